@@ -1,0 +1,28 @@
+# Language level, warnings, and the floating-point rules that determinism depends on.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+if(MSVC)
+  add_compile_options(/W4 /fp:strict /permissive- /bigobj)
+else()
+  string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  # A fused multiply-add rounds once where the source rounds twice, which would change state hashes.
+  add_compile_options(-ffp-contract=off -fno-math-errno)
+  add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+endif()
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${REDOUBT_WERROR})
+
+find_program(REDOUBT_CCACHE ccache)
+if(REDOUBT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # With paths taken relative to the checkout, every clone shares one cache.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${REDOUBT_CCACHE}")
+endif()

@@ -1,0 +1,4 @@
+redoubt_module(engine
+  SOURCES pool.cpp
+  PUBLIC Redoubt::core
+  PRIVATE TBB::tbb)

@@ -1,0 +1,3 @@
+redoubt_module(game
+  SOURCES commands.cpp horde.cpp
+  PUBLIC Redoubt::core Redoubt::engine)

@@ -1,0 +1,37 @@
+#include "server/game/commands.hpp"
+
+namespace redoubt::game {
+
+std::string_view explain(Refusal refusal) {
+  switch (refusal) {
+    case Refusal::none:
+      return "";
+    case Refusal::not_a_player:
+      return "Only players can give commands.";
+    case Refusal::match_over:
+      return "The match is over.";
+    case Refusal::already_started:
+      return "The match has already started.";
+    case Refusal::unknown_kind:
+      return "These rules have no such structure.";
+    case Refusal::off_the_map:
+      return "That is off the map.";
+    case Refusal::bad_ground:
+      return "The ground there is blocked or too steep.";
+    case Refusal::reserved_ground:
+      return "That is too close to the base or a spawn.";
+    case Refusal::occupied:
+      return "Something is already there.";
+    case Refusal::too_few_credits:
+      return "Not enough credits.";
+    case Refusal::would_seal_base:
+      return "That would seal off the base. Vehicles need a lane two cells wide.";
+    case Refusal::no_such_structure:
+      return "That structure is gone.";
+    case Refusal::not_the_owner:
+      return "Only its owner can sell a structure.";
+  }
+  return "";
+}
+
+}  // namespace redoubt::game

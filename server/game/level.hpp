@@ -1,0 +1,51 @@
+// A map made ready for play. It is immutable, so every match on the map shares one.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/terrain/map.hpp"
+#include "shared/core/fork.hpp"
+#include "shared/core/grid.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::nav {
+struct Bake;
+}
+namespace redoubt::physics {
+class Scenery;
+}
+
+namespace redoubt::game {
+
+// An enemy this near the base's centre has arrived. Nothing is built inside either radius.
+inline constexpr float kBaseRadiusM = 4;
+inline constexpr float kSpawnRadiusM = 4;
+
+struct Spawn {
+  Vec3 at{};
+  bool admits_vehicles = false;  // a lane wide enough leads from here to the base
+};
+
+struct Level {
+  std::string name;
+  std::shared_ptr<const terrain::Terrain> terrain;
+  PartitionGrid grid;
+  Vec3 base{};
+  std::vector<Spawn> spawns;
+  std::shared_ptr<const nav::Bake> foot_nav;
+  std::shared_ptr<const nav::Bake> vehicle_nav;
+  std::shared_ptr<const physics::Scenery> scenery;
+};
+
+// Called from any thread, one call at a time.
+using BakeProgress = std::function<void(std::size_t tiles_done, std::size_t tiles)>;
+
+// Fails if the map has no walkable ground, or if a spawn has no route to the base.
+[[nodiscard]] Result<std::shared_ptr<const Level>> bake_level(terrain::Map map, Fork& fork,
+                                                              const BakeProgress& progress = {});
+
+}  // namespace redoubt::game

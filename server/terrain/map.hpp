@@ -1,0 +1,28 @@
+// A map as its file describes it, before any navmesh is baked.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/terrain/terrain.hpp"
+
+namespace redoubt::terrain {
+
+// A place that a map names.
+struct Marker {
+  Vec2 at;
+  std::optional<float> y;  // picks a floor; without it, the lowest
+  std::string place;       // where the file says so, for errors: "ford.toml:7"
+};
+
+struct Map {
+  std::string name;    // "ford"
+  std::string source;  // the file, or the name of a bundled map, for errors
+  Terrain terrain;
+  // A bare terrain file has neither of these: they are chosen once the navmesh is known.
+  std::optional<Marker> base;
+  std::vector<Marker> spawns;
+};
+
+}  // namespace redoubt::terrain

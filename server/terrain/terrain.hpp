@@ -1,0 +1,63 @@
+// The fixed geometry of a map, as the navmesh, the physics and the clients all see it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "shared/core/vec.hpp"
+
+namespace redoubt::terrain {
+
+inline constexpr float kMaxSideM = 2048;
+inline constexpr float kMaxHeightM = 500;  // above or below zero
+
+// Heights at the corners of square cells, row by row from (0, 0). Each cell is two triangles, which
+// share the diagonal from its lowest x and z to its highest.
+struct HeightGrid {
+  int columns = 0;  // of corners, so one more than of cells
+  int rows = 0;
+  float spacing_m = 2;
+  std::vector<float> heights_m;
+
+  [[nodiscard]] bool empty() const { return heights_m.empty(); }
+
+  [[nodiscard]] Vec3 corner(int column, int row) const {
+    return {static_cast<float>(column) * spacing_m,
+            heights_m[(static_cast<std::size_t>(row) * columns) + column],
+            static_cast<float>(row) * spacing_m};
+  }
+
+  // The height of the triangle over the point. Past an edge, the edge's height.
+  [[nodiscard]] float height_at(Vec2 point) const {
+    const float u = std::clamp(point.x / spacing_m, 0.0F, static_cast<float>(columns - 1));
+    const float v = std::clamp(point.z / spacing_m, 0.0F, static_cast<float>(rows - 1));
+    const int column = std::min(static_cast<int>(u), columns - 2);
+    const int row = std::min(static_cast<int>(v), rows - 2);
+    const float du = u - static_cast<float>(column);
+    const float dv = v - static_cast<float>(row);
+    const float first = corner(column, row).y;
+    const float middle = (du > dv ? corner(column + 1, row) : corner(column, row + 1)).y;
+    const float last = corner(column + 1, row + 1).y;
+    return first + ((middle - first) * std::max(du, dv)) + ((last - middle) * std::min(du, dv));
+  }
+};
+
+// Seen from its open side, a triangle's corners run counter-clockwise, as in an OBJ file.
+struct Mesh {
+  std::vector<Vec3> vertices;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+
+  [[nodiscard]] bool empty() const { return triangles.empty(); }
+};
+
+// Everything lies between (0, 0) and size_m. There is ground, a mesh or both.
+struct Terrain {
+  Vec2 size_m;
+  HeightGrid ground;
+  Mesh mesh;                // may have several floors
+  std::vector<Box> blocks;  // solid, and nobody walks on top: buildings, rocks, a grid's walls
+};
+
+}  // namespace redoubt::terrain
