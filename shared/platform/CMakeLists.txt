@@ -1,0 +1,4 @@
+redoubt_module(platform
+  SOURCES cpu.cpp process.cpp
+  PUBLIC Redoubt::core
+  PRIVATE Threads::Threads)

@@ -1,0 +1,19 @@
+// The subcommands of `redoubt`. Each lives in a file of its own and has one row in main.cpp.
+#pragma once
+
+#include <functional>
+
+#include "shared/core/result.hpp"
+
+namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own name
+class App;
+}
+
+namespace redoubt::app {
+
+// Runs once the command line has been parsed. An Error is printed, and makes the exit status 1.
+using Job = std::function<Result<>()>;
+
+// Each of these declares its flags on `command`, and returns the job that reads them.
+
+}  // namespace redoubt::app
