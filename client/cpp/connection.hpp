@@ -1,0 +1,62 @@
+// One WebSocket to a server, run on the caller's io_context.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "shared/core/result.hpp"
+
+namespace boost::asio {
+class io_context;
+}
+
+namespace redoubt::client {
+
+struct Address {
+  std::string host;  // a name or a number, without brackets
+  std::uint16_t port = 0;
+  std::string path = "/ws";
+  std::chrono::milliseconds timeout{10'000};  // for connecting, and for each handshake
+};
+
+// Each may be empty, and may send on, close or destroy the connection.
+struct Handlers {
+  std::function<void()> on_open;
+  // The bytes are aligned for World::apply, and last until this returns.
+  std::function<void(std::span<const std::uint8_t> message)> on_message;
+  // The last call. It has no error if either side closed the socket in good order.
+  std::function<void(const std::optional<Error>& error)> on_close;
+};
+
+// One thread must run the io_context, and make every call here once it does.
+class Connection {
+ public:
+  // Starts to connect. No handler is called before this returns.
+  Connection(boost::asio::io_context& io, Address address, Handlers handlers);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  // Drops the socket at once. No handler is called afterwards.
+  ~Connection();
+
+  // Messages wait in order until the socket is open. If a mebibyte of them piles up, the
+  // connection fails. After close(), they are dropped.
+  void send(std::vector<std::uint8_t> message);
+  // Sends what is waiting, then closes in good order.
+  void close();
+
+  // WebSocket payload, without its framing.
+  [[nodiscard]] std::uint64_t bytes_received() const;
+  [[nodiscard]] std::uint64_t bytes_sent() const;
+
+ private:
+  class Socket;
+  std::shared_ptr<Socket> socket_;
+};
+
+}  // namespace redoubt::client

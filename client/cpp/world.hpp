@@ -1,0 +1,66 @@
+// A client's copy of a match, kept up to date from the server's messages. It does no I/O.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "protocol/messages_generated.h"
+#include "shared/core/result.hpp"
+#include "shared/replication/decoder.hpp"
+
+namespace redoubt::client {
+
+// The match as a whole, from the latest Snapshot.
+struct Status {
+  Tick tick = 0;
+  wire::Phase phase = wire::Phase::Preparing;
+  Tick elapsed_ticks = 0;
+  std::uint16_t wave = 0;
+  float base_health = 0;
+  std::uint32_t enemies_alive = 0;
+  std::vector<wire::Score> scores;  // by seat
+};
+
+struct Counts {
+  std::uint64_t snapshots = 0;
+  std::uint64_t enemy_updates = 0;  // positions of enemies, on foot or not, that were refreshed
+  std::uint64_t desyncs = 0;        // frames that were malformed or failed their checksum
+};
+
+class World {
+ public:
+  // Verifies one message and applies it. The result points into `bytes`, and is there for the
+  // caller to read what the world does not keep: an Answer, a Roster or a Goodbye. The bytes must
+  // be aligned to four. A desync is counted, and is no error.
+  Result<const wire::ServerMessage*> apply(std::span<const std::uint8_t> bytes);
+
+  // Null until it has come. Its map() and rules() are there, and so are their tables.
+  [[nodiscard]] const wire::Welcome* welcome() const;
+  [[nodiscard]] const Status& status() const { return status_; }
+  [[nodiscard]] const std::map<EntityId, wire::Structure>& structures() const {
+    return structures_;
+  }
+  [[nodiscard]] const Counts& counts() const { return counts_; }
+
+  // Those in view, by id, each once, where it was last seen. Each call gathers them afresh.
+  [[nodiscard]] std::vector<replication::Enemy> enemies() const;
+  [[nodiscard]] std::vector<replication::Body> bodies() const;
+  [[nodiscard]] std::vector<replication::DensityCell> density() const;
+  // Those that came with the latest Snapshot.
+  [[nodiscard]] std::span<const replication::Event> events() const;
+
+ private:
+  Result<> apply_welcome(const wire::Welcome& welcome, std::span<const std::uint8_t> bytes);
+  Result<> apply_snapshot(const wire::Snapshot& snapshot);
+
+  std::vector<std::uint8_t> welcome_;
+  Status status_;
+  std::map<EntityId, wire::Structure> structures_;
+  std::optional<replication::Decoder> decoder_;
+  Counts counts_;
+};
+
+}  // namespace redoubt::client

@@ -1,0 +1,24 @@
+// The first message that a client gets: its seat, the map and the rules.
+#pragma once
+
+#include <string_view>
+
+#include "protocol/limits.hpp"
+#include "server/game/level.hpp"
+#include "server/game/rules.hpp"
+#include "server/match/broadcaster.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::match {
+
+struct Greeting {
+  std::string_view match_id;
+  PlayerId player = kNoPlayer;  // kNoPlayer for a spectator
+  std::string_view invite_url;
+};
+
+// Fails if the map is so detailed that the message would pass wire::kMaxServerMessageBytes.
+[[nodiscard]] Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& rules,
+                                                 const Greeting& greeting);
+
+}  // namespace redoubt::match

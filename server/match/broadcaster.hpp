@@ -1,0 +1,68 @@
+// Turns one match's ticks into Snapshot messages, and hands each viewer those of its view.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "server/game/level.hpp"
+#include "server/game/publisher.hpp"
+
+namespace redoubt::match {
+
+// A finished ServerMessage. Viewers that need the same bytes get the same object.
+using SharedMessage = std::shared_ptr<const std::vector<std::uint8_t>>;
+
+// Where one viewer's snapshots go. It is called during a tick, from any thread of the pool but one
+// call at a time, and must not block.
+class Outlet {
+ public:
+  Outlet() = default;
+  Outlet(const Outlet&) = delete;
+  Outlet& operator=(const Outlet&) = delete;
+  virtual ~Outlet() = default;
+
+  // Each message builds on the one before, so all must arrive, in order.
+  virtual void send(SharedMessage message) = 0;
+  // While this holds, the viewer is skipped. It then resumes from whole frames.
+  [[nodiscard]] virtual bool congested() const = 0;
+};
+
+// The part of the map that a viewer shows, in metres. One that is inverted, holds a NaN or misses
+// the map shows nothing.
+struct View {
+  Vec2 min;
+  Vec2 max;
+};
+
+using ViewerId = std::uint32_t;
+
+// 1.8 Mbit/s, which leaves room for the transport's own headers within 2.
+inline constexpr std::size_t kDefaultBytesPerSecond = 225'000;
+
+// Call its own methods between ticks, from one thread at a time.
+class Broadcaster final : public game::Publisher {
+ public:
+  explicit Broadcaster(const game::Level& level);
+  ~Broadcaster() override;
+
+  // The outlet must last until the viewer is removed. Until it is given a view, a viewer sees the
+  // middle of the map best, and as much of the rest as its budget allows.
+  ViewerId add_viewer(Outlet& outlet, std::size_t bytes_per_second = kDefaultBytesPerSecond);
+  void remove_viewer(ViewerId viewer);
+  void set_view(ViewerId viewer, View view);
+
+  // The size of all messages sent so far, counted once for each viewer that got them.
+  [[nodiscard]] std::uint64_t bytes_published() const;
+
+  // Call both on every tick. Those with an even number yield a snapshot.
+  void capture(const game::Scene& scene, Fork& fork) override;
+  void publish(Fork& fork) override;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace redoubt::match
