@@ -1,0 +1,37 @@
+# The browser client: npm's tools bundle it, and Redoubt::web holds the result.
+
+find_program(NODE_PROGRAM NAMES node nodejs REQUIRED)
+find_program(NPM_PROGRAM npm REQUIRED)
+
+set(web "${CMAKE_CURRENT_SOURCE_DIR}")
+set(packages "${web}/node_modules/.package-lock.json")
+set(wire "${web}/generated/messages_generated.ts")
+set(site "${CMAKE_CURRENT_BINARY_DIR}/site")
+set(site_files index.html app.js style.css icon.svg)
+list(TRANSFORM site_files PREPEND "${site}/" OUTPUT_VARIABLE site_paths)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/*)
+
+add_custom_command(
+  OUTPUT "${packages}"
+  COMMAND "${NPM_PROGRAM}" ci --ignore-scripts --loglevel=error
+  DEPENDS package.json package-lock.json
+  WORKING_DIRECTORY "${web}"
+  COMMENT "Installing the browser client's packages"
+  VERBATIM)
+
+add_custom_command(
+  OUTPUT "${wire}"
+  COMMAND "${CMAKE_COMMAND}" -E env "FLATC=$<TARGET_FILE:flatbuffers::flatc>"
+          "${NODE_PROGRAM}" "${web}/scripts/generate.js"
+  DEPENDS "${PROJECT_SOURCE_DIR}/protocol/messages.fbs" scripts/generate.js
+  COMMENT "Generating the protocol's TypeScript"
+  VERBATIM)
+
+add_custom_command(
+  OUTPUT ${site_paths}
+  COMMAND "${NODE_PROGRAM}" "${web}/scripts/bundle.js" "${site}"
+  DEPENDS ${sources} "${packages}" "${wire}" scripts/bundle.js tsconfig.json
+  COMMENT "Bundling the browser client"
+  VERBATIM)
+
+add_custom_target(redoubt_site ALL DEPENDS ${site_paths})
