@@ -8,6 +8,7 @@
 
 #include "server/game/level.hpp"
 #include "server/game/publisher.hpp"
+#include "server/game/rules.hpp"
 
 namespace redoubt::match {
 
@@ -44,7 +45,7 @@ inline constexpr std::size_t kDefaultBytesPerSecond = 225'000;
 // Call its own methods between ticks, from one thread at a time.
 class Broadcaster final : public game::Publisher {
  public:
-  explicit Broadcaster(const game::Level& level);
+  Broadcaster(const game::Level& level, const game::Rules& rules);
   ~Broadcaster() override;
 
   // The outlet must last until the viewer is removed. Until it is given a view, a viewer sees the
