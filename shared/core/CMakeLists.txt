@@ -1,4 +1,4 @@
 redoubt_module(core
-  SOURCES check.cpp hash.cpp
+  SOURCES check.cpp file.cpp hash.cpp text.cpp toml_table.cpp
   PUBLIC fmt::fmt glm::glm tl::expected
-  PRIVATE xxHash::xxhash)
+  PRIVATE tomlplusplus::tomlplusplus xxHash::xxhash)

@@ -1,0 +1,192 @@
+#include "shared/core/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+namespace redoubt {
+namespace {
+
+constexpr std::string_view kBlanks = " \t\n\v\f\r";
+constexpr std::size_t kMaxQuotedBytes = 60;
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  unsigned trailing = 1;
+  if (code >= 0x800) ++trailing;
+  if (code >= 0x10000) ++trailing;
+  text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
+  while (trailing-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * trailing)) & 0x3FU));
+}
+
+std::string from_utf16(std::string_view bytes, bool big_endian) {
+  const auto unit_at = [&](std::size_t i) -> std::uint32_t {
+    if (i + 1 >= bytes.size()) return 0;
+    const std::uint32_t first = static_cast<unsigned char>(bytes[i]);
+    const std::uint32_t second = static_cast<unsigned char>(bytes[i + 1]);
+    return big_endian ? (first << 8U) | second : (second << 8U) | first;
+  };
+  std::string text;
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    std::uint32_t code = unit_at(i);
+    if ((code & 0xFC00U) == 0xD800 && (unit_at(i + 2) & 0xFC00U) == 0xDC00) {
+      i += 2;
+      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit_at(i) & 0x3FFU);
+    } else if ((code & 0xF800U) == 0xD800) {
+      code = 0xFFFD;  // half of a surrogate pair
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+std::string to_utf8(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE")) return from_utf16(bytes.substr(2), false);
+  if (bytes.starts_with("\xFE\xFF")) return from_utf16(bytes.substr(2), true);
+  while (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  return std::string(bytes);
+}
+
+// The bytes in the first character, or 0 if it is a control character or not UTF-8.
+std::size_t printable_length(std::string_view text) {
+  const auto byte = [&](std::size_t i) -> unsigned {
+    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U;
+  };
+  const unsigned lead = byte(0);
+  if (lead < 0x80) return lead >= ' ' && lead != 0x7F ? 1 : 0;
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  // These leads limit the next byte, to rule out controls, surrogates and overlong forms.
+  if ((lead == 0xC2 || lead == 0xE0) && byte(1) < 0xA0) return 0;
+  if ((lead == 0xED && byte(1) > 0x9F) || (lead == 0xF0 && byte(1) < 0x90)) return 0;
+  if (lead == 0xF4 && byte(1) > 0x8F) return 0;
+  std::size_t length = 2;
+  if (lead >= 0xE0) ++length;
+  if (lead >= 0xF0) ++length;
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((byte(i) & 0xC0U) != 0x80) return 0;
+  }
+  return length;
+}
+
+template <class Number>
+std::optional<Number> parse_whole_word(std::string_view word) {
+  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+  Number value{};
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
+  return value;
+}
+
+// Levenshtein's distance.
+std::size_t edits_between(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (letter == b[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string clean_text(std::string_view bytes) {
+  std::string text = to_utf8(bytes);
+  std::size_t kept = 0;
+  bool after_return = false;
+  for (const char byte : text) {
+    if (byte != '\n' || !after_return) text[kept++] = byte == '\r' ? '\n' : byte;
+    after_return = byte == '\r';
+  }
+  text.resize(kept);
+  return text;
+}
+
+std::optional<Line> LineReader::next() {
+  while (offset_ < text_.size()) {
+    const std::size_t end = std::min(text_.find('\n', offset_), text_.size());
+    const std::string_view text = trim(std::string_view(text_).substr(offset_, end - offset_));
+    offset_ = end + 1;
+    ++number_;
+    if (!text.empty()) return Line{text, number_, end < text_.size()};
+  }
+  return std::nullopt;
+}
+
+std::string place_of(std::string_view source, int line) {
+  return fmt::format("{}:{}", source, line);
+}
+
+std::string_view trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlanks) + 1);
+}
+
+std::string_view take_word(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kBlanks), text.size()));
+  const std::string_view word = text.substr(0, text.find_first_of(kBlanks));
+  text.remove_prefix(word.size());
+  return word;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+std::optional<double> parse_number(std::string_view word) {
+  const std::optional<double> number = parse_whole_word<double>(word);
+  return number && std::isfinite(*number) ? number : std::nullopt;
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view word) {
+  return parse_whole_word<std::int64_t>(word);
+}
+
+std::string quote(std::string_view text) {
+  std::string shown;
+  while (!text.empty() && shown.size() < kMaxQuotedBytes) {
+    const std::size_t length = printable_length(text);
+    if (length > 0) {
+      shown += text.substr(0, length);
+    } else {
+      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return fmt::format("\"{}{}\"", shown, text.empty() ? "" : "...");
+}
+
+std::string suggest(std::string_view word, std::span<const std::string> known) {
+  if (known.empty()) return {};
+  const std::string typed = lower_case(word.substr(0, kMaxQuotedBytes));
+  const std::string* best = nullptr;
+  std::size_t fewest = (typed.size() > 3 ? 2 : 1) + 1;
+  for (const std::string& candidate : known) {
+    // A name typed without its unit, as "range" for "range_m", counts as one slip.
+    const std::string lower = lower_case(candidate);
+    const std::size_t edits = lower.starts_with(typed + '_') ? 1 : edits_between(typed, lower);
+    if (edits < fewest) {
+      fewest = edits;
+      best = &candidate;
+    }
+  }
+  if (best != nullptr) return fmt::format("did you mean {}?", quote(*best));
+  return fmt::format("choose from {}", fmt::join(known, ", "));
+}
+
+}  // namespace redoubt

@@ -1,0 +1,55 @@
+// Text as people save it: any line ending, with or without a byte order mark, in UTF-8 or UTF-16.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace redoubt {
+
+// UTF-8 with no byte order mark, in which every line ending is "\n".
+[[nodiscard]] std::string clean_text(std::string_view bytes);
+
+struct Line {
+  std::string_view text;   // without its ending, or the blanks at either end
+  int number = 0;          // from 1
+  bool terminated = true;  // false for a last line that has no ending
+};
+
+// Walks through the lines of a text that are not blank. They stay valid while the reader lives.
+class LineReader {
+ public:
+  explicit LineReader(std::string_view bytes) : text_(clean_text(bytes)) {}
+
+  std::optional<Line> next();
+
+ private:
+  std::string text_;
+  std::size_t offset_ = 0;
+  int number_ = 0;
+};
+
+// "ford.toml:12", for an Error's place.
+[[nodiscard]] std::string place_of(std::string_view source, int line);
+
+[[nodiscard]] std::string_view trim(std::string_view text);
+// Removes the first word from the text and returns it. It is empty if none is left.
+std::string_view take_word(std::string_view& text);
+// Changes only the letters A to Z.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+// These take the whole word or nothing, whatever the locale. NaN and infinity are not numbers.
+[[nodiscard]] std::optional<double> parse_number(std::string_view word);
+[[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view word);
+
+// A user's text made safe for a message: in quotes, cut short if long, and with control characters
+// and bytes that are not UTF-8 escaped.
+[[nodiscard]] std::string quote(std::string_view text);
+
+// The remedy for a word that is not among those known: the one it is a likely misspelling of, or
+// else all of them.
+[[nodiscard]] std::string suggest(std::string_view word, std::span<const std::string> known);
+
+}  // namespace redoubt
