@@ -9,6 +9,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Dependencies)
 include(Modules)
+include(Embed)
 
 add_subdirectory(protocol)
 add_subdirectory(shared/core)
