@@ -1,0 +1,26 @@
+// The maps and rules bundled in the binary, and the way to load either those or a host's own files.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/game/rules.hpp"
+#include "server/terrain/map.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::content {
+
+inline constexpr std::string_view kDefaultMap = "meadow";
+inline constexpr std::string_view kDefaultRules = "classic";
+
+// In alphabetical order.
+[[nodiscard]] std::vector<std::string> bundled_maps();
+[[nodiscard]] std::vector<std::string> bundled_rules();
+
+// A word with no dot or slash is a bundled name, and anything else a path. So these open files:
+// pass them what the host typed, and a client's word only if it is in a list above.
+[[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
+[[nodiscard]] Result<game::Rules> load_rules(std::string_view name_or_path);
+
+}  // namespace redoubt::content

@@ -1,0 +1,23 @@
+// Reads maps: Redoubt's own TOML format, and bare terrain files.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "server/terrain/map.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::terrain {
+
+inline constexpr std::size_t kMaxSpawns = 16;
+
+// Chooses by extension, in any letter case: .toml, .obj, .png or .map.
+[[nodiscard]] Result<Map> load_map(const std::filesystem::path& path);
+
+// A TOML map. A terrain file that it names is looked for from the folder.
+[[nodiscard]] Result<Map> parse_map(std::string_view text, std::string name, std::string source,
+                                    const std::filesystem::path& folder);
+
+}  // namespace redoubt::terrain
