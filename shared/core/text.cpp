@@ -157,9 +157,9 @@ std::optional<std::int64_t> parse_integer(std::string_view word) {
   return parse_whole_word<std::int64_t>(word);
 }
 
-std::string quote(std::string_view text) {
+std::string printable(std::string_view text) {
   std::string shown;
-  while (!text.empty() && shown.size() < kMaxQuotedBytes) {
+  while (!text.empty()) {
     const std::size_t length = printable_length(text);
     if (length > 0) {
       shown += text.substr(0, length);
@@ -168,7 +168,15 @@ std::string quote(std::string_view text) {
     }
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return fmt::format("\"{}{}\"", shown, text.empty() ? "" : "...");
+  return shown;
+}
+
+std::string quote(std::string_view text) {
+  std::size_t kept = 0;
+  while (kept < std::min(text.size(), kMaxQuotedBytes)) {
+    kept += std::max<std::size_t>(printable_length(text.substr(kept)), 1);
+  }
+  return fmt::format("\"{}{}\"", printable(text.substr(0, kept)), kept < text.size() ? "..." : "");
 }
 
 std::string suggest(std::string_view word, std::span<const std::string> known) {

@@ -44,8 +44,9 @@ std::string_view take_word(std::string_view& text);
 [[nodiscard]] std::optional<double> parse_number(std::string_view word);
 [[nodiscard]] std::optional<std::int64_t> parse_integer(std::string_view word);
 
-// A user's text made safe for a message: in quotes, cut short if long, and with control characters
-// and bytes that are not UTF-8 escaped.
+// The text with its control characters, and any bytes that are not UTF-8, written as "\x1b".
+[[nodiscard]] std::string printable(std::string_view text);
+// A user's text for a message: printable, in quotes, and cut short if it is long.
 [[nodiscard]] std::string quote(std::string_view text);
 
 // The remedy for a word that is not among those known: the one it is a likely misspelling of, or

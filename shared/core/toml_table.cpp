@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <utility>
 
 #include "shared/core/text.hpp"
@@ -51,8 +52,9 @@ struct TomlTable::Document {
   toml::table top;
   std::vector<Opened> opened;
   std::optional<Error> problem;
-  // A missing key is most often a misspelt one, which makes the better message.
-  bool problem_is_missing_key = false;
+  // The table from which the problem says a key is missing. That is most often a misspelt key,
+  // which makes the better message.
+  std::optional<std::size_t> lacking;
 
   [[nodiscard]] std::string place(int line) const {
     return line > 0 ? place_of(source, line) : source;
@@ -74,7 +76,7 @@ struct TomlTable::Document {
     const toml::node* node = in.table != nullptr ? in.table->get(key) : nullptr;
     if (node == nullptr && required && !problem) {
       note(in.line, fmt::format("the key {} is missing", quote(key)));
-      problem_is_missing_key = true;
+      lacking = index;
     }
     return node;
   }
@@ -84,10 +86,10 @@ struct TomlTable::Document {
     return opened.size() - 1;
   }
 
-  [[nodiscard]] std::optional<Error> first_unknown_key() const {
+  [[nodiscard]] std::optional<Error> first_unknown_key(std::span<const Opened> tables) const {
     std::optional<Error> first;
     int first_line = 0;
-    for (const Opened& in : opened) {
+    for (const Opened& in : tables) {
       if (in.table == nullptr) continue;
       for (const auto& [key, node] : *in.table) {
         const int line = line_of(key.source());
@@ -265,13 +267,22 @@ std::string TomlTable::place(std::string_view key) const {
 void TomlTable::reject(std::string_view key, std::string cause, std::string remedy) {
   if (document_->problem) return;
   document_->problem = Error{place(key), std::move(cause), std::move(remedy)};
-  document_->problem_is_missing_key = !has(key);
+  if (!has(key)) document_->lacking = index_;
+}
+
+void TomlTable::lack(std::string_view key, std::string cause, std::string remedy) {
+  if (document_->problem) return;
+  reject(key, std::move(cause), std::move(remedy));
+  document_->lacking = index_;
 }
 
 Result<> TomlTable::finish() const {
   const std::optional<Error>& problem = document_->problem;
-  if (!problem || document_->problem_is_missing_key) {
-    if (auto unknown = document_->first_unknown_key()) return fail(std::move(*unknown));
+  const std::optional<std::size_t> lacking = document_->lacking;
+  if (!problem || lacking) {
+    const std::span<const Document::Opened> tables = document_->opened;
+    auto unknown = document_->first_unknown_key(lacking ? tables.subspan(*lacking, 1) : tables);
+    if (unknown) return fail(std::move(*unknown));
   }
   if (problem) return fail(*problem);
   return {};

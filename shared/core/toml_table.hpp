@@ -65,6 +65,8 @@ class TomlTable {
   [[nodiscard]] std::string place(std::string_view key = {}) const;
   // Notes a problem that only the caller can see.
   void reject(std::string_view key, std::string cause, std::string remedy = {});
+  // The same, for something missing. If this table has an unknown key, that is reported instead.
+  void lack(std::string_view key, std::string cause, std::string remedy = {});
 
   // The first problem anywhere in the document. A key that no getter asked for is one.
   [[nodiscard]] Result<> finish() const;
