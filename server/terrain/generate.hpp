@@ -11,7 +11,7 @@ namespace redoubt::terrain {
 struct Landscape {
   Vec2 size_m{160, 160};  // rounded up to whole 2 m cells; at most kMaxSideM
   std::uint64_t seed = 1;
-  float relief_m = 6;    // heights lie between zero and this
+  float relief_m = 8;    // heights lie between zero and this
   float feature_m = 64;  // about the distance from a hilltop to the next valley
 };
 

@@ -1,0 +1,174 @@
+#include "server/terrain/obj_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/terrain/triangulate.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::terrain {
+namespace {
+
+constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
+constexpr std::size_t kMaxFaceCorners = 512;
+constexpr std::uint32_t kUnused = UINT32_MAX;
+
+// The mesh in the file's own coordinates.
+struct Model {
+  std::vector<glm::dvec3> vertices;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+  std::size_t vertices_reached = 0;  // one more than the highest that a face uses
+};
+
+// These two leave the place of an error to the caller.
+Result<> add_vertex(std::string_view words, Model& model) {
+  if (model.vertices.size() == kMaxVertices) {
+    return fail({}, fmt::format("the mesh has more than {} vertices", kMaxVertices));
+  }
+  glm::dvec3 vertex{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string_view word = take_word(words);
+    if (word.empty()) return fail({}, "a vertex needs three coordinates");
+    const std::optional<double> coordinate = parse_number(word);
+    if (!coordinate) return fail({}, fmt::format("the coordinate {} is not a number", quote(word)));
+    vertex[axis] = *coordinate;
+  }
+  model.vertices.push_back(vertex);
+  return {};
+}
+
+Result<> add_face(std::string_view words, Model& model) {
+  const std::int64_t count = std::ssize(model.vertices);
+  std::vector<std::uint32_t> corners;
+  for (auto word = take_word(words); !word.empty(); word = take_word(words)) {
+    const std::optional<std::int64_t> index = parse_integer(word.substr(0, word.find('/')));
+    if (!index) return fail({}, fmt::format("{} is not a vertex's number", quote(word)));
+    if (*index == 0 || *index > count || *index < -count) {
+      return fail({}, fmt::format("there is no vertex {}: they count from 1, and {} come before "
+                                  "this face",
+                                  *index, count));
+    }
+    if (corners.size() == kMaxFaceCorners) {
+      return fail({}, fmt::format("a face has more than {} corners", kMaxFaceCorners),
+                  "triangulate the mesh when you export it");
+    }
+    corners.push_back(static_cast<std::uint32_t>(*index > 0 ? *index - 1 : count + *index));
+    model.vertices_reached = std::max<std::size_t>(model.vertices_reached, corners.back() + 1);
+  }
+  if (corners.size() < 3) return fail({}, "a face needs at least three corners");
+  triangulate(model.vertices, corners, model.triangles);
+  if (model.triangles.size() > kMaxTriangles) {
+    return fail({}, fmt::format("the mesh has more than {} triangles", kMaxTriangles));
+  }
+  return {};
+}
+
+// OBJ has no end marker, and people leave out the last line ending. So a last line without one
+// counts as cut off only on further evidence: vertices that no face has reached, or a face whose
+// last corner has fewer parts than its first ("7/7/7 8/8/8 9/").
+bool looks_cut_off(std::string_view words, const Model& model) {
+  if (model.vertices_reached < model.vertices.size()) return true;
+  const std::string_view first = take_word(words);
+  const std::string_view last = words.substr(words.find_last_of(" \t") + 1);
+  return !last.empty() &&
+         (last.ends_with('/') || std::ranges::count(last, '/') < std::ranges::count(first, '/'));
+}
+
+// The next statement without its comment. A backslash at the end of a line continues it.
+std::optional<Line> next_statement(LineReader& lines, std::string& storage) {
+  storage.clear();
+  std::optional<Line> statement;
+  while (const auto line = lines.next()) {
+    storage += trim(line->text.substr(0, line->text.find('#')));
+    statement = Line{storage, statement ? statement->number : line->number, line->terminated};
+    if (!storage.ends_with('\\')) break;
+    storage.back() = ' ';
+  }
+  return statement;
+}
+
+Result<Model> read_model(std::string_view text, std::string_view source) {
+  Model model;
+  LineReader lines(text);
+  std::string storage;
+  while (const auto line = next_statement(lines, storage)) {
+    std::string_view words = line->text;
+    const std::string keyword = lower_case(take_word(words));
+    Result<> added;
+    if (keyword == "v") added = add_vertex(words, model);
+    if (keyword == "f") added = add_face(words, model);
+    if (!added) {
+      return fail(place_of(source, line->number), added.error().cause,
+                  line->terminated ? added.error().remedy : "the file seems to be cut off");
+    }
+    if (!line->terminated && looks_cut_off(keyword == "f" ? words : "", model)) {
+      return fail(place_of(source, line->number), "the file seems to be cut off in this line",
+                  "if it is whole, add a line break at its end");
+    }
+  }
+  if (model.triangles.empty()) {
+    return fail(std::string(source), "the file has no faces",
+                "it is cut off, or it is not an OBJ mesh");
+  }
+  return model;
+}
+
+// Loose vertices would widen the map.
+void drop_unused_vertices(Model& model) {
+  std::vector<std::uint32_t> renumbered(model.vertices.size(), kUnused);
+  std::vector<glm::dvec3> used;
+  for (auto& triangle : model.triangles) {
+    for (std::uint32_t& corner : triangle) {
+      if (renumbered[corner] == kUnused) {
+        renumbered[corner] = static_cast<std::uint32_t>(used.size());
+        used.push_back(model.vertices[corner]);
+      }
+      corner = renumbered[corner];
+    }
+  }
+  model.vertices = std::move(used);
+}
+
+Result<PlacedTerrain> place(Model model, std::string_view source, double scale) {
+  glm::dvec3 min = model.vertices.front();
+  glm::dvec3 max = min;
+  for (const glm::dvec3& vertex : model.vertices) {
+    min = glm::min(min, vertex);
+    max = glm::max(max, vertex);
+  }
+  const glm::dvec3 size_m = (max - min) * scale;
+  const auto refuse = [&](std::string cause) {
+    return fail(std::string(source), std::move(cause),
+                "check that y is up, or give it a scale in a TOML map");
+  };
+  if (std::min(size_m.x, size_m.z) < 1 || std::max(size_m.x, size_m.z) > kMaxSideM) {
+    return refuse(fmt::format("the mesh is {:g} by {:g} m, and a side must be from 1 to {} m",
+                              size_m.x, size_m.z, kMaxSideM));
+  }
+  if (std::max(-min.y, max.y) * scale > kMaxHeightM) {
+    return refuse(
+        fmt::format("the mesh's heights run from {:g} to {:g} m, and must be within {} m "
+                    "of zero",
+                    min.y * scale, max.y * scale, kMaxHeightM));
+  }
+
+  PlacedTerrain placed{.placement = {{min.x, 0, min.z}, scale}};
+  placed.terrain.size_m = flat(placed.placement(max));
+  placed.terrain.mesh.triangles = std::move(model.triangles);
+  placed.terrain.mesh.vertices.resize(model.vertices.size());
+  std::ranges::transform(model.vertices, placed.terrain.mesh.vertices.begin(), placed.placement);
+  return placed;
+}
+
+}  // namespace
+
+Result<PlacedTerrain> parse_obj(std::string_view text, std::string_view source,
+                                double metres_per_unit) {
+  Result<Model> model = read_model(text, source);
+  if (!model) return fail(model.error());
+  drop_unused_vertices(*model);
+  return place(std::move(*model), source, metres_per_unit);
+}
+
+}  // namespace redoubt::terrain
