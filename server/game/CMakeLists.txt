@@ -1,3 +1,3 @@
 redoubt_module(game
-  SOURCES commands.cpp horde.cpp
+  SOURCES commands.cpp horde.cpp rules_file.cpp
   PUBLIC Redoubt::core Redoubt::engine)

@@ -1,0 +1,67 @@
+#include "server/content/content.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "server/game/rules_file.hpp"
+#include "server/terrain/map_file.hpp"
+#include "shared/core/embedded.hpp"
+#include "shared/core/file.hpp"
+#include "shared/core/text.hpp"
+#include "shared/core/toml_table.hpp"
+
+namespace redoubt::content {
+
+// Defined by redoubt_embed() in CMakeLists.txt.
+EmbeddedFiles map_files();
+EmbeddedFiles rules_files();
+
+namespace {
+
+std::string name_of(const std::filesystem::path& path) { return printable(path.stem().string()); }
+
+std::vector<std::string> names_of(EmbeddedFiles files) {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : files) names.push_back(name_of(file.path));
+  std::ranges::sort(names);
+  return names;
+}
+
+bool is_path(std::string_view word) { return word.find_first_of("./\\") != std::string_view::npos; }
+
+Result<std::string_view> find_bundled(EmbeddedFiles files, std::string_view name,
+                                      std::string_view what) {
+  if (const auto text = find_embedded(files, lower_case(name) + ".toml")) return *text;
+  return fail(
+      {}, fmt::format("unknown {} {}", what, quote(name)),
+      fmt::format("choose from {}, or give a file's path", fmt::join(names_of(files), ", ")));
+}
+
+}  // namespace
+
+std::vector<std::string> bundled_maps() { return names_of(map_files()); }
+std::vector<std::string> bundled_rules() { return names_of(rules_files()); }
+
+Result<terrain::Map> load_map(std::string_view name_or_path) {
+  if (is_path(name_or_path)) return terrain::load_map(name_or_path);
+  const Result<std::string_view> text = find_bundled(map_files(), name_or_path, "map");
+  if (!text) return fail(text.error());
+  const std::string name = lower_case(name_or_path);
+  return terrain::parse_map(*text, name, name, {});
+}
+
+Result<game::Rules> load_rules(std::string_view name_or_path) {
+  if (is_path(name_or_path)) {
+    const Result<std::string> text = read_file(name_or_path, kMaxTomlBytes);
+    if (!text) return fail(text.error());
+    return game::parse_rules(*text, name_of(name_or_path), name_or_path);
+  }
+  const Result<std::string_view> text = find_bundled(rules_files(), name_or_path, "rules");
+  if (!text) return fail(text.error());
+  const std::string name = lower_case(name_or_path);
+  return game::parse_rules(*text, name, name);
+}
+
+}  // namespace redoubt::content
