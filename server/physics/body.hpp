@@ -9,6 +9,7 @@
 namespace redoubt::physics {
 
 inline constexpr float kGravityMps2 = 9.81F;
+inline constexpr float kMaxSpeedMps = 300;  // anything faster is slowed to this
 
 using ShapeId = std::uint16_t;
 
@@ -37,8 +38,9 @@ struct Body {
   Vec3 velocity{};
   Vec3 spin{};  // radians a second, about the map's axes
 
-  // Kept by the simulation.
+  // Kept by the simulation. A checkpoint must hold these too.
   std::uint32_t world = kNoWorld;  // the physics partition that holds it
+  std::uint32_t digest = 0;        // of itself and its neighbours, so that a change shows
   std::uint16_t slow_ticks = 0;    // how long it has been nearly still
   bool asleep = false;
   bool touching = false;  // it touched something during the last step
