@@ -1,0 +1,81 @@
+// What the network layer needs of the rest of the server. It is called on the I/O thread, so no
+// method may block.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/messages_generated.h"
+#include "server/net/http.hpp"
+#include "server/net/outbox.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::net {
+
+// A verified Hello.
+struct Introduction {
+  std::string match_id;  // empty for quick play
+  std::string name;      // valid UTF-8 without control characters; may be empty
+  bool spectator = false;
+  Peer peer;
+};
+
+// A client's place in a match. Destroying it leaves the match.
+class Guest {
+ public:
+  Guest() = default;
+  Guest(const Guest&) = delete;
+  Guest& operator=(const Guest&) = delete;
+  virtual ~Guest() = default;
+
+  virtual void look(const wire::View& view) = 0;
+  // The command's action is there, and of a known type. False if there is no room for it.
+  [[nodiscard]] virtual bool command(const wire::Command& command) = 0;
+};
+
+struct MatchOrder {
+  std::optional<std::string> map;
+  std::optional<std::string> rules;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> enemies;
+};
+
+struct MatchListing {
+  std::string id;
+  std::string map;
+  std::string rules;
+  std::string state;
+  std::uint32_t tick = 0;
+  std::size_t players = 0;
+};
+
+struct Traffic {
+  std::size_t clients = 0;       // players and spectators
+  std::uint64_t sent_bytes = 0;  // of WebSocket payload
+};
+
+class Backend {
+ public:
+  // Called once, from any thread.
+  using Created = std::function<void(const tl::expected<MatchListing, Problem>& match)>;
+
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  // Null if the client was turned away, in which case the outbox has its Goodbye.
+  virtual std::unique_ptr<Guest> admit(const Introduction& introduction,
+                                       const std::shared_ptr<Outbox>& outbox) = 0;
+  virtual void create_match(const MatchOrder& order, Created created) = 0;
+  [[nodiscard]] virtual std::vector<MatchListing> matches() = 0;
+  // In Prometheus's text format.
+  [[nodiscard]] virtual std::string metrics(const Traffic& traffic) = 0;
+};
+
+}  // namespace redoubt::net

@@ -1,0 +1,35 @@
+// How an accepted socket is handed on. Only this module's own sources include this.
+#pragma once
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/http/message.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <memory>
+
+#include "server/net/http.hpp"
+#include "server/net/session.hpp"
+
+namespace redoubt::net {
+
+// One thread runs the io_context, so connections need neither strands nor locks.
+using Executor = boost::asio::io_context::executor_type;
+using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, Executor>;
+using Timer = boost::asio::steady_timer::rebind_executor<Executor>::other;
+using ErrorCode = boost::system::error_code;
+using HttpRequest = boost::beast::http::request<boost::beast::http::string_body>;
+
+// What one listener offers. Each of its connections holds a share, which is how they are counted.
+struct Site {
+  Switchboard& board;
+  Router router;
+  bool takes_websockets = false;
+};
+
+// Each of these keeps itself alive until its socket closes.
+void serve_http(Socket socket, std::shared_ptr<const Site> site);
+void serve_websocket(Socket socket, const HttpRequest& upgrade, Peer peer,
+                     std::shared_ptr<const Site> site);
+
+}  // namespace redoubt::net

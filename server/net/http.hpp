@@ -1,0 +1,60 @@
+// HTTP as the routes see it, with no socket or parser in sight.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace redoubt::net {
+
+// Who is at the other end.
+struct Peer {
+  std::string address;           // "192.168.1.7:51000", for logs
+  std::string host;              // how it named this server: HOST or HOST:PORT, safe within a URL
+  bool direct_loopback = false;  // on this machine, and not a proxy speaking for someone else
+};
+
+struct Request {
+  std::string method;  // a HEAD reads as a GET
+  std::string path;    // without its query
+  std::string body;
+  Peer peer;
+};
+
+enum class Status : std::uint16_t {
+  ok = 200,
+  created = 201,
+  bad_request = 400,
+  forbidden = 403,
+  not_found = 404,
+  method_not_allowed = 405,
+  content_too_large = 413,
+  upgrade_required = 426,
+  headers_too_large = 431,
+  internal_error = 500,
+  unavailable = 503,
+};
+
+struct Response {
+  Status status = Status::ok;
+  std::string content_type;
+  std::string body;
+  std::string allow;  // the methods that the route takes, if it refused this one
+};
+
+struct Problem {
+  Status status = Status::bad_request;
+  std::string code;  // for programs: "unknown_map"
+  std::string message;
+};
+
+[[nodiscard]] std::string_view content_type_of(std::string_view file_name);
+// Whether a Host header holds nothing but what a host and port are written with.
+[[nodiscard]] bool is_plain_host(std::string_view host);
+
+// Called once, from any thread.
+using Respond = std::function<void(Response response)>;
+using Router = std::function<void(const Request& request, const Respond& respond)>;
+
+}  // namespace redoubt::net

@@ -1,0 +1,33 @@
+// What the network layer will put up with. docs/hosting.md lists each of these.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+namespace redoubt::net {
+
+using Clock = std::chrono::steady_clock;
+
+inline constexpr std::size_t kMaxHeaderBytes = std::size_t{16} * 1024;
+inline constexpr std::size_t kMaxBodyBytes = 4096;
+inline constexpr std::size_t kMaxNameCharacters = 32;
+// Sockets that a listener holds beyond its clients: HTTP, and WebSockets that are yet to say Hello.
+inline constexpr std::size_t kSpareSockets = 1024;
+
+struct Limits {
+  std::size_t clients = 4096;
+
+  // The burst lets a player drag out a hundred walls three times over.
+  double command_burst = 300;
+  double commands_per_second = 60;
+
+  std::size_t congested_bytes = std::size_t{64} * 1024;
+  std::size_t queued_bytes = std::size_t{4} * 1024 * 1024;
+
+  Clock::duration request_timeout = std::chrono::seconds(10);  // for a request, and for Hello
+  Clock::duration answer_timeout = std::chrono::seconds(120);  // a request may wait for a bake
+  Clock::duration idle_timeout = std::chrono::seconds(60);     // a ping goes out half-way
+  Clock::duration closing_timeout = std::chrono::seconds(5);
+};
+
+}  // namespace redoubt::net

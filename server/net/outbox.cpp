@@ -1,0 +1,81 @@
+#include "server/net/outbox.hpp"
+
+#include <utility>
+
+#include "protocol/finish.hpp"
+
+namespace redoubt::net {
+namespace {
+
+// Counts the bookkeeping too, or a flood of tiny messages would hold several times the limit.
+std::size_t cost_of(const Message& message) { return message->size() + 64; }
+
+}  // namespace
+
+Outbox::Outbox(const Limits& limits, std::function<void()> wake)
+    : congested_bytes_(limits.congested_bytes),
+      max_bytes_(limits.queued_bytes),
+      wake_(std::move(wake)) {}
+
+void Outbox::send(Message message) {
+  const std::scoped_lock lock(mutex_);
+  if (farewell_ || !wake_) return;
+  // The front is on its way and is not counted, so a map of any size can be sent.
+  if (queue_.empty() || bytes_ - cost_of(queue_.front()) <= max_bytes_) {
+    push(std::move(message));
+    return;
+  }
+  queue_.resize(1);
+  bytes_ = cost_of(queue_.front());
+  push_goodbye(wire::Farewell::TooSlow, "The connection fell too far behind the game.");
+}
+
+void Outbox::dismiss(wire::Farewell reason, std::string_view why) {
+  const std::scoped_lock lock(mutex_);
+  if (!farewell_ && wake_) push_goodbye(reason, why);
+}
+
+bool Outbox::congested() const {
+  const std::scoped_lock lock(mutex_);
+  return bytes_ > congested_bytes_ || farewell_ || !wake_;
+}
+
+std::optional<wire::Farewell> Outbox::farewell() const {
+  const std::scoped_lock lock(mutex_);
+  return farewell_;
+}
+
+Message Outbox::front() const {
+  const std::scoped_lock lock(mutex_);
+  return queue_.empty() ? nullptr : queue_.front();
+}
+
+void Outbox::pop() {
+  const std::scoped_lock lock(mutex_);
+  bytes_ -= cost_of(queue_.front());
+  queue_.pop_front();
+}
+
+void Outbox::detach() {
+  const std::scoped_lock lock(mutex_);
+  wake_ = nullptr;
+  queue_.clear();
+  bytes_ = 0;
+}
+
+void Outbox::push(Message message) {
+  bytes_ += cost_of(message);
+  queue_.push_back(std::move(message));
+  // A socket that is writing comes back for more by itself, but must hear of a farewell now: its
+  // write may never end.
+  if (queue_.size() == 1 || farewell_) wake_();
+}
+
+void Outbox::push_goodbye(wire::Farewell reason, std::string_view why) {
+  farewell_ = reason;
+  flatbuffers::FlatBufferBuilder builder;
+  const auto text = builder.CreateString(why.data(), why.size());
+  push(wire::finish_server_message(builder, wire::CreateGoodbye(builder, reason, text)));
+}
+
+}  // namespace redoubt::net

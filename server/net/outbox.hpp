@@ -1,0 +1,58 @@
+// The bounded queue between a tick and one client's socket. Nothing here waits for the network.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "protocol/messages_generated.h"
+#include "server/net/limits.hpp"
+
+namespace redoubt::net {
+
+// A finished ServerMessage.
+using Message = std::shared_ptr<const std::vector<std::uint8_t>>;
+
+class Outbox {
+ public:
+  // `wake` asks the socket's thread to call front(). It must not block, or call back at once.
+  Outbox(const Limits& limits, std::function<void()> wake);
+
+  // Any thread may call these.
+
+  // A client that has fallen too far behind loses what was waiting, and is dismissed as TooSlow.
+  void send(Message message);
+  // Queues a Goodbye as the last message. Only the first call counts.
+  void dismiss(wire::Farewell reason, std::string_view why);
+  // The client reads more slowly than it is sent to, so it should be spared what it can do without.
+  [[nodiscard]] bool congested() const;
+  [[nodiscard]] std::optional<wire::Farewell> farewell() const;
+
+  // The socket's thread calls these.
+
+  // The message to write, or null. It stays at the front until pop().
+  [[nodiscard]] Message front() const;
+  void pop();
+  // The socket is gone: nothing more is queued, and `wake` is never called again.
+  void detach();
+
+ private:
+  void push(Message message);
+  void push_goodbye(wire::Farewell reason, std::string_view why);
+
+  const std::size_t congested_bytes_;
+  const std::size_t max_bytes_;
+  mutable std::mutex mutex_;
+  std::function<void()> wake_;  // empty once detached
+  std::deque<Message> queue_;
+  std::size_t bytes_ = 0;
+  std::optional<wire::Farewell> farewell_;
+};
+
+}  // namespace redoubt::net

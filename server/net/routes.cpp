@@ -1,0 +1,145 @@
+#include "server/net/routes.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <utility>
+
+namespace redoubt::net {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Response json_response(Status status, const Json& json) {
+  // A message may quote the request, whose bytes need not be UTF-8.
+  return {status, "application/json",
+          json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'};
+}
+
+Response not_found(const Request& request) {
+  return error_response(
+      {Status::not_found, "not_found", fmt::format("there is nothing at {}", request.path)});
+}
+
+Response wrong_method(const Request& request, const char* allowed) {
+  Response response = error_response({Status::method_not_allowed, "method_not_allowed",
+                                      fmt::format("{} takes {}", request.path, allowed)});
+  response.allow = allowed;
+  return response;
+}
+
+Json to_json(const MatchListing& match) {
+  return {{"id", match.id},       {"map", match.map},   {"rules", match.rules},
+          {"state", match.state}, {"tick", match.tick}, {"players", match.players}};
+}
+
+Response list_matches(Backend& backend) {
+  Json matches = Json::array();
+  for (const MatchListing& match : backend.matches()) matches.push_back(to_json(match));
+  return json_response(Status::ok, {{"matches", std::move(matches)}});
+}
+
+tl::unexpected<Problem> bad_request(const char* code, std::string message) {
+  return tl::unexpected<Problem>({Status::bad_request, code, std::move(message)});
+}
+
+tl::expected<MatchOrder, Problem> parse_order(const std::string& body) {
+  MatchOrder order;
+  if (body.find_first_not_of(" \t\r\n") == std::string::npos) return order;
+  Json json;
+  try {
+    json = Json::parse(body);
+  } catch (const Json::exception& error) {
+    const std::string_view what =
+        error.what();  // "[json.exception.parse_error.101] parse error..."
+    return bad_request("bad_json",
+                       fmt::format("the body is not JSON:{}", what.substr(what.find(']') + 1)));
+  }
+  if (!json.is_object()) return bad_request("bad_json", "the body must be a JSON object");
+
+  for (const auto& [key, value] : json.items()) {
+    if (key == "map" || key == "rules") {
+      if (value.is_null()) continue;
+      if (!value.is_string()) return bad_request("bad_field", key + " must be a name");
+      (key == "map" ? order.map : order.rules) = value.get<std::string>();
+    } else if (key == "seed" || key == "enemies") {
+      if (value.is_null()) continue;
+      if (!value.is_number_unsigned()) {
+        return bad_request("bad_field", key + " must be a whole number, 0 or more");
+      }
+      (key == "seed" ? order.seed : order.enemies) = value.get<std::uint64_t>();
+    } else {
+      return bad_request("unknown_field",
+                         fmt::format("unknown field {:?}; use map, rules, seed or enemies", key));
+    }
+  }
+  return order;
+}
+
+void create_match(const PlayRoutes& routes, const Request& request, const Respond& respond) {
+  const auto order = parse_order(request.body);
+  if (!order) {
+    respond(error_response(order.error()));
+  } else if (order->enemies && !(routes.allow_load_test && request.peer.direct_loopback)) {
+    respond(error_response({Status::forbidden, "load_test_forbidden",
+                            "enemies is accepted only from the server's own machine, and only if "
+                            "it was started with --allow-load-test"}));
+  } else {
+    routes.backend.create_match(*order, [respond](const auto& match) {
+      respond(match ? json_response(Status::created, to_json(*match))
+                    : error_response(match.error()));
+    });
+  }
+}
+
+Response serve_file(const FindFile& find_file, const Request& request) {
+  if (!request.path.starts_with('/')) return not_found(request);
+  const std::string name = request.path == "/" ? "index.html" : request.path.substr(1);
+  const std::optional<std::string_view> file = find_file(name);
+  if (!file) return not_found(request);
+  if (request.method != "GET") return wrong_method(request, "GET, HEAD");
+  return {Status::ok, std::string(content_type_of(name)), std::string(*file)};
+}
+
+Response answer_ops(const OpsRoutes& routes, const Request& request) {
+  const std::string& path = request.path;
+  if (path != "/metrics" && path != "/healthz" && path != "/readyz") return not_found(request);
+  if (request.method != "GET") return wrong_method(request, "GET, HEAD");
+  if (path == "/metrics") {
+    return {Status::ok, "text/plain; version=0.0.4; charset=utf-8",
+            routes.backend.metrics(routes.traffic)};
+  }
+  if (path == "/readyz" && routes.stopping) {
+    return error_response({Status::unavailable, "stopping", "the server is shutting down"});
+  }
+  return {Status::ok, "text/plain; charset=utf-8", "ok\n"};
+}
+
+}  // namespace
+
+Response error_response(const Problem& problem) {
+  return json_response(problem.status,
+                       {{"error", {{"code", problem.code}, {"message", problem.message}}}});
+}
+
+void PlayRoutes::operator()(const Request& request, const Respond& respond) const {
+  if (request.path == "/ws") {
+    respond(error_response(
+        {Status::upgrade_required, "upgrade_required", "/ws takes WebSocket connections only"}));
+  } else if (request.path != "/api/matches") {
+    respond(serve_file(find_file, request));
+  } else if (request.method == "GET") {
+    respond(list_matches(backend));
+  } else if (request.method == "POST") {
+    create_match(*this, request, respond);
+  } else {
+    respond(wrong_method(request, "GET, HEAD, POST"));
+  }
+}
+
+void OpsRoutes::operator()(const Request& request, const Respond& respond) const {
+  respond(answer_ops(*this, request));
+}
+
+}  // namespace redoubt::net

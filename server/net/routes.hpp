@@ -1,0 +1,35 @@
+// What each listener answers over HTTP. docs/hosting.md lists the routes.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include "server/net/backend.hpp"
+#include "server/net/http.hpp"
+
+namespace redoubt::net {
+
+// A file of the browser client, by a name such as "index.html".
+using FindFile = std::function<std::optional<std::string_view>(std::string_view name)>;
+
+struct PlayRoutes {
+  Backend& backend;
+  FindFile find_file;
+  bool allow_load_test = false;
+
+  void operator()(const Request& request, const Respond& respond) const;
+};
+
+struct OpsRoutes {
+  Backend& backend;
+  const Traffic& traffic;
+  const bool& stopping;
+
+  void operator()(const Request& request, const Respond& respond) const;
+};
+
+// {"error":{"code","message"}}
+[[nodiscard]] Response error_response(const Problem& problem);
+
+}  // namespace redoubt::net

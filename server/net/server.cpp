@@ -1,0 +1,150 @@
+#include "server/net/server.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <csignal>
+#include <utility>
+
+#include "server/net/connections.hpp"
+
+namespace redoubt::net {
+namespace {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using namespace std::chrono_literals;
+
+constexpr auto kAcceptPause = 100ms;
+constexpr auto kShutdownGrace = 1s;
+
+void tune(Socket& socket) {
+  ErrorCode ignored;  // the peer may be gone already
+  socket.set_option(tcp::no_delay(true), ignored);
+#ifdef TCP_NOTSENT_LOWAT
+  // Otherwise the kernel hides megabytes of stale snapshots from the Outbox's congestion signal.
+  const int unsent_bytes = 32 * 1024;
+  setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &unsent_bytes,
+             sizeof unsent_bytes);
+#endif
+}
+
+class Acceptor {
+ public:
+  explicit Acceptor(asio::io_context& io) : acceptor_(io), pause_(io) {}
+
+  Result<Endpoint> listen(const Endpoint& wanted) {
+    ErrorCode error;
+    const tcp::endpoint endpoint(asio::ip::make_address(wanted.host, error), wanted.port);
+    if (!error) acceptor_.open(endpoint.protocol(), error);
+    if (!error) acceptor_.set_option(tcp::acceptor::reuse_address(true), error);
+    if (!error) acceptor_.bind(endpoint, error);
+    if (!error) acceptor_.listen(tcp::acceptor::max_listen_connections, error);
+    if (!error) return Endpoint{wanted.host, acceptor_.local_endpoint().port()};
+    return fail("", fmt::format("cannot listen on {}: {}", wanted.text(), error.message()),
+                error == asio::error::address_in_use
+                    ? "stop the program that has the port, or choose another (0 picks a free one)"
+                    : "");
+  }
+
+  void start(Site site, std::size_t max_sockets) {
+    site_ = std::make_shared<const Site>(std::move(site));
+    max_sockets_ = max_sockets;
+    accept();
+  }
+
+  void close() {
+    ErrorCode ignored;
+    acceptor_.close(ignored);
+  }
+
+ private:
+  void accept() {
+    if (!acceptor_.is_open()) return;
+    if (std::cmp_greater(site_.use_count(), max_sockets_)) {
+      pause("too many sockets are open");
+      return;
+    }
+    acceptor_.async_accept([this](const ErrorCode& error, Socket socket) {
+      if (!error) {
+        tune(socket);
+        serve_http(std::move(socket), site_);
+        accept();
+      } else if (error != asio::error::operation_aborted) {
+        pause(error.message());
+      }
+    });
+  }
+
+  // Trying again at once would spin for as long as the cause lasts. Callers wait in the backlog.
+  void pause(const std::string& why) {
+    if (Clock::now() >= next_warning_) {
+      spdlog::warn("not accepting connections for now: {}", why);
+      next_warning_ = Clock::now() + 10s;
+    }
+    pause_.expires_after(kAcceptPause);
+    pause_.async_wait([this](const ErrorCode& cancelled) {
+      if (!cancelled) accept();
+    });
+  }
+
+  asio::basic_socket_acceptor<tcp, Executor> acceptor_;
+  Timer pause_;
+  std::shared_ptr<const Site> site_;
+  std::size_t max_sockets_ = 0;
+  Clock::time_point next_warning_;
+};
+
+}  // namespace
+
+struct Server::Parts {
+  ServerOptions options;
+  Switchboard board;  // outlives the connections, which the io_context owns
+  asio::io_context io{1};
+  Acceptor play{io};
+  Acceptor ops{io};
+  asio::signal_set signals{io};
+};
+
+Server::Server(ServerOptions options) : parts_(std::make_unique<Parts>()) {
+  parts_->board.limits = options.limits;
+  parts_->options = std::move(options);
+}
+
+Server::~Server() = default;
+
+Result<Endpoint> Server::listen(Listener listener, const Endpoint& endpoint) {
+  return (listener == Listener::play ? parts_->play : parts_->ops).listen(endpoint);
+}
+
+void Server::stop_on_signals() {
+  parts_->signals.add(SIGINT);
+  parts_->signals.add(SIGTERM);
+  parts_->signals.async_wait([this](const ErrorCode& cancelled, int) {
+    if (!cancelled) stop();
+  });
+}
+
+void Server::run(Backend& backend) {
+  auto& [options, board, io, play, ops, signals] = *parts_;
+  board.backend = &backend;
+  play.start({board, PlayRoutes{backend, options.find_file, options.allow_load_test}, true},
+             board.limits.clients + kSpareSockets);
+  ops.start({board, OpsRoutes{backend, board.traffic, board.stopping}, false}, kSpareSockets);
+  while (!board.stopping && io.run_one() > 0) {
+  }
+
+  play.close();
+  const Clock::time_point deadline = Clock::now() + kShutdownGrace;
+  while (!board.sessions.empty() && io.run_one_until(deadline) > 0) {
+  }
+  ops.close();
+}
+
+void Server::stop() {
+  asio::post(parts_->io, [this] { parts_->board.stop(); });
+}
+
+}  // namespace redoubt::net

@@ -1,0 +1,46 @@
+// The two listeners, and the one I/O thread that serves every connection to them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "server/net/backend.hpp"
+#include "server/net/endpoint.hpp"
+#include "server/net/limits.hpp"
+#include "server/net/routes.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::net {
+
+enum class Listener : std::uint8_t { play, ops };
+
+struct ServerOptions {
+  FindFile find_file;
+  bool allow_load_test = false;
+  Limits limits;
+};
+
+// It must outlive every thread that may still answer one of its requests.
+class Server {
+ public:
+  explicit Server(ServerOptions options);
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  ~Server();
+
+  // Call once for each listener. The result has the port that was picked; an error has no place.
+  [[nodiscard]] Result<Endpoint> listen(Listener listener, const Endpoint& endpoint);
+  // From now on, SIGINT and SIGTERM call stop().
+  void stop_on_signals();
+  // Serves on the calling thread until stopped, and then until clients have had their Goodbye.
+  void run(Backend& backend);
+  // Any thread may call this.
+  void stop();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace redoubt::net

@@ -1,0 +1,57 @@
+// One client's side of the protocol, from Hello to Goodbye. It has no socket and no clock.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <set>
+#include <span>
+#include <string_view>
+
+#include "server/net/backend.hpp"
+#include "server/net/limits.hpp"
+#include "server/net/outbox.hpp"
+#include "server/net/token_bucket.hpp"
+
+namespace redoubt::net {
+
+class Session;
+
+// What a server's sessions share. Only the I/O thread touches it.
+struct Switchboard {
+  Limits limits;
+  Backend* backend = nullptr;
+  Traffic traffic;
+  std::set<Session*> sessions;
+  bool stopping = false;
+
+  // Dismisses every session, and any that comes later.
+  void stop();
+};
+
+class Session {
+ public:
+  Session(Switchboard& board, Peer peer, std::shared_ptr<Outbox> outbox);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  // Takes one binary message, aligned to four bytes. After a Goodbye, messages are ignored.
+  void receive(std::span<const std::uint8_t> bytes, Clock::time_point now);
+  // Says Goodbye, and leaves the match.
+  void dismiss(wire::Farewell reason, std::string_view why);
+  void leave();
+
+  [[nodiscard]] bool in_match() const { return guest_ != nullptr; }
+
+ private:
+  void greet(const wire::Hello& hello);
+  void relay(const wire::Command& command, Clock::time_point now);
+
+  Switchboard& board_;
+  Peer peer_;
+  std::shared_ptr<Outbox> outbox_;
+  TokenBucket commands_;
+  std::unique_ptr<Guest> guest_;
+};
+
+}  // namespace redoubt::net

@@ -1,0 +1,32 @@
+// Allows a burst at once, and a steady rate after it.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+
+#include "server/net/limits.hpp"
+
+namespace redoubt::net {
+
+class TokenBucket {
+ public:
+  TokenBucket(double burst, double per_second)
+      : burst_(burst), per_second_(per_second), tokens_(burst) {}
+
+  [[nodiscard]] bool take(Clock::time_point now) {
+    const std::chrono::duration<double> waited = now - refilled_;
+    tokens_ = std::min(burst_, tokens_ + (waited.count() * per_second_));
+    refilled_ = now;
+    if (tokens_ < 1) return false;
+    tokens_ -= 1;
+    return true;
+  }
+
+ private:
+  double burst_;
+  double per_second_;
+  double tokens_;
+  Clock::time_point refilled_;
+};
+
+}  // namespace redoubt::net

@@ -1,0 +1,173 @@
+// One WebSocket: feeds what it reads to a Session, and writes what the Session's Outbox holds.
+#include <fmt/format.h>
+
+#include <array>
+#include <boost/asio/post.hpp>
+#include <boost/beast/websocket/stream.hpp>
+#include <utility>
+
+#include "protocol/limits.hpp"
+#include "server/net/connections.hpp"
+
+namespace redoubt::net {
+namespace {
+
+namespace asio = boost::asio;
+namespace websocket = boost::beast::websocket;
+using wire::Farewell;
+
+websocket::close_code close_code_of(Farewell reason) {
+  switch (reason) {
+    case Farewell::MatchClosed:
+      return websocket::close_code::normal;
+    case Farewell::ShuttingDown:
+      return websocket::close_code::going_away;
+    case Farewell::Oversized:
+      return websocket::close_code::too_big;
+    default:
+      return websocket::close_code::policy_error;
+  }
+}
+
+class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnection> {
+ public:
+  WebSocketConnection(Socket socket, std::shared_ptr<const Site> site)
+      : site_(std::move(site)), stream_(std::move(socket)), deadline_(stream_.get_executor()) {
+    stream_.binary(true);
+    stream_.auto_fragment(false);
+    // Beast's own limit would close the socket before a Goodbye could say why.
+    stream_.read_message_max(0);
+    stream_.set_option(
+        websocket::stream_base::timeout{.handshake_timeout = limits().request_timeout,
+                                        .idle_timeout = limits().idle_timeout,
+                                        .keep_alive_pings = true});
+  }
+
+  WebSocketConnection(const WebSocketConnection&) = delete;
+  WebSocketConnection& operator=(const WebSocketConnection&) = delete;
+
+  // A match may hold the outbox for longer than the io_context lasts.
+  ~WebSocketConnection() {
+    if (outbox_) outbox_->detach();
+  }
+
+  void accept(const HttpRequest& upgrade, Peer peer) {
+    stream_.async_accept(
+        upgrade, [self = shared_from_this(), peer = std::move(peer)](const ErrorCode& error) {
+          if (!error) self->open(peer);
+        });
+  }
+
+ private:
+  [[nodiscard]] const Limits& limits() const { return site_->board.limits; }
+
+  void open(const Peer& peer) {
+    outbox_ = std::make_shared<Outbox>(
+        limits(), [weak = weak_from_this(), executor = stream_.get_executor()] {
+          asio::post(executor, [weak] {
+            if (const auto self = weak.lock()) self->write();
+          });
+        });
+    session_ = std::make_unique<Session>(site_->board, peer, outbox_);
+    deadline_.expires_after(limits().request_timeout);
+    deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
+      if (!cancelled && !self->session_->in_match()) {
+        self->session_->dismiss(Farewell::TimedOut, "No Hello came in time.");
+      }
+    });
+    read();
+  }
+
+  // Reading goes on after a Goodbye is queued: a client that is still sending reads nothing else.
+  void read() {
+    stream_.async_read_some(asio::buffer(input_) + input_bytes_,
+                            [self = shared_from_this()](const ErrorCode& error, std::size_t bytes) {
+                              error ? self->drop() : self->take(bytes);
+                            });
+  }
+
+  void take(std::size_t bytes) {
+    input_bytes_ += bytes;
+    if (stream_.got_text()) {
+      input_bytes_ = 0;
+      session_->dismiss(Farewell::Malformed, "Messages must be binary, and this one is text.");
+    } else if (input_bytes_ > wire::kMaxClientMessageBytes) {
+      input_bytes_ = 0;
+      session_->dismiss(Farewell::Oversized, fmt::format("A message may have {} bytes at most.",
+                                                         wire::kMaxClientMessageBytes));
+    } else if (stream_.is_message_done()) {
+      session_->receive({input_.data(), std::exchange(input_bytes_, 0)}, Clock::now());
+    }
+    // Once the close frame is on its way, Beast reads up to the client's own.
+    if (!closing_) read();
+  }
+
+  void write() {
+    // Read before the queue: the Goodbye is in it by the time the farewell can be seen.
+    const std::optional<Farewell> farewell = outbox_->farewell();
+    if (dropped_ || closing_) return;
+    if (farewell && !std::exchange(dismissed_, true)) drop_soon();
+    if (writing_) return;
+
+    if (const Message message = outbox_->front()) {
+      writing_ = true;
+      stream_.async_write(asio::buffer(*message), [self = shared_from_this(), message](
+                                                      const ErrorCode& error, std::size_t bytes) {
+        error ? self->drop() : self->wrote(bytes);
+      });
+    } else if (farewell) {
+      closing_ = true;
+      stream_.async_close(close_code_of(*farewell),
+                          [self = shared_from_this()](const ErrorCode&) { self->drop(); });
+    }
+  }
+
+  void wrote(std::size_t bytes) {
+    site_->board.traffic.sent_bytes += bytes;
+    writing_ = false;
+    outbox_->pop();
+    write();
+  }
+
+  // The client gets a moment to read its Goodbye.
+  void drop_soon() {
+    session_->leave();
+    deadline_.expires_after(limits().closing_timeout);
+    deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
+      if (!cancelled) self->drop();
+    });
+  }
+
+  // Ends every pending operation, and with the last of them the connection.
+  void drop() {
+    dropped_ = true;
+    session_->leave();
+    deadline_.cancel();
+    ErrorCode ignored;
+    stream_.next_layer().close(ignored);
+  }
+
+  std::shared_ptr<const Site> site_;
+  websocket::stream<Socket, /*deflateSupported=*/false> stream_;
+  Timer deadline_;
+  std::shared_ptr<Outbox> outbox_;
+  std::unique_ptr<Session> session_;
+
+  // The spare byte tells a message at the limit from one past it.
+  alignas(8) std::array<std::uint8_t, wire::kMaxClientMessageBytes + 1> input_{};
+  std::size_t input_bytes_ = 0;
+  bool writing_ = false;
+  bool dismissed_ = false;  // a Goodbye is queued
+  bool closing_ = false;    // it has been written
+  bool dropped_ = false;
+};
+
+}  // namespace
+
+void serve_websocket(Socket socket, const HttpRequest& upgrade, Peer peer,
+                     std::shared_ptr<const Site> site) {
+  std::make_shared<WebSocketConnection>(std::move(socket), std::move(site))
+      ->accept(upgrade, std::move(peer));
+}
+
+}  // namespace redoubt::net

@@ -1,0 +1,47 @@
+// The server's Prometheus metrics. Every series exists from the start, and none names a match or a
+// player, so their number never changes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "server/engine/timing.hpp"
+
+namespace redoubt::telemetry {
+
+// Figures that others keep, read at the moment of a scrape.
+struct Readings {
+  std::size_t matches = 0;
+  std::size_t clients = 0;
+  std::size_t enemies = 0;
+  std::size_t bodies = 0;
+  std::size_t structures = 0;
+  std::uint64_t sent_bytes = 0;
+};
+
+// One thread may record while another scrapes.
+class Metrics {
+ public:
+  explicit Metrics(std::span<const std::string_view> stage_names);
+  Metrics(const Metrics&) = delete;
+  Metrics& operator=(const Metrics&) = delete;
+  ~Metrics();
+
+  // One tick of one match, with its stages in the order of `stage_names`.
+  void record_tick(const engine::TickTiming& timing, bool late);
+  // A skipped tick counts as late too.
+  void record_skipped(std::uint64_t ticks);
+
+  // In Prometheus's text format.
+  [[nodiscard]] std::string scrape(const Readings& readings);
+
+ private:
+  struct Series;
+  std::unique_ptr<Series> series_;
+};
+
+}  // namespace redoubt::telemetry
