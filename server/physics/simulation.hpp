@@ -32,7 +32,7 @@ class Simulation {
   void reset();
 
  private:
-  struct Worlds;
+  class Worlds;
   std::unique_ptr<Worlds> worlds_;
 };
 

@@ -1,0 +1,116 @@
+#include "server/physics/scenery_contacts.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace redoubt::physics {
+namespace {
+
+constexpr std::ptrdiff_t kPatchPoints = 4;
+constexpr float kSamePatchCosine = 0.995F;
+// A corner that travels further than this may land on another slope than the one below it.
+constexpr float kShortTravelM = 0.25F;
+
+void touch_ground_at(const terrain::HeightGrid& ground, Vec3 corner, Vec3 travel,
+                     Contacts& contacts) {
+  Clearance below = ground_clearance(ground, corner);
+  float end_gap_m = below.distance_m + glm::dot(below.normal, travel);
+  if (glm::dot(travel, travel) > square(kShortTravelM)) {
+    const Clearance ahead = ground_clearance(ground, corner + travel);
+    if (ahead.distance_m < std::min(end_gap_m, 0.0F)) {
+      const float gap_m = ahead.distance_m - glm::dot(ahead.normal, travel);
+      below = {ahead.normal, std::max(gap_m, std::min(below.distance_m, 0.0F))};
+      end_gap_m = ahead.distance_m;
+    }
+  }
+  // The solver may tip the box onto a corner that was not heading for the ground.
+  if (std::min(below.distance_m, end_gap_m) > 4 * kSkinM) return;
+  contacts.push_back(
+      {corner, corner - (below.normal * below.distance_m), below.normal, below.distance_m});
+}
+
+// The ground is sampled at a box's corners, which costs a fraction of testing its triangles.
+void touch_ground(const terrain::HeightGrid& ground, const Solid& box, Vec3 travel, Vec3 turn,
+                  Contacts& contacts) {
+  if (ground.empty()) return;
+  for (const float y : {-box.half_m.y, box.half_m.y}) {
+    for (const float x : {-box.half_m.x, box.half_m.x}) {
+      for (const float z : {-box.half_m.z, box.half_m.z}) {
+        const Vec3 arm = box.axes * Vec3{x, y, z};
+        touch_ground_at(ground, box.centre + arm, travel + glm::cross(turn, arm), contacts);
+      }
+    }
+  }
+}
+
+// A tower built over part of a wreck must push it aside, and not down into the ground.
+Solid rooted(Box box, const Solid& body) {
+  if (body.centre.y > box.min.y) box.min.y -= 2 * sum_of(body.half_m);
+  return solid_of(box);
+}
+
+// Moves the contact that scores highest to the front.
+template <class Score>
+Vec3 promote(std::span<Contact> contacts, Score score) {
+  std::swap(contacts.front(), *std::ranges::max_element(contacts, {}, score));
+  return contacts.front().on_mover;
+}
+
+// A sphere cannot reach what lies behind the plane of a nearer contact. Such contacts come from the
+// seams between triangles or blocks, and would make it hop.
+void drop_hidden(Contacts& contacts) {
+  constexpr float kFlushM = 2e-3F;
+  for (auto kept = contacts.begin(); kept != contacts.end(); ++kept) {
+    promote({kept, contacts.end()}, [](const Contact& c) { return -c.gap_m; });
+    const auto hidden = [&](const Contact& c) {
+      return glm::dot(c.on_other - kept->on_other, kept->normal) < kFlushM;
+    };
+    contacts.erase(std::remove_if(kept + 1, contacts.end(), hidden), contacts.end());
+  }
+}
+
+// Moves to the front the deepest point of a patch, and three that span the most with it.
+void promote_outline(std::span<Contact> patch) {
+  const Vec3 normal = patch.front().normal;
+  const Vec3 a = promote(patch, [](const Contact& c) { return -c.gap_m; });
+  const Vec3 b = promote(
+      patch.subspan(1), [&](const Contact& c) { return glm::dot(c.on_mover - a, c.on_mover - a); });
+  const Vec3 aside = glm::cross(b - a, normal);
+  promote(patch.subspan(2), [&](const Contact& c) { return glm::dot(c.on_mover - a, aside); });
+  promote(patch.subspan(3), [&](const Contact& c) { return glm::dot(a - c.on_mover, aside); });
+}
+
+// Keeps four points of each patch that faces one way, however many triangles it lies on.
+void thin_patches(Contacts& contacts) {
+  auto first = contacts.begin();
+  while (contacts.end() - first > kPatchPoints) {
+    auto last = std::partition(first + 1, contacts.end(), [&](const Contact& c) {
+      return glm::dot(c.normal, first->normal) > kSamePatchCosine;
+    });
+    if (last - first > kPatchPoints) {
+      promote_outline({first, last});
+      last = contacts.erase(first + kPatchPoints, last);
+    }
+    first = last;
+  }
+}
+
+}  // namespace
+
+void find_scenery_contacts(const Statics& statics, const Solid& solid, Vec3 travel, Vec3 turn,
+                           Contacts& contacts) {
+  contacts.clear();
+  const Box near = swept(solid.bounds(), travel, kSkinM);
+  const auto touch = [&](const auto& piece) { collide(solid, travel, piece, contacts); };
+  statics.for_each_box(near, [&](const Box& box) { touch(rooted(box, solid)); });
+  statics.scenery().for_each_mesh_triangle(near, touch);
+  if (solid.form == Form::sphere) {
+    statics.scenery().for_each_ground_triangle(near, touch);
+    drop_hidden(contacts);
+  } else {
+    touch_ground(statics.scenery().ground(), solid, travel, turn, contacts);
+    thin_patches(contacts);
+  }
+}
+
+}  // namespace redoubt::physics

@@ -1,0 +1,254 @@
+#include "server/physics/simulation.hpp"
+
+#include <algorithm>
+
+#include "server/physics/partitions.hpp"
+#include "server/physics/projectile.hpp"
+#include "server/physics/world.hpp"
+#include "shared/core/check.hpp"
+
+namespace redoubt::physics {
+namespace {
+
+constexpr std::size_t kBodiesPerTask = 128;
+constexpr float kBodyCellM = 4;
+constexpr float kLeastHalfExtentM = 0.01F;
+
+enum class Activity : std::uint8_t { moving, settled, asleep, projectile };
+
+// The little that the serial part needs to know of a body.
+struct Summary {
+  std::uint32_t world;  // that it prefers
+  Activity activity;
+};
+
+struct alignas(64) PairList {
+  std::vector<Pair> pairs;
+};
+
+// All that the body could touch this tick, unless it is hit. A slow body's does not depend on its
+// velocity, so it keeps its neighbours when it falls asleep.
+Box reach_of(const Body& body, const Shape& shape) {
+  const Box bounds = solid_of(body, shape).bounds();
+  if (is_slow(body)) return swept(bounds, {}, 2 * kSkinM);
+  const float turn = shape.form == Form::box ? glm::length(body.spin) * kTickSeconds : 0;
+  const float swing_m = std::min(turn, 1.0F) * glm::length(shape.half_extents_m);
+  return swept(bounds, body.velocity * kTickSeconds, (2 * kSkinM) + swing_m);
+}
+
+bool is_finite(const Body& body) {
+  const Quat& q = body.rotation;
+  return std::isfinite(sum_of(body.position + body.velocity + body.spin) + (1 / glm::dot(q, q)));
+}
+
+std::vector<Shape> checked(std::vector<Shape> shapes) {
+  for (Shape& shape : shapes) {
+    if (shape.form == Form::sphere) shape.half_extents_m = Vec3{shape.half_extents_m.x};
+    REDOUBT_CHECK(min_of(shape.half_extents_m) >= kLeastHalfExtentM && shape.mass_kg > 0);
+  }
+  return shapes;
+}
+
+}  // namespace
+
+class Simulation::Worlds {
+ public:
+  Worlds(std::shared_ptr<const Scenery> scenery, std::vector<Shape> shapes, int substeps)
+      : shapes_(checked(std::move(shapes))),
+        substeps_(substeps),
+        partitions_(scenery->size_m()),
+        statics_(std::move(scenery)) {
+    REDOUBT_CHECK(substeps >= 1);
+  }
+
+  void step(std::span<Body> bodies, std::span<const Fixture> fixtures, Fork& fork) {
+    ++tick_;
+    if (bodies.empty()) return;
+    make_room(bodies);
+    for_each_body(fork, [&](BodyIndex body) { measure(body); });
+    fork.each(2, [&](std::size_t task) {
+      if (task == 0) grid_.build(reaches_, kBodyCellM);
+      if (task == 1) statics_.set_fixtures(fixtures);
+    });
+    for_each_body(fork, [&](BodyIndex body) { look_around(body); });
+    form_groups();
+    hand_over();
+    step_worlds(fork);
+  }
+
+  void reset() {
+    for (std::unique_ptr<World>& world : worlds_) {
+      if (world && world->impulses_of(tick_) == nullptr) world.reset();
+    }
+    ++tick_;
+  }
+
+ private:
+  void make_room(std::span<Body> bodies) {
+    bodies_ = bodies;
+    reaches_.resize(bodies.size());
+    summaries_.resize(bodies.size());
+    surroundings_.resize(bodies.size());
+    pair_lists_.resize(std::max(pair_lists_.size(), task_count()));
+    worlds_.resize(partitions_.count());
+    leaders_.resize(partitions_.count());
+  }
+
+  [[nodiscard]] std::size_t task_count() const {
+    return (bodies_.size() + kBodiesPerTask - 1) / kBodiesPerTask;
+  }
+
+  template <class Visit>
+  void for_each_body(Fork& fork, Visit visit) {
+    fork.each(task_count(), [&](std::size_t task) {
+      const std::size_t end = std::min(bodies_.size(), (task + 1) * kBodiesPerTask);
+      for (std::size_t body = task * kBodiesPerTask; body < end; ++body) {
+        visit(static_cast<BodyIndex>(body));
+      }
+    });
+  }
+
+  [[nodiscard]] const Shape& shape_of(BodyIndex body) const { return shapes_[bodies_[body].shape]; }
+
+  void measure(BodyIndex index) {
+    Body& body = bodies_[index];
+    REDOUBT_CHECK(body.id != kNoEntity && body.shape < shapes_.size() && is_finite(body));
+    body.velocity = limited(body.velocity, kMaxSpeedMps);
+    reaches_[index] = reach_of(body, shape_of(index));
+  }
+
+  // Of other bodies it reads only what no task writes: a projectile moves here, but none looks at
+  // more of one than its shape.
+  void look_around(BodyIndex index) {
+    Body& body = bodies_[index];
+    const Shape& shape = shape_of(index);
+    if (shape.projectile) {
+      fly(index);
+      return;
+    }
+    Surroundings around;
+    for_each_neighbour(index, [&](BodyIndex other) {
+      if (!shape.never_sleeps) around.add(bodies_[other].id);
+      if (body.id < bodies_[other].id) {
+        pair_lists_[index / kBodiesPerTask].pairs.push_back({index, other});
+      }
+    });
+    Activity activity = Activity::moving;
+    if (!shape.never_sleeps) {
+      statics_.for_each_fixture(reaches_[index], [&](const Box& box) { around.add(box); });
+      if (check_settled(body, around))
+        activity = body.asleep ? Activity::asleep : Activity::settled;
+    }
+    surroundings_[index] = around;
+    summaries_[index] = {partitions_.preferred_by(body), activity};
+  }
+
+  template <class Visit>
+  void for_each_neighbour(BodyIndex body, Visit visit) const {
+    grid_.for_each_overlapping(reaches_[body], [&](BodyIndex other) {
+      if (other != body && !shape_of(other).projectile) visit(other);
+    });
+  }
+
+  void fly(BodyIndex index) {
+    Body& body = bodies_[index];
+    Flight flight(body, shape_of(index));
+    for_each_neighbour(index, [&](BodyIndex other) {
+      flight.pass(solid_of(bodies_[other], shape_of(other)), bodies_[other].velocity);
+    });
+    flight.finish(statics_, body);
+    body.world = partitions_.preferred_by(body);
+    summaries_[index] = {body.world, Activity::projectile};
+  }
+
+  void form_groups() {
+    groups_.start(bodies_.size());
+    for (PairList& list : pair_lists_) {
+      for (const Pair pair : list.pairs) groups_.join(pair);
+      list.pairs.clear();
+    }
+    groups_.finish();
+  }
+
+  // Gives each group with a moving body to a world, and puts the others to sleep.
+  void hand_over() {
+    for (const std::uint32_t partition : occupied_) leaders_[partition].clear();
+    occupied_.clear();
+    for (BodyIndex leader = 0; leader < bodies_.size(); ++leader) {
+      if (!groups_.is_leader(leader)) continue;
+      bool moving = false;
+      groups_.for_each_member(leader, [&](BodyIndex body) {
+        moving = moving || summaries_[body].activity == Activity::moving;
+      });
+      if (moving) {
+        assign(leader, elect_world(leader));
+        continue;
+      }
+      groups_.for_each_member(leader, [&](BodyIndex body) {
+        if (summaries_[body].activity != Activity::settled) return;
+        put_to_sleep(bodies_[body], surroundings_[body]);
+      });
+    }
+  }
+
+  // The one that most of the group prefer. Of those that tie, the first to get there.
+  std::uint32_t elect_world(BodyIndex leader) {
+    votes_.resize(partitions_.count());
+    std::uint32_t elected = summaries_[leader].world;
+    groups_.for_each_member(leader, [&](BodyIndex body) {
+      const std::uint32_t world = summaries_[body].world;
+      if (++votes_[world] > votes_[elected]) elected = world;
+    });
+    groups_.for_each_member(leader, [&](BodyIndex body) { votes_[summaries_[body].world] = 0; });
+    return elected;
+  }
+
+  void assign(BodyIndex leader, std::uint32_t partition) {
+    if (!worlds_[partition]) worlds_[partition] = std::make_unique<World>(partition);
+    if (leaders_[partition].empty()) occupied_.push_back(partition);
+    leaders_[partition].push_back(leader);
+  }
+
+  void step_worlds(Fork& fork) {
+    const Scene scene{tick_,         substeps_, bodies_,   shapes_,
+                      surroundings_, worlds_,   &statics_, &groups_};
+    fork.each(occupied_.size(), [&](std::size_t task) {
+      worlds_[occupied_[task]]->step(scene, leaders_[occupied_[task]]);
+    });
+  }
+
+  std::vector<Shape> shapes_;
+  int substeps_;
+  Partitions partitions_;
+  Statics statics_;
+  std::uint64_t tick_ = 0;
+
+  // By body, and only for one step.
+  std::span<Body> bodies_;
+  std::vector<Box> reaches_;
+  std::vector<Summary> summaries_;
+  std::vector<Surroundings> surroundings_;
+  BoxGrid grid_;
+  std::vector<PairList> pair_lists_;  // one for each task
+  Groups groups_;
+
+  // By partition.
+  std::vector<std::unique_ptr<World>> worlds_;
+  std::vector<std::vector<BodyIndex>> leaders_;
+  std::vector<std::uint32_t> votes_;  // all zero between elections
+  std::vector<std::uint32_t> occupied_;
+};
+
+Simulation::Simulation(std::shared_ptr<const Scenery> scenery, std::vector<Shape> shapes,
+                       int substeps)
+    : worlds_(std::make_unique<Worlds>(std::move(scenery), std::move(shapes), substeps)) {}
+
+Simulation::~Simulation() = default;
+
+void Simulation::step(std::span<Body> bodies, std::span<const Fixture> fixtures, Fork& fork) {
+  worlds_->step(bodies, fixtures, fork);
+}
+
+void Simulation::reset() { worlds_->reset(); }
+
+}  // namespace redoubt::physics
