@@ -34,4 +34,5 @@ add_custom_command(
   COMMENT "Bundling the browser client"
   VERBATIM)
 
-add_custom_target(redoubt_site ALL DEPENDS ${site_paths})
+redoubt_module(web SOURCES site.hpp PUBLIC Redoubt::core)
+redoubt_embed(redoubt_web FUNCTION redoubt::web::files FOLDER "${site}" FILES ${site_files})
