@@ -9,5 +9,6 @@ namespace redoubt::wire {
 inline constexpr std::uint16_t kProtocolVersion = 1;
 inline constexpr std::size_t kMaxClientMessageBytes = 4096;
 inline constexpr std::size_t kMaxServerMessageBytes = std::size_t{64} * 1024 * 1024;
+inline constexpr float kMaxMapSideM = 8192;
 
 }  // namespace redoubt::wire

@@ -13,11 +13,13 @@ struct Enemy {
   EntityId id = kNoEntity;
   KindId kind = 0;
   float health = 0;  // a share of the whole; zero only when dead
-  Vec3 position{};   // of its feet; y is zero where the map has no mesh
+  Vec3 position{};   // of its feet
 };
 
 // A later server may send others.
 enum class Role : std::uint8_t { vehicle, wreck, crate, ball, shell, thrown_soldier };
+
+constexpr bool is_enemy(Role role) { return role == Role::vehicle || role == Role::thrown_soldier; }
 
 struct Body {
   EntityId id = kNoEntity;
@@ -40,7 +42,7 @@ struct Event {
   float radius_m = 0;
 };
 
-// About how many enemies stand in a square of a region that is too far or too dear to follow.
+// How many enemies stand in a square of a region that is too far or too dear to follow.
 struct DensityCell {
   Vec2 centre;
   std::uint32_t enemies = 0;

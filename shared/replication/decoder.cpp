@@ -1,0 +1,162 @@
+#include "shared/replication/decoder.hpp"
+
+#include <algorithm>
+
+#include "shared/replication/events.hpp"
+
+namespace redoubt::replication {
+
+Decoded Decoder::apply(Tick tick, std::span<const std::uint8_t> bytes) {
+  RecordReader records(bytes, grid_.count());
+  if (records.flags().restart) *this = Decoder(grid_);
+  previous_tick_ = tick_;
+  tick_ = tick;
+  events_.clear();
+  if (records.flags().beat) {
+    beat_tick_ = tick;
+    in_transit_.clear();
+  }
+
+  Decoded decoded;
+  while (const auto record = records.next()) {
+    if (!apply(*record, decoded)) ++decoded.desyncs;
+  }
+  if (!records.at_end()) ++decoded.desyncs;
+  return decoded;
+}
+
+bool Decoder::apply(const Record& record, Decoded& decoded) {
+  if (record.type == RecordType::follow) return follow(record);
+  if (record.type == RecordType::events) {
+    return events_.size() < kMaxClientRows &&
+           read_events(record.payload, tick_, centre_of_region(grid_, record.region), events_);
+  }
+  if (record.type > RecordType::events) return true;  // of a later release
+
+  const auto found = regions_.find(record.region);
+  if (found == regions_.end()) return false;
+  Region& region = found->second;
+  if ((record.type == RecordType::density) != (region.rate == Rate::density)) return false;
+  switch (record.type) {
+    case RecordType::grounded:
+      return advance(region.grounded, record, decoded);
+    case RecordType::elevated:
+      return advance(region.elevated, record, decoded);
+    case RecordType::bodies:
+      return advance(region.bodies, record, decoded);
+    default:
+      return advance(region.density, record, decoded);
+  }
+}
+
+bool Decoder::follow(const Record& record) {
+  if (const auto old = regions_.extract(record.region)) {
+    const Region& region = old.mapped();
+    rows_ -= region.grounded.rows().size() + region.elevated.rows().size() +
+             region.bodies.rows().size() + region.density.rows().size();
+    if (region.rate == Rate::slow) --slow_regions_;
+  }
+  if (record.payload.empty()) return false;
+  const Rate rate{record.payload[0]};
+  if (rate > Rate::fast) return false;
+  if (rate != Rate::none) regions_[record.region].rate = rate;
+  if (rate == Rate::slow) ++slow_regions_;
+  return true;
+}
+
+template <std::size_t N>
+bool Decoder::advance(TableDecoder<N>& table, const Record& record, Decoded& decoded) {
+  const bool may_transit = slow_regions_ > 0 && tick_ != beat_tick_ && N != kDensityChannels &&
+                           in_transit_.size() < kMaxClientRows;
+  std::vector<Sample<N>> removed;
+  rows_ -= table.rows().size();
+  const bool sound = table.apply(record.payload, std::min(kMaxTableRows, kMaxClientRows - rows_),
+                                 may_transit ? &removed : nullptr);
+  rows_ += table.rows().size();
+
+  if constexpr (N != kDensityChannels) {
+    for (const Sample<N>& sample : removed) {
+      in_transit_.push_back(sighting(sample, record.region, previous_tick_));
+    }
+    const auto enemy = [](const Row<N>& row) {
+      return N != kBodyChannels || is_enemy(Role{Look::unpack(row.look).role});
+    };
+    decoded.enemy_updates += static_cast<std::uint32_t>(std::ranges::count_if(table.rows(), enemy));
+  }
+  return sound;
+}
+
+template <std::size_t N>
+Decoder::Sighting Decoder::sighting(const Sample<N>& sample, PartitionId region, Tick tick) const {
+  const Look look = Look::unpack(sample.look);
+  const Vec2 offset{to_metres(sample.value[0]), to_metres(sample.value[1])};
+  Sighting seen{
+      .tick = tick,
+      .body = {sample.id, Role{look.role}, look.kind, static_cast<float>(look.health) / 255,
+               at_height(centre_of_region(grid_, region) + offset, 0)}};
+  if constexpr (N >= kElevatedChannels) {
+    seen.table = RecordType::elevated;
+    seen.body.position.y = to_metres(sample.value[2]);
+  }
+  if constexpr (N == kBodyChannels) {
+    const auto part = [&](std::size_t c) { return static_cast<float>(sample.value[c]); };
+    seen.table = RecordType::bodies;
+    seen.body.rotation = glm::normalize(Quat{part(6), part(3), part(4), part(5)});
+  }
+  return seen;
+}
+
+// Streams of different rates can show one entity in two places. The newest tick wins.
+std::vector<Decoder::Sighting> Decoder::latest_sightings() const {
+  std::vector<Sighting> all = in_transit_;
+  for (const auto& [id, region] : regions_) {
+    const Tick tick = region.rate == Rate::fast ? tick_ : beat_tick_;
+    for (const auto& row : region.grounded.rows()) all.push_back(sighting(row, id, tick));
+    for (const auto& row : region.elevated.rows()) all.push_back(sighting(row, id, tick));
+    for (const auto& row : region.bodies.rows()) all.push_back(sighting(row, id, tick));
+  }
+  std::ranges::sort(all, [](const Sighting& a, const Sighting& b) {
+    return a.body.id != b.body.id ? a.body.id < b.body.id : a.tick > b.tick;
+  });
+  const auto stale = std::ranges::unique(all, {}, [](const Sighting& s) { return s.body.id; });
+  all.erase(stale.begin(), stale.end());
+  return all;
+}
+
+Entities Decoder::entities(const HeightAt& height_at) const {
+  Entities entities;
+  for (const auto& [tick, table, body] : latest_sightings()) {
+    if (table == RecordType::bodies) {
+      entities.bodies.push_back(body);
+      continue;
+    }
+    const Vec2 place = flat(body.position);
+    const float y = table == RecordType::grounded ? height_at(place) : body.position.y;
+    entities.enemies.push_back({body.id, body.kind, body.health, at_height(place, y)});
+  }
+  return entities;
+}
+
+std::vector<DensityCell> Decoder::density() const {
+  const auto middle = [](std::size_t index) {
+    return (static_cast<float>(index) + 0.5F) * (kPartitionM / kDensitySide);
+  };
+  std::vector<DensityCell> cells;
+  for (const auto& [id, region] : regions_) {
+    if (region.density.rows().empty()) continue;
+    const auto& counts = region.density.rows().front().value;
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      if (counts[i] <= 0) continue;
+      const Vec2 offset{middle(i % kDensitySide), middle(i / kDensitySide)};
+      cells.push_back({grid_.corner_of(id) + offset, static_cast<std::uint32_t>(counts[i])});
+    }
+  }
+  return cells;
+}
+
+Rate Decoder::rate_of(PartitionId region) const {
+  const auto found = regions_.find(region);
+  return found == regions_.end() ? Rate::none : found->second.rate;
+}
+
+}  // namespace redoubt::replication

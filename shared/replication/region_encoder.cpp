@@ -1,0 +1,124 @@
+#include "shared/replication/region_encoder.hpp"
+
+#include "shared/replication/events.hpp"
+
+namespace redoubt::replication {
+namespace {
+
+// Density is counted once a second, and regions take turns.
+constexpr Tick kSnapshotsPerCount = kTicksPerSecond / kTicksPerSnapshot;
+
+template <std::size_t N>
+void sample_soldiers(const Soldiers& soldiers, Vec2 centre, std::vector<Sample<N>>& samples) {
+  const std::size_t first = samples.size();
+  samples.resize(first + soldiers.id.size());
+  for (std::size_t i = 0; i < soldiers.id.size(); ++i) {
+    Sample<N>& sample = samples[first + i];
+    sample.id = soldiers.id[i];
+    sample.look =
+        Look{health_byte(soldiers.health[i] / soldiers.max_health[i]), soldiers.kind[i]}.packed();
+    sample.value[0] = to_units(soldiers.x[i] - centre.x);
+    sample.value[1] = to_units(soldiers.z[i] - centre.z);
+    if constexpr (N == kElevatedChannels) sample.value[2] = to_units(soldiers.y[i]);
+  }
+}
+
+Sample<kBodyChannels> sample_body(const Body& body, Vec2 centre) {
+  // A quaternion and its negative are one rotation. Keeping to one of them helps the prediction.
+  const Quat turn = body.rotation * (body.rotation.w < 0 ? -kUnitsPerRotation : kUnitsPerRotation);
+  return {body.id,
+          Look{health_byte(body.health), body.kind, static_cast<std::uint8_t>(body.role)}.packed(),
+          {to_units(body.position.x - centre.x), to_units(body.position.z - centre.z),
+           to_units(body.position.y), quantise(turn.x), quantise(turn.y), quantise(turn.z),
+           quantise(turn.w)}};
+}
+
+std::size_t density_index(float metres_from_centre) {
+  const float cells = (metres_from_centre + (kPartitionM / 2)) * (kDensitySide / kPartitionM);
+  return static_cast<int>(std::min(float{kDensitySide - 1}, std::max(0.0F, cells)));
+}
+
+}  // namespace
+
+RegionEncoder::RegionEncoder(PartitionGrid grid, PartitionId region)
+    : region_(region), centre_(centre_of_region(grid, region)) {}
+
+void RegionEncoder::begin(Tick tick, bool beat, Demand demand) {
+  const bool turn_to_count = ((tick / kTicksPerSnapshot) + region_) % kSnapshotsPerCount == 0;
+  density_due_ = turn_to_count || !demand_.followed(Rate::density);
+  tick_ = tick;
+  beat_ = beat;
+  demand_ = demand;
+  grounded_.clear();
+  elevated_.clear();
+  bodies_.clear();
+  counts_ = {};
+  events_.clear();
+}
+
+bool RegionEncoder::due(Rate rate) const {
+  if (!demand_.followed(rate)) return false;
+  return rate == Rate::fast || (rate == Rate::slow ? beat_ : density_due_);
+}
+
+void RegionEncoder::count(Vec2 position) {
+  const Vec2 offset = position - centre_;
+  ++counts_.value[(density_index(offset.z) * kDensitySide) + density_index(offset.x)];
+}
+
+void RegionEncoder::add(const Soldiers& soldiers) {
+  if (due(Rate::density)) {
+    for (std::size_t i = 0; i < soldiers.id.size(); ++i) count({soldiers.x[i], soldiers.z[i]});
+  }
+  if (!due(Rate::fast) && !due(Rate::slow)) return;
+  if (soldiers.y.empty()) {
+    sample_soldiers(soldiers, centre_, grounded_);
+  } else {
+    sample_soldiers(soldiers, centre_, elevated_);
+  }
+}
+
+void RegionEncoder::add(const Body& body) {
+  if (due(Rate::density) && is_enemy(body.role)) count(flat(body.position));
+  if (due(Rate::fast) || due(Rate::slow)) bodies_.push_back(sample_body(body, centre_));
+}
+
+void RegionEncoder::add(const Event& event) {
+  if (demand_.followed(Rate::fast) || demand_.followed(Rate::slow)) events_.push_back(event);
+}
+
+template <std::size_t Channels>
+void RegionEncoder::encode(Table<Channels>& table, Rate rate,
+                           std::span<const Sample<Channels>> samples) {
+  table.difference.clear();
+  if (!demand_.followed(rate)) table.encoder.clear();
+  if (due(rate)) table.encoder.advance(samples, table.difference);
+  if (demand_.joined(rate)) table.encoder.write_whole(table.whole);
+}
+
+void RegionEncoder::encode() {
+  for (const Rate rate : {Rate::fast, Rate::slow}) {
+    Stream& stream = rate == Rate::fast ? fast_ : slow_;
+    encode<kGroundedChannels>(stream.grounded, rate, grounded_);
+    encode<kElevatedChannels>(stream.elevated, rate, elevated_);
+    encode<kBodyChannels>(stream.bodies, rate, bodies_);
+  }
+  const bool empty = counts_.value == decltype(counts_.value){};
+  encode<kDensityChannels>(density_, Rate::density, {&counts_, empty ? 0U : 1U});
+  write_events(events_, tick_, centre_, event_payload_);
+}
+
+void RegionEncoder::write(RecordWriter& out, Rate rate, bool joins) const {
+  if (joins) out.follow(region_, rate);
+  if (rate == Rate::density) {
+    out.write({region_, RecordType::density, density_.frame(joins)});
+    return;
+  }
+  const Stream& stream = rate == Rate::fast ? fast_ : slow_;
+  out.write({region_, RecordType::grounded, stream.grounded.frame(joins)});
+  out.write({region_, RecordType::elevated, stream.elevated.frame(joins)});
+  out.write({region_, RecordType::bodies, stream.bodies.frame(joins)});
+  out.write({region_, RecordType::events, event_payload_});
+}
+
+}  // namespace redoubt::replication
