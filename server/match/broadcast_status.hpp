@@ -1,0 +1,38 @@
+// The part of a Snapshot that every viewer gets, whatever its view: progress, scores, structures.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "protocol/messages_generated.h"
+#include "server/game/publisher.hpp"
+#include "server/game/rules.hpp"
+#include "server/match/broadcaster.hpp"
+
+namespace redoubt::match {
+
+class StatusFeed {
+ public:
+  explicit StatusFeed(const game::Rules& rules);
+
+  // Copies the status, and notes which structures differ from the last copy's.
+  void capture(const game::Scene& scene);
+  // A finished Snapshot. A viewer that missed the one before needs all structures.
+  [[nodiscard]] SharedMessage snapshot(bool all_structures,
+                                       std::span<const std::uint8_t> regions) const;
+
+ private:
+  void capture_structures(std::span<const game::Structure> structures);
+
+  std::vector<float> full_health_;  // by kind of structure
+  game::Progress progress_;
+  std::uint32_t enemies_alive_ = 0;
+  std::vector<wire::Score> scores_;
+  std::vector<wire::Structure> structures_;  // by id
+  std::vector<wire::Structure> previous_;
+  std::vector<wire::Structure> changed_;
+  std::vector<EntityId> removed_;
+};
+
+}  // namespace redoubt::match

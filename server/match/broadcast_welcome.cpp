@@ -1,0 +1,105 @@
+#include "server/match/broadcast_welcome.hpp"
+
+#include <fmt/core.h>
+
+#include <span>
+
+#include "protocol/messages_generated.h"
+#include "shared/replication/format.hpp"
+
+namespace redoubt::match {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+
+// Far more than the rules, the names and the tables' own bytes come to.
+constexpr std::size_t kBytesBesideGeometry = std::size_t{1024} * 1024;
+
+wire::Vec3 on_the_wire(Vec3 point) { return {point.x, point.y, point.z}; }
+
+wire::Weapon on_the_wire(game::Weapon weapon) {
+  if (weapon == game::Weapon::none) return wire::Weapon::Unarmed;
+  return weapon == game::Weapon::gun ? wire::Weapon::Gun : wire::Weapon::Cannon;
+}
+
+template <class T, class Convert>
+auto converted(const std::vector<T>& items, Convert convert) {
+  std::vector<decltype(convert(items.front()))> out;
+  out.reserve(items.size());
+  for (const T& item : items) out.push_back(convert(item));
+  return out;
+}
+
+std::size_t geometry_bytes(const game::Level& level) {
+  const terrain::Terrain& terrain = *level.terrain;
+  return (terrain.ground.heights_m.size() * sizeof(float)) +
+         ((terrain.mesh.vertices.size() + level.spawns.size()) * sizeof(wire::Vec3)) +
+         (terrain.mesh.triangles.size() * 3 * sizeof(std::uint32_t)) +
+         (terrain.blocks.size() * sizeof(wire::Box));
+}
+
+flatbuffers::Offset<wire::MapInfo> map_info(Builder& builder, const game::Level& level) {
+  const terrain::Terrain& terrain = *level.terrain;
+  const terrain::HeightGrid& ground = terrain.ground;
+  const auto heights = wire::CreateHeightGridDirect(builder, ground.columns, ground.rows,
+                                                    ground.spacing_m, &ground.heights_m);
+  const auto vertices = converted(terrain.mesh.vertices, [](Vec3 v) { return on_the_wire(v); });
+  std::vector<std::uint32_t> indices;
+  indices.reserve(terrain.mesh.triangles.size() * 3);
+  for (const auto& corners : terrain.mesh.triangles) {
+    indices.insert(indices.end(), corners.begin(), corners.end());
+  }
+  const auto blocks = converted(terrain.blocks, [](const Box& box) {
+    return wire::Box(on_the_wire(box.min), on_the_wire(box.max));
+  });
+  const auto spawns =
+      converted(level.spawns, [](const game::Spawn& spawn) { return on_the_wire(spawn.at); });
+  const wire::Vec3 base = on_the_wire(level.base);
+  return wire::CreateMapInfoDirect(builder, level.name.c_str(), terrain.size_m.x, terrain.size_m.z,
+                                   heights, &vertices, &indices, &blocks, &base, game::kBaseRadiusM,
+                                   &spawns, game::kSpawnRadiusM, kCellM, kPartitionM);
+}
+
+flatbuffers::Offset<wire::RulesInfo> rules_info(Builder& builder, const game::Rules& rules) {
+  const auto starts = converted(rules.waves, [](const game::Wave& wave) { return wave.start_s; });
+  const auto enemies = converted(rules.enemies, [&](const game::EnemyKind& kind) {
+    const auto gait = kind.gait == game::Gait::foot ? wire::Gait::Foot : wire::Gait::Vehicle;
+    return wire::CreateEnemyKindDirect(builder, kind.name.c_str(), gait);
+  });
+  const auto structures = converted(rules.structures, [&](const game::StructureKind& kind) {
+    return wire::CreateStructureKindDirect(builder, kind.name.c_str(), kind.cost, kind.height_m,
+                                           on_the_wire(kind.weapon), kind.damage, kind.range_m,
+                                           kind.min_range_m, kind.reload_s, kind.blast_radius_m);
+  });
+  return wire::CreateRulesInfoDirect(builder, rules.name.c_str(), rules.duration_s,
+                                     rules.base_health, &starts, &enemies, &structures);
+}
+
+}  // namespace
+
+Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& rules,
+                                   const Greeting& greeting) {
+  constexpr std::size_t kMaxGeometryBytes = wire::kMaxServerMessageBytes - kBytesBesideGeometry;
+  const std::size_t geometry = geometry_bytes(level);
+  if (geometry > kMaxGeometryBytes) {
+    return fail(level.name,
+                fmt::format("the map's geometry takes {} bytes, and a client can be sent {}",
+                            geometry, kMaxGeometryBytes),
+                "use a coarser height grid or fewer triangles");
+  }
+
+  Builder builder(geometry + 4096);
+  const auto map = map_info(builder, level);
+  const auto rule_set = rules_info(builder, rules);
+  const auto match_id = builder.CreateString(std::string(greeting.match_id));
+  const auto invite_url = builder.CreateString(std::string(greeting.invite_url));
+  const auto welcome = wire::CreateWelcome(
+      builder, wire::kProtocolVersion, match_id, greeting.player, kTicksPerSecond,
+      replication::kTicksPerSnapshot, invite_url, map, rule_set);
+  builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Welcome, welcome.Union()));
+
+  const std::span bytes(builder.GetBufferPointer(), builder.GetSize());
+  return std::make_shared<const std::vector<std::uint8_t>>(bytes.begin(), bytes.end());
+}
+
+}  // namespace redoubt::match

@@ -1,0 +1,168 @@
+#include "server/match/broadcaster.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "server/match/broadcast_plan.hpp"
+#include "server/match/broadcast_regions.hpp"
+#include "server/match/broadcast_status.hpp"
+#include "shared/core/check.hpp"
+#include "shared/core/hash.hpp"
+
+namespace redoubt::match {
+namespace {
+
+struct Viewer {
+  ViewerId id = 0;
+  Outlet* outlet = nullptr;
+  Plan plan;
+  bool restarts = true;  // its next snapshot builds on none before
+  bool skipped = false;  // from being found congested until a beat finds it clear
+};
+
+// A viewer that gets the snapshot being made.
+struct Recipient {
+  std::uint64_t key = 0;  // equal for those that get the same message
+  Viewer* viewer = nullptr;
+};
+
+// Recipients of one message.
+struct Audience {
+  std::span<const Recipient> members;
+  std::uint64_t bytes_sent = 0;
+
+  [[nodiscard]] const Viewer& first() const { return *members.front().viewer; }
+};
+
+bool get_the_same(const Viewer& a, const Viewer& b) {
+  return a.restarts == b.restarts && std::ranges::equal(a.plan.picks(), b.plan.picks());
+}
+
+}  // namespace
+
+struct Broadcaster::Parts {
+  PartitionGrid grid;
+  StatusFeed status;
+  RegionFeed regions;
+  std::vector<Viewer> viewers;  // by id
+  ViewerId last_viewer = 0;
+  std::uint64_t bytes_published = 0;
+
+  std::optional<Tick> last_snapshot;
+  bool beat = false;
+  std::vector<Recipient> recipients;
+  std::vector<Audience> audiences;  // empty unless a capture awaits publishing
+
+  std::vector<Viewer>::iterator find(ViewerId id);
+  void list_recipients();
+  void form_audiences();
+  void send_to(Audience& audience) const;
+};
+
+std::vector<Viewer>::iterator Broadcaster::Parts::find(ViewerId id) {
+  const auto found = std::ranges::lower_bound(viewers, id, {}, &Viewer::id);
+  REDOUBT_CHECK(found != viewers.end() && found->id == id);
+  return found;
+}
+
+void Broadcaster::Parts::list_recipients() {
+  recipients.clear();
+  for (Viewer& viewer : viewers) {
+    viewer.skipped = viewer.outlet->congested() || (viewer.skipped && !beat);
+    if (viewer.skipped) {
+      viewer.plan.abandon();
+      viewer.restarts = true;
+    } else {
+      recipients.push_back({.viewer = &viewer});
+    }
+  }
+}
+
+void Broadcaster::Parts::form_audiences() {
+  for (auto& [key, viewer] : recipients) {
+    key = hash_bytes(std::as_bytes(viewer->plan.picks())) + (viewer->restarts ? 1 : 0);
+  }
+  std::ranges::sort(recipients, {}, &Recipient::key);
+  for (auto first = recipients.begin(); first != recipients.end();) {
+    const auto last = std::find_if(first + 1, recipients.end(), [&](const Recipient& other) {
+      return other.key != first->key || !get_the_same(*first->viewer, *other.viewer);
+    });
+    audiences.push_back({.members = {first, last}});
+    first = last;
+  }
+}
+
+void Broadcaster::Parts::send_to(Audience& audience) const {
+  thread_local replication::Bytes records;
+  const bool restart = audience.first().restarts;
+  const std::size_t steady_bytes =
+      regions.write(audience.first().plan.picks(), {.beat = beat, .restart = restart}, records);
+  const SharedMessage message = status.snapshot(restart, records);
+  for (const auto& [key, viewer] : audience.members) {
+    viewer->outlet->send(message);
+    viewer->plan.settle(message->size(), steady_bytes);
+    viewer->restarts = false;
+  }
+  audience.bytes_sent = message->size() * audience.members.size();
+}
+
+Broadcaster::Broadcaster(const game::Level& level, const game::Rules& rules)
+    : parts_(std::make_unique<Parts>(Parts{level.grid, StatusFeed(rules), RegionFeed(level)})) {}
+
+Broadcaster::~Broadcaster() = default;
+
+ViewerId Broadcaster::add_viewer(Outlet& outlet, std::size_t bytes_per_second) {
+  REDOUBT_CHECK(parts_->audiences.empty());
+  parts_->viewers.push_back({++parts_->last_viewer, &outlet, Plan(parts_->grid, bytes_per_second)});
+  return parts_->last_viewer;
+}
+
+void Broadcaster::remove_viewer(ViewerId viewer) {
+  REDOUBT_CHECK(parts_->audiences.empty());
+  parts_->viewers.erase(parts_->find(viewer));
+}
+
+void Broadcaster::set_view(ViewerId viewer, View view) { parts_->find(viewer)->plan.look_at(view); }
+
+std::uint64_t Broadcaster::bytes_published() const { return parts_->bytes_published; }
+
+void Broadcaster::capture(const game::Scene& scene, Fork& fork) {
+  Parts& parts = *parts_;
+  REDOUBT_CHECK(parts.audiences.empty());
+  const Tick tick = scene.progress.tick;
+  if (tick == parts.last_snapshot) return;
+  if (!parts.viewers.empty()) parts.regions.keep_events(scene);
+  if (tick % replication::kTicksPerSnapshot != 0) return;
+
+  const auto beat_of = [](Tick t) { return t / replication::kTicksPerBeat; };
+  parts.beat = !parts.last_snapshot || beat_of(tick) != beat_of(*parts.last_snapshot);
+  parts.last_snapshot = tick;
+
+  parts.list_recipients();
+  if (!parts.recipients.empty()) {
+    parts.status.capture(scene);
+    if (parts.beat) {
+      const auto crowds = parts.regions.count_crowds(scene);
+      fork.each(parts.recipients.size(),
+                [&](std::size_t i) { parts.recipients[i].viewer->plan.revise(tick, crowds); });
+    }
+  }
+  parts.form_audiences();
+  for (const Audience& audience : parts.audiences) {
+    parts.regions.demand(audience.first().plan.picks());
+  }
+  parts.regions.capture(scene, parts.beat, fork);
+}
+
+void Broadcaster::publish(Fork& fork) {
+  Parts& parts = *parts_;
+  if (parts.audiences.empty()) return;
+  parts.regions.encode(fork);
+  fork.each(parts.audiences.size(), [&](std::size_t i) { parts.send_to(parts.audiences[i]); });
+  for (const Audience& audience : parts.audiences) parts.bytes_published += audience.bytes_sent;
+  parts.audiences.clear();
+}
+
+}  // namespace redoubt::match
