@@ -37,7 +37,7 @@ class World {
   // be aligned to four. A desync is counted, and is no error.
   Result<const wire::ServerMessage*> apply(std::span<const std::uint8_t> bytes);
 
-  // Null until it has come. Its map() and rules() are there, and so are their tables.
+  // Null until it has come. Its map() and rules() are there, and so are their lists.
   [[nodiscard]] const wire::Welcome* welcome() const;
   [[nodiscard]] const Status& status() const { return status_; }
   [[nodiscard]] const std::map<EntityId, wire::Structure>& structures() const {
@@ -46,11 +46,13 @@ class World {
   [[nodiscard]] const Counts& counts() const { return counts_; }
 
   // Those in view, by id, each once, where it was last seen. Each call gathers them afresh.
-  [[nodiscard]] std::vector<replication::Enemy> enemies() const;
-  [[nodiscard]] std::vector<replication::Body> bodies() const;
+  [[nodiscard]] replication::Entities entities() const;
+  [[nodiscard]] std::vector<replication::Enemy> enemies() const { return entities().enemies; }
+  [[nodiscard]] std::vector<replication::Body> bodies() const { return entities().bodies; }
   [[nodiscard]] std::vector<replication::DensityCell> density() const;
   // Those that came with the latest Snapshot.
   [[nodiscard]] std::span<const replication::Event> events() const;
+  [[nodiscard]] replication::Rate rate_of(PartitionId region) const;
 
  private:
   Result<> apply_welcome(const wire::Welcome& welcome, std::span<const std::uint8_t> bytes);

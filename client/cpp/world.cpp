@@ -1,0 +1,151 @@
+#include "client/cpp/world.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "protocol/limits.hpp"
+
+namespace redoubt::client {
+namespace {
+
+constexpr std::size_t kMaxStructures = 1'048'576;
+
+tl::unexpected<Error> bad_message(std::string cause) { return fail("server", std::move(cause)); }
+
+bool is_usable(const wire::HeightGrid& ground) {
+  const std::uint64_t corners = std::uint64_t{ground.columns()} * ground.rows();
+  if (ground.heights_m() == nullptr || ground.heights_m()->size() != corners) return false;
+  return corners == 0 || (ground.columns() >= 2 && ground.rows() >= 2 && ground.spacing_m() > 0);
+}
+
+bool is_usable(const wire::MapInfo& map) {
+  const auto fits = [](float side_m) { return side_m > 0 && side_m <= wire::kMaxMapSideM; };
+  return fits(map.size_x_m()) && fits(map.size_z_m()) && map.region_m() == kPartitionM &&
+         map.cell_m() > 0 && map.name() != nullptr && map.ground() != nullptr &&
+         is_usable(*map.ground()) && map.mesh_vertices() != nullptr &&
+         map.mesh_indices() != nullptr && map.blocks() != nullptr && map.base() != nullptr &&
+         map.spawns() != nullptr;
+}
+
+bool is_usable(const wire::RulesInfo& rules) {
+  return rules.name() != nullptr && rules.wave_starts_s() != nullptr &&
+         rules.enemies() != nullptr && rules.structures() != nullptr;
+}
+
+// Each cell is two triangles, which share the diagonal from its lowest x and z to its highest.
+float height_at(const wire::HeightGrid& ground, Vec2 point) {
+  if (ground.heights_m()->size() == 0) return 0;
+  const auto locate = [&](float metres, std::uint32_t corners) {
+    const float cells = std::max(0.0F, metres / ground.spacing_m());
+    const auto cell = std::min(corners - 2, static_cast<std::uint32_t>(std::min(cells, 1e9F)));
+    return std::pair(cell, std::min(1.0F, cells - static_cast<float>(cell)));
+  };
+  const auto corner = [&](std::uint32_t column, std::uint32_t row) {
+    return ground.heights_m()->Get((row * ground.columns()) + column);
+  };
+  const auto [column, u] = locate(point.x, ground.columns());
+  const auto [row, v] = locate(point.z, ground.rows());
+  const float first = corner(column, row);
+  const float middle = u > v ? corner(column + 1, row) : corner(column, row + 1);
+  const float last = corner(column + 1, row + 1);
+  return first + ((middle - first) * std::max(u, v)) + ((last - middle) * std::min(u, v));
+}
+
+}  // namespace
+
+Result<const wire::ServerMessage*> World::apply(std::span<const std::uint8_t> bytes) {
+  if (bytes.size() > wire::kMaxServerMessageBytes) {
+    return bad_message(fmt::format("sent a message of {} bytes, and the limit is {}", bytes.size(),
+                                   wire::kMaxServerMessageBytes));
+  }
+  flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+  if (bytes.empty() || !verifier.VerifyBuffer<wire::ServerMessage>(nullptr)) {
+    return bad_message("sent bytes that are not a ServerMessage");
+  }
+  const auto* message = flatbuffers::GetRoot<wire::ServerMessage>(bytes.data());
+  if (message->body() == nullptr) return bad_message("sent a message with no body");
+
+  Result<> applied;
+  if (const auto* welcome = message->body_as_Welcome()) applied = apply_welcome(*welcome, bytes);
+  if (const auto* snapshot = message->body_as_Snapshot()) applied = apply_snapshot(*snapshot);
+  if (!applied) return fail(applied.error());
+  return message;
+}
+
+Result<> World::apply_welcome(const wire::Welcome& welcome, std::span<const std::uint8_t> bytes) {
+  if (welcome.version() != wire::kProtocolVersion) {
+    return bad_message(fmt::format("chose protocol version {}, and this client speaks {}",
+                                   welcome.version(), wire::kProtocolVersion));
+  }
+  if (welcome.map() == nullptr || !is_usable(*welcome.map())) {
+    return bad_message("sent a Welcome whose map is incomplete or out of range");
+  }
+  if (welcome.rules() == nullptr || !is_usable(*welcome.rules())) {
+    return bad_message("sent a Welcome whose rules are incomplete");
+  }
+  decoder_.emplace(PartitionGrid::covering({welcome.map()->size_x_m(), welcome.map()->size_z_m()}));
+  welcome_.assign(bytes.begin(), bytes.end());
+  status_ = {};
+  structures_.clear();
+  return {};
+}
+
+Result<> World::apply_snapshot(const wire::Snapshot& snapshot) {
+  if (!decoder_) return bad_message("sent a Snapshot before its Welcome");
+  status_.tick = snapshot.tick();
+  status_.phase = snapshot.phase();
+  status_.elapsed_ticks = snapshot.elapsed_ticks();
+  status_.wave = snapshot.wave();
+  status_.base_health = snapshot.base_health();
+  status_.enemies_alive = snapshot.enemies_alive();
+  status_.scores.clear();
+  if (const auto* scores = snapshot.scores()) {
+    for (const wire::Score* score : *scores) status_.scores.push_back(*score);
+  }
+
+  if (snapshot.all_structures()) structures_.clear();
+  if (const auto* removed = snapshot.structures_removed()) {
+    for (const EntityId id : *removed) structures_.erase(id);
+  }
+  if (const auto* changed = snapshot.structures()) {
+    for (const wire::Structure* structure : *changed) structures_[structure->id()] = *structure;
+  }
+  if (structures_.size() > kMaxStructures) {
+    structures_.clear();
+    return bad_message(fmt::format("sent more than {} structures", kMaxStructures));
+  }
+
+  std::span<const std::uint8_t> regions;
+  if (const auto* sent = snapshot.regions()) regions = {sent->data(), sent->size()};
+  const replication::Decoded decoded = decoder_->apply(snapshot.tick(), regions);
+  ++counts_.snapshots;
+  counts_.enemy_updates += decoded.enemy_updates;
+  counts_.desyncs += decoded.desyncs;
+  return {};
+}
+
+const wire::Welcome* World::welcome() const {
+  if (welcome_.empty()) return nullptr;
+  return flatbuffers::GetRoot<wire::ServerMessage>(welcome_.data())->body_as_Welcome();
+}
+
+replication::Entities World::entities() const {
+  if (!decoder_) return {};
+  const wire::HeightGrid& ground = *welcome()->map()->ground();
+  return decoder_->entities([&](Vec2 point) { return height_at(ground, point); });
+}
+
+std::vector<replication::DensityCell> World::density() const {
+  return decoder_ ? decoder_->density() : std::vector<replication::DensityCell>();
+}
+
+std::span<const replication::Event> World::events() const {
+  return decoder_ ? decoder_->events() : std::span<const replication::Event>();
+}
+
+replication::Rate World::rate_of(PartitionId region) const {
+  return decoder_ ? decoder_->rate_of(region) : replication::Rate::none;
+}
+
+}  // namespace redoubt::client
