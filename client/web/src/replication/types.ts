@@ -9,7 +9,14 @@ export interface MapShape {
 }
 
 /** A later server may send other roles. */
-export const Role = { vehicle: 0, wreck: 1, crate: 2, ball: 3, shell: 4, thrownSoldier: 5 } as const;
+export const Role = {
+  vehicle: 0,
+  wreck: 1,
+  crate: 2,
+  ball: 3,
+  shell: 4,
+  thrownSoldier: 5,
+} as const;
 
 /** A later server may send other kinds. */
 export const EventKind = {
@@ -55,7 +62,7 @@ export interface Density {
   readonly count: number;
   /** x, z of each square's centre. */
   readonly centre: Float32Array;
-  /** About how many enemies stand in it. */
+  /** How many enemies stand in it. */
   readonly enemies: Float32Array;
 }
 
