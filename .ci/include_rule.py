@@ -1,0 +1,92 @@
+"""Checks that modules import one way, and that each big library stays inside its own module."""
+
+import re
+
+# A module may include those listed here, and whatever they may.
+IMPORTS = {
+    "shared/core": [],
+    "shared/platform": ["shared/core"],
+    "protocol": ["shared/core"],
+    "shared/replication": ["protocol"],
+    "server/engine": ["shared/core"],
+    "server/terrain": ["shared/core"],
+    "server/nav": ["server/terrain"],
+    "server/physics": ["server/terrain"],
+    "server/game": ["server/engine", "server/nav", "server/physics"],
+    "server/content": ["server/game"],
+    "server/match": ["server/game", "shared/replication", "shared/platform"],
+    "server/net": ["protocol", "shared/platform"],
+    "server/telemetry": ["server/engine", "shared/platform"],
+    "server/app": [
+        "server/content",
+        "server/match",
+        "server/net",
+        "server/telemetry",
+        "client/web",
+    ],
+    "client/web": ["shared/core"],
+    "client/cpp": ["shared/replication"],
+    "loadtest": ["client/cpp", "shared/platform"],
+}
+
+# Name, the one module that may include it, and its headers.
+LIBRARIES = (
+    ("Recast and Detour", "server/nav", r"(recastnavigation/)?(Recast|Detour)\w*\.h"),
+    ("Bullet", "server/physics", r"(bullet/)?(bt[A-Z]\w*\.h|Bullet\w+/.*|LinearMath/.*)"),
+    ("prometheus-cpp", "server/telemetry", r"prometheus/.*"),
+)
+
+OUTSIDE_WORLD = (
+    r"flatbuffers/.*|boost/(asio|beast).*|(sys|netinet|arpa)/.*|(unistd|fcntl|netdb|stdio|time)\.h"
+    r"|fstream|iostream|filesystem|cstdio|chrono|ctime"
+    r"|shared/core/file\.hpp|server/terrain/(map_file|scenario)\.hpp"
+)
+
+# They compare our code with the libraries' own ways, so they see everything.
+EXEMPT = ("tests/", "loadtest/baseline/")
+
+
+def module_of(path):
+    return next((module for module in IMPORTS if path.startswith(module + "/")), None)
+
+
+def reachable(module):
+    return {module}.union(*map(reachable, IMPORTS[module]))
+
+
+def objection(module, header, quoted):
+    """Why the module may not include the header, or None if it may."""
+    for name, home, headers in LIBRARIES:
+        if re.fullmatch(headers, header):
+            return None if module == home else f"only {home} may include {name}"
+    if module == "server/game" and re.fullmatch(OUTSIDE_WORLD, header):
+        return "server/game sees no clock, socket, file or FlatBuffer"
+    imported = module_of(header)
+    if ".." in header.split("/") or (quoted and imported is None):
+        return "name a module's header by its path from the top of the repository"
+    if imported is not None and imported not in reachable(module):
+        return f"{module} may not import {imported}"
+    return None
+
+
+def violations(path, text):
+    if path.startswith(EXEMPT):
+        return
+    module = module_of(path)
+    if module is None:
+        yield f"{path}: this file is in no module; list its folder in .ci/include_rule.py"
+        return
+    for number, line in enumerate(text.splitlines(), 1):
+        include = re.match(r'\s*#\s*include\s*([<"])([^>"]+)', line)
+        reason = include and objection(module, include[2], include[1] == '"')
+        if reason:
+            yield f"{path}:{number}: {include[2]}: {reason}"
+
+
+def check(root, files):
+    clean = True
+    for file in files:
+        for violation in violations(file.as_posix(), (root / file).read_text(encoding="utf-8")):
+            print(violation, flush=True)
+            clean = False
+    return clean
