@@ -1,4 +1,4 @@
 redoubt_module(engine
-  SOURCES pool.cpp
+  SOURCES executor.cpp graph.cpp pool.cpp
   PUBLIC Redoubt::core
   PRIVATE TBB::tbb)

@@ -12,6 +12,8 @@ struct Schedule {
   std::string_view name;
   bool overlap = false;  // stages that share no written data run side by side
   bool split = false;    // a stage's forks spread over the threads
+  // For tests: each tick takes another order that the graph allows, to expose undeclared sharing.
+  bool shuffle = false;
 };
 
 inline constexpr Schedule kSerial{"serial", false, false};

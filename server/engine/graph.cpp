@@ -1,0 +1,72 @@
+#include "server/engine/graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "shared/core/random.hpp"
+
+namespace redoubt::engine {
+namespace {
+
+bool shares(const std::vector<std::type_index>& a, const std::vector<std::type_index>& b) {
+  return std::ranges::find_first_of(a, b) != a.end();
+}
+
+bool conflict(const Declaration& a, const Declaration& b) {
+  return shares(a.writes, b.writes) || shares(a.writes, b.reads) || shares(a.reads, b.writes);
+}
+
+}  // namespace
+
+Graph derive_graph(const std::vector<Declaration>& stages) {
+  Graph graph(stages.size());
+  std::vector waits_for(stages.size(), std::vector<bool>(stages.size()));
+  for (std::size_t later = 0; later < stages.size(); ++later) {
+    graph[later].name = stages[later].name;
+    // Nearest first, so that an edge is left out when a longer path already implies it.
+    for (std::size_t earlier = later; earlier-- > 0;) {
+      if (waits_for[later][earlier] || !conflict(stages[earlier], stages[later])) continue;
+      graph[later].after.push_back(earlier);
+      graph[earlier].before.push_back(later);
+      for (std::size_t i = 0; i < earlier; ++i) {
+        if (waits_for[earlier][i]) waits_for[later][i] = true;
+      }
+      waits_for[later][earlier] = true;
+    }
+  }
+  return graph;
+}
+
+std::vector<std::size_t> shuffled_order(const Graph& graph, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<std::size_t> waiting;
+  std::vector<std::size_t> ready;
+  for (const Node& node : graph) {
+    if (node.after.empty()) ready.push_back(waiting.size());
+    waiting.push_back(node.after.size());
+  }
+  std::vector<std::size_t> order;
+  while (!ready.empty()) {
+    std::swap(ready[random.below(static_cast<std::uint32_t>(ready.size()))], ready.back());
+    order.push_back(ready.back());
+    ready.pop_back();
+    for (const std::size_t next : graph[order.back()].before) {
+      if (--waiting[next] == 0) ready.push_back(next);
+    }
+  }
+  return order;
+}
+
+std::string to_mermaid(const Graph& graph) {
+  std::string text = "flowchart LR\n";
+  for (const Node& node : graph) {
+    if (node.after.empty() && node.before.empty()) text += fmt::format("  {}\n", node.name);
+    for (const std::size_t next : node.before) {
+      text += fmt::format("  {} --> {}\n", node.name, graph[next].name);
+    }
+  }
+  return text;
+}
+
+}  // namespace redoubt::engine

@@ -1,0 +1,32 @@
+// Which stages must wait for which, derived from what they declare.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/engine/stage.hpp"
+
+namespace redoubt::engine {
+
+struct Node {
+  std::string_view name;
+  // Positions in the list. An order that follows from other edges has no edge of its own.
+  std::vector<std::size_t> after;
+  std::vector<std::size_t> before;
+};
+
+using Graph = std::vector<Node>;
+
+// Two stages conflict if one writes what the other touches (Bernstein's conditions). Conflicting
+// stages keep their list order; all others are free to overlap.
+[[nodiscard]] Graph derive_graph(const std::vector<Declaration>& stages);
+
+// One of the orders that the graph allows, picked by the seed.
+[[nodiscard]] std::vector<std::size_t> shuffled_order(const Graph& graph, std::uint64_t seed);
+
+[[nodiscard]] std::string to_mermaid(const Graph& graph);
+
+}  // namespace redoubt::engine

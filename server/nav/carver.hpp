@@ -1,0 +1,44 @@
+// Keeps a navmesh equal to the baked one with a list of obstacles carved out.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "server/nav/bake.hpp"
+#include "server/nav/polygons.hpp"
+
+namespace redoubt::nav {
+
+// The mesh depends on the list alone, not on the lists before it. A copy of the mesh stays as it
+// was through later carvings.
+class Carver {
+ public:
+  Carver(std::shared_ptr<const Bake> bake, Cut cut);
+
+  // Rebuilds, in parallel, the tiles in which `wanted` differs from the last list. Both are sorted
+  // by id.
+  void carve(std::span<const Obstacle> wanted, Fork& fork);
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] const std::vector<Obstacle>& obstacles() const { return obstacles_; }
+  // The tiles that the last carving cut again, in ascending order.
+  [[nodiscard]] std::span<const PartitionId> rebuilt() const { return rebuilt_; }
+
+ private:
+  void find_changes(std::span<const Obstacle> wanted);
+  std::shared_ptr<Tile> spare_tile();
+
+  std::shared_ptr<const Bake> bake_;
+  Cut cut_;
+  Mesh mesh_;
+  std::vector<Obstacle> obstacles_;
+  std::vector<PartitionId> rebuilt_;
+  std::vector<PartitionId> relinked_;          // those, and the tiles beside them
+  std::vector<std::shared_ptr<Tile>> drafts_;  // by position in relinked_
+  std::vector<std::shared_ptr<Tile>> own_;     // by tile; empty while the mesh has the baked one
+  std::vector<std::shared_ptr<Tile>>
+      retired_;  // used again, for their memory, once no mesh holds them
+};
+
+}  // namespace redoubt::nav

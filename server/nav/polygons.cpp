@@ -1,0 +1,201 @@
+#include "server/nav/polygons.hpp"
+
+#include <DetourTileCacheBuilder.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
+
+namespace redoubt::nav {
+namespace {
+
+// Gives Detour its working memory from one block, and takes it all back at once.
+class Arena final : public dtTileCacheAlloc {
+ public:
+  void reset() override { used_ = 0; }
+  void free(void* /*block*/) override {}
+
+  void* alloc(std::size_t bytes) override {
+    const std::size_t start = used_;
+    used_ += (bytes / sizeof(std::max_align_t)) + 1;
+    return used_ <= memory_.size() ? &memory_[start] : nullptr;
+  }
+
+ private:
+  std::vector<std::max_align_t> memory_ =
+      std::vector<std::max_align_t>(std::size_t{512} * 1024 / sizeof(std::max_align_t));
+  std::size_t used_ = 0;
+};
+
+// One layer on its way to becoming polygons.
+struct Floor {
+  const Layer& layer;
+  std::uint8_t index;
+  VoxelBytes areas;
+  int climb_voxels;
+
+  [[nodiscard]] bool joined(int voxel, int other) const {
+    return areas[voxel] == areas[other] &&
+           std::abs(layer.heights[voxel] - layer.heights[other]) <= climb_voxels;
+  }
+
+  [[nodiscard]] Vec2 corner(int x, int z) const {
+    return flat(layer.corner) + Vec2{static_cast<float>(x), static_cast<float>(z)} * kVoxelM;
+  }
+};
+
+// Detour notes at most 16 neighbours of a region, and writes past its array if there are more. A
+// region's neighbours all lie in the rows above and below it, so eight runs in a row are safe.
+bool suits_detour(const Floor& floor) {
+  constexpr int kMaxRuns = 8;
+  for (int row = 0; row < kTileVoxels * kTileVoxels; row += kTileVoxels) {
+    int open_runs = static_cast<int>(floor.areas[row] == kOpen);
+    int rubble_runs = static_cast<int>(floor.areas[row] == kRubble);
+    for (int voxel = row + 1; voxel < row + kTileVoxels; ++voxel) {
+      if (floor.joined(voxel, voxel - 1)) continue;
+      open_runs += static_cast<int>(floor.areas[voxel] == kOpen);
+      rubble_runs += static_cast<int>(floor.areas[voxel] == kRubble);
+    }
+    if (std::max(open_runs, rubble_runs) > kMaxRuns) return false;
+  }
+  return true;
+}
+
+bool run_detour(const Floor& floor, Arena& arena, dtTileCachePolyMesh& mesh) {
+  constexpr int kMaxRegions = 0xF8;  // higher numbers stand for the sides of the tile
+  dtTileCacheLayerHeader header{.width = kTileVoxels, .height = kTileVoxels};
+  VoxelBytes heights = floor.layer.heights;
+  VoxelBytes areas = floor.areas;
+  VoxelBytes steps = floor.layer.steps;
+  VoxelBytes regions;
+  dtTileCacheLayer layer{&header, 0, heights.data(), areas.data(), steps.data(), regions.data()};
+  if (dtStatusFailed(dtBuildTileCacheRegions(&arena, layer, floor.climb_voxels)) ||
+      layer.regCount > kMaxRegions) {
+    return false;
+  }
+  // Detour welds corners by height, and can miss on a slope. Within a layer, x and z are enough.
+  heights.fill(0);
+  dtTileCacheContourSet contours{};
+  return dtStatusSucceed(
+             dtBuildTileCacheContours(&arena, layer, floor.climb_voxels, 0, contours)) &&
+         dtStatusSucceed(dtBuildTileCachePolyMesh(&arena, contours, mesh));
+}
+
+Polygon convert(const Floor& floor, const dtTileCachePolyMesh& mesh, int index, std::size_t first) {
+  constexpr unsigned kPortalBit = 0x8000;
+  const std::span<const std::uint16_t> corners(mesh.polys + (std::ptrdiff_t{index} * mesh.nvp * 2),
+                                               kMaxCorners);
+  const std::uint16_t* across = corners.data() + kMaxCorners;
+  const auto count =
+      static_cast<std::size_t>(std::ranges::find(corners, DT_TILECACHE_NULL_IDX) - corners.begin());
+  Polygon polygon{.corner_count = static_cast<std::uint8_t>(count),
+                  .layer = floor.index,
+                  .rubble = mesh.areas[index] == kRubble};
+  for (std::size_t i = 0; i < count; ++i) {
+    // Detour winds the other way round.
+    const std::uint16_t* vertex = mesh.verts + (std::ptrdiff_t{corners[(count - i) % count]} * 3);
+    const std::uint16_t other = across[count - 1 - i];
+    polygon.corners[i] = floor.corner(vertex[0], vertex[2]);
+    if (other == DT_TILECACHE_NULL_IDX) {
+      polygon.across[i] = Polygon::kWall;
+    } else {
+      polygon.across[i] =
+          (other & kPortalBit) != 0 ? Polygon::kGate : static_cast<std::uint16_t>(first + other);
+    }
+  }
+  return polygon;
+}
+
+// Detour says nothing when it fails to triangulate a contour or paves over a hole, but the area
+// shows it.
+bool covers_exactly(const Floor& floor, std::span<const Polygon> polygons) {
+  float area_m2 = 0;
+  for (const Polygon& polygon : polygons) {
+    for (std::size_t i = 1; i + 1 < polygon.corner_count; ++i) {
+      const float triangle = cross(polygon.corners[i] - polygon.corners[0],
+                                   polygon.corners[i + 1] - polygon.corners[0]) /
+                             2;
+      if (triangle <= 0) return false;
+      area_m2 += triangle;
+    }
+  }
+  const auto walkable = std::ssize(floor.areas) - std::ranges::count(floor.areas, kSolid);
+  return area_m2 == static_cast<float>(walkable) * square(kVoxelM);
+}
+
+bool cut_with_detour(const Floor& floor, std::vector<Polygon>& polygons) {
+  thread_local Arena arena;
+  arena.reset();
+  dtTileCachePolyMesh mesh{};
+  if (!suits_detour(floor) || !run_detour(floor, arena, mesh)) return false;
+  const std::size_t first = polygons.size();
+  for (int i = 0; i < mesh.npolys; ++i) polygons.push_back(convert(floor, mesh, i, first));
+  if (covers_exactly(floor, std::span(polygons).subspan(first))) return true;
+  polygons.resize(first);
+  return false;
+}
+
+// Takes each run of voxels, and grows it along z for as long as it stays whole.
+void cut_into_rectangles(Floor& floor, std::vector<Polygon>& polygons) {
+  for (int start = 0; start < kTileVoxels * kTileVoxels; ++start) {
+    if (floor.areas[start] == kSolid) continue;
+    const int x = start % kTileVoxels;
+    const int z = start / kTileVoxels;
+    int width = 1;
+    while (x + width < kTileVoxels && floor.joined(start + width - 1, start + width)) ++width;
+    const auto row_continues = [&](int row) {
+      for (int voxel = row; voxel < row + width; ++voxel) {
+        if (!floor.joined(voxel, voxel - kTileVoxels)) return false;
+      }
+      return true;
+    };
+    int depth = 1;
+    while (z + depth < kTileVoxels && row_continues(start + (depth * kTileVoxels))) ++depth;
+
+    Polygon& polygon = polygons.emplace_back(
+        Polygon{.corners = {floor.corner(x, z), floor.corner(x + width, z),
+                            floor.corner(x + width, z + depth), floor.corner(x, z + depth)},
+                .corner_count = 4,
+                .layer = floor.index,
+                .rubble = floor.areas[start] == kRubble});
+    polygon.across.fill(Polygon::kGate);
+    for (int row = 0; row < depth; ++row)
+      std::fill_n(&floor.areas[start + (row * kTileVoxels)], width, kSolid);
+  }
+}
+
+void add_outline_and_gates(Tile& tile, std::uint16_t index) {
+  Polygon& polygon = tile.polygons[index];
+  Outline& outline = tile.outlines.emplace_back();
+  Vec2 sum;
+  for (std::size_t edge = 0; edge < polygon.corner_count; ++edge) {
+    const Vec2 from = polygon.corners[edge];
+    const Vec2 along = direction(polygon.edge_end(edge) - from);
+    outline.inward_x[edge] = -along.z;
+    outline.inward_z[edge] = along.x;
+    outline.offset[edge] = -cross(along, from);
+    if (polygon.across[edge] == Polygon::kGate)
+      tile.gates.push_back({from, polygon.edge_end(edge), index});
+    sum += from;
+  }
+  polygon.centre = sum * (1 / static_cast<float>(polygon.corner_count));
+}
+
+}  // namespace
+
+void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& agent, Cut cut) {
+  tile.polygons.clear();
+  tile.outlines.clear();
+  tile.gates.clear();
+  for (std::size_t i = 0; i < tile.layers.size(); ++i) {
+    const Layer& layer = tile.layers[i];
+    Floor floor{layer, static_cast<std::uint8_t>(i), carved_areas(layer, obstacles, agent),
+                agent.climb_voxels};
+    if (cut == Cut::rectangles || !cut_with_detour(floor, tile.polygons))
+      cut_into_rectangles(floor, tile.polygons);
+  }
+  for (std::size_t i = 0; i < tile.polygons.size(); ++i)
+    add_outline_and_gates(tile, static_cast<std::uint16_t>(i));
+}
+
+}  // namespace redoubt::nav

@@ -1,0 +1,75 @@
+#include "server/nav/survey.hpp"
+
+#include <algorithm>
+
+namespace redoubt::nav {
+
+void Flood::clear(const Mesh& mesh) { parents_.assign(mesh.polygon_count(), kUnreached); }
+
+std::span<const PolygonRef> Flood::spread(const Mesh& mesh, PolygonRef source) {
+  queue_.clear();
+  const auto reach = [&](PolygonRef ref, PolygonRef parent) {
+    if (reached(mesh, ref)) return;
+    parents_[mesh.number_of(ref)] = parent;
+    queue_.push_back(ref);
+  };
+  reach(source, source);
+  for (std::size_t next = 0; next < queue_.size();) {
+    const PolygonRef ref = queue_[next++];
+    for (const Link& link : mesh.links_of(ref)) reach(link.neighbour, ref);
+  }
+  return queue_;
+}
+
+std::vector<PolygonRef> all_polygons(const Mesh& mesh) {
+  std::vector<PolygonRef> refs;
+  for (PartitionId tile = 0; tile < mesh.grid().count(); ++tile) {
+    for (std::size_t i = 0; i < mesh.tile(tile).polygons.size(); ++i) {
+      refs.push_back({static_cast<std::uint16_t>(tile), static_cast<std::uint16_t>(i)});
+    }
+  }
+  return refs;
+}
+
+float area_m2(const Mesh& mesh, std::span<const PolygonRef> polygons) {
+  double twice = 0;
+  for (const PolygonRef ref : polygons) {
+    const Polygon& polygon = mesh.polygon(ref);
+    for (std::size_t edge = 1; edge < polygon.corner_count; ++edge) {
+      twice += cross(polygon.corners[edge] - polygon.corners[0],
+                     polygon.edge_end(edge) - polygon.corners[0]);
+    }
+  }
+  return static_cast<float>(twice / 2);
+}
+
+std::vector<PolygonRef> largest_island(const Mesh& mesh) {
+  std::vector<PolygonRef> largest;
+  float largest_m2 = 0;
+  Flood flood;
+  flood.clear(mesh);
+  for (const PolygonRef ref : all_polygons(mesh)) {
+    const std::span<const PolygonRef> island = flood.spread(mesh, ref);
+    const float island_m2 = area_m2(mesh, island);
+    if (island_m2 <= largest_m2) continue;
+    largest.assign(island.begin(), island.end());
+    largest_m2 = island_m2;
+  }
+  return largest;
+}
+
+std::vector<Place> floors_at(const Mesh& mesh, Vec2 point) {
+  const auto id = static_cast<std::uint16_t>(mesh.grid().at(point));
+  const Tile& tile = mesh.tile(id);
+  std::vector<Place> floors;
+  for (std::size_t i = 0; i < tile.polygons.size(); ++i) {
+    const bool same_floor =
+        !floors.empty() && mesh.polygon(floors.back().ref).layer == tile.polygons[i].layer;
+    if (!same_floor && tile.outlines[i].contains(point))
+      floors.push_back({{id, static_cast<std::uint16_t>(i)}, point});
+  }
+  std::ranges::sort(floors, {}, [&](Place place) { return mesh.position_of(place).y; });
+  return floors;
+}
+
+}  // namespace redoubt::nav

@@ -1,0 +1,39 @@
+// Questions about a whole navmesh: what is connected, and how large it is.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/nav/mesh.hpp"
+
+namespace redoubt::nav {
+
+// A breadth-first search through links.
+class Flood {
+ public:
+  void clear(const Mesh& mesh);
+  // Returns the polygons that it newly reached, until the next call.
+  std::span<const PolygonRef> spread(const Mesh& mesh, PolygonRef source);
+
+  [[nodiscard]] bool reached(const Mesh& mesh, PolygonRef ref) const {
+    return reached_from(mesh, ref) != kUnreached;
+  }
+  [[nodiscard]] PolygonRef reached_from(const Mesh& mesh, PolygonRef ref) const {
+    return parents_[mesh.number_of(ref)];
+  }
+
+ private:
+  static constexpr PolygonRef kUnreached{UINT16_MAX, UINT16_MAX};
+
+  std::vector<PolygonRef> parents_;
+  std::vector<PolygonRef> queue_;
+};
+
+[[nodiscard]] std::vector<PolygonRef> all_polygons(const Mesh& mesh);
+[[nodiscard]] float area_m2(const Mesh& mesh, std::span<const PolygonRef> polygons);
+// The connected polygons that have the most area together.
+[[nodiscard]] std::vector<PolygonRef> largest_island(const Mesh& mesh);
+// The places over a point, one for each floor, lowest first.
+[[nodiscard]] std::vector<Place> floors_at(const Mesh& mesh, Vec2 point);
+
+}  // namespace redoubt::nav

@@ -1,0 +1,94 @@
+// One 32 m square of a navmesh: convex polygons, and the links between them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "server/nav/voxels.hpp"
+
+namespace redoubt::nav {
+
+inline constexpr std::size_t kMaxCorners = 6;
+// A point this little outside a polygon is in it. Floats are good to 0.25 mm on the largest map.
+inline constexpr float kSlackM = 0.002F;
+
+// Good only for the version of the mesh that it came from.
+struct PolygonRef {
+  std::uint16_t tile = 0;
+  std::uint16_t polygon = 0;
+
+  friend bool operator==(PolygonRef, PolygonRef) = default;
+};
+
+// A polygon's edges as half-planes, padded with zeros so that one vector operation tests a point.
+struct alignas(32) Outline {
+  static constexpr std::size_t kLanes = 8;
+  std::array<float, kLanes> inward_x{}, inward_z{}, offset{};
+
+  // Negative outside the edge.
+  [[nodiscard]] float depth(std::size_t edge, Vec2 point) const {
+    return (inward_x[edge] * point.x) + (inward_z[edge] * point.z) + offset[edge];
+  }
+
+  [[nodiscard]] bool contains(Vec2 point) const {
+    int outside = 0;
+    for (std::size_t edge = 0; edge < kLanes; ++edge)
+      outside |= static_cast<int>(depth(edge, point) < -kSlackM);
+    return outside == 0;
+  }
+};
+
+struct Polygon {
+  // Values of `across` that are not a polygon of the same tile.
+  static constexpr std::uint16_t kWall = 0xFFFF;
+  static constexpr std::uint16_t kGate = 0xFFFE;
+
+  // Edge i runs from corner i to the next, and cross(edge, towards the inside) is positive.
+  std::array<Vec2, kMaxCorners> corners{};
+  std::array<std::uint16_t, kMaxCorners> across{};
+  Vec2 centre;
+  std::uint8_t corner_count = 0;
+  std::uint8_t layer = 0;
+  bool rubble = false;
+
+  [[nodiscard]] Vec2 edge_end(std::size_t edge) const {
+    return corners[edge + 1 == corner_count ? 0 : edge + 1];
+  }
+};
+
+// An edge along x or z whose neighbours are found by position: it leads to another tile or layer.
+struct Gate {
+  Vec2 from;
+  Vec2 to;
+  std::uint16_t polygon = 0;
+};
+
+// A stretch of an edge that opens into another polygon. It runs the same way as the edge.
+struct Link {
+  Vec2 from;
+  Vec2 to;
+  PolygonRef neighbour;
+  std::uint8_t edge = 0;
+};
+
+struct Tile {
+  std::span<const Layer> layers;  // owned by the Bake
+  std::vector<Polygon> polygons;
+  std::vector<Outline> outlines;  // by polygon
+  std::vector<Gate> gates;
+  std::vector<Link> links;                // by polygon, and in order around it
+  std::vector<std::uint32_t> first_link;  // by polygon, and one more
+
+  [[nodiscard]] std::span<const Link> links_of(std::size_t polygon) const {
+    return {links.data() + first_link[polygon], links.data() + first_link[polygon + 1]};
+  }
+
+  [[nodiscard]] float height_at(std::size_t polygon, Vec2 point) const {
+    return layers[polygons[polygon].layer].height_at(point);
+  }
+};
+
+}  // namespace redoubt::nav

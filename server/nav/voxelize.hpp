@@ -1,0 +1,36 @@
+// Turns terrain into the walkable layers of each tile, with Recast.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "server/nav/voxels.hpp"
+#include "server/terrain/terrain.hpp"
+
+namespace redoubt::nav {
+
+class Voxelizer {
+ public:
+  // The terrain must outlive the voxelizer.
+  Voxelizer(const terrain::Terrain& terrain, const Agent& agent);
+
+  // Nothing if the tile has more separate scraps of floor than Recast can number. Any thread may
+  // call.
+  [[nodiscard]] std::optional<std::vector<Layer>> layers_of(PartitionId tile) const;
+
+ private:
+  struct Nearby {
+    std::vector<std::uint32_t> triangles;
+    std::vector<std::uint32_t> blocks;
+  };
+
+  const terrain::Terrain& terrain_;
+  Agent agent_;
+  PartitionGrid grid_;
+  std::vector<Nearby> nearby_;  // by tile
+  float lowest_m_ = terrain::kMaxHeightM;
+  float highest_m_ = -terrain::kMaxHeightM;
+};
+
+}  // namespace redoubt::nav
