@@ -1,4 +1,4 @@
 redoubt_module(engine
   SOURCES executor.cpp graph.cpp pool.cpp
-  PUBLIC Redoubt::core
+  PUBLIC Redoubt::core Boost::headers
   PRIVATE TBB::tbb)

@@ -1,3 +1,10 @@
 redoubt_module(game
-  SOURCES commands.cpp horde.cpp rules_file.cpp
-  PUBLIC Redoubt::core Redoubt::engine)
+  SOURCES checkpoint.cpp commands.cpp game.cpp horde.cpp landmarks.cpp level.cpp rules_file.cpp
+          tick.cpp world.cpp
+          march/contact.cpp march/crowd.cpp march/kernels.cpp march/lone_walk.cpp march/rim.cpp
+          stages/ai.cpp stages/combat.cpp stages/commands.cpp stages/commit.cpp stages/handover.cpp
+          stages/index.cpp stages/navmesh.cpp stages/physics.cpp stages/publish.cpp
+          stages/routes.cpp stages/score.cpp stages/siege.cpp stages/towers.cpp stages/vehicles.cpp
+          stages/waves.cpp
+  PUBLIC Redoubt::core Redoubt::engine Redoubt::nav Redoubt::physics
+  PRIVATE hwy::hwy)

@@ -8,8 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "server/engine/graph.hpp"
 #include "server/engine/schedule.hpp"
 #include "server/engine/timing.hpp"
+#include "server/game/checkpoint.hpp"
 #include "server/game/commands.hpp"
 #include "server/game/publisher.hpp"
 #include "server/game/setup.hpp"
@@ -34,6 +36,7 @@ class Game {
 
   // The names that label metrics, traces and docs, in list order.
   [[nodiscard]] static std::vector<std::string_view> stage_names();
+  [[nodiscard]] static engine::Graph stage_graph();
 
   // Runs one tick in the caller's oneTBB arena. What it returns lasts until the next.
   const engine::TickTiming& tick(std::span<const Command> commands,
@@ -47,6 +50,13 @@ class Game {
   [[nodiscard]] std::uint64_t state_hash() const;
   // A small match is better run with engine::kSerial, since a fork costs more than it gains there.
   [[nodiscard]] bool is_small() const;
+
+  // A game with the same setup that restores the checkpoint goes on bit for bit as this one does.
+  // For that, saving drops Bullet's cached contacts. Every game does so each kCheckpointTicks in
+  // any case, so saving at those ticks changes nothing.
+  [[nodiscard]] Checkpoint save();
+  // Fails, and changes nothing, if the checkpoint does not fit this map and these rules.
+  [[nodiscard]] Result<> restore(Checkpoint checkpoint);
 
  private:
   struct Parts;

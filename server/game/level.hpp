@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,7 +28,8 @@ inline constexpr float kSpawnRadiusM = 4;
 
 struct Spawn {
   Vec3 at{};
-  bool admits_vehicles = false;  // a lane wide enough leads from here to the base
+  // Where vehicles enter, if a lane wide enough for them leads from here to the base.
+  std::optional<Vec3> vehicles_at;
 };
 
 struct Level {
@@ -39,7 +41,16 @@ struct Level {
   std::shared_ptr<const nav::Bake> foot_nav;
   std::shared_ptr<const nav::Bake> vehicle_nav;
   std::shared_ptr<const physics::Scenery> scenery;
+  Vec3 vehicle_goal{};  // the nearest that a vehicle can come to the base
+  float abyss_y = 0;    // a body below this has fallen off the map
 };
+
+// `size_m` is how far the enemy reaches from the point. Passing over or under the base is no
+// arrival.
+inline bool has_reached_base(const Level& level, Vec3 point, float size_m = 0) {
+  return length_squared(flat(point - level.base)) < square(kBaseRadiusM + size_m) &&
+         std::abs(point.y - level.base.y) < 2 + size_m;
+}
 
 // Called from any thread, one call at a time.
 using BakeProgress = std::function<void(std::size_t tiles_done, std::size_t tiles)>;

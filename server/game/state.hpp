@@ -2,11 +2,11 @@
 // cache.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
 #include "server/game/horde.hpp"
-#include "server/nav/obstacle.hpp"
 #include "server/physics/body.hpp"
 #include "shared/core/grid.hpp"
 
@@ -28,6 +28,8 @@ struct Player {
   bool seated = false;
   std::int32_t credits = 0;
   std::uint32_t kills = 0;
+
+  void earn(std::int32_t amount) { credits += std::min(amount, INT32_MAX - credits); }
 };
 
 struct Players {
@@ -41,6 +43,7 @@ struct Structure {
   Cell cell;
   float y = 0;  // of its foot
   float health = 0;
+  Tick reloaded_at = 0;
 };
 
 struct Structures {
@@ -57,8 +60,9 @@ struct Actor {
   float health = 0;            // a thrown soldier may be dead already
   float max_health = 0;
   Tick born = 0;
-  Vec3 rest_position{};  // it has stayed near here
-  Tick rest_since = 0;   // since this tick
+  Tick reloaded_at = 0;
+  Box rest_box;         // its bounds when it was last seen to move
+  Tick rest_since = 0;  // and when that was
 };
 
 // Two columns of one table. A soldier keeps its id while thrown, and a vehicle as a wreck.
@@ -67,6 +71,19 @@ struct Bodies {
   std::vector<Actor> actors;
 
   [[nodiscard]] std::size_t size() const { return rigid.size(); }
+
+  void add(const physics::Body& body, const Actor& actor) {
+    rigid.push_back(body);
+    actors.push_back(actor);
+  }
+
+  // Moves the last row into the gap.
+  void remove(std::size_t i) {
+    rigid[i] = rigid.back();
+    actors[i] = actors.back();
+    rigid.pop_back();
+    actors.pop_back();
+  }
 };
 
 struct Ids {
@@ -75,7 +92,7 @@ struct Ids {
   EntityId take() { return ++last; }
 };
 
-// Running totals, for reports.
+// Running totals. Every enemy spawned is alive, or in one of the next three.
 struct Tally {
   std::uint64_t spawned = 0;
   std::uint64_t kills = 0;

@@ -1,6 +1,9 @@
 // What is carved out of a navmesh during play.
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
 #include "shared/core/ids.hpp"
 #include "shared/core/vec.hpp"
 
@@ -13,6 +16,13 @@ struct Obstacle {
   bool rubble = false;
 
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
+};
+
+// The plain data from which a Router and its Routes can be made again, exactly.
+struct RouterRecord {
+  std::vector<Obstacle> live;
+  std::vector<Obstacle> next;
+  std::uint32_t steps_solved = 0;
 };
 
 }  // namespace redoubt::nav

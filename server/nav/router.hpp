@@ -20,13 +20,6 @@ struct Routes {
   [[nodiscard]] const Heading& heading(PolygonRef ref) const { return field[mesh.number_of(ref)]; }
 };
 
-// The plain data from which a Router and its Routes can be made again, exactly.
-struct RouterRecord {
-  std::vector<Obstacle> live;
-  std::vector<Obstacle> next;
-  std::uint32_t steps_solved = 0;
-};
-
 // A cycle is carve, solve_step until ready, and hand_over. The mesh is frozen meanwhile, and later
 // changes wait for the next cycle. Steps are budgeted by count, so a cycle is the same on any
 // machine.

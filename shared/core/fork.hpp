@@ -22,6 +22,11 @@ class Fork {
     if (count > 0) run(count, {&task, run_range});
   }
 
+  template <class First, class Second>
+  void both(const First& first, const Second& second) {
+    each(2, [&](std::size_t i) { i == 0 ? first() : second(); });
+  }
+
  protected:
   struct Tasks {
     const void* task;

@@ -20,4 +20,9 @@ inline constexpr PlayerId kNoPlayer = 255;
 inline constexpr Tick kTicksPerSecond = 30;
 inline constexpr float kTickSeconds = 1.0F / kTicksPerSecond;
 
+// To the nearest tick. Seconds are not negative.
+constexpr Tick to_ticks(float seconds) {
+  return (static_cast<Tick>(seconds * 2 * kTicksPerSecond) + 1) / 2;
+}
+
 }  // namespace redoubt

@@ -42,6 +42,10 @@ inline Vec2 direction(Vec2 v) {
   return size > 1e-6F ? v * (1 / size) : Vec2{};
 }
 
+inline Vec2 no_longer_than(Vec2 v, float limit) {
+  return length_squared(v) > square(limit) ? v * (limit / length(v)) : v;
+}
+
 inline Vec2 nearest_on_segment(Vec2 point, Vec2 a, Vec2 b) {
   const float span = length_squared(b - a);
   return span > 0 ? a + (b - a) * std::clamp(dot(point - a, b - a) / span, 0.0F, 1.0F) : a;
@@ -54,5 +58,10 @@ struct Box {
 
   friend bool operator==(const Box&, const Box&) = default;
 };
+
+inline bool intersect(const Box& a, const Box& b) {
+  return a.min.x < b.max.x && b.min.x < a.max.x && a.min.z < b.max.z && b.min.z < a.max.z &&
+         a.min.y < b.max.y && b.min.y < a.max.y;
+}
 
 }  // namespace redoubt

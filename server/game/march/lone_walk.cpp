@@ -1,0 +1,42 @@
+#include "server/game/march/lone_walk.hpp"
+
+#include "server/game/march/stride.hpp"
+
+namespace redoubt::game {
+namespace {
+
+// Short enough that the line between two points cannot cut a corner that the soldier went round.
+constexpr float kPointSpacingM = 0.7F;
+
+}  // namespace
+
+Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start, nav::Place goal,
+                float speed_mps) {
+  Walk walk{.points = {start.at}};
+  const nav::Heading& first = field[mesh.number_of(start.ref)];
+  if (!first.has_route()) return walk;
+  const float step_m = speed_mps * kTickSeconds;
+  const float patience_m = (3 * (distance(start.at, first.anchor) + first.anchor_to_goal_m)) + 50;
+
+  nav::Place place = start;
+  Vec2 velocity;
+  double length_m = 0;
+  const float goal_y = mesh.position_of(goal).y;
+  for (auto ticks = static_cast<Tick>(patience_m / step_m); ticks > 0 && !walk.arrived; --ticks) {
+    walk.arrived =
+        distance(place.at, goal.at) <= step_m && std::abs(mesh.position_of(place).y - goal_y) < 1;
+    const Vec2 way = way_towards(field[mesh.number_of(place.ref)].aim(place.at), place.at);
+    velocity = next_velocity(velocity, way, speed_mps, {});
+    const Vec2 to = place.at + velocity * kTickSeconds;
+    const nav::Place next = walk.arrived ? goal : mesh.walk(place, to);
+    if (next.at != to) velocity = (next.at - place.at) * kTicksPerSecond;
+    if (distance(next.at, walk.points.back()) > kPointSpacingM) walk.points.push_back(place.at);
+    length_m += distance(next.at, place.at);
+    place = next;
+  }
+  walk.points.push_back(place.at);
+  walk.length_m = static_cast<float>(length_m);
+  return walk;
+}
+
+}  // namespace redoubt::game

@@ -1,0 +1,57 @@
+#include "server/game/march/rim.hpp"
+
+#include "server/game/march/kernels.hpp"
+
+namespace redoubt::game {
+namespace {
+
+constexpr float kRimM = kPersonalSpaceM + 0.01F;
+
+}  // namespace
+
+void copy_rim(const Troop& troop, Vec2 corner, Rim& rim) {
+  for (std::vector<Vec3>& side : rim.sides) side.clear();
+  if (troop.size() == 0) return;
+  thread_local std::vector<std::uint32_t> rows;
+  find_near_border(troop, corner, kRimM, rows);
+  for (const std::uint32_t row : rows) {
+    const Vec3 position = troop.position(row);
+    const Vec2 local = flat(position) - corner;
+    if (local.x < kRimM) rim.sides[Rim::kLowX].push_back(position);
+    if (local.x > kPartitionM - kRimM) rim.sides[Rim::kHighX].push_back(position);
+    if (local.z < kRimM) rim.sides[Rim::kLowZ].push_back(position);
+    if (local.z > kPartitionM - kRimM) rim.sides[Rim::kHighZ].push_back(position);
+  }
+}
+
+void gather_strangers(const PartitionGrid& grid, PartitionId id, const Rims& rims,
+                      std::vector<Vec3>& strangers) {
+  strangers.clear();
+  const int column = grid.column_of(id);
+  const int row = grid.row_of(id);
+  const auto side_of = [&](int columns_over, int rows_over,
+                           Rim::Side side) -> std::span<const Vec3> {
+    if (!grid.contains(column + columns_over, row + rows_over)) return {};
+    return rims[grid.id(column + columns_over, row + rows_over)].sides[side];
+  };
+  const auto take = [&](std::span<const Vec3> side) {
+    strangers.insert(strangers.end(), side.begin(), side.end());
+  };
+  take(side_of(-1, 0, Rim::kHighX));
+  take(side_of(1, 0, Rim::kLowX));
+  take(side_of(0, -1, Rim::kHighZ));
+  take(side_of(0, 1, Rim::kLowZ));
+
+  const float middle_z = grid.corner_of(id).z + (kPartitionM / 2);
+  for (const int rows_over : {-1, 1}) {
+    for (const std::span<const Vec3> side :
+         {side_of(-1, rows_over, Rim::kHighX), side_of(1, rows_over, Rim::kLowX)}) {
+      for (const Vec3& position : side) {
+        if (std::abs(position.z - middle_z) < (kPartitionM / 2) + kRimM)
+          strangers.push_back(position);
+      }
+    }
+  }
+}
+
+}  // namespace redoubt::game

@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <array>
+
+#include "server/game/march/contact.hpp"
+#include "server/game/march/kernels.hpp"
+#include "server/game/march/rim.hpp"
+#include "server/game/stages/stages.hpp"
+
+namespace redoubt::game {
+namespace {
+
+// A soldier that finds itself inside a new structure steps out to ground this near, or dies.
+constexpr float kRescueReachM = 8;
+constexpr float kStrikeReachM = 2.4F;  // to the structure's centre
+// A soldier with no route and nothing to strike wastes away in this time, so every wave ends.
+constexpr float kStrandedLifeS = 20;
+
+struct Scratch {
+  std::vector<Vec3> strangers;
+  Crowd crowd;
+  Strides strides;
+};
+
+// One troop's move. The kernels do the common case, and the exceptions are handled here.
+struct March {
+  const Setup& setup;
+  const Progress& progress;
+  const nav::Routes& routes;
+  const Sites& sites;
+  PartitionId id;
+  Troop& troop;
+  Strides& strides;
+  std::vector<Departure>& departures;
+  std::vector<Casualty>& casualties;
+  std::vector<Strike>& strikes;
+
+  [[nodiscard]] nav::PolygonRef polygon_of(std::uint32_t row) const {
+    return {static_cast<std::uint16_t>(id), troop.polygon[row]};
+  }
+
+  void choose_ways(std::span<const float> kind_speeds_mps) {
+    const std::span headings(
+        routes.field.data() + routes.mesh.number_of({static_cast<std::uint16_t>(id), 0}),
+        routes.mesh.tile(id).polygons.size());
+    find_ways(troop, headings, kind_speeds_mps, strides);
+    for (const std::uint32_t row : strides.exceptions) {
+      const Vec2 way = way_towards(exceptional_aim(row), flat(troop.position(row)));
+      strides.way_x[row] = way.x;
+      strides.way_z[row] = way.z;
+    }
+  }
+
+  Vec2 exceptional_aim(std::uint32_t row) {
+    const Vec3 position = troop.position(row);
+    if (troop.polygon[row] == kLost) {
+      const std::optional<nav::Place> place = routes.mesh.locate(position);
+      if (!place || place->ref.tile != id) return flat(position);
+      troop.polygon[row] = place->ref.polygon;
+    }
+    const nav::Heading& heading = routes.heading(polygon_of(row));
+    if (heading.has_route()) return heading.aim(flat(position));
+    break_out(row);
+    return flat(setup.level->base);
+  }
+
+  // Shut in, it makes straight for the base and strikes what it meets.
+  void break_out(std::uint32_t row) {
+    const EnemyKind& kind = setup.rules->enemies[troop.kind[row]];
+    const Tick reload = std::max<Tick>(1, to_ticks(kind.reload_s));
+    if ((progress.tick + troop.id[row]) % reload != 0 || progress.over()) return;
+    const Site* site = sites.nearest(setup.level->grid, troop.position(row), kStrikeReachM);
+    if (site != nullptr && kind.damage > 0) {
+      strikes.push_back({site->row, kind.damage});
+      return;
+    }
+    const float loss =
+        troop.max_health[row] * static_cast<float>(reload) * kTickSeconds / kStrandedLifeS;
+    if (troop.health[row] > loss) {
+      troop.health[row] -= loss;
+    } else {
+      retire(row, Fate::strayed);
+    }
+  }
+
+  void take_steps() {
+    step_within_polygons(troop, routes.mesh.tile(id), strides);
+    for (const std::uint32_t row : strides.exceptions) {
+      if (troop.polygon[row] != kLost) {
+        walk(row);
+      } else if (const std::optional<nav::Place> place =
+                     routes.mesh.nearest(troop.position(row), kRescueReachM)) {
+        put(row, *place);
+      } else {
+        retire(row, Fate::strayed);
+      }
+    }
+  }
+
+  void walk(std::uint32_t row) {
+    const Vec2 from = flat(troop.position(row));
+    const Vec2 to{strides.to_x[row], strides.to_z[row]};
+    const nav::Place place = routes.mesh.walk({polygon_of(row), from}, to);
+    if (place.at != to) {  // it met a wall
+      troop.vx[row] = (place.at.x - from.x) * kTicksPerSecond;
+      troop.vz[row] = (place.at.z - from.z) * kTicksPerSecond;
+    }
+    put(row, place);
+  }
+
+  void put(std::uint32_t row, nav::Place place) {
+    troop.x[row] = place.at.x;
+    troop.y[row] = routes.mesh.position_of(place).y;
+    troop.z[row] = place.at.z;
+    troop.polygon[row] = place.ref.polygon;
+    if (place.ref.tile != id) departures.push_back({row, place.ref.tile});
+  }
+
+  void note_arrivals(const Crowd& crowd) {
+    const Level& level = *setup.level;
+    if (distance(crowd.corner, flat(level.base)) > 2 * kPartitionM) return;
+    crowd.for_each_row_near(flat(level.base), kBaseRadiusM, [&](std::uint32_t row) {
+      if (has_reached_base(level, troop.position(row))) retire(row, Fate::arrived);
+    });
+  }
+
+  void retire(std::uint32_t row, Fate fate) {
+    if (troop.health[row] <= 0) return;
+    troop.health[row] = 0;
+    casualties.push_back({troop.id[row], troop.kind[row], fate, kNoPlayer, troop.position(row)});
+    departures.push_back({row});
+  }
+};
+
+}  // namespace
+
+void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
+                 const Sites& sites, const Traffic& traffic, Horde& horde, Rims& rims,
+                 Departures& departures, Casualties& casualties, Shoves& shoves, Strikes& strikes,
+                 Fork& fork) {
+  const PartitionGrid& grid = setup.level->grid;
+  std::array<float, kMaxKinds> kind_speeds_mps{};
+  std::ranges::transform(setup.rules->enemies, kind_speeds_mps.begin(), &EnemyKind::speed_mps);
+
+  // Troops see each other only through these copies, so each can then move in place.
+  fork.each(grid.count(), [&](std::size_t id) {
+    copy_rim(horde.troops[id], grid.corner_of(static_cast<PartitionId>(id)), rims[id]);
+  });
+
+  fork.each(grid.count(), [&](std::size_t index) {
+    thread_local Scratch scratch;
+    auto& [strangers, crowd, strides] = scratch;
+    const auto id = static_cast<PartitionId>(index);
+    Troop& troop = horde.troops[id];
+    March march{setup,
+                progress,
+                routes.foot,
+                sites,
+                id,
+                troop,
+                strides,
+                departures.open(id),
+                casualties.open(id),
+                strikes.open(id)};
+    std::vector<Shove>& shoved = shoves.open(id);
+    if (troop.size() == 0) return;
+
+    gather_strangers(grid, id, rims, strangers);
+    crowd.fill(grid.corner_of(id), troop, strangers);
+    strides.resize(troop.size());
+    march.choose_ways(kind_speeds_mps);
+    jostle(troop, crowd, strides);
+    accelerate(troop, strides);
+    for (const Hull& hull : traffic.hulls.in(id)) {
+      const Shove shove = meet_hull(hull, *setup.rules, troop, crowd, strides);
+      if (shove.impulse_ns != Vec2{} || shove.damage > 0) shoved.push_back(shove);
+    }
+    march.take_steps();
+    march.note_arrivals(crowd);
+  });
+}
+
+}  // namespace redoubt::game

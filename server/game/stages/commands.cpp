@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "server/game/shapes.hpp"
+#include "server/game/stages/stages.hpp"
+
+namespace redoubt::game {
+namespace {
+
+constexpr std::int32_t kSteadyLoadCredits = 500'000'000;
+
+// The height of the floor that a structure would stand on, if the middle of the cell is level
+// ground.
+std::optional<float> footing(const Level& level, const Build& build) {
+  constexpr float kMaxRiseM = 0.7F;
+  constexpr float kProbeM = nav::kVoxelM / 2;
+  const Vec2 centre = centre_of(build.cell);
+  const float wanted_y = build.y && std::isfinite(*build.y) ? *build.y : -terrain::kMaxHeightM;
+  std::optional<float> best;
+  for (const nav::Layer& layer : level.foot_nav->layers[level.grid.at(centre)]) {
+    float low = terrain::kMaxHeightM;
+    float high = -terrain::kMaxHeightM;
+    bool open = true;
+    for (const Vec2 probe : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
+      const int voxel = layer.voxel_at(centre + probe * kProbeM);
+      open = open && layer.areas[voxel] == nav::kOpen;
+      low = std::min(low, layer.height_of(voxel));
+      high = std::max(high, layer.height_of(voxel));
+    }
+    if (!open || high - low > kMaxRiseM) continue;
+    if (!best || std::abs(low - wanted_y) < std::abs(*best - wanted_y)) best = low;
+  }
+  return best;
+}
+
+bool is_reserved(const Level& level, Vec2 point) {
+  const auto within = [point](Vec3 centre, float radius_m) {
+    return distance(flat(centre), point) < radius_m + (kCellM / 2);
+  };
+  return within(level.base, kBaseRadiusM) ||
+         std::ranges::any_of(level.spawns,
+                             [&](const Spawn& spawn) { return within(spawn.at, kSpawnRadiusM); });
+}
+
+struct Judge {
+  const Setup& setup;
+  Progress& progress;
+  Players& players;
+  Structures& structures;
+  Bodies& bodies;
+  Ids& ids;
+  Lanes& lanes;
+  Verdict& verdict;
+
+  Refusal judge(const Command& command) {
+    if (command.player >= kMaxPlayers) return Refusal::not_a_player;
+    if (!std::holds_alternative<Join>(command.action)) {
+      if (command.player >= players.seats.size() || !player().seated) return Refusal::not_a_player;
+      if (progress.over()) return Refusal::match_over;
+    }
+    return std::visit([this](const auto& action) { return carry_out(action); }, command.action);
+  }
+
+  [[nodiscard]] Player& player() const { return players.seats[verdict.player]; }
+
+  Refusal carry_out(Join /*join*/) {
+    players.seats.resize(std::max<std::size_t>(players.seats.size(), verdict.player + 1));
+    if (!player().seated)
+      player() = {true, setup.load ? kSteadyLoadCredits : setup.rules->starting_credits};
+    return Refusal::none;
+  }
+
+  Refusal carry_out(Start /*start*/) {
+    if (progress.phase != Phase::preparing) return Refusal::already_started;
+    progress.phase = Phase::running;
+    return Refusal::none;
+  }
+
+  Refusal carry_out(const Build& build) {
+    const Level& level = *setup.level;
+    if (build.kind >= setup.rules->structures.size()) return Refusal::unknown_kind;
+    const StructureKind& kind = setup.rules->structures[build.kind];
+    const Vec2 centre = centre_of(build.cell);
+    const Vec2 size = level.terrain->size_m;
+    if (centre.x < 0 || centre.z < 0 || centre.x >= size.x || centre.z >= size.z)
+      return Refusal::off_the_map;
+    if (is_reserved(level, centre)) return Refusal::reserved_ground;
+    const std::optional<float> y = footing(level, build);
+    if (!y) return Refusal::bad_ground;
+
+    Structure structure{ids.last + 1, build.kind,  verdict.player, build.cell,
+                        *y,           kind.health, progress.tick};
+    const Box box = bounds_of(structure, *setup.rules);
+    if (is_occupied(build.cell, box)) return Refusal::occupied;
+    if (player().credits < kind.cost) return Refusal::too_few_credits;
+    if (!leaves_lanes_open({structure.id, box})) return Refusal::would_seal_base;
+
+    player().credits -= kind.cost;
+    verdict.structure = structure.id = ids.take();
+    structures.list.push_back(structure);
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      if (is_in(box, Role::wreck, i)) bodies.actors[i].health = 0;
+    }
+    return Refusal::none;
+  }
+
+  Refusal carry_out(Sell sell) {
+    const auto found = std::ranges::find(structures.list, sell.structure, &Structure::id);
+    if (found == structures.list.end()) return Refusal::no_such_structure;
+    if (found->owner != verdict.player) return Refusal::not_the_owner;
+    const StructureKind& kind = setup.rules->structures[found->kind];
+    // Until the match starts, a sale is an undo.
+    const float share = progress.phase == Phase::preparing
+                            ? 1
+                            : setup.rules->refund_share * found->health / kind.health;
+    player().earn(static_cast<std::int32_t>(static_cast<double>(kind.cost) * share));
+    verdict.structure = found->id;
+    structures.list.erase(found);
+    return Refusal::none;
+  }
+
+  [[nodiscard]] bool is_in(const Box& box, Role role, std::size_t body) const {
+    return bodies.actors[body].role == role && intersect(bodies.actors[body].rest_box, box);
+  }
+
+  [[nodiscard]] bool is_occupied(Cell cell, const Box& box) const {
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      if (is_in(box, Role::vehicle, i)) return true;
+    }
+    return std::ranges::find(structures.list, cell, &Structure::cell) != structures.list.end();
+  }
+
+  bool leaves_lanes_open(const nav::Obstacle& added) {
+    lanes.proposal.clear();
+    for (const Structure& structure : structures.list) {
+      lanes.proposal.push_back({structure.id, bounds_of(structure, *setup.rules)});
+    }
+    lanes.proposal.push_back(added);
+    return lanes.vehicle.stay_open(lanes.proposal) && lanes.foot.stay_open(lanes.proposal);
+  }
+};
+
+}  // namespace
+
+void apply_commands(const Setup& setup, const Inbox& inbox, Progress& progress, Players& players,
+                    Structures& structures, Bodies& bodies, Ids& ids, Lanes& lanes,
+                    Verdicts& verdicts) {
+  verdicts.list.clear();
+  for (const Command& command : inbox.commands) {
+    Verdict verdict{command.player, command.sequence};
+    verdict.refusal =
+        Judge{setup, progress, players, structures, bodies, ids, lanes, verdict}.judge(command);
+    verdicts.list.push_back(verdict);
+  }
+}
+
+}  // namespace redoubt::game
