@@ -1,0 +1,104 @@
+// What the player is about to build, or has selected. It asks; only the server judges.
+import { Box3, type Ray, Vector3 } from "three";
+import type { Land } from "../match/land";
+import type { Match } from "../match/match";
+import type { Action } from "../net/encode";
+import { type Site, type Structure, type StructureKind, Weapon } from "../net/messages";
+import { wallLine } from "./wall_line";
+
+export class Builder {
+  /** The kind of structure in hand. */
+  kind: number | null = null;
+  /** Where it would go: the cell under the pointer, or a dragged line. */
+  plan: readonly Site[] = [];
+  private lineStart: Site | null = null;
+  private selectedId: number | null = null;
+
+  constructor(
+    private readonly match: Match,
+    private readonly land: Land,
+    /** Sends a command and returns its sequence number. */
+    private readonly send: (action: Action) => number,
+  ) {}
+
+  get held(): StructureKind | undefined {
+    return this.kind === null ? undefined : this.match.welcome.rules.structures[this.kind];
+  }
+
+  get selected(): Structure | undefined {
+    return this.selectedId === null ? undefined : this.match.structure(this.selectedId);
+  }
+
+  /** Takes a kind in hand, or puts it back if it is there already. */
+  toggle(kind: number): void {
+    if (kind >= this.match.welcome.rules.structures.length) return;
+    const wasHeld = kind === this.kind;
+    this.cancel();
+    if (!wasHeld) this.kind = kind;
+  }
+
+  cancel(): void {
+    this.kind = this.selectedId = null;
+    this.abandonPlan();
+  }
+
+  abandonPlan(): void {
+    this.lineStart = null;
+    this.plan = [];
+  }
+
+  aim(ray: Ray): void {
+    if (this.kind === null) return;
+    const site = this.land.siteAlong(ray);
+    if (!this.lineStart) {
+      this.plan = site ? [site] : [];
+    } else if (site) {
+      const line = wallLine(this.land, this.lineStart, site);
+      this.plan = line.length > 1 ? line.filter((cell) => !this.match.taken(cell)) : line;
+    }
+  }
+
+  /** Returns whether the drag that may follow lays walls. Otherwise it is free to pan. */
+  beginLine(ray: Ray): boolean {
+    if (this.held?.weapon !== Weapon.Unarmed) return false;
+    this.lineStart = this.land.siteAlong(ray);
+    return this.lineStart !== null;
+  }
+
+  /** Builds the plan or, with nothing in hand, selects what the ray meets. */
+  confirm(ray: Ray): void {
+    const { kind } = this;
+    if (kind === null) {
+      this.selectedId = this.structureAlong(ray);
+      return;
+    }
+    this.aim(ray);
+    for (const site of this.plan) {
+      this.match.expectBuild(this.send({ type: "build", kind, site }), kind, site);
+    }
+    this.abandonPlan();
+  }
+
+  sell(): void {
+    if (!this.selected) return;
+    this.send({ type: "sell", structure: this.selected.id });
+    this.selectedId = null;
+  }
+
+  private structureAlong(ray: Ray): number | null {
+    const { map, rules } = this.match.welcome;
+    const box = new Box3();
+    const hit = new Vector3();
+    let nearest: number | null = null;
+    let nearestM = this.land.distanceAlong(ray);
+    for (const { id, kind, cellX, cellZ, y } of this.match.structures) {
+      box.min.set(cellX * map.cellM, y, cellZ * map.cellM);
+      box.max.set(map.cellM, rules.structures[kind].heightM, map.cellM).add(box.min);
+      if (ray.intersectBox(box, hit) && hit.distanceTo(ray.origin) < nearestM) {
+        nearest = id;
+        nearestM = hit.distanceTo(ray.origin);
+      }
+    }
+    return nearest;
+  }
+}

@@ -1,0 +1,168 @@
+// Mouse and keyboard, turned into moves of the camera and of the builder.
+import { type Ray, Vector2, Vector3 } from "three";
+import type { CameraRig } from "../scene/camera_rig";
+import type { Builder } from "./builder";
+
+/** A press that moves less than this is a click. */
+const CLICK_SLOP_PX = 5;
+const TURN_PER_PX = 0.006;
+const TURN_PER_S = 1.8;
+const PAN_PER_S = 0.9;
+const ZOOM_PER_S = 1.6;
+const ZOOM_PER_PX = 0.0014;
+const PX_PER_WHEEL_LINE = 33;
+const LEFT_BUTTON = 0;
+const RIGHT_BUTTON = 2;
+
+// By position, so that the cluster is the same on every keyboard layout.
+const KEYS = {
+  left: ["KeyA", "ArrowLeft"],
+  right: ["KeyD", "ArrowRight"],
+  back: ["KeyS", "ArrowDown"],
+  ahead: ["KeyW", "ArrowUp"],
+  turnLeft: ["KeyQ"],
+  turnRight: ["KeyE"],
+  closer: ["Equal", "NumpadAdd"],
+  farther: ["Minus", "NumpadSubtract"],
+};
+
+interface Drag {
+  readonly mode: "pan" | "turn" | "line";
+  readonly button: number;
+  readonly startPx: Vector2;
+  moved: boolean;
+}
+
+export class Controls {
+  private readonly held = new Set<string>();
+  private readonly pointer = new Vector2();
+  private readonly pointerPx = new Vector2();
+  private hovering = false;
+  private drag: Drag | null = null;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly rig: CameraRig,
+    private readonly builder: Builder,
+    /** Called after any input that may have changed the builder. */
+    private readonly onChange: () => void,
+    signal: AbortSignal,
+  ) {
+    const release = () => {
+      this.held.clear();
+      this.drag = null;
+      this.hovering = false;
+      builder.abandonPlan();
+    };
+    canvas.addEventListener("pointerdown", this.onPress, { signal });
+    canvas.addEventListener("pointermove", this.onMove, { signal });
+    canvas.addEventListener("pointerup", this.onRelease, { signal });
+    canvas.addEventListener("pointerleave", this.onLeave, { signal });
+    canvas.addEventListener("pointercancel", release, { signal });
+    canvas.addEventListener("wheel", this.onWheel, { signal, passive: false });
+    canvas.addEventListener("contextmenu", preventDefault, { signal });
+    window.addEventListener("keydown", this.onKey, { signal });
+    window.addEventListener("keyup", ({ code }) => this.held.delete(code), { signal });
+    window.addEventListener("blur", release, { signal });
+  }
+
+  update(stepS: number): void {
+    const { rig } = this;
+    const pan = PAN_PER_S * stepS;
+    rig.pan(this.axis(KEYS.left, KEYS.right) * pan, this.axis(KEYS.back, KEYS.ahead) * pan);
+    rig.turn(this.axis(KEYS.turnLeft, KEYS.turnRight) * TURN_PER_S * stepS, 0);
+    rig.zoom(Math.exp(this.axis(KEYS.closer, KEYS.farther) * ZOOM_PER_S * stepS));
+  }
+
+  /** Call it when the map has moved under a still pointer. */
+  aim(): void {
+    if (this.hovering) this.builder.aim(this.pointerRay());
+  }
+
+  private axis(negative: readonly string[], positive: readonly string[]): number {
+    return Number(positive.some(this.isHeld)) - Number(negative.some(this.isHeld));
+  }
+
+  private readonly isHeld = (code: string): boolean => this.held.has(code);
+
+  private pointerRay(): Ray {
+    return this.rig.rayThrough(this.pointer.x, this.pointer.y);
+  }
+
+  private track({ offsetX, offsetY }: PointerEvent): void {
+    const { clientWidth, clientHeight } = this.canvas;
+    this.pointerPx.set(offsetX, offsetY);
+    this.pointer.set((offsetX / clientWidth) * 2 - 1, 1 - (offsetY / clientHeight) * 2);
+    this.hovering = true;
+  }
+
+  private readonly onPress = (event: PointerEvent): void => {
+    this.track(event);
+    this.canvas.setPointerCapture(event.pointerId);
+    const { button } = event;
+    const laying = button === LEFT_BUTTON && this.builder.beginLine(this.pointerRay());
+    const mode = laying ? "line" : button === RIGHT_BUTTON ? "turn" : "pan";
+    this.drag = { mode, button, startPx: this.pointerPx.clone(), moved: false };
+  };
+
+  private readonly onMove = (event: PointerEvent): void => {
+    const { drag, pointer, pointerPx, rig } = this;
+    const before = rig.levelPoint(pointer.x, pointer.y, new Vector3());
+    const beforePx = pointerPx.clone();
+    this.track(event);
+    if (drag) drag.moved ||= pointerPx.distanceTo(drag.startPx) > CLICK_SLOP_PX;
+    if (drag?.moved && drag.mode === "pan") {
+      const now = rig.levelPoint(pointer.x, pointer.y, new Vector3());
+      rig.shift(before.x - now.x, before.z - now.z);
+    } else if (drag?.moved && drag.mode === "turn") {
+      rig.turn((beforePx.x - pointerPx.x) * TURN_PER_PX, (pointerPx.y - beforePx.y) * TURN_PER_PX);
+    }
+    this.aim();
+    this.onChange();
+  };
+
+  private readonly onRelease = (event: PointerEvent): void => {
+    const { drag } = this;
+    this.drag = null;
+    if (!drag || (drag.moved && drag.mode !== "line")) return;
+    this.track(event);
+    if (drag.button === LEFT_BUTTON) this.builder.confirm(this.pointerRay());
+    else if (drag.button === RIGHT_BUTTON) this.builder.cancel();
+    this.onChange();
+  };
+
+  private readonly onLeave = (): void => {
+    this.hovering = false;
+    this.builder.abandonPlan();
+  };
+
+  private readonly onWheel = (event: WheelEvent): void => {
+    event.preventDefault();
+    const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PX_PER_WHEEL_LINE;
+    this.rig.zoom(Math.exp(event.deltaY * scale * ZOOM_PER_PX));
+  };
+
+  private readonly onKey = (event: KeyboardEvent): void => {
+    const { code } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    if (event.target instanceof HTMLInputElement) return;
+    this.held.add(code);
+    const digit = /^(?:Digit|Numpad)([1-9])$/.exec(code);
+    if (digit) {
+      this.drag = null;
+      this.builder.toggle(Number(digit[1]) - 1);
+      this.aim();
+    } else if (code === "Escape") {
+      this.builder.cancel();
+    } else if (code === "KeyX" || code === "Delete") {
+      this.builder.sell();
+    } else if (code === "KeyH" || code === "Home") {
+      this.rig.goHome();
+    }
+    this.onChange();
+  };
+}
+
+function preventDefault(event: Event): void {
+  event.preventDefault();
+}

@@ -1,0 +1,114 @@
+// Any number of copies of one model, in one draw call. Add each copy, then flush.
+import {
+  type BufferGeometry,
+  type Color,
+  InstancedMesh,
+  type Matrix4,
+  MeshLambertMaterial,
+  type MeshLambertMaterialParameters,
+  type Object3D,
+} from "three";
+import { InstanceColumn } from "./instances";
+
+// `trait` belongs to the vertex (see models/model.ts), and `look` to the copy.
+function modelMaterial(parameters: MeshLambertMaterialParameters): MeshLambertMaterial {
+  const material = new MeshLambertMaterial({
+    vertexColors: true,
+    flatShading: true,
+    ...parameters,
+  });
+  material.onBeforeCompile = (shader) => {
+    shader.vertexShader = shader.vertexShader
+      .replace(
+        "#include <common>",
+        "$&\nattribute vec3 trait; attribute vec4 look; varying float glow;",
+      )
+      .replace(
+        "#include <begin_vertex>",
+        "$&\nvColor.rgb *= mix(vec3(1.0), look.rgb, trait.x); transformed.z += trait.y * look.a; glow = trait.z;",
+      );
+    shader.fragmentShader = shader.fragmentShader
+      .replace("#include <common>", "$&\nvarying float glow;")
+      .replace(
+        "#include <emissivemap_fragment>",
+        "totalEmissiveRadiance += diffuseColor.rgb * glow;",
+      );
+  };
+  return material;
+}
+
+const SOLID = modelMaterial({});
+const GHOSTLY = modelMaterial({ transparent: true, opacity: 0.65, emissive: 0x405060 });
+
+export class Batch {
+  private readonly mesh: InstancedMesh;
+  private readonly matrices = new InstanceColumn(16);
+  private readonly looks = new InstanceColumn(4);
+  private count = 0;
+
+  constructor(parent: Object3D, model: BufferGeometry, style: "solid" | "ghostly" = "solid") {
+    this.mesh = new InstancedMesh(model, style === "solid" ? SOLID : GHOSTLY, 0);
+    this.mesh.castShadow = this.mesh.receiveShadow = style === "solid";
+    this.mesh.frustumCulled = false;
+    this.bind();
+    parent.add(this.mesh);
+  }
+
+  /** Adds an upright copy, whose +z is turned to (sin yaw, 0, cos yaw). */
+  stand(x: number, y: number, z: number, yaw = 0, scale = 1): this {
+    const at = this.add();
+    const m = this.matrices.values;
+    const sin = Math.sin(yaw) * scale;
+    const cos = Math.cos(yaw) * scale;
+    m[at + 1] = m[at + 3] = m[at + 4] = m[at + 6] = m[at + 7] = m[at + 9] = m[at + 11] = 0;
+    m[at] = m[at + 10] = cos;
+    m[at + 2] = -sin;
+    m[at + 5] = scale;
+    m[at + 8] = sin;
+    m[at + 12] = x;
+    m[at + 13] = y;
+    m[at + 14] = z;
+    m[at + 15] = 1;
+    return this;
+  }
+
+  /** Adds a copy in any pose. */
+  place(matrix: Matrix4): this {
+    const at = this.add();
+    matrix.toArray(this.matrices.values, at);
+    return this;
+  }
+
+  /** Colours the last copy's painted parts, and moves its moving ones by `motion`, from -1 to 1. */
+  paint(colour: Color, motion = 0): void {
+    const at = (this.count - 1) * 4;
+    colour.toArray(this.looks.values, at);
+    this.looks.values[at + 3] = motion;
+  }
+
+  /** Shows the copies added since the last flush, in place of those before. */
+  flush(): void {
+    this.matrices.upload(this.count);
+    this.looks.upload(this.count);
+    this.mesh.count = this.count;
+    this.mesh.visible = this.count > 0;
+    this.count = 0;
+  }
+
+  private add(): number {
+    if (this.count === this.matrices.capacity) {
+      // Frees the old buffers on the GPU. The new ones go there when next drawn.
+      this.mesh.dispose();
+      this.mesh.geometry.dispose();
+      this.matrices.grow();
+      this.looks.grow();
+      this.bind();
+    }
+    return this.count++ * 16;
+  }
+
+  private bind(): void {
+    this.mesh.instanceMatrix = this.matrices.attribute;
+    this.mesh.geometry.setAttribute("look", this.looks.attribute);
+  }
+}

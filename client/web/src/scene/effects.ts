@@ -1,0 +1,88 @@
+// Tracers, explosions and smoke.
+import { Color, type Object3D } from "three";
+import type { Point } from "../replication/types";
+import { Particles, type ParticleStyle } from "./particles";
+import { Sprites } from "./sprites";
+
+function fade(start: number, end = start): [Color, Color] {
+  return [new Color(start), new Color(end)];
+}
+
+// prettier-ignore
+const STYLES = {
+  tracer:  { lifeS: 0.13, radiusM: [0.13, 0.08], colour: fade(0xffe27a),           opacity: 1,    light: 0.6, trailS: 0.09 },
+  hostile: { lifeS: 0.18, radiusM: [0.2, 0.12],  colour: fade(0xff5a30),           opacity: 1,    light: 0.5, trailS: 0.12 },
+  flash:   { lifeS: 0.1,  radiusM: [0.7, 0.9],   colour: fade(0xffe9a0, 0xff9a30), opacity: 1,    light: 0.8 },
+  fire:    { lifeS: 0.6,  radiusM: [0.7, 1.5],   colour: fade(0xffc030, 0xc02800), opacity: 0.95, light: 0.35, liftMps2: 6, dragPerS: 5 },
+  spark:   { lifeS: 0.7,  radiusM: [0.12, 0.05], colour: fade(0xffe08a, 0xff6a10), opacity: 1,    light: 0.6, liftMps2: -14, trailS: 0.06 },
+  clod:    { lifeS: 1,    radiusM: [0.2, 0.16],  colour: fade(0x3d2f22),           opacity: 1,    light: 0, liftMps2: -16, trailS: 0.02 },
+  smoke:   { lifeS: 1.9,  radiusM: [0.5, 1.7],   colour: fade(0x2c2826, 0x807c78), opacity: 0.55, light: 0, liftMps2: 4, dragPerS: 2 },
+  dust:    { lifeS: 0.8,  radiusM: [0.3, 1],     colour: fade(0xd8c8a4),           opacity: 0.5,  light: 0, dragPerS: 4 },
+  trail:   { lifeS: 0.6,  radiusM: [0.22, 0.45], colour: fade(0xffd9a0, 0xd0d0d0), opacity: 0.55, light: 0.1 },
+  ember:   { lifeS: 1.8,  radiusM: [0.3, 0.1],   colour: fade(0xff5030, 0xff2060), opacity: 1,    light: 0.7, liftMps2: 2, dragPerS: 1 },
+} satisfies Record<string, ParticleStyle>;
+
+export class Effects {
+  private readonly particles = new Particles();
+  private readonly sprites: Sprites;
+  private stepS = 0;
+
+  constructor(parent: Object3D) {
+    this.sprites = new Sprites(parent, "puff");
+  }
+
+  shot(from: Point, to: Point, hostile: boolean): void {
+    const style = hostile ? STYLES.hostile : STYLES.tracer;
+    const tracer = this.particles.emit(style, from);
+    tracer.velocity.subVectors(to, from).divideScalar(style.lifeS);
+    // Already under way, so that even its first frame shows a streak.
+    tracer.ageS = style.trailS / 2;
+    tracer.position.addScaledVector(tracer.velocity, tracer.ageS);
+    this.particles.emit(STYLES.flash, from, hostile ? 1.2 : 0.7);
+    this.particles.burst(STYLES.spark, to, 2, 5, 0.7);
+  }
+
+  launch(from: Point): void {
+    this.particles.emit(STYLES.flash, from, 2);
+    this.particles.burst(STYLES.dust, from, 5, 5);
+  }
+
+  explosion(at: Point, radiusM: number): void {
+    const { particles } = this;
+    particles.burst(STYLES.dust, at, 8, radiusM * 5, radiusM / 2.5);
+    particles.burst(STYLES.smoke, at, 7, radiusM * 1.4, radiusM / 3.5);
+    particles.burst(STYLES.clod, at, 10, radiusM * 3);
+    particles.burst(STYLES.fire, at, 12, radiusM * 3, radiusM / 3.5);
+    particles.burst(STYLES.spark, at, 16, radiusM * 4.5);
+    particles.emit(STYLES.flash, at, radiusM * 0.7);
+  }
+
+  dust(at: Point, radiusM: number): void {
+    this.particles.burst(STYLES.dust, at, Math.ceil(radiusM * 4), radiusM * 5);
+  }
+
+  // These three go on for as long as they are called on each frame.
+
+  burn(at: Point): void {
+    if (this.due(5)) this.particles.burst(STYLES.smoke, at, 1, 1.2, 0.8);
+    if (this.due(6)) this.particles.burst(STYLES.fire, at, 1, 2, 0.45);
+  }
+
+  trail(at: Point): void {
+    if (this.due(60)) this.particles.emit(STYLES.trail, at);
+  }
+
+  smoulder(at: Point): void {
+    if (this.due(14)) this.particles.burst(STYLES.ember, at, 1, 4);
+  }
+
+  draw(stepS: number): void {
+    this.stepS = stepS;
+    this.particles.draw(this.sprites, stepS);
+    this.sprites.flush();
+  }
+
+  private due(perS: number): boolean {
+    return Math.random() < perS * this.stepS;
+  }
+}

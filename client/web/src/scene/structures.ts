@@ -1,0 +1,110 @@
+// Towers and walls: those that stand, those asked for, and the one in the player's hand.
+import { Color, Vector3 } from "three";
+import type { Builder } from "../input/builder";
+import type { Match } from "../match/match";
+import type { Site } from "../net/messages";
+import { Batch } from "./batch";
+import { structureBody, structureTurret } from "./models/defences";
+import { box, Model } from "./models/model";
+import { playerColour } from "./palette";
+import type { Props } from "./props";
+import type { Surfaces } from "./surfaces";
+
+const BURNS_BELOW_HEALTH = 0.35;
+const OWNERS = Array.from({ length: 256 }, (_, player) => new Color(playerColour(player)));
+
+interface Parts {
+  readonly body: Batch;
+  readonly turret: Batch | null;
+}
+
+export class Structures {
+  private readonly solid: readonly Parts[];
+  private readonly ghostly: readonly Parts[];
+  private readonly highlight: Batch;
+  private readonly foot = new Vector3();
+
+  constructor(
+    private readonly props: Props,
+    private readonly surfaces: Surfaces,
+    private readonly match: Match,
+  ) {
+    const { scene } = props;
+    const partsIn = (style: "solid" | "ghostly") =>
+      match.welcome.rules.structures.map((kind) => {
+        const turret = structureTurret(kind);
+        return {
+          body: new Batch(scene, structureBody(kind), style),
+          turret: turret && new Batch(scene, turret, style),
+        };
+      });
+    this.solid = partsIn("solid");
+    this.ghostly = partsIn("ghostly");
+    this.highlight = new Batch(
+      scene,
+      new Model().add({ glow: 1 }, box([2.4, 1.2, 2.4], [0, -1, 0])).finish(),
+    );
+  }
+
+  draw(builder: Builder): void {
+    this.drawStanding();
+    this.drawGhosts(builder);
+    this.drawGuides(builder);
+    this.solid.forEach(flush);
+    this.ghostly.forEach(flush);
+    this.highlight.flush();
+  }
+
+  private drawStanding(): void {
+    const { structures, welcome } = this.match;
+    const { bars, effects, turrets } = this.props;
+    for (let i = 0; i < structures.length; i++) {
+      const { id, kind, owner, health } = structures[i];
+      const aim = turrets.aimOf(id);
+      this.add(this.solid[kind], structures[i], owner, aim?.yaw, aim?.recoil);
+      const top = this.footOf(structures[i]);
+      top.y += welcome.rules.structures[kind].heightM;
+      bars.add("friend", health, top.x, top.y + 1, top.z, 1.8);
+      if (health < BURNS_BELOW_HEALTH) effects.burn(top);
+    }
+  }
+
+  private drawGhosts({ kind, plan }: Builder): void {
+    const { pending, welcome } = this.match;
+    for (let i = 0; i < pending.length; i++) {
+      this.add(this.ghostly[pending[i].kind], pending[i].site, welcome.player);
+    }
+    if (kind === null) return;
+    for (let i = 0; i < plan.length; i++) this.add(this.ghostly[kind], plan[i], welcome.player);
+  }
+
+  private drawGuides({ held, plan, selected }: Builder): void {
+    const site = selected ?? plan.at(-1);
+    const kind = selected ? this.match.welcome.rules.structures[selected.kind] : held;
+    if (!site || !kind) {
+      this.surfaces.hideGuides();
+      return;
+    }
+    const foot = this.footOf(site);
+    this.surfaces.showGuides(foot, kind.minRangeM, kind.rangeM, !selected);
+    if (selected) this.highlight.stand(foot.x, foot.y, foot.z).paint(OWNERS[selected.owner]);
+  }
+
+  /** Until it fires, a turret faces away from the base. */
+  private add({ body, turret }: Parts, site: Site, owner: number, yaw?: number, recoil = 0): void {
+    const { x, y, z } = this.footOf(site);
+    const { base } = this.match.welcome.map;
+    body.stand(x, y, z).paint(OWNERS[owner]);
+    turret?.stand(x, y, z, yaw ?? Math.atan2(x - base.x, z - base.z)).paint(OWNERS[owner], recoil);
+  }
+
+  private footOf({ cellX, cellZ, y }: Site): Vector3 {
+    const { cellM } = this.match.welcome.map;
+    return this.foot.set((cellX + 0.5) * cellM, y, (cellZ + 0.5) * cellM);
+  }
+}
+
+function flush({ body, turret }: Parts): void {
+  body.flush();
+  turret?.flush();
+}

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Builder } from "../src/input/builder";
+import { MAX_LINE_CELLS, wallLine } from "../src/input/wall_line";
+import { Land } from "../src/match/land";
+import { Match } from "../src/match/match";
+import type { Action } from "../src/net/encode";
+import { hash } from "../src/scene/noise";
+import {
+  bridgeMap,
+  fieldMap,
+  GUN,
+  rayBetween,
+  rayDownTo,
+  snapshot,
+  structure,
+  WALL,
+  welcome,
+} from "./samples";
+
+function setUp() {
+  const match = new Match(welcome());
+  const sent: Action[] = [];
+  const builder = new Builder(match, new Land(fieldMap()), (action) => sent.push(action));
+  match.applySnapshot(snapshot({ structures: [structure(3)] }));
+  return { match, sent, builder };
+}
+
+test("a click asks for one tower and shows it at once, even without the credits", () => {
+  const { match, sent, builder } = setUp();
+  builder.toggle(GUN);
+  assert.equal(builder.beginLine(rayDownTo(21, 31)), false);
+  builder.confirm(rayDownTo(21, 31));
+  assert.deepEqual(sent, [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } }]);
+  assert.equal(match.pending.length, 1);
+});
+
+test("a drag lays walls on the free cells of its line", () => {
+  const { sent, builder } = setUp();
+  builder.toggle(WALL);
+  builder.beginLine(rayDownTo(3, 11));
+  builder.confirm(rayDownTo(11, 11));
+  assert.deepEqual(
+    sent.map((action) => action.type === "build" && action.site.cellX),
+    [1, 2, 4, 5],
+  );
+});
+
+test("a cancelled drag, or a key with no kind, builds nothing", () => {
+  const { sent, builder } = setUp();
+  builder.toggle(WALL);
+  builder.beginLine(rayDownTo(3, 21));
+  builder.cancel();
+  builder.toggle(8);
+  builder.confirm(rayDownTo(11, 21));
+  assert.deepEqual(sent, []);
+});
+
+test("a click on a tower's side selects it, and a sale names it once", () => {
+  const { sent, builder } = setUp();
+  builder.confirm(rayBetween([40, 9, 11], [8, 2, 11]));
+  builder.sell();
+  builder.sell();
+  assert.deepEqual(sent, [{ type: "sell", structure: 3 }]);
+});
+
+test("a line of walls has no gap at a corner, and ends at the pointer or at its limit", () => {
+  const land = new Land(fieldMap());
+  const site = (i: number, j: number) =>
+    land.siteAt(Math.floor(hash(i, j) * 40), Math.floor(hash(i, j + 1) * 40), 0);
+  for (let i = 0; i < 200; i++) {
+    const line = wallLine(land, site(i, 0), site(i, 2));
+    line.slice(1).forEach(({ cellX, cellZ }, before) => {
+      assert.equal(Math.abs(cellX - line[before].cellX) + Math.abs(cellZ - line[before].cellZ), 1);
+    });
+    assert.ok(line.length <= MAX_LINE_CELLS);
+    if (line.length < MAX_LINE_CELLS) assert.deepEqual(line.at(-1), site(i, 2));
+  }
+});
+
+test("a line of walls passes under a bridge", () => {
+  const line = wallLine(
+    new Land(bridgeMap()),
+    { cellX: 2, cellZ: 4, y: 0 },
+    { cellX: 12, cellZ: 4, y: 0 },
+  );
+  assert.deepEqual(
+    line.map(({ y }) => y),
+    Array<number>(11).fill(0),
+  );
+});

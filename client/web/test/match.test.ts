@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Match } from "../src/match/match";
+import type { Answer } from "../src/net/messages";
+import { GUN, snapshot, structure, welcome } from "./samples";
+
+const SITE = { cellX: 7, cellZ: 5, y: 0 };
+const ACCEPTED: Answer = {
+  type: "answer",
+  sequence: 1,
+  tick: 10,
+  accepted: true,
+  reason: "",
+  structure: 7,
+};
+
+function expecting(): Match {
+  const match = new Match(welcome());
+  match.expectBuild(1, GUN, SITE);
+  return match;
+}
+
+test("differences add, change and remove structures, and a whole list replaces them", () => {
+  const match = new Match(welcome());
+  match.applySnapshot(snapshot({ allStructures: true, structures: [structure(1), structure(2)] }));
+  const damaged = structure(2, { health: 0.5 });
+  match.applySnapshot(snapshot({ structures: [damaged, structure(3)], structuresRemoved: [1] }));
+  assert.deepEqual(match.structures, [damaged, structure(3)]);
+  match.applySnapshot(snapshot({ allStructures: true }));
+  assert.deepEqual(match.structures, []);
+});
+
+test("an accepted build stays pending until a later snapshot, so it never blinks", () => {
+  const match = expecting();
+  match.applySnapshot(snapshot({ tick: 8 }));
+  match.applyAnswer(ACCEPTED);
+  match.applySnapshot(snapshot({ tick: 10 }));
+  assert.ok(match.taken(SITE));
+  match.applySnapshot(snapshot({ tick: 12, structures: [structure(7)] }));
+  assert.deepEqual(match.pending, []);
+  assert.ok(match.taken(SITE));
+});
+
+test("a build whose structure arrived before its answer stops being pending", () => {
+  const match = expecting();
+  match.applySnapshot(snapshot({ tick: 10, structures: [structure(7)] }));
+  match.applyAnswer(ACCEPTED);
+  assert.deepEqual(match.pending, []);
+});
+
+test("a refusal withdraws its own build and no other", () => {
+  const match = expecting();
+  match.expectBuild(2, GUN, { ...SITE, cellX: 8 });
+  match.applyAnswer({ ...ACCEPTED, accepted: false });
+  assert.deepEqual(
+    match.pending.map(({ sequence }) => sequence),
+    [2],
+  );
+});
+
+test("a structure takes its own floor of a cell only", () => {
+  assert.ok(!expecting().taken({ ...SITE, y: 6 }));
+});
+
+test("a player seated before their first score stands at zero", () => {
+  const match = new Match(welcome());
+  const seats = [0, 1].map((player) => ({ player, name: "x", connected: true }));
+  match.roster = { type: "roster", seats, spectators: 0 };
+  match.applySnapshot(snapshot({ scores: [{ credits: 9, kills: 4 }], structures: [structure(1)] }));
+  assert.deepEqual(match.standings(), [
+    { ...seats[0], credits: 9, kills: 4, structures: 1 },
+    { ...seats[1], credits: 0, kills: 0, structures: 0 },
+  ]);
+});

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Builder, ByteBuffer } from "flatbuffers";
+import * as wire from "../generated/messages_generated";
+import { ClientMessage } from "../generated/redoubt/wire/client-message";
+import { ServerMessage } from "../generated/redoubt/wire/server-message";
+import { decode } from "../src/net/decode";
+import { encodeCommand } from "../src/net/encode";
+
+function frame(type: number, write: (builder: Builder) => number): Uint8Array {
+  const builder = new Builder();
+  builder.finish(ServerMessage.createServerMessage(builder, type, write(builder)));
+  return builder.asUint8Array();
+}
+
+function emptyTable(builder: Builder): number {
+  builder.startObject(0);
+  return builder.endObject();
+}
+
+test("a build carries its sequence number, cell and floor", () => {
+  const bytes = encodeCommand(41, {
+    type: "build",
+    kind: 2,
+    site: { cellX: 3, cellZ: 700, y: -6.5 },
+  });
+  const message = ClientMessage.getRootAsClientMessage(new ByteBuffer(bytes));
+  const command = message.body(new wire.Command()) as wire.Command;
+  const build = command.action(new wire.Build()) as wire.Build;
+  assert.deepEqual(
+    [command.sequence(), build.kind(), build.cellX(), build.cellZ(), build.y()],
+    [41, 2, 3, 700, -6.5],
+  );
+});
+
+test("a refusal that only a later server knows is still a refusal, with its reason", () => {
+  const unknown: number = wire.Refusal.TooFast + 50;
+  const bytes = frame(wire.ServerBody.Answer, (builder) =>
+    wire.Answer.createAnswer(builder, 7, 30, unknown, builder.createString("Нет."), 0),
+  );
+  assert.deepEqual(decode(bytes), {
+    type: "answer",
+    sequence: 7,
+    tick: 30,
+    accepted: false,
+    reason: "Нет.",
+    structure: 0,
+  });
+});
+
+test("a kind of message that only a later server knows is skipped", () => {
+  assert.equal(decode(frame(200, emptyTable)), null);
+});
+
+test("a welcome without a map is an error that says so", () => {
+  assert.throws(() => decode(frame(wire.ServerBody.Welcome, emptyTable)), /has no map/);
+});

@@ -1,0 +1,109 @@
+// Small maps and messages for the tests to vary.
+import { Ray, Vector3 } from "three";
+import {
+  type GameMap,
+  Phase,
+  type Snapshot,
+  type Structure,
+  Weapon,
+  type Welcome,
+} from "../src/net/messages";
+
+/** 128 m square, with a corner every 2 m. */
+export function fieldMap(heightAt: (x: number, z: number) => number = () => 0): GameMap {
+  const heightsM = new Float32Array(65 * 65).map((_, i) =>
+    heightAt((i % 65) * 2, Math.floor(i / 65) * 2),
+  );
+  return {
+    name: "field",
+    sizeX: 128,
+    sizeZ: 128,
+    ground: { columns: 65, rows: 65, spacingM: 2, heightsM },
+    mesh: null,
+    blocks: [],
+    base: { x: 64, y: heightAt(64, 64), z: 64 },
+    baseRadiusM: 4,
+    spawns: [{ x: 120, y: heightAt(120, 64), z: 64 }],
+    spawnRadiusM: 4,
+    cellM: 2,
+  };
+}
+
+/** A floor at height 0, and a bridge at height 6 over x from 10 to 20. */
+export function bridgeMap(): GameMap {
+  const quad = (from: number, to: number, y: number) => [
+    from,
+    y,
+    0,
+    from,
+    y,
+    128,
+    to,
+    y,
+    128,
+    to,
+    y,
+    0,
+  ];
+  const vertices = new Float32Array([...quad(0, 128, 0), ...quad(10, 20, 6)]);
+  const indices = new Uint32Array([0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7]);
+  return { ...fieldMap(), ground: null, mesh: { vertices, indices } };
+}
+
+export const GUN = 0;
+export const WALL = 1;
+
+export function welcome(): Welcome {
+  const gun = {
+    name: "gun",
+    cost: 60,
+    heightM: 2.4,
+    weapon: Weapon.Gun,
+    damage: 10,
+    rangeM: 16,
+    minRangeM: 0,
+    reloadS: Math.fround(0.2),
+    blastRadiusM: 0,
+  };
+  const wall = { ...gun, name: "wall", cost: 5, weapon: Weapon.Unarmed };
+  const rules = { durationS: 180, baseHealth: 100, waveStartsS: [2, 24], structures: [gun, wall] };
+  return {
+    type: "welcome",
+    matchId: "m",
+    player: 0,
+    ticksPerSecond: 30,
+    inviteUrl: "",
+    map: fieldMap(),
+    rules,
+  };
+}
+
+export function snapshot(changes: Partial<Snapshot>): Snapshot {
+  return {
+    type: "snapshot",
+    tick: 0,
+    phase: Phase.Running,
+    elapsedTicks: 0,
+    wave: 0,
+    baseHealth: 100,
+    enemiesAlive: 0,
+    scores: [],
+    allStructures: false,
+    structures: [],
+    structuresRemoved: [],
+    regions: null,
+    ...changes,
+  };
+}
+
+export function structure(id: number, changes: Partial<Structure> = {}): Structure {
+  return { id, kind: GUN, owner: 0, cellX: id, cellZ: 5, y: 0, health: 1, ...changes };
+}
+
+export function rayBetween(from: [number, number, number], to: [number, number, number]): Ray {
+  return new Ray(new Vector3(...from)).lookAt(new Vector3(...to));
+}
+
+export function rayDownTo(x: number, z: number): Ray {
+  return rayBetween([x, 50, z], [x, 0, z]);
+}
