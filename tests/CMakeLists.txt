@@ -2,6 +2,7 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(core)
+add_subdirectory(platform)
 add_subdirectory(engine)
 add_subdirectory(terrain)
 add_subdirectory(nav)

@@ -1,0 +1,97 @@
+#include "shared/platform/child_process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <thread>
+
+namespace redoubt::platform {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Runs between fork and exec, where only async-signal-safe calls are allowed.
+[[noreturn]] void become(const std::vector<char*>& argv, int output, const char* error_file,
+                         pid_t parent) {
+  // In a group of its own it misses the terminal's Ctrl-C, and is stopped by its parent in turn.
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  dup2(output, STDOUT_FILENO);
+  if (*error_file != '\0') dup2(creat(error_file, S_IRUSR | S_IWUSR), STDERR_FILENO);
+  if (getppid() == parent) execv(argv.front(), argv.data());
+  _exit(127);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) {
+  const auto failure = [&](int error) {
+    return fail(launch.program.string(),
+                "cannot be run: " + std::generic_category().message(error));
+  };
+  std::vector<std::string> words{launch.program.string()};
+  words.insert(words.end(), launch.arguments.begin(), launch.arguments.end());
+  std::vector<char*> argv(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+
+  std::array<int, 2> ends{};
+  if (access(argv.front(), X_OK) != 0 || pipe2(ends.data(), O_CLOEXEC) != 0) return failure(errno);
+  const auto [read_end, write_end] = ends;
+  const pid_t parent = getpid();
+  const pid_t child = fork();
+  if (child == 0) become(argv, write_end, launch.error_file.c_str(), parent);
+  const int error = errno;
+  close(write_end);
+  if (child > 0) return std::make_unique<ChildProcess>(child, read_end);
+  close(read_end);
+  return failure(error);
+}
+
+ChildProcess::~ChildProcess() {
+  signal(SIGTERM);
+  if (!wait(5s)) {
+    signal(SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+  close(output_);
+}
+
+std::optional<std::string> ChildProcess::read_line(std::chrono::milliseconds timeout) const {
+  std::string line;
+  pollfd readable{output_, POLLIN, 0};
+  char letter = 0;
+  while (poll(&readable, 1, static_cast<int>(timeout.count())) == 1 &&
+         read(output_, &letter, 1) == 1) {
+    if (letter == '\n') return line;
+    line += letter;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> ChildProcess::wait(std::chrono::milliseconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  while (!status_) {
+    if (int status = 0; waitpid(id_, &status, WNOHANG) == id_) {
+      status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    } else if (std::chrono::steady_clock::now() >= deadline) {
+      break;
+    } else {
+      std::this_thread::sleep_for(5ms);
+    }
+  }
+  return status_;
+}
+
+// Once it has been waited for, its id may be another process's.
+void ChildProcess::signal(int number) const {
+  if (!status_) kill(id_, number);
+}
+
+}  // namespace redoubt::platform

@@ -1,0 +1,1 @@
+redoubt_tests(platform SOURCES platform_test.cpp LINK Redoubt::platform)

@@ -1,0 +1,71 @@
+#include <gtest/gtest.h>
+
+#include <csignal>
+
+#include "shared/platform/child_process.hpp"
+#include "shared/platform/cpu.hpp"
+#include "shared/platform/process.hpp"
+#include "tests/scratch_folder.hpp"
+
+namespace redoubt::platform {
+namespace {
+
+using namespace std::chrono_literals;
+
+TEST(CpuQuota, IsTheTightestOfAGroupAndItsAncestors) {
+  ScratchFolder root;
+  root.write("proc/self/cgroup", "0::/pods/a:b/game\n");
+  root.write("sys/fs/cgroup/pods/a:b/game/cpu.max", "max 100000\n");
+  root.write("sys/fs/cgroup/pods/a:b/cpu.max", "150000 100000\n");
+  root.write("sys/fs/cgroup/pods/cpu.max", "400000 100000\n");
+  EXPECT_EQ(cgroup_cpu_quota(root.path()), 1.5);
+}
+
+TEST(CpuQuota, IsFoundAtTheMountWhereAContainerHidesItsVersion1Path) {
+  ScratchFolder root;
+  root.write("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n");
+  root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+  root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(cgroup_cpu_quota(root.path()), 0.5);
+  root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(cgroup_cpu_quota(root.path()), std::nullopt);
+}
+
+TEST(CpuQuota, IsAbsentWithoutCgroups) {
+  EXPECT_EQ(cgroup_cpu_quota(ScratchFolder().path()), std::nullopt);
+}
+
+TEST(PeakMemory, IsCountedInBytes) {
+  const std::string block(std::size_t{32} << 20U, 'x');
+  ASSERT_EQ(block.find('y'), std::string::npos);
+  EXPECT_GT(peak_rss_bytes(), block.size());
+  EXPECT_LT(peak_rss_bytes(), 100 * block.size());
+}
+
+TEST(ChildProcess, HandsBackItsOutputItsErrorsAndItsStatus) {
+  const ScratchFolder folder;
+  const auto child = ChildProcess::start(
+      {"/bin/sh", {"-c", "echo out; echo err >&2; exit 3"}, folder.path("err")});
+  ASSERT_TRUE(child);
+  EXPECT_EQ((*child)->read_line(30s), "out");
+  EXPECT_EQ((*child)->read_line(30s), std::nullopt);
+  EXPECT_EQ((*child)->wait(30s), 3);
+  EXPECT_EQ(folder.read("err"), "err\n");
+}
+
+TEST(ChildProcess, ReportsTheSignalThatEndedIt) {
+  const auto child = ChildProcess::start({"/bin/sleep", {"60"}});
+  ASSERT_TRUE(child);
+  EXPECT_EQ((*child)->wait(0s), std::nullopt);
+  (*child)->signal(SIGTERM);
+  EXPECT_EQ((*child)->wait(30s), 128 + SIGTERM);
+}
+
+TEST(ChildProcess, ThatIsMissingIsAnErrorWithItsPath) {
+  const auto child = ChildProcess::start({"/no/such/program"});
+  ASSERT_FALSE(child);
+  EXPECT_EQ(child.error().message(), "/no/such/program: cannot be run: No such file or directory");
+}
+
+}  // namespace
+}  // namespace redoubt::platform

@@ -1,0 +1,45 @@
+// A folder for one test's files, which goes when the test ends.
+#pragma once
+
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <string>
+#include <string_view>
+
+namespace redoubt {
+
+class ScratchFolder {
+ public:
+  ScratchFolder() { std::filesystem::create_directories(path_); }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  [[nodiscard]] std::string path(std::string_view name = "") const {
+    return (path_ / name).string();
+  }
+
+  // Returns the file's path.
+  std::string write(std::string_view name, std::string_view bytes) {
+    std::filesystem::create_directories((path_ / name).parent_path());
+    std::ofstream(path_ / name, std::ios::binary) << bytes;
+    return path(name);
+  }
+
+  [[nodiscard]] std::string read(std::string_view name) const {
+    std::ostringstream bytes;
+    bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();
+    return bytes.str();
+  }
+
+ private:
+  std::filesystem::path path_ = std::filesystem::temp_directory_path() /
+                                ("redoubt-test-" + std::to_string(std::random_device{}()));
+};
+
+}  // namespace redoubt
