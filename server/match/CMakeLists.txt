@@ -3,3 +3,8 @@ redoubt_module(broadcast
           broadcast_welcome.cpp
   PUBLIC Redoubt::game Redoubt::protocol
   PRIVATE Redoubt::replication)
+
+redoubt_module(match
+  SOURCES catalog.cpp host.cpp lobby.cpp match.cpp messages.cpp pacer.cpp room.cpp ticker.cpp
+  PUBLIC Redoubt::broadcast Threads::Threads
+  PRIVATE spdlog::spdlog)

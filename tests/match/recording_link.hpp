@@ -1,0 +1,40 @@
+// A client that keeps whatever a match sends it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "server/match/room.hpp"
+
+namespace redoubt::match {
+
+struct RecordingLink final : Link {
+  void send(SharedMessage message) override { messages.push_back(std::move(message)); }
+  [[nodiscard]] bool congested() const override { return false; }
+  void dismiss(wire::Farewell reason, std::string_view /*why*/) override { farewell = reason; }
+
+  template <class Body>
+  [[nodiscard]] std::vector<const Body*> all() const {
+    std::vector<const Body*> bodies;
+    for (const SharedMessage& bytes : messages) {
+      const auto* message = flatbuffers::GetRoot<wire::ServerMessage>(bytes->data());
+      if (message->body_type() == wire::ServerBodyTraits<Body>::enum_value) {
+        bodies.push_back(static_cast<const Body*>(message->body()));
+      }
+    }
+    return bodies;
+  }
+
+  std::vector<SharedMessage> messages;
+  std::optional<wire::Farewell> farewell;
+};
+
+struct TestVisitor {
+  TestVisitor(Room& room, const std::string& name, bool spectator = false)
+      : id(room.enter({link, name, spectator, "http://site/"}).value_or(0)) {}
+
+  std::shared_ptr<RecordingLink> link = std::make_shared<RecordingLink>();
+  VisitorId id;  // 0 if turned away
+};
+
+}  // namespace redoubt::match

@@ -1,0 +1,190 @@
+#include "server/match/ticker.hpp"
+
+#include <gtest/gtest.h>
+
+#include "server/content/content.hpp"
+#include "server/match/catalog.hpp"
+#include "tests/match/recording_link.hpp"
+
+namespace redoubt::match {
+namespace {
+
+using namespace std::chrono_literals;
+
+terrain::Map small_field() {
+  terrain::Map map{.name = "field", .source = "field"};
+  map.terrain = {.size_m = {64, 64}, .ground = {2, 2, 64, {0, 0, 0, 0}}};
+  map.base = terrain::Marker{{54, 32}};
+  map.spawns = {{{10, 32}}};
+  return map;
+}
+
+game::Build build_at(Cell cell) { return {0, cell}; }
+
+struct TickerTest : testing::Test {
+  TickerTest() {
+    catalog.add_map("field", [this] { return ++loads, small_field(); });
+  }
+
+  std::shared_ptr<Room> open(std::optional<game::SteadyLoad> load = {}) {
+    auto room = std::make_shared<Room>(Plan{.id = "abc"});
+    SerialFork fork;
+    const game::Setup setup{catalog.level("field", fork).value(),
+                            std::make_shared<game::Rules>(rules), 1, load};
+    ticker.add(std::make_unique<Match>(room, setup));
+    return room;
+  }
+
+  void beat(int times = 1) {
+    for (int i = 0; i < times; ++i) {
+      now = std::max(now, ticker.next_due().value());
+      ticker.advance();
+    }
+  }
+
+  void stall(Clock::duration time) {
+    now += time;
+    ticker.advance();
+  }
+
+  game::Rules rules = content::load_rules("classic").value();
+  Catalog catalog;
+  int loads = 0;
+  Clock::time_point now{1h};
+  int ticks = 0;
+  int late_ticks = 0;
+  std::uint64_t skipped = 0;
+  engine::Pool pool{2};
+  Ticker ticker{pool,
+                engine::kForkJoin,
+                {[this](const auto&, bool late) { ++ticks, late_ticks += late ? 1 : 0; },
+                 [this](std::uint64_t count) { skipped += count; }},
+                [this] { return now; }};
+};
+
+TEST_F(TickerTest, AJoinerGetsWelcomeThenRosterThenSnapshots) {
+  const auto room = open();
+  const TestVisitor ada(*room, "Ada");
+  beat(4);
+  std::vector<wire::ServerBody> types;
+  for (const SharedMessage& bytes : ada.link->messages) {
+    types.push_back(flatbuffers::GetRoot<wire::ServerMessage>(bytes->data())->body_type());
+  }
+  using enum wire::ServerBody;
+  ASSERT_EQ(types, (std::vector{Welcome, Roster, Snapshot, Snapshot}));
+  EXPECT_EQ(ada.link->all<wire::Welcome>()[0]->invite_url()->str(), "http://site/?match=abc");
+}
+
+TEST_F(TickerTest, AMatchIsALobbyWherePlayersBuildUntilOneStartsIt) {
+  const auto room = open();
+  const TestVisitor ada(*room, "Ada");
+  const TestVisitor watcher(*room, "", true);
+  ASSERT_TRUE(room->post(ada.id, 41, build_at({16, 10})) &&
+              room->post(watcher.id, 41, game::Start{}));
+  beat();
+  EXPECT_EQ(ada.link->all<wire::Answer>().at(0)->refusal(), wire::Refusal::Accepted);
+  EXPECT_EQ(ada.link->all<wire::Answer>().at(0)->sequence(), 41);
+  EXPECT_EQ(watcher.link->all<wire::Answer>().at(0)->refusal(), wire::Refusal::NotAPlayer);
+  EXPECT_EQ(room->summary().standing.stage, Stage::lobby);
+
+  ASSERT_TRUE(room->post(ada.id, 42, game::Start{}));
+  beat();
+  EXPECT_EQ(room->summary().standing.stage, Stage::running);
+}
+
+TEST_F(TickerTest, CommandsRunAsTheyCameWhateverTheirNumbers) {
+  const auto room = open();
+  const TestVisitor ada(*room, "Ada");
+  for (const std::uint32_t sequence : {9, 0, 0})
+    ASSERT_TRUE(room->post(ada.id, sequence, build_at({16, 10})));
+  beat();
+  const auto answers = ada.link->all<wire::Answer>();
+  ASSERT_EQ(answers.size(), 3);
+  EXPECT_EQ(answers[0]->sequence(), 9);
+  EXPECT_EQ(answers[0]->refusal(), wire::Refusal::Accepted);
+  EXPECT_EQ(answers[2]->refusal(), wire::Refusal::Occupied);
+  EXPECT_GT(answers[2]->reason()->size(), 0);
+}
+
+TEST_F(TickerTest, ASeatThatChangesHandsKeepsItsCreditsButNotItsAnswers) {
+  const auto room = open();
+  const TestVisitor before(*room, "Ada");
+  ASSERT_TRUE(room->post(before.id, 1, build_at({16, 10})));
+  room->leave(before.id);
+  const TestVisitor after(*room, "Ada");
+  beat(2);
+  EXPECT_TRUE(after.link->all<wire::Answer>().empty());
+  EXPECT_EQ(after.link->all<wire::Welcome>().at(0)->player(), 0);
+  EXPECT_EQ(after.link->all<wire::Snapshot>().at(0)->scores()->Get(0)->credits(),
+            rules.starting_credits - rules.structures[0].cost);
+}
+
+TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
+  const std::vector rooms{open(game::SteadyLoad{50}), open(), open(game::SteadyLoad{20'000})};
+  beat(3);
+  EXPECT_EQ(loads, 1);
+  EXPECT_EQ(rooms[0]->summary().standing.tick, 3);
+  EXPECT_EQ(rooms[0]->summary().standing.stage, Stage::running);
+  EXPECT_EQ(rooms[1]->summary().standing.tick, 0);
+  EXPECT_EQ(rooms[2]->summary().standing.tick, 3);
+  EXPECT_EQ(ticks, 6);
+  EXPECT_EQ(late_ticks, 0);
+}
+
+TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
+  const std::vector rooms{open(game::SteadyLoad{1}), open(game::SteadyLoad{1}), open()};
+  beat();
+  now += 1s;
+  beat(5);
+  EXPECT_EQ(skipped, 2 * 25);
+  EXPECT_EQ(late_ticks, 2 * 4);  // the fifth is on time again
+}
+
+TEST_F(TickerTest, AnAbandonedMatchPausesUntilSomeoneReturns) {
+  const auto room = open();
+  const TestVisitor ada(*room, "Ada");
+  ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
+  room->leave(ada.id);
+  beat(3);
+  stall(kPauseAfter);
+  beat(10);
+  EXPECT_EQ(room->summary().standing.stage, Stage::paused);
+  EXPECT_EQ(room->summary().standing.tick, 3);
+
+  const TestVisitor again(*room, "Ada");
+  beat();
+  EXPECT_EQ(room->summary().standing.stage, Stage::running);
+}
+
+TEST_F(TickerTest, EmptyMatchesLastSomeMinutesAndThenTheTickerSleeps) {
+  const std::vector rooms{open(), open(game::SteadyLoad{1})};
+  beat();
+  stall(kEmptyLifetime - 1s);
+  EXPECT_FALSE(rooms[0]->is_closed());
+  EXPECT_EQ(rooms[1]->summary().standing.stage, Stage::running);
+  stall(1s);
+  EXPECT_TRUE(rooms[0]->is_closed() && rooms[1]->is_closed());
+  EXPECT_EQ(ticker.next_due(), std::nullopt);
+
+  skipped = 0;
+  now += 1h;
+  open(game::SteadyLoad{1});
+  beat();
+  EXPECT_EQ(skipped, 0);
+}
+
+TEST_F(TickerTest, AnEndedMatchShowsItsResultForAWhileAndThenCloses) {
+  rules.duration_s = 1;
+  const auto room = open();
+  const TestVisitor ada(*room, "Ada");
+  ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
+  beat(40);
+  EXPECT_EQ(room->summary().standing.stage, Stage::ended);
+  EXPECT_EQ(ada.link->all<wire::Snapshot>().back()->phase(), wire::Phase::Won);
+  EXPECT_EQ(ada.link->farewell, std::nullopt);
+  stall(kEndedLifetime);
+  EXPECT_EQ(ada.link->farewell, wire::Farewell::MatchClosed);
+}
+
+}  // namespace
+}  // namespace redoubt::match
