@@ -27,7 +27,7 @@ struct Subcommand {
 
 std::vector<Subcommand> subcommands() {
   return {
-      // One row for each subcommand.
+      {"serve", declare_serve, "Host matches for browsers and other clients"},
   };
 }
 

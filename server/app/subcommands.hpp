@@ -15,5 +15,6 @@ namespace redoubt::app {
 using Job = std::function<Result<>()>;
 
 // Each of these declares its flags on `command`, and returns the job that reads them.
+Job declare_serve(CLI::App& command);
 
 }  // namespace redoubt::app

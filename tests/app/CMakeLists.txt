@@ -1,0 +1,1 @@
+redoubt_tests(serve SOURCES settings_test.cpp LINK Redoubt::serve)

@@ -1,0 +1,1 @@
+redoubt_tests(telemetry SOURCES metrics_test.cpp LINK Redoubt::telemetry)

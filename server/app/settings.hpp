@@ -1,0 +1,61 @@
+// The settings of `redoubt serve`. One table gives each its flag, its variable and its key.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "server/content/content.hpp"
+#include "server/engine/schedule.hpp"
+#include "server/match/lobby.hpp"
+#include "server/net/endpoint.hpp"
+#include "server/net/limits.hpp"
+#include "shared/core/result.hpp"
+#include "shared/platform/cpu.hpp"
+
+namespace redoubt::app {
+
+struct Settings {
+  net::Endpoint listen{"127.0.0.1", 7777};
+  net::Endpoint ops_listen{"127.0.0.1", 7778};
+  std::string public_url;  // empty, or ending in a slash
+  std::string data_dir;
+  std::string map{content::kDefaultMap};
+  std::string rules{content::kDefaultRules};
+  int threads = platform::usable_cpus();
+  engine::Schedule schedule = engine::kForkJoin;
+  std::size_t max_matches = match::LobbyOptions{}.max_matches;
+  std::size_t max_clients = net::Limits{}.clients;
+  bool allow_load_test = false;
+  std::string log_level = "info";
+};
+
+struct Setting {
+  enum class Kind : std::uint8_t { text, integer, flag, path, name_or_path };
+
+  std::string_view key;  // "ops_listen"
+  Kind kind;
+  std::string_view placeholder;
+  std::string_view help;
+  // An error has no place.
+  Result<> (*apply)(Settings& settings, std::string_view value);
+
+  [[nodiscard]] std::string flag() const;      // "--ops-listen"
+  [[nodiscard]] std::string variable() const;  // "REDOUBT_OPS_LISTEN"
+};
+
+[[nodiscard]] std::span<const Setting> all_settings();
+
+// Those that were given, by key. "config" names the file.
+using Flags = std::map<std::string, std::string, std::less<>>;
+using Environment = std::function<std::optional<std::string>(const std::string& variable)>;
+
+// Flags win over variables, which win over the file.
+[[nodiscard]] Result<Settings> resolve_settings(const Flags& flags, const Environment& environment);
+
+}  // namespace redoubt::app

@@ -1,0 +1,84 @@
+#include "server/app/settings.hpp"
+
+#include <gtest/gtest.h>
+
+#include "server/app/front_desk.hpp"
+#include "tests/scratch_folder.hpp"
+
+namespace redoubt::app {
+namespace {
+
+constexpr const char* kVersion1 = "tests/app/fixtures/config_v1.toml";
+
+Result<Settings> resolve(const Flags& flags, const Flags& variables = {}) {
+  return resolve_settings(flags, [&](const std::string& name) {
+    return variables.contains(name) ? std::optional(variables.at(name)) : std::nullopt;
+  });
+}
+
+TEST(Settings, DefaultToLoopbackWithNoLoadTests) {
+  const Settings settings = resolve({}).value();
+  EXPECT_EQ(settings.listen.text(), "127.0.0.1:7777");
+  EXPECT_EQ(settings.ops_listen.text(), "127.0.0.1:7778");
+  EXPECT_EQ(settings.schedule.name, "fork-join");
+  EXPECT_EQ(settings.max_matches, 256);
+  EXPECT_FALSE(settings.allow_load_test);
+}
+
+TEST(Settings, ReadAVersion1FileWithPathsRelativeToIt) {
+  const Settings settings = resolve({{"config", kVersion1}}).value();
+  EXPECT_EQ(settings.listen.port, 8001);
+  EXPECT_EQ(settings.ops_listen.host, "::1");
+  EXPECT_EQ(settings.public_url, "https://play.example.org/");
+  EXPECT_EQ(settings.data_dir, "tests/app/fixtures/data");
+  EXPECT_EQ(settings.map, "tests/app/fixtures/maps/ford.toml");
+  EXPECT_EQ(settings.rules, "classic");
+  EXPECT_EQ(settings.threads, 3);
+  EXPECT_EQ(settings.schedule.name, "serial");
+  EXPECT_EQ(settings.max_matches, 10);
+  EXPECT_EQ(settings.max_clients, 20);
+  EXPECT_TRUE(settings.allow_load_test);
+  EXPECT_EQ(settings.log_level, "warning");
+}
+
+TEST(Settings, FlagsWinOverVariablesWhichWinOverTheFile) {
+  const Settings settings = resolve({{"threads", "5"}}, {{"REDOUBT_CONFIG", kVersion1},
+                                                         {"REDOUBT_THREADS", "4"},
+                                                         {"REDOUBT_MAX_MATCHES", "11"},
+                                                         {"REDOUBT_ALLOW_LOAD_TEST", "False"}})
+                                .value();
+  EXPECT_EQ(settings.threads, 5);
+  EXPECT_EQ(settings.max_matches, 11);
+  EXPECT_FALSE(settings.allow_load_test);
+  EXPECT_EQ(settings.max_clients, 20);
+}
+
+TEST(Settings, ABadValueIsReportedWhereItWasWritten) {
+  EXPECT_EQ(resolve({}, {{"REDOUBT_THREADS", "0"}}).error().place, "REDOUBT_THREADS");
+  EXPECT_EQ(resolve({{"public_url", "example.org"}}).error().place, "--public-url");
+  ScratchFolder folder;
+  for (const std::string line :
+       {"listen = \"7777\"", "lisen = \"127.0.0.1:1\"", "threads = \"2\"", "schedule = \"fast\""}) {
+    const std::string path = folder.write("bad.toml", "version = 1\n" + line + "\n");
+    EXPECT_EQ(resolve({{"config", path}}).error().place, path + ":2") << line;
+  }
+  EXPECT_FALSE(resolve({{"config", folder.write("newer.toml", "version = 2\n")}}));
+}
+
+TEST(Settings, TheExampleFileIsValid) {
+  const Result<Settings> settings = resolve({{"config", "deploy/redoubt.toml"}});
+  EXPECT_TRUE(settings) << settings.error().message();
+}
+
+TEST(InviteSites, PreferThePublicAddressThenOneThatFriendsCanOpen) {
+  const net::Peer local{.host = "localhost:7777", .direct_loopback = true};
+  const net::Peer remote{.host = "den.example:7777"};
+  const std::string lan = "http://192.0.2.7:7777/";
+  EXPECT_EQ(InviteSites{}.for_peer(local), "http://localhost:7777/");
+  EXPECT_EQ((InviteSites{"", lan}.for_peer(local)), lan);
+  EXPECT_EQ((InviteSites{"", lan}.for_peer(remote)), "http://den.example:7777/");
+  EXPECT_EQ((InviteSites{"https://example.org/", lan}.for_peer(local)), "https://example.org/");
+}
+
+}  // namespace
+}  // namespace redoubt::app

@@ -1,0 +1,45 @@
+// A backend that admits everyone and remembers what it was asked.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/net/backend.hpp"
+
+namespace redoubt::net {
+
+struct FakeBackend final : Backend {
+  struct FakeGuest final : Guest {
+    explicit FakeGuest(FakeBackend& owner) : backend(owner) { ++backend.guests; }
+    ~FakeGuest() override { --backend.guests; }
+    void look(const wire::View& /*view*/) override { ++backend.views; }
+    bool command(const wire::Command& /*command*/) override { return ++backend.commands > 0; }
+
+    FakeBackend& backend;
+  };
+
+  std::unique_ptr<Guest> admit(const Introduction& introduction,
+                               const std::shared_ptr<Outbox>& /*outbox*/) override {
+    name = introduction.name;
+    return std::make_unique<FakeGuest>(*this);
+  }
+  void create_match(const MatchOrder& order, Created created) override {
+    orders.push_back(order);
+    created(matches().front());
+  }
+  std::vector<MatchListing> matches() override {
+    return {{"abc", "meadow", "classic", "lobby", 7, 2}};
+  }
+  std::string metrics(const Traffic& traffic) override {
+    return "clients " + std::to_string(traffic.clients);
+  }
+
+  int guests = 0;
+  int views = 0;
+  int commands = 0;
+  std::string name;
+  std::vector<MatchOrder> orders;
+};
+
+}  // namespace redoubt::net

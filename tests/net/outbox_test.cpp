@@ -1,0 +1,76 @@
+#include "server/net/outbox.hpp"
+
+#include <gtest/gtest.h>
+
+namespace redoubt::net {
+namespace {
+
+Message message_of(std::size_t bytes) {
+  return std::make_shared<const std::vector<std::uint8_t>>(bytes);
+}
+
+struct OutboxTest : testing::Test {
+  std::vector<Message> drain() {
+    std::vector<Message> messages;
+    for (; outbox.front(); outbox.pop()) messages.push_back(outbox.front());
+    return messages;
+  }
+
+  int wakes = 0;
+  Outbox outbox{{.congested_bytes = 1000, .queued_bytes = 10'000}, [this] { ++wakes; }};
+};
+
+TEST_F(OutboxTest, KeepsOrderAndWakesOnlyAnIdleSocket) {
+  const std::vector messages{message_of(1), message_of(2), message_of(3)};
+  for (const Message& message : messages) outbox.send(message);
+  EXPECT_EQ(wakes, 1);
+  EXPECT_EQ(drain(), messages);
+  outbox.send(message_of(4));
+  EXPECT_EQ(wakes, 2);
+}
+
+TEST_F(OutboxTest, IsCongestedUntilTheReaderCatchesUp) {
+  outbox.send(message_of(600));
+  EXPECT_FALSE(outbox.congested());
+  outbox.send(message_of(600));
+  EXPECT_TRUE(outbox.congested());
+  outbox.pop();
+  EXPECT_FALSE(outbox.congested());
+}
+
+TEST_F(OutboxTest, PassesOneMessageLargerThanItsLimit) {
+  outbox.send(message_of(1'000'000));
+  outbox.send(message_of(10));
+  EXPECT_EQ(outbox.farewell(), std::nullopt);
+  EXPECT_EQ(drain().size(), 2);
+}
+
+TEST_F(OutboxTest, ThatOverflowsKeepsOnlyTheMessageInFlightAndAGoodbye) {
+  const Message in_flight = message_of(5);
+  outbox.send(in_flight);
+  for (int i = 0; i < 1000; ++i) outbox.send(message_of(1));
+  const std::vector<Message> left = drain();
+  ASSERT_EQ(left.size(), 2);
+  EXPECT_EQ(left[0], in_flight);
+  EXPECT_EQ(flatbuffers::GetRoot<wire::ServerMessage>(left[1]->data())->body_as_Goodbye()->reason(),
+            wire::Farewell::TooSlow);
+}
+
+TEST_F(OutboxTest, TakesNothingAfterAGoodbye) {
+  outbox.dismiss(wire::Farewell::MatchClosed, "first");
+  outbox.dismiss(wire::Farewell::Malformed, "second");
+  outbox.send(message_of(1));
+  EXPECT_EQ(outbox.farewell(), wire::Farewell::MatchClosed);
+  EXPECT_EQ(drain().size(), 1);
+}
+
+TEST_F(OutboxTest, NeverWakesASocketThatIsGone) {
+  outbox.detach();
+  outbox.send(message_of(1));
+  outbox.dismiss(wire::Farewell::MatchClosed, "");
+  EXPECT_EQ(wakes, 0);
+  EXPECT_EQ(outbox.front(), nullptr);
+}
+
+}  // namespace
+}  // namespace redoubt::net

@@ -1,0 +1,108 @@
+#include "server/net/routes.hpp"
+
+#include <gtest/gtest.h>
+
+#include "server/net/endpoint.hpp"
+#include "tests/net/fake_backend.hpp"
+
+namespace redoubt::net {
+namespace {
+
+std::optional<std::string_view> two_files(std::string_view name) {
+  if (name == "index.html" || name == "app.js") return "contents";
+  return std::nullopt;
+}
+
+Response ask(const Router& router, const Request& request) {
+  Response answer{Status::internal_error};
+  router(request, [&](Response response) { answer = std::move(response); });
+  return answer;
+}
+
+struct RoutesTest : testing::Test {
+  Response post(const std::string& body, bool direct_loopback = true) {
+    return ask(play, {"POST", "/api/matches", body, {.direct_loopback = direct_loopback}});
+  }
+
+  FakeBackend backend;
+  PlayRoutes play{backend, two_files};
+};
+
+TEST_F(RoutesTest, ServeTheClientWithItsTypes) {
+  EXPECT_EQ(ask(play, {"GET", "/"}).content_type, "text/html; charset=utf-8");
+  EXPECT_EQ(ask(play, {"GET", "/app.js"}).content_type, "text/javascript; charset=utf-8");
+}
+
+TEST_F(RoutesTest, AnswerWhatTheyLackWithAJsonError) {
+  const Response missing = ask(play, {"GET", "/metrics"});
+  EXPECT_EQ(missing.status, Status::not_found);
+  EXPECT_EQ(missing.body,
+            R"({"error":{"code":"not_found","message":"there is nothing at /metrics"}})"
+            "\n");
+  EXPECT_EQ(ask(play, {"GET", "/\xff"}).status, Status::not_found);
+  EXPECT_EQ(ask(play, {"GET", "/ws"}).status, Status::upgrade_required);
+  EXPECT_EQ(ask(play, {"DELETE", "/api/matches"}).allow, "GET, HEAD, POST");
+}
+
+TEST_F(RoutesTest, ListMatchesUnderTheirPublishedKeys) {
+  EXPECT_EQ(
+      ask(play, {"GET", "/api/matches"}).body,
+      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2}]})"
+      "\n");
+}
+
+TEST_F(RoutesTest, EveryFieldOfANewMatchIsOptional) {
+  for (const char* body : {"", "\r\n", "{}", R"({"map":null})", "\xef\xbb\xbf{}"}) {
+    EXPECT_EQ(post(body).status, Status::created) << body;
+    EXPECT_EQ(backend.orders.back().map, std::nullopt);
+  }
+  post(R"({"map":"canyon","rules":"hard","seed":18446744073709551615})");
+  EXPECT_EQ(backend.orders.back().map, "canyon");
+  EXPECT_EQ(backend.orders.back().rules, "hard");
+  EXPECT_EQ(backend.orders.back().seed, UINT64_MAX);
+}
+
+TEST_F(RoutesTest, ABadOrderIsRefusedBeforeItReachesTheLobby) {
+  for (const char* body : {"{", "[]", "\xff", R"({"seed":-1})", R"({"seed":1.5})",
+                           R"({"seed":1e999})", R"({"map":3})", R"({"mpa":"x"})"}) {
+    EXPECT_EQ(post(body).status, Status::bad_request) << body;
+  }
+  EXPECT_TRUE(backend.orders.empty());
+}
+
+TEST_F(RoutesTest, EnemiesNeedBothTheFlagAndADirectLoopbackPeer) {
+  const std::string body = R"({"enemies":500})";
+  EXPECT_EQ(post(body).status, Status::forbidden);
+  play.allow_load_test = true;
+  EXPECT_EQ(post(body, false).status, Status::forbidden);
+  EXPECT_EQ(post(body).status, Status::created);
+  ASSERT_EQ(backend.orders.size(), 1);
+  EXPECT_EQ(backend.orders[0].enemies, 500);
+}
+
+TEST_F(RoutesTest, AStoppingServerIsAliveButNotReady) {
+  const Traffic traffic;
+  bool stopping = false;
+  const OpsRoutes ops{backend, traffic, stopping};
+  EXPECT_EQ(ask(ops, {"GET", "/readyz"}).status, Status::ok);
+  stopping = true;
+  EXPECT_EQ(ask(ops, {"GET", "/readyz"}).status, Status::unavailable);
+  EXPECT_EQ(ask(ops, {"GET", "/healthz"}).status, Status::ok);
+  EXPECT_EQ(ask(ops, {"GET", "/api/matches"}).status, Status::not_found);
+}
+
+TEST(Endpoint, GivesAnAddressThatABrowserCanOpen) {
+  EXPECT_EQ(parse_endpoint("localhost:80")->url(), "http://127.0.0.1:80/");
+  EXPECT_EQ(parse_endpoint("0.0.0.0:7777")->url(), "http://127.0.0.1:7777/");
+  EXPECT_EQ(parse_endpoint("[::]:1")->url(), "http://[::1]:1/");
+}
+
+TEST(Endpoint, NeedsAHostAndAPortInRange) {
+  for (const char* text : {"", "7777", ":7777", "127.0.0.1", "127.0.0.1:", "127.0.0.1:65536",
+                           "127.0.0.1:-1", "127.0.0.1:7x", "[::1]", "nowhere:1"}) {
+    EXPECT_FALSE(parse_endpoint(text)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace redoubt::net

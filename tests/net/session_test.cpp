@@ -1,0 +1,148 @@
+#include "server/net/session.hpp"
+
+#include <gtest/gtest.h>
+
+#include "client/cpp/messages.hpp"
+#include "shared/core/random.hpp"
+#include "tests/net/fake_backend.hpp"
+
+namespace redoubt::net {
+namespace {
+
+using namespace std::chrono_literals;
+using wire::Farewell;
+
+template <class Make>
+client::Bytes message_of(wire::ClientBody type, Make make_body) {
+  flatbuffers::FlatBufferBuilder builder;
+  builder.Finish(wire::CreateClientMessage(builder, type, make_body(builder).Union()));
+  return {builder.GetBufferSpan().begin(), builder.GetBufferSpan().end()};
+}
+
+client::Bytes hello_of_versions(std::uint16_t min, std::uint16_t max) {
+  return message_of(wire::ClientBody::Hello,
+                    [&](auto& builder) { return wire::CreateHello(builder, min, max); });
+}
+
+struct Client {
+  explicit Client(Switchboard& board)
+      : outbox(std::make_shared<Outbox>(board.limits, [] {})), session(board, {}, outbox) {}
+
+  std::shared_ptr<Outbox> outbox;
+  Session session;
+};
+
+struct SessionTest : testing::Test {
+  std::optional<Farewell> farewell_after(const std::vector<client::Bytes>& messages) {
+    Client client(board);
+    for (const client::Bytes& message : messages) client.session.receive(message, now);
+    return client.outbox->farewell();
+  }
+
+  FakeBackend backend;
+  Switchboard board{.backend = &backend};
+  Clock::time_point now{1h};
+  client::Bytes hello = client::hello_message("", "Ada");
+};
+
+TEST_F(SessionTest, RelaysViewsAndCommandsAfterHelloAndLeavesWhenItEnds) {
+  EXPECT_EQ(farewell_after({hello, client::view_message({}, {9, 9}), client::start_message(1)}),
+            std::nullopt);
+  EXPECT_EQ(backend.views, 1);
+  EXPECT_EQ(backend.commands, 1);
+  EXPECT_EQ(backend.guests, 0);
+  EXPECT_EQ(board.traffic.clients, 0);
+}
+
+TEST_F(SessionTest, WantsHelloFirstAndOnlyOnce) {
+  EXPECT_EQ(farewell_after({client::start_message(1)}), Farewell::Malformed);
+  EXPECT_EQ(farewell_after({hello, hello, client::start_message(1)}), Farewell::Malformed);
+  EXPECT_EQ(backend.commands, 0);
+}
+
+TEST_F(SessionTest, TakesAnyRangeOfVersionsThatHoldsItsOwn) {
+  EXPECT_EQ(farewell_after({hello_of_versions(1, 9)}), std::nullopt);
+  EXPECT_EQ(farewell_after({hello_of_versions(0, 0)}), Farewell::UnsupportedVersion);
+  EXPECT_EQ(farewell_after({hello_of_versions(900, 901)}), Farewell::UnsupportedVersion);
+}
+
+TEST_F(SessionTest, PassesOnNamesInAnyScriptAsTyped) {
+  std::string longest;
+  for (std::size_t i = 0; i < kMaxNameCharacters; ++i) longest += "界";
+  for (const std::string& name : {longest, std::string("<img src=x onerror=alert(1)>")}) {
+    EXPECT_EQ(farewell_after({client::hello_message("", " " + name + "\r\n")}), std::nullopt);
+    EXPECT_EQ(backend.name, name);
+  }
+}
+
+TEST_F(SessionTest, RefusesNamesThatAreTooLongOrNotText) {
+  for (const char* name : {"123456789012345678901234567890123", "a\nb", "\x1b[2J", "\xff",
+                           "\xc0\xaf", "\xed\xa0\x80", "\xe7\x95"}) {
+    EXPECT_EQ(farewell_after({client::hello_message("", name)}), Farewell::Malformed) << name;
+  }
+}
+
+TEST_F(SessionTest, RefusesBodiesAndActionsThatAreAbsentOrUnknown) {
+  const auto command_of = [](wire::Action type, bool with_table) {
+    return message_of(wire::ClientBody::Command, [&](auto& builder) {
+      return wire::CreateCommand(builder, 1, type,
+                                 with_table ? wire::CreateStart(builder).Union() : 0);
+    });
+  };
+  const auto no_table = [](auto&) { return flatbuffers::Offset<void>(); };
+  for (const client::Bytes& message :
+       {client::Bytes{}, command_of(wire::Action::Build, false),
+        command_of(wire::Action::NONE, true), command_of(static_cast<wire::Action>(99), true),
+        message_of(wire::ClientBody::View, no_table)}) {
+    EXPECT_EQ(farewell_after({hello, message}), Farewell::Malformed);
+  }
+  EXPECT_EQ(backend.commands, 0);
+}
+
+TEST_F(SessionTest, ADamagedCommandIsEitherRelayedOrDismissed) {
+  Random random(1);
+  for (int round = 0; round < 300; ++round) {
+    client::Bytes message = client::build_message(1, 0, {3, 4});
+    message[random.below(message.size())] = static_cast<std::uint8_t>(random.next());
+    const int relayed_before = backend.commands + backend.views;
+    const bool dismissed = farewell_after({hello, message}).has_value();
+    EXPECT_EQ(backend.commands + backend.views - relayed_before, dismissed ? 0 : 1);
+  }
+}
+
+TEST_F(SessionTest, AnswersTooFastBeyondTheBurstUntilTimeRefillsIt) {
+  Client client(board);
+  client.session.receive(hello, now);
+  for (std::uint32_t i = 1; i <= 301; ++i) client.session.receive(client::start_message(i), now);
+  EXPECT_EQ(backend.commands, 300);
+  const auto* answer =
+      flatbuffers::GetRoot<wire::ServerMessage>(client.outbox->front()->data())->body_as_Answer();
+  EXPECT_EQ(answer->sequence(), 301);
+  EXPECT_EQ(answer->refusal(), wire::Refusal::TooFast);
+
+  for (int i = 0; i < 100; ++i) client.session.receive(client::start_message(1), now + 1s);
+  EXPECT_EQ(backend.commands, 360);
+  for (int i = 0; i < 400; ++i) client.session.receive(client::start_message(1), now + 1h);
+  EXPECT_EQ(backend.commands, 660);
+}
+
+TEST_F(SessionTest, AFullServerTakesAClientOnceAnotherHasLeft) {
+  board.limits.clients = 1;
+  Client first(board);
+  first.session.receive(hello, now);
+  EXPECT_EQ(farewell_after({hello}), Farewell::ServerFull);
+  first.session.leave();
+  EXPECT_EQ(farewell_after({hello}), std::nullopt);
+}
+
+TEST_F(SessionTest, StoppingDismissesThoseWhoAreThereAndThoseWhoCome) {
+  Client present(board);
+  present.session.receive(hello, now);
+  board.stop();
+  EXPECT_EQ(present.outbox->farewell(), Farewell::ShuttingDown);
+  EXPECT_EQ(farewell_after({hello}), Farewell::ShuttingDown);
+  EXPECT_EQ(backend.guests, 0);
+}
+
+}  // namespace
+}  // namespace redoubt::net
