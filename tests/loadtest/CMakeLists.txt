@@ -1,0 +1,1 @@
+redoubt_tests(loadtest SOURCES report_test.cpp survey_test.cpp LINK Redoubt::loadtest)
