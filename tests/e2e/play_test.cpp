@@ -1,0 +1,155 @@
+// Clients of one real server: playing together, and playing on while another misbehaves.
+#include <gtest/gtest.h>
+
+#include "loadtest/survey.hpp"
+#include "protocol/limits.hpp"
+#include "tests/e2e/harness.hpp"
+
+namespace redoubt::e2e {
+namespace {
+
+using wire::Farewell;
+
+struct Play : testing::Test {
+  void SetUp() override { ASSERT_TRUE(ada.join("", "Ada")); }
+  void TearDown() override { EXPECT_TRUE(ada.plays_on()) << server.log(); }
+
+  [[nodiscard]] std::string match_id() const { return ada.world.welcome()->match_id()->str(); }
+
+  static TestClient::Answer command(TestClient& client, const client::Bytes& message) {
+    client.answers.clear();
+    client.connection.send(message);
+    EXPECT_TRUE(eventually([&] { return !client.answers.empty(); }));
+    return client.answers.at(1);
+  }
+
+  static EntityId build(TestClient& client) {
+    Random random(1);
+    const loadtest::Site site = loadtest::survey(*client.world.welcome()->map(), random).at(0);
+    const TestClient::Answer answer = command(client, client::build_message(1, 0, site.cell));
+    EXPECT_EQ(answer.refusal, wire::Refusal::Accepted);
+    return answer.structure;
+  }
+
+  TestServer server{{"--allow-load-test"}};
+  TestClient ada{server.play_port};
+};
+
+TEST_F(Play, TwoClientsInOneMatchSeeTheSameBuild) {
+  TestClient bob(server.play_port);
+  ASSERT_TRUE(bob.join(match_id(), "Bób <b>"));
+  const EntityId tower = build(bob);
+  ASSERT_TRUE(eventually([&] {
+    return ada.world.structures().contains(tower) && bob.world.structures().contains(tower);
+  }));
+  EXPECT_EQ(ada.world.structures().at(tower).cell_x(), bob.world.structures().at(tower).cell_x());
+  EXPECT_EQ(ada.world.structures().at(tower).owner(), bob.world.welcome()->player());
+  EXPECT_EQ(ada.roster, (Words{"Ada", "Bób <b>"}));
+  EXPECT_EQ(command(ada, client::sell_message(1, tower)).refusal, wire::Refusal::NotTheOwner);
+
+  EXPECT_PRED2(contains, request(server.play_port, "GET /api/matches").body, R"("state":"lobby")");
+  EXPECT_EQ(command(ada, client::start_message(1)).refusal, wire::Refusal::Accepted);
+  EXPECT_PRED2(contains, request(server.play_port, "GET /api/matches").body,
+               R"("state":"running")");
+  EXPECT_TRUE(eventually([&] { return bob.world.status().phase == wire::Phase::Running; }));
+}
+
+TEST_F(Play, ARefreshReturnsToTheSameSeatAndTowers) {
+  EntityId tower = kNoEntity;
+  {
+    TestClient bob(server.play_port);
+    ASSERT_TRUE(bob.join("", "Bob"));
+    tower = build(bob);
+  }
+  ASSERT_TRUE(eventually([&] { return ada.roster == Words{"Ada", ""}; }));
+  TestClient bob(server.play_port);
+  ASSERT_TRUE(bob.join(match_id(), "Bob"));
+  EXPECT_EQ(command(bob, client::sell_message(1, tower)).refusal, wire::Refusal::Accepted);
+}
+
+TEST_F(Play, WildNumbersAreRefusedOrShowNothing) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  ada.connection.send(client::view_message({-kInfinity, std::nanf("")}, {kInfinity, 1e38F}));
+  EXPECT_EQ(command(ada, client::build_message(1, 0, {INT32_MAX, INT32_MIN}, kInfinity)).refusal,
+            wire::Refusal::OffTheMap);
+  EXPECT_EQ(command(ada, client::build_message(1, 255, {5, 5})).refusal,
+            wire::Refusal::UnknownKind);
+  EXPECT_EQ(command(ada, client::sell_message(1, UINT32_MAX)).refusal,
+            wire::Refusal::NoSuchStructure);
+}
+
+TEST_F(Play, AnUnknownMatchIsNamedInTheGoodbye) {
+  TestClient lost(server.play_port);
+  EXPECT_FALSE(lost.join("nowhere", "Bob"));
+  EXPECT_EQ(lost.farewell(), Farewell::NoSuchMatch);
+  EXPECT_PRED2(contains, lost.goodbye_text, "nowhere");
+}
+
+TEST_F(Play, AMalformedMessageGetsAGoodbyeThatSaysWhy) {
+  TestClient bob(server.play_port);
+  ASSERT_TRUE(bob.join(match_id(), "Bob"));
+  bob.connection.send({1, 2, 3, 4, 5, 6, 7, 8});
+  EXPECT_EQ(bob.farewell(), Farewell::Malformed);
+  EXPECT_TRUE(eventually([&] { return ada.roster == Words{"Ada", ""}; }));
+
+  RawSocket texter(server.play_port);
+  texter.upgrade();
+  texter.send_frame({'h', 'i'}, /*as_text=*/true);
+  EXPECT_PRED2(contains, texter.read_until("must be binary"), "must be binary");
+}
+
+TEST_F(Play, AMessageMayFillTheLimitButNotPassIt) {
+  client::Bytes padded = client::start_message(1);
+  padded.resize(wire::kMaxClientMessageBytes);
+  EXPECT_EQ(command(ada, padded).refusal, wire::Refusal::Accepted);
+
+  for (const std::size_t bytes : {wire::kMaxClientMessageBytes + 1, std::size_t{900'000}}) {
+    TestClient bob(server.play_port);
+    padded.resize(bytes);
+    bob.connection.send(padded);
+    EXPECT_EQ(bob.farewell(), Farewell::Oversized);
+    EXPECT_PRED2(contains, bob.goodbye_text, "4096");
+  }
+}
+
+TEST_F(Play, AClientThatSendsButNeverReadsIsDroppedBeforeItsAnswersPileUp) {
+  RawSocket deaf(server.play_port);
+  deaf.upgrade();
+  deaf.send_frame(client::hello_message(match_id(), "Deaf"));
+  ASSERT_TRUE(eventually([&] { return ada.roster == Words{"Ada", "Deaf"}; }));
+  const client::Bytes sale = client::sell_message(1, 1);
+  for (int sent = 0; sent < 300'000 && !deaf.is_closed() && ada.roster != Words{"Ada", ""};
+       ++sent) {
+    deaf.send_frame(sale);
+  }
+  EXPECT_TRUE(eventually([&] { return ada.roster == Words{"Ada", ""}; }));
+}
+
+TEST(SlowReader, IsSparedSnapshotsWhileOthersGetTheirsAndResumesLater) {
+  const TestServer server({"--allow-load-test"});
+  const std::string match_id = server.open_match(R"({"enemies":20000})");
+  RawSocket slow(server.play_port);
+  slow.upgrade();
+  slow.send_frame(client::hello_message(match_id, "Slow"));
+
+  // It has stopped being sent to once the count of bytes stands still for a second of ticks.
+  const auto ticks = [&] { return server.metric("redoubt_tick_duration_seconds_count"); };
+  double sent = 0;
+  double ticks_at_last_send = 0;
+  ASSERT_TRUE(eventually([&] {
+    const double latest = server.metric("redoubt_sent_bytes_total");
+    if (std::exchange(sent, latest) != latest) ticks_at_last_send = ticks();
+    return sent > 0 && ticks() > ticks_at_last_send + 30;
+  }));
+
+  TestClient other(server.play_port);
+  ASSERT_TRUE(other.join(match_id, "Latecomer"));
+  EXPECT_EQ(other.roster, (Words{"Slow", "Latecomer"}));
+  // The new Roster is behind all that was kept for it.
+  const std::string backlog = slow.read_until("Latecomer");
+  EXPECT_PRED2(contains, backlog, "Latecomer");
+  EXPECT_LT(static_cast<double>(backlog.size()), sent + 300'000);
+}
+
+}  // namespace
+}  // namespace redoubt::e2e
