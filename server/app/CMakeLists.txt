@@ -2,7 +2,16 @@ redoubt_module(serve
   SOURCES front_desk.cpp serve.cpp settings.cpp
   PUBLIC Redoubt::content Redoubt::match Redoubt::net Redoubt::platform Redoubt::telemetry
   PRIVATE Redoubt::web spdlog::spdlog)
+redoubt_module(bench
+  SOURCES bench_report.cpp bench_scene.cpp
+  PUBLIC Redoubt::broadcast
+  PRIVATE Redoubt::content Redoubt::platform nlohmann_json::nlohmann_json)
+redoubt_module(map_tools
+  SOURCES map_picture.cpp map_routes.cpp
+  PUBLIC Redoubt::game Redoubt::terrain
+  PRIVATE PNG::PNG)
 
-add_executable(redoubt main.cpp serve_command.cpp)
+add_executable(redoubt main.cpp bench.cpp map.cpp serve_command.cpp)
 target_compile_definitions(redoubt PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(redoubt PRIVATE Redoubt::serve CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(redoubt PRIVATE
+  Redoubt::bench Redoubt::map_tools Redoubt::serve CLI11::CLI11 spdlog::spdlog)

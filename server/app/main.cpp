@@ -28,6 +28,8 @@ struct Subcommand {
 std::vector<Subcommand> subcommands() {
   return {
       {"serve", declare_serve, "Host matches for browsers and other clients"},
+      {"bench", declare_bench, "Run the game's tick flat out, and report where the time goes"},
+      {"map", declare_map, "Check a map, or walk routes across it"},
   };
 }
 

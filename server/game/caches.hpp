@@ -79,7 +79,7 @@ struct Traffic {
 
 // The soldiers of one troop who are near enough to its border to jostle those across it.
 struct alignas(64) Rim {
-  enum Side : std::uint8_t { kLowX, kHighX, kLowZ, kHighZ };
+  enum Side : std::uint8_t { low_x, high_x, low_z, high_z };
 
   std::array<std::vector<Vec3>, 4> sides;
 };

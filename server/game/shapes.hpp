@@ -11,19 +11,13 @@ namespace redoubt::game {
 inline constexpr float kSoldierRadiusM = 0.4F;
 inline constexpr float kSoldierHeightM = 1.8F;
 
-enum Shape : physics::ShapeId {
-  kVehicle,
-  kWreck,
-  kCrate,
-  kBall,
-  kHeavyBall,
-  kShell,
-  kThrownSoldier
-};
+namespace shape {
+enum Id : physics::ShapeId { vehicle, wreck, crate, ball, heavy_ball, shell, thrown_soldier };
+}  // namespace shape
 
 inline constexpr Vec3 kVehicleHalfM{0.9F, 0.55F, 1.3F};
 
-// By Shape. Crates and balls are the ballast of benchmarks, so they never sleep.
+// By shape::Id. Crates and balls are the ballast of benchmarks, so they never sleep.
 inline constexpr std::array<physics::Shape, 7> kShapes{{
     {.half_extents_m = kVehicleHalfM, .mass_kg = 1500, .friction = 0.15F, .never_sleeps = true},
     {.half_extents_m = kVehicleHalfM, .mass_kg = 700, .friction = 0.8F},

@@ -1,4 +1,4 @@
 redoubt_module(telemetry
-  SOURCES metrics.cpp
+  SOURCES metrics.cpp trace.cpp
   PUBLIC Redoubt::engine
   PRIVATE prometheus-cpp::core)

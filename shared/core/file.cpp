@@ -49,4 +49,12 @@ Result<std::string> read_file(const std::filesystem::path& path, std::size_t max
   return bytes;
 }
 
+Result<> write_file(const std::filesystem::path& path, std::string_view bytes) {
+  std::ofstream stream(path, std::ios::binary);
+  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  stream.close();
+  if (stream) return {};
+  return fail(path.string(), "cannot write the file: " + std::generic_category().message(errno));
+}
+
 }  // namespace redoubt

@@ -1,9 +1,10 @@
-// Reads the files that users name, up to a stated size.
+// Reads and writes the files that users name.
 #pragma once
 
 #include <cstddef>
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "shared/core/result.hpp"
 
@@ -15,5 +16,8 @@ inline constexpr std::size_t kMebibyte = std::size_t{1} << 20U;
 // max_bytes, which is found out before any of it is read.
 [[nodiscard]] Result<std::string> read_file(const std::filesystem::path& path,
                                             std::size_t max_bytes);
+
+// Replaces the file's contents.
+[[nodiscard]] Result<> write_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace redoubt

@@ -1,0 +1,3 @@
+redoubt_tests(engine
+  SOURCES containers_test.cpp executor_test.cpp
+  LINK Redoubt::engine)

@@ -17,10 +17,10 @@ void copy_rim(const Troop& troop, Vec2 corner, Rim& rim) {
   for (const std::uint32_t row : rows) {
     const Vec3 position = troop.position(row);
     const Vec2 local = flat(position) - corner;
-    if (local.x < kRimM) rim.sides[Rim::kLowX].push_back(position);
-    if (local.x > kPartitionM - kRimM) rim.sides[Rim::kHighX].push_back(position);
-    if (local.z < kRimM) rim.sides[Rim::kLowZ].push_back(position);
-    if (local.z > kPartitionM - kRimM) rim.sides[Rim::kHighZ].push_back(position);
+    if (local.x < kRimM) rim.sides[Rim::low_x].push_back(position);
+    if (local.x > kPartitionM - kRimM) rim.sides[Rim::high_x].push_back(position);
+    if (local.z < kRimM) rim.sides[Rim::low_z].push_back(position);
+    if (local.z > kPartitionM - kRimM) rim.sides[Rim::high_z].push_back(position);
   }
 }
 
@@ -37,15 +37,15 @@ void gather_strangers(const PartitionGrid& grid, PartitionId id, const Rims& rim
   const auto take = [&](std::span<const Vec3> side) {
     strangers.insert(strangers.end(), side.begin(), side.end());
   };
-  take(side_of(-1, 0, Rim::kHighX));
-  take(side_of(1, 0, Rim::kLowX));
-  take(side_of(0, -1, Rim::kHighZ));
-  take(side_of(0, 1, Rim::kLowZ));
+  take(side_of(-1, 0, Rim::high_x));
+  take(side_of(1, 0, Rim::low_x));
+  take(side_of(0, -1, Rim::high_z));
+  take(side_of(0, 1, Rim::low_z));
 
   const float middle_z = grid.corner_of(id).z + (kPartitionM / 2);
   for (const int rows_over : {-1, 1}) {
     for (const std::span<const Vec3> side :
-         {side_of(-1, rows_over, Rim::kHighX), side_of(1, rows_over, Rim::kLowX)}) {
+         {side_of(-1, rows_over, Rim::high_x), side_of(1, rows_over, Rim::low_x)}) {
       for (const Vec3& position : side) {
         if (std::abs(position.z - middle_z) < (kPartitionM / 2) + kRimM)
           strangers.push_back(position);

@@ -78,7 +78,7 @@ struct Reaper {
     actor.role = Role::wreck;
     actor.health = actor.max_health = setup.rules->wreck_health;
     actor.born = now;
-    body.shape = kWreck;
+    body.shape = shape::wreck;
     body.velocity.y += 4;
     body.spin += random_spin(Random(setup.seed, now, body.id), 2.5F);
     return true;
@@ -130,7 +130,7 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
   shots.for_each([&](const TowerShot& shot) {
     if (setup.rules->structures[shot.kind].weapon != Weapon::cannon) return;
     bodies.add({.id = ids.take(),
-                .shape = kShell,
+                .shape = shape::shell,
                 .position = shot.muzzle,
                 .velocity = launch_velocity(shot)},
                {.role = Role::shell, .kind = shot.kind, .owner = shot.owner, .born = now});
@@ -139,7 +139,7 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
   throws.for_each([&](const Throw& thrown) {
     const Soldier& soldier = thrown.soldier;
     bodies.add({.id = soldier.id,
-                .shape = kThrownSoldier,
+                .shape = shape::thrown_soldier,
                 .position = soldier.position + Vec3{0, (kSoldierHeightM / 2) + 0.2F, 0},
                 .velocity = thrown.velocity,
                 .spin = random_spin(Random(setup.seed, now, soldier.id), 6)},

@@ -79,7 +79,7 @@ struct Spawner {
     const float health = setup.rules->enemies[kind].health * health_scale;
     const Quat rotation =
         facing(direction(routes.vehicle.heading(place.ref).aim(place.at) - place.at));
-    add_body({.shape = kVehicle,
+    add_body({.shape = shape::vehicle,
               .position = routes.vehicle.mesh.position_of(place),
               .rotation = rotation},
              {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
@@ -156,7 +156,8 @@ struct Spawner {
   void scatter_prop(bool crate) {
     Random random = dice();
     if (const std::optional<nav::Place> place = anywhere(routes.foot, random)) {
-      add_body({.shape = crate ? kCrate : kBall, .position = routes.foot.mesh.position_of(*place)},
+      add_body({.shape = crate ? shape::crate : shape::ball,
+                .position = routes.foot.mesh.position_of(*place)},
                {.role = crate ? Role::crate : Role::ball});
     }
   }

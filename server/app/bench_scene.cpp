@@ -1,0 +1,177 @@
+#include "server/app/bench_scene.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+#include <utility>
+
+#include "server/content/content.hpp"
+#include "server/engine/pool.hpp"
+#include "server/game/shapes.hpp"
+#include "server/terrain/generate.hpp"
+
+namespace redoubt::app {
+namespace {
+
+constexpr float kSmallestFieldM = 512;
+constexpr float kEnemiesPerM2 = 0.4F;
+constexpr float kEnemiesInView = 10'000;
+// Long enough for the towers to be built and for the first shells to land.
+constexpr Tick kSiegeWarmUpTicks = 3 * kTicksPerSecond;
+
+float field_side_m(std::uint32_t enemies) {
+  const float partitions =
+      std::ceil(std::sqrt(static_cast<float>(enemies) / kEnemiesPerM2) / kPartitionM);
+  return std::clamp(partitions * kPartitionM, kSmallestFieldM, terrain::kMaxSideM);
+}
+
+// The boxes of the stock baseline: the same 400 in the same places, and more on a larger field.
+std::vector<Box> scatter_boxes(float side_m) {
+  std::mt19937 random(1);
+  const auto coordinate = [&] {
+    return 4 + ((side_m - 8) * static_cast<float>(random() >> 8U) * 0x1p-24F);
+  };
+  std::vector<Box> boxes;
+  while (static_cast<float>(boxes.size()) < 400 * square(side_m / kSmallestFieldM)) {
+    const Vec3 foot{coordinate(), 0, coordinate()};
+    if (std::max(std::abs(foot.x - (side_m / 2)), std::abs(foot.z - (side_m / 2))) < 12) continue;
+    boxes.push_back({foot - Vec3{2, 0, 2}, foot + Vec3{2, 4, 2}});
+  }
+  return boxes;
+}
+
+Result<terrain::Map> make_map(const SceneOptions& options) {
+  if (!options.map.empty()) return content::load_map(options.map);
+  const float side_m = field_side_m(options.enemies);
+  const Vec2 size{side_m, side_m};
+  terrain::Map map{
+      .name = options.name, .source = options.name, .base = terrain::Marker{size * 0.5F}};
+  map.terrain = options.name == "siege" ? terrain::generate_terrain({.size_m = size})
+                                        : terrain::flat_ground(size);
+  if (options.name == "horde") map.terrain.blocks = scatter_boxes(side_m);
+  for (const Vec2 share : {Vec2{0, 0.5F}, Vec2{1, 0.5F}, Vec2{0.5F, 0}, Vec2{0.5F, 1}}) {
+    map.spawns.push_back({Vec2{1.5F, 1.5F} + share * (side_m - 3)});
+  }
+  return map;
+}
+
+void add_prop(game::State& state, physics::ShapeId shape, Vec3 position, Vec3 velocity = {}) {
+  state.bodies.add(
+      {.id = state.ids.take(), .shape = shape, .position = position, .velocity = velocity},
+      {.role = shape == game::shape::crate ? game::Role::crate : game::Role::ball});
+}
+
+// A 5x5x5 stack of crates, and five heavy balls on their way to it.
+void add_stack(game::State& state, Vec3 foot) {
+  const auto offset_m = [](int index) { return static_cast<float>(index - 2) * 1.02F; };
+  for (int i = 0; i < 125; ++i) {
+    const int floor = i / 25;
+    add_prop(state, game::shape::crate,
+             foot + Vec3{offset_m(i % 5), 0.5F + static_cast<float>(floor), offset_m(i / 5 % 5)});
+  }
+  for (int i = 0; i < 5; ++i) {
+    add_prop(state, game::shape::heavy_ball,
+             foot + Vec3{-10 - (3 * static_cast<float>(i)), 4, offset_m(i)}, {15, 2, 0});
+  }
+}
+
+}  // namespace
+
+std::span<const game::Command> Defender::next_commands(const game::Game& game) {
+  constexpr std::size_t kStandingWalls = 16;
+  const game::Level& level = *game.setup().level;
+  const std::vector<game::StructureKind>& kinds = game.setup().rules->structures;
+  const std::vector<game::Structure>& structures = game.state().structures.list;
+  const auto wall = static_cast<KindId>(
+      std::ranges::find(kinds, game::Weapon::none, &game::StructureKind::weapon) - kinds.begin());
+  const auto walls =
+      static_cast<std::size_t>(std::ranges::count(structures, wall, &game::Structure::kind));
+
+  commands_.clear();
+  if (sequence_ == 0) order(game::Join{});
+  for (std::size_t towers = structures.size() - walls; towers < towers_;) {
+    const auto kind = static_cast<KindId>(random_.below(static_cast<std::uint32_t>(kinds.size())));
+    if (kind == wall) continue;
+    build_somewhere(level, kind);
+    ++towers;
+  }
+  if (walls < kStandingWalls) {
+    build_somewhere(level, wall);
+  } else {
+    order(game::Sell{std::ranges::find(structures, wall, &game::Structure::kind)->id});
+  }
+  return commands_;
+}
+
+void Defender::order(decltype(game::Command::action) action) {
+  commands_.push_back({0, ++sequence_, action});
+}
+
+void Defender::build_somewhere(const game::Level& level, KindId kind) {
+  const Vec2 size = level.terrain->size_m;
+  order(game::Build{kind, cell_at({random_.between(0, size.x), random_.between(0, size.z)})});
+}
+
+Result<std::unique_ptr<Scene>> Scene::make(const SceneOptions& options) {
+  engine::PoolFork fork;
+  const auto level = make_map(options).and_then(
+      [&](terrain::Map map) { return game::bake_level(std::move(map), fork); });
+  if (!level) return fail(level.error());
+  Result<game::Rules> rules = content::load_rules(content::kDefaultRules);
+  if (!rules) return fail(rules.error());
+  const game::Setup setup{*level, std::make_shared<const game::Rules>(std::move(*rules)),
+                          options.seed};
+
+  auto scene = std::make_unique<Scene>();
+  if (options.name == "horde") {
+    scene->start_horde(options, setup);
+  } else if (options.name == "siege") {
+    scene->start_siege(options, setup);
+  } else if (const Result<> started = scene->start_stacks(setup); !started) {
+    return fail(started.error());
+  }
+  return scene;
+}
+
+void Scene::start_horde(const SceneOptions& options, game::Setup setup) {
+  setup.load = {.enemies = options.enemies, .props = options.bodies.value_or(options.enemies / 20)};
+  game_.emplace(std::move(setup));
+  tick(engine::kForkJoin);  // which brings them on
+}
+
+void Scene::start_siege(const SceneOptions& options, game::Setup setup) {
+  const std::uint32_t bodies = options.bodies.value_or(options.enemies / 125);
+  setup.load = {.enemies = options.enemies, .vehicles = bodies / 2, .props = bodies - (bodies / 2)};
+  defender_.emplace(options.towers.value_or(options.enemies / 250), options.seed);
+
+  const Vec2 size = setup.level->terrain->size_m;
+  const Vec2 view = size * std::sqrt(kEnemiesInView /
+                                     std::max(kEnemiesInView, static_cast<float>(options.enemies)));
+  broadcaster_.emplace(*setup.level, *setup.rules);
+  broadcaster_->set_view(broadcaster_->add_viewer(drain_),
+                         {(size - view) * 0.5F, (size + view) * 0.5F});
+
+  game_.emplace(std::move(setup), &*broadcaster_);
+  for (Tick i = 0; i < kSiegeWarmUpTicks; ++i) tick(engine::kForkJoin);
+}
+
+Result<> Scene::start_stacks(game::Setup setup) {
+  setup.load = game::SteadyLoad{};
+  setup.physics_substeps = 2;  // awake stacks need two to stand
+  const Vec3 centre = setup.level->base;
+  game_.emplace(std::move(setup));
+  game::Checkpoint checkpoint = game_->save();
+  // On the scene's own field, the middle row and column of stacks stand astride borders.
+  for (const float x : {-80.0F, 0.0F, 80.0F}) {
+    for (const float z : {-80.0F, 0.0F, 80.0F})
+      add_stack(checkpoint.state, {centre.x + x, centre.y, centre.z + z});
+  }
+  return game_->restore(std::move(checkpoint));
+}
+
+const engine::TickTiming& Scene::tick(const engine::Schedule& schedule) {
+  return game_->tick(
+      defender_ ? defender_->next_commands(*game_) : std::span<const game::Command>(), schedule);
+}
+
+}  // namespace redoubt::app

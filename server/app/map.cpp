@@ -1,0 +1,126 @@
+// `redoubt map check` and `redoubt map routes`: what a map maker asks of a map.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <memory>
+
+#include "server/app/map_picture.hpp"
+#include "server/app/map_routes.hpp"
+#include "server/app/subcommands.hpp"
+#include "server/content/content.hpp"
+#include "server/engine/pool.hpp"
+#include "server/nav/bake.hpp"
+#include "server/nav/survey.hpp"
+#include "shared/core/file.hpp"
+#include "shared/platform/cpu.hpp"
+
+namespace redoubt::app {
+namespace {
+
+struct MapOptions {
+  std::string map;
+  std::string png;
+  std::string scenario;
+  bool json = false;
+};
+
+float soldier_speed_mps() {
+  const game::Rules rules = content::load_rules(content::kDefaultRules).value();
+  return std::ranges::find(rules.enemies, game::Gait::foot, &game::EnemyKind::gait)->speed_mps;
+}
+
+void print_check(const game::Level& level, std::span<const game::Walk> walks, bool json) {
+  const nav::Mesh& mesh = level.foot_nav->mesh;
+  const float area_m2 = nav::area_m2(mesh, nav::all_polygons(mesh));
+  std::vector<std::string> spawns;
+  for (std::size_t i = 0; i < walks.size(); ++i) {
+    const game::Spawn& spawn = level.spawns[i];
+    const bool vehicles = spawn.vehicles_at.has_value();
+    spawns.push_back(json ? fmt::format(R"({{"x":{},"z":{},"route_m":{},"vehicles":{}}})",
+                                        spawn.at.x, spawn.at.z, walks[i].length_m, vehicles)
+                          : fmt::format("spawn at x {:.1f}, z {:.1f}: {:.0f} m to the base{}",
+                                        spawn.at.x, spawn.at.z, walks[i].length_m,
+                                        vehicles ? "" : ", with no lane wide enough for vehicles"));
+  }
+  if (json) {
+    fmt::print(R"({{"polygons":{},"walkable_area_m2":{},"base":{{"x":{},"z":{}}},"spawns":[{}]}})"
+               "\n",
+               mesh.polygon_count(), area_m2, level.base.x, level.base.z, fmt::join(spawns, ","));
+  } else {
+    fmt::print(
+        "{}: {:.0f} x {:.0f} m, {:.0f} square metres walkable, {} polygons\nbase at x {:.1f}, z "
+        "{:.1f}\n{}\n",
+        level.name, level.terrain->size_m.x, level.terrain->size_m.z, area_m2, mesh.polygon_count(),
+        level.base.x, level.base.z, fmt::join(spawns, "\n"));
+  }
+}
+
+Result<> check(const MapOptions& options, terrain::Map map, Fork& fork) {
+  const auto level = game::bake_level(std::move(map), fork);
+  if (!level) return fail(level.error());
+  const std::vector<game::Walk> walks = walk_from_spawns(**level, soldier_speed_mps());
+  print_check(**level, walks, options.json);
+  if (!options.png.empty()) {
+    Result<> drawn = draw_map(**level, walks).and_then([&](const std::string& png) {
+      return write_file(options.png, png);
+    });
+    if (!drawn) return drawn;
+  }
+  const auto stopped = std::ranges::find(walks, false, &game::Walk::arrived);
+  if (stopped == walks.end()) return {};
+  return fail(options.map, fmt::format("a soldier stopped at x {:.1f}, z {:.1f}",
+                                       stopped->points.back().x, stopped->points.back().z));
+}
+
+Result<> routes(const MapOptions& options, const terrain::Map& map, Fork& fork) {
+  const auto scenario = terrain::load_scenario(options.scenario);
+  if (!scenario) return fail(scenario.error());
+  const Cell size = cell_at(map.terrain.size_m);
+  for (const terrain::ScenarioRoute& route : *scenario) {
+    if (std::max(route.start.x, route.goal.x) < size.x &&
+        std::max(route.start.z, route.goal.z) < size.z)
+      continue;
+    return fail(fmt::format("{}:{}", options.scenario, route.line),
+                fmt::format("the route leaves the map, which has {} x {} cells", size.x, size.z),
+                "use the map that the scenario was made for");
+  }
+  const auto bake = nav::bake(map.terrain, nav::kOnFoot, fork);
+  if (!bake) return fail(map.source, bake.error().cause, bake.error().remedy);
+  const std::vector<game::Walk> walks =
+      walk_scenario((*bake)->mesh, *scenario, soldier_speed_mps(), fork);
+  (options.json ? print_routes_json : print_routes_summary)(*scenario, walks);
+  return {};
+}
+
+}  // namespace
+
+Job declare_map(CLI::App& command) {
+  auto options = std::make_shared<MapOptions>();
+  command.require_subcommand(1);
+  CLI::App* check_command = command.add_subcommand("check", "Validate a map and describe it");
+  CLI::App* routes_command =
+      command.add_subcommand("routes", "Walk a soldier along each route of a scenario file");
+  for (CLI::App* each : {check_command, routes_command}) {
+    each->add_option("map", options->map, "A bundled name, or a .toml, .obj, .png or .map file")
+        ->required();
+    each->add_flag("--json", options->json, "Print JSON");
+  }
+  check_command->add_option("--png", options->png,
+                            "Draw navmesh, partitions and routes into this file");
+  routes_command->add_option("--scen", options->scenario, "A Moving AI .scen file")->required();
+
+  return [options, check_command] {
+    Result<> result;
+    engine::Pool(platform::usable_cpus()).run([&] {
+      engine::PoolFork fork;
+      result = content::load_map(options->map).and_then([&](terrain::Map map) {
+        return check_command->parsed() ? check(*options, std::move(map), fork)
+                                       : routes(*options, map, fork);
+      });
+    });
+    return result;
+  };
+}
+
+}  // namespace redoubt::app

@@ -1,0 +1,156 @@
+#include "server/engine/executor.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <latch>
+#include <numeric>
+#include <set>
+#include <tuple>
+
+#include "server/engine/pool.hpp"
+
+namespace redoubt::engine {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+struct Seed {
+  int value = 1;
+};
+struct Left {
+  std::vector<int> values = std::vector<int>(1000);
+};
+struct Right : Left {};
+struct Total {
+  std::int64_t value = 0;
+};
+
+struct World {
+  template <class Data>
+  Data& get() {
+    return std::get<Data>(data);
+  }
+
+  std::tuple<Seed, Left, Right, Total> data;
+};
+
+const StageMaker<World> stage;
+
+void fill(const Seed& seed, Left& side, Fork& fork) {
+  fork.each(side.values.size(), [&](std::size_t i) { side.values[i] += seed.value * static_cast<int>(i); });
+}
+
+void add_up(const Left& left, const Right& right, Total& total) {
+  total.value += std::inner_product(left.values.begin(), left.values.end(), right.values.begin(), std::int64_t{0});
+}
+
+std::vector<Stage<World>> diamond() {
+  return {stage("seed", [](Seed& seed) { ++seed.value; }, reads<>, writes<Seed>),
+          stage("left", fill, reads<Seed>, writes<Left>),
+          stage("right", fill, reads<Seed>, writes<Right>),
+          stage("total", add_up, reads<Left, Right>, writes<Total>),
+          stage("reseed", [](const Total& total, Seed& seed) { seed.value = static_cast<int>(total.value % 7); }, reads<Total>, writes<Seed>)};
+}
+
+Graph graph_of(const std::vector<Stage<World>>& stages) { return derive_graph({stages.begin(), stages.end()}); }
+
+TEST(Graph, ReadersOverlapAndImpliedEdgesAreLeftOut) {
+  EXPECT_EQ(to_mermaid(graph_of(diamond())),
+            "flowchart LR\n  seed --> left\n  seed --> right\n  left --> total\n  right --> total\n  total --> reseed\n");
+}
+
+TEST(Graph, EachOfBernsteinsConditionsKeepsListOrder) {
+  const Declaration reader{"reader", {typeid(Seed)}, {}};
+  const Declaration writer{"writer", {}, {typeid(Seed)}};
+  EXPECT_THAT(derive_graph({writer, reader})[1].after, ElementsAre(0));
+  EXPECT_THAT(derive_graph({reader, writer})[1].after, ElementsAre(0));
+  EXPECT_THAT(derive_graph({writer, writer})[1].after, ElementsAre(0));
+  EXPECT_THAT(derive_graph({reader, reader})[1].after, IsEmpty());
+}
+
+TEST(Graph, ShufflingGivesEveryAllowedOrderAndNoOther) {
+  std::set<std::vector<std::size_t>> orders;
+  for (std::uint64_t seed = 0; seed < 50; ++seed) orders.insert(shuffled_order(graph_of(diamond()), seed));
+  EXPECT_THAT(orders, ElementsAre(ElementsAre(0, 1, 2, 3, 4), ElementsAre(0, 2, 1, 3, 4)));
+}
+
+TEST(Stage, IsHandedItsReadsAsConst) {
+  const auto probe = [](auto& read, auto& written) {
+    written.value = std::is_const_v<std::remove_reference_t<decltype(read)>> ? 1 : -1;
+  };
+  World world;
+  SerialFork fork;
+  stage("probe", probe, reads<Seed>, writes<Total>).run(world, fork);
+  EXPECT_EQ(world.get<Total>().value, 1);
+}
+
+TEST(Executor, EveryScheduleGivesTheResultOfRunningTheListInOrder) {
+  const std::vector<Stage<World>> stages = diamond();
+  World expected;
+  SerialFork fork;
+  for (int tick = 0; tick < 20; ++tick) {
+    for (const Stage<World>& each : stages) each.run(expected, fork);
+  }
+  for (const int threads : {1, 2, 8}) {
+    for (const Schedule& schedule : kSchedules) {
+      World world;
+      Executor executor(stages, world);
+      Pool(threads).run([&] {
+        for (int tick = 0; tick < 20; ++tick) executor.run(schedule);
+      });
+      EXPECT_EQ(world.get<Total>().value, expected.get<Total>().value) << schedule.name << " on " << threads;
+    }
+  }
+}
+
+// Each of these two would wait for ever if its halves ran one after the other.
+TEST(Executor, IndependentStagesRunAtTheSameTime) {
+  std::latch both(2);
+  const auto meet = [&](Left& side) {
+    both.arrive_and_wait();
+    side.values[0] = 1;
+  };
+  const std::vector stages{stage("left", meet, reads<>, writes<Left>), stage("right", meet, reads<>, writes<Right>)};
+  World world;
+  Executor executor(stages, world);
+  Pool(2).run([&] { executor.run(kForkJoin); });
+  EXPECT_EQ(world.get<Left>().values[0] + world.get<Right>().values[0], 2);
+}
+
+TEST(Executor, AForksTasksRunOnDifferentWorkers) {
+  std::latch both(2);
+  const auto meet = [&](Fork& fork) { fork.each(2, [&](std::size_t) { both.arrive_and_wait(); }); };
+  const std::vector stages{stage("meet", meet, reads<>, writes<>)};
+  World world;
+  Executor executor(stages, world);
+  std::set<int> workers;
+  Pool(2).run([&] {
+    for (const TaskTiming& task : executor.run(kForkJoin).stages[0].tasks) workers.insert(task.worker);
+  });
+  EXPECT_EQ(workers.size(), 2);
+}
+
+TEST(Executor, WorkIsTheSumOfTasksAndSpanTheLongestChain) {
+  const std::vector<Stage<World>> stages = diamond();
+  World world;
+  Executor executor(stages, world);
+  const TickTiming serial = executor.run(kSerial);
+  EXPECT_EQ(serial.span, serial.work);
+  for (const StageTiming& each : serial.stages) EXPECT_EQ(each.tasks.size(), 1) << each.name;
+
+  const TickTiming& forked = executor.run(kForkJoin);
+  Duration work{};
+  for (const StageTiming& each : forked.stages) {
+    for (const TaskTiming& task : each.tasks) work += task.end - task.start;
+  }
+  const auto span = [&](std::size_t i) { return forked.stages[i].span; };
+  EXPECT_EQ(forked.work, work);
+  EXPECT_EQ(forked.span, span(0) + std::max(span(1), span(2)) + span(3) + span(4));
+  EXPECT_EQ(forked.stages[1].name, "left");
+  EXPECT_GT(forked.stages[1].tasks.size(), 2);
+}
+
+}  // namespace
+}  // namespace redoubt::engine

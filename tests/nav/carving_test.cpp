@@ -1,0 +1,127 @@
+#include <algorithm>
+
+#include "server/engine/pool.hpp"
+#include "server/nav/lanes.hpp"
+#include "server/nav/router.hpp"
+#include "tests/nav/helpers.hpp"
+
+namespace redoubt::nav {
+namespace {
+
+Obstacle random_obstacle(EntityId id, const Mesh& mesh, std::span<const PolygonRef> among, Random& random) {
+  const Vec3 foot = mesh.position_of(random_place(mesh, among, random));
+  if (random.below(3) > 0) return {id, test::cell_box(cell_at(flat(foot)), foot.y)};
+  return {id, {foot, foot + Vec3{random.between(0.2F, 3), 1, random.between(0.2F, 3)}}, true};
+}
+
+bool same_polygons(const Mesh& a, const Mesh& b) {
+  return a.polygon_count() == b.polygon_count() && std::ranges::all_of(all_polygons(a), [&](PolygonRef ref) {
+           return a.polygon(ref).corners == b.polygon(ref).corners &&
+                  std::ranges::equal(a.links_of(ref), b.links_of(ref), {}, &Link::neighbour, &Link::neighbour);
+         });
+}
+
+TEST(Carver, TheMeshDependsOnTheLastListAloneAndCopiesDoNotChange) {
+  const auto bake = baked(test::crags(96, 3));
+  const std::vector<PolygonRef> island = largest_island(bake->mesh);
+  Carver carver(bake, Cut::detour);
+  engine::PoolFork parallel;
+  SerialFork serial;
+  Random random(1);
+  std::vector<Obstacle> obstacles;
+  for (EntityId id = 1; id <= 60; ++id) {
+    Carver fresh(bake, Cut::detour);
+    fresh.carve(obstacles, serial);
+    const Mesh copy = carver.mesh();
+    obstacles.push_back(random_obstacle(id, bake->mesh, island, random));
+    if (id % 3 == 0) obstacles.erase(obstacles.begin() + random.below(id / 2));
+    if (id % 5 == 0) obstacles.front().box.max.x += 1;
+    carver.carve(obstacles, parallel);
+    ASSERT_TRUE(same_polygons(copy, fresh.mesh())) << "after change " << id - 1;
+  }
+}
+
+TEST(Carver, RebuildsOnlyTheTilesThatAChangeTouches) {
+  Carver carver(baked(terrain::flat_ground({96, 96})), Cut::detour);
+  SerialFork fork;
+  std::vector<Obstacle> obstacles{{1, test::cell_box({20, 20})}};
+  carver.carve(obstacles, fork);
+  EXPECT_EQ(carver.rebuilt().size(), 1);
+  obstacles.push_back({2, test::cell_box({16, 16})});
+  carver.carve(obstacles, fork);
+  EXPECT_EQ(carver.rebuilt().size(), 4);
+  carver.carve(obstacles, fork);
+  EXPECT_TRUE(carver.rebuilt().empty());
+}
+
+// This is what lets Lanes answer for the Router.
+TEST(Carver, DetoursPolygonsAndPlainRectanglesConnectTheSameVoxels) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const auto bake = baked(seed % 2 == 0 ? test::crags(64, seed) : terrain::flat_ground({64, 64}), seed % 3 == 0 ? kOnWheels : kOnFoot);
+    const std::vector<PolygonRef> island = largest_island(bake->mesh);
+    Random random(seed);
+    std::vector<Obstacle> obstacles;
+    for (EntityId id = 1; id <= 20 + (seed * 25); ++id) obstacles.push_back(random_obstacle(id, bake->mesh, island, random));
+    SerialFork fork;
+    Carver detour(bake, Cut::detour);
+    Carver rectangles(bake, Cut::rectangles);
+    detour.carve(obstacles, fork);
+    rectangles.carve(obstacles, fork);
+    const Place source = random_place(detour.mesh(), largest_island(detour.mesh()), random);
+    const PolygonRef twin = rectangles.mesh().locate(detour.mesh().position_of(source)).value().ref;
+    ASSERT_EQ(reachable_voxels(detour.mesh(), source.ref), reachable_voxels(rectangles.mesh(), twin)) << "seed " << seed;
+  }
+}
+
+TEST(Carver, ATileTooIntricateForDetourIsStillCutExactly) {
+  Carver carver(baked(terrain::flat_ground({32, 32})), Cut::detour);
+  std::vector<Obstacle> posts;
+  for (EntityId i = 0; i < 15 * 15; ++i) {
+    const Cell post{static_cast<int>(i % 15), static_cast<int>(i / 15)};
+    const Vec3 foot = at_height(centre_of(post) + Vec2{0.5F, 0.5F}, 0);
+    posts.push_back({i + 1, {foot, foot + Vec3{0.5F, 2, 0.5F}}});
+  }
+  SerialFork fork;
+  carver.carve(posts, fork);
+  EXPECT_EQ(area_m2(carver.mesh(), largest_island(carver.mesh())), (31 * 31) - (15 * 15 * 1.5 * 1.5));
+}
+
+TEST(Lanes, CloseWithTheLastGapAndOpenAgainWhenItIsCleared) {
+  Lanes lanes(baked(terrain::flat_ground({96, 16})), {90, 0, 8}, {{4, 0, 8}});
+  std::vector<Obstacle> wall;
+  for (int z = 0; z < 8; ++z) {
+    EXPECT_TRUE(lanes.stay_open(wall));
+    wall.push_back({static_cast<EntityId>(z + 1), test::cell_box({20 + (z % 2), z})});  // corner to corner
+  }
+  EXPECT_FALSE(lanes.stay_open(wall));
+  wall.erase(wall.begin() + 3);
+  EXPECT_TRUE(lanes.stay_open(wall));
+}
+
+TEST(Router, ALargeSolveIsSpreadOverStepsAndCanBeRestoredMidway) {
+  const auto bake = baked(test::scattered_blocks(128, 0.2F, 7));
+  const Vec3 goal = bake->mesh.position_of({largest_island(bake->mesh).front(), bake->mesh.polygon(largest_island(bake->mesh).front()).centre});
+  SerialFork fork;
+  Router router(bake, goal);
+  Routes routes;
+  router.restore({}, routes, fork);
+  const std::vector<Obstacle> first{{1, {{100, 0, 100}, {110, 2, 110}}}};
+  ASSERT_GT(router.carve(first, fork), 0);
+  router.solve_step();
+  EXPECT_TRUE(router.hand_over(routes).empty());
+  EXPECT_EQ(router.carve({}, fork), 0) << "a later change waits for the next cycle";
+
+  Router twin(bake, goal);
+  Routes twin_routes;
+  twin.restore(router.record(routes), twin_routes, fork);
+  for (std::size_t step = 1; step < Router::kMaxSteps; ++step) {
+    router.solve_step();
+    twin.solve_step();
+    EXPECT_EQ(router.hand_over(routes).size(), twin.hand_over(twin_routes).size());
+  }
+  EXPECT_EQ(routes.obstacles, first);
+  EXPECT_TRUE(std::ranges::equal(routes.field, twin_routes.field, {}, &Heading::anchor, &Heading::anchor));
+}
+
+}  // namespace
+}  // namespace redoubt::nav
