@@ -1,5 +1,3 @@
-
-add_test(NAME web.unit
-  COMMAND "${NODE_PROGRAM}" scripts/test.js test
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
-set_tests_properties(web.unit PROPERTIES TIMEOUT 300)
+redoubt_tests(client
+  SOURCES connection_test.cpp world_test.cpp
+  LINK Redoubt::client)
