@@ -10,12 +10,11 @@
 #include <string_view>
 #include <vector>
 
-#include "shared/core/file.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt {
 
-inline constexpr std::size_t kMaxTomlBytes = kMebibyte;
+inline constexpr std::size_t kMaxTomlBytes = std::size_t{1} << 20U;
 
 // Both ends are allowed.
 struct Range {

@@ -1,0 +1,1 @@
+redoubt_tests(input SOURCES text_test.cpp toml_table_test.cpp LINK Redoubt::core)

@@ -1,0 +1,1 @@
+redoubt_tests(rules SOURCES rules_file_test.cpp LINK Redoubt::game)
