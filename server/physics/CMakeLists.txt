@@ -1,6 +1,7 @@
 redoubt_module(physics
-  SOURCES box_grid.cpp confine.cpp contacts.cpp geometry.cpp groups.cpp projectile.cpp
-          scenery.cpp scenery_contacts.cpp simulation.cpp sleep.cpp world.cpp
+  SOURCES box_grid.cpp confine.cpp contacts.cpp geometry.cpp ground.cpp groups.cpp
+          manifolds.cpp projectile.cpp
+          scenery.cpp scenery_contacts.cpp simulation.cpp sleep.cpp solver.cpp world.cpp
   PUBLIC Redoubt::core
   PRIVATE ${BULLET_DYNAMICS_LIBRARY} ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
 target_include_directories(redoubt_physics SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})

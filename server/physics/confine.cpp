@@ -19,31 +19,37 @@ Vec3 on_map(const Scenery& scenery, Vec3 point, float inset_m) {
 
 void keep_on_map(const Scenery& scenery, float core_m, Motion& motion) {
   const Vec3 inside = on_map(scenery, motion.position, core_m);
+  if (inside == motion.position) return;
   const Vec3 inward = glm::sign(inside - motion.position);
   stop_against({inward.x, 0, 0}, motion);
   stop_against({0, 0, inward.z}, motion);
   motion.position = inside;
 }
 
-void keep_above_ground(const terrain::HeightGrid& ground, float guarded_m, Motion& motion) {
+void keep_above_ground(const Ground& ground, float guarded_m, Motion& motion) {
   if (ground.empty()) return;
-  const float least_y = ground.height_at(flat(motion.position)) + guarded_m;
-  if (motion.position.y >= least_y) return;
-  motion.position.y = least_y;
-  stop_against(ground_clearance(ground, motion.position).normal, motion);
+  const Slope slope = ground.slope_at(flat(motion.position));
+  if (motion.position.y >= slope.height_m + guarded_m) return;
+  motion.position.y = slope.height_m + guarded_m;
+  stop_against(slope.normal(), motion);
 }
 
-void stop_at_first_hit(const Statics& statics, const Sweep& sweep, Motion& motion) {
+// False if nothing was even near.
+bool stop_at_first_hit(const Statics& statics, const Sweep& sweep, Motion& motion) {
+  bool any_near = false;
   std::optional<Hit> first;
   const auto test = [&](const auto& piece) {
+    any_near = true;
     const auto hit = first_hit(piece, sweep);
     if (hit && (!first || hit->fraction < first->fraction)) first = hit;
   };
   statics.for_each_box(sweep.bounds(), test);
   statics.scenery().for_each_mesh_triangle(sweep.bounds(), test);
-  if (!first) return;
-  motion.position = sweep.at(first->fraction);
-  stop_against(first->normal, motion);
+  if (first) {
+    motion.position = sweep.at(first->fraction);
+    stop_against(first->normal, motion);
+  }
+  return any_near;
 }
 
 std::optional<Box> box_holding(const Statics& statics, Vec3 point) {
@@ -80,7 +86,7 @@ Motion confine(const Statics& statics, Vec3 from, Motion motion, float core_m) {
   const float guarded_m = core_m * kGuardedShare;
   keep_on_map(scenery, core_m, motion);
   keep_above_ground(scenery.ground(), guarded_m, motion);
-  stop_at_first_hit(statics, {from, motion.position - from, guarded_m}, motion);
+  if (!stop_at_first_hit(statics, {from, motion.position - from, guarded_m}, motion)) return motion;
 
   // Only a body that was placed badly, or built upon, can still be astray.
   keep_on_map(scenery, core_m, motion);

@@ -3,6 +3,7 @@
 #include <BulletCollision/CollisionDispatch/btBoxBoxDetector.h>
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
 
+#include <algorithm>
 #include <limits>
 #include <span>
 
@@ -75,7 +76,7 @@ class BoxBoxContacts final : public btDiscreteCollisionDetectorInterface::Result
   Contacts* contacts_;
 };
 
-// Boxes whose bounds share no more than an edge, as diagonal neighbours in a stack do, do not.
+// Not if their bounds share no more than an edge, as those of diagonal neighbours in a stack do.
 bool may_press(const Box& a, const Box& b) {
   const Vec3 shared_m = glm::min(a.max, b.max) - glm::max(a.min, b.min);
   const float middle_m =
@@ -108,6 +109,8 @@ struct Polygon {
 
   // Keeps the part where dot(point, normal) <= limit.
   void cut(Vec3 normal, float limit) {
+    const auto is_kept = [&](const Vec3& point) { return glm::dot(point, normal) <= limit; };
+    if (std::ranges::all_of(points(), is_kept)) return;
     const Polygon whole = *this;
     count = 0;
     for (std::size_t i = 0; i < whole.count; ++i) {
@@ -136,6 +139,7 @@ struct Parting {
     return on_box ? over_m : -over_m;
   }
 
+  // The lowest float if the patch is empty.
   [[nodiscard]] float depth_m() const {
     float depth_m = std::numeric_limits<float>::lowest();
     for (const Vec3 point : patch.points()) depth_m = std::max(depth_m, -gap_m(point));
@@ -199,12 +203,14 @@ void touch_triangle(const Solid& box, const Triangle& triangle, Vec3 facing, boo
   for (std::size_t i = 0; i < 3; ++i) {
     local.corners[i] = (triangle.corners[i] - box.centre) * box.axes;
   }
-  const Parting by_face = part_by_face(box.half_m, local);
-  if (by_face.patch.count == 0) return;
-  const Parting by_plane = part_by_plane(box.half_m, local, facing * box.axes);
-  const bool plane_suits = by_plane.patch.count > 0 && by_plane.depth_m() > -2 * kSkinM &&
-                           by_plane.depth_m() < by_face.depth_m() + kSeamM;
-  const Parting& parting = began_clear || plane_suits ? by_plane : by_face;
+  Parting parting = part_by_plane(box.half_m, local, facing * box.axes);
+  const float depth_m = parting.depth_m();
+  const bool meets_plane = depth_m >= -kSkinM;
+  if (began_clear && !meets_plane) return;
+  if (!began_clear) {
+    const Parting by_face = part_by_face(box.half_m, local);
+    if (!meets_plane || depth_m > by_face.depth_m() + kSeamM) parting = by_face;
+  }
 
   const Vec3 normal = box.axes * parting.normal;
   for (const Vec3 point : parting.patch.points()) {

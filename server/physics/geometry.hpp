@@ -12,6 +12,8 @@ namespace redoubt::physics {
 
 // Surfaces nearer than this are in contact.
 inline constexpr float kSkinM = 0.01F;
+// A point that stands no further than this out of a plane lies in it.
+inline constexpr float kFlushM = 2e-3F;
 
 inline float min_of(Vec3 v) { return std::min(std::min(v.x, v.y), v.z); }
 inline float sum_of(Vec3 v) { return v.x + v.y + v.z; }

@@ -8,7 +8,7 @@ constexpr Vec3 kFallMps{0, -kGravityMps2* kTickSeconds, 0};  // gained in a tick
 }  // namespace
 
 Flight::Flight(const Body& projectile, const Shape& shape)
-    : sweep_{projectile.position, (projectile.velocity + (kFallMps / 2.0F)) * kTickSeconds,
+    : sweep_{projectile.position, (projectile.velocity + kFallMps) * kTickSeconds,
              solid_of(projectile, shape).core_m()} {}
 
 void Flight::stop_at(float fraction) {
@@ -45,13 +45,13 @@ void Flight::finish(const Statics& statics, Body& projectile) {
   const auto test_piece = [&](const auto& piece) { test(piece, sweep_); };
   statics.for_each_box(near, test_piece);
   scenery.for_each_mesh_triangle(near, test_piece);
-  scenery.for_each_ground_triangle(near, test_piece);
+  scenery.ground().for_each_triangle(near, test_piece);
   test_map_edges(scenery.size_m());
 
   Vec3 end = glm::clamp(sweep_.at(fraction_), at_height({}, -INFINITY),
                         at_height(scenery.size_m(), INFINITY));
-  if (!scenery.ground().empty() && end.y < scenery.ground().height_at(flat(end))) {
-    end.y = scenery.ground().height_at(flat(end));  // it was fired from under the ground
+  if (!scenery.ground().empty() && end.y < scenery.ground().slope_at(flat(end)).height_m) {
+    end.y = scenery.ground().slope_at(flat(end)).height_m;  // it was fired from under the ground
     stopped_ = true;
   }
   projectile.position = end;

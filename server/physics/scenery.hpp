@@ -7,12 +7,10 @@
 
 #include "server/physics/box_grid.hpp"
 #include "server/physics/geometry.hpp"
+#include "server/physics/ground.hpp"
 #include "server/terrain/terrain.hpp"
 
 namespace redoubt::physics {
-
-// From the plane of the ground's triangle over or under the point.
-[[nodiscard]] Clearance ground_clearance(const terrain::HeightGrid& ground, Vec3 point);
 
 class Scenery {
  public:
@@ -21,7 +19,7 @@ class Scenery {
   Scenery& operator=(const Scenery&) = delete;
 
   [[nodiscard]] Vec2 size_m() const { return terrain_->size_m; }
-  [[nodiscard]] const terrain::HeightGrid& ground() const { return terrain_->ground; }
+  [[nodiscard]] const Ground& ground() const { return ground_; }
 
   template <class Visit>
   void for_each_block(const Box& near, Visit visit) const {
@@ -33,32 +31,9 @@ class Scenery {
     triangle_grid_.for_each_overlapping(near, [&](std::uint32_t i) { visit(triangles_[i]); });
   }
 
-  template <class Visit>
-  void for_each_ground_triangle(const Box& near, Visit visit) const {
-    const terrain::HeightGrid& grid = ground();
-    if (grid.empty()) return;
-    const auto cell = [&](float metres, int corners) {
-      return static_cast<int>(
-          std::clamp(metres / grid.spacing_m, 0.0F, static_cast<float>(corners - 2)));
-    };
-    const auto offer = [&](Vec3 a, Vec3 b, Vec3 c) {
-      if (std::max({a.y, b.y, c.y}) < near.min.y) return;
-      if (const auto triangle = triangle_of(a, b, c)) visit(*triangle);
-    };
-    const int last_row = cell(near.max.z, grid.rows);
-    const int last_column = cell(near.max.x, grid.columns);
-    for (int row = cell(near.min.z, grid.rows); row <= last_row; ++row) {
-      for (int column = cell(near.min.x, grid.columns); column <= last_column; ++column) {
-        const Vec3 first = grid.corner(column, row);
-        const Vec3 last = grid.corner(column + 1, row + 1);
-        offer(first, last, grid.corner(column + 1, row));
-        offer(first, grid.corner(column, row + 1), last);
-      }
-    }
-  }
-
  private:
   std::shared_ptr<const terrain::Terrain> terrain_;
+  Ground ground_;
   std::vector<Triangle> triangles_;
   std::vector<Box> triangle_bounds_;
   BoxGrid triangle_grid_;

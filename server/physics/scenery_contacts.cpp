@@ -8,40 +8,6 @@ namespace {
 
 constexpr std::ptrdiff_t kPatchPoints = 4;
 constexpr float kSamePatchCosine = 0.995F;
-// A corner that travels further than this may land on another slope than the one below it.
-constexpr float kShortTravelM = 0.25F;
-
-void touch_ground_at(const terrain::HeightGrid& ground, Vec3 corner, Vec3 travel,
-                     Contacts& contacts) {
-  Clearance below = ground_clearance(ground, corner);
-  float end_gap_m = below.distance_m + glm::dot(below.normal, travel);
-  if (glm::dot(travel, travel) > square(kShortTravelM)) {
-    const Clearance ahead = ground_clearance(ground, corner + travel);
-    if (ahead.distance_m < std::min(end_gap_m, 0.0F)) {
-      const float gap_m = ahead.distance_m - glm::dot(ahead.normal, travel);
-      below = {ahead.normal, std::max(gap_m, std::min(below.distance_m, 0.0F))};
-      end_gap_m = ahead.distance_m;
-    }
-  }
-  // The solver may tip the box onto a corner that was not heading for the ground.
-  if (std::min(below.distance_m, end_gap_m) > 4 * kSkinM) return;
-  contacts.push_back(
-      {corner, corner - (below.normal * below.distance_m), below.normal, below.distance_m});
-}
-
-// The ground is sampled at a box's corners, which costs a fraction of testing its triangles.
-void touch_ground(const terrain::HeightGrid& ground, const Solid& box, Vec3 travel, Vec3 turn,
-                  Contacts& contacts) {
-  if (ground.empty()) return;
-  for (const float y : {-box.half_m.y, box.half_m.y}) {
-    for (const float x : {-box.half_m.x, box.half_m.x}) {
-      for (const float z : {-box.half_m.z, box.half_m.z}) {
-        const Vec3 arm = box.axes * Vec3{x, y, z};
-        touch_ground_at(ground, box.centre + arm, travel + glm::cross(turn, arm), contacts);
-      }
-    }
-  }
-}
 
 // A tower built over part of a wreck must push it aside, and not down into the ground.
 Solid rooted(Box box, const Solid& body) {
@@ -59,8 +25,7 @@ Vec3 promote(std::span<Contact> contacts, Score score) {
 // A sphere cannot reach what lies behind the plane of a nearer contact. Such contacts come from the
 // seams between triangles or blocks, and would make it hop.
 void drop_hidden(Contacts& contacts) {
-  constexpr float kFlushM = 2e-3F;
-  for (auto kept = contacts.begin(); kept != contacts.end(); ++kept) {
+  for (auto kept = contacts.begin(); contacts.end() - kept > 1; ++kept) {
     promote({kept, contacts.end()}, [](const Contact& c) { return -c.gap_m; });
     const auto hidden = [&](const Contact& c) {
       return glm::dot(c.on_other - kept->on_other, kept->normal) < kFlushM;
@@ -105,10 +70,10 @@ void find_scenery_contacts(const Statics& statics, const Solid& solid, Vec3 trav
   statics.for_each_box(near, [&](const Box& box) { touch(rooted(box, solid)); });
   statics.scenery().for_each_mesh_triangle(near, touch);
   if (solid.form == Form::sphere) {
-    statics.scenery().for_each_ground_triangle(near, touch);
+    statics.scenery().ground().collide_sphere(solid, travel, contacts);
     drop_hidden(contacts);
   } else {
-    touch_ground(statics.scenery().ground(), solid, travel, turn, contacts);
+    statics.scenery().ground().collide_box(solid, travel, turn, contacts);
     thin_patches(contacts);
   }
 }

@@ -2,15 +2,11 @@
 // back.
 #pragma once
 
-#include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>
-#include <BulletDynamics/ConstraintSolver/btSequentialImpulseConstraintSolver.h>
 #include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
-#include <BulletDynamics/Dynamics/btRigidBody.h>
 
 #include <array>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "server/physics/groups.hpp"
 #include "server/physics/impulses.hpp"
@@ -40,7 +36,7 @@ class World final : private btDiscreteDynamicsWorld {
   explicit World(std::uint32_t partition);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
-  ~World() override;
+  ~World() override = default;
 
   // Bullet's classes bring their own, for alignment.
   using btDiscreteDynamicsWorld::operator new;
@@ -52,8 +48,6 @@ class World final : private btDiscreteDynamicsWorld {
   [[nodiscard]] const Impulses* impulses_of(std::uint64_t tick) const;
 
  private:
-  struct Member;
-  struct Island;
   struct Workspace;
 
   struct Memory {
@@ -62,11 +56,8 @@ class World final : private btDiscreteDynamicsWorld {
   };
 
   void take_in(BodyIndex leader);
-  btRigidBody& next_rigid_body();
-  void hand_back(const Member& member) const;
+  void hand_back();
   [[nodiscard]] const Impulses* last_impulses(const Body& body) const;
-  void add_manifolds(Member& mover, Member* other, Island& island);
-  void remember_impulses();
 
   void performDiscreteCollisionDetection() override;
   void solveConstraints(btContactSolverInfo& info) override;
@@ -77,8 +68,6 @@ class World final : private btDiscreteDynamicsWorld {
   void updateActivationState(btScalar /*seconds*/) override {}
 
   std::uint32_t partition_;
-  btCollisionObject scenery_;
-  std::vector<std::unique_ptr<btRigidBody>> rigid_bodies_;
   std::array<Memory, 2> memories_;  // of even and odd ticks
 
   // Only during a step.
