@@ -1,0 +1,151 @@
+// The browser client against the real server, driven by mouse and keyboard alone.
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { launchBrowser } from "./browser";
+import { type Hue, Player, SCREEN } from "./player";
+import { startServer } from "./server";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+
+// Places on the opening view of fixtures/yard.toml.
+const BESIDE_THE_ROAD = { x: 390, y: 200 };
+const ROUND_THAT_PLACE = { x: 365, y: 165, width: 50, height: 55 };
+const THE_ROAD = { x: 270, y: 150, width: 100, height: 50 };
+const THE_KEEP = { x: 320, y: 262 };
+
+const grass: Hue = (red, green, blue) => green > red && green > blue + 20;
+const firstPlayersBlue: Hue = (red, green, blue) => blue > green + 30 && green > red + 40;
+const enemyRed: Hue = (red, green, blue) => red > 90 && red > 2.5 * Math.max(green, blue);
+
+async function setUp(t: TestContext) {
+  const server = await startServer();
+  t.after(() => server.stop());
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  return {
+    server,
+    open: (url: string, prepare?: () => void) => Player.open(browser, url, prepare),
+  };
+}
+
+test("two friends join by link, see a tower kill, win, and play again together", async (t) => {
+  const { server, open } = await setUp(t);
+  const host = await open(server.url, () => {
+    // As on a plain-HTTP address.
+    Reflect.deleteProperty(Navigator.prototype, "clipboard");
+  });
+  await host.sees("#credits", "150");
+  await host.page.fill("#name", MARKUP);
+  await host.page.keyboard.press("Enter");
+  await host.sees("#players .you", MARKUP);
+
+  await host.page.click("#invite");
+  await host.sees("#toast", "Link copied");
+  const link = await host.page.inputValue("#invite-link");
+  assert.match(link, /\?match=\w+$/);
+  assert.equal(host.page.url(), link);
+
+  const guest = await open(link);
+  const both = [
+    ["host", host],
+    ["guest", guest],
+  ] as const;
+  await guest.sees("#players tr:not(.you)", MARKUP);
+  await host.sees("#players tr:not(.you)", await guest.page.inputValue("#name"));
+  await guest.seesPixels("empty", (SCREEN.width * SCREEN.height) / 3, grass, {
+    x: 0,
+    y: 0,
+    ...SCREEN,
+  });
+  assert.equal(await guest.countPixels("empty", firstPlayersBlue, ROUND_THAT_PLACE), 0);
+  assert.equal(await guest.countPixels("empty", enemyRed, THE_ROAD), 0);
+
+  await host.page.getByRole("button", { name: "gun" }).click();
+  await host.page.mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
+  await host.sees("#credits", /^50$/);
+  await host.page.keyboard.press("Escape");
+  for (const [who, player] of both)
+    await player.seesPixels(`${who}-tower`, 10, firstPlayersBlue, ROUND_THAT_PLACE);
+
+  await guest.page.click("#start");
+  for (const [who, player] of both) {
+    await player.sees("#players .kills", /[1-9]/);
+    // On a slow machine the match may be over by now, with the soldiers halted behind its result.
+    await player.without("#result", () =>
+      player.seesPixels(`${who}-battle`, 20, enemyRed, THE_ROAD),
+    );
+  }
+  for (const [who, player] of both) {
+    await player.sees("#result h1", "Victory");
+    const [name, kills, structures] = await player.page
+      .locator("#result tbody td")
+      .allTextContents();
+    assert.deepEqual([name, Number(kills) > 0, structures], [MARKUP, true, "1"]);
+    await player.photograph(`${who}-result`);
+  }
+
+  for (const [, player] of both) {
+    await player.page.getByRole("button", { name: "Play again" }).click();
+    await player.sees("#start");
+  }
+  assert.notEqual(host.page.url(), link);
+  assert.equal(guest.page.url(), host.page.url());
+  assert.deepEqual([...host.faults, ...guest.faults], []);
+});
+
+test("a player is told why not, lays walls, sells, and moves the camera", async (t) => {
+  const { server, open } = await setUp(t);
+  const player = await open(server.url);
+  const { keyboard, mouse } = player.page;
+  const drag = async (from: [number, number], to: [number, number]) => {
+    await mouse.move(...from);
+    await mouse.down();
+    await mouse.move(...to, { steps: 3 });
+    await mouse.up();
+  };
+  await player.sees("#credits", "150");
+  await player.sees(".signpost.base");
+
+  await keyboard.press("1");
+  await mouse.click(THE_KEEP.x, THE_KEEP.y);
+  await player.sees("#toast[data-tone=bad]", /base/);
+  await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
+  await player.sees("#credits", /^50$/);
+
+  await keyboard.press("2");
+  await drag([200, 200], [280, 200]);
+  await player.sees("#credits", /^3[68]$/);
+  await player.photograph("walls");
+
+  await keyboard.press("Escape");
+  await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
+  await player.sees("#detail", "Your gun");
+  await player.page.click("#sell");
+  await player.sees("#credits", /^11[13]$/);
+
+  await drag([300, 150], [450, 150]);
+  await player.page.waitForFunction(() => {
+    const label = document.querySelector(".signpost.base")?.getBoundingClientRect();
+    return label && label.left > 420;
+  });
+  assert.deepEqual(player.faults, []);
+});
+
+test("each way of not being in a match is explained, with a way on", async (t) => {
+  const { server, open } = await setUp(t);
+  const player = await open(`${server.url}?match=gone`);
+  await player.sees("#notice h1", "No such match");
+  await player.photograph("refused");
+  await player.page.locator("#notice").getByRole("button", { name: "New match" }).click();
+  await player.sees("#start");
+  assert.deepEqual(player.faults, []);
+
+  const blind = await open(server.url, () => {
+    HTMLCanvasElement.prototype.getContext = () => null;
+  });
+  await blind.sees("#notice h1", "WebGL");
+
+  await server.stop("SIGKILL");
+  await player.sees("#notice h1", "Disconnected");
+  await player.sees("#retry");
+});

@@ -1,0 +1,37 @@
+// A real `redoubt serve` on a free loopback port. $REDOUBT_BINARY names the program.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+
+const FIXTURES = "tests/e2e/browser/fixtures";
+
+export interface Server {
+  readonly url: string;
+  /** Resolves when it has exited. */
+  stop(signal?: NodeJS.Signals): Promise<unknown>;
+}
+
+export async function startServer(): Promise<Server> {
+  const child = spawn(
+    process.env.REDOUBT_BINARY ?? "build/bin/redoubt",
+    [
+      "serve",
+      "--listen=127.0.0.1:0",
+      "--ops-listen=127.0.0.1:0",
+      "--threads=1",
+      `--map=${FIXTURES}/yard.toml`,
+      `--rules=${FIXTURES}/skirmish.toml`,
+    ],
+    { stdio: ["ignore", "pipe", "inherit"] },
+  );
+  await once(child, "spawn");
+  const exited = once(child, "exit");
+  const stop = (signal: NodeJS.Signals = "SIGTERM") => {
+    child.kill(signal);
+    return exited;
+  };
+  for await (const line of createInterface(child.stdout)) {
+    if (line.startsWith("play: ")) return { url: line.slice("play: ".length), stop };
+  }
+  throw new Error("The server ended before it was ready.");
+}
