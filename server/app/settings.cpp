@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/net/http.hpp"
+#include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/toml_table.hpp"
 
