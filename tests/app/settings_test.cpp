@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "server/app/front_desk.hpp"
-#include "tests/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -56,7 +56,7 @@ TEST(Settings, FlagsWinOverVariablesWhichWinOverTheFile) {
 TEST(Settings, ABadValueIsReportedWhereItWasWritten) {
   EXPECT_EQ(resolve({}, {{"REDOUBT_THREADS", "0"}}).error().place, "REDOUBT_THREADS");
   EXPECT_EQ(resolve({{"public_url", "example.org"}}).error().place, "--public-url");
-  ScratchFolder folder;
+  const ScratchFolder folder;
   for (const std::string line :
        {"listen = \"7777\"", "lisen = \"127.0.0.1:1\"", "threads = \"2\"", "schedule = \"fast\""}) {
     const std::string path = folder.write("bad.toml", "version = 1\n" + line + "\n");

@@ -7,7 +7,7 @@
 #include "shared/core/embedded.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/grid.hpp"
-#include "tests/core/inputs.hpp"
+#include "tests/support/inputs.hpp"
 #include "tests/terrain/slopes.hpp"
 
 namespace redoubt::content {

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "shared/core/file.hpp"
-#include "tests/core/inputs.hpp"
-#include "tests/core/scratch_folder.hpp"
+#include "tests/support/inputs.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace redoubt {
 namespace {
@@ -22,7 +22,7 @@ TEST(File, EachWayOfBeingUnreadableHasItsOwnError) {
     const Result<std::string> read = read_file(path, 4);
     return read || read.error().place != path.string() ? "" : read.error().cause;
   };
-  EXPECT_EQ(cause(folder.path() / "absent"), "no such file");
+  EXPECT_EQ(cause(folder.path("absent")), "no such file");
   EXPECT_EQ(cause(folder.path()), "this is a directory, not a file");
   EXPECT_EQ(cause(folder.write("empty", "")), "the file is empty");
   EXPECT_EQ(cause(folder.write("big", "12345")),

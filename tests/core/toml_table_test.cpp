@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/core/inputs.hpp"
+#include "tests/support/inputs.hpp"
 
 namespace redoubt {
 namespace {

@@ -15,7 +15,7 @@
 #include "client/cpp/messages.hpp"
 #include "client/cpp/world.hpp"
 #include "shared/platform/child_process.hpp"
-#include "tests/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::e2e {
 

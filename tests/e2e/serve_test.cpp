@@ -23,7 +23,7 @@ TEST(Serve, AWrongCallExitsWith2) {
 }
 
 TEST(Serve, ABadMapOrRulesFileIsNamedAndExitsWith1) {
-  ScratchFolder folder;
+  const ScratchFolder folder;
   const std::string header = "type octile\nheight 3\nwidth 3\nmap\n";
   for (const std::string& map :
        {folder.path("missing.map"), folder.write("empty.obj", ""),

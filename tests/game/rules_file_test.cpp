@@ -4,7 +4,7 @@
 
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
-#include "tests/core/inputs.hpp"
+#include "tests/support/inputs.hpp"
 
 namespace redoubt::game {
 namespace {

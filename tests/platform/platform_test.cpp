@@ -5,7 +5,7 @@
 #include "shared/platform/child_process.hpp"
 #include "shared/platform/cpu.hpp"
 #include "shared/platform/process.hpp"
-#include "tests/scratch_folder.hpp"
+#include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::platform {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 TEST(CpuQuota, IsTheTightestOfAGroupAndItsAncestors) {
-  ScratchFolder root;
+  const ScratchFolder root;
   root.write("proc/self/cgroup", "0::/pods/a:b/game\n");
   root.write("sys/fs/cgroup/pods/a:b/game/cpu.max", "max 100000\n");
   root.write("sys/fs/cgroup/pods/a:b/cpu.max", "150000 100000\n");
@@ -22,7 +22,7 @@ TEST(CpuQuota, IsTheTightestOfAGroupAndItsAncestors) {
 }
 
 TEST(CpuQuota, IsFoundAtTheMountWhereAContainerHidesItsVersion1Path) {
-  ScratchFolder root;
+  const ScratchFolder root;
   root.write("proc/self/cgroup", "5:cpuset:/\n4:cpu,cpuacct:/docker/abc\n");
   root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
   root.write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n");

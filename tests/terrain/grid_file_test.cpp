@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "server/terrain/scenario.hpp"
-#include "tests/core/inputs.hpp"
+#include "tests/support/inputs.hpp"
 
 namespace redoubt::terrain {
 namespace {

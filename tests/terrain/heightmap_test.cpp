@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "tests/core/inputs.hpp"
+#include "tests/support/inputs.hpp"
 #include "tests/terrain/slopes.hpp"
 
 namespace redoubt::terrain {

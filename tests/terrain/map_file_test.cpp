@@ -7,8 +7,8 @@
 #include "server/terrain/generate.hpp"
 #include "server/terrain/scenario.hpp"
 #include "shared/core/file.hpp"
-#include "tests/core/inputs.hpp"
-#include "tests/core/scratch_folder.hpp"
+#include "tests/support/inputs.hpp"
+#include "tests/support/scratch_folder.hpp"
 #include "tests/terrain/slopes.hpp"
 
 namespace redoubt::terrain {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "tests/core/inputs.hpp"
+#include "tests/support/inputs.hpp"
 
 namespace redoubt::terrain {
 namespace {

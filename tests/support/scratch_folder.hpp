@@ -24,8 +24,9 @@ class ScratchFolder {
     return (path_ / name).string();
   }
 
-  // Returns the file's path.
-  std::string write(std::string_view name, std::string_view bytes) {
+  // Returns the file's path, which not every test needs.
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
+  std::string write(std::string_view name, std::string_view bytes) const {
     std::filesystem::create_directories((path_ / name).parent_path());
     std::ofstream(path_ / name, std::ios::binary) << bytes;
     return path(name);
@@ -38,8 +39,9 @@ class ScratchFolder {
   }
 
  private:
+  // The space and the accent are on purpose: users' paths have them.
   std::filesystem::path path_ = std::filesystem::temp_directory_path() /
-                                ("redoubt-test-" + std::to_string(std::random_device{}()));
+                                ("redoubt é " + std::to_string(std::random_device{}()));
 };
 
 }  // namespace redoubt
