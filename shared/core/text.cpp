@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -14,37 +15,15 @@ namespace {
 constexpr std::string_view kBlanks = " \t\n\v\f\r";
 constexpr std::size_t kMaxQuotedBytes = 60;
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  unsigned trailing = 1;
-  if (code >= 0x800) ++trailing;
-  if (code >= 0x10000) ++trailing;
-  text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-  while (trailing-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * trailing)) & 0x3FU));
-}
-
+// Half of a surrogate pair is left out.
 std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit_at = [&](std::size_t i) -> std::uint32_t {
-    if (i + 1 >= bytes.size()) return 0;
-    const std::uint32_t first = static_cast<unsigned char>(bytes[i]);
-    const std::uint32_t second = static_cast<unsigned char>(bytes[i + 1]);
-    return big_endian ? (first << 8U) | second : (second << 8U) | first;
-  };
-  std::string text;
+  const auto byte = [&](std::size_t i) -> unsigned { return static_cast<unsigned char>(bytes[i]); };
+  const std::size_t high = big_endian ? 0 : 1;
+  std::u16string units;
   for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    std::uint32_t code = unit_at(i);
-    if ((code & 0xFC00U) == 0xD800 && (unit_at(i + 2) & 0xFC00U) == 0xDC00) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit_at(i) & 0x3FFU);
-    } else if ((code & 0xF800U) == 0xD800) {
-      code = 0xFFFD;  // half of a surrogate pair
-    }
-    append_utf8(text, code);
+    units += static_cast<char16_t>((byte(i + high) << 8U) | byte(i + 1 - high));
   }
-  return text;
+  return boost::locale::conv::utf_to_utf<char>(units);
 }
 
 std::string to_utf8(std::string_view bytes) {
@@ -56,23 +35,11 @@ std::string to_utf8(std::string_view bytes) {
 
 // The bytes in the first character, or 0 if it is a control character or not UTF-8.
 std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) -> unsigned {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U;
-  };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= ' ' && lead != 0x7F ? 1 : 0;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  // These leads limit the next byte, to rule out controls, surrogates and overlong forms.
-  if ((lead == 0xC2 || lead == 0xE0) && byte(1) < 0xA0) return 0;
-  if ((lead == 0xED && byte(1) > 0x9F) || (lead == 0xF0 && byte(1) < 0x90)) return 0;
-  if (lead == 0xF4 && byte(1) > 0x8F) return 0;
-  std::size_t length = 2;
-  if (lead >= 0xE0) ++length;
-  if (lead >= 0xF0) ++length;
-  for (std::size_t i = 1; i < length; ++i) {
-    if ((byte(i) & 0xC0U) != 0x80) return 0;
-  }
-  return length;
+  namespace utf = boost::locale::utf;
+  std::string_view::iterator end = text.begin();
+  const utf::code_point code = utf::utf_traits<char>::decode(end, text.end());
+  const bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+  return utf::is_valid_codepoint(code) && !is_control ? end - text.begin() : 0;
 }
 
 template <class Number>
