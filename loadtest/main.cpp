@@ -9,6 +9,7 @@
 #include "loadtest/local_server.hpp"
 #include "loadtest/run.hpp"
 #include "loadtest/threshold.hpp"
+#include "shared/core/file.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::loadtest {
@@ -108,11 +109,11 @@ Result<Report> run_against_servers(Options options) {
   return report;
 }
 
-Result<> write_file(const std::string& path, const std::string& text, std::ios::openmode mode) {
-  if (path.empty()) return {};
-  std::ofstream file(path, mode);
-  if (file << text << std::flush) return {};
-  return fail(path, "cannot be written: " + std::generic_category().message(errno));
+// A path that cannot be written is better found out before the run than after it. An earlier report
+// is left as it is.
+Result<> check_writable(const std::string& path) {
+  if (path.empty() || std::ofstream(path, std::ios::app)) return {};
+  return fail(path, "cannot write the file: " + std::generic_category().message(errno));
 }
 
 int complain(const Error& error) {
@@ -147,14 +148,13 @@ int run_program(int argc, char** argv) {
     return program.exit(error) == 0 ? kSuccess : kWrongCall;
   }
 
-  // A path that cannot be written is better found out before the run than after it.
-  const Result<Report> report = write_file(call.json_path, "", std::ios::app).and_then([&] {
-    return run_against_servers(call.options);
-  });
+  const Result<Report> report =
+      check_writable(call.json_path).and_then([&] { return run_against_servers(call.options); });
   if (!report) return complain(report.error());
   fmt::print("{}", to_table(*report));
   std::fflush(stdout);
-  const Result<> written = write_file(call.json_path, to_json(*report), std::ios::trunc);
+  const Result<> written =
+      call.json_path.empty() ? Result<>() : write_file(call.json_path, to_json(*report));
   const int status = judge(*report, call.thresholds);
   return written ? status : complain(written.error());
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/finish.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::match {
@@ -69,10 +70,7 @@ SharedMessage StatusFeed::snapshot(bool all_structures,
       static_cast<std::uint16_t>(std::min<std::uint32_t>(progress_.wave, UINT16_MAX)),
       progress_.base_health, enemies_alive_, score_list, all_structures, structure_list,
       removed_list, region_list);
-  builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Snapshot, snapshot.Union()));
-
-  const std::span bytes(builder.GetBufferPointer(), builder.GetSize());
-  return std::make_shared<const std::vector<std::uint8_t>>(bytes.begin(), bytes.end());
+  return wire::finish_server_message(builder, snapshot);
 }
 
 }  // namespace redoubt::match

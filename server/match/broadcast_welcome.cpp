@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <span>
-
-#include "protocol/messages_generated.h"
+#include "protocol/finish.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::match {
@@ -96,10 +94,7 @@ Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& 
   const auto welcome = wire::CreateWelcome(
       builder, wire::kProtocolVersion, match_id, greeting.player, kTicksPerSecond,
       replication::kTicksPerSnapshot, invite_url, map, rule_set);
-  builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Welcome, welcome.Union()));
-
-  const std::span bytes(builder.GetBufferPointer(), builder.GetSize());
-  return std::make_shared<const std::vector<std::uint8_t>>(bytes.begin(), bytes.end());
+  return wire::finish_server_message(builder, welcome);
 }
 
 }  // namespace redoubt::match
