@@ -1,4 +1,4 @@
-// What the network layer will put up with. docs/hosting.md lists each of these.
+// What the network layer will put up with. docs/hosting.md and docs/protocol.md list them.
 #pragma once
 
 #include <chrono>

@@ -1,4 +1,4 @@
-// What each listener answers over HTTP. docs/hosting.md lists the routes.
+// What each listener answers over HTTP. docs/protocol.md and docs/hosting.md list the routes.
 #pragma once
 
 #include <functional>

@@ -182,6 +182,20 @@ TEST(Version1, TheDecoderStillReadsTheFixture) {
   }
 }
 
+TEST(Version1, TheExampleInTheManualDecodes) {
+  Decoder decoder(kGrid);
+  const auto place_after = [&](Tick tick, const Bytes& bytes) {
+    EXPECT_EQ(decoder.apply(tick, bytes).desyncs, 0U);
+    const Enemy soldier = decoder.entities(level_ground).enemies.at(0);
+    EXPECT_EQ(soldier.id, 7U);
+    return flat(soldier.position);
+  };
+  EXPECT_EQ(
+      place_after(6, {3, 0, 1, 3, 1, 9, 0xB4, 0x25, 0xFF, 0xE2, 0x04, 0x83, 0xF0, 0xF4, 0x3C}),
+      (Vec2{17, 15.5F}));
+  EXPECT_EQ(place_after(8, {0, 1, 5, 0x99, 0x49, 0x96, 0x2B, 0x80}), (Vec2{17.25F, 15.5F}));
+}
+
 TEST(Version1, MangledBytesNeverCrashAndARestartRecovers) {
   const auto snapshots = fixture_snapshots();
   int caught = 0;
