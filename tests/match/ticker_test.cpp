@@ -134,7 +134,7 @@ TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
 TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
   const std::vector rooms{open(game::SteadyLoad{1}), open(game::SteadyLoad{1}), open()};
   beat();
-  now += 1s;
+  now += 1010ms;  // off the beat, since a tick that ends just as the next is due is on time
   beat(5);
   EXPECT_EQ(skipped, 2 * 25);
   EXPECT_EQ(late_ticks, 2 * 4);  // the fifth is on time again

@@ -15,7 +15,7 @@ std::uint64_t hash_of(const Landscape& landscape) {
 
 // Maps hold only the seed, so a change here would move the ground under every one of them.
 TEST(Generator, ASeedGivesTheSameGroundInEveryRelease) {
-  EXPECT_EQ(hash_of({{160, 96}, 1, 8, 64}), 0xFEEDU);
+  EXPECT_EQ(hash_of({{160, 96}, 1, 8, 64}), 0x4C1A87F31D455E3BU);
   EXPECT_NE(hash_of({{160, 96}, 2, 8, 64}), hash_of({{160, 96}, 1, 8, 64}));
 }
 
