@@ -44,6 +44,11 @@ Result<> set_count(Settings& settings, std::string_view value) {
   return {};
 }
 
+template <auto Field, int Max>
+constexpr Setting count_setting(std::string_view key, std::string_view help) {
+  return {key, Kind::integer, "N", help, set_count<Field, Max>, Max};
+}
+
 Result<std::size_t> choose(std::string_view value, const std::vector<std::string>& names) {
   const auto found = std::ranges::find(names, lower_case(value));
   if (found == names.end()) return fail("", "unknown value " + quote(value), suggest(value, names));
@@ -98,14 +103,12 @@ constexpr std::array kSettings = std::to_array<Setting>({
      set_text<&Settings::map>},
     {"rules", Kind::name_or_path, "NAME|FILE", "The default rules for new matches [classic]",
      set_text<&Settings::rules>},
-    {"threads", Kind::integer, "N", "Threads that run ticks [the usable CPUs]",
-     set_count<&Settings::threads, 256>},
+    count_setting<&Settings::threads, 256>("threads", "Threads that run ticks [the usable CPUs]"),
     {"schedule", Kind::text, "NAME", "How a large match's stages share the threads [fork-join]",
      set_schedule},
-    {"max_matches", Kind::integer, "N", "The most matches at once [256]",
-     set_count<&Settings::max_matches, 100'000>},
-    {"max_clients", Kind::integer, "N", "The most players and spectators at once [4096]",
-     set_count<&Settings::max_clients, 1'000'000>},
+    count_setting<&Settings::max_matches, 100'000>("max_matches", "The most matches at once [256]"),
+    count_setting<&Settings::max_clients, 1'000'000>(
+        "max_clients", "The most players and spectators at once [4096]"),
     {"allow_load_test", Kind::flag, "",
      "Let programs on this machine ask for matches with a steady load of enemies",
      set_allow_load_test},
@@ -121,7 +124,8 @@ Result<> apply_at(std::string place, const Setting& setting, Settings& settings,
 
 // A path in the file is taken from the file's own folder, wherever the server is started.
 std::string read_value(TomlTable& file, const Setting& setting, const fs::path& folder) {
-  if (setting.kind == Kind::integer) return std::to_string(file.integer(setting.key, {1, 1e9}));
+  if (setting.kind == Kind::integer)
+    return std::to_string(file.integer(setting.key, {1, setting.max}));
   if (setting.kind == Kind::flag) return file.flag(setting.key) ? "true" : "false";
   std::string text = file.text(setting.key);
   const bool is_bare_name = text.find_first_of("./\\") == std::string::npos;

@@ -44,6 +44,7 @@ struct Setting {
   std::string_view help;
   // An error has no place.
   Result<> (*apply)(Settings& settings, std::string_view value);
+  double max = 0;  // of an integer
 
   [[nodiscard]] std::string flag() const;      // "--ops-listen"
   [[nodiscard]] std::string variable() const;  // "REDOUBT_OPS_LISTEN"

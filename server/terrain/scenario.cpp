@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t kMaxScenarioBytes = 16 * kMebibyte;
 constexpr std::array kWholeFields{"width",     "height",      "start column",
                                   "start row", "goal column", "goal row"};
+// With the bucket and the map's name before those, and the optimal length after.
+constexpr std::size_t kFields = kWholeFields.size() + 3;
 
 Result<ScenarioRoute> read_route(const Line& line, std::string_view source) {
   const auto refuse = [&](std::string cause, std::string remedy = {}) {
@@ -22,12 +24,16 @@ Result<ScenarioRoute> read_route(const Line& line, std::string_view source) {
   };
   std::vector<std::string_view> words;
   for (std::string_view rest = line.text; !rest.empty();) words.push_back(take_word(rest));
-  if (words.size() < kWholeFields.size() + 3) {
-    return refuse(fmt::format("a route has 9 fields, and this line has {}", words.size()),
-                  line.terminated ? "" : "the file is cut off");
-  }
 
-  // Fields are counted from the end, because the map's name may hold spaces.
+  // Fields are counted from the end, because the map's name may hold spaces. A name that seems to
+  // end in a number is the width, pushed along by a field too many.
+  const bool too_few = words.size() < kFields;
+  if (too_few || (words.size() > kFields && parse_number(words[words.size() - kFields + 1]))) {
+    return refuse(fmt::format("a route has {} fields, and this line has {}", kFields, words.size()),
+                  too_few && !line.terminated
+                      ? "the file is cut off"
+                      : "put a tab or a space between fields, and none within a number");
+  }
   const auto fields = std::span(words).last(kWholeFields.size() + 1);
   std::array<int, kWholeFields.size()> values{};
   for (std::size_t i = 0; i < values.size(); ++i) {

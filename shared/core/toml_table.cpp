@@ -127,13 +127,14 @@ Result<TomlTable> TomlTable::parse(std::string_view bytes, std::string_view sour
 }
 
 int TomlTable::version(int newest) {
-  const int found = integer("version", {1, 1e9});
-  if (found > newest) {
+  const toml::node* node = document_->find(index_, "version", false);
+  if (node != nullptr && node->is_integer() && number_in(*node) > newest) {
     reject("version",
-           fmt::format("this file is version {}, and this release reads up to {}", found, newest),
+           fmt::format("this file is version {}, and this release reads up to {}", describe(*node),
+                       newest),
            "upgrade Redoubt");
   }
-  return found;
+  return integer("version", {1, static_cast<double>(newest)});
 }
 
 bool TomlTable::has(std::string_view key) { return document_->find(index_, key, false) != nullptr; }

@@ -62,6 +62,9 @@ TEST(Settings, ABadValueIsReportedWhereItWasWritten) {
     const std::string path = folder.write("bad.toml", "version = 1\n" + line + "\n");
     EXPECT_EQ(resolve({{"config", path}}).error().place, path + ":2") << line;
   }
+  EXPECT_EQ(
+      resolve({{"config", folder.write("none.toml", "version = 1\nthreads = 0")}}).error().cause,
+      "threads must be a whole number from 1 to 256, not 0");
   EXPECT_FALSE(resolve({{"config", folder.write("newer.toml", "version = 2\n")}}));
 }
 

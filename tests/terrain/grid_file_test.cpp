@@ -97,6 +97,10 @@ TEST(Scenario, AFaultIsNamedWithItsLine) {
             "a.scen:2: the optimal length must be a number from 0 up, not \"nan\"");
   EXPECT_EQ(scenario_problem(" 0 0 0\n", ""),
             "a.scen:4: a route has 9 fields, and this line has 7; the file is cut off");
+  // Counted from the end, this would pass for a route from (2, 3) to (4, 1).
+  EXPECT_EQ(problem_of(parse_scenario("version 1\n0 a.map 9 9 8 2 3 4 1 500\n", "a.scen")),
+            "a.scen:2: a route has 9 fields, and this line has 10; put a tab or a space between "
+            "fields, and none within a number");
   EXPECT_EQ(problem_of(parse_scenario("version 1\n", "a.scen")),
             "a.scen: the scenario has no routes");
 }
