@@ -34,5 +34,8 @@ add_custom_command(
   COMMENT "Bundling the browser client"
   VERBATIM)
 
+add_custom_target(redoubt_site DEPENDS ${site_paths})
+
 redoubt_module(web SOURCES site.hpp PUBLIC Redoubt::core)
 redoubt_embed(redoubt_web FUNCTION redoubt::web::files FOLDER "${site}" FILES ${site_files})
+add_dependencies(redoubt_web redoubt_site)

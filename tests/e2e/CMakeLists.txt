@@ -3,3 +3,5 @@ redoubt_tests(e2e
   LINK Redoubt::loadtest Redoubt::net nlohmann_json::nlohmann_json)
 target_compile_definitions(e2e_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
 add_dependencies(e2e_tests redoubt redoubt-loadtest)
+
+add_subdirectory(browser)

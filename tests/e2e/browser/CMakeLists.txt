@@ -1,3 +1,8 @@
+add_test(NAME web.unit
+  COMMAND "${NODE_PROGRAM}" scripts/test.js test
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
+set_tests_properties(web.unit PROPERTIES TIMEOUT 120)
+
 add_test(NAME web.browser
   COMMAND "${NODE_PROGRAM}" scripts/test.js "${CMAKE_CURRENT_SOURCE_DIR}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
