@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Color, Group, InstancedMesh, Matrix4, Vector3 } from "three";
+import { type BufferGeometry, Color, Group, InstancedMesh, Matrix4, Points, Vector3 } from "three";
 import { Batch } from "../src/scene/batch";
 import { soldier } from "../src/scene/models/enemies";
+import { MAX_SPECKS_PER_SQUARE, Multitude } from "../src/scene/multitude";
 import { Turrets } from "../src/scene/turrets";
 
 const ORIGIN = { x: 0, y: 0, z: 0 };
@@ -22,6 +23,44 @@ test("a batch that outgrows its buffers keeps every copy's place and heading, in
   }
   batch.flush();
   assert.equal(mesh.visible, false);
+});
+
+/** The specks that a multitude shows for squares given as [x, z, enemies], on ground that rises with x. */
+function specksFor(squares: number[][]): Vector3[] {
+  const scene = new Group();
+  new Multitude(scene, (x) => x / 2).draw({
+    revision: 0,
+    count: squares.length,
+    centre: Float32Array.from(squares.flatMap(([x, z]) => [x, z])),
+    enemies: Float32Array.from(squares, ([, , enemies]) => enemies),
+  });
+  const [points] = scene.children;
+  assert.ok(points instanceof Points);
+  const geometry = points.geometry as BufferGeometry;
+  return Array.from({ length: geometry.drawRange.count }, (_, i) =>
+    new Vector3().fromBufferAttribute(geometry.getAttribute("position"), i),
+  );
+}
+
+test("a density map of 250,000 shows a speck for each, in its square and on the ground", () => {
+  const squares = Array.from({ length: 10_000 }, (_, i) => [
+    (i % 100) * 8 + 4,
+    Math.floor(i / 100) * 8 + 4,
+    25,
+  ]);
+  const specks = specksFor(squares);
+  assert.equal(specks.length, 250_000);
+  specks.forEach(({ x, y, z }, i) => {
+    const [centreX, centreZ] = squares[Math.floor(i / 25)];
+    assert.ok(Math.abs(x - centreX) <= 4 && Math.abs(z - centreZ) <= 4);
+    assert.ok(y > x / 2 && y < x / 2 + 1);
+  });
+});
+
+test("specks stay put as their square fills, up to a limit", () => {
+  const full = specksFor([[12, 20, 60_000]]);
+  assert.equal(full.length, MAX_SPECKS_PER_SQUARE);
+  assert.deepEqual(specksFor([[12, 20, 5]]), full.slice(0, 5));
 });
 
 test("a turret turns to its last shot by the shorter way", () => {

@@ -53,7 +53,12 @@ export class Replica {
   private readonly events: GameEvent[] = [];
   private readonly enemies = new Sampler(false);
   private readonly bodies = new Sampler(true);
-  private cells = { count: 0, centre: new Float32Array(0), enemies: new Float32Array(0) };
+  private cells = {
+    revision: 0,
+    count: 0,
+    centre: new Float32Array(0),
+    enemies: new Float32Array(0),
+  };
   private cellsAreStale = false;
   private readonly bits = new BitReader();
   private readonly pose = new Float32Array(POSE);
@@ -207,14 +212,12 @@ export class Replica {
     const most = this.regions.size * DENSITY_SIDE * DENSITY_SIDE;
     if (this.cells.enemies.length < most) {
       const room = most * 2;
-      this.cells = {
-        count: 0,
-        centre: new Float32Array(room * 2),
-        enemies: new Float32Array(room),
-      };
+      this.cells.centre = new Float32Array(room * 2);
+      this.cells.enemies = new Float32Array(room);
     }
     const { cells } = this;
     const offset = (index: number): number => (index + 0.5) * DENSITY_CELL_M - REGION_M / 2;
+    cells.revision++;
     cells.count = 0;
     for (const [id, region] of this.regions) {
       const table = region.tables.get(RecordType.density);

@@ -59,6 +59,8 @@ export const DENSITY_CELL_M = 8;
 
 /** The occupied squares of regions whose enemies are not sent one by one. */
 export interface Density {
+  /** Changes whenever the rest may have. */
+  readonly revision: number;
   readonly count: number;
   /** x, z of each square's centre. */
   readonly centre: Float32Array;

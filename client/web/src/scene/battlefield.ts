@@ -75,8 +75,7 @@ export class Battlefield {
     this.bodies = replica.bodiesAt(tick);
     replica.takeEvents(tick, this.show);
 
-    this.horde.draw(enemies, camera, detailM, match.over ? 0 : timeS, stepS);
-    this.horde.drawDensity(replica.density());
+    this.horde.draw(enemies, replica.density(), camera, detailM, match.over ? 0 : timeS, stepS);
     this.rigidBodies.draw(this.bodies, timeS);
     this.structures.draw(builder);
     this.landmarks.draw((match.latest?.baseHealth ?? fullHealth) / fullHealth, timeS);

@@ -1,19 +1,21 @@
-// The enemies on foot: marching, fallen, and far away as density.
+// The enemies on foot: with limbs when near, then as pegs, then as specks; and the fallen.
 import { Color, Frustum, Matrix4, type PerspectiveCamera, Sphere, Vector3 } from "three";
 import type { Land } from "../match/land";
-import { type Density, DENSITY_CELL_M, type Enemies, type Point } from "../replication/types";
+import { type Density, type Enemies, type Point } from "../replication/types";
 import { Batch } from "./batch";
 import { distantSoldier, soldier } from "./models/enemies";
+import { Multitude } from "./multitude";
 import { hash } from "./noise";
 import { ENEMY } from "./palette";
 import type { Props } from "./props";
-import { Sprites } from "./sprites";
+import { Specks } from "./specks";
 
 const STRIDES_PER_S = 1.7;
 /** Past this many detailed soldiers in one frame, the detail draws nearer to the camera. */
 const DETAIL_BUDGET = 3000;
-/** Past this distance soldiers grow, so that none falls between two pixels. */
-const TRUE_SIZE_M = 220;
+/** Past this distance a soldier is a speck. */
+const MODEL_M = 240;
+const FEW_ENEMIES = 10_000;
 const MAX_FALLEN = 256;
 const FALL_S = 0.25;
 const LIE_S = 4;
@@ -28,7 +30,8 @@ export function uniformOf(kind: number): Color {
 export class Horde {
   private readonly near: Batch;
   private readonly far: Batch;
-  private readonly haze: Sprites;
+  private readonly specks: Specks;
+  private readonly multitude: Multitude;
   private readonly fallen = Array.from({ length: MAX_FALLEN }, () => ({
     at: new Vector3(),
     ageS: LIE_S,
@@ -42,11 +45,12 @@ export class Horde {
 
   constructor(
     private readonly props: Props,
-    private readonly land: Land,
+    land: Land,
   ) {
     this.near = new Batch(props.scene, soldier());
     this.far = new Batch(props.scene, distantSoldier());
-    this.haze = new Sprites(props.scene, "puff");
+    this.specks = new Specks(props.scene);
+    this.multitude = new Multitude(props.scene, (x, z) => land.surfaceAt(x, z));
   }
 
   fall(at: Point): void {
@@ -58,6 +62,7 @@ export class Horde {
 
   draw(
     enemies: Enemies,
+    density: Density,
     camera: PerspectiveCamera,
     detailM: number,
     timeS: number,
@@ -71,12 +76,14 @@ export class Horde {
     let detailed = 0;
     for (let i = 0; i < enemies.count; i++) {
       const { x, y, z } = bounds.center.fromArray(position, i * 3);
-      if (!frustum.intersectsSphere(bounds)) continue;
       const distanceM = bounds.center.distanceTo(camera.position);
+      if (distanceM > MODEL_M) {
+        this.specks.add(x, y, z);
+        continue;
+      }
+      if (!frustum.intersectsSphere(bounds)) continue;
       if (distanceM > detailM * this.detailShare) {
-        this.far
-          .stand(x, y, z, heading[i], Math.max(1, distanceM / TRUE_SIZE_M))
-          .paint(uniformOf(kind[i]));
+        this.far.stand(x, y, z, heading[i]).paint(uniformOf(kind[i]));
         continue;
       }
       const stride = Math.sin(timeS * STRIDES_PER_S * 2 * Math.PI + (id[i] % 64));
@@ -90,18 +97,15 @@ export class Horde {
     this.drawFallen(stepS);
     this.near.flush();
     this.far.flush();
+    this.specks.flush();
+    this.multitude.draw(density);
+    this.sizeSpecks(enemies.count + this.multitude.enemies);
   }
 
-  drawDensity({ count, centre, enemies }: Density): void {
-    for (let i = 0; i < count; i++) {
-      const x = centre[i * 2];
-      const z = centre[i * 2 + 1];
-      const opacity = 0.2 + 0.7 * (1 - Math.exp(-enemies[i] / 30));
-      this.haze
-        .add(x, this.land.surfaceAt(x, z) + 1, z, DENSITY_CELL_M)
-        .paint(UNIFORMS[0], opacity, 0);
-    }
-    this.haze.flush();
+  /** Specks grow to stay in sight while they are few, and shrink to show the shape of a horde. */
+  private sizeSpecks(enemies: number): void {
+    const trueSizeM = MODEL_M * Math.sqrt(Math.max(1, enemies / FEW_ENEMIES));
+    this.specks.trueSizeM.value = this.multitude.specks.trueSizeM.value = trueSizeM;
   }
 
   /** Each topples, lies a while and sinks. */

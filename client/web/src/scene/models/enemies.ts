@@ -28,8 +28,8 @@ export function soldier(): BufferGeometry {
 /** For a soldier a few pixels tall. */
 export function distantSoldier(): BufferGeometry {
   return new Model()
-    .add({}, drum([0.25, 0.48, 1.4], [0, 0, 0], 4))
-    .add({ colour: 0x4d525e }, drum([0.26, 0, 0.4], [0, 1.4, 0], 3))
+    .add({}, drum([0.25, 0.42, 1.4], [0, 0, 0], 4))
+    .add({ colour: 0x4d525e }, drum([0.3, 0, 0.4], [0, 1.4, 0], 4))
     .finish();
 }
 

@@ -1,0 +1,56 @@
+// The enemies that the server only counts: each square of the density map gets that many specks.
+import type { Object3D } from "three";
+import { type Density, DENSITY_CELL_M } from "../replication/types";
+import { hash } from "./noise";
+import type { HeightAt } from "./patch";
+import { Specks } from "./specks";
+
+/** More would not make a square look fuller. */
+export const MAX_SPECKS_PER_SQUARE = 192;
+const PATTERNS = 4096;
+const HALF_M = DENSITY_CELL_M / 2;
+
+/** Offsets from a square's centre. Each square reads from its own start, so its specks stay put. */
+const SCATTER = Float32Array.from(
+  { length: (PATTERNS + MAX_SPECKS_PER_SQUARE) * 2 },
+  (_, i) => (hash(i, 21) - 0.5) * DENSITY_CELL_M,
+);
+
+export class Multitude {
+  readonly specks: Specks;
+  /** How many enemies it stands for. */
+  enemies = 0;
+  private revision = -1;
+
+  constructor(
+    parent: Object3D,
+    private readonly heightAt: HeightAt,
+  ) {
+    this.specks = new Specks(parent);
+  }
+
+  draw({ revision, count, centre, enemies }: Density): void {
+    if (revision === this.revision) return;
+    this.revision = revision;
+    this.enemies = 0;
+    for (let i = 0; i < count; i++) {
+      this.scatter(centre[i * 2], centre[i * 2 + 1], Math.min(enemies[i], MAX_SPECKS_PER_SQUARE));
+      this.enemies += enemies[i];
+    }
+    this.specks.flush();
+  }
+
+  /** On a plane that follows the ground, which saves asking for each one's height. */
+  private scatter(x: number, z: number, count: number): void {
+    const { heightAt, specks } = this;
+    const y = heightAt(x, z);
+    const slopeX = (heightAt(x + HALF_M, z) - heightAt(x - HALF_M, z)) / DENSITY_CELL_M;
+    const slopeZ = (heightAt(x, z + HALF_M) - heightAt(x, z - HALF_M)) / DENSITY_CELL_M;
+    const first = Math.floor(hash(x, z) * PATTERNS);
+    for (let i = first; i < first + count; i++) {
+      const dx = SCATTER[i * 2];
+      const dz = SCATTER[i * 2 + 1];
+      specks.add(x + dx, y + dx * slopeX + dz * slopeZ, z + dz);
+    }
+  }
+}

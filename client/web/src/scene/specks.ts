@@ -1,0 +1,82 @@
+// Soldiers too far away for a model: one vertex each, all in one draw call.
+import {
+  BufferAttribute,
+  BufferGeometry,
+  DynamicDrawUsage,
+  type Object3D,
+  Points,
+  PointsMaterial,
+} from "three";
+import { ENEMY } from "./palette";
+
+/** In three.js's units, which make it about as large on screen as a soldier's model. */
+const SIZE = 2.8;
+const WAIST_M = 0.9;
+const FIRST_CAPACITY = 1024;
+
+// Round, and lit from above, or a dense crowd would be one flat patch of colour.
+const SHADE = /* glsl */ `
+  if (distance(gl_PointCoord, vec2(0.5)) > 0.6) discard;
+  diffuseColor.rgb *= mix(0.8, 0.05, gl_PointCoord.y);`;
+
+export class Specks {
+  /** Past this distance a speck stops shrinking. */
+  readonly trueSizeM = { value: 1 };
+  private readonly geometry = new BufferGeometry();
+  private readonly points: Points;
+  private positions = new Float32Array(FIRST_CAPACITY * 3);
+  private attribute = this.bind();
+  private readonly filled = { start: 0, count: 0 };
+  private count = 0;
+
+  constructor(parent: Object3D) {
+    const material = new PointsMaterial({ color: ENEMY, size: SIZE });
+    material.onBeforeCompile = (shader) => {
+      shader.uniforms.true_size_m = this.trueSizeM;
+      shader.vertexShader = shader.vertexShader
+        .replace("#include <common>", "$&\nuniform float true_size_m;")
+        .replace(
+          "#include <fog_vertex>",
+          "$&\ngl_PointSize = max(1.0, gl_PointSize * max(1.0, -mvPosition.z / true_size_m));",
+        );
+      shader.fragmentShader = shader.fragmentShader.replace("#include <color_fragment>", SHADE);
+    };
+    this.points = new Points(this.geometry, material);
+    this.points.frustumCulled = false;
+    this.points.visible = false;
+    parent.add(this.points);
+  }
+
+  /** Adds one whose feet are there. */
+  add(x: number, y: number, z: number): void {
+    if (this.count * 3 === this.positions.length) this.grow();
+    const at = this.count++ * 3;
+    this.positions[at] = x;
+    this.positions[at + 1] = y + WAIST_M;
+    this.positions[at + 2] = z;
+  }
+
+  /** Shows those added since the last flush, in place of those before. */
+  flush(): void {
+    this.filled.count = this.count * 3;
+    this.attribute.updateRanges[0] = this.filled;
+    this.attribute.needsUpdate = true;
+    this.geometry.setDrawRange(0, this.count);
+    this.points.visible = this.count > 0;
+    this.count = 0;
+  }
+
+  private grow(): void {
+    const positions = new Float32Array(this.positions.length * 2);
+    positions.set(this.positions);
+    this.positions = positions;
+    this.geometry.dispose();
+    this.attribute = this.bind();
+  }
+
+  private bind(): BufferAttribute {
+    const attribute = new BufferAttribute(this.positions, 3).setUsage(DynamicDrawUsage);
+    this.geometry.setAttribute("position", attribute);
+    return attribute;
+  }
+}
