@@ -64,6 +64,13 @@ test("a click on a tower's side selects it, and a sale names it once", () => {
   assert.deepEqual(sent, [{ type: "sell", structure: 3 }]);
 });
 
+test("a click on the footing selects a tower that stands a little above the ground", () => {
+  const { match, builder } = setUp();
+  match.applySnapshot(snapshot({ structures: [structure(3, { y: 0.4 })] }));
+  builder.confirm(rayBetween([7, 10, 22], [7, 0, 11.9]));
+  assert.equal(builder.selected?.id, 3);
+});
+
 test("a line of walls has no gap at a corner, and ends at the pointer or at its limit", () => {
   const land = new Land(fieldMap());
   const site = (i: number, j: number) =>

@@ -15,6 +15,11 @@ test("a cell is cut from its lowest x and z to its highest, as on the server", (
   assert.equal(gridHeightAt(grid, 99, -99), 4);
 });
 
+test("flat ground stays flat, though the navmesh puts the base a little above it", () => {
+  const land = new Land({ ...fieldMap(), base: { x: 64, y: 0.2, z: 64 } });
+  assert.deepEqual([land.lowestM, land.highestM], [0, 0]);
+});
+
 test("a click meets rough ground where that ground is drawn", () => {
   const land = new Land(fieldMap((x, z) => hash(x, z) * 1.2));
   const corners = stations(0, 128, 2);

@@ -25,6 +25,8 @@ test("the next wave is counted down to, until the last has begun", () => {
   const match = new Match(welcome());
   match.applySnapshot(snapshot({ wave: 1, elapsedTicks: 300 }));
   assert.equal(describeNextWave(match), "next in 14 s");
+  match.applySnapshot(snapshot({ wave: 1, elapsedTicks: 900 }));
+  assert.equal(describeNextWave(match), "");
   match.applySnapshot(snapshot({ wave: 2, elapsedTicks: 900 }));
   assert.equal(describeNextWave(match), "last wave");
 });

@@ -40,7 +40,7 @@ export class BuildBar {
 
   update(): void {
     const { builder, match } = this;
-    setText(element("#credits"), match.credits);
+    setText(element("#credits"), match.credits.toLocaleString("en"));
     match.welcome.rules.structures.forEach(({ cost }, index) => {
       this.buttons[index].setAttribute("aria-pressed", String(index === builder.kind));
       this.buttons[index].classList.toggle("dear", cost > match.credits);

@@ -1,17 +1,18 @@
 // Labels over the base and the spawns. One that is off screen waits at the edge and points the way.
-import { type PerspectiveCamera, Vector3 } from "three";
+import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import type { GameMap } from "../net/messages";
 import type { Point } from "../replication/types";
 import { copyOf, element, setText } from "./dom";
 
-const ABOVE_BASE_M = 12.5;
-const ABOVE_SPAWN_M = 8.5;
-/** How far from the centre a label may go, as a share of the screen: clear of the panels. */
-const REACH_X = 0.92;
-const REACH_Y = 0.7;
+const ABOVE_BASE_M = 11.5;
+const ABOVE_SPAWN_M = 7.5;
+/** Labels keep this far from the edges of the window, clear of the panels. */
+const MARGIN_REM = { side: 3.5, top: 10.8, bottom: 7.8 };
+/** However small the window, they may go this share of the way to its edge. */
+const LEAST_REACH = 0.2;
 
 export class Signposts {
-  private readonly posts: readonly { label: HTMLElement; at: Vector3 }[];
+  private readonly posts: readonly { label: HTMLElement; foot: Vector3; head: Vector3 }[];
   private readonly spot = new Vector3();
 
   constructor({ base, spawns }: GameMap) {
@@ -20,25 +21,40 @@ export class Signposts {
       label.classList.add(text.toLowerCase());
       setText(element("span", label), text);
       element("#signposts").append(label);
-      return { label, at: new Vector3(x, y + aboveM, z) };
+      return { label, foot: new Vector3(x, y, z), head: new Vector3(x, y + aboveM, z) };
     };
     this.posts = [
-      post("Base", base, ABOVE_BASE_M),
       ...spawns.map((at) => post("Enemy", at, ABOVE_SPAWN_M)),
+      post("Base", base, ABOVE_BASE_M), // last, so that it lies on top
     ];
   }
 
   update(camera: PerspectiveCamera): void {
-    const { spot } = this;
-    for (const { label, at } of this.posts) {
-      // What is behind the camera is treated as barely in front, so it keeps its direction.
-      spot.copy(at).applyMatrix4(camera.matrixWorldInverse);
-      spot.setZ(Math.min(spot.z, -0.01)).applyMatrix4(camera.projectionMatrix);
-      const beyond = Math.max(1, Math.abs(spot.x) / REACH_X, Math.abs(spot.y) / REACH_Y);
-      const bearing = beyond > 1 ? Math.atan2(spot.x * camera.aspect, spot.y) : Math.PI;
-      label.style.left = `${50 + (50 * spot.x) / beyond}%`;
-      label.style.top = `${50 - (50 * spot.y) / beyond}%`;
+    const remPx = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const reach = (marginRem: number, sidePx: number) =>
+      Math.max(LEAST_REACH, 1 - (2 * marginRem * remPx) / sidePx);
+    const across = reach(MARGIN_REM.side, innerWidth);
+    const up = reach(MARGIN_REM.top, innerHeight);
+    const down = reach(MARGIN_REM.bottom, innerHeight);
+    for (const { label, foot, head } of this.posts) {
+      const spot = project(this.spot.copy(foot), camera);
+      const beyond = Math.max(Math.abs(spot.x) / across, spot.y / up, -spot.y / down);
+      let bearing = Math.PI;
+      if (beyond > 1) {
+        bearing = Math.atan2(spot.x * camera.aspect, spot.y);
+        spot.divideScalar(beyond);
+      } else {
+        project(spot.copy(head), camera);
+      }
+      label.style.left = `${50 + 50 * MathUtils.clamp(spot.x, -across, across)}%`;
+      label.style.top = `${50 - 50 * MathUtils.clamp(spot.y, -down, up)}%`;
       label.style.setProperty("--bearing", `${bearing}rad`);
     }
   }
+}
+
+/** What is behind the camera is treated as barely in front, so it keeps its direction. */
+function project(point: Vector3, camera: PerspectiveCamera): Vector3 {
+  point.applyMatrix4(camera.matrixWorldInverse);
+  return point.setZ(Math.min(point.z, -0.01)).applyMatrix4(camera.projectionMatrix);
 }

@@ -24,9 +24,9 @@ export function describeKind({
 export function describeNextWave({ latest, welcome, elapsedS }: Match): string {
   if (latest?.phase !== Phase.Running) return "";
   const startS = welcome.rules.waveStartsS.at(latest.wave);
-  return startS === undefined
-    ? "last wave"
-    : `next in ${Math.max(0, Math.ceil(startS - elapsedS))} s`;
+  if (startS === undefined) return "last wave";
+  // A load test's match has no waves, so its first is overdue for ever.
+  return startS < elapsedS ? "" : `next in ${Math.ceil(startS - elapsedS)} s`;
 }
 
 export interface Explanation {

@@ -6,6 +6,9 @@ import type { Action } from "../net/encode";
 import { type Site, type Structure, type StructureKind, Weapon } from "../net/messages";
 import { wallLine } from "./wall_line";
 
+/** The ground may lie this far below the height that the server gives a structure. */
+const FOOTING_M = 1;
+
 export class Builder {
   /** The kind of structure in hand. */
   kind: number | null = null;
@@ -94,6 +97,7 @@ export class Builder {
     for (const { id, kind, cellX, cellZ, y } of this.match.structures) {
       box.min.set(cellX * map.cellM, y, cellZ * map.cellM);
       box.max.set(map.cellM, rules.structures[kind].heightM, map.cellM).add(box.min);
+      box.min.y -= FOOTING_M;
       if (ray.intersectBox(box, hit) && hit.distanceTo(ray.origin) < nearestM) {
         nearest = id;
         nearestM = hit.distanceTo(ray.origin);

@@ -35,8 +35,8 @@ export class Land {
   private readonly probe = new Vector3();
 
   constructor(readonly map: GameMap) {
-    let lowestM = map.base.y;
-    let highestM = map.base.y;
+    let lowestM = Infinity;
+    let highestM = -Infinity;
     const include = (y: number) => {
       lowestM = Math.min(lowestM, y);
       highestM = Math.max(highestM, y);

@@ -9,7 +9,9 @@ const MIN_PITCH = 0.45;
 const MAX_PITCH = 1.5;
 const START_PITCH = 0.85;
 /** Fog hides all that is more than this many times as far as the focus. */
-export const SIGHT = 4.5;
+const SIGHT = 4.5;
+/** If the directions of the spawns add up to less, no side is the front, and north is up. */
+const SURROUNDED = 0.3;
 const CLEARANCE_M = 3;
 const EASING_PER_S = 10;
 
@@ -34,7 +36,7 @@ export class CameraRig {
     for (const spawn of spawns)
       threat.add(new Vector3().subVectors(spawn, base).setY(0).normalize());
     this.focus.copy(base).addScaledVector(threat, 12 / Math.max(1, spawns.length));
-    this.yaw = Math.atan2(-threat.x, -threat.z);
+    this.yaw = threat.length() < SURROUNDED ? 0 : Math.atan2(-threat.x, -threat.z);
     this.pitch = START_PITCH;
     this.goalDistanceM = START_DISTANCE_M;
   }

@@ -24,6 +24,8 @@ const HAZE = 0xb4cbdc;
 const TOWARDS_SUN = new Vector3(-0.62, 0.64, 0.42).normalize();
 const SHADOW_TEXELS = 2048;
 const SHADOW_DEPTH_M = 300;
+/** Keeps a mesh, which casts from both sides of a face, from striping itself. */
+const SHADOW_BIAS_M = 0.2;
 const MAX_SHADOW_REACH_M = 260;
 
 /** The quality that suits this machine, or null if it has no WebGL 2. */
@@ -54,6 +56,7 @@ export class Stage {
     this.renderer = new WebGLRenderer({ canvas, antialias: QUALITIES[quality].smooth });
     this.renderer.shadowMap.enabled = true;
     sun.shadow.mapSize.setScalar(SHADOW_TEXELS);
+    sun.shadow.bias = -SHADOW_BIAS_M / (2 * SHADOW_DEPTH_M);
     sun.shadow.camera.far = 2 * SHADOW_DEPTH_M;
     sun.shadow.camera.position.copy(TOWARDS_SUN);
     sun.shadow.camera.lookAt(0, 0, 0);

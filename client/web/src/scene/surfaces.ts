@@ -30,6 +30,7 @@ const PAINTS = {
     paint = worn(paint, ${rgb(0x86745c)}, p, fine);`,
   // A mesh may have several floors, so marks on a flat picture of the map would show on all.
   masonry: /* glsl */ `
+    if (hides_base(p) && mod(floor(gl_FragCoord.x) + 2.0 * floor(gl_FragCoord.y), 4.0) > 0.5) discard;
     float height = (p.y - heights.x) / heights.y;
     vec3 top = mix(${rgb(0x6f9a55)}, ${rgb(0xd9c594)}, smoothstep(0.05, 0.55, height));
     vec3 side = ${rgb(0xa39887)} * (1.0 - 0.25 * bricks(p, n));
@@ -65,10 +66,19 @@ const DECLARATIONS = /* glsl */ `
   uniform vec2 heights;  // the lowest, and the span
   uniform vec4 guide;    // its centre, and whether it shows the grid
   uniform vec2 range;    // the nearest and farthest
+  uniform vec4 base;     // its foot, and its radius
   varying vec3 spot;
 
   bool outside(vec3 p) {
     return any(lessThan(p.xz, vec2(0.0))) || any(greaterThan(p.xz, map_size));
+  }
+
+  // Whether p is overhead, between the camera and the base.
+  bool hides_base(vec3 p) {
+    vec3 centre = base.xyz + vec3(0.0, 2.0, 0.0);
+    vec3 to_eye = normalize(cameraPosition - centre);
+    float along = dot(p - centre, to_eye);
+    return p.y > centre.y && along > 0.0 && distance(p, centre + along * to_eye) < 2.0 * base.w;
   }
 
   // Lines a pixel wide at whole numbers, which fade out before they crowd.
@@ -138,6 +148,7 @@ export class Surfaces {
       cell_m: { value: map.cellM },
       map_size: { value: new Vector2(map.sizeX, map.sizeZ) },
       heights: { value: new Vector2(lowestM, Math.max(MIN_HEIGHT_SPAN_M, highestM - lowestM)) },
+      base: { value: new Vector4(map.base.x, map.base.y, map.base.z, map.baseRadiusM) },
       guide: { value: new Vector4(0, 0, 0, 0) },
       range: { value: new Vector2() },
     };
