@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { launchBrowser } from "./browser";
-import { type Hue, Player, SCREEN } from "./player";
+import { type Area, type Hue, Player, SCREEN } from "./player";
 import { startServer } from "./server";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -13,12 +13,24 @@ const ROUND_THAT_PLACE = { x: 365, y: 165, width: 50, height: 55 };
 const THE_ROAD = { x: 270, y: 150, width: 100, height: 50 };
 const THE_KEEP = { x: 320, y: 262 };
 
+// Places on the farthest view of fixtures/plain.toml.
+const BEYOND_THE_PLAIN = { x: 200, y: 60, width: 240, height: 20 };
+const CORNERS_OF_THE_PLAIN = [
+  { x: 190, y: 105, width: 30, height: 20 },
+  { x: 420, y: 105, width: 30, height: 20 },
+  { x: 135, y: 315, width: 30, height: 20 },
+  { x: 475, y: 315, width: 30, height: 20 },
+];
+
+const area = ({ width, height }: Area) => width * height;
+
 const grass: Hue = (red, green, blue) => green > red && green > blue + 20;
 const firstPlayersBlue: Hue = (red, green, blue) => blue > green + 30 && green > red + 40;
 const enemyRed: Hue = (red, green, blue) => red > 90 && red > 2.5 * Math.max(green, blue);
+const notRed: Hue = (red, green, blue) => !enemyRed(red, green, blue);
 
-async function setUp(t: TestContext) {
-  const server = await startServer();
+async function setUp(t: TestContext, map = "yard", rules = "skirmish", ...flags: string[]) {
+  const server = await startServer(map, rules, flags);
   t.after(() => server.stop());
   const browser = await launchBrowser();
   t.after(() => browser.close());
@@ -121,13 +133,36 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
   await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
   await player.sees("#detail", "Your gun");
   await player.page.click("#sell");
-  await player.sees("#credits", /^11[13]$/);
+  await player.sees("#credits", /^13[68]$/);
 
   await drag([300, 150], [450, 150]);
   await player.page.waitForFunction(() => {
     const label = document.querySelector(".signpost.base")?.getBoundingClientRect();
     return label && label.left > 420;
   });
+  assert.deepEqual(player.faults, []);
+});
+
+test("a player zooms out over a horde of 250,000, and sees it to its corners", async (t) => {
+  const { server, open } = await setUp(t, "plain", "crawl", "--allow-load-test");
+  const created = await fetch(`${server.url}api/matches`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ enemies: 250_000 }),
+  });
+  const { id } = (await created.json()) as { id: string };
+  const player = await open(`${server.url}?match=${id}`);
+  await player.sees("#enemies", "250,000");
+  await player.seesPixels("horde", 20, enemyRed, BEYOND_THE_PLAIN);
+
+  await player.page.mouse.move(SCREEN.width / 2, SCREEN.height / 2);
+  await player.page.mouse.wheel(0, 5000);
+  // Until the camera is all the way out, there are soldiers here.
+  await player.seesPixels("horde", area(BEYOND_THE_PLAIN), notRed, BEYOND_THE_PLAIN);
+  // A client's budget covers single soldiers only round the middle. These come from the density map.
+  for (const corner of CORNERS_OF_THE_PLAIN) {
+    await player.seesPixels("horde", area(corner) / 4, enemyRed, corner);
+  }
   assert.deepEqual(player.faults, []);
 });
 

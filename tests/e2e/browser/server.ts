@@ -11,7 +11,12 @@ export interface Server {
   stop(signal?: NodeJS.Signals): Promise<unknown>;
 }
 
-export async function startServer(): Promise<Server> {
+/** The map and the rules are names of fixtures. */
+export async function startServer(
+  map: string,
+  rules: string,
+  flags: readonly string[],
+): Promise<Server> {
   const child = spawn(
     process.env.REDOUBT_BINARY ?? "build/bin/redoubt",
     [
@@ -19,8 +24,9 @@ export async function startServer(): Promise<Server> {
       "--listen=127.0.0.1:0",
       "--ops-listen=127.0.0.1:0",
       "--threads=1",
-      `--map=${FIXTURES}/yard.toml`,
-      `--rules=${FIXTURES}/skirmish.toml`,
+      `--map=${FIXTURES}/${map}.toml`,
+      `--rules=${FIXTURES}/${rules}.toml`,
+      ...flags,
     ],
     { stdio: ["ignore", "pipe", "inherit"] },
   );
