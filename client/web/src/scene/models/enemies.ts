@@ -4,6 +4,8 @@ import { ball, barrel, box, drum, Model } from "./model";
 
 const IRON = 0x33363f;
 const STEEL = 0xc9d0d8;
+/** Pale, so that a tank stands out in a crowd of red. */
+const ARMOUR = 0xa9b2bd;
 const CHAR = 0x37312e;
 
 export function soldier(): BufferGeometry {
@@ -45,7 +47,7 @@ function hull(model: Model, armour: { colour?: number }): Model {
 }
 
 export function tankHull(): BufferGeometry {
-  return hull(new Model(), {})
+  return hull(new Model(), { colour: ARMOUR })
     .add(
       { colour: 0xffe9a8, glow: 1 },
       ...[-0.42, 0.42].map((x) => box([0.16, 0.12, 0.1], [x, -0.05, 1.12])),
@@ -56,8 +58,8 @@ export function tankHull(): BufferGeometry {
 export function tankTurret(): BufferGeometry {
   const recoil = () => -0.3;
   return new Model()
-    .add({ colour: 0x50545f }, drum([0.66, 0.48, 0.42], [0, 0.2, 0], 6))
-    .add({}, drum([0.26, 0.22, 0.1], [0.08, 0.62, -0.1], 6))
+    .add({}, drum([0.66, 0.48, 0.42], [0, 0.2, 0], 6))
+    .add({ colour: IRON }, drum([0.26, 0.22, 0.1], [0.08, 0.62, -0.1], 6))
     .add(
       { colour: IRON, motion: recoil },
       barrel([0.09, 1.3], [0, 0.43, 0.4]),
