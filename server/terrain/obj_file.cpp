@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
 constexpr std::size_t kMaxFaceCorners = 512;
+constexpr std::size_t kMaxLooseVertices = 64;
 constexpr std::uint32_t kUnused = UINT32_MAX;
 
 // The mesh in the file's own coordinates.
@@ -19,6 +20,7 @@ struct Model {
   std::vector<glm::dvec3> vertices;
   std::vector<std::array<std::uint32_t, 3>> triangles;
   std::size_t vertices_reached = 0;  // one more than the highest that a face uses
+  bool has_wires = false;            // lines, points or curves, which use vertices too
 };
 
 // These two leave the place of an error to the caller.
@@ -75,6 +77,16 @@ bool looks_cut_off(std::string_view words, const Model& model) {
          (last.ends_with('/') || std::ranges::count(last, '/') < std::ranges::count(first, '/'));
 }
 
+// A cut between two lines shows only in the vertices that the lost faces would have used. Whole
+// files have a few loose ones.
+Result<> check_loose_end(const Model& model, std::string_view source) {
+  const std::size_t loose = model.vertices.size() - model.vertices_reached;
+  if (model.has_wires || loose <= kMaxLooseVertices) return {};
+  return fail(std::string(source),
+              fmt::format("the file seems to be cut off: no face uses its last {} vertices", loose),
+              "if it is whole, delete its loose vertices");
+}
+
 // The next statement without its comment. A backslash at the end of a line continues it.
 std::optional<Line> next_statement(LineReader& lines, std::string& storage) {
   storage.clear();
@@ -98,6 +110,7 @@ Result<Model> read_model(std::string_view text, std::string_view source) {
     Result<> added;
     if (keyword == "v") added = add_vertex(words, model);
     if (keyword == "f") added = add_face(words, model);
+    if (keyword == "l" || keyword == "p" || keyword == "curv") model.has_wires = true;
     if (!added) {
       return fail(place_of(source, line->number), added.error().cause,
                   line->terminated ? added.error().remedy : "the file seems to be cut off");
@@ -111,6 +124,7 @@ Result<Model> read_model(std::string_view text, std::string_view source) {
     return fail(std::string(source), "the file has no faces",
                 "it is cut off, or it is not an OBJ mesh");
   }
+  if (auto whole = check_loose_end(model, source); !whole) return fail(whole.error());
   return model;
 }
 

@@ -96,6 +96,17 @@ TEST(Obj, AFileCutOffAnywhereIsRefused) {
   }
 }
 
+TEST(Obj, ACutBetweenLinesShowsInTheVerticesThatNoFaceReaches) {
+  std::string text(kSquare);
+  for (int i = 0; i < 64; ++i) text += "v 0 0 0\n";
+  EXPECT_TRUE(parse_obj(text, "a.obj"));
+  text += "v 0 0 0\n";
+  EXPECT_EQ(problem_of(parse_obj(text, "a.obj")),
+            "a.obj: the file seems to be cut off: no face uses its last 65 vertices; if it is "
+            "whole, delete its loose vertices");
+  EXPECT_TRUE(parse_obj(text + "l 5 69\n", "a.obj"));
+}
+
 TEST(Obj, ADamagedFileGivesASoundMeshOrAnError) {
   Random random(1);
   for (int i = 0; i < 5000; ++i) {
