@@ -2,10 +2,10 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 
 #include "tests/e2e/harness.hpp"
+#include "tests/support/real_data.hpp"
 
 namespace redoubt::e2e {
 namespace {
@@ -77,8 +77,7 @@ TEST_F(LoadTest, StartsAMatchThatOnlySpectatorsWatch) {
 }
 
 TEST_F(LoadTest, PlaysOnACityGridAndOnAMeshOfSeveralFloors) {
-  const char* variable = std::getenv("REDOUBT_TEST_DATA");  // NOLINT(concurrency-mt-unsafe)
-  const std::filesystem::path data = variable != nullptr ? variable : "../shared/data";
+  const std::filesystem::path data = real_data_folder();
   if (!std::filesystem::exists(data)) GTEST_SKIP() << "no test data at " << data;
   for (const char* map : {"grids/Paris_1_512.map", "meshes/nav_test.obj"}) {
     SCOPED_TRACE(map);

@@ -2,12 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "server/terrain/generate.hpp"
 #include "server/terrain/scenario.hpp"
 #include "shared/core/file.hpp"
 #include "tests/support/inputs.hpp"
+#include "tests/support/real_data.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/terrain/slopes.hpp"
 
@@ -88,8 +87,7 @@ TEST(MapFile, AFaultIsNamedWithItsLine) {
 class RealFiles : public testing::Test {
  protected:
   void SetUp() override {
-    const char* set = std::getenv("REDOUBT_TEST_DATA");
-    data = set != nullptr ? set : "../shared/data";
+    data = real_data_folder();
     if (!fs::exists(data)) GTEST_SKIP() << "no real maps in " << data << "; set REDOUBT_TEST_DATA";
   }
 
