@@ -1,6 +1,7 @@
 // The way to one goal from every polygon of a navmesh, shared by all who walk there.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -19,9 +20,10 @@ struct Window {
 
   // Where a walker heads to reach a target beyond: straight there, or to the end that hides it.
   [[nodiscard]] Vec2 aim(Vec2 walker, Vec2 target) const {
-    if (cross(first - target, walker - target) > 0) return first;
-    if (cross(last - target, walker - target) < 0) return last;
-    return target;
+    // By table, since in a horde no branch predictor can tell one walker's case from the last's.
+    const std::array<const Vec2*, 4> choices{&target, &last, &first, &first};
+    return *choices[(2 * static_cast<int>(cross(first - target, walker - target) > 0)) +
+                    static_cast<int>(cross(last - target, walker - target) < 0)];
   }
 };
 

@@ -10,6 +10,6 @@ namespace redoubt::game {
 
 // Turns aside the steps that would end in the hull, and returns what those soldiers do to it.
 [[nodiscard]] Shove meet_hull(const Hull& hull, const Rules& rules, const Troop& troop,
-                              const Crowd& crowd, Strides& strides);
+                              Strides& strides);
 
 }  // namespace redoubt::game

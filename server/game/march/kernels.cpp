@@ -1,5 +1,7 @@
 #include "server/game/march/kernels.hpp"
 
+#include "server/game/march/stride.hpp"
+
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/game/march/kernels.cpp"
@@ -11,130 +13,138 @@ namespace redoubt::game::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Calls body(tag, row) with whole vectors of soldiers, and then with single lanes for the
-// remainder.
+constexpr std::size_t kMaxLanes = Crowd::kPadding / 2;
+
+// Calls body(tag, row) with whole vectors of soldiers, and then with narrower ones for the rest.
 template <class Body>
 HWY_INLINE void across(std::size_t rows, const Body& body) {
-  const hn::ScalableTag<float> wide;
   std::size_t row = 0;
-  for (; row + hn::Lanes(wide) <= rows; row += hn::Lanes(wide)) body(wide, row);
-  for (; row < rows; ++row) body(hn::CappedTag<float, 1>(), row);
+  const auto with = [&](auto d) HWY_ATTR {
+    for (; row + hn::Lanes(d) <= rows; row += hn::Lanes(d)) body(d, row);
+  };
+  with(hn::CappedTag<float, kMaxLanes>());
+  with(hn::CappedTag<float, 4>());
+  with(hn::CappedTag<float, 1>());
 }
 
-template <class D>
-HWY_INLINE auto index_along(D d, hn::Vec<D> from_corner_m) {
-  const hn::RebindToSigned<D> di;
-  const auto cells =
-      (from_corner_m + hn::Set(d, Crowd::kCellSideM)) * hn::Set(d, 1 / Crowd::kCellSideM);
-  return hn::Clamp(hn::ConvertTo(di, cells), hn::Zero(di), hn::Set(di, Crowd::kSide - 1));
-}
-
-void find_cells(Vec2 corner, std::span<const float> x, std::span<const float> z,
-                std::int32_t* cells) {
-  across(x.size(), [&](auto d, std::size_t row) HWY_ATTR {
+void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slices) {
+  across(at.size(), [&, per_m = slicing.per_m()](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToSigned<decltype(d)> di;
-    const auto column = index_along(d, hn::LoadU(d, &x[row]) - hn::Set(d, corner.x));
-    const auto line = index_along(d, hn::LoadU(d, &z[row]) - hn::Set(d, corner.z));
-    hn::StoreU((line * hn::Set(di, Crowd::kStride)) + column, di, cells + row);
+    const hn::RebindToUnsigned<decltype(d)> du;
+    const auto slice = hn::ConvertTo(
+        di, (hn::LoadU(d, &at[row]) - hn::Set(d, slicing.start_m)) * hn::Set(d, per_m));
+    hn::StoreU(hn::BitCast(du, hn::Clamp(slice, hn::Zero(di), hn::Set(di, slicing.count - 1))), du,
+               slices + row);
   });
 }
 
-void find_near_border(const Troop& troop, Vec2 corner, float margin_m,
-                      std::vector<std::uint32_t>& rows) {
-  rows.resize(troop.size() + HWY_LANES(float));
+std::size_t find_rows(const Troop& troop, Side side, Vec2 centre, float half_side_m,
+                      std::uint32_t* rows) {
+  const float sign = side == Side::inside ? 1 : -1;
+  const float* x = troop.x.data();
+  const float* z = troop.z.data();
   std::size_t found = 0;
   across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> du;
-    const auto dx = hn::Abs(hn::LoadU(d, &troop.x[row]) - hn::Set(d, corner.x + (kPartitionM / 2)));
-    const auto dz = hn::Abs(hn::LoadU(d, &troop.z[row]) - hn::Set(d, corner.z + (kPartitionM / 2)));
-    const auto near = hn::Max(dx, dz) > hn::Set(d, (kPartitionM / 2) - margin_m);
-    found += hn::CompressStore(hn::Iota(du, static_cast<std::uint32_t>(row)),
-                               hn::RebindMask(du, near), du, &rows[found]);
+    const auto out_m = hn::Max(hn::Abs(hn::LoadU(d, x + row) - hn::Set(d, centre.x)),
+                               hn::Abs(hn::LoadU(d, z + row) - hn::Set(d, centre.z)));
+    const auto wanted = out_m * hn::Set(d, sign) < hn::Set(d, half_side_m * sign);
+    const auto numbers = hn::Iota(du, 0) + hn::Set(du, static_cast<std::uint32_t>(row));
+    found += hn::CompressStore(numbers, hn::RebindMask(du, wanted), du, rows + found);
   });
-  rows.resize(found);
+  return found;
 }
 
-void find_ways(const Troop& troop, std::span<const nav::Heading> headings,
-               std::span<const float> kind_speeds_mps, Strides& strides) {
-  strides.exceptions.clear();
-  for (std::uint32_t row = 0; row < troop.size(); ++row) {
-    Vec2 aim{troop.x[row], troop.z[row]};
-    if (troop.polygon[row] != kLost && headings[troop.polygon[row]].has_route()) {
-      aim = headings[troop.polygon[row]].aim(aim);
-    } else {
-      strides.exceptions.push_back(row);
-    }
-    strides.way_x[row] = aim.x;
-    strides.way_z[row] = aim.z;
-    strides.speed_mps[row] = own_speed_mps(kind_speeds_mps[troop.kind[row]], troop.id[row]);
-  }
-  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
-    const auto dx = hn::LoadU(d, &strides.way_x[row]) - hn::LoadU(d, &troop.x[row]);
-    const auto dz = hn::LoadU(d, &strides.way_z[row]) - hn::LoadU(d, &troop.z[row]);
-    const auto scale = hn::Set(d, 1) / hn::Sqrt((dx * dx) + (dz * dz) + hn::Set(d, kTinyM2));
-    hn::StoreU(dx * scale, d, &strides.way_x[row]);
-    hn::StoreU(dz * scale, d, &strides.way_z[row]);
-  });
-}
-
-// Here the lanes are one soldier's neighbours, so a vector holds all of a line's in an ordinary
-// crowd.
-void jostle(const Troop& troop, const Crowd& crowd, Strides& strides) {
-  const hn::CappedTag<float, Crowd::kPadding> d;
-  const hn::RebindToSigned<decltype(d)> di;
-  for (std::size_t row = 0; row < troop.size(); ++row) {
-    const Vec3 self = troop.position(row);
-    const int cell = crowd.cell_of(flat(self) - Vec2{Crowd::kCellSideM / 2, Crowd::kCellSideM / 2});
-    auto push_x = hn::Zero(di);
-    auto push_z = hn::Zero(di);
-    auto from_ahead = hn::Zero(di);
-    for (const int start : {cell, cell + Crowd::kStride}) {
-      std::size_t i = crowd.first[start];
-      do {
-        const auto dx = hn::Set(d, self.x) - hn::LoadU(d, &crowd.x[i]);
-        const auto dy = hn::Set(d, self.y) - hn::LoadU(d, &crowd.y[i]);
-        const auto dz = hn::Set(d, self.z) - hn::LoadU(d, &crowd.z[i]);
-        const auto squared = (dx * dx) + (dz * dz) + (dy * dy);
-        const auto overlap = hn::Max(hn::Set(d, square(kPersonalSpaceM)) - squared, hn::Zero(d));
-        const auto weight =
-            overlap * hn::Set(d, kPushUnits) / (squared + hn::Set(d, kPushSofteningM2));
-        const auto along = (dx * weight * hn::Set(d, strides.way_x[row])) +
-                           (dz * weight * hn::Set(d, strides.way_z[row]));
-        push_x += hn::ConvertTo(di, dx * weight);
-        push_z += hn::ConvertTo(di, dz * weight);
-        from_ahead -= hn::ConvertTo(di, hn::Min(along, hn::Zero(d)));
-        i += hn::Lanes(d);
-      } while (i < crowd.first[start + 2]);
-    }
-    strides.push_x[row] = hn::GetLane(hn::SumOfLanes(di, push_x));
-    strides.push_z[row] = hn::GetLane(hn::SumOfLanes(di, push_z));
-    strides.from_ahead[row] = hn::GetLane(hn::SumOfLanes(di, from_ahead));
+// Jostle::add for the lanes at `place`, with their neighbours ever farther off in one direction,
+// until all are out of reach. A lane that runs out early adds zeros meanwhile.
+template <int Direction, class D, class V = hn::Vec<D>>
+HWY_INLINE void sweep(D d, const Crowd& crowd, std::size_t place, V& push_x, V& push_z,
+                      V& crowding) {
+  const V x = hn::LoadU(d, &crowd.x[place]);
+  const V y = hn::LoadU(d, &crowd.y[place]);
+  const V z = hn::LoadU(d, &crowd.z[place]);
+  const V reach_squared = hn::Set(d, square(kPersonalSpaceM + crowd.disorder_m));
+  for (std::size_t other = place + Direction;; other += Direction) {
+    const V dx = x - hn::LoadU(d, &crowd.x[other]);
+    if (hn::AllFalse(d, dx * dx < reach_squared)) return;
+    const V dy = y - hn::LoadU(d, &crowd.y[other]);
+    const V dz = z - hn::LoadU(d, &crowd.z[other]);
+    const V overlap = hn::Max(
+        hn::Set(d, square(kPersonalSpaceM)) - ((dx * dx) + (dz * dz) + (dy * dy)), hn::Zero(d));
+    const V weight = overlap * overlap;
+    push_x += dx * weight;
+    push_z += dz * weight;
+    crowding += weight;
   }
 }
 
-void accelerate(Troop& troop, Strides& strides) {
-  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
-    const auto summed = [&](const std::vector<std::int32_t>& column) HWY_ATTR {
-      return hn::ConvertTo(d, hn::LoadU(hn::RebindToSigned<decltype(d)>(), &column[row]));
-    };
-    const auto share = hn::Set(d, 1) - (summed(strides.from_ahead) * hn::Set(d, kSlowingPerPush));
-    const auto pace =
-        hn::LoadU(d, &strides.speed_mps[row]) * hn::Max(share, hn::Set(d, kSlowestShare));
-    const auto push_x = summed(strides.push_x) * hn::Set(d, kPushSpeedMps);
-    const auto push_z = summed(strides.push_z) * hn::Set(d, kPushSpeedMps);
-    const auto push = hn::Sqrt((push_x * push_x) + (push_z * push_z) + hn::Set(d, kTinyM2));
-    const auto limit = hn::Min(hn::Set(d, kMaxPushSpeedMps) / push, hn::Set(d, 1));
+void jostle(Crowd& crowd) {
+  const hn::CappedTag<float, kMaxLanes> d;
+  for (std::size_t place = Crowd::kPadding; place < crowd.end; place += hn::Lanes(d)) {
+    auto push_x = hn::Zero(d);
+    auto push_z = hn::Zero(d);
+    auto crowding = hn::Zero(d);
+    sweep<1>(d, crowd, place, push_x, push_z, crowding);
+    sweep<-1>(d, crowd, place, push_x, push_z, crowding);
+    hn::StoreU(push_x, d, &crowd.push_x[place]);
+    hn::StoreU(push_z, d, &crowd.push_z[place]);
+    hn::StoreU(crowding, d, &crowd.crowding[place]);
+  }
+}
 
-    const auto along_axis = [&](auto axis_push, const float& way, const float& at, float& velocity,
-                                float& to) HWY_ATTR {
-      const auto old = hn::LoadU(d, &velocity);
-      const auto next =
-          old + (((hn::LoadU(d, &way) * pace) + (axis_push * limit) - old) * hn::Set(d, kAgility));
-      hn::StoreU(next, d, &velocity);
-      hn::StoreU(hn::LoadU(d, &at) + (next * hn::Set(d, kTickSeconds)), d, &to);
+template <class D, class V = hn::Vec<D>>
+HWY_INLINE V length_of(D d, V x, V z) {
+  return hn::Sqrt((x * x) + (z * z) + hn::Set(d, kTinyM2));
+}
+
+void accelerate(Troop& troop, Tick tick, const Strides& strides) {
+  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
+    const hn::RebindToUnsigned<decltype(d)> du;
+    const hn::RebindToSigned<decltype(d)> di;
+    const auto load = [&](const std::vector<float>& column)
+                          HWY_ATTR { return hn::LoadU(d, &column[row]); };
+    const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
+
+    const auto scrambled = hn::LoadU(du, &troop.id[row]) * hn::Set(du, kScramble);
+    const auto haste = hn::ConvertTo(d, hn::BitCast(di, hn::ShiftRight<24>(scrambled)));
+    const auto speed = load(strides.kind_speed_mps) * (all(0.92F) + (haste * all(0.16F / 255)));
+    const auto leftward =
+        hn::TestBit(hn::ShiftRight<16>(scrambled) + hn::Set(du, tick), hn::Set(du, kSidleTicks));
+    const auto sidle =
+        hn::IfThenElse(hn::RebindMask(d, leftward), all(-kSidleShare), all(kSidleShare));
+
+    auto way_x = load(strides.aim_x) - load(troop.x);
+    auto way_z = load(strides.aim_z) - load(troop.z);
+    const auto per_m = all(1) / length_of(d, way_x, way_z);
+    way_x *= per_m;
+    way_z *= per_m;
+
+    const auto pressure_m = (load(strides.crowding) * all(kUsualGapM)) -
+                            ((load(strides.push_x) * way_x) + (load(strides.push_z) * way_z));
+    const auto held =
+        hn::Clamp(pressure_m * all(kWeightScale * kSlowingPerM), all(0), all(1 - kSlowestShare));
+    const auto onward = all(1) - held;
+    const auto aside = sidle * (held * held);
+    const auto push_x = load(strides.push_x) * all(kWeightScale * kPushPerSecond);
+    const auto push_z = load(strides.push_z) * all(kWeightScale * kPushPerSecond);
+    const auto limit = hn::Min(all(kMaxPushSpeedMps) / length_of(d, push_x, push_z), all(1));
+
+    const auto blend = [&](std::vector<float>& velocity, auto way, auto push) HWY_ATTR {
+      const auto change = (way * speed) + (push * limit) - load(velocity);
+      hn::StoreU(load(velocity) + (change * all(kAgility)), d, &velocity[row]);
     };
-    along_axis(push_x, strides.way_x[row], troop.x[row], troop.vx[row], strides.to_x[row]);
-    along_axis(push_z, strides.way_z[row], troop.z[row], troop.vz[row], strides.to_z[row]);
+    blend(troop.vx, (way_x * onward) + (way_z * aside), push_x);
+    blend(troop.vz, (way_z * onward) - (way_x * aside), push_z);
+  });
+}
+
+void plan_steps(const Troop& troop, Strides& strides) {
+  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
+    const auto seconds = hn::Set(d, kTickSeconds);
+    hn::StoreU(hn::LoadU(d, &troop.x[row]) + (hn::LoadU(d, &troop.vx[row]) * seconds), d,
+               &strides.to_x[row]);
+    hn::StoreU(hn::LoadU(d, &troop.z[row]) + (hn::LoadU(d, &troop.vz[row]) * seconds), d,
+               &strides.to_z[row]);
   });
 }
 
@@ -152,16 +162,20 @@ HWY_INLINE bool contains(const nav::Outline& outline, Vec2 point) {
 
 void step_within_polygons(Troop& troop, const nav::Tile& tile, Strides& strides) {
   strides.exceptions.clear();
-  for (std::uint32_t row = 0; row < troop.size(); ++row) {
-    const std::uint16_t polygon = troop.polygon[row];
-    const Vec2 to{strides.to_x[row], strides.to_z[row]};
-    if (polygon == kLost || !contains(tile.outlines[polygon], to)) {
-      strides.exceptions.push_back(row);
-      continue;
+  const std::span polygons(troop.polygon);
+  const nav::Outline* outlines = tile.outlines.data();
+  const float* to_x = strides.to_x.data();
+  const float* to_z = strides.to_z.data();
+  float* x = troop.x.data();
+  float* z = troop.z.data();
+  for (std::size_t row = 0; row < polygons.size(); ++row) {
+    const Vec2 to{to_x[row], to_z[row]};
+    if (polygons[row] != kLost && contains(outlines[polygons[row]], to)) [[likely]] {
+      x[row] = to.x;
+      z[row] = to.z;
+    } else {
+      strides.exceptions.push_back(static_cast<std::uint32_t>(row));
     }
-    troop.x[row] = to.x;
-    troop.y[row] = tile.height_at(polygon, to);
-    troop.z[row] = to.z;
   }
 }
 
@@ -171,40 +185,59 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace redoubt::game {
 
-HWY_EXPORT(find_cells);
-HWY_EXPORT(find_near_border);
-HWY_EXPORT(find_ways);
+HWY_EXPORT(find_slices);
+HWY_EXPORT(find_rows);
 HWY_EXPORT(jostle);
 HWY_EXPORT(accelerate);
+HWY_EXPORT(plan_steps);
 HWY_EXPORT(step_within_polygons);
 
-void Strides::resize(std::size_t rows) {
-  const auto resize_all = [rows](auto&... columns) { (columns.resize(rows), ...); };
-  if (rows > way_x.size())
-    resize_all(way_x, way_z, speed_mps, push_x, push_z, from_ahead, to_x, to_z);
+void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slices) {
+  HWY_DYNAMIC_DISPATCH(find_slices)(at, slicing, slices);
 }
 
-void find_cells(Vec2 corner, std::span<const float> x, std::span<const float> z,
-                std::int32_t* cells) {
-  HWY_DYNAMIC_DISPATCH(find_cells)(corner, x, z, cells);
+std::span<const std::uint32_t> find_rows(const Troop& troop, Side side, Vec2 centre,
+                                         float half_side_m) {
+  thread_local std::vector<std::uint32_t> rows;
+  grow_to(troop.size() + Crowd::kPadding, rows);
+  return {rows.data(),
+          HWY_DYNAMIC_DISPATCH(find_rows)(troop, side, centre, half_side_m, rows.data())};
 }
 
-void find_near_border(const Troop& troop, Vec2 corner, float margin_m,
-                      std::vector<std::uint32_t>& rows) {
-  HWY_DYNAMIC_DISPATCH(find_near_border)(troop, corner, margin_m, rows);
-}
-
-void find_ways(const Troop& troop, std::span<const nav::Heading> headings,
+void find_aims(Troop& troop, const nav::Tile& tile, std::span<const nav::Heading> headings,
                std::span<const float> kind_speeds_mps, Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(find_ways)(troop, headings, kind_speeds_mps, strides);
+  strides.exceptions.clear();
+  for (std::size_t row = 0, rows = troop.size(); row < rows; ++row) {
+    const std::uint16_t polygon = troop.polygon[row];
+    const Vec2 at{troop.x[row], troop.z[row]};
+    strides.kind_speed_mps[row] = kind_speeds_mps[troop.kind[row]];
+    if (polygon == kLost || !headings[polygon].has_route()) [[unlikely]] {
+      strides.exceptions.push_back(static_cast<std::uint32_t>(row));
+      continue;
+    }
+    const Vec2 aim = headings[polygon].aim(at);
+    strides.aim_x[row] = aim.x;
+    strides.aim_z[row] = aim.z;
+    troop.y[row] = tile.height_at(polygon, at);
+  }
 }
 
-void jostle(const Troop& troop, const Crowd& crowd, Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(jostle)(troop, crowd, strides);
+void jostle(Crowd& crowd, std::size_t rows, Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(jostle)(crowd);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::uint32_t place = crowd.places[row];
+    strides.push_x[row] = crowd.push_x[place];
+    strides.push_z[row] = crowd.push_z[place];
+    strides.crowding[row] = crowd.crowding[place];
+  }
 }
 
-void accelerate(Troop& troop, Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(accelerate)(troop, strides);
+void accelerate(Troop& troop, Tick tick, const Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(accelerate)(troop, tick, strides);
+}
+
+void plan_steps(const Troop& troop, Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(plan_steps)(troop, strides);
 }
 
 void step_within_polygons(Troop& troop, const nav::Tile& tile, Strides& strides) {

@@ -22,11 +22,13 @@ Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start
   Vec2 velocity;
   double length_m = 0;
   const float goal_y = mesh.position_of(goal).y;
-  for (auto ticks = static_cast<Tick>(patience_m / step_m); ticks > 0 && !walk.arrived; --ticks) {
+  for (Tick tick = 0; tick < static_cast<Tick>(patience_m / step_m) && !walk.arrived; ++tick) {
     walk.arrived =
         distance(place.at, goal.at) <= step_m && std::abs(mesh.position_of(place).y - goal_y) < 1;
-    const Vec2 way = way_towards(field[mesh.number_of(place.ref)].aim(place.at), place.at);
-    velocity = next_velocity(velocity, way, speed_mps, {});
+    if (tick % kSteeringTicks == 0) {
+      const Vec2 way = way_towards(field[mesh.number_of(place.ref)].aim(place.at), place.at);
+      velocity = next_velocity(velocity, way, speed_mps, 0, {});
+    }
     const Vec2 to = place.at + velocity * kTickSeconds;
     const nav::Place next = walk.arrived ? goal : mesh.walk(place, to);
     if (next.at != to) velocity = (next.at - place.at) * kTicksPerSecond;

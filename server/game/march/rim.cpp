@@ -1,6 +1,7 @@
 #include "server/game/march/rim.hpp"
 
 #include "server/game/march/kernels.hpp"
+#include "server/game/march/stride.hpp"
 
 namespace redoubt::game {
 namespace {
@@ -12,9 +13,9 @@ constexpr float kRimM = kPersonalSpaceM + 0.01F;
 void copy_rim(const Troop& troop, Vec2 corner, Rim& rim) {
   for (std::vector<Vec3>& side : rim.sides) side.clear();
   if (troop.size() == 0) return;
-  thread_local std::vector<std::uint32_t> rows;
-  find_near_border(troop, corner, kRimM, rows);
-  for (const std::uint32_t row : rows) {
+  constexpr float kHalfM = kPartitionM / 2;
+  for (const std::uint32_t row :
+       find_rows(troop, Side::outside, corner + Vec2{kHalfM, kHalfM}, kHalfM - kRimM)) {
     const Vec3 position = troop.position(row);
     const Vec2 local = flat(position) - corner;
     if (local.x < kRimM) rim.sides[Rim::low_x].push_back(position);

@@ -4,6 +4,7 @@
 #include "server/game/march/contact.hpp"
 #include "server/game/march/kernels.hpp"
 #include "server/game/march/rim.hpp"
+#include "server/game/march/stride.hpp"
 #include "server/game/stages/stages.hpp"
 
 namespace redoubt::game {
@@ -38,15 +39,15 @@ struct March {
     return {static_cast<std::uint16_t>(id), troop.polygon[row]};
   }
 
-  void choose_ways(std::span<const float> kind_speeds_mps) {
+  void choose_aims(std::span<const float> kind_speeds_mps) {
     const std::span headings(
         routes.field.data() + routes.mesh.number_of({static_cast<std::uint16_t>(id), 0}),
         routes.mesh.tile(id).polygons.size());
-    find_ways(troop, headings, kind_speeds_mps, strides);
+    find_aims(troop, routes.mesh.tile(id), headings, kind_speeds_mps, strides);
     for (const std::uint32_t row : strides.exceptions) {
-      const Vec2 way = way_towards(exceptional_aim(row), flat(troop.position(row)));
-      strides.way_x[row] = way.x;
-      strides.way_z[row] = way.z;
+      const Vec2 aim = exceptional_aim(row);
+      strides.aim_x[row] = aim.x;
+      strides.aim_z[row] = aim.z;
     }
   }
 
@@ -66,8 +67,8 @@ struct March {
   // Shut in, it makes straight for the base and strikes what it meets.
   void break_out(std::uint32_t row) {
     const EnemyKind& kind = setup.rules->enemies[troop.kind[row]];
-    const Tick reload = std::max<Tick>(1, to_ticks(kind.reload_s));
-    if ((progress.tick + troop.id[row]) % reload != 0 || progress.over()) return;
+    const Tick reload = std::max(kSteeringTicks, to_ticks(kind.reload_s));
+    if ((progress.tick + troop.id[row]) % reload >= kSteeringTicks || progress.over()) return;
     const Site* site = sites.nearest(setup.level->grid, troop.position(row), kStrikeReachM);
     if (site != nullptr && kind.damage > 0) {
       strikes.push_back({site->row, kind.damage});
@@ -85,24 +86,26 @@ struct March {
   void take_steps() {
     step_within_polygons(troop, routes.mesh.tile(id), strides);
     for (const std::uint32_t row : strides.exceptions) {
-      if (troop.polygon[row] != kLost) {
-        walk(row);
-      } else if (const std::optional<nav::Place> place =
-                     routes.mesh.nearest(troop.position(row), kRescueReachM)) {
-        put(row, *place);
-      } else {
+      const Vec2 from = flat(troop.position(row));
+      const std::optional<nav::Place> start =
+          troop.polygon[row] == kLost ? routes.mesh.nearest(troop.position(row), kRescueReachM)
+                                      : nav::Place{polygon_of(row), from};
+      if (!start) {
         retire(row, Fate::strayed);
+      } else if (start->at != from) {
+        put(row, *start);
+      } else {
+        walk(row, *start);
       }
     }
   }
 
-  void walk(std::uint32_t row) {
-    const Vec2 from = flat(troop.position(row));
+  void walk(std::uint32_t row, nav::Place start) {
     const Vec2 to{strides.to_x[row], strides.to_z[row]};
-    const nav::Place place = routes.mesh.walk({polygon_of(row), from}, to);
+    const nav::Place place = routes.mesh.walk(start, to);
     if (place.at != to) {  // it met a wall
-      troop.vx[row] = (place.at.x - from.x) * kTicksPerSecond;
-      troop.vz[row] = (place.at.z - from.z) * kTicksPerSecond;
+      troop.vx[row] = (place.at.x - start.at.x) * kTicksPerSecond;
+      troop.vz[row] = (place.at.z - start.at.z) * kTicksPerSecond;
     }
     put(row, place);
   }
@@ -115,12 +118,12 @@ struct March {
     if (place.ref.tile != id) departures.push_back({row, place.ref.tile});
   }
 
-  void note_arrivals(const Crowd& crowd) {
+  void note_arrivals() {
     const Level& level = *setup.level;
-    if (distance(crowd.corner, flat(level.base)) > 2 * kPartitionM) return;
-    crowd.for_each_row_near(flat(level.base), kBaseRadiusM, [&](std::uint32_t row) {
+    if (distance(level.grid.corner_of(id), flat(level.base)) > 2 * kPartitionM) return;
+    for (const std::uint32_t row : find_rows(troop, Side::inside, flat(level.base), kBaseRadiusM)) {
       if (has_reached_base(level, troop.position(row))) retire(row, Fate::arrived);
-    });
+    }
   }
 
   void retire(std::uint32_t row, Fate fate) {
@@ -164,18 +167,22 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
     std::vector<Shove>& shoved = shoves.open(id);
     if (troop.size() == 0) return;
 
-    gather_strangers(grid, id, rims, strangers);
-    crowd.fill(grid.corner_of(id), troop, strangers);
-    strides.resize(troop.size());
-    march.choose_ways(kind_speeds_mps);
-    jostle(troop, crowd, strides);
-    accelerate(troop, strides);
+    strides.make_room(troop.size());
+    // Troops take turns like the squares of a chessboard, so every tick has a like share.
+    if ((progress.tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0) {
+      march.choose_aims(kind_speeds_mps);
+      gather_strangers(grid, id, rims, strangers);
+      crowd.line_up(grid.corner_of(id), troop, strangers);
+      jostle(crowd, troop.size(), strides);
+      accelerate(troop, progress.tick, strides);
+    }
+    plan_steps(troop, strides);
     for (const Hull& hull : traffic.hulls.in(id)) {
-      const Shove shove = meet_hull(hull, *setup.rules, troop, crowd, strides);
+      const Shove shove = meet_hull(hull, *setup.rules, troop, strides);
       if (shove.impulse_ns != Vec2{} || shove.damage > 0) shoved.push_back(shove);
     }
     march.take_steps();
-    march.note_arrivals(crowd);
+    march.note_arrivals();
   });
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "server/game/march/kernels.hpp"
 #include "server/game/shapes.hpp"
 #include "server/game/stages/stages.hpp"
 
@@ -53,7 +54,8 @@ struct TroopCombat {
   void suffer(const Blast& blast) {
     const StructureKind& cannon = rules.structures[blast.kind];
     std::uint32_t thrown = 0;
-    for (std::uint32_t row = 0; row < troop.size(); ++row) {
+    for (const std::uint32_t row :
+         find_rows(troop, Side::inside, flat(blast.at), cannon.blast_radius_m)) {
       const std::optional<BlastEffect> effect = blast_effect(blast, cannon, troop.position(row), 0);
       if (!effect || troop.health[row] <= 0) continue;
       wound(row, effect->damage, blast.owner);
