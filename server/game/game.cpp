@@ -69,6 +69,7 @@ const engine::TickTiming& Game::tick(std::span<const Command> commands,
 std::span<const Verdict> Game::verdicts() const { return parts_->world.verdicts.list; }
 const Setup& Game::setup() const { return parts_->world.setup; }
 const State& Game::state() const { return parts_->world.state; }
+const Routes& Game::routes() const { return parts_->world.routes; }
 
 Census Game::census() const {
   const Bodies& bodies = state().bodies;

@@ -11,6 +11,7 @@
 #include "server/engine/graph.hpp"
 #include "server/engine/schedule.hpp"
 #include "server/engine/timing.hpp"
+#include "server/game/caches.hpp"
 #include "server/game/checkpoint.hpp"
 #include "server/game/commands.hpp"
 #include "server/game/publisher.hpp"
@@ -46,6 +47,8 @@ class Game {
   [[nodiscard]] std::span<const Verdict> verdicts() const;
   [[nodiscard]] const Setup& setup() const;
   [[nodiscard]] const State& state() const;
+  // The navmeshes and fields that enemies walk on in the next tick.
+  [[nodiscard]] const Routes& routes() const;
   [[nodiscard]] Census census() const;
   [[nodiscard]] std::uint64_t state_hash() const;
   // A small match is better run with engine::kSerial, since a fork costs more than it gains there.

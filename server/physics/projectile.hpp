@@ -1,4 +1,5 @@
-// A projectile's flight, swept so that it misses nothing at any speed. As with any other body, a tick first changes its velocity and then moves it.
+// A projectile's flight, swept so that it misses nothing at any speed. As with any other body, a
+// tick first changes its velocity and then moves it.
 #pragma once
 
 #include "server/physics/scenery.hpp"

@@ -39,26 +39,36 @@ struct World {
 const StageMaker<World> stage;
 
 void fill(const Seed& seed, Left& side, Fork& fork) {
-  fork.each(side.values.size(), [&](std::size_t i) { side.values[i] += seed.value * static_cast<int>(i); });
+  fork.each(side.values.size(),
+            [&](std::size_t i) { side.values[i] += seed.value * static_cast<int>(i); });
 }
 
 void add_up(const Left& left, const Right& right, Total& total) {
-  total.value += std::inner_product(left.values.begin(), left.values.end(), right.values.begin(), std::int64_t{0});
+  total.value += std::inner_product(left.values.begin(), left.values.end(), right.values.begin(),
+                                    std::int64_t{0});
 }
 
 std::vector<Stage<World>> diamond() {
-  return {stage("seed", [](Seed& seed) { ++seed.value; }, reads<>, writes<Seed>),
-          stage("left", fill, reads<Seed>, writes<Left>),
-          stage("right", fill, reads<Seed>, writes<Right>),
-          stage("total", add_up, reads<Left, Right>, writes<Total>),
-          stage("reseed", [](const Total& total, Seed& seed) { seed.value = static_cast<int>(total.value % 7); }, reads<Total>, writes<Seed>)};
+  return {
+      stage(
+          "seed", [](Seed& seed) { ++seed.value; }, reads<>, writes<Seed>),
+      stage("left", fill, reads<Seed>, writes<Left>),
+      stage("right", fill, reads<Seed>, writes<Right>),
+      stage("total", add_up, reads<Left, Right>, writes<Total>),
+      stage(
+          "reseed",
+          [](const Total& total, Seed& seed) { seed.value = static_cast<int>(total.value % 7); },
+          reads<Total>, writes<Seed>)};
 }
 
-Graph graph_of(const std::vector<Stage<World>>& stages) { return derive_graph({stages.begin(), stages.end()}); }
+Graph graph_of(const std::vector<Stage<World>>& stages) {
+  return derive_graph({stages.begin(), stages.end()});
+}
 
 TEST(Graph, ReadersOverlapAndImpliedEdgesAreLeftOut) {
   EXPECT_EQ(to_mermaid(graph_of(diamond())),
-            "flowchart LR\n  seed --> left\n  seed --> right\n  left --> total\n  right --> total\n  total --> reseed\n");
+            "flowchart LR\n  seed --> left\n  seed --> right\n  left --> total\n  right --> "
+            "total\n  total --> reseed\n");
 }
 
 TEST(Graph, EachOfBernsteinsConditionsKeepsListOrder) {
@@ -72,7 +82,8 @@ TEST(Graph, EachOfBernsteinsConditionsKeepsListOrder) {
 
 TEST(Graph, ShufflingGivesEveryAllowedOrderAndNoOther) {
   std::set<std::vector<std::size_t>> orders;
-  for (std::uint64_t seed = 0; seed < 50; ++seed) orders.insert(shuffled_order(graph_of(diamond()), seed));
+  for (std::uint64_t seed = 0; seed < 50; ++seed)
+    orders.insert(shuffled_order(graph_of(diamond()), seed));
   EXPECT_THAT(orders, ElementsAre(ElementsAre(0, 1, 2, 3, 4), ElementsAre(0, 2, 1, 3, 4)));
 }
 
@@ -100,7 +111,8 @@ TEST(Executor, EveryScheduleGivesTheResultOfRunningTheListInOrder) {
       Pool(threads).run([&] {
         for (int tick = 0; tick < 20; ++tick) executor.run(schedule);
       });
-      EXPECT_EQ(world.get<Total>().value, expected.get<Total>().value) << schedule.name << " on " << threads;
+      EXPECT_EQ(world.get<Total>().value, expected.get<Total>().value)
+          << schedule.name << " on " << threads;
     }
   }
 }
@@ -112,7 +124,8 @@ TEST(Executor, IndependentStagesRunAtTheSameTime) {
     both.arrive_and_wait();
     side.values[0] = 1;
   };
-  const std::vector stages{stage("left", meet, reads<>, writes<Left>), stage("right", meet, reads<>, writes<Right>)};
+  const std::vector stages{stage("left", meet, reads<>, writes<Left>),
+                           stage("right", meet, reads<>, writes<Right>)};
   World world;
   Executor executor(stages, world);
   Pool(2).run([&] { executor.run(kForkJoin); });
@@ -127,7 +140,8 @@ TEST(Executor, AForksTasksRunOnDifferentWorkers) {
   Executor executor(stages, world);
   std::set<int> workers;
   Pool(2).run([&] {
-    for (const TaskTiming& task : executor.run(kForkJoin).stages[0].tasks) workers.insert(task.worker);
+    for (const TaskTiming& task : executor.run(kForkJoin).stages[0].tasks)
+      workers.insert(task.worker);
   });
   EXPECT_EQ(workers.size(), 2);
 }

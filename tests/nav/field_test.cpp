@@ -14,15 +14,19 @@ constexpr float kSpeedMps = 3.6F;
 
 game::Walk walk(const Mesh& mesh, Vec3 from, Vec3 to) {
   const Place goal = mesh.locate(to).value();
-  return game::walk_alone(mesh, solve_field(mesh, goal), mesh.locate(from).value(), goal, kSpeedMps);
+  return game::walk_alone(mesh, solve_field(mesh, goal), mesh.locate(from).value(), goal,
+                          kSpeedMps);
 }
 
 // The shortest eight-way routes that cut no corner, from every cell to the goal.
 std::vector<float> grid_distances_m(const terrain::Terrain& terrain, int side, Cell goal) {
   std::vector<bool> blocked(static_cast<std::size_t>(side) * side);
   const auto index = [side](Cell cell) { return (cell.z * side) + cell.x; };
-  for (const Box& block : terrain.blocks) blocked[index(cell_at(flat(block.min) + Vec2{1, 1}))] = true;
-  const auto open = [&](Cell cell) { return cell.x >= 0 && cell.z >= 0 && cell.x < side && cell.z < side && !blocked[index(cell)]; };
+  for (const Box& block : terrain.blocks)
+    blocked[index(cell_at(flat(block.min) + Vec2{1, 1}))] = true;
+  const auto open = [&](Cell cell) {
+    return cell.x >= 0 && cell.z >= 0 && cell.x < side && cell.z < side && !blocked[index(cell)];
+  };
 
   std::vector<float> distances(blocked.size(), kNoRoute);
   std::priority_queue<std::pair<float, Cell>> frontier;
@@ -33,7 +37,8 @@ std::vector<float> grid_distances_m(const terrain::Terrain& terrain, int side, C
     distances[index(cell)] = -nearness;
     for (int i = 0; i < 9; ++i) {
       const Cell next{cell.x + (i % 3) - 1, cell.z + (i / 3) - 1};
-      if (open(next) && open({next.x, cell.z}) && open({cell.x, next.z})) frontier.emplace(nearness - distance(centre_of(cell), centre_of(next)), next);
+      if (open(next) && open({next.x, cell.z}) && open({cell.x, next.z}))
+        frontier.emplace(nearness - distance(centre_of(cell), centre_of(next)), next);
     }
   }
   return distances;
@@ -60,7 +65,8 @@ TEST(Field, AmongScatteredBlocksEveryWalkerArrivesAndMostBeatTheGridOptimum) {
     std::vector<float> ratios;
     for (int i = 0; i < kSide * kSide; i += 13) {
       if (optimal_m[i] == kNoRoute || optimal_m[i] == 0) continue;
-      const game::Walk walked = walk(bake->mesh, at_height(centre_of({i % kSide, i / kSide}), 0), at_height(centre_of(goal), 0));
+      const game::Walk walked = walk(bake->mesh, at_height(centre_of({i % kSide, i / kSide}), 0),
+                                     at_height(centre_of(goal), 0));
       ASSERT_TRUE(walked.arrived) << "from cell " << i;
       ratios.push_back(walked.length_m / optimal_m[i]);
     }
@@ -72,15 +78,18 @@ TEST(Field, AmongScatteredBlocksEveryWalkerArrivesAndMostBeatTheGridOptimum) {
 }
 
 TEST(Field, EveryWalkerArrivesOverCragsAndOnSeveralFloors) {
-  for (const terrain::Terrain& terrain : {test::crags(128, 1), test::crags(128, 2), test::overpass()}) {
+  for (const terrain::Terrain& terrain :
+       {test::crags(128, 1), test::crags(128, 2), test::overpass()}) {
     const auto bake = baked(terrain);
     const Mesh& mesh = bake->mesh;
     const std::vector<PolygonRef> island = largest_island(mesh);
     Random random(6);
     for (int i = 0; i < 300; ++i) {
       const Place goal = random_place(mesh, island, random);
-      const game::Walk walked = game::walk_alone(mesh, solve_field(mesh, goal), random_place(mesh, island, random), goal, kSpeedMps);
-      ASSERT_TRUE(walked.arrived) << "stopped at " << walked.points.back().x << ", " << walked.points.back().z;
+      const game::Walk walked = game::walk_alone(
+          mesh, solve_field(mesh, goal), random_place(mesh, island, random), goal, kSpeedMps);
+      ASSERT_TRUE(walked.arrived) << "stopped at " << walked.points.back().x << ", "
+                                  << walked.points.back().z;
     }
   }
 }

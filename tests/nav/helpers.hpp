@@ -9,7 +9,8 @@
 
 namespace redoubt::nav {
 
-inline std::shared_ptr<const Bake> baked(const terrain::Terrain& terrain, const Agent& agent = kOnFoot) {
+inline std::shared_ptr<const Bake> baked(const terrain::Terrain& terrain,
+                                         const Agent& agent = kOnFoot) {
   SerialFork fork;
   return bake(terrain, agent, fork).value();
 }
@@ -17,7 +18,9 @@ inline std::shared_ptr<const Bake> baked(const terrain::Terrain& terrain, const 
 inline Place random_place(const Mesh& mesh, std::span<const PolygonRef> among, Random& random) {
   const PolygonRef ref = among[random.below(static_cast<std::uint32_t>(among.size()))];
   const Polygon& polygon = mesh.polygon(ref);
-  return {ref, polygon.centre + (polygon.corners[random.below(polygon.corner_count)] - polygon.centre) * random.between(0, 0.95F)};
+  return {ref,
+          polygon.centre + (polygon.corners[random.below(polygon.corner_count)] - polygon.centre) *
+                               random.between(0, 0.95F)};
 }
 
 // For the middle of every voxel of the lowest floor, whether it can be reached from the source.
@@ -28,7 +31,8 @@ inline std::vector<bool> reachable_voxels(const Mesh& mesh, PolygonRef source) {
   std::vector<bool> reachable;
   for (int z = 0; z < mesh.grid().rows * kTileVoxels; ++z) {
     for (int x = 0; x < mesh.grid().columns * kTileVoxels; ++x) {
-      const std::vector<Place> floors = floors_at(mesh, Vec2{static_cast<float>(x) + 0.5F, static_cast<float>(z) + 0.5F} * kVoxelM);
+      const std::vector<Place> floors = floors_at(
+          mesh, Vec2{static_cast<float>(x) + 0.5F, static_cast<float>(z) + 0.5F} * kVoxelM);
       reachable.push_back(!floors.empty() && flood.reached(mesh, floors.front().ref));
     }
   }

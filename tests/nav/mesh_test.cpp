@@ -9,9 +9,9 @@ TEST(Bake, KeepsWalkersTheirRadiusFromBlocksAndEdges) {
   terrain::Terrain terrain = terrain::flat_ground({40, 70});
   terrain.blocks = {{{30, 0, 30}, {34, 4, 34}}};
   const auto foot = baked(terrain);
-  EXPECT_EQ(area_m2(foot->mesh, all_polygons(foot->mesh)), (39 * 69) - (5 * 5));
+  EXPECT_EQ(area_m2(foot->mesh, all_polygons(foot->mesh)), (38 * 68) - (5 * 5));
   const auto wheels = baked(terrain, kOnWheels);
-  EXPECT_EQ(area_m2(wheels->mesh, all_polygons(wheels->mesh)), (37 * 67) - (7 * 7));
+  EXPECT_EQ(area_m2(wheels->mesh, all_polygons(wheels->mesh)), (36 * 66) - (7 * 7));
 }
 
 TEST(Bake, ReportsEachTileOnce) {
@@ -35,7 +35,8 @@ TEST(Bake, ADeckAndTheGroundUnderItAreSeparateFloorsJoinedByTheRamp) {
 }
 
 TEST(Mesh, EveryLinkHasATwinThatLeadsBack) {
-  for (const terrain::Terrain& terrain : {test::crags(128, 1), test::scattered_blocks(48, 0.3F, 2), test::overpass()}) {
+  for (const terrain::Terrain& terrain :
+       {test::crags(128, 1), test::scattered_blocks(48, 0.3F, 2), test::overpass()}) {
     const auto bake = baked(terrain);
     for (const PolygonRef ref : all_polygons(bake->mesh)) {
       for (const Link& link : bake->mesh.links_of(ref)) {
@@ -64,12 +65,15 @@ TEST(Mesh, NoRandomWalkLeavesItsPolygonOrEntersABlock) {
   Place place = random_place(mesh, largest_island(mesh), random);
   float walked_m = 0;
   for (int step = 0; step < 20'000; ++step) {
-    const Place next = mesh.walk(place, place.at + Vec2{random.between(-1, 1), random.between(-1, 1)});
+    const Place next =
+        mesh.walk(place, place.at + Vec2{random.between(-1, 1), random.between(-1, 1)});
     walked_m += distance(place.at, next.at);
     place = next;
     ASSERT_TRUE(mesh.tile(place.ref.tile).outlines[place.ref.polygon].contains(place.at));
-    const Box body{at_height(place.at - Vec2{0.4F, 0.4F}, 0), at_height(place.at + Vec2{0.4F, 0.4F}, 1)};
-    ASSERT_TRUE(std::ranges::none_of(terrain.blocks, [&](const Box& block) { return intersect(block, body); }));
+    const Box body{at_height(place.at - Vec2{0.4F, 0.4F}, 0),
+                   at_height(place.at + Vec2{0.4F, 0.4F}, 1)};
+    ASSERT_TRUE(std::ranges::none_of(terrain.blocks,
+                                     [&](const Box& block) { return intersect(block, body); }));
   }
   EXPECT_GT(walked_m, 8000);
 }

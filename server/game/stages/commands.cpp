@@ -10,25 +10,21 @@ namespace {
 
 constexpr std::int32_t kSteadyLoadCredits = 500'000'000;
 
-// The height of the floor that a structure would stand on, if the middle of the cell is level
-// ground.
+// The height of the floor that a structure would stand on. One walkable voxel in the middle of the
+// cell is enough, since those are the voxels that its neighbours cannot cover: whatever can be
+// walked can be walled off.
 std::optional<float> footing(const Level& level, const Build& build) {
-  constexpr float kMaxRiseM = 0.7F;
   constexpr float kProbeM = nav::kVoxelM / 2;
   const Vec2 centre = centre_of(build.cell);
   const float wanted_y = build.y && std::isfinite(*build.y) ? *build.y : -terrain::kMaxHeightM;
   std::optional<float> best;
   for (const nav::Layer& layer : level.foot_nav->layers[level.grid.at(centre)]) {
     float low = terrain::kMaxHeightM;
-    float high = -terrain::kMaxHeightM;
-    bool open = true;
     for (const Vec2 probe : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
       const int voxel = layer.voxel_at(centre + probe * kProbeM);
-      open = open && layer.areas[voxel] == nav::kOpen;
-      low = std::min(low, layer.height_of(voxel));
-      high = std::max(high, layer.height_of(voxel));
+      if (layer.areas[voxel] == nav::kOpen) low = std::min(low, layer.height_of(voxel));
     }
-    if (!open || high - low > kMaxRiseM) continue;
+    if (low == terrain::kMaxHeightM) continue;
     if (!best || std::abs(low - wanted_y) < std::abs(*best - wanted_y)) best = low;
   }
   return best;
