@@ -127,15 +127,33 @@ Result<std::unique_ptr<Scene>> Scene::make(const SceneOptions& options) {
     scene->start_horde(options, setup);
   } else if (options.name == "siege") {
     scene->start_siege(options, setup);
-  } else if (const Result<> started = scene->start_stacks(setup); !started) {
+  } else if (const Result<> started = scene->start_stacks(options, setup); !started) {
     return fail(started.error());
   }
   return scene;
 }
 
+// All look at the middle of the field. Null if there are none.
+game::Publisher* Scene::seat_viewers(const SceneOptions& options, const game::Setup& setup) {
+  const std::uint32_t viewers = options.viewers.value_or(options.name == "siege" ? 1 : 0);
+  if (viewers == 0) return nullptr;
+  const Vec2 size = setup.level->terrain->size_m;
+  const float share =
+      kEnemiesInView / std::max(kEnemiesInView, static_cast<float>(options.enemies));
+  const Vec2 view =
+      options.view_m ? Vec2{*options.view_m, *options.view_m} : size * std::sqrt(share);
+  broadcaster_.emplace(*setup.level, *setup.rules);
+  for (std::uint32_t i = 0; i < viewers; ++i) {
+    match::Outlet& outlet = i == 0 && options.first_viewer ? *options.first_viewer : drain_;
+    broadcaster_->set_view(broadcaster_->add_viewer(outlet),
+                           {(size - view) * 0.5F, (size + view) * 0.5F});
+  }
+  return &*broadcaster_;
+}
+
 void Scene::start_horde(const SceneOptions& options, game::Setup setup) {
   setup.load = {.enemies = options.enemies, .props = options.bodies.value_or(options.enemies / 20)};
-  game_.emplace(std::move(setup));
+  game_.emplace(setup, seat_viewers(options, setup));
   tick(engine::kForkJoin);  // which brings them on
 }
 
@@ -143,23 +161,15 @@ void Scene::start_siege(const SceneOptions& options, game::Setup setup) {
   const std::uint32_t bodies = options.bodies.value_or(options.enemies / 125);
   setup.load = {.enemies = options.enemies, .vehicles = bodies / 2, .props = bodies - (bodies / 2)};
   defender_.emplace(options.towers.value_or(options.enemies / 250), options.seed);
-
-  const Vec2 size = setup.level->terrain->size_m;
-  const Vec2 view = size * std::sqrt(kEnemiesInView /
-                                     std::max(kEnemiesInView, static_cast<float>(options.enemies)));
-  broadcaster_.emplace(*setup.level, *setup.rules);
-  broadcaster_->set_view(broadcaster_->add_viewer(drain_),
-                         {(size - view) * 0.5F, (size + view) * 0.5F});
-
-  game_.emplace(std::move(setup), &*broadcaster_);
+  game_.emplace(setup, seat_viewers(options, setup));
   for (Tick i = 0; i < kSiegeWarmUpTicks; ++i) tick(engine::kForkJoin);
 }
 
-Result<> Scene::start_stacks(game::Setup setup) {
+Result<> Scene::start_stacks(const SceneOptions& options, game::Setup setup) {
   setup.load = game::SteadyLoad{};
   setup.physics_substeps = 2;  // awake stacks need two to stand
   const Vec3 centre = setup.level->base;
-  game_.emplace(std::move(setup));
+  game_.emplace(setup, seat_viewers(options, setup));
   game::Checkpoint checkpoint = game_->save();
   // On the scene's own field, the middle row and column of stacks stand astride borders.
   for (const float x : {-80.0F, 0.0F, 80.0F}) {

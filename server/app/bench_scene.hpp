@@ -23,7 +23,10 @@ struct SceneOptions {
   std::optional<std::uint32_t> bodies;  // both in proportion to the enemies, unless given
   std::optional<std::uint32_t> towers;
   std::uint64_t seed = 1;
-  std::string map;  // empty for the scene's own field
+  std::string map;                       // empty for the scene's own field
+  std::optional<std::uint32_t> viewers;  // unless given, one in a siege and none elsewhere
+  std::optional<float> view_m;  // the side of their view; unless given, enough for 10,000 enemies
+  match::Outlet* first_viewer = nullptr;  // gets that viewer's messages, and outlives the scene
 };
 
 // The besieged player. It replaces lost towers, and builds or sells one wall in every tick.
@@ -61,9 +64,10 @@ class Scene {
     [[nodiscard]] bool congested() const override { return false; }
   };
 
+  game::Publisher* seat_viewers(const SceneOptions& options, const game::Setup& setup);
   void start_horde(const SceneOptions& options, game::Setup setup);
   void start_siege(const SceneOptions& options, game::Setup setup);
-  Result<> start_stacks(game::Setup setup);
+  Result<> start_stacks(const SceneOptions& options, game::Setup setup);
 
   Drain drain_;
   std::optional<match::Broadcaster> broadcaster_;
