@@ -2,10 +2,15 @@ redoubt_module(serve
   SOURCES front_desk.cpp serve.cpp settings.cpp
   PUBLIC Redoubt::content Redoubt::match Redoubt::net Redoubt::platform Redoubt::telemetry
   PRIVATE Redoubt::web spdlog::spdlog)
-redoubt_module(bench
-  SOURCES bench_report.cpp bench_scene.cpp
+redoubt_module(scenes
+  SOURCES bench_scene.cpp
   PUBLIC Redoubt::broadcast
-  PRIVATE Redoubt::content Redoubt::platform nlohmann_json::nlohmann_json)
+  PRIVATE Redoubt::content)
+redoubt_module(bench
+  SOURCES bench_report.cpp bench_run.cpp bench_sweep.cpp bench_sweep_report.cpp bench_tiles.cpp
+          bench_viewer.cpp chart.cpp
+  PUBLIC Redoubt::scenes Redoubt::replication nlohmann_json::nlohmann_json
+  PRIVATE Redoubt::platform)
 redoubt_module(map_tools
   SOURCES map_picture.cpp map_routes.cpp
   PUBLIC Redoubt::game Redoubt::terrain

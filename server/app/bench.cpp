@@ -3,10 +3,10 @@
 
 #include <CLI/CLI.hpp>
 #include <memory>
+#include <nlohmann/json.hpp>
 
-#include "server/app/bench_report.hpp"
+#include "server/app/bench_sweep_report.hpp"
 #include "server/app/subcommands.hpp"
-#include "server/engine/pool.hpp"
 #include "server/telemetry/trace.hpp"
 #include "shared/core/file.hpp"
 #include "shared/platform/cpu.hpp"
@@ -15,66 +15,124 @@ namespace redoubt::app {
 namespace {
 
 struct BenchOptions {
-  SceneOptions scene;
-  Tick ticks = 300;
-  int threads = platform::usable_cpus();
-  std::string schedule{engine::kForkJoin.name};
+  Sweep sweep{.base = {.threads = platform::usable_cpus()}};
+  std::vector<std::string> axes;
+  int rounds = 1;
+  std::string svg;
   std::string trace;
   bool json = false;
+  bool graph = false;
 };
 
-Result<> bench(const BenchOptions& options) {
-  const Result<std::unique_ptr<Scene>> scene = Scene::make(options.scene);
-  if (!scene) return fail(scene.error());
-  std::vector<engine::TickTiming> timings;
-  const BenchReport report =
-      measure(**scene, options.ticks, engine::find_schedule(options.schedule).value(),
-              options.threads, timings, options.trace.empty() ? Keep::totals : Keep::tasks);
-  fmt::print("{}", options.json ? to_json(report) : to_table(report));
-  return options.trace.empty() ? Result<>()
-                               : write_file(options.trace, telemetry::to_chrome_trace(timings));
+Result<> bench_once(const BenchOptions& options) {
+  std::vector<engine::TickTiming> trace;
+  const Result<BenchReport> report =
+      measure(options.sweep.base, options.trace.empty() ? nullptr : &trace);
+  if (!report) return fail(report.error());
+  fmt::print("{}", options.json ? to_json(*report).dump() + "\n" : to_table(*report));
+  if (options.trace.empty()) return {};
+  return write_file(options.trace, telemetry::to_chrome_trace(trace));
+}
+
+Result<> bench_sweep(const BenchOptions& options) {
+  const auto points = run_sweep(options.sweep, options.rounds, [](const BenchRun& run) {
+    fmt::print(stderr, "running with enemies {}, threads {}, schedule {}\n", run.scene.enemies,
+               run.threads, run.schedule.name);
+  });
+  if (!points) return fail(points.error());
+  fmt::print("{}",
+             options.json ? to_json(*points).dump() + "\n" : to_table(options.sweep, *points));
+  return check_hashes(*points).and_then([&] {
+    if (options.svg.empty()) return Result<>();
+    return write_file(options.svg, to_svg(options.sweep, *points, platform::usable_cpus()));
+  });
+}
+
+void declare_scene(CLI::App& command, SceneOptions& scene) {
+  command.add_option("--scene", scene.name, "What to run")
+      ->check(CLI::IsMember(std::vector<std::string>(kSceneNames.begin(), kSceneNames.end())));
+  command.add_option("--enemies", scene.enemies, "Soldiers held alive")
+      ->check(CLI::Range(0U, game::kMaxEnemies));
+  const auto add_count = [&](const char* flag, auto& count, int least, int most, const char* help) {
+    command
+        .add_option_function<std::uint32_t>(
+            flag, [&count](std::uint32_t value) { count = value; }, help)
+        ->check(CLI::Range(least, most));
+  };
+  add_count("--bodies", scene.bodies, 0, 100'000,
+            "Rigid bodies kept awake (horde: enemies/20; siege: enemies/125)");
+  add_count("--towers", scene.towers, 0, 10'000, "Towers in a siege (enemies/250)");
+  add_count("--viewers", scene.viewers, 0, 10'000,
+            "Viewers of the middle of the field (siege: 1); reports what the first decodes");
+  add_count("--view", scene.view_m, 1, 100'000,
+            "The side of their view in metres (enough for 10,000 enemies)");
+  command.add_option("--seed", scene.seed, "Seed of the match");
+  command.add_option("--map", scene.map,
+                     "A bundled map or a map file, in place of the scene's field");
+}
+
+void declare_run(CLI::App& command, BenchRun& run) {
+  std::vector<std::string> schedules;
+  schedules.reserve(engine::kSchedules.size());
+  for (const engine::Schedule& schedule : engine::kSchedules) schedules.emplace_back(schedule.name);
+
+  command.add_option("--ticks", run.ticks, "Ticks to measure")->check(CLI::Range(1, 100'000));
+  command.add_option("--threads", run.threads, "Threads in the pool")
+      ->check(CLI::Range(1, kMaxBenchThreads));
+  command
+      .add_option_function<std::string>(
+          "--schedule",
+          [&run](const std::string& name) { run.schedule = engine::find_schedule(name).value(); },
+          "How stages share the threads")
+      ->default_str(std::string(run.schedule.name))
+      ->check(CLI::IsMember(schedules));
+  command
+      .add_option("--dirty-tiles", run.dirty_tiles,
+                  "Time the navmesh alone, rebuilding so many tiles in every tick")
+      ->check(CLI::Range(0, 10'000));
+}
+
+void declare_output(CLI::App& command, BenchOptions& options) {
+  CLI::Option* sweep = command
+                           .add_option("--sweep", options.axes,
+                                       "Run once for each of threads, schedules or enemies; may "
+                                       "list values, as in threads=1,2,8, and be given twice")
+                           ->default_str("");
+  command.add_option("--rounds", options.rounds, "Repeat the sweep, and keep each point's median")
+      ->check(CLI::Range(1, 99))
+      ->needs(sweep);
+  command.add_option("--svg", options.svg, "Draw the sweep in this file")->needs(sweep);
+  CLI::Option* trace = command
+                           .add_option("--trace", options.trace,
+                                       "Write every task to this Chrome/Perfetto trace file")
+                           ->excludes(sweep);
+  CLI::Option* json = command.add_flag("--json", options.json, "Print JSON in place of a table");
+  command
+      .add_flag("--graph", options.graph, "Print the graph of stages as Mermaid, and run nothing")
+      ->excludes(sweep, trace, json);
+
+  // An axis takes its default values from other flags, so it is read after them all.
+  command.callback([&options] {
+    for (const std::string& axis : options.axes) {
+      const Result<> added = add_axis(options.sweep, axis);
+      if (!added) throw CLI::ValidationError(added.error().message());
+    }
+  });
 }
 
 }  // namespace
 
 Job declare_bench(CLI::App& command) {
   auto options = std::make_shared<BenchOptions>();
-  SceneOptions& scene = options->scene;
-  std::vector<std::string> schedules;
-  schedules.reserve(engine::kSchedules.size());
-  for (const engine::Schedule& schedule : engine::kSchedules) schedules.emplace_back(schedule.name);
-
   command.option_defaults()->always_capture_default();
-  command.add_option("--scene", scene.name, "What to run")
-      ->check(CLI::IsMember(std::vector<std::string>(kSceneNames.begin(), kSceneNames.end())));
-  command.add_option("--enemies", scene.enemies, "Soldiers held alive")
-      ->check(CLI::Range(0U, game::kMaxEnemies));
-  command
-      .add_option_function<std::uint32_t>(
-          "--bodies", [&scene](std::uint32_t count) { scene.bodies = count; },
-          "Rigid bodies kept awake (horde: enemies/20; siege: enemies/125)")
-      ->check(CLI::Range(0, 100'000));
-  command
-      .add_option_function<std::uint32_t>(
-          "--towers", [&scene](std::uint32_t count) { scene.towers = count; },
-          "Towers in a siege (enemies/250)")
-      ->check(CLI::Range(0, 10'000));
-  command.add_option("--ticks", options->ticks, "Ticks to measure")->check(CLI::Range(1, 100'000));
-  command.add_option("--threads", options->threads, "Threads in the pool")
-      ->check(CLI::Range(1, 256));
-  command.add_option("--schedule", options->schedule, "How stages share the threads")
-      ->check(CLI::IsMember(schedules));
-  command.add_option("--seed", scene.seed, "Seed of the match");
-  command.add_option("--map", scene.map,
-                     "A bundled map or a map file, in place of the scene's field");
-  command.add_option("--trace", options->trace,
-                     "Write every task to this Chrome/Perfetto trace file");
-  command.add_flag("--json", options->json, "Print JSON in place of a table");
-
-  return [options] {
-    Result<> result;
-    engine::Pool(options->threads).run([&] { result = bench(*options); });
-    return result;
+  declare_scene(command, options->sweep.base.scene);
+  declare_run(command, options->sweep.base);
+  declare_output(command, *options);
+  return [options]() -> Result<> {
+    if (!options->graph)
+      return options->axes.empty() ? bench_once(*options) : bench_sweep(*options);
+    fmt::print("{}", engine::to_mermaid(game::Game::stage_graph()));
+    return {};
   };
 }
 

@@ -5,87 +5,110 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <numeric>
+#include <utility>
 
-#include "shared/platform/process.hpp"
+#include "shared/replication/format.hpp"
 
 namespace redoubt::app {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-double to_ms(engine::Duration duration) {
-  return std::chrono::duration<double, std::milli>(duration).count();
-}
-
 template <class Pick>
-Quantiles quantiles(const std::vector<engine::TickTiming>& timings, Pick pick) {
+Quantiles quantiles(std::span<const engine::TickTiming> ticks, Pick pick) {
   std::vector<double> ms;
-  ms.reserve(timings.size());
-  for (const engine::TickTiming& timing : timings) ms.push_back(to_ms(pick(timing)));
-  std::ranges::sort(ms);
-  const double total = std::accumulate(ms.begin(), ms.end(), 0.0);
-  return {total / static_cast<double>(ms.size()), ms[ms.size() / 2], ms[ms.size() * 99 / 100],
-          ms.back()};
+  ms.reserve(ticks.size());
+  for (const engine::TickTiming& tick : ticks) ms.push_back(to_ms(pick(tick)));
+  return quantiles_of(std::move(ms));
 }
 
-void summarise(const std::vector<engine::TickTiming>& timings, BenchReport& report) {
-  report.tick_ms = quantiles(timings, [](const auto& tick) { return tick.wall; });
-  const engine::TickTiming& median = *std::ranges::find(
-      timings, report.tick_ms.p50, [](const auto& tick) { return to_ms(tick.wall); });
-  report.work_ms = to_ms(median.work);
-  report.span_ms = to_ms(median.span);
-  report.wait_ms = to_ms((median.wall * report.threads) - median.work);
-  for (std::size_t i = 0; i < median.stages.size(); ++i) {
-    report.stages.push_back(
-        {median.stages[i].name,
-         quantiles(timings, [i](const auto& tick) { return tick.stages[i].wall; }),
-         quantiles(timings, [i](const auto& tick) { return tick.stages[i].work; }).p50,
-         quantiles(timings, [i](const auto& tick) { return tick.stages[i].span; }).p50});
+// The work of making one snapshot for all viewers.
+double encode_ms(const BenchReport& report) {
+  double ms_per_tick = 0;
+  for (const StageReport& stage : report.stages) {
+    if (stage.name == "capture" || stage.name == "publish") ms_per_tick += stage.work_ms.mean;
   }
+  return ms_per_tick * replication::kTicksPerSnapshot;
+}
+
+double mbit_per_s(const Reception& reception) {
+  return static_cast<double>(reception.bytes) * 8e-6 * kTicksPerSecond /
+         std::max<Tick>(reception.ticks, 1);
+}
+
+std::optional<double> bytes_per_enemy(const Reception& reception) {
+  if (reception.enemy_updates == 0) return std::nullopt;
+  return static_cast<double>(reception.bytes) / static_cast<double>(reception.enemy_updates);
+}
+
+Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+Json to_json(const Reception& reception) {
+  return {{"snapshots", reception.snapshots},
+          {"bytes", reception.bytes},
+          {"enemy_updates", reception.enemy_updates},
+          {"desyncs", reception.desyncs},
+          {"bytes_per_enemy", or_null(bytes_per_enemy(reception))},
+          {"mbit_per_s", mbit_per_s(reception)},
+          {"worst_error_m", or_null(reception.worst_error_m)}};
+}
+
+std::string describe(const Reception& reception) {
+  std::string text =
+      fmt::format("the first viewer got {} snapshots with {} desyncs, at {:.2f} Mbit/s",
+                  reception.snapshots, reception.desyncs, mbit_per_s(reception));
+  if (const auto bytes = bytes_per_enemy(reception))
+    text += fmt::format("; {:.2f} bytes an enemy", *bytes);
+  if (reception.worst_error_m) text += fmt::format(", within {:.3f} m", *reception.worst_error_m);
+  return text + "\n";
 }
 
 }  // namespace
 
-BenchReport measure(Scene& scene, Tick ticks, const engine::Schedule& schedule, int threads,
-                    std::vector<engine::TickTiming>& timings, Keep keep) {
-  const game::Game& game = scene.game();
-  const game::Tally before = game.state().tally;
-  const std::uint64_t bytes_before = scene.bytes_published();
-  BenchReport report{.threads = threads, .enemies_min = SIZE_MAX, .bodies_awake_min = SIZE_MAX};
-  for (Tick tick = 0; tick < ticks; ++tick) {
-    for (engine::StageTiming& stage : timings.emplace_back(scene.tick(schedule)).stages) {
-      if (keep == Keep::totals) stage.tasks = std::vector<engine::TaskTiming>();
-    }
-    const game::Census census = game.census();
-    report.enemies_min = std::min(report.enemies_min, census.enemies);
-    report.bodies_awake_min = std::min(report.bodies_awake_min, census.bodies_awake);
+double to_ms(engine::Duration duration) {
+  return std::chrono::duration<double, std::milli>(duration).count();
+}
+
+Quantiles quantiles_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  const double total = std::accumulate(values.begin(), values.end(), 0.0);
+  return {total / static_cast<double>(values.size()), values[values.size() / 2],
+          values[values.size() * 99 / 100], values.back()};
+}
+
+BenchReport summarise(std::span<const engine::TickTiming> ticks, int threads) {
+  BenchReport report{.threads = threads,
+                     .tick_ms = quantiles(ticks, [](const auto& tick) { return tick.wall; })};
+  const engine::TickTiming& median = *std::ranges::find(
+      ticks, report.tick_ms.p50, [](const auto& tick) { return to_ms(tick.wall); });
+  report.work_ms = to_ms(median.work);
+  report.span_ms = to_ms(median.span);
+  report.wait_ms = std::max(0.0, to_ms((median.wall * threads) - median.work));
+  for (std::size_t i = 0; i < median.stages.size(); ++i) {
+    report.stages.push_back(
+        {median.stages[i].name,
+         quantiles(ticks, [i](const auto& tick) { return tick.stages[i].wall; }),
+         quantiles(ticks, [i](const auto& tick) { return tick.stages[i].work; }),
+         quantiles(ticks, [i](const auto& tick) { return tick.stages[i].span; })});
   }
-  summarise(timings, report);
-  const game::Tally& after = game.state().tally;
-  report.tally = {.kills = after.kills - before.kills,
-                  .shots = after.shots - before.shots,
-                  .blasts = after.blasts - before.blasts,
-                  .tiles_rebuilt = after.tiles_rebuilt - before.tiles_rebuilt};
-  report.bytes_published = scene.bytes_published() - bytes_before;
-  report.state_hash = game.state_hash();
-  report.peak_rss_mb = static_cast<double>(platform::peak_rss_bytes()) / 1e6;
   return report;
 }
 
-std::string to_json(const BenchReport& report) {
+Json to_json(const BenchReport& report) {
   Json stages = Json::object();
   for (const StageReport& stage : report.stages) {
     stages[std::string(stage.name)] = {{"p50", stage.wall_ms.p50},
                                        {"p99", stage.wall_ms.p99},
                                        {"mean", stage.wall_ms.mean},
-                                       {"work_ms", stage.work_ms},
-                                       {"span_ms", stage.span_ms}};
+                                       {"work_ms", stage.work_ms.p50},
+                                       {"span_ms", stage.span_ms.p50}};
   }
   const Quantiles& tick = report.tick_ms;
-  const Json json{
+  Json json{
       {"tick_ms", {{"mean", tick.mean}, {"p50", tick.p50}, {"p99", tick.p99}, {"max", tick.max}}},
       {"stages", stages},
       {"threads", report.threads},
+      {"ticks_per_minute", report.ticks_per_minute()},
       {"work_ms", report.work_ms},
       {"span_ms", report.span_ms},
       {"wait_ms", report.wait_ms},
@@ -96,20 +119,23 @@ std::string to_json(const BenchReport& report) {
       {"blasts", report.tally.blasts},
       {"tiles_rebuilt", report.tally.tiles_rebuilt},
       {"bytes_published", report.bytes_published},
+      {"encode_ms", encode_ms(report)},
       {"state_hash", fmt::format("{:016x}", report.state_hash)},
       {"peak_rss_mb", report.peak_rss_mb}};
-  return json.dump() + "\n";
+  if (report.reception) json["viewer"] = to_json(*report.reception);
+  return json;
 }
 
 std::string to_table(const BenchReport& report) {
   std::string text =
-      fmt::format("{:<10}{:>9}{:>9}{:>9}{:>9}\n", "ms", "p50", "p99", "work", "span");
+      fmt::format("{:<10}{:>9}{:>9}{:>9}{:>9}{:>9}\n", "ms", "mean", "p50", "p99", "work", "span");
   const auto add_row = [&](std::string_view name, const Quantiles& wall, double work, double span) {
-    text += fmt::format("{:<10}{:>9.3f}{:>9.3f}{:>9.3f}{:>9.3f}\n", name, wall.p50, wall.p99, work,
-                        span);
+    text += fmt::format("{:<10}{:>9.3f}{:>9.3f}{:>9.3f}{:>9.3f}{:>9.3f}\n", name, wall.mean,
+                        wall.p50, wall.p99, work, span);
   };
-  for (const StageReport& stage : report.stages)
-    add_row(stage.name, stage.wall_ms, stage.work_ms, stage.span_ms);
+  for (const StageReport& stage : report.stages) {
+    add_row(stage.name, stage.wall_ms, stage.work_ms.p50, stage.span_ms.p50);
+  }
   add_row("tick", report.tick_ms, report.work_ms, report.span_ms);
   text += fmt::format(
       "\nworst tick {:.3f} ms; barrier wait {:.3f} ms over {} threads; work over span {:.1f}\n",
@@ -118,9 +144,11 @@ std::string to_table(const BenchReport& report) {
       "at least {} enemies and {} awake bodies; {} shots, {} blasts, {} kills, {} tiles rebuilt\n",
       report.enemies_min, report.bodies_awake_min, report.tally.shots, report.tally.blasts,
       report.tally.kills, report.tally.tiles_rebuilt);
-  text += fmt::format("{} bytes published; peak memory {:.0f} MB; state hash {:016x}\n",
-                      report.bytes_published, report.peak_rss_mb, report.state_hash);
-  return text;
+  text += fmt::format("{} bytes published, with {:.3f} ms of work a snapshot\n",
+                      report.bytes_published, encode_ms(report));
+  if (report.reception) text += describe(*report.reception);
+  return text + fmt::format("peak memory {:.0f} MB; state hash {:016x}\n", report.peak_rss_mb,
+                            report.state_hash);
 }
 
 }  // namespace redoubt::app

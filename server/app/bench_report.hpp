@@ -1,13 +1,17 @@
-// Measures a scene tick by tick, and words the result as JSON or as a table.
+// What one run of `redoubt bench` measured, and its wording as JSON or as a table.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "server/app/bench_scene.hpp"
+#include "server/engine/timing.hpp"
+#include "server/game/state.hpp"
 
 namespace redoubt::app {
 
@@ -21,8 +25,19 @@ struct Quantiles {
 struct StageReport {
   std::string_view name;
   Quantiles wall_ms;
-  double work_ms = 0;  // medians
-  double span_ms = 0;
+  Quantiles work_ms;
+  Quantiles span_ms;
+};
+
+// What one viewer was sent since it joined, its first whole frames included.
+struct Reception {
+  std::uint64_t snapshots = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t enemy_updates = 0;  // positions that the snapshots refreshed
+  std::uint64_t desyncs = 0;
+  Tick ticks = 0;
+  // The furthest along the ground that a decoded soldier stood from the true one, if any was seen.
+  std::optional<float> worst_error_m;
 };
 
 struct BenchReport {
@@ -37,18 +52,20 @@ struct BenchReport {
   std::size_t bodies_awake_min = 0;
   game::Tally tally;  // over the measured ticks
   std::uint64_t bytes_published = 0;
+  std::optional<Reception> reception;
   std::uint64_t state_hash = 0;
   double peak_rss_mb = 0;
+
+  [[nodiscard]] double ticks_per_minute() const { return 60'000 / tick_ms.mean; }
 };
 
-// Only a trace needs each task, and a long run has millions.
-enum class Keep : std::uint8_t { totals, tasks };
+[[nodiscard]] double to_ms(engine::Duration duration);
+// There must be at least one value.
+[[nodiscard]] Quantiles quantiles_of(std::vector<double> values);
+// A report with only its times filled in.
+[[nodiscard]] BenchReport summarise(std::span<const engine::TickTiming> ticks, int threads);
 
-// Runs the ticks flat out in the caller's pool. `timings` gets one for each.
-[[nodiscard]] BenchReport measure(Scene& scene, Tick ticks, const engine::Schedule& schedule,
-                                  int threads, std::vector<engine::TickTiming>& timings, Keep keep);
-
-[[nodiscard]] std::string to_json(const BenchReport& report);
+[[nodiscard]] nlohmann::ordered_json to_json(const BenchReport& report);
 [[nodiscard]] std::string to_table(const BenchReport& report);
 
 }  // namespace redoubt::app

@@ -2,4 +2,4 @@ redoubt_tests(rules SOURCES rules_file_test.cpp LINK Redoubt::game)
 redoubt_tests(game
   SOURCES battle_test.cpp building_test.cpp determinism_test.cpp horde_test.cpp
           kernels_test.cpp trial.cpp
-  LINK Redoubt::bench hwy::hwy)
+  LINK Redoubt::scenes hwy::hwy)
