@@ -7,3 +7,5 @@ redoubt_module(loadtest
 add_executable(redoubt-loadtest main.cpp)
 target_compile_definitions(redoubt-loadtest PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(redoubt-loadtest PRIVATE Redoubt::loadtest CLI11::CLI11)
+
+add_subdirectory(baseline)

@@ -1,0 +1,6 @@
+add_executable(redoubt-baseline horde.cpp main.cpp stacks.cpp stock_crowd.cpp stock_world.cpp)
+target_compile_definitions(redoubt-baseline PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
+target_include_directories(redoubt-baseline SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(redoubt-baseline PRIVATE
+  Redoubt::bench CLI11::CLI11 Recast::DetourCrowd Recast::Detour Recast::Recast
+  ${BULLET_DYNAMICS_LIBRARY} ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
