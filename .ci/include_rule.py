@@ -1,9 +1,11 @@
 """Checks that modules import one way, and that each big library stays inside its own module."""
 
 import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 # A module may include those listed here, and whatever they may.
-IMPORTS = {
+IMPORTS: dict[str, list[str]] = {
     "shared/core": [],
     "shared/platform": ["shared/core"],
     "protocol": ["shared/core"],
@@ -46,15 +48,15 @@ OUTSIDE_WORLD = (
 EXEMPT = ("tests/", "loadtest/baseline/")
 
 
-def module_of(path):
+def module_of(path: str) -> str | None:
     return next((module for module in IMPORTS if path.startswith(module + "/")), None)
 
 
-def reachable(module):
+def reachable(module: str) -> set[str]:
     return {module}.union(*map(reachable, IMPORTS[module]))
 
 
-def objection(module, header, quoted):
+def objection(module: str, header: str, quoted: bool) -> str | None:
     """Why the module may not include the header, or None if it may."""
     for name, home, headers in LIBRARIES:
         if re.fullmatch(headers, header):
@@ -69,7 +71,7 @@ def objection(module, header, quoted):
     return None
 
 
-def violations(path, text):
+def violations(path: str, text: str) -> Iterator[str]:
     if path.startswith(EXEMPT):
         return
     module = module_of(path)
@@ -78,12 +80,11 @@ def violations(path, text):
         return
     for number, line in enumerate(text.splitlines(), 1):
         include = re.match(r'\s*#\s*include\s*([<"])([^>"]+)', line)
-        reason = include and objection(module, include[2], include[1] == '"')
-        if reason:
+        if include and (reason := objection(module, include[2], include[1] == '"')):
             yield f"{path}:{number}: {include[2]}: {reason}"
 
 
-def check(root, files):
+def check(root: Path, files: Iterable[Path]) -> bool:
     clean = True
     for file in files:
         for violation in violations(file.as_posix(), (root / file).read_text(encoding="utf-8")):

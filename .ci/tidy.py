@@ -15,33 +15,43 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypedDict
 
 TIDY = "clang-tidy-19"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "redoubt/clang-tidy"
 
 
-def output_of(command, folder=None):
+class Entry(TypedDict):
+    """How one source is compiled, from compile_commands.json."""
+
+    directory: str
+    command: str
+    file: str
+
+
+def output_of(command: list[str], folder: str | None = None) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
 
 
 @functools.cache
-def digest_of(path):
+def digest_of(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @functools.cache
-def tool_version():
-    return re.search(r"version \S+", output_of([TIDY, "--version"]).stdout)[0]
+def tool_version() -> str:
+    return " ".join(re.findall(r"version \S+", output_of([TIDY, "--version"]).stdout))
 
 
-def compiler_arguments(entry):
+def compiler_arguments(entry: Entry) -> list[str]:
     """The compile command without its output, or -Werror: warnings are the compiler's job."""
     words = shlex.split(entry["command"])
     output = words.index("-o")
-    return [word for word in words[:output] + words[output + 2 :] if word not in ("-c", "-Werror")]
+    del words[output : output + 2]
+    return [word for word in words if word not in ("-c", "-Werror")]
 
 
-def cache_key(root, entry):
+def cache_key(root: Path, entry: Entry) -> str | None:
     """None if the source cannot be preprocessed, which clang-tidy will explain."""
     arguments = compiler_arguments(entry)
     rule = output_of([*arguments, "-M", "-MT", "source"], entry["directory"])
@@ -56,7 +66,7 @@ def cache_key(root, entry):
     return hashlib.sha256("\n".join(facts).replace(str(root), "").encode()).hexdigest()
 
 
-def check_source(root, entry):
+def check_source(root: Path, entry: Entry) -> bool:
     key = cache_key(root, entry)
     if key and (CACHE / key).exists():
         return True
@@ -70,7 +80,7 @@ def check_source(root, entry):
     return result.returncode == 0
 
 
-def sources_for(root, files, compiled):
+def sources_for(root: Path, files: list[Path], compiled: list[Path]) -> list[Path]:
     """The sources among the files. A header is checked through a source that includes it."""
     sources = [root / file for file in files if file.suffix == ".cpp"]
     texts = {source: source.read_text(encoding="utf-8") for source in compiled}
@@ -81,10 +91,10 @@ def sources_for(root, files, compiled):
     return sources
 
 
-def check(root, build, files, jobs):
-    database = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
+def check(root: Path, build: Path, files: list[Path], jobs: int) -> bool:
+    database: list[Entry] = json.loads((build / "compile_commands.json").read_bytes())
     entries = {Path(entry["file"]): entry for entry in database}
-    compiled = [source for source in entries if not source.is_relative_to(build) and source.exists()]
+    compiled = [file for file in entries if not file.is_relative_to(build) and file.exists()]
     sources = sources_for(root, files, compiled)
     unbuilt = [source for source in sources if source not in entries]
     for source in unbuilt:
