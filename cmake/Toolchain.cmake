@@ -20,6 +20,14 @@ else()
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${REDOUBT_WERROR})
 
+set(REDOUBT_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
+if(REDOUBT_SANITIZE)
+  # A report needs only line tables, and -O1 compiles much sooner and runs nearly as fast.
+  add_compile_options(-fsanitize=${REDOUBT_SANITIZE} -fno-sanitize-recover=all
+                      -O1 -g1 -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${REDOUBT_SANITIZE})
+endif()
+
 find_program(REDOUBT_CCACHE ccache)
 if(REDOUBT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths taken relative to the checkout, every clone shares one cache.

@@ -3,3 +3,9 @@ redoubt_tests(serve SOURCES settings_test.cpp LINK Redoubt::serve)
 redoubt_tests(bench SOURCES bench_sweep_test.cpp bench_test.cpp LINK Redoubt::bench Redoubt::platform)
 target_compile_definitions(bench_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
 add_dependencies(bench_tests redoubt redoubt-baseline)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME bench.figures
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/bench_figures_test.py")
+set_tests_properties(bench.figures PROPERTIES
+  ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/loadtest/figures")

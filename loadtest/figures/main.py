@@ -1,0 +1,88 @@
+"""Measures the figures of docs/performance.md, each beside its baseline.
+
+The exit status is 1 if a run fails or a figure misses its target.
+"""
+
+import argparse
+import os
+import platform
+import re
+import sys
+import time
+from pathlib import Path
+
+from runs import ROOT, RunFailed, Runner
+from sections import SECTIONS
+from tables import NoRegion, replace_region
+
+PAGE = ROOT / "docs/performance.md"
+SCRATCH = Path("build/figures")
+
+
+def hardware() -> str:
+    about = Path("/proc/cpuinfo").read_text(encoding="utf-8")
+    model = re.search(r"^model name\s*: (.*)", about, re.MULTILINE)
+    virtual = " virtual" if " hypervisor" in about else ""
+    memory_gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (
+        f"Measured on {len(os.sched_getaffinity(0))}{virtual} cores of "
+        f"{model[1] if model else platform.machine()}, with {memory_gib:.0f} GiB of memory, "
+        f"under {platform.freedesktop_os_release()['PRETTY_NAME']}."
+    )
+
+
+def method(runner: Runner) -> str:
+    commands = "\n".join(runner.commands)
+    summary = f"<summary>Commands; rounds: {runner.rounds}</summary>"
+    return f"<details>{summary}\n\n```sh\n{commands}\n```\n\n</details>"
+
+
+def write(region: str, text: str) -> None:
+    page = replace_region(PAGE.read_text(encoding="utf-8"), region, text)
+    PAGE.write_text(page, encoding="utf-8")
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (all)")
+    parser.add_argument("--write", action="store_true", help="rewrite the page and its charts")
+    parser.add_argument("--short", action="store_true", help="one round of at most 30 ticks a run")
+    options = parser.parse_args()
+    for name in options.sections:
+        if name not in SECTIONS:
+            parser.error(f"{name!r} is not a section; choose from {', '.join(SECTIONS)}")
+    return options
+
+
+def measure(options: argparse.Namespace) -> int:
+    """Returns how many targets were missed."""
+    rounds, most_ticks = (1, 30) if options.short else (3, sys.maxsize)
+    images = Path("docs/images") if options.write else SCRATCH
+    (ROOT / SCRATCH).mkdir(exist_ok=True)
+    print(hardware(), flush=True)
+    missed = 0
+    for name in options.sections or SECTIONS:
+        runner = Runner(rounds, most_ticks, images)
+        findings = SECTIONS[name](runner)
+        missed += sum(figure.missed for figure in findings.figures)
+        print(f"\n## {name}\n\n{findings.markdown()}\n", flush=True)
+        if options.write:
+            write("hardware", hardware())
+            write(name, f"{findings.markdown()}\n\n{method(runner)}\n")
+    return missed
+
+
+def main() -> int:
+    options = parse_options()
+    start = time.monotonic()
+    try:
+        missed = measure(options)
+    except (RunFailed, NoRegion, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 1
+    print(f"bench: {time.monotonic() - start:.0f} s; targets missed: {missed}", file=sys.stderr)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
