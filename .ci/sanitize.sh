@@ -25,8 +25,8 @@ fetch_source() {
     -o "Dir::Etc::SourceParts=$folder/parts" -o "Dir::State::Lists=$folder/lists"
     -o "Dir::Cache=$folder")
   "${apt[@]}" update || say "the source lists could not all be fetched; trying those that were"
-  (cd "$folder" && "${apt[@]}" source --download-only "$package")
-  dpkg-source --extract "$folder/$package"_*.dsc "$folder/source"
+  (cd "$folder" && "${apt[@]}" source "$package")
+  mv "$folder/$package"-*/ "$folder/source"
 }
 
 # ThreadSanitizer cannot see the synchronisation inside Debian's oneTBB, and reports hundreds of
