@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "shared/core/random.hpp"
 
@@ -20,15 +21,22 @@ bool conflict(const Declaration& a, const Declaration& b) {
 }  // namespace
 
 Graph derive_graph(const std::vector<Declaration>& stages) {
+  std::vector<std::size_t> order(stages.size());
+  std::iota(order.begin(), order.end(), 0);
+  return derive_graph(stages, order);
+}
+
+Graph derive_graph(const std::vector<Declaration>& stages, std::span<const std::size_t> order) {
   Graph graph(stages.size());
   std::vector waits_for(stages.size(), std::vector<bool>(stages.size()));
-  for (std::size_t later = 0; later < stages.size(); ++later) {
-    graph[later].name = stages[later].name;
+  for (std::size_t later = 0; later < order.size(); ++later) {
+    graph[order[later]].name = stages[order[later]].name;
     // Nearest first, so that an edge is left out when a longer path already implies it.
     for (std::size_t earlier = later; earlier-- > 0;) {
-      if (waits_for[later][earlier] || !conflict(stages[earlier], stages[later])) continue;
-      graph[later].after.push_back(earlier);
-      graph[earlier].before.push_back(later);
+      if (waits_for[later][earlier] || !conflict(stages[order[earlier]], stages[order[later]]))
+        continue;
+      graph[order[later]].after.push_back(order[earlier]);
+      graph[order[earlier]].before.push_back(order[later]);
       for (std::size_t i = 0; i < earlier; ++i) {
         if (waits_for[earlier][i]) waits_for[later][i] = true;
       }

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
+
 #include <string_view>
 #include <vector>
 
@@ -23,6 +25,9 @@ using Graph = std::vector<Node>;
 // Two stages conflict if one writes what the other touches (Bernstein's conditions). Conflicting
 // stages keep their list order; all others are free to overlap.
 [[nodiscard]] Graph derive_graph(const std::vector<Declaration>& stages);
+// The same, as if the list were in this order of positions.
+[[nodiscard]] Graph derive_graph(const std::vector<Declaration>& stages,
+                                 std::span<const std::size_t> order);
 
 // One of the orders that the graph allows, picked by the seed.
 [[nodiscard]] std::vector<std::size_t> shuffled_order(const Graph& graph, std::uint64_t seed);

@@ -23,6 +23,11 @@ struct StageTiming {
   Duration work{};  // the sum of its tasks
   Duration span{};  // its longest chain of tasks: what it would take on endless threads
   std::vector<TaskTiming> tasks;
+
+  void clear() {
+    wall = work = span = {};
+    tasks.clear();
+  }
 };
 
 struct TickTiming {

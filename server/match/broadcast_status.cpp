@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "protocol/finish.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::match {
@@ -55,8 +54,8 @@ void StatusFeed::capture_structures(std::span<const game::Structure> structures)
   for (; old != previous_.cend(); ++old) removed_.push_back(old->id());
 }
 
-SharedMessage StatusFeed::snapshot(bool all_structures,
-                                   std::span<const std::uint8_t> regions) const {
+void StatusFeed::write_snapshot(bool all_structures, std::span<const std::uint8_t> regions,
+                                std::vector<std::uint8_t>& message) const {
   thread_local flatbuffers::FlatBufferBuilder builder;
   builder.Clear();
   // Empty lists are left out.
@@ -70,7 +69,11 @@ SharedMessage StatusFeed::snapshot(bool all_structures,
       static_cast<std::uint16_t>(std::min<std::uint32_t>(progress_.wave, UINT16_MAX)),
       progress_.base_health, enemies_alive_, score_list, all_structures, structure_list,
       removed_list, region_list);
-  return wire::finish_server_message(builder, snapshot);
+  builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Snapshot, snapshot.Union()));
+  const auto bytes = builder.GetBufferSpan();
+  message.clear();
+  if (bytes.size() > message.capacity()) message.reserve(2 * bytes.size());
+  message.insert(message.end(), bytes.begin(), bytes.end());
 }
 
 }  // namespace redoubt::match

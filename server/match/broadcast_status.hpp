@@ -19,8 +19,8 @@ class StatusFeed {
   // Copies the status, and notes which structures differ from the last copy's.
   void capture(const game::Scene& scene);
   // A finished Snapshot. A viewer that missed the one before needs all structures.
-  [[nodiscard]] SharedMessage snapshot(bool all_structures,
-                                       std::span<const std::uint8_t> regions) const;
+  void write_snapshot(bool all_structures, std::span<const std::uint8_t> regions,
+                      std::vector<std::uint8_t>& message) const;
 
  private:
   void capture_structures(std::span<const game::Structure> structures);

@@ -1,6 +1,7 @@
 #include "server/match/broadcaster.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <optional>
 #include <span>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "server/match/broadcast_plan.hpp"
 #include "server/match/broadcast_regions.hpp"
 #include "server/match/broadcast_status.hpp"
+#include "server/match/message_pool.hpp"
 #include "shared/core/check.hpp"
 #include "shared/core/hash.hpp"
 
@@ -31,7 +33,7 @@ struct Recipient {
 // Recipients of one message.
 struct Audience {
   std::span<const Recipient> members;
-  std::uint64_t bytes_sent = 0;
+  MessagePool::Buffer message;
 
   [[nodiscard]] const Viewer& first() const { return *members.front().viewer; }
 };
@@ -43,22 +45,30 @@ bool get_the_same(const Viewer& a, const Viewer& b) {
 }  // namespace
 
 struct Broadcaster::Parts {
+  // Whoever moves it off `captured` has the viewers and encoders to itself until it is `empty`.
+  enum class Tray : std::uint32_t { empty, captured, publishing };
+
+  Parts(const game::Level& level, const game::Rules& rules)
+      : grid(level.grid), status(rules), regions(level) {}
+
   PartitionGrid grid;
   StatusFeed status;
   RegionFeed regions;
   std::vector<Viewer> viewers;  // by id
   ViewerId last_viewer = 0;
-  std::uint64_t bytes_published = 0;
+  std::atomic<std::uint64_t> bytes_published = 0;
+  std::atomic<Tray> tray = Tray::empty;
+  MessagePool messages;
 
   std::optional<Tick> last_snapshot;
   bool beat = false;
   std::vector<Recipient> recipients;
-  std::vector<Audience> audiences;  // empty unless a capture awaits publishing
+  std::vector<Audience> audiences;
 
   std::vector<Viewer>::iterator find(ViewerId id);
   void list_recipients();
   void form_audiences();
-  void send_to(Audience& audience) const;
+  void send_to(Audience& audience);
 };
 
 std::vector<Viewer>::iterator Broadcaster::Parts::find(ViewerId id) {
@@ -81,6 +91,7 @@ void Broadcaster::Parts::list_recipients() {
 }
 
 void Broadcaster::Parts::form_audiences() {
+  audiences.clear();
   for (auto& [key, viewer] : recipients) {
     key = hash_bytes(std::as_bytes(viewer->plan.picks())) + (viewer->restarts ? 1 : 0);
   }
@@ -89,39 +100,42 @@ void Broadcaster::Parts::form_audiences() {
     const auto last = std::find_if(first + 1, recipients.end(), [&](const Recipient& other) {
       return other.key != first->key || !get_the_same(*first->viewer, *other.viewer);
     });
-    audiences.push_back({.members = {first, last}});
+    audiences.push_back({{first, last}, messages.take()});
     first = last;
   }
 }
 
-void Broadcaster::Parts::send_to(Audience& audience) const {
+void Broadcaster::Parts::send_to(Audience& audience) {
   thread_local replication::Bytes records;
   const bool restart = audience.first().restarts;
   const std::size_t steady_bytes =
       regions.write(audience.first().plan.picks(), {.beat = beat, .restart = restart}, records);
-  const SharedMessage message = status.snapshot(restart, records);
+  status.write_snapshot(restart, records, *audience.message);
+  const SharedMessage message = std::move(audience.message);
   for (const auto& [key, viewer] : audience.members) {
     viewer->outlet->send(message);
     viewer->plan.settle(message->size(), steady_bytes);
     viewer->restarts = false;
   }
-  audience.bytes_sent = message->size() * audience.members.size();
+  bytes_published += message->size() * audience.members.size();
 }
 
 Broadcaster::Broadcaster(const game::Level& level, const game::Rules& rules)
-    : parts_(std::make_unique<Parts>(Parts{level.grid, StatusFeed(rules), RegionFeed(level)})) {}
+    : parts_(std::make_unique<Parts>(level, rules)) {}
 
 Broadcaster::~Broadcaster() = default;
 
 ViewerId Broadcaster::add_viewer(Outlet& outlet, std::size_t bytes_per_second) {
-  REDOUBT_CHECK(parts_->audiences.empty());
+  flush();
+  parts_->messages.plan_for(parts_->viewers.size() + 1);
   parts_->viewers.push_back({++parts_->last_viewer, &outlet, Plan(parts_->grid, bytes_per_second)});
   return parts_->last_viewer;
 }
 
 void Broadcaster::remove_viewer(ViewerId viewer) {
-  REDOUBT_CHECK(parts_->audiences.empty());
+  flush();
   parts_->viewers.erase(parts_->find(viewer));
+  parts_->messages.plan_for(parts_->viewers.size());
 }
 
 void Broadcaster::set_view(ViewerId viewer, View view) { parts_->find(viewer)->plan.look_at(view); }
@@ -130,11 +144,11 @@ std::uint64_t Broadcaster::bytes_published() const { return parts_->bytes_publis
 
 void Broadcaster::capture(const game::Scene& scene, Fork& fork) {
   Parts& parts = *parts_;
-  REDOUBT_CHECK(parts.audiences.empty());
+
   const Tick tick = scene.progress.tick;
   if (tick == parts.last_snapshot) return;
   if (!parts.viewers.empty()) parts.regions.keep_events(scene);
-  if (tick % replication::kTicksPerSnapshot != 0) return;
+  if (tick % replication::kTicksPerSnapshot != 0 || parts.tray != Parts::Tray::empty) return;
 
   const auto beat_of = [](Tick t) { return t / replication::kTicksPerBeat; };
   parts.beat = !parts.last_snapshot || beat_of(tick) != beat_of(*parts.last_snapshot);
@@ -154,15 +168,23 @@ void Broadcaster::capture(const game::Scene& scene, Fork& fork) {
     parts.regions.demand(audience.first().plan.picks());
   }
   parts.regions.capture(scene, parts.beat, fork);
+  if (!parts.audiences.empty()) parts.tray = Parts::Tray::captured;
 }
 
 void Broadcaster::publish(Fork& fork) {
   Parts& parts = *parts_;
-  if (parts.audiences.empty()) return;
+  Parts::Tray expected = Parts::Tray::captured;
+  if (!parts.tray.compare_exchange_strong(expected, Parts::Tray::publishing)) return;
   parts.regions.encode(fork);
   fork.each(parts.audiences.size(), [&](std::size_t i) { parts.send_to(parts.audiences[i]); });
-  for (const Audience& audience : parts.audiences) parts.bytes_published += audience.bytes_sent;
-  parts.audiences.clear();
+  parts.tray = Parts::Tray::empty;
+  parts.tray.notify_all();
+}
+
+void Broadcaster::flush() {
+  SerialFork fork;
+  publish(fork);
+  parts_->tray.wait(Parts::Tray::publishing);
 }
 
 }  // namespace redoubt::match

@@ -57,12 +57,17 @@ class Broadcaster final : public game::Publisher {
   // The size of all messages sent so far, counted once for each viewer that got them.
   [[nodiscard]] std::uint64_t bytes_published() const;
 
-  // Call both on every tick. Those with an even number yield a snapshot.
+  // Call both for every tick. One with an even number yields a snapshot, unless the last is still
+  // unpublished. Any thread may publish at any time.
   void capture(const game::Scene& scene, Fork& fork) override;
   void publish(Fork& fork) override;
 
  private:
   struct Parts;
+
+  // Returns once no capture awaits publishing.
+  void flush();
+
   std::unique_ptr<Parts> parts_;
 };
 

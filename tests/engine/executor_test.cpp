@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <barrier>
 #include <latch>
 #include <numeric>
 #include <set>
@@ -98,7 +99,8 @@ TEST(Stage, IsHandedItsReadsAsConst) {
 }
 
 TEST(Executor, EveryScheduleGivesTheResultOfRunningTheListInOrder) {
-  const std::vector<Stage<World>> stages = diamond();
+  std::vector<Stage<World>> stages = diamond();
+  stages.push_back(stage("publish", [] {}, reads<>, writes<>));
   World expected;
   SerialFork fork;
   for (int tick = 0; tick < 20; ++tick) {
@@ -130,6 +132,51 @@ TEST(Executor, IndependentStagesRunAtTheSameTime) {
   Executor executor(stages, world);
   Pool(2).run([&] { executor.run(kForkJoin); });
   EXPECT_EQ(world.get<Left>().values[0] + world.get<Right>().values[0], 2);
+}
+
+TEST(Executor, APipelinePublishesOneTickWhileTheNextRuns) {
+  std::barrier both(2);
+  std::vector<int> published;
+  const auto simulate = [&](Seed& seed) {
+    both.arrive_and_wait();
+    ++seed.value;
+  };
+  const auto capture = [](const Seed& seed, Total& copy) { copy.value = seed.value; };
+  const auto publish = [&](const Total& copy) {
+    both.arrive_and_wait();
+    published.push_back(static_cast<int>(copy.value));
+  };
+  const std::vector stages{stage("simulate", simulate, reads<>, writes<Seed>),
+                           stage("capture", capture, reads<Seed>, writes<Total>),
+                           stage("publish", publish, reads<Total>, writes<>)};
+  World world;
+  world.get<Seed>().value = 0;
+  Executor executor(stages, world);
+  Pool(2).run([&] {
+    for (int tick = 0; tick < 3; ++tick) executor.run(find_schedule("pipeline").value());
+  });
+  EXPECT_THAT(published, ElementsAre(0, 1, 2));
+}
+
+TEST(Executor, UnderAsyncNoTickWaitsForThePublisher) {
+  std::latch ticks_done(1);
+  int published = 0;
+  const auto publish = [&] {
+    ticks_done.wait();
+    ++published;
+  };
+  const std::vector stages{
+      stage(
+          "simulate", [](Total& total) { ++total.value; }, reads<>, writes<Total>),
+      stage("publish", publish, reads<>, writes<>)};
+  World world;
+  {
+    Executor executor(stages, world);
+    for (int tick = 0; tick < 5; ++tick) executor.run(find_schedule("async").value());
+    ticks_done.count_down();
+  }
+  EXPECT_EQ(world.get<Total>().value, 5);
+  EXPECT_EQ(published, 1);
 }
 
 TEST(Executor, AForksTasksRunOnDifferentWorkers) {
