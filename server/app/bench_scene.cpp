@@ -16,8 +16,10 @@ namespace {
 constexpr float kSmallestFieldM = 512;
 constexpr float kEnemiesPerM2 = 0.4F;
 constexpr float kEnemiesInView = 10'000;
-// Long enough for the towers to be built and for the first shells to land.
-constexpr Tick kSiegeWarmUpTicks = 3 * kTicksPerSecond;
+// Towers go up over this long, as players would build them, so they do not all fire in one tick.
+constexpr Tick kBuildingTicks = to_ticks(2.4F);
+// Long enough for the last of them to land its first shell.
+constexpr Tick kSiegeWarmUpTicks = to_ticks(5);
 
 float field_side_m(std::uint32_t enemies) {
   const float partitions =
@@ -89,7 +91,9 @@ std::span<const game::Command> Defender::next_commands(const game::Game& game) {
 
   commands_.clear();
   if (sequence_ == 0) order(game::Join{});
-  for (std::size_t towers = structures.size() - walls; towers < towers_;) {
+  const std::size_t due = std::min<std::size_t>(
+      towers_, std::size_t{towers_} * (game.state().progress.tick + 1) / kBuildingTicks);
+  for (std::size_t towers = structures.size() - walls; towers < due;) {
     const auto kind = static_cast<KindId>(random_.below(static_cast<std::uint32_t>(kinds.size())));
     if (kind == wall) continue;
     build_somewhere(level, kind);

@@ -11,7 +11,9 @@ namespace redoubt::engine {
 template <class Message>
 class Outbox {
  public:
-  explicit Outbox(std::size_t partitions) : boxes_(partitions) {}
+  explicit Outbox(std::size_t partitions) : boxes_(partitions) {
+    for (Box& box : boxes_) box.messages.reserve(kUsualMessages);
+  }
 
   [[nodiscard]] std::vector<Message>& of(std::size_t partition) {
     return boxes_[partition].messages;
@@ -34,6 +36,8 @@ class Outbox {
   }
 
  private:
+  static constexpr std::size_t kUsualMessages = 16;
+
   struct alignas(64) Box {  // a cache line to itself
     std::vector<Message> messages;
   };

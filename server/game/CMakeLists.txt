@@ -3,7 +3,7 @@ redoubt_module(game
           tick.cpp world.cpp
           march/contact.cpp march/crowd.cpp march/kernels.cpp march/lone_walk.cpp march/rim.cpp
           stages/ai.cpp stages/combat.cpp stages/commands.cpp stages/commit.cpp stages/handover.cpp
-          stages/index.cpp stages/navmesh.cpp stages/physics.cpp stages/publish.cpp
+          stages/index.cpp stages/lanes.cpp stages/navmesh.cpp stages/physics.cpp stages/publish.cpp
           stages/routes.cpp stages/score.cpp stages/siege.cpp stages/towers.cpp stages/vehicles.cpp
           stages/waves.cpp
   PUBLIC Redoubt::core Redoubt::engine Redoubt::nav Redoubt::physics

@@ -20,6 +20,7 @@ struct BySize {
 };
 
 using Routes = BySize<nav::Routes>;
+using Carvers = BySize<nav::Carver>;
 using Routers = BySize<nav::Router>;
 using Obstacles = BySize<std::vector<nav::Obstacle>>;
 

@@ -25,7 +25,7 @@ bool fits(const Troop& troop, const Rules& rules) {
     return ((columns.size() == troop.size()) && ...);
   };
   return as_long(troop.kind, troop.x, troop.y, troop.z, troop.vx, troop.vz, troop.health,
-                 troop.max_health, troop.polygon) &&
+                 troop.max_health, troop.polygon, troop.jostled) &&
          std::ranges::all_of(troop.kind, [&](KindId kind) { return kind < rules.enemies.size(); });
 }
 

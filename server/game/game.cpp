@@ -87,8 +87,8 @@ Census Game::census() const {
 
 std::uint64_t Game::state_hash() const {
   const World& world = parts_->world;
-  return hash_of(world.state, world.routers.foot.record(world.routes.foot),
-                 world.routers.vehicle.record(world.routes.vehicle));
+  const auto [foot, vehicle] = world.record_routes();
+  return hash_of(world.state, foot, vehicle);
 }
 
 bool Game::is_small() const {
@@ -101,8 +101,8 @@ bool Game::is_small() const {
 Checkpoint Game::save() {
   World& world = parts_->world;
   world.simulation.reset();
-  return {world.state, world.routers.foot.record(world.routes.foot),
-          world.routers.vehicle.record(world.routes.vehicle)};
+  auto [foot, vehicle] = world.record_routes();
+  return {world.state, std::move(foot), std::move(vehicle)};
 }
 
 Result<> Game::restore(Checkpoint checkpoint) {
@@ -110,9 +110,7 @@ Result<> Game::restore(Checkpoint checkpoint) {
   if (Result<> fit = check_fit(checkpoint, world.setup); !fit) return fit;
   world.state = std::move(checkpoint.state);
   world.simulation.reset();
-  SerialFork fork;
-  world.routers.foot.restore(checkpoint.foot_routes, world.routes.foot, fork);
-  world.routers.vehicle.restore(checkpoint.vehicle_routes, world.routes.vehicle, fork);
+  world.restore_routes(checkpoint.foot_routes, checkpoint.vehicle_routes);
   for (PartitionId id = 0; id < world.partitions; ++id) {
     forget_wrong_polygons(world.state.horde.troops[id], world.routes.foot.mesh.tile(id));
   }

@@ -3,7 +3,8 @@
 namespace redoubt::game {
 
 Soldier Troop::row(std::size_t i) const {
-  return {id[i], kind[i], position(i), {vx[i], vz[i]}, health[i], max_health[i], polygon[i]};
+  return {id[i],     kind[i],       position(i), {vx[i], vz[i]},
+          health[i], max_health[i], polygon[i],  jostled[i] != 0};
 }
 
 void Troop::add(const Soldier& soldier) {
@@ -17,13 +18,14 @@ void Troop::add(const Soldier& soldier) {
   health.push_back(soldier.health);
   max_health.push_back(soldier.max_health);
   polygon.push_back(soldier.polygon);
+  jostled.push_back(soldier.jostled ? 1 : 0);
 }
 
 void Troop::remove(std::size_t i) {
   const auto close_gap = [i](auto&... columns) {
     ((columns[i] = columns.back(), columns.pop_back()), ...);
   };
-  close_gap(id, kind, x, y, z, vx, vz, health, max_health, polygon);
+  close_gap(id, kind, x, y, z, vx, vz, health, max_health, polygon, jostled);
 }
 
 std::size_t Horde::size() const {

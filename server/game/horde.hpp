@@ -22,6 +22,7 @@ struct Soldier {
   float health = 0;
   float max_health = 0;
   std::uint16_t polygon = kLost;  // in its partition's tile of the navmesh
+  bool jostled = false;  // since it last steered. Only then can it be pushed back along its route
 };
 
 // The soldiers of one partition, in no particular order. One may stand a few millimetres over the
@@ -33,6 +34,7 @@ struct alignas(64) Troop {
   std::vector<float> vx, vz;
   std::vector<float> health, max_health;
   std::vector<std::uint16_t> polygon;
+  std::vector<std::uint8_t> jostled;
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
   [[nodiscard]] Vec3 position(std::size_t i) const { return {x[i], y[i], z[i]}; }

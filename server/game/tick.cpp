@@ -18,7 +18,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
     stage("index",    index_world,     reads<Setup, Progress, Structures, Bodies, Routes>,
                                        writes<Sites, Traffic, Obstacles>),
 
-    // Three chains that run side by side, each looking only at the index for the others' data.
+    // Chains that run side by side, each looking only at the index for the others' data.
     stage("towers",   aim_towers,      reads<Setup, Progress, Sites, Traffic, Horde>,
                                        writes<TowerShots>),
     stage("ai",       march_horde,     reads<Setup, Progress, Routes, Sites, Traffic>,
@@ -28,7 +28,9 @@ const std::vector<engine::Stage<World>>& tick_stages() {
     stage("physics",  step_bodies,     reads<Sites>,
                                        writes<Bodies, Simulation>),
     stage("navmesh",  rebuild_tiles,   reads<Obstacles>,
-                                       writes<Routers, Tally>),
+                                       writes<Carvers, Tally>),
+    stage("lanes",    update_lanes,    reads<Obstacles>,
+                                       writes<Lanes>),
     stage("routes",   solve_routes,    reads<>,
                                        writes<Routers>),
 
@@ -38,7 +40,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
                                        writes<Structures, Events>),
     stage("commit",   commit_bodies,   reads<Setup, Progress, Routes, TowerShots, Throws>,
                                        writes<Bodies, Horde, Ids, Casualties>),
-    stage("handover", hand_over,       reads<Setup>,
+    stage("handover", hand_over,       reads<Setup, Carvers>,
                                        writes<Horde, Departures, Migrants, Routers, Routes>),
     stage("score",    keep_score,      reads<Setup, Casualties, Harm, TowerShots>,
                                        writes<Progress, Players, Tally, Events>),

@@ -23,17 +23,28 @@ Lanes make_lanes(const Level& level, const Rules& rules) {
 
 World::World(Setup match_setup, Publisher* publisher)
     : setup(std::move(match_setup)),
-      routers{nav::Router(setup.level->foot_nav, setup.level->base),
-              nav::Router(setup.level->vehicle_nav, setup.level->vehicle_goal)},
+      carvers{nav::Carver(setup.level->foot_nav, nav::Cut::detour),
+              nav::Carver(setup.level->vehicle_nav, nav::Cut::detour)},
+      routers{nav::Router(setup.level->base), nav::Router(setup.level->vehicle_goal)},
       lanes(make_lanes(*setup.level, *setup.rules)),
       simulation(setup.level->scenery, {kShapes.begin(), kShapes.end()}, setup.physics_substeps),
       audience{publisher} {
   state.progress.phase = setup.load ? Phase::running : Phase::preparing;
   state.progress.base_health = setup.rules->base_health;
   state.horde.troops.resize(partitions);
-  SerialFork fork;
-  routers.foot.restore({}, routes.foot, fork);
-  routers.vehicle.restore({}, routes.vehicle, fork);
+  restore_routes({}, {});
+}
+
+BySize<nav::RouterRecord> World::record_routes() const {
+  return {routers.foot.record(carvers.foot, routes.foot),
+          routers.vehicle.record(carvers.vehicle, routes.vehicle)};
+}
+
+void World::restore_routes(const nav::RouterRecord& foot, const nav::RouterRecord& vehicle) {
+  routers.foot.restore(foot, carvers.foot, routes.foot);
+  routers.vehicle.restore(vehicle, carvers.vehicle, routes.vehicle);
+  lanes.foot.forget();
+  lanes.vehicle.forget();
 }
 
 }  // namespace redoubt::game

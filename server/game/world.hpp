@@ -20,12 +20,15 @@ struct Audience {
 struct World {
   World(Setup match_setup, Publisher* publisher);
 
+  [[nodiscard]] BySize<nav::RouterRecord> record_routes() const;
+  void restore_routes(const nav::RouterRecord& foot, const nav::RouterRecord& vehicle);
+
   template <class Data>
   Data& get() {
     return std::get<Data&>(
         std::tie(setup, state.progress, state.players, state.structures, state.horde, state.bodies,
-                 state.ids, state.tally, routes, routers, obstacles, lanes, simulation, sites,
-                 traffic, rims, inbox, verdicts, tower_shots, vehicle_shots, strikes, shoves,
+                 state.ids, state.tally, routes, carvers, routers, obstacles, lanes, simulation,
+                 sites, traffic, rims, inbox, verdicts, tower_shots, vehicle_shots, strikes, shoves,
                  casualties, departures, migrants, throws, harm, events, audience));
   }
 
@@ -34,6 +37,7 @@ struct World {
   State state;
 
   Routes routes;
+  Carvers carvers;
   Routers routers;
   Obstacles obstacles;
   Lanes lanes;

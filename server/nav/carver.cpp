@@ -19,9 +19,10 @@ Carver::Carver(std::shared_ptr<const Bake> bake, Cut cut)
     : bake_(std::move(bake)), cut_(cut), mesh_(bake_->mesh), own_(mesh_.grid().count()) {}
 
 void Carver::carve(std::span<const Obstacle> wanted, Fork& fork) {
-  find_changes(wanted);
-  obstacles_.assign(wanted.begin(), wanted.end());
+  find_changed_tiles(obstacles_, wanted, rebuilt_);
   if (rebuilt_.empty()) return;
+  obstacles_.assign(wanted.begin(), wanted.end());
+  find_tiles_to_relink();
 
   drafts_.resize(relinked_.size());
   std::ranges::generate(drafts_, [this] { return spare_tile(); });
@@ -46,26 +47,27 @@ void Carver::carve(std::span<const Obstacle> wanted, Fork& fork) {
             [&](std::size_t i) { link_tile(mesh_, relinked_[i], *own_[relinked_[i]]); });
 }
 
-void Carver::find_changes(std::span<const Obstacle> wanted) {
-  const PartitionGrid& grid = mesh_.grid();
-  rebuilt_.clear();
+void Carver::find_changed_tiles(std::span<const Obstacle> before, std::span<const Obstacle> after,
+                                std::vector<PartitionId>& tiles) const {
+  tiles.clear();
   const auto changed = [&](const Obstacle& obstacle) {
-    const Box box = padded(obstacle.box, bake_->agent);
-    grid.for_each_touching(flat(box.min), flat(box.max),
-                           [&](PartitionId id) { rebuilt_.push_back(id); });
+    for_each_tile_of(obstacle, [&](PartitionId id) { tiles.push_back(id); });
   };
-  auto old = obstacles_.cbegin();
-  for (const Obstacle& obstacle : wanted) {
-    while (old != obstacles_.cend() && old->id <= obstacle.id && *old != obstacle) changed(*old++);
-    if (old != obstacles_.cend() && old->id == obstacle.id) {
+  auto old = before.begin();
+  for (const Obstacle& obstacle : after) {
+    while (old != before.end() && old->id <= obstacle.id && *old != obstacle) changed(*old++);
+    if (old != before.end() && old->id == obstacle.id) {
       ++old;
     } else {
       changed(obstacle);
     }
   }
-  std::for_each(old, obstacles_.cend(), changed);
-  sort_and_drop_repeats(rebuilt_);
+  std::for_each(old, before.end(), changed);
+  sort_and_drop_repeats(tiles);
+}
 
+void Carver::find_tiles_to_relink() {
+  const PartitionGrid& grid = mesh_.grid();
   relinked_.clear();
   for (const PartitionId id : rebuilt_) {
     grid.for_each_around(id, [&](PartitionId other) {

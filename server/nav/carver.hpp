@@ -25,8 +25,18 @@ class Carver {
   // The tiles that the last carving cut again, in ascending order.
   [[nodiscard]] std::span<const PartitionId> rebuilt() const { return rebuilt_; }
 
+  // Replaces `tiles` with those in which the two lists differ, in ascending order.
+  void find_changed_tiles(std::span<const Obstacle> before, std::span<const Obstacle> after,
+                          std::vector<PartitionId>& tiles) const;
+
+  template <class Visit>
+  void for_each_tile_of(const Obstacle& obstacle, Visit visit) const {
+    const Box box = padded(obstacle.box, bake_->agent);
+    mesh_.grid().for_each_touching(flat(box.min), flat(box.max), visit);
+  }
+
  private:
-  void find_changes(std::span<const Obstacle> wanted);
+  void find_tiles_to_relink();
   std::shared_ptr<Tile> spare_tile();
 
   std::shared_ptr<const Bake> bake_;
@@ -37,8 +47,8 @@ class Carver {
   std::vector<PartitionId> relinked_;          // those, and the tiles beside them
   std::vector<std::shared_ptr<Tile>> drafts_;  // by position in relinked_
   std::vector<std::shared_ptr<Tile>> own_;     // by tile; empty while the mesh has the baked one
-  std::vector<std::shared_ptr<Tile>>
-      retired_;  // used again, for their memory, once no mesh holds them
+  // Used again, for their memory, once no mesh holds them.
+  std::vector<std::shared_ptr<Tile>> retired_;
 };
 
 }  // namespace redoubt::nav

@@ -45,6 +45,7 @@ void FieldSolver::start(const Mesh& mesh, std::optional<Place> goal, Field& fiel
   field.assign(mesh.polygon_count(), {});
   labels_.assign(mesh.polygon_count(), {});
   frontier_.clear();
+  solved_ = 0;
   if (!goal) return;
   const Window everywhere{goal->at, goal->at};
   labels_[mesh.number_of(goal->ref)] = {goal->at, 0, 0, everywhere, everywhere};
@@ -64,6 +65,7 @@ void FieldSolver::advance(const Mesh& mesh, std::size_t polygons, Field& field) 
     widen_exit(mesh, ref, field);
     const Label& label = labels_[number];
     field[number] = heading_through(label.exit, label.anchor, label.anchor_to_goal_m);
+    field[number].order = solved_++;
     offer_to_neighbours(mesh, ref, field);
   }
 }
@@ -143,6 +145,12 @@ Field solve_field(const Mesh& mesh, std::optional<Place> goal) {
   solver.start(mesh, goal, field);
   solver.advance(mesh, mesh.polygon_count(), field);
   return field;
+}
+
+Place walk_onward(const Mesh& mesh, const Field& field, Place start, Vec2 to) {
+  return mesh.walk(start, to, [&](PolygonRef from, PolygonRef into) {
+    return field[mesh.number_of(into)].order <= field[mesh.number_of(from)].order;
+  });
 }
 
 }  // namespace redoubt::nav

@@ -1,7 +1,6 @@
 // The way to one goal from every polygon of a navmesh, shared by all who walk there.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -20,10 +19,9 @@ struct Window {
 
   // Where a walker heads to reach a target beyond: straight there, or to the end that hides it.
   [[nodiscard]] Vec2 aim(Vec2 walker, Vec2 target) const {
-    // By table, since in a horde no branch predictor can tell one walker's case from the last's.
-    const std::array<const Vec2*, 4> choices{&target, &last, &first, &first};
-    return *choices[(2 * static_cast<int>(cross(first - target, walker - target) > 0)) +
-                    static_cast<int>(cross(last - target, walker - target) < 0)];
+    if (cross(first - target, walker - target) > 0) return first;
+    if (cross(last - target, walker - target) < 0) return last;
+    return target;
   }
 };
 
@@ -34,6 +32,7 @@ struct alignas(32) Heading {
   Window exit;
   Vec2 anchor;
   float anchor_to_goal_m = kNoRoute;
+  std::uint32_t order = UINT32_MAX;  // how many polygons were solved before this one
 
   [[nodiscard]] bool has_route() const { return anchor_to_goal_m != kNoRoute; }
   [[nodiscard]] Vec2 aim(Vec2 walker) const { return exit.aim(walker, anchor); }
@@ -72,10 +71,15 @@ class FieldSolver {
   void widen_exit(const Mesh& mesh, PolygonRef ref, const Field& field);
   void offer_to_neighbours(const Mesh& mesh, PolygonRef ref, const Field& field);
 
+  std::uint32_t solved_ = 0;
   std::vector<Label> labels_;
   std::vector<Candidate> frontier_;  // a heap
 };
 
 [[nodiscard]] Field solve_field(const Mesh& mesh, std::optional<Place> goal);
+
+// Mesh::walk, with every polygon that was solved later for a wall. A stride can skip a sliver or
+// graze the wrong side of a corner, so without this a walker could go round in a loop.
+[[nodiscard]] Place walk_onward(const Mesh& mesh, const Field& field, Place start, Vec2 to);
 
 }  // namespace redoubt::nav

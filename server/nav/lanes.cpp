@@ -1,39 +1,85 @@
 #include "server/nav/lanes.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace redoubt::nav {
+namespace {
+
+// In place of a search's number: the polygon is known to lead to the goal.
+constexpr std::uint32_t kLeadsToGoal = UINT32_MAX;
+
+}  // namespace
 
 Lanes::Lanes(std::shared_ptr<const Bake> bake, Vec3 goal, std::vector<Vec3> starts)
     : carver_(std::move(bake), Cut::rectangles), goal_(goal), starts_(std::move(starts)) {}
 
-bool Lanes::stay_open(std::span<const Obstacle> obstacles) {
+bool Lanes::admit(std::span<const Obstacle> obstacles) {
   if (starts_.empty()) return true;
+  bool in_doubt = on_a_way_.empty();
+  carver_.for_each_tile_of(obstacles.back(),
+                           [&](PartitionId tile) { in_doubt = in_doubt || on_a_way_[tile]; });
+  if (!in_doubt) return true;
+
   SerialFork fork;
   carver_.carve(obstacles, fork);
-  const auto is_on_a_way = [this](PartitionId tile) -> bool { return on_a_way_[tile]; };
-  if (!open_ || std::ranges::any_of(carver_.rebuilt(), is_on_a_way)) open_ = search();
-  return open_;
+  if (find_ways()) return true;
+  forget();
+  return false;
 }
 
-bool Lanes::search() {
+void Lanes::catch_up(std::span<const Obstacle> obstacles, Fork& fork) {
+  if (!starts_.empty()) carver_.carve(obstacles, fork);
+}
+
+bool Lanes::find_ways() {
   const Mesh& mesh = carver_.mesh();
   const std::optional<Place> goal = mesh.locate(goal_);
   if (!goal) return false;
-  flood_.clear(mesh);
-  flood_.spread(mesh, goal->ref);
-
+  visits_.assign(mesh.polygon_count(), {});
+  visits_[mesh.number_of(goal->ref)].search = kLeadsToGoal;
   on_a_way_.assign(mesh.grid().count(), false);
   on_a_way_[goal->ref.tile] = true;
+
+  std::uint32_t search = 0;
   return std::ranges::all_of(starts_, [&](Vec3 point) {
     const std::optional<Place> start = mesh.locate(point);
-    if (!start || !flood_.reached(mesh, start->ref)) return false;
-    for (PolygonRef ref = start->ref; ref != goal->ref; ref = flood_.reached_from(mesh, ref)) {
-      on_a_way_[ref.tile] = true;
-    }
-    return true;
+    return start && find_way(start->ref, ++search);
   });
+}
+
+// Any way will do, so it always goes on from the polygon nearest the goal. On open ground that
+// looks at little more than the way itself.
+bool Lanes::find_way(PolygonRef start, std::uint32_t search) {
+  const Mesh& mesh = carver_.mesh();
+  const auto visit_of = [&](PolygonRef ref) -> Visit& { return visits_[mesh.number_of(ref)]; };
+  if (visit_of(start).search == kLeadsToGoal) return true;
+  visit_of(start) = {start, search};
+  leads_.assign(1, {0, start});
+  while (!leads_.empty()) {
+    std::ranges::pop_heap(leads_, std::greater(), &Lead::to_goal_m2);
+    const PolygonRef here = leads_.back().ref;
+    leads_.pop_back();
+    for (const Link& link : mesh.links_of(here)) {
+      Visit& next = visit_of(link.neighbour);
+      if (next.search == search) continue;
+      if (next.search == kLeadsToGoal) {
+        for (PolygonRef ref = here; visit_of(ref).search != kLeadsToGoal;
+             ref = visit_of(ref).parent) {
+          visit_of(ref).search = kLeadsToGoal;
+          on_a_way_[ref.tile] = true;
+        }
+        return true;
+      }
+      next = {here, search};
+      leads_.push_back(
+          {length_squared(nearest_on_segment(flat(goal_), link.from, link.to) - flat(goal_)),
+           link.neighbour});
+      std::ranges::push_heap(leads_, std::greater(), &Lead::to_goal_m2);
+    }
+  }
+  return false;
 }
 
 }  // namespace redoubt::nav

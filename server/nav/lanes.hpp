@@ -1,34 +1,50 @@
-// Answers at once whether a set of obstacles would leave a way from every start to the goal.
+// Answers at once whether one more obstacle would leave a way from every start to the goal.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "server/nav/carver.hpp"
-#include "server/nav/survey.hpp"
 
 namespace redoubt::nav {
 
-// It carves the same voxels as the Router's mesh, so the two always agree, but it solves no field
-// and never waits for one. The answer depends on the obstacles alone.
+// It carves the same voxels as the walkers' mesh, so the two always agree, but it solves no field
+// and never waits for one. Lists of obstacles are sorted by id.
 class Lanes {
  public:
   Lanes(std::shared_ptr<const Bake> bake, Vec3 goal, std::vector<Vec3> starts);
 
-  // Obstacles are sorted by id. The cost is that of the difference from the last call.
-  [[nodiscard]] bool stay_open(std::span<const Obstacle> obstacles);
+  // Whether the ways stay open with these obstacles. The last is the new one; each of the others
+  // must have been admitted, or be older than forget().
+  [[nodiscard]] bool admit(std::span<const Obstacle> obstacles);
+  // Carves ahead of need, so that the next answer is quick. It changes no answer.
+  void catch_up(std::span<const Obstacle> obstacles, Fork& fork);
+  void forget() { on_a_way_.clear(); }
 
  private:
-  bool search();
+  struct Visit {
+    PolygonRef parent;
+    std::uint32_t search = 0;  // the last one that came here
+  };
+
+  struct Lead {
+    float to_goal_m2;
+    PolygonRef ref;
+  };
+
+  bool find_ways();
+  bool find_way(PolygonRef start, std::uint32_t search);
 
   Carver carver_;
   Vec3 goal_;
   std::vector<Vec3> starts_;
-  // The tiles crossed by the ways last found. Changes elsewhere cannot close them.
+  // By tile, whether a way last found crosses it; a change elsewhere cannot close one. Empty while
+  // none are known.
   std::vector<bool> on_a_way_;
-  bool open_ = false;
-  Flood flood_;
+  std::vector<Visit> visits_;  // by polygon number
+  std::vector<Lead> leads_;    // a heap
 };
 
 }  // namespace redoubt::nav

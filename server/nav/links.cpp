@@ -19,12 +19,12 @@ void link_gate(const Mesh& mesh, Tile& tile, std::size_t index, std::uint8_t edg
   const Tile& other = mesh.tile(other_id);
 
   const auto first = std::ssize(tile.links);
-  for (const Gate& gate : other.gates) {
-    if (cross(along, gate.from - from) != 0) continue;
-    // A gate that faces this one runs the opposite way. Any other gives an empty overlap.
+  // A gate that faces this one runs the opposite way.
+  for (const Gate& gate :
+       std::ranges::equal_range(other.gates, Gate::line_of(to, from), {}, &Gate::line)) {
     const Vec2 start = dot(gate.to - from, along) > 0 ? gate.to : from;
     const Vec2 end = dot(gate.from - to, along) < 0 ? gate.from : to;
-    if (dot(end - start, along) <= 0 || cross(along, gate.to - from) != 0) continue;
+    if (dot(end - start, along) <= 0) continue;
     // Both sides must sample the same pair of voxels, whichever way they run.
     const Vec2 probe =
         (start + end) * 0.5F + Vec2{along.x * along.x, along.z * along.z} * (kVoxelM / 4);

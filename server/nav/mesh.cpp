@@ -8,8 +8,6 @@ namespace redoubt::nav {
 namespace {
 
 constexpr float kOnFloorM = 1.2F;
-// Enough for a long step round a corner where many thin triangles meet.
-constexpr int kMaxHops = 48;
 
 Vec2 nearest_inside(const Tile& tile, std::size_t index, Vec2 point) {
   if (tile.outlines[index].contains(point)) return point;
@@ -20,35 +18,6 @@ Vec2 nearest_inside(const Tile& tile, std::size_t index, Vec2 point) {
     if (length_squared(candidate - point) < length_squared(best - point)) best = candidate;
   }
   return best + direction(polygon.centre - best) * (5 * kSlackM);
-}
-
-struct Exit {
-  std::size_t edge;
-  float share;  // of the way from `from` to `to`
-};
-
-std::optional<Exit> first_exit(const Outline& outline, Vec2 from, Vec2 to) {
-  std::optional<Exit> first;
-  for (std::size_t edge = 0; edge < kMaxCorners; ++edge) {
-    const float end_depth = outline.depth(edge, to);
-    if (end_depth >= -kSlackM) continue;
-    const float start_depth = std::max(outline.depth(edge, from), 0.0F);
-    const float share = start_depth / (start_depth - end_depth);
-    if (!first || share < first->share) first = Exit{edge, share};
-  }
-  return first;
-}
-
-const Link* link_at(const Tile& tile, std::size_t polygon, std::size_t edge, Vec2 point) {
-  const bool whole_edge = tile.polygons[polygon].across[edge] != Polygon::kGate;
-  for (const Link& link : tile.links_of(polygon)) {
-    if (link.edge != edge) continue;
-    if (whole_edge || length_squared(nearest_on_segment(point, link.from, link.to) - point) <
-                          square(5 * kSlackM)) {
-      return &link;
-    }
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -91,24 +60,6 @@ std::optional<Place> Mesh::nearest(Vec3 point, float reach_m) const {
     }
   });
   return best;
-}
-
-Place Mesh::walk(Place start, Vec2 to) const {
-  auto [ref, from] = start;
-  for (int hop = 0; hop < kMaxHops; ++hop) {
-    const Tile& here = tile(ref.tile);
-    const Outline& outline = here.outlines[ref.polygon];
-    const std::optional<Exit> exit = first_exit(outline, from, to);
-    if (!exit) return {ref, to};
-    from += (to - from) * exit->share;
-    if (const Link* link = link_at(here, ref.polygon, exit->edge, from)) {
-      ref = link->neighbour;
-    } else {
-      const Vec2 inward{outline.inward_x[exit->edge], outline.inward_z[exit->edge]};
-      to += inward * (kSlackM - outline.depth(exit->edge, to));
-    }
-  }
-  return start;
 }
 
 }  // namespace redoubt::nav

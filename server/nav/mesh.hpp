@@ -50,7 +50,12 @@ class Mesh {
   // As locate, or else the nearest place within reach.
   [[nodiscard]] std::optional<Place> nearest(Vec3 point, float reach_m) const;
   // Moves in a straight line through links, and slides along the walls that it meets.
-  [[nodiscard]] Place walk(Place start, Vec2 to) const;
+  [[nodiscard]] Place walk(Place start, Vec2 to) const {
+    return walk(start, to, [](PolygonRef, PolygonRef) { return true; });
+  }
+  // The same, where a link is a wall unless may_cross(from, into).
+  template <class MayCross>
+  [[nodiscard]] Place walk(Place start, Vec2 to, MayCross may_cross) const;
 
  private:
   PartitionGrid grid_;
@@ -58,5 +63,27 @@ class Mesh {
   std::vector<std::uint32_t> sizes_;
   std::vector<std::uint32_t> first_{0};
 };
+
+template <class MayCross>
+Place Mesh::walk(Place start, Vec2 to, MayCross may_cross) const {
+  // Enough for a long step round a corner where many thin triangles meet.
+  constexpr int kMaxHops = 48;
+  auto [ref, from] = start;
+  for (int hop = 0; hop < kMaxHops; ++hop) {
+    const Tile& here = tile(ref.tile);
+    const Outline& outline = here.outlines[ref.polygon];
+    const std::optional<Outline::Exit> exit = outline.first_exit(from, to);
+    if (!exit) return {ref, to};
+    from += (to - from) * exit->share;
+    const Link* link = here.link_at(ref.polygon, exit->edge, from);
+    if (link != nullptr && may_cross(ref, link->neighbour)) {
+      ref = link->neighbour;
+    } else {
+      const Vec2 inward{outline.inward_x[exit->edge], outline.inward_z[exit->edge]};
+      to += inward * (kSlackM - outline.depth(exit->edge, to));
+    }
+  }
+  return start;
+}
 
 }  // namespace redoubt::nav

@@ -18,10 +18,11 @@ struct Obstacle {
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
 };
 
-// The plain data from which a Router and its Routes can be made again, exactly.
+// The plain data from which a Router, its Carver and its Routes can be made again, exactly.
 struct RouterRecord {
   std::vector<Obstacle> live;
-  std::vector<Obstacle> next;
+  std::vector<Obstacle> solving;
+  std::vector<Obstacle> carved;
   std::uint32_t steps_solved = 0;
 };
 

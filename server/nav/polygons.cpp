@@ -61,6 +61,10 @@ bool suits_detour(const Floor& floor) {
   return true;
 }
 
+// Merging triangles takes Detour a time in the cube of an outline's corners: 20 ms for a ragged
+// one.
+bool is_too_ragged(const dtTileCacheContour& outline) { return outline.nverts > 72; }
+
 bool run_detour(const Floor& floor, Arena& arena, dtTileCachePolyMesh& mesh) {
   constexpr int kMaxRegions = 0xF8;  // higher numbers stand for the sides of the tile
   dtTileCacheLayerHeader header{.width = kTileVoxels, .height = kTileVoxels};
@@ -78,6 +82,7 @@ bool run_detour(const Floor& floor, Arena& arena, dtTileCachePolyMesh& mesh) {
   dtTileCacheContourSet contours{};
   return dtStatusSucceed(
              dtBuildTileCacheContours(&arena, layer, floor.climb_voxels, 0, contours)) &&
+         std::none_of(contours.conts, contours.conts + contours.nconts, is_too_ragged) &&
          dtStatusSucceed(dtBuildTileCachePolyMesh(&arena, contours, mesh));
 }
 
@@ -136,13 +141,15 @@ bool cut_with_detour(const Floor& floor, std::vector<Polygon>& polygons) {
 }
 
 // Takes each run of voxels, and grows it along z for as long as it stays whole.
-void cut_into_rectangles(Floor& floor, std::vector<Polygon>& polygons) {
+void cut_into_rectangles(Floor& floor, int longest, std::vector<Polygon>& polygons) {
   for (int start = 0; start < kTileVoxels * kTileVoxels; ++start) {
     if (floor.areas[start] == kSolid) continue;
     const int x = start % kTileVoxels;
     const int z = start / kTileVoxels;
     int width = 1;
-    while (x + width < kTileVoxels && floor.joined(start + width - 1, start + width)) ++width;
+    while (width < longest && x + width < kTileVoxels &&
+           floor.joined(start + width - 1, start + width))
+      ++width;
     const auto row_continues = [&](int row) {
       for (int voxel = row; voxel < row + width; ++voxel) {
         if (!floor.joined(voxel, voxel - kTileVoxels)) return false;
@@ -150,7 +157,9 @@ void cut_into_rectangles(Floor& floor, std::vector<Polygon>& polygons) {
       return true;
     };
     int depth = 1;
-    while (z + depth < kTileVoxels && row_continues(start + (depth * kTileVoxels))) ++depth;
+    while (depth < longest && z + depth < kTileVoxels &&
+           row_continues(start + (depth * kTileVoxels)))
+      ++depth;
 
     Polygon& polygon = polygons.emplace_back(
         Polygon{.corners = {floor.corner(x, z), floor.corner(x + width, z),
@@ -191,11 +200,16 @@ void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& 
     const Layer& layer = tile.layers[i];
     Floor floor{layer, static_cast<std::uint8_t>(i), carved_areas(layer, obstacles, agent),
                 agent.climb_voxels};
-    if (cut == Cut::rectangles || !cut_with_detour(floor, tile.polygons))
-      cut_into_rectangles(floor, tile.polygons);
+    if (cut == Cut::rectangles) {
+      cut_into_rectangles(floor, kTileVoxels, tile.polygons);
+    } else if (!cut_with_detour(floor, tile.polygons)) {
+      // A polygon has one way on for all who stand in it, which would not suit a long strip.
+      cut_into_rectangles(floor, kTileVoxels / 8, tile.polygons);
+    }
   }
   for (std::size_t i = 0; i < tile.polygons.size(); ++i)
     add_outline_and_gates(tile, static_cast<std::uint16_t>(i));
+  std::ranges::sort(tile.gates, {}, &Gate::line);
 }
 
 }  // namespace redoubt::nav

@@ -7,51 +7,52 @@ namespace redoubt::nav {
 namespace {
 
 // About a quarter of a millisecond. A small map is solved in one step.
-constexpr std::size_t kMinPolygonsPerStep = 2048;
+constexpr std::size_t kMinPolygonsPerStep = 1024;
 
 }  // namespace
 
-Router::Router(std::shared_ptr<const Bake> bake, Vec3 goal)
-    : carver_(std::move(bake), Cut::detour), goal_(goal) {}
-
-std::size_t Router::carve(std::span<const Obstacle> wanted, Fork& fork) {
-  if (busy_) return 0;
-  carver_.carve(wanted, fork);
-  busy_ = !carver_.rebuilt().empty();
-  return carver_.rebuilt().size();
-}
-
 void Router::solve_step() {
   if (!busy_) return;
-  const Mesh& mesh = carver_.mesh();
-  if (steps_solved_++ == 0) solver_.start(mesh, mesh.locate(goal_), field_);
+  const Mesh& mesh = next_.mesh;
+  if (steps_solved_++ == 0) solver_.start(mesh, mesh.locate(goal_), next_.field);
   solver_.advance(mesh, std::max(kMinPolygonsPerStep, (mesh.polygon_count() / kMaxSteps) + 1),
-                  field_);
+                  next_.field);
 }
 
-std::span<const PartitionId> Router::hand_over(Routes& routes) {
-  if (steps_solved_ == 0 || !solver_.done()) return {};
-  routes.obstacles = carver_.obstacles();
-  routes.mesh = carver_.mesh();
-  std::swap(routes.field, field_);
+std::span<const PartitionId> Router::hand_over(const Carver& carver, Routes& routes) {
+  renumbered_.clear();
+  if (steps_solved_ > 0 && solver_.done()) {
+    carver.find_changed_tiles(routes.obstacles, next_.obstacles, renumbered_);
+    std::swap(routes, next_);
+    busy_ = false;
+  }
+  if (!busy_) begin(carver, routes);
+  return renumbered_;
+}
+
+void Router::begin(const Carver& carver, const Routes& routes) {
   steps_solved_ = 0;
-  busy_ = false;
-  return carver_.rebuilt();
+  busy_ = carver.obstacles() != routes.obstacles;
+  if (!busy_) return;
+  next_.obstacles = carver.obstacles();
+  next_.mesh = carver.mesh();
 }
 
-RouterRecord Router::record(const Routes& routes) const {
-  return {routes.obstacles, carver_.obstacles(), steps_solved_};
+RouterRecord Router::record(const Carver& carver, const Routes& routes) const {
+  return {routes.obstacles, busy_ ? next_.obstacles : routes.obstacles, carver.obstacles(),
+          steps_solved_};
 }
 
-void Router::restore(const RouterRecord& record, Routes& routes, Fork& fork) {
-  carver_.carve(record.live, fork);
-  const Mesh& mesh = carver_.mesh();
+void Router::restore(const RouterRecord& record, Carver& carver, Routes& routes) {
+  SerialFork fork;
+  carver.carve(record.live, fork);
+  const Mesh& mesh = carver.mesh();
   routes = {record.live, mesh, solve_field(mesh, mesh.locate(goal_))};
-  steps_solved_ = 0;
-  busy_ = false;
-  carve(record.next, fork);
+  carver.carve(record.solving, fork);
+  begin(carver, routes);
   for (std::size_t i = 0; i < std::min<std::size_t>(record.steps_solved, kMaxSteps); ++i)
     solve_step();
+  carver.carve(record.carved, fork);
 }
 
 }  // namespace redoubt::nav

@@ -1,8 +1,7 @@
-// Prepares the next navmesh and field in the background of a tick, while walkers use the last ones.
+// Solves the next field in the background of a few ticks, while walkers use the last one.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -20,33 +19,32 @@ struct Routes {
   [[nodiscard]] const Heading& heading(PolygonRef ref) const { return field[mesh.number_of(ref)]; }
 };
 
-// A cycle is carve, solve_step until ready, and hand_over. The mesh is frozen meanwhile, and later
-// changes wait for the next cycle. Steps are budgeted by count, so a cycle is the same on any
-// machine.
+// Call solve_step and then hand_over in every tick. A solve has its own version of the mesh, so the
+// carver goes on meanwhile. Steps are budgeted by count, so a solve is the same on any machine.
 class Router {
  public:
-  // No solve takes more, so a change that just misses one cycle is walked on within six ticks.
+  // No solve takes more, so a change that just misses one is walked on within six ticks.
   static constexpr std::size_t kMaxSteps = 3;
 
-  Router(std::shared_ptr<const Bake> bake, Vec3 goal);
+  explicit Router(Vec3 goal) : goal_(goal) {}
 
-  // Starts a cycle, if none is under way and the obstacles have changed. Returns the tiles rebuilt.
-  std::size_t carve(std::span<const Obstacle> wanted, Fork& fork);
   void solve_step();
-  // Ends the cycle, if the field is solved. Returns the tiles in which polygon numbers have
-  // changed.
-  std::span<const PartitionId> hand_over(Routes& routes);
+  // Puts a finished solve into use, and begins the next if the carver has changed since. Returns
+  // the tiles of `routes` in which polygon numbers have changed, in ascending order.
+  std::span<const PartitionId> hand_over(const Carver& carver, Routes& routes);
 
   [[nodiscard]] bool busy() const { return busy_; }
-  [[nodiscard]] RouterRecord record(const Routes& routes) const;
+  [[nodiscard]] RouterRecord record(const Carver& carver, const Routes& routes) const;
   // From an empty record, this gives the routes of the bare map.
-  void restore(const RouterRecord& record, Routes& routes, Fork& fork);
+  void restore(const RouterRecord& record, Carver& carver, Routes& routes);
 
  private:
-  Carver carver_;
+  void begin(const Carver& carver, const Routes& routes);
+
   Vec3 goal_;
   FieldSolver solver_;
-  Field field_;
+  Routes next_;
+  std::vector<PartitionId> renumbered_;
   std::uint32_t steps_solved_ = 0;
   bool busy_ = false;
 };

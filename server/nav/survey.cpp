@@ -4,19 +4,19 @@
 
 namespace redoubt::nav {
 
-void Flood::clear(const Mesh& mesh) { parents_.assign(mesh.polygon_count(), kUnreached); }
+void Flood::clear(const Mesh& mesh) { reached_.assign(mesh.polygon_count(), false); }
 
 std::span<const PolygonRef> Flood::spread(const Mesh& mesh, PolygonRef source) {
   queue_.clear();
-  const auto reach = [&](PolygonRef ref, PolygonRef parent) {
+  const auto reach = [&](PolygonRef ref) {
     if (reached(mesh, ref)) return;
-    parents_[mesh.number_of(ref)] = parent;
+    reached_[mesh.number_of(ref)] = true;
     queue_.push_back(ref);
   };
-  reach(source, source);
+  reach(source);
   for (std::size_t next = 0; next < queue_.size();) {
     const PolygonRef ref = queue_[next++];
-    for (const Link& link : mesh.links_of(ref)) reach(link.neighbour, ref);
+    for (const Link& link : mesh.links_of(ref)) reach(link.neighbour);
   }
   return queue_;
 }

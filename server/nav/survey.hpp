@@ -16,16 +16,11 @@ class Flood {
   std::span<const PolygonRef> spread(const Mesh& mesh, PolygonRef source);
 
   [[nodiscard]] bool reached(const Mesh& mesh, PolygonRef ref) const {
-    return reached_from(mesh, ref) != kUnreached;
-  }
-  [[nodiscard]] PolygonRef reached_from(const Mesh& mesh, PolygonRef ref) const {
-    return parents_[mesh.number_of(ref)];
+    return reached_[mesh.number_of(ref)];
   }
 
  private:
-  static constexpr PolygonRef kUnreached{UINT16_MAX, UINT16_MAX};
-
-  std::vector<PolygonRef> parents_;
+  std::vector<bool> reached_;
   std::vector<PolygonRef> queue_;
 };
 

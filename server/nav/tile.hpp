@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -39,6 +40,23 @@ struct alignas(32) Outline {
       outside |= static_cast<int>(depth(edge, point) < -kSlackM);
     return outside == 0;
   }
+
+  struct Exit {
+    std::size_t edge;
+    float share;  // of the way from `from` to `to`
+  };
+
+  [[nodiscard]] std::optional<Exit> first_exit(Vec2 from, Vec2 to) const {
+    std::optional<Exit> first;
+    for (std::size_t edge = 0; edge < kMaxCorners; ++edge) {
+      const float end_depth = depth(edge, to);
+      if (end_depth >= -kSlackM) continue;
+      const float start_depth = std::max(depth(edge, from), 0.0F);
+      const float share = start_depth / (start_depth - end_depth);
+      if (!first || share < first->share) first = Exit{edge, share};
+    }
+    return first;
+  }
 };
 
 struct Polygon {
@@ -64,6 +82,15 @@ struct Gate {
   Vec2 from;
   Vec2 to;
   std::uint16_t polygon = 0;
+  std::int32_t line = line_of(from, to);
+
+  // The same for all edges that run the same way along one line.
+  static std::int32_t line_of(Vec2 start, Vec2 end) {
+    const bool along_x = start.z == end.z;
+    const bool rising = along_x ? start.x < end.x : start.z < end.z;
+    return (static_cast<std::int32_t>((along_x ? start.z : start.x) / kVoxelM) * 4) +
+           (along_x ? 2 : 0) + (rising ? 1 : 0);
+  }
 };
 
 // A stretch of an edge that opens into another polygon. It runs the same way as the edge.
@@ -77,13 +104,25 @@ struct Link {
 struct Tile {
   std::span<const Layer> layers;  // owned by the Bake
   std::vector<Polygon> polygons;
-  std::vector<Outline> outlines;  // by polygon
-  std::vector<Gate> gates;
+  std::vector<Outline> outlines;          // by polygon
+  std::vector<Gate> gates;                // by line
   std::vector<Link> links;                // by polygon, and in order around it
   std::vector<std::uint32_t> first_link;  // by polygon, and one more
 
   [[nodiscard]] std::span<const Link> links_of(std::size_t polygon) const {
     return {links.data() + first_link[polygon], links.data() + first_link[polygon + 1]};
+  }
+
+  // The link at a point of the polygon's edge, or nullptr where that is a wall.
+  [[nodiscard]] const Link* link_at(std::size_t polygon, std::size_t edge, Vec2 point) const {
+    const bool whole_edge = polygons[polygon].across[edge] != Polygon::kGate;
+    for (const Link& link : links_of(polygon)) {
+      if (link.edge != edge) continue;
+      if (whole_edge ||
+          distance(nearest_on_segment(point, link.from, link.to), point) < 5 * kSlackM)
+        return &link;
+    }
+    return nullptr;
   }
 
   [[nodiscard]] float height_at(std::size_t polygon, Vec2 point) const {

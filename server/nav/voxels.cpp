@@ -26,11 +26,16 @@ Box padded(const Box& box, const Agent& agent) {
 VoxelBytes carved_areas(const Layer& layer, std::span<const Obstacle> obstacles,
                         const Agent& agent) {
   VoxelBytes areas = layer.areas;
+  const float reach_m = (kPartitionM / 2) + agent.radius_m();
+  const Vec2 centre = flat(layer.corner) + Vec2{kPartitionM / 2, kPartitionM / 2};
   for (const Obstacle& obstacle : obstacles) {
+    const Vec2 nearest = flat(glm::clamp(at_height(centre, 0), obstacle.box.min, obstacle.box.max));
+    if (std::max(std::abs(nearest.x - centre.x), std::abs(nearest.z - centre.z)) > reach_m)
+      continue;
     const Box box = padded(obstacle.box, agent);
     const auto [x_begin, x_end] =
         voxel_range(box.min.x - layer.corner.x, box.max.x - layer.corner.x);
-    if (x_begin == x_end) continue;
+
     const auto [z_begin, z_end] =
         voxel_range(box.min.z - layer.corner.z, box.max.z - layer.corner.z);
     for (int z = z_begin; z < z_end; ++z) {

@@ -11,6 +11,7 @@ constexpr Tick kSnapshotsPerCount = kTicksPerSecond / kTicksPerSnapshot;
 template <std::size_t N>
 void sample_soldiers(const Soldiers& soldiers, Vec2 centre, std::vector<Sample<N>>& samples) {
   const std::size_t first = samples.size();
+  samples.reserve(std::bit_ceil(first + soldiers.id.size()));  // resize would leave no room to grow
   samples.resize(first + soldiers.id.size());
   for (std::size_t i = 0; i < soldiers.id.size(); ++i) {
     Sample<N>& sample = samples[first + i];

@@ -3,3 +3,4 @@ redoubt_tests(game
   SOURCES battle_test.cpp building_test.cpp determinism_test.cpp horde_test.cpp
           kernels_test.cpp trial.cpp
   LINK Redoubt::scenes hwy::hwy)
+redoubt_tests(allocation SOURCES allocation_test.cpp LINK Redoubt::scenes)

@@ -40,6 +40,16 @@ TEST(Horde, TwoThousandPassAGapOfOneCellWithNoneStalledForTenSeconds) {
   EXPECT_LT(longest_stall, to_ticks(10));
 }
 
+TEST(Horde, RoundsACornerOnABroadFront) {
+  Rules rules = soldiers_only();
+  rules.waves = {wave_of(kSoldier, 2000, 30)};
+  Trial trial(setup_of(rules));
+  trial.wall_off(24, 0, 8);
+  trial.order(Start{});
+  // Hugging the corner, they would take 166 s.
+  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 2000; }, 120));
+}
+
 TEST(Horde, AJamDoesNotPackWithoutLimit) {
   Rules rules = soldiers_only();
   rules.waves = {wave_of(kSoldier, 3000, 10)};

@@ -40,10 +40,10 @@ TEST_P(Kernels, JostleFindsEveryNeighbourThatComparingAllPairsDoes) {
   const std::vector<Vec3> strangers{{63.9F, 0, 97}, {65, 0, 95.8F}, {96.5F, 0, 100}};
   Crowd crowd;
   Strides strides;
-  for (const Troop& troop : troops()) {
+  for (Troop& troop : troops()) {
     strides.make_room(troop.size());
     crowd.line_up(kCorner, troop, strangers);
-    jostle(crowd, troop.size(), strides);
+    jostle(troop, crowd, strides);
     for (std::size_t row = 0; row < troop.size(); ++row) {
       Jostle plain;
       for (const Vec3& stranger : strangers) plain.add(troop.position(row) - stranger);
@@ -56,23 +56,27 @@ TEST_P(Kernels, JostleFindsEveryNeighbourThatComparingAllPairsDoes) {
   }
 }
 
-TEST_P(Kernels, AccelerateEqualsThePlainVersionBitForBit) {
+TEST_P(Kernels, SteeringEqualsThePlainVersionBitForBit) {
   Random random(2);
   for (Troop& troop : troops()) {
     Strides strides;
     strides.make_room(troop.size());
-    for (std::vector<float>* column : {&strides.aim_x, &strides.aim_z})
-      std::ranges::generate(*column, [&] { return random.between(0, 200); });
+    const auto point = [&] { return kCorner + Vec2{random.unit(), random.unit()} * 32; };
+    std::vector<nav::Heading> headings;
+    for (std::size_t row = 0; row < troop.size(); ++row) {
+      strides.set_heading(row, headings.emplace_back(nav::Heading{{point(), point()}, point()}));
+    }
     for (std::vector<float>* column : {&strides.push_x, &strides.push_z})
       std::ranges::generate(*column, [&] { return random.between(-0.2F, 0.2F); });
     for (std::vector<float>* column : {&strides.crowding, &strides.kind_speed_mps})
       std::ranges::generate(*column, [&] { return random.between(0, 2); });
     const Troop before = troop;
+    choose_ways(troop, strides);
     accelerate(troop, 77, strides);
     for (std::size_t row = 0; row < troop.size(); ++row) {
       const Soldier soldier = before.row(row);
-      const Vec2 way =
-          way_towards({strides.aim_x[row], strides.aim_z[row]}, flat(soldier.position));
+      const Vec2 at = flat(soldier.position);
+      const Vec2 way = way_through(headings[row], at, berth_m(soldier.id, strides.crowding[row]));
       const Vec2 plain = next_velocity(
           soldier.velocity, way, own_speed_mps(strides.kind_speed_mps[row], soldier.id),
           sidle_of(soldier.id, 77),

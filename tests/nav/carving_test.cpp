@@ -98,13 +98,11 @@ TEST(Lanes, CloseWithTheLastGapAndOpenAgainWhenItIsCleared) {
   Lanes lanes(baked(terrain::flat_ground({96, 16})), {90, 0, 8}, {{4, 0, 8}});
   std::vector<Obstacle> wall;
   for (int z = 0; z < 8; ++z) {
-    EXPECT_TRUE(lanes.stay_open(wall));
-    wall.push_back(
-        {static_cast<EntityId>(z + 1), test::cell_box({20 + (z % 2), z})});  // corner to corner
+    wall.push_back({static_cast<EntityId>(z + 1), test::cell_box({20 + (z % 2), z})});
+    EXPECT_EQ(lanes.admit(wall), z < 7) << "they touch corner to corner";
   }
-  EXPECT_FALSE(lanes.stay_open(wall));
   wall.erase(wall.begin() + 3);
-  EXPECT_TRUE(lanes.stay_open(wall));
+  EXPECT_TRUE(lanes.admit(wall));
 }
 
 TEST(Router, ALargeSolveIsSpreadOverStepsAndCanBeRestoredMidway) {
@@ -113,23 +111,28 @@ TEST(Router, ALargeSolveIsSpreadOverStepsAndCanBeRestoredMidway) {
       bake->mesh.position_of({largest_island(bake->mesh).front(),
                               bake->mesh.polygon(largest_island(bake->mesh).front()).centre});
   SerialFork fork;
-  Router router(bake, goal);
+  Carver carver(bake, Cut::detour);
+  Router router(goal);
   Routes routes;
-  router.restore({}, routes, fork);
+  router.restore({}, carver, routes);
   const std::vector<Obstacle> first{{1, {{100, 0, 100}, {110, 2, 110}}}};
-  ASSERT_GT(router.carve(first, fork), 0);
+  carver.carve(first, fork);
+  router.hand_over(carver, routes);
   router.solve_step();
-  EXPECT_TRUE(router.hand_over(routes).empty());
-  EXPECT_EQ(router.carve({}, fork), 0) << "a later change waits for the next cycle";
+  carver.carve({}, fork);  // a later change waits for the next solve
+  EXPECT_TRUE(router.hand_over(carver, routes).empty());
 
-  Router twin(bake, goal);
+  Carver twin_carver(bake, Cut::detour);
+  Router twin(goal);
   Routes twin_routes;
-  twin.restore(router.record(routes), twin_routes, fork);
+  twin.restore(router.record(carver, routes), twin_carver, twin_routes);
   for (std::size_t step = 1; step < Router::kMaxSteps; ++step) {
     router.solve_step();
     twin.solve_step();
-    EXPECT_EQ(router.hand_over(routes).size(), twin.hand_over(twin_routes).size());
+    EXPECT_EQ(router.hand_over(carver, routes).size(),
+              twin.hand_over(twin_carver, twin_routes).size());
   }
+  EXPECT_TRUE(twin.busy());
   EXPECT_EQ(routes.obstacles, first);
   EXPECT_TRUE(
       std::ranges::equal(routes.field, twin_routes.field, {}, &Heading::anchor, &Heading::anchor));

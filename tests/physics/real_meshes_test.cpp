@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <glm/gtx/intersect.hpp>
@@ -10,6 +9,7 @@
 
 #include "server/terrain/obj_file.hpp"
 #include "tests/physics/yard.hpp"
+#include "tests/support/real_data.hpp"
 
 namespace redoubt::physics::test {
 namespace {
@@ -34,9 +34,7 @@ bool crosses(const terrain::Mesh& mesh, Vec3 from, Vec3 to) {
 class RealMeshes : public testing::TestWithParam<const char*> {};
 
 TEST_P(RealMeshes, NoThrownBodyPassesThroughATriangle) {
-  const char* folder = std::getenv("REDOUBT_TEST_DATA");
-  const auto path =
-      std::filesystem::path(folder != nullptr ? folder : "../shared/data") / "meshes" / GetParam();
+  const auto path = real_data_folder() / "meshes" / GetParam();
   if (!std::filesystem::exists(path)) GTEST_SKIP() << path << " is absent";
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();

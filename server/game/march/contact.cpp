@@ -17,7 +17,7 @@ constexpr float kSidestepM = 0.05F;
 
 }  // namespace
 
-Shove meet_hull(const Hull& hull, const Rules& rules, const Troop& troop, Strides& strides) {
+Shove meet_hull(const Hull& hull, const Rules& rules, Troop& troop, Strides& strides) {
   Shove shove{hull.body_row};
   const Vec2 sideways{hull.forward.z, -hull.forward.x};
   const float reach_m = hull.reach_m() + (2 * kSoldierRadiusM);
@@ -38,6 +38,7 @@ Shove meet_hull(const Hull& hull, const Rules& rules, const Troop& troop, Stride
         out * std::min({depth_along, depth_across, kMaxEjectionM}) + aside * kSidestepM;
     strides.to_x[row] += move.x;
     strides.to_z[row] += move.z;
+    troop.jostled[row] = 1;
 
     if (-dot(hull.velocity, out) < kMaxShoveSpeedMps)
       shove.impulse_ns += out * (-kSoldierForceN * kTickSeconds);

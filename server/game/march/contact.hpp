@@ -9,7 +9,6 @@
 namespace redoubt::game {
 
 // Turns aside the steps that would end in the hull, and returns what those soldiers do to it.
-[[nodiscard]] Shove meet_hull(const Hull& hull, const Rules& rules, const Troop& troop,
-                              Strides& strides);
+[[nodiscard]] Shove meet_hull(const Hull& hull, const Rules& rules, Troop& troop, Strides& strides);
 
 }  // namespace redoubt::game

@@ -27,6 +27,11 @@ HWY_INLINE void across(std::size_t rows, const Body& body) {
   with(hn::CappedTag<float, 1>());
 }
 
+template <class V>
+HWY_INLINE V spread_of(V x, V z) {
+  return hn::Max(hn::Abs(x), hn::Abs(z));
+}
+
 void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slices) {
   across(at.size(), [&, per_m = slicing.per_m()](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToSigned<decltype(d)> di;
@@ -46,8 +51,8 @@ std::size_t find_rows(const Troop& troop, Side side, Vec2 centre, float half_sid
   std::size_t found = 0;
   across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> du;
-    const auto out_m = hn::Max(hn::Abs(hn::LoadU(d, x + row) - hn::Set(d, centre.x)),
-                               hn::Abs(hn::LoadU(d, z + row) - hn::Set(d, centre.z)));
+    const auto out_m = spread_of(hn::LoadU(d, x + row) - hn::Set(d, centre.x),
+                                 hn::LoadU(d, z + row) - hn::Set(d, centre.z));
     const auto wanted = out_m * hn::Set(d, sign) < hn::Set(d, half_side_m * sign);
     const auto numbers = hn::Iota(du, 0) + hn::Set(du, static_cast<std::uint32_t>(row));
     found += hn::CompressStore(numbers, hn::RebindMask(du, wanted), du, rows + found);
@@ -97,28 +102,73 @@ HWY_INLINE V length_of(D d, V x, V z) {
   return hn::Sqrt((x * x) + (z * z) + hn::Set(d, kTinyM2));
 }
 
+// Eight bits of each soldier's scrambled id, as a number up to 255.
+template <int Shift, class D>
+HWY_INLINE hn::Vec<D> trait(D d, const EntityId* ids) {
+  const hn::RebindToUnsigned<D> du;
+  const auto bits =
+      hn::ShiftRight<Shift>(hn::LoadU(du, ids) * hn::Set(du, kScramble)) & hn::Set(du, 255);
+  return hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<D>(), bits));
+}
+
+void choose_ways(const Troop& troop, Strides& strides) {
+  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
+    const auto load = [&](const std::vector<float>& column)
+                          HWY_ATTR { return hn::LoadU(d, &column[row]); };
+    const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
+    const auto x = load(troop.x);
+    const auto z = load(troop.z);
+    const auto berth = trait<8>(d, &troop.id[row]) * all(kWidestBerthM / 255) *
+                       hn::Min(load(strides.crowding) * all(kBerthPerCrowding), all(1));
+    const auto exit_x = load(strides.last_x) - load(strides.first_x);
+    const auto exit_z = load(strides.last_z) - load(strides.first_z);
+    const auto exit_per_m = all(1) / (spread_of(exit_x, exit_z) + all(kTinyM2));
+    const auto share_from = [&](auto corner_x, auto corner_z) HWY_ATTR {
+      const auto away_m = spread_of(corner_x - x, corner_z - z);
+      return hn::Min(hn::Min(away_m, berth) * exit_per_m, all(kMostOfExit));
+    };
+    const auto first_share = share_from(load(strides.first_x), load(strides.first_z));
+    const auto last_share = share_from(load(strides.last_x), load(strides.last_z));
+
+    const auto first_x = load(strides.first_x) + (exit_x * first_share);
+    const auto first_z = load(strides.first_z) + (exit_z * first_share);
+    const auto last_x = load(strides.last_x) - (exit_x * last_share);
+    const auto last_z = load(strides.last_z) - (exit_z * last_share);
+
+    const auto anchor_x = load(strides.anchor_x);
+    const auto anchor_z = load(strides.anchor_z);
+    const auto side_of = [&](auto end_x, auto end_z) HWY_ATTR {
+      return ((end_x - anchor_x) * (z - anchor_z)) - ((end_z - anchor_z) * (x - anchor_x));
+    };
+    const auto past_first = side_of(first_x, first_z) > all(0);
+    const auto past_last = side_of(last_x, last_z) < all(0);
+    const auto dx =
+        hn::IfThenElse(past_first, first_x, hn::IfThenElse(past_last, last_x, anchor_x)) - x;
+    const auto dz =
+        hn::IfThenElse(past_first, first_z, hn::IfThenElse(past_last, last_z, anchor_z)) - z;
+    const auto per_m = all(1) / length_of(d, dx, dz);
+    hn::StoreU(dx * per_m, d, &strides.way_x[row]);
+    hn::StoreU(dz * per_m, d, &strides.way_z[row]);
+  });
+}
+
 void accelerate(Troop& troop, Tick tick, const Strides& strides) {
   across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> du;
-    const hn::RebindToSigned<decltype(d)> di;
     const auto load = [&](const std::vector<float>& column)
                           HWY_ATTR { return hn::LoadU(d, &column[row]); };
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
 
     const auto scrambled = hn::LoadU(du, &troop.id[row]) * hn::Set(du, kScramble);
-    const auto haste = hn::ConvertTo(d, hn::BitCast(di, hn::ShiftRight<24>(scrambled)));
+    const auto haste = trait<24>(d, &troop.id[row]);
     const auto speed = load(strides.kind_speed_mps) * (all(0.92F) + (haste * all(0.16F / 255)));
     const auto leftward =
         hn::TestBit(hn::ShiftRight<16>(scrambled) + hn::Set(du, tick), hn::Set(du, kSidleTicks));
     const auto sidle =
         hn::IfThenElse(hn::RebindMask(d, leftward), all(-kSidleShare), all(kSidleShare));
 
-    auto way_x = load(strides.aim_x) - load(troop.x);
-    auto way_z = load(strides.aim_z) - load(troop.z);
-    const auto per_m = all(1) / length_of(d, way_x, way_z);
-    way_x *= per_m;
-    way_z *= per_m;
-
+    const auto way_x = load(strides.way_x);
+    const auto way_z = load(strides.way_z);
     const auto pressure_m = (load(strides.crowding) * all(kUsualGapM)) -
                             ((load(strides.push_x) * way_x) + (load(strides.push_z) * way_z));
     const auto held =
@@ -188,6 +238,7 @@ namespace redoubt::game {
 HWY_EXPORT(find_slices);
 HWY_EXPORT(find_rows);
 HWY_EXPORT(jostle);
+HWY_EXPORT(choose_ways);
 HWY_EXPORT(accelerate);
 HWY_EXPORT(plan_steps);
 HWY_EXPORT(step_within_polygons);
@@ -204,25 +255,40 @@ std::span<const std::uint32_t> find_rows(const Troop& troop, Side side, Vec2 cen
           HWY_DYNAMIC_DISPATCH(find_rows)(troop, side, centre, half_side_m, rows.data())};
 }
 
-void find_aims(Troop& troop, const nav::Tile& tile, std::span<const nav::Heading> headings,
-               std::span<const float> kind_speeds_mps, Strides& strides) {
-  strides.exceptions.clear();
-  for (std::size_t row = 0, rows = troop.size(); row < rows; ++row) {
+void look_up_headings(const Troop& troop, std::span<const nav::Heading> headings,
+                      std::span<const float> kind_speeds_mps, Strides& strides) {
+  const std::size_t rows = troop.size();
+  bool any_exception = false;
+  for (std::size_t row = 0; row < rows; ++row) {
     const std::uint16_t polygon = troop.polygon[row];
-    const Vec2 at{troop.x[row], troop.z[row]};
     strides.kind_speed_mps[row] = kind_speeds_mps[troop.kind[row]];
-    if (polygon == kLost || !headings[polygon].has_route()) [[unlikely]] {
-      strides.exceptions.push_back(static_cast<std::uint32_t>(row));
-      continue;
-    }
-    const Vec2 aim = headings[polygon].aim(at);
-    strides.aim_x[row] = aim.x;
-    strides.aim_z[row] = aim.z;
-    troop.y[row] = tile.height_at(polygon, at);
+    any_exception |= polygon == kLost || !headings[polygon].has_route();
+    if (polygon != kLost) strides.set_heading(row, headings[polygon]);
+  }
+  // Apart, since a loop that may grow a vector must load every column's address afresh.
+  strides.exceptions.clear();
+  for (std::uint32_t row = 0; any_exception && row < rows; ++row) {
+    const std::uint16_t polygon = troop.polygon[row];
+    if (polygon == kLost || !headings[polygon].has_route()) strides.exceptions.push_back(row);
   }
 }
 
-void jostle(Crowd& crowd, std::size_t rows, Strides& strides) {
+void follow_ground(Troop& troop, const nav::Tile& tile, Strides& strides) {
+  if (tile.layers.empty()) return;
+  const Vec3 corner = tile.layers.front().corner;
+  find_slices(troop.x, {corner.x, kPartitionM, nav::kTileVoxels}, strides.voxel_x.data());
+  find_slices(troop.z, {corner.z, kPartitionM, nav::kTileVoxels}, strides.voxel_z.data());
+  const bool one_floor = tile.layers.size() == 1;
+  for (std::size_t row = 0, rows = troop.size(); row < rows; ++row) {
+    if (troop.polygon[row] == kLost) continue;
+    const nav::Layer& layer = tile.layers[one_floor ? 0 : tile.polygons[troop.polygon[row]].layer];
+    troop.y[row] = layer.height_of(
+        static_cast<int>((strides.voxel_z[row] * nav::kTileVoxels) + strides.voxel_x[row]));
+  }
+}
+
+void jostle(Troop& troop, Crowd& crowd, Strides& strides) {
+  const std::size_t rows = troop.size();
   HWY_DYNAMIC_DISPATCH(jostle)(crowd);
   for (std::size_t row = 0; row < rows; ++row) {
     const std::uint32_t place = crowd.places[row];
@@ -230,6 +296,12 @@ void jostle(Crowd& crowd, std::size_t rows, Strides& strides) {
     strides.push_z[row] = crowd.push_z[place];
     strides.crowding[row] = crowd.crowding[place];
   }
+  std::ranges::transform(std::span(strides.crowding).first(rows), troop.jostled.begin(),
+                         [](float crowding) { return crowding > 0; });
+}
+
+void choose_ways(const Troop& troop, Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(choose_ways)(troop, strides);
 }
 
 void accelerate(Troop& troop, Tick tick, const Strides& strides) {

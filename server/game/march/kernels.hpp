@@ -20,14 +20,27 @@ void grow_to(std::size_t rows, auto&... columns) {
 
 // The working columns of one troop's move, by row.
 struct Strides {
-  std::vector<float> aim_x, aim_z, kind_speed_mps;
+  std::vector<float> first_x, first_z, last_x, last_z, anchor_x, anchor_z;
   std::vector<float> push_x, push_z, crowding;
+  std::vector<float> kind_speed_mps, way_x, way_z;
   std::vector<float> to_x, to_z;
+  std::vector<std::uint32_t> voxel_x, voxel_z;
   // Rows for the caller to look at one by one.
   std::vector<std::uint32_t> exceptions;
 
   void make_room(std::size_t rows) {
-    grow_to(rows, aim_x, aim_z, kind_speed_mps, push_x, push_z, crowding, to_x, to_z);
+    if (rows <= to_x.size()) return;
+    grow_to(rows, first_x, first_z, last_x, last_z, anchor_x, anchor_z, push_x, push_z, crowding,
+            kind_speed_mps, way_x, way_z, to_x, to_z, voxel_x, voxel_z);
+  }
+
+  void set_heading(std::size_t row, const nav::Heading& heading) {
+    first_x[row] = heading.exit.first.x;
+    first_z[row] = heading.exit.first.z;
+    last_x[row] = heading.exit.last.x;
+    last_z[row] = heading.exit.last.z;
+    anchor_x[row] = heading.anchor.x;
+    anchor_z[row] = heading.anchor.z;
   }
 };
 
@@ -52,13 +65,19 @@ enum class Side : std::uint8_t { inside, outside };
 [[nodiscard]] std::span<const std::uint32_t> find_rows(const Troop& troop, Side side, Vec2 centre,
                                                        float half_side_m);
 
-// Sets each soldier's height, aim and kind's speed. `headings` are those of the troop's tile. A
-// soldier that is lost, or has no route, is an exception, and is given no aim.
-void find_aims(Troop& troop, const nav::Tile& tile, std::span<const nav::Heading> headings,
-               std::span<const float> kind_speeds_mps, Strides& strides);
+// Copies each soldier's heading and its kind's speed. `headings` are those of the troop's tile. A
+// soldier that is lost, or has no route, is an exception, and is given no heading.
+void look_up_headings(const Troop& troop, std::span<const nav::Heading> headings,
+                      std::span<const float> kind_speeds_mps, Strides& strides);
 
-// Sums each soldier's Jostle.
-void jostle(Crowd& crowd, std::size_t rows, Strides& strides);
+// Sets the height of each soldier that is not lost.
+void follow_ground(Troop& troop, const nav::Tile& tile, Strides& strides);
+
+// Sums each soldier's Jostle, and notes whether it has any.
+void jostle(Troop& troop, Crowd& crowd, Strides& strides);
+
+// Sets each soldier's way_through its exit.
+void choose_ways(const Troop& troop, Strides& strides);
 
 // Sets each soldier's next_velocity.
 void accelerate(Troop& troop, Tick tick, const Strides& strides);

@@ -26,11 +26,11 @@ Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start
     walk.arrived =
         distance(place.at, goal.at) <= step_m && std::abs(mesh.position_of(place).y - goal_y) < 1;
     if (tick % kSteeringTicks == 0) {
-      const Vec2 way = way_towards(field[mesh.number_of(place.ref)].aim(place.at), place.at);
+      const Vec2 way = way_through(field[mesh.number_of(place.ref)], place.at, 0);
       velocity = next_velocity(velocity, way, speed_mps, 0, {});
     }
     const Vec2 to = place.at + velocity * kTickSeconds;
-    const nav::Place next = walk.arrived ? goal : mesh.walk(place, to);
+    const nav::Place next = walk.arrived ? goal : nav::walk_onward(mesh, field, place, to);
     if (next.at != to) velocity = (next.at - place.at) * kTicksPerSecond;
     if (distance(next.at, walk.points.back()) > kPointSpacingM) walk.points.push_back(place.at);
     length_m += distance(next.at, place.at);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "server/nav/field.hpp"
 #include "shared/core/ids.hpp"
 #include "shared/core/vec.hpp"
 
@@ -28,6 +29,11 @@ inline constexpr float kSlowestShare = 0.03F;
 // Held up, they edge sideways, now left and now right. So a jam churns, and pins nobody to a wall.
 inline constexpr float kSidleShare = 0.75F;
 inline constexpr std::uint32_t kSidleTicks = 64;  // a power of two
+// In a crowd they give corners a berth, each its own. If they did not, every corner would be a
+// bottleneck as narrow as a door.
+inline constexpr float kWidestBerthM = 10;
+inline constexpr float kBerthPerCrowding = 5 * kWeightScale;
+inline constexpr float kMostOfExit = 0.45F;
 inline constexpr float kTinyM2 = 1e-12F;
 
 // What its neighbours do to a soldier, before kWeightScale.
@@ -44,11 +50,6 @@ struct Jostle {
   }
 };
 
-inline Vec2 way_towards(Vec2 aim, Vec2 position) {
-  const Vec2 offset = aim - position;
-  return offset * (1 / std::sqrt(length_squared(offset) + kTinyM2));
-}
-
 inline constexpr std::uint32_t kScramble = 0x9E3779B1U;
 
 // Within 8% of its kind's speed, so that a column spreads out as it marches.
@@ -58,6 +59,27 @@ constexpr float own_speed_mps(float kind_speed_mps, EntityId id) {
 
 inline float sidle_of(EntityId id, Tick tick) {
   return ((((id * kScramble) >> 16U) + tick) & kSidleTicks) == 0 ? kSidleShare : -kSidleShare;
+}
+
+inline float berth_m(EntityId id, float crowding) {
+  return static_cast<float>(((id * kScramble) >> 8U) & 255U) * (kWidestBerthM / 255) *
+         std::min(crowding * kBerthPerCrowding, 1.0F);
+}
+
+// The larger of the two coordinates' sizes: a distance that needs no root.
+inline float spread_of(Vec2 offset) { return std::max(std::abs(offset.x), std::abs(offset.z)); }
+
+// Through the exit, narrowed by the berth. One who is nearer a corner than that keeps its distance.
+inline Vec2 way_through(const nav::Heading& heading, Vec2 at, float berth) {
+  const auto [first, last] = heading.exit;
+  const Vec2 along = last - first;
+  const float per_m = 1 / (spread_of(along) + kTinyM2);
+  const auto share_from = [&](Vec2 corner) {
+    return std::min(std::min(spread_of(corner - at), berth) * per_m, kMostOfExit);
+  };
+  const nav::Window exit{first + along * share_from(first), last - along * share_from(last)};
+  const Vec2 way = exit.aim(at, heading.anchor) - at;
+  return way * (1 / std::sqrt(length_squared(way) + kTinyM2));
 }
 
 inline Vec2 next_velocity(Vec2 velocity, Vec2 way, float speed_mps, float sidle, Jostle jostle) {

@@ -39,29 +39,28 @@ struct March {
     return {static_cast<std::uint16_t>(id), troop.polygon[row]};
   }
 
-  void choose_aims(std::span<const float> kind_speeds_mps) {
+  void find_headings(std::span<const float> kind_speeds_mps) {
     const std::span headings(
         routes.field.data() + routes.mesh.number_of({static_cast<std::uint16_t>(id), 0}),
         routes.mesh.tile(id).polygons.size());
-    find_aims(troop, routes.mesh.tile(id), headings, kind_speeds_mps, strides);
-    for (const std::uint32_t row : strides.exceptions) {
-      const Vec2 aim = exceptional_aim(row);
-      strides.aim_x[row] = aim.x;
-      strides.aim_z[row] = aim.z;
-    }
+    look_up_headings(troop, headings, kind_speeds_mps, strides);
+    for (const std::uint32_t row : strides.exceptions)
+      strides.set_heading(row, exceptional_heading(row));
   }
 
-  Vec2 exceptional_aim(std::uint32_t row) {
-    const Vec3 position = troop.position(row);
+  nav::Heading exceptional_heading(std::uint32_t row) {
+    const auto straight_to = [](Vec3 point) {
+      return nav::Heading{{flat(point), flat(point)}, flat(point)};
+    };
     if (troop.polygon[row] == kLost) {
-      const std::optional<nav::Place> place = routes.mesh.locate(position);
-      if (!place || place->ref.tile != id) return flat(position);
+      const std::optional<nav::Place> place = routes.mesh.locate(troop.position(row));
+      if (!place || place->ref.tile != id) return straight_to(troop.position(row));
       troop.polygon[row] = place->ref.polygon;
     }
     const nav::Heading& heading = routes.heading(polygon_of(row));
-    if (heading.has_route()) return heading.aim(flat(position));
+    if (heading.has_route()) return heading;
     break_out(row);
-    return flat(setup.level->base);
+    return straight_to(setup.level->base);
   }
 
   // Shut in, it makes straight for the base and strikes what it meets.
@@ -102,7 +101,9 @@ struct March {
 
   void walk(std::uint32_t row, nav::Place start) {
     const Vec2 to{strides.to_x[row], strides.to_z[row]};
-    const nav::Place place = routes.mesh.walk(start, to);
+    const nav::Place place = troop.jostled[row] != 0
+                                 ? routes.mesh.walk(start, to)
+                                 : nav::walk_onward(routes.mesh, routes.field, start, to);
     if (place.at != to) {  // it met a wall
       troop.vx[row] = (place.at.x - start.at.x) * kTicksPerSecond;
       troop.vz[row] = (place.at.z - start.at.z) * kTicksPerSecond;
@@ -170,10 +171,12 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
     strides.make_room(troop.size());
     // Troops take turns like the squares of a chessboard, so every tick has a like share.
     if ((progress.tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0) {
-      march.choose_aims(kind_speeds_mps);
+      march.find_headings(kind_speeds_mps);
+      follow_ground(troop, routes.foot.mesh.tile(id), strides);
       gather_strangers(grid, id, rims, strangers);
       crowd.line_up(grid.corner_of(id), troop, strangers);
-      jostle(crowd, troop.size(), strides);
+      jostle(troop, crowd, strides);
+      choose_ways(troop, strides);
       accelerate(troop, progress.tick, strides);
     }
     plan_steps(troop, strides);

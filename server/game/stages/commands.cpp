@@ -133,7 +133,7 @@ struct Judge {
       lanes.proposal.push_back({structure.id, bounds_of(structure, *setup.rules)});
     }
     lanes.proposal.push_back(added);
-    return lanes.vehicle.stay_open(lanes.proposal) && lanes.foot.stay_open(lanes.proposal);
+    return lanes.vehicle.admit(lanes.proposal) && lanes.foot.admit(lanes.proposal);
   }
 };
 

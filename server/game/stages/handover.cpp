@@ -21,8 +21,8 @@ void send_off(Troop& troop, std::vector<Departure>& departures, std::vector<Migr
 
 }  // namespace
 
-void hand_over(const Setup& setup, Horde& horde, Departures& departures, Migrants& migrants,
-               Routers& routers, Routes& routes, Fork& fork) {
+void hand_over(const Setup& setup, const Carvers& carvers, Horde& horde, Departures& departures,
+               Migrants& migrants, Routers& routers, Routes& routes, Fork& fork) {
   fork.each(horde.troops.size(), [&](std::size_t id) {
     send_off(horde.troops[id], departures.of(id), migrants.open(id));
   });
@@ -34,8 +34,8 @@ void hand_over(const Setup& setup, Horde& horde, Departures& departures, Migrant
     });
   });
 
-  routers.vehicle.hand_over(routes.vehicle);
-  for (const PartitionId rebuilt : routers.foot.hand_over(routes.foot)) {
+  routers.vehicle.hand_over(carvers.vehicle, routes.vehicle);
+  for (const PartitionId rebuilt : routers.foot.hand_over(carvers.foot, routes.foot)) {
     std::ranges::fill(horde.troops[rebuilt].polygon, kLost);
   }
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "server/game/shapes.hpp"
 #include "server/game/stages/stages.hpp"
@@ -55,11 +56,10 @@ void index_traffic(const Setup& setup, const Progress& progress, const Structure
     }
   }
   // Ids rise, so the structures that are not carved yet are the last ones.
-  for (auto structure = structures.list.rbegin(); structure != structures.list.rend();
-       ++structure) {
-    if (std::ranges::binary_search(routes.obstacles, structure->id, {}, &nav::Obstacle::id)) break;
-    const Box box = bounds_of(*structure, *setup.rules);
-    add({.centre = centre_of(structure->cell),
+  for (const Structure& structure : std::views::reverse(structures.list)) {
+    if (std::ranges::binary_search(routes.obstacles, structure.id, {}, &nav::Obstacle::id)) break;
+    const Box box = bounds_of(structure, *setup.rules);
+    add({.centre = centre_of(structure.cell),
          .half_length_m = kCellM / 2,
          .half_width_m = kCellM / 2,
          .bottom_y = box.min.y,

@@ -2,9 +2,10 @@
 
 namespace redoubt::game {
 
-void rebuild_tiles(const Obstacles& obstacles, Routers& routers, Tally& tally, Fork& fork) {
-  tally.tiles_rebuilt += routers.foot.carve(obstacles.foot, fork);
-  tally.tiles_rebuilt += routers.vehicle.carve(obstacles.vehicle, fork);
+void rebuild_tiles(const Obstacles& obstacles, Carvers& carvers, Tally& tally, Fork& fork) {
+  carvers.foot.carve(obstacles.foot, fork);
+  carvers.vehicle.carve(obstacles.vehicle, fork);
+  tally.tiles_rebuilt += carvers.foot.rebuilt().size() + carvers.vehicle.rebuilt().size();
 }
 
 }  // namespace redoubt::game

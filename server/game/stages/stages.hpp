@@ -32,7 +32,11 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
 
 void step_bodies(const Sites& sites, Bodies& bodies, physics::Simulation& simulation, Fork& fork);
 
-void rebuild_tiles(const Obstacles& obstacles, Routers& routers, Tally& tally, Fork& fork);
+// Cuts again the tiles in which obstacles have come or gone: those walked on, and those judged by.
+void rebuild_tiles(const Obstacles& obstacles, Carvers& carvers, Tally& tally, Fork& fork);
+void update_lanes(const Obstacles& obstacles, Lanes& lanes, Fork& fork);
+
+// Goes on with the fields of the navmeshes as they were when these solves began.
 void solve_routes(Routers& routers, Fork& fork);
 
 // Deals out bullets, blasts and shoves to soldiers and bodies.
@@ -52,8 +56,8 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
                    Ids& ids, Casualties& casualties);
 
 // Moves soldiers between troops, drops the dead, and puts newly solved routes into use.
-void hand_over(const Setup& setup, Horde& horde, Departures& departures, Migrants& migrants,
-               Routers& routers, Routes& routes, Fork& fork);
+void hand_over(const Setup& setup, const Carvers& carvers, Horde& horde, Departures& departures,
+               Migrants& migrants, Routers& routers, Routes& routes, Fork& fork);
 
 // Pays bounties, damages the base, advances the clock and decides the match.
 void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "server/game/march/kernels.hpp"
 #include "server/game/stages/stages.hpp"
 
 namespace redoubt::game {
@@ -8,6 +9,7 @@ namespace {
 
 // A tower looks on the tick that it is reloaded, and then only this often until it finds something.
 constexpr Tick kIdleLookTicks = 4;
+constexpr float kCloseByM = 5;
 constexpr float kMuzzleOverRoofM = 0.4F;
 constexpr float kChestHeightM = 1;
 
@@ -31,17 +33,14 @@ class Search {
     });
   }
 
-  // The tower's own partition goes first, since what it finds there usually rules out the others.
+  // Close by first, since in a horde that settles it.
   void among_soldiers(const PartitionGrid& grid, const Horde& horde) {
-    const PartitionId home = grid.at(tower_);
-    in_troop(home, horde.troops[home]);
-    grid.for_each_near(tower_, range_m_, [&](PartitionId id) {
-      const Vec2 local = tower_ - grid.corner_of(id);
-      const Vec2 nearest{std::clamp(local.x, 0.0F, kPartitionM),
-                         std::clamp(local.z, 0.0F, kPartitionM)};
-      if (id != home && length_squared(local - nearest) < best_squared_)
-        in_troop(id, horde.troops[id]);
-    });
+    for (const float limit_m : {std::sqrt(min_squared_) + kCloseByM, range_m_}) {
+      const float reach_m = std::min(limit_m, std::sqrt(best_squared_));
+      grid.for_each_near(tower_, reach_m,
+                         [&](PartitionId id) { in_troop(id, horde.troops[id], reach_m); });
+      if (best_squared_ <= square(limit_m)) return;
+    }
   }
 
  private:
@@ -52,10 +51,10 @@ class Search {
     return true;
   }
 
-  void in_troop(PartitionId id, const Troop& troop) {
+  void in_troop(PartitionId id, const Troop& troop, float reach_m) {
     const auto count = static_cast<std::uint32_t>(troop.size());
     std::uint32_t found = count;
-    for (std::uint32_t row = 0; row < count; ++row) {
+    for (const std::uint32_t row : find_rows(troop, Side::inside, tower_, reach_m)) {
       if (improves({troop.x[row], troop.z[row]})) found = row;
     }
     if (found == count) return;
