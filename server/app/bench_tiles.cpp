@@ -20,7 +20,7 @@ TileChurn::TileChurn(const game::Game& game, std::uint32_t tiles)
     : obstacles_(game.routes().foot.obstacles),
       walls_(tiles),
       carver_(game.setup().level->foot_nav, nav::Cut::detour),
-      executor_({engine::Node{.name = "navmesh"}},
+      executor_({engine::Declaration{.name = "navmesh"}},
                 [this](std::size_t /*stage*/, Fork& fork) { carver_.carve(obstacles_, fork); }) {
   const PartitionGrid& grid = game.setup().level->grid;
   game::Ids ids = game.state().ids;

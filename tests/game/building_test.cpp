@@ -161,7 +161,7 @@ TEST(Building, EnemiesTakeTheNewRouteWithinAQuarterOfASecondEvenWhileALargeSolve
   rules.enemies.resize(1);
   Trial trial(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
   ASSERT_GT(trial.game.routes().foot.mesh.polygon_count(), 9000);
-  trial.edit([&](State& state) { add_soldier(state, *trial.game.setup().level, {30, 33}); });
+  trial.edit([&](State& state) { add_soldier(state, *trial.game.setup().level, {20, 33}); });
   trial.run(10);
   ASSERT_NEAR(trial.soldiers().front().velocity.z, 0, 0.01);
 
