@@ -48,9 +48,9 @@ build_instrumented_tbb() {
 
 # sanitize ROOT PRESET short|full
 sanitize() {
-  local folder=$1/build-$2 options=() suites=(engine game) tests tbb
+  local folder=$1/build-$2 options=() suites=(engine game scene) tests tbb
   if [[ $3 == short ]]; then
-    tests='^(engine\.|game\.(Determinism\.EverySchedule|Checkpoint\.Loaded|.*Kernels))'
+    tests='^(engine\.|scene\.|game\.(Kernels|Battle\.AShell|Checkpoint\.OneThatIsDamaged))'
   else
     suites+=(nav physics broadcast)
     tests="^($(IFS='|' && echo "${suites[*]}"))\\."

@@ -18,9 +18,13 @@ function(redoubt_tests name)
   set_target_properties(${name}_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   target_link_libraries(${name}_tests PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  set(timeout_s 300)
+  if(REDOUBT_SANITIZE)
+    set(timeout_s 1800)
+  endif()
   gtest_discover_tests(${name}_tests
     TEST_PREFIX "${name}."
     DISCOVERY_MODE PRE_TEST
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-    PROPERTIES TIMEOUT 300)
+    PROPERTIES TIMEOUT ${timeout_s})
 endfunction()
