@@ -117,6 +117,8 @@ void Defender::build_somewhere(const game::Level& level, KindId kind) {
 }
 
 Result<std::unique_ptr<Scene>> Scene::make(const SceneOptions& options) {
+  if (options.name == "stacks" && !options.map.empty())
+    return fail("--map", "the stacks stand on their own flat field", "leave it out");
   engine::PoolFork fork;
   const auto level = make_map(options).and_then(
       [&](terrain::Map map) { return game::bake_level(std::move(map), fork); });

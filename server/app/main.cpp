@@ -59,7 +59,9 @@ int run(int argc, char** argv) {
   }
 
   log_to_standard_error();
-  const Result<> result = jobs.at(program.get_subcommands().front()->get_name())();
+  Result<> result = jobs.at(program.get_subcommands().front()->get_name())();
+  if (result && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0))
+    result = fail("standard output", "the results could not be written");
   if (!result) fmt::print(stderr, "error: {}\n", result.error().message());
   return result ? kSuccess : kBadInput;
 }

@@ -1,5 +1,6 @@
 // `redoubt map check` and `redoubt map routes`: what a map maker asks of a map.
 #include <fmt/format.h>
+#include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -84,6 +85,13 @@ Result<> routes(const MapOptions& options, const terrain::Map& map, Fork& fork) 
     return fail(fmt::format("{}:{}", options.scenario, route.line),
                 fmt::format("the route leaves the map, which has {} x {} cells", size.x, size.z),
                 "use the map that the scenario was made for");
+  }
+  const auto misfit = std::ranges::find_if(*scenario, [size](const terrain::ScenarioRoute& route) {
+    return Cell{route.columns, route.rows} != size;
+  });
+  if (misfit != scenario->end()) {
+    spdlog::warn("{}:{}: the route was made for a map of {} x {} cells, and this one has {} x {}",
+                 options.scenario, misfit->line, misfit->columns, misfit->rows, size.x, size.z);
   }
   const auto bake = nav::bake(map.terrain, nav::kOnFoot, fork);
   if (!bake) return fail(map.source, bake.error().cause, bake.error().remedy);

@@ -1,36 +1,15 @@
 // `redoubt bench` and `redoubt-baseline`, run as their users run them. No test judges a time.
 #include <gmock/gmock.h>
 
-#include <nlohmann/json.hpp>
 #include <set>
 
 #include "server/game/game.hpp"
-#include "shared/platform/child_process.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/app/program.hpp"
 
 namespace redoubt::app {
 namespace {
 
-using Json = nlohmann::json;
 using testing::HasSubstr;
-using Words = std::vector<std::string>;
-
-struct Ending {
-  std::optional<int> status;
-  std::string output;
-  std::string log;
-};
-
-Ending run(const std::string& program, const Words& arguments) {
-  constexpr std::chrono::minutes kPatience{2};
-  const ScratchFolder folder;
-  const auto child =
-      platform::ChildProcess::start({REDOUBT_BIN "/" + program, arguments, folder.path("log")})
-          .value();
-  std::string output;
-  while (const auto line = child->read_line(kPatience)) output += *line + "\n";
-  return {child->wait(kPatience), output, folder.read("log")};
-}
 
 Ending bench(Words flags) {
   flags.insert(flags.begin(), "bench");
@@ -41,11 +20,6 @@ Ending bench(Words flags) {
 Ending small_bench(Words flags) {
   flags.insert(flags.end(), {"--map", "meadow", "--enemies", "1000", "--ticks", "12"});
   return bench(flags);
-}
-
-Json json_of(const Ending& ending) {
-  EXPECT_EQ(ending.status, 0) << ending.log;
-  return Json::parse(ending.output);
 }
 
 // In the order of their starts.

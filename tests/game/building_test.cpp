@@ -80,7 +80,7 @@ TEST(Building, ASaleIsAnUndoUntilTheStartAndThenReturnsAShare) {
 TEST(Building, PicksTheFloorNearestTheHeightGiven) {
   Trial trial(setup_of(trial_rules(), level_of(test::overpass(), {55, 55}, {{9, 9}}).value()));
   trial.order(Build{kGun, {20, 15}, 3.5F});
-  trial.order(Build{kGun, {22, 15}});
+  trial.order(Build{kGun, {20, 15}});
   EXPECT_THAT(trial.state().structures.list,
               ElementsAre(testing::Field(&Structure::y, testing::FloatNear(4, 0.3F)),
                           testing::Field(&Structure::y, testing::FloatNear(0, 0.3F))));

@@ -1,4 +1,6 @@
 // What viewers are sent, and what it costs them.
+#include <thread>
+
 #include <limits>
 
 #include "tests/match/broadcast_field.hpp"
@@ -95,6 +97,34 @@ TEST(Broadcaster, ACongestedViewerIsSkippedAndResumesOnABeat) {
   EXPECT_EQ(watcher.world.status().tick, 18U);
   EXPECT_EQ(watcher.world.enemies().size(), 1500U);
   EXPECT_EQ(watcher.world.counts().desyncs, 0U);
+}
+
+TEST(Broadcaster, AnotherThreadMayPublishWhileTicksCaptureAndViewersComeAndGo) {
+  Field field({});
+  Watcher stayer(field);
+  SerialFork fork;
+  {
+    const std::jthread publisher([&](const std::stop_token& stop) {
+      SerialFork own_fork;
+      while (!stop.stop_requested()) field.broadcaster->publish(own_fork);
+    });
+    for (int visit = 0; visit < 30; ++visit) {
+      Watcher visitor(field);
+      for (int tick = 0; tick < 7; ++tick) {
+        field.march();
+        game::State& state = field.state;
+        ++state.progress.tick;
+        field.broadcaster->capture({state.progress, state.players, state.structures, state.horde,
+                                    state.bodies, field.events},
+                                   fork);
+      }
+      field.broadcaster->remove_viewer(visitor.id);
+      EXPECT_EQ(visitor.world.counts().desyncs, 0U);
+    }
+  }
+  EXPECT_GT(stayer.world.status().tick, 200U);
+  EXPECT_EQ(stayer.world.enemies().size(), 1500U);
+  EXPECT_EQ(stayer.world.counts().desyncs, 0U);
 }
 
 TEST(Broadcaster, SleepingBodiesCostNothing) {

@@ -124,7 +124,9 @@ struct Judge {
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       if (is_in(box, Role::vehicle, i)) return true;
     }
-    return std::ranges::find(structures.list, cell, &Structure::cell) != structures.list.end();
+    return std::ranges::any_of(structures.list, [&](const Structure& other) {
+      return other.cell == cell && intersect(bounds_of(other, *setup.rules), box);
+    });
   }
 
   bool leaves_lanes_open(const nav::Obstacle& added) {
