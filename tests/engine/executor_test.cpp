@@ -21,7 +21,7 @@ struct Seed {
   int value = 1;
 };
 struct Left {
-  std::vector<int> values = std::vector<int>(1000);
+  std::vector<std::int64_t> values = std::vector<std::int64_t>(1000);
 };
 struct Right : Left {};
 struct Total {

@@ -1,7 +1,6 @@
 // What viewers are sent, and what it costs them.
-#include <thread>
-
 #include <limits>
+#include <thread>
 
 #include "tests/match/broadcast_field.hpp"
 
