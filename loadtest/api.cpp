@@ -112,7 +112,7 @@ class Call : public std::enable_shared_from_this<Call> {
 
   void finish(const Result<std::string>& id) {
     ErrorCode ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
     deadline_.cancel();
     std::exchange(opened_, nullptr)(id);
   }

@@ -7,7 +7,7 @@
 #include "loadtest/options.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace redoubt::loadtest {

@@ -59,7 +59,7 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
 
   void set_deadline();
   void on_deadline(Code code);
-  void on_resolved(Code code, Tcp::resolver::results_type endpoints);
+  void on_resolved(Code code, const Tcp::resolver::results_type& endpoints);
   void connect_next();
   void on_connected(Code code);
   void on_upgraded(Code code);
@@ -110,7 +110,7 @@ void Connection::Socket::on_deadline(Code code) {
   fail("no answer within " + std::to_string(address_.timeout.count()) + " ms");
 }
 
-void Connection::Socket::on_resolved(Code code, Tcp::resolver::results_type endpoints) {
+void Connection::Socket::on_resolved(Code code, const Tcp::resolver::results_type& endpoints) {
   if (code || endpoints.empty()) {
     fail("cannot find the host: " + code.message());
     return;
@@ -127,12 +127,12 @@ void Connection::Socket::connect_next() {
 void Connection::Socket::on_connected(Code code) {
   Code ignored;
   if (code && !untried_.empty()) {
-    stream_.next_layer().close(ignored);
+    std::ignore = stream_.next_layer().close(ignored);
     connect_next();
   } else if (code) {
     fail("cannot connect: " + code.message(), "check that a server is listening there");
   } else {
-    stream_.next_layer().set_option(Tcp::no_delay(true), ignored);
+    std::ignore = stream_.next_layer().set_option(Tcp::no_delay(true), ignored);
     stream_.binary(true);
     stream_.read_message_max(wire::kMaxServerMessageBytes);
     set_deadline();
@@ -245,7 +245,7 @@ void Connection::Socket::drop() {
   resolver_.cancel();
   deadline_.cancel();
   Code ignored;
-  stream_.next_layer().close(ignored);
+  std::ignore = stream_.next_layer().close(ignored);
 }
 
 Connection::Connection(asio::io_context& io, Address address, Handlers handlers)

@@ -13,7 +13,7 @@
 #include "shared/core/result.hpp"
 
 namespace boost::asio {
-class io_context;
+class io_context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace redoubt::client {

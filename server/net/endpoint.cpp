@@ -25,9 +25,9 @@ Result<Endpoint> parse_endpoint(std::string_view text) {
 
   Endpoint endpoint;
   const std::string_view port = text.substr(colon + 1);
-  const char* const port_end = port.data() + port.size();
-  const auto [stop, problem] = std::from_chars(port.data(), port_end, endpoint.port);
-  if (problem != std::errc{} || stop != port_end) {
+  const auto [stop, problem] =
+      std::from_chars(port.data(), port.data() + port.size(), endpoint.port);
+  if (problem != std::errc{} || stop != port.data() + port.size()) {
     return fail("", fmt::format("{:?} is not a port", port), "use 1 to 65535, or 0 for a free one");
   }
 

@@ -141,7 +141,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   // Closing a socket with unread input resets it, and the peer may then lose the response.
   void linger() {
     ErrorCode ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);
+    std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
     close_after(site_->board.limits.closing_timeout);
     discard_input();
   }
@@ -163,7 +163,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   void close() {
     ErrorCode ignored;
-    socket_.close(ignored);
+    std::ignore = socket_.close(ignored);
     deadline_.cancel();
   }
 

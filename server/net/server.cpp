@@ -22,7 +22,7 @@ constexpr auto kShutdownGrace = 1s;
 
 void tune(Socket& socket) {
   ErrorCode ignored;  // the peer may be gone already
-  socket.set_option(tcp::no_delay(true), ignored);
+  std::ignore = socket.set_option(tcp::no_delay(true), ignored);
 #ifdef TCP_NOTSENT_LOWAT
   // Otherwise the kernel hides megabytes of stale snapshots from the Outbox's congestion signal.
   const int unsent_bytes = 32 * 1024;
@@ -38,10 +38,10 @@ class Acceptor {
   Result<Endpoint> listen(const Endpoint& wanted) {
     ErrorCode error;
     const tcp::endpoint endpoint(asio::ip::make_address(wanted.host, error), wanted.port);
-    if (!error) acceptor_.open(endpoint.protocol(), error);
-    if (!error) acceptor_.set_option(tcp::acceptor::reuse_address(true), error);
-    if (!error) acceptor_.bind(endpoint, error);
-    if (!error) acceptor_.listen(tcp::acceptor::max_listen_connections, error);
+    if (!error) std::ignore = acceptor_.open(endpoint.protocol(), error);
+    if (!error) std::ignore = acceptor_.set_option(tcp::acceptor::reuse_address(true), error);
+    if (!error) std::ignore = acceptor_.bind(endpoint, error);
+    if (!error) std::ignore = acceptor_.listen(tcp::acceptor::max_listen_connections, error);
     if (!error) return Endpoint{wanted.host, acceptor_.local_endpoint().port()};
     return fail("", fmt::format("cannot listen on {}: {}", wanted.text(), error.message()),
                 error == asio::error::address_in_use
@@ -57,7 +57,7 @@ class Acceptor {
 
   void close() {
     ErrorCode ignored;
-    acceptor_.close(ignored);
+    std::ignore = acceptor_.close(ignored);
   }
 
  private:

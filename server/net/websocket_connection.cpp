@@ -144,7 +144,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     session_->leave();
     deadline_.cancel();
     ErrorCode ignored;
-    stream_.next_layer().close(ignored);
+    std::ignore = stream_.next_layer().close(ignored);
   }
 
   std::shared_ptr<const Site> site_;
