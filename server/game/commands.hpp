@@ -26,11 +26,32 @@ struct Sell {
   EntityId structure = kNoEntity;
 };
 
+struct Upgrade {
+  EntityId structure = kNoEntity;
+};
+
+// Which of the enemies in range a tower fires at. The first is the one nearest the base by its
+// route.
+enum class Priority : std::uint8_t { nearest, first, strongest, weakest };
+
+struct SetPriority {
+  EntityId structure = kNoEntity;
+  Priority priority = Priority::nearest;
+};
+
+struct Give {
+  PlayerId to = 0;
+  std::int32_t credits = 0;
+};
+
+// Moves the clock on to the next wave, once the last has all entered.
+struct CallWave {};
+
 struct Command {
   PlayerId player = 0;
-  std::uint32_t sequence =
-      0;  // the player's own numbering; a tick runs them by player, then by this
-  std::variant<Join, Start, Build, Sell> action;
+  // The player's own numbering. A tick runs commands by player, then by this.
+  std::uint32_t sequence = 0;
+  std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave> action;
 };
 
 enum class Refusal : std::uint8_t {
@@ -47,6 +68,10 @@ enum class Refusal : std::uint8_t {
   would_seal_base,
   no_such_structure,
   not_the_owner,
+  fully_upgraded,
+  no_such_player,
+  no_wave_to_call,
+  wave_overdue,
 };
 
 // The reason as a sentence for a player.

@@ -120,6 +120,7 @@ Result<std::shared_ptr<const Level>> bake_level(terrain::Map map, Fork& fork,
                                                 const BakeProgress& progress) {
   auto level = std::make_shared<Level>();
   level->name = map.name;
+  level->dressing = std::move(map.dressing);
   level->terrain = std::make_shared<const terrain::Terrain>(std::move(map.terrain));
   level->grid = PartitionGrid::covering(level->terrain->size_m);
   return bake_navmeshes(*level, map.source, fork, progress)

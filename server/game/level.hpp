@@ -43,6 +43,7 @@ struct Level {
   std::shared_ptr<const physics::Scenery> scenery;
   Vec3 vehicle_goal{};  // the nearest that a vehicle can come to the base
   float abyss_y = 0;    // a body below this has fallen off the map
+  terrain::Dressing dressing;
 };
 
 // `size_m` is how far the enemy reaches from the point. Passing over or under the base is no

@@ -1,6 +1,7 @@
 // Every number that makes one game differ from another, as read from a rules file.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,12 +11,15 @@
 
 namespace redoubt::game {
 
-inline constexpr std::size_t kMaxKinds = 16;  // of enemies, and of structures
+inline constexpr std::size_t kMaxKinds = 16;    // of enemies, and of structures before upgrades
+inline constexpr std::size_t kMaxUpgrades = 4;  // of one structure
+inline constexpr KindId kNoKind = 255;
 inline constexpr std::size_t kMaxPlayers = 8;
 
 enum class Gait : std::uint8_t {
   foot,     // one of the horde, and a rigid body only while a blast throws it
   vehicle,  // always a rigid body; needs a lane two cells wide, and leaves a wreck
+  flyer,    // a vehicle that goes straight to the base, over everything
 };
 
 struct EnemyKind {
@@ -31,13 +35,20 @@ struct EnemyKind {
   float damage = 0;
   float range_m = 0;
   float reload_s = 1;
+  bool boss = false;  // clients show its health
+  std::string model;  // these two are for clients
+  std::string hint;
 };
 
 enum class Weapon : std::uint8_t {
   none,
   gun,     // hits one enemy at once
   cannon,  // lobs a shell, which bursts where it lands
+  flame,   // burns all round its target at once
+  frost,   // slows all in range
 };
+
+enum class Targets : std::uint8_t { ground, air, both };
 
 struct StructureKind {
   std::string name;
@@ -51,6 +62,16 @@ struct StructureKind {
   float reload_s = 1;
   float blast_radius_m = 0;
   float blast_speed_mps = 0;  // given to a soldier at the centre of the blast
+  float slow = 0;             // the share of their speed that frost takes
+  Targets targets = Targets::ground;
+  // An upgrade is a kind of its own, listed after all that can be built. Its cost is the step's.
+  std::uint8_t level = 0;
+  KindId upgrade = kNoKind;
+  std::int32_t paid_before = 0;  // for the levels below
+  std::string model;             // these two are for clients
+  std::string hint;
+
+  [[nodiscard]] std::int32_t worth() const { return paid_before + cost; }
 };
 
 struct WaveGroup {
@@ -63,7 +84,16 @@ struct Wave {
   float spread_s = 1;  // its enemies enter evenly over this long
   float health_scale = 1;
   std::vector<WaveGroup> groups;
+  std::int32_t credits = 0;  // paid to each player as it starts
 };
+
+enum class Goal : std::uint8_t {
+  survive,  // until duration_s
+  clear,    // every wave
+  endless,  // there is no winning: the last waves come round again, ever stronger
+};
+
+enum class Difficulty : std::uint8_t { normal, easy, hard };
 
 struct Rules {
   std::string name;
@@ -78,6 +108,17 @@ struct Rules {
   std::vector<EnemyKind> enemies;  // at least one goes on foot
   std::vector<StructureKind> structures;
   std::vector<Wave> waves;  // by start_s
+  std::string description;
+  Goal goal = Goal::survive;
+  std::array<float, 3> difficulty_scales{1, 0.7F, 1.3F};  // of enemies' health, by Difficulty
+  float call_credits_per_s = 0;  // paid to each player for the time saved by calling a wave early
+  // While an enemy has been on the field this long, nothing can be sold. So opening and closing two
+  // ways in turn cannot hold a wave for ever.
+  float patience_s = 120;
+  // Under Goal::endless.
+  std::uint32_t repeated_waves = 1;
+  float repeat_gap_s = 30;
+  float repeat_growth = 1.1F;  // of health, from each wave to the next
 };
 
 }  // namespace redoubt::game

@@ -26,6 +26,7 @@ struct Setup {
   std::uint64_t seed = 1;
   std::optional<SteadyLoad> load;
   int physics_substeps = 1;
+  Difficulty difficulty = Difficulty::normal;
 };
 
 }  // namespace redoubt::game

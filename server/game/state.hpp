@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "server/game/commands.hpp"
 #include "server/game/horde.hpp"
 #include "server/physics/body.hpp"
 #include "shared/core/grid.hpp"
@@ -28,6 +29,10 @@ struct Player {
   bool seated = false;
   std::int32_t credits = 0;
   std::uint32_t kills = 0;
+  std::int32_t earned = 0;  // from kills and waves
+  std::int32_t spent = 0;
+  std::int32_t given = 0;
+  std::uint32_t built = 0;
 
   void earn(std::int32_t amount) { credits += std::min(amount, INT32_MAX - credits); }
 };
@@ -44,6 +49,7 @@ struct Structure {
   float y = 0;  // of its foot
   float health = 0;
   Tick reloaded_at = 0;
+  Priority priority = Priority::nearest;
 };
 
 struct Structures {

@@ -16,6 +16,23 @@ struct Marker {
   std::string place;       // where the file says so, for errors: "ford.toml:7"
 };
 
+// Scenery that nothing collides with.
+struct Prop {
+  std::string model;
+  Vec3 at{};
+  float turn_degrees = 0;
+  float scale = 1;
+};
+
+// What a map says beyond its geometry.
+struct Dressing {
+  std::string description;
+  std::string theme = "grass";
+  std::vector<Box> no_build;  // seen from above
+  std::vector<Prop> props;
+  float enemy_health = 1;  // a scale, to even out maps that are easier or harder to hold
+};
+
 struct Map {
   std::string name;    // "ford"
   std::string source;  // the file, or the name of a bundled map, for errors
@@ -23,6 +40,7 @@ struct Map {
   // A bare terrain file has neither of these: they are chosen once the navmesh is known.
   std::optional<Marker> base;
   std::vector<Marker> spawns;
+  Dressing dressing;
 };
 
 }  // namespace redoubt::terrain

@@ -1,0 +1,52 @@
+// Answers "what if I built here?" from a copy of the match, on any thread, without touching the
+// game.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "server/game/commands.hpp"
+#include "server/game/setup.hpp"
+#include "server/game/state.hpp"
+
+namespace redoubt::game {
+
+// All that a build is judged by.
+struct Situation {
+  Situation() = default;
+  explicit Situation(const State& state);
+
+  Progress progress;
+  Players players;
+  Structures structures;
+  Bodies bodies;
+  Ids ids;
+};
+
+struct Route {
+  std::vector<Vec3> points;  // from the spawn to the base, on the ground and at most 4 m apart
+  float length_m = 0;
+};
+
+struct Survey {
+  Refusal refusal = Refusal::none;
+  std::vector<Route> routes;  // a soldier's, by spawn, as if there were no wrecks. None if refused.
+};
+
+// It keeps navmeshes of its own, so a survey costs the tiles that differ from the last one's, and
+// one field.
+class Surveyor {
+ public:
+  explicit Surveyor(Setup setup);
+  ~Surveyor();
+
+  [[nodiscard]] Survey as_it_is(const Situation& situation);
+  [[nodiscard]] Survey after(Situation situation, PlayerId player, const Build& build);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace redoubt::game
