@@ -10,7 +10,7 @@ import { PlaybackClock } from "./match/clock";
 import { Land } from "./match/land";
 import { Match } from "./match/match";
 import type { Connection } from "./net/connection";
-import type { Answer, Roster, Snapshot, Welcome } from "./net/messages";
+import type { Goodbye, ServerMessage, Welcome } from "./net/messages";
 import { INTERPOLATION_TICKS, Replica } from "./replication/replica";
 import { Battlefield, type Moment } from "./scene/battlefield";
 import { CameraRig } from "./scene/camera_rig";
@@ -61,7 +61,7 @@ export class Game {
     requestAnimationFrame(this.frame);
   }
 
-  receive(message: Answer | Roster | Snapshot): void {
+  receive(message: Exclude<ServerMessage, Welcome | Goodbye>): void {
     switch (message.type) {
       case "answer":
         this.match.applyAnswer(message);

@@ -8,7 +8,7 @@ import { explainEnding } from "./hud/wording";
 import type { Match } from "./match/match";
 import { matchIdOf, matchUrl, socketUrl } from "./net/address";
 import { Connection } from "./net/connection";
-import type { Welcome } from "./net/messages";
+import { NONE, type Welcome } from "./net/messages";
 import { probeGraphics, type Quality, Stage } from "./scene/stage";
 import { chosenQuality, cleanName, playerName, remember } from "./settings";
 
@@ -16,7 +16,12 @@ const notice = new Notice();
 
 function join(stage: Stage): void {
   let game: Game | undefined;
-  const hello = { matchId: matchIdOf(location.href), name: playerName() };
+  const hello = {
+    matchId: matchIdOf(location.href),
+    name: playerName(),
+    colour: NONE,
+    spectator: false,
+  };
   const connection = new Connection(socketUrl(location.href), hello, {
     onMessage(message) {
       if (message.type !== "welcome") {

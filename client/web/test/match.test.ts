@@ -64,8 +64,14 @@ test("a structure takes its own floor of a cell only", () => {
 
 test("a player seated before their first score stands at zero", () => {
   const match = new Match(welcome());
-  const seats = [0, 1].map((player) => ({ player, name: "x", connected: true }));
-  match.roster = { type: "roster", seats, spectators: 0 };
+  const seats = [0, 1].map((player) => ({
+    player,
+    name: "x",
+    connected: true,
+    colour: player,
+    ready: false,
+  }));
+  match.roster = { ...match.roster, seats };
   match.applySnapshot(snapshot({ scores: [{ credits: 9, kills: 4 }], structures: [structure(1)] }));
   assert.deepEqual(match.standings(), [
     { ...seats[0], credits: 9, kills: 4, structures: 1 },

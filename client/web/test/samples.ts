@@ -1,10 +1,15 @@
 // Small maps and messages for the tests to vary.
 import { Ray, Vector3 } from "three";
 import {
+  Difficulty,
+  Gait,
   type GameMap,
+  Goal,
   Phase,
+  Priority,
   type Snapshot,
   type Structure,
+  Targets,
   Weapon,
   type Welcome,
 } from "../src/net/messages";
@@ -26,6 +31,10 @@ export function fieldMap(heightAt: (x: number, z: number) => number = () => 0): 
     spawns: [{ x: 120, y: heightAt(120, 64), z: 64 }],
     spawnRadiusM: 4,
     cellM: 2,
+    regionM: 32,
+    noBuild: [],
+    props: [],
+    theme: "grass",
   };
 }
 
@@ -64,9 +73,26 @@ export function welcome(): Welcome {
     minRangeM: 0,
     reloadS: Math.fround(0.2),
     blastRadiusM: 0,
+    model: "gun",
+    hint: "",
+    targets: Targets.Both,
+    level: 0,
+    upgrade: null,
+    worth: 60,
+    slow: 0,
   };
-  const wall = { ...gun, name: "wall", cost: 5, weapon: Weapon.Unarmed };
-  const rules = { durationS: 180, baseHealth: 100, waveStartsS: [2, 24], structures: [gun, wall] };
+  const wall = { ...gun, name: "wall", model: "wall", cost: 5, worth: 5, weapon: Weapon.Unarmed };
+  const rules = {
+    name: "classic",
+    goal: Goal.Survive,
+    difficulty: Difficulty.Normal,
+    refundShare: 0.75,
+    enemies: [{ name: "soldier", gait: Gait.Foot, model: "soldier", hint: "" }],
+    durationS: 180,
+    baseHealth: 100,
+    waveStartsS: [2, 24],
+    structures: [gun, wall],
+  };
   return {
     type: "welcome",
     matchId: "m",
@@ -92,12 +118,27 @@ export function snapshot(changes: Partial<Snapshot>): Snapshot {
     structures: [],
     structuresRemoved: [],
     regions: null,
+    figures: [],
+    nextWave: [],
+    nextWaveTick: 0,
+    callBonus: null,
+    bossHealth: 0,
     ...changes,
   };
 }
 
 export function structure(id: number, changes: Partial<Structure> = {}): Structure {
-  return { id, kind: GUN, owner: 0, cellX: id, cellZ: 5, y: 0, health: 1, ...changes };
+  return {
+    id,
+    kind: GUN,
+    owner: 0,
+    cellX: id,
+    cellZ: 5,
+    y: 0,
+    health: 1,
+    priority: Priority.Nearest,
+    ...changes,
+  };
 }
 
 export function rayBetween(from: [number, number, number], to: [number, number, number]): Ray {

@@ -3,6 +3,7 @@ import {
   type Answer,
   Phase,
   type Roster,
+  type Route,
   type Site,
   type Snapshot,
   type Structure,
@@ -35,7 +36,16 @@ export function sameSite(a: Site, b: Site): boolean {
 
 export class Match {
   latest: Snapshot | null = null;
-  roster: Roster = { type: "roster", seats: [], spectators: 0 };
+  roster: Roster = {
+    type: "roster",
+    seats: [],
+    spectators: 0,
+    paused: false,
+    ballot: null,
+    rematchId: "",
+  };
+  /** From each spawn to the base, as the structures stand. */
+  routes: readonly Route[] = [];
   structures: readonly Structure[] = [];
   pending: readonly PendingBuild[] = [];
   private readonly byId = new Map<number, Structure>();
@@ -52,6 +62,11 @@ export class Match {
 
   get elapsedS(): number {
     return (this.latest?.elapsedTicks ?? 0) / this.welcome.ticksPerSecond;
+  }
+
+  /** The place in the palette of a player's colour. */
+  colourOf(player: number): number {
+    return this.roster.seats.find((seat) => seat.player === player)?.colour ?? player;
   }
 
   structure(id: number): Structure | undefined {

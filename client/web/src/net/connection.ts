@@ -1,7 +1,17 @@
 // One WebSocket to the server, from Hello until it closes.
 import { decode } from "./decode";
-import { type Action, encodeCommand, encodeHello, encodeView, type View } from "./encode";
-import type { Goodbye, ServerMessage } from "./messages";
+import {
+  type Action,
+  encodeCommand,
+  encodeEcho,
+  encodeHello,
+  encodeInspect,
+  encodePreview,
+  encodeView,
+  type Hello,
+  type View,
+} from "./encode";
+import type { Goodbye, ServerMessage, Site } from "./messages";
 
 export type Ending =
   | Goodbye
@@ -21,14 +31,14 @@ export class Connection {
 
   constructor(
     url: string,
-    hello: { readonly matchId: string; readonly name: string },
+    hello: Hello,
     private readonly listener: Listener,
   ) {
     const options = { signal: this.listening.signal };
     let opened = false;
     const onOpen = () => {
       opened = true;
-      this.send(encodeHello(hello.matchId, hello.name));
+      this.send(encodeHello(hello));
     };
     const onClose = () => {
       this.end({ type: opened ? "dropped" : "unreachable" });
@@ -44,6 +54,20 @@ export class Connection {
   command(action: Action): number {
     this.send(encodeCommand(++this.sequence, action));
     return this.sequence;
+  }
+
+  /** Returns the sequence number that the Survey will carry. */
+  preview(kind: number, site: Site): number {
+    this.send(encodePreview(++this.sequence, kind, site));
+    return this.sequence;
+  }
+
+  echo(token: number): void {
+    this.send(encodeEcho(token));
+  }
+
+  inspect(on: boolean): void {
+    this.send(encodeInspect(on));
   }
 
   view(view: View): void {

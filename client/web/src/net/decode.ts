@@ -3,6 +3,7 @@ import { ByteBuffer } from "flatbuffers";
 import * as wire from "../../generated/messages_generated";
 import { ServerMessage } from "../../generated/redoubt/wire/server-message";
 import type { Point } from "../replication/types";
+import { NONE } from "./messages";
 import type * as plain from "./messages";
 
 /** Gives null for a kind of message that only a later client knows. Throws on a broken one. */
@@ -20,6 +21,14 @@ export function decode(bytes: Uint8Array): plain.ServerMessage | null {
       return snapshot(body(new wire.Snapshot()));
     case wire.ServerBody.Goodbye:
       return goodbye(body(new wire.Goodbye()));
+    case wire.ServerBody.Notice:
+      return notice(body(new wire.Notice()));
+    case wire.ServerBody.Survey:
+      return survey(body(new wire.Survey()));
+    case wire.ServerBody.Diagnostics:
+      return diagnostics(body(new wire.Diagnostics()));
+    case wire.ServerBody.Echo:
+      return { type: "echo", token: body(new wire.Echo()).token() };
     default:
       return null;
   }
@@ -39,6 +48,22 @@ function point(vector: wire.Vec3 | null): Point {
   return { x: known.x(), y: known.y(), z: known.z() };
 }
 
+function block(box: wire.Box): plain.Block {
+  return { min: point(box.min()), max: point(box.max()) };
+}
+
+function coordinates(length: number, at: (index: number, out: wire.Vec3) => unknown): Float32Array {
+  const packed = new Float32Array(length * 3);
+  const vertex = new wire.Vec3();
+  for (let i = 0; i < packed.length; i += 3) {
+    at(i / 3, vertex);
+    packed[i] = vertex.x();
+    packed[i + 1] = vertex.y();
+    packed[i + 2] = vertex.z();
+  }
+  return packed;
+}
+
 function heightGrid(grid: wire.HeightGrid | null): plain.HeightGrid | null {
   const heightsM = grid?.heightsMArray();
   if (!grid || !heightsM?.length) return null;
@@ -48,14 +73,7 @@ function heightGrid(grid: wire.HeightGrid | null): plain.HeightGrid | null {
 function triangleMesh(map: wire.MapInfo): plain.TriangleMesh | null {
   const indices = map.meshIndicesArray();
   if (!indices?.length) return null;
-  const vertices = new Float32Array(map.meshVerticesLength() * 3);
-  const vertex = new wire.Vec3();
-  for (let i = 0; i < vertices.length; i += 3) {
-    map.meshVertices(i / 3, vertex);
-    vertices[i] = vertex.x();
-    vertices[i + 1] = vertex.y();
-    vertices[i + 2] = vertex.z();
-  }
+  const vertices = coordinates(map.meshVerticesLength(), (i, out) => map.meshVertices(i, out));
   return { vertices, indices };
 }
 
@@ -66,20 +84,36 @@ function gameMap(map: wire.MapInfo): plain.GameMap {
     sizeZ: map.sizeZM(),
     ground: heightGrid(map.ground()),
     mesh: triangleMesh(map),
-    blocks: list(map.blocksLength(), (i) => map.blocks(i)).map((box) => ({
-      min: point(box.min()),
-      max: point(box.max()),
-    })),
+    blocks: list(map.blocksLength(), (i) => map.blocks(i)).map(block),
     base: point(map.base()),
     baseRadiusM: map.baseRadiusM(),
     spawns: list(map.spawnsLength(), (i) => point(map.spawns(i))),
     spawnRadiusM: map.spawnRadiusM(),
     cellM: map.cellM(),
+    regionM: map.regionM(),
+    noBuild: list(map.noBuildLength(), (i) => map.noBuild(i)).map(block),
+    props: list(map.propsLength(), (i) => map.props(i)).map((prop) => ({
+      model: prop.model() ?? "",
+      at: point(prop.at()),
+      turnDegrees: prop.turnDegrees(),
+      scale: prop.scale(),
+    })),
+    theme: map.theme() ?? "",
   };
 }
 
 function rules(info: wire.RulesInfo): plain.Rules {
   return {
+    name: info.name() ?? "",
+    goal: info.goal(),
+    difficulty: info.difficulty(),
+    refundShare: info.refundShare(),
+    enemies: list(info.enemiesLength(), (i) => info.enemies(i)).map((kind) => ({
+      name: kind.name() ?? "",
+      gait: kind.gait(),
+      model: kind.model() ?? "",
+      hint: kind.hint() ?? "",
+    })),
     durationS: info.durationS(),
     baseHealth: info.baseHealth(),
     waveStartsS: list(info.waveStartsSLength(), (i) => info.waveStartsS(i)),
@@ -93,6 +127,13 @@ function rules(info: wire.RulesInfo): plain.Rules {
       minRangeM: kind.minRangeM(),
       reloadS: kind.reloadS(),
       blastRadiusM: kind.blastRadiusM(),
+      model: kind.model() ?? "",
+      hint: kind.hint() ?? "",
+      targets: kind.targets(),
+      level: kind.level(),
+      upgrade: kind.upgrade() === NONE ? null : kind.upgrade(),
+      worth: kind.worth(),
+      slow: kind.slow(),
     })),
   };
 }
@@ -120,6 +161,18 @@ function answer(table: wire.Answer): plain.Answer {
   };
 }
 
+function ballot(table: wire.Ballot | null): plain.Ballot | null {
+  if (!table) return null;
+  return {
+    motion: table.motion(),
+    player: table.player(),
+    yes: Array.from(table.yesArray() ?? []),
+    no: Array.from(table.noArray() ?? []),
+    needed: table.needed(),
+    secondsLeft: table.secondsLeft(),
+  };
+}
+
 function roster(table: wire.Roster): plain.Roster {
   return {
     type: "roster",
@@ -127,8 +180,13 @@ function roster(table: wire.Roster): plain.Roster {
       player: seat.player(),
       name: seat.name() ?? "",
       connected: seat.connected(),
+      colour: seat.colour(),
+      ready: seat.ready(),
     })),
     spectators: table.spectators(),
+    paused: table.paused(),
+    ballot: ballot(table.ballot()),
+    rematchId: table.rematchId() ?? "",
   };
 }
 
@@ -154,9 +212,59 @@ function snapshot(table: wire.Snapshot): plain.Snapshot {
       kind: structure.kind(),
       owner: structure.owner(),
       health: structure.health() / 255,
+      priority: structure.priority(),
     })),
     structuresRemoved: list(table.structuresRemovedLength(), (i) => table.structuresRemoved(i)),
     regions: table.regionsArray(),
+    figures: list(table.figuresLength(), (i) => table.figures(i)).map((figures) => ({
+      earned: figures.earned(),
+      spent: figures.spent(),
+      given: figures.given(),
+      built: figures.built(),
+    })),
+    nextWave: list(table.nextWaveLength(), (i) => table.nextWave(i)).map((group) => ({
+      kind: group.kind(),
+      count: group.count(),
+    })),
+    nextWaveTick: table.nextWaveTick(),
+    callBonus: table.callBonus() < 0 ? null : table.callBonus(),
+    bossHealth: table.bossHealth(),
+  };
+}
+
+function notice(table: wire.Notice): plain.Notice {
+  return {
+    type: "notice",
+    kind: table.kind(),
+    player: table.player(),
+    name: table.name() ?? "",
+    text: table.text() ?? "",
+    at: table.at() && point(table.at()),
+  };
+}
+
+function survey(table: wire.Survey): plain.Survey {
+  return {
+    type: "survey",
+    sequence: table.sequence(),
+    accepted: table.refusal() === wire.Refusal.Accepted,
+    reason: table.reason() ?? "",
+    routes: list(table.routesLength(), (i) => table.routes(i)).map((route) => ({
+      points: list(route.pointsLength(), (i) => point(route.points(i))),
+      lengthM: route.lengthM(),
+    })),
+  };
+}
+
+function diagnostics(table: wire.Diagnostics): plain.Diagnostics {
+  return {
+    type: "diagnostics",
+    tickMs: table.tickMs(),
+    stages: list(table.stagesLength(), (i) => table.stages(i)).map((stage) => ({
+      name: stage.name() ?? "",
+      ms: stage.ms(),
+    })),
+    navmesh: coordinates(table.navmeshLength(), (i, out) => table.navmesh(i, out)),
   };
 }
 

@@ -2,14 +2,35 @@
 import { Builder, type Offset } from "flatbuffers";
 import * as wire from "../../generated/messages_generated";
 import { ClientMessage } from "../../generated/redoubt/wire/client-message";
-import type { Site } from "./messages";
+import type { Point } from "../replication/types";
+import type { Motion, Priority, Site } from "./messages";
 
 const PROTOCOL_VERSION = 1;
 
 export type Action =
-  | { readonly type: "start" }
+  | { readonly type: "start" | "callWave" | "rematch" }
   | { readonly type: "build"; readonly kind: number; readonly site: Site }
-  | { readonly type: "sell"; readonly structure: number };
+  | { readonly type: "sell" | "upgrade"; readonly structure: number }
+  | { readonly type: "priority"; readonly structure: number; readonly priority: Priority }
+  | { readonly type: "give"; readonly player: number; readonly credits: number }
+  | { readonly type: "ready"; readonly ready: boolean }
+  | { readonly type: "profile"; readonly name: string; readonly colour: number }
+  | { readonly type: "chat"; readonly text: string }
+  | { readonly type: "ping"; readonly at: Point }
+  | {
+      readonly type: "vote";
+      readonly motion: Motion;
+      readonly player: number;
+      readonly yes: boolean;
+    };
+
+export interface Hello {
+  /** Empty for quick play. */
+  readonly matchId: string;
+  readonly name: string;
+  readonly colour: number;
+  readonly spectator: boolean;
+}
 
 /** A rectangle of the map, in metres. */
 export interface View {
@@ -24,7 +45,7 @@ function finish(builder: Builder, type: wire.ClientBody, body: Offset): Uint8Arr
   return builder.asUint8Array().slice();
 }
 
-export function encodeHello(matchId: string, name: string): Uint8Array<ArrayBuffer> {
+export function encodeHello({ matchId, name, spectator, colour }: Hello): Uint8Array<ArrayBuffer> {
   const builder = new Builder();
   const hello = wire.Hello.createHello(
     builder,
@@ -32,7 +53,8 @@ export function encodeHello(matchId: string, name: string): Uint8Array<ArrayBuff
     PROTOCOL_VERSION,
     builder.createString(matchId),
     builder.createString(name),
-    false,
+    spectator,
+    colour,
   );
   return finish(builder, wire.ClientBody.Hello, hello);
 }
@@ -49,15 +71,71 @@ export function encodeCommand(sequence: number, action: Action): Uint8Array<Arra
   return finish(builder, wire.ClientBody.Command, command);
 }
 
+export function encodePreview(sequence: number, kind: number, site: Site): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  const build = writeBuild(builder, kind, site);
+  wire.Preview.startPreview(builder);
+  wire.Preview.addSequence(builder, sequence);
+  wire.Preview.addBuild(builder, build);
+  return finish(builder, wire.ClientBody.Preview, wire.Preview.endPreview(builder));
+}
+
+export function encodeEcho(token: number): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  return finish(builder, wire.ClientBody.Echo, wire.Echo.createEcho(builder, token));
+}
+
+export function encodeInspect(on: boolean): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  return finish(builder, wire.ClientBody.Inspect, wire.Inspect.createInspect(builder, on));
+}
+
+function writeBuild(builder: Builder, kind: number, { cellX, cellZ, y }: Site): Offset {
+  return wire.Build.createBuild(builder, kind, cellX, cellZ, y);
+}
+
+function writePing(builder: Builder, { x, y, z }: Point): Offset {
+  wire.Ping.startPing(builder);
+  wire.Ping.addAt(builder, wire.Vec3.createVec3(builder, x, y, z));
+  return wire.Ping.endPing(builder);
+}
+
 function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
   switch (action.type) {
     case "start":
       return [wire.Action.Start, wire.Start.createStart(builder)];
-    case "build": {
-      const { cellX, cellZ, y } = action.site;
-      return [wire.Action.Build, wire.Build.createBuild(builder, action.kind, cellX, cellZ, y)];
-    }
+    case "build":
+      return [wire.Action.Build, writeBuild(builder, action.kind, action.site)];
     case "sell":
       return [wire.Action.Sell, wire.Sell.createSell(builder, action.structure)];
+    case "upgrade":
+      return [wire.Action.Upgrade, wire.Upgrade.createUpgrade(builder, action.structure)];
+    case "priority": {
+      const { structure, priority } = action;
+      return [
+        wire.Action.SetPriority,
+        wire.SetPriority.createSetPriority(builder, structure, priority),
+      ];
+    }
+    case "give":
+      return [wire.Action.Give, wire.Give.createGive(builder, action.player, action.credits)];
+    case "callWave":
+      return [wire.Action.CallWave, wire.CallWave.createCallWave(builder)];
+    case "ready":
+      return [wire.Action.Ready, wire.Ready.createReady(builder, action.ready)];
+    case "profile": {
+      const name = builder.createString(action.name);
+      return [wire.Action.Profile, wire.Profile.createProfile(builder, name, action.colour)];
+    }
+    case "chat":
+      return [wire.Action.Chat, wire.Chat.createChat(builder, builder.createString(action.text))];
+    case "ping":
+      return [wire.Action.Ping, writePing(builder, action.at)];
+    case "vote": {
+      const { motion, player, yes } = action;
+      return [wire.Action.Vote, wire.Vote.createVote(builder, motion, player, yes)];
+    }
+    case "rematch":
+      return [wire.Action.Rematch, wire.Rematch.createRematch(builder)];
   }
 }

@@ -1,8 +1,33 @@
 // What the server sends, as plain data. See protocol/messages.fbs for the meaning of each field.
-import type { Farewell, Phase, Weapon } from "../../generated/messages_generated";
+import type {
+  Difficulty,
+  Farewell,
+  Gait,
+  Goal,
+  Motion,
+  NoticeKind,
+  Phase,
+  Priority,
+  Targets,
+  Weapon,
+} from "../../generated/messages_generated";
 import type { Point } from "../replication/types";
 
-export { Farewell, Phase, Weapon } from "../../generated/messages_generated";
+export {
+  Difficulty,
+  Farewell,
+  Gait,
+  Goal,
+  Motion,
+  NoticeKind,
+  Phase,
+  Priority,
+  Targets,
+  Weapon,
+} from "../../generated/messages_generated";
+
+/** In place of a seat, a colour or a kind: none. A spectator is this player. */
+export const NONE = 255;
 
 export interface HeightGrid {
   readonly columns: number;
@@ -21,6 +46,13 @@ export interface Block {
   readonly max: Point;
 }
 
+export interface Prop {
+  readonly model: string;
+  readonly at: Point;
+  readonly turnDegrees: number;
+  readonly scale: number;
+}
+
 export interface GameMap {
   readonly name: string;
   readonly sizeX: number;
@@ -33,6 +65,17 @@ export interface GameMap {
   readonly spawns: readonly Point[];
   readonly spawnRadiusM: number;
   readonly cellM: number;
+  readonly regionM: number;
+  readonly noBuild: readonly Block[];
+  readonly props: readonly Prop[];
+  readonly theme: string;
+}
+
+export interface EnemyKind {
+  readonly name: string;
+  readonly gait: Gait;
+  readonly model: string;
+  readonly hint: string;
 }
 
 export interface StructureKind {
@@ -45,9 +88,22 @@ export interface StructureKind {
   readonly minRangeM: number;
   readonly reloadS: number;
   readonly blastRadiusM: number;
+  readonly model: string;
+  readonly hint: string;
+  readonly targets: Targets;
+  readonly level: number;
+  /** The kind that this one upgrades to. */
+  readonly upgrade: number | null;
+  readonly worth: number;
+  readonly slow: number;
 }
 
 export interface Rules {
+  readonly name: string;
+  readonly goal: Goal;
+  readonly difficulty: Difficulty;
+  readonly refundShare: number;
+  readonly enemies: readonly EnemyKind[];
   readonly durationS: number;
   readonly baseHealth: number;
   readonly waveStartsS: readonly number[];
@@ -77,12 +133,64 @@ export interface Seat {
   readonly player: number;
   readonly name: string;
   readonly connected: boolean;
+  /** A place in the palette. */
+  readonly colour: number;
+  readonly ready: boolean;
+}
+
+export interface Ballot {
+  readonly motion: Motion;
+  readonly player: number;
+  readonly yes: readonly number[];
+  readonly no: readonly number[];
+  readonly needed: number;
+  readonly secondsLeft: number;
 }
 
 export interface Roster {
   readonly type: "roster";
   readonly seats: readonly Seat[];
   readonly spectators: number;
+  readonly paused: boolean;
+  readonly ballot: Ballot | null;
+  /** Empty until someone asks for a rematch. */
+  readonly rematchId: string;
+}
+
+export interface Notice {
+  readonly type: "notice";
+  readonly kind: NoticeKind;
+  readonly player: number;
+  readonly name: string;
+  readonly text: string;
+  readonly at: Point | null;
+}
+
+export interface Route {
+  readonly points: readonly Point[];
+  readonly lengthM: number;
+}
+
+export interface Survey {
+  readonly type: "survey";
+  /** That of a Preview, or 0 for the routes as they are. */
+  readonly sequence: number;
+  readonly accepted: boolean;
+  readonly reason: string;
+  readonly routes: readonly Route[];
+}
+
+export interface Diagnostics {
+  readonly type: "diagnostics";
+  readonly tickMs: number;
+  readonly stages: readonly { readonly name: string; readonly ms: number }[];
+  /** x, y and z of both ends of each polygon edge. */
+  readonly navmesh: Float32Array;
+}
+
+export interface Echo {
+  readonly type: "echo";
+  readonly token: number;
 }
 
 /** A cell of the build grid, on the floor at height `y`. */
@@ -98,11 +206,24 @@ export interface Structure extends Site {
   readonly owner: number;
   /** A share of the whole, from 0 to 1. */
   readonly health: number;
+  readonly priority: Priority;
 }
 
 export interface Score {
   readonly credits: number;
   readonly kills: number;
+}
+
+export interface Figures {
+  readonly earned: number;
+  readonly spent: number;
+  readonly given: number;
+  readonly built: number;
+}
+
+export interface WaveGroup {
+  readonly kind: number;
+  readonly count: number;
 }
 
 export interface Snapshot {
@@ -118,6 +239,12 @@ export interface Snapshot {
   readonly structures: readonly Structure[];
   readonly structuresRemoved: readonly number[];
   readonly regions: Uint8Array | null;
+  readonly figures: readonly Figures[];
+  readonly nextWave: readonly WaveGroup[];
+  readonly nextWaveTick: number;
+  /** Null while calling the next wave would be refused. */
+  readonly callBonus: number | null;
+  readonly bossHealth: number;
 }
 
 export interface Goodbye {
@@ -126,4 +253,5 @@ export interface Goodbye {
   readonly message: string;
 }
 
-export type ServerMessage = Welcome | Answer | Roster | Snapshot | Goodbye;
+export type ServerMessage =
+  Welcome | Answer | Roster | Snapshot | Goodbye | Notice | Survey | Diagnostics | Echo;
