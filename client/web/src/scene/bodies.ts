@@ -4,7 +4,7 @@ import { type Bodies, Role } from "../replication/types";
 import { Batch } from "./batch";
 import { uniformOf } from "./horde";
 import { boulder, crate, shell, soldier, tankHull, tankTurret, wreck } from "./models/enemies";
-import type { Props } from "./props";
+import type { Kit } from "./kit";
 
 const UNIT = new Vector3(1, 1, 1);
 const SOLDIER_CENTRE_M = 0.85;
@@ -17,8 +17,8 @@ export class RigidBodies {
   private readonly pose = new Matrix4();
   private readonly turn = new Matrix4();
 
-  constructor(private readonly props: Props) {
-    const { scene } = props;
+  constructor(private readonly kit: Kit) {
+    const { scene } = kit;
     this.byRole[Role.vehicle] = new Batch(scene, tankHull());
     this.byRole[Role.wreck] = new Batch(scene, wreck());
     this.byRole[Role.crate] = new Batch(scene, crate());
@@ -33,7 +33,7 @@ export class RigidBodies {
 
   draw(bodies: Bodies, timeS: number): void {
     const { position, rotation, pose, byRole } = this;
-    const { effects, bars } = this.props;
+    const { effects, bars } = this.kit;
     for (let i = 0; i < bodies.count; i++) {
       const role = bodies.role[i];
       if (role >= byRole.length) continue;
@@ -58,7 +58,7 @@ export class RigidBodies {
 
   private drawTurret(id: number): void {
     const { pose } = this;
-    const aim = this.props.turrets.aimOf(id);
+    const aim = this.kit.turrets.aimOf(id);
     if (aim) {
       const hullYaw = Math.atan2(pose.elements[8], pose.elements[10]);
       pose.multiply(this.turn.makeRotationY(aim.yaw - hullYaw));

@@ -7,7 +7,7 @@ import { distantSoldier, soldier } from "./models/enemies";
 import { Multitude } from "./multitude";
 import { hash } from "./noise";
 import { ENEMY } from "./palette";
-import type { Props } from "./props";
+import type { Kit } from "./kit";
 import { Specks } from "./specks";
 
 const STRIDES_PER_S = 1.7;
@@ -44,13 +44,13 @@ export class Horde {
   private readonly tilt = new Matrix4();
 
   constructor(
-    private readonly props: Props,
+    private readonly kit: Kit,
     land: Land,
   ) {
-    this.near = new Batch(props.scene, soldier());
-    this.far = new Batch(props.scene, distantSoldier());
-    this.specks = new Specks(props.scene);
-    this.multitude = new Multitude(props.scene, (x, z) => land.surfaceAt(x, z));
+    this.near = new Batch(kit.scene, soldier());
+    this.far = new Batch(kit.scene, distantSoldier());
+    this.specks = new Specks(kit.scene);
+    this.multitude = new Multitude(kit.scene, (x, z) => land.surfaceAt(x, z));
   }
 
   fall(at: Point): void {
@@ -89,7 +89,7 @@ export class Horde {
       const stride = Math.sin(timeS * STRIDES_PER_S * 2 * Math.PI + (id[i] % 64));
       const bobM = 0.08 * (1 - Math.abs(stride));
       this.near.stand(x, y + bobM, z, heading[i]).paint(uniformOf(kind[i]), stride);
-      this.props.bars.add("foe", health[i], x, y + 2.1, z, 0.9);
+      this.kit.bars.add("foe", health[i], x, y + 2.1, z, 0.9);
       detailed++;
     }
     if (detailed > DETAIL_BUDGET * 1.2) this.detailShare *= 0.95;

@@ -4,7 +4,7 @@ import type { GameMap } from "../net/messages";
 import { Batch } from "./batch";
 import { keep, spawnRing } from "./models/defences";
 import { ENEMY, HOME } from "./palette";
-import type { Props } from "./props";
+import type { Kit } from "./kit";
 
 const MODEL_RADIUS_M = 4;
 const GOLD = new Color(HOME);
@@ -23,11 +23,11 @@ export class Landmarks {
   private readonly spot = new Vector3();
 
   constructor(
-    private readonly props: Props,
+    private readonly kit: Kit,
     private readonly map: GameMap,
   ) {
-    this.keep = new Batch(props.scene, keep());
-    const rings = new Batch(props.scene, spawnRing());
+    this.keep = new Batch(kit.scene, keep());
+    const rings = new Batch(kit.scene, spawnRing());
     for (const { x, y, z } of map.spawns) {
       rings.stand(x, y, z, 0, map.spawnRadiusM / MODEL_RADIUS_M).paint(RED);
     }
@@ -37,7 +37,7 @@ export class Landmarks {
   /** `baseHealth` runs from 0 to 1. */
   draw(baseHealth: number, timeS: number): void {
     const { base, baseRadiusM, spawns } = this.map;
-    const { effects } = this.props;
+    const { effects } = this.kit;
     const scale = baseRadiusM / MODEL_RADIUS_M;
     this.keep.stand(base.x, base.y, base.z, 0, scale).paint(GOLD, Math.sin(timeS * 5));
     this.keep.flush();

@@ -1,4 +1,4 @@
-// Shapes that face the camera, refilled on each frame and drawn in one call.
+// Shapes that face the camera or lie on the ground, refilled on each frame and drawn in one call.
 import {
   type Color,
   CustomBlending,
@@ -21,15 +21,21 @@ const VERTEX = /* glsl */ `
   varying float amount;
 
   void main() {
-    vec4 front = modelViewMatrix * vec4(head.xyz, 1.0);
-    vec4 back = modelViewMatrix * vec4(head.xyz + tail.xyz, 1.0);
-    vec2 span = front.xy / -front.z - back.xy / -back.z;
-    vec2 along = length(span) > 1e-6 ? normalize(span) : vec2(1.0, 0.0);
     at = position.xy;
-    vec4 corner = at.x > 0.0 ? front : back;
-    corner.xy += (along * at.x + vec2(-along.y, along.x) * at.y * THICKNESS) * head.w;
+    #if LIES_FLAT
+      vec4 corner = modelViewMatrix * vec4(head.xyz + vec3(at.x, 0.0, -at.y) * head.w, 1.0);
+      float slide_m = 0.3 + head.w * 0.25;
+    #else
+      vec4 front = modelViewMatrix * vec4(head.xyz, 1.0);
+      vec4 back = modelViewMatrix * vec4(head.xyz + tail.xyz, 1.0);
+      vec2 span = front.xy / -front.z - back.xy / -back.z;
+      vec2 along = length(span) > 1e-6 ? normalize(span) : vec2(1.0, 0.0);
+      vec4 corner = at.x > 0.0 ? front : back;
+      corner.xy += (along * at.x + vec2(-along.y, along.x) * at.y * THICKNESS) * head.w;
+      float slide_m = head.w * 1.5;
+    #endif
     // Sliding it towards the eye keeps the ground from slicing it, and moves nothing on screen.
-    corner.xyz *= max(0.2, 1.0 - head.w * 1.5 / length(corner.xyz));
+    corner.xyz *= max(0.2, 1.0 - slide_m / length(corner.xyz));
     gl_Position = projectionMatrix * corner;
     ink = colour;
     amount = tail.w;
@@ -39,14 +45,26 @@ const STYLES = {
   // Its number is how much it adds light, rather than hiding what is behind.
   puff: {
     thickness: "1.0",
+    order: 1,
     fragment: /* glsl */ `
       float cover = ink.a * smoothstep(0.0, 0.85, 1.0 - length(at));
       vec3 hot = rgb + amount * cover * cover * 0.35;
       gl_FragColor = vec4(hot * cover, cover * (1.0 - amount));`,
   },
+  // Its number is 0 for a soft disc, and 1 for a ring.
+  decal: {
+    thickness: "1.0",
+    order: -1,
+    fragment: /* glsl */ `
+      float out_by = length(at);
+      float ring = pow(out_by, 7.0) * smoothstep(1.0, 0.96, out_by) * 1.3;
+      float cover = ink.a * mix(smoothstep(1.0, 0.35, out_by), ring, amount);
+      gl_FragColor = vec4(rgb * cover, cover);`,
+  },
   // Its number is how full it is.
   bar: {
     thickness: "0.17",
+    order: 2,
     fragment: /* glsl */ `
       bool filled = abs(at.y) < 0.6 && at.x > -0.93 && at.x < amount * 1.86 - 0.93;
       gl_FragColor = filled ? vec4(rgb, 1.0) : vec4(0.03, 0.04, 0.05, 0.75);`,
@@ -65,7 +83,7 @@ export class Sprites {
     const geometry = new InstancedBufferGeometry().setIndex(quad.index);
     geometry.setAttribute("position", quad.getAttribute("position"));
     const material = new ShaderMaterial({
-      defines: { THICKNESS: STYLES[style].thickness },
+      defines: { THICKNESS: STYLES[style].thickness, LIES_FLAT: Number(style === "decal") },
       vertexShader: VERTEX,
       fragmentShader: /* glsl */ `
         varying vec2 at;
@@ -82,7 +100,7 @@ export class Sprites {
     });
     this.mesh = new Mesh(geometry, material);
     this.mesh.frustumCulled = false;
-    this.mesh.renderOrder = style === "bar" ? 2 : 1;
+    this.mesh.renderOrder = STYLES[style].order;
     this.bind();
     parent.add(this.mesh);
   }

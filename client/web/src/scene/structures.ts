@@ -2,16 +2,16 @@
 import { Color, Vector3 } from "three";
 import type { Builder } from "../input/builder";
 import type { Match } from "../match/match";
-import type { Site } from "../net/messages";
+import type { Roster, Site } from "../net/messages";
 import { Batch } from "./batch";
 import { structureBody, structureTurret } from "./models/defences";
 import { box, Model } from "./models/model";
-import { playerColour } from "./palette";
-import type { Props } from "./props";
+import { ownerColour } from "./palette";
+import type { Kit } from "./kit";
 import type { Surfaces } from "./surfaces";
 
 const BURNS_BELOW_HEALTH = 0.35;
-const OWNERS = Array.from({ length: 256 }, (_, player) => new Color(playerColour(player)));
+const REFUSED = new Color(0xff2010).multiplyScalar(2);
 
 interface Parts {
   readonly body: Batch;
@@ -19,17 +19,21 @@ interface Parts {
 }
 
 export class Structures {
+  /** Whether the server has said no to what the player is about to build. */
+  planRefused = false;
+  private owners: Color[] = [];
+  private roster: Roster | null = null;
   private readonly solid: readonly Parts[];
   private readonly ghostly: readonly Parts[];
   private readonly highlight: Batch;
   private readonly foot = new Vector3();
 
   constructor(
-    private readonly props: Props,
+    private readonly kit: Kit,
     private readonly surfaces: Surfaces,
     private readonly match: Match,
   ) {
-    const { scene } = props;
+    const { scene } = kit;
     const partsIn = (style: "solid" | "ghostly") =>
       match.welcome.rules.structures.map((kind) => {
         const turret = structureTurret(kind);
@@ -55,13 +59,20 @@ export class Structures {
     this.highlight.flush();
   }
 
+  colourOf(player: number): Color {
+    const { roster } = this.match;
+    if (roster !== this.roster) this.owners = [];
+    this.roster = roster;
+    return (this.owners[player] ??= new Color(ownerColour(roster, player)));
+  }
+
   private drawStanding(): void {
     const { structures, welcome } = this.match;
-    const { bars, effects, turrets } = this.props;
+    const { bars, effects, turrets } = this.kit;
     for (let i = 0; i < structures.length; i++) {
       const { id, kind, owner, health } = structures[i];
       const aim = turrets.aimOf(id);
-      this.add(this.solid[kind], structures[i], owner, aim?.yaw, aim?.recoil);
+      this.add(this.solid[kind], structures[i], this.colourOf(owner), aim?.yaw, aim?.recoil);
       const top = this.footOf(structures[i]);
       top.y += welcome.rules.structures[kind].heightM;
       bars.add("friend", health, top.x, top.y + 1, top.z, 1.8);
@@ -71,11 +82,13 @@ export class Structures {
 
   private drawGhosts({ kind, plan }: Builder): void {
     const { pending, welcome } = this.match;
+    const own = this.colourOf(welcome.player);
     for (let i = 0; i < pending.length; i++) {
-      this.add(this.ghostly[pending[i].kind], pending[i].site, welcome.player);
+      this.add(this.ghostly[pending[i].kind], pending[i].site, own);
     }
     if (kind === null) return;
-    for (let i = 0; i < plan.length; i++) this.add(this.ghostly[kind], plan[i], welcome.player);
+    for (let i = 0; i < plan.length; i++)
+      this.add(this.ghostly[kind], plan[i], this.planRefused ? REFUSED : own);
   }
 
   private drawGuides({ held, plan, selected }: Builder): void {
@@ -87,15 +100,15 @@ export class Structures {
     }
     const foot = this.footOf(site);
     this.surfaces.showGuides(foot, kind.minRangeM, kind.rangeM, !selected);
-    if (selected) this.highlight.stand(foot.x, foot.y, foot.z).paint(OWNERS[selected.owner]);
+    if (selected) this.highlight.stand(foot.x, foot.y, foot.z).paint(this.colourOf(selected.owner));
   }
 
   /** Until it fires, a turret faces away from the base. */
-  private add({ body, turret }: Parts, site: Site, owner: number, yaw?: number, recoil = 0): void {
+  private add({ body, turret }: Parts, site: Site, colour: Color, yaw?: number, recoil = 0): void {
     const { x, y, z } = this.footOf(site);
     const { base } = this.match.welcome.map;
-    body.stand(x, y, z).paint(OWNERS[owner]);
-    turret?.stand(x, y, z, yaw ?? Math.atan2(x - base.x, z - base.z)).paint(OWNERS[owner], recoil);
+    body.stand(x, y, z).paint(colour);
+    turret?.stand(x, y, z, yaw ?? Math.atan2(x - base.x, z - base.z)).paint(colour, recoil);
   }
 
   private footOf({ cellX, cellZ, y }: Site): Vector3 {

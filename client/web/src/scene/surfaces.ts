@@ -62,6 +62,7 @@ const DECLARATIONS = /* glsl */ `
   uniform sampler2D wear;
   uniform float wear_side_m;
   uniform float cell_m;
+  uniform float partition_m;  // 0 while they are not shown
   uniform vec2 map_size;
   uniform vec2 heights;  // the lowest, and the span
   uniform vec4 guide;    // its centre, and whether it shows the grid
@@ -104,6 +105,11 @@ const DECLARATIONS = /* glsl */ `
     return mix(paint, ${rgb(0x2e2622)}, min(marks.g * (0.3 + 1.2 * fine.g), 0.8));
   }
 
+  vec3 partitioned(vec3 paint, vec2 at) {
+    float odd = mod(floor(at.x) + floor(at.y), 2.0);
+    return mix(paint * (0.45 + 0.25 * odd), vec3(1.0, 0.8, 0.1), min(1.0, 3.0 * lines(at)));
+  }
+
   float guides(vec3 p, vec3 n) {
     float away = distance(p.xz, guide.xz);
     float width = max(fwidth(away) * 1.5, 0.08);
@@ -131,6 +137,7 @@ function paintFragment(surface: Surface): string {
     vec3 paint;
     ${PAINTS[surface]}
     if (guide.w + range.y > 0.0) paint = mix(paint, vec3(1.0), guides(p, n));
+    if (partition_m > 0.0 && !outside(p)) paint = partitioned(paint, p.xz / partition_m);
     diffuseColor.rgb = paint;`;
 }
 
@@ -146,6 +153,7 @@ export class Surfaces {
       wear: { value: wear.texture },
       wear_side_m: { value: wear.sideM },
       cell_m: { value: map.cellM },
+      partition_m: { value: 0 },
       map_size: { value: new Vector2(map.sizeX, map.sizeZ) },
       heights: { value: new Vector2(lowestM, Math.max(MIN_HEIGHT_SPAN_M, highestM - lowestM)) },
       base: { value: new Vector4(map.base.x, map.base.y, map.base.z, map.baseRadiusM) },
@@ -172,6 +180,11 @@ export class Surfaces {
   showGuides(centre: Point, minRangeM: number, rangeM: number, grid: boolean): void {
     this.uniforms.guide.value.set(centre.x, centre.y, centre.z, Number(grid));
     this.uniforms.range.value.set(minRangeM, rangeM);
+  }
+
+  /** A side of 0 hides them. */
+  showPartitions(sideM: number): void {
+    this.uniforms.partition_m.value = sideM;
   }
 
   hideGuides(): void {
