@@ -11,6 +11,10 @@ redoubt_module(bench
           bench_viewer.cpp chart.cpp
   PUBLIC Redoubt::scenes Redoubt::replication nlohmann_json::nlohmann_json
   PRIVATE Redoubt::platform)
+redoubt_module(map_preview
+  SOURCES map_canvas.cpp map_preview.cpp
+  PUBLIC Redoubt::terrain
+  PRIVATE PNG::PNG)
 redoubt_module(map_tools
   SOURCES map_picture.cpp map_routes.cpp
   PUBLIC Redoubt::game Redoubt::terrain

@@ -1,5 +1,5 @@
 redoubt_module(content
-  SOURCES content.cpp
+  SOURCES content.cpp folder.cpp
   PUBLIC Redoubt::game Redoubt::terrain)
 
 redoubt_embed(redoubt_content FUNCTION redoubt::content::map_files

@@ -1,6 +1,7 @@
 // The maps and rules bundled in the binary, and the way to load either those or a host's own files.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,5 +23,15 @@ inline constexpr std::string_view kDefaultRules = "classic";
 // pass them what the host typed, and a client's word only if it is in a list above.
 [[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
 [[nodiscard]] Result<game::Rules> load_rules(std::string_view name_or_path);
+
+enum class FileKind { map, rules };
+
+inline constexpr std::size_t kMaxFolderFiles = 256;  // of one kind
+
+// The maps or the rules that a host has put in a folder, ordered by name in any letter case. No two
+// have the same name: of ford.toml and ford.png, the map is the first. Left out are subfolders,
+// hidden files, the terrain files of TOML maps, and TOML files of the other kind.
+[[nodiscard]] Result<std::vector<std::filesystem::path>> list_folder(
+    const std::filesystem::path& folder, FileKind kind);
 
 }  // namespace redoubt::content

@@ -43,6 +43,8 @@ double value_noise(std::uint64_t seed, double u, double v) {
   return ease(ease(at(0, 0), at(1, 0), u - column), ease(at(0, 1), at(1, 1), u - column), v - row);
 }
 
+}  // namespace
+
 double layered_noise(std::uint64_t seed, double u, double v) {
   Random layer_seeds(seed);
   double sum = 0;
@@ -56,8 +58,6 @@ double layered_noise(std::uint64_t seed, double u, double v) {
   }
   return sum;
 }
-
-}  // namespace
 
 Terrain flat_ground(Vec2 size_m) {
   const int columns = cells_along(size_m.x);

@@ -15,6 +15,9 @@ struct Landscape {
   float feature_m = 64;  // about the distance from a hilltop to the next valley
 };
 
+// Smooth noise in [0, 1), whose largest features are about one unit wide.
+[[nodiscard]] double layered_noise(std::uint64_t seed, double u, double v);
+
 // Ground on a 2 m grid. With no relief, it is flat_ground().
 [[nodiscard]] Terrain generate_terrain(const Landscape& landscape);
 

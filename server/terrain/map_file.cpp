@@ -51,9 +51,8 @@ Result<PlacedTerrain> load_terrain(const TerrainFile& file) {
 }
 
 TerrainFile read_terrain_file(TomlTable table, const fs::path& folder) {
-  std::string name = table.text("file");
-  std::ranges::replace(name, '\\', '/');  // as written on Windows
-  TerrainFile file{folder / name};
+  const std::string name = table.text("file");
+  TerrainFile file{terrain_path(name, folder)};
   if (table.has("scale")) file.scale = table.number("scale", {0.001, 1000});
   if (table.has("height_m")) file.white_m = table.number("height_m", {0, kMaxHeightM});
 
@@ -210,6 +209,11 @@ Result<Map> build_map(const Plan& plan, Map map) {
 }
 
 }  // namespace
+
+fs::path terrain_path(std::string name, const fs::path& folder) {
+  std::ranges::replace(name, '\\', '/');  // as written on Windows
+  return folder / name;
+}
 
 Result<Map> parse_map(std::string_view text, std::string name, std::string source,
                       const fs::path& folder) {

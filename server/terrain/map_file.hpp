@@ -1,6 +1,7 @@
 // Reads maps: Redoubt's own TOML format, and bare terrain files.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -12,6 +13,8 @@
 namespace redoubt::terrain {
 
 inline constexpr std::size_t kMaxSpawns = 16;
+// The first is Redoubt's own, and the others are terrain files.
+inline constexpr std::array<std::string_view, 4> kMapExtensions{".toml", ".obj", ".map", ".png"};
 
 // Chooses by extension, in any letter case: .toml, .obj, .png or .map.
 [[nodiscard]] Result<Map> load_map(const std::filesystem::path& path);
@@ -19,5 +22,9 @@ inline constexpr std::size_t kMaxSpawns = 16;
 // A TOML map. A terrain file that it names is looked for from the folder.
 [[nodiscard]] Result<Map> parse_map(std::string_view text, std::string name, std::string source,
                                     const std::filesystem::path& folder);
+
+// Where the terrain file is that a TOML map in the folder names.
+[[nodiscard]] std::filesystem::path terrain_path(std::string name,
+                                                 const std::filesystem::path& folder);
 
 }  // namespace redoubt::terrain

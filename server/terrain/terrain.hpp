@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "shared/core/vec.hpp"
@@ -51,6 +52,17 @@ struct Mesh {
 
   [[nodiscard]] bool empty() const { return triangles.empty(); }
 };
+
+// The height of a triangle over a point, if it covers the point.
+inline std::optional<float> height_over(Vec2 point, Vec3 a, Vec3 b, Vec3 c) {
+  constexpr float kSlack = 1e-4F;  // so that no point falls between two triangles
+  const float area = cross(flat(b - a), flat(c - a));
+  if (area == 0) return std::nullopt;
+  const float to_b = cross(point - flat(a), flat(c - a)) / area;
+  const float to_c = cross(flat(b - a), point - flat(a)) / area;
+  if (to_b < -kSlack || to_c < -kSlack || to_b + to_c > 1 + kSlack) return std::nullopt;
+  return a.y + ((b.y - a.y) * to_b) + ((c.y - a.y) * to_c);
+}
 
 // Everything lies between (0, 0) and size_m. There is ground, a mesh or both.
 struct Terrain {

@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "server/content/content.hpp"
+#include "server/terrain/map_file.hpp"
+#include "shared/core/file.hpp"
+#include "shared/core/text.hpp"
+#include "shared/core/toml_table.hpp"
+
+namespace redoubt::content {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMaxFolderEntries = 4096;
+
+// Lower goes first among files of one name. The kind has no file of rank kMapExtensions.size().
+std::size_t rank_of(const fs::path& path, FileKind kind) {
+  const auto& known = terrain::kMapExtensions;
+  const auto found = std::ranges::find(known, lower_case(path.extension().string()));
+  return kind == FileKind::map || found == known.begin() ? found - known.begin() : known.size();
+}
+
+Result<std::vector<fs::path>> candidates_in(const fs::path& folder, FileKind kind) {
+  std::vector<fs::path> paths;
+  std::size_t entries = 0;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (++entries > kMaxFolderEntries) {
+      return fail(folder.string(),
+                  fmt::format("the folder has more than {} entries", kMaxFolderEntries),
+                  "give maps and rules a folder of their own");
+    }
+    std::error_code ignored;
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (hidden || entry->is_directory(ignored)) continue;
+    if (rank_of(entry->path(), kind) < terrain::kMapExtensions.size()) paths.push_back(*entry);
+  }
+  if (error) return fail(folder.string(), "cannot read the folder: " + error.message());
+  std::ranges::sort(paths, {},
+                    [kind](const fs::path& path) { return std::pair(rank_of(path, kind), path); });
+  return paths;
+}
+
+// Files that are not to be listed: the terrain of TOML maps, and TOML files of the other kind. One
+// that cannot be read stays listed, so that loading it says what is wrong.
+std::set<fs::path> passed_over(const std::vector<fs::path>& paths, FileKind kind) {
+  std::set<fs::path> passed;
+  for (const fs::path& path : paths) {
+    if (rank_of(path, kind) != 0) continue;
+    Result<TomlTable> file = read_file(path, kMaxTomlBytes).and_then([](const std::string& text) {
+      return TomlTable::parse(text, "");
+    });
+    if (!file) continue;
+    const bool is_map = file->has("terrain") || file->has("generator");
+    const bool is_rules = file->has("enemy") || file->has("wave");
+    if (is_map != is_rules && is_map != (kind == FileKind::map)) {
+      passed.insert(path.lexically_normal());
+    }
+    passed.insert(terrain::terrain_path(file->table("terrain").text("file", ""), path.parent_path())
+                      .lexically_normal());
+  }
+  return passed;
+}
+
+}  // namespace
+
+Result<std::vector<fs::path>> list_folder(const fs::path& folder, FileKind kind) {
+  const Result<std::vector<fs::path>> candidates = candidates_in(folder, kind);
+  if (!candidates) return fail(candidates.error());
+  const std::set<fs::path> passed = passed_over(*candidates, kind);
+  std::map<std::string, fs::path> by_name;
+  for (const fs::path& path : *candidates) {
+    if (!passed.contains(path.lexically_normal())) {
+      by_name.emplace(lower_case(path.stem().string()), path);
+    }
+  }
+  if (by_name.size() > kMaxFolderFiles) {
+    return fail(folder.string(),
+                fmt::format("the folder has {} {}, and the limit is {}", by_name.size(),
+                            kind == FileKind::map ? "maps" : "rules files", kMaxFolderFiles));
+  }
+  std::vector<fs::path> listed;
+  listed.reserve(by_name.size());
+  for (auto& [name, path] : by_name) listed.push_back(std::move(path));
+  return listed;
+}
+
+}  // namespace redoubt::content
