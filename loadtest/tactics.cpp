@@ -17,7 +17,9 @@ Builder::Builder(const wire::Welcome& welcome, std::uint64_t seed)
     : random_(seed), sites_(survey(*welcome.map(), random_)) {
   const auto& kinds = *welcome.rules()->structures();
   for (std::uint32_t kind = 0; kind < kinds.size(); ++kind) {
+    if (kinds[kind]->level() > 0) continue;
     if (kinds[kind]->cost() < kinds[cheapest_]->cost()) cheapest_ = static_cast<KindId>(kind);
+    buildable_.push_back(static_cast<KindId>(kind));
   }
 }
 
@@ -50,8 +52,8 @@ std::optional<KindId> Builder::affordable_tower(const client::World& world) {
   const auto& kinds = *world.welcome()->rules()->structures();
   const std::vector<wire::Score>& scores = world.status().scores;
   const PlayerId seat = world.welcome()->player();
-  if (towers_ >= kMaxTowers || seat >= scores.size() || kinds.size() == 0) return std::nullopt;
-  const auto kind = static_cast<KindId>(random_.below(kinds.size()));
+  if (towers_ >= kMaxTowers || seat >= scores.size() || buildable_.empty()) return std::nullopt;
+  const KindId kind = buildable_[random_.below(static_cast<std::uint32_t>(buildable_.size()))];
   const std::int64_t spare =
       scores[seat].credits() - (kCheapBuildsInReserve * kinds[cheapest_]->cost());
   if (kinds[kind]->weapon() == wire::Weapon::Unarmed || kinds[kind]->cost() > spare)

@@ -34,6 +34,7 @@ class Builder {
   Random random_;
   std::vector<Site> sites_;
   std::size_t next_site_ = 0;
+  std::vector<KindId> buildable_;  // the kinds that are not upgrades
   KindId cheapest_ = 0;
   std::map<std::uint32_t, Project> projects_;  // unanswered builds, by sequence
   std::deque<EntityId> for_sale_;

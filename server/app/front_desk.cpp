@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/match/messages.hpp"
+#include "server/match/on_the_wire.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::app {
@@ -54,9 +55,15 @@ class RoomGuest final : public net::Guest {
 };
 
 net::MatchListing to_listing(const match::Summary& match) {
-  return {match.plan.id,       match.plan.map,
-          match.plan.rules,    std::string(name_of(match.standing.stage)),
-          match.standing.tick, match.players};
+  return {match.plan.id,
+          match.plan.map,
+          match.plan.rules,
+          std::string(name_of(match.standing.stage)),
+          match.standing.tick,
+          match.players,
+          match::on_the_wire(match.plan.difficulty),
+          match.spectators,
+          match.standing.wave};
 }
 
 net::Problem to_problem(const match::Denial& denial) {
@@ -105,7 +112,8 @@ std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introducti
 }
 
 void FrontDesk::create_match(const net::MatchOrder& order, Created created) {
-  lobby_.open({order.map, order.rules, order.seed, order.enemies},
+  lobby_.open({order.map, order.rules, order.seed, order.enemies,
+               static_cast<game::Difficulty>(order.difficulty), order.is_private},
               [created = std::move(created)](const auto& match) {
                 created(match.map(to_listing).map_error(to_problem));
               });
@@ -113,8 +121,28 @@ void FrontDesk::create_match(const net::MatchOrder& order, Created created) {
 
 std::vector<net::MatchListing> FrontDesk::matches() {
   std::vector<net::MatchListing> listings;
-  for (const match::Summary& match : lobby_.summaries()) listings.push_back(to_listing(match));
+  for (const match::Summary& match : lobby_.summaries()) {
+    if (!match.plan.is_private) listings.push_back(to_listing(match));
+  }
   return listings;
+}
+
+net::Offer FrontDesk::offer() {
+  const match::Catalog& catalog = lobby_.catalog();
+  net::Offer offer{.default_map = lobby_.options().map, .default_rules = lobby_.options().rules};
+  for (const std::string& name : catalog.map_names()) {
+    offer.maps.push_back({name, catalog.card(name).description});
+  }
+  for (const std::string& name : catalog.rules_names()) {
+    offer.rules.push_back({name, catalog.rules(name)->description});
+  }
+  return offer;
+}
+
+std::optional<std::string> FrontDesk::map_preview(const std::string& name) {
+  const match::Catalog& catalog = lobby_.catalog();
+  if (!catalog.has_map(name) || catalog.card(name).preview_png.empty()) return std::nullopt;
+  return catalog.card(name).preview_png;
 }
 
 std::string FrontDesk::metrics(const net::Traffic& traffic) {

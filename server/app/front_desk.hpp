@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ class FrontDesk final : public net::Backend {
                                     const std::shared_ptr<net::Outbox>& outbox) override;
   void create_match(const net::MatchOrder& order, Created created) override;
   std::vector<net::MatchListing> matches() override;
+  net::Offer offer() override;
+  std::optional<std::string> map_preview(const std::string& name) override;
   std::string metrics(const net::Traffic& traffic) override;
 
  private:

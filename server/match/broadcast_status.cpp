@@ -1,13 +1,14 @@
 #include "server/match/broadcast_status.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "server/game/timetable.hpp"
+#include "server/match/on_the_wire.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::match {
 namespace {
-
-static_assert(static_cast<int>(game::Phase::lost) == static_cast<int>(wire::Phase::Lost));
 
 bool is_living_enemy(const game::Actor& actor) {
   return (actor.role == game::Role::vehicle || actor.role == game::Role::thrown_soldier) &&
@@ -16,23 +17,64 @@ bool is_living_enemy(const game::Actor& actor) {
 
 bool same(const wire::Structure& a, const wire::Structure& b) {
   return a.y() == b.y() && a.cell_x() == b.cell_x() && a.cell_z() == b.cell_z() &&
-         a.kind() == b.kind() && a.owner() == b.owner() && a.health() == b.health();
+         a.kind() == b.kind() && a.owner() == b.owner() && a.health() == b.health() &&
+         a.priority() == b.priority();
+}
+
+// Of the boss with the most left, as a share of its whole.
+float boss_health(const game::Scene& scene, const game::Rules& rules, bool search_horde) {
+  float most = 0;
+  float share = 0;
+  const auto consider = [&](KindId kind, float health, float max_health) {
+    if (kind >= rules.enemies.size() || !rules.enemies[kind].boss || health <= most) return;
+    most = health;
+    share = health / max_health;
+  };
+  for (const game::Actor& actor : scene.bodies.actors) {
+    if (is_living_enemy(actor)) consider(actor.kind, actor.health, actor.max_health);
+  }
+  if (!search_horde) return share;
+  for (const game::Troop& troop : scene.horde.troops) {
+    for (std::size_t i = 0; i < troop.size(); ++i) {
+      consider(troop.kind[i], troop.health[i], troop.max_health[i]);
+    }
+  }
+  return share;
 }
 
 }  // namespace
 
-StatusFeed::StatusFeed(const game::Rules& rules) {
-  for (const game::StructureKind& kind : rules.structures) full_health_.push_back(kind.health);
+StatusFeed::StatusFeed(game::Rules rules)
+    : rules_(std::move(rules)),
+      has_boss_on_foot_(std::ranges::any_of(rules_.enemies, [](const game::EnemyKind& kind) {
+        return kind.boss && kind.gait == game::Gait::foot;
+      })) {
+  next_wave_.reserve(game::kMaxKinds);
+  figures_.reserve(game::kMaxPlayers);
 }
 
 void StatusFeed::capture(const game::Scene& scene) {
   progress_ = scene.progress;
   enemies_alive_ = static_cast<std::uint32_t>(
       scene.horde.size() + std::ranges::count_if(scene.bodies.actors, is_living_enemy));
+  boss_health_ = boss_health(scene, rules_, has_boss_on_foot_);
   scores_.clear();
-  for (const game::Player& seat : scene.players.seats)
+  figures_.clear();
+  for (const game::Player& seat : scene.players.seats) {
     scores_.emplace_back(seat.credits, seat.kills);
+    if (progress_.over()) figures_.emplace_back(seat.earned, seat.spent, seat.given, seat.built);
+  }
+  capture_next_wave();
   capture_structures(scene.structures.list);
+}
+
+void StatusFeed::capture_next_wave() {
+  const std::optional<game::DueWave> next = game::wave_number(rules_, progress_.wave);
+  call_bonus_ = game::call_bonus(rules_, progress_).value_or(-1);
+  next_wave_tick_ = next ? next->start : 0;
+  next_wave_.clear();
+  if (!next) return;
+  for (const auto& [kind, count] : next->wave->groups) next_wave_.emplace_back(count, kind);
 }
 
 void StatusFeed::capture_structures(std::span<const game::Structure> structures) {
@@ -45,7 +87,8 @@ void StatusFeed::capture_structures(std::span<const game::Structure> structures)
     const wire::Structure& now = structures_.emplace_back(
         structure.id, structure.y, static_cast<std::uint16_t>(structure.cell.x),
         static_cast<std::uint16_t>(structure.cell.z), structure.kind, structure.owner,
-        replication::health_byte(structure.health / full_health_[structure.kind]));
+        replication::health_byte(structure.health / rules_.structures[structure.kind].health),
+        on_the_wire(structure.priority));
     for (; old != previous_.cend() && old->id() < now.id(); ++old) removed_.push_back(old->id());
     const bool known = old != previous_.cend() && old->id() == now.id();
     if (!known || !same(*old, now)) changed_.push_back(now);
@@ -64,11 +107,14 @@ void StatusFeed::write_snapshot(bool all_structures, std::span<const std::uint8_
   const auto score_list = scores_.empty() ? 0 : builder.CreateVectorOfStructs(scores_);
   const auto structure_list = structures.empty() ? 0 : builder.CreateVectorOfStructs(structures);
   const auto removed_list = all_structures || removed_.empty() ? 0 : builder.CreateVector(removed_);
+  const auto figure_list = figures_.empty() ? 0 : builder.CreateVectorOfStructs(figures_);
+  const auto wave_list = next_wave_.empty() ? 0 : builder.CreateVectorOfStructs(next_wave_);
   const auto snapshot = wire::CreateSnapshot(
-      builder, progress_.tick, static_cast<wire::Phase>(progress_.phase), progress_.elapsed,
+      builder, progress_.tick, on_the_wire(progress_.phase), progress_.elapsed,
       static_cast<std::uint16_t>(std::min<std::uint32_t>(progress_.wave, UINT16_MAX)),
       progress_.base_health, enemies_alive_, score_list, all_structures, structure_list,
-      removed_list, region_list);
+      removed_list, region_list, figure_list, wave_list, next_wave_tick_, call_bonus_,
+      boss_health_);
   builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Snapshot, snapshot.Union()));
   const auto bytes = builder.GetBufferSpan();
   message.clear();

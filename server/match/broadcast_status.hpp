@@ -14,7 +14,7 @@ namespace redoubt::match {
 
 class StatusFeed {
  public:
-  explicit StatusFeed(const game::Rules& rules);
+  explicit StatusFeed(game::Rules rules);
 
   // Copies the status, and notes which structures differ from the last copy's.
   void capture(const game::Scene& scene);
@@ -23,12 +23,19 @@ class StatusFeed {
                       std::vector<std::uint8_t>& message) const;
 
  private:
+  void capture_next_wave();
   void capture_structures(std::span<const game::Structure> structures);
 
-  std::vector<float> full_health_;  // by kind of structure
+  game::Rules rules_;
+  bool has_boss_on_foot_;
   game::Progress progress_;
   std::uint32_t enemies_alive_ = 0;
+  float boss_health_ = 0;
+  std::vector<wire::WaveGroup> next_wave_;
+  Tick next_wave_tick_ = 0;
+  std::int32_t call_bonus_ = -1;
   std::vector<wire::Score> scores_;
+  std::vector<wire::Figures> figures_;
   std::vector<wire::Structure> structures_;  // by id
   std::vector<wire::Structure> previous_;
   std::vector<wire::Structure> changed_;

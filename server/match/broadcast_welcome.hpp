@@ -15,6 +15,7 @@ struct Greeting {
   std::string_view match_id;
   PlayerId player = kNoPlayer;  // kNoPlayer for a spectator
   std::string_view invite_url;
+  game::Difficulty difficulty = game::Difficulty::normal;
 };
 
 // Fails if the map is so detailed that the message would pass wire::kMaxServerMessageBytes.

@@ -14,7 +14,9 @@ std::vector<std::string> names_of(const std::map<std::string, Entry>& entries) {
 
 }  // namespace
 
-void Catalog::add_map(const std::string& name, LoadMap load) { maps_[name] = {std::move(load)}; }
+void Catalog::add_map(const std::string& name, LoadMap load, MapCard card) {
+  maps_[name] = {std::move(load), std::move(card)};
+}
 
 void Catalog::add_rules(game::Rules rules) {
   auto shared = std::make_shared<const game::Rules>(std::move(rules));

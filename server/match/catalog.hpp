@@ -13,6 +13,12 @@
 
 namespace redoubt::match {
 
+// What a lobby shows of a map.
+struct MapCard {
+  std::string description;
+  std::string preview_png;
+};
+
 // Fill it before the server starts. From then on one thread at a time may call level(), and any
 // thread the const methods.
 class Catalog {
@@ -20,12 +26,14 @@ class Catalog {
   using LoadMap = std::function<Result<terrain::Map>()>;
 
   // A name that is taken passes to the newcomer.
-  void add_map(const std::string& name, LoadMap load);
+  void add_map(const std::string& name, LoadMap load, MapCard card = {});
   void add_rules(game::Rules rules);
 
   [[nodiscard]] std::vector<std::string> map_names() const;
   [[nodiscard]] std::vector<std::string> rules_names() const;
   [[nodiscard]] bool has_map(const std::string& name) const { return maps_.contains(name); }
+  // The map must be registered.
+  [[nodiscard]] const MapCard& card(const std::string& name) const { return maps_.at(name).card; }
   // Null if there are none of that name.
   [[nodiscard]] std::shared_ptr<const game::Rules> rules(const std::string& name) const;
 
@@ -36,6 +44,7 @@ class Catalog {
  private:
   struct MapEntry {
     LoadMap load;
+    MapCard card;
     std::optional<Result<std::shared_ptr<const game::Level>>> baked;
   };
 

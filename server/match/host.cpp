@@ -33,6 +33,7 @@ void Host::set_up(const Commission& commission) {
   }
 
   game::Setup setup{*level, catalog_.rules(plan.rules), plan.seed};
+  setup.difficulty = plan.difficulty;
   if (plan.enemies) setup.load = game::SteadyLoad{.enemies = *plan.enemies};
   ready_matches_.put(std::make_unique<Match>(room, setup));
   spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", plan.id, plan.map, plan.rules,

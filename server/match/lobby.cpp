@@ -34,6 +34,7 @@ std::shared_ptr<Room> Lobby::quick_play(bool spectator) {
   std::shared_ptr<Room> best;
   std::tuple best_appeal{false, false};
   for (const std::shared_ptr<Room>& room : open_rooms()) {
+    if (room->plan().is_private) continue;
     const Summary summary = room->summary();
     const Stage stage = summary.standing.stage;
     if (stage == Stage::ended || (!spectator && summary.players == game::kMaxPlayers)) continue;
@@ -63,6 +64,8 @@ tl::expected<Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
 
   Plan plan{make_id(), request.map.value_or(options_.map), request.rules.value_or(options_.rules),
             request.seed ? *request.seed : entropy_()};
+  plan.difficulty = request.difficulty;
+  plan.is_private = request.is_private;
   if (!catalog_.has_map(plan.map)) {
     return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", plan.map,
                                          fmt::join(catalog_.map_names(), ", ")));

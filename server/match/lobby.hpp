@@ -29,6 +29,8 @@ struct MatchRequest {
   std::optional<std::string> rules;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> enemies;
+  game::Difficulty difficulty = game::Difficulty::normal;
+  bool is_private = false;
 };
 
 struct Denial {
@@ -57,11 +59,14 @@ class Lobby {
   std::shared_ptr<Room> open(const MatchRequest& request, Opened opened);
   // Null if there is none.
   [[nodiscard]] std::shared_ptr<Room> find(const std::string& id);
-  // The best match that has a place and has not ended, or else a new one. Null if the server is
-  // full.
+  // The best public match that has a place and has not ended, or else a new one. Null if the server
+  // is full.
   [[nodiscard]] std::shared_ptr<Room> quick_play(bool spectator);
-  // Oldest first.
+  // Oldest first, private ones included.
   [[nodiscard]] std::vector<Summary> summaries();
+
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const LobbyOptions& options() const { return options_; }
 
  private:
   [[nodiscard]] const std::vector<std::shared_ptr<Room>>& open_rooms();

@@ -62,7 +62,7 @@ void Match::admit(const Mail::Arrival& arrival) {
   const std::string invite_url = arrival.visitor.site_url + "?match=" + id;
   const game::Setup& setup = game_.setup();
   const Result<SharedMessage> welcome =
-      make_welcome(*setup.level, *setup.rules, {id, arrival.seat, invite_url});
+      make_welcome(*setup.level, *setup.rules, {id, arrival.seat, invite_url, setup.difficulty});
   Link& link = *arrival.visitor.link;
   if (welcome) {
     link.send(*welcome);
@@ -105,7 +105,7 @@ void Match::report(bool paused) {
   Stage stage = paused ? Stage::paused : Stage::running;
   if (progress.phase == game::Phase::preparing && !game_.setup().load) stage = Stage::lobby;
   if (progress.over()) stage = Stage::ended;
-  room_->report({stage, progress.tick, game_.census()});
+  room_->report({stage, progress.tick, game_.census(), progress.wave});
 }
 
 }  // namespace redoubt::match

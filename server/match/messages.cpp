@@ -26,6 +26,10 @@ wire::Refusal to_wire(game::Refusal refusal) {
     case would_seal_base:   return wire::Refusal::WouldSealBase;
     case no_such_structure: return wire::Refusal::NoSuchStructure;
     case not_the_owner:     return wire::Refusal::NotTheOwner;
+    case fully_upgraded:    return wire::Refusal::FullyUpgraded;
+    case no_such_player:    return wire::Refusal::NoSuchPlayer;
+    case no_wave_to_call:   return wire::Refusal::NoWaveToCall;
+    case wave_overdue:      return wire::Refusal::WaveOverdue;
   }
   // clang-format on
   fail_check("the refusal has a number on the wire", __FILE__, __LINE__);
@@ -61,6 +65,16 @@ Action action_of(const wire::Command& command) {
     return game::Build{build->kind(), {build->cell_x(), build->cell_z()}, y};
   }
   if (const wire::Sell* sell = command.action_as_Sell()) return game::Sell{sell->structure()};
+  if (const wire::Upgrade* upgrade = command.action_as_Upgrade()) {
+    return game::Upgrade{upgrade->structure()};
+  }
+  if (const wire::SetPriority* set = command.action_as_SetPriority()) {
+    return game::SetPriority{set->structure(), static_cast<game::Priority>(set->priority())};
+  }
+  if (const wire::Give* give = command.action_as_Give()) {
+    return game::Give{give->player(), give->credits()};
+  }
+  if (command.action_as_CallWave() != nullptr) return game::CallWave{};
   REDOUBT_CHECK(command.action_as_Start() != nullptr);
   return game::Start{};
 }

@@ -17,7 +17,7 @@ Room::Room(Plan plan) : plan_(std::move(plan)) {}
 
 Summary Room::summary() const {
   const std::scoped_lock lock(mutex_);
-  return {plan_, standing_, players()};
+  return {plan_, standing_, players(), members_.size() - players()};
 }
 
 bool Room::is_closed() const {

@@ -75,6 +75,7 @@ struct Standing {
   Stage stage = Stage::lobby;
   Tick tick = 0;
   game::Census census;
+  std::uint32_t wave = 0;
 };
 
 // What a match is made from.
@@ -84,12 +85,15 @@ struct Plan {
   std::string rules;
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> enemies;  // held at this number, in place of the waves
+  game::Difficulty difficulty = game::Difficulty::normal;
+  bool is_private = false;  // found only by its id
 };
 
 struct Summary {
   Plan plan;
   Standing standing;
   std::size_t players = 0;  // who are connected
+  std::size_t spectators = 0;
 };
 
 class Room {

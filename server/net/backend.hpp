@@ -43,6 +43,8 @@ struct MatchOrder {
   std::optional<std::string> rules;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> enemies;
+  wire::Difficulty difficulty = wire::Difficulty::Normal;
+  bool is_private = false;
 };
 
 struct MatchListing {
@@ -52,6 +54,22 @@ struct MatchListing {
   std::string state;
   std::uint32_t tick = 0;
   std::size_t players = 0;
+  wire::Difficulty difficulty = wire::Difficulty::Normal;
+  std::size_t spectators = 0;
+  std::uint32_t wave = 0;
+};
+
+// What matches can be made from.
+struct Offer {
+  struct Item {
+    std::string name;
+    std::string description;
+  };
+
+  std::vector<Item> maps;
+  std::vector<Item> rules;
+  std::string default_map;
+  std::string default_rules;
 };
 
 struct Traffic {
@@ -73,7 +91,11 @@ class Backend {
   virtual std::unique_ptr<Guest> admit(const Introduction& introduction,
                                        const std::shared_ptr<Outbox>& outbox) = 0;
   virtual void create_match(const MatchOrder& order, Created created) = 0;
+  // Those that are public.
   [[nodiscard]] virtual std::vector<MatchListing> matches() = 0;
+  [[nodiscard]] virtual Offer offer() = 0;
+  // The bytes of a PNG file, if a map has that name.
+  [[nodiscard]] virtual std::optional<std::string> map_preview(const std::string& name) = 0;
   // In Prometheus's text format.
   [[nodiscard]] virtual std::string metrics(const Traffic& traffic) = 0;
 };

@@ -2,14 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
+
+#include "shared/core/text.hpp"
 
 namespace redoubt::net {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+constexpr std::string_view kPreviewPrefix = "/api/maps/";
+constexpr std::string_view kPreviewSuffix = ".png";
+
+std::string name_of(wire::Difficulty difficulty) {
+  return lower_case(wire::EnumNameDifficulty(difficulty));
+}
 
 Response json_response(Status status, const Json& json) {
   // A message may quote the request, whose bytes need not be UTF-8.
@@ -30,14 +40,69 @@ Response wrong_method(const Request& request, const char* allowed) {
 }
 
 Json to_json(const MatchListing& match) {
-  return {{"id", match.id},       {"map", match.map},   {"rules", match.rules},
-          {"state", match.state}, {"tick", match.tick}, {"players", match.players}};
+  return {{"id", match.id},
+          {"map", match.map},
+          {"rules", match.rules},
+          {"state", match.state},
+          {"tick", match.tick},
+          {"players", match.players},
+          {"difficulty", name_of(match.difficulty)},
+          {"spectators", match.spectators},
+          {"wave", match.wave}};
 }
 
 Response list_matches(Backend& backend) {
   Json matches = Json::array();
   for (const MatchListing& match : backend.matches()) matches.push_back(to_json(match));
   return json_response(Status::ok, {{"matches", std::move(matches)}});
+}
+
+Json to_json(const std::vector<Offer::Item>& items) {
+  Json list = Json::array();
+  for (const auto& [name, description] : items) {
+    list.push_back({{"name", name}, {"description", description}});
+  }
+  return list;
+}
+
+Response show_catalog(Backend& backend, const Request& request) {
+  if (request.method != "GET") return wrong_method(request, "GET, HEAD");
+  const Offer offer = backend.offer();
+  return json_response(Status::ok, {{"maps", to_json(offer.maps)},
+                                    {"rules", to_json(offer.rules)},
+                                    {"default_map", offer.default_map},
+                                    {"default_rules", offer.default_rules}});
+}
+
+// Undoes "%20" and the like, since a host's maps may have spaces and accents in their names.
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    std::uint8_t byte = 0;
+    const char* digits = text.data() + i + 1;
+    const bool escape = text[i] == '%' && i + 2 < text.size() &&
+                        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    plain += escape ? static_cast<char>(byte) : text[i];
+    if (escape) i += 2;
+  }
+  return plain;
+}
+
+Response show_preview(Backend& backend, const Request& request) {
+  std::string_view name = std::string_view(request.path).substr(kPreviewPrefix.size());
+  if (!name.ends_with(kPreviewSuffix)) return not_found(request);
+  name.remove_suffix(kPreviewSuffix.size());
+  std::optional<std::string> png = backend.map_preview(unescaped(name));
+  if (!png) return not_found(request);
+  if (request.method != "GET") return wrong_method(request, "GET, HEAD");
+  return {Status::ok, "image/png", std::move(*png)};
+}
+
+std::optional<wire::Difficulty> parse_difficulty(const Json& value) {
+  for (const wire::Difficulty difficulty : wire::EnumValuesDifficulty()) {
+    if (value == name_of(difficulty)) return difficulty;
+  }
+  return std::nullopt;
 }
 
 tl::unexpected<Problem> bad_request(const char* code, std::string message) {
@@ -69,9 +134,20 @@ tl::expected<MatchOrder, Problem> parse_order(const std::string& body) {
         return bad_request("bad_field", key + " must be a whole number, 0 or more");
       }
       (key == "seed" ? order.seed : order.enemies) = value.get<std::uint64_t>();
+    } else if (key == "difficulty") {
+      if (value.is_null()) continue;
+      const std::optional<wire::Difficulty> difficulty = parse_difficulty(value);
+      if (!difficulty) return bad_request("bad_field", "difficulty must be easy, normal or hard");
+      order.difficulty = *difficulty;
+    } else if (key == "private") {
+      if (value.is_null()) continue;
+      if (!value.is_boolean()) return bad_request("bad_field", "private must be true or false");
+      order.is_private = value.get<bool>();
     } else {
-      return bad_request("unknown_field",
-                         fmt::format("unknown field {:?}; use map, rules, seed or enemies", key));
+      return bad_request(
+          "unknown_field",
+          fmt::format("unknown field {:?}; use map, rules, difficulty, private, seed or enemies",
+                      key));
     }
   }
   return order;
@@ -127,6 +203,10 @@ void PlayRoutes::operator()(const Request& request, const Respond& respond) cons
   if (request.path == "/ws") {
     respond(error_response(
         {Status::upgrade_required, "upgrade_required", "/ws takes WebSocket connections only"}));
+  } else if (request.path == "/api/catalog") {
+    respond(show_catalog(backend, request));
+  } else if (request.path.starts_with(kPreviewPrefix)) {
+    respond(show_preview(backend, request));
   } else if (request.path != "/api/matches") {
     respond(serve_file(find_file, request));
   } else if (request.method == "GET") {

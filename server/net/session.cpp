@@ -39,8 +39,10 @@ tl::expected<std::string, std::string> clean_name(std::string name) {
 
 // The verifier lets through a union that is absent, or of a type that it does not know.
 bool has_known_action(const wire::Command& command) {
+  const wire::SetPriority* set = command.action_as_SetPriority();
+  if (set != nullptr && set->priority() > wire::Priority::MAX) return false;
   return command.action() != nullptr && command.action_type() != wire::Action::NONE &&
-         command.action_type() <= wire::Action::MAX;
+         command.action_type() <= wire::Action::CallWave;
 }
 
 Message too_fast(std::uint32_t sequence) {

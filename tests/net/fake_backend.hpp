@@ -31,6 +31,12 @@ struct FakeBackend final : Backend {
   std::vector<MatchListing> matches() override {
     return {{"abc", "meadow", "classic", "lobby", 7, 2}};
   }
+  Offer offer() override {
+    return {{{"old ford", "A river"}}, {{"classic", ""}}, "old ford", "classic"};
+  }
+  std::optional<std::string> map_preview(const std::string& map) override {
+    return map == "old ford" ? std::optional("picture") : std::nullopt;
+  }
   std::string metrics(const Traffic& traffic) override {
     return "clients " + std::to_string(traffic.clients);
   }

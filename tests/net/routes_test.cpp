@@ -47,7 +47,7 @@ TEST_F(RoutesTest, AnswerWhatTheyLackWithAJsonError) {
 TEST_F(RoutesTest, ListMatchesUnderTheirPublishedKeys) {
   EXPECT_EQ(
       ask(play, {"GET", "/api/matches"}).body,
-      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2}]})"
+      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2,"difficulty":"normal","spectators":0,"wave":0}]})"
       "\n");
 }
 
@@ -62,9 +62,35 @@ TEST_F(RoutesTest, EveryFieldOfANewMatchIsOptional) {
   EXPECT_EQ(backend.orders.back().seed, UINT64_MAX);
 }
 
+TEST_F(RoutesTest, ANewMatchMayBeHardAndPrivate) {
+  post(R"({"difficulty":"hard","private":true})");
+  EXPECT_EQ(backend.orders.at(0).difficulty, wire::Difficulty::Hard);
+  EXPECT_TRUE(backend.orders.at(0).is_private);
+}
+
+TEST_F(RoutesTest, ListTheCatalogUnderItsPublishedKeys) {
+  EXPECT_EQ(ask(play, {"GET", "/api/catalog"}).body,
+            R"({"maps":[{"name":"old ford","description":"A river"}],)"
+            R"("rules":[{"name":"classic","description":""}],)"
+            R"("default_map":"old ford","default_rules":"classic"})"
+            "\n");
+  EXPECT_EQ(ask(play, {"POST", "/api/catalog"}).status, Status::method_not_allowed);
+}
+
+TEST_F(RoutesTest, ShowThePreviewsOfRegisteredMapsOnly) {
+  const Response preview = ask(play, {"GET", "/api/maps/old%20for%64.png"});
+  EXPECT_EQ(preview.content_type, "image/png");
+  EXPECT_EQ(preview.body, "picture");
+  for (const std::string name :
+       {"", ".png", "old%20ford", "../x.png", "%.png", "%2.png", "%zz.png"}) {
+    EXPECT_EQ(ask(play, {"GET", "/api/maps/" + name}).status, Status::not_found) << name;
+  }
+}
+
 TEST_F(RoutesTest, ABadOrderIsRefusedBeforeItReachesTheLobby) {
   for (const char* body : {"{", "[]", "\xff", R"({"seed":-1})", R"({"seed":1.5})",
-                           R"({"seed":1e999})", R"({"map":3})", R"({"mpa":"x"})"}) {
+                           R"({"seed":1e999})", R"({"map":3})", R"({"difficulty":"brutal"})",
+                           R"({"difficulty":1})", R"({"private":"yes"})", R"({"mpa":"x"})"}) {
     EXPECT_EQ(post(body).status, Status::bad_request) << body;
   }
   EXPECT_TRUE(backend.orders.empty());
