@@ -84,4 +84,25 @@ Terrain generate_terrain(const Landscape& landscape) {
   return terrain;
 }
 
+void level_ground(Terrain& terrain, const Earthwork& work) {
+  if (terrain.ground.spacing_m != kCellM) {  // flat ground, on too coarse a grid to shape
+    terrain.ground =
+        level_grid(cells_along(terrain.size_m.x), cells_along(terrain.size_m.z), kCellM).ground;
+  }
+  const Vec2 from = flat(work.from);
+  const float span_m = distance(from, flat(work.to));
+  auto height = terrain.ground.heights_m.begin();
+  for (int row = 0; row < terrain.ground.rows; ++row) {
+    for (int column = 0; column < terrain.ground.columns; ++column, ++height) {
+      const Vec2 point = flat(terrain.ground.corner(column, row));
+      const Vec2 middle = nearest_on_segment(point, from, flat(work.to));
+      const float outside = (distance(point, middle) - (work.width_m / 2)) / work.bank_m;
+      if (outside >= 1) continue;
+      const float along = span_m > 0 ? distance(from, middle) / span_m : 0;
+      const float y = work.from.y + ((work.to.y - work.from.y) * along);
+      *height = static_cast<float>(ease(y, *height, std::max(outside, 0.0F)));
+    }
+  }
+}
+
 }  // namespace redoubt::terrain

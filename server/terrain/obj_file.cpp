@@ -10,21 +10,16 @@
 namespace redoubt::terrain {
 namespace {
 
-constexpr std::size_t kMaxVertices = 3 * kMaxTriangles;
 constexpr std::size_t kMaxFaceCorners = 512;
 constexpr std::size_t kMaxLooseVertices = 64;
-constexpr std::uint32_t kUnused = UINT32_MAX;
 
-// The mesh in the file's own coordinates.
-struct Model {
-  std::vector<glm::dvec3> vertices;
-  std::vector<std::array<std::uint32_t, 3>> triangles;
+struct Draft : Model {
   std::size_t vertices_reached = 0;  // one more than the highest that a face uses
   bool has_wires = false;            // lines, points or curves, which use vertices too
 };
 
 // These two leave the place of an error to the caller.
-Result<> add_vertex(std::string_view words, Model& model) {
+Result<> add_vertex(std::string_view words, Draft& model) {
   if (model.vertices.size() == kMaxVertices) {
     return fail({}, fmt::format("the mesh has more than {} vertices", kMaxVertices));
   }
@@ -40,7 +35,7 @@ Result<> add_vertex(std::string_view words, Model& model) {
   return {};
 }
 
-Result<> add_face(std::string_view words, Model& model) {
+Result<> add_face(std::string_view words, Draft& model) {
   const std::int64_t count = std::ssize(model.vertices);
   std::vector<std::uint32_t> corners;
   for (auto word = take_word(words); !word.empty(); word = take_word(words)) {
@@ -69,7 +64,7 @@ Result<> add_face(std::string_view words, Model& model) {
 // OBJ has no end marker, and people leave out the last line ending. So a last line without one
 // counts as cut off only on further evidence: vertices that no face has reached, or a face whose
 // last corner has fewer parts than its first ("7/7/7 8/8/8 9/").
-bool looks_cut_off(std::string_view words, const Model& model) {
+bool looks_cut_off(std::string_view words, const Draft& model) {
   if (model.vertices_reached < model.vertices.size()) return true;
   const std::string_view first = take_word(words);
   const std::string_view last = words.substr(words.find_last_of(" \t") + 1);
@@ -79,7 +74,7 @@ bool looks_cut_off(std::string_view words, const Model& model) {
 
 // A cut between two lines shows only in the vertices that the lost faces would have used. Whole
 // files have a few loose ones.
-Result<> check_loose_end(const Model& model, std::string_view source) {
+Result<> check_loose_end(const Draft& model, std::string_view source) {
   const std::size_t loose = model.vertices.size() - model.vertices_reached;
   if (model.has_wires || loose <= kMaxLooseVertices) return {};
   return fail(std::string(source),
@@ -100,8 +95,8 @@ std::optional<Line> next_statement(LineReader& lines, std::string& storage) {
   return statement;
 }
 
-Result<Model> read_model(std::string_view text, std::string_view source) {
-  Model model;
+Result<Draft> read_model(std::string_view text, std::string_view source) {
+  Draft model;
   LineReader lines(text);
   std::string storage;
   while (const auto line = next_statement(lines, storage)) {
@@ -128,61 +123,13 @@ Result<Model> read_model(std::string_view text, std::string_view source) {
   return model;
 }
 
-// Loose vertices would widen the map.
-void drop_unused_vertices(Model& model) {
-  std::vector<std::uint32_t> renumbered(model.vertices.size(), kUnused);
-  std::vector<glm::dvec3> used;
-  for (auto& triangle : model.triangles) {
-    for (std::uint32_t& corner : triangle) {
-      if (renumbered[corner] == kUnused) {
-        renumbered[corner] = static_cast<std::uint32_t>(used.size());
-        used.push_back(model.vertices[corner]);
-      }
-      corner = renumbered[corner];
-    }
-  }
-  model.vertices = std::move(used);
-}
-
-Result<PlacedTerrain> place(Model model, std::string_view source, double scale) {
-  glm::dvec3 min = model.vertices.front();
-  glm::dvec3 max = min;
-  for (const glm::dvec3& vertex : model.vertices) {
-    min = glm::min(min, vertex);
-    max = glm::max(max, vertex);
-  }
-  const glm::dvec3 size_m = (max - min) * scale;
-  const auto refuse = [&](std::string cause) {
-    return fail(std::string(source), std::move(cause),
-                "check that y is up, or give it a scale in a TOML map");
-  };
-  if (std::min(size_m.x, size_m.z) < 1 || std::max(size_m.x, size_m.z) > kMaxSideM) {
-    return refuse(fmt::format("the mesh is {:g} by {:g} m, and a side must be from 1 to {} m",
-                              size_m.x, size_m.z, kMaxSideM));
-  }
-  if (std::max(-min.y, max.y) * scale > kMaxHeightM) {
-    return refuse(
-        fmt::format("the mesh's heights run from {:g} to {:g} m, and must be within {} m "
-                    "of zero",
-                    min.y * scale, max.y * scale, kMaxHeightM));
-  }
-
-  PlacedTerrain placed{.placement = {{min.x, 0, min.z}, scale}};
-  placed.terrain.size_m = flat(placed.placement(max));
-  placed.terrain.mesh.triangles = std::move(model.triangles);
-  placed.terrain.mesh.vertices.resize(model.vertices.size());
-  std::ranges::transform(model.vertices, placed.terrain.mesh.vertices.begin(), placed.placement);
-  return placed;
-}
-
 }  // namespace
 
 Result<PlacedTerrain> parse_obj(std::string_view text, std::string_view source,
                                 double metres_per_unit) {
-  Result<Model> model = read_model(text, source);
+  Result<Draft> model = read_model(text, source);
   if (!model) return fail(model.error());
-  drop_unused_vertices(*model);
-  return place(std::move(*model), source, metres_per_unit);
+  return place_model(std::move(*model), source, metres_per_unit);
 }
 
 }  // namespace redoubt::terrain

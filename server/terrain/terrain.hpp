@@ -70,6 +70,10 @@ struct Terrain {
   HeightGrid ground;
   Mesh mesh;                // may have several floors
   std::vector<Box> blocks;  // solid, and nobody walks on top: buildings, rocks, a grid's walls
+
+  [[nodiscard]] bool contains(Vec2 point) const {
+    return point.x >= 0 && point.z >= 0 && point.x <= size_m.x && point.z <= size_m.z;
+  }
 };
 
 }  // namespace redoubt::terrain
