@@ -3,6 +3,6 @@ redoubt_module(content
   PUBLIC Redoubt::game Redoubt::terrain)
 
 redoubt_embed(redoubt_content FUNCTION redoubt::content::map_files
-  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/maps" FILES canyon.toml meadow.toml)
+  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/maps" FILES caldera.toml canyon.toml crossing.toml meadow.toml)
 redoubt_embed(redoubt_content FUNCTION redoubt::content::rules_files
   FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/rules" FILES classic.toml)
