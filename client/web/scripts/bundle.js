@@ -12,7 +12,7 @@ await build({
     { in: "page/index.html", out: "index" },
     { in: "page/icon.svg", out: "icon" },
   ],
-  loader: { ".html": "copy", ".svg": "copy" },
+  loader: { ".html": "copy", ".svg": "copy", ".jpg": "dataurl" },
   outdir: resolve(process.argv[2]),
   bundle: true,
   minify: true,

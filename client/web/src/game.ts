@@ -1,20 +1,38 @@
 // One joined match: wires the server's messages and the player's input to the scene and the panels.
 import { Matrix4 } from "three";
-import { element } from "./hud/dom";
+import { DiagnosticsPanel } from "./hud/diagnostics";
 import { Hud } from "./hud/hud";
+import { MinimapPanel } from "./hud/minimap";
+import { offerMute } from "./hud/mute";
+import { PriceTag } from "./hud/price_tag";
 import { Signposts } from "./hud/signposts";
-import { toast } from "./hud/toast";
+import { herald, toast } from "./hud/toast";
 import { Builder } from "./input/builder";
 import { Controls } from "./input/controls";
+import { detourM, Forecast } from "./input/forecast";
+import { offerHotkeys } from "./input/hotkeys";
 import { PlaybackClock } from "./match/clock";
 import { Land } from "./match/land";
 import { Match } from "./match/match";
 import type { Connection } from "./net/connection";
-import type { Goodbye, ServerMessage, Welcome } from "./net/messages";
+import type { Send } from "./net/encode";
+import {
+  type Answer,
+  type Goodbye,
+  type Notice,
+  NoticeKind,
+  Phase,
+  type ServerMessage,
+  type Snapshot,
+  type Survey,
+  type Welcome,
+} from "./net/messages";
 import { INTERPOLATION_TICKS, Replica } from "./replication/replica";
 import { Battlefield, type Moment } from "./scene/battlefield";
 import { CameraRig } from "./scene/camera_rig";
+import { cssColour, playerColour } from "./scene/palette";
 import type { Stage } from "./scene/stage";
+import type { Cue } from "./sound/recipes";
 
 const VIEW_PERIOD_S = 0.2;
 /** After a longer frame, animations run slow rather than skip. */
@@ -28,13 +46,21 @@ export class Game {
   private readonly clock: PlaybackClock;
   private readonly rig: CameraRig;
   private readonly builder: Builder;
+  private readonly forecast: Forecast;
   private readonly controls: Controls;
   private readonly battlefield: Battlefield;
   private readonly hud: Hud;
   private readonly signposts: Signposts;
+  private readonly priceTag: PriceTag;
+  private readonly minimap: MinimapPanel;
+  private readonly diagnostics: DiagnosticsPanel;
   private readonly running = new AbortController();
   private readonly moment: Moment = { tick: 0, timeS: 0, stepS: 0 };
   private readonly lastPose = new Matrix4();
+  /** What to play if a command is accepted, by its sequence number. */
+  private readonly cues = new Map<number, Cue>();
+  private surveyShown: Survey | null = null;
+  private heardS = Infinity;
   private viewChanged = true;
   private viewSentS = -Infinity;
 
@@ -50,44 +76,105 @@ export class Game {
     this.replica = new Replica({ sizeX, sizeZ, heightAt: land.groundAt });
     this.clock = new PlaybackClock(welcome.ticksPerSecond, INTERPOLATION_TICKS);
     this.rig = new CameraRig(land);
-    this.builder = new Builder(this.match, land, (action) => connection.command(action));
+    this.builder = new Builder(this.match, land, this.send);
+    this.forecast = new Forecast((kind, site) => connection.preview(kind, site));
     this.battlefield = new Battlefield(stage.scene, land, this.match, this.replica);
-    this.hud = new Hud(this.match, this.builder);
+    this.hud = new Hud(this.match, this.builder, this.send);
+    this.priceTag = new PriceTag(this.match, this.builder);
     this.signposts = new Signposts(welcome.map);
-    this.controls = new Controls(stage.canvas, this.rig, this.builder, this.refreshHud, signal);
-    element("#start").addEventListener("click", () => connection.command({ type: "start" }), {
-      signal,
+    this.minimap = new MinimapPanel(welcome.map, this.rig, () => this.battlefield.minimap());
+    this.diagnostics = new DiagnosticsPanel(connection, 1000 / welcome.ticksPerSecond, (open) => {
+      this.battlefield.inspect(open);
     });
+    this.controls = new Controls(stage.canvas, this.rig, this.builder, this.hud.update, signal);
+    offerHotkeys(this.controls.takeUp, signal);
+    offerMute(this.battlefield.sound);
     requestAnimationFrame(this.frame);
   }
 
   receive(message: Exclude<ServerMessage, Welcome | Goodbye>): void {
+    this.heardS = performance.now() / 1000;
     switch (message.type) {
       case "answer":
-        this.match.applyAnswer(message);
-        if (!message.accepted) toast(message.reason, "bad");
+        this.takeAnswer(message);
         break;
       case "roster":
         this.match.roster = message;
         break;
       case "snapshot":
-        this.match.applySnapshot(message);
-        this.replica.apply(message.tick, message.regions);
-        this.clock.observe(message.tick, performance.now() / 1000);
-        if (this.match.over) this.builder.cancel();
+        this.takeSnapshot(message);
+        break;
+      case "notice":
+        this.takeNotice(message);
+        break;
+      case "survey":
+        this.takeSurvey(message);
+        break;
+      case "diagnostics":
+        this.diagnostics.showStages(message);
+        if (this.diagnostics.open) this.battlefield.showNavmesh(message.navmesh);
+        break;
+      case "echo":
+        this.diagnostics.showEcho(message);
         break;
     }
-    this.refreshHud();
+    this.hud.update();
   }
 
   /** Leaves the last frame on screen. */
   stop(): void {
     this.running.abort();
+    this.hud.disconnect();
   }
 
-  private readonly refreshHud = (): void => {
-    this.hud.update();
+  private readonly send: Send = (action) => {
+    const { type } = action;
+    const sequence = this.connection.command(action);
+    if (type === "build" || type === "sell" || type === "upgrade") this.cues.set(sequence, type);
+    return sequence;
   };
+
+  private takeAnswer(answer: Answer): void {
+    const cue = answer.accepted ? this.cues.get(answer.sequence) : "refuse";
+    this.cues.delete(answer.sequence);
+    this.match.applyAnswer(answer);
+    if (cue) this.battlefield.sound.play(cue);
+    if (!answer.accepted) toast(answer.reason, "bad");
+  }
+
+  private takeSnapshot(snapshot: Snapshot): void {
+    const { match } = this;
+    const { latest } = match;
+    match.applySnapshot(snapshot);
+    this.replica.apply(snapshot.tick, snapshot.regions);
+    this.clock.observe(snapshot.tick, this.heardS);
+    if (!latest) return;
+    if (match.over && snapshot.phase !== latest.phase) {
+      this.builder.cancel();
+      this.battlefield.sound.play(snapshot.phase === Phase.Won ? "victory" : "defeat");
+    } else if (snapshot.wave > latest.wave) {
+      herald(`Wave ${snapshot.wave}`);
+      this.battlefield.sound.play("wave");
+    }
+  }
+
+  private takeNotice(notice: Notice): void {
+    const { kind, at, player } = notice;
+    this.hud.chat.add(notice);
+    if (kind === NoticeKind.Chat) this.battlefield.sound.play("chat");
+    if (kind !== NoticeKind.Ping || !at) return;
+    this.battlefield.ping(at, player);
+    this.minimap.ping(at, cssColour(playerColour(this.match.colourOf(player))));
+  }
+
+  private takeSurvey(survey: Survey): void {
+    if (survey.sequence === 0) {
+      this.match.routes = survey.routes;
+      this.battlefield.showRoutes(survey.routes);
+    } else {
+      this.forecast.receive(survey);
+    }
+  }
 
   private readonly frame = (nowMs: number): void => {
     if (this.running.signal.aborted) return;
@@ -97,10 +184,26 @@ export class Game {
     moment.timeS = timeS;
     moment.tick = this.clock.tickAt(timeS);
     this.moveCamera();
+    this.showForecast();
     this.battlefield.draw(moment, rig.camera, stage.detailM, this.builder);
     stage.render(rig);
+    this.minimap.draw(timeS);
+    this.diagnostics.countFrame();
+    this.hud.showSilence(timeS - this.heardS);
     requestAnimationFrame(this.frame);
   };
+
+  private showForecast(): void {
+    const { builder, forecast, battlefield } = this;
+    forecast.update(builder.kind, builder.plan, this.moment.timeS);
+    const { survey } = forecast;
+    this.priceTag.update(this.rig.camera, survey);
+    if (survey === this.surveyShown) return;
+    this.surveyShown = survey;
+    battlefield.refusePlan(survey?.accepted === false);
+    const routes = survey?.routes ?? [];
+    battlefield.previewRoutes(detourM(this.match.routes, routes) === 0 ? [] : routes);
+  }
 
   private moveCamera(): void {
     const { camera } = this.rig;

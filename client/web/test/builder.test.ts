@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Vector2 } from "three";
 import { Builder } from "../src/input/builder";
+import { pinch } from "../src/input/pinch";
 import { MAX_LINE_CELLS, wallLine } from "../src/input/wall_line";
 import { Land } from "../src/match/land";
 import { Match } from "../src/match/match";
 import type { Action } from "../src/net/encode";
+import { Priority } from "../src/net/messages";
 import { hash } from "../src/scene/noise";
 import {
   bridgeMap,
@@ -33,6 +36,44 @@ test("a click asks for one tower and shows it at once, even without the credits"
   builder.confirm(rayDownTo(21, 31));
   assert.deepEqual(sent, [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } }]);
   assert.equal(match.pending.length, 1);
+});
+
+test("a finger builds a tower only with its second tap on one cell", () => {
+  const { sent, builder } = setUp();
+  builder.toggle(GUN);
+  builder.tap(rayDownTo(41, 31));
+  builder.tap(rayDownTo(21, 31));
+  assert.deepEqual([sent, builder.plan.length], [[], 1]);
+  builder.tap(rayDownTo(21.5, 30.5));
+  assert.deepEqual(sent, [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } }]);
+});
+
+test("the ping tool marks one place, and builds nothing", () => {
+  const { sent, builder } = setUp();
+  builder.toggle(GUN);
+  builder.togglePing();
+  builder.tap(rayDownTo(21, 31));
+  builder.tap(rayDownTo(21, 31));
+  assert.deepEqual(
+    sent.map((action) => action.type === "ping" && [action.at.x, action.at.z]),
+    [[21, 31]],
+  );
+});
+
+test("the last priority is followed by the first", () => {
+  const { match, sent, builder } = setUp();
+  match.applySnapshot(snapshot({ structures: [structure(3, { priority: Priority.Weakest })] }));
+  builder.confirm(rayDownTo(7, 11));
+  builder.cyclePriority();
+  assert.deepEqual(sent, [{ type: "priority", structure: 3, priority: Priority.Nearest }]);
+});
+
+test("parting fingers zoom in, and a twist past level is small", () => {
+  const anchor = new Vector2();
+  assert.deepEqual(pinch(anchor, new Vector2(50, 0), new Vector2(100, 0)), { zoom: 0.5, twist: 0 });
+  const { twist } = pinch(anchor, new Vector2(100, -1), new Vector2(100, 1));
+  assert.equal(twist.toFixed(3), "0.020");
+  assert.deepEqual(pinch(anchor, new Vector2(50, 0), anchor), { zoom: 1, twist: 0 });
 });
 
 test("a drag lays walls on the free cells of its line", () => {

@@ -72,9 +72,10 @@ test("a player seated before their first score stands at zero", () => {
     ready: false,
   }));
   match.roster = { ...match.roster, seats };
-  match.applySnapshot(snapshot({ scores: [{ credits: 9, kills: 4 }], structures: [structure(1)] }));
+  const figures = { earned: 8, spent: 7, given: 6, built: 5 };
+  match.applySnapshot(snapshot({ scores: [{ credits: 9, kills: 4 }], figures: [figures] }));
   assert.deepEqual(match.standings(), [
-    { ...seats[0], credits: 9, kills: 4, structures: 1 },
-    { ...seats[1], credits: 0, kills: 0, structures: 0 },
+    { ...seats[0], credits: 9, kills: 4, ...figures },
+    { ...seats[1], credits: 0, kills: 0, earned: 0, spent: 0, given: 0, built: 0 },
   ]);
 });

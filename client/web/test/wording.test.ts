@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inviteLink } from "../src/hud/invite";
-import { describeKind, describeNextWave, minutes } from "../src/hud/wording";
-import { Match } from "../src/match/match";
+import { explainEnding, minutes, statsOf } from "../src/hud/wording";
+import { Farewell } from "../src/net/messages";
 import { cleanName } from "../src/settings";
-import { GUN, snapshot, welcome } from "./samples";
+import { GUN, welcome } from "./samples";
 
 test("time left reads 0:00 only when it is up", () => {
   assert.deepEqual([180, 59.5, 9, 0.01, 0, -3].map(minutes), [
@@ -18,17 +18,19 @@ test("time left reads 0:00 only when it is up", () => {
 });
 
 test("a 32-bit float from the wire reads as its author wrote it", () => {
-  assert.equal(describeKind(welcome().rules.structures[GUN]), "10 damage every 0.2 s, 16 m range");
+  assert.deepEqual(Object.fromEntries(statsOf(welcome().rules.structures[GUN])), {
+    Damage: "10",
+    Reload: "0.2 s",
+    Range: "16 m",
+    Hits: "Ground, air",
+  });
 });
 
-test("the next wave is counted down to, until the last has begun", () => {
-  const match = new Match(welcome());
-  match.applySnapshot(snapshot({ wave: 1, elapsedTicks: 300 }));
-  assert.equal(describeNextWave(match), "next in 14 s");
-  match.applySnapshot(snapshot({ wave: 1, elapsedTicks: 900 }));
-  assert.equal(describeNextWave(match), "");
-  match.applySnapshot(snapshot({ wave: 2, elapsedTicks: 900 }));
-  assert.equal(describeNextWave(match), "last wave");
+test("a player who finds the match full may watch, and one voted out is not told to retry", () => {
+  const remedies = (reason: Farewell) =>
+    explainEnding({ type: "goodbye", reason, message: "" }).remedies;
+  assert.deepEqual(remedies(Farewell.MatchFull), ["retry", "watch"]);
+  assert.deepEqual(remedies(Farewell.Kicked), []);
 });
 
 test("a name is kept as typed, but for what the server would refuse", () => {

@@ -1,68 +1,48 @@
-// The credits, a button for each kind of structure, and a line on what is held or selected.
+// The credits, and a button for each kind of structure that can be built.
 import type { Builder } from "../input/builder";
 import type { Match } from "../match/match";
-import { Weapon } from "../net/messages";
-import { copyOf, element, setText } from "./dom";
-import { describeKind } from "./wording";
+import { copyOf, element, fillIn, onClick, setPressed, setText } from "./dom";
+import { showIcon, structureIcon } from "./icons";
+import { count, titleOf } from "./wording";
 
 const HOTKEYS = 9;
 
 export class BuildBar {
-  private readonly buttons: readonly HTMLElement[];
+  /** The kind whose button the mouse is on. */
+  hovered: number | null = null;
+  private readonly buttons = new Map<number, HTMLElement>();
 
   constructor(
     private readonly match: Match,
     private readonly builder: Builder,
   ) {
-    const onClick = (button: HTMLElement, act: () => void) => {
-      button.addEventListener("click", () => {
-        act();
-        this.update();
-      });
-    };
-    this.buttons = match.welcome.rules.structures.map((kind, index) => {
-      const button = copyOf("#kind");
-      button.dataset.weapon = Weapon[kind.weapon];
-      button.title = describeKind(kind);
-      setText(element(".name", button), kind.name);
-      setText(element(".price", button), kind.cost);
-      setText(element("kbd", button), index < HOTKEYS ? index + 1 : "");
+    match.welcome.rules.structures.forEach((kind, index) => {
+      if (kind.level > 0) return;
+      const button = element("#kinds").appendChild(copyOf("#kind"));
+      const key = this.buttons.set(index, button).size;
+      fillIn(button, { name: titleOf(kind.name), price: count(kind.cost) });
+      showIcon(element(".icon", button), structureIcon(kind));
+      if (key <= HOTKEYS) {
+        setText(element("kbd", button), key);
+        button.dataset.keys = `Digit${key} Numpad${key}`;
+      }
       onClick(button, () => {
         builder.toggle(index);
       });
-      return button;
-    });
-    element("#kinds").append(...this.buttons);
-    onClick(element("#sell"), () => {
-      builder.sell();
+      button.addEventListener("pointerenter", ({ pointerType }) => {
+        if (pointerType === "mouse") this.hovered = index;
+      });
+      button.addEventListener("pointerleave", () => (this.hovered = null));
     });
   }
 
   update(): void {
     const { builder, match } = this;
-    setText(element("#credits"), match.credits.toLocaleString("en"));
-    match.welcome.rules.structures.forEach(({ cost }, index) => {
-      this.buttons[index].setAttribute("aria-pressed", String(index === builder.kind));
-      this.buttons[index].classList.toggle("dear", cost > match.credits);
-    });
-    const detail = this.describe();
-    element("#detail").hidden = detail === "";
-    setText(element("#detail span"), detail);
-    element("#sell").hidden = builder.selected?.owner !== match.welcome.player;
-  }
-
-  private describe(): string {
-    const { held, plan, selected } = this.builder;
-    if (held) {
-      return plan.length > 1
-        ? `${plan.length} × ${held.name}: ${plan.length * held.cost} credits`
-        : describeKind(held);
+    element("#build").hidden = match.spectating || match.over;
+    setText(element("#credits"), count(match.credits));
+    for (const [index, button] of this.buttons) {
+      setPressed(button, index === builder.kind);
+      button.classList.toggle("dear", match.welcome.rules.structures[index].cost > match.credits);
     }
-    if (!selected) return "";
-    const { roster, welcome } = this.match;
-    const { name } = welcome.rules.structures[selected.kind];
-    const owner = roster.seats.find(({ player }) => player === selected.owner)?.name ?? "nobody";
-    const whose = selected.owner === welcome.player ? `Your ${name}` : `A ${name} of ${owner}`;
-    return `${whose}, at ${Math.ceil(selected.health * 100)}% health`;
   }
 }

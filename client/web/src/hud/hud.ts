@@ -1,65 +1,112 @@
 // The panels over the battlefield, which show the state of the match.
 import type { Builder } from "../input/builder";
 import type { Match } from "../match/match";
-import { Phase, type Snapshot } from "../net/messages";
-import { cssColour, playerColour } from "../scene/palette";
+import type { Send } from "../net/encode";
+import { Phase } from "../net/messages";
 import { BuildBar } from "./build_bar";
-import { element, setText } from "./dom";
-import { showStandings } from "./standings";
-import { describeNextWave, minutes } from "./wording";
+import { Chat } from "./chat";
+import { Detail } from "./detail";
+import { element, find, onClick, setPressed } from "./dom";
+import { Hints } from "./hints";
+import { showIcon } from "./icons";
+import { Muster } from "./muster";
+import { NextWave } from "./next_wave";
+import { Players } from "./players";
+import { wearColour } from "./profile";
+import { Progress } from "./progress";
+import { Result } from "./result";
+import { Votes } from "./votes";
 
-const LOW_HEALTH = 0.3;
+/** A server that says nothing for this long, while it should, is reported. */
+const STALL_S = 3;
 
 export class Hud {
+  readonly chat: Chat;
   private readonly root = element("#hud");
+  private readonly progress: Progress;
+  private readonly nextWave: NextWave;
+  private readonly players: Players;
+  private readonly muster: Muster;
+  private readonly votes: Votes;
   private readonly buildBar: BuildBar;
+  private readonly detail: Detail;
+  private readonly hints: Hints;
+  private readonly result: Result;
 
   constructor(
     private readonly match: Match,
-    builder: Builder,
+    private readonly builder: Builder,
+    send: Send,
   ) {
+    this.chat = new Chat(match, send);
+    this.progress = new Progress(match);
+    this.nextWave = new NextWave(match, send);
+    this.players = new Players(match, send);
+    this.muster = new Muster(match, send);
+    this.votes = new Votes(match, send);
     this.buildBar = new BuildBar(match, builder);
-    this.root.style.setProperty("--player", cssColour(playerColour(match.welcome.player)));
-    setText(element("#map-name"), match.welcome.map.name);
+    this.detail = new Detail(match, builder);
+    this.hints = new Hints(match, builder);
+    this.result = new Result(match, send);
+    this.offerTools();
+    // These bubble here after a panel's own listener has acted.
+    this.root.addEventListener("click", this.update);
+    this.root.addEventListener("pointermove", this.update);
   }
 
-  update(): void {
-    const { match } = this;
-    const { latest, roster } = match;
+  readonly update = (): void => {
+    const { match, root } = this;
+    const { latest } = match;
     if (!latest) return;
-    this.root.hidden = false;
-    this.root.dataset.phase = Phase[latest.phase];
-    this.showProgress(latest);
+    root.hidden = false;
+    root.dataset.phase = Phase[latest.phase];
+    wearColour(root, match.colourOf(match.welcome.player));
+    setPressed(element("#ping"), this.builder.pinging);
+    element("#watching").hidden = !match.spectating || match.over;
+    this.progress.update(latest);
+    this.nextWave.update(latest);
+    this.players.update();
+    this.muster.update();
+    this.votes.update(performance.now() / 1000);
     this.buildBar.update();
-    showStandings(element("#players tbody"), match);
-    setText(element("#spectators"), roster.spectators > 0 ? `${roster.spectators} watching` : "");
-    element("#prepare").hidden = latest.phase !== Phase.Preparing;
-    element("#result").hidden = !match.over;
-    if (match.over) this.showResult(latest);
+    this.detail.update(this.buildBar.hovered);
+    this.hints.update();
+    this.result.update(latest);
+  };
+
+  /** Call it every frame. A paused match may send nothing, while its vote still counts down. */
+  showSilence(silentS: number): void {
+    const { over, roster } = this.match;
+    const stalled = silentS > STALL_S && !over && !roster.paused;
+    element("#stalled").toggleAttribute("hidden", !stalled);
+    if (roster.ballot) this.votes.update(performance.now() / 1000);
   }
 
-  private showProgress({ baseHealth, wave, enemiesAlive }: Snapshot): void {
-    const { rules } = this.match.welcome;
-    const health = Math.max(0, baseHealth) / rules.baseHealth;
-    setText(element("#base-health"), Math.ceil(Math.max(0, baseHealth)));
-    element("#base-gauge").style.setProperty("--full", String(health));
-    element("#base-gauge").classList.toggle("low", health < LOW_HEALTH);
-    setText(element("#wave"), `${wave} / ${rules.waveStartsS.length}`);
-    setText(element("#next-wave"), describeNextWave(this.match));
-    setText(element("#time-left"), minutes(rules.durationS - this.match.elapsedS));
-    setText(element("#enemies"), enemiesAlive.toLocaleString("en"));
+  disconnect(): void {
+    this.result.connected = false;
+    find("#menu", HTMLDialogElement).close();
+    this.update();
   }
 
-  private showResult({ phase, wave, baseHealth }: Snapshot): void {
-    const won = phase === Phase.Won;
-    const time = minutes(Math.floor(this.match.elapsedS));
-    setText(element("#result h1"), won ? "Victory" : "Defeat");
-    setText(
-      element("#result p"),
-      won
-        ? `The base stood for ${time}, with ${Math.ceil(baseHealth)} health left.`
-        : `The base fell after ${time}, in wave ${wave}.`,
-    );
-    showStandings(element("#result tbody"), this.match);
+  private offerTools(): void {
+    for (const holder of this.root.querySelectorAll<HTMLElement>("[data-icon]")) {
+      showIcon(holder, holder.dataset.icon ?? "");
+    }
+    element("#ping").hidden = this.match.spectating;
+    onClick("#ping", () => {
+      this.builder.togglePing();
+    });
+    onClick("#show-players", () => {
+      setPressed(element("#show-players"), element("#players").classList.toggle("open"));
+    });
+    const menu = find("#menu", HTMLDialogElement);
+    onClick("#show-menu", () => {
+      menu.showModal();
+    });
+    for (const button of menu.querySelectorAll<HTMLElement>(".closes")) {
+      onClick(button, () => {
+        menu.close();
+      });
+    }
   }
 }

@@ -1,5 +1,5 @@
 // The button that copies the match's link.
-import { element, find } from "./dom";
+import { find, onClick } from "./dom";
 import { toast } from "./toast";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
@@ -36,8 +36,9 @@ export function offerInvite(link: string): void {
     if (field.hidden) copied();
     else toast("Copy the selected link.");
   };
-  element("#invite").addEventListener("click", () => {
+  const copy = () => {
     if ("clipboard" in navigator) navigator.clipboard.writeText(link).then(copied, copyBySelecting);
     else copyBySelecting();
-  });
+  };
+  for (const button of document.querySelectorAll<HTMLElement>(".invite")) onClick(button, copy);
 }

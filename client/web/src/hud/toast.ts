@@ -1,7 +1,8 @@
-// One passing line of news, such as the reason for a refusal.
+// Passing news: a line such as the reason for a refusal, or a headline.
 import { element, setText } from "./dom";
 
 const SHOWN_MS = 3500;
+const HERALD_MS = 2600;
 
 export function toast(text: string, tone: "plain" | "bad" = "plain"): void {
   const line = element("#toast");
@@ -9,4 +10,10 @@ export function toast(text: string, tone: "plain" | "bad" = "plain"): void {
   line.dataset.tone = tone;
   for (const earlier of line.getAnimations()) earlier.cancel();
   line.animate([{ opacity: 1 }, { opacity: 1, offset: 0.85 }, { opacity: 0 }], SHOWN_MS);
+}
+
+export function herald(text: string): void {
+  const headline = element("#herald");
+  setText(headline, text);
+  headline.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.7, 1] }, HERALD_MS);
 }

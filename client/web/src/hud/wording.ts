@@ -1,65 +1,102 @@
 // The sentences and figures of the interface.
-import type { Match } from "../match/match";
 import type { Ending } from "../net/connection";
-import { Farewell, Phase, type StructureKind, Weapon } from "../net/messages";
+import {
+  Difficulty,
+  Farewell,
+  type StructureKind,
+  Targets,
+  Weapon,
+  type Welcome,
+} from "../net/messages";
+
+const COUNTS = new Intl.NumberFormat("en");
+
+export function count(value: number): string {
+  return COUNTS.format(value);
+}
 
 export function minutes(seconds: number): string {
   const whole = Math.max(0, Math.ceil(seconds));
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-export function describeKind({
-  weapon,
-  damage,
-  reloadS,
-  rangeM,
-  blastRadiusM,
-}: StructureKind): string {
-  if (weapon === Weapon.Unarmed) return "Makes the enemy go round. Drag to lay a line.";
-  const figure = (value: number) => String(Number(value.toFixed(2)));
-  const blast = blastRadiusM > 0 ? `, ${figure(blastRadiusM)} m blast` : "";
-  return `${figure(damage)} damage every ${figure(reloadS)} s, ${figure(rangeM)} m range${blast}`;
+/** Makes "Old bridge" of a name such as "old_bridge". */
+export function titleOf(name: string): string {
+  return name.replaceAll("_", " ").replace(/^./u, (first) => first.toUpperCase());
 }
 
-export function describeNextWave({ latest, welcome, elapsedS }: Match): string {
-  if (latest?.phase !== Phase.Running) return "";
-  const startS = welcome.rules.waveStartsS.at(latest.wave);
-  if (startS === undefined) return "last wave";
-  // A load test's match has no waves, so its first is overdue for ever.
-  return startS < elapsedS ? "" : `next in ${Math.ceil(startS - elapsedS)} s`;
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function describeMatch({ map, rules }: Welcome): string {
+  const difficulty = rules.difficulty in Difficulty ? [Difficulty[rules.difficulty]] : [];
+  return [map.name, rules.name, ...difficulty].map(titleOf).join(" · ");
+}
+
+const TARGETS = new Map([
+  [Targets.Ground, "Ground"],
+  [Targets.Air, "Air"],
+  [Targets.Both, "Ground, air"],
+]);
+
+/** What a structure does, as labels and values. A wall has none. */
+export function statsOf(kind: StructureKind): Map<string, string> {
+  const figure = (value: number) => String(Number(value.toFixed(2)));
+  const stats = new Map<string, string>();
+  if (kind.weapon === Weapon.Unarmed) return stats;
+  if (kind.damage > 0)
+    stats.set("Damage", figure(kind.damage)).set("Reload", `${figure(kind.reloadS)} s`);
+  if (kind.slow > 0) stats.set("Slows", `${Math.round(kind.slow * 100)}%`);
+  stats.set(
+    "Range",
+    `${kind.minRangeM > 0 ? `${figure(kind.minRangeM)}–` : ""}${figure(kind.rangeM)} m`,
+  );
+  if (kind.blastRadiusM > 0) stats.set("Area", `${figure(kind.blastRadiusM)} m`);
+  return stats.set("Hits", TARGETS.get(kind.targets) ?? "");
+}
+
+export function describeDetour(changeM: number): string {
+  if (changeM === 0) return "";
+  return `Route ${Math.abs(changeM)} m ${changeM > 0 ? "longer" : "shorter"}`;
 }
 
 export interface Explanation {
   readonly title: string;
   readonly text: string;
-  /** Whether joining the same match again could work. */
-  readonly retry: boolean;
+  /** What could work, besides going to the lobby. */
+  readonly remedies: readonly ("retry" | "watch")[];
 }
 
 export function explainEnding(ending: Ending): Explanation {
+  const remedies = ["retry"] as const;
   switch (ending.type) {
     case "unreachable":
-      return { title: "Cannot connect", text: "The server does not answer.", retry: true };
+      return { title: "Cannot connect", text: "The server does not answer.", remedies };
     case "dropped":
-      return { title: "Disconnected", text: "The connection to the server was lost.", retry: true };
-    case "failed":
-      return { title: "Something went wrong", text: ending.message, retry: true };
-    case "goodbye": {
-      const gone = ending.reason === Farewell.NoSuchMatch || ending.reason === Farewell.MatchClosed;
       return {
-        title: FAREWELLS.get(ending.reason) ?? "Disconnected",
-        text: ending.message,
-        retry: !gone,
+        title: "Disconnected",
+        text: "The connection was lost. Your structures and credits stay with your seat.",
+        remedies,
       };
-    }
+    case "failed":
+      return { title: "Something went wrong", text: ending.message, remedies };
+    case "goodbye":
+      return {
+        title: "Disconnected",
+        text: ending.message,
+        remedies,
+        ...FAREWELLS.get(ending.reason),
+      };
   }
 }
 
-const FAREWELLS = new Map([
-  [Farewell.UnsupportedVersion, "This page is out of date"],
-  [Farewell.NoSuchMatch, "No such match"],
-  [Farewell.MatchFull, "The match is full"],
-  [Farewell.ServerFull, "The server is full"],
-  [Farewell.MatchClosed, "The match has closed"],
-  [Farewell.ShuttingDown, "The server has stopped"],
+const FAREWELLS = new Map<Farewell, Partial<Explanation>>([
+  [Farewell.UnsupportedVersion, { title: "This page is out of date" }],
+  [Farewell.NoSuchMatch, { title: "No such match", remedies: [] }],
+  [Farewell.MatchFull, { title: "The match is full", remedies: ["retry", "watch"] }],
+  [Farewell.ServerFull, { title: "The server is full" }],
+  [Farewell.MatchClosed, { title: "The match has closed", remedies: [] }],
+  [Farewell.ShuttingDown, { title: "The server has stopped" }],
+  [Farewell.Kicked, { title: "You were voted out", remedies: [] }],
 ]);

@@ -1,31 +1,39 @@
 // What the player is about to build, or has selected. It asks; only the server judges.
 import { Box3, type Ray, Vector3 } from "three";
 import type { Land } from "../match/land";
-import type { Match } from "../match/match";
-import type { Action } from "../net/encode";
-import { type Site, type Structure, type StructureKind, Weapon } from "../net/messages";
+import { type Match, sameSite } from "../match/match";
+import type { Send } from "../net/encode";
+import { Priority, type Site, type Structure, type StructureKind, Weapon } from "../net/messages";
 import { wallLine } from "./wall_line";
 
 /** The ground may lie this far below the height that the server gives a structure. */
 const FOOTING_M = 1;
+const PRIORITIES = [Priority.Nearest, Priority.First, Priority.Strongest, Priority.Weakest];
 
 export class Builder {
   /** The kind of structure in hand. */
   kind: number | null = null;
   /** Where it would go: the cell under the pointer, or a dragged line. */
   plan: readonly Site[] = [];
+  /** Whether a finger has placed the ghost, and a second tap there would build it. */
+  awaitsTap = false;
+  /** Whether the next click marks a place for everyone. */
+  pinging = false;
   private lineStart: Site | null = null;
   private selectedId: number | null = null;
 
   constructor(
     private readonly match: Match,
     private readonly land: Land,
-    /** Sends a command and returns its sequence number. */
-    private readonly send: (action: Action) => number,
+    private readonly send: Send,
   ) {}
 
   get held(): StructureKind | undefined {
     return this.kind === null ? undefined : this.match.welcome.rules.structures[this.kind];
+  }
+
+  get laying(): boolean {
+    return this.lineStart !== null;
   }
 
   get selected(): Structure | undefined {
@@ -40,7 +48,14 @@ export class Builder {
     if (!wasHeld) this.kind = kind;
   }
 
+  togglePing(): void {
+    const { pinging } = this;
+    this.cancel();
+    this.pinging = !pinging;
+  }
+
   cancel(): void {
+    this.pinging = false;
     this.kind = this.selectedId = null;
     this.abandonPlan();
   }
@@ -48,11 +63,13 @@ export class Builder {
   abandonPlan(): void {
     this.lineStart = null;
     this.plan = [];
+    this.awaitsTap = false;
   }
 
   aim(ray: Ray): void {
     if (this.kind === null) return;
     const site = this.land.siteAlong(ray);
+    this.awaitsTap = false;
     if (!this.lineStart) {
       this.plan = site ? [site] : [];
     } else if (site) {
@@ -71,6 +88,10 @@ export class Builder {
   /** Builds the plan or, with nothing in hand, selects what the ray meets. */
   confirm(ray: Ray): void {
     const { kind } = this;
+    if (this.pinging) {
+      this.ping(ray);
+      return;
+    }
     if (kind === null) {
       this.selectedId = this.structureAlong(ray);
       return;
@@ -80,6 +101,35 @@ export class Builder {
       this.match.expectBuild(this.send({ type: "build", kind, site }), kind, site);
     }
     this.abandonPlan();
+  }
+
+  /** A finger cannot hover, so its first tap shows a tower's ghost, and a second there builds it. */
+  tap(ray: Ray): void {
+    const site = this.land.siteAlong(ray);
+    const again = this.awaitsTap && site && sameSite(site, this.plan[0]);
+    if (!this.held || this.held.weapon === Weapon.Unarmed || again) {
+      this.confirm(ray);
+    } else {
+      this.aim(ray);
+      this.awaitsTap = site !== null;
+    }
+  }
+
+  ping(ray: Ray): void {
+    const distanceM = this.land.distanceAlong(ray);
+    if (distanceM < Infinity) this.send({ type: "ping", at: ray.at(distanceM, new Vector3()) });
+    this.pinging = false;
+  }
+
+  upgrade(): void {
+    if (this.selected) this.send({ type: "upgrade", structure: this.selected.id });
+  }
+
+  cyclePriority(): void {
+    if (!this.selected) return;
+    const { id, priority } = this.selected;
+    const next = PRIORITIES[(PRIORITIES.indexOf(priority) + 1) % PRIORITIES.length];
+    this.send({ type: "priority", structure: id, priority: next });
   }
 
   sell(): void {

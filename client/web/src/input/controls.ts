@@ -1,10 +1,13 @@
-// Mouse and keyboard, turned into moves of the camera and of the builder.
+// Mouse, fingers and keyboard, turned into moves of the camera and of the builder.
 import { type Ray, Vector2, Vector3 } from "three";
 import type { CameraRig } from "../scene/camera_rig";
 import type { Builder } from "./builder";
+import { keyIsTaken } from "./hotkeys";
+import { pinch } from "./pinch";
 
 /** A press that moves less than this is a click. */
 const CLICK_SLOP_PX = 5;
+const TAP_SLOP_PX = 12;
 const TURN_PER_PX = 0.006;
 const TURN_PER_S = 1.8;
 const PAN_PER_S = 0.9;
@@ -37,6 +40,8 @@ export class Controls {
   private readonly held = new Set<string>();
   private readonly pointer = new Vector2();
   private readonly pointerPx = new Vector2();
+  /** Where each finger on the canvas is, by pointer id. */
+  private readonly fingers = new Map<number, Vector2>();
   private hovering = false;
   private drag: Drag | null = null;
 
@@ -50,6 +55,7 @@ export class Controls {
   ) {
     const release = () => {
       this.held.clear();
+      this.fingers.clear();
       this.drag = null;
       this.hovering = false;
       builder.abandonPlan();
@@ -79,6 +85,12 @@ export class Controls {
     if (this.hovering) this.builder.aim(this.pointerRay());
   }
 
+  /** Call it when a key has changed what is in hand. A line begun with the last thing is dropped. */
+  readonly takeUp = (): void => {
+    if (this.drag?.mode === "line" && !this.builder.laying) this.drag = null;
+    this.aim();
+  };
+
   private axis(negative: readonly string[], positive: readonly string[]): number {
     return Number(positive.some(this.isHeld)) - Number(negative.some(this.isHeld));
   }
@@ -89,16 +101,45 @@ export class Controls {
     return this.rig.rayThrough(this.pointer.x, this.pointer.y);
   }
 
-  private track({ offsetX, offsetY }: PointerEvent): void {
+  private onScreen({ x, y }: Vector2): Vector2 {
     const { clientWidth, clientHeight } = this.canvas;
-    this.pointerPx.set(offsetX, offsetY);
-    this.pointer.set((offsetX / clientWidth) * 2 - 1, 1 - (offsetY / clientHeight) * 2);
-    this.hovering = true;
+    return new Vector2((x / clientWidth) * 2 - 1, 1 - (y / clientHeight) * 2);
+  }
+
+  private track({ offsetX, offsetY, pointerType }: PointerEvent): void {
+    this.pointer.copy(this.onScreen(this.pointerPx.set(offsetX, offsetY)));
+    this.hovering = pointerType !== "touch";
+  }
+
+  /** Moves the ground that is under one pixel to another. */
+  private slide(fromPx: Vector2, toPx: Vector2): void {
+    const [from, to] = [fromPx, toPx].map((px) => {
+      const { x, y } = this.onScreen(px);
+      return this.rig.levelPoint(x, y, new Vector3());
+    });
+    this.rig.shift(from.x - to.x, from.z - to.z);
+  }
+
+  /** Two fingers pan, zoom and turn at once, whatever is in hand. */
+  private moveFinger(finger: Vector2, toPx: Vector2): void {
+    const [first, second] = this.fingers.values();
+    if (finger !== first && finger !== second) return;
+    const anchor = finger === first ? second : first;
+    const { zoom, twist } = pinch(anchor, finger, toPx);
+    this.slide(finger.clone().lerp(anchor, 0.5), toPx.clone().lerp(anchor, 0.5));
+    this.rig.zoom(zoom);
+    this.rig.turn(twist, 0);
   }
 
   private readonly onPress = (event: PointerEvent): void => {
     this.track(event);
     this.canvas.setPointerCapture(event.pointerId);
+    if (event.pointerType === "touch") this.fingers.set(event.pointerId, this.pointerPx.clone());
+    if (this.fingers.size > 1) {
+      this.drag = null;
+      this.builder.abandonPlan();
+      return;
+    }
     const { button } = event;
     const laying = button === LEFT_BUTTON && this.builder.beginLine(this.pointerRay());
     const mode = laying ? "line" : button === RIGHT_BUTTON ? "turn" : "pan";
@@ -106,32 +147,37 @@ export class Controls {
   };
 
   private readonly onMove = (event: PointerEvent): void => {
-    const { drag, pointer, pointerPx, rig } = this;
-    const before = rig.levelPoint(pointer.x, pointer.y, new Vector3());
+    const { drag, pointerPx, rig } = this;
+    const finger = this.fingers.get(event.pointerId);
     const beforePx = pointerPx.clone();
     this.track(event);
-    if (drag) drag.moved ||= pointerPx.distanceTo(drag.startPx) > CLICK_SLOP_PX;
+    if (finger && this.fingers.size > 1) this.moveFinger(finger, pointerPx);
+    finger?.copy(pointerPx);
+    if (drag)
+      drag.moved ||= pointerPx.distanceTo(drag.startPx) > (finger ? TAP_SLOP_PX : CLICK_SLOP_PX);
     if (drag?.moved && drag.mode === "pan") {
-      const now = rig.levelPoint(pointer.x, pointer.y, new Vector3());
-      rig.shift(before.x - now.x, before.z - now.z);
+      this.slide(beforePx, pointerPx);
     } else if (drag?.moved && drag.mode === "turn") {
       rig.turn((beforePx.x - pointerPx.x) * TURN_PER_PX, (pointerPx.y - beforePx.y) * TURN_PER_PX);
     }
-    this.aim();
-    this.onChange();
+    if (this.hovering || drag?.mode === "line") this.builder.aim(this.pointerRay());
   };
 
   private readonly onRelease = (event: PointerEvent): void => {
     const { drag } = this;
+    const tapped = this.fingers.delete(event.pointerId);
     this.drag = null;
     if (!drag || (drag.moved && drag.mode !== "line")) return;
     this.track(event);
-    if (drag.button === LEFT_BUTTON) this.builder.confirm(this.pointerRay());
+    if (tapped) this.builder.tap(this.pointerRay());
+    else if (drag.button === LEFT_BUTTON) this.builder.confirm(this.pointerRay());
     else if (drag.button === RIGHT_BUTTON) this.builder.cancel();
     this.onChange();
   };
 
-  private readonly onLeave = (): void => {
+  private readonly onLeave = ({ pointerType }: PointerEvent): void => {
+    // A finger leaves after every tap, and its ghost has to stay.
+    if (pointerType === "touch") return;
     this.hovering = false;
     this.builder.abandonPlan();
   };
@@ -144,18 +190,12 @@ export class Controls {
 
   private readonly onKey = (event: KeyboardEvent): void => {
     const { code } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-    if (event.target instanceof HTMLInputElement) return;
+    if (event.repeat || keyIsTaken(event)) return;
     this.held.add(code);
-    const digit = /^(?:Digit|Numpad)([1-9])$/.exec(code);
-    if (digit) {
-      this.drag = null;
-      this.builder.toggle(Number(digit[1]) - 1);
-      this.aim();
-    } else if (code === "Escape") {
+    if (code === "Escape") {
       this.builder.cancel();
-    } else if (code === "KeyX" || code === "Delete") {
-      this.builder.sell();
+    } else if (code === "KeyG" && this.hovering) {
+      this.builder.ping(this.pointerRay());
     } else if (code === "KeyH" || code === "Home") {
       this.rig.goHome();
     }

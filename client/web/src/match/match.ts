@@ -1,9 +1,13 @@
 // What this client knows of its match, but for the enemies and bodies, which a Replica holds.
 import {
   type Answer,
+  type Figures,
+  NONE,
   Phase,
   type Roster,
   type Route,
+  type Score,
+  type Seat,
   type Site,
   type Snapshot,
   type Structure,
@@ -18,14 +22,9 @@ export interface PendingBuild {
   acceptedAt: number | null;
 }
 
-export interface Standing {
-  readonly player: number;
-  readonly name: string;
-  readonly connected: boolean;
-  readonly kills: number;
-  readonly credits: number;
-  readonly structures: number;
-}
+export type Standing = Seat & Score & Figures;
+
+const NOTHING_YET = { kills: 0, credits: 0, earned: 0, spent: 0, given: 0, built: 0 };
 
 /** Sites in one cell are on the same floor if their heights are closer than this. */
 const SAME_FLOOR_M = 1.5;
@@ -56,6 +55,15 @@ export class Match {
     return this.latest?.phase === Phase.Won || this.latest?.phase === Phase.Lost;
   }
 
+  get spectating(): boolean {
+    return this.welcome.player === NONE;
+  }
+
+  /** This client's own. A spectator has none. */
+  get seat(): Seat | undefined {
+    return this.seatOf(this.welcome.player);
+  }
+
   get credits(): number {
     return this.latest?.scores.at(this.welcome.player)?.credits ?? 0;
   }
@@ -66,7 +74,11 @@ export class Match {
 
   /** The place in the palette of a player's colour. */
   colourOf(player: number): number {
-    return this.roster.seats.find((seat) => seat.player === player)?.colour ?? player;
+    return this.seatOf(player)?.colour ?? player;
+  }
+
+  nameOf(player: number): string {
+    return this.seatOf(player)?.name ?? "nobody";
   }
 
   structure(id: number): Structure | undefined {
@@ -81,12 +93,16 @@ export class Match {
     );
   }
 
+  /** Most kills first. */
   standings(): Standing[] {
-    return this.roster.seats.map((seat) => ({
-      ...seat,
-      ...(this.latest?.scores.at(seat.player) ?? { kills: 0, credits: 0 }),
-      structures: this.structures.filter(({ owner }) => owner === seat.player).length,
-    }));
+    return this.roster.seats
+      .map((seat) => ({
+        ...seat,
+        ...NOTHING_YET,
+        ...this.latest?.scores.at(seat.player),
+        ...this.latest?.figures.at(seat.player),
+      }))
+      .sort((a, b) => b.kills - a.kills || a.player - b.player);
   }
 
   expectBuild(sequence: number, kind: number, site: Site): void {
@@ -112,5 +128,9 @@ export class Match {
     this.pending = this.pending.filter(
       ({ acceptedAt }) => acceptedAt === null || acceptedAt >= snapshot.tick,
     );
+  }
+
+  private seatOf(player: number): Seat | undefined {
+    return this.roster.seats.find((seat) => seat.player === player);
   }
 }

@@ -1,14 +1,24 @@
 // The addresses of a match, all relative to the page, so that a proxy may serve it under any path.
 
-/** The match that the page's address names, or "" for quick play. */
-export function matchIdOf(page: string): string {
-  return new URL(page).searchParams.get("match")?.trim() ?? "";
+export interface Destination {
+  /** Empty for quick play. */
+  readonly matchId: string;
+  readonly spectator: boolean;
+}
+
+/** The match that the page's address names, or null for the lobby. */
+export function destinationOf(page: string): Destination | null {
+  const { searchParams } = new URL(page);
+  const matchId = searchParams.get("match")?.trim();
+  if (matchId === undefined) return null;
+  return { matchId, spectator: searchParams.get("spectate") === "1" };
 }
 
 /** The page's address for a match, or for quick play if `matchId` is empty. */
-export function matchUrl(page: string, matchId: string): string {
+export function matchUrl(page: string, matchId: string, spectator = false): string {
   const url = new URL(".", page);
-  if (matchId !== "") url.searchParams.set("match", matchId);
+  url.searchParams.set("match", matchId);
+  if (spectator) url.searchParams.set("spectate", "1");
   return url.href;
 }
 

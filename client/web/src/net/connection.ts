@@ -74,10 +74,9 @@ export class Connection {
     this.send(encodeView(view));
   }
 
-  /** Leaves the match. Once the server has agreed, and so freed the seat, it calls `then`. */
-  close(then?: () => void): void {
+  /** Leaves the match. */
+  close(): void {
     this.listening.abort();
-    if (then) this.socket.addEventListener("close", then);
     this.socket.close();
   }
 

@@ -8,7 +8,7 @@ import type { Motion, Priority, Site } from "./messages";
 const PROTOCOL_VERSION = 1;
 
 export type Action =
-  | { readonly type: "start" | "callWave" | "rematch" }
+  | { readonly type: "callWave" | "rematch" }
   | { readonly type: "build"; readonly kind: number; readonly site: Site }
   | { readonly type: "sell" | "upgrade"; readonly structure: number }
   | { readonly type: "priority"; readonly structure: number; readonly priority: Priority }
@@ -23,6 +23,9 @@ export type Action =
       readonly player: number;
       readonly yes: boolean;
     };
+
+/** Sends a command and returns its sequence number. */
+export type Send = (action: Action) => number;
 
 export interface Hello {
   /** Empty for quick play. */
@@ -102,8 +105,6 @@ function writePing(builder: Builder, { x, y, z }: Point): Offset {
 
 function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
   switch (action.type) {
-    case "start":
-      return [wire.Action.Start, wire.Start.createStart(builder)];
     case "build":
       return [wire.Action.Build, writeBuild(builder, action.kind, action.site)];
     case "sell":

@@ -1,0 +1,46 @@
+// Before the first wave: name, colour and readiness. The menu keeps the first two afterwards.
+import type { Match } from "../match/match";
+import type { Send } from "../net/encode";
+import { Goal, NONE, Phase, type Rules } from "../net/messages";
+import type { Profile } from "../settings";
+import { element, onClick, setPressed, setText } from "./dom";
+import { ProfileEditor } from "./profile";
+import { minutes } from "./wording";
+
+export class Muster {
+  private readonly editors: readonly ProfileEditor[];
+
+  constructor(
+    private readonly match: Match,
+    send: Send,
+  ) {
+    // An empty name, or no colour, leaves that one as it is.
+    const changeProfile = (change: Partial<Profile>) =>
+      send({ type: "profile", name: "", colour: NONE, ...change });
+    this.editors = (match.spectating ? [] : ["#muster .identity", "#menu .identity"]).map(
+      (holder) => new ProfileEditor(element(holder), changeProfile),
+    );
+    setText(element("#goal"), describeGoal(match.welcome.rules));
+    element("#ready").hidden = match.spectating;
+    onClick("#ready", () => send({ type: "ready", ready: !match.seat?.ready }));
+  }
+
+  update(): void {
+    const { latest, roster, seat } = this.match;
+    element("#muster").hidden = latest?.phase !== Phase.Preparing;
+    const present = roster.seats.filter(({ connected }) => connected);
+    const ready = present.filter((other) => other.ready);
+    setText(element("#readiness"), `${ready.length} of ${present.length} ready`);
+    if (!seat) return;
+    setPressed(element("#ready"), seat.ready);
+    setText(element("#ready span"), seat.ready ? "✓ Ready" : "Ready");
+    const taken = roster.seats.filter((other) => other !== seat).map(({ colour }) => colour);
+    for (const editor of this.editors) editor.show(seat, taken);
+  }
+}
+
+function describeGoal({ goal, durationS, waveStartsS }: Rules): string {
+  if (goal === Goal.Survive) return `Hold the base for ${minutes(durationS)}`;
+  if (goal === Goal.Endless) return "Hold the base as long as you can";
+  return waveStartsS.length === 1 ? "Defeat the wave" : `Defeat all ${waveStartsS.length} waves`;
+}

@@ -1,0 +1,45 @@
+// What comes next and when, with the button that brings it now.
+import type { Match } from "../match/match";
+import type { Send } from "../net/encode";
+import { Phase, type Snapshot } from "../net/messages";
+import { element, fillIn, onClick, setText, showRows } from "./dom";
+import { enemyIcon, showIcon } from "./icons";
+import { count, minutes, titleOf } from "./wording";
+
+export class NextWave {
+  private readonly root = element("#next-wave");
+  /** The wave before which each kind was first announced. Its hint shows for that one only. */
+  private readonly debuts = new Map<number, number>();
+
+  constructor(
+    private readonly match: Match,
+    send: Send,
+  ) {
+    onClick("#call", () => send({ type: "callWave" }));
+  }
+
+  update({ phase, wave, nextWave, nextWaveTick, elapsedTicks, callBonus }: Snapshot): void {
+    const { root, debuts, match } = this;
+    const { rules, ticksPerSecond } = match.welcome;
+    // A load test's match has no waves, so its first is overdue for ever.
+    root.hidden = nextWave.length === 0 || nextWaveTick < elapsedTicks || match.over;
+    if (root.hidden) return;
+    fillIn(root, {
+      title: `Next: wave ${wave + 1}`,
+      due: phase === Phase.Running ? minutes((nextWaveTick - elapsedTicks) / ticksPerSecond) : "",
+    });
+    showRows(element("ul", root), "#wave-group", nextWave, (row, group) => {
+      const kind = rules.enemies[group.kind];
+      if (!debuts.has(group.kind)) debuts.set(group.kind, wave);
+      row.title = kind.hint;
+      showIcon(element(".icon", row), enemyIcon(kind));
+      fillIn(row, {
+        name: titleOf(kind.name),
+        count: count(group.count),
+        about: debuts.get(group.kind) === wave ? kind.hint : "",
+      });
+    });
+    element("#call").hidden = callBonus === null || match.spectating;
+    setText(element("#call .price"), callBonus ? `+${count(callBonus)}` : "");
+  }
+}

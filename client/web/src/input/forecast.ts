@@ -1,0 +1,50 @@
+// Asks the server what the build under the pointer would do, and holds the answer that still applies.
+import { sameSite } from "../match/match";
+import type { Route, Site, Survey } from "../net/messages";
+
+const LEAST_GAP_S = 0.12;
+/** Credits and other players' builds change the answer under a still pointer. */
+const REFRESH_S = 1;
+
+/** In whole metres, how much longer the route that changes most would be. */
+export function detourM(now: readonly Route[], then: readonly Route[]): number {
+  if (now.length !== then.length) return 0;
+  return then
+    .map(({ lengthM }, spawn) => Math.round(lengthM - now[spawn].lengthM))
+    .reduce((most, change) => (Math.abs(change) > Math.abs(most) ? change : most), 0);
+}
+
+export class Forecast {
+  survey: Survey | null = null;
+  private question: { readonly kind: number; readonly site: Site } | null = null;
+  /** Of the first Preview that put this question. Earlier Surveys are about something else. */
+  private firstSequence = Infinity;
+  private askedS = -Infinity;
+
+  /** `ask` sends a Preview and returns its sequence number. */
+  constructor(private readonly ask: (kind: number, site: Site) => number) {}
+
+  /** The server previews one structure, so a line of them gets no forecast. */
+  update(kind: number | null, plan: readonly Site[], nowS: number): void {
+    const site = plan.length === 1 ? plan[0] : null;
+    if (kind === null || !site) {
+      this.pose(null);
+      return;
+    }
+    if (this.question?.kind !== kind || !sameSite(this.question.site, site))
+      this.pose({ kind, site });
+    if (nowS - this.askedS < (this.firstSequence === Infinity ? LEAST_GAP_S : REFRESH_S)) return;
+    this.firstSequence = Math.min(this.firstSequence, this.ask(kind, site));
+    this.askedS = nowS;
+  }
+
+  receive(survey: Survey): void {
+    if (survey.sequence >= this.firstSequence) this.survey = survey;
+  }
+
+  private pose(question: Forecast["question"]): void {
+    this.question = question;
+    this.survey = null;
+    this.firstSequence = Infinity;
+  }
+}

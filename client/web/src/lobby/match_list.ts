@@ -1,0 +1,44 @@
+// The matches that anyone may join or watch.
+import { element, fillIn, find, showRows } from "../hud/dom";
+import { titleOf } from "../hud/wording";
+import { matchUrl } from "../net/address";
+import { type Listing, previewUrl } from "../net/api";
+import { MAX_PLAYERS } from "../settings";
+
+const MAX_ROWS = 50;
+
+/** Those with company come first, then those that have not started, then the newest. */
+export function worthJoining(oldestFirst: readonly Listing[]): Listing[] {
+  const appeal = ({ players, state }: Listing) =>
+    2 * Number(players > 0) + Number(state === "lobby");
+  return oldestFirst
+    .filter(({ state }) => state !== "ended")
+    .reverse()
+    .sort((a, b) => appeal(b) - appeal(a))
+    .slice(0, MAX_ROWS);
+}
+
+function describeState({ state, wave, players, spectators }: Listing): string {
+  const progress = state === "lobby" ? "Preparing" : state === "paused" ? "Paused" : `Wave ${wave}`;
+  const audience = spectators > 0 ? ` · ${spectators} watching` : "";
+  return `${progress} · ${players} of ${MAX_PLAYERS} players${audience}`;
+}
+
+/** Only the `pictured` maps have a preview. */
+export function showMatches(listings: readonly Listing[], pictured: ReadonlySet<string>): void {
+  const shown = worthJoining(listings);
+  element("#no-matches").hidden = shown.length > 0;
+  showRows(element("#matches ul"), "#listing", shown, (row, listing) => {
+    const { id, map, rules, difficulty, players } = listing;
+    fillIn(row, {
+      name: [map, rules, difficulty].map(titleOf).join(" · "),
+      state: describeState(listing),
+    });
+    const picture = find("img", HTMLImageElement, row);
+    const source = pictured.has(map) ? previewUrl(map) : "icon.svg";
+    if (picture.getAttribute("src") !== source) picture.src = source;
+    find(".join", HTMLAnchorElement, row).href = matchUrl(location.href, id);
+    find(".watch", HTMLAnchorElement, row).href = matchUrl(location.href, id, true);
+    element(".join", row).hidden = players >= MAX_PLAYERS;
+  });
+}

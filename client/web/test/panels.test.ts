@@ -1,0 +1,84 @@
+// What the panels decide, apart from the page that shows it.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { nextHint } from "../src/hud/hints";
+import { enemyIcon, structureIcon } from "../src/hud/icons";
+import { honoursOf } from "../src/hud/result";
+import { Builder } from "../src/input/builder";
+import { worthJoining } from "../src/lobby/match_list";
+import { Land } from "../src/match/land";
+import { Match, type Standing } from "../src/match/match";
+import type { Listing } from "../src/net/api";
+import { Gait, Phase, type Structure, Weapon } from "../src/net/messages";
+import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
+
+test("hints lead from a first tower through walls to Ready, whatever others have built", () => {
+  const match = new Match(welcome());
+  const builder = new Builder(match, new Land(fieldMap()), () => 0);
+  const scores = [{ credits: 100, kills: 0 }];
+  const hintAfter = (built: Structure) => {
+    match.applySnapshot(snapshot({ phase: Phase.Preparing, scores, structures: [built] }));
+    return nextHint(match, builder);
+  };
+  assert.match(hintAfter(structure(1, { owner: 1 })), /Pick a tower/);
+  builder.toggle(GUN);
+  assert.match(nextHint(match, builder), /Place it/);
+  assert.match(hintAfter(structure(2)), /Pick the wall/);
+  assert.match(hintAfter(structure(3, { kind: WALL })), /press Ready/);
+  match.applySnapshot(snapshot({ scores }));
+  assert.equal(nextHint(match, builder), "");
+});
+
+test("an honour goes to an outright leader, and never to a player alone", () => {
+  const seat = {
+    name: "",
+    connected: true,
+    colour: 0,
+    ready: true,
+    credits: 0,
+    earned: 0,
+    spent: 0,
+  };
+  const all: Standing[] = [
+    { ...seat, player: 0, kills: 9, built: 3, given: 0 },
+    { ...seat, player: 1, kills: 2, built: 3, given: 50 },
+  ];
+  assert.deepEqual(
+    all.map((standing) => honoursOf(standing, all)),
+    [["Slayer"], ["Patron"]],
+  );
+  assert.deepEqual(honoursOf(all[0], [all[0]]), []);
+});
+
+test("the lobby lists matches with company first, and none that has ended", () => {
+  const listing = (id: string, state: Listing["state"], players: number): Listing => ({
+    id,
+    state,
+    players,
+    map: "m",
+    rules: "r",
+    difficulty: "normal",
+    wave: 0,
+    spectators: 0,
+  });
+  const listed = worthJoining([
+    listing("waiting", "lobby", 1),
+    listing("old", "running", 2),
+    listing("over", "ended", 4),
+    listing("new", "paused", 1),
+    listing("empty", "lobby", 0),
+  ]);
+  assert.deepEqual(
+    listed.map(({ id }) => id),
+    ["waiting", "new", "old", "empty"],
+  );
+});
+
+test("a host's own model gets the icon of its weapon or gait", () => {
+  const { structures, enemies } = welcome().rules;
+  assert.equal(
+    structureIcon({ ...structures[GUN], model: "constructor", weapon: Weapon.Frost }),
+    "frost",
+  );
+  assert.equal(enemyIcon({ ...enemies[0], model: "dragon", gait: Gait.Flyer }), "flyer");
+});
