@@ -19,7 +19,7 @@ std::string_view explain(Refusal refusal) {
     case Refusal::bad_ground:
       return "The ground there is blocked or too steep.";
     case Refusal::reserved_ground:
-      return "That is too close to the base or a spawn.";
+      return "Nothing may be built there, or so close to the base or a spawn.";
     case Refusal::occupied:
       return "Something is already there.";
     case Refusal::too_few_credits:
@@ -29,7 +29,11 @@ std::string_view explain(Refusal refusal) {
     case Refusal::no_such_structure:
       return "That structure is gone.";
     case Refusal::not_the_owner:
-      return "Only its owner can sell a structure.";
+      return "Only its owner can sell or change a structure.";
+    case Refusal::fully_upgraded: return "That is at its highest level.";
+    case Refusal::no_such_player: return "There is no such other player.";
+    case Refusal::no_wave_to_call: return "A wave can be called only once the last one has all come out.";
+    case Refusal::wave_overdue: return "Some enemies have been out a long time. Nothing can be sold until they are gone.";
   }
   return "";
 }

@@ -77,10 +77,8 @@ Census Game::census() const {
                 .bodies = bodies.size(),
                 .structures = state().structures.list.size()};
   for (std::size_t row = 0; row < bodies.size(); ++row) {
-    const Actor& actor = bodies.actors[row];
-    const bool is_enemy = actor.role == Role::vehicle || actor.role == Role::thrown_soldier;
-    census.enemies += static_cast<std::size_t>(is_enemy && actor.health > 0);
-    census.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);
+    census.enemies += static_cast<std::size_t>(bodies.actors[row].is_living_enemy());
+census.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);
   }
   return census;
 }

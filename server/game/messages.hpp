@@ -95,7 +95,7 @@ struct Throw {
 using Throws = engine::Outbox<Throw>;
 
 struct Blast {
-  KindId kind = 0;  // of the cannon
+  KindId kind = 0;  // of the cannon or flamer
   PlayerId owner = kNoPlayer;
   Vec3 at{};
   std::uint32_t throws = 0;  // the most soldiers that it may throw from one troop

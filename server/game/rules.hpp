@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "server/game/commands.hpp"
 #include "shared/core/ids.hpp"
 #include "shared/core/vec.hpp"
 
@@ -50,6 +51,8 @@ enum class Weapon : std::uint8_t {
 
 enum class Targets : std::uint8_t { ground, air, both };
 
+constexpr bool reaches(Targets targets, bool flyer) { return targets != (flyer ? Targets::ground : Targets::air); }
+
 struct StructureKind {
   std::string name;
   std::int32_t cost = 0;
@@ -64,6 +67,7 @@ struct StructureKind {
   float blast_speed_mps = 0;  // given to a soldier at the centre of the blast
   float slow = 0;             // the share of their speed that frost takes
   Targets targets = Targets::ground;
+Priority priority = Priority::nearest; // until its owner picks another
   // An upgrade is a kind of its own, listed after all that can be built. Its cost is the step's.
   std::uint8_t level = 0;
   KindId upgrade = kNoKind;
@@ -71,7 +75,8 @@ struct StructureKind {
   std::string model;             // these two are for clients
   std::string hint;
 
-  [[nodiscard]] std::int32_t worth() const { return paid_before + cost; }
+  [[nodiscard]] bool shoots() const { return weapon != Weapon::none && weapon != Weapon::frost; }
+[[nodiscard]] std::int32_t worth() const { return paid_before + cost; }
 };
 
 struct WaveGroup {
@@ -110,11 +115,12 @@ struct Rules {
   std::vector<Wave> waves;  // by start_s
   std::string description;
   Goal goal = Goal::survive;
+bool shared_bounty = false; // a kill pays every player
   std::array<float, 3> difficulty_scales{1, 0.7F, 1.3F};  // of enemies' health, by Difficulty
   float call_credits_per_s = 0;  // paid to each player for the time saved by calling a wave early
   // While an enemy has been on the field this long, nothing can be sold. So opening and closing two
   // ways in turn cannot hold a wave for ever.
-  float patience_s = 120;
+  float patience_s = 90;
   // Under Goal::endless.
   std::uint32_t repeated_waves = 1;
   float repeat_gap_s = 30;

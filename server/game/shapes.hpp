@@ -10,6 +10,7 @@ namespace redoubt::game {
 
 inline constexpr float kSoldierRadiusM = 0.4F;
 inline constexpr float kSoldierHeightM = 1.8F;
+inline constexpr float kFlyingHeightM = 7;
 
 namespace shape {
 enum Id : physics::ShapeId { vehicle, wreck, crate, ball, heavy_ball, shell, thrown_soldier };

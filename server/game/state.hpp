@@ -21,9 +21,16 @@ struct Progress {
   Phase phase = Phase::preparing;
   std::uint32_t wave = 0;  // how many have begun
   float base_health = 0;
+// Each Rules::patience_s, the newest id moves to the second of these, and that one to the first.
+EntityId last_overdue = kNoEntity;
+EntityId next_overdue = kNoEntity;
 
   [[nodiscard]] bool over() const { return phase == Phase::won || phase == Phase::lost; }
 };
+
+inline void add_capped(std::int32_t& total, std::int64_t amount) {
+ total = static_cast<std::int32_t>(std::clamp<std::int64_t>(total + amount, 0, INT32_MAX));
+}
 
 struct Player {
   bool seated = false;
@@ -34,11 +41,26 @@ struct Player {
   std::int32_t given = 0;
   std::uint32_t built = 0;
 
-  void earn(std::int32_t amount) { credits += std::min(amount, INT32_MAX - credits); }
+  void receive(std::int32_t amount) { add_capped(credits, amount); }
+  void earn(std::int32_t amount) {
+    receive(amount);
+    add_capped(earned, amount);
+  }
+  // A refund is a negative price.
+  void pay(std::int32_t price) {
+    add_capped(credits, -price);
+    add_capped(spent, price);
+  }
 };
 
 struct Players {
   std::vector<Player> seats;  // by PlayerId
+
+ void all_earn(std::int32_t amount) {
+ for (Player& player : seats) {
+ if (player.seated) player.earn(amount);
+}
+}
 };
 
 struct Structure {
@@ -69,6 +91,8 @@ struct Actor {
   Tick reloaded_at = 0;
   Box rest_box;         // its bounds when it was last seen to move
   Tick rest_since = 0;  // and when that was
+
+ [[nodiscard]] bool is_living_enemy() const { return (role == Role::vehicle || role == Role::thrown_soldier) && health > 0; }
 };
 
 // Two columns of one table. A soldier keeps its id while thrown, and a vehicle as a wreck.

@@ -13,13 +13,13 @@ const std::vector<engine::Stage<World>>& tick_stages() {
 
   // clang-format off
   static const std::vector<engine::Stage<World>> stages{
-    stage("commands", apply_commands,  reads<Setup, Inbox>,
+    stage("commands", apply_commands,  reads<Setup, Inbox, Horde>,
                                        writes<Progress, Players, Structures, Bodies, Ids, Lanes, Verdicts>),
     stage("index",    index_world,     reads<Setup, Progress, Structures, Bodies, Routes>,
                                        writes<Sites, Traffic, Obstacles>),
 
     // Chains that run side by side, each looking only at the index for the others' data.
-    stage("towers",   aim_towers,      reads<Setup, Progress, Sites, Traffic, Horde>,
+    stage("towers",   aim_towers,      reads<Setup, Progress, Routes, Sites, Traffic, Horde>,
                                        writes<TowerShots>),
     stage("ai",       march_horde,     reads<Setup, Progress, Routes, Sites, Traffic>,
                                        writes<Horde, Rims, Departures, Casualties, Shoves, Strikes>),
@@ -44,8 +44,8 @@ const std::vector<engine::Stage<World>>& tick_stages() {
                                        writes<Horde, Departures, Migrants, Routers, Routes>),
     stage("score",    keep_score,      reads<Setup, Casualties, Harm, TowerShots>,
                                        writes<Progress, Players, Tally, Events>),
-    stage("waves",    spawn_enemies,   reads<Setup, Players, Routes>,
-                                       writes<Progress, Horde, Bodies, Ids, Tally>),
+    stage("waves",    spawn_enemies,   reads<Setup, Routes>,
+                                       writes<Progress, Players, Horde, Bodies, Ids, Tally>),
 
     stage("capture",  capture_scene,   reads<Progress, Players, Structures, Horde, Bodies, Events>,
                                        writes<Audience>),

@@ -1,32 +1,19 @@
 #include "server/game/world.hpp"
 
-#include <algorithm>
+
 #include <utility>
 
+#include "server/game/judge.hpp"
 #include "server/game/shapes.hpp"
 
 namespace redoubt::game {
-namespace {
-
-Lanes make_lanes(const Level& level, const Rules& rules) {
-  const bool has_vehicles = std::ranges::count(rules.enemies, Gait::vehicle, &EnemyKind::gait) > 0;
-  BySize<std::vector<Vec3>> starts;
-  for (const Spawn& spawn : level.spawns) {
-    starts.foot.push_back(spawn.at);
-    if (has_vehicles && spawn.vehicles_at) starts.vehicle.push_back(*spawn.vehicles_at);
-  }
-  return {{nav::Lanes(level.foot_nav, level.base, starts.foot),
-           nav::Lanes(level.vehicle_nav, level.vehicle_goal, starts.vehicle)}};
-}
-
-}  // namespace
 
 World::World(Setup match_setup, Publisher* publisher)
     : setup(std::move(match_setup)),
       carvers{nav::Carver(setup.level->foot_nav, nav::Cut::detour),
               nav::Carver(setup.level->vehicle_nav, nav::Cut::detour)},
       routers{nav::Router(setup.level->base), nav::Router(setup.level->vehicle_goal)},
-      lanes(make_lanes(*setup.level, *setup.rules)),
+      lanes(make_lanes(setup)),
       simulation(setup.level->scenery, {kShapes.begin(), kShapes.end()}, setup.physics_substeps),
       audience{publisher} {
   state.progress.phase = setup.load ? Phase::running : Phase::preparing;

@@ -12,7 +12,12 @@ constexpr float kPointSpacingM = 0.7F;
 
 Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start, nav::Place goal,
                 float speed_mps) {
-  Walk walk{.points = {start.at}};
+  Walk walk;
+const auto note = [&](nav::Place place) {
+walk.points.push_back(place.at);
+walk.heights.push_back(mesh.position_of(place).y);
+};
+note(start);
   const nav::Heading& first = field[mesh.number_of(start.ref)];
   if (!first.has_route()) return walk;
   const float step_m = speed_mps * kTickSeconds;
@@ -32,12 +37,12 @@ Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start
     const Vec2 to = place.at + velocity * kTickSeconds;
     const nav::Place next = walk.arrived ? goal : nav::walk_onward(mesh, field, place, to);
     if (next.at != to) velocity = (next.at - place.at) * kTicksPerSecond;
-    if (distance(next.at, walk.points.back()) > kPointSpacingM) walk.points.push_back(place.at);
+    if (distance(next.at, walk.points.back()) > kPointSpacingM) note(place);
     length_m += distance(next.at, place.at);
     place = next;
   }
-  walk.points.push_back(place.at);
-  walk.length_m = static_cast<float>(length_m);
+note(place);
+walk.length_m = static_cast<float>(length_m);
   return walk;
 }
 

@@ -4,6 +4,7 @@
 #include "server/game/march/kernels.hpp"
 #include "server/game/shapes.hpp"
 #include "server/game/stages/stages.hpp"
+#include "server/game/targeting.hpp"
 
 namespace redoubt::game {
 namespace {
@@ -108,6 +109,11 @@ struct BodyCombat {
   }
 };
 
+void add_blast(const Setup& setup, const Blast& blast, Harm& harm) {
+  harm.all_blasts.push_back(blast);
+  setup.level->grid.for_each_near(flat(blast.at), setup.rules->structures[blast.kind].blast_radius_m, [&](PartitionId id) { harm.blasts.add(id, blast); });
+}
+
 void burst_shells(const Setup& setup, const Progress& progress, const Bodies& bodies, Harm& harm) {
   auto thrown = static_cast<std::uint32_t>(
       std::ranges::count(bodies.actors, Role::thrown_soldier, &Actor::role));
@@ -117,13 +123,8 @@ void burst_shells(const Setup& setup, const Progress& progress, const Bodies& bo
     if (shell.role != Role::shell || !bodies.rigid[row].touching) continue;
     const std::uint32_t throws = thrown < kMaxThrownAtOnce ? kMaxThrowsPerBlast : 0;
     thrown += throws;
-    const Blast& blast = harm.all_blasts.emplace_back(
-        Blast{shell.kind, shell.owner, bodies.rigid[row].position, throws});
-    setup.level->grid.for_each_near(flat(blast.at),
-                                    setup.rules->structures[blast.kind].blast_radius_m,
-                                    [&](PartitionId id) { harm.blasts.add(id, blast); });
-  }
-  harm.blasts.seal();
+    add_blast(setup, {shell.kind, shell.owner, bodies.rigid[row].position, throws}, harm);
+}
 }
 
 }  // namespace
@@ -134,6 +135,11 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
                     Fork& fork) {
   const Rules& rules = *setup.rules;
   burst_shells(setup, progress, bodies, harm);
+shots.for_each([&](const TowerShot& shot) {
+  if (rules.structures[shot.kind].weapon != Weapon::flame) return;
+  add_blast(setup, {shot.kind, shot.owner, shot.target.position - Vec3{0, kChestHeightM / 2, 0}}, harm);
+});
+harm.blasts.seal();
 
   BodyCombat on_bodies{setup, bodies, casualties};
   shoves.for_each([&](const Shove& shove) { on_bodies.suffer(shove); });

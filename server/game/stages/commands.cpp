@@ -1,156 +1,27 @@
 #include <algorithm>
-#include <cmath>
-#include <optional>
 
-#include "server/game/shapes.hpp"
+#include "server/game/judge.hpp"
 #include "server/game/stages/stages.hpp"
 
 namespace redoubt::game {
 namespace {
 
-constexpr std::int32_t kSteadyLoadCredits = 500'000'000;
-
-// The height of the floor that a structure would stand on. One walkable voxel in the middle of the
-// cell is enough, since those are the voxels that its neighbours cannot cover: whatever can be
-// walked can be walled off.
-std::optional<float> footing(const Level& level, const Build& build) {
-  constexpr float kProbeM = nav::kVoxelM / 2;
-  const Vec2 centre = centre_of(build.cell);
-  const float wanted_y = build.y && std::isfinite(*build.y) ? *build.y : -terrain::kMaxHeightM;
-  std::optional<float> best;
-  for (const nav::Layer& layer : level.foot_nav->layers[level.grid.at(centre)]) {
-    float low = terrain::kMaxHeightM;
-    for (const Vec2 probe : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
-      const int voxel = layer.voxel_at(centre + probe * kProbeM);
-      if (layer.areas[voxel] == nav::kOpen) low = std::min(low, layer.height_of(voxel));
-    }
-    if (low == terrain::kMaxHeightM) continue;
-    if (!best || std::abs(low - wanted_y) < std::abs(*best - wanted_y)) best = low;
+bool any_enemy_is_overdue(const Progress& progress, const Horde& horde, const Bodies& bodies) {
+  const auto overdue = [&](EntityId id) { return id <= progress.last_overdue; };
+  for (std::size_t row = 0; row < bodies.size(); ++row) {
+    if (bodies.actors[row].is_living_enemy() && overdue(bodies.rigid[row].id)) return true;
   }
-  return best;
+  return std::ranges::any_of(horde.troops, [&](const Troop& troop) { return std::ranges::any_of(troop.id, overdue); });
 }
-
-bool is_reserved(const Level& level, Vec2 point) {
-  const auto within = [point](Vec3 centre, float radius_m) {
-    return distance(flat(centre), point) < radius_m + (kCellM / 2);
-  };
-  return within(level.base, kBaseRadiusM) ||
-         std::ranges::any_of(level.spawns,
-                             [&](const Spawn& spawn) { return within(spawn.at, kSpawnRadiusM); });
-}
-
-struct Judge {
-  const Setup& setup;
-  Progress& progress;
-  Players& players;
-  Structures& structures;
-  Bodies& bodies;
-  Ids& ids;
-  Lanes& lanes;
-  Verdict& verdict;
-
-  Refusal judge(const Command& command) {
-    if (command.player >= kMaxPlayers) return Refusal::not_a_player;
-    if (!std::holds_alternative<Join>(command.action)) {
-      if (command.player >= players.seats.size() || !player().seated) return Refusal::not_a_player;
-      if (progress.over()) return Refusal::match_over;
-    }
-    return std::visit([this](const auto& action) { return carry_out(action); }, command.action);
-  }
-
-  [[nodiscard]] Player& player() const { return players.seats[verdict.player]; }
-
-  Refusal carry_out(Join /*join*/) {
-    players.seats.resize(std::max<std::size_t>(players.seats.size(), verdict.player + 1));
-    if (!player().seated)
-      player() = {true, setup.load ? kSteadyLoadCredits : setup.rules->starting_credits};
-    return Refusal::none;
-  }
-
-  Refusal carry_out(Start /*start*/) {
-    if (progress.phase != Phase::preparing) return Refusal::already_started;
-    progress.phase = Phase::running;
-    return Refusal::none;
-  }
-
-  Refusal carry_out(const Build& build) {
-    const Level& level = *setup.level;
-    if (build.kind >= setup.rules->structures.size()) return Refusal::unknown_kind;
-    const StructureKind& kind = setup.rules->structures[build.kind];
-    const Vec2 centre = centre_of(build.cell);
-    const Vec2 size = level.terrain->size_m;
-    if (centre.x < 0 || centre.z < 0 || centre.x >= size.x || centre.z >= size.z)
-      return Refusal::off_the_map;
-    if (is_reserved(level, centre)) return Refusal::reserved_ground;
-    const std::optional<float> y = footing(level, build);
-    if (!y) return Refusal::bad_ground;
-
-    Structure structure{ids.last + 1, build.kind,  verdict.player, build.cell,
-                        *y,           kind.health, progress.tick};
-    const Box box = bounds_of(structure, *setup.rules);
-    if (is_occupied(build.cell, box)) return Refusal::occupied;
-    if (player().credits < kind.cost) return Refusal::too_few_credits;
-    if (!leaves_lanes_open({structure.id, box})) return Refusal::would_seal_base;
-
-    player().credits -= kind.cost;
-    verdict.structure = structure.id = ids.take();
-    structures.list.push_back(structure);
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-      if (is_in(box, Role::wreck, i)) bodies.actors[i].health = 0;
-    }
-    return Refusal::none;
-  }
-
-  Refusal carry_out(Sell sell) {
-    const auto found = std::ranges::find(structures.list, sell.structure, &Structure::id);
-    if (found == structures.list.end()) return Refusal::no_such_structure;
-    if (found->owner != verdict.player) return Refusal::not_the_owner;
-    const StructureKind& kind = setup.rules->structures[found->kind];
-    // Until the match starts, a sale is an undo.
-    const float share = progress.phase == Phase::preparing
-                            ? 1
-                            : setup.rules->refund_share * found->health / kind.health;
-    player().earn(static_cast<std::int32_t>(static_cast<double>(kind.cost) * share));
-    verdict.structure = found->id;
-    structures.list.erase(found);
-    return Refusal::none;
-  }
-
-  [[nodiscard]] bool is_in(const Box& box, Role role, std::size_t body) const {
-    return bodies.actors[body].role == role && intersect(bodies.actors[body].rest_box, box);
-  }
-
-  [[nodiscard]] bool is_occupied(Cell cell, const Box& box) const {
-    for (std::size_t i = 0; i < bodies.size(); ++i) {
-      if (is_in(box, Role::vehicle, i)) return true;
-    }
-    return std::ranges::any_of(structures.list, [&](const Structure& other) {
-      return other.cell == cell && intersect(bounds_of(other, *setup.rules), box);
-    });
-  }
-
-  bool leaves_lanes_open(const nav::Obstacle& added) {
-    lanes.proposal.clear();
-    for (const Structure& structure : structures.list) {
-      lanes.proposal.push_back({structure.id, bounds_of(structure, *setup.rules)});
-    }
-    lanes.proposal.push_back(added);
-    return lanes.vehicle.admit(lanes.proposal) && lanes.foot.admit(lanes.proposal);
-  }
-};
 
 }  // namespace
 
-void apply_commands(const Setup& setup, const Inbox& inbox, Progress& progress, Players& players,
-                    Structures& structures, Bodies& bodies, Ids& ids, Lanes& lanes,
-                    Verdicts& verdicts) {
+void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress, Players& players, Structures& structures, Bodies& bodies, Ids& ids, Lanes& lanes, Verdicts& verdicts) {
+  Court court{setup, progress, players, structures, bodies, ids, lanes};
+  const auto is_sale = [](const Command& command) { return std::holds_alternative<Sell>(command.action); };
+  court.wave_overdue = progress.last_overdue != kNoEntity && std::ranges::any_of(inbox.commands, is_sale) && any_enemy_is_overdue(progress, horde, bodies);
   verdicts.list.clear();
-  for (const Command& command : inbox.commands) {
-    Verdict verdict{command.player, command.sequence};
-    verdict.refusal =
-        Judge{setup, progress, players, structures, bodies, ids, lanes, verdict}.judge(command);
-    verdicts.list.push_back(verdict);
-  }
+  for (const Command& command : inbox.commands) verdicts.list.push_back(judge(court, command));
 }
 
 }  // namespace redoubt::game

@@ -67,7 +67,9 @@ struct Reaper {
   bool keeps_vehicle(physics::Body& body, Actor& actor, bool fell_off) {
     track_rest(body, actor, now);
     if (actor.health > 0) {
-      if (has_reached_base(*setup.level, body.position, kVehicleHalfM.z)) {
+      const bool flies = setup.rules->enemies[actor.kind].gait == Gait::flyer;
+const Vec3 point = flies ? at_height(flat(body.position), setup.level->base.y) : body.position;
+if (has_reached_base(*setup.level, point, kVehicleHalfM.z)) {
         report(body, actor, Fate::arrived);
         return false;
       }

@@ -6,7 +6,7 @@
 namespace redoubt::game {
 
 // Judges each command against what the ones before it left, and carries out those that pass.
-void apply_commands(const Setup& setup, const Inbox& inbox, Progress& progress, Players& players,
+void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress, Players& players,
                     Structures& structures, Bodies& bodies, Ids& ids, Lanes& lanes,
                     Verdicts& verdicts);
 
@@ -16,7 +16,7 @@ void index_world(const Setup& setup, const Progress& progress, const Structures&
                  Obstacles& obstacles, Fork& fork);
 
 // Each loaded tower picks a target.
-void aim_towers(const Setup& setup, const Progress& progress, const Sites& sites,
+void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes, const Sites& sites,
                 const Traffic& traffic, const Horde& horde, TowerShots& shots, Fork& fork);
 
 // Steers, separates and moves every soldier.
@@ -65,8 +65,7 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
                 Events& events);
 
 // Brings on the enemies that are due, or those that a steady load lacks.
-void spawn_enemies(const Setup& setup, const Players& players, const Routes& routes,
-                   Progress& progress, Horde& horde, Bodies& bodies, Ids& ids, Tally& tally);
+void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids, Tally& tally);
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
                    const Horde& horde, const Bodies& bodies, const Events& events,

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "server/game/shapes.hpp"
 #include "server/game/stages/stages.hpp"
+#include "server/game/timetable.hpp"
 #include "shared/core/random.hpp"
 
 namespace redoubt::game {
@@ -75,18 +77,17 @@ struct Spawner {
     bodies.add(body, actor);
   }
 
-  void add_vehicle(KindId kind, float health_scale, nav::Place place) {
+  void add_vehicle(KindId kind, float health_scale, Vec3 position, Vec2 way) {
     const float health = setup.rules->enemies[kind].health * health_scale;
-    const Quat rotation =
-        facing(direction(routes.vehicle.heading(place.ref).aim(place.at) - place.at));
-    add_body({.shape = shape::vehicle,
-              .position = routes.vehicle.mesh.position_of(place),
-              .rotation = rotation},
-             {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
+    add_body({.shape = shape::vehicle, .position = position, .rotation = facing(direction(way))}, {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
     ++tally.spawned;
   }
 
-  [[nodiscard]] bool has_room_for_vehicle(nav::Place place) const {
+  void add_vehicle(KindId kind, float health_scale, nav::Place place) {
+    add_vehicle(kind, health_scale, routes.vehicle.mesh.position_of(place), routes.vehicle.heading(place.ref).aim(place.at) - place.at);
+  }
+
+[[nodiscard]] bool has_room_for_vehicle(nav::Place place) const {
     return std::ranges::none_of(bodies.rigid, [&](const physics::Body& body) {
       return length_squared(flat(body.position) - place.at) < square(2.5F * kVehicleHalfM.z);
     });
@@ -101,8 +102,14 @@ struct Spawner {
         add_soldier(kind, health_scale, *place);
       return;
     }
-    std::optional<nav::Place> place;
-    for (std::size_t attempt = 0;
+    if (setup.rules->enemies[kind].gait == Gait::flyer) {
+  const Vec3 scatter{random.between(-1, 1), 0, random.between(-1, 1)};
+  const Vec3 at = spawns[turn % spawns.size()].at + scatter * kSpawnRadiusM;
+  add_vehicle(kind, health_scale, at + Vec3{0, kFlyingHeightM, 0}, flat(setup.level->base - at));
+  return;
+}
+std::optional<nav::Place> place;
+for (std::size_t attempt = 0;
          attempt < kPlacementTries && !(place && has_room_for_vehicle(*place)); ++attempt) {
       const std::optional<Vec3>& at = spawns[(turn + attempt) % spawns.size()].vehicles_at;
       if (at) place = near(routes.vehicle.mesh, *at, random);
@@ -110,15 +117,15 @@ struct Spawner {
     if (place) add_vehicle(kind, health_scale, *place);
   }
 
-  void send_wave(const Wave& wave, Tick age, float health_scale) {
-    const std::uint64_t spread = std::max<Tick>(1, to_ticks(wave.spread_s));
+  void send_wave(const DueWave& due, Tick age, float health_scale) {
+const std::uint64_t spread = due.spread();
     if (age >= spread) return;
-    for (const WaveGroup& group : wave.groups) {
+    for (const WaveGroup& group : due.wave->groups) {
       const auto due_before = [&](std::uint64_t tick) {
         return ((group.count * tick) + spread - 1) / spread;
       };
       for (std::uint64_t i = due_before(age); i < due_before(age + 1); ++i)
-        enter(group.kind, health_scale, i);
+        enter(group.kind, health_scale * due.health_scale, i);
     }
   }
 
@@ -163,10 +170,14 @@ struct Spawner {
   }
 };
 
+float match_health_scale(const Setup& setup, const Players& players) {
+  const auto extra_players = std::max<std::ptrdiff_t>(0, std::ranges::count(players.seats, true, &Player::seated) - 1);
+  return (1 + (setup.rules->health_per_extra_player * static_cast<float>(extra_players))) * setup.rules->difficulty_scales[static_cast<std::size_t>(setup.difficulty)] * setup.level->dressing.enemy_health;
+}
+
 }  // namespace
 
-void spawn_enemies(const Setup& setup, const Players& players, const Routes& routes,
-                   Progress& progress, Horde& horde, Bodies& bodies, Ids& ids, Tally& tally) {
+void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids, Tally& tally) {
   Spawner spawner{setup, routes, progress.tick, horde, bodies, ids, tally};
   if (setup.load) {
     spawner.top_up(*setup.load);
@@ -175,15 +186,16 @@ void spawn_enemies(const Setup& setup, const Players& players, const Routes& rou
   if (progress.phase != Phase::running) return;
 
   const Rules& rules = *setup.rules;
-  const auto extra_players =
-      std::max<std::ptrdiff_t>(0, std::ranges::count(players.seats, true, &Player::seated) - 1);
-  const float team_scale = 1 + (rules.health_per_extra_player * static_cast<float>(extra_players));
+  if (progress.tick % to_ticks(rules.patience_s) == 0) progress.last_overdue = std::exchange(progress.next_overdue, ids.last);
   const Tick now = progress.elapsed - 1;  // the clock has already counted this tick
-  progress.wave = 0;
-  for (const Wave& wave : rules.waves) {
-    if (now < to_ticks(wave.start_s)) break;
-    ++progress.wave;
-    spawner.send_wave(wave, now - to_ticks(wave.start_s), wave.health_scale * team_scale);
+  for (std::uint32_t number = 0;; ++number) {
+    const std::optional<DueWave> due = wave_number(rules, number);
+    if (!due || now < due->start) break;
+    if (number == progress.wave) {
+      ++progress.wave;
+      players.all_earn(due->wave->credits);
+    }
+    spawner.send_wave(*due, now - due->start, match_health_scale(setup, players));
   }
 }
 

@@ -1,0 +1,207 @@
+#include "server/game/judge.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "server/game/shapes.hpp"
+#include "server/game/timetable.hpp"
+
+namespace redoubt::game {
+namespace {
+
+constexpr std::int32_t kSteadyLoadCredits = 500'000'000;
+
+// The height of the floor that a structure would stand on. One walkable voxel in the middle of the
+// cell is enough, since those are the voxels that its neighbours cannot cover: whatever can be
+// walked can be walled off.
+std::optional<float> footing(const Level& level, const Build& build) {
+  constexpr float kProbeM = nav::kVoxelM / 2;
+  const Vec2 centre = centre_of(build.cell);
+  const float wanted_y = build.y && std::isfinite(*build.y) ? *build.y : -terrain::kMaxHeightM;
+  std::optional<float> best;
+  for (const nav::Layer& layer : level.foot_nav->layers[level.grid.at(centre)]) {
+    float low = terrain::kMaxHeightM;
+    for (const Vec2 probe : {Vec2{-1, -1}, Vec2{1, -1}, Vec2{-1, 1}, Vec2{1, 1}}) {
+      const int voxel = layer.voxel_at(centre + probe * kProbeM);
+      if (layer.areas[voxel] == nav::kOpen) low = std::min(low, layer.height_of(voxel));
+    }
+    if (low == terrain::kMaxHeightM) continue;
+    if (!best || std::abs(low - wanted_y) < std::abs(*best - wanted_y)) best = low;
+  }
+  return best;
+}
+
+bool is_reserved(const Level& level, Vec2 point) {
+  const auto within = [point](Vec3 centre, float radius_m) {
+    return distance(flat(centre), point) < radius_m + (kCellM / 2);
+  };
+  const auto covers = [point](const Box& area) { return point.x >= area.min.x && point.x <= area.max.x && point.z >= area.min.z && point.z <= area.max.z; };
+return within(level.base, kBaseRadiusM) || std::ranges::any_of(level.dressing.no_build, covers) ||
+         std::ranges::any_of(level.spawns,
+                             [&](const Spawn& spawn) { return within(spawn.at, kSpawnRadiusM); });
+}
+
+struct Judge : Court {
+Verdict& verdict;
+
+Refusal judge(const Command& command) {
+    if (command.player >= kMaxPlayers) return Refusal::not_a_player;
+    if (!std::holds_alternative<Join>(command.action)) {
+      if (command.player >= players.seats.size() || !player().seated) return Refusal::not_a_player;
+      if (progress.over()) return Refusal::match_over;
+    }
+    return std::visit([this](const auto& action) { return carry_out(action); }, command.action);
+  }
+
+  [[nodiscard]] Player& player() const { return players.seats[verdict.player]; }
+
+  Refusal carry_out(Join /*join*/) {
+    players.seats.resize(std::max<std::size_t>(players.seats.size(), verdict.player + 1));
+    if (player().seated) return Refusal::none;
+player() = {true, setup.load ? kSteadyLoadCredits : setup.rules->starting_credits};
+// A latecomer is not left to face late waves with an early purse.
+for (std::uint32_t number = 0; number < progress.wave; ++number) {
+  if (const auto due = wave_number(*setup.rules, number)) player().receive(due->wave->credits);
+}
+return Refusal::none;
+  }
+
+  Refusal carry_out(Start /*start*/) {
+    if (progress.phase != Phase::preparing) return Refusal::already_started;
+    progress.phase = Phase::running;
+    return Refusal::none;
+  }
+
+  Refusal carry_out(const Build& build) {
+    const Level& level = *setup.level;
+    if (build.kind >= setup.rules->structures.size()) return Refusal::unknown_kind;
+    const StructureKind& kind = setup.rules->structures[build.kind];
+if (kind.level > 0) return Refusal::unknown_kind;
+    const Vec2 centre = centre_of(build.cell);
+    const Vec2 size = level.terrain->size_m;
+    if (centre.x < 0 || centre.z < 0 || centre.x >= size.x || centre.z >= size.z)
+      return Refusal::off_the_map;
+    if (is_reserved(level, centre)) return Refusal::reserved_ground;
+    const std::optional<float> y = footing(level, build);
+    if (!y) return Refusal::bad_ground;
+
+    Structure structure{ids.last + 1, build.kind,  verdict.player, build.cell,
+                        *y,           kind.health, progress.tick, kind.priority};
+    const Box box = bounds_of(structure, *setup.rules);
+    if (is_occupied(build.cell, box)) return Refusal::occupied;
+    if (player().credits < kind.cost) return Refusal::too_few_credits;
+    if (!leaves_lanes_open({structure.id, box})) return Refusal::would_seal_base;
+
+    player().pay(kind.cost);
+++player().built;
+    verdict.structure = structure.id = ids.take();
+    structures.list.push_back(structure);
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      if (is_in(box, Role::wreck, i)) bodies.actors[i].health = 0;
+    }
+    return Refusal::none;
+  }
+
+  // Does `change` to a structure of this player's.
+  template <class Change>
+  Refusal with_own(EntityId id, Change change) {
+    const auto found = std::ranges::find(structures.list, id, &Structure::id);
+    if (found == structures.list.end()) return Refusal::no_such_structure;
+    if (found->owner != verdict.player) return Refusal::not_the_owner;
+    verdict.structure = id;
+    return change(found, setup.rules->structures[found->kind]);
+  }
+
+  Refusal carry_out(Sell sell) {
+    return with_own(sell.structure, [&](auto structure, const StructureKind& kind) {
+      if (wave_overdue) return Refusal::wave_overdue;
+      // Until the match starts, a sale is an undo.
+      const float share = progress.phase == Phase::preparing ? 1 : setup.rules->refund_share * structure->health / kind.health;
+      player().pay(-static_cast<std::int32_t>(static_cast<double>(kind.worth()) * share));
+      structures.list.erase(structure);
+      return Refusal::none;
+    });
+  }
+
+  // It also repairs.
+  Refusal carry_out(Upgrade upgrade) {
+    return with_own(upgrade.structure, [&](auto structure, const StructureKind& kind) {
+      if (kind.upgrade == kNoKind) return Refusal::fully_upgraded;
+      const StructureKind& next = setup.rules->structures[kind.upgrade];
+      if (player().credits < next.cost) return Refusal::too_few_credits;
+      player().pay(next.cost);
+      structure->kind = kind.upgrade;
+      structure->health = next.health;
+      return Refusal::none;
+    });
+  }
+
+  Refusal carry_out(SetPriority order) {
+    return with_own(order.structure, [&](auto structure, const StructureKind& /*kind*/) {
+      structure->priority = std::min(order.priority, Priority::weakest);
+      return Refusal::none;
+    });
+  }
+
+  Refusal carry_out(Give gift) {
+    if (gift.to >= players.seats.size() || !players.seats[gift.to].seated || gift.to == verdict.player) return Refusal::no_such_player;
+    if (gift.credits <= 0 || gift.credits > player().credits) return Refusal::too_few_credits;
+    player().credits -= gift.credits;
+    add_capped(player().given, gift.credits);
+    players.seats[gift.to].receive(gift.credits);
+    return Refusal::none;
+  }
+
+  Refusal carry_out(CallWave /*call*/) {
+    const std::optional<std::int32_t> bonus = call_bonus(*setup.rules, progress);
+    if (!bonus || setup.load) return Refusal::no_wave_to_call;
+    players.all_earn(*bonus);
+    progress.elapsed = wave_number(*setup.rules, progress.wave).value().start;
+    return Refusal::none;
+  }
+
+[[nodiscard]] bool is_in(const Box& box, Role role, std::size_t body) const {
+    return bodies.actors[body].role == role && intersect(bodies.actors[body].rest_box, box);
+  }
+
+  [[nodiscard]] bool is_occupied(Cell cell, const Box& box) const {
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      if (is_in(box, Role::vehicle, i)) return true;
+    }
+    return std::ranges::any_of(structures.list, [&](const Structure& other) {
+      return other.cell == cell && intersect(bounds_of(other, *setup.rules), box);
+    });
+  }
+
+  bool leaves_lanes_open(const nav::Obstacle& added) {
+    lanes.proposal.clear();
+    for (const Structure& structure : structures.list) {
+      lanes.proposal.push_back({structure.id, bounds_of(structure, *setup.rules)});
+    }
+    lanes.proposal.push_back(added);
+    return lanes.vehicle.admit(lanes.proposal) && lanes.foot.admit(lanes.proposal);
+  }
+};
+
+}  // namespace
+
+Verdict judge(const Court& court, const Command& command) {
+  Verdict verdict{command.player, command.sequence};
+  verdict.refusal = Judge{court, verdict}.judge(command);
+  if (verdict.refusal != Refusal::none) verdict.structure = kNoEntity;
+  return verdict;
+}
+
+Lanes make_lanes(const Setup& setup) {
+  const Level& level = *setup.level;
+  const bool has_vehicles = std::ranges::count(setup.rules->enemies, Gait::vehicle, &EnemyKind::gait) > 0;
+  BySize<std::vector<Vec3>> starts;
+  for (const Spawn& spawn : level.spawns) {
+    starts.foot.push_back(spawn.at);
+    if (has_vehicles && spawn.vehicles_at) starts.vehicle.push_back(*spawn.vehicles_at);
+  }
+  return {{nav::Lanes(level.foot_nav, level.base, starts.foot), nav::Lanes(level.vehicle_nav, level.vehicle_goal, starts.vehicle)}};
+}
+
+}  // namespace redoubt::game
