@@ -24,3 +24,7 @@ add_executable(redoubt main.cpp bench.cpp map.cpp serve_command.cpp)
 target_compile_definitions(redoubt PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(redoubt PRIVATE
   Redoubt::bench Redoubt::map_tools Redoubt::serve CLI11::CLI11 spdlog::spdlog)
+
+redoubt_module(bots SOURCES simulate_bot.cpp PUBLIC Redoubt::game)
+target_sources(redoubt PRIVATE simulate.cpp)
+target_link_libraries(redoubt PRIVATE Redoubt::bots)

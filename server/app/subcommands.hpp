@@ -18,5 +18,6 @@ using Job = std::function<Result<>()>;
 Job declare_serve(CLI::App& command);
 Job declare_bench(CLI::App& command);
 Job declare_map(CLI::App& command);
+Job declare_simulate(CLI::App& command);
 
 }  // namespace redoubt::app

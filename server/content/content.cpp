@@ -39,6 +39,12 @@ Result<std::string_view> find_bundled(EmbeddedFiles files, std::string_view name
       fmt::format("choose from {}, or give a file's path", fmt::join(names_of(files), ", ")));
 }
 
+std::optional<game::Rules> find_bundled_rules(std::string_view name) {
+  if (is_path(name)) return std::nullopt;
+  Result<game::Rules> rules = load_rules(name);
+  return rules ? std::optional(std::move(*rules)) : std::nullopt;
+}
+
 }  // namespace
 
 std::vector<std::string> bundled_maps() { return names_of(map_files()); }
@@ -56,12 +62,12 @@ Result<game::Rules> load_rules(std::string_view name_or_path) {
   if (is_path(name_or_path)) {
     const Result<std::string> text = read_file(name_or_path, kMaxTomlBytes);
     if (!text) return fail(text.error());
-    return game::parse_rules(*text, name_of(name_or_path), name_or_path);
+    return game::parse_rules(*text, name_of(name_or_path), name_or_path, find_bundled_rules);
   }
   const Result<std::string_view> text = find_bundled(rules_files(), name_or_path, "rules");
   if (!text) return fail(text.error());
   const std::string name = lower_case(name_or_path);
-  return game::parse_rules(*text, name, name);
+  return game::parse_rules(*text, name, name, find_bundled_rules);
 }
 
 }  // namespace redoubt::content

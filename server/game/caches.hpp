@@ -43,18 +43,19 @@ struct Chill {
 
   // Chills do not add up: the strongest counts.
   [[nodiscard]] float share_at(Vec2 point, bool flyer) const {
-    return reaches(targets, flyer) && length_squared(point - centre) < square(range_m) ? speed_share : 1;
+    return reaches(targets, flyer) && length_squared(point - centre) < square(range_m) ? speed_share
+                                                                                       : 1;
   }
 };
 
 struct Sites {
-explicit Sites(std::size_t partitions) : bins(partitions), chills(partitions) {}
+  explicit Sites(std::size_t partitions) : bins(partitions), chills(partitions) {}
 
   // The nearest to the point, or nullptr if none is within reach.
   [[nodiscard]] const Site* nearest(const PartitionGrid& grid, Vec3 point, float reach_m) const;
 
   engine::Bins<Site> bins;
-engine::Bins<Chill> chills; // in every partition that each reaches
+  engine::Bins<Chill> chills;  // in every partition that each reaches
   std::vector<physics::Fixture> fixtures;
 };
 
@@ -82,9 +83,9 @@ struct Vehicle {
   std::uint32_t row = 0;
   Vec3 position{};
   Vec2 forward;
-Vec2 velocity;
-float health = 0;
-bool flies = false;
+  Vec2 velocity;
+  float health = 0;
+  bool flies = false;
 };
 
 // The bodies as the last tick left them, so that stages can look while the physics moves them.

@@ -30,10 +30,14 @@ std::string_view explain(Refusal refusal) {
       return "That structure is gone.";
     case Refusal::not_the_owner:
       return "Only its owner can sell or change a structure.";
-    case Refusal::fully_upgraded: return "That is at its highest level.";
-    case Refusal::no_such_player: return "There is no such other player.";
-    case Refusal::no_wave_to_call: return "A wave can be called only once the last one has all come out.";
-    case Refusal::wave_overdue: return "Some enemies have been out a long time. Nothing can be sold until they are gone.";
+    case Refusal::fully_upgraded:
+      return "That is at its highest level.";
+    case Refusal::no_such_player:
+      return "There is no such other player.";
+    case Refusal::no_wave_to_call:
+      return "A wave can be called only once the last one has all come out.";
+    case Refusal::wave_overdue:
+      return "Some enemies have been out a long time. Nothing can be sold until they are gone.";
   }
   return "";
 }

@@ -78,7 +78,7 @@ Census Game::census() const {
                 .structures = state().structures.list.size()};
   for (std::size_t row = 0; row < bodies.size(); ++row) {
     census.enemies += static_cast<std::size_t>(bodies.actors[row].is_living_enemy());
-census.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);
+    census.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);
   }
   return census;
 }

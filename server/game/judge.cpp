@@ -36,16 +36,19 @@ bool is_reserved(const Level& level, Vec2 point) {
   const auto within = [point](Vec3 centre, float radius_m) {
     return distance(flat(centre), point) < radius_m + (kCellM / 2);
   };
-  const auto covers = [point](const Box& area) { return point.x >= area.min.x && point.x <= area.max.x && point.z >= area.min.z && point.z <= area.max.z; };
-return within(level.base, kBaseRadiusM) || std::ranges::any_of(level.dressing.no_build, covers) ||
+  const auto covers = [point](const Box& area) {
+    return point.x >= area.min.x && point.x <= area.max.x && point.z >= area.min.z &&
+           point.z <= area.max.z;
+  };
+  return within(level.base, kBaseRadiusM) || std::ranges::any_of(level.dressing.no_build, covers) ||
          std::ranges::any_of(level.spawns,
                              [&](const Spawn& spawn) { return within(spawn.at, kSpawnRadiusM); });
 }
 
 struct Judge : Court {
-Verdict& verdict;
+  Verdict& verdict;
 
-Refusal judge(const Command& command) {
+  Refusal judge(const Command& command) {
     if (command.player >= kMaxPlayers) return Refusal::not_a_player;
     if (!std::holds_alternative<Join>(command.action)) {
       if (command.player >= players.seats.size() || !player().seated) return Refusal::not_a_player;
@@ -59,12 +62,12 @@ Refusal judge(const Command& command) {
   Refusal carry_out(Join /*join*/) {
     players.seats.resize(std::max<std::size_t>(players.seats.size(), verdict.player + 1));
     if (player().seated) return Refusal::none;
-player() = {true, setup.load ? kSteadyLoadCredits : setup.rules->starting_credits};
-// A latecomer is not left to face late waves with an early purse.
-for (std::uint32_t number = 0; number < progress.wave; ++number) {
-  if (const auto due = wave_number(*setup.rules, number)) player().receive(due->wave->credits);
-}
-return Refusal::none;
+    player() = {true, setup.load ? kSteadyLoadCredits : setup.rules->starting_credits};
+    // A latecomer is not left to face late waves with an early purse.
+    for (std::uint32_t number = 0; number < progress.wave; ++number) {
+      if (const auto due = wave_number(*setup.rules, number)) player().receive(due->wave->credits);
+    }
+    return Refusal::none;
   }
 
   Refusal carry_out(Start /*start*/) {
@@ -77,7 +80,7 @@ return Refusal::none;
     const Level& level = *setup.level;
     if (build.kind >= setup.rules->structures.size()) return Refusal::unknown_kind;
     const StructureKind& kind = setup.rules->structures[build.kind];
-if (kind.level > 0) return Refusal::unknown_kind;
+    if (kind.level > 0) return Refusal::unknown_kind;
     const Vec2 centre = centre_of(build.cell);
     const Vec2 size = level.terrain->size_m;
     if (centre.x < 0 || centre.z < 0 || centre.x >= size.x || centre.z >= size.z)
@@ -87,14 +90,14 @@ if (kind.level > 0) return Refusal::unknown_kind;
     if (!y) return Refusal::bad_ground;
 
     Structure structure{ids.last + 1, build.kind,  verdict.player, build.cell,
-                        *y,           kind.health, progress.tick, kind.priority};
+                        *y,           kind.health, progress.tick,  kind.priority};
     const Box box = bounds_of(structure, *setup.rules);
     if (is_occupied(build.cell, box)) return Refusal::occupied;
     if (player().credits < kind.cost) return Refusal::too_few_credits;
     if (!leaves_lanes_open({structure.id, box})) return Refusal::would_seal_base;
 
     player().pay(kind.cost);
-++player().built;
+    ++player().built;
     verdict.structure = structure.id = ids.take();
     structures.list.push_back(structure);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -117,7 +120,9 @@ if (kind.level > 0) return Refusal::unknown_kind;
     return with_own(sell.structure, [&](auto structure, const StructureKind& kind) {
       if (wave_overdue) return Refusal::wave_overdue;
       // Until the match starts, a sale is an undo.
-      const float share = progress.phase == Phase::preparing ? 1 : setup.rules->refund_share * structure->health / kind.health;
+      const float share = progress.phase == Phase::preparing
+                              ? 1
+                              : setup.rules->refund_share * structure->health / kind.health;
       player().pay(-static_cast<std::int32_t>(static_cast<double>(kind.worth()) * share));
       structures.list.erase(structure);
       return Refusal::none;
@@ -145,7 +150,9 @@ if (kind.level > 0) return Refusal::unknown_kind;
   }
 
   Refusal carry_out(Give gift) {
-    if (gift.to >= players.seats.size() || !players.seats[gift.to].seated || gift.to == verdict.player) return Refusal::no_such_player;
+    if (gift.to >= players.seats.size() || !players.seats[gift.to].seated ||
+        gift.to == verdict.player)
+      return Refusal::no_such_player;
     if (gift.credits <= 0 || gift.credits > player().credits) return Refusal::too_few_credits;
     player().credits -= gift.credits;
     add_capped(player().given, gift.credits);
@@ -161,7 +168,7 @@ if (kind.level > 0) return Refusal::unknown_kind;
     return Refusal::none;
   }
 
-[[nodiscard]] bool is_in(const Box& box, Role role, std::size_t body) const {
+  [[nodiscard]] bool is_in(const Box& box, Role role, std::size_t body) const {
     return bodies.actors[body].role == role && intersect(bodies.actors[body].rest_box, box);
   }
 
@@ -195,13 +202,15 @@ Verdict judge(const Court& court, const Command& command) {
 
 Lanes make_lanes(const Setup& setup) {
   const Level& level = *setup.level;
-  const bool has_vehicles = std::ranges::count(setup.rules->enemies, Gait::vehicle, &EnemyKind::gait) > 0;
+  const bool has_vehicles =
+      std::ranges::count(setup.rules->enemies, Gait::vehicle, &EnemyKind::gait) > 0;
   BySize<std::vector<Vec3>> starts;
   for (const Spawn& spawn : level.spawns) {
     starts.foot.push_back(spawn.at);
     if (has_vehicles && spawn.vehicles_at) starts.vehicle.push_back(*spawn.vehicles_at);
   }
-  return {{nav::Lanes(level.foot_nav, level.base, starts.foot), nav::Lanes(level.vehicle_nav, level.vehicle_goal, starts.vehicle)}};
+  return {{nav::Lanes(level.foot_nav, level.base, starts.foot),
+           nav::Lanes(level.vehicle_nav, level.vehicle_goal, starts.vehicle)}};
 }
 
 }  // namespace redoubt::game

@@ -51,7 +51,9 @@ enum class Weapon : std::uint8_t {
 
 enum class Targets : std::uint8_t { ground, air, both };
 
-constexpr bool reaches(Targets targets, bool flyer) { return targets != (flyer ? Targets::ground : Targets::air); }
+constexpr bool reaches(Targets targets, bool flyer) {
+  return targets != (flyer ? Targets::ground : Targets::air);
+}
 
 struct StructureKind {
   std::string name;
@@ -67,7 +69,7 @@ struct StructureKind {
   float blast_speed_mps = 0;  // given to a soldier at the centre of the blast
   float slow = 0;             // the share of their speed that frost takes
   Targets targets = Targets::ground;
-Priority priority = Priority::nearest; // until its owner picks another
+  Priority priority = Priority::nearest;  // until its owner picks another
   // An upgrade is a kind of its own, listed after all that can be built. Its cost is the step's.
   std::uint8_t level = 0;
   KindId upgrade = kNoKind;
@@ -76,7 +78,7 @@ Priority priority = Priority::nearest; // until its owner picks another
   std::string hint;
 
   [[nodiscard]] bool shoots() const { return weapon != Weapon::none && weapon != Weapon::frost; }
-[[nodiscard]] std::int32_t worth() const { return paid_before + cost; }
+  [[nodiscard]] std::int32_t worth() const { return paid_before + cost; }
 };
 
 struct WaveGroup {
@@ -115,7 +117,7 @@ struct Rules {
   std::vector<Wave> waves;  // by start_s
   std::string description;
   Goal goal = Goal::survive;
-bool shared_bounty = false; // a kill pays every player
+  bool shared_bounty = false;                             // a kill pays every player
   std::array<float, 3> difficulty_scales{1, 0.7F, 1.3F};  // of enemies' health, by Difficulty
   float call_credits_per_s = 0;  // paid to each player for the time saved by calling a wave early
   // While an enemy has been on the field this long, nothing can be sold. So opening and closing two

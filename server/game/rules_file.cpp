@@ -45,7 +45,8 @@ std::string read_words(TomlTable& table, std::string_view key, std::string_view 
 }
 
 template <class Enum>
-Enum read_enum(TomlTable& table, std::string_view key, const std::vector<std::string>& names, Enum fallback) {
+Enum read_enum(TomlTable& table, std::string_view key, const std::vector<std::string>& names,
+               Enum fallback) {
   return static_cast<Enum>(table.choice(key, names, static_cast<std::size_t>(fallback)));
 }
 
@@ -53,10 +54,10 @@ EnemyKind read_enemy(TomlTable& table, const Rules& rules) {
   EnemyKind kind;
   kind.name = read_name(table, rules.enemies);
   kind.gait = read_enum(table, "gait", {"foot", "vehicle", "flyer"}, kind.gait);
-kind.model = read_words(table, "model", kind.name);
-kind.hint = read_words(table, "hint");
-kind.boss = table.flag("boss", false);
-if (kind.boss && kind.gait == Gait::foot) table.reject("boss", "a boss is a vehicle or a flyer");
+  kind.model = read_words(table, "model", kind.name);
+  kind.hint = read_words(table, "hint");
+  kind.boss = table.flag("boss", false);
+  if (kind.boss && kind.gait == Gait::foot) table.reject("boss", "a boss is a vehicle or a flyer");
   kind.health = table.number("health", kHealth);
   kind.armour = table.number("armour", kDamage, kind.armour);
   kind.speed_mps = table.number("speed_mps", {0.1, 12});
@@ -119,8 +120,11 @@ StructureKind read_structure(TomlTable& table, const Rules& rules) {
   kind.model = read_words(table, "model", kind.name);
   kind.hint = read_words(table, "hint");
   kind.height_m = table.number("height_m", {1, 10}, kind.height_m);
-  kind.weapon = read_enum(table, "weapon", {"none", "gun", "cannon", "flame", "frost"}, kind.weapon);
-  if (kind.shoots()) kind.priority = read_enum(table, "priority", {"nearest", "first", "strongest", "weakest"}, kind.priority);
+  kind.weapon =
+      read_enum(table, "weapon", {"none", "gun", "cannon", "flame", "frost"}, kind.weapon);
+  if (kind.shoots())
+    kind.priority =
+        read_enum(table, "priority", {"nearest", "first", "strongest", "weakest"}, kind.priority);
   read_numbers(table, kind);
   return kind;
 }
@@ -192,7 +196,7 @@ Wave read_wave(TomlTable& table, const Rules& rules) {
 
   wave.credits = table.integer("credits", kCredits, 0);
 
-TomlTable counts = table.table("enemies");
+  TomlTable counts = table.table("enemies");
   for (std::size_t kind = 0; kind < rules.enemies.size(); ++kind) {
     const auto count = counts.integer<std::uint32_t>(rules.enemies[kind].name, {0, kMaxEnemies}, 0);
     if (count > 0) wave.groups.push_back({static_cast<KindId>(kind), count});
@@ -212,21 +216,23 @@ void read_waves(TomlTable& file, Rules& rules) {
     }
   }
   if (rules.waves.empty()) file.lack("wave", "the rules need at least one [[wave]]");
-  if (rules.repeated_waves > std::max<std::size_t>(rules.waves.size(), 1)) file.reject("repeated_waves", "there are not that many waves");
-std::ranges::stable_sort(rules.waves, {}, &Wave::start_s);
+  if (rules.repeated_waves > std::max<std::size_t>(rules.waves.size(), 1))
+    file.reject("repeated_waves", "there are not that many waves");
+  std::ranges::stable_sort(rules.waves, {}, &Wave::start_s);
 }
 
 }  // namespace
 
-Result<Rules> parse_rules(std::string_view text, std::string name, std::string_view source, const FindRules& find_bundled) {
+Result<Rules> parse_rules(std::string_view text, std::string name, std::string_view source,
+                          const FindRules& find_bundled) {
   Result<TomlTable> parsed = TomlTable::parse(text, source);
   if (!parsed) return fail(parsed.error());
   TomlTable& file = *parsed;
   file.version(kNewestVersion);
 
   Rules rules{std::move(name)};
-rules.description = read_words(file, "description");
-read_goal(file, rules);
+  rules.description = read_words(file, "description");
+  read_goal(file, rules);
   rules.base_health = file.number("base_health", kHealth, rules.base_health);
   rules.starting_credits = file.integer("starting_credits", kCredits);
   rules.refund_share = file.number("refund_share", {0, 1}, rules.refund_share);
@@ -234,19 +240,19 @@ read_goal(file, rules);
       file.number("health_per_extra_player", {0, 10}, rules.health_per_extra_player);
   rules.wreck_lifetime_s = file.number("wreck_lifetime_s", {1, 600}, rules.wreck_lifetime_s);
   rules.wreck_health = file.number("wreck_health", kHealth, rules.wreck_health);
-rules.shared_bounty = file.flag("shared_bounty", rules.shared_bounty);
-rules.call_credits_per_s = file.number("call_credits_per_s", {0, 1000}, rules.call_credits_per_s);
-rules.patience_s = file.number("patience_s", {5, 3600}, rules.patience_s);
-auto& [normal, easy, hard] = rules.difficulty_scales;
-easy = file.number("easy_health", {0.01, normal}, easy);
-hard = file.number("hard_health", {normal, 100}, hard);
+  rules.shared_bounty = file.flag("shared_bounty", rules.shared_bounty);
+  rules.call_credits_per_s = file.number("call_credits_per_s", {0, 1000}, rules.call_credits_per_s);
+  rules.patience_s = file.number("patience_s", {5, 3600}, rules.patience_s);
+  auto& [normal, easy, hard] = rules.difficulty_scales;
+  easy = file.number("easy_health", {0.01, normal}, easy);
+  hard = file.number("hard_health", {normal, 100}, hard);
 
-if (file.has("kinds_from")) {
- borrow_kinds(file, find_bundled, rules);
-} else {
- read_kinds(file, rules);
-}
-read_waves(file, rules);
+  if (file.has("kinds_from")) {
+    borrow_kinds(file, find_bundled, rules);
+  } else {
+    read_kinds(file, rules);
+  }
+  read_waves(file, rules);
 
   if (auto read = file.finish(); !read) return fail(read.error());
   return rules;

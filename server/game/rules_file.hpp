@@ -17,6 +17,7 @@ using FindRules = std::function<std::optional<Rules>(std::string_view name)>;
 
 // The source names the text in errors.
 [[nodiscard]] Result<Rules> parse_rules(std::string_view text, std::string name,
-                                        std::string_view source, const FindRules& find_bundled = {});
+                                        std::string_view source,
+                                        const FindRules& find_bundled = {});
 
 }  // namespace redoubt::game

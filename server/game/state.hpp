@@ -21,15 +21,15 @@ struct Progress {
   Phase phase = Phase::preparing;
   std::uint32_t wave = 0;  // how many have begun
   float base_health = 0;
-// Each Rules::patience_s, the newest id moves to the second of these, and that one to the first.
-EntityId last_overdue = kNoEntity;
-EntityId next_overdue = kNoEntity;
+  // Each Rules::patience_s, the newest id moves to the second of these, and that one to the first.
+  EntityId last_overdue = kNoEntity;
+  EntityId next_overdue = kNoEntity;
 
   [[nodiscard]] bool over() const { return phase == Phase::won || phase == Phase::lost; }
 };
 
 inline void add_capped(std::int32_t& total, std::int64_t amount) {
- total = static_cast<std::int32_t>(std::clamp<std::int64_t>(total + amount, 0, INT32_MAX));
+  total = static_cast<std::int32_t>(std::clamp<std::int64_t>(total + amount, 0, INT32_MAX));
 }
 
 struct Player {
@@ -56,11 +56,11 @@ struct Player {
 struct Players {
   std::vector<Player> seats;  // by PlayerId
 
- void all_earn(std::int32_t amount) {
- for (Player& player : seats) {
- if (player.seated) player.earn(amount);
-}
-}
+  void all_earn(std::int32_t amount) {
+    for (Player& player : seats) {
+      if (player.seated) player.earn(amount);
+    }
+  }
 };
 
 struct Structure {
@@ -92,7 +92,9 @@ struct Actor {
   Box rest_box;         // its bounds when it was last seen to move
   Tick rest_since = 0;  // and when that was
 
- [[nodiscard]] bool is_living_enemy() const { return (role == Role::vehicle || role == Role::thrown_soldier) && health > 0; }
+  [[nodiscard]] bool is_living_enemy() const {
+    return (role == Role::vehicle || role == Role::thrown_soldier) && health > 0;
+  }
 };
 
 // Two columns of one table. A soldier keeps its id while thrown, and a vehicle as a wreck.

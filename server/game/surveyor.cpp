@@ -14,14 +14,20 @@ constexpr std::size_t kWalkPointsPerRoutePoint = 3;
 
 Route route_of(const Walk& walk) {
   Route route{.length_m = walk.length_m};
-  for (std::size_t i = 0; i + 1 < walk.points.size(); i += kWalkPointsPerRoutePoint) route.points.push_back(at_height(walk.points[i], walk.heights[i]));
+  for (std::size_t i = 0; i + 1 < walk.points.size(); i += kWalkPointsPerRoutePoint)
+    route.points.push_back(at_height(walk.points[i], walk.heights[i]));
   route.points.push_back(at_height(walk.points.back(), walk.heights.back()));
   return route;
 }
 
 }  // namespace
 
-Situation::Situation(const State& state) : progress(state.progress), players(state.players), structures(state.structures), bodies(state.bodies), ids(state.ids) {}
+Situation::Situation(const State& state)
+    : progress(state.progress),
+      players(state.players),
+      structures(state.structures),
+      bodies(state.bodies),
+      ids(state.ids) {}
 
 struct Surveyor::Parts {
   Setup setup;
@@ -35,7 +41,8 @@ Surveyor::~Surveyor() = default;
 Survey Surveyor::as_it_is(const Situation& situation) {
   const Level& level = *parts_->setup.level;
   std::vector<nav::Obstacle> obstacles;
-  for (const Structure& structure : situation.structures.list) obstacles.push_back({structure.id, bounds_of(structure, *parts_->setup.rules)});
+  for (const Structure& structure : situation.structures.list)
+    obstacles.push_back({structure.id, bounds_of(structure, *parts_->setup.rules)});
   SerialFork fork;
   parts_->carver.carve(obstacles, fork);
 
@@ -45,7 +52,9 @@ Survey Surveyor::as_it_is(const Situation& situation) {
   Survey survey;
   for (const Spawn& spawn : level.spawns) {
     const std::optional<nav::Place> start = mesh.locate(spawn.at);
-    survey.routes.push_back(start && base ? route_of(walk_alone(mesh, field, *start, *base, kSurveySpeedMps)) : Route{});
+    survey.routes.push_back(start && base
+                                ? route_of(walk_alone(mesh, field, *start, *base, kSurveySpeedMps))
+                                : Route{});
   }
   return survey;
 }
@@ -55,7 +64,9 @@ Survey Surveyor::after(Situation situation, PlayerId player, const Build& build)
   parts_->lanes.foot.forget();
   parts_->lanes.vehicle.forget();
   auto& [progress, players, structures, bodies, ids] = situation;
-  const Verdict verdict = judge({parts_->setup, progress, players, structures, bodies, ids, parts_->lanes}, {player, 0, build});
+  const Verdict verdict =
+      judge({parts_->setup, progress, players, structures, bodies, ids, parts_->lanes},
+            {player, 0, build});
   return verdict.refusal == Refusal::none ? as_it_is(situation) : Survey{verdict.refusal};
 }
 

@@ -19,7 +19,10 @@ float route_m(const nav::Routes& routes, nav::Place place) {
 class Search {
  public:
   Search(const Battlefield& field, const Structure& tower)
-      : field_(field), kind_(field.setup.rules->structures[tower.kind]), priority_(tower.priority), tower_(centre_of(tower.cell)) {}
+      : field_(field),
+        kind_(field.setup.rules->structures[tower.kind]),
+        priority_(tower.priority),
+        tower_(centre_of(tower.cell)) {}
 
   std::optional<Target> run() {
     const PartitionGrid& grid = field_.setup.level->grid;
@@ -32,7 +35,8 @@ class Search {
       grid.for_each_near(tower_, close_m, [&](PartitionId id) { among_soldiers(id, close_m); });
       if (best_rank_.second <= square(close_m)) return best_;
     }
-    grid.for_each_near(tower_, kind_.range_m, [&](PartitionId id) { among_soldiers(id, kind_.range_m); });
+    grid.for_each_near(tower_, kind_.range_m,
+                       [&](PartitionId id) { among_soldiers(id, kind_.range_m); });
     return best_;
   }
 
@@ -51,17 +55,22 @@ class Search {
     return true;
   }
 
-  [[nodiscard]] float beeline_m(Vec2 point) const { return distance(point, flat(field_.setup.level->base)); }
+  [[nodiscard]] float beeline_m(Vec2 point) const {
+    return distance(point, flat(field_.setup.level->base));
+  }
 
   void among_vehicles(PartitionId id) {
     for (const Vehicle& vehicle : field_.traffic.vehicles.in(id)) {
       if (!reaches(kind_.targets, vehicle.flies)) continue;
       const auto to_base_m = [&] {
         const nav::Routes& routes = field_.routes.foot;
-        const auto place = vehicle.flies ? std::nullopt : routes.mesh.locate(vehicle.position - Vec3{0, kVehicleHalfM.y, 0});
+        const auto place = vehicle.flies
+                               ? std::nullopt
+                               : routes.mesh.locate(vehicle.position - Vec3{0, kVehicleHalfM.y, 0});
         return place ? route_m(routes, *place) : beeline_m(flat(vehicle.position));
       };
-      if (improves(flat(vehicle.position), vehicle.health, to_base_m)) best_ = {Target::kAmongBodies, vehicle.row, vehicle.position, vehicle.velocity};
+      if (improves(flat(vehicle.position), vehicle.health, to_base_m))
+        best_ = {Target::kAmongBodies, vehicle.row, vehicle.position, vehicle.velocity};
     }
   }
 
@@ -71,9 +80,12 @@ class Search {
       const Vec2 at{troop.x[row], troop.z[row]};
       const auto to_base_m = [&] {
         if (troop.polygon[row] == kLost) return nav::kNoRoute;
-        return route_m(field_.routes.foot, {{static_cast<std::uint16_t>(id), troop.polygon[row]}, at});
+        return route_m(field_.routes.foot,
+                       {{static_cast<std::uint16_t>(id), troop.polygon[row]}, at});
       };
-      if (improves(at, troop.health[row], to_base_m)) best_ = {id, row, at_height(at, troop.y[row] + kChestHeightM), {troop.vx[row], troop.vz[row]}};
+      if (improves(at, troop.health[row], to_base_m))
+        best_ = {
+            id, row, at_height(at, troop.y[row] + kChestHeightM), {troop.vx[row], troop.vz[row]}};
     }
   }
 
@@ -81,12 +93,15 @@ class Search {
   const StructureKind& kind_;
   Priority priority_;
   Vec2 tower_;
-  std::pair<float, float> best_rank_{nav::kNoRoute, nav::kNoRoute};  // by priority, then by distance
+  std::pair<float, float> best_rank_{nav::kNoRoute,
+                                     nav::kNoRoute};  // by priority, then by distance
   std::optional<Target> best_;
 };
 
 }  // namespace
 
-std::optional<Target> choose_target(const Battlefield& field, const Structure& tower) { return Search(field, tower).run(); }
+std::optional<Target> choose_target(const Battlefield& field, const Structure& tower) {
+  return Search(field, tower).run();
+}
 
 }  // namespace redoubt::game

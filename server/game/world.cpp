@@ -1,6 +1,5 @@
 #include "server/game/world.hpp"
 
-
 #include <utility>
 
 #include "server/game/judge.hpp"

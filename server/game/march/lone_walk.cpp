@@ -13,11 +13,11 @@ constexpr float kPointSpacingM = 0.7F;
 Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start, nav::Place goal,
                 float speed_mps) {
   Walk walk;
-const auto note = [&](nav::Place place) {
-walk.points.push_back(place.at);
-walk.heights.push_back(mesh.position_of(place).y);
-};
-note(start);
+  const auto note = [&](nav::Place place) {
+    walk.points.push_back(place.at);
+    walk.heights.push_back(mesh.position_of(place).y);
+  };
+  note(start);
   const nav::Heading& first = field[mesh.number_of(start.ref)];
   if (!first.has_route()) return walk;
   const float step_m = speed_mps * kTickSeconds;
@@ -41,8 +41,8 @@ note(start);
     length_m += distance(next.at, place.at);
     place = next;
   }
-note(place);
-walk.length_m = static_cast<float>(length_m);
+  note(place);
+  walk.length_m = static_cast<float>(length_m);
   return walk;
 }
 

@@ -10,8 +10,8 @@ namespace redoubt::game {
 struct Walk {
   bool arrived = false;
   float length_m = 0;
-  std::vector<Vec2> points;  // from the start to where it ended, under a metre apart
-std::vector<float> heights; // of each
+  std::vector<Vec2> points;    // from the start to where it ended, under a metre apart
+  std::vector<float> heights;  // of each
 };
 
 // It gives up where it has no route, or when it has taken far longer than the field foretold.

@@ -51,7 +51,8 @@ struct March {
   void feel_chills(std::span<const float> kind_speeds_mps) {
     for (const Chill& chill : sites.chills.in(id)) {
       for (const std::uint32_t row : find_rows(troop, Side::inside, chill.centre, chill.range_m)) {
-        const float chilled_mps = kind_speeds_mps[troop.kind[row]] * chill.share_at(flat(troop.position(row)), false);
+        const float chilled_mps =
+            kind_speeds_mps[troop.kind[row]] * chill.share_at(flat(troop.position(row)), false);
         strides.kind_speed_mps[row] = std::min(strides.kind_speed_mps[row], chilled_mps);
       }
     }
@@ -181,7 +182,7 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
     // Troops take turns like the squares of a chessboard, so every tick has a like share.
     if ((progress.tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0) {
       march.find_headings(kind_speeds_mps);
-march.feel_chills(kind_speeds_mps);
+      march.feel_chills(kind_speeds_mps);
       follow_ground(troop, routes.foot.mesh.tile(id), strides);
       gather_strangers(grid, id, rims, strangers);
       crowd.line_up(grid.corner_of(id), troop, strangers);

@@ -111,7 +111,9 @@ struct BodyCombat {
 
 void add_blast(const Setup& setup, const Blast& blast, Harm& harm) {
   harm.all_blasts.push_back(blast);
-  setup.level->grid.for_each_near(flat(blast.at), setup.rules->structures[blast.kind].blast_radius_m, [&](PartitionId id) { harm.blasts.add(id, blast); });
+  setup.level->grid.for_each_near(flat(blast.at),
+                                  setup.rules->structures[blast.kind].blast_radius_m,
+                                  [&](PartitionId id) { harm.blasts.add(id, blast); });
 }
 
 void burst_shells(const Setup& setup, const Progress& progress, const Bodies& bodies, Harm& harm) {
@@ -124,7 +126,7 @@ void burst_shells(const Setup& setup, const Progress& progress, const Bodies& bo
     const std::uint32_t throws = thrown < kMaxThrownAtOnce ? kMaxThrowsPerBlast : 0;
     thrown += throws;
     add_blast(setup, {shell.kind, shell.owner, bodies.rigid[row].position, throws}, harm);
-}
+  }
 }
 
 }  // namespace
@@ -135,11 +137,12 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
                     Fork& fork) {
   const Rules& rules = *setup.rules;
   burst_shells(setup, progress, bodies, harm);
-shots.for_each([&](const TowerShot& shot) {
-  if (rules.structures[shot.kind].weapon != Weapon::flame) return;
-  add_blast(setup, {shot.kind, shot.owner, shot.target.position - Vec3{0, kChestHeightM / 2, 0}}, harm);
-});
-harm.blasts.seal();
+  shots.for_each([&](const TowerShot& shot) {
+    if (rules.structures[shot.kind].weapon != Weapon::flame) return;
+    add_blast(setup, {shot.kind, shot.owner, shot.target.position - Vec3{0, kChestHeightM / 2, 0}},
+              harm);
+  });
+  harm.blasts.seal();
 
   BodyCombat on_bodies{setup, bodies, casualties};
   shoves.for_each([&](const Shove& shove) { on_bodies.suffer(shove); });

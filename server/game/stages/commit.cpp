@@ -68,8 +68,9 @@ struct Reaper {
     track_rest(body, actor, now);
     if (actor.health > 0) {
       const bool flies = setup.rules->enemies[actor.kind].gait == Gait::flyer;
-const Vec3 point = flies ? at_height(flat(body.position), setup.level->base.y) : body.position;
-if (has_reached_base(*setup.level, point, kVehicleHalfM.z)) {
+      const Vec3 point =
+          flies ? at_height(flat(body.position), setup.level->base.y) : body.position;
+      if (has_reached_base(*setup.level, point, kVehicleHalfM.z)) {
         report(body, actor, Fate::arrived);
         return false;
       }

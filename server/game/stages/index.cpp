@@ -52,7 +52,8 @@ void index_traffic(const Setup& setup, const Progress& progress, const Structure
     add(hull);
     if (actor.role == Role::vehicle) {
       traffic.vehicles.add(grid.at(hull.centre),
-                           {body.id, row, body.position, hull.forward, hull.velocity, actor.health, setup.rules->enemies[actor.kind].gait == Gait::flyer});
+                           {body.id, row, body.position, hull.forward, hull.velocity, actor.health,
+                            setup.rules->enemies[actor.kind].gait == Gait::flyer});
     }
   }
   // Ids rise, so the structures that are not carved yet are the last ones.
@@ -75,13 +76,14 @@ void index_sites(const Setup& setup, const Structures& structures, Sites& sites)
     const Structure& structure = structures.list[row];
     sites.bins.add(setup.level->grid.at(centre_of(structure.cell)), {structure, row});
     sites.fixtures.push_back({structure.id, bounds_of(structure, *setup.rules)});
-const StructureKind& kind = setup.rules->structures[structure.kind];
-if (kind.weapon != Weapon::frost) continue;
-const Chill chill{centre_of(structure.cell), kind.range_m, 1 - kind.slow, kind.targets};
-setup.level->grid.for_each_near(chill.centre, chill.range_m, [&](PartitionId id) { sites.chills.add(id, chill); });
-}
-sites.bins.seal();
-sites.chills.seal();
+    const StructureKind& kind = setup.rules->structures[structure.kind];
+    if (kind.weapon != Weapon::frost) continue;
+    const Chill chill{centre_of(structure.cell), kind.range_m, 1 - kind.slow, kind.targets};
+    setup.level->grid.for_each_near(chill.centre, chill.range_m,
+                                    [&](PartitionId id) { sites.chills.add(id, chill); });
+  }
+  sites.bins.seal();
+  sites.chills.seal();
 }
 
 // Vehicles shove wrecks aside, so only soldiers route round them.

@@ -7,19 +7,22 @@ namespace redoubt::game {
 namespace {
 
 bool is_field_cleared(const Rules& rules, const Progress& progress, const Tally& tally) {
-  return progress.wave == rules.waves.size() && all_have_entered(rules, progress) && tally.spawned == tally.kills + tally.arrivals + tally.strays;
+  return progress.wave == rules.waves.size() && all_have_entered(rules, progress) &&
+         tally.spawned == tally.kills + tally.arrivals + tally.strays;
 }
 
 void advance_clock(const Setup& setup, const Tally& tally, Progress& progress) {
   ++progress.tick;
   if (progress.phase != Phase::running) return;
   // Before the clock moves, since this tick's enemies have yet to enter.
-  const bool cleared = setup.rules->goal == Goal::clear && is_field_cleared(*setup.rules, progress, tally);
+  const bool cleared =
+      setup.rules->goal == Goal::clear && is_field_cleared(*setup.rules, progress, tally);
   ++progress.elapsed;
   if (setup.load) return;
   if (progress.base_health <= 0) {
     progress.phase = Phase::lost;
-  } else if (cleared || (setup.rules->goal == Goal::survive && progress.elapsed >= to_ticks(setup.rules->duration_s))) {
+  } else if (cleared || (setup.rules->goal == Goal::survive &&
+                         progress.elapsed >= to_ticks(setup.rules->duration_s))) {
     progress.phase = Phase::won;
   }
 }
@@ -37,7 +40,7 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
     ++tally.shots;
   });
   for (const Blast& blast : harm.all_blasts) {
-if (rules.structures[blast.kind].weapon != Weapon::cannon) continue;
+    if (rules.structures[blast.kind].weapon != Weapon::cannon) continue;
     events.list.push_back({EventKind::blast, kNoEntity, blast.at, blast.at,
                            rules.structures[blast.kind].blast_radius_m});
     ++tally.blasts;
@@ -57,10 +60,10 @@ if (rules.structures[blast.kind].weapon != Weapon::cannon) continue;
       ++tally.kills;
       ++players.seats[casualty.killer].kills;
       if (rules.shared_bounty) {
-players.all_earn(kind.bounty);
-} else {
-players.seats[casualty.killer].earn(kind.bounty);
-}
+        players.all_earn(kind.bounty);
+      } else {
+        players.seats[casualty.killer].earn(kind.bounty);
+      }
     } else {
       ++tally.strays;
     }

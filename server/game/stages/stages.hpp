@@ -6,9 +6,9 @@
 namespace redoubt::game {
 
 // Judges each command against what the ones before it left, and carries out those that pass.
-void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress, Players& players,
-                    Structures& structures, Bodies& bodies, Ids& ids, Lanes& lanes,
-                    Verdicts& verdicts);
+void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
+                    Players& players, Structures& structures, Bodies& bodies, Ids& ids,
+                    Lanes& lanes, Verdicts& verdicts);
 
 // Sorts structures and bodies into partitions, and lists what should be carved from the navmesh.
 void index_world(const Setup& setup, const Progress& progress, const Structures& structures,
@@ -16,8 +16,9 @@ void index_world(const Setup& setup, const Progress& progress, const Structures&
                  Obstacles& obstacles, Fork& fork);
 
 // Each loaded tower picks a target.
-void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes, const Sites& sites,
-                const Traffic& traffic, const Horde& horde, TowerShots& shots, Fork& fork);
+void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes,
+                const Sites& sites, const Traffic& traffic, const Horde& horde, TowerShots& shots,
+                Fork& fork);
 
 // Steers, separates and moves every soldier.
 void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
@@ -65,7 +66,8 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
                 Events& events);
 
 // Brings on the enemies that are due, or those that a steady load lacks.
-void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids, Tally& tally);
+void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players,
+                   Horde& horde, Bodies& bodies, Ids& ids, Tally& tally);
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
                    const Horde& horde, const Bodies& bodies, const Events& events,

@@ -10,16 +10,21 @@ constexpr float kMuzzleOverRoofM = 0.4F;
 
 }  // namespace
 
-void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes, const Sites& sites, const Traffic& traffic, const Horde& horde, TowerShots& shots, Fork& fork) {
+void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes,
+                const Sites& sites, const Traffic& traffic, const Horde& horde, TowerShots& shots,
+                Fork& fork) {
   fork.each(setup.level->grid.count(), [&](std::size_t partition) {
     std::vector<TowerShot>& fired = shots.open(partition);
     if (progress.phase != Phase::running) return;
     for (const Site& tower : sites.bins.in(partition)) {
       const StructureKind& kind = setup.rules->structures[tower.kind];
-      const bool looks = progress.tick >= tower.reloaded_at && (progress.tick - tower.reloaded_at) % kIdleLookTicks == 0;
+      const bool looks = progress.tick >= tower.reloaded_at &&
+                         (progress.tick - tower.reloaded_at) % kIdleLookTicks == 0;
       if (!kind.shoots() || !looks) continue;
-      if (const std::optional<Target> target = choose_target({setup, routes, traffic, horde}, tower)) {
-        const Vec3 muzzle = at_height(centre_of(tower.cell), tower.y + kind.height_m + kMuzzleOverRoofM);
+      if (const std::optional<Target> target =
+              choose_target({setup, routes, traffic, horde}, tower)) {
+        const Vec3 muzzle =
+            at_height(centre_of(tower.cell), tower.y + kind.height_m + kMuzzleOverRoofM);
         fired.push_back({tower.id, tower.row, tower.kind, tower.owner, muzzle, *target});
       }
     }

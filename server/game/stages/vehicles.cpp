@@ -45,11 +45,13 @@ bool must_give_way(const PartitionGrid& grid, const Traffic& traffic, const Vehi
 
 float turn_towards(Vec2 forward, Vec2 way) {
   const float turn = cross(way, forward);
-  return kTurnRadiansPerS * (dot(forward, way) > 0 ? std::clamp(2 * turn, -1.0F, 1.0F) : std::copysign(1.0F, turn));
+  return kTurnRadiansPerS *
+         (dot(forward, way) > 0 ? std::clamp(2 * turn, -1.0F, 1.0F) : std::copysign(1.0F, turn));
 }
 
 void accelerate(physics::Body& body, Vec2 wanted) {
-  body.velocity += at_height(no_longer_than(wanted - flat(body.velocity), kAccelerationMps2 * kTickSeconds), 0);
+  body.velocity +=
+      at_height(no_longer_than(wanted - flat(body.velocity), kAccelerationMps2 * kTickSeconds), 0);
 }
 
 // Tracks grip only while they are on the ground. They slow down to turn, and can creep sideways.
@@ -69,7 +71,8 @@ void fly(const Level& level, physics::Body& body, Vec2 forward, float speed_mps)
   accelerate(body, way * speed_mps);
   const terrain::HeightGrid& ground = level.terrain->ground;
   const float wanted_y = (ground.empty() ? level.base.y : ground.height_at(here)) + kFlyingHeightM;
-  const float climb_mps = body.touching ? kClimbMps : std::clamp(wanted_y - body.position.y, -kSinkMps, kClimbMps);
+  const float climb_mps =
+      body.touching ? kClimbMps : std::clamp(wanted_y - body.position.y, -kSinkMps, kClimbMps);
   body.velocity.y = climb_mps + (physics::kGravityMps2 * kTickSeconds);
   body.spin = glm::cross(body.rotation * Vec3{0, 1, 0}, Vec3{0, 1, 0}) * kRightingPerS;
   body.spin.y = turn_towards(forward, way);
@@ -87,17 +90,19 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
       Actor& actor = bodies.actors[vehicle.row];
       const EnemyKind& kind = setup.rules->enemies[actor.kind];
       float speed_mps = kind.speed_mps;
-for (const Chill& chill : sites.chills.in(partition)) {
-  speed_mps = std::min(speed_mps, kind.speed_mps * chill.share_at(flat(vehicle.position), vehicle.flies));
-}
-physics::Body& body = bodies.rigid[vehicle.row];
-if (vehicle.flies) {
-  fly(level, body, vehicle.forward, speed_mps);
-} else {
-  drive(body, vehicle.forward, way_ahead(level, routes.vehicle, vehicle), must_give_way(level.grid, traffic, vehicle) ? 0 : speed_mps);
-}
+      for (const Chill& chill : sites.chills.in(partition)) {
+        speed_mps = std::min(
+            speed_mps, kind.speed_mps * chill.share_at(flat(vehicle.position), vehicle.flies));
+      }
+      physics::Body& body = bodies.rigid[vehicle.row];
+      if (vehicle.flies) {
+        fly(level, body, vehicle.forward, speed_mps);
+      } else {
+        drive(body, vehicle.forward, way_ahead(level, routes.vehicle, vehicle),
+              must_give_way(level.grid, traffic, vehicle) ? 0 : speed_mps);
+      }
 
-const bool looks = progress.tick >= actor.reloaded_at &&
+      const bool looks = progress.tick >= actor.reloaded_at &&
                          (progress.tick - actor.reloaded_at) % kIdleLookTicks == 0;
       if (!looks || kind.damage <= 0 || progress.over()) continue;
       if (const Site* site = sites.nearest(level.grid, vehicle.position, kind.range_m)) {

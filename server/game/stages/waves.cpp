@@ -79,15 +79,17 @@ struct Spawner {
 
   void add_vehicle(KindId kind, float health_scale, Vec3 position, Vec2 way) {
     const float health = setup.rules->enemies[kind].health * health_scale;
-    add_body({.shape = shape::vehicle, .position = position, .rotation = facing(direction(way))}, {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
+    add_body({.shape = shape::vehicle, .position = position, .rotation = facing(direction(way))},
+             {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
     ++tally.spawned;
   }
 
   void add_vehicle(KindId kind, float health_scale, nav::Place place) {
-    add_vehicle(kind, health_scale, routes.vehicle.mesh.position_of(place), routes.vehicle.heading(place.ref).aim(place.at) - place.at);
+    add_vehicle(kind, health_scale, routes.vehicle.mesh.position_of(place),
+                routes.vehicle.heading(place.ref).aim(place.at) - place.at);
   }
 
-[[nodiscard]] bool has_room_for_vehicle(nav::Place place) const {
+  [[nodiscard]] bool has_room_for_vehicle(nav::Place place) const {
     return std::ranges::none_of(bodies.rigid, [&](const physics::Body& body) {
       return length_squared(flat(body.position) - place.at) < square(2.5F * kVehicleHalfM.z);
     });
@@ -103,13 +105,14 @@ struct Spawner {
       return;
     }
     if (setup.rules->enemies[kind].gait == Gait::flyer) {
-  const Vec3 scatter{random.between(-1, 1), 0, random.between(-1, 1)};
-  const Vec3 at = spawns[turn % spawns.size()].at + scatter * kSpawnRadiusM;
-  add_vehicle(kind, health_scale, at + Vec3{0, kFlyingHeightM, 0}, flat(setup.level->base - at));
-  return;
-}
-std::optional<nav::Place> place;
-for (std::size_t attempt = 0;
+      const Vec3 scatter{random.between(-1, 1), 0, random.between(-1, 1)};
+      const Vec3 at = spawns[turn % spawns.size()].at + scatter * kSpawnRadiusM;
+      add_vehicle(kind, health_scale, at + Vec3{0, kFlyingHeightM, 0},
+                  flat(setup.level->base - at));
+      return;
+    }
+    std::optional<nav::Place> place;
+    for (std::size_t attempt = 0;
          attempt < kPlacementTries && !(place && has_room_for_vehicle(*place)); ++attempt) {
       const std::optional<Vec3>& at = spawns[(turn + attempt) % spawns.size()].vehicles_at;
       if (at) place = near(routes.vehicle.mesh, *at, random);
@@ -118,7 +121,7 @@ for (std::size_t attempt = 0;
   }
 
   void send_wave(const DueWave& due, Tick age, float health_scale) {
-const std::uint64_t spread = due.spread();
+    const std::uint64_t spread = due.spread();
     if (age >= spread) return;
     for (const WaveGroup& group : due.wave->groups) {
       const auto due_before = [&](std::uint64_t tick) {
@@ -171,13 +174,17 @@ const std::uint64_t spread = due.spread();
 };
 
 float match_health_scale(const Setup& setup, const Players& players) {
-  const auto extra_players = std::max<std::ptrdiff_t>(0, std::ranges::count(players.seats, true, &Player::seated) - 1);
-  return (1 + (setup.rules->health_per_extra_player * static_cast<float>(extra_players))) * setup.rules->difficulty_scales[static_cast<std::size_t>(setup.difficulty)] * setup.level->dressing.enemy_health;
+  const auto extra_players =
+      std::max<std::ptrdiff_t>(0, std::ranges::count(players.seats, true, &Player::seated) - 1);
+  return (1 + (setup.rules->health_per_extra_player * static_cast<float>(extra_players))) *
+         setup.rules->difficulty_scales[static_cast<std::size_t>(setup.difficulty)] *
+         setup.level->dressing.enemy_health;
 }
 
 }  // namespace
 
-void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids, Tally& tally) {
+void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players,
+                   Horde& horde, Bodies& bodies, Ids& ids, Tally& tally) {
   Spawner spawner{setup, routes, progress.tick, horde, bodies, ids, tally};
   if (setup.load) {
     spawner.top_up(*setup.load);
@@ -186,7 +193,8 @@ void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress,
   if (progress.phase != Phase::running) return;
 
   const Rules& rules = *setup.rules;
-  if (progress.tick % to_ticks(rules.patience_s) == 0) progress.last_overdue = std::exchange(progress.next_overdue, ids.last);
+  if (progress.tick % to_ticks(rules.patience_s) == 0)
+    progress.last_overdue = std::exchange(progress.next_overdue, ids.last);
   const Tick now = progress.elapsed - 1;  // the clock has already counted this tick
   for (std::uint32_t number = 0;; ++number) {
     const std::optional<DueWave> due = wave_number(rules, number);
