@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type BufferGeometry, Color, Group, InstancedMesh, Matrix4, Points, Vector3 } from "three";
 import { Batch } from "../src/scene/batch";
-import { soldier } from "../src/scene/models/enemies";
+import { crate } from "../src/scene/models/loose";
 import { MAX_SPECKS_PER_SQUARE, Multitude } from "../src/scene/multitude";
 import { Turrets } from "../src/scene/turrets";
 
@@ -10,7 +10,7 @@ const ORIGIN = { x: 0, y: 0, z: 0 };
 
 test("a batch that outgrows its buffers keeps every copy's place and heading, in one mesh", () => {
   const scene = new Group();
-  const batch = new Batch(scene, soldier());
+  const batch = new Batch(scene, crate());
   for (let i = 0; i < 1000; i++) batch.stand(i, 2, 3, Math.PI / 2).paint(new Color());
   batch.flush();
   const [mesh] = scene.children;

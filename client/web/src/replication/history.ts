@@ -74,6 +74,12 @@ export class History {
     return slot;
   }
 
+  /** Its latest look, for some snapshots after it has gone. */
+  lookOf(id: number): number | undefined {
+    const slot = this.slotById.get(id);
+    return slot === undefined ? undefined : this.layer(this.last[slot]).look[slot];
+  }
+
   release(slot: number): void {
     if (--this.holders[slot] === 0) this.until[slot] = this.now;
   }

@@ -91,6 +91,14 @@ export class Replica {
     return this.bodies.at(this.history, tick / TICKS_PER_SNAPSHOT);
   }
 
+  /** What an entity was when last sent. It is known for long enough to show its death. */
+  lastSeen(id: number): { kind: number; isBody: boolean } | undefined {
+    const look = this.history.lookOf(id);
+    return look === undefined
+      ? undefined
+      : { kind: (look >>> 8) & 255, isBody: (look & IS_BODY) !== 0 };
+  }
+
   density(): Density {
     if (this.cellsAreStale) this.gatherCells();
     this.cellsAreStale = false;

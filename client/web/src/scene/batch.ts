@@ -1,54 +1,27 @@
 // Any number of copies of one model, in one draw call. Add each copy, then flush.
-import {
-  type BufferGeometry,
-  type Color,
-  InstancedMesh,
-  type Matrix4,
-  MeshLambertMaterial,
-  type MeshLambertMaterialParameters,
-  type Object3D,
-} from "three";
+import { type BufferGeometry, type Color, InstancedMesh, type Matrix4, type Object3D } from "three";
 import { InstanceColumn } from "./instances";
+import { modelMaterial, type Rigging, shadowMaterial } from "./models/material";
 
-// `trait` belongs to the vertex (see models/model.ts), and `look` to the copy.
-function modelMaterial(parameters: MeshLambertMaterialParameters): MeshLambertMaterial {
-  const material = new MeshLambertMaterial({
-    vertexColors: true,
-    flatShading: true,
-    ...parameters,
-  });
-  material.onBeforeCompile = (shader) => {
-    shader.vertexShader = shader.vertexShader
-      .replace(
-        "#include <common>",
-        "$&\nattribute vec3 trait; attribute vec4 look; varying float glow;",
-      )
-      .replace(
-        "#include <begin_vertex>",
-        "$&\nvColor.rgb *= mix(vec3(1.0), look.rgb, trait.x); transformed.z += trait.y * look.a; glow = trait.z;",
-      );
-    shader.fragmentShader = shader.fragmentShader
-      .replace("#include <common>", "$&\nvarying float glow;")
-      .replace(
-        "#include <emissivemap_fragment>",
-        "totalEmissiveRadiance += diffuseColor.rgb * glow;",
-      );
-  };
-  return material;
-}
-
-const SOLID = modelMaterial({});
-const GHOSTLY = modelMaterial({ transparent: true, opacity: 0.65, emissive: 0x405060 });
+const RIGGING: Rigging = {
+  declarations: "attribute vec3 livery; attribute vec3 state;",
+  before: "paint = livery; motion = state.x; turn = state.y; burnt = state.z;",
+};
+const SOLID = modelMaterial(RIGGING);
+const GHOSTLY = modelMaterial(RIGGING, { transparent: true, opacity: 0.65, emissive: 0x405060 });
+const SHADOW = shadowMaterial(RIGGING);
 
 export class Batch {
   private readonly mesh: InstancedMesh;
   private readonly matrices = new InstanceColumn(16);
-  private readonly looks = new InstanceColumn(4);
+  private readonly liveries = new InstanceColumn(3);
+  private readonly states = new InstanceColumn(3);
   private count = 0;
 
   constructor(parent: Object3D, model: BufferGeometry, style: "solid" | "ghostly" = "solid") {
     this.mesh = new InstancedMesh(model, style === "solid" ? SOLID : GHOSTLY, 0);
     this.mesh.castShadow = this.mesh.receiveShadow = style === "solid";
+    this.mesh.customDepthMaterial = SHADOW;
     this.mesh.frustumCulled = false;
     this.bind();
     parent.add(this.mesh);
@@ -79,17 +52,24 @@ export class Batch {
     return this;
   }
 
-  /** Colours the last copy's painted parts, and moves its moving ones by `motion`, from -1 to 1. */
-  paint(colour: Color, motion = 0): void {
-    const at = (this.count - 1) * 4;
-    colour.toArray(this.looks.values, at);
-    this.looks.values[at + 3] = motion;
+  /**
+   * Colours the last copy's painted parts, moves its moving ones by `motion` (from -1 to 1), turns
+   * its turret by `turn` radians, and blackens it by `burnt` (from 0 to 1).
+   */
+  paint(colour: Color, motion = 0, turn = 0, burnt = 0): void {
+    const at = (this.count - 1) * 3;
+    const states = this.states.values;
+    colour.toArray(this.liveries.values, at);
+    states[at] = motion;
+    states[at + 1] = turn;
+    states[at + 2] = burnt;
   }
 
   /** Shows the copies added since the last flush, in place of those before. */
   flush(): void {
     this.matrices.upload(this.count);
-    this.looks.upload(this.count);
+    this.liveries.upload(this.count);
+    this.states.upload(this.count);
     this.mesh.count = this.count;
     this.mesh.visible = this.count > 0;
     this.count = 0;
@@ -101,7 +81,8 @@ export class Batch {
       this.mesh.dispose();
       this.mesh.geometry.dispose();
       this.matrices.grow();
-      this.looks.grow();
+      this.liveries.grow();
+      this.states.grow();
       this.bind();
     }
     return this.count++ * 16;
@@ -109,6 +90,8 @@ export class Batch {
 
   private bind(): void {
     this.mesh.instanceMatrix = this.matrices.attribute;
-    this.mesh.geometry.setAttribute("look", this.looks.attribute);
+    this.mesh.geometry
+      .setAttribute("livery", this.liveries.attribute)
+      .setAttribute("state", this.states.attribute);
   }
 }

@@ -1,68 +1,99 @@
-// The rigid bodies: tanks, wrecks, shells, thrown soldiers and loose things.
-import { Matrix4, Quaternion, Vector3 } from "three";
+// The rigid bodies: vehicles, flyers, wrecks, shells, thrown walkers and loose things.
+import { Color, Matrix4, Quaternion, Vector3 } from "three";
+import type { Land } from "../match/land";
+import type { EnemyKind } from "../net/messages";
 import { type Bodies, Role } from "../replication/types";
 import { Batch } from "./batch";
-import { uniformOf } from "./horde";
-import { boulder, crate, shell, soldier, tankHull, tankTurret, wreck } from "./models/enemies";
-import type { Kit } from "./kit";
+import type { Fallen } from "./fallen";
+import { byKind, type Kit } from "./kit";
+import { boulder, crate, shell } from "./models/loose";
+import { type Vehicle, vehicleOf } from "./models/vehicles";
+import { ENEMY } from "./palette";
 
 const UNIT = new Vector3(1, 1, 1);
-const SOLDIER_CENTRE_M = 0.85;
+const RED = new Color(ENEMY);
+const BLACK = new Color(0);
+const ROTOR_PER_S = 23;
+/** A wreck whose centre is higher above the floor is still falling. */
+const FALLING_M = 2;
 
 export class RigidBodies {
-  private readonly byRole: Batch[] = [];
-  private readonly tankTurrets: Batch;
+  private readonly loose: Map<number, Batch>;
+  private readonly vehicles: readonly (Vehicle & { batch: Batch })[];
+  private readonly batches: readonly Batch[];
   private readonly position = new Vector3();
   private readonly rotation = new Quaternion();
   private readonly pose = new Matrix4();
-  private readonly turn = new Matrix4();
 
-  constructor(private readonly kit: Kit) {
+  constructor(
+    private readonly kit: Kit,
+    private readonly land: Land,
+    private readonly fallen: Fallen,
+    kinds: readonly EnemyKind[],
+  ) {
     const { scene } = kit;
-    this.byRole[Role.vehicle] = new Batch(scene, tankHull());
-    this.byRole[Role.wreck] = new Batch(scene, wreck());
-    this.byRole[Role.crate] = new Batch(scene, crate());
-    this.byRole[Role.ball] = new Batch(scene, boulder());
-    this.byRole[Role.shell] = new Batch(scene, shell());
-    this.byRole[Role.thrownSoldier] = new Batch(
-      scene,
-      soldier().translate(0, -SOLDIER_CENTRE_M, 0),
-    );
-    this.tankTurrets = new Batch(scene, tankTurret());
+    this.loose = new Map([
+      [Role.crate, new Batch(scene, crate())],
+      [Role.ball, new Batch(scene, boulder())],
+      [Role.shell, new Batch(scene, shell())],
+    ]);
+    this.vehicles = byKind(kinds, vehicleOf, (vehicle) => ({
+      ...vehicle,
+      batch: new Batch(scene, vehicle.model()),
+    }));
+    this.batches = [...this.loose.values(), ...new Set(this.vehicles.map(({ batch }) => batch))];
   }
 
   draw(bodies: Bodies, timeS: number): void {
-    const { position, rotation, pose, byRole } = this;
-    const { effects, bars } = this.kit;
+    const { position, rotation, pose } = this;
     for (let i = 0; i < bodies.count; i++) {
-      const role = bodies.role[i];
-      if (role >= byRole.length) continue;
       position.fromArray(bodies.position, i * 3);
       pose.compose(position, rotation.fromArray(bodies.rotation, i * 4), UNIT);
-      const flailing = Math.sin(timeS * 20 + i);
-      byRole[role]
-        .place(pose)
-        .paint(uniformOf(role === Role.vehicle ? 0 : bodies.kind[i]), flailing);
+      const role = bodies.role[i];
       if (role === Role.vehicle) {
-        this.drawTurret(bodies.id[i]);
-        bars.add("foe", bodies.health[i], position.x, position.y + 1.4, position.z, 2);
+        this.drawVehicle(bodies.id[i], bodies.kind[i], bodies.health[i], timeS);
       } else if (role === Role.wreck) {
-        effects.burn(position);
-      } else if (role === Role.shell) {
-        effects.trail(position);
+        this.drawWreck(bodies.id[i], bodies.kind[i]);
+      } else if (role === Role.thrownSoldier) {
+        this.fallen.thrown(bodies.kind[i], pose, Math.sin(timeS * 20 + bodies.id[i]));
+      } else {
+        this.loose.get(role)?.place(pose).paint(RED);
+        if (role === Role.shell) this.kit.effects.trail(position);
       }
     }
-    for (let role = 0; role < byRole.length; role++) byRole[role].flush();
-    this.tankTurrets.flush();
+    for (const batch of this.batches) batch.flush();
   }
 
-  private drawTurret(id: number): void {
-    const { pose } = this;
-    const aim = this.kit.turrets.aimOf(id);
-    if (aim) {
+  private drawVehicle(id: number, kind: number, health: number, timeS: number): void {
+    const { pose, position } = this;
+    const { x, y, z } = position;
+    const { batch, flies, size } = this.vehicles[kind];
+    if (flies) {
+      batch.place(pose).paint(RED, 0, (timeS * ROTOR_PER_S + id) % (2 * Math.PI));
+      this.drawShadow();
+    } else {
+      const aim = this.kit.turrets.aimOf(id);
       const hullYaw = Math.atan2(pose.elements[8], pose.elements[10]);
-      pose.multiply(this.turn.makeRotationY(aim.yaw - hullYaw));
+      batch.place(pose).paint(RED, aim?.recoil, aim ? aim.yaw - hullYaw : 0);
     }
-    this.tankTurrets.place(pose).paint(uniformOf(0), aim?.recoil);
+    this.kit.bars.add("foe", health, x, y + 1.4 * size ** 1.5, z, 2 * size);
+  }
+
+  private drawWreck(id: number, kind: number): void {
+    const { position } = this;
+    // Its turret has been knocked askew.
+    this.vehicles[kind].batch.place(this.pose).paint(RED, 1, id % 7, 1);
+    if (position.y > this.land.surfaceAt(position.x, position.z) + FALLING_M) {
+      this.kit.effects.plume(position);
+      this.drawShadow();
+    } else {
+      this.kit.effects.burn(position);
+    }
+  }
+
+  /** Straight below, which is what tells the eye where a flyer is. */
+  private drawShadow(): void {
+    const { x, z } = this.position;
+    this.kit.decals.add(x, this.land.surfaceAt(x, z), z, 1.5).paint(BLACK, 0.4, 0);
   }
 }

@@ -1,9 +1,11 @@
 // What the parts of the battlefield share.
 import type { Object3D } from "three";
+import type { EnemyKind } from "../net/messages";
 import type { Effects } from "./effects";
 import type { HealthBars } from "./health_bars";
 import type { Sprites } from "./sprites";
 import type { Turrets } from "./turrets";
+import type { Zones } from "./zones";
 
 export interface Kit {
   readonly scene: Object3D;
@@ -12,4 +14,20 @@ export interface Kit {
   /** Shadows and rings that lie on the ground. */
   readonly decals: Sprites;
   readonly turrets: Turrets;
+  readonly zones: Zones;
+}
+
+/** A table for every byte that may name a kind of enemy. Kinds of one design share their entry. */
+export function byKind<Design, Entry>(
+  kinds: readonly EnemyKind[],
+  designOf: (kind: EnemyKind | undefined) => Design,
+  make: (design: Design) => Entry,
+): Entry[] {
+  const made = new Map<Design, Entry>();
+  return Array.from({ length: 256 }, (_, kind) => {
+    const design = designOf(kinds.at(kind));
+    const entry = made.get(design) ?? make(design);
+    made.set(design, entry);
+    return entry;
+  });
 }

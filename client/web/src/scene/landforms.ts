@@ -6,8 +6,8 @@ import type { Land } from "../match/land";
 import type { Block } from "../net/messages";
 import { box } from "./models/model";
 import { hash, smoothNoise } from "./noise";
+import type { Props } from "./props";
 import type { Surfaces } from "./surfaces";
-import { Wood } from "./wood";
 
 const THICKEST_WALL_M = 3;
 const FACET_M = 1.8;
@@ -18,7 +18,7 @@ const TREE_MARGIN_M = 3;
 const M2_PER_TREE = 28;
 const MAX_TREES_PER_CRAG = 30;
 
-export function landforms(land: Land, surfaces: Surfaces): Object3D {
+export function landforms(land: Land, surfaces: Surfaces, props: Props): Object3D {
   const { blocks } = land.map;
   const isWall = ({ min, max }: Block) => Math.min(max.x - min.x, max.z - min.z) <= THICKEST_WALL_M;
   const crags = blocks.filter((block) => !isWall(block));
@@ -32,9 +32,7 @@ export function landforms(land: Land, surfaces: Surfaces): Object3D {
     mesh.castShadow = mesh.receiveShadow = true;
     group.add(mesh);
   }
-  const wood = new Wood(group);
-  for (const block of crags) plantOn(block, wood);
-  wood.finish();
+  for (const block of crags) plantOn(block, props);
   return group;
 }
 
@@ -88,13 +86,13 @@ function crag({ min, max }: Block, land: Land): BufferGeometry {
   return shape;
 }
 
-function plantOn({ min, max }: Block, wood: Wood): void {
+function plantOn({ min, max }: Block, props: Props): void {
   const width = Math.max(0, max.x - min.x - 2 * TREE_MARGIN_M);
   const depth = Math.max(0, max.z - min.z - 2 * TREE_MARGIN_M);
   const count = Math.min(MAX_TREES_PER_CRAG, (width * depth) / M2_PER_TREE);
   for (let i = 0; i < count; i++) {
     const x = min.x + TREE_MARGIN_M + hash(i, min.x) * width;
     const z = min.z + TREE_MARGIN_M + hash(i + 99, min.z) * depth;
-    wood.plant(x, max.y + 0.3, z, 0.7);
+    props.sow(x, max.y + 0.3, z, 0.7);
   }
 }

@@ -2,7 +2,7 @@
 import { Color, Vector3 } from "three";
 import type { GameMap } from "../net/messages";
 import { Batch } from "./batch";
-import { keep, spawnRing } from "./models/defences";
+import { keep, spawnRing } from "./models/landmarks";
 import { ENEMY, HOME } from "./palette";
 import type { Kit } from "./kit";
 

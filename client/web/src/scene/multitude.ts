@@ -50,7 +50,7 @@ export class Multitude {
     for (let i = first; i < first + count; i++) {
       const dx = SCATTER[i * 2];
       const dz = SCATTER[i * 2 + 1];
-      specks.add(x + dx, y + dx * slopeX + dz * slopeZ, z + dz);
+      specks.add(x + dx, y + dx * slopeX + dz * slopeZ, z + dz, i);
     }
   }
 }

@@ -1,15 +1,16 @@
 // Wooded hills round a map, so that the world does not end at its edge. Nothing happens there.
-import { Group, type Material, MathUtils, Mesh, type Object3D } from "three";
+import { type Material, MathUtils, Mesh, type Object3D } from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { Land } from "../match/land";
 import { hash, smoothNoise } from "./noise";
 import { type HeightAt, patchGeometry, stations } from "./patch";
-import { Wood } from "./wood";
+import type { Props } from "./props";
 
 const TREE_BELT_M = 45;
 const TREES_PER_M = 1.6;
 const MAX_TREES = 4000;
 
-export function outskirts(land: Land, material: Material): Object3D {
+export function outskirts(land: Land, material: Material, props: Props): Object3D {
   const { sizeX, sizeZ } = land.map;
   const heightAt: HeightAt = (x, z) => {
     const outsideM = Math.hypot(Math.max(0, -x, x - sizeX), Math.max(0, -z, z - sizeZ));
@@ -30,17 +31,16 @@ export function outskirts(land: Land, material: Material): Object3D {
     [after(sizeX), along(sizeZ)],
   ];
 
-  const group = new Group();
-  for (const [xs, zs] of strips) {
-    const strip = new Mesh(patchGeometry(xs, zs, heightAt, 8), material);
-    strip.receiveShadow = true;
-    group.add(strip);
-  }
-  plantTrees(new Wood(group), sizeX, sizeZ, heightAt);
-  return group;
+  const hills = new Mesh(
+    mergeGeometries(strips.map(([xs, zs]) => patchGeometry(xs, zs, heightAt, 8))),
+    material,
+  );
+  hills.receiveShadow = true;
+  plantTrees(props, sizeX, sizeZ, heightAt);
+  return hills;
 }
 
-function plantTrees(wood: Wood, sizeX: number, sizeZ: number, heightAt: HeightAt): void {
+function plantTrees(props: Props, sizeX: number, sizeZ: number, heightAt: HeightAt): void {
   const count = Math.min(MAX_TREES, 2 * (sizeX + sizeZ) * TREES_PER_M);
   for (let i = 0; i < count; i++) {
     const outsideM = 2 + hash(i, 1) ** 2 * TREE_BELT_M;
@@ -48,7 +48,6 @@ function plantTrees(wood: Wood, sizeX: number, sizeZ: number, heightAt: HeightAt
     const beyond = (sizeM: number) => (i & 1 ? -outsideM : sizeM + outsideM);
     const x = i & 2 ? along(sizeX) : beyond(sizeX);
     const z = i & 2 ? beyond(sizeZ) : along(sizeZ);
-    wood.plant(x, heightAt(x, z), z, 1);
+    props.sow(x, heightAt(x, z), z, 1);
   }
-  wood.finish();
 }

@@ -16,6 +16,8 @@ export interface ParticleStyle {
   readonly dragPerS?: number;
   /** It is drawn as a streak over the path of this long. */
   readonly trailS?: number;
+  /** A beam stays put, and reaches as far as its velocity. A ring lies on the ground. */
+  readonly shape?: "beam" | "ring";
 }
 
 class Particle {
@@ -56,23 +58,25 @@ export class Particles {
   }
 
   /** Draws before it moves them, so that each shows at least once however slow the frames. */
-  draw(sprites: Sprites, stepS: number): void {
+  draw(sprites: Sprites, decals: Sprites, stepS: number): void {
     for (let i = 0; i < CAPACITY; i++) {
       const particle = this.pool[(this.next + i) % CAPACITY];
       const { style, position, velocity } = particle;
       if (!style) continue;
       const age = particle.ageS / particle.lifeS;
       const radiusM = MathUtils.lerp(style.radiusM[0], style.radiusM[1], Math.sqrt(age));
-      const backS = -Math.min(style.trailS ?? 0, particle.ageS);
+      const backS = style.shape === "beam" ? 1 : -Math.min(style.trailS ?? 0, particle.ageS);
       this.colour.lerpColors(style.colour[0], style.colour[1], age);
-      sprites
+      (style.shape === "ring" ? decals : sprites)
         .add(position.x, position.y, position.z, radiusM * particle.scale)
         .stretch(velocity.x * backS, velocity.y * backS, velocity.z * backS)
         .paint(this.colour, style.opacity * (1 - age * age), style.light);
 
-      velocity.multiplyScalar(Math.exp(-(style.dragPerS ?? 0) * stepS));
-      velocity.y += (style.liftMps2 ?? 0) * stepS;
-      position.addScaledVector(velocity, stepS);
+      if (!style.shape) {
+        velocity.multiplyScalar(1 / (1 + (style.dragPerS ?? 0) * stepS));
+        velocity.y += (style.liftMps2 ?? 0) * stepS;
+        position.addScaledVector(velocity, stepS);
+      }
       particle.ageS += stepS;
       if (particle.ageS >= particle.lifeS) particle.style = null;
     }

@@ -1,8 +1,9 @@
 // Soldiers too far away for a model: one vertex each, all in one draw call.
 import {
-  BufferAttribute,
   BufferGeometry,
   DynamicDrawUsage,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
   type Object3D,
   Points,
   PointsMaterial,
@@ -13,18 +14,20 @@ import { ENEMY } from "./palette";
 const SIZE = 2.8;
 const WAIST_M = 0.9;
 const FIRST_CAPACITY = 1024;
+/** x, y, z and a seed. */
+const STRIDE = 4;
 
-// Round, and lit from above, or a dense crowd would be one flat patch of colour.
+// Round, lit from above and each of its own shade, or a dense crowd would be one flat patch of colour.
 const SHADE = /* glsl */ `
   if (distance(gl_PointCoord, vec2(0.5)) > 0.6) discard;
-  diffuseColor.rgb *= mix(0.8, 0.05, gl_PointCoord.y);`;
+  diffuseColor.rgb *= mix(1.0, 0.05, gl_PointCoord.y) * shade;`;
 
 export class Specks {
   /** Past this distance a speck stops shrinking. */
   readonly trueSizeM = { value: 1 };
   private readonly geometry = new BufferGeometry();
   private readonly points: Points;
-  private positions = new Float32Array(FIRST_CAPACITY * 3);
+  private positions = new Float32Array(FIRST_CAPACITY * STRIDE);
   private attribute = this.bind();
   private readonly filled = { start: 0, count: 0 };
   private count = 0;
@@ -34,12 +37,19 @@ export class Specks {
     material.onBeforeCompile = (shader) => {
       shader.uniforms.true_size_m = this.trueSizeM;
       shader.vertexShader = shader.vertexShader
-        .replace("#include <common>", "$&\nuniform float true_size_m;")
+        .replace(
+          "#include <common>",
+          "$&\nuniform float true_size_m; attribute float seed; varying float shade;",
+        )
         .replace(
           "#include <fog_vertex>",
-          "$&\ngl_PointSize = max(1.0, gl_PointSize * max(1.0, -mvPosition.z / true_size_m));",
+          `$&
+          gl_PointSize = max(1.0, gl_PointSize * max(1.0, -mvPosition.z / true_size_m));
+          shade = 0.45 + 0.7 * fract(seed * 0.618);`,
         );
-      shader.fragmentShader = shader.fragmentShader.replace("#include <color_fragment>", SHADE);
+      shader.fragmentShader = shader.fragmentShader
+        .replace("#include <common>", "$&\nvarying float shade;")
+        .replace("#include <color_fragment>", SHADE);
     };
     this.points = new Points(this.geometry, material);
     this.points.frustumCulled = false;
@@ -48,17 +58,18 @@ export class Specks {
   }
 
   /** Adds one whose feet are there. */
-  add(x: number, y: number, z: number): void {
-    if (this.count * 3 === this.positions.length) this.grow();
-    const at = this.count++ * 3;
+  add(x: number, y: number, z: number, seed: number): void {
+    if (this.count * STRIDE === this.positions.length) this.grow();
+    const at = this.count++ * STRIDE;
     this.positions[at] = x;
     this.positions[at + 1] = y + WAIST_M;
     this.positions[at + 2] = z;
+    this.positions[at + 3] = seed & 1023;
   }
 
   /** Shows those added since the last flush, in place of those before. */
   flush(): void {
-    this.filled.count = this.count * 3;
+    this.filled.count = this.count * STRIDE;
     this.attribute.updateRanges[0] = this.filled;
     this.attribute.needsUpdate = true;
     this.geometry.setDrawRange(0, this.count);
@@ -74,9 +85,11 @@ export class Specks {
     this.attribute = this.bind();
   }
 
-  private bind(): BufferAttribute {
-    const attribute = new BufferAttribute(this.positions, 3).setUsage(DynamicDrawUsage);
-    this.geometry.setAttribute("position", attribute);
+  private bind(): InterleavedBuffer {
+    const attribute = new InterleavedBuffer(this.positions, STRIDE).setUsage(DynamicDrawUsage);
+    this.geometry
+      .setAttribute("position", new InterleavedBufferAttribute(attribute, 3, 0))
+      .setAttribute("seed", new InterleavedBufferAttribute(attribute, 1, 3));
     return attribute;
   }
 }

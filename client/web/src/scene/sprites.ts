@@ -19,6 +19,7 @@ const VERTEX = /* glsl */ `
   varying vec2 at;
   varying vec4 ink;
   varying float amount;
+  varying vec2 billow;  // how lumpy its outline is, and the phase of the lumps
 
   void main() {
     at = position.xy;
@@ -38,6 +39,7 @@ const VERTEX = /* glsl */ `
     corner.xyz *= max(0.2, 1.0 - slide_m / length(corner.xyz));
     gl_Position = projectionMatrix * corner;
     ink = colour;
+    billow = vec2(tail.xyz == vec3(0.0) ? 0.08 : 0.0, dot(head.xyz, vec3(1.3, 0.9, 1.7)));
     amount = tail.w;
   }`;
 
@@ -47,8 +49,10 @@ const STYLES = {
     thickness: "1.0",
     order: 1,
     fragment: /* glsl */ `
-      float cover = ink.a * smoothstep(0.0, 0.85, 1.0 - length(at));
-      vec3 hot = rgb + amount * cover * cover * 0.35;
+      float lumps = 2.0 + sin(at.x * 6.0 + billow.y) + sin(at.y * 7.0 - billow.y + at.x * 3.0);
+      float depth = 1.0 - length(at) * (1.0 + billow.x * lumps);
+      float cover = ink.a * smoothstep(0.0, 0.6, depth);
+      vec3 hot = rgb * (1.0 + at.y * billow.x * 3.0) + amount * depth * ink.a * 0.45;
       gl_FragColor = vec4(hot * cover, cover * (1.0 - amount));`,
   },
   // Its number is 0 for a soft disc, and 1 for a ring.
@@ -89,6 +93,7 @@ export class Sprites {
         varying vec2 at;
         varying vec4 ink;
         varying float amount;
+        varying vec2 billow;
         void main() {
           vec3 rgb = linearToOutputTexel(vec4(ink.rgb, 1.0)).rgb;
           ${STYLES[style].fragment}

@@ -9,6 +9,7 @@ import {
   WebGLRenderer,
 } from "three";
 import type { CameraRig } from "./camera_rig";
+import type { Theme } from "./themes";
 
 const QUALITIES = {
   high: { smooth: true, maxPixelRatio: 2, shadows: true, detailM: 170 },
@@ -36,6 +37,16 @@ export function probeGraphics(): Quality | null {
   const device = String(gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
   gl.getExtension("WEBGL_lose_context")?.loseContext();
   return /swiftshader|llvmpipe|software|basic render/i.test(device) ? "low" : "high";
+}
+
+/** Gives a stage's scene the light and haze of a theme. */
+export function light(scene: Scene, { haze, sun, sky }: Theme): void {
+  scene.background = new Color(haze);
+  scene.fog?.color.set(haze);
+  for (const child of scene.children) {
+    if (child instanceof DirectionalLight) child.color.set(sun);
+    if (child instanceof HemisphereLight) child.color.set(sky);
+  }
 }
 
 export class Stage {

@@ -2,10 +2,10 @@
 import { Color, Vector3 } from "three";
 import type { Builder } from "../input/builder";
 import type { Match } from "../match/match";
-import type { Roster, Site } from "../net/messages";
+import { type Roster, type Site, type Structure, Weapon } from "../net/messages";
 import { Batch } from "./batch";
-import { structureBody, structureTurret } from "./models/defences";
 import { box, Model } from "./models/model";
+import { structureModel } from "./models/towers";
 import { ownerColour } from "./palette";
 import type { Kit } from "./kit";
 import type { Surfaces } from "./surfaces";
@@ -13,18 +13,16 @@ import type { Surfaces } from "./surfaces";
 const BURNS_BELOW_HEALTH = 0.35;
 const REFUSED = new Color(0xff2010).multiplyScalar(2);
 
-interface Parts {
-  readonly body: Batch;
-  readonly turret: Batch | null;
-}
+const CRYSTAL_TURN_PER_S = 0.9;
 
 export class Structures {
   /** Whether the server has said no to what the player is about to build. */
   planRefused = false;
   private owners: Color[] = [];
   private roster: Roster | null = null;
-  private readonly solid: readonly Parts[];
-  private readonly ghostly: readonly Parts[];
+  private readonly solid: readonly Batch[];
+  private readonly ghostly: readonly Batch[];
+  private surveyed: readonly Structure[] = [];
   private readonly highlight: Batch;
   private readonly foot = new Vector3();
 
@@ -34,28 +32,22 @@ export class Structures {
     private readonly match: Match,
   ) {
     const { scene } = kit;
-    const partsIn = (style: "solid" | "ghostly") =>
-      match.welcome.rules.structures.map((kind) => {
-        const turret = structureTurret(kind);
-        return {
-          body: new Batch(scene, structureBody(kind), style),
-          turret: turret && new Batch(scene, turret, style),
-        };
-      });
-    this.solid = partsIn("solid");
-    this.ghostly = partsIn("ghostly");
+    const models = match.welcome.rules.structures.map(structureModel);
+    this.ghostly = models.map((model) => new Batch(scene, model.clone(), "ghostly"));
+    this.solid = models.map((model) => new Batch(scene, model));
     this.highlight = new Batch(
       scene,
       new Model().add({ glow: 1 }, box([2.4, 1.2, 2.4], [0, -1, 0])).finish(),
     );
   }
 
-  draw(builder: Builder): void {
-    this.drawStanding();
+  draw(builder: Builder, timeS: number): void {
+    this.spreadFrost();
+    this.drawStanding(timeS);
     this.drawGhosts(builder);
     this.drawGuides(builder);
-    this.solid.forEach(flush);
-    this.ghostly.forEach(flush);
+    for (const batch of this.solid) batch.flush();
+    for (const batch of this.ghostly) batch.flush();
     this.highlight.flush();
   }
 
@@ -66,15 +58,32 @@ export class Structures {
     return (this.owners[player] ??= new Color(ownerColour(roster, player)));
   }
 
-  private drawStanding(): void {
+  private spreadFrost(): void {
+    const { structures, welcome } = this.match;
+    if (structures === this.surveyed) return;
+    this.surveyed = structures;
+    const kinds = welcome.rules.structures;
+    const auras = structures
+      .filter(({ kind }) => kinds[kind].weapon === Weapon.Frost)
+      .map((tower) => {
+        const { x, z } = this.footOf(tower);
+        return { x, z, radiusM: kinds[tower.kind].rangeM };
+      });
+    this.kit.zones.freeze(auras);
+  }
+
+  private drawStanding(timeS: number): void {
     const { structures, welcome } = this.match;
     const { bars, effects, turrets } = this.kit;
     for (let i = 0; i < structures.length; i++) {
       const { id, kind, owner, health } = structures[i];
+      const { weapon, heightM, rangeM } = welcome.rules.structures[kind];
       const aim = turrets.aimOf(id);
-      this.add(this.solid[kind], structures[i], this.colourOf(owner), aim?.yaw, aim?.recoil);
+      const yaw = weapon === Weapon.Frost ? (timeS * CRYSTAL_TURN_PER_S) % (2 * Math.PI) : aim?.yaw;
+      this.add(this.solid[kind], structures[i], this.colourOf(owner), yaw, aim?.recoil);
       const top = this.footOf(structures[i]);
-      top.y += welcome.rules.structures[kind].heightM;
+      if (weapon === Weapon.Frost) effects.chill(top, rangeM);
+      top.y += heightM;
       bars.add("friend", health, top.x, top.y + 1, top.z, 1.8);
       if (health < BURNS_BELOW_HEALTH) effects.burn(top);
     }
@@ -104,20 +113,14 @@ export class Structures {
   }
 
   /** Until it fires, a turret faces away from the base. */
-  private add({ body, turret }: Parts, site: Site, colour: Color, yaw?: number, recoil = 0): void {
+  private add(batch: Batch, site: Site, colour: Color, yaw?: number, recoil = 0): void {
     const { x, y, z } = this.footOf(site);
     const { base } = this.match.welcome.map;
-    body.stand(x, y, z).paint(colour);
-    turret?.stand(x, y, z, yaw ?? Math.atan2(x - base.x, z - base.z)).paint(colour, recoil);
+    batch.stand(x, y, z).paint(colour, recoil, yaw ?? Math.atan2(x - base.x, z - base.z));
   }
 
   private footOf({ cellX, cellZ, y }: Site): Vector3 {
     const { cellM } = this.match.welcome.map;
     return this.foot.set((cellX + 0.5) * cellM, y, (cellZ + 0.5) * cellM);
   }
-}
-
-function flush({ body, turret }: Parts): void {
-  body.flush();
-  turret?.flush();
 }

@@ -15,26 +15,28 @@ import type { Block, GameMap, HeightGrid } from "../net/messages";
 import { landforms } from "./landforms";
 import { outskirts } from "./outskirts";
 import { patchGeometry, stations } from "./patch";
+import type { Props } from "./props";
 import type { Surfaces } from "./surfaces";
+import type { Theme } from "./themes";
 import { undergrowth } from "./undergrowth";
 
 /** A map with more has plain boxes, and is a city if it is flat. */
 const MAX_DRESSED_BLOCKS = 200;
-const MAX_PIECES_ALONG = 6;
+const MAX_PIECES_ALONG = 4;
 const MIN_PIECE_M = 64;
 /** A level of detail keeps every so-many-th corner. */
 const STRIDES = [1, 3, 9];
 /** A coarser level takes over where one of its cells is this many times as far as it is wide. */
 const CELLS_OF_DISTANCE = 40;
 
-export function terrain(land: Land, surfaces: Surfaces): Object3D {
+export function terrain(land: Land, theme: Theme, surfaces: Surfaces, props: Props): Object3D {
   const { map } = land;
   const group = new Group();
   const urban = land.highestM === land.lowestM && map.blocks.length > MAX_DRESSED_BLOCKS;
   if (map.ground) {
-    const material = surfaces.material(urban ? "paving" : "grass");
-    group.add(...groundPieces(land, map.ground, material), outskirts(land, material));
-    if (!urban) group.add(undergrowth(land));
+    const material = surfaces.material(urban ? "paving" : "open");
+    group.add(...groundPieces(land, map.ground, material), outskirts(land, material, props));
+    if (!urban) group.add(undergrowth(land, theme));
   }
   if (land.meshGeometry) {
     land.meshGeometry.computeVertexNormals();
@@ -44,10 +46,12 @@ export function terrain(land: Land, surfaces: Surfaces): Object3D {
     group.add(mesh);
   }
   if (map.blocks.length <= MAX_DRESSED_BLOCKS) {
-    group.add(landforms(land, surfaces));
+    group.add(landforms(land, surfaces, props));
   } else {
     group.add(...blockPieces(map, surfaces.material(urban ? "building" : "ruin")));
   }
+  for (const prop of map.props) props.add(prop);
+  props.finish();
   return group;
 }
 

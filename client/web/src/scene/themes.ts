@@ -20,6 +20,7 @@ export interface Theme {
   readonly flowers: readonly number[];
   /** How brightly cracks in the ground glow. */
   readonly embers: number;
+  readonly snowy?: boolean;
 }
 
 const GRASS: Theme = {
@@ -70,6 +71,7 @@ const THEMES: Partial<Record<string, Theme>> = {
     leaves: [0x24504a, 0x4a7868],
     tufts: 0x9a927a,
     flowers: [0x7c8594],
+    snowy: true,
     embers: 0,
   },
   ash: {

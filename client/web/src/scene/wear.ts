@@ -37,8 +37,9 @@ export class Wear {
     this.texture.needsUpdate = true;
   }
 
-  scorch(at: Point, radiusM: number): void {
-    this.stamp(SCORCHED, at, radiusM, 110);
+  /** `strength` is 1 for a shell. */
+  scorch(at: Point, radiusM: number, strength: number): void {
+    if (radiusM > 0) this.stamp(SCORCHED, at, radiusM, 70 * strength);
   }
 
   update({ count, position }: Enemies, stepS: number): void {

@@ -21,6 +21,18 @@ export interface Finish {
 /** Each part darkens towards its bottom, which stands in for ambient occlusion. */
 const BOTTOM_SHADE = 0.7;
 
+export const CORNERS = [
+  [-1, -1],
+  [-1, 1],
+  [1, -1],
+  [1, 1],
+] as const;
+
+/** Four of a shape, a quarter turn apart. */
+export function onEachSide(shape: () => BufferGeometry): BufferGeometry[] {
+  return CORNERS.map((_, side) => shape().rotateY((side * Math.PI) / 2));
+}
+
 /** Its bottom is centred on (x, y, z). The top may be narrower, by `taper`. */
 export function box(
   [width, height, depth]: readonly [number, number, number],
@@ -73,6 +85,7 @@ export function ball(
   return new IcosahedronGeometry(radius, detail).translate(x, y, z);
 }
 
+/** A vertex's `trait` is whether it takes the copy's colour, its motion, its glow, and whether it turns. */
 export class Model {
   private readonly parts: BufferGeometry[] = [];
 
@@ -88,12 +101,26 @@ export class Model {
         const shade = BOTTOM_SHADE + ((1 - BOTTOM_SHADE) * (y - bottom)) / span;
         return new Color(colour ?? 0xffffff).multiplyScalar(shade).toArray();
       });
-      const traits = heights.flatMap((y) => [Number(colour === undefined), motion?.(y) ?? 0, glow]);
+      const traits = heights.flatMap((y) => [
+        Number(colour === undefined),
+        motion?.(y) ?? 0,
+        glow,
+        0,
+      ]);
       part.setAttribute("color", new Float32BufferAttribute(colours, 3));
-      part.setAttribute("trait", new Float32BufferAttribute(traits, 3));
+      part.setAttribute("trait", new Float32BufferAttribute(traits, 4));
       part.computeVertexNormals();
       this.parts.push(part);
     }
+    return this;
+  }
+
+  /** Adds a part that turns about the upright axis: a turret or a rotor. */
+  mount(turning: Model, y: number, scale = 1): this {
+    const part = turning.finish().scale(scale, scale, scale).translate(0, y, 0);
+    const traits = part.getAttribute("trait");
+    for (let i = 0; i < traits.count; i++) traits.setW(i, 1);
+    this.parts.push(part);
     return this;
   }
 

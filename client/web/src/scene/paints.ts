@@ -1,0 +1,167 @@
+// The GLSL that paints each kind of surface. Its uniforms come from surfaces.ts.
+import { Color } from "three";
+
+function rgb(colour: number): string {
+  return `vec3(${new Color(colour)
+    .toArray()
+    .map((channel) => channel.toFixed(4))
+    .join()})`;
+}
+
+// Each sets `paint` from the position `p`, the normal `n`, and two scales of noise.
+const PAINTS = {
+  open: /* glsl */ `paint = worn(country(p, n, broad, fine), mix(trodden[0], trodden[1], fine.b), p, fine);`,
+  paving: /* glsl */ `
+    paint = mix(${rgb(0x8d8c88)}, ${rgb(0xb5afa2)}, broad.r) * (0.82 + 0.36 * fine.r);
+    paint *= 1.0 - 0.14 * lines(p.xz / cell_m);
+    if (outside(p)) paint = ${rgb(0x618e40)} * (0.5 + 0.5 * fine.r + 0.5 * broad.r);
+    paint = worn(paint, ${rgb(0x86745c)}, p, fine);`,
+  // A mesh may have several floors, so marks on a flat picture of the map would show on all.
+  masonry: /* glsl */ `
+    if (hides_base(p) && mod(floor(gl_FragCoord.x) + 2.0 * floor(gl_FragCoord.y), 4.0) > 0.5) discard;
+    vec2 flags = p.xz / vec2(1.4, 1.0);
+    flags.x += 0.5 * floor(flags.y);
+    vec3 top = masonry * (0.75 + 0.6 * texture2D(noise, floor(flags) * 0.377).r) * (1.0 - 0.35 * lines(flags));
+    vec3 side = masonry * (1.0 - 0.35 * bricks(p, n));
+    paint = mix(side, top, smoothstep(0.6, 0.75, n.y)) * (0.65 + 0.7 * fine.r);
+    paint = mix(paint, cover, step(0.7, n.y) * smoothstep(0.58, 0.7, fine.g) * 0.7);`,
+  ruin: /* glsl */ `
+    vec3 side = masonry * (1.0 - 0.35 * bricks(p, n));
+    vec3 top = mix(masonry * 1.15, cover, smoothstep(0.48, 0.62, fine.g));
+    paint = (n.y > 0.5 ? top : side) * (0.65 + 0.7 * fine.r);`,
+  crag: /* glsl */ `
+    paint = mix(stone(p, broad, fine), cover * (0.7 + 0.6 * fine.r), smoothstep(0.86, 0.96, n.y + (fine.g - 0.5) * 0.6));`,
+  building: /* glsl */ `
+    vec3 lot = texture2D(noise, floor(p.xz / 8.0 - n.xz * 0.01) * 0.377).rgb;
+    vec3 roof = lot.r > 0.56 ? ${rgb(0xb06a48)} : ${rgb(0x66758a)};
+    roof *= (0.45 + 0.8 * lot.g + 0.3 * fine.r) * (1.0 - 0.4 * lines(p.xz / 8.0));
+    roof *= 1.0 - 0.15 * lines((lot.b > 0.5 ? p.xx : p.zz) * 1.5);
+    vec2 bay = abs(fract(upright(p, n) / vec2(2.0, 2.0)) - vec2(0.5, 0.55));
+    float window = step(bay.x, 0.2) * step(bay.y, 0.25);
+    vec3 wall = mix(${rgb(0xeadcc0)} * (0.6 + 0.7 * lot.b), ${rgb(0x44546a)}, window);
+    paint = n.y > 0.5 ? roof : wall;`,
+};
+
+export type Surface = keyof typeof PAINTS;
+
+export const FACETED: readonly Surface[] = ["masonry", "crag"];
+
+export const DECLARATIONS = /* glsl */ `
+  uniform sampler2D noise;
+  uniform sampler2D wear;
+  uniform float wear_side_m;
+  uniform float cell_m;
+  uniform float partition_m;  // 0 while they are not shown
+  uniform vec2 map_size;
+  uniform vec2 heights;  // the lowest, and the span
+  uniform vec4 guide;    // its centre, and whether it shows the grid
+  uniform vec2 range;    // the nearest and farthest
+  uniform vec4 base;     // its foot, and its radius
+  uniform vec3 ground[3];
+  uniform vec3 rock[2];
+  uniform vec3 trodden[2];
+  uniform vec3 masonry;
+  uniform vec3 cover;
+  uniform float embers;
+  uniform sampler2D zones;
+  uniform float zones_side_m;
+  varying vec3 spot;
+  float heat = 0.0;
+
+  bool outside(vec3 p) {
+    return any(lessThan(p.xz, vec2(0.0))) || any(greaterThan(p.xz, map_size));
+  }
+
+  // Whether p is overhead, between the camera and the base.
+  bool hides_base(vec3 p) {
+    vec3 centre = base.xyz + vec3(0.0, 2.0, 0.0);
+    vec3 to_eye = normalize(cameraPosition - centre);
+    float along = dot(p - centre, to_eye);
+    return p.y > centre.y && along > 0.0 && distance(p, centre + along * to_eye) < 2.0 * base.w;
+  }
+
+  // Lines a pixel wide at whole numbers, which fade out before they crowd.
+  float lines(vec2 at) {
+    vec2 pixel = max(fwidth(at), 1e-5);
+    vec2 gap = abs(fract(at + 0.5) - 0.5) / pixel;
+    return (1.0 - min(min(gap.x, gap.y), 1.0)) * (1.0 - smoothstep(0.15, 0.4, max(pixel.x, pixel.y)));
+  }
+
+  vec2 upright(vec3 p, vec3 n) {
+    return vec2(abs(n.x) > abs(n.z) ? p.z : p.x, p.y);
+  }
+
+  float bricks(vec3 p, vec3 n) {
+    vec2 at = upright(p, n) / vec2(1.4, 0.7);
+    return lines(at + vec2(0.5 * floor(at.y), 0.0));
+  }
+
+  vec3 stone(vec3 p, vec4 broad, vec4 fine) {
+    return mix(rock[0], rock[1], fine.b * 0.9 + 0.17 * sin(p.y * 2.5 + broad.b * 20.0));
+  }
+
+  vec3 country(vec3 p, vec3 n, vec4 broad, vec4 fine) {
+    float height = (p.y - heights.x) / heights.y + (broad.g - 0.5) * 0.8;
+    vec3 paint = mix(ground[0], ground[1], smoothstep(0.25, 0.75, broad.r));
+    paint = mix(paint, ground[2], smoothstep(0.35, 1.2, height) * 0.75);
+    paint *= 0.62 + 0.42 * fine.r + 0.32 * texture2D(noise, p.xz / 3.7).a;
+    float crack = abs(texture2D(noise, p.xz / 90.0).b - 0.5);
+    float fissured = embers * smoothstep(0.52, 0.62, broad.a);
+    heat = fissured * smoothstep(0.007, 0.0, crack);
+    paint *= 1.0 - 0.7 * fissured * smoothstep(0.04, 0.0, crack);
+    return mix(paint, stone(p, broad, fine), smoothstep(0.86, 0.78, n.y + (fine.g - 0.5) * 0.2));
+  }
+
+  // Frost, and stripes where nothing may be built, which stand out while something is in hand.
+  vec3 zoned(vec3 paint, vec3 p, vec4 fine) {
+    vec2 zone = outside(p) ? vec2(0.0) : texture2D(zones, p.xz / zones_side_m).rg;
+    paint = mix(paint, ${rgb(0xa8dcff)}, zone.g * (0.06 + 0.4 * smoothstep(0.4, 0.7, fine.a)));
+    float stripe = smoothstep(0.2, 0.3, abs(fract((p.x + p.z) / 2.0) - 0.5));
+    float ink = step(0.5, zone.r) * max(stripe * 0.55, step(zone.r, 0.6));
+    return mix(paint, ${rgb(0x60201c)}, ink * (0.22 + 0.6 * guide.w));
+  }
+
+  vec3 worn(vec3 paint, vec3 dirt, vec3 p, vec4 fine) {
+    vec2 marks = texture2D(wear, p.xz / wear_side_m + (fine.gb - 0.5) * 2.0 / wear_side_m).rg;
+    if (outside(p)) return paint * 0.72;
+    paint = mix(paint, dirt, smoothstep(0.0, 0.9, marks.r * (0.4 + 1.2 * fine.a)));
+    return mix(paint, ${rgb(0x2e2622)}, min(marks.g * (0.3 + 1.2 * fine.g), 0.8));
+  }
+
+  vec3 partitioned(vec3 paint, vec2 at) {
+    float odd = mod(floor(at.x) + floor(at.y), 2.0);
+    return mix(paint * (0.45 + 0.25 * odd), vec3(1.0, 0.8, 0.1), min(1.0, 3.0 * lines(at)));
+  }
+
+  float guides(vec3 p, vec3 n) {
+    float away = distance(p.xz, guide.xz);
+    float width = max(fwidth(away) * 1.5, 0.08);
+    float rings = (1.0 - smoothstep(0.0, width, abs(away - range.y))) * step(0.01, range.y) +
+                  (1.0 - smoothstep(0.0, width, abs(away - range.x))) * step(0.01, range.x) * 0.5;
+    float reach = step(range.x, away) * step(away, range.y) * (0.02 + 0.1 * pow(away / max(range.y, 1.0), 6.0));
+    float grid = lines(p.xz / cell_m) * guide.w * (1.0 - smoothstep(4.0, 14.0, distance(p, guide.xyz)));
+    return min(rings * 0.8 + reach + grid * step(0.7, n.y) * 0.4, 1.0);
+  }`;
+
+export const PLACE_VERTEX = /* glsl */ `
+  #ifdef USE_INSTANCING
+    spot = (modelMatrix * instanceMatrix * vec4(transformed, 1.0)).xyz;
+  #else
+    spot = (modelMatrix * vec4(transformed, 1.0)).xyz;
+  #endif`;
+
+export function paintFragment(surface: Surface): string {
+  return /* glsl */ `
+    vec3 p = spot;
+    vec3 n = (vec4(normal, 0.0) * viewMatrix).xyz;
+    vec2 flattened = p.xz + p.y * vec2(0.6, 0.8);
+    vec4 broad = texture2D(noise, p.xz / 230.0);
+    vec4 fine = texture2D(noise, mat2(0.8, 0.6, -0.6, 0.8) * flattened / 19.0);
+    vec3 paint;
+    ${PAINTS[surface]}
+    paint = zoned(paint, p, fine);
+    totalEmissiveRadiance += vec3(1.6, 0.3, 0.02) * heat;
+    if (guide.w + range.y > 0.0) paint = mix(paint, vec3(1.0), guides(p, n));
+    if (partition_m > 0.0 && !outside(p)) paint = partitioned(paint, p.xz / partition_m);
+    diffuseColor.rgb = paint;`;
+}
