@@ -3,8 +3,8 @@
 
 import { blend, POSE } from "./pose";
 
-/** How many snapshots are kept. A power of two. */
-export const DEPTH = 8;
+/** How many snapshots are kept: enough to play on smoothly from where a stall began. A power of two. */
+export const DEPTH = 16;
 /** Set in a look, above its health, kind and role. */
 export const IS_BODY = 1 << 24;
 

@@ -4,8 +4,9 @@
 export const POSE = 7;
 
 /** The same angle within half a turn of zero, given one within a whole turn. */
-function wrapped(radians: number): number {
-  return Math.abs(radians) > Math.PI ? radians - Math.sign(radians) * 2 * Math.PI : radians;
+export function wrapped(radians: number): number {
+  if (radians > Math.PI) return radians - 2 * Math.PI;
+  return radians < -Math.PI ? radians + 2 * Math.PI : radians;
 }
 
 /** Writes the pose that lies a share of the way from one to another of the same form. */

@@ -28,8 +28,8 @@ import {
   type MapShape,
 } from "./types";
 
-/** Sample this far behind the newest snapshot, so that 5 Hz regions have a tick on either side. */
-export const INTERPOLATION_TICKS = 6;
+/** Sample this far behind the newest snapshot: the six ticks of a 5 Hz region, and two for jitter. */
+export const INTERPOLATION_TICKS = 8;
 
 /** A hidden page takes no events, so only the newest are kept. */
 const MAX_WAITING_EVENTS = 8192;

@@ -1,7 +1,7 @@
 // Turns the history into the columns that the renderer draws, at any moment between snapshots.
 
 import { DEPTH, type History, IS_BODY } from "./history";
-import { blend, POSE } from "./pose";
+import { blend, POSE, wrapped } from "./pose";
 import type { Bodies, Enemies } from "./types";
 
 function columns(capacity: number, isBody: boolean) {
@@ -34,26 +34,36 @@ export class Sampler {
     const oldest = Math.max(0, history.now - DEPTH + 1);
     const clamped = time < history.now ? Math.max(time, oldest) : history.now;
     const snapshot = Math.floor(clamped);
+    const share = clamped - snapshot;
+    const here = history.layer(snapshot);
     const next = history.layer(snapshot + 1);
     const form = isBody ? IS_BODY : 0;
+    const { id, health, kind, role, position, heading, rotation } = out;
 
     let count = 0;
     for (let slot = 0; slot < history.slots; slot++) {
       if (!history.shows(slot, snapshot)) continue;
       const last = history.last[slot];
-      const from = history.layer(Math.min(snapshot, last));
-      const look = from.look[slot];
+      const layer = last < snapshot ? history.layer(last) : here;
+      const look = layer.look[slot];
       if ((look & IS_BODY) !== form) continue;
-      const to = snapshot < last && (next.look[slot] & IS_BODY) === form ? next : from;
-      blend(pose, 0, from.pose, to.pose, slot * POSE, clamped - snapshot, isBody);
+      const from = layer.pose;
+      const to = snapshot < last && (next.look[slot] & IS_BODY) === form ? next.pose : from;
+      const at = slot * POSE;
 
-      out.id[count] = history.id[slot];
-      out.health[count] = (look & 255) / 255;
-      out.kind[count] = look >>> 8;
-      out.role[count] = look >>> 16;
-      for (let i = 0; i < 3; i++) out.position[count * 3 + i] = pose[i];
-      if (isBody) for (let i = 0; i < 4; i++) out.rotation[count * 4 + i] = pose[3 + i];
-      else out.heading[count] = pose[3];
+      id[count] = history.id[slot];
+      health[count] = (look & 255) / 255;
+      kind[count] = look >>> 8;
+      role[count] = look >>> 16;
+      position[count * 3] = from[at] + (to[at] - from[at]) * share;
+      position[count * 3 + 1] = from[at + 1] + (to[at + 1] - from[at + 1]) * share;
+      position[count * 3 + 2] = from[at + 2] + (to[at + 2] - from[at + 2]) * share;
+      if (isBody) {
+        blend(pose, 0, from, to, at, share, true);
+        for (let i = 0; i < 4; i++) rotation[count * 4 + i] = pose[3 + i];
+      } else {
+        heading[count] = wrapped(from[at + 3] + wrapped(to[at + 3] - from[at + 3]) * share);
+      }
       count++;
     }
     out.count = count;

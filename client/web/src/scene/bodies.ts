@@ -94,6 +94,7 @@ export class RigidBodies {
   /** Straight below, which is what tells the eye where a flyer is. */
   private drawShadow(): void {
     const { x, z } = this.position;
-    this.kit.decals.add(x, this.land.surfaceAt(x, z), z, 1.5).paint(BLACK, 0.4, 0);
+    const y = Math.max(this.land.groundAt(x, z), this.land.surfaceAt(x, z));
+    this.kit.decals.add(x, y, z, 1.5).paint(BLACK, 0.4, 0);
   }
 }

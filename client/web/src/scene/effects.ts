@@ -55,7 +55,9 @@ export class Effects {
 
   lance(from: Point, to: Point): void {
     const { particles, spot } = this;
-    particles.emit(STYLES.beam, from).velocity.subVectors(to, from);
+    // A sprite fades towards its ends, so the beam overshoots both.
+    const beam = particles.emit(STYLES.beam, spot.lerpVectors(from, to, -0.08));
+    beam.velocity.subVectors(to, from).multiplyScalar(1.2);
     for (let i = 0; i < 8; i++)
       particles.burst(STYLES.mote, spot.lerpVectors(from, to, i / 8), 1, 2);
     particles.emit(STYLES.mote, from, 4);
@@ -101,7 +103,7 @@ export class Effects {
   fireball(at: Point, radiusM: number): void {
     const { particles } = this;
     particles.burst(STYLES.smoke, at, 5, radiusM * 1.6, radiusM / 3.5);
-    particles.burst(STYLES.fire, at, 10, radiusM * 3, radiusM / 3.8);
+    particles.burst(STYLES.fire, at, 10, radiusM * 3.2, radiusM / 3);
     particles.burst(STYLES.spark, at, 12, radiusM * 4.5);
     particles.emit(STYLES.flash, at, radiusM * 0.7);
   }

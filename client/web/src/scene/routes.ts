@@ -46,8 +46,8 @@ const FRAGMENT = /* glsl */ `
     float phase = (at.y - abs(at.x) * 0.55) / 2.0 + time_s;
     float blur = fwidth(phase);
     float arrow = smoothstep(0.17 + blur, 0.17 - blur, abs(fract(phase) - 0.5));
-    float cover = mix(0.3, 1.0, arrow) * smoothstep(1.0, 0.8, abs(at.x));
-    gl_FragColor = linearToOutputTexel(vec4(colour * mix(0.25, 1.0, arrow), cover * opacity));
+    float cover = mix(0.45, 1.0, arrow) * smoothstep(1.0, 0.8, abs(at.x));
+    gl_FragColor = linearToOutputTexel(vec4(colour * mix(0.04, 1.0, arrow), cover * opacity));
   }`;
 
 /** The route in short steps, each on the floor that the one before is on. */

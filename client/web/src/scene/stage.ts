@@ -71,7 +71,7 @@ export class Stage {
     sun.shadow.camera.far = 2 * SHADOW_DEPTH_M;
     sun.shadow.camera.position.copy(TOWARDS_SUN);
     sun.shadow.camera.lookAt(0, 0, 0);
-    scene.add(sun, sun.target, new HemisphereLight(0xb4d0ff, 0x8a7f66, 1.25));
+    scene.add(sun, sun.target, new HemisphereLight(0xb4d0ff, 0x9a8f76, 1.45));
     scene.background = new Color(HAZE);
     scene.fog = this.fog;
     this.setQuality(quality);

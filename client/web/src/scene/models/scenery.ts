@@ -129,7 +129,7 @@ export const SCENERY: ReadonlyMap<string, Scenery> = new Map<string, Scenery>([
   ["rock", { model: rock, paint: (theme) => theme.rock }],
   ["bush", { model: bush, paint: leaves }],
   ["cactus", { model: cactus, paint: () => [0x3f7c48, 0x6a9a4c] }],
-  ["tent", { model: tent, paint: () => [0x2f66b8, 0x3f86b0] }],
+  ["tent", { model: tent, paint: () => [0x7a4034, 0x9a6a44] }],
   ["banner", { model: banner, paint: () => [0x2f66b8, 0x2f66b8] }],
   ["torch", { model: torch, paint: () => [0xff9020, 0xffb030], flameM: 2.4 }],
   ["ruin", { model: ruin, paint: ({ masonry }) => [masonry, masonry] }],
