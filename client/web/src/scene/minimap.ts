@@ -14,6 +14,8 @@ import { drape, type Way } from "./routes";
 import type { Theme } from "./themes";
 
 const LONG_SIDE_PX = 160;
+/** A sample of a larger horde covers much the same pixels. */
+const MAX_DOTS = 4000;
 /** The ground is dimmed, so that what is on it stands out. */
 const GROUND_SHADE = 0.45;
 
@@ -54,7 +56,8 @@ export class Minimap {
       const sidePx = Math.min(DENSITY_CELL_M * this.perM + 1, 1 + Math.sqrt(density.enemies[i]));
       this.dot(density.centre[i * 2], density.centre[i * 2 + 1], sidePx, ENEMY);
     }
-    for (let i = 0; i < enemies.count; i++) {
+    const every = Math.ceil(enemies.count / MAX_DOTS);
+    for (let i = 0; i < enemies.count; i += every) {
       this.dot(enemies.position[i * 3], enemies.position[i * 3 + 2], 2, ENEMY);
     }
     for (let i = 0; i < bodies.count; i++) {
