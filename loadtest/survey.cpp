@@ -120,7 +120,13 @@ bool is_reserved(const wire::MapInfo& map, Cell cell) {
   const auto within = [&](const wire::Vec3* centre, float radius_m) {
     return distance(flat(to_vec(*centre)), centre_of(cell)) < radius_m + kCellM;
   };
+  const auto covers = [centre = centre_of(cell)](const wire::Box* area) {
+    return centre.x >= area->min().x() && centre.x <= area->max().x() &&
+           centre.z >= area->min().z() && centre.z <= area->max().z();
+  };
   return within(map.base(), map.base_radius_m()) ||
+         (map.no_build() != nullptr &&
+          std::any_of(map.no_build()->begin(), map.no_build()->end(), covers)) ||
          (map.spawns() != nullptr &&
           std::any_of(map.spawns()->begin(), map.spawns()->end(), [&](const wire::Vec3* spawn) {
             return within(spawn, map.spawn_radius_m());

@@ -5,7 +5,6 @@
 #include <string>
 
 #include "protocol/limits.hpp"
-#include "protocol/messages_generated.h"
 
 namespace redoubt::client {
 namespace {
@@ -27,14 +26,21 @@ Bytes command(Builder& builder, std::uint32_t sequence, flatbuffers::Offset<Acti
                                     action.Union()));
 }
 
+flatbuffers::Offset<wire::Build> build(Builder& builder, KindId kind, Cell cell,
+                                       std::optional<float> y) {
+  return wire::CreateBuild(builder, kind, cell.x, cell.z,
+                           y.value_or(std::numeric_limits<float>::quiet_NaN()));
+}
+
 }  // namespace
 
-Bytes hello_message(std::string_view match_id, std::string_view name, bool spectator) {
+Bytes hello_message(std::string_view match_id, std::string_view name, bool spectator,
+                    std::uint8_t colour) {
   Builder builder;
   const auto match_text = builder.CreateString(std::string(match_id));
   const auto name_text = builder.CreateString(std::string(name));
   return finish(builder, wire::CreateHello(builder, wire::kProtocolVersion, wire::kProtocolVersion,
-                                           match_text, name_text, spectator));
+                                           match_text, name_text, spectator, colour));
 }
 
 Bytes view_message(Vec2 min, Vec2 max) {
@@ -49,13 +55,80 @@ Bytes start_message(std::uint32_t sequence) {
 
 Bytes build_message(std::uint32_t sequence, KindId kind, Cell cell, std::optional<float> y) {
   Builder builder;
-  const float floor_m = y.value_or(std::numeric_limits<float>::quiet_NaN());
-  return command(builder, sequence, wire::CreateBuild(builder, kind, cell.x, cell.z, floor_m));
+  return command(builder, sequence, build(builder, kind, cell, y));
 }
 
 Bytes sell_message(std::uint32_t sequence, EntityId structure) {
   Builder builder;
   return command(builder, sequence, wire::CreateSell(builder, structure));
+}
+
+Bytes upgrade_message(std::uint32_t sequence, EntityId structure) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateUpgrade(builder, structure));
+}
+
+Bytes priority_message(std::uint32_t sequence, EntityId structure, wire::Priority priority) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateSetPriority(builder, structure, priority));
+}
+
+Bytes give_message(std::uint32_t sequence, PlayerId player, std::int32_t credits) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateGive(builder, player, credits));
+}
+
+Bytes call_wave_message(std::uint32_t sequence) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateCallWave(builder));
+}
+
+Bytes ready_message(std::uint32_t sequence, bool ready) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateReady(builder, ready));
+}
+
+Bytes profile_message(std::uint32_t sequence, std::string_view name, std::uint8_t colour) {
+  Builder builder;
+  const auto text = builder.CreateString(std::string(name));
+  return command(builder, sequence, wire::CreateProfile(builder, text, colour));
+}
+
+Bytes chat_message(std::uint32_t sequence, std::string_view text) {
+  Builder builder;
+  const auto line = builder.CreateString(std::string(text));
+  return command(builder, sequence, wire::CreateChat(builder, line));
+}
+
+Bytes ping_message(std::uint32_t sequence, Vec3 at) {
+  Builder builder;
+  const wire::Vec3 place(at.x, at.y, at.z);
+  return command(builder, sequence, wire::CreatePing(builder, &place));
+}
+
+Bytes vote_message(std::uint32_t sequence, wire::Motion motion, bool yes, PlayerId player) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateVote(builder, motion, player, yes));
+}
+
+Bytes rematch_message(std::uint32_t sequence) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateRematch(builder));
+}
+
+Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell, std::optional<float> y) {
+  Builder builder;
+  return finish(builder, wire::CreatePreview(builder, sequence, build(builder, kind, cell, y)));
+}
+
+Bytes echo_message(std::uint32_t token) {
+  Builder builder;
+  return finish(builder, wire::CreateEcho(builder, token));
+}
+
+Bytes inspect_message(bool on) {
+  Builder builder;
+  return finish(builder, wire::CreateInspect(builder, on));
 }
 
 }  // namespace redoubt::client

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/messages_generated.h"
 #include "shared/core/grid.hpp"
 
 namespace redoubt::client {
@@ -14,12 +15,32 @@ using Bytes = std::vector<std::uint8_t>;
 
 // An empty match id asks for any listed match with a free seat.
 [[nodiscard]] Bytes hello_message(std::string_view match_id, std::string_view name,
-                                  bool spectator = false);
+                                  bool spectator = false, std::uint8_t colour = 255);
 [[nodiscard]] Bytes view_message(Vec2 min, Vec2 max);
 [[nodiscard]] Bytes start_message(std::uint32_t sequence);
 // `y` picks the nearest floor; without it, the lowest.
 [[nodiscard]] Bytes build_message(std::uint32_t sequence, KindId kind, Cell cell,
                                   std::optional<float> y = {});
 [[nodiscard]] Bytes sell_message(std::uint32_t sequence, EntityId structure);
+[[nodiscard]] Bytes upgrade_message(std::uint32_t sequence, EntityId structure);
+[[nodiscard]] Bytes priority_message(std::uint32_t sequence, EntityId structure,
+                                     wire::Priority priority);
+[[nodiscard]] Bytes give_message(std::uint32_t sequence, PlayerId player, std::int32_t credits);
+[[nodiscard]] Bytes call_wave_message(std::uint32_t sequence);
+[[nodiscard]] Bytes ready_message(std::uint32_t sequence, bool ready = true);
+[[nodiscard]] Bytes profile_message(std::uint32_t sequence, std::string_view name,
+                                    std::uint8_t colour = 255);
+[[nodiscard]] Bytes chat_message(std::uint32_t sequence, std::string_view text);
+[[nodiscard]] Bytes ping_message(std::uint32_t sequence, Vec3 at);
+// `player` is who would be kicked.
+[[nodiscard]] Bytes vote_message(std::uint32_t sequence, wire::Motion motion, bool yes = true,
+                                 PlayerId player = 0);
+[[nodiscard]] Bytes rematch_message(std::uint32_t sequence);
+
+// The sequence is not 0.
+[[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell,
+                                    std::optional<float> y = {});
+[[nodiscard]] Bytes echo_message(std::uint32_t token);
+[[nodiscard]] Bytes inspect_message(bool on);
 
 }  // namespace redoubt::client

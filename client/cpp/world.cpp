@@ -52,6 +52,13 @@ float height_at(const wire::HeightGrid& ground, Vec2 point) {
   return first + ((middle - first) * std::max(u, v)) + ((last - middle) * std::min(u, v));
 }
 
+template <class Item>
+void copy_list(const flatbuffers::Vector<const Item*>* sent, std::vector<Item>& kept) {
+  kept.clear();
+  if (sent == nullptr) return;
+  for (const Item* item : *sent) kept.push_back(*item);
+}
+
 }  // namespace
 
 Result<const wire::ServerMessage*> World::apply(std::span<const std::uint8_t> bytes) {
@@ -99,10 +106,12 @@ Result<> World::apply_snapshot(const wire::Snapshot& snapshot) {
   status_.wave = snapshot.wave();
   status_.base_health = snapshot.base_health();
   status_.enemies_alive = snapshot.enemies_alive();
-  status_.scores.clear();
-  if (const auto* scores = snapshot.scores()) {
-    for (const wire::Score* score : *scores) status_.scores.push_back(*score);
-  }
+  status_.next_wave_tick = snapshot.next_wave_tick();
+  status_.call_bonus = snapshot.call_bonus();
+  status_.boss_health = snapshot.boss_health();
+  copy_list(snapshot.scores(), status_.scores);
+  copy_list(snapshot.figures(), status_.figures);
+  copy_list(snapshot.next_wave(), status_.next_wave);
 
   if (snapshot.all_structures()) structures_.clear();
   if (const auto* removed = snapshot.structures_removed()) {

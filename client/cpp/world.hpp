@@ -21,7 +21,12 @@ struct Status {
   std::uint16_t wave = 0;
   float base_health = 0;
   std::uint32_t enemies_alive = 0;
-  std::vector<wire::Score> scores;  // by seat
+  std::vector<wire::Score> scores;     // by seat
+  std::vector<wire::Figures> figures;  // by seat, once the match is over
+  std::vector<wire::WaveGroup> next_wave;
+  Tick next_wave_tick = 0;
+  std::int32_t call_bonus = -1;
+  float boss_health = 0;
 };
 
 struct Counts {
@@ -33,7 +38,7 @@ struct Counts {
 class World {
  public:
   // Verifies one message and applies it. The result points into `bytes`, and is there for the
-  // caller to read what the world does not keep: an Answer, a Roster or a Goodbye. The bytes must
+  // caller to read what the world does not keep: all but a Welcome or a Snapshot. The bytes must
   // be aligned to four. A desync is counted, and is no error.
   Result<const wire::ServerMessage*> apply(std::span<const std::uint8_t> bytes);
 

@@ -1,7 +1,7 @@
 redoubt_module(serve
-  SOURCES front_desk.cpp serve.cpp settings.cpp
+  SOURCES front_desk.cpp serve.cpp serve_catalog.cpp settings.cpp
   PUBLIC Redoubt::content Redoubt::match Redoubt::net Redoubt::platform Redoubt::telemetry
-  PRIVATE Redoubt::web spdlog::spdlog)
+  PRIVATE Redoubt::map_preview Redoubt::web spdlog::spdlog)
 redoubt_module(scenes
   SOURCES bench_scene.cpp
   PUBLIC Redoubt::broadcast

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "server/match/messages.hpp"
+#include "server/match/actions.hpp"
 #include "server/match/on_the_wire.hpp"
 #include "shared/core/text.hpp"
 
@@ -27,9 +27,12 @@ class OutboxLink final : public match::Link {
 
 class RoomGuest final : public net::Guest {
  public:
-  RoomGuest(std::shared_ptr<match::Room> room, match::VisitorId id, const net::Introduction& who)
-      : room_(std::move(room)),
+  RoomGuest(match::Lobby& lobby, std::shared_ptr<match::Room> room, match::VisitorId id,
+            const net::Introduction& who)
+      : lobby_(lobby),
+        room_(std::move(room)),
         id_(id),
+        spectator_(who.spectator),
         label_(fmt::format("{} at {}", quote(who.name), who.peer.address)) {
     spdlog::info("match {}: {} joined{}", room_->plan().id, label_,
                  who.spectator ? " to watch" : "");
@@ -44,13 +47,22 @@ class RoomGuest final : public net::Guest {
     room_->look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});
   }
 
+  void preview(std::uint32_t sequence, const wire::Build& build) override {
+    room_->preview(id_, {sequence, match::build_of(build)});
+  }
+
+  void inspect(bool on) override { room_->inspect(id_, on); }
+
   bool command(const wire::Command& command) override {
+    if (command.action_type() == wire::Action::Rematch && !spectator_) lobby_.rematch(*room_);
     return room_->post(id_, command.sequence(), match::action_of(command));
   }
 
  private:
+  match::Lobby& lobby_;
   std::shared_ptr<match::Room> room_;
   match::VisitorId id_;
+  bool spectator_;
   std::string label_;
 };
 
@@ -96,17 +108,17 @@ FrontDesk::FrontDesk(match::Lobby& lobby, telemetry::Metrics& metrics, InviteSit
 
 std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introduction,
                                              const std::shared_ptr<net::Outbox>& outbox) {
-  const auto& [match_id, name, spectator, peer] = introduction;
-  std::shared_ptr<match::Room> room =
-      match_id.empty() ? lobby_.quick_play(spectator) : lobby_.find(lower_case(trim(match_id)));
+  const auto& [match_id, name, spectator, peer, colour] = introduction;
+  std::shared_ptr<match::Room> room = match_id.empty() ? lobby_.quick_play(spectator, name)
+                                                       : lobby_.find(lower_case(trim(match_id)));
   if (!room && match_id.empty()) {
     outbox->dismiss(wire::Farewell::ServerFull, "The server has no room for another match.");
   } else if (!room) {
     outbox->dismiss(wire::Farewell::NoSuchMatch,
                     fmt::format("There is no match {} here. It may have ended.", quote(match_id)));
-  } else if (const auto id = room->enter(
-                 {std::make_shared<OutboxLink>(outbox), name, spectator, sites_.for_peer(peer)})) {
-    return std::make_unique<RoomGuest>(std::move(room), *id, introduction);
+  } else if (const auto id = room->enter({std::make_shared<OutboxLink>(outbox), name, spectator,
+                                          sites_.for_peer(peer), colour})) {
+    return std::make_unique<RoomGuest>(lobby_, std::move(room), *id, introduction);
   }
   return nullptr;
 }

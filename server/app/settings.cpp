@@ -97,7 +97,7 @@ constexpr std::array kSettings = std::to_array<Setting>({
      set_endpoint<&Settings::ops_listen>},
     {"public_url", Kind::text, "URL", "The address that invite links start with", set_public_url},
     {"data_dir", Kind::path, "DIR",
-     "The folder reserved for stored data; nothing is written there yet",
+     "The folder whose maps/ and rules/ are offered beside the bundled ones",
      set_text<&Settings::data_dir>},
     {"map", Kind::name_or_path, "NAME|FILE", "The default map for new matches [meadow]",
      set_text<&Settings::map>},

@@ -5,6 +5,7 @@ redoubt_module(broadcast
   PRIVATE Redoubt::replication)
 
 redoubt_module(match
-  SOURCES catalog.cpp host.cpp lobby.cpp match.cpp messages.cpp pacer.cpp room.cpp ticker.cpp
+  SOURCES actions.cpp ballot.cpp catalog.cpp council.cpp diagnostics.cpp host.cpp lobby.cpp match.cpp
+          messages.cpp pacer.cpp room.cpp survey_desk.cpp ticker.cpp
   PUBLIC Redoubt::broadcast Threads::Threads
   PRIVATE spdlog::spdlog)

@@ -16,12 +16,16 @@
 namespace redoubt::match {
 namespace {
 
+// Long enough for a budget to save up for whole frames.
+constexpr Tick kTicksPerStill = kTicksPerSecond / 2;
+
 struct Viewer {
   ViewerId id = 0;
   Outlet* outlet = nullptr;
   Plan plan;
   bool restarts = true;  // its next snapshot builds on none before
   bool skipped = false;  // from being found congested until a beat finds it clear
+  bool stale = true;     // no beat has served its view yet
 };
 
 // A viewer that gets the snapshot being made.
@@ -61,12 +65,14 @@ struct Broadcaster::Parts {
   MessagePool messages;
 
   std::optional<Tick> last_snapshot;
+  Tick ticks_held = 0;  // budgets grow through a pause too
   bool beat = false;
   std::vector<Recipient> recipients;
   std::vector<Audience> audiences;
 
   std::vector<Viewer>::iterator find(ViewerId id);
-  void list_recipients();
+  void list_recipients(bool only_stale);
+  void fill_tray(const game::Scene& scene, Fork& fork);
   void form_audiences();
   void send_to(Audience& audience);
 };
@@ -77,17 +83,35 @@ std::vector<Viewer>::iterator Broadcaster::Parts::find(ViewerId id) {
   return found;
 }
 
-void Broadcaster::Parts::list_recipients() {
+void Broadcaster::Parts::list_recipients(bool only_stale) {
   recipients.clear();
   for (Viewer& viewer : viewers) {
-    viewer.skipped = viewer.outlet->congested() || (viewer.skipped && !beat);
-    if (viewer.skipped) {
+    viewer.skipped =
+        viewer.outlet->congested() || (viewer.skipped && !beat) || (only_stale && !viewer.stale);
+    if (viewer.skipped || only_stale) {
       viewer.plan.abandon();
       viewer.restarts = true;
-    } else {
-      recipients.push_back({.viewer = &viewer});
+    }
+    if (viewer.skipped) continue;
+    recipients.push_back({.viewer = &viewer});
+    if (beat) viewer.stale = false;
+  }
+}
+
+void Broadcaster::Parts::fill_tray(const game::Scene& scene, Fork& fork) {
+  if (!recipients.empty()) {
+    status.capture(scene);
+    if (beat) {
+      const auto crowds = regions.count_crowds(scene);
+      fork.each(recipients.size(), [&](std::size_t i) {
+        recipients[i].viewer->plan.revise(scene.progress.tick + ticks_held, crowds);
+      });
     }
   }
+  form_audiences();
+  for (const Audience& audience : audiences) regions.demand(audience.first().plan.picks());
+  regions.capture(scene, beat, fork);
+  if (!audiences.empty()) tray = Tray::captured;
 }
 
 void Broadcaster::Parts::form_audiences() {
@@ -138,7 +162,27 @@ void Broadcaster::remove_viewer(ViewerId viewer) {
   parts_->messages.plan_for(parts_->viewers.size());
 }
 
-void Broadcaster::set_view(ViewerId viewer, View view) { parts_->find(viewer)->plan.look_at(view); }
+void Broadcaster::set_view(ViewerId viewer, View view) {
+  Viewer& found = *parts_->find(viewer);
+  found.plan.look_at(view);
+  found.stale = true;
+}
+
+// The streams are shared, so those who are left out restart when play resumes.
+void Broadcaster::hold(const game::State& state) {
+  flush();
+  Parts& parts = *parts_;
+  const bool due = ++parts.ticks_held % kTicksPerStill == 0;
+  if (!due || std::ranges::none_of(parts.viewers, &Viewer::stale)) return;
+
+  const game::Events none;
+  SerialFork fork;
+  parts.beat = true;
+  parts.list_recipients(/*only_stale=*/true);
+  parts.fill_tray(
+      {state.progress, state.players, state.structures, state.horde, state.bodies, none}, fork);
+  flush();
+}
 
 std::uint64_t Broadcaster::bytes_published() const { return parts_->bytes_published; }
 
@@ -154,21 +198,8 @@ void Broadcaster::capture(const game::Scene& scene, Fork& fork) {
   parts.beat = !parts.last_snapshot || beat_of(tick) != beat_of(*parts.last_snapshot);
   parts.last_snapshot = tick;
 
-  parts.list_recipients();
-  if (!parts.recipients.empty()) {
-    parts.status.capture(scene);
-    if (parts.beat) {
-      const auto crowds = parts.regions.count_crowds(scene);
-      fork.each(parts.recipients.size(),
-                [&](std::size_t i) { parts.recipients[i].viewer->plan.revise(tick, crowds); });
-    }
-  }
-  parts.form_audiences();
-  for (const Audience& audience : parts.audiences) {
-    parts.regions.demand(audience.first().plan.picks());
-  }
-  parts.regions.capture(scene, parts.beat, fork);
-  if (!parts.audiences.empty()) parts.tray = Parts::Tray::captured;
+  parts.list_recipients(/*only_stale=*/false);
+  parts.fill_tray(scene, fork);
 }
 
 void Broadcaster::publish(Fork& fork) {

@@ -54,6 +54,10 @@ class Broadcaster final : public game::Publisher {
   void remove_viewer(ViewerId viewer);
   void set_view(ViewerId viewer, View view);
 
+  // Call this in place of each tick that a pause holds back. Viewers who are new, or have moved
+  // their view, are sent the scene afresh; the others are sent nothing.
+  void hold(const game::State& state);
+
   // The size of all messages sent so far, counted once for each viewer that got them.
   [[nodiscard]] std::uint64_t bytes_published() const;
 

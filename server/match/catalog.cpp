@@ -18,6 +18,11 @@ void Catalog::add_map(const std::string& name, LoadMap load, MapCard card) {
   maps_[name] = {std::move(load), std::move(card)};
 }
 
+void Catalog::add_level(std::shared_ptr<const game::Level> level, MapCard card) {
+  MapEntry& entry = maps_[level->name];
+  entry = {{}, std::move(card), std::move(level)};
+}
+
 void Catalog::add_rules(game::Rules rules) {
   auto shared = std::make_shared<const game::Rules>(std::move(rules));
   rules_[shared->name] = shared;

@@ -27,6 +27,7 @@ class Catalog {
 
   // A name that is taken passes to the newcomer.
   void add_map(const std::string& name, LoadMap load, MapCard card = {});
+  void add_level(std::shared_ptr<const game::Level> level, MapCard card);
   void add_rules(game::Rules rules);
 
   [[nodiscard]] std::vector<std::string> map_names() const;

@@ -17,6 +17,9 @@ Host::Host(Catalog& catalog, LobbyOptions options, engine::Pool& pool, engine::S
       set_up_thread_([this](const std::stop_token& stop) {
         while (const auto commission = commissions_.take(stop)) set_up(*commission);
       }),
+      errand_thread_([this](const std::stop_token& stop) {
+        while (const auto errand = errands_.take(stop)) (*errand)();
+      }),
       tick_thread_([this](const std::stop_token& stop) { keep_the_beat(stop); }) {}
 
 void Host::set_up(const Commission& commission) {
@@ -35,7 +38,8 @@ void Host::set_up(const Commission& commission) {
   game::Setup setup{*level, catalog_.rules(plan.rules), plan.seed};
   setup.difficulty = plan.difficulty;
   if (plan.enemies) setup.load = game::SteadyLoad{.enemies = *plan.enemies};
-  ready_matches_.put(std::make_unique<Match>(room, setup));
+  ready_matches_.put(std::make_unique<Match>(
+      room, setup, [this](Errand errand) { errands_.put(std::move(errand)); }));
   spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", plan.id, plan.map, plan.rules,
                plan.seed);
   opened(room->summary());

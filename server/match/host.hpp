@@ -1,5 +1,6 @@
-// Runs a server's matches on two threads of its own. One bakes maps and sets games up; the other
-// keeps the beat and joins the pool for each. So neither a tick nor a socket waits for a bake.
+// Runs a server's matches on three threads of its own. One bakes maps and sets games up, one
+// surveys routes, and one keeps the beat and joins the pool for each. So neither a tick nor a
+// socket waits for a bake or a survey.
 #pragma once
 
 #include <memory>
@@ -32,10 +33,12 @@ class Host {
   Catalog& catalog_;
   Lobby lobby_;
   Ticker ticker_;
+  Handoff<Errand> errands_;
   Handoff<Commission> commissions_;
   Handoff<std::unique_ptr<Match>> ready_matches_;
   // Last, so that they start after all that they use, and stop before it goes.
   std::jthread set_up_thread_;
+  std::jthread errand_thread_;
   std::jthread tick_thread_;
 };
 

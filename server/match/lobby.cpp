@@ -30,11 +30,11 @@ std::shared_ptr<Room> Lobby::find(const std::string& id) {
   return nullptr;
 }
 
-std::shared_ptr<Room> Lobby::quick_play(bool spectator) {
+std::shared_ptr<Room> Lobby::quick_play(bool spectator, const std::string& name) {
   std::shared_ptr<Room> best;
   std::tuple best_appeal{false, false};
   for (const std::shared_ptr<Room>& room : open_rooms()) {
-    if (room->plan().is_private) continue;
+    if (room->plan().is_private || room->bars(name)) continue;
     const Summary summary = room->summary();
     const Stage stage = summary.standing.stage;
     if (stage == Stage::ended || (!spectator && summary.players == game::kMaxPlayers)) continue;
@@ -43,6 +43,17 @@ std::shared_ptr<Room> Lobby::quick_play(bool spectator) {
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
   }
   return best ? best : open({}, [](const auto&) {});
+}
+
+void Lobby::rematch(Room& room) {
+  if (room.summary().standing.stage != Stage::ended || find(room.rematch_id())) return;
+  const Plan& plan = room.plan();
+  const std::shared_ptr<Room> next = open({.map = plan.map,
+                                           .rules = plan.rules,
+                                           .difficulty = plan.difficulty,
+                                           .is_private = plan.is_private},
+                                          [](const auto&) {});
+  room.name_rematch(next ? next->plan().id : "");
 }
 
 std::vector<Summary> Lobby::summaries() {

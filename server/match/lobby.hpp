@@ -61,7 +61,10 @@ class Lobby {
   [[nodiscard]] std::shared_ptr<Room> find(const std::string& id);
   // The best public match that has a place and has not ended, or else a new one. Null if the server
   // is full.
-  [[nodiscard]] std::shared_ptr<Room> quick_play(bool spectator);
+  [[nodiscard]] std::shared_ptr<Room> quick_play(bool spectator, const std::string& name = {});
+  // Opens a match like this one, with a new seed, and names it in the room. It does nothing if the
+  // match is not over, its rematch is open already, or the server is full.
+  void rematch(Room& room);
   // Oldest first, private ones included.
   [[nodiscard]] std::vector<Summary> summaries();
 

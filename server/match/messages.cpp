@@ -1,8 +1,9 @@
 #include "server/match/messages.hpp"
 
-#include <cmath>
+#include <vector>
 
 #include "protocol/finish.hpp"
+#include "server/match/on_the_wire.hpp"
 #include "shared/core/check.hpp"
 
 namespace redoubt::match {
@@ -35,48 +36,69 @@ wire::Refusal to_wire(game::Refusal refusal) {
   fail_check("the refusal has a number on the wire", __FILE__, __LINE__);
 }
 
-}  // namespace
+using Builder = flatbuffers::FlatBufferBuilder;
 
-SharedMessage make_answer(const game::Verdict& verdict, Tick tick) {
-  flatbuffers::FlatBufferBuilder builder;
-  const bool refused = verdict.refusal != game::Refusal::none;
-  const std::string_view reason = refused ? game::explain(verdict.refusal) : "";
-  const auto text = builder.CreateString(reason.data(), reason.size());
-  return wire::finish_server_message(
-      builder, wire::CreateAnswer(builder, verdict.sequence, tick, to_wire(verdict.refusal), text,
-                                  verdict.structure));
+flatbuffers::Offset<wire::Ballot> write_ballot(Builder& builder, const Ballot& ballot,
+                                               std::uint8_t needed, Clock::time_point now) {
+  std::vector<PlayerId> ayes;
+  std::vector<PlayerId> noes;
+  for (const auto& [player, yes] : ballot.votes) (yes ? ayes : noes).push_back(player);
+  const std::chrono::duration<float> left = ballot.deadline - now;
+  return wire::CreateBallotDirect(builder, ballot.motion, ballot.target, &ayes, &noes, needed,
+                                  left.count());
 }
 
-SharedMessage make_roster(const Mail::Roster& roster) {
-  flatbuffers::FlatBufferBuilder builder;
+}  // namespace
+
+Reply reply_of(game::Refusal refusal, EntityId structure) {
+  return {to_wire(refusal), refusal == game::Refusal::none ? "" : game::explain(refusal),
+          structure};
+}
+
+SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply) {
+  Builder builder;
+  const auto reason = builder.CreateString(std::string(reply.reason));
+  return wire::finish_server_message(
+      builder, wire::CreateAnswer(builder, sequence, tick, reply.refusal, reason, reply.structure));
+}
+
+SharedMessage make_roster(const Roster& roster, bool paused, const std::optional<Ballot>& ballot,
+                          Clock::time_point now) {
+  Builder builder;
   std::vector<flatbuffers::Offset<wire::Seat>> seats;
   for (const Seat& seat : roster.seats) {
     const auto player = static_cast<PlayerId>(seats.size());
-    seats.push_back(wire::CreateSeatDirect(builder, player, seat.name.c_str(), seat.connected));
+    seats.push_back(wire::CreateSeatDirect(builder, player, seat.name.c_str(), seat.connected,
+                                           seat.colour, seat.ready));
   }
+  const auto vote = ballot ? write_ballot(builder, *ballot, majority_of(roster.seats), now) : 0;
   return wire::finish_server_message(
       builder,
-      wire::CreateRosterDirect(builder, &seats, static_cast<std::uint16_t>(roster.spectators)));
+      wire::CreateRosterDirect(builder, &seats, static_cast<std::uint16_t>(roster.spectators),
+                               paused, vote, roster.rematch_id.c_str()));
 }
 
-Action action_of(const wire::Command& command) {
-  if (const wire::Build* build = command.action_as_Build()) {
-    const auto y = std::isfinite(build->y()) ? std::optional(build->y()) : std::nullopt;
-    return game::Build{build->kind(), {build->cell_x(), build->cell_z()}, y};
+SharedMessage make_notice(const Notice& notice) {
+  Builder builder;
+  const wire::Vec3 at = on_the_wire(notice.at.value_or(Vec3{}));
+  return wire::finish_server_message(
+      builder, wire::CreateNoticeDirect(builder, notice.kind, notice.player, notice.name.c_str(),
+                                        notice.text.c_str(), notice.at ? &at : nullptr));
+}
+
+SharedMessage make_survey(std::uint32_t sequence, const game::Survey& survey) {
+  Builder builder;
+  std::vector<flatbuffers::Offset<wire::Route>> routes;
+  std::vector<wire::Vec3> points;
+  for (const game::Route& route : survey.routes) {
+    points.clear();
+    for (const Vec3 point : route.points) points.push_back(on_the_wire(point));
+    routes.push_back(wire::CreateRouteDirect(builder, &points, route.length_m));
   }
-  if (const wire::Sell* sell = command.action_as_Sell()) return game::Sell{sell->structure()};
-  if (const wire::Upgrade* upgrade = command.action_as_Upgrade()) {
-    return game::Upgrade{upgrade->structure()};
-  }
-  if (const wire::SetPriority* set = command.action_as_SetPriority()) {
-    return game::SetPriority{set->structure(), static_cast<game::Priority>(set->priority())};
-  }
-  if (const wire::Give* give = command.action_as_Give()) {
-    return game::Give{give->player(), give->credits()};
-  }
-  if (command.action_as_CallWave() != nullptr) return game::CallWave{};
-  REDOUBT_CHECK(command.action_as_Start() != nullptr);
-  return game::Start{};
+  const Reply reply = reply_of(survey.refusal);
+  return wire::finish_server_message(
+      builder, wire::CreateSurveyDirect(builder, sequence, reply.refusal,
+                                        std::string(reply.reason).c_str(), &routes));
 }
 
 }  // namespace redoubt::match

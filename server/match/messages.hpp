@@ -2,16 +2,29 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
+#include "server/game/surveyor.hpp"
+#include "server/match/ballot.hpp"
 #include "server/match/room.hpp"
 
 namespace redoubt::match {
 
-// `verdict.sequence` is the client's own number for the command.
-[[nodiscard]] SharedMessage make_answer(const game::Verdict& verdict, Tick tick);
-[[nodiscard]] SharedMessage make_roster(const Mail::Roster& roster);
+struct Notice {
+  wire::NoticeKind kind = wire::NoticeKind::Chat;
+  PlayerId player = kNoPlayer;
+  std::string name;
+  std::string text;
+  std::optional<Vec3> at;
+};
 
-// The command's action must be there, and of a known type.
-[[nodiscard]] Action action_of(const wire::Command& command);
+[[nodiscard]] Reply reply_of(game::Refusal refusal, EntityId structure = kNoEntity);
+
+[[nodiscard]] SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply);
+[[nodiscard]] SharedMessage make_roster(const Roster& roster, bool paused,
+                                        const std::optional<Ballot>& ballot, Clock::time_point now);
+[[nodiscard]] SharedMessage make_notice(const Notice& notice);
+[[nodiscard]] SharedMessage make_survey(std::uint32_t sequence, const game::Survey& survey);
 
 }  // namespace redoubt::match

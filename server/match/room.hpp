@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -14,6 +15,7 @@
 
 #include "protocol/messages_generated.h"
 #include "server/game/game.hpp"
+#include "server/match/actions.hpp"
 #include "server/match/broadcaster.hpp"
 
 namespace redoubt::match {
@@ -21,6 +23,8 @@ namespace redoubt::match {
 inline constexpr std::size_t kMaxSpectators = 1000;
 // For each visitor. Commands pile up only while the match is being set up, or has stalled.
 inline constexpr std::size_t kMaxWaitingCommands = 512;
+// Beyond this the oldest are forgotten.
+inline constexpr std::size_t kMaxBarredNames = 64;
 
 // The way back to a client. Any thread may call it, and it never blocks.
 class Link : public Outlet {
@@ -29,18 +33,32 @@ class Link : public Outlet {
 };
 
 using VisitorId = std::uint64_t;
-using Action = decltype(game::Command::action);
 
 struct Visitor {
   std::shared_ptr<Link> link;
   std::string name;
   bool spectator = false;
   std::string site_url;  // where friends reach this server, with its last slash
+  std::uint8_t colour = kAnyColour;
 };
 
 struct Seat {
   std::string name;
   bool connected = false;
+  std::uint8_t colour = kAnyColour;  // no two seats have the same
+  bool ready = false;
+};
+
+struct Roster {
+  std::vector<Seat> seats;  // by PlayerId
+  std::size_t spectators = 0;
+  std::string rematch_id;
+};
+
+// Asks what a build would do.
+struct Preview {
+  std::uint32_t sequence = 0;
+  game::Build build;
 };
 
 // All that has come since the last tick, which takes it in this order.
@@ -55,13 +73,12 @@ struct Mail {
     std::uint32_t sequence = 0;
     Action action;
   };
-  struct Roster {
-    std::vector<Seat> seats;  // by PlayerId
-    std::size_t spectators = 0;
-  };
 
   std::vector<Arrival> arrivals;
-  std::map<VisitorId, View> views;  // the latest of each visitor
+  // These three hold the latest of each visitor.
+  std::map<VisitorId, View> views;
+  std::map<VisitorId, Preview> previews;
+  std::map<VisitorId, bool> inspections;
   std::vector<Order> orders;
   std::vector<VisitorId> departures;
   std::optional<Roster> roster;  // if it has changed
@@ -103,6 +120,10 @@ class Room {
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] Summary summary() const;
   [[nodiscard]] bool is_closed() const;
+  // Whether someone was voted out under this name.
+  [[nodiscard]] bool bars(const std::string& name) const;
+  // Empty until there is one.
+  [[nodiscard]] std::string rematch_id() const;
 
   // The visitors' side.
 
@@ -111,6 +132,9 @@ class Room {
   [[nodiscard]] std::optional<VisitorId> enter(Visitor visitor);
   void leave(VisitorId id);
   void look(VisitorId id, View view);
+  void preview(VisitorId id, const Preview& preview);
+  void inspect(VisitorId id, bool on);
+  void name_rematch(std::string id);
   // False if too many of this visitor's commands are waiting.
   [[nodiscard]] bool post(VisitorId id, std::uint32_t sequence, const Action& action);
 
@@ -119,6 +143,13 @@ class Room {
   // Someone is here, or has left mail.
   [[nodiscard]] bool is_occupied() const;
   [[nodiscard]] Mail collect();
+  // These three show in the next mail's roster. The first two do nothing once the player has left.
+  void set_ready(VisitorId id, bool ready);
+  // False, and nothing changes, if the name is barred or another connected player has it.
+  [[nodiscard]] bool set_profile(VisitorId id, const Profile& profile);
+  // Bars the name. If its bearer is still in the seat, they are dismissed, and the name that they
+  // came under is barred too.
+  void expel(PlayerId seat, const std::string& name);
   void report(const Standing& standing);
   // Dismisses everyone, now and from now on.
   void close(std::string_view why);
@@ -129,10 +160,13 @@ class Room {
   struct Member {
     std::shared_ptr<Link> link;
     PlayerId seat = kNoPlayer;
+    std::string first_name;
     std::size_t waiting_commands = 0;
   };
 
-  [[nodiscard]] std::optional<PlayerId> take_seat(const std::string& name);
+  [[nodiscard]] std::optional<PlayerId> take_seat(const Visitor& visitor);
+  void paint(Seat& seat, std::uint8_t wish);
+  [[nodiscard]] bool is_barred(const std::string& name) const;
   [[nodiscard]] std::size_t players() const;
 
   const Plan plan_;
@@ -140,6 +174,9 @@ class Room {
   std::vector<Seat> seats_;
   std::map<VisitorId, Member> members_;
   VisitorId last_id_ = 0;
+  std::deque<std::string> barred_;  // in lower case
+  std::string rematch_id_;
+  bool roster_changed_ = false;
   Mail mail_;
   Standing standing_;
   bool closed_ = false;

@@ -30,6 +30,7 @@ void Ticker::advance() {
   if (turns_.empty()) return;
 
   pool_.run([&] { run_turns(beat->deadline); });
+  std::erase_if(turns_, [](const Turn& turn) { return turn.timing == nullptr; });  // paused
   if (beat->skipped > 0) observer_.skipped(beat->skipped * turns_.size());
   for (const Turn& turn : turns_) observer_.ticked(*turn.timing, turn.late);
 }
@@ -47,7 +48,7 @@ void Ticker::choose_turns(Clock::time_point now) {
 // Small matches go first and side by side, one task each. Then each large one has the whole pool.
 void Ticker::run_turns(Clock::time_point deadline) {
   const auto play = [&](Turn& turn, const engine::Schedule& schedule) {
-    turn.timing = &turn.match->tick(schedule);
+    turn.timing = turn.match->tick(schedule);
     turn.late = now_() > deadline;
   };
   const auto large = std::ranges::partition(

@@ -23,6 +23,7 @@ struct Introduction {
   std::string name;      // valid UTF-8 without control characters; may be empty
   bool spectator = false;
   Peer peer;
+  std::uint8_t colour = 255;
 };
 
 // A client's place in a match. Destroying it leaves the match.
@@ -34,7 +35,10 @@ class Guest {
   virtual ~Guest() = default;
 
   virtual void look(const wire::View& view) = 0;
-  // The command's action is there, and of a known type. False if there is no room for it.
+  virtual void preview(std::uint32_t sequence, const wire::Build& build) = 0;
+  virtual void inspect(bool on) = 0;
+  // The command's action is there and of a known type, its enums are in range, and its text is
+  // sound once trimmed. False if there is no room for it.
   [[nodiscard]] virtual bool command(const wire::Command& command) = 0;
 };
 

@@ -11,6 +11,7 @@ using Clock = std::chrono::steady_clock;
 inline constexpr std::size_t kMaxHeaderBytes = std::size_t{16} * 1024;
 inline constexpr std::size_t kMaxBodyBytes = 4096;
 inline constexpr std::size_t kMaxNameCharacters = 32;
+inline constexpr std::size_t kMaxChatCharacters = 200;
 // Sockets that a listener holds beyond its clients: HTTP, and WebSockets that are yet to say Hello.
 inline constexpr std::size_t kSpareSockets = 1024;
 
@@ -20,6 +21,11 @@ struct Limits {
   // The burst lets a player drag out a hundred walls three times over.
   double command_burst = 300;
   double commands_per_second = 60;
+  // Of those, the ones that everyone in the match is told of: chat lines, and all the others.
+  double chat_burst = 5;
+  double chats_per_second = 1;
+  double gesture_burst = 20;
+  double gestures_per_second = 4;
 
   std::size_t congested_bytes = std::size_t{64} * 1024;
   std::size_t queued_bytes = std::size_t{4} * 1024 * 1024;

@@ -46,11 +46,15 @@ class Session {
  private:
   void greet(const wire::Hello& hello);
   void relay(const wire::Command& command, Clock::time_point now);
+  void relay(const wire::Preview& preview);
+  [[nodiscard]] bool within_limits(wire::Action action, Clock::time_point now);
 
   Switchboard& board_;
   Peer peer_;
   std::shared_ptr<Outbox> outbox_;
   TokenBucket commands_;
+  TokenBucket chats_;
+  TokenBucket gestures_;
   std::unique_ptr<Guest> guest_;
 };
 

@@ -39,10 +39,20 @@ void receive(TestClient& client, std::span<const std::uint8_t> bytes) {
   if (const wire::Answer* answer = (*message)->body_as_Answer()) {
     client.answers[answer->sequence()] = {answer->refusal(), answer->structure()};
   } else if (const wire::Roster* roster = (*message)->body_as_Roster()) {
+    client.paused = roster->paused();
+    client.rematch_id = roster->rematch_id()->str();
     client.roster.clear();
     for (const wire::Seat* seat : *roster->seats()) {
       client.roster.push_back(seat->connected() ? seat->name()->str() : "");
     }
+  } else if (const wire::Notice* notice = (*message)->body_as_Notice()) {
+    client.notices.push_back(notice->text()->str());
+  } else if (const wire::Survey* survey = (*message)->body_as_Survey()) {
+    client.routes_surveyed[survey->sequence()] = survey->routes()->size();
+  } else if (const wire::Echo* echo = (*message)->body_as_Echo()) {
+    client.echo = echo->token();
+  } else if (const wire::Diagnostics* diagnostics = (*message)->body_as_Diagnostics()) {
+    client.navmesh_points = diagnostics->navmesh()->size();
   } else if (const wire::Goodbye* goodbye = (*message)->body_as_Goodbye()) {
     client.goodbye = goodbye->reason();
     client.goodbye_text = goodbye->message()->str();
@@ -125,6 +135,13 @@ TestClient::TestClient(std::uint16_t port)
 bool TestClient::join(const std::string& match_id, const std::string& name, bool spectator) {
   connection.send(client::hello_message(match_id, name, spectator));
   return plays_on();
+}
+
+TestClient::Answer TestClient::command(const client::Bytes& message) {
+  answers.clear();
+  connection.send(message);
+  EXPECT_TRUE(eventually([&] { return !answers.empty(); }));
+  return answers.at(1);
 }
 
 bool TestClient::plays_on() {

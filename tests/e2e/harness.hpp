@@ -82,6 +82,8 @@ struct TestClient {
 
   [[nodiscard]] bool join(const std::string& match_id, const std::string& name,
                           bool spectator = false);
+  // Sends a command whose sequence is 1, and waits for its Answer.
+  Answer command(const client::Bytes& message);
   // Whether snapshots still come, and are sound.
   [[nodiscard]] bool plays_on();
   // Waits for the socket to close in good order, and returns the Goodbye that came before.
@@ -90,6 +92,12 @@ struct TestClient {
   client::World world;
   std::map<std::uint32_t, Answer> answers;
   Words roster;
+  bool paused = false;
+  std::string rematch_id;
+  Words notices;
+  std::map<std::uint32_t, std::size_t> routes_surveyed;  // by sequence
+  std::optional<std::uint32_t> echo;
+  std::size_t navmesh_points = 0;
   std::optional<wire::Farewell> goodbye;
   std::string goodbye_text;
   std::optional<bool> closed_in_order;

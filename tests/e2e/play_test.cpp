@@ -16,22 +16,15 @@ struct Play : testing::Test {
 
   [[nodiscard]] std::string match_id() const { return ada.world.welcome()->match_id()->str(); }
 
-  static TestClient::Answer command(TestClient& client, const client::Bytes& message) {
-    client.answers.clear();
-    client.connection.send(message);
-    EXPECT_TRUE(eventually([&] { return !client.answers.empty(); }));
-    return client.answers.at(1);
-  }
-
   static EntityId build(TestClient& client) {
     Random random(1);
     const loadtest::Site site = loadtest::survey(*client.world.welcome()->map(), random).at(0);
-    const TestClient::Answer answer = command(client, client::build_message(1, 0, site.cell));
+    const TestClient::Answer answer = client.command(client::build_message(1, 0, site.cell));
     EXPECT_EQ(answer.refusal, wire::Refusal::Accepted);
     return answer.structure;
   }
 
-  TestServer server{{"--allow-load-test"}};
+  TestServer server{{"--rules", "campaign"}};
   TestClient ada{server.play_port};
 };
 
@@ -45,10 +38,10 @@ TEST_F(Play, TwoClientsInOneMatchSeeTheSameBuild) {
   EXPECT_EQ(ada.world.structures().at(tower).cell_x(), bob.world.structures().at(tower).cell_x());
   EXPECT_EQ(ada.world.structures().at(tower).owner(), bob.world.welcome()->player());
   EXPECT_EQ(ada.roster, (Words{"Ada", "Bób <b>"}));
-  EXPECT_EQ(command(ada, client::sell_message(1, tower)).refusal, wire::Refusal::NotTheOwner);
+  EXPECT_EQ(ada.command(client::sell_message(1, tower)).refusal, wire::Refusal::NotTheOwner);
 
   EXPECT_PRED2(contains, request(server.play_port, "GET /api/matches").body, R"("state":"lobby")");
-  EXPECT_EQ(command(ada, client::start_message(1)).refusal, wire::Refusal::Accepted);
+  EXPECT_EQ(ada.command(client::start_message(1)).refusal, wire::Refusal::Accepted);
   EXPECT_PRED2(contains, request(server.play_port, "GET /api/matches").body,
                R"("state":"running")");
   EXPECT_TRUE(eventually([&] { return bob.world.status().phase == wire::Phase::Running; }));
@@ -64,17 +57,47 @@ TEST_F(Play, ARefreshReturnsToTheSameSeatAndTowers) {
   ASSERT_TRUE(eventually([&] { return ada.roster == Words{"Ada", ""}; }));
   TestClient bob(server.play_port);
   ASSERT_TRUE(bob.join(match_id(), "Bob"));
-  EXPECT_EQ(command(bob, client::sell_message(1, tower)).refusal, wire::Refusal::Accepted);
+  EXPECT_EQ(bob.command(client::sell_message(1, tower)).refusal, wire::Refusal::Accepted);
+}
+
+TEST_F(Play, ATowerIsPreviewedBuiltUpgradedAndAimed) {
+  const wire::Welcome& welcome = *ada.world.welcome();
+  const auto& kinds = *welcome.rules()->structures();
+  const auto tower = std::find_if(kinds.begin(), kinds.end(), [](const wire::StructureKind* kind) {
+    return kind->weapon() == wire::Weapon::Gun && kind->upgrade() != 255;
+  });
+  ASSERT_NE(tower, kinds.end());
+  const auto kind = static_cast<KindId>(tower - kinds.begin());
+  Random random(1);
+  const Cell cell = loadtest::survey(*welcome.map(), random).at(0).cell;
+  ada.connection.send(client::preview_message(5, kind, cell));
+  ASSERT_TRUE(eventually([&] { return ada.routes_surveyed.size() == 2; }));
+  EXPECT_EQ(ada.routes_surveyed.at(0), welcome.map()->spawns()->size());
+  EXPECT_EQ(ada.routes_surveyed.at(5), welcome.map()->spawns()->size());
+
+  const EntityId id = ada.command(client::build_message(1, kind, cell)).structure;
+  EXPECT_EQ(ada.command(client::upgrade_message(1, id)).refusal, wire::Refusal::Accepted);
+  ASSERT_TRUE(ada.plays_on());
+  EXPECT_EQ(ada.world.structures().at(id).kind(), tower->upgrade());
+  ada.command(client::priority_message(1, id, wire::Priority::Weakest));
+  ASSERT_TRUE(ada.plays_on());
+  EXPECT_EQ(ada.world.structures().at(id).priority(), wire::Priority::Weakest);
+  EXPECT_EQ(ada.command(client::call_wave_message(1)).refusal, wire::Refusal::NoWaveToCall);
+}
+
+TEST_F(Play, AnInspectorGetsItsEchoAndTheNavmesh) {
+  ada.connection.send(client::echo_message(9));
+  ada.connection.send(client::inspect_message(true));
+  EXPECT_TRUE(eventually([&] { return ada.echo == 9 && ada.navmesh_points > 0; }));
 }
 
 TEST_F(Play, WildNumbersAreRefusedOrShowNothing) {
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   ada.connection.send(client::view_message({-kInfinity, std::nanf("")}, {kInfinity, 1e38F}));
-  EXPECT_EQ(command(ada, client::build_message(1, 0, {INT32_MAX, INT32_MIN}, kInfinity)).refusal,
+  EXPECT_EQ(ada.command(client::build_message(1, 0, {INT32_MAX, INT32_MIN}, kInfinity)).refusal,
             wire::Refusal::OffTheMap);
-  EXPECT_EQ(command(ada, client::build_message(1, 255, {5, 5})).refusal,
-            wire::Refusal::UnknownKind);
-  EXPECT_EQ(command(ada, client::sell_message(1, UINT32_MAX)).refusal,
+  EXPECT_EQ(ada.command(client::build_message(1, 255, {5, 5})).refusal, wire::Refusal::UnknownKind);
+  EXPECT_EQ(ada.command(client::sell_message(1, UINT32_MAX)).refusal,
             wire::Refusal::NoSuchStructure);
 }
 
@@ -101,7 +124,7 @@ TEST_F(Play, AMalformedMessageGetsAGoodbyeThatSaysWhy) {
 TEST_F(Play, AMessageMayFillTheLimitButNotPassIt) {
   client::Bytes padded = client::start_message(1);
   padded.resize(wire::kMaxClientMessageBytes);
-  EXPECT_EQ(command(ada, padded).refusal, wire::Refusal::Accepted);
+  EXPECT_EQ(ada.command(padded).refusal, wire::Refusal::Accepted);
 
   for (const std::size_t bytes : {wire::kMaxClientMessageBytes + 1, std::size_t{900'000}}) {
     TestClient bob(server.play_port);

@@ -40,6 +40,19 @@ TEST(Room, ThatIsFullTurnsAwayPlayersButNotSpectators) {
   EXPECT_EQ(room.summary().players, game::kMaxPlayers);
 }
 
+TEST(Room, GivesEachSeatItsWishedColourIfNoOtherHasIt) {
+  Room room({});
+  const TestVisitor ada(room, "Ada", false, 1);
+  for (const std::uint8_t wish : {1, 8, 255, 7}) TestVisitor(room, "", false, wish);
+  room.leave(ada.id);
+  const TestVisitor back(room, "Ada", false, 7);
+
+  const Mail mail = room.collect();
+  std::vector<int> colours;
+  for (const Seat& seat : mail.roster.value().seats) colours.push_back(seat.colour);
+  EXPECT_EQ(colours, (std::vector{1, 0, 2, 3, 7}));
+}
+
 TEST(Room, KeepsOnlyTheLatestView) {
   Room room({});
   const TestVisitor ada(room, "Ada");
@@ -124,6 +137,36 @@ TEST_F(LobbyTest, QuickPlayBringsPlayersTogetherUntilTheirMatchIsFullOrOver) {
   EXPECT_EQ(lobby.quick_play(false), first);
   first->report({Stage::ended});
   EXPECT_EQ(lobby.quick_play(false), second);
+}
+
+TEST_F(LobbyTest, QuickPlayPassesOverPrivateMatchesAndThoseThatBarTheName) {
+  const auto hidden = open({.is_private = true});
+  const auto first = lobby.quick_play(false, "Cy");
+  EXPECT_NE(first, hidden);
+  EXPECT_EQ(lobby.find(hidden->plan().id), hidden);
+  first->expel(0, "Cy");
+  EXPECT_EQ(lobby.quick_play(false, "Ada"), first);
+  EXPECT_NE(lobby.quick_play(false, "Cy"), first);
+}
+
+TEST_F(LobbyTest, AnEndedMatchHasOneRematchWhichDiffersOnlyInItsSeed) {
+  catalog.add_map("canyon", {});
+  const auto room = open({.map = "canyon",
+                          .seed = UINT64_MAX,
+                          .difficulty = game::Difficulty::hard,
+                          .is_private = true});
+  lobby.rematch(*room);
+  EXPECT_EQ(room->rematch_id(), "");
+
+  room->report({Stage::ended});
+  lobby.rematch(*room);
+  lobby.rematch(*room);
+  EXPECT_EQ(lobby.summaries().size(), 2);
+  const Plan plan = lobby.find(room->collect().roster.value().rematch_id)->plan();
+  EXPECT_EQ(plan.map, "canyon");
+  EXPECT_EQ(plan.difficulty, game::Difficulty::hard);
+  EXPECT_TRUE(plan.is_private);
+  EXPECT_NE(plan.seed, UINT64_MAX);
 }
 
 TEST_F(LobbyTest, IdsAreShortAndDoNotRepeat) {

@@ -10,7 +10,7 @@ namespace redoubt::match {
 
 struct RecordingLink final : Link {
   void send(SharedMessage message) override { messages.push_back(std::move(message)); }
-  [[nodiscard]] bool congested() const override { return false; }
+  [[nodiscard]] bool congested() const override { return is_congested; }
   void dismiss(wire::Farewell reason, std::string_view /*why*/) override { farewell = reason; }
 
   template <class Body>
@@ -25,13 +25,21 @@ struct RecordingLink final : Link {
     return bodies;
   }
 
+  template <class Body>
+  [[nodiscard]] const Body& last() const {
+    const std::vector<const Body*> bodies = all<Body>();
+    return *bodies.at(bodies.size() - 1);
+  }
+
+  bool is_congested = false;
   std::vector<SharedMessage> messages;
   std::optional<wire::Farewell> farewell;
 };
 
 struct TestVisitor {
-  TestVisitor(Room& room, const std::string& name, bool spectator = false)
-      : id(room.enter({link, name, spectator, "http://site/"}).value_or(0)) {}
+  TestVisitor(Room& room, const std::string& name, bool spectator = false,
+              std::uint8_t colour = kAnyColour)
+      : id(room.enter({link, name, spectator, "http://site/", colour}).value_or(0)) {}
 
   std::shared_ptr<RecordingLink> link = std::make_shared<RecordingLink>();
   VisitorId id;  // 0 if turned away

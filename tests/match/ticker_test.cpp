@@ -2,65 +2,14 @@
 
 #include <gtest/gtest.h>
 
-#include "server/content/content.hpp"
-#include "server/match/catalog.hpp"
-#include "tests/match/recording_link.hpp"
+#include "tests/match/match_fixture.hpp"
 
 namespace redoubt::match {
 namespace {
 
 using namespace std::chrono_literals;
 
-terrain::Map small_field() {
-  terrain::Map map{.name = "field", .source = "field"};
-  map.terrain = {.size_m = {64, 64}, .ground = {2, 2, 64, {0, 0, 0, 0}}};
-  map.base = terrain::Marker{{54, 32}};
-  map.spawns = {{{10, 32}}};
-  return map;
-}
-
-game::Build build_at(Cell cell) { return {0, cell}; }
-
-struct TickerTest : testing::Test {
-  TickerTest() {
-    catalog.add_map("field", [this] { return ++loads, small_field(); });
-  }
-
-  std::shared_ptr<Room> open(std::optional<game::SteadyLoad> load = {}) {
-    auto room = std::make_shared<Room>(Plan{.id = "abc"});
-    SerialFork fork;
-    const game::Setup setup{catalog.level("field", fork).value(),
-                            std::make_shared<game::Rules>(rules), 1, load};
-    ticker.add(std::make_unique<Match>(room, setup));
-    return room;
-  }
-
-  void beat(int times = 1) {
-    for (int i = 0; i < times; ++i) {
-      now = std::max(now, ticker.next_due().value());
-      ticker.advance();
-    }
-  }
-
-  void stall(Clock::duration time) {
-    now += time;
-    ticker.advance();
-  }
-
-  game::Rules rules = content::load_rules("classic").value();
-  Catalog catalog;
-  int loads = 0;
-  Clock::time_point now{1h};
-  int ticks = 0;
-  int late_ticks = 0;
-  std::uint64_t skipped = 0;
-  engine::Pool pool{2};
-  Ticker ticker{pool,
-                engine::kForkJoin,
-                {[this](const auto&, bool late) { ++ticks, late_ticks += late ? 1 : 0; },
-                 [this](std::uint64_t count) { skipped += count; }},
-                [this] { return now; }};
-};
+using TickerTest = MatchFixture;
 
 TEST_F(TickerTest, AJoinerGetsWelcomeThenRosterThenSnapshots) {
   const auto room = open();

@@ -14,6 +14,10 @@ struct FakeBackend final : Backend {
     explicit FakeGuest(FakeBackend& owner) : backend(owner) { ++backend.guests; }
     ~FakeGuest() override { --backend.guests; }
     void look(const wire::View& /*view*/) override { ++backend.views; }
+    void preview(std::uint32_t /*sequence*/, const wire::Build& /*build*/) override {
+      ++backend.previews;
+    }
+    void inspect(bool /*on*/) override { ++backend.inspections; }
     bool command(const wire::Command& /*command*/) override { return ++backend.commands > 0; }
 
     FakeBackend& backend;
@@ -41,9 +45,13 @@ struct FakeBackend final : Backend {
     return "clients " + std::to_string(traffic.clients);
   }
 
+  [[nodiscard]] int relayed() const { return views + commands + previews + inspections; }
+
   int guests = 0;
   int views = 0;
   int commands = 0;
+  int previews = 0;
+  int inspections = 0;
   std::string name;
   std::vector<MatchOrder> orders;
 };

@@ -28,6 +28,15 @@ struct Client {
   explicit Client(Switchboard& board)
       : outbox(std::make_shared<Outbox>(board.limits, [] {})), session(board, {}, outbox) {}
 
+  // What the session says by itself to a command. Nothing, if it passed it on.
+  std::optional<wire::Refusal> refusal_of(const client::Bytes& command, Clock::time_point now) {
+    session.receive(command, now);
+    const Message answer = outbox->front();
+    if (!answer) return std::nullopt;
+    outbox->pop();
+    return flatbuffers::GetRoot<wire::ServerMessage>(answer->data())->body_as_Answer()->refusal();
+  }
+
   std::shared_ptr<Outbox> outbox;
   Session session;
 };
@@ -93,20 +102,26 @@ TEST_F(SessionTest, RefusesBodiesAndActionsThatAreAbsentOrUnknown) {
   for (const client::Bytes& message :
        {client::Bytes{}, command_of(wire::Action::Build, false),
         command_of(wire::Action::NONE, true), command_of(static_cast<wire::Action>(99), true),
-        message_of(wire::ClientBody::View, no_table)}) {
+        message_of(wire::ClientBody::View, no_table),
+        client::priority_message(1, 1, static_cast<wire::Priority>(4)),
+        client::vote_message(1, static_cast<wire::Motion>(3)), client::preview_message(0, 0, {}),
+        message_of(wire::ClientBody::Preview,
+                   [](auto& builder) { return wire::CreatePreview(builder, 1); })}) {
     EXPECT_EQ(farewell_after({hello, message}), Farewell::Malformed);
   }
   EXPECT_EQ(backend.commands, 0);
 }
 
-TEST_F(SessionTest, ADamagedCommandIsEitherRelayedOrDismissed) {
+TEST_F(SessionTest, ADamagedCommandIsEitherRelayedOrRepliedTo) {
   Random random(1);
   for (int round = 0; round < 300; ++round) {
     client::Bytes message = client::build_message(1, 0, {3, 4});
     message[random.below(message.size())] = static_cast<std::uint8_t>(random.next());
-    const int relayed_before = backend.commands + backend.views;
-    const bool dismissed = farewell_after({hello, message}).has_value();
-    EXPECT_EQ(backend.commands + backend.views - relayed_before, dismissed ? 0 : 1);
+    const int relayed_before = backend.relayed();
+    Client client(board);
+    client.session.receive(hello, now);
+    client.session.receive(message, now);
+    EXPECT_EQ(backend.relayed() - relayed_before, client.outbox->front() ? 0 : 1);
   }
 }
 
@@ -124,6 +139,46 @@ TEST_F(SessionTest, AnswersTooFastBeyondTheBurstUntilTimeRefillsIt) {
   EXPECT_EQ(backend.commands, 360);
   for (int i = 0; i < 400; ++i) client.session.receive(client::start_message(1), now + 1h);
   EXPECT_EQ(backend.commands, 660);
+}
+
+TEST_F(SessionTest, BadTextIsRefusedAndTheClientStays) {
+  Client client(board);
+  client.session.receive(hello, now);
+  std::string longest;
+  for (std::size_t i = 0; i < kMaxChatCharacters; ++i) longest += "😀";
+  EXPECT_EQ(client.refusal_of(client::chat_message(1, longest + "\n"), now), std::nullopt);
+  for (const client::Bytes& command :
+       {client::chat_message(1, longest + "!"), client::chat_message(1, " "),
+        client::chat_message(1, "a\nb"), client::chat_message(1, std::string("a\0b", 3)),
+        client::chat_message(1, "\xff"), client::profile_message(1, std::string(33, 'x'))}) {
+    EXPECT_EQ(client.refusal_of(command, now), wire::Refusal::BadText);
+  }
+  EXPECT_EQ(backend.commands, 1);
+}
+
+TEST_F(SessionTest, ChatAndPingsHaveTighterLimitsThatLeaveBuildingAlone) {
+  Client client(board);
+  client.session.receive(hello, now);
+  const auto count_passed = [&](const client::Bytes& command) {
+    int passed = 0;
+    for (int i = 0; i < 50; ++i) passed += client.refusal_of(command, now) ? 0 : 1;
+    return passed;
+  };
+  EXPECT_EQ(count_passed(client::chat_message(1, "hi")), 5);
+  EXPECT_EQ(count_passed(client::ping_message(1, {})), 20);
+  EXPECT_EQ(count_passed(client::build_message(1, 0, {})), 50);
+  now += 2s;
+  EXPECT_EQ(count_passed(client::chat_message(1, "hi")), 2);
+  EXPECT_EQ(count_passed(client::ping_message(1, {})), 8);
+}
+
+TEST_F(SessionTest, AnEchoComesStraightBack) {
+  Client client(board);
+  client.session.receive(hello, now);
+  client.session.receive(client::echo_message(77), now);
+  const auto* reply = flatbuffers::GetRoot<wire::ServerMessage>(client.outbox->front()->data());
+  EXPECT_EQ(reply->body_as_Echo()->token(), 77);
+  EXPECT_EQ(backend.relayed(), 0);
 }
 
 TEST_F(SessionTest, AFullServerTakesAClientOnceAnotherHasLeft) {

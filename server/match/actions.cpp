@@ -1,0 +1,68 @@
+#include "server/match/actions.hpp"
+
+#include <cmath>
+
+#include "shared/core/check.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::match {
+namespace {
+
+std::string trimmed(const flatbuffers::String* text) {
+  return std::string(trim(flatbuffers::GetStringView(text)));
+}
+
+// A ping with no place is on no map.
+Vec3 place_of(const wire::Ping& ping) {
+  const wire::Vec3* at = ping.at();
+  return at != nullptr ? Vec3{at->x(), at->y(), at->z()} : Vec3{-1, 0, -1};
+}
+
+}  // namespace
+
+game::Build build_of(const wire::Build& build) {
+  const auto y = std::isfinite(build.y()) ? std::optional(build.y()) : std::nullopt;
+  return {build.kind(), {build.cell_x(), build.cell_z()}, y};
+}
+
+Action action_of(const wire::Command& command) {
+  switch (command.action_type()) {
+    case wire::Action::Start:
+      return game::Start{};
+    case wire::Action::Build:
+      return build_of(*command.action_as_Build());
+    case wire::Action::Sell:
+      return game::Sell{command.action_as_Sell()->structure()};
+    case wire::Action::Upgrade:
+      return game::Upgrade{command.action_as_Upgrade()->structure()};
+    case wire::Action::SetPriority: {
+      const wire::SetPriority& set = *command.action_as_SetPriority();
+      return game::SetPriority{set.structure(), static_cast<game::Priority>(set.priority())};
+    }
+    case wire::Action::Give:
+      return game::Give{command.action_as_Give()->player(), command.action_as_Give()->credits()};
+    case wire::Action::CallWave:
+      return game::CallWave{};
+    case wire::Action::Ready:
+      return Ready{command.action_as_Ready()->ready()};
+    case wire::Action::Profile: {
+      const wire::Profile& profile = *command.action_as_Profile();
+      return Profile{trimmed(profile.name()), profile.colour()};
+    }
+    case wire::Action::Chat:
+      return Chat{trimmed(command.action_as_Chat()->text())};
+    case wire::Action::Ping:
+      return Ping{place_of(*command.action_as_Ping())};
+    case wire::Action::Vote: {
+      const wire::Vote& vote = *command.action_as_Vote();
+      return Vote{vote.motion(), vote.player(), vote.yes()};
+    }
+    case wire::Action::Rematch:
+      return Rematch{};
+    case wire::Action::NONE:
+      break;
+  }
+  fail_check("the action is of a known type", __FILE__, __LINE__);
+}
+
+}  // namespace redoubt::match

@@ -1,0 +1,57 @@
+// Where a match's tick leaves questions for its Surveyor, which answers them on another thread. It
+// keeps only the latest question of each asker, so however slow the answers, nothing piles up.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "server/game/surveyor.hpp"
+#include "server/match/room.hpp"
+
+namespace redoubt::match {
+
+// Work that neither a tick nor a socket may wait for.
+using Errand = std::function<void()>;
+// Has it run later, on another thread. Any thread may call it.
+using SendErrand = std::function<void(Errand errand)>;
+
+class SurveyDesk : public std::enable_shared_from_this<SurveyDesk> {
+ public:
+  using SharedSituation = std::shared_ptr<const game::Situation>;
+
+  SurveyDesk(game::Setup setup, SendErrand send_errand);
+
+  // The Survey goes straight to the link.
+  void ask_preview(SharedSituation situation, std::shared_ptr<Link> link, PlayerId player,
+                   const Preview& preview);
+  // The Survey is left for routes().
+  void ask_routes(SharedSituation situation);
+  // The latest Survey of the match as it is. Null before the first.
+  [[nodiscard]] SharedMessage routes() const;
+
+ private:
+  struct Question {
+    SharedSituation situation;
+    PlayerId player = kNoPlayer;  // nobody asks for the routes as they are
+    std::shared_ptr<Link> link;
+    Preview preview;
+  };
+
+  void ask(Question question);
+  void send_for_surveyor();
+  void answer_one();
+
+  const game::Setup setup_;
+  const SendErrand send_errand_;
+  std::optional<game::Surveyor> surveyor_;  // the errand's alone: one is out at a time
+
+  mutable std::mutex mutex_;
+  std::deque<Question> questions_;
+  bool errand_out_ = false;
+  SharedMessage routes_;
+};
+
+}  // namespace redoubt::match

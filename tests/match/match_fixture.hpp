@@ -1,0 +1,86 @@
+// Matches on a small flat field, whose clock and errands move only when the test says so.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <deque>
+#include <mutex>
+
+#include "server/content/content.hpp"
+#include "server/match/catalog.hpp"
+#include "server/match/ticker.hpp"
+#include "tests/match/recording_link.hpp"
+
+namespace redoubt::match {
+
+inline terrain::Map small_field() {
+  terrain::Map map{.name = "field", .source = "field"};
+  map.terrain = {.size_m = {64, 64}, .ground = {2, 2, 64, {0, 0, 0, 0}}};
+  map.base = terrain::Marker{{54, 32}};
+  map.spawns = {{{10, 32}}};
+  return map;
+}
+
+inline game::Build build_at(Cell cell) { return {0, cell}; }
+
+struct MatchFixture : testing::Test {
+  MatchFixture() {
+    catalog.add_map("field", [this] { return ++loads, small_field(); });
+  }
+
+  std::shared_ptr<Room> open(std::optional<game::SteadyLoad> load = {}) {
+    auto room = std::make_shared<Room>(Plan{.id = "abc"});
+    SerialFork fork;
+    const game::Setup setup{catalog.level("field", fork).value(),
+                            std::make_shared<game::Rules>(rules), 1, load};
+    auto match = std::make_unique<Match>(room, setup, [this](Errand errand) {
+      const std::scoped_lock lock(errands_mutex);
+      errands.push_back(std::move(errand));
+    });
+    games.push_back(&match->game());
+    ticker.add(std::move(match));
+    return room;
+  }
+
+  void beat(int times = 1) {
+    for (int i = 0; i < times; ++i) {
+      now = std::max(now, ticker.next_due().value());
+      ticker.advance();
+    }
+  }
+
+  void stall(Clock::duration time) {
+    now += time;
+    ticker.advance();
+  }
+
+  // Returns how many there were.
+  int run_errands() {
+    int count = 0;
+    for (; !errands.empty(); ++count) {
+      const Errand errand = std::move(errands.front());
+      errands.pop_front();
+      errand();
+    }
+    return count;
+  }
+
+  std::mutex errands_mutex;
+  std::deque<Errand> errands;
+  std::vector<const game::Game*> games;  // in the order of opening
+  game::Rules rules = content::load_rules("classic").value();
+  Catalog catalog;
+  int loads = 0;
+  Clock::time_point now{std::chrono::hours(1)};
+  int ticks = 0;
+  int late_ticks = 0;
+  std::uint64_t skipped = 0;
+  engine::Pool pool{2};
+  Ticker ticker{pool,
+                engine::kForkJoin,
+                {[this](const auto&, bool late) { ++ticks, late_ticks += late ? 1 : 0; },
+                 [this](std::uint64_t count) { skipped += count; }},
+                [this] { return now; }};
+};
+
+}  // namespace redoubt::match
