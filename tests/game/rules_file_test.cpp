@@ -75,7 +75,7 @@ TEST(RulesFile, RulesThatCannotBeMeantAreRefused) {
   EXPECT_EQ(problem_with("min_range_m = 6", "min_range_m = 30"),
             "a.toml:42: min_range_m must be less than range_m");
   EXPECT_EQ(problem_with("weapon = \"cannon\"", ""),
-            "a.toml:40: damage has no effect without a weapon");
+            "a.toml:40: damage has no effect without a weapon that fires");
   EXPECT_EQ(problem_with("start_s = 40", "start_s = 90"),
             "a.toml:48: this wave would never start: the match ends at 90 s");
   EXPECT_EQ(problem_with("scout = 20", "scout = 0"), "a.toml:55: this wave has no enemies");
