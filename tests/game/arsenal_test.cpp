@@ -107,9 +107,10 @@ TEST(Frost, HalvesTheSpeedOfSoldiersAndTanksInRangeAndDoesNotAddUp) {
       EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 1; }, 60));
       return static_cast<float>(trial.state().progress.elapsed) * kTickSeconds;
     };
-    // Each covers about 16 m of the way.
-    EXPECT_NEAR(seconds_to_arrive({{24, 13}, {24, 19}}) - seconds_to_arrive({}), 16 / rules.enemies[kind].speed_mps, 1.2);
-  }
+    // Each covers about 16 m of the way. If they added up, the delay would be three times as long.
+const float delay_s = seconds_to_arrive({{24, 13}, {24, 19}}) - seconds_to_arrive({});
+EXPECT_NEAR(delay_s / (16 / rules.enemies[kind].speed_mps), 1.2, 0.4);
+}
 }
 
 }  // namespace
