@@ -5,8 +5,6 @@ import { launchBrowser } from "./browser";
 import { type Area, type Hue, Player, SCREEN } from "./player";
 import { startServer } from "./server";
 
-const MARKUP = "<img src=x onerror=alert(1)>";
-
 // Places on the opening view of fixtures/yard.toml.
 const BESIDE_THE_ROAD = { x: 390, y: 200 };
 const ROUND_THAT_PLACE = { x: 365, y: 165, width: 50, height: 55 };
@@ -40,18 +38,14 @@ async function setUp(t: TestContext, map = "yard", rules = "skirmish", ...flags:
   };
 }
 
-test("two friends join by link, see a tower kill, win, and play again together", async (t) => {
+test("two friends join by link, see a tower kill, and win", async (t) => {
   const { server, open } = await setUp(t);
-  const host = await open(server.url, () => {
+  const host = await open(`${server.url}?match=`, () => {
     // As on a plain-HTTP address.
     Reflect.deleteProperty(Navigator.prototype, "clipboard");
   });
   await host.sees("#credits", "150");
-  await host.page.fill("#name", MARKUP);
-  await host.page.keyboard.press("Enter");
-  await host.sees("#players .you", MARKUP);
-
-  await host.page.click("#invite");
+  await host.page.click("#muster .invite");
   await host.sees("#toast", "Link copied");
   const link = await host.page.inputValue("#invite-link");
   assert.match(link, /\?match=\w+$/);
@@ -62,8 +56,8 @@ test("two friends join by link, see a tower kill, win, and play again together",
     ["host", host],
     ["guest", guest],
   ] as const;
-  await guest.sees("#players tr:not(.you)", MARKUP);
-  await host.sees("#players tr:not(.you)", await guest.page.inputValue("#name"));
+  await guest.sees("#readiness", "0 of 2");
+  await guest.hidePanels();
   await guest.seesPixels("empty", (SCREEN.width * SCREEN.height) / 3, grass, {
     x: 0,
     y: 0,
@@ -79,35 +73,19 @@ test("two friends join by link, see a tower kill, win, and play again together",
   for (const [who, player] of both)
     await player.seesPixels(`${who}-tower`, 10, firstPlayersBlue, ROUND_THAT_PLACE);
 
-  await guest.page.click("#start");
-  for (const [who, player] of both) {
-    await player.sees("#players .kills", /[1-9]/);
-    // On a slow machine the match may be over by now, with the soldiers halted behind its result.
-    await player.without("#result", () =>
-      player.seesPixels(`${who}-battle`, 20, enemyRed, THE_ROAD),
-    );
-  }
-  for (const [who, player] of both) {
-    await player.sees("#result h1", "Victory");
-    const [name, kills, structures] = await player.page
-      .locator("#result tbody td")
-      .allTextContents();
-    assert.deepEqual([name, Number(kills) > 0, structures], [MARKUP, true, "1"]);
-    await player.photograph(`${who}-result`);
-  }
-
+  for (const [, player] of both) await player.page.keyboard.press("r");
+  // On a slow machine the match may be over by now, with the soldiers halted where they stood.
+  await guest.seesPixels("battle", 20, enemyRed, THE_ROAD);
   for (const [, player] of both) {
-    await player.page.getByRole("button", { name: "Play again" }).click();
-    await player.sees("#start");
+    await player.sees("#outcome", "Victory");
+    await player.sees("#result td.kills", /[1-9]/);
   }
-  assert.notEqual(host.page.url(), link);
-  assert.equal(guest.page.url(), host.page.url());
   assert.deepEqual([...host.faults, ...guest.faults], []);
 });
 
 test("a player is told why not, lays walls, sells, and moves the camera", async (t) => {
   const { server, open } = await setUp(t);
-  const player = await open(server.url);
+  const player = await open(`${server.url}?match=`);
   const { keyboard, mouse } = player.page;
   const drag = async (from: [number, number], to: [number, number]) => {
     await mouse.move(...from);
@@ -119,6 +97,8 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
   await player.sees(".signpost.base");
 
   await keyboard.press("1");
+  await mouse.move(THE_KEEP.x, THE_KEEP.y);
+  await player.sees("#price-tag.refused", /base/);
   await mouse.click(THE_KEEP.x, THE_KEEP.y);
   await player.sees("#toast[data-tone=bad]", /base/);
   await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
@@ -131,7 +111,7 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
 
   await keyboard.press("Escape");
   await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
-  await player.sees("#detail", "Your gun");
+  await player.sees("#detail", /Gun.*Yours/s);
   await player.page.click("#sell");
   await player.sees("#credits", /^13[68]$/);
 
@@ -153,6 +133,7 @@ test("a player zooms out over a horde of 250,000, and sees it to its corners", a
   const { id } = (await created.json()) as { id: string };
   const player = await open(`${server.url}?match=${id}`);
   await player.sees("#enemies", "250,000");
+  await player.hidePanels();
   await player.seesPixels("horde", 20, enemyRed, BEYOND_THE_PLAIN);
 
   await player.page.mouse.move(SCREEN.width / 2, SCREEN.height / 2);
@@ -171,11 +152,12 @@ test("each way of not being in a match is explained, with a way on", async (t) =
   const player = await open(`${server.url}?match=gone`);
   await player.sees("#notice h1", "No such match");
   await player.photograph("refused");
-  await player.page.locator("#notice").getByRole("button", { name: "New match" }).click();
-  await player.sees("#start");
+  await player.press("#notice a");
+  await player.press("#quick-play");
+  await player.sees("#ready");
   assert.deepEqual(player.faults, []);
 
-  const blind = await open(server.url, () => {
+  const blind = await open(`${server.url}?match=`, () => {
     HTMLCanvasElement.prototype.getContext = () => null;
   });
   await blind.sees("#notice h1", "WebGL");

@@ -9,6 +9,32 @@ export const SCREEN = { width: 640, height: 400 };
 const PATIENCE_MS = 90_000;
 const SCREENSHOTS = process.env.REDOUBT_SCREENSHOTS ?? "build/screenshots";
 
+export interface Device {
+  readonly viewport: { readonly width: number; readonly height: number };
+  readonly hasTouch?: boolean;
+  readonly isMobile?: boolean;
+}
+
+/** About the smallest that gets the wide layout. */
+export const DESKTOP: Device = { viewport: { width: 920, height: 520 } };
+export const PHONE: Device = {
+  viewport: { width: 360, height: 640 },
+  hasTouch: true,
+  isMobile: true,
+};
+
+/** Runs in a page, and leaves the processor to the others between frames. */
+export function fewFrames(): void {
+  const request = requestAnimationFrame;
+  window.requestAnimationFrame = (draw) => window.setTimeout(() => request(draw), 700);
+}
+
+/** A place on the screen, as shares of its width and height. */
+export interface Spot {
+  readonly x: number;
+  readonly y: number;
+}
+
 export type Hue = (red: number, green: number, blue: number) => boolean;
 
 export interface Area {
@@ -25,6 +51,7 @@ export class Player {
   private constructor(
     readonly page: Page,
     private readonly host: string,
+    private readonly device: Device,
   ) {
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("console", (message) => {
@@ -40,11 +67,37 @@ export class Player {
   }
 
   /** Opens the link in a profile of its own, after running `prepare` in each new document. */
-  static async open(browser: Browser, url: string, prepare?: () => void): Promise<Player> {
-    const player = new Player(await browser.newPage({ viewport: SCREEN }), new URL(url).host);
+  static async open(
+    browser: Browser,
+    url: string,
+    prepare?: () => void,
+    device: Device = { viewport: SCREEN },
+  ): Promise<Player> {
+    const player = new Player(await browser.newPage(device), new URL(url).host, device);
     if (prepare) await player.page.addInitScript(prepare);
     await player.page.goto(url);
     return player;
+  }
+
+  press(selector: string): Promise<void> {
+    return this.device.hasTouch ? this.page.tap(selector) : this.page.click(selector);
+  }
+
+  /** Replaces a field's text, and presses Enter. */
+  async type(selector: string, text: string): Promise<void> {
+    await this.page.fill(selector, text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Moves the mouse there. A finger can only tap. */
+  point(spot: Spot): Promise<void> {
+    return this.device.hasTouch ? this.touch(spot) : this.page.mouse.move(...this.pixelOf(spot));
+  }
+
+  touch(spot: Spot): Promise<void> {
+    const { touchscreen, mouse } = this.page;
+    const [x, y] = this.pixelOf(spot);
+    return this.device.hasTouch ? touchscreen.tap(x, y) : mouse.click(x, y);
   }
 
   /** Waits until an element that holds the text is visible. */
@@ -60,12 +113,9 @@ export class Player {
     }
   }
 
-  /** Keeps an element out of the picture during a look. */
-  async without(selector: string, look: () => Promise<void>): Promise<void> {
-    const element = this.page.locator(selector);
-    await element.evaluate(({ style }) => (style.opacity = "0"));
-    await look();
-    await element.evaluate(({ style }) => style.removeProperty("opacity"));
+  /** Keeps the panels out of pictures from now on. They still work. */
+  async hidePanels(): Promise<void> {
+    await this.page.locator("#hud").evaluate(({ style }) => (style.opacity = "0"));
   }
 
   async countPixels(picture: string, hue: Hue, area: Area): Promise<number> {
@@ -85,6 +135,10 @@ export class Player {
     mkdirSync(SCREENSHOTS, { recursive: true });
     writeFileSync(join(SCREENSHOTS, `${picture}.png`), png);
     return png;
+  }
+
+  private pixelOf({ x, y }: Spot): [number, number] {
+    return [x * this.device.viewport.width, y * this.device.viewport.height];
   }
 
   private readonly checkHost = (request: { url(): string }): void => {

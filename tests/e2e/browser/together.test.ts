@@ -1,0 +1,152 @@
+// Friends at one server, from the lobby to a rematch, with a mouse and with fingers.
+import assert from "node:assert/strict";
+import { test, type TestContext } from "node:test";
+import { launchBrowser } from "./browser";
+import { DESKTOP, type Device, fewFrames, PHONE, Player } from "./player";
+import { startServer } from "./server";
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const SCRIPTS = "Ольга 龍 نور 🐉";
+
+/** Shares of the screen's sides, on the opening view of fixtures/yard.toml. */
+const FREE_GROUND = { x: 0.68, y: 0.5 };
+
+async function setUp(t: TestContext, device: Device) {
+  const server = await startServer("yard", "drill", []);
+  t.after(() => server.stop());
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  return (url = server.url) => Player.open(browser, url, fewFrames, device);
+}
+
+async function meet(
+  host: Player,
+  guest: Player,
+  spectator: Player,
+  picture: string,
+): Promise<void> {
+  await host.type("#identity input", MARKUP);
+  await host.press("#identity [aria-label=Pink]");
+  await host.press("#choose-difficulty .option:has-text('Easy')");
+  await host.page.waitForFunction(() =>
+    Array.from(document.images).some(
+      (image) => image.src.endsWith("yard.png") && image.naturalWidth > 0,
+    ),
+  );
+  await host.photograph(picture);
+  await host.press("#create");
+  await host.sees("#readiness", "0 of 1");
+
+  await guest.sees("#matches li", /Yard · Drill · Easy.*1 of 8/s);
+  await guest.press("#matches .join");
+  await guest.sees("#muster [aria-label=Pink]:disabled");
+  await guest.type("#muster input", SCRIPTS);
+  await spectator.press("#matches .watch");
+  await spectator.sees("#watching");
+}
+
+for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+  test(`two players and a spectator go from the lobby to a rematch, at ${size} size`, async (t) => {
+    const open = await setUp(t, device);
+    const everyone = [await open(), await open(), await open()];
+    const [host, guest, spectator] = everyone;
+    await meet(host, guest, spectator, `${size}-lobby`);
+    const firstMatch = host.page.url();
+
+    await host.sees("#hint", "Pick a tower");
+    await host.press(".kind");
+    await host.sees("#detail", "Reaches the whole yard.");
+    await host.point(FREE_GROUND);
+    await host.sees("#price-tag", "100");
+    await host.photograph(`${size}-building`);
+    await host.touch(FREE_GROUND);
+    await host.sees("#credits", /^200$/);
+    await host.press(".kind");
+
+    await host.press("#ready");
+    await guest.sees("#readiness", "1 of 2");
+    await guest.press("#ready");
+    await host.press("#call");
+    await spectator.sees("#boss");
+
+    for (const [speaker, line] of [
+      [guest, MARKUP],
+      [spectator, SCRIPTS],
+    ] as const) {
+      await speaker.press("#talk");
+      await speaker.type("#chat input", line);
+      for (const listener of everyone) await listener.sees("#chat .text", line);
+    }
+
+    await host.touch(FREE_GROUND);
+    await host.press("#priority");
+    await host.sees("#priority", "First");
+    await host.photograph(`${size}-selected`);
+    await host.press("#upgrade");
+    for (const player of everyone) {
+      await player.sees("#outcome", "Victory");
+      assert.deepEqual(await player.page.locator("#result .name").allTextContents(), [
+        MARKUP,
+        SCRIPTS,
+      ]);
+    }
+    assert.equal(await guest.page.locator("#result td.spent").first().textContent(), "250");
+    await guest.photograph(`${size}-result`);
+
+    for (const player of everyone) {
+      await player.press("#rematch");
+      await player.sees("#muster");
+    }
+    await spectator.sees("#readiness", "0 of 2");
+    assert.notEqual(host.page.url(), firstMatch);
+    assert.deepEqual(
+      [guest.page.url(), spectator.page.url()],
+      [host.page.url(), `${host.page.url()}&spectate=1`],
+    );
+    assert.deepEqual(
+      everyone.flatMap(({ faults }) => faults),
+      [],
+    );
+  });
+}
+
+test("friends join a private match late, give, ping, pause, and vote one of them out", async (t) => {
+  const open = await setUp(t, DESKTOP);
+  const host = await open();
+  await host.press("#private");
+  await host.press("#create");
+  await host.press("#ready");
+  await host.sees("#call");
+
+  const stranger = await open();
+  await stranger.sees("#no-matches");
+  await stranger.type("#identity input", MARKUP);
+  await stranger.page.goto(host.page.url());
+  const guest = await open(host.page.url());
+  await guest.sees("#credits", /^300$/);
+
+  await guest.press(".standing:has-text('onerror')");
+  await guest.press("[data-gift='50']");
+  await stranger.sees("#credits", /^350$/);
+  await guest.point(FREE_GROUND);
+  await guest.page.keyboard.press("g");
+  await host.sees("#chat .news", "marked a place");
+
+  await guest.page.keyboard.press("p");
+  await host.sees("#ballot", /Pause.*1 of 2/s);
+  await host.press("#yes");
+  await stranger.sees("#paused");
+
+  await guest.press("#kick");
+  await host.sees("#ballot", `Kick ${MARKUP}?`);
+  await host.press("#yes");
+  await stranger.sees("#notice h1", "voted out");
+
+  await host.press("#resume");
+  await guest.press("#yes");
+  await host.page.locator("#paused").waitFor({ state: "hidden" });
+  await host.page.keyboard.press("i");
+  await host.sees("#diagnostics .trip", /\d ms/);
+  await host.sees("#diagnostics li", "physics");
+  assert.deepEqual([...host.faults, ...guest.faults, ...stranger.faults], []);
+});
