@@ -39,6 +39,8 @@ const VIEW_PERIOD_S = 0.2;
 const MAX_STEP_S = 0.25;
 /** The camera eases towards its goal for ever. A change smaller than this counts as rest. */
 const STILL = 1e-4;
+/** A screen held upright starts farther out, to show enough on either side. */
+const UPRIGHT_ZOOM = 1.6;
 
 export class Game {
   readonly match: Match;
@@ -76,12 +78,13 @@ export class Game {
     this.replica = new Replica({ sizeX, sizeZ, heightAt: land.groundAt });
     this.clock = new PlaybackClock(welcome.ticksPerSecond, INTERPOLATION_TICKS);
     this.rig = new CameraRig(land);
+    if (stage.fit() < 1) this.rig.zoom(UPRIGHT_ZOOM);
     this.builder = new Builder(this.match, land, this.send);
     this.forecast = new Forecast((kind, site) => connection.preview(kind, site));
     this.battlefield = new Battlefield(stage.scene, land, this.match, this.replica);
     this.hud = new Hud(this.match, this.builder, this.send);
     this.priceTag = new PriceTag(this.match, this.builder);
-    this.signposts = new Signposts(welcome.map);
+    this.signposts = new Signposts(welcome.map, this.rig.camera);
     this.minimap = new MinimapPanel(welcome.map, this.rig, () => this.battlefield.minimap());
     this.diagnostics = new DiagnosticsPanel(connection, 1000 / welcome.ticksPerSecond, (open) => {
       this.battlefield.inspect(open);
@@ -215,7 +218,7 @@ export class Game {
     if (camera.aspect !== aspectBefore || differ(camera.matrixWorld, this.lastPose)) {
       this.lastPose.copy(camera.matrixWorld);
       this.controls.aim();
-      this.signposts.update(camera);
+      this.signposts.update();
       this.viewChanged = true;
     }
     if (this.viewChanged && timeS - this.viewSentS >= VIEW_PERIOD_S) {

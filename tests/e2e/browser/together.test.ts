@@ -37,7 +37,7 @@ async function meet(
   await host.press("#create");
   await host.sees("#readiness", "0 of 1");
 
-  await guest.sees("#matches li", /Yard · Drill · Easy.*1 of 8/s);
+  await guest.sees("#matches li", /Yard · Drill · Easy.*1\/8/s);
   await guest.press("#matches .join");
   await guest.sees("#muster [aria-label=Pink]:disabled");
   await guest.type("#muster input", SCRIPTS);

@@ -7,6 +7,7 @@ import { element, onClick, setText } from "./dom";
 
 /** The first thing that the player has yet to try, or "" if there is none. */
 export function nextHint(match: Match, { held, selected }: Builder): string {
+  if (selected) return "";
   const { rules, player } = match.welcome;
   const owned = match.structures
     .filter(({ owner }) => owner === player)
@@ -27,7 +28,7 @@ export function nextHint(match: Match, { held, selected }: Builder): string {
   const affordable = towers.some(
     ({ upgrade }) => upgrade !== null && rules.structures[upgrade].cost <= match.credits,
   );
-  return affordable && !selected && towers.every(({ level }) => level === 0)
+  return affordable && towers.every(({ level }) => level === 0)
     ? "With nothing in hand, choose one of your towers to upgrade it."
     : "";
 }

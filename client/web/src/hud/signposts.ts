@@ -6,36 +6,43 @@ import { copyOf, element, setText } from "./dom";
 
 const ABOVE_BASE_M = 11.5;
 const ABOVE_SPAWN_M = 7.5;
-/** Labels keep this far from the edges of the window, clear of the panels. */
-const MARGIN_REM = { side: 3.5, top: 10.8, bottom: 7.8 };
 /** However small the window, they may go this share of the way to its edge. */
 const LEAST_REACH = 0.2;
 
 export class Signposts {
+  private readonly room = element("#signposts");
   private readonly posts: readonly { label: HTMLElement; foot: Vector3; head: Vector3 }[];
   private readonly spot = new Vector3();
 
-  constructor({ base, spawns }: GameMap) {
+  constructor(
+    { base, spawns }: GameMap,
+    private readonly camera: PerspectiveCamera,
+  ) {
     const post = (text: string, { x, y, z }: Point, aboveM: number) => {
       const label = copyOf("#signpost");
       label.classList.add(text.toLowerCase());
       setText(element("span", label), text);
-      element("#signposts").append(label);
+      this.room.append(label);
       return { label, foot: new Vector3(x, y, z), head: new Vector3(x, y + aboveM, z) };
     };
     this.posts = [
       ...spawns.map((at) => post("Enemy", at, ABOVE_SPAWN_M)),
       post("Base", base, ABOVE_BASE_M), // last, so that it lies on top
     ];
+    new ResizeObserver(() => {
+      this.update();
+    }).observe(this.room);
   }
 
-  update(camera: PerspectiveCamera): void {
-    const remPx = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    const reach = (marginRem: number, sidePx: number) =>
-      Math.max(LEAST_REACH, 1 - (2 * marginRem * remPx) / sidePx);
-    const across = reach(MARGIN_REM.side, innerWidth);
-    const up = reach(MARGIN_REM.top, innerHeight);
-    const down = reach(MARGIN_REM.bottom, innerHeight);
+  update(): void {
+    const { camera } = this;
+    // The style sheet keeps this box clear of the panels.
+    const { left, top, bottom } = this.room.getBoundingClientRect();
+    const reach = (marginPx: number, sidePx: number) =>
+      Math.max(LEAST_REACH, 1 - (2 * marginPx) / sidePx);
+    const across = reach(left, innerWidth);
+    const up = reach(top, innerHeight);
+    const down = reach(innerHeight - bottom, innerHeight);
     for (const { label, foot, head } of this.posts) {
       const spot = project(this.spot.copy(foot), camera);
       const beyond = Math.max(Math.abs(spot.x) / across, spot.y / up, -spot.y / down);

@@ -21,7 +21,7 @@ export function worthJoining(oldestFirst: readonly Listing[]): Listing[] {
 function describeState({ state, wave, players, spectators }: Listing): string {
   const progress = state === "lobby" ? "Preparing" : state === "paused" ? "Paused" : `Wave ${wave}`;
   const audience = spectators > 0 ? ` · ${spectators} watching` : "";
-  return `${progress} · ${players} of ${MAX_PLAYERS} players${audience}`;
+  return `${progress} · ${players}/${MAX_PLAYERS} seats${audience}`;
 }
 
 /** Only the `pictured` maps have a preview. */
@@ -31,7 +31,7 @@ export function showMatches(listings: readonly Listing[], pictured: ReadonlySet<
   showRows(element("#matches ul"), "#listing", shown, (row, listing) => {
     const { id, map, rules, difficulty, players } = listing;
     fillIn(row, {
-      name: [map, rules, difficulty].map(titleOf).join(" · "),
+      name: [map, rules, ...(difficulty === "normal" ? [] : [difficulty])].map(titleOf).join(" · "),
       state: describeState(listing),
     });
     const picture = find("img", HTMLImageElement, row);
