@@ -11,16 +11,18 @@ const SCREENSHOTS = process.env.REDOUBT_SCREENSHOTS ?? "build/screenshots";
 
 export interface Device {
   readonly viewport: { readonly width: number; readonly height: number };
+  readonly deviceScaleFactor?: number;
   readonly hasTouch?: boolean;
   readonly isMobile?: boolean;
 }
 
-/** About the smallest that gets the wide layout. */
-export const DESKTOP: Device = { viewport: { width: 920, height: 520 } };
+/** About the smallest that gets the wide layout, and drawn coarsely. */
+export const DESKTOP: Device = { viewport: { width: 920, height: 520 }, deviceScaleFactor: 0.5 };
 export const PHONE: Device = {
   viewport: { width: 360, height: 640 },
   hasTouch: true,
   isMobile: true,
+  deviceScaleFactor: 0.5,
 };
 
 /** Runs in a page, and leaves the processor to the others between frames. */
