@@ -1,7 +1,7 @@
 redoubt_tests(serve SOURCES settings_test.cpp LINK Redoubt::serve)
 
 redoubt_tests(scene SOURCES bench_scene_test.cpp LINK Redoubt::scenes)
-redoubt_tests(bench SOURCES bench_sweep_test.cpp bench_test.cpp map_command_test.cpp
+redoubt_tests(bench SOURCES bench_sweep_test.cpp bench_test.cpp map_command_test.cpp simulate_test.cpp
   LINK Redoubt::bench Redoubt::platform)
 target_compile_definitions(bench_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
 add_dependencies(bench_tests redoubt redoubt-baseline)

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "server/game/game.hpp"
+#include "shared/core/file.hpp"
 #include "tests/app/program.hpp"
 
 namespace redoubt::app {
@@ -114,7 +115,10 @@ TEST(Bench, DirtyTilesAreRebuiltInEveryTick) {
 }
 
 TEST(Bench, TheGraphIsThatOfTheGame) {
-  EXPECT_EQ(bench({"--graph"}).output, engine::to_mermaid(game::Game::stage_graph()));
+  const std::string graph = bench({"--graph"}).output;
+  EXPECT_EQ(graph, engine::to_mermaid(game::Game::stage_graph()));
+  EXPECT_THAT(read_file("docs/architecture.md", kMebibyte).value(),
+              HasSubstr("```mermaid\n" + graph + "```"));
 }
 
 TEST(Bench, AWrongCallExitsWith2AndNamesItsFault) {

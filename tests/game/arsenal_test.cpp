@@ -21,8 +21,12 @@ Rules arsenal(std::vector<Wave> waves = {}) {
   better_gun.level = 1;
   better_gun.paid_before = 60;
   rules.structures[kGun].upgrade = kBetterGun;
-  rules.structures.insert(rules.structures.end(),
-      {flak, {.weapon = Weapon::flame, .damage = 5, .range_m = 8, .blast_radius_m = 2}, {.weapon = Weapon::frost, .range_m = 10, .slow = 0.5F}, better_gun});
+  rules.structures.insert(
+      rules.structures.end(),
+      {flak,
+       {.weapon = Weapon::flame, .damage = 5, .range_m = 8, .blast_radius_m = 2},
+       {.weapon = Weapon::frost, .range_m = 10, .slow = 0.5F},
+       better_gun});
   rules.waves = std::move(waves);
   return rules;
 }
@@ -70,7 +74,8 @@ TEST(Priority, PicksWhichEnemyIsShot) {
 TEST(Flyer, CrossesWallsAndCliffsUnharmedByGroundWeapons) {
   terrain::Terrain terrain = terrain::flat_ground({96, 64});
   terrain.blocks = {{{40, 0, 10}, {44, 14, 64}}};
-  Trial trial(setup_of(arsenal({wave_of(kFlyer, 6, 3)}), level_of(terrain, kBase, {kSpawn}).value()));
+  Trial trial(
+      setup_of(arsenal({wave_of(kFlyer, 6, 3)}), level_of(terrain, kBase, {kSpawn}).value()));
   trial.order(Build{kGun, {30, 18}});
   trial.order(Start{});
   EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 6; }, 35));
@@ -92,7 +97,9 @@ TEST(Flame, BurnsACrowdWithEachShotAndThrowsNobody) {
   trial.order(Build{kFlame, {12, 18}});
   trial.order(Start{});
   ASSERT_TRUE(trial.run_until([&] { return trial.state().tally.shots == 2; }, 20));
-  EXPECT_GT(std::ranges::count_if(trial.soldiers(), [](const Soldier& each) { return each.health < 20; }), 4);
+  EXPECT_GT(
+      std::ranges::count_if(trial.soldiers(), [](const Soldier& each) { return each.health < 20; }),
+      4);
   EXPECT_EQ(trial.state().bodies.size(), 0);
 }
 
@@ -108,9 +115,9 @@ TEST(Frost, HalvesTheSpeedOfSoldiersAndTanksInRangeAndDoesNotAddUp) {
       return static_cast<float>(trial.state().progress.elapsed) * kTickSeconds;
     };
     // Each covers about 16 m of the way. If they added up, the delay would be three times as long.
-const float delay_s = seconds_to_arrive({{24, 13}, {24, 19}}) - seconds_to_arrive({});
-EXPECT_NEAR(delay_s / (16 / rules.enemies[kind].speed_mps), 1.2, 0.4);
-}
+    const float delay_s = seconds_to_arrive({{24, 13}, {24, 19}}) - seconds_to_arrive({});
+    EXPECT_NEAR(delay_s / (16 / rules.enemies[kind].speed_mps), 1.2, 0.4);
+  }
 }
 
 }  // namespace

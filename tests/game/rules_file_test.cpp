@@ -85,10 +85,13 @@ TEST(RulesFile, RulesThatCannotBeMeantAreRefused) {
 
 TEST(RulesFile, UpgradesFollowWhatCanBeBuiltAndKeepTheNumbersThatTheyLeaveOut) {
   const Rules plain = parse_rules(fixture(), "a", "a.toml").value();
-  const std::string text = replaced(fixture(), "min_range_m = 6", "min_range_m = 6\nupgrade = [{ cost = 7, damage = 99 }, { cost = 9, range_m = 40 }]");
+  const std::string text = replaced(
+      fixture(), "min_range_m = 6",
+      "min_range_m = 6\nupgrade = [{ cost = 7, damage = 99 }, { cost = 9, range_m = 40 }]");
   const Rules rules = parse_rules(text, "a", "a.toml").value();
   ASSERT_EQ(rules.structures.size(), plain.structures.size() + 2);
-  const StructureKind& cannon = *std::ranges::find(rules.structures, Weapon::cannon, &StructureKind::weapon);
+  const StructureKind& cannon =
+      *std::ranges::find(rules.structures, Weapon::cannon, &StructureKind::weapon);
   const StructureKind& top = rules.structures.at(rules.structures.at(cannon.upgrade).upgrade);
   EXPECT_EQ(top.level, 2);
   EXPECT_EQ(top.damage, 99);
@@ -100,9 +103,13 @@ TEST(RulesFile, UpgradesFollowWhatCanBeBuiltAndKeepTheNumbersThatTheyLeaveOut) {
 TEST(RulesFile, KindsCanComeFromBundledRules) {
   const auto borrow_from = [](const std::string& name) {
     const FindRules find = [](std::string_view wanted) {
-      return wanted == "known" ? std::optional(parse_rules(fixture(), "known", "known").value()) : std::nullopt;
+      return wanted == "known" ? std::optional(parse_rules(fixture(), "known", "known").value())
+                               : std::nullopt;
     };
-    return parse_rules("version = 1\nkinds_from = '" + name + "'\nstarting_credits = 1\nwave = [{ start_s = 0, enemies = { lorry = 2 } }]", "b", "b.toml", find);
+    return parse_rules(
+        "version = 1\nkinds_from = '" + name +
+            "'\nstarting_credits = 1\nwave = [{ start_s = 0, enemies = { lorry = 2 } }]",
+        "b", "b.toml", find);
   };
   EXPECT_EQ(borrow_from("known").value().waves.at(0).groups.at(0).kind, 1);
   EXPECT_EQ(problem_of(borrow_from("other")), "b.toml:2: no bundled rules are named \"other\"");

@@ -71,7 +71,7 @@ TEST(Waves, OpeningAndClosingTwoEqualRoutesInTurnCannotHoldOne) {
   for (int row = 2; row < kFieldRows - 2; ++row) wall.push_back({0, 0, Build{kWall, {24, row}}});
   trial.order_all(wall);
   const std::array<Cell, 2> gaps{Cell{24, 1}, Cell{24, kFieldRows - 2}};
-  
+
   trial.order(Start{});
 
   // Each gap is shut, with both its cells, just as the leader nears it.
@@ -80,10 +80,15 @@ TEST(Waves, OpeningAndClosingTwoEqualRoutesInTurnCannotHoldOne) {
   while (!trial.state().progress.over() && trial.state().progress.elapsed < to_ticks(150)) {
     trial.run(1);
     const Cell gap = gaps[swaps % 2];
-    const auto nears = [&](const Soldier& each) { return distance(flat(each.position), centre_of(gap)) < 9; };
+    const auto nears = [&](const Soldier& each) {
+      return distance(flat(each.position), centre_of(gap)) < 9;
+    };
     if (swaps > 0 && std::ranges::none_of(trial.soldiers(), nears)) continue;
-    if (!std::ranges::all_of(plug, [&](EntityId id) { return trial.order(Sell{id}).refusal == Refusal::none; })) continue;
-    plug = {trial.order(Build{kWall, gap}).structure, trial.order(Build{kWall, {24, swaps % 2 == 0 ? 0 : kFieldRows - 1}}).structure};
+    if (!std::ranges::all_of(
+            plug, [&](EntityId id) { return trial.order(Sell{id}).refusal == Refusal::none; }))
+      continue;
+    plug = {trial.order(Build{kWall, gap}).structure,
+            trial.order(Build{kWall, {24, swaps % 2 == 0 ? 0 : kFieldRows - 1}}).structure};
     ++swaps;
   }
   EXPECT_GE(swaps, 3);

@@ -1,0 +1,45 @@
+// `redoubt simulate`, and through it the bundled rules.
+#include <gmock/gmock.h>
+
+#include "tests/app/program.hpp"
+
+namespace redoubt::app {
+namespace {
+
+Json simulate(const std::string& rules, const std::string& bots, Words more = {"--seeds", "1"}) {
+  more.insert(more.begin(), {"simulate", "--rules", rules, "--bots", bots, "--json"});
+  return json_of(run("redoubt", more))["matches"];
+}
+
+TEST(Simulate, DoingNothingLosesUnderEveryBundledRules) {
+  for (const char* rules : {"classic", "campaign", "endless", "horde"}) {
+    const Json match = simulate(rules, "idle").at(0);
+    EXPECT_EQ(match["finished"], true) << rules;
+    EXPECT_EQ(match["won"], false) << rules;
+  }
+}
+
+TEST(Simulate, MixedBotsWinAnEasyCampaignAgainstThousands) {
+  const Json match = simulate("campaign", "mixed", {"--seeds", "1", "--difficulty", "easy"}).at(0);
+  EXPECT_EQ(match["won"], true);
+  EXPECT_NEAR(match["seconds"].get<double>(), 600, 120);
+  EXPECT_GT(match["most_alive"], 2000);
+}
+
+TEST(Simulate, TheHordeRulesPutOverTwentyThousandOnTheField) {
+  EXPECT_GT(
+      simulate("horde", "mixed", {"--seeds", "1", "--max-seconds", "195"}).at(0)["most_alive"],
+      20'000);
+}
+
+TEST(Simulate, SeedsCountFromOneAndRepeat) {
+  const Words flags{"--seeds", "3", "--players", "2", "--max-seconds", "60"};
+  const Json matches = simulate("campaign", "spam", flags);
+  ASSERT_EQ(matches.size(), 3);
+  EXPECT_EQ(matches[2]["seed"], 3);
+  EXPECT_EQ(matches[2]["finished"], false);
+  EXPECT_EQ(matches, simulate("campaign", "spam", flags));
+}
+
+}  // namespace
+}  // namespace redoubt::app
