@@ -9,7 +9,7 @@ const MARKUP = "<img src=x onerror=alert(1)>";
 const SCRIPTS = "Ольга 龍 نور 🐉";
 
 /** Shares of the screen's sides, on the opening view of fixtures/yard.toml. */
-const FREE_GROUND = { x: 0.68, y: 0.5 };
+const FREE_GROUND = { x: 0.68, y: 0.485 };
 
 async function setUp(t: TestContext, device: Device) {
   const server = await startServer("yard", "drill", []);

@@ -143,7 +143,8 @@ export class Builder {
     const box = new Box3();
     const hit = new Vector3();
     let nearest: number | null = null;
-    let nearestM = this.land.distanceAlong(ray);
+    // With no slack, a press on the very edge of a cell would tie with the ground, and miss.
+    let nearestM = this.land.distanceAlong(ray) + FOOTING_M;
     for (const { id, kind, cellX, cellZ, y } of this.match.structures) {
       box.min.set(cellX * map.cellM, y, cellZ * map.cellM);
       box.max.set(map.cellM, rules.structures[kind].heightM, map.cellM).add(box.min);
