@@ -30,7 +30,7 @@ const PAINTS = {
     vec3 top = mix(masonry * 1.15, cover, smoothstep(0.48, 0.62, fine.g));
     paint = (n.y > 0.5 ? top : side) * (0.65 + 0.7 * fine.r);`,
   crag: /* glsl */ `
-    paint = mix(stone(p, broad, fine), cover * (0.7 + 0.6 * fine.r), smoothstep(0.86, 0.96, n.y + (fine.g - 0.5) * 0.6));`,
+    paint = mix(stone(p, broad, fine), cover * (0.7 + 0.6 * fine.r), smoothstep(0.78, 0.88, n.y + (fine.g - 0.5) * 0.6));`,
   building: /* glsl */ `
     vec3 lot = texture2D(noise, floor(p.xz / 8.0 - n.xz * 0.01) * 0.377).rgb;
     vec3 roof = lot.r > 0.56 ? ${rgb(0xb06a48)} : ${rgb(0x66758a)};

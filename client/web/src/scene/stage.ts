@@ -55,8 +55,9 @@ export class Stage {
   private readonly sun = new DirectionalLight(0xffecc8, 2.9);
   private readonly fog = new Fog(HAZE);
   private readonly sunAxes = new Vector3();
-  private widthPx = 0;
-  private heightPx = 0;
+  private aspect = 1;
+  /** Asking the canvas for its size in every frame would lay out the panels early. */
+  private resized = true;
 
   /** Smoothing of edges is fixed here for good. The rest of a quality can change later. */
   constructor(
@@ -75,6 +76,7 @@ export class Stage {
     scene.background = new Color(HAZE);
     scene.fog = this.fog;
     this.setQuality(quality);
+    new ResizeObserver(() => (this.resized = true)).observe(canvas);
   }
 
   /** How far from the camera soldiers keep their limbs. */
@@ -90,13 +92,13 @@ export class Stage {
 
   /** Follows the size of the canvas, and returns its aspect ratio. */
   fit(): number {
-    const { clientWidth, clientHeight } = this.canvas;
-    if (clientWidth !== this.widthPx || clientHeight !== this.heightPx) {
-      this.widthPx = clientWidth;
-      this.heightPx = clientHeight;
+    if (this.resized) {
+      const { clientWidth, clientHeight } = this.canvas;
       this.renderer.setSize(clientWidth, clientHeight, false);
+      this.aspect = Math.max(1, clientWidth) / Math.max(1, clientHeight);
+      this.resized = false;
     }
-    return Math.max(1, clientWidth) / Math.max(1, clientHeight);
+    return this.aspect;
   }
 
   render(rig: CameraRig): void {

@@ -1,0 +1,57 @@
+// The browser client under strain: a horde in view, and a poor connection.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { launchBrowser } from "./browser";
+import { framesShowing, watchHorde } from "./meter";
+import { type Hue, Player } from "./player";
+import { startRelay } from "./relay";
+import { startServer } from "./server";
+
+// Places on the opening view of fixtures/yard.toml.
+const BESIDE_THE_ROAD = { x: 390, y: 200 };
+const ROUND_THAT_PLACE = { x: 365, y: 165, width: 50, height: 55 };
+
+const bluish: Hue = (red, green, blue) => blue > green + 10 && blue > red + 40;
+
+test("20,000 enemies in view, with towers and shadows, take under 150 draw calls", async (t) => {
+  const server = await startServer("plain", "crawl", ["--allow-load-test"]);
+  t.after(() => server.stop());
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const player = await watchHorde(browser, server, 23_000);
+
+  const frames = await framesShowing(player, 20_000, 30);
+  const most = Math.max(...frames.map(({ calls }) => calls));
+  assert.ok(most > 0 && most < 150, `a frame took ${most} draw calls`);
+  assert.deepEqual(player.faults, []);
+});
+
+test("over a poor link, a build shows before the server has heard of it", async (t) => {
+  const server = await startServer("yard", "skirmish", []);
+  t.after(() => server.stop());
+  const relay = await startRelay(server.url);
+  t.after(() => {
+    relay.stop();
+  });
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  const player = await Player.open(browser, `${relay.url}?match=`);
+  const { keyboard, mouse } = player.page;
+  await player.sees("#credits", "150");
+  assert.equal(await player.countPixels("relay-empty", bluish, ROUND_THAT_PLACE), 0);
+
+  await relay.stall(async () => {
+    await keyboard.press("1");
+    await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
+    // With nothing in hand, the only ghost left is that of the pending build.
+    await keyboard.press("Escape");
+    await player.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
+    assert.ok((await player.countPixels("relay-pending", bluish, ROUND_THAT_PLACE)) >= 10);
+    await player.sees("#credits", "150");
+  });
+  await player.sees("#credits", /^50$/);
+
+  await player.page.click("#ready");
+  await player.sees("#result h1", "Victory");
+  assert.deepEqual(player.faults, []);
+});
