@@ -46,7 +46,7 @@ const THEMES: Partial<Record<string, Theme>> = {
     rock: [0x8c5238, 0xd69c6a],
     trodden: [0x9c7850, 0xb8966a],
     masonry: 0xcfb48c,
-    cover: 0xdcba80,
+    cover: 0xb47a50,
     haze: 0xecd9bc,
     sun: 0xfff0d4,
     sky: 0xc4d0f0,
