@@ -19,11 +19,21 @@ constexpr std::uint32_t kUnordered = 0;
 constexpr std::uint64_t kBeatsPerSurvey = kTicksPerSecond / 3;
 constexpr std::uint64_t kBeatsPerDiagnostics = kTicksPerSecond / 2;
 
+// A steady load has no waves for snapshots to announce.
+game::Rules rules_in_force(const game::Setup& setup) {
+  game::Rules rules = *setup.rules;
+  if (setup.load) {
+    rules.goal = game::Goal::survive;
+    rules.waves.clear();
+  }
+  return rules;
+}
+
 }  // namespace
 
 Match::Match(std::shared_ptr<Room> room, const game::Setup& setup, SendErrand send_errand)
     : room_(std::move(room)),
-      broadcaster_(*setup.level, *setup.rules),
+      broadcaster_(*setup.level, rules_in_force(setup)),
       game_(setup, &broadcaster_),
       council_(*room_, setup.level->terrain->size_m),
       surveys_(std::make_shared<SurveyDesk>(setup, std::move(send_errand))) {

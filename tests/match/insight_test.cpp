@@ -135,6 +135,14 @@ TEST_F(InsightTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
   EXPECT_EQ(ends_shown({{9, 9}, {1, 1}}), 0);
 }
 
+TEST_F(InsightTest, ASteadyLoadOffersNoWaveToCall) {
+  const auto room = open(game::SteadyLoad{1});
+  const TestVisitor ada(*room, "Ada");
+  beat(2);
+  EXPECT_EQ(ada.link->last<wire::Snapshot>().next_wave(), nullptr);
+  EXPECT_EQ(ada.link->last<wire::Snapshot>().call_bonus(), -1);
+}
+
 TEST_F(InsightTest, SnapshotsTellOfTheNextWaveItsBonusTheBossAndTheResult) {
   rules.goal = game::Goal::survive;
   rules.duration_s = 12;
