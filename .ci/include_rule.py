@@ -35,6 +35,7 @@ IMPORTS: dict[str, list[str]] = {
 LIBRARIES = (
     ("Recast and Detour", "server/nav", r"(recastnavigation/)?(Recast|Detour)\w*\.h"),
     ("Bullet", "server/physics", r"(bullet/)?(bt[A-Z]\w*\.h|Bullet\w+/.*|LinearMath/.*)"),
+    ("TinyGLTF", "server/terrain", r"tiny_gltf\.h"),
     ("prometheus-cpp", "server/telemetry", r"prometheus/.*"),
 )
 

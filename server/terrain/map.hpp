@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/terrain/terrain.hpp"
+#include "server/terrain/model.hpp"
 
 namespace redoubt::terrain {
 
@@ -41,6 +41,7 @@ struct Map {
   std::optional<Marker> base;
   std::vector<Marker> spawns;
   Dressing dressing;
+  Placement placement;  // from the coordinates that its file uses
 };
 
 }  // namespace redoubt::terrain

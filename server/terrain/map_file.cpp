@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "server/terrain/dressing.hpp"
 #include "server/terrain/generate.hpp"
+#include "server/terrain/gltf_file.hpp"
 #include "server/terrain/grid_file.hpp"
 #include "server/terrain/heightmap.hpp"
 #include "server/terrain/obj_file.hpp"
@@ -33,8 +35,7 @@ struct TerrainFile {
 std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
 bool is_terrain_file(const fs::path& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".obj" || extension == ".png" || extension == ".map";
+  return std::ranges::count(std::span(kMapExtensions).subspan(1), extension_of(path)) > 0;
 }
 
 Result<PlacedTerrain> load_terrain(const TerrainFile& file) {
@@ -43,6 +44,7 @@ Result<PlacedTerrain> load_terrain(const TerrainFile& file) {
   const auto bytes = read_file(file.path, extension == ".map" ? kMaxGridBytes : kMaxTerrainBytes);
   if (!bytes) return fail(bytes.error());
   if (extension == ".obj") return parse_obj(*bytes, source, file.scale.value_or(1));
+  if (extension.starts_with(".gl")) return parse_gltf(*bytes, file.path, file.scale.value_or(1));
   Result<Terrain> terrain = extension == ".map"
                                 ? parse_grid(*bytes, source)
                                 : parse_heightmap(*bytes, source, {file.scale, file.white_m});
@@ -58,7 +60,7 @@ TerrainFile read_terrain_file(TomlTable table, const fs::path& folder) {
 
   std::error_code unreadable;
   if (!is_terrain_file(file.path)) {
-    table.reject("file", quote(name) + " is not an .obj, .png or .map file");
+    table.reject("file", quote(name) + " is not a .glb, .gltf, .obj, .png or .map file");
   } else if (!fs::exists(file.path, unreadable) && !unreadable) {
     table.reject("file", "there is no file " + quote(name), "its path starts at the map's folder");
   } else if (file.scale && extension_of(file.path) == ".map") {
@@ -129,6 +131,7 @@ Result<Map> build_map(const Plan& plan, Map map) {
   if (!dressing) return fail(dressing.error());
   map.dressing = std::move(*dressing);
   map.terrain = std::move(placed->terrain);
+  map.placement = placed->placement;
   return map;
 }
 
@@ -155,7 +158,7 @@ Result<Map> load_map(const fs::path& path) {
   }
   if (extension_of(path) != ".toml") {
     return fail(path.string(), "this is not a map file",
-                "a map's name ends in .toml, .obj, .png or .map");
+                "a map's name ends in .toml, .glb, .gltf, .obj, .png or .map");
   }
   const Result<std::string> text = read_file(path, kMaxTomlBytes);
   if (!text) return fail(text.error());

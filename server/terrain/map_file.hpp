@@ -14,9 +14,10 @@ namespace redoubt::terrain {
 
 inline constexpr std::size_t kMaxSpawns = 16;
 // The first is Redoubt's own, and the others are terrain files.
-inline constexpr std::array<std::string_view, 4> kMapExtensions{".toml", ".obj", ".map", ".png"};
+inline constexpr std::array<std::string_view, 6> kMapExtensions{".toml", ".glb", ".gltf",
+                                                                ".obj",  ".map", ".png"};
 
-// Chooses by extension, in any letter case: .toml, .obj, .png or .map.
+// Chooses by extension, in any letter case.
 [[nodiscard]] Result<Map> load_map(const std::filesystem::path& path);
 
 // A TOML map. A terrain file that it names is looked for from the folder.

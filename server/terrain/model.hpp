@@ -25,6 +25,7 @@ struct Placement {
   double scale = 1;
 
   [[nodiscard]] Vec3 operator()(glm::dvec3 point) const { return (point - origin) * scale; }
+  [[nodiscard]] glm::dvec3 undo(Vec3 point) const { return origin + (glm::dvec3(point) / scale); }
 };
 
 struct PlacedTerrain {

@@ -14,7 +14,7 @@ Result<Marker> place_point(const WrittenPoint& point, const PlacedTerrain& on) {
       on.placement({point.numbers.front(), has_y ? point.numbers[1] : 0, point.numbers.back()});
   if (!on.terrain.contains(flat(at))) {
     const glm::dvec3 min = on.placement.origin;
-    const glm::dvec3 max = min + glm::dvec3(at_height(on.terrain.size_m, 0)) / on.placement.scale;
+    const glm::dvec3 max = on.placement.undo(at_height(on.terrain.size_m, 0));
     return fail(point.place, "this point is off the map",
                 fmt::format("x runs from {:.7g} to {:.7g}, and z from {:.7g} to {:.7g}", min.x,
                             max.x, min.z, max.z));

@@ -1,0 +1,17 @@
+// Reads the triangles of a glTF 2.0 scene, from a .gltf or a .glb file.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "server/terrain/model.hpp"
+
+namespace redoubt::terrain {
+
+// Every mesh of the default scene, where its node puts it. The path names the file in errors, and
+// its folder holds any buffers that it does not embed.
+[[nodiscard]] Result<PlacedTerrain> parse_gltf(std::string_view bytes,
+                                               const std::filesystem::path& path,
+                                               double metres_per_unit = 1);
+
+}  // namespace redoubt::terrain
