@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "server/app/map_picture.hpp"
+#include "server/app/map_preview.hpp"
 #include "server/app/map_routes.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
@@ -22,6 +23,7 @@ namespace {
 struct MapOptions {
   std::string map;
   std::string png;
+  std::string preview;
   std::string scenario;
   bool json = false;
 };
@@ -57,16 +59,54 @@ void print_check(const game::Level& level, std::span<const game::Walk> walks, bo
   }
 }
 
+Result<> draw(const MapOptions& options, const terrain::Map& map, const nav::Mesh& foot,
+              std::span<const game::Walk> walks, std::span<const Finding> findings) {
+  if (!options.preview.empty()) {
+    Result<> drawn = draw_preview(map).and_then(
+        [&](const std::string& png) { return write_file(options.preview, png); });
+    if (!drawn) return drawn;
+  }
+  if (options.png.empty()) return {};
+  return draw_map(map, foot, walks, findings).and_then([&](const std::string& png) {
+    return write_file(options.png, png);
+  });
+}
+
+// A bake stops at its first fault. A map maker wants them all, and the picture most of all now.
+Error explain(const MapOptions& options, const terrain::Map& map, const Error& first, Fork& fork) {
+  const auto foot = nav::bake(map.terrain, nav::kOnFoot, fork);
+  if (!foot) return first;
+  const std::vector<Finding> faults = find_faults(map, (*foot)->mesh);
+  if (const Result<> drawn = draw(options, map, (*foot)->mesh, {}, faults); !drawn) {
+    fmt::print(stderr, "error: {}\n", drawn.error().message());
+  }
+  if (faults.empty()) return first;
+  for (const Finding& fault : std::span(faults).first(faults.size() - 1)) {
+    fmt::print(stderr, "error: {}\n", fault.error.message());
+  }
+  return faults.back().error;
+}
+
+void mark_chosen_places(terrain::Map& map, const game::Level& level) {
+  if (map.base) return;
+  map.base = {flat(level.base), level.base.y, map.source};
+  for (const game::Spawn& spawn : level.spawns) {
+    map.spawns.push_back({flat(spawn.at), spawn.at.y, map.source});
+  }
+}
+
 Result<> check(const MapOptions& options, terrain::Map map, Fork& fork) {
-  const auto level = game::bake_level(std::move(map), fork);
-  if (!level) return fail(level.error());
+  const auto level = game::bake_level(map, fork);
+  if (!level) return fail(explain(options, map, level.error(), fork));
+  mark_chosen_places(map, **level);
   const std::vector<game::Walk> walks = walk_from_spawns(**level, soldier_speed_mps());
   print_check(**level, walks, options.json);
-  if (!options.png.empty()) {
-    Result<> drawn = draw_map(**level, walks).and_then([&](const std::string& png) {
-      return write_file(options.png, png);
-    });
-    if (!drawn) return drawn;
+  const std::vector<Finding> weaknesses = find_weaknesses(map, **level, walks);
+  for (const Finding& weakness : weaknesses) {
+    fmt::print(stderr, "warning: {}\n", weakness.error.message());
+  }
+  if (auto drawn = draw(options, map, (*level)->foot_nav->mesh, walks, weaknesses); !drawn) {
+    return drawn;
   }
   const auto stopped = std::ranges::find(walks, false, &game::Walk::arrived);
   if (stopped == walks.end()) return {};
@@ -110,12 +150,15 @@ Job declare_map(CLI::App& command) {
   CLI::App* routes_command =
       command.add_subcommand("routes", "Walk a soldier along each route of a scenario file");
   for (CLI::App* each : {check_command, routes_command}) {
-    each->add_option("map", options->map, "A bundled name, or a .toml, .obj, .png or .map file")
+    each->add_option("map", options->map,
+                     "A bundled name, or a .toml, .glb, .gltf, .obj, .png or .map file")
         ->required();
     each->add_flag("--json", options->json, "Print JSON");
   }
   check_command->add_option("--png", options->png,
-                            "Draw navmesh, partitions and routes into this file");
+                            "Draw navmesh, no-build areas, routes and faults into this file");
+  check_command->add_option("--preview", options->preview,
+                            "Draw the lobby's picture into this file");
   routes_command->add_option("--scen", options->scenario, "A Moving AI .scen file")->required();
 
   return [options, check_command] {

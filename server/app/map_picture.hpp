@@ -1,17 +1,17 @@
-// A map from above: its navmesh, partitions, base, spawns and routes.
+// A map from above: its navmesh, no-build areas, partitions, base, spawns, routes and faults.
 #pragma once
 
 #include <span>
 #include <string>
 
-#include "server/game/level.hpp"
-#include "server/game/march/lone_walk.hpp"
+#include "server/app/map_findings.hpp"
 
 namespace redoubt::app {
 
 // The bytes of a PNG file, 1,024 to 2,048 pixels on its longer side, with x to the right and z
-// down.
-[[nodiscard]] Result<std::string> draw_map(const game::Level& level,
-                                           std::span<const game::Walk> routes);
+// down. The map need not be playable.
+[[nodiscard]] Result<std::string> draw_map(const terrain::Map& map, const nav::Mesh& foot,
+                                           std::span<const game::Walk> routes,
+                                           std::span<const Finding> findings);
 
 }  // namespace redoubt::app

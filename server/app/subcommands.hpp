@@ -16,6 +16,7 @@ using Job = std::function<Result<>()>;
 
 // Each of these declares its flags on `command`, and returns the job that reads them.
 Job declare_serve(CLI::App& command);
+Job declare_rules(CLI::App& command);
 Job declare_bench(CLI::App& command);
 Job declare_map(CLI::App& command);
 Job declare_simulate(CLI::App& command);

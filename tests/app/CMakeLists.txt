@@ -11,3 +11,8 @@ add_test(NAME bench.figures
   COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/bench_figures_test.py")
 set_tests_properties(bench.figures PROPERTIES
   ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/loadtest/figures")
+
+redoubt_tests(check SOURCES check_command_test.cpp map_preview_test.cpp
+  LINK Redoubt::map_preview Redoubt::platform nlohmann_json::nlohmann_json PNG::PNG)
+target_compile_definitions(check_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
+add_dependencies(check_tests redoubt)

@@ -1,0 +1,30 @@
+// Explains what is wrong with a map, in the coordinates that its file uses.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/game/level.hpp"
+#include "server/game/march/lone_walk.hpp"
+
+namespace redoubt::app {
+
+struct Finding {
+  Error error;
+  std::optional<Vec2> at;  // where to look
+};
+
+// The place that a marker names, if it is walkable.
+[[nodiscard]] std::optional<nav::Place> floor_of(const nav::Mesh& mesh,
+                                                 const terrain::Marker& marker);
+
+// Why the map cannot be played, given its soldiers' navmesh.
+[[nodiscard]] std::vector<Finding> find_faults(const terrain::Map& map, const nav::Mesh& foot);
+
+// What would spoil a game on it. The map has the level's spawns, and there is a walk from each.
+[[nodiscard]] std::vector<Finding> find_weaknesses(const terrain::Map& map,
+                                                   const game::Level& level,
+                                                   std::span<const game::Walk> walks);
+
+}  // namespace redoubt::app

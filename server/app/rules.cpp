@@ -1,0 +1,100 @@
+// `redoubt rules check`: validates a rules file, sums it up, and points out likely oversights.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <memory>
+
+#include "server/app/subcommands.hpp"
+#include "server/content/content.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::app {
+namespace {
+
+using game::EnemyKind;
+using game::Rules;
+using game::StructureKind;
+
+bool does_harm(const StructureKind& kind) {
+  return kind.weapon != game::Weapon::none && kind.damage > 0;
+}
+
+bool can_harm(const StructureKind& kind, const EnemyKind& enemy) {
+  const auto needed = enemy.gait == game::Gait::flyer ? game::Targets::air : game::Targets::ground;
+  return does_harm(kind) && (kind.targets == needed || kind.targets == game::Targets::both);
+}
+
+std::string describe_goal(const Rules& rules) {
+  if (rules.goal == game::Goal::survive) return fmt::format("survive for {} s", rules.duration_s);
+  return rules.goal == game::Goal::clear ? "clear every wave" : "hold out against endless waves";
+}
+
+void print_summary(const Rules& rules) {
+  std::vector<std::string> structures;
+  for (const StructureKind& kind : rules.structures) {
+    if (kind.level == 0) structures.push_back(fmt::format("{} ({})", kind.name, kind.cost));
+  }
+  fmt::print("{}: {}, with {} credits to start\nstructures: {}\n", rules.name, describe_goal(rules),
+             rules.starting_credits, fmt::join(structures, ", "));
+  fmt::print("wave  start_s    health   bounty  enemies\n");
+  for (std::size_t i = 0; i < rules.waves.size(); ++i) {
+    const game::Wave& wave = rules.waves[i];
+    double health = 0;
+    std::int64_t bounty = 0;
+    std::vector<std::string> groups;
+    for (const auto [kind, count] : wave.groups) {
+      const EnemyKind& enemy = rules.enemies[kind];
+      health += static_cast<double>(enemy.health) * wave.health_scale * count;
+      bounty += std::int64_t{enemy.bounty} * count;
+      groups.push_back(fmt::format("{} {}", count, enemy.name));
+    }
+    fmt::print("{:4} {:8g} {:9.0f} {:8}  {}\n", i + 1, wave.start_s, health, bounty,
+               fmt::join(groups, ", "));
+  }
+}
+
+std::vector<std::string> find_oversights(const Rules& rules) {
+  std::vector<std::string> found;
+  if (std::ranges::none_of(rules.structures, [&](const StructureKind& kind) {
+        return does_harm(kind) && kind.worth() <= rules.starting_credits + rules.waves[0].credits;
+      })) {
+    found.emplace_back(
+        "a player cannot afford any tower that does damage when the first wave comes");
+  }
+  std::vector<bool> sent(rules.enemies.size());
+  for (std::size_t i = 0; i < rules.waves.size(); ++i) {
+    const game::Wave& wave = rules.waves[i];
+    for (const game::WaveGroup& group : wave.groups) sent[group.kind] = true;
+    if (rules.goal == game::Goal::survive && wave.start_s + wave.spread_s > rules.duration_s) {
+      found.push_back(fmt::format("the match ends before all of wave {} has entered", i + 1));
+    }
+  }
+  for (std::size_t i = 0; i < rules.enemies.size(); ++i) {
+    const auto harms = [&](const StructureKind& kind) { return can_harm(kind, rules.enemies[i]); };
+    if (sent[i] && std::ranges::none_of(rules.structures, harms)) {
+      found.push_back("no tower can harm the enemy " + quote(rules.enemies[i].name));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Job declare_rules(CLI::App& command) {
+  auto name = std::make_shared<std::string>();
+  command.require_subcommand(1);
+  command.add_subcommand("check", "Validate a rules file and describe it")
+      ->add_option("rules", *name, "A bundled name, or a .toml file")
+      ->required();
+  return [name] {
+    return content::load_rules(*name).map([&](const Rules& rules) {
+      print_summary(rules);
+      for (const std::string& oversight : find_oversights(rules)) {
+        fmt::print(stderr, "warning: {}: {}\n", *name, oversight);
+      }
+    });
+  };
+}
+
+}  // namespace redoubt::app
