@@ -105,7 +105,8 @@ TEST_F(Check, RulesAreSummedUpAndOversightsPointedOut) {
   const std::string text = R"(version = 1
       duration_s = 60
       starting_credits = 40
-      enemy = [{ name = "ant", health = 10, bounty = 2 }, { name = "bat", gait = "flyer", health = 5 }]
+      enemy = [{ name = "ant", health = 10, speed_mps = 3, bounty = 2 },
+               { name = "bat", gait = "flyer", health = 5, speed_mps = 3 }]
       structure = [{ name = "gun", cost = 50, health = 9, weapon = "gun", damage = 1, range_m = 9 }]
       wave = [{ start_s = 50, spread_s = 20, health_scale = 2, enemies = { ant = 30, bat = 1 } }])";
   const Ending ending = run("redoubt", {"rules", "check", folder.write("quick.toml", text)});
@@ -122,7 +123,7 @@ TEST_F(Check, RulesAreSummedUpAndOversightsPointedOut) {
   const Ending misspelt =
       run("redoubt", {"rules", "check", folder.write("b.toml", replaced(text, "cost", "cots"))});
   EXPECT_EQ(misspelt.status, 1);
-  EXPECT_THAT(misspelt.log, HasSubstr("b.toml:5: unknown key \"cots\"; did you mean \"cost\"?"));
+  EXPECT_THAT(misspelt.log, HasSubstr("b.toml:6: unknown key \"cots\"; did you mean \"cost\"?"));
   const Ending bundled = run("redoubt", {"rules", "check", "campaign"});
   EXPECT_EQ(bundled.status, 0);
   EXPECT_EQ(bundled.log, "");

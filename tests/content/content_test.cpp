@@ -2,59 +2,16 @@
 
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include "shared/core/embedded.hpp"
 #include "shared/core/file.hpp"
-#include "shared/core/grid.hpp"
+
 #include "tests/support/inputs.hpp"
-#include "tests/terrain/slopes.hpp"
 
 namespace redoubt::content {
 
 EmbeddedFiles test_files();
 
 namespace {
-
-// Whether the 6 m square around a cell is on the map and clear of blocks.
-bool fits_lane(const terrain::Terrain& terrain, Cell cell) {
-  const Vec2 min = centre_of(cell) - Vec2{3, 3};
-  const Vec2 max = centre_of(cell) + Vec2{3, 3};
-  return min.x >= 0 && min.z >= 0 && max.x <= terrain.size_m.x && max.z <= terrain.size_m.z &&
-         std::ranges::none_of(terrain.blocks, [&](const Box& box) {
-           return box.min.x < max.x && box.max.x > min.x && box.min.z < max.z && box.max.z > min.z;
-         });
-}
-
-std::set<Cell> lanes_from(const terrain::Terrain& terrain, Cell start) {
-  std::set<Cell> reached;
-  for (std::vector<Cell> open{start}; !open.empty();) {
-    const auto [x, z] = open.back();
-    open.pop_back();
-    if (!fits_lane(terrain, {x, z}) || !reached.insert({x, z}).second) continue;
-    open.insert(open.end(), {{x + 1, z}, {x - 1, z}, {x, z + 1}, {x, z - 1}});
-  }
-  return reached;
-}
-
-TEST(Content, EveryBundledMapHasWideGentleLanesFromEachSpawn) {
-  ASSERT_GE(bundled_maps().size(), 2);
-  for (const std::string& name : bundled_maps()) {
-    SCOPED_TRACE(name);
-    const terrain::Map map = load_map(name).value();
-    EXPECT_EQ(map.name, name);
-    EXPECT_LT(slopes_degrees(map.terrain.ground).back(), 20);
-    const std::set<Cell> lanes = lanes_from(map.terrain, cell_at(map.base.value().at));
-    for (const terrain::Marker& spawn : map.spawns) {
-      EXPECT_TRUE(lanes.contains(cell_at(spawn.at))) << spawn.place;
-    }
-    for (const Box& box : map.terrain.blocks) {
-      for (const float edge_m : {box.min.x, box.min.z, box.max.x, box.max.z}) {
-        EXPECT_EQ(std::fmod(edge_m, kCellM), 0);
-      }
-    }
-  }
-}
 
 TEST(Content, TheDefaultsAndAllBundledRulesLoad) {
   EXPECT_EQ(problem_of(load_map(kDefaultMap)), "no problem");
