@@ -24,8 +24,9 @@ function join(destination: Destination, stage: Stage): void {
       }
       const { matchId, inviteUrl } = message;
       history.replaceState(null, "", matchUrl(location.href, matchId, destination.spectator));
-      offerInvite(inviteLink(inviteUrl, matchUrl(location.href, matchId)));
       game = new Game(message, connection, stage);
+      // After the menu's own listeners: until it has closed, the link cannot be selected to copy.
+      offerInvite(inviteLink(inviteUrl, matchUrl(location.href, matchId)));
     },
     onEnd(ending) {
       game?.stop();
