@@ -46,7 +46,7 @@ export class DiagnosticsPanel {
     fillIn(this.root, { tick: `${tickMs.toFixed(2)} of ${this.tickBudgetMs.toFixed(0)} ms` });
     const longestMs = Math.max(tickMs, ...stages.map(({ ms }) => ms));
     showRows(element("ul", this.root), "#stage-time", stages, (row, { name, ms }) => {
-      fillIn(row, { name, time: ms.toFixed(2) });
+      fillIn(row, { name, time: ms.toFixed(3) });
       row.style.setProperty("--full", String(ms > 0 ? ms / longestMs : 0));
     });
   }

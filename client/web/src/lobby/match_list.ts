@@ -21,7 +21,7 @@ export function worthJoining(oldestFirst: readonly Listing[]): Listing[] {
 function describeState({ state, wave, players, spectators }: Listing): string {
   const progress = state === "lobby" ? "Preparing" : state === "paused" ? "Paused" : `Wave ${wave}`;
   const audience = spectators > 0 ? ` · ${spectators} watching` : "";
-  return `${progress} · ${players}/${MAX_PLAYERS} seats${audience}`;
+  return `${progress} · ${players}/${MAX_PLAYERS} players${audience}`;
 }
 
 /** Only the `pictured` maps have a preview. */
