@@ -27,13 +27,19 @@ try {
   try {
     const player = await watchHorde(browser, server, Math.ceil(enemies * SPARE));
     await framesShowing(player, enemies, WARM_UP_FRAMES);
+    // Unlike the times of single frames, this leaves out waiting for a core on a busy machine.
+    const devtools = await player.page.context().newCDPSession(player.page);
+    await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
     const frames = await framesShowing(player, enemies, FRAMES);
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const cpuMs = (metrics.find(({ name }) => name === "ScriptDuration")?.value ?? NaN) * 1000;
     console.log(`${`${frames.length} frames`.padEnd(16)}     mean      p50      p95      max`);
     console.log(`enemies in view ${summary(frames, (frame) => frame.enemies)}`);
     console.log(`draw calls      ${summary(frames, (frame) => frame.calls)}`);
     console.log(`decoding, ms    ${summary(frames, (frame) => frame.decodeMs)}`);
     console.log(`script, ms      ${summary(frames, (frame) => frame.scriptMs)}`);
     console.log(`both, ms        ${summary(frames, (frame) => frame.decodeMs + frame.scriptMs)}`);
+    console.log(`both, CPU ms    ${(cpuMs / frames.length).toFixed(1).padStart(9)}`);
   } finally {
     await browser.close();
   }
