@@ -21,13 +21,13 @@ using Bytes = std::vector<std::uint8_t>;
 // One client, and a server on loopback that plays a script for it.
 class Connecting : public testing::Test {
  protected:
-  Connecting() { address_.port = acceptor_.local_endpoint().port(); }
+  Connecting() { address.port = acceptor.local_endpoint().port(); }
 
   void serve(const std::function<void(Tcp::socket&)>& script) {
-    acceptor_.async_accept([script](boost::system::error_code code, Tcp::socket socket) {
+    acceptor.async_accept([script](boost::system::error_code code, Tcp::socket socket) {
       if (!code) script(socket);
     });
-    server_ = std::async(std::launch::async, [this] { server_io_.run_for(kPatience); });
+    server = std::async(std::launch::async, [this] { server_io.run_for(kPatience); });
   }
 
   void serve_echoes(int count, bool says_goodbye) {
@@ -46,96 +46,96 @@ class Connecting : public testing::Test {
   }
 
   void connect(const std::function<void()>& after_message = [] {}) {
-    connection_.emplace(io_, address_,
-                        Handlers{.on_open = [this] { ++opens_; },
-                                 .on_message =
-                                     [this, after_message](std::span<const std::uint8_t> bytes) {
-                                       received_.emplace_back(bytes.begin(), bytes.end());
-                                       after_message();
-                                     },
-                                 .on_close =
-                                     [this](const std::optional<Error>& error) {
-                                       endings_.push_back(error ? error->cause : "in good order");
-                                     }});
+    connection.emplace(io, address,
+                       Handlers{.on_open = [this] { ++opens; },
+                                .on_message =
+                                    [this, after_message](std::span<const std::uint8_t> bytes) {
+                                      received.emplace_back(bytes.begin(), bytes.end());
+                                      after_message();
+                                    },
+                                .on_close =
+                                    [this](const std::optional<Error>& error) {
+                                      endings.push_back(error ? error->cause : "in good order");
+                                    }});
   }
 
   // Runs until nothing is pending, and returns how the connection ended.
   std::string ending() {
-    io_.run_for(kPatience);
-    EXPECT_TRUE(io_.stopped());
-    connection_.reset();
-    EXPECT_LE(endings_.size(), 1U);
-    return endings_.empty() ? "unreported" : endings_.front();
+    io.run_for(kPatience);
+    EXPECT_TRUE(io.stopped());
+    connection.reset();
+    EXPECT_LE(endings.size(), 1U);
+    return endings.empty() ? "unreported" : endings.front();
   }
 
   static constexpr std::chrono::seconds kPatience{20};
-  asio::io_context server_io_;
-  Tcp::acceptor acceptor_{server_io_, {asio::ip::address_v4::loopback(), 0}};
-  std::future<void> server_;
-  asio::io_context io_;
-  Address address_{.host = "127.0.0.1"};
-  std::optional<Connection> connection_;
-  int opens_ = 0;
-  std::vector<Bytes> received_;
-  std::vector<std::string> endings_;
+  asio::io_context server_io;
+  Tcp::acceptor acceptor{server_io, {asio::ip::address_v4::loopback(), 0}};
+  std::future<void> server;
+  asio::io_context io;
+  Address address{.host = "127.0.0.1"};
+  std::optional<Connection> connection;
+  int opens = 0;
+  std::vector<Bytes> received;
+  std::vector<std::string> endings;
 };
 
 TEST_F(Connecting, MessagesSentBeforeItOpensGoInOrderAndAreCounted) {
   const std::vector<Bytes> sent{{1}, Bytes(200'000, 2), {3, 4}};
   serve_echoes(100, false);
-  address_.host = "localhost";
+  address.host = "localhost";
   connect([&] {
-    if (received_.size() < sent.size()) return;
-    EXPECT_EQ(connection_->bytes_received(), 200'003U);
-    EXPECT_EQ(connection_->bytes_sent(), 200'003U);
-    connection_->close();
+    if (received.size() < sent.size()) return;
+    EXPECT_EQ(connection->bytes_received(), 200'003U);
+    EXPECT_EQ(connection->bytes_sent(), 200'003U);
+    connection->close();
   });
-  for (const Bytes& message : sent) connection_->send(message);
+  for (const Bytes& message : sent) connection->send(message);
   EXPECT_EQ(ending(), "in good order");
-  EXPECT_EQ(received_, sent);
-  EXPECT_EQ(opens_, 1);
+  EXPECT_EQ(received, sent);
+  EXPECT_EQ(opens, 1);
 }
 
 TEST_F(Connecting, ClosingWithRepliesOnTheWayIsNoError) {
   serve_echoes(100, false);
   connect();
-  for (int i = 0; i < 20; ++i) connection_->send({1});
-  connection_->close();
+  for (int i = 0; i < 20; ++i) connection->send({1});
+  connection->close();
   EXPECT_EQ(ending(), "in good order");
 }
 
 TEST_F(Connecting, AServerThatClosesInGoodOrderIsNoError) {
   serve_echoes(1, true);
   connect();
-  connection_->send({1});
+  connection->send({1});
   EXPECT_EQ(ending(), "in good order");
-  EXPECT_EQ(received_.size(), 1U);
+  EXPECT_EQ(received.size(), 1U);
 }
 
 TEST_F(Connecting, AServerThatVanishesIsAnError) {
   serve_echoes(1, false);
   connect();
-  connection_->send({1});
+  connection->send({1});
   EXPECT_TRUE(ending().starts_with("the connection was lost"));
 }
 
 TEST_F(Connecting, AHandlerMayDestroyTheConnection) {
   serve_echoes(100, false);
-  connect([&] { connection_.reset(); });
-  connection_->send({1});
-  connection_->send({2});
+  connect([&] { connection.reset(); });
+  connection->send({1});
+  connection->send({2});
   EXPECT_EQ(ending(), "unreported");
-  EXPECT_EQ(received_.size(), 1U);
+  EXPECT_EQ(received.size(), 1U);
 }
 
 TEST_F(Connecting, APortWithNoListenerIsAnError) {
-  acceptor_.close();
-  acceptor_.open(Tcp::v4());
-  acceptor_.bind({asio::ip::address_v4::loopback(), 0});  // ours, but not listening
-  address_.port = acceptor_.local_endpoint().port();
+  acceptor.close();
+  acceptor.open(Tcp::v4());
+  acceptor.bind({asio::ip::address_v4::loopback(), 0});  // ours, but not listening
+  address.port = acceptor.local_endpoint().port();
   connect();
   EXPECT_TRUE(ending().starts_with("cannot connect"));
-  EXPECT_EQ(opens_, 0);
+  EXPECT_EQ(opens, 0);
 }
 
 TEST_F(Connecting, AnHttpRefusalNamesItsStatus) {
@@ -150,14 +150,14 @@ TEST_F(Connecting, AnHttpRefusalNamesItsStatus) {
 }
 
 TEST_F(Connecting, AServerThatNeverAnswersTimesOut) {
-  address_.timeout = std::chrono::milliseconds(1);
+  address.timeout = std::chrono::milliseconds(1);
   connect();
   EXPECT_EQ(ending(), "no answer within 1 ms");
 }
 
 TEST_F(Connecting, APileOfUnsentMessagesIsAnError) {
   connect();
-  for (int i = 0; i < 300; ++i) connection_->send(Bytes(4096));
+  for (int i = 0; i < 300; ++i) connection->send(Bytes(4096));
   EXPECT_EQ(ending(), "more than a mebibyte of messages is waiting to be sent");
 }
 

@@ -9,6 +9,7 @@
 
 namespace redoubt::physics::test {
 
+// NOLINTBEGIN(readability-identifier-naming): they are used as plain constants.
 enum : ShapeId {
   kCrate,
   kBall,
@@ -22,6 +23,7 @@ enum : ShapeId {
   kRubberBall,
   kShell,
 };
+// NOLINTEND(readability-identifier-naming)
 
 [[nodiscard]] const std::vector<Shape>& shapes();
 

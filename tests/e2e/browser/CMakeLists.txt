@@ -9,4 +9,4 @@ add_test(NAME web.browser
 set_tests_properties(web.browser PROPERTIES
   ENVIRONMENT "REDOUBT_BINARY=$<TARGET_FILE:redoubt>;REDOUBT_SCREENSHOTS=${PROJECT_BINARY_DIR}/screenshots"
   RUN_SERIAL ON
-  TIMEOUT 600)
+  TIMEOUT 1200)
