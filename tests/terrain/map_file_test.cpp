@@ -58,7 +58,8 @@ TEST(MapFile, TheExtensionChoosesTheReaderInAnyLetterCase) {
   const auto file = folder.write("town.Toml", "version = 1\nterrain.file = 'art\\Old Town.MAP'");
   EXPECT_EQ(load_map(file).value().terrain.blocks, bare.terrain.blocks);
   EXPECT_EQ(problem_of(load_map("town.fbx")),
-            "town.fbx: this is not a map file; a map's name ends in .toml, .glb, .gltf, .obj, .png or .map");
+            "town.fbx: this is not a map file; a map's name ends in .toml, .glb, .gltf, .obj, .png "
+            "or .map");
   EXPECT_EQ(problem_of(load_map("absent.obj")), "absent.obj: no such file");
 }
 
