@@ -41,6 +41,7 @@ Surveyor::~Surveyor() = default;
 Survey Surveyor::as_it_is(const Situation& situation) {
   const Level& level = *parts_->setup.level;
   std::vector<nav::Obstacle> obstacles;
+  obstacles.reserve(situation.structures.list.size());
   for (const Structure& structure : situation.structures.list)
     obstacles.push_back({structure.id, bounds_of(structure, *parts_->setup.rules)});
   SerialFork fork;

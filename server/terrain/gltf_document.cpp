@@ -153,7 +153,8 @@ Result<> add_buffers(const Json& document, std::string_view binary, const fs::pa
       return fail({}, fmt::format("buffer {} is cut off: it has {} of its {} bytes",
                                   model.buffers.size(), bytes->size(), size));
     }
-    if ((total += bytes->size()) > kMaxBufferBytes) {
+    total += bytes->size();
+    if (total > kMaxBufferBytes) {
       return fail({},
                   fmt::format("the buffers hold more than {} MiB", kMaxBufferBytes / kMebibyte));
     }

@@ -201,7 +201,8 @@ class Flattener {
 
     const auto mesh = part_at(document_.meshes, node.mesh, "mesh");
     if (!mesh) return fail(mesh.error());
-    if ((primitives_ += (*mesh)->primitives.size()) > kMaxPrimitives) {
+    primitives_ += (*mesh)->primitives.size();
+    if (primitives_ > kMaxPrimitives) {
       return fail({}, fmt::format("the scene has more than {} primitives", kMaxPrimitives));
     }
     for (const tinygltf::Primitive& primitive : (*mesh)->primitives) {

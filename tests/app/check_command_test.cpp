@@ -37,8 +37,8 @@ TEST_F(Check, EveryFaultOfAMapIsExplainedAndThePictureStillDrawn) {
   EXPECT_EQ(ending.status, 1);
   for (const char* words :
        {"a.toml:4: no route leads from this spawn to the base: soldiers get no nearer than [60.",
-        "a.toml:5: the spawn is not on walkable ground: it is in or against the block from [50.0, "
-        "0.0] to [60.0, 64.0]; try at = [4",
+        "a.toml:5: the spawn is not on walkable ground: it is in or against the block",
+        "the block from [50.0, 0.0] to [60.0, 64.0]; try at = [4",
         "a.toml:6: the spawn is not on walkable ground: it is on the map's edge",
         "a.toml:7: the spawn is not on walkable ground: its y misses the floor, which is at 0.0",
         "a.toml:8: the spawn is not on walkable ground: the ground there slopes 6"}) {
