@@ -40,9 +40,9 @@ TEST(Serve, ATakenPortIsAClearErrorAndItsOwnerPlaysOn) {
   TestClient player(first.play_port);
   ASSERT_TRUE(player.join("", "Ada"));
   const std::string taken = "127.0.0.1:" + std::to_string(first.play_port);
+  const std::string complaint = ": cannot listen on " + taken + ": Address already in use";
   for (const std::string flag : {"--listen", "--ops-listen"}) {
-    expect_failure(serve_with({flag, taken}), 1,
-                   flag + ": cannot listen on " + taken + ": Address already in use");
+    expect_failure(serve_with({flag, taken}), 1, flag + complaint);
   }
   EXPECT_TRUE(player.plays_on());
 }

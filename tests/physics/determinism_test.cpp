@@ -74,6 +74,7 @@ TEST(Determinism, SimulationsThatShareAPoolDoNotDisturbEachOther) {
   engine::Pool pool(4);
   {
     std::vector<std::jthread> matches;
+    matches.reserve(outcomes.size());
     for (std::size_t seed = 0; seed < outcomes.size(); ++seed) {
       matches.emplace_back([&, seed] {
         engine::PoolFork fork;

@@ -104,6 +104,7 @@ std::string describe(const Moment& moment) {
 
 std::string encode_match() {
   std::vector<RegionEncoder> encoders;
+  encoders.reserve(kGrid.count());
   for (PartitionId id = 0; id < kGrid.count(); ++id) encoders.emplace_back(kGrid, id);
   std::string text;
   for (Tick tick = 6; tick <= kLastTick; tick += kTicksPerSnapshot) {
