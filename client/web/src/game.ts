@@ -39,8 +39,6 @@ const VIEW_PERIOD_S = 0.2;
 const MAX_STEP_S = 0.25;
 /** The camera eases towards its goal for ever. A change smaller than this counts as rest. */
 const STILL = 1e-4;
-/** A screen held upright starts farther out, to show enough on either side. */
-const UPRIGHT_ZOOM = 1.6;
 
 export class Game {
   readonly match: Match;
@@ -77,8 +75,7 @@ export class Game {
     this.match = new Match(welcome);
     this.replica = new Replica({ sizeX, sizeZ, heightAt: land.groundAt });
     this.clock = new PlaybackClock(welcome.ticksPerSecond, INTERPOLATION_TICKS);
-    this.rig = new CameraRig(land);
-    if (stage.fit() < 1) this.rig.zoom(UPRIGHT_ZOOM);
+    this.rig = new CameraRig(land, stage.fit());
     this.builder = new Builder(this.match, land, this.send);
     this.forecast = new Forecast((kind, site) => connection.preview(kind, site));
     this.battlefield = new Battlefield(stage.scene, land, this.match, this.replica);

@@ -48,9 +48,19 @@ test("one cell is picked on the bridge from above, and under it from the side", 
   });
 });
 
+test("before the first frame, the pointer is over the same ground as after it", () => {
+  const land = new Land(fieldMap());
+  for (const aspect of [16 / 9, 9 / 16]) {
+    const rig = new CameraRig(land, aspect);
+    const before = land.siteAlong(rig.rayThrough(0.3, -0.1));
+    rig.update(1);
+    assert.notEqual(before, null);
+    assert.deepEqual(land.siteAlong(rig.rayThrough(0.3, -0.1)), before);
+  }
+});
+
 test("the view that is sent holds all the ground on screen, however the camera is turned", () => {
-  const rig = new CameraRig(new Land(fieldMap()));
-  rig.camera.aspect = 16 / 9;
+  const rig = new CameraRig(new Land(fieldMap()), 16 / 9);
   rig.zoom(0.4);
   for (let i = 0; i < 20; i++) {
     rig.turn(0.7, hash(i, 1) - 0.5);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { launchBrowser } from "./browser";
-import { type Area, type Hue, Player, SCREEN } from "./player";
+import { type Area, fewFrames, type Hue, Player, SCREEN } from "./player";
 import { startServer } from "./server";
 
 // Places on the opening view of fixtures/yard.toml.
@@ -34,7 +34,8 @@ async function setUp(t: TestContext, map = "yard", rules = "skirmish", ...flags:
   t.after(() => browser.close());
   return {
     server,
-    open: (url: string, prepare?: () => void) => Player.open(browser, url, prepare),
+    open: (url: string, ...prepare: (() => void)[]) =>
+      Player.open(browser, url, [fewFrames, ...prepare]),
   };
 }
 

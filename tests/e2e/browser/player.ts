@@ -31,6 +31,16 @@ export function fewFrames(): void {
   window.requestAnimationFrame = (draw) => window.setTimeout(() => request(draw), 700);
 }
 
+/** Runs in a page whose panels alone are tested. Its frames run, but put nothing on the canvas. */
+export function noPicture(): void {
+  for (const shape of ["Arrays", "Elements", "ArraysInstanced", "ElementsInstanced"]) {
+    Reflect.set(WebGL2RenderingContext.prototype, `draw${shape}`, () => undefined);
+  }
+}
+
+/** What to run in each new document, before its own script. */
+export type Preparation = (() => void) | readonly (() => void)[];
+
 /** A place on the screen, as shares of its width and height. */
 export interface Spot {
   readonly x: number;
@@ -72,11 +82,11 @@ export class Player {
   static async open(
     browser: Browser,
     url: string,
-    prepare?: () => void,
+    prepare: Preparation = [],
     device: Device = { viewport: SCREEN },
   ): Promise<Player> {
     const player = new Player(await browser.newPage(device), new URL(url).host, device);
-    if (prepare) await player.page.addInitScript(prepare);
+    for (const script of [prepare].flat()) await player.page.addInitScript(script);
     await player.page.goto(url);
     return player;
   }
@@ -112,7 +122,13 @@ export class Player {
     const deadline = Date.now() + PATIENCE_MS;
     while ((await this.countPixels(picture, hue, area)) < count) {
       if (Date.now() > deadline) throw new Error(`${picture}.png has too few ${hue.name} pixels.`);
+      await this.nextFrame();
     }
+  }
+
+  /** Waits until the page has drawn all that was done so far. */
+  async nextFrame(): Promise<void> {
+    await this.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
   }
 
   /** Keeps the panels out of pictures from now on. They still work. */

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launchBrowser } from "./browser";
 import { framesShowing, watchHorde } from "./meter";
-import { type Hue, Player } from "./player";
+import { fewFrames, type Hue, Player } from "./player";
 import { startRelay } from "./relay";
 import { startServer } from "./server";
 
@@ -35,9 +35,11 @@ test("over a poor link, a build shows before the server has heard of it", async 
   });
   const browser = await launchBrowser();
   t.after(() => browser.close());
-  const player = await Player.open(browser, `${relay.url}?match=`);
+  const player = await Player.open(browser, `${relay.url}?match=`, fewFrames);
   const { keyboard, mouse } = player.page;
   await player.sees("#credits", "150");
+  await player.hidePanels();
+  await player.nextFrame();
   assert.equal(await player.countPixels("relay-empty", bluish, ROUND_THAT_PLACE), 0);
 
   await relay.stall(async () => {
@@ -45,8 +47,8 @@ test("over a poor link, a build shows before the server has heard of it", async 
     await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
     // With nothing in hand, the only ghost left is that of the pending build.
     await keyboard.press("Escape");
-    await player.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
-    assert.ok((await player.countPixels("relay-pending", bluish, ROUND_THAT_PLACE)) >= 10);
+    await player.nextFrame();
+    await player.seesPixels("relay-pending", 10, bluish, ROUND_THAT_PLACE);
     await player.sees("#credits", "150");
   });
   await player.sees("#credits", /^50$/);

@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { launchBrowser } from "./browser";
-import { DESKTOP, type Device, fewFrames, PHONE, Player } from "./player";
+import { DESKTOP, type Device, fewFrames, noPicture, PHONE, Player } from "./player";
 import { startServer } from "./server";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const SCRIPTS = "Ольга 龍 نور 🐉";
+const BALLOT_MS = 20_000;
 
 /** Shares of the screen's sides, on the opening view of fixtures/yard.toml. */
 const FREE_GROUND = { x: 0.68, y: 0.485 };
@@ -16,7 +17,21 @@ async function setUp(t: TestContext, device: Device) {
   t.after(() => server.stop());
   const browser = await launchBrowser();
   t.after(() => browser.close());
-  return (url = server.url) => Player.open(browser, url, fewFrames, device);
+  return (url = server.url, prepare = [fewFrames, noPicture]) =>
+    Player.open(browser, url, prepare, device);
+}
+
+/** Has a motion moved and seconded. If a loaded machine lets the ballot lapse, it is moved again. */
+async function carry(move: () => Promise<void>, question: RegExp, { page }: Player): Promise<void> {
+  const verdicts = page.locator("#chat .news", { hasText: "The vote" });
+  const yes = page.locator("#ballot", { hasText: question }).locator("#yes");
+  for (let tries = 0; tries < 3; tries++) {
+    const verdict = verdicts.nth(await verdicts.count());
+    await move();
+    await Promise.allSettled([yes.click({ timeout: BALLOT_MS })]);
+    if ((await verdict.textContent())?.includes("passed")) return;
+  }
+  assert.fail(`No vote on ${question.source} passed.`);
 }
 
 async function meet(
@@ -48,7 +63,7 @@ async function meet(
 for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   test(`two players and a spectator go from the lobby to a rematch, at ${size} size`, async (t) => {
     const open = await setUp(t, device);
-    const everyone = [await open(), await open(), await open()];
+    const everyone = [await open(undefined, [fewFrames]), await open(), await open()];
     const [host, guest, spectator] = everyone;
     await meet(host, guest, spectator, `${size}-lobby`);
     const firstMatch = host.page.url();
@@ -91,7 +106,7 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       ]);
     }
     assert.equal(await guest.page.locator("#result td.spent").first().textContent(), "250");
-    await guest.photograph(`${size}-result`);
+    await host.photograph(`${size}-result`);
 
     for (const player of everyone) {
       await player.press("#rematch");
@@ -125,25 +140,24 @@ test("friends join a private match late, give, ping, pause, and vote one of them
   const guest = await open(host.page.url());
   await guest.sees("#credits", /^300$/);
 
-  await guest.press(".standing:has-text('onerror')");
+  const chooseStranger = () => guest.press(".standing:has-text('onerror')");
+  await chooseStranger();
   await guest.press("[data-gift='50']");
   await stranger.sees("#credits", /^350$/);
+  await chooseStranger();
   await guest.point(FREE_GROUND);
   await guest.page.keyboard.press("g");
   await host.sees("#chat .news", "marked a place");
 
-  await guest.page.keyboard.press("p");
-  await host.sees("#ballot", /Pause.*1 of 2/s);
-  await host.press("#yes");
+  await carry(() => guest.page.keyboard.press("p"), /Pause.*1 of 2/s, host);
   await stranger.sees("#paused");
 
-  await guest.press("#kick");
-  await host.sees("#ballot", `Kick ${MARKUP}?`);
-  await host.press("#yes");
+  const kick = () => chooseStranger().then(() => guest.press("#kick"));
+  await carry(kick, /Kick <img src=x onerror=alert\(1\)>\?/, host);
   await stranger.sees("#notice h1", "voted out");
 
-  await host.press("#resume");
-  await guest.press("#yes");
+  await guest.sees("#chat .news", /The vote to kick.*passed/);
+  await carry(() => host.press("#pause"), /Resume/, guest);
   await host.page.locator("#paused").waitFor({ state: "hidden" });
   await host.page.keyboard.press("i");
   await host.sees("#diagnostics .trip", /\d ms/);

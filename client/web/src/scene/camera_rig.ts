@@ -5,6 +5,8 @@ import type { View } from "../net/encode";
 
 const MIN_DISTANCE_M = 12;
 const START_DISTANCE_M = 72;
+/** A screen held upright starts farther out, to show enough on either side. */
+const UPRIGHT_ZOOM = 1.6;
 const MIN_PITCH = 0.45;
 const MAX_PITCH = 1.5;
 const START_PITCH = 0.85;
@@ -25,8 +27,14 @@ export class CameraRig {
   private readonly ray = new Ray();
   private readonly level = new Plane(new Vector3(0, 1, 0));
 
-  constructor(private readonly land: Land) {
+  /** It starts at rest in its opening view, since input can come before the first frame. */
+  constructor(
+    private readonly land: Land,
+    aspect: number,
+  ) {
+    this.camera.aspect = aspect;
     this.goHome();
+    this.update(Infinity);
   }
 
   /** Looks over the base, towards where the enemy comes from. */
@@ -38,7 +46,7 @@ export class CameraRig {
     this.focus.copy(base).addScaledVector(threat, 12 / Math.max(1, spawns.length));
     this.yaw = threat.length() < SURROUNDED ? 0 : Math.atan2(-threat.x, -threat.z);
     this.pitch = START_PITCH;
-    this.goalDistanceM = START_DISTANCE_M;
+    this.goalDistanceM = START_DISTANCE_M * (this.camera.aspect < 1 ? UPRIGHT_ZOOM : 1);
   }
 
   shift(xM: number, zM: number): void {
