@@ -16,7 +16,8 @@ IMPORTS: dict[str, list[str]] = {
     "server/physics": ["server/terrain"],
     "server/game": ["server/engine", "server/nav", "server/physics"],
     "server/content": ["server/game"],
-    "server/match": ["server/game", "shared/replication", "shared/platform"],
+    "server/store": ["server/game", "protocol", "shared/platform"],
+    "server/match": ["server/store", "shared/replication"],
     "server/net": ["protocol", "shared/platform"],
     "server/telemetry": ["server/engine", "shared/platform"],
     "server/app": [

@@ -1,12 +1,21 @@
-set(schema "${CMAKE_CURRENT_SOURCE_DIR}/messages.fbs")
 set(generated "${PROJECT_BINARY_DIR}/generated")
 
-add_custom_command(
-  OUTPUT "${generated}/protocol/messages_generated.h"
-  COMMAND flatbuffers::flatc --cpp --cpp-std c++17 --scoped-enums -o "${generated}/protocol" "${schema}"
-  DEPENDS "${schema}")
+# redoubt_schema(<name> [<included schema>...]) generates protocol/<name>_generated.h.
+function(redoubt_schema name)
+  list(TRANSFORM ARGN APPEND ".fbs")
+  add_custom_command(
+    OUTPUT "${generated}/protocol/${name}_generated.h"
+    COMMAND flatbuffers::flatc --cpp --cpp-std c++17 --scoped-enums -o "${generated}/protocol"
+            "${CMAKE_CURRENT_SOURCE_DIR}/${name}.fbs"
+    DEPENDS "${name}.fbs" ${ARGN})
+  set(headers ${headers} "${generated}/protocol/${name}_generated.h" PARENT_SCOPE)
+endfunction()
 
-add_library(redoubt_protocol INTERFACE "${generated}/protocol/messages_generated.h")
+redoubt_schema(messages)
+redoubt_schema(storage messages)
+redoubt_schema(journal messages storage)
+
+add_library(redoubt_protocol INTERFACE ${headers})
 add_library(Redoubt::protocol ALIAS redoubt_protocol)
 target_include_directories(redoubt_protocol SYSTEM INTERFACE "$<BUILD_INTERFACE:${generated}>")
 target_link_libraries(redoubt_protocol INTERFACE flatbuffers::flatbuffers)

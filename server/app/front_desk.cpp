@@ -108,7 +108,7 @@ FrontDesk::FrontDesk(match::Lobby& lobby, telemetry::Metrics& metrics, InviteSit
 
 std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introduction,
                                              const std::shared_ptr<net::Outbox>& outbox) {
-  const auto& [match_id, name, spectator, peer, colour] = introduction;
+  const auto& [match_id, name, spectator, peer, colour, token, account] = introduction;
   std::shared_ptr<match::Room> room = match_id.empty() ? lobby_.quick_play(spectator, name)
                                                        : lobby_.find(lower_case(trim(match_id)));
   if (!room && match_id.empty()) {

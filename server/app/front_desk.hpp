@@ -31,6 +31,7 @@ class FrontDesk final : public net::Backend {
   std::vector<net::MatchListing> matches() override;
   net::Offer offer() override;
   std::optional<std::string> map_preview(const std::string& name) override;
+  bool is_ready() override { return true; }
   std::string metrics(const net::Traffic& traffic) override;
 
  private:

@@ -63,7 +63,7 @@ Result<> serve(const Settings& settings) {
   const std::vector<std::string> lan = lan_urls(*play);
   FrontDesk desk(host.lobby(), metrics, {settings.public_url, lan.empty() ? "" : lan.front()});
 
-  server.stop_on_signals();
+  server.on_signal([&](int) { server.stop(); });
   spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
   for (const std::string& url : lan) spdlog::info("friends on this network can open {}", url);
   fmt::print("play: {}\nops: {}\n", play->url(), ops->url());

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "server/game/rules_file.hpp"
 #include "server/terrain/map_file.hpp"
 #include "shared/core/embedded.hpp"
 #include "shared/core/file.hpp"
@@ -39,10 +38,29 @@ Result<std::string_view> find_bundled(EmbeddedFiles files, std::string_view name
       fmt::format("choose from {}, or give a file's path", fmt::join(names_of(files), ", ")));
 }
 
-std::optional<game::Rules> find_bundled_rules(std::string_view name) {
-  if (is_path(name)) return std::nullopt;
-  Result<game::Rules> rules = load_rules(name);
-  return rules ? std::optional(std::move(*rules)) : std::nullopt;
+Result<game::RulesText> read_rules(std::string_view name_or_path) {
+  if (is_path(name_or_path)) {
+    return read_file(name_or_path, kMaxTomlBytes).map([&](std::string text) {
+      return game::RulesText{name_of(name_or_path), std::move(text)};
+    });
+  }
+  return find_bundled(rules_files(), name_or_path, "rules").map([&](std::string_view text) {
+    return game::RulesText{lower_case(name_or_path), std::string(text)};
+  });
+}
+
+// Adds each text that it reads to `texts`.
+Result<game::Rules> load_rules(std::string_view name_or_path, std::vector<game::RulesText>& texts) {
+  const Result<game::RulesText> read = read_rules(name_or_path);
+  if (!read) return fail(read.error());
+  texts.push_back(*read);
+  const auto find_lender = [&](std::string_view name) -> std::optional<game::Rules> {
+    if (is_path(name)) return std::nullopt;
+    Result<game::Rules> rules = load_rules(name, texts);
+    return rules ? std::optional(std::move(*rules)) : std::nullopt;
+  };
+  const std::string_view source = is_path(name_or_path) ? name_or_path : read->name;
+  return game::parse_rules(read->text, read->name, source, find_lender);
 }
 
 }  // namespace
@@ -59,15 +77,13 @@ Result<terrain::Map> load_map(std::string_view name_or_path) {
 }
 
 Result<game::Rules> load_rules(std::string_view name_or_path) {
-  if (is_path(name_or_path)) {
-    const Result<std::string> text = read_file(name_or_path, kMaxTomlBytes);
-    if (!text) return fail(text.error());
-    return game::parse_rules(*text, name_of(name_or_path), name_or_path, find_bundled_rules);
-  }
-  const Result<std::string_view> text = find_bundled(rules_files(), name_or_path, "rules");
-  if (!text) return fail(text.error());
-  const std::string name = lower_case(name_or_path);
-  return game::parse_rules(*text, name, name, find_bundled_rules);
+  std::vector<game::RulesText> texts;
+  return load_rules(name_or_path, texts);
+}
+
+Result<std::vector<game::RulesText>> load_rules_texts(std::string_view name_or_path) {
+  std::vector<game::RulesText> texts;
+  return load_rules(name_or_path, texts).map([&](const game::Rules&) { return std::move(texts); });
 }
 
 }  // namespace redoubt::content

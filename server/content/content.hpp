@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/game/rules.hpp"
+#include "server/game/rules_file.hpp"
 #include "server/terrain/map.hpp"
 #include "shared/core/result.hpp"
 
@@ -23,6 +23,8 @@ inline constexpr std::string_view kDefaultRules = "classic";
 // pass them what the host typed, and a client's word only if it is in a list above.
 [[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
 [[nodiscard]] Result<game::Rules> load_rules(std::string_view name_or_path);
+// The text of rules that load, followed by that of the bundled rules that they borrow from.
+[[nodiscard]] Result<std::vector<game::RulesText>> load_rules_texts(std::string_view name_or_path);
 
 enum class FileKind { map, rules };
 

@@ -47,11 +47,17 @@ struct Give {
 // Moves the clock on to the next wave, once the last has all entered.
 struct CallWave {};
 
+// Enemies are no longer the stronger for this seat, and it earns nothing, until it joins again.
+struct Leave {};
+// A host's remedy for griefing: takes down all of a player's structures, and refunds them in full.
+struct Retract {};
+
 struct Command {
   PlayerId player = 0;
   // The player's own numbering. A tick runs commands by player, then by this.
   std::uint32_t sequence = 0;
-  std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave> action;
+  std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave, Leave, Retract>
+      action;
 };
 
 enum class Refusal : std::uint8_t {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "server/game/shapes.hpp"
 #include "server/game/timetable.hpp"
@@ -51,7 +52,9 @@ struct Judge : Court {
   Refusal judge(const Command& command) {
     if (command.player >= kMaxPlayers) return Refusal::not_a_player;
     if (!std::holds_alternative<Join>(command.action)) {
-      if (command.player >= players.seats.size() || !player().seated) return Refusal::not_a_player;
+      if (command.player >= players.seats.size()) return Refusal::not_a_player;
+      const bool by_the_host = std::holds_alternative<Retract>(command.action);
+      if (!player().seated && !by_the_host) return Refusal::not_a_player;
       if (progress.over()) return Refusal::match_over;
     }
     return std::visit([this](const auto& action) { return carry_out(action); }, command.action);
@@ -61,8 +64,9 @@ struct Judge : Court {
 
   Refusal carry_out(Join /*join*/) {
     players.seats.resize(std::max<std::size_t>(players.seats.size(), verdict.player + 1));
-    if (player().seated) return Refusal::none;
-    player() = {true, setup.load ? kSteadyLoadCredits : setup.rules->starting_credits};
+    const bool had_a_purse = player().credits > 0 || player().spent > 0 || player().given > 0;
+    if (std::exchange(player().seated, true) || had_a_purse) return Refusal::none;
+    player().credits = setup.load ? kSteadyLoadCredits : setup.rules->starting_credits;
     // A latecomer is not left to face late waves with an early purse.
     for (std::uint32_t number = 0; number < progress.wave; ++number) {
       if (const auto due = wave_number(*setup.rules, number)) player().receive(due->wave->credits);
@@ -165,6 +169,20 @@ struct Judge : Court {
     if (!bonus || setup.load) return Refusal::no_wave_to_call;
     players.all_earn(*bonus);
     progress.elapsed = wave_number(*setup.rules, progress.wave).value().start;
+    return Refusal::none;
+  }
+
+  Refusal carry_out(Leave /*leave*/) {
+    player().seated = false;
+    return Refusal::none;
+  }
+
+  Refusal carry_out(Retract /*retract*/) {
+    std::erase_if(structures.list, [&](const Structure& structure) {
+      if (structure.owner != verdict.player) return false;
+      player().pay(-setup.rules->structures[structure.kind].worth());
+      return true;
+    });
     return Refusal::none;
   }
 

@@ -258,4 +258,12 @@ Result<Rules> parse_rules(std::string_view text, std::string name, std::string_v
   return rules;
 }
 
+Result<Rules> parse_rules(std::span<const RulesText> texts, std::string_view source) {
+  if (texts.empty()) return fail(std::string(source), "the rules are missing");
+  return parse_rules(texts.front().text, texts.front().name, source, [&](std::string_view) {
+    Result<Rules> lender = parse_rules(texts.subspan(1), source);
+    return lender ? std::optional(std::move(*lender)) : std::nullopt;
+  });
+}
+
 }  // namespace redoubt::game

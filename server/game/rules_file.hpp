@@ -3,8 +3,8 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
-
 #include <string_view>
 
 #include "server/game/rules.hpp"
@@ -19,5 +19,16 @@ using FindRules = std::function<std::optional<Rules>(std::string_view name)>;
 [[nodiscard]] Result<Rules> parse_rules(std::string_view text, std::string name,
                                         std::string_view source,
                                         const FindRules& find_bundled = {});
+
+struct RulesText {
+  std::string name;
+  std::string text;
+
+  bool operator==(const RulesText&) const = default;
+};
+
+// Reads the first, which may borrow its kinds from the second, and so on. This is how rules are
+// stored with a match, since the bundled ones change from release to release.
+[[nodiscard]] Result<Rules> parse_rules(std::span<const RulesText> texts, std::string_view source);
 
 }  // namespace redoubt::game

@@ -7,5 +7,5 @@ redoubt_module(broadcast
 redoubt_module(match
   SOURCES actions.cpp ballot.cpp catalog.cpp council.cpp diagnostics.cpp host.cpp lobby.cpp match.cpp
           messages.cpp pacer.cpp room.cpp survey_desk.cpp ticker.cpp
-  PUBLIC Redoubt::broadcast Threads::Threads
+  PUBLIC Redoubt::broadcast Redoubt::store Threads::Threads
   PRIVATE spdlog::spdlog)

@@ -22,6 +22,8 @@ class Handoff {
     changed_.notify_one();
   }
 
+  Item take() { return *take({}); }
+
   // Nothing, if the deadline or a stop came first.
   std::optional<Item> take(const std::stop_token& stop,
                            std::optional<std::chrono::steady_clock::time_point> deadline = {}) {

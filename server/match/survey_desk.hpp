@@ -9,12 +9,11 @@
 #include <optional>
 
 #include "server/game/surveyor.hpp"
+#include "server/match/errands.hpp"
 #include "server/match/room.hpp"
 
 namespace redoubt::match {
 
-// Work that neither a tick nor a socket may wait for.
-using Errand = std::function<void()>;
 // Has it run later, on another thread. Any thread may call it.
 using SendErrand = std::function<void(Errand errand)>;
 

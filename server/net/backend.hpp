@@ -24,6 +24,8 @@ struct Introduction {
   bool spectator = false;
   Peer peer;
   std::uint8_t colour = 255;
+  std::string token;    // of a seat; empty for a newcomer
+  std::string account;  // whom a valid ticket names; empty for a guest
 };
 
 // A client's place in a match. Destroying it leaves the match.
@@ -100,6 +102,8 @@ class Backend {
   [[nodiscard]] virtual Offer offer() = 0;
   // The bytes of a PNG file, if a map has that name.
   [[nodiscard]] virtual std::optional<std::string> map_preview(const std::string& name) = 0;
+  // False once the server drains.
+  [[nodiscard]] virtual bool is_ready() = 0;
   // In Prometheus's text format.
   [[nodiscard]] virtual std::string metrics(const Traffic& traffic) = 0;
 };

@@ -13,6 +13,11 @@ struct Peer {
   std::string address;           // "192.168.1.7:51000", for logs
   std::string host;              // how it named this server: HOST or HOST:PORT, safe within a URL
   bool direct_loopback = false;  // on this machine, and not a proxy speaking for someone else
+  // What limits and bans go by: the client's IPv4 address or IPv6 /64, as a trusted proxy gave it.
+  std::string network;
+  // Load tests are allowed, and it is on this machine or holds their token. No limit by address
+  // applies to it.
+  bool tests_load = false;
 };
 
 struct Request {
@@ -20,17 +25,25 @@ struct Request {
   std::string path;    // without its query
   std::string body;
   Peer peer;
+  std::string query;  // without its question mark
+  // These headers, as they came. Each is empty if it is absent.
+  std::string host;
+  std::string origin;
+  std::string authorization;
 };
 
 enum class Status : std::uint16_t {
   ok = 200,
   created = 201,
   bad_request = 400,
+  unauthorized = 401,
   forbidden = 403,
   not_found = 404,
   method_not_allowed = 405,
+  conflict = 409,
   content_too_large = 413,
   upgrade_required = 426,
+  too_many_requests = 429,
   headers_too_large = 431,
   internal_error = 500,
   unavailable = 503,
@@ -56,5 +69,7 @@ struct Problem {
 // Called once, from any thread.
 using Respond = std::function<void(Response response)>;
 using Router = std::function<void(const Request& request, const Respond& respond)>;
+// Routes that the application adds. False, without responding, if the path is none of them.
+using MoreRoutes = std::function<bool(const Request& request, const Respond& respond)>;
 
 }  // namespace redoubt::net

@@ -45,7 +45,8 @@ Peer peer_of(const Socket& socket, const HttpRequest& request) {
   const auto remote = socket.remote_endpoint(ignored);
   const std::string host(request[http::field::host]);
   return {text_of(remote), is_plain_host(host) ? host : text_of(socket.local_endpoint(ignored)),
-          unmapped(remote.address()).is_loopback() && !proxied};
+          unmapped(remote.address()).is_loopback() && !proxied,
+          unmapped(remote.address()).to_string()};
 }
 
 // Nothing, if the peer has merely gone.
@@ -96,6 +97,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
       return;
     }
 
+    const auto query = request.target().substr(std::min(path.size() + 1, request.target().size()));
     keep_alive_ = request.keep_alive();
     head_only_ = request.method() == http::verb::head;
     close_after(site_->board.limits.answer_timeout);
@@ -106,9 +108,12 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
         if (const auto self = weak.lock()) self->write(std::move(response));
       });
     };
-    site_->router({head_only_ ? "GET" : std::string(request.method_string()), std::move(path),
-                   request.body(), peer_of(socket_, request)},
-                  respond);
+    site_->router(
+        {head_only_ ? "GET" : std::string(request.method_string()), std::move(path), request.body(),
+         peer_of(socket_, request), std::string(query), std::string(request[http::field::host]),
+         std::string(request[http::field::origin]),
+         std::string(request[http::field::authorization])},
+        respond);
   }
 
   void write(Response response) {

@@ -186,7 +186,7 @@ Response answer_ops(const OpsRoutes& routes, const Request& request) {
     return {Status::ok, "text/plain; version=0.0.4; charset=utf-8",
             routes.backend.metrics(routes.traffic)};
   }
-  if (path == "/readyz" && routes.stopping) {
+  if (path == "/readyz" && (routes.stopping || !routes.backend.is_ready())) {
     return error_response({Status::unavailable, "stopping", "the server is shutting down"});
   }
   return {Status::ok, "text/plain; charset=utf-8", "ok\n"};

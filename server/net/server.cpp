@@ -6,7 +6,9 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <csignal>
+#include <list>
 #include <utility>
+#include <vector>
 
 #include "server/net/connections.hpp"
 
@@ -31,6 +33,15 @@ void tune(Socket& socket) {
 #endif
 }
 
+void repeat(Timer& timer, Clock::duration period, std::function<void()> chore) {
+  timer.expires_after(period);
+  timer.async_wait([&timer, period, chore = std::move(chore)](const ErrorCode& cancelled) mutable {
+    if (cancelled) return;
+    chore();
+    repeat(timer, period, std::move(chore));
+  });
+}
+
 class Acceptor {
  public:
   explicit Acceptor(asio::io_context& io) : acceptor_(io), pause_(io) {}
@@ -49,7 +60,16 @@ class Acceptor {
                     : "");
   }
 
+  void add_routes(MoreRoutes routes) { more_routes_.push_back(std::move(routes)); }
+
   void start(Site site, std::size_t max_sockets) {
+    site.router = [more = std::move(more_routes_), own = std::move(site.router)](
+                      const Request& request, const Respond& respond) {
+      for (const MoreRoutes& routes : more) {
+        if (routes(request, respond)) return;
+      }
+      own(request, respond);
+    };
     site_ = std::make_shared<const Site>(std::move(site));
     max_sockets_ = max_sockets;
     accept();
@@ -92,6 +112,7 @@ class Acceptor {
 
   asio::basic_socket_acceptor<tcp, Executor> acceptor_;
   Timer pause_;
+  std::vector<MoreRoutes> more_routes_;
   std::shared_ptr<const Site> site_;
   std::size_t max_sockets_ = 0;
   Clock::time_point next_warning_;
@@ -106,6 +127,16 @@ struct Server::Parts {
   Acceptor play{io};
   Acceptor ops{io};
   asio::signal_set signals{io};
+  std::list<Timer> timers;
+
+  void await_signal(std::function<void(int)> handler) {
+    signals.async_wait(
+        [this, handler = std::move(handler)](const ErrorCode& cancelled, int number) {
+          if (cancelled) return;
+          handler(number);
+          await_signal(handler);
+        });
+  }
 };
 
 Server::Server(ServerOptions options) : parts_(std::make_unique<Parts>()) {
@@ -119,16 +150,22 @@ Result<Endpoint> Server::listen(Listener listener, const Endpoint& endpoint) {
   return (listener == Listener::play ? parts_->play : parts_->ops).listen(endpoint);
 }
 
-void Server::stop_on_signals() {
+void Server::add_routes(Listener listener, MoreRoutes routes) {
+  (listener == Listener::play ? parts_->play : parts_->ops).add_routes(std::move(routes));
+}
+
+void Server::on_signal(std::function<void(int)> handler) {
   parts_->signals.add(SIGINT);
   parts_->signals.add(SIGTERM);
-  parts_->signals.async_wait([this](const ErrorCode& cancelled, int) {
-    if (!cancelled) stop();
-  });
+  parts_->await_signal(std::move(handler));
+}
+
+void Server::every(Clock::duration period, std::function<void()> chore) {
+  repeat(parts_->timers.emplace_back(parts_->io.get_executor()), period, std::move(chore));
 }
 
 void Server::run(Backend& backend) {
-  auto& [options, board, io, play, ops, signals] = *parts_;
+  auto& [options, board, io, play, ops, signals, timers] = *parts_;
   board.backend = &backend;
   play.start({board, PlayRoutes{backend, options.find_file, options.allow_load_test}, true},
              board.limits.clients + kSpareSockets);

@@ -31,8 +31,12 @@ class Server {
 
   // Call once for each listener. The result has the port that was picked; an error has no place.
   [[nodiscard]] Result<Endpoint> listen(Listener listener, const Endpoint& endpoint);
-  // From now on, SIGINT and SIGTERM call stop().
-  void stop_on_signals();
+  // Call these three before run(), which calls what they are given.
+  // The routes are tried before the listener's own, once the request has passed its checks.
+  void add_routes(Listener listener, MoreRoutes routes);
+  // For each SIGINT and SIGTERM.
+  void on_signal(std::function<void(int number)> handler);
+  void every(Clock::duration period, std::function<void()> chore);
   // Serves on the calling thread until stopped, and then until clients have had their Goodbye.
   void run(Backend& backend);
   // Any thread may call this.

@@ -41,12 +41,14 @@ struct FakeBackend final : Backend {
   std::optional<std::string> map_preview(const std::string& map) override {
     return map == "old ford" ? std::optional("picture") : std::nullopt;
   }
+  bool is_ready() override { return ready; }
   std::string metrics(const Traffic& traffic) override {
     return "clients " + std::to_string(traffic.clients);
   }
 
   [[nodiscard]] int relayed() const { return views + commands + previews + inspections; }
 
+  bool ready = true;
   int guests = 0;
   int views = 0;
   int commands = 0;

@@ -1,0 +1,40 @@
+// One who follows a match from inside its tick, to record it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "server/match/broadcaster.hpp"
+#include "server/store/origin.hpp"
+#include "server/store/packed_map.hpp"
+#include "server/store/step.hpp"
+
+namespace redoubt::match {
+
+// The match calls it between ticks, from one thread at a time. No call may block. It is destroyed
+// after the game, so no snapshot comes later.
+class Witness {
+ public:
+  Witness() = default;
+  Witness(const Witness&) = delete;
+  Witness& operator=(const Witness&) = delete;
+  virtual ~Witness() = default;
+
+  // The first call. The game is at its start, or at the checkpoint that it was recovered from: the
+  // journal's ticks are then seen again.
+  virtual void attend(Broadcaster& broadcaster, const game::Game& game) = 0;
+  // A Roster, Notice or Survey that every visitor is sent.
+  virtual void hear(const SharedMessage& message) = 0;
+  // After every tick.
+  virtual void see(const store::Step& step, const game::Game& game) = 0;
+  // The last call. Unless it is for good, a later run of the server resumes the match.
+  virtual void part(const game::Game& game, bool for_good) = 0;
+};
+
+// Called where a match is set up or recovered, so it may read the disk. It may return null.
+using MakeWitness = std::function<std::unique_ptr<Witness>(
+    const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
+    std::optional<Tick> recovered_from)>;
+
+}  // namespace redoubt::match

@@ -1,0 +1,69 @@
+#include "server/store/origin.hpp"
+
+#include <utility>
+
+#include "protocol/storage_generated.h"
+#include "shared/core/text.hpp"
+
+namespace redoubt::store {
+namespace {
+
+constexpr std::size_t kMaxIdLetters = 32;
+constexpr std::size_t kMaxRulesTexts = 8;
+
+}  // namespace
+
+bool is_match_id(std::string_view text) {
+  return !text.empty() && text.size() <= kMaxIdLetters &&
+         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789") == std::string_view::npos;
+}
+
+Bytes pack_origin(const Origin& origin) {
+  flatbuffers::FlatBufferBuilder builder;
+  std::vector<flatbuffers::Offset<stored::RulesText>> rules;
+  for (const auto& [name, text] : origin.rules) {
+    const auto stored_name = builder.CreateString(name);
+    rules.push_back(stored::CreateRulesText(builder, stored_name, builder.CreateString(text)));
+  }
+  const ByteView bytes =
+      finish(builder, stored::CreateOriginDirect(
+                          builder, origin.match_id.c_str(), origin.opened_unix_s,
+                          origin.map.c_str(), origin.map_digest, &rules, origin.seed,
+                          origin.enemies ? std::int64_t{*origin.enemies} : -1,
+                          static_cast<wire::Difficulty>(origin.difficulty), origin.is_private));
+  return {bytes.begin(), bytes.end()};
+}
+
+Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
+  const auto damaged = [&] { return fail(place, "the description of the match is damaged"); };
+  const auto* stored = verified<stored::Origin>(bytes);
+  if (stored == nullptr || stored->rules() == nullptr || stored->rules()->size() == 0 ||
+      stored->rules()->size() > kMaxRulesTexts || stored->enemies() > game::kMaxEnemies ||
+      stored->difficulty() > wire::Difficulty::MAX) {
+    return damaged();
+  }
+  Origin origin{.match_id = flatbuffers::GetString(stored->match_id()),
+                .opened_unix_s = stored->opened_unix_s(),
+                .map = printable(flatbuffers::GetStringView(stored->map())),
+                .map_digest = stored->map_digest(),
+                .seed = stored->seed(),
+                .difficulty = static_cast<game::Difficulty>(stored->difficulty()),
+                .is_private = stored->is_private()};
+  if (!is_match_id(origin.match_id)) return damaged();
+  if (stored->enemies() >= 0) origin.enemies = static_cast<std::uint32_t>(stored->enemies());
+  for_each_in(stored->rules(), [&](const stored::RulesText* rules) {
+    origin.rules.push_back({printable(flatbuffers::GetStringView(rules->name())),
+                            flatbuffers::GetString(rules->toml())});
+  });
+  return origin;
+}
+
+game::Setup setup_of(const Origin& origin, std::shared_ptr<const game::Level> level,
+                     std::shared_ptr<const game::Rules> rules) {
+  game::Setup setup{std::move(level), std::move(rules), origin.seed};
+  setup.difficulty = origin.difficulty;
+  if (origin.enemies) setup.load = game::SteadyLoad{.enemies = *origin.enemies};
+  return setup;
+}
+
+}  // namespace redoubt::store

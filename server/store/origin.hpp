@@ -1,0 +1,40 @@
+// What a match is made from, in the form that is stored with it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/game/rules_file.hpp"
+#include "server/game/setup.hpp"
+#include "server/store/records.hpp"
+
+namespace redoubt::store {
+
+struct Origin {
+  std::string match_id;
+  std::int64_t opened_unix_s = 0;
+  std::string map;
+  std::uint64_t map_digest = 0;
+  std::vector<game::RulesText> rules;  // never empty; the first has their name
+  std::uint64_t seed = 1;
+  std::optional<std::uint32_t> enemies;  // of a steady load
+  game::Difficulty difficulty = game::Difficulty::normal;
+  bool is_private = false;
+
+  bool operator==(const Origin&) const = default;
+};
+
+// Lower-case letters and digits, so that it is safe as a file's name and in an address.
+[[nodiscard]] bool is_match_id(std::string_view text);
+
+[[nodiscard]] Bytes pack_origin(const Origin& origin);
+// `place` names the bytes in errors.
+[[nodiscard]] Result<Origin> unpack_origin(ByteView bytes, const std::string& place);
+
+[[nodiscard]] game::Setup setup_of(const Origin& origin, std::shared_ptr<const game::Level> level,
+                                   std::shared_ptr<const game::Rules> rules);
+
+}  // namespace redoubt::store

@@ -1,0 +1,116 @@
+#include "server/store/records.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <istream>
+#include <iterator>
+
+#include "shared/core/check.hpp"
+#include "shared/core/hash.hpp"
+
+namespace redoubt::store {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "stored files are little-endian");
+
+struct FileHeader {
+  std::array<char, 4> magic{};
+  std::uint32_t version = 0;
+};
+
+// The length is there twice, or a damaged one would pass for a record that the file ends within.
+struct RecordHeader {
+  std::uint32_t length = 0;
+  std::uint32_t inverted_length = 0;
+  std::uint64_t checksum = 0;
+};
+
+static_assert(sizeof(FileHeader) == kFileHeaderBytes && sizeof(RecordHeader) == kRecordHeaderBytes);
+
+template <class Header>
+void append(Bytes& file, const Header& header) {
+  std::ranges::copy(std::bit_cast<std::array<std::uint8_t, sizeof header>>(header),
+                    std::back_inserter(file));
+}
+
+bool read(std::istream& stream, void* into, std::size_t bytes) {
+  return !stream.read(static_cast<char*>(into), static_cast<std::streamsize>(bytes)).fail();
+}
+
+}  // namespace
+
+Bytes file_header(const Format& format) {
+  FileHeader header{.version = format.version};
+  format.magic.copy(header.magic.data(), header.magic.size());
+  Bytes file;
+  append(file, header);
+  return file;
+}
+
+void append_record(Bytes& file, ByteView payload) {
+  REDOUBT_CHECK(payload.size() <= kMaxRecordBytes);
+  const auto length = static_cast<std::uint32_t>(payload.size());
+  append(file, RecordHeader{length, ~length, hash_bytes(std::as_bytes(payload))});
+  file.insert(file.end(), payload.begin(), payload.end());
+}
+
+Result<std::uint32_t> read_file_header(std::istream& stream, const Format& format,
+                                       const std::string& place) {
+  if (!stream) return fail(place, "cannot read the file");
+  FileHeader header;
+  if (!read(stream, &header, sizeof header) || !std::ranges::equal(header.magic, format.magic)) {
+    return fail(place, fmt::format("this is not a Redoubt {}", format.name));
+  }
+  if (header.version == 0 || header.version > format.version) {
+    return fail(place,
+                fmt::format("this {} has version {}, and this program reads up to {}", format.name,
+                            header.version, format.version),
+                "use a newer Redoubt");
+  }
+  return header.version;
+}
+
+RecordReader::RecordReader(std::istream& stream) : stream_(stream) {
+  const std::streamoff start = stream.tellg();
+  const std::streamoff end = stream.seekg(0, std::ios::end).tellg();
+  if (start < 0 || end < start || !stream.seekg(start)) {
+    ending_ = Ending::damaged;
+    return;
+  }
+  offset_ = static_cast<std::uint64_t>(start);
+  size_ = static_cast<std::uint64_t>(end);
+}
+
+std::optional<Bytes> RecordReader::next() {
+  const auto stop = [this](bool torn) {
+    ending_ = torn ? Ending::torn : Ending::damaged;
+    return std::nullopt;
+  };
+  if (ending_ != Ending::clean || offset_ == size_) return std::nullopt;
+  const std::uint64_t left = size_ - offset_;
+  RecordHeader header;
+  if (left < sizeof header) return stop(true);
+  if (!read(stream_, &header, sizeof header)) return stop(false);
+  if (header.inverted_length != ~header.length) return stop(only_zeros_follow());
+  if (header.length > kMaxRecordBytes) return stop(false);
+  if (header.length > left - sizeof header) return stop(true);
+
+  Bytes payload(header.length);
+  if (!read(stream_, payload.data(), payload.size())) return stop(false);
+  if (hash_bytes(std::as_bytes(std::span(payload))) != header.checksum) {
+    return stop(only_zeros_follow());
+  }
+  offset_ += sizeof header + payload.size();
+  return payload;
+}
+
+// After a power cut a file may have its full length, with zeros for what never reached the disk.
+bool RecordReader::only_zeros_follow() {
+  return std::all_of(std::istreambuf_iterator<char>(stream_), std::istreambuf_iterator<char>(),
+                     [](char byte) { return byte == 0; });
+}
+
+}  // namespace redoubt::store

@@ -1,0 +1,85 @@
+// The framing of every stored file: a name and a version, then checksummed records.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "flatbuffers/flatbuffers.h"
+#include "shared/core/result.hpp"
+
+namespace redoubt::store {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+
+inline constexpr std::size_t kFileHeaderBytes = 8;
+inline constexpr std::size_t kRecordHeaderBytes = 16;
+inline constexpr std::size_t kMaxRecordBytes = std::size_t{1} << 30U;
+
+struct Format {
+  std::string_view name;   // "journal"
+  std::string_view magic;  // four letters
+  std::uint32_t version;   // the newest
+};
+
+[[nodiscard]] Bytes file_header(const Format& format);
+void append_record(Bytes& file, ByteView payload);
+
+// Reads the header, and returns the version. `place` names the stream in errors.
+[[nodiscard]] Result<std::uint32_t> read_file_header(std::istream& stream, const Format& format,
+                                                     const std::string& place);
+
+enum class Ending : std::uint8_t {
+  clean,
+  torn,     // the last record is unfinished, as a crash or a full disk leaves it
+  damaged,  // a bad record has more after it
+};
+
+// Reads on from wherever the stream stands, which must be the start of a record.
+class RecordReader {
+ public:
+  explicit RecordReader(std::istream& stream);
+
+  // Nothing at the end, or from the first bad record on.
+  [[nodiscard]] std::optional<Bytes> next();
+  // Where in the stream the last good record ended.
+  [[nodiscard]] std::uint64_t offset() const { return offset_; }
+  // Once next() has given nothing.
+  [[nodiscard]] Ending ending() const { return ending_; }
+
+ private:
+  [[nodiscard]] bool only_zeros_follow();
+
+  std::istream& stream_;
+  std::uint64_t offset_ = 0;
+  std::uint64_t size_ = 0;
+  Ending ending_ = Ending::clean;
+};
+
+// Null unless the bytes hold a sound table of that type.
+template <class Table>
+[[nodiscard]] const Table* verified(ByteView bytes) {
+  flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+  return verifier.VerifyBuffer<Table>(nullptr) ? flatbuffers::GetRoot<Table>(bytes.data())
+                                               : nullptr;
+}
+
+template <class Table>
+[[nodiscard]] ByteView finish(flatbuffers::FlatBufferBuilder& builder,
+                              flatbuffers::Offset<Table> root) {
+  builder.Finish(root);
+  return {builder.GetBufferPointer(), builder.GetSize()};
+}
+
+// For a loop over a list that may be absent.
+template <class T, class Visit>
+void for_each_in(const flatbuffers::Vector<T>* list, Visit visit) {
+  for (flatbuffers::uoffset_t i = 0; list != nullptr && i < list->size(); ++i) visit(list->Get(i));
+}
+
+}  // namespace redoubt::store

@@ -1,0 +1,94 @@
+// Maps, origins and steps come back from their stored form as they went in.
+#include <gtest/gtest.h>
+
+#include "server/content/content.hpp"
+#include "server/store/origin.hpp"
+#include "server/store/packed_map.hpp"
+#include "server/store/simulation_version.hpp"
+#include "server/store/step.hpp"
+
+namespace redoubt::store {
+namespace {
+
+std::uint64_t hash_after_a_while(terrain::Map map) {
+  SerialFork fork;
+  game::Game game({game::bake_level(std::move(map), fork).value(),
+                   std::make_shared<game::Rules>(content::load_rules("classic").value()), 1,
+                   game::SteadyLoad{200, 4}});
+  for (int i = 0; i < 30; ++i) game.tick({}, engine::kSerial);
+  return game.state_hash();
+}
+
+TEST(PackedMap, EveryBundledMapUnpacksToWhatWasPacked) {
+  for (const std::string& name : content::bundled_maps()) {
+    const PackedMap packed = pack_map(content::load_map(name).value());
+    EXPECT_EQ(pack_map(unpack_map(packed.bytes, name).value()).bytes, packed.bytes) << name;
+  }
+}
+
+TEST(PackedMap, AnUnpackedMapPlaysAsTheOriginalDoes) {
+  for (const char* name : {"crossing", "tests/terrain/fixtures/bridge_v1.toml"}) {
+    const terrain::Map map = content::load_map(name).value();
+    EXPECT_EQ(hash_after_a_while(unpack_map(pack_map(map).bytes, name).value()),
+              hash_after_a_while(map));
+  }
+}
+
+TEST(PackedMap, GeometryThatNoMapFileCouldGiveIsRefused) {
+  terrain::Map map = content::load_map("crossing").value();
+  map.terrain.mesh.triangles.push_back({0, 1, 1'000'000});
+  EXPECT_EQ(unpack_map(pack_map(map).bytes, "a.rdr").error().message(),
+            "a.rdr: the stored map holds impossible geometry");
+}
+
+TEST(Origin, CarriesItsRulesAndThoseThatTheyBorrowFrom) {
+  const Origin origin{
+      "abc", 5, "ford", 6, content::load_rules_texts("horde").value(), 7, 0, game::Difficulty::hard,
+      true};
+  const Origin read = unpack_origin(pack_origin(origin), "").value();
+  EXPECT_EQ(read, origin);
+  ASSERT_GT(read.rules.size(), 1);
+  EXPECT_EQ(game::parse_rules(read.rules, "").value().structures.size(),
+            content::load_rules("horde").value().structures.size());
+}
+
+TEST(Origin, AnIdThatCouldNameAnotherFolderIsRefused) {
+  EXPECT_FALSE(unpack_origin(pack_origin({.match_id = "../abc", .rules = {{}}}), ""));
+}
+
+Bytes bytes_of(const Step& step) {
+  flatbuffers::FlatBufferBuilder builder;
+  const ByteView bytes = finish(builder, write_step(builder, step));
+  return {bytes.begin(), bytes.end()};
+}
+
+TEST(Step, EveryKindOfCommandComesBack) {
+  using namespace game;
+  const Step step{9,
+                  true,
+                  {{1, 2, Join{}},
+                   {1, 3, Start{}},
+                   {2, 4, Build{3, {-5, 6}, 0.F}},
+                   {2, 4, Build{3, {5, 6}}},
+                   {3, 5, Sell{7}},
+                   {3, 6, Upgrade{8}},
+                   {3, 7, SetPriority{9, Priority::weakest}},
+                   {4, 8, Give{1, 50}},
+                   {4, 9, CallWave{}},
+                   {5, 0, Leave{}},
+                   {5, 0, Retract{}}},
+                  0};
+  const Bytes bytes = bytes_of(step);
+  const Step read = read_step(*verified<stored::Step>(bytes)).value();
+  EXPECT_EQ(bytes_of(read), bytes);
+  EXPECT_EQ(read.hash, 0);
+  EXPECT_EQ(std::get<Build>(read.commands[2].action).y, 0.F);
+  EXPECT_EQ(std::get<Build>(read.commands[3].action).y, std::nullopt);
+  for (std::size_t i = 0; i < step.commands.size(); ++i) {
+    EXPECT_EQ(read.commands.at(i).action.index(), step.commands[i].action.index());
+  }
+  EXPECT_NE(simulation_version(), 0);
+}
+
+}  // namespace
+}  // namespace redoubt::store
