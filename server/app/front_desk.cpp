@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "server/app/traffic_readings.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/on_the_wire.hpp"
 #include "shared/core/text.hpp"
@@ -100,7 +101,7 @@ net::Problem to_problem(const match::Denial& denial) {
 std::string InviteSites::for_peer(const net::Peer& peer) const {
   if (!public_url.empty()) return public_url;
   if (!lan_url.empty() && peer.direct_loopback) return lan_url;
-  return "http://" + peer.host + "/";
+  return peer.scheme + "://" + peer.host + "/";
 }
 
 FrontDesk::FrontDesk(match::Lobby& lobby, telemetry::Metrics& metrics, InviteSites sites)
@@ -158,7 +159,7 @@ std::optional<std::string> FrontDesk::map_preview(const std::string& name) {
 }
 
 std::string FrontDesk::metrics(const net::Traffic& traffic) {
-  telemetry::Readings readings{.clients = traffic.clients, .sent_bytes = traffic.sent_bytes};
+  telemetry::Readings readings = readings_of(traffic);
   for (const match::Summary& match : lobby_.summaries()) {
     ++readings.matches;
     readings.enemies += match.standing.census.enemies;

@@ -5,9 +5,10 @@
 #include <cstdio>
 #include <utility>
 
-#include "client/web/site.hpp"
 #include "server/app/front_desk.hpp"
+#include "server/app/logging.hpp"
 #include "server/app/serve_catalog.hpp"
+#include "server/app/server_options.hpp"
 #include "server/match/host.hpp"
 #include "server/net/server.hpp"
 #include "shared/platform/interfaces.hpp"
@@ -39,11 +40,9 @@ void make_room_for_sockets(std::size_t clients) {
 }  // namespace
 
 Result<> serve(const Settings& settings) {
-  spdlog::set_level(spdlog::level::from_str(settings.log_level));
+  set_up_logging(settings);
   make_room_for_sockets(settings.max_clients);
-  net::Server server({[](std::string_view name) { return find_embedded(web::files(), name); },
-                      settings.allow_load_test,
-                      {.clients = settings.max_clients}});
+  net::Server server(server_options(settings));
   const Result<net::Endpoint> play = listen(server, net::Listener::play, settings.listen);
   if (!play) return fail(play.error());
   const Result<net::Endpoint> ops = listen(server, net::Listener::ops, settings.ops_listen);

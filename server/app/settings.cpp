@@ -34,19 +34,19 @@ Result<> set_endpoint(Settings& settings, std::string_view value) {
   return net::parse_endpoint(value).map([&](const net::Endpoint& read) { settings.*Field = read; });
 }
 
-template <auto Field, int Max>
+template <auto Field, int Min, int Max>
 Result<> set_count(Settings& settings, std::string_view value) {
   const std::optional<std::int64_t> count = parse_integer(value);
-  if (!count || *count < 1 || *count > Max) {
-    return fail("", fmt::format("{} is not a whole number from 1 to {}", quote(value), Max));
+  if (!count || *count < Min || *count > Max) {
+    return fail("", fmt::format("{} is not a whole number from {} to {}", quote(value), Min, Max));
   }
   settings.*Field = static_cast<int>(*count);
   return {};
 }
 
-template <auto Field, int Max>
+template <auto Field, int Min, int Max>
 constexpr Setting count_setting(std::string_view key, std::string_view help) {
-  return {key, Kind::integer, "N", help, set_count<Field, Max>, Max};
+  return {key, Kind::integer, "N", help, set_count<Field, Min, Max>, Min, Max};
 }
 
 Result<std::size_t> choose(std::string_view value, const std::vector<std::string>& names) {
@@ -97,18 +97,30 @@ constexpr std::array kSettings = std::to_array<Setting>({
      set_endpoint<&Settings::ops_listen>},
     {"public_url", Kind::text, "URL", "The address that invite links start with", set_public_url},
     {"data_dir", Kind::path, "DIR",
-     "The folder whose maps/ and rules/ are offered beside the bundled ones",
+     "The folder for journals, replays, results and the admin token, and for your own maps/ and "
+     "rules/; without it nothing is stored",
      set_text<&Settings::data_dir>},
     {"map", Kind::name_or_path, "NAME|FILE", "The default map for new matches [meadow]",
      set_text<&Settings::map>},
     {"rules", Kind::name_or_path, "NAME|FILE", "The default rules for new matches [classic]",
      set_text<&Settings::rules>},
-    count_setting<&Settings::threads, 256>("threads", "Threads that run ticks [the usable CPUs]"),
+    count_setting<&Settings::threads, 1, 256>("threads",
+                                              "Threads that run ticks [the usable CPUs]"),
     {"schedule", Kind::text, "NAME", "How a large match's stages share the threads [fork-join]",
      set_schedule},
-    count_setting<&Settings::max_matches, 100'000>("max_matches", "The most matches at once [256]"),
-    count_setting<&Settings::max_clients, 1'000'000>(
+    count_setting<&Settings::max_matches, 1, 100'000>("max_matches",
+                                                      "The most matches at once [256]"),
+    count_setting<&Settings::max_clients, 1, 1'000'000>(
         "max_clients", "The most players and spectators at once [4096]"),
+    count_setting<&Settings::max_matches_per_address, 1, 100'000>(
+        "max_matches_per_address", "The most matches at once that one address has opened [8]"),
+    count_setting<&Settings::drain_seconds, 0, 86'400>(
+        "drain_seconds",
+        "How long SIGTERM lets running matches go on before they are checkpointed [8]"),
+    count_setting<&Settings::replay_max_mb, 0, 100'000'000>(
+        "replay_max_mb", "The most megabytes of replays to keep; 0 turns recording off [2048]"),
+    count_setting<&Settings::replay_max_days, 1, 36'500>("replay_max_days",
+                                                         "How many days a replay is kept [30]"),
     {"allow_load_test", Kind::flag, "",
      "Let programs on this machine ask for matches with a steady load of enemies",
      set_allow_load_test},
@@ -125,7 +137,7 @@ Result<> apply_at(std::string place, const Setting& setting, Settings& settings,
 // A path in the file is taken from the file's own folder, wherever the server is started.
 std::string read_value(TomlTable& file, const Setting& setting, const fs::path& folder) {
   if (setting.kind == Kind::integer)
-    return std::to_string(file.integer(setting.key, {1, setting.max}));
+    return std::to_string(file.integer(setting.key, {setting.min, setting.max}));
   if (setting.kind == Kind::flag) return file.flag(setting.key) ? "true" : "false";
   std::string text = file.text(setting.key);
   const bool is_bare_name = text.find_first_of("./\\") == std::string::npos;

@@ -24,13 +24,17 @@ struct Settings {
   net::Endpoint listen{"127.0.0.1", 7777};
   net::Endpoint ops_listen{"127.0.0.1", 7778};
   std::string public_url;  // empty, or ending in a slash
-  std::string data_dir;
+  std::string data_dir;    // if it is empty, nothing is stored
   std::string map{content::kDefaultMap};
   std::string rules{content::kDefaultRules};
   int threads = platform::usable_cpus();
   engine::Schedule schedule = engine::kForkJoin;
   std::size_t max_matches = match::LobbyOptions{}.max_matches;
   std::size_t max_clients = net::Limits{}.clients;
+  std::size_t max_matches_per_address = 8;
+  int drain_seconds = 8;
+  int replay_max_mb = 2048;  // 0 turns recording off
+  int replay_max_days = 30;
   bool allow_load_test = false;
   std::string log_level = "info";
 };
@@ -44,7 +48,8 @@ struct Setting {
   std::string_view help;
   // An error has no place.
   Result<> (*apply)(Settings& settings, std::string_view value);
-  double max = 0;  // of an integer
+  double min = 0;  // of an integer
+  double max = 0;
 
   [[nodiscard]] std::string flag() const;      // "--ops-listen"
   [[nodiscard]] std::string variable() const;  // "REDOUBT_OPS_LISTEN"

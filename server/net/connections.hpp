@@ -25,6 +25,7 @@ struct Site {
   Switchboard& board;
   Router router;
   bool takes_websockets = false;
+  bool allow_load_test = false;
 };
 
 // Each of these keeps itself alive until its socket closes.

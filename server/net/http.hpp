@@ -18,6 +18,7 @@ struct Peer {
   // Load tests are allowed, and it is on this machine or holds their token. No limit by address
   // applies to it.
   bool tests_load = false;
+  std::string scheme = "http";  // "https" if a trusted proxy says that the client used it
 };
 
 struct Request {

@@ -37,16 +37,25 @@ std::string text_of(const asio::ip::tcp::endpoint& endpoint) {
   return Endpoint{unmapped(endpoint.address()).to_string(), endpoint.port()}.text();
 }
 
-Peer peer_of(const Socket& socket, const HttpRequest& request) {
+// One subscriber has a whole /64.
+std::string network_of(const asio::ip::address& address) {
+  if (address.is_v4()) return address.to_string();
+  auto bytes = address.to_v6().to_bytes();
+  std::fill(bytes.begin() + 8, bytes.end(), 0);
+  return asio::ip::address_v6(bytes).to_string() + "/64";
+}
+
+Peer peer_of(const Socket& socket, const HttpRequest& request, const Site& site) {
   constexpr std::array kProxyHeaders{"Forwarded", "X-Forwarded-For", "X-Real-IP", "Via"};
   const bool proxied = std::ranges::any_of(
       kProxyHeaders, [&](const char* header) { return request.count(header) > 0; });
   ErrorCode ignored;  // a socket that has just closed gives the unspecified address
   const auto remote = socket.remote_endpoint(ignored);
   const std::string host(request[http::field::host]);
+  const bool direct_loopback = unmapped(remote.address()).is_loopback() && !proxied;
   return {text_of(remote), is_plain_host(host) ? host : text_of(socket.local_endpoint(ignored)),
-          unmapped(remote.address()).is_loopback() && !proxied,
-          unmapped(remote.address()).to_string()};
+          direct_loopback, network_of(unmapped(remote.address())),
+          direct_loopback && site.allow_load_test};
 }
 
 // Nothing, if the peer has merely gone.
@@ -92,7 +101,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     std::string path(request.target().substr(0, request.target().find('?')));
     if (site_->takes_websockets && path == "/ws" && boost::beast::websocket::is_upgrade(request)) {
       deadline_.cancel();
-      Peer peer = peer_of(socket_, request);
+      Peer peer = peer_of(socket_, request, *site_);
       serve_websocket(std::move(socket_), request, std::move(peer), site_);
       return;
     }
@@ -110,8 +119,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     };
     site_->router(
         {head_only_ ? "GET" : std::string(request.method_string()), std::move(path), request.body(),
-         peer_of(socket_, request), std::string(query), std::string(request[http::field::host]),
-         std::string(request[http::field::origin]),
+         peer_of(socket_, request, *site_), std::string(query),
+         std::string(request[http::field::host]), std::string(request[http::field::origin]),
          std::string(request[http::field::authorization])},
         respond);
   }

@@ -32,7 +32,7 @@ struct Limits {
 
   Clock::duration request_timeout = std::chrono::seconds(10);  // for a request, and for Hello
   Clock::duration answer_timeout = std::chrono::seconds(120);  // a request may wait for a bake
-  Clock::duration idle_timeout = std::chrono::seconds(60);     // a ping goes out half-way
+  Clock::duration idle_timeout = std::chrono::seconds(60);     // pings keep a live client within it
   Clock::duration closing_timeout = std::chrono::seconds(5);
 };
 

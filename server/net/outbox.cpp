@@ -45,6 +45,11 @@ std::optional<wire::Farewell> Outbox::farewell() const {
   return farewell_;
 }
 
+std::optional<std::chrono::microseconds> Outbox::round_trip() const {
+  const std::scoped_lock lock(mutex_);
+  return round_trip_;
+}
+
 Message Outbox::front() const {
   const std::scoped_lock lock(mutex_);
   return queue_.empty() ? nullptr : queue_.front();
@@ -54,6 +59,11 @@ void Outbox::pop() {
   const std::scoped_lock lock(mutex_);
   bytes_ -= cost_of(queue_.front());
   queue_.pop_front();
+}
+
+void Outbox::set_round_trip(std::chrono::microseconds time) {
+  const std::scoped_lock lock(mutex_);
+  round_trip_ = time;
 }
 
 void Outbox::detach() {

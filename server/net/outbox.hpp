@@ -1,6 +1,7 @@
 // The bounded queue between a tick and one client's socket. Nothing here waits for the network.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -33,12 +34,15 @@ class Outbox {
   // The client reads more slowly than it is sent to, so it should be spared what it can do without.
   [[nodiscard]] bool congested() const;
   [[nodiscard]] std::optional<wire::Farewell> farewell() const;
+  // Of the latest WebSocket ping that the client answered. Nothing before the first.
+  [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const;
 
   // The socket's thread calls these.
 
   // The message to write, or null. It stays at the front until pop().
   [[nodiscard]] Message front() const;
   void pop();
+  void set_round_trip(std::chrono::microseconds time);
   // The socket is gone: nothing more is queued, and `wake` is never called again.
   void detach();
 
@@ -53,6 +57,7 @@ class Outbox {
   std::deque<Message> queue_;
   std::size_t bytes_ = 0;
   std::optional<wire::Farewell> farewell_;
+  std::optional<std::chrono::microseconds> round_trip_;
 };
 
 }  // namespace redoubt::net

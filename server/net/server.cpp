@@ -167,7 +167,8 @@ void Server::every(Clock::duration period, std::function<void()> chore) {
 void Server::run(Backend& backend) {
   auto& [options, board, io, play, ops, signals, timers] = *parts_;
   board.backend = &backend;
-  play.start({board, PlayRoutes{backend, options.find_file, options.allow_load_test}, true},
+  play.start({board, PlayRoutes{backend, options.find_file, options.allow_load_test}, true,
+              options.allow_load_test},
              board.limits.clients + kSpareSockets);
   ops.start({board, OpsRoutes{backend, board.traffic, board.stopping}, false}, kSpareSockets);
   while (!board.stopping && io.run_one() > 0) {

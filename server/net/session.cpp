@@ -150,9 +150,9 @@ void Session::greet(const wire::Hello& hello) {
     return;
   }
   const std::string name(trim(flatbuffers::GetStringView(hello.name())));
-  guest_ = board_.backend->admit(
-      {flatbuffers::GetString(hello.match_id()), name, hello.spectator(), peer_, hello.colour()},
-      outbox_);
+  guest_ = board_.backend->admit({flatbuffers::GetString(hello.match_id()), name, hello.spectator(),
+                                  peer_, hello.colour(), flatbuffers::GetString(hello.token())},
+                                 outbox_);
   if (in_match()) ++board_.traffic.clients;
 }
 

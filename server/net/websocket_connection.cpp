@@ -15,6 +15,10 @@ namespace {
 namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
 using wire::Farewell;
+using namespace std::chrono_literals;
+
+constexpr Clock::duration kFirstPing = 500ms;  // so that it seldom queues behind the Welcome
+constexpr Clock::duration kPingPeriod = 3s;
 
 websocket::close_code close_code_of(Farewell reason) {
   switch (reason) {
@@ -32,7 +36,10 @@ websocket::close_code close_code_of(Farewell reason) {
 class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnection> {
  public:
   WebSocketConnection(Socket socket, std::shared_ptr<const Site> site)
-      : site_(std::move(site)), stream_(std::move(socket)), deadline_(stream_.get_executor()) {
+      : site_(std::move(site)),
+        stream_(std::move(socket)),
+        deadline_(stream_.get_executor()),
+        next_ping_(stream_.get_executor()) {
     stream_.binary(true);
     stream_.auto_fragment(false);
     // Beast's own limit would close the socket before a Goodbye could say why.
@@ -40,7 +47,10 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     stream_.set_option(
         websocket::stream_base::timeout{.handshake_timeout = limits().request_timeout,
                                         .idle_timeout = limits().idle_timeout,
-                                        .keep_alive_pings = true});
+                                        .keep_alive_pings = false});
+    stream_.control_callback([this](websocket::frame_type type, auto /*payload*/) {
+      if (type == websocket::frame_type::pong) take_pong();
+    });
   }
 
   WebSocketConnection(const WebSocketConnection&) = delete;
@@ -75,7 +85,27 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
         self->session_->dismiss(Farewell::TimedOut, "No Hello came in time.");
       }
     });
+    ping_after(kFirstPing);
     read();
+  }
+
+  // One ping is out at a time. They time the round trip, and keep a quiet client from seeming idle.
+  void ping_after(Clock::duration wait) {
+    next_ping_.expires_after(std::min(wait, limits().idle_timeout / 4));
+    next_ping_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
+      if (cancelled || self->dropped_ || self->dismissed_) return;
+      if (std::exchange(self->pinging_, true)) return;  // the client sent a pong unasked
+      self->pinged_ = Clock::now();
+      self->stream_.async_ping({}, [self](const ErrorCode&) { self->pinging_ = false; });
+    });
+  }
+
+  void take_pong() {
+    if (!pinged_ || dropped_) return;
+    outbox_->set_round_trip(
+        std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - *pinged_));
+    pinged_.reset();
+    ping_after(kPingPeriod);
   }
 
   // Reading goes on after a Goodbye is queued: a client that is still sending reads nothing else.
@@ -143,6 +173,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     dropped_ = true;
     session_->leave();
     deadline_.cancel();
+    next_ping_.cancel();
     ErrorCode ignored;
     std::ignore = stream_.next_layer().close(ignored);
   }
@@ -150,6 +181,8 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   std::shared_ptr<const Site> site_;
   websocket::stream<Socket, /*deflateSupported=*/false> stream_;
   Timer deadline_;
+  Timer next_ping_;
+  std::optional<Clock::time_point> pinged_;  // while a pong is awaited
   std::shared_ptr<Outbox> outbox_;
   std::unique_ptr<Session> session_;
 
@@ -157,6 +190,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   alignas(8) std::array<std::uint8_t, wire::kMaxClientMessageBytes + 1> input_{};
   std::size_t input_bytes_ = 0;
   bool writing_ = false;
+  bool pinging_ = false;
   bool dismissed_ = false;  // a Goodbye is queued
   bool closing_ = false;    // it has been written
   bool dropped_ = false;

@@ -27,6 +27,10 @@ double seconds(engine::Duration duration) {
   return std::chrono::duration<double>(duration).count();
 }
 
+void raise_to(Counter& counter, std::uint64_t total) {
+  counter.Increment(static_cast<double>(total) - counter.Value());
+}
+
 }  // namespace
 
 struct Metrics::Series {
@@ -34,8 +38,8 @@ struct Metrics::Series {
   auto& family(Builder builder, const char* name, const char* help) {
     return builder.Name(name).Help(help).Register(registry);
   }
-  Counter& counter(const char* name, const char* help) {
-    return family(prometheus::BuildCounter(), name, help).Add({});
+  Counter& counter(const char* name, const char* help, const prometheus::Labels& labels = {}) {
+    return family(prometheus::BuildCounter(), name, help).Add(labels);
   }
   Gauge& gauge(const char* name, const char* help, const prometheus::Labels& labels = {}) {
     return family(prometheus::BuildGauge(), name, help).Add(labels);
@@ -45,6 +49,14 @@ struct Metrics::Series {
   }
   Gauge& entities(const char* kind) {
     return gauge("redoubt_entities", "Entities in all matches.", {{"kind", kind}});
+  }
+  Counter& recoveries(const char* outcome) {
+    return counter("redoubt_recoveries_total", "Matches found at start-up, by what became of them.",
+                   {{"outcome", outcome}});
+  }
+  Counter& limit_hits(const std::string& limit) {
+    return counter("redoubt_limit_hits_total", "Times that a limit refused or dropped something.",
+                   {{"limit", limit}});
   }
 
   prometheus::Registry registry;
@@ -60,6 +72,21 @@ struct Metrics::Series {
   Gauge& enemies = entities("enemy");
   Gauge& bodies = entities("body");
   Gauge& structures = entities("structure");
+  Gauge& journal_failing =
+      gauge("redoubt_journal_failing_matches", "Matches whose journal cannot be written.");
+  Counter& journal_errors =
+      counter("redoubt_journal_write_errors_total", "Writes to a journal that failed.");
+  Gauge& journal_lag = gauge("redoubt_journal_lag_seconds",
+                             "Age of the oldest journal record that is not yet on disk.");
+  Counter& recovered_exactly = recoveries("exact");
+  Counter& recovered_from_checkpoint = recoveries("checkpoint");
+  Counter& set_aside = recoveries("set_aside");
+  Gauge& draining = gauge("redoubt_draining", "1 while the server drains.");
+  Gauge& replay_bytes = gauge("redoubt_replay_bytes", "Size of the replays that are kept.");
+  Counter& replay_errors =
+      counter("redoubt_replay_write_errors_total", "Writes of a replay that failed.");
+  Counter& too_many_matches = limit_hits("matches");
+  Counter& too_many_matches_per_address = limit_hits("matches_per_address");
 };
 
 Metrics::Metrics(std::span<const std::string_view> stage_names)
@@ -87,6 +114,11 @@ void Metrics::record_skipped(std::uint64_t ticks) {
   series_->late.Increment(static_cast<double>(ticks));
 }
 
+void Metrics::record_limit_hit(LobbyLimit limit) {
+  (limit == LobbyLimit::matches ? series_->too_many_matches : series_->too_many_matches_per_address)
+      .Increment();
+}
+
 std::string Metrics::scrape(const Readings& readings) {
   Series& series = *series_;
   series.matches.Set(static_cast<double>(readings.matches));
@@ -94,7 +126,16 @@ std::string Metrics::scrape(const Readings& readings) {
   series.enemies.Set(static_cast<double>(readings.enemies));
   series.bodies.Set(static_cast<double>(readings.bodies));
   series.structures.Set(static_cast<double>(readings.structures));
-  series.sent_bytes.Increment(static_cast<double>(readings.sent_bytes) - series.sent_bytes.Value());
+  raise_to(series.sent_bytes, readings.sent_bytes);
+  series.journal_failing.Set(static_cast<double>(readings.journal_failing_matches));
+  raise_to(series.journal_errors, readings.journal_write_errors);
+  series.journal_lag.Set(readings.journal_lag_s);
+  raise_to(series.recovered_exactly, readings.recoveries.exact);
+  raise_to(series.recovered_from_checkpoint, readings.recoveries.checkpoint);
+  raise_to(series.set_aside, readings.recoveries.set_aside);
+  series.draining.Set(readings.draining ? 1 : 0);
+  series.replay_bytes.Set(static_cast<double>(readings.replay_bytes));
+  raise_to(series.replay_errors, readings.replay_write_errors);
   return prometheus::TextSerializer().Serialize(series.registry.Collect());
 }
 

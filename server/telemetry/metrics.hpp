@@ -13,7 +13,14 @@
 
 namespace redoubt::telemetry {
 
-// Figures that others keep, read at the moment of a scrape.
+// Matches found at start-up, by what became of them.
+struct Recoveries {
+  std::uint64_t exact = 0;
+  std::uint64_t checkpoint = 0;
+  std::uint64_t set_aside = 0;
+};
+
+// Figures that others keep, read at the moment of a scrape. Counts run from start-up.
 struct Readings {
   std::size_t matches = 0;
   std::size_t clients = 0;
@@ -21,9 +28,19 @@ struct Readings {
   std::size_t bodies = 0;
   std::size_t structures = 0;
   std::uint64_t sent_bytes = 0;
+
+  std::size_t journal_failing_matches = 0;
+  std::uint64_t journal_write_errors = 0;
+  double journal_lag_s = 0;  // the age of the oldest record that is not yet on disk
+  Recoveries recoveries;
+  bool draining = false;
+  std::uint64_t replay_bytes = 0;
+  std::uint64_t replay_write_errors = 0;
 };
 
-// One thread may record while another scrapes.
+enum class LobbyLimit : std::uint8_t { matches, matches_per_address };
+
+// Any number of threads may record at once, while one scrapes.
 class Metrics {
  public:
   explicit Metrics(std::span<const std::string_view> stage_names);
@@ -35,6 +52,8 @@ class Metrics {
   void record_tick(const engine::TickTiming& timing, bool late);
   // A skipped tick counts as late too.
   void record_skipped(std::uint64_t ticks);
+  // The lobby refused a match.
+  void record_limit_hit(LobbyLimit limit);
 
   // In Prometheus's text format.
   [[nodiscard]] std::string scrape(const Readings& readings);
