@@ -14,6 +14,7 @@ endfunction()
 redoubt_schema(messages)
 redoubt_schema(storage messages)
 redoubt_schema(journal messages storage)
+redoubt_schema(replay messages storage)
 
 add_library(redoubt_protocol INTERFACE ${headers})
 add_library(Redoubt::protocol ALIAS redoubt_protocol)

@@ -1,0 +1,119 @@
+#include "server/store/replay_verify.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "server/store/packed_map.hpp"
+#include "server/store/simulation_version.hpp"
+
+namespace redoubt::store {
+namespace {
+
+Result<game::Setup> set_up(ReplayReader& reader, Fork& fork) {
+  Result<game::Rules> rules = game::parse_rules(reader.origin().rules, reader.place());
+  if (!rules) return fail(rules.error());
+  return reader.packed_map()
+      .and_then([&](const Bytes& packed) { return unpack_map(packed, reader.place()); })
+      .and_then([&](terrain::Map map) { return game::bake_level(std::move(map), fork); })
+      .map([&](std::shared_ptr<const game::Level> level) {
+        return setup_of(reader.origin(), std::move(level),
+                        std::make_shared<const game::Rules>(std::move(*rules)));
+      });
+}
+
+class Rerun {
+ public:
+  Rerun(game::Setup setup, const engine::Schedule& schedule, std::string place, Verified& found)
+      : game_(std::move(setup)), schedule_(schedule), place_(std::move(place)), found_(found) {}
+
+  Result<> run(const Strip& strip) {
+    if (strip.from_tick != covered_) {
+      return fail(place_,
+                  fmt::format("ticks {} to {} were not recorded, so no later one can be run",
+                              covered_, strip.from_tick - 1));
+    }
+    if (strip.simulation != simulation_version() || !strip.steps_known) {
+      return fail(
+          place_,
+          fmt::format("from tick {} it was recorded by simulation version {:016x}, and this "
+                      "program has {:016x}",
+                      strip.from_tick, strip.simulation, simulation_version()),
+          "it can still be watched");
+    }
+    if (!ReplayReader::develop(strip)) {
+      return fail(place_, fmt::format("the snapshots from tick {} are damaged", strip.from_tick));
+    }
+    covered_ = strip.to_tick;
+    for (const Step& step : strip.steps) {
+      if (Result<> same = run(step); !same) return same;
+    }
+    return {};
+  }
+
+ private:
+  Result<> run(const Step& step) {
+    // Or a few bytes could ask for a day of ticks.
+    if (step.tick - found_.ticks > kMaxTicksBetweenHashes) {
+      return fail(place_, fmt::format("it has no hash in the {} ticks from tick {}",
+                                      kMaxTicksBetweenHashes, found_.ticks));
+    }
+    while (game_.state().progress.tick < step.tick) game_.tick({}, schedule());
+    if (!run_again(game_, step, schedule())) {
+      found_.differs_at = step.tick;
+      return fail(place_,
+                  fmt::format("the state after tick {} differs from the recorded one", step.tick));
+    }
+    found_.commands += step.commands.size();
+    if (step.hash) {
+      ++found_.hashes;
+      found_.ticks = step.tick + 1;
+    }
+    return {};
+  }
+
+  [[nodiscard]] const engine::Schedule& schedule() const {
+    return game_.is_small() ? engine::kSerial : schedule_;
+  }
+
+  game::Game game_;
+  engine::Schedule schedule_;
+  std::string place_;
+  Verified& found_;
+  Tick covered_ = 0;
+};
+
+Result<> verify(ReplayReader& reader, Fork& fork, const engine::Schedule& schedule,
+                Verified& found) {
+  if (const Result<Bytes> welcome = reader.welcome(); !welcome) return fail(welcome.error());
+  Result<game::Setup> setup = set_up(reader, fork);
+  if (!setup) return fail(setup.error());
+
+  Rerun rerun(std::move(*setup), schedule, reader.place(), found);
+  Result<> same;
+  const Result<ReplayIndex> index = reader.scan([&](const Strip& strip) {
+    same = rerun.run(strip);
+    return same.has_value();
+  });
+  if (!index) return fail(index.error());
+  if (!same) return same;
+  found.torn = index->ending == Ending::torn;
+  if (index->ending == Ending::damaged) {
+    return fail(reader.place(), fmt::format("the record at byte {}, after tick {}, is damaged",
+                                            index->end, index->to_tick));
+  }
+  if (found.hashes == 0) return fail(reader.place(), "it holds no hash, so nothing was verified");
+  return {};
+}
+
+}  // namespace
+
+Verified verify_replay(ReplayReader& reader, Fork& fork, const engine::Schedule& schedule) {
+  Verified found;
+  if (Result<> passed = verify(reader, fork, schedule, found); !passed) {
+    found.fault = std::move(passed.error());
+  }
+  return found;
+}
+
+}  // namespace redoubt::store
