@@ -1,7 +1,7 @@
 // The last few poses of every entity, by id rather than by region. That is what hides hand-overs:
 // whichever stream shows an entity next, at whatever rate, continues the same track.
 
-import { blend, POSE } from "./pose";
+import { blendRotations, headingOf, wrapped } from "./pose";
 
 /** How many snapshots are kept: enough to play on smoothly from where a stall began. A power of two. */
 export const DEPTH = 16;
@@ -16,7 +16,10 @@ const STRIDE_SMOOTHING = 0.4;
 /** Every slot's look and pose at one snapshot. */
 export interface Layer {
   look: Uint32Array;
-  pose: Float32Array;
+  /** x, y, z and a soldier's heading: all that a horde needs, packed to spare the cache. */
+  stance: Float32Array;
+  /** A body's quaternion. */
+  rotation: Float32Array;
 }
 
 function grown<T extends Uint32Array | Float32Array>(array: T, larger: T): T {
@@ -39,12 +42,11 @@ export class History {
   private stride = new Float32Array(0);
   private readonly layers: Layer[] = Array.from({ length: DEPTH }, () => ({
     look: new Uint32Array(0),
-    pose: new Float32Array(0),
+    stance: new Float32Array(0),
+    rotation: new Float32Array(0),
   }));
   private readonly slotById = new Map<number, number>();
   private readonly free: number[] = [];
-  private readonly gapStart = new Float32Array(POSE);
-  private readonly gapEnd = new Float32Array(POSE);
   private lastBeat = 0;
   private awaitsSlowStreams = false;
 
@@ -84,19 +86,27 @@ export class History {
     if (--this.holders[slot] === 0) this.until[slot] = this.now;
   }
 
-  /** Notes where an entity is now. A soldier's heading is worked out here. */
+  /** Notes an entity's pose now. A soldier's heading is worked out here. */
   record(slot: number, look: number, pose: Float32Array): void {
+    const { now } = this;
+    const at = slot * 4;
     const last = this.last[slot];
-    const before = this.layer(last);
-    const continues = last < this.now && ((before.look[slot] ^ look) & IS_BODY) === 0;
-    if ((look & IS_BODY) === 0) pose[3] = continues ? this.steer(slot, pose) : 0;
-    if (this.now - last > 1) this.fillGap(slot, continues ? pose : null);
+    const isBody = (look & IS_BODY) !== 0;
+    const continues = last < now && ((this.layer(last).look[slot] ^ look) & IS_BODY) === 0;
+    // After a whole history's gap, its last pose is in the layer that is about to be written.
+    const since = last > now - DEPTH ? last : this.carryForward(slot, now - DEPTH + 1);
 
-    const layer = this.layer(this.now);
+    const layer = this.layer(now);
+    const { stance } = layer;
     layer.look[slot] = look;
-    const size = (look & IS_BODY) === 0 ? 4 : POSE;
-    for (let i = 0; i < size; i++) layer.pose[slot * POSE + i] = pose[i];
-    this.last[slot] = this.now;
+    stance[at] = pose[0];
+    stance[at + 1] = pose[1];
+    stance[at + 2] = pose[2];
+    stance[at + 3] = 0;
+    if (isBody) for (let i = 0; i < 4; i++) layer.rotation[at + i] = pose[3 + i];
+    else if (continues) this.steer(slot, since, stance);
+    if (now - since > 1) this.fillGap(slot, since, continues ? layer : this.layer(since));
+    this.last[slot] = now;
   }
 
   /** Ends a snapshot. On a beat, it frees the slots of those that have been gone for long. */
@@ -112,39 +122,49 @@ export class History {
     }
   }
 
-  private steer(slot: number, pose: Float32Array): number {
-    const last = this.last[slot];
-    const before = this.layer(last).pose;
-    const at = slot * POSE;
-    const isFirstStride = last === this.first[slot];
+  /** Turns a soldier the way that it has come since that snapshot. */
+  private steer(slot: number, since: number, stance: Float32Array): void {
+    const { stride } = this;
+    const before = this.layer(since).stance;
+    const at = slot * 4;
+    const isFirstStride = since === this.first[slot];
     const weight = isFirstStride ? 1 : STRIDE_SMOOTHING;
-    const scale = weight / (this.now - last);
-    const x = this.stride[slot * 2] * (1 - weight) + (pose[0] - before[at]) * scale;
-    const z = this.stride[slot * 2 + 1] * (1 - weight) + (pose[2] - before[at + 2]) * scale;
-    this.stride[slot * 2] = x;
-    this.stride[slot * 2 + 1] = z;
-    if (x * x + z * z < LEAST_STRIDE_M * LEAST_STRIDE_M) return before[at + 3];
-    const heading = Math.atan2(x, z);
-    if (isFirstStride) before[at + 3] = heading;
-    return heading;
+    const scale = weight / (this.now - since);
+    const x = stride[slot * 2] * (1 - weight) + (stance[at] - before[at]) * scale;
+    const z = stride[slot * 2 + 1] * (1 - weight) + (stance[at + 2] - before[at + 2]) * scale;
+    stride[slot * 2] = x;
+    stride[slot * 2 + 1] = z;
+    const walks = x * x + z * z >= LEAST_STRIDE_M * LEAST_STRIDE_M;
+    stance[at + 3] = walks ? headingOf(x, z) : before[at + 3];
+    if (isFirstStride) before[at + 3] = stance[at + 3];
   }
 
-  /** Fills the snapshots since the latest pose: on the way to `next`, or else standing still. */
-  private fillGap(slot: number, next: Float32Array | null): void {
-    const { gapStart, gapEnd, now } = this;
-    const last = this.last[slot];
-    const before = this.layer(last);
-    const look = before.look[slot];
-    for (let i = 0; i < POSE; i++) {
-      gapStart[i] = before.pose[slot * POSE + i];
-      gapEnd[i] = next === null ? gapStart[i] : next[i];
-    }
-    for (let snapshot = Math.max(last + 1, now - DEPTH + 1); snapshot < now; snapshot++) {
+  /** Fills the snapshots between that one and now, on the way to the pose in `to`. */
+  private fillGap(slot: number, since: number, to: Layer): void {
+    const from = this.layer(since);
+    const look = from.look[slot];
+    const start = from.stance;
+    const end = to.stance;
+    const at = slot * 4;
+    for (let snapshot = since + 1; snapshot < this.now; snapshot++) {
       const layer = this.layer(snapshot);
-      const share = (snapshot - last) / (now - last);
+      const { stance, rotation } = layer;
+      const share = (snapshot - since) / (this.now - since);
       layer.look[slot] = look;
-      blend(layer.pose, slot * POSE, gapStart, gapEnd, 0, share, (look & IS_BODY) !== 0);
+      for (let i = at; i < at + 3; i++) stance[i] = start[i] + (end[i] - start[i]) * share;
+      stance[at + 3] = wrapped(start[at + 3] + wrapped(end[at + 3] - start[at + 3]) * share);
+      if (look & IS_BODY) blendRotations(rotation, at, from.rotation, to.rotation, at, share);
     }
+  }
+
+  /** Copies the latest pose to a later snapshot, and returns that. */
+  private carryForward(slot: number, snapshot: number): number {
+    const [from, to] = [this.layer(this.last[slot]), this.layer(snapshot)];
+    const at = slot * 4;
+    to.look[slot] = from.look[slot];
+    to.stance.set(from.stance.subarray(at, at + 4), at);
+    to.rotation.set(from.rotation.subarray(at, at + 4), at);
+    return snapshot;
   }
 
   private addSlot(): number {
@@ -158,7 +178,8 @@ export class History {
       this.stride = grown(this.stride, new Float32Array(capacity * 2));
       for (const layer of this.layers) {
         layer.look = grown(layer.look, new Uint32Array(capacity));
-        layer.pose = grown(layer.pose, new Float32Array(capacity * POSE));
+        layer.stance = grown(layer.stance, new Float32Array(capacity * 4));
+        layer.rotation = grown(layer.rotation, new Float32Array(capacity * 4));
       }
     }
     return this.slots++;

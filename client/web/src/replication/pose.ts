@@ -1,6 +1,6 @@
-// Where an entity is and how it is turned, as a few numbers in a typed array.
+// Where an entity is and how it is turned, as a few numbers in typed arrays.
 
-/** A pose is x, y, z, then a soldier's heading or a body's quaternion. */
+/** A pose is x, y and z, then a body's quaternion. */
 export const POSE = 7;
 
 /** The same angle within half a turn of zero, given one within a whole turn. */
@@ -9,26 +9,30 @@ export function wrapped(radians: number): number {
   return radians < -Math.PI ? radians + 2 * Math.PI : radians;
 }
 
-/** Writes the pose that lies a share of the way from one to another of the same form. */
-export function blend(
+/** Math.atan2(x, z) to a tenth of a degree, at a fraction of its cost. Not for (0, 0). */
+export function headingOf(x: number, z: number): number {
+  const across = Math.abs(x);
+  const ahead = Math.abs(z);
+  // The tangent of the angle from the diagonal, which needs no branch between octants.
+  const t = (across - ahead) / (across + ahead);
+  const angle = Math.PI / 4 + t * (0.9953 + t * t * (-0.2887 + t * t * 0.0793));
+  return (z < 0 ? Math.PI - angle : angle) * (x < 0 ? -1 : 1);
+}
+
+/** Writes the rotation that lies a share of the way between two, by the shorter way round. */
+export function blendRotations(
   out: Float32Array,
   outAt: number,
   from: Float32Array,
   to: Float32Array,
   at: number,
   share: number,
-  isBody: boolean,
 ): void {
-  for (let i = 0; i < 3; i++) out[outAt + i] = from[at + i] + (to[at + i] - from[at + i]) * share;
-  if (!isBody) {
-    out[outAt + 3] = wrapped(from[at + 3] + wrapped(to[at + 3] - from[at + 3]) * share);
-    return;
-  }
   let dot = 0;
-  for (let i = 3; i < POSE; i++) dot += from[at + i] * to[at + i];
+  for (let i = 0; i < 4; i++) dot += from[at + i] * to[at + i];
   const toShare = dot < 0 ? -share : share;
-  for (let i = 3; i < POSE; i++) out[outAt + i] = from[at + i] * (1 - share) + to[at + i] * toShare;
-  normalise(out, outAt + 3);
+  for (let i = 0; i < 4; i++) out[outAt + i] = from[at + i] * (1 - share) + to[at + i] * toShare;
+  normalise(out, outAt);
 }
 
 export function normalise(quaternion: Float32Array, at: number): void {

@@ -31,6 +31,10 @@ import {
 /** Sample this far behind the newest snapshot: the six ticks of a 5 Hz region, and two for jitter. */
 export const INTERPOLATION_TICKS = 8;
 
+/** A snapshot adds nothing to what is this far behind it: the six ticks of a 5 Hz region. */
+const SETTLED_TICKS = 6;
+/** At 60 Hz. */
+const FRAMES_PER_SNAPSHOT = 4;
 /** A hidden page takes no events, so only the newest are kept. */
 const MAX_WAITING_EVENTS = 8192;
 const NO_BYTES = new Uint8Array(0);
@@ -60,6 +64,8 @@ export class Replica {
     enemies: new Float32Array(0),
   };
   private cellsAreStale = false;
+  /** The newest snapshot's poses on their way into the history. Each step yields its rows. */
+  private recording: Iterator<number> = [].values();
   private readonly bits = new BitReader();
   private readonly pose = new Float32Array(POSE);
 
@@ -71,24 +77,30 @@ export class Replica {
   /** Call it for every Snapshot, in order; `regions` is null or empty when none were sent. */
   apply(tick: number, regions: Uint8Array | null): void {
     const records = new RecordReader(regions ?? NO_BYTES, this.regionCount);
+    this.record(Infinity);
     this.advanceTo(Math.floor(tick / TICKS_PER_SNAPSHOT), (records.flags & Flag.restart) !== 0);
     try {
       while (records.next()) this.applyOrCount(records, tick);
     } catch (error) {
       this.countDesync(error);
     }
-    this.recordPoses((records.flags & Flag.beat) !== 0);
+    this.recording = this.recordPoses((records.flags & Flag.beat) !== 0);
     this.events.sort((a, b) => a.tick - b.tick);
     this.events.splice(0, Math.max(0, this.events.length - MAX_WAITING_EVENTS));
   }
 
+  /** Call it every frame. It spreads a snapshot's dearest part over the frames before it is due. */
+  workAhead(): void {
+    this.record(this.rows / FRAMES_PER_SNAPSHOT);
+  }
+
   /** The enemies on foot at a fractional tick. Allocates only when the horde outgrows it. */
   enemiesAt(tick: number): Enemies {
-    return this.enemies.at(this.history, tick / TICKS_PER_SNAPSHOT);
+    return this.enemies.at(this.historyUpTo(tick), tick / TICKS_PER_SNAPSHOT);
   }
 
   bodiesAt(tick: number): Bodies {
-    return this.bodies.at(this.history, tick / TICKS_PER_SNAPSHOT);
+    return this.bodies.at(this.historyUpTo(tick), tick / TICKS_PER_SNAPSHOT);
   }
 
   /** What an entity was when last sent. It is known for long enough to show its death. */
@@ -110,6 +122,11 @@ export class Replica {
     let due = 0;
     while (due < this.events.length && this.events[due].tick <= tick) due++;
     if (due > 0) for (const event of this.events.splice(0, due)) visit(event);
+  }
+
+  private historyUpTo(tick: number): History {
+    if (tick > this.history.now * TICKS_PER_SNAPSHOT - SETTLED_TICKS) this.record(Infinity);
+    return this.history;
   }
 
   private advanceTo(snapshot: number, restart: boolean): void {
@@ -181,15 +198,26 @@ export class Replica {
   }
 
   // A stream that is due but sent no frame has not changed, so its rows are up to date too.
-  private recordPoses(beat: boolean): void {
+  private *recordPoses(beat: boolean): Iterator<number> {
     let followsSlowStreams = false;
     for (const [id, { rate, tables }] of this.regions) {
       followsSlowStreams ||= rate === Rate.slow;
-      if (rate === Rate.fast || (rate === Rate.slow && beat)) {
-        for (const [type, table] of tables) this.recordTable(id, type, table);
+      if (rate !== Rate.fast && !(rate === Rate.slow && beat)) continue;
+      for (const [type, table] of tables) {
+        this.recordTable(id, type, table);
+        yield table.count;
       }
     }
     this.history.settle(beat, followsSlowStreams);
+  }
+
+  /** Goes on recording for about that many rows, or to the end. */
+  private record(rows: number): void {
+    for (let done = 0; done <= rows;) {
+      const step = this.recording.next();
+      if (step.done) return;
+      done += step.value;
+    }
   }
 
   private recordTable(region: number, type: number, { rows, count, stride }: Table): void {

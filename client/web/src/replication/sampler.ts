@@ -1,7 +1,7 @@
 // Turns the history into the columns that the renderer draws, at any moment between snapshots.
 
 import { DEPTH, type History, IS_BODY } from "./history";
-import { blend, POSE, wrapped } from "./pose";
+import { blendRotations, wrapped } from "./pose";
 import type { Bodies, Enemies } from "./types";
 
 function columns(capacity: number, isBody: boolean) {
@@ -20,7 +20,6 @@ function columns(capacity: number, isBody: boolean) {
 /** Samples the entities of one form: those on foot, or rigid bodies. */
 export class Sampler {
   private out: ReturnType<typeof columns>;
-  private readonly pose = new Float32Array(POSE);
 
   constructor(private readonly isBody: boolean) {
     this.out = columns(0, isBody);
@@ -28,7 +27,7 @@ export class Sampler {
 
   /** `time` counts snapshots. One outside the history is taken as its nearer end. */
   at(history: History, time: number): Enemies & Bodies {
-    const { isBody, pose } = this;
+    const { isBody } = this;
     if (this.out.id.length < history.slots) this.out = columns(history.id.length, isBody);
     const { out } = this;
     const oldest = Math.max(0, history.now - DEPTH + 1);
@@ -47,9 +46,10 @@ export class Sampler {
       const layer = last < snapshot ? history.layer(last) : here;
       const look = layer.look[slot];
       if ((look & IS_BODY) !== form) continue;
-      const from = layer.pose;
-      const to = snapshot < last && (next.look[slot] & IS_BODY) === form ? next.pose : from;
-      const at = slot * POSE;
+      const toward = snapshot < last && (next.look[slot] & IS_BODY) === form ? next : layer;
+      const from = layer.stance;
+      const to = toward.stance;
+      const at = slot * 4;
 
       id[count] = history.id[slot];
       health[count] = (look & 255) / 255;
@@ -59,8 +59,7 @@ export class Sampler {
       position[count * 3 + 1] = from[at + 1] + (to[at + 1] - from[at + 1]) * share;
       position[count * 3 + 2] = from[at + 2] + (to[at + 2] - from[at + 2]) * share;
       if (isBody) {
-        blend(pose, 0, from, to, at, share, true);
-        for (let i = 0; i < 4; i++) rotation[count * 4 + i] = pose[3 + i];
+        blendRotations(rotation, count * 4, layer.rotation, toward.rotation, at, share);
       } else {
         heading[count] = wrapped(from[at + 3] + wrapped(to[at + 3] - from[at + 3]) * share);
       }

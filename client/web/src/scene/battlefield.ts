@@ -142,8 +142,9 @@ export class Battlefield {
     const { match, replica, kit } = this;
     const fullHealth = match.welcome.rules.baseHealth;
     const halted = match.over || match.roster.paused;
-    const enemies = (this.enemies = replica.enemiesAt(tick));
 
+    replica.workAhead();
+    const enemies = (this.enemies = replica.enemiesAt(tick));
     this.bodies = replica.bodiesAt(tick);
     this.happenings.showUpTo(tick, camera);
 

@@ -2,7 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { DEPTH, History } from "../../src/replication/history";
+import { headingOf, wrapped } from "../../src/replication/pose";
 import { INTERPOLATION_TICKS, Replica } from "../../src/replication/replica";
+import { Sampler } from "../../src/replication/sampler";
 
 /** Bytes from the server's encoder, and the numbers of each line that says what went into them. */
 interface Snapshot {
@@ -91,6 +94,47 @@ test("soldiers glide between snapshots, facing the way they walk", () => {
     assertNear([enemies.position[west * 3]], [34.4 - tick * 0.11], 0.02, `21 at ${tick}`);
     assertNear([enemies.heading[east]], [Math.PI / 2], 0.15, `10 at ${tick}`);
     assertNear([enemies.heading[west]], [Math.atan2(-0.11, 0.05)], 0.15, `21 at ${tick}`);
+  }
+});
+
+test("a heading is within a tenth of a degree, all the way round", () => {
+  for (let degrees = -180; degrees <= 180; degrees += 0.5) {
+    const angle = (degrees * Math.PI) / 180;
+    const miss = wrapped(headingOf(3 * Math.sin(angle), 3 * Math.cos(angle)) - angle);
+    assert.ok(Math.abs(miss) < Math.PI / 1800, `at ${degrees} degrees`);
+  }
+});
+
+test("a snapshot that is taken in over several frames shows the same as one taken in at once", () => {
+  const [gradual, prompt] = [replicaAt(0), replicaAt(0)];
+  const shown = (replica: Replica, tick: number) =>
+    [replica.enemiesAt(tick), replica.bodiesAt(tick)].map(({ count, id, position }) => [
+      id.slice(0, count),
+      position.slice(0, count * 3),
+    ]);
+  for (const { tick, bytes } of snapshots) {
+    for (const replica of [gradual, prompt]) replica.apply(tick, bytes);
+    prompt.enemiesAt(tick);
+    for (let time = tick - INTERPOLATION_TICKS; time < tick - 4; time += 0.5) {
+      assert.deepEqual(shown(gradual, time), shown(prompt, time), `at ${time}, after ${tick}`);
+      gradual.workAhead();
+    }
+  }
+});
+
+test("a soldier that was last heard of long ago is shown only between its two places", () => {
+  const history = new History();
+  const sampler = new Sampler(false);
+  const slot = history.acquire(1);
+  for (const now of [0, DEPTH, 3 * DEPTH + 1]) {
+    const before = history.now;
+    history.now = now;
+    history.record(slot, 255, Float32Array.of(now, 0, 0));
+    for (let time = now - DEPTH; time <= now; time++) {
+      const [x] = sampler.at(history, time).position;
+      assert.ok(x >= before && x <= now, `${x} at ${time}`);
+    }
+    assert.equal(sampler.at(history, now).position[0], now);
   }
 });
 
