@@ -9,7 +9,7 @@ import { Signposts } from "./hud/signposts";
 import { herald, toast } from "./hud/toast";
 import { Builder } from "./input/builder";
 import { Controls } from "./input/controls";
-import { detourM, Forecast } from "./input/forecast";
+import { changedRoutes, Forecast } from "./input/forecast";
 import { offerHotkeys } from "./input/hotkeys";
 import { PlaybackClock } from "./match/clock";
 import { Land } from "./match/land";
@@ -201,8 +201,7 @@ export class Game {
     if (survey === this.surveyShown) return;
     this.surveyShown = survey;
     battlefield.refusePlan(survey?.accepted === false);
-    const routes = survey?.routes ?? [];
-    battlefield.previewRoutes(detourM(this.match.routes, routes) === 0 ? [] : routes);
+    battlefield.previewRoutes(changedRoutes(this.match.routes, survey?.routes ?? []));
   }
 
   private moveCamera(): void {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { detourM, Forecast } from "../src/input/forecast";
+import { changedRoutes, detourM, Forecast } from "../src/input/forecast";
 import type { Survey } from "../src/net/messages";
 import { GUN, WALL } from "./samples";
 
@@ -54,4 +54,10 @@ test("the detour is that of the route that changes most, either way", () => {
   assert.equal(detourM(routes(50, 80), routes(45, 81)), -5);
   assert.equal(detourM(routes(50, 80), routes(49.8, 80.3)), 0);
   assert.equal(detourM([], routes(50)), 0);
+});
+
+test("only a route that goes another way is shown as changed, even at the same length", () => {
+  const via = (z: number) => ({ points: [0, z, 0].map((z, x) => ({ x, y: 0, z })), lengthM: 9 });
+  assert.deepEqual(changedRoutes([via(4), via(4)], [via(4.2), via(-4)]), [via(-4)]);
+  assert.deepEqual(changedRoutes([via(4)], []), []);
 });

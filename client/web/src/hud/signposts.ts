@@ -1,17 +1,20 @@
-// Labels over the base and the spawns. One that is off screen waits at the edge and points the way.
-import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
+// Labels over the base and each front of spawns. One that is out of sight points the way from the
+// edge of the screen, or of the panel that is in its way.
+import { type PerspectiveCamera, Vector3 } from "three";
 import type { GameMap } from "../net/messages";
 import type { Point } from "../replication/types";
 import { copyOf, element, setText } from "./dom";
+import { type Box, frontsOf, shareInTheOpen } from "./signpost_places";
 
-const ABOVE_BASE_M = 11.5;
-const ABOVE_SPAWN_M = 7.5;
-/** However small the window, they may go this share of the way to its edge. */
-const LEAST_REACH = 0.2;
+const ABOVE_BASE_M = 12.5;
+const ABOVE_SPAWN_M = 8.5;
+const GAP_PX = 6;
 
 export class Signposts {
-  private readonly room = element("#signposts");
   private readonly posts: readonly { label: HTMLElement; foot: Vector3; head: Vector3 }[];
+  /** Where the middle of a label may and may not be, in pixels from the middle of the screen. */
+  private screen: Box = { left: 0, right: 0, top: 0, bottom: 0 };
+  private panels: readonly Box[] = [];
   private readonly spot = new Vector3();
 
   constructor(
@@ -19,49 +22,59 @@ export class Signposts {
     private readonly camera: PerspectiveCamera,
   ) {
     const post = (text: string, { x, y, z }: Point, aboveM: number) => {
-      const label = copyOf("#signpost");
+      const label = element("#signposts").appendChild(copyOf("#signpost"));
       label.classList.add(text.toLowerCase());
       setText(element("span", label), text);
-      this.room.append(label);
       return { label, foot: new Vector3(x, y, z), head: new Vector3(x, y + aboveM, z) };
     };
     this.posts = [
-      ...spawns.map((at) => post("Enemy", at, ABOVE_SPAWN_M)),
+      ...frontsOf(spawns).map((at) => post("Enemy", at, ABOVE_SPAWN_M)),
       post("Base", base, ABOVE_BASE_M), // last, so that it lies on top
     ];
-    new ResizeObserver(() => {
+    const panels = Array.from(document.querySelectorAll("#hud .panel:not(#toast), #tools"));
+    const layout = new ResizeObserver(() => {
+      this.measure(panels);
       this.update();
-    }).observe(this.room);
+    });
+    for (const part of [element("#hud"), ...panels]) layout.observe(part);
   }
 
   update(): void {
-    const { camera } = this;
-    // The style sheet keeps this box clear of the panels.
-    const { left, top, bottom } = this.room.getBoundingClientRect();
-    const reach = (marginPx: number, sidePx: number) =>
-      Math.max(LEAST_REACH, 1 - (2 * marginPx) / sidePx);
-    const across = reach(left, innerWidth);
-    const up = reach(top, innerHeight);
-    const down = reach(innerHeight - bottom, innerHeight);
+    const { screen, panels } = this;
     for (const { label, foot, head } of this.posts) {
-      const spot = project(this.spot.copy(foot), camera);
-      const beyond = Math.max(Math.abs(spot.x) / across, spot.y / up, -spot.y / down);
-      let bearing = Math.PI;
-      if (beyond > 1) {
-        bearing = Math.atan2(spot.x * camera.aspect, spot.y);
-        spot.divideScalar(beyond);
-      } else {
-        project(spot.copy(head), camera);
-      }
-      label.style.left = `${50 + 50 * MathUtils.clamp(spot.x, -across, across)}%`;
-      label.style.top = `${50 - 50 * MathUtils.clamp(spot.y, -down, up)}%`;
+      const inSight = shareInTheOpen(this.pixelOf(foot), screen, panels) === 1;
+      const spot = this.pixelOf(inSight ? head : foot);
+      const share = shareInTheOpen(spot, screen, panels);
+      const bearing = inSight ? Math.PI : Math.atan2(spot.x, -spot.y);
+      label.style.left = `calc(50% + ${(spot.x * share).toFixed(1)}px)`;
+      label.style.top = `calc(50% + ${(spot.y * share).toFixed(1)}px)`;
       label.style.setProperty("--bearing", `${bearing}rad`);
     }
   }
-}
 
-/** What is behind the camera is treated as barely in front, so it keeps its direction. */
-function project(point: Vector3, camera: PerspectiveCamera): Vector3 {
-  point.applyMatrix4(camera.matrixWorldInverse);
-  return point.setZ(Math.min(point.z, -0.01)).applyMatrix4(camera.projectionMatrix);
+  private measure(panels: readonly Element[]): void {
+    const { offsetWidth, offsetHeight } = this.posts[0].label;
+    const grown = ({ left, right, top, bottom }: DOMRect, sign: number): Box => {
+      const [x, y] = [sign * (offsetWidth / 2 + GAP_PX), sign * (offsetHeight / 2 + GAP_PX)];
+      return {
+        left: left - x - innerWidth / 2,
+        right: right + x - innerWidth / 2,
+        top: top - y - innerHeight / 2,
+        bottom: bottom + y - innerHeight / 2,
+      };
+    };
+    this.screen = grown(element("#hud").getBoundingClientRect(), -1);
+    this.panels = panels
+      .map((panel) => panel.getBoundingClientRect())
+      .filter(({ width }) => width > 0)
+      .map((box) => grown(box, 1));
+  }
+
+  /** What is behind the camera is treated as barely in front, so it keeps its direction. */
+  private pixelOf(point: Vector3): Vector3 {
+    const { camera, spot } = this;
+    spot.copy(point).applyMatrix4(camera.matrixWorldInverse);
+    spot.setZ(Math.min(spot.z, -0.01)).applyMatrix4(camera.projectionMatrix);
+    return spot.set((spot.x * innerWidth) / 2, (-spot.y * innerHeight) / 2, 0);
+  }
 }

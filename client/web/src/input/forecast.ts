@@ -5,6 +5,7 @@ import type { Route, Site, Survey } from "../net/messages";
 const LEAST_GAP_S = 0.12;
 /** Credits and other players' builds change the answer under a still pointer. */
 const REFRESH_S = 1;
+const STRAY_M = 1;
 
 /** In whole metres, how much longer the route that changes most would be. */
 export function detourM(now: readonly Route[], then: readonly Route[]): number {
@@ -12,6 +13,17 @@ export function detourM(now: readonly Route[], then: readonly Route[]): number {
   return then
     .map(({ lengthM }, spawn) => Math.round(lengthM - now[spawn].lengthM))
     .reduce((most, change) => (Math.abs(change) > Math.abs(most) ? change : most), 0);
+}
+
+/** Those of the routes after a build that stray from where they run now. */
+export function changedRoutes(now: readonly Route[], then: readonly Route[]): Route[] {
+  if (now.length !== then.length) return [];
+  return then.filter(({ points }, spawn) =>
+    points.some(({ x, z }, i) => {
+      const before = now[spawn].points.at(i) ?? now[spawn].points.at(-1);
+      return !before || Math.hypot(x - before.x, z - before.z) > STRAY_M;
+    }),
+  );
 }
 
 export class Forecast {

@@ -8,7 +8,7 @@ const RIGGING: Rigging = {
   before: "paint = livery; motion = state.x; turn = state.y; burnt = state.z;",
 };
 const SOLID = modelMaterial(RIGGING);
-const GHOSTLY = modelMaterial(RIGGING, { transparent: true, opacity: 0.65, emissive: 0x405060 });
+const GHOSTLY = modelMaterial(RIGGING, { transparent: true, opacity: 0.8, emissive: 0x405060 });
 const SHADOW = shadowMaterial(RIGGING);
 
 export class Batch {

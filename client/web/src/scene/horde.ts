@@ -5,7 +5,7 @@ import type { EnemyKind } from "../net/messages";
 import type { Density, Enemies } from "../replication/types";
 import { Crowd } from "./crowd";
 import { byKind, type Kit } from "./kit";
-import { walkerOf } from "./models/walkers";
+import { type Walker, walkerOf } from "./models/walkers";
 import { Multitude } from "./multitude";
 import { Specks } from "./specks";
 
@@ -16,6 +16,8 @@ const MODEL_M = 240;
 /** One that is this far outside the picture may still throw a shadow into it. */
 const MARGIN_M = 4;
 const FEW_ENEMIES = 10_000;
+const POLLED = 128;
+const CLEAR_MAJORITY = 0.65;
 /** Bars over a whole horde would hide it. */
 const BAR_M = 45;
 const MAX_BARS = 60;
@@ -23,7 +25,7 @@ const MAX_BARS = 60;
 interface Company {
   readonly near: Crowd;
   readonly far: Crowd;
-  readonly heightM: number;
+  readonly walker: Walker;
 }
 
 export class Horde {
@@ -43,7 +45,7 @@ export class Horde {
     this.byKind = byKind(kinds, walkerOf, (walker) => ({
       near: new Crowd(scene, walker.model(), walker, zones),
       far: new Crowd(scene, walker.distant(), walker, zones),
-      heightM: walker.heightM,
+      walker,
     }));
     this.companies = [...new Set(this.byKind)];
     this.specks = new Specks(scene);
@@ -67,6 +69,7 @@ export class Horde {
     this.specks.flush();
     this.multitude.draw(density);
     this.sizeSpecks(enemies.count + this.multitude.enemies);
+    this.dressSpecks(enemies);
   }
 
   /** Sorts those in the picture by their depth in it, and returns how many have limbs. */
@@ -93,10 +96,22 @@ export class Horde {
       (depthM > detailM ? company.far : company.near).add(i, id, position, heading);
       if (depthM <= detailM) detailed++;
       if (depthM < BAR_M && health[i] < 1 && bars++ < MAX_BARS) {
-        this.kit.bars.add("foe", health[i], x, y + company.heightM + 0.4, z, 0.8);
+        this.kit.bars.add("foe", health[i], x, y + company.walker.heightM + 0.4, z, 0.8);
       }
     }
     return detailed;
+  }
+
+  /** Specks change to the look of a kind once it is clearly most of the horde. */
+  private dressSpecks({ count, kind }: Enemies): void {
+    const step = Math.ceil(count / POLLED);
+    const votes = this.byKind.map(() => 0);
+    for (let i = 0; i < count; i += step) votes[kind[i]]++;
+    const leader = votes.findIndex((share) => share * step > count * CLEAR_MAJORITY);
+    if (leader < 0) return;
+    for (const specks of [this.specks, this.multitude.specks]) {
+      specks.resemble(this.byKind[leader].walker);
+    }
   }
 
   /** Specks grow to stay in sight while they are few, and shrink to show the shape of a horde. */

@@ -62,6 +62,7 @@ export const DECLARATIONS = /* glsl */ `
   uniform vec3 trodden[2];
   uniform vec3 masonry;
   uniform vec3 cover;
+  uniform vec3 grid_ink;
   uniform float embers;
   uniform sampler2D zones;
   uniform float zones_side_m;
@@ -133,14 +134,17 @@ export const DECLARATIONS = /* glsl */ `
     return mix(paint * (0.45 + 0.25 * odd), vec3(1.0, 0.8, 0.1), min(1.0, 3.0 * lines(at)));
   }
 
-  float guides(vec3 p, vec3 n) {
+  // The rings are white with a dark rim, so that they show on snow as on ash.
+  vec3 guided(vec3 paint, vec3 p, vec3 n) {
     float away = distance(p.xz, guide.xz);
     float width = max(fwidth(away) * 1.5, 0.08);
-    float rings = (1.0 - smoothstep(0.0, width, abs(away - range.y))) * step(0.01, range.y) +
-                  (1.0 - smoothstep(0.0, width, abs(away - range.x))) * step(0.01, range.x) * 0.5;
-    float reach = step(range.x, away) * step(away, range.y) * (0.02 + 0.1 * pow(away / max(range.y, 1.0), 6.0));
+    float gap = min(range.y > 0.0 ? abs(away - range.y) : 1e3, range.x > 0.0 ? abs(away - range.x) : 1e3) / width;
+    float reach = step(range.x, away) * step(away, range.y) * (0.06 + 0.3 * pow(away / max(range.y, 1.0), 8.0));
     float grid = lines(p.xz / cell_m) * guide.w * (1.0 - smoothstep(4.0, 14.0, distance(p, guide.xyz)));
-    return min(rings * 0.8 + reach + grid * step(0.7, n.y) * 0.4, 1.0);
+    paint = mix(paint, ${rgb(0x58b4ff)}, reach);
+    paint = mix(paint, grid_ink, grid * step(0.7, n.y) * 0.4);
+    paint = mix(paint, ${rgb(0x103860)}, 0.8 * smoothstep(2.6, 1.6, gap));
+    return mix(paint, vec3(1.0), smoothstep(1.3, 0.5, gap));
   }`;
 
 export const PLACE_VERTEX = /* glsl */ `
@@ -161,7 +165,7 @@ export function paintFragment(surface: Surface): string {
     ${PAINTS[surface]}
     paint = zoned(paint, p, fine);
     totalEmissiveRadiance += vec3(1.6, 0.3, 0.02) * heat;
-    if (guide.w + range.y > 0.0) paint = mix(paint, vec3(1.0), guides(p, n));
+    if (guide.w + range.y > 0.0) paint = guided(paint, p, n);
     if (partition_m > 0.0 && !outside(p)) paint = partitioned(paint, p.xz / partition_m);
     diffuseColor.rgb = paint;`;
 }

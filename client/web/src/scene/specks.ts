@@ -8,10 +8,12 @@ import {
   Points,
   PointsMaterial,
 } from "three";
+import type { Walker } from "./models/walkers";
 import { ENEMY } from "./palette";
 
 /** In three.js's units, which make it about as large on screen as a soldier's model. */
 const SIZE = 2.8;
+const SOLDIER_M = 1.7;
 const WAIST_M = 0.9;
 const FIRST_CAPACITY = 1024;
 /** x, y, z and a seed. */
@@ -26,6 +28,7 @@ export class Specks {
   /** Past this distance a speck stops shrinking. */
   readonly trueSizeM = { value: 1 };
   private readonly geometry = new BufferGeometry();
+  private readonly material = new PointsMaterial({ color: ENEMY, size: SIZE });
   private readonly points: Points;
   private positions = new Float32Array(FIRST_CAPACITY * STRIDE);
   private attribute = this.bind();
@@ -33,7 +36,7 @@ export class Specks {
   private count = 0;
 
   constructor(parent: Object3D) {
-    const material = new PointsMaterial({ color: ENEMY, size: SIZE });
+    const { material } = this;
     material.onBeforeCompile = (shader) => {
       shader.uniforms.true_size_m = this.trueSizeM;
       shader.vertexShader = shader.vertexShader
@@ -55,6 +58,12 @@ export class Specks {
     this.points.frustumCulled = false;
     this.points.visible = false;
     parent.add(this.points);
+  }
+
+  /** They all look alike, so they take after one kind of walker. */
+  resemble({ colour, heightM }: Walker): void {
+    this.material.color.set(colour);
+    this.material.size = SIZE * Math.sqrt(heightM / SOLDIER_M);
   }
 
   /** Adds one whose feet are there. */

@@ -26,6 +26,7 @@ export class Surfaces {
       trodden: colours(theme.trodden),
       masonry: { value: new Color(theme.masonry) },
       cover: { value: new Color(theme.cover) },
+      grid_ink: { value: new Color(theme.snowy ? 0x103860 : 0xffffff) },
       embers: { value: theme.embers },
       noise: { value: noiseTexture() },
       wear: { value: wear.texture },

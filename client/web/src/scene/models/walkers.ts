@@ -1,5 +1,5 @@
 // The enemies on foot. Each origin is at its feet.
-import type { BufferGeometry } from "three";
+import { type BufferGeometry, PlaneGeometry } from "three";
 import type { EnemyKind } from "../../net/messages";
 import type { Bearing } from "../crowd";
 import { ENEMY } from "../palette";
@@ -8,6 +8,7 @@ import { box, drum, Model } from "./model";
 const IRON = { colour: 0x33363f };
 const HELMET = { colour: 0x5c6270 };
 const BONE = { colour: 0xeadfc4 };
+const STRIPE = { colour: 0xffc23a, glow: 0.8 };
 
 export interface Walker extends Bearing {
   readonly heightM: number;
@@ -63,7 +64,18 @@ function swarm(): BufferGeometry {
   return model
     .add({}, carapace(6))
     .add(IRON, box([0.3, 0.2, 0.24], [0, 0.2, 0.4], 0.7))
-    .add({ colour: 0xffc23a, glow: 0.8 }, box([0.07, 0.03, 0.26], [0, 0.51, -0.08]))
+    .add(STRIPE, box([0.07, 0.03, 0.26], [0, 0.51, -0.08]))
+    .finish();
+}
+
+/** It keeps the dark head and the glowing stripe, which set the tone of a crowd from any distance. */
+function distantSwarm(): BufferGeometry {
+  const plate = (width: number, length: number) =>
+    new PlaneGeometry(width, length).rotateX(-Math.PI / 2);
+  return new Model()
+    .add({}, carapace(4).scale(1.2, 1, 1.1))
+    .add(IRON, plate(0.75, 0.9).rotateX(-0.1).translate(0, 0.24, 0.12))
+    .add(STRIPE, plate(0.08, 0.26).rotateX(0.01).translate(0, 0.54, -0.08))
     .finish();
 }
 
@@ -110,7 +122,7 @@ const WALKERS = new Map<string, Walker>([
       bobM: 0.03,
       heightM: 0.6,
       model: swarm,
-      distant: () => new Model().add({}, carapace(4).scale(1.3, 1.1, 1.2)).finish(),
+      distant: distantSwarm,
     },
   ],
   [
