@@ -8,20 +8,14 @@
 #include <string_view>
 #include <vector>
 
+#include "client/cpp/http.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::loadtest {
 
 using Clock = std::chrono::steady_clock;
-
-struct Url {
-  std::string host;  // without brackets
-  std::uint16_t port = 80;
-
-  // "[::1]:7777"
-  [[nodiscard]] std::string authority() const;
-  [[nodiscard]] std::string text() const { return "http://" + authority(); }
-};
+using client::parse_url;
+using client::Url;
 
 struct Options {
   std::vector<Url> servers;  // matches are dealt out to them in turn
@@ -35,8 +29,6 @@ struct Options {
   Clock::duration duration = std::chrono::seconds(30);
 };
 
-// http://HOST[:PORT][/]. An error has no place.
-[[nodiscard]] Result<Url> parse_url(std::string_view text);
 // "30s", "1m30s", "500ms", "1.5h", or a number of seconds. An error has no place.
 [[nodiscard]] Result<Clock::duration> parse_duration(std::string_view text);
 

@@ -1,3 +1,3 @@
 redoubt_module(client
-  SOURCES connection.cpp messages.cpp world.cpp
+  SOURCES connection.cpp http.cpp messages.cpp url.cpp world.cpp
   PUBLIC Redoubt::core Redoubt::protocol Redoubt::replication Boost::headers Threads::Threads)

@@ -1,0 +1,123 @@
+#include "client/cpp/http.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+#include <memory>
+#include <utility>
+
+namespace redoubt::client {
+namespace {
+
+namespace asio = boost::asio;
+namespace http = boost::beast::http;
+using asio::ip::tcp;
+using ErrorCode = boost::system::error_code;
+
+constexpr std::chrono::seconds kConnectTimeout{10};
+
+class Call : public std::enable_shared_from_this<Call> {
+ public:
+  Call(asio::io_context& io, Url server, Answered answered)
+      : server_(std::move(server)),
+        answered_(std::move(answered)),
+        resolver_(io),
+        socket_(io),
+        deadline_(io) {}
+
+  void start(HttpRequest request) {
+    request_.method_string(request.method);
+    request_.target(request.path);
+    request_.set(http::field::host, server_.authority());
+    if (!request.body.empty()) request_.set(http::field::content_type, "application/json");
+    for (const auto& [name, value] : request.headers) request_.set(name, value);
+    request_.body() = std::move(request.body);
+    request_.prepare_payload();
+    response_.body_limit(request.max_answer_bytes);
+    answer_timeout_ = request.timeout;
+    give_up_after(kConnectTimeout);
+    resolver_.async_resolve(server_.host, std::to_string(server_.port), then(&Call::connect));
+  }
+
+ private:
+  // A completion handler that goes on to the next step, or else fails the call.
+  template <class Outcome>
+  std::function<void(const ErrorCode&, Outcome)> then(void (Call::*step)(const Outcome&)) {
+    return [self = shared_from_this(), step](const ErrorCode& error, const Outcome& outcome) {
+      if (!self->answered_) return;
+      error ? self->give_up(error.message()) : ((*self).*step)(outcome);
+    };
+  }
+
+  void connect(const tcp::resolver::results_type& endpoints) {
+    asio::async_connect(socket_, endpoints, then(&Call::write));
+  }
+
+  void write(const tcp::endpoint& /*connected*/) {
+    give_up_after(answer_timeout_);
+    http::async_write(socket_, request_, then(&Call::read));
+  }
+
+  void read(const std::size_t& /*written*/) {
+    http::async_read(socket_, input_, response_, then(&Call::deliver));
+  }
+
+  void deliver(const std::size_t& /*read*/) {
+    auto response = response_.release();
+    finish(HttpResponse{static_cast<int>(response.result_int()), std::move(response.body())});
+  }
+
+  void give_up_after(std::chrono::seconds timeout) {
+    deadline_.expires_after(timeout);
+    deadline_.async_wait([self = shared_from_this(), timeout](const ErrorCode& cancelled) {
+      if (!cancelled && self->answered_)
+        self->give_up(fmt::format("no answer in {} s", timeout.count()));
+    });
+  }
+
+  void give_up(const std::string& why) {
+    finish(fail(server_.text(), "cannot reach the server: " + why));
+  }
+
+  void finish(Result<HttpResponse> response) {
+    ErrorCode ignored;
+    std::ignore = socket_.close(ignored);
+    deadline_.cancel();
+    std::exchange(answered_, nullptr)(std::move(response));
+  }
+
+  Url server_;
+  Answered answered_;  // empty once called
+  tcp::resolver resolver_;
+  tcp::socket socket_;
+  asio::steady_timer deadline_;
+  std::chrono::seconds answer_timeout_{};
+  http::request<http::string_body> request_;
+  boost::beast::flat_buffer input_;
+  http::response_parser<http::string_body> response_;
+};
+
+}  // namespace
+
+void fetch(asio::io_context& io, const Url& server, HttpRequest request, Answered answered) {
+  std::make_shared<Call>(io, server, std::move(answered))->start(std::move(request));
+}
+
+Result<HttpResponse> fetch(const Url& server, HttpRequest request) {
+  asio::io_context io(1);
+  Result<HttpResponse> outcome;
+  fetch(io, server, std::move(request),
+        [&](Result<HttpResponse> response) { outcome = std::move(response); });
+  io.run();
+  return outcome;
+}
+
+}  // namespace redoubt::client
