@@ -18,11 +18,12 @@ IMPORTS: dict[str, list[str]] = {
     "server/content": ["server/game"],
     "server/store": ["server/game", "protocol", "shared/platform"],
     "server/match": ["server/store", "shared/replication"],
+    "server/replay": ["server/match"],
     "server/net": ["protocol", "shared/platform"],
     "server/telemetry": ["server/engine", "shared/platform"],
     "server/app": [
         "server/content",
-        "server/match",
+        "server/replay",
         "server/net",
         "server/telemetry",
         "client/web",

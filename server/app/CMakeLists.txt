@@ -28,3 +28,10 @@ target_link_libraries(redoubt PRIVATE
 redoubt_module(bots SOURCES simulate_bot.cpp PUBLIC Redoubt::game)
 target_sources(redoubt PRIVATE simulate.cpp)
 target_link_libraries(redoubt PRIVATE Redoubt::bots)
+
+redoubt_module(replay_routes
+  SOURCES replay_json.cpp replay_routes.cpp
+  PUBLIC Redoubt::net Redoubt::replay nlohmann_json::nlohmann_json)
+target_sources(redoubt_serve PRIVATE replay_service.cpp)
+target_link_libraries(redoubt_serve PUBLIC Redoubt::replay_routes)
+target_sources(redoubt PRIVATE replay.cpp)

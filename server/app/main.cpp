@@ -31,6 +31,7 @@ std::vector<Subcommand> subcommands() {
       {"bench", declare_bench, "Run the game's tick flat out, and report where the time goes"},
       {"simulate", declare_simulate, "Have bots play whole matches flat out"},
       {"map", declare_map, "Check a map, or walk routes across it"},
+      {"replay", declare_replay, "Describe a replay, or run it again and compare state hashes"},
       {"rules", declare_rules, "Check a rules file"},
   };
 }

@@ -20,5 +20,6 @@ Job declare_rules(CLI::App& command);
 Job declare_bench(CLI::App& command);
 Job declare_map(CLI::App& command);
 Job declare_simulate(CLI::App& command);
+Job declare_replay(CLI::App& command);
 
 }  // namespace redoubt::app

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "shared/core/check.hpp"
 
@@ -76,6 +77,12 @@ void Plan::look_at(View view) {
 void Plan::abandon() {
   for (const Pick pick : picks_) followed_[pick.region] = Rate::none;
   picks_.clear();
+}
+
+void Plan::rejoin() {
+  for (Pick& pick : picks_) pick.joins = true;
+  joining_ = true;
+  is_free_ = true;
 }
 
 void Plan::revise(Tick tick, std::span<const Crowd> crowds) {
@@ -191,7 +198,7 @@ void Plan::make_picks(std::span<const Crowd> crowds) {
 }
 
 void Plan::settle(std::size_t bytes, std::size_t steady_bytes) {
-  balance_bytes_ -= static_cast<float>(bytes);
+  if (!std::exchange(is_free_, false)) balance_bytes_ -= static_cast<float>(bytes);
   steady_bytes_ += static_cast<float>(steady_bytes);
   if (!joining_) return;
   joining_ = false;

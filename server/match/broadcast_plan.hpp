@@ -38,6 +38,8 @@ class Plan {
   void revise(Tick tick, std::span<const Crowd> crowds);
   // Drops every region, without picks that say so.
   void abandon();
+  // After a revision: joins every picked stream afresh, free of charge.
+  void rejoin();
 
   // What the next snapshot holds, by region.
   [[nodiscard]] std::span<const Pick> picks() const { return picks_; }
@@ -63,6 +65,7 @@ class Plan {
   std::vector<replication::Rate> followed_;  // by region
   std::vector<Pick> picks_;
   bool joining_ = false;  // some pick joins
+  bool is_free_ = false;  // the next snapshot is
 
   float bytes_per_tick_;
   float balance_bytes_;  // saved up for whole frames; below zero after overspending

@@ -26,6 +26,7 @@ struct Viewer {
   bool restarts = true;  // its next snapshot builds on none before
   bool skipped = false;  // from being found congested until a beat finds it clear
   bool stale = true;     // no beat has served its view yet
+  bool renews = false;   // at the next beat that it gets
 };
 
 // A viewer that gets the snapshot being made.
@@ -104,7 +105,11 @@ void Broadcaster::Parts::fill_tray(const game::Scene& scene, Fork& fork) {
     if (beat) {
       const auto crowds = regions.count_crowds(scene);
       fork.each(recipients.size(), [&](std::size_t i) {
-        recipients[i].viewer->plan.revise(scene.progress.tick + ticks_held, crowds);
+        Viewer& viewer = *recipients[i].viewer;
+        viewer.plan.revise(scene.progress.tick + ticks_held, crowds);
+        if (!std::exchange(viewer.renews, false)) return;
+        viewer.plan.rejoin();
+        viewer.restarts = true;
       });
     }
   }
@@ -167,6 +172,8 @@ void Broadcaster::set_view(ViewerId viewer, View view) {
   found.plan.look_at(view);
   found.stale = true;
 }
+
+void Broadcaster::renew(ViewerId viewer) { parts_->find(viewer)->renews = true; }
 
 // The streams are shared, so those who are left out restart when play resumes.
 void Broadcaster::hold(const game::State& state) {

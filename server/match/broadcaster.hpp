@@ -53,6 +53,9 @@ class Broadcaster final : public game::Publisher {
   ViewerId add_viewer(Outlet& outlet, std::size_t bytes_per_second = kDefaultBytesPerSecond);
   void remove_viewer(ViewerId viewer);
   void set_view(ViewerId viewer, View view);
+  // At the next beat the viewer restarts from whole frames of just the streams that it would have
+  // followed anyway, so the picture does not change. Its budget is not charged for them.
+  void renew(ViewerId viewer);
 
   // Call this in place of each tick that a pause holds back. Viewers who are new, or have moved
   // their view, are sent the scene afresh; the others are sent nothing.

@@ -113,9 +113,10 @@ void append_strip(Bytes& file, const Strip& strip) {
       builder, builder.CreateVectorOfStrings(so_far.players),
       static_cast<stored::Outcome>(so_far.outcome), packed(so_far.first_tick), so_far.last_tick,
       packed(so_far.start_tick), so_far.closed);
-  const ByteView table = finish(
-      builder, stored::CreateStripDirect(builder, strip.simulation, strip.from_tick, strip.to_tick,
-                                         &steps, &strip.film, packed(strip.reel_tick), synopsis));
+  const ByteView table =
+      finish(builder, stored::CreateStripDirect(
+                          builder, strip.simulation, strip.from_tick, strip.to_tick, &steps,
+                          &strip.film, packed(strip.reel_tick), synopsis, strip.parting_hash));
   Bytes payload(table.begin(), table.end());
   append_number(payload,
                 static_cast<StripSize>(kRecordHeaderBytes + payload.size() + sizeof(StripSize)));
@@ -129,7 +130,8 @@ std::optional<Strip> unpack_strip(ByteView payload) {
               .from_tick = stored->from_tick(),
               .to_tick = stored->to_tick(),
               .reel_tick = unpacked(stored->reel_tick()),
-              .synopsis = unpacked(*stored->synopsis())};
+              .synopsis = unpacked(*stored->synopsis()),
+              .parting_hash = stored->parting_hash()};
   if (const auto* film = stored->film())
     strip.film.assign(film->data(), film->data() + film->size());
   for_each_in(stored->steps(), [&](const stored::Step* stored_step) {

@@ -45,6 +45,7 @@ struct Strip {
   Bytes film;                     // framed messages, compressed; empty if there are none
   std::optional<Tick> reel_tick;  // if it opens a reel
   Synopsis synopsis;
+  std::optional<std::uint64_t> parting_hash;  // of the state at `to_tick`, if recording stopped
 };
 
 // Adds a ServerMessage with its length before it, and keeps the next aligned to eight.

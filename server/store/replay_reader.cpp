@@ -21,6 +21,7 @@ bool follows(const Strip& strip, const ReplayIndex& index) {
 
 // What there is of the strip up to the tick. `before` is the synopsis of the strip before it.
 Strip trimmed(Strip strip, Synopsis before, Tick tick) {
+  if (strip.to_tick > tick) strip.parting_hash.reset();
   strip.to_tick = std::min(strip.to_tick, tick);
   std::erase_if(strip.steps, [&](const Step& step) { return step.tick >= tick; });
   if (strip.synopsis.start_tick <= tick) before.start_tick = strip.synopsis.start_tick;

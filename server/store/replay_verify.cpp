@@ -48,27 +48,39 @@ class Rerun {
     for (const Step& step : strip.steps) {
       if (Result<> same = run(step); !same) return same;
     }
-    return {};
+    if (!strip.parting_hash || strip.to_tick == found_.ticks) return {};
+    return run_idle_to(strip.to_tick).and_then([&] {
+      return note_hash(game_.state_hash() == *strip.parting_hash);
+    });
   }
 
  private:
   Result<> run(const Step& step) {
+    if (Result<> reached = run_idle_to(step.tick); !reached) return reached;
+    const bool same = run_again(game_, step, schedule());
+    found_.commands += step.commands.size();
+    return step.hash ? note_hash(same) : Result<>();
+  }
+
+  Result<> run_idle_to(Tick tick) {
     // Or a few bytes could ask for a day of ticks.
-    if (step.tick - found_.ticks > kMaxTicksBetweenHashes) {
+    if (tick - found_.ticks > kMaxTicksBetweenHashes) {
       return fail(place_, fmt::format("it has no hash in the {} ticks from tick {}",
                                       kMaxTicksBetweenHashes, found_.ticks));
     }
-    while (game_.state().progress.tick < step.tick) game_.tick({}, schedule());
-    if (!run_again(game_, step, schedule())) {
-      found_.differs_at = step.tick;
+    while (game_.state().progress.tick < tick) game_.tick({}, schedule());
+    return {};
+  }
+
+  Result<> note_hash(bool same) {
+    const Tick ticks = game_.state().progress.tick;
+    if (!same) {
+      found_.differs_at = ticks - 1;
       return fail(place_,
-                  fmt::format("the state after tick {} differs from the recorded one", step.tick));
+                  fmt::format("the state after tick {} differs from the recorded one", ticks - 1));
     }
-    found_.commands += step.commands.size();
-    if (step.hash) {
-      ++found_.hashes;
-      found_.ticks = step.tick + 1;
-    }
+    ++found_.hashes;
+    found_.ticks = ticks;
     return {};
   }
 

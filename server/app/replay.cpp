@@ -1,0 +1,141 @@
+// `redoubt replay info|verify`: describes a replay, or runs it again and compares its hashes.
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+
+#include "server/app/replay_json.hpp"
+#include "server/app/subcommands.hpp"
+#include "server/engine/pool.hpp"
+#include "server/store/replay_verify.hpp"
+#include "shared/core/text.hpp"
+#include "shared/platform/cpu.hpp"
+
+namespace redoubt::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Options {
+  std::string file;
+  bool json = false;
+};
+
+const char* name_of(store::Ending ending) {
+  if (ending == store::Ending::clean) return "clean";
+  return ending == store::Ending::torn ? "torn" : "damaged";
+}
+
+std::string utc(std::int64_t unix_s) {
+  constexpr std::int64_t kYear10000 = 253'402'300'800;
+  const std::time_t time = std::clamp<std::int64_t>(unix_s, 0, kYear10000 - 1);
+  return fmt::format("{:%Y-%m-%d %H:%M:%S} UTC", fmt::gmtime(time));
+}
+
+void print_info(const Json& info) {
+  const auto text = [&](const char* key) { return info[key].get<std::string>(); };
+  const auto number = [&](const char* key) { return info[key].get<std::int64_t>(); };
+  std::vector<std::string> players;
+  for (const Json& name : info["players"]) players.push_back(quote(name.get<std::string>()));
+  if (players.empty()) players.emplace_back("none");
+
+  fmt::print("match:      {}{}, opened {}\n", text("id"), info["private"] ? " (private)" : "",
+             utc(number("started")));
+  fmt::print("game:       {} on {}, {}, seed {}\n", text("rules"), text("map"), text("difficulty"),
+             info["seed"].dump());
+  fmt::print("players:    {}\n", fmt::join(players, ", "));
+  fmt::print("result:     {}, after {} s\n", text("result"), number("seconds"));
+  fmt::print("recorded:   ticks {} to {}, {} reels, {} commands, {} bytes\n", number("first_tick"),
+             number("last_tick"), info["reels"].size(), number("commands"), number("bytes"));
+  fmt::print("simulation: {}\nending:     {}\n", text("simulation"), text("ending"));
+}
+
+Result<> show_info(store::ReplayReader& reader, bool as_json) {
+  std::size_t commands = 0;
+  const Result<store::ReplayIndex> index = reader.scan([&](const store::Strip& strip) {
+    for (const store::Step& step : strip.steps) commands += step.commands.size();
+    return true;
+  });
+  if (!index) return fail(index.error());
+
+  Json info = replay_json(reader.origin(), *index, /*recording=*/false);
+  info.update({{"private", reader.origin().is_private},
+               {"seed", reader.origin().seed},
+               {"commands", commands},
+               {"bytes", index->end},
+               {"simulation", fmt::format("{:016x}", index->simulation)},
+               {"ending", name_of(index->ending)}});
+  if (as_json) {
+    fmt::print("{}", replay_json_text(info));
+  } else {
+    print_info(info);
+  }
+  if (index->ending != store::Ending::damaged) return {};
+  return fail(reader.place(), fmt::format("the record at byte {} is damaged", index->end),
+              "it plays up to there");
+}
+
+Result<> report(const store::Verified& found, bool as_json) {
+  if (as_json) {
+    fmt::print("{}", replay_json_text({
+                         {"verified", !found.fault},
+                         {"ticks", found.ticks},
+                         {"hashes", found.hashes},
+                         {"commands", found.commands},
+                         {"torn", found.torn},
+                         {"differs_at", found.differs_at ? Json(*found.differs_at) : Json()},
+                         {"error", found.fault ? Json(found.fault->message()) : Json()},
+                     }));
+  } else if (!found.fault) {
+    fmt::print("verified: {} ticks with {} commands, and all {} hashes match\n", found.ticks,
+               found.commands, found.hashes);
+    if (found.torn) fmt::print("its last record is torn, as a crash leaves it, and was left out\n");
+  }
+  return found.fault ? Result<>(fail(*found.fault)) : Result<>();
+}
+
+store::Verified run_again(Result<store::ReplayReader>& reader) {
+  if (!reader) return {.fault = reader.error()};
+  store::Verified found;
+  engine::Pool pool(platform::usable_cpus());
+  engine::PoolFork fork;
+  pool.run([&] { found = store::verify_replay(*reader, fork, engine::kForkJoin); });
+  return found;
+}
+
+// A pipe could block for ever, and cannot be read out of order.
+Result<store::ReplayReader> open(const std::string& file, std::ifstream& stream) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(file, error)) {
+    return fail(file, error ? error.message() : "this is not a file",
+                "replays are DATA_DIR/replays/*.rdr");
+  }
+  stream.open(file, std::ios::binary);
+  return store::ReplayReader::open(stream, file);
+}
+
+}  // namespace
+
+Job declare_replay(CLI::App& command) {
+  auto options = std::make_shared<Options>();
+  command.require_subcommand(1);
+  CLI::App* info = command.add_subcommand("info", "Describe a replay");
+  CLI::App* verify =
+      command.add_subcommand("verify", "Run a replay's commands again, and compare state hashes");
+  for (CLI::App* verb : {info, verify}) {
+    verb->add_option("file", options->file, "A .rdr file")->required();
+    verb->add_flag("--json", options->json, "Print JSON");
+  }
+  return [options, verify]() -> Result<> {
+    std::ifstream stream;
+    Result<store::ReplayReader> reader = open(options->file, stream);
+    if (verify->parsed()) return report(run_again(reader), options->json);
+    return reader ? show_info(*reader, options->json) : fail(reader.error());
+  };
+}
+
+}  // namespace redoubt::app

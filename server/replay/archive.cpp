@@ -1,0 +1,232 @@
+#include "server/replay/archive.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
+#include "server/match/broadcast_welcome.hpp"
+#include "server/replay/folder.hpp"
+#include "server/replay/recorder.hpp"
+#include "server/store/compression.hpp"
+#include "server/store/simulation_version.hpp"
+#include "shared/platform/disk.hpp"
+
+namespace redoubt::replay {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::chrono::seconds kWritePeriod{1};
+constexpr std::chrono::minutes kSweepPeriod{1};
+
+}  // namespace
+
+struct Archive::Recording {
+  store::Origin origin;
+  std::shared_ptr<const store::PackedMap> map;
+  fs::path path;
+  std::shared_ptr<Tape> tape;
+  game::Setup setup;  // the tick sets it before the tape has anything to collect
+  std::unique_ptr<platform::AppendFile> file;
+  std::uint64_t bytes = 0;
+
+  [[nodiscard]] Result<store::Bytes> preamble() const {
+    return match::make_welcome(*setup.level, *setup.rules,
+                               {.match_id = origin.match_id, .difficulty = origin.difficulty})
+        .map([&](const match::SharedMessage& welcome) {
+          return store::replay_preamble(origin, map->bytes, *welcome);
+        });
+  }
+
+  // Opens the file, and cuts it to `bytes`.
+  [[nodiscard]] Result<> open() {
+    std::error_code shown_by_open;
+    fs::create_directories(path.parent_path(), shown_by_open);
+    return platform::AppendFile::open(path, bytes).map([&](auto opened) {
+      file = std::move(opened);
+    });
+  }
+
+  // All of it or none.
+  [[nodiscard]] Result<> append(store::ByteView more) {
+    Result<> appended = file ? Result<>() : open();
+    if (appended) appended = file->append(more);
+    std::error_code ignored;  // a torn end is readable too
+    if (appended) {
+      bytes += more.size();
+    } else if (bytes == 0) {
+      fs::remove(path, ignored);
+    } else {
+      fs::resize_file(path, bytes, ignored);
+    }
+    return appended;
+  }
+};
+
+Archive::Archive(ArchiveOptions options)
+    : options_(std::move(options)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+Archive::~Archive() = default;
+
+std::unique_ptr<match::Witness> Archive::record(const store::Origin& origin,
+                                                const std::shared_ptr<const store::PackedMap>& map,
+                                                std::optional<Tick> recovered_from) {
+  if (recovered_from >= store::kMaxReplayTicks) return nullptr;
+  const std::string& id = origin.match_id;
+  const auto recording =
+      std::make_shared<Recording>(Recording{origin, map, replay_path(options_.folder, id)});
+
+  const std::scoped_lock disk(disk_);
+  if (const SharedRecording earlier = find(id)) {  // from a recovery that was given up
+    earlier->tape->end(/*for_good=*/false);
+    write(*earlier);
+  }
+  const Result<store::ReplayIndex> held = reopen(*recording, recovered_from);
+  if (!held) report(id, held.error());
+  if (!held || held->synopsis.closed) return nullptr;
+
+  recording->tape = std::make_shared<Tape>(*held, recovered_from.value_or(0),
+                                           std::bind_front(&Archive::hurry, this, id));
+  const std::scoped_lock lock(mutex_);
+  recordings_[id] = recording;
+  const auto learn_setup = [weak = std::weak_ptr(recording)](const game::Setup& setup) {
+    if (const SharedRecording alive = weak.lock()) alive->setup = setup;
+  };
+  return std::make_unique<Recorder>(recording->tape, recovered_from.has_value(), learn_setup);
+}
+
+Result<store::ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> tick) {
+  std::error_code absent;
+  const std::uint64_t size = fs::file_size(recording.path, absent);
+  if (absent || size == 0) return {};
+  if (!tick) return fail(recording.path.string(), "an earlier match had the same id");
+
+  std::ifstream stream(recording.path, std::ios::binary);
+  Result<store::ReplayReader> reader = store::ReplayReader::open(stream, recording.path.string());
+  if (!reader) return fail(reader.error());
+  Result<store::Rewind> rewind = reader->rewind(*tick);
+  if (!rewind) return fail(rewind.error());
+  if (rewind->kept.synopsis.closed) return std::move(rewind->kept);
+
+  recording.bytes = rewind->kept.end;
+  Result<> done = recording.open();
+  if (const std::optional<store::Strip>& remnant = rewind->remnant; done && remnant) {
+    store::Bytes bytes;
+    store::append_strip(bytes, *remnant);
+    done = recording.append(bytes);
+  }
+  bytes_ = bytes_ - std::min<std::uint64_t>(bytes_, size) + recording.bytes;
+  return done.and_then([&] { return reader->index(std::move(rewind->kept)); });
+}
+
+void Archive::run(const std::stop_token& stop) {
+  Clock::time_point next_write = Clock::now() + kWritePeriod;
+  Clock::time_point next_sweep = Clock::now();
+  while (!stop.stop_requested()) {
+    if (Clock::now() >= next_sweep) {
+      sweep();
+      next_sweep = Clock::now() + kSweepPeriod;
+    }
+    for (const std::string& id : wait_for_hurried(stop, next_write)) {
+      const std::scoped_lock disk(disk_);
+      if (const SharedRecording recording = find(id)) write(*recording);
+    }
+    if (Clock::now() >= next_write) {
+      write_all();
+      next_write = Clock::now() + kWritePeriod;
+    }
+  }
+  write_all();
+}
+
+void Archive::hurry(const std::string& id) {
+  const std::scoped_lock lock(mutex_);
+  hurried_.push_back(id);
+  hurried_grew_.notify_one();
+}
+
+std::vector<std::string> Archive::wait_for_hurried(const std::stop_token& stop,
+                                                   Clock::time_point deadline) {
+  std::unique_lock lock(mutex_);
+  hurried_grew_.wait_until(lock, stop, deadline, [this] { return !hurried_.empty(); });
+  return std::exchange(hurried_, {});
+}
+
+void Archive::write_all() {
+  const std::scoped_lock disk(disk_);
+  // Only the holder of the disk changes the map, and write() may erase what it is given.
+  for (auto next = recordings_.begin(); next != recordings_.end();) {
+    const SharedRecording recording = (next++)->second;
+    write(*recording);
+  }
+}
+
+void Archive::write(Recording& recording) {
+  auto [takes, state] = recording.tape->collect();
+  Result<> written = takes.empty() ? Result<>() : append(recording, std::move(takes));
+  if (written && state == Tape::State::overflowed) {
+    written = fail(recording.path.string(), "the disk is too slow");
+  }
+  if (written && state == Tape::State::rolling) return;
+
+  if (!written) report(recording.origin.match_id, written.error());
+  recording.tape->end(/*for_good=*/false);
+  const std::scoped_lock lock(mutex_);
+  recordings_.erase(recording.origin.match_id);
+}
+
+Result<> Archive::append(Recording& recording, std::vector<Tape::Take> takes) {
+  Result<store::Bytes> bytes = recording.bytes == 0 ? recording.preamble() : store::Bytes{};
+  if (!bytes) return fail(bytes.error());
+  for (auto& [strip, messages] : takes) {
+    strip.simulation = store::simulation_version();
+    if (!messages.empty()) strip.film = store::compress(messages);
+    store::append_strip(*bytes, strip);
+  }
+  return make_room(recording, bytes->size())
+      .and_then([&] { return recording.append(*bytes); })
+      .map([&] { bytes_ += bytes->size(); });
+}
+
+Result<> Archive::make_room(const Recording& recording, std::uint64_t bytes) {
+  const std::uint64_t limit = std::min(options_.max_file_bytes, options_.max_bytes);
+  if (recording.bytes + bytes > limit) {
+    return fail(recording.path.string(), fmt::format("a replay may have at most {} bytes", limit));
+  }
+  if (bytes_ + bytes <= options_.max_bytes) return {};
+  // With some to spare, or every write from now on would list the folder.
+  sweep_down_to(options_.max_bytes - std::max(bytes, options_.max_bytes / 20));
+  if (bytes_ + bytes <= options_.max_bytes) return {};
+  return fail(options_.folder.string(), "the matches being recorded fill it",
+              "raise replay_max_mb");
+}
+
+void Archive::sweep() {
+  const std::scoped_lock disk(disk_);
+  sweep_down_to(options_.max_bytes);
+}
+
+void Archive::sweep_down_to(std::uint64_t bytes) {
+  const Retention retention{bytes, options_.max_files, options_.now() - options_.max_age};
+  bytes_ = sweep_replays(options_.folder, retention, std::bind_front(&Archive::is_recording, this));
+}
+
+void Archive::report(const std::string& id, const Error& error) {
+  ++write_errors_;
+  spdlog::warn("match {}: recording stops: {}", id, error.message());
+}
+
+bool Archive::is_recording(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  return recordings_.contains(id);
+}
+
+Archive::SharedRecording Archive::find(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = recordings_.find(id);
+  return found == recordings_.end() ? nullptr : found->second;
+}
+
+}  // namespace redoubt::replay

@@ -1,0 +1,84 @@
+// Records every match into one folder, from one thread, and keeps that folder within its limits.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "server/match/witness.hpp"
+#include "server/replay/tape.hpp"
+
+namespace redoubt::replay {
+
+struct ArchiveOptions {
+  std::filesystem::path folder;  // made when there is something to put in it
+  std::uint64_t max_bytes = 0;
+  std::chrono::days max_age{30};
+  std::uint64_t max_file_bytes = std::uint64_t{512} << 20U;
+  std::size_t max_files = 10'000;
+  std::function<std::filesystem::file_time_type()> now =
+      std::filesystem::file_time_type::clock::now;
+};
+
+// Any thread may call it. It must outlive its witnesses, and writes what they left as it goes.
+class Archive {
+ public:
+  explicit Archive(ArchiveOptions options);
+  Archive(const Archive&) = delete;
+  Archive& operator=(const Archive&) = delete;
+  ~Archive();
+
+  // A MakeWitness. Null if the match's replay is finished, or is a file that cannot be added to.
+  [[nodiscard]] std::unique_ptr<match::Witness> record(
+      const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
+      std::optional<Tick> recovered_from);
+
+  // Its thread does the first each second, and the second each minute.
+  void write_all();
+  void sweep();
+
+  // These three never wait for the disk.
+  [[nodiscard]] bool is_recording(const std::string& id) const;
+  [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+  [[nodiscard]] std::uint64_t write_errors() const { return write_errors_; }
+
+ private:
+  struct Recording;
+  using Clock = std::chrono::steady_clock;
+  using SharedRecording = std::shared_ptr<Recording>;
+
+  void run(const std::stop_token& stop);
+  void hurry(const std::string& id);
+  [[nodiscard]] std::vector<std::string> wait_for_hurried(const std::stop_token& stop,
+                                                          Clock::time_point deadline);
+  [[nodiscard]] SharedRecording find(const std::string& id) const;
+
+  // Call these with the disk locked.
+  [[nodiscard]] Result<store::ReplayIndex> reopen(Recording& recording, std::optional<Tick> tick);
+  void write(Recording& recording);
+  [[nodiscard]] Result<> append(Recording& recording, std::vector<Tape::Take> takes);
+  [[nodiscard]] Result<> make_room(const Recording& recording, std::uint64_t bytes);
+  void sweep_down_to(std::uint64_t bytes);
+  void report(const std::string& id, const Error& error);
+
+  const ArchiveOptions options_;
+  std::mutex disk_;  // taken before the other
+  mutable std::mutex mutex_;
+  std::map<std::string, SharedRecording> recordings_;
+  std::vector<std::string> hurried_;  // to be written before their turn
+  std::condition_variable_any hurried_grew_;
+  std::atomic<std::uint64_t> bytes_ = 0;
+  std::atomic<std::uint64_t> write_errors_ = 0;
+  std::jthread thread_;
+};
+
+}  // namespace redoubt::replay

@@ -1,0 +1,60 @@
+// Finds and reads the replays in a folder for those who would watch them.
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/replay/folder.hpp"
+#include "server/store/replay_reader.hpp"
+
+namespace redoubt::replay {
+
+struct Card {
+  store::Origin origin;  // without the text of its rules
+  store::Synopsis synopsis;
+};
+
+// It reads the disk, and is for one thread.
+class Library {
+ public:
+  static constexpr std::size_t kMaxListed = 100;
+
+  explicit Library(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  // Those that are public and have something to show, the newest first.
+  [[nodiscard]] std::vector<Card> list();
+
+  [[nodiscard]] bool has(const std::string& id) const;
+  // Errors name the id, and never the path. The index lasts until the next call.
+  [[nodiscard]] Result<std::pair<Card, const store::ReplayIndex*>> describe(const std::string& id);
+  [[nodiscard]] Result<store::Bytes> welcome(const std::string& id) const;
+  // Empty if there is no such reel.
+  [[nodiscard]] Result<store::Bytes> reel(const std::string& id, std::size_t number);
+
+ private:
+  struct Shelved {
+    ReplayFile file;
+    std::optional<Card> card;  // nothing if it is not for the list
+  };
+
+  struct Indexed {
+    std::string id;
+    store::ReplayIndex index;
+  };
+
+  template <class Read>
+  auto with_reader(const std::string& id, Read read) const;
+  [[nodiscard]] std::optional<Card> card_for_list(const std::string& id) const;
+  [[nodiscard]] Result<const store::ReplayIndex*> index_of(const std::string& id,
+                                                           store::ReplayReader& reader);
+
+  std::filesystem::path folder_;
+  std::map<std::string, Shelved> shelf_;  // the files that the last list looked at
+  std::list<Indexed> indexes_;            // the last used comes first
+};
+
+}  // namespace redoubt::replay

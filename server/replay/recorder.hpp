@@ -1,0 +1,49 @@
+// Decides, tick by tick, what of a match goes on its tape.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "server/match/witness.hpp"
+#include "server/replay/tape.hpp"
+
+namespace redoubt::replay {
+
+inline constexpr std::size_t kReplayBytesPerSecond = 64'000;
+inline constexpr Tick kTicksPerReel = 10 * kTicksPerSecond;
+// Filming goes on for so long after the result, and after a command in the lobby.
+inline constexpr Tick kLingerTicks = 3 * kTicksPerSecond;
+
+class Recorder final : public match::Witness {
+ public:
+  // `learn_setup` is called before anything goes on the tape.
+  Recorder(std::shared_ptr<Tape> tape, bool recovered,
+           std::function<void(const game::Setup&)> learn_setup);
+  ~Recorder() override;
+
+  void attend(match::Broadcaster& broadcaster, const game::Game& game) override;
+  void hear(const match::SharedMessage& message) override;
+  void see(const store::Step& step, const game::Game& game) override;
+  void part(const game::Game& game, bool for_good) override;
+
+ private:
+  void keep(store::Step step, bool under_way);
+  void follow(const game::Game& game);
+  void film(bool wanted, Tick tick);
+
+  std::shared_ptr<Tape> tape_;
+  std::function<void(const game::Setup&)> learn_setup_;
+  match::Broadcaster* broadcaster_ = nullptr;
+  std::optional<match::ViewerId> viewer_;
+
+  bool restored_;  // and no tick has been seen since
+  bool started_ = false;
+  Tick next_reel_ = 0;
+  Tick next_lobby_hash_ = 0;
+  Tick lobby_lively_until_ = 0;
+  std::optional<Tick> ends_at_;
+};
+
+}  // namespace redoubt::replay

@@ -1,0 +1,227 @@
+// The folder of replays: recoveries, its limits, and a disk that fails.
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+
+#include "server/replay/folder.hpp"
+#include "tests/replay/studio.hpp"
+
+namespace redoubt::replay {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+struct Folder : Studio {
+  [[nodiscard]] std::vector<std::string> ids() const {
+    std::vector<std::string> ids;
+    for (const ReplayFile& file : list_replay_files(folder.path())) ids.push_back(file.id);
+    return ids;
+  }
+
+  void add_old_file(const std::string& name, std::size_t bytes, int days_old) const {
+    fs::last_write_time(folder.write(name, std::string(bytes, 'x')),
+                        today - std::chrono::days(days_old));
+  }
+
+  // Plays to `crash`, with a checkpoint at `tick`.
+  [[nodiscard]] game::Checkpoint play_and_crash(Tick tick, Tick crash) const {
+    Archive archive(options());
+    Shoot shoot(archive, skirmish());
+    shoot.open();
+    shoot.run_to(tick);
+    game::Checkpoint checkpoint = shoot.save();
+    shoot.run_to(crash);
+    return checkpoint;
+  }
+
+  const fs::file_time_type today = fs::file_time_type::clock::now();
+};
+
+TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
+  // Before the first snapshot's reel has grown, within a strip, at its end, and about a reel's
+  // start.
+  for (const Tick tick : {4, 137, 150, 305, 306, 307, 400}) {
+    fs::remove(folder.path("abc.rdr"));
+    const game::Checkpoint checkpoint = play_and_crash(tick, 400);
+    std::ignore = folder.write("abc.rdr", file() + "torn");
+
+    Archive archive(options());
+    Shoot shoot(archive, skirmish(), checkpoint);
+    shoot.tick({{0, 9, game::Build{0, {14, 4}}}});
+    shoot.run_to(450);
+    shoot.part(true);
+
+    Print print(file());
+    const store::Verified verified = print.verify();
+    EXPECT_EQ(verified.fault.value_or(Error{}).cause, "") << tick;
+    EXPECT_EQ(verified.ticks, 450);
+    EXPECT_EQ(verified.commands, 5);
+    EXPECT_EQ(print.play_all().counts().snapshots, 225) << tick;
+    EXPECT_EQ(print.index().synopsis,
+              (store::Synopsis{{"Ada"}, store::Outcome::unfinished, 2, 450, 4, true}));
+  }
+}
+
+TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
+  Archive archive(options());
+  Shoot shoot(archive, skirmish());
+  shoot.tick({{0, 0, game::Join{}}});
+  shoot.run_to(200);
+  shoot.flush();
+  shoot.flush();
+  EXPECT_EQ(Print(file()).index().to_tick, 200);
+}
+
+TEST_F(Folder, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
+  const game::Checkpoint checkpoint = play_and_crash(200, 200);
+  fs::resize_file(folder.path("abc.rdr"), Print(file()).reader->rewind(100)->kept.end);
+  Archive archive(options());
+  Shoot shoot(archive, skirmish(), checkpoint);
+  shoot.run_to(240);
+  EXPECT_EQ(Print(file()).play_all().status().tick, 240);
+  EXPECT_THAT(Print(file()).fault(), HasSubstr("to 199 were not recorded"));
+}
+
+TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
+  const game::Checkpoint checkpoint = play_and_crash(100, 200);
+  Archive archive(options());
+  Shoot first(archive, skirmish(), checkpoint);
+  first.run_to(170);
+  Shoot second(archive, skirmish(), checkpoint);
+  first.run_to(300);
+  second.run_to(150);
+  EXPECT_EQ(Print(file()).verify().ticks, 150);
+  EXPECT_EQ(Print(file()).fault(), "");
+}
+
+TEST_F(Folder, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
+  const game::Checkpoint checkpoint = play_and_crash(600, 700);
+  Archive archive(options());
+  Shoot(archive, skirmish(), checkpoint).run_to(kSkirmishTicks + (5 * kSecond));
+  ASSERT_TRUE(Print(file()).index().synopsis.closed);
+
+  Shoot second(archive, skirmish(), checkpoint);
+  ASSERT_NE(second.witness, nullptr);
+  second.tick({{0, 9, game::Build{0, {14, 4}}}});
+  second.run_to(650);
+  second.part(true);
+  Print print(file());
+  EXPECT_EQ(print.index().synopsis,
+            (store::Synopsis{{"Ada"}, store::Outcome::unfinished, 2, 650, 4, true}));
+  EXPECT_EQ(print.play_all().counts().snapshots, 325);
+  EXPECT_EQ(print.verify().ticks, 650);
+  EXPECT_EQ(print.fault(), "");
+}
+
+TEST_F(Folder, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
+  std::optional<game::Checkpoint> checkpoint;
+  for (const Tick tick : {47, 47, 60, 101}) {
+    Archive archive(options());
+    Shoot shoot(archive, skirmish(), checkpoint);
+    if (!checkpoint) shoot.open();
+    shoot.run_to(tick);
+    shoot.flush();
+    shoot.flush();
+    checkpoint = shoot.save();
+    shoot.part(false);
+    EXPECT_EQ(Print(file()).fault(), "") << tick;
+    EXPECT_EQ(Print(file()).verify().ticks, tick);
+  }
+}
+
+TEST_F(Folder, EndedMatchesLeaveNoDescriptorsAndNoMoreFilesThanTheLimit) {
+  const auto descriptors = [] { return std::ranges::distance(fs::directory_iterator("/dev/fd")); };
+  ArchiveOptions limits = options();
+  limits.max_files = 10;
+  Archive archive(limits);
+  archive.sweep();
+  const auto before = descriptors();
+  for (int i = 0; i < 50; ++i) record(archive, skirmish("m" + std::to_string(i)), 4);
+  archive.sweep();
+  EXPECT_EQ(ids().size(), 10);
+  // The archive's own first sweep may be listing the folder.
+  EXPECT_NEAR(descriptors(), before, 1);
+}
+
+TEST_F(Folder, AFinishedReplayIsLeftAloneAndSoIsAStrangersFile) {
+  Archive archive(options());
+  Shoot shoot(archive, skirmish());
+  shoot.open();
+  shoot.run_to(60);
+  const game::Checkpoint checkpoint = shoot.save();
+  shoot.part(true);
+  const std::string finished = file();
+  EXPECT_EQ(Shoot(archive, skirmish(), checkpoint).witness, nullptr);
+  EXPECT_EQ(archive.write_errors(), 0);
+  EXPECT_EQ(Shoot(archive, skirmish()).witness, nullptr);
+  EXPECT_EQ(file(), finished);
+
+  std::ignore = folder.write("abc.rdr", "not a replay");
+  EXPECT_EQ(Shoot(archive, skirmish(), checkpoint).witness, nullptr);
+  EXPECT_EQ(file(), "not a replay");
+  EXPECT_EQ(archive.write_errors(), 2);
+}
+
+TEST_F(Folder, TheOldestGoFirstBySizeAndByAgeButNeverOneBeingWritten) {
+  for (const int days_old : {1, 2, 3, 4}) {
+    add_old_file("d" + std::to_string(days_old) + ".rdr", 100'000, days_old);
+  }
+  add_old_file("notes.txt", 500'000, 99);
+  std::atomic<int> days_passed = 0;
+  ArchiveOptions limits = options();
+  limits.max_bytes = 350'000;
+  limits.max_age = std::chrono::days(10);
+  limits.now = [&] { return today + std::chrono::days(days_passed); };
+  Archive archive(limits);
+  archive.sweep();
+  EXPECT_THAT(ids(), ElementsAre("d1", "d2", "d3"));
+  EXPECT_EQ(archive.bytes(), 300'000);
+
+  Shoot shoot(archive, skirmish());
+  shoot.open();
+  shoot.flush();
+  days_passed = 9;
+  archive.sweep();
+  EXPECT_THAT(ids(), ElementsAre("abc", "d1"));
+  days_passed = 99;
+  archive.sweep();
+  EXPECT_THAT(ids(), ElementsAre("abc"));
+  shoot.part(true);
+  archive.sweep();
+  EXPECT_THAT(ids(), ElementsAre());
+  EXPECT_TRUE(fs::exists(folder.path("notes.txt")));
+}
+
+TEST_F(Folder, AGrowingReplayPushesOutOldOnesAndStopsAtItsOwnLimit) {
+  add_old_file("old.rdr", 15'000, 1);
+  ArchiveOptions limits = options();
+  limits.max_bytes = 20'000;
+  Archive archive(limits);
+  archive.sweep();
+  record(archive, skirmish(), kSkirmishTicks);
+  EXPECT_THAT(ids(), ElementsAre("abc"));
+  EXPECT_LE(file().size(), 20'000);
+  EXPECT_EQ(archive.bytes(), file().size());
+  EXPECT_EQ(archive.write_errors(), 1);
+  EXPECT_EQ(Print(file()).fault(), "");
+}
+
+TEST_F(Folder, OnAFullDiskPlayGoesOnAndTheFileStaysReadable) {
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+  const rlimit full{12'000, usual.rlim_max};
+  Archive archive(options());
+  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &full), 0);
+  record(archive, skirmish(), kSkirmishTicks);
+  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &usual), 0);
+
+  EXPECT_EQ(archive.write_errors(), 1);
+  Print print(file());
+  EXPECT_EQ(print.index().ending, store::Ending::clean);
+  EXPECT_GT(print.play_all().status().tick, kSecond);
+  EXPECT_EQ(print.fault(), "");
+}
+
+}  // namespace
+}  // namespace redoubt::replay

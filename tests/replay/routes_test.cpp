@@ -1,0 +1,120 @@
+// /api/replays, with no socket.
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "server/app/replay_routes.hpp"
+#include "tests/replay/studio.hpp"
+
+namespace redoubt::replay {
+namespace {
+
+using app::ReplayRoutes;
+using Json = nlohmann::json;
+using net::Status;
+
+net::Response ask(ReplayRoutes& routes, const std::string& path, const char* method = "GET") {
+  const auto answer = std::make_shared<std::promise<net::Response>>();
+  const bool taken = routes({method, "/api/replays" + path},
+                            [answer](net::Response response) { answer->set_value(response); });
+  return taken ? answer->get_future().get() : net::Response{.body = "not ours"};
+}
+
+struct Routes : Studio {
+  Json json(const std::string& path) { return Json::parse(ask(routes, path).body); }
+
+  Archive archive{options()};
+  ReplayRoutes routes{folder.path(), std::bind_front(&Archive::is_recording, &archive),
+                      std::chrono::seconds(0)};
+};
+
+TEST_F(Routes, AReplayCanBeFollowedWhileItIsRecorded) {
+  Shoot shoot(archive, skirmish());
+  shoot.open();
+  shoot.run_to(5 * kSecond);
+  EXPECT_EQ(json(""), Json::parse(R"({"replays": [{"id": "abc", "map": "yard", "rules": "skirmish",
+      "difficulty": "normal", "started": 1700000000, "seconds": 4, "result": "playing",
+      "players": ["Ada"]}]})"));
+  EXPECT_EQ(json("/abc")["reels"], Json::array({2}));
+
+  shoot.run_to(30 * kSecond);
+  EXPECT_EQ(json("")["replays"][0]["result"], "won");
+  const Json replay = json("/ABC");
+  EXPECT_EQ(replay["first_tick"], 2);
+  EXPECT_EQ(replay["start_tick"], 4);
+  ASSERT_EQ(replay["reels"].size(), 3);
+
+  client::World world;
+  const std::string welcome = ask(routes, "/abc/welcome").body;
+  ASSERT_TRUE(world.apply(store::Bytes(welcome.begin(), welcome.end())));
+  const net::Response reel = ask(routes, "/abc/reels/2");
+  EXPECT_EQ(reel.content_type, "application/octet-stream");
+  const store::Bytes framed(reel.body.begin(), reel.body.end());
+  for (const auto message :
+       store::split_messages(framed).value_or(std::vector<store::ByteView>{})) {
+    ASSERT_TRUE(world.apply(message));
+  }
+  EXPECT_EQ(world.status().tick, replay["last_tick"]);
+  EXPECT_EQ(world.status().phase, wire::Phase::Won);
+}
+
+TEST_F(Routes, TheNewestHundredAreListedAndAPrivateOneOnlyAnswersToItsId) {
+  for (int i = 0; i <= 102; ++i) {
+    store::Origin origin = skirmish("m" + std::to_string(i));
+    origin.opened_unix_s = 1000 - i;
+    origin.is_private = i == 0;
+    record(archive, origin, 4);
+  }
+  const Json replays = json("")["replays"];
+  ASSERT_EQ(replays.size(), 100);
+  EXPECT_EQ(replays.front()["id"], "m1");
+  EXPECT_EQ(replays.back()["id"], "m100");
+  EXPECT_EQ(json("/m0")["result"], "unfinished");
+  EXPECT_EQ(ask(routes, "/m0/reels/0").status, Status::ok);
+}
+
+TEST_F(Routes, OneListServesAllWhoAskWithinItsLifetime) {
+  ReplayRoutes patient(folder.path(), {}, std::chrono::hours(1));
+  const std::string before = ask(patient, "").body;
+  record(archive, skirmish(), 4);
+  EXPECT_EQ(ask(patient, "").body, before);
+  EXPECT_NE(ask(routes, "").body, before);
+}
+
+TEST_F(Routes, WrongRequestsAndBadFilesGetAnErrorThatShowsNoPath) {
+  record(archive, skirmish(), 4);
+  std::ignore = folder.write("sub/abc.rdr", file());
+  for (const char* path : {"/", "/abd", "/sub/abc", "/../abc", "/abc.rdr", "/abc/", "/abc/reels",
+                           "/abc/reels/1", "/abc/reels/-1", "/abc/reels/99999999999999999999"}) {
+    EXPECT_EQ(ask(routes, path).status, Status::not_found) << path;
+  }
+  EXPECT_EQ(ask(routes, "/abc", "DELETE").allow, "GET, HEAD");
+  EXPECT_EQ(ask(routes, "x").body, "not ours");
+
+  std::ignore = folder.write("bad.rdr", "a shopping list");
+  EXPECT_EQ(json("/bad")["error"]["message"], "replay bad: this is not a Redoubt replay");
+  EXPECT_EQ(json("")["replays"].size(), 1);
+}
+
+TEST_F(Routes, RequestsPastTheQueuesLimitAreRefusedAtOnce) {
+  std::promise<void> entered;
+  std::promise<void> release;
+  routes({"GET", "/api/replays"}, [&entered, go = release.get_future().share()](const auto&) {
+    entered.set_value();
+    go.wait();
+  });
+  entered.get_future().wait();
+  for (std::size_t i = 0; i < ReplayRoutes::kMaxWaiting; ++i) {
+    routes({"GET", "/api/replays"}, [](const auto&) {});
+  }
+  EXPECT_EQ(ask(routes, "").status, Status::unavailable);
+  release.set_value();
+}
+
+TEST(RoutesWithNoFolder, ListNothing) {
+  ReplayRoutes routes("", {});
+  EXPECT_EQ(ask(routes, "").body, "{\"replays\":[]}\n");
+  EXPECT_EQ(ask(routes, "/abc").status, Status::not_found);
+}
+
+}  // namespace
+}  // namespace redoubt::replay
