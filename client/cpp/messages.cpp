@@ -35,12 +35,19 @@ flatbuffers::Offset<wire::Build> build(Builder& builder, KindId kind, Cell cell,
 }  // namespace
 
 Bytes hello_message(std::string_view match_id, std::string_view name, bool spectator,
-                    std::uint8_t colour) {
+                    std::uint8_t colour, const Credentials& credentials) {
   Builder builder;
+  const auto if_any = [&](const std::string& text) {
+    return text.empty() ? 0 : builder.CreateString(text);
+  };
   const auto match_text = builder.CreateString(std::string(match_id));
   const auto name_text = builder.CreateString(std::string(name));
+  const auto token = if_any(credentials.token);
+  const auto password = if_any(credentials.password);
+  const auto ticket = if_any(credentials.ticket);
   return finish(builder, wire::CreateHello(builder, wire::kProtocolVersion, wire::kProtocolVersion,
-                                           match_text, name_text, spectator, colour));
+                                           match_text, name_text, spectator, colour, token,
+                                           password, ticket));
 }
 
 Bytes view_message(Vec2 min, Vec2 max) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,9 +14,17 @@ namespace redoubt::client {
 
 using Bytes = std::vector<std::uint8_t>;
 
+// Each is empty if there is none.
+struct Credentials {
+  std::string token;  // from an earlier Welcome to the same match: it returns to that seat
+  std::string password;
+  std::string ticket;
+};
+
 // An empty match id asks for any listed match with a free seat.
 [[nodiscard]] Bytes hello_message(std::string_view match_id, std::string_view name,
-                                  bool spectator = false, std::uint8_t colour = 255);
+                                  bool spectator = false, std::uint8_t colour = 255,
+                                  const Credentials& credentials = {});
 [[nodiscard]] Bytes view_message(Vec2 min, Vec2 max);
 [[nodiscard]] Bytes start_message(std::uint32_t sequence);
 // `y` picks the nearest floor; without it, the lowest.

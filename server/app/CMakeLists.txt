@@ -1,5 +1,5 @@
 redoubt_module(serve
-  SOURCES front_desk.cpp serve.cpp serve_catalog.cpp settings.cpp
+  SOURCES data_folder.cpp drain.cpp front_desk.cpp serve.cpp serve_catalog.cpp settings.cpp
   PUBLIC Redoubt::content Redoubt::match Redoubt::net Redoubt::platform Redoubt::telemetry
   PRIVATE Redoubt::map_preview Redoubt::web spdlog::spdlog)
 target_sources(redoubt_serve PRIVATE logging.cpp server_options.cpp traffic_readings.cpp)

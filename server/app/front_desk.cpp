@@ -21,19 +21,35 @@ class OutboxLink final : public match::Link {
   void dismiss(wire::Farewell reason, std::string_view why) override {
     outbox_->dismiss(reason, why);
   }
+  [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const override {
+    return outbox_->round_trip();
+  }
 
  private:
   std::shared_ptr<net::Outbox> outbox_;
 };
 
+// The network that a new match counts against.
+std::string opener_of(const net::Peer& peer) { return peer.tests_load ? "" : peer.network; }
+
+void count(telemetry::Metrics& metrics, const match::Denial& denial) {
+  using enum match::Denial::Reason;
+  if (denial.reason == server_full) metrics.record_limit_hit(telemetry::LobbyLimit::matches);
+  if (denial.reason == too_many_matches) {
+    metrics.record_limit_hit(telemetry::LobbyLimit::matches_per_address);
+  }
+}
+
 class RoomGuest final : public net::Guest {
  public:
-  RoomGuest(match::Lobby& lobby, std::shared_ptr<match::Room> room, match::VisitorId id,
-            const net::Introduction& who)
+  RoomGuest(match::Lobby& lobby, telemetry::Metrics& metrics, std::shared_ptr<match::Room> room,
+            match::VisitorId id, const net::Introduction& who)
       : lobby_(lobby),
+        metrics_(metrics),
         room_(std::move(room)),
         id_(id),
         spectator_(who.spectator),
+        opener_(opener_of(who.peer)),
         label_(fmt::format("{} at {}", quote(who.name), who.peer.address)) {
     spdlog::info("match {}: {} joined{}", room_->plan().id, label_,
                  who.spectator ? " to watch" : "");
@@ -55,15 +71,19 @@ class RoomGuest final : public net::Guest {
   void inspect(bool on) override { room_->inspect(id_, on); }
 
   bool command(const wire::Command& command) override {
-    if (command.action_type() == wire::Action::Rematch && !spectator_) lobby_.rematch(*room_);
+    if (command.action_type() == wire::Action::Rematch && !spectator_) {
+      if (const auto denial = lobby_.rematch(*room_, opener_)) count(metrics_, *denial);
+    }
     return room_->post(id_, command.sequence(), match::action_of(command));
   }
 
  private:
   match::Lobby& lobby_;
+  telemetry::Metrics& metrics_;
   std::shared_ptr<match::Room> room_;
   match::VisitorId id_;
   bool spectator_;
+  std::string opener_;
   std::string label_;
 };
 
@@ -90,6 +110,10 @@ net::Problem to_problem(const match::Denial& denial) {
       return {net::Status::bad_request, "too_many_enemies", denial.message};
     case server_full:
       return {net::Status::unavailable, "server_full", denial.message};
+    case too_many_matches:
+      return {net::Status::too_many_requests, "too_many_matches", denial.message};
+    case draining:
+      return {net::Status::unavailable, "draining", denial.message};
     case bad_map:
       break;
   }
@@ -104,32 +128,41 @@ std::string InviteSites::for_peer(const net::Peer& peer) const {
   return peer.scheme + "://" + peer.host + "/";
 }
 
-FrontDesk::FrontDesk(match::Lobby& lobby, telemetry::Metrics& metrics, InviteSites sites)
-    : lobby_(lobby), metrics_(metrics), sites_(std::move(sites)) {}
+FrontDesk::FrontDesk(match::Host& host, telemetry::Metrics& metrics, DeskOptions options)
+    : host_(host), lobby_(host.lobby()), metrics_(metrics), options_(std::move(options)) {}
 
 std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introduction,
                                              const std::shared_ptr<net::Outbox>& outbox) {
-  const auto& [match_id, name, spectator, peer, colour, token, account] = introduction;
-  std::shared_ptr<match::Room> room = match_id.empty() ? lobby_.quick_play(spectator, name)
-                                                       : lobby_.find(lower_case(trim(match_id)));
-  if (!room && match_id.empty()) {
-    outbox->dismiss(wire::Farewell::ServerFull, "The server has no room for another match.");
-  } else if (!room) {
-    outbox->dismiss(wire::Farewell::NoSuchMatch,
-                    fmt::format("There is no match {} here. It may have ended.", quote(match_id)));
-  } else if (const auto id = room->enter({std::make_shared<OutboxLink>(outbox), name, spectator,
-                                          sites_.for_peer(peer), colour})) {
-    return std::make_unique<RoomGuest>(lobby_, std::move(room), *id, introduction);
+  if (const auto reason = ban_on(introduction.peer, introduction.account)) {
+    outbox->dismiss(wire::Farewell::Banned, *reason);
+    return nullptr;
   }
-  return nullptr;
+  match::Visitor visitor{.link = std::make_shared<OutboxLink>(outbox),
+                         .name = introduction.name,
+                         .spectator = introduction.spectator,
+                         .site_url = options_.sites.for_peer(introduction.peer),
+                         .colour = introduction.colour,
+                         .token = introduction.spectator ? "" : introduction.token,
+                         .network = introduction.peer.network,
+                         .account = introduction.account};
+  std::shared_ptr<match::Room> room = find_room(introduction, visitor);
+  const std::optional<match::VisitorId> id = room ? room->enter(std::move(visitor)) : std::nullopt;
+  if (!id) return nullptr;
+  return std::make_unique<RoomGuest>(lobby_, metrics_, std::move(room), *id, introduction);
 }
 
 void FrontDesk::create_match(const net::MatchOrder& order, Created created) {
-  lobby_.open({order.map, order.rules, order.seed, order.enemies,
-               static_cast<game::Difficulty>(order.difficulty), order.is_private},
-              [created = std::move(created)](const auto& match) {
-                created(match.map(to_listing).map_error(to_problem));
-              });
+  if (const auto reason = ban_on(order.peer, order.account)) {
+    created(tl::make_unexpected(net::Problem{net::Status::forbidden, "banned", *reason}));
+    return;
+  }
+  lobby_.open(
+      {order.map, order.rules, order.seed, order.enemies,
+       static_cast<game::Difficulty>(order.difficulty), order.is_private, opener_of(order.peer)},
+      [&metrics = metrics_, created = std::move(created)](const auto& match) {
+        if (!match) count(metrics, match.error());
+        created(match.map(to_listing).map_error(to_problem));
+      });
 }
 
 std::vector<net::MatchListing> FrontDesk::matches() {
@@ -166,7 +199,44 @@ std::string FrontDesk::metrics(const net::Traffic& traffic) {
     readings.bodies += match.standing.census.bodies;
     readings.structures += match.standing.census.structures;
   }
+  const match::StorageHealth storage = host_.storage_health();
+  readings.journal_failing_matches = storage.failing_matches;
+  readings.journal_write_errors = storage.write_errors;
+  readings.journal_lag_s = std::chrono::duration<double>(storage.lag).count();
+  readings.recoveries = {storage.recovered_exactly, storage.recovered_from_checkpoint,
+                         storage.set_aside};
+  readings.draining = lobby_.is_draining();
+  if (options_.add_readings) options_.add_readings(readings);
   return metrics_.scrape(readings);
+}
+
+std::optional<std::string> FrontDesk::ban_on(const net::Peer& peer,
+                                             const std::string& account) const {
+  return options_.banned ? options_.banned(peer.network, account) : std::nullopt;
+}
+
+std::shared_ptr<match::Room> FrontDesk::find_room(const net::Introduction& introduction,
+                                                  const match::Visitor& visitor) {
+  using enum wire::Farewell;
+  const auto turn_away = [&](wire::Farewell reason, std::string_view why) {
+    visitor.link->dismiss(reason, why);
+    return nullptr;
+  };
+  if (!introduction.match_id.empty()) {
+    const std::string id = lower_case(trim(introduction.match_id));
+    if (lobby_.is_expected(id)) return turn_away(Recovering, "That match is being resumed.");
+    if (std::shared_ptr<match::Room> room = lobby_.find(id)) return room;
+    return turn_away(NoSuchMatch, fmt::format("There is no match {} here. It may have ended.",
+                                              quote(introduction.match_id)));
+  }
+  if (!visitor.token.empty()) return turn_away(BadToken, "A token needs the id of its match.");
+
+  const auto room = lobby_.quick_play(visitor, opener_of(introduction.peer));
+  if (room) return *room;
+  count(metrics_, room.error());
+  const bool own_fault = room.error().reason == match::Denial::Reason::too_many_matches;
+  return turn_away(own_fault ? TooMany : ServerFull,
+                   fmt::format("No match can be opened: {}.", room.error().message));
 }
 
 }  // namespace redoubt::app

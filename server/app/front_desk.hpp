@@ -1,12 +1,13 @@
 // Wires the network layer to the lobby and the metrics, which know nothing of each other.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "server/match/lobby.hpp"
+#include "server/match/host.hpp"
 #include "server/net/backend.hpp"
 #include "server/telemetry/metrics.hpp"
 
@@ -21,9 +22,18 @@ struct InviteSites {
   [[nodiscard]] std::string for_peer(const net::Peer& peer) const;
 };
 
+struct DeskOptions {
+  InviteSites sites;
+  // The reason, if they are banned. It may be empty.
+  std::function<std::optional<std::string>(const std::string& network, const std::string& account)>
+      banned;
+  // Adds what others know to a scrape. It may be empty.
+  std::function<void(telemetry::Readings& readings)> add_readings;
+};
+
 class FrontDesk final : public net::Backend {
  public:
-  FrontDesk(match::Lobby& lobby, telemetry::Metrics& metrics, InviteSites sites);
+  FrontDesk(match::Host& host, telemetry::Metrics& metrics, DeskOptions options);
 
   std::unique_ptr<net::Guest> admit(const net::Introduction& introduction,
                                     const std::shared_ptr<net::Outbox>& outbox) override;
@@ -31,13 +41,20 @@ class FrontDesk final : public net::Backend {
   std::vector<net::MatchListing> matches() override;
   net::Offer offer() override;
   std::optional<std::string> map_preview(const std::string& name) override;
-  bool is_ready() override { return true; }
+  bool is_ready() override { return !lobby_.is_draining(); }
   std::string metrics(const net::Traffic& traffic) override;
 
  private:
+  [[nodiscard]] std::optional<std::string> ban_on(const net::Peer& peer,
+                                                  const std::string& account) const;
+  // Null if there is none, in which case the visitor has been told why.
+  [[nodiscard]] std::shared_ptr<match::Room> find_room(const net::Introduction& introduction,
+                                                       const match::Visitor& visitor);
+
+  match::Host& host_;
   match::Lobby& lobby_;
   telemetry::Metrics& metrics_;
-  InviteSites sites_;
+  DeskOptions options_;
 };
 
 }  // namespace redoubt::app

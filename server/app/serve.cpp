@@ -2,9 +2,12 @@
 
 #include <spdlog/spdlog.h>
 
+#include <csignal>
 #include <cstdio>
 #include <utility>
 
+#include "server/app/data_folder.hpp"
+#include "server/app/drain.hpp"
 #include "server/app/front_desk.hpp"
 #include "server/app/logging.hpp"
 #include "server/app/serve_catalog.hpp"
@@ -37,11 +40,25 @@ void make_room_for_sockets(std::size_t clients) {
     spdlog::warn("the system allows {} open files, too few for {} clients", files, clients);
 }
 
+// SIGTERM drains. Ctrl+C, or a second signal, stops at once, which checkpoints every match too.
+void stop_when_asked(net::Server& server, Drain& drain) {
+  server.on_signal([&](int number) {
+    if (number != SIGTERM || drain.has_begun()) return server.stop();
+    drain.begin();
+    if (drain.is_done()) server.stop();
+  });
+  server.every(std::chrono::milliseconds(250), [&] {
+    if (drain.is_done()) server.stop();
+  });
+}
+
 }  // namespace
 
 Result<> serve(const Settings& settings) {
   set_up_logging(settings);
   make_room_for_sockets(settings.max_clients);
+  const Result<FolderClaim> claim = claim_data_folder(settings.data_dir);
+  if (!claim) return fail(claim.error());
   net::Server server(server_options(settings));
   const Result<net::Endpoint> play = listen(server, net::Listener::play, settings.listen);
   if (!play) return fail(play.error());
@@ -56,13 +73,19 @@ Result<> serve(const Settings& settings) {
   if (!lobby) return fail(lobby.error());
 
   telemetry::Metrics metrics(game::Game::stage_names());
-  match::Host host(catalog, *lobby, pool, settings.schedule,
-                   {std::bind_front(&telemetry::Metrics::record_tick, &metrics),
-                    std::bind_front(&telemetry::Metrics::record_skipped, &metrics)});
+  match::Host host(catalog, pool,
+                   {.lobby = *lobby,
+                    .threads = settings.threads,
+                    .schedule = settings.schedule,
+                    .observer = {std::bind_front(&telemetry::Metrics::record_tick, &metrics),
+                                 std::bind_front(&telemetry::Metrics::record_skipped, &metrics)},
+                    .data_dir = settings.data_dir});
   const std::vector<std::string> lan = lan_urls(*play);
-  FrontDesk desk(host.lobby(), metrics, {settings.public_url, lan.empty() ? "" : lan.front()});
+  FrontDesk desk(host, metrics, {.sites = {settings.public_url, lan.empty() ? "" : lan.front()}});
+  Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
+              !settings.data_dir.empty(), match::Clock::now);
+  stop_when_asked(server, drain);
 
-  server.on_signal([&](int) { server.stop(); });
   spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
   for (const std::string& url : lan) spdlog::info("friends on this network can open {}", url);
   fmt::print("play: {}\nops: {}\n", play->url(), ops->url());

@@ -14,7 +14,6 @@ namespace redoubt::app {
 namespace {
 
 namespace fs = std::filesystem;
-using SharedLevel = std::shared_ptr<const game::Level>;
 
 Result<match::MapCard> card_of(const terrain::Map& map) {
   return draw_preview(map).map(
@@ -29,7 +28,7 @@ Result<match::MapCard> card_of(const game::Level& level) {
   return card_of(map);
 }
 
-Result<SharedLevel> bake(terrain::Map map, Fork& fork) {
+Result<match::Ground> bake(terrain::Map map, Fork& fork) {
   using namespace std::chrono_literals;
   const std::string name = map.name;
   const match::Clock::time_point start = match::Clock::now();
@@ -39,32 +38,32 @@ Result<SharedLevel> bake(terrain::Map map, Fork& fork) {
     next_report = match::Clock::now() + 500ms;
     spdlog::info("baking {}: {} of {} tiles", name, tiles_done, tiles);
   };
-  Result<SharedLevel> level = game::bake_level(std::move(map), fork, report);
-  if (level) spdlog::info("baked {} in {} ms", name, (match::Clock::now() - start) / 1ms);
-  return level;
+  Result<match::Ground> ground = match::bake_ground(std::move(map), fork, report);
+  if (ground) spdlog::info("baked {} in {} ms", name, (match::Clock::now() - start) / 1ms);
+  return ground;
 }
 
 // These two return the name that it is registered under.
 
 Result<std::string> add_map(match::Catalog& catalog, const std::string& name_or_path, Fork& fork) {
-  const Result<SharedLevel> level = content::load_map(name_or_path).and_then([&](terrain::Map map) {
-    return bake(std::move(map), fork);
-  });
-  if (!level) return fail(level.error());
-  if (const auto welcome = match::make_welcome(**level, {}, {}); !welcome) {
+  const Result<match::Ground> ground =
+      content::load_map(name_or_path).and_then([&](terrain::Map map) {
+        return bake(std::move(map), fork);
+      });
+  if (!ground) return fail(ground.error());
+  const game::Level& level = *ground->level;
+  if (const auto welcome = match::make_welcome(level, {}, {}); !welcome) {
     return fail(welcome.error());
   }
-  return card_of(**level).map([&](match::MapCard card) {
-    catalog.add_level(*level, std::move(card));
-    return (*level)->name;
+  return card_of(level).map([&](match::MapCard card) {
+    catalog.add_ground(*ground, std::move(card));
+    return level.name;
   });
 }
 
 Result<std::string> add_rules(match::Catalog& catalog, const std::string& name_or_path) {
-  return content::load_rules(name_or_path).map([&](game::Rules rules) {
-    std::string name = rules.name;
-    catalog.add_rules(std::move(rules));
-    return name;
+  return content::load_rules_texts(name_or_path).and_then([&](std::vector<game::RulesText> texts) {
+    return catalog.add_rules(std::move(texts));
   });
 }
 
@@ -125,7 +124,8 @@ Result<match::LobbyOptions> fill_catalog(match::Catalog& catalog, const Settings
       catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork);
   if (!map) return fail(map.error());
   return add_bundled_maps(catalog, fork).map([&] {
-    return match::LobbyOptions{*map, *rules, settings.max_matches};
+    return match::LobbyOptions{*map, *rules, settings.max_matches,
+                               settings.max_matches_per_address};
   });
 }
 

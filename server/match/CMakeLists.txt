@@ -5,7 +5,8 @@ redoubt_module(broadcast
   PRIVATE Redoubt::replication)
 
 redoubt_module(match
-  SOURCES actions.cpp ballot.cpp catalog.cpp council.cpp diagnostics.cpp host.cpp lobby.cpp match.cpp
-          messages.cpp pacer.cpp room.cpp survey_desk.cpp ticker.cpp
+  SOURCES actions.cpp audience.cpp ballot.cpp catalog.cpp chronicle.cpp council.cpp diagnostics.cpp
+          host.cpp journal.cpp ledger.cpp lobby.cpp match.cpp messages.cpp pacer.cpp recovery.cpp
+          room.cpp seating.cpp survey_desk.cpp syncer.cpp ticker.cpp
   PUBLIC Redoubt::broadcast Redoubt::store Threads::Threads
   PRIVATE spdlog::spdlog)

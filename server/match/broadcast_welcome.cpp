@@ -97,9 +97,10 @@ Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& 
   const auto rule_set = rules_info(builder, rules, greeting.difficulty);
   const auto match_id = builder.CreateString(std::string(greeting.match_id));
   const auto invite_url = builder.CreateString(std::string(greeting.invite_url));
+  const auto token = builder.CreateString(std::string(greeting.token));
   const auto welcome = wire::CreateWelcome(
       builder, wire::kProtocolVersion, match_id, greeting.player, kTicksPerSecond,
-      replication::kTicksPerSnapshot, invite_url, map, rule_set);
+      replication::kTicksPerSnapshot, invite_url, map, rule_set, token, greeting.last_sequence);
   return wire::finish_server_message(builder, welcome);
 }
 

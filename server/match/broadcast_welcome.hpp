@@ -16,6 +16,8 @@ struct Greeting {
   PlayerId player = kNoPlayer;  // kNoPlayer for a spectator
   std::string_view invite_url;
   game::Difficulty difficulty = game::Difficulty::normal;
+  std::string_view token;
+  std::uint32_t last_sequence = 0;
 };
 
 // Fails if the map is so detailed that the message would pass wire::kMaxServerMessageBytes.

@@ -14,18 +14,30 @@ std::vector<std::string> names_of(const std::map<std::string, Entry>& entries) {
 
 }  // namespace
 
+Result<Ground> bake_ground(terrain::Map map, Fork& fork, const game::BakeProgress& progress) {
+  auto packed = std::make_shared<const store::PackedMap>(store::pack_map(map));
+  return game::bake_level(std::move(map), fork, progress).map([&](auto level) {
+    return Ground{std::move(level), std::move(packed)};
+  });
+}
+
 void Catalog::add_map(const std::string& name, LoadMap load, MapCard card) {
-  maps_[name] = {std::move(load), std::move(card)};
+  MapEntry& entry = maps_[name];
+  entry.load = std::move(load);
+  entry.card = std::move(card);
 }
 
-void Catalog::add_level(std::shared_ptr<const game::Level> level, MapCard card) {
-  MapEntry& entry = maps_[level->name];
-  entry = {{}, std::move(card), std::move(level)};
+void Catalog::add_ground(Ground ground, MapCard card) {
+  const std::string name = ground.level->name;
+  add_map(name, {}, std::move(card));
+  maps_[name].ground = std::move(ground);
 }
 
-void Catalog::add_rules(game::Rules rules) {
-  auto shared = std::make_shared<const game::Rules>(std::move(rules));
-  rules_[shared->name] = shared;
+Result<std::string> Catalog::add_rules(std::vector<game::RulesText> texts) {
+  return game::parse_rules(texts, "rules").map([&](const game::Rules& rules) {
+    rules_[rules.name] = {std::make_shared<const game::Rules>(rules), std::move(texts)};
+    return rules.name;
+  });
 }
 
 std::vector<std::string> Catalog::map_names() const { return names_of(maps_); }
@@ -33,17 +45,17 @@ std::vector<std::string> Catalog::rules_names() const { return names_of(rules_);
 
 std::shared_ptr<const game::Rules> Catalog::rules(const std::string& name) const {
   const auto found = rules_.find(name);
-  return found == rules_.end() ? nullptr : found->second;
+  return found == rules_.end() ? nullptr : found->second.rules;
 }
 
-Result<std::shared_ptr<const game::Level>> Catalog::level(const std::string& name, Fork& fork,
-                                                          const game::BakeProgress& progress) {
+const Result<Ground>& Catalog::ground(const std::string& name, Fork& fork) {
   MapEntry& entry = maps_.at(name);
-  if (!entry.baked) {
-    entry.baked = entry.load().and_then(
-        [&](terrain::Map map) { return game::bake_level(std::move(map), fork, progress); });
-  }
-  return *entry.baked;
+  std::call_once(entry.baked, [&] {
+    if (!entry.load) return;
+    entry.ground =
+        entry.load().and_then([&](terrain::Map map) { return bake_ground(std::move(map), fork); });
+  });
+  return entry.ground;
 }
 
 }  // namespace redoubt::match

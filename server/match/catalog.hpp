@@ -4,12 +4,13 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "server/game/level.hpp"
-#include "server/game/rules.hpp"
+#include "server/game/rules_file.hpp"
+#include "server/store/packed_map.hpp"
 
 namespace redoubt::match {
 
@@ -19,38 +20,54 @@ struct MapCard {
   std::string preview_png;
 };
 
-// Fill it before the server starts. From then on one thread at a time may call level(), and any
-// thread the const methods.
+// A map as matches play on it, and as it is stored with them.
+struct Ground {
+  std::shared_ptr<const game::Level> level;
+  std::shared_ptr<const store::PackedMap> packed;
+};
+
+[[nodiscard]] Result<Ground> bake_ground(terrain::Map map, Fork& fork,
+                                         const game::BakeProgress& progress = {});
+
+// Fill it before the server starts. From then on any thread may use it.
 class Catalog {
  public:
   using LoadMap = std::function<Result<terrain::Map>()>;
 
   // A name that is taken passes to the newcomer.
   void add_map(const std::string& name, LoadMap load, MapCard card = {});
-  void add_level(std::shared_ptr<const game::Level> level, MapCard card);
-  void add_rules(game::Rules rules);
+  void add_ground(Ground ground, MapCard card);
+  // Returns their name.
+  Result<std::string> add_rules(std::vector<game::RulesText> texts);
 
   [[nodiscard]] std::vector<std::string> map_names() const;
   [[nodiscard]] std::vector<std::string> rules_names() const;
   [[nodiscard]] bool has_map(const std::string& name) const { return maps_.contains(name); }
-  // The map must be registered.
-  [[nodiscard]] const MapCard& card(const std::string& name) const { return maps_.at(name).card; }
   // Null if there are none of that name.
   [[nodiscard]] std::shared_ptr<const game::Rules> rules(const std::string& name) const;
 
-  // Loads and bakes a registered map on the first call, and gives that outcome ever after.
-  [[nodiscard]] Result<std::shared_ptr<const game::Level>> level(
-      const std::string& name, Fork& fork, const game::BakeProgress& progress = {});
+  // These take only registered names.
+  [[nodiscard]] const MapCard& card(const std::string& name) const { return maps_.at(name).card; }
+  [[nodiscard]] const std::vector<game::RulesText>& rules_texts(const std::string& name) const {
+    return rules_.at(name).texts;
+  }
+  // Loads and bakes the map on the first call, and gives that outcome ever after.
+  [[nodiscard]] const Result<Ground>& ground(const std::string& name, Fork& fork);
 
  private:
   struct MapEntry {
-    LoadMap load;
+    LoadMap load;  // empty if it came baked
     MapCard card;
-    std::optional<Result<std::shared_ptr<const game::Level>>> baked;
+    Result<Ground> ground;
+    std::once_flag baked;
+  };
+  struct RulesEntry {
+    std::shared_ptr<const game::Rules> rules;
+    std::vector<game::RulesText> texts;
   };
 
   std::map<std::string, MapEntry> maps_;
-  std::map<std::string, std::shared_ptr<const game::Rules>> rules_;
+  std::map<std::string, RulesEntry> rules_;
 };
 
 }  // namespace redoubt::match

@@ -23,6 +23,7 @@ void Council::convene(const std::optional<Roster>& new_roster, game::Phase phase
                       Clock::time_point now) {
   phase_ = phase;
   now_ = now;
+  if (std::exchange(pause_is_due_, false)) paused_since_ = now;
   if (new_roster) {
     roster_ = *new_roster;
     roster_changed_ = true;
@@ -94,6 +95,10 @@ void Council::see_out(const Speaker& speaker) {
   if (ballot_) ballot_->votes.erase(speaker.seat);
 }
 
+void Council::proclaim(const std::string& text) {
+  notices_.push_back(make_notice({NoticeKind::Announcement, kNoPlayer, "Host", text}));
+}
+
 void Council::adjourn() {
   using enum Ballot::Outcome;
   const Ballot::Outcome outcome = ballot_ ? ballot_->outcome(roster_.seats, now_) : open;
@@ -124,9 +129,10 @@ void Council::announce(const Speaker& speaker, const Move& move) {
   }
 }
 
-std::vector<SharedMessage> Council::take_news() {
+std::vector<SharedMessage> Council::take_news(bool awaits_players) {
   if (std::exchange(roster_changed_, false)) {
-    notices_.insert(notices_.begin(), make_roster(roster_, paused(), ballot_, now_));
+    notices_.insert(notices_.begin(),
+                    make_roster(roster_, paused() || awaits_players, ballot_, now_));
   }
   return std::exchange(notices_, {});
 }

@@ -39,13 +39,19 @@ class Council {
   [[nodiscard]] Reply hear(const Speaker& speaker, const Vote& vote);
   [[nodiscard]] Reply hear(const Speaker& speaker, const Rematch& rematch);
   void see_out(const Speaker& speaker);
+  // Passes on the word of the server's host.
+  void proclaim(const std::string& text);
   // Settles the vote, if it can be settled.
   void adjourn();
   // Tells of a move that the game accepted, if it concerns the others.
   void announce(const Speaker& speaker, const Move& move);
   // For everyone: a Roster if anything in it has changed, and then the notices.
-  [[nodiscard]] std::vector<SharedMessage> take_news();
+  [[nodiscard]] std::vector<SharedMessage> take_news(bool awaits_players);
 
+  // For a match that was recovered in a pause.
+  void pause_on_convening() { pause_is_due_ = true; }
+
+  [[nodiscard]] const Roster& roster() const { return roster_; }
   [[nodiscard]] bool paused() const { return paused_since_.has_value(); }
   // A connected player, if the match is yet to start and all of them are ready.
   [[nodiscard]] std::optional<PlayerId> starter() const;
@@ -66,6 +72,7 @@ class Council {
   std::optional<Clock::time_point> paused_since_;
   Clock::time_point second_began_;
   std::size_t spectator_lines_ = 0;  // in that second
+  bool pause_is_due_ = false;
   bool roster_changed_ = false;
   std::vector<SharedMessage> notices_;
 };

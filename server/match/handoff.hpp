@@ -1,7 +1,6 @@
 // A queue from one thread to another, whose reader sleeps until there is something to do.
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -24,14 +23,11 @@ class Handoff {
 
   Item take() { return *take({}); }
 
-  // Nothing, if the deadline or a stop came first.
-  std::optional<Item> take(const std::stop_token& stop,
-                           std::optional<std::chrono::steady_clock::time_point> deadline = {}) {
+  // Nothing, once a stop has been asked for.
+  std::optional<Item> take(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    const auto has_item = [this] { return !items_.empty(); };
-    const bool ready = deadline ? changed_.wait_until(lock, stop, *deadline, has_item)
-                                : changed_.wait(lock, stop, has_item);
-    if (!ready || stop.stop_requested()) return std::nullopt;
+    changed_.wait(lock, stop, [this] { return !items_.empty(); });
+    if (stop.stop_requested()) return std::nullopt;
     std::optional<Item> item(std::move(items_.front()));
     items_.pop_front();
     return item;

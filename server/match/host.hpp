@@ -1,25 +1,57 @@
-// Runs a server's matches on three threads of its own. One bakes maps and sets games up, one
-// surveys routes, and one keeps the beat and joins the pool for each. So neither a tick nor a
-// socket waits for a bake or a survey.
+// Runs a server's matches on threads of its own: those that tick, and one each to set matches up,
+// to recover them, and to survey routes. So neither a tick nor a socket waits for any of that.
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <stop_token>
 #include <thread>
+#include <vector>
 
 #include "server/match/catalog.hpp"
 #include "server/match/handoff.hpp"
 #include "server/match/lobby.hpp"
+#include "server/match/recovery.hpp"
 #include "server/match/ticker.hpp"
 
 namespace redoubt::match {
 
+struct HostOptions {
+  LobbyOptions lobby;
+  int threads = 1;  // of the pool
+  engine::Schedule schedule = engine::kForkJoin;
+  TickObserver observer;
+  std::filesystem::path data_dir;  // if it is empty, nothing is stored
+  // These two may be empty, and are called on any thread until the host has gone.
+  MakeWitness make_witness;
+  std::function<void(const Outcome& outcome)> finished;
+};
+
+struct StorageHealth {
+  std::size_t failing_matches = 0;  // whose commands are not durable
+  std::uint64_t write_errors = 0;
+  Clock::duration lag{};
+  std::uint64_t recovered_exactly = 0;
+  std::uint64_t recovered_from_checkpoint = 0;
+  std::uint64_t set_aside = 0;
+};
+
 class Host {
  public:
-  Host(Catalog& catalog, LobbyOptions options, engine::Pool& pool, engine::Schedule schedule,
-       TickObserver observer);
+  // Starts to recover the matches that the data folder holds.
+  Host(Catalog& catalog, engine::Pool& pool, HostOptions options);
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+  // Checkpoints every match, and returns once those are on disk.
+  ~Host();
+
+  // Only the I/O thread calls these.
 
   [[nodiscard]] Lobby& lobby() { return lobby_; }
+  [[nodiscard]] StorageHealth storage_health() const;
 
  private:
   struct Commission {
@@ -28,18 +60,22 @@ class Host {
   };
 
   void set_up(const Commission& commission);
-  void keep_the_beat(const std::stop_token& stop);
+  void recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop);
+  [[nodiscard]] Services make_services(const store::Origin& origin,
+                                       const std::shared_ptr<const store::PackedMap>& map,
+                                       std::shared_ptr<Journal> journal,
+                                       std::optional<Tick> recovered_from);
 
   Catalog& catalog_;
+  engine::Pool& pool_;
+  const HostOptions options_;
+  Scribes scribes_;
   Lobby lobby_;
   Ticker ticker_;
-  Handoff<Errand> errands_;
+  std::array<std::atomic<std::uint64_t>, 4> recoveries_{};  // by Recovered::How
+  Handoff<Errand> surveys_;
   Handoff<Commission> commissions_;
-  Handoff<std::unique_ptr<Match>> ready_matches_;
-  // Last, so that they start after all that they use, and stop before it goes.
-  std::jthread set_up_thread_;
-  std::jthread errand_thread_;
-  std::jthread tick_thread_;
+  std::vector<std::jthread> threads_;
 };
 
 }  // namespace redoubt::match

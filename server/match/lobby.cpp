@@ -12,59 +12,94 @@ Lobby::Lobby(const Catalog& catalog, LobbyOptions options, Commission commission
     : catalog_(catalog), options_(std::move(options)), commission_(std::move(commission)) {}
 
 std::shared_ptr<Room> Lobby::open(const MatchRequest& request, Opened opened) {
-  tl::expected<Plan, Denial> plan = plan_for(request);
-  if (!plan) {
-    opened(tl::make_unexpected(plan.error()));
+  const tl::expected<std::shared_ptr<Room>, Denial> room = add_room(request);
+  if (!room) {
+    opened(tl::make_unexpected(room.error()));
     return nullptr;
   }
-  auto room = std::make_shared<Room>(std::move(*plan));
-  rooms_.push_back(room);
-  commission_(room, std::move(opened));
-  return room;
+  commission_(*room, std::move(opened));
+  return *room;
 }
 
 std::shared_ptr<Room> Lobby::find(const std::string& id) {
-  for (const std::shared_ptr<Room>& room : open_rooms()) {
+  for (const std::shared_ptr<Room>& room : rooms()) {
     if (room->plan().id == id) return room;
   }
   return nullptr;
 }
 
-std::shared_ptr<Room> Lobby::quick_play(bool spectator, const std::string& name) {
+tl::expected<std::shared_ptr<Room>, Denial> Lobby::quick_play(const Visitor& visitor,
+                                                              const std::string& opener) {
   std::shared_ptr<Room> best;
   std::tuple best_appeal{false, false};
-  for (const std::shared_ptr<Room>& room : open_rooms()) {
-    if (room->plan().is_private || room->bars(name)) continue;
+  for (const std::shared_ptr<Room>& room : rooms()) {
+    if (room->plan().is_private || room->bars(visitor)) continue;
     const Summary summary = room->summary();
     const Stage stage = summary.standing.stage;
-    if (stage == Stage::ended || (!spectator && summary.players == game::kMaxPlayers)) continue;
+    const bool abandoned = stage == Stage::paused && summary.players == 0;
+    if (stage == Stage::ended || abandoned || !(visitor.spectator || summary.has_free_seat))
+      continue;
     // Company counts most, then being there from the start, then being new.
     const std::tuple appeal{summary.players > 0, stage == Stage::lobby};
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
   }
-  return best ? best : open({}, [](const auto&) {});
+  if (best) return best;
+  const tl::expected<std::shared_ptr<Room>, Denial> room = add_room({.opener = opener});
+  if (room) commission_(*room, [](const auto&) {});
+  return room;
 }
 
-void Lobby::rematch(Room& room) {
-  if (room.summary().standing.stage != Stage::ended || find(room.rematch_id())) return;
+std::optional<Denial> Lobby::rematch(Room& room, const std::string& opener) {
+  if (room.summary().standing.stage != Stage::ended || find(room.rematch_id())) return std::nullopt;
   const Plan& plan = room.plan();
-  const std::shared_ptr<Room> next = open({.map = plan.map,
-                                           .rules = plan.rules,
-                                           .difficulty = plan.difficulty,
-                                           .is_private = plan.is_private},
-                                          [](const auto&) {});
-  room.name_rematch(next ? next->plan().id : "");
+  const tl::expected<std::shared_ptr<Room>, Denial> next = add_room({.map = plan.map,
+                                                                     .rules = plan.rules,
+                                                                     .difficulty = plan.difficulty,
+                                                                     .is_private = plan.is_private,
+                                                                     .opener = opener});
+  room.name_rematch(next ? (*next)->plan().id : "");
+  if (!next) return next.error();
+  commission_(*next, [](const auto&) {});
+  return std::nullopt;
 }
 
 std::vector<Summary> Lobby::summaries() {
   std::vector<Summary> all;
-  for (const std::shared_ptr<Room>& room : open_rooms()) all.push_back(room->summary());
+  for (const std::shared_ptr<Room>& room : rooms()) all.push_back(room->summary());
   return all;
 }
 
-const std::vector<std::shared_ptr<Room>>& Lobby::open_rooms() {
+const std::vector<std::shared_ptr<Room>>& Lobby::rooms() {
+  {
+    const std::scoped_lock lock(recovery_mutex_);
+    rooms_.insert(rooms_.end(), adopted_.begin(), adopted_.end());
+    adopted_.clear();
+  }
   std::erase_if(rooms_, [](const std::shared_ptr<Room>& room) { return room->is_closed(); });
   return rooms_;
+}
+
+void Lobby::expect(const std::string& id) {
+  const std::scoped_lock lock(recovery_mutex_);
+  expected_.insert(id);
+}
+
+void Lobby::adopt(const std::string& id, std::shared_ptr<Room> room) {
+  const std::scoped_lock lock(recovery_mutex_);
+  expected_.erase(id);
+  if (room) adopted_.push_back(std::move(room));
+}
+
+bool Lobby::is_expected(const std::string& id) const {
+  const std::scoped_lock lock(recovery_mutex_);
+  return expected_.contains(id);
+}
+
+tl::expected<std::shared_ptr<Room>, Denial> Lobby::add_room(const MatchRequest& request) {
+  tl::expected<Plan, Denial> plan = plan_for(request);
+  const std::optional<Denial> denial = plan ? find_room_for(*plan) : plan.error();
+  if (!denial) return rooms_.emplace_back(std::make_shared<Room>(std::move(*plan)));
+  return tl::make_unexpected(*denial);
 }
 
 tl::expected<Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
@@ -77,6 +112,8 @@ tl::expected<Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
             request.seed ? *request.seed : entropy_()};
   plan.difficulty = request.difficulty;
   plan.is_private = request.is_private;
+  plan.opener = request.opener;
+  plan.opened_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
   if (!catalog_.has_map(plan.map)) {
     return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", plan.map,
                                          fmt::join(catalog_.map_names(), ", ")));
@@ -89,26 +126,42 @@ tl::expected<Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
     return deny(too_many_enemies, fmt::format("enemies may be {} at most", game::kMaxEnemies));
   }
   if (request.enemies) plan.enemies = static_cast<std::uint32_t>(*request.enemies);
-
-  if (!make_room()) {
-    return deny(server_full,
-                fmt::format("the server has its limit of {} matches", options_.max_matches));
-  }
-  std::uint64_t enemies = plan.enemies.value_or(0);
-  for (const std::shared_ptr<Room>& room : rooms_) enemies += room->plan().enemies.value_or(0);
-  if (enemies > kMaxEnemiesInAll) {
-    return deny(server_full,
-                fmt::format("all matches together may hold {} enemies", kMaxEnemiesInAll));
-  }
   return plan;
 }
 
-// At the limit, the oldest match that has ended and been left gives way.
-bool Lobby::make_room() {
-  if (open_rooms().size() < options_.max_matches) return true;
-  return std::ranges::any_of(rooms_, [](const std::shared_ptr<Room>& room) {
-    return room->summary().standing.stage == Stage::ended && room->close_if_empty();
-  });
+std::optional<Denial> Lobby::find_room_for(const Plan& plan) {
+  using enum Denial::Reason;
+  if (draining_) return Denial{draining, "the server is about to restart, and opens no new match"};
+  const auto has_ended = [](const Room& room) {
+    return room.summary().standing.stage == Stage::ended;
+  };
+  std::uint64_t enemies = plan.enemies.value_or(0);
+  std::size_t own = 0;
+  for (const std::shared_ptr<Room>& room : rooms()) {
+    enemies += room->plan().enemies.value_or(0);
+    if (!plan.opener.empty() && room->plan().opener == plan.opener && !has_ended(*room)) ++own;
+  }
+  if (own >= options_.max_matches_per_address) {
+    return Denial{
+        too_many_matches,
+        fmt::format("your address has {} matches open already; play one of those, or wait "
+                    "until one closes",
+                    own)};
+  }
+  if (enemies > kMaxEnemiesInAll) {
+    return Denial{server_full,
+                  fmt::format("all matches together may hold {} enemies", kMaxEnemiesInAll)};
+  }
+
+  const std::scoped_lock lock(recovery_mutex_);
+  if (rooms_.size() + adopted_.size() + expected_.size() < options_.max_matches)
+    return std::nullopt;
+  // At the limit, the oldest match that has ended and been left gives way.
+  for (const std::shared_ptr<Room>& room : rooms_) {
+    if (has_ended(*room) && room->close_if_empty()) return std::nullopt;
+  }
+  return Denial{server_full,
+                fmt::format("the server has its limit of {} matches", options_.max_matches)};
 }
 
 // Sixty random bits, in letters and digits that are not mistaken for each other when read out.

@@ -1,12 +1,15 @@
-// The list of matches: opening one, finding one, and quick play. Only the I/O thread calls it.
+// The list of matches: opening one, finding one, and quick play. Only the I/O thread calls it,
+// but for adopt().
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +25,7 @@ struct LobbyOptions {
   std::string map;  // for a match whose request names none
   std::string rules;
   std::size_t max_matches = 256;
+  std::size_t max_matches_per_address = 8;  // that have not ended
 };
 
 struct MatchRequest {
@@ -31,6 +35,7 @@ struct MatchRequest {
   std::optional<std::uint64_t> enemies;
   game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;
+  std::string opener;  // the network that it counts against; empty for none
 };
 
 struct Denial {
@@ -39,6 +44,8 @@ struct Denial {
     unknown_rules,
     too_many_enemies,
     server_full,
+    too_many_matches,
+    draining,
     bad_map
   };
 
@@ -59,22 +66,34 @@ class Lobby {
   std::shared_ptr<Room> open(const MatchRequest& request, Opened opened);
   // Null if there is none.
   [[nodiscard]] std::shared_ptr<Room> find(const std::string& id);
-  // The best public match that has a place and has not ended, or else a new one. Null if the server
-  // is full.
-  [[nodiscard]] std::shared_ptr<Room> quick_play(bool spectator, const std::string& name = {});
+  // The best public match that has a place and has not ended or been abandoned, or else a new one.
+  [[nodiscard]] tl::expected<std::shared_ptr<Room>, Denial> quick_play(const Visitor& visitor,
+                                                                       const std::string& opener);
   // Opens a match like this one, with a new seed, and names it in the room. It does nothing if the
-  // match is not over, its rematch is open already, or the server is full.
-  void rematch(Room& room);
+  // match is not over, or its rematch is open already.
+  [[nodiscard]] std::optional<Denial> rematch(Room& room, const std::string& opener);
   // Oldest first, private ones included.
   [[nodiscard]] std::vector<Summary> summaries();
+  [[nodiscard]] const std::vector<std::shared_ptr<Room>>& rooms();
+
+  // Keeps a place for a match that is being recovered.
+  void expect(const std::string& id);
+  // Any thread may call it. The room is null if the match was lost.
+  void adopt(const std::string& id, std::shared_ptr<Room> room);
+  // Ask this before find(), or the match could arrive between the two.
+  [[nodiscard]] bool is_expected(const std::string& id) const;
+
+  // Refuses new matches from now on.
+  void drain() { draining_ = true; }
+  [[nodiscard]] bool is_draining() const { return draining_; }
 
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const LobbyOptions& options() const { return options_; }
 
  private:
-  [[nodiscard]] const std::vector<std::shared_ptr<Room>>& open_rooms();
+  [[nodiscard]] tl::expected<std::shared_ptr<Room>, Denial> add_room(const MatchRequest& request);
   [[nodiscard]] tl::expected<Plan, Denial> plan_for(const MatchRequest& request);
-  [[nodiscard]] bool make_room();
+  [[nodiscard]] std::optional<Denial> find_room_for(const Plan& plan);
   [[nodiscard]] std::string make_id();
 
   const Catalog& catalog_;
@@ -82,6 +101,11 @@ class Lobby {
   Commission commission_;
   std::vector<std::shared_ptr<Room>> rooms_;
   std::random_device entropy_;
+  bool draining_ = false;
+
+  mutable std::mutex recovery_mutex_;
+  std::set<std::string> expected_;
+  std::vector<std::shared_ptr<Room>> adopted_;
 };
 
 }  // namespace redoubt::match

@@ -4,58 +4,86 @@
 #include <type_traits>
 #include <utility>
 
-#include "server/match/broadcast_welcome.hpp"
 #include "server/match/messages.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::match {
 namespace {
 
-// A client may repeat its numbers, and a seat may change hands within a tick. So the game gets
-// numbers of ours: this one for what nobody ordered, and then each order's place in the mail,
-// from 1.
+// The game gets numbers of ours, so that commands run as they came: this one for what no player
+// ordered, and then each order's place in the mail, from 1.
 constexpr std::uint32_t kUnordered = 0;
 
-constexpr std::uint64_t kBeatsPerSurvey = kTicksPerSecond / 3;
-constexpr std::uint64_t kBeatsPerDiagnostics = kTicksPerSecond / 2;
-
-// A steady load has no waves for snapshots to announce.
-game::Rules rules_in_force(const game::Setup& setup) {
-  game::Rules rules = *setup.rules;
-  if (setup.load) {
-    rules.goal = game::Goal::survive;
-    rules.waves.clear();
-  }
-  return rules;
+store::Company company_of(const Roster& roster, bool paused) {
+  return {{roster.seats.begin(), roster.seats.end()}, roster.barred, paused};
 }
 
 }  // namespace
 
-Match::Match(std::shared_ptr<Room> room, const game::Setup& setup, SendErrand send_errand)
+Match::Match(std::shared_ptr<Room> room, const game::Setup& setup, Services services)
     : room_(std::move(room)),
-      broadcaster_(*setup.level, rules_in_force(setup)),
-      game_(setup, &broadcaster_),
-      council_(*room_, setup.level->terrain->size_m),
-      surveys_(std::make_shared<SurveyDesk>(setup, std::move(send_errand))) {
+      finished_(std::move(services.finished)),
+      chronicle_(std::move(services.chronicle)),
+      audience_(setup, std::move(services.send_errand)),
+      game_(setup, &audience_.broadcaster()),
+      council_(*room_, setup.level->terrain->size_m) {}
+
+void Match::open() {
+  chronicle_.open(audience_.broadcaster(), game_);
   report(false);
+}
+
+Result<> Match::restore(std::optional<store::Save> checkpoint) {
+  if (checkpoint) {
+    if (Result<> fits = game_.restore(std::move(checkpoint->game)); !fits) return fits;
+    chronicle_.recall(checkpoint->head);
+  }
+  open();
+  council_.convene(Roster{room_->seats()}, game_.state().progress.phase, now_);
+  tell_news();
+  return {};
+}
+
+bool Match::run_again(const store::Step& step, const engine::Schedule& schedule) {
+  if (!store::run_again(game_, step, schedule)) return false;
+  chronicle_.recall(step, game_);
+  return true;
+}
+
+void Match::wait_for_players() {
+  visited_ = true;
+  awaits_players_ = !room_->seats().empty();
+  if (chronicle_.company().paused) council_.pause_on_convening();
+  chronicle_.close_beat(game_, {});
+  report(true);
 }
 
 Need Match::review(Clock::time_point now) {
   now_ = now;
   const game::Progress& progress = game_.state().progress;
-  const bool occupied = room_->is_occupied();
+  const bool occupied = room_->look_in(now, tracers_);
   if (occupied || !last_occupied_) last_occupied_ = now;
-  if (progress.over() && !ended_) ended_ = now;
+  if (progress.over() && !ended_) {
+    ended_ = now;
+    conclude(progress.phase == game::Phase::won ? Outcome::Ending::won : Outcome::Ending::lost);
+  }
   const Clock::duration empty_for = now - *last_occupied_;
 
   if (ended_ && now - *ended_ >= kEndedLifetime) room_->close("The match is over.");
-  if (room_->is_closed()) return Need::removal;
-  if (empty_for >= kEmptyLifetime && room_->close_if_empty()) return Need::removal;
+  const bool stopped = room_->is_closed();
+  const auto lifetime = awaits_players_ ? kRecoveredLifetime : kEmptyLifetime;
+  if (stopped || (empty_for >= lifetime && room_->close_if_empty())) {
+    conclude(stopped ? Outcome::Ending::stopped : Outcome::Ending::abandoned);
+    chronicle_.finish(game_);
+    return Need::removal;
+  }
   if (occupied) return Need::tick;
 
   // A steady load runs from the start, with nobody there.
   const bool under_way = progress.phase == game::Phase::running || game_.setup().load;
-  if (under_way && (!visited_ || empty_for < kPauseAfter)) return Need::tick;
+  const bool plays_on = !visited_ || empty_for < kPauseAfter;
+  if (under_way && plays_on && !awaits_players_) return Need::tick;
+  tracers_.clear();
   if (under_way) report(true);
   return Need::rest;
 }
@@ -64,162 +92,176 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   const Mail mail = room_->collect();
   const game::State& state = game_.state();
   council_.convene(mail.roster, state.progress.phase, now_);
-  for (const Mail::Arrival& arrival : mail.arrivals) admit(arrival);
-  for (const auto& [id, view] : mail.views) {
-    Attendee& attendee = attendees_.at(id);
-    attendee.view = view;
-    broadcaster_.set_view(attendee.viewer, view);
-  }
-  for (const auto& [id, on] : mail.inspections) attendees_.at(id).inspects = on;
+  if (mail.roster) chronicle_.note(company_of(*mail.roster, council_.paused()));
+  for (const Mail::Arrival& arrival : mail.arrivals) admit(arrival, mail);
+  audience_.follow(mail);
   // A leaver's vote goes before a successor's is cast in the same seat.
-  for (const VisitorId id : mail.departures) see_out(id);
-  hear_orders(mail);
+  for (const VisitorId id : mail.departures) council_.see_out(audience_.at(id));
+  for (const std::string& text : mail.announcements) council_.proclaim(text);
+  Replies replies = hear_orders(mail);
   council_.adjourn();
+  if (council_.paused() != chronicle_.company().paused) {
+    chronicle_.note(company_of(council_.roster(), council_.paused()));
+  }
   tell_news();
 
   // A pause begins on a snapshot, so that everyone sees the match just as it stands.
-  const bool held = council_.paused() && state.progress.tick % replication::kTicksPerSnapshot == 0;
-  const engine::TickTiming* timing = held ? nullptr : &play(mail, schedule);
-  if (held) broadcaster_.hold(state);
+  const bool held = (council_.paused() || awaits_players_) && mail.retractions.empty() &&
+                    state.progress.tick % replication::kTicksPerSnapshot == 0;
+  const engine::TickTiming* timing = held ? nullptr : &play(mail, replies, schedule);
+  if (held) {
+    audience_.broadcaster().hold(state);
+    tracers_.clear();
+  }
   report(held);
-  answer(mail);
   tell_news();
-  ask_surveys(mail);
-  for (const VisitorId id : mail.departures) attendees_.erase(id);
-  send_extras();
-  ++beats_;
+  chronicle_.close_beat(game_, answer(mail, replies));
+  if (const SharedMessage routes = audience_.end_beat(mail, game_)) chronicle_.hear(routes);
   return timing;
 }
 
-void Match::admit(const Mail::Arrival& arrival) {
-  const std::string& id = room_->plan().id;
-  const std::string invite_url = arrival.visitor.site_url + "?match=" + id;
-  const game::Setup& setup = game_.setup();
-  const Result<SharedMessage> welcome =
-      make_welcome(*setup.level, *setup.rules, {id, arrival.seat, invite_url, setup.difficulty});
-  Link& link = *arrival.visitor.link;
-  if (welcome) {
-    link.send(*welcome);
+void Match::suspend() {
+  if (chronicle_.is_kept() && !room_->is_closed()) {
+    chronicle_.suspend(game_);
   } else {
-    link.dismiss(wire::Farewell::MatchClosed, welcome.error().message());
-  }
-  const std::string& name = arrival.visitor.name;
-  attendees_[arrival.id] = {{arrival.id, arrival.seat, name.empty() ? "Spectator" : name},
-                            arrival.visitor.link,
-                            broadcaster_.add_viewer(link),
-                            {{}, setup.level->terrain->size_m}};
-  visited_ = true;
-
-  // Joins wait out a pause, and each seat needs only one.
-  const bool joining = std::ranges::count(commands_, arrival.seat, &game::Command::player) > 0;
-  if (arrival.seat != kNoPlayer && !joining) {
-    commands_.push_back({arrival.seat, kUnordered, game::Join{}});
+    conclude(Outcome::Ending::stopped);
+    chronicle_.finish(game_);
   }
 }
 
-// They stay among the attendees until the end of the beat, since their last moves still count.
-void Match::see_out(VisitorId id) {
-  Attendee& attendee = attendees_.at(id);
-  broadcaster_.remove_viewer(attendee.viewer);
-  council_.see_out(attendee);
-  attendee.link = nullptr;
+void Match::admit(const Mail::Arrival& arrival, const Mail& mail) {
+  visited_ = true;
+  std::uint32_t last_sequence = 0;
+  if (arrival.seat != kNoPlayer) {
+    awaits_players_ = false;
+    last_sequence = chronicle_.ledger().last_sequence(arrival.seat);
+    // Their last connection's orders may be in this very mail.
+    for (const Mail::Order& order : mail.orders) {
+      if (order.from < arrival.id && audience_.at(order.from).seat == arrival.seat) {
+        last_sequence = std::max(last_sequence, order.sequence);
+      }
+    }
+  }
+  audience_.welcome(arrival, room_->plan().id, last_sequence);
 }
 
 // Moves are left for play(), which replaces their replies unless the match is paused.
-void Match::hear_orders(const Mail& mail) {
-  replies_.clear();
+Match::Replies Match::hear_orders(const Mail& mail) {
+  Replies replies;
   for (const Mail::Order& order : mail.orders) {
-    const Attendee& attendee = attendees_.at(order.from);
+    const Attendee& attendee = audience_.at(order.from);
     const auto hear = [&]<class Kind>(const Kind& action) -> Reply {
       if constexpr (std::is_same_v<Kind, Move>) {
+        if (attendee.seat == kNoPlayer) return reply_of(game::Refusal::not_a_player);
         return {wire::Refusal::NotNow, "The match is paused."};
       } else {
         const bool counts = attendee.link || std::is_same_v<Kind, Chat>;
         return counts ? council_.hear(attendee, action) : Reply{};
       }
     };
-    replies_.push_back(std::visit(hear, order.action));
+    const bool is_new =
+        attendee.seat == kNoPlayer || chronicle_.ledger().admit(attendee.seat, order.sequence);
+    replies.push_back(is_new ? std::optional(std::visit(hear, order.action)) : std::nullopt);
   }
+  return replies;
 }
 
-const engine::TickTiming& Match::play(const Mail& mail, const engine::Schedule& schedule) {
-  if (const std::optional<PlayerId> starter = council_.starter()) {
-    commands_.push_back({*starter, kUnordered, game::Start{}});
-  }
-  std::uint32_t place = 0;
-  for (const Mail::Order& order : mail.orders) {
-    ++place;
-    if (const Move* move = std::get_if<Move>(&order.action)) {
-      commands_.push_back({attendees_.at(order.from).seat, place, *move});
+// The game counts those who are here, and once it has started, those who may yet come back.
+std::vector<game::Command> Match::seat_changes(const Mail& mail) const {
+  const game::State& state = game_.state();
+  const std::vector<Seat>& seats = council_.roster().seats;
+  std::vector<game::Command> commands;
+  for (std::size_t i = 0; i < seats.size(); ++i) {
+    const auto player = static_cast<PlayerId>(i);
+    const bool present =
+        seats[i].connected || std::ranges::any_of(mail.orders, [&](const Mail::Order& order) {
+          return audience_.at(order.from).seat == player;
+        });
+    const bool expected =
+        state.progress.phase != game::Phase::preparing && !seats[i].token_digest.empty();
+    const bool seated = i < state.players.seats.size() && state.players.seats[i].seated;
+    if (present && !seated) commands.push_back({player, kUnordered, game::Join{}});
+    if (!present && !expected && seated && !state.progress.over()) {
+      commands.push_back({player, kUnordered, game::Leave{}});
     }
   }
+  return commands;
+}
 
-  const engine::TickTiming& timing = game_.tick(commands_, schedule);
-  commands_.clear();
-  diagnostics_.record(timing);
+const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
+                                      const engine::Schedule& schedule) {
+  std::vector<game::Command> commands = seat_changes(mail);
+  for (const PlayerId seat : mail.retractions) {
+    commands.push_back({seat, kUnordered, game::Retract{}});
+  }
+  if (const std::optional<PlayerId> starter = council_.starter()) {
+    commands.push_back({*starter, kUnordered, game::Start{}});
+  }
+  for (std::uint32_t i = 0; i < mail.orders.size(); ++i) {
+    const Move* move = std::get_if<Move>(&mail.orders[i].action);
+    const PlayerId seat = audience_.at(mail.orders[i].from).seat;
+    if (move != nullptr && replies[i] && seat != kNoPlayer)
+      commands.push_back({seat, i + 1, *move});
+  }
+
+  const engine::TickTiming& timing = game_.tick(commands, schedule);
+  chronicle_.note(std::move(commands), game_);
+  measure(timing);
   for (const game::Verdict& verdict : game_.verdicts()) {
     if (verdict.sequence == kUnordered) continue;
     const Mail::Order& order = mail.orders.at(verdict.sequence - 1);
-    replies_[verdict.sequence - 1] = reply_of(verdict.refusal, verdict.structure);
+    replies[verdict.sequence - 1] = reply_of(verdict.refusal, verdict.structure);
     if (verdict.refusal != game::Refusal::none) continue;
-    council_.announce(attendees_.at(order.from), std::get<Move>(order.action));
+    council_.announce(audience_.at(order.from), std::get<Move>(order.action));
   }
   return timing;
 }
 
-void Match::answer(const Mail& mail) {
+void Match::measure(const engine::TickTiming& timing) {
+  constexpr int kTicksRemembered = 16;
+  if (!work_) std::tie(work_, wall_) = std::tie(timing.work, timing.wall);
+  *work_ += (timing.work - *work_) / kTicksRemembered;
+  wall_ += (timing.wall - wall_) / kTicksRemembered;
+  audience_.diagnostics().record(timing);
+  tracers_.remove_if([&](Tracer& tracer) { return tracer.take(timing); });
+}
+
+// No answer goes out before its command is in the journal.
+Journal::Written Match::answer(const Mail& mail, const Replies& replies) {
+  struct Answer {
+    std::shared_ptr<Link> link;
+    std::uint32_t sequence = 0;
+    Tick tick = 0;
+    Reply reply;
+  };
+  std::vector<Answer> answers;
   for (std::size_t i = 0; i < mail.orders.size(); ++i) {
-    const Mail::Order& order = mail.orders[i];
-    if (const std::shared_ptr<Link>& link = attendees_.at(order.from).link) {
-      link->send(make_answer(order.sequence, game_.state().progress.tick, replies_[i]));
+    const Attendee& attendee = audience_.at(mail.orders[i].from);
+    Answer answer{attendee.link, mail.orders[i].sequence, game_.state().progress.tick,
+                  replies[i].value_or(reply_of(wire::Refusal::Stale))};
+    if (replies[i] && attendee.seat != kNoPlayer) {
+      chronicle_.note(store::Receipt{attendee.seat, answer.reply.refusal, answer.sequence,
+                                     answer.tick, answer.reply.structure});
+    } else if (!replies[i]) {
+      if (const auto first = chronicle_.ledger().find(attendee.seat, answer.sequence)) {
+        answer.tick = first->tick;
+        answer.reply = reply_of(first->refusal, first->structure);
+      }
     }
+    if (answer.link) answers.push_back(std::move(answer));
   }
+  if (answers.empty()) return {};
+  return [answers = std::move(answers)](bool durable) {
+    for (const auto& [link, sequence, tick, reply] : answers) {
+      link->send(make_answer(sequence, tick, reply, durable));
+    }
+  };
 }
 
 void Match::tell_news() {
-  for (const SharedMessage& message : council_.take_news()) {
-    for (const auto& [id, attendee] : attendees_) {
-      if (attendee.link) attendee.link->send(message);
-    }
-  }
-}
-
-void Match::ask_surveys(const Mail& mail) {
-  SurveyDesk::SharedSituation copy;
-  const auto situation = [&] {
-    if (!copy) copy = std::make_shared<const game::Situation>(game_.state());
-    return copy;
-  };
-  for (const auto& [id, preview] : mail.previews) {
-    const Attendee& attendee = attendees_.at(id);
-    if (!attendee.link) continue;
-    if (attendee.seat == kNoPlayer) {
-      attendee.link->send(make_survey(preview.sequence, {game::Refusal::not_a_player}));
-    } else {
-      surveys_->ask_preview(situation(), attendee.link, attendee.seat, preview);
-    }
-  }
-
-  const std::vector<game::Structure>& built = game_.state().structures.list;
-  const std::pair standing(built.size(), built.empty() ? kNoEntity : built.back().id);
-  if (attendees_.empty() || standing == surveyed_ || beats_ < next_survey_beat_) return;
-  surveyed_ = standing;
-  next_survey_beat_ = beats_ + kBeatsPerSurvey;
-  surveys_->ask_routes(situation());
-}
-
-// What a congested client can do without for now. Inspectors take turns, to spread the work.
-void Match::send_extras() {
-  const SharedMessage routes = surveys_->routes();
-  for (auto& [id, attendee] : attendees_) {
-    if (attendee.routes != routes && !attendee.link->congested()) {
-      attendee.routes = routes;
-      attendee.link->send(routes);
-    }
-    const bool due = attendee.inspects && (beats_ + id) % kBeatsPerDiagnostics == 0;
-    if (due && !attendee.link->congested()) {
-      attendee.link->send(diagnostics_.message(game_.routes().foot.mesh, attendee.view));
-    }
+  for (const SharedMessage& message : council_.take_news(awaits_players_)) {
+    audience_.tell(message);
+    chronicle_.hear(message);
   }
 }
 
@@ -228,7 +270,19 @@ void Match::report(bool paused) {
   Stage stage = paused ? Stage::paused : Stage::running;
   if (progress.phase == game::Phase::preparing && !game_.setup().load) stage = Stage::lobby;
   if (progress.over()) stage = Stage::ended;
-  room_->report({stage, progress.tick, game_.census(), progress.wave});
+  const std::chrono::duration<float, std::milli> cost = paused ? engine::Duration{} : wall_;
+  room_->report({stage, progress.tick, game_.census(), progress.wave, cost.count(), late_ticks_});
+}
+
+void Match::conclude(Outcome::Ending ending) {
+  const game::State& state = game_.state();
+  if (!finished_ || state.progress.phase == game::Phase::preparing || game_.setup().load) return;
+  Outcome outcome{room_->plan(), ending, state.progress.elapsed, state.progress.wave};
+  const std::vector<Seat> seats = room_->seats();
+  for (std::size_t i = 0; i < std::min(seats.size(), state.players.seats.size()); ++i) {
+    outcome.players.push_back({seats[i].name, seats[i].account, state.players.seats[i]});
+  }
+  std::exchange(finished_, {})(outcome);
 }
 
 }  // namespace redoubt::match

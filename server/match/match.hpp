@@ -3,19 +3,19 @@
 
 #include <chrono>
 #include <cstdint>
-#include <map>
+#include <functional>
+#include <list>
 #include <memory>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "server/game/game.hpp"
-#include "server/match/broadcaster.hpp"
+#include "server/match/audience.hpp"
+#include "server/match/chronicle.hpp"
 #include "server/match/council.hpp"
-#include "server/match/diagnostics.hpp"
+#include "server/match/outcome.hpp"
 #include "server/match/pacer.hpp"
 #include "server/match/room.hpp"
-#include "server/match/survey_desk.hpp"
 
 namespace redoubt::match {
 
@@ -23,59 +23,75 @@ namespace redoubt::match {
 inline constexpr std::chrono::seconds kPauseAfter{30};
 inline constexpr std::chrono::minutes kEmptyLifetime{5};
 inline constexpr std::chrono::minutes kEndedLifetime{5};
+// A recovered match waits this long for its first player.
+inline constexpr std::chrono::minutes kRecoveredLifetime{30};
 
 enum class Need : std::uint8_t { tick, rest, removal };
+
+struct Services {
+  SendErrand send_errand;
+  // Called once for a match that was started, and again if it is recovered. It may be empty.
+  std::function<void(const Outcome& outcome)> finished;
+  Chronicle chronicle{nullptr, nullptr};
+};
 
 class Match {
  public:
   // Setting up a game takes time, so keep this off the tick and the I/O thread.
-  Match(std::shared_ptr<Room> room, const game::Setup& setup, SendErrand send_errand);
+  Match(std::shared_ptr<Room> room, const game::Setup& setup, Services services);
+
+  // To recover a match, call these in place of open(), and then wait_for_players().
+  [[nodiscard]] Result<> restore(std::optional<store::Save> checkpoint);
+  void recall(const store::Entry& entry) { chronicle_.recall(entry); }
+  // False if the state's hash is not the recorded one.
+  [[nodiscard]] bool run_again(const store::Step& step, const engine::Schedule& schedule);
+  void wait_for_players();
+  // Starts it from nothing.
+  void open();
 
   // Call this before each beat. When it asks for removal, the room is closed.
   [[nodiscard]] Need review(Clock::time_point now);
-  // Takes the mail, runs the game's tick, and answers every command in it. While the players
-  // have paused the match, it does all but the game's tick, and returns null.
+  // Takes the mail, runs the game's tick, and answers every command in it. While the match is
+  // paused, it does all but the game's tick, and returns null.
   const engine::TickTiming* tick(const engine::Schedule& schedule);
+  void count_late(std::uint64_t ticks) { late_ticks_ += ticks; }
+  // The last call, when the server stops before the match has been removed.
+  void suspend();
 
   [[nodiscard]] const game::Game& game() const { return game_; }
+  // A decaying mean of what its ticks would take on one thread. Nothing before the first.
+  [[nodiscard]] std::optional<engine::Duration> work() const { return work_; }
 
  private:
-  struct Attendee : Speaker {
-    std::shared_ptr<Link> link;  // null once they have left
-    ViewerId viewer = 0;
-    View view;
-    bool inspects = false;
-    SharedMessage routes;  // the Survey that they were last sent
-  };
+  // By order of the mail. A command that was sent before has none: the ledger has its answer.
+  using Replies = std::vector<std::optional<Reply>>;
 
-  void admit(const Mail::Arrival& arrival);
-  void see_out(VisitorId id);
-  void hear_orders(const Mail& mail);
-  const engine::TickTiming& play(const Mail& mail, const engine::Schedule& schedule);
-  void answer(const Mail& mail);
+  void admit(const Mail::Arrival& arrival, const Mail& mail);
+  [[nodiscard]] Replies hear_orders(const Mail& mail);
+  [[nodiscard]] std::vector<game::Command> seat_changes(const Mail& mail) const;
+  const engine::TickTiming& play(const Mail& mail, Replies& replies,
+                                 const engine::Schedule& schedule);
+  void measure(const engine::TickTiming& timing);
+  [[nodiscard]] Journal::Written answer(const Mail& mail, const Replies& replies);
   void tell_news();
-  void ask_surveys(const Mail& mail);
-  void send_extras();
   void report(bool paused);
+  void conclude(Outcome::Ending ending);
 
   std::shared_ptr<Room> room_;
-  std::map<VisitorId, Attendee> attendees_;
-  Broadcaster broadcaster_;
+  std::function<void(const Outcome&)> finished_;  // empty once it has been called
+  // A snapshot may be on its way until the game has gone, so those who are sent it come before.
+  Chronicle chronicle_;
+  Audience audience_;
   game::Game game_;
   Council council_;
-  std::shared_ptr<SurveyDesk> surveys_;
-  Diagnostics diagnostics_;
-
-  std::vector<game::Command> commands_;  // for the game's next tick
-  std::vector<Reply> replies_;           // by order of the mail
-  std::uint64_t beats_ = 0;              // unlike ticks, these go on through a pause
-  // The count of structures and the last one's id, as last surveyed. Ids only rise, so no other set
-  // of structures has both.
-  std::optional<std::pair<std::size_t, EntityId>> surveyed_;
-  std::uint64_t next_survey_beat_ = 0;
+  std::list<Tracer> tracers_;
 
   Clock::time_point now_;
+  std::optional<engine::Duration> work_;
+  engine::Duration wall_{};
+  std::uint64_t late_ticks_ = 0;
   bool visited_ = false;
+  bool awaits_players_ = false;
   std::optional<Clock::time_point> last_occupied_;
   std::optional<Clock::time_point> ended_;
 };

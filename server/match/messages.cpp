@@ -55,11 +55,21 @@ Reply reply_of(game::Refusal refusal, EntityId structure) {
           structure};
 }
 
-SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply) {
+Reply reply_of(wire::Refusal refusal, EntityId structure) {
+  for (int i = 0; i <= static_cast<int>(game::Refusal::wave_overdue); ++i) {
+    const Reply reply = reply_of(static_cast<game::Refusal>(i), structure);
+    if (reply.refusal == refusal) return reply;
+  }
+  return {refusal, refusal == wire::Refusal::Stale ? "A later command has overtaken this one."
+                                                   : "That was refused when it was first sent."};
+}
+
+SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply, bool durable) {
   Builder builder;
   const auto reason = builder.CreateString(std::string(reply.reason));
   return wire::finish_server_message(
-      builder, wire::CreateAnswer(builder, sequence, tick, reply.refusal, reason, reply.structure));
+      builder,
+      wire::CreateAnswer(builder, sequence, tick, reply.refusal, reason, reply.structure, durable));
 }
 
 SharedMessage make_roster(const Roster& roster, bool paused, const std::optional<Ballot>& ballot,

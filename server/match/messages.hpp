@@ -20,8 +20,11 @@ struct Notice {
 };
 
 [[nodiscard]] Reply reply_of(game::Refusal refusal, EntityId structure = kNoEntity);
+// For a command that is answered again.
+[[nodiscard]] Reply reply_of(wire::Refusal refusal, EntityId structure = kNoEntity);
 
-[[nodiscard]] SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply);
+[[nodiscard]] SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
+                                        bool durable);
 [[nodiscard]] SharedMessage make_roster(const Roster& roster, bool paused,
                                         const std::optional<Ballot>& ballot, Clock::time_point now);
 [[nodiscard]] SharedMessage make_notice(const Notice& notice);

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 
-#include "shared/core/ids.hpp"
-
 namespace redoubt::match {
 namespace {
 
 using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, kTicksPerSecond>>;
 
 }  // namespace
+
+Pacer::Pacer(Clock::time_point start, Clock::time_point now)
+    : start_(start), next_(std::chrono::ceil<Ticks>(now - start).count()) {}
 
 Clock::time_point Pacer::next_due() const {
   return start_ + std::chrono::ceil<Clock::duration>(Ticks(next_));

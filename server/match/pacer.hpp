@@ -5,10 +5,14 @@
 #include <cstdint>
 #include <optional>
 
+#include "shared/core/ids.hpp"
+
 namespace redoubt::match {
 
 using Clock = std::chrono::steady_clock;
 
+inline constexpr Clock::duration kTickPeriod =
+    Clock::duration(std::chrono::seconds(1)) / kTicksPerSecond;
 inline constexpr std::int64_t kMaxCatchUpTicks = 5;
 
 struct Beat {
@@ -20,6 +24,8 @@ struct Beat {
 class Pacer {
  public:
   explicit Pacer(Clock::time_point start) : start_(start) {}
+  // In step with one that started then, but owing no tick from before now.
+  Pacer(Clock::time_point start, Clock::time_point now);
 
   [[nodiscard]] Clock::time_point next_due() const;
   // The next tick, if it is due. After a stall the newest five are handed out, and no older one.

@@ -6,20 +6,32 @@
 #include <array>
 #include <utility>
 
-#include "shared/core/text.hpp"
+#include "shared/core/secret.hpp"
 
 namespace redoubt::match {
+namespace {
+
+using wire::Farewell;
+
+constexpr std::size_t kMaxWaitingAnnouncements = 16;
+
+store::Tenant tenant_of(const Visitor& visitor) {
+  return {visitor.name, visitor.colour, {}, visitor.account, visitor.network};
+}
+
+}  // namespace
 
 std::string_view name_of(Stage stage) {
   static constexpr std::array kNames{"lobby", "running", "paused", "ended"};
   return kNames.at(static_cast<std::size_t>(stage));
 }
 
-Room::Room(Plan plan) : plan_(std::move(plan)) {}
+Room::Room(Plan plan, const store::Company& company) : plan_(std::move(plan)), seating_(company) {}
 
 Summary Room::summary() const {
   const std::scoped_lock lock(mutex_);
-  return {plan_, standing_, players(), members_.size() - players()};
+  const std::size_t players = seating_.connected();
+  return {plan_, standing_, players, members_.size() - players, seating_.free_seat().has_value()};
 }
 
 bool Room::is_closed() const {
@@ -27,9 +39,9 @@ bool Room::is_closed() const {
   return closed_;
 }
 
-bool Room::bars(const std::string& name) const {
+bool Room::bars(const Visitor& visitor) const {
   const std::scoped_lock lock(mutex_);
-  return is_barred(name);
+  return seating_.bars(tenant_of(visitor));
 }
 
 std::string Room::rematch_id() const {
@@ -37,56 +49,85 @@ std::string Room::rematch_id() const {
   return rematch_id_;
 }
 
+std::vector<Seat> Room::seats() const {
+  const std::scoped_lock lock(mutex_);
+  return seating_.seats();
+}
+
+std::vector<Attendance> Room::attendance() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Attendance> all;
+  all.reserve(members_.size());
+  for (const auto& [id, member] : members_) {
+    const store::Tenant& who =
+        member.seat == kNoPlayer ? member.as_they_came : seating_.seats()[member.seat];
+    all.push_back({id, member.seat, who.name, who.network, who.account, member.link->round_trip()});
+  }
+  return all;
+}
+
 std::optional<VisitorId> Room::enter(Visitor visitor) {
   const std::scoped_lock lock(mutex_);
-  const auto turn_away = [&](wire::Farewell reason, std::string_view why) {
+  const auto turn_away = [&](Farewell reason, std::string_view why) {
     visitor.link->dismiss(reason, why);
     return std::nullopt;
   };
-  if (closed_) return turn_away(wire::Farewell::MatchClosed, "That match has been closed.");
-  if (is_barred(visitor.name)) {
-    return turn_away(wire::Farewell::Kicked,
-                     visitor.name.empty()
-                         ? "This match voted out a nameless player. Give a name to join."
-                         : "A player of that name was voted out of this match.");
-  }
+  if (closed_) return turn_away(Farewell::MatchClosed, "That match has been closed.");
   // Those who have left count until the tick has seen them out, which bounds the mail.
-  const std::size_t unseated = members_.size() - players() + mail_.departures.size();
-  if (visitor.spectator ? unseated >= kMaxSpectators : mail_.departures.size() >= kMaxSpectators) {
-    return turn_away(wire::Farewell::MatchFull, "That match has all the visitors it can take.");
+  const std::size_t watching = visitor.spectator ? members_.size() - seating_.connected() : 0;
+  if (watching + mail_.departures.size() >= kMaxSpectators) {
+    return turn_away(Farewell::MatchFull, "That match has all the visitors it can take.");
   }
-  const std::optional<PlayerId> seat = visitor.spectator ? kNoPlayer : take_seat(visitor);
-  if (!seat) {
-    return turn_away(wire::Farewell::MatchFull,
-                     fmt::format("All {} seats of that match are taken.", game::kMaxPlayers));
+
+  store::Tenant tenant = tenant_of(visitor);
+  std::optional<PlayerId> seat = kNoPlayer;
+  if (!visitor.token.empty()) {
+    seat = seating_.holder_of(visitor.token);
+    if (!seat) return turn_away(Farewell::BadToken, "That token is for no seat of this match.");
+    if (const auto old = member_in(*seat); old != members_.end()) {
+      old->second.link->dismiss(Farewell::Replaced, "You joined again from somewhere else.");
+      see_out(old);
+    }
+    seating_.reconnect(*seat, visitor.network);
+  } else if (seating_.bars(tenant)) {
+    return turn_away(Farewell::Kicked, "Your name or address was kicked from this match.");
+  } else if (!visitor.spectator) {
+    seat = seating_.free_seat();
+    if (!seat) {
+      return turn_away(Farewell::MatchFull,
+                       fmt::format("All {} seats of that match are taken.", game::kMaxPlayers));
+    }
+    visitor.token = make_token();
+    tenant.token_digest = digest_of(visitor.token);
+    seating_.give(*seat, tenant);
   }
   const VisitorId id = ++last_id_;
-  members_[id] = {visitor.link, *seat, visitor.name};
+  members_[id] = {visitor.link, *seat, std::move(tenant)};
   mail_.arrivals.push_back({id, *seat, std::move(visitor)});
   return id;
 }
 
 void Room::leave(VisitorId id) {
   const std::scoped_lock lock(mutex_);
-  const PlayerId seat = members_.at(id).seat;
-  if (seat != kNoPlayer) seats_[seat].connected = seats_[seat].ready = false;
-  members_.erase(id);
-  mail_.departures.push_back(id);
+  const auto member = members_.find(id);
+  if (member == members_.end()) return;
+  if (member->second.seat != kNoPlayer) seating_.vacate(member->second.seat);
+  see_out(member);
 }
 
 void Room::look(VisitorId id, View view) {
   const std::scoped_lock lock(mutex_);
-  mail_.views[id] = view;
+  if (members_.contains(id)) mail_.views[id] = view;
 }
 
 void Room::preview(VisitorId id, const Preview& preview) {
   const std::scoped_lock lock(mutex_);
-  mail_.previews[id] = preview;
+  if (members_.contains(id)) mail_.previews[id] = preview;
 }
 
 void Room::inspect(VisitorId id, bool on) {
   const std::scoped_lock lock(mutex_);
-  mail_.inspections[id] = on;
+  if (members_.contains(id)) mail_.inspections[id] = on;
 }
 
 void Room::name_rematch(std::string id) {
@@ -97,16 +138,54 @@ void Room::name_rematch(std::string id) {
 
 bool Room::post(VisitorId id, std::uint32_t sequence, const Action& action) {
   const std::scoped_lock lock(mutex_);
-  std::size_t& waiting = members_.at(id).waiting_commands;
-  if (waiting >= kMaxWaitingCommands) return false;
-  ++waiting;
+  const auto member = members_.find(id);
+  if (member == members_.end()) return true;
+  if (member->second.waiting_commands >= kMaxWaitingCommands) return false;
+  ++member->second.waiting_commands;
   mail_.orders.push_back({id, sequence, action});
   return true;
 }
 
-bool Room::is_occupied() const {
+bool Room::kick(VisitorId id, Farewell reason, std::string_view why) {
   const std::scoped_lock lock(mutex_);
-  return !members_.empty() || !mail_.departures.empty();
+  const auto member = members_.find(id);
+  if (member == members_.end()) return false;
+  throw_out(member, reason, why);
+  return true;
+}
+
+bool Room::retract(PlayerId seat) {
+  const std::scoped_lock lock(mutex_);
+  if (seat >= seating_.seats().size() || standing_.stage == Stage::ended) return false;
+  if (std::ranges::count(mail_.retractions, seat) == 0) mail_.retractions.push_back(seat);
+  return true;
+}
+
+void Room::announce(std::string text) {
+  const std::scoped_lock lock(mutex_);
+  if (members_.empty() || mail_.announcements.size() >= kMaxWaitingAnnouncements) return;
+  mail_.announcements.push_back(std::move(text));
+}
+
+void Room::trace(std::size_t ticks, Tracer::Report report) {
+  std::list<Tracer> tracer;
+  tracer.emplace_back(ticks, std::move(report));
+  const std::scoped_lock lock(mutex_);
+  if (!closed_) tracers_.splice(tracers_.end(), tracer);
+}
+
+void Room::close(std::string_view why) {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  for (const auto& [id, member] : members_) member.link->dismiss(Farewell::MatchClosed, why);
+}
+
+bool Room::look_in(Clock::time_point now, std::list<Tracer>& tracers) {
+  const std::scoped_lock lock(mutex_);
+  seating_.note_time(now, standing_.stage == Stage::lobby);
+  tracers.splice(tracers.end(), tracers_);
+  return !members_.empty() || !mail_.departures.empty() || !mail_.retractions.empty() ||
+         roster_changed_;
 }
 
 Mail Room::collect() {
@@ -117,7 +196,8 @@ Mail Room::collect() {
   }
   if (std::exchange(roster_changed_, false) || !mail_.arrivals.empty() ||
       !mail_.departures.empty()) {
-    mail_.roster = Roster{seats_, members_.size() - players(), rematch_id_};
+    mail_.roster = Roster{seating_.seats(), members_.size() - seating_.connected(), rematch_id_,
+                          seating_.barred()};
   }
   return std::exchange(mail_, {});
 }
@@ -126,7 +206,7 @@ void Room::set_ready(VisitorId id, bool ready) {
   const std::scoped_lock lock(mutex_);
   const auto member = members_.find(id);
   if (member == members_.end()) return;
-  seats_.at(member->second.seat).ready = ready;
+  seating_.set_ready(member->second.seat, ready);
   roster_changed_ = true;
 }
 
@@ -134,38 +214,25 @@ bool Room::set_profile(VisitorId id, const Profile& profile) {
   const std::scoped_lock lock(mutex_);
   const auto member = members_.find(id);
   if (member == members_.end()) return true;
-  Seat& seat = seats_.at(member->second.seat);
-  if (!profile.name.empty() && profile.name != seat.name) {
-    const bool taken = std::ranges::any_of(
-        seats_, [&](const Seat& other) { return other.connected && other.name == profile.name; });
-    if (taken || is_barred(profile.name)) return false;
-    seat.name = profile.name;
-  }
-  paint(seat, profile.colour);
+  if (!seating_.set_profile(member->second.seat, profile)) return false;
   roster_changed_ = true;
   return true;
 }
 
 void Room::expel(PlayerId seat, const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  barred_.push_back(lower_case(name));
-  for (const auto& [id, member] : members_) {
-    if (member.seat != seat || seats_[seat].name != name) continue;
-    barred_.push_back(lower_case(member.first_name));
-    member.link->dismiss(wire::Farewell::Kicked, "The other players voted you out of the match.");
+  if (seating_.seats().at(seat).name != name) return;
+  if (const auto member = member_in(seat); member != members_.end()) {
+    throw_out(member, Farewell::Kicked, "The other players voted you out of the match.");
+  } else {
+    seating_.forfeit(seat);
+    roster_changed_ = true;
   }
-  while (barred_.size() > kMaxBarredNames) barred_.pop_front();
 }
 
 void Room::report(const Standing& standing) {
   const std::scoped_lock lock(mutex_);
   standing_ = standing;
-}
-
-void Room::close(std::string_view why) {
-  const std::scoped_lock lock(mutex_);
-  closed_ = true;
-  for (const auto& [id, member] : members_) member.link->dismiss(wire::Farewell::MatchClosed, why);
 }
 
 bool Room::close_if_empty() {
@@ -174,41 +241,24 @@ bool Room::close_if_empty() {
   return closed_;
 }
 
-std::optional<PlayerId> Room::take_seat(const Visitor& visitor) {
-  const std::string& name = visitor.name;
-  auto seat = std::ranges::find_if(
-      seats_, [&](const Seat& each) { return !each.connected && each.name == name; });
-  if (seat == seats_.end()) seat = std::ranges::find(seats_, false, &Seat::connected);
-  if (seat == seats_.end()) {
-    if (seats_.size() == game::kMaxPlayers) return std::nullopt;
-    seat = seats_.emplace(seat);
-  }
-  const auto player = static_cast<PlayerId>(seat - seats_.begin());
-  seat->name = name.empty() ? fmt::format("Player {}", player + 1) : name;
-  seat->connected = true;
-  paint(*seat, visitor.colour);
-  return player;
+Room::Members::iterator Room::member_in(PlayerId seat) {
+  return std::ranges::find(members_, seat, [](const auto& member) { return member.second.seat; });
 }
 
-// The wish if no seat has it, or else the seat's own colour, or else the first that is free. A
-// vacant seat keeps its colour, since its structures still stand.
-void Room::paint(Seat& seat, std::uint8_t wish) {
-  static_assert(kColours >= game::kMaxPlayers);
-  const auto is_free = [&](std::uint8_t colour) {
-    return std::ranges::find(seats_, colour, &Seat::colour) == seats_.end();
-  };
-  if (wish < kColours && is_free(wish)) seat.colour = wish;
-  for (std::uint8_t colour = 0; seat.colour == kAnyColour; ++colour) {
-    if (is_free(colour)) seat.colour = colour;
-  }
+void Room::see_out(Members::iterator member) {
+  mail_.departures.push_back(member->first);
+  members_.erase(member);
 }
 
-bool Room::is_barred(const std::string& name) const {
-  return std::ranges::find(barred_, lower_case(name)) != barred_.end();
-}
-
-std::size_t Room::players() const {
-  return static_cast<std::size_t>(std::ranges::count(seats_, true, &Seat::connected));
+// Their last orders go with them, or these would count as those of the next in the seat.
+void Room::throw_out(Members::iterator member, Farewell reason, std::string_view why) {
+  const auto& [link, seat, as_they_came, waiting] = member->second;
+  link->dismiss(reason, why);
+  if (seat != kNoPlayer) seating_.forfeit(seat);
+  seating_.bar(as_they_came);
+  std::erase_if(mail_.orders,
+                [&](const Mail::Order& order) { return order.from == member->first; });
+  see_out(member);
 }
 
 }  // namespace redoubt::match

@@ -2,9 +2,10 @@
 // standing. Every method takes a short lock, and none touches the world.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -17,19 +18,20 @@
 #include "server/game/game.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/broadcaster.hpp"
+#include "server/match/seating.hpp"
+#include "server/match/tracer.hpp"
 
 namespace redoubt::match {
 
 inline constexpr std::size_t kMaxSpectators = 1000;
 // For each visitor. Commands pile up only while the match is being set up, or has stalled.
 inline constexpr std::size_t kMaxWaitingCommands = 512;
-// Beyond this the oldest are forgotten.
-inline constexpr std::size_t kMaxBarredNames = 64;
 
 // The way back to a client. Any thread may call it, and it never blocks.
 class Link : public Outlet {
  public:
   virtual void dismiss(wire::Farewell reason, std::string_view why) = 0;
+  [[nodiscard]] virtual std::optional<std::chrono::microseconds> round_trip() const { return {}; }
 };
 
 using VisitorId = std::uint64_t;
@@ -40,19 +42,16 @@ struct Visitor {
   bool spectator = false;
   std::string site_url;  // where friends reach this server, with its last slash
   std::uint8_t colour = kAnyColour;
-};
-
-struct Seat {
-  std::string name;
-  bool connected = false;
-  std::uint8_t colour = kAnyColour;  // no two seats have the same
-  bool ready = false;
+  std::string token;  // of their seat; a newcomer is given one on entering
+  std::string network;
+  std::string account;
 };
 
 struct Roster {
   std::vector<Seat> seats;  // by PlayerId
   std::size_t spectators = 0;
   std::string rematch_id;
+  std::vector<std::string> barred;
 };
 
 // Asks what a build would do.
@@ -82,6 +81,9 @@ struct Mail {
   std::vector<Order> orders;
   std::vector<VisitorId> departures;
   std::optional<Roster> roster;  // if it has changed
+  // These two are from the server's host.
+  std::vector<PlayerId> retractions;
+  std::vector<std::string> announcements;
 };
 
 enum class Stage : std::uint8_t { lobby, running, paused, ended };
@@ -93,6 +95,8 @@ struct Standing {
   Tick tick = 0;
   game::Census census;
   std::uint32_t wave = 0;
+  float cost_ms = 0;             // a decaying mean of its ticks' wall time
+  std::uint64_t late_ticks = 0;  // skipped ones too
 };
 
 // What a match is made from.
@@ -104,6 +108,8 @@ struct Plan {
   std::optional<std::uint32_t> enemies;  // held at this number, in place of the waves
   game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;  // found only by its id
+  std::string opener;       // the network that it counts against, if any
+  std::int64_t opened_unix_s = 0;
 };
 
 struct Summary {
@@ -111,24 +117,38 @@ struct Summary {
   Standing standing;
   std::size_t players = 0;  // who are connected
   std::size_t spectators = 0;
+  bool has_free_seat = true;
+};
+
+// One who is connected.
+struct Attendance {
+  VisitorId id = 0;
+  PlayerId seat = kNoPlayer;
+  std::string name;
+  std::string network;
+  std::string account;
+  std::optional<std::chrono::microseconds> round_trip;
 };
 
 class Room {
  public:
-  explicit Room(Plan plan);
+  // A recovered match has a company already.
+  explicit Room(Plan plan, const store::Company& company = {});
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] Summary summary() const;
   [[nodiscard]] bool is_closed() const;
-  // Whether someone was voted out under this name.
-  [[nodiscard]] bool bars(const std::string& name) const;
+  // Whether they were kicked from this match.
+  [[nodiscard]] bool bars(const Visitor& visitor) const;
   // Empty until there is one.
   [[nodiscard]] std::string rematch_id() const;
+  [[nodiscard]] std::vector<Seat> seats() const;
+  [[nodiscard]] std::vector<Attendance> attendance() const;
 
-  // The visitors' side.
+  // The visitors' side. Once one has been kicked or replaced, their calls do nothing.
 
-  // A player takes a vacant seat before a new one, and of those one left under the same name.
-  // A visitor who finds no place is dismissed, and gets no id.
+  // A token returns its holder to their seat, in the place of their last connection. A visitor who
+  // finds no place is dismissed, and gets no id.
   [[nodiscard]] std::optional<VisitorId> enter(Visitor visitor);
   void leave(VisitorId id);
   void look(VisitorId id, View view);
@@ -138,21 +158,30 @@ class Room {
   // False if too many of this visitor's commands are waiting.
   [[nodiscard]] bool post(VisitorId id, std::uint32_t sequence, const Action& action);
 
+  // The host's side.
+
+  // Their token is void, and they are barred from this match. False if they are not here.
+  bool kick(VisitorId id, wire::Farewell reason, std::string_view why);
+  // Takes down what was built from that seat. False if there is no such seat, or the match is over.
+  bool retract(PlayerId seat);
+  void announce(std::string text);
+  // The report comes once, on any thread: with fewer ticks, if the match stops ticking.
+  void trace(std::size_t ticks, Tracer::Report report);
+  // Dismisses everyone, now and from now on.
+  void close(std::string_view why);
+
   // The match's side.
 
-  // Someone is here, or has left mail.
-  [[nodiscard]] bool is_occupied() const;
+  // True if someone is here, or has left mail. It hands over the tracers that have come.
+  [[nodiscard]] bool look_in(Clock::time_point now, std::list<Tracer>& tracers);
   [[nodiscard]] Mail collect();
   // These three show in the next mail's roster. The first two do nothing once the player has left.
   void set_ready(VisitorId id, bool ready);
   // False, and nothing changes, if the name is barred or another connected player has it.
   [[nodiscard]] bool set_profile(VisitorId id, const Profile& profile);
-  // Bars the name. If its bearer is still in the seat, they are dismissed, and the name that they
-  // came under is barred too.
+  // As the players voted. It does nothing if the seat has passed to someone of another name.
   void expel(PlayerId seat, const std::string& name);
   void report(const Standing& standing);
-  // Dismisses everyone, now and from now on.
-  void close(std::string_view why);
   // Does nothing, and says so, if someone has just come in.
   [[nodiscard]] bool close_if_empty();
 
@@ -160,24 +189,24 @@ class Room {
   struct Member {
     std::shared_ptr<Link> link;
     PlayerId seat = kNoPlayer;
-    std::string first_name;
+    store::Tenant as_they_came;
     std::size_t waiting_commands = 0;
   };
+  using Members = std::map<VisitorId, Member>;
 
-  [[nodiscard]] std::optional<PlayerId> take_seat(const Visitor& visitor);
-  void paint(Seat& seat, std::uint8_t wish);
-  [[nodiscard]] bool is_barred(const std::string& name) const;
-  [[nodiscard]] std::size_t players() const;
+  [[nodiscard]] Members::iterator member_in(PlayerId seat);
+  void see_out(Members::iterator member);
+  void throw_out(Members::iterator member, wire::Farewell reason, std::string_view why);
 
   const Plan plan_;
   mutable std::mutex mutex_;
-  std::vector<Seat> seats_;
-  std::map<VisitorId, Member> members_;
+  Seating seating_;
+  Members members_;
   VisitorId last_id_ = 0;
-  std::deque<std::string> barred_;  // in lower case
   std::string rematch_id_;
   bool roster_changed_ = false;
   Mail mail_;
+  std::list<Tracer> tracers_;
   Standing standing_;
   bool closed_ = false;
 };

@@ -4,58 +4,113 @@
 #include <utility>
 
 namespace redoubt::match {
+namespace {
+
+// On one thread, it would keep the turns behind it waiting for most of their period.
+bool is_heavy(const Match& match) {
+  return !match.game().is_small() && match.work().value_or(kTickPeriod) > kTickPeriod / 2;
+}
+
+}  // namespace
 
 Ticker::Ticker(engine::Pool& pool, engine::Schedule schedule, TickObserver observer, Now now)
     : pool_(pool),
       schedule_(schedule),
       observer_(std::move(observer)),
       now_(std::move(now)),
-      pacer_(now_()) {}
+      epoch_(now_()) {}
 
 void Ticker::add(std::unique_ptr<Match> match) {
-  if (matches_.empty()) pacer_ = Pacer(now_());
-  matches_.push_back(std::move(match));
+  const std::scoped_lock lock(mutex_);
+  const auto emptiest = std::ranges::min_element(matches_by_phase_);
+  const std::ptrdiff_t phase = emptiest - matches_by_phase_.begin();
+  ++*emptiest;
+  const Pacer pacer(epoch_ + (kTickPeriod * phase / std::ssize(matches_by_phase_)), now_());
+  agenda_.emplace(pacer.next_due(), Turn{std::move(match), pacer, static_cast<std::size_t>(phase)});
+  changed_.notify_one();
 }
 
-std::optional<Clock::time_point> Ticker::next_due() const {
-  if (matches_.empty()) return std::nullopt;
-  return pacer_.next_due();
-}
-
-void Ticker::advance() {
-  const Clock::time_point now = now_();
-  const std::optional<Beat> beat = pacer_.take(now);
-  if (!beat) return;
-  choose_turns(now);
-  if (turns_.empty()) return;
-
-  pool_.run([&] { run_turns(beat->deadline); });
-  std::erase_if(turns_, [](const Turn& turn) { return turn.timing == nullptr; });  // paused
-  if (beat->skipped > 0) observer_.skipped(beat->skipped * turns_.size());
-  for (const Turn& turn : turns_) observer_.ticked(*turn.timing, turn.late);
-}
-
-void Ticker::choose_turns(Clock::time_point now) {
-  turns_.clear();
-  for (std::unique_ptr<Match>& match : matches_) {
-    const Need need = match->review(now);
-    if (need == Need::tick) turns_.push_back({match.get()});
-    if (need == Need::removal) match.reset();
+void Ticker::work(const std::stop_token& stop) {
+  const std::stop_callback wake_all(stop, [this] {
+    const std::scoped_lock lock(mutex_);
+    changed_.notify_all();
+  });
+  while (!stop.stop_requested()) {
+    if (take_turn()) continue;
+    std::unique_lock lock(mutex_);
+    const auto first = first_ready();
+    if (stop.stop_requested()) break;
+    if (first == agenda_.end() || (alarm_ && *alarm_ <= first->first)) {
+      changed_.wait(lock);
+      continue;
+    }
+    const Clock::time_point due = first->first;
+    alarm_ = due;
+    changed_.wait_until(lock, due);
+    if (alarm_ == due) alarm_.reset();
   }
-  std::erase(matches_, nullptr);
 }
 
-// Small matches go first and side by side, one task each. Then each large one has the whole pool.
-void Ticker::run_turns(Clock::time_point deadline) {
-  const auto play = [&](Turn& turn, const engine::Schedule& schedule) {
-    turn.timing = turn.match->tick(schedule);
-    turn.late = now_() > deadline;
-  };
-  const auto large = std::ranges::partition(
-      turns_, [](const Turn& turn) { return turn.match->game().is_small(); });
-  engine::PoolFork().each(turns_.size() - large.size(),
-                          [&](std::size_t i) { play(turns_[i], engine::kSerial); });
-  for (Turn& turn : large) play(turn, schedule_);
+bool Ticker::take_turn() {
+  std::unique_lock lock(mutex_);
+  const auto first = first_ready();
+  if (first == agenda_.end() || first->first > now_()) return false;
+  Agenda::node_type node = agenda_.extract(first);
+  Turn& turn = node.mapped();
+  const bool on_the_pool = !pool_taken_ && !turn.match->game().is_small();
+  pool_taken_ = pool_taken_ || on_the_pool;
+  // While this thread is busy, another must see to the next turn.
+  const auto next = first_ready();
+  if (next != agenda_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
+  lock.unlock();
+
+  play(turn, on_the_pool);
+
+  lock.lock();
+  if (on_the_pool) pool_taken_ = false;
+  if (turn.match) {
+    node.key() = turn.pacer.next_due();
+    agenda_.insert(std::move(node));
+  } else {
+    --matches_by_phase_[turn.phase];
+  }
+  return true;
+}
+
+std::optional<Clock::time_point> Ticker::next_due() {
+  const std::scoped_lock lock(mutex_);
+  const auto first = first_ready();
+  return first == agenda_.end() ? std::nullopt : std::optional(first->first);
+}
+
+void Ticker::suspend_all() {
+  const std::scoped_lock lock(mutex_);
+  for (; !agenda_.empty(); agenda_.erase(agenda_.begin())) agenda_.begin()->second.match->suspend();
+}
+
+Ticker::Agenda::iterator Ticker::first_ready() {
+  return std::ranges::find_if(
+      agenda_, [this](const auto& turn) { return !pool_taken_ || !is_heavy(*turn.second.match); });
+}
+
+void Ticker::play(Turn& turn, bool on_the_pool) {
+  const Clock::time_point now = now_();
+  const Beat beat = turn.pacer.take(now).value();
+  const Need need = turn.match->review(now);
+  if (need == Need::removal) turn.match.reset();
+  if (need != Need::tick) return;
+
+  const engine::TickTiming* timing = nullptr;
+  if (on_the_pool) {
+    pool_.run([&] { timing = turn.match->tick(schedule_); });
+  } else {
+    timing = turn.match->tick(engine::kSerial);
+  }
+  if (timing == nullptr) return;  // paused
+  if (beat.skipped > 0) observer_.skipped(beat.skipped);
+  const bool late = now_() > beat.deadline;
+  observer_.ticked(*timing, late);
+  turn.match->count_late(beat.skipped + (late ? 1 : 0));
 }
 
 }  // namespace redoubt::match

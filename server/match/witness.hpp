@@ -28,7 +28,8 @@ class Witness {
   virtual void hear(const SharedMessage& message) = 0;
   // After every tick.
   virtual void see(const store::Step& step, const game::Game& game) = 0;
-  // The last call. Unless it is for good, a later run of the server resumes the match.
+  // The last call. Unless it is for good, a later run of the server resumes the match. A recovery
+  // that is given up does not make it.
   virtual void part(const game::Game& game, bool for_good) = 0;
 };
 

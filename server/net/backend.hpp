@@ -51,6 +51,8 @@ struct MatchOrder {
   std::optional<std::uint64_t> enemies;
   wire::Difficulty difficulty = wire::Difficulty::Normal;
   bool is_private = false;
+  Peer peer;            // who asks
+  std::string account;  // whom their ticket names; empty for a guest
 };
 
 struct MatchListing {

@@ -154,7 +154,7 @@ tl::expected<MatchOrder, Problem> parse_order(const std::string& body) {
 }
 
 void create_match(const PlayRoutes& routes, const Request& request, const Respond& respond) {
-  const auto order = parse_order(request.body);
+  auto order = parse_order(request.body);
   if (!order) {
     respond(error_response(order.error()));
   } else if (order->enemies && !(routes.allow_load_test && request.peer.direct_loopback)) {
@@ -162,6 +162,7 @@ void create_match(const PlayRoutes& routes, const Request& request, const Respon
                             "enemies is accepted only from the server's own machine, and only if "
                             "it was started with --allow-load-test"}));
   } else {
+    order->peer = request.peer;
     routes.backend.create_match(*order, [respond](const auto& match) {
       respond(match ? json_response(Status::created, to_json(*match))
                     : error_response(match.error()));

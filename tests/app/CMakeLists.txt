@@ -1,4 +1,4 @@
-redoubt_tests(serve SOURCES settings_test.cpp LINK Redoubt::serve)
+redoubt_tests(serve SOURCES drain_test.cpp settings_test.cpp LINK Redoubt::serve)
 
 redoubt_tests(scene SOURCES bench_scene_test.cpp LINK Redoubt::scenes)
 redoubt_tests(bench SOURCES bench_sweep_test.cpp bench_test.cpp map_command_test.cpp simulate_test.cpp

@@ -37,7 +37,8 @@ void receive(TestClient& client, std::span<const std::uint8_t> bytes) {
   const Result<const wire::ServerMessage*> message = client.world.apply(bytes);
   ASSERT_TRUE(message) << message.error().message();
   if (const wire::Answer* answer = (*message)->body_as_Answer()) {
-    client.answers[answer->sequence()] = {answer->refusal(), answer->structure()};
+    client.answers[answer->sequence()] = {answer->refusal(), answer->structure(), answer->tick(),
+                                          answer->durable()};
   } else if (const wire::Roster* roster = (*message)->body_as_Roster()) {
     client.paused = roster->paused();
     client.rematch_id = roster->rematch_id()->str();
@@ -132,8 +133,9 @@ TestClient::TestClient(std::uint16_t port)
                  {.on_message = [this](auto bytes) { receive(*this, bytes); },
                   .on_close = [this](const auto& error) { closed_in_order = !error; }}) {}
 
-bool TestClient::join(const std::string& match_id, const std::string& name, bool spectator) {
-  connection.send(client::hello_message(match_id, name, spectator));
+bool TestClient::join(const std::string& match_id, const std::string& name, bool spectator,
+                      const client::Credentials& credentials) {
+  connection.send(client::hello_message(match_id, name, spectator, 255, credentials));
   return plays_on();
 }
 
@@ -141,7 +143,8 @@ TestClient::Answer TestClient::command(const client::Bytes& message) {
   answers.clear();
   connection.send(message);
   EXPECT_TRUE(eventually([&] { return !answers.empty(); }));
-  return answers.at(1);
+  return answers.at(
+      flatbuffers::GetRoot<wire::ClientMessage>(message.data())->body_as_Command()->sequence());
 }
 
 bool TestClient::plays_on() {

@@ -75,14 +75,21 @@ struct TestClient {
   struct Answer {
     wire::Refusal refusal = wire::Refusal::Accepted;
     EntityId structure = kNoEntity;
+    Tick tick = 0;
+    bool durable = false;
   };
 
   // Connects, and says nothing yet.
   explicit TestClient(std::uint16_t port);
 
   [[nodiscard]] bool join(const std::string& match_id, const std::string& name,
-                          bool spectator = false);
-  // Sends a command whose sequence is 1, and waits for its Answer.
+                          bool spectator = false, const client::Credentials& credentials = {});
+  [[nodiscard]] std::string token() const {
+    return flatbuffers::GetString(world.welcome()->token());
+  }
+  // The sequence for a new command.
+  [[nodiscard]] std::uint32_t next() { return ++sequence; }
+  // Sends a command, and waits for its Answer.
   Answer command(const client::Bytes& message);
   // Whether snapshots still come, and are sound.
   [[nodiscard]] bool plays_on();
@@ -90,6 +97,7 @@ struct TestClient {
   [[nodiscard]] std::optional<wire::Farewell> farewell();
 
   client::World world;
+  std::uint32_t sequence = 0;
   std::map<std::uint32_t, Answer> answers;
   Words roster;
   bool paused = false;

@@ -86,16 +86,16 @@ TEST(Lobby, FriendsReadyUpPlayAPrivateMatchAndMeetInItsRematch) {
   TestClient ada(server.play_port);
   TestClient bob(server.play_port);
   ASSERT_TRUE(ada.join(id, "Ada") && bob.join(id, "Bob"));
-  EXPECT_EQ(ada.command(client::rematch_message(1)).refusal, Refusal::NotNow);
+  EXPECT_EQ(ada.command(client::rematch_message(ada.next())).refusal, Refusal::NotNow);
 
-  expect_accepted(ada, client::ready_message(1));
-  expect_accepted(bob, client::ready_message(1));
+  expect_accepted(ada, client::ready_message(ada.next()));
+  expect_accepted(bob, client::ready_message(bob.next()));
   ASSERT_TRUE(eventually([&] { return ada.world.status().phase == wire::Phase::Won; }));
   ASSERT_TRUE(ada.plays_on());
   EXPECT_EQ(ada.world.status().figures.size(), 2);
 
-  expect_accepted(ada, client::rematch_message(1));
-  expect_accepted(bob, client::rematch_message(1));
+  expect_accepted(ada, client::rematch_message(ada.next()));
+  expect_accepted(bob, client::rematch_message(bob.next()));
   EXPECT_EQ(bob.rematch_id, ada.rematch_id);
   EXPECT_NE(bob.rematch_id, id);
   TestClient again(server.play_port);
@@ -111,16 +111,16 @@ TEST(Lobby, PlayersTalkPauseAndVoteOneOfThemOut) {
   TestClient bob(server.play_port);
   TestClient cy(server.play_port);
   ASSERT_TRUE(ada.join("", "Ada") && bob.join("", "Bob") && cy.join("", "Cy"));
-  expect_accepted(ada, client::start_message(1));
-  expect_accepted(ada, client::profile_message(1, " Ада "));
-  expect_accepted(ada, client::give_message(1, 1, 5));
-  expect_accepted(ada, client::ping_message(1, {9, 0, 9}));
+  expect_accepted(ada, client::start_message(ada.next()));
+  expect_accepted(ada, client::profile_message(ada.next(), " Ада "));
+  expect_accepted(ada, client::give_message(ada.next(), 1, 5));
+  expect_accepted(ada, client::ping_message(ada.next(), {9, 0, 9}));
   for (TestClient* voter : {&ada, &bob}) {
-    expect_accepted(*voter, client::vote_message(1, wire::Motion::Pause));
+    expect_accepted(*voter, client::vote_message(voter->next(), wire::Motion::Pause));
   }
-  expect_accepted(cy, client::chat_message(1, "<b>你好</b>\n"));
+  expect_accepted(cy, client::chat_message(cy.next(), "<b>你好</b>\n"));
   for (TestClient* voter : {&ada, &bob}) {
-    expect_accepted(*voter, client::vote_message(1, wire::Motion::Kick, true, 2));
+    expect_accepted(*voter, client::vote_message(voter->next(), wire::Motion::Kick, true, 2));
   }
   EXPECT_EQ(cy.farewell(), wire::Farewell::Kicked);
   EXPECT_TRUE(bob.paused);

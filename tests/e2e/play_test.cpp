@@ -1,6 +1,8 @@
 // Clients of one real server: playing together, and playing on while another misbehaves.
 #include <gtest/gtest.h>
 
+#include <list>
+
 #include "loadtest/survey.hpp"
 #include "protocol/limits.hpp"
 #include "tests/e2e/harness.hpp"
@@ -19,7 +21,8 @@ struct Play : testing::Test {
   static EntityId build(TestClient& client) {
     Random random(1);
     const loadtest::Site site = loadtest::survey(*client.world.welcome()->map(), random).at(0);
-    const TestClient::Answer answer = client.command(client::build_message(1, 0, site.cell));
+    const TestClient::Answer answer =
+        client.command(client::build_message(client.next(), 0, site.cell));
     EXPECT_EQ(answer.refusal, wire::Refusal::Accepted);
     return answer.structure;
   }
@@ -38,10 +41,11 @@ TEST_F(Play, TwoClientsInOneMatchSeeTheSameBuild) {
   EXPECT_EQ(ada.world.structures().at(tower).cell_x(), bob.world.structures().at(tower).cell_x());
   EXPECT_EQ(ada.world.structures().at(tower).owner(), bob.world.welcome()->player());
   EXPECT_EQ(ada.roster, (Words{"Ada", "Bób <b>"}));
-  EXPECT_EQ(ada.command(client::sell_message(1, tower)).refusal, wire::Refusal::NotTheOwner);
+  EXPECT_EQ(ada.command(client::sell_message(ada.next(), tower)).refusal,
+            wire::Refusal::NotTheOwner);
 
   EXPECT_PRED2(contains, request(server.play_port, "GET /api/matches").body, R"("state":"lobby")");
-  EXPECT_EQ(ada.command(client::start_message(1)).refusal, wire::Refusal::Accepted);
+  EXPECT_EQ(ada.command(client::start_message(ada.next())).refusal, wire::Refusal::Accepted);
   EXPECT_PRED2(contains, request(server.play_port, "GET /api/matches").body,
                R"("state":"running")");
   EXPECT_TRUE(eventually([&] { return bob.world.status().phase == wire::Phase::Running; }));
@@ -49,15 +53,28 @@ TEST_F(Play, TwoClientsInOneMatchSeeTheSameBuild) {
 
 TEST_F(Play, ARefreshReturnsToTheSameSeatAndTowers) {
   EntityId tower = kNoEntity;
+  std::string token;
   {
     TestClient bob(server.play_port);
     ASSERT_TRUE(bob.join("", "Bob"));
     tower = build(bob);
+    token = bob.token();
   }
   ASSERT_TRUE(eventually([&] { return ada.roster == Words{"Ada", ""}; }));
   TestClient bob(server.play_port);
-  ASSERT_TRUE(bob.join(match_id(), "Bob"));
-  EXPECT_EQ(bob.command(client::sell_message(1, tower)).refusal, wire::Refusal::Accepted);
+  ASSERT_TRUE(bob.join(match_id(), "", false, {token}));
+  bob.sequence = bob.world.welcome()->last_sequence();
+  EXPECT_EQ(bob.command(client::sell_message(bob.next(), tower)).refusal, wire::Refusal::Accepted);
+}
+
+TEST_F(Play, AWrongTokenLeavesASeatAsItIsAndSoDoesASpectatorWithTheRightOne) {
+  TestClient guesser(server.play_port);
+  EXPECT_FALSE(guesser.join(match_id(), "Ada", false, {"0123456789abcdef0123456789abcdef"}));
+  EXPECT_EQ(guesser.farewell(), Farewell::BadToken);
+  TestClient watcher(server.play_port);
+  ASSERT_TRUE(watcher.join(match_id(), "Ada", true, {ada.token()}));
+  EXPECT_EQ(watcher.command(client::start_message(1)).refusal, wire::Refusal::NotAPlayer);
+  EXPECT_EQ(ada.roster, Words{"Ada"});
 }
 
 TEST_F(Play, ATowerIsPreviewedBuiltUpgradedAndAimed) {
@@ -75,14 +92,15 @@ TEST_F(Play, ATowerIsPreviewedBuiltUpgradedAndAimed) {
   EXPECT_EQ(ada.routes_surveyed.at(0), welcome.map()->spawns()->size());
   EXPECT_EQ(ada.routes_surveyed.at(5), welcome.map()->spawns()->size());
 
-  const EntityId id = ada.command(client::build_message(1, kind, cell)).structure;
-  EXPECT_EQ(ada.command(client::upgrade_message(1, id)).refusal, wire::Refusal::Accepted);
+  const EntityId id = ada.command(client::build_message(ada.next(), kind, cell)).structure;
+  EXPECT_EQ(ada.command(client::upgrade_message(ada.next(), id)).refusal, wire::Refusal::Accepted);
   ASSERT_TRUE(ada.plays_on());
   EXPECT_EQ(ada.world.structures().at(id).kind(), tower->upgrade());
-  ada.command(client::priority_message(1, id, wire::Priority::Weakest));
+  ada.command(client::priority_message(ada.next(), id, wire::Priority::Weakest));
   ASSERT_TRUE(ada.plays_on());
   EXPECT_EQ(ada.world.structures().at(id).priority(), wire::Priority::Weakest);
-  EXPECT_EQ(ada.command(client::call_wave_message(1)).refusal, wire::Refusal::NoWaveToCall);
+  EXPECT_EQ(ada.command(client::call_wave_message(ada.next())).refusal,
+            wire::Refusal::NoWaveToCall);
 }
 
 TEST_F(Play, AnInspectorGetsItsEchoAndTheNavmesh) {
@@ -94,10 +112,12 @@ TEST_F(Play, AnInspectorGetsItsEchoAndTheNavmesh) {
 TEST_F(Play, WildNumbersAreRefusedOrShowNothing) {
   constexpr float kInfinity = std::numeric_limits<float>::infinity();
   ada.connection.send(client::view_message({-kInfinity, std::nanf("")}, {kInfinity, 1e38F}));
-  EXPECT_EQ(ada.command(client::build_message(1, 0, {INT32_MAX, INT32_MIN}, kInfinity)).refusal,
-            wire::Refusal::OffTheMap);
-  EXPECT_EQ(ada.command(client::build_message(1, 255, {5, 5})).refusal, wire::Refusal::UnknownKind);
-  EXPECT_EQ(ada.command(client::sell_message(1, UINT32_MAX)).refusal,
+  EXPECT_EQ(
+      ada.command(client::build_message(ada.next(), 0, {INT32_MAX, INT32_MIN}, kInfinity)).refusal,
+      wire::Refusal::OffTheMap);
+  EXPECT_EQ(ada.command(client::build_message(ada.next(), 255, {5, 5})).refusal,
+            wire::Refusal::UnknownKind);
+  EXPECT_EQ(ada.command(client::sell_message(ada.next(), UINT32_MAX)).refusal,
             wire::Refusal::NoSuchStructure);
 }
 
@@ -172,6 +192,25 @@ TEST(SlowReader, IsSparedSnapshotsWhileOthersGetTheirsAndResumesLater) {
   const std::string backlog = slow.read_until("Latecomer");
   EXPECT_PRED2(contains, backlog, "Latecomer");
   EXPECT_LT(static_cast<double>(backlog.size()), sent + 300'000);
+}
+
+TEST(JoinStorm, Of200MidWaveDropsNobody) {
+  const TestServer server({"--allow-load-test"});
+  const std::string match_id = server.open_match(R"({"enemies":500})");
+  std::list<TestClient> crowd;
+  for (std::size_t i = 0; i < 200; ++i) {
+    crowd.emplace_back(server.play_port)
+        .connection.send(client::hello_message(match_id, "", i >= 8));
+  }
+  for (TestClient& client : crowd) {
+    ASSERT_TRUE(
+        eventually([&] { return client.world.counts().snapshots > 2 || client.closed_in_order; }));
+  }
+  EXPECT_EQ(server.metric("redoubt_clients"), 200);
+  for (const TestClient& client : crowd) {
+    ASSERT_EQ(client.world.counts().desyncs, 0);
+    ASSERT_GT(client.world.counts().enemy_updates, 0);
+  }
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 redoubt_tests(match
-  SOURCES council_test.cpp insight_test.cpp lobby_test.cpp pacer_test.cpp ticker_test.cpp
+  SOURCES council_test.cpp insight_test.cpp lobby_test.cpp pacer_test.cpp reconnect_test.cpp
+          recovery_test.cpp room_test.cpp ticker_test.cpp
   LINK Redoubt::match Redoubt::content Redoubt::client)
 redoubt_tests(broadcast
   SOURCES broadcast_field.cpp broadcast_world_test.cpp broadcaster_test.cpp

@@ -181,12 +181,12 @@ TEST_F(CouncilTest, LeavingDoesNotDodgeAKick) {
   EXPECT_EQ(TestVisitor(*room, "Cy").link->farewell, wire::Farewell::Kicked);
 }
 
-TEST_F(CouncilTest, AKickDoesNotFallOnWhoeverTakesTheSeatNext) {
+TEST_F(CouncilTest, AKickDoesNotFallOnANewcomer) {
   grant(ada, Vote{Motion::Kick, 2});
   room->leave(cy.id);
   const TestVisitor di(*room, "Di");
   grant(bob, Vote{Motion::Kick, 2});
-  EXPECT_EQ(notice().kind(), NoticeKind::VoteFailed);
+  EXPECT_EQ(notice().text()->str(), "The vote to kick Cy passed.");
   EXPECT_EQ(di.link->farewell, std::nullopt);
 }
 

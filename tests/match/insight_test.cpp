@@ -31,7 +31,7 @@ TEST_F(InsightTest, TheRoutesAreSentOnJoiningAndAgainOnlyAfterStructuresChange) 
   const wire::Survey& bare = watcher.link->last<wire::Survey>();
   EXPECT_EQ(bare.sequence(), 0);
 
-  for (int z = 13; z <= 18; ++z) ASSERT_TRUE(room->post(ada.id, 1, build_at({kInTheWay.x, z})));
+  for (int z = 13; z <= 18; ++z) ASSERT_TRUE(room->post(ada.id, z, build_at({kInTheWay.x, z})));
   watcher.link->is_congested = true;
   settle();
   EXPECT_GT(route_m(ada.link->last<wire::Survey>()), route_m(bare));
@@ -74,9 +74,9 @@ TEST_F(InsightTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
   for (int i = 1; i <= 30; ++i) {
     const game::Build build = build_at({10 + (i / 3), 10 + (i % 12)});
     busy->preview(curious.id, {static_cast<std::uint32_t>(i), build});
-    ASSERT_TRUE(busy->post(curious.id, 1, Chat{"here?"}));
+    ASSERT_TRUE(busy->post(curious.id, 2 * i, Chat{"here?"}));
     if (i % 10 == 0) {
-      ASSERT_TRUE(quiet->post(still.id, 1, build) && busy->post(curious.id, 1, build));
+      ASSERT_TRUE(quiet->post(still.id, i, build) && busy->post(curious.id, (2 * i) + 1, build));
     }
     beat();
     run_errands();
@@ -122,7 +122,7 @@ TEST_F(InsightTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
   const auto room = open(game::SteadyLoad{});
   const TestVisitor ada(*room, "Ada");
   for (int x = 1; x < 31; x += 2) {
-    for (int z = 1; z < 31; z += 2) ASSERT_TRUE(room->post(ada.id, 1, build_at({x, z})));
+    for (int z = 1; z < 31; z += 2) ASSERT_TRUE(room->post(ada.id, (31 * x) + z, build_at({x, z})));
   }
   beat(kTicksPerSecond);
   const auto ends_shown = [&](View view) {

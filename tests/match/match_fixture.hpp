@@ -31,27 +31,38 @@ struct MatchFixture : testing::Test {
   std::shared_ptr<Room> open(std::optional<game::SteadyLoad> load = {}) {
     auto room = std::make_shared<Room>(Plan{.id = "abc"});
     SerialFork fork;
-    const game::Setup setup{catalog.level("field", fork).value(),
+    const game::Setup setup{catalog.ground("field", fork).value().level,
                             std::make_shared<game::Rules>(rules), 1, load};
-    auto match = std::make_unique<Match>(room, setup, [this](Errand errand) {
-      const std::scoped_lock lock(errands_mutex);
-      errands.push_back(std::move(errand));
-    });
+    auto match = std::make_unique<Match>(room, setup, services());
+    match->open();
     games.push_back(&match->game());
     ticker.add(std::move(match));
     return room;
   }
 
+  Services services() {
+    return {[this](Errand errand) {
+              const std::scoped_lock lock(errands_mutex);
+              errands.push_back(std::move(errand));
+            },
+            [this](const Outcome& outcome) { outcomes.push_back(outcome); }};
+  }
+
+  // Gives every match that many turns.
   void beat(int times = 1) {
     for (int i = 0; i < times; ++i) {
-      now = std::max(now, ticker.next_due().value());
-      ticker.advance();
+      const Clock::time_point end = ticker.next_due().value() + (kTickPeriod * 15 / 16);
+      for (auto due = ticker.next_due(); due && *due < end; due = ticker.next_due()) {
+        now = std::max(now, *due);
+        EXPECT_TRUE(ticker.take_turn());
+      }
     }
   }
 
+  // The next turn comes this much later.
   void stall(Clock::duration time) {
     now += time;
-    ticker.advance();
+    beat();
   }
 
   // Returns how many there were.
@@ -68,6 +79,7 @@ struct MatchFixture : testing::Test {
   std::mutex errands_mutex;
   std::deque<Errand> errands;
   std::vector<const game::Game*> games;  // in the order of opening
+  std::vector<Outcome> outcomes;
   game::Rules rules = content::load_rules("classic").value();
   Catalog catalog;
   int loads = 0;
@@ -75,10 +87,14 @@ struct MatchFixture : testing::Test {
   int ticks = 0;
   int late_ticks = 0;
   std::uint64_t skipped = 0;
+  std::function<void()> on_tick;  // called before the turn ends
   engine::Pool pool{2};
   Ticker ticker{pool,
                 engine::kForkJoin,
-                {[this](const auto&, bool late) { ++ticks, late_ticks += late ? 1 : 0; },
+                {[this](const auto&, bool late) {
+                   ++ticks, late_ticks += late ? 1 : 0;
+                   if (const auto hook = on_tick) hook();
+                 },
                  [this](std::uint64_t count) { skipped += count; }},
                 [this] { return now; }};
 };

@@ -40,9 +40,21 @@ struct TestVisitor {
   TestVisitor(Room& room, const std::string& name, bool spectator = false,
               std::uint8_t colour = kAnyColour)
       : id(room.enter({link, name, spectator, "http://site/", colour}).value_or(0)) {}
+  // The link is filled in here.
+  TestVisitor(Room& room, Visitor visitor)
+      : id((visitor.link = link, room.enter(std::move(visitor)).value_or(0))) {}
+
+  // Once they have been welcomed.
+  [[nodiscard]] std::string token() const { return link->last<wire::Welcome>().token()->str(); }
 
   std::shared_ptr<RecordingLink> link = std::make_shared<RecordingLink>();
   VisitorId id;  // 0 if turned away
 };
+
+inline std::vector<TestVisitor> fill_seats(Room& room) {
+  std::vector<TestVisitor> players;
+  while (players.size() < game::kMaxPlayers) players.emplace_back(room, "");
+  return players;
+}
 
 }  // namespace redoubt::match

@@ -41,10 +41,10 @@ TEST_F(TickerTest, AMatchIsALobbyWherePlayersBuildUntilOneStartsIt) {
   EXPECT_EQ(room->summary().standing.stage, Stage::running);
 }
 
-TEST_F(TickerTest, CommandsRunAsTheyCameWhateverTheirNumbers) {
+TEST_F(TickerTest, CommandsRunAsTheyCame) {
   const auto room = open();
   const TestVisitor ada(*room, "Ada");
-  for (const std::uint32_t sequence : {9, 0, 0})
+  for (const std::uint32_t sequence : {9, 10, 90})
     ASSERT_TRUE(room->post(ada.id, sequence, build_at({16, 10})));
   beat();
   const auto answers = ada.link->all<wire::Answer>();
@@ -55,17 +55,32 @@ TEST_F(TickerTest, CommandsRunAsTheyCameWhateverTheirNumbers) {
   EXPECT_GT(answers[2]->reason()->size(), 0);
 }
 
-TEST_F(TickerTest, ASeatThatChangesHandsKeepsItsCreditsButNotItsAnswers) {
-  const auto room = open();
-  const TestVisitor before(*room, "Ada");
-  ASSERT_TRUE(room->post(before.id, 1, build_at({16, 10})));
-  room->leave(before.id);
-  const TestVisitor after(*room, "Ada");
-  beat(2);
-  EXPECT_TRUE(after.link->all<wire::Answer>().empty());
-  EXPECT_EQ(after.link->all<wire::Welcome>().at(0)->player(), 0);
-  EXPECT_EQ(after.link->all<wire::Snapshot>().at(0)->scores()->Get(0)->credits(),
-            rules.starting_credits - rules.structures[0].cost);
+TEST_F(TickerTest, MatchesAreSpreadOverThePeriod) {
+  for (int i = 0; i < 16; ++i) open(game::SteadyLoad{1});
+  std::map<Clock::time_point, int> turns;
+  for (int i = 0; i < 16; ++i) {
+    now = ticker.next_due().value();
+    ++turns[now];
+    ASSERT_TRUE(ticker.take_turn());
+  }
+  EXPECT_EQ(turns.size(), 8);
+  for (const auto& [time, count] : turns) EXPECT_EQ(count, 2);
+  EXPECT_GT(turns.rbegin()->first - turns.begin()->first, kTickPeriod * 3 / 4);
+}
+
+TEST_F(TickerTest, SmallMatchesKeepTimeWhileAHeavyOneHoldsThePool) {
+  const auto heavy = open(game::SteadyLoad{20'000});
+  const auto small = open(game::SteadyLoad{1});
+  // The heavy match's first turn lasts ten periods, in which another thread takes what is due.
+  on_tick = [this] {
+    on_tick = {};
+    beat(10);
+  };
+  ASSERT_TRUE(ticker.take_turn());
+  EXPECT_EQ(small->summary().standing.tick, 10);
+  beat(6);
+  EXPECT_EQ(small->summary().standing.late_ticks, 0);
+  EXPECT_GE(heavy->summary().standing.late_ticks, 10 - kMaxCatchUpTicks);
 }
 
 TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
@@ -84,7 +99,8 @@ TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
   const std::vector rooms{open(game::SteadyLoad{1}), open(game::SteadyLoad{1}), open()};
   beat();
   now += 1010ms;  // off the beat, since a tick that ends just as the next is due is on time
-  beat(5);
+  while (ticker.take_turn()) {
+  }
   EXPECT_EQ(skipped, 2 * 25);
   EXPECT_EQ(late_ticks, 2 * 4);  // the fifth is on time again
 }
@@ -133,6 +149,9 @@ TEST_F(TickerTest, AnEndedMatchShowsItsResultForAWhileAndThenCloses) {
   EXPECT_EQ(ada.link->farewell, std::nullopt);
   stall(kEndedLifetime);
   EXPECT_EQ(ada.link->farewell, wire::Farewell::MatchClosed);
+  ASSERT_EQ(outcomes.size(), 1);
+  EXPECT_EQ(outcomes[0].ending, Outcome::Ending::won);
+  EXPECT_EQ(outcomes[0].players.at(0).name, "Ada");
 }
 
 }  // namespace

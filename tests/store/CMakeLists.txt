@@ -1,3 +1,3 @@
 redoubt_tests(store
-  SOURCES packing_test.cpp records_test.cpp
+  SOURCES journal_file_test.cpp packing_test.cpp records_test.cpp
   LINK Redoubt::store Redoubt::content)

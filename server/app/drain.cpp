@@ -1,0 +1,37 @@
+#include "server/app/drain.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace redoubt::app {
+namespace {
+
+bool is_being_played(const match::Summary& match) {
+  return match.players > 0 && match.standing.stage == match::Stage::running;
+}
+
+}  // namespace
+
+Drain::Drain(match::Lobby& lobby, std::chrono::seconds allowance, bool resumes, Now now)
+    : lobby_(lobby), allowance_(allowance), resumes_(resumes), now_(std::move(now)) {}
+
+void Drain::begin() {
+  if (has_begun()) return;
+  deadline_ = now_() + allowance_;
+  lobby_.drain();
+  spdlog::info("draining: matches being played: {}; stopping within {} s",
+               std::ranges::count_if(lobby_.summaries(), is_being_played), allowance_.count());
+  const std::string warning =
+      fmt::format("The server stops within {} seconds.{}", allowance_.count(),
+                  resumes_ ? " This match goes on when it is back." : "");
+  for (const std::shared_ptr<match::Room>& room : lobby_.rooms()) room->announce(warning);
+}
+
+bool Drain::is_done() const {
+  return deadline_ &&
+         (now_() >= *deadline_ || std::ranges::none_of(lobby_.summaries(), is_being_played));
+}
+
+}  // namespace redoubt::app

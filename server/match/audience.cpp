@@ -1,0 +1,114 @@
+#include "server/match/audience.hpp"
+
+#include "server/match/broadcast_welcome.hpp"
+#include "server/match/messages.hpp"
+
+namespace redoubt::match {
+namespace {
+
+constexpr std::uint64_t kBeatsPerSurvey = kTicksPerSecond / 3;
+constexpr std::uint64_t kBeatsPerDiagnostics = kTicksPerSecond / 2;
+
+// A steady load has no waves for snapshots to announce.
+game::Rules rules_in_force(const game::Setup& setup) {
+  game::Rules rules = *setup.rules;
+  if (setup.load) {
+    rules.goal = game::Goal::survive;
+    rules.waves.clear();
+  }
+  return rules;
+}
+
+}  // namespace
+
+Audience::Audience(const game::Setup& setup, SendErrand send_errand)
+    : setup_(setup),
+      broadcaster_(*setup.level, rules_in_force(setup)),
+      surveys_(std::make_shared<SurveyDesk>(setup, std::move(send_errand))) {}
+
+void Audience::welcome(const Mail::Arrival& arrival, const std::string& match_id,
+                       std::uint32_t last_sequence) {
+  const auto& [id, seat, visitor] = arrival;
+  const std::string invite_url = visitor.site_url + "?match=" + match_id;
+  const Result<SharedMessage> welcome =
+      make_welcome(*setup_.level, *setup_.rules,
+                   {match_id, seat, invite_url, setup_.difficulty, visitor.token, last_sequence});
+  if (welcome) {
+    visitor.link->send(*welcome);
+  } else {
+    visitor.link->dismiss(wire::Farewell::MatchClosed, welcome.error().message());
+  }
+  attendees_[id] = {{id, seat, visitor.name.empty() ? "Spectator" : visitor.name},
+                    visitor.link,
+                    broadcaster_.add_viewer(*visitor.link),
+                    {{}, setup_.level->terrain->size_m}};
+}
+
+void Audience::follow(const Mail& mail) {
+  for (const auto& [id, view] : mail.views) {
+    Attendee& attendee = attendees_.at(id);
+    attendee.view = view;
+    broadcaster_.set_view(attendee.viewer, view);
+  }
+  for (const auto& [id, on] : mail.inspections) attendees_.at(id).inspects = on;
+  for (const VisitorId id : mail.departures) {
+    Attendee& attendee = attendees_.at(id);
+    broadcaster_.remove_viewer(attendee.viewer);
+    attendee.link = nullptr;
+  }
+}
+
+void Audience::tell(const SharedMessage& message) const {
+  for (const auto& [id, attendee] : attendees_) {
+    if (attendee.link) attendee.link->send(message);
+  }
+}
+
+SharedMessage Audience::end_beat(const Mail& mail, const game::Game& game) {
+  ask_surveys(mail, game.state());
+  for (const VisitorId id : mail.departures) attendees_.erase(id);
+  const SharedMessage before = std::exchange(routes_, surveys_->routes());
+  send_extras(game);
+  ++beats_;
+  return routes_ == before ? nullptr : routes_;
+}
+
+void Audience::ask_surveys(const Mail& mail, const game::State& state) {
+  SurveyDesk::SharedSituation copy;
+  const auto situation = [&] {
+    if (!copy) copy = std::make_shared<const game::Situation>(state);
+    return copy;
+  };
+  for (const auto& [id, preview] : mail.previews) {
+    const Attendee& attendee = attendees_.at(id);
+    if (!attendee.link) continue;
+    if (attendee.seat == kNoPlayer) {
+      attendee.link->send(make_survey(preview.sequence, {game::Refusal::not_a_player}));
+    } else {
+      surveys_->ask_preview(situation(), attendee.link, attendee.seat, preview);
+    }
+  }
+
+  const std::vector<game::Structure>& built = state.structures.list;
+  const std::pair standing(built.size(), built.empty() ? kNoEntity : built.back().id);
+  if (attendees_.empty() || standing == surveyed_ || beats_ < next_survey_beat_) return;
+  surveyed_ = standing;
+  next_survey_beat_ = beats_ + kBeatsPerSurvey;
+  surveys_->ask_routes(situation());
+}
+
+// What a congested client can do without for now. Inspectors take turns, to spread the work.
+void Audience::send_extras(const game::Game& game) {
+  for (auto& [id, attendee] : attendees_) {
+    if (attendee.routes != routes_ && !attendee.link->congested()) {
+      attendee.routes = routes_;
+      attendee.link->send(routes_);
+    }
+    const bool due = attendee.inspects && (beats_ + id) % kBeatsPerDiagnostics == 0;
+    if (due && !attendee.link->congested()) {
+      attendee.link->send(diagnostics_.message(game.routes().foot.mesh, attendee.view));
+    }
+  }
+}
+
+}  // namespace redoubt::match

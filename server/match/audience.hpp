@@ -1,0 +1,61 @@
+// The visitors as a match's tick knows them, and all that they are sent besides answers.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "server/match/broadcaster.hpp"
+#include "server/match/council.hpp"
+#include "server/match/diagnostics.hpp"
+#include "server/match/survey_desk.hpp"
+
+namespace redoubt::match {
+
+struct Attendee : Speaker {
+  std::shared_ptr<Link> link;  // null once they have left
+  ViewerId viewer = 0;
+  View view;
+  bool inspects = false;
+  SharedMessage routes;  // the Survey that they were last sent
+};
+
+class Audience {
+ public:
+  Audience(const game::Setup& setup, SendErrand send_errand);
+
+  // Call these in this order on each beat.
+
+  void welcome(const Mail::Arrival& arrival, const std::string& match_id,
+               std::uint32_t last_sequence);
+  // Those who have left stay known until the end of the beat, since their last moves still count.
+  void follow(const Mail& mail);
+  void tell(const SharedMessage& message) const;
+  // Returns the Survey of the routes as they are, if there is a new one.
+  SharedMessage end_beat(const Mail& mail, const game::Game& game);
+
+  [[nodiscard]] const Attendee& at(VisitorId id) const { return attendees_.at(id); }
+  [[nodiscard]] Broadcaster& broadcaster() { return broadcaster_; }
+  [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
+
+ private:
+  void ask_surveys(const Mail& mail, const game::State& state);
+  void send_extras(const game::Game& game);
+
+  game::Setup setup_;
+  std::map<VisitorId, Attendee> attendees_;
+  Broadcaster broadcaster_;
+  std::shared_ptr<SurveyDesk> surveys_;
+  Diagnostics diagnostics_;
+
+  std::uint64_t beats_ = 0;  // unlike ticks, these go on through a pause
+  // The count of structures and the last one's id, as last surveyed. Ids only rise, so no other set
+  // of structures has both.
+  std::optional<std::pair<std::size_t, EntityId>> surveyed_;
+  std::uint64_t next_survey_beat_ = 0;
+  SharedMessage routes_;
+};
+
+}  // namespace redoubt::match

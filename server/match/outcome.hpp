@@ -1,0 +1,32 @@
+// How a match turned out, for the record.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/match/room.hpp"
+
+namespace redoubt::match {
+
+struct Outcome {
+  enum class Ending : std::uint8_t {
+    won,
+    lost,
+    abandoned,  // everyone left
+    stopped,    // by the host, or with a server that stores nothing
+  };
+  struct Player {
+    std::string name;
+    std::string account;
+    game::Player figures;
+  };
+
+  Plan plan;
+  Ending ending = Ending::won;
+  Tick ticks = 0;  // from the start of play
+  std::uint32_t wave = 0;
+  std::vector<Player> players;  // by seat
+};
+
+}  // namespace redoubt::match

@@ -1,0 +1,113 @@
+#include "server/store/journal_file.hpp"
+
+#include <algorithm>
+#include <istream>
+#include <utility>
+
+#include "protocol/journal_generated.h"
+
+namespace redoubt::store {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+using flatbuffers::GetString;
+
+flatbuffers::Offset<stored::Company> write_company(Builder& builder, const Company& company) {
+  std::vector<flatbuffers::Offset<stored::Seat>> seats;
+  seats.reserve(company.seats.size());
+  for (const Tenant& seat : company.seats) {
+    seats.push_back(stored::CreateSeatDirect(builder, seat.name.c_str(), seat.colour,
+                                             seat.token_digest.c_str(), seat.account.c_str(),
+                                             seat.network.c_str()));
+  }
+  const auto seat_list = builder.CreateVector(seats);
+  return stored::CreateCompany(builder, seat_list, builder.CreateVectorOfStrings(company.barred),
+                               company.paused);
+}
+
+Company read_company(const stored::Company& stored) {
+  Company company{.paused = stored.paused()};
+  for_each_in(stored.seats(), [&](const stored::Seat* seat) {
+    company.seats.push_back({GetString(seat->name()), seat->colour(),
+                             GetString(seat->token_digest()), GetString(seat->account()),
+                             GetString(seat->network())});
+  });
+  for_each_in(stored.barred(), [&](const auto* bar) { company.barred.push_back(bar->str()); });
+  return company;
+}
+
+// Whether the entry can come next in a journal that starts at one tick, and has reached another.
+bool follows(const Entry& entry, Tick start, Tick reached) {
+  const auto is_ahead = [&](Tick tick, Tick span) {
+    return tick >= reached && tick - start < span;
+  };
+  return (!entry.step || is_ahead(entry.step->tick, game::kCheckpointTicks)) &&
+         (entry.continues_at == 0 || (!entry.step && entry.continues_at > start &&
+                                      is_ahead(entry.continues_at, game::kCheckpointTicks + 1)));
+}
+
+}  // namespace
+
+void append_entry(Bytes& file, const Entry& entry) {
+  Builder builder;
+  const auto company = entry.company ? write_company(builder, *entry.company) : 0;
+  const auto step = entry.step ? write_step(builder, *entry.step) : 0;
+  std::vector<stored::Receipt> receipts;
+  receipts.reserve(entry.receipts.size());
+  for (const Receipt& each : entry.receipts) {
+    receipts.emplace_back(each.sequence, each.tick, each.structure, each.seat, each.refusal);
+  }
+  append_record(file,
+                finish(builder, stored::CreateEntryDirect(
+                                    builder, entry.simulation, entry.tick, company, step,
+                                    receipts.empty() ? nullptr : &receipts, entry.continues_at)));
+}
+
+std::optional<Entry> unpack_entry(ByteView record) {
+  const auto* stored = verified<stored::Entry>(record);
+  if (stored == nullptr) return std::nullopt;
+  Entry entry{stored->simulation(), stored->tick()};
+  if (stored->company() != nullptr) entry.company = read_company(*stored->company());
+  if (stored->step() != nullptr) entry.step = read_step(*stored->step());
+  for_each_in(stored->receipts(), [&](const stored::Receipt* each) {
+    entry.receipts.push_back(
+        {each->seat(), each->refusal(), each->sequence(), each->tick(), each->structure()});
+  });
+  entry.continues_at = stored->continues_at();
+
+  const bool sound = entry.step.has_value() == (stored->step() != nullptr) &&
+                     (!entry.company || entry.company->seats.size() <= game::kMaxPlayers) &&
+                     std::ranges::all_of(entry.receipts, [](const Receipt& receipt) {
+                       return receipt.seat < game::kMaxPlayers;
+                     });
+  return sound ? std::optional(std::move(entry)) : std::nullopt;
+}
+
+Result<JournalFile> read_journal(std::istream& stream, const std::string& place) {
+  if (const Result<std::uint32_t> version = read_file_header(stream, kJournalFormat, place);
+      !version) {
+    if (stream.eof()) return JournalFile{.ending = Ending::torn};
+    return fail(version.error());
+  }
+
+  JournalFile journal;
+  RecordReader reader(stream);
+  Tick reached = 0;
+  while (const std::optional<Bytes> record = reader.next()) {
+    std::optional<Entry> entry = unpack_entry(*record);
+    const bool first = journal.entries.empty();
+    if (entry && first) reached = entry->tick;
+    if (!entry || (!first && journal.entries.back().continues_at != 0) ||
+        !follows(*entry, first ? entry->tick : journal.entries.front().tick, reached)) {
+      journal.ending = Ending::damaged;
+      return journal;
+    }
+    if (entry->step) reached = entry->step->tick + 1;
+    journal.entries.push_back(std::move(*entry));
+    journal.sound_bytes = reader.offset();
+  }
+  journal.ending = reader.ending();
+  return journal;
+}
+
+}  // namespace redoubt::store

@@ -1,0 +1,71 @@
+// The entries of a match's journal, and the reading of one file of them.
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/store/records.hpp"
+#include "server/store/step.hpp"
+
+namespace redoubt::store {
+
+inline constexpr Format kJournalFormat{"journal", "RDJL", 1};
+
+// Whose a seat is.
+struct Tenant {
+  std::string name;
+  std::uint8_t colour = 255;
+  std::string token_digest;  // empty if the seat is anyone's
+  std::string account;       // empty for a guest
+  std::string network;       // where they last came from
+
+  bool operator==(const Tenant&) const = default;
+};
+
+// What outlasts a restart of all that a match's people have settled.
+struct Company {
+  std::vector<Tenant> seats;  // by PlayerId
+  std::vector<std::string> barred;
+  bool paused = false;
+
+  bool operator==(const Company&) const = default;
+};
+
+// How a player's command was answered.
+struct Receipt {
+  PlayerId seat = 0;
+  wire::Refusal refusal = wire::Refusal::Accepted;
+  std::uint32_t sequence = 0;
+  Tick tick = 0;
+  EntityId structure = kNoEntity;
+};
+
+// Its parts apply in this order.
+struct Entry {
+  // These two are in the first entry of a file.
+  std::uint64_t simulation = 0;
+  Tick tick = 0;
+
+  std::optional<Company> company;
+  std::optional<Step> step;
+  std::vector<Receipt> receipts;
+  Tick continues_at = 0;  // in the last entry of a journal that was closed
+};
+
+void append_entry(Bytes& file, const Entry& entry);
+// Nothing if it is unsound.
+[[nodiscard]] std::optional<Entry> unpack_entry(ByteView record);
+
+struct JournalFile {
+  std::vector<Entry> entries;  // their steps rise, within a checkpoint's span of the first's tick
+  Ending ending = Ending::clean;
+  std::uint64_t sound_bytes = 0;
+};
+
+// Reads up to the first fault. It fails only for another kind of file, or a later version.
+[[nodiscard]] Result<JournalFile> read_journal(std::istream& stream, const std::string& place);
+
+}  // namespace redoubt::store

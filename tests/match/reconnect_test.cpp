@@ -1,0 +1,156 @@
+// Leaving a seat and coming back to it, and what the host may do to one.
+#include <gtest/gtest.h>
+
+#include "tests/match/match_fixture.hpp"
+
+namespace redoubt::match {
+namespace {
+
+using wire::Farewell;
+using wire::Refusal;
+
+struct ReconnectTest : MatchFixture {
+  ReconnectTest() { beat(); }
+
+  void build(const TestVisitor& visitor, std::uint32_t sequence, Cell cell) {
+    EXPECT_TRUE(room->post(visitor.id, sequence, build_at(cell)));
+  }
+
+  [[nodiscard]] const game::Player& player(PlayerId seat) const {
+    return games[0]->state().players.seats.at(seat);
+  }
+
+  std::shared_ptr<Room> room = open();
+  TestVisitor ada{*room, "Ada"};
+  TestVisitor bob{*room, "Bob"};
+};
+
+TEST_F(ReconnectTest, ATokenReturnsItsHolderToTheirSeatTowersAndCredits) {
+  build(bob, 1, {16, 10});
+  ASSERT_TRUE(room->post(bob.id, 2, game::Start{}));
+  beat();
+  const EntityId tower = bob.link->all<wire::Answer>().at(0)->structure();
+  room->leave(bob.id);
+  stall(std::chrono::hours(1));
+
+  const TestVisitor back(*room, Visitor{.name = "Someone else", .token = bob.token()});
+  beat(2);
+  EXPECT_EQ(back.link->last<wire::Welcome>().player(), 1);
+  EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 2);
+  EXPECT_EQ(back.token(), bob.token());
+  EXPECT_EQ(room->seats()[1].name, "Bob");
+  EXPECT_EQ(player(1).credits, rules.starting_credits - rules.structures[0].cost);
+  ASSERT_TRUE(room->post(back.id, 3, game::Sell{tower}));
+  beat();
+  EXPECT_EQ(back.link->last<wire::Answer>().refusal(), Refusal::Accepted);
+}
+
+TEST_F(ReconnectTest, ItDoesSoWhileTheOldSocketIsStillOpen) {
+  build(ada, 1, {16, 10});
+  const TestVisitor back(*room, Visitor{.token = ada.token()});
+  EXPECT_EQ(ada.link->farewell, Farewell::Replaced);
+  build(ada, 2, {16, 12});
+  room->leave(ada.id);
+  beat();
+  EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 1);
+  EXPECT_TRUE(room->seats()[0].connected);
+  EXPECT_EQ(games[0]->census().structures, 1);
+}
+
+TEST_F(ReconnectTest, AWrongTokenNeitherTakesNorLocksASeat) {
+  room->leave(bob.id);
+  std::string nearly = bob.token();
+  nearly.back() ^= 1;
+  for (int i = 0; i < 100; ++i) {
+    ASSERT_EQ(TestVisitor(*room, Visitor{.name = "Bob", .token = nearly}).link->farewell,
+              Farewell::BadToken);
+  }
+  EXPECT_EQ(room->seats().size(), 2);
+  EXPECT_EQ(ada.link->farewell, std::nullopt);
+  EXPECT_NE(TestVisitor(*room, Visitor{.token = bob.token()}).id, 0);
+}
+
+TEST_F(ReconnectTest, ATokenIsLongAndNoOtherVisitorIsSentIt) {
+  const TestVisitor watcher(*room, "", true);
+  beat(2);
+  const std::string token = ada.token();
+  EXPECT_GE(token.size(), 22);
+  for (const auto& link : {bob.link, watcher.link}) {
+    for (const SharedMessage& message : link->messages) {
+      EXPECT_FALSE(std::string(message->begin(), message->end()).find(token) != std::string::npos);
+    }
+  }
+}
+
+TEST_F(ReconnectTest, ACommandSentAgainIsAppliedOnceAndAnsweredAsBefore) {
+  const std::int32_t credits = player(1).credits;
+  ASSERT_TRUE(room->post(ada.id, 1, game::Give{1, 10}));
+  build(ada, 2, {16, 10});
+  build(ada, 2, {16, 10});
+  beat(5);
+  const TestVisitor back(*room, Visitor{.token = ada.token()});
+  ASSERT_TRUE(room->post(back.id, 1, game::Give{1, 10}));
+  build(back, 2, {16, 10});
+  beat();
+
+  EXPECT_EQ(player(1).credits, credits + 10);
+  const wire::Answer& first = *ada.link->all<wire::Answer>().at(1);
+  for (const TestVisitor* visitor : {&std::as_const(ada), &back}) {
+    const wire::Answer& again = visitor->link->last<wire::Answer>();
+    EXPECT_EQ(again.refusal(), Refusal::Accepted);
+    EXPECT_EQ(again.structure(), first.structure());
+    EXPECT_EQ(again.tick(), first.tick());
+  }
+}
+
+TEST_F(ReconnectTest, ANumberThatWasPassedOverIsStale) {
+  build(ada, 5, {16, 10});
+  build(ada, 4, {16, 12});
+  beat();
+  EXPECT_EQ(ada.link->last<wire::Answer>().refusal(), Refusal::Stale);
+  EXPECT_EQ(games[0]->census().structures, 1);
+}
+
+TEST_F(ReconnectTest, AKickVoidsTheTokenAndTheNextInTheSeatCountsFromOne) {
+  build(bob, 7, {16, 10});
+  beat();
+  ASSERT_TRUE(room->kick(bob.id, Farewell::Kicked, ""));
+  beat();
+  EXPECT_FALSE(player(1).seated);
+  EXPECT_EQ(TestVisitor(*room, Visitor{.token = bob.token()}).link->farewell, Farewell::BadToken);
+
+  const TestVisitor di(*room, "Di");
+  build(di, 1, {16, 12});
+  beat();
+  EXPECT_EQ(di.link->last<wire::Welcome>().player(), 1);
+  EXPECT_EQ(di.link->last<wire::Answer>().refusal(), Refusal::Accepted);
+}
+
+TEST_F(ReconnectTest, OneWhoLeavesTheLobbyDoesNotCountButOneWhoDropsOutOfPlayDoes) {
+  room->leave(bob.id);
+  beat();
+  EXPECT_FALSE(player(1).seated);
+  ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
+  beat();
+  room->leave(ada.id);
+  beat(2);
+  EXPECT_TRUE(player(0).seated);
+}
+
+TEST_F(ReconnectTest, TheHostTakesDownOnePlayersBuildsAndRefundsThem) {
+  build(ada, 1, {16, 10});
+  build(bob, 1, {16, 12});
+  build(bob, 2, {16, 14});
+  beat();
+  EXPECT_FALSE(room->retract(2));
+  ASSERT_TRUE(room->retract(1));
+  room->announce("Play <b>nicely</b>");
+  beat(2);
+  ASSERT_EQ(games[0]->census().structures, 1);
+  EXPECT_EQ(games[0]->state().structures.list[0].owner, 0);
+  EXPECT_EQ(player(1).credits, rules.starting_credits);
+  EXPECT_EQ(bob.link->last<wire::Notice>().text()->str(), "Play <b>nicely</b>");
+}
+
+}  // namespace
+}  // namespace redoubt::match

@@ -1,0 +1,76 @@
+#include "server/store/journal_file.hpp"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <sstream>
+
+namespace redoubt::store {
+namespace {
+
+JournalFile read(ByteView bytes) {
+  std::istringstream stream(std::string(bytes.begin(), bytes.end()));
+  return read_journal(stream, "journal").value();
+}
+
+struct JournalFileTest : testing::Test {
+  JournalFileTest() {
+    add({.simulation = 77, .tick = 900, .company = company});
+    for (std::uint32_t i = 1; i <= 4; ++i) {
+      add({.step = Step{.tick = 900 + i, .commands = {{0, i, game::Sell{i}}}},
+           .receipts = {{0, wire::Refusal::NotTheOwner, i, 901 + i}}});
+    }
+  }
+
+  void add(const Entry& entry) {
+    append_entry(bytes, entry);
+    ends.push_back(bytes.size());
+  }
+
+  [[nodiscard]] std::size_t whole_entries_in(std::size_t size) const {
+    return std::ranges::upper_bound(ends, size) - ends.begin();
+  }
+
+  Company company{{{"Ольга", 3, "digest", "41", "192.0.2.1"}}, {"name cy"}, true};
+  Bytes bytes = file_header(kJournalFormat);
+  std::vector<std::size_t> ends;
+};
+
+TEST_F(JournalFileTest, ReadsAsItWasWritten) {
+  const JournalFile journal = read(bytes);
+  ASSERT_EQ(journal.entries.size(), 5);
+  EXPECT_EQ(journal.ending, Ending::clean);
+  EXPECT_EQ(journal.entries[0].company, company);
+  EXPECT_EQ(std::get<game::Sell>(journal.entries[4].step.value().commands.at(0).action).structure,
+            4);
+  EXPECT_EQ(journal.entries[4].receipts.at(0).refusal, wire::Refusal::NotTheOwner);
+}
+
+TEST_F(JournalFileTest, CutAnywhereItKeepsEveryWholeEntryAndIsNotCalledDamaged) {
+  for (std::size_t size = 0; size < bytes.size(); ++size) {
+    const JournalFile journal = read(ByteView(bytes).first(size));
+    ASSERT_EQ(journal.entries.size(), whole_entries_in(size)) << size;
+    ASSERT_NE(journal.ending, Ending::damaged) << size;
+  }
+}
+
+TEST_F(JournalFileTest, AnyChangeBeforeTheLastEntryIsCalledDamage) {
+  for (std::size_t at = kFileHeaderBytes; at < ends[3]; ++at) {
+    Bytes changed = bytes;
+    changed[at] ^= 0x10U;
+    const JournalFile journal = read(changed);
+    ASSERT_EQ(journal.ending, Ending::damaged) << at;
+    ASSERT_EQ(journal.entries.size(), whole_entries_in(at)) << at;
+  }
+}
+
+TEST_F(JournalFileTest, SoIsAStepThatGoesBackOrLeapsPastTheNextCheckpoint) {
+  for (const Tick tick : {Tick{904}, Tick{900 + game::kCheckpointTicks}, Tick{UINT32_MAX}}) {
+    Bytes longer = bytes;
+    append_entry(longer, {.step = Step{.tick = tick, .hash = 1}});
+    EXPECT_EQ(read(longer).ending, Ending::damaged) << tick;
+  }
+}
+
+}  // namespace
+}  // namespace redoubt::store
