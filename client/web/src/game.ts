@@ -1,5 +1,6 @@
 // One joined match: wires the server's messages and the player's input to the scene and the panels.
 import { Matrix4 } from "three";
+import { announce, showUnsaved } from "./hud/banners";
 import { DiagnosticsPanel } from "./hud/diagnostics";
 import { Hud } from "./hud/hud";
 import { MinimapPanel } from "./hud/minimap";
@@ -11,10 +12,10 @@ import { Builder } from "./input/builder";
 import { Controls } from "./input/controls";
 import { changedRoutes, Forecast } from "./input/forecast";
 import { offerHotkeys } from "./input/hotkeys";
-import { PlaybackClock } from "./match/clock";
+import { PlaybackClock, type Timeline } from "./match/clock";
 import { Land } from "./match/land";
 import { Match } from "./match/match";
-import type { Connection } from "./net/connection";
+import type { Uplink } from "./net/connection";
 import type { Send } from "./net/encode";
 import {
   type Answer,
@@ -43,7 +44,6 @@ const STILL = 1e-4;
 export class Game {
   readonly match: Match;
   private readonly replica: Replica;
-  private readonly clock: PlaybackClock;
   private readonly rig: CameraRig;
   private readonly builder: Builder;
   private readonly forecast: Forecast;
@@ -60,21 +60,25 @@ export class Game {
   /** What to play if a command is accepted, by its sequence number. */
   private readonly cues = new Map<number, Cue>();
   private surveyShown: Survey | null = null;
+  private skimmed = false;
   private heardS = Infinity;
   private viewChanged = true;
   private viewSentS = -Infinity;
 
   constructor(
     welcome: Welcome,
-    private readonly connection: Connection,
+    private readonly connection: Uplink,
     private readonly stage: Stage,
+    private readonly clock: Timeline = new PlaybackClock(
+      welcome.ticksPerSecond,
+      INTERPOLATION_TICKS,
+    ),
   ) {
     const { sizeX, sizeZ } = welcome.map;
     const { signal } = this.running;
     const land = new Land(welcome.map);
     this.match = new Match(welcome);
     this.replica = new Replica({ sizeX, sizeZ, heightAt: land.groundAt });
-    this.clock = new PlaybackClock(welcome.ticksPerSecond, INTERPOLATION_TICKS);
     this.rig = new CameraRig(land, stage.fit());
     this.builder = new Builder(this.match, land, this.send);
     this.forecast = new Forecast((kind, site) => connection.preview(kind, site));
@@ -121,6 +125,13 @@ export class Game {
     this.hud.update();
   }
 
+  /** Takes in a message that a replay skips, with no sound or headline. */
+  skim(message: Exclude<ServerMessage, Welcome | Goodbye>): void {
+    if (message.type === "snapshot") this.applySnapshot(message);
+    else if (message.type !== "notice") this.receive(message);
+    this.skimmed = true;
+  }
+
   /** Leaves the last frame on screen. */
   stop(): void {
     this.running.abort();
@@ -139,15 +150,20 @@ export class Game {
     this.cues.delete(answer.sequence);
     this.match.applyAnswer(answer);
     if (cue) this.battlefield.sound.play(cue);
+    showUnsaved(this.match.unsaved);
     if (!answer.accepted) toast(answer.reason, "bad");
+  }
+
+  private applySnapshot(snapshot: Snapshot): void {
+    this.match.applySnapshot(snapshot);
+    this.replica.apply(snapshot.tick, snapshot.regions);
+    this.clock.observe(snapshot.tick, this.heardS);
   }
 
   private takeSnapshot(snapshot: Snapshot): void {
     const { match } = this;
     const { latest } = match;
-    match.applySnapshot(snapshot);
-    this.replica.apply(snapshot.tick, snapshot.regions);
-    this.clock.observe(snapshot.tick, this.heardS);
+    this.applySnapshot(snapshot);
     if (!latest) return;
     if (match.over && snapshot.phase !== latest.phase) {
       this.builder.cancel();
@@ -161,7 +177,10 @@ export class Game {
   private takeNotice(notice: Notice): void {
     const { kind, at, player } = notice;
     this.hud.chat.add(notice);
-    if (kind === NoticeKind.Chat) this.battlefield.sound.play("chat");
+    if (kind === NoticeKind.Announcement) announce(notice.text);
+    if (kind === NoticeKind.Chat || kind === NoticeKind.Announcement) {
+      this.battlefield.sound.play("chat");
+    }
     if (kind !== NoticeKind.Ping || !at) return;
     this.battlefield.ping(at, player);
     this.minimap.ping(at, cssColour(playerColour(this.match.colourOf(player))));
@@ -183,6 +202,8 @@ export class Game {
     moment.stepS = Math.min(MAX_STEP_S, timeS - moment.timeS);
     moment.timeS = timeS;
     moment.tick = this.clock.tickAt(timeS);
+    if (this.skimmed) this.hud.update();
+    this.skimmed = false;
     this.moveCamera();
     this.showForecast();
     this.battlefield.draw(moment, rig.camera, stage.detailM, this.builder);

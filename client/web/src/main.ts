@@ -1,50 +1,15 @@
-// Shows the lobby, or joins the match that the page's address names. Each is a load of the page.
-import { Game } from "./game";
+// Shows the lobby, or the match or replay that the page's address names. Each is a load of the page.
 import { element, find } from "./hud/dom";
-import { inviteLink, offerInvite } from "./hud/invite";
 import { Notice } from "./hud/notice";
-import { explainEnding } from "./hud/wording";
 import { openLobby } from "./lobby/lobby";
-import { type Destination, destinationOf, matchUrl, socketUrl } from "./net/address";
-import { Connection } from "./net/connection";
+import { destinationOf, replayOf, splitTicket } from "./net/address";
+import { keepPass } from "./net/pass";
+import { Viewer } from "./replay/viewer";
 import { probeGraphics, type Quality, Stage } from "./scene/stage";
-import { chosenQuality, remember, savedProfile } from "./settings";
+import { chosenQuality, remember } from "./settings";
+import { Visit } from "./visit";
 
 const notice = new Notice();
-
-function join(destination: Destination, stage: Stage): void {
-  let game: Game | undefined;
-  const hello = { ...destination, ...savedProfile() };
-  const connection = new Connection(socketUrl(location.href), hello, {
-    onMessage(message) {
-      if (message.type !== "welcome") {
-        game?.receive(message);
-        if (message.type === "snapshot") notice.hide();
-        return;
-      }
-      const { matchId, inviteUrl } = message;
-      history.replaceState(null, "", matchUrl(location.href, matchId, destination.spectator));
-      game = new Game(message, connection, stage);
-      // After the menu's own listeners: until it has closed, the link cannot be selected to copy.
-      offerInvite(inviteLink(inviteUrl, matchUrl(location.href, matchId)));
-    },
-    onEnd(ending) {
-      game?.stop();
-      // The result needs no connection, and is what the player wants to read.
-      if (!game?.match.over) notice.explain(explainEnding(ending));
-    },
-  });
-  element("#field").addEventListener("webglcontextlost", () => {
-    const text = "The browser took the graphics device away from this page.";
-    game?.stop();
-    connection.close();
-    notice.explain({ title: "The picture was lost", text, remedies: ["retry"] });
-  });
-  // The browser may keep a page that is left, and its socket would go on holding the seat.
-  window.addEventListener("pagehide", () => {
-    connection.close();
-  });
-}
 
 function offerQuality(stage: Stage, initial: Quality): void {
   const shadows = find("#quality", HTMLInputElement);
@@ -56,7 +21,7 @@ function offerQuality(stage: Stage, initial: Quality): void {
   });
 }
 
-function play(destination: Destination): void {
+function show(start: (stage: Stage) => { stop(): void }): void {
   const suitable = probeGraphics();
   if (!suitable) {
     notice.explain({
@@ -69,8 +34,21 @@ function play(destination: Destination): void {
   const quality = chosenQuality() ?? suitable;
   const stage = new Stage(find("#field", HTMLCanvasElement), quality);
   offerQuality(stage, quality);
-  notice.wait(destination.matchId === "" ? "Finding a match…" : "Connecting…");
-  join(destination, stage);
+  const showing = start(stage);
+  element("#field").addEventListener("webglcontextlost", () => {
+    const text = "The browser took the graphics device away from this page.";
+    showing.stop();
+    notice.explain({ title: "The picture was lost", text, remedies: ["retry"] });
+  });
+}
+
+/** Moves a ticket out of the address bar, whence it would be copied. Returns whether there was one. */
+function pocketTicket(): boolean {
+  const { ticket, page } = splitTicket(location.href);
+  if (ticket === null) return false;
+  keepPass("ticket", ticket);
+  history.replaceState(null, "", page);
+  return true;
 }
 
 function main(): void {
@@ -78,12 +56,20 @@ function main(): void {
   window.addEventListener("pageshow", ({ persisted }) => {
     if (persisted) location.reload();
   });
+  // A link that differs from this page's only by its #ticket loads no new page.
+  window.addEventListener("hashchange", () => {
+    if (pocketTicket()) location.reload();
+  });
+  pocketTicket();
   const destination = destinationOf(location.href);
-  if (destination) {
-    play(destination);
+  const replay = replayOf(location.href);
+  if (replay) {
+    show((stage) => new Viewer(replay, stage, notice));
+  } else if (destination) {
+    show((stage) => new Visit(destination, stage, notice));
   } else {
     notice.hide();
-    openLobby();
+    openLobby(notice);
   }
 }
 

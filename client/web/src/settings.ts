@@ -15,20 +15,48 @@ export interface Profile {
   readonly colour: number;
 }
 
+export interface Store {
+  keys(): string[];
+  get(key: string): string | null;
+  set(key: string, value: string): void;
+  remove(key: string): void;
+}
+
+/** Even to name a storage throws where it is forbidden, and to write throws where it is full. */
+function forgiving(storage: () => Storage): Store {
+  const attempt = <Result>(act: (storage: Storage) => Result): Result | null => {
+    try {
+      return act(storage());
+    } catch {
+      return null;
+    }
+  };
+  return {
+    keys: () => attempt(Object.keys) ?? [],
+    get: (key) => attempt((open) => open.getItem(key)),
+    set(key, value) {
+      attempt((open) => {
+        open.setItem(key, value);
+      });
+    },
+    remove(key) {
+      attempt((open) => {
+        open.removeItem(key);
+      });
+    },
+  };
+}
+
+export const browserStore = forgiving(() => localStorage);
+/** It lasts over a reload, and no other tab sees it. */
+export const tabStore = forgiving(() => sessionStorage);
+
 export function recall(key: Key): string | null {
-  try {
-    return localStorage.getItem(`redoubt.${key}`);
-  } catch {
-    return null;
-  }
+  return browserStore.get(`redoubt.${key}`);
 }
 
 export function remember(key: Key, value: string): void {
-  try {
-    localStorage.setItem(`redoubt.${key}`, value);
-  } catch {
-    // The choice still holds on this page.
-  }
+  browserStore.set(`redoubt.${key}`, value);
 }
 
 /** Makes a line that the server takes: no control characters, and not too long. */

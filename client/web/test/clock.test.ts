@@ -34,3 +34,11 @@ test("a leap of the server's tick is followed at once", () => {
   clock.observe(500, 2);
   assert.equal(clock.tickAt(2), 494);
 });
+
+test("a server that restarts from an earlier tick is followed back", () => {
+  const clock = new PlaybackClock(30, 6);
+  clock.observe(1000, 1);
+  assert.equal(clock.tickAt(1), 994);
+  clock.observe(990, 3);
+  assert.equal(clock.tickAt(3), 984);
+});

@@ -12,6 +12,7 @@ const ACCEPTED: Answer = {
   accepted: true,
   reason: "",
   structure: 7,
+  durable: true,
 };
 
 function expecting(): Match {
@@ -78,4 +79,32 @@ test("a player seated before their first score stands at zero", () => {
     { ...seats[0], credits: 9, kills: 4, ...figures },
     { ...seats[1], credits: 0, kills: 0, earned: 0, spent: 0, given: 0, built: 0 },
   ]);
+});
+
+test("when the tick goes back, only a build that still waits for its answer stays pending", () => {
+  const match = expecting();
+  match.expectBuild(2, GUN, { ...SITE, cellX: 8 });
+  match.applySnapshot(snapshot({ tick: 8 }));
+  match.applyAnswer(ACCEPTED);
+  match.applySnapshot(snapshot({ tick: 2, allStructures: true }));
+  assert.deepEqual(
+    match.pending.map(({ sequence }) => sequence),
+    [2],
+  );
+});
+
+test("a server that stops saving is noticed, but not one that never saved", () => {
+  const match = expecting();
+  const unsavedAfter = (durable: boolean, accepted = true) => {
+    match.applyAnswer({ ...ACCEPTED, accepted, durable });
+    return match.unsaved;
+  };
+  assert.deepEqual(
+    [unsavedAfter(false), unsavedAfter(true, false), unsavedAfter(false), unsavedAfter(true)],
+    [false, false, false, false],
+  );
+  assert.deepEqual(
+    [unsavedAfter(false), unsavedAfter(true, false), unsavedAfter(true)],
+    [true, true, false],
+  );
 });

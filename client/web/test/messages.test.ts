@@ -1,22 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Builder, ByteBuffer } from "flatbuffers";
+import { ByteBuffer } from "flatbuffers";
 import * as wire from "../generated/messages_generated";
 import { ClientMessage } from "../generated/redoubt/wire/client-message";
-import { ServerMessage } from "../generated/redoubt/wire/server-message";
 import { decode } from "../src/net/decode";
 import { encodeCommand } from "../src/net/encode";
-
-function frame(type: number, write: (builder: Builder) => number): Uint8Array {
-  const builder = new Builder();
-  builder.finish(ServerMessage.createServerMessage(builder, type, write(builder)));
-  return builder.asUint8Array();
-}
-
-function emptyTable(builder: Builder): number {
-  builder.startObject(0);
-  return builder.endObject();
-}
+import { emptyTable, frame } from "./fake_network";
 
 test("a build carries its sequence number, cell and floor", () => {
   const bytes = encodeCommand(41, {
@@ -36,7 +25,7 @@ test("a build carries its sequence number, cell and floor", () => {
 test("a refusal that only a later server knows is still a refusal, with its reason", () => {
   const unknown: number = wire.Refusal.TooFast + 50;
   const bytes = frame(wire.ServerBody.Answer, (builder) =>
-    wire.Answer.createAnswer(builder, 7, 30, unknown, builder.createString("Нет."), 0),
+    wire.Answer.createAnswer(builder, 7, 30, unknown, builder.createString("Нет."), 0, true),
   );
   assert.deepEqual(decode(bytes), {
     type: "answer",
@@ -45,6 +34,7 @@ test("a refusal that only a later server knows is still a refusal, with its reas
     accepted: false,
     reason: "Нет.",
     structure: 0,
+    durable: true,
   });
 });
 

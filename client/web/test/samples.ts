@@ -101,6 +101,8 @@ export function welcome(): Welcome {
     inviteUrl: "",
     map: fieldMap(),
     rules,
+    token: "",
+    lastSequence: 0,
   };
 }
 

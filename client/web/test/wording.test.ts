@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { explainEnding } from "../src/hud/endings";
 import { inviteLink } from "../src/hud/invite";
-import { explainEnding, minutes, statsOf } from "../src/hud/wording";
+import { minutes, statsOf } from "../src/hud/wording";
 import { Farewell } from "../src/net/messages";
 import { cleanName } from "../src/settings";
 import { GUN, welcome } from "./samples";

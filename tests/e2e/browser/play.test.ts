@@ -164,6 +164,5 @@ test("each way of not being in a match is explained, with a way on", async (t) =
   await blind.sees("#notice h1", "WebGL");
 
   await server.stop("SIGKILL");
-  await player.sees("#notice h1", "Disconnected");
-  await player.sees("#retry");
+  await player.sees("#reconnecting", "does not answer");
 });

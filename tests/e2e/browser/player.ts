@@ -14,6 +14,7 @@ export interface Device {
   readonly deviceScaleFactor?: number;
   readonly hasTouch?: boolean;
   readonly isMobile?: boolean;
+  readonly ignoreHTTPSErrors?: boolean;
 }
 
 /** About the smallest that gets the wide layout, and drawn coarsely. */
@@ -67,6 +68,8 @@ export class Player {
   ) {
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("console", (message) => {
+      // The page learns from a 404 that there is no replay, and Chromium logs each of those.
+      if (message.location().url.includes("/api/replays")) return;
       if (message.type() === "error") this.faults.push(message.text());
     });
     page.on("pageerror", (error) => this.faults.push(String(error)));

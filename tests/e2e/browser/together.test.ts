@@ -154,7 +154,7 @@ test("friends join a private match late, give, ping, pause, and vote one of them
 
   const kick = () => chooseStranger().then(() => guest.press("#kick"));
   await carry(kick, /Kick <img src=x onerror=alert\(1\)>\?/, host);
-  await stranger.sees("#notice h1", "voted out");
+  await stranger.sees("#notice h1", "kicked");
 
   await guest.sees("#chat .news", /The vote to kick.*passed/);
   await carry(() => host.press("#pause"), /Resume/, guest);

@@ -1,5 +1,5 @@
 // The round trip, the frame rate, and how long each stage of the server's tick takes.
-import type { Connection } from "../net/connection";
+import type { Uplink } from "../net/connection";
 import type { Diagnostics, Echo } from "../net/messages";
 import { element, fillIn, onClick, setPressed, showRows } from "./dom";
 
@@ -11,7 +11,7 @@ export class DiagnosticsPanel {
   private sinceMs = 0;
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: Uplink,
     private readonly tickBudgetMs: number,
     onToggle: (open: boolean) => void,
   ) {

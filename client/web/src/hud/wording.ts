@@ -1,13 +1,5 @@
 // The sentences and figures of the interface.
-import type { Ending } from "../net/connection";
-import {
-  Difficulty,
-  Farewell,
-  type StructureKind,
-  Targets,
-  Weapon,
-  type Welcome,
-} from "../net/messages";
+import { Difficulty, type StructureKind, Targets, Weapon, type Welcome } from "../net/messages";
 
 const COUNTS = new Intl.NumberFormat("en");
 
@@ -60,43 +52,3 @@ export function describeDetour(changeM: number): string {
   if (changeM === 0) return "";
   return `Route ${Math.abs(changeM)} m ${changeM > 0 ? "longer" : "shorter"}`;
 }
-
-export interface Explanation {
-  readonly title: string;
-  readonly text: string;
-  /** What could work, besides going to the lobby. */
-  readonly remedies: readonly ("retry" | "watch")[];
-}
-
-export function explainEnding(ending: Ending): Explanation {
-  const remedies = ["retry"] as const;
-  switch (ending.type) {
-    case "unreachable":
-      return { title: "Cannot connect", text: "The server does not answer.", remedies };
-    case "dropped":
-      return {
-        title: "Disconnected",
-        text: "The connection was lost. Your structures and credits stay with your seat.",
-        remedies,
-      };
-    case "failed":
-      return { title: "Something went wrong", text: ending.message, remedies };
-    case "goodbye":
-      return {
-        title: "Disconnected",
-        text: ending.message,
-        remedies,
-        ...FAREWELLS.get(ending.reason),
-      };
-  }
-}
-
-const FAREWELLS = new Map<Farewell, Partial<Explanation>>([
-  [Farewell.UnsupportedVersion, { title: "This page is out of date" }],
-  [Farewell.NoSuchMatch, { title: "No such match", remedies: [] }],
-  [Farewell.MatchFull, { title: "The match is full", remedies: ["retry", "watch"] }],
-  [Farewell.ServerFull, { title: "The server is full" }],
-  [Farewell.MatchClosed, { title: "The match has closed", remedies: [] }],
-  [Farewell.ShuttingDown, { title: "The server has stopped" }],
-  [Farewell.Kicked, { title: "You were voted out", remedies: [] }],
-]);

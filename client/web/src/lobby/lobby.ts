@@ -1,15 +1,21 @@
 // The first screen: who you are, the matches under way, and a new one.
 import { element, setText } from "../hud/dom";
+import type { Notice } from "../hud/notice";
 import { ProfileEditor } from "../hud/profile";
 import { messageOf } from "../hud/wording";
-import { fetchCatalog, listMatches } from "../net/api";
+import { type Catalog, fetchCatalog, listMatches, listReplays } from "../net/api";
+import { heldPass } from "../net/pass";
 import { savedProfile } from "../settings";
+import { askForPass, withPass } from "./door";
 import { showMatches } from "./match_list";
 import { offerNewMatch } from "./new_match";
+import { showReplays } from "./replay_list";
 
 const REFRESH_MS = 3000;
+/** The list of replays is long, and seldom changes. */
+const REFRESHES_PER_REPLAY_LIST = 5;
 
-export function openLobby(): void {
+export function openLobby(notice: Notice): void {
   let profile = savedProfile();
   const editor = new ProfileEditor(element("#identity"), (change) => {
     profile = { ...profile, ...change };
@@ -17,20 +23,36 @@ export function openLobby(): void {
   });
   editor.show(profile);
   element("#lobby").hidden = false;
-  void keepFresh();
+  void keepFresh(notice);
+}
+
+async function getPast({ access = "open" }: Catalog, notice: Notice): Promise<void> {
+  const { password, ticket } = heldPass();
+  if (access === "open" || password || ticket) return;
+  await askForPass(notice, "");
+  notice.hide();
+}
+
+async function showLists({ maps }: Catalog, notice: Notice, turn: number): Promise<void> {
+  const pictured = new Set(maps.map(({ name }) => name));
+  showMatches(await withPass(notice, listMatches), pictured);
+  if (turn % REFRESHES_PER_REPLAY_LIST !== 0) return;
+  // A server that is too busy for this list can still be played on.
+  const replays = await listReplays().catch(() => null);
+  if (replays) showReplays(replays, pictured);
 }
 
 /** The catalog is asked for until it comes, so a lobby opened before its server recovers. */
-async function keepFresh(): Promise<never> {
-  let maps: ReadonlySet<string> | undefined;
-  for (;;) {
+async function keepFresh(notice: Notice): Promise<never> {
+  let catalog: Catalog | undefined;
+  for (let turn = 0; ;) {
     try {
-      if (!maps) {
-        const catalog = await fetchCatalog();
-        offerNewMatch(catalog);
-        maps = new Set(catalog.maps.map(({ name }) => name));
+      if (!catalog) {
+        catalog = await withPass(notice, fetchCatalog);
+        offerNewMatch(catalog, notice);
+        await getPast(catalog, notice);
       }
-      if (!document.hidden) showMatches(await listMatches(), maps);
+      if (!document.hidden) await showLists(catalog, notice, turn++);
       setText(element("#matches .fault"), "");
     } catch (error) {
       setText(element("#matches .fault"), `${messageOf(error)} Trying again…`);

@@ -24,19 +24,26 @@ function describeState({ state, wave, players, spectators }: Listing): string {
   return `${progress} · ${players}/${MAX_PLAYERS} players${audience}`;
 }
 
-/** Only the `pictured` maps have a preview. */
+/** Gives a row its title and picture. Only the `pictured` maps have a preview. */
+export function showSetting(
+  row: HTMLElement,
+  { map, rules, difficulty }: Pick<Listing, "map" | "rules" | "difficulty">,
+  pictured: ReadonlySet<string>,
+): void {
+  const parts = [map, rules, ...(difficulty === "normal" ? [] : [difficulty])];
+  fillIn(row, { name: parts.map(titleOf).join(" · ") });
+  const picture = find("img", HTMLImageElement, row);
+  const source = pictured.has(map) ? previewUrl(map) : "icon.svg";
+  if (picture.getAttribute("src") !== source) picture.src = source;
+}
+
 export function showMatches(listings: readonly Listing[], pictured: ReadonlySet<string>): void {
   const shown = worthJoining(listings);
   element("#no-matches").hidden = shown.length > 0;
   showRows(element("#matches ul"), "#listing", shown, (row, listing) => {
-    const { id, map, rules, difficulty, players } = listing;
-    fillIn(row, {
-      name: [map, rules, ...(difficulty === "normal" ? [] : [difficulty])].map(titleOf).join(" · "),
-      state: describeState(listing),
-    });
-    const picture = find("img", HTMLImageElement, row);
-    const source = pictured.has(map) ? previewUrl(map) : "icon.svg";
-    if (picture.getAttribute("src") !== source) picture.src = source;
+    const { id, players } = listing;
+    showSetting(row, listing, pictured);
+    fillIn(row, { state: describeState(listing) });
     find(".join", HTMLAnchorElement, row).href = matchUrl(location.href, id);
     find(".watch", HTMLAnchorElement, row).href = matchUrl(location.href, id, true);
     element(".join", row).hidden = players >= MAX_PLAYERS;

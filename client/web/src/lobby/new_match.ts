@@ -1,9 +1,11 @@
 // The form that opens a match. It starts from the choices made last time.
 import { copyOf, element, fillIn, find, setText } from "../hud/dom";
+import type { Notice } from "../hud/notice";
 import { messageOf, titleOf } from "../hud/wording";
 import { matchUrl } from "../net/address";
 import { type Catalog, createMatch, type Offer, previewUrl } from "../net/api";
 import { recall, remember } from "../settings";
+import { withPass } from "./door";
 
 const DIFFICULTIES: readonly Offer[] = [
   { name: "easy", description: "Enemies have less health." },
@@ -11,7 +13,7 @@ const DIFFICULTIES: readonly Offer[] = [
   { name: "hard", description: "Enemies have more health." },
 ];
 
-export function offerNewMatch(catalog: Catalog): void {
+export function offerNewMatch(catalog: Catalog, notice: Notice): void {
   const map = offerChoice("map", catalog.maps, catalog.default_map);
   const rules = offerChoice("rules", catalog.rules, catalog.default_rules);
   const difficulty = offerChoice("difficulty", DIFFICULTIES, "normal");
@@ -21,12 +23,13 @@ export function offerNewMatch(catalog: Catalog): void {
     button.disabled = true;
     setText(fault, "");
     try {
-      const { id } = await createMatch({
+      const order = {
         map: map(),
         rules: rules(),
         difficulty: difficulty(),
         private: find("#private", HTMLInputElement).checked,
-      });
+      };
+      const { id } = await withPass(notice, () => createMatch(order));
       location.assign(matchUrl(location.href, id));
     } catch (error) {
       setText(fault, messageOf(error));

@@ -9,7 +9,14 @@ const TRUST_LATE = 0.03;
 /** Playback runs fast or slow by at most this share, to meet the estimate. */
 const MAX_SLEW = 0.08;
 
-export class PlaybackClock {
+/** Where a game learns which tick to draw. */
+export interface Timeline {
+  /** A snapshot has come. */
+  observe(tick: number, nowS: number): void;
+  tickAt(nowS: number): number;
+}
+
+export class PlaybackClock implements Timeline {
   /** The server's tick at local time zero. */
   private offsetTicks = -Infinity;
   private newestTick = 0;
@@ -22,6 +29,11 @@ export class PlaybackClock {
   ) {}
 
   observe(tick: number, nowS: number): void {
+    // A server that has restarted may resume from an earlier tick.
+    if (tick < this.newestTick) {
+      this.offsetTicks = this.shownAtS = -Infinity;
+      this.shownTick = 0;
+    }
     const offsetTicks = tick - nowS * this.ticksPerSecond;
     const error = offsetTicks - this.offsetTicks;
     if (Math.abs(error) > JUMP_TICKS) this.offsetTicks = offsetTicks;
@@ -29,7 +41,7 @@ export class PlaybackClock {
     this.newestTick = tick;
   }
 
-  /** Never runs backwards, nor past the newest snapshot. */
+  /** Never runs past the newest snapshot, nor backwards unless the snapshots do. */
   tickAt(nowS: number): number {
     const wanted = nowS * this.ticksPerSecond + this.offsetTicks - this.delayTicks;
     const step = (nowS - this.shownAtS) * this.ticksPerSecond;

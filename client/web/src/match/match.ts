@@ -47,6 +47,9 @@ export class Match {
   routes: readonly Route[] = [];
   structures: readonly Structure[] = [];
   pending: readonly PendingBuild[] = [];
+  /** Whether the server has stopped saving. One with no data folder never began. */
+  unsaved = false;
+  private everSaved = false;
   private readonly byId = new Map<number, Structure>();
 
   constructor(readonly welcome: Welcome) {}
@@ -110,6 +113,11 @@ export class Match {
   }
 
   applyAnswer(answer: Answer): void {
+    // A refusal may never have come near the journal.
+    if (answer.accepted) {
+      this.everSaved ||= answer.durable;
+      this.unsaved = this.everSaved && !answer.durable;
+    }
     const build = this.pending.find(({ sequence }) => sequence === answer.sequence);
     if (!build) return;
     if (answer.accepted && !this.byId.has(answer.structure)) build.acceptedAt = answer.tick;
@@ -117,6 +125,7 @@ export class Match {
   }
 
   applySnapshot(snapshot: Snapshot): void {
+    const rewound = snapshot.tick < (this.latest?.tick ?? 0);
     this.latest = snapshot;
     const { allStructures, structures, structuresRemoved } = snapshot;
     if (allStructures) this.byId.clear();
@@ -126,7 +135,7 @@ export class Match {
       this.structures = [...this.byId.values()];
     }
     this.pending = this.pending.filter(
-      ({ acceptedAt }) => acceptedAt === null || acceptedAt >= snapshot.tick,
+      ({ acceptedAt }) => acceptedAt === null || (acceptedAt >= snapshot.tick && !rewound),
     );
   }
 

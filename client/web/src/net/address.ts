@@ -22,6 +22,28 @@ export function matchUrl(page: string, matchId: string, spectator = false): stri
   return url.href;
 }
 
+/** The replay that the page's address names, if any. */
+export function replayOf(page: string): string | null {
+  return new URL(page).searchParams.get("replay")?.trim() ?? null;
+}
+
+export function replayUrl(page: string, replayId: string): string {
+  const url = new URL(".", page);
+  url.searchParams.set("replay", replayId);
+  return url.href;
+}
+
+/** The ticket in an address's fragment or query, and the address without it. */
+export function splitTicket(page: string): { ticket: string | null; page: string } {
+  const url = new URL(page);
+  const fragment = new URLSearchParams(url.hash.slice(1));
+  const ticket = fragment.get("ticket") ?? url.searchParams.get("ticket");
+  if (ticket === null) return { ticket, page };
+  url.searchParams.delete("ticket");
+  url.hash = "";
+  return { ticket: ticket.trim(), page: url.href };
+}
+
 export function socketUrl(page: string): string {
   const url = new URL("ws", page);
   url.protocol = url.protocol === "https:" ? "wss:" : "ws:";

@@ -1,4 +1,7 @@
 // The server's HTTP routes. Each call throws an Error whose message a player can read.
+import { authorization, heldPass } from "./pass";
+
+const TIME_LIMIT_MS = 60_000;
 
 export interface Offer {
   readonly name: string;
@@ -10,6 +13,7 @@ export interface Catalog {
   readonly rules: readonly Offer[];
   readonly default_map: string;
   readonly default_rules: string;
+  readonly access?: "open" | "password" | "ticket" | "either";
 }
 
 export interface Order {
@@ -30,14 +34,56 @@ export interface Listing {
   readonly spectators: number;
 }
 
-async function call<Reply>(route: string, request?: RequestInit): Promise<Reply> {
-  const response = await fetch(route, request).catch(() => {
-    throw new Error("The server does not answer.");
-  });
-  const reply: unknown = await response.json().catch(() => null);
-  if (response.ok && reply) return reply as Reply;
-  const message = (reply as { error?: { message: string } } | null)?.error?.message;
-  throw new Error(message ?? `The server answered with status ${response.status}.`);
+export interface ReplayListing {
+  readonly id: string;
+  readonly map: string;
+  readonly rules: string;
+  readonly difficulty: string;
+  /** In seconds since 1970. */
+  readonly started: number;
+  readonly seconds: number;
+  readonly result: "won" | "lost" | "unfinished" | "playing";
+  readonly players: readonly string[];
+}
+
+export interface ReplayIndex extends ReplayListing {
+  /** Where watching should begin. */
+  readonly start_tick: number;
+  readonly last_tick: number;
+  /** The first tick of each. */
+  readonly reels: readonly number[];
+}
+
+export class ApiError extends Error {
+  /** `status` is 0 if there was no answer. */
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+function noAnswer(): never {
+  throw new ApiError(0, "The server does not answer.");
+}
+
+/** With an `order` it is a POST. */
+async function request(route: string, order?: object): Promise<Response> {
+  const response = await fetch(route, {
+    method: order ? "POST" : "GET",
+    headers: { ...authorization(heldPass()), ...(order && { "Content-Type": "application/json" }) },
+    body: order && JSON.stringify(order),
+    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+  }).catch(noAnswer);
+  if (response.ok) return response;
+  const { status } = response;
+  const reply = (await response.json().catch(() => null)) as { error?: { message: string } } | null;
+  throw new ApiError(status, reply?.error?.message ?? `The server answered with status ${status}.`);
+}
+
+async function call<Reply>(route: string, order?: object): Promise<Reply> {
+  return (await (await request(route, order)).json().catch(noAnswer)) as Reply;
 }
 
 export function fetchCatalog(): Promise<Catalog> {
@@ -49,11 +95,23 @@ export async function listMatches(): Promise<readonly Listing[]> {
 }
 
 export function createMatch(order: Order): Promise<Listing> {
-  return call("api/matches", {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(order),
-  });
+  return call("api/matches", order);
+}
+
+export async function listReplays(): Promise<readonly ReplayListing[]> {
+  return (await call<{ replays: ReplayListing[] }>("api/replays")).replays;
+}
+
+export function fetchReplayIndex(id: string): Promise<ReplayIndex> {
+  return call(`api/replays/${encodeURIComponent(id)}`);
+}
+
+export async function fetchReplayPart(
+  id: string,
+  part: "welcome" | `reels/${number}`,
+): Promise<Uint8Array> {
+  const response = await request(`api/replays/${encodeURIComponent(id)}/${part}`);
+  return new Uint8Array(await response.arrayBuffer().catch(noAnswer));
 }
 
 export function previewUrl(map: string): string {

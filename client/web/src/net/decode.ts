@@ -147,6 +147,8 @@ function welcome(table: wire.Welcome): plain.Welcome {
     inviteUrl: table.inviteUrl() ?? "",
     map: gameMap(present(table.map(), "map")),
     rules: rules(present(table.rules(), "rules")),
+    token: table.token() ?? "",
+    lastSequence: table.lastSequence(),
   };
 }
 
@@ -158,6 +160,7 @@ function answer(table: wire.Answer): plain.Answer {
     accepted: table.refusal() === wire.Refusal.Accepted,
     reason: table.reason() ?? "",
     structure: table.structure(),
+    durable: table.durable(),
   };
 }
 

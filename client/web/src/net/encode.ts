@@ -33,6 +33,10 @@ export interface Hello {
   readonly name: string;
   readonly colour: number;
   readonly spectator: boolean;
+  /** From an earlier Welcome, or empty. */
+  readonly token: string;
+  readonly password: string;
+  readonly ticket: string;
 }
 
 /** A rectangle of the map, in metres. */
@@ -48,18 +52,21 @@ function finish(builder: Builder, type: wire.ClientBody, body: Offset): Uint8Arr
   return builder.asUint8Array().slice();
 }
 
-export function encodeHello({ matchId, name, spectator, colour }: Hello): Uint8Array<ArrayBuffer> {
+export function encodeHello(hello: Hello): Uint8Array<ArrayBuffer> {
   const builder = new Builder();
-  const hello = wire.Hello.createHello(
+  const table = wire.Hello.createHello(
     builder,
     PROTOCOL_VERSION,
     PROTOCOL_VERSION,
-    builder.createString(matchId),
-    builder.createString(name),
-    spectator,
-    colour,
+    builder.createString(hello.matchId),
+    builder.createString(hello.name),
+    hello.spectator,
+    hello.colour,
+    builder.createString(hello.token),
+    builder.createString(hello.password),
+    builder.createString(hello.ticket),
   );
-  return finish(builder, wire.ClientBody.Hello, hello);
+  return finish(builder, wire.ClientBody.Hello, table);
 }
 
 export function encodeView({ minX, minZ, maxX, maxZ }: View): Uint8Array<ArrayBuffer> {

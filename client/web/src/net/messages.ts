@@ -118,6 +118,9 @@ export interface Welcome {
   readonly inviteUrl: string;
   readonly map: GameMap;
   readonly rules: Rules;
+  /** Empty for a spectator. */
+  readonly token: string;
+  readonly lastSequence: number;
 }
 
 export interface Answer {
@@ -127,6 +130,7 @@ export interface Answer {
   readonly accepted: boolean;
   readonly reason: string;
   readonly structure: number;
+  readonly durable: boolean;
 }
 
 export interface Seat {

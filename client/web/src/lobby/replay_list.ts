@@ -1,0 +1,46 @@
+// The matches that can be watched again.
+import { element, fillIn, find, showRows } from "../hud/dom";
+import { minutes } from "../hud/wording";
+import { replayUrl } from "../net/address";
+import type { ReplayListing } from "../net/api";
+import { showSetting } from "./match_list";
+
+const MAX_ROWS = 50;
+const RESULTS = new Map([
+  ["won", "Victory"],
+  ["lost", "Defeat"],
+]);
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
+/** Newest first. One that is still being played is among the open matches. */
+export function worthWatching(replays: readonly ReplayListing[]): ReplayListing[] {
+  return replays
+    .filter(({ result, seconds }) => result !== "playing" && seconds > 0)
+    .sort((a, b) => b.started - a.started)
+    .slice(0, MAX_ROWS);
+}
+
+export function showReplays(
+  replays: readonly ReplayListing[],
+  pictured: ReadonlySet<string>,
+): void {
+  const shown = worthWatching(replays);
+  element("#replays").hidden = shown.length === 0;
+  showRows(element("#replays ul"), "#recording", shown, (row, replay) => {
+    const { id, result, seconds, started, players } = replay;
+    showSetting(row, replay, pictured);
+    row.dataset.result = result;
+    fillIn(row, {
+      result: RESULTS.get(result) ?? "Unfinished",
+      when: `${minutes(Math.floor(seconds))} · ${WHEN.format(started * 1000)}`,
+      // Each is isolated, so that one written from right to left does not reorder the list.
+      players: players.map((name) => `\u2068${name}\u2069`).join(", "),
+    });
+    find("a", HTMLAnchorElement, row).href = replayUrl(location.href, id);
+  });
+}

@@ -1,0 +1,30 @@
+// What lets this tab into a server that is not open to guests: a password, or a signed ticket.
+import { tabStore } from "../settings";
+
+const KEY = "redoubt.pass.1";
+
+export interface Pass {
+  readonly password: string;
+  readonly ticket: string;
+}
+
+/** For this page, in case storage is forbidden. */
+let current: string | null = null;
+
+/** Both are empty if there is none. */
+export function heldPass(): Pass {
+  const fields = new URLSearchParams(current ?? tabStore.get(KEY) ?? "");
+  return { password: fields.get("password") ?? "", ticket: fields.get("ticket") ?? "" };
+}
+
+/** It replaces any earlier one, of either kind. */
+export function keepPass(kind: keyof Pass, secret: string): void {
+  current = new URLSearchParams({ [kind]: secret }).toString();
+  tabStore.set(KEY, current);
+}
+
+/** The headers that show the pass to the HTTP routes. */
+export function authorization({ password, ticket }: Pass): Record<string, string> {
+  const secret = ticket || password;
+  return secret === "" ? {} : { Authorization: `Bearer ${encodeURIComponent(secret)}` };
+}

@@ -1,0 +1,84 @@
+// The browser's WebSocket and timers, behind interfaces that a test can stand in for.
+
+export interface Socket {
+  send(bytes: Uint8Array<ArrayBuffer>): void;
+  /** Nothing is heard of it afterwards. */
+  close(): void;
+}
+
+export interface SocketListener {
+  onOpen(): void;
+  onBytes(bytes: Uint8Array): void;
+  /** Also when it never opened. */
+  onClose(): void;
+}
+
+export interface Network {
+  dial(listener: SocketListener): Socket;
+  /** Returns what cancels it. */
+  after(delayMs: number, act: () => void): () => void;
+  nowMs(): number;
+  /** From 0 to 1. */
+  random(): number;
+}
+
+/**
+ * Browsers delay each new WebSocket by more and more while they fail, by seconds in the end. So
+ * after one has failed, no other is tried until a plain request for `probeUrl` succeeds.
+ */
+export function browserNetwork(socketUrl: string, probeUrl: string): Network {
+  let inDoubt = false;
+
+  function dial(listener: SocketListener): Socket {
+    const listening = new AbortController();
+    const { signal } = listening;
+    let socket: WebSocket | undefined;
+    const onOpen = () => {
+      inDoubt = false;
+      listener.onOpen();
+    };
+    const onMessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+      listener.onBytes(new Uint8Array(data));
+    };
+    const onClose = () => {
+      if (!signal.aborted) listener.onClose();
+    };
+    const open = () => {
+      if (signal.aborted) return;
+      inDoubt = true;
+      socket = new WebSocket(socketUrl);
+      socket.binaryType = "arraybuffer";
+      socket.addEventListener("open", onOpen, { signal });
+      socket.addEventListener("message", onMessage, { signal });
+      socket.addEventListener("close", onClose, { signal });
+    };
+    if (inDoubt) {
+      fetch(probeUrl, { method: "HEAD", cache: "no-store", signal }).then(({ ok }) => {
+        (ok ? open : onClose)();
+      }, onClose);
+    } else {
+      open();
+    }
+    return {
+      send(bytes) {
+        if (socket?.readyState === WebSocket.OPEN) socket.send(bytes);
+      },
+      close() {
+        listening.abort();
+        socket?.close();
+      },
+    };
+  }
+
+  return {
+    dial,
+    after(delayMs, act) {
+      const timer = setTimeout(act, delayMs);
+      return () => {
+        clearTimeout(timer);
+      };
+    },
+    nowMs: () => performance.now(),
+    random: () => Math.random(),
+  };
+}

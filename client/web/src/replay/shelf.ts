@@ -1,0 +1,36 @@
+// The reels at hand: the one that is showing, and the next.
+import type { Reel } from "./reel";
+
+export class Shelf {
+  /** Null while it is on its way. */
+  private readonly reels = new Map<number, Reel | null>();
+  private loading = 0;
+
+  /** `load` deals with its own faults: it tries again, or never resolves. */
+  constructor(
+    private readonly count: number,
+    private readonly load: (index: number) => Promise<Reel>,
+  ) {}
+
+  /** Null until it has come. Ask again. */
+  take(index: number): Reel | null {
+    for (const held of this.reels.keys()) {
+      if (held !== index && held !== index + 1) this.reels.delete(held);
+    }
+    this.order(index);
+    const reel = this.reels.get(index) ?? null;
+    if (reel && index + 1 < this.count) this.order(index + 1);
+    return reel;
+  }
+
+  /** At most two at a time, so that a drag along the seek bar does not ask for every reel. */
+  private order(index: number): void {
+    if (this.reels.has(index) || this.loading >= 2) return;
+    this.reels.set(index, null);
+    this.loading++;
+    void this.load(index).then((reel) => {
+      this.loading--;
+      if (this.reels.has(index)) this.reels.set(index, reel);
+    });
+  }
+}
