@@ -46,7 +46,7 @@ Result<std::string> match_id_in(const Result<client::HttpResponse>& response, co
 
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
                 MatchOpened opened) {
-  client::fetch(io, server, {"POST", "/api/matches", order_of(options)},
+  client::fetch(io, server, {"POST", "/api/matches", order_of(options), options.headers},
                 [server, opened = std::move(opened)](const Result<client::HttpResponse>& response) {
                   opened(match_id_in(response, server));
                 });

@@ -12,7 +12,8 @@ void Bot::join(const Url& server, const std::string& match_id) {
   state_ = State::joining;
   visit_ = std::make_unique<Visit>();
   visit_->connection = std::make_unique<client::Connection>(
-      trial_.io, client::Address{server.host, server.port},
+      trial_.io,
+      client::Address{.host = server.host, .port = server.port, .headers = trial_.options.headers},
       client::Handlers{.on_message = [this](auto bytes) { receive(bytes); },
                        .on_close = [this](const auto& error) { closed(error); }});
   visit_->connection->send(client::hello_message(match_id, fmt::format("bot {}", casting_.number),

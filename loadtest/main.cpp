@@ -47,6 +47,12 @@ void declare(CLI::App& program, Call& call) {
           },
           "A server to load; may repeat. Without it, a local one is started")
       ->type_name("http://HOST:PORT");
+  program
+      .add_option_function<std::string>(
+          "--token",
+          [&](const std::string& token) { options.headers = {{"X-Load-Test-Token", token}}; },
+          "The servers' load-test token, which frees another machine from limits by address")
+      ->envname("REDOUBT_LOAD_TEST_TOKEN");
   program.add_option("--matches", options.matches, "Matches at once")->check(CLI::Range(1, 10'000));
   program.add_option("--players", options.players, "Players in each match")
       ->check(CLI::Range(0, 8));

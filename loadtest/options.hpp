@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "client/cpp/http.hpp"
@@ -27,6 +28,7 @@ struct Options {
   std::string rules;
   float view_m = 96;
   Clock::duration duration = std::chrono::seconds(30);
+  std::vector<std::pair<std::string, std::string>> headers;  // of every request
 };
 
 // "30s", "1m30s", "500ms", "1.5h", or a number of seconds. An error has no place.

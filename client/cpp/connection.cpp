@@ -134,6 +134,9 @@ void Connection::Socket::on_connected(Code code) {
   } else {
     std::ignore = stream_.next_layer().set_option(Tcp::no_delay(true), ignored);
     stream_.binary(true);
+    stream_.set_option(websocket::stream_base::decorator([this](websocket::request_type& upgrade) {
+      for (const auto& [name, value] : address_.headers) upgrade.set(name, value);
+    }));
     stream_.read_message_max(wire::kMaxServerMessageBytes);
     set_deadline();
     stream_.async_handshake(response_, host_and_port(address_), address_.path,

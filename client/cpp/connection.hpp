@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "shared/core/result.hpp"
@@ -23,6 +24,7 @@ struct Address {
   std::uint16_t port = 0;
   std::string path = "/ws";
   std::chrono::milliseconds timeout{10'000};  // for connecting, and for each handshake
+  std::vector<std::pair<std::string, std::string>> headers;  // added to the upgrade request
 };
 
 // Each may be empty, and may send on, close or destroy the connection.

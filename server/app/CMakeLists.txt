@@ -2,7 +2,9 @@ redoubt_module(serve
   SOURCES data_folder.cpp drain.cpp front_desk.cpp serve.cpp serve_catalog.cpp settings.cpp
   PUBLIC Redoubt::content Redoubt::match Redoubt::net Redoubt::platform Redoubt::telemetry
   PRIVATE Redoubt::map_preview Redoubt::web spdlog::spdlog)
-target_sources(redoubt_serve PRIVATE logging.cpp server_options.cpp traffic_readings.cpp)
+target_sources(redoubt_serve PRIVATE
+  config_check.cpp logging.cpp server_options.cpp setting_sources.cpp traffic_readings.cpp)
+target_link_libraries(redoubt_serve PRIVATE nlohmann_json::nlohmann_json)
 redoubt_module(scenes
   SOURCES bench_scene.cpp
   PUBLIC Redoubt::broadcast

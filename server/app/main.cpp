@@ -28,6 +28,8 @@ struct Subcommand {
 std::vector<Subcommand> subcommands() {
   return {
       {"serve", declare_serve, "Host matches for browsers and other clients"},
+      {"config", declare_config, "Check a configuration file"},
+      {"ticket", declare_ticket, "Sign a join ticket"},
       {"bench", declare_bench, "Run the game's tick flat out, and report where the time goes"},
       {"simulate", declare_simulate, "Have bots play whole matches flat out"},
       {"map", declare_map, "Check a map, or walk routes across it"},

@@ -1,10 +1,14 @@
-// The command line of `redoubt serve`.
+// The command lines that read a server's settings: `redoubt serve`, `config` and `ticket`.
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <memory>
 
+#include "server/app/config_check.hpp"
 #include "server/app/serve.hpp"
 #include "server/app/subcommands.hpp"
+#include "server/net/gate.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -16,8 +20,15 @@ std::optional<std::string> read_variable(const std::string& name) {
   return value;
 }
 
+std::string help_of(const Setting& setting) {
+  static const Settings kDefaults;
+  const std::vector<std::string> usual = setting.show(kDefaults);
+  if (usual.empty() || setting.kind == Setting::Kind::flag) return std::string(setting.help);
+  return fmt::format("{} [{}]", setting.help, fmt::join(usual, ","));
+}
+
 void declare(CLI::App& command, const Setting& setting, Flags& flags) {
-  const std::string help(setting.help);
+  const std::string help = help_of(setting);
   const auto keep = [&flags, &setting](const std::string& value) {
     flags[std::string(setting.key)] = value;
   };
@@ -28,30 +39,92 @@ void declare(CLI::App& command, const Setting& setting, Flags& flags) {
   }
   // A bad value on the command line is a wrong call, so it is tried while that is being parsed.
   const auto problem_with = [&setting](const std::string& value) {
+    if (setting.kind == Setting::Kind::secret_file) return std::string();  // bad input, if anything
     Settings scratch;
     const Result<> applied = setting.apply(scratch, value);
     return applied ? std::string() : applied.error().message();
   };
   command.add_option_function<std::string>(setting.flag(), keep, help)
       ->type_name(std::string(setting.placeholder))
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+      ->multi_option_policy(setting.kind == Setting::Kind::list ? CLI::MultiOptionPolicy::Join
+                                                                : CLI::MultiOptionPolicy::TakeLast)
       ->check(problem_with);
+}
+
+void declare_config_flag(CLI::App& command, Flags& flags) {
+  command
+      .add_option_function<std::string>(
+          "--config", [&flags](const std::string& path) { flags["config"] = path; },
+          "A TOML file of the server's settings")
+      ->type_name("FILE");
+}
+
+Result<> check_config(const Settings& settings) {
+  return check_content(settings).map([&] {
+    fmt::print("{}", describe(settings));
+    for (const Error& doubt : find_doubts(settings)) {
+      fmt::print(stderr, "warning: {}\n", doubt.message());
+    }
+  });
+}
+
+struct TicketOrder {
+  Flags flags;
+  net::Ticket ticket;
+  int minutes = 60;
+};
+
+Result<> print_ticket(const TicketOrder& order, const Settings& settings) {
+  if (settings.ticket_secret.empty()) {
+    return fail("", "there is no key to sign with",
+                "give --ticket-secret-file, REDOUBT_TICKET_SECRET or the server's --config");
+  }
+  const net::Date expiry = net::Access{}.today() + std::chrono::minutes(order.minutes);
+  return net::sign_ticket(order.ticket, expiry, settings.ticket_secret)
+      .map([](const std::string& ticket) { fmt::print("{}\n", ticket); });
 }
 
 }  // namespace
 
 Job declare_serve(CLI::App& command) {
   const auto flags = std::make_shared<Flags>();
-  command
-      .add_option_function<std::string>(
-          "--config", [flags](const std::string& path) { (*flags)["config"] = path; },
-          "A TOML file of these settings")
-      ->type_name("FILE");
+  declare_config_flag(command, *flags);
   for (const Setting& setting : all_settings()) declare(command, setting, *flags);
   command.footer(
       "Each flag is also a variable (REDOUBT_OPS_LISTEN) and a key of the file (ops_listen).\n"
       "Flags win over variables, which win over the file.");
   return [flags] { return resolve_settings(*flags, read_variable).and_then(serve); };
+}
+
+Job declare_config(CLI::App& command) {
+  const auto path = std::make_shared<std::string>();
+  command.require_subcommand(1);
+  command
+      .add_subcommand("check", "Validate a file, and print the settings that a server would use")
+      ->add_option("file", *path, "A .toml file; REDOUBT_* variables win over it")
+      ->required();
+  return [path] {
+    return resolve_settings({{"config", *path}}, read_variable).and_then(check_config);
+  };
+}
+
+Job declare_ticket(CLI::App& command) {
+  constexpr int kMinutesInYear = 365 * 24 * 60;
+  const auto order = std::make_shared<TicketOrder>();
+  command.add_option("account", order->ticket.account, "Whom it is for")->required();
+  command.add_option("--name", order->ticket.name, "Their name in every match [they choose]");
+  command.add_option("--match", order->ticket.match, "The one match that it admits to [any]");
+  command.add_option("--minutes", order->minutes, "How long it is good for [60]")
+      ->check(CLI::Range(1, kMinutesInYear));
+  declare_config_flag(command, order->flags);
+  for (const Setting& setting : all_settings()) {
+    if (setting.key.starts_with("ticket_secret")) declare(command, setting, order->flags);
+  }
+  return [order] {
+    return resolve_settings(order->flags, read_variable).and_then([&](const Settings& settings) {
+      return print_ticket(*order, settings);
+    });
+  };
 }
 
 }  // namespace redoubt::app

@@ -5,9 +5,16 @@
 namespace redoubt::app {
 
 net::ServerOptions server_options(const Settings& settings) {
-  return {[](std::string_view name) { return find_embedded(web::files(), name); },
-          settings.allow_load_test,
-          {.clients = settings.max_clients}};
+  net::ServerOptions options{
+      .find_file = [](std::string_view name) { return find_embedded(web::files(), name); },
+      .limits = settings.limits,
+      .access = {settings.password, settings.ticket_secret, settings.allowed_origins},
+      .trust = {settings.trusted_proxies, settings.allow_load_test, settings.load_test_token}};
+  options.limits.clients = settings.max_clients;
+  if (const std::optional<std::string> origin = net::origin_of(settings.public_url)) {
+    options.access.origins.push_back(*origin);
+  }
+  return options;
 }
 
 }  // namespace redoubt::app

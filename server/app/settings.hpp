@@ -9,16 +9,20 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/content/content.hpp"
 #include "server/engine/schedule.hpp"
 #include "server/match/lobby.hpp"
 #include "server/net/endpoint.hpp"
+#include "server/net/ip_address.hpp"
 #include "server/net/limits.hpp"
 #include "shared/core/result.hpp"
 #include "shared/platform/cpu.hpp"
 
 namespace redoubt::app {
+
+inline constexpr int kNewestConfigVersion = 1;
 
 struct Settings {
   net::Endpoint listen{"127.0.0.1", 7777};
@@ -35,12 +39,33 @@ struct Settings {
   int drain_seconds = 8;
   int replay_max_mb = 2048;  // 0 turns recording off
   int replay_max_days = 30;
-  bool allow_load_test = false;
   std::string log_level = "info";
+  std::string log_format = "text";
+
+  // Each secret is empty if there is none.
+  std::string password;
+  std::string ticket_secret;
+  std::vector<std::string> allowed_origins;
+  std::vector<net::Subnet> trusted_proxies;
+  bool allow_load_test = false;
+  std::string load_test_token;
+  net::Limits limits;  // but for max_clients
+
+  // By key, where each setting that was given came from: "redoubt.toml:12", "REDOUBT_MAP".
+  std::map<std::string, std::string> places;
 };
 
 struct Setting {
-  enum class Kind : std::uint8_t { text, integer, flag, path, name_or_path };
+  enum class Kind : std::uint8_t {
+    text,
+    integer,
+    flag,
+    path,
+    name_or_path,
+    list,
+    secret,
+    secret_file
+  };
 
   std::string_view key;  // "ops_listen"
   Kind kind;
@@ -48,6 +73,8 @@ struct Setting {
   std::string_view help;
   // An error has no place.
   Result<> (*apply)(Settings& settings, std::string_view value);
+  // The value as `apply` reads it: a word for each item of a list, and none if it is not set.
+  std::vector<std::string> (*show)(const Settings& settings);
   double min = 0;  // of an integer
   double max = 0;
 

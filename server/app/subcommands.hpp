@@ -1,4 +1,4 @@
-// The subcommands of `redoubt`. Each lives in a file of its own and has one row in main.cpp.
+// The subcommands of `redoubt`. Each has one row in main.cpp.
 #pragma once
 
 #include <functional>
@@ -16,6 +16,8 @@ using Job = std::function<Result<>()>;
 
 // Each of these declares its flags on `command`, and returns the job that reads them.
 Job declare_serve(CLI::App& command);
+Job declare_config(CLI::App& command);
+Job declare_ticket(CLI::App& command);
 Job declare_rules(CLI::App& command);
 Job declare_bench(CLI::App& command);
 Job declare_map(CLI::App& command);

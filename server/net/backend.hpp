@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "protocol/messages_generated.h"
+#include "server/net/gate.hpp"
 #include "server/net/http.hpp"
 #include "server/net/outbox.hpp"
 #include "shared/core/result.hpp"
@@ -24,7 +25,9 @@ struct Introduction {
   bool spectator = false;
   Peer peer;
   std::uint8_t colour = 255;
-  std::string token;    // of a seat; empty for a newcomer
+  // Of a seat; empty for a newcomer. It stands in for the password or a ticket, so a client whose
+  // token is for no seat of the match must be turned away.
+  std::string token;
   std::string account;  // whom a valid ticket names; empty for a guest
 };
 
@@ -83,6 +86,8 @@ struct Offer {
 struct Traffic {
   std::size_t clients = 0;       // players and spectators
   std::uint64_t sent_bytes = 0;  // of WebSocket payload
+  LimitHits limit_hits;
+  Denials denials;
 };
 
 class Backend {

@@ -8,6 +8,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <memory>
 
+#include "server/net/caller.hpp"
 #include "server/net/http.hpp"
 #include "server/net/session.hpp"
 
@@ -24,13 +25,14 @@ using HttpRequest = boost::beast::http::request<boost::beast::http::string_body>
 struct Site {
   Switchboard& board;
   Router router;
-  bool takes_websockets = false;
-  bool allow_load_test = false;
+  // Only the play listener has WebSockets, the Gate and limits by address.
+  bool is_public = false;
+  Trust trust;
 };
 
 // Each of these keeps itself alive until its socket closes.
 void serve_http(Socket socket, std::shared_ptr<const Site> site);
-void serve_websocket(Socket socket, const HttpRequest& upgrade, Peer peer,
+void serve_websocket(Socket socket, const HttpRequest& upgrade, Peer peer, Lease lease,
                      std::shared_ptr<const Site> site);
 
 }  // namespace redoubt::net

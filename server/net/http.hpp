@@ -1,6 +1,7 @@
 // HTTP as the routes see it, with no socket or parser in sight.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -31,6 +32,8 @@ struct Request {
   std::string host;
   std::string origin;
   std::string authorization;
+  std::chrono::steady_clock::time_point received;
+  std::string account;  // whom its ticket names, once the Gate has read that; empty for a guest
 };
 
 enum class Status : std::uint16_t {
@@ -66,6 +69,8 @@ struct Problem {
 [[nodiscard]] std::string_view content_type_of(std::string_view file_name);
 // Whether a Host header holds nothing but what a host and port are written with.
 [[nodiscard]] bool is_plain_host(std::string_view host);
+// Undoes "%20" and the like. A percent sign that starts no such escape stays.
+[[nodiscard]] std::string percent_decoded(std::string_view text);
 
 // Called once, from any thread.
 using Respond = std::function<void(Response response)>;

@@ -27,35 +27,50 @@ constexpr const char* kContentPolicy =
     "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'self'";
 
-// A listener on "::" sees IPv4 peers as ::ffff:a.b.c.d.
-asio::ip::address unmapped(const asio::ip::address& address) {
-  if (!address.is_v6() || !address.to_v6().is_v4_mapped()) return address;
-  return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6());
+// A socket that has just closed gives the unspecified address.
+IpAddress address_of(const asio::ip::tcp::endpoint& endpoint) {
+  const asio::ip::address address = endpoint.address();
+  if (address.is_v6()) return {address.to_v6().to_bytes()};
+  return {asio::ip::make_address_v6(asio::ip::v4_mapped, address.to_v4()).to_bytes()};
 }
 
-std::string text_of(const asio::ip::tcp::endpoint& endpoint) {
-  return Endpoint{unmapped(endpoint.address()).to_string(), endpoint.port()}.text();
-}
-
-// One subscriber has a whole /64.
-std::string network_of(const asio::ip::address& address) {
-  if (address.is_v4()) return address.to_string();
-  auto bytes = address.to_v6().to_bytes();
-  std::fill(bytes.begin() + 8, bytes.end(), 0);
-  return asio::ip::address_v6(bytes).to_string() + "/64";
-}
-
-Peer peer_of(const Socket& socket, const HttpRequest& request, const Site& site) {
-  constexpr std::array kProxyHeaders{"Forwarded", "X-Forwarded-For", "X-Real-IP", "Via"};
-  const bool proxied = std::ranges::any_of(
-      kProxyHeaders, [&](const char* header) { return request.count(header) > 0; });
-  ErrorCode ignored;  // a socket that has just closed gives the unspecified address
+Caller caller_of(const Socket& socket) {
+  ErrorCode ignored;
   const auto remote = socket.remote_endpoint(ignored);
-  const std::string host(request[http::field::host]);
-  const bool direct_loopback = unmapped(remote.address()).is_loopback() && !proxied;
-  return {text_of(remote), is_plain_host(host) ? host : text_of(socket.local_endpoint(ignored)),
-          direct_loopback, network_of(unmapped(remote.address())),
-          direct_loopback && site.allow_load_test};
+  const auto local = socket.local_endpoint(ignored);
+  return {address_of(remote), remote.port(),
+          Endpoint{address_of(local).text(), local.port()}.text()};
+}
+
+Caller with_headers(Caller caller, const HttpRequest& request) {
+  constexpr std::array kProxyHeaders{"Forwarded",         "X-Forwarded-For", "X-Forwarded-Host",
+                                     "X-Forwarded-Proto", "X-Real-IP",       "Via"};
+  caller.is_relayed = std::ranges::any_of(
+      kProxyHeaders, [&](const char* header) { return request.count(header) > 0; });
+  for (auto [line, end] = request.equal_range("X-Forwarded-For"); line != end; ++line) {
+    if (!caller.forwarded_for.empty()) caller.forwarded_for += ',';
+    caller.forwarded_for += std::string(line->value());
+  }
+  caller.forwarded_proto = std::string(request["X-Forwarded-Proto"]);
+  caller.load_test_token = std::string(request["X-Load-Test-Token"]);
+  if (std::string host(request[http::field::host]); is_plain_host(host)) {
+    caller.host = std::move(host);
+  }
+  return caller;
+}
+
+Request request_of(const HttpRequest& message, Peer peer) {
+  const std::string target(message.target());
+  const std::size_t mark = target.find('?');
+  return {message.method() == http::verb::head ? "GET" : std::string(message.method_string()),
+          target.substr(0, mark),
+          message.body(),
+          std::move(peer),
+          mark == std::string::npos ? "" : target.substr(mark + 1),
+          std::string(message[http::field::host]),
+          std::string(message[http::field::origin]),
+          std::string(message[http::field::authorization]),
+          Clock::now()};
 }
 
 // Nothing, if the peer has merely gone.
@@ -76,39 +91,70 @@ std::optional<Problem> problem_of(const ErrorCode& error) {
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
  public:
   HttpConnection(Socket socket, std::shared_ptr<const Site> site)
-      : site_(std::move(site)), socket_(std::move(socket)), deadline_(socket_.get_executor()) {}
+      : site_(std::move(site)),
+        socket_(std::move(socket)),
+        caller_(caller_of(socket_)),
+        deadline_(socket_.get_executor()) {}
+
+  void start() {
+    // A proxy's sockets are shared among its clients, until one of them is made a WebSocket.
+    const bool is_counted = site_->is_public && !site_->trust.is_proxy(caller_.address);
+    if (!is_counted || hold_lease(identify(caller_, site_->trust))) read();
+  }
+
+ private:
+  [[nodiscard]] bool hold_lease(const Peer& peer) {
+    lease_ = std::nullopt;  // first, or it would count against its own successor
+    lease_ = site_->board.quotas.lease_connection(peer);
+    return lease_.has_value();
+  }
+
+  void count(Limit limit) { site_->board.traffic.limit_hits.add(limit); }
 
   void read() {
+    reading_ = true;
     close_after(site_->board.limits.request_timeout);
     auto& parser = parser_.emplace();
     parser.header_limit(kMaxHeaderBytes);
     parser.body_limit(kMaxBodyBytes);
     http::async_read(socket_, input_, parser,
                      [self = shared_from_this(), &parser](const ErrorCode& error, std::size_t) {
+                       self->reading_ = false;
                        error ? self->refuse(error) : self->route(parser.get());
                      });
   }
 
- private:
   void refuse(const ErrorCode& error) {
     keep_alive_ = false;
     head_only_ = false;
     const std::optional<Problem> problem = problem_of(error);
+    if (problem && problem->status != Status::bad_request) count(Limit::request_size);
     problem ? write(error_response(*problem)) : close();
   }
 
-  void route(const HttpRequest& request) {
-    std::string path(request.target().substr(0, request.target().find('?')));
-    if (site_->takes_websockets && path == "/ws" && boost::beast::websocket::is_upgrade(request)) {
-      deadline_.cancel();
-      Peer peer = peer_of(socket_, request, *site_);
-      serve_websocket(std::move(socket_), request, std::move(peer), site_);
-      return;
-    }
+  void route(const HttpRequest& message) {
+    Request request = request_of(message, identify(with_headers(caller_, message), site_->trust));
+    keep_alive_ = message.keep_alive();
+    head_only_ = message.method() == http::verb::head;
+    if (request.peer.tests_load) lease_ = std::nullopt;
 
-    const auto query = request.target().substr(std::min(path.size() + 1, request.target().size()));
-    keep_alive_ = request.keep_alive();
-    head_only_ = request.method() == http::verb::head;
+    if (const auto problem = site_->is_public ? site_->board.gate.screen(request) : std::nullopt) {
+      write(error_response(*problem));
+    } else if (!site_->is_public || request.path != "/ws" ||
+               !boost::beast::websocket::is_upgrade(message)) {
+      answer(request);
+    } else if (hold_lease(request.peer)) {
+      deadline_.cancel();
+      serve_websocket(std::move(socket_), message, std::move(request.peer), std::move(*lease_),
+                      site_);
+    } else {
+      keep_alive_ = false;
+      write(error_response({Status::too_many_requests, "too_many_connections",
+                            "Too many connections are open from your network."}));
+    }
+  }
+
+  void answer(const Request& request) {
     close_after(site_->board.limits.answer_timeout);
     // The timer keeps the connection alive meanwhile, so no other thread is ever its last owner.
     const auto respond = [weak = weak_from_this(),
@@ -117,12 +163,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
         if (const auto self = weak.lock()) self->write(std::move(response));
       });
     };
-    site_->router(
-        {head_only_ ? "GET" : std::string(request.method_string()), std::move(path), request.body(),
-         peer_of(socket_, request, *site_), std::string(query),
-         std::string(request[http::field::host]), std::string(request[http::field::origin]),
-         std::string(request[http::field::authorization])},
-        respond);
+    site_->router(request, respond);
   }
 
   void write(Response response) {
@@ -132,7 +173,10 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     output_.set(http::field::cache_control, "no-cache");
     output_.set("Content-Security-Policy", kContentPolicy);
     output_.set("X-Content-Type-Options", "nosniff");
-    output_.set("Referrer-Policy", "no-referrer");  // the address holds the match's id
+    // The address holds the match's id. With "no-referrer", a browser may post with a null Origin.
+    output_.set("Referrer-Policy", "same-origin");
+    if (response.status == Status::unauthorized)
+      output_.set(http::field::www_authenticate, "Bearer");
     if (!response.allow.empty()) output_.set(http::field::allow, response.allow);
     output_.keep_alive(keep_alive_);
     output_.content_length(response.body.size());
@@ -171,8 +215,14 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     deadline_.expires_after(timeout);
     deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
       // A wait that ended just before the deadline was moved is not reported as cancelled.
-      if (!cancelled && self->deadline_.expiry() <= Clock::now()) self->close();
+      if (!cancelled && self->deadline_.expiry() <= Clock::now()) self->time_out();
     });
+  }
+
+  void time_out() {
+    // A connection that was kept alive and not used again has done nothing wrong.
+    if (reading_ && (!keep_alive_ || parser_->got_some())) count(Limit::handshake);
+    close();
   }
 
   void close() {
@@ -183,10 +233,13 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   std::shared_ptr<const Site> site_;
   Socket socket_;
+  Caller caller_;  // as far as the socket tells
+  std::optional<Lease> lease_;
   Timer deadline_;
   boost::beast::flat_buffer input_;
   std::optional<http::request_parser<http::string_body>> parser_;  // each reads one request
   http::response<http::string_body> output_;
+  bool reading_ = false;
   bool keep_alive_ = false;
   bool head_only_ = false;
 };
@@ -194,7 +247,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 }  // namespace
 
 void serve_http(Socket socket, std::shared_ptr<const Site> site) {
-  std::make_shared<HttpConnection>(std::move(socket), std::move(site))->read();
+  std::make_shared<HttpConnection>(std::move(socket), std::move(site))->start();
 }
 
 }  // namespace redoubt::net

@@ -1,8 +1,13 @@
-// What the network layer will put up with. docs/hosting.md and docs/protocol.md list them.
+// What the network layer will put up with, and how often it has not. docs/access.md lists them.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "protocol/limits.hpp"
 
 namespace redoubt::net {
 
@@ -12,15 +17,29 @@ inline constexpr std::size_t kMaxHeaderBytes = std::size_t{16} * 1024;
 inline constexpr std::size_t kMaxBodyBytes = 4096;
 inline constexpr std::size_t kMaxNameCharacters = 32;
 inline constexpr std::size_t kMaxChatCharacters = 200;
-// Sockets that a listener holds beyond its clients: HTTP, and WebSockets that are yet to say Hello.
-inline constexpr std::size_t kSpareSockets = 1024;
+inline constexpr std::size_t kMaxOpsSockets = 1024;
+// The burst of messages, and of requests, is this many seconds' worth.
+inline constexpr double kBurstSeconds = 10;
 
 struct Limits {
   std::size_t clients = 4096;
+  // Sockets beyond the clients': HTTP, and WebSockets that are yet to say Hello.
+  std::size_t spare_connections = 1024;
 
-  // The burst lets a player drag out a hundred walls three times over.
+  // Of one address, which may be a whole LAN party's.
+  std::size_t clients_per_address = 256;
+  std::size_t connections_per_address = 512;
+  double requests_per_second = 200;
+  double new_matches_per_minute = 30;
+  double wrong_passwords_per_minute = 20;
+  std::size_t addresses = 65'536;  // whose rates are remembered
+
+  // Of one client.
+  std::size_t message_bytes = wire::kMaxClientMessageBytes;
+  double messages_per_second = 500;
+  // The browser's longest drag is 40 walls, and no hand makes more than two of those a second.
   double command_burst = 300;
-  double commands_per_second = 60;
+  double commands_per_second = 100;
   // Of those, the ones that everyone in the match is told of: chat lines, and all the others.
   double chat_burst = 5;
   double chats_per_second = 1;
@@ -34,6 +53,42 @@ struct Limits {
   Clock::duration answer_timeout = std::chrono::seconds(120);  // a request may wait for a bake
   Clock::duration idle_timeout = std::chrono::seconds(60);     // pings keep a live client within it
   Clock::duration closing_timeout = std::chrono::seconds(5);
+};
+
+enum class Limit : std::uint8_t {
+  clients,
+  connections,
+  clients_per_address,
+  connections_per_address,
+  requests,
+  new_matches,
+  wrong_passwords,
+  addresses,
+  request_size,
+  message_size,
+  messages,
+  commands,
+  chat,
+  gestures,
+  send_queue,
+  handshake,
+  idle
+};
+
+inline constexpr auto kLimitNames = std::to_array<std::string_view>(
+    {"clients", "connections", "clients_per_address", "connections_per_address", "requests",
+     "new_matches", "wrong_passwords", "addresses", "request_size", "message_size", "messages",
+     "commands", "chat", "gestures", "send_queue", "handshake", "idle"});
+static_assert(kLimitNames.size() == static_cast<std::size_t>(Limit::idle) + 1);
+
+// How often each limit has refused or dropped something.
+struct LimitHits {
+  std::array<std::uint64_t, kLimitNames.size()> counts{};
+
+  void add(Limit limit) { ++counts.at(static_cast<std::size_t>(limit)); }
+  [[nodiscard]] std::uint64_t of(Limit limit) const {
+    return counts.at(static_cast<std::size_t>(limit));
+  }
 };
 
 }  // namespace redoubt::net

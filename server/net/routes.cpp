@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
@@ -65,34 +64,21 @@ Json to_json(const std::vector<Offer::Item>& items) {
   return list;
 }
 
-Response show_catalog(Backend& backend, const Request& request) {
+Response show_catalog(const PlayRoutes& routes, const Request& request) {
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
-  const Offer offer = backend.offer();
+  const Offer offer = routes.backend.offer();
   return json_response(Status::ok, {{"maps", to_json(offer.maps)},
                                     {"rules", to_json(offer.rules)},
                                     {"default_map", offer.default_map},
-                                    {"default_rules", offer.default_rules}});
-}
-
-// Undoes "%20" and the like, since a host's maps may have spaces and accents in their names.
-std::string unescaped(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    std::uint8_t byte = 0;
-    const char* digits = text.data() + i + 1;
-    const bool escape = text[i] == '%' && i + 2 < text.size() &&
-                        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    plain += escape ? static_cast<char>(byte) : text[i];
-    if (escape) i += 2;
-  }
-  return plain;
+                                    {"default_rules", offer.default_rules},
+                                    {"access", routes.access}});
 }
 
 Response show_preview(Backend& backend, const Request& request) {
   std::string_view name = std::string_view(request.path).substr(kPreviewPrefix.size());
   if (!name.ends_with(kPreviewSuffix)) return not_found(request);
   name.remove_suffix(kPreviewSuffix.size());
-  std::optional<std::string> png = backend.map_preview(unescaped(name));
+  std::optional<std::string> png = backend.map_preview(percent_decoded(name));
   if (!png) return not_found(request);
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
   return {Status::ok, "image/png", std::move(*png)};
@@ -157,12 +143,17 @@ void create_match(const PlayRoutes& routes, const Request& request, const Respon
   auto order = parse_order(request.body);
   if (!order) {
     respond(error_response(order.error()));
-  } else if (order->enemies && !(routes.allow_load_test && request.peer.direct_loopback)) {
-    respond(error_response({Status::forbidden, "load_test_forbidden",
-                            "enemies is accepted only from the server's own machine, and only if "
-                            "it was started with --allow-load-test"}));
+  } else if (order->enemies && !request.peer.tests_load) {
+    respond(error_response(
+        {Status::forbidden, "load_test_forbidden",
+         "enemies is accepted only if the server was started with --allow-load-test, and only from "
+         "its own machine or with its load-test token"}));
+  } else if (!routes.quotas.take_new_match(request.peer, request.received)) {
+    respond(error_response({Status::too_many_requests, "too_many_new_matches",
+                            "Your network has asked for too many matches. Wait a minute."}));
   } else {
     order->peer = request.peer;
+    order->account = request.account;
     routes.backend.create_match(*order, [respond](const auto& match) {
       respond(match ? json_response(Status::created, to_json(*match))
                     : error_response(match.error()));
@@ -205,7 +196,7 @@ void PlayRoutes::operator()(const Request& request, const Respond& respond) cons
     respond(error_response(
         {Status::upgrade_required, "upgrade_required", "/ws takes WebSocket connections only"}));
   } else if (request.path == "/api/catalog") {
-    respond(show_catalog(backend, request));
+    respond(show_catalog(*this, request));
   } else if (request.path.starts_with(kPreviewPrefix)) {
     respond(show_preview(backend, request));
   } else if (request.path != "/api/matches") {

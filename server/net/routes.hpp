@@ -7,16 +7,19 @@
 
 #include "server/net/backend.hpp"
 #include "server/net/http.hpp"
+#include "server/net/quotas.hpp"
 
 namespace redoubt::net {
 
 // A file of the browser client, by a name such as "index.html".
 using FindFile = std::function<std::optional<std::string_view>(std::string_view name)>;
 
+// For requests that the Gate has let through.
 struct PlayRoutes {
   Backend& backend;
   FindFile find_file;
-  bool allow_load_test = false;
+  Quotas& quotas;
+  std::string_view access = "open";  // Access::kind()
 
   void operator()(const Request& request, const Respond& respond) const;
 };

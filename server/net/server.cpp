@@ -84,9 +84,11 @@ class Acceptor {
   void accept() {
     if (!acceptor_.is_open()) return;
     if (std::cmp_greater(site_.use_count(), max_sockets_)) {
+      if (!std::exchange(full_, true)) site_->board.traffic.limit_hits.add(Limit::connections);
       pause("too many sockets are open");
       return;
     }
+    full_ = false;
     acceptor_.async_accept([this](const ErrorCode& error, Socket socket) {
       if (!error) {
         tune(socket);
@@ -115,6 +117,7 @@ class Acceptor {
   std::vector<MoreRoutes> more_routes_;
   std::shared_ptr<const Site> site_;
   std::size_t max_sockets_ = 0;
+  bool full_ = false;
   Clock::time_point next_warning_;
 };
 
@@ -141,6 +144,7 @@ struct Server::Parts {
 
 Server::Server(ServerOptions options) : parts_(std::make_unique<Parts>()) {
   parts_->board.limits = options.limits;
+  parts_->board.access = options.access;
   parts_->options = std::move(options);
 }
 
@@ -167,10 +171,10 @@ void Server::every(Clock::duration period, std::function<void()> chore) {
 void Server::run(Backend& backend) {
   auto& [options, board, io, play, ops, signals, timers] = *parts_;
   board.backend = &backend;
-  play.start({board, PlayRoutes{backend, options.find_file, options.allow_load_test}, true,
-              options.allow_load_test},
-             board.limits.clients + kSpareSockets);
-  ops.start({board, OpsRoutes{backend, board.traffic, board.stopping}, false}, kSpareSockets);
+  play.start({board, PlayRoutes{backend, options.find_file, board.quotas, board.access.kind()},
+              true, options.trust},
+             board.limits.clients + board.limits.spare_connections);
+  ops.start({board, OpsRoutes{backend, board.traffic, board.stopping}}, kMaxOpsSockets);
   while (!board.stopping && io.run_one() > 0) {
   }
 

@@ -6,7 +6,9 @@
 #include <memory>
 
 #include "server/net/backend.hpp"
+#include "server/net/caller.hpp"
 #include "server/net/endpoint.hpp"
+#include "server/net/gate.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/routes.hpp"
 #include "shared/core/result.hpp"
@@ -17,8 +19,9 @@ enum class Listener : std::uint8_t { play, ops };
 
 struct ServerOptions {
   FindFile find_file;
-  bool allow_load_test = false;
   Limits limits;
+  Access access;
+  Trust trust;
 };
 
 // It must outlive every thread that may still answer one of its requests.

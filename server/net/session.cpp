@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
-#include <boost/locale/utf.hpp>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include "protocol/finish.hpp"
 #include "protocol/limits.hpp"
+#include "server/net/user_text.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::net {
@@ -19,31 +19,18 @@ using wire::Farewell;
 
 constexpr std::string_view kShuttingDown = "The server is shutting down.";
 
-// A sentence on what is wrong with a user's text once it is trimmed, if anything is.
-std::optional<std::string> fault_in(const flatbuffers::String* typed, std::string_view what,
-                                    std::size_t max_characters) {
-  namespace utf = boost::locale::utf;
-  const std::string_view text = trim(flatbuffers::GetStringView(typed));
-  std::size_t characters = 0;
-  for (auto next = text.cbegin(); next != text.cend(); ++characters) {
-    const utf::code_point point = utf::utf_traits<char>::decode(next, text.cend());
-    if (!utf::is_valid_codepoint(point)) return fmt::format("The {} is not valid UTF-8.", what);
-    if (point < 0x20 || (point >= 0x7F && point < 0xA0)) {
-      return fmt::format("The {} holds a control character.", what);
-    }
-  }
-  if (characters <= max_characters) return std::nullopt;
-  return fmt::format("The {} is longer than {} characters.", what, max_characters);
+std::string_view trimmed(const flatbuffers::String* text) {
+  return trim(flatbuffers::GetStringView(text));
 }
 
 std::optional<std::string> fault_in(const wire::Command& command) {
   if (const wire::Profile* profile = command.action_as_Profile()) {
-    return fault_in(profile->name(), "name", kMaxNameCharacters);
+    return fault_in_text(trimmed(profile->name()), "name", kMaxNameCharacters);
   }
   const wire::Chat* chat = command.action_as_Chat();
   if (chat == nullptr) return std::nullopt;
-  if (trim(flatbuffers::GetStringView(chat->text())).empty()) return "The message is empty.";
-  return fault_in(chat->text(), "message", kMaxChatCharacters);
+  if (trimmed(chat->text()).empty()) return "The message is empty.";
+  return fault_in_text(trimmed(chat->text()), "message", kMaxChatCharacters);
 }
 
 // The verifier lets through a union that is absent, and any value of an enum.
@@ -67,6 +54,13 @@ Message echo_of(const wire::Echo& echo) {
   return wire::finish_server_message(builder, wire::CreateEcho(builder, echo.token()));
 }
 
+Farewell farewell_for(Rebuff::Reason reason) {
+  using enum Rebuff::Reason;
+  if (reason == too_many_guesses) return Farewell::TooMany;
+  return reason == ticket_required || reason == bad_ticket ? Farewell::BadTicket
+                                                           : Farewell::WrongPassword;
+}
+
 }  // namespace
 
 void Switchboard::stop() {
@@ -78,6 +72,7 @@ Session::Session(Switchboard& board, Peer peer, std::shared_ptr<Outbox> outbox)
     : board_(board),
       peer_(std::move(peer)),
       outbox_(std::move(outbox)),
+      messages_(board.limits.messages_per_second * kBurstSeconds, board.limits.messages_per_second),
       commands_(board.limits.command_burst, board.limits.commands_per_second),
       chats_(board.limits.chat_burst, board.limits.chats_per_second),
       gestures_(board.limits.gesture_burst, board.limits.gestures_per_second) {
@@ -92,6 +87,10 @@ Session::~Session() {
 
 void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now) {
   if (outbox_->farewell()) return;
+  if (!take(messages_, Limit::messages, now)) {
+    dismiss(Farewell::TooMany, "Too many messages came at once.");
+    return;
+  }
   flatbuffers::Verifier verifier(bytes.data(), bytes.size());
   if (!verifier.VerifyBuffer<wire::ClientMessage>(nullptr)) {
     dismiss(Farewell::Malformed, "The message is not a valid ClientMessage.");
@@ -101,7 +100,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   const auto& message = *flatbuffers::GetRoot<wire::ClientMessage>(bytes.data());
   const wire::Hello* hello = message.body_as_Hello();
   if (!in_match() && hello != nullptr) {
-    greet(*hello);
+    greet(*hello, now);
   } else if (!in_match() || hello != nullptr) {
     dismiss(Farewell::Malformed, "Hello must come first, and only once.");
   } else if (const wire::View* view = message.body_as_View()) {
@@ -130,10 +129,11 @@ void Session::dismiss(Farewell reason, std::string_view why) {
 void Session::leave() {
   if (!in_match()) return;
   guest_.reset();
+  lease_.reset();
   --board_.traffic.clients;
 }
 
-void Session::greet(const wire::Hello& hello) {
+void Session::greet(const wire::Hello& hello, Clock::time_point now) {
   if (hello.min_version() > wire::kProtocolVersion ||
       hello.max_version() < wire::kProtocolVersion) {
     dismiss(Farewell::UnsupportedVersion,
@@ -141,19 +141,63 @@ void Session::greet(const wire::Hello& hello) {
                         wire::kProtocolVersion, hello.min_version(), hello.max_version()));
     return;
   }
-  if (const auto fault = fault_in(hello.name(), "name", kMaxNameCharacters)) {
+  if (const auto fault = fault_in_text(trimmed(hello.name()), "name", kMaxNameCharacters)) {
     dismiss(Farewell::Malformed, *fault);
     return;
   }
+  Introduction who{.match_id = flatbuffers::GetString(hello.match_id()),
+                   .name = std::string(trimmed(hello.name())),
+                   .spectator = hello.spectator(),
+                   .peer = peer_,
+                   .colour = hello.colour(),
+                   .token = flatbuffers::GetString(hello.token())};
+  if (pass_gate(hello, who, now)) join(who);
+}
+
+bool Session::pass_gate(const wire::Hello& hello, Introduction& who, Clock::time_point now) {
+  // A seat outlasts the ticket that won it. The match checks the token, and knows the account.
+  if (!who.token.empty() && !trim(who.match_id).empty() && !who.spectator) {
+    // Or leaving and coming back would shake off the name that a ticket gave.
+    name_is_fixed_ = !board_.access.ticket_secret.empty();
+    return true;
+  }
+
+  const tl::expected<Ticket, Rebuff> ticket =
+      board_.gate.admit(flatbuffers::GetStringView(hello.password()),
+                        flatbuffers::GetStringView(hello.ticket()), peer_, now);
+  if (!ticket) {
+    dismiss(farewell_for(ticket.error().reason), ticket.error().message);
+    return false;
+  }
+  if (!ticket->match.empty()) {
+    if (!who.match_id.empty() && lower_case(trim(who.match_id)) != ticket->match) {
+      ++board_.traffic.denials.ticket;
+      dismiss(Farewell::BadTicket, "The ticket is for another match.");
+      return false;
+    }
+    who.match_id = ticket->match;
+  }
+  who.account = ticket->account;
+  name_is_fixed_ = !ticket->name.empty();
+  if (name_is_fixed_) who.name = ticket->name;
+  return true;
+}
+
+void Session::join(const Introduction& who) {
   if (board_.traffic.clients >= board_.limits.clients) {
+    board_.traffic.limit_hits.add(Limit::clients);
     dismiss(Farewell::ServerFull, "The server has all the clients it can take.");
     return;
   }
-  const std::string name(trim(flatbuffers::GetStringView(hello.name())));
-  guest_ = board_.backend->admit({flatbuffers::GetString(hello.match_id()), name, hello.spectator(),
-                                  peer_, hello.colour(), flatbuffers::GetString(hello.token())},
-                                 outbox_);
-  if (in_match()) ++board_.traffic.clients;
+  std::optional<Lease> lease = board_.quotas.lease_client(peer_);
+  if (!lease) {
+    dismiss(Farewell::TooMany, "The server has all the clients it can take from your network.");
+    return;
+  }
+  guest_ = board_.backend->admit(who, outbox_);
+  if (!in_match()) return;
+  lease_ = std::move(*lease);
+  ++board_.traffic.clients;
 }
 
 void Session::relay(const wire::Command& command, Clock::time_point now) {
@@ -161,7 +205,7 @@ void Session::relay(const wire::Command& command, Clock::time_point now) {
     dismiss(Farewell::Malformed, "The command has no action of a known type.");
   } else if (const std::optional<std::string> fault = fault_in(command)) {
     outbox_->send(refusal_of(command, wire::Refusal::BadText, fault->c_str()));
-  } else if (!within_limits(command.action_type(), now) || !guest_->command(command)) {
+  } else if (!within_limits(command.action_type(), now) || !hand_on(command)) {
     outbox_->send(
         refusal_of(command, wire::Refusal::TooFast, "Too many commands at once. Wait a moment."));
   }
@@ -175,13 +219,29 @@ void Session::relay(const wire::Preview& preview) {
   }
 }
 
+bool Session::hand_on(const wire::Command& command) {
+  const wire::Profile* profile = command.action_as_Profile();
+  if (profile == nullptr || !name_is_fixed_) return guest_->command(command);
+  // With no name, a Profile changes only the colour.
+  flatbuffers::FlatBufferBuilder builder;
+  builder.Finish(wire::CreateCommand(builder, command.sequence(), wire::Action::Profile,
+                                     wire::CreateProfile(builder, 0, profile->colour()).Union()));
+  return guest_->command(*flatbuffers::GetRoot<wire::Command>(builder.GetBufferPointer()));
+}
+
 bool Session::within_limits(wire::Action action, Clock::time_point now) {
   using enum wire::Action;
-  if (!commands_.take(now)) return false;
-  if (action == Chat) return chats_.take(now);
+  if (!take(commands_, Limit::commands, now)) return false;
+  if (action == Chat) return take(chats_, Limit::chat, now);
   const bool is_gesture = action == Give || action == Ready || action == Profile ||
                           action == Ping || action == Vote || action == Rematch;
-  return !is_gesture || gestures_.take(now);
+  return !is_gesture || take(gestures_, Limit::gestures, now);
+}
+
+bool Session::take(TokenBucket& bucket, Limit limit, Clock::time_point now) {
+  if (bucket.take(now)) return true;
+  board_.traffic.limit_hits.add(limit);
+  return false;
 }
 
 }  // namespace redoubt::net

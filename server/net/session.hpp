@@ -8,8 +8,10 @@
 #include <string_view>
 
 #include "server/net/backend.hpp"
+#include "server/net/gate.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/outbox.hpp"
+#include "server/net/quotas.hpp"
 #include "server/net/token_bucket.hpp"
 
 namespace redoubt::net {
@@ -20,7 +22,10 @@ class Session;
 struct Switchboard {
   Limits limits;
   Backend* backend = nullptr;
+  Access access;
   Traffic traffic;
+  Quotas quotas{limits, traffic.limit_hits};
+  Gate gate{access, quotas, traffic.denials};
   std::set<Session*> sessions;
   bool stopping = false;
 
@@ -44,17 +49,25 @@ class Session {
   [[nodiscard]] bool in_match() const { return guest_ != nullptr; }
 
  private:
-  void greet(const wire::Hello& hello);
+  void greet(const wire::Hello& hello, Clock::time_point now);
+  // False if the client was dismissed. Otherwise `who` has what its ticket says.
+  [[nodiscard]] bool pass_gate(const wire::Hello& hello, Introduction& who, Clock::time_point now);
+  void join(const Introduction& who);
   void relay(const wire::Command& command, Clock::time_point now);
   void relay(const wire::Preview& preview);
+  [[nodiscard]] bool hand_on(const wire::Command& command);
   [[nodiscard]] bool within_limits(wire::Action action, Clock::time_point now);
+  [[nodiscard]] bool take(TokenBucket& bucket, Limit limit, Clock::time_point now);
 
   Switchboard& board_;
   Peer peer_;
   std::shared_ptr<Outbox> outbox_;
+  TokenBucket messages_;
   TokenBucket commands_;
   TokenBucket chats_;
   TokenBucket gestures_;
+  bool name_is_fixed_ = false;
+  Lease lease_;
   std::unique_ptr<Guest> guest_;
 };
 

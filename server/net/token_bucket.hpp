@@ -13,11 +13,15 @@ class TokenBucket {
   TokenBucket(double burst, double per_second)
       : burst_(burst), per_second_(per_second), tokens_(burst) {}
 
-  [[nodiscard]] bool take(Clock::time_point now) {
+  [[nodiscard]] bool has_token(Clock::time_point now) {
     const std::chrono::duration<double> waited = now - refilled_;
     tokens_ = std::min(burst_, tokens_ + (waited.count() * per_second_));
     refilled_ = now;
-    if (tokens_ < 1) return false;
+    return tokens_ >= 1;
+  }
+
+  [[nodiscard]] bool take(Clock::time_point now) {
+    if (!has_token(now)) return false;
     tokens_ -= 1;
     return true;
   }

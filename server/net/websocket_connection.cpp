@@ -1,12 +1,12 @@
 // One WebSocket: feeds what it reads to a Session, and writes what the Session's Outbox holds.
 #include <fmt/format.h>
 
-#include <array>
 #include <boost/asio/post.hpp>
+#include <boost/beast/core/error.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <utility>
+#include <vector>
 
-#include "protocol/limits.hpp"
 #include "server/net/connections.hpp"
 
 namespace redoubt::net {
@@ -35,11 +35,13 @@ websocket::close_code close_code_of(Farewell reason) {
 
 class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnection> {
  public:
-  WebSocketConnection(Socket socket, std::shared_ptr<const Site> site)
+  WebSocketConnection(Socket socket, Lease lease, std::shared_ptr<const Site> site)
       : site_(std::move(site)),
+        lease_(std::move(lease)),
         stream_(std::move(socket)),
         deadline_(stream_.get_executor()),
-        next_ping_(stream_.get_executor()) {
+        next_ping_(stream_.get_executor()),
+        input_(limits().message_bytes + 1) {
     stream_.binary(true);
     stream_.auto_fragment(false);
     // Beast's own limit would close the socket before a Goodbye could say why.
@@ -70,6 +72,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
  private:
   [[nodiscard]] const Limits& limits() const { return site_->board.limits; }
+  void count(Limit limit) { site_->board.traffic.limit_hits.add(limit); }
 
   void open(const Peer& peer) {
     outbox_ = std::make_shared<Outbox>(
@@ -81,9 +84,9 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     session_ = std::make_unique<Session>(site_->board, peer, outbox_);
     deadline_.expires_after(limits().request_timeout);
     deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
-      if (!cancelled && !self->session_->in_match()) {
-        self->session_->dismiss(Farewell::TimedOut, "No Hello came in time.");
-      }
+      if (cancelled || self->session_->in_match() || self->outbox_->farewell()) return;
+      self->session_->dismiss(Farewell::TimedOut, "No Hello came in time.");
+      self->count(Limit::handshake);
     });
     ping_after(kFirstPing);
     read();
@@ -112,6 +115,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   void read() {
     stream_.async_read_some(asio::buffer(input_) + input_bytes_,
                             [self = shared_from_this()](const ErrorCode& error, std::size_t bytes) {
+                              if (error == boost::beast::error::timeout) self->count(Limit::idle);
                               error ? self->drop() : self->take(bytes);
                             });
   }
@@ -121,10 +125,11 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     if (stream_.got_text()) {
       input_bytes_ = 0;
       session_->dismiss(Farewell::Malformed, "Messages must be binary, and this one is text.");
-    } else if (input_bytes_ > wire::kMaxClientMessageBytes) {
+    } else if (input_bytes_ > limits().message_bytes) {
       input_bytes_ = 0;
+      if (!outbox_->farewell()) count(Limit::message_size);
       session_->dismiss(Farewell::Oversized, fmt::format("A message may have {} bytes at most.",
-                                                         wire::kMaxClientMessageBytes));
+                                                         limits().message_bytes));
     } else if (stream_.is_message_done()) {
       session_->receive({input_.data(), std::exchange(input_bytes_, 0)}, Clock::now());
     }
@@ -161,6 +166,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
   // The client gets a moment to read its Goodbye.
   void drop_soon() {
+    if (outbox_->farewell() == Farewell::TooSlow) count(Limit::send_queue);
     session_->leave();
     deadline_.expires_after(limits().closing_timeout);
     deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
@@ -179,6 +185,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   }
 
   std::shared_ptr<const Site> site_;
+  Lease lease_;
   websocket::stream<Socket, /*deflateSupported=*/false> stream_;
   Timer deadline_;
   Timer next_ping_;
@@ -187,7 +194,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   std::unique_ptr<Session> session_;
 
   // The spare byte tells a message at the limit from one past it.
-  alignas(8) std::array<std::uint8_t, wire::kMaxClientMessageBytes + 1> input_{};
+  std::vector<std::uint8_t> input_;
   std::size_t input_bytes_ = 0;
   bool writing_ = false;
   bool pinging_ = false;
@@ -198,9 +205,9 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
 }  // namespace
 
-void serve_websocket(Socket socket, const HttpRequest& upgrade, Peer peer,
+void serve_websocket(Socket socket, const HttpRequest& upgrade, Peer peer, Lease lease,
                      std::shared_ptr<const Site> site) {
-  std::make_shared<WebSocketConnection>(std::move(socket), std::move(site))
+  std::make_shared<WebSocketConnection>(std::move(socket), std::move(lease), std::move(site))
       ->accept(upgrade, std::move(peer));
 }
 

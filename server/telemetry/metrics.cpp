@@ -58,6 +58,10 @@ struct Metrics::Series {
     return counter("redoubt_limit_hits_total", "Times that a limit refused or dropped something.",
                    {{"limit", limit}});
   }
+  Counter& denials(const std::string& reason) {
+    return counter("redoubt_access_denied_total", "Callers turned away, by what was wrong.",
+                   {{"reason", reason}});
+  }
 
   prometheus::Registry registry;
   Histogram& tick = histogram("redoubt_tick_duration_seconds", "Wall time of one match's tick.");
@@ -136,6 +140,12 @@ std::string Metrics::scrape(const Readings& readings) {
   series.draining.Set(readings.draining ? 1 : 0);
   series.replay_bytes.Set(static_cast<double>(readings.replay_bytes));
   raise_to(series.replay_errors, readings.replay_write_errors);
+  for (const auto& [limit, count] : readings.limit_hits) {
+    raise_to(series.limit_hits(std::string(limit)), count);
+  }
+  for (const auto& [reason, count] : readings.denials) {
+    raise_to(series.denials(std::string(reason)), count);
+  }
   return prometheus::TextSerializer().Serialize(series.registry.Collect());
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "server/engine/timing.hpp"
 
@@ -18,6 +19,11 @@ struct Recoveries {
   std::uint64_t exact = 0;
   std::uint64_t checkpoint = 0;
   std::uint64_t set_aside = 0;
+};
+
+struct LabelledCount {
+  std::string_view label;
+  std::uint64_t count = 0;
 };
 
 // Figures that others keep, read at the moment of a scrape. Counts run from start-up.
@@ -36,6 +42,10 @@ struct Readings {
   bool draining = false;
   std::uint64_t replay_bytes = 0;
   std::uint64_t replay_write_errors = 0;
+
+  // Every scrape brings the same labels, those with a count of 0 too.
+  std::vector<LabelledCount> limit_hits;
+  std::vector<LabelledCount> denials;
 };
 
 enum class LobbyLimit : std::uint8_t { matches, matches_per_address };

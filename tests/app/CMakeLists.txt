@@ -1,4 +1,5 @@
-redoubt_tests(serve SOURCES drain_test.cpp settings_test.cpp LINK Redoubt::serve)
+redoubt_tests(serve SOURCES config_test.cpp drain_test.cpp logging_test.cpp settings_test.cpp
+  LINK Redoubt::serve nlohmann_json::nlohmann_json)
 
 redoubt_tests(scene SOURCES bench_scene_test.cpp LINK Redoubt::scenes)
 redoubt_tests(bench SOURCES bench_sweep_test.cpp bench_test.cpp map_command_test.cpp simulate_test.cpp

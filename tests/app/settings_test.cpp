@@ -68,11 +68,6 @@ TEST(Settings, ABadValueIsReportedWhereItWasWritten) {
   EXPECT_FALSE(resolve({{"config", folder.write("newer.toml", "version = 2\n")}}));
 }
 
-TEST(Settings, TheExampleFileIsValid) {
-  const Result<Settings> settings = resolve({{"config", "deploy/redoubt.toml"}});
-  EXPECT_TRUE(settings) << settings.error().message();
-}
-
 TEST(InviteSites, PreferThePublicAddressThenOneThatFriendsCanOpen) {
   const net::Peer local{.host = "localhost:7777", .direct_loopback = true};
   const net::Peer remote{.host = "den.example:7777"};

@@ -96,6 +96,18 @@ TEST_F(Connecting, MessagesSentBeforeItOpensGoInOrderAndAreCounted) {
   EXPECT_EQ(opens, 1);
 }
 
+TEST_F(Connecting, TheUpgradeCarriesTheHeadersThatItWasGiven) {
+  std::string upgrade;
+  serve([&](Tcp::socket& socket) {
+    asio::read_until(socket, asio::dynamic_buffer(upgrade), "\r\n\r\n");
+  });
+  address.headers = {{"X-Load-Test-Token", "secret"}};
+  connect();
+  ending();
+  server.get();
+  EXPECT_NE(upgrade.find("\r\nX-Load-Test-Token: secret\r\n"), std::string::npos) << upgrade;
+}
+
 TEST_F(Connecting, ClosingWithRepliesOnTheWayIsNoError) {
   serve_echoes(100, false);
   connect();

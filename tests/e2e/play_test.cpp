@@ -27,7 +27,7 @@ struct Play : testing::Test {
     return answer.structure;
   }
 
-  TestServer server{{"--rules", "campaign"}};
+  TestServer server{{"--rules", "campaign", "--messages-per-second", "1000000"}};
   TestClient ada{server.play_port};
 };
 
@@ -166,6 +166,7 @@ TEST_F(Play, AClientThatSendsButNeverReadsIsDroppedBeforeItsAnswersPileUp) {
     deaf.send_frame(sale);
   }
   EXPECT_TRUE(eventually([&] { return ada.roster == Words{"Ada", ""}; }));
+  EXPECT_EQ(server.metric(R"(redoubt_limit_hits_total{limit="send_queue"})"), 1);
 }
 
 TEST(SlowReader, IsSparedSnapshotsWhileOthersGetTheirsAndResumesLater) {

@@ -14,14 +14,18 @@ using namespace std::chrono_literals;
 
 struct Timeouts : testing::Test {
   Timeouts() {
-    EXPECT_TRUE(server.listen(net::Listener::ops, {"127.0.0.1", 0}));
     thread = std::jthread([this] { server.run(backend); });
   }
   ~Timeouts() override { server.stop(); }
 
+  [[nodiscard]] bool comes_to_count(const std::string& limit) const {
+    return eventually([&] { return contains(request(ops_port, "GET /metrics").body, limit); });
+  }
+
   net::FakeBackend backend;
   net::Server server{{.limits = {.request_timeout = 500ms, .idle_timeout = 1s}}};
   std::uint16_t port = server.listen(net::Listener::play, {"127.0.0.1", 0}).value().port;
+  std::uint16_t ops_port = server.listen(net::Listener::ops, {"127.0.0.1", 0}).value().port;
   std::jthread thread;
 };
 
@@ -29,11 +33,13 @@ TEST_F(Timeouts, AnUnfinishedRequestIsDropped) {
   RawSocket socket(port);
   socket.write("GET / HT");
   EXPECT_EQ(socket.read_until(), "");
+  EXPECT_TRUE(comes_to_count("handshake"));
 }
 
 TEST_F(Timeouts, AClientThatNeverSaysHelloIsToldSo) {
   TestClient client(port);
   EXPECT_EQ(client.farewell(), wire::Farewell::TimedOut);
+  EXPECT_TRUE(comes_to_count("handshake"));
 }
 
 TEST_F(Timeouts, AQuietClientStaysOnlyIfItAnswersPings) {
@@ -46,6 +52,7 @@ TEST_F(Timeouts, AQuietClientStaysOnlyIfItAnswersPings) {
     EXPECT_EQ(dead.read_until(), std::string("\x89\x00", 2));  // one ping, and the end
   }
   EXPECT_EQ(quiet.closed_in_order, std::nullopt);
+  EXPECT_TRUE(comes_to_count("idle"));
 }
 
 }  // namespace

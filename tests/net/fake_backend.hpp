@@ -18,14 +18,20 @@ struct FakeBackend final : Backend {
       ++backend.previews;
     }
     void inspect(bool /*on*/) override { ++backend.inspections; }
-    bool command(const wire::Command& /*command*/) override { return ++backend.commands > 0; }
+    bool command(const wire::Command& command) override {
+      if (const wire::Profile* profile = command.action_as_Profile()) {
+        backend.new_name = flatbuffers::GetString(profile->name());
+        backend.new_colour = profile->colour();
+      }
+      return ++backend.commands > 0;
+    }
 
     FakeBackend& backend;
   };
 
   std::unique_ptr<Guest> admit(const Introduction& introduction,
                                const std::shared_ptr<Outbox>& /*outbox*/) override {
-    name = introduction.name;
+    visitor = introduction;
     return std::make_unique<FakeGuest>(*this);
   }
   void create_match(const MatchOrder& order, Created created) override {
@@ -42,8 +48,13 @@ struct FakeBackend final : Backend {
     return map == "old ford" ? std::optional("picture") : std::nullopt;
   }
   bool is_ready() override { return ready; }
+  // Names the limits that have been hit.
   std::string metrics(const Traffic& traffic) override {
-    return "clients " + std::to_string(traffic.clients);
+    std::string names;
+    for (std::size_t i = 0; i < kLimitNames.size(); ++i) {
+      if (traffic.limit_hits.counts.at(i) > 0) names.append(kLimitNames.at(i)).append("\n");
+    }
+    return names;
   }
 
   [[nodiscard]] int relayed() const { return views + commands + previews + inspections; }
@@ -54,7 +65,9 @@ struct FakeBackend final : Backend {
   int commands = 0;
   int previews = 0;
   int inspections = 0;
-  std::string name;
+  Introduction visitor;
+  std::string new_name;
+  int new_colour = 0;
   std::vector<MatchOrder> orders;
 };
 

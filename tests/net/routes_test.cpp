@@ -20,12 +20,16 @@ Response ask(const Router& router, const Request& request) {
 }
 
 struct RoutesTest : testing::Test {
-  Response post(const std::string& body, bool direct_loopback = true) {
-    return ask(play, {"POST", "/api/matches", body, {.direct_loopback = direct_loopback}});
+  Response post(const std::string& body, bool tests_load = false) {
+    return ask(play,
+               {"POST", "/api/matches", body, {.network = "192.0.2.1", .tests_load = tests_load}});
   }
 
   FakeBackend backend;
-  PlayRoutes play{backend, two_files};
+  Limits limits;
+  LimitHits hits;
+  Quotas quotas{limits, hits};
+  PlayRoutes play{backend, two_files, quotas};
 };
 
 TEST_F(RoutesTest, ServeTheClientWithItsTypes) {
@@ -72,7 +76,7 @@ TEST_F(RoutesTest, ListTheCatalogUnderItsPublishedKeys) {
   EXPECT_EQ(ask(play, {"GET", "/api/catalog"}).body,
             R"({"maps":[{"name":"old ford","description":"A river"}],)"
             R"("rules":[{"name":"classic","description":""}],)"
-            R"("default_map":"old ford","default_rules":"classic"})"
+            R"("default_map":"old ford","default_rules":"classic","access":"open"})"
             "\n");
   EXPECT_EQ(ask(play, {"POST", "/api/catalog"}).status, Status::method_not_allowed);
 }
@@ -96,12 +100,17 @@ TEST_F(RoutesTest, ABadOrderIsRefusedBeforeItReachesTheLobby) {
   EXPECT_TRUE(backend.orders.empty());
 }
 
-TEST_F(RoutesTest, EnemiesNeedBothTheFlagAndADirectLoopbackPeer) {
+TEST_F(RoutesTest, AFloodOfOrdersStopsShortOfTheLobby) {
+  for (int i = 0; i < 30; ++i) EXPECT_EQ(post("").status, Status::created);
+  EXPECT_EQ(post("").status, Status::too_many_requests);
+  EXPECT_EQ(backend.orders.size(), 30);
+  EXPECT_EQ(backend.orders.back().peer.network, "192.0.2.1");
+}
+
+TEST_F(RoutesTest, EnemiesAreOnlyForAPeerThatTestsLoad) {
   const std::string body = R"({"enemies":500})";
   EXPECT_EQ(post(body).status, Status::forbidden);
-  play.allow_load_test = true;
-  EXPECT_EQ(post(body, false).status, Status::forbidden);
-  EXPECT_EQ(post(body).status, Status::created);
+  EXPECT_EQ(post(body, true).status, Status::created);
   ASSERT_EQ(backend.orders.size(), 1);
   EXPECT_EQ(backend.orders[0].enemies, 500);
 }

@@ -80,7 +80,7 @@ TEST_F(SessionTest, PassesOnNamesInAnyScriptAsTyped) {
   for (std::size_t i = 0; i < kMaxNameCharacters; ++i) longest += "界";
   for (const std::string& name : {longest, std::string("<img src=x onerror=alert(1)>")}) {
     EXPECT_EQ(farewell_after({client::hello_message("", " " + name + "\r\n")}), std::nullopt);
-    EXPECT_EQ(backend.name, name);
+    EXPECT_EQ(backend.visitor.name, name);
   }
 }
 
@@ -135,10 +135,43 @@ TEST_F(SessionTest, AnswersTooFastBeyondTheBurstUntilTimeRefillsIt) {
   EXPECT_EQ(answer->sequence(), 301);
   EXPECT_EQ(answer->refusal(), wire::Refusal::TooFast);
 
-  for (int i = 0; i < 100; ++i) client.session.receive(client::start_message(1), now + 1s);
-  EXPECT_EQ(backend.commands, 360);
+  for (int i = 0; i < 200; ++i) client.session.receive(client::start_message(1), now + 1s);
+  EXPECT_EQ(backend.commands, 400);
   for (int i = 0; i < 400; ++i) client.session.receive(client::start_message(1), now + 1h);
-  EXPECT_EQ(backend.commands, 660);
+  EXPECT_EQ(backend.commands, 700);
+  EXPECT_EQ(board.traffic.limit_hits.of(Limit::commands), 201);
+}
+
+TEST_F(SessionTest, TheFastestHandDraggingWallsOverAPoorLinkLosesNoCommand) {
+  constexpr int kLongestDrag = 40;  // MAX_LINE_CELLS in the browser client
+  Client client(board);
+  client.session.receive(hello, now);
+  Random random(1);
+  Clock::time_point released = now;
+  Clock::time_point stalled_until = now;
+  // Two drags a second for five minutes, with the view and the preview changing in every frame.
+  for (int drag = 0; drag < 600; ++drag) {
+    released += 500ms;
+    if (drag % 30 == 0) stalled_until = released + std::chrono::milliseconds(random.below(3000));
+    const Clock::time_point arrival = std::max(released, stalled_until);
+    for (int frame = 0; frame < 30; ++frame) {
+      client.session.receive(client::view_message({}, {9, 9}), arrival);
+      client.session.receive(client::preview_message(1, 0, {}), arrival);
+    }
+    for (int wall = 0; wall < kLongestDrag; ++wall) {
+      client.session.receive(client::build_message(1, 0, {wall, drag}), arrival);
+    }
+  }
+  EXPECT_EQ(backend.commands, 600 * kLongestDrag);
+  EXPECT_EQ(client.outbox->front(), nullptr);
+}
+
+TEST_F(SessionTest, AFloodOfAnyKindOfMessageEndsTheSession) {
+  std::vector<client::Bytes> messages(5000, client::view_message({}, {9, 9}));
+  messages.front() = hello;
+  EXPECT_EQ(farewell_after(messages), std::nullopt);
+  messages.push_back(client::inspect_message(true));
+  EXPECT_EQ(farewell_after(messages), Farewell::TooMany);
 }
 
 TEST_F(SessionTest, BadTextIsRefusedAndTheClientStays) {

@@ -1,0 +1,61 @@
+#include "server/net/caller.hpp"
+
+#include <algorithm>
+
+#include "server/net/endpoint.hpp"
+#include "shared/core/secret.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::net {
+namespace {
+
+// Some proxies write the client's port too.
+std::optional<IpAddress> parse_hop(std::string_view hop) {
+  if (hop.starts_with('[')) return parse_ip_address(hop.substr(1, hop.find(']') - 1));
+  return parse_ip_address(std::ranges::count(hop, ':') == 1 ? hop.substr(0, hop.find(':')) : hop);
+}
+
+// Each proxy appends the address that it heard from. So the list is true from its right end up to
+// the first stranger, who wrote all the rest.
+IpAddress client_of(const Caller& caller, const Trust& trust) {
+  IpAddress client = caller.address;
+  std::string_view hops = caller.forwarded_for;
+  while (!hops.empty() && trust.is_proxy(client)) {
+    const std::size_t comma = hops.rfind(',');
+    const bool is_first = comma == std::string_view::npos;
+    const std::optional<IpAddress> hop = parse_hop(trim(is_first ? hops : hops.substr(comma + 1)));
+    if (!hop) break;
+    client = *hop;
+    hops = hops.substr(0, is_first ? 0 : comma);
+  }
+  return client;
+}
+
+bool says_https(std::string_view protocols) {
+  return lower_case(trim(protocols.substr(0, protocols.find(',')))) == "https";
+}
+
+}  // namespace
+
+bool Trust::is_proxy(const IpAddress& address) const {
+  return std::ranges::any_of(proxies, [&](const Subnet& range) { return range.contains(address); });
+}
+
+Peer identify(const Caller& caller, const Trust& trust) {
+  const IpAddress client = client_of(caller, trust);
+  const bool direct_loopback = caller.address.is_loopback() && !caller.is_relayed;
+  const bool holds_token =
+      !caller.load_test_token.empty() && same_secret(caller.load_test_token, trust.load_test_token);
+  return {
+      .address =
+          client == caller.address ? Endpoint{client.text(), caller.port}.text() : client.text(),
+      .host = caller.host,
+      .direct_loopback = direct_loopback,
+      .network = client.network(),
+      .tests_load = trust.allow_load_test && (direct_loopback || holds_token),
+      .scheme =
+          trust.is_proxy(caller.address) && says_https(caller.forwarded_proto) ? "https" : "http",
+  };
+}
+
+}  // namespace redoubt::net

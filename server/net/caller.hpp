@@ -1,0 +1,35 @@
+// Works out who is at the other end, from the socket and from whatever proxies may be believed.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/net/http.hpp"
+#include "server/net/ip_address.hpp"
+
+namespace redoubt::net {
+
+// Whom the host has chosen to believe.
+struct Trust {
+  std::vector<Subnet> proxies;
+  bool allow_load_test = false;
+  std::string load_test_token;  // empty for none
+
+  [[nodiscard]] bool is_proxy(const IpAddress& address) const;
+};
+
+// What a socket and a request say, before any of it is believed.
+struct Caller {
+  IpAddress address;
+  std::uint16_t port = 0;
+  std::string host;             // safe within a URL
+  bool is_relayed = false;      // it has any of the headers that proxies add
+  std::string forwarded_for;    // every X-Forwarded-For, joined by commas
+  std::string forwarded_proto;  // X-Forwarded-Proto
+  std::string load_test_token;  // X-Load-Test-Token
+};
+
+[[nodiscard]] Peer identify(const Caller& caller, const Trust& trust);
+
+}  // namespace redoubt::net

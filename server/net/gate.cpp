@@ -1,0 +1,131 @@
+#include "server/net/gate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "shared/core/secret.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::net {
+namespace {
+
+using Reason = Rebuff::Reason;
+
+// A page must read the catalog to learn what to ask for, and an <img> can send no header.
+bool needs_credentials(std::string_view path) {
+  return path.starts_with("/api/") && path != "/api/catalog" && !path.starts_with("/api/maps/");
+}
+
+std::string bearer_of(std::string_view authorization) {
+  if (lower_case(take_word(authorization)) != "bearer") return {};
+  return percent_decoded(trim(authorization));
+}
+
+Problem problem_of(Rebuff rebuff) {
+  const auto unauthorized = [&](const char* code) {
+    return Problem{Status::unauthorized, code, std::move(rebuff.message)};
+  };
+  switch (rebuff.reason) {
+    case Reason::password_required:
+      return unauthorized("password_required");
+    case Reason::wrong_password:
+      return unauthorized("wrong_password");
+    case Reason::ticket_required:
+      return unauthorized("ticket_required");
+    case Reason::bad_ticket:
+      return unauthorized("bad_ticket");
+    case Reason::too_many_guesses:
+      break;
+  }
+  return {Status::too_many_requests, "too_many_guesses", std::move(rebuff.message)};
+}
+
+tl::unexpected<Rebuff> rebuff(Reason reason, std::string message) {
+  return tl::unexpected<Rebuff>({reason, std::move(message)});
+}
+
+}  // namespace
+
+std::string_view Access::kind() const {
+  if (password.empty()) return ticket_secret.empty() ? "open" : "ticket";
+  return ticket_secret.empty() ? "password" : "either";
+}
+
+std::optional<Problem> Gate::screen(Request& request) {
+  if (!quotas_.take_request(request.peer, request.received)) {
+    return Problem{Status::too_many_requests, "too_many_requests",
+                   "Too many requests have come from your network. Wait a moment."};
+  }
+  // A browser hides the answer to a GET from other sites, but lets them post and open WebSockets.
+  if ((request.method != "GET" || request.path == "/ws") && !is_from_our_page(request)) {
+    ++denials_.origin;
+    return Problem{Status::forbidden, "bad_origin",
+                   fmt::format("Pages from {} may not use this server. Its host can add them to "
+                               "allowed_origins.",
+                               quote(request.origin))};
+  }
+  return needs_credentials(request.path) ? authorize(request) : std::nullopt;
+}
+
+tl::expected<Ticket, Rebuff> Gate::admit(std::string_view password, std::string_view ticket,
+                                         const Peer& peer, Clock::time_point now) {
+  if (!access_.ticket_secret.empty() && !ticket.empty()) {
+    Result<Ticket> read = read_ticket(trim(ticket), access_.ticket_secret, access_.today());
+    if (read) return std::move(*read);
+    ++denials_.ticket;
+    return rebuff(Reason::bad_ticket, read.error().cause);
+  }
+  if (access_.password.empty()) {
+    if (access_.ticket_secret.empty()) return Ticket{};
+    return rebuff(Reason::ticket_required, "This server admits only those who have a ticket.");
+  }
+  if (password.empty()) return rebuff(Reason::password_required, "This server has a password.");
+  if (!quotas_.may_try_password(peer, now)) {
+    return rebuff(Reason::too_many_guesses,
+                  "Too many wrong passwords have come from your network. Wait a minute.");
+  }
+  if (same_secret(trim(password), access_.password)) return Ticket{};
+  quotas_.note_wrong_password(peer, now);
+  ++denials_.password;
+  return rebuff(Reason::wrong_password, "That is not this server's password.");
+}
+
+bool Gate::is_from_our_page(const Request& request) const {
+  if (request.origin.empty()) return true;  // not a browser, so nobody's unwitting agent
+  const std::optional<std::string> origin = origin_of(request.origin);
+  // Either scheme will do, since a proxy that is not trusted cannot say which the client used.
+  const bool is_this_host = origin && (origin == origin_of("http://" + request.host) ||
+                                       origin == origin_of("https://" + request.host));
+  return is_this_host || std::ranges::any_of(access_.origins, [&](const std::string& allowed) {
+           return allowed == "*" || allowed == origin;
+         });
+}
+
+std::optional<Problem> Gate::authorize(Request& request) {
+  const std::string secret = bearer_of(request.authorization);
+  const bool is_ticket = access_.password.empty() || looks_like_ticket(secret);
+  const tl::expected<Ticket, Rebuff> ticket =
+      admit(secret, is_ticket ? secret : "", request.peer, request.received);
+  if (!ticket) return problem_of(ticket.error());
+  request.account = ticket->account;
+  if (request.method == "GET" || ticket->match.empty()) return std::nullopt;
+  ++denials_.ticket;
+  return Problem{Status::forbidden, "ticket_for_one_match",
+                 "Your ticket is for one match, and cannot open another."};
+}
+
+std::optional<std::string> origin_of(std::string_view url) {
+  std::string origin = lower_case(url);
+  const bool is_secure = origin.starts_with("https://");
+  if (!is_secure && !origin.starts_with("http://")) return std::nullopt;
+  const std::size_t host = origin.find("://") + 3;
+  origin.resize(std::min(origin.find('/', host), origin.size()));
+  const std::string_view usual_port = is_secure ? ":443" : ":80";
+  if (origin.ends_with(usual_port)) origin.resize(origin.size() - usual_port.size());
+  if (!is_plain_host(std::string_view(origin).substr(host))) return std::nullopt;
+  return origin;
+}
+
+}  // namespace redoubt::net

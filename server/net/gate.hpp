@@ -1,0 +1,81 @@
+// Who may come in: guests, or those with the password or a ticket, and from which pages.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/net/http.hpp"
+#include "server/net/quotas.hpp"
+#include "server/net/ticket.hpp"
+
+namespace redoubt::net {
+
+inline constexpr std::size_t kMaxPasswordBytes = 256;
+
+// With neither secret it is open to guests. With both, either lets one in.
+struct Access {
+  std::string password;
+  std::string ticket_secret;
+  // Sites besides this one whose pages may play here, as origin_of() gives them, or "*" for all.
+  std::vector<std::string> origins;
+  std::function<Date()> today = [] {
+    return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  };
+
+  // "open", "password", "ticket" or "either"
+  [[nodiscard]] std::string_view kind() const;
+};
+
+// Those who were turned away, by what was wrong.
+struct Denials {
+  std::uint64_t origin = 0;
+  std::uint64_t password = 0;
+  std::uint64_t ticket = 0;
+};
+
+struct Rebuff {
+  enum class Reason : std::uint8_t {
+    password_required,
+    wrong_password,
+    ticket_required,
+    bad_ticket,
+    too_many_guesses
+  };
+
+  Reason reason{};
+  std::string message;
+};
+
+// Only the I/O thread touches it.
+class Gate {
+ public:
+  Gate(const Access& access, Quotas& quotas, Denials& denials)
+      : access_(access), quotas_(quotas), denials_(denials) {}
+
+  // What each request to the play listener must pass, before it is routed or made a WebSocket.
+  // It fills in the account.
+  [[nodiscard]] std::optional<Problem> screen(Request& request);
+  // A guest, or one who knew the password, gets a ticket that is blank.
+  [[nodiscard]] tl::expected<Ticket, Rebuff> admit(std::string_view password,
+                                                   std::string_view ticket, const Peer& peer,
+                                                   Clock::time_point now);
+
+ private:
+  [[nodiscard]] bool is_from_our_page(const Request& request) const;
+  [[nodiscard]] std::optional<Problem> authorize(Request& request);
+
+  const Access& access_;
+  Quotas& quotas_;
+  Denials& denials_;
+};
+
+// "https://play.example.org", as a browser spells the origin of a page at that URL. Nothing, if it
+// is not a web address.
+[[nodiscard]] std::optional<std::string> origin_of(std::string_view url);
+
+}  // namespace redoubt::net

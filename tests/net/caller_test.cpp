@@ -1,0 +1,72 @@
+#include "server/net/caller.hpp"
+
+#include <gtest/gtest.h>
+
+namespace redoubt::net {
+namespace {
+
+struct Callers : testing::Test {
+  [[nodiscard]] Peer peer_of(const char* socket, const std::string& forwarded_for = "",
+                             const std::string& token = "") const {
+    return identify({parse_ip_address(socket).value(), 5000, "example.org", !forwarded_for.empty(),
+                     forwarded_for, "https", token},
+                    trust);
+  }
+
+  Trust trust{{parse_subnet("127.0.0.1").value(), parse_subnet("10.16.0.0/12").value()}};
+};
+
+TEST_F(Callers, AStrangersWordOnItsAddressAndSchemeIsIgnored) {
+  const Peer peer = peer_of("192.0.2.1", "198.51.100.7");
+  EXPECT_EQ(peer.address, "192.0.2.1:5000");
+  EXPECT_EQ(peer.network, "192.0.2.1");
+  EXPECT_EQ(peer.scheme, "http");
+}
+
+TEST_F(Callers, AProxyIsBelievedAsFarAsTheFirstStrangerFromTheRight) {
+  for (const auto& [hops, network] : std::vector<std::pair<const char*, const char*>>{
+           {"192.0.2.1", "192.0.2.1"},
+           {"198.51.100.7, 192.0.2.1", "192.0.2.1"},
+           {"10.16.0.1,192.0.2.1 ,\t10.31.255.255", "192.0.2.1"},
+           {"192.0.2.1, 10.32.0.0", "10.32.0.0"},
+           {"10.16.0.1, 10.16.0.2", "10.16.0.1"},
+           {"192.0.2.1:4000", "192.0.2.1"},
+           {"[2001:DB8::1]:4000", "2001:db8::/64"},
+           {"192.0.2.1, unknown", "127.0.0.1"},
+           {"192.0.2.1,", "127.0.0.1"},
+           {"[", "127.0.0.1"},
+           {"", "127.0.0.1"}}) {
+    EXPECT_EQ(peer_of("::ffff:127.0.0.1", hops).network, network) << hops;
+  }
+  EXPECT_EQ(peer_of("127.0.0.1", "192.0.2.1").scheme, "https");
+}
+
+TEST_F(Callers, ASubscribersWholeIpv6RangeCountsAsOne) {
+  EXPECT_EQ(peer_of("2001:db8:1:2:aaaa::1").network, "2001:db8:1:2::/64");
+  EXPECT_EQ(peer_of("2001:db8:1:3::1").network, "2001:db8:1:3::/64");
+}
+
+TEST_F(Callers, LoadTestsNeedTheFlagAndEitherThisMachineOrTheToken) {
+  trust.load_test_token = "token";
+  EXPECT_FALSE(peer_of("127.0.0.1", "", "token").tests_load);
+  trust.allow_load_test = true;
+  EXPECT_TRUE(peer_of("::1").tests_load);
+  EXPECT_TRUE(peer_of("127.0.0.1", "192.0.2.1", "token").tests_load);
+  EXPECT_FALSE(peer_of("127.0.0.1", "127.0.0.1").tests_load);
+  EXPECT_FALSE(peer_of("192.0.2.1", "", "toke").tests_load);
+  trust.load_test_token.clear();
+  EXPECT_FALSE(peer_of("192.0.2.1").tests_load);
+}
+
+TEST(Subnets, HoldOnlyTheirOwnFamily) {
+  const Subnet all_v4 = parse_subnet("0.0.0.0/0").value();
+  EXPECT_TRUE(all_v4.contains(*parse_ip_address("192.0.2.1")));
+  EXPECT_FALSE(all_v4.contains(*parse_ip_address("2001:db8::1")));
+  EXPECT_TRUE(parse_subnet("fc00::/7")->contains(*parse_ip_address("fdff::1")));
+  for (const char* text : {"", "/8", "10.0.0/8", "10.0.0.0/", "10.0.0.0/-1", "::/129"}) {
+    EXPECT_FALSE(parse_subnet(text)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace redoubt::net

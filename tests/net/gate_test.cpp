@@ -1,0 +1,176 @@
+// Passwords, tickets and origins, over HTTP and in Hello.
+#include <gtest/gtest.h>
+
+#include "server/net/session.hpp"
+#include "tests/net/fake_backend.hpp"
+#include "tests/net/hello.hpp"
+
+namespace redoubt::net {
+namespace {
+
+using namespace std::chrono_literals;
+using wire::Farewell;
+
+constexpr const char* kKey = "a key for tests, of 32 bytes or more";
+
+struct GateTest : testing::Test {
+  GateTest() {
+    board.access.today = [this] { return today; };
+  }
+
+  // The problem's code, or "ok".
+  std::string screen(Request request) {
+    request.peer = peer;
+    request.received = now;
+    const std::optional<Problem> problem = board.gate.screen(request);
+    account = request.account;
+    return problem ? problem->code : "ok";
+  }
+
+  std::string list_with(const std::string& secret) {
+    return screen({.method = "GET", .path = "/api/matches", .authorization = "Bearer " + secret});
+  }
+
+  std::string open_from(const std::string& origin, const std::string& host = "den.example:7777") {
+    return screen({.method = "GET", .path = "/ws", .host = host, .origin = origin});
+  }
+
+  // If it gets in, it tries to change its name.
+  std::optional<Farewell> farewell_for(const Knock& knock) {
+    const auto outbox = std::make_shared<Outbox>(board.limits, [] {});
+    Session session(board, peer, outbox);
+    session.receive(hello_of(knock), now);
+    session.receive(client::profile_message(1, "Renamed", 3), now);
+    return outbox->farewell();
+  }
+
+  [[nodiscard]] std::string sign(const Ticket& ticket) const {
+    return sign_ticket(ticket, today + 60s, kKey).value();
+  }
+
+  FakeBackend backend;
+  Switchboard board{.backend = &backend};
+  Peer peer{.network = "192.0.2.1"};
+  Clock::time_point now{1h};
+  Date today{1000s};
+  std::string account;  // of the last request
+};
+
+TEST_F(GateTest, AnOpenServerTakesGuestsAndBelievesNoTicket) {
+  EXPECT_EQ(list_with("stale"), "ok");
+  EXPECT_EQ(farewell_for({.password = "stale", .ticket = sign({"u1"})}), std::nullopt);
+  EXPECT_EQ(backend.visitor.account, "");
+}
+
+TEST_F(GateTest, APasswordGuardsHelloAndAllTheApiButTheCatalog) {
+  board.access.password = "süß 100%";
+  EXPECT_EQ(farewell_for({}), Farewell::WrongPassword);
+  EXPECT_EQ(farewell_for({.password = "süß", .spectator = true}), Farewell::WrongPassword);
+  EXPECT_EQ(farewell_for({.password = "süß 100%\n"}), std::nullopt);
+  EXPECT_EQ(list_with("s%C3%BC%C3%9F%20100%25"), "ok");
+  EXPECT_EQ(list_with("s"), "wrong_password");
+  for (const char* path : {"/api/matches", "/api/replays", "/api/replays/k3/reels/0", "/api/new"}) {
+    EXPECT_EQ(screen({"GET", path}), "password_required") << path;
+  }
+  for (const char* path : {"/", "/app.js", "/ws", "/api/catalog", "/api/maps/meadow.png"}) {
+    EXPECT_EQ(screen({"GET", path}), "ok") << path;
+  }
+  EXPECT_EQ(board.traffic.denials.password, 2);
+}
+
+TEST_F(GateTest, AGuesserLearnsNothingOnceItsAllowanceIsSpent) {
+  board.access.password = "right";
+  for (int i = 0; i < 100; ++i) ASSERT_EQ(list_with("right"), "ok");
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_EQ(list_with("wrong"), "wrong_password");
+    EXPECT_EQ(farewell_for({.password = "wrong"}), Farewell::WrongPassword);
+  }
+  EXPECT_EQ(list_with("right"), "too_many_guesses");
+  EXPECT_EQ(farewell_for({.password = "right"}), Farewell::TooMany);
+  EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat"}), std::nullopt);
+  EXPECT_TRUE(board.gate.admit("right", "", {.network = "192.0.2.2"}, now));
+  now += 4s;
+  EXPECT_EQ(list_with("right"), "ok");
+}
+
+TEST_F(GateTest, ASeatsTokenStandsInOnlyForAPlayerWhoNamesTheMatch) {
+  board.access.password = "right";
+  EXPECT_EQ(farewell_for({.token = "seat"}), Farewell::WrongPassword);
+  EXPECT_EQ(farewell_for({.match_id = " ", .token = "seat"}), Farewell::WrongPassword);
+  EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat", .spectator = true}),
+            Farewell::WrongPassword);
+}
+
+TEST_F(GateTest, ATicketNamesItsAccountUntilItExpires) {
+  board.access.ticket_secret = kKey;
+  const std::string ticket = sign({"u1"});
+  EXPECT_EQ(farewell_for({.password = kKey}), Farewell::BadTicket);
+  EXPECT_EQ(list_with(""), "ticket_required");
+  EXPECT_EQ(list_with("junk"), "bad_ticket");
+  EXPECT_EQ(list_with(ticket), "ok");
+  EXPECT_EQ(account, "u1");
+  EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
+  EXPECT_EQ(backend.visitor.account, "u1");
+  EXPECT_EQ(backend.visitor.name, "Typed");
+  EXPECT_EQ(backend.new_name, "Renamed");
+  today += 60s;
+  EXPECT_EQ(list_with(ticket), "bad_ticket");
+  EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::BadTicket);
+  EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat", .ticket = ticket}), std::nullopt);
+}
+
+TEST_F(GateTest, ATicketsNameOutlastsAProfileAndAReturn) {
+  board.access.ticket_secret = kKey;
+  EXPECT_EQ(farewell_for({.ticket = sign({"u1", "Ada"})}), std::nullopt);
+  EXPECT_EQ(backend.visitor.name, "Ada");
+  EXPECT_EQ(backend.new_name, "");
+  EXPECT_EQ(backend.new_colour, 3);
+  EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat"}), std::nullopt);
+  EXPECT_EQ(backend.new_name, "");
+}
+
+TEST_F(GateTest, ATicketForOneMatchLeadsThereAndNowhereElse) {
+  board.access.ticket_secret = kKey;
+  const std::string ticket = sign({.account = "u1", .match = "k3"});
+  EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
+  EXPECT_EQ(backend.visitor.match_id, "k3");
+  EXPECT_EQ(farewell_for({.match_id = "K3", .ticket = ticket}), std::nullopt);
+  EXPECT_EQ(farewell_for({.match_id = "k4", .ticket = ticket}), Farewell::BadTicket);
+  EXPECT_EQ(screen({.method = "POST", .path = "/api/matches", .authorization = "bearer " + ticket}),
+            "ticket_for_one_match");
+}
+
+TEST_F(GateTest, WithBothSecretsEitherWillDo) {
+  board.access.password = "a.b.c";
+  board.access.ticket_secret = kKey;
+  EXPECT_EQ(list_with("a.b.c"), "ok");
+  EXPECT_EQ(list_with(sign({"u1"})), "ok");
+  EXPECT_EQ(list_with(""), "password_required");
+  EXPECT_EQ(list_with("x" + sign({"u1"})), "bad_ticket");
+}
+
+TEST_F(GateTest, OnlyThisSiteAndThoseListedMayOpenAWebSocketOrPost) {
+  board.access.origins = {"https://example.org"};
+  for (const char* origin : {"", "http://den.example:7777", "https://example.org"}) {
+    EXPECT_EQ(open_from(origin), "ok") << origin;
+  }
+  EXPECT_EQ(open_from("https://den.example", "Den.Example:443"), "ok");
+  EXPECT_EQ(open_from("http://[::1]:7777", "[::1]:7777"), "ok");
+  for (const char* origin :
+       {"null", "http://", "http://:80", "http://den.example", "http://den.example:7778",
+        "http://example.org", "https://example.org.evil.example", "http://den.example:7777@x"}) {
+    EXPECT_EQ(open_from(origin), "bad_origin") << origin;
+    EXPECT_EQ(open_from(origin, ""), "bad_origin") << origin;
+    EXPECT_EQ(screen({.method = "POST", .path = "/api/matches", .origin = origin}), "bad_origin");
+  }
+  board.access.origins = {"*"};
+  EXPECT_EQ(open_from("null"), "ok");
+}
+
+TEST_F(GateTest, AFloodOfRequestsIsRefusedAfterTenSecondsWorth) {
+  for (int i = 0; i < 2000; ++i) ASSERT_EQ(screen({"GET", "/"}), "ok");
+  EXPECT_EQ(screen({"GET", "/"}), "too_many_requests");
+}
+
+}  // namespace
+}  // namespace redoubt::net
