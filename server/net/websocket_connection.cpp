@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <boost/asio/post.hpp>
-#include <boost/beast/core/error.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <utility>
 #include <vector>
@@ -46,9 +45,10 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     stream_.auto_fragment(false);
     // Beast's own limit would close the socket before a Goodbye could say why.
     stream_.read_message_max(0);
+    // Its idle timer takes no notice of pongs to pings that are not its own.
     stream_.set_option(
         websocket::stream_base::timeout{.handshake_timeout = limits().request_timeout,
-                                        .idle_timeout = limits().idle_timeout,
+                                        .idle_timeout = websocket::stream_base::none(),
                                         .keep_alive_pings = false});
     stream_.control_callback([this](websocket::frame_type type, auto /*payload*/) {
       if (type == websocket::frame_type::pong) take_pong();
@@ -97,16 +97,32 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     next_ping_.expires_after(std::min(wait, limits().idle_timeout / 4));
     next_ping_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
       if (cancelled || self->dropped_ || self->dismissed_) return;
-      if (std::exchange(self->pinging_, true)) return;  // the client sent a pong unasked
       self->pinged_ = Clock::now();
+      self->await_pong();
+      if (std::exchange(self->pinging_, true)) return;  // the client sent a pong unasked
       self->stream_.async_ping({}, [self](const ErrorCode&) { self->pinging_ = false; });
     });
   }
 
+  // A message will do instead, since the ping may be stuck behind snapshots.
+  void await_pong() {
+    next_ping_.expires_at(heard_ + limits().idle_timeout);
+    next_ping_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
+      if (cancelled || self->dropped_ || !self->pinged_) return;
+      if (Clock::now() < self->heard_ + self->limits().idle_timeout) {
+        self->await_pong();
+      } else {
+        self->count(Limit::idle);
+        self->drop();
+      }
+    });
+  }
+
   void take_pong() {
+    heard_ = Clock::now();
     if (!pinged_ || dropped_) return;
     outbox_->set_round_trip(
-        std::chrono::duration_cast<std::chrono::microseconds>(Clock::now() - *pinged_));
+        std::chrono::duration_cast<std::chrono::microseconds>(heard_ - *pinged_));
     pinged_.reset();
     ping_after(kPingPeriod);
   }
@@ -115,12 +131,12 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   void read() {
     stream_.async_read_some(asio::buffer(input_) + input_bytes_,
                             [self = shared_from_this()](const ErrorCode& error, std::size_t bytes) {
-                              if (error == boost::beast::error::timeout) self->count(Limit::idle);
                               error ? self->drop() : self->take(bytes);
                             });
   }
 
   void take(std::size_t bytes) {
+    heard_ = Clock::now();
     input_bytes_ += bytes;
     if (stream_.got_text()) {
       input_bytes_ = 0;
@@ -131,7 +147,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
       session_->dismiss(Farewell::Oversized, fmt::format("A message may have {} bytes at most.",
                                                          limits().message_bytes));
     } else if (stream_.is_message_done()) {
-      session_->receive({input_.data(), std::exchange(input_bytes_, 0)}, Clock::now());
+      session_->receive({input_.data(), std::exchange(input_bytes_, 0)}, heard_);
     }
     // Once the close frame is on its way, Beast reads up to the client's own.
     if (!closing_) read();
@@ -189,6 +205,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   websocket::stream<Socket, /*deflateSupported=*/false> stream_;
   Timer deadline_;
   Timer next_ping_;
+  Clock::time_point heard_ = Clock::now();
   std::optional<Clock::time_point> pinged_;  // while a pong is awaited
   std::shared_ptr<Outbox> outbox_;
   std::unique_ptr<Session> session_;
