@@ -28,6 +28,7 @@ add_subdirectory(server/match)
 add_subdirectory(server/replay)
 add_subdirectory(server/net)
 add_subdirectory(server/telemetry)
+add_subdirectory(server/admin)
 add_subdirectory(server/app)
 add_subdirectory(loadtest)
 

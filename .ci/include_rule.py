@@ -21,11 +21,12 @@ IMPORTS: dict[str, list[str]] = {
     "server/replay": ["server/match"],
     "server/net": ["protocol", "shared/platform"],
     "server/telemetry": ["server/engine", "shared/platform"],
+    "server/admin": ["server/match", "server/net", "server/telemetry"],
     "server/app": [
+        "server/admin",
         "server/content",
         "server/replay",
-        "server/net",
-        "server/telemetry",
+        "client/cpp",
         "client/web",
     ],
     "client/web": ["shared/core"],
@@ -38,6 +39,7 @@ LIBRARIES = (
     ("Recast and Detour", "server/nav", r"(recastnavigation/)?(Recast|Detour)\w*\.h"),
     ("Bullet", "server/physics", r"(bullet/)?(bt[A-Z]\w*\.h|Bullet\w+/.*|LinearMath/.*)"),
     ("TinyGLTF", "server/terrain", r"tiny_gltf\.h"),
+    ("SQLite", "server/admin", r"sqlite3\.h"),
     ("prometheus-cpp", "server/telemetry", r"prometheus/.*"),
 )
 

@@ -8,8 +8,11 @@ set(packages "${web}/node_modules/.package-lock.json")
 set(wire "${web}/generated/messages_generated.ts")
 set(site "${CMAKE_CURRENT_BINARY_DIR}/site")
 set(site_files index.html app.js style.css icon.svg)
+set(admin_files index.html app.js style.css)
 list(TRANSFORM site_files PREPEND "${site}/" OUTPUT_VARIABLE site_paths)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/*)
+list(TRANSFORM admin_files PREPEND "${site}/admin/" OUTPUT_VARIABLE admin_paths)
+list(APPEND site_paths ${admin_paths})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* admin/*)
 
 add_custom_command(
   OUTPUT "${packages}"
@@ -38,4 +41,6 @@ add_custom_target(redoubt_site DEPENDS ${site_paths})
 
 redoubt_module(web SOURCES site.hpp PUBLIC Redoubt::core)
 redoubt_embed(redoubt_web FUNCTION redoubt::web::files FOLDER "${site}" FILES ${site_files})
+redoubt_embed(redoubt_web FUNCTION redoubt::web::admin_files FOLDER "${site}/admin"
+              FILES ${admin_files})
 add_dependencies(redoubt_web redoubt_site)

@@ -6,5 +6,7 @@
 namespace redoubt::web {
 
 [[nodiscard]] EmbeddedFiles files();
+// The same for the administration page, which only the ops listener sends.
+[[nodiscard]] EmbeddedFiles admin_files();
 
 }  // namespace redoubt::web

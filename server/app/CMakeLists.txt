@@ -37,3 +37,8 @@ redoubt_module(replay_routes
 target_sources(redoubt_serve PRIVATE replay_service.cpp)
 target_link_libraries(redoubt_serve PUBLIC Redoubt::replay_routes)
 target_sources(redoubt PRIVATE replay.cpp)
+
+target_sources(redoubt_serve PRIVATE administration.cpp)
+target_link_libraries(redoubt_serve PUBLIC Redoubt::admin)
+target_sources(redoubt PRIVATE admin.cpp admin_tables.cpp)
+target_link_libraries(redoubt PRIVATE Redoubt::client)

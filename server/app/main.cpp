@@ -30,6 +30,7 @@ std::vector<Subcommand> subcommands() {
       {"serve", declare_serve, "Host matches for browsers and other clients"},
       {"config", declare_config, "Check a configuration file"},
       {"ticket", declare_ticket, "Sign a join ticket"},
+      {"admin", declare_admin, "Look into a running server, and deal with its players"},
       {"bench", declare_bench, "Run the game's tick flat out, and report where the time goes"},
       {"simulate", declare_simulate, "Have bots play whole matches flat out"},
       {"map", declare_map, "Check a map, or walk routes across it"},

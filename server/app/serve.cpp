@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "server/app/administration.hpp"
 #include "server/app/data_folder.hpp"
 #include "server/app/drain.hpp"
 #include "server/app/front_desk.hpp"
@@ -65,6 +66,9 @@ Result<> serve(const Settings& settings) {
   const Result<net::Endpoint> ops = listen(server, net::Listener::ops, settings.ops_listen);
   if (!ops) return fail(ops.error());
 
+  const auto office = open_office(settings);
+  if (!office) return fail(office.error());
+
   engine::Pool pool(settings.threads);
   match::Catalog catalog;
   Result<match::LobbyOptions> lobby;
@@ -79,12 +83,16 @@ Result<> serve(const Settings& settings) {
                     .schedule = settings.schedule,
                     .observer = {std::bind_front(&telemetry::Metrics::record_tick, &metrics),
                                  std::bind_front(&telemetry::Metrics::record_skipped, &metrics)},
-                    .data_dir = settings.data_dir});
+                    .data_dir = settings.data_dir,
+                    .finished = std::bind_front(&admin::Office::record, office->get())});
   const std::vector<std::string> lan = lan_urls(*play);
-  FrontDesk desk(host, metrics, {.sites = {settings.public_url, lan.empty() ? "" : lan.front()}});
+  FrontDesk desk(host, metrics,
+                 {.sites = {settings.public_url, lan.empty() ? "" : lan.front()},
+                  .banned = std::bind_front(&admin::Office::banned, office->get())});
   Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
               !settings.data_dir.empty(), match::Clock::now);
   stop_when_asked(server, drain);
+  serve_administration(**office, server, *ops, host.lobby(), drain);
 
   spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
   for (const std::string& url : lan) spdlog::info("friends on this network can open {}", url);

@@ -2,23 +2,16 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cstdlib>
 #include <memory>
 
 #include "server/app/config_check.hpp"
+#include "server/app/environment.hpp"
 #include "server/app/serve.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/net/gate.hpp"
 
 namespace redoubt::app {
 namespace {
-
-// An empty variable counts as unset, as shells and Compose files make them so easily.
-std::optional<std::string> read_variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): no threads yet
-  if (value == nullptr || *value == '\0') return std::nullopt;
-  return value;
-}
 
 std::string help_of(const Setting& setting) {
   static const Settings kDefaults;

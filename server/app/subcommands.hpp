@@ -20,6 +20,7 @@ Job declare_config(CLI::App& command);
 Job declare_ticket(CLI::App& command);
 Job declare_rules(CLI::App& command);
 Job declare_bench(CLI::App& command);
+Job declare_admin(CLI::App& command);
 Job declare_map(CLI::App& command);
 Job declare_simulate(CLI::App& command);
 Job declare_replay(CLI::App& command);

@@ -5,5 +5,6 @@ redoubt_tests(e2e
 target_sources(e2e_tests PRIVATE access_test.cpp)
 target_compile_definitions(e2e_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
 add_dependencies(e2e_tests redoubt redoubt-loadtest)
+target_sources(e2e_tests PRIVATE admin_test.cpp)
 
 add_subdirectory(browser)

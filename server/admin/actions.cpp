@@ -1,0 +1,188 @@
+// The commands that change something: for a player, a match or the list of bans.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "server/admin/desk.hpp"
+#include "shared/core/duration.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::admin {
+namespace {
+
+using net::Status;
+
+tl::unexpected<net::Problem> refuse(Status status, const char* code, std::string message) {
+  return tl::unexpected<net::Problem>({status, code, std::move(message)});
+}
+
+tl::unexpected<net::Problem> bad_argument(std::string message) {
+  return refuse(Status::bad_request, "bad_argument", std::move(message));
+}
+
+struct Target {
+  std::shared_ptr<match::Room> room;
+  Person person;
+
+  [[nodiscard]] std::string text() const {
+    return fmt::format("{:?} (player {} of match {})", person.name, person.handle, room->plan().id);
+  }
+};
+
+Answer<Target> target_named(Desk& desk, const Arguments& given) {
+  const auto room = room_named(desk, given);
+  if (!room) return tl::unexpected(room.error());
+  const std::vector<Person> people = people_in(**room);
+  const auto found = std::ranges::find(people, lower_case(given.text("player")), &Person::handle);
+  if (found != people.end()) return Target{*room, *found};
+  return refuse(Status::not_found, "no_such_player",
+                fmt::format("match {} has no player {}; give the number that `players` lists",
+                            (*room)->plan().id, quote(given.text("player"))));
+}
+
+// Their token is void afterwards, so one who is away cannot come back by it either.
+void turn_out(match::Room& room, const Person& person, wire::Farewell reason,
+              std::string_view why) {
+  if (person.connection && room.kick(person.connection->id, reason, why)) return;
+  if (person.can_return) room.expel(person.seat, person.name);
+}
+
+bool take_down(const Target& target) {
+  return target.person.seat != kNoPlayer && target.room->retract(target.person.seat);
+}
+
+// This and the next give the end of a summary.
+std::string undo_if_asked(const Target& target, const Arguments& given) {
+  if (!given.has("undo")) return "";
+  return take_down(target) ? " Took down what they built." : " There was nothing to take down.";
+}
+
+std::string reason_in(const Arguments& given) {
+  return given.has("reason") ? fmt::format(" Reason: {:?}.", given.text("reason")) : "";
+}
+
+std::string with_reason(std::string_view sentence, const Arguments& given) {
+  return given.has("reason") ? fmt::format("{}: {}", sentence, given.text("reason"))
+                             : fmt::format("{}.", sentence);
+}
+
+std::string subject_of(const Ban& one) {
+  std::vector<std::string> parts;
+  if (one.network) parts.push_back("network " + one.network->text());
+  if (!one.account.empty()) parts.push_back(fmt::format("account {:?}", one.account));
+  return fmt::format("{}", fmt::join(parts, " and "));
+}
+
+Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& given, UnixTime now) {
+  Ban draft{.account = target ? target->person.account : given.text("account"),
+            .name = target ? target->person.name : "",
+            .reason = given.text("reason"),
+            .since = now};
+  const std::string network = target ? target->person.network : given.text("network");
+  if (!network.empty()) {
+    const Result<net::Subnet> read = parse_ban_network(network);
+    if (!read) return bad_argument("network: " + read.error().message());
+    draft.network = *read;
+  }
+  if (!draft.network && draft.account.empty())
+    return bad_argument("that player's network and account are not known");
+  if (given.has("duration")) {
+    const auto span = parse_time_span(given.text("duration"));
+    if (!span) return bad_argument("duration: " + span.error().message());
+    if (*span < std::chrono::seconds(1) || *span > std::chrono::days(3650))
+      return bad_argument("duration: a ban lasts from 1s to 3650d; leave it out for no end");
+    draft.until = now + std::chrono::ceil<std::chrono::seconds>(*span).count();
+  }
+  return draft;
+}
+
+// Returns how many were connected.
+std::size_t enforce(const Ban& one, match::Lobby& lobby) {
+  const std::string why = one.explanation();
+  std::size_t dismissed = 0;
+  for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
+    for (const Person& person : people_in(*room)) {
+      if (!one.covers(address_in(person.network), person.account)) continue;
+      turn_out(*room, person, wire::Farewell::Banned, why);
+      if (person.connection) ++dismissed;
+    }
+  }
+  return dismissed;
+}
+
+}  // namespace
+
+Answer<Deed> kick(Desk& desk, const Arguments& given) {
+  return target_named(desk, given).map([&](const Target& target) {
+    turn_out(*target.room, target.person, wire::Farewell::Kicked,
+             with_reason("The host removed you from the match", given));
+    return Deed{fmt::format("Kicked {}.{}{}", target.text(), undo_if_asked(target, given),
+                            reason_in(given))};
+  });
+}
+
+Answer<Deed> ban(Desk& desk, const Arguments& given) {
+  const bool by_player = given.has("match") || given.has("player") || given.has("undo");
+  if (by_player == (given.has("network") || given.has("account")) ||
+      (by_player && !(given.has("match") && given.has("player")))) {
+    return bad_argument("name either a match and a player, or else a network or an account");
+  }
+  if (desk.bans.in_force(desk.now).size() >= kMaxBans) {
+    return refuse(Status::conflict, "too_many_bans",
+                  fmt::format("{} bans are in force already; lift some", kMaxBans));
+  }
+  std::optional<Target> target;
+  if (by_player) {
+    const Answer<Target> named = target_named(desk, given);
+    if (!named) return tl::unexpected(named.error());
+    target = *named;
+  }
+  Answer<Ban> made = draft_ban(target, given, desk.now);
+  if (!made) return tl::unexpected(made.error());
+
+  Change change{desk.bans.add(*made)};
+  const std::size_t dismissed = enforce(*made, desk.lobby);
+  return Deed{fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
+                          target ? target->text() + " by " : "", subject_of(*made),
+                          made->until ? " until " + iso_time(*made->until) : "", dismissed,
+                          target ? undo_if_asked(*target, given) : "", reason_in(given)),
+              std::move(change)};
+}
+
+Answer<Deed> unban(Desk& desk, const Arguments& given) {
+  const std::int64_t id = given.integer("id");
+  const std::vector<Ban>& bans = desk.bans.in_force(desk.now);
+  const auto found = std::ranges::find(bans, id, &Ban::id);
+  if (found == bans.end())
+    return refuse(Status::not_found, "no_such_ban", fmt::format("ban {} is not in force", id));
+  std::string summary = fmt::format("Lifted ban {}, of {}.", id, subject_of(*found));
+  return Deed{std::move(summary), {desk.bans.lift(id, desk.now)}};
+}
+
+Answer<Deed> undo(Desk& desk, const Arguments& given) {
+  return target_named(desk, given).and_then([](const Target& target) -> Answer<Deed> {
+    if (take_down(target)) return Deed{fmt::format("Took down what {} built.", target.text())};
+    return refuse(
+        Status::conflict, "nothing_to_undo",
+        target.person.seat == kNoPlayer ? "a spectator has built nothing" : "the match is over");
+  });
+}
+
+Answer<Deed> end_match(Desk& desk, const Arguments& given) {
+  return room_named(desk, given).map([&](const std::shared_ptr<match::Room>& room) {
+    room->close(with_reason("The host ended the match", given));
+    return Deed{fmt::format("Ended match {}.{}", room->plan().id, reason_in(given))};
+  });
+}
+
+Answer<Deed> announce(Desk& desk, const Arguments& given) {
+  return rooms_named(desk, given).map([&](const auto& rooms) {
+    for (const std::shared_ptr<match::Room>& room : rooms) room->announce(given.text("text"));
+    return Deed{
+        fmt::format("Announced {:?} in {}.", given.text("text"),
+                    given.has("match") ? "match " + rooms.at(0)->plan().id : "every match")};
+  });
+}
+
+}  // namespace redoubt::admin

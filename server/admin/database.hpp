@@ -1,0 +1,53 @@
+// redoubt.db behind a thread of its own, so that neither a tick nor a socket waits for the disk.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <vector>
+
+#include "server/admin/sqlite.hpp"
+#include "server/match/errands.hpp"
+
+namespace redoubt::admin {
+
+// Statements that take effect together.
+using Change = std::vector<Statement>;
+
+// Changes that the disk refuses wait in memory, in order. Beyond this many, the oldest is lost.
+inline constexpr std::size_t kMaxUnsavedChanges = 10'000;
+
+// The folder's database, made if need be and up to date. It is in memory if the folder is empty, or
+// if there is none yet and none can be made; one that exists must be readable.
+[[nodiscard]] Result<Sqlite> open_database(const std::filesystem::path& data_dir);
+
+// Any thread may call it. It calls back on its own, in the order of the calls.
+class Database {
+ public:
+  explicit Database(Sqlite sqlite);
+  Database(const Database&) = delete;
+  Database& operator=(const Database&) = delete;
+  ~Database();
+
+  // `saved` is true if the change is now on disk.
+  void write(Change change, std::function<void(bool saved)> done = {});
+  void read(std::function<void(Sqlite& sqlite)> reader);
+  // Offers the waiting changes to the disk again.
+  void retry();
+
+  [[nodiscard]] bool is_on_disk() const { return is_on_disk_; }
+  [[nodiscard]] std::size_t unsaved_changes() const { return unsaved_count_; }
+
+ private:
+  void save();
+
+  Sqlite sqlite_;
+  const bool is_on_disk_;
+  std::deque<Change> unsaved_;
+  std::atomic<std::size_t> unsaved_count_ = 0;
+  match::Errands errands_;  // last, so that its thread ends first
+};
+
+}  // namespace redoubt::admin

@@ -1,0 +1,40 @@
+// What is written down for good: the results of matches, and the audit log.
+#pragma once
+
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+
+#include "server/admin/calendar.hpp"
+#include "server/admin/database.hpp"
+#include "server/match/outcome.hpp"
+
+namespace redoubt::admin {
+
+using Json = nlohmann::ordered_json;
+
+// Older ones are deleted.
+inline constexpr std::int64_t kMaxResults = 1'000'000;
+
+struct AuditEntry {
+  UnixTime time = 0;
+  std::string peer;  // the address that the request came from
+  std::string action;
+  std::string summary;
+};
+
+// The newest rows whose ids are below `before`.
+struct Page {
+  std::int64_t limit = 0;
+  std::int64_t before = 0;
+};
+
+// A match that is recovered after its end reports it again, which changes nothing.
+[[nodiscard]] Change add_result(const match::Outcome& outcome, UnixTime now);
+[[nodiscard]] Statement add_audit_entry(const AuditEntry& entry);
+
+// Arrays, newest first.
+[[nodiscard]] Result<Json> read_results(Sqlite& sqlite, Page page);
+[[nodiscard]] Result<Json> read_audit_log(Sqlite& sqlite, Page page);
+
+}  // namespace redoubt::admin

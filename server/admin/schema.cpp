@@ -1,0 +1,90 @@
+#include "server/admin/schema.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace redoubt::admin {
+namespace {
+
+constexpr std::int64_t kApplicationId = 0x52444254;  // "RDBT"
+
+using Migration = std::vector<Statement>;
+
+// Times are seconds since 1970, in UTC.
+Migration version_1() {
+  return {
+      {"PRAGMA application_id = 0x52444254"},
+      {R"(CREATE TABLE results (
+            id INTEGER PRIMARY KEY,
+            match_id TEXT NOT NULL UNIQUE,
+            opened INTEGER NOT NULL,
+            ended INTEGER NOT NULL,
+            map TEXT NOT NULL,
+            rules TEXT NOT NULL,
+            difficulty TEXT NOT NULL,
+            seed TEXT NOT NULL,  -- in decimal, since it may not fit a signed integer
+            private INTEGER NOT NULL,
+            ending TEXT NOT NULL,
+            ticks INTEGER NOT NULL,
+            wave INTEGER NOT NULL))"},
+      {R"(CREATE TABLE result_players (
+            match_id TEXT NOT NULL REFERENCES results (match_id) ON DELETE CASCADE,
+            seat INTEGER NOT NULL,  -- from 1
+            name TEXT NOT NULL,
+            account TEXT NOT NULL,
+            kills INTEGER NOT NULL,
+            built INTEGER NOT NULL,
+            earned INTEGER NOT NULL,
+            spent INTEGER NOT NULL,
+            given INTEGER NOT NULL,
+            PRIMARY KEY (match_id, seat)) WITHOUT ROWID)"},
+      {R"(CREATE TABLE bans (
+            id INTEGER PRIMARY KEY,
+            network TEXT NOT NULL,  -- this or the account may be empty
+            account TEXT NOT NULL,
+            name TEXT NOT NULL,
+            reason TEXT NOT NULL,
+            since INTEGER NOT NULL,
+            until INTEGER,
+            lifted INTEGER))"},
+      {R"(CREATE TABLE audit (
+            id INTEGER PRIMARY KEY,
+            time INTEGER NOT NULL,
+            peer TEXT NOT NULL,
+            action TEXT NOT NULL,
+            summary TEXT NOT NULL))"},
+      {"PRAGMA user_version = 1"},
+  };
+}
+
+// A migration that has shipped never changes. Add the next here, and a fixture for it to the tests.
+std::vector<Migration> migrations() { return {version_1()}; }
+
+}  // namespace
+
+Result<> migrate(Sqlite& database) {
+  const auto header =
+      database.run({R"(SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+          FROM pragma_application_id, pragma_user_version)"});
+  if (!header) return fail(header.error());
+  const std::int64_t version = header->at(0).integer(1);
+  const bool is_blank = version == 0 && header->at(0).integer(2) == 0;
+  if (!is_blank && (header->at(0).integer(0) != kApplicationId || version < 1)) {
+    return fail(database.path(), "this is not a database of Redoubt's", "move it away");
+  }
+
+  const std::vector<Migration> all = migrations();
+  if (std::cmp_greater(version, all.size())) {
+    return fail(database.path(),
+                fmt::format("the database has version {}, and this build reads up to version {}",
+                            version, all.size()),
+                "run the newer Redoubt that wrote it, or use another data folder");
+  }
+  for (const Migration& migration : std::span(all).subspan(version)) {
+    if (Result<> done = database.commit(migration); !done) return done;
+  }
+  return {};
+}
+
+}  // namespace redoubt::admin

@@ -1,0 +1,101 @@
+#include "server/admin/token.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "server/net/endpoint.hpp"
+#include "shared/core/file.hpp"
+#include "shared/core/secret.hpp"
+#include "shared/core/text.hpp"
+#include "shared/platform/disk.hpp"
+
+namespace redoubt::admin {
+namespace {
+
+namespace fs = std::filesystem;
+using net::Problem;
+using net::Status;
+
+constexpr std::size_t kMinTokenBytes = 16;
+constexpr std::size_t kMaxTokenBytes = 256;
+constexpr std::size_t kMaxFileBytes = 4096;
+
+bool names_an_address(const std::string& host) {
+  return net::parse_endpoint(lower_case(host)) || net::parse_endpoint(lower_case(host) + ":80");
+}
+
+}  // namespace
+
+// The error never quotes the text, which may be a secret with one slip in it.
+Result<std::string> parse_token(std::string place, std::string_view text) {
+  LineReader lines(text);
+  std::string token(lines.next().value_or(Line{}).text);
+  const auto is_visible = [](char letter) { return letter > ' ' && letter <= '~'; };
+  if (lines.next() || token.size() < kMinTokenBytes || token.size() > kMaxTokenBytes ||
+      !std::ranges::all_of(token, is_visible)) {
+    return fail(std::move(place),
+                fmt::format("an admin token is one word of {} to {} ASCII characters",
+                            kMinTokenBytes, kMaxTokenBytes));
+  }
+  return token;
+}
+
+Result<std::string> read_token(const fs::path& file) {
+  return read_file(file, kMaxFileBytes).and_then([&](const std::string& bytes) {
+    return parse_token(file.string(), bytes);
+  });
+}
+
+Result<std::optional<std::string>> token_of_folder(const fs::path& data_dir) {
+  const fs::path file = data_dir / kTokenFile;
+  std::error_code error;
+  if (const fs::file_status status = fs::status(file, error); fs::exists(status)) {
+    if ((status.permissions() & (fs::perms::group_all | fs::perms::others_all)) != fs::perms::none)
+      spdlog::warn("{}: other users can read the admin token; give it mode 0600", file.string());
+    return read_token(file).map_error([](Error refusal) {
+      refusal.remedy = "delete the file, and the server makes a new token";
+      return refusal;
+    });
+  }
+
+  const std::string token = make_token();
+  std::vector<std::uint8_t> line(token.begin(), token.end());
+  line.push_back('\n');
+  const Result<> written = platform::replace_file(file, line);
+  if (written) return token;
+  spdlog::error("{}; there is no admin token", written.error().message());
+  return std::nullopt;
+}
+
+std::optional<Problem> check_site(const net::Request& request) {
+  if (!names_an_address(request.host)) {
+    return Problem{Status::forbidden, "bad_host",
+                   fmt::format("administration does not answer under the name {}; use an IP "
+                               "address or localhost",
+                               quote(request.host))};
+  }
+  if (!request.origin.empty() &&
+      lower_case(request.origin) != "http://" + lower_case(request.host)) {
+    return Problem{Status::forbidden, "bad_origin",
+                   fmt::format("a page at {} may not use administration", quote(request.origin))};
+  }
+  return std::nullopt;
+}
+
+std::optional<Problem> check_token(const net::Request& request,
+                                   const std::optional<std::string>& token) {
+  if (!token) {
+    return Problem{Status::unauthorized, "no_token",
+                   fmt::format("this server has no admin token; start it with --data-dir or {}",
+                               kTokenVariable)};
+  }
+  std::string_view offered = request.authorization;
+  const bool is_bearer = lower_case(take_word(offered)) == "bearer";
+  if (is_bearer && same_secret(trim(offered), *token)) return std::nullopt;
+  return Problem{Status::unauthorized, "bad_token", "the admin token is missing or wrong"};
+}
+
+}  // namespace redoubt::admin

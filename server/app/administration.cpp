@@ -1,0 +1,28 @@
+#include "server/app/administration.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "client/web/site.hpp"
+#include "server/admin/token.hpp"
+#include "server/app/environment.hpp"
+
+namespace redoubt::app {
+
+Result<std::unique_ptr<admin::Office>> open_office(const Settings& settings) {
+  admin::OfficeOptions options{.data_dir = settings.data_dir, .page = web::admin_files()};
+  if (const std::optional<std::string> text = read_variable(admin::kTokenVariable)) {
+    const Result<std::string> token = admin::parse_token(admin::kTokenVariable, *text);
+    if (!token) return fail(token.error());
+    options.token = *token;
+  }
+  return admin::Office::open(std::move(options));
+}
+
+void serve_administration(admin::Office& office, net::Server& server, const net::Endpoint& ops,
+                          match::Lobby& lobby, Drain& drain) {
+  server.add_routes(net::Listener::ops, office.routes(lobby, [&drain] { drain.begin(); }));
+  server.every(std::chrono::seconds(5), [&office] { office.retry_writes(); });
+  if (office.has_token()) spdlog::info("administration is at {}admin/", ops.url());
+}
+
+}  // namespace redoubt::app

@@ -1,0 +1,3 @@
+redoubt_tests(admin
+  SOURCES office_test.cpp storage_test.cpp
+  LINK Redoubt::admin)

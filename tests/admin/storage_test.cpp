@@ -1,0 +1,181 @@
+// The database and the token as files: old, new, damaged, and on a disk that is full.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <future>
+#include <nlohmann/json.hpp>
+
+#include "server/admin/bans.hpp"
+#include "server/admin/records.hpp"
+#include "server/admin/token.hpp"
+#include "shared/core/random.hpp"
+#include "tests/support/scratch_folder.hpp"
+
+namespace redoubt::admin {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+constexpr Page kAll{1000, INT64_MAX};
+
+struct Storage : testing::Test {
+  void copy_fixture() const {
+    fs::copy_file("tests/admin/fixtures/redoubt_v1.db", folder.path("redoubt.db"));
+  }
+  [[nodiscard]] Sqlite open() const { return open_database(folder.path()).value(); }
+  // Also checks that the file is as it was.
+  [[nodiscard]] std::string refusal() const {
+    const std::string before = folder.read("redoubt.db");
+    const Result<Sqlite> opened = open_database(folder.path());
+    EXPECT_EQ(folder.read("redoubt.db"), before);
+    return opened ? "" : opened.error().message();
+  }
+  [[nodiscard]] fs::perms mode_of(std::string_view name) const {
+    return fs::status(folder.path(name)).permissions();
+  }
+
+  ScratchFolder folder;
+};
+
+bool saves(Database& database, Change change) {
+  std::promise<bool> saved;
+  database.write(std::move(change), [&](bool is) { saved.set_value(is); });
+  return saved.get_future().get();
+}
+
+match::Outcome outcome_of(std::string id, std::string name) {
+  return {.plan = {.id = std::move(id), .map = "meadow", .seed = UINT64_MAX},
+          .ticks = 90,
+          .players = {{std::move(name), "41", {.kills = 7}}}};
+}
+
+TEST_F(Storage, Version1Opens) {
+  copy_fixture();
+  Sqlite sqlite = open();
+  const Json result = read_results(sqlite, kAll).value().at(0);
+  EXPECT_EQ(result["ending"], "stopped");
+  EXPECT_EQ(result["players"][0]["name"], "Ada");
+  EXPECT_EQ(read_audit_log(sqlite, kAll).value().back()["action"], "ban");
+
+  BanList bans = BanList::load(sqlite).value();
+  ASSERT_NE(bans.find("203.0.113.9", "", 0), nullptr);
+  EXPECT_EQ(bans.find("203.0.113.9", "", 0)->reason, "griefing");
+  EXPECT_EQ(bans.find("", "forgiven", 0), nullptr);
+}
+
+TEST_F(Storage, ANewerDatabaseIsRefusedAndLeftWhole) {
+  copy_fixture();
+  ASSERT_TRUE(open().run({"PRAGMA user_version = 99"}));
+  EXPECT_THAT(refusal(),
+              HasSubstr("redoubt.db: the database has version 99, and this build reads"));
+}
+
+TEST_F(Storage, OtherFilesAreRefusedAndLeftWhole) {
+  ASSERT_TRUE(open().run({"PRAGMA application_id = 5"}));
+  EXPECT_THAT(refusal(), HasSubstr("not a database of Redoubt's"));
+  folder.write("redoubt.db", folder.read("redoubt.db").substr(0, 5000));
+  EXPECT_THAT(refusal(), HasSubstr("malformed; restore it from a backup"));
+  folder.write("redoubt.db", std::string(500, 'x'));
+  EXPECT_THAT(refusal(), HasSubstr("file is not a database"));
+}
+
+TEST_F(Storage, OnlyTheOwnerReadsTheDatabaseAndTheToken) {
+  EXPECT_TRUE(Database(open()).is_on_disk());
+  const std::optional<std::string> token = token_of_folder(folder.path()).value();
+  EXPECT_EQ(token->size(), 32);
+  EXPECT_EQ(token_of_folder(folder.path()).value(), token);
+  EXPECT_EQ(mode_of("redoubt.db"), fs::perms::owner_read | fs::perms::owner_write);
+  EXPECT_EQ(mode_of(kTokenFile), fs::perms::owner_read | fs::perms::owner_write);
+}
+
+TEST_F(Storage, AFolderThatCannotBeWrittenKeepsRecordsInMemoryAndHasNoToken) {
+  const std::string unwritable = folder.write("a file", "") + "/data";
+  Database database(open_database(unwritable).value());
+  EXPECT_FALSE(database.is_on_disk());
+  EXPECT_FALSE(saves(database, {add_audit_entry({})}));
+  EXPECT_EQ(database.unsaved_changes(), 0);
+  EXPECT_EQ(token_of_folder(unwritable).value(), std::nullopt);
+}
+
+TEST_F(Storage, ATokenReadsAsEditorsSaveIt) {
+  EXPECT_EQ(read_token(folder.write("t", "\xEF\xBB\xBF\r\n 0123456789abcdef \r\n")).value(),
+            "0123456789abcdef");
+  for (const char* text : {"", "\n", "short", "0123456789 abcdef", "0123456789abcdef\nmore"}) {
+    folder.write(kTokenFile, text);
+    const auto token = token_of_folder(folder.path());
+    ASSERT_FALSE(token) << text;
+    EXPECT_THAT(token.error().message(), HasSubstr("delete the file"));
+    EXPECT_EQ(folder.read(kTokenFile), text);
+  }
+}
+
+TEST_F(Storage, ChangesWaitOutAFullDiskInOrder) {
+  const std::string large(20'000, 'x');
+  {
+    Sqlite sqlite = open();
+    ASSERT_TRUE(sqlite.run({"PRAGMA max_page_count = 1"}));  // it can grow no further
+    Database database(std::move(sqlite));
+    EXPECT_FALSE(saves(database, {add_audit_entry({1, "", "first", large})}));
+    EXPECT_FALSE(saves(database, {add_audit_entry({2, "", "second", ""})}));
+    EXPECT_EQ(database.unsaved_changes(), 2);
+    database.read([](Sqlite& same) { EXPECT_TRUE(same.run({"PRAGMA max_page_count = 999"})); });
+  }
+  Sqlite sqlite = open();
+  const Json log = read_audit_log(sqlite, kAll).value();
+  ASSERT_EQ(log.size(), 2);
+  EXPECT_EQ(log[0]["action"], "second");
+  EXPECT_EQ(log[1]["summary"], large);
+}
+
+TEST_F(Storage, AResultIsKeptOnceAndTheOldestGo) {
+  Sqlite sqlite = open();
+  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("a", "Ada"), 0)));
+  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("a", "Ada"), 60)));
+  EXPECT_EQ(read_results(sqlite, kAll).value(), Json::parse(R"([{
+      "id": 1, "match": "a", "opened": "1970-01-01T00:00:00Z", "ended": "1970-01-01T00:00:00Z",
+      "map": "meadow", "rules": "", "difficulty": "normal", "seed": "18446744073709551615",
+      "private": false, "ending": "won", "seconds": 3, "wave": 0,
+      "players": [{"seat": 1, "name": "Ada", "account": "41", "kills": 7, "built": 0,
+                   "earned": 0, "spent": 0, "given": 0}]}])"));
+
+  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("b", "Bob"), 0)));
+  ASSERT_TRUE(sqlite.run({"UPDATE results SET id = ? WHERE id = 2", {kMaxResults}}));
+  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("c", "Cy"), 0)));
+  EXPECT_EQ(read_results(sqlite, kAll).value().size(), 2);
+  EXPECT_EQ(read_results(sqlite, {1, kMaxResults + 1}).value().at(0)["match"], "b");
+  EXPECT_EQ(sqlite.run({"SELECT count(*) FROM result_players"})->at(0).integer(0), 2);
+}
+
+TEST(Records, AnyTextComesBackAsItWent) {
+  constexpr std::string_view kAlphabet("'\";-?%\\\n\0\xFF )DROP", 16);
+  Sqlite sqlite = open_database("").value();
+  Random random(5);
+  for (int round = 0; round < 200; ++round) {
+    std::string name(random.below(24), ' ');
+    for (char& letter : name) letter = kAlphabet[random.below(kAlphabet.size())];
+    ASSERT_TRUE(sqlite.commit(add_result(outcome_of(std::to_string(round), name), 0)));
+    const Json newest = read_results(sqlite, {1, INT64_MAX}).value().at(0);
+    ASSERT_EQ(newest["players"][0]["name"].get<std::string>(), name);
+  }
+}
+
+TEST(Bans, ANetworkCoversItsOwnAddressesOnly) {
+  const auto covers = [](const char* range, const char* network) {
+    return Ban{.network = parse_ban_network(range).value()}.covers(address_in(network), "");
+  };
+  EXPECT_TRUE(covers("192.0.2.7", "192.0.2.7"));
+  EXPECT_FALSE(covers("192.0.2.7", "192.0.2.70"));
+  EXPECT_TRUE(covers("192.0.2.7/25", "192.0.2.127"));
+  EXPECT_FALSE(covers("192.0.2.7/25", "192.0.2.128"));
+  EXPECT_TRUE(covers("2001:DB8::1", "2001:db8::/64"));
+  EXPECT_FALSE(covers("2001:db8::1", "2001:db8:0:1::/64"));
+  EXPECT_TRUE(covers("2001:db8::/48", "2001:db8:0:1::/64"));
+  EXPECT_FALSE(covers("::1", "192.0.2.7"));
+  EXPECT_FALSE(covers("192.0.2.7", ""));
+  for (const char* text : {"0.0.0.0/0", "10.0.0.0/7", "::/0", "2001:db8::/65", "ada", "1.2.3"})
+    EXPECT_FALSE(parse_ban_network(text)) << text;
+}
+
+}  // namespace
+}  // namespace redoubt::admin
