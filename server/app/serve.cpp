@@ -11,6 +11,7 @@
 #include "server/app/drain.hpp"
 #include "server/app/front_desk.hpp"
 #include "server/app/logging.hpp"
+#include "server/app/replay_service.hpp"
 #include "server/app/serve_catalog.hpp"
 #include "server/app/server_options.hpp"
 #include "server/match/host.hpp"
@@ -77,6 +78,7 @@ Result<> serve(const Settings& settings) {
   if (!lobby) return fail(lobby.error());
 
   telemetry::Metrics metrics(game::Game::stage_names());
+  ReplayService replays(settings, server);
   match::Host host(catalog, pool,
                    {.lobby = *lobby,
                     .threads = settings.threads,
@@ -84,11 +86,13 @@ Result<> serve(const Settings& settings) {
                     .observer = {std::bind_front(&telemetry::Metrics::record_tick, &metrics),
                                  std::bind_front(&telemetry::Metrics::record_skipped, &metrics)},
                     .data_dir = settings.data_dir,
+                    .make_witness = replays.make_witness(),
                     .finished = std::bind_front(&admin::Office::record, office->get())});
   const std::vector<std::string> lan = lan_urls(*play);
   FrontDesk desk(host, metrics,
                  {.sites = {settings.public_url, lan.empty() ? "" : lan.front()},
-                  .banned = std::bind_front(&admin::Office::banned, office->get())});
+                  .banned = std::bind_front(&admin::Office::banned, office->get()),
+                  .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
   Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
               !settings.data_dir.empty(), match::Clock::now);
   stop_when_asked(server, drain);
