@@ -149,7 +149,8 @@ Result<> add_buffers(const Json& document, std::string_view binary, const fs::pa
   for (const Json& buffer : document.value("buffers", Json::array())) {
     Result<Bytes> bytes = read_buffer(buffer.value("uri", ""), binary, folder);
     if (!bytes) return fail(bytes.error());
-    if (const auto size = buffer.value("byteLength", std::size_t{0}); bytes->size() < size) {
+    // A double takes any number that the file holds, and an integer does not.
+    if (const double size = buffer.value("byteLength", 0.0); size > std::ssize(*bytes)) {
       return fail({}, fmt::format("buffer {} is cut off: it has {} of its {} bytes",
                                   model.buffers.size(), bytes->size(), size));
     }

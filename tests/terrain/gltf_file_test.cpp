@@ -146,6 +146,7 @@ TEST(Gltf, AFaultIsNamed) {
   EXPECT_THAT(problem_with("/accessors/0/count", "3"), HasSubstr("there is no vertex 3"));
   EXPECT_THAT(problem_with("/accessors/0/count", "4611686018427387905"), HasSubstr("past the end"));
   EXPECT_THAT(problem_with("/bufferViews/1/byteOffset", "50"), HasSubstr("past the end"));
+  EXPECT_THAT(problem_with("/buffers/0/byteLength", "1e308"), HasSubstr("60 of its 1e+308 bytes"));
   EXPECT_THAT(problem_with("/meshes/0/primitives/0/mode", "1"), HasSubstr("has no triangles"));
   EXPECT_THAT(problem_of(parse_gltf(replaced(yard_text(), "\"scenes\"", "scenes"), "a.gltf")),
               testing::StartsWith("a.gltf:4: not valid JSON"));
