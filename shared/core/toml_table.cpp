@@ -120,7 +120,7 @@ Result<TomlTable> TomlTable::parse(std::string_view bytes, std::string_view sour
     document->top = toml::parse(clean_text(bytes));
   } catch (const toml::parse_error& error) {
     return fail(document->place(line_of(error.source())),
-                fmt::format("not valid TOML: {}", error.description()));
+                "not valid TOML: " + printable(error.description()));
   }
   document->opened.push_back({&document->top, 0});
   return TomlTable(std::move(document), 0);

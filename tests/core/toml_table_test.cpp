@@ -107,6 +107,10 @@ TEST(Toml, ASyntaxErrorHasItsLine) {
   EXPECT_TRUE(problem_with("= 3", "= 3,5").starts_with("a.toml:3: not valid TOML"));
 }
 
+TEST(Toml, ASyntaxErrorShowsNoControlCharacter) {
+  EXPECT_TRUE(problem_with("= 3", "\xC2\x9B").ends_with(R"(saw '\xc2\x9b')"));
+}
+
 TEST(Toml, ADamagedFileIsReadWithinRangeOrRefusedByName) {
   Random random(1);
   for (int i = 0; i < 20'000; ++i) {
