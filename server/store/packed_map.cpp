@@ -8,6 +8,7 @@
 #include "protocol/limits.hpp"
 #include "protocol/storage_generated.h"
 #include "server/store/compression.hpp"
+#include "server/terrain/dressing.hpp"
 #include "server/terrain/map_file.hpp"
 #include "shared/core/hash.hpp"
 #include "shared/core/text.hpp"
@@ -96,7 +97,17 @@ bool is_sound(const terrain::Map& map) {
          std::ranges::all_of(mesh.triangles, has_corners) &&
          std::ranges::all_of(blocks, is_block) && (!map.base || is_placed(*map.base)) &&
          map.spawns.size() <= terrain::kMaxSpawns && std::ranges::all_of(map.spawns, is_placed) &&
-         is_within(map.dressing.enemy_health, 0, 1e6F);
+         is_within(map.dressing.enemy_health, 0.1F, 10);
+}
+
+// Any number of props can share one string in the file, but each gets a copy of it.
+bool has_modest_props(const stored::Map& map) {
+  constexpr std::size_t kMaxModelBytes = 32;
+  return map.props() == nullptr ||
+         (map.props()->size() <= terrain::kMaxProps &&
+          std::all_of(map.props()->begin(), map.props()->end(), [](const wire::Prop* prop) {
+            return flatbuffers::GetStringView(prop->model()).size() <= kMaxModelBytes;
+          }));
 }
 
 }  // namespace
@@ -134,12 +145,15 @@ PackedMap pack_map(const terrain::Map& map) {
 Result<terrain::Map> unpack_map(ByteView bytes, const std::string& place) {
   const std::optional<Bytes> plain = decompress(bytes, wire::kMaxServerMessageBytes);
   const stored::Map* stored = plain ? verified<stored::Map>(*plain) : nullptr;
-  if (stored == nullptr) return fail(place, "the stored map is damaged");
+  if (stored == nullptr || !has_modest_props(*stored))
+    return fail(place, "the stored map is damaged");
 
   terrain::Map map{printable(flatbuffers::GetStringView(stored->name())), place,
                    unpacked_terrain(*stored)};
   if (stored->base() != nullptr) map.base = unpacked(*stored->base());
   map.spawns = unpacked(stored->spawns());
+  if (map.base) map.base->place = place;
+  for (terrain::Marker& spawn : map.spawns) spawn.place = place;
   map.dressing = {.theme = flatbuffers::GetString(stored->theme()),
                   .no_build = unpacked(stored->no_build()),
                   .props = unpacked(stored->props()),

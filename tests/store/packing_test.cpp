@@ -6,6 +6,7 @@
 #include "server/store/packed_map.hpp"
 #include "server/store/simulation_version.hpp"
 #include "server/store/step.hpp"
+#include "server/terrain/generate.hpp"
 
 namespace redoubt::store {
 namespace {
@@ -39,6 +40,35 @@ TEST(PackedMap, GeometryThatNoMapFileCouldGiveIsRefused) {
   map.terrain.mesh.triangles.push_back({0, 1, 1'000'000});
   EXPECT_EQ(unpack_map(pack_map(map).bytes, "a.rdr").error().message(),
             "a.rdr: the stored map holds impossible geometry");
+}
+
+TEST(PackedMap, PropsThatWouldUnpackToFarMoreThanTheFileAreRefused) {
+  terrain::Map map = content::load_map("crossing").value();
+  map.dressing.props.assign(4096, {"dead_tree"});
+  EXPECT_TRUE(unpack_map(pack_map(map).bytes, "a.rdr"));
+  map.dressing.props.emplace_back();
+  EXPECT_FALSE(unpack_map(pack_map(map).bytes, "a.rdr"));
+  map.dressing.props.assign(100, {std::string(1000, 'x')});
+  EXPECT_FALSE(unpack_map(pack_map(map).bytes, "a.rdr"));
+}
+
+TEST(PackedMap, EnemiesWithNoHealthAreRefused) {
+  terrain::Map map = content::load_map("crossing").value();
+  map.dressing.enemy_health = 0;
+  EXPECT_FALSE(unpack_map(pack_map(map).bytes, "a.rdr"));
+}
+
+TEST(PackedMap, AMarkerThatTheBakeRefusesIsNamedByItsFile) {
+  const auto place_of_fault = [](Vec2 base, Vec2 spawn) {
+    const terrain::Map map{.terrain = terrain::flat_ground({32, 32}),
+                           .base = terrain::Marker{base},
+                           .spawns = {{spawn}}};
+    SerialFork fork;
+    const auto level = game::bake_level(unpack_map(pack_map(map).bytes, "a.rdr").value(), fork);
+    return level ? "" : level.error().place;
+  };
+  EXPECT_EQ(place_of_fault({0, 0}, {16, 16}), "a.rdr");
+  EXPECT_EQ(place_of_fault({16, 16}, {0, 0}), "a.rdr");
 }
 
 TEST(Origin, CarriesItsRulesAndThoseThatTheyBorrowFrom) {
