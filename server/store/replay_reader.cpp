@@ -36,11 +36,13 @@ Strip trimmed(Strip strip, Synopsis before, Tick tick) {
   Bytes kept;
   for (const ByteView message : split_messages(framed).value_or(std::vector<ByteView>{})) {
     if (const wire::Snapshot* snapshot = as_snapshot(message)) {
-      if (snapshot->tick() > tick) break;
+      if (snapshot->tick() > tick || snapshot->tick() < strip.synopsis.last_tick) break;
       strip.synopsis.add_snapshot(snapshot->tick());
     }
     frame_message(kept, message);
   }
+  // The film may not bear out the strip, and an unsound remnant would hide all that is added later.
+  if (strip.reel_tick > strip.synopsis.last_tick) strip.reel_tick.reset();
   strip.film = kept.empty() ? Bytes{} : compress(kept);
   return strip;
 }

@@ -134,6 +134,23 @@ TEST_F(File, StripsOutOfOrderAndFilmsThatAreNotMessagesAreDamage) {
   EXPECT_EQ(Print(rewritten()).index().ending, store::Ending::damaged);
 }
 
+TEST_F(File, ARewindLeavesASoundFileEvenIfAFilmBeliesItsStrip) {
+  const auto second_reel =
+      std::ranges::find_if(strips.begin() + 1, strips.end(),
+                           [](const auto& strip) { return strip.reel_tick.has_value(); });
+  ASSERT_NE(second_reel, strips.end());
+  for (const store::Bytes& film :
+       {store::Bytes{1, 2, 3}, strips.front().film, strips.back().film}) {
+    second_reel->film = film;
+    const auto rewind = Print(rewritten()).reader->rewind(*second_reel->reel_tick).value();
+    store::Bytes rest;
+    store::append_strip(rest, rewind.remnant.value());
+    const std::string rewound =
+        rewritten().substr(0, rewind.kept.end).append(rest.begin(), rest.end());
+    EXPECT_EQ(Print(rewound).index().ending, store::Ending::clean);
+  }
+}
+
 TEST_F(File, AnIndexFollowsAFileThatGrowsOrIsCut) {
   Print half(whole.substr(0, whole.size() / 2));
   Print all(whole);
