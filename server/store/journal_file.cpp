@@ -25,6 +25,13 @@ flatbuffers::Offset<stored::Company> write_company(Builder& builder, const Compa
                                company.paused);
 }
 
+// Any number of bars can share one string in the record, but each gets a copy of it.
+bool is_modest(const stored::Company& stored, std::size_t record_bytes) {
+  std::size_t bytes = 0;
+  for_each_in(stored.barred(), [&](const auto* bar) { bytes += bar->size(); });
+  return bytes <= record_bytes && flatbuffers::VectorLength(stored.seats()) <= game::kMaxPlayers;
+}
+
 Company read_company(const stored::Company& stored) {
   Company company{.paused = stored.paused()};
   for_each_in(stored.seats(), [&](const stored::Seat* seat) {
@@ -37,7 +44,7 @@ Company read_company(const stored::Company& stored) {
 }
 
 // Whether the entry can come next in a journal that starts at one tick, and has reached another.
-bool follows(const Entry& entry, Tick start, Tick reached) {
+bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
   const auto is_ahead = [&](Tick tick, Tick span) {
     return tick >= reached && tick - start < span;
   };
@@ -67,7 +74,10 @@ std::optional<Entry> unpack_entry(ByteView record) {
   const auto* stored = verified<stored::Entry>(record);
   if (stored == nullptr) return std::nullopt;
   Entry entry{stored->simulation(), stored->tick()};
-  if (stored->company() != nullptr) entry.company = read_company(*stored->company());
+  if (const stored::Company* company = stored->company()) {
+    if (!is_modest(*company, record.size())) return std::nullopt;
+    entry.company = read_company(*company);
+  }
   if (stored->step() != nullptr) entry.step = read_step(*stored->step());
   for_each_in(stored->receipts(), [&](const stored::Receipt* each) {
     entry.receipts.push_back(
@@ -76,7 +86,6 @@ std::optional<Entry> unpack_entry(ByteView record) {
   entry.continues_at = stored->continues_at();
 
   const bool sound = entry.step.has_value() == (stored->step() != nullptr) &&
-                     (!entry.company || entry.company->seats.size() <= game::kMaxPlayers) &&
                      std::ranges::all_of(entry.receipts, [](const Receipt& receipt) {
                        return receipt.seat < game::kMaxPlayers;
                      });
@@ -92,7 +101,7 @@ Result<JournalFile> read_journal(std::istream& stream, const std::string& place)
 
   JournalFile journal;
   RecordReader reader(stream);
-  Tick reached = 0;
+  std::uint64_t reached = 0;
   while (const std::optional<Bytes> record = reader.next()) {
     std::optional<Entry> entry = unpack_entry(*record);
     const bool first = journal.entries.empty();
@@ -102,7 +111,7 @@ Result<JournalFile> read_journal(std::istream& stream, const std::string& place)
       journal.ending = Ending::damaged;
       return journal;
     }
-    if (entry->step) reached = entry->step->tick + 1;
+    if (entry->step) reached = std::uint64_t{entry->step->tick} + 1;
     journal.entries.push_back(std::move(*entry));
     journal.sound_bytes = reader.offset();
   }

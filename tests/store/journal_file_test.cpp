@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
+#include "protocol/journal_generated.h"
+
 namespace redoubt::store {
 namespace {
 
@@ -69,6 +71,23 @@ TEST_F(JournalFileTest, SoIsAStepThatGoesBackOrLeapsPastTheNextCheckpoint) {
     Bytes longer = bytes;
     append_entry(longer, {.step = Step{.tick = tick, .hash = 1}});
     EXPECT_EQ(read(longer).ending, Ending::damaged) << tick;
+  }
+}
+
+TEST(JournalFile, TicksDoNotWrapRound) {
+  Bytes bytes = file_header(kJournalFormat);
+  append_entry(bytes, {.tick = UINT32_MAX - 5, .step = Step{.tick = UINT32_MAX, .hash = 1}});
+  append_entry(bytes, {.step = Step{.tick = 0, .hash = 1}});
+  EXPECT_EQ(read(bytes).ending, Ending::damaged);
+}
+
+TEST(JournalFile, AnEntryCannotUnpackToFarMoreThanItsRecord) {
+  for (const std::size_t copies : {1, 1000}) {
+    flatbuffers::FlatBufferBuilder builder;
+    const std::vector bars(copies, builder.CreateString(std::string(1000, 'x')));
+    const auto company = stored::CreateCompanyDirect(builder, nullptr, &bars);
+    const ByteView record = finish(builder, stored::CreateEntry(builder, 1, 0, company));
+    EXPECT_EQ(unpack_entry(record).has_value(), copies == 1);
   }
 }
 
