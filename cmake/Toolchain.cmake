@@ -27,6 +27,11 @@ if(REDOUBT_SANITIZE)
                       -O1 -g1 -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${REDOUBT_SANITIZE})
 endif()
+if(REDOUBT_SANITIZE MATCHES "fuzzer")
+  # Both vary with addresses, and would make a seeded run unrepeatable: the depth of the stack, and
+  # the hits in UBSan's cache of vtables.
+  add_compile_options(-fno-sanitize-coverage=stack-depth -fno-sanitize=vptr)
+endif()
 
 find_program(REDOUBT_CCACHE ccache)
 if(REDOUBT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

@@ -1,0 +1,232 @@
+// Fuzzes what a recovery reads: journals, checkpoints, and the folder that holds them.
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+
+#include "server/store/saved_match.hpp"
+#include "shared/core/check.hpp"
+#include "shared/core/hash.hpp"
+#include "tests/fuzz/sealed_records.hpp"
+#include "tests/fuzz/small_match.hpp"
+
+namespace redoubt::fuzz {
+namespace {
+
+using namespace store;
+
+constexpr std::uint64_t kSimulation = 5;
+
+Result<JournalFile> parsed(std::string_view file) {
+  std::istringstream stream{std::string(file)};
+  return read_journal(stream, "0.journal");
+}
+
+std::string written(std::span<const Entry> entries) {
+  Bytes file = file_header(kJournalFormat);
+  for (const Entry& entry : entries) append_entry(file, entry);
+  return as_string(file);
+}
+
+// What running them again relies on: time goes forward, and never far without a word.
+void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
+  const auto run_to = [&](Tick tick) {
+    REDOUBT_CHECK(tick >= reached && tick - reached <= game::kCheckpointTicks);
+    reached = tick;
+  };
+  for (const Entry& entry : entries) {
+    if (entry.step) {
+      run_to(entry.step->tick);
+      ++reached;
+    }
+    if (entry.continues_at != 0) run_to(entry.continues_at);
+    REDOUBT_CHECK(!entry.company || entry.company->seats.size() <= game::kMaxPlayers);
+    for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < game::kMaxPlayers);
+  }
+}
+
+bool read_file(std::string_view file) {
+  const Result<JournalFile> journal = parsed(file);
+  if (!accepted(journal) || journal->entries.empty()) return false;
+  check_runnable(journal->entries, journal->entries.front().tick);
+  const std::string rewritten = written(journal->entries);
+  for (const std::string_view same : {file.substr(0, journal->sound_bytes), {rewritten}}) {
+    const JournalFile again = parsed(same).value();
+    REDOUBT_CHECK(again.ending == Ending::clean && written(again.entries) == rewritten);
+  }
+  return journal->ending == Ending::clean;
+}
+
+// A crash costs only the entries that it cut off. A flipped bit is never taken for an entry.
+void check_mishaps(const std::string& file, std::uint32_t choice) {
+  const std::size_t at = kFileHeaderBytes + (choice / 8 % (file.size() - kFileHeaderBytes));
+  const std::string whole = written(parsed(file)->entries);
+  const JournalFile cut = parsed(file.substr(0, at)).value();
+  REDOUBT_CHECK(cut.ending != Ending::damaged && whole.starts_with(written(cut.entries)));
+
+  const JournalFile zeroed = parsed(file.substr(0, at).append(file.size() - at, 0)).value();
+  REDOUBT_CHECK(zeroed.ending != Ending::damaged && zeroed.sound_bytes >= cut.sound_bytes);
+  REDOUBT_CHECK(whole.starts_with(written(zeroed.entries)));
+
+  std::string flipped = file;
+  flipped[at] = static_cast<char>(flipped[at] ^ (1 << (choice % 8)));
+  const JournalFile rotten = parsed(flipped).value();
+  REDOUBT_CHECK(rotten.ending != Ending::clean && rotten.sound_bytes == cut.sound_bytes);
+}
+
+bool read_records(std::string_view bytes) {
+  const auto mishap = take<std::uint32_t>(bytes);
+  const std::string file = sealed(kJournalFormat, pieces_of(bytes));
+  if (!read_file(file)) return false;
+  check_mishaps(file, mishap);
+  return true;
+}
+
+std::span<const std::byte> bytes_of(std::string_view bytes) {
+  return std::as_bytes(std::span(bytes));
+}
+
+// The game's state, behind a right header.
+bool read_checkpoint(std::string_view body) {
+  std::vector<std::byte> file = game::encode({});
+  const std::uint64_t checksum = hash_bytes(bytes_of(body));
+  file.resize(8);
+  for (const auto part : {std::as_bytes(std::span(&checksum, std::size_t{1})), bytes_of(body)}) {
+    file.insert(file.end(), part.begin(), part.end());
+  }
+  const Result<game::Checkpoint> checkpoint = game::decode_checkpoint(file);
+  if (!accepted(checkpoint)) return false;
+  REDOUBT_CHECK(game::encode(*checkpoint) == file);
+  return accepted(game::check_fit(*checkpoint, small_setup()));
+}
+
+game::Checkpoint in_battle() {
+  game::Game game(small_setup());
+  std::vector<game::Command> commands{
+      {0, 1, game::Join{}}, {0, 2, game::Build{1, {7, 6}}}, {0, 3, game::Start{}}};
+  for (int i = 0; i < 8; ++i) game.tick(std::exchange(commands, {}), engine::kSerial);
+  return game.save();
+}
+
+// Mostly as the server writes one, but its ticks may go anywhere.
+std::vector<Entry> forge_journal(Tick start, Tick next, std::string_view choices) {
+  const Tenant tenant{"Ann", 3, "ab12", "ann", "10.0.0.1"};
+  std::vector<Entry> entries{{kSimulation + (choose(choices, 15) / 15), start}};
+  entries.back().tick += choose(choices, 15) / 15;
+  for (Tick tick = start; !choices.empty();) {
+    Entry& entry = entries.emplace_back();
+    const auto has = take<std::uint8_t>(choices);
+    if ((has & 3U) == 3) entry.company = {std::vector(choose(choices, 9), tenant), {"name bo"}};
+    if ((has & 12U) != 0) entry.step = forge_step(tick += choose(choices), choices);
+    if ((has & 48U) == 48) {
+      entry.receipts = {{static_cast<PlayerId>(choose(choices, 8)), wire::Refusal::Occupied, 1, 2}};
+    }
+    if (has == UINT8_MAX) entry = {.continues_at = tick + choose(choices)};
+  }
+  if (next != 0) entries.push_back({.continues_at = next});
+  return entries;
+}
+
+// Its name is always of one length, or the loops over it would make a seeded run unrepeatable.
+std::string make_data_dir() {
+  std::string name = "/tmp/redoubt-fuzz-XXXXXX";
+  REDOUBT_CHECK(mkdtemp(name.data()) != nullptr);
+  return name;
+}
+
+// A match's folder, which each input fills anew.
+class Wreckage {
+ public:
+  Wreckage() {
+    std::filesystem::create_directories(folder_.path());
+    game::Checkpoint game;
+    for (const Tick tick : kStarts) {
+      game.state.progress.tick = tick;
+      REDOUBT_CHECK(folder_.write_checkpoint({{kSimulation, tick}, game}).has_value());
+      checkpoints_.push_back(fixture(folder_.checkpoint_path(tick).string()));
+    }
+  }
+  Wreckage(const Wreckage&) = delete;
+  Wreckage& operator=(const Wreckage&) = delete;
+  ~Wreckage() {
+    std::error_code ignored;
+    std::filesystem::remove_all(data_dir_, ignored);
+  }
+
+  // Each piece makes one file, and may spoil it.
+  [[nodiscard]] bool read(std::string_view bytes) const {
+    std::filesystem::remove_all(folder_.path());
+    std::filesystem::create_directory(folder_.path());
+    std::map<std::filesystem::path, std::string> files;
+    for (std::string_view choices : pieces_of(bytes)) {
+      const std::uint32_t i = choose(choices, kStarts.size() - 1);
+      const std::uint32_t other = choose(choices, kStarts.size() - 1);
+      const bool is_journal = choose(choices, 2) < 2;
+      const std::uint32_t mishap = choose(choices, 7);
+      const auto at = take<std::uint16_t>(choices);
+      std::string& file = files[is_journal ? folder_.journal_path(kStarts[i])
+                                           : folder_.checkpoint_path(kStarts[i])];
+      file = is_journal ? written(forge_journal(kStarts[i], kStarts[other], choices))
+                        : checkpoints_[mishap == 5 ? other : i];
+      if (mishap == 6) file[at % file.size()] ^= 1;
+      if (mishap == 7) file.resize(at % file.size());
+    }
+    for (const auto& [path, file] : files) std::ofstream(path, std::ios::binary) << file;
+
+    const Result<SavedMatch> saved = read_saved_match(folder_, kSimulation);
+    if (!accepted(saved)) return false;
+    REDOUBT_CHECK(saved->strays.size() == saved->complaints.size());
+    for (const Error& complaint : saved->complaints) check_refusal(complaint);
+    for (const auto& stray : saved->strays) REDOUBT_CHECK(files.contains(stray));
+    if (saved->fault) {
+      check_refusal(*saved->fault);
+      return false;
+    }
+    check_runnable(saved->entries, saved->tick());
+    REDOUBT_CHECK(saved->end.start >= saved->tick());
+    REDOUBT_CHECK(saved->end.bytes <= files[folder_.journal_path(saved->end.start)].size());
+    return true;
+  }
+
+ private:
+  static constexpr std::array<Tick, 5> kStarts{0, 400, 900, 1800, UINT32_MAX - 100};
+
+  std::string data_dir_ = make_data_dir();
+  MatchFolder folder_{data_dir_, "abc"};
+  std::vector<std::string> checkpoints_;  // by start
+};
+
+bool read_folder(std::string_view bytes) {
+  static const Wreckage kWreckage;
+  return kWreckage.read(bytes);
+}
+
+}  // namespace
+
+std::vector<Reader> readers() {
+  using namespace std::string_literals;
+  const std::vector<Entry> entries{
+      {kSimulation, 900, Company{{{"Ann", 3, "ab12", "ann", "10.0.0.1"}, {}}, {"name bo"}, true}},
+      {.step = Step{905,
+                    true,
+                    {{1, 1, game::Build{1, {2, 3}, 4.F}},
+                     {1, 2, game::SetPriority{5, game::Priority::first}},
+                     {2, 3, game::Give{1, 6}}},
+                    7},
+       .receipts = {{1, wire::Refusal::Occupied, 1, 906, 5}}},
+      {.step = Step{.tick = 929, .hash = 8}},
+      {.continues_at = 1800}};
+  const std::string file = written(entries);
+  return {
+      {"file", Form::binary, read_file, {file}},
+      {"records", Form::tables, read_records, {"tear" + joined(payloads_of(file))}},
+      {"checkpoint", Form::tables, read_checkpoint, {as_string(encode(in_battle())).substr(16)}},
+      {"folder",
+       Form::binary,
+       read_folder,
+       {joined({"\0\1\0\0\0\0\0\0\x37\2\5"s, "\1\2\0\0\0\0\0\0\4\5"s, "\2\0\0\0\0\0\0\0\4\5"s,
+                "\1\0\2\0\0\0"s, "\2\0\2\7\x20\0"s})}},
+  };
+}
+
+}  // namespace redoubt::fuzz
