@@ -14,8 +14,9 @@ export function offerHotkeys(onPress: () => void, signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent) => {
     if (event.repeat || keyIsTaken(event)) return;
     if (event.key === "Enter" && document.activeElement?.matches("button, a")) return;
-    const button = document.querySelector<HTMLElement>(`[data-keys~="${event.code}"]`);
-    if (!button || button.closest("[hidden]")) return;
+    const bound = document.querySelectorAll<HTMLElement>(`[data-keys~="${event.code}"]`);
+    const button = Array.from(bound).find((candidate) => !candidate.closest("[hidden]"));
+    if (!button) return;
     event.preventDefault();
     button.click();
     onPress();
