@@ -29,6 +29,11 @@ redoubt_fuzzer(snapshots SOURCES snapshots.cpp
   LINK Redoubt::protocol Redoubt::replication BORROW client/cpp/world.cpp)
 redoubt_fuzzer(journals SOURCES journals.cpp LINK small_match)
 redoubt_fuzzer(replays SOURCES replays.cpp LINK small_match)
+redoubt_fuzzer(messages SOURCES messages.cpp small_server.cpp
+  LINK small_match Redoubt::match Redoubt::replication cpp-jwt::cpp-jwt OpenSSL::Crypto spdlog::spdlog
+  BORROW client/cpp/messages.cpp client/cpp/world.cpp server/net/gate.cpp server/net/http.cpp
+         server/net/outbox.cpp server/net/quotas.cpp server/net/session.cpp server/net/ticket.cpp
+         server/net/user_text.cpp)
 
 if(NOT REDOUBT_SANITIZE MATCHES "fuzzer")
   return()

@@ -9,7 +9,7 @@
 
 namespace redoubt::net {
 
-struct FakeBackend final : Backend {
+struct FakeBackend : Backend {
   struct FakeGuest final : Guest {
     explicit FakeGuest(FakeBackend& owner) : backend(owner) { ++backend.guests; }
     ~FakeGuest() override { --backend.guests; }
