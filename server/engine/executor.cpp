@@ -32,7 +32,11 @@ Executor::Plan Executor::make_plan(const std::vector<Declaration>& stages, Publi
 const TickTiming& Executor::run(const Schedule& schedule) {
   const Plan& plan = plans_[static_cast<std::size_t>(schedule.publishing)];
   const auto run_in_order = [&](const std::vector<std::size_t>& order) {
-    for (const std::size_t i : order) run_stage(i, schedule.split, timing_.stages[i]);
+    // Each starts as the one before ends: reading the clock is a small tick's largest overhead.
+    Clock::time_point now = Clock::now();
+    for (const std::size_t i : order) {
+      now = run_stage(i, schedule.split, timing_.stages[i], now);
+    }
   };
   const Clock::time_point start = Clock::now();
   if (schedule.overlap) {
@@ -48,10 +52,11 @@ const TickTiming& Executor::run(const Schedule& schedule) {
   return timing_;
 }
 
-void Executor::run_stage(std::size_t position, bool split, StageTiming& timing) {
-  TimedFork fork(timing, split);
+Clock::time_point Executor::run_stage(std::size_t position, bool split, StageTiming& timing,
+                                      Clock::time_point start) {
+  TimedFork fork(timing, split, start);
   run_stage_(position, fork);
-  fork.finish();
+  return fork.finish();
 }
 
 void Executor::run_overlapped(const Plan& plan, bool split) {

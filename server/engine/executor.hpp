@@ -39,7 +39,9 @@ class Executor {
   };
 
   static Plan make_plan(const std::vector<Declaration>& stages, Publishing publishing);
-  void run_stage(std::size_t position, bool split, StageTiming& timing);
+  // Returns when it ended.
+  Clock::time_point run_stage(std::size_t position, bool split, StageTiming& timing,
+                              Clock::time_point start = Clock::now());
   void run_overlapped(const Plan& plan, bool split);
   void prompt_side_thread();
   void add_up(const Plan& plan, bool overlap);

@@ -16,8 +16,15 @@ int this_worker() { return std::max(0, tbb::this_task_arena::current_thread_inde
 
 }  // namespace
 
-TimedFork::TimedFork(StageTiming& timing, bool split) : timing_(timing), split_(split) {
+TimedFork::TimedFork(StageTiming& timing, bool split, Clock::time_point start)
+    : timing_(timing), split_(split), stage_start_(start) {
   timing_.clear();
+}
+
+Clock::time_point TimedFork::finish() {
+  const Clock::time_point end = end_stretch();
+  timing_.wall = end - stage_start_;
+  return end;
 }
 
 void TimedFork::run(std::size_t count, Tasks tasks) {

@@ -11,9 +11,10 @@ namespace redoubt::engine {
 
 class TimedFork final : public Fork {
  public:
-  // Starts the stage's clock. Unless it may split, every fork runs on the calling thread.
-  TimedFork(StageTiming& timing, bool split);
-  void finish() { timing_.wall = end_stretch() - stage_start_; }
+  // Unless it may split, every fork runs on the calling thread.
+  TimedFork(StageTiming& timing, bool split, Clock::time_point start);
+  // Returns when the stage ended.
+  Clock::time_point finish();
 
  private:
   void run(std::size_t count, Tasks tasks) override;
@@ -22,7 +23,7 @@ class TimedFork final : public Fork {
 
   StageTiming& timing_;
   bool split_;
-  Clock::time_point stage_start_ = Clock::now();
+  Clock::time_point stage_start_;
   Clock::time_point stretch_start_ = stage_start_;
 };
 
