@@ -172,7 +172,27 @@ def replication(runner: Runner) -> Findings:
     ])
 
 
+def metrics(runner: Runner) -> Findings:
+    def cost(scene: str, ticks: int, **flags: object) -> Command:
+        return runner.ours(scene, ticks, "--metrics-cost", **flags, threads=2)
+
+    scenes = {
+        "150 enemies, nothing built": cost("horde", 3000, enemies=150, map="meadow", viewers=5),
+        "150 enemies, a build each tick": cost("siege", 900, enemies=150, map="meadow"),
+        "250,000 enemies": cost("siege", 60, enemies=SIEGE),
+    }
+    figures, rows = [], []
+    for scene, runs in zip(scenes, runner.interleave(*scenes.values())):
+        tick, timing, record = (runs[f"{part}_us"] for part in ("tick", "stopwatch", "record"))
+        figures.append(Figure(f"Recording, {scene}", record / tick, "{:.2%}", ("under", 0.01)))
+        times = (f"{us:,.2f} µs" for us in (tick, record, timing))
+        scrape = MS.format(runs["scrape_us"] / 1000)
+        rows.append([scene, *times, f"{(record + timing) / tick:.2%}", scrape])
+    head = ["Scene", "Median tick", "Recording", "Stopwatch", "Both", "A scrape"]
+    return Findings(figures, [table(head, rows)])
+
+
 SECTIONS = {
     section.__name__: section
-    for section in (siege, largest, horde, stacks, threads, stages, schedules, replication)
+    for section in (siege, largest, horde, stacks, threads, stages, schedules, replication, metrics)
 }

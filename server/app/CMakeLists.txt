@@ -22,7 +22,7 @@ redoubt_module(map_tools
   SOURCES map_findings.cpp map_picture.cpp map_routes.cpp
   PUBLIC Redoubt::game Redoubt::map_preview)
 
-add_executable(redoubt main.cpp bench.cpp map.cpp rules.cpp serve_command.cpp)
+add_executable(redoubt main.cpp bench.cpp bench_metrics.cpp map.cpp rules.cpp serve_command.cpp)
 target_compile_definitions(redoubt PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(redoubt PRIVATE
   Redoubt::bench Redoubt::map_tools Redoubt::serve CLI11::CLI11 spdlog::spdlog)

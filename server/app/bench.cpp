@@ -5,6 +5,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "server/app/bench_metrics.hpp"
 #include "server/app/bench_sweep_report.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/telemetry/trace.hpp"
@@ -22,6 +23,7 @@ struct BenchOptions {
   std::string trace;
   bool json = false;
   bool graph = false;
+  bool metrics_cost = false;
 };
 
 Result<> bench_once(const BenchOptions& options) {
@@ -32,6 +34,13 @@ Result<> bench_once(const BenchOptions& options) {
   fmt::print("{}", options.json ? to_json(*report).dump() + "\n" : to_table(*report));
   if (options.trace.empty()) return {};
   return write_file(options.trace, telemetry::to_chrome_trace(trace));
+}
+
+Result<> bench_metrics(const BenchOptions& options) {
+  const Result<MetricsCost> cost = measure_metrics_cost(options.sweep.base);
+  if (!cost) return fail(cost.error());
+  fmt::print("{}\n", describe(*cost, options.json));
+  return {};
 }
 
 Result<> bench_sweep(const BenchOptions& options) {
@@ -110,6 +119,10 @@ void declare_output(CLI::App& command, BenchOptions& options) {
   command
       .add_flag("--graph", options.graph, "Print the graph of stages as Mermaid, and run nothing")
       ->excludes(sweep, trace, json);
+  command
+      .add_flag("--metrics-cost", options.metrics_cost,
+                "Report what timing and recording a tick add to it, and what a scrape takes")
+      ->excludes("--sweep", "--trace", "--graph", "--dirty-tiles");
 
   // An axis takes its default values from other flags, so it is read after them all.
   command.callback([&options] {
@@ -129,6 +142,7 @@ Job declare_bench(CLI::App& command) {
   declare_run(command, options->sweep.base);
   declare_output(command, *options);
   return [options]() -> Result<> {
+    if (options->metrics_cost) return bench_metrics(*options);
     if (!options->graph)
       return options->axes.empty() ? bench_once(*options) : bench_sweep(*options);
     fmt::print("{}", engine::to_mermaid(game::Game::stage_graph()));

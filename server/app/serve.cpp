@@ -42,6 +42,17 @@ void make_room_for_sockets(std::size_t clients) {
     spdlog::warn("the system allows {} open files, too few for {} clients", files, clients);
 }
 
+match::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
+  return {[&counter, threads](const engine::TickTiming& timing, const match::TurnReport& turn) {
+            counter.record(timing, {.late = turn.late,
+                                    .lateness = turn.lateness,
+                                    .chores = turn.length - timing.wall,
+                                    .threads = turn.on_the_pool ? threads : 1,
+                                    .tiles_rebuilt = turn.tiles_rebuilt});
+          },
+          [&counter](std::uint64_t ticks) { counter.record_skipped(ticks); }};
+}
+
 // SIGTERM drains. Ctrl+C, or a second signal, stops at once, which checkpoints every match too.
 void stop_when_asked(net::Server& server, Drain& drain) {
   server.on_signal([&](int number) {
@@ -77,14 +88,13 @@ Result<> serve(const Settings& settings) {
   pool.run([&] { lobby = fill_catalog(catalog, settings, fork); });
   if (!lobby) return fail(lobby.error());
 
-  telemetry::Metrics metrics(game::Game::stage_names());
+  telemetry::Metrics metrics(game::Game::stage_names(), settings.threads);
   ReplayService replays(settings, server);
   match::Host host(catalog, pool,
                    {.lobby = *lobby,
                     .threads = settings.threads,
                     .schedule = settings.schedule,
-                    .observer = {std::bind_front(&telemetry::Metrics::record_tick, &metrics),
-                                 std::bind_front(&telemetry::Metrics::record_skipped, &metrics)},
+                    .observer = count_into(metrics.ticks(), settings.threads),
                     .data_dir = settings.data_dir,
                     .make_witness = replays.make_witness(),
                     .finished = std::bind_front(&admin::Office::record, office->get())});

@@ -100,6 +100,8 @@ void Ticker::play(Turn& turn, bool on_the_pool) {
   if (need == Need::removal) turn.match.reset();
   if (need != Need::tick) return;
 
+  const game::Tally& tally = turn.match->game().state().tally;
+  const std::uint64_t tiles_before = tally.tiles_rebuilt;
   const engine::TickTiming* timing = nullptr;
   if (on_the_pool) {
     pool_.run([&] { timing = turn.match->tick(schedule_); });
@@ -108,8 +110,10 @@ void Ticker::play(Turn& turn, bool on_the_pool) {
   }
   if (timing == nullptr) return;  // paused
   if (beat.skipped > 0) observer_.skipped(beat.skipped);
-  const bool late = now_() > beat.deadline;
-  observer_.ticked(*timing, late);
+  const Clock::time_point end = now_();
+  const bool late = end > beat.deadline;
+  observer_.ticked(*timing, {late, now - (beat.deadline - kTickPeriod), end - now, on_the_pool,
+                             tally.tiles_rebuilt - tiles_before});
   turn.match->count_late(beat.skipped + (late ? 1 : 0));
 }
 

@@ -17,9 +17,18 @@
 
 namespace redoubt::match {
 
+// How one match's turn went, its tick and all round it.
+struct TurnReport {
+  bool late = false;           // it ended after the next was due
+  Clock::duration lateness{};  // from when it was due until it began
+  Clock::duration length{};
+  bool on_the_pool = false;
+  std::uint64_t tiles_rebuilt = 0;
+};
+
 // Called on the threads that tick, several at a time.
 struct TickObserver {
-  std::function<void(const engine::TickTiming& timing, bool late)> ticked;
+  std::function<void(const engine::TickTiming& timing, const TurnReport& turn)> ticked;
   std::function<void(std::uint64_t ticks)> skipped;
 };
 

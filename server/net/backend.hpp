@@ -14,6 +14,7 @@
 #include "server/net/gate.hpp"
 #include "server/net/http.hpp"
 #include "server/net/outbox.hpp"
+#include "server/net/traffic.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::net {
@@ -81,13 +82,6 @@ struct Offer {
   std::vector<Item> rules;
   std::string default_map;
   std::string default_rules;
-};
-
-struct Traffic {
-  std::size_t clients = 0;       // players and spectators
-  std::uint64_t sent_bytes = 0;  // of WebSocket payload
-  LimitHits limit_hits;
-  Denials denials;
 };
 
 class Backend {

@@ -61,6 +61,11 @@ void Outbox::pop() {
   queue_.pop_front();
 }
 
+std::size_t Outbox::queued_bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return bytes_;
+}
+
 void Outbox::set_round_trip(std::chrono::microseconds time) {
   const std::scoped_lock lock(mutex_);
   round_trip_ = time;

@@ -42,6 +42,7 @@ class Outbox {
   // The message to write, or null. It stays at the front until pop().
   [[nodiscard]] Message front() const;
   void pop();
+  [[nodiscard]] std::size_t queued_bytes() const;
   void set_round_trip(std::chrono::microseconds time);
   // The socket is gone: nothing more is queued, and `wake` is never called again.
   void detach();

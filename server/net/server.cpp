@@ -174,7 +174,11 @@ void Server::run(Backend& backend) {
   play.start({board, PlayRoutes{backend, options.find_file, board.quotas, board.access.kind()},
               true, options.trust},
              board.limits.clients + board.limits.spare_connections);
-  ops.start({board, OpsRoutes{backend, board.traffic, board.stopping}}, kMaxOpsSockets);
+  const auto ops_routes = [&](const Request& request, const Respond& respond) {
+    parts_->board.measure_queues();
+    OpsRoutes{backend, parts_->board.traffic, parts_->board.stopping}(request, respond);
+  };
+  ops.start({board, ops_routes}, kMaxOpsSockets);
   while (!board.stopping && io.run_one() > 0) {
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -66,6 +67,16 @@ Farewell farewell_for(Rebuff::Reason reason) {
 void Switchboard::stop() {
   stopping = true;
   for (Session* session : sessions) session->dismiss(Farewell::ShuttingDown, kShuttingDown);
+}
+
+void Switchboard::measure_queues() {
+  Queues& queues = traffic.queues = {};
+  for (const Session* session : sessions) {
+    const std::size_t bytes = session->queued_bytes();
+    queues.bytes += bytes;
+    queues.longest_bytes = std::max(queues.longest_bytes, bytes);
+    queues.congested += bytes > limits.congested_bytes ? 1 : 0;
+  }
 }
 
 Session::Session(Switchboard& board, Peer peer, std::shared_ptr<Outbox> outbox)

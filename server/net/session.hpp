@@ -31,6 +31,8 @@ struct Switchboard {
 
   // Dismisses every session, and any that comes later.
   void stop();
+  // Brings traffic.queues up to date.
+  void measure_queues();
 };
 
 class Session {
@@ -47,6 +49,7 @@ class Session {
   void leave();
 
   [[nodiscard]] bool in_match() const { return guest_ != nullptr; }
+  [[nodiscard]] std::size_t queued_bytes() const { return outbox_->queued_bytes(); }
 
  private:
   void greet(const wire::Hello& hello, Clock::time_point now);

@@ -52,6 +52,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
                                         .keep_alive_pings = false});
     stream_.control_callback([this](websocket::frame_type type, auto /*payload*/) {
       if (type == websocket::frame_type::pong) take_pong();
+      if (type == websocket::frame_type::close) ending_ = &Disconnects::closed;
     });
   }
 
@@ -72,7 +73,8 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
  private:
   [[nodiscard]] const Limits& limits() const { return site_->board.limits; }
-  void count(Limit limit) { site_->board.traffic.limit_hits.add(limit); }
+  [[nodiscard]] Traffic& traffic() const { return site_->board.traffic; }
+  void count(Limit limit) { traffic().limit_hits.add(limit); }
 
   void open(const Peer& peer) {
     outbox_ = std::make_shared<Outbox>(
@@ -113,6 +115,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
         self->await_pong();
       } else {
         self->count(Limit::idle);
+        self->ending_ = &Disconnects::idle;
         self->drop();
       }
     });
@@ -121,8 +124,9 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   void take_pong() {
     heard_ = Clock::now();
     if (!pinged_ || dropped_) return;
-    outbox_->set_round_trip(
-        std::chrono::duration_cast<std::chrono::microseconds>(heard_ - *pinged_));
+    const std::chrono::nanoseconds time = heard_ - *pinged_;
+    outbox_->set_round_trip(std::chrono::duration_cast<std::chrono::microseconds>(time));
+    traffic().round_trips.add(time.count());
     pinged_.reset();
     ping_after(kPingPeriod);
   }
@@ -163,8 +167,8 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     if (const Message message = outbox_->front()) {
       writing_ = true;
       stream_.async_write(asio::buffer(*message), [self = shared_from_this(), message](
-                                                      const ErrorCode& error, std::size_t bytes) {
-        error ? self->drop() : self->wrote(bytes);
+                                                      const ErrorCode& error, std::size_t) {
+        error ? self->drop() : self->wrote(*message);
       });
     } else if (farewell) {
       closing_ = true;
@@ -173,8 +177,8 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     }
   }
 
-  void wrote(std::size_t bytes) {
-    site_->board.traffic.sent_bytes += bytes;
+  void wrote(std::span<const std::uint8_t> message) {
+    traffic().count_sent(message);
     writing_ = false;
     outbox_->pop();
     write();
@@ -190,9 +194,18 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     });
   }
 
+  void count_disconnect() {
+    Disconnects& disconnects = traffic().disconnects;
+    if (const std::optional<Farewell> farewell = outbox_->farewell()) {
+      disconnects.dismissed.add(*farewell);
+    } else {
+      ++(disconnects.*ending_);
+    }
+  }
+
   // Ends every pending operation, and with the last of them the connection.
   void drop() {
-    dropped_ = true;
+    if (!std::exchange(dropped_, true)) count_disconnect();
     session_->leave();
     deadline_.cancel();
     next_ping_.cancel();
@@ -213,6 +226,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   // The spare byte tells a message at the limit from one past it.
   std::vector<std::uint8_t> input_;
   std::size_t input_bytes_ = 0;
+  std::uint64_t Disconnects::* ending_ = &Disconnects::lost;  // unless it is dismissed
   bool writing_ = false;
   bool pinging_ = false;
   bool dismissed_ = false;  // a Goodbye is queued

@@ -1,152 +1,156 @@
 #include "server/telemetry/metrics.hpp"
 
-#include <prometheus/counter.h>
-#include <prometheus/gauge.h>
-#include <prometheus/histogram.h>
-#include <prometheus/registry.h>
-#include <prometheus/text_serializer.h>
+#include <chrono>
 
-#include <vector>
-
-#include "shared/core/check.hpp"
+#include "server/telemetry/page.hpp"
+#include "shared/platform/cgroup.hpp"
+#include "shared/platform/usage.hpp"
 
 namespace redoubt::telemetry {
 namespace {
 
-using prometheus::Counter;
-using prometheus::Gauge;
-using prometheus::Histogram;
+constexpr double kNanosecondsPerSecond = 1e9;
 
-// Fine enough for a stage of ten microseconds, and dense round the tick's budget of 33.3 ms.
-Histogram::BucketBoundaries duration_buckets_s() {
-  return {5e-6, 10e-6, 20e-6, 50e-6, 100e-6, 200e-6, 500e-6, 0.001, 0.002, 0.005, 0.01, 0.015,
-          0.02, 0.025, 0.028, 0.031, 0.0333, 0.036,  0.04,   0.05,  0.067, 0.1,   0.25, 1};
+double seconds(auto duration) { return std::chrono::duration<double>(duration).count(); }
+
+void add_counters(Page& page, Page::Series series, const std::vector<LabelledCount>& counts) {
+  for (const auto& [label, count] : counts) {
+    series.label_value = label;
+    page.counter(series, count);
+  }
 }
 
-double seconds(engine::Duration duration) {
-  return std::chrono::duration<double>(duration).count();
+void add_ticks(Page& page, const TickCounts& ticks, std::span<const std::string> stage_names) {
+  page.histogram({"redoubt_tick_duration_seconds", "Wall time of one match's tick."}, ticks.wall,
+                 kNanosecondsPerSecond);
+  for (std::size_t i = 0; i < stage_names.size(); ++i) {
+    page.histogram({"redoubt_stage_duration_seconds", "Wall time of one stage of one match's tick.",
+                    "stage", stage_names[i]},
+                   ticks.stages[i], kNanosecondsPerSecond);
+  }
+  page.histogram({"redoubt_tick_lateness_seconds", "From when a tick was due until it began."},
+                 ticks.lateness, kNanosecondsPerSecond);
+  page.counter(
+      {"redoubt_ticks_late_total", "Ticks that were skipped, or ended after the next was due."},
+      ticks.late);
+  page.counter(
+      {"redoubt_ticks_skipped_total", "Ticks dropped because the server was over five behind."},
+      ticks.skipped);
+  page.counter({"redoubt_worker_busy_seconds_total", "Time that threads spent on matches' turns."},
+               seconds(ticks.busy));
+  page.histogram({"redoubt_barrier_wait_seconds",
+                  "Time that the pool's threads had no task of a large match's tick, added up."},
+                 ticks.barrier_wait, kNanosecondsPerSecond);
+  page.histogram({"redoubt_partition_imbalance_ratio",
+                  "The longest task over the mean one, in a large tick's heaviest split stage."},
+                 ticks.imbalance, 100);
+  page.counter({"redoubt_tiles_rebuilt_total", "Navmesh tiles that were carved again."},
+               ticks.tiles_rebuilt);
 }
 
-void raise_to(Counter& counter, std::uint64_t total) {
-  counter.Increment(static_cast<double>(total) - counter.Value());
+void add_matches(Page& page, const Readings& now) {
+  page.gauge({"redoubt_matches", "Matches in any state."}, now.matches);
+  const auto entities = [&](std::string_view kind, std::size_t count) {
+    page.gauge({"redoubt_entities", "Entities in all matches.", "kind", kind}, count);
+  };
+  entities("enemy", now.enemies);
+  entities("body", now.bodies);
+  entities("structure", now.structures);
+  page.gauge({"redoubt_draining", "1 while the server drains."}, now.draining);
+}
+
+void add_network(Page& page, const Readings& now) {
+  page.gauge({"redoubt_clients", "Players and spectators who are connected."}, now.clients);
+  page.counter({"redoubt_sent_bytes_total", "WebSocket payload sent to clients."}, now.sent_bytes);
+  page.histogram({"redoubt_snapshot_size_bytes", "Size of one snapshot sent to one client."},
+                 now.snapshot_sizes, 1);
+  page.histogram({"redoubt_round_trip_seconds", "From a WebSocket ping to its pong."},
+                 now.round_trips, kNanosecondsPerSecond);
+  page.gauge({"redoubt_send_queue_bytes", "What waits to be sent, to all clients."},
+             now.queued_bytes);
+  page.gauge({"redoubt_send_queue_longest_bytes", "What waits to be sent to the slowest client."},
+             now.longest_queue_bytes);
+  page.gauge({"redoubt_congested_clients", "Clients whose queue is so long that they miss frames."},
+             now.congested_clients);
+  page.counter({"redoubt_commands_total", "Commands answered, whether accepted or refused."},
+               now.commands);
+  add_counters(page, {"redoubt_commands_refused_total", "Commands refused.", "reason"},
+               now.refusals);
+  add_counters(page, {"redoubt_disconnects_total", "WebSockets that have ended.", "reason"},
+               now.disconnects);
+  add_counters(page,
+               {"redoubt_access_denied_total", "Callers turned away, by what was wrong.", "reason"},
+               now.denials);
+}
+
+void add_storage(Page& page, const Readings& now) {
+  page.gauge({"redoubt_journal_failing_matches", "Matches whose journal cannot be written."},
+             now.journal_failing_matches);
+  page.counter({"redoubt_journal_write_errors_total", "Writes to a journal that failed."},
+               now.journal_write_errors);
+  page.gauge(
+      {"redoubt_journal_lag_seconds", "Age of the oldest journal record that is not yet on disk."},
+      now.journal_lag_s);
+  add_counters(
+      page,
+      {"redoubt_recoveries_total", "Matches found at start-up, by what became of them.", "outcome"},
+      {{"exact", now.recoveries.exact},
+       {"checkpoint", now.recoveries.checkpoint},
+       {"set_aside", now.recoveries.set_aside}});
+  page.gauge({"redoubt_replay_bytes", "Size of the replays that are kept."}, now.replay_bytes);
+  page.counter({"redoubt_replay_write_errors_total", "Writes of a replay that failed."},
+               now.replay_write_errors);
+}
+
+// The names that start with process_ are those of every Prometheus client.
+void add_process(Page& page, double started_unix_s) {
+  const platform::Usage usage = platform::current_usage();
+  page.counter({"process_cpu_seconds_total", "CPU time, in user and kernel mode."}, usage.cpu_s);
+  page.gauge({"process_resident_memory_bytes", "Resident memory."}, usage.resident_bytes);
+  page.gauge({"process_open_fds", "Open files and sockets."}, usage.open_files);
+  page.gauge({"process_max_fds", "The limit on open files and sockets."}, usage.max_open_files);
+  page.gauge({"process_start_time_seconds", "When the server started, in Unix time."},
+             started_unix_s);
+
+  const platform::CpuLimit limit = platform::cgroup_cpu_limit().value_or(platform::CpuLimit{});
+  page.gauge({"redoubt_cpu_quota_cores", "The cgroup's CPU quota, or 0 if it has none."},
+             limit.cores);
+  page.counter({"redoubt_cpu_periods_total", "Periods of the quota in which the cgroup ran."},
+               limit.periods);
+  page.counter({"redoubt_cpu_throttled_periods_total", "Periods in which it used up its quota."},
+               limit.throttled_periods);
+  page.counter({"redoubt_cpu_throttled_seconds_total", "Time that it was held back for that."},
+               limit.throttled_s);
 }
 
 }  // namespace
 
-struct Metrics::Series {
-  template <class Builder>
-  auto& family(Builder builder, const char* name, const char* help) {
-    return builder.Name(name).Help(help).Register(registry);
-  }
-  Counter& counter(const char* name, const char* help, const prometheus::Labels& labels = {}) {
-    return family(prometheus::BuildCounter(), name, help).Add(labels);
-  }
-  Gauge& gauge(const char* name, const char* help, const prometheus::Labels& labels = {}) {
-    return family(prometheus::BuildGauge(), name, help).Add(labels);
-  }
-  Histogram& histogram(const char* name, const char* help, const prometheus::Labels& labels = {}) {
-    return family(prometheus::BuildHistogram(), name, help).Add(labels, duration_buckets_s());
-  }
-  Gauge& entities(const char* kind) {
-    return gauge("redoubt_entities", "Entities in all matches.", {{"kind", kind}});
-  }
-  Counter& recoveries(const char* outcome) {
-    return counter("redoubt_recoveries_total", "Matches found at start-up, by what became of them.",
-                   {{"outcome", outcome}});
-  }
-  Counter& limit_hits(const std::string& limit) {
-    return counter("redoubt_limit_hits_total", "Times that a limit refused or dropped something.",
-                   {{"limit", limit}});
-  }
-  Counter& denials(const std::string& reason) {
-    return counter("redoubt_access_denied_total", "Callers turned away, by what was wrong.",
-                   {{"reason", reason}});
-  }
-
-  prometheus::Registry registry;
-  Histogram& tick = histogram("redoubt_tick_duration_seconds", "Wall time of one match's tick.");
-  std::vector<Histogram*> stages;
-  Counter& late = counter("redoubt_ticks_late_total",
-                          "Ticks that were skipped, or ended after the next was due.");
-  Counter& skipped = counter("redoubt_ticks_skipped_total",
-                             "Ticks dropped because the server was more than five behind.");
-  Counter& sent_bytes = counter("redoubt_sent_bytes_total", "WebSocket payload sent to clients.");
-  Gauge& matches = gauge("redoubt_matches", "Matches in any state.");
-  Gauge& clients = gauge("redoubt_clients", "Players and spectators who are connected.");
-  Gauge& enemies = entities("enemy");
-  Gauge& bodies = entities("body");
-  Gauge& structures = entities("structure");
-  Gauge& journal_failing =
-      gauge("redoubt_journal_failing_matches", "Matches whose journal cannot be written.");
-  Counter& journal_errors =
-      counter("redoubt_journal_write_errors_total", "Writes to a journal that failed.");
-  Gauge& journal_lag = gauge("redoubt_journal_lag_seconds",
-                             "Age of the oldest journal record that is not yet on disk.");
-  Counter& recovered_exactly = recoveries("exact");
-  Counter& recovered_from_checkpoint = recoveries("checkpoint");
-  Counter& set_aside = recoveries("set_aside");
-  Gauge& draining = gauge("redoubt_draining", "1 while the server drains.");
-  Gauge& replay_bytes = gauge("redoubt_replay_bytes", "Size of the replays that are kept.");
-  Counter& replay_errors =
-      counter("redoubt_replay_write_errors_total", "Writes of a replay that failed.");
-  Counter& too_many_matches = limit_hits("matches");
-  Counter& too_many_matches_per_address = limit_hits("matches_per_address");
-};
-
-Metrics::Metrics(std::span<const std::string_view> stage_names)
-    : series_(std::make_unique<Series>()) {
-  for (const std::string_view name : stage_names) {
-    series_->stages.push_back(&series_->histogram("redoubt_stage_duration_seconds",
-                                                  "Wall time of one stage of one match's tick.",
-                                                  {{"stage", std::string(name)}}));
-  }
-}
-
-Metrics::~Metrics() = default;
-
-void Metrics::record_tick(const engine::TickTiming& timing, bool late) {
-  REDOUBT_CHECK(timing.stages.size() == series_->stages.size());
-  series_->tick.Observe(seconds(timing.wall));
-  for (std::size_t i = 0; i < timing.stages.size(); ++i) {
-    series_->stages[i]->Observe(seconds(timing.stages[i].wall));
-  }
-  if (late) series_->late.Increment();
-}
-
-void Metrics::record_skipped(std::uint64_t ticks) {
-  series_->skipped.Increment(static_cast<double>(ticks));
-  series_->late.Increment(static_cast<double>(ticks));
-}
+Metrics::Metrics(std::span<const std::string_view> stage_names, int threads)
+    : stage_names_(stage_names.begin(), stage_names.end()),
+      threads_(threads),
+      started_unix_s_(seconds(std::chrono::system_clock::now().time_since_epoch())),
+      ticks_(stage_names.size()) {}
 
 void Metrics::record_limit_hit(LobbyLimit limit) {
-  (limit == LobbyLimit::matches ? series_->too_many_matches : series_->too_many_matches_per_address)
-      .Increment();
+  ++(limit == LobbyLimit::matches ? too_many_matches_ : too_many_matches_per_address_);
 }
 
-std::string Metrics::scrape(const Readings& readings) {
-  Series& series = *series_;
-  series.matches.Set(static_cast<double>(readings.matches));
-  series.clients.Set(static_cast<double>(readings.clients));
-  series.enemies.Set(static_cast<double>(readings.enemies));
-  series.bodies.Set(static_cast<double>(readings.bodies));
-  series.structures.Set(static_cast<double>(readings.structures));
-  raise_to(series.sent_bytes, readings.sent_bytes);
-  series.journal_failing.Set(static_cast<double>(readings.journal_failing_matches));
-  raise_to(series.journal_errors, readings.journal_write_errors);
-  series.journal_lag.Set(readings.journal_lag_s);
-  raise_to(series.recovered_exactly, readings.recoveries.exact);
-  raise_to(series.recovered_from_checkpoint, readings.recoveries.checkpoint);
-  raise_to(series.set_aside, readings.recoveries.set_aside);
-  series.draining.Set(readings.draining ? 1 : 0);
-  series.replay_bytes.Set(static_cast<double>(readings.replay_bytes));
-  raise_to(series.replay_errors, readings.replay_write_errors);
-  for (const auto& [limit, count] : readings.limit_hits) {
-    raise_to(series.limit_hits(std::string(limit)), count);
-  }
-  for (const auto& [reason, count] : readings.denials) {
-    raise_to(series.denials(std::string(reason)), count);
-  }
-  return prometheus::TextSerializer().Serialize(series.registry.Collect());
+std::string Metrics::scrape(const Readings& readings) const {
+  Page page;
+  page.gauge({"redoubt_build_info", "Always 1.", "version", REDOUBT_VERSION}, 1);
+  page.gauge({"redoubt_threads", "Threads of the pool that runs ticks."}, threads_);
+  add_ticks(page, ticks_.total(), stage_names_);
+  add_matches(page, readings);
+  add_network(page, readings);
+  const Page::Series limit_hits{"redoubt_limit_hits_total",
+                                "Times that a limit refused or dropped something.", "limit"};
+  add_counters(page, limit_hits, readings.limit_hits);
+  add_counters(
+      page, limit_hits,
+      {{"matches", too_many_matches_}, {"matches_per_address", too_many_matches_per_address_}});
+  add_storage(page, readings);
+  add_process(page, started_unix_s_);
+  return page.text();
 }
 
 }  // namespace redoubt::telemetry

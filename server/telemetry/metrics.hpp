@@ -2,15 +2,16 @@
 // player, so their number never changes.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "server/engine/timing.hpp"
+#include "server/telemetry/tick_counts.hpp"
+#include "shared/core/histogram.hpp"
 
 namespace redoubt::telemetry {
 
@@ -22,7 +23,7 @@ struct Recoveries {
 };
 
 struct LabelledCount {
-  std::string_view label;
+  std::string label;
   std::uint64_t count = 0;
 };
 
@@ -46,6 +47,15 @@ struct Readings {
   // Every scrape brings the same labels, those with a count of 0 too.
   std::vector<LabelledCount> limit_hits;
   std::vector<LabelledCount> denials;
+  std::vector<LabelledCount> refusals;
+  std::vector<LabelledCount> disconnects;
+
+  std::uint64_t commands = 0;
+  std::size_t queued_bytes = 0;
+  std::size_t longest_queue_bytes = 0;
+  std::size_t congested_clients = 0;
+  ByteHistogram snapshot_sizes;
+  NanosecondHistogram round_trips;
 };
 
 enum class LobbyLimit : std::uint8_t { matches, matches_per_address };
@@ -53,24 +63,23 @@ enum class LobbyLimit : std::uint8_t { matches, matches_per_address };
 // Any number of threads may record at once, while one scrapes.
 class Metrics {
  public:
-  explicit Metrics(std::span<const std::string_view> stage_names);
-  Metrics(const Metrics&) = delete;
-  Metrics& operator=(const Metrics&) = delete;
-  ~Metrics();
+  Metrics(std::span<const std::string_view> stage_names, int threads);
 
-  // One tick of one match, with its stages in the order of `stage_names`.
-  void record_tick(const engine::TickTiming& timing, bool late);
-  // A skipped tick counts as late too.
-  void record_skipped(std::uint64_t ticks);
+  // A tick's stages are in the order of `stage_names`.
+  [[nodiscard]] TickCounter& ticks() { return ticks_; }
   // The lobby refused a match.
   void record_limit_hit(LobbyLimit limit);
 
   // In Prometheus's text format.
-  [[nodiscard]] std::string scrape(const Readings& readings);
+  [[nodiscard]] std::string scrape(const Readings& readings) const;
 
  private:
-  struct Series;
-  std::unique_ptr<Series> series_;
+  std::vector<std::string> stage_names_;
+  int threads_;
+  double started_unix_s_;
+  TickCounter ticks_;
+  std::atomic<std::uint64_t> too_many_matches_ = 0;
+  std::atomic<std::uint64_t> too_many_matches_per_address_ = 0;
 };
 
 }  // namespace redoubt::telemetry

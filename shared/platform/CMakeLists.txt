@@ -1,4 +1,4 @@
 redoubt_module(platform
-  SOURCES child_process.cpp cpu.cpp disk.cpp interfaces.cpp process.cpp
+  SOURCES cgroup.cpp child_process.cpp cpu.cpp disk.cpp interfaces.cpp process.cpp usage.cpp
   PUBLIC Redoubt::core
   PRIVATE Threads::Threads)

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <string>
 #include <thread>
+
+#include "shared/platform/cgroup.hpp"
 
 #ifdef __linux__
 #include <sched.h>
@@ -12,8 +12,6 @@
 
 namespace redoubt::platform {
 namespace {
-
-namespace fs = std::filesystem;
 
 int cpus_in_affinity_mask() {
 #ifdef __linux__
@@ -23,39 +21,11 @@ int cpus_in_affinity_mask() {
   return static_cast<int>(std::thread::hardware_concurrency());
 }
 
-// An unlimited group says "max" in version 2, which fails to parse, and -1 in version 1.
-std::optional<double> quota_of(const fs::path& group) {
-  double quota_us = 0;
-  double period_us = 0;
-  if (std::ifstream both(group / "cpu.max"); both) {
-    both >> quota_us >> period_us;
-  } else {
-    std::ifstream(group / "cpu.cfs_quota_us") >> quota_us;
-    std::ifstream(group / "cpu.cfs_period_us") >> period_us;
-  }
-  if (quota_us <= 0 || period_us <= 0) return std::nullopt;
-  return quota_us / period_us;
-}
-
 }  // namespace
 
-std::optional<double> cgroup_cpu_quota(const fs::path& root) {
-  std::optional<double> tightest;
-  std::ifstream groups(root / "proc/self/cgroup");
-  // Each line is "number:controllers:path". Version 2 names no controllers.
-  for (std::string number, controllers, path; std::getline(groups, number, ':') &&
-                                              std::getline(groups, controllers, ':') &&
-                                              std::getline(groups, path);) {
-    const bool limits_cpu = ("," + controllers + ",").find(",cpu,") != std::string::npos;
-    if (!controllers.empty() && !limits_cpu) continue;
-    const fs::path mount = root / "sys/fs/cgroup" / controllers;
-    for (fs::path group = fs::path(path).relative_path();; group = group.parent_path()) {
-      const std::optional<double> quota = quota_of(mount / group);
-      if (quota && (!tightest || *quota < *tightest)) tightest = quota;
-      if (group.empty()) break;
-    }
-  }
-  return tightest;
+std::optional<double> cgroup_cpu_quota(const std::filesystem::path& root) {
+  const std::optional<CpuLimit> limit = cgroup_cpu_limit(root);
+  return limit ? std::optional(limit->cores) : std::nullopt;
 }
 
 int usable_cpus() {

@@ -86,13 +86,15 @@ struct MatchFixture : testing::Test {
   Clock::time_point now{std::chrono::hours(1)};
   int ticks = 0;
   int late_ticks = 0;
+  Clock::duration worst_lateness{};
   std::uint64_t skipped = 0;
   std::function<void()> on_tick;  // called before the turn ends
   engine::Pool pool{2};
   Ticker ticker{pool,
                 engine::kForkJoin,
-                {[this](const auto&, bool late) {
-                   ++ticks, late_ticks += late ? 1 : 0;
+                {[this](const auto&, const TurnReport& turn) {
+                   ++ticks, late_ticks += turn.late ? 1 : 0;
+                   worst_lateness = std::max(worst_lateness, turn.lateness);
                    if (const auto hook = on_tick) hook();
                  },
                  [this](std::uint64_t count) { skipped += count; }},

@@ -1,10 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <csignal>
+#include <fstream>
 
+#include "shared/platform/cgroup.hpp"
 #include "shared/platform/child_process.hpp"
 #include "shared/platform/cpu.hpp"
 #include "shared/platform/process.hpp"
+#include "shared/platform/usage.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::platform {
@@ -33,6 +36,34 @@ TEST(CpuQuota, IsFoundAtTheMountWhereAContainerHidesItsVersion1Path) {
 
 TEST(CpuQuota, IsAbsentWithoutCgroups) {
   EXPECT_EQ(cgroup_cpu_quota(ScratchFolder().path()), std::nullopt);
+}
+
+TEST(CpuLimit, HasTheThrottlingOfTheGroupWhoseQuotaIsTightest) {
+  const ScratchFolder root;
+  root.write("proc/self/cgroup", "0::/pod/game\n");
+  root.write("sys/fs/cgroup/pod/game/cpu.stat", "nr_periods 0\nnr_throttled 0\n");
+  root.write("sys/fs/cgroup/pod/cpu.max", "50000 100000\n");
+  root.write("sys/fs/cgroup/pod/cpu.stat",
+             "usage_usec 9\nnr_periods 40\nnr_throttled 3\nthrottled_usec 250000\n");
+  const CpuLimit limit = cgroup_cpu_limit(root.path()).value();
+  EXPECT_EQ(limit.periods, 40);
+  EXPECT_EQ(limit.throttled_periods, 3);
+  EXPECT_EQ(limit.throttled_s, 0.25);
+  root.write("sys/fs/cgroup/pod/cpu.stat", "throttled_time 500000000\n");
+  EXPECT_EQ(cgroup_cpu_limit(root.path()).value().throttled_s, 0.5);
+}
+
+TEST(Usage, FollowsTheFilesThatAreOpenAndTheMemoryThatIsTouched) {
+  const Usage before = current_usage();
+  const std::ifstream file("CMakeLists.txt");
+  const std::string block(std::size_t{64} << 20U, 'x');
+  ASSERT_EQ(block.find('y'), std::string::npos);
+  const Usage after = current_usage();
+  EXPECT_EQ(after.open_files, before.open_files + 1);
+  EXPECT_GT(after.max_open_files, after.open_files);
+  EXPECT_GT(after.resident_bytes, before.resident_bytes + (block.size() / 2));
+  EXPECT_LT(after.resident_bytes, before.resident_bytes + (block.size() * 10));
+  EXPECT_GE(after.cpu_s, before.cpu_s);
 }
 
 TEST(PeakMemory, IsCountedInBytes) {

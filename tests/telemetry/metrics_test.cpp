@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 
 namespace redoubt::telemetry {
 namespace {
@@ -20,7 +21,7 @@ double value_of(const std::string& text, const std::string& series) {
 engine::TickTiming timing() { return {.wall = 32ms, .stages = {{"ai", 8us}, {"physics", 30ms}}}; }
 
 TEST(Metrics, HaveEverySeriesFromTheStart) {
-  Metrics metrics(kStages);
+  Metrics metrics(kStages, 2);
   const std::string before = metrics.scrape({});
   for (const char* series :
        {"redoubt_tick_duration_seconds_count",
@@ -29,14 +30,14 @@ TEST(Metrics, HaveEverySeriesFromTheStart) {
         R"(redoubt_entities{kind="enemy"})", "redoubt_sent_bytes_total"}) {
     EXPECT_EQ(value_of(before, series), 0) << series;
   }
-  metrics.record_tick(timing(), true);
+  metrics.ticks().record(timing(), {.late = true});
   EXPECT_EQ(std::ranges::count(metrics.scrape({1, 2, 3, 4, 5, 6}), '\n'),
             std::ranges::count(before, '\n'));
 }
 
 TEST(Metrics, TimeEachStageUnderItsOwnName) {
-  Metrics metrics(kStages);
-  metrics.record_tick(timing(), false);
+  Metrics metrics(kStages, 2);
+  metrics.ticks().record(timing(), {});
   const std::string text = metrics.scrape({});
   EXPECT_DOUBLE_EQ(value_of(text, R"(redoubt_stage_duration_seconds_sum{stage="ai"})"), 8e-6);
   EXPECT_DOUBLE_EQ(value_of(text, R"(redoubt_stage_duration_seconds_sum{stage="physics"})"), 0.03);
@@ -46,17 +47,78 @@ TEST(Metrics, TimeEachStageUnderItsOwnName) {
 }
 
 TEST(Metrics, CountASkippedTickAsLate) {
-  Metrics metrics(kStages);
-  metrics.record_tick(timing(), false);
-  metrics.record_tick(timing(), true);
-  metrics.record_skipped(4);
+  Metrics metrics(kStages, 2);
+  metrics.ticks().record(timing(), {});
+  metrics.ticks().record(timing(), {.late = true});
+  metrics.ticks().record_skipped(4);
   const std::string text = metrics.scrape({});
   EXPECT_EQ(value_of(text, "redoubt_ticks_skipped_total"), 4);
   EXPECT_EQ(value_of(text, "redoubt_ticks_late_total"), 5);
 }
 
+TEST(Metrics, CountAValueOnABoundInThatBucketAndAHugeOneInTheLast) {
+  Metrics metrics(kStages, 2);
+  for (const engine::Duration lateness :
+       std::array<engine::Duration, 4>{-1ns, 1ms, 1ms + 1ns, 1h}) {
+    metrics.ticks().record(timing(), {.lateness = lateness});
+  }
+  const std::string text = metrics.scrape({});
+  EXPECT_EQ(value_of(text, R"(redoubt_tick_lateness_seconds_bucket{le="0.0005"})"), 1);
+  EXPECT_EQ(value_of(text, R"(redoubt_tick_lateness_seconds_bucket{le="0.001"})"), 2);
+  EXPECT_EQ(value_of(text, R"(redoubt_tick_lateness_seconds_bucket{le="2.5"})"), 3);
+  EXPECT_EQ(value_of(text, R"(redoubt_tick_lateness_seconds_bucket{le="+Inf"})"), 4);
+  EXPECT_NEAR(value_of(text, "redoubt_tick_lateness_seconds_sum"), 3600.002, 1e-6);
+}
+
+TEST(Metrics, ShowHowALargeTickUsedThePool) {
+  const auto task = [](engine::Duration length) {
+    return engine::TaskTiming{.end = engine::Clock::time_point(length)};
+  };
+  const engine::TickTiming large{
+      .wall = 20ms,
+      .work = 32ms,
+      .stages = {{.work = 12ms, .tasks = {task(9ms), task(1ms), task(1ms), task(1ms)}},
+                 {.work = 20ms, .tasks = {task(20ms)}}}};
+  Metrics metrics(kStages, 2);
+  metrics.ticks().record(large, {.chores = 1ms, .threads = 2, .tiles_rebuilt = 5});
+  metrics.ticks().record({.wall = 2ms, .work = 2ms, .stages = {{}, {}}}, {});
+  const std::string text = metrics.scrape({});
+  EXPECT_EQ(value_of(text, "redoubt_barrier_wait_seconds_count"), 1);
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_barrier_wait_seconds_sum"), 0.008);
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_partition_imbalance_ratio_sum"), 3);
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_worker_busy_seconds_total"), 0.035);
+  EXPECT_EQ(value_of(text, "redoubt_tiles_rebuilt_total"), 5);
+}
+
+TEST(Metrics, LoseNoTickOfManyThreadsWhileTheyAreScraped) {
+  constexpr int kThreads = 40;  // more than there are shards
+  constexpr int kTicks = 500;
+  Metrics metrics(kStages, 2);
+  std::vector<std::jthread> threads(kThreads);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int i = 0; i < kTicks; ++i) metrics.ticks().record(timing(), {.late = true});
+    });
+  }
+  const std::string during = metrics.scrape({});
+  EXPECT_EQ(value_of(during, "redoubt_ticks_late_total"),
+            value_of(during, "redoubt_tick_duration_seconds_count"));
+  threads.clear();
+  EXPECT_EQ(value_of(metrics.scrape({}), "redoubt_tick_duration_seconds_count"), kThreads * kTicks);
+}
+
+TEST(Metrics, DescribeTheProcess) {
+  const std::string text = Metrics(kStages, 3).scrape({});
+  EXPECT_EQ(value_of(text, "redoubt_threads"), 3);
+  EXPECT_GT(value_of(text, "process_resident_memory_bytes"), 1e6);
+  EXPECT_GT(value_of(text, "process_open_fds"), 0);
+  EXPECT_GE(value_of(text, "process_cpu_seconds_total"), 0);
+  EXPECT_GE(value_of(text, "redoubt_cpu_throttled_seconds_total"), 0);
+  EXPECT_NE(text.find("redoubt_build_info{version=\""), std::string::npos);
+}
+
 TEST(Metrics, DoNotCountBytesAgainAtEachScrape) {
-  Metrics metrics(kStages);
+  const Metrics metrics(kStages, 2);
   EXPECT_EQ(value_of(metrics.scrape({.sent_bytes = 70}), "redoubt_sent_bytes_total"), 70);
   EXPECT_EQ(value_of(metrics.scrape({.sent_bytes = 100}), "redoubt_sent_bytes_total"), 100);
 }

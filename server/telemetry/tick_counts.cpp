@@ -1,0 +1,94 @@
+#include "server/telemetry/tick_counts.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <optional>
+
+#include "shared/core/check.hpp"
+
+namespace redoubt::telemetry {
+namespace {
+
+using engine::Duration;
+
+constexpr std::size_t kShards = 32;
+
+std::int64_t nanoseconds(Duration duration) {
+  return std::chrono::nanoseconds(std::max(duration, Duration{})).count();
+}
+
+// The longest task over the mean one, in the stage that had most work among those that were split.
+std::optional<std::int64_t> imbalance_percent(const engine::TickTiming& timing) {
+  const engine::StageTiming* heaviest = nullptr;
+  for (const engine::StageTiming& stage : timing.stages) {
+    const Duration to_beat = heaviest != nullptr ? heaviest->work : Duration{};
+    if (stage.tasks.size() > 1 && stage.work > to_beat) heaviest = &stage;
+  }
+  if (heaviest == nullptr) return std::nullopt;
+  Duration longest{};
+  for (const engine::TaskTiming& task : heaviest->tasks) {
+    longest = std::max(longest, task.end - task.start);
+  }
+  return 100 * std::ssize(heaviest->tasks) * longest / heaviest->work;
+}
+
+}  // namespace
+
+TickCounts& TickCounts::operator+=(const TickCounts& other) {
+  late += other.late;
+  skipped += other.skipped;
+  tiles_rebuilt += other.tiles_rebuilt;
+  busy += other.busy;
+  stages.resize(other.stages.size());
+  for (std::size_t i = 0; i < stages.size(); ++i) stages[i] += other.stages[i];
+  wall += other.wall;
+  lateness += other.lateness;
+  barrier_wait += other.barrier_wait;
+  imbalance += other.imbalance;
+  return *this;
+}
+
+TickCounter::TickCounter(std::size_t stages) : shards_(kShards) {
+  for (Shard& shard : shards_) shard.counts.stages.resize(stages);
+}
+
+void TickCounter::record(const engine::TickTiming& timing, const TickNotes& notes) {
+  auto& [mutex, counts] = own_shard();
+  const std::scoped_lock lock(mutex);
+  REDOUBT_CHECK(timing.stages.size() == counts.stages.size());
+  counts.late += notes.late ? 1 : 0;
+  counts.tiles_rebuilt += notes.tiles_rebuilt;
+  counts.busy += timing.work + std::max(notes.chores, Duration{});
+  counts.wall.add(nanoseconds(timing.wall));
+  counts.lateness.add(nanoseconds(notes.lateness));
+  for (std::size_t i = 0; i < timing.stages.size(); ++i) {
+    counts.stages[i].add(nanoseconds(timing.stages[i].wall));
+  }
+  if (notes.threads == 1) return;
+  counts.barrier_wait.add(nanoseconds((timing.wall * notes.threads) - timing.work));
+  if (const auto percent = imbalance_percent(timing)) counts.imbalance.add(*percent);
+}
+
+void TickCounter::record_skipped(std::uint64_t ticks) {
+  auto& [mutex, counts] = own_shard();
+  const std::scoped_lock lock(mutex);
+  counts.skipped += ticks;
+  counts.late += ticks;
+}
+
+TickCounts TickCounter::total() const {
+  TickCounts total;
+  for (const Shard& shard : shards_) {
+    const std::scoped_lock lock(shard.mutex);
+    total += shard.counts;
+  }
+  return total;
+}
+
+TickCounter::Shard& TickCounter::own_shard() {
+  static std::atomic<std::size_t> threads_seen = 0;
+  thread_local const std::size_t own = threads_seen++ % kShards;
+  return shards_[own];
+}
+
+}  // namespace redoubt::telemetry

@@ -1,0 +1,65 @@
+// Counts ticks into histograms. Thousands of ticks a second, each of some microseconds, come from
+// several threads, so each thread has counts of its own, which only a scrape adds up.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "server/engine/timing.hpp"
+#include "shared/core/histogram.hpp"
+
+namespace redoubt::telemetry {
+
+// What is known of a tick beyond its timing.
+struct TickNotes {
+  bool late = false;            // it ended after the next was due
+  engine::Duration lateness{};  // from when it was due until it began
+  engine::Duration chores{};    // the match's work round it: mail, answers, journal
+  int threads = 1;              // that it could spread over
+  std::uint64_t tiles_rebuilt = 0;
+};
+
+inline constexpr auto kPercentBounds =
+    std::to_array<std::int64_t>({110, 125, 150, 200, 300, 400, 600, 800, 1200, 1600, 3200, 6400});
+
+struct TickCounts {
+  std::uint64_t late = 0;
+  std::uint64_t skipped = 0;
+  std::uint64_t tiles_rebuilt = 0;
+  engine::Duration busy{};
+  std::vector<NanosecondHistogram> stages;
+  NanosecondHistogram wall;
+  NanosecondHistogram lateness;
+  // These two are of ticks that had several threads.
+  NanosecondHistogram barrier_wait;
+  Histogram<kPercentBounds> imbalance;
+
+  TickCounts& operator+=(const TickCounts& other);
+};
+
+// Any thread may call every method.
+class TickCounter {
+ public:
+  explicit TickCounter(std::size_t stages);
+
+  void record(const engine::TickTiming& timing, const TickNotes& notes);
+  // A skipped tick counts as late too.
+  void record_skipped(std::uint64_t ticks);
+  [[nodiscard]] TickCounts total() const;
+
+ private:
+  // Only a scrape contends for the lock, unless there are more threads than shards.
+  struct alignas(64) Shard {
+    mutable std::mutex mutex;
+    TickCounts counts;
+  };
+
+  [[nodiscard]] Shard& own_shard();
+
+  std::vector<Shard> shards_;
+};
+
+}  // namespace redoubt::telemetry
