@@ -11,7 +11,7 @@ redoubt_module(scenes
   PRIVATE Redoubt::content)
 redoubt_module(bench
   SOURCES bench_report.cpp bench_run.cpp bench_sweep.cpp bench_sweep_report.cpp bench_tiles.cpp
-          bench_viewer.cpp chart.cpp
+          bench_viewer.cpp
   PUBLIC Redoubt::scenes Redoubt::replication nlohmann_json::nlohmann_json
   PRIVATE Redoubt::platform)
 redoubt_module(map_preview

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "server/app/chart.hpp"
+#include "shared/core/chart.hpp"
 
 namespace redoubt::app {
 namespace {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "server/app/bench_sweep_report.hpp"
-#include "server/app/chart.hpp"
+#include "shared/core/chart.hpp"
 
 namespace redoubt::app {
 namespace {

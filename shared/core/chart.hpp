@@ -5,9 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-namespace redoubt::app {
+namespace redoubt {
 
 struct ChartPoint {
   double x = 0;
@@ -21,9 +22,15 @@ struct ChartLine {
 };
 
 // A level to compare with. It is drawn if the data come near it.
-struct Limit {
+struct ChartLimit {
   std::string name;
   double y = 0;
+};
+
+enum class ChartStyle : std::uint8_t {
+  marked,   // each point has a marker
+  plain,    // for many points
+  stacked,  // areas, each on top of the one before; all lines must have the same x values
 };
 
 struct LineChart {
@@ -31,7 +38,8 @@ struct LineChart {
   std::string x_axis;
   std::string y_axis;
   std::vector<ChartLine> lines;
-  std::optional<Limit> limit;
+  std::optional<ChartLimit> limit;
+  ChartStyle style = ChartStyle::marked;
 };
 
 struct BarGroup {
@@ -49,7 +57,10 @@ struct BarChart {
 [[nodiscard]] std::string to_svg(const LineChart& chart);
 [[nodiscard]] std::string to_svg(const BarChart& chart);
 
+// Fit to stand between the tags of SVG or HTML, though not inside one.
+[[nodiscard]] std::string escaped_markup(std::string_view text);
+
 // "250,000"
 [[nodiscard]] std::string with_commas(std::uint64_t number);
 
-}  // namespace redoubt::app
+}  // namespace redoubt

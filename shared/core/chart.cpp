@@ -1,4 +1,4 @@
-#include "server/app/chart.hpp"
+#include "shared/core/chart.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <string_view>
 
-namespace redoubt::app {
+namespace redoubt {
 namespace {
 
 // In pixels. The legend stands to the right of the plot.
@@ -41,13 +41,6 @@ constexpr std::array<std::string_view, 8> kMarkers{"m-4 0a4 4 0 1 0 8 0a4 4 0 1 
                                                    "m-5 0l9-5v10z",
                                                    "m5 0l-9-5v10z"};
 
-std::string escaped(std::string_view text) {
-  std::string xml;
-  for (const char c : text)
-    xml += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
-  return xml;
-}
-
 // From zero to a round number, in round steps, laid between two pixel positions.
 struct Scale {
   double step = 1;
@@ -62,7 +55,8 @@ struct Scale {
                                  : rough <= 2 * power ? 2
                                  : rough <= 5 * power ? 5
                                                       : 10);
-    return {step, std::max(1, static_cast<int>(std::ceil(most / step))), from, to};
+    // A hair over a round number is not worth another step.
+    return {step, std::max(1, static_cast<int>(std::ceil((most / step) - 0.03))), from, to};
   }
 
   [[nodiscard]] double pixel(double value) const {
@@ -81,13 +75,13 @@ class Canvas {
             "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} "
             "{1}' role='img'>\n"
             "<title>{2}</title>\n{3}<rect class='paper' width='{0}' height='{1}' rx='6'/>\n",
-            kWidth, kHeight, escaped(title), kStyle)) {
+            kWidth, kHeight, escaped_markup(title), kStyle)) {
     text({kLeft, 26}, title, "title");
   }
 
   void text(ChartPoint at, std::string_view words, std::string_view style = "") {
     svg_ += fmt::format("<text class='{}' x='{:.1f}' y='{:.1f}'>{}</text>\n", style, at.x, at.y,
-                        escaped(words));
+                        escaped_markup(words));
   }
 
   void rule(ChartPoint from, ChartPoint to, std::string_view style) {
@@ -105,6 +99,15 @@ class Canvas {
     svg_ += fmt::format("<polyline class='{}' {} points='", dashed ? "dashed" : "", colour(series));
     for (const ChartPoint point : points) svg_ += fmt::format("{:.1f},{:.1f} ", point.x, point.y);
     svg_ += "'/>\n";
+  }
+
+  // Down to the axis.
+  void area(std::size_t series, const std::vector<ChartPoint>& points) {
+    if (points.empty()) return;
+    svg_ +=
+        fmt::format("<path class='mark' {} d='M{:.1f} {}", colour(series), points[0].x, kBottom);
+    for (const ChartPoint point : points) svg_ += fmt::format("L{:.1f} {:.1f}", point.x, point.y);
+    svg_ += fmt::format("V{}z'/>\n", kBottom);
   }
 
   void marker(std::size_t series, ChartPoint at) {
@@ -144,11 +147,44 @@ class Canvas {
 
 double legend_y(std::size_t series) { return kTop + 8 + (24 * static_cast<double>(series)); }
 
+std::vector<ChartLine> piled_up(std::vector<ChartLine> lines) {
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    const std::vector<ChartPoint>& below = lines[i - 1].points;
+    for (std::size_t at = 0; at < std::min(below.size(), lines[i].points.size()); ++at)
+      lines[i].points[at].y += below[at].y;
+  }
+  return lines;
+}
+
+// The highest is painted first, and leads the legend.
+void draw_areas(Canvas& canvas, const std::vector<ChartLine>& lines) {
+  for (std::size_t row = 0; row < lines.size(); ++row) {
+    const std::size_t i = lines.size() - 1 - row;
+    canvas.area(i, lines[i].points);
+    canvas.bar(i, {kLegendX, legend_y(row) - 6}, 26, 12);
+    canvas.text({kLegendX + 34, legend_y(row)}, lines[i].name);
+  }
+}
+
+void draw_lines(Canvas& canvas, const std::vector<ChartLine>& lines, bool marked) {
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const ChartLine& line = lines[i];
+    canvas.line(i, line.points, line.dashed);
+    canvas.line(i, {{kLegendX, legend_y(i)}, {kLegendX + 26, legend_y(i)}}, line.dashed);
+    canvas.text({kLegendX + 34, legend_y(i)}, line.name);
+    if (line.dashed || !marked) continue;
+    for (const ChartPoint pixel : line.points) canvas.marker(i, pixel);
+    canvas.marker(i, {kLegendX + 13, legend_y(i)});
+  }
+}
+
 }  // namespace
 
 std::string to_svg(const LineChart& chart) {
+  const bool stacked = chart.style == ChartStyle::stacked;
+  std::vector<ChartLine> lines = stacked ? piled_up(chart.lines) : chart.lines;
   ChartPoint most;
-  for (const ChartLine& line : chart.lines) {
+  for (const ChartLine& line : lines) {
     for (const ChartPoint point : line.points)
       most = {std::max(most.x, point.x), std::max(most.y, point.y)};
   }
@@ -163,19 +199,13 @@ std::string to_svg(const LineChart& chart) {
   if (shows_limit) {
     const double y = up.pixel(chart.limit->y);
     canvas.rule({kLeft, y}, {kRight, y}, "limit");
-    canvas.text({kLeft + 8, y + 11}, chart.limit->name);
+    canvas.text({kLeft + 8, y < (kTop + kBottom) / 2 ? y + 11 : y - 11}, chart.limit->name);
   }
-  for (std::size_t i = 0; i < chart.lines.size(); ++i) {
-    const ChartLine& line = chart.lines[i];
-    std::vector<ChartPoint> pixels = line.points;
-    for (ChartPoint& point : pixels) point = {across.pixel(point.x), up.pixel(point.y)};
-    canvas.line(i, pixels, line.dashed);
-    canvas.line(i, {{kLegendX, legend_y(i)}, {kLegendX + 26, legend_y(i)}}, line.dashed);
-    canvas.text({kLegendX + 34, legend_y(i)}, line.name);
-    if (line.dashed) continue;
-    for (const ChartPoint pixel : pixels) canvas.marker(i, pixel);
-    canvas.marker(i, {kLegendX + 13, legend_y(i)});
+  for (ChartLine& line : lines) {
+    for (ChartPoint& point : line.points) point = {across.pixel(point.x), up.pixel(point.y)};
   }
+  stacked ? draw_areas(canvas, lines)
+          : draw_lines(canvas, lines, chart.style == ChartStyle::marked);
   return canvas.finish();
 }
 
@@ -206,9 +236,16 @@ std::string to_svg(const BarChart& chart) {
   return canvas.finish();
 }
 
+std::string escaped_markup(std::string_view text) {
+  std::string xml;
+  for (const char c : text)
+    xml += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
+  return xml;
+}
+
 std::string with_commas(std::uint64_t number) {
   return number < 1000 ? std::to_string(number)
                        : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 
-}  // namespace redoubt::app
+}  // namespace redoubt
