@@ -1,7 +1,6 @@
 #include "client/cpp/connection.hpp"
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -9,15 +8,23 @@
 #include <deque>
 #include <utility>
 
+#include "client/cpp/transport.hpp"
 #include "protocol/limits.hpp"
 
 namespace redoubt::client {
+
+// Beast calls this after the closing handshake, which leaves TLS nothing to add.
+template <class Handler>
+void async_teardown(boost::beast::role_type role, Transport& transport, Handler&& handler) {
+  boost::beast::websocket::async_teardown(role, transport.next_layer(),
+                                          std::forward<Handler>(handler));
+}
+
 namespace {
 
 namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
 using Code = boost::system::error_code;
-using Tcp = asio::ip::tcp;
 
 constexpr std::size_t kMaxWaitingBytes = std::size_t{1024} * 1024;
 // A larger buffer, as after a Welcome, is given back.
@@ -34,15 +41,12 @@ std::string host_and_port(const Address& address) {
 class Connection::Socket : public std::enable_shared_from_this<Socket> {
  public:
   Socket(asio::io_context& io, Address address, Handlers handlers)
-      : address_(std::move(address)),
-        handlers_(std::move(handlers)),
-        resolver_(io),
-        deadline_(io),
-        stream_(io) {}
+      : address_(std::move(address)), handlers_(std::move(handlers)), deadline_(io), stream_(io) {}
 
   void start();
   void send(std::vector<std::uint8_t> message);
   void close();
+  void pause_reading(bool paused);
   void drop();
 
   std::uint64_t bytes_received = 0;
@@ -59,9 +63,7 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
 
   void set_deadline();
   void on_deadline(Code code);
-  void on_resolved(Code code, const Tcp::resolver::results_type& endpoints);
-  void connect_next();
-  void on_connected(Code code);
+  void upgrade();
   void on_upgraded(Code code);
   void read();
   void on_read(Code code, std::size_t bytes);
@@ -73,15 +75,15 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
 
   Address address_;
   Handlers handlers_;
-  Tcp::resolver resolver_;
   asio::steady_timer deadline_;
-  websocket::stream<Tcp::socket, false> stream_;
-  std::deque<Tcp::endpoint> untried_;
+  websocket::stream<Transport, false> stream_;
   websocket::response_type response_;
   boost::beast::flat_buffer buffer_;
   std::deque<std::vector<std::uint8_t>> waiting_;
   std::size_t waiting_bytes_ = 0;
   bool open_ = false;
+  bool reading_ = false;
+  bool paused_ = false;
   bool writing_ = false;
   bool closing_ = false;
   bool ended_ = false;
@@ -89,15 +91,13 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
 
 void Connection::Socket::start() {
   set_deadline();
-  Code not_a_number;
-  const auto number = asio::ip::make_address(address_.host, not_a_number);
-  if (not_a_number) {
-    resolver_.async_resolve(address_.host, std::to_string(address_.port),
-                            then(&Socket::on_resolved));
-  } else {
-    untried_.emplace_back(number, address_.port);
-    connect_next();
-  }
+  stream_.next_layer().connect({address_.host, address_.port, address_.secure, address_.trust,
+                                address_.receive_buffer_bytes},
+                               [self = shared_from_this()](const std::optional<Error>& error) {
+                                 if (!self->ended_)
+                                   error ? self->fail(error->cause, error->remedy)
+                                         : self->upgrade();
+                               });
 }
 
 void Connection::Socket::set_deadline() {
@@ -110,38 +110,15 @@ void Connection::Socket::on_deadline(Code code) {
   fail("no answer within " + std::to_string(address_.timeout.count()) + " ms");
 }
 
-void Connection::Socket::on_resolved(Code code, const Tcp::resolver::results_type& endpoints) {
-  if (code || endpoints.empty()) {
-    fail("cannot find the host: " + code.message());
-    return;
-  }
-  untried_.assign(endpoints.begin(), endpoints.end());
-  connect_next();
-}
-
-void Connection::Socket::connect_next() {
-  stream_.next_layer().async_connect(untried_.front(), then(&Socket::on_connected));
-  untried_.pop_front();
-}
-
-void Connection::Socket::on_connected(Code code) {
-  Code ignored;
-  if (code && !untried_.empty()) {
-    std::ignore = stream_.next_layer().close(ignored);
-    connect_next();
-  } else if (code) {
-    fail("cannot connect: " + code.message(), "check that a server is listening there");
-  } else {
-    std::ignore = stream_.next_layer().set_option(Tcp::no_delay(true), ignored);
-    stream_.binary(true);
-    stream_.set_option(websocket::stream_base::decorator([this](websocket::request_type& upgrade) {
-      for (const auto& [name, value] : address_.headers) upgrade.set(name, value);
-    }));
-    stream_.read_message_max(wire::kMaxServerMessageBytes);
-    set_deadline();
-    stream_.async_handshake(response_, host_and_port(address_), address_.path,
-                            then(&Socket::on_upgraded));
-  }
+void Connection::Socket::upgrade() {
+  stream_.binary(true);
+  stream_.set_option(websocket::stream_base::decorator([this](websocket::request_type& request) {
+    for (const auto& [name, value] : address_.headers) request.set(name, value);
+  }));
+  stream_.read_message_max(wire::kMaxServerMessageBytes);
+  set_deadline();
+  stream_.async_handshake(response_, host_and_port(address_), address_.path,
+                          then(&Socket::on_upgraded));
 }
 
 void Connection::Socket::on_upgraded(Code code) {
@@ -162,7 +139,16 @@ void Connection::Socket::on_upgraded(Code code) {
   if (handlers_.on_open) handlers_.on_open();
 }
 
-void Connection::Socket::read() { stream_.async_read(buffer_, then(&Socket::on_read)); }
+void Connection::Socket::read() {
+  if (!open_ || reading_ || paused_ || ended_) return;
+  reading_ = true;
+  stream_.async_read(buffer_, then(&Socket::on_read));
+}
+
+void Connection::Socket::pause_reading(bool paused) {
+  paused_ = paused && !closing_;
+  read();
+}
 
 void Connection::Socket::on_read(Code code, std::size_t bytes) {
   if (code == websocket::error::closed) {
@@ -178,7 +164,8 @@ void Connection::Socket::on_read(Code code, std::size_t bytes) {
     }
     buffer_.clear();
     if (buffer_.capacity() > kKeptBufferBytes) buffer_.shrink_to_fit();
-    if (!ended_) read();
+    reading_ = false;
+    read();
   }
 }
 
@@ -200,6 +187,7 @@ void Connection::Socket::send(std::vector<std::uint8_t> message) {
 void Connection::Socket::close() {
   if (closing_ || ended_) return;
   closing_ = true;
+  pause_reading(false);
   set_deadline();
   write_next();
 }
@@ -234,8 +222,8 @@ void Connection::Socket::on_closed(Code code) {
 }
 
 void Connection::Socket::fail(std::string cause, std::string remedy) {
-  end(Error{"ws://" + host_and_port(address_) + address_.path, std::move(cause),
-            std::move(remedy)});
+  end(Error{(address_.secure ? "wss://" : "ws://") + host_and_port(address_) + address_.path,
+            std::move(cause), std::move(remedy)});
 }
 
 void Connection::Socket::end(const std::optional<Error>& error) {
@@ -245,10 +233,8 @@ void Connection::Socket::end(const std::optional<Error>& error) {
 
 void Connection::Socket::drop() {
   ended_ = true;
-  resolver_.cancel();
   deadline_.cancel();
-  Code ignored;
-  std::ignore = stream_.next_layer().close(ignored);
+  stream_.next_layer().close();
 }
 
 Connection::Connection(asio::io_context& io, Address address, Handlers handlers)
@@ -260,6 +246,7 @@ Connection::~Connection() { socket_->drop(); }
 
 void Connection::send(std::vector<std::uint8_t> message) { socket_->send(std::move(message)); }
 void Connection::close() { socket_->close(); }
+void Connection::pause_reading(bool paused) { socket_->pause_reading(paused); }
 std::uint64_t Connection::bytes_received() const { return socket_->bytes_received; }
 std::uint64_t Connection::bytes_sent() const { return socket_->bytes_sent; }
 

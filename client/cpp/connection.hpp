@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/cpp/trust.hpp"
 #include "shared/core/result.hpp"
 
 namespace boost::asio {
@@ -25,6 +26,9 @@ struct Address {
   std::string path = "/ws";
   std::chrono::milliseconds timeout{10'000};  // for connecting, and for each handshake
   std::vector<std::pair<std::string, std::string>> headers;  // added to the upgrade request
+  bool secure = false;                                       // wss://
+  Trust trust;
+  int receive_buffer_bytes = 0;  // 0 leaves it to the system
 };
 
 // Each may be empty, and may send on, close or destroy the connection.
@@ -51,6 +55,9 @@ class Connection {
   void send(std::vector<std::uint8_t> message);
   // Sends what is waiting, then closes in good order.
   void close();
+  // While it is paused, what the server sends piles up on the way, as for a slow client. One more
+  // message may still be delivered. Closing ends a pause.
+  void pause_reading(bool paused);
 
   // WebSocket payload, without its framing.
   [[nodiscard]] std::uint64_t bytes_received() const;

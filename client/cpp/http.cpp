@@ -1,10 +1,8 @@
 #include "client/cpp/http.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -14,12 +12,13 @@
 #include <memory>
 #include <utility>
 
+#include "client/cpp/transport.hpp"
+
 namespace redoubt::client {
 namespace {
 
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
-using asio::ip::tcp;
 using ErrorCode = boost::system::error_code;
 
 constexpr std::chrono::seconds kConnectTimeout{10};
@@ -27,11 +26,7 @@ constexpr std::chrono::seconds kConnectTimeout{10};
 class Call : public std::enable_shared_from_this<Call> {
  public:
   Call(asio::io_context& io, Url server, Answered answered)
-      : server_(std::move(server)),
-        answered_(std::move(answered)),
-        resolver_(io),
-        socket_(io),
-        deadline_(io) {}
+      : server_(std::move(server)), answered_(std::move(answered)), transport_(io), deadline_(io) {}
 
   void start(HttpRequest request) {
     request_.method_string(request.method);
@@ -44,33 +39,30 @@ class Call : public std::enable_shared_from_this<Call> {
     response_.body_limit(request.max_answer_bytes);
     answer_timeout_ = request.timeout;
     give_up_after(kConnectTimeout);
-    resolver_.async_resolve(server_.host, std::to_string(server_.port), then(&Call::connect));
+    transport_.connect({server_.host, server_.port, server_.secure, request.trust},
+                       [self = shared_from_this()](const std::optional<Error>& error) {
+                         if (!self->answered_) return;
+                         error ? self->give_up(error->cause, error->remedy) : self->write();
+                       });
   }
 
  private:
   // A completion handler that goes on to the next step, or else fails the call.
-  template <class Outcome>
-  std::function<void(const ErrorCode&, Outcome)> then(void (Call::*step)(const Outcome&)) {
-    return [self = shared_from_this(), step](const ErrorCode& error, const Outcome& outcome) {
+  std::function<void(const ErrorCode&, std::size_t)> then(void (Call::*step)()) {
+    return [self = shared_from_this(), step](const ErrorCode& error, std::size_t /*bytes*/) {
       if (!self->answered_) return;
-      error ? self->give_up(error.message()) : ((*self).*step)(outcome);
+      error ? self->give_up(error.message()) : ((*self).*step)();
     };
   }
 
-  void connect(const tcp::resolver::results_type& endpoints) {
-    asio::async_connect(socket_, endpoints, then(&Call::write));
-  }
-
-  void write(const tcp::endpoint& /*connected*/) {
+  void write() {
     give_up_after(answer_timeout_);
-    http::async_write(socket_, request_, then(&Call::read));
+    http::async_write(transport_, request_, then(&Call::read));
   }
 
-  void read(const std::size_t& /*written*/) {
-    http::async_read(socket_, input_, response_, then(&Call::deliver));
-  }
+  void read() { http::async_read(transport_, input_, response_, then(&Call::deliver)); }
 
-  void deliver(const std::size_t& /*read*/) {
+  void deliver() {
     auto response = response_.release();
     finish(HttpResponse{static_cast<int>(response.result_int()), std::move(response.body())});
   }
@@ -83,21 +75,19 @@ class Call : public std::enable_shared_from_this<Call> {
     });
   }
 
-  void give_up(const std::string& why) {
-    finish(fail(server_.text(), "cannot reach the server: " + why));
+  void give_up(const std::string& why, const std::string& remedy = {}) {
+    finish(fail(server_.text(), "cannot reach the server: " + why, remedy));
   }
 
   void finish(Result<HttpResponse> response) {
-    ErrorCode ignored;
-    std::ignore = socket_.close(ignored);
+    transport_.close();
     deadline_.cancel();
     std::exchange(answered_, nullptr)(std::move(response));
   }
 
   Url server_;
   Answered answered_;  // empty once called
-  tcp::resolver resolver_;
-  tcp::socket socket_;
+  Transport transport_;
   asio::steady_timer deadline_;
   std::chrono::seconds answer_timeout_{};
   http::request<http::string_body> request_;

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/cpp/trust.hpp"
 #include "shared/core/result.hpp"
 
 namespace boost::asio {
@@ -21,13 +22,14 @@ namespace redoubt::client {
 struct Url {
   std::string host;  // without brackets
   std::uint16_t port = 80;
+  bool secure = false;
 
   // "[::1]:7777"
   [[nodiscard]] std::string authority() const;
-  [[nodiscard]] std::string text() const { return "http://" + authority(); }
+  [[nodiscard]] std::string text() const { return (secure ? "https://" : "http://") + authority(); }
 };
 
-// http://HOST[:PORT][/]. An error has no place.
+// http://HOST[:PORT][/], or the same with https. An error has no place.
 [[nodiscard]] Result<Url> parse_url(std::string_view text);
 
 struct HttpRequest {
@@ -37,6 +39,7 @@ struct HttpRequest {
   std::vector<std::pair<std::string, std::string>> headers;
   std::chrono::seconds timeout{60};  // from connecting to the end of the answer
   std::size_t max_answer_bytes = std::size_t{8} * 1024 * 1024;
+  Trust trust;
 };
 
 struct HttpResponse {
@@ -44,7 +47,7 @@ struct HttpResponse {
   std::string body;
 };
 
-// Any status is a response. An error means that none came; it has no remedy.
+// Any status is a response. An error means that none came.
 using Answered = std::function<void(Result<HttpResponse> response)>;
 
 // Calls back once, on the io_context.

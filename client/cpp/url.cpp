@@ -14,15 +14,17 @@ Result<Url> parse_url(std::string_view text) {
   const auto refuse = [&](std::string_view why) {
     return fail("", fmt::format("{} {}", quote(text), why), "write it as in http://127.0.0.1:7777");
   };
-  constexpr std::string_view kScheme = "http://";
   const std::string lowered = lower_case(trim(text));
-  if (!lowered.starts_with(kScheme)) return refuse("does not start with http://");
-  std::string_view rest = std::string_view(lowered).substr(kScheme.size());
+  const bool secure = lowered.starts_with("https://");
+  if (!secure && !lowered.starts_with("http://"))
+    return refuse("does not start with http:// or https://");
+  std::string_view rest = std::string_view(lowered).substr(lowered.find("//") + 2);
   if (rest.ends_with('/')) rest.remove_suffix(1);
   if (rest.find_first_of("/?#@ ") != std::string_view::npos)
     return refuse("has more than a host and a port");
 
-  Url url;
+  Url url{.secure = secure};
+  if (secure) url.port = 443;
   if (rest.starts_with('[') && rest.find(']') != std::string_view::npos) {
     url.host = rest.substr(1, rest.find(']') - 1);
     rest.remove_prefix(url.host.size() + 2);
@@ -30,7 +32,7 @@ Result<Url> parse_url(std::string_view text) {
     url.host = rest.substr(0, rest.find(':'));
     rest.remove_prefix(url.host.size());
   }
-  if (url.host.empty()) return refuse("has no host");
+  if (url.host.empty() || printable(url.host) != url.host) return refuse("has no host");
   if (rest.empty()) return url;
   const std::optional<std::int64_t> port = parse_integer(rest.substr(1));
   if (!rest.starts_with(':') || !port || *port < 1 || *port > UINT16_MAX) {

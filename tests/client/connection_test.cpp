@@ -116,6 +116,24 @@ TEST_F(Connecting, ClosingWithRepliesOnTheWayIsNoError) {
   EXPECT_EQ(ending(), "in good order");
 }
 
+TEST_F(Connecting, NothingIsReadDuringAPauseAndNothingIsLost) {
+  serve_echoes(100, false);
+  connect([&] { connection->pause_reading(true); });
+  connection->send({1});
+  connection->send({2});
+  io.run_for(kPatience);  // which ends once no read is pending
+  EXPECT_EQ(received, std::vector<Bytes>{{1}});
+
+  io.restart();
+  connection->pause_reading(false);
+  io.run_for(kPatience);
+  EXPECT_EQ(received, (std::vector<Bytes>{{1}, {2}}));
+
+  io.restart();
+  connection->close();
+  EXPECT_EQ(ending(), "in good order");
+}
+
 TEST_F(Connecting, AServerThatClosesInGoodOrderIsNoError) {
   serve_echoes(1, true);
   connect();
