@@ -34,13 +34,13 @@ IMPORTS: dict[str, list[str]] = {
     "loadtest": ["client/cpp", "shared/platform"],
 }
 
-# Name, the one module that may include it, and its headers.
+# Name, the modules that may include it, and its headers.
 LIBRARIES = (
     ("Recast and Detour", "server/nav", r"(recastnavigation/)?(Recast|Detour)\w*\.h"),
     ("Bullet", "server/physics", r"(bullet/)?(bt[A-Z]\w*\.h|Bullet\w+/.*|LinearMath/.*)"),
     ("TinyGLTF", "server/terrain", r"tiny_gltf\.h"),
     ("SQLite", "server/admin", r"sqlite3\.h"),
-    ("prometheus-cpp", "server/telemetry", r"prometheus/.*"),
+    ("prometheus-cpp", "server/telemetry and loadtest", r"prometheus/.*"),
 )
 
 OUTSIDE_WORLD = (
@@ -65,7 +65,7 @@ def objection(module: str, header: str, quoted: bool) -> str | None:
     """Why the module may not include the header, or None if it may."""
     for name, home, headers in LIBRARIES:
         if re.fullmatch(headers, header):
-            return None if module == home else f"only {home} may include {name}"
+            return None if module in home.split(" and ") else f"only {home} may include {name}"
     if module == "server/game" and re.fullmatch(OUTSIDE_WORLD, header):
         return "server/game sees no clock, socket, file or FlatBuffer"
     imported = module_of(header)

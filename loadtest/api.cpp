@@ -1,6 +1,6 @@
 #include "loadtest/api.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 #include <utility>
@@ -13,11 +13,24 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string order_of(const Options& options) {
-  Json order = Json::object();
-  if (!options.map.empty()) order["map"] = options.map;
-  if (!options.rules.empty()) order["rules"] = options.rules;
-  if (options.enemies) order["enemies"] = *options.enemies;
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+Headers token_header(const Options& options) {
+  if (options.load_test_token.empty()) return {};
+  return {{"X-Load-Test-Token", options.load_test_token}};
+}
+
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char byte : text) encoded += fmt::format("%{:02X}", static_cast<unsigned char>(byte));
+  return encoded;
+}
+
+std::string order_of(const MatchPlan& match, std::uint64_t seed) {
+  Json order{{"seed", seed}};
+  if (!match.map.empty()) order["map"] = match.map;
+  if (!match.rules.empty()) order["rules"] = match.rules;
+  if (match.enemies) order["enemies"] = *match.enemies;
   return order.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -31,10 +44,7 @@ std::string string_at(const std::string& body, const char* path) {
 
 Result<std::string> match_id_in(const Result<client::HttpResponse>& response, const Url& server) {
   constexpr int kCreated = 201;
-  if (!response) {
-    return fail(response.error().place, response.error().cause,
-                "check that it is running, and that this is its play address");
-  }
+  if (!response) return fail(response.error());
   std::string id = string_at(response->body, "/id");
   if (response->status == kCreated && !id.empty()) return id;
   const std::string why = string_at(response->body, "/error/message");
@@ -45,11 +55,27 @@ Result<std::string> match_id_in(const Result<client::HttpResponse>& response, co
 }  // namespace
 
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
-                MatchOpened opened) {
-  client::fetch(io, server, {"POST", "/api/matches", order_of(options), options.headers},
+                std::uint64_t seed, MatchOpened opened) {
+  client::HttpRequest request{.method = "POST",
+                              .path = "/api/matches",
+                              .body = order_of(options.scenario.match, seed),
+                              .headers = token_header(options),
+                              .trust = options.trust};
+  if (!options.password.empty())
+    request.headers.emplace_back("Authorization", "Bearer " + percent_encoded(options.password));
+  client::fetch(io, server, std::move(request),
                 [server, opened = std::move(opened)](const Result<client::HttpResponse>& response) {
                   opened(match_id_in(response, server));
                 });
+}
+
+client::Address socket_address(const Url& server, const Options& options) {
+  return {.host = server.host,
+          .port = server.port,
+          .timeout = std::chrono::seconds(30),
+          .headers = token_header(options),
+          .secure = server.secure,
+          .trust = options.trust};
 }
 
 }  // namespace redoubt::loadtest

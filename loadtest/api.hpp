@@ -1,14 +1,11 @@
-// The one HTTP call that a load test makes: opening a match.
+// How a load test gets in to a server: the call that opens a match, and the address of its socket.
 #pragma once
 
 #include <functional>
 #include <string>
 
+#include "client/cpp/connection.hpp"
 #include "loadtest/options.hpp"
-
-namespace boost::asio {
-class io_context;  // NOLINT(readability-identifier-naming)
-}
 
 namespace redoubt::loadtest {
 
@@ -16,6 +13,8 @@ namespace redoubt::loadtest {
 using MatchOpened = std::function<void(const Result<std::string>& id)>;
 
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
-                MatchOpened opened);
+                std::uint64_t seed, MatchOpened opened);
+
+[[nodiscard]] client::Address socket_address(const Url& server, const Options& options);
 
 }  // namespace redoubt::loadtest

@@ -1,4 +1,5 @@
-// Percentiles of any number of durations, in fixed memory and to within one percent.
+// Percentiles of any number of durations, in fixed memory and to within one percent. Two of them
+// add up exactly, which percentiles alone do not.
 #pragma once
 
 #include <array>
@@ -7,20 +8,28 @@
 
 namespace redoubt::loadtest {
 
-class Distribution {
- public:
-  void record(std::chrono::steady_clock::duration sample);
+using Clock = std::chrono::steady_clock;
 
-  [[nodiscard]] std::uint64_t count() const { return count_; }
-  [[nodiscard]] double max_ms() const { return max_ms_; }
+[[nodiscard]] constexpr double seconds_in(Clock::duration span) {
+  return std::chrono::duration<double>(span).count();
+}
+
+struct Distribution {
+  // Each bucket ends one percent above the last, from a microsecond to several hours. Stored
+  // reports depend on these edges.
+  static constexpr std::size_t kBuckets = 2400;
+  [[nodiscard]] static double upper_edge_ms(std::size_t bucket);
+
+  void record(Clock::duration sample);
+  void add(const Distribution& other);
+
+  [[nodiscard]] std::uint64_t count() const;
   // What this share of the samples do not exceed. It errs upwards, and is zero without samples.
   [[nodiscard]] double quantile_ms(double share) const;
 
- private:
-  // Each bucket ends one percent above the last, from a microsecond to several hours.
-  std::array<std::uint64_t, 2400> buckets_{};
-  std::uint64_t count_ = 0;
-  double max_ms_ = 0;
+  std::array<std::uint64_t, kBuckets> buckets{};
+  double sum_ms = 0;
+  double max_ms = 0;
 };
 
 }  // namespace redoubt::loadtest

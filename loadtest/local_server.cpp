@@ -1,50 +1,84 @@
 #include "loadtest/local_server.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <csignal>
+#include <random>
 #include <utility>
 
 #include "shared/platform/process.hpp"
 
 namespace redoubt::loadtest {
+namespace {
 
+namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-Result<> LocalServer::stop() const {
-  process->signal(SIGTERM);
-  const std::optional<int> status = process->wait(10s);
-  if (!status) return fail("the local server", "it did not stop when asked");
-  if (*status != 0)
-    return fail("the local server", fmt::format("it ended with status {}", *status));
-  return {};
+constexpr const char* kName = "the local server";
+
+}  // namespace
+
+LocalServer::~LocalServer() {
+  process_.reset();
+  if (std::error_code ignored; !data_folder_.empty()) fs::remove_all(data_folder_, ignored);
 }
 
-Result<LocalServer> start_local_server(const Options& options) {
-  const Result<std::filesystem::path> self = platform::executable_path();
+Result<> LocalServer::start(const Scenario& scenario) {
+  const Result<fs::path> self = platform::executable_path();
   if (!self) return fail(self.error());
-  // Twice the need leaves room for a match and its successor to overlap.
-  const int clients = options.matches * (options.players + options.spectators + 1);
+  // Matches linger after their bots have left, and a bot's old socket may overlap with its new one.
+  const int clients = 2 * scenario.peak_matches() * (scenario.clients_per_match() + 1);
   platform::Launch launch{
       self->parent_path() / "redoubt",
       {"serve", "--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--allow-load-test",
-       "--log-level=warning", fmt::format("--max-matches={}", 2 * options.matches),
-       fmt::format("--max-clients={}", 2 * clients)}};
-  if (!options.map.empty()) launch.arguments.push_back("--map=" + options.map);
-  if (!options.rules.empty()) launch.arguments.push_back("--rules=" + options.rules);
+       "--log-level=warning", "--max-matches=100000", fmt::format("--max-clients={}", clients)}};
+  const MatchPlan& match = scenario.match;
+  if (!match.map.empty()) launch.arguments.push_back("--map=" + match.map);
+  if (!match.rules.empty()) launch.arguments.push_back("--rules=" + match.rules);
+  if (scenario.record) {
+    if (Result<> made = make_data_folder(); !made) return made;
+    launch.arguments.push_back("--data-dir=" + data_folder_.string());
+  }
 
   auto process = platform::ChildProcess::start(launch);
   if (!process) {
     return fail(process.error().place, process.error().cause,
                 "give the address of a running server with --url");
   }
-  constexpr std::string_view kReady = "play: ";
-  const std::string line = (*process)->read_line(5min).value_or("");
-  if (!line.starts_with(kReady)) return fail(launch.program.string(), "the server did not start");
-  const Result<Url> url = parse_url(line.substr(kReady.size()));
-  if (!url) return fail(url.error());
-  fmt::print(stderr, "started a local server at {}\n", url->text());
-  return LocalServer{std::move(*process), *url};
+  process_ = std::move(*process);
+  return read_address("play: ", play_)
+      .and_then([&] { return read_address("ops: ", ops_); })
+      .map([&] {
+        fmt::print(stderr, "started a local server at {}, with ops at {}\n", play_.text(),
+                   ops_.text());
+      });
+}
+
+Result<> LocalServer::stop() const {
+  process_->signal(SIGTERM);
+  const std::optional<int> status = process_->wait(60s);
+  if (!status) return fail(kName, "it did not stop when asked");
+  if (*status != 0) return fail(kName, fmt::format("it ended with status {}", *status));
+  return {};
+}
+
+Result<> LocalServer::make_data_folder() {
+  std::error_code error;
+  std::random_device entropy;
+  const fs::path folder = fs::temp_directory_path(error) /
+                          fmt::format("redoubt-loadtest-{:08x}{:08x}", entropy(), entropy());
+  if (error || !fs::create_directory(folder, error)) {
+    return fail(kName, "cannot make a temporary folder to record in: " + error.message(),
+                "set TMPDIR to a folder that can be written");
+  }
+  data_folder_ = folder;
+  return {};
+}
+
+Result<> LocalServer::read_address(std::string_view label, Url& url) const {
+  const std::string line = process_->read_line(5min).value_or("");
+  if (!line.starts_with(label)) return fail(kName, "it did not start");
+  return parse_url(line.substr(label.size())).map([&](const Url& parsed) { url = parsed; });
 }
 
 }  // namespace redoubt::loadtest

@@ -1,145 +1,222 @@
-// The `redoubt-loadtest` program: parses the command line, runs the test, and judges its report.
-#include <fmt/format.h>
+// The `redoubt-loadtest` program: reads the command line, and lays its flags over the scenario.
+#include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <exception>
-#include <fstream>
 
-#include "loadtest/local_server.hpp"
-#include "loadtest/run.hpp"
+#include "loadtest/commands.hpp"
+#include "loadtest/exporter.hpp"
+#include "loadtest/scenario_file.hpp"
 #include "loadtest/threshold.hpp"
-#include "shared/core/file.hpp"
-#include "shared/platform/process.hpp"
+#include "shared/core/text.hpp"
 
 namespace redoubt::loadtest {
 namespace {
 
-constexpr int kSuccess = 0;
-constexpr int kFailure = 1;
-constexpr int kWrongCall = 2;
-constexpr int kGeneratorLagged = 3;
-constexpr int kMaxClients = 100'000;
+using Words = std::vector<std::string>;
 
 struct Call {
-  Options options;
-  std::vector<Threshold> thresholds;
-  std::string json_path;
+  Options options{.version = REDOUBT_VERSION};
+  std::string scenario;
+  // What the flags do to it, since they are read before it is.
+  std::vector<std::function<void(Scenario&)>> changes;
+  Words thresholds;
+  std::string ca_file;
+  std::string metrics_address;
+  Outputs outputs;
+  SearchFlags search;
+  Words reports;
 };
 
 // What a reader of ours refuses is a wrong call.
 template <class Value>
-Value or_wrong_call(const char* flag, Result<Value> value) {
+Value or_wrong_call(const std::string& flag, Result<Value> value) {
   if (!value) throw CLI::ValidationError(flag, value.error().message());
   return *value;
 }
 
-void declare(CLI::App& program, Call& call) {
-  using Words = std::vector<std::string>;
+// Unlike CLI::Range, it refuses NaN.
+CLI::Validator within(double min, double max) {
+  return {[=](const std::string& word) {
+            const std::optional<double> number = parse_number(word);
+            if (number && *number >= min && *number <= max) return std::string();
+            return fmt::format("{} is not a number from {} to {}", quote(word), min, max);
+          },
+          ""};
+}
+
+void declare_servers(CLI::App& command, Call& call) {
   Options& options = call.options;
-  program.option_defaults()->always_capture_default();
-  program
-      .add_option_function<Words>(
-          "--url",
-          [&](const Words& words) {
-            for (const std::string& word : words)
-              options.servers.push_back(or_wrong_call("--url", parse_url(word)));
-          },
-          "A server to load; may repeat. Without it, a local one is started")
-      ->type_name("http://HOST:PORT");
-  program
-      .add_option_function<std::string>(
-          "--token",
-          [&](const std::string& token) { options.headers = {{"X-Load-Test-Token", token}}; },
-          "The servers' load-test token, which frees another machine from limits by address")
-      ->envname("REDOUBT_LOAD_TEST_TOKEN");
-  program.add_option("--matches", options.matches, "Matches at once")->check(CLI::Range(1, 10'000));
-  program.add_option("--players", options.players, "Players in each match")
-      ->check(CLI::Range(0, 8));
-  program.add_option("--spectators", options.spectators, "Spectators of each match")
-      ->check(CLI::Range(0, 1000));
-  program
-      .add_option_function<int>(
-          "--enemies", [&](int enemies) { options.enemies = enemies; },
-          "Hold this many enemies alive in each match, in place of the waves")
-      ->check(CLI::Range(0, 2'000'000));
-  program.add_option("--map", options.map, "A map that the server has, or for a local one a file")
+  const auto add_urls = [&](const std::string& flag, std::vector<Url>& urls, const char* help) {
+    const auto keep = [flag, &urls](const Words& words) {
+      for (const std::string& word : words) urls.push_back(or_wrong_call(flag, parse_url(word)));
+    };
+    return command.add_option_function<Words>(flag, keep, help)->type_name("URL");
+  };
+  CLI::Option* url = add_urls("--url", options.servers,
+                              "A server to load; may repeat. Without it, a local one is started");
+  add_urls("--ops-url", options.ops, "A server's ops address, for its own figures; may repeat")
+      ->needs(url);
+  command.add_option("--ca-file", call.ca_file, "For https, trust these certificates alone")
+      ->type_name("FILE");
+  command.add_option("--password", options.password, "The servers' password")
+      ->envname("REDOUBT_PASSWORD");
+  command
+      .add_option("--load-test-token", options.load_test_token,
+                  "The servers' load-test token, for a run from another machine")
+      ->envname("REDOUBT_LOAD_TEST_TOKEN")
+      ->check([](const std::string& token) {
+        return std::string(printable(token) == token ? "" : "it must be one line of text");
+      });
+  command.add_option("--metrics-listen", call.metrics_address, "Serve Prometheus metrics here")
+      ->type_name("HOST:PORT");
+}
+
+void declare_load(CLI::App& command, Call& call) {
+  const auto add = [&]<class Value>(const char* flag, const char* kind, const char* help,
+                                    void (*change)(Scenario&, Value)) {
+    const auto keep = [&call, change](const Value& value) {
+      call.changes.emplace_back([=](Scenario& scenario) { change(scenario, value); });
+    };
+    return command.add_option_function<Value>(flag, keep, help)->type_name(kind);
+  };
+  std::string names;
+  for (const std::string& name : bundled_scenarios()) names += name + ", ";
+  command.add_option("--scenario", call.scenario, names + "or a TOML file; flags win over it")
       ->type_name("NAME|FILE");
-  program
-      .add_option("--rules", options.rules, "Rules that the server has, or for a local one a file")
-      ->type_name("NAME|FILE");
-  program.add_option("--view", options.view_m, "The side of each client's view, in metres")
-      ->check(CLI::Range(1.0, 100000.0).description(""))
-      ->type_name("METRES");
-  program
-      .add_option_function<std::string>(
-          "--duration",
-          [&](const std::string& word) {
-            options.duration = or_wrong_call("--duration", parse_duration(word));
-          },
-          "How long to play")
-      ->type_name("TIME")
-      ->default_str("30s");
-  program
+  add(
+      "--matches", "N", "Matches at once, at the peak (1)",
+      +[](Scenario& s, int count) { s.set_peak_matches(count); })
+      ->check(within(1, kMaxMatches));
+  add(
+      "--players", "N", "Players in each match (4)",
+      +[](Scenario& s, int count) { s.match.players = count; })
+      ->check(within(0, kMaxPlayers));
+  add(
+      "--spectators", "N", "Spectators of each match (0)",
+      +[](Scenario& s, int count) { s.match.spectators = count; })
+      ->check(within(0, kMaxSpectators));
+  add(
+      "--enemies", "N", "Hold this many enemies alive in each match, in place of the waves",
+      +[](Scenario& s, int count) { s.match.enemies = count; })
+      ->check(within(0, kMaxEnemies));
+  add(
+      "--view", "METRES", "The side of each client's view (96)",
+      +[](Scenario& s, double side_m) { s.match.view_m = static_cast<float>(side_m); })
+      ->check(within(1, kMaxViewM));
+  add(
+      "--seed", "N", "Of the matches and the bots' choices (1)",
+      +[](Scenario& s, std::uint64_t seed) { s.seed = seed; })
+      ->check(within(0, static_cast<double>(kMaxSeed)));
+  add(
+      "--map", "NAME|FILE", "A map that the server has, or for a local one a file",
+      +[](Scenario& s, std::string map) { s.match.map = std::move(map); });
+  add(
+      "--rules", "NAME|FILE", "Rules that the server has, or for a local one a file",
+      +[](Scenario& s, std::string rules) { s.match.rules = std::move(rules); });
+
+  const auto add_time = [&](const char* flag, const char* help, bool may_be_zero,
+                            void (*change)(Scenario&, Clock::duration)) {
+    const auto keep = [=, &call](const std::string& word) {
+      const bool is_zero = may_be_zero && (word == "0" || word == "0s");
+      const Clock::duration span =
+          is_zero ? Clock::duration{} : or_wrong_call(flag, parse_duration(word));
+      call.changes.emplace_back([=](Scenario& scenario) { change(scenario, span); });
+    };
+    command.add_option_function<std::string>(flag, keep, help)->type_name("TIME");
+  };
+  add_time("--duration", "How long to measure (30s)", false,
+           [](Scenario& s, Clock::duration span) { s.set_duration(span); });
+  add_time("--warm-up", "How long to play before that (0s)", true,
+           [](Scenario& s, Clock::duration span) { s.warm_up = span; });
+  command.add_flag_callback(
+      "--record", [&call] { call.changes.emplace_back([](Scenario& s) { s.record = true; }); },
+      "Have a local server record its matches, in a temporary folder");
+}
+
+void declare_report(CLI::App& command, Call& call) {
+  const auto keep = [&call](const Words& words) {
+    for (const std::string& word : words) or_wrong_call("--threshold", parse_threshold(word));
+    call.thresholds.insert(call.thresholds.end(), words.begin(), words.end());
+  };
+  command
       .add_option_function<Words>(
-          "--threshold",
-          [&](const Words& words) {
-            for (const std::string& word : words)
-              call.thresholds.push_back(or_wrong_call("--threshold", parse_threshold(word)));
-          },
+          "--threshold", keep,
           "Fail unless this holds, as in 'command_latency_ms.p99<100'; may repeat")
-      ->type_name("CONDITION");
-  program.add_option("--json", call.json_path, "Write the report here too")->type_name("FILE");
-  program.final_callback([&] {
-    const int clients = options.matches * (options.players + options.spectators);
-    if (clients >= 1 && clients <= kMaxClients) return;
-    throw CLI::ValidationError(
-        fmt::format("--matches, --players and --spectators make {} clients; ask for 1 to {}",
-                    clients, kMaxClients));
-  });
+      ->type_name("CONDITION")
+      ->allow_extra_args(false);
+  command.add_option("--json", call.outputs.json, "Write the report as JSON")->type_name("FILE");
+  command.add_option("--html", call.outputs.html, "Write the report as a page with charts")
+      ->type_name("FILE");
 }
 
-Result<Report> run_against_servers(Options options) {
-  platform::raise_open_file_limit();
-  if (!options.servers.empty()) return run(options);
-
-  const Result<LocalServer> server = start_local_server(options);
-  if (!server) return fail(server.error());
-  options.servers = {server->url};
-  options.map.clear();  // they are its defaults now
-  options.rules.clear();
-  Result<Report> report = run(options);
-  if (const Result<> stopped = server->stop(); report && !stopped) {
-    report->add_error(stopped.error().message());
+void declare(CLI::App& program, Call& call) {
+  CLI::App& search =
+      *program.add_subcommand("search", "Find the most matches that meet the thresholds");
+  CLI::App& merge = *program.add_subcommand("merge", "Join the reports of runs made side by side");
+  CLI::App& compare = *program.add_subcommand("compare", "Show what changed between two reports");
+  program.require_subcommand(0, 1);
+  for (CLI::App* command : {&program, &search}) {
+    declare_servers(*command, call);
+    declare_load(*command, call);
+    declare_report(*command, call);
   }
-  return report;
+  search.add_option("--max-matches", call.search.max_matches, "Try no more than this (10000)")
+      ->check(within(1, kMaxMatches));
+  search
+      .add_option("--precision", call.search.precision_percent, "Stop within this percentage (5)")
+      ->check(within(0, 100));
+  search
+      .add_option_function<double>(
+          "--cores", [&call](const double& cores) { call.search.cores = cores; },
+          "The servers' cores, if they are not as many as their threads")
+      ->check(within(0.01, 100'000));
+  merge.add_option("reports", call.reports, "JSON reports")->required()->expected(1, 1000);
+  declare_report(merge, call);
+  compare.add_option("reports", call.reports, "Two JSON reports: before and after")
+      ->required()
+      ->expected(2);
 }
 
-// A path that cannot be written is better found out before the run than after it. An earlier report
-// is left as it is.
-Result<> check_writable(const std::string& path) {
-  if (path.empty() || std::ofstream(path, std::ios::app)) return {};
-  return fail(path, "cannot write the file: " + std::generic_category().message(errno));
-}
-
-int complain(const Error& error) {
-  fmt::print(stderr, "error: {}\n", error.message());
-  return kFailure;
-}
-
-int judge(const Report& report, const std::vector<Threshold>& thresholds) {
-  int status = report.clients_erred() ? kFailure : kSuccess;
-  for (const auto& [problem, times] : report.problems)
-    fmt::print(stderr, "error: {} (x{})\n", problem, times);
-  if (report.desyncs > 0)
-    fmt::print(stderr, "error: {} frames failed their check\n", report.desyncs);
-  for (const Threshold& threshold : thresholds) {
-    if (const Result<> held = check(threshold, report); !held) status = complain(held.error());
+// What no one flag shows.
+Result<> check_whole(const Options& options) {
+  for (const std::string& text : options.scenario.thresholds) {
+    const bool needs_ops = parse_threshold(text).value().key.starts_with(kServerPrefix);
+    if (needs_ops && !options.servers.empty() && options.ops.empty()) {
+      return fail("threshold " + quote(text), "it needs the server's own figures",
+                  "give its ops address with --ops-url");
+    }
   }
-  if (report.generator_kept_up()) return status;
-  complain({"", "the load tester could not keep up, so these figures are not the server's",
-            "use fewer clients, or run it on a machine of its own"});
-  return kGeneratorLagged;
+  return check_size(options.scenario);
+}
+
+int make_load(Call& call, bool searches) {
+  Options& options = call.options;
+  const Result<Scenario> scenario =
+      call.scenario.empty() ? Scenario{} : find_scenario(call.scenario);
+  if (!scenario) return complain(scenario.error());
+  options.scenario = *scenario;
+  for (const auto& change : call.changes) change(options.scenario);
+  for (const std::string& text : call.thresholds) options.scenario.thresholds.push_back(text);
+  if (const Result<> sound = check_whole(options); !sound)
+    return complain(sound.error(), kWrongCall);
+
+  if (!call.ca_file.empty()) {
+    const Result<client::Trust> trust = client::read_trust(call.ca_file);
+    if (!trust) return complain(trust.error());
+    options.trust = *trust;
+  }
+  Exporter exporter;
+  if (!call.metrics_address.empty()) {
+    const Result<std::string> url = exporter.listen(call.metrics_address);
+    if (!url) return complain(url.error());
+    fmt::print(stderr, "metrics: {}\n", *url);
+    options.on_second = [&](const Tally& second, int clients) { exporter.add(second, clients); };
+  }
+  if (!scenario->description.empty()) fmt::print(stderr, "{}\n", printable(scenario->description));
+  return searches ? search_command(options, call.search, call.outputs)
+                  : run_command(options, call.outputs);
 }
 
 int run_program(int argc, char** argv) {
@@ -153,16 +230,11 @@ int run_program(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return program.exit(error) == 0 ? kSuccess : kWrongCall;
   }
-
-  const Result<Report> report =
-      check_writable(call.json_path).and_then([&] { return run_against_servers(call.options); });
-  if (!report) return complain(report.error());
-  fmt::print("{}", to_table(*report));
-  std::fflush(stdout);
-  const Result<> written =
-      call.json_path.empty() ? Result<>() : write_file(call.json_path, to_json(*report));
-  const int status = judge(*report, call.thresholds);
-  return written ? status : complain(written.error());
+  if (program.got_subcommand("merge"))
+    return merge_command(call.reports, call.thresholds, call.outputs);
+  if (program.got_subcommand("compare"))
+    return compare_command(call.reports.at(0), call.reports.at(1));
+  return make_load(call, program.got_subcommand("search"));
 }
 
 }  // namespace

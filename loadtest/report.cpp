@@ -1,88 +1,108 @@
 #include "loadtest/report.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 namespace redoubt::loadtest {
 namespace {
 
-constexpr int kReportVersion = 1;
 constexpr double kMaxGeneratorLagMs = 100;
-constexpr std::size_t kMaxKindsOfProblem = 20;
 
-double to_thousandths(double value) { return std::round(value * 1000) / 1000; }
+constexpr std::array kServerKeys{
+    "late_ticks_percent",    "tick_ms.mean", "tick_ms.p99", "memory_mb",
+    "memory_growth_percent", "cpu_cores",    "threads"};
 
-void note(std::map<std::string, std::uint64_t>& problems, const std::string& what) {
-  const bool fits = problems.size() < kMaxKindsOfProblem || problems.contains(what);
-  ++problems[fits ? what : "other problems"];
+void add_server_figures(const std::vector<ServerReport>& servers, std::vector<Figure>& figures) {
+  std::map<std::string, double> combined;
+  for (const ServerReport& server : servers) {
+    for (const auto& [key, value] : server.figures) {
+      const auto [entry, is_first] = combined.emplace(key, value);
+      if (is_first) continue;
+      const bool adds_up = key == "cpu_cores" || key == "threads";
+      entry->second = adds_up ? entry->second + value : std::max(entry->second, value);
+    }
+  }
+  const std::string prefix(kServerPrefix);
+  for (const char* key : kServerKeys) {
+    const auto found = combined.extract(key);
+    figures.push_back({prefix + key, found ? found.mapped() : 0, !found.empty()});
+  }
+  for (const auto& [key, value] : combined) {
+    if ((prefix + key).starts_with(kStagePrefix)) figures.push_back({prefix + key, value});
+  }
 }
 
 }  // namespace
 
-void Report::add_error(const std::string& what) {
-  ++errors;
-  note(problems, what);
+bool Report::generators_kept_up() const {
+  return std::ranges::all_of(
+      generators, [](const Generator& one) { return one.lag_p99_ms <= kMaxGeneratorLagMs; });
 }
 
-void Report::add_disconnect(const std::string& why) {
-  ++disconnects;
-  note(problems, "disconnected: " + why);
-}
-
-bool Report::generator_kept_up() const {
-  return generator_lag.quantile_ms(0.99) <= kMaxGeneratorLagMs;
-}
+std::string Figure::text() const { return measured ? fmt::format("{}", value) : "-"; }
 
 std::vector<Figure> figures_of(const Report& report) {
   std::vector<Figure> figures;
-  const auto count = [&](const char* key, std::uint64_t value) {
-    figures.push_back({key, static_cast<double>(value)});
-  };
-  const auto spread = [&](const std::string& key, const Distribution& samples) {
+  figures.reserve(kCounts.size());
+  for (const auto& count : kCounts)
+    figures.push_back({count.key, static_cast<double>(report.tally.*count.member)});
+  figures.push_back({"duration_s", report.duration_s});
+  for (const auto& timing : kTimings) {
+    const Distribution& samples = report.tally.*timing.member;
+    const std::string key = timing.key;
     const bool measured = samples.count() > 0;
-    figures.push_back({key + ".p50", to_thousandths(samples.quantile_ms(0.5)), measured});
-    figures.push_back({key + ".p99", to_thousandths(samples.quantile_ms(0.99)), measured});
-    figures.push_back({key + ".max", to_thousandths(samples.max_ms()), measured});
-  };
-  count("clients", report.clients);
-  count("errors", report.errors);
-  count("disconnects", report.disconnects);
-  count("desyncs", report.desyncs);
-  count("commands", report.commands);
-  count("builds_accepted", report.builds_accepted);
-  count("snapshots", report.snapshots);
-  spread("command_latency_ms", report.command_latency);
-  spread("snapshot_gap_ms", report.snapshot_gap);
-  count("bytes_received", report.bytes_received);
-  count("enemy_updates", report.enemy_updates);
-  count("matches", report.matches);
-  figures.push_back({"duration_s", to_thousandths(report.duration_s)});
-  spread("generator_lag_ms", report.generator_lag);
+    figures.push_back({key + ".p50", samples.quantile_ms(0.5), measured});
+    figures.push_back({key + ".p99", samples.quantile_ms(0.99), measured});
+    figures.push_back({key + ".max", samples.max_ms, measured});
+  }
+  double busy_cores = 0;
+  for (const Generator& generator : report.generators) busy_cores += generator.cpu_cores;
+  figures.push_back({"generator_cpu_cores", busy_cores});
+  add_server_figures(report.servers, figures);
+
+  for (Figure& figure : figures) {
+    const double parts = figure.key.starts_with(kStagePrefix) ? 1e4 : 1e3;
+    if (figure.value != std::floor(figure.value))
+      figure.value = std::round(figure.value * parts) / parts;
+  }
   return figures;
 }
 
-std::string to_json(const Report& report) {
-  using Json = nlohmann::ordered_json;
-  Json json{{"version", kReportVersion}};
-  for (Figure& figure : figures_of(report)) {
-    std::ranges::replace(figure.key, '.', '/');
-    const bool is_whole = figure.value == std::floor(figure.value);
-    json[Json::json_pointer("/" + figure.key)] =
-        is_whole ? Json(static_cast<std::uint64_t>(figure.value)) : Json(figure.value);
+Figure figure_in(const std::vector<Figure>& figures, const std::string& key) {
+  const auto found = std::ranges::find(figures, key, &Figure::key);
+  return found == figures.end() ? Figure{key, 0, false} : *found;
+}
+
+std::vector<StageCost> stage_costs(const std::vector<Figure>& figures) {
+  std::vector<StageCost> costs;
+  for (const Figure& figure : figures) {
+    if (!figure.key.starts_with(kStagePrefix) || !figure.key.ends_with(".mean")) continue;
+    const std::string stem = figure.key.substr(0, figure.key.rfind('.'));
+    costs.push_back({stem.substr(stem.rfind('.') + 1), figure, figure_in(figures, stem + ".p99")});
   }
-  json["problems"] = report.problems;
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+  std::ranges::stable_sort(costs, {}, [](const StageCost& cost) { return -cost.mean_ms.value; });
+  return costs;
+}
+
+std::string describe(const platform::Machine& machine) {
+  return fmt::format("{}, {} cores, {} MB, {}", machine.cpu.empty() ? "unknown CPU" : machine.cpu,
+                     machine.cores, machine.memory_mb, machine.system);
 }
 
 std::string to_table(const Report& report) {
+  const std::vector<Figure> figures = figures_of(report);
   std::string table;
-  for (const Figure& figure : figures_of(report)) {
-    table += fmt::format("{:<24} {:>14}\n", figure.key,
-                         figure.measured ? fmt::to_string(figure.value) : "-");
+  for (const Figure& figure : figures) {
+    if (figure.key.starts_with(report.servers.empty() ? kServerPrefix : kStagePrefix)) continue;
+    table += fmt::format("{:<30}{:>12}\n", figure.key, figure.text());
   }
+  const std::vector<StageCost> stages = stage_costs(figures);
+  if (!stages.empty())
+    table += fmt::format("\n{:<18}{:>12}{:>12}\n", "server.stage_ms", "mean", "p99");
+  for (const auto& [name, mean_ms, p99_ms] : stages)
+    table += fmt::format("{:<18}{:>12.4f}{:>12.4f}\n", name, mean_ms.value, p99_ms.value);
   return table;
 }
 

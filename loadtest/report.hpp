@@ -1,4 +1,4 @@
-// What a load test counted, and the ways it is written out.
+// What a load test found, and the one list of figures that people, thresholds and JSON all read.
 #pragma once
 
 #include <cstdint>
@@ -6,44 +6,77 @@
 #include <string>
 #include <vector>
 
-#include "loadtest/distribution.hpp"
+#include "loadtest/tally.hpp"
+#include "shared/core/chart.hpp"
+#include "shared/platform/machine.hpp"
 
 namespace redoubt::loadtest {
 
+// By name. A point's x is the second of the run, warm-up included, at which its stretch ended.
+using Timeline = std::map<std::string, std::vector<ChartPoint>>;
+
+// What a server's own metrics said.
+struct ServerReport {
+  std::string address;  // of its ops listener
+  std::string version;
+  std::map<std::string, double> figures;  // "memory_mb", "stage_ms.ai.mean"
+  Timeline timeline;
+};
+
+// One load tester.
+struct Generator {
+  std::string version;
+  platform::Machine machine;
+  double cpu_cores = 0;  // that it kept busy
+  double lag_p99_ms = 0;
+};
+
 struct Report {
-  std::uint64_t clients = 0;  // who got into a match; one that moves on to the next counts once
-  std::uint64_t matches = 0;  // opened, with those that replaced one that ended
-  std::uint64_t errors = 0;
-  std::uint64_t disconnects = 0;
-  std::uint64_t desyncs = 0;
-  std::uint64_t commands = 0;
-  std::uint64_t builds_accepted = 0;  // and sales
-  std::uint64_t snapshots = 0;
-  std::uint64_t bytes_received = 0;
-  std::uint64_t enemy_updates = 0;
+  std::string scenario;  // its name, if it has one
+  std::string load;      // in words
+  std::uint64_t seed = 0;
+  double started_unix_s = 0;
+  double warm_up_s = 0;
   double duration_s = 0;
-  Distribution command_latency;
-  Distribution snapshot_gap;
-  Distribution generator_lag;                     // how late the load tester's own timers ran
-  std::map<std::string, std::uint64_t> problems;  // how often each error or disconnect came
+  bool cut_short = false;
+  Tally tally;
+  Timeline timeline;
+  std::vector<std::string> thresholds;
+  std::vector<Generator> generators;  // more than one after a merge
+  std::vector<ServerReport> servers;
 
-  void add_error(const std::string& what);
-  void add_disconnect(const std::string& why);
-
-  [[nodiscard]] bool clients_erred() const { return errors + disconnects + desyncs > 0; }
-  // If not, the figures describe the load tester as much as the server.
-  [[nodiscard]] bool generator_kept_up() const;
+  // If not, the figures describe a load tester as much as the server.
+  [[nodiscard]] bool generators_kept_up() const;
 };
 
 struct Figure {
   std::string key;  // its path in the JSON: "command_latency_ms.p99"
   double value = 0;
-  bool measured = true;  // false for a percentile of no samples
+  bool measured = true;  // false for a percentile of no samples, or what no server told
+
+  // "-" if it was not measured.
+  [[nodiscard]] std::string text() const;
 };
 
-// The one list behind the JSON, the table and the thresholds.
+inline constexpr std::string_view kServerPrefix = "server.";
+inline constexpr std::string_view kStagePrefix = "server.stage_ms.";
+
+// Of several servers, cores and threads are summed, and each other figure is the worst.
 [[nodiscard]] std::vector<Figure> figures_of(const Report& report);
-[[nodiscard]] std::string to_json(const Report& report);
+// One that is not in the list was not measured.
+[[nodiscard]] Figure figure_in(const std::vector<Figure>& figures, const std::string& key);
+
+struct StageCost {
+  std::string name;
+  Figure mean_ms;
+  Figure p99_ms;
+};
+
+// The dearest first.
+[[nodiscard]] std::vector<StageCost> stage_costs(const std::vector<Figure>& figures);
+
+// "Xeon, 2 cores, 16000 MB, Linux 6.1.0 x86_64"
+[[nodiscard]] std::string describe(const platform::Machine& machine);
 [[nodiscard]] std::string to_table(const Report& report);
 
 }  // namespace redoubt::loadtest

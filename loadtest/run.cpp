@@ -1,85 +1,152 @@
 #include "loadtest/run.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/asio/executor_work_guard.hpp>
+#include <atomic>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/signal_set.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <csignal>
-#include <deque>
+#include <list>
+#include <thread>
+#include <utility>
 
-#include "loadtest/api.hpp"
+#include "loadtest/local_server.hpp"
+#include "loadtest/recorder.hpp"
+#include "loadtest/scraper.hpp"
 #include "loadtest/squad.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::loadtest {
 namespace {
 
 using namespace std::chrono_literals;
 
-// Bots are advanced this often, so a command leaves up to this long after it is due.
-constexpr Clock::duration kPulse = 2ms;
+// Sockets are read, and commands sent, this often. Sleeping in between, instead of waking for each
+// message, spares both this process and a server beside it thousands of context switches a second.
+constexpr Clock::duration kPulse = 1ms;
+// A pulse reads all that has come, but a flood must not keep it for ever.
+constexpr Clock::duration kLongestPulse = 500ms;
 constexpr Clock::duration kJoinTimeout = 30s;
-constexpr Clock::duration kLeaveTimeout = 10s;
-constexpr Clock::duration kProgressPeriod = 5s;
+constexpr Clock::duration kLeaveTimeout = 15s;
+
+std::atomic<bool> interrupted = false;
 
 class Run {
  public:
-  explicit Run(const Options& options) : trial_{io_, options} {
-    for (int number = 0; number < options.matches; ++number) squads_.emplace_back(trial_, number);
-    signals_.async_wait([this](const auto& cancelled, int) { interrupted_ = !cancelled; });
+  explicit Run(const Options& options) : scenario_(options.scenario), trial_{io_, options} {
+    for (const Url& ops : options.ops) scrapers_.emplace_back(trial_, ops);
+    break_long_pulses();
   }
 
   // All are opened before anyone joins, so that no bot is counted for much longer than another.
-  Result<> open_matches() {
-    std::vector<std::string> ids;
-    for (const Squad& squad : squads_) {
+  Result<> open_first_matches() {
+    std::list<std::string> ids;
+    while (std::ssize(squads_) < scenario_.matches) {
       std::optional<Result<std::string>> id;
-      open_match(io_, squad.server(), trial_.options, [&](const auto& opened) { id = opened; });
-      while (!id && !interrupted_) io_.run_one();
+      squads_.emplace_back(trial_, next_number_++).open([&](const auto& opened) { id = opened; });
+      for (; !id && !interrupted; io_.restart()) io_.run_one();
       if (!id) return fail("", "interrupted before the run began");
       if (!*id) return fail(id->error());
       ids.push_back(**id);
     }
-    for (std::size_t i = 0; i < ids.size(); ++i) squads_[i].join(ids[i]);
+    for (Squad& squad : squads_) {
+      squad.join(ids.front());
+      ids.pop_front();
+    }
     return {};
   }
 
   Report play() {
     pulse_until(Clock::now() + kJoinTimeout,
-                [&] { return interrupted_ || count(Bot::State::joining) == 0; });
+                [&] { return interrupted || count(Bot::State::joining) == 0; });
+    Recorder recorder(trial_.options, std::exchange(trial_.tally, {}));
+    trial_.start = next_pulse_ = Clock::now();
+    trial_.end = trial_.start + scenario_.warm_up + scenario_.duration();
+    std::ranges::for_each(scrapers_, &Scraper::scrape);
+    fmt::print(stderr, "the clock starts, with {} clients\n", count(Bot::State::playing));
 
-    trial_.start = Clock::now();
-    trial_.end = trial_.start + trial_.options.duration;
-    const auto is_cut_short = [&] {
-      return interrupted_ || std::ranges::all_of(squads_, &Squad::has_failed);
-    };
-    while (Clock::now() < trial_.end && !is_cut_short()) {
-      pulse_until(std::min(trial_.end, Clock::now() + kProgressPeriod), is_cut_short);
-      show_progress();
-    }
+    const bool whole =
+        (scenario_.warm_up == 0s || play_until(trial_.start + scenario_.warm_up, recorder)) &&
+        play_until(trial_.end, recorder);
     trial_.end = std::min(trial_.end, Clock::now());
-    trial_.report.duration_s = std::chrono::duration<double>(trial_.end - trial_.start).count();
+    see_out();
 
-    pulse_until(Clock::now() + kLeaveTimeout,
-                [&] { return std::ranges::none_of(squads_, &Squad::is_active); });
-    for (Squad& squad : squads_) squad.abandon(Clock::now());
-    return trial_.report;
+    Report report = recorder.finish(trial_.tally);
+    report.cut_short = !whole;
+    for (const Scraper& scraper : scrapers_) report.servers.push_back(scraper.report());
+    return report;
   }
 
  private:
-  // Pulses are an open schedule too: each one that a stall delayed is a sample of the lag.
+  // False if it was cut short.
+  bool play_until(Clock::time_point end, Recorder& recorder) {
+    for (;;) {
+      const auto second =
+          std::chrono::floor<std::chrono::seconds>(Clock::now() - trial_.start) + 1s;
+      pulse_until(std::min(end, trial_.start + second), [] { return interrupted.load(); });
+      const bool cut_short =
+          interrupted || (!squads_.empty() && std::ranges::all_of(squads_, &Squad::has_failed));
+      const Clock::time_point now = Clock::now();
+      note_lag(now);
+      const bool ends = cut_short || now >= end;
+      const int clients = count(Bot::State::playing) + count(Bot::State::leaving);
+      const bool plotted =
+          recorder.add_second(std::exchange(trial_.tally, {}), now - trial_.start, clients, ends);
+      if (plotted || ends) std::ranges::for_each(scrapers_, &Scraper::scrape);
+      if (ends) return !cut_short;
+    }
+  }
+
+  void see_out() {
+    leavers_.splice(leavers_.end(), squads_);
+    pulse_until(Clock::now() + kLeaveTimeout, [&] {
+      return leavers_.empty() && std::ranges::none_of(scrapers_, &Scraper::is_busy);
+    });
+    for (Squad& squad : leavers_) squad.abandon(Clock::now());
+    if (std::ranges::any_of(scrapers_, &Scraper::is_busy))
+      trial_.tally.add_error("the last scrape was never answered");
+  }
+
   template <class Done>
   void pulse_until(Clock::time_point deadline, const Done& done) {
-    for (Clock::time_point due = Clock::now(); due < deadline && !done();) {
-      io_.run_for(kPulse);
+    while (Clock::now() < deadline && !done()) {
+      std::this_thread::sleep_until(next_pulse_);
+      io_.restart();
+      io_.poll();
       const Clock::time_point now = Clock::now();
-      for (; due + kPulse <= now; due += kPulse) {
-        if (due >= trial_.start && due < trial_.end)
-          trial_.report.generator_lag.record(now - due - kPulse);
-      }
+      note_lag(now);
+      if (now >= trial_.start && now < trial_.end) follow_stages(now);
       for (Squad& squad : squads_) squad.advance(now);
+      for (Squad& squad : leavers_) squad.advance(now);
+      leavers_.remove_if([](const Squad& squad) { return !squad.is_active(); });
     }
+  }
+
+  // Pulses are an open schedule too: each one that a stall delayed is a sample of the lag.
+  void note_lag(Clock::time_point now) {
+    for (; next_pulse_ <= now; next_pulse_ += kPulse) {
+      if (next_pulse_ >= trial_.start && next_pulse_ < trial_.end)
+        trial_.tally.generator_lag.record(now - next_pulse_);
+    }
+  }
+
+  void follow_stages(Clock::time_point now) {
+    const int wanted = scenario_.matches_at(now - trial_.start);
+    while (std::ssize(squads_) < wanted) squads_.emplace_back(trial_, next_number_++);
+    while (std::ssize(squads_) > wanted) {
+      squads_.back().dismiss();
+      leavers_.splice(leavers_.end(), squads_, std::prev(squads_.end()));
+    }
+  }
+
+  void break_long_pulses() {
+    watchdog_.expires_after(kLongestPulse);
+    watchdog_.async_wait([this](const boost::system::error_code& cancelled) {
+      if (cancelled) return;
+      io_.stop();
+      break_long_pulses();
+    });
   }
 
   [[nodiscard]] int count(Bot::State state) const {
@@ -88,28 +155,50 @@ class Run {
     return bots;
   }
 
-  void show_progress() const {
-    const Report& report = trial_.report;
-    fmt::print(stderr,
-               "{:>5} s: {} clients, {} commands, p99 {:.1f} ms, {} errors, {} disconnects\n",
-               (Clock::now() - trial_.start) / 1s, count(Bot::State::in_match), report.commands,
-               report.command_latency.quantile_ms(0.99), report.errors, report.disconnects);
-  }
-
+  const Scenario& scenario_;
   boost::asio::io_context io_{1};
-  boost::asio::executor_work_guard<boost::asio::io_context::executor_type> work_{
-      io_.get_executor()};
-  boost::asio::signal_set signals_{io_, SIGINT, SIGTERM};
-  bool interrupted_ = false;
+  boost::asio::steady_timer watchdog_{io_};
   Trial trial_;
-  std::deque<Squad> squads_;
+  std::list<Scraper> scrapers_;
+  std::list<Squad> squads_;
+  std::list<Squad> leavers_;
+  int next_number_ = 0;
+  Clock::time_point next_pulse_ = Clock::now();
 };
+
+Result<Report> run_on_servers(const Options& options) {
+  Run test(options);
+  return check_ops(options).and_then([&] { return test.open_first_matches(); }).map([&] {
+    return test.play();
+  });
+}
 
 }  // namespace
 
-Result<Report> run(const Options& options) {
-  Run test(options);
-  return test.open_matches().map([&] { return test.play(); });
+void catch_interruptions() {
+  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupted = true; });
+}
+
+bool was_interrupted() { return interrupted; }
+
+Result<Report> run(Options options) {
+  platform::raise_open_file_limit();
+  if (!options.servers.empty()) return run_on_servers(options);
+
+  LocalServer server;
+  if (const Result<> started = server.start(options.scenario); !started)
+    return fail(started.error());
+  options.servers = {server.play()};
+  options.ops = {server.ops()};
+  const std::string load = describe_load(options.scenario);
+  options.scenario.match.map.clear();  // they are its defaults now
+  options.scenario.match.rules.clear();
+  Result<Report> report = run_on_servers(options);
+  if (!report) return report;
+  report->load = load;
+  if (const Result<> stopped = server.stop(); !stopped)
+    report->tally.add_error(stopped.error().message());
+  return report;
 }
 
 }  // namespace redoubt::loadtest

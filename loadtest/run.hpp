@@ -6,8 +6,12 @@
 
 namespace redoubt::loadtest {
 
-// Fails only if the matches cannot be opened. Whatever goes wrong later is in the report.
-// SIGINT and SIGTERM cut the run short.
-[[nodiscard]] Result<Report> run(const Options& options);
+// From now on SIGINT and SIGTERM cut a run short, and it still reports and cleans up.
+void catch_interruptions();
+[[nodiscard]] bool was_interrupted();
+
+// Fails only if the run cannot begin. Whatever goes wrong later is in the report. If the options
+// name no server, it has a local one of its own.
+[[nodiscard]] Result<Report> run(Options options);
 
 }  // namespace redoubt::loadtest

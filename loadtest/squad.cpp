@@ -1,47 +1,82 @@
 #include "loadtest/squad.hpp"
 
 #include <algorithm>
-
-#include "loadtest/api.hpp"
+#include <cmath>
+#include <numbers>
+#include <utility>
 
 namespace redoubt::loadtest {
 namespace {
 
+using namespace std::chrono_literals;
+
+// Turns are kept exactly. All else waits for a look this often.
+constexpr Clock::duration kWatchPeriod = 25ms;
 // A full server has room once it has seen the old match's bots go, which can take a moment.
-constexpr int kOpeningTries = 5;
-constexpr std::chrono::milliseconds kOpeningPause{200};
+constexpr int kOpeningTries = 10;
+constexpr Clock::duration kOpeningPause = 200ms;
+
+// Spread evenly over [0, 1), however many numbers are drawn.
+double spread(int number) { return std::fmod(number * std::numbers::phi, 1.0); }
 
 }  // namespace
 
 Squad::Squad(Trial& trial, int number)
-    : trial_(trial), server_(trial.options.servers.at(number % trial.options.servers.size())) {
-  const Options& options = trial.options;
-  const int size = options.players + options.spectators;
-  const bool needs_start = !options.enemies;
-  for (int i = 0; i < size; ++i) {
-    const Part part = i < options.players ? Part::player : Part::spectator;
-    // Each match's turns are spread over the period, and interleaved with the other matches'.
-    const Clock::duration offset =
-        Clock::duration(kTurnPeriod) * ((i * options.matches) + number) / (size * options.matches);
-    bots_.emplace_back(trial, Casting{(number * size) + i + 1, part,
-                                      needs_start && i == 0 && part == Part::player, offset});
-  }
-  if (needs_start && options.players == 0) bots_.emplace_back(trial, Casting{0, Part::usher, true});
+    : trial_(trial),
+      number_(number),
+      server_(trial.options.servers.at(number % trial.options.servers.size())) {
+  const Scenario& scenario = trial.options.scenario;
+  const bool needs_start = !scenario.match.enemies;
+  const auto cast = [&](int count, Part usual, Part special, float share) {
+    for (int i = 0; i < count; ++i) {
+      const int place = static_cast<int>(bots_.size());
+      const bool is_special = is_in_share((std::int64_t{number} * count) + i, share);
+      bots_.emplace_back(
+          trial, server_,
+          Casting{(number * scenario.clients_per_match()) + place + 1, is_special ? special : usual,
+                  needs_start && i == 0 && usual == Part::player, (i + spread(number)) / count});
+    }
+  };
+  cast(scenario.match.players, Part::player, Part::reconnector, scenario.mix.reconnectors);
+  cast(scenario.match.spectators, Part::spectator, Part::slow_reader, scenario.mix.slow_readers);
+  if (needs_start && scenario.match.players == 0)
+    bots_.emplace_back(trial, server_, Casting{0, Part::usher, true});
+}
+
+void Squad::open(MatchOpened opened) {
+  const std::uint64_t seed = Random(~trial_.options.scenario.seed, number_, matches_).next();
+  open_match(trial_.io, server_, trial_.options, seed, std::move(opened));
 }
 
 void Squad::join(const std::string& match_id) {
-  ++trial_.report.matches;
+  ++trial_.tally.matches;
+  ++matches_;
+  joined_ = wake_ = Clock::now();
   for (Bot& bot : bots_) {
-    if (bot.state() == Bot::State::idle) bot.join(server_, match_id);
+    if (bot.state() == Bot::State::idle) bot.join(match_id);
   }
 }
 
-void Squad::advance(Clock::time_point now) {
-  for (Bot& bot : bots_) bot.advance(now);
-  if (!is_active() && !has_failed() && now < trial_.end && now >= next_opening_) move_on(now);
+void Squad::wake(Clock::time_point now) {
+  if (const auto lifetime = trial_.options.scenario.match.lifetime) {
+    // First matches are cut short by different amounts, so that they are not all replaced at once.
+    const double share = matches_ == 1 ? 1 - spread(number_) : 1;
+    if (now - std::max(joined_, trial_.start) >= *lifetime * share)
+      std::ranges::for_each(bots_, &Bot::recall);
+  }
+  wake_ = now + kWatchPeriod;
+  for (Bot& bot : bots_) wake_ = std::min(wake_, bot.advance(now));
+  if (dismissed_ || now >= trial_.end || now < next_opening_) return;
+  if (!is_active() && !has_failed()) move_on(now);
+}
+
+void Squad::dismiss() {
+  dismissed_ = true;
+  std::ranges::for_each(bots_, &Bot::recall);
 }
 
 void Squad::abandon(Clock::time_point now) {
+  if (opening_) trial_.tally.add_error("a request for a match was never answered");
   for (Bot& bot : bots_) bot.abandon(now);
 }
 
@@ -49,27 +84,22 @@ int Squad::count(Bot::State state) const {
   return static_cast<int>(std::ranges::count(bots_, state, &Bot::state));
 }
 
-bool Squad::is_active() const {
-  using enum Bot::State;
-  return opening_ || count(joining) + count(in_match) + count(leaving) > 0;
-}
+bool Squad::is_active() const { return opening_ || std::ranges::any_of(bots_, &Bot::is_connected); }
 
 bool Squad::has_failed() const {
-  return !is_active() && (failed_openings_ == kOpeningTries ||
-                          std::ranges::none_of(bots_, &Bot::is_between_matches));
+  if (is_active()) return false;
+  return failed_openings_ == kOpeningTries ||
+         (matches_ > 0 && std::ranges::none_of(bots_, &Bot::is_between_matches));
 }
 
 void Squad::move_on(Clock::time_point now) {
   opening_ = true;
   next_opening_ = now + kOpeningPause;
-  open_match(trial_.io, server_, trial_.options, [this](const Result<std::string>& id) {
+  open([this](const Result<std::string>& id) {
     opening_ = false;
     failed_openings_ = id ? 0 : failed_openings_ + 1;
-    if (id) {
-      join(*id);
-    } else if (failed_openings_ == kOpeningTries) {
-      trial_.report.add_error(id.error().message());
-    }
+    if (failed_openings_ == kOpeningTries) trial_.tally.add_error(id.error().message());
+    if (id && !dismissed_ && Clock::now() < trial_.end) join(*id);
   });
 }
 

@@ -1,14 +1,17 @@
-// The bots of one match. When it ends they move on to a new one, so the load stays level.
+// The bots of one match. When it ends or has had its time they move on to a new one, so the load
+// stays level.
 #pragma once
 
 #include <deque>
 #include <optional>
 #include <string>
 
+#include "loadtest/api.hpp"
 #include "loadtest/bot.hpp"
 
 namespace redoubt::loadtest {
 
+// It must not be destroyed while it is active and the io_context still runs.
 class Squad {
  public:
   // `number` counts the run's squads from 0.
@@ -16,10 +19,16 @@ class Squad {
   Squad(const Squad&) = delete;
   Squad& operator=(const Squad&) = delete;
 
-  [[nodiscard]] const Url& server() const { return server_; }
-
+  // A squad that is left alone does these two by itself.
+  void open(MatchOpened opened);
   void join(const std::string& match_id);
-  void advance(Clock::time_point now);
+
+  // It costs one comparison unless something is due.
+  void advance(Clock::time_point now) {
+    if (now >= wake_) wake(now);
+  }
+  // Its bots leave for good.
+  void dismiss();
   void abandon(Clock::time_point now);
 
   [[nodiscard]] int count(Bot::State state) const;
@@ -29,11 +38,17 @@ class Squad {
   [[nodiscard]] bool has_failed() const;
 
  private:
+  void wake(Clock::time_point now);
   void move_on(Clock::time_point now);
 
   Trial& trial_;
-  Url server_;
+  int number_;
+  const Url& server_;
   std::deque<Bot> bots_;
+  Clock::time_point wake_;
+  Clock::time_point joined_;
+  std::uint64_t matches_ = 0;  // that it has joined
+  bool dismissed_ = false;
   bool opening_ = false;
   int failed_openings_ = 0;  // in a row
   Clock::time_point next_opening_;

@@ -6,16 +6,22 @@
 namespace redoubt::loadtest {
 namespace {
 
-constexpr int kMaxTowers = 8;
+constexpr std::size_t kMaxTowers = 8;
+constexpr std::uint32_t kMovesPerChat = 20;
+constexpr std::uint32_t kMovesPerUpgrade = 4;
 constexpr std::size_t kMaxForSale = 2;
 constexpr std::int64_t kCheapBuildsInReserve = 30;
 constexpr float kPanMPerSecond = 16;
 
 }  // namespace
 
-Builder::Builder(const wire::Welcome& welcome, std::uint64_t seed)
-    : random_(seed), sites_(survey(*welcome.map(), random_)) {
-  const auto& kinds = *welcome.rules()->structures();
+// The best sites come first, so each builder starts at its own place near the front.
+Builder::Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random)
+    : random_(random),
+      sites_(sites),
+      next_site_(random_.below(static_cast<std::uint32_t>(sites.size() / 4) + 1)),
+      moves_until_chat_(2 + random_.below(kMovesPerChat)) {
+  const auto& kinds = *rules.structures();
   for (std::uint32_t kind = 0; kind < kinds.size(); ++kind) {
     if (kinds[kind]->level() > 0) continue;
     if (kinds[kind]->cost() < kinds[cheapest_]->cost()) cheapest_ = static_cast<KindId>(kind);
@@ -23,42 +29,63 @@ Builder::Builder(const wire::Welcome& welcome, std::uint64_t seed)
   }
 }
 
-client::Bytes Builder::next_command(const client::World& world, std::uint32_t sequence) {
+Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
+  using enum Move::Kind;
+  if (--moves_until_chat_ == 0) {
+    moves_until_chat_ = kMovesPerChat;
+    return {chat, client::chat_message(sequence, "Hold the line by the base!")};
+  }
   // After a refusal comes a move that is sure to be accepted, if there is one.
   if (for_sale_.size() >= (refused_ ? 1 : kMaxForSale)) {
     const EntityId structure = for_sale_.front();
     for_sale_.pop_front();
-    return client::sell_message(sequence, structure);
+    return {sale, client::sell_message(sequence, structure)};
   }
-  const std::optional<KindId> tower = refused_ ? std::nullopt : affordable_tower(world);
-  const Site site = next_site(world, tower.has_value());
-  projects_[sequence] = {site, tower.has_value()};
-  return client::build_message(sequence, tower.value_or(cheapest_), site.cell, site.y);
+  if (const auto structure = refused_ ? std::nullopt : affordable_upgrade(world))
+    return {upgrade, client::upgrade_message(sequence, *structure)};
+  const std::optional<KindId> kind = refused_ ? std::nullopt : affordable_tower(world);
+  const Site site = next_site(world, kind.has_value());
+  return {kind ? tower : filler,
+          client::build_message(sequence, kind.value_or(cheapest_), site.cell, site.y), site};
 }
 
-void Builder::learn(const wire::Answer& answer) {
+void Builder::learn(const Move& move, const wire::Answer& answer) {
   refused_ = answer.refusal() != wire::Refusal::Accepted;
-  const auto project = projects_.extract(answer.sequence());
-  if (!project || refused_) return;
-  if (project.mapped().is_tower) {
-    ++towers_;
-  } else {
+  if (refused_) return;
+  if (move.kind == Move::Kind::tower) towers_.push_back(answer.structure());
+  if (move.kind == Move::Kind::filler) {
     for_sale_.push_back(answer.structure());
-    proven_ = project.mapped().site;
+    proven_ = move.site;
   }
 }
 
-std::optional<KindId> Builder::affordable_tower(const client::World& world) {
+bool Builder::can_spare(const client::World& world, KindId kind) const {
   const auto& kinds = *world.welcome()->rules()->structures();
   const std::vector<wire::Score>& scores = world.status().scores;
   const PlayerId seat = world.welcome()->player();
-  if (towers_ >= kMaxTowers || seat >= scores.size() || buildable_.empty()) return std::nullopt;
+  if (seat >= scores.size() || std::max(kind, cheapest_) >= kinds.size()) return false;
+  return kinds[kind]->cost() + (kCheapBuildsInReserve * kinds[cheapest_]->cost()) <=
+         scores[seat].credits();
+}
+
+std::optional<KindId> Builder::affordable_tower(const client::World& world) {
+  if (towers_.size() >= kMaxTowers || buildable_.empty()) return std::nullopt;
   const KindId kind = buildable_[random_.below(static_cast<std::uint32_t>(buildable_.size()))];
-  const std::int64_t spare =
-      scores[seat].credits() - (kCheapBuildsInReserve * kinds[cheapest_]->cost());
-  if (kinds[kind]->weapon() == wire::Weapon::Unarmed || kinds[kind]->cost() > spare)
+  const auto& kinds = *world.welcome()->rules()->structures();
+  if (!can_spare(world, kind) || kinds[kind]->weapon() == wire::Weapon::Unarmed)
     return std::nullopt;
   return kind;
+}
+
+std::optional<EntityId> Builder::affordable_upgrade(const client::World& world) {
+  if (towers_.empty() || random_.below(kMovesPerUpgrade) != 0) return std::nullopt;
+  const EntityId id = towers_[random_.below(static_cast<std::uint32_t>(towers_.size()))];
+  const auto tower = world.structures().find(id);
+  const auto& kinds = *world.welcome()->rules()->structures();
+  if (tower == world.structures().end() || tower->second.kind() >= kinds.size())
+    return std::nullopt;
+  return can_spare(world, kinds[tower->second.kind()]->upgrade()) ? std::optional(id)
+                                                                  : std::nullopt;
 }
 
 Site Builder::next_site(const client::World& world, bool for_tower) {

@@ -1,10 +1,11 @@
-// How a bot plays one match: what it builds and sells, and where it looks. It does no I/O.
+// How a bot plays one match: what it builds, upgrades, sells and says, and where it looks. It does
+// no I/O.
 #pragma once
 
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "client/cpp/messages.hpp"
@@ -13,34 +14,41 @@
 
 namespace redoubt::loadtest {
 
-// Puts up towers while it has credits to spare. Its other moves build and sell the cheapest
-// structure in turn, which costs little and has the server carve its navmesh every time.
+struct Move {
+  enum class Kind : std::uint8_t { start, tower, filler, sale, upgrade, chat };
+
+  Kind kind = Kind::start;
+  client::Bytes message;
+  Site site;  // of a build
+};
+
+// Puts up and upgrades towers while it has credits to spare, and now and then chats. Its other
+// moves build and sell the cheapest structure in turn, which costs little and has the server carve
+// its navmesh every time.
 class Builder {
  public:
-  Builder(const wire::Welcome& welcome, std::uint64_t seed);
+  // The sites, from survey(), must outlive it.
+  Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random);
 
-  [[nodiscard]] client::Bytes next_command(const client::World& world, std::uint32_t sequence);
-  void learn(const wire::Answer& answer);
+  [[nodiscard]] Move next_move(const client::World& world, std::uint32_t sequence);
+  void learn(const Move& move, const wire::Answer& answer);
 
  private:
-  struct Project {
-    Site site;
-    bool is_tower = false;
-  };
-
+  [[nodiscard]] bool can_spare(const client::World& world, KindId kind) const;
   [[nodiscard]] std::optional<KindId> affordable_tower(const client::World& world);
+  [[nodiscard]] std::optional<EntityId> affordable_upgrade(const client::World& world);
   [[nodiscard]] Site next_site(const client::World& world, bool for_tower);
 
   Random random_;
-  std::vector<Site> sites_;
-  std::size_t next_site_ = 0;
+  std::span<const Site> sites_;
+  std::size_t next_site_;
+  std::uint32_t moves_until_chat_;
   std::vector<KindId> buildable_;  // the kinds that are not upgrades
   KindId cheapest_ = 0;
-  std::map<std::uint32_t, Project> projects_;  // unanswered builds, by sequence
   std::deque<EntityId> for_sale_;
+  std::vector<EntityId> towers_;
   std::optional<Site> proven_;  // where a cheap build was last accepted
-  int towers_ = 0;
-  bool refused_ = false;  // the last answer was a refusal
+  bool refused_ = false;        // the last answer was a refusal
 };
 
 // The centre of a square view that follows the enemies in it, and looks to a spawn for more.

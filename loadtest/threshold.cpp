@@ -1,6 +1,6 @@
 #include "loadtest/threshold.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +20,17 @@ char sign_of(double value, double bound) {
   return value > bound ? '>' : '=';
 }
 
+Check check(const std::string& text, const std::vector<Figure>& figures) {
+  const Result<Threshold> threshold = parse_threshold(text);
+  if (!threshold) return {printable(text), false, threshold.error().message()};
+  const auto& [key, comparison, bound] = *threshold;
+  const std::string condition = fmt::format("{}{}{}", key, comparison, bound);
+  const Figure figure = figure_in(figures, key);
+  if (!figure.measured) return {condition, false, "it was not measured"};
+  return {condition, comparison.find(sign_of(figure.value, bound)) != std::string::npos,
+          "it was " + figure.text()};
+}
+
 }  // namespace
 
 Result<Threshold> parse_threshold(std::string_view text) {
@@ -36,22 +47,45 @@ Result<Threshold> parse_threshold(std::string_view text) {
   const std::string key = lower_case(trim(text.substr(0, start)));
   std::vector<std::string> keys;
   for (const Figure& figure : figures_of({})) keys.push_back(figure.key);
-  if (std::ranges::count(keys, key) == 0) {
-    return fail("", "the report has no figure " + quote(key), suggest(key, keys));
+  // The stage that was named, or else one as an example.
+  const std::string rest = key.starts_with(kStagePrefix) ? key.substr(kStagePrefix.size()) : "ai";
+  const std::string stage = std::string(kStagePrefix) + rest.substr(0, rest.find('.'));
+  keys.insert(keys.end(), {stage + ".mean", stage + ".p99"});
+  if (std::ranges::count(keys, key) == 0 || printable(key) != key) {
+    return fail("", "the report has no figure " + quote(key), printable(suggest(key, keys)));
   }
   return Threshold{key, std::string(comparison), *bound};
 }
 
-Result<> check(const Threshold& threshold, const Report& report) {
+std::vector<Check> checks_of(const Report& report) {
   const std::vector<Figure> figures = figures_of(report);
-  const Figure& figure = *std::ranges::find(figures, threshold.key, &Figure::key);
-  const std::string place =
-      fmt::format("threshold {}{}{} failed", threshold.key, threshold.comparison, threshold.bound);
-  if (!figure.measured) return fail(place, "there were no samples");
-  if (threshold.comparison.find(sign_of(figure.value, threshold.bound)) == std::string::npos) {
-    return fail(place, fmt::format("it was {}", figure.value));
+  std::vector<Check> checks;
+  checks.reserve(report.thresholds.size());
+  for (const std::string& text : report.thresholds) checks.push_back(check(text, figures));
+  return checks;
+}
+
+std::vector<std::string> faults_of(const Report& report) {
+  std::vector<std::string> faults;
+  faults.reserve(report.tally.problems.size());
+  for (const auto& [problem, times] : report.tally.problems)
+    faults.push_back(fmt::format("{} (x{})", problem, times));
+  if (report.tally.desyncs > 0)
+    faults.push_back(fmt::format("desync: {} records failed their check", report.tally.desyncs));
+  for (const auto& [condition, held, finding] : checks_of(report)) {
+    if (!held) faults.push_back(fmt::format("threshold {} failed: {}", condition, finding));
   }
-  return {};
+  return faults;
+}
+
+Verdict verdict_of(const Report& report) {
+  if (!report.generators_kept_up()) return Verdict::invalid;
+  return report.tally.clients_erred() || !faults_of(report).empty() ? Verdict::failed
+                                                                    : Verdict::passed;
+}
+
+const char* name_of(Verdict verdict) {
+  return std::array{"passed", "failed", "invalid"}.at(static_cast<std::size_t>(verdict));
 }
 
 }  // namespace redoubt::loadtest
