@@ -10,6 +10,8 @@ export interface Relay {
   readonly url: string;
   /** Lets nothing through, in either direction, until `during` has ended. */
   stall(during: () => Promise<void>): Promise<void>;
+  /** Breaks every connection, and loses what was on its way. */
+  cut(): void;
   stop(): void;
 }
 
@@ -39,6 +41,10 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
     from.on("error", () => from.destroy());
   }
 
+  function cut(): void {
+    for (const socket of sockets) socket.destroy();
+  }
+
   const listener = createServer((near) => {
     const far = connect(Number(new URL(serverUrl).port), LOOPBACK);
     forward(near, far);
@@ -53,9 +59,10 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
       stalled = Promise.allSettled([done]);
       return done;
     },
+    cut,
     stop() {
       listener.close();
-      for (const socket of sockets) socket.destroy();
+      cut();
     },
   };
 }

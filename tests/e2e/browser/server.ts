@@ -16,12 +16,13 @@ export async function startServer(
   map: string,
   rules: string,
   flags: readonly string[],
+  listen = "127.0.0.1:0",
 ): Promise<Server> {
   const child = spawn(
     process.env.REDOUBT_BINARY ?? "build/bin/redoubt",
     [
       "serve",
-      "--listen=127.0.0.1:0",
+      `--listen=${listen}`,
       "--ops-listen=127.0.0.1:0",
       "--threads=1",
       `--map=${FIXTURES}/${map}.toml`,

@@ -2,15 +2,13 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { launchBrowser } from "./browser";
+import { FREE_GROUND } from "./hosted";
 import { DESKTOP, type Device, fewFrames, noPicture, PHONE, Player } from "./player";
 import { startServer } from "./server";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const SCRIPTS = "Ольга 龍 نور 🐉";
 const BALLOT_MS = 20_000;
-
-/** Shares of the screen's sides, on the opening view of fixtures/yard.toml. */
-const FREE_GROUND = { x: 0.68, y: 0.485 };
 
 async function setUp(t: TestContext, device: Device) {
   const server = await startServer("yard", "drill", []);
