@@ -13,7 +13,7 @@ import tidy
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-WEB_FOLDERS = (Path("client/web"), Path("tests/e2e/browser"))
+WEB_FOLDERS = (Path("client/web"), Path("tests/e2e/browser"), Path("deploy/grafana/generator"))
 NOT_OURS = re.compile(r"build[^/]*|\.git|\.cache|(.*/)?node_modules|client/web/(generated|dist)")
 
 

@@ -50,6 +50,13 @@ install_missing() {
   "${apt[@]}" update >&2 || say "the package lists could not all be updated; trying the old ones"
   for need in "${missing[@]}"; do packages+=("$(package_for "$need")"); done
   "${apt[@]}" install -y --no-install-recommends "${packages[@]}" >&2
+  # Debian starts a server that it installs, open to the network. The tests start their own.
+  for need in "${packages[@]}"; do
+    if [[ $need =~ ^(caddy|prometheus)$ && -d /run/systemd/system ]]; then
+      say "turning off the $need service, which Debian started with the package"
+      "${as_root[@]}" systemctl disable --now "$need" >&2 || say "the $need service is still on"
+    fi
+  done
 }
 
 # One job a core, if memory allows: compiling a file that includes Beast takes 1.4 GB.

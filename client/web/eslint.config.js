@@ -1,4 +1,4 @@
-// Run from the top of the repository, so that it also covers tests/e2e/browser.
+// Run from the top of the repository, so that it also covers the TypeScript outside client/web.
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";

@@ -1,0 +1,142 @@
+# Prometheus alerts for a Redoubt server. Each `action` says what to do.
+# tests/monitoring/alerts_test.yml has a case for every one.
+groups:
+  - name: redoubt-process
+    rules:
+      - alert: RedoubtDown
+        expr: up{job="redoubt"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer on its ops port."
+          action: >-
+            Read the end of its log, and start it again with the same data folder, so that its
+            matches resume. If it is running, check that Prometheus can reach --ops-listen.
+
+      - alert: RedoubtRestarting
+        expr: changes(process_start_time_seconds[15m]) > 2 and on (job, instance) redoubt_build_info
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has started {{ $value }} times in 15 minutes."
+          action: >-
+            Read the log before each start. If it just stops, the kernel probably killed it for
+            memory: raise that limit, or lower --max-matches.
+
+      - alert: RedoubtShortOfFiles
+        expr: process_open_fds / process_max_fds > 0.8 and on (job, instance) redoubt_build_info
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has {{ $value | humanizePercentage }} of its files open."
+          action: >-
+            Raise the hard limit (LimitNOFILE for systemd, ulimits for Compose), or lower
+            --max-clients. At the limit, nobody can connect and journals fail.
+
+  - name: redoubt-ticks
+    rules:
+      - alert: RedoubtTicksLate
+        expr: >-
+          rate(redoubt_ticks_late_total[2m])
+          / (rate(redoubt_tick_duration_seconds_count[2m]) + rate(redoubt_ticks_skipped_total[2m]))
+          > 0.005
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of {{ $labels.instance }}'s ticks are late."
+          action: >-
+            Open the tick anatomy dashboard. If ticks are long, one match is too large, and the
+            widest stage says why. If they are short but begin late, lower --max-matches, or find
+            what else is using the machine.
+
+      - alert: RedoubtTicksSkipped
+        expr: rate(redoubt_ticks_skipped_total[1m]) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} keeps skipping ticks, so games run in slow motion."
+          action: >-
+            Shed load now: stop any load test, and send new players to another server. Then add
+            cores and raise --threads, or lower --max-matches.
+
+      - alert: RedoubtWorkersBusy
+        expr: rate(redoubt_worker_busy_seconds_total[2m]) / redoubt_threads > 0.8
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }}'s pool is {{ $value | humanizePercentage }} busy."
+          action: Add cores and raise --threads, or add a server, before a large wave makes it late.
+
+      - alert: RedoubtCpuThrottled
+        expr: >-
+          rate(redoubt_cpu_throttled_periods_total[2m]) / rate(redoubt_cpu_periods_total[2m]) > 0.05
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            {{ $labels.instance }} uses up its CPU quota in {{ $value | humanizePercentage }} of
+            periods.
+          action: >-
+            Raise or remove the container's CPU limit, or give it whole cores with a cpuset. Each
+            throttling stops every match for the rest of the period, which can be three ticks.
+
+  - name: redoubt-players
+    rules:
+      - alert: RedoubtFull
+        expr: increase(redoubt_limit_hits_total{limit=~"clients|connections|matches"}[5m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} turns players away at its limit of {{ $labels.limit }}."
+          action: >-
+            If worker use is low, raise --max-clients or --max-matches. Otherwise add a server.
+
+      - alert: RedoubtDroppingSlowClients
+        expr: >-
+          increase(redoubt_disconnects_total{reason="too_slow"}[5m])
+          > ignoring (reason) clamp_min(0.05 * redoubt_clients, 5)
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} drops many clients for falling behind."
+          action: >-
+            So many at once points to the server's own link or proxy. Compare what the network
+            dashboard says is sent with what they can carry.
+
+  - name: redoubt-storage
+    rules:
+      - alert: RedoubtJournalFailing
+        expr: redoubt_journal_failing_matches > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot write the journals of {{ $value }} matches."
+          action: >-
+            Free space in the data folder, or mend what the log names. Do not restart first: the
+            matches play on, but what was not written would be lost.
+
+      - alert: RedoubtJournalLagging
+        expr: redoubt_journal_lag_seconds > 5
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }}'s journals are {{ $value | humanizeDuration }} behind."
+          action: >-
+            The disk is slow to sync, and a power cut would lose that much play. Find what else is
+            using it, or move the data folder to a faster one.
+
+      - alert: RedoubtReplaysFailing
+        expr: increase(redoubt_replay_write_errors_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} failed to write a replay."
+          action: Free space in the data folder, or mend what the log names.
+
+      # The count is made at start-up, often before the first scrape, so it never shows an increase.
+      - alert: RedoubtMatchesSetAside
+        expr: >-
+          redoubt_recoveries_total{outcome="set_aside"} > 0
+          and on (job, instance) time() - process_start_time_seconds < 3600
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} could not resume {{ $value }} matches."
+          action: >-
+            The log of its start names each one, the cause, and where its files now are. See
+            docs/storage.md.

@@ -1,0 +1,15 @@
+# Scrapes the services of deploy/compose.yaml.
+global:
+  scrape_interval: 5s
+  evaluation_interval: 5s
+
+rule_files: [../alerts.yml]
+
+scrape_configs:
+  - job_name: redoubt
+    static_configs:
+      - targets: ["redoubt:7778"]
+  # The load tester shares the server's network address.
+  - job_name: redoubt-loadtest
+    static_configs:
+      - targets: ["redoubt:7779"]

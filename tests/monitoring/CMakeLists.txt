@@ -1,0 +1,25 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+add_test(NAME monitoring.dashboards_are_generated
+  COMMAND "${NODE_PROGRAM}" "${PROJECT_SOURCE_DIR}/client/web/scripts/dashboards.js" --check)
+
+# This checks the rules that they name too.
+add_test(NAME monitoring.configs
+  COMMAND promtool check config prometheus.yml compose/prometheus.yml
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/deploy")
+add_test(NAME monitoring.rules
+  COMMAND promtool check rules --lint-fatal "${PROJECT_SOURCE_DIR}/deploy/alerts.yml")
+add_test(NAME monitoring.alerts
+  COMMAND promtool test rules "${CMAKE_CURRENT_SOURCE_DIR}/alerts_test.yml")
+
+add_test(NAME monitoring.scrape
+  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/scrape_test.py")
+set_tests_properties(monitoring.scrape PROPERTIES
+  ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/loadtest/monitor;REDOUBT_BIN=$<TARGET_FILE_DIR:redoubt>"
+  TIMEOUT 600)
+
+add_test(NAME monitoring.cost_is_measured
+  COMMAND redoubt bench --metrics-cost --scene horde --map meadow --enemies 150 --ticks 9 --json)
+set(above_zero "[0-9.]*[1-9][0-9]*")
+set_tests_properties(monitoring.cost_is_measured PROPERTIES PASS_REGULAR_EXPRESSION
+  "tick_us\":${above_zero},\"stopwatch_us\":${above_zero},\"record_us\":${above_zero},")

@@ -1,0 +1,200 @@
+# For `promtool test rules`. In each case, one alert fires for the instance "bad", and nothing else.
+rule_files: [../../deploy/alerts.yml]
+evaluation_interval: 15s
+
+tests:
+  - name: A server that stays down, but not one missed scrape or a load tester that has ended
+    interval: 15s
+    input_series:
+      - series: 'up{job="redoubt", instance="bad"}'
+        values: 1x10 0x30
+      - series: 'up{job="redoubt", instance="good"}'
+        values: 1x23 0 1x20
+      - series: 'up{job="redoubt-loadtest", instance="other"}'
+        values: 0x40
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 6m
+        exp_samples: [{labels: '{alertname="RedoubtDown", instance="bad"}', value: 1}]
+
+  - name: Three restarts, but not one, nor those of another program
+    interval: 15s
+    input_series:
+      - series: 'process_start_time_seconds{job="redoubt", instance="bad"}'
+        values: 1x8 2x8 3x8 4x20
+      - series: 'process_start_time_seconds{job="redoubt", instance="good"}'
+        values: 1x8 2x40
+      - series: 'process_start_time_seconds{job="redoubt", instance="other"}'
+        values: 1+1x40
+      - series: 'redoubt_build_info{job="redoubt", instance="bad", version="1"}'
+        values: 1x40
+      - series: 'redoubt_build_info{job="redoubt", instance="good", version="1"}'
+        values: 1x40
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 10m
+        exp_samples: [{labels: '{alertname="RedoubtRestarting", instance="bad"}', value: 1}]
+
+  - name: 90% of the files, but not 70%
+    interval: 15s
+    input_series:
+      - series: 'process_open_fds{job="redoubt", instance="bad"}'
+        values: 900x40
+      - series: 'process_open_fds{job="redoubt", instance="good"}'
+        values: 700x40
+      - series: 'process_max_fds{job="redoubt", instance="bad"}'
+        values: 1000x40
+      - series: 'process_max_fds{job="redoubt", instance="good"}'
+        values: 1000x40
+      - series: 'redoubt_build_info{job="redoubt", instance="bad", version="1"}'
+        values: 1x40
+      - series: 'redoubt_build_info{job="redoubt", instance="good", version="1"}'
+        values: 1x40
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 6m
+        exp_samples: [{labels: '{alertname="RedoubtShortOfFiles", instance="bad"}', value: 1}]
+
+  - name: 1% of ticks late, but not 0.4%
+    interval: 15s
+    input_series:
+      - series: 'redoubt_ticks_late_total{job="redoubt", instance="bad"}'
+        values: 0+10x40
+      - series: 'redoubt_ticks_late_total{job="redoubt", instance="good"}'
+        values: 0+4x40
+      - series: 'redoubt_tick_duration_seconds_count{job="redoubt", instance="bad"}'
+        values: 0+1000x40
+      - series: 'redoubt_tick_duration_seconds_count{job="redoubt", instance="good"}'
+        values: 0+1000x40
+      - series: 'redoubt_ticks_skipped_total{job="redoubt", instance="bad"}'
+        values: 0x40
+      - series: 'redoubt_ticks_skipped_total{job="redoubt", instance="good"}'
+        values: 0x40
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 8m
+        exp_samples: [{labels: '{alertname="RedoubtTicksLate", instance="bad"}', value: 1}]
+
+  - name: Skipping that goes on, but not one stall
+    interval: 15s
+    input_series:
+      - series: 'redoubt_ticks_skipped_total{job="redoubt", instance="bad"}'
+        values: 0+5x40
+      - series: 'redoubt_ticks_skipped_total{job="redoubt", instance="good"}'
+        values: 0x9 60x30
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="RedoubtTicksSkipped", instance="bad"}', value: 1}]
+
+  - name: 1.8 cores of two threads, but not of four
+    interval: 15s
+    input_series:
+      - series: 'redoubt_worker_busy_seconds_total{job="redoubt", instance="bad"}'
+        values: 0+27x60
+      - series: 'redoubt_worker_busy_seconds_total{job="redoubt", instance="good"}'
+        values: 0+27x60
+      - series: 'redoubt_threads{job="redoubt", instance="bad"}'
+        values: 2x60
+      - series: 'redoubt_threads{job="redoubt", instance="good"}'
+        values: 4x60
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 12m
+        exp_samples: [{labels: '{alertname="RedoubtWorkersBusy", instance="bad"}', value: 1}]
+
+  - name: A tenth of periods throttled, but not a server without a quota
+    interval: 15s
+    input_series:
+      - series: 'redoubt_cpu_throttled_periods_total{job="redoubt", instance="bad"}'
+        values: 0+15x40
+      - series: 'redoubt_cpu_periods_total{job="redoubt", instance="bad"}'
+        values: 0+150x40
+      - series: 'redoubt_cpu_throttled_periods_total{job="redoubt", instance="good"}'
+        values: 0x40
+      - series: 'redoubt_cpu_periods_total{job="redoubt", instance="good"}'
+        values: 0x40
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 8m
+        exp_samples: [{labels: '{alertname="RedoubtCpuThrottled", instance="bad"}', value: 1}]
+
+  - name: The server's own limit, but not one client's
+    interval: 15s
+    input_series:
+      - series: 'redoubt_limit_hits_total{job="redoubt", instance="bad", limit="matches"}'
+        values: 0x10 1x20
+      - series: 'redoubt_limit_hits_total{job="redoubt", instance="good", limit="matches_per_address"}'
+        values: 0+9x30
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 5m
+        exp_samples: [{labels: '{alertname="RedoubtFull", instance="bad"}', value: 1}]
+
+  - name: Twenty dropped of a hundred, but not of a thousand
+    interval: 15s
+    input_series:
+      - series: 'redoubt_disconnects_total{job="redoubt", instance="bad", reason="too_slow"}'
+        values: 0+1x40
+      - series: 'redoubt_disconnects_total{job="redoubt", instance="good", reason="too_slow"}'
+        values: 0+1x40
+      - series: 'redoubt_clients{job="redoubt", instance="bad"}'
+        values: 100x40
+      - series: 'redoubt_clients{job="redoubt", instance="good"}'
+        values: 1000x40
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 6m
+        exp_samples: [{labels: '{alertname="RedoubtDroppingSlowClients", instance="bad"}', value: 1}]
+
+  - name: A journal that stays unwritable, but not one failed write
+    interval: 15s
+    input_series:
+      - series: 'redoubt_journal_failing_matches{job="redoubt", instance="bad"}'
+        values: 2x20
+      - series: 'redoubt_journal_failing_matches{job="redoubt", instance="good"}'
+        values: 0x11 1 0x8
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="RedoubtJournalFailing", instance="bad"}', value: 1}]
+
+  - name: Nine seconds behind, but not one
+    interval: 15s
+    input_series:
+      - series: 'redoubt_journal_lag_seconds{job="redoubt", instance="bad"}'
+        values: 9x20
+      - series: 'redoubt_journal_lag_seconds{job="redoubt", instance="good"}'
+        values: 1x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="RedoubtJournalLagging", instance="bad"}', value: 1}]
+
+  - name: A recent failure, but not an old one
+    interval: 15s
+    input_series:
+      - series: 'redoubt_replay_write_errors_total{job="redoubt", instance="bad"}'
+        values: 0x50 1x10
+      - series: 'redoubt_replay_write_errors_total{job="redoubt", instance="good"}'
+        values: 0 1x60
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{labels: '{alertname="RedoubtReplaysFailing", instance="bad"}', value: 1}]
+
+  - name: In the first hour after the start, but not later
+    interval: 15s
+    input_series:
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="bad", outcome="set_aside"}'
+        values: 1x30
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="good", outcome="set_aside"}'
+        values: 1x30
+      - series: 'process_start_time_seconds{job="redoubt", instance="bad"}'
+        values: 0x30
+      - series: 'process_start_time_seconds{job="redoubt", instance="good"}'
+        values: -4000x30
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 5m
+        exp_samples: [{labels: '{alertname="RedoubtMatchesSetAside", instance="bad"}', value: 1}]
