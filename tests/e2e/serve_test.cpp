@@ -99,6 +99,31 @@ TEST(Serve, MetricsHaveTheStagesFromTheStartAndFollowThePlay) {
   EXPECT_GE(server.metric("redoubt_sent_bytes_total"), received);
 }
 
+TEST(Serve, MetricsSayWhyCommandsWereRefusedAndClientsLeft) {
+  const TestServer server;
+  const auto comes_to = [&](const std::string& metric, const std::string& reason, double count) {
+    const std::string series = metric + "{reason=\"" + reason + "\"}";
+    return eventually([&] { return server.metric(series) == count; });
+  };
+  TestClient polite(server.play_port);
+  ASSERT_TRUE(polite.join("", "Ada"));
+  polite.command(client::sell_message(polite.next(), UINT32_MAX));
+  EXPECT_TRUE(comes_to("redoubt_commands_refused_total", "no_such_structure", 1));
+  EXPECT_EQ(server.metric("redoubt_commands_total"), 1);
+  EXPECT_GT(server.metric("redoubt_snapshot_size_bytes_sum"), 0);
+  polite.connection.close();
+  EXPECT_EQ(polite.farewell(), std::nullopt);
+  EXPECT_TRUE(comes_to("redoubt_disconnects_total", "closed", 1));
+
+  RawSocket(server.play_port).upgrade();
+  EXPECT_TRUE(comes_to("redoubt_disconnects_total", "lost", 1));
+  TestClient astray(server.play_port);
+  astray.connection.send(client::hello_message("nowhere", "Bob"));
+  EXPECT_EQ(astray.farewell(), wire::Farewell::NoSuchMatch);
+  EXPECT_TRUE(comes_to("redoubt_disconnects_total", "no_such_match", 1));
+  EXPECT_TRUE(comes_to("redoubt_disconnects_total", "closed", 1));
+}
+
 TEST(Serve, ASignalSaysGoodbyeToEveryoneAndExitsWith0) {
   for (const int signal : {SIGINT, SIGTERM}) {
     const TestServer server;

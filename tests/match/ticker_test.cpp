@@ -92,6 +92,7 @@ TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
   EXPECT_EQ(rooms[1]->summary().standing.tick, 0);
   EXPECT_EQ(rooms[2]->summary().standing.tick, 3);
   EXPECT_EQ(ticks, 6);
+  EXPECT_LT(worst_lateness, 1us);
   EXPECT_EQ(late_ticks, 0);
 }
 
@@ -103,6 +104,8 @@ TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
   }
   EXPECT_EQ(skipped, 2 * 25);
   EXPECT_EQ(late_ticks, 2 * 4);  // the fifth is on time again
+  EXPECT_GT(worst_lateness, 4 * kTickPeriod);
+  EXPECT_LT(worst_lateness, 5 * kTickPeriod);
 }
 
 TEST_F(TickerTest, AnAbandonedMatchPausesUntilSomeoneReturns) {

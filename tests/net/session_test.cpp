@@ -54,6 +54,18 @@ struct SessionTest : testing::Test {
   client::Bytes hello = client::hello_message("", "Ada");
 };
 
+TEST_F(SessionTest, QueuesAreMeasuredEvenWhenNothingLeavesThem) {
+  const Client stalled(board);
+  const Client slow(board);
+  stalled.outbox->send(std::make_shared<client::Bytes>(100'000));
+  slow.outbox->send(std::make_shared<client::Bytes>(1000));
+  board.measure_queues();
+  board.measure_queues();
+  EXPECT_NEAR(static_cast<double>(board.traffic.queues.bytes), 101'000, 200);
+  EXPECT_NEAR(static_cast<double>(board.traffic.queues.longest_bytes), 100'000, 100);
+  EXPECT_EQ(board.traffic.queues.congested, 1);
+}
+
 TEST_F(SessionTest, RelaysViewsAndCommandsAfterHelloAndLeavesWhenItEnds) {
   EXPECT_EQ(farewell_after({hello, client::view_message({}, {9, 9}), client::start_message(1)}),
             std::nullopt);
