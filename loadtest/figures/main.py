@@ -1,4 +1,4 @@
-"""Measures the figures of docs/performance.md, each beside its baseline.
+"""Measures the figures of docs/performance.md, each beside its baseline, and of docs/hosting.md.
 
 The exit status is 1 if a run fails or a figure misses its target.
 """
@@ -11,11 +11,12 @@ import sys
 import time
 from pathlib import Path
 
+import hosting
+import sections
 from runs import ROOT, RunFailed, Runner
-from sections import SECTIONS
 from tables import NoRegion, replace_region
 
-PAGE = ROOT / "docs/performance.md"
+SECTIONS = {**sections.SECTIONS, **hosting.SECTIONS}
 SCRATCH = Path("build/figures")
 
 
@@ -31,22 +32,29 @@ def hardware() -> str:
     )
 
 
-def method(runner: Runner) -> str:
+def page_of(section: str) -> Path:
+    return ROOT / ("docs/hosting.md" if section in hosting.SECTIONS else "docs/performance.md")
+
+
+def method(section: str, runner: Runner) -> str:
+    if not runner.commands:
+        return f"From `./dev bench {section}`."
     commands = "\n".join(runner.commands)
     summary = f"<summary>Commands; rounds: {runner.rounds}</summary>"
     return f"<details>{summary}\n\n```sh\n{commands}\n```\n\n</details>"
 
 
-def write(region: str, text: str) -> None:
-    page = replace_region(PAGE.read_text(encoding="utf-8"), region, text)
-    PAGE.write_text(page, encoding="utf-8")
+def write(page: Path, region: str, text: str) -> None:
+    text = replace_region(page.read_text(encoding="utf-8"), region, text)
+    page.write_text(text, encoding="utf-8")
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (all)")
-    parser.add_argument("--write", action="store_true", help="rewrite the page and its charts")
-    parser.add_argument("--short", action="store_true", help="one round of at most 30 ticks a run")
+    parser.add_argument("--write", action="store_true", help="rewrite the pages and charts")
+    parser.add_argument("--short", action="store_true",
+                        help="one round of at most 30 ticks a run, and no live server")
     options = parser.parse_args()
     for name in options.sections:
         if name not in SECTIONS:
@@ -61,14 +69,14 @@ def measure(options: argparse.Namespace) -> int:
     (ROOT / SCRATCH).mkdir(exist_ok=True)
     print(hardware(), flush=True)
     missed = 0
-    for name in options.sections or SECTIONS:
+    for name in options.sections or (sections.SECTIONS if options.short else SECTIONS):
         runner = Runner(rounds, most_ticks, images)
         findings = SECTIONS[name](runner)
         missed += sum(figure.missed for figure in findings.figures)
         print(f"\n## {name}\n\n{findings.markdown()}\n", flush=True)
         if options.write:
-            write("hardware", hardware())
-            write(name, f"{findings.markdown()}\n\n{method(runner)}\n")
+            write(page_of(name), "hardware", hardware())
+            write(page_of(name), name, f"{findings.markdown()}\n\n{method(name, runner)}\n")
     return missed
 
 

@@ -49,17 +49,20 @@ class Runner:
     def stock(self, scene: str, ticks: int, *agents: int) -> Command:
         return ["redoubt-baseline", scene, *map(str, (*agents, min(ticks, self.most_ticks)))]
 
-    def run(self, command: Command) -> Report:
+    def call(self, command: Command) -> bytes:
         line = " ".join(command)
         print(" ", line, file=sys.stderr, flush=True)
-        if line not in self.commands:
-            self.commands.append(line)
         program = ROOT / "build/bin" / command[0]
         ended = subprocess.run([program, *command[1:]], cwd=ROOT, capture_output=True, check=False)
         if ended.returncode != 0:
             complaint = ended.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise RunFailed(f"`{line}` ended with status {ended.returncode}: {complaint}")
-        report: Report = json.loads(ended.stdout)
+        return ended.stdout
+
+    def run(self, command: Command) -> Report:
+        if " ".join(command) not in self.commands:
+            self.commands.append(" ".join(command))
+        report: Report = json.loads(self.call(command))
         return report
 
     def interleave(self, *commands: Command) -> list[Runs]:

@@ -1,8 +1,8 @@
 import unittest
 
 from analysis import MOST_ENEMIES, largest_within_budget, overlap_share, search
-from runs import ROOT, Runs
-from sections import SECTIONS
+from main import SECTIONS, page_of
+from runs import Runs
 from tables import Figure, NoRegion, replace_region
 
 
@@ -38,10 +38,11 @@ class Figures(unittest.TestCase):
         self.assertEqual(replace_region(page.format("old"), "x", r"\1"), page.format(r"\1"))
         self.assertRaises(NoRegion, replace_region, page, "y", "new")
 
-    def test_the_page_has_a_region_for_every_section(self):
-        page = (ROOT / "docs/performance.md").read_text(encoding="utf-8")
-        for name in ("hardware", *SECTIONS):
-            self.assertIn("new text", replace_region(page, name, "new text"))
+    def test_every_section_has_its_region_on_a_page_that_names_the_hardware(self):
+        for section in SECTIONS:
+            page = page_of(section).read_text(encoding="utf-8")
+            for name in ("hardware", section):
+                self.assertIn("new text", replace_region(page, name, "new text"))
 
 
 if __name__ == "__main__":
