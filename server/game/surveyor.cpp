@@ -29,6 +29,18 @@ Situation::Situation(const State& state)
       bodies(state.bodies),
       ids(state.ids) {}
 
+Survey survey_routes(const Level& level, const nav::Mesh& mesh, const nav::Field& field) {
+  const std::optional<nav::Place> base = mesh.locate(level.base);
+  Survey survey;
+  for (const Spawn& spawn : level.spawns) {
+    const std::optional<nav::Place> start = mesh.locate(spawn.at);
+    survey.routes.push_back(start && base
+                                ? route_of(walk_alone(mesh, field, *start, *base, kSurveySpeedMps))
+                                : Route{});
+  }
+  return survey;
+}
+
 struct Surveyor::Parts {
   Setup setup;
   Lanes lanes = make_lanes(setup);
@@ -48,16 +60,7 @@ Survey Surveyor::as_it_is(const Situation& situation) {
   parts_->carver.carve(obstacles, fork);
 
   const nav::Mesh& mesh = parts_->carver.mesh();
-  const std::optional<nav::Place> base = mesh.locate(level.base);
-  const nav::Field field = nav::solve_field(mesh, base);
-  Survey survey;
-  for (const Spawn& spawn : level.spawns) {
-    const std::optional<nav::Place> start = mesh.locate(spawn.at);
-    survey.routes.push_back(start && base
-                                ? route_of(walk_alone(mesh, field, *start, *base, kSurveySpeedMps))
-                                : Route{});
-  }
-  return survey;
+  return survey_routes(level, mesh, nav::solve_field(mesh, mesh.locate(level.base)));
 }
 
 Survey Surveyor::after(Situation situation, PlayerId player, const Build& build) {

@@ -9,6 +9,7 @@
 #include "server/game/commands.hpp"
 #include "server/game/setup.hpp"
 #include "server/game/state.hpp"
+#include "server/nav/field.hpp"
 
 namespace redoubt::game {
 
@@ -33,6 +34,9 @@ struct Survey {
   Refusal refusal = Refusal::none;
   std::vector<Route> routes;  // a soldier's, by spawn, as if there were no wrecks. None if refused.
 };
+
+// The routes over a mesh whose field is solved already.
+[[nodiscard]] Survey survey_routes(const Level& level, const nav::Mesh& mesh, const nav::Field& field);
 
 // It keeps navmeshes of its own, so a survey costs the tiles that differ from the last one's, and
 // one field.

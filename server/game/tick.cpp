@@ -27,7 +27,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
                                        writes<Bodies, VehicleShots>),
     stage("physics",  step_bodies,     reads<Sites>,
                                        writes<Bodies, Simulation>),
-    stage("navmesh",  rebuild_tiles,   reads<Obstacles>,
+    stage("navmesh",  rebuild_tiles,   reads<Setup, Obstacles>,
                                        writes<Carvers, Tally>),
     stage("lanes",    update_lanes,    reads<Obstacles>,
                                        writes<Lanes>),

@@ -65,7 +65,8 @@ void Audience::tell(const SharedMessage& message) const {
 }
 
 SharedMessage Audience::end_beat(const Mail& mail, const game::Game& game) {
-  ask_surveys(mail, game.state());
+  ask_previews(mail, game.state());
+  ask_routes(game);
   for (const VisitorId id : mail.departures) attendees_.erase(id);
   const SharedMessage before = std::exchange(routes_, surveys_->routes());
   send_extras(game);
@@ -73,7 +74,7 @@ SharedMessage Audience::end_beat(const Mail& mail, const game::Game& game) {
   return routes_ == before ? nullptr : routes_;
 }
 
-void Audience::ask_surveys(const Mail& mail, const game::State& state) {
+void Audience::ask_previews(const Mail& mail, const game::State& state) {
   SurveyDesk::SharedSituation copy;
   const auto situation = [&] {
     if (!copy) copy = std::make_shared<const game::Situation>(state);
@@ -88,13 +89,23 @@ void Audience::ask_surveys(const Mail& mail, const game::State& state) {
       surveys_->ask_preview(situation(), attendee.link, attendee.seat, preview);
     }
   }
+}
 
-  const std::vector<game::Structure>& built = state.structures.list;
-  const std::pair standing(built.size(), built.empty() ? kNoEntity : built.back().id);
-  if (attendees_.empty() || standing == surveyed_ || beats_ < next_survey_beat_) return;
-  surveyed_ = standing;
+void Audience::ask_routes(const game::Game& game) {
+  if (attendees_.empty() || beats_ < next_survey_beat_) return;
+  const nav::Routes& walked = game.routes().foot;
+  std::pair<std::size_t, EntityId> carved{0, kNoEntity};
+  for (const nav::Obstacle& obstacle : walked.obstacles) {
+    if (!obstacle.rubble) carved = {carved.first + 1, obstacle.id};
+  }
+  if (std::exchange(surveyed_, carved) == carved) return;
   next_survey_beat_ = beats_ + kBeatsPerSurvey;
-  surveys_->ask_routes(situation());
+  // Routes are shown as if there were no wrecks. Where there are none, the game's own will do.
+  if (carved.first == walked.obstacles.size()) {
+    surveys_->ask_routes(walked);
+  } else {
+    surveys_->ask_routes(std::make_shared<const game::Situation>(game.state()));
+  }
 }
 
 // What a congested client can do without for now. Inspectors take turns, to spread the work.

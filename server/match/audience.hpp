@@ -41,7 +41,8 @@ class Audience {
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
 
  private:
-  void ask_surveys(const Mail& mail, const game::State& state);
+  void ask_previews(const Mail& mail, const game::State& state);
+  void ask_routes(const game::Game& game);
   void send_extras(const game::Game& game);
 
   game::Setup setup_;

@@ -17,6 +17,10 @@ void SurveyDesk::ask_preview(SharedSituation situation, std::shared_ptr<Link> li
 
 void SurveyDesk::ask_routes(SharedSituation situation) { ask({std::move(situation)}); }
 
+void SurveyDesk::ask_routes(const nav::Routes& solved) {
+  ask({.solved = std::make_shared<const nav::Routes>(solved)});
+}
+
 SharedMessage SurveyDesk::routes() const {
   const std::scoped_lock lock(mutex_);
   return routes_;
@@ -43,17 +47,21 @@ void SurveyDesk::answer_one() {
   questions_.pop_front();
   lock.unlock();
 
-  if (!surveyor_) surveyor_.emplace(setup_);
-  const auto& [situation, player, link, preview] = question;
-  const game::Survey survey =
-      link ? surveyor_->after(*situation, player, preview.build) : surveyor_->as_it_is(*situation);
-  SharedMessage message = make_survey(preview.sequence, survey);
+  const std::shared_ptr<Link>& link = question.link;
+  SharedMessage message = make_survey(question.preview.sequence, work_out(question));
   if (link) link->send(message);
 
   lock.lock();
   if (!link) routes_ = std::move(message);
   errand_out_ = !questions_.empty();
   if (errand_out_) send_for_surveyor();
+}
+
+game::Survey SurveyDesk::work_out(const Question& question) {
+  const auto& [situation, player, link, preview, solved] = question;
+  if (solved) return game::survey_routes(*setup_.level, solved->mesh, solved->field);
+  if (!surveyor_) surveyor_.emplace(setup_);
+  return link ? surveyor_->after(*situation, player, preview.build) : surveyor_->as_it_is(*situation);
 }
 
 }  // namespace redoubt::match

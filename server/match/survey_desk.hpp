@@ -26,8 +26,9 @@ class SurveyDesk : public std::enable_shared_from_this<SurveyDesk> {
   // The Survey goes straight to the link.
   void ask_preview(SharedSituation situation, std::shared_ptr<Link> link, PlayerId player,
                    const Preview& preview);
-  // The Survey is left for routes().
+  // These leave the Survey for routes(). The second has nothing to carve or solve.
   void ask_routes(SharedSituation situation);
+  void ask_routes(const nav::Routes& solved);
   // The latest Survey of the match as it is. Null before the first.
   [[nodiscard]] SharedMessage routes() const;
 
@@ -37,11 +38,13 @@ class SurveyDesk : public std::enable_shared_from_this<SurveyDesk> {
     PlayerId player = kNoPlayer;  // nobody asks for the routes as they are
     std::shared_ptr<Link> link;
     Preview preview;
+    std::shared_ptr<const nav::Routes> solved;  // in place of a situation
   };
 
   void ask(Question question);
   void send_for_surveyor();
   void answer_one();
+  [[nodiscard]] game::Survey work_out(const Question& question);
 
   const game::Setup setup_;
   const SendErrand send_errand_;

@@ -1,6 +1,7 @@
 #include "server/nav/carver.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "server/nav/links.hpp"
@@ -83,6 +84,7 @@ std::shared_ptr<Tile> Carver::spare_tile() {
   const auto unused =
       std::ranges::find_if(retired_, [](const auto& tile) { return tile.use_count() == 1; });
   if (unused == retired_.end()) return std::make_shared<Tile>();
+  std::atomic_thread_fence(std::memory_order_acquire);  // its last reader may be another thread
   std::swap(*unused, retired_.back());
   std::shared_ptr<Tile> tile = std::move(retired_.back());
   retired_.pop_back();

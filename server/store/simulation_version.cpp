@@ -9,7 +9,7 @@ namespace redoubt::store {
 namespace {
 
 // Raise it with any change to what the same commands do.
-constexpr std::uint64_t kRevision = 1;
+constexpr std::uint64_t kRevision = 2;
 constexpr Tick kBattleTicks = 4 * kTicksPerSecond;
 
 terrain::Map rolling_field() {

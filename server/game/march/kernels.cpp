@@ -5,6 +5,7 @@
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "server/game/march/kernels.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -253,6 +254,26 @@ std::span<const std::uint32_t> find_rows(const Troop& troop, Side side, Vec2 cen
   grow_to(troop.size() + Crowd::kPadding, rows);
   return {rows.data(),
           HWY_DYNAMIC_DISPATCH(find_rows)(troop, side, centre, half_side_m, rows.data())};
+}
+
+// A larger troop's columns are long enough for the processor to fetch ahead by itself.
+constexpr std::size_t kSmallTroop = 48;
+
+void prefetch_columns(const Troop& troop) {
+  if (troop.size() == 0 || troop.size() > kSmallTroop) return;
+  const auto fetch = [](const auto&... columns) {
+    ((hwy::Prefetch(&columns.front()), hwy::Prefetch(&columns.back())), ...);
+  };
+  fetch(troop.polygon, troop.x, troop.z, troop.vx, troop.vz, troop.y, troop.id, troop.kind, troop.jostled);
+}
+
+void prefetch_polygons(const Troop& troop, const nav::Tile& tile) {
+  if (troop.size() > kSmallTroop) return;
+  for (const std::uint16_t polygon : troop.polygon) {
+    if (polygon == kLost) continue;
+    hwy::Prefetch(tile.outlines[polygon].inward_x.data());
+    hwy::Prefetch(tile.outlines[polygon].offset.data());
+  }
 }
 
 void look_up_headings(const Troop& troop, std::span<const nav::Heading> headings,

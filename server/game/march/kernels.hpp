@@ -65,6 +65,12 @@ enum class Side : std::uint8_t { inside, outside };
 [[nodiscard]] std::span<const std::uint32_t> find_rows(const Troop& troop, Side side, Vec2 centre,
                                                        float half_side_m);
 
+// Asks for the memory that a small troop's move will touch. With hundreds of matches on a core it
+// has all left the cache by the next tick, and fetching it piece by piece costs more than the move.
+void prefetch_columns(const Troop& troop);
+// Call it a little later than prefetch_columns(), since it reads a column.
+void prefetch_polygons(const Troop& troop, const nav::Tile& tile);
+
 // Copies each soldier's heading and its kind's speed. `headings` are those of the troop's tile. A
 // soldier that is lost, or has no route, is an exception, and is given no heading.
 void look_up_headings(const Troop& troop, std::span<const nav::Heading> headings,

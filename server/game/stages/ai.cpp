@@ -15,6 +15,8 @@ constexpr float kRescueReachM = 8;
 constexpr float kStrikeReachM = 2.4F;  // to the structure's centre
 // A soldier with no route and nothing to strike wastes away in this time, so every wave ends.
 constexpr float kStrandedLifeS = 20;
+// All their small troops fit in the cache at once.
+constexpr std::size_t kPrefetchedPartitions = 100;
 
 struct Scratch {
   std::vector<Vec3> strangers;
@@ -155,8 +157,11 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
   std::array<float, kMaxKinds> kind_speeds_mps{};
   std::ranges::transform(setup.rules->enemies, kind_speeds_mps.begin(), &EnemyKind::speed_mps);
 
+  if (grid.count() <= kPrefetchedPartitions) std::ranges::for_each(horde.troops, prefetch_columns);
+
   // Troops see each other only through these copies, so each can then move in place.
   fork.each(grid.count(), [&](std::size_t id) {
+    prefetch_polygons(horde.troops[id], routes.foot.mesh.tile(static_cast<PartitionId>(id)));
     copy_rim(horde.troops[id], grid.corner_of(static_cast<PartitionId>(id)), rims[id]);
   });
 
