@@ -87,6 +87,7 @@ Answer<Json> list_matches(Desk& desk, const Arguments& /*given*/) {
                     {"tick_ms", std::round(match.standing.cost_ms * 1000.0) / 1000},
                     {"state", name_of(match.standing.stage)},
                     {"tick", match.standing.tick},
+                    {"late_ticks", match.standing.late_ticks},
                     {"wave", match.standing.wave},
                     {"enemies", match.standing.census.enemies},
                     {"players", match.players},

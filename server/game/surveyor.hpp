@@ -36,7 +36,8 @@ struct Survey {
 };
 
 // The routes over a mesh whose field is solved already.
-[[nodiscard]] Survey survey_routes(const Level& level, const nav::Mesh& mesh, const nav::Field& field);
+[[nodiscard]] Survey survey_routes(const Level& level, const nav::Mesh& mesh,
+                                   const nav::Field& field);
 
 // It keeps navmeshes of its own, so a survey costs the tiles that differ from the last one's, and
 // one field.

@@ -1,6 +1,8 @@
 // The framing of every stored file: a name and a version, then checksummed records.
 #pragma once
 
+#include <flatbuffers/flatbuffers.h>
+
 #include <cstdint>
 #include <iosfwd>
 #include <optional>
@@ -9,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "flatbuffers/flatbuffers.h"
 #include "shared/core/result.hpp"
 
 namespace redoubt::store {

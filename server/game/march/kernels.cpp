@@ -264,7 +264,8 @@ void prefetch_columns(const Troop& troop) {
   const auto fetch = [](const auto&... columns) {
     ((hwy::Prefetch(&columns.front()), hwy::Prefetch(&columns.back())), ...);
   };
-  fetch(troop.polygon, troop.x, troop.z, troop.vx, troop.vz, troop.y, troop.id, troop.kind, troop.jostled);
+  fetch(troop.polygon, troop.x, troop.z, troop.vx, troop.vz, troop.y, troop.id, troop.kind,
+        troop.jostled);
 }
 
 void prefetch_polygons(const Troop& troop, const nav::Tile& tile) {

@@ -34,7 +34,8 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
 void step_bodies(const Sites& sites, Bodies& bodies, physics::Simulation& simulation, Fork& fork);
 
 // Cuts again the tiles in which obstacles have come or gone: those walked on, and those judged by.
-void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Tally& tally, Fork& fork);
+void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Tally& tally,
+                   Fork& fork);
 void update_lanes(const Obstacles& obstacles, Lanes& lanes, Fork& fork);
 
 // Goes on with the fields of the navmeshes as they were when these solves began.
