@@ -3,6 +3,15 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 
+const FLAGS = [
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+  // Otherwise the panels too would go through the emulated GPU, at each change.
+  "--disable-gpu-compositing",
+  // It would take one slow frame on a loaded machine for a hang, and end every page's WebGL.
+  "--disable-gpu-watchdog",
+  "--disable-quic",
+];
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
 function findChromium(): string {
@@ -17,8 +26,5 @@ function findChromium(): string {
 
 /** Draws in software, so that it gives the same pictures with or without a GPU. */
 export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({
-    executablePath: findChromium(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
-  });
+  return chromium.launch({ executablePath: findChromium(), args: FLAGS });
 }

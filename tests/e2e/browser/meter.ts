@@ -1,7 +1,7 @@
 // Measures the client's frames from outside, with a horde in view.
 import type { Browser } from "playwright-core";
 import { Player, SCREEN } from "./player";
-import type { Server } from "./server";
+import { openMatch, type Server } from "./server";
 
 export interface Frame {
   /** Those for shadows too. */
@@ -100,13 +100,8 @@ export async function watchHorde(
   server: Server,
   enemies: number,
 ): Promise<Player> {
-  const created = await fetch(`${server.url}api/matches`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ map: "meadow", rules: "campaign", enemies }),
-  });
-  const { id } = (await created.json()) as { id: string };
-  const player = await Player.open(browser, `${server.url}?match=${id}`, installMeter);
+  const link = await openMatch(server.url, { map: "meadow", rules: "campaign", enemies });
+  const player = await Player.open(browser, link, installMeter);
   const { keyboard, mouse } = player.page;
   await player.sees("#credits", /\d/);
   for (let kind = 1; kind <= 7; kind++) {

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { launchBrowser } from "./browser";
-import { type Area, fewFrames, type Hue, Player, SCREEN } from "./player";
-import { startServer } from "./server";
+import { type Area, fewFrames, grass, type Hue, noPicture, Player, SCREEN } from "./player";
+import { openMatch, startServer } from "./server";
 
 // Places on the opening view of fixtures/yard.toml.
 const BESIDE_THE_ROAD = { x: 390, y: 200 };
@@ -22,7 +22,6 @@ const CORNERS_OF_THE_PLAIN = [
 
 const area = ({ width, height }: Area) => width * height;
 
-const grass: Hue = (red, green, blue) => green > red && green > blue + 20;
 const firstPlayersBlue: Hue = (red, green, blue) => blue > green + 30 && green > red + 40;
 const enemyRed: Hue = (red, green, blue) => red > 90 && red > 2.5 * Math.max(green, blue);
 const notRed: Hue = (red, green, blue) => !enemyRed(red, green, blue);
@@ -35,13 +34,13 @@ async function setUp(t: TestContext, map = "yard", rules = "skirmish", ...flags:
   return {
     server,
     open: (url: string, ...prepare: (() => void)[]) =>
-      Player.open(browser, url, [fewFrames, ...prepare]),
+      Player.open(browser, url, [fewFrames, noPicture, ...prepare]),
   };
 }
 
 test("two friends join by link, see a tower kill, and win", async (t) => {
   const { server, open } = await setUp(t);
-  const host = await open(`${server.url}?match=`, () => {
+  const host = await open(await openMatch(server.url), () => {
     // As on a plain-HTTP address.
     Reflect.deleteProperty(Navigator.prototype, "clipboard");
   });
@@ -86,7 +85,7 @@ test("two friends join by link, see a tower kill, and win", async (t) => {
 
 test("a player is told why not, lays walls, sells, and moves the camera", async (t) => {
   const { server, open } = await setUp(t);
-  const player = await open(`${server.url}?match=`);
+  const player = await open(await openMatch(server.url));
   const { keyboard, mouse } = player.page;
   const drag = async (from: [number, number], to: [number, number]) => {
     await mouse.move(...from);
@@ -108,7 +107,6 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
   await keyboard.press("2");
   await drag([200, 200], [280, 200]);
   await player.sees("#credits", /^3[68]$/);
-  await player.photograph("walls");
 
   await keyboard.press("Escape");
   await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
@@ -126,13 +124,7 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
 
 test("a player zooms out over a horde of 250,000, and sees it to its corners", async (t) => {
   const { server, open } = await setUp(t, "plain", "crawl", "--allow-load-test");
-  const created = await fetch(`${server.url}api/matches`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ enemies: 250_000 }),
-  });
-  const { id } = (await created.json()) as { id: string };
-  const player = await open(`${server.url}?match=${id}`);
+  const player = await open(await openMatch(server.url, { enemies: 250_000 }));
   await player.sees("#enemies", "250,000");
   await player.hidePanels();
   await player.seesPixels("horde", 20, enemyRed, BEYOND_THE_PLAIN);
@@ -142,9 +134,8 @@ test("a player zooms out over a horde of 250,000, and sees it to its corners", a
   // Until the camera is all the way out, there are soldiers here.
   await player.seesPixels("horde", area(BEYOND_THE_PLAIN), notRed, BEYOND_THE_PLAIN);
   // A client's budget covers single soldiers only round the middle. These come from the density map.
-  for (const corner of CORNERS_OF_THE_PLAIN) {
-    await player.seesPixels("horde", area(corner) / 4, enemyRed, corner);
-  }
+  const quarter = area(CORNERS_OF_THE_PLAIN[0]) / 4;
+  await player.seesPixels("horde", quarter, enemyRed, ...CORNERS_OF_THE_PLAIN);
   assert.deepEqual(player.faults, []);
 });
 

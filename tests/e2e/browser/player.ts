@@ -7,6 +7,7 @@ import { PNG } from "pngjs";
 /** Small, because it is drawn in software. */
 export const SCREEN = { width: 640, height: 400 };
 const PATIENCE_MS = 90_000;
+const LEAST_PICTURES = 10;
 const SCREENSHOTS = process.env.REDOUBT_SCREENSHOTS ?? "build/screenshots";
 
 export interface Device {
@@ -29,13 +30,24 @@ export const PHONE: Device = {
 /** Runs in a page, and leaves the processor to the others between frames. */
 export function fewFrames(): void {
   const request = requestAnimationFrame;
-  window.requestAnimationFrame = (draw) => window.setTimeout(() => request(draw), 700);
+  window.requestAnimationFrame = (draw) => window.setTimeout(() => request(draw), 200);
 }
 
-/** Runs in a page whose panels alone are tested. Its frames run, but put nothing on the canvas. */
+declare global {
+  interface Window {
+    exposing?: boolean;
+  }
+}
+
+/** Runs in a page. Its frames run, but reach the canvas only for Player.photograph. */
 export function noPicture(): void {
-  for (const shape of ["Arrays", "Elements", "ArraysInstanced", "ElementsInstanced"]) {
-    Reflect.set(WebGL2RenderingContext.prototype, `draw${shape}`, () => undefined);
+  const gl = WebGL2RenderingContext.prototype;
+  const shapes = ["Arrays", "Elements", "ArraysInstanced", "ElementsInstanced"];
+  for (const name of ["clear", ...shapes.map((shape) => `draw${shape}`)]) {
+    const paint = Reflect.get(gl, name) as (...args: unknown[]) => void;
+    Reflect.set(gl, name, function (this: WebGL2RenderingContext, ...args: unknown[]) {
+      if (window.exposing) paint.apply(this, args);
+    });
   }
 }
 
@@ -50,11 +62,24 @@ export interface Spot {
 
 export type Hue = (red: number, green: number, blue: number) => boolean;
 
+export const grass: Hue = (red, green, blue) => green > red && green > blue + 20;
+
 export interface Area {
   readonly x: number;
   readonly y: number;
   readonly width: number;
   readonly height: number;
+}
+
+function countIn({ data, width }: PNG, hue: Hue, area: Area): number {
+  let count = 0;
+  for (let y = area.y; y < area.y + area.height; y++) {
+    for (let x = area.x; x < area.x + area.width; x++) {
+      const at = (y * width + x) * 4;
+      if (hue(data[at], data[at + 1], data[at + 2])) count++;
+    }
+  }
+  return count;
 }
 
 export class Player {
@@ -120,18 +145,15 @@ export class Player {
     await this.page.locator(selector, { hasText: text }).first().waitFor();
   }
 
-  /** Waits until that many pixels of the area have the hue, and saves the picture. */
-  async seesPixels(picture: string, count: number, hue: Hue, area: Area): Promise<void> {
+  /** Waits until that many pixels of each area have the hue, and saves the picture. */
+  async seesPixels(picture: string, count: number, hue: Hue, ...areas: Area[]): Promise<void> {
     const deadline = Date.now() + PATIENCE_MS;
-    while ((await this.countPixels(picture, hue, area)) < count) {
-      if (Date.now() > deadline) throw new Error(`${picture}.png has too few ${hue.name} pixels.`);
-      await this.nextFrame();
+    // On a loaded machine, a few pictures may take all of the time.
+    for (let taken = 1; (await this.countPixels(picture, hue, ...areas)) < count; taken++) {
+      if (taken >= LEAST_PICTURES && Date.now() > deadline) {
+        throw new Error(`${picture}.png has too few ${hue.name} pixels.`);
+      }
     }
-  }
-
-  /** Waits until the page has drawn all that was done so far. */
-  async nextFrame(): Promise<void> {
-    await this.page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
   }
 
   /** Keeps the panels out of pictures from now on. They still work. */
@@ -139,19 +161,19 @@ export class Player {
     await this.page.locator("#hud").evaluate(({ style }) => (style.opacity = "0"));
   }
 
-  async countPixels(picture: string, hue: Hue, area: Area): Promise<number> {
-    const { data, width } = PNG.sync.read(await this.photograph(picture));
-    let count = 0;
-    for (let y = area.y; y < area.y + area.height; y++) {
-      for (let x = area.x; x < area.x + area.width; x++) {
-        const at = (y * width + x) * 4;
-        if (hue(data[at], data[at + 1], data[at + 2])) count++;
-      }
-    }
-    return count;
+  /** Of several areas, the one with the fewest counts. */
+  async countPixels(picture: string, hue: Hue, ...areas: Area[]): Promise<number> {
+    const png = PNG.sync.read(await this.photograph(picture));
+    return Math.min(...areas.map((area) => countIn(png, hue, area)));
   }
 
+  /** Shows a frame that began after the call. */
   async photograph(picture: string): Promise<Buffer> {
+    await this.page.evaluate(async () => {
+      window.exposing = true;
+      await new Promise((drawn) => requestAnimationFrame(drawn));
+      window.exposing = false;
+    });
     const png = await this.page.screenshot();
     mkdirSync(SCREENSHOTS, { recursive: true });
     writeFileSync(join(SCREENSHOTS, `${picture}.png`), png);

@@ -8,7 +8,10 @@ const LOOPBACK = "127.0.0.1";
 
 export interface Relay {
   readonly url: string;
-  /** Lets nothing through, in either direction, until `during` has ended. */
+  /**
+   * Keeps all that clients send from the server until `during` has ended. They still hear it, so
+   * they do not give up on the link, however long that takes.
+   */
   stall(during: () => Promise<void>): Promise<void>;
   /** Breaks every connection, and loses what was on its way. */
   cut(): void;
@@ -20,14 +23,14 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
   const nowS = () => performance.now() / 1000;
   let stalled: Promise<unknown> = Promise.resolve();
 
-  function forward(from: Socket, to: Socket): void {
+  function forward(from: Socket, to: Socket, gate?: () => Promise<unknown>): void {
     const link = new Link(sockets.push(from));
     let queue = Promise.resolve();
     const later = (deliver: () => void) => {
       const arrivalS = link.arrivalS(nowS());
       queue = queue.then(async () => {
         if (arrivalS > nowS()) await sleep((arrivalS - nowS()) * 1000);
-        await stalled;
+        await gate?.();
         if (to.writable) deliver();
       });
     };
@@ -47,7 +50,7 @@ export async function startRelay(serverUrl: string): Promise<Relay> {
 
   const listener = createServer((near) => {
     const far = connect(Number(new URL(serverUrl).port), LOOPBACK);
-    forward(near, far);
+    forward(near, far, () => stalled);
     forward(far, near);
   }).listen(0, LOOPBACK);
   await once(listener, "listening");

@@ -11,6 +11,18 @@ export interface Server {
   stop(signal?: NodeJS.Signals): Promise<unknown>;
 }
 
+/** Returns the link to a new match. Unlike one opened from a page, it is the same in every run. */
+export async function openMatch(serverUrl: string, order: object = {}): Promise<string> {
+  const created = await fetch(`${serverUrl}api/matches`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ seed: 1, ...order }),
+  });
+  if (!created.ok) throw new Error(`The server opened no match: ${await created.text()}`);
+  const { id } = (await created.json()) as { id: string };
+  return `${serverUrl}?match=${id}`;
+}
+
 /** The map and the rules are names of fixtures. */
 export async function startServer(
   map: string,

@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { launchBrowser } from "./browser";
 import { framesShowing, watchHorde } from "./meter";
-import { fewFrames, type Hue, Player } from "./player";
+import { fewFrames, grass, type Hue, noPicture, Player } from "./player";
 import { startRelay } from "./relay";
-import { startServer } from "./server";
+import { openMatch, startServer } from "./server";
 
 // Places on the opening view of fixtures/yard.toml.
 const BESIDE_THE_ROAD = { x: 390, y: 200 };
@@ -35,11 +35,11 @@ test("over a poor link, a build shows before the server has heard of it", async 
   });
   const browser = await launchBrowser();
   t.after(() => browser.close());
-  const player = await Player.open(browser, `${relay.url}?match=`, fewFrames);
+  const player = await Player.open(browser, await openMatch(relay.url), [fewFrames, noPicture]);
   const { keyboard, mouse } = player.page;
   await player.sees("#credits", "150");
   await player.hidePanels();
-  await player.nextFrame();
+  await player.seesPixels("relay-empty", 1000, grass, ROUND_THAT_PLACE);
   assert.equal(await player.countPixels("relay-empty", bluish, ROUND_THAT_PLACE), 0);
 
   await relay.stall(async () => {
@@ -47,7 +47,6 @@ test("over a poor link, a build shows before the server has heard of it", async 
     await mouse.click(BESIDE_THE_ROAD.x, BESIDE_THE_ROAD.y);
     // With nothing in hand, the only ghost left is that of the pending build.
     await keyboard.press("Escape");
-    await player.nextFrame();
     await player.seesPixels("relay-pending", 10, bluish, ROUND_THAT_PLACE);
     await player.sees("#credits", "150");
   });

@@ -15,8 +15,7 @@ async function setUp(t: TestContext, device: Device) {
   t.after(() => server.stop());
   const browser = await launchBrowser();
   t.after(() => browser.close());
-  return (url = server.url, prepare = [fewFrames, noPicture]) =>
-    Player.open(browser, url, prepare, device);
+  return (url = server.url) => Player.open(browser, url, [fewFrames, noPicture], device);
 }
 
 /** Has a motion moved and seconded. If a loaded machine lets the ballot lapse, it is moved again. */
@@ -61,7 +60,7 @@ async function meet(
 for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
   test(`two players and a spectator go from the lobby to a rematch, at ${size} size`, async (t) => {
     const open = await setUp(t, device);
-    const everyone = [await open(undefined, [fewFrames]), await open(), await open()];
+    const everyone = [await open(), await open(), await open()];
     const [host, guest, spectator] = everyone;
     await meet(host, guest, spectator, `${size}-lobby`);
     const firstMatch = host.page.url();
