@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { type Box, frontsOf, shareInTheOpen } from "../src/hud/signpost_places";
+import { type Box, clearOf, frontsOf, shareInTheOpen } from "../src/hud/signpost_places";
 import { hash } from "../src/scene/noise";
 
 const SCREEN = { left: -400, right: 400, top: -300, bottom: 300 };
@@ -31,4 +31,10 @@ test("a label stays at its place if that is in the open, and never leaves the op
     assert.equal(share === 1, isOpen(x, y), `${x}, ${y}`);
     assert.ok(isOpen(x * (share - 1e-9), y * (share - 1e-9)), `${x}, ${y}`);
   }
+});
+
+test("a label gives way to one that it would cover, and to no other", () => {
+  const size = { x: 80, y: 25 };
+  assert.deepEqual(clearOf([{ x: 30, y: 200 }], { x: 0, y: 200 }, size), { x: 0, y: 175 });
+  assert.deepEqual(clearOf([{ x: 0, y: 100 }], { x: 0, y: 200 }, size), { x: 0, y: 200 });
 });

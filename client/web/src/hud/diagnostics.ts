@@ -2,6 +2,7 @@
 import type { Uplink } from "../net/connection";
 import type { Diagnostics, Echo } from "../net/messages";
 import { element, fillIn, onClick, setPressed, showRows } from "./dom";
+import { count } from "./wording";
 
 const PERIOD_MS = 1000;
 
@@ -46,7 +47,7 @@ export class DiagnosticsPanel {
     fillIn(this.root, { tick: `${tickMs.toFixed(2)} of ${this.tickBudgetMs.toFixed(0)} ms` });
     const longestMs = Math.max(tickMs, ...stages.map(({ ms }) => ms));
     showRows(element("ul", this.root), "#stage-time", stages, (row, { name, ms }) => {
-      fillIn(row, { name, time: ms.toFixed(3) });
+      fillIn(row, { name, time: `${count(Math.round(ms * 1000))} µs` });
       row.style.setProperty("--full", String(ms > 0 ? ms / longestMs : 0));
     });
   }

@@ -7,7 +7,7 @@ import { find } from "./dom";
 
 const PERIOD_S = 0.1;
 const PING_S = 4;
-const PING_RADIUS_PX = 14;
+const PING_RADIUS_PX = 24;
 const SCREEN_CORNERS = [
   [-1, -1],
   [1, -1],
@@ -62,12 +62,14 @@ export class MinimapPanel {
       pen.lineTo(corner.x * perM, corner.z * perM);
     }
     pen.closePath();
-    pen.lineWidth = 1;
+    pen.fillStyle = "#fff2";
+    pen.fill();
+    pen.lineWidth = 2;
     pen.strokeStyle = "#fffc";
     pen.stroke();
 
     this.pings = this.pings.filter(({ sinceS }) => nowS - sinceS < PING_S);
-    pen.lineWidth = 2;
+    pen.lineWidth = 4;
     for (const { at, colour, sinceS } of this.pings) {
       const radiusPx = PING_RADIUS_PX * (1 - ((nowS - sinceS) % 1));
       pen.beginPath();

@@ -4,6 +4,7 @@ import type { Point } from "../replication/types";
 
 /** Spawns that are linked by steps no longer than this are one front. */
 const FRONT_STEP_M = 30;
+const EVERYWHERE = { left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity };
 
 export interface Box {
   readonly left: number;
@@ -12,7 +13,7 @@ export interface Box {
   readonly bottom: number;
 }
 
-interface Pixel {
+export interface Pixel {
   readonly x: number;
   readonly y: number;
 }
@@ -40,6 +41,18 @@ export function shareInTheOpen(to: Pixel, screen: Box, panels: readonly Box[]): 
     .filter(({ enters, leaves }) => enters > 0 && enters < Math.min(1, leaves));
   if (edge >= 1 && met.every(({ leaves }) => leaves < 1)) return 1;
   return Math.min(edge, ...met.map(({ enters }) => enters));
+}
+
+/** The pixel, drawn in towards (0, 0) if a label of that size there would cover one of the others. */
+export function clearOf(others: readonly Pixel[], to: Pixel, size: Pixel): Pixel {
+  const taken = others.map(({ x, y }) => ({
+    left: x - size.x,
+    right: x + size.x,
+    top: y - size.y,
+    bottom: y + size.y,
+  }));
+  const share = shareInTheOpen(to, EVERYWHERE, taken);
+  return { x: to.x * share, y: to.y * share };
 }
 
 /** Where the line from (0, 0) through the pixel is in the box, as shares of the way to the pixel. */

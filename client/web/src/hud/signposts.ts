@@ -4,7 +4,7 @@ import { type PerspectiveCamera, Vector3 } from "three";
 import type { GameMap } from "../net/messages";
 import type { Point } from "../replication/types";
 import { copyOf, element, setText } from "./dom";
-import { type Box, frontsOf, shareInTheOpen } from "./signpost_places";
+import { type Box, clearOf, frontsOf, type Pixel, shareInTheOpen } from "./signpost_places";
 
 const ABOVE_BASE_M = 12.5;
 const ABOVE_SPAWN_M = 8.5;
@@ -15,6 +15,7 @@ export class Signposts {
   /** Where the middle of a label may and may not be, in pixels from the middle of the screen. */
   private screen: Box = { left: 0, right: 0, top: 0, bottom: 0 };
   private panels: readonly Box[] = [];
+  private labelSize: Pixel = { x: 0, y: 0 };
   private readonly spot = new Vector3();
 
   constructor(
@@ -41,19 +42,23 @@ export class Signposts {
 
   update(): void {
     const { screen, panels } = this;
+    const placed: Pixel[] = [];
     for (const { label, foot, head } of this.posts) {
       const inSight = shareInTheOpen(this.pixelOf(foot), screen, panels) === 1;
       const spot = this.pixelOf(inSight ? head : foot);
       const share = shareInTheOpen(spot, screen, panels);
       const bearing = inSight ? Math.PI : Math.atan2(spot.x, -spot.y);
-      label.style.left = `calc(50% + ${(spot.x * share).toFixed(1)}px)`;
-      label.style.top = `calc(50% + ${(spot.y * share).toFixed(1)}px)`;
+      const at = clearOf(placed, spot.multiplyScalar(share), this.labelSize);
+      placed.push(at);
+      label.style.left = `calc(50% + ${at.x.toFixed(1)}px)`;
+      label.style.top = `calc(50% + ${at.y.toFixed(1)}px)`;
       label.style.setProperty("--bearing", `${bearing}rad`);
     }
   }
 
   private measure(panels: readonly Element[]): void {
     const { offsetWidth, offsetHeight } = this.posts[0].label;
+    this.labelSize = { x: offsetWidth + GAP_PX, y: offsetHeight + GAP_PX };
     const grown = ({ left, right, top, bottom }: DOMRect, sign: number): Box => {
       const [x, y] = [sign * (offsetWidth / 2 + GAP_PX), sign * (offsetHeight / 2 + GAP_PX)];
       return {

@@ -155,7 +155,7 @@ export class Battlefield {
     this.props.draw(kit.effects);
     this.landmarks.draw((match.latest?.baseHealth ?? fullHealth) / fullHealth, timeS);
     if (!halted) this.wear.update(enemies, stepS);
-    this.routes.draw(timeS, this.previewed.ways.length > 0 ? 0.4 : 0.7);
+    this.routes.draw(timeS, this.previewed.ways.length > 0 ? 0.4 : 0.9);
     this.previewed.draw(timeS, 1);
     this.pings.draw(camera, stepS);
     kit.turrets.update(stepS);

@@ -7,17 +7,25 @@ import {
   type Density,
   DENSITY_CELL_M,
   type Enemies,
+  type Point,
   Role,
 } from "../replication/types";
 import { ENEMY, HOME, ownerColour, ROUTE } from "./palette";
 import { drape, type Way } from "./routes";
 import type { Theme } from "./themes";
 
-const LONG_SIDE_PX = 160;
+/** More than the panel ever takes on the page, which scales it down to fit. */
+const LONG_SIDE_PX = 256;
 /** A sample of a larger horde covers much the same pixels. */
 const MAX_DOTS = 4000;
 /** The ground is dimmed, so that what is on it stands out. */
 const GROUND_SHADE = 0.45;
+const OUTLINE = 0x101014;
+
+/** How far a pixel is from the middle of a mark, by the measure that gives the mark its shape. */
+type Shape = (across: number, down: number) => number;
+const DISC: Shape = Math.hypot;
+const DIAMOND: Shape = (across, down) => Math.abs(across) + Math.abs(down);
 
 export class Minimap {
   readonly width: number;
@@ -44,7 +52,7 @@ export class Minimap {
   showRoutes(ways: readonly Way[]): void {
     this.pixels.set(this.ground);
     for (const { points } of ways) {
-      for (const { x, z } of drape(this.land, points)) this.dot(x, z, 1, ROUTE);
+      for (const { x, z } of drape(this.land, points)) this.dot(x, z, 2, ROUTE);
     }
     this.backdrop = this.pixels.slice();
   }
@@ -53,29 +61,35 @@ export class Minimap {
     const { base, spawns, cellM } = this.land.map;
     this.pixels.set(this.backdrop);
     for (let i = 0; i < density.count; i++) {
-      const sidePx = Math.min(DENSITY_CELL_M * this.perM + 1, 1 + Math.sqrt(density.enemies[i]));
+      const sidePx = Math.min(
+        DENSITY_CELL_M * this.perM + 1,
+        2 + 1.5 * Math.sqrt(density.enemies[i]),
+      );
       this.dot(density.centre[i * 2], density.centre[i * 2 + 1], sidePx, ENEMY);
     }
     const every = Math.ceil(enemies.count / MAX_DOTS);
     for (let i = 0; i < enemies.count; i += every) {
-      this.dot(enemies.position[i * 3], enemies.position[i * 3 + 2], 2, ENEMY);
+      this.dot(enemies.position[i * 3], enemies.position[i * 3 + 2], 3, ENEMY);
     }
     for (let i = 0; i < bodies.count; i++) {
       if (bodies.role[i] !== Role.vehicle) continue;
-      this.dot(bodies.position[i * 3], bodies.position[i * 3 + 2], 3, ENEMY);
+      this.dot(bodies.position[i * 3], bodies.position[i * 3 + 2], 5, ENEMY);
     }
     for (const { cellX, cellZ, owner } of match.structures) {
       const colour = ownerColour(match.roster, owner);
       this.dot(
         (cellX + 0.5) * cellM,
         (cellZ + 0.5) * cellM,
-        Math.max(2, cellM * this.perM),
+        Math.max(3, cellM * this.perM),
         colour,
       );
     }
-    for (const { x, z } of [...spawns, base]) this.dot(x, z, 8, 0x101014);
-    for (const { x, z } of spawns) this.dot(x, z, 6, ENEMY);
-    this.dot(base.x, base.z, 6, HOME);
+    for (const spawn of spawns) {
+      this.mark(spawn, DISC, 7, 0xffffff);
+      this.mark(spawn, DISC, 5, ENEMY);
+    }
+    this.mark(base, DIAMOND, 12, OUTLINE);
+    this.mark(base, DIAMOND, 9, HOME);
   }
 
   private paintGround(theme: Theme): void {
@@ -97,6 +111,15 @@ export class Minimap {
       .getHex();
     for (const { min, max } of land.map.blocks) {
       this.fill(min.x * perM, min.z * perM, (max.x - min.x) * perM, (max.z - min.z) * perM, rock);
+    }
+  }
+
+  private mark({ x, z }: Point, shape: Shape, radiusPx: number, colour: number): void {
+    const [column, row] = [Math.floor(x * this.perM), Math.floor(z * this.perM)];
+    for (let down = -radiusPx; down <= radiusPx; down++) {
+      for (let across = -radiusPx; across <= radiusPx; across++) {
+        if (shape(across, down) < radiusPx) this.fill(column + across, row + down, 1, 1, colour);
+      }
     }
   }
 

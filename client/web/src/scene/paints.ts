@@ -129,9 +129,12 @@ export const DECLARATIONS = /* glsl */ `
     return mix(paint, ${rgb(0x2e2622)}, min(marks.g * (0.3 + 1.2 * fine.g), 0.8));
   }
 
+  // The navmesh has edges along every border, so these lines are wide enough to show beside them.
   vec3 partitioned(vec3 paint, vec2 at) {
     float odd = mod(floor(at.x) + floor(at.y), 2.0);
-    return mix(paint * (0.45 + 0.25 * odd), vec3(1.0, 0.8, 0.1), min(1.0, 3.0 * lines(at)));
+    vec2 gap = abs(fract(at + 0.5) - 0.5) / max(fwidth(at), 1e-5);
+    float border = smoothstep(3.0, 2.0, min(gap.x, gap.y));
+    return mix(paint * (0.22 + 0.26 * odd), vec3(1.0, 0.66, 0.11), border);
   }
 
   // The rings are white with a dark rim, so that they show on snow as on ash.
