@@ -7,6 +7,7 @@ const FIXTURES = "tests/e2e/browser/fixtures";
 
 export interface Server {
   readonly url: string;
+  readonly opsUrl: string;
   /** Resolves when it has exited. */
   stop(signal?: NodeJS.Signals): Promise<unknown>;
 }
@@ -49,8 +50,10 @@ export async function startServer(
     child.kill(signal);
     return exited;
   };
+  let url = "";
   for await (const line of createInterface(child.stdout)) {
-    if (line.startsWith("play: ")) return { url: line.slice("play: ".length), stop };
+    if (line.startsWith("play: ")) url = line.slice("play: ".length);
+    if (line.startsWith("ops: ")) return { url, opsUrl: line.slice("ops: ".length), stop };
   }
   throw new Error("The server ended before it was ready.");
 }
