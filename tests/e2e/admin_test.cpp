@@ -67,6 +67,25 @@ TEST_F(Admin, ABannedPlayerStaysOutAfterACrashAndUnderAnotherName) {
   EXPECT_TRUE(forgiven.join(server->open_match(), "Eve"));
 }
 
+TEST_F(Admin, ABannedAccountCannotReturnToTheSeatThatItLeft) {
+  const std::string match = server->open_match();
+  const std::string secret(32, 's');
+  server.emplace(Words{"--data-dir", folder.path("data"), "--ticket-secret", secret});
+  ASSERT_TRUE(eventually([&] { return !list("matches").empty(); }));
+  const std::string output =
+      app::run("redoubt", {"ticket", "41", "--ticket-secret", secret}).output;
+  std::optional<TestClient> eve(server->play_port);
+  ASSERT_TRUE(eve->join(match, "Eve", false, {.ticket = output.substr(0, output.find('\n'))}));
+  const std::string token = eve->token();
+  eve.reset();
+  ASSERT_TRUE(eventually([&] { return server->metric("redoubt_clients") == 0; }));
+
+  act({"ban", "--account", "41"});
+  eve.emplace(server->play_port);
+  EXPECT_FALSE(eve->join(match, "", false, {token}));
+  EXPECT_EQ(eve->farewell(), Farewell::Banned);
+}
+
 TEST_F(Admin, AGrieferIsUndoneAndKickedAndTheMatchEndsInTheResults) {
   const std::string match = server->open_match();
   TestClient ada(server->play_port);
