@@ -70,7 +70,7 @@ TEST_F(Config, TheExampleChecksCleanNamesEverySettingAndShowsTheDefaults) {
 }
 
 TEST_F(Config, EveryLimitHasASeriesFromTheStartAndARowInTheManual) {
-  const std::string metrics = telemetry::Metrics({}).scrape(readings_of({}));
+  const std::string metrics = telemetry::Metrics({}, 1).scrape(readings_of({}));
   const std::string manual = read_file("docs/access.md", kMebibyte).value();
   for (const std::string_view name : net::kLimitNames) {
     EXPECT_THAT(metrics, HasSubstr("_hits_total{limit=\"" + std::string(name) + "\"} 0\n"));
