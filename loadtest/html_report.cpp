@@ -90,8 +90,8 @@ std::string tiles(const Report& report, const std::vector<Figure>& figures) {
   };
   const Tally& tally = report.tally;
   tile("Clients", figure_in(figures, "clients"), 0, "");
-  tile("Errors, disconnects, desyncs",
-       {.value = static_cast<double>(tally.errors + tally.disconnects + tally.desyncs)}, 0, "");
+  tile("Faults", {.value = static_cast<double>(tally.errors + tally.disconnects + tally.desyncs)},
+       0, "");
   tile("Command latency, p99", figure_in(figures, "command_latency_ms.p99"), 1, " ms");
   tile("Late ticks", figure_in(figures, "server.late_ticks_percent"), 2, "%");
   tile("Server CPU", figure_in(figures, "server.cpu_cores"), 2, " cores");

@@ -12,6 +12,8 @@ void note(Tally& tally, const std::string& what, std::uint64_t times) {
 
 }  // namespace
 
+Tally::Tally() = default;
+
 void Tally::add_error(const std::string& what) {
   ++errors;
   note(*this, what, 1);

@@ -11,6 +11,9 @@
 namespace redoubt::loadtest {
 
 struct Tally {
+  // Were it an aggregate, g++ 12 would warn falsely wherever a list of initialisers leaves one out.
+  Tally();
+
   std::uint64_t clients = 0;  // who got into a match; one that moves on to the next counts once
   std::uint64_t matches = 0;  // opened, with those that replaced another
   std::uint64_t errors = 0;

@@ -106,7 +106,7 @@ TEST_F(LoadTest, EveryKindOfBotPlaysAndTheFiguresAreExported) {
     version = 1
     duration = "1h"
     record = true
-    thresholds = ["server.stage_ms.ai.mean>0", "server.late_ticks_percent>=0"]
+    thresholds = ["server.stage_ms.ai.mean>0", "server.memory_mb>1", "server.threads>0"]
     [match]
     players = 4
     spectators = 2

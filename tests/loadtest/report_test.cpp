@@ -87,7 +87,8 @@ TEST(Report, IsInvalidIfAnyGeneratorLaggedWhateverElseFailed) {
 }
 
 TEST(Report, AWarmUpCountsFaultsButNotSlowness) {
-  Tally second{.clients = 2, .commands = 5};
+  Tally second;
+  second.clients = second.commands = 2;
   second.command_latency.record(1s);
   second.add_disconnect("gone");
   Tally total;
