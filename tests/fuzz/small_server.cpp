@@ -13,7 +13,7 @@
 namespace redoubt::fuzz {
 namespace {
 
-std::uint8_t tokens_made = 0;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+std::uint8_t tokens_made = 0;
 
 class OutboxLink final : public match::Link {
  public:
