@@ -167,7 +167,8 @@ void Bot::welcomed(const wire::Welcome& welcome) {
       const auto [sites, is_new] =
           trial_.sites.try_emplace(server_.text() + "/" + welcome.map()->name()->str());
       if (Random order(scenario.seed); is_new) sites->second = survey(*welcome.map(), order);
-      visit.builder.emplace(*welcome.rules(), sites->second, random(sequence_));
+      visit.builder.emplace(*welcome.rules(), sites->second, random(sequence_),
+                            trial_.options.scenario.match.build_share);
     }
   }
   visit.connection->send(client::view_message(visit.camera->min(), visit.camera->max()));
@@ -211,7 +212,7 @@ void Bot::answered(const wire::Answer& answer, Clock::time_point now) {
   if (move.kind == start) return;
   tally.command_latency.record(now - due);
   visit_->builder->learn(move, answer);
-  if (answer.refusal() != wire::Refusal::Accepted) return;
+  if (answer.refusal() != wire::Refusal::Accepted || move.kind == aim) return;
   ++(move.kind == chat      ? tally.chats_accepted
      : move.kind == upgrade ? tally.upgrades_accepted
                             : tally.builds_accepted);

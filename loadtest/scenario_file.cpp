@@ -44,6 +44,7 @@ MatchPlan read_match(TomlTable table, const fs::path& folder) {
   match.map = name_or_path("map");
   match.rules = name_or_path("rules");
   match.view_m = table.number("view_m", {1, kMaxViewM}, match.view_m);
+  match.build_share = table.number("build_share", {0.25, 1}, match.build_share);
   match.commands_per_second =
       table.number("commands_per_second", {0.01, 20}, match.commands_per_second);
   if (table.has("lifetime")) match.lifetime = duration_in(table, "lifetime");

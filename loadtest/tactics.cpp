@@ -16,9 +16,11 @@ constexpr float kPanMPerSecond = 16;
 }  // namespace
 
 // The best sites come first, so each builder starts at its own place near the front.
-Builder::Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random)
+Builder::Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random,
+                 float build_share)
     : random_(random),
       sites_(sites),
+      build_share_(build_share),
       next_site_(random_.below(static_cast<std::uint32_t>(sites.size() / 4) + 1)),
       moves_until_chat_(2 + random_.below(kMovesPerChat)) {
   const auto& kinds = *rules.structures();
@@ -35,6 +37,13 @@ Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
     moves_until_chat_ = kMovesPerChat;
     return {chat, client::chat_message(sequence, "Hold the line by the base!")};
   }
+  builds_due_ += build_share_;
+  if (builds_due_ < 1 && !towers_.empty() && !refused_) {
+    const EntityId id = towers_[random_.below(static_cast<std::uint32_t>(towers_.size()))];
+    return {aim,
+            client::priority_message(sequence, id, static_cast<wire::Priority>(random_.below(4)))};
+  }
+  builds_due_ = std::max(builds_due_ - 1, 0.0F);
   // After a refusal comes a move that is sure to be accepted, if there is one.
   if (for_sale_.size() >= (refused_ ? 1 : kMaxForSale)) {
     const EntityId structure = for_sale_.front();

@@ -15,7 +15,7 @@
 namespace redoubt::loadtest {
 
 struct Move {
-  enum class Kind : std::uint8_t { start, tower, filler, sale, upgrade, chat };
+  enum class Kind : std::uint8_t { start, tower, filler, sale, upgrade, aim, chat };
 
   Kind kind = Kind::start;
   client::Bytes message;
@@ -28,7 +28,8 @@ struct Move {
 class Builder {
  public:
   // The sites, from survey(), must outlive it.
-  Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random);
+  Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random,
+          float build_share = 1);
 
   [[nodiscard]] Move next_move(const client::World& world, std::uint32_t sequence);
   void learn(const Move& move, const wire::Answer& answer);
@@ -41,6 +42,8 @@ class Builder {
 
   Random random_;
   std::span<const Site> sites_;
+  float build_share_;
+  float builds_due_ = 0;
   std::size_t next_site_;
   std::uint32_t moves_until_chat_;
   std::vector<KindId> buildable_;  // the kinds that are not upgrades

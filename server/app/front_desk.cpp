@@ -2,13 +2,11 @@
 
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
 #include <utility>
 
 #include "server/app/traffic_readings.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/on_the_wire.hpp"
-#include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::app {
@@ -33,13 +31,6 @@ class OutboxLink final : public match::Link {
 
 // The network that a new match counts against.
 std::string opener_of(const net::Peer& peer) { return peer.tests_load ? "" : peer.network; }
-
-// One who returns by token shows no ticket, but their seat remembers it.
-std::string account_behind(const std::string& token, const match::Room& room) {
-  const std::vector<match::Seat> seats = room.seats();
-  const auto seat = std::ranges::find(seats, digest_of(token), &match::Seat::token_digest);
-  return seat == seats.end() ? "" : seat->account;
-}
 
 void count(telemetry::Metrics& metrics, const match::Denial& denial) {
   using enum match::Denial::Reason;
@@ -142,12 +133,10 @@ FrontDesk::FrontDesk(match::Host& host, telemetry::Metrics& metrics, DeskOptions
 
 std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introduction,
                                              const std::shared_ptr<net::Outbox>& outbox) {
-  const auto is_banned = [&](const std::string& account) {
-    const std::optional<std::string> reason = ban_on(introduction.peer, account);
-    if (reason) outbox->dismiss(wire::Farewell::Banned, *reason);
-    return reason.has_value();
-  };
-  if (is_banned(introduction.account)) return nullptr;
+  if (const auto reason = ban_on(introduction.peer, introduction.account)) {
+    outbox->dismiss(wire::Farewell::Banned, *reason);
+    return nullptr;
+  }
   match::Visitor visitor{.link = std::make_shared<OutboxLink>(outbox),
                          .name = introduction.name,
                          .spectator = introduction.spectator,
@@ -157,9 +146,7 @@ std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introducti
                          .network = introduction.peer.network,
                          .account = introduction.account};
   std::shared_ptr<match::Room> room = find_room(introduction, visitor);
-  if (!room || (!visitor.token.empty() && is_banned(account_behind(visitor.token, *room))))
-    return nullptr;
-  const std::optional<match::VisitorId> id = room->enter(std::move(visitor));
+  const std::optional<match::VisitorId> id = room ? room->enter(std::move(visitor)) : std::nullopt;
   if (!id) return nullptr;
   return std::make_unique<RoomGuest>(lobby_, metrics_, std::move(room), *id, introduction);
 }

@@ -6,7 +6,7 @@
 namespace redoubt::match {
 namespace {
 
-constexpr std::uint64_t kBeatsPerSurvey = kTicksPerSecond / 3;
+constexpr std::uint64_t kBeatsPerSurvey = kTicksPerSecond / 2;
 constexpr std::uint64_t kBeatsPerDiagnostics = kTicksPerSecond / 2;
 
 // A steady load has no waves for snapshots to announce.

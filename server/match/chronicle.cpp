@@ -35,7 +35,8 @@ void Chronicle::note(const store::Company& company) {
 
 void Chronicle::note(const store::Receipt& receipt) {
   ledger_.file(receipt);
-  entry_.receipts.push_back(receipt);
+  // These change nothing, and a pause has no checkpoint to clear them from the journal.
+  if (receipt.refusal != wire::Refusal::NotNow) entry_.receipts.push_back(receipt);
 }
 
 void Chronicle::note(std::vector<game::Command> commands, const game::Game& game) {

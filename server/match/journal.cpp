@@ -129,7 +129,7 @@ void Journal::open_file(store::JournalEnd end, const store::Company& company) {
 
 void Journal::write(const store::Entry& entry) {
   if (sync_failed_.exchange(false)) file_.reset();
-  if (!file_) return;
+  if (!file_ || (!entry.step && !is_precious(entry))) return;
   store::Bytes bytes;
   store::append_entry(bytes, entry);
   if (const Result<> written = file_->file->append(bytes); !written) {

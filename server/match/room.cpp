@@ -84,11 +84,13 @@ std::optional<VisitorId> Room::enter(Visitor visitor) {
   if (!visitor.token.empty()) {
     seat = seating_.holder_of(visitor.token);
     if (!seat) return turn_away(Farewell::BadToken, "That token is for no seat of this match.");
+    if (!seating_.reconnect(*seat, visitor.network)) {
+      return turn_away(Farewell::TooMany, "You are reconnecting too often. Wait a moment.");
+    }
     if (const auto old = member_in(*seat); old != members_.end()) {
       old->second.link->dismiss(Farewell::Replaced, "You joined again from somewhere else.");
       see_out(old);
     }
-    seating_.reconnect(*seat, visitor.network);
   } else if (seating_.bars(tenant)) {
     return turn_away(Farewell::Kicked, "Your name or address was kicked from this match.");
   } else if (!visitor.spectator) {

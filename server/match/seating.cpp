@@ -26,6 +26,7 @@ Seating::Seating(const store::Company& company) : barred_(company.barred) {
 }
 
 void Seating::note_time(Clock::time_point now, bool in_lobby) {
+  now_ = now;
   expiry_ = now - (in_lobby ? kLobbyReserve : kSeatReserve);
   for (Seat& seat : seats_) {
     if (!seat.connected && !seat.vacant_since) seat.vacant_since = now;
@@ -61,11 +62,15 @@ void Seating::give(PlayerId player, const store::Tenant& newcomer) {
   paint(seat, newcomer.colour);
 }
 
-void Seating::reconnect(PlayerId player, const std::string& network) {
+bool Seating::reconnect(PlayerId player, const std::string& network) {
   Seat& seat = seats_.at(player);
+  const Clock::time_point paid_by = std::max(seat.returns_paid_by, now_) + kReturnPeriod;
+  if (paid_by > now_ + (kReturnBurst * kReturnPeriod)) return false;
+  seat.returns_paid_by = paid_by;
   seat.connected = true;
   seat.vacant_since.reset();
   seat.network = network;
+  return true;
 }
 
 void Seating::vacate(PlayerId player) {

@@ -18,6 +18,9 @@ namespace redoubt::match {
 // A seat is kept for as long as the match has others, and otherwise for this long.
 inline constexpr std::chrono::seconds kLobbyReserve{10};
 inline constexpr std::chrono::minutes kSeatReserve{2};
+// Each return costs the tick a Welcome, and brings a fresh allowance of chat.
+inline constexpr std::chrono::milliseconds kReturnPeriod{200};
+inline constexpr int kReturnBurst = 20;
 // Beyond this the oldest are forgotten.
 inline constexpr std::size_t kMaxBars = 192;
 
@@ -26,6 +29,7 @@ struct Seat : store::Tenant {
   bool connected = false;
   bool ready = false;
   std::optional<Clock::time_point> vacant_since;
+  Clock::time_point returns_paid_by;  // if each took kReturnPeriod
 };
 
 class Seating {
@@ -40,7 +44,8 @@ class Seating {
   [[nodiscard]] std::optional<PlayerId> free_seat() const;
   // `newcomer.colour` is a wish.
   void give(PlayerId player, const store::Tenant& newcomer);
-  void reconnect(PlayerId player, const std::string& network);
+  // False, and nothing changes, if the seat has been returned to too often.
+  [[nodiscard]] bool reconnect(PlayerId player, const std::string& network);
   void vacate(PlayerId player);
   void set_ready(PlayerId player, bool ready) { seats_.at(player).ready = ready; }
   // False, and nothing changes, if the name is barred or another connected player has it.
@@ -61,7 +66,8 @@ class Seating {
 
   std::vector<Seat> seats_;
   std::vector<std::string> barred_;  // "name ada", "network 192.0.2.7", "account 41"
-  Clock::time_point expiry_;         // of seats vacant since then or longer
+  Clock::time_point now_;
+  Clock::time_point expiry_;  // of seats vacant since then or longer
 };
 
 }  // namespace redoubt::match

@@ -52,7 +52,8 @@ void SurveyDesk::answer_one() {
   if (link) link->send(message);
 
   lock.lock();
-  if (!link) routes_ = std::move(message);
+  // Most builds move no route, and then nobody needs to be told.
+  if (!link && (!routes_ || *routes_ != *message)) routes_ = std::move(message);
   errand_out_ = !questions_.empty();
   if (errand_out_) send_for_surveyor();
 }

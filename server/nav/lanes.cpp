@@ -30,7 +30,11 @@ bool Lanes::admit(std::span<const Obstacle> obstacles) {
 }
 
 void Lanes::catch_up(std::span<const Obstacle> obstacles, Fork& fork) {
-  if (!starts_.empty()) carver_.carve(obstacles, fork);
+  if (starts_.empty()) return;
+  // One tile can wait: the next build is often in it too, and then it is cut only once.
+  thread_local std::vector<PartitionId> behind;
+  carver_.find_changed_tiles(carver_.obstacles(), obstacles, behind);
+  if (behind.size() > 1) carver_.carve(obstacles, fork);
 }
 
 bool Lanes::find_ways() {

@@ -97,12 +97,15 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
         deadline_(socket_.get_executor()) {}
 
   void start() {
-    // A proxy's sockets are shared among its clients, until one of them is made a WebSocket.
-    const bool is_counted = site_->is_public && !site_->trust.is_proxy(caller_.address);
-    if (!is_counted || hold_lease(identify(caller_, site_->trust))) read();
+    if (!site_->is_public || is_shared() || hold_lease(identify(caller_, site_->trust))) read();
   }
 
  private:
+  // A proxy's sockets are shared among its clients, until one of them is made a WebSocket.
+  [[nodiscard]] bool is_shared() const {
+    return site_->is_public && site_->trust.is_proxy(caller_.address);
+  }
+
   [[nodiscard]] bool hold_lease(const Peer& peer) {
     lease_ = std::nullopt;  // first, or it would count against its own successor
     lease_ = site_->board.quotas.lease_connection(peer);
@@ -117,16 +120,35 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     auto& parser = parser_.emplace();
     parser.header_limit(kMaxHeaderBytes);
     parser.body_limit(kMaxBodyBytes);
-    http::async_read(socket_, input_, parser,
-                     [self = shared_from_this(), &parser](const ErrorCode& error, std::size_t) {
+    http::async_read_header(socket_, input_, parser,
+                            [self = shared_from_this()](const ErrorCode& error, std::size_t) {
+                              error ? self->refuse(error) : self->read_body();
+                            });
+  }
+
+  // A proxy passes on a body as it comes, so while that takes, the socket is one client's.
+  void read_body() {
+    if (is_shared() && !parser_->is_done() &&
+        !hold_lease(identify(with_headers(caller_, parser_->get()), site_->trust))) {
+      turn_away();
+      return;
+    }
+    http::async_read(socket_, input_, *parser_,
+                     [self = shared_from_this()](const ErrorCode& error, std::size_t) {
                        self->reading_ = false;
-                       error ? self->refuse(error) : self->route(parser.get());
+                       if (self->is_shared()) self->lease_ = std::nullopt;
+                       error ? self->refuse(error) : self->route(self->parser_->get());
                      });
   }
 
+  void turn_away() {
+    reading_ = keep_alive_ = head_only_ = false;
+    write(error_response({Status::too_many_requests, "too_many_connections",
+                          "Too many connections are open from your network."}));
+  }
+
   void refuse(const ErrorCode& error) {
-    keep_alive_ = false;
-    head_only_ = false;
+    reading_ = keep_alive_ = head_only_ = false;
     const std::optional<Problem> problem = problem_of(error);
     if (problem && problem->status != Status::bad_request) count(Limit::request_size);
     problem ? write(error_response(*problem)) : close();
@@ -148,9 +170,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
       serve_websocket(std::move(socket_), message, std::move(request.peer), std::move(*lease_),
                       site_);
     } else {
-      keep_alive_ = false;
-      write(error_response({Status::too_many_requests, "too_many_connections",
-                            "Too many connections are open from your network."}));
+      turn_away();
     }
   }
 

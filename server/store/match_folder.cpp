@@ -191,8 +191,14 @@ Result<fs::path> MatchFolder::set_aside(const std::vector<Path>& files) const {
   for (int n = 2; fs::exists(target, error); ++n) {
     target = shelf / fmt::format("{}-{}", match_id_, n);
   }
+  error.clear();
   if (const Result<> made = make_folder(files.empty() ? shelf : target); !made) {
-    return fail(made.error());
+    if (files.empty()) return fail(made.error());
+    // On a full disk a new name may be all that there is room for.
+    for (const Path& file : files) {
+      if (!error) fs::rename(file, Path(file) += ".unusable", error);
+    }
+    return error ? Result<Path>(fail(made.error())) : path_;
   }
   if (files.empty()) fs::rename(path_, target, error);
   for (const Path& file : files) {

@@ -1,6 +1,7 @@
 // Strangers at a real server: what keeps them out, and what they are told.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "shared/core/text.hpp"
@@ -146,6 +147,18 @@ TEST(Access, BehindATrustedProxyEachClientHasItsOwnLimitsAndTheTokenLiftsThem) {
   EXPECT_EQ(post(server, R"({"enemies":5})", ada + token), "201");
   sockets.clear();
   EXPECT_TRUE(eventually([&] { return connect(ada) == "101"; }));
+}
+
+TEST(Access, BehindAProxyABodyThatStallsCountsAgainstItsSender) {
+  const TestServer server({"--trusted-proxies", "127.0.0.1", "--max-connections-per-address", "1"});
+  const std::string eve = "X-Forwarded-For: 192.0.2.1\r\n";
+  std::array stalled{RawSocket(server.play_port), RawSocket(server.play_port)};
+  for (RawSocket& socket : stalled) {
+    socket.write("POST /api/matches HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 2\r\n" + eve +
+                 "\r\n{");
+  }
+  EXPECT_TRUE(eventually([&] { return hits(server, "connections_per_address") == 1; }));
+  EXPECT_EQ(post(server, "{}", "X-Forwarded-For: 192.0.2.2\r\n"), "201");
 }
 
 TEST(Access, AnAddressHasOnlySoManyClientsAndSockets) {

@@ -83,7 +83,7 @@ TEST_F(Admin, ABannedAccountCannotReturnToTheSeatThatItLeft) {
   act({"ban", "--account", "41"});
   eve.emplace(server->play_port);
   EXPECT_FALSE(eve->join(match, "", false, {token}));
-  EXPECT_EQ(eve->farewell(), Farewell::Banned);
+  EXPECT_EQ(eve->farewell(), Farewell::BadToken);
 }
 
 TEST_F(Admin, AGrieferIsUndoneAndKickedAndTheMatchEndsInTheResults) {

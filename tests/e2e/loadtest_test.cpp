@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <thread>
@@ -137,6 +138,19 @@ TEST_F(LoadTest, EveryKindOfBotPlaysAndTheFiguresAreExported) {
   EXPECT_EQ(json.at("cut_short"), true);
   for (const char* key : {"upgrades_accepted", "chats_accepted", "reconnects"})
     EXPECT_GT(json.at(key), 0) << key;
+}
+
+TEST_F(LoadTest, LeavesTheHostsDataFolderAloneAndCanBuildLess) {
+  setenv("REDOUBT_DATA_DIR", folder.path("data").c_str(), 1);
+  const nlohmann::json json = play_cleanly({"--scenario", folder.write("calm.toml", R"(
+    version = 1
+    duration = "3s"
+    match = {enemies = 5, build_share = 0.25, commands_per_second = 20}
+  )")});
+  unsetenv("REDOUBT_DATA_DIR");
+  EXPECT_FALSE(std::filesystem::exists(folder.path("data")));
+  EXPECT_GT(json.at("builds_accepted"), 0);
+  EXPECT_LT(json.at("builds_accepted"), json.at("commands"));
 }
 
 TEST_F(LoadTest, RampsUpFromNothingAndReplacesMatchesThatHaveHadTheirTime) {

@@ -57,6 +57,15 @@ TEST_F(ReconnectTest, ItDoesSoWhileTheOldSocketIsStillOpen) {
   EXPECT_EQ(games[0]->census().structures, 1);
 }
 
+TEST_F(ReconnectTest, ASeatIsReturnedToOnlySoOften) {
+  const Visitor again{.token = ada.token()};
+  for (int i = 0; i < kReturnBurst; ++i) ASSERT_NE(TestVisitor(*room, again).id, 0);
+  EXPECT_EQ(TestVisitor(*room, again).link->farewell, Farewell::TooMany);
+  EXPECT_TRUE(room->seats()[0].connected);
+  stall(kReturnPeriod * 2);
+  EXPECT_NE(TestVisitor(*room, again).id, 0);
+}
+
 TEST_F(ReconnectTest, AWrongTokenNeitherTakesNorLocksASeat) {
   room->leave(bob.id);
   std::string nearly = bob.token();

@@ -153,6 +153,14 @@ TEST_F(RecoveryTest, APauseAndAKickOutlastACrash) {
   EXPECT_EQ(TestVisitor(*run->room, "Bob").link->farewell, wire::Farewell::Kicked);
 }
 
+TEST_F(RecoveryTest, MovesThatAPauseRefusesDoNotGrowTheJournal) {
+  run->ask(*ada, ++sequence, Vote{wire::Motion::Pause});
+  run->beat(2);
+  const std::uintmax_t bytes = run->folder.bytes();
+  for (int i = 0; i < 20; ++i) ASSERT_EQ(build().refusal(), Refusal::NotNow);
+  EXPECT_EQ(run->folder.bytes(), bytes);
+}
+
 TEST_F(RecoveryTest, ATornLastRecordIsDropped) {
   play_past_a_checkpoint();
   EXPECT_EQ(restart([&] { fs::resize_file(journal, fs::file_size(journal) - 3); }), How::exactly);
@@ -168,6 +176,13 @@ TEST_F(RecoveryTest, ADamagedJournalIsKeptAndTheMatchResumesFromItsCheckpoint) {
   play_past_a_checkpoint();
   ASSERT_EQ(restart([&] { flip_a_byte(journal); }), How::from_checkpoint);
   expect_fallback_to_the_checkpoint();
+}
+
+TEST_F(RecoveryTest, SoItIsWhenNoFolderCanBeMadeForIt) {
+  play_past_a_checkpoint();
+  data.write("set-aside", "");
+  ASSERT_EQ(restart([&] { flip_a_byte(journal); }), How::from_checkpoint);
+  EXPECT_TRUE(fs::exists(journal.string() + ".unusable"));
 }
 
 TEST_F(RecoveryTest, SoIsAJournalOfAnotherSimulation) {

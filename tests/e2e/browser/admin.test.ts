@@ -39,7 +39,7 @@ test("a host signs in, traces a match, bans its player and lifts the ban", async
   await host.page.fill("dialog [name=duration]", "7d");
   await host.type("dialog [name=reason]", "<b>walls</b>");
   await host.sees("#bans td", "<b>walls</b>");
-  await eve.sees("body", /banned from this server until .*<b>walls<\/b>/);
+  await eve.sees("#notice", /banned from this server until .*<b>walls<\/b>/);
   await host.sees("#audit td", MARKUP);
   await host.photograph("administration");
 
