@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <random>
 #include <utility>
 
@@ -37,9 +38,10 @@ Result<> LocalServer::start(const Scenario& scenario) {
   if (!match.rules.empty()) launch.arguments.push_back("--rules=" + match.rules);
   if (scenario.record) {
     if (Result<> made = make_data_folder(); !made) return made;
+    launch.arguments.push_back("--data-dir=" + data_folder_.string());
   }
-  // Even an empty one, so that no variable or config file leads it to a real server's folder.
-  launch.arguments.insert(launch.arguments.end(), {"--data-dir", data_folder_.string()});
+  // Either could lead it to a real server's data folder.
+  for (const char* variable : {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR"}) unsetenv(variable);
 
   auto process = platform::ChildProcess::start(launch);
   if (!process) {

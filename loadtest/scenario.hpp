@@ -34,7 +34,7 @@ struct MatchPlan {
   std::string map;                       // empty for the server's default
   std::string rules;
   float view_m = 96;
-  float build_share = 1;  // of the moves that could be a build or sale; the others aim a tower
+  float build_share = 0.33F;  // of the moves that could be a build or sale; the others aim a tower
   float commands_per_second = 1;            // of each player
   std::optional<Clock::duration> lifetime;  // after which its bots move to a new one
 };

@@ -23,8 +23,8 @@ struct Move {
 };
 
 // Puts up and upgrades towers while it has credits to spare, and now and then chats. Its other
-// moves build and sell the cheapest structure in turn, which costs little and has the server carve
-// its navmesh every time.
+// moves aim a tower, or build and sell the cheapest structure in turn, which costs little and has
+// the server carve its navmesh every time.
 class Builder {
  public:
   // The sites, from survey(), must outlive it.

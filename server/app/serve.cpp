@@ -70,6 +70,8 @@ void stop_when_asked(net::Server& server, Drain& drain) {
 Result<> serve(const Settings& settings) {
   set_up_logging(settings);
   make_room_for_sockets(settings.max_clients);
+  // Otherwise every snapshot that a tick hands to the I/O thread interrupts that very tick.
+  platform::wake_without_preempting();
   const Result<FolderClaim> claim = claim_data_folder(settings.data_dir);
   if (!claim) return fail(claim.error());
   net::Server server(server_options(settings));

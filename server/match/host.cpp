@@ -93,7 +93,7 @@ void Host::set_up(const Commission& commission) {
   spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", plan.id, plan.map, plan.rules,
                plan.seed);
   // Like a command, a match is on record before anyone is told of it.
-  const auto tell = [opened = opened, summary = room->summary()](bool) { opened(summary); };
+  const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
   journal ? journal->append({}, tell) : tell(false);
   ticker_.add(std::move(match));
 }

@@ -128,7 +128,9 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   // A proxy passes on a body as it comes, so while that takes, the socket is one client's.
   void read_body() {
-    if (is_shared() && !parser_->is_done() &&
+    const bool must_wait =
+        !parser_->is_done() && parser_->content_length().value_or(UINT64_MAX) > input_.size();
+    if (is_shared() && must_wait &&
         !hold_lease(identify(with_headers(caller_, parser_->get()), site_->trust))) {
       turn_away();
       return;

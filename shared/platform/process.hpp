@@ -17,6 +17,10 @@ namespace redoubt::platform {
 // limit.
 std::uint64_t raise_open_file_limit();
 
+// When this thread wakes, or any that it starts from now on, it waits its turn for a busy core
+// rather than taking it at once. It does nothing if the host has chosen a policy of their own.
+void wake_without_preempting();
+
 [[nodiscard]] bool standard_error_is_terminal();
 
 }  // namespace redoubt::platform
