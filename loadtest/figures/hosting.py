@@ -23,7 +23,7 @@ def upkeep(runner: Runner) -> Findings:
     ])
 
 
-def churn(_: Runner) -> Findings:
+def churn(_runner: Runner) -> Findings:
     def open_and_end(matches: int) -> tuple[float, int, int]:
         for _ in range(matches // 20):
             for match in [server.open_match(enemies=150) for _ in range(20)]:
@@ -45,7 +45,7 @@ def churn(_: Runner) -> Findings:
     ], [table(["Matches opened and ended", "Resident", "Descriptors", "Series"], rows)])
 
 
-def paused_reader(_: Runner) -> Findings:
+def paused_reader(_runner: Runner) -> Findings:
     with TemporaryDirectory() as data, Server(data) as server:
         match = server.open_match(map="caldera", enemies=20_000)
         slow, steady = (Watcher(server.play, hello_for(match)) for _ in range(2))
@@ -66,7 +66,7 @@ def paused_reader(_: Runner) -> Findings:
     ])
 
 
-def overload(_: Runner) -> Findings:
+def overload(_runner: Runner) -> Findings:
     with TemporaryDirectory() as data, Server(data) as server:
         small = [server.open_match(enemies=150) for _ in range(50)]
         heavy = server.open_match(map="caldera", enemies=2_000_000)
@@ -85,7 +85,7 @@ def overload(_: Runner) -> Findings:
     ])
 
 
-def recovery(_: Runner) -> Findings:
+def recovery(_runner: Runner) -> Findings:
     """The server is killed a second before the second checkpoint, when most is to be run again."""
     flags = ("--map", "loadtest/figures/plain.toml")
     with TemporaryDirectory() as data:

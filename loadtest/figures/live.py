@@ -14,7 +14,7 @@ from runs import ROOT, Report, RunFailed
 PATIENCE_S = 300
 
 
-def wait_until(condition: Callable[[], bool], what: str) -> None:
+def wait_until(condition: Callable[[], object], what: str) -> None:
     deadline = time.monotonic() + PATIENCE_S
     while not condition():
         if time.monotonic() > deadline:
