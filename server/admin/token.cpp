@@ -61,7 +61,7 @@ Result<std::optional<std::string>> token_of_folder(const fs::path& data_dir) {
     });
   }
 
-  const std::string token = make_token();
+  std::string token = make_token();
   std::vector<std::uint8_t> line(token.begin(), token.end());
   line.push_back('\n');
   const Result<> written = platform::replace_file(file, line);

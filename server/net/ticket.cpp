@@ -25,8 +25,9 @@ constexpr std::string_view kAlphabet =
 // the first difference. So it is shown only what has passed this one.
 bool is_signed(std::string_view text, std::string_view secret) {
   const std::size_t dot = text.rfind('.');
-  const auto [mac, error] =
-      jwt::HMACSign<jwt::algo::HS256>::sign({secret.data(), secret.size()}, {text.data(), dot});
+  const std::string_view claims = text.substr(0, dot);
+  const auto [mac, error] = jwt::HMACSign<jwt::algo::HS256>::sign({secret.data(), secret.size()},
+                                                                  {claims.data(), claims.size()});
   std::string signature = jwt::base64_encode(mac.data(), mac.size());
   signature.resize(jwt::base64_uri_encode(signature.data(), signature.size()));
   return !error && same_secret(signature, text.substr(dot + 1));

@@ -123,7 +123,7 @@ Result<std::unique_ptr<platform::AppendFile>> MatchFolder::create(const Origin& 
 
 Result<Origin> MatchFolder::read_origin() const {
   const Path path = path_ / "origin";
-  const Result<Origin> origin = read_records(path, kOriginFormat, 1).and_then([&](const auto& all) {
+  Result<Origin> origin = read_records(path, kOriginFormat, 1).and_then([&](const auto& all) {
     return unpack_origin(all.front(), path.string());
   });
   if (!origin || origin->match_id == match_id_) return origin;

@@ -105,7 +105,7 @@ Result<Synopsis> ReplayReader::synopsis() {
   StripSize size = 0;
   stream_->clear();
   stream_->seekg(-std::streamoff{sizeof size}, std::ios::end);
-  stream_->read(static_cast<char*>(static_cast<void*>(&size)), sizeof size);
+  stream_->read(reinterpret_cast<char*>(&size), sizeof size);
   if (const std::streamoff end = stream_->tellg(); std::cmp_greater(end, size)) {
     if (std::optional<Strip> last = strip_between(end - size, end))
       return std::move(last->synopsis);

@@ -19,7 +19,7 @@ constexpr const char* kUpgrade =
 
 // "403 bad_origin", or "201".
 std::string outcome_of(const Reply& reply) {
-  const std::string status = std::to_string(reply.status);
+  std::string status = std::to_string(reply.status);
   if (reply.status < 400) return status;
   return status + " " + nlohmann::json::parse(reply.body).at("error").at("code").get<std::string>();
 }

@@ -129,7 +129,8 @@ std::vector<std::string> recorded_regions(std::size_t count) {
     std::string& bytes = snapshots.emplace_back();
     for (std::string_view hex = trim(line); !hex.empty(); hex.remove_prefix(2)) {
       std::uint8_t byte = 0;
-      std::from_chars(hex.data(), hex.data() + 2, byte, 16);
+      const std::string_view pair = hex.substr(0, 2);
+      std::from_chars(pair.data(), pair.data() + pair.size(), byte, 16);
       bytes += static_cast<char>(byte);
     }
   }

@@ -92,7 +92,7 @@ TEST_F(LobbyTest, QuickPlayPassesOverPrivateMatchesAndThoseThatBarTheName) {
   const auto first = quick_play(false, "Cy");
   EXPECT_NE(first, hidden);
   EXPECT_EQ(lobby.find(hidden->plan().id), hidden);
-  TestVisitor(*first, "Cy");
+  const TestVisitor cy(*first, "Cy");
   first->expel(0, "Cy");
   EXPECT_EQ(quick_play(false, "Ada"), first);
   EXPECT_NE(quick_play(false, "Cy"), first);

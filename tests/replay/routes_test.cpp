@@ -14,8 +14,9 @@ using net::Status;
 
 net::Response ask(ReplayRoutes& routes, const std::string& path, const char* method = "GET") {
   const auto answer = std::make_shared<std::promise<net::Response>>();
-  const bool taken = routes({method, "/api/replays" + path},
-                            [answer](net::Response response) { answer->set_value(response); });
+  const bool taken =
+      routes({method, "/api/replays" + path},
+             [answer](const net::Response& response) { answer->set_value(response); });
   return taken ? answer->get_future().get() : net::Response{.body = "not ours"};
 }
 
