@@ -42,6 +42,10 @@ struct Settings {
   std::string log_level = "info";
   std::string log_format = "text";
 
+  bool agones = false;
+  int agones_port = 9358;
+  int agones_join_seconds = 60;
+
   // Each secret is empty if there is none.
   std::string password;
   std::string ticket_secret;

@@ -95,6 +95,11 @@ bool Lobby::is_expected(const std::string& id) const {
   return expected_.contains(id);
 }
 
+std::size_t Lobby::expected_count() const {
+  const std::scoped_lock lock(recovery_mutex_);
+  return expected_.size();
+}
+
 tl::expected<std::shared_ptr<Room>, Denial> Lobby::add_room(const MatchRequest& request) {
   tl::expected<Plan, Denial> plan = plan_for(request);
   const std::optional<Denial> denial = plan ? find_room_for(*plan) : plan.error();
@@ -108,8 +113,8 @@ tl::expected<Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
     return tl::make_unexpected(Denial{reason, std::move(message)});
   };
 
-  Plan plan{make_id(), request.map.value_or(options_.map), request.rules.value_or(options_.rules),
-            request.seed ? *request.seed : entropy_()};
+  Plan plan{request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
+            request.rules.value_or(options_.rules), request.seed ? *request.seed : entropy_()};
   plan.difficulty = request.difficulty;
   plan.is_private = request.is_private;
   plan.opener = request.opener;

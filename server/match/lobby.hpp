@@ -36,6 +36,7 @@ struct MatchRequest {
   game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;
   std::string opener;  // the network that it counts against; empty for none
+  std::string id;      // one that no match has had; if it is empty, the lobby makes one up
 };
 
 struct Denial {
@@ -82,6 +83,8 @@ class Lobby {
   void adopt(const std::string& id, std::shared_ptr<Room> room);
   // Ask this before find(), or the match could arrive between the two.
   [[nodiscard]] bool is_expected(const std::string& id) const;
+  // Likewise, ask this before rooms().
+  [[nodiscard]] std::size_t expected_count() const;
 
   // Refuses new matches from now on.
   void drain() { draining_ = true; }
