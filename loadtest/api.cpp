@@ -52,6 +52,12 @@ Result<std::string> match_id_in(const Result<client::HttpResponse>& response, co
               why.empty() ? "check that this is a Redoubt server's play address" : printable(why));
 }
 
+Presence presence_in(const Result<client::HttpResponse>& response) {
+  if (!response) return Presence::unreachable;
+  const bool drains = string_at(response->body, "/error/code") == "draining";
+  return drains ? Presence::draining : Presence::serving;
+}
+
 }  // namespace
 
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
@@ -65,7 +71,7 @@ void open_match(boost::asio::io_context& io, const Url& server, const Options& o
     request.headers.emplace_back("Authorization", "Bearer " + percent_encoded(options.password));
   client::fetch(io, server, std::move(request),
                 [server, opened = std::move(opened)](const Result<client::HttpResponse>& response) {
-                  opened(match_id_in(response, server));
+                  opened(match_id_in(response, server), presence_in(response));
                 });
 }
 

@@ -1,6 +1,7 @@
 // How a load test gets in to a server: the call that opens a match, and the address of its socket.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -9,8 +10,10 @@
 
 namespace redoubt::loadtest {
 
+enum class Presence : std::uint8_t { serving, draining, unreachable };
+
 // Gets the new match's id. It is called once, on the io_context.
-using MatchOpened = std::function<void(const Result<std::string>& id)>;
+using MatchOpened = std::function<void(const Result<std::string>& id, Presence server)>;
 
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
                 std::uint64_t seed, MatchOpened opened);

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -26,6 +27,7 @@ struct Trial {
   Clock::time_point end = Clock::time_point::max();
   // By server and map. A survey takes milliseconds, which is too long to repeat for every bot.
   std::map<std::string, std::vector<Site>> sites;
+  std::set<std::string> proven;  // the servers that have opened a match
 };
 
 enum class Part : std::uint8_t {

@@ -44,7 +44,9 @@ class Run {
     std::list<std::string> ids;
     while (std::ssize(squads_) < scenario_.matches) {
       std::optional<Result<std::string>> id;
-      squads_.emplace_back(trial_, next_number_++).open([&](const auto& opened) { id = opened; });
+      squads_.emplace_back(trial_, next_number_++).open([&](const auto& opened, Presence) {
+        id = opened;
+      });
       for (; !id && !interrupted; io_.restart()) io_.run_one();
       if (!id) return fail("", "interrupted before the run began");
       if (!*id) return fail(id->error());

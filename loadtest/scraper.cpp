@@ -1,5 +1,7 @@
 #include "loadtest/scraper.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -52,13 +54,21 @@ void Scraper::scrape() {
   client::fetch(trial_.io, ops_, request_for(trial_.options),
                 [this](const Result<client::HttpResponse>& response) {
                   busy_ = false;
-                  if (Result<Samples> samples = samples_in(response, ops_)) {
-                    log_.add(seconds_in(Clock::now() - trial_.start), std::move(*samples));
-                  } else {
-                    trial_.tally.add_error("a scrape failed: " + samples.error().message());
-                  }
+                  take(samples_in(response, ops_));
                   if (again_) scrape();
                 });
+}
+
+void Scraper::take(Result<Samples> samples) {
+  if (!samples) {
+    if (!was_draining_) trial_.tally.add_error("a scrape failed: " + samples.error().message());
+    return;
+  }
+  const auto gauge = samples->find("redoubt_draining");
+  const bool is_draining = gauge != samples->end() && gauge->second > 0;
+  if (is_draining && !was_draining_) fmt::print(stderr, "{} is draining\n", ops_.text());
+  was_draining_ = is_draining;
+  log_.add(seconds_in(Clock::now() - trial_.start), std::move(*samples));
 }
 
 }  // namespace redoubt::loadtest

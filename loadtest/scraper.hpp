@@ -17,18 +17,22 @@ class Scraper {
   Scraper(const Scraper&) = delete;
   Scraper& operator=(const Scraper&) = delete;
 
-  // If a scrape is under way, one more follows it. One that fails is an error of the run.
+  // If a scrape is under way, one more follows it. One that fails is an error of the run, unless
+  // the server was last seen draining.
   void scrape();
 
   [[nodiscard]] bool is_busy() const { return busy_; }
   [[nodiscard]] ServerReport report() const { return log_.report(); }
 
  private:
+  void take(Result<Samples> samples);
+
   Trial& trial_;
   Url ops_;
   ServerLog log_;
   bool busy_ = false;
   bool again_ = false;
+  bool was_draining_ = false;
 };
 
 }  // namespace redoubt::loadtest

@@ -19,12 +19,18 @@ constexpr Clock::duration kOpeningPause = 200ms;
 // Spread evenly over [0, 1), however many numbers are drawn.
 double spread(int number) { return std::fmod(number * std::numbers::phi, 1.0); }
 
+// First its own, and then each of the others once. Squads that share a server start on different
+// ones, so that its load is spread.
+const Url& server_for(const std::vector<Url>& servers, std::size_t squad, std::size_t detours) {
+  const std::size_t count = servers.size();
+  const std::size_t step = detours == 0 ? 0 : 1 + (((squad / count) + detours - 1) % (count - 1));
+  return servers.at((squad + step) % count);
+}
+
 }  // namespace
 
 Squad::Squad(Trial& trial, int number)
-    : trial_(trial),
-      number_(number),
-      server_(trial.options.servers.at(number % trial.options.servers.size())) {
+    : trial_(trial), number_(number), server_(server_for(trial.options.servers, number, 0)) {
   const Scenario& scenario = trial.options.scenario;
   const bool needs_start = !scenario.match.enemies;
   const auto cast = [&](int count, Part usual, Part special, float share) {
@@ -49,6 +55,7 @@ void Squad::open(MatchOpened opened) {
 }
 
 void Squad::join(const std::string& match_id) {
+  trial_.proven.insert(server_.text());
   ++trial_.tally.matches;
   ++matches_;
   joined_ = wake_ = Clock::now();
@@ -95,8 +102,18 @@ bool Squad::has_failed() const {
 void Squad::move_on(Clock::time_point now) {
   opening_ = true;
   next_opening_ = now + kOpeningPause;
-  open([this](const Result<std::string>& id) {
+  server_ = server_for(trial_.options.servers, number_, detours_);
+  open([this](const Result<std::string>& id, Presence presence) {
     opening_ = false;
+    // An address that has never served is a mistake, which a detour would hide.
+    const bool has_left =
+        presence == Presence::draining ||
+        (presence == Presence::unreachable && trial_.proven.contains(server_.text()));
+    if (has_left && ++detours_ < trial_.options.servers.size()) {
+      next_opening_ = {};
+      return;
+    }
+    detours_ = 0;
     failed_openings_ = id ? 0 : failed_openings_ + 1;
     if (failed_openings_ == kOpeningTries) trial_.tally.add_error(id.error().message());
     if (id && !dismissed_ && Clock::now() < trial_.end) join(*id);

@@ -1,5 +1,5 @@
 // The bots of one match. When it ends or has had its time they move on to a new one, so the load
-// stays level.
+// stays level. While their own server drains or is away, they play on another.
 #pragma once
 
 #include <deque>
@@ -43,7 +43,7 @@ class Squad {
 
   Trial& trial_;
   int number_;
-  const Url& server_;
+  Url server_;  // which its bots refer to
   std::deque<Bot> bots_;
   Clock::time_point wake_;
   Clock::time_point joined_;
@@ -51,6 +51,7 @@ class Squad {
   bool dismissed_ = false;
   bool opening_ = false;
   int failed_openings_ = 0;  // in a row
+  std::size_t detours_ = 0;  // servers that it has passed over for this opening
   Clock::time_point next_opening_;
 };
 
