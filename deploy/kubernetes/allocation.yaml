@@ -1,0 +1,26 @@
+# What a matchmaker sends for each match, with a new id and the next slot. It is no part of the
+# kustomization.
+#   kubectl create -f deploy/kubernetes/allocation.yaml -o yaml
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+metadata:
+  namespace: redoubt
+spec:
+  scheduling: Packed
+  # The fullest server that has room, so that others can empty.
+  priorities:
+    - {type: Counter, key: rooms, order: Ascending}
+  selectors:
+    - gameServerState: Allocated
+      matchLabels: {agones.dev/fleet: redoubt}
+      counters:
+        rooms: {minAvailable: 1}
+    - gameServerState: Ready
+      matchLabels: {agones.dev/fleet: redoubt}
+      counters:
+        rooms: {minAvailable: 1}
+  counters:
+    rooms: {action: Increment, amount: 1}
+  metadata:
+    annotations:
+      redoubt/order-0: '{"id": "k3v9x2mq7tpa", "map": "meadow", "rules": "classic"}'

@@ -1,0 +1,17 @@
+# Keeps rooms free for the matches that will be ordered while another pod, or node, starts.
+apiVersion: autoscaling.agones.dev/v1
+kind: FleetAutoscaler
+metadata:
+  name: redoubt
+spec:
+  fleetName: redoubt
+  policy:
+    type: Counter
+    counter:
+      key: rooms
+      bufferSize: 200
+      minCapacity: 400
+      maxCapacity: 4000
+  sync:
+    type: FixedInterval
+    fixedInterval: {seconds: 10}

@@ -1,0 +1,86 @@
+# The game servers. The autoscaler sets their number.
+apiVersion: agones.dev/v1
+kind: Fleet
+metadata:
+  name: redoubt
+spec:
+  scheduling: Packed
+  # The emptiest servers go first.
+  priorities:
+    - {type: Counter, key: rooms, order: Descending}
+  # Agones never replaces an Allocated server, and a busy one would stay Allocated for ever. With
+  # this label it takes no more matches, and shuts down after its last.
+  allocationOverflow:
+    labels:
+      redoubt/retired: "true"
+  template:
+    spec:
+      ports:
+        # No port on the node: players come through the gateway.
+        - {name: play, portPolicy: None, containerPort: 7777, protocol: TCP}
+      counters:
+        rooms: {count: 0, capacity: 200}
+      health: {initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3}
+      eviction: {safe: OnUpgrade}
+      template:
+        metadata:
+          labels:
+            app.kubernetes.io/name: redoubt
+        spec:
+          subdomain: servers
+          # Longer than the drain, and within the hour that a node's upgrade may wait.
+          terminationGracePeriodSeconds: 3540
+          enableServiceLinks: false
+          securityContext:
+            seccompProfile: {type: RuntimeDefault}
+          containers:
+            - name: redoubt
+              image: redoubt
+              args: [serve, --agones]
+              env:
+                - {name: REDOUBT_LISTEN, value: "0.0.0.0:7777"}
+                - {name: REDOUBT_OPS_LISTEN, value: "0.0.0.0:7778"}
+                - {name: REDOUBT_DATA_DIR, value: /var/lib/redoubt}
+                - {name: REDOUBT_DRAIN_SECONDS, value: "3480"}
+                - {name: REDOUBT_LOG_FORMAT, value: json}
+                # There is no CPU limit to count them from: a quota would stall ticks.
+                - {name: REDOUBT_THREADS, value: "2"}
+                # Above the counter's capacity, so that a full server still allows rematches.
+                - {name: REDOUBT_MAX_MATCHES, value: "256"}
+                # The gateway's pods are somewhere in these. Narrow them to your pod range.
+                - name: REDOUBT_TRUSTED_PROXIES
+                  value: 10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16
+                - {name: REDOUBT_TICKET_SECRET_FILE, value: /etc/redoubt/tickets/secret}
+              ports:
+                - {name: ops, containerPort: 7778}
+              resources:
+                requests: {cpu: "2", memory: 2Gi}
+                limits: {memory: 2Gi}
+              securityContext:
+                runAsNonRoot: true
+                allowPrivilegeEscalation: false
+                readOnlyRootFilesystem: true
+                capabilities: {drop: [ALL]}
+              volumeMounts:
+                - {name: data, mountPath: /var/lib/redoubt}
+                - {name: tickets, mountPath: /etc/redoubt/tickets, readOnly: true}
+          volumes:
+            # It goes with the pod. docs/deploying.md has a way to keep it.
+            - name: data
+              emptyDir: {sizeLimit: 8Gi}
+            - name: tickets
+              secret: {secretName: tickets}
+---
+# Gives each pod the name NAME.servers inside the cluster, for the gateway.
+apiVersion: v1
+kind: Service
+metadata:
+  name: servers
+spec:
+  clusterIP: None
+  # A pod that is being deleted still has matches, to which players reconnect.
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/name: redoubt
+  ports:
+    - {name: play, port: 7777}

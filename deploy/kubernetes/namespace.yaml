@@ -1,0 +1,5 @@
+# Agones must list it in `gameservers.namespaces`.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: redoubt
