@@ -29,6 +29,7 @@ add_subdirectory(server/replay)
 add_subdirectory(server/net)
 add_subdirectory(server/telemetry)
 add_subdirectory(server/admin)
+add_subdirectory(server/fleet)
 add_subdirectory(server/app)
 add_subdirectory(loadtest)
 

@@ -22,9 +22,11 @@ IMPORTS: dict[str, list[str]] = {
     "server/net": ["protocol", "shared/platform"],
     "server/telemetry": ["server/engine", "shared/platform"],
     "server/admin": ["server/match", "server/net", "server/telemetry"],
+    "server/fleet": ["server/match", "client/cpp"],
     "server/app": [
         "server/admin",
         "server/content",
+        "server/fleet",
         "server/replay",
         "client/cpp",
         "client/web",

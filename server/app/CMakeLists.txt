@@ -42,3 +42,6 @@ target_sources(redoubt_serve PRIVATE administration.cpp)
 target_link_libraries(redoubt_serve PUBLIC Redoubt::admin)
 target_sources(redoubt PRIVATE admin.cpp admin_tables.cpp)
 target_link_libraries(redoubt PRIVATE Redoubt::client)
+
+target_sources(redoubt_serve PRIVATE fleet_service.cpp)
+target_link_libraries(redoubt_serve PRIVATE Redoubt::fleet)

@@ -75,6 +75,9 @@ std::vector<Error> find_doubts(const Settings& settings) {
         "trusted_proxies", "anyone can claim any address", "name your proxies alone");
   doubt(!settings.load_test_token.empty() && !settings.allow_load_test, "load_test_token",
         "the load-test token has no effect", "set allow_load_test too");
+  doubt(settings.agones && settings.drain_seconds < 60, "drain_seconds",
+        "a fleet never resumes the matches that a drain cuts short",
+        "set drain_seconds to the length of a match");
   doubt(settings.limits.command_burst < net::Limits{}.command_burst, "command_burst",
         "a browser that reconnects may send more commands at once, and lose some", "");
   return doubts;

@@ -30,8 +30,7 @@ void Drain::begin() {
 }
 
 bool Drain::is_done() const {
-  return deadline_ &&
-         (now_() >= *deadline_ || std::ranges::none_of(lobby_.summaries(), is_being_played));
+  return has_begun() && (is_overdue() || std::ranges::none_of(lobby_.summaries(), is_being_played));
 }
 
 }  // namespace redoubt::app

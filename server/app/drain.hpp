@@ -19,6 +19,7 @@ class Drain {
   // Readiness fails, no new match is opened, and the players are told. Only the first call counts.
   void begin();
   [[nodiscard]] bool has_begun() const { return deadline_.has_value(); }
+  [[nodiscard]] bool is_overdue() const { return deadline_ && now_() >= *deadline_; }
   // It has begun, and either no match is being played or the allowance has run out.
   [[nodiscard]] bool is_done() const;
 

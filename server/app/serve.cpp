@@ -4,11 +4,13 @@
 
 #include <csignal>
 #include <cstdio>
+#include <optional>
 #include <utility>
 
 #include "server/app/administration.hpp"
 #include "server/app/data_folder.hpp"
 #include "server/app/drain.hpp"
+#include "server/app/fleet_service.hpp"
 #include "server/app/front_desk.hpp"
 #include "server/app/logging.hpp"
 #include "server/app/replay_service.hpp"
@@ -105,9 +107,15 @@ Result<> serve(const Settings& settings) {
                  {.sites = {settings.public_url, lan.empty() ? "" : lan.front()},
                   .banned = std::bind_front(&admin::Office::banned, office->get()),
                   .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
+  // A fleet replaces a pod, and never starts it again.
   Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
-              !settings.data_dir.empty(), match::Clock::now);
-  stop_when_asked(server, drain);
+              !settings.data_dir.empty() && !settings.agones, match::Clock::now);
+  std::optional<FleetService> fleet;
+  if (settings.agones) {
+    fleet.emplace(settings, server, host.lobby(), drain);
+  } else {
+    stop_when_asked(server, drain);
+  }
   serve_administration(**office, server, *ops, host.lobby(), drain);
 
   spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);

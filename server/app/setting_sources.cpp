@@ -86,6 +86,11 @@ Result<Settings> resolve_settings(const Flags& flags, const Environment& environ
     }
     if (const std::optional<std::string> value = environment(setting.variable())) {
       from_variables.push_back({&setting, *value, setting.variable()});
+    } else if (setting.key == "agones_port") {
+      constexpr const char* kSetByAgones = "AGONES_SDK_HTTP_PORT";
+      if (const std::optional<std::string> port = environment(kSetByAgones)) {
+        from_variables.push_back({&setting, *port, kSetByAgones});
+      }
     }
   }
   const auto config = flags.contains("config") ? flags.at("config") : environment("REDOUBT_CONFIG");

@@ -90,6 +90,12 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"log_format", Kind::text, "FORMAT", "text, or json for one object a line", set_log_format,
      show_text<&Settings::log_format>},
 
+    flag<&Settings::agones>("agones", "Run as a game server of an Agones fleet"),
+    count<&Settings::agones_port, 1, 65'535>(
+        "agones_port", "The loopback port of Agones' sidecar, which AGONES_SDK_HTTP_PORT sets too"),
+    count<&Settings::agones_join_seconds, 1, 300>(
+        "agones_join_seconds", "How long a fleet's server keeps a room that nobody has joined"),
+
     secret<&Settings::password, 1, net::kMaxPasswordBytes>("password",
                                                            "What players must know to come in"),
     secret_file<&Settings::password, 1, net::kMaxPasswordBytes>("password_file"),

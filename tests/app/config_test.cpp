@@ -110,6 +110,13 @@ TEST_F(Config, ASecretAndItsFileAreOneSetting) {
             "--password-file: password is also set by --password; keep one");
 }
 
+TEST_F(Config, TheSidecarsPortComesFromAgonesUnlessTheHostNamesAnother) {
+  const auto port = [](const Flags& variables) { return resolve({}, variables)->agones_port; };
+  EXPECT_EQ(port({{"AGONES_SDK_HTTP_PORT", "7"}}), 7);
+  EXPECT_EQ(port({{"AGONES_SDK_HTTP_PORT", "7"}, {"REDOUBT_AGONES_PORT", "8"}}), 8);
+  EXPECT_EQ(resolve({}, {{"AGONES_SDK_HTTP_PORT", "0"}}).error().place, "AGONES_SDK_HTTP_PORT");
+}
+
 TEST_F(Config, AMistakeIsNamedWithItsLineAndNeverLeavesTheServerOpen) {
   std::ignore = folder.write("blank", "\n");
   for (const auto& [line, complaint] : std::vector<std::pair<std::string, std::string>>{
@@ -133,9 +140,9 @@ TEST_F(Config, AMistakeIsNamedWithItsLineAndNeverLeavesTheServerOpen) {
 }
 
 TEST_F(Config, WhatIsSeldomMeantIsPointedOut) {
-  for (const char* line :
-       {"ops_listen = '0.0.0.0:1'", "public_url = 'https://example.org'", "command_burst = 10",
-        "trusted_proxies = ['0.0.0.0/0']", "load_test_token = 'a-token-for-tests'"}) {
+  for (const char* line : {"ops_listen = '0.0.0.0:1'", "public_url = 'https://example.org'",
+                           "command_burst = 10", "trusted_proxies = ['0.0.0.0/0']",
+                           "load_test_token = 'a-token-for-tests'", "agones = true"}) {
     EXPECT_EQ(find_doubts(read(line).value()).size(), 1) << line;
   }
 }

@@ -7,5 +7,7 @@ target_link_libraries(e2e_tests PRIVATE OpenSSL::SSL)
 target_compile_definitions(e2e_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
 add_dependencies(e2e_tests redoubt redoubt-loadtest)
 target_sources(e2e_tests PRIVATE admin_test.cpp)
+target_sources(e2e_tests PRIVATE fleet_test.cpp loopback_sidecar.cpp)
+target_link_libraries(e2e_tests PRIVATE Redoubt::stand_in)
 
 add_subdirectory(browser)

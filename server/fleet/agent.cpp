@@ -1,0 +1,162 @@
+#include "server/fleet/agent.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "server/fleet/order.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::fleet {
+namespace {
+
+using namespace std::chrono_literals;
+
+// The sidecar says yes at once and tells Kubernetes later, or never if it is restarted. What does
+// not show after this long is asked for again.
+constexpr auto kRepeatAfter = 3s;
+// Of each step, so that a slow sidecar and many orders cannot hold up the health call.
+constexpr auto kTimeForAnswers = 1s;
+constexpr std::size_t kMaxRefusalBytes = 200;
+
+bool is_starting(const std::string& state) {
+  static constexpr std::array kStates{"PortAllocation", "Creating", "Starting", "Scheduled"};
+  return std::ranges::count(kStates, state) > 0;
+}
+
+}  // namespace
+
+Agent::Agent(Sidecar::Exchange exchange, Visit visit, AgentOptions options, Now now)
+    : sidecar_(std::move(exchange)),
+      visit_(std::move(visit)),
+      options_(options),
+      now_(std::move(now)),
+      ledger_(options.patience),
+      allocated_(now_()) {}
+
+void Agent::step() {
+  // Orders are read before the counter, so an order is never seen without the room that it brought.
+  const std::optional<GameServer> server = sidecar_.game_server();
+  Brief brief{.retire = server && server->is_retired};
+  const auto slots = server ? take_orders(*server, brief) : std::vector<std::string>{};
+  const std::optional<Occupancy> occupancy = visit_(brief);
+  if (!occupancy) return;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    settle(slots[i], brief.orders[i].id, occupancy->refusals.at(i));
+  }
+  ledger_.claim(occupancy->claims);
+
+  if (occupancy->is_ticking && now_() >= next_health_ && sidecar_.post("/health")) {
+    next_health_ = now_() + kHealthPeriod;
+  }
+  if (server) {
+    const bool is_balanced = balance(*server, *occupancy);
+    if (!occupancy->is_closing) steer(*server, *occupancy, is_balanced);
+    tell_answers(*server);
+  }
+  if (leaving_since_ || occupancy->is_overdue || (occupancy->is_closing && occupancy->rooms == 0)) {
+    leave(*occupancy);
+  }
+}
+
+std::vector<std::string> Agent::take_orders(const GameServer& server, Brief& brief) {
+  std::erase_if(slots_, [&](const auto& slot) { return !server.orders.contains(slot.first); });
+  std::vector<std::string> taken;
+  for (const auto& [name, text] : server.orders) {
+    const auto [slot, is_new] = slots_.try_emplace(name);
+    if (!is_new && slot->second.order == text) continue;
+    slot->second = {text};
+    if (!is_slot(name)) {
+      spdlog::warn("agones: order {} is ignored; number it from 0 to {}", quote(name),
+                   kOrderSlots - 1);
+      continue;
+    }
+    Result<match::MatchRequest> order = parse_order(text);
+    const auto answer = server.answers.find(name);
+    const std::string id = order ? order->id : order.error().place;
+    if (is_new && answer != server.answers.end() && answer->second.starts_with(id + " ")) {
+      slot->second.answer = answer->second;  // an earlier run in this pod has seen to it
+    } else if (order) {
+      brief.orders.push_back(std::move(*order));
+      taken.push_back(name);
+    } else {
+      settle(name, id, Error{"", order.error().cause, order.error().remedy}.message());
+      ledger_.claim(1);
+    }
+  }
+  return taken;
+}
+
+void Agent::settle(const std::string& slot, const std::string& id, const std::string& refusal) {
+  const std::string verdict =
+      refusal.empty() ? "open" : "refused: " + printable(refusal.substr(0, kMaxRefusalBytes));
+  const std::string& answer = slots_.at(slot).answer = id.empty() ? verdict : id + " " + verdict;
+  spdlog::log(refusal.empty() ? spdlog::level::info : spdlog::level::warn, "agones: order {}: {}",
+              slot, answer);
+}
+
+void Agent::tell_answers(const GameServer& server) {
+  const Time deadline = now_() + kTimeForAnswers;
+  for (auto& [name, slot] : slots_) {
+    const auto told = server.answers.find(name);
+    const bool shows = told != server.answers.end() && told->second == slot.answer;
+    if (slot.answer.empty() || shows || now_() < slot.next_telling) continue;
+    if (now_() >= deadline || !sidecar_.answer(name, slot.answer)) return;
+    slot.next_telling = now_() + kRepeatAfter;
+  }
+}
+
+bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
+  if (!server.has_counter) {
+    if (!std::exchange(misses_counter_, true)) {
+      spdlog::warn("agones: the GameServer has no counter \"rooms\", so its matches go uncounted");
+    }
+    return true;
+  }
+  std::optional<Counter> counter = sidecar_.rooms();
+  // With no capacity it is allocated no more, and the autoscaler sees that another pod is needed.
+  const std::int64_t most = occupancy.is_closing ? 0 : options_.max_matches;
+  if (counter && counter->capacity > most) {
+    const std::int64_t before = counter->capacity;
+    counter = sidecar_.set_capacity(most);
+    if (counter) spdlog::info("agones: lowered the capacity from {} rooms to {}", before, most);
+  }
+  if (!counter || counter->capacity > most) return false;
+  const std::int64_t difference = ledger_.correction(*counter, occupancy.rooms, now_());
+  if (difference != 0) ledger_.record(difference, sidecar_.add_rooms(difference));
+  return difference == 0;
+}
+
+// Agones deletes a Ready server whenever it likes, and an Allocated one never.
+void Agent::steer(const GameServer& server, const Occupancy& occupancy, bool is_balanced) {
+  if (std::exchange(last_allocated_, server.last_allocated) != server.last_allocated) {
+    allocated_ = now_();
+  }
+  const bool is_wanted = occupancy.rooms > 0 || ledger_.holds_any();
+  const bool is_idle = !is_wanted && is_balanced && now_() - allocated_ >= options_.patience;
+  if (is_starting(server.state) || (server.state == "Allocated" && is_idle)) {
+    ask_for("/ready");
+  } else if (server.state == "Ready" && is_wanted) {
+    ask_for("/allocate");
+  }
+}
+
+void Agent::leave(const Occupancy& occupancy) {
+  if (!leaving_since_) leaving_since_ = now_();
+  const bool is_heard = ask_for("/shutdown");
+  const auto waited = now_() - *leaving_since_;
+  may_exit_ = occupancy.is_terminated ? is_heard || waited >= kRepeatAfter
+                                      : waited >= kLongestWaitForSigterm;
+}
+
+bool Agent::ask_for(const std::string& path) {
+  if (path == asked_ && now_() < next_asking_) return true;
+  if (!sidecar_.post(path)) return false;
+  if (std::exchange(asked_, path) != path) spdlog::info("agones: told {}", path);
+  next_asking_ = now_() + kRepeatAfter;
+  return true;
+}
+
+}  // namespace redoubt::fleet

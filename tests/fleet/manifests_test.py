@@ -1,0 +1,127 @@
+"""What no API server would check of deploy/kubernetes: that it is safe, and fits together."""
+
+import os
+import re
+import subprocess
+import unittest
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import yaml
+from stack import DEPLOY
+
+FOLDER = DEPLOY / "kubernetes"
+FILES = sorted(path for path in FOLDER.rglob("*") if path.is_file())
+MANIFESTS = [path for path in FILES if path.suffix == ".yaml"]
+OBJECTS = [each for path in MANIFESTS for each in yaml.safe_load_all(path.read_bytes())]
+
+
+def of_kind(kind):
+    return [each for each in OBJECTS if each["kind"] == kind]
+
+
+def values_of(key, tree):
+    """Wherever in the tree the key is."""
+    if isinstance(tree, dict):
+        if key in tree:
+            yield tree[key]
+        tree = list(tree.values())
+    if isinstance(tree, list):
+        for branch in tree:
+            yield from values_of(key, branch)
+
+
+(FLEET,) = of_kind("Fleet")
+GAME_SERVER = FLEET["spec"]["template"]["spec"]
+POD = GAME_SERVER["template"]
+(CONTAINER,) = POD["spec"]["containers"]
+VARIABLES = {each["name"]: each["value"] for each in CONTAINER["env"]}
+PLAY, OPS = (int(VARIABLES[f"REDOUBT_{name}"].split(":")[1]) for name in ("LISTEN", "OPS_LISTEN"))
+
+
+class Safety(unittest.TestCase):
+    def test_nothing_is_bound_on_a_node(self):
+        for key in ("hostPort", "hostNetwork", "nodePort", "externalIPs"):
+            self.assertEqual(list(values_of(key, OBJECTS)), [], key)
+        ports = [(port["containerPort"], port["portPolicy"]) for port in GAME_SERVER["ports"]]
+        self.assertEqual(ports, [(PLAY, "None")])
+
+    def test_only_the_gateway_is_published_and_no_service_has_the_ops_port(self):
+        services = of_kind("Service")
+        published = [each["metadata"]["name"] for each in services if "type" in each["spec"]]
+        self.assertEqual(published, ["gateway"])
+        self.assertEqual([e["kind"] for e in OBJECTS if re.search("Ingress|Route", e["kind"])], [])
+        for key in ("port", "targetPort"):
+            self.assertTrue({OPS, "ops"}.isdisjoint(values_of(key, services)))
+
+    def test_the_gateway_knows_only_the_play_port(self):
+        self.assertIn(f':{PLAY}"', (FOLDER / "gateway.yaml").read_text(encoding="utf-8"))
+        for name in ("gateway.yaml", "Caddyfile"):
+            self.assertNotIn(str(OPS), (FOLDER / name).read_text(encoding="utf-8"))
+
+    def test_each_port_of_a_server_has_one_caller(self):
+        (policy,) = (
+            each["spec"]
+            for each in of_kind("NetworkPolicy")
+            if each["spec"]["podSelector"] == {"matchLabels": POD["metadata"]["labels"]}
+        )
+        expected = [
+            {
+                "from": [{"podSelector": {"matchLabels": {"app.kubernetes.io/name": caller}}}],
+                "ports": [{"port": port}],
+            }
+            for caller, port in (("gateway", PLAY), ("prometheus", OPS))
+        ]
+        self.assertEqual(policy["ingress"], expected)
+
+    def test_no_file_allows_load_tests(self):
+        for path in FILES:
+            text = path.read_text(encoding="utf-8")
+            self.assertNotRegex(text, r"(?i)allow.load.test|load.test.token", path)
+
+    def test_compose_publishes_no_ops_port_and_leaves_load_tests_off(self):
+        services = yaml.safe_load((DEPLOY / "compose.yaml").read_bytes())["services"]
+        self.assertNotIn(str(OPS), str(list(values_of("ports", services))))
+        self.assertIsNone(services["redoubt"]["environment"]["REDOUBT_ALLOW_LOAD_TEST"])
+
+
+class Fit(unittest.TestCase):
+    def test_the_server_knows_every_variable_and_accepts_its_value(self):
+        with NamedTemporaryFile("w") as secret:
+            print("x" * 32, file=secret, flush=True)
+            self.assertIn("REDOUBT_TICKET_SECRET_FILE", VARIABLES)
+            variables = VARIABLES | {
+                "REDOUBT_TICKET_SECRET_FILE": secret.name,
+                "REDOUBT_DATA_DIR": secret.name + ".absent",
+            }
+            program = Path(os.environ["REDOUBT_BIN"]) / "redoubt"
+            command = [program, "config", "check", DEPLOY / "redoubt.toml"]
+            settings = subprocess.check_output(command, env=variables, text=True)
+        self.assertEqual(set(re.findall(r"# (REDOUBT_\w+)", settings)), set(VARIABLES))
+
+    def test_a_drain_ends_before_the_pod_is_killed(self):
+        grace_s = POD["spec"]["terminationGracePeriodSeconds"]
+        self.assertLessEqual(int(VARIABLES["REDOUBT_DRAIN_SECONDS"]) + 30, grace_s)
+
+    def test_the_server_can_hold_every_room_that_the_autoscaler_counts_on(self):
+        rooms = GAME_SERVER["counters"]["rooms"]["capacity"]
+        self.assertLessEqual(rooms, int(VARIABLES["REDOUBT_MAX_MATCHES"]))
+
+    def test_an_allocation_passes_over_a_server_that_is_full_or_draining(self):
+        (allocation,) = of_kind("GameServerAllocation")
+        for selector in allocation["spec"]["selectors"]:
+            self.assertEqual(selector["counters"], {"rooms": {"minAvailable": 1}})
+
+    def test_kustomize_is_given_every_manifest_and_dashboard(self):
+        listed = {FOLDER / "allocation.yaml"}
+        for path in [*FOLDER.rglob("kustomization.yaml"), DEPLOY / "grafana/kustomization.yaml"]:
+            listed.add(path)
+            tree = yaml.safe_load(path.read_bytes())
+            for names in (*values_of("resources", tree), *values_of("files", tree)):
+                listed.update(path.parent / name.split("=")[-1] for name in names)
+        self.assertEqual([path for path in listed if not path.exists()], [])
+        self.assertEqual({*FILES, *DEPLOY.glob("grafana/dashboards/*")} - listed, set())
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,94 @@
+// An agent between a real lobby and the stand-in for Agones, with no socket, thread or clock.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+
+#include "server/content/content.hpp"
+#include "server/fleet/agent.hpp"
+#include "tests/fleet/stand_in.hpp"
+
+namespace redoubt::fleet {
+
+inline constexpr std::chrono::seconds kPatience{60};
+
+enum class Fault : std::uint8_t { none, down, error_500, answer_lost, gibberish };
+
+inline std::string id_of(int number) { return fmt::format("match{:07}", number); }
+
+inline std::string order_for(int number, const std::string& more = "") {
+  return fmt::format(R"({{"id":"{}"{}}})", id_of(number), more);
+}
+
+struct Pod {
+  Pod() {
+    catalog.add_map("meadow", {});
+    catalog.add_rules(content::load_rules_texts("classic").value()).value();
+    start_agent();
+  }
+
+  void start_agent() {
+    agent.emplace([this](const client::HttpRequest& request) { return exchange(request); },
+                  [this](const Brief& brief) {
+                    Occupancy occupancy = venue.visit(brief, now);
+                    occupancy.is_overdue = is_overdue;
+                    occupancy.is_terminated = is_terminated;
+                    return std::optional(occupancy);
+                  },
+                  AgentOptions{kMaxMatches, kPatience}, [this] { return now; });
+  }
+
+  Result<client::HttpResponse> exchange(const client::HttpRequest& request) {
+    const Fault what = fault(request);
+    if (what == Fault::down) return fail("", "cannot connect");
+    if (what == Fault::error_500) return client::HttpResponse{500, "{}"};
+    const client::HttpResponse response = agones.handle(request);
+    if (what == Fault::answer_lost) return fail("", "no answer");
+    if (what == Fault::gibberish) return client::HttpResponse{200, R"({"status":[1],"count":{}})"};
+    return response;
+  }
+
+  void fail_with(Fault what, const std::string& method = "") {
+    fault = [=](const auto& call) { return call.method.starts_with(method) ? what : Fault::none; };
+  }
+
+  void step() {
+    now += kStepPeriod;
+    for (const auto& room : lobby.rooms()) {
+      match::Standing standing = room->summary().standing;
+      if (room->plan().id != stuck) ++standing.tick;
+      room->report(standing);
+    }
+    agent->step();
+  }
+
+  void run(match::Clock::duration span = std::chrono::seconds(1)) {
+    for (const auto end = now + span; now < end; agones.store()) step();
+  }
+
+  [[nodiscard]] int health_calls_in(match::Clock::duration span) {
+    agones.calls.clear();
+    run(span);
+    return agones.calls["POST /health"];
+  }
+
+  static constexpr int kMaxMatches = 12;
+
+  match::Clock::time_point now;
+  StandIn agones;
+  std::function<Fault(const client::HttpRequest&)> fault = [](const auto&) { return Fault::none; };
+  std::string stuck;  // the id of a match whose tick stands still
+  bool is_overdue = false;
+  bool is_terminated = false;
+
+  std::map<std::string, int> openings;  // by match
+  match::Catalog catalog;
+  match::Lobby lobby{catalog,
+                     {"meadow", "classic", kMaxMatches},
+                     [this](const auto& room, const auto&) { ++openings[room->plan().id]; }};
+  Venue venue{lobby, kPatience};
+  std::optional<Agent> agent;
+};
+
+}  // namespace redoubt::fleet
