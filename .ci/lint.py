@@ -71,7 +71,7 @@ def main() -> int:
             parser.error(f"{path}: no file of the project is there")
         files.update(found)
 
-    cpp = sorted(file for file in files if file.suffix in (".cpp", ".hpp"))
+    cpp = sorted(file for file in files if file.suffix in (".cpp", ".hpp", ".cu"))
     shell = sorted(filter(is_shell_script, files))
     python = sorted(file for file in files if file.suffix == ".py")
     typed = [file for file in python if not file.is_relative_to("tests")]

@@ -17,6 +17,7 @@ find_package(tl-expected REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(PNG REQUIRED)
+find_package(JPEG)  # without it, textures are made from PNG files only
 find_package(TinyGLTF REQUIRED)
 find_package(xxHash MODULE REQUIRED)
 find_package(zstd CONFIG REQUIRED)

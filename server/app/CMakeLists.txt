@@ -31,6 +31,9 @@ redoubt_module(bots SOURCES simulate_bot.cpp PUBLIC Redoubt::game)
 target_sources(redoubt PRIVATE simulate.cpp)
 target_link_libraries(redoubt PRIVATE Redoubt::bots)
 
+target_sources(redoubt PRIVATE texture.cpp)
+target_link_libraries(redoubt PRIVATE Redoubt::texture)
+
 redoubt_module(replay_routes
   SOURCES replay_json.cpp replay_routes.cpp
   PUBLIC Redoubt::net Redoubt::replay nlohmann_json::nlohmann_json)

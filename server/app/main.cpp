@@ -36,6 +36,7 @@ std::vector<Subcommand> subcommands() {
       {"map", declare_map, "Check a map, or walk routes across it"},
       {"replay", declare_replay, "Describe a replay, or run it again and compare state hashes"},
       {"rules", declare_rules, "Check a rules file"},
+      {"texture", declare_texture, "Compress an image to a DXT1 texture"},
   };
 }
 

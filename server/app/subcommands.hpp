@@ -24,5 +24,6 @@ Job declare_admin(CLI::App& command);
 Job declare_map(CLI::App& command);
 Job declare_simulate(CLI::App& command);
 Job declare_replay(CLI::App& command);
+Job declare_texture(CLI::App& command);
 
 }  // namespace redoubt::app

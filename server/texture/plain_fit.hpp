@@ -1,0 +1,35 @@
+// The cluster fit for one block at a time: the whole of the plain back end, and of a CUDA thread.
+#pragma once
+
+#include <array>
+
+#include "server/texture/tables.hpp"
+
+namespace redoubt::texture::plain {
+
+using Real = float;
+using Mask = bool;
+
+REDOUBT_ANYWHERE Real all(float value) { return value; }
+REDOUBT_ANYWHERE Real least(Real a, Real b) { return a < b ? a : b; }
+REDOUBT_ANYWHERE Real most(Real a, Real b) { return a < b ? b : a; }
+// Only of numbers from 0 to 2^31.
+REDOUBT_ANYWHERE Real round_down(Real a) { return static_cast<float>(static_cast<int>(a)); }
+REDOUBT_ANYWHERE Real choose(Mask first, Real a, Real b) { return first ? a : b; }
+REDOUBT_ANYWHERE Real one_if(Mask mask) { return mask ? 1.0F : 0.0F; }
+REDOUBT_ANYWHERE bool any(Mask mask) { return mask; }
+REDOUBT_ANYWHERE Real look_up(const float* table, Real at) { return table[static_cast<int>(at)]; }
+
+#define REDOUBT_FIT REDOUBT_ANYWHERE
+#include "server/texture/cluster_fit.hpp"
+#undef REDOUBT_FIT
+
+// `blocks` is where the image's first goes.
+REDOUBT_ANYWHERE void encode_block(const std::uint8_t* rgb, Size size, std::size_t block,
+                                   const Tables& modes, std::uint8_t* blocks) {
+  std::array<float, kBlockTexels> texels;
+  gather_block(rgb, size, block, texels.data(), 1);
+  store_block(fit_block(texels, modes).data(), 1, blocks + (block * kBlockBytes));
+}
+
+}  // namespace redoubt::texture::plain
