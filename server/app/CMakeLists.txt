@@ -31,6 +31,11 @@ redoubt_module(bots SOURCES simulate_bot.cpp PUBLIC Redoubt::game)
 target_sources(redoubt PRIVATE simulate.cpp)
 target_link_libraries(redoubt PRIVATE Redoubt::bots)
 
+redoubt_module(ground_textures
+  SOURCES ground_bake.cpp ground_paint.cpp ground_survey.cpp texture_folder.cpp texture_routes.cpp
+  PUBLIC Redoubt::match Redoubt::net Redoubt::texture
+  PRIVATE Redoubt::platform nlohmann_json::nlohmann_json spdlog::spdlog)
+target_link_libraries(redoubt_serve PUBLIC Redoubt::ground_textures)
 target_sources(redoubt PRIVATE texture.cpp)
 target_link_libraries(redoubt PRIVATE Redoubt::texture)
 

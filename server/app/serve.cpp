@@ -89,8 +89,11 @@ Result<> serve(const Settings& settings) {
   match::Catalog catalog;
   Result<match::LobbyOptions> lobby;
   engine::PoolFork fork;
-  pool.run([&] { lobby = fill_catalog(catalog, settings, fork); });
+  GroundImages images;
+  pool.run([&] { lobby = fill_catalog(catalog, settings, fork, images); });
   if (!lobby) return fail(lobby.error());
+  TextureRoutes textures(catalog, std::move(images), settings.data_dir);
+  server.add_routes(net::Listener::play, std::ref(textures));
 
   telemetry::Metrics metrics(game::Game::stage_names(), settings.threads);
   ReplayService replays(settings, server);

@@ -9,6 +9,7 @@
 #include "server/app/map_preview.hpp"
 #include "server/match/broadcast_welcome.hpp"
 #include "server/match/pacer.hpp"
+#include "server/terrain/ground_image.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -45,7 +46,8 @@ Result<match::Ground> bake(terrain::Map map, Fork& fork) {
 
 // These two return the name that it is registered under.
 
-Result<std::string> add_map(match::Catalog& catalog, const std::string& name_or_path, Fork& fork) {
+Result<std::string> add_map(match::Catalog& catalog, const std::string& name_or_path, Fork& fork,
+                            GroundImages& images) {
   const Result<match::Ground> ground =
       content::load_map(name_or_path).and_then([&](terrain::Map map) {
         return bake(std::move(map), fork);
@@ -57,6 +59,7 @@ Result<std::string> add_map(match::Catalog& catalog, const std::string& name_or_
   }
   return card_of(level).map([&](match::MapCard card) {
     catalog.add_ground(*ground, std::move(card));
+    images[level.name] = terrain::ground_image_of(name_or_path);
     return level.name;
   });
 }
@@ -105,7 +108,7 @@ Result<> add_bundled_maps(match::Catalog& catalog, Fork& fork) {
 }  // namespace
 
 Result<match::LobbyOptions> fill_catalog(match::Catalog& catalog, const Settings& settings,
-                                         Fork& fork) {
+                                         Fork& fork, GroundImages& images) {
   for (const std::string& name : content::bundled_rules()) {
     if (const auto added = add_rules(catalog, name); !added) return fail(added.error());
   }
@@ -114,14 +117,14 @@ Result<match::LobbyOptions> fill_catalog(match::Catalog& catalog, const Settings
     add_folder(data_dir / "rules", content::FileKind::rules,
                [&](const std::string& file) { return add_rules(catalog, file); });
     add_folder(data_dir / "maps", content::FileKind::map,
-               [&](const std::string& file) { return add_map(catalog, file, fork); });
+               [&](const std::string& file) { return add_map(catalog, file, fork, images); });
   }
 
   const Result<std::string> rules =
       catalog.rules(settings.rules) ? settings.rules : add_rules(catalog, settings.rules);
   if (!rules) return fail(rules.error());
   const Result<std::string> map =
-      catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork);
+      catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork, images);
   if (!map) return fail(map.error());
   return add_bundled_maps(catalog, fork).map([&] {
     return match::LobbyOptions{*map, *rules, settings.max_matches,

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "server/content/content.hpp"
+#include "server/terrain/ground_image.hpp"
 #include "server/terrain/map_file.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
@@ -47,8 +48,8 @@ Result<std::vector<fs::path>> candidates_in(const fs::path& folder, FileKind kin
   return paths;
 }
 
-// Files that are not to be listed: the terrain of TOML maps, and TOML files of the other kind. One
-// that cannot be read stays listed, so that loading it says what is wrong.
+// Files that are not to be listed: the terrain and images of TOML maps, and TOML files of the other
+// kind. One that cannot be read stays listed, so that loading it says what is wrong.
 std::set<fs::path> passed_over(const std::vector<fs::path>& paths, FileKind kind) {
   std::set<fs::path> passed;
   for (const fs::path& path : paths) {
@@ -64,6 +65,7 @@ std::set<fs::path> passed_over(const std::vector<fs::path>& paths, FileKind kind
     }
     passed.insert(terrain::terrain_path(file->table("terrain").text("file", ""), path.parent_path())
                       .lexically_normal());
+    passed.insert(terrain::read_ground_image(*file, path.parent_path()).lexically_normal());
   }
   return passed;
 }

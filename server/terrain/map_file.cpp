@@ -10,6 +10,7 @@
 #include "server/terrain/generate.hpp"
 #include "server/terrain/gltf_file.hpp"
 #include "server/terrain/grid_file.hpp"
+#include "server/terrain/ground_image.hpp"
 #include "server/terrain/heightmap.hpp"
 #include "server/terrain/obj_file.hpp"
 #include "server/terrain/works.hpp"
@@ -109,6 +110,7 @@ Result<Plan> read_plan(TomlTable file, const fs::path& folder) {
 
   plan.works = read_works(file);
   plan.dressing = read_dressing(file);
+  read_ground_image(file, folder);
   if (auto read = file.finish(); !read) return fail(read.error());
   return plan;
 }
