@@ -83,6 +83,9 @@ export class Game {
     this.builder = new Builder(this.match, land, this.send);
     this.forecast = new Forecast((kind, site) => connection.preview(kind, site));
     this.battlefield = new Battlefield(stage.scene, land, this.match, this.replica);
+    this.battlefield.ground.load(welcome.map, stage.textureLimits).catch((error: unknown) => {
+      console.warn("The ground goes without its texture.", error);
+    });
     this.hud = new Hud(this.match, this.builder, this.send);
     this.priceTag = new PriceTag(this.match, this.builder);
     this.signposts = new Signposts(welcome.map, this.rig.camera);

@@ -54,6 +54,13 @@ export interface ReplayIndex extends ReplayListing {
   readonly reels: readonly number[];
 }
 
+export interface TextureListing {
+  readonly hash: string;
+  readonly bytes: number;
+  readonly parts: number;
+  readonly painted: boolean;
+}
+
 export class ApiError extends Error {
   /** `status` is 0 if there was no answer. */
   constructor(
@@ -86,6 +93,10 @@ async function call<Reply>(route: string, order?: object): Promise<Reply> {
   return (await (await request(route, order)).json().catch(noAnswer)) as Reply;
 }
 
+async function download(route: string): Promise<Uint8Array> {
+  return new Uint8Array(await (await request(route)).arrayBuffer().catch(noAnswer));
+}
+
 export function fetchCatalog(): Promise<Catalog> {
   return call("api/catalog");
 }
@@ -106,12 +117,25 @@ export function fetchReplayIndex(id: string): Promise<ReplayIndex> {
   return call(`api/replays/${encodeURIComponent(id)}`);
 }
 
-export async function fetchReplayPart(
+export function fetchReplayPart(
   id: string,
   part: "welcome" | `reels/${number}`,
 ): Promise<Uint8Array> {
-  const response = await request(`api/replays/${encodeURIComponent(id)}/${part}`);
-  return new Uint8Array(await response.arrayBuffer().catch(noAnswer));
+  return download(`api/replays/${encodeURIComponent(id)}/${part}`);
+}
+
+/** Null if the server has no map of that name and shape. */
+export async function describeTexture(
+  map: string,
+  shape: number,
+  side: number,
+): Promise<TextureListing | null> {
+  const route = `api/textures?map=${encodeURIComponent(map)}&shape=${shape}&side=${side}`;
+  return (await call<{ texture: TextureListing | null }>(route)).texture;
+}
+
+export function fetchTexturePart(hash: string, part: number): Promise<Uint8Array> {
+  return download(`api/textures/${encodeURIComponent(hash)}/${part}`);
 }
 
 export function previewUrl(map: string): string {

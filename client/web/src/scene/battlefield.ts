@@ -9,6 +9,7 @@ import { Sound } from "../sound/sound";
 import { RigidBodies } from "./bodies";
 import { Effects } from "./effects";
 import { Fallen } from "./fallen";
+import { GroundTexture } from "./ground_texture";
 import { Happenings } from "./happenings";
 import { HealthBars } from "./health_bars";
 import { Horde } from "./horde";
@@ -40,6 +41,7 @@ export interface Moment {
 
 export class Battlefield {
   readonly sound = new Sound();
+  readonly ground = new GroundTexture();
   private readonly kit: Kit;
   private readonly surfaces: Surfaces;
   private readonly routes: RouteLines;
@@ -78,7 +80,7 @@ export class Battlefield {
     });
     light(scene, theme);
     this.wear = new Wear(map);
-    this.surfaces = new Surfaces(land, theme, this.wear, kit.zones);
+    this.surfaces = new Surfaces(land, theme, this.wear, kit.zones, this.ground);
     this.props = new Props(scene, theme);
     scene.add(terrain(land, theme, this.surfaces, this.props));
     this.horde = new Horde(kit, land, rules.enemies);
@@ -154,6 +156,7 @@ export class Battlefield {
     this.structures.draw(builder, timeS);
     this.props.draw(kit.effects);
     this.landmarks.draw((match.latest?.baseHealth ?? fullHealth) / fullHealth, timeS);
+    this.ground.update(stepS);
     if (!halted) this.wear.update(enemies, stepS);
     this.routes.draw(timeS, this.previewed.ways.length > 0 ? 0.4 : 0.9);
     this.previewed.draw(timeS, 1);

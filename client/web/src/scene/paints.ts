@@ -8,6 +8,16 @@ function rgb(colour: number): string {
     .join()})`;
 }
 
+// A mesh may have several floors, so marks on a flat picture of the map would show on all.
+const MASONRY = /* glsl */ `
+    if (hides_base(p) && mod(floor(gl_FragCoord.x) + 2.0 * floor(gl_FragCoord.y), 4.0) > 0.5) discard;
+    vec2 flags = p.xz / vec2(1.4, 1.0);
+    flags.x += 0.5 * floor(flags.y);
+    vec3 top = masonry * (0.75 + 0.6 * texture2D(noise, floor(flags) * 0.377).r) * (1.0 - 0.35 * lines(flags));
+    vec3 side = masonry * (1.0 - 0.35 * bricks(p, n));
+    paint = mix(side, top, smoothstep(0.6, 0.75, n.y)) * (0.65 + 0.7 * fine.r);
+    paint = mix(paint, cover, step(0.7, n.y) * smoothstep(0.58, 0.7, fine.g) * 0.7);`;
+
 // Each sets `paint` from the position `p`, the normal `n`, and two scales of noise.
 const PAINTS = {
   open: /* glsl */ `paint = worn(country(p, n, broad, fine), mix(trodden[0], trodden[1], fine.b), p, fine);`,
@@ -15,16 +25,11 @@ const PAINTS = {
     paint = mix(${rgb(0x8d8c88)}, ${rgb(0xb5afa2)}, broad.r) * (0.82 + 0.36 * fine.r);
     paint *= 1.0 - 0.14 * lines(p.xz / cell_m);
     if (outside(p)) paint = ${rgb(0x618e40)} * (0.5 + 0.5 * fine.r + 0.5 * broad.r);
-    paint = worn(paint, ${rgb(0x86745c)}, p, fine);`,
-  // A mesh may have several floors, so marks on a flat picture of the map would show on all.
-  masonry: /* glsl */ `
-    if (hides_base(p) && mod(floor(gl_FragCoord.x) + 2.0 * floor(gl_FragCoord.y), 4.0) > 0.5) discard;
-    vec2 flags = p.xz / vec2(1.4, 1.0);
-    flags.x += 0.5 * floor(flags.y);
-    vec3 top = masonry * (0.75 + 0.6 * texture2D(noise, floor(flags) * 0.377).r) * (1.0 - 0.35 * lines(flags));
-    vec3 side = masonry * (1.0 - 0.35 * bricks(p, n));
-    paint = mix(side, top, smoothstep(0.6, 0.75, n.y)) * (0.65 + 0.7 * fine.r);
-    paint = mix(paint, cover, step(0.7, n.y) * smoothstep(0.58, 0.7, fine.g) * 0.7);`,
+    paint = worn(textured(paint, p, fine, 1.0), ${rgb(0x86745c)}, p, fine);`,
+  masonry: MASONRY,
+  // With no other ground, the mesh takes the texture.
+  floors: /* glsl */ `${MASONRY}
+    paint = textured(paint, p, fine, smoothstep(0.6, 0.75, n.y));`,
   ruin: /* glsl */ `
     vec3 side = masonry * (1.0 - 0.35 * bricks(p, n));
     vec3 top = mix(masonry * 1.15, cover, smoothstep(0.48, 0.62, fine.g));
@@ -44,7 +49,7 @@ const PAINTS = {
 
 export type Surface = keyof typeof PAINTS;
 
-export const FACETED: readonly Surface[] = ["masonry", "crag"];
+export const FACETED: readonly Surface[] = ["masonry", "floors", "crag"];
 
 export const DECLARATIONS = /* glsl */ `
   uniform sampler2D noise;
@@ -66,6 +71,10 @@ export const DECLARATIONS = /* glsl */ `
   uniform float embers;
   uniform sampler2D zones;
   uniform float zones_side_m;
+  uniform sampler2D baked;
+  uniform float baked_share;  // 0 until it has come
+  uniform float baked_texel_m;
+  uniform float baked_is_photo;
   varying vec3 spot;
   float heat = 0.0;
 
@@ -101,16 +110,30 @@ export const DECLARATIONS = /* glsl */ `
     return mix(rock[0], rock[1], fine.b * 0.9 + 0.17 * sin(p.y * 2.5 + broad.b * 20.0));
   }
 
+  // The server's texture, with a grain for what is smaller than its texels.
+  vec3 textured(vec3 paint, vec3 p, vec4 fine, float share) {
+    vec3 colour = sRGBTransferEOTF(texture2D(baked, p.xz / map_size)).rgb;
+    // Bent by the coarser noise, or its repeats would look woven. Pale ground shows it sooner.
+    float grain = (0.6 - 0.45 * colour.g) * (texture2D(noise, p.xz / 2.3 + 0.9 * fine.gb).a - 0.5);
+    grain += 0.6 * (fine.r - 0.5) * smoothstep(0.2, 0.8, baked_texel_m);
+    colour *= 1.0 + grain * (1.0 - 0.5 * baked_is_photo);
+    return outside(p) ? paint : mix(paint, colour, baked_share * share);
+  }
+
   vec3 country(vec3 p, vec3 n, vec4 broad, vec4 fine) {
     float height = (p.y - heights.x) / heights.y + (broad.g - 0.5) * 0.8;
     vec3 paint = mix(ground[0], ground[1], smoothstep(0.25, 0.75, broad.r));
     paint = mix(paint, ground[2], smoothstep(0.35, 1.2, height) * 0.75);
     paint *= 0.62 + 0.42 * fine.r + 0.32 * texture2D(noise, p.xz / 3.7).a;
+    paint = textured(paint, p, fine, 1.0);
+    // A map's own image is left as it is.
+    float ours = outside(p) ? 1.0 : 1.0 - baked_share * baked_is_photo;
     float crack = abs(texture2D(noise, p.xz / 90.0).b - 0.5);
-    float fissured = embers * smoothstep(0.52, 0.62, broad.a);
+    float fissured = ours * embers * smoothstep(0.52, 0.62, broad.a);
     heat = fissured * smoothstep(0.007, 0.0, crack);
     paint *= 1.0 - 0.7 * fissured * smoothstep(0.04, 0.0, crack);
-    return mix(paint, stone(p, broad, fine), smoothstep(0.86, 0.78, n.y + (fine.g - 0.5) * 0.2));
+    // Seen from above, a cliff gets too few texels.
+    return mix(paint, stone(p, broad, fine), ours * smoothstep(0.86, 0.78, n.y + (fine.g - 0.5) * 0.2));
   }
 
   // Frost, and stripes where nothing may be built, which stand out while something is in hand.

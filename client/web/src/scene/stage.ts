@@ -9,11 +9,12 @@ import {
   WebGLRenderer,
 } from "three";
 import type { CameraRig } from "./camera_rig";
+import type { TextureLimits } from "./ground_texture";
 import type { Theme } from "./themes";
 
 const QUALITIES = {
-  high: { smooth: true, maxPixelRatio: 2, shadows: true, detailM: 170 },
-  low: { smooth: false, maxPixelRatio: 1, shadows: false, detailM: 100 },
+  high: { smooth: true, maxPixelRatio: 2, shadows: true, detailM: 170, textureSide: 4096 },
+  low: { smooth: false, maxPixelRatio: 1, shadows: false, detailM: 100, textureSide: 1024 },
 };
 
 export type Quality = keyof typeof QUALITIES;
@@ -59,7 +60,7 @@ export class Stage {
   /** Asking the canvas for its size in every frame would lay out the panels early. */
   private resized = true;
 
-  /** Smoothing of edges is fixed here for good. The rest of a quality can change later. */
+  /** Smoothing of edges is fixed here for good, and the ground's texture once it is asked for. */
   constructor(
     readonly canvas: HTMLCanvasElement,
     private quality: Quality,
@@ -82,6 +83,16 @@ export class Stage {
   /** How far from the camera soldiers keep their limbs. */
   get detailM(): number {
     return QUALITIES[this.quality].detailM;
+  }
+
+  get textureLimits(): TextureLimits {
+    const { capabilities, extensions } = this.renderer;
+    const { smooth, textureSide } = QUALITIES[this.quality];
+    return {
+      dxt1: extensions.has("WEBGL_compressed_texture_s3tc"),
+      maxSide: Math.min(textureSide, capabilities.maxTextureSize),
+      anisotropy: smooth ? 8 : 1,
+    };
   }
 
   setQuality(quality: Quality): void {

@@ -3,6 +3,7 @@
 import { Color, MeshLambertMaterial, Vector2, Vector4 } from "three";
 import type { Land } from "../match/land";
 import type { Point } from "../replication/types";
+import type { GroundTexture } from "./ground_texture";
 import { noiseTexture } from "./noise";
 import { DECLARATIONS, FACETED, paintFragment, PLACE_VERTEX, type Surface } from "./paints";
 import type { Theme } from "./themes";
@@ -15,12 +16,19 @@ const MIN_HEIGHT_SPAN_M = 12;
 export class Surfaces {
   private readonly uniforms;
 
-  constructor({ map, lowestM, highestM }: Land, theme: Theme, wear: Wear, zones: Zones) {
+  constructor(
+    { map, lowestM, highestM }: Land,
+    theme: Theme,
+    wear: Wear,
+    zones: Zones,
+    baked: GroundTexture,
+  ) {
     const colours = (values: readonly number[]) => ({
       value: values.map((value) => new Color(value)),
     });
     this.uniforms = {
       ...zones.uniforms,
+      ...baked.uniforms,
       ground: colours(theme.ground),
       rock: colours(theme.rock),
       trodden: colours(theme.trodden),

@@ -40,7 +40,7 @@ export function terrain(land: Land, theme: Theme, surfaces: Surfaces, props: Pro
   }
   if (land.meshGeometry) {
     land.meshGeometry.computeVertexNormals();
-    const mesh = new Mesh(land.meshGeometry, surfaces.material("masonry"));
+    const mesh = new Mesh(land.meshGeometry, surfaces.material(map.ground ? "masonry" : "floors"));
     mesh.material.side = DoubleSide;
     mesh.castShadow = mesh.receiveShadow = true;
     group.add(mesh);
