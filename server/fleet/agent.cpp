@@ -154,7 +154,8 @@ void Agent::leave(const Occupancy& occupancy) {
 bool Agent::ask_for(const std::string& path) {
   if (path == asked_ && now_() < next_asking_) return true;
   if (!sidecar_.post(path)) return false;
-  if (std::exchange(asked_, path) != path) spdlog::info("agones: told {}", path);
+  spdlog::info("agones: called {}", path);
+  asked_ = path;
   next_asking_ = now_() + kRepeatAfter;
   return true;
 }
