@@ -9,9 +9,9 @@ spec:
     type: Counter
     counter:
       key: rooms
-      bufferSize: 200
-      minCapacity: 400
-      maxCapacity: 4000
+      bufferSize: 100
+      minCapacity: 200
+      maxCapacity: 2000
   sync:
     type: FixedInterval
     fixedInterval: {seconds: 10}
