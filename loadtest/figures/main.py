@@ -1,4 +1,5 @@
-"""Measures the figures of docs/performance.md, each beside its baseline, and of docs/hosting.md.
+"""Measures the figures of docs/performance.md, each beside its baseline, and of docs/hosting.md
+and docs/textures.md.
 
 The exit status is 1 if a run fails or a figure misses its target.
 """
@@ -13,10 +14,11 @@ from pathlib import Path
 
 import hosting
 import sections
+import textures
 from runs import ROOT, RunFailed, Runner
 from tables import NoRegion, replace_region
 
-SECTIONS = {**sections.SECTIONS, **hosting.SECTIONS}
+SECTIONS = {**sections.SECTIONS, **hosting.SECTIONS, **textures.SECTIONS}
 SCRATCH = Path("build/figures")
 
 
@@ -33,6 +35,8 @@ def hardware() -> str:
 
 
 def page_of(section: str) -> Path:
+    if section in textures.SECTIONS:
+        return ROOT / "docs/textures.md"
     return ROOT / ("docs/hosting.md" if section in hosting.SECTIONS else "docs/performance.md")
 
 
