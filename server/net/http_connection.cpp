@@ -192,7 +192,10 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     output_ = {};
     output_.result(static_cast<unsigned>(response.status));
     output_.set(http::field::content_type, response.content_type);
-    output_.set(http::field::cache_control, "no-cache");
+    // A texture's address holds the hash of its bytes. It is private, since it may need a password.
+    const bool is_texture = response.content_type == "image/vnd-ms.dds";
+    output_.set(http::field::cache_control,
+                is_texture ? "private, max-age=31536000, immutable" : "no-cache");
     output_.set("Content-Security-Policy", kContentPolicy);
     output_.set("X-Content-Type-Options", "nosniff");
     // The address holds the match's id. With "no-referrer", a browser may post with a null Origin.

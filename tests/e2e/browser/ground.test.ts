@@ -101,6 +101,20 @@ test("the baked ground is drawn from DXT1, and the same without the extension", 
   assert.ok(unlike.length < compressed.data.length / 50, `${unlike.length} values differ.`);
 });
 
+test("a browser may keep a texture for good, but must ask which one a map has", async (t) => {
+  const server = await startServer("yard", "skirmish", []);
+  t.after(() => server.stop());
+  const listing = await fetch(`${server.url}api/textures?map=yard`);
+  const { texture } = (await listing.json()) as { texture: { hash: string } };
+  const caching = async (part: number) => {
+    const url = `${server.url}api/textures/${texture.hash}/${part}`;
+    return (await fetch(url, { method: "HEAD" })).headers.get("Cache-Control");
+  };
+  assert.equal(listing.headers.get("Cache-Control"), "no-cache");
+  assert.equal(await caching(0), "private, max-age=31536000, immutable");
+  assert.equal(await caching(1), "no-cache");
+});
+
 test("a map's own image lies the right way round, and its match outlives the map", async (t) => {
   const folder = mkdtempSync(join(tmpdir(), "redoubt-data-"));
   const maps = join(folder, "maps");
