@@ -18,8 +18,21 @@ find_package(tomlplusplus REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG)  # without it, textures are made from PNG files only
-find_package(TinyGLTF REQUIRED)
+find_package(TinyGLTF MODULE REQUIRED)
 find_package(xxHash MODULE REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(cpp-jwt REQUIRED)
+
+if(TARGET zstd::libzstd_shared)
+  set(REDOUBT_ZSTD zstd::libzstd_shared)
+else()
+  set(REDOUBT_ZSTD zstd::libzstd_static)
+endif()
+
+# It has to run on the machine that builds.
+if(TARGET flatbuffers::flatc AND NOT CMAKE_CROSSCOMPILING)
+  set(REDOUBT_FLATC "$<TARGET_FILE:flatbuffers::flatc>")
+else()
+  find_program(REDOUBT_FLATC flatc REQUIRED)
+endif()

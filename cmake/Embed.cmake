@@ -28,10 +28,12 @@ if(CMAKE_SCRIPT_MODE_FILE)
   set(namespace "${CMAKE_MATCH_1}")
   set(name "${CMAKE_MATCH_2}")
   set(rows "")
+  string(REPEAT "...." 250 line)  # MSVC takes a long literal only in pieces
   foreach(path IN LISTS FILES)
     file(SIZE "${FOLDER}/${path}" size)
     file(READ "${FOLDER}/${path}" hex HEX)
     string(REGEX REPLACE ".." "\\\\x\\0" escaped "${hex}")
+    string(REGEX REPLACE "${line}" "\\0\"\n\"" escaped "${escaped}")
     string(APPEND rows "      {\"${path}\", {\"${escaped}\", ${size}}},\n")
   endforeach()
   file(WRITE "${OUTPUT}" "// Written by cmake/Embed.cmake.

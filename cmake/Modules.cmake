@@ -1,4 +1,27 @@
-# The two shapes of target in this project: a module, and the tests of one.
+# The shapes of target in this project: a module, a program, and the tests of one.
+
+# redoubt_precompiled(<name> HEADERS ... LINK ...) compiles headers once, if REDOUBT_PRECOMPILE is on,
+# for each target that redoubt_reuse(<target> <name>) names.
+function(redoubt_precompiled name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINK")
+  if(REDOUBT_PRECOMPILE)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+    add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
+    target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
+    target_link_libraries(${name} PRIVATE ${arg_LINK})
+  endif()
+endfunction()
+
+function(redoubt_reuse target name)
+  if(REDOUBT_PRECOMPILE)
+    target_precompile_headers(${target} REUSE_FROM ${name})
+  endif()
+endfunction()
+
+set(common_headers <algorithm> <chrono> <condition_variable> <deque> <filesystem> <fstream>
+    <functional> <map> <random> <ranges> <thread> <variant> <fmt/format.h> <glm/glm.hpp>
+    <tl/expected.hpp>)
+redoubt_precompiled(module_headers HEADERS ${common_headers} LINK fmt::fmt glm::glm tl::expected)
 
 # redoubt_module(<name> SOURCES ... [PUBLIC ...] [PRIVATE ...]) defines the library Redoubt::<name>.
 # Headers are included by their path from the top of the repository.
@@ -8,6 +31,19 @@ function(redoubt_module name)
   add_library(Redoubt::${name} ALIAS redoubt_${name})
   target_include_directories(redoubt_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_link_libraries(redoubt_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  redoubt_reuse(redoubt_${name} module_headers)
+endfunction()
+
+# redoubt_program(<target>) is for an executable that tests start by name. The kernel cannot run one
+# that was built for another processor, so then a script takes its name and calls the emulator.
+function(redoubt_program target)
+  if(CMAKE_CROSSCOMPILING_EMULATOR AND NOT WIN32)
+    set_target_properties(${target} PROPERTIES SUFFIX .elf)
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "' '" emulator)
+    file(GENERATE OUTPUT "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${target}"
+      CONTENT "#!/bin/sh\nexec '${emulator}' '$<TARGET_FILE:${target}>' \"$@\"\n"
+      FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  endif()
 endfunction()
 
 # redoubt_tests(<name> SOURCES ... LINK ...) defines the GoogleTest program <name>_tests.
@@ -18,13 +54,15 @@ function(redoubt_tests name)
   set_target_properties(${name}_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   target_link_libraries(${name}_tests PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  redoubt_reuse(${name}_tests test_headers)
   set(timeout_s 300)
-  if(REDOUBT_SANITIZE)
+  if(REDOUBT_SANITIZE OR CMAKE_CROSSCOMPILING)
     set(timeout_s 1800)
   endif()
   gtest_discover_tests(${name}_tests
     TEST_PREFIX "${name}."
     DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     PROPERTIES TIMEOUT ${timeout_s})
 endfunction()

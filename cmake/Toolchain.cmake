@@ -11,12 +11,21 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 if(MSVC)
-  add_compile_options(/W4 /fp:strict /permissive- /bigobj)
+  add_compile_options(/W4 /fp:strict /permissive- /bigobj /utf-8 /Zc:__cplusplus /Zc:preprocessor)
 else()
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   # A fused multiply-add rounds once where the source rounds twice, which would change state hashes.
   add_compile_options(-ffp-contract=off -fno-math-errno)
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+endif()
+if(WIN32)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS _WIN32_WINNT=0x0A00 NOGDI NOMINMAX WIN32_LEAN_AND_MEAN)
+  link_libraries(mswsock ws2_32)
+endif()
+if(MINGW)
+  enable_language(RC)
+  # GCC cannot align the stack for AVX on Windows, yet spills registers as if it had.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj,-muse-unaligned-vector-move>")
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${REDOUBT_WERROR})
 
@@ -34,7 +43,7 @@ if(REDOUBT_SANITIZE MATCHES "fuzzer")
 endif()
 
 find_program(REDOUBT_CCACHE ccache)
-if(REDOUBT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+if(REDOUBT_CCACHE AND NOT MSVC AND NOT REDOUBT_PRECOMPILE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths taken relative to the checkout, every clone shares one cache.
   set(CMAKE_CXX_COMPILER_LAUNCHER
       "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${REDOUBT_CCACHE}")

@@ -10,6 +10,7 @@ redoubt_embed(redoubt_loadtest FUNCTION redoubt::loadtest::scenario_files
   FILES horde.toml join-storm.toml smoke.toml soak.toml steady.toml)
 
 add_executable(redoubt-loadtest main.cpp)
+redoubt_program(redoubt-loadtest)
 target_compile_definitions(redoubt-loadtest PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(redoubt-loadtest PRIVATE Redoubt::loadtest CLI11::CLI11)
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <csignal>
-#include <cstdlib>
 #include <random>
 #include <utility>
 
@@ -41,7 +39,8 @@ Result<> LocalServer::start(const Scenario& scenario) {
     launch.arguments.push_back("--data-dir=" + data_folder_.string());
   }
   // Either could lead it to a real server's data folder.
-  for (const char* variable : {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR"}) unsetenv(variable);
+  for (const char* variable : {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR"})
+    platform::set_variable(variable, "");
 
   auto process = platform::ChildProcess::start(launch);
   if (!process) {
@@ -58,7 +57,7 @@ Result<> LocalServer::start(const Scenario& scenario) {
 }
 
 Result<> LocalServer::stop() const {
-  process_->signal(SIGTERM);
+  process_->signal(platform::Signal::terminate);
   const std::optional<int> status = process_->wait(60s);
   if (!status) return fail(kName, "it did not stop when asked");
   if (*status != 0) return fail(kName, fmt::format("it ended with status {}", *status));

@@ -10,6 +10,7 @@
 #include "loadtest/scenario_file.hpp"
 #include "loadtest/threshold.hpp"
 #include "shared/core/text.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::loadtest {
 namespace {
@@ -241,6 +242,7 @@ int run_program(int argc, char** argv) {
 }  // namespace redoubt::loadtest
 
 int main(int argc, char** argv) {
+  redoubt::platform::prepare_process();
   try {
     return redoubt::loadtest::run_program(argc, argv);
   } catch (const std::exception& error) {

@@ -36,11 +36,11 @@ bool Recorder::add_second(const Tally& second, Clock::duration at, int clients, 
   const double at_s = seconds_in(at);
   if (options_.on_second) options_.on_second(second, clients);
   window_.add(second);
-  cpu_until_ = std::clock();
+  cpu_until_s_ = platform::current_usage().cpu_s;
   if (warming_up_) {
     report_.tally.add_warm_up(second);
     measured_from_s_ = at_s;
-    cpu_from_ = cpu_until_;
+    cpu_from_s_ = cpu_until_s_;
   } else {
     report_.tally.add(second);
     report_.duration_s = at_s - measured_from_s_;
@@ -59,7 +59,7 @@ Report Recorder::finish(const Tally& after) {
   if (platform::standard_error_is_terminal()) fmt::print(stderr, "\n");
   if (options_.on_second) options_.on_second(after, 0);
   report_.tally.add(after);
-  const double cpu_s = static_cast<double>(cpu_until_ - cpu_from_) / CLOCKS_PER_SEC;
+  const double cpu_s = cpu_until_s_ - cpu_from_s_;
   report_.generators = {{options_.version, platform::this_machine(),
                          report_.duration_s > 0 ? cpu_s / report_.duration_s : 0,
                          report_.tally.generator_lag.quantile_ms(0.99)}};

@@ -1,10 +1,9 @@
 // Adds a run's seconds up into its report and its timeline, and shows the progress.
 #pragma once
 
-#include <ctime>
-
 #include "loadtest/options.hpp"
 #include "loadtest/report.hpp"
+#include "shared/platform/usage.hpp"
 
 namespace redoubt::loadtest {
 
@@ -30,8 +29,8 @@ class Recorder {
   Tally window_;   // since the last of them
   double window_start_s_ = 0;
   double measured_from_s_ = 0;
-  std::clock_t cpu_from_ = std::clock();
-  std::clock_t cpu_until_ = cpu_from_;
+  double cpu_from_s_ = platform::current_usage().cpu_s;
+  double cpu_until_s_ = cpu_from_s_;
   double next_progress_s_ = 0;
 };
 

@@ -5,7 +5,7 @@ function(redoubt_schema name)
   list(TRANSFORM ARGN APPEND ".fbs")
   add_custom_command(
     OUTPUT "${generated}/protocol/${name}_generated.h"
-    COMMAND flatbuffers::flatc --cpp --cpp-std c++17 --scoped-enums -o "${generated}/protocol"
+    COMMAND "${REDOUBT_FLATC}" --cpp --cpp-std c++17 --scoped-enums -o "${generated}/protocol"
             "${CMAKE_CURRENT_SOURCE_DIR}/${name}.fbs"
     DEPENDS "${name}.fbs" ${ARGN})
   set(headers ${headers} "${generated}/protocol/${name}_generated.h" PARENT_SCOPE)

@@ -1,7 +1,7 @@
 # The browser client: npm's tools bundle it, and Redoubt::web holds the result.
 
 find_program(NODE_PROGRAM NAMES node nodejs REQUIRED)
-find_program(NPM_PROGRAM npm REQUIRED)
+find_program(NPM_PROGRAM NAMES npm.cmd npm REQUIRED)
 
 set(web "${CMAKE_CURRENT_SOURCE_DIR}")
 set(packages "${web}/node_modules/.package-lock.json")
@@ -24,7 +24,7 @@ add_custom_command(
 
 add_custom_command(
   OUTPUT "${wire}"
-  COMMAND "${CMAKE_COMMAND}" -E env "FLATC=$<TARGET_FILE:flatbuffers::flatc>"
+  COMMAND "${CMAKE_COMMAND}" -E env "FLATC=${REDOUBT_FLATC}"
           "${NODE_PROGRAM}" "${web}/scripts/generate.js"
   DEPENDS "${PROJECT_SOURCE_DIR}/protocol/messages.fbs" scripts/generate.js
   COMMENT "Generating the protocol's TypeScript"

@@ -11,6 +11,7 @@
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/disk.hpp"
+#include "shared/platform/habits.hpp"
 
 namespace redoubt::admin {
 namespace {
@@ -51,9 +52,8 @@ Result<std::string> read_token(const fs::path& file) {
 
 Result<std::optional<std::string>> token_of_folder(const fs::path& data_dir) {
   const fs::path file = data_dir / kTokenFile;
-  std::error_code error;
-  if (const fs::file_status status = fs::status(file, error); fs::exists(status)) {
-    if ((status.permissions() & (fs::perms::group_all | fs::perms::others_all)) != fs::perms::none)
+  if (std::error_code ignored; fs::exists(file, ignored)) {
+    if (platform::others_can_read(file))
       spdlog::warn("{}: other users can read the admin token; give it mode 0600", file.string());
     return read_token(file).map_error([](Error refusal) {
       refusal.remedy = "delete the file, and the server makes a new token";

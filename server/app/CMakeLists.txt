@@ -23,6 +23,7 @@ redoubt_module(map_tools
   PUBLIC Redoubt::game Redoubt::map_preview)
 
 add_executable(redoubt main.cpp bench.cpp bench_metrics.cpp map.cpp rules.cpp serve_command.cpp)
+redoubt_program(redoubt)
 target_compile_definitions(redoubt PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(redoubt PRIVATE
   Redoubt::bench Redoubt::map_tools Redoubt::serve CLI11::CLI11 spdlog::spdlog)

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "server/app/subcommands.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -77,6 +78,7 @@ int run(int argc, char** argv) {
 }  // namespace redoubt::app
 
 int main(int argc, char** argv) {
+  redoubt::platform::prepare_process();
   try {
     return redoubt::app::run(argc, argv);
   } catch (const std::exception& error) {

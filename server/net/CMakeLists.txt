@@ -3,4 +3,4 @@ redoubt_module(net
           quotas.cpp routes.cpp server.cpp session.cpp ticket.cpp user_text.cpp
           websocket_connection.cpp
   PUBLIC Redoubt::core Redoubt::protocol
-  PRIVATE Boost::headers cpp-jwt::cpp-jwt Threads::Threads nlohmann_json::nlohmann_json spdlog::spdlog)
+  PRIVATE Redoubt::platform Boost::headers cpp-jwt::cpp-jwt Threads::Threads nlohmann_json::nlohmann_json spdlog::spdlog)

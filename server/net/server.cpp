@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "server/net/connections.hpp"
+#include "shared/platform/habits.hpp"
 
 namespace redoubt::net {
 namespace {
@@ -50,7 +51,8 @@ class Acceptor {
     ErrorCode error;
     const tcp::endpoint endpoint(asio::ip::make_address(wanted.host, error), wanted.port);
     if (!error) std::ignore = acceptor_.open(endpoint.protocol(), error);
-    if (!error) std::ignore = acceptor_.set_option(tcp::acceptor::reuse_address(true), error);
+    const tcp::acceptor::reuse_address reuse(platform::should_reuse_addresses());
+    if (!error) std::ignore = acceptor_.set_option(reuse, error);
     if (!error) std::ignore = acceptor_.bind(endpoint, error);
     if (!error) std::ignore = acceptor_.listen(tcp::acceptor::max_listen_connections, error);
     if (!error) return Endpoint{wanted.host, acceptor_.local_endpoint().port()};

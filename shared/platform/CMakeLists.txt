@@ -1,5 +1,19 @@
+# Each system's folder defines what the headers here declare.
+set(parts child_process.cpp disk.cpp interfaces.cpp machine.cpp process.cpp usage.cpp)
+if(WIN32)
+  list(TRANSFORM parts PREPEND windows/)
+  set(system_libraries iphlpapi psapi winmm ws2_32)
+else()
+  list(APPEND parts "$<IF:$<PLATFORM_ID:Darwin>,kernel_macos.cpp,kernel_linux.cpp>")
+  list(TRANSFORM parts PREPEND posix/)
+endif()
+
 redoubt_module(platform
-  SOURCES cgroup.cpp child_process.cpp cpu.cpp disk.cpp interfaces.cpp machine.cpp process.cpp
-          usage.cpp
+  SOURCES cgroup.cpp cpu.cpp replace_file.cpp ${parts}
   PUBLIC Redoubt::core
-  PRIVATE Threads::Threads)
+  PRIVATE Threads::Threads ${system_libraries})
+
+if(WIN32)
+  target_sources(redoubt_platform INTERFACE
+    "${CMAKE_CURRENT_SOURCE_DIR}/windows/$<IF:$<BOOL:${MSVC}>,utf8.manifest,utf8.rc>")
+endif()

@@ -1,4 +1,5 @@
-// A program that this one starts, reads from and ends. It never outlives its parent.
+// A program that this one starts, reads from and ends. But for macOS, it never outlives its
+// parent.
 #pragma once
 
 #include <chrono>
@@ -12,18 +13,22 @@
 
 namespace redoubt::platform {
 
+enum class Signal { interrupt, terminate, kill, freeze, thaw };
+
 struct Launch {
-  std::filesystem::path program;
+  std::filesystem::path program;  // without .exe
   std::vector<std::string> arguments;
   std::filesystem::path error_file;  // takes its standard error; if empty, it shares ours
 };
 
 class ChildProcess {
  public:
+  struct Running;
+
   // The child ends with the calling thread, at the latest.
   [[nodiscard]] static Result<std::unique_ptr<ChildProcess>> start(const Launch& launch);
 
-  ChildProcess(int id, int output) : id_(id), output_(output) {}
+  explicit ChildProcess(std::unique_ptr<Running> running);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   // Asks it to stop, and kills it if it will not.
@@ -33,11 +38,11 @@ class ChildProcess {
   [[nodiscard]] std::optional<std::string> read_line(std::chrono::milliseconds timeout) const;
   // Its exit status, or 128 plus the signal that ended it. Nothing, if it is still running.
   [[nodiscard]] std::optional<int> wait(std::chrono::milliseconds timeout);
-  void signal(int number) const;
+  // On Windows, only a program that has called prepare_process() heeds the first two.
+  void signal(Signal signal) const;
 
  private:
-  int id_;
-  int output_;
+  std::unique_ptr<Running> running_;
   std::optional<int> status_;
 };
 

@@ -2,26 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
 #include "shared/platform/cgroup.hpp"
-
-#ifdef __linux__
-#include <sched.h>
-#endif
+#include "shared/platform/system.hpp"
 
 namespace redoubt::platform {
-namespace {
-
-int cpus_in_affinity_mask() {
-#ifdef __linux__
-  cpu_set_t mask{};
-  if (sched_getaffinity(0, sizeof mask, &mask) == 0) return CPU_COUNT(&mask);
-#endif
-  return static_cast<int>(std::thread::hardware_concurrency());
-}
-
-}  // namespace
 
 std::optional<double> cgroup_cpu_quota(const std::filesystem::path& root) {
   const std::optional<CpuLimit> limit = cgroup_cpu_limit(root);

@@ -3,15 +3,24 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
 
 #include "shared/core/result.hpp"
 
 namespace redoubt::platform {
 
+// The first call of main(). On Windows it brings what the other systems have from the start: UTF-8
+// output with bare line feeds, millisecond timers, and SIGTERM, for which Ctrl+Break stands.
+void prepare_process();
+
 // The most memory that has been resident at once.
 [[nodiscard]] std::uint64_t peak_rss_bytes();
 
 [[nodiscard]] Result<std::filesystem::path> executable_path();
+
+// For this process and those that it starts. An empty value removes the variable. No other thread
+// may be reading the environment.
+void set_variable(const std::string& name, const std::string& value);
 
 // Raises the limit on open files, and so on sockets, as far as the system lets it. Returns the
 // limit.

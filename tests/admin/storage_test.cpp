@@ -85,8 +85,10 @@ TEST_F(Storage, OnlyTheOwnerReadsTheDatabaseAndTheToken) {
   const std::optional<std::string> token = token_of_folder(folder.path()).value();
   EXPECT_EQ(token->size(), 32);
   EXPECT_EQ(token_of_folder(folder.path()).value(), token);
+#ifndef _WIN32
   EXPECT_EQ(mode_of("redoubt.db"), fs::perms::owner_read | fs::perms::owner_write);
   EXPECT_EQ(mode_of(kTokenFile), fs::perms::owner_read | fs::perms::owner_write);
+#endif
 }
 
 TEST_F(Storage, AFolderThatCannotBeWrittenKeepsRecordsInMemoryAndHasNoToken) {

@@ -2,8 +2,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <csignal>
-
 #include "loadtest/survey.hpp"
 #include "tests/app/program.hpp"
 #include "tests/e2e/harness.hpp"
@@ -22,7 +20,7 @@ struct Admin : testing::Test {
 
   void start() { server.emplace(Words{"--data-dir", folder.path("data"), "--drain-seconds", "0"}); }
   void crash_and_restart() {
-    server->process().signal(SIGKILL);
+    server->process().signal(Signal::kill);
     ASSERT_TRUE(server->status());
     start();
   }

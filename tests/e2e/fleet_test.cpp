@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <csignal>
 #include <set>
 
 #include "tests/app/program.hpp"
@@ -113,7 +112,7 @@ TEST_F(Fleet, LivesItsWholeLifeBesideASidecarThatStartsLateFailsAndReturns500) {
   EXPECT_EQ(sidecar.agones().state, "Allocated");
   admin({"end", kMatch});
   ASSERT_TRUE(becomes("Shutdown", 0));
-  server->process().signal(SIGTERM);
+  server->process().signal(Signal::terminate);
   EXPECT_EQ(server->status(), 0);
 }
 
@@ -133,15 +132,15 @@ TEST_F(Fleet, NoSigtermCutsAMatchShortButCtrlCDoes) {
   start();
   TestClient ada(server->play_port);
   ASSERT_TRUE(ada.join("", "Ada"));
-  server->process().signal(SIGTERM);
+  server->process().signal(Signal::terminate);
   ASSERT_TRUE(takes_no_allocation());
   ASSERT_TRUE(eventually([&] { return !ada.notices.empty(); }));
   EXPECT_FALSE(contains(ada.notices.back(), "when it is back"));
-  server->process().signal(SIGTERM);
+  server->process().signal(Signal::terminate);
   const int beats = sidecar.agones().calls["POST /health"];
   EXPECT_TRUE(eventually([&] { return sidecar.agones().calls["POST /health"] > beats; }));
   EXPECT_TRUE(ada.plays_on());
-  server->process().signal(SIGINT);
+  server->process().signal(Signal::interrupt);
   EXPECT_EQ(ada.farewell(), wire::Farewell::ShuttingDown);
   EXPECT_EQ(server->status(), 0);
 }
@@ -150,7 +149,7 @@ TEST_F(Fleet, StopsAtTheDrainsDeadlineThoughTheSidecarNeverCame) {
   start({"--drain-seconds", "0"});
   TestClient ada(server->play_port);
   ASSERT_TRUE(ada.join("", "Ada"));
-  server->process().signal(SIGTERM);
+  server->process().signal(Signal::terminate);
   EXPECT_EQ(ada.farewell(), wire::Farewell::ShuttingDown);
   EXPECT_EQ(server->status(), 0);
 }
@@ -188,7 +187,7 @@ TEST(ThreeServers, DrainingOneUnderLoadLosesNoMatch) {
   ASSERT_TRUE(eventually([&] { return contains(load.log(), "is draining"); }));
   EXPECT_GE(drained.matches_opened().size(), 2);
   EXPECT_TRUE(eventually([&] { return drained.matches_won() == drained.matches_opened(); }));
-  drained.server->process().signal(SIGTERM);
+  drained.server->process().signal(Signal::terminate);
   EXPECT_EQ(drained.server->status(), 0);
 
   // A further round, so that its bots have also found their own server gone.
@@ -197,7 +196,7 @@ TEST(ThreeServers, DrainingOneUnderLoadLosesNoMatch) {
     EXPECT_TRUE(eventually([&] { return pod->matches_opened().size() >= before + 3; }));
     EXPECT_TRUE(eventually([&] { return pod->server->metric("redoubt_clients") == 6; }));
   }
-  load.process().signal(SIGINT);
+  load.process().signal(Signal::interrupt);
   ASSERT_TRUE(load.status());
   const app::Json report = app::Json::parse(folder.read("report.json"));
   EXPECT_EQ(report.at("clients"), 12);

@@ -21,6 +21,7 @@ namespace redoubt::e2e {
 
 inline constexpr std::chrono::seconds kPatience{60};
 
+using platform::Signal;
 using Words = std::vector<std::string>;
 
 // Runs every TestClient until the condition holds. False if it never did.

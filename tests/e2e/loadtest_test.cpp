@@ -2,13 +2,13 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <csignal>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <thread>
 
 #include "loadtest/server_log.hpp"
+#include "shared/platform/process.hpp"
 #include "shared/replication/records.hpp"
 #include "tests/e2e/harness.hpp"
 #include "tests/e2e/relay.hpp"
@@ -64,7 +64,7 @@ struct LoadTest : testing::Test {
 
   // For a run that would go on for an hour, once it has done what the test waits for.
   nlohmann::json stop_cleanly(const Program& program) const {
-    program.process().signal(SIGINT);
+    program.process().signal(Signal::interrupt);
     return ends_cleanly(program);
   }
 
@@ -141,13 +141,13 @@ TEST_F(LoadTest, EveryKindOfBotPlaysAndTheFiguresAreExported) {
 }
 
 TEST_F(LoadTest, LeavesTheHostsDataFolderAloneAndCanBuildLess) {
-  setenv("REDOUBT_DATA_DIR", folder.path("data").c_str(), 1);
+  platform::set_variable("REDOUBT_DATA_DIR", folder.path("data"));
   const nlohmann::json json = play_cleanly({"--scenario", folder.write("calm.toml", R"(
     version = 1
     duration = "3s"
     match = {enemies = 5, build_share = 0.25, commands_per_second = 20}
   )")});
-  unsetenv("REDOUBT_DATA_DIR");
+  platform::set_variable("REDOUBT_DATA_DIR", "");
   EXPECT_FALSE(std::filesystem::exists(folder.path("data")));
   EXPECT_GT(json.at("builds_accepted"), 0);
   EXPECT_LT(json.at("builds_accepted"), json.at("commands"));
@@ -162,7 +162,7 @@ TEST_F(LoadTest, RampsUpFromNothingAndReplacesMatchesThatHaveHadTheirTime) {
     match = {players = 1, enemies = 5, lifetime = "500ms", commands_per_second = 10}
   )")});
   ASSERT_TRUE(eventually([&] { return server.metric("redoubt_matches") >= 5; })) << program.log();
-  program.process().signal(SIGINT);
+  program.process().signal(Signal::interrupt);
   expect_status(program, 0);
   EXPECT_EQ(report().at("clients"), 2);
   EXPECT_GE(report().at("matches"), 3);
@@ -174,10 +174,10 @@ TEST_F(LoadTest, AStopOfTheServerShowsInThePercentileAndFailsItsThreshold) {
       {"--url", server.url(), "--ops-url", "http://127.0.0.1:" + std::to_string(server.ops_port),
        "--players", "8", "--duration", "1h", "--threshold", "command_latency_ms.p99<100"});
   ASSERT_TRUE(eventually([&] { return contains(program.log(), "the clock starts"); }));
-  server.process().signal(SIGSTOP);
+  server.process().signal(Signal::freeze);
   std::this_thread::sleep_for(2s);  // the stall itself, which a busy machine only makes longer
-  server.process().signal(SIGCONT);
-  program.process().signal(SIGINT);
+  server.process().signal(Signal::thaw);
+  program.process().signal(Signal::interrupt);
   expect_status(program, 1);
   EXPECT_GE(report().at("command_latency_ms").at("p99"), 1200);
   EXPECT_PRED2(contains, program.log(), "threshold command_latency_ms.p99<100 failed");
@@ -186,10 +186,10 @@ TEST_F(LoadTest, AStopOfTheServerShowsInThePercentileAndFailsItsThreshold) {
 TEST_F(LoadTest, AStopOfTheLoadTesterMakesTheRunInvalid) {
   const Program program = start({"--duration", "1h"});
   ASSERT_TRUE(eventually([&] { return contains(program.log(), "faults: "); }));
-  program.process().signal(SIGSTOP);
+  program.process().signal(Signal::freeze);
   std::this_thread::sleep_for(1s);
-  program.process().signal(SIGCONT);
-  program.process().signal(SIGINT);
+  program.process().signal(Signal::thaw);
+  program.process().signal(Signal::interrupt);
   EXPECT_EQ(program.status(), 3);
   EXPECT_EQ(report().at("verdict"), "invalid");
 }
@@ -203,7 +203,7 @@ TEST_F(LoadTest, ACorruptedSnapshotIsADesync) {
   const Program program = start({"--url", "http://127.0.0.1:" + relay.port(), "--players", "1",
                                  "--enemies", "100", "--duration", "1h"});
   ASSERT_TRUE(eventually([&] { return contains(program.log(), "faults: 1"); })) << program.log();
-  program.process().signal(SIGINT);
+  program.process().signal(Signal::interrupt);
   expect_status(program, 1);
   EXPECT_EQ(report().at("desyncs"), 1);
   EXPECT_EQ(report().at("errors"), 0);
@@ -294,7 +294,7 @@ TEST_F(LoadTest, AServerThatDiesIsCountedAndEndsTheRun) {
   const Program program = start({"--url", server.url(), "--players", "2", "--duration", "1h"});
   ASSERT_TRUE(
       eventually([&] { return server.metric(R"(redoubt_entities{kind="structure"})") > 0; }));
-  server.process().signal(SIGKILL);
+  server.process().signal(Signal::kill);
   expect_status(program, 1);
   EXPECT_EQ(report().at("disconnects"), 2);
 }
@@ -308,7 +308,7 @@ TEST_F(LoadTest, AnAddressThatDoesNotServeMatchesIsAClearError) {
       R"(did you mean "physics"?)");
   expect_complaint({"--url", server.url(), "--enemies", "5"}, "--allow-load-test");
   expect_complaint({"--url", ops}, "HTTP 404");
-  server.process().signal(SIGTERM);
+  server.process().signal(Signal::terminate);
   ASSERT_EQ(server.status(), 0);
   expect_complaint({"--url", server.url()}, server.url() + ": cannot reach the server");
 }

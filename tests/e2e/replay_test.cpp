@@ -1,7 +1,6 @@
 // A real server records its matches, through restarts too, and serves them to be watched.
 #include <gtest/gtest.h>
 
-#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "server/store/replay_file.hpp"
@@ -108,7 +107,8 @@ TEST_F(Replays, OneReplayGoesOnThroughAKillAndAShutdown) {
   serve(3600);
   const std::string id = server->open_match();
   Tick tick = play_past(id, "Ada", 0);
-  for (const auto& [number, name] : {std::pair(SIGKILL, "Bob"), std::pair(SIGTERM, "Cy")}) {
+  for (const auto& [number, name] :
+       {std::pair(Signal::kill, "Bob"), std::pair(Signal::terminate, "Cy")}) {
     server->process().signal(number);
     ASSERT_TRUE(server->status());
     expect_verified(id);

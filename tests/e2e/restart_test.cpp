@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <csignal>
 #include <fstream>
 #include <random>
 #include <set>
@@ -126,8 +125,8 @@ TEST_F(Restart, TwentyKillsLoseNoAcknowledgedCommandAndChangeNoHash) {
         std::chrono::steady_clock::now() + std::chrono::milliseconds(builder.random() % 60);
     ASSERT_TRUE(eventually([&] { return std::chrono::steady_clock::now() >= moment; }));
     const bool drains = run % 6 == 0;
-    server->process().signal(drains ? SIGTERM : SIGKILL);
-    ASSERT_EQ(server->status(), drains ? 0 : 128 + SIGKILL);
+    server->process().signal(drains ? Signal::terminate : Signal::kill);
+    ASSERT_EQ(server->status(), drains ? 0 : 137);
     kills += drains ? 0 : 1;
     ASSERT_TRUE(eventually([&] { return ada->closed_in_order.has_value(); }));
     builder.take_answers(*ada);
@@ -155,7 +154,7 @@ TEST_F(Restart, TwentyKillsLoseNoAcknowledgedCommandAndChangeNoHash) {
 TEST_F(Restart, ADrainFailsReadinessWarnsThePlayersAndKeepsTheirMatch) {
   ASSERT_NO_FATAL_FAILURE(start("600"));
   const EntityId wall = ada->command(client::build_message(1, 2, {4, 12})).structure;
-  server->process().signal(SIGTERM);
+  server->process().signal(Signal::terminate);
   ASSERT_TRUE(eventually([&] { return !ada->notices.empty(); }));
   EXPECT_PRED2(contains, ada->notices.front(), "goes on when it is back");
   EXPECT_EQ(request(server->ops_port, "GET /readyz").status, 503);
@@ -163,7 +162,7 @@ TEST_F(Restart, ADrainFailsReadinessWarnsThePlayersAndKeepsTheirMatch) {
   EXPECT_PRED2(contains, request(server->play_port, "POST /api/matches").body, "draining");
   EXPECT_TRUE(ada->plays_on());
 
-  server->process().signal(SIGTERM);
+  server->process().signal(Signal::terminate);
   EXPECT_EQ(ada->farewell(), wire::Farewell::ShuttingDown);
   EXPECT_EQ(server->status(), 0);
   const Tick tick = ada->world.status().tick;

@@ -1,8 +1,6 @@
 // `redoubt serve` as a host meets it: starting, failing to start, its routes, and stopping.
 #include <gtest/gtest.h>
 
-#include <csignal>
-
 #include "tests/e2e/harness.hpp"
 
 namespace redoubt::e2e {
@@ -125,7 +123,7 @@ TEST(Serve, MetricsSayWhyCommandsWereRefusedAndClientsLeft) {
 }
 
 TEST(Serve, ASignalSaysGoodbyeToEveryoneAndExitsWith0) {
-  for (const int signal : {SIGINT, SIGTERM}) {
+  for (const Signal signal : {Signal::interrupt, Signal::terminate}) {
     const TestServer server;
     TestClient player(server.play_port);
     ASSERT_TRUE(player.join("", "Ada"));

@@ -1,8 +1,11 @@
 // Fuzzes what a recovery reads: journals, checkpoints, and the folder that holds them.
+#include <fmt/core.h>
+
 #include <array>
 #include <cstdlib>
 #include <fstream>
 #include <map>
+#include <random>
 
 #include "server/store/saved_match.hpp"
 #include "shared/core/check.hpp"
@@ -129,9 +132,10 @@ std::vector<Entry> forge_journal(Tick start, Tick next, std::string_view choices
 
 // Its name is always of one length, or the loops over it would make a seeded run unrepeatable.
 std::string make_data_dir() {
-  std::string name = "/tmp/redoubt-fuzz-XXXXXX";
-  REDOUBT_CHECK(mkdtemp(name.data()) != nullptr);
-  return name;
+  const std::filesystem::path folder = std::filesystem::temp_directory_path() /
+                                       fmt::format("redoubt-fuzz-{:08x}", std::random_device{}());
+  REDOUBT_CHECK(std::filesystem::create_directory(folder));
+  return folder.string();
 }
 
 // A match's folder, which each input fills anew.

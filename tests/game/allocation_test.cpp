@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <cstdlib>
+#include <boost/align/aligned_alloc.hpp>
 #include <new>
 
 #include "server/app/bench_scene.hpp"
@@ -14,10 +14,12 @@ std::atomic<std::size_t> allocations = 0;
 
 void* allocate(std::size_t bytes, std::size_t alignment) {
   ++allocations;
-  void* block = std::aligned_alloc(alignment, ((bytes / alignment) + 1) * alignment);
+  void* block = boost::alignment::aligned_alloc(alignment, bytes + 1);
   if (block == nullptr) throw std::bad_alloc();
   return block;
 }
+
+void release(void* block) { boost::alignment::aligned_free(block); }
 
 }  // namespace
 
@@ -25,11 +27,11 @@ void* operator new(std::size_t bytes) { return allocate(bytes, alignof(std::max_
 void* operator new(std::size_t bytes, std::align_val_t alignment) {
   return allocate(bytes, static_cast<std::size_t>(alignment));
 }
-void operator delete(void* block) noexcept { std::free(block); }
-void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { std::free(block); }
+void operator delete(void* block) noexcept { release(block); }
+void operator delete(void* block, std::size_t /*bytes*/) noexcept { release(block); }
+void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { release(block); }
 void operator delete(void* block, std::size_t /*bytes*/, std::align_val_t /*alignment*/) noexcept {
-  std::free(block);
+  release(block);
 }
 
 namespace redoubt::game {

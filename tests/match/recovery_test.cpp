@@ -1,15 +1,14 @@
 #include "server/match/recovery.hpp"
 
 #include <gtest/gtest.h>
-#include <sys/resource.h>
 
-#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <random>
 
 #include "server/store/simulation_version.hpp"
 #include "tests/match/stored_match.hpp"
+#include "tests/support/full_disk.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::match {
@@ -232,25 +231,9 @@ TEST_F(RecoveryTest, AMatchThatCrashesRecoveryTwiceIsSetAside) {
   EXPECT_TRUE(fs::exists(shelf / "origin"));
 }
 
-// Writes fail as on a full disk, the first of them part of the way through.
-class FileSizeLimit {
- public:
-  explicit FileSizeLimit(rlim_t bytes) {
-    std::signal(SIGXFSZ, SIG_IGN);
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit limit{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &limit);
-  }
-  FileSizeLimit(const FileSizeLimit&) = delete;
-  FileSizeLimit& operator=(const FileSizeLimit&) = delete;
-  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
-
- private:
-  rlimit before_{};
-};
-
 TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
-  std::optional<FileSizeLimit> full(std::in_place, fs::file_size(run->folder.journal_path(0)) + 9);
+  if (!FullDisk::kCanBeMade) GTEST_SKIP() << "this system cannot limit the size of files";
+  std::optional<FullDisk> full(std::in_place, fs::file_size(run->folder.journal_path(0)) + 9);
   const wire::Answer& answer = build();
   run->beat(kCheckpointTicks);
   const bool durable_after_a_failed_checkpoint = build().durable();

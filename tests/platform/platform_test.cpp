@@ -1,7 +1,9 @@
 #include <gtest/gtest.h>
 
+#include <array>
 #include <csignal>
 #include <fstream>
+#include <random>
 
 #include "shared/platform/cgroup.hpp"
 #include "shared/platform/child_process.hpp"
@@ -75,21 +77,36 @@ TEST(PeakMemory, IsCountedInBytes) {
 
 TEST(ChildProcess, HandsBackItsOutputItsErrorsAndItsStatus) {
   const ScratchFolder folder;
-  const auto child = ChildProcess::start(
-      {"/bin/sh", {"-c", "echo out; echo err >&2; exit 3"}, folder.path("err")});
-  ASSERT_TRUE(child);
-  EXPECT_EQ((*child)->read_line(30s), "out");
-  EXPECT_EQ((*child)->read_line(30s), std::nullopt);
-  EXPECT_EQ((*child)->wait(30s), 3);
+  const auto child = ChildProcess::start({REDOUBT_CHILD, {"out"}, folder.path("err")}).value();
+  EXPECT_EQ(child->read_line(30s), "out");
+  EXPECT_EQ(child->read_line(30s), std::nullopt);
+  EXPECT_EQ(child->wait(30s), 3);
   EXPECT_EQ(folder.read("err"), "err\n");
 }
 
-TEST(ChildProcess, ReportsTheSignalThatEndedIt) {
-  const auto child = ChildProcess::start({"/bin/sleep", {"60"}});
-  ASSERT_TRUE(child);
-  EXPECT_EQ((*child)->wait(0s), std::nullopt);
-  (*child)->signal(SIGTERM);
-  EXPECT_EQ((*child)->wait(30s), 128 + SIGTERM);
+TEST(ChildProcess, GetsAnyArgumentsJustAsTheyWereGiven) {
+  const std::array<std::string, 8> pieces{"a", " ", "\\", "\"", "\t", "é", "龍", "%PATH%"};
+  std::mt19937 random(1);
+  std::vector<std::string> words(200);
+  for (std::string& word : words) {
+    for (auto count = random() % 6; count > 0; --count) word += pieces[random() % pieces.size()];
+  }
+  const auto child = ChildProcess::start({REDOUBT_CHILD, words}).value();
+  for (const std::string& word : words) ASSERT_EQ(child->read_line(30s), word);
+}
+
+TEST(ChildProcess, HearsEachSignalEvenIfItWasFrozenWhenItCame) {
+  for (const auto& [signal, status] : {std::pair(Signal::interrupt, SIGINT),
+                                       {Signal::terminate, SIGTERM},
+                                       {Signal::kill, 128 + 9}}) {
+    const auto child = ChildProcess::start({REDOUBT_CHILD}).value();
+    ASSERT_EQ(child->read_line(30s), "waiting");
+    child->signal(Signal::freeze);
+    EXPECT_EQ(child->wait(0s), std::nullopt);
+    child->signal(signal);
+    child->signal(Signal::thaw);
+    EXPECT_EQ(child->wait(30s), status);
+  }
 }
 
 TEST(ChildProcess, ThatIsMissingIsAnErrorWithItsPath) {

@@ -1,9 +1,10 @@
 // The folder of replays: recoveries, its limits, and a disk that fails.
 #include <gmock/gmock.h>
-#include <sys/resource.h>
 
 #include "server/replay/folder.hpp"
+#include "shared/platform/usage.hpp"
 #include "tests/replay/studio.hpp"
+#include "tests/support/full_disk.hpp"
 
 namespace redoubt::replay {
 namespace {
@@ -131,7 +132,7 @@ TEST_F(Folder, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
 }
 
 TEST_F(Folder, EndedMatchesLeaveNoDescriptorsAndNoMoreFilesThanTheLimit) {
-  const auto descriptors = [] { return std::ranges::distance(fs::directory_iterator("/dev/fd")); };
+  const auto descriptors = [] { return platform::current_usage().open_files; };
   ArchiveOptions limits = options();
   limits.max_files = 10;
   Archive archive(limits);
@@ -208,13 +209,12 @@ TEST_F(Folder, AGrowingReplayPushesOutOldOnesAndStopsAtItsOwnLimit) {
 }
 
 TEST_F(Folder, OnAFullDiskPlayGoesOnAndTheFileStaysReadable) {
-  rlimit usual{};
-  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
-  const rlimit full{12'000, usual.rlim_max};
+  if (!FullDisk::kCanBeMade) GTEST_SKIP() << "this system cannot limit the size of files";
   Archive archive(options());
-  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &full), 0);
-  record(archive, skirmish(), kSkirmishTicks);
-  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &usual), 0);
+  {
+    const FullDisk full(12'000);
+    record(archive, skirmish(), kSkirmishTicks);
+  }
 
   EXPECT_EQ(archive.write_errors(), 1);
   Print print(file());

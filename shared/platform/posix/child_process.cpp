@@ -2,15 +2,16 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
 #include <thread>
+#include <utility>
+
+#include "shared/platform/posix/kernel.hpp"
 
 namespace redoubt::platform {
 namespace {
@@ -22,14 +23,35 @@ using namespace std::chrono_literals;
                          pid_t parent) {
   // In a group of its own it misses the terminal's Ctrl-C, and is stopped by its parent in turn.
   setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  kernel::die_with_parent();
   dup2(output, STDOUT_FILENO);
   if (*error_file != '\0') dup2(creat(error_file, S_IRUSR | S_IWUSR), STDERR_FILENO);
   if (getppid() == parent) execv(argv.front(), argv.data());
   _exit(127);
 }
 
+int number_of(Signal signal) {
+  switch (signal) {
+    case Signal::interrupt:
+      return SIGINT;
+    case Signal::terminate:
+      return SIGTERM;
+    case Signal::kill:
+      return SIGKILL;
+    case Signal::freeze:
+      return SIGSTOP;
+    case Signal::thaw:
+      return SIGCONT;
+  }
+  return 0;
+}
+
 }  // namespace
+
+struct ChildProcess::Running {
+  pid_t id = 0;
+  int output = 0;
+};
 
 Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) {
   const auto failure = [&](int error) {
@@ -41,34 +63,38 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) 
   std::vector<char*> argv(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
 
-  std::array<int, 2> ends{};
-  if (access(argv.front(), X_OK) != 0 || pipe2(ends.data(), O_CLOEXEC) != 0) return failure(errno);
-  const auto [read_end, write_end] = ends;
+  int read_end = 0;
+  int write_end = 0;
+  if (access(argv.front(), X_OK) != 0 || !kernel::open_pipe(read_end, write_end))
+    return failure(errno);
   const pid_t parent = getpid();
   const pid_t child = fork();
   if (child == 0) become(argv, write_end, launch.error_file.c_str(), parent);
   const int error = errno;
   close(write_end);
-  if (child > 0) return std::make_unique<ChildProcess>(child, read_end);
+  if (child > 0)
+    return std::make_unique<ChildProcess>(std::make_unique<Running>(Running{child, read_end}));
   close(read_end);
   return failure(error);
 }
 
+ChildProcess::ChildProcess(std::unique_ptr<Running> running) : running_(std::move(running)) {}
+
 ChildProcess::~ChildProcess() {
-  signal(SIGTERM);
+  signal(Signal::terminate);
   if (!wait(5s)) {
-    signal(SIGKILL);
-    waitpid(id_, nullptr, 0);
+    signal(Signal::kill);
+    waitpid(running_->id, nullptr, 0);
   }
-  close(output_);
+  close(running_->output);
 }
 
 std::optional<std::string> ChildProcess::read_line(std::chrono::milliseconds timeout) const {
   std::string line;
-  pollfd readable{output_, POLLIN, 0};
+  pollfd readable{running_->output, POLLIN, 0};
   char letter = 0;
   while (poll(&readable, 1, static_cast<int>(timeout.count())) == 1 &&
-         read(output_, &letter, 1) == 1) {
+         read(running_->output, &letter, 1) == 1) {
     if (letter == '\n') return line;
     line += letter;
   }
@@ -78,7 +104,7 @@ std::optional<std::string> ChildProcess::read_line(std::chrono::milliseconds tim
 std::optional<int> ChildProcess::wait(std::chrono::milliseconds timeout) {
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!status_) {
-    if (int status = 0; waitpid(id_, &status, WNOHANG) == id_) {
+    if (int status = 0; waitpid(running_->id, &status, WNOHANG) == running_->id) {
       status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     } else if (std::chrono::steady_clock::now() >= deadline) {
       break;
@@ -90,8 +116,8 @@ std::optional<int> ChildProcess::wait(std::chrono::milliseconds timeout) {
 }
 
 // Once it has been waited for, its id may be another process's.
-void ChildProcess::signal(int number) const {
-  if (!status_) kill(id_, number);
+void ChildProcess::signal(Signal signal) const {
+  if (!status_) kill(running_->id, number_of(signal));
 }
 
 }  // namespace redoubt::platform

@@ -9,6 +9,10 @@
 #include <system_error>
 #include <utility>
 
+#include "shared/platform/habits.hpp"
+#include "shared/platform/posix/kernel.hpp"
+#include "shared/platform/system.hpp"
+
 namespace redoubt::platform {
 namespace {
 
@@ -46,7 +50,7 @@ Result<> AppendFile::append(std::span<const std::uint8_t> bytes) {
 }
 
 Result<> AppendFile::sync() {
-  if (fsync(descriptor_) != 0) return failure(path_, "sync");
+  if (!kernel::sync(descriptor_)) return failure(path_, "sync");
   return {};
 }
 
@@ -58,15 +62,15 @@ Result<> sync_folder(const fs::path& folder) {
   return AppendFile(folder, descriptor).sync();
 }
 
-Result<> replace_file(const fs::path& path, std::span<const std::uint8_t> bytes) {
-  const fs::path draft = fs::path(path) += ".part";
-  Result<> done = AppendFile::open(draft).and_then([&](const std::unique_ptr<AppendFile>& file) {
-    return file->append(bytes).and_then([&] { return file->sync(); });
-  });
-  if (done && rename(draft.c_str(), path.c_str()) != 0) done = failure(path, "replace the file");
-  if (done) return sync_folder(path.has_parent_path() ? path.parent_path() : ".");
-  unlink(draft.c_str());
-  return done;
+Result<> rename_over(const fs::path& from, const fs::path& to) {
+  if (rename(from.c_str(), to.c_str()) != 0) return failure(to, "replace the file");
+  return {};
+}
+
+bool others_can_read(const fs::path& file) {
+  std::error_code error;
+  const fs::perms granted = fs::status(file, error).permissions();
+  return !error && (granted & (fs::perms::group_all | fs::perms::others_all)) != fs::perms::none;
 }
 
 }  // namespace redoubt::platform

@@ -1,0 +1,15 @@
+// Questions that portable code must ask, since systems mean different things by the same call.
+#pragma once
+
+#include <filesystem>
+
+namespace redoubt::platform {
+
+// Whether the file's mode lets in anyone but its owner.
+[[nodiscard]] bool others_can_read(const std::filesystem::path& file);
+
+// Whether a listener should set SO_REUSEADDR. Elsewhere that lets a restarted server have its port
+// back; on Windows it would let a second server share the first one's.
+[[nodiscard]] bool should_reuse_addresses();
+
+}  // namespace redoubt::platform

@@ -1,0 +1,165 @@
+#include "shared/platform/child_process.hpp"
+
+#include <array>
+#include <thread>
+#include <utility>
+
+#include "shared/platform/windows/api.hpp"
+
+namespace redoubt::platform {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr UINT kKilled = 128 + 9;  // as a shell reports SIGKILL
+
+// The C runtime splits a command line at spaces outside quotes. Backslashes are special only before
+// a quote, where they count double.
+void append_quoted(std::wstring& line, const std::wstring& word) {
+  line += line.empty() ? L"\"" : L" \"";
+  std::size_t backslashes = 0;
+  for (const wchar_t letter : word) {
+    if (letter == L'"') line.append(backslashes + 1, L'\\');
+    backslashes = letter == L'\\' ? backslashes + 1 : 0;
+    line += letter;
+  }
+  line.append(backslashes, L'\\');
+  line += L'"';
+}
+
+std::wstring command_line(const Launch& launch) {
+  std::wstring line;
+  append_quoted(line, std::filesystem::path(launch.program).make_preferred().wstring());
+  for (const std::string& word : launch.arguments)
+    append_quoted(line, std::filesystem::path(word).wstring());
+  return line;
+}
+
+// Whatever is in this job ends when its last handle closes, as it does however we end.
+Handle make_job() {
+  Handle job = own(CreateJobObjectW(nullptr, nullptr));
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+  SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  return job;
+}
+
+Handle make_signal_event(DWORD process_id, Signal signal) {
+  return own(CreateEventW(nullptr, FALSE, FALSE, signal_event_name(process_id, signal).c_str()));
+}
+
+// Only the kernel's own library can freeze every thread of a process at once.
+void call_kernel(const char* name, HANDLE process) {
+  const auto address = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name);
+  if (address != nullptr)
+    reinterpret_cast<LONG(NTAPI*)(HANDLE)>(reinterpret_cast<void*>(address))(process);
+}
+
+}  // namespace
+
+struct ChildProcess::Running {
+  Handle job;
+  Handle process;
+  Handle output;
+  // Made before it runs, so that a signal sent early waits for it.
+  Handle interrupt;
+  Handle terminate;
+};
+
+Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) {
+  const auto failure = [&] { return last_failure(launch.program, "cannot be run"); };
+  SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+  std::array<HANDLE, 2> ends{};
+  if (!CreatePipe(ends.data(), &ends[1], &inherited, 0)) return failure();
+  Handle read_end(ends[0]);
+  const Handle write_end(ends[1]);
+  SetHandleInformation(read_end.get(), HANDLE_FLAG_INHERIT, 0);
+  Handle log;
+  if (!launch.error_file.empty()) {
+    log = own(CreateFileW(launch.error_file.c_str(), GENERIC_WRITE,
+                          FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, &inherited,
+                          CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
+  }
+
+  STARTUPINFOW streams{.cb = sizeof streams,
+                       .dwFlags = STARTF_USESTDHANDLES,
+                       .hStdOutput = write_end.get(),
+                       .hStdError = log ? log.get() : GetStdHandle(STD_ERROR_HANDLE)};
+  PROCESS_INFORMATION child{};
+  // In a group of its own it misses the console's Ctrl-C, and is stopped by its parent in turn.
+  if (!CreateProcessW(nullptr, command_line(launch).data(), nullptr, nullptr, TRUE,
+                      CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP, nullptr, nullptr, &streams,
+                      &child)) {
+    return failure();
+  }
+  auto running =
+      std::make_unique<Running>(Running{make_job(), Handle(child.hProcess), std::move(read_end),
+                                        make_signal_event(child.dwProcessId, Signal::interrupt),
+                                        make_signal_event(child.dwProcessId, Signal::terminate)});
+  AssignProcessToJobObject(running->job.get(), child.hProcess);
+  ResumeThread(Handle(child.hThread).get());
+  return std::make_unique<ChildProcess>(std::move(running));
+}
+
+ChildProcess::ChildProcess(std::unique_ptr<Running> running) : running_(std::move(running)) {}
+
+ChildProcess::~ChildProcess() {
+  signal(Signal::terminate);
+  if (wait(5s)) return;
+  signal(Signal::kill);
+  WaitForSingleObject(running_->process.get(), INFINITE);
+}
+
+// An anonymous pipe cannot be waited on, so it is polled.
+std::optional<std::string> ChildProcess::read_line(std::chrono::milliseconds timeout) const {
+  HANDLE pipe = running_->output.get();
+  auto deadline = std::chrono::steady_clock::now() + timeout;
+  std::string line;
+  for (DWORD count = 0; PeekNamedPipe(pipe, nullptr, 0, nullptr, &count, nullptr);) {
+    if (count == 0) {
+      if (std::chrono::steady_clock::now() >= deadline) break;
+      std::this_thread::sleep_for(5ms);
+      continue;
+    }
+    for (char letter = 0; count > 0; --count) {
+      if (DWORD taken = 0; !ReadFile(pipe, &letter, 1, &taken, nullptr)) return std::nullopt;
+      if (letter == '\n') return line;
+      line += letter;
+    }
+    deadline = std::chrono::steady_clock::now() + timeout;
+  }
+  return std::nullopt;
+}
+
+std::optional<int> ChildProcess::wait(std::chrono::milliseconds timeout) {
+  HANDLE process = running_->process.get();
+  if (DWORD status = 0;
+      WaitForSingleObject(process, static_cast<DWORD>(timeout.count())) == WAIT_OBJECT_0 &&
+      GetExitCodeProcess(process, &status)) {
+    status_ = static_cast<int>(status);
+  }
+  return status_;
+}
+
+void ChildProcess::signal(Signal signal) const {
+  if (status_) return;
+  switch (signal) {
+    case Signal::interrupt:
+      SetEvent(running_->interrupt.get());
+      break;
+    case Signal::terminate:
+      SetEvent(running_->terminate.get());
+      break;
+    case Signal::kill:
+      TerminateProcess(running_->process.get(), kKilled);
+      break;
+    case Signal::freeze:
+      call_kernel("NtSuspendProcess", running_->process.get());
+      break;
+    case Signal::thaw:
+      call_kernel("NtResumeProcess", running_->process.get());
+      break;
+  }
+}
+
+}  // namespace redoubt::platform

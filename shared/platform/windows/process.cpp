@@ -1,0 +1,75 @@
+#include "shared/platform/process.hpp"
+
+#include <fcntl.h>
+#include <io.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "shared/platform/habits.hpp"
+#include "shared/platform/usage.hpp"
+#include "shared/platform/windows/api.hpp"
+// It needs windows.h first.
+#include <timeapi.h>
+
+namespace redoubt::platform {
+namespace {
+
+// The event and the wait last as long as the process.
+template <Signal kSignal, int kNumber>
+void raise_when_signalled() {
+  const std::wstring name = signal_event_name(GetCurrentProcessId(), kSignal);
+  HANDLE wait = nullptr;
+  RegisterWaitForSingleObject(
+      &wait, CreateEventW(nullptr, FALSE, FALSE, name.c_str()),
+      [](void* /*context*/, BOOLEAN /*timed_out*/) { std::raise(kNumber); }, nullptr, INFINITE,
+      WT_EXECUTEDEFAULT);
+}
+
+// Ctrl+C is left to the C runtime, which raises SIGINT.
+BOOL WINAPI on_console_event(DWORD event) {
+  if (event == CTRL_C_EVENT || event == CTRL_LOGOFF_EVENT) return FALSE;
+  if (event == CTRL_BREAK_EVENT) return std::raise(SIGTERM) == 0 ? TRUE : FALSE;
+  // The window is closing. The process ends when this returns, or after some five seconds.
+  std::raise(SIGINT);
+  Sleep(INFINITE);
+  return TRUE;
+}
+
+}  // namespace
+
+void prepare_process() {
+  SetConsoleOutputCP(CP_UTF8);
+  for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  timeBeginPeriod(1);  // or a thread would wake up to 16 ms late, which is half a tick
+  raise_when_signalled<Signal::interrupt, SIGINT>();
+  raise_when_signalled<Signal::terminate, SIGTERM>();
+  SetConsoleCtrlHandler(on_console_event, TRUE);
+}
+
+Result<std::filesystem::path> executable_path() {
+  std::wstring name(MAXSHORT, L'\0');
+  const DWORD length = GetModuleFileNameW(nullptr, name.data(), static_cast<DWORD>(name.size()));
+  if (length == 0) return last_failure("", "cannot find this program's path");
+  name.resize(length);
+  return name;
+}
+
+void set_variable(const std::string& name, const std::string& value) {
+  _putenv_s(name.c_str(), value.c_str());
+}
+
+std::uint64_t raise_open_file_limit() { return current_usage().max_open_files; }
+
+// Threads that a process starts do not inherit this, so it is set for them all.
+void wake_without_preempting() { SetProcessPriorityBoost(GetCurrentProcess(), /*disable=*/TRUE); }
+
+bool standard_error_is_terminal() {
+  DWORD mode = 0;
+  return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) != FALSE;
+}
+
+bool should_reuse_addresses() { return false; }
+
+}  // namespace redoubt::platform
