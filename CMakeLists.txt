@@ -4,6 +4,7 @@ project(Redoubt VERSION 0.1.0 LANGUAGES CXX
 
 option(REDOUBT_TESTS "Build the tests" ON)
 option(REDOUBT_WERROR "Treat compiler warnings as errors" OFF)
+option(REDOUBT_PRECOMPILE "Quicken a one-off build: precompiled headers, -Og for tests, no ccache" OFF)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
@@ -33,6 +34,11 @@ add_subdirectory(server/admin)
 add_subdirectory(server/fleet)
 add_subdirectory(server/app)
 add_subdirectory(loadtest)
+
+include(Install)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  include(Packages)
+endif()
 
 if(REDOUBT_TESTS)
   enable_testing()

@@ -35,6 +35,7 @@ IMPORTS: dict[str, list[str]] = {
     ],
     "client/web": ["shared/core"],
     "client/cpp": ["shared/replication"],
+    "client/example": ["client/cpp"],
     "loadtest": ["client/cpp", "shared/platform"],
 }
 

@@ -1,6 +1,12 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
+if(REDOUBT_PRECOMPILE)
+  add_compile_options(-Og)  # the tests' own code is slow to optimise, and seldom hot
+endif()
+redoubt_precompiled(test_headers HEADERS ${common_headers} <gmock/gmock.h>
+  LINK Redoubt::core GTest::gmock)
+
 add_subdirectory(core)
 add_subdirectory(platform)
 add_subdirectory(engine)
@@ -25,3 +31,5 @@ add_subdirectory(loadtest)
 add_subdirectory(e2e)
 add_subdirectory(fuzz)
 add_subdirectory(lint)
+add_subdirectory(dev)
+add_subdirectory(package)
