@@ -1,33 +1,5 @@
 # shellcheck shell=bash
-# `./dev sanitize`: the tick's tests, built with a sanitizer. It uses system.sh.
-
-# A deb-src line for each Debian archive that the system takes packages from. Signatures are checked
-# against Debian's own keys.
-source_lines() {
-  # shellcheck disable=SC2016 # apt expands these
-  apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' \
-    'Created-By: Packages' 'Component: main' |
-    sed -nE "s|^(\S+ $1(-updates\|-security)?)$|deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] \1 main|p" |
-    sort -u
-}
-
-# Unpacks a source package into FOLDER/source, with lists of its own: the system's stay as they are.
-fetch_source() {
-  local package=$1 folder=$2 release
-  release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-  mkdir -p "$folder"/{lists/partial,parts}
-  source_lines "$release" >"$folder/sources.list"
-  if [[ ! -s $folder/sources.list ]]; then
-    say "apt has no source for the main component of '$release', so $package cannot be fetched"
-    exit 1
-  fi
-  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list"
-    -o "Dir::Etc::SourceParts=$folder/parts" -o "Dir::State::Lists=$folder/lists"
-    -o "Dir::Cache=$folder")
-  "${apt[@]}" update || say "the source lists could not all be fetched; trying those that were"
-  (cd "$folder" && "${apt[@]}" source "$package")
-  mv "$folder/$package"-*/ "$folder/source"
-}
+# `./dev sanitize`: the tick's tests, built with a sanitizer. It uses archive.sh.
 
 # ThreadSanitizer cannot see the synchronisation inside Debian's oneTBB, and reports hundreds of
 # races that are none. This builds one that it can see into, unless FOLDER has it already.
@@ -36,8 +8,8 @@ build_instrumented_tbb() {
   if [[ -d $folder ]]; then return; fi
   say "building oneTBB for ThreadSanitizer, in $folder"
   rm -rf "$work"
-  fetch_source onetbb "$work"
-  cmake -S "$work/source" -B "$work/build" -G Ninja --log-level=WARNING \
+  fetch_sources "$work" onetbb
+  cmake -S "$work/onetbb" -B "$work/build" -G Ninja --log-level=WARNING \
     -DCMAKE_INSTALL_LIBDIR=lib -DTBB_SANITIZE=thread -DTBB_TEST=OFF -DTBB_STRICT=OFF \
     -DTBBMALLOC_BUILD=OFF -DCMAKE_CXX_FLAGS=-w -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
   cmake --build "$work/build" --parallel "$(job_count)"

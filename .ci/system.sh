@@ -13,7 +13,7 @@ is_present() {
   fi
 }
 
-# The first of the choices that this release of Debian has.
+# The first of the choices that this release of Debian or Ubuntu has.
 package_for() {
   local choices choice
   IFS='|' read -ra choices <<<"${1#*:}"
@@ -25,25 +25,31 @@ package_for() {
   done
 }
 
+# Says what the system's keeper must run, and gives up.
+ask_for_root() {
+  local need packages=()
+  for need in "$@"; do packages+=("$(package_for "$need")"); done
+  say "packages are missing, and installing them takes root. As root, run:"
+  say "apt-get update && apt-get install --no-install-recommends ${packages[*]}"
+  exit 1
+}
+
 install_missing() {
-  if ! command -v apt-get >/dev/null; then
-    say "this is not Debian, so nothing is installed; the build needs the likes of: ${*#*:}"
-    return
-  fi
   local need missing=() packages=() as_root=()
   for need in "$@"; do
     is_present "$need" || missing+=("$need")
   done
   if ((${#missing[@]} == 0)); then return; fi
-
   local names=("${missing[@]#*:}")
-  if ((EUID != 0)); then
-    if ! command -v sudo >/dev/null; then
-      say "packages are missing, and there is no sudo. As root, run:"
-      say "apt-get update && apt-get install --no-install-recommends ${names[*]%%|*}"
-      exit 1
-    fi
+  if ! command -v apt-get >/dev/null; then
+    say "this is not Debian or Ubuntu, so nothing is installed. See docs/platforms.md."
+    say "you need this system's packages for: ${names[*]%%|*}"
+    return
+  fi
+
+  if (($(id -u) != 0)); then
     as_root=(sudo)
+    { command -v sudo >/dev/null && sudo true >&2; } || ask_for_root "${missing[@]}"
   fi
   say "installing${as_root[*]:+ with sudo}: ${names[*]%%|*}"
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -o DPkg::Lock::Timeout=300)
@@ -68,6 +74,7 @@ job_count() {
   local cores bytes file limit jobs
   cores=$(getconf _NPROCESSORS_ONLN)
   if command -v nproc >/dev/null; then cores=$(nproc); fi
+  if [[ ! -r /proc/meminfo ]]; then echo "$cores" && return; fi
   bytes=$(($(sed -n 's/^MemAvailable: *\([0-9]*\) kB/\1/p' /proc/meminfo 2>/dev/null) + 0))
   bytes=$((bytes * 1024))
   # In a container, /proc shows the host's memory.

@@ -17,8 +17,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypedDict
 
-TIDY = "clang-tidy-19"
+TIDY = "clang-tidy-22"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "redoubt/clang-tidy"
+# These need headers that Linux does not have.
+OTHER_SYSTEMS = re.compile(r"shared/platform/(windows/.*|posix/kernel_macos\.cpp)")
 
 
 class Entry(TypedDict):
@@ -95,7 +97,8 @@ def check(root: Path, build: Path, files: list[Path], jobs: int) -> bool:
     database: list[Entry] = json.loads((build / "compile_commands.json").read_bytes())
     entries = {Path(entry["file"]): entry for entry in database}
     compiled = [file for file in entries if not file.is_relative_to(build) and file.exists()]
-    sources = sources_for(root, files, compiled)
+    ours = [file for file in files if not OTHER_SYSTEMS.fullmatch(file.as_posix())]
+    sources = sources_for(root, ours, compiled)
     unbuilt = [source for source in sources if source not in entries]
     for source in unbuilt:
         print(f"{source}: no CMake target compiles this file", flush=True)

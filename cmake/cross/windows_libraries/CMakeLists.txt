@@ -1,0 +1,108 @@
+# Our dependencies for MinGW, from Debian's source packages, which `./dev cross windows` unpacks into
+# SOURCES. Building this project installs them.
+cmake_minimum_required(VERSION 3.25)
+project(WindowsLibraries C CXX)
+
+include(ExternalProject)
+include(GenerateExportHeader)
+set(CMAKE_CXX_STANDARD 17)
+add_compile_options(-w -ffp-contract=off)
+
+# Libraries that are all headers are the same on every system, and are copied from this one.
+set(headers boost CLI flatbuffers glm jwt nlohmann recastnavigation tl toml++)
+list(TRANSFORM headers PREPEND /usr/include/)
+set(packages CLI11 cpp-jwt glm nlohmann_json tl-expected)
+list(TRANSFORM packages PREPEND /usr/share/cmake/)
+install(DIRECTORY ${headers} TYPE INCLUDE)
+install(FILES /usr/include/tiny_gltf.h TYPE INCLUDE)
+install(DIRECTORY ${packages} DESTINATION share/cmake)
+
+# upstream(<name> <folder> <option>...) builds one with its own CMake project.
+function(upstream name folder)
+  ExternalProject_Add(${name}_upstream
+    SOURCE_DIR "${folder}"
+    USES_TERMINAL_BUILD ON
+    CMAKE_ARGS --log-level=ERROR -Wno-dev --toolchain "${CMAKE_TOOLCHAIN_FILE}"
+               --install-prefix "${CMAKE_INSTALL_PREFIX}" -DCMAKE_BUILD_TYPE=Release
+               -DCMAKE_INSTALL_MESSAGE=NEVER -DCMAKE_CXX_FLAGS=-w -DBUILD_SHARED_LIBS=OFF
+               -DBUILD_TESTING=OFF ${ARGN})
+endfunction()
+
+upstream(fmt "${SOURCES}/fmtlib" -DFMT_DOC=OFF -DFMT_TEST=OFF)
+upstream(googletest /usr/src/googletest)
+upstream(highway "${SOURCES}/highway" -DHWY_ENABLE_CONTRIB=OFF -DHWY_ENABLE_EXAMPLES=OFF
+         -DHWY_ENABLE_TESTS=OFF "-DCMAKE_CXX_FLAGS=-w -Wa,-muse-unaligned-vector-move")
+upstream(png "${SOURCES}/libpng1.6" -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF)
+upstream(spdlog "${SOURCES}/spdlog" -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF)
+add_dependencies(spdlog_upstream fmt_upstream)
+upstream(tbb "${SOURCES}/onetbb" -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBBMALLOC_BUILD=OFF
+         -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON)
+upstream(zstd "${SOURCES}/libzstd/build/cmake" -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=OFF
+         -DZSTD_LEGACY_SUPPORT=OFF -DZSTD_MULTITHREAD_SUPPORT=OFF -DCMAKE_C_FLAGS_RELEASE=-O1)
+
+set(unused_in_openssl aria asm bf blake2 camellia cast cmp cms comp ct des dsa dso dtls ec2m engine
+    idea legacy md4 mdc2 module rc2 rc4 rmd160 seed shared sm2 sm3 sm4 srp tests ts whirlpool)
+list(TRANSFORM unused_in_openssl PREPEND no-)
+ExternalProject_Add(openssl_upstream
+  SOURCE_DIR "${SOURCES}/openssl"
+  USES_TERMINAL_BUILD ON
+  CONFIGURE_COMMAND perl <SOURCE_DIR>/Configure mingw64 ${unused_in_openssl} CFLAGS=-O1
+                    --cross-compile-prefix=x86_64-w64-mingw32- --libdir=lib
+                    "--prefix=${CMAKE_INSTALL_PREFIX}"
+  BUILD_COMMAND make --silent -j${JOBS} build_libs
+  INSTALL_COMMAND make --silent install_dev)
+
+# The rest have no CMake project that works here. package(<name> <namespace> <target>...) installs
+# targets so that find_package(<name>) gives them.
+function(package name namespace)
+  install(TARGETS ${ARGN} EXPORT ${name} INCLUDES DESTINATION include)
+  install(EXPORT ${name} NAMESPACE ${namespace}:: FILE ${name}Config.cmake
+          DESTINATION share/cmake/${name})
+endfunction()
+
+add_library(flatbuffers INTERFACE)
+package(FlatBuffers flatbuffers flatbuffers)
+add_library(tomlplusplus INTERFACE)
+package(tomlplusplus tomlplusplus tomlplusplus)
+
+set(bullet "${SOURCES}/bullet/src")
+add_library(BulletCollision "${bullet}/btBulletCollisionAll.cpp")
+add_library(BulletDynamics "${bullet}/btBulletDynamicsAll.cpp")
+add_library(LinearMath "${bullet}/btLinearMathAll.cpp")
+# FindBullet insists on this one, which we do not use.
+add_library(BulletSoftBody "${bullet}/BulletSoftBody/btDefaultSoftBodySolver.cpp")
+set(bullet_parts BulletCollision BulletDynamics BulletSoftBody LinearMath)
+set_target_properties(${bullet_parts} PROPERTIES INCLUDE_DIRECTORIES "${bullet}")
+install(TARGETS ${bullet_parts})
+install(DIRECTORY "${bullet}/" DESTINATION include/bullet FILES_MATCHING PATTERN *.h)
+
+add_library(xxhash "${SOURCES}/xxhash/xxhash.c")
+install(TARGETS xxhash)
+install(FILES "${SOURCES}/xxhash/xxhash.h" TYPE INCLUDE)
+
+add_custom_command(OUTPUT sqlite3.c sqlite3.h
+  COMMAND sh "${SOURCES}/sqlite3/configure" --quiet --disable-tcl
+  COMMAND make --silent sqlite3.c)
+add_library(sqlite3 sqlite3.c)
+target_compile_options(sqlite3 PRIVATE -O1)
+install(TARGETS sqlite3)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sqlite3.h" TYPE INCLUDE)
+
+set(prometheus "${SOURCES}/prometheus-cpp")
+set(civetweb "${SOURCES}/civetweb")
+foreach(part core pull)
+  file(GLOB_RECURSE sources "${prometheus}/${part}/src/*.cc")
+  add_library(${part} ${sources})
+  set_target_properties(${part} PROPERTIES OUTPUT_NAME prometheus-cpp-${part})
+  generate_export_header(${part} BASE_NAME PROMETHEUS_CPP_${part}
+                         EXPORT_FILE_NAME include/prometheus/detail/${part}_export.h)
+  target_include_directories(${part} PUBLIC
+    "$<BUILD_INTERFACE:${prometheus}/${part}/include;${CMAKE_CURRENT_BINARY_DIR}/include>")
+  install(DIRECTORY "${prometheus}/${part}/include/" "${CMAKE_CURRENT_BINARY_DIR}/include/"
+          TYPE INCLUDE)
+endforeach()
+target_sources(pull PRIVATE "${civetweb}/src/civetweb.c" "${civetweb}/src/CivetServer.cpp")
+target_include_directories(pull PRIVATE "${civetweb}/include")
+target_compile_definitions(pull PRIVATE CIVETWEB_API= CIVETWEB_CXX_API= NO_CGI NO_FILES NO_SSL USE_IPV6)
+target_link_libraries(pull PUBLIC core ws2_32)
+package(prometheus-cpp prometheus-cpp core pull)
