@@ -43,7 +43,7 @@ struct Pod {
     const Fault what = fault(request);
     if (what == Fault::down) return fail("", "cannot connect");
     if (what == Fault::error_500) return client::HttpResponse{500, "{}"};
-    const client::HttpResponse response = agones.handle(request);
+    client::HttpResponse response = agones.handle(request);
     if (what == Fault::answer_lost) return fail("", "no answer");
     if (what == Fault::gibberish) return client::HttpResponse{200, R"({"status":[1],"count":{}})"};
     return response;

@@ -65,7 +65,8 @@ class Packages(unittest.TestCase):
         self.assertEqual(list(self.root.rglob("*.so*")), [])
 
     def test_the_deb_has_settings_that_the_server_accepts_and_the_dashboards(self):
-        run(self.root / "usr/bin/redoubt", "config", "check", self.root / "etc/redoubt/redoubt.toml")
+        settings = self.root / "etc/redoubt/redoubt.toml"
+        run(self.root / "usr/bin/redoubt", "config", "check", settings)
         self.assertEqual(
             sorted(os.listdir(self.root / "usr/share/redoubt/dashboards")),
             sorted(os.listdir("deploy/grafana/dashboards")),
