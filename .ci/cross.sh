@@ -76,9 +76,9 @@ targets_without_recast() {
 
 cross_windows() {
   local targets linked=() status=0
+  export WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
   say "building the libraries for Windows, in build-windows/libraries"
   build_windows_libraries >&2
-  export WINEPREFIX=$PWD/build-windows/wine WINEDEBUG=-all LC_ALL=C.UTF-8
   cross_build windows-mingw
   if [[ -n $(ar t build-windows/libraries/lib/libRecast.a) ]]; then
     targets=(all)

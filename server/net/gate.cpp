@@ -123,7 +123,7 @@ std::optional<std::string> origin_of(std::string_view url) {
   const std::size_t host = origin.find("://") + 3;
   origin.resize(std::min(origin.find('/', host), origin.size()));
   const std::string_view usual_port = is_secure ? ":443" : ":80";
-  if (origin.ends_with(usual_port)) origin.resize(origin.size() - usual_port.size());
+  if (origin.ends_with(usual_port)) origin.erase(origin.size() - usual_port.size());
   if (!is_plain_host(std::string_view(origin).substr(host))) return std::nullopt;
   return origin;
 }
