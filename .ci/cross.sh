@@ -63,10 +63,11 @@ build_windows_libraries() {
   done
 }
 
-# Every object file, and each program that can be linked with no Recast.
+# Every object file, and each program that can be linked with no Recast and no libsquish.
 targets_without_recast() {
   local target
   ninja -C build-windows -t targets all | sed -nE 's/^(\S+\.(obj|exe)): [A-Z]+_[A-Z].*/\1/p' |
+    grep -vx bin/redoubt-squish.exe |
     while read -r target; do
       if [[ $target == *.obj || $(ninja -C build-windows -t inputs "$target") != *libRecast.a* ]]; then
         echo "$target"

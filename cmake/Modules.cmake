@@ -66,3 +66,16 @@ function(redoubt_tests name)
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     PROPERTIES TIMEOUT ${timeout_s})
 endfunction()
+
+# redoubt_tests_start(<name> <program>...) is for tests that start our programs, from REDOUBT_BIN.
+function(redoubt_tests_start name)
+  target_compile_definitions(${name}_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
+  foreach(program IN LISTS ARGN)
+    if(CMAKE_CROSSCOMPILING)
+      # Only the link waits, so the tests compile even where the program lacks a library.
+      set_property(TARGET ${name}_tests APPEND PROPERTY LINK_DEPENDS "$<TARGET_FILE:${program}>")
+    else()
+      add_dependencies(${name}_tests ${program})
+    endif()
+  endforeach()
+endfunction()

@@ -4,8 +4,7 @@ redoubt_tests(serve SOURCES config_test.cpp drain_test.cpp logging_test.cpp sett
 redoubt_tests(scene SOURCES bench_scene_test.cpp LINK Redoubt::scenes)
 redoubt_tests(bench SOURCES bench_sweep_test.cpp bench_test.cpp map_command_test.cpp simulate_test.cpp
   LINK Redoubt::bench Redoubt::platform)
-target_compile_definitions(bench_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
-add_dependencies(bench_tests redoubt redoubt-baseline)
+redoubt_tests_start(bench redoubt redoubt-baseline)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME bench.figures
@@ -15,5 +14,4 @@ set_tests_properties(bench.figures PROPERTIES
 
 redoubt_tests(check SOURCES check_command_test.cpp map_preview_test.cpp
   LINK Redoubt::map_preview Redoubt::platform nlohmann_json::nlohmann_json PNG::PNG)
-target_compile_definitions(check_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
-add_dependencies(check_tests redoubt)
+redoubt_tests_start(check redoubt)

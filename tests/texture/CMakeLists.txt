@@ -7,8 +7,7 @@ endif()
 
 redoubt_tests(texture_command SOURCES command_test.cpp
   LINK Redoubt::texture Redoubt::platform nlohmann_json::nlohmann_json PNG::PNG)
-target_compile_definitions(texture_command_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
-add_dependencies(texture_command_tests redoubt)
+redoubt_tests_start(texture_command redoubt)
 
 redoubt_tests(ground SOURCES ground_test.cpp routes_test.cpp
   LINK Redoubt::ground_textures Redoubt::content nlohmann_json::nlohmann_json PNG::PNG)

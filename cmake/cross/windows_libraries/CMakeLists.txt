@@ -14,7 +14,7 @@ list(TRANSFORM headers PREPEND /usr/include/)
 set(packages CLI11 cpp-jwt glm nlohmann_json tl-expected)
 list(TRANSFORM packages PREPEND /usr/share/cmake/)
 install(DIRECTORY ${headers} TYPE INCLUDE)
-install(FILES /usr/include/tiny_gltf.h TYPE INCLUDE)
+install(FILES /usr/include/squish.h /usr/include/tiny_gltf.h TYPE INCLUDE)
 install(DIRECTORY ${packages} DESTINATION share/cmake)
 
 # upstream(<name> <folder> <option>...) builds one with its own CMake project.
