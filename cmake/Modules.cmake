@@ -54,9 +54,12 @@ function(redoubt_tests name)
   set_target_properties(${name}_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   target_link_libraries(${name}_tests PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  if(WIN32)
+    target_link_libraries(${name}_tests PRIVATE Redoubt::platform)  # for its UTF-8 manifest
+  endif()
   redoubt_reuse(${name}_tests test_headers)
   set(timeout_s 300)
-  if(REDOUBT_SANITIZE OR CMAKE_CROSSCOMPILING)
+  if(REDOUBT_SANITIZE OR (CMAKE_CROSSCOMPILING AND NOT WIN32))
     set(timeout_s 1800)
   endif()
   gtest_discover_tests(${name}_tests

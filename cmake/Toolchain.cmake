@@ -26,6 +26,9 @@ if(MINGW)
   enable_language(RC)
   # GCC cannot align the stack for AVX on Windows, yet spills registers as if it had.
   add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj,-muse-unaligned-vector-move>")
+  # It also trusts an inline function to spare the registers that its own copy spares, though the
+  # linker may keep another file's copy.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fno-ipa-ra>")
 endif()
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${REDOUBT_WERROR})
 

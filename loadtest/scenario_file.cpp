@@ -35,7 +35,7 @@ Clock::duration duration_in(TomlTable& table, const std::string& key,
 MatchPlan read_match(TomlTable table, const fs::path& folder) {
   const auto name_or_path = [&](std::string_view key) {
     const std::string text = table.text(key, "");
-    return is_path(text) ? (folder / text).string() : text;
+    return is_path(text) ? (folder / text).generic_string() : text;
   };
   MatchPlan match;
   match.players = table.integer("players", {0, kMaxPlayers}, match.players);

@@ -45,6 +45,8 @@ std::optional<IpAddress> parse_ip_address(std::string_view text) {
   boost::system::error_code error;
   const ip::address address = ip::make_address(text, error);
   if (error) return std::nullopt;
+  // Windows also takes short forms such as 10.1, and a port.
+  if (address.is_v4() ? address.to_string() != text : text.starts_with('[')) return std::nullopt;
   return IpAddress{
       (address.is_v4() ? ip::make_address_v6(ip::v4_mapped, address.to_v4()) : address.to_v6())
           .to_bytes()};

@@ -63,7 +63,8 @@ TEST(Subnets, HoldOnlyTheirOwnFamily) {
   EXPECT_TRUE(all_v4.contains(*parse_ip_address("192.0.2.1")));
   EXPECT_FALSE(all_v4.contains(*parse_ip_address("2001:db8::1")));
   EXPECT_TRUE(parse_subnet("fc00::/7")->contains(*parse_ip_address("fdff::1")));
-  for (const char* text : {"", "/8", "10.0.0/8", "10.0.0.0/", "10.0.0.0/-1", "::/129"}) {
+  for (const char* text :
+       {"", "/8", "10.0.0/8", "10.0.0.0/", "10.0.0.0/-1", "::/129", "10.0.0.1:80", "[::1]:80"}) {
     EXPECT_FALSE(parse_subnet(text)) << text;
   }
 }

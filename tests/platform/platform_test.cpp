@@ -11,12 +11,14 @@
 #include "shared/platform/process.hpp"
 #include "shared/platform/usage.hpp"
 #include "tests/support/scratch_folder.hpp"
+#include "tests/support/wine.hpp"
 
 namespace redoubt::platform {
 namespace {
 
 using namespace std::chrono_literals;
 
+#ifndef _WIN32  // where no name can hold a colon
 TEST(CpuQuota, IsTheTightestOfAGroupAndItsAncestors) {
   const ScratchFolder root;
   root.write("proc/self/cgroup", "0::/pods/a:b/game\n");
@@ -25,6 +27,7 @@ TEST(CpuQuota, IsTheTightestOfAGroupAndItsAncestors) {
   root.write("sys/fs/cgroup/pods/cpu.max", "400000 100000\n");
   EXPECT_EQ(cgroup_cpu_quota(root.path()), 1.5);
 }
+#endif
 
 TEST(CpuQuota, IsFoundAtTheMountWhereAContainerHidesItsVersion1Path) {
   const ScratchFolder root;
@@ -61,7 +64,9 @@ TEST(Usage, FollowsTheFilesThatAreOpenAndTheMemoryThatIsTouched) {
   const std::string block(std::size_t{64} << 20U, 'x');
   ASSERT_EQ(block.find('y'), std::string::npos);
   const Usage after = current_usage();
-  EXPECT_EQ(after.open_files, before.open_files + 1);
+  if (counts_open_files()) {
+    EXPECT_EQ(after.open_files, before.open_files + 1);
+  }
   EXPECT_GT(after.max_open_files, after.open_files);
   EXPECT_GT(after.resident_bytes, before.resident_bytes + (block.size() / 2));
   EXPECT_LT(after.resident_bytes, before.resident_bytes + (block.size() * 10));

@@ -6,6 +6,8 @@
 #include <array>
 #include <thread>
 
+#include "tests/support/wine.hpp"
+
 namespace redoubt::telemetry {
 namespace {
 
@@ -111,7 +113,9 @@ TEST(Metrics, DescribeTheProcess) {
   const std::string text = Metrics(kStages, 3).scrape({});
   EXPECT_EQ(value_of(text, "redoubt_threads"), 3);
   EXPECT_GT(value_of(text, "process_resident_memory_bytes"), 1e6);
-  EXPECT_GT(value_of(text, "process_open_fds"), 0);
+  if (counts_open_files()) {
+    EXPECT_GT(value_of(text, "process_open_fds"), 0);
+  }
   EXPECT_GE(value_of(text, "process_cpu_seconds_total"), 0);
   EXPECT_GE(value_of(text, "redoubt_cpu_throttled_seconds_total"), 0);
   EXPECT_NE(text.find("redoubt_build_info{version=\""), std::string::npos);

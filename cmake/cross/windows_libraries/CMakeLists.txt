@@ -17,6 +17,16 @@ install(DIRECTORY ${headers} TYPE INCLUDE)
 install(FILES /usr/include/squish.h /usr/include/tiny_gltf.h TYPE INCLUDE)
 install(DIRECTORY ${packages} DESTINATION share/cmake)
 
+# Debian 12's MinGW reads a narrow path as Latin-1 but writes it as UTF-8. This copy of its header,
+# which is found first, reads UTF-8 too.
+find_file(PATH_HEADER bits/fs_path.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
+          NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+file(READ "${PATH_HEADER}" path_header)
+string(REPLACE "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>"
+               "_UCvt : std::codecvt_utf8_utf16<wchar_t>" path_header "${path_header}")
+file(GENERATE OUTPUT fs_path.h CONTENT "${path_header}")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fs_path.h" DESTINATION include/bits)
+
 # upstream(<name> <folder> <option>...) builds one with its own CMake project.
 function(upstream name folder)
   ExternalProject_Add(${name}_upstream
