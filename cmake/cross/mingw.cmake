@@ -13,7 +13,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 
-# It holds a mended header of the standard library, which every file must see.
+# It holds mended headers of the standard library, which every file must see.
 set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES "${libraries}/include")
 
 # A program is one file, with no DLLs beside it.

@@ -40,7 +40,7 @@ std::string read_value(TomlTable& file, const Setting& setting, const fs::path& 
   const bool is_bare_name = text.find_first_of("./\\") == std::string::npos;
   const bool is_path = setting.kind == Kind::path || setting.kind == Kind::secret_file ||
                        (setting.kind == Kind::name_or_path && !is_bare_name);
-  return is_path && !text.empty() ? (folder / text).string() : text;
+  return is_path && !text.empty() ? (folder / text).generic_string() : text;
 }
 
 Result<Source> read_config(const fs::path& path) {

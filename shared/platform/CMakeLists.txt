@@ -17,3 +17,7 @@ if(WIN32)
   target_sources(redoubt_platform INTERFACE
     "${CMAKE_CURRENT_SOURCE_DIR}/windows/$<IF:$<BOOL:${MSVC}>,utf8.manifest,utf8.rc>")
 endif()
+if(MINGW)
+  target_sources(redoubt_platform PRIVATE windows/thread_exit.cpp)
+  target_link_options(redoubt_platform INTERFACE LINKER:--undefined=redoubt_order_thread_exit)
+endif()

@@ -45,7 +45,9 @@ TEST(Bench, ItsJsonHasEveryKeyThatScriptsRelyOn) {
         "blasts", "tiles_rebuilt", "bytes_published", "peak_rss_mb"}) {
     EXPECT_TRUE(report.at(Json::json_pointer("/" + path)).is_number()) << path;
   }
-  EXPECT_THAT(report.at("state_hash").get<std::string>(), testing::MatchesRegex("[0-9a-f]{16}"));
+  EXPECT_THAT(report.at("state_hash").get<std::string>(),
+              testing::AllOf(testing::SizeIs(16),
+                             testing::Each(testing::AnyOfArray("0123456789abcdef", 16))));
   EXPECT_GE(report.at("enemies_min"), 1000);
   EXPECT_GE(report.at("bodies_awake_min"), 10);
   EXPECT_GT(report.at("bytes_published"), 0);

@@ -65,7 +65,8 @@ TEST_F(Config, TheExampleChecksCleanNamesEverySettingAndShowsTheDefaults) {
   EXPECT_EQ(values_of(example), values_of({}));
   const std::string text = read_file(kExample, kMebibyte).value();
   for (const Setting& setting : all_settings()) {
-    EXPECT_THAT(text, testing::ContainsRegex("\n(# )?" + std::string(setting.key) + " = "));
+    const std::string start = std::string(setting.key) + " = ";
+    EXPECT_THAT(text, testing::AnyOf(HasSubstr("\n" + start), HasSubstr("\n# " + start)));
   }
 }
 
@@ -79,7 +80,9 @@ TEST_F(Config, EveryLimitHasASeriesFromTheStartAndARowInTheManual) {
 }
 
 TEST_F(Config, WhatIsPrintedReadsBackTheSameAndHoldsNoSecret) {
-  Settings settings = resolve({{"config", kPublic}}, {{"REDOUBT_DATA_DIR", "/a \"b\"\\é"}}).value();
+  // Where a backslash parts folders, it is read back as a slash.
+  const std::string odd = std::filesystem::path(folder.path("a \"b\"\\é")).generic_string();
+  Settings settings = resolve({{"config", kPublic}}, {{"REDOUBT_DATA_DIR", odd}}).value();
   const std::string printed = describe(settings);
   EXPECT_THAT(printed, HasSubstr("# REDOUBT_DATA_DIR\n"));
   for (std::string* secret :

@@ -83,11 +83,17 @@ TEST(AsSaved, AMisspeltKeyGetsItsFileItsLineAndASuggestion) {
 
 // The files are sparse, and far larger than memory: reading one first would never end.
 TEST(AsSaved, AFilePastItsLimitIsRefusedUnread) {
+#ifdef _WIN32
+  constexpr std::size_t kMebibytes = 2'000;  // files here are not sparse
+#else
+  constexpr std::size_t kMebibytes = 100'000;
+#endif
   const ScratchFolder folder;
   for (const char* name : {"a.toml", "a.glb", "a.gltf", "a.obj", "a.png", "a.map"}) {
     const std::string path = folder.write(name, "#");
-    std::filesystem::resize_file(path, 100'000 * kMebibyte);
-    EXPECT_THAT(problem_of(load_map(path)), HasSubstr("too large: 100000 MiB, and the limit is"));
+    std::filesystem::resize_file(path, kMebibytes * kMebibyte);
+    EXPECT_THAT(problem_of(load_map(path)),
+                HasSubstr("too large: " + std::to_string(kMebibytes) + " MiB, and the limit is"));
     std::filesystem::remove(path);
   }
 }

@@ -267,7 +267,7 @@ TEST_F(RecoveryTest, DISABLED_WriteAFixture) {
 
 TEST(StoredMatch, OfVersion1Resumes) {
   const ScratchFolder data;
-  fs::copy("tests/match/fixtures/data_v1", data.path(), fs::copy_options::recursive);
+  data.copy_in("tests/match/fixtures/data_v1");
   StoredMatch run(data.path());
   std::ifstream stream(run.folder.journal_path(kCheckpointTicks), std::ios::binary);
   const store::JournalFile journal = store::read_journal(stream, "").value();

@@ -36,7 +36,9 @@ struct Folder : Studio {
     return checkpoint;
   }
 
-  const fs::file_time_type today = fs::file_time_type::clock::now();
+  // Some systems keep only whole seconds.
+  const fs::file_time_type today =
+      std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now());
 };
 
 TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {

@@ -32,13 +32,23 @@ class ScratchFolder {
     return path(name);
   }
 
-  [[nodiscard]] std::string read(std::string_view name) const {
-    std::ostringstream bytes;
-    bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();
-    return bytes.str();
+  [[nodiscard]] std::string read(std::string_view name) const { return bytes_of(path_ / name); }
+
+  // MinGW's std::filesystem::copy treats files as text.
+  void copy_in(const std::filesystem::path& folder) const {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (entry.is_regular_file())
+        write(entry.path().lexically_relative(folder).string(), bytes_of(entry.path()));
+    }
   }
 
  private:
+  static std::string bytes_of(const std::filesystem::path& file) {
+    std::ostringstream bytes;
+    bytes << std::ifstream(file, std::ios::binary).rdbuf();
+    return bytes.str();
+  }
+
   // The space and the accent are on purpose: users' paths have them.
   std::filesystem::path path_ = std::filesystem::temp_directory_path() /
                                 ("redoubt é " + std::to_string(std::random_device{}()));

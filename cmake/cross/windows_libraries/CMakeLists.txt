@@ -17,15 +17,30 @@ install(DIRECTORY ${headers} TYPE INCLUDE)
 install(FILES /usr/include/squish.h /usr/include/tiny_gltf.h TYPE INCLUDE)
 install(DIRECTORY ${packages} DESTINATION share/cmake)
 
-# Debian 12's MinGW reads a narrow path as Latin-1 but writes it as UTF-8. This copy of its header,
-# which is found first, reads UTF-8 too.
-find_file(PATH_HEADER bits/fs_path.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES}
-          NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-file(READ "${PATH_HEADER}" path_header)
-string(REPLACE "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>"
-               "_UCvt : std::codecvt_utf8_utf16<wchar_t>" path_header "${path_header}")
-file(GENERATE OUTPUT fs_path.h CONTENT "${path_header}")
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/fs_path.h" DESTINATION include/bits)
+# mend(<header> <old> <new>...) installs a copy of one of the standard library's inner headers, with
+# faults of Debian 12's MinGW corrected. The toolchain file has it found first.
+function(mend header)
+  set(original /usr/lib/gcc/x86_64-w64-mingw32/12-posix/include/c++/bits/${header})
+  if(NOT EXISTS ${original})
+    return()
+  endif()
+  file(READ ${original} text)
+  while(ARGN)
+    list(POP_FRONT ARGN old new)
+    string(REPLACE "${old}" "${new}" text "${text}")
+  endwhile()
+  file(GENERATE OUTPUT ${header} CONTENT "${text}")
+  install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${header}" DESTINATION include/bits)
+endfunction()
+
+# It reads a narrow path as Latin-1, but writes it as UTF-8.
+mend(fs_path.h
+  "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>" "_UCvt : std::codecvt_utf8_utf16<wchar_t>")
+# A wake-up is lost if it comes between a waiter's last look and its sleep.
+mend(atomic_wait.h
+  "_M_cv.wait(_M_mtx)" "if (__atomic_load_n(__addr, __ATOMIC_SEQ_CST) == __old) _M_cv.wait(_M_mtx)"
+  "_M_cv.notify_all()" "lock_guard<mutex>{_M_mtx}, _M_cv.notify_all()"
+  "_M_cv.notify_one()" "lock_guard<mutex>{_M_mtx}, _M_cv.notify_one()")
 
 # upstream(<name> <folder> <option>...) builds one with its own CMake project.
 function(upstream name folder)
