@@ -56,10 +56,10 @@ class Acceptor {
     if (!error) std::ignore = acceptor_.bind(endpoint, error);
     if (!error) std::ignore = acceptor_.listen(tcp::acceptor::max_listen_connections, error);
     if (!error) return Endpoint{wanted.host, acceptor_.local_endpoint().port()};
-    return fail("", fmt::format("cannot listen on {}: {}", wanted.text(), error.message()),
-                error == asio::error::address_in_use
-                    ? "stop the program that has the port, or choose another (0 picks a free one)"
-                    : "");
+    const std::string refusal = fmt::format("cannot listen on {}: ", wanted.text());
+    if (error != asio::error::address_in_use) return fail("", refusal + error.message());
+    return fail("", refusal + "Address already in use",
+                "stop the program that has the port, or choose another (0 picks a free one)");
   }
 
   void add_routes(MoreRoutes routes) { more_routes_.push_back(std::move(routes)); }

@@ -120,7 +120,8 @@ TEST_F(Admin, ARunningMatchIsRankedAndTraced) {
   TestClient ada(server->play_port);
   ASSERT_TRUE(ada.join(match, "Ada"));
   const Ending traced = run({"trace", match, "--ticks", "5", "--out", folder.path("trace.json")});
-  EXPECT_THAT(traced.output, ContainsRegex("^5 ticks\nstage +mean_ms .*\nphysics "));
+  EXPECT_THAT(traced.output, ContainsRegex("^5 ticks\nstage +mean_ms "));
+  EXPECT_THAT(traced.output, HasSubstr("\nphysics "));
   const Json trace = Json::parse(folder.read("trace.json"));
   EXPECT_EQ(trace["traceEvents"].back()["args"]["tick"], 4);
   EXPECT_EQ(list("matches").at(0)["id"], match);

@@ -19,6 +19,11 @@ using How = Recovered::How;
 using game::kCheckpointTicks;
 using wire::Refusal;
 
+store::JournalFile journal_at(const fs::path& path) {
+  std::ifstream stream(path, std::ios::binary);
+  return store::read_journal(stream, "").value();
+}
+
 struct RecoveryTest : testing::Test {
   RecoveryTest() {
     run->open(150);
@@ -52,8 +57,7 @@ struct RecoveryTest : testing::Test {
 
   // Writes the journal again, with sound checksums.
   void rewrite_journal(const std::function<void(store::Entry&)>& change) const {
-    std::ifstream stream(journal, std::ios::binary);
-    store::JournalFile file = store::read_journal(stream, "").value();
+    store::JournalFile file = journal_at(journal);
     store::Bytes bytes = store::file_header(store::kJournalFormat);
     for (store::Entry& entry : file.entries) {
       change(entry);
@@ -269,8 +273,7 @@ TEST(StoredMatch, OfVersion1Resumes) {
   const ScratchFolder data;
   data.copy_in("tests/match/fixtures/data_v1");
   StoredMatch run(data.path());
-  std::ifstream stream(run.folder.journal_path(kCheckpointTicks), std::ios::binary);
-  const store::JournalFile journal = store::read_journal(stream, "").value();
+  const store::JournalFile journal = journal_at(run.folder.journal_path(kCheckpointTicks));
   EXPECT_EQ(journal.ending, store::Ending::clean);
   EXPECT_EQ(journal.entries.back().receipts.at(0).sequence, 3);
 

@@ -21,7 +21,7 @@ class ScratchFolder {
   }
 
   [[nodiscard]] std::string path(std::string_view name = "") const {
-    return (path_ / name).string();
+    return (path_ / name).make_preferred().string();
   }
 
   // Returns the file's path, which not every test needs.
@@ -34,7 +34,7 @@ class ScratchFolder {
 
   [[nodiscard]] std::string read(std::string_view name) const { return bytes_of(path_ / name); }
 
-  // MinGW's std::filesystem::copy treats files as text.
+  // Copies the files under a folder, byte for byte.
   void copy_in(const std::filesystem::path& folder) const {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
       if (entry.is_regular_file())
