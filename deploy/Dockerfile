@@ -6,11 +6,13 @@ COPY . .
 RUN ./dev package
 
 FROM debian:12-slim
+# The base image leaves out /usr/share/doc, where the licences of the libraries are.
 RUN --mount=from=build,source=/src/build/package,target=/package \
     groupadd --system --gid 777 redoubt \
     && useradd --system --uid 777 --gid 777 redoubt \
     && apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates curl /package/redoubt_*.deb \
+        -o 'Dpkg::Options::=--path-include=/usr/share/doc/redoubt/*' \
     && rm -r /var/lib/apt/lists/*
 USER 777:777
 ENV REDOUBT_LISTEN=0.0.0.0:7777 REDOUBT_DATA_DIR=/var/lib/redoubt

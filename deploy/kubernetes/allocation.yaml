@@ -7,7 +7,7 @@ metadata:
   namespace: redoubt
 spec:
   scheduling: Packed
-  # The fullest server that has room, so that others can empty.
+  # Packed prefers the busiest node. There, the fullest server with room, so that others can empty.
   priorities:
     - {type: Counter, key: rooms, order: Ascending}
   selectors:

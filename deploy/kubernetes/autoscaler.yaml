@@ -10,7 +10,7 @@ spec:
     counter:
       key: rooms
       bufferSize: 100
-      minCapacity: 200
+      minCapacity: 200  # Agones refuses less than bufferSize
       maxCapacity: 2000
   sync:
     type: FixedInterval

@@ -5,7 +5,7 @@ metadata:
   name: redoubt
 spec:
   scheduling: Packed
-  # The emptiest servers go first.
+  # Packed scales down the emptiest node first. There, the emptiest servers go first.
   priorities:
     - {type: Counter, key: rooms, order: Descending}
   # Agones never replaces an Allocated server, and a busy one would stay Allocated for ever. With

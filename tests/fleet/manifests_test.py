@@ -107,6 +107,12 @@ class Fit(unittest.TestCase):
         rooms = GAME_SERVER["counters"]["rooms"]["capacity"]
         self.assertLessEqual(rooms, int(VARIABLES["REDOUBT_MAX_MATCHES"]))
 
+    def test_the_autoscaler_has_its_sizes_in_the_order_that_agones_asks_for(self):
+        (autoscaler,) = of_kind("FleetAutoscaler")
+        counter = autoscaler["spec"]["policy"]["counter"]
+        sizes = [counter[name] for name in ("bufferSize", "minCapacity", "maxCapacity")]
+        self.assertEqual(sizes, sorted(sizes))
+
     def test_an_allocation_passes_over_a_server_that_is_full_or_draining(self):
         (allocation,) = of_kind("GameServerAllocation")
         for selector in allocation["spec"]["selectors"]:
