@@ -1,5 +1,7 @@
 // Turns the protocol's schema into TypeScript under generated/. $FLATC names the compiler.
 import { spawnSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath, URL } from "node:url";
 
@@ -10,5 +12,9 @@ const output = fileURLToPath(new URL("../generated", import.meta.url));
 const { error, status } = spawnSync(flatc, ["--ts", "-o", output, schema], { stdio: "inherit" });
 if (error) {
   process.stderr.write(`Cannot run ${flatc} (${error.code}). Install flatbuffers-compiler.\n`);
+}
+// Later compilers than Debian 12's name the entry point after the namespace, not the schema.
+if (existsSync(join(output, "redoubt", "wire.ts"))) {
+  writeFileSync(join(output, "messages_generated.ts"), 'export * from "./redoubt/wire";\n');
 }
 process.exitCode = status ?? 1;
