@@ -30,6 +30,12 @@ else()
   set(REDOUBT_ZSTD zstd::libzstd_static)
 endif()
 
+# On Arm the kernels use plain NEON, which every core has. This is Highway's switch for not choosing
+# at run time; with GCC 12 the choice would bring in SVE and AES, and does not compile.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_definitions(hwy::hwy INTERFACE TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
+
 # It has to run on the machine that builds.
 if(TARGET flatbuffers::flatc AND NOT CMAKE_CROSSCOMPILING)
   set(REDOUBT_FLATC "$<TARGET_FILE:flatbuffers::flatc>")
