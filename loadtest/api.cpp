@@ -1,6 +1,6 @@
 #include "loadtest/api.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "loadtest/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

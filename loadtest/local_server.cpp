@@ -1,6 +1,6 @@
 #include "loadtest/local_server.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <utility>

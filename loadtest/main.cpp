@@ -1,5 +1,5 @@
 // The `redoubt-loadtest` program: reads the command line, and lays its flags over the scenario.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>

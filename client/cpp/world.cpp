@@ -1,6 +1,6 @@
 #include "client/cpp/world.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

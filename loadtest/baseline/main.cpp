@@ -1,5 +1,5 @@
 // `redoubt-baseline`: times the stock recipes that Redoubt's figures are compared with.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <cstdio>

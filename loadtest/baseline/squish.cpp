@@ -1,6 +1,6 @@
 // `redoubt-squish IMAGE DDS`: times libsquish's cluster fit on an image, and has libsquish decode
 // both its own blocks and those of a file that `redoubt texture` made from it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <squish.h>
 
 #include <algorithm>

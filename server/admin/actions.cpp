@@ -1,5 +1,6 @@
 // The commands that change something: for a player, a match or the list of bans.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,7 @@
 #include "server/app/admin_tables.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

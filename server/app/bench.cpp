@@ -1,5 +1,5 @@
 // `redoubt bench`: runs the game's own tick flat out.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>

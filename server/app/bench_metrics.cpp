@@ -1,6 +1,6 @@
 #include "server/app/bench_metrics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

@@ -1,6 +1,6 @@
 #include "server/app/bench_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "server/app/bench_sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -91,7 +91,7 @@ Result<> add_axis(Sweep& sweep, std::string_view text) {
   const Words words =
       equals == std::string_view::npos ? Words() : split_at_commas(text.substr(equals + 1));
 
-  const auto* const axis = std::ranges::find(kAxes, name);
+  const auto axis = std::ranges::find(kAxes, name);
   if (axis == kAxes.end())
     return fail(kFlag, quote(name) + " cannot be swept", suggest(name, kAxes));
   if (swept[axis - kAxes.begin()]) return fail(kFlag, quote(name) + " is swept twice");

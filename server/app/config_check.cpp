@@ -1,6 +1,7 @@
 #include "server/app/config_check.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,5 +1,5 @@
 // The `redoubt` program: parses the command line, runs one subcommand and sets the exit status.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 

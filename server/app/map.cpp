@@ -1,5 +1,6 @@
 // `redoubt map check` and `redoubt map routes`: what a map maker asks of a map.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>

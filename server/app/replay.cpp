@@ -1,6 +1,7 @@
 // `redoubt replay info|verify`: describes a replay, or runs it again and compares its hashes.
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "server/app/replay_routes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,5 +1,6 @@
 // `redoubt rules check`: validates a rules file, sums it up, and points out likely oversights.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

@@ -1,5 +1,6 @@
 // The command lines that read a server's settings: `redoubt serve`, `config` and `ticket`.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>

@@ -1,5 +1,6 @@
 // Gathers the settings from the file, the variables and the flags.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <utility>

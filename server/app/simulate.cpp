@@ -1,5 +1,6 @@
 // `redoubt simulate`: bots play whole matches flat out, to show how hard some rules are on a map.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>

@@ -1,5 +1,5 @@
 // `redoubt texture`: compresses an image to a DXT1 .dds file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>

@@ -1,6 +1,6 @@
 #include "server/app/texture_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

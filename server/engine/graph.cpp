@@ -1,6 +1,6 @@
 #include "server/engine/graph.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "server/game/checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "server/match/broadcast_welcome.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/finish.hpp"
 #include "server/match/on_the_wire.hpp"

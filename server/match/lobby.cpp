@@ -1,6 +1,7 @@
 #include "server/match/lobby.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>

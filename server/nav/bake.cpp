@@ -1,6 +1,6 @@
 #include "server/nav/bake.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "server/nav/links.hpp"
 #include "server/nav/polygons.hpp"

@@ -24,6 +24,9 @@ inline float speed_along(const btSolverConstraint& row, const btSolverBody& a,
   return terms.x() + terms.y() + terms.z();
 }
 
+// Where Bullet uses SSE, the field is a class whose arithmetic with a float is ambiguous.
+inline float impulse_of(const btSolverConstraint& row) { return row.m_appliedImpulse; }
+
 }  // namespace
 
 // Corrects one row's impulse, and returns the change of speed that this made.
@@ -32,7 +35,7 @@ inline float speed_along(const btSolverConstraint& row, const btSolverBody& a,
   btSolverBody& a = m_tmpSolverBodyPool[row.m_solverBodyIdA];
   btSolverBody& b = m_tmpSolverBodyPool[row.m_solverBodyIdB];
   const float speed = speed_along(row, a, b);
-  const float before = row.m_appliedImpulse;
+  const float before = impulse_of(row);
   const float after =
       std::min(std::max(before + row.m_rhs - (speed * row.m_jacDiagABInv), least), most);
   row.m_appliedImpulse = after;
@@ -59,8 +62,8 @@ btScalar Solver::solveSingleIteration(int /*iteration*/, btCollisionObject** /*b
   for (int i = 0; i < m_tmpSolverContactFrictionConstraintPool.size(); ++i) {
     btSolverConstraint& row = m_tmpSolverContactFrictionConstraintPool[i];
     const float grip =
-        row.m_friction * m_tmpSolverContactConstraintPool[row.m_frictionIndex].m_appliedImpulse;
-    if (grip == 0 && row.m_appliedImpulse == 0) continue;
+        row.m_friction * impulse_of(m_tmpSolverContactConstraintPool[row.m_frictionIndex]);
+    if (grip == 0 && impulse_of(row) == 0) continue;
     worst_mps = std::max(worst_mps, relax(row, -grip, grip));
   }
   return worst_mps * worst_mps;

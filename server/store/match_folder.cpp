@@ -1,6 +1,6 @@
 #include "server/store/match_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

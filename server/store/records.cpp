@@ -1,6 +1,6 @@
 #include "server/store/records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

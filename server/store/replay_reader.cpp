@@ -1,6 +1,6 @@
 #include "server/store/replay_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <istream>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "server/store/replay_verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

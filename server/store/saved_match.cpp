@@ -1,6 +1,6 @@
 #include "server/store/saved_match.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

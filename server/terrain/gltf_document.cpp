@@ -1,6 +1,6 @@
 #include "server/terrain/gltf_document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

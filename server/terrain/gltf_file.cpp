@@ -1,6 +1,6 @@
 #include "server/terrain/gltf_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>

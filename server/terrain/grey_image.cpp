@@ -1,6 +1,6 @@
 #include "server/terrain/grey_image.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <csetjmp>

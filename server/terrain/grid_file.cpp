@@ -1,6 +1,6 @@
 #include "server/terrain/grid_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

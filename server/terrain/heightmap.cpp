@@ -1,6 +1,6 @@
 #include "server/terrain/heightmap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "server/terrain/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

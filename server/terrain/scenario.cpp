@@ -1,6 +1,6 @@
 #include "server/terrain/scenario.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <span>

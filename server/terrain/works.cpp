@@ -1,6 +1,6 @@
 #include "server/terrain/works.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include "server/terrain/written_point.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace redoubt::terrain {
 

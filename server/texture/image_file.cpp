@@ -1,6 +1,6 @@
 #include "server/texture/image_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "shared/core/file.hpp"
 

@@ -1,6 +1,6 @@
 #include "shared/core/chart.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

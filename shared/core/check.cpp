@@ -1,6 +1,6 @@
 #include "shared/core/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "shared/core/file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdint>

@@ -1,5 +1,5 @@
 // Fuzzes what a recovery reads: journals, checkpoints, and the folder that holds them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>

@@ -1,6 +1,7 @@
 #include "tests/fuzz/small_server.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cstring>
 #include <utility>

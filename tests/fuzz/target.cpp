@@ -1,7 +1,7 @@
 // Joins a target's readers to libFuzzer.
 #include "tests/fuzz/target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <span>

@@ -1,6 +1,6 @@
 #include "loadtest/server_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 namespace redoubt::loadtest {

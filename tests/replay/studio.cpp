@@ -1,6 +1,6 @@
 #include "tests/replay/studio.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

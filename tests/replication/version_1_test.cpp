@@ -1,6 +1,7 @@
 // Holds the region byte format fixed. The fixture has a short match's bytes, each followed by what
 // was encoded; the browser's decoder is tested against the same file.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gtest/gtest.h>
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "server/terrain/obj_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/support/inputs.hpp"
