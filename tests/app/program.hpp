@@ -20,7 +20,7 @@ struct Ending {
 };
 
 inline Ending run(const std::string& program, const Words& arguments) {
-  constexpr std::chrono::minutes kPatience{2};
+  constexpr std::chrono::minutes kPatience{25};  // a whole campaign under qemu takes minutes
   const ScratchFolder folder;
   const auto child =
       platform::ChildProcess::start({REDOUBT_BIN "/" + program, arguments, folder.path("log")})

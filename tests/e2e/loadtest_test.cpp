@@ -55,7 +55,7 @@ struct LoadTest : testing::Test {
 
   // On a busy machine it may rightly say that it lagged, which no test should hang on.
   void expect_status(const Program& program, int status) const {
-    const std::optional<int> actual = program.status();
+    const std::optional<int> actual = program.process().wait(10 * kPatience);  // qemu bakes slowly
     EXPECT_EQ(actual, report().at("generator_lag_ms").at("p99") > 100 ? 3 : status)
         << program.log();
   }
