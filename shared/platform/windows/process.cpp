@@ -42,6 +42,7 @@ BOOL WINAPI on_console_event(DWORD event) {
 void prepare_process() {
   SetConsoleOutputCP(CP_UTF8);
   for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  std::setvbuf(stderr, nullptr, _IONBF, 0);  // MinGW's runtime would hold back a redirected log
   timeBeginPeriod(1);  // or a thread would wake up to 16 ms late, which is half a tick
   raise_when_signalled<Signal::interrupt, SIGINT>();
   raise_when_signalled<Signal::terminate, SIGTERM>();
