@@ -73,8 +73,8 @@ struct Pod {
   }
 
   ScratchFolder data;
-  LoopbackSidecar sidecar;
   std::optional<TestServer> server;
+  LoopbackSidecar sidecar;  // stops first: Wine may never end a read from a server that was killed
 };
 
 struct Fleet : testing::Test, Pod {};
