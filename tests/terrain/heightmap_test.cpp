@@ -87,8 +87,8 @@ TEST(Heightmap, SixteenBitsKeepStepsThatEightWouldLose) {
 
 TEST(Heightmap, ABareImageGivesHillsThatVehiclesCanDrive) {
   for (const auto& [bits, contrast] : {std::pair{8, 1.0}, {8, 0.05}, {16, 1.0}, {16, 0.01}}) {
-    const auto hills = [contrast = contrast](int column, int row) {
-      return contrast * (0.5 + (0.25 * std::sin(column / 9.0)) + (0.25 * std::cos(row / 13.0)));
+    const auto hills = [scale = contrast](int column, int row) {
+      return scale * (0.5 + (0.25 * std::sin(column / 9.0)) + (0.25 * std::cos(row / 13.0)));
     };
     const Terrain terrain = parse_heightmap(encode(129, 129, {.bits = bits}, hills), "a").value();
     const std::vector<float> slopes = slopes_degrees(terrain.ground);
