@@ -1,5 +1,5 @@
-// A program that this one starts, reads from and ends. But for macOS, it never outlives its
-// parent.
+// A program that this one starts, reads from and ends. It inherits none of our files and sockets,
+// and but for macOS, it never outlives us.
 #pragma once
 
 #include <chrono>

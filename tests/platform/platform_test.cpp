@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
 #include <csignal>
 #include <fstream>
 #include <random>
@@ -112,6 +114,25 @@ TEST(ChildProcess, HearsEachSignalEvenIfItWasFrozenWhenItCame) {
     child->signal(Signal::thaw);
     EXPECT_EQ(child->wait(30s), status);
   }
+}
+
+TEST(ChildProcess, DoesNotKeepItsParentsSocketsOpen) {
+  using boost::asio::ip::tcp;
+  boost::asio::io_context io;
+  tcp::acceptor listener(io, {boost::asio::ip::address_v4::loopback(), 0});
+  tcp::socket caller(io);
+  caller.connect(listener.local_endpoint());
+  tcp::socket called = listener.accept();
+  const auto child = ChildProcess::start({REDOUBT_CHILD}).value();
+  ASSERT_EQ(child->read_line(30s), "waiting");
+
+  called.close();
+  char byte = 0;
+  boost::system::error_code outcome;
+  caller.async_read_some(boost::asio::buffer(&byte, 1),
+                         [&](const auto& error, std::size_t /*bytes*/) { outcome = error; });
+  io.run_for(30s);
+  EXPECT_EQ(outcome, boost::asio::error::eof);
 }
 
 TEST(ChildProcess, ThatIsMissingIsAnErrorWithItsPath) {

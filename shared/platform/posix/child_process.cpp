@@ -26,6 +26,7 @@ using namespace std::chrono_literals;
   kernel::die_with_parent();
   dup2(output, STDOUT_FILENO);
   if (*error_file != '\0') dup2(creat(error_file, S_IRUSR | S_IWUSR), STDERR_FILENO);
+  kernel::close_all_but_standard_streams();
   if (getppid() == parent) execv(argv.front(), argv.data());
   _exit(127);
 }

@@ -19,7 +19,8 @@ namespace redoubt::platform::kernel {
 [[nodiscard]] bool sync(int descriptor);
 // Both ends close on exec. False, with errno set, on failure.
 [[nodiscard]] bool open_pipe(int& read_end, int& write_end);
-// Safe to call between fork and exec.
+// These two are safe to call between fork and exec.
 void die_with_parent();
+void close_all_but_standard_streams();
 
 }  // namespace redoubt::platform::kernel

@@ -69,4 +69,6 @@ bool kernel::open_pipe(int& read_end, int& write_end) {
 
 void kernel::die_with_parent() { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
+void kernel::close_all_but_standard_streams() { closefrom(STDERR_FILENO + 1); }
+
 }  // namespace redoubt::platform

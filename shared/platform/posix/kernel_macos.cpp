@@ -75,4 +75,9 @@ bool kernel::open_pipe(int& read_end, int& write_end) {
 // macOS has no way to, so there a child outlives a parent that is killed.
 void kernel::die_with_parent() {}
 
+void kernel::close_all_but_standard_streams() {
+  for (int descriptor = getdtablesize() - 1; descriptor > STDERR_FILENO; --descriptor)
+    close(descriptor);
+}
+
 }  // namespace redoubt::platform

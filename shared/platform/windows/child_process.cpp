@@ -1,8 +1,10 @@
 #include "shared/platform/child_process.hpp"
 
 #include <array>
+#include <cstddef>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "shared/platform/windows/api.hpp"
 
@@ -34,6 +36,44 @@ std::wstring command_line(const Launch& launch) {
     append_quoted(line, std::filesystem::path(word).wstring());
   return line;
 }
+
+// Inheritable. Null if the file cannot be made, or if it has no name and we have no standard error.
+Handle open_error_stream(const std::filesystem::path& file) {
+  if (file.empty()) {
+    HANDLE copy = nullptr;
+    DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_ERROR_HANDLE), GetCurrentProcess(), &copy,
+                    0, TRUE, DUPLICATE_SAME_ACCESS);
+    return own(copy);
+  }
+  SECURITY_ATTRIBUTES inherited{sizeof inherited, nullptr, TRUE};
+  return own(CreateFileW(file.c_str(), GENERIC_WRITE,
+                         FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, &inherited,
+                         CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
+}
+
+// The only handles that a child gets. With no list it gets every socket too, and holds it open.
+class Bequest {
+ public:
+  Bequest(HANDLE output, HANDLE errors) : handles_{output, errors} {
+    SIZE_T size = 0;
+    InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
+    memory_.resize(size);
+    InitializeProcThreadAttributeList(list(), 1, 0, &size);
+    UpdateProcThreadAttribute(list(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles_.data(),
+                              (errors == nullptr ? 1 : 2) * sizeof(HANDLE), nullptr, nullptr);
+  }
+  Bequest(const Bequest&) = delete;
+  Bequest& operator=(const Bequest&) = delete;
+  ~Bequest() { DeleteProcThreadAttributeList(list()); }
+
+  [[nodiscard]] LPPROC_THREAD_ATTRIBUTE_LIST list() {
+    return reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(memory_.data());
+  }
+
+ private:
+  std::array<HANDLE, 2> handles_;
+  std::vector<std::byte> memory_;
+};
 
 // Whatever is in this job ends when its last handle closes, as it does however we end.
 Handle make_job() {
@@ -74,22 +114,19 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) 
   Handle read_end(ends[0]);
   const Handle write_end(ends[1]);
   SetHandleInformation(read_end.get(), HANDLE_FLAG_INHERIT, 0);
-  Handle log;
-  if (!launch.error_file.empty()) {
-    log = own(CreateFileW(launch.error_file.c_str(), GENERIC_WRITE,
-                          FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, &inherited,
-                          CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
-  }
+  const Handle errors = open_error_stream(launch.error_file);
 
-  STARTUPINFOW streams{.cb = sizeof streams,
-                       .dwFlags = STARTF_USESTDHANDLES,
-                       .hStdOutput = write_end.get(),
-                       .hStdError = log ? log.get() : GetStdHandle(STD_ERROR_HANDLE)};
+  Bequest bequest(write_end.get(), errors.get());
+  STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
+                                         .dwFlags = STARTF_USESTDHANDLES,
+                                         .hStdOutput = write_end.get(),
+                                         .hStdError = errors.get()},
+                         .lpAttributeList = bequest.list()};
   PROCESS_INFORMATION child{};
   // In a group of its own it misses the console's Ctrl-C, and is stopped by its parent in turn.
   if (!CreateProcessW(nullptr, command_line(launch).data(), nullptr, nullptr, TRUE,
-                      CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP, nullptr, nullptr, &streams,
-                      &child)) {
+                      CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | EXTENDED_STARTUPINFO_PRESENT,
+                      nullptr, nullptr, &startup.StartupInfo, &child)) {
     return failure();
   }
   auto running =
