@@ -7,7 +7,10 @@ include(CMakePackageConfigHelpers)
 install(TARGETS redoubt redoubt-loadtest)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The tarball carries libraries there. The older kind of tag covers what they need in turn.
-  set_target_properties(redoubt redoubt-loadtest PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/redoubt")
+  # It is linked in from the start: CMake would keep room for it with empty entries, each of which
+  # means the current folder.
+  set_target_properties(redoubt redoubt-loadtest PROPERTIES
+    INSTALL_RPATH "$ORIGIN/../lib/redoubt" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   target_link_options(redoubt PRIVATE LINKER:--disable-new-dtags)
   target_link_options(redoubt-loadtest PRIVATE LINKER:--disable-new-dtags)
 endif()

@@ -12,8 +12,10 @@ FIXTURES = Path("tests/e2e/browser/fixtures")
 RUNTIME = re.compile(r"lib(c|dl|gcc_s|m|pthread|rt|stdc\+\+)\.so")
 
 
-def run(*command):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
+def run(*command, cwd=None):
+    done = subprocess.run(
+        command, cwd=cwd, capture_output=True, text=True, timeout=300, check=False
+    )
     if done.returncode != 0:
         raise AssertionError(f"{command}: status {done.returncode}\n{done.stdout}{done.stderr}")
     return done.stdout + done.stderr
@@ -41,6 +43,14 @@ class Packages(unittest.TestCase):
                 is_carried = Path(path).resolve().is_relative_to(self.top)
                 self.assertEqual(is_carried, not RUNTIME.match(name), f"{name} at {path}")
         self.assertTrue(list((self.top / "share/doc/redoubt/notices").glob("libbullet*")))
+
+    def test_no_program_takes_a_library_from_the_current_folder(self):
+        trap = self.folder / "trap"
+        trap.mkdir()
+        (trap / "libstdc++.so.6").write_text("no library", encoding="utf-8")
+        for top in (BUILD, self.top, self.root / "usr"):
+            for program in ("redoubt", "redoubt-loadtest"):
+                self.assertIn("--help", run(top / "bin" / program, "--help", cwd=trap))
 
     def test_the_example_bot_builds_against_the_tarball_and_plays_on_its_server(self):
         bot = self.folder / "bot"
