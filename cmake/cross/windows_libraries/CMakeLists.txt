@@ -126,8 +126,16 @@ foreach(part core pull)
   install(DIRECTORY "${prometheus}/${part}/include/" "${CMAKE_CURRENT_BINARY_DIR}/include/"
           TYPE INCLUDE)
 endforeach()
-target_sources(pull PRIVATE "${civetweb}/src/civetweb.c" "${civetweb}/src/CivetServer.cpp")
-target_include_directories(pull PRIVATE "${civetweb}/include")
+# Wine 8 aborts, with all its programs, if a peer hangs up just as its socket enters two of select's
+# sets. The set of errors tells only of a failed connect, so a wait to read can do without it.
+file(READ "${civetweb}/src/civetweb.c" text)
+string(REPLACE "FD_SET(pfd[i].fd, &eset);" "if (pfd[i].events & POLLOUT) FD_SET(pfd[i].fd, &eset);"
+       text "${text}")
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/civetweb.txt" "${text}")
+configure_file("${CMAKE_CURRENT_BINARY_DIR}/civetweb.txt" civetweb.c COPYONLY)
+target_sources(pull PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/civetweb.c"
+                            "${civetweb}/src/CivetServer.cpp")
+target_include_directories(pull PRIVATE "${civetweb}/include" "${civetweb}/src")
 target_compile_definitions(pull PRIVATE CIVETWEB_API= CIVETWEB_CXX_API= NO_CGI NO_FILES NO_SSL USE_IPV6)
 target_link_libraries(pull PUBLIC core ws2_32)
 package(prometheus-cpp prometheus-cpp core pull)
