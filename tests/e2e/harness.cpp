@@ -129,7 +129,7 @@ double TestServer::metric(const std::string& series) const {
 }
 
 TestClient::TestClient(std::uint16_t port)
-    : connection(io(), {"127.0.0.1", port},
+    : connection(io(), {.host = "127.0.0.1", .port = port, .timeout = kPatience},
                  {.on_message = [this](auto bytes) { receive(*this, bytes); },
                   .on_close = [this](const auto& error) { closed_in_order = !error; }}) {}
 

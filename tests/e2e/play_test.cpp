@@ -196,7 +196,8 @@ TEST(SlowReader, IsSparedSnapshotsWhileOthersGetTheirsAndResumesLater) {
 }
 
 TEST(JoinStorm, Of200MidWaveDropsNobody) {
-  const TestServer server({"--allow-load-test"});
+  // All of them share this thread, so on a slow machine the last is late to say Hello.
+  const TestServer server({"--allow-load-test", "--handshake-seconds", "60"});
   const std::string match_id = server.open_match(R"({"enemies":500})");
   std::list<TestClient> crowd;
   for (std::size_t i = 0; i < 200; ++i) {

@@ -8,6 +8,7 @@
 
 #include "server/store/match_folder.hpp"
 #include "tests/e2e/harness.hpp"
+#include "tests/support/wine.hpp"
 
 namespace redoubt::e2e {
 namespace {
@@ -64,11 +65,13 @@ int run_without_interruption(const store::MatchFolder& folder, std::map<Tick, st
   return hashes;
 }
 
-// Of a server that has gone. Wine does not always report the end of a killed program's connection.
-void read_the_rest(const TestClient& client) {
+// Of a server that has gone. False if the connection should have ended by now, and has not.
+bool reads_the_rest(const TestClient& client, bool was_killed) {
+  const bool will_end = !was_killed || closes_sockets_of_the_killed();
   const auto enough = std::chrono::steady_clock::now() + std::chrono::seconds(5);
-  EXPECT_TRUE(eventually(
-      [&] { return client.closed_in_order || std::chrono::steady_clock::now() >= enough; }));
+  return eventually([&] {
+    return client.closed_in_order || (!will_end && std::chrono::steady_clock::now() >= enough);
+  });
 }
 
 // Builds and sells, remembers what was acknowledged, and sends again what was not.
@@ -135,7 +138,7 @@ TEST_F(Restart, TwentyKillsLoseNoAcknowledgedCommandAndChangeNoHash) {
     server->process().signal(drains ? Signal::terminate : Signal::kill);
     ASSERT_EQ(server->status(), drains ? 0 : 137);
     kills += drains ? 0 : 1;
-    read_the_rest(*ada);
+    ASSERT_TRUE(reads_the_rest(*ada, !drains));
     builder.take_answers(*ada);
     gather_steps(store::MatchFolder(data.path(), match_id), steps);
     for (const auto& [sequence, answer] : builder.acknowledged) {
