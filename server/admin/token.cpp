@@ -53,6 +53,7 @@ Result<std::string> read_token(const fs::path& file) {
 Result<std::optional<std::string>> token_of_folder(const fs::path& data_dir) {
   const fs::path file = data_dir / kTokenFile;
   if (std::error_code ignored; fs::exists(file, ignored)) {
+    platform::drop_inherited_access(file);
     if (platform::others_can_read(file))
       spdlog::warn("{}: other users can read the admin token; give it mode 0600", file.string());
     return read_token(file).map_error([](Error refusal) {

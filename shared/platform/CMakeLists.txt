@@ -1,8 +1,9 @@
 # Each system's folder defines what the headers here declare.
 set(parts child_process.cpp disk.cpp interfaces.cpp machine.cpp process.cpp usage.cpp)
 if(WIN32)
+  list(APPEND parts file_access.cpp)
   list(TRANSFORM parts PREPEND windows/)
-  set(system_libraries iphlpapi psapi winmm ws2_32)
+  set(system_libraries advapi32 iphlpapi psapi winmm ws2_32)
 else()
   list(APPEND parts "$<IF:$<PLATFORM_ID:Darwin>,kernel_macos.cpp,kernel_linux.cpp>")
   list(TRANSFORM parts PREPEND posix/)

@@ -73,4 +73,6 @@ bool others_can_read(const fs::path& file) {
   return !error && (granted & (fs::perms::group_all | fs::perms::others_all)) != fs::perms::none;
 }
 
+void drop_inherited_access(const fs::path& /*file*/) {}
+
 }  // namespace redoubt::platform

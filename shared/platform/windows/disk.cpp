@@ -9,6 +9,7 @@
 #include "shared/platform/habits.hpp"
 #include "shared/platform/system.hpp"
 #include "shared/platform/windows/api.hpp"
+#include "shared/platform/windows/file_access.hpp"
 
 namespace redoubt::platform {
 namespace {
@@ -23,14 +24,17 @@ HANDLE handle_of(int descriptor) {
 
 }  // namespace
 
-// Others may read, rename and delete it meanwhile, as on the other systems. Who may read it is
-// inherited from its folder.
+// Others may read, rename and delete it meanwhile, as on the other systems.
 Result<std::unique_ptr<AppendFile>> AppendFile::open(const fs::path& path,
                                                      std::uint64_t keep_bytes) {
+  const Descriptor owner_only = owner_only_descriptor();
+  if (!owner_only) return last_failure(path, "cannot make its permissions");
+  SECURITY_ATTRIBUTES attributes{sizeof(SECURITY_ATTRIBUTES), owner_only.get(), FALSE};
   Handle handle = own(CreateFileW(path.c_str(), GENERIC_WRITE,
-                                  FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                                  OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
+                                  FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                                  &attributes, OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
   if (!handle) return last_failure(path, "cannot open the file");
+  if (GetLastError() == ERROR_ALREADY_EXISTS) drop_inherited_access(path);
   const LARGE_INTEGER end{.QuadPart = static_cast<LONGLONG>(keep_bytes)};
   if (!SetFilePointerEx(handle.get(), end, nullptr, FILE_BEGIN) || !SetEndOfFile(handle.get()))
     return last_failure(path, "cannot cut it");
@@ -72,8 +76,5 @@ Result<> rename_over(const fs::path& from, const fs::path& to) {
     return last_failure(to, "cannot replace the file");
   return {};
 }
-
-// Permissions here are lists, inherited from the folder, and are the host's to set.
-bool others_can_read(const fs::path& /*file*/) { return false; }
 
 }  // namespace redoubt::platform
