@@ -4,42 +4,7 @@
 
 #include <utility>
 
-#include "server/admin/schema.hpp"
-#include "shared/platform/disk.hpp"
-
 namespace redoubt::admin {
-namespace {
-
-namespace fs = std::filesystem;
-
-Result<Sqlite> open_up_to_date(const std::string& path) {
-  Result<Sqlite> sqlite = Sqlite::open(path);
-  if (!sqlite) return sqlite;
-  if (const Result<> done = migrate(*sqlite); !done) return fail(done.error());
-  return sqlite;
-}
-
-}  // namespace
-
-Result<Sqlite> open_database(const fs::path& data_dir) {
-  if (data_dir.empty()) return open_up_to_date(Sqlite::kInMemory);
-  std::error_code error;
-  const fs::path path = fs::absolute(data_dir / "redoubt.db", error);  // so never read as a URI
-  if (fs::exists(path, error) && !fs::is_empty(path, error)) {
-    return open_up_to_date(path.string()).map_error([](Error refusal) {
-      if (refusal.remedy.empty()) refusal.remedy = "restore it from a backup, or move it away";
-      return refusal;
-    });
-  }
-
-  // SQLite would let everyone read the file, and it holds players' addresses.
-  Result<> made = platform::AppendFile::open(path).map([](const auto& /*file*/) {});
-  Result<Sqlite> sqlite = made.and_then([&] { return open_up_to_date(path.string()); });
-  if (sqlite) return sqlite;
-  spdlog::error("{}; results, bans and the audit log will be lost when the server stops",
-                sqlite.error().message());
-  return open_up_to_date(Sqlite::kInMemory);
-}
 
 Database::Database(Sqlite sqlite)
     : sqlite_(std::move(sqlite)), is_on_disk_(sqlite_.path() != Sqlite::kInMemory) {}
@@ -72,6 +37,7 @@ void Database::retry() {
 // Logs only when the disk begins to refuse, and when it stops.
 void Database::save() {
   const bool was_failing = unsaved_count_ > 0;
+  if (is_on_disk_ && !unsaved_.empty()) try_write_ahead_log(sqlite_);
   for (; !unsaved_.empty(); unsaved_.pop_front()) {
     const Result<> saved = sqlite_.commit(unsaved_.front());
     if (saved) continue;

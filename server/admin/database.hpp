@@ -4,11 +4,10 @@
 #include <atomic>
 #include <cstddef>
 #include <deque>
-#include <filesystem>
 #include <functional>
 #include <vector>
 
-#include "server/admin/sqlite.hpp"
+#include "server/admin/database_file.hpp"
 #include "server/match/errands.hpp"
 
 namespace redoubt::admin {
@@ -19,10 +18,6 @@ using Change = std::vector<Statement>;
 // Changes that the disk refuses wait in memory, in order. Beyond this many, the oldest is lost.
 inline constexpr std::size_t kMaxUnsavedChanges = 10'000;
 
-// The folder's database, made if need be and up to date. It is in memory if the folder is empty, or
-// if there is none yet and none can be made; one that exists must be readable.
-[[nodiscard]] Result<Sqlite> open_database(const std::filesystem::path& data_dir);
-
 // Any thread may call it. It calls back on its own, in the order of the calls.
 class Database {
  public:
@@ -31,7 +26,7 @@ class Database {
   Database& operator=(const Database&) = delete;
   ~Database();
 
-  // `saved` is true if the change is now on disk.
+  // `saved` is true if the change is now on disk, where it survives a power cut.
   void write(Change change, std::function<void(bool saved)> done = {});
   void read(std::function<void(Sqlite& sqlite)> reader);
   // Offers the waiting changes to the disk again.

@@ -2,13 +2,23 @@
 
 #include <sqlite3.h>
 
+#include <array>
 #include <tuple>
 
 namespace redoubt::admin {
 namespace {
 
-// A host may be reading the file with another program.
+// Another program may be writing to the file, or closing it.
 constexpr int kBusyTimeoutMs = 1000;
+
+constexpr std::array kSettings{
+    // Sync at every commit. In rollback mode, also sync the journal's removal, which is the commit.
+    Sql("PRAGMA synchronous = EXTRA"),
+    Sql("PRAGMA fullfsync = ON"),  // on macOS a plain fsync stops at the drive's cache
+    // Commits are rare, so each is copied from the log to the main file as soon as readers allow.
+    Sql("PRAGMA wal_autocheckpoint = 1"),
+    Sql("PRAGMA journal_size_limit = 1048576"),
+};
 
 int bind_value(sqlite3_stmt* statement, int index, const Value& value) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) {
@@ -45,7 +55,7 @@ std::string Row::text(std::size_t column) const {
   return found != nullptr ? *found : "";
 }
 
-Result<Sqlite> Sqlite::open(const std::string& path) {
+Result<Sqlite> Sqlite::open(const std::string& path, Sharing sharing) {
   sqlite3* connection = nullptr;
   const int status = sqlite3_open_v2(path.c_str(), &connection, SQLITE_OPEN_READWRITE, nullptr);
   Sqlite database;
@@ -54,6 +64,14 @@ Result<Sqlite> Sqlite::open(const std::string& path) {
   if (status != SQLITE_OK) return database.failure();
   sqlite3_busy_timeout(connection, kBusyTimeoutMs);
   sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_FKEY, 1, nullptr);
+  // The log's files stay after closing: a reader that cannot write to the folder needs them.
+  int persist = 1;
+  sqlite3_file_control(connection, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
+  if (sharing == Sharing::exclusive && !database.run({"PRAGMA locking_mode = EXCLUSIVE"}))
+    return database.failure();
+  for (const Sql& setting : kSettings) {
+    if (const auto done = database.run({setting}); !done) return fail(done.error());
+  }
   return database;
 }
 

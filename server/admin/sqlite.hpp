@@ -40,11 +40,14 @@ class Sqlite {
  public:
   static constexpr const char* kInMemory = ":memory:";
 
+  enum class Sharing : std::uint8_t { shared, exclusive };
+
   // Does not make a missing file.
-  [[nodiscard]] static Result<Sqlite> open(const std::string& path);
+  [[nodiscard]] static Result<Sqlite> open(const std::string& path,
+                                           Sharing sharing = Sharing::shared);
 
   [[nodiscard]] Result<std::vector<Row>> run(const Statement& statement);
-  // All of them, or none.
+  // All of them, or none. On success they survive a power cut.
   [[nodiscard]] Result<> commit(std::span<const Statement> statements);
 
   [[nodiscard]] const std::string& path() const { return path_; }

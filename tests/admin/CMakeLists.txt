@@ -1,3 +1,3 @@
 redoubt_tests(admin
-  SOURCES office_test.cpp storage_test.cpp
-  LINK Redoubt::admin)
+  SOURCES office_test.cpp power_cut_test.cpp storage_test.cpp
+  LINK Redoubt::admin Redoubt::platform SQLite::SQLite3)

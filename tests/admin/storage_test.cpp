@@ -9,6 +9,8 @@
 #include "server/admin/records.hpp"
 #include "server/admin/token.hpp"
 #include "shared/core/random.hpp"
+#include "shared/platform/habits.hpp"
+#include "tests/support/full_disk.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::admin {
@@ -30,9 +32,6 @@ struct Storage : testing::Test {
     const Result<Sqlite> opened = open_database(folder.path());
     EXPECT_EQ(folder.read("redoubt.db"), before);
     return opened ? "" : opened.error().message();
-  }
-  [[nodiscard]] fs::perms mode_of(std::string_view name) const {
-    return fs::status(folder.path(name)).permissions();
   }
 
   ScratchFolder folder;
@@ -81,23 +80,77 @@ TEST_F(Storage, OtherFilesAreRefusedAndLeftWhole) {
 }
 
 TEST_F(Storage, OnlyTheOwnerReadsTheDatabaseAndTheToken) {
-  EXPECT_TRUE(Database(open()).is_on_disk());
+  Database database(open());
+  EXPECT_TRUE(saves(database, {add_audit_entry({})}));
   const std::optional<std::string> token = token_of_folder(folder.path()).value();
   EXPECT_EQ(token->size(), 32);
   EXPECT_EQ(token_of_folder(folder.path()).value(), token);
-#ifndef _WIN32
-  EXPECT_EQ(mode_of("redoubt.db"), fs::perms::owner_read | fs::perms::owner_write);
-  EXPECT_EQ(mode_of(kTokenFile), fs::perms::owner_read | fs::perms::owner_write);
-#endif
+  for (const char* name : {"redoubt.db", "redoubt.db-wal", "redoubt.db-shm", kTokenFile}) {
+    EXPECT_TRUE(fs::exists(folder.path(name))) << name;
+    EXPECT_FALSE(platform::others_can_read(folder.path(name))) << name;
+  }
 }
 
-TEST_F(Storage, AFolderThatCannotBeWrittenKeepsRecordsInMemoryAndHasNoToken) {
+TEST_F(Storage, AFolderThatCannotBeWrittenIsRefusedAndHasNoToken) {
   const std::string unwritable = folder.write("a file", "") + "/data";
-  Database database(open_database(unwritable).value());
-  EXPECT_FALSE(database.is_on_disk());
-  EXPECT_FALSE(saves(database, {add_audit_entry({})}));
-  EXPECT_EQ(database.unsaved_changes(), 0);
+  const Result<Sqlite> opened = open_database(unwritable);
+  ASSERT_FALSE(opened);
+  EXPECT_THAT(opened.error().message(), HasSubstr("must be writable"));
   EXPECT_EQ(token_of_folder(unwritable).value(), std::nullopt);
+}
+
+TEST_F(Storage, AnEmptiedOrMissingDatabaseIsRefusedUntilTheHostGivesItUp) {
+  EXPECT_TRUE(open().commit(Change{add_audit_entry({})}));
+  for (const char* left : {"", "\n"}) {
+    folder.write("redoubt.db", left);
+    EXPECT_THAT(refusal(), HasSubstr("redoubt.db: the database is empty; restore it"));
+  }
+  fs::remove(folder.path("redoubt.db"));
+  EXPECT_THAT(refusal(), HasSubstr("is missing; restore it from a backup, or to start with no bans "
+                                   "or results, remove both redoubt.db and database.created"));
+  fs::remove(folder.path("database.created"));
+  Sqlite sqlite = open();
+  EXPECT_EQ(read_audit_log(sqlite, kAll).value().size(), 0);
+}
+
+TEST_F(Storage, AnEmptiedDatabaseIsRefusedInAFolderWithNoMarker) {
+  folder.write(kTokenFile, "0123456789abcdef");
+  folder.write("redoubt.db", "");
+  EXPECT_THAT(refusal(), HasSubstr("the database is empty"));
+  ASSERT_TRUE(Sqlite::open(folder.path("redoubt.db"))->run({"VACUUM"}));  // a header and no tables
+  EXPECT_THAT(refusal(), HasSubstr("the database is empty"));
+}
+
+TEST_F(Storage, AFirstStartThatCrashedHalfWayStartsAgain) {
+  for (const char* left : {"redoubt.db", "redoubt.db.part", "redoubt.db.part-journal"}) {
+    const ScratchFolder fresh;
+    fresh.write(left, left == std::string_view("redoubt.db") ? "" : "half of a page");
+    Database database(open_database(fresh.path()).value());
+    EXPECT_TRUE(saves(database, {add_audit_entry({})})) << left;
+  }
+}
+
+TEST_F(Storage, AReaderDoesNotBlockWrites) {
+  copy_fixture();
+  Database database(open());
+  Sqlite reader = Sqlite::open(folder.path("redoubt.db")).value();
+  ASSERT_TRUE(reader.run({"BEGIN"}));
+  const std::size_t before = read_audit_log(reader, kAll).value().size();
+  EXPECT_TRUE(saves(database, {add_audit_entry({})}));
+  ASSERT_TRUE(reader.run({"COMMIT"}));
+  EXPECT_EQ(read_audit_log(reader, kAll).value().size(), before + 1);
+}
+
+TEST_F(Storage, AFullDiskDoesNotKeepTheDatabaseFromOpening) {
+  if (!FullDisk::kCanBeMade) GTEST_SKIP();
+  EXPECT_TRUE(open().commit(Change{add_audit_entry({})}));
+  std::optional<FullDisk> full(100);
+  Result<Sqlite> sqlite = open_database(folder.path());
+  full.reset();
+  ASSERT_TRUE(sqlite) << sqlite.error().message();
+  EXPECT_EQ(read_audit_log(*sqlite, kAll).value().size(), 1);
+  Database database(std::move(*sqlite));
+  EXPECT_TRUE(saves(database, {add_audit_entry({})}));
 }
 
 TEST_F(Storage, ATokenReadsAsEditorsSaveIt) {
