@@ -32,9 +32,13 @@ redoubt_module(bots SOURCES simulate_bot.cpp PUBLIC Redoubt::game)
 target_sources(redoubt PRIVATE simulate.cpp)
 target_link_libraries(redoubt PRIVATE Redoubt::bots)
 
+redoubt_module(slow_requests
+  SOURCES request_queue.cpp unread_bodies.cpp
+  PUBLIC Redoubt::match Redoubt::net)
+
 redoubt_module(ground_textures
   SOURCES ground_bake.cpp ground_paint.cpp ground_survey.cpp texture_folder.cpp texture_routes.cpp
-  PUBLIC Redoubt::match Redoubt::net Redoubt::texture
+  PUBLIC Redoubt::slow_requests Redoubt::texture
   PRIVATE Redoubt::platform nlohmann_json::nlohmann_json spdlog::spdlog)
 target_link_libraries(redoubt_serve PUBLIC Redoubt::ground_textures)
 target_sources(redoubt PRIVATE texture.cpp)
@@ -42,7 +46,7 @@ target_link_libraries(redoubt PRIVATE Redoubt::texture)
 
 redoubt_module(replay_routes
   SOURCES replay_json.cpp replay_routes.cpp
-  PUBLIC Redoubt::net Redoubt::replay nlohmann_json::nlohmann_json)
+  PUBLIC Redoubt::slow_requests Redoubt::replay nlohmann_json::nlohmann_json)
 target_sources(redoubt_serve PRIVATE replay_service.cpp)
 target_link_libraries(redoubt_serve PUBLIC Redoubt::replay_routes)
 target_sources(redoubt PRIVATE replay.cpp)

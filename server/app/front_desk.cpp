@@ -17,6 +17,9 @@ class OutboxLink final : public match::Link {
   explicit OutboxLink(std::shared_ptr<net::Outbox> outbox) : outbox_(std::move(outbox)) {}
 
   void send(match::SharedMessage message) override { outbox_->send(std::move(message)); }
+  void send_split(const match::SplitMessage& message) override {
+    outbox_->send(message.head, message.tail);
+  }
   [[nodiscard]] bool congested() const override { return outbox_->congested(); }
   void dismiss(wire::Farewell reason, std::string_view why) override {
     outbox_->dismiss(reason, why);
@@ -185,7 +188,7 @@ net::Offer FrontDesk::offer() {
   return offer;
 }
 
-std::optional<std::string> FrontDesk::map_preview(const std::string& name) {
+std::optional<std::string_view> FrontDesk::map_preview(const std::string& name) {
   const match::Catalog& catalog = lobby_.catalog();
   if (!catalog.has_map(name) || catalog.card(name).preview_png.empty()) return std::nullopt;
   return catalog.card(name).preview_png;

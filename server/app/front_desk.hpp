@@ -40,7 +40,7 @@ class FrontDesk final : public net::Backend {
   void create_match(const net::MatchOrder& order, Created created) override;
   std::vector<net::MatchListing> matches() override;
   net::Offer offer() override;
-  std::optional<std::string> map_preview(const std::string& name) override;
+  std::optional<std::string_view> map_preview(const std::string& name) override;
   bool is_ready() override { return !lobby_.is_draining(); }
   std::string metrics(const net::Traffic& traffic) override;
 

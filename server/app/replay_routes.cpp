@@ -21,8 +21,9 @@ Response json_response(const nlohmann::ordered_json& json) {
   return {Status::ok, "application/json", replay_json_text(json)};
 }
 
-Response bytes_response(const store::Bytes& bytes) {
-  return {Status::ok, "application/octet-stream", {bytes.begin(), bytes.end()}};
+Response busy() {
+  return net::error_response(
+      {Status::unavailable, "busy", "too many replays are being read; try again shortly"});
 }
 
 Response not_found(std::string message) {
@@ -52,16 +53,10 @@ bool ReplayRoutes::operator()(const net::Request& request, const net::Respond& r
         {Status::method_not_allowed, "method_not_allowed", request.path + " takes GET, HEAD"});
     refusal.allow = "GET, HEAD";
     respond(std::move(refusal));
-  } else if (waiting_ >= kMaxWaiting) {
-    respond(net::error_response(
-        {Status::unavailable, "busy", "too many replays are being read; try again shortly"}));
   } else {
-    ++waiting_;
-    errands_.send([this, path = std::move(path), respond] {
-      Response response = answer(path);
-      --waiting_;
-      respond(std::move(response));
-    });
+    const std::string& network = request.peer.network;
+    const auto work = [this, path = std::move(path), network] { return answer(path, network); };
+    if (!queue_.add(network, work, respond)) respond(busy());
   }
   return true;
 }
@@ -79,7 +74,14 @@ Response ReplayRoutes::list() {
   return list_;
 }
 
-Response ReplayRoutes::answer(std::string_view path) {
+Response ReplayRoutes::bytes_response(Result<store::Bytes> bytes, const std::string& network) {
+  if (!bytes) return or_damaged(fail(bytes.error()));
+  std::optional<net::SharedBody> body = unread_.hold(network, std::move(*bytes));
+  if (!body) return busy();
+  return {.content_type = "application/octet-stream", .shared = std::move(*body)};
+}
+
+Response ReplayRoutes::answer(std::string_view path, const std::string& network) {
   if (path.empty()) return list();
   const std::string id = lower_case(path.substr(1, path.find('/', 1) - 1));
   const std::string_view part = path.substr(1 + id.size());
@@ -93,13 +95,13 @@ Response ReplayRoutes::answer(std::string_view path) {
       return json_response(replay_json(found.first.origin, *found.second, recording));
     }));
   }
-  if (part == "/welcome") return or_damaged(library_->welcome(id).map(bytes_response));
+  if (part == "/welcome") return bytes_response(library_->welcome(id), network);
 
   const std::int64_t number =
       part.starts_with(kReels) ? parse_integer(part.substr(kReels.size())).value_or(-1) : -1;
-  const Result<store::Bytes> reel = number < 0 ? store::Bytes{} : library_->reel(id, number);
+  Result<store::Bytes> reel = number < 0 ? store::Bytes{} : library_->reel(id, number);
   if (reel && reel->empty()) return not_found(fmt::format("replay {} has no {}", id, quote(part)));
-  return or_damaged(reel.map(bytes_response));
+  return bytes_response(std::move(reel), network);
 }
 
 }  // namespace redoubt::app

@@ -1,14 +1,14 @@
 // Answers /api/replays and all below it, from a thread of its own. See docs/replays.md.
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <filesystem>
 #include <optional>
 #include <string>
 
-#include "server/match/errands.hpp"
+#include "server/app/request_queue.hpp"
+#include "server/app/unread_bodies.hpp"
 #include "server/net/http.hpp"
 #include "server/replay/library.hpp"
 
@@ -16,7 +16,7 @@ namespace redoubt::app {
 
 class ReplayRoutes {
  public:
-  static constexpr std::size_t kMaxWaiting = 64;
+  static constexpr std::size_t kMaxWaiting = 64;  // of one network
 
   // With no folder, there are no replays. Making the list reads the whole folder, so all who ask
   // within its lifetime get the same one.
@@ -28,7 +28,9 @@ class ReplayRoutes {
 
  private:
   // `path` is what follows "/api/replays".
-  [[nodiscard]] net::Response answer(std::string_view path);
+  [[nodiscard]] net::Response answer(std::string_view path, const std::string& network);
+  [[nodiscard]] net::Response bytes_response(Result<store::Bytes> bytes,
+                                             const std::string& network);
   [[nodiscard]] net::Response list();
 
   std::optional<replay::Library> library_;
@@ -36,8 +38,8 @@ class ReplayRoutes {
   std::chrono::seconds list_lifetime_;
   std::chrono::steady_clock::time_point list_expires_;
   net::Response list_;
-  std::atomic<std::size_t> waiting_ = 0;
-  match::Errands errands_;
+  UnreadBodies unread_;
+  RequestQueue queue_{kMaxWaiting};
 };
 
 }  // namespace redoubt::app

@@ -24,6 +24,10 @@ Response refusal(Status status, const char* code, std::string message) {
 
 Response stopping() { return refusal(Status::unavailable, "draining", "the server is stopping"); }
 
+Response busy() {
+  return refusal(Status::unavailable, "busy", "too many wait for a texture; try again shortly");
+}
+
 std::optional<std::string> parameter(std::string_view query, std::string_view name) {
   while (!query.empty()) {
     const std::string_view pair = query.substr(0, query.find('&'));
@@ -59,9 +63,9 @@ bool TextureRoutes::operator()(const net::Request& request, const net::Respond& 
     response.allow = "GET, HEAD";
     respond(std::move(response));
   } else if (path.empty()) {
-    find_texture(request.query, respond);
+    find_texture(request, respond);
   } else {
-    respond(part(path.substr(1)));
+    respond(part(path.substr(1), request.peer.network));
   }
   return true;
 }
@@ -87,7 +91,8 @@ void TextureRoutes::hold(std::shared_ptr<const Held> held) {
   held_.push_front(std::move(held));
 }
 
-void TextureRoutes::find_texture(std::string_view query, const net::Respond& respond) {
+void TextureRoutes::find_texture(const net::Request& request, const net::Respond& respond) {
+  const std::string_view query = request.query;
   const auto reject = [&](const char* why) {
     respond(refusal(Status::bad_request, "bad_field", why));
   };
@@ -106,16 +111,10 @@ void TextureRoutes::find_texture(std::string_view query, const net::Respond& res
   Order order{*map, static_cast<int>(side)};
   const std::shared_ptr<const Held> held = recall(&Held::order, order);
   if (held || !catalog_.has_map(order.map)) return respond(describe(held.get(), shape));
-  if (waiting_ >= kMaxWaiting) {
-    return respond(
-        refusal(Status::unavailable, "busy", "too many wait for a texture; try again shortly"));
-  }
-  ++waiting_;
-  errands_.send([this, order = std::move(order), shape, respond] {
-    Response response = stop_.stop_requested() ? stopping() : bake(order, shape);
-    --waiting_;
-    respond(std::move(response));
-  });
+  const auto work = [this, order = std::move(order), shape] {
+    return stop_.stop_requested() ? stopping() : bake(order, shape);
+  };
+  if (!queue_.add(request.peer.network, work, respond)) respond(busy());
 }
 
 Response TextureRoutes::bake(const Order& order, std::optional<std::uint32_t> shape) {
@@ -147,7 +146,7 @@ Response TextureRoutes::describe(const Held* held, std::optional<std::uint32_t> 
   return {Status::ok, "application/json", fmt::format("{{\"texture\":{}}}\n", texture.dump())};
 }
 
-Response TextureRoutes::part(std::string_view path) {
+Response TextureRoutes::part(std::string_view path, const std::string& network) {
   const std::string hash(path.substr(0, path.find('/')));
   const std::shared_ptr<const Held> held = recall(&Held::hash, hash);
   const std::int64_t number =
@@ -157,9 +156,11 @@ Response TextureRoutes::part(std::string_view path) {
                    fmt::format("there is no texture part {}; ask {} again", quote(path), kRoot));
   }
   const auto rest = std::span(held->texture.dds).subspan(number * kPartBytes);
-  return {
-      Status::ok, "image/vnd-ms.dds",
-      std::string(reinterpret_cast<const char*>(rest.data()), std::min(rest.size(), kPartBytes))};
+  // A copy, or a slow reader would keep the whole texture in memory after it has been dropped.
+  const auto bytes = rest.first(std::min(rest.size(), kPartBytes));
+  std::optional<net::SharedBody> body = unread_.hold(network, {bytes.begin(), bytes.end()});
+  if (!body) return busy();
+  return {.content_type = "image/vnd-ms.dds", .shared = std::move(*body)};
 }
 
 }  // namespace redoubt::app

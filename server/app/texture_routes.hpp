@@ -1,7 +1,6 @@
 // Answers /api/textures and all below it, baking on a thread of its own. See docs/protocol.md.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <filesystem>
 #include <list>
@@ -14,7 +13,8 @@
 #include <string_view>
 
 #include "server/app/ground_bake.hpp"
-#include "server/match/errands.hpp"
+#include "server/app/request_queue.hpp"
+#include "server/app/unread_bodies.hpp"
 #include "server/net/http.hpp"
 
 namespace redoubt::app {
@@ -25,9 +25,8 @@ using GroundImages = std::map<std::string, std::filesystem::path>;
 // Nothing is baked or read until a client asks for it.
 class TextureRoutes {
  public:
-  static constexpr std::size_t kMaxWaiting = 256;
+  static constexpr std::size_t kMaxWaiting = 256;  // of one network
   static constexpr std::size_t kMaxHeldBytes = std::size_t{128} << 20U;
-  // Each connection keeps a copy of its answer until that has been read, so none may be large.
   static constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
 
   // With no data folder, textures are kept only in memory.
@@ -54,9 +53,9 @@ class TextureRoutes {
     GroundTexture texture;
   };
 
-  void find_texture(std::string_view query, const net::Respond& respond);
+  void find_texture(const net::Request& request, const net::Respond& respond);
   [[nodiscard]] net::Response bake(const Order& order, std::optional<std::uint32_t> shape);
-  [[nodiscard]] net::Response part(std::string_view path);
+  [[nodiscard]] net::Response part(std::string_view path, const std::string& network);
   [[nodiscard]] static net::Response describe(const Held* held, std::optional<std::uint32_t> shape);
 
   // Null if there is none. What is found becomes the last to be dropped.
@@ -70,9 +69,9 @@ class TextureRoutes {
   std::size_t max_held_bytes_;
   std::mutex mutex_;
   std::list<std::shared_ptr<const Held>> held_;  // the latest to be used first
-  std::atomic<std::size_t> waiting_ = 0;
+  UnreadBodies unread_;                          // only the I/O thread uses it
   std::stop_source stop_;
-  match::Errands errands_;
+  RequestQueue queue_{kMaxWaiting};
 };
 
 }  // namespace redoubt::app

@@ -30,11 +30,11 @@ void Audience::welcome(const Mail::Arrival& arrival, const std::string& match_id
                        std::uint32_t last_sequence) {
   const auto& [id, seat, visitor] = arrival;
   const std::string invite_url = visitor.site_url + "?match=" + match_id;
-  const Result<SharedMessage> welcome =
-      make_welcome(*setup_.level, *setup_.rules,
-                   {match_id, seat, invite_url, setup_.difficulty, visitor.token, last_sequence});
+  const Result<SplitMessage> welcome = make_split_welcome(
+      setup_.level, *setup_.rules,
+      {match_id, seat, invite_url, setup_.difficulty, visitor.token, last_sequence});
   if (welcome) {
-    visitor.link->send(*welcome);
+    visitor.link->send_split(*welcome);
   } else {
     visitor.link->dismiss(wire::Farewell::MatchClosed, welcome.error().message());
   }

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <map>
+#include <mutex>
+
 #include "protocol/finish.hpp"
 #include "server/match/on_the_wire.hpp"
 #include "shared/replication/format.hpp"
@@ -10,7 +14,10 @@ namespace redoubt::match {
 namespace {
 
 using Builder = flatbuffers::FlatBufferBuilder;
+using Bytes = std::vector<std::uint8_t>;
 
+// Both parts of a Welcome are a multiple of this long, which keeps every value in them aligned.
+constexpr std::size_t kAlignment = sizeof(flatbuffers::largest_scalar_t);
 // Far more than the rules, the names and the tables' own bytes come to.
 constexpr std::size_t kBytesBesideGeometry = std::size_t{1024} * 1024;
 constexpr std::size_t kBytesPerProp = 48;  // besides its model's name, which is shared
@@ -79,10 +86,14 @@ flatbuffers::Offset<wire::RulesInfo> rules_info(Builder& builder, const game::Ru
       &structures, on_the_wire(rules.goal), on_the_wire(difficulty), rules.refund_share);
 }
 
-}  // namespace
+// A MapInfo and all that it refers to. Offsets in a FlatBuffer are relative and point forward, so
+// these bytes can end any message.
+struct EncodedMap {
+  SharedMessage bytes;
+  std::size_t table_at = 0;
+};
 
-Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& rules,
-                                   const Greeting& greeting) {
+Result<EncodedMap> encode_map(const game::Level& level) {
   constexpr std::size_t kMaxGeometryBytes = wire::kMaxServerMessageBytes - kBytesBesideGeometry;
   const std::size_t geometry = geometry_bytes(level);
   if (geometry > kMaxGeometryBytes) {
@@ -94,14 +105,86 @@ Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& 
 
   Builder builder(geometry + 4096);
   const auto map = map_info(builder, level);
+  builder.Align(kAlignment);
+  const std::uint8_t* bytes = builder.GetCurrentBufferPointer();
+  // A builder fills its buffer backwards, and counts offsets from the end.
+  return EncodedMap{std::make_shared<const Bytes>(bytes, bytes + builder.GetSize()),
+                    builder.GetSize() - map.o};
+}
+
+// Encodes each level once, for all the matches on it.
+class EncodedMaps {
+ public:
+  Result<EncodedMap> of(const std::shared_ptr<const game::Level>& level) {
+    const std::shared_ptr<Entry> entry = entry_of(level);
+    std::call_once(entry->encoded, [&] { entry->map = encode_map(*level); });
+    return entry->map;
+  }
+
+ private:
+  struct Entry {
+    std::weak_ptr<const game::Level> level;
+    std::once_flag encoded;
+    Result<EncodedMap> map;
+  };
+
+  std::shared_ptr<Entry> entry_of(const std::shared_ptr<const game::Level>& level) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(entries_, [](const auto& each) { return each.second->level.expired(); });
+    std::shared_ptr<Entry>& entry = entries_[level.get()];
+    if (!entry) {
+      entry = std::make_shared<Entry>();
+      entry->level = level;
+    }
+    return entry;
+  }
+
+  std::mutex mutex_;
+  std::map<const game::Level*, std::shared_ptr<Entry>> entries_;
+};
+
+SplitMessage welcome_to(const EncodedMap& map, const game::Rules& rules, const Greeting& greeting) {
+  Builder builder;
   const auto rule_set = rules_info(builder, rules, greeting.difficulty);
   const auto match_id = builder.CreateString(std::string(greeting.match_id));
   const auto invite_url = builder.CreateString(std::string(greeting.invite_url));
   const auto token = builder.CreateString(std::string(greeting.token));
-  const auto welcome = wire::CreateWelcome(
-      builder, wire::kProtocolVersion, match_id, greeting.player, kTicksPerSecond,
-      replication::kTicksPerSnapshot, invite_url, map, rule_set, token, greeting.last_sequence);
-  return wire::finish_server_message(builder, welcome);
+  // A builder can refer only to what it holds. The field is pointed at the tail afterwards.
+  const flatbuffers::Offset<wire::MapInfo> placeholder(rule_set.o);
+  const auto welcome =
+      wire::CreateWelcome(builder, wire::kProtocolVersion, match_id, greeting.player,
+                          kTicksPerSecond, replication::kTicksPerSnapshot, invite_url, placeholder,
+                          rule_set, token, greeting.last_sequence);
+  Bytes head = *wire::finish_server_message(builder, welcome);
+  head.resize(head.size() + flatbuffers::PaddingBytes(head.size(), kAlignment));
+
+  const auto* table = static_cast<const flatbuffers::Table*>(
+      flatbuffers::GetRoot<wire::ServerMessage>(head.data())->body());
+  const std::size_t field_at = table->GetAddressOf(wire::Welcome::VT_MAP) - head.data();
+  flatbuffers::WriteScalar(
+      &head[field_at], static_cast<flatbuffers::uoffset_t>(head.size() - field_at + map.table_at));
+  return {std::make_shared<const Bytes>(std::move(head)), map.bytes};
+}
+
+}  // namespace
+
+SharedMessage SplitMessage::joined() const {
+  Bytes bytes(head->size() + tail->size());
+  std::ranges::copy(*tail, std::ranges::copy(*head, bytes.begin()).out);
+  return std::make_shared<const Bytes>(std::move(bytes));
+}
+
+Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& rules,
+                                   const Greeting& greeting) {
+  return encode_map(level).map(
+      [&](const EncodedMap& map) { return welcome_to(map, rules, greeting).joined(); });
+}
+
+Result<SplitMessage> make_split_welcome(const std::shared_ptr<const game::Level>& level,
+                                        const game::Rules& rules, const Greeting& greeting) {
+  static EncodedMaps maps;
+  return maps.of(level).map(
+      [&](const EncodedMap& map) { return welcome_to(map, rules, greeting); });
 }
 
 }  // namespace redoubt::match

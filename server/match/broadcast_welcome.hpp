@@ -1,6 +1,7 @@
 // The first message that a client gets: its seat, the map and the rules.
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "protocol/limits.hpp"
@@ -23,5 +24,10 @@ struct Greeting {
 // Fails if the map is so detailed that the message would pass wire::kMaxServerMessageBytes.
 [[nodiscard]] Result<SharedMessage> make_welcome(const game::Level& level, const game::Rules& rules,
                                                  const Greeting& greeting);
+// The same message, with the map as its tail. All Welcomes to one level share that tail, which is
+// encoded at the first call and kept while the level lives. Any thread may call it.
+[[nodiscard]] Result<SplitMessage> make_split_welcome(
+    const std::shared_ptr<const game::Level>& level, const game::Rules& rules,
+    const Greeting& greeting);
 
 }  // namespace redoubt::match

@@ -15,6 +15,14 @@ namespace redoubt::match {
 // A finished ServerMessage. Viewers that need the same bytes get the same object.
 using SharedMessage = std::shared_ptr<const std::vector<std::uint8_t>>;
 
+// A ServerMessage whose bytes are those of `head` and then those of `tail`.
+struct SplitMessage {
+  SharedMessage head;
+  SharedMessage tail;
+
+  [[nodiscard]] SharedMessage joined() const;
+};
+
 // Where one viewer's snapshots go. It is called during a tick, from any thread of the pool but one
 // call at a time, and must not block.
 class Outlet {
@@ -26,6 +34,9 @@ class Outlet {
 
   // Each message builds on the one before, so all must arrive, in order.
   virtual void send(SharedMessage message) = 0;
+  // Sends one message, whose last part many viewers share. An outlet that keeps messages waiting
+  // overrides it to keep the parts, in place of a joined copy.
+  virtual void send_split(const SplitMessage& message) { send(message.joined()); }
   // While this holds, the viewer is skipped. It then resumes from whole frames.
   [[nodiscard]] virtual bool congested() const = 0;
 };

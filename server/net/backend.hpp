@@ -101,8 +101,8 @@ class Backend {
   // Those that are public.
   [[nodiscard]] virtual std::vector<MatchListing> matches() = 0;
   [[nodiscard]] virtual Offer offer() = 0;
-  // The bytes of a PNG file, if a map has that name.
-  [[nodiscard]] virtual std::optional<std::string> map_preview(const std::string& name) = 0;
+  // The bytes of a PNG file, if a map has that name. They last as long as the server.
+  [[nodiscard]] virtual std::optional<std::string_view> map_preview(const std::string& name) = 0;
   // False once the server drains.
   [[nodiscard]] virtual bool is_ready() = 0;
   // In Prometheus's text format.

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -53,11 +54,22 @@ enum class Status : std::uint16_t {
   unavailable = 503,
 };
 
+// Bytes that any number of responses can send without a copy.
+struct SharedBody {
+  std::string_view bytes;
+  std::shared_ptr<const void> owner;  // null if they last as long as the server
+};
+
 struct Response {
   Status status = Status::ok;
   std::string content_type;
   std::string body;
   std::string allow;  // the methods that the route takes, if it refused this one
+  SharedBody shared;  // sent in place of `body`, unless it is empty
+
+  [[nodiscard]] std::string_view content() const {
+    return shared.bytes.empty() ? std::string_view(body) : shared.bytes;
+  }
 };
 
 struct Problem {

@@ -7,6 +7,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
+#include <boost/beast/http/span_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
 #include <optional>
@@ -204,13 +205,15 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
       output_.set(http::field::www_authenticate, "Bearer");
     if (!response.allow.empty()) output_.set(http::field::allow, response.allow);
     output_.keep_alive(keep_alive_);
-    output_.content_length(response.body.size());
-    if (!head_only_) output_.body() = std::move(response.body);
+    response_ = std::move(response);
+    const std::string_view content = response_->content();
+    output_.content_length(content.size());
+    if (!head_only_) output_.body() = {content.data(), content.size()};
 
     close_after(site_->board.limits.answer_timeout);
     http::async_write(socket_, output_,
                       [self = shared_from_this()](const ErrorCode& error, std::size_t) {
-                        self->output_.body() = std::string();
+                        self->response_.reset();
                         if (error) {
                           self->close();
                         } else if (self->keep_alive_) {
@@ -263,7 +266,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   Timer deadline_;
   boost::beast::flat_buffer input_;
   std::optional<http::request_parser<http::string_body>> parser_;  // each reads one request
-  http::response<http::string_body> output_;
+  std::optional<Response> response_;  // holds the bytes of `output_` while they are written
+  http::response<http::span_body<const char>> output_;
   bool reading_ = false;
   bool keep_alive_ = false;
   bool head_only_ = false;

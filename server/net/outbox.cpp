@@ -5,28 +5,27 @@
 #include "protocol/finish.hpp"
 
 namespace redoubt::net {
-namespace {
 
 // Counts the bookkeeping too, or a flood of tiny messages would hold several times the limit.
-std::size_t cost_of(const Message& message) { return message->size() + 64; }
-
-}  // namespace
+std::size_t Outbox::Queued::cost() const {
+  return message->size() + (tail ? tail->size() : 0) + 64;
+}
 
 Outbox::Outbox(const Limits& limits, std::function<void()> wake)
     : congested_bytes_(limits.congested_bytes),
       max_bytes_(limits.queued_bytes),
       wake_(std::move(wake)) {}
 
-void Outbox::send(Message message) {
+void Outbox::send(Message message, Message tail) {
   const std::scoped_lock lock(mutex_);
   if (farewell_ || !wake_) return;
   // The front is on its way and is not counted, so a map of any size can be sent.
-  if (queue_.empty() || bytes_ - cost_of(queue_.front()) <= max_bytes_) {
-    push(std::move(message));
+  if (queue_.empty() || bytes_ - queue_.front().cost() <= max_bytes_) {
+    push({std::move(message), std::move(tail)});
     return;
   }
   queue_.resize(1);
-  bytes_ = cost_of(queue_.front());
+  bytes_ = queue_.front().cost();
   push_goodbye(wire::Farewell::TooSlow, "The connection fell too far behind the game.");
 }
 
@@ -52,12 +51,17 @@ std::optional<std::chrono::microseconds> Outbox::round_trip() const {
 
 Message Outbox::front() const {
   const std::scoped_lock lock(mutex_);
-  return queue_.empty() ? nullptr : queue_.front();
+  return queue_.empty() ? nullptr : queue_.front().message;
+}
+
+Message Outbox::front_tail() const {
+  const std::scoped_lock lock(mutex_);
+  return queue_.empty() ? nullptr : queue_.front().tail;
 }
 
 void Outbox::pop() {
   const std::scoped_lock lock(mutex_);
-  bytes_ -= cost_of(queue_.front());
+  bytes_ -= queue_.front().cost();
   queue_.pop_front();
 }
 
@@ -78,9 +82,9 @@ void Outbox::detach() {
   bytes_ = 0;
 }
 
-void Outbox::push(Message message) {
-  bytes_ += cost_of(message);
-  queue_.push_back(std::move(message));
+void Outbox::push(Queued queued) {
+  bytes_ += queued.cost();
+  queue_.push_back(std::move(queued));
   // A socket that is writing comes back for more by itself, but must hear of a farewell now: its
   // write may never end.
   if (queue_.size() == 1 || farewell_) wake_();
@@ -90,7 +94,7 @@ void Outbox::push_goodbye(wire::Farewell reason, std::string_view why) {
   farewell_ = reason;
   flatbuffers::FlatBufferBuilder builder;
   const auto text = builder.CreateString(why.data(), why.size());
-  push(wire::finish_server_message(builder, wire::CreateGoodbye(builder, reason, text)));
+  push({wire::finish_server_message(builder, wire::CreateGoodbye(builder, reason, text)), nullptr});
 }
 
 }  // namespace redoubt::net

@@ -28,7 +28,8 @@ class Outbox {
   // Any thread may call these.
 
   // A client that has fallen too far behind loses what was waiting, and is dismissed as TooSlow.
-  void send(Message message);
+  // A `tail` is the rest of the same message, in bytes that other clients share.
+  void send(Message message, Message tail = nullptr);
   // Queues a Goodbye as the last message. Only the first call counts.
   void dismiss(wire::Farewell reason, std::string_view why);
   // The client reads more slowly than it is sent to, so it should be spared what it can do without.
@@ -41,6 +42,8 @@ class Outbox {
 
   // The message to write, or null. It stays at the front until pop().
   [[nodiscard]] Message front() const;
+  // The rest of that message, or null.
+  [[nodiscard]] Message front_tail() const;
   void pop();
   [[nodiscard]] std::size_t queued_bytes() const;
   void set_round_trip(std::chrono::microseconds time);
@@ -48,14 +51,21 @@ class Outbox {
   void detach();
 
  private:
-  void push(Message message);
+  struct Queued {
+    Message message;
+    Message tail;
+
+    [[nodiscard]] std::size_t cost() const;
+  };
+
+  void push(Queued queued);
   void push_goodbye(wire::Farewell reason, std::string_view why);
 
   const std::size_t congested_bytes_;
   const std::size_t max_bytes_;
   mutable std::mutex mutex_;
   std::function<void()> wake_;  // empty once detached
-  std::deque<Message> queue_;
+  std::deque<Queued> queue_;
   std::size_t bytes_ = 0;
   std::optional<wire::Farewell> farewell_;
   std::optional<std::chrono::microseconds> round_trip_;

@@ -78,10 +78,10 @@ Response show_preview(Backend& backend, const Request& request) {
   std::string_view name = std::string_view(request.path).substr(kPreviewPrefix.size());
   if (!name.ends_with(kPreviewSuffix)) return not_found(request);
   name.remove_suffix(kPreviewSuffix.size());
-  std::optional<std::string> png = backend.map_preview(percent_decoded(name));
+  const std::optional<std::string_view> png = backend.map_preview(percent_decoded(name));
   if (!png) return not_found(request);
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
-  return {Status::ok, "image/png", std::move(*png)};
+  return {.content_type = "image/png", .shared = {*png, nullptr}};
 }
 
 std::optional<wire::Difficulty> parse_difficulty(const Json& value) {
@@ -167,7 +167,7 @@ Response serve_file(const FindFile& find_file, const Request& request) {
   const std::optional<std::string_view> file = find_file(name);
   if (!file) return not_found(request);
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
-  return {Status::ok, std::string(content_type_of(name)), std::string(*file)};
+  return {.content_type = std::string(content_type_of(name)), .shared = {*file, nullptr}};
 }
 
 Response answer_ops(const OpsRoutes& routes, const Request& request) {

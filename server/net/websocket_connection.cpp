@@ -1,6 +1,7 @@
 // One WebSocket: feeds what it reads to a Session, and writes what the Session's Outbox holds.
 #include <fmt/format.h>
 
+#include <array>
 #include <boost/asio/post.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <utility>
@@ -166,10 +167,13 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
 
     if (const Message message = outbox_->front()) {
       writing_ = true;
-      stream_.async_write(asio::buffer(*message), [self = shared_from_this(), message](
-                                                      const ErrorCode& error, std::size_t) {
-        error ? self->drop() : self->wrote(*message);
-      });
+      const Message tail = outbox_->front_tail();
+      const std::array<asio::const_buffer, 2> parts{
+          asio::buffer(*message), tail ? asio::buffer(*tail) : asio::const_buffer()};
+      stream_.async_write(
+          parts, [self = shared_from_this(), message, tail](const ErrorCode& error, std::size_t) {
+            error ? self->drop() : self->wrote(*message, tail ? tail->size() : 0);
+          });
     } else if (farewell) {
       closing_ = true;
       stream_.async_close(close_code_of(*farewell),
@@ -177,8 +181,9 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     }
   }
 
-  void wrote(std::span<const std::uint8_t> message) {
+  void wrote(std::span<const std::uint8_t> message, std::size_t tail_bytes) {
     traffic().count_sent(message);
+    traffic().sent_bytes += tail_bytes;
     writing_ = false;
     outbox_->pop();
     write();

@@ -5,7 +5,7 @@ redoubt_tests(e2e
 target_sources(e2e_tests PRIVATE access_test.cpp relay.cpp replay_test.cpp)
 target_link_libraries(e2e_tests PRIVATE OpenSSL::SSL)
 redoubt_tests_start(e2e redoubt redoubt-loadtest)
-target_sources(e2e_tests PRIVATE admin_test.cpp)
+target_sources(e2e_tests PRIVATE admin_test.cpp slow_reader_test.cpp)
 target_sources(e2e_tests PRIVATE fleet_test.cpp loopback_sidecar.cpp)
 target_link_libraries(e2e_tests PRIVATE Redoubt::stand_in)
 

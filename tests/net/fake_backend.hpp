@@ -44,7 +44,7 @@ struct FakeBackend : Backend {
   Offer offer() override {
     return {{{"old ford", "A river"}}, {{"classic", ""}}, "old ford", "classic"};
   }
-  std::optional<std::string> map_preview(const std::string& map) override {
+  std::optional<std::string_view> map_preview(const std::string& map) override {
     return map == "old ford" ? std::optional("picture") : std::nullopt;
   }
   bool is_ready() override { return ready; }

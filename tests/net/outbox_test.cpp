@@ -38,6 +38,17 @@ TEST_F(OutboxTest, IsCongestedUntilTheReaderCatchesUp) {
   EXPECT_FALSE(outbox.congested());
 }
 
+TEST_F(OutboxTest, KeepsATailWithItsMessageAndCountsIt) {
+  const Message tail = message_of(5000);
+  outbox.send(message_of(1), tail);
+  outbox.send(message_of(1));
+  EXPECT_EQ(outbox.front_tail(), tail);
+  EXPECT_TRUE(outbox.congested());
+  outbox.pop();
+  EXPECT_EQ(outbox.front_tail(), nullptr);
+  EXPECT_FALSE(outbox.congested());
+}
+
 TEST_F(OutboxTest, PassesOneMessageLargerThanItsLimit) {
   outbox.send(message_of(1'000'000));
   outbox.send(message_of(10));

@@ -84,7 +84,7 @@ TEST_F(RoutesTest, ListTheCatalogUnderItsPublishedKeys) {
 TEST_F(RoutesTest, ShowThePreviewsOfRegisteredMapsOnly) {
   const Response preview = ask(play, {"GET", "/api/maps/old%20for%64.png"});
   EXPECT_EQ(preview.content_type, "image/png");
-  EXPECT_EQ(preview.body, "picture");
+  EXPECT_EQ(preview.content(), "picture");
   for (const std::string name :
        {"", ".png", "old%20ford", "../x.png", "%.png", "%2.png", "%zz.png"}) {
     EXPECT_EQ(ask(play, {"GET", "/api/maps/" + name}).status, Status::not_found) << name;

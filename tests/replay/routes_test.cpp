@@ -45,11 +45,11 @@ TEST_F(Routes, AReplayCanBeFollowedWhileItIsRecorded) {
   ASSERT_EQ(replay["reels"].size(), 3);
 
   client::World world;
-  const std::string welcome = ask(routes, "/abc/welcome").body;
+  const std::string welcome(ask(routes, "/abc/welcome").content());
   ASSERT_TRUE(world.apply(store::Bytes(welcome.begin(), welcome.end())));
   const net::Response reel = ask(routes, "/abc/reels/2");
   EXPECT_EQ(reel.content_type, "application/octet-stream");
-  const store::Bytes framed(reel.body.begin(), reel.body.end());
+  const store::Bytes framed(reel.content().begin(), reel.content().end());
   for (const auto message :
        store::split_messages(framed).value_or(std::vector<store::ByteView>{})) {
     ASSERT_TRUE(world.apply(message));
@@ -109,6 +109,26 @@ TEST_F(Routes, RequestsPastTheQueuesLimitAreRefusedAtOnce) {
   }
   EXPECT_EQ(ask(routes, "").status, Status::unavailable);
   release.set_value();
+}
+
+TEST_F(Routes, ThoseWhoAskForTheSameBytesShareThem) {
+  record(archive, skirmish(), 4);
+  for (const char* path : {"/abc/welcome", "/abc/reels/0"}) {
+    const net::Response unread = ask(routes, path);
+    EXPECT_TRUE(ask(routes, path).content().data() == unread.content().data()) << path;
+  }
+}
+
+TEST(UnreadBodies, AreLimitedForEachNetworkAndInAllUntilTheyAreRead) {
+  app::UnreadBodies unread(10, 20);
+  auto first = unread.hold("a", store::Bytes(10, 1));
+  EXPECT_FALSE(unread.hold("a", store::Bytes(10, 2)));
+  EXPECT_TRUE(unread.hold("a", store::Bytes(10, 1)));
+  const auto second = unread.hold("b", store::Bytes(10, 2));
+  EXPECT_TRUE(first && second);
+  EXPECT_FALSE(unread.hold("c", store::Bytes(10, 3)));
+  first.reset();
+  EXPECT_TRUE(unread.hold("a", store::Bytes(10, 3)));
 }
 
 TEST(RoutesWithNoFolder, ListNothing) {

@@ -17,11 +17,12 @@ using net::Status;
 using nlohmann::json;
 
 std::future<Response> send(TextureRoutes& routes, const std::string& target,
-                           const std::string& method = "GET") {
+                           const std::string& method = "GET", const std::string& network = "") {
   const auto answer = std::make_shared<std::promise<Response>>();
   const std::size_t mark = std::min(target.find('?'), target.size());
   const net::Request request{.method = method,
                              .path = "/api/textures" + target.substr(0, mark),
+                             .peer = {.network = network},
                              .query = target.substr(std::min(mark + 1, target.size()))};
   EXPECT_TRUE(
       routes(request, [answer](Response response) { answer->set_value(std::move(response)); }));
@@ -55,8 +56,10 @@ TEST_F(TextureServing, NothingIsBakedUntilItIsAskedForAndThePartsMakeTheFile) {
   EXPECT_EQ(texture["painted"], false);
   ASSERT_EQ(texture["parts"], 2);
   const Response first = part_of(routes, texture, 0);
-  EXPECT_EQ(first.body.size(), TextureRoutes::kPartBytes);
-  const std::string file = first.body + part_of(routes, texture, 1).body;
+  EXPECT_EQ(first.content().size(), TextureRoutes::kPartBytes);
+  const std::string file =
+      std::string(first.content()).append(part_of(routes, texture, 1).content());
+  EXPECT_TRUE(part_of(routes, texture, 0).content().data() == first.content().data());
   EXPECT_EQ(texture["bytes"], file.size());
   const std::filesystem::directory_iterator cached(folder.path("textures"));
   EXPECT_TRUE(file == folder.read("textures/" + cached->path().filename().string()));
@@ -100,6 +103,25 @@ TEST_F(TextureServing, ASlowBakeHoldsUpNeitherTheCallerNorWhatIsReady) {
   EXPECT_EQ(texture_at(routes, "map=yard"), ready);
   release.set_value();
   for (auto& each : waiting) EXPECT_EQ(each.get().status, Status::internal_error);
+}
+
+TEST_F(TextureServing, OneAddressNeitherFillsTheQueueNorGoesAheadOfAnother) {
+  std::promise<void> release_first;
+  std::promise<void> release_second;
+  for (auto [name, release] : {std::pair("first", &release_first), {"second", &release_second}}) {
+    catalog.add_map(name, [released = release->get_future().share()]() -> Result<terrain::Map> {
+      released.wait();
+      return fail("slow", "it is broken");
+    });
+  }
+  TextureRoutes routes(catalog, {}, {});
+  std::ignore = send(routes, "?map=first", "GET", "192.0.2.1");
+  for (int i = 0; i < 5000; ++i) std::ignore = send(routes, "?map=second", "GET", "192.0.2.1");
+  std::future<Response> other = send(routes, "?map=yard", "GET", "192.0.2.2");
+  release_first.set_value();
+  EXPECT_EQ(other.wait_for(std::chrono::minutes(1)), std::future_status::ready);
+  release_second.set_value();
+  EXPECT_EQ(other.get().status, Status::ok);
 }
 
 TEST_F(TextureServing, BadRequestsAreRefused) {
