@@ -49,7 +49,8 @@ Result<std::string> match_id_in(const Result<client::HttpResponse>& response, co
   if (response->status == kCreated && !id.empty()) return id;
   const std::string why = string_at(response->body, "/error/message");
   return fail(server.text(), fmt::format("no match was opened (HTTP {})", response->status),
-              why.empty() ? "check that this is a Redoubt server's play address" : printable(why));
+              why.empty() ? "check that this is a Redoubt server's play address"
+                          : escape_for_terminal(why));
 }
 
 Presence presence_in(const Result<client::HttpResponse>& response) {

@@ -149,7 +149,7 @@ void Bot::receive(std::span<const std::uint8_t> bytes) {
   } else if (const wire::Welcome* welcome = (*message)->body_as_Welcome()) {
     welcomed(*welcome);
   } else if (const wire::Goodbye* goodbye = (*message)->body_as_Goodbye()) {
-    visit_->goodbye = printable(flatbuffers::GetString(goodbye->message()));
+    visit_->goodbye = escape_for_terminal(flatbuffers::GetString(goodbye->message()));
   }
 }
 

@@ -14,6 +14,7 @@
 #include "loadtest/run.hpp"
 #include "loadtest/search.hpp"
 #include "shared/core/file.hpp"
+#include "shared/core/text.hpp"
 
 namespace redoubt::loadtest {
 namespace {
@@ -53,7 +54,7 @@ int complain_of_lag() {
 }
 
 int publish(const Report& report, const Outputs& outputs) {
-  fmt::print("{}\n", to_table(report));
+  fmt::print("{}\n", escape_lines_for_terminal(to_table(report)));
   for (const auto& [condition, held, finding] : checks_of(report))
     fmt::print("{:<8}{}: {}\n", held ? "held" : "FAILED", condition, finding);
   const Verdict verdict = verdict_of(report);
@@ -173,7 +174,7 @@ int compare_command(const std::string& before, const std::string& after) {
   if (!first) return complain(first.error());
   const Result<Report> second = read_report(after);
   if (!second) return complain(second.error());
-  fmt::print("{}", compare(*first, *second));
+  fmt::print("{}", escape_lines_for_terminal(compare(*first, *second)));
   return kSuccess;
 }
 

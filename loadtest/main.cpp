@@ -215,7 +215,8 @@ int make_load(Call& call, bool searches) {
     fmt::print(stderr, "metrics: {}\n", *url);
     options.on_second = [&](const Tally& second, int clients) { exporter.add(second, clients); };
   }
-  if (!scenario->description.empty()) fmt::print(stderr, "{}\n", printable(scenario->description));
+  if (!scenario->description.empty())
+    fmt::print(stderr, "{}\n", escape_for_terminal(scenario->description));
   return searches ? search_command(options, call.search, call.outputs)
                   : run_command(options, call.outputs);
 }

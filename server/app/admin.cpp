@@ -84,7 +84,7 @@ Result<Json> understand(const client::HttpResponse& response, const client::Url&
   if (response.status == 200 && answer.is_object()) return answer;
   const Json::json_pointer error("/error");
   if (answer.contains(error / "message") && answer[error / "code"] != "not_found")
-    return fail("", printable(answer[error / "message"].get<std::string>()));
+    return fail("", escape_for_terminal(answer[error / "message"].get<std::string>()));
   return fail(server.text(), fmt::format("there is no administration (HTTP {})", response.status),
               "check that this is the server's ops address");
 }
@@ -92,7 +92,8 @@ Result<Json> understand(const client::HttpResponse& response, const client::Url&
 void print(const Call& call, const Json& answer) {
   const std::string_view name = call.command->name;
   const Json& shown = name == "trace" ? answer.at("summary") : answer;
-  fmt::print("{}", call.as_json ? shown.dump(2) + '\n' : describe_answer(name, shown));
+  fmt::print("{}", call.as_json ? escape_json_for_terminal(shown.dump(2)) + '\n'
+                                : describe_answer(name, shown));
   if (!answer.value("saved", true)) {
     fmt::print(stderr, "warning: this is in force, but not on disk; see `redoubt admin status`\n");
   }

@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, 3> kLeftOut{"opened", "seed", "private"};
 
 std::string text_of(const Json& value) {
   if (value.is_string() && !value.get_ref<const std::string&>().empty())
-    return printable(value.get_ref<const std::string&>());
+    return escape_for_terminal(value.get_ref<const std::string&>());
   if (value.is_boolean()) return value == true ? "yes" : "no";
   if (value.is_number_float()) return fmt::format("{:.3f}", value.get<double>());
   if (value.is_number()) return value.dump();
@@ -56,7 +56,7 @@ std::string table_of(std::string_view command, const Json& rows) {
       keys.push_back(column.key());
   }
   std::vector<Cells> lines(1);
-  for (const std::string& key : keys) lines[0].push_back(printable(key));
+  for (const std::string& key : keys) lines[0].push_back(escape_for_terminal(key));
   for (const Json& row : rows) {
     Cells& line = lines.emplace_back();
     for (const std::string& key : keys) line.push_back(text_of(row.at(key)));
@@ -75,7 +75,7 @@ std::string describe_answer(std::string_view command, const Json& answer) {
   if (command != "status") return table_of(command, answer.at(command));
   std::string text;
   for (const auto& fact : answer.items())
-    text += fmt::format("{}: {}\n", printable(fact.key()), text_of(fact.value()));
+    text += fmt::format("{}: {}\n", escape_for_terminal(fact.key()), text_of(fact.value()));
   return text;
 }
 

@@ -7,7 +7,7 @@
 
 namespace redoubt::app {
 
-// What users wrote is made printable, so it cannot move a terminal's cursor or forge a row.
+// What users wrote is escaped, so it cannot move a terminal's cursor, hide, or forge a row.
 [[nodiscard]] std::string describe_answer(std::string_view command,
                                           const nlohmann::ordered_json& answer);
 

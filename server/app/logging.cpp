@@ -41,7 +41,8 @@ class LineFormatter final : public spdlog::formatter {
 }  // namespace
 
 std::string text_line(const LogEntry& entry) {
-  return fmt::format("{} {} {}\n", stamp_of(entry.time), entry.level, printable(entry.message));
+  return fmt::format("{} {} {}\n", stamp_of(entry.time), entry.level,
+                     escape_for_terminal(entry.message));
 }
 
 std::string json_line(const LogEntry& entry) {

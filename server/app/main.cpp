@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "server/app/subcommands.hpp"
+#include "shared/core/text.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::app {
@@ -70,7 +71,8 @@ int run(int argc, char** argv) {
   Result<> result = jobs.at(program.get_subcommands().front()->get_name())();
   if (result && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0))
     result = fail("standard output", "the results could not be written");
-  if (!result) fmt::print(stderr, "error: {}\n", result.error().message());
+  if (!result)
+    fmt::print(stderr, "error: {}\n", escape_lines_for_terminal(result.error().message()));
   return result ? kSuccess : kBadInput;
 }
 

@@ -16,6 +16,7 @@
 #include "server/nav/bake.hpp"
 #include "server/nav/survey.hpp"
 #include "shared/core/file.hpp"
+#include "shared/core/text.hpp"
 #include "shared/platform/cpu.hpp"
 
 namespace redoubt::app {
@@ -55,8 +56,8 @@ void print_check(const game::Level& level, std::span<const game::Walk> walks, bo
     fmt::print(
         "{}: {:.0f} x {:.0f} m, {:.0f} square metres walkable, {} polygons\nbase at x {:.1f}, z "
         "{:.1f}\n{}\n",
-        level.name, level.terrain->size_m.x, level.terrain->size_m.z, area_m2, mesh.polygon_count(),
-        level.base.x, level.base.z, fmt::join(spawns, "\n"));
+        escape_for_terminal(level.name), level.terrain->size_m.x, level.terrain->size_m.z, area_m2,
+        mesh.polygon_count(), level.base.x, level.base.z, fmt::join(spawns, "\n"));
   }
 }
 

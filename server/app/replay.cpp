@@ -38,7 +38,9 @@ std::string utc(std::int64_t unix_s) {
 }
 
 void print_info(const Json& info) {
-  const auto text = [&](const char* key) { return info[key].get<std::string>(); };
+  const auto text = [&](const char* key) {
+    return escape_for_terminal(info[key].get<std::string>());
+  };
   const auto number = [&](const char* key) { return info[key].get<std::int64_t>(); };
   std::vector<std::string> players;
   for (const Json& name : info["players"]) players.push_back(quote(name.get<std::string>()));

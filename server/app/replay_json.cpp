@@ -40,7 +40,7 @@ Json replay_json(const store::Origin& origin, const store::ReplayIndex& index, b
 }
 
 std::string replay_json_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return escape_json_for_terminal(json.dump(-1, ' ', false, Json::error_handler_t::replace)) + '\n';
 }
 
 }  // namespace redoubt::app

@@ -34,10 +34,11 @@ std::string describe_goal(const Rules& rules) {
 void print_summary(const Rules& rules) {
   std::vector<std::string> structures;
   for (const StructureKind& kind : rules.structures) {
-    if (kind.level == 0) structures.push_back(fmt::format("{} ({})", kind.name, kind.cost));
+    if (kind.level == 0)
+      structures.push_back(fmt::format("{} ({})", escape_for_terminal(kind.name), kind.cost));
   }
-  fmt::print("{}: {}, with {} credits to start\nstructures: {}\n", rules.name, describe_goal(rules),
-             rules.starting_credits, fmt::join(structures, ", "));
+  fmt::print("{}: {}, with {} credits to start\nstructures: {}\n", escape_for_terminal(rules.name),
+             describe_goal(rules), rules.starting_credits, fmt::join(structures, ", "));
   fmt::print("wave  start_s    health   bounty  enemies\n");
   for (std::size_t i = 0; i < rules.waves.size(); ++i) {
     const game::Wave& wave = rules.waves[i];
@@ -48,7 +49,7 @@ void print_summary(const Rules& rules) {
       const EnemyKind& enemy = rules.enemies[kind];
       health += static_cast<double>(enemy.health) * wave.health_scale * count;
       bounty += std::int64_t{enemy.bounty} * count;
-      groups.push_back(fmt::format("{} {}", count, enemy.name));
+      groups.push_back(fmt::format("{} {}", count, escape_for_terminal(enemy.name)));
     }
     fmt::print("{:4} {:8g} {:9.0f} {:8}  {}\n", i + 1, wave.start_s, health, bounty,
                fmt::join(groups, ", "));

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <boost/locale/encoding_utf.hpp>
 #include <charconv>
 #include <cmath>
@@ -41,6 +42,50 @@ std::size_t printable_length(std::string_view text) {
   const utf::code_point code = utf::utf_traits<char>::decode(end, text.end());
   const bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
   return utf::is_valid_codepoint(code) && !is_control ? end - text.begin() : 0;
+}
+
+// Characters that have no shape of their own, or that steer the text around them: Unicode's
+// default ignorable code points, its format characters, its separators other than the space, and
+// the blank braille pattern.
+bool is_invisible(char32_t code) {
+  static constexpr auto kRanges = std::to_array<std::pair<char32_t, char32_t>>({
+      {0x7F, 0xA0},       {0xAD, 0xAD},       {0x34F, 0x34F},     {0x600, 0x605},
+      {0x61C, 0x61C},     {0x6DD, 0x6DD},     {0x70F, 0x70F},     {0x890, 0x891},
+      {0x8E2, 0x8E2},     {0x115F, 0x1160},   {0x1680, 0x1680},   {0x17B4, 0x17B5},
+      {0x180B, 0x180F},   {0x2000, 0x200F},   {0x2028, 0x202F},   {0x205F, 0x206F},
+      {0x2800, 0x2800},   {0x3000, 0x3000},   {0x3164, 0x3164},   {0xFE00, 0xFE0F},
+      {0xFEFF, 0xFEFF},   {0xFFA0, 0xFFA0},   {0xFFF0, 0xFFFB},   {0x110BD, 0x110BD},
+      {0x110CD, 0x110CD}, {0x13430, 0x1343F}, {0x1BCA0, 0x1BCA3}, {0x1D173, 0x1D17A},
+      {0xE0000, 0xE0FFF},
+  });
+  return std::ranges::any_of(
+      kRanges, [&](const auto& range) { return code >= range.first && code <= range.second; });
+}
+
+// Bytes that are not UTF-8 are left out.
+std::string replace_invisible(std::string_view text, std::string (*escape)(char32_t code)) {
+  namespace utf = boost::locale::utf;
+  std::string shown;
+  for (std::string_view::iterator next = text.begin(); next != text.end();) {
+    const std::string_view::iterator start = next;
+    const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+    if (!utf::is_valid_codepoint(code)) continue;
+    shown += is_invisible(code) ? escape(code) : std::string(start, next);
+  }
+  return shown;
+}
+
+std::string as_escape(char32_t code) {
+  const auto number = static_cast<std::uint32_t>(code);
+  return number > 0xFFFF ? fmt::format("\\U{:08x}", number) : fmt::format("\\u{:04x}", number);
+}
+
+// JSON writes a character beyond 16 bits as a surrogate pair.
+std::string as_json_escape(char32_t code) {
+  std::string escapes;
+  for (const char16_t unit : boost::locale::conv::utf_to_utf<char16_t>(std::u32string(1, code)))
+    escapes += as_escape(unit);
+  return escapes;
 }
 
 template <class Number>
@@ -139,12 +184,30 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string escape_for_terminal(std::string_view text) {
+  return replace_invisible(printable(text), as_escape);
+}
+
+std::string escape_lines_for_terminal(std::string_view text) {
+  std::string shown;
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    shown += escape_for_terminal(text.substr(0, end)) + '\n';
+    text.remove_prefix(end + 1);
+  }
+  return shown + escape_for_terminal(text);
+}
+
+std::string escape_json_for_terminal(std::string_view json) {
+  return replace_invisible(json, as_json_escape);
+}
+
 std::string quote(std::string_view text) {
   std::size_t kept = 0;
   while (kept < std::min(text.size(), kMaxQuotedBytes)) {
     kept += std::max<std::size_t>(printable_length(text.substr(kept)), 1);
   }
-  return fmt::format("\"{}{}\"", printable(text.substr(0, kept)), kept < text.size() ? "..." : "");
+  return fmt::format("\"{}{}\"", escape_for_terminal(text.substr(0, kept)),
+                     kept < text.size() ? "..." : "");
 }
 
 std::string suggest(std::string_view word, std::span<const std::string> known) {

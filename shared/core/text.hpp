@@ -46,7 +46,14 @@ std::string_view take_word(std::string_view& text);
 
 // The text with its control characters, and any bytes that are not UTF-8, written as "\x1b".
 [[nodiscard]] std::string printable(std::string_view text);
-// A user's text for a message: printable, in quotes, and cut short if it is long.
+// As printable(), and with bidirectional and invisible characters written as "\u202e" too. It is
+// for output only: Persian and many emoji need some of those, so stored text may have them.
+[[nodiscard]] std::string escape_for_terminal(std::string_view text);
+// The same, but line feeds stay.
+[[nodiscard]] std::string escape_lines_for_terminal(std::string_view text);
+// The same JSON document, with those characters written as JSON's own escapes.
+[[nodiscard]] std::string escape_json_for_terminal(std::string_view json);
+// A user's text for a message: escaped for a terminal, in quotes, and cut short if it is long.
 [[nodiscard]] std::string quote(std::string_view text);
 
 // The remedy for a word that is not among those known: the one it is a likely misspelling of, or

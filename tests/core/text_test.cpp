@@ -63,6 +63,16 @@ TEST(Text, QuotingKeepsLettersAndEscapesWhatATerminalWouldObey) {
   EXPECT_EQ(quote(std::string(59, 'a') + "éé"), '"' + std::string(59, 'a') + "é...\"");
 }
 
+// As bytes, since compilers warn of bidirectional characters in literals.
+TEST(Text, BidirectionalAndInvisibleCharactersAreEscapedForATerminalOnly) {
+  const std::string hidden = std::string("a\xE2\x80") + "\xAE\u200B\u3164\U000E0041 דן🙂";
+  EXPECT_EQ(quote(hidden), R"("a\u202e\u200b\u3164\U000e0041 דן🙂")");
+  EXPECT_EQ(escape_lines_for_terminal("\u2028\n\x1B\xFF"), "\\u2028\n\\x1b\\xff");
+  EXPECT_EQ(escape_json_for_terminal("[\n\"" + hidden + "\x7F\"]"),
+            "[\n\"a\\u202e\\u200b\\u3164\\udb40\\udc41 דן🙂\\u007f\"]");
+  EXPECT_EQ(printable(hidden), hidden);
+}
+
 TEST(Text, ANearMissIsCorrectedAndAnythingElseGetsTheList) {
   const std::vector<std::string> known{"health", "range_m"};
   EXPECT_EQ(suggest("Haelth", known), "did you mean \"health\"?");

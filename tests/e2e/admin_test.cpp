@@ -114,6 +114,27 @@ TEST_F(Admin, AGrieferIsUndoneAndKickedAndTheMatchEndsInTheResults) {
   EXPECT_EQ(list("audit").size(), 4);
 }
 
+TEST_F(Admin, NoOutputHasTheInvisibleCharactersOfAName) {
+  const std::string right_to_left_override{'\xE2', '\x80', '\xAE'};
+  const std::string name = "Eve" + right_to_left_override + "\u3164";
+  const std::string match = server->open_match();
+  TestClient eve(server->play_port);
+  ASSERT_TRUE(eve.join(match, name));
+  ASSERT_EQ(eve.command(client::start_message(1)).refusal, wire::Refusal::Accepted);
+  const std::string replay = folder.path("data/replays/" + match + ".rdr");
+  const auto describe = [](const Words& words) { return app::run("redoubt", words).output; };
+  ASSERT_TRUE(eventually([&] { return contains(describe({"replay", "info", replay}), "Eve"); }));
+  EXPECT_EQ(list("players").at(0)["name"], name);
+
+  for (const std::string& output :
+       {run({"players"}).output, run({"players", "--json"}).output, run({"ban", match, "1"}).output,
+        run({"bans"}).output, run({"audit"}).output, describe({"replay", "info", replay}),
+        describe({"replay", "info", replay, "--json"}), server->log()}) {
+    EXPECT_THAT(output, HasSubstr(R"(Eve\u202e\u3164)"));
+    EXPECT_FALSE(contains(output, right_to_left_override) || contains(output, "\u3164")) << output;
+  }
+}
+
 TEST_F(Admin, ARunningMatchIsRankedAndTraced) {
   const std::string idle = server->open_match();
   const std::string match = server->open_match();
@@ -177,6 +198,16 @@ TEST(AdminStart, ADamagedDatabaseStopsTheServerAndIsKept) {
   EXPECT_EQ(server.status(), 1);
   EXPECT_THAT(server.log(), HasSubstr("redoubt.db: file is not a database"));
   EXPECT_EQ(folder.read("redoubt.db"), text);
+}
+
+TEST_F(Admin, AnEmptiedDatabaseStopsTheServer) {
+  act({"ban", "--account", "41"});
+  server.reset();
+  folder.write("data/redoubt.db", "");
+  const Program again("redoubt", serve_with({"--data-dir", folder.path("data")}));
+  ASSERT_EQ(again.process().read_line(kPatience), std::nullopt);
+  EXPECT_EQ(again.status(), 1);
+  EXPECT_THAT(again.log(), HasSubstr("redoubt.db: the database is empty; restore it"));
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ import {
 } from "./api";
 import { confirmWith, type Field } from "./question";
 import { button, type Row, Table, textOf } from "./table";
+import { showName, showSentence } from "./text";
 
 const REFRESH_MS = 2000;
 const UNAUTHORIZED = 401;
@@ -107,7 +108,7 @@ const stages = new Table(element("#stages"), {
 });
 
 function say(text: string, failed = false): void {
-  setText(element("#message"), text);
+  setText(element("#message"), showSentence(text));
   element("#message").classList.toggle("failed", failed);
 }
 
@@ -129,7 +130,7 @@ function act(command: string, question: string, fields: Field[], known: Argument
 
 function onPlayer(command: string, verb: string, fields: Field[]): (row: Row) => void {
   return ({ name, match, player }) => {
-    act(command, `${verb} “${textOf(name)}”?`, fields, {
+    act(command, `${verb} “${showName(typeof name === "string" ? name : "")}”?`, fields, {
       match: textOf(match),
       player: textOf(player),
     });

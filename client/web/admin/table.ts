@@ -1,5 +1,6 @@
 // Rows from the server as a table. What users wrote only ever enters it as text.
 import { setText } from "../src/hud/dom";
+import { showName, showSentence } from "./text";
 
 export type Cell = string | number | boolean | null | readonly { name: string }[];
 export type Row = Record<string, Cell>;
@@ -9,8 +10,8 @@ const MAX_ROWS = 100;
 export function textOf(cell: Cell): string {
   if (cell === null) return "";
   if (typeof cell === "boolean") return cell ? "yes" : "";
-  if (typeof cell === "object") return cell.map(({ name }) => name).join(", ");
-  return String(cell);
+  if (typeof cell === "object") return cell.map(({ name }) => showName(name)).join(", ");
+  return showSentence(String(cell));
 }
 
 export function button(label: string, act: () => void): HTMLButtonElement {
