@@ -1,4 +1,5 @@
-// `redoubt admin`: sends one command to a running server, and prints its answer.
+// `redoubt admin`: sends one command to a running server, and prints its answer; or backs up
+// its data folder.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -8,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "client/cpp/http.hpp"
+#include "server/admin/backup.hpp"
 #include "server/admin/commands.hpp"
 #include "server/admin/token.hpp"
 #include "server/app/admin_tables.hpp"
@@ -27,12 +29,13 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t kMaxAnswerBytes = 1024 * kMebibyte;  // a long trace of a vast match
 
 struct Call {
-  const Command* command = nullptr;
+  const Command* command = nullptr;  // null for a backup
   Flags arguments;
   Flags settings;  // those of `redoubt serve` that say where it listens and keeps its token
   std::string url;
   std::string token_file;
   std::string trace_file;
+  std::string backup_file;
   bool as_json = false;
 };
 
@@ -99,9 +102,31 @@ void print(const Call& call, const Json& answer) {
   }
 }
 
+Result<> back_up(const Call& call, const Settings& settings) {
+  // With --url alone, the host means some other server than the default folder's.
+  const bool names_folder = !call.settings.empty() || read_variable("REDOUBT_DATA_DIR") ||
+                            read_variable("REDOUBT_CONFIG");
+  if (settings.data_dir.empty() || (!call.url.empty() && !names_folder)) {
+    return fail("", "a backup is read from the server's data folder",
+                "run this on its machine, and give its --data-dir or --config");
+  }
+  const auto made = admin::back_up(settings.data_dir, call.backup_file);
+  if (!made) return fail(made.error());
+  const std::string summary =
+      fmt::format("Backed up {} to {}: {} matches, {} files, {} bytes.", settings.data_dir,
+                  call.backup_file, made->matches, made->files, made->bytes);
+  const Json answer{{"summary", escape_for_terminal(summary)},
+                    {"matches", made->matches},
+                    {"files", made->files},
+                    {"bytes", made->bytes}};
+  fmt::print("{}\n", call.as_json ? answer.dump(2) : escape_for_terminal(summary));
+  return {};
+}
+
 Result<> run(const Call& call) {
   const Result<Settings> settings = resolve_settings(call.settings, read_variable);
   if (!settings) return fail(settings.error());
+  if (call.command == nullptr) return back_up(call, *settings);
   const Result<std::string> token = find_token(call, *settings);
   if (!token) return fail(token.error());
   const auto server = client::parse_url(call.url.empty() ? settings->ops_listen.url() : call.url);
@@ -170,6 +195,10 @@ Job declare_admin(CLI::App& command) {
     app.add_option("--out", call->trace_file, "Also write a trace for Perfetto or about:tracing")
         ->type_name("FILE");
   }
+  command.add_subcommand("backup", "Copy the data folder to a tar file, even while it is in use")
+      ->add_option("file", call->backup_file, "The file to write, or to replace")
+      ->type_name("FILE")
+      ->required();
   return [call] { return run(*call); };
 }
 

@@ -1,0 +1,22 @@
+// A consistent copy of a data folder as one tar file. It only reads the folder, so a server that is
+// using it takes no part and never waits.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "shared/core/result.hpp"
+
+namespace redoubt::admin {
+
+struct BackupSummary {
+  std::uint64_t matches = 0;
+  std::uint64_t files = 0;
+  std::uint64_t bytes = 0;
+};
+
+// On success `file` is whole, synced and private. On failure it is as it was.
+[[nodiscard]] Result<BackupSummary> back_up(const std::filesystem::path& data_dir,
+                                            const std::filesystem::path& file);
+
+}  // namespace redoubt::admin
