@@ -59,7 +59,7 @@ float bytes_per_beat_at(Rate rate, Crowd crowd) {
 
 }  // namespace
 
-Plan::Plan(PartitionGrid grid, std::size_t bytes_per_second)
+StreamSelector::StreamSelector(PartitionGrid grid, std::size_t bytes_per_second)
     : grid_(grid),
       view_{{}, grid.corner_of(grid.count() - 1) + Vec2{kPartitionM, kPartitionM}},
       followed_(grid.count()),
@@ -69,23 +69,23 @@ Plan::Plan(PartitionGrid grid, std::size_t bytes_per_second)
   REDOUBT_CHECK(grid.count() - 1 <= UINT16_MAX);
 }
 
-void Plan::look_at(View view) {
+void StreamSelector::look_at(View view) {
   view_ = view;
   view_changed_ = true;
 }
 
-void Plan::abandon() {
+void StreamSelector::abandon() {
   for (const Pick pick : picks_) followed_[pick.region] = Rate::none;
   picks_.clear();
 }
 
-void Plan::rejoin() {
+void StreamSelector::rejoin() {
   for (Pick& pick : picks_) pick.joins = true;
   joining_ = true;
   is_free_ = true;
 }
 
-void Plan::revise(Tick tick, std::span<const Crowd> crowds) {
+void StreamSelector::revise(Tick tick, std::span<const Crowd> crowds) {
   if (view_changed_) list_candidates();
   view_changed_ = false;
 
@@ -110,7 +110,7 @@ void Plan::revise(Tick tick, std::span<const Crowd> crowds) {
   make_picks(crowds);
 }
 
-void Plan::list_candidates() {
+void StreamSelector::list_candidates() {
   candidates_.clear();
   const Vec2 size_m = grid_.corner_of(grid_.count() - 1) + Vec2{kPartitionM, kPartitionM};
   // With the view's value first, a NaN comes through and fails the test below.
@@ -129,7 +129,7 @@ void Plan::list_candidates() {
   });
 }
 
-void Plan::choose_rates(std::span<const Crowd> crowds, float bytes_per_beat) {
+void StreamSelector::choose_rates(std::span<const Crowd> crowds, float bytes_per_beat) {
   float spent = 0;
   const auto raise_to = [&](Rate rate, float limit) {
     for (Candidate& candidate : candidates_) {
@@ -150,7 +150,7 @@ void Plan::choose_rates(std::span<const Crowd> crowds, float bytes_per_beat) {
 }
 
 // A whole frame costs about ten differences, so changes wait until they can be paid for.
-void Plan::ration_joins(std::span<const Crowd> crowds, bool in_debt) {
+void StreamSelector::ration_joins(std::span<const Crowd> crowds, bool in_debt) {
   float purse = balance_bytes_;
   for (const Candidate& candidate : candidates_) {
     const Rate followed = followed_[candidate.region];
@@ -174,7 +174,7 @@ void Plan::ration_joins(std::span<const Crowd> crowds, bool in_debt) {
   }
 }
 
-void Plan::make_picks(std::span<const Crowd> crowds) {
+void StreamSelector::make_picks(std::span<const Crowd> crowds) {
   // The old picks stay as leaves, unless they are still in view.
   for (Pick& pick : picks_) pick = {pick.region, Rate::none, true};
   const std::size_t old_picks = picks_.size();
@@ -197,7 +197,7 @@ void Plan::make_picks(std::span<const Crowd> crowds) {
   joining_ = std::ranges::any_of(picks_, &Pick::joins);
 }
 
-void Plan::settle(std::size_t bytes, std::size_t steady_bytes) {
+void StreamSelector::settle(std::size_t bytes, std::size_t steady_bytes) {
   if (!std::exchange(is_free_, false)) balance_bytes_ -= static_cast<float>(bytes);
   steady_bytes_ += static_cast<float>(steady_bytes);
   if (!joining_) return;

@@ -28,9 +28,9 @@ struct Pick {
 
 // Costs are estimated from head counts, so no stream is encoded just to learn that it is too dear.
 // The estimates are corrected by what the viewer was really sent.
-class Plan {
+class StreamSelector {
  public:
-  Plan(PartitionGrid grid, std::size_t bytes_per_second);
+  StreamSelector(PartitionGrid grid, std::size_t bytes_per_second);
 
   // Takes effect at the next revision.
   void look_at(View view);

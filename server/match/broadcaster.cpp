@@ -22,7 +22,7 @@ constexpr Tick kTicksPerStill = kTicksPerSecond / 2;
 struct Viewer {
   ViewerId id = 0;
   Outlet* outlet = nullptr;
-  Plan plan;
+  StreamSelector streams;
   bool restarts = true;  // its next snapshot builds on none before
   bool skipped = false;  // from being found congested until a beat finds it clear
   bool stale = true;     // no beat has served its view yet
@@ -44,7 +44,7 @@ struct Audience {
 };
 
 bool get_the_same(const Viewer& a, const Viewer& b) {
-  return a.restarts == b.restarts && std::ranges::equal(a.plan.picks(), b.plan.picks());
+  return a.restarts == b.restarts && std::ranges::equal(a.streams.picks(), b.streams.picks());
 }
 
 }  // namespace
@@ -90,7 +90,7 @@ void Broadcaster::Parts::list_recipients(bool only_stale) {
     viewer.skipped =
         viewer.outlet->congested() || (viewer.skipped && !beat) || (only_stale && !viewer.stale);
     if (viewer.skipped || only_stale) {
-      viewer.plan.abandon();
+      viewer.streams.abandon();
       viewer.restarts = true;
     }
     if (viewer.skipped) continue;
@@ -106,15 +106,15 @@ void Broadcaster::Parts::fill_tray(const game::Scene& scene, Fork& fork) {
       const auto crowds = regions.count_crowds(scene);
       fork.each(recipients.size(), [&](std::size_t i) {
         Viewer& viewer = *recipients[i].viewer;
-        viewer.plan.revise(scene.progress.tick + ticks_held, crowds);
+        viewer.streams.revise(scene.progress.tick + ticks_held, crowds);
         if (!std::exchange(viewer.renews, false)) return;
-        viewer.plan.rejoin();
+        viewer.streams.rejoin();
         viewer.restarts = true;
       });
     }
   }
   form_audiences();
-  for (const Audience& audience : audiences) regions.demand(audience.first().plan.picks());
+  for (const Audience& audience : audiences) regions.demand(audience.first().streams.picks());
   regions.capture(scene, beat, fork);
   if (!audiences.empty()) tray = Tray::captured;
 }
@@ -122,7 +122,7 @@ void Broadcaster::Parts::fill_tray(const game::Scene& scene, Fork& fork) {
 void Broadcaster::Parts::form_audiences() {
   audiences.clear();
   for (auto& [key, viewer] : recipients) {
-    key = hash_bytes(std::as_bytes(viewer->plan.picks())) + (viewer->restarts ? 1 : 0);
+    key = hash_bytes(std::as_bytes(viewer->streams.picks())) + (viewer->restarts ? 1 : 0);
   }
   std::ranges::sort(recipients, {}, &Recipient::key);
   for (auto first = recipients.begin(); first != recipients.end();) {
@@ -138,12 +138,12 @@ void Broadcaster::Parts::send_to(Audience& audience) {
   thread_local replication::Bytes records;
   const bool restart = audience.first().restarts;
   const std::size_t steady_bytes =
-      regions.write(audience.first().plan.picks(), {.beat = beat, .restart = restart}, records);
+      regions.write(audience.first().streams.picks(), {.beat = beat, .restart = restart}, records);
   status.write_snapshot(restart, records, *audience.message);
   const SharedMessage message = std::move(audience.message);
   for (const auto& [key, viewer] : audience.members) {
     viewer->outlet->send(message);
-    viewer->plan.settle(message->size(), steady_bytes);
+    viewer->streams.settle(message->size(), steady_bytes);
     viewer->restarts = false;
   }
   bytes_published += message->size() * audience.members.size();
@@ -157,7 +157,8 @@ Broadcaster::~Broadcaster() = default;
 ViewerId Broadcaster::add_viewer(Outlet& outlet, std::size_t bytes_per_second) {
   flush();
   parts_->messages.plan_for(parts_->viewers.size() + 1);
-  parts_->viewers.push_back({++parts_->last_viewer, &outlet, Plan(parts_->grid, bytes_per_second)});
+  parts_->viewers.push_back(
+      {++parts_->last_viewer, &outlet, StreamSelector(parts_->grid, bytes_per_second)});
   return parts_->last_viewer;
 }
 
@@ -169,7 +170,7 @@ void Broadcaster::remove_viewer(ViewerId viewer) {
 
 void Broadcaster::set_view(ViewerId viewer, View view) {
   Viewer& found = *parts_->find(viewer);
-  found.plan.look_at(view);
+  found.streams.look_at(view);
   found.stale = true;
 }
 
