@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import include_rule
+import one_definition
 import tidy
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -71,7 +72,8 @@ def main() -> int:
             parser.error(f"{path}: no file of the project is there")
         files.update(found)
 
-    cpp = sorted(file for file in files if file.suffix in (".cpp", ".hpp", ".cu"))
+    all_cpp = sorted(file for file in everything if file.suffix in (".cpp", ".hpp", ".cu"))
+    cpp = [file for file in all_cpp if file in files]
     shell = sorted(filter(is_shell_script, files))
     python = sorted(file for file in files if file.suffix == ".py")
     typed = [file for file in python if not file.is_relative_to("tests")]
@@ -79,6 +81,7 @@ def main() -> int:
     checks: tuple[tuple[str, list[Path], Callable[[], bool]], ...] = (
         ("clang-format", cpp, lambda: run("clang-format-19", "--dry-run", "--Werror", *cpp)),
         ("include rule", cpp, lambda: include_rule.check(ROOT, cpp)),
+        ("one definition", cpp, lambda: one_definition.check(ROOT, all_cpp)),
         ("ShellCheck", shell, lambda: run("shellcheck", "--external-sources", *shell)),
         ("Flake8", python, lambda: run("flake8", *python)),
         ("mypy", typed, lambda: check_types(typed)),
