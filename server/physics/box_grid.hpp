@@ -13,22 +13,34 @@ namespace redoubt::physics {
 // its cost does not grow with the map, and it is cheap enough to build anew every tick.
 class BoxGrid {
  public:
+  // Takes the place of a box that is not to be found, and costs searches nothing.
+  static constexpr Box kAbsent{Vec3{1}, Vec3{0}};
+
   // The boxes must stay where they are while the grid is in use.
   void build(std::span<const Box> boxes, float least_cell_m);
 
   // Calls visit(index) once for each box that overlaps this one, in a repeatable order.
   template <class Visit>
   void for_each_overlapping(const Box& box, Visit visit) const {
+    for_each_overlapping(box, SIZE_MAX, visit);
+  }
+
+  // The same, for no more than the first `limit` of them.
+  template <class Visit>
+  void for_each_overlapping(const Box& box, std::size_t limit, Visit visit) const {
     if (boxes_.empty()) return;
     const Cells cells = cells_under(box);
     for_each_bucket(cells, [&](std::uint32_t bucket) {
-      for (std::uint32_t entry = starts_[bucket]; entry < starts_[bucket + 1]; ++entry) {
+      const std::uint32_t end = limit == 0 ? 0 : starts_[bucket + 1];
+      for (std::uint32_t entry = starts_[bucket]; entry < end; ++entry) {
         const Box& other = boxes_[entries_[entry]];
         if (!overlap(box, other)) continue;
         // Two boxes may share many cells. Only the first of them reports the pair.
         const std::uint32_t first = bucket_of(std::max(cells.x, cell_of(other.min.x)),
                                               std::max(cells.z, cell_of(other.min.z)));
-        if (first == bucket) visit(entries_[entry]);
+        if (first != bucket) continue;
+        visit(entries_[entry]);
+        if (--limit == 0) return;
       }
     });
   }
@@ -48,6 +60,7 @@ class BoxGrid {
 
   // At most one lap of the table, so that no bucket comes up twice.
   [[nodiscard]] Cells cells_under(const Box& box) const {
+    if (box.min.x > box.max.x) return {};
     const std::uint32_t x = cell_of(box.min.x);
     const std::uint32_t z = cell_of(box.min.z);
     return {x, z, std::min(cell_of(box.max.x) - x + 1, side_),

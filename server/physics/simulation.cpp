@@ -11,6 +11,9 @@ namespace redoubt::physics {
 namespace {
 
 constexpr std::size_t kBodiesPerTask = 128;
+// A body in a packed stack has 26 neighbours. Far more means that bodies are inside each other, and
+// finding every pair of those would take time and memory in the square of their number.
+constexpr std::size_t kMaxNeighbours = 64;
 constexpr float kBodyCellM = 4;
 constexpr float kLeastHalfExtentM = 0.01F;
 
@@ -114,11 +117,12 @@ class Simulation::Worlds {
     Body& body = bodies_[index];
     REDOUBT_CHECK(body.id != kNoEntity && body.shape < shapes_.size() && is_finite(body));
     body.velocity = limited(body.velocity, kMaxSpeedMps);
-    reaches_[index] = reach_of(body, shape_of(index));
+    const Shape& shape = shape_of(index);
+    reaches_[index] = shape.projectile ? BoxGrid::kAbsent : reach_of(body, shape);
   }
 
-  // Of other bodies it reads only what no task writes: a projectile moves here, but none looks at
-  // more of one than its shape.
+  // Of other bodies it reads only what no task writes: a projectile moves here, but is not in the
+  // grid.
   void look_around(BodyIndex index) {
     Body& body = bodies_[index];
     const Shape& shape = shape_of(index);
@@ -127,7 +131,7 @@ class Simulation::Worlds {
       return;
     }
     Surroundings around;
-    for_each_neighbour(index, [&](BodyIndex other) {
+    for_each_neighbour(index, reaches_[index], [&](BodyIndex other) {
       if (!shape.never_sleeps) around.add(bodies_[other].id);
       if (body.id < bodies_[other].id) {
         pair_lists_[index / kBodiesPerTask].pairs.push_back({index, other});
@@ -144,16 +148,16 @@ class Simulation::Worlds {
   }
 
   template <class Visit>
-  void for_each_neighbour(BodyIndex body, Visit visit) const {
-    grid_.for_each_overlapping(reaches_[body], [&](BodyIndex other) {
-      if (other != body && !shape_of(other).projectile) visit(other);
+  void for_each_neighbour(BodyIndex body, const Box& reach, Visit visit) const {
+    grid_.for_each_overlapping(reach, kMaxNeighbours, [&](BodyIndex other) {
+      if (other != body) visit(other);
     });
   }
 
   void fly(BodyIndex index) {
     Body& body = bodies_[index];
     Flight flight(body, shape_of(index));
-    for_each_neighbour(index, [&](BodyIndex other) {
+    for_each_neighbour(index, reach_of(body, shape_of(index)), [&](BodyIndex other) {
       flight.pass(solid_of(bodies_[other], shape_of(other)), bodies_[other].velocity);
     });
     flight.finish(statics_, body);
