@@ -94,6 +94,7 @@ struct Traffic {
 
   engine::Bins<Hull> hulls;        // in every partition that each reaches
   engine::Bins<Vehicle> vehicles;  // in the one that holds its centre
+  std::size_t shells = 0;
 };
 
 // The soldiers of one troop who are near enough to its border to jostle those across it.

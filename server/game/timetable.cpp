@@ -1,42 +1,94 @@
 #include "server/game/timetable.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace redoubt::game {
 namespace {
 
 // Keeps health finite, however long an endless match is held.
 constexpr float kMaxHealthScale = 1e9F;
+// Calling waves early moves the clock on. Endless waves stop here, two years in, so it cannot wrap.
+constexpr std::uint64_t kLatestStart = INT32_MAX;
+
+// How many enemies of all waves fall due before this tick.
+std::uint64_t due_before(const Setup& setup, Tick tick) {
+  std::uint64_t count = 0;
+  for (std::uint32_t number = 0;; ++number) {
+    const std::optional<WaveTiming> timing = timing_of(*setup.rules, number);
+    if (!timing || timing->start >= tick) return count;
+    for (const WaveGroup& group : timing->wave->groups) {
+      if (takes_part(setup, group.kind)) count += timing->due_before(group, tick);
+    }
+  }
+}
 
 }  // namespace
 
-std::optional<DueWave> wave_number(const Rules& rules, std::uint32_t number) {
+std::uint64_t WaveTiming::due_before(const WaveGroup& group, Tick tick) const {
+  const std::uint64_t age = tick - start;
+  const std::uint64_t ticks = spread();
+  return age >= ticks ? group.count : ((group.count * age) + ticks - 1) / ticks;
+}
+
+std::optional<WaveTiming> timing_of(const Rules& rules, std::uint32_t number) {
   const std::vector<Wave>& waves = rules.waves;
-  if (number < waves.size()) {
-    return DueWave{&waves[number], to_ticks(waves[number].start_s), waves[number].health_scale};
-  }
+  if (number < waves.size()) return WaveTiming{&waves[number], to_ticks(waves[number].start_s)};
   if (rules.goal != Goal::endless) return std::nullopt;
-  const auto repeat = static_cast<std::uint32_t>(number - waves.size());
-  DueWave due{&waves[waves.size() - rules.repeated_waves + (repeat % rules.repeated_waves)],
-              to_ticks(waves.back().start_s) + ((repeat + 1) * to_ticks(rules.repeat_gap_s)),
-              waves.back().health_scale};
-  for (std::uint32_t i = 0; i <= repeat && due.health_scale < kMaxHealthScale; ++i)
-    due.health_scale *= rules.repeat_growth;
-  return due;
+  const std::uint64_t repeat = number - waves.size();
+  const std::uint64_t start =
+      to_ticks(waves.back().start_s) + ((repeat + 1) * to_ticks(rules.repeat_gap_s));
+  if (start > kLatestStart) return std::nullopt;
+  return WaveTiming{&waves[waves.size() - rules.repeated_waves + (repeat % rules.repeated_waves)],
+                    static_cast<Tick>(start)};
 }
 
-bool all_have_entered(const Rules& rules, const Progress& progress) {
-  for (std::uint32_t number = 0; number < progress.wave; ++number) {
-    const std::optional<DueWave> due = wave_number(rules, number);
-    if (due && progress.elapsed < due->start + due->spread()) return false;
+float health_scale_of(const Rules& rules, std::uint32_t number) {
+  if (number < rules.waves.size()) return rules.waves[number].health_scale;
+  float scale = rules.waves.back().health_scale;
+  for (std::size_t i = rules.waves.size(); i <= number && scale < kMaxHealthScale; ++i)
+    scale *= rules.repeat_growth;
+  return scale;
+}
+
+std::optional<DueWave> wave_number(const Rules& rules, std::uint32_t number) {
+  const std::optional<WaveTiming> timing = timing_of(rules, number);
+  if (!timing) return std::nullopt;
+  return DueWave{*timing, health_scale_of(rules, number)};
+}
+
+bool takes_part(const Setup& setup, KindId kind) {
+  return setup.rules->enemies[kind].gait != Gait::vehicle ||
+         std::ranges::any_of(setup.level->spawns,
+                             [](const Spawn& spawn) { return spawn.vehicles_at.has_value(); });
+}
+
+std::optional<QueueFront> queue_front(const Setup& setup, const Progress& progress,
+                                      const Tally& tally) {
+  const auto have_entered_before = [&](Tick tick) {
+    return due_before(setup, tick) <= tally.spawned;
+  };
+  if (have_entered_before(progress.elapsed)) return std::nullopt;
+  Tick tick = progress.elapsed - 1;
+  if (!have_entered_before(tick)) {
+    tick = *std::ranges::partition_point(std::views::iota(Tick{0}, tick + 1), have_entered_before);
+    --tick;
   }
-  return true;
+  return QueueFront{tick, tally.spawned - due_before(setup, tick)};
 }
 
-std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress) {
-  const std::optional<DueWave> next = wave_number(rules, progress.wave);
-  if (progress.phase != Phase::running || !next || next->start <= progress.elapsed ||
-      !all_have_entered(rules, progress))
+bool all_have_entered(const Setup& setup, const Progress& progress, const Tally& tally) {
+  for (std::uint32_t number = progress.wave; number-- > 0;) {
+    const std::optional<WaveTiming> timing = timing_of(*setup.rules, number);
+    if (timing && progress.elapsed < timing->start + timing->spread()) return false;
+  }
+  return setup.load || due_before(setup, progress.elapsed) <= tally.spawned;
+}
+
+std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress,
+                                       bool all_entered) {
+  const std::optional<WaveTiming> next = timing_of(rules, progress.wave);
+  if (progress.phase != Phase::running || !next || next->start <= progress.elapsed || !all_entered)
     return std::nullopt;
   return static_cast<std::int32_t>(static_cast<float>(next->start - progress.elapsed) *
                                    kTickSeconds * rules.call_credits_per_s);

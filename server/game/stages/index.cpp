@@ -43,9 +43,11 @@ void index_traffic(const Setup& setup, const Progress& progress, const Structure
     grid.for_each_near(hull.centre, hull.reach_m() + 1,
                        [&](PartitionId id) { traffic.hulls.add(id, hull); });
   };
+  traffic.shells = 0;
   for (std::uint32_t row = 0; row < bodies.size(); ++row) {
     const physics::Body& body = bodies.rigid[row];
     const Actor& actor = bodies.actors[row];
+    if (actor.role == Role::shell) ++traffic.shells;
     if (actor.role == Role::shell || actor.role == Role::thrown_soldier) continue;
     const Hull hull =
         hull_of(body, row, actor.role == Role::wreck && is_rubble(actor, progress.tick));

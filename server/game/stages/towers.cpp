@@ -1,3 +1,4 @@
+#include "server/game/limits.hpp"
 #include "server/game/stages/stages.hpp"
 #include "server/game/targeting.hpp"
 
@@ -7,6 +8,21 @@ namespace {
 // A tower looks on the tick that it is reloaded, and then only this often until it finds something.
 constexpr Tick kIdleLookTicks = 4;
 constexpr float kMuzzleOverRoofM = 0.4F;
+
+// Takes back the shots that would make too many shells. Their cannons stay loaded, and try again.
+void limit_shells(const Setup& setup, std::size_t shells, TowerShots& shots) {
+  for (std::size_t partition = 0; partition < setup.level->grid.count(); ++partition) {
+    std::vector<TowerShot>& fired = shots.of(partition);
+    std::size_t kept = 0;
+    for (const TowerShot& shot : fired) {
+      const bool is_shell = setup.rules->structures[shot.kind].weapon == Weapon::cannon;
+      if (is_shell && shells >= kMaxShells) continue;
+      if (is_shell) ++shells;
+      fired[kept++] = shot;
+    }
+    fired.resize(kept);
+  }
+}
 
 }  // namespace
 
@@ -29,6 +45,7 @@ void aim_towers(const Setup& setup, const Progress& progress, const Routes& rout
       }
     }
   });
+  limit_shells(setup, traffic.shells, shots);
 }
 
 }  // namespace redoubt::game

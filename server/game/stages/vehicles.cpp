@@ -35,9 +35,10 @@ bool must_give_way(const PartitionGrid& grid, const Traffic& traffic, const Vehi
   bool blocked = false;
   grid.for_each_near(flat(vehicle.position), kGapM, [&](PartitionId id) {
     for (const Vehicle& other : traffic.vehicles.in(id)) {
+      if (blocked) return;
       const Vec3 offset = other.position - vehicle.position;
       if (glm::dot(offset, offset) > square(kGapM) || !is_behind(vehicle, other)) continue;
-      blocked = blocked || other.id < vehicle.id || !is_behind(other, vehicle);
+      blocked = other.id < vehicle.id || !is_behind(other, vehicle);
     }
   });
   return blocked;
