@@ -4,3 +4,4 @@ redoubt_module(store
   PUBLIC Redoubt::game Redoubt::platform Redoubt::protocol
   PRIVATE ${REDOUBT_ZSTD})
 target_sources(redoubt_store PRIVATE replay_file.cpp replay_reader.cpp replay_verify.cpp)
+target_sources(redoubt_store PRIVATE reference_battles.cpp)

@@ -5,9 +5,9 @@
 
 namespace redoubt::store {
 
-// The hash of a short battle, seeded with a number that is raised by hand. Bullet, Recast and libm
-// can differ from host to host, which a number alone would not show. The first call runs the
-// battle.
+// The hash of the reference battles, seeded with a number that is raised by hand. Bullet, Recast
+// and libm can differ from host to host, which a number alone would not show. The first call plays
+// the battles.
 [[nodiscard]] std::uint64_t simulation_version();
 
 }  // namespace redoubt::store

@@ -4,3 +4,4 @@ redoubt_tests(game
           kernels_test.cpp limits_test.cpp trial.cpp waves_test.cpp
   LINK Redoubt::scenes hwy::hwy)
 redoubt_tests(allocation SOURCES allocation_test.cpp LINK Redoubt::scenes)
+redoubt_tests(reference SOURCES reference_battles_test.cpp LINK Redoubt::store)
