@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <thread>
 #include <utility>
@@ -22,8 +23,11 @@ class SideThread {
 
   // While it is, the caller may touch what the job does.
   [[nodiscard]] bool idle() const { return state_ == State::idle; }
-  // Only while it is idle.
-  void start() { set(State::busy); }
+  // Only while it is idle. If the last run of the job threw, this throws that instead.
+  void start() {
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    set(State::busy);
+  }
 
  private:
   enum class State : std::uint32_t { idle, busy, stopping };
@@ -35,12 +39,17 @@ class SideThread {
 
   void serve() {
     for (state_.wait(State::idle); state_ == State::busy; state_.wait(State::idle)) {
-      job_();
+      try {
+        job_();
+      } catch (...) {
+        failure_ = std::current_exception();
+      }
       set(State::idle);
     }
   }
 
   std::function<void()> job_;
+  std::exception_ptr failure_;
   std::atomic<State> state_ = State::idle;
   std::jthread thread_{[this] { serve(); }};
 };

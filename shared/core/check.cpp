@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <cstdio>
-#include <cstdlib>
+#include <stdexcept>
 
 namespace redoubt {
 
+// It throws, so that a server can stop one match and keep the others.
 void fail_check(const char* condition, const char* file, int line) {
-  fmt::print(stderr, "{}:{}: broken invariant: {}\n", file, line, condition);
-  std::abort();
+  throw std::logic_error(fmt::format("{}:{}: broken invariant: {}", file, line, condition));
 }
 
 }  // namespace redoubt
