@@ -1,5 +1,6 @@
 # Each system's folder defines what the headers here declare.
-set(parts child_process.cpp disk.cpp input_file.cpp interfaces.cpp machine.cpp process.cpp usage.cpp)
+set(parts child_process.cpp disk.cpp fatal_signals.cpp input_file.cpp interfaces.cpp machine.cpp
+          process.cpp usage.cpp)
 if(WIN32)
   list(APPEND parts file_access.cpp)
   list(TRANSFORM parts PREPEND windows/)
