@@ -203,11 +203,12 @@ std::string FrontDesk::metrics(const net::Traffic& traffic) {
     readings.structures += match.standing.census.structures;
   }
   const match::StorageHealth storage = host_.storage_health();
-  readings.journal_failing_matches = storage.failing_matches;
-  readings.journal_write_errors = storage.write_errors;
-  readings.journal_lag_s = std::chrono::duration<double>(storage.lag).count();
-  readings.recoveries = {storage.recovered_exactly, storage.recovered_from_checkpoint,
-                         storage.set_aside};
+  readings.journal_failing_matches = storage.journals.failing_matches;
+  readings.journal_write_errors = storage.journals.write_errors;
+  readings.journal_lag_s = std::chrono::duration<double>(storage.journals.lag).count();
+  readings.recoveries = {storage.recovered_exactly, storage.reapplied,
+                         storage.recovered_with_losses, storage.set_aside};
+  readings.failed_matches = storage.failed_matches;
   readings.draining = lobby_.is_draining();
   if (options_.add_readings) options_.add_readings(readings);
   return metrics_.scrape(readings);

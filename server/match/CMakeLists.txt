@@ -5,8 +5,9 @@ redoubt_module(broadcast
   PRIVATE Redoubt::replication)
 
 redoubt_module(match
-  SOURCES actions.cpp audience.cpp ballot.cpp catalog.cpp chronicle.cpp council.cpp diagnostics.cpp
-          host.cpp journal.cpp ledger.cpp lobby.cpp match.cpp messages.cpp pacer.cpp recovery.cpp
-          room.cpp seating.cpp survey_desk.cpp syncer.cpp ticker.cpp
+  SOURCES actions.cpp audience.cpp ballot.cpp catalog.cpp chronicle.cpp command_reapplier.cpp
+          council.cpp crash_marks.cpp diagnostics.cpp host.cpp journal.cpp journal_workers.cpp
+          ledger.cpp lobby.cpp match.cpp messages.cpp pacer.cpp recovery.cpp room.cpp seating.cpp
+          survey_desk.cpp ticker.cpp
   PUBLIC Redoubt::broadcast Redoubt::store Threads::Threads
-  PRIVATE spdlog::spdlog)
+  PRIVATE Boost::headers spdlog::spdlog)

@@ -7,7 +7,9 @@
 namespace redoubt::match {
 
 Chronicle::Chronicle(std::shared_ptr<Journal> journal, std::unique_ptr<Witness> witness)
-    : journal_(std::move(journal)), witness_(std::move(witness)) {}
+    : journal_(std::move(journal)),
+      crash_mark_(journal_ ? journal_->folder().crash_mark_path().string() : ""),
+      witness_(std::move(witness)) {}
 
 void Chronicle::open(Broadcaster& broadcaster, const game::Game& game) {
   saved_tick_ = game.state().progress.tick;
@@ -20,7 +22,6 @@ void Chronicle::recall(const store::Entry& entry) {
     ledger_.follow(company_.seats);
   }
   for (const store::Receipt& receipt : entry.receipts) ledger_.file(receipt);
-  if (entry.continues_at != 0) saved_tick_ = entry.continues_at;
 }
 
 void Chronicle::recall(const store::Step& step, const game::Game& game) {
@@ -36,7 +37,7 @@ void Chronicle::note(const store::Company& company) {
 void Chronicle::note(const store::Receipt& receipt) {
   ledger_.file(receipt);
   // These change nothing, and a pause has no checkpoint to clear them from the journal.
-  if (receipt.refusal != wire::Refusal::NotNow) entry_.receipts.push_back(receipt);
+  if (receipt.refusal != wire::Refusal::NotNow || entry_.step) entry_.receipts.push_back(receipt);
 }
 
 void Chronicle::note(std::vector<game::Command> commands, const game::Game& game) {
@@ -53,25 +54,33 @@ void Chronicle::hear(const SharedMessage& message) {
   if (witness_) witness_->hear(message);
 }
 
-void Chronicle::close_beat(game::Game& game, Journal::Written written) {
-  const bool has_news = entry_.company || entry_.step || !entry_.receipts.empty();
-  if (journal_ && (has_news || written)) {
-    journal_->append(std::move(entry_), std::move(written));
-  } else if (written) {
-    written(false);
-  }
-  entry_ = {};
+void Chronicle::close_beat(game::Game& game) {
+  const store::Entry entry = std::exchange(entry_, {});
+  if (journal_ && (entry.company || entry.step || !entry.receipts.empty())) journal_->append(entry);
   if (game.state().progress.tick % game::kCheckpointTicks == 0) checkpoint(game);
+}
+
+void Chronicle::when_durable(Clock::duration patience, Journal::Done done) {
+  journal_ ? journal_->when_durable(patience, std::move(done)) : done(false);
+}
+
+void Chronicle::poll(Clock::time_point now) {
+  if (journal_) journal_->poll(now);
 }
 
 void Chronicle::suspend(game::Game& game) {
   checkpoint(game);
   if (witness_) witness_->part(game, /*for_good=*/false);
+  if (journal_) journal_->suspend();
 }
 
-void Chronicle::finish(const game::Game& game) {
+void Chronicle::finish(const game::Game& game, Journal::Done erased) {
   if (witness_) witness_->part(game, /*for_good=*/true);
-  if (journal_) journal_->erase();
+  journal_ ? journal_->erase(std::move(erased)) : erased(false);
+}
+
+void Chronicle::set_aside() {
+  if (journal_) journal_->set_aside();
 }
 
 void Chronicle::checkpoint(game::Game& game) {

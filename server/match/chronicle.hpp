@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "server/match/journal.hpp"
@@ -28,26 +29,34 @@ class Chronicle {
   // After the game's tick.
   void note(std::vector<game::Command> commands, const game::Game& game);
   void hear(const SharedMessage& message);
-  // `written` may be empty. It is called once the beat's notes are in the journal.
-  void close_beat(game::Game& game, Journal::Written written);
+  void close_beat(game::Game& game);
+  // It does nothing if the last one was of this tick.
+  void checkpoint(game::Game& game);
+
+  // These two are the journal's. Without one, nothing is durable.
+  void when_durable(Clock::duration patience, Journal::Done done);
+  void poll(Clock::time_point now);
 
   // The last call is one of these.
   void suspend(game::Game& game);
-  void finish(const game::Game& game);
+  void finish(const game::Game& game, Journal::Done erased);
+  void set_aside();
 
   [[nodiscard]] bool is_kept() const { return journal_ != nullptr; }
+  // For a CrashScope.
+  [[nodiscard]] const std::string& crash_mark() const { return crash_mark_; }
   [[nodiscard]] Ledger& ledger() { return ledger_; }
   [[nodiscard]] const store::Company& company() const { return company_; }
 
  private:
-  void checkpoint(game::Game& game);
-
   std::shared_ptr<Journal> journal_;
+  std::string crash_mark_;
   std::unique_ptr<Witness> witness_;
   Ledger ledger_;
   store::Company company_;
-  store::Entry entry_;   // of this beat
-  Tick saved_tick_ = 0;  // of the last checkpoint
+  store::Entry entry_;  // of this beat
+  // When this very game was last saved or restored, which drops the physics' caches.
+  Tick saved_tick_ = 0;
 };
 
 }  // namespace redoubt::match

@@ -130,6 +130,7 @@ void Council::announce(const Speaker& speaker, const Move& move) {
 }
 
 std::vector<SharedMessage> Council::take_news(bool awaits_players) {
+  if (std::exchange(awaits_players_, awaits_players) != awaits_players) roster_changed_ = true;
   if (std::exchange(roster_changed_, false)) {
     notices_.insert(notices_.begin(),
                     make_roster(roster_, paused() || awaits_players, ballot_, now_));

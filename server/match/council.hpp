@@ -74,6 +74,7 @@ class Council {
   std::size_t spectator_lines_ = 0;  // in that second
   bool pause_is_due_ = false;
   bool roster_changed_ = false;
+  bool awaits_players_ = false;  // as the last roster said
   std::vector<SharedMessage> notices_;
 };
 

@@ -31,17 +31,17 @@ struct HostOptions {
 };
 
 struct StorageHealth {
-  std::size_t failing_matches = 0;  // whose commands are not durable
-  std::uint64_t write_errors = 0;
-  Clock::duration lag{};
+  JournalHealth journals;
   std::uint64_t recovered_exactly = 0;
-  std::uint64_t recovered_from_checkpoint = 0;
+  std::uint64_t reapplied = 0;
+  std::uint64_t recovered_with_losses = 0;
   std::uint64_t set_aside = 0;
+  std::uint64_t failed_matches = 0;  // whose tick threw
 };
 
 class Host {
  public:
-  // Starts to recover the matches that the data folder holds.
+  // Starts to recover the matches that the data folder holds. It throws if it cannot list them.
   Host(Catalog& catalog, engine::Pool& pool, HostOptions options);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
@@ -59,7 +59,7 @@ class Host {
     Lobby::Opened opened;
   };
 
-  void set_up(const Commission& commission);
+  [[nodiscard]] Result<> set_up(const Commission& commission);
   void recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop);
   [[nodiscard]] Services make_services(const store::Origin& origin,
                                        const std::shared_ptr<const store::PackedMap>& map,
@@ -69,10 +69,10 @@ class Host {
   Catalog& catalog_;
   engine::Pool& pool_;
   const HostOptions options_;
-  Scribes scribes_;
+  std::unique_ptr<JournalWorkers> journal_workers_;  // null if nothing is stored
   Lobby lobby_;
   Ticker ticker_;
-  std::array<std::atomic<std::uint64_t>, 4> recoveries_{};  // by Recovered::How
+  std::array<std::atomic<std::uint64_t>, 5> recoveries_{};  // by Recovered::How
   Handoff<Errand> surveys_;
   Handoff<Commission> commissions_;
   std::vector<std::jthread> threads_;

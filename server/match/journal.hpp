@@ -1,79 +1,121 @@
-// Writes down all that it takes to resume a match after a crash. The tick only hands things over:
-// threads that all matches share do the writing.
+// Queues a match's entries and checkpoints for the disk, and says when they are durable. Entries
+// that come while a sync is under way share the next one.
 #pragma once
 
-#include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <deque>
 #include <functional>
+#include <list>
 #include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
 
-#include "server/match/errands.hpp"
-#include "server/match/syncer.hpp"
-#include "server/store/saved_match.hpp"
+#include "server/match/journal_workers.hpp"
+#include "server/store/journal_appender.hpp"
 
 namespace redoubt::match {
 
-// Answers wait for `entries` alone, so they never wait for a sync or a checkpoint. Each member may
-// give work to those above it.
-struct Scribes {
-  std::atomic<std::size_t> failing_matches = 0;
-  std::atomic<std::uint64_t> write_errors = 0;
-  Errands checkpoints;
-  Syncer syncer;
-  Errands entries;
-};
+// Entries that the disk refuses wait in memory, and are tried again this often.
+inline constexpr std::chrono::seconds kJournalRetryPeriod{1};
+// Past this they are dropped, until a checkpoint can take their place.
+inline constexpr std::size_t kMaxJournalBacklogBytes = std::size_t{4} << 20U;
 
-// One thread at a time calls its public methods, and none of them blocks.
+// Any thread may call it, and no call waits for the disk.
 class Journal : public std::enable_shared_from_this<Journal> {
  public:
-  // Told whether the entry, and all before it, would outlive a crash of this process.
-  using Written = std::function<void(bool durable)>;
+  // It must not call the journal.
+  using Done = std::function<void(bool durable)>;
 
-  Journal(Scribes& scribes, store::MatchFolder folder, store::Origin origin,
-          std::shared_ptr<const store::PackedMap> map);
+  Journal(JournalWorkers& workers, store::MatchFolder folder, Clock::time_point now);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
-  // Call one of these two first.
-  void begin();
-  void resume(Tick checkpoint, store::JournalEnd end, store::Company company);
+  // Call one of these two first. A recovered match goes on in the last journal that it was read
+  // from.
+  void begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
+             const store::Company& company);
+  void resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
+              Tick checkpoint, store::JournalAppender::Start start, bool renumbered);
 
-  // `written` may be empty.
-  void append(store::Entry entry, Written written);
-  // Starts a new file. After a failed write, this is what makes the journal whole again.
+  void append(const store::Entry& entry);
+  // Calls back with true once all that has been appended would outlive a power cut. It gives false
+  // if the disk refuses, or takes longer. Those of the same patience are called in order.
+  void when_durable(Clock::duration patience, Done done);
+  // Later entries go into a new file. Older files stay until two newer checkpoints exist.
   void checkpoint(store::Save save);
-  // The match will not be resumed.
-  void erase();
+  // Call this every tick period, since it is the journal's only clock.
+  void poll(Clock::time_point now);
+
+  // The last call is one of these. Each first gives the waiting entries one more try.
+  void suspend();
+  void erase(Done done);
+  void set_aside();
+
+  [[nodiscard]] bool is_failing() const;
+  [[nodiscard]] std::optional<Clock::time_point> unsynced_since() const;
+  [[nodiscard]] const store::MatchFolder& folder() const { return folder_; }
 
  private:
-  // These run among the entries.
-  std::shared_ptr<SyncedFile> synced(std::unique_ptr<platform::AppendFile> file,
-                                     const std::filesystem::path& folder);
-  void open_file(store::JournalEnd end, const store::Company& company);
-  void write(const store::Entry& entry);
-  void break_off(const Error& error);
-  // Whether all that has been appended is durable.
-  bool review();
+  struct NextFile {
+    Tick start = 0;
+    store::Bytes head;
+    bool after_a_gap = false;
+  };
+  // What one job writes, in this order.
+  struct Batch {
+    std::uint64_t number = 0;
+    store::Bytes records;
+    std::optional<Clock::time_point> needs_sync_since;
+    std::optional<NextFile> next;
+    std::optional<store::Save> save;
+    bool sealed = false;               // no more entries go into it
+    bool has_records_written = false;  // so a retry goes on with `next`
+  };
+  struct Waiter {
+    std::uint64_t batch = 0;
+    Clock::time_point deadline;
+    Done done;
+  };
 
+  // These are called with the lock held.
+  Batch& open_batch(bool needs_sync);
+  void schedule_write();
+  void release_waiters();
+  void finish_batch();
   void report(const Error& error);
+  [[nodiscard]] bool has_gap() const { return dropping_ || saved_tick_ < whole_since_; }
 
-  Scribes& scribes_;
+  void end_with(JournalWorkers::Job last_job);
+  // The workers' jobs.
+  void write_batch();
+  [[nodiscard]] Result<> write(Batch& batch);
+  void write_checkpoint();
+
+  JournalWorkers& workers_;
   const store::MatchFolder folder_;
-  const store::Origin origin_;
-  const std::shared_ptr<const store::PackedMap> map_;
+  std::optional<store::JournalAppender> appender_;  // used only by write_batch(), without the lock
 
-  std::atomic<std::size_t> entries_waiting_ = 0;
-  std::atomic<int> checkpoints_waiting_ = 0;
-  std::atomic<bool> sync_failed_ = false;
-  std::atomic<bool> complained_ = false;
-  std::atomic<Tick> saved_tick_ = 0;  // the newest that recovery can start from
-  bool dropped_entries_ = false;      // the caller's own
+  mutable std::mutex mutex_;
+  Clock::time_point now_;
+  std::deque<Batch> batches_;
+  std::size_t backlog_bytes_ = 0;
+  std::uint64_t last_batch_ = 0;
+  std::uint64_t last_to_sync_ = 0;
+  std::uint64_t last_written_ = 0;
+  std::list<Waiter> waiters_;
+  bool writing_ = false;                       // a job has been posted, and has not ended
+  std::optional<Clock::time_point> retry_at_;  // set while the disk refuses
+  bool complained_ = false;
+  JournalWorkers::Job last_job_;
 
-  bool has_folder_ = false;
-  std::shared_ptr<SyncedFile> file_;  // null from a failure until the next checkpoint
-  Tick whole_since_ = 0;              // no entry from this tick on is missing
-  bool failing_ = false;
+  Tick file_start_ = 0;  // of the journal that new entries are for
+  bool dropping_ = false;
+  Tick whole_since_ = 0;                   // no entry from this tick on was dropped
+  Tick saved_tick_ = 0;                    // the newest that recovery can start from
+  std::optional<store::Save> ready_save_;  // its journal exists
 };
 
 }  // namespace redoubt::match

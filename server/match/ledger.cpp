@@ -7,7 +7,10 @@ namespace redoubt::match {
 void Ledger::follow(std::span<const store::Tenant> seats) {
   for (std::size_t seat = 0; seat < seats.size(); ++seat) {
     const std::string& holder = seats[seat].token_digest;
-    if (pages_.at(seat).token_digest != holder) pages_[seat] = {holder};
+    Page& page = pages_.at(seat);
+    // A damaged journal can have receipts of a seat before its first word of the holder.
+    if (page.token_digest.value_or(holder) != holder) page = {};
+    page.token_digest = holder;
   }
 }
 

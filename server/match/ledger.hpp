@@ -31,7 +31,7 @@ class Ledger {
 
  private:
   struct Page {
-    std::string token_digest;
+    std::optional<std::string> token_digest;
     std::uint32_t last = 0;
     std::deque<store::Receipt> receipts;
   };

@@ -37,7 +37,8 @@ tl::expected<std::shared_ptr<Room>, Denial> Lobby::quick_play(const Visitor& vis
     if (room->plan().is_private || room->bars(visitor)) continue;
     const Summary summary = room->summary();
     const Stage stage = summary.standing.stage;
-    const bool abandoned = stage == Stage::paused && summary.players == 0;
+    const bool abandoned =
+        summary.standing.awaits_players || (stage == Stage::paused && summary.players == 0);
     if (stage == Stage::ended || abandoned || !(visitor.spectator || summary.has_free_seat))
       continue;
     // Company counts most, then being there from the start, then being new.
@@ -51,7 +52,8 @@ tl::expected<std::shared_ptr<Room>, Denial> Lobby::quick_play(const Visitor& vis
 }
 
 std::optional<Denial> Lobby::rematch(Room& room, const std::string& opener) {
-  if (room.summary().standing.stage != Stage::ended || find(room.rematch_id())) return std::nullopt;
+  if (room.summary().standing.stage != Stage::ended) return std::nullopt;
+  if (const std::string id = room.rematch_id(); is_expected(id) || find(id)) return std::nullopt;
   const Plan& plan = room.plan();
   const tl::expected<std::shared_ptr<Room>, Denial> next = add_room({.map = plan.map,
                                                                      .rules = plan.rules,

@@ -1,5 +1,7 @@
 #include "server/match/match.hpp"
 
+#include <spdlog/spdlog.h>
+
 #include <algorithm>
 #include <type_traits>
 #include <utility>
@@ -11,11 +13,15 @@ namespace redoubt::match {
 namespace {
 
 // The game gets numbers of ours, so that commands run as they came: this one for what no player
-// ordered, and then each order's place in the mail, from 1.
+// ordered, and then the place of each order's receipt in the journal's entry, from 1.
 constexpr std::uint32_t kUnordered = 0;
 
-store::Company company_of(const Roster& roster, bool paused) {
-  return {{roster.seats.begin(), roster.seats.end()}, roster.barred, paused};
+store::Company company_of(const Plan& plan, const Roster& roster, bool paused) {
+  return {{roster.seats.begin(), roster.seats.end()},
+          roster.barred,
+          paused,
+          plan.opener,
+          roster.rematch_id};
 }
 
 }  // namespace
@@ -26,7 +32,9 @@ Match::Match(std::shared_ptr<Room> room, const game::Setup& setup, Services serv
       chronicle_(std::move(services.chronicle)),
       audience_(setup, std::move(services.send_errand)),
       game_(setup, &audience_.broadcaster()),
-      council_(*room_, setup.level->terrain->size_m) {}
+      council_(*room_, setup.level->terrain->size_m) {
+  chronicle_.recall({.company = store::Company{.opener = room_->plan().opener}});
+}
 
 void Match::open() {
   chronicle_.open(audience_.broadcaster(), game_);
@@ -39,27 +47,39 @@ Result<> Match::restore(std::optional<store::Save> checkpoint) {
     chronicle_.recall(checkpoint->head);
   }
   open();
-  council_.convene(Roster{room_->seats()}, game_.state().progress.phase, now_);
+  // With the bars, since a pause can be journalled before the room has sent a roster.
+  council_.convene(room_->roster(), game_.state().progress.phase, now_);
   tell_news();
   return {};
 }
 
-bool Match::run_again(const store::Step& step, const engine::Schedule& schedule) {
-  if (!store::run_again(game_, step, schedule)) return false;
-  chronicle_.recall(step, game_);
+bool Match::run_again(store::Entry& entry, CommandReapplier* reapplier,
+                      const engine::Schedule& schedule) {
+  if (reapplier != nullptr) {
+    reapplier->run(entry, schedule);
+  } else if (!store::run_again(game_, entry.step.value(), schedule)) {
+    return false;
+  }
+  chronicle_.recall(entry.step.value(), game_);
   return true;
 }
 
-void Match::wait_for_players() {
+void Match::wait_for_players(bool takes_checkpoint) {
   visited_ = true;
-  awaits_players_ = !room_->seats().empty();
+  wait_ = PlayerWait(room_->seats());
   if (chronicle_.company().paused) council_.pause_on_convening();
-  chronicle_.close_beat(game_, {});
+  if (takes_checkpoint) chronicle_.checkpoint(game_);
+  chronicle_.close_beat(game_);
   report(true);
 }
 
 Need Match::review(Clock::time_point now) {
   now_ = now;
+  chronicle_.poll(now);
+  if (wait_.is_on()) {
+    wait_.update(room_->seats(), now);
+    if (!wait_.is_on()) report(true);
+  }
   const game::Progress& progress = game_.state().progress;
   const bool occupied = room_->look_in(now, tracers_);
   if (occupied || !last_occupied_) last_occupied_ = now;
@@ -71,10 +91,8 @@ Need Match::review(Clock::time_point now) {
 
   if (ended_ && now - *ended_ >= kEndedLifetime) room_->close("The match is over.");
   const bool stopped = room_->is_closed();
-  const auto lifetime = awaits_players_ ? kRecoveredLifetime : kEmptyLifetime;
-  if (stopped || (empty_for >= lifetime && room_->close_if_empty())) {
-    conclude(stopped ? Outcome::Ending::stopped : Outcome::Ending::abandoned);
-    chronicle_.finish(game_);
+  if (stopped || (empty_for >= kEmptyLifetime && !wait_.is_on() && room_->close_if_empty())) {
+    finish(stopped ? Outcome::Ending::stopped : Outcome::Ending::abandoned);
     return Need::removal;
   }
   if (occupied) return Need::tick;
@@ -82,7 +100,7 @@ Need Match::review(Clock::time_point now) {
   // A steady load runs from the start, with nobody there.
   const bool under_way = progress.phase == game::Phase::running || game_.setup().load;
   const bool plays_on = !visited_ || empty_for < kPauseAfter;
-  if (under_way && plays_on && !awaits_players_) return Need::tick;
+  if (under_way && plays_on && !wait_.is_on()) return Need::tick;
   tracers_.clear();
   if (under_way) report(true);
   return Need::rest;
@@ -92,7 +110,8 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   const Mail mail = room_->collect();
   const game::State& state = game_.state();
   council_.convene(mail.roster, state.progress.phase, now_);
-  if (mail.roster) chronicle_.note(company_of(*mail.roster, council_.paused()));
+  wait_.update(council_.roster().seats, now_);
+  if (mail.roster) chronicle_.note(company_of(room_->plan(), *mail.roster, council_.paused()));
   for (const Mail::Arrival& arrival : mail.arrivals) admit(arrival, mail);
   audience_.follow(mail);
   // A leaver's vote goes before a successor's is cast in the same seat.
@@ -101,12 +120,12 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   Replies replies = hear_orders(mail);
   council_.adjourn();
   if (council_.paused() != chronicle_.company().paused) {
-    chronicle_.note(company_of(council_.roster(), council_.paused()));
+    chronicle_.note(company_of(room_->plan(), council_.roster(), council_.paused()));
   }
   tell_news();
 
   // A pause begins on a snapshot, so that everyone sees the match just as it stands.
-  const bool held = (council_.paused() || awaits_players_) && mail.retractions.empty() &&
+  const bool held = (council_.paused() || wait_.pauses_the_game()) && mail.retractions.empty() &&
                     state.progress.tick % replication::kTicksPerSnapshot == 0;
   const engine::TickTiming* timing = held ? nullptr : &play(mail, replies, schedule);
   if (held) {
@@ -115,7 +134,10 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   }
   report(held);
   tell_news();
-  chronicle_.close_beat(game_, answer(mail, replies));
+  Journal::Done answers = answer(mail, replies);
+  chronicle_.close_beat(game_);
+  if (answers) chronicle_.when_durable(kAnswerPatience, std::move(answers));
+  for (const Room::Saved& saved : mail.save_requests) chronicle_.when_durable(kHostPatience, saved);
   if (const SharedMessage routes = audience_.end_beat(mail, game_)) chronicle_.hear(routes);
   return timing;
 }
@@ -124,16 +146,22 @@ void Match::suspend() {
   if (chronicle_.is_kept() && !room_->is_closed()) {
     chronicle_.suspend(game_);
   } else {
-    conclude(Outcome::Ending::stopped);
-    chronicle_.finish(game_);
+    finish(Outcome::Ending::stopped);
   }
+}
+
+void Match::abandon(const Error& cause) {
+  spdlog::error("match {} is stopped, since its tick failed: {}", room_->plan().id,
+                cause.message());
+  room_->close("The match was stopped by a fault in the server.");
+  room_->report_removal(/*saved=*/false);
+  chronicle_.set_aside();
 }
 
 void Match::admit(const Mail::Arrival& arrival, const Mail& mail) {
   visited_ = true;
   std::uint32_t last_sequence = 0;
   if (arrival.seat != kNoPlayer) {
-    awaits_players_ = false;
     last_sequence = chronicle_.ledger().last_sequence(arrival.seat);
     // Their last connection's orders may be in this very mail.
     for (const Mail::Order& order : mail.orders) {
@@ -197,11 +225,14 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
   if (const std::optional<PlayerId> starter = council_.starter()) {
     commands.push_back({*starter, kUnordered, game::Start{}});
   }
-  for (std::uint32_t i = 0; i < mail.orders.size(); ++i) {
-    const Move* move = std::get_if<Move>(&mail.orders[i].action);
+  std::vector<std::size_t> receipted;  // places in the mail, by sequence less one
+  for (std::size_t i = 0; i < mail.orders.size(); ++i) {
     const PlayerId seat = audience_.at(mail.orders[i].from).seat;
-    if (move != nullptr && replies[i] && seat != kNoPlayer)
-      commands.push_back({seat, i + 1, *move});
+    if (!replies[i] || seat == kNoPlayer) continue;
+    receipted.push_back(i);
+    if (const Move* move = std::get_if<Move>(&mail.orders[i].action)) {
+      commands.push_back({seat, static_cast<std::uint32_t>(receipted.size()), *move});
+    }
   }
 
   const engine::TickTiming& timing = game_.tick(commands, schedule);
@@ -209,8 +240,9 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
   measure(timing);
   for (const game::Verdict& verdict : game_.verdicts()) {
     if (verdict.sequence == kUnordered) continue;
-    const Mail::Order& order = mail.orders.at(verdict.sequence - 1);
-    replies[verdict.sequence - 1] = reply_of(verdict.refusal, verdict.structure);
+    const std::size_t place = receipted.at(verdict.sequence - 1);
+    const Mail::Order& order = mail.orders[place];
+    replies[place] = reply_of(verdict.refusal, verdict.structure);
     if (verdict.refusal != game::Refusal::none) continue;
     council_.announce(audience_.at(order.from), std::get<Move>(order.action));
   }
@@ -226,8 +258,8 @@ void Match::measure(const engine::TickTiming& timing) {
   tracers_.remove_if([&](Tracer& tracer) { return tracer.take(timing); });
 }
 
-// No answer goes out before its command is in the journal.
-Journal::Written Match::answer(const Mail& mail, const Replies& replies) {
+// Notes the receipts, and returns what sends the answers.
+Journal::Done Match::answer(const Mail& mail, const Replies& replies) {
   struct Answer {
     std::shared_ptr<Link> link;
     std::uint32_t sequence = 0;
@@ -259,7 +291,7 @@ Journal::Written Match::answer(const Mail& mail, const Replies& replies) {
 }
 
 void Match::tell_news() {
-  for (const SharedMessage& message : council_.take_news(awaits_players_)) {
+  for (const SharedMessage& message : council_.take_news(wait_.pauses_the_game())) {
     audience_.tell(message);
     chronicle_.hear(message);
   }
@@ -271,7 +303,8 @@ void Match::report(bool paused) {
   if (progress.phase == game::Phase::preparing && !game_.setup().load) stage = Stage::lobby;
   if (progress.over()) stage = Stage::ended;
   const std::chrono::duration<float, std::milli> cost = paused ? engine::Duration{} : wall_;
-  room_->report({stage, progress.tick, game_.census(), progress.wave, cost.count(), late_ticks_});
+  room_->report({stage, progress.tick, game_.census(), progress.wave, cost.count(), late_ticks_,
+                 wait_.is_on()});
 }
 
 void Match::conclude(Outcome::Ending ending) {
@@ -283,6 +316,11 @@ void Match::conclude(Outcome::Ending ending) {
     outcome.players.push_back({seats[i].name, seats[i].account, state.players.seats[i]});
   }
   std::exchange(finished_, {})(outcome);
+}
+
+void Match::finish(Outcome::Ending ending) {
+  conclude(ending);
+  chronicle_.finish(game_, std::bind_front(&Room::report_removal, room_));
 }
 
 }  // namespace redoubt::match

@@ -12,9 +12,11 @@
 #include "server/game/game.hpp"
 #include "server/match/audience.hpp"
 #include "server/match/chronicle.hpp"
+#include "server/match/command_reapplier.hpp"
 #include "server/match/council.hpp"
 #include "server/match/outcome.hpp"
 #include "server/match/pacer.hpp"
+#include "server/match/player_wait.hpp"
 #include "server/match/room.hpp"
 
 namespace redoubt::match {
@@ -23,8 +25,11 @@ namespace redoubt::match {
 inline constexpr std::chrono::seconds kPauseAfter{30};
 inline constexpr std::chrono::minutes kEmptyLifetime{5};
 inline constexpr std::chrono::minutes kEndedLifetime{5};
-// A recovered match waits this long for its first player.
-inline constexpr std::chrono::minutes kRecoveredLifetime{30};
+// How long an answer waits for the disk. With a tick's period before it and after it, a command is
+// answered within 250 ms.
+inline constexpr std::chrono::milliseconds kAnswerPatience{150};
+// And how long one of the host's actions does.
+inline constexpr std::chrono::seconds kHostPatience{5};
 
 enum class Need : std::uint8_t { tick, rest, removal };
 
@@ -43,9 +48,13 @@ class Match {
   // To recover a match, call these in place of open(), and then wait_for_players().
   [[nodiscard]] Result<> restore(std::optional<store::Save> checkpoint);
   void recall(const store::Entry& entry) { chronicle_.recall(entry); }
-  // False if the state's hash is not the recorded one.
-  [[nodiscard]] bool run_again(const store::Step& step, const engine::Schedule& schedule);
-  void wait_for_players();
+  [[nodiscard]] CommandReapplier reapplier(std::vector<store::Entry>& entries) {
+    return {game_, entries};
+  }
+  // Runs the entry's step. Without a reapplier, false if the state's hash is not the recorded one.
+  [[nodiscard]] bool run_again(store::Entry& entry, CommandReapplier* reapplier,
+                               const engine::Schedule& schedule);
+  void wait_for_players(bool takes_checkpoint);
   // Starts it from nothing.
   void open();
 
@@ -57,8 +66,11 @@ class Match {
   void count_late(std::uint64_t ticks) { late_ticks_ += ticks; }
   // The last call, when the server stops before the match has been removed.
   void suspend();
+  // Or this, after any other call has thrown. The game's state is not to be trusted then.
+  void abandon(const Error& cause);
 
   [[nodiscard]] const game::Game& game() const { return game_; }
+  [[nodiscard]] const std::string& crash_mark() const { return chronicle_.crash_mark(); }
   // A decaying mean of what its ticks would take on one thread. Nothing before the first.
   [[nodiscard]] std::optional<engine::Duration> work() const { return work_; }
 
@@ -72,10 +84,11 @@ class Match {
   const engine::TickTiming& play(const Mail& mail, Replies& replies,
                                  const engine::Schedule& schedule);
   void measure(const engine::TickTiming& timing);
-  [[nodiscard]] Journal::Written answer(const Mail& mail, const Replies& replies);
+  [[nodiscard]] Journal::Done answer(const Mail& mail, const Replies& replies);
   void tell_news();
   void report(bool paused);
   void conclude(Outcome::Ending ending);
+  void finish(Outcome::Ending ending);
 
   std::shared_ptr<Room> room_;
   std::function<void(const Outcome&)> finished_;  // empty once it has been called
@@ -91,7 +104,7 @@ class Match {
   engine::Duration wall_{};
   std::uint64_t late_ticks_ = 0;
   bool visited_ = false;
-  bool awaits_players_ = false;
+  PlayerWait wait_;
   std::optional<Clock::time_point> last_occupied_;
   std::optional<Clock::time_point> ended_;
 };

@@ -1,4 +1,4 @@
-// Brings one match back from its folder, as far as what is there can be trusted.
+// Brings one match back from its folder, with every command that can be read there.
 #pragma once
 
 #include <cstdint>
@@ -12,15 +12,13 @@
 
 namespace redoubt::match {
 
-// After this many recoveries that never ended, a match is taken for their cause.
-inline constexpr std::uintmax_t kMaxRecoveryAttempts = 2;
-
 struct Recovered {
   enum class How : std::uint8_t {
-    exactly,          // to the journal's last entry, with every recorded hash met
-    from_checkpoint,  // its journal was set aside
-    set_aside,        // all of it was, and there is no match
-    interrupted,      // the server is stopping, and nothing has changed
+    exactly,      // to the journal's last entry, with every recorded hash met
+    reapplied,    // the journal is whole, but its commands were applied to a game that differs
+    with_losses,  // some of the journal is damaged or missing, and the rest was applied
+    set_aside,    // all of it was, and there is no match
+    interrupted,  // the server is stopping, and nothing has changed
   };
 
   How how = How::set_aside;
@@ -36,24 +34,32 @@ using MakeServices = std::function<Services(
 // One thread at a time uses it. It logs what it does.
 class Recovery {
  public:
-  Recovery(Catalog& catalog, engine::Pool& pool, Scribes& scribes, MakeServices make_services);
+  using Now = std::function<Clock::time_point()>;
+
+  Recovery(Catalog& catalog, engine::Pool& pool, JournalWorkers& workers,
+           MakeServices make_services, Now now);
 
   [[nodiscard]] Recovered recover(const store::MatchFolder& folder, const std::stop_token& stop);
 
  private:
+  struct Stored;
+
   [[nodiscard]] Result<Recovered> resume(const store::MatchFolder& folder,
                                          const std::stop_token& stop,
                                          std::optional<Error> divergence = {});
+  [[nodiscard]] Result<Stored> load(const store::MatchFolder& folder);
   [[nodiscard]] Result<Ground> ground_of(const store::MatchFolder& folder,
                                          const store::Origin& origin);
-  // The first tick whose hash differs, if any does.
-  [[nodiscard]] std::optional<Tick> run_again(Match& match, std::span<const store::Entry> entries,
+  // Without a reapplier it compares hashes, and returns the first tick whose hash differs.
+  [[nodiscard]] std::optional<Tick> run_again(Match& match, std::span<store::Entry> entries,
+                                              CommandReapplier* reapplier,
                                               const std::stop_token& stop);
 
   Catalog& catalog_;
   engine::Pool& pool_;
-  Scribes& scribes_;
+  JournalWorkers& workers_;
   MakeServices make_services_;
+  Now now_;
   std::map<std::uint64_t, Ground> retired_;  // maps that the catalog no longer has, by digest
 };
 

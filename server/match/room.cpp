@@ -26,7 +26,8 @@ std::string_view name_of(Stage stage) {
   return kNames.at(static_cast<std::size_t>(stage));
 }
 
-Room::Room(Plan plan, const store::Company& company) : plan_(std::move(plan)), seating_(company) {}
+Room::Room(Plan plan, const store::Company& company)
+    : plan_(std::move(plan)), seating_(company), rematch_id_(company.rematch_id) {}
 
 Summary Room::summary() const {
   const std::scoped_lock lock(mutex_);
@@ -52,6 +53,11 @@ std::string Room::rematch_id() const {
 std::vector<Seat> Room::seats() const {
   const std::scoped_lock lock(mutex_);
   return seating_.seats();
+}
+
+Roster Room::roster() const {
+  const std::scoped_lock lock(mutex_);
+  return make_roster();
 }
 
 std::vector<Attendance> Room::attendance() const {
@@ -182,12 +188,23 @@ void Room::close(std::string_view why) {
   for (const auto& [id, member] : members_) member.link->dismiss(Farewell::MatchClosed, why);
 }
 
+void Room::when_saved(Saved saved) {
+  std::unique_lock lock(mutex_);
+  const std::optional<bool> removal_saved = removal_saved_;
+  if (!removal_saved) {
+    mail_.save_requests.push_back(std::move(saved));
+    return;
+  }
+  lock.unlock();
+  saved(*removal_saved);
+}
+
 bool Room::look_in(Clock::time_point now, std::list<Tracer>& tracers) {
   const std::scoped_lock lock(mutex_);
-  seating_.note_time(now, standing_.stage == Stage::lobby);
+  seating_.note_time(now, standing_.stage == Stage::lobby, standing_.awaits_players);
   tracers.splice(tracers.end(), tracers_);
   return !members_.empty() || !mail_.departures.empty() || !mail_.retractions.empty() ||
-         roster_changed_;
+         !mail_.save_requests.empty() || roster_changed_;
 }
 
 Mail Room::collect() {
@@ -198,8 +215,7 @@ Mail Room::collect() {
   }
   if (std::exchange(roster_changed_, false) || !mail_.arrivals.empty() ||
       !mail_.departures.empty()) {
-    mail_.roster = Roster{seating_.seats(), members_.size() - seating_.connected(), rematch_id_,
-                          seating_.barred()};
+    mail_.roster = make_roster();
   }
   return std::exchange(mail_, {});
 }
@@ -241,6 +257,18 @@ bool Room::close_if_empty() {
   const std::scoped_lock lock(mutex_);
   closed_ = closed_ || members_.empty();
   return closed_;
+}
+
+void Room::report_removal(bool saved) {
+  std::unique_lock lock(mutex_);
+  removal_saved_ = saved;
+  const std::vector<Saved> requests = std::exchange(mail_.save_requests, {});
+  lock.unlock();
+  for (const Saved& request : requests) request(saved);
+}
+
+Roster Room::make_roster() const {
+  return {seating_.seats(), members_.size() - seating_.connected(), rematch_id_, seating_.barred()};
 }
 
 Room::Members::iterator Room::member_in(PlayerId seat) {

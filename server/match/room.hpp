@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <map>
 #include <memory>
@@ -81,9 +82,10 @@ struct Mail {
   std::vector<Order> orders;
   std::vector<VisitorId> departures;
   std::optional<Roster> roster;  // if it has changed
-  // These two are from the server's host.
+  // These three are from the server's host.
   std::vector<PlayerId> retractions;
   std::vector<std::string> announcements;
+  std::vector<std::function<void(bool saved)>> save_requests;
 };
 
 enum class Stage : std::uint8_t { lobby, running, paused, ended };
@@ -97,6 +99,7 @@ struct Standing {
   std::uint32_t wave = 0;
   float cost_ms = 0;             // a decaying mean of its ticks' wall time
   std::uint64_t late_ticks = 0;  // skipped ones too
+  bool awaits_players = false;   // it was recovered, and none of them has returned
 };
 
 // What a match is made from.
@@ -132,6 +135,8 @@ struct Attendance {
 
 class Room {
  public:
+  using Saved = std::function<void(bool saved)>;
+
   // A recovered match has a company already.
   explicit Room(Plan plan, const store::Company& company = {});
 
@@ -143,6 +148,7 @@ class Room {
   // Empty until there is one.
   [[nodiscard]] std::string rematch_id() const;
   [[nodiscard]] std::vector<Seat> seats() const;
+  [[nodiscard]] Roster roster() const;
   [[nodiscard]] std::vector<Attendance> attendance() const;
 
   // The visitors' side. Once one has been kicked or replaced, their calls do nothing.
@@ -169,6 +175,9 @@ class Room {
   void trace(std::size_t ticks, Tracer::Report report);
   // Dismisses everyone, now and from now on.
   void close(std::string_view why);
+  // Calls back once, on any thread: with true when all that the host has done to this match so far
+  // would outlive a power cut.
+  void when_saved(Saved saved);
 
   // The match's side.
 
@@ -184,6 +193,8 @@ class Room {
   void report(const Standing& standing);
   // Does nothing, and says so, if someone has just come in.
   [[nodiscard]] bool close_if_empty();
+  // The match has gone. `saved` says that no restart brings it back.
+  void report_removal(bool saved);
 
  private:
   struct Member {
@@ -194,6 +205,7 @@ class Room {
   };
   using Members = std::map<VisitorId, Member>;
 
+  [[nodiscard]] Roster make_roster() const;
   [[nodiscard]] Members::iterator member_in(PlayerId seat);
   void see_out(Members::iterator member);
   void throw_out(Members::iterator member, wire::Farewell reason, std::string_view why);
@@ -209,6 +221,7 @@ class Room {
   std::list<Tracer> tracers_;
   Standing standing_;
   bool closed_ = false;
+  std::optional<bool> removal_saved_;
 };
 
 }  // namespace redoubt::match

@@ -25,11 +25,11 @@ Seating::Seating(const store::Company& company) : barred_(company.barred) {
   for (const store::Tenant& tenant : company.seats) seats_.push_back({tenant});
 }
 
-void Seating::note_time(Clock::time_point now, bool in_lobby) {
+void Seating::note_time(Clock::time_point now, bool in_lobby, bool kept) {
   now_ = now;
   expiry_ = now - (in_lobby ? kLobbyReserve : kSeatReserve);
   for (Seat& seat : seats_) {
-    if (!seat.connected && !seat.vacant_since) seat.vacant_since = now;
+    if (!seat.connected && (kept || !seat.vacant_since)) seat.vacant_since = now;
   }
 }
 

@@ -36,8 +36,9 @@ class Seating {
  public:
   explicit Seating(const store::Company& company);
 
-  // Starts the time of seats that were vacated since the last call.
-  void note_time(Clock::time_point now, bool in_lobby);
+  // Starts the time of seats that were vacated since the last call. While they are all `kept`, no
+  // seat's time runs.
+  void note_time(Clock::time_point now, bool in_lobby, bool kept);
 
   [[nodiscard]] std::optional<PlayerId> holder_of(std::string_view token) const;
   // One that a kick freed, or else a new one, or else the longest vacant whose reserve has run out.

@@ -1,7 +1,11 @@
 #include "server/match/ticker.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
+
+#include "server/match/crash_marks.hpp"
+#include "shared/core/guarded.hpp"
 
 namespace redoubt::match {
 namespace {
@@ -64,7 +68,10 @@ bool Ticker::take_turn() {
   if (next != agenda_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
   lock.unlock();
 
-  play(turn, on_the_pool);
+  if (const Result<> played = guarded([&] { play(turn, on_the_pool); }); !played) {
+    ++failed_matches_;
+    if (turn.match) std::exchange(turn.match, nullptr)->abandon(played.error());
+  }
 
   lock.lock();
   if (on_the_pool) pool_taken_ = false;
@@ -85,7 +92,10 @@ std::optional<Clock::time_point> Ticker::next_due() {
 
 void Ticker::suspend_all() {
   const std::scoped_lock lock(mutex_);
-  for (; !agenda_.empty(); agenda_.erase(agenda_.begin())) agenda_.begin()->second.match->suspend();
+  for (; !agenda_.empty(); agenda_.erase(agenda_.begin())) {
+    // One that fails keeps its journal, and is recovered from that.
+    std::ignore = guarded([&] { agenda_.begin()->second.match->suspend(); });
+  }
 }
 
 Ticker::Agenda::iterator Ticker::first_ready() {
@@ -103,6 +113,7 @@ void Ticker::play(Turn& turn, bool on_the_pool) {
   const game::Tally& tally = turn.match->game().state().tally;
   const std::uint64_t tiles_before = tally.tiles_rebuilt;
   const engine::TickTiming* timing = nullptr;
+  const CrashScope scope(turn.match->crash_mark(), now);
   if (on_the_pool) {
     pool_.run([&] { timing = turn.match->tick(schedule_); });
   } else {

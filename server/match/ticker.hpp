@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
@@ -51,6 +52,8 @@ class Ticker {
   [[nodiscard]] std::optional<Clock::time_point> next_due();
   // Suspends every match. No turn may be under way.
   void suspend_all();
+  // Those whose turn threw. Each was stopped, alone.
+  [[nodiscard]] std::uint64_t failed_matches() const { return failed_matches_; }
 
  private:
   // Matches that share a phase share a wake-up, so even hundreds cost few of those.
@@ -72,6 +75,7 @@ class Ticker {
   const TickObserver observer_;
   const Now now_;
   const Clock::time_point epoch_;
+  std::atomic<std::uint64_t> failed_matches_ = 0;
 
   std::mutex mutex_;
   std::condition_variable changed_;

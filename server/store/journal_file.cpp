@@ -1,7 +1,6 @@
 #include "server/store/journal_file.hpp"
 
 #include <algorithm>
-#include <istream>
 #include <utility>
 
 #include "protocol/journal_generated.h"
@@ -12,6 +11,9 @@ namespace {
 using Builder = flatbuffers::FlatBufferBuilder;
 using flatbuffers::GetString;
 
+// Ends each payload, where FlatBuffers ignores it. See scan_records().
+constexpr std::uint8_t kLastByte = 0xA5;
+
 flatbuffers::Offset<stored::Company> write_company(Builder& builder, const Company& company) {
   std::vector<flatbuffers::Offset<stored::Seat>> seats;
   seats.reserve(company.seats.size());
@@ -21,8 +23,10 @@ flatbuffers::Offset<stored::Company> write_company(Builder& builder, const Compa
                                              seat.network.c_str()));
   }
   const auto seat_list = builder.CreateVector(seats);
-  return stored::CreateCompany(builder, seat_list, builder.CreateVectorOfStrings(company.barred),
-                               company.paused);
+  const auto barred = builder.CreateVectorOfStrings(company.barred);
+  const auto opener = builder.CreateString(company.opener);
+  return stored::CreateCompany(builder, seat_list, barred, company.paused, opener,
+                               builder.CreateString(company.rematch_id));
 }
 
 // Any number of bars can share one string in the record, but each gets a copy of it.
@@ -33,7 +37,9 @@ bool is_modest(const stored::Company& stored, std::size_t record_bytes) {
 }
 
 Company read_company(const stored::Company& stored) {
-  Company company{.paused = stored.paused()};
+  Company company{.paused = stored.paused(),
+                  .opener = GetString(stored.opener()),
+                  .rematch_id = GetString(stored.rematch_id())};
   for_each_in(stored.seats(), [&](const stored::Seat* seat) {
     company.seats.push_back({GetString(seat->name()), seat->colour(),
                              GetString(seat->token_digest()), GetString(seat->account()),
@@ -48,7 +54,8 @@ bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
   const auto is_ahead = [&](Tick tick, Tick span) {
     return tick >= reached && tick - start < span;
   };
-  return (!entry.step || is_ahead(entry.step->tick, game::kCheckpointTicks)) &&
+  return (entry.tick == 0 || entry.tick == start) &&
+         (!entry.step || is_ahead(entry.step->tick, game::kCheckpointTicks)) &&
          (entry.continues_at == 0 || (!entry.step && entry.continues_at > start &&
                                       is_ahead(entry.continues_at, game::kCheckpointTicks + 1)));
 }
@@ -64,15 +71,19 @@ void append_entry(Bytes& file, const Entry& entry) {
   for (const Receipt& each : entry.receipts) {
     receipts.emplace_back(each.sequence, each.tick, each.structure, each.seat, each.refusal);
   }
-  append_record(file,
-                finish(builder, stored::CreateEntryDirect(
-                                    builder, entry.simulation, entry.tick, company, step,
-                                    receipts.empty() ? nullptr : &receipts, entry.continues_at)));
+  const ByteView table = finish(
+      builder, stored::CreateEntryDirect(builder, entry.simulation, entry.tick, company, step,
+                                         receipts.empty() ? nullptr : &receipts, entry.continues_at,
+                                         entry.renumbered, kJournalFormat.version));
+  Bytes payload(table.size() + 1, kLastByte);
+  std::ranges::copy(table, payload.begin());
+  append_record(file, payload);
 }
 
 std::optional<Entry> unpack_entry(ByteView record) {
-  const auto* stored = verified<stored::Entry>(record);
-  if (stored == nullptr) return std::nullopt;
+  const Bytes aligned(record.begin(), record.end());
+  const auto* stored = verified<stored::Entry>(aligned);
+  if (stored == nullptr || stored->version() > kJournalFormat.version) return std::nullopt;
   Entry entry{stored->simulation(), stored->tick()};
   if (const stored::Company* company = stored->company()) {
     if (!is_modest(*company, record.size())) return std::nullopt;
@@ -84,6 +95,7 @@ std::optional<Entry> unpack_entry(ByteView record) {
         {each->seat(), each->refusal(), each->sequence(), each->tick(), each->structure()});
   });
   entry.continues_at = stored->continues_at();
+  entry.renumbered = stored->renumbered();
 
   const bool sound = entry.step.has_value() == (stored->step() != nullptr) &&
                      std::ranges::all_of(entry.receipts, [](const Receipt& receipt) {
@@ -92,30 +104,27 @@ std::optional<Entry> unpack_entry(ByteView record) {
   return sound ? std::optional(std::move(entry)) : std::nullopt;
 }
 
-Result<JournalFile> read_journal(std::istream& stream, const std::string& place) {
-  if (const Result<std::uint32_t> version = read_file_header(stream, kJournalFormat, place);
-      !version) {
-    if (stream.eof()) return JournalFile{.ending = Ending::torn};
-    return fail(version.error());
-  }
-
-  JournalFile journal;
-  RecordReader reader(stream);
-  std::uint64_t reached = 0;
-  while (const std::optional<Bytes> record = reader.next()) {
-    std::optional<Entry> entry = unpack_entry(*record);
-    const bool first = journal.entries.empty();
-    if (entry && first) reached = entry->tick;
-    if (!entry || (!first && journal.entries.back().continues_at != 0) ||
-        !follows(*entry, first ? entry->tick : journal.entries.front().tick, reached)) {
-      journal.ending = Ending::damaged;
-      return journal;
+Result<JournalFile> read_journal(ByteView file, Tick start, const std::string& place) {
+  const RecordScan scan = scan_records(file);
+  JournalFile journal{.damaged_at = scan.damaged_at};
+  std::uint64_t reached = start;
+  for (const auto& [payload, end] : scan.records) {
+    std::optional<Entry> entry = unpack_entry(payload);
+    const bool closed = !journal.entries.empty() && journal.entries.back().continues_at != 0;
+    if (!entry || closed || !follows(*entry, start, reached)) {
+      journal.damaged_at = std::min(journal.damaged_at.value_or(end), journal.used_bytes);
+      continue;
     }
     if (entry->step) reached = std::uint64_t{entry->step->tick} + 1;
     journal.entries.push_back(std::move(*entry));
-    journal.sound_bytes = reader.offset();
+    journal.used_bytes = end;
   }
-  journal.ending = reader.ending();
+  // Entries state their version too, so a header that disagrees with sound ones is only damaged.
+  if (journal.entries.empty() && !scan.records.empty()) {
+    if (auto version = read_file_header(file, kJournalFormat, place); !version) {
+      return fail(version.error());
+    }
+  }
   return journal;
 }
 

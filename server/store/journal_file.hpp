@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,6 +29,8 @@ struct Company {
   std::vector<Tenant> seats;  // by PlayerId
   std::vector<std::string> barred;
   bool paused = false;
+  std::string opener;  // the network that the match counts against, if any
+  std::string rematch_id;
 
   bool operator==(const Company&) const = default;
 };
@@ -45,14 +46,15 @@ struct Receipt {
 
 // Its parts apply in this order.
 struct Entry {
-  // These two are in the first entry of a file.
+  // These two are in the first entry of a file. A recovery states its simulation again.
   std::uint64_t simulation = 0;
   Tick tick = 0;
 
   std::optional<Company> company;
   std::optional<Step> step;
-  std::vector<Receipt> receipts;
-  Tick continues_at = 0;  // in the last entry of a journal that was closed
+  std::vector<Receipt> receipts;  // a player's command in the step is numbered by its own, from 1
+  Tick continues_at = 0;          // in the last entry of a journal that was closed
+  bool renumbered = false;        // by a recovery that was not exact: see CommandReapplier
 };
 
 void append_entry(Bytes& file, const Entry& entry);
@@ -60,12 +62,12 @@ void append_entry(Bytes& file, const Entry& entry);
 [[nodiscard]] std::optional<Entry> unpack_entry(ByteView record);
 
 struct JournalFile {
-  std::vector<Entry> entries;  // their steps rise, within a checkpoint's span of the first's tick
-  Ending ending = Ending::clean;
-  std::uint64_t sound_bytes = 0;
+  std::vector<Entry> entries;  // their steps rise, within a checkpoint's span of the start
+  std::optional<std::size_t> damaged_at;      // the first byte from which entries may be missing
+  std::size_t used_bytes = kFileHeaderBytes;  // to the end of the last of the entries
 };
 
-// Reads up to the first fault. It fails only for another kind of file, or a later version.
-[[nodiscard]] Result<JournalFile> read_journal(std::istream& stream, const std::string& place);
+// Reads every sound entry, those after damage too. It fails only for a later version.
+[[nodiscard]] Result<JournalFile> read_journal(ByteView file, Tick start, const std::string& place);
 
 }  // namespace redoubt::store

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "server/store/compression.hpp"
@@ -13,10 +14,16 @@ namespace redoubt::store {
 namespace {
 
 namespace fs = std::filesystem;
+using Children = std::vector<FileSystem::Child>;
 
 constexpr Format kOriginFormat{"match origin", "RDOR", 1};
 constexpr Format kMapFormat{"stored map", "RDMP", 1};
 constexpr Format kCheckpointFormat{"checkpoint", "RDCK", 1};
+constexpr const char* kEarlierCrashMark = "crashed-before";
+
+fs::path map_path(const fs::path& data_dir, std::uint64_t digest) {
+  return data_dir / "matches" / fmt::format("{:016x}.terrain", digest);
+}
 
 Bytes file_of(const Format& format, ByteView record) {
   Bytes file = file_header(format);
@@ -24,66 +31,91 @@ Bytes file_of(const Format& format, ByteView record) {
   return file;
 }
 
-Result<std::vector<Bytes>> read_records(const fs::path& path, const Format& format,
-                                        std::size_t count) {
-  std::ifstream stream(path, std::ios::binary);
-  const Result<std::uint32_t> version = read_file_header(stream, format, path.string());
-  if (!version) return fail(version.error());
-  RecordReader reader(stream);
-  std::vector<Bytes> records(count);
-  for (Bytes& record : records) {
-    std::optional<Bytes> next = reader.next();
-    if (!next) return fail(path.string(), "the file is damaged or cut short");
-    record = std::move(*next);
+// Nothing can be recovered without the origin, so the file holds it twice over.
+Bytes origin_file(const Origin& origin) {
+  const Bytes once = file_of(kOriginFormat, pack_origin(origin));
+  Bytes twice = once;
+  twice.insert(twice.end(), once.begin(), once.end());
+  return twice;
+}
+
+Result<std::vector<Bytes>> first_records(ByteView file, const Format& format, std::size_t count,
+                                         const std::string& place) {
+  if (auto version = read_file_header(file, format, place); !version) return fail(version.error());
+  const RecordScan scan = scan_records(file);
+  if (scan.records.size() < count ||
+      scan.damaged_at.value_or(SIZE_MAX) < scan.records[count - 1].end) {
+    return fail(place, "the file is damaged or cut short");
+  }
+  std::vector<Bytes> records;
+  for (const RecordScan::Record& record : std::span(scan.records).first(count)) {
+    records.emplace_back(record.payload.begin(), record.payload.end());
   }
   return records;
 }
 
-std::vector<fs::path> list(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::directory_iterator next(folder, error), end; !error && next != end;
-       next.increment(error)) {
-    paths.push_back(next->path());
-  }
-  return paths;
+Result<std::vector<Bytes>> read_records(FileSystem& files, const fs::path& path,
+                                        const Format& format, std::size_t count) {
+  return files.read(path).and_then(
+      [&](const Bytes& file) { return first_records(file, format, count, path.string()); });
 }
 
-std::vector<Tick> ticks_of(const fs::path& folder, std::string_view extension) {
-  std::vector<Tick> ticks;
-  for (const fs::path& path : list(folder)) {
-    const std::optional<std::int64_t> tick = parse_integer(path.stem().string());
-    if (path.extension() == extension && tick && std::in_range<Tick>(*tick)) {
-      ticks.push_back(static_cast<Tick>(*tick));
-    }
-  }
-  std::ranges::sort(ticks);
-  return ticks;
+Result<Origin> read_origin_file(FileSystem& files, const fs::path& path) {
+  const Result<Bytes> file = files.read(path);
+  if (!file) return fail(file.error());
+  const auto unpack = [&](ByteView copy) {
+    return first_records(copy, kOriginFormat, 1, path.string()).and_then([&](const auto& records) {
+      return unpack_origin(records.front(), path.string());
+    });
+  };
+  const Result<Origin> first = unpack(*file);
+  const Result<Origin> second = unpack(ByteView(*file).subspan(file->size() / 2));
+  return first || !second ? first : second;
 }
 
-Result<> make_folder(const fs::path& path) {
-  std::error_code error;
-  fs::create_directories(path, error);
-  if (error) return fail(path.string(), "cannot make the folder: " + error.message());
-  return {};
+Result<> write_unless_same(FileSystem& files, const fs::path& path, const Bytes& bytes,
+                           const fs::path& draft = {}) {
+  const Result<Bytes> found = files.read(path);
+  return found && *found == bytes ? Result<>() : write_atomically(files, path, bytes, draft);
+}
+
+Children children_of(FileSystem& files, const fs::path& folder) {
+  return files.list(folder).value_or(Children{});
+}
+
+void remove_drafts(FileSystem& files, const Children& children) {
+  for (const FileSystem::Child& child : children) {
+    if (child.path.extension() == kDraftExtension) std::ignore = files.remove(child.path);
+  }
+}
+
+// A match that was set aside keeps its map. One whose origin cannot be read keeps them all.
+void remove_unused_maps(FileSystem& files, const fs::path& data_dir, const Children& stored) {
+  Result<Children> users = files.list(data_dir / "set-aside");
+  if (!users) return;
+  users->insert(users->end(), stored.begin(), stored.end());
+  std::set<fs::path> used;
+  for (const FileSystem::Child& user : *users) {
+    if (!user.is_folder || !files.exists(user.path / "origin")) continue;
+    const Result<Origin> origin = read_origin_file(files, user.path / "origin");
+    if (!origin) return;
+    used.insert(map_path(data_dir, origin->map_digest));
+  }
+  // Or a power cut could bring back a match that was removed, without its map.
+  if (!files.sync_folder(data_dir / "matches")) return;
+  for (const FileSystem::Child& child : stored) {
+    if (child.path.extension() != ".terrain" || used.contains(child.path)) continue;
+    std::ignore = files.remove(child.path);
+  }
 }
 
 }  // namespace
 
-MatchFolder::MatchFolder(Path data_dir, std::string match_id)
-    : data_dir_(std::move(data_dir)),
+MatchFolder::MatchFolder(Path data_dir, std::string match_id, FileSystem& files)
+    : files_(&files),
+      data_dir_(std::move(data_dir)),
       match_id_(std::move(match_id)),
       path_(data_dir_ / "matches" / match_id_) {}
-
-std::vector<MatchFolder> MatchFolder::all_in(const Path& data_dir) {
-  std::vector<MatchFolder> folders;
-  for (const Path& path : list(data_dir / "matches")) {
-    const std::string name = path.filename().string();
-    std::error_code ignored;
-    if (is_match_id(name) && fs::is_directory(path, ignored)) folders.emplace_back(data_dir, name);
-  }
-  return folders;
-}
 
 fs::path MatchFolder::journal_path(Tick start) const {
   return path_ / fmt::format("{:010}.journal", start);
@@ -91,75 +123,78 @@ fs::path MatchFolder::journal_path(Tick start) const {
 fs::path MatchFolder::checkpoint_path(Tick tick) const {
   return path_ / fmt::format("{:010}.checkpoint", tick);
 }
-fs::path MatchFolder::map_path(std::uint64_t digest) const {
-  return data_dir_ / "matches" / fmt::format("{:016x}.terrain", digest);
+fs::path MatchFolder::draft_path() const { return Path(path_) += kDraftExtension; }
+
+Result<MatchFolder::Contents> MatchFolder::contents() const {
+  return files_->list(path_).map([&](const Children& children) {
+    Contents found;
+    for (const FileSystem::Child& child : children) {
+      found.bytes += child.bytes;
+      const auto tick = static_cast<Tick>(parse_integer(child.path.stem().string()).value_or(0));
+      if (child.path == journal_path(tick)) found.journals.push_back(tick);
+      if (child.path == checkpoint_path(tick)) found.checkpoints.push_back(tick);
+    }
+    std::ranges::sort(found.journals);
+    std::ranges::sort(found.checkpoints);
+    return found;
+  });
 }
 
-std::vector<Tick> MatchFolder::journals() const { return ticks_of(path_, ".journal"); }
-std::vector<Tick> MatchFolder::checkpoints() const { return ticks_of(path_, ".checkpoint"); }
-
-std::uintmax_t MatchFolder::bytes() const {
-  std::uintmax_t total = 0;
-  for (const Path& path : list(path_)) {
-    std::error_code error;
-    const std::uintmax_t size = fs::file_size(path, error);
-    if (!error) total += size;
-  }
-  return total;
+Result<> MatchFolder::create(const Origin& origin, ByteView first_journal) const {
+  const Path draft = draft_path();
+  return files_->make_folder(draft)
+      .and_then([&] { return write_synced(*files_, draft / "origin", origin_file(origin)); })
+      .and_then(
+          [&] { return write_synced(*files_, draft / journal_path(0).filename(), first_journal); })
+      .and_then([&] { return files_->sync_folder(draft); })
+      .and_then([&] { return files_->rename(draft, path_); });
 }
 
-Result<std::unique_ptr<platform::AppendFile>> MatchFolder::create(const Origin& origin,
-                                                                  const PackedMap& map) const {
-  Result<> ready = make_folder(path_);
-  std::error_code ignored;
-  if (ready && !fs::exists(map_path(map.digest), ignored)) {
-    ready = platform::replace_file(map_path(map.digest), file_of(kMapFormat, map.bytes));
-  }
-  auto file = ready.and_then([&] { return platform::AppendFile::open(path_ / "origin"); });
-  if (file) ready = (*file)->append(file_of(kOriginFormat, pack_origin(origin)));
-  if (!ready) return fail(ready.error());
-  return file;
+Result<> MatchFolder::sync_name() const {
+  return files_->sync_folder(path_.parent_path()).and_then([&] {
+    return files_->sync_folder(data_dir_);
+  });
+}
+
+Result<> MatchFolder::store_origin(const Origin& origin) const {
+  return write_unless_same(*files_, path_ / "origin", origin_file(origin));
+}
+
+// Two matches may store one map at once, so each has a draft of its own.
+Result<> MatchFolder::store_map(const PackedMap& map) const {
+  return files_->make_folder(path_.parent_path()).and_then([&] {
+    return write_unless_same(*files_, map_path(data_dir_, map.digest),
+                             file_of(kMapFormat, map.bytes),
+                             (Path(path_) += ".terrain") += kDraftExtension);
+  });
 }
 
 Result<Origin> MatchFolder::read_origin() const {
   const Path path = path_ / "origin";
-  Result<Origin> origin = read_records(path, kOriginFormat, 1).and_then([&](const auto& all) {
-    return unpack_origin(all.front(), path.string());
-  });
+  Result<Origin> origin = read_origin_file(*files_, path);
   if (!origin || origin->match_id == match_id_) return origin;
   return fail(path.string(), "this is the origin of match " + origin->match_id,
               "give the folder that name");
 }
 
 Result<PackedMap> MatchFolder::read_map(std::uint64_t digest) const {
-  return read_records(map_path(digest), kMapFormat, 1).map([&](std::vector<Bytes> records) {
-    return PackedMap{std::move(records.front()), digest};
-  });
+  return read_records(*files_, map_path(data_dir_, digest), kMapFormat, 1)
+      .map([&](std::vector<Bytes> records) {
+        return PackedMap{std::move(records.front()), digest};
+      });
 }
 
 Result<> MatchFolder::write_checkpoint(const Save& save) const {
-  const Tick tick = save.head.tick;
   Bytes file = file_header(kCheckpointFormat);
   append_entry(file, save.head);
   const std::vector<std::byte> game = game::encode(save.game);
   append_record(file, compress({reinterpret_cast<const std::uint8_t*>(game.data()), game.size()}));
-  if (Result<> saved = platform::replace_file(checkpoint_path(tick), file); !saved) return saved;
-
-  std::vector<Tick> older = checkpoints();
-  std::erase_if(older, [&](Tick other) { return other >= tick; });
-  if (older.empty()) return {};
-  std::error_code ignored;
-  for (const Tick start : journals()) {
-    if (start < older.back()) fs::remove(journal_path(start), ignored);
-  }
-  older.pop_back();
-  for (const Tick other : older) fs::remove(checkpoint_path(other), ignored);
-  return {};
+  return write_atomically(*files_, checkpoint_path(save.head.tick), file);
 }
 
 Result<Save> MatchFolder::read_checkpoint(Tick tick) const {
   const std::string place = checkpoint_path(tick).string();
-  const Result<std::vector<Bytes>> records = read_records(place, kCheckpointFormat, 2);
+  const auto records = read_records(*files_, checkpoint_path(tick), kCheckpointFormat, 2);
   if (!records) return fail(records.error());
   std::optional<Entry> head = unpack_entry(records->front());
   const std::optional<Bytes> plain = decompress(records->back(), kMaxRecordBytes);
@@ -167,54 +202,88 @@ Result<Save> MatchFolder::read_checkpoint(Tick tick) const {
   Result<game::Checkpoint> game = game::decode_checkpoint(std::as_bytes(std::span(*plain)));
   if (!game) return fail(place, game.error().cause, game.error().remedy);
   if (game->state.progress.tick != tick) return fail(place, "it is of another tick than its name");
+  head->tick = tick;
   return Save{std::move(*head), std::move(*game)};
 }
 
-// One byte for each. With a full disk they go uncounted, which is better than not recovering.
-std::uintmax_t MatchFolder::begin_attempt() const {
-  const Path path = path_ / "attempts";
-  std::error_code error;
-  const std::uintmax_t earlier = fs::file_size(path, error);
-  std::ofstream(path, std::ios::app) << '|';
-  return error ? 0 : earlier;
+void MatchFolder::prune(Tick before) const {
+  const Contents found = contents().value_or(Contents{});
+  for (const Tick tick : found.checkpoints) {
+    if (tick < before) std::ignore = files_->remove(checkpoint_path(tick));
+  }
+  for (const Tick start : found.journals) {
+    if (start < before) std::ignore = files_->remove(journal_path(start));
+  }
 }
 
-void MatchFolder::end_attempt() const {
-  std::error_code ignored;
-  fs::remove(path_ / "attempts", ignored);
+int MatchFolder::count_crashes() const {
+  const Path earlier = path_ / kEarlierCrashMark;
+  if (!files_->exists(crash_mark_path())) {
+    std::ignore = files_->remove(earlier);
+    return 0;
+  }
+  if (files_->exists(earlier)) return 2;
+  std::ignore = files_->rename(crash_mark_path(), earlier);
+  return 1;
 }
 
-Result<fs::path> MatchFolder::set_aside(const std::vector<Path>& files) const {
+Result<fs::path> MatchFolder::unused_place_aside() const {
   const Path shelf = data_dir_ / "set-aside";
-  Path target = shelf / match_id_;
-  std::error_code error;
-  for (int n = 2; fs::exists(target, error); ++n) {
-    target = shelf / fmt::format("{}-{}", match_id_, n);
-  }
-  error.clear();
-  if (const Result<> made = make_folder(files.empty() ? shelf : target); !made) {
-    if (files.empty()) return fail(made.error());
-    // On a full disk a new name may be all that there is room for.
-    for (const Path& file : files) {
-      if (!error) fs::rename(file, Path(file) += ".unusable", error);
+  Path place = shelf / match_id_;
+  for (int n = 2; files_->exists(place); ++n) place = shelf / fmt::format("{}-{}", match_id_, n);
+  return files_->make_folder(shelf)
+      .and_then([&] { return files_->sync_folder(data_dir_); })
+      .map([&] { return place; });
+}
+
+Result<fs::path> MatchFolder::set_aside() const {
+  return unused_place_aside().and_then([&](const Path& place) {
+    return files_->rename(path_, place)
+        .and_then([&] { return files_->sync_folder(place.parent_path()); })
+        .and_then([&] { return files_->sync_folder(path_.parent_path()); })
+        .map([&] {
+          // So that it is tried again if the host moves it back.
+          std::ignore = files_->remove(place / crash_mark_path().filename());
+          return place;
+        });
+  });
+}
+
+Result<fs::path> MatchFolder::keep_copies(const std::vector<Path>& originals) const {
+  return unused_place_aside().and_then([&](const Path& place) {
+    Result<> kept = files_->make_folder(place).and_then(
+        [&] { return files_->sync_folder(place.parent_path()); });
+    for (const Path& original : originals) {
+      kept = kept.and_then([&] { return files_->read(original); }).and_then([&](const Bytes& file) {
+        return write_atomically(*files_, place / original.filename(), file);
+      });
     }
-    return error ? Result<Path>(fail(made.error())) : path_;
-  }
-  if (files.empty()) fs::rename(path_, target, error);
-  for (const Path& file : files) {
-    if (!error) fs::rename(file, target / file.filename(), error);
-  }
-  if (error) return fail(target.string(), "cannot move files here: " + error.message());
-  return target;
+    return kept.map([&] { return place; });
+  });
 }
 
 // It is renamed first, so that a crash half-way leaves nothing that looks like a match.
-void MatchFolder::remove() const {
-  const Path doomed = data_dir_ / "matches" / "ended.part";
-  std::error_code error;
-  fs::remove_all(doomed, error);
-  fs::rename(path_, doomed, error);
-  fs::remove_all(error ? path_ : doomed, error);
+Result<> MatchFolder::remove() const {
+  if (!files_->exists(path_)) return files_->remove(draft_path());
+  const Result<> gone = files_->rename(path_, draft_path())
+                            .or_else([&](const Error&) { return files_->remove(path_); })
+                            .and_then([&] { return files_->sync_folder(path_.parent_path()); });
+  return gone.map([&] { std::ignore = files_->remove(draft_path()); });
+}
+
+Result<std::vector<MatchFolder>> find_stored_matches(const fs::path& data_dir, FileSystem& files) {
+  return files.list(data_dir / "matches").map([&](const Children& stored) {
+    remove_drafts(files, stored);
+    remove_unused_maps(files, data_dir, stored);
+    std::vector<MatchFolder> folders;
+    for (const FileSystem::Child& child : stored) {
+      const std::string name = child.path.filename().string();
+      if (!child.is_folder || !is_match_id(name)) continue;
+      remove_drafts(files, children_of(files, child.path));
+      folders.emplace_back(data_dir, name, files);
+    }
+    return folders;
+  });
 }
 
 }  // namespace redoubt::store

@@ -2,14 +2,13 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "server/store/file_system.hpp"
 #include "server/store/journal_file.hpp"
 #include "server/store/origin.hpp"
 #include "server/store/packed_map.hpp"
-#include "shared/platform/disk.hpp"
 
 namespace redoubt::store {
 
@@ -24,43 +23,60 @@ class MatchFolder {
  public:
   using Path = std::filesystem::path;
 
-  MatchFolder(Path data_dir, std::string match_id);
-  // Those that are on disk.
-  [[nodiscard]] static std::vector<MatchFolder> all_in(const Path& data_dir);
+  struct Contents {
+    // The ticks that name them, in rising order.
+    std::vector<Tick> journals;
+    std::vector<Tick> checkpoints;
+    std::uintmax_t bytes = 0;
+  };
 
+  MatchFolder(Path data_dir, std::string match_id, FileSystem& files = local_file_system());
+
+  [[nodiscard]] FileSystem& files() const { return *files_; }
   [[nodiscard]] const std::string& match_id() const { return match_id_; }
   [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] Path journal_path(Tick start) const;
   [[nodiscard]] Path checkpoint_path(Tick tick) const;
-  // The ticks that name them, in rising order.
-  [[nodiscard]] std::vector<Tick> journals() const;
-  [[nodiscard]] std::vector<Tick> checkpoints() const;
-  [[nodiscard]] std::uintmax_t bytes() const;
+  // A file of this name says that the server crashed in this match's code.
+  [[nodiscard]] Path crash_mark_path() const { return path_ / "crashed"; }
+  [[nodiscard]] Result<Contents> contents() const;
 
-  // Makes the folder, and stores the map unless another match has. The origin's file is not synced.
-  [[nodiscard]] Result<std::unique_ptr<platform::AppendFile>> create(const Origin& origin,
-                                                                     const PackedMap& map) const;
+  // The folder appears whole, with its origin and its first journal. Then call sync_name().
+  [[nodiscard]] Result<> create(const Origin& origin, ByteView first_journal) const;
+  [[nodiscard]] Result<> sync_name() const;
+  // These two write the file unless it is just as it should be.
+  [[nodiscard]] Result<> store_origin(const Origin& origin) const;
+  [[nodiscard]] Result<> store_map(const PackedMap& map) const;
   [[nodiscard]] Result<Origin> read_origin() const;
   [[nodiscard]] Result<PackedMap> read_map(std::uint64_t digest) const;
 
-  // Then removes all that is older than the checkpoint before it, which stays as a fallback.
   [[nodiscard]] Result<> write_checkpoint(const Save& save) const;
   [[nodiscard]] Result<Save> read_checkpoint(Tick tick) const;
+  // Removes the journals and checkpoints from before that tick.
+  void prune(Tick before) const;
 
-  // Counts an attempt at recovery before it is made, and returns how many others never ended.
-  [[nodiscard]] std::uintmax_t begin_attempt() const;
-  void end_attempt() const;
+  // How many of the server's last runs in a row have left a crash mark, up to two. Call it once
+  // at each start.
+  [[nodiscard]] int count_crashes() const;
 
-  // Moves the files, or with none the whole folder, to where nothing removes them. Returns where.
-  [[nodiscard]] Result<Path> set_aside(const std::vector<Path>& files = {}) const;
-  void remove() const;
+  // These put files where nothing removes them, and return where that is.
+  [[nodiscard]] Result<Path> set_aside() const;
+  [[nodiscard]] Result<Path> keep_copies(const std::vector<Path>& originals) const;
+  [[nodiscard]] Result<> remove() const;
 
  private:
-  [[nodiscard]] Path map_path(std::uint64_t digest) const;
+  [[nodiscard]] Path draft_path() const;
+  [[nodiscard]] Result<Path> unused_place_aside() const;
 
+  FileSystem* files_;
   Path data_dir_;
   std::string match_id_;
   Path path_;
 };
+
+// Lists the stored matches, and removes what a crash left unfinished and the maps that no match
+// uses. Call it before any match is opened.
+[[nodiscard]] Result<std::vector<MatchFolder>> find_stored_matches(
+    const std::filesystem::path& data_dir, FileSystem& files = local_file_system());
 
 }  // namespace redoubt::store

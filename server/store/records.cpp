@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <istream>
 #include <iterator>
 
@@ -40,6 +41,36 @@ bool read(std::istream& stream, void* into, std::size_t bytes) {
   return !stream.read(static_cast<char*>(into), static_cast<std::streamsize>(bytes)).fail();
 }
 
+Result<std::uint32_t> version_in(const FileHeader& header, const Format& format,
+                                 const std::string& place) {
+  if (!std::ranges::equal(header.magic, format.magic)) {
+    return fail(place, fmt::format("this is not a Redoubt {}", format.name));
+  }
+  if (header.version == 0 || header.version > format.version) {
+    return fail(place,
+                fmt::format("this {} has version {}, and this program reads up to {}", format.name,
+                            header.version, format.version),
+                "use a newer Redoubt");
+  }
+  return header.version;
+}
+
+// Zeros, if there are too few bytes.
+template <class Header>
+Header header_at(ByteView bytes) {
+  Header header;
+  if (bytes.size() >= sizeof header) std::memcpy(&header, bytes.data(), sizeof header);
+  return header;
+}
+
+bool is_torn(ByteView rest) {
+  const auto header = header_at<RecordHeader>(rest);
+  const std::size_t length = header.inverted_length == ~header.length ? header.length : 0;
+  const std::size_t last = sizeof header + length - 1;
+  return last >= rest.size() ||
+         std::ranges::all_of(rest.subspan(last), [](std::uint8_t byte) { return byte == 0; });
+}
+
 }  // namespace
 
 Bytes file_header(const Format& format) {
@@ -61,16 +92,37 @@ Result<std::uint32_t> read_file_header(std::istream& stream, const Format& forma
                                        const std::string& place) {
   if (!stream) return fail(place, "cannot read the file");
   FileHeader header;
-  if (!read(stream, &header, sizeof header) || !std::ranges::equal(header.magic, format.magic)) {
-    return fail(place, fmt::format("this is not a Redoubt {}", format.name));
+  return version_in(read(stream, &header, sizeof header) ? header : FileHeader{}, format, place);
+}
+
+Result<std::uint32_t> read_file_header(ByteView file, const Format& format,
+                                       const std::string& place) {
+  return version_in(header_at<FileHeader>(file), format, place);
+}
+
+RecordScan scan_records(ByteView file) {
+  RecordScan scan;
+  std::size_t sound_end = kFileHeaderBytes;
+  std::size_t hashed_in_vain = 0;  // bounded, or a file of false headers would take quadratic time
+  for (std::size_t at = sound_end;
+       at + kRecordHeaderBytes <= file.size() && hashed_in_vain <= 2 * file.size(); ++at) {
+    const auto header = header_at<RecordHeader>(file.subspan(at));
+    const ByteView rest = file.subspan(at + sizeof header);
+    if (header.inverted_length != ~header.length || header.length > rest.size()) continue;
+    const ByteView payload = rest.first(header.length);
+    if (hash_bytes(std::as_bytes(payload)) != header.checksum) {
+      hashed_in_vain += payload.size();
+      continue;
+    }
+    if (at != sound_end && !scan.damaged_at) scan.damaged_at = sound_end;
+    sound_end = at + sizeof header + payload.size();
+    scan.records.push_back({payload, sound_end});
+    at = sound_end - 1;
   }
-  if (header.version == 0 || header.version > format.version) {
-    return fail(place,
-                fmt::format("this {} has version {}, and this program reads up to {}", format.name,
-                            header.version, format.version),
-                "use a newer Redoubt");
+  if (!scan.damaged_at && sound_end < file.size() && !is_torn(file.subspan(sound_end))) {
+    scan.damaged_at = sound_end;
   }
-  return header.version;
+  return scan;
 }
 
 RecordReader::RecordReader(std::istream& stream) : stream_(stream) {

@@ -34,6 +34,8 @@ void append_record(Bytes& file, ByteView payload);
 // Reads the header, and returns the version. `place` names the stream in errors.
 [[nodiscard]] Result<std::uint32_t> read_file_header(std::istream& stream, const Format& format,
                                                      const std::string& place);
+[[nodiscard]] Result<std::uint32_t> read_file_header(ByteView file, const Format& format,
+                                                     const std::string& place);
 
 enum class Ending : std::uint8_t {
   clean,
@@ -61,6 +63,21 @@ class RecordReader {
   std::uint64_t size_ = 0;
   Ending ending_ = Ending::clean;
 };
+
+// What is sound of a file that is in memory, past damage too.
+struct RecordScan {
+  struct Record {
+    ByteView payload;
+    std::size_t end = 0;  // in the file
+  };
+
+  std::vector<Record> records;
+  std::optional<std::size_t> damaged_at;  // the first fault, unless that is a torn end
+};
+
+// It skips the file's header. A last record is torn if it is cut short, or if it ends in a zero and
+// only zeros follow. So a writer that ends its payloads otherwise has damage to them noticed too.
+[[nodiscard]] RecordScan scan_records(ByteView file);
 
 // Null unless the bytes hold a sound table of that type.
 template <class Table>

@@ -3,75 +3,116 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
-#include <iterator>
 #include <utility>
 
 namespace redoubt::store {
 namespace {
 
-void read_newest_checkpoint(const MatchFolder& folder, SavedMatch& saved) {
-  for (std::vector<Tick> ticks = folder.checkpoints(); !ticks.empty(); ticks.pop_back()) {
+void read_newest_checkpoint(const MatchFolder& folder, std::vector<Tick> ticks, SavedMatch& saved) {
+  for (; !ticks.empty(); ticks.pop_back()) {
     Result<Save> save = folder.read_checkpoint(ticks.back());
     if (save) {
       saved.checkpoint = std::move(*save);
-      saved.checkpoint->head.tick = ticks.back();
       return;
     }
-    saved.strays.push_back(folder.checkpoint_path(ticks.back()));
-    saved.complaints.push_back(save.error());
+    saved.unusable.push_back(folder.checkpoint_path(ticks.back()));
+    saved.bad_checkpoints.push_back(save.error());
   }
 }
 
-// Adds the journal that starts at the end of what has been read. True if it leads on to another.
-bool read_next_journal(const MatchFolder& folder, std::uint64_t simulation, SavedMatch& saved) {
-  const std::string place = folder.journal_path(saved.end.start).string();
-  std::ifstream stream(place, std::ios::binary);
-  Result<JournalFile> journal = read_journal(stream, place);
-  if (!journal) {
-    saved.fault = journal.error();
-    return false;
-  }
-  std::vector<Entry>& entries = journal->entries;
-  const bool ours = entries.empty() || entries.front().simulation == simulation;
-  if (!entries.empty() && entries.front().tick != saved.end.start) {
-    saved.fault = Error{place, "the journal starts at another tick than its name"};
-    return false;
-  }
-  if (journal->ending == Ending::damaged) {
-    saved.fault = Error{place, fmt::format("damaged after byte {}", journal->sound_bytes)};
-  } else if (!ours &&
-             std::ranges::any_of(entries, [](const Entry& e) { return e.step.has_value(); })) {
-    saved.fault = Error{place, "another version of the simulation wrote this journal"};
+// Joins the journals that follow the checkpoint. The writer makes each one whole before anything
+// points to it, so one that is pointed to and is missing or empty has been lost.
+class JournalChain {
+ public:
+  JournalChain(const MatchFolder& folder, std::uint64_t simulation, SavedMatch& saved)
+      : folder_(folder), simulation_(simulation), saved_(saved), reached_(saved.tick()) {
+    saved.last = {saved.tick()};
   }
 
-  const Tick next = entries.empty() ? 0 : entries.back().continues_at;
-  saved.end =
-      next != 0 ? JournalEnd{next} : JournalEnd{saved.end.start, ours ? journal->sound_bytes : 0};
-  std::ranges::move(entries, std::back_inserter(saved.entries));
-  return next != 0 && !saved.fault;
-}
+  Result<> add(Tick start) {
+    const std::filesystem::path path = folder_.journal_path(start);
+    Result<Bytes> bytes = folder_.files().read(path);
+    Result<JournalFile> journal =
+        bytes.and_then([&](const Bytes& file) { return read_journal(file, start, path.string()); });
+    if (!journal) return fail(journal.error());
+
+    if (!awaits_last_ || start != saved_.last.start) {
+      if (journal->entries.size() <= 1 && !journal->damaged_at) {
+        saved_.unused.push_back(path);
+        return {};
+      }
+      if (start < reached_ || start - reached_ > kMaxMissingTicks) {
+        saved_.unusable.push_back(path);
+        saved_.losses.push_back({path.string(), "it does not follow the journals before it"});
+        return {};
+      }
+      finish();
+      saved_.losses.push_back({path.string(), "entries before it may be missing"});
+      saved_.entries.push_back({.continues_at = start});
+    }
+
+    if (journal->damaged_at) {
+      saved_.losses.push_back(
+          {path.string(), fmt::format("damaged at byte {}", *journal->damaged_at)});
+    } else if (journal->entries.empty()) {
+      saved_.losses.push_back({path.string(), "the journal has been emptied"});
+    }
+    bytes->resize(journal->entries.empty() ? 0 : journal->used_bytes);
+    saved_.last = {start, std::move(*bytes)};
+    saved_.journals.push_back(path);
+    awaits_last_ = false;
+    reached_ = start;
+    for (Entry& entry : journal->entries) take(std::move(entry), path);
+    return {};
+  }
+
+  void finish() {
+    if (!awaits_last_) return;
+    saved_.losses.push_back(
+        {folder_.journal_path(saved_.last.start).string(), "the journal is missing"});
+  }
+
+ private:
+  void take(Entry entry, const std::filesystem::path& path) {
+    if (entry.simulation != 0) writer_ = entry.simulation;
+    if (entry.step) reached_ = std::uint64_t{entry.step->tick} + 1;
+    if (entry.step && writer_ != 0 && writer_ != simulation_ && !saved_.foreign) {
+      saved_.foreign = Error{path.string(), "another version of the simulation wrote it"};
+    }
+    if (entry.continues_at != 0) {
+      saved_.last = {entry.continues_at};
+      reached_ = entry.continues_at;
+      awaits_last_ = true;
+    }
+    saved_.entries.push_back(std::move(entry));
+  }
+
+  const MatchFolder& folder_;
+  std::uint64_t simulation_;
+  SavedMatch& saved_;
+  std::uint64_t reached_;
+  std::uint64_t writer_ = 0;  // the simulation of the latest entry, if that is known
+  bool awaits_last_ = true;   // something points to saved_.last, and it has not been read
+};
 
 }  // namespace
 
 Result<SavedMatch> read_saved_match(const MatchFolder& folder, std::uint64_t simulation) {
+  const Result<MatchFolder::Contents> contents = folder.contents();
+  if (!contents) return fail(contents.error());
   SavedMatch saved;
-  read_newest_checkpoint(folder, saved);
-  const std::vector<Tick> journals = folder.journals();
-  const auto exists = [&](Tick start) { return std::ranges::binary_search(journals, start); };
-  if (!saved.complaints.empty() && !saved.checkpoint && !exists(0)) {
-    return fail(saved.complaints.front());
+  read_newest_checkpoint(folder, contents->checkpoints, saved);
+  if (!saved.bad_checkpoints.empty() && !saved.checkpoint &&
+      !std::ranges::binary_search(contents->journals, Tick{0})) {
+    return fail(saved.bad_checkpoints.front());
   }
 
-  saved.end = {saved.tick()};
-  while (exists(saved.end.start) && read_next_journal(folder, simulation, saved)) {
+  JournalChain chain(folder, simulation, saved);
+  for (const Tick start : contents->journals) {
+    if (start < saved.tick()) continue;
+    if (Result<> added = chain.add(start); !added) return fail(added.error());
   }
-  // A full disk leaves these: a journal was cut short, and the checkpoint after it was not written.
-  for (const Tick start : journals) {
-    if (saved.fault || start <= saved.end.start) continue;
-    saved.strays.push_back(folder.journal_path(start));
-    saved.complaints.push_back({saved.strays.back().string(), "the ticks before it are missing"});
-  }
+  chain.finish();
   return saved;
 }
 

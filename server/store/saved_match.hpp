@@ -10,27 +10,36 @@
 
 namespace redoubt::store {
 
-// Where the next entry goes.
-struct JournalEnd {
+// Recovery runs at most this many ticks of which it has no journal, to reach a later one.
+inline constexpr Tick kMaxMissingTicks = 3600 * kTicksPerSecond;
+
+// The journal that the next entry goes into.
+struct OpenJournal {
   Tick start = 0;
-  std::uint64_t bytes = 0;  // 0 if the file is yet to be made
+  Bytes bytes;  // what it holds so far, to the end of its last sound entry; none if it was lost
 };
 
 struct SavedMatch {
   // The newest that is sound. With none, the match starts over from its origin.
   std::optional<Save> checkpoint;
-  std::vector<Entry> entries;  // all that follow it, up to the first fault
-  JournalEnd end;
-  // Why the entries' steps cannot be run again, if they cannot. Their company still holds.
-  std::optional<Error> fault;
-  // Files that are damaged or beyond reach, and why. They must go before the match is resumed.
-  std::vector<std::filesystem::path> strays;
-  std::vector<Error> complaints;
+  // Every sound one that follows it. `continues_at` leads from each journal to the next.
+  std::vector<Entry> entries;
+  OpenJournal last;
+  std::optional<Error> foreign;  // if another version of the simulation recorded any step
+  std::vector<Error> losses;     // where entries are missing
+  std::vector<Error> bad_checkpoints;
+
+  std::vector<std::filesystem::path> journals;  // those that were read
+  // These two must go before the match is resumed. The second are journals that were begun just
+  // before a crash, and hold nothing.
+  std::vector<std::filesystem::path> unusable;
+  std::vector<std::filesystem::path> unused;
 
   [[nodiscard]] Tick tick() const { return checkpoint ? checkpoint->head.tick : 0; }
 };
 
-// It changes no file. It fails if there is neither a sound checkpoint nor a journal from the start.
+// It changes no file. It fails if a journal cannot be opened or is of a later version, or if all
+// checkpoints are damaged and the journals do not go back to the start.
 [[nodiscard]] Result<SavedMatch> read_saved_match(const MatchFolder& folder,
                                                   std::uint64_t simulation);
 

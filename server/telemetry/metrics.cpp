@@ -95,8 +95,11 @@ void add_storage(Page& page, const Readings& now) {
       page,
       {"redoubt_recoveries_total", "Matches found at start-up, by what became of them.", "outcome"},
       {{"exact", now.recoveries.exact},
+       {"reapplied", now.recoveries.reapplied},
        {"checkpoint", now.recoveries.checkpoint},
        {"set_aside", now.recoveries.set_aside}});
+  page.counter({"redoubt_failed_matches_total", "Matches that were stopped because a tick failed."},
+               now.failed_matches);
   page.gauge({"redoubt_replay_bytes", "Size of the replays that are kept."}, now.replay_bytes);
   page.counter({"redoubt_replay_write_errors_total", "Writes of a replay that failed."},
                now.replay_write_errors);

@@ -18,6 +18,7 @@ namespace redoubt::telemetry {
 // Matches found at start-up, by what became of them.
 struct Recoveries {
   std::uint64_t exact = 0;
+  std::uint64_t reapplied = 0;
   std::uint64_t checkpoint = 0;
   std::uint64_t set_aside = 0;
 };
@@ -40,6 +41,7 @@ struct Readings {
   std::uint64_t journal_write_errors = 0;
   double journal_lag_s = 0;  // the age of the oldest record that is not yet on disk
   Recoveries recoveries;
+  std::uint64_t failed_matches = 0;
   bool draining = false;
   std::uint64_t replay_bytes = 0;
   std::uint64_t replay_write_errors = 0;

@@ -20,9 +20,10 @@ using namespace store;
 
 constexpr std::uint64_t kSimulation = 5;
 
+constexpr Tick kStart = 900;
+
 Result<JournalFile> parsed(std::string_view file) {
-  std::istringstream stream{std::string(file)};
-  return read_journal(stream, "0.journal");
+  return read_journal(Bytes(file.begin(), file.end()), kStart, "900.journal");
 }
 
 std::string written(std::span<const Entry> entries) {
@@ -34,7 +35,7 @@ std::string written(std::span<const Entry> entries) {
 // What running them again relies on: time goes forward, and never far without a word.
 void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
   const auto run_to = [&](Tick tick) {
-    REDOUBT_CHECK(tick >= reached && tick - reached <= game::kCheckpointTicks);
+    REDOUBT_CHECK(tick >= reached && tick - reached <= kMaxMissingTicks);
     reached = tick;
   };
   for (const Entry& entry : entries) {
@@ -51,37 +52,36 @@ void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
 bool read_file(std::string_view file) {
   const Result<JournalFile> journal = parsed(file);
   if (!accepted(journal) || journal->entries.empty()) return false;
-  check_runnable(journal->entries, journal->entries.front().tick);
+  check_runnable(journal->entries, kStart);
   const std::string rewritten = written(journal->entries);
-  for (const std::string_view same : {file.substr(0, journal->sound_bytes), {rewritten}}) {
+  for (const std::string_view same : {file.substr(0, journal->used_bytes), {rewritten}}) {
     const JournalFile again = parsed(same).value();
-    REDOUBT_CHECK(again.ending == Ending::clean && written(again.entries) == rewritten);
+    REDOUBT_CHECK(written(again.entries) == rewritten);
   }
-  return journal->ending == Ending::clean;
+  return !journal->damaged_at && journal->used_bytes == file.size();
 }
 
-// A crash costs only the entries that it cut off. A flipped bit is never taken for an entry.
-void check_mishaps(const std::string& file, std::uint32_t choice) {
+// A crash costs only the entries that it cut off. A flipped bit is noticed, and costs one entry.
+void check_mishaps(const std::vector<Entry>& entries, std::uint32_t choice) {
+  const std::string file = written(entries);
   const std::size_t at = kFileHeaderBytes + (choice / 8 % (file.size() - kFileHeaderBytes));
-  const std::string whole = written(parsed(file)->entries);
-  const JournalFile cut = parsed(file.substr(0, at)).value();
-  REDOUBT_CHECK(cut.ending != Ending::damaged && whole.starts_with(written(cut.entries)));
-
-  const JournalFile zeroed = parsed(file.substr(0, at).append(file.size() - at, 0)).value();
-  REDOUBT_CHECK(zeroed.ending != Ending::damaged && zeroed.sound_bytes >= cut.sound_bytes);
-  REDOUBT_CHECK(whole.starts_with(written(zeroed.entries)));
+  for (const std::string& torn :
+       {file.substr(0, at), file.substr(0, at).append(file.size() - at, 0)}) {
+    const JournalFile cut = parsed(torn).value();
+    REDOUBT_CHECK(file.starts_with(written(cut.entries)));
+  }
 
   std::string flipped = file;
   flipped[at] = static_cast<char>(flipped[at] ^ (1 << (choice % 8)));
   const JournalFile rotten = parsed(flipped).value();
-  REDOUBT_CHECK(rotten.ending != Ending::clean && rotten.sound_bytes == cut.sound_bytes);
+  REDOUBT_CHECK(rotten.damaged_at && rotten.entries.size() + 1 >= entries.size());
 }
 
 bool read_records(std::string_view bytes) {
   const auto mishap = take<std::uint32_t>(bytes);
   const std::string file = sealed(kJournalFormat, pieces_of(bytes));
   if (!read_file(file)) return false;
-  check_mishaps(file, mishap);
+  check_mishaps(parsed(file)->entries, mishap);
   return true;
 }
 
@@ -179,16 +179,13 @@ class Wreckage {
 
     const Result<SavedMatch> saved = read_saved_match(folder_, kSimulation);
     if (!accepted(saved)) return false;
-    REDOUBT_CHECK(saved->strays.size() == saved->complaints.size());
-    for (const Error& complaint : saved->complaints) check_refusal(complaint);
-    for (const auto& stray : saved->strays) REDOUBT_CHECK(files.contains(stray));
-    if (saved->fault) {
-      check_refusal(*saved->fault);
-      return false;
-    }
+    for (const Error& loss : saved->losses) check_refusal(loss);
+    for (const Error& bad : saved->bad_checkpoints) check_refusal(bad);
+    for (const auto& path : saved->unusable) REDOUBT_CHECK(files.contains(path));
     check_runnable(saved->entries, saved->tick());
-    REDOUBT_CHECK(saved->end.start >= saved->tick());
-    REDOUBT_CHECK(saved->end.bytes <= files[folder_.journal_path(saved->end.start)].size());
+    REDOUBT_CHECK(saved->last.start >= saved->tick());
+    REDOUBT_CHECK(
+        files[folder_.journal_path(saved->last.start)].starts_with(as_string(saved->last.bytes)));
     return true;
   }
 

@@ -1,12 +1,13 @@
 #include "server/match/recovery.hpp"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <fstream>
 #include <random>
 
 #include "server/store/simulation_version.hpp"
+#include "shared/platform/disk.hpp"
 #include "tests/match/stored_match.hpp"
 #include "tests/support/full_disk.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -19,14 +20,13 @@ using How = Recovered::How;
 using game::kCheckpointTicks;
 using wire::Refusal;
 
-store::JournalFile journal_at(const fs::path& path) {
-  std::ifstream stream(path, std::ios::binary);
-  return store::read_journal(stream, "").value();
+store::JournalFile journal_at(const fs::path& path, Tick start) {
+  return store::read_journal(store::local_file_system().read(path).value(), start, "").value();
 }
 
 struct RecoveryTest : testing::Test {
   RecoveryTest() {
-    run->open(150);
+    run->open(small_ground(), content::load_rules_texts("classic").value(), 150);
     ada.emplace(*run->room, "Ada");
     run->beat();
     token = ada->token();
@@ -49,37 +49,49 @@ struct RecoveryTest : testing::Test {
   How restart(const std::function<void()>& meanwhile = [] {}) {
     run.reset();
     meanwhile();
-    run.emplace(data.path());
-    return run->recover();
+    const How how = run.emplace(data.path(), catalog).recover();
+    run->workers.run_all();
+    return how;
   }
 
   void rejoin() { ada.emplace(*run->room, Visitor{.token = token}); }
 
   // Writes the journal again, with sound checksums.
-  void rewrite_journal(const std::function<void(store::Entry&)>& change) const {
-    store::JournalFile file = journal_at(journal);
+  void rewrite_journal(const std::function<void(store::Entry&)>& change,
+                       Tick start = kCheckpointTicks) const {
+    const fs::path path = store::MatchFolder(data.path(), "abc").journal_path(start);
     store::Bytes bytes = store::file_header(store::kJournalFormat);
+    store::JournalFile file = journal_at(path, start);
     for (store::Entry& entry : file.entries) {
       change(entry);
       store::append_entry(bytes, entry);
     }
-    EXPECT_TRUE(platform::replace_file(journal, bytes));
+    EXPECT_TRUE(platform::replace_file(path, bytes));
   }
 
-  void expect_fallback_to_the_checkpoint() {
-    EXPECT_EQ(run->tick(), kCheckpointTicks);
-    EXPECT_EQ(structures(), 1);
-    EXPECT_TRUE(fs::exists(shelf / journal.filename()));
+  void expect_it_to_go_on_with(std::size_t count) {
+    EXPECT_EQ(structures(), count);
     rejoin();
     EXPECT_TRUE(build().durable());
     EXPECT_EQ(restart(), How::exactly);
-    EXPECT_EQ(structures(), 2);
+    EXPECT_EQ(structures(), count + 1);
+  }
+
+  // A match on its first tick, in which tanks push each other about.
+  void play_with_tanks() {
+    run.reset();
+    fs::remove_all(data.path("matches"));
+    run.emplace(data.path(), catalog).open(small_ground(), tank_rules());
+    ada.emplace(*run->room, "Ada");
+    run->ask(*ada, ++sequence, Move(game::Start{}));
+    token = ada->token();
   }
 
   [[nodiscard]] std::size_t structures() const { return run->match->game().census().structures; }
 
   ScratchFolder data;
-  std::optional<StoredMatch> run{std::in_place, data.path()};
+  Catalog catalog;
+  std::optional<StoredMatch> run{std::in_place, data.path(), catalog};
   fs::path journal = run->folder.journal_path(kCheckpointTicks);
   fs::path shelf = data.path("set-aside/abc");
   std::optional<TestVisitor> ada;
@@ -87,17 +99,20 @@ struct RecoveryTest : testing::Test {
   std::uint32_t sequence = 0;
 };
 
-void flip_a_byte(const fs::path& path) {
+void from_another_simulation(store::Entry& entry) { entry.simulation *= 3; }
+
+// In the middle, unless told otherwise.
+void flip_a_byte(const fs::path& path, std::optional<std::uintmax_t> at = {}) {
   std::fstream file(path, std::ios::binary | std::ios::in | std::ios::out);
-  const auto middle = static_cast<std::streamoff>(fs::file_size(path) / 2);
+  const auto middle = static_cast<std::streamoff>(at.value_or(fs::file_size(path) / 2));
   const int byte = file.seekg(middle).get();
   file.seekp(middle).put(static_cast<char>(~byte));
 }
 
 TEST_F(RecoveryTest, AMatchThatKeepsCrashingGoesOnJustAsOneThatNeverDoes) {
   const ScratchFolder other;
-  StoredMatch twin(other.path());
-  twin.open(150);
+  StoredMatch twin(other.path(), catalog);
+  twin.open(small_ground(), content::load_rules_texts("classic").value(), 150);
   const TestVisitor twin_ada(*twin.room, "Ada");
   std::mt19937 random(5);
   EntityId built = kNoEntity;
@@ -118,7 +133,7 @@ TEST_F(RecoveryTest, AMatchThatKeepsCrashingGoesOnJustAsOneThatNeverDoes) {
     rejoin();
   }
   EXPECT_GT(twin.match->game().state().players.seats[0].kills, 0);
-  EXPECT_EQ(run->folder.checkpoints().size(), 2);
+  EXPECT_EQ(run->folder.contents()->checkpoints.size(), 2);
 }
 
 TEST_F(RecoveryTest, ItWaitsForItsPlayersAndAnswersARepeatAsBefore) {
@@ -159,9 +174,9 @@ TEST_F(RecoveryTest, APauseAndAKickOutlastACrash) {
 TEST_F(RecoveryTest, MovesThatAPauseRefusesDoNotGrowTheJournal) {
   run->ask(*ada, ++sequence, Vote{wire::Motion::Pause});
   run->beat(2);
-  const std::uintmax_t bytes = run->folder.bytes();
+  const std::uintmax_t bytes = run->folder.contents()->bytes;
   for (int i = 0; i < 20; ++i) ASSERT_EQ(build().refusal(), Refusal::NotNow);
-  EXPECT_EQ(run->folder.bytes(), bytes);
+  EXPECT_EQ(run->folder.contents()->bytes, bytes);
 }
 
 TEST_F(RecoveryTest, ATornLastRecordIsDropped) {
@@ -175,33 +190,156 @@ TEST_F(RecoveryTest, ATornLastRecordIsDropped) {
   EXPECT_FALSE(fs::exists(shelf));
 }
 
-TEST_F(RecoveryTest, ADamagedJournalIsKeptAndTheMatchResumesFromItsCheckpoint) {
+TEST_F(RecoveryTest, ADamagedEntryIsReportedAndCostsOnlyItself) {
   play_past_a_checkpoint();
-  ASSERT_EQ(restart([&] { flip_a_byte(journal); }), How::from_checkpoint);
-  expect_fallback_to_the_checkpoint();
+  const store::Bytes bytes = store::local_file_system().read(journal).value();
+  const auto records = store::scan_records(bytes).records;
+  const auto first_build = std::ranges::find_if(records, [](const auto& record) {
+    return !store::unpack_entry(record.payload)->receipts.empty();
+  });
+  ASSERT_EQ(restart([&] { flip_a_byte(journal, first_build->end - 9); }), How::with_losses);
+  EXPECT_TRUE(fs::exists(shelf / journal.filename()));
+  expect_it_to_go_on_with(2);
 }
 
-TEST_F(RecoveryTest, SoItIsWhenNoFolderCanBeMadeForIt) {
+TEST_F(RecoveryTest, DamageToTheLastEntryIsNotTakenForATornEnd) {
+  play_past_a_checkpoint();
+  ASSERT_EQ(restart([&] { flip_a_byte(journal, fs::file_size(journal) - 9); }), How::with_losses);
+  expect_it_to_go_on_with(2);
+}
+
+TEST_F(RecoveryTest, AMissingJournalIsReported) {
+  play_past_a_checkpoint();
+  ASSERT_EQ(restart([&] { fs::remove(journal); }), How::with_losses);
+  expect_it_to_go_on_with(1);
+}
+
+TEST_F(RecoveryTest, SoIsAnEmptiedOneWhoseCheckpointHasGoneToo) {
+  play_past_a_checkpoint();
+  fs::remove(run->folder.checkpoint_path(kCheckpointTicks));
+  ASSERT_EQ(restart([&] { fs::resize_file(journal, 0); }), How::with_losses);
+  expect_it_to_go_on_with(1);
+}
+
+TEST_F(RecoveryTest, AJournalOfAnotherSimulationKeepsItsCommands) {
+  play_past_a_checkpoint();
+  const Tick tick = run->tick();
+  ASSERT_EQ(restart([&] { rewrite_journal(from_another_simulation); }), How::reapplied);
+  EXPECT_EQ(run->tick(), tick);
+  expect_it_to_go_on_with(3);
+}
+
+TEST_F(RecoveryTest, SoDoesOneThatGivesOtherHashes) {
+  play_past_a_checkpoint();
+  const auto change_hashes = [](store::Entry& entry) {
+    if (entry.step && entry.step->hash) ++*entry.step->hash;
+  };
+  ASSERT_EQ(restart([&] { rewrite_journal(change_hashes); }), How::reapplied);
+  expect_it_to_go_on_with(3);
+}
+
+TEST_F(RecoveryTest, ReappliedCommandsFollowTheirStructuresAndRefusedOnesStayRefused) {
+  play_with_tanks();
+  const EntityId first = run->ask(*ada, ++sequence, build_at({2, 2})).structure();
+  run->ask(*ada, ++sequence, build_at({3, 2}));
+  run->ask(*ada, ++sequence, build_at({4, 2}));
+  run->ask(*ada, ++sequence, Move(game::Sell{first}));
+  // As if another game had given out one more id before, and refused the third wall.
+  const auto shift_ids = [&](store::Entry& entry) {
+    from_another_simulation(entry);
+    for (store::Receipt& receipt : entry.receipts) {
+      receipt.structure += 1;
+      if (receipt.sequence == sequence - 1) receipt.refusal = Refusal::Occupied;
+      if (receipt.sequence == sequence) entry.step->commands.at(0).action = game::Sell{first + 1};
+    }
+  };
+  ASSERT_EQ(restart([&] { rewrite_journal(shift_ids, 0); }), How::reapplied);
+  ASSERT_EQ(structures(), 1);
+  EXPECT_EQ(run->state().structures.list[0].cell, (Cell{3, 2}));
+}
+
+TEST_F(RecoveryTest, ADrainsDamagedCheckpointLeavesLaterRecoveriesExact) {
+  play_with_tanks();
+  run->beat(41);
+  const fs::path checkpoint = run->folder.checkpoint_path(run->tick());
+  run->drain();
+  ASSERT_EQ(restart([&] { flip_a_byte(checkpoint); }), How::exactly);
+  rejoin();
+  run->beat(100);
+  build();
+  const std::uint64_t hash = run->hash();
+  // From the start once more, so that the journal alone must say what the physics did.
+  ASSERT_EQ(restart([&] { fs::remove(checkpoint); }), How::exactly);
+  EXPECT_EQ(run->hash(), hash);
+}
+
+TEST_F(RecoveryTest, ADamagedFileStaysWithItsMatchIfNoFolderCanBeMadeForIt) {
   play_past_a_checkpoint();
   data.write("set-aside", "");
-  ASSERT_EQ(restart([&] { flip_a_byte(journal); }), How::from_checkpoint);
-  EXPECT_TRUE(fs::exists(journal.string() + ".unusable"));
+  const fs::path checkpoint = run->folder.checkpoint_path(kCheckpointTicks);
+  ASSERT_EQ(restart([&] { flip_a_byte(checkpoint); }), How::exactly);
+  EXPECT_TRUE(fs::exists(checkpoint.string() + ".unusable"));
 }
 
-TEST_F(RecoveryTest, SoIsAJournalOfAnotherSimulation) {
-  play_past_a_checkpoint();
-  ASSERT_EQ(restart([&] { rewrite_journal([](store::Entry& entry) { entry.simulation ^= 1U; }); }),
-            How::from_checkpoint);
-  expect_fallback_to_the_checkpoint();
+TEST_F(RecoveryTest, ADamagedOriginOrMapIsWrittenAgain) {
+  const std::uint64_t digest = small_ground().packed->digest;
+  const std::string origin = data.read("matches/abc/origin");
+  flip_a_byte(data.path("matches/abc/origin"), 40);
+  fs::resize_file(data.path(fmt::format("matches/{:016x}.terrain", digest)), 20);
+  catalog.add_ground(small_ground(), {});
+  ASSERT_EQ(restart(), How::exactly);
+  EXPECT_EQ(data.read("matches/abc/origin"), origin);
+  EXPECT_TRUE(run->folder.read_map(digest));
 }
 
-TEST_F(RecoveryTest, SoIsOneThatGivesOtherHashes) {
-  play_past_a_checkpoint();
-  const auto forget_commands = [](store::Entry& entry) {
-    if (entry.step) entry.step->commands.clear();
-  };
-  ASSERT_EQ(restart([&] { rewrite_journal(forget_commands); }), How::from_checkpoint);
-  expect_fallback_to_the_checkpoint();
+TEST_F(RecoveryTest, DraftsAndUnusedMapsAreRemovedAtTheStart) {
+  const std::array litter{"matches/abc/0000000900.checkpoint.part", "matches/ended.part",
+                          "matches/00000000000000aa.terrain"};
+  for (const char* name : litter) data.write(name, "x");
+  EXPECT_EQ(store::find_stored_matches(data.path()).value().size(), 1);
+  for (const char* name : litter) EXPECT_FALSE(fs::exists(data.path(name))) << name;
+  EXPECT_EQ(restart(), How::exactly);
+}
+
+TEST_F(RecoveryTest, AStrangersVisitDoesNotEndTheWait) {
+  ASSERT_EQ(restart(), How::exactly);
+  run->beat();
+  const TestVisitor stranger(*run->room, "Eve");
+  run->beat(2);
+  const Tick tick = run->tick();
+  run->beat(4);
+  run->room->leave(stranger.id);
+  run->beat();
+  run->now += kRecoveredLifetime - std::chrono::minutes(1);
+  EXPECT_EQ(run->beat_alone(), Need::rest);
+  EXPECT_EQ(run->tick(), tick);
+  run->now += std::chrono::minutes(1);
+  EXPECT_EQ(run->beat_alone(), Need::removal);
+}
+
+TEST_F(RecoveryTest, NorCanStrangersTakeTheSeatsButOneWhoStaysMayPlay) {
+  ASSERT_EQ(restart(), How::exactly);
+  run->beat();
+  const std::vector<TestVisitor> strangers = fill_seats(*run->room);
+  run->beat(2);
+  const Tick tick = run->tick();
+  run->now += kSeatReserve + kNewcomerWait;
+  run->beat(4);
+  EXPECT_GT(run->tick(), tick);
+  EXPECT_FALSE(strangers[0].link->last<wire::Roster>().paused());
+  EXPECT_EQ(TestVisitor(*run->room, "Eve").link->farewell, wire::Farewell::MatchFull);
+  rejoin();
+  EXPECT_NE(ada->id, 0);
+}
+
+TEST_F(RecoveryTest, ARematchAndTheOpenerOutlastARestart) {
+  run->room->name_rematch("next");
+  run->beat();
+  ASSERT_EQ(restart(), How::exactly);
+  run->drain();
+  ASSERT_EQ(restart(), How::exactly);
+  EXPECT_EQ(run->room->rematch_id(), "next");
+  EXPECT_EQ(run->room->plan().opener, "192.0.2.1");
 }
 
 TEST_F(RecoveryTest, ADamagedCheckpointIsKeptAndLosesNothing) {
@@ -216,23 +354,13 @@ TEST_F(RecoveryTest, ADamagedCheckpointIsKeptAndLosesNothing) {
 TEST_F(RecoveryTest, AMatchThatWasSuspendedLosesNothingToAnotherSimulation) {
   play_past_a_checkpoint();
   const std::uint64_t hash = run->hash();
-  journal = run->folder.journal_path(run->tick());
-  run->match->suspend();
-  ASSERT_EQ(restart([&] { rewrite_journal([](store::Entry& entry) { entry.simulation ^= 1U; }); }),
-            How::exactly);
+  const Tick tick = run->tick();
+  run->drain();
+  ASSERT_EQ(restart([&] { rewrite_journal(from_another_simulation, tick); }), How::exactly);
   EXPECT_EQ(run->hash(), hash);
   rejoin();
   run->beat(60);
   EXPECT_EQ(restart(), How::exactly);
-}
-
-TEST_F(RecoveryTest, AMatchThatCrashesRecoveryTwiceIsSetAside) {
-  const store::MatchFolder folder = run->folder;
-  EXPECT_EQ(restart([&] { std::ignore = folder.begin_attempt(); }), How::exactly);
-  EXPECT_EQ(restart([&] { std::ignore = folder.begin_attempt() + folder.begin_attempt(); }),
-            How::set_aside);
-  EXPECT_TRUE(store::MatchFolder::all_in(data.path()).empty());
-  EXPECT_TRUE(fs::exists(shelf / "origin"));
 }
 
 TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
@@ -245,12 +373,11 @@ TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
   EXPECT_EQ(answer.refusal(), Refusal::Accepted);
   EXPECT_FALSE(answer.durable());
   EXPECT_FALSE(durable_after_a_failed_checkpoint);
-  EXPECT_EQ(run->scribes.failing_matches, 1);
-  EXPECT_GT(run->scribes.write_errors, 0);
+  EXPECT_EQ(run->workers.health(run->now).failing_matches, 1);
 
   run->beat(kCheckpointTicks);
   EXPECT_TRUE(build().durable());
-  EXPECT_EQ(run->scribes.failing_matches, 0);
+  EXPECT_EQ(run->workers.health(run->now).failing_matches, 0);
   EXPECT_EQ(restart(), How::exactly);
   EXPECT_EQ(structures(), 3);
 }
@@ -258,7 +385,7 @@ TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
 TEST_F(RecoveryTest, AMatchThatIsClosedLeavesNothingToResume) {
   run->room->close("");
   run->beat();
-  EXPECT_TRUE(store::MatchFolder::all_in(data.path()).empty());
+  EXPECT_TRUE(store::find_stored_matches(data.path()).value().empty());
 }
 
 // Run it with --gtest_also_run_disabled_tests when a format gets a new version, and keep the old.
@@ -272,15 +399,16 @@ TEST_F(RecoveryTest, DISABLED_WriteAFixture) {
 TEST(StoredMatch, OfVersion1Resumes) {
   const ScratchFolder data;
   data.copy_in("tests/match/fixtures/data_v1");
-  StoredMatch run(data.path());
-  const store::JournalFile journal = journal_at(run.folder.journal_path(kCheckpointTicks));
-  EXPECT_EQ(journal.ending, store::Ending::clean);
+  Catalog catalog;
+  StoredMatch run(data.path(), catalog);
+  const store::JournalFile journal =
+      journal_at(run.folder.journal_path(kCheckpointTicks), kCheckpointTicks);
+  EXPECT_EQ(journal.damaged_at, std::nullopt);
   EXPECT_EQ(journal.entries.back().receipts.at(0).sequence, 3);
 
-  // Only the same simulation can run the journal again.
   const bool same = journal.entries.front().simulation == store::simulation_version();
-  ASSERT_EQ(run.recover(), same ? How::exactly : How::from_checkpoint);
-  EXPECT_EQ(run.match->game().census().structures, same ? 3 : 1);
+  ASSERT_EQ(run.recover(), same ? How::exactly : How::reapplied);
+  EXPECT_EQ(run.match->game().census().structures, 3);
   EXPECT_NEAR(run.match->game().census().enemies, 150, 10);
   EXPECT_EQ(run.room->seats().at(0).name, "Ada");
 }

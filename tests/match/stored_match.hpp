@@ -1,53 +1,86 @@
-// One run of a server that stores a single match, whose beats come when the test says so.
+// One run of a server that stores a single match, whose beats and writes come when the test says
+// so.
 #pragma once
 
-#include <future>
+#include <deque>
 
 #include "server/match/recovery.hpp"
+#include "shared/core/file.hpp"
 #include "tests/match/match_fixture.hpp"
 
 namespace redoubt::match {
 
-// Destroying it is a crash that comes just after the writers have caught up.
-struct StoredMatch {
-  explicit StoredMatch(const std::filesystem::path& data_dir) : folder(data_dir, "abc") {}
+struct ManualWorkers final : JournalWorkers {
+  void post_write(Job job) override { writes.push_back(std::move(job)); }
+  void post_checkpoint(Job job) override { checkpoints.push_back(std::move(job)); }
 
-  void open(std::optional<std::uint32_t> enemies) {
-    SerialFork fork;
-    const Ground ground = bake_ground(small_field(), fork).value();
-    const std::string rules =
-        catalog.add_rules(content::load_rules_texts("classic").value()).value();
-    const store::Origin origin{
-        "abc", 0, "field", ground.packed->digest, catalog.rules_texts(rules), 7, enemies};
-    const auto journal = std::make_shared<Journal>(scribes, folder, origin, ground.packed);
-    journal->begin();
-    room = std::make_shared<Room>(Plan{.id = "abc"});
-    match = std::make_unique<Match>(
-        room, store::setup_of(origin, ground.level, catalog.rules(rules)), services(journal));
+  // False if there was none.
+  static bool run_one(std::deque<Job>& jobs) {
+    if (jobs.empty()) return false;
+    const Job job = std::move(jobs.front());
+    jobs.pop_front();
+    job();
+    return true;
+  }
+
+  void run_all() {
+    while (run_one(writes) || run_one(checkpoints)) {
+    }
+  }
+
+  std::deque<Job> writes;
+  std::deque<Job> checkpoints;
+};
+
+inline std::vector<game::RulesText> tank_rules() {
+  return {{"tanks", read_file("tests/match/fixtures/tanks.toml", kMebibyte).value()}};
+}
+
+// Destroying it is a crash. Its catalog may be empty, and the map then comes from the folder.
+struct StoredMatch {
+  StoredMatch(const std::filesystem::path& data_dir, Catalog& maps,
+              store::FileSystem& files = store::local_file_system())
+      : folder(data_dir, "abc", files), catalog(maps) {}
+
+  void open(const Ground& ground, const std::vector<game::RulesText>& rules,
+            std::optional<std::uint32_t> enemies = {}) {
+    const store::Origin origin{"abc", 0, "field", ground.packed->digest, rules, 7, enemies};
+    const auto journal = std::make_shared<Journal>(workers, folder, now);
+    journal->begin(origin, ground.packed, {.opener = "192.0.2.1"});
+    room = std::make_shared<Room>(Plan{.id = "abc", .opener = "192.0.2.1"});
+    const auto parsed = std::make_shared<game::Rules>(game::parse_rules(rules, "").value());
+    match = std::make_unique<Match>(room, store::setup_of(origin, ground.level, parsed),
+                                    services(journal));
     match->open();
   }
 
-  // The catalog is empty, so the map and rules come from the folder too.
   Recovered::How recover() {
-    Recovery recovery(catalog, pool, scribes, [](const auto&, const auto&, auto journal, auto) {
+    const auto make_services = [](const auto&, const auto&, auto journal, auto) {
       return services(std::move(journal));
-    });
-    Recovered recovered = recovery.recover(folder, {});
+    };
+    Recovered recovered =
+        Recovery(catalog, pool, workers, make_services, [this] { return now; }).recover(folder, {});
     room = std::move(recovered.room);
     match = std::move(recovered.match);
     return recovered.how;
   }
 
+  // Nothing is written.
+  Need beat_alone() {
+    now += kTickPeriod;
+    const Need need = match->review(now);
+    if (need == Need::tick) match->tick(engine::kSerial);
+    return need;
+  }
+
   void beat(Tick times = 1) {
-    for (Tick i = 0; i < times; ++i) {
-      now += kTickPeriod;
-      if (match->review(now) == Need::tick) match->tick(engine::kSerial);
-    }
-    for (Errands* errands : {&scribes.entries, &scribes.checkpoints}) {
-      std::promise<void> done;
-      errands->send([&] { done.set_value(); });
-      done.get_future().wait();
-    }
+    for (Tick i = 0; i < times; ++i) beat_alone();
+    workers.run_all();
+  }
+
+  void drain() {
+    match->suspend();
+    workers.run_all();
   }
 
   const wire::Answer& ask(const TestVisitor& visitor, std::uint32_t sequence,
@@ -57,7 +90,8 @@ struct StoredMatch {
     return visitor.link->last<wire::Answer>();
   }
 
-  [[nodiscard]] Tick tick() const { return match->game().state().progress.tick; }
+  [[nodiscard]] const game::State& state() const { return match->game().state(); }
+  [[nodiscard]] Tick tick() const { return state().progress.tick; }
   [[nodiscard]] std::uint64_t hash() const { return match->game().state_hash(); }
 
   static Services services(std::shared_ptr<Journal> journal) {
@@ -65,12 +99,20 @@ struct StoredMatch {
   }
 
   store::MatchFolder folder;
-  Catalog catalog;
+  Catalog& catalog;
   engine::Pool pool{1};
-  Scribes scribes;
+  ManualWorkers workers;
   std::shared_ptr<Room> room;
   std::unique_ptr<Match> match;
   Clock::time_point now{std::chrono::hours(1)};
 };
+
+inline const Ground& small_ground() {
+  static const Ground ground = [] {
+    SerialFork fork;
+    return bake_ground(small_field(), fork).value();
+  }();
+  return ground;
+}
 
 }  // namespace redoubt::match

@@ -3,16 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "protocol/journal_generated.h"
 
 namespace redoubt::store {
 namespace {
 
-JournalFile read(ByteView bytes) {
-  std::istringstream stream(std::string(bytes.begin(), bytes.end()));
-  return read_journal(stream, "journal").value();
+JournalFile read(ByteView bytes, Tick start = 900) {
+  return read_journal(bytes, start, "journal").value();
 }
 
 struct JournalFileTest : testing::Test {
@@ -33,7 +31,8 @@ struct JournalFileTest : testing::Test {
     return std::ranges::upper_bound(ends, size) - ends.begin();
   }
 
-  Company company{{{"Ольга", 3, "digest", "41", "192.0.2.1"}}, {"name cy"}, true};
+  Company company{
+      {{"Ольга", 3, "digest", "41", "192.0.2.1"}}, {"name cy"}, true, "192.0.2.9", "next"};
   Bytes bytes = file_header(kJournalFormat);
   std::vector<std::size_t> ends;
 };
@@ -41,7 +40,7 @@ struct JournalFileTest : testing::Test {
 TEST_F(JournalFileTest, ReadsAsItWasWritten) {
   const JournalFile journal = read(bytes);
   ASSERT_EQ(journal.entries.size(), 5);
-  EXPECT_EQ(journal.ending, Ending::clean);
+  EXPECT_EQ(journal.damaged_at, std::nullopt);
   EXPECT_EQ(journal.entries[0].company, company);
   EXPECT_EQ(std::get<game::Sell>(journal.entries[4].step.value().commands.at(0).action).structure,
             4);
@@ -52,17 +51,31 @@ TEST_F(JournalFileTest, CutAnywhereItKeepsEveryWholeEntryAndIsNotCalledDamaged) 
   for (std::size_t size = 0; size < bytes.size(); ++size) {
     const JournalFile journal = read(ByteView(bytes).first(size));
     ASSERT_EQ(journal.entries.size(), whole_entries_in(size)) << size;
-    ASSERT_NE(journal.ending, Ending::damaged) << size;
+    ASSERT_FALSE(journal.damaged_at) << size;
+    Bytes zeroed = bytes;
+    std::fill(zeroed.begin() + static_cast<std::ptrdiff_t>(size), zeroed.end(), 0);
+    ASSERT_FALSE(read(zeroed).damaged_at) << size;
   }
 }
 
-TEST_F(JournalFileTest, AnyChangeBeforeTheLastEntryIsCalledDamage) {
-  for (std::size_t at = kFileHeaderBytes; at < ends[3]; ++at) {
+TEST_F(JournalFileTest, AFlippedBitInTheHeaderCostsNothingButALaterVersionIsRefused) {
+  bytes[4] = 2;
+  EXPECT_EQ(read(bytes).entries.size(), 5);
+
+  Bytes later = file_header({"journal", "RDJL", 2});
+  flatbuffers::FlatBufferBuilder builder;
+  append_record(later, finish(builder, stored::CreateEntry(builder, 1, 900, 0, 0, 0, 0, false, 2)));
+  EXPECT_EQ(read_journal(later, 900, "journal").error().remedy, "use a newer Redoubt");
+}
+
+TEST_F(JournalFileTest, AFlippedBitInAnyEntryIsCalledDamageAndCostsOnlyThatEntry) {
+  for (std::size_t bit = 8 * kFileHeaderBytes; bit < 8 * bytes.size(); ++bit) {
     Bytes changed = bytes;
-    changed[at] ^= 0x10U;
+    changed[bit / 8] ^= 1U << (bit % 8);
     const JournalFile journal = read(changed);
-    ASSERT_EQ(journal.ending, Ending::damaged) << at;
-    ASSERT_EQ(journal.entries.size(), whole_entries_in(at)) << at;
+    const std::size_t before = whole_entries_in(bit / 8);
+    ASSERT_EQ(journal.damaged_at, before == 0 ? kFileHeaderBytes : ends[before - 1]) << bit;
+    ASSERT_EQ(journal.entries.size(), 4) << bit;
   }
 }
 
@@ -70,7 +83,7 @@ TEST_F(JournalFileTest, SoIsAStepThatGoesBackOrLeapsPastTheNextCheckpoint) {
   for (const Tick tick : {Tick{904}, Tick{900 + game::kCheckpointTicks}, Tick{UINT32_MAX}}) {
     Bytes longer = bytes;
     append_entry(longer, {.step = Step{.tick = tick, .hash = 1}});
-    EXPECT_EQ(read(longer).ending, Ending::damaged) << tick;
+    EXPECT_EQ(read(longer).damaged_at, bytes.size()) << tick;
   }
 }
 
@@ -78,7 +91,7 @@ TEST(JournalFile, TicksDoNotWrapRound) {
   Bytes bytes = file_header(kJournalFormat);
   append_entry(bytes, {.tick = UINT32_MAX - 5, .step = Step{.tick = UINT32_MAX, .hash = 1}});
   append_entry(bytes, {.step = Step{.tick = 0, .hash = 1}});
-  EXPECT_EQ(read(bytes).ending, Ending::damaged);
+  EXPECT_TRUE(read(bytes, UINT32_MAX - 5).damaged_at);
 }
 
 TEST(JournalFile, AnEntryCannotUnpackToFarMoreThanItsRecord) {

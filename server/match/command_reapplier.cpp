@@ -1,0 +1,105 @@
+#include "server/match/command_reapplier.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "server/match/messages.hpp"
+
+namespace redoubt::match {
+namespace {
+
+// Whether each command that a player gave has the receipt that its number names.
+bool has_its_receipts(const store::Entry& entry) {
+  return std::ranges::all_of(entry.step->commands, [&](const game::Command& command) {
+    return command.sequence == 0 || (command.sequence <= entry.receipts.size() &&
+                                     entry.receipts[command.sequence - 1].seat == command.player);
+  });
+}
+
+void drop_refused_commands(store::Entry& entry) {
+  if (!has_its_receipts(entry)) return;
+  std::erase_if(entry.step->commands, [&](const game::Command& command) {
+    return command.sequence != 0 &&
+           entry.receipts[command.sequence - 1].refusal != wire::Refusal::Accepted;
+  });
+}
+
+// The entry in which a player joined may be the one that was lost. They then join in the step
+// before the first command that needs them.
+void restore_lost_joins(std::vector<store::Entry>& entries, const game::State& state) {
+  std::set<PlayerId> seated;
+  for (std::size_t i = 0; i < state.players.seats.size(); ++i) {
+    if (state.players.seats[i].seated) seated.insert(static_cast<PlayerId>(i));
+  }
+  store::Step* before = nullptr;
+  for (store::Entry& entry : entries) {
+    if (!entry.step) continue;
+    const auto need = [&](PlayerId player) {
+      if (!seated.insert(player).second) return;
+      (before != nullptr ? *before : *entry.step).commands.push_back({player, 0, game::Join{}});
+    };
+    for (const game::Command& command : std::vector(entry.step->commands)) {
+      if (std::holds_alternative<game::Join>(command.action)) seated.insert(command.player);
+      if (std::holds_alternative<game::Leave>(command.action)) seated.erase(command.player);
+      if (command.sequence != 0) need(command.player);
+      const auto* gift = std::get_if<game::Give>(&command.action);
+      if (gift != nullptr && has_its_receipts(entry)) need(gift->to);
+    }
+    before = &*entry.step;
+  }
+}
+
+}  // namespace
+
+CommandReapplier::CommandReapplier(game::Game& game, std::vector<store::Entry>& entries)
+    : game_(game) {
+  const auto first = std::ranges::find_if(
+      entries, [](const store::Entry& entry) { return entry.step.has_value(); });
+  const Tick tick = game.state().progress.tick;
+  if (first != entries.end() && first->step->tick > tick) {
+    entries.insert(entries.begin(), {.step = store::Step{tick}});  // for a lost join
+  }
+  for (store::Entry& entry : entries) {
+    if (entry.step) drop_refused_commands(entry);
+  }
+  restore_lost_joins(entries, game.state());
+  adopt_ids();
+}
+
+void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule) {
+  store::Step& step = entry.step.value();
+  for (game::Command& command : step.commands) translate(command);
+  step.hash.reset();
+  std::ignore = store::run_again(game_, step, schedule);
+  if (game_.state().progress.tick % kTicksPerSecond == 0) step.hash = game_.state_hash();
+
+  const bool paired = has_its_receipts(entry);
+  for (const game::Verdict& verdict : game_.verdicts()) {
+    if (verdict.sequence == 0) continue;
+    ++(verdict.refusal == game::Refusal::none ? accepted_ : refused_);
+    if (!paired) continue;
+    store::Receipt& receipt = entry.receipts[verdict.sequence - 1];
+    if (verdict.structure != kNoEntity) ids_[receipt.structure] = verdict.structure;
+    receipt.refusal = reply_of(verdict.refusal).refusal;
+    receipt.structure = verdict.structure;
+  }
+}
+
+void CommandReapplier::adopt_ids() {
+  ids_.clear();
+  for (const game::Structure& each : game_.state().structures.list) ids_[each.id] = each.id;
+}
+
+// A structure that was not built this time has no id, so the command cannot hit another.
+void CommandReapplier::translate(game::Command& command) const {
+  const auto rename = [this](auto& action) {
+    if constexpr (requires { action.structure; }) {
+      const auto found = ids_.find(action.structure);
+      action.structure = found == ids_.end() ? kNoEntity : found->second;
+    }
+  };
+  std::visit(rename, command.action);
+}
+
+}  // namespace redoubt::match

@@ -1,0 +1,51 @@
+// Keeps a recovered match for the players whose seats it has.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/match/seating.hpp"
+
+namespace redoubt::match {
+
+inline constexpr std::chrono::minutes kRecoveredLifetime{30};
+// A player who has lost their token is a newcomer, so one who stays this long may play meanwhile.
+inline constexpr std::chrono::minutes kNewcomerWait{1};
+
+class PlayerWait {
+ public:
+  PlayerWait() = default;
+  explicit PlayerWait(const std::vector<Seat>& recovered) {
+    for (const Seat& seat : recovered) {
+      if (!seat.token_digest.empty()) awaited_.push_back(seat.token_digest);
+    }
+  }
+
+  // Call this before each tick, with the seats as they are.
+  void update(const std::vector<Seat>& seats, Clock::time_point now) {
+    if (awaited_.empty()) return;
+    began_ = began_.value_or(now);
+    const bool has_returned = std::ranges::any_of(seats, [&](const Seat& seat) {
+      return seat.connected && std::ranges::count(awaited_, seat.token_digest) > 0;
+    });
+    if (has_returned || now - *began_ >= kRecoveredLifetime) awaited_.clear();
+    const bool has_player = std::ranges::any_of(seats, &Seat::connected);
+    newcomer_since_ = has_player ? std::optional(newcomer_since_.value_or(now)) : std::nullopt;
+    newcomer_may_play_ = now - newcomer_since_.value_or(now) >= kNewcomerWait;
+  }
+
+  // The match and its seats are kept, whoever else comes and goes.
+  [[nodiscard]] bool is_on() const { return !awaited_.empty(); }
+  [[nodiscard]] bool pauses_the_game() const { return is_on() && !newcomer_may_play_; }
+
+ private:
+  std::vector<std::string> awaited_;  // digests of tokens
+  std::optional<Clock::time_point> began_;
+  std::optional<Clock::time_point> newcomer_since_;
+  bool newcomer_may_play_ = false;
+};
+
+}  // namespace redoubt::match

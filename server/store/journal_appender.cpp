@@ -1,0 +1,75 @@
+#include "server/store/journal_appender.hpp"
+
+#include <utility>
+
+namespace redoubt::store {
+
+JournalAppender::JournalAppender(MatchFolder folder, Origin origin,
+                                 std::shared_ptr<const PackedMap> map, Start start)
+    : folder_(std::move(folder)),
+      origin_(std::move(origin)),
+      map_(std::move(map)),
+      start_(start.journal.start),
+      synced_bytes_(start.journal.bytes.size()) {
+  unprepared_ = std::move(start);
+}
+
+Result<> JournalAppender::write(ByteView records, bool sync) {
+  Result<> done = prepare_folder();
+  if (!done || (records.empty() && unsynced_.empty())) return done;
+  if (!file_) done = open_file();
+  if (done) done = file_->append(records);
+  if (done && sync) done = file_->sync();
+  if (!done) {
+    file_.reset();
+    return done;
+  }
+  unsynced_.insert(unsynced_.end(), records.begin(), records.end());
+  if (sync) synced_bytes_ += std::exchange(unsynced_, {}).size();
+  return {};
+}
+
+// The new journal is whole before anything points to it. So recovery can tell one that was lost
+// from one that was never made.
+Result<> JournalAppender::roll_over(Tick start, ByteView head, bool after_a_gap) {
+  Bytes pointer;
+  if (!after_a_gap) append_entry(pointer, {.continues_at = start});
+  return write_atomically(folder_.files(), folder_.journal_path(start), head)
+      .and_then([&] { return write(pointer, /*sync=*/true); })
+      .map([&] {
+        file_.reset();
+        start_ = start;
+        synced_bytes_ = head.size();
+      });
+}
+
+// A recovered match's journals are written anew, since what was read of them may never have reached
+// the disk.
+Result<> JournalAppender::prepare_folder() {
+  if (!unprepared_) return {};
+  const auto& [journal, is_new_match, previous] = *unprepared_;
+  Result<> done = folder_.store_map(*map_);
+  if (done && is_new_match) {
+    done = folder_.create(origin_, journal.bytes);
+    unprepared_->is_new_match = !done;
+  } else if (done) {
+    FileSystem& files = folder_.files();
+    if (previous) {
+      const std::filesystem::path& path = *previous;
+      done = files.read(path).and_then(
+          [&](const Bytes& bytes) { return write_atomically(files, path, bytes); });
+    }
+    if (done) done = write_atomically(files, folder_.journal_path(start_), journal.bytes);
+    if (done) done = folder_.store_origin(origin_);
+  }
+  return done.and_then([&] { return folder_.sync_name(); }).map([&] { unprepared_.reset(); });
+}
+
+Result<> JournalAppender::open_file() {
+  auto opened = folder_.files().open(folder_.journal_path(start_), synced_bytes_);
+  if (!opened) return fail(opened.error());
+  file_ = std::move(*opened);
+  return file_->append(unsynced_);
+}
+
+}  // namespace redoubt::store
