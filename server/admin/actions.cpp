@@ -98,8 +98,8 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
   return draft;
 }
 
-// Returns how many were connected.
-std::size_t enforce(const Ban& one, match::Lobby& lobby) {
+// Returns how many were connected, and adds their rooms to the deed.
+std::size_t enforce(const Ban& one, match::Lobby& lobby, Deed& deed) {
   const std::string why = one.explanation();
   std::size_t dismissed = 0;
   for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
@@ -107,6 +107,7 @@ std::size_t enforce(const Ban& one, match::Lobby& lobby) {
       if (!one.covers(address_in(person.network), person.account)) continue;
       turn_out(*room, person, wire::Farewell::Banned, why);
       if (person.connection) ++dismissed;
+      if (deed.rooms.empty() || deed.rooms.back() != room) deed.rooms.push_back(room);
     }
   }
   return dismissed;
@@ -119,7 +120,9 @@ Answer<Deed> kick(Desk& desk, const Arguments& given) {
     turn_out(*target.room, target.person, wire::Farewell::Kicked,
              with_reason("The host removed you from the match", given));
     return Deed{fmt::format("Kicked {}.{}{}", target.text(), undo_if_asked(target, given),
-                            reason_in(given))};
+                            reason_in(given)),
+                {},
+                {target.room}};
   });
 }
 
@@ -142,13 +145,14 @@ Answer<Deed> ban(Desk& desk, const Arguments& given) {
   Answer<Ban> made = draft_ban(target, given, desk.now);
   if (!made) return tl::unexpected(made.error());
 
-  Change change{desk.bans.add(*made)};
-  const std::size_t dismissed = enforce(*made, desk.lobby);
-  return Deed{fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
-                          target ? target->text() + " by " : "", subject_of(*made),
-                          made->until ? " until " + iso_time(*made->until) : "", dismissed,
-                          target ? undo_if_asked(*target, given) : "", reason_in(given)),
-              std::move(change)};
+  Deed deed{.change = {desk.bans.add(*made)}};
+  if (target) deed.rooms.push_back(target->room);
+  const std::size_t dismissed = enforce(*made, desk.lobby, deed);
+  deed.summary = fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
+                             target ? target->text() + " by " : "", subject_of(*made),
+                             made->until ? " until " + iso_time(*made->until) : "", dismissed,
+                             target ? undo_if_asked(*target, given) : "", reason_in(given));
+  return deed;
 }
 
 Answer<Deed> unban(Desk& desk, const Arguments& given) {
@@ -163,7 +167,9 @@ Answer<Deed> unban(Desk& desk, const Arguments& given) {
 
 Answer<Deed> undo(Desk& desk, const Arguments& given) {
   return target_named(desk, given).and_then([](const Target& target) -> Answer<Deed> {
-    if (take_down(target)) return Deed{fmt::format("Took down what {} built.", target.text())};
+    if (take_down(target)) {
+      return Deed{fmt::format("Took down what {} built.", target.text()), {}, {target.room}};
+    }
     return refuse(
         Status::conflict, "nothing_to_undo",
         target.person.seat == kNoPlayer ? "a spectator has built nothing" : "the match is over");
@@ -173,7 +179,7 @@ Answer<Deed> undo(Desk& desk, const Arguments& given) {
 Answer<Deed> end_match(Desk& desk, const Arguments& given) {
   return room_named(desk, given).map([&](const std::shared_ptr<match::Room>& room) {
     room->close(with_reason("The host ended the match", given));
-    return Deed{fmt::format("Ended match {}.{}", room->plan().id, reason_in(given))};
+    return Deed{fmt::format("Ended match {}.{}", room->plan().id, reason_in(given)), {}, {room}};
   });
 }
 

@@ -55,6 +55,7 @@ struct Person {
 struct Deed {
   std::string summary;  // a sentence, for the host and for the audit log
   Change change;
+  std::vector<std::shared_ptr<match::Room>> rooms;  // in which it changed something that is stored
 };
 
 [[nodiscard]] Answer<Deed> kick(Desk& desk, const Arguments& given);

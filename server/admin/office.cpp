@@ -4,6 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -51,6 +52,23 @@ net::Response wrong_method(const Command& command) {
                       fmt::format("{} takes {}", command.path(), command.method())});
   response.allow = command.method();
   return response;
+}
+
+using Rooms = std::vector<std::shared_ptr<match::Room>>;
+
+void when_all_saved(const Rooms& rooms, const match::Room::Saved& done) {
+  struct Progress {
+    std::atomic<std::size_t> waiting;
+    std::atomic<bool> saved = true;
+  };
+  const auto progress = std::make_shared<Progress>();
+  progress->waiting = rooms.size() + 1;
+  const auto count = [progress, done](bool saved) {
+    if (!saved) progress->saved = false;
+    if (--progress->waiting == 0) done(progress->saved);
+  };
+  for (const std::shared_ptr<match::Room>& room : rooms) room->when_saved(count);
+  count(true);
 }
 
 }  // namespace
@@ -112,9 +130,16 @@ class Office::Visit {
       respond(error_response(deed.error()));
       return;
     }
-    audit(*deed, [summary = deed->summary, reply = respond](bool saved) {
-      reply(deed_response(summary, saved));
-    });
+    audit(*deed);
+    // The database is asked last, since a match that has ended gives it a result.
+    const auto answer = [&database = office.database_, summary = deed->summary,
+                         reply = respond](bool matches_saved) {
+      database.read([&database, summary, reply, matches_saved](Sqlite& /*sqlite*/) {
+        const bool records_saved = database.is_on_disk() && database.unsaved_changes() == 0;
+        reply(deed_response(summary, matches_saved && records_saved));
+      });
+    };
+    when_all_saved(office.database_.is_on_disk() ? deed->rooms : Rooms{}, answer);
   }
 
   void trace() {
@@ -145,11 +170,11 @@ class Office::Visit {
     if (!desk.lobby.is_draining()) begin_drain();
   }
 
-  void audit(Deed deed, std::function<void(bool saved)> done = {}) {
+  void audit(Deed deed) {
     spdlog::info("admin {}: {}", request.peer.address, printable(deed.summary));
     deed.change.push_back(
         add_audit_entry({desk.now, request.peer.address, std::string(command.name), deed.summary}));
-    office.database_.write(std::move(deed.change), std::move(done));
+    office.database_.write(std::move(deed.change));
   }
 };
 

@@ -50,8 +50,9 @@ struct Administration : testing::Test {
     });
   }
 
-  std::shared_ptr<match::Room> add_room(const std::string& id) {
+  std::shared_ptr<match::Room> add_room(const std::string& id, bool saves_at_once = true) {
     auto room = std::make_shared<match::Room>(match::Plan{.id = id});
+    if (saves_at_once) room->report_removal(/*saved=*/true);
     lobby.adopt(id, room);
     return room;
   }
@@ -291,6 +292,17 @@ TEST_F(Administration, ATraceSumsUpItsStagesOrSaysThatNothingTicked) {
   EXPECT_EQ(trace["summary"]["stages"][1], Json::parse(R"({"stage": "physics", "mean_ms": 2,
       "p50_ms": 3, "p99_ms": 3, "max_ms": 3, "work_ms": 4})"));
   EXPECT_EQ(idle.get().status, Status::conflict);
+}
+
+TEST_F(Administration, ABanIsSavedOnlyIfEveryMatchThatItChangedIs) {
+  const std::array rooms{add_room("one", false), add_room("two", false)};
+  for (const auto& room : rooms) enter(*room, {.name = "Eve", .account = "41"});
+  std::future<net::Response> answer = start(request("POST", "ban", R"({"account":"41"})"));
+  rooms[0]->collect().save_requests.at(0)(true);
+  EXPECT_EQ(get("audit").size(), 1);
+  EXPECT_EQ(answer.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
+  rooms[1]->collect().save_requests.at(0)(false);
+  EXPECT_EQ(Json::parse(answer.get().body)["saved"], false);
 }
 
 }  // namespace
