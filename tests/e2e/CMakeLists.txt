@@ -11,4 +11,12 @@ set_source_files_properties(backup_test.cpp PROPERTIES
 target_sources(e2e_tests PRIVATE fleet_test.cpp loopback_sidecar.cpp)
 target_link_libraries(e2e_tests PRIVATE Redoubt::stand_in)
 
+target_sources(e2e_tests PRIVATE kill_test.cpp)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING AND NOT REDOUBT_SANITIZE)
+  add_library(stalled_sync MODULE stalled_sync.cpp)
+  add_dependencies(e2e_tests stalled_sync)
+  set_property(SOURCE restart_test.cpp PROPERTY COMPILE_DEFINITIONS
+               REDOUBT_STALLED_SYNC="$<TARGET_FILE:stalled_sync>")
+endif()
+
 add_subdirectory(browser)

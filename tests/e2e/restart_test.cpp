@@ -1,169 +1,161 @@
-// A real server that is killed, or drained, and started again on the same data folder.
-#include <gtest/gtest.h>
+// A real server that is stopped, and started again on a data folder that may have been damaged.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
 
-#include <algorithm>
-#include <fstream>
-#include <random>
-#include <set>
+#include <nlohmann/json.hpp>
 
-#include "server/store/match_folder.hpp"
-#include "tests/e2e/harness.hpp"
-#include "tests/support/wine.hpp"
+#include "shared/core/text.hpp"
+#include "shared/platform/process.hpp"
+#include "tests/e2e/restarting_server.hpp"
 
 namespace redoubt::e2e {
 namespace {
 
-using wire::Refusal;
+namespace fs = std::filesystem;
+using testing::HasSubstr;
 
-struct Restart : testing::Test {
-  void start(const std::string& drain_seconds = "0") {
-    server.emplace(Words{"--data-dir", data.path(), "--allow-load-test", "--map",
-                         "tests/e2e/browser/fixtures/yard.toml", "--drain-seconds", drain_seconds});
-    if (match_id.empty()) match_id = server->open_match(R"({"enemies":150,"seed":3})");
+struct Restart : testing::Test, RestartingServer {
+  // They take more than a second, so a hash is recorded among them.
+  void build_twenty_walls(int row) {
+    const Tick began = durably(client::build_message(ada->next(), 0, {2, row})).tick;
+    for (int x = 3; x < 21; ++x)
+      ada->connection.send(client::build_message(ada->next(), 0, {x, row}));
+    ASSERT_TRUE(eventually([&] { return ada->world.status().tick > began + kTicksPerSecond; }));
+    durably(client::build_message(ada->next(), 0, {21, row}));
+  }
+
+  [[nodiscard]] fs::path newest(const std::string& extension) const {
+    fs::path found;
+    for (const fs::directory_entry& file : fs::directory_iterator(folder().path())) {
+      if (file.path().extension() == extension) found = std::max(found, file.path());
+    }
+    return found;
+  }
+
+  // Whether the server says that it is saved.
+  [[nodiscard]] bool administer(const std::string& command, bool names_player = true) const {
+    nlohmann::json order{{"match", match_id}};
+    if (names_player) order["player"] = "1";
+    const std::string secret(trim(data.read("admin.token")));
+    const Reply reply = request(server->ops_port, "POST /admin/api/" + command, order.dump(),
+                                "Authorization: Bearer " + secret + "\r\n");
+    return nlohmann::json::parse(reply.body).at("saved");
+  }
+
+  [[nodiscard]] std::optional<wire::Farewell> farewell_after_a_restart() {
+    server.emplace(flags());
     for (int tries = 0; tries < 10'000; ++tries) {
       ada.emplace(server->play_port);
-      if (ada->join(match_id, "Ada", false, {token}) || ada->goodbye != wire::Farewell::Recovering)
-        break;
+      if (ada->join(match_id, "Ada", false, {token})) return std::nullopt;
+      if (ada->goodbye != wire::Farewell::Recovering) break;
     }
-    ASSERT_NE(ada->world.welcome(), nullptr) << server->log();
-    token = ada->token();
+    return ada->goodbye;
   }
-
-  ScratchFolder data;
-  std::optional<TestServer> server;
-  std::optional<TestClient> ada;
-  std::string match_id;
-  std::string token;
 };
 
-// Old journals are removed as a match goes on, so this gathers them after every run.
-void gather_steps(const store::MatchFolder& folder, std::map<Tick, store::Step>& steps) {
-  for (const Tick start : folder.journals()) {
-    std::ifstream stream(folder.journal_path(start), std::ios::binary);
-    const store::JournalFile journal = store::read_journal(stream, "").value();
-    for (const store::Entry& entry : journal.entries) {
-      if (entry.step) steps.emplace(entry.step->tick, *entry.step);
-    }
-  }
+TEST_F(Restart, ADamagedCheckpointAndThenAKillLoseNoWall) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  build_twenty_walls(1);
+  stop(Signal::interrupt);
+  std::string checkpoint = data.read(newest(".checkpoint").string());
+  checkpoint[checkpoint.size() / 2] ^= 1;
+  data.write(newest(".checkpoint").string(), checkpoint);
+  ASSERT_NO_FATAL_FAILURE(start());
+  build_twenty_walls(2);
+  stop(Signal::kill);
+  ASSERT_NO_FATAL_FAILURE(start());
+  EXPECT_EQ(ada->world.structures().size(), 40);
+  EXPECT_EQ(recoveries("exact"), 1);
 }
 
-// Returns how many recorded hashes it met.
-int run_without_interruption(const store::MatchFolder& folder, std::map<Tick, store::Step>& steps) {
-  SerialFork fork;
-  const store::Origin origin = folder.read_origin().value();
-  const terrain::Map map =
-      store::unpack_map(folder.read_map(origin.map_digest).value().bytes, "").value();
-  game::Game game(
-      store::setup_of(origin, game::bake_level(map, fork).value(),
-                      std::make_shared<game::Rules>(game::parse_rules(origin.rules, "").value())));
-  int hashes = 0;
-  for (Tick tick = 0; tick <= steps.rbegin()->first; ++tick) {
-    const store::Step& step = steps.try_emplace(tick, store::Step{tick}).first->second;
-    EXPECT_TRUE(store::run_again(game, step, engine::kSerial)) << "at tick " << tick;
-    hashes += step.hash ? 1 : 0;
-  }
-  return hashes;
+TEST_F(Restart, AnUpgradeAfterACrashKeepsEveryWall) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  build_twenty_walls(1);
+  stop(Signal::kill);
+  store::JournalFile journal =
+      store::read_journal(folder().files().read(newest(".journal")).value(), 0, "").value();
+  journal.entries.front().simulation += 1;
+  store::Bytes bytes = store::file_header(store::kJournalFormat);
+  for (const store::Entry& entry : journal.entries) store::append_entry(bytes, entry);
+  ASSERT_TRUE(store::write_synced(folder().files(), newest(".journal"), bytes));
+
+  ASSERT_NO_FATAL_FAILURE(start());
+  EXPECT_EQ(ada->world.structures().size(), 20);
+  EXPECT_EQ(recoveries("reapplied"), 1);
+  EXPECT_THAT(server->log(), HasSubstr("21 were accepted again, and 0 refused"));
 }
 
-// Of a server that has gone. False if the connection should have ended by now, and has not.
-bool reads_the_rest(const TestClient& client, bool was_killed) {
-  const bool will_end = !was_killed || closes_sockets_of_the_killed();
-  const auto enough = std::chrono::steady_clock::now() + std::chrono::seconds(5);
-  return eventually([&] {
-    return client.closed_in_order || (!will_end && std::chrono::steady_clock::now() >= enough);
-  });
+TEST_F(Restart, AnEmptiedJournalIsReportedAndACutMapIsWrittenAgain) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  stop(Signal::interrupt);
+  fs::resize_file(newest(".journal"), 0);
+  const std::uint64_t digest = folder().read_origin().value().map_digest;
+  fs::resize_file(data.path(fmt::format("matches/{:016x}.terrain", digest)), 20);
+  data.write("matches/abc.part/origin", "x");
+
+  ASSERT_NO_FATAL_FAILURE(start());
+  durably(client::chat_message(ada->next(), "hello"));
+  EXPECT_EQ(recoveries("checkpoint"), 1);
+  EXPECT_THAT(server->log(), HasSubstr("the journal has been emptied"));
+  EXPECT_TRUE(folder().read_map(digest));
+  EXPECT_FALSE(fs::exists(data.path("matches/abc.part")));
 }
 
-// Builds and sells, remembers what was acknowledged, and sends again what was not.
-struct Builder {
-  void send_one(TestClient& client) {
-    const std::uint32_t sequence = ++last_sequence;
-    if (standing.size() >= 3) {
-      unanswered[sequence] =
-          client::sell_message(sequence, standing.extract(standing.begin()).value());
-      sales.insert(sequence);
-    } else {
-      const Cell cell{static_cast<int>(2 + (random() % 28)), static_cast<int>(10 + (random() % 8))};
-      unanswered[sequence] = client::build_message(sequence, 2, cell);
-    }
-    client.connection.send(unanswered[sequence]);
-  }
+TEST_F(Restart, WhatTheHostWasToldIsSavedOutlastsAKillRightAfter) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  durably(client::build_message(ada->next(), 0, {2, 2}));
+  ASSERT_TRUE(administer("undo"));
+  stop(Signal::kill);
+  ASSERT_NO_FATAL_FAILURE(start());
+  EXPECT_TRUE(ada->world.structures().empty());
 
-  void take_answers(TestClient& client) {
-    for (const auto& [sequence, answer] : std::exchange(client.answers, {})) {
-      EXPECT_TRUE(answer.durable);
-      unanswered.erase(sequence);
-      acknowledged[sequence] = answer;
-      const bool built = answer.refusal == Refusal::Accepted && !sales.contains(sequence);
-      if (built) standing.insert(answer.structure);
-    }
-  }
+  ASSERT_TRUE(administer("kick"));
+  stop(Signal::kill);
+  EXPECT_EQ(farewell_after_a_restart(), wire::Farewell::BadToken);
 
-  std::mt19937 random{20};
-  std::uint32_t last_sequence = 0;
-  std::map<std::uint32_t, client::Bytes> unanswered;
-  std::map<std::uint32_t, TestClient::Answer> acknowledged;
-  std::set<std::uint32_t> sales;
-  std::set<EntityId> standing;
-};
+  ASSERT_TRUE(administer("end", /*names_player=*/false));
+  stop(Signal::kill);
+  EXPECT_EQ(farewell_after_a_restart(), wire::Farewell::NoSuchMatch);
+}
 
-TEST_F(Restart, TwentyKillsLoseNoAcknowledgedCommandAndChangeNoHash) {
-  Builder builder;
-  std::map<Tick, store::Step> steps;
-  const auto resume = [&] {
-    start();
-    // Asked again, the server must remember each answer that it gave.
-    for (const auto& [sequence, first] : builder.acknowledged) {
-      if (sequence + 4 < builder.last_sequence) continue;
-      const TestClient::Answer again = ada->command(client::start_message(sequence));
-      EXPECT_EQ(std::tie(again.tick, again.structure), std::tie(first.tick, first.structure));
-    }
-    ada->answers.clear();
-    for (const auto& [sequence, message] : builder.unanswered) ada->connection.send(message);
-  };
+#ifdef REDOUBT_STALLED_SYNC
+TEST_F(Restart, WhileASyncStallsNothingIsCalledDurableOrSaved) {
+  platform::set_variable("LD_PRELOAD", REDOUBT_STALLED_SYNC);
+  platform::set_variable("STALL_SYNCS_WHILE", data.path("stall"));
+  start();
+  platform::set_variable("LD_PRELOAD", "");
+  ASSERT_FALSE(HasFatalFailure());
 
-  // Every sixth run ends in a drain, so that later ones recover from a checkpoint.
-  for (int run = 1, kills = 0; kills < 20; ++run) {
-    ASSERT_NO_FATAL_FAILURE(resume());
-    for (auto commands = 1 + (builder.random() % 5); commands > 0; --commands) {
-      ASSERT_TRUE(
-          eventually([&] { return builder.take_answers(*ada), builder.unanswered.empty(); }));
-      builder.send_one(*ada);
-    }
-    // Somewhere between that command's sending and its answer, or just after.
-    const auto moment =
-        std::chrono::steady_clock::now() + std::chrono::milliseconds(builder.random() % 60);
-    ASSERT_TRUE(eventually([&] { return std::chrono::steady_clock::now() >= moment; }));
-    const bool drains = run % 6 == 0;
-    server->process().signal(drains ? Signal::terminate : Signal::kill);
-    ASSERT_EQ(server->status(), drains ? 0 : 137);
-    kills += drains ? 0 : 1;
-    ASSERT_TRUE(reads_the_rest(*ada, !drains));
-    builder.take_answers(*ada);
-    gather_steps(store::MatchFolder(data.path(), match_id), steps);
-    for (const auto& [sequence, answer] : builder.acknowledged) {
-      ASSERT_TRUE(steps.contains(answer.tick - 1)) << "command " << sequence << " is lost";
-    }
-  }
+  data.write("stall", "");
+  const client::Bytes build = client::build_message(ada->next(), 0, {2, 2});
+  EXPECT_FALSE(ada->command(build).durable);
+  EXPECT_FALSE(administer("undo"));
+  EXPECT_GT(server->metric("redoubt_journal_lag_seconds"), 0);
+  fs::remove(data.path("stall"));
+  EXPECT_NE(durably(build).structure, kNoEntity);
+}
+#endif
 
-  ASSERT_NO_FATAL_FAILURE(resume());
-  ASSERT_TRUE(eventually([&] { return builder.take_answers(*ada), builder.unanswered.empty(); }));
-  EXPECT_EQ(server->metric(R"(redoubt_recoveries_total{outcome="exact"})"), 1);
-  server.reset();
-  const store::MatchFolder folder(data.path(), match_id);
-  gather_steps(folder, steps);
-  std::size_t orders = 0;
-  for (const auto& [tick, step] : steps) {
-    orders += std::ranges::count_if(step.commands, &game::Command::sequence);
-  }
-  EXPECT_EQ(orders, builder.last_sequence);
-  EXPECT_GT(builder.sales.size(), 5);
-  EXPECT_GT(run_without_interruption(folder, steps), 3);
+TEST_F(Restart, AStrangerDoesNotSetARecoveredMatchGoingAndItStillCountsAgainstItsOpener) {
+  ASSERT_NO_FATAL_FAILURE(start());
+  stop(Signal::interrupt);
+  Words words = flags();
+  words.insert(words.end(), {"--max-matches-per-address", "1"});
+  server.emplace(words);
+  ASSERT_TRUE(eventually(
+      [&] { return contains(request(server->play_port, "GET /api/matches").body, match_id); }));
+
+  TestClient stranger(server->play_port);
+  ASSERT_TRUE(stranger.join(match_id, "Eve"));
+  stranger.command(client::chat_message(1, "hello"));
+  EXPECT_EQ(stranger.command(client::build_message(2, 0, {2, 2})).refusal, wire::Refusal::NotNow);
+  EXPECT_EQ(request(server->play_port, "POST /api/matches").status, 429);
 }
 
 TEST_F(Restart, ADrainFailsReadinessWarnsThePlayersAndKeepsTheirMatch) {
-  ASSERT_NO_FATAL_FAILURE(start("600"));
-  const EntityId wall = ada->command(client::build_message(1, 2, {4, 12})).structure;
+  drain_seconds = "600";
+  ASSERT_NO_FATAL_FAILURE(start());
+  const EntityId wall = ada->command(client::build_message(2, 0, {4, 12})).structure;
   server->process().signal(Signal::terminate);
   ASSERT_TRUE(eventually([&] { return !ada->notices.empty(); }));
   EXPECT_PRED2(contains, ada->notices.front(), "goes on when it is back");
@@ -176,6 +168,7 @@ TEST_F(Restart, ADrainFailsReadinessWarnsThePlayersAndKeepsTheirMatch) {
   EXPECT_EQ(ada->farewell(), wire::Farewell::ShuttingDown);
   EXPECT_EQ(server->status(), 0);
   const Tick tick = ada->world.status().tick;
+  drain_seconds = "0";
   ASSERT_NO_FATAL_FAILURE(start());
   EXPECT_GE(ada->world.status().tick, tick);
   EXPECT_TRUE(ada->world.structures().contains(wall));
