@@ -119,7 +119,7 @@ groups:
         annotations:
           summary: "{{ $labels.instance }}'s journals are {{ $value | humanizeDuration }} behind."
           action: >-
-            The disk is slow to sync, and a power cut would lose that much play. Find what else is
+            The disk is slow to sync, so commands are answered as not durable. Find what else is
             using it, or move the data folder to a faster one.
 
       - alert: RedoubtReplaysFailing
@@ -140,3 +140,21 @@ groups:
           action: >-
             The log of its start names each one, the cause, and where its files now are. See
             docs/storage.md.
+
+      - alert: RedoubtJournalDamaged
+        expr: >-
+          redoubt_recoveries_total{outcome="checkpoint"} > 0
+          and on (job, instance) time() - process_start_time_seconds < 3600
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} resumed {{ $value }} matches without all their commands."
+          action: The log of its start names the damaged files. Check the disk.
+
+      - alert: RedoubtMatchFailed
+        expr: increase(redoubt_failed_matches_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} stopped a match whose tick failed."
+          action: >-
+            The log names the cause, and where the match's files now are. Unless the memory ran out,
+            it is a fault in Redoubt, which those files reproduce.

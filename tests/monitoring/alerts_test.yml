@@ -198,3 +198,31 @@ tests:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 5m
         exp_samples: [{labels: '{alertname="RedoubtMatchesSetAside", instance="bad"}', value: 1}]
+
+  - name: A damaged journal, but not one whose commands were all applied again
+    interval: 15s
+    input_series:
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="bad", outcome="checkpoint"}'
+        values: 1x30
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="good", outcome="reapplied"}'
+        values: 1x30
+      - series: 'process_start_time_seconds{job="redoubt", instance="bad"}'
+        values: 0x30
+      - series: 'process_start_time_seconds{job="redoubt", instance="good"}'
+        values: 0x30
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 5m
+        exp_samples: [{labels: '{alertname="RedoubtJournalDamaged", instance="bad"}', value: 1}]
+
+  - name: A match that failed lately, but not long ago
+    interval: 15s
+    input_series:
+      - series: 'redoubt_failed_matches_total{job="redoubt", instance="bad"}'
+        values: 0x50 1x10
+      - series: 'redoubt_failed_matches_total{job="redoubt", instance="good"}'
+        values: 0 1x60
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 15m
+        exp_samples: [{labels: '{alertname="RedoubtMatchFailed", instance="bad"}', value: 1}]
