@@ -17,7 +17,7 @@ FleetService::FleetService(const Settings& settings, net::Server& server, match:
       venue_(lobby, std::chrono::seconds(settings.agones_join_seconds)),
       thread_([this, settings](const std::stop_token& stop) { run_agent(settings, stop); }) {
   // A SIGTERM that follows a drain is Kubernetes at work, not an impatient host, so only Ctrl+C
-  // cuts matches short.
+  // and SIGHUP cut matches short.
   server.on_signal([this](int number) {
     if (number != SIGTERM) return server_.stop();
     is_terminated_ = true;

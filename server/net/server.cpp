@@ -5,13 +5,13 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
-#include <csignal>
 #include <list>
 #include <utility>
 #include <vector>
 
 #include "server/net/connections.hpp"
 #include "shared/platform/habits.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::net {
 namespace {
@@ -161,8 +161,7 @@ void Server::add_routes(Listener listener, MoreRoutes routes) {
 }
 
 void Server::on_signal(std::function<void(int)> handler) {
-  parts_->signals.add(SIGINT);
-  parts_->signals.add(SIGTERM);
+  for (const int number : platform::stop_signals()) parts_->signals.add(number);
   parts_->await_signal(std::move(handler));
 }
 

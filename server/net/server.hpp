@@ -37,7 +37,7 @@ class Server {
   // Call these three before run(), which calls what they are given.
   // The routes are tried before the listener's own, once the request has passed its checks.
   void add_routes(Listener listener, MoreRoutes routes);
-  // For each SIGINT and SIGTERM.
+  // For each of platform::stop_signals().
   void on_signal(std::function<void(int number)> handler);
   void every(Clock::duration period, std::function<void()> chore);
   // Serves on the calling thread until stopped, and then until clients have had their Goodbye.

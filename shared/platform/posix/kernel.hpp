@@ -12,6 +12,8 @@ namespace redoubt::platform::kernel {
 [[nodiscard]] std::string cpu_model();
 [[nodiscard]] std::uint64_t resident_bytes();
 [[nodiscard]] std::uint64_t peak_resident_bytes(const rusage& usage);
+// NAME=VALUE strings, up to a null pointer.
+[[nodiscard]] char** environment();
 // The most that the soft limit on open files may be raised to.
 [[nodiscard]] rlim_t most_open_files(const rlimit& limit);
 

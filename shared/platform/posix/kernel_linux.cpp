@@ -30,6 +30,8 @@ Result<std::filesystem::path> executable_path() {
   return path;
 }
 
+StateLocation state_location() { return {"HOME", ".local/state/redoubt"}; }
+
 void wake_without_preempting() {
   const sched_param no_priority{};
   if (sched_getscheduler(0) == SCHED_OTHER) sched_setscheduler(0, SCHED_BATCH, &no_priority);
@@ -54,6 +56,8 @@ std::uint64_t kernel::resident_bytes() {
 std::uint64_t kernel::peak_resident_bytes(const rusage& usage) {
   return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
 }
+
+char** kernel::environment() { return environ; }
 
 rlim_t kernel::most_open_files(const rlimit& limit) { return limit.rlim_max; }
 

@@ -1,3 +1,4 @@
+#include <crt_externs.h>
 #include <fcntl.h>
 #include <mach-o/dyld.h>
 #include <mach/mach.h>
@@ -31,6 +32,8 @@ Result<std::filesystem::path> executable_path() {
 
 // macOS has no such policy.
 void wake_without_preempting() {}
+
+StateLocation state_location() { return {"HOME", "Library/Application Support/redoubt"}; }
 
 std::string kernel::cpu_model() {
   std::array<char, 256> name{};
@@ -79,5 +82,7 @@ void kernel::close_all_but_standard_streams() {
   for (int descriptor = getdtablesize() - 1; descriptor > STDERR_FILENO; --descriptor)
     close(descriptor);
 }
+
+char** kernel::environment() { return *_NSGetEnviron(); }
 
 }  // namespace redoubt::platform

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <io.h>
 
+#include <cctype>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -57,9 +58,31 @@ Result<std::filesystem::path> executable_path() {
   return name;
 }
 
+std::map<std::string, std::string, std::less<>> variables() {
+  std::map<std::string, std::string, std::less<>> all;
+  for (char** next = _environ; next != nullptr && *next != nullptr; ++next) {
+    const std::string entry = *next;
+    const std::size_t equals = entry.find('=');
+    if (equals == std::string::npos) continue;
+    std::string name = entry.substr(0, equals);
+    for (char& letter : name) {
+      letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+    }
+    all.emplace(name, entry.substr(equals + 1));
+  }
+  return all;
+}
+
+StateLocation state_location() { return {"LOCALAPPDATA", "redoubt"}; }
+
 void set_variable(const std::string& name, const std::string& value) {
   _putenv_s(name.c_str(), value.c_str());
 }
+
+// Windows has no SIGPIPE, and never gives a standard stream's place to a new handle.
+void tolerate_closed_output() {}
+
+std::vector<int> stop_signals() { return {SIGINT, SIGTERM}; }
 
 std::uint64_t raise_open_file_limit() { return current_usage().max_open_files; }
 
