@@ -105,7 +105,7 @@ play_from_windows() {
   say "the Windows load tester plays against the Linux server"
   coproc server {
     exec timeout 120 build/bin/redoubt serve --listen 127.0.0.1:0 --ops-listen 127.0.0.1:0 \
-      --allow-load-test --log-level warning
+      --ephemeral --allow-load-test --log-level warning
   }
   read -r _ url <&"${server[0]}"
   wine build-windows/bin/redoubt-loadtest.exe --url "$url" --scenario smoke || status=1

@@ -37,8 +37,10 @@ Result<> LocalServer::start(const Scenario& scenario) {
   if (scenario.record) {
     if (Result<> made = make_data_folder(); !made) return made;
     launch.arguments.push_back("--data-dir=" + data_folder_.string());
+  } else {
+    launch.arguments.emplace_back("--ephemeral");
   }
-  // Either could lead it to a real server's data folder.
+  // These describe a real server.
   for (const char* variable : {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR"})
     platform::set_variable(variable, "");
 

@@ -10,6 +10,7 @@
 #include "loadtest/scenario_file.hpp"
 #include "loadtest/threshold.hpp"
 #include "shared/core/text.hpp"
+#include "shared/core/variable.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::loadtest {
@@ -221,7 +222,16 @@ int make_load(Call& call, bool searches) {
                   : run_command(options, call.outputs);
 }
 
+// So that one env file gives this program and a server the same secrets.
+void clean_secret_variables() {
+  for (const auto& [name, value] : platform::variables()) {
+    if (name != "REDOUBT_PASSWORD" && name != "REDOUBT_LOAD_TEST_TOKEN") continue;
+    platform::set_variable(name, clean_variable(value));
+  }
+}
+
 int run_program(int argc, char** argv) {
+  clean_secret_variables();
   CLI::App program("Loads a Redoubt server with bots that play, and checks what they are sent",
                    "redoubt-loadtest");
   program.set_version_flag("--version", "redoubt-loadtest " REDOUBT_VERSION);

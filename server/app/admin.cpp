@@ -43,8 +43,10 @@ Result<std::string> find_token(const Call& call, const Settings& settings) {
   if (!call.token_file.empty()) return admin::read_token(call.token_file);
   if (const std::optional<std::string> text = read_variable(admin::kTokenVariable))
     return admin::parse_token(admin::kTokenVariable, *text);
-  if (!settings.data_dir.empty())
-    return admin::read_token(std::filesystem::path(settings.data_dir) / admin::kTokenFile);
+  const auto file = std::filesystem::path(settings.data_dir) / admin::kTokenFile;
+  std::error_code ignored;
+  if (settings.uses_state_folder() ? exists(file, ignored) : !settings.data_dir.empty())
+    return admin::read_token(file);
   return fail("", "there is no admin token",
               fmt::format("give the server's --data-dir or --config, or --token-file, or set {}",
                           admin::kTokenVariable));
@@ -124,7 +126,7 @@ Result<> back_up(const Call& call, const Settings& settings) {
 }
 
 Result<> run(const Call& call) {
-  const Result<Settings> settings = resolve_settings(call.settings, read_variable);
+  const Result<Settings> settings = resolve_settings(call.settings);
   if (!settings) return fail(settings.error());
   if (call.command == nullptr) return back_up(call, *settings);
   const Result<std::string> token = find_token(call, *settings);

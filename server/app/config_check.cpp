@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "server/app/data_folder.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::app {
@@ -81,6 +82,12 @@ std::vector<Error> find_doubts(const Settings& settings) {
         "set drain_seconds to the length of a match");
   doubt(settings.limits.command_burst < net::Limits{}.command_burst, "command_burst",
         "a browser that reconnects may send more commands at once, and lose some", "");
+  if (const Result<> found = check_has_data_folder(settings); !found) {
+    doubts.push_back(found.error());
+  }
+  for (const std::string& name : settings.unknown_variables) {
+    doubts.push_back({name, "no setting has this name, so it is ignored"});
+  }
   return doubts;
 }
 

@@ -1,16 +1,27 @@
 // The variables that this process was started with.
 #pragma once
 
-#include <cstdlib>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+
+#include "shared/core/variable.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::app {
 
-// An empty variable counts as unset, as shells and Compose files make them so easily.
-[[nodiscard]] inline std::optional<std::string> read_variable(const std::string& name) {
-  const char* value = std::getenv(name.c_str());  // NOLINT(concurrency-mt-unsafe): none is ever set
-  if (value == nullptr || *value == '\0') return std::nullopt;
+// Values by name, as they were given.
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+// The clean value. An empty variable counts as unset, as shells and Compose files make them so
+// easily.
+[[nodiscard]] inline std::optional<std::string> read_variable(
+    std::string_view name, const Environment& environment = platform::variables()) {
+  const auto found = environment.find(name);
+  if (found == environment.end()) return std::nullopt;
+  std::string value = clean_variable(found->second);
+  if (value.empty()) return std::nullopt;
   return value;
 }
 

@@ -18,6 +18,7 @@
 #include "server/app/server_options.hpp"
 #include "server/match/host.hpp"
 #include "server/net/server.hpp"
+#include "shared/core/text.hpp"
 #include "shared/platform/interfaces.hpp"
 #include "shared/platform/process.hpp"
 
@@ -55,7 +56,18 @@ match::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
           [&counter](std::uint64_t ticks) { counter.record_skipped(ticks); }};
 }
 
-// SIGTERM drains. Ctrl+C, or a second signal, stops at once, which checkpoints every match too.
+// They go in one unbuffered write, so a reader may leave after any line, or before the first.
+void print_ready_lines(const Settings& settings, const net::Endpoint& play,
+                       const net::Endpoint& ops) {
+  std::string lines = fmt::format("play: {}\nops: {}\n", play.url(), ops.url());
+  if (settings.uses_state_folder()) lines += "data: " + printable(settings.data_dir) + '\n';
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  std::fwrite(lines.data(), 1, lines.size(), stdout);
+  std::clearerr(stdout);
+}
+
+// SIGTERM drains. Ctrl+C, SIGHUP or a second signal stops at once, which checkpoints every match
+// too.
 void stop_when_asked(net::Server& server, Drain& drain) {
   server.on_signal([&](int number) {
     if (number != SIGTERM || drain.has_begun()) return server.stop();
@@ -70,11 +82,15 @@ void stop_when_asked(net::Server& server, Drain& drain) {
 }  // namespace
 
 Result<> serve(const Settings& settings) {
+  platform::tolerate_closed_output();
   set_up_logging(settings);
+  for (const std::string& name : settings.unknown_variables) {
+    spdlog::warn("{}: no setting has this name, so it is ignored", name);
+  }
   make_room_for_sockets(settings.max_clients);
   // Otherwise every snapshot that a tick hands to the I/O thread interrupts that very tick.
   platform::wake_without_preempting();
-  const Result<FolderClaim> claim = claim_data_folder(settings.data_dir);
+  const Result<FolderClaim> claim = claim_data_folder(settings);
   if (!claim) return fail(claim.error());
   net::Server server(server_options(settings));
   const Result<net::Endpoint> play = listen(server, net::Listener::play, settings.listen);
@@ -123,8 +139,7 @@ Result<> serve(const Settings& settings) {
 
   spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
   for (const std::string& url : lan) spdlog::info("friends on this network can open {}", url);
-  fmt::print("play: {}\nops: {}\n", play->url(), ops->url());
-  std::fflush(stdout);
+  print_ready_lines(settings, *play, *ops);
   server.run(desk);
   spdlog::info("stopped");
   return {};

@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "server/app/config_check.hpp"
-#include "server/app/environment.hpp"
 #include "server/app/serve.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/net/gate.hpp"
@@ -87,7 +86,7 @@ Job declare_serve(CLI::App& command) {
   command.footer(
       "Each flag is also a variable (REDOUBT_OPS_LISTEN) and a key of the file (ops_listen).\n"
       "Flags win over variables, which win over the file.");
-  return [flags] { return resolve_settings(*flags, read_variable).and_then(serve); };
+  return [flags] { return resolve_settings(*flags).and_then(serve); };
 }
 
 Job declare_config(CLI::App& command) {
@@ -97,9 +96,7 @@ Job declare_config(CLI::App& command) {
       .add_subcommand("check", "Validate a file, and print the settings that a server would use")
       ->add_option("file", *path, "A .toml file; REDOUBT_* variables win over it")
       ->required();
-  return [path] {
-    return resolve_settings({{"config", *path}}, read_variable).and_then(check_config);
-  };
+  return [path] { return resolve_settings({{"config", *path}}).and_then(check_config); };
 }
 
 Job declare_ticket(CLI::App& command) {
@@ -115,7 +112,7 @@ Job declare_ticket(CLI::App& command) {
     if (setting.key.starts_with("ticket_secret")) declare(command, setting, order->flags);
   }
   return [order] {
-    return resolve_settings(order->flags, read_variable).and_then([&](const Settings& settings) {
+    return resolve_settings(order->flags).and_then([&](const Settings& settings) {
       return print_ticket(*order, settings);
     });
   };

@@ -5,7 +5,9 @@
 #include <filesystem>
 #include <utility>
 
+#include "server/app/data_folder.hpp"
 #include "server/app/settings.hpp"
+#include "server/app/variable_names.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/toml_table.hpp"
 
@@ -59,6 +61,40 @@ Result<Source> read_config(const fs::path& path) {
   return file->finish().map([&] { return std::move(source); });
 }
 
+Result<Source> read_variables(const Environment& environment) {
+  Source source;
+  for (const Setting& setting : all_settings()) {
+    std::string name = setting.variable();
+    std::optional<std::string> value = read_variable(name, environment);
+    const bool is_secret = setting.kind == Kind::secret || setting.kind == Kind::secret_file;
+    if (const auto raw = environment.find(name);
+        is_secret && !value && raw != environment.end() && !raw->second.empty()) {
+      return fail(name, "it holds only blanks or quotes", "give it a value, or unset it");
+    }
+    if (value && is_service_link(name, *value)) value.reset();
+    if (!value && setting.key == "agones_port") {
+      name = "AGONES_SDK_HTTP_PORT";
+      value = read_variable(name, environment);
+    }
+    if (value) source.push_back({&setting, *value, name});
+  }
+  return source;
+}
+
+// Of `ephemeral` and `data_dir`, the one from the stronger source stays. `places` are the weaker's.
+Result<> settle_storage(Settings& settings, std::map<std::string, std::string>& places) {
+  if (!settings.ephemeral || settings.data_dir.empty()) return {};
+  if (places.contains("ephemeral") && places.contains("data_dir")) {
+    return fail(
+        places.at("ephemeral"),
+        "an ephemeral server has no data folder, but one is set by " + places.at("data_dir"),
+        "keep one");
+  }
+  if (places.erase("data_dir") > 0) settings.data_dir.clear();
+  if (places.erase("ephemeral") > 0) settings.ephemeral = false;
+  return {};
+}
+
 // It passes over what a stronger source has set.
 Result<> apply_source(const Source& source, Settings& settings) {
   std::map<std::string, std::string> places;
@@ -72,37 +108,36 @@ Result<> apply_source(const Source& source, Settings& settings) {
       return fail(place, prefix + applied.error().cause, applied.error().remedy);
     }
   }
-  settings.places.merge(places);
-  return {};
+  return settle_storage(settings, places).map([&] { settings.places.merge(places); });
 }
 
 }  // namespace
 
 Result<Settings> resolve_settings(const Flags& flags, const Environment& environment) {
+  Result<std::vector<std::string>> unknown = check_variable_names(environment);
+  if (!unknown) return fail(unknown.error());
   Source from_flags;
-  Source from_variables;
   for (const Setting& setting : all_settings()) {
     if (const auto flag = flags.find(setting.key); flag != flags.end()) {
       from_flags.push_back({&setting, flag->second, setting.flag()});
     }
-    if (const std::optional<std::string> value = environment(setting.variable())) {
-      from_variables.push_back({&setting, *value, setting.variable()});
-    } else if (setting.key == "agones_port") {
-      constexpr const char* kSetByAgones = "AGONES_SDK_HTTP_PORT";
-      if (const std::optional<std::string> port = environment(kSetByAgones)) {
-        from_variables.push_back({&setting, *port, kSetByAgones});
-      }
-    }
   }
-  const auto config = flags.contains("config") ? flags.at("config") : environment("REDOUBT_CONFIG");
+  const Result<Source> from_variables = read_variables(environment);
+  if (!from_variables) return fail(from_variables.error());
+  const auto config =
+      flags.contains("config") ? flags.at("config") : read_variable("REDOUBT_CONFIG", environment);
   const Result<Source> from_file = config ? read_config(*config) : Source{};
   if (!from_file) return fail(from_file.error());
 
   Settings settings;
-  for (const Source& source : {from_flags, from_variables, *from_file}) {
+  settings.unknown_variables = std::move(*unknown);
+  for (const Source& source : {from_flags, *from_variables, *from_file}) {
     if (const Result<> applied = apply_source(source, settings); !applied) {
       return fail(applied.error());
     }
+  }
+  if (!settings.ephemeral && settings.data_dir.empty()) {
+    settings.data_dir = state_folder(environment).generic_string();
   }
   return settings;
 }

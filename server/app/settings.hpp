@@ -5,12 +5,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "server/app/environment.hpp"
 #include "server/content/content.hpp"
 #include "server/engine/schedule.hpp"
 #include "server/match/lobby.hpp"
@@ -28,7 +28,9 @@ struct Settings {
   net::Endpoint listen{"127.0.0.1", 7777};
   net::Endpoint ops_listen{"127.0.0.1", 7778};
   std::string public_url;  // empty, or ending in a slash
-  std::string data_dir;    // if it is empty, nothing is stored
+  // Empty if the server is ephemeral, or if none was given and the user has no state folder.
+  std::string data_dir;
+  bool ephemeral = false;
   std::string map{content::kDefaultMap};
   std::string rules{content::kDefaultRules};
   int threads = platform::usable_cpus();
@@ -57,6 +59,12 @@ struct Settings {
 
   // By key, where each setting that was given came from: "redoubt.toml:12", "REDOUBT_MAP".
   std::map<std::string, std::string> places;
+  // REDOUBT_* variables that nothing reads.
+  std::vector<std::string> unknown_variables;
+
+  [[nodiscard]] bool uses_state_folder() const {
+    return !data_dir.empty() && !places.contains("data_dir");
+  }
 };
 
 struct Setting {
@@ -90,9 +98,9 @@ struct Setting {
 
 // Those that were given, by key. "config" names the file.
 using Flags = std::map<std::string, std::string, std::less<>>;
-using Environment = std::function<std::optional<std::string>(const std::string& variable)>;
 
 // Flags win over variables, which win over the file.
-[[nodiscard]] Result<Settings> resolve_settings(const Flags& flags, const Environment& environment);
+[[nodiscard]] Result<Settings> resolve_settings(
+    const Flags& flags, const Environment& environment = platform::variables());
 
 }  // namespace redoubt::app

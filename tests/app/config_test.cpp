@@ -20,13 +20,13 @@ constexpr const char* kExample = "deploy/redoubt.toml";
 
 struct Config : testing::Test {
   static Result<Settings> resolve(const Flags& flags, const Flags& variables = {}) {
-    return resolve_settings(flags, [&](const std::string& name) {
-      return variables.contains(name) ? std::optional(variables.at(name)) : std::nullopt;
-    });
+    return resolve_settings(flags, variables);
   }
 
+  [[nodiscard]] Flags home() const { return {{"XDG_STATE_HOME", folder.path()}}; }
+
   [[nodiscard]] Result<Settings> read(const std::string& lines) const {
-    return resolve({{"config", folder.write("config.toml", "version = 1\n" + lines)}});
+    return resolve({{"config", folder.write("config.toml", "version = 1\n" + lines)}}, home());
   }
 
   static std::string values_of(Settings settings) {
@@ -59,10 +59,10 @@ TEST_F(Config, EachKeyOfAVersion1FileReachesTheNetworkLayer) {
 }
 
 TEST_F(Config, TheExampleChecksCleanNamesEverySettingAndShowsTheDefaults) {
-  const Settings example = resolve({{"config", kExample}}).value();
+  const Settings example = resolve({{"config", kExample}}, home()).value();
   EXPECT_TRUE(check_content(example));
   EXPECT_TRUE(find_doubts(example).empty());
-  EXPECT_EQ(values_of(example), values_of({}));
+  EXPECT_EQ(values_of(example), values_of(resolve({}, home()).value()));
   const std::string text = read_file(kExample, kMebibyte).value();
   for (const Setting& setting : all_settings()) {
     const std::string start = std::string(setting.key) + " = ";

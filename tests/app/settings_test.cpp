@@ -11,9 +11,7 @@ namespace {
 constexpr const char* kVersion1 = "tests/app/fixtures/config_v1.toml";
 
 Result<Settings> resolve(const Flags& flags, const Flags& variables = {}) {
-  return resolve_settings(flags, [&](const std::string& name) {
-    return variables.contains(name) ? std::optional(variables.at(name)) : std::nullopt;
-  });
+  return resolve_settings(flags, variables);
 }
 
 TEST(Settings, DefaultToLoopbackWithNoLoadTests) {
@@ -66,6 +64,32 @@ TEST(Settings, ABadValueIsReportedWhereItWasWritten) {
       resolve({{"config", folder.write("none.toml", "version = 1\nthreads = 0")}}).error().cause,
       "threads must be a whole number from 1 to 256, not 0");
   EXPECT_FALSE(resolve({{"config", folder.write("newer.toml", "version = 2\n")}}));
+}
+
+TEST(Settings, TheDataFolderIsTheUsersStateFolderUnlessOneIsGiven) {
+  const ScratchFolder folder;
+  const std::filesystem::path base = folder.path("base");
+  const auto [home, below] = platform::state_location();
+  EXPECT_EQ(resolve({}, {{"XDG_STATE_HOME", base.string()}, {home, folder.path()}})->data_dir,
+            (base / "redoubt").generic_string());
+  EXPECT_EQ(resolve({}, {{"XDG_STATE_HOME", "relative"}, {home, base.string()}})->data_dir,
+            (base / below).generic_string());
+  EXPECT_EQ(resolve({{"data_dir", "mine"}}, {{home, base.string()}})->data_dir, "mine");
+  EXPECT_EQ(resolve({{"ephemeral", "true"}}, {{home, base.string()}})->data_dir, "");
+}
+
+TEST(Settings, OfEphemeralAndADataFolderTheStrongerSourceWins) {
+  const Settings nothing = resolve({{"ephemeral", "true"}, {"config", kVersion1}}).value();
+  EXPECT_TRUE(nothing.ephemeral);
+  EXPECT_EQ(nothing.data_dir, "");
+  const Settings stored = resolve({{"data_dir", "mine"}}, {{"REDOUBT_EPHEMERAL", "1"}}).value();
+  EXPECT_FALSE(stored.ephemeral);
+  EXPECT_EQ(stored.data_dir, "mine");
+  EXPECT_EQ(resolve({{"ephemeral", "false"}, {"data_dir", "mine"}})->data_dir, "mine");
+  EXPECT_EQ(resolve({{"ephemeral", "true"}, {"data_dir", "mine"}}).error().message(),
+            "--ephemeral: an ephemeral server has no data folder, but one is set by --data-dir; "
+            "keep one");
+  EXPECT_FALSE(resolve({}, {{"REDOUBT_EPHEMERAL", "1"}, {"REDOUBT_DATA_DIR", "mine"}}));
 }
 
 TEST(InviteSites, PreferThePublicAddressThenOneThatFriendsCanOpen) {

@@ -10,6 +10,8 @@
 #include <boost/asio/write.hpp>
 #include <stdexcept>
 
+#include "shared/platform/process.hpp"
+
 namespace redoubt::e2e {
 namespace {
 
@@ -17,6 +19,22 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using ErrorCode = boost::system::error_code;
 using namespace std::chrono_literals;
+
+// Keeps every program that a test starts away from the user's own data. A server stores nothing
+// unless it is given --data-dir, which wins over the variable.
+class Isolation final : public testing::Environment {
+  void SetUp() override {
+    platform::set_variable("XDG_STATE_HOME", state_.emplace().path());
+    platform::set_variable("REDOUBT_EPHEMERAL", "true");
+    platform::set_variable("REDOUBT_CONFIG", "");
+    platform::set_variable("REDOUBT_DATA_DIR", "");
+  }
+  void TearDown() override { state_.reset(); }
+
+  std::optional<ScratchFolder> state_;
+};
+
+[[maybe_unused]] const auto* const kIsolation = testing::AddGlobalTestEnvironment(new Isolation);
 
 asio::io_context& io() {
   static asio::io_context context;

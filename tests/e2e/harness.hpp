@@ -45,7 +45,8 @@ class Program {
   std::unique_ptr<platform::ChildProcess> process_;
 };
 
-// The words that run `redoubt serve` on free loopback ports, followed by these.
+// The words that run `redoubt serve` on free loopback ports, followed by these. Without
+// --data-dir it stores nothing.
 [[nodiscard]] Words serve_with(const Words& flags);
 
 struct Reply {

@@ -41,7 +41,7 @@ class Gateway(unittest.TestCase):
         server = cls.start(
             Path(os.environ["REDOUBT_BIN"]) / "redoubt", "serve", "--listen=127.0.0.1:0",
             "--ops-listen=127.0.0.1:0", "--trusted-proxies=127.0.0.1", "--drain-seconds=0",
-            stdout=subprocess.PIPE, text=True,
+            "--ephemeral", stdout=subprocess.PIPE, text=True,
         )
         play_port = int(server.stdout.readline().strip("/\n").rpartition(":")[2])
         cls.port = int(cls.enterClassContext(reserved_port()).rpartition(":")[2])

@@ -60,7 +60,7 @@ class Packages(unittest.TestCase):
         self.assertNotIn(str(BUILD), (bot / "build.ninja").read_text(encoding="utf-8"))
         flags = ["--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--log-level=warning"]
         flags += ["--map", FIXTURES / "yard.toml", "--rules", FIXTURES / "skirmish.toml"]
-        command = [self.top / "bin/redoubt", "serve", *flags]
+        command = [self.top / "bin/redoubt", "serve", "--ephemeral", *flags]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 port = re.search(r":(\d+)/", server.stdout.readline())[1]

@@ -24,7 +24,7 @@ export async function openMatch(serverUrl: string, order: object = {}): Promise<
   return `${serverUrl}?match=${id}`;
 }
 
-/** The map and the rules are names of fixtures. */
+/** The map and the rules are names of fixtures. Without `--data-dir` it stores nothing. */
 export async function startServer(
   map: string,
   rules: string,
@@ -40,6 +40,7 @@ export async function startServer(
       "--threads=1",
       `--map=${FIXTURES}/${map}.toml`,
       `--rules=${FIXTURES}/${rules}.toml`,
+      ...(flags.some((flag) => flag.startsWith("--data-dir")) ? [] : ["--ephemeral"]),
       ...flags,
     ],
     { stdio: ["ignore", "pipe", "inherit"] },
