@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shared/core/result.hpp"
 
@@ -22,12 +23,27 @@ struct Ticket {
   std::string account;  // "sub"
   std::string name;     // the holder's in every match; empty if they may choose
   std::string match;    // the one that it is good for; empty for any
+  std::string id;       // "jti"; a ticket that has one wins one seat
+  Date expiry;
 };
 
-// The errors of these two are sentences for a player, with no place.
+// What a server asks of a ticket, besides its signature and its dates.
+struct TicketRules {
+  // A ticket that has an "aud" must name one of these.
+  std::vector<std::string> audiences;
+  bool needs_audience = false;
+  // What "iss" and the header's "typ" must be. Each is empty if any will do.
+  std::string issuer;
+  std::string type;
+};
+
+// The errors of these two are sentences for a player, with no place. What the first signs meets
+// the rules, and `expiry` takes the place of the ticket's own.
 [[nodiscard]] Result<std::string> sign_ticket(const Ticket& ticket, Date expiry,
-                                              std::string_view secret);
-[[nodiscard]] Result<Ticket> read_ticket(std::string_view text, std::string_view secret, Date now);
+                                              std::string_view secret,
+                                              const TicketRules& rules = {});
+[[nodiscard]] Result<Ticket> read_ticket(std::string_view text, std::string_view secret, Date now,
+                                         const TicketRules& rules = {});
 
 // Three parts in base64url, of which the last is as long as a signature.
 [[nodiscard]] bool looks_like_ticket(std::string_view text);

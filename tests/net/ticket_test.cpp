@@ -2,9 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "shared/core/file.hpp"
 #include "shared/core/random.hpp"
-#include "shared/core/text.hpp"
+#include "tests/net/ticket_fixture.hpp"
 
 namespace redoubt::net {
 namespace {
@@ -12,35 +11,35 @@ namespace {
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
-constexpr std::string_view kKey = "a key for tests, of 32 bytes or more";
-
-std::string fixture(std::string_view name) {
-  LineReader lines(read_file("tests/net/fixtures/tickets_v1.txt", kMebibyte).value());
-  while (std::optional<Line> line = lines.next()) {
-    if (take_word(line->text) == name) return std::string(trim(line->text));
-  }
-  ADD_FAILURE() << "no ticket is called " << name;
-  return {};
-}
+constexpr std::string_view kKey = kFixtureKey;
 
 std::string verdict_on(const std::string& text, std::chrono::seconds now = 1500s) {
   const Result<Ticket> ticket = read_ticket(text, kKey, Date(now));
   return ticket ? "good" : ticket.error().cause;
 }
 
+// Pairs of a fixture's name and a part of the verdict on it.
+void expect_verdicts(const TicketRules& rules,
+                     const std::vector<std::pair<const char*, const char*>>& cases) {
+  for (const auto& [name, verdict] : cases) {
+    const Result<Ticket> ticket = read_ticket(ticket_fixture(name), kKey, Date(1500s), rules);
+    EXPECT_THAT(ticket ? "good" : ticket.error().cause, HasSubstr(verdict)) << name;
+  }
+}
+
 TEST(Tickets, OneFromAnotherLibraryIsRead) {
-  const Ticket ticket = read_ticket(fixture("good"), kKey, Date(1500s)).value();
+  const Ticket ticket = read_ticket(ticket_fixture("good"), kKey, Date(1500s)).value();
   EXPECT_EQ(ticket.account, "u-42");
   EXPECT_EQ(ticket.name, "Zoë 界");
   EXPECT_EQ(ticket.match, "k3v9");
-  EXPECT_EQ(read_ticket(fixture("nulls"), kKey, Date(1500s)).value().name, "");
+  EXPECT_EQ(read_ticket(ticket_fixture("nulls"), kKey, Date(1500s)).value().name, "");
 }
 
 TEST(Tickets, AreGoodFromJustBeforeTheirStartUntilTheirExpiry) {
-  EXPECT_EQ(verdict_on(fixture("good"), 969s), "The ticket is not valid yet.");
-  EXPECT_EQ(verdict_on(fixture("good"), 970s), "good");
-  EXPECT_EQ(verdict_on(fixture("nulls"), 1999s), "good");
-  EXPECT_EQ(verdict_on(fixture("nulls"), 2000s), "The ticket has expired.");
+  EXPECT_EQ(verdict_on(ticket_fixture("good"), 969s), "The ticket is not valid yet.");
+  EXPECT_EQ(verdict_on(ticket_fixture("good"), 970s), "good");
+  EXPECT_EQ(verdict_on(ticket_fixture("nulls"), 1999s), "good");
+  EXPECT_EQ(verdict_on(ticket_fixture("nulls"), 2000s), "The ticket has expired.");
 }
 
 TEST(Tickets, EachFaultIsNamed) {
@@ -59,9 +58,62 @@ TEST(Tickets, EachFaultIsNamed) {
                                                         {"numeric_account", "sub is not a string"},
                                                         {"long_name", "longer than 32"},
                                                         {"control_name", "control character"}}) {
-    EXPECT_THAT(verdict_on(fixture(name)), HasSubstr(complaint)) << name;
+    EXPECT_THAT(verdict_on(ticket_fixture(name)), HasSubstr(complaint)) << name;
   }
-  EXPECT_THAT(verdict_on(std::string(kMaxTicketBytes, 'A') + fixture("good")), HasSubstr("2048"));
+  EXPECT_THAT(verdict_on(std::string(kMaxTicketBytes, 'A') + ticket_fixture("good")),
+              HasSubstr("2048"));
+}
+
+TEST(Tickets, AnAudienceMustBeThisServers) {
+  expect_verdicts({}, {{"plain", "good"}, {"aud_ours", "ticket_audience"}});
+  expect_verdicts({.audiences = {"all", "eu-1"}}, {{"plain", "good"},
+                                                   {"aud_ours", "good"},
+                                                   {"aud_list", "good"},
+                                                   {"aud_other", "not this server's"},
+                                                   {"aud_case", "not this server's"},
+                                                   {"aud_empty", "not this server's"},
+                                                   {"aud_number", "not a string"}});
+  expect_verdicts({.audiences = {"eu-1"}, .needs_audience = true},
+                  {{"plain", "no audience"}, {"aud_ours", "good"}});
+}
+
+TEST(Tickets, AnIssuerIsCheckedOnceOneIsNamed) {
+  expect_verdicts({}, {{"iss_other", "good"}});
+  expect_verdicts({.issuer = "studio"},
+                  {{"iss_ours", "good"}, {"iss_other", "(iss)"}, {"plain", "(iss)"}});
+}
+
+TEST(Tickets, AnUnknownHeaderIsIgnoredUnlessItIsCritical) {
+  expect_verdicts({}, {{"unknown_header", "good"},
+                       {"crit", "(crit)"},
+                       {"crit_empty", "(crit)"},
+                       {"crit_null", "(crit)"}});
+}
+
+TEST(Tickets, AnyTypeWillDoUntilOneIsNamed) {
+  expect_verdicts({}, {{"typ_small", "good"},
+                       {"typ_full", "good"},
+                       {"typ_access", "good"},
+                       {"typ_number", "malformed"}});
+  expect_verdicts({.type = "ticket+jwt"},
+                  {{"typ_own", "good"}, {"typ_access", "(typ)"}, {"plain", "(typ)"}});
+}
+
+TEST(Tickets, AnIdIsAStringAndIsKeptUntilTheWholeSecondAfterItsExpiry) {
+  expect_verdicts({}, {{"jti_number", "jti"}, {"jti_empty", "jti"}});
+  const auto read = [](const char* name) {
+    return read_ticket(ticket_fixture(name), kKey, Date(1500s)).value();
+  };
+  EXPECT_EQ(read("jti").id, "one");
+  EXPECT_TRUE(read("good").expiry == Date(2001s));
+  EXPECT_TRUE(read("jti_for_ever").expiry > read("jti").expiry);
+}
+
+TEST(Tickets, OneThatIsSignedHereMeetsTheRules) {
+  const TicketRules rules{{"eu-1"}, true, "studio", "ticket+jwt"};
+  const std::string text =
+      sign_ticket({.account = "u1", .id = "7"}, Date(2000s), kKey, rules).value();
+  EXPECT_EQ(read_ticket(text, kKey, Date(1500s), rules).value().id, "7");
 }
 
 TEST(Tickets, NoneSurvivesDamageOrBeingCutShort) {
