@@ -53,8 +53,9 @@ export function browserNetwork(socketUrl: string, probeUrl: string): Network {
       socket.addEventListener("close", onClose, { signal });
     };
     if (inDoubt) {
-      fetch(probeUrl, { method: "HEAD", cache: "no-store", signal }).then(({ ok }) => {
-        (ok ? open : onClose)();
+      fetch(probeUrl, { method: "HEAD", cache: "no-store", signal }).then(({ ok, status }) => {
+        // A banned player is refused every request, and is told why on the socket.
+        (ok || status === 403 ? open : onClose)();
       }, onClose);
     } else {
       open();
