@@ -14,7 +14,9 @@ services:
       REDOUBT_OPS_LISTEN: 0.0.0.0:7778
       # These are passed on if they are set.
       REDOUBT_PUBLIC_URL:
+      REDOUBT_ALLOWED_HOSTS:
       REDOUBT_ALLOW_LOAD_TEST:
+      REDOUBT_LOAD_TEST_TOKEN:
     volumes:
       - matches:/var/lib/redoubt
     restart: unless-stopped
@@ -25,6 +27,9 @@ services:
     profiles: [load]
     build: *build
     network_mode: service:redoubt
+    environment:
+      # A server with a public URL asks for it.
+      REDOUBT_LOAD_TEST_TOKEN:
     entrypoint: [redoubt-loadtest, --url=http://127.0.0.1:7777, --metrics-listen=0.0.0.0:7779]
     command: [--matches=20, --enemies=150, --duration=10m]
 

@@ -41,7 +41,8 @@ Result<> LocalServer::start(const Scenario& scenario) {
     launch.arguments.emplace_back("--ephemeral");
   }
   // These describe a real server.
-  for (const char* variable : {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR"})
+  for (const char* variable :
+       {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR", "REDOUBT_PUBLIC_URL", "REDOUBT_TRUSTED_PROXIES"})
     platform::set_variable(variable, "");
 
   auto process = platform::ChildProcess::start(launch);

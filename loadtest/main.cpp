@@ -65,8 +65,9 @@ void declare_servers(CLI::App& command, Call& call) {
   command.add_option("--password", options.password, "The servers' password")
       ->envname("REDOUBT_PASSWORD");
   command
-      .add_option("--load-test-token", options.load_test_token,
-                  "The servers' load-test token, for a run from another machine")
+      .add_option(
+          "--load-test-token", options.load_test_token,
+          "The servers' load-test token, for a run from another machine or on a public server")
       ->envname("REDOUBT_LOAD_TEST_TOKEN")
       ->check([](const std::string& token) {
         return std::string(printable(token) == token ? "" : "it must be one line of text");

@@ -4,3 +4,4 @@ redoubt_module(admin
           views.cpp
   PUBLIC Redoubt::match Redoubt::net nlohmann_json::nlohmann_json
   PRIVATE Redoubt::platform Redoubt::telemetry SQLite::SQLite3 spdlog::spdlog)
+target_sources(redoubt_admin PRIVATE ticket_store.cpp)

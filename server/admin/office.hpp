@@ -41,6 +41,7 @@ class Office {
                                                   const std::string& account);
   [[nodiscard]] net::MoreRoutes routes(match::Lobby& lobby, std::function<void()> drain);
 
+  [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] bool has_token() const { return options_.token.has_value(); }
 
  private:

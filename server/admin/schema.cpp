@@ -58,8 +58,18 @@ Migration version_1() {
   };
 }
 
+Migration version_2() {
+  return {
+      {R"(CREATE TABLE used_tickets (
+            digest TEXT PRIMARY KEY,  -- SHA-256 of the jti, in hex
+            expires INTEGER NOT NULL) WITHOUT ROWID)"},
+      {"CREATE INDEX used_tickets_by_expiry ON used_tickets (expires)"},
+      {"PRAGMA user_version = 2"},
+  };
+}
+
 // A migration that has shipped never changes. Add the next here, and a fixture for it to the tests.
-std::vector<Migration> migrations() { return {version_1()}; }
+std::vector<Migration> migrations() { return {version_1(), version_2()}; }
 
 }  // namespace
 

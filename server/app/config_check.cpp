@@ -77,6 +77,13 @@ std::vector<Error> find_doubts(const Settings& settings) {
         "trusted_proxies", "anyone can claim any address", "name your proxies alone");
   doubt(!settings.load_test_token.empty() && !settings.allow_load_test, "load_test_token",
         "the load-test token has no effect", "set allow_load_test too");
+  doubt(settings.allow_load_test && settings.load_test_token.empty() &&
+            (!settings.public_url.empty() || !settings.trusted_proxies.empty()),
+        "allow_load_test", "with public_url or trusted_proxies, every load test needs the token",
+        "set load_test_token");
+  doubt(std::ranges::count(settings.allowed_hosts, "*") > 0, "allowed_hosts",
+        "any web page can reach this server through its visitors' browsers",
+        "list the names that it has");
   doubt(settings.agones && settings.drain_seconds < 60, "drain_seconds",
         "a fleet never resumes the matches that a drain cuts short",
         "set drain_seconds to the length of a match");

@@ -2,11 +2,13 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "server/app/traffic_readings.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/on_the_wire.hpp"
+#include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::app {
@@ -136,10 +138,6 @@ FrontDesk::FrontDesk(match::Host& host, telemetry::Metrics& metrics, DeskOptions
 
 std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introduction,
                                              const std::shared_ptr<net::Outbox>& outbox) {
-  if (const auto reason = ban_on(introduction.peer, introduction.account)) {
-    outbox->dismiss(wire::Farewell::Banned, *reason);
-    return nullptr;
-  }
   match::Visitor visitor{.link = std::make_shared<OutboxLink>(outbox),
                          .name = introduction.name,
                          .spectator = introduction.spectator,
@@ -149,16 +147,17 @@ std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introducti
                          .network = introduction.peer.network,
                          .account = introduction.account};
   std::shared_ptr<match::Room> room = find_room(introduction, visitor);
-  const std::optional<match::VisitorId> id = room ? room->enter(std::move(visitor)) : std::nullopt;
+  if (!room) return nullptr;
+  if (const auto reason = ban_on_seat(*room, visitor.token)) {
+    outbox->dismiss(wire::Farewell::Banned, *reason);
+    return nullptr;
+  }
+  const std::optional<match::VisitorId> id = room->enter(std::move(visitor));
   if (!id) return nullptr;
   return std::make_unique<RoomGuest>(lobby_, metrics_, std::move(room), *id, introduction);
 }
 
 void FrontDesk::create_match(const net::MatchOrder& order, Created created) {
-  if (const auto reason = ban_on(order.peer, order.account)) {
-    created(tl::make_unexpected(net::Problem{net::Status::forbidden, "banned", *reason}));
-    return;
-  }
   lobby_.open(
       {order.map, order.rules, order.seed, order.enemies,
        static_cast<game::Difficulty>(order.difficulty), order.is_private, opener_of(order.peer)},
@@ -214,9 +213,14 @@ std::string FrontDesk::metrics(const net::Traffic& traffic) {
   return metrics_.scrape(readings);
 }
 
-std::optional<std::string> FrontDesk::ban_on(const net::Peer& peer,
-                                             const std::string& account) const {
-  return options_.banned ? options_.banned(peer.network, account) : std::nullopt;
+// A ban voids its seats' tokens, but not in a match that was still being recovered at the time.
+std::optional<std::string> FrontDesk::ban_on_seat(const match::Room& room,
+                                                  const std::string& token) const {
+  if (token.empty() || !options_.banned) return std::nullopt;
+  const std::vector<match::Seat> seats = room.seats();
+  const auto seat = std::ranges::find(seats, digest_of(token), &match::Seat::token_digest);
+  if (seat == seats.end() || seat->account.empty()) return std::nullopt;
+  return options_.banned("", seat->account);
 }
 
 std::shared_ptr<match::Room> FrontDesk::find_room(const net::Introduction& introduction,

@@ -24,9 +24,9 @@ struct InviteSites {
 
 struct DeskOptions {
   InviteSites sites;
-  // The reason, if they are banned. It may be empty.
-  std::function<std::optional<std::string>(const std::string& network, const std::string& account)>
-      banned;
+  // For the account of a seat that is returned to, which the network layer does not know. It may
+  // be empty.
+  net::BanCheck banned;
   // Adds what others know to a scrape. It may be empty.
   std::function<void(telemetry::Readings& readings)> add_readings;
 };
@@ -45,8 +45,8 @@ class FrontDesk final : public net::Backend {
   std::string metrics(const net::Traffic& traffic) override;
 
  private:
-  [[nodiscard]] std::optional<std::string> ban_on(const net::Peer& peer,
-                                                  const std::string& account) const;
+  [[nodiscard]] std::optional<std::string> ban_on_seat(const match::Room& room,
+                                                       const std::string& token) const;
   // Null if there is none, in which case the visitor has been told why.
   [[nodiscard]] std::shared_ptr<match::Room> find_room(const net::Introduction& introduction,
                                                        const match::Visitor& visitor);

@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "server/admin/ticket_store.hpp"
 #include "server/app/administration.hpp"
 #include "server/app/data_folder.hpp"
 #include "server/app/drain.hpp"
@@ -100,6 +101,11 @@ Result<> serve(const Settings& settings) {
 
   const auto office = open_office(settings);
   if (!office) return fail(office.error());
+  const net::BanCheck banned = std::bind_front(&admin::Office::banned, office->get());
+  server.refuse_banned(banned);
+  const Result<> tickets =
+      admin::attach_ticket_store(server.used_tickets(), (*office)->database(), net::Access{}.today);
+  if (!tickets) return fail(tickets.error());
 
   engine::Pool pool(settings.threads);
   match::Catalog catalog;
@@ -124,7 +130,7 @@ Result<> serve(const Settings& settings) {
   const std::vector<std::string> lan = lan_urls(*play);
   FrontDesk desk(host, metrics,
                  {.sites = {settings.public_url, lan.empty() ? "" : lan.front()},
-                  .banned = std::bind_front(&admin::Office::banned, office->get()),
+                  .banned = banned,
                   .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
   // A fleet replaces a pod, and never starts it again.
   Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),

@@ -7,8 +7,10 @@
 
 #include "server/app/config_check.hpp"
 #include "server/app/serve.hpp"
+#include "server/app/server_options.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/net/gate.hpp"
+#include "shared/core/secret.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -73,7 +75,7 @@ Result<> print_ticket(const TicketOrder& order, const Settings& settings) {
                 "give --ticket-secret-file, REDOUBT_TICKET_SECRET or the server's --config");
   }
   const net::Date expiry = net::Access{}.today() + std::chrono::minutes(order.minutes);
-  return net::sign_ticket(order.ticket, expiry, settings.ticket_secret)
+  return net::sign_ticket(order.ticket, expiry, settings.ticket_secret, ticket_rules(settings))
       .map([](const std::string& ticket) { fmt::print("{}\n", ticket); });
 }
 
@@ -107,9 +109,11 @@ Job declare_ticket(CLI::App& command) {
   command.add_option("--match", order->ticket.match, "The one match that it admits to [any]");
   command.add_option("--minutes", order->minutes, "How long it is good for [60]")
       ->check(CLI::Range(1, kMinutesInYear));
+  command.add_flag_callback(
+      "--single-use", [order] { order->ticket.id = make_token(); }, "It wins only one seat");
   declare_config_flag(command, order->flags);
   for (const Setting& setting : all_settings()) {
-    if (setting.key.starts_with("ticket_secret")) declare(command, setting, order->flags);
+    if (setting.key.starts_with("ticket_")) declare(command, setting, order->flags);
   }
   return [order] {
     return resolve_settings(order->flags).and_then([&](const Settings& settings) {

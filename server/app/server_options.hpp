@@ -7,5 +7,6 @@
 namespace redoubt::app {
 
 [[nodiscard]] net::ServerOptions server_options(const Settings& settings);
+[[nodiscard]] net::TicketRules ticket_rules(const Settings& settings);
 
 }  // namespace redoubt::app

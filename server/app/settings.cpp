@@ -9,6 +9,7 @@
 
 #include "server/app/setting_kinds.hpp"
 #include "server/net/gate.hpp"
+#include "server/net/host_name.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -18,6 +19,7 @@ using net::Limits;
 
 constexpr int kMillion = 1'000'000;
 constexpr std::size_t kMaxKeyBytes = 1024;
+constexpr std::size_t kMaxClaimBytes = 256;
 constexpr std::size_t kMinTokenBytes = 16;  // nothing slows the guessing of it but its length
 
 Result<> set_schedule(Settings& settings, std::string_view value) {
@@ -57,6 +59,18 @@ Result<std::string> parse_origin(std::string_view text) {
   if (const std::optional<std::string> origin = net::origin_of(text)) return *origin;
   return fail("", quote(text) + " is not the address of a site",
               "write it as in https://example.org, or * for every site");
+}
+
+Result<std::string> parse_claim(std::string_view text) {
+  if (!text.empty() && text.size() <= kMaxClaimBytes && printable(text) == text) {
+    return std::string(text);
+  }
+  return fail("", fmt::format("{} is not one line of 1 to {} bytes", quote(text), kMaxClaimBytes));
+}
+
+template <auto Field>
+Result<> set_claim(Settings& settings, std::string_view value) {
+  return parse_claim(value).map([&](const std::string& claim) { settings.*Field = claim; });
 }
 
 constexpr std::array kSettings = std::to_array<Setting>({
@@ -104,16 +118,26 @@ constexpr std::array kSettings = std::to_array<Setting>({
         "ticket_secret", "The key that join tickets are signed with"),
     secret_file<&Settings::ticket_secret, net::kMinTicketSecretBytes, kMaxKeyBytes>(
         "ticket_secret_file"),
+    list<&Settings::ticket_audience, parse_claim, std::identity{}>(
+        "ticket_audience", "NAME,...",
+        "Every ticket's aud must name one of these; by default, an aud must be the public URL"),
+    {"ticket_issuer", Kind::text, "NAME", "What every ticket's iss must be",
+     set_claim<&Settings::ticket_issuer>, show_text<&Settings::ticket_issuer>},
+    {"ticket_type", Kind::text, "TYPE", "What every ticket's typ must be",
+     set_claim<&Settings::ticket_type>, show_text<&Settings::ticket_type>},
+    list<&Settings::allowed_hosts, net::parse_host_pattern, std::identity{}>(
+        "allowed_hosts", "NAME,...",
+        "Names to answer to, besides this machine's and the public URL's"),
     list<&Settings::allowed_origins, parse_origin, std::identity{}>(
         "allowed_origins", "URL,...", "Other sites whose pages may play here"),
     list<&Settings::trusted_proxies, net::parse_subnet, &net::Subnet::text>(
         "trusted_proxies", "CIDR,...", "Proxies whose word on a client's address is believed"),
     flag<&Settings::allow_load_test>(
         "allow_load_test",
-        "Free programs on this machine, and holders of the load-test token, from limits by "
-        "address, and let them ask for a steady load of enemies"),
+        "Free holders of the load-test token from limits by address, and let them ask for a steady "
+        "load of enemies; with no public URL or proxy, programs on this machine too"),
     secret<&Settings::load_test_token, kMinTokenBytes, kMaxKeyBytes>(
-        "load_test_token", "What load tests from elsewhere send as X-Load-Test-Token"),
+        "load_test_token", "What load tests send as X-Load-Test-Token"),
     secret_file<&Settings::load_test_token, kMinTokenBytes, kMaxKeyBytes>("load_test_token_file"),
 
     count<&Settings::max_matches, 1, 100'000>("max_matches", "The most matches at once"),

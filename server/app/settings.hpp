@@ -51,6 +51,10 @@ struct Settings {
   // Each secret is empty if there is none.
   std::string password;
   std::string ticket_secret;
+  std::vector<std::string> ticket_audience;
+  std::string ticket_issuer;
+  std::string ticket_type;
+  std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;
   std::vector<net::Subnet> trusted_proxies;
   bool allow_load_test = false;

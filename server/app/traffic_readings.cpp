@@ -39,7 +39,9 @@ telemetry::Readings readings_of(const net::Traffic& traffic) {
   }
   readings.denials = {{"origin", traffic.denials.origin},
                       {"password", traffic.denials.password},
-                      {"ticket", traffic.denials.ticket}};
+                      {"ticket", traffic.denials.ticket},
+                      {"host", traffic.denials.host},
+                      {"ban", traffic.denials.ban}};
 
   readings.commands = std::reduce(traffic.answers.counts.begin(), traffic.answers.counts.end());
   readings.refusals = labelled(traffic.answers, wire::EnumNameRefusal);

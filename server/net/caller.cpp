@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/net/endpoint.hpp"
+#include "server/net/host_name.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 
@@ -35,6 +36,20 @@ bool says_https(std::string_view protocols) {
   return lower_case(trim(protocols.substr(0, protocols.find(',')))) == "https";
 }
 
+// A browser may share a trusted proxy's address, above all on loopback. It adds no proxy's header
+// of its own accord, and its Host ends in the port of this listener.
+bool is_via_proxy(const Caller& caller, const Trust& trust) {
+  return trust.is_proxy(caller.address) &&
+         (caller.is_relayed || !caller.host.ends_with(':' + std::to_string(caller.local_port)));
+}
+
+// A proxy on this machine that adds no header makes everyone look local. So loopback is believed
+// only if neither the settings nor the request give a sign of one.
+bool is_local_program(const Caller& caller, const Trust& trust) {
+  return caller.address.is_loopback() && !caller.is_relayed && !trust.has_public_url &&
+         trust.proxies.empty() && !caller.has_malformed_host && is_loopback_host(caller.host);
+}
+
 }  // namespace
 
 bool Trust::is_proxy(const IpAddress& address) const {
@@ -43,18 +58,18 @@ bool Trust::is_proxy(const IpAddress& address) const {
 
 Peer identify(const Caller& caller, const Trust& trust) {
   const IpAddress client = client_of(caller, trust);
-  const bool direct_loopback = caller.address.is_loopback() && !caller.is_relayed;
   const bool holds_token =
       !caller.load_test_token.empty() && same_secret(caller.load_test_token, trust.load_test_token);
   return {
       .address =
           client == caller.address ? Endpoint{client.text(), caller.port}.text() : client.text(),
       .host = caller.host,
-      .direct_loopback = direct_loopback,
+      .direct_loopback = caller.address.is_loopback() && !caller.is_relayed,
       .network = client.network(),
-      .tests_load = trust.allow_load_test && (direct_loopback || holds_token),
+      .tests_load = trust.allow_load_test && (holds_token || is_local_program(caller, trust)),
       .scheme =
           trust.is_proxy(caller.address) && says_https(caller.forwarded_proto) ? "https" : "http",
+      .via_proxy = is_via_proxy(caller, trust),
   };
 }
 

@@ -15,6 +15,7 @@ struct Trust {
   std::vector<Subnet> proxies;
   bool allow_load_test = false;
   std::string load_test_token;  // empty for none
+  bool has_public_url = false;
 
   [[nodiscard]] bool is_proxy(const IpAddress& address) const;
 };
@@ -23,11 +24,13 @@ struct Trust {
 struct Caller {
   IpAddress address;
   std::uint16_t port = 0;
-  std::string host;             // safe within a URL
+  std::string host;             // Host if that is safe within a URL, or else the local address
   bool is_relayed = false;      // it has any of the headers that proxies add
   std::string forwarded_for;    // every X-Forwarded-For, joined by commas
   std::string forwarded_proto;  // X-Forwarded-Proto
   std::string load_test_token;  // X-Load-Test-Token
+  std::uint16_t local_port = 0;
+  bool has_malformed_host = false;
 };
 
 [[nodiscard]] Peer identify(const Caller& caller, const Trust& trust);

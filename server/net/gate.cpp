@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/net/host_name.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 
@@ -58,21 +59,27 @@ std::optional<Problem> Gate::screen(Request& request) {
     return Problem{Status::too_many_requests, "too_many_requests",
                    "Too many requests have come from your network. Wait a moment."};
   }
-  // A browser hides the answer to a GET from other sites, but lets them post and open WebSockets.
-  if ((request.method != "GET" || request.path == "/ws") && !is_from_our_page(request)) {
-    ++denials_.origin;
-    return Problem{Status::forbidden, "bad_origin",
-                   fmt::format("Pages from {} may not use this server. Its host can add them to "
-                               "allowed_origins.",
-                               quote(request.origin))};
+  if (std::optional<Problem> foreign = check_site(request)) return foreign;
+  // A browser cannot read why a handshake failed, so a ban is the answer to Hello.
+  if (request.path == "/ws") return std::nullopt;
+  std::optional<Problem> problem;
+  std::optional<std::string> ban = ban_on(request.peer, "");  // first, so that they cannot guess
+  if (!ban) {
+    if (needs_credentials(request.path)) {
+      problem = authorize(request);
+    } else {
+      request.account = account_shown(request);
+    }
+    if (!request.account.empty()) ban = ban_on(request.peer, request.account);
   }
-  return needs_credentials(request.path) ? authorize(request) : std::nullopt;
+  return ban ? Problem{Status::forbidden, "banned", std::move(*ban)} : problem;
 }
 
 tl::expected<Ticket, Rebuff> Gate::admit(std::string_view password, std::string_view ticket,
                                          const Peer& peer, Clock::time_point now) {
   if (!access_.ticket_secret.empty() && !ticket.empty()) {
-    Result<Ticket> read = read_ticket(trim(ticket), access_.ticket_secret, access_.today());
+    Result<Ticket> read =
+        read_ticket(trim(ticket), access_.ticket_secret, access_.today(), access_.tickets);
     if (read) return std::move(*read);
     ++denials_.ticket;
     return rebuff(Reason::bad_ticket, read.error().cause);
@@ -90,6 +97,42 @@ tl::expected<Ticket, Rebuff> Gate::admit(std::string_view password, std::string_
   quotas_.note_wrong_password(peer, now);
   ++denials_.password;
   return rebuff(Reason::wrong_password, "That is not this server's password.");
+}
+
+std::optional<std::string> Gate::ban_on(const Peer& peer, const std::string& account) {
+  if (!access_.banned) return std::nullopt;
+  std::optional<std::string> reason = access_.banned(peer.network, account);
+  if (reason) ++denials_.ban;
+  return reason;
+}
+
+std::optional<Problem> Gate::check_site(const Request& request) {
+  // Every browser sends a Host.
+  if (!request.host.empty() && !request.peer.via_proxy &&
+      !is_allowed_host(request.host, access_.hosts)) {
+    ++denials_.host;
+    return Problem{Status::forbidden, "bad_host",
+                   fmt::format("This server does not answer to the name {}. Its host can add it "
+                               "to allowed_hosts (--allowed-hosts), or set public_url, or name its "
+                               "proxy in trusted_proxies.",
+                               quote(request.host))};
+  }
+  // A browser hides the answer to a GET from other sites, but lets them post and open WebSockets.
+  if ((request.method != "GET" || request.path == "/ws") && !is_from_our_page(request)) {
+    ++denials_.origin;
+    return Problem{Status::forbidden, "bad_origin",
+                   fmt::format("Pages from {} may not use this server. Its host can add them to "
+                               "allowed_origins.",
+                               quote(request.origin))};
+  }
+  return std::nullopt;
+}
+
+std::string Gate::account_shown(const Request& request) const {
+  if (access_.ticket_secret.empty()) return {};
+  const Result<Ticket> ticket = read_ticket(bearer_of(request.authorization), access_.ticket_secret,
+                                            access_.today(), access_.tickets);
+  return ticket ? ticket->account : "";
 }
 
 bool Gate::is_from_our_page(const Request& request) const {

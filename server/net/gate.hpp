@@ -17,12 +17,20 @@ namespace redoubt::net {
 
 inline constexpr std::size_t kMaxPasswordBytes = 256;
 
+// What a caller is told, if their network or account is banned. Either may be empty.
+using BanCheck = std::function<std::optional<std::string>(const std::string& network,
+                                                          const std::string& account)>;
+
 // With neither secret it is open to guests. With both, either lets one in.
 struct Access {
   std::string password;
   std::string ticket_secret;
   // Sites besides this one whose pages may play here, as origin_of() gives them, or "*" for all.
   std::vector<std::string> origins;
+  // Names besides IP addresses and localhost, as parse_host_pattern() gives them.
+  std::vector<std::string> hosts;
+  TicketRules tickets;
+  BanCheck banned;  // empty if nobody is
   std::function<Date()> today = [] {
     return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   };
@@ -36,6 +44,8 @@ struct Denials {
   std::uint64_t origin = 0;
   std::uint64_t password = 0;
   std::uint64_t ticket = 0;
+  std::uint64_t host = 0;
+  std::uint64_t ban = 0;
 };
 
 struct Rebuff {
@@ -64,8 +74,13 @@ class Gate {
   [[nodiscard]] tl::expected<Ticket, Rebuff> admit(std::string_view password,
                                                    std::string_view ticket, const Peer& peer,
                                                    Clock::time_point now);
+  // What they are told, if they are banned.
+  [[nodiscard]] std::optional<std::string> ban_on(const Peer& peer, const std::string& account);
 
  private:
+  [[nodiscard]] std::optional<Problem> check_site(const Request& request);
+  // Empty unless the request has a valid ticket.
+  [[nodiscard]] std::string account_shown(const Request& request) const;
   [[nodiscard]] bool is_from_our_page(const Request& request) const;
   [[nodiscard]] std::optional<Problem> authorize(Request& request);
 

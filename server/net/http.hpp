@@ -21,6 +21,7 @@ struct Peer {
   // applies to it.
   bool tests_load = false;
   std::string scheme = "http";  // "https" if a trusted proxy says that the client used it
+  bool via_proxy = false;       // a trusted proxy passed the request on, and vouches for its Host
 };
 
 struct Request {

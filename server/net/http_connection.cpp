@@ -39,8 +39,10 @@ Caller caller_of(const Socket& socket) {
   ErrorCode ignored;
   const auto remote = socket.remote_endpoint(ignored);
   const auto local = socket.local_endpoint(ignored);
-  return {address_of(remote), remote.port(),
-          Endpoint{address_of(local).text(), local.port()}.text()};
+  return {.address = address_of(remote),
+          .port = remote.port(),
+          .host = Endpoint{address_of(local).text(), local.port()}.text(),
+          .local_port = local.port()};
 }
 
 Caller with_headers(Caller caller, const HttpRequest& request) {
@@ -56,6 +58,8 @@ Caller with_headers(Caller caller, const HttpRequest& request) {
   caller.load_test_token = std::string(request["X-Load-Test-Token"]);
   if (std::string host(request[http::field::host]); is_plain_host(host)) {
     caller.host = std::move(host);
+  } else {
+    caller.has_malformed_host = !host.empty();
   }
   return caller;
 }
@@ -72,6 +76,12 @@ Request request_of(const HttpRequest& message, Peer peer) {
           std::string(message[http::field::origin]),
           std::string(message[http::field::authorization]),
           Clock::now()};
+}
+
+// A browser that asks for a page shows the answer as it is, so it gets the sentence alone.
+Response refusal_for(const HttpRequest& message, const Problem& problem) {
+  if (!message[http::field::accept].starts_with("text/html")) return error_response(problem);
+  return {problem.status, "text/plain; charset=utf-8", problem.message + '\n'};
 }
 
 // Nothing, if the peer has merely gone.
@@ -110,6 +120,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   [[nodiscard]] bool hold_lease(const Peer& peer) {
     lease_ = std::nullopt;  // first, or it would count against its own successor
     lease_ = site_->board.quotas.lease_connection(peer);
+    is_exempt_ = peer.tests_load;
     return lease_.has_value();
   }
 
@@ -127,11 +138,12 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
                             });
   }
 
-  // A proxy passes on a body as it comes, so while that takes, the socket is one client's.
+  // A proxy passes on a body as it comes, so while that takes, the socket is one client's. A socket
+  // that was taken for a load test's must show that it is one with each request's headers.
   void read_body() {
     const bool must_wait =
         !parser_->is_done() && parser_->content_length().value_or(UINT64_MAX) > input_.size();
-    if (is_shared() && must_wait &&
+    if ((is_shared() ? must_wait : is_exempt_) &&
         !hold_lease(identify(with_headers(caller_, parser_->get()), site_->trust))) {
       turn_away();
       return;
@@ -161,10 +173,13 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     Request request = request_of(message, identify(with_headers(caller_, message), site_->trust));
     keep_alive_ = message.keep_alive();
     head_only_ = message.method() == http::verb::head;
-    if (request.peer.tests_load) lease_ = std::nullopt;
+    if (request.peer.tests_load) {
+      lease_ = std::nullopt;
+      is_exempt_ = true;
+    }
 
     if (const auto problem = site_->is_public ? site_->board.gate.screen(request) : std::nullopt) {
-      write(error_response(*problem));
+      write(refusal_for(message, *problem));
     } else if (!site_->is_public || request.path != "/ws" ||
                !boost::beast::websocket::is_upgrade(message)) {
       answer(request);
@@ -263,6 +278,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   Socket socket_;
   Caller caller_;  // as far as the socket tells
   std::optional<Lease> lease_;
+  bool is_exempt_ = false;  // from the limit on one address's sockets
   Timer deadline_;
   boost::beast::flat_buffer input_;
   std::optional<http::request_parser<http::string_body>> parser_;  // each reads one request

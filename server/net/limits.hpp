@@ -25,6 +25,7 @@ struct Limits {
   std::size_t clients = 4096;
   // Sockets beyond the clients': HTTP, and WebSockets that are yet to say Hello.
   std::size_t spare_connections = 1024;
+  std::size_t used_tickets = 100'000;  // with an id, and not yet expired
 
   // Of one address, which may be a whole LAN party's.
   std::size_t clients_per_address = 256;
@@ -72,14 +73,15 @@ enum class Limit : std::uint8_t {
   gestures,
   send_queue,
   handshake,
-  idle
+  idle,
+  used_tickets
 };
 
 inline constexpr auto kLimitNames = std::to_array<std::string_view>(
     {"clients", "connections", "clients_per_address", "connections_per_address", "requests",
      "new_matches", "wrong_passwords", "addresses", "request_size", "message_size", "messages",
-     "commands", "chat", "gestures", "send_queue", "handshake", "idle"});
-static_assert(kLimitNames.size() == static_cast<std::size_t>(Limit::idle) + 1);
+     "commands", "chat", "gestures", "send_queue", "handshake", "idle", "used_tickets"});
+static_assert(kLimitNames.size() == static_cast<std::size_t>(Limit::used_tickets) + 1);
 
 // How often each limit has refused or dropped something.
 struct LimitHits {

@@ -49,6 +49,22 @@ std::optional<std::chrono::microseconds> Outbox::round_trip() const {
   return round_trip_;
 }
 
+void Outbox::release() {
+  const std::scoped_lock lock(mutex_);
+  is_held_ = false;
+  if (wake_) wake_();
+}
+
+void Outbox::hold() {
+  const std::scoped_lock lock(mutex_);
+  is_held_ = true;
+}
+
+bool Outbox::is_held() const {
+  const std::scoped_lock lock(mutex_);
+  return is_held_;
+}
+
 Message Outbox::front() const {
   const std::scoped_lock lock(mutex_);
   return queue_.empty() ? nullptr : queue_.front().message;

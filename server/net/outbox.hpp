@@ -37,9 +37,14 @@ class Outbox {
   [[nodiscard]] std::optional<wire::Farewell> farewell() const;
   // Of the latest WebSocket ping that the client answered. Nothing before the first.
   [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const;
+  // Ends a hold().
+  void release();
 
   // The socket's thread calls these.
 
+  // Nothing more is written, not even a Goodbye, until release().
+  void hold();
+  [[nodiscard]] bool is_held() const;
   // The message to write, or null. It stays at the front until pop().
   [[nodiscard]] Message front() const;
   // The rest of that message, or null.
@@ -67,6 +72,7 @@ class Outbox {
   std::function<void()> wake_;  // empty once detached
   std::deque<Queued> queue_;
   std::size_t bytes_ = 0;
+  bool is_held_ = false;
   std::optional<wire::Farewell> farewell_;
   std::optional<std::chrono::microseconds> round_trip_;
 };

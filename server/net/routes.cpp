@@ -146,8 +146,8 @@ void create_match(const PlayRoutes& routes, const Request& request, const Respon
   } else if (order->enemies && !request.peer.tests_load) {
     respond(error_response(
         {Status::forbidden, "load_test_forbidden",
-         "enemies is accepted only if the server was started with --allow-load-test, and only from "
-         "its own machine or with its load-test token"}));
+         "enemies is accepted only if the server was started with --allow-load-test, and only with "
+         "its load-test token, or on loopback if it has neither public_url nor trusted_proxies"}));
   } else if (!routes.quotas.take_new_match(request.peer, request.received)) {
     respond(error_response({Status::too_many_requests, "too_many_new_matches",
                             "Your network has asked for too many matches. Wait a minute."}));

@@ -169,6 +169,10 @@ void Server::every(Clock::duration period, std::function<void()> chore) {
   repeat(parts_->timers.emplace_back(parts_->io.get_executor()), period, std::move(chore));
 }
 
+void Server::refuse_banned(BanCheck check) { parts_->board.access.banned = std::move(check); }
+
+UsedTickets& Server::used_tickets() { return parts_->board.used_tickets; }
+
 void Server::run(Backend& backend) {
   auto& [options, board, io, play, ops, signals, timers] = *parts_;
   board.backend = &backend;

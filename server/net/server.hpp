@@ -11,6 +11,7 @@
 #include "server/net/gate.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/routes.hpp"
+#include "server/net/used_tickets.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::net {
@@ -34,12 +35,15 @@ class Server {
 
   // Call once for each listener. The result has the port that was picked; an error has no place.
   [[nodiscard]] Result<Endpoint> listen(Listener listener, const Endpoint& endpoint);
-  // Call these three before run(), which calls what they are given.
+  // Call these five before run(), which calls what they are given.
   // The routes are tried before the listener's own, once the request has passed its checks.
   void add_routes(Listener listener, MoreRoutes routes);
   // For each of platform::stop_signals().
   void on_signal(std::function<void(int number)> handler);
   void every(Clock::duration period, std::function<void()> chore);
+  // The check is made for every request to the play listener, and for every Hello.
+  void refuse_banned(BanCheck check);
+  [[nodiscard]] UsedTickets& used_tickets();
   // Serves on the calling thread until stopped, and then until clients have had their Goodbye.
   void run(Backend& backend);
   // Any thread may call this.

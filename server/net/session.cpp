@@ -162,15 +162,20 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
                    .peer = peer_,
                    .colour = hello.colour(),
                    .token = flatbuffers::GetString(hello.token())};
-  if (pass_gate(hello, who, now)) join(who);
+  const std::optional<Ticket> ticket = pass_gate(hello, who, now);
+  if (!ticket) return;
+  const bool takes_new_seat = !who.spectator && who.token.empty();
+  takes_new_seat && !ticket->id.empty() ? join_with_single_use(who, *ticket) : join(who);
 }
 
-bool Session::pass_gate(const wire::Hello& hello, Introduction& who, Clock::time_point now) {
+std::optional<Ticket> Session::pass_gate(const wire::Hello& hello, Introduction& who,
+                                         Clock::time_point now) {
+  if (dismiss_if_banned("")) return std::nullopt;
   // A seat outlasts the ticket that won it. The match checks the token, and knows the account.
   if (!who.token.empty() && !trim(who.match_id).empty() && !who.spectator) {
     // Or leaving and coming back would shake off the name that a ticket gave.
     name_is_fixed_ = !board_.access.ticket_secret.empty();
-    return true;
+    return Ticket{};
   }
 
   const tl::expected<Ticket, Rebuff> ticket =
@@ -178,20 +183,27 @@ bool Session::pass_gate(const wire::Hello& hello, Introduction& who, Clock::time
                         flatbuffers::GetStringView(hello.ticket()), peer_, now);
   if (!ticket) {
     dismiss(farewell_for(ticket.error().reason), ticket.error().message);
-    return false;
+    return std::nullopt;
   }
+  if (!ticket->account.empty() && dismiss_if_banned(ticket->account)) return std::nullopt;
   if (!ticket->match.empty()) {
     if (!who.match_id.empty() && lower_case(trim(who.match_id)) != ticket->match) {
       ++board_.traffic.denials.ticket;
       dismiss(Farewell::BadTicket, "The ticket is for another match.");
-      return false;
+      return std::nullopt;
     }
     who.match_id = ticket->match;
   }
   who.account = ticket->account;
   name_is_fixed_ = !ticket->name.empty();
   if (name_is_fixed_) who.name = ticket->name;
-  return true;
+  return *ticket;
+}
+
+bool Session::dismiss_if_banned(const std::string& account) {
+  const std::optional<std::string> reason = board_.gate.ban_on(peer_, account);
+  if (reason) dismiss(Farewell::Banned, *reason);
+  return reason.has_value();
 }
 
 void Session::join(const Introduction& who) {
@@ -209,6 +221,29 @@ void Session::join(const Introduction& who) {
   if (!in_match()) return;
   lease_ = std::move(*lease);
   ++board_.traffic.clients;
+}
+
+void Session::join_with_single_use(const Introduction& who, const Ticket& ticket) {
+  UsedTickets& used = board_.used_tickets;
+  const Date today = board_.access.today();
+  used.forget_expired(today);
+  // It may have expired since it was read, and so have been forgotten.
+  if (used.contains(ticket) || ticket.expiry <= today) {
+    ++board_.traffic.denials.ticket;
+    dismiss(Farewell::BadTicket, "The ticket has been used already.");
+    return;
+  }
+  // Forgetting one early would let it win a second seat.
+  if (used.size() >= board_.limits.used_tickets) {
+    board_.traffic.limit_hits.add(Limit::used_tickets);
+    dismiss(Farewell::ServerFull, "The server can take no more tickets until some have expired.");
+    return;
+  }
+  join(who);
+  if (!in_match()) return;
+  // The Welcome waits for the disk, so that no crash can follow it and forget the ticket.
+  outbox_->hold();
+  used.spend(ticket, [outbox = outbox_] { outbox->release(); });
 }
 
 void Session::relay(const wire::Command& command, Clock::time_point now) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include "server/net/outbox.hpp"
 #include "server/net/quotas.hpp"
 #include "server/net/token_bucket.hpp"
+#include "server/net/used_tickets.hpp"
 
 namespace redoubt::net {
 
@@ -26,6 +28,7 @@ struct Switchboard {
   Traffic traffic;
   Quotas quotas{limits, traffic.limit_hits};
   Gate gate{access, quotas, traffic.denials};
+  UsedTickets used_tickets;
   std::set<Session*> sessions;
   bool stopping = false;
 
@@ -53,9 +56,13 @@ class Session {
 
  private:
   void greet(const wire::Hello& hello, Clock::time_point now);
-  // False if the client was dismissed. Otherwise `who` has what its ticket says.
-  [[nodiscard]] bool pass_gate(const wire::Hello& hello, Introduction& who, Clock::time_point now);
+  // Nothing, if the client was dismissed. Otherwise `who` has what the ticket says, which is blank
+  // if the client needed none.
+  [[nodiscard]] std::optional<Ticket> pass_gate(const wire::Hello& hello, Introduction& who,
+                                                Clock::time_point now);
+  [[nodiscard]] bool dismiss_if_banned(const std::string& account);
   void join(const Introduction& who);
+  void join_with_single_use(const Introduction& who, const Ticket& ticket);
   void relay(const wire::Command& command, Clock::time_point now);
   void relay(const wire::Preview& preview);
   [[nodiscard]] bool hand_on(const wire::Command& command);

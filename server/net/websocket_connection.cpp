@@ -163,7 +163,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     const std::optional<Farewell> farewell = outbox_->farewell();
     if (dropped_ || closing_) return;
     if (farewell && !std::exchange(dismissed_, true)) drop_soon();
-    if (writing_) return;
+    if (writing_ || outbox_->is_held()) return;
 
     if (const Message message = outbox_->front()) {
       writing_ = true;

@@ -1,4 +1,4 @@
-// This machine's own addresses, as its network interfaces list them. Nothing is contacted.
+// This machine's own addresses and names, as the system has them. Nothing is contacted.
 #pragma once
 
 #include <string>
@@ -8,5 +8,8 @@ namespace redoubt::platform {
 
 // The IPv4 address of each interface that is running, other than loopback.
 [[nodiscard]] std::vector<std::string> lan_addresses();
+
+// Its host name, and the longer names and aliases that the system gives it.
+[[nodiscard]] std::vector<std::string> host_names();
 
 }  // namespace redoubt::platform

@@ -132,6 +132,8 @@ TEST_F(Config, AMistakeIsNamedWithItsLineAndNeverLeavesTheServerOpen) {
            {"trusted_proxies = ['caddy']", "10.0.0.0/8"},
            {"trusted_proxies = ['10.0.0.0/33']", "0 to 32"},
            {"allowed_origins = ['example.org']", "https://example.org"},
+           {"allowed_hosts = ['https://example.org']", "is not a host name"},
+           {"ticket_issuer = ''", "1 to 256 bytes"},
            {"log_format = 'jsno'", "did you mean \"json\"?"},
            {"map = 'medow'", "meadow"},
            {"rules = 'gone.toml'", "gone.toml"}}) {
@@ -143,9 +145,10 @@ TEST_F(Config, AMistakeIsNamedWithItsLineAndNeverLeavesTheServerOpen) {
 }
 
 TEST_F(Config, WhatIsSeldomMeantIsPointedOut) {
-  for (const char* line : {"ops_listen = '0.0.0.0:1'", "public_url = 'https://example.org'",
-                           "command_burst = 10", "trusted_proxies = ['0.0.0.0/0']",
-                           "load_test_token = 'a-token-for-tests'", "agones = true"}) {
+  for (const char* line :
+       {"ops_listen = '0.0.0.0:1'", "public_url = 'https://example.org'", "command_burst = 10",
+        "trusted_proxies = ['0.0.0.0/0']", "load_test_token = 'a-token-for-tests'", "agones = true",
+        "allowed_hosts = ['*']", "allow_load_test = true\ntrusted_proxies = ['127.0.0.1']"}) {
     EXPECT_EQ(find_doubts(read(line).value()).size(), 1) << line;
   }
 }

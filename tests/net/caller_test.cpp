@@ -8,11 +8,12 @@ namespace {
 struct Callers : testing::Test {
   [[nodiscard]] Peer peer_of(const char* socket, const std::string& forwarded_for = "",
                              const std::string& token = "") const {
-    return identify({parse_ip_address(socket).value(), 5000, "example.org", !forwarded_for.empty(),
-                     forwarded_for, "https", token},
+    return identify({parse_ip_address(socket).value(), 5000, host, !forwarded_for.empty(),
+                     forwarded_for, "https", token, 7777},
                     trust);
   }
 
+  std::string host = "example.org";
   Trust trust{{parse_subnet("127.0.0.1").value(), parse_subnet("10.16.0.0/12").value()}};
 };
 
@@ -47,7 +48,8 @@ TEST_F(Callers, ASubscribersWholeIpv6RangeCountsAsOne) {
 }
 
 TEST_F(Callers, LoadTestsNeedTheFlagAndEitherThisMachineOrTheToken) {
-  trust.load_test_token = "token";
+  trust = {.load_test_token = "token"};
+  host = "localhost:7777";
   EXPECT_FALSE(peer_of("127.0.0.1", "", "token").tests_load);
   trust.allow_load_test = true;
   EXPECT_TRUE(peer_of("::1").tests_load);
@@ -56,6 +58,32 @@ TEST_F(Callers, LoadTestsNeedTheFlagAndEitherThisMachineOrTheToken) {
   EXPECT_FALSE(peer_of("192.0.2.1", "", "toke").tests_load);
   trust.load_test_token.clear();
   EXPECT_FALSE(peer_of("192.0.2.1").tests_load);
+}
+
+TEST_F(Callers, WithAnySignOfAProxyALoadTestOnThisMachineNeedsTheToken) {
+  const auto needs_token = [&] {
+    return !peer_of("127.0.0.1").tests_load && peer_of("127.0.0.1", "", "token").tests_load;
+  };
+  trust = {.allow_load_test = true, .load_test_token = "token"};
+  for (const char* name : {"example.org", "192.0.2.1:7777", "127.0.0.1.example.org"}) {
+    host = name;
+    EXPECT_TRUE(needs_token()) << name;
+  }
+  host = "[::1]:7777";
+  EXPECT_FALSE(needs_token());
+  trust.has_public_url = true;
+  EXPECT_TRUE(needs_token());
+  trust.has_public_url = false;
+  trust.proxies = {parse_subnet("10.0.0.1").value()};
+  EXPECT_TRUE(needs_token());
+}
+
+TEST_F(Callers, ABrowserAtAProxysAddressIsNotTakenForTheProxy) {
+  EXPECT_TRUE(peer_of("127.0.0.1").via_proxy);
+  host = "example.org:7777";
+  EXPECT_FALSE(peer_of("127.0.0.1").via_proxy);
+  EXPECT_TRUE(peer_of("127.0.0.1", "192.0.2.1").via_proxy);
+  EXPECT_FALSE(peer_of("192.0.2.1", "192.0.2.2").via_proxy);
 }
 
 TEST(Subnets, HoldOnlyTheirOwnFamily) {

@@ -1,4 +1,4 @@
-// Passwords, tickets and origins, over HTTP and in Hello.
+// Passwords, tickets, bans, hosts and origins, over HTTP and in Hello.
 #include <gtest/gtest.h>
 
 #include "server/net/session.hpp"
@@ -16,6 +16,7 @@ constexpr const char* kKey = "a key for tests, of 32 bytes or more";
 struct GateTest : testing::Test {
   GateTest() {
     board.access.today = [this] { return today; };
+    board.access.hosts = {"den.example"};
   }
 
   // The problem's code, or "ok".
@@ -37,7 +38,7 @@ struct GateTest : testing::Test {
 
   // If it gets in, it tries to change its name.
   std::optional<Farewell> farewell_for(const Knock& knock) {
-    const auto outbox = std::make_shared<Outbox>(board.limits, [] {});
+    outbox = std::make_shared<Outbox>(board.limits, [] {});
     Session session(board, peer, outbox);
     session.receive(hello_of(knock), now);
     session.receive(client::profile_message(1, "Renamed", 3), now);
@@ -53,7 +54,8 @@ struct GateTest : testing::Test {
   Peer peer{.network = "192.0.2.1"};
   Clock::time_point now{1h};
   Date today{1000s};
-  std::string account;  // of the last request
+  std::shared_ptr<Outbox> outbox;  // of the last session
+  std::string account;             // of the last request
 };
 
 TEST_F(GateTest, AnOpenServerTakesGuestsAndBelievesNoTicket) {
@@ -165,6 +167,72 @@ TEST_F(GateTest, OnlyThisSiteAndThoseListedMayOpenAWebSocketOrPost) {
   }
   board.access.origins = {"*"};
   EXPECT_EQ(open_from("null"), "ok");
+}
+
+TEST_F(GateTest, AnotherSitesNameIsRefusedOnEveryRouteUnlessAProxyPassedIt) {
+  for (const char* path : {"/", "/ws", "/api/catalog", "/api/matches"}) {
+    EXPECT_EQ(screen({.method = "GET", .path = path, .host = "evil.example"}), "bad_host") << path;
+  }
+  EXPECT_EQ(board.traffic.denials.host, 4);
+  peer.via_proxy = true;
+  EXPECT_EQ(open_from("https://evil.example", "evil.example"), "ok");
+}
+
+TEST_F(GateTest, ABannedAddressCannotEvenTryAPassword) {
+  board.access.password = "right";
+  board.access.banned = [](const std::string& network, const std::string& /*account*/) {
+    return network == "192.0.2.1" ? std::optional<std::string>("No.") : std::nullopt;
+  };
+  for (const char* password : {"right", "wrong"}) {
+    EXPECT_EQ(list_with(password), "banned");
+    EXPECT_EQ(farewell_for({.password = password}), Farewell::Banned);
+  }
+  EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat"}), Farewell::Banned);
+  EXPECT_EQ(board.traffic.denials.ban, 5);
+  peer.network = "192.0.2.2";
+  EXPECT_EQ(list_with("right"), "ok");
+}
+
+TEST_F(GateTest, ATicketWithAnIdIsSpentOnlyByTheSeatThatItWins) {
+  board.access.ticket_secret = kKey;
+  const std::string ticket = sign({.account = "u1", .id = "one"});
+  const auto does_all_else = [&] {
+    EXPECT_EQ(list_with(ticket), "ok");
+    EXPECT_EQ(farewell_for({.ticket = ticket, .spectator = true}), std::nullopt);
+    EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat", .ticket = ticket}), std::nullopt);
+  };
+  does_all_else();
+  board.limits.clients = 0;
+  EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::ServerFull);
+  board.limits.clients = 1;
+  EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
+  EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::BadTicket);
+  does_all_else();
+}
+
+TEST_F(GateTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
+  board.access.ticket_secret = kKey;
+  std::function<void()> stored;
+  board.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
+  EXPECT_EQ(farewell_for({.ticket = sign({.account = "u1", .id = "one"})}), std::nullopt);
+  EXPECT_TRUE(outbox->is_held());
+  stored();
+  EXPECT_FALSE(outbox->is_held());
+}
+
+TEST_F(GateTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {
+  board.access.ticket_secret = kKey;
+  board.limits.used_tickets = 1;
+  const std::string first = sign({.account = "u1", .id = "one"});
+  EXPECT_EQ(farewell_for({.ticket = first}), std::nullopt);
+  today += 59s;
+  const std::string second = sign({.account = "u1", .id = "two"});
+  EXPECT_EQ(farewell_for({.ticket = second}), Farewell::ServerFull);
+  EXPECT_EQ(board.traffic.limit_hits.of(Limit::used_tickets), 1);
+  EXPECT_EQ(farewell_for({.ticket = first}), Farewell::BadTicket);
+  EXPECT_EQ(farewell_for({.ticket = sign({"u1"})}), std::nullopt);
+  today += 1s;
+  EXPECT_EQ(farewell_for({.ticket = second}), std::nullopt);
 }
 
 TEST_F(GateTest, AFloodOfRequestsIsRefusedAfterTenSecondsWorth) {

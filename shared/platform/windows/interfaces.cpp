@@ -31,4 +31,15 @@ std::vector<std::string> lan_addresses() {
   return addresses;
 }
 
+std::vector<std::string> host_names() {
+  std::vector<std::string> names;
+  for (const COMPUTER_NAME_FORMAT format :
+       {ComputerNameDnsHostname, ComputerNameDnsFullyQualified, ComputerNameNetBIOS}) {
+    std::array<char, 256> name{};
+    auto size = static_cast<DWORD>(name.size());
+    if (GetComputerNameExA(format, name.data(), &size) != FALSE) names.emplace_back(name.data());
+  }
+  return names;
+}
+
 }  // namespace redoubt::platform
