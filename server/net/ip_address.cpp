@@ -31,7 +31,11 @@ ip::address unmapped(const IpAddress& address) {
 
 }  // namespace
 
-bool IpAddress::is_v4() const { return unmapped(*this).is_v4(); }
+bool IpAddress::is_v4() const {
+  constexpr std::array<unsigned char, kV4PrefixBits / 8> kPrefix{0, 0, 0, 0, 0,   0,
+                                                                 0, 0, 0, 0, 255, 255};
+  return std::equal(kPrefix.begin(), kPrefix.end(), bytes.begin());
+}
 
 bool IpAddress::is_loopback() const { return unmapped(*this).is_loopback(); }
 
@@ -52,8 +56,11 @@ std::optional<IpAddress> parse_ip_address(std::string_view text) {
           .to_bytes()};
 }
 
+// Every request is checked against every ban, so most misses end at the first comparison.
 bool Subnet::contains(const IpAddress& address) const {
-  return masked(address, prefix_bits) == first;
+  const auto start = first.bytes.begin();
+  return std::equal(start, start + (prefix_bits / 8), address.bytes.begin()) &&
+         masked(address, prefix_bits) == first;
 }
 
 std::string Subnet::text() const {
