@@ -35,6 +35,10 @@ add_subdirectory(server/fleet)
 add_subdirectory(server/app)
 add_subdirectory(loadtest)
 
+if(REDOUBT_SANITIZE AND NOT REDOUBT_SANITIZE MATCHES "fuzzer")
+  include(Sanitize)
+endif()
+
 include(Install)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   include(Packages)

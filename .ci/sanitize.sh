@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# `./dev sanitize`: the tick's tests, built with a sanitizer. It uses archive.sh.
+# `./dev sanitize`: the tick's tests and a server with bots, built with a sanitizer. It uses
+# archive.sh, and the release build's programs as the server's clients.
 
 # ThreadSanitizer cannot see the synchronisation inside Debian's oneTBB, and reports hundreds of
 # races that are none. This builds one that it can see into, unless FOLDER has it already.
@@ -20,10 +21,11 @@ build_instrumented_tbb() {
 
 # sanitize ROOT PRESET short|full
 sanitize() {
-  local folder=$1/build-$2 options=() suites=(engine game scene) tests tbb
+  local folder=$1/build-$2 options=() suites=(engine game scene) tests tbb play_s=5
   if [[ $3 == short ]]; then
     tests='^(engine\.|scene\.|game\.(Kernels|Battle\.AShell|Checkpoint\.OneThatIsDamaged))'
   else
+    play_s=40 # past a checkpoint
     suites+=(nav physics broadcast)
     tests="^($(IFS='|' && echo "${suites[*]}"))\\."
   fi
@@ -33,7 +35,8 @@ sanitize() {
     options+=("-DTBB_DIR=$tbb/lib/cmake/TBB")
   fi
   cmake -S "$1" --preset "$2" --log-level=WARNING "${options[@]}" >&2
-  cmake --build "$folder" --parallel "$(job_count)" --target "${suites[@]/%/_tests}" >&2
+  cmake --build "$folder" --parallel "$(job_count)" --target bin/redoubt "${suites[@]/%/_tests}" >&2
   UBSAN_OPTIONS=print_stacktrace=1 ctest --test-dir "$folder" --output-on-failure --no-tests=error \
     --parallel "$(job_count)" --tests-regex "$tests"
+  python3 -B "$1/.ci/sanitize_server.py" "$folder/bin/redoubt" "$1/build/bin" --seconds "$play_s"
 }
