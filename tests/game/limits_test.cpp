@@ -154,6 +154,7 @@ TEST(BodyLimit, CannonsHoldTheirFireWhileTooManyShellsAreInTheAir) {
   rules.structures[kCannon].range_m = 64;
   Trial trial(setup_of(rules));
   std::vector<Command> builds;
+  builds.reserve(200);
   for (int i = 0; i < 200; ++i) builds.push_back({0, 0, Build{kCannon, {12 + (i / 10), i % 10}}});
   trial.order_all(builds);
   trial.order(Start{});
