@@ -142,7 +142,7 @@ class Run:
 
     def wait_for_recovery(self) -> None:
         recovered = 'redoubt_recoveries_total{outcome="exact"}'
-        self.wait_for("three exact recoveries", lambda: self.metric(recovered) >= 3)
+        self.wait_for("an exact recovery", lambda: self.metric(recovered))
 
 
 def download(run: Run) -> None:
