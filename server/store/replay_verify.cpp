@@ -33,13 +33,17 @@ class Rerun {
                   fmt::format("ticks {} to {} were not recorded, so no later one can be run",
                               covered_, strip.from_tick - 1));
     }
-    if (strip.simulation != simulation_version() || !strip.steps_known) {
-      return fail(
-          place_,
-          fmt::format("from tick {} it was recorded by simulation version {:016x}, and this "
-                      "program has {:016x}",
-                      strip.from_tick, strip.simulation, simulation_version()),
-          "it can still be watched");
+    if (strip.simulation != simulation_version() && other_version_.empty()) {
+      other_version_ = fmt::format(
+          "from tick {} it was recorded by simulation version {:016x}, and this program has "
+          "{:016x}",
+          strip.from_tick, strip.simulation, simulation_version());
+    }
+    if (!strip.steps_known) {
+      return fail(place_,
+                  fmt::format("from tick {} it has commands that this program does not know",
+                              strip.from_tick),
+                  "it can still be watched");
     }
     if (!ReplayReader::develop(strip)) {
       return fail(place_, fmt::format("the snapshots from tick {} are damaged", strip.from_tick));
@@ -77,7 +81,8 @@ class Rerun {
     if (!same) {
       found_.differs_at = ticks - 1;
       return fail(place_,
-                  fmt::format("the state after tick {} differs from the recorded one", ticks - 1));
+                  fmt::format("the state after tick {} differs from the recorded one", ticks - 1),
+                  other_version_);
     }
     ++found_.hashes;
     found_.ticks = ticks;
@@ -93,6 +98,7 @@ class Rerun {
   std::string place_;
   Verified& found_;
   Tick covered_ = 0;
+  std::string other_version_;  // a likely cause, should a hash differ
 };
 
 Result<> verify(ReplayReader& reader, Fork& fork, const engine::Schedule& schedule,

@@ -112,8 +112,10 @@ TEST_F(File, AChangedPartingHashIsFound) {
   EXPECT_EQ(Print(rewritten()).verify().differs_at, (12 * kSecond) + 4);
 }
 
-TEST_F(File, AnotherSimulationVersionPlaysButDoesNotVerify) {
+TEST_F(File, AnotherSimulationVersionPlaysAndIsBlamedOnlyIfAHashDiffers) {
   strips.back().simulation = store::simulation_version() + 1;
+  EXPECT_FALSE(Print(rewritten()).verify().fault);
+  strips.back().to_tick += 5;
   Print print(rewritten());
   EXPECT_THAT(print.fault(), HasSubstr("was recorded by simulation version"));
   EXPECT_EQ(print.play_all().status().tick, 12 * kSecond);
