@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "server/texture/dds.hpp"
 #include "shared/core/file.hpp"
@@ -55,6 +56,14 @@ void trim_to(const fs::path& folder, std::uint64_t max_bytes) {
 }
 
 }  // namespace
+
+TextureFolder::TextureFolder(fs::path path, std::uint64_t max_bytes)
+    : path_(std::move(path)), max_bytes_(max_bytes) {
+  std::error_code ignored;
+  for (const fs::path& file : textures_in(path_)) {
+    if (file.extension() == ".part") fs::remove(file, ignored);
+  }
+}
 
 std::optional<std::vector<std::uint8_t>> TextureFolder::find(std::uint64_t key) const {
   if (path_.empty()) return std::nullopt;

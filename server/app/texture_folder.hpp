@@ -17,9 +17,9 @@ class TextureFolder {
  public:
   static constexpr std::uint64_t kMaxBytes = std::uint64_t{512} << 20U;
 
-  // With an empty path it keeps nothing. The folder is made when it is first needed.
-  explicit TextureFolder(std::filesystem::path path, std::uint64_t max_bytes = kMaxBytes)
-      : path_(std::move(path)), max_bytes_(max_bytes) {}
+  // With an empty path it keeps nothing. The folder is made when it is first needed. It
+  // removes the drafts that a crash has left there.
+  explicit TextureFolder(std::filesystem::path path, std::uint64_t max_bytes = kMaxBytes);
 
   // Nothing, if the file is missing or damaged.
   [[nodiscard]] std::optional<std::vector<std::uint8_t>> find(std::uint64_t key) const;

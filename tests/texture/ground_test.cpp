@@ -150,6 +150,15 @@ TEST(GroundBake, TheCacheGoesByContentAndSurvivesDamage) {
   EXPECT_FALSE(is_cached(yard, image));
 }
 
+TEST(GroundBake, ADraftThatACrashLeftIsRemovedButNotTheHostsOwnFile) {
+  const ScratchFolder scratch;
+  const std::string draft = scratch.write("00000000000000aa-00000000000000bb.dds.part", "x");
+  const std::string own = scratch.write("notes.part", "x");
+  const TextureFolder folder(scratch.path());
+  EXPECT_FALSE(fs::exists(draft));
+  EXPECT_TRUE(fs::exists(own));
+}
+
 TEST(GroundBake, AFolderThatCannotBeWrittenCostsOnlyTheCache) {
   const ScratchFolder scratch;
   EXPECT_TRUE(
