@@ -20,7 +20,7 @@ set(docs "${CMAKE_INSTALL_DATADIR}/doc/redoubt")
 install(FILES deploy/alerts.yml deploy/Caddyfile deploy/prometheus.yml deploy/redoubt.toml
         DESTINATION "${data}")
 install(DIRECTORY client/example deploy/grafana/dashboards loadtest/scenarios DESTINATION "${data}")
-install(FILES README.md DESTINATION "${docs}")
+install(FILES CHANGELOG.md README.md DESTINATION "${docs}")
 install(FILES LICENSE DESTINATION "${docs}" RENAME copyright)
 install(DIRECTORY docs DESTINATION "${docs}")
 
