@@ -26,10 +26,13 @@ template <class T>
 concept Sequence = requires { typename T::allocator_type; };
 
 // Hands each run of scalars in the value to archive.take(span), after archive.size(vector) for a
-// vector.
+// vector. An archive leaves out a part by having skips() for its type.
 template <class Archive, class T>
 void visit_fields(Archive& archive, T& value) {
   using Plain = std::remove_const_t<T>;
+  if constexpr (requires { archive.skips(value); }) {
+    if (archive.skips(value)) return;
+  }
   if constexpr (Scalar<Plain>) {
     archive.take(std::span<T>(&value, 1));
   } else if constexpr (Sequence<Plain>) {

@@ -12,7 +12,19 @@ namespace {
 
 constexpr std::uint32_t kMagic = 0x50434452;  // "RDCP"
 // The bytes follow the fields of Checkpoint, so any change to those is a new version.
-constexpr std::uint32_t kVersion = 1;
+constexpr std::uint32_t kVersion = 2;
+
+// Version 1 has no backlog, since no enemy waited then.
+struct CheckpointReader : engine::Reader {
+  std::uint32_t version = kVersion;
+
+  [[nodiscard]] bool skips(const Backlog& /*backlog*/) const { return version == 1; }
+};
+
+// So the hashes in version 1's journals and replays still hold, where no enemy waits.
+struct StateHasher : engine::Hasher {
+  [[nodiscard]] static bool skips(const Backlog& backlog) { return backlog.is_empty(); }
+};
 
 struct Header {
   std::uint32_t magic = kMagic;
@@ -33,7 +45,7 @@ bool fits(const Troop& troop, const Rules& rules) {
 
 std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
                       const nav::RouterRecord& vehicle_routes) {
-  engine::Hasher hasher;
+  StateHasher hasher;
   engine::visit_fields(hasher, state);
   engine::visit_fields(hasher, foot_routes);
   engine::visit_fields(hasher, vehicle_routes);
@@ -56,16 +68,16 @@ Result<Checkpoint> decode_checkpoint(std::span<const std::byte> bytes) {
   engine::visit_fields(header_reader, header);
   if (bytes.size() < sizeof header || header.magic != kMagic)
     return fail("checkpoint", "this is not a checkpoint");
-  if (header.version != kVersion) {
+  if (header.version == 0 || header.version > kVersion) {
     return fail(
         "checkpoint",
-        fmt::format("it has version {}, and this program reads {}", header.version, kVersion),
+        fmt::format("it has version {}, and this program reads up to {}", header.version, kVersion),
         "use a newer Redoubt");
   }
   const std::span<const std::byte> body = bytes.subspan(sizeof header);
   if (hash_bytes(body) != header.checksum) return fail("checkpoint", "it is damaged or cut short");
   Checkpoint checkpoint;
-  engine::Reader reader(body);
+  CheckpointReader reader{engine::Reader(body), header.version};
   engine::visit_fields(reader, checkpoint);
   if (!reader.read_exactly_all())
     return fail("checkpoint", "its length does not match its contents");

@@ -165,7 +165,7 @@ struct Judge : Court {
   }
 
   Refusal carry_out(CallWave /*call*/) {
-    const std::optional<std::int32_t> bonus = call_bonus(*setup.rules, progress, all_entered);
+    const std::optional<std::int32_t> bonus = call_bonus(*setup.rules, progress);
     if (!bonus || setup.load) return Refusal::no_wave_to_call;
     players.all_earn(*bonus);
     progress.elapsed = wave_number(*setup.rules, progress.wave).value().start;

@@ -17,7 +17,6 @@ struct Court {
   Ids& ids;
   Lanes& lanes;
   bool wave_overdue = false;  // it matters only to a sale
-  bool all_entered = false;   // it matters only to a call for the next wave
 };
 
 [[nodiscard]] Verdict judge(const Court& court, const Command& command);

@@ -41,7 +41,6 @@ struct Scene {
   const Horde& horde;
   const Bodies& bodies;
   const Events& events;
-  bool all_entered = false;  // no enemy of a wave that has begun is still to come
 };
 
 class Publisher {

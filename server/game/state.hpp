@@ -15,6 +15,15 @@ namespace redoubt::game {
 
 enum class Phase : std::uint8_t { preparing, running, won, lost };
 
+// Enemies that are due, and wait for room to enter. Each gait has a queue of its own.
+struct Backlog {
+  std::uint64_t foot = 0;
+  std::uint64_t vehicle = 0;
+  std::uint64_t flyer = 0;
+
+  [[nodiscard]] bool is_empty() const { return foot == 0 && vehicle == 0 && flyer == 0; }
+};
+
 struct Progress {
   Tick tick = 0;     // how many have been run
   Tick elapsed = 0;  // how many of those were in the running phase
@@ -24,6 +33,7 @@ struct Progress {
   // Each Rules::patience_s, the newest id moves to the second of these, and that one to the first.
   EntityId last_overdue = kNoEntity;
   EntityId next_overdue = kNoEntity;
+  Backlog backlog;
 
   [[nodiscard]] bool over() const { return phase == Phase::won || phase == Phase::lost; }
 };

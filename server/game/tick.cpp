@@ -13,7 +13,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
 
   // clang-format off
   static const std::vector<engine::Stage<World>> stages{
-    stage("commands", apply_commands,  reads<Setup, Inbox, Horde, Tally>,
+    stage("commands", apply_commands,  reads<Setup, Inbox, Horde>,
                                        writes<Progress, Players, Structures, Bodies, Ids, Lanes, Verdicts>),
     stage("index",    index_world,     reads<Setup, Progress, Structures, Bodies, Routes>,
                                        writes<Sites, Traffic, Obstacles>),
@@ -47,7 +47,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
     stage("waves",    spawn_enemies,   reads<Setup, Routes>,
                                        writes<Progress, Players, Horde, Bodies, Ids, Tally>),
 
-    stage("capture",  capture_scene,   reads<Setup, Progress, Players, Structures, Horde, Bodies, Tally, Events>,
+    stage("capture",  capture_scene,   reads<Progress, Players, Structures, Horde, Bodies, Events>,
                                        writes<Audience>),
     stage("publish",  publish_scene,   reads<>,
                                        writes<Audience>),

@@ -11,14 +11,14 @@ constexpr float kMaxHealthScale = 1e9F;
 // Calling waves early moves the clock on. Endless waves stop here, two years in, so it cannot wrap.
 constexpr std::uint64_t kLatestStart = INT32_MAX;
 
-// How many enemies of all waves fall due before this tick.
-std::uint64_t due_before(const Setup& setup, Tick tick) {
+// How many enemies of this gait, in all waves, fall due before this tick.
+std::uint64_t due_before(const Setup& setup, Gait gait, Tick tick) {
   std::uint64_t count = 0;
   for (std::uint32_t number = 0;; ++number) {
     const std::optional<WaveTiming> timing = timing_of(*setup.rules, number);
     if (!timing || timing->start >= tick) return count;
     for (const WaveGroup& group : timing->wave->groups) {
-      if (takes_part(setup, group.kind)) count += timing->due_before(group, tick);
+      if (setup.rules->enemies[group.kind].gait == gait) count += timing->due_before(group, tick);
     }
   }
 }
@@ -63,32 +63,30 @@ bool takes_part(const Setup& setup, KindId kind) {
                              [](const Spawn& spawn) { return spawn.vehicles_at.has_value(); });
 }
 
-std::optional<QueueFront> queue_front(const Setup& setup, const Progress& progress,
-                                      const Tally& tally) {
-  const auto have_entered_before = [&](Tick tick) {
-    return due_before(setup, tick) <= tally.spawned;
+QueueFront queue_front(const Setup& setup, Gait gait, Tick now, std::uint64_t waiting) {
+  const std::uint64_t due = due_before(setup, gait, now);
+  const std::uint64_t entered = due - std::min(due, waiting);
+  const auto has_wholly_entered = [&](Tick tick) {
+    return due_before(setup, gait, tick + 1) <= entered;
   };
-  if (have_entered_before(progress.elapsed)) return std::nullopt;
-  Tick tick = progress.elapsed - 1;
-  if (!have_entered_before(tick)) {
-    tick = *std::ranges::partition_point(std::views::iota(Tick{0}, tick + 1), have_entered_before);
-    --tick;
-  }
-  return QueueFront{tick, tally.spawned - due_before(setup, tick)};
+  const auto ticks = std::views::iota(Tick{0}, now);
+  const auto tick =
+      static_cast<Tick>(std::ranges::partition_point(ticks, has_wholly_entered) - ticks.begin());
+  return {tick, entered - due_before(setup, gait, tick)};
 }
 
-bool all_have_entered(const Setup& setup, const Progress& progress, const Tally& tally) {
+bool all_have_entered(const Rules& rules, const Progress& progress) {
   for (std::uint32_t number = progress.wave; number-- > 0;) {
-    const std::optional<WaveTiming> timing = timing_of(*setup.rules, number);
+    const std::optional<WaveTiming> timing = timing_of(rules, number);
     if (timing && progress.elapsed < timing->start + timing->spread()) return false;
   }
-  return setup.load || due_before(setup, progress.elapsed) <= tally.spawned;
+  return progress.backlog.is_empty();
 }
 
-std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress,
-                                       bool all_entered) {
+std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress) {
   const std::optional<WaveTiming> next = timing_of(rules, progress.wave);
-  if (progress.phase != Phase::running || !next || next->start <= progress.elapsed || !all_entered)
+  if (progress.phase != Phase::running || !next || next->start <= progress.elapsed ||
+      !all_have_entered(rules, progress))
     return std::nullopt;
   return static_cast<std::int32_t>(static_cast<float>(next->start - progress.elapsed) *
                                    kTickSeconds * rules.call_credits_per_s);

@@ -1,8 +1,7 @@
 // When each wave comes and how strong it is, endless ones included.
 //
-// Enemies form one queue, ordered by the tick in which they fall due, then by wave, then by kind.
-// They enter in that order, so Tally::spawned is the place in the queue, and the state needs no
-// list of those that wait.
+// The enemies of each gait form a queue, ordered by the tick in which they fall due, then by wave,
+// then by kind. They enter in that order, so the count in the Backlog says which ones wait.
 #pragma once
 
 #include <cstdint>
@@ -37,21 +36,20 @@ struct DueWave : WaveTiming {
 // False for vehicles on a map with no lane for them. They are left out of the queue.
 [[nodiscard]] bool takes_part(const Setup& setup, KindId kind);
 
-// The first enemy that is due and has not entered.
+// The first enemy of a queue.
 struct QueueFront {
   Tick tick = 0;              // in which it fell due
-  std::uint64_t entered = 0;  // how many others of that tick came before it
+  std::uint64_t entered = 0;  // how many others of that tick and gait came before it
 };
 
-[[nodiscard]] std::optional<QueueFront> queue_front(const Setup& setup, const Progress& progress,
-                                                    const Tally& tally);
+// Of the enemies of this gait that fell due before `now`, the last `waiting` have not entered.
+[[nodiscard]] QueueFront queue_front(const Setup& setup, Gait gait, Tick now,
+                                     std::uint64_t waiting);
 
 // Whether every wave that has begun has all its enemies on the field.
-[[nodiscard]] bool all_have_entered(const Setup& setup, const Progress& progress,
-                                    const Tally& tally);
+[[nodiscard]] bool all_have_entered(const Rules& rules, const Progress& progress);
 
 // What each player would get for calling the next wave now. Nothing, while it cannot be called.
-[[nodiscard]] std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress,
-                                                     bool all_entered);
+[[nodiscard]] std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress);
 
 }  // namespace redoubt::game

@@ -64,13 +64,13 @@ void StatusFeed::capture(const game::Scene& scene) {
     scores_.emplace_back(seat.credits, seat.kills);
     if (progress_.over()) figures_.emplace_back(seat.earned, seat.spent, seat.given, seat.built);
   }
-  capture_next_wave(scene.all_entered);
+  capture_next_wave();
   capture_structures(scene.structures.list);
 }
 
-void StatusFeed::capture_next_wave(bool all_entered) {
+void StatusFeed::capture_next_wave() {
   const std::optional<game::DueWave> next = game::wave_number(rules_, progress_.wave);
-  call_bonus_ = game::call_bonus(rules_, progress_, all_entered).value_or(-1);
+  call_bonus_ = game::call_bonus(rules_, progress_).value_or(-1);
   next_wave_tick_ = next ? next->start : 0;
   next_wave_.clear();
   if (!next) return;

@@ -23,7 +23,7 @@ class StatusFeed {
                       std::vector<std::uint8_t>& message) const;
 
  private:
-  void capture_next_wave(bool all_entered);
+  void capture_next_wave();
   void capture_structures(std::span<const game::Structure> structures);
 
   game::Rules rules_;

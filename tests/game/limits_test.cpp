@@ -105,6 +105,20 @@ TEST(LargeWave, ThatWaitsIsKeptByACheckpointAndPutsOffACallForTheNext) {
   EXPECT_EQ(copy.game.state_hash(), trial.game.state_hash());
 }
 
+TEST(LargeWave, OfVehiclesHoldsUpNoSoldierOrFlyer) {
+  Wave later{.groups = {{kSoldier, 200}, {kFlyer, 3}}};
+  later.start_s = 1;
+  Rules rules = rules_with({wave_of(kTank, 150, 0.1F), later});
+  rules.enemies[kTank].speed_mps = 0.5F;
+  rules.enemies[kSoldier].speed_mps = 1;
+  Trial trial(setup_of(rules));
+  trial.order(Start{});
+  trial.run(to_ticks(2));
+  const Backlog& backlog = trial.state().progress.backlog;
+  EXPECT_GT(backlog.vehicle, 100);
+  EXPECT_EQ(trial.state().tally.spawned, 150 - backlog.vehicle + 200 + 3);
+}
+
 TEST(LargeWave, IsNotHeldUpByVehiclesThatHaveNoLane) {
   terrain::Terrain terrain = terrain::flat_ground({40, 32});
   terrain.blocks = {{{18, -1, 0}, {20, 3, 15}}, {{18, -1, 17.5F}, {20, 3, 32}}};

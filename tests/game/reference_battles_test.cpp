@@ -66,8 +66,7 @@ class Observed final : public Publisher {
       if (verdict.refusal == Refusal::none)
         accepted.insert(battle_.script.at(verdict.sequence).command.action.index());
     }
-    if (!battle_.setup.load && queue_front(battle_.setup, last.progress, last.tally))
-      seen.insert("a wave waits");
+    if (!last.progress.backlog.is_empty()) seen.insert("a wave waits");
     for (const nav::Obstacle& obstacle : game.routes().foot.obstacles) {
       seen.insert(structures_.contains(obstacle.id) ? "routes avoid a structure"
                                                     : "routes avoid a wreck");

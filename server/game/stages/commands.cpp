@@ -2,7 +2,6 @@
 
 #include "server/game/judge.hpp"
 #include "server/game/stages/stages.hpp"
-#include "server/game/timetable.hpp"
 
 namespace redoubt::game {
 namespace {
@@ -18,9 +17,9 @@ bool any_enemy_is_overdue(const Progress& progress, const Horde& horde, const Bo
 
 }  // namespace
 
-void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, const Tally& tally,
-                    Progress& progress, Players& players, Structures& structures, Bodies& bodies,
-                    Ids& ids, Lanes& lanes, Verdicts& verdicts) {
+void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
+                    Players& players, Structures& structures, Bodies& bodies, Ids& ids,
+                    Lanes& lanes, Verdicts& verdicts) {
   Court court{setup, progress, players, structures, bodies, ids, lanes};
   const auto is_sale = [](const Command& command) {
     return std::holds_alternative<Sell>(command.action);
@@ -28,7 +27,6 @@ void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, 
   court.wave_overdue = progress.last_overdue != kNoEntity &&
                        std::ranges::any_of(inbox.commands, is_sale) &&
                        any_enemy_is_overdue(progress, horde, bodies);
-  court.all_entered = !inbox.commands.empty() && all_have_entered(setup, progress, tally);
   verdicts.list.clear();
   for (const Command& command : inbox.commands) verdicts.list.push_back(judge(court, command));
 }

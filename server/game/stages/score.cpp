@@ -6,8 +6,8 @@
 namespace redoubt::game {
 namespace {
 
-bool is_field_cleared(const Setup& setup, const Progress& progress, const Tally& tally) {
-  return progress.wave == setup.rules->waves.size() && all_have_entered(setup, progress, tally) &&
+bool is_field_cleared(const Rules& rules, const Progress& progress, const Tally& tally) {
+  return progress.wave == rules.waves.size() && all_have_entered(rules, progress) &&
          tally.spawned == tally.kills + tally.arrivals + tally.strays;
 }
 
@@ -15,7 +15,8 @@ void advance_clock(const Setup& setup, const Tally& tally, Progress& progress) {
   ++progress.tick;
   if (progress.phase != Phase::running) return;
   // Before the clock moves, since this tick's enemies have yet to enter.
-  const bool cleared = setup.rules->goal == Goal::clear && is_field_cleared(setup, progress, tally);
+  const bool cleared =
+      setup.rules->goal == Goal::clear && is_field_cleared(*setup.rules, progress, tally);
   ++progress.elapsed;
   if (setup.load) return;
   if (progress.base_health <= 0) {

@@ -6,9 +6,9 @@
 namespace redoubt::game {
 
 // Judges each command against what the ones before it left, and carries out those that pass.
-void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, const Tally& tally,
-                    Progress& progress, Players& players, Structures& structures, Bodies& bodies,
-                    Ids& ids, Lanes& lanes, Verdicts& verdicts);
+void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
+                    Players& players, Structures& structures, Bodies& bodies, Ids& ids,
+                    Lanes& lanes, Verdicts& verdicts);
 
 // Sorts structures and bodies into partitions, and lists what should be carved from the navmesh.
 void index_world(const Setup& setup, const Progress& progress, const Structures& structures,
@@ -70,9 +70,9 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
 void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players,
                    Horde& horde, Bodies& bodies, Ids& ids, Tally& tally);
 
-void capture_scene(const Setup& setup, const Progress& progress, const Players& players,
-                   const Structures& structures, const Horde& horde, const Bodies& bodies,
-                   const Tally& tally, const Events& events, Audience& audience, Fork& fork);
+void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
+                   const Horde& horde, const Bodies& bodies, const Events& events,
+                   Audience& audience, Fork& fork);
 void publish_scene(Audience& audience, Fork& fork);
 
 }  // namespace redoubt::game

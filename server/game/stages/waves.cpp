@@ -33,23 +33,58 @@ float match_health_scale(const Setup& setup, const Players& players) {
          setup.level->dressing.enemy_health;
 }
 
-// Sends those that fell due in one tick and have not entered yet. False if one has to wait.
-bool send_due(const Setup& setup, QueueFront front, float health_scale, Spawner& spawner) {
+// The enemies of one group that fall due in one tick, by their turns within the group.
+struct Arrivals {
+  KindId kind = 0;
+  Gait gait = Gait::foot;
+  float health_scale = 1;
+  std::uint64_t first = 0;
+  std::uint64_t end = 0;
+};
+
+// Visits them in the order of the queues.
+template <class Visit>
+void for_each_due(const Setup& setup, Tick tick, float health_scale, Visit visit) {
   for (std::uint32_t number = 0;; ++number) {
     const std::optional<WaveTiming> timing = timing_of(*setup.rules, number);
-    if (!timing || timing->start > front.tick) return true;
-    if (front.tick >= timing->start + timing->spread()) continue;
+    if (!timing || timing->start > tick) return;
+    if (tick >= timing->start + timing->spread()) continue;
     const float scale = health_scale * health_scale_of(*setup.rules, number);
     for (const WaveGroup& group : timing->wave->groups) {
       if (!takes_part(setup, group.kind)) continue;
-      const std::uint64_t first = timing->due_before(group, front.tick);
-      const std::uint64_t end = timing->due_before(group, front.tick + 1);
-      const std::uint64_t entered = std::min(front.entered, end - first);
-      front.entered -= entered;
-      for (std::uint64_t turn = first + entered; turn < end; ++turn) {
-        if (!spawner.enter(group.kind, scale, turn)) return false;
-      }
+      visit(Arrivals{group.kind, setup.rules->enemies[group.kind].gait, scale,
+                     timing->due_before(group, tick), timing->due_before(group, tick + 1)});
     }
+  }
+}
+
+// Returns how many entered before one had to wait.
+std::uint64_t send(const Arrivals& due, Spawner& spawner) {
+  std::uint64_t turn = due.first;
+  while (turn < due.end && spawner.enter(due.kind, due.health_scale, turn)) ++turn;
+  return turn - due.first;
+}
+
+std::uint64_t& waiting_in(Backlog& backlog, Gait gait) {
+  if (gait == Gait::foot) return backlog.foot;
+  return gait == Gait::vehicle ? backlog.vehicle : backlog.flyer;
+}
+
+// Sends what there is room for of the enemies that wait in one queue.
+void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::uint64_t& waiting,
+              Spawner& spawner) {
+  bool has_room = true;
+  for (int step = 0; step < kMaxCatchUpTicks && waiting > 0 && has_room; ++step) {
+    QueueFront front = queue_front(setup, gait, now, waiting);
+    for_each_due(setup, front.tick, health_scale, [&](Arrivals due) {
+      if (due.gait != gait || !has_room) return;
+      const std::uint64_t entered = std::min(front.entered, due.end - due.first);
+      front.entered -= entered;
+      due.first += entered;
+      const std::uint64_t sent = send(due, spawner);
+      waiting -= std::min(waiting, sent);
+      has_room = sent == due.end - due.first;
+    });
   }
 }
 
@@ -72,10 +107,16 @@ void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress,
     if (!next || next->start >= progress.elapsed) break;  // the clock has counted this tick
     players.all_earn(next->wave->credits);
   }
-  for (int step = 0; step < kMaxCatchUpTicks; ++step) {
-    const std::optional<QueueFront> front = queue_front(setup, progress, tally);
-    if (!front || !send_due(setup, *front, match_health_scale(setup, players), spawner)) break;
+  const Tick now = progress.elapsed - 1;
+  const float health_scale = match_health_scale(setup, players);
+  for (const Gait gait : {Gait::foot, Gait::vehicle, Gait::flyer}) {
+    catch_up(setup, gait, now, health_scale, waiting_in(progress.backlog, gait), spawner);
   }
+  for_each_due(setup, now, health_scale, [&](const Arrivals& due) {
+    std::uint64_t& waiting = waiting_in(progress.backlog, due.gait);
+    const std::uint64_t sent = waiting == 0 ? send(due, spawner) : 0;
+    waiting += due.end - due.first - sent;
+  });
 }
 
 }  // namespace redoubt::game
