@@ -15,13 +15,14 @@ namespace {
 constexpr std::string_view kPrefix = "REDOUBT_";
 constexpr std::size_t kPrefixLetters = kPrefix.size() - 1;
 
-// What deploy/, ./dev and the tests read, after the prefix. A shell often has these too.
+// What deploy/, ./dev, the tests and players' scripts use, after the prefix. A shell often has
+// these too.
 constexpr auto kOtherNames = std::to_array<std::string_view>(
     {"BIN",        "BINARY",     "BUILD",        "CHROMIUM",       "CMAKE",
      "DASHBOARDS", "DOMAIN",     "GATEWAY_BIND", "GATEWAY_PORT",   "GATEWAY_TLS",
      "PLAY_HOST",  "POD_SUFFIX", "SCREENSHOTS",  "SITE",           "SITE_AUTO_HTTPS",
      "SITE_BIND",  "TEST_DATA",  "TEST_KILLS",   "TEST_SCHEDULES", "TEST_SEED",
-     "UPSTREAM",   "WERROR"});
+     "TICKET",     "UPSTREAM",   "WERROR"});
 
 std::vector<std::string> names_that_are_read() {
   std::vector<std::string> names{"REDOUBT_ADMIN_TOKEN", "REDOUBT_CONFIG"};

@@ -36,11 +36,13 @@ bool says_https(std::string_view protocols) {
   return lower_case(trim(protocols.substr(0, protocols.find(',')))) == "https";
 }
 
-// A browser may share a trusted proxy's address, above all on loopback. It adds no proxy's header
-// of its own accord, and its Host ends in the port of this listener.
+// A browser may share a trusted proxy's address, above all on loopback. Its Host then ends in the
+// port of this listener. A page can add a proxy's headers, so they count for that port only while
+// no public URL says what the proxy is called.
 bool is_via_proxy(const Caller& caller, const Trust& trust) {
+  const bool names_this_port = caller.host.ends_with(':' + std::to_string(caller.local_port));
   return trust.is_proxy(caller.address) &&
-         (caller.is_relayed || !caller.host.ends_with(':' + std::to_string(caller.local_port)));
+         (!names_this_port || (caller.is_relayed && !trust.has_public_url));
 }
 
 // A proxy on this machine that adds no header makes everyone look local. So loopback is believed

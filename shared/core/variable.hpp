@@ -12,8 +12,8 @@ namespace redoubt {
 // Docker's env files and `export $(cat FILE)` pass those on, where a shell would remove them.
 [[nodiscard]] inline std::string clean_variable(std::string_view value) {
   value = trim(value);
-  const bool is_quoted = (value.starts_with('"') || value.starts_with('\'')) &&
-                         value.find(value.front(), 1) == value.size() - 1;
+  const bool is_quoted = (value.starts_with('"') || value.starts_with('\'')) && value.size() >= 2 &&
+                         value.back() == value.front();
   return std::string(is_quoted ? trim(value.substr(1, value.size() - 2)) : value);
 }
 

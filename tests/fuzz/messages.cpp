@@ -69,7 +69,9 @@ std::string piece(const Bytes& message, int then) {
 bool read_guests(std::string_view bytes) { return play_pieces(bytes, {}); }
 
 bool read_members(std::string_view bytes) {
-  return play_pieces(bytes, {"sesame", std::string(kSecret), {}, [] { return kToday; }});
+  return play_pieces(bytes, {.password = "sesame",
+                             .ticket_secret = std::string(kSecret),
+                             .today = [] { return kToday; }});
 }
 
 // Mostly one that the match has a use for.

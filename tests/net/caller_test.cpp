@@ -84,6 +84,8 @@ TEST_F(Callers, ABrowserAtAProxysAddressIsNotTakenForTheProxy) {
   EXPECT_FALSE(peer_of("127.0.0.1").via_proxy);
   EXPECT_TRUE(peer_of("127.0.0.1", "192.0.2.1").via_proxy);
   EXPECT_FALSE(peer_of("192.0.2.1", "192.0.2.2").via_proxy);
+  trust.has_public_url = true;
+  EXPECT_FALSE(peer_of("127.0.0.1", "192.0.2.1").via_proxy);
 }
 
 TEST(Subnets, HoldOnlyTheirOwnFamily) {
