@@ -122,10 +122,11 @@ class FolderCopier {
     return {};
   }
 
-  // A match's files only appear, grow and go. So if their names and sizes are the same before and
-  // after they are opened, those sizes all held at one instant, and the copy is what a crash then
-  // would have left. An open file can be read even if the server removes it. Terrains are opened
-  // within that time too, since one may be removed once its last match has ended.
+  // A match's files appear or are replaced whole, and only journals grow. So if their names and
+  // sizes are the same before and after they are opened, those sizes all held at one instant, and
+  // the copy is what a crash then would have left. A journal that is cut back after a failed write
+  // fails the backup. An open file can be read even if the server removes it. Terrains are opened
+  // within that time too, since a restart removes those that no match uses.
   Result<OpenFiles> open_match(const fs::path& folder) {
     for (int tries = 0; tries < kMaxTriesAtAMatch; ++tries) {
       const Result<std::vector<fs::path>> terrains = terrains_to_copy();

@@ -64,7 +64,7 @@ CommandReapplier::CommandReapplier(game::Game& game, std::vector<store::Entry>& 
     if (entry.step) drop_refused_commands(entry);
   }
   restore_lost_joins(entries, game.state());
-  adopt_ids();
+  adopt(structure_ids());
 }
 
 void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule) {
@@ -78,7 +78,10 @@ void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule
   for (const game::Verdict& verdict : game_.verdicts()) {
     if (verdict.sequence == 0) continue;
     ++(verdict.refusal == game::Refusal::none ? accepted_ : refused_);
-    if (!paired) continue;
+    if (!paired) {
+      ids_.emplace(verdict.structure, verdict.structure);  // the likeliest id that it had
+      continue;
+    }
     store::Receipt& receipt = entry.receipts[verdict.sequence - 1];
     if (verdict.structure != kNoEntity) ids_[receipt.structure] = verdict.structure;
     receipt.refusal = reply_of(verdict.refusal).refusal;
@@ -86,9 +89,20 @@ void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule
   }
 }
 
-void CommandReapplier::adopt_ids() {
+void CommandReapplier::adopt(const std::vector<store::StructureId>& renumbered) {
+  std::map<std::tuple<int, int, float>, EntityId> by_place;
+  for (const auto& [id, cell, y] : structure_ids()) by_place[{cell.x, cell.z, y}] = id;
   ids_.clear();
-  for (const game::Structure& each : game_.state().structures.list) ids_[each.id] = each.id;
+  for (const auto& [id, cell, y] : renumbered) ids_[id] = by_place[{cell.x, cell.z, y}];
+}
+
+std::vector<store::StructureId> CommandReapplier::structure_ids() const {
+  std::vector<store::StructureId> ids;
+  ids.reserve(game_.state().structures.list.size());
+  for (const game::Structure& each : game_.state().structures.list) {
+    ids.push_back({each.id, each.cell, each.y});
+  }
+  return ids;
 }
 
 // A structure that was not built this time has no id, so the command cannot hit another.

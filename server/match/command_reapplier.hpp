@@ -19,8 +19,10 @@ class CommandReapplier {
   // Runs the entry's step, whose tick must be the game's next. It leaves the step and its receipts
   // as they are in this game.
   void run(store::Entry& entry, const engine::Schedule& schedule);
-  // For an entry that is `renumbered`: the journal's ids are this game's from here on.
-  void adopt_ids();
+  // From here on the journal knows structures by the ids that an earlier recovery gave them.
+  void adopt(const std::vector<store::StructureId>& renumbered);
+  // Those that this game has.
+  [[nodiscard]] std::vector<store::StructureId> structure_ids() const;
 
   // Of the commands that were accepted the first time.
   [[nodiscard]] std::size_t accepted() const { return accepted_; }

@@ -46,11 +46,12 @@ void Journal::begin(const store::Origin& origin, std::shared_ptr<const store::Pa
 }
 
 void Journal::resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-                     Tick checkpoint, store::JournalAppender::Start start, bool renumbered) {
+                     Tick checkpoint, store::JournalAppender::Start start,
+                     std::vector<store::StructureId> renumbered) {
   store::OpenJournal& journal = start.journal;
   if (journal.bytes.empty()) journal.bytes = head_of(journal.start, {});
-  store::append_entry(journal.bytes,
-                      {.simulation = store::simulation_version(), .renumbered = renumbered});
+  store::append_entry(journal.bytes, {.simulation = store::simulation_version(),
+                                      .renumbered = std::move(renumbered)});
   const std::scoped_lock lock(mutex_);
   saved_tick_ = checkpoint;
   file_start_ = journal.start;

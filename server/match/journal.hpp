@@ -10,7 +10,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
+#include <vector>
 
 #include "server/match/journal_workers.hpp"
 #include "server/store/journal_appender.hpp"
@@ -38,7 +38,8 @@ class Journal : public std::enable_shared_from_this<Journal> {
   void begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
              const store::Company& company);
   void resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-              Tick checkpoint, store::JournalAppender::Start start, bool renumbered);
+              Tick checkpoint, store::JournalAppender::Start start,
+              std::vector<store::StructureId> renumbered);
 
   void append(const store::Entry& entry);
   // Calls back with true once all that has been appended would outlive a power cut. It gives false

@@ -89,7 +89,9 @@ Need Match::review(Clock::time_point now) {
   }
   const Clock::duration empty_for = now - *last_occupied_;
 
-  if (ended_ && now - *ended_ >= kEndedLifetime) room_->close("The match is over.");
+  if (ended_ && now - *ended_ >= kEndedLifetime && !wait_.is_on()) {
+    room_->close("The match is over.");
+  }
   const bool stopped = room_->is_closed();
   if (stopped || (empty_for >= kEmptyLifetime && !wait_.is_on() && room_->close_if_empty())) {
     finish(stopped ? Outcome::Ending::stopped : Outcome::Ending::abandoned);

@@ -13,7 +13,8 @@ namespace redoubt::match {
 
 inline constexpr std::chrono::minutes kRecoveredLifetime{30};
 // A player who has lost their token is a newcomer, so one who stays this long may play meanwhile.
-inline constexpr std::chrono::minutes kNewcomerWait{1};
+// A passing visit changes nothing.
+inline constexpr std::chrono::seconds kNewcomerWait{3};
 
 class PlayerWait {
  public:

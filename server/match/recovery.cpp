@@ -121,7 +121,8 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   const Tick tick = match->game().state().progress.tick;
   const bool needs_checkpoint = !exact || tick == saved.last.start;
   journal->poll(now_());
-  journal->resume(origin, ground.packed, checkpoint, where_to_resume(saved), !exact);
+  journal->resume(origin, ground.packed, checkpoint, where_to_resume(saved),
+                  reapplier ? reapplier->structure_ids() : std::vector<store::StructureId>{});
   match->wait_for_players(needs_checkpoint);
   const std::chrono::duration<double> took = now_() - began;
   spdlog::info("match {} resumed at tick {}, from the checkpoint at {}, in {:.2f} s", id, tick,
@@ -199,7 +200,7 @@ std::optional<Tick> Recovery::run_again(Match& match, std::span<store::Entry> en
       run(idle);
     }
     if (stop.stop_requested()) break;
-    if (entry.renumbered && reapplier != nullptr) reapplier->adopt_ids();
+    if (!entry.renumbered.empty() && reapplier != nullptr) reapplier->adopt(entry.renumbered);
     if (entry.step) run(entry);
     if (!same) return tick;
     match.recall(entry);

@@ -70,7 +70,8 @@ bool Ticker::take_turn() {
 
   if (const Result<> played = guarded([&] { play(turn, on_the_pool); }); !played) {
     ++failed_matches_;
-    if (turn.match) std::exchange(turn.match, nullptr)->abandon(played.error());
+    if (turn.match) std::ignore = guarded([&] { turn.match->abandon(played.error()); });
+    turn.match.reset();
   }
 
   lock.lock();

@@ -49,6 +49,25 @@ Company read_company(const stored::Company& stored) {
   return company;
 }
 
+// A seat's commands and receipts are in the same order. If it has more receipts, as for chat, there
+// is no telling which is which, and its commands get numbers that name none.
+void number_by_receipt(Step& step, const std::vector<Receipt>& receipts) {
+  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+    std::vector<std::uint32_t> numbers;
+    for (std::uint32_t i = 0; i < receipts.size(); ++i) {
+      if (receipts[i].seat == seat) numbers.push_back(i + 1);
+    }
+    std::vector<game::Command*> ordered;
+    for (game::Command& command : step.commands) {
+      if (command.player == seat && command.sequence != 0) ordered.push_back(&command);
+    }
+    for (std::size_t i = 0; i < ordered.size(); ++i) {
+      const auto beyond = static_cast<std::uint32_t>(receipts.size() + i + 1);
+      ordered[i]->sequence = numbers.size() == ordered.size() ? numbers[i] : beyond;
+    }
+  }
+}
+
 // Whether the entry can come next in a journal that starts at one tick, and has reached another.
 bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
   const auto is_ahead = [&](Tick tick, Tick span) {
@@ -71,10 +90,14 @@ void append_entry(Bytes& file, const Entry& entry) {
   for (const Receipt& each : entry.receipts) {
     receipts.emplace_back(each.sequence, each.tick, each.structure, each.seat, each.refusal);
   }
+  std::vector<stored::StructureId> ids;
+  ids.reserve(entry.renumbered.size());
+  for (const auto& [id, cell, y] : entry.renumbered) ids.emplace_back(id, cell.x, cell.z, y);
   const ByteView table = finish(
       builder, stored::CreateEntryDirect(builder, entry.simulation, entry.tick, company, step,
                                          receipts.empty() ? nullptr : &receipts, entry.continues_at,
-                                         entry.renumbered, kJournalFormat.version));
+                                         ids.empty() ? nullptr : &ids, kJournalFormat.version,
+                                         /*numbered_by_receipt=*/true));
   Bytes payload(table.size() + 1, kLastByte);
   std::ranges::copy(table, payload.begin());
   append_record(file, payload);
@@ -94,8 +117,11 @@ std::optional<Entry> unpack_entry(ByteView record) {
     entry.receipts.push_back(
         {each->seat(), each->refusal(), each->sequence(), each->tick(), each->structure()});
   });
+  if (entry.step && !stored->numbered_by_receipt()) number_by_receipt(*entry.step, entry.receipts);
   entry.continues_at = stored->continues_at();
-  entry.renumbered = stored->renumbered();
+  for_each_in(stored->renumbered(), [&](const stored::StructureId* each) {
+    entry.renumbered.push_back({each->id(), {each->cell_x(), each->cell_z()}, each->y()});
+  });
 
   const bool sound = entry.step.has_value() == (stored->step() != nullptr) &&
                      std::ranges::all_of(entry.receipts, [](const Receipt& receipt) {

@@ -44,6 +44,13 @@ struct Receipt {
   EntityId structure = kNoEntity;
 };
 
+// The id of the structure that stands at a place.
+struct StructureId {
+  EntityId id = kNoEntity;
+  Cell cell;
+  float y = 0;
+};
+
 // Its parts apply in this order.
 struct Entry {
   // These two are in the first entry of a file. A recovery states its simulation again.
@@ -54,7 +61,7 @@ struct Entry {
   std::optional<Step> step;
   std::vector<Receipt> receipts;  // a player's command in the step is numbered by its own, from 1
   Tick continues_at = 0;          // in the last entry of a journal that was closed
-  bool renumbered = false;        // by a recovery that was not exact: see CommandReapplier
+  std::vector<StructureId> renumbered;  // after a recovery that was not exact
 };
 
 void append_entry(Bytes& file, const Entry& entry);

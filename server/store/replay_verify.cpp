@@ -35,7 +35,7 @@ class Rerun {
     }
     if (strip.simulation != simulation_version() && other_version_.empty()) {
       other_version_ = fmt::format(
-          "from tick {} it was recorded by simulation version {:016x}, and this program has "
+          "; from tick {} it was recorded by simulation version {:016x}, and this program has "
           "{:016x}",
           strip.from_tick, strip.simulation, simulation_version());
     }
@@ -80,9 +80,8 @@ class Rerun {
     const Tick ticks = game_.state().progress.tick;
     if (!same) {
       found_.differs_at = ticks - 1;
-      return fail(place_,
-                  fmt::format("the state after tick {} differs from the recorded one", ticks - 1),
-                  other_version_);
+      return fail(place_, fmt::format("the state after tick {} differs from the recorded one{}",
+                                      ticks - 1, other_version_));
     }
     ++found_.hashes;
     found_.ticks = ticks;

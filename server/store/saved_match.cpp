@@ -102,13 +102,16 @@ Result<SavedMatch> read_saved_match(const MatchFolder& folder, std::uint64_t sim
   if (!contents) return fail(contents.error());
   SavedMatch saved;
   read_newest_checkpoint(folder, contents->checkpoints, saved);
-  if (!saved.bad_checkpoints.empty() && !saved.checkpoint &&
-      !std::ranges::binary_search(contents->journals, Tick{0})) {
-    return fail(saved.bad_checkpoints.front());
+  const std::vector<Tick>& journals = contents->journals;
+  if (!saved.checkpoint && (journals.empty() || journals.front() != 0)) {
+    if (!saved.bad_checkpoints.empty()) return fail(saved.bad_checkpoints.front());
+    if (!journals.empty()) {
+      return fail(folder.checkpoint_path(journals.front()).string(), "the checkpoint is missing");
+    }
   }
 
   JournalChain chain(folder, simulation, saved);
-  for (const Tick start : contents->journals) {
+  for (const Tick start : journals) {
     if (start < saved.tick()) continue;
     if (Result<> added = chain.add(start); !added) return fail(added.error());
   }

@@ -56,9 +56,11 @@ struct Builder {
   }
 
   void play() {
-    const TestClient::Answer answer =
-        client.command(tower == kNoEntity ? client::build_message(client.next(), 0, {5, 5})
-                                          : client::sell_message(client.next(), tower));
+    const client::Bytes message = tower == kNoEntity
+                                      ? client::build_message(client.next(), 0, {5, 5})
+                                      : client::sell_message(client.next(), tower);
+    TestClient::Answer answer;
+    for (int tries = 0; tries < 400 && !answer.durable; ++tries) answer = client.command(message);
     EXPECT_EQ(answer.refusal, wire::Refusal::Accepted);
     tower = tower == kNoEntity ? answer.structure : kNoEntity;
   }

@@ -146,9 +146,9 @@ TEST_F(Restart, AStrangerDoesNotSetARecoveredMatchGoingAndItStillCountsAgainstIt
       [&] { return contains(request(server->play_port, "GET /api/matches").body, match_id); }));
 
   TestClient stranger(server->play_port);
-  ASSERT_TRUE(stranger.join(match_id, "Eve"));
-  stranger.command(client::chat_message(1, "hello"));
-  EXPECT_EQ(stranger.command(client::build_message(2, 0, {2, 2})).refusal, wire::Refusal::NotNow);
+  stranger.connection.send(client::hello_message(match_id, "Eve"));
+  ASSERT_TRUE(eventually([&] { return !stranger.roster.empty(); }));
+  EXPECT_TRUE(stranger.paused);
   EXPECT_EQ(request(server->play_port, "POST /api/matches").status, 429);
 }
 

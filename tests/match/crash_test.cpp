@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <spdlog/spdlog.h>
 
+#include <iterator>
 #include <random>
 #include <set>
 
@@ -93,7 +94,12 @@ class CrashSchedule {
     run_.reset();
     disk_.revive();
     if (one_in(2)) {
-      may_be_inexact_ = disk_.cut_power() || may_be_inexact_;
+      const std::set<Tick> before = starting_points();
+      const bool left_a_hole = disk_.cut_power();
+      std::ranges::set_difference(starting_points(), before, std::inserter(pruned_, pruned_.end()));
+      if (const auto journals = contents().journals; left_a_hole && !journals.empty()) {
+        latest_damaged_journal_ = journals.back();
+      }
       ++counts_["power cuts"];
     }
     while (one_in(4)) damage_a_file(/*is_in_use=*/false);
@@ -107,14 +113,22 @@ class CrashSchedule {
       EXPECT_FALSE(has_promises()) << "the match has gone";
       return false;
     }
+    const std::set<Tick> starts = starting_points();
+    const Tick newest = starts.empty() ? 0 : *starts.rbegin();
+    // Both checkpoints that were kept are damaged then, and they had the only copies.
+    if (pruned_.contains(newest)) {
+      latest_damaged_journal_ = std::max(latest_damaged_journal_.value_or(0), newest);
+      for (SentCommand& command : sent_) command.damaged = true;
+    }
+    const bool has_origin = flips_in("origin") < 2;
     const How how = run_.emplace("data", catalog_, disk_).recover();
     if (how == How::set_aside) {
-      EXPECT_GE(lost_copies_, 2) << "the match was set aside";
+      EXPECT_TRUE(starts.empty() || !has_origin) << "the match was set aside";
       ++counts_["set aside"];
       return false;
     }
     ++counts_[how == How::exactly ? "exact recoveries" : "inexact recoveries"];
-    EXPECT_TRUE(how == How::exactly || may_be_inexact_);
+    EXPECT_TRUE(how == How::exactly || latest_damaged_journal_ >= newest);
     loss_was_reported_ = how == How::with_losses;
     check_commands();
     check_seats();
@@ -199,20 +213,43 @@ class CrashSchedule {
     const bool whole_file = !is_in_use && path.has_extension() && one_in(6);
     const std::size_t bit = random_() % (8 * bytes.size());
     if (is_journal) {
-      may_be_inexact_ = true;
+      const auto start = static_cast<Tick>(std::stoul(path.stem().string()));
+      latest_damaged_journal_ = std::max(latest_damaged_journal_.value_or(0), start);
       for (const auto& [payload, end] : store::scan_records(bytes).records) {
         const std::size_t begin = end - payload.size() - store::kRecordHeaderBytes;
         if (whole_file || (begin <= bit / 8 && bit / 8 < end))
           excuse(*store::unpack_entry(payload));
       }
     }
-    if (path.extension() != ".terrain" && (!is_journal || whole_file)) ++lost_copies_;
+    const int earlier_flips = flips_in(path.filename());
     if (!whole_file) {
       disk_.flip_bit(path, bit);
     } else {
       one_in(2) ? disk_.empty(path) : disk_.lose(path);
     }
+    damaged_[path.filename()] = {disk_.read(path).value_or(store::Bytes{}), earlier_flips + 1};
     ++counts_[whole_file ? "files emptied or lost" : "bits flipped"];
+  }
+
+  [[nodiscard]] store::MatchFolder folder() { return {"data", "abc", disk_}; }
+  [[nodiscard]] store::MatchFolder::Contents contents() { return folder().contents().value(); }
+
+  // Since the file was last written.
+  [[nodiscard]] int flips_in(const Path& name) {
+    const auto found = damaged_.find(name);
+    const Result<store::Bytes> bytes = disk_.read(folder().path() / name);
+    return found != damaged_.end() && bytes && *bytes == found->second.first ? found->second.second
+                                                                             : 0;
+  }
+
+  // The ticks that a recovery can start from.
+  [[nodiscard]] std::set<Tick> starting_points() {
+    std::set<Tick> ticks;
+    if (disk_.exists(folder().journal_path(0))) ticks.insert(0);
+    for (const Tick tick : contents().checkpoints) {
+      if (flips_in(folder().checkpoint_path(tick).filename()) == 0) ticks.insert(tick);
+    }
+    return ticks;
   }
 
   void excuse(const store::Entry& entry) {
@@ -239,6 +276,9 @@ class CrashSchedule {
         applied = !applied || has_sale(command.cell);
         built -= applied ? 1 : 0;
       }
+      // A sale that was lost with its wall's build would show only once that is sent again.
+      const bool may_be_lost = command.kind == Kind::sell && command.damaged && loss_was_reported_;
+      if (may_be_lost) command.promised = false;
       if (applied || !command.promised) continue;
       command.promised = false;
       EXPECT_TRUE(command.damaged) << command.sequence << " was lost";
@@ -299,10 +339,12 @@ class CrashSchedule {
   std::array<TestPlayer, 2> players_;
   std::vector<SentCommand> sent_;
   std::uint32_t sequence_ = 0;  // one series for both players
-  bool may_be_inexact_ = false;
+  std::optional<Tick> latest_damaged_journal_;
+  std::set<Tick> pruned_;  // starting points that a power cut brought back, maybe without journals
+  std::map<Path, std::pair<store::Bytes, int>>
+      damaged_;  // by name: its bytes, and the count of flips
   bool seats_were_damaged_ = false;
   bool loss_was_reported_ = false;  // by the latest recovery
-  int lost_copies_ = 0;             // origins, checkpoints and whole journals that were damaged
 };
 
 TEST(CrashSchedules, LoseNoDurableCommandAndApplyNoneTwice) {

@@ -396,9 +396,12 @@ TEST_F(RecoveryTest, DISABLED_WriteAFixture) {
       fs::copy(data.path(), "tests/match/fixtures/data_new", fs::copy_options::recursive));
 }
 
-TEST(StoredMatch, OfVersion1Resumes) {
+struct StoredVersion : testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Each, StoredVersion, testing::Values(1, 2));
+
+TEST_P(StoredVersion, Resumes) {
   const ScratchFolder data;
-  data.copy_in("tests/match/fixtures/data_v1");
+  data.copy_in(fmt::format("tests/match/fixtures/data_v{}", GetParam()));
   Catalog catalog;
   StoredMatch run(data.path(), catalog);
   const store::JournalFile journal =

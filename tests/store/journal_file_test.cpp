@@ -64,7 +64,7 @@ TEST_F(JournalFileTest, AFlippedBitInTheHeaderCostsNothingButALaterVersionIsRefu
 
   Bytes later = file_header({"journal", "RDJL", 2});
   flatbuffers::FlatBufferBuilder builder;
-  append_record(later, finish(builder, stored::CreateEntry(builder, 1, 900, 0, 0, 0, 0, false, 2)));
+  append_record(later, finish(builder, stored::CreateEntry(builder, 1, 900, 0, 0, 0, 0, 0, 2)));
   EXPECT_EQ(read_journal(later, 900, "journal").error().remedy, "use a newer Redoubt");
 }
 
@@ -85,6 +85,22 @@ TEST_F(JournalFileTest, SoIsAStepThatGoesBackOrLeapsPastTheNextCheckpoint) {
     append_entry(longer, {.step = Step{.tick = tick, .hash = 1}});
     EXPECT_EQ(read(longer).damaged_at, bytes.size()) << tick;
   }
+}
+
+TEST(JournalFile, CommandsThatWereNumberedByArrivalFindTheirReceiptsOrNone) {
+  flatbuffers::FlatBufferBuilder builder;
+  // The first to arrive was a repeat, and the last a chat of seat 1.
+  const Step step{.commands = {{0, 2, game::Sell{}}, {1, 3, game::Sell{}}, {0, 4, game::Sell{}}}};
+  std::vector<stored::Receipt> receipts;
+  for (const PlayerId seat : {0, 1, 0, 1})
+    receipts.emplace_back(1, 1, 0, seat, wire::Refusal::Accepted);
+  const auto written = write_step(builder, step);
+  const Entry entry =
+      unpack_entry(finish(builder, stored::CreateEntryDirect(builder, 0, 0, 0, written, &receipts)))
+          .value();
+  EXPECT_EQ(entry.step->commands.at(0).sequence, 1);
+  EXPECT_GT(entry.step->commands.at(1).sequence, receipts.size());
+  EXPECT_EQ(entry.step->commands.at(2).sequence, 3);
 }
 
 TEST(JournalFile, TicksDoNotWrapRound) {
