@@ -75,10 +75,11 @@ TEST(Variables, ATrailingCrAndEnclosingQuotesAreNoPartOfTheValue) {
 }
 
 TEST(Variables, OtherQuotesStay) {
-  for (const char* password : {"\"", "\"a", "a\"", "'a\"", "\"a\" or \"b\""}) {
+  for (const char* password : {"\"", "\"a", "a\"", "'a\""}) {
     EXPECT_EQ(resolve_settings({}, {{"REDOUBT_PASSWORD", password}})->password, password);
   }
   EXPECT_EQ(resolve_settings({}, {{"REDOUBT_PASSWORD", "'\"a\"'"}})->password, "\"a\"");
+  EXPECT_EQ(resolve_settings({}, {{"REDOUBT_PASSWORD", "\"a\"b\""}})->password, "a\"b");
 }
 
 TEST(Variables, ASecretOfOnlyBlanksOrQuotesNeverLeavesTheServerOpen) {

@@ -97,7 +97,10 @@ TEST_F(Gate, ThePublicUrlTheListAndATrustedProxyAddNames) {
     EXPECT_EQ(status(name), 200) << name;
   }
   EXPECT_EQ(status("other.example"), 403);
-  EXPECT_EQ(status("other.example", "X-Forwarded-For: 192.0.2.1\r\n"), 200);
+  // A page can add this header, but its Host has the listener's port.
+  const std::string forwarded = "X-Forwarded-For: 192.0.2.1\r\n";
+  EXPECT_EQ(status("other.example", forwarded), 403);
+  EXPECT_EQ(status_of(answer_to(*server, "GET /", "other.example", forwarded)), 200);
 }
 
 TEST_F(Gate, ABannedAddressReadsNothingAndItsBrowserIsToldWhy) {
