@@ -116,7 +116,7 @@ void StatusFeed::write_snapshot(bool all_structures, std::span<const std::uint8_
       removed_list, region_list, figure_list, wave_list, next_wave_tick_, call_bonus_,
       boss_health_);
   builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Snapshot, snapshot.Union()));
-  const auto bytes = builder.GetBufferSpan();
+  const std::span bytes(builder.GetBufferPointer(), builder.GetSize());
   message.clear();
   if (bytes.size() > message.capacity()) message.reserve(2 * bytes.size());
   message.insert(message.end(), bytes.begin(), bytes.end());

@@ -16,7 +16,7 @@ template <class Make>
 client::Bytes message_of(wire::ClientBody type, Make make_body) {
   flatbuffers::FlatBufferBuilder builder;
   builder.Finish(wire::CreateClientMessage(builder, type, make_body(builder).Union()));
-  return {builder.GetBufferSpan().begin(), builder.GetBufferSpan().end()};
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 
 client::Bytes hello_of_versions(std::uint16_t min, std::uint16_t max) {
