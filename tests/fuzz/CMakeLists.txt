@@ -31,8 +31,9 @@ redoubt_fuzzer(journals SOURCES journals.cpp LINK small_match)
 redoubt_fuzzer(replays SOURCES replays.cpp LINK small_match)
 redoubt_fuzzer(messages SOURCES messages.cpp small_server.cpp
   LINK small_match Redoubt::match Redoubt::replication cpp-jwt::cpp-jwt OpenSSL::Crypto spdlog::spdlog
-  BORROW client/cpp/messages.cpp client/cpp/world.cpp server/net/gate.cpp server/net/http.cpp
-         server/net/outbox.cpp server/net/quotas.cpp server/net/session.cpp server/net/ticket.cpp
+  BORROW client/cpp/messages.cpp client/cpp/world.cpp server/net/gate.cpp server/net/host_name.cpp
+         server/net/http.cpp server/net/ip_address.cpp server/net/outbox.cpp server/net/quotas.cpp
+         server/net/session.cpp server/net/ticket.cpp server/net/used_tickets.cpp
          server/net/user_text.cpp)
 
 if(NOT REDOUBT_SANITIZE MATCHES "fuzzer")

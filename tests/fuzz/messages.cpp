@@ -178,7 +178,7 @@ bool read_claims(std::string_view text) {
 std::vector<Reader> readers() {
   spdlog::set_level(spdlog::level::off);
   const std::string claims = R"({"alg":"HS256","typ":"JWT"}
-{"sub":"ann","name":"Zo\u00eb","match":"ABC","exp":2000,"nbf":1010.5,"aud":[null,{}]})";
+{"sub":"ann","name":"Zo\u00eb","match":"ABC","exp":2000,"nbf":1010.5,"jti":"1","x":[null,{}]})";
   const std::string ann = piece(hello_message("abc", "Ann", false, 3), 0);
   const std::string bo = piece(hello_message("", "Zoë 日本"), 1 | beat);
   const auto then = [&](const Bytes& message) { return joined({ann, bo, piece(message, beat)}); };
