@@ -88,6 +88,7 @@ TEST_F(Backup, EachOneOfABusyServerRestoresAllThatWasAcknowledgedBeforeIt) {
     }
     const Ending ending = backup.get();
     ASSERT_EQ(ending.status, 0) << ending.log;
+    EXPECT_EQ(ended.get().status, 0);
   }
 
   for (std::size_t number = 0; number < kBackups; ++number) {

@@ -138,8 +138,7 @@ class CrashSchedule {
   }
 
   void connect() {
-    for (std::size_t i = 0; i < players_.size(); ++i) {
-      TestPlayer& player = players_[i];
+    for (TestPlayer& player : players_) {
       player.visitor.emplace(*run_->room, Visitor{.token = player.token});
     }
     run_->beat_alone();
