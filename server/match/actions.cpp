@@ -59,6 +59,7 @@ Action action_of(const wire::Command& command) {
     }
     case wire::Action::Rematch:
       return Rematch{};
+    case wire::Action::Lock:
     case wire::Action::NONE:
       break;
   }

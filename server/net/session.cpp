@@ -41,7 +41,7 @@ bool has_known_action(const wire::Command& command) {
   const wire::Vote* vote = command.action_as_Vote();
   if (vote != nullptr && vote->motion() > wire::Motion::MAX) return false;
   return command.action() != nullptr && command.action_type() != wire::Action::NONE &&
-         command.action_type() <= wire::Action::MAX;
+         command.action_type() <= wire::Action::Rematch;
 }
 
 Message refusal_of(const wire::Command& command, wire::Refusal refusal, const char* reason) {

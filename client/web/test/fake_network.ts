@@ -83,6 +83,8 @@ export class FakeSocket implements Socket {
         true,
         colour,
         false,
+        1,
+        false,
       );
       const seats = wire.Roster.createSeatsVector(builder, [seat]);
       wire.Roster.startRoster(builder);

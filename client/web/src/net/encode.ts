@@ -65,6 +65,7 @@ export function encodeHello(hello: Hello): Uint8Array<ArrayBuffer> {
     builder.createString(hello.token),
     builder.createString(hello.password),
     builder.createString(hello.ticket),
+    0,
   );
   return finish(builder, wire.ClientBody.Hello, table);
 }
@@ -126,7 +127,7 @@ function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
       ];
     }
     case "give":
-      return [wire.Action.Give, wire.Give.createGive(builder, action.player, action.credits)];
+      return [wire.Action.Give, wire.Give.createGive(builder, action.player, action.credits, 0)];
     case "callWave":
       return [wire.Action.CallWave, wire.CallWave.createCallWave(builder)];
     case "ready":
@@ -141,7 +142,7 @@ function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
       return [wire.Action.Ping, writePing(builder, action.at)];
     case "vote": {
       const { motion, player, yes } = action;
-      return [wire.Action.Vote, wire.Vote.createVote(builder, motion, player, yes)];
+      return [wire.Action.Vote, wire.Vote.createVote(builder, motion, player, yes, 0)];
     }
     case "rematch":
       return [wire.Action.Rematch, wire.Rematch.createRematch(builder)];
