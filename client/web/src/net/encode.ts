@@ -70,9 +70,10 @@ export function encodeHello(hello: Hello): Uint8Array<ArrayBuffer> {
   return finish(builder, wire.ClientBody.Hello, table);
 }
 
+/** It asks for density beyond the view too, for the minimap. */
 export function encodeView({ minX, minZ, maxX, maxZ }: View): Uint8Array<ArrayBuffer> {
   const builder = new Builder();
-  const view = wire.View.createView(builder, minX, minZ, maxX, maxZ);
+  const view = wire.View.createView(builder, minX, minZ, maxX, maxZ, true);
   return finish(builder, wire.ClientBody.View, view);
 }
 
