@@ -130,10 +130,10 @@ export const DECLARATIONS = /* glsl */ `
     float ours = outside(p) ? 1.0 : 1.0 - baked_share * baked_is_photo;
     float crack = abs(texture2D(noise, p.xz / 90.0).b - 0.5);
     float fissured = ours * embers * smoothstep(0.52, 0.62, broad.a);
-    heat = fissured * smoothstep(0.007, 0.0, crack);
-    paint *= 1.0 - 0.7 * fissured * smoothstep(0.04, 0.0, crack);
+    heat = fissured * (1.0 - smoothstep(0.0, 0.007, crack));
+    paint *= 1.0 - 0.7 * fissured * (1.0 - smoothstep(0.0, 0.04, crack));
     // Seen from above, a cliff gets too few texels.
-    return mix(paint, stone(p, broad, fine), ours * smoothstep(0.86, 0.78, n.y + (fine.g - 0.5) * 0.2));
+    return mix(paint, stone(p, broad, fine), ours * (1.0 - smoothstep(0.78, 0.86, n.y + (fine.g - 0.5) * 0.2)));
   }
 
   // Frost, and stripes where nothing may be built, which stand out while something is in hand.
@@ -156,7 +156,7 @@ export const DECLARATIONS = /* glsl */ `
   vec3 partitioned(vec3 paint, vec2 at) {
     float odd = mod(floor(at.x) + floor(at.y), 2.0);
     vec2 gap = abs(fract(at + 0.5) - 0.5) / max(fwidth(at), 1e-5);
-    float border = smoothstep(3.0, 2.0, min(gap.x, gap.y));
+    float border = 1.0 - smoothstep(2.0, 3.0, min(gap.x, gap.y));
     return mix(paint * (0.22 + 0.26 * odd), vec3(1.0, 0.66, 0.11), border);
   }
 
@@ -169,8 +169,8 @@ export const DECLARATIONS = /* glsl */ `
     float grid = lines(p.xz / cell_m) * guide.w * (1.0 - smoothstep(4.0, 14.0, distance(p, guide.xyz)));
     paint = mix(paint, ${rgb(0x58b4ff)}, reach);
     paint = mix(paint, grid_ink, grid * step(0.7, n.y) * 0.4);
-    paint = mix(paint, ${rgb(0x103860)}, 0.8 * smoothstep(2.6, 1.6, gap));
-    return mix(paint, vec3(1.0), smoothstep(1.3, 0.5, gap));
+    paint = mix(paint, ${rgb(0x103860)}, 0.8 * (1.0 - smoothstep(1.6, 2.6, gap)));
+    return mix(paint, vec3(1.0), 1.0 - smoothstep(0.5, 1.3, gap));
   }`;
 
 export const PLACE_VERTEX = /* glsl */ `

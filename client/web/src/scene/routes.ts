@@ -44,9 +44,9 @@ const FRAGMENT = /* glsl */ `
   varying vec2 at;
   void main() {
     float phase = (at.y - abs(at.x) * 0.55) / 2.0 + time_s;
-    float blur = fwidth(phase);
-    float arrow = smoothstep(0.17 + blur, 0.17 - blur, abs(fract(phase) - 0.5));
-    float cover = mix(0.45, 1.0, arrow) * smoothstep(1.0, 0.8, abs(at.x));
+    float blur = max(fwidth(phase), 1e-5);
+    float arrow = 1.0 - smoothstep(-1.0, 1.0, (abs(fract(phase) - 0.5) - 0.17) / blur);
+    float cover = mix(0.45, 1.0, arrow) * (1.0 - smoothstep(0.8, 1.0, abs(at.x)));
     gl_FragColor = linearToOutputTexel(vec4(colour * mix(0.04, 1.0, arrow), cover * opacity));
   }`;
 

@@ -61,8 +61,8 @@ const STYLES = {
     order: -1,
     fragment: /* glsl */ `
       float out_by = length(at);
-      float ring = pow(out_by, 7.0) * smoothstep(1.0, 0.96, out_by) * 1.3;
-      float cover = ink.a * mix(smoothstep(1.0, 0.35, out_by), ring, amount);
+      float ring = pow(out_by, 7.0) * (1.0 - smoothstep(0.96, 1.0, out_by)) * 1.3;
+      float cover = ink.a * mix(1.0 - smoothstep(0.35, 1.0, out_by), ring, amount);
       gl_FragColor = vec4(rgb * cover, cover);`,
   },
   // Its number is how full it is.
