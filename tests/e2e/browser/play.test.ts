@@ -95,6 +95,7 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
   };
   await player.sees("#credits", "150");
   await player.sees(".signpost.base");
+  await player.press("#hint button");
 
   await keyboard.press("1");
   await mouse.move(THE_KEEP.x, THE_KEEP.y);

@@ -9,7 +9,9 @@ export function toast(text: string, tone: "plain" | "bad" = "plain"): void {
   setText(line, text);
   line.dataset.tone = tone;
   for (const earlier of line.getAnimations()) earlier.cancel();
-  line.animate([{ opacity: 1 }, { opacity: 1, offset: 0.85 }, { opacity: 0 }], SHOWN_MS);
+  // It takes clicks only while it can be seen.
+  line.animate({ opacity: [1, 1, 0], offset: [0, 0.85, 1] }, SHOWN_MS);
+  line.animate({ pointerEvents: ["auto", "auto"] }, SHOWN_MS);
 }
 
 export function herald(text: string): void {

@@ -1,5 +1,6 @@
 // Mouse, fingers and keyboard, turned into moves of the camera and of the builder.
 import { type Ray, Vector2, Vector3 } from "three";
+import { element } from "../hud/dom";
 import type { CameraRig } from "../scene/camera_rig";
 import type { Builder } from "./builder";
 import { keyIsTaken } from "./hotkeys";
@@ -65,7 +66,10 @@ export class Controls {
     canvas.addEventListener("pointerup", this.onRelease, { signal });
     canvas.addEventListener("pointerleave", this.onLeave, { signal });
     canvas.addEventListener("pointercancel", release, { signal });
-    canvas.addEventListener("wheel", this.onWheel, { signal, passive: false });
+    // Signposts slide under a still pointer as the camera zooms, and must not stop it.
+    for (const surface of [canvas, element("#signposts")]) {
+      surface.addEventListener("wheel", this.onWheel, { signal, passive: false });
+    }
     canvas.addEventListener("contextmenu", preventDefault, { signal });
     window.addEventListener("keydown", this.onKey, { signal });
     window.addEventListener("keyup", ({ code }) => this.held.delete(code), { signal });
