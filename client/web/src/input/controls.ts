@@ -17,6 +17,8 @@ const ZOOM_PER_PX = 0.0014;
 const PX_PER_WHEEL_LINE = 33;
 const LEFT_BUTTON = 0;
 const RIGHT_BUTTON = 2;
+/** Its bit in `buttons`. */
+const RIGHT_BUTTON_HELD = 2;
 
 // By position, so that the cluster is the same on every keyboard layout.
 const KEYS = {
@@ -135,6 +137,12 @@ export class Controls {
     this.rig.turn(twist, 0);
   }
 
+  /** Puts back what is in hand. A press that is still held then does nothing on its release. */
+  private cancel(): void {
+    if (this.drag?.mode === "line" || !this.drag?.moved) this.drag = null;
+    this.builder.cancel();
+  }
+
   private readonly onPress = (event: PointerEvent): void => {
     this.track(event);
     this.canvas.setPointerCapture(event.pointerId);
@@ -151,6 +159,11 @@ export class Controls {
   };
 
   private readonly onMove = (event: PointerEvent): void => {
+    // A second mouse button comes as a move, with no pointerdown of its own.
+    if (this.drag?.button === LEFT_BUTTON && event.buttons & RIGHT_BUTTON_HELD) {
+      this.cancel();
+      this.onChange();
+    }
     const { drag, pointerPx, rig } = this;
     const finger = this.fingers.get(event.pointerId);
     const beforePx = pointerPx.clone();
@@ -197,7 +210,7 @@ export class Controls {
     if (event.repeat || keyIsTaken(event)) return;
     this.held.add(code);
     if (code === "Escape") {
-      this.builder.cancel();
+      this.cancel();
     } else if (code === "KeyG" && this.hovering) {
       this.builder.ping(this.pointerRay());
     } else if (code === "KeyH" || code === "Home") {
