@@ -1,5 +1,5 @@
 // Everything that is drawn of one match. draw() is the table of contents of a frame.
-import { type PerspectiveCamera, type Scene } from "three";
+import { Group, type PerspectiveCamera, type Scene } from "three";
 import type { Builder } from "../input/builder";
 import type { Land } from "../match/land";
 import type { Match } from "../match/match";
@@ -20,7 +20,7 @@ import { NavmeshLines } from "./navmesh_lines";
 import { PREVIEWED_ROUTE, ROUTE } from "./palette";
 import { Pings } from "./pings";
 import { Props } from "./props";
-import { RouteLines, type Way } from "./routes";
+import { ROUTE_ORDER, RouteLines, type Way } from "./routes";
 import { Sprites } from "./sprites";
 import { light } from "./stage";
 import { Structures } from "./structures";
@@ -83,9 +83,12 @@ export class Battlefield {
     this.surfaces = new Surfaces(land, theme, this.wear, kit.zones, this.ground);
     this.props = new Props(scene, theme);
     scene.add(terrain(land, theme, this.surfaces, this.props));
-    this.horde = new Horde(kit, land, rules.enemies);
+    const overRoutes = { ...kit, scene: new Group() };
+    overRoutes.scene.renderOrder = ROUTE_ORDER + 1;
+    scene.add(overRoutes.scene);
+    this.horde = new Horde(overRoutes, land, rules.enemies);
     this.fallen = new Fallen(scene, land, rules.enemies);
-    this.rigidBodies = new RigidBodies(kit, land, this.fallen, rules.enemies);
+    this.rigidBodies = new RigidBodies(overRoutes, land, this.fallen, rules.enemies);
     this.happenings = new Happenings(kit, match, replica, this.fallen, this.wear, this.sound);
     this.structures = new Structures(kit, this.surfaces, match);
     this.landmarks = new Landmarks(kit, map);

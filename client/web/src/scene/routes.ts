@@ -2,12 +2,14 @@
 import {
   BufferGeometry,
   Color,
+  CustomBlending,
   DoubleSide,
   Float32BufferAttribute,
   GreaterDepth,
   LessEqualDepth,
   Mesh,
   type Object3D,
+  OneFactor,
   ShaderMaterial,
   Vector3,
 } from "three";
@@ -17,6 +19,9 @@ import type { Point } from "../replication/types";
 export interface Way {
   readonly points: readonly Point[];
 }
+
+/** Routes are drawn after the ground and what stands on it. Anything drawn later covers them. */
+export const ROUTE_ORDER = 1;
 
 const STEP_M = 1;
 /** Of each route. A longer one takes longer steps. */
@@ -119,14 +124,16 @@ export class RouteLines {
         },
         vertexShader: VERTEX,
         fragmentShader: FRAGMENT,
-        transparent: true,
+        // It blends without being `transparent`, which would have it drawn after the enemies.
+        blending: CustomBlending,
+        blendSrcAlpha: OneFactor,
         depthWrite: false,
         depthFunc,
         side: DoubleSide,
-        forceSinglePass: true,
       });
       const mesh = new Mesh(new BufferGeometry(), material);
       mesh.frustumCulled = mesh.visible = false;
+      mesh.renderOrder = ROUTE_ORDER;
       return mesh;
     });
     parent.add(...this.meshes);
