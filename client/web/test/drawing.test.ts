@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type BufferGeometry, Color, Group, InstancedMesh, Matrix4, Points, Vector3 } from "three";
+import type { View } from "../src/net/encode";
 import { Batch } from "../src/scene/batch";
 import { crate } from "../src/scene/models/loose";
 import { MAX_SPECKS_PER_SQUARE, Multitude } from "../src/scene/multitude";
@@ -26,9 +27,11 @@ test("a batch that outgrows its buffers keeps every copy's place and heading, in
 });
 
 /** The specks that a multitude shows for squares given as [x, z, enemies], on ground that rises with x. */
-function specksFor(squares: number[][]): Vector3[] {
+function specksFor(squares: number[][], view?: View): Vector3[] {
   const scene = new Group();
-  new Multitude(scene, (x) => x / 2).draw({
+  const multitude = new Multitude(scene, (x) => x / 2);
+  if (view) multitude.lookAt(view);
+  multitude.draw({
     revision: 0,
     count: squares.length,
     centre: Float32Array.from(squares.flatMap(([x, z]) => [x, z])),
@@ -41,6 +44,15 @@ function specksFor(squares: number[][]): Vector3[] {
     new Vector3().fromBufferAttribute(geometry.getAttribute("position"), i),
   );
 }
+
+test("density far outside the view gets no specks", () => {
+  const squares = [
+    [100, 100, 3],
+    [300, 100, 5],
+    [100, 4, 7],
+  ];
+  assert.equal(specksFor(squares, { minX: 90, minZ: 90, maxX: 130, maxZ: 130 }).length, 3);
+});
 
 test("a density map of 250,000 shows a speck for each, in its square and on the ground", () => {
   const squares = Array.from({ length: 10_000 }, (_, i) => [

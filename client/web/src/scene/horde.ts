@@ -1,6 +1,7 @@
 // The enemies on foot: with limbs when near, then as pegs, then as specks.
 import { Matrix4, type PerspectiveCamera } from "three";
 import type { Land } from "../match/land";
+import type { View } from "../net/encode";
 import type { EnemyKind } from "../net/messages";
 import type { Density, Enemies } from "../replication/types";
 import { Crowd } from "./crowd";
@@ -50,6 +51,10 @@ export class Horde {
     this.companies = [...new Set(this.byKind)];
     this.specks = new Specks(scene);
     this.multitude = new Multitude(scene, (x, z) => land.surfaceAt(x, z));
+  }
+
+  lookAt(view: View): void {
+    this.multitude.lookAt(view);
   }
 
   draw(

@@ -1,5 +1,7 @@
 // The enemies that the server only counts: each square of the density map gets that many specks.
 import type { Object3D } from "three";
+import type { View } from "../net/encode";
+import { REGION_M } from "../replication/format";
 import { type Density, DENSITY_CELL_M } from "../replication/types";
 import { hash } from "./noise";
 import type { HeightAt } from "./patch";
@@ -21,6 +23,7 @@ export class Multitude {
   /** How many enemies it stands for. */
   enemies = 0;
   private revision = -1;
+  private bounds: View = { minX: 0, minZ: 0, maxX: Infinity, maxZ: Infinity };
 
   constructor(
     parent: Object3D,
@@ -29,12 +32,25 @@ export class Multitude {
     this.specks = new Specks(parent);
   }
 
+  /** Density covers the whole map, for the minimap. Only the regions round the view get specks. */
+  lookAt({ minX, minZ, maxX, maxZ }: View): void {
+    const before = (m: number) => (Math.floor(m / REGION_M) - 1) * REGION_M;
+    const after = (m: number) => (Math.ceil(m / REGION_M) + 1) * REGION_M;
+    const bounds = { minX: before(minX), minZ: before(minZ), maxX: after(maxX), maxZ: after(maxZ) };
+    if (JSON.stringify(bounds) !== JSON.stringify(this.bounds)) this.revision = -1;
+    this.bounds = bounds;
+  }
+
   draw({ revision, count, centre, enemies }: Density): void {
     if (revision === this.revision) return;
     this.revision = revision;
     this.enemies = 0;
+    const { minX, minZ, maxX, maxZ } = this.bounds;
     for (let i = 0; i < count; i++) {
-      this.scatter(centre[i * 2], centre[i * 2 + 1], Math.min(enemies[i], MAX_SPECKS_PER_SQUARE));
+      const x = centre[i * 2];
+      const z = centre[i * 2 + 1];
+      if (x < minX || x > maxX || z < minZ || z > maxZ) continue;
+      this.scatter(x, z, Math.min(enemies[i], MAX_SPECKS_PER_SQUARE));
       this.enemies += enemies[i];
     }
     this.specks.flush();
