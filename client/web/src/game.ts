@@ -12,6 +12,7 @@ import { Builder } from "./input/builder";
 import { Controls } from "./input/controls";
 import { changedRoutes, Forecast } from "./input/forecast";
 import { offerHotkeys } from "./input/hotkeys";
+import { judgePlan } from "./input/refusals";
 import { PlaybackClock, type Timeline } from "./match/clock";
 import { Land } from "./match/land";
 import { Match } from "./match/match";
@@ -81,7 +82,7 @@ export class Game {
     this.replica = new Replica({ sizeX, sizeZ, heightAt: land.groundAt });
     this.rig = new CameraRig(land, stage.fit());
     this.builder = new Builder(this.match, land, this.send);
-    this.forecast = new Forecast((kind, site) => connection.preview(kind, site));
+    this.forecast = new Forecast((kind, plan) => connection.preview(kind, plan));
     this.battlefield = new Battlefield(stage.scene, land, this.match, this.replica);
     this.battlefield.ground.load(welcome.map, stage.textureLimits).catch((error: unknown) => {
       console.warn("The ground goes without its texture.", error);
@@ -221,10 +222,11 @@ export class Game {
     const { builder, forecast, battlefield } = this;
     forecast.update(builder.kind, builder.plan, this.moment.timeS);
     const { survey } = forecast;
-    this.priceTag.update(this.rig.camera, survey);
+    const verdict = builder.held && judgePlan(this.match, builder.held, builder.plan, survey);
+    this.priceTag.update(this.rig.camera, survey?.routes ?? [], verdict);
+    battlefield.refusePlan(verdict?.refused ?? []);
     if (survey === this.surveyShown) return;
     this.surveyShown = survey;
-    battlefield.refusePlan(survey?.accepted === false);
     battlefield.previewRoutes(changedRoutes(this.match.routes, survey?.routes ?? []));
   }
 
@@ -239,6 +241,7 @@ export class Game {
       this.lastPose.copy(camera.matrixWorld);
       this.controls.aim();
       this.signposts.update();
+      this.battlefield.lookAt(this.rig.view());
       this.viewChanged = true;
     }
     if (this.viewChanged && timeS - this.viewSentS >= VIEW_PERIOD_S) {

@@ -137,3 +137,25 @@ test("a line of walls passes under a bridge", () => {
     Array<number>(11).fill(0),
   );
 });
+
+test("steep or low ground under a bridge is not offered, since the server would build on the deck", () => {
+  const { ground } = fieldMap((x) => Math.min(4, Math.max(0, (x - 16) * 2)));
+  const land = new Land({ ...bridgeMap(), ground });
+  const sent: Action[] = [];
+  const builder = new Builder(new Match(welcome()), land, (action) => sent.push(action));
+  const under = (x: number) => rayBetween([x, 5, 9], [x, 0, 9]);
+  assert.equal(land.siteAlong(under(17)), null);
+  assert.equal(land.siteAlong(rayDownTo(17, 9))?.y, 6);
+
+  builder.toggle(WALL);
+  builder.beginLine(under(13));
+  builder.confirm(rayDownTo(21, 9));
+  assert.deepEqual(
+    sent.map((action) => action.type === "build" && [action.site.cellX, action.site.y]),
+    [
+      [6, 0],
+      [7, 0],
+      [10, 4],
+    ],
+  );
+});

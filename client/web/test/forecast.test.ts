@@ -7,12 +7,12 @@ import { GUN, WALL } from "./samples";
 const at = (cellX: number) => [{ cellX, cellZ: 0, y: 0 }];
 
 function survey(sequence: number): Survey {
-  return { type: "survey", sequence, accepted: true, reason: "", routes: [] };
+  return { type: "survey", sequence, accepted: [true], reason: "", routes: [] };
 }
 
 function setUp() {
   const asked: number[] = [];
-  return { asked, forecast: new Forecast((_, { cellX }) => asked.push(cellX)) };
+  return { asked, forecast: new Forecast((_, [{ cellX }]) => asked.push(cellX)) };
 }
 
 test("a sweep of the pointer asks a few times, and last about where it stops", () => {
@@ -41,9 +41,20 @@ test("a still pointer asks again, and an answer slower than that still counts", 
   assert.deepEqual([asked, forecast.survey], [[1, 1], survey(1)]);
 });
 
-test("nothing is asked about a line, or with nothing in hand", () => {
-  const { asked, forecast } = setUp();
+test("a line is asked about whole, and the answer is dropped when the line grows", () => {
+  const lengths: number[] = [];
+  const forecast = new Forecast((_, plan) => lengths.push(plan.length));
   forecast.update(WALL, [...at(1), ...at(2)], 0);
+  forecast.receive(survey(1));
+  forecast.update(WALL, [...at(1), ...at(2)], 0.2);
+  assert.deepEqual(forecast.survey, survey(1));
+  forecast.update(WALL, [...at(1), ...at(2), ...at(3)], 0.4);
+  assert.deepEqual([lengths, forecast.survey], [[2, 3], null]);
+});
+
+test("nothing is asked with no site, or with nothing in hand", () => {
+  const { asked, forecast } = setUp();
+  forecast.update(WALL, [], 0);
   forecast.update(null, at(1), 5);
   assert.deepEqual(asked, []);
 });

@@ -125,6 +125,7 @@ export function snapshot(changes: Partial<Snapshot>): Snapshot {
     nextWaveTick: 0,
     callBonus: null,
     bossHealth: 0,
+    waveOverdue: false,
     ...changes,
   };
 }
@@ -139,6 +140,7 @@ export function structure(id: number, changes: Partial<Structure> = {}): Structu
     y: 0,
     health: 1,
     priority: Priority.Nearest,
+    refund: 45,
     ...changes,
   };
 }

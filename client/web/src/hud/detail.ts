@@ -1,7 +1,8 @@
-// The card on the kind in hand, or on the selected structure with what its owner can do to it.
+// The card on the kind in hand, or on the selected structure with what the player can do to it.
 import type { Builder } from "../input/builder";
+import { changeRefusal, sellRefusal, upgradeRefusal } from "../input/refusals";
 import type { Match } from "../match/match";
-import { Phase, Priority, type Structure, type StructureKind, Weapon } from "../net/messages";
+import { NONE, Priority, type Structure, type StructureKind, Weapon } from "../net/messages";
 import { element, fillIn, onClick, setText, showRows } from "./dom";
 import { showIcon, structureIcon } from "./icons";
 import { wearColour } from "./profile";
@@ -35,39 +36,47 @@ export class Detail {
     if (index === undefined) return;
 
     const kind = structures[index];
-    const mine = selected?.owner === match.welcome.player;
-    const next = mine && kind.upgrade !== null ? structures[kind.upgrade] : undefined;
+    const offered = match.spectating ? undefined : selected;
+    const next = offered && kind.upgrade !== null ? structures[kind.upgrade] : undefined;
     wearColour(root, match.colourOf(selected?.owner ?? match.welcome.player));
     showIcon(element(".icon", root), structureIcon(kind));
     fillIn(root, {
       name: titleOf(kind.name),
       level: selected && (kind.level > 0 || kind.upgrade !== null) ? `Level ${kind.level + 1}` : "",
       about: selected ? this.describe(selected) : kind.hint,
+      refusal: offered ? this.showActions(offered, kind, next) : "",
     });
     showStats(element(".stats", root), kind, next);
-    element(".actions", root).hidden = !mine;
-    if (selected && mine) this.showActions(selected, kind, next);
+    element(".actions", root).hidden = !offered;
   }
 
   private describe({ owner, health }: Structure): string {
-    const { match } = this;
-    const whose = owner === match.welcome.player ? "Yours" : `Built by ${match.nameOf(owner)}`;
-    return `${Math.ceil(health * 100)}% health · ${whose}`;
+    return `${Math.ceil(health * 100)}% health · ${this.describeOwner(owner)}`;
   }
 
-  private showActions(
-    { health, priority }: Structure,
-    kind: StructureKind,
-    next?: StructureKind,
-  ): void {
-    const { latest, welcome, credits } = this.match;
-    const share = latest?.phase === Phase.Preparing ? 1 : welcome.rules.refundShare * health;
-    setText(element("#sell .price"), `+${count(Math.floor(kind.worth * share))}`);
+  private describeOwner(owner: number): string {
+    const { match } = this;
+    if (owner === NONE) return "Its builder has left, so any player may use it";
+    return owner === match.welcome.player ? "Yours" : `Built by ${match.nameOf(owner)}`;
+  }
+
+  /** Returns why any of them is disabled. */
+  private showActions(structure: Structure, kind: StructureKind, next?: StructureKind): string {
+    const { match } = this;
+    const refusals = {
+      "#upgrade": next ? upgradeRefusal(match, structure, next) : "",
+      "#priority": changeRefusal(match, structure),
+      "#sell": sellRefusal(match, structure),
+    };
+    for (const [button, refusal] of Object.entries(refusals)) {
+      element(button).toggleAttribute("disabled", refusal !== "");
+    }
+    setText(element("#sell .price"), `+${count(structure.refund)}`);
     element("#upgrade").hidden = !next;
-    element("#upgrade").classList.toggle("dear", (next?.cost ?? 0) > credits);
     setText(element("#upgrade .price"), count(next?.cost ?? 0));
     element("#priority").hidden = kind.weapon === Weapon.Unarmed || kind.weapon === Weapon.Frost;
-    setText(element("#priority b"), Priority[priority]);
+    setText(element("#priority b"), Priority[structure.priority]);
+    return [...new Set(Object.values(refusals))].filter(Boolean).join(" ");
   }
 }
 

@@ -1,9 +1,10 @@
-// The label beside a ghost: its price, what it does to the route, or why the server would refuse it.
+// The label beside a ghost or a line of them: the price, the change to the route, and any refusal.
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import type { Builder } from "../input/builder";
 import { detourM } from "../input/forecast";
+import type { PlanVerdict } from "../input/refusals";
 import type { Match } from "../match/match";
-import type { Survey } from "../net/messages";
+import type { Route } from "../net/messages";
 import { element, fillIn } from "./dom";
 import { count, describeDetour } from "./wording";
 
@@ -18,22 +19,26 @@ export class PriceTag {
     private readonly builder: Builder,
   ) {}
 
-  update(camera: PerspectiveCamera, survey: Survey | null): void {
+  /** `routes` are as they would be after the plan, or empty if that is not known. */
+  update(camera: PerspectiveCamera, routes: readonly Route[], verdict?: PlanVerdict): void {
     const { root, match, spot } = this;
     const { held, plan, awaitsTap } = this.builder;
     const site = plan.at(-1);
     root.hidden = !held || !site;
-    if (!held || !site) return;
+    if (!held || !site || !verdict) return;
 
-    const price = held.cost * plan.length;
-    const refused = survey?.accepted === false;
-    root.classList.toggle("refused", refused);
-    root.classList.toggle("dear", price > match.credits);
+    const refusals = verdict.refused.filter(Boolean).length;
+    const refused = refusals === plan.length;
+    // Only what is built is paid for. If that is nothing, the tag shows what the whole would cost.
+    const priced = refused ? plan.length : plan.length - refusals;
+    const price = held.cost * priced;
+    root.classList.toggle("refused", refusals > 0);
+    root.classList.toggle("dear", refused);
     fillIn(root, {
-      price: plan.length > 1 ? `${plan.length} × ${held.cost} = ${count(price)}` : count(price),
-      verdict: refused
-        ? survey.reason
-        : describeDetour(detourM(match.routes, survey?.routes ?? [])),
+      price: plan.length > 1 ? `${priced} × ${held.cost} = ${count(price)}` : count(price),
+      verdict: refused ? "" : describeDetour(detourM(match.routes, routes)),
+      refusal:
+        refusals === 0 || refused ? verdict.reason : `${refusals} refused. ${verdict.reason}`,
       prompt: awaitsTap && !refused ? "Tap again to build" : "",
     });
 

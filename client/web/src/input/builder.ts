@@ -74,7 +74,8 @@ export class Builder {
       this.plan = site ? [site] : [];
     } else if (site) {
       const line = wallLine(this.land, this.lineStart, site);
-      this.plan = line.length > 1 ? line.filter((cell) => !this.match.taken(cell)) : line;
+      const free = (cell: Site) => !this.match.taken(cell) && this.land.keepsFloor(cell);
+      this.plan = line.length > 1 ? line.filter(free) : line;
     }
   }
 

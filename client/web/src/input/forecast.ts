@@ -1,4 +1,4 @@
-// Asks the server what the build under the pointer would do, and holds the answer that still applies.
+// Asks the server what the planned builds would do, and holds the answer that still applies.
 import { sameSite } from "../match/match";
 import type { Route, Site, Survey } from "../net/messages";
 
@@ -26,27 +26,29 @@ export function changedRoutes(now: readonly Route[], then: readonly Route[]): Ro
   );
 }
 
+function samePlan(a: readonly Site[], b: readonly Site[]): boolean {
+  return a.length === b.length && a.every((site, index) => sameSite(site, b[index]));
+}
+
 export class Forecast {
   survey: Survey | null = null;
-  private question: { readonly kind: number; readonly site: Site } | null = null;
+  private question: { readonly kind: number; readonly plan: readonly Site[] } | null = null;
   /** Of the first Preview that put this question. Earlier Surveys are about something else. */
   private firstSequence = Infinity;
   private askedS = -Infinity;
 
   /** `ask` sends a Preview and returns its sequence number. */
-  constructor(private readonly ask: (kind: number, site: Site) => number) {}
+  constructor(private readonly ask: (kind: number, plan: readonly Site[]) => number) {}
 
-  /** The server previews one structure, so a line of them gets no forecast. */
   update(kind: number | null, plan: readonly Site[], nowS: number): void {
-    const site = plan.length === 1 ? plan[0] : null;
-    if (kind === null || !site) {
+    if (kind === null || plan.length === 0) {
       this.pose(null);
       return;
     }
-    if (this.question?.kind !== kind || !sameSite(this.question.site, site))
-      this.pose({ kind, site });
+    if (this.question?.kind !== kind || !samePlan(this.question.plan, plan))
+      this.pose({ kind, plan });
     if (nowS - this.askedS < (this.firstSequence === Infinity ? LEAST_GAP_S : REFRESH_S)) return;
-    this.firstSequence = Math.min(this.firstSequence, this.ask(kind, site));
+    this.firstSequence = Math.min(this.firstSequence, this.ask(kind, plan));
     this.askedS = nowS;
   }
 

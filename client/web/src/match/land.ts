@@ -8,6 +8,8 @@ const BISECTIONS = 12;
 /** A floor may rise this much within a cell, or between two, and still be the same floor. */
 const FLOOR_RISE_M = 1.5;
 const SURFACE_CELL_M = 4;
+/** Half a soldier's width, its height, and the most that a walkable floor rises over that half. */
+const WALKER = { radiusM: 0.75, heightM: 2, riseM: 0.6 };
 
 /** The height of the triangle over the point, cut as the server cuts it. Past an edge, the edge's. */
 export function gridHeightAt(grid: HeightGrid, x: number, z: number): number {
@@ -80,12 +82,30 @@ export class Land {
     return { cellX, cellZ, y: this.floorBelow(x, nearY + FLOOR_RISE_M, z) ?? nearY };
   }
 
-  /** The cell that a ray meets first, on the floor where it meets it. */
+  /** The cell that a ray meets first, on the floor where it meets it, if a build would stay there. */
   siteAlong(ray: Ray): Site | null {
     const distanceM = this.distanceAlong(ray);
     if (distanceM === Infinity) return null;
     const { x, y, z } = ray.at(distanceM, this.probe);
-    return this.siteAt(Math.floor(x / this.map.cellM), Math.floor(z / this.map.cellM), y);
+    const site = this.siteAt(Math.floor(x / this.map.cellM), Math.floor(z / this.map.cellM), y);
+    return this.keepsFloor(site) ? site : null;
+  }
+
+  /**
+   * The server builds on a cell's nearest walkable floor. So a build that is aimed at a steep bank
+   * under a bridge, or at the rim of its deck, would land on the other floor.
+   */
+  keepsFloor({ cellX, cellZ, y }: Site): boolean {
+    const x = (cellX + 0.5) * this.map.cellM;
+    const z = (cellZ + 0.5) * this.map.cellM;
+    const hasOtherFloor = [this.highestM + 1, y - FLOOR_RISE_M].some(
+      (fromY) => Math.abs((this.floorBelow(x, fromY, z) ?? y) - y) > FLOOR_RISE_M,
+    );
+    if (!hasOtherFloor) return true;
+    const { radiusM, heightM, riseM } = WALKER;
+    const isLevel = (atX: number, atZ: number) =>
+      Math.abs((this.floorBelow(atX, y + heightM, atZ) ?? Infinity) - y) <= riseM;
+    return [-radiusM, radiusM].every((m) => isLevel(x + m, z) && isLevel(x, z + m));
   }
 
   /** Infinity if the ray misses the map. */

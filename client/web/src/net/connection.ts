@@ -43,7 +43,7 @@ export interface Uplink {
   /** Returns the sequence number that the Answer will carry. */
   command(action: Action): number;
   /** Returns the sequence number that the Survey will carry. */
-  preview(kind: number, site: Site): number;
+  preview(kind: number, sites: readonly Site[]): number;
   echo(token: number): void;
   inspect(on: boolean): void;
   view(view: View): void;
@@ -103,8 +103,8 @@ export class Connection implements Uplink {
     return sequence;
   }
 
-  preview(kind: number, site: Site): number {
-    this.send(encodePreview(++this.previews, kind, site));
+  preview(kind: number, sites: readonly Site[]): number {
+    this.send(encodePreview(++this.previews, kind, sites));
     return this.previews;
   }
 

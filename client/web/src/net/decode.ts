@@ -194,6 +194,7 @@ function roster(table: wire.Roster): plain.Roster {
 }
 
 function snapshot(table: wire.Snapshot): plain.Snapshot {
+  const refunds = table.refundsArray();
   return {
     type: "snapshot",
     tick: table.tick(),
@@ -207,7 +208,7 @@ function snapshot(table: wire.Snapshot): plain.Snapshot {
       kills: score.kills(),
     })),
     allStructures: table.allStructures(),
-    structures: list(table.structuresLength(), (i) => table.structures(i)).map((structure) => ({
+    structures: list(table.structuresLength(), (i) => table.structures(i)).map((structure, i) => ({
       id: structure.id(),
       cellX: structure.cellX(),
       cellZ: structure.cellZ(),
@@ -216,6 +217,7 @@ function snapshot(table: wire.Snapshot): plain.Snapshot {
       owner: structure.owner(),
       health: structure.health() / 255,
       priority: structure.priority(),
+      refund: refunds?.[i] ?? 0,
     })),
     structuresRemoved: list(table.structuresRemovedLength(), (i) => table.structuresRemoved(i)),
     regions: table.regionsArray(),
@@ -232,6 +234,7 @@ function snapshot(table: wire.Snapshot): plain.Snapshot {
     nextWaveTick: table.nextWaveTick(),
     callBonus: table.callBonus() < 0 ? null : table.callBonus(),
     bossHealth: table.bossHealth(),
+    waveOverdue: table.waveOverdue(),
   };
 }
 
@@ -250,7 +253,7 @@ function survey(table: wire.Survey): plain.Survey {
   return {
     type: "survey",
     sequence: table.sequence(),
-    accepted: table.refusal() === wire.Refusal.Accepted,
+    accepted: list(table.acceptedLength(), (i) => table.accepted(i)),
     reason: table.reason() ?? "",
     routes: list(table.routesLength(), (i) => table.routes(i)).map((route) => ({
       points: list(route.pointsLength(), (i) => point(route.points(i))),

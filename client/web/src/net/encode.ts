@@ -83,12 +83,19 @@ export function encodeCommand(sequence: number, action: Action): Uint8Array<Arra
   return finish(builder, wire.ClientBody.Command, command);
 }
 
-export function encodePreview(sequence: number, kind: number, site: Site): Uint8Array<ArrayBuffer> {
+/** There must be from 1 to 64 sites. */
+export function encodePreview(
+  sequence: number,
+  kind: number,
+  sites: readonly Site[],
+): Uint8Array<ArrayBuffer> {
   const builder = new Builder();
-  const build = writeBuild(builder, kind, site);
+  const [build, ...others] = sites.map((site) => writeBuild(builder, kind, site));
+  const more = wire.Preview.createMoreVector(builder, others);
   wire.Preview.startPreview(builder);
   wire.Preview.addSequence(builder, sequence);
   wire.Preview.addBuild(builder, build);
+  wire.Preview.addMore(builder, more);
   return finish(builder, wire.ClientBody.Preview, wire.Preview.endPreview(builder));
 }
 

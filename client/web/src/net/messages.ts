@@ -179,7 +179,9 @@ export interface Survey {
   readonly type: "survey";
   /** That of a Preview, or 0 for the routes as they are. */
   readonly sequence: number;
-  readonly accepted: boolean;
+  /** For each build of the Preview. */
+  readonly accepted: readonly boolean[];
+  /** Why the first build that failed did so. */
   readonly reason: string;
   readonly routes: readonly Route[];
 }
@@ -207,10 +209,13 @@ export interface Site {
 export interface Structure extends Site {
   readonly id: number;
   readonly kind: number;
+  /** A seat, or NONE if its builder has left. */
   readonly owner: number;
   /** A share of the whole, from 0 to 1. */
   readonly health: number;
   readonly priority: Priority;
+  /** What selling it would pay now. */
+  readonly refund: number;
 }
 
 export interface Score {
@@ -249,6 +254,8 @@ export interface Snapshot {
   /** Null while calling the next wave would be refused. */
   readonly callBonus: number | null;
   readonly bossHealth: number;
+  /** Nothing can be sold while this holds. */
+  readonly waveOverdue: boolean;
 }
 
 export interface Goodbye {

@@ -3,6 +3,7 @@ import { Group, type PerspectiveCamera, type Scene } from "three";
 import type { Builder } from "../input/builder";
 import type { Land } from "../match/land";
 import type { Match } from "../match/match";
+import type { View } from "../net/encode";
 import type { Replica } from "../replication/replica";
 import type { Bodies, Enemies, Point } from "../replication/types";
 import { Sound } from "../sound/sound";
@@ -111,8 +112,13 @@ export class Battlefield {
     this.previewed.show(routes);
   }
 
-  /** Tints the structure in the player's hand. */
-  refusePlan(refused: boolean): void {
+  /** Call it when the camera has moved. */
+  lookAt(view: View): void {
+    this.horde.lookAt(view);
+  }
+
+  /** Tints the refused sites of the player's plan. */
+  refusePlan(refused: readonly boolean[]): void {
     this.structures.planRefused = refused;
   }
 

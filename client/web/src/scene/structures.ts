@@ -16,8 +16,8 @@ const REFUSED = new Color(0xff2010).multiplyScalar(2);
 const CRYSTAL_TURN_PER_S = 0.9;
 
 export class Structures {
-  /** Whether the server has said no to what the player is about to build. */
-  planRefused = false;
+  /** For each site of the player's plan, whether the server would refuse it. */
+  planRefused: readonly boolean[] = [];
   private owners: Color[] = [];
   private roster: Roster | null = null;
   private readonly solid: readonly Batch[];
@@ -97,7 +97,7 @@ export class Structures {
     }
     if (kind === null) return;
     for (let i = 0; i < plan.length; i++)
-      this.add(this.ghostly[kind], plan[i], this.planRefused ? REFUSED : own);
+      this.add(this.ghostly[kind], plan[i], this.planRefused[i] ? REFUSED : own);
   }
 
   private drawGuides({ held, plan, selected }: Builder): void {
