@@ -63,16 +63,16 @@ export class Controls {
       this.hovering = false;
       builder.abandonPlan();
     };
-    canvas.addEventListener("pointerdown", this.onPress, { signal });
     canvas.addEventListener("pointermove", this.onMove, { signal });
     canvas.addEventListener("pointerup", this.onRelease, { signal });
     canvas.addEventListener("pointerleave", this.onLeave, { signal });
     canvas.addEventListener("pointercancel", release, { signal });
-    // Signposts slide under a still pointer as the camera zooms, and must not stop it.
+    // Signposts float over the middle of the field, so the camera can be moved from them too.
     for (const surface of [canvas, element("#signposts")]) {
+      surface.addEventListener("pointerdown", this.onPress, { signal });
+      surface.addEventListener("contextmenu", preventDefault, { signal });
       surface.addEventListener("wheel", this.onWheel, { signal, passive: false });
     }
-    canvas.addEventListener("contextmenu", preventDefault, { signal });
     window.addEventListener("keydown", this.onKey, { signal });
     window.addEventListener("keyup", ({ code }) => this.held.delete(code), { signal });
     window.addEventListener("blur", release, { signal });
@@ -112,8 +112,8 @@ export class Controls {
     return new Vector2((x / clientWidth) * 2 - 1, 1 - (y / clientHeight) * 2);
   }
 
-  private track({ offsetX, offsetY, pointerType }: PointerEvent): void {
-    this.pointer.copy(this.onScreen(this.pointerPx.set(offsetX, offsetY)));
+  private track({ clientX, clientY, pointerType }: PointerEvent): void {
+    this.pointer.copy(this.onScreen(this.pointerPx.set(clientX, clientY)));
     this.hovering = pointerType !== "touch";
   }
 
@@ -153,6 +153,11 @@ export class Controls {
       return;
     }
     const { button } = event;
+    if (button === LEFT_BUTTON && event.target !== this.canvas) {
+      // It counts as moved from the start, so that its release builds and selects nothing.
+      this.drag = { mode: "pan", button, startPx: this.pointerPx.clone(), moved: true };
+      return;
+    }
     const laying = button === LEFT_BUTTON && this.builder.beginLine(this.pointerRay());
     const mode = laying ? "line" : button === RIGHT_BUTTON ? "turn" : "pan";
     this.drag = { mode, button, startPx: this.pointerPx.clone(), moved: false };
