@@ -1,9 +1,10 @@
 // What the player is about to build, or has selected. It asks; only the server judges.
 import { Box3, type Ray, Vector3 } from "three";
 import type { Land } from "../match/land";
-import { type Match, sameSite } from "../match/match";
+import type { Match } from "../match/match";
 import type { Send } from "../net/encode";
 import { Priority, type Site, type Structure, type StructureKind, Weapon } from "../net/messages";
+import { footOf, meetsGhost } from "./ghost";
 import { wallLine } from "./wall_line";
 
 /** The ground may lie this far below the height that the server gives a structure. */
@@ -98,22 +99,32 @@ export class Builder {
       return;
     }
     this.aim(ray);
-    for (const site of this.plan) {
-      this.match.expectBuild(this.send({ type: "build", kind, site }), kind, site);
-    }
-    this.abandonPlan();
+    this.buildPlan(kind);
   }
 
-  /** A finger cannot hover, so its first tap shows a tower's ghost, and a second there builds it. */
-  tap(ray: Ray): void {
-    const site = this.land.siteAlong(ray);
-    const again = this.awaitsTap && site && sameSite(site, this.plan[0]);
-    if (!this.held || this.held.weapon === Weapon.Unarmed || again) {
-      this.confirm(ray);
-    } else {
-      this.aim(ray);
-      this.awaitsTap = site !== null;
-    }
+  /**
+   * A finger cannot hover, so its first tap shows a tower's ghost, and a tap on the ghost builds it.
+   * `reach` is the angle that half a fingertip covers, in radians.
+   */
+  tap(ray: Ray, reach = 0): void {
+    if (this.kind === null || this.held?.weapon === Weapon.Unarmed) this.confirm(ray);
+    else if (this.ghostAlong(ray, reach)) this.buildPlan(this.kind);
+    else this.placeGhost(ray);
+  }
+
+  /** Leaves the ghost where the ray meets the map, to await a tap. */
+  placeGhost(ray: Ray): void {
+    this.aim(ray);
+    this.awaitsTap = this.plan.length > 0;
+  }
+
+  /** The foot of the ghost that awaits a tap, if a finger on this ray is on it. */
+  ghostAlong(ray: Ray, reach: number): Vector3 | null {
+    const { held } = this;
+    const { cellM } = this.land.map;
+    if (!held || !this.awaitsTap) return null;
+    const [site] = this.plan;
+    return meetsGhost(ray, site, cellM, held.heightM, reach) ? footOf(site, cellM) : null;
   }
 
   ping(ray: Ray): void {
@@ -137,6 +148,13 @@ export class Builder {
     if (!this.selected) return;
     this.send({ type: "sell", structure: this.selected.id });
     this.selectedId = null;
+  }
+
+  private buildPlan(kind: number): void {
+    for (const site of this.plan) {
+      this.match.expectBuild(this.send({ type: "build", kind, site }), kind, site);
+    }
+    this.abandonPlan();
   }
 
   private structureAlong(ray: Ray): number | null {

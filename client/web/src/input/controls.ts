@@ -1,5 +1,5 @@
 // Mouse, fingers and keyboard, turned into moves of the camera and of the builder.
-import { type Ray, Vector2, Vector3 } from "three";
+import { MathUtils, type Ray, Vector2, Vector3 } from "three";
 import { element } from "../hud/dom";
 import type { CameraRig } from "../scene/camera_rig";
 import type { Builder } from "./builder";
@@ -9,6 +9,8 @@ import { pinch } from "./pinch";
 /** A press that moves less than this is a click. */
 const CLICK_SLOP_PX = 5;
 const TAP_SLOP_PX = 12;
+/** A ghost takes any touch within a circle this wide, however small it is drawn. */
+const FINGERTIP_PX = 44;
 const TURN_PER_PX = 0.006;
 const TURN_PER_S = 1.8;
 const PAN_PER_S = 0.9;
@@ -33,9 +35,11 @@ const KEYS = {
 };
 
 interface Drag {
-  readonly mode: "pan" | "turn" | "line";
+  readonly mode: "pan" | "turn" | "line" | "ghost";
   readonly button: number;
   readonly startPx: Vector2;
+  /** From the finger to the foot of the ghost that it holds, in the screen's axes from -1 to 1. */
+  readonly grip?: Vector2;
   moved: boolean;
 }
 
@@ -112,6 +116,17 @@ export class Controls {
     return new Vector2((x / clientWidth) * 2 - 1, 1 - (y / clientHeight) * 2);
   }
 
+  /** The angle that half a fingertip covers, in radians. */
+  private get fingerReach(): number {
+    const halfHeight = Math.tan(MathUtils.degToRad(this.rig.camera.fov / 2));
+    return (FINGERTIP_PX * halfHeight) / this.canvas.clientHeight;
+  }
+
+  private gripOnGhost(): Vector2 | undefined {
+    const foot = this.builder.ghostAlong(this.pointerRay(), this.fingerReach);
+    return foot ? new Vector2().copy(foot.project(this.rig.camera)).sub(this.pointer) : undefined;
+  }
+
   private track({ clientX, clientY, pointerType }: PointerEvent): void {
     this.pointer.copy(this.onScreen(this.pointerPx.set(clientX, clientY)));
     this.hovering = pointerType !== "touch";
@@ -153,14 +168,15 @@ export class Controls {
       return;
     }
     const { button } = event;
-    if (button === LEFT_BUTTON && event.target !== this.canvas) {
+    const grip = event.pointerType === "touch" ? this.gripOnGhost() : undefined;
+    if (button === LEFT_BUTTON && event.target !== this.canvas && !grip) {
       // It counts as moved from the start, so that its release builds and selects nothing.
       this.drag = { mode: "pan", button, startPx: this.pointerPx.clone(), moved: true };
       return;
     }
     const laying = button === LEFT_BUTTON && this.builder.beginLine(this.pointerRay());
-    const mode = laying ? "line" : button === RIGHT_BUTTON ? "turn" : "pan";
-    this.drag = { mode, button, startPx: this.pointerPx.clone(), moved: false };
+    const mode = laying ? "line" : grip ? "ghost" : button === RIGHT_BUTTON ? "turn" : "pan";
+    this.drag = { mode, button, startPx: this.pointerPx.clone(), grip, moved: false };
   };
 
   private readonly onMove = (event: PointerEvent): void => {
@@ -181,6 +197,9 @@ export class Controls {
       this.slide(beforePx, pointerPx);
     } else if (drag?.moved && drag.mode === "turn") {
       rig.turn((beforePx.x - pointerPx.x) * TURN_PER_PX, (pointerPx.y - beforePx.y) * TURN_PER_PX);
+    } else if (drag?.moved && drag.grip) {
+      const { x, y } = drag.grip.clone().add(this.pointer);
+      this.builder.placeGhost(rig.rayThrough(x, y));
     }
     if (this.hovering || drag?.mode === "line") this.builder.aim(this.pointerRay());
   };
@@ -191,7 +210,7 @@ export class Controls {
     this.drag = null;
     if (!drag || (drag.moved && drag.mode !== "line")) return;
     this.track(event);
-    if (tapped) this.builder.tap(this.pointerRay());
+    if (tapped) this.builder.tap(this.pointerRay(), this.fingerReach);
     else if (drag.button === LEFT_BUTTON) this.builder.confirm(this.pointerRay());
     else if (drag.button === RIGHT_BUTTON) this.builder.cancel();
     this.onChange();
