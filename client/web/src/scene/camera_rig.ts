@@ -7,6 +7,10 @@ const MIN_DISTANCE_M = 12;
 const START_DISTANCE_M = 72;
 /** A screen held upright starts farther out, to show enough on either side. */
 const UPRIGHT_ZOOM = 1.6;
+/** At the farthest zoom, the camera is at least this many times the map's longer side away. */
+const FARTHEST_ZOOM = 1.6;
+/** How much wider and taller than the spawns the farthest view is, for their labels and the panels. */
+const SPAWN_MARGIN = { across: 1.45, down: 1.15 };
 const MIN_PITCH = 0.45;
 const MAX_PITCH = 1.5;
 const START_PITCH = 0.85;
@@ -22,6 +26,8 @@ export class CameraRig {
   readonly focus = new Vector3();
   distanceM = START_DISTANCE_M;
   private goalDistanceM = START_DISTANCE_M;
+  /** From the opening view's focus to the spawn that is farthest from it. */
+  private spawnReachM = 0;
   private yaw = 0;
   private pitch = START_PITCH;
   private readonly ray = new Ray();
@@ -44,6 +50,7 @@ export class CameraRig {
     for (const spawn of spawns)
       threat.add(new Vector3().subVectors(spawn, base).setY(0).normalize());
     this.focus.copy(base).addScaledVector(threat, 12 / Math.max(1, spawns.length));
+    this.spawnReachM = Math.max(0, ...spawns.map((spawn) => this.focus.distanceTo(spawn)));
     this.yaw = threat.length() < SURROUNDED ? 0 : Math.atan2(-threat.x, -threat.z);
     this.pitch = START_PITCH;
     this.goalDistanceM = START_DISTANCE_M * (this.camera.aspect < 1 ? UPRIGHT_ZOOM : 1);
@@ -68,9 +75,21 @@ export class CameraRig {
   }
 
   zoom(factor: number): void {
-    const { sizeX, sizeZ } = this.land.map;
-    const farthestM = Math.max(START_DISTANCE_M, sizeX, sizeZ) * 1.6;
+    const { farthestM } = this;
     this.goalDistanceM = MathUtils.clamp(this.goalDistanceM * factor, MIN_DISTANCE_M, farthestM);
+  }
+
+  /** Far enough to fit the map, and every spawn round the opening view, whatever the screen's shape. */
+  private get farthestM(): number {
+    const { sizeX, sizeZ } = this.land.map;
+    const { aspect, fov } = this.camera;
+    const halfDown = MathUtils.degToRad(fov / 2);
+    const halfAcross = Math.atan(Math.tan(halfDown) * aspect);
+    return Math.max(
+      (Math.max(START_DISTANCE_M, sizeX, sizeZ) * FARTHEST_ZOOM) / Math.min(1, aspect),
+      (this.spawnReachM * SPAWN_MARGIN.across) / Math.sin(halfAcross),
+      (this.spawnReachM * SPAWN_MARGIN.down) / Math.sin(halfDown),
+    );
   }
 
   update(stepS: number): void {
