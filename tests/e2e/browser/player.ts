@@ -8,7 +8,7 @@ import { PNG } from "pngjs";
 export const SCREEN = { width: 640, height: 400 };
 const PATIENCE_MS = 90_000;
 const LEAST_PICTURES = 10;
-const SCREENSHOTS = process.env.REDOUBT_SCREENSHOTS ?? "build/screenshots";
+export const SCREENSHOTS = process.env.REDOUBT_SCREENSHOTS ?? "build/screenshots";
 
 export interface Device {
   readonly viewport: { readonly width: number; readonly height: number };
@@ -71,7 +71,7 @@ export interface Area {
   readonly height: number;
 }
 
-function countIn({ data, width }: PNG, hue: Hue, area: Area): number {
+export function countIn({ data, width }: PNG, hue: Hue, area: Area): number {
   let count = 0;
   for (let y = area.y; y < area.y + area.height; y++) {
     for (let x = area.x; x < area.x + area.width; x++) {
