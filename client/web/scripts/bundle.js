@@ -1,11 +1,24 @@
 // Usage: bundle.js FOLDER. Writes the files that the server sends to a browser.
 import { build } from "esbuild";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import process from "node:process";
 import { fileURLToPath, URL } from "node:url";
 
-await build({
+const leastVersions = JSON.parse(
+  readFileSync(new URL("../src/least_versions.json", import.meta.url), "utf8"),
+);
+
+const common = {
   absWorkingDir: fileURLToPath(new URL("..", import.meta.url)),
+  outdir: resolve(process.argv[2]),
+  bundle: true,
+  minify: true,
+  logLevel: "warning",
+};
+
+await build({
+  ...common,
   entryPoints: [
     { in: "src/main.ts", out: "app" },
     { in: "page/style.css", out: "style" },
@@ -16,10 +29,17 @@ await build({
     { in: "admin/index.html", out: "admin/index" },
   ],
   loader: { ".html": "copy", ".svg": "copy", ".jpg": "dataurl" },
-  outdir: resolve(process.argv[2]),
-  bundle: true,
-  minify: true,
   format: "esm",
-  target: "es2022",
-  logLevel: "warning",
+  // These also decide which vendor prefixes esbuild adds to the style sheets.
+  target: [
+    ...Object.entries(leastVersions).map(([name, version]) => name.toLowerCase() + version),
+    `ios${leastVersions.Safari}`,
+  ],
+});
+
+await build({
+  ...common,
+  entryPoints: [{ in: "src/loader.ts", out: "loader" }],
+  format: "iife",
+  target: "es2015",
 });
