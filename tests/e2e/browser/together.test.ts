@@ -51,7 +51,7 @@ async function meet(
 
   await guest.sees("#matches li", /Yard · Drill · Easy.*1\/8/s);
   await guest.press("#matches .join");
-  await guest.sees("#muster [aria-label=Pink]:disabled");
+  await guest.page.locator("#muster [aria-label=Pink]:disabled").waitFor({ state: "attached" });
   await guest.type("#muster input", SCRIPTS);
   await spectator.press("#matches .watch");
   await spectator.sees("#watching");

@@ -8,14 +8,19 @@ import { count, minutes, titleOf } from "./wording";
 
 export class NextWave {
   private readonly root = element("#next-wave");
-  /** The wave before which each kind was first announced. Its hint shows for that one only. */
+  /** The wave before which each kind was first announced. Its hint shows unasked then. */
   private readonly debuts = new Map<number, number>();
+  /** The player's choice to see every hint or none, which lasts until the next wave. */
+  private choice: { readonly wave: number; readonly shown: boolean } | null = null;
 
   constructor(
     private readonly match: Match,
     send: Send,
   ) {
     onClick("#call", () => send({ type: "callWave" }));
+    onClick("#advice", () => {
+      this.choice = { wave: match.latest?.wave ?? 0, shown: !this.advising };
+    });
   }
 
   update({ phase, wave, nextWave, nextWaveTick, elapsedTicks, callBonus }: Snapshot): void {
@@ -28,18 +33,25 @@ export class NextWave {
       title: `Next: wave ${wave + 1}`,
       due: phase === Phase.Running ? minutes((nextWaveTick - elapsedTicks) / ticksPerSecond) : "",
     });
+    const chosen = this.choice?.wave === wave ? this.choice.shown : null;
     showRows(element("ul", root), "#wave-group", nextWave, (row, group) => {
       const kind = rules.enemies[group.kind];
       if (!debuts.has(group.kind)) debuts.set(group.kind, wave);
       row.title = kind.hint;
+      element(".about", row).dataset.name = titleOf(kind.name);
       showIcon(element(".icon", row), enemyIcon(kind));
       fillIn(row, {
         name: titleOf(kind.name),
         count: count(group.count),
-        about: debuts.get(group.kind) === wave ? kind.hint : "",
+        about: (chosen ?? debuts.get(group.kind) === wave) ? kind.hint : "",
       });
     });
+    element("#advice").setAttribute("aria-expanded", String(this.advising));
     element("#call").hidden = callBonus === null || match.spectating;
     setText(element("#call .price"), callBonus ? `+${count(callBonus)}` : "");
+  }
+
+  private get advising(): boolean {
+    return this.root.querySelector(".about:not(:empty)") !== null;
   }
 }
