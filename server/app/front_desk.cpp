@@ -66,7 +66,7 @@ class RoomGuest final : public net::Guest {
   }
 
   void look(const wire::View& view) override {
-    room_->look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});
+    room_->look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
   }
 
   void preview(std::uint32_t sequence, const wire::Build& build) override {

@@ -31,7 +31,7 @@ struct Price {
   float body = 0;
 
   [[nodiscard]] float bytes(Crowd crowd) const {
-    if (crowd.soldiers == 0 && crowd.bodies == 0) return 0;
+    if (crowd.empty()) return 0;
     return frame + (soldier * static_cast<float>(crowd.soldiers)) +
            (body * static_cast<float>(crowd.bodies));
   }
@@ -117,15 +117,25 @@ void StreamSelector::list_candidates() {
   const Vec2 min{std::max(view_.min.x, 0.0F), std::max(view_.min.z, 0.0F)};
   const Vec2 max{std::min(view_.max.x, size_m.x), std::min(view_.max.z, size_m.z)};
   const bool on_the_map = min.x <= max.x && min.z <= max.z;
-  if (!on_the_map) return;
 
-  const Vec2 middle = (min + max) * 0.5F;
-  grid_.for_each_touching(min, max, [&](PartitionId region) {
+  const Vec2 middle = (on_the_map ? min + max : size_m) * 0.5F;
+  const auto candidate_for = [&](PartitionId region, bool in_view) {
     const Vec2 offset = replication::centre_of_region(grid_, region) - middle;
-    candidates_.push_back({region, length_squared(offset)});
-  });
+    return Candidate{region, length_squared(offset), in_view};
+  };
+  if (view_.overview) {
+    for (PartitionId region = 0; region < grid_.count(); ++region) {
+      candidates_.push_back(candidate_for(region, /*in_view=*/false));
+    }
+  }
+  if (on_the_map) {
+    grid_.for_each_touching(min, max, [&](PartitionId region) {
+      (view_.overview ? candidates_[region] : candidates_.emplace_back()) =
+          candidate_for(region, /*in_view=*/true);
+    });
+  }
   std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
-    return std::tuple(candidate.distance_squared, candidate.region);
+    return std::tuple(!candidate.in_view, candidate.distance_squared, candidate.region);
   });
 }
 
@@ -135,6 +145,8 @@ void StreamSelector::choose_rates(std::span<const Crowd> crowds, float bytes_per
     for (Candidate& candidate : candidates_) {
       if (candidate.rate >= rate) continue;
       const Crowd crowd = crowds[candidate.region];
+      // Outside the view only density is sent. An empty region there needs no encoder.
+      if (!candidate.in_view && (rate > Rate::density || crowd.empty())) continue;
       const float extra = bytes_per_beat_at(rate, crowd) - bytes_per_beat_at(candidate.rate, crowd);
       const bool is_new = followed_[candidate.region] < rate;
       if (spent + extra > limit * (is_new ? 1 - kHeadroomShare : 1)) continue;
@@ -155,7 +167,7 @@ void StreamSelector::ration_joins(std::span<const Crowd> crowds, bool in_debt) {
   for (const Candidate& candidate : candidates_) {
     const Rate followed = followed_[candidate.region];
     const Crowd crowd = crowds[candidate.region];
-    purse -= bytes_per_beat_at(followed, crowd);
+    purse -= bytes_per_beat_at(candidate.in_view ? followed : candidate.rate, crowd);
     if (followed == Rate::none && candidate.rate != Rate::none) {
       purse -= tariff(Rate::density).whole.bytes(crowd);
     }
@@ -175,7 +187,7 @@ void StreamSelector::ration_joins(std::span<const Crowd> crowds, bool in_debt) {
 }
 
 void StreamSelector::make_picks(std::span<const Crowd> crowds) {
-  // The old picks stay as leaves, unless they are still in view.
+  // The old picks stay as leaves, unless they are picked again.
   for (Pick& pick : picks_) pick = {pick.region, Rate::none, true};
   const std::size_t old_picks = picks_.size();
   for (const Candidate& candidate : candidates_) {

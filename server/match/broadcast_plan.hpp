@@ -16,6 +16,8 @@ namespace redoubt::match {
 struct Crowd {
   std::uint32_t soldiers = 0;
   std::uint32_t bodies = 0;
+
+  [[nodiscard]] bool empty() const { return soldiers == 0 && bodies == 0; }
 };
 
 struct Pick {
@@ -50,6 +52,7 @@ class StreamSelector {
   struct Candidate {
     PartitionId region = 0;
     float distance_squared = 0;  // from the middle of the view
+    bool in_view = true;
     replication::Rate rate = replication::Rate::none;
   };
 
@@ -61,7 +64,7 @@ class StreamSelector {
   PartitionGrid grid_;
   View view_;
   bool view_changed_ = true;
-  std::vector<Candidate> candidates_;        // the regions in view, nearest first
+  std::vector<Candidate> candidates_;        // those in view and then any others, nearest first
   std::vector<replication::Rate> followed_;  // by region
   std::vector<Pick> picks_;
   bool joining_ = false;  // some pick joins

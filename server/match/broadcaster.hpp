@@ -46,6 +46,7 @@ class Outlet {
 struct View {
   Vec2 min;
   Vec2 max;
+  bool overview = false;  // enemies outside the rectangle are sent too, as density
 };
 
 using ViewerId = std::uint32_t;

@@ -24,6 +24,12 @@ int regions_followed(const Field& field, const Watcher& watcher) {
   return count;
 }
 
+std::size_t enemies_counted(const Watcher& watcher) {
+  std::size_t count = 0;
+  for (const replication::DensityCell& cell : watcher.world.density()) count += cell.enemies;
+  return count;
+}
+
 TEST(Broadcaster, AMovingHordeCostsUnderOneAndAHalfBytesAnEnemy) {
   for (const float side_m : {160.0F, 512.0F}) {
     Field field({.side_m = side_m, .soldiers = 10'000});
@@ -46,6 +52,49 @@ TEST(Broadcaster, AViewerOfAVastHordeKeepsToItsBudgetAndSeesTheMiddleBest) {
   EXPECT_EQ(regions_followed(field, watcher), 121);
   EXPECT_EQ(watcher.world.rate_of(field.level.grid.id(5, 5)), Rate::fast);
   EXPECT_EQ(watcher.world.rate_of(0), Rate::density);
+}
+
+TEST(Broadcaster, AnOverviewCountsTheEnemiesOutsideTheViewForThoseWhoAsk) {
+  Field field({});
+  const Watcher plain(field);
+  const Watcher asker(field);
+  const Watcher off_the_map(field);
+  field.broadcaster->set_view(plain.id, {{1, 1}, {60, 60}});
+  field.broadcaster->set_view(asker.id, {{1, 1}, {60, 60}, true});
+  field.broadcaster->set_view(off_the_map.id, {{90, 90}, {10, 10}, true});
+  march_for(field, 2);
+  EXPECT_EQ(regions_followed(field, plain), 4);
+  EXPECT_EQ(enemies_counted(plain), 0U);
+  EXPECT_EQ(asker.world.enemies().size(), plain.world.enemies().size());
+  EXPECT_EQ(asker.world.enemies().size() + enemies_counted(asker), 1500U);
+  EXPECT_EQ(enemies_counted(off_the_map), 1500U);
+
+  // A region that empties is left, and so is one whose viewer stops asking.
+  const PartitionId corner = field.level.grid.id(4, 4);
+  march_for(field, 3);
+  field.state.horde.troops[corner] = {};
+  field.publish();
+  EXPECT_EQ(asker.world.rate_of(corner), Rate::none);
+  field.broadcaster->set_view(asker.id, {{1, 1}, {60, 60}});
+  march_for(field, 6);
+  EXPECT_EQ(regions_followed(field, asker), 4);
+  EXPECT_EQ(asker.world.counts().desyncs, 0U);
+}
+
+TEST(Broadcaster, AnOverviewOfAVastHordeKeepsToTheBudgetWhileTheViewMoves) {
+  constexpr std::size_t kBytesPerSecond = 40'000;
+  Field field({.side_m = 352, .soldiers = 50'000});
+  const Watcher watcher(field, kBytesPerSecond);
+  for (int second = 0; second < 10; ++second) {
+    const Vec2 corner{20.0F * static_cast<float>(second), 0};
+    field.broadcaster->set_view(watcher.id, {corner, corner + Vec2{150, 150}, true});
+    march_for(field, 30);
+    EXPECT_EQ(regions_followed(field, watcher), 121);
+    EXPECT_FALSE(watcher.world.enemies().empty());
+  }
+  EXPECT_LT(watcher.bytes, kBytesPerSecond * 106 / 10);
+  EXPECT_EQ(watcher.world.rate_of(field.level.grid.id(0, 0)), Rate::density);
+  EXPECT_EQ(watcher.world.counts().desyncs, 0U);
 }
 
 TEST(Broadcaster, AViewThatNeverRestsKeepsToTheBudgetToo) {
