@@ -1,6 +1,6 @@
 // Measurements of what a page shows. Each function runs in the page, and returns what is wrong.
 
-/** Visible controls under 44 px either way, and visible text under 12 px. */
+/** Visible controls under 44 px either way or narrower than their text, and visible text under 12 px. */
 export function tooSmall(): string[] {
   const faults: string[] = [];
   const describe = (part: Element) =>
@@ -10,6 +10,9 @@ export function tooSmall(): string[] {
     if (!control.checkVisibility()) continue;
     const target = control.closest("label") ?? control;
     const { width, height } = target.getBoundingClientRect();
+    if (control.scrollWidth > control.clientWidth + 1 && !control.matches("input")) {
+      faults.push(`${describe(control)} is narrower than its text`);
+    }
     if (Math.min(width, height) < 43.99) faults.push(`${describe(target)} is ${width} x ${height}`);
   }
   for (const part of document.body.querySelectorAll("*")) {

@@ -114,6 +114,13 @@ test("every screen of a match suits a phone, held either way", async (t) => {
   await player.sees("#call");
   await inspect("in play", openField, shows(next, "#next-wave", /Runner.*frost.*Juggernaut/s));
 
+  await t.test("the Next panel's heading hides the advice, and then shows all of it", async () => {
+    await player.press("#next-wave .title");
+    assert.doesNotMatch(await page.innerText("#next-wave"), /frost|long maze/);
+    await player.press("#next-wave .title");
+    assert.match(await page.innerText("#next-wave"), /long maze.*frost/s);
+  });
+
   await nextFrame(page);
   await player.touch(site);
   await player.sees("#sell");
