@@ -10,7 +10,13 @@ using Json = nlohmann::ordered_json;
 const char* result_of(const store::Synopsis& synopsis, bool recording) {
   if (synopsis.outcome == store::Outcome::won) return "won";
   if (synopsis.outcome == store::Outcome::lost) return "lost";
-  return recording ? "playing" : "unfinished";
+  if (recording) return "playing";
+  return synopsis.start_tick ? "unfinished" : "unstarted";
+}
+
+// The time in the lobby does not count.
+Tick length_of(const store::Synopsis& synopsis) {
+  return synopsis.start_tick ? synopsis.last_tick - synopsis.opening_tick() : 0;
 }
 
 }  // namespace
@@ -24,7 +30,7 @@ Json replay_json(const store::Origin& origin, const store::Synopsis& synopsis, b
           {"rules", origin.rules.front().name},
           {"difficulty", lower_case(wire::EnumNameDifficulty(difficulty))},
           {"started", origin.opened_unix_s},
-          {"seconds", (synopsis.last_tick - synopsis.opening_tick()) / kTicksPerSecond},
+          {"seconds", length_of(synopsis) / kTicksPerSecond},
           {"result", result_of(synopsis, recording)},
           {"players", players}};
 }

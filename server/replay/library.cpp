@@ -47,7 +47,8 @@ std::optional<Card> Library::card_for_list(const std::string& id) const {
   Result<Card> card = with_reader(id, [&](store::ReplayReader& reader) {
     return reader.synopsis().map(std::bind_front(card_of, id, reader.origin()));
   });
-  if (!card || card->origin.is_private || !card->synopsis.first_tick) return std::nullopt;
+  if (!card || card->origin.is_private) return std::nullopt;
+  if (!card->synopsis.first_tick || !card->synopsis.start_tick) return std::nullopt;
   return std::move(*card);
 }
 

@@ -25,7 +25,7 @@ class Library {
 
   explicit Library(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  // Those that are public and have something to show, the newest first.
+  // Those of public matches that got past their lobby, the newest first.
   [[nodiscard]] std::vector<Card> list();
 
   [[nodiscard]] bool has(const std::string& id) const;

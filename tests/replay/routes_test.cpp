@@ -73,6 +73,26 @@ TEST_F(Routes, TheNewestHundredAreListedAndAPrivateOneOnlyAnswersToItsId) {
   EXPECT_EQ(ask(routes, "/m0/reels/0").status, Status::ok);
 }
 
+TEST_F(Routes, AMatchIsListedOnlyOnceItHasStarted) {
+  Shoot abandoned(archive, skirmish("abandoned"));
+  Shoot late(archive, skirmish("late"));
+  for (Shoot* shoot : {&abandoned, &late}) {
+    shoot->tick({{0, 0, game::Join{}}});
+    shoot->run_to(2 * kSecond);
+  }
+  abandoned.part(/*for_good=*/true);
+  EXPECT_EQ(json("")["replays"], Json::array());
+  const Json unlisted = json("/abandoned");
+  EXPECT_EQ(unlisted["result"], "unstarted");
+  EXPECT_EQ(unlisted["seconds"], 0);
+
+  late.tick({{0, 1, game::Start{}}});
+  late.run_to(3 * kSecond);
+  const Json replays = json("")["replays"];
+  ASSERT_EQ(replays.size(), 1);
+  EXPECT_EQ(replays[0]["id"], "late");
+}
+
 TEST_F(Routes, OneListServesAllWhoAskWithinItsLifetime) {
   ReplayRoutes patient(folder.path(), {}, std::chrono::hours(1));
   const std::string before = ask(patient, "").body;

@@ -42,7 +42,7 @@ export interface ReplayListing {
   /** In seconds since 1970. */
   readonly started: number;
   readonly seconds: number;
-  readonly result: "won" | "lost" | "unfinished" | "playing";
+  readonly result: "won" | "lost" | "unfinished" | "unstarted" | "playing";
   readonly players: readonly string[];
 }
 
