@@ -11,19 +11,36 @@ export interface Status {
   unsaved_changes: number;
 }
 
+/** A row of `players`. `match` and `player` together identify the person. */
+export interface Person {
+  match: string;
+  player: string;
+  seat: number | null;
+  host: boolean;
+  state: "playing" | "away" | "watching" | "left" | "kicked";
+  round_trip_ms: number | null;
+  network: string;
+  account: string;
+  name: string;
+}
+
 export interface Deed {
   summary: string;
   saved?: boolean;
 }
 
 const TOKEN_KEY = "redoubt admin token";
+const VIEW_TIMEOUT_MS = 5000;
+/** An action's answer waits for the disk, and a trace's for its ticks. */
+const ACTION_TIMEOUT_MS = 20_000;
 
+/** The server answered, and said no. */
 export class Refusal extends Error {
   constructor(
     readonly status: number,
-    message: string,
+    reason: string,
   ) {
-    super(message);
+    super(`Refused: ${reason}.`);
   }
 }
 
@@ -37,19 +54,32 @@ export function setToken(token: string | null): void {
   else sessionStorage.setItem(TOKEN_KEY, token.trim().replace(/[^!-~]/g, "?"));
 }
 
-/** With arguments it is an action, and without them a view. */
-export async function call(command: string, given?: Arguments): Promise<Response> {
+export function keyOf({ match, player }: Person): string {
+  return `${match}/${player}`;
+}
+
+/** With arguments it is an action, and without them a view. Every error has a message to show. */
+export async function ask<Answer>(command: string, given?: Arguments): Promise<Answer> {
+  const unknownOutcome = given ? " It may still carry this out: see the audit log." : "";
+  const noAnswer = (): never => {
+    throw new Error(`The server does not answer.${unknownOutcome}`);
+  };
   const response = await fetch(`/admin/api/${command}`, {
     method: given ? "POST" : "GET",
     headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY) ?? ""}` },
     body: given && JSON.stringify(given),
     cache: "no-store",
-  });
-  if (response.ok) return response;
-  const { error } = (await response.json()) as { error: { message: string } };
-  throw new Refusal(response.status, error.message);
+    signal: AbortSignal.timeout(given ? ACTION_TIMEOUT_MS : VIEW_TIMEOUT_MS),
+  }).catch(noAnswer);
+  if (response.ok) return (await response.json().catch(noAnswer)) as Answer;
+
+  const { status } = response;
+  const reply = (await response.json().catch(() => null)) as { error?: { message: string } } | null;
+  if (reply?.error) throw new Refusal(status, reply.error.message);
+  // Only a proxy or a tunnel answers in another form.
+  throw new Error(`The server cannot be reached (HTTP ${status}).${unknownOutcome}`);
 }
 
-export async function ask<Answer>(command: string, given?: Arguments): Promise<Answer> {
-  return (await (await call(command, given)).json()) as Answer;
+export async function list<Item>(view: string): Promise<Item[]> {
+  return (await ask<Record<string, Item[]>>(view))[view];
 }

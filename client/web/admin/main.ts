@@ -1,34 +1,44 @@
-// The administration page: signs in, keeps its tables fresh, and turns buttons into actions.
+// The administration page: signs in, and connects its tables to the server's views and actions.
 import { element, find, setText } from "../src/hud/dom";
-import {
-  type Arguments,
-  ask,
-  call,
-  type Deed,
-  hasToken,
-  Refusal,
-  setToken,
-  type Status,
-} from "./api";
-import { confirmWith, type Field } from "./question";
-import { button, type Row, Table, textOf } from "./table";
-import { showName, showSentence } from "./text";
-
-const REFRESH_MS = 2000;
-const UNAUTHORIZED = 401;
-const SILENCE = "The server does not answer.";
-
-const REASON: Field = { name: "reason", label: "Reason, which they are told" };
-const DURATION: Field = { name: "duration", label: "For how long, as in 12h or 7d" };
-const UNDO: Field = { name: "undo", label: "Take down what they built", type: "checkbox" };
-const LINE: Field = { name: "text", label: "Text", required: true };
+import { Actions } from "./actions";
+import { hasToken, keyOf, type Person, setToken, type Status } from "./api";
+import { holdUnderPointer } from "./hold";
+import { complain, say } from "./message";
+import { Poller, type View } from "./poller";
+import { button, type Cell, type Row, Table, textOf } from "./table";
+import { trace } from "./trace";
 
 const search = find("#search", HTMLInputElement);
+const actions = new Actions(() => {
+  poller.refresh();
+});
+const idOf = ({ id }: Row) => textOf(id);
+let people: readonly Person[] = [];
+
+const players = new Table<Person>(element("#players"), {
+  key: keyOf,
+  columns: {
+    name: "Name",
+    match: "Match",
+    player: "Player",
+    seat: "Seat",
+    host: "Host",
+    state: "State",
+    round_trip_ms: "Round trip, ms",
+    network: "Network",
+    account: "Account",
+  },
+  actions: {
+    "Undo builds": actions.undo.bind(actions),
+    Kick: actions.kick.bind(actions),
+    Ban: actions.banPerson.bind(actions),
+  },
+});
 
 const tables = {
-  matches: new Table(
-    element("#matches"),
-    {
+  matches: new Table<Row>(element("#matches"), {
+    key: idOf,
+    columns: {
       id: "Match",
       tick_ms: "Tick, ms",
       state: "State",
@@ -41,36 +51,19 @@ const tables = {
       private: "Private",
       opener: "Opened from",
     },
-    {
-      Trace: (row) => void trace(textOf(row.id)).catch(complain),
+    actions: {
+      Trace: (row) => void trace(idOf(row)).catch(complain),
       Announce: (row) => {
-        act("announce", `Announce in ${textOf(row.id)}`, [LINE], { match: textOf(row.id) });
+        actions.announce(idOf(row));
       },
       End: (row) => {
-        act("end", `End match ${textOf(row.id)}?`, [REASON], { match: textOf(row.id) });
+        actions.end(idOf(row));
       },
     },
-  ),
-  players: new Table(
-    element("#players"),
-    {
-      name: "Name",
-      match: "Match",
-      player: "Player",
-      state: "State",
-      round_trip_ms: "Round trip, ms",
-      network: "Network",
-      account: "Account",
-    },
-    {
-      "Undo builds": onPlayer("undo", "Take down the builds of", []),
-      Kick: onPlayer("kick", "Kick", [REASON, UNDO]),
-      Ban: onPlayer("ban", "Ban", [REASON, DURATION, UNDO]),
-    },
-  ),
-  bans: new Table(
-    element("#bans"),
-    {
+  }),
+  bans: new Table<Row>(element("#bans"), {
+    key: idOf,
+    columns: {
       id: "Ban",
       name: "Name",
       network: "Network",
@@ -79,81 +72,32 @@ const tables = {
       until: "Until",
       reason: "Reason",
     },
-    {
+    actions: {
       Lift: (row) => {
-        act("unban", `Lift ban ${textOf(row.id)}?`, [], { id: textOf(row.id) });
+        actions.lift(idOf(row));
       },
     },
-  ),
-  results: new Table(element("#results"), {
-    ended: "Ended",
-    match: "Match",
-    ending: "Ending",
-    wave: "Wave",
-    seconds: "Seconds",
-    map: "Map",
-    rules: "Rules",
-    players: "Players",
   }),
-  audit: new Table(element("#audit"), { time: "Time", peer: "From", summary: "Action" }),
+  results: new Table<Row>(element("#results"), {
+    key: idOf,
+    columns: {
+      ended: "Ended",
+      match: "Match",
+      ending: "Ending",
+      wave: "Wave",
+      seconds: "Seconds",
+      map: "Map",
+      rules: "Rules",
+      players: "Players",
+    },
+  }),
+  audit: new Table<Row>(element("#audit"), {
+    key: idOf,
+    columns: { time: "Time", peer: "From", summary: "Action" },
+  }),
 };
 
-const stages = new Table(element("#stages"), {
-  stage: "Stage",
-  mean_ms: "Mean, ms",
-  p50_ms: "Median",
-  p99_ms: "99th percentile",
-  max_ms: "Longest",
-  work_ms: "Work, all threads",
-});
-
-function say(text: string, failed = false): void {
-  setText(element("#message"), showSentence(text));
-  element("#message").classList.toggle("failed", failed);
-}
-
-function complain(error: unknown): void {
-  if (error instanceof Refusal && error.status === UNAUTHORIZED) signOut();
-  say(error instanceof Refusal ? `Refused: ${error.message}.` : SILENCE, true);
-}
-
-function act(command: string, question: string, fields: Field[], known: Arguments = {}): void {
-  confirmWith(question, fields)
-    .then(async (given) => {
-      if (!given) return;
-      const { summary, saved } = await ask<Deed>(command, { ...known, ...given });
-      say(saved === false ? `${summary} This is not on disk.` : summary);
-      await refresh(true);
-    })
-    .catch(complain);
-}
-
-function onPlayer(command: string, verb: string, fields: Field[]): (row: Row) => void {
-  return ({ name, match, player }) => {
-    act(command, `${verb} “${showName(typeof name === "string" ? name : "")}”?`, fields, {
-      match: textOf(match),
-      player: textOf(player),
-    });
-  };
-}
-
-async function trace(match: string): Promise<void> {
-  say(`Tracing ${match}…`);
-  const file = await (await call("trace", { match })).blob();
-  const { summary } = JSON.parse(await file.text()) as {
-    summary: { ticks: number; stages: Row[] };
-  };
-  const link = find("#trace-file", HTMLAnchorElement);
-  URL.revokeObjectURL(link.href);
-  link.href = URL.createObjectURL(file);
-  link.download = `${match}.trace.json`;
-  setText(element("#trace-title"), `${summary.ticks} ticks of ${match}`);
-  stages.show(summary.stages, true);
-  element("#traced").hidden = false;
-  say("");
-}
-
-function describe(status: Status): string {
+function showStatus(status: Status): void {
   const facts = [
     `Matches: ${status.matches}`,
     `Players: ${status.players}`,
@@ -162,25 +106,14 @@ function describe(status: Status): string {
   if (status.draining) facts.push("Draining");
   if (!status.records_on_disk) facts.push("Records are in memory only");
   if (status.unsaved_changes > 0) facts.push(`Changes not on disk: ${status.unsaved_changes}`);
-  return facts.join(" · ");
+  setText(element("#status"), facts.join(" · "));
+  showSignedIn(true);
 }
 
-function isSought(row: Row): boolean {
+function showPlayers(): void {
   const sought = search.value.trim().toLowerCase();
-  return Object.values(row).some((cell) => textOf(cell).toLowerCase().includes(sought));
-}
-
-async function refresh(atOnce = false): Promise<void> {
-  if (!hasToken()) return;
-  setText(element("#status"), describe(await ask<Status>("status")));
-  await Promise.all(
-    Object.entries(tables).map(async ([name, table]) => {
-      const rows = (await ask<Record<string, Row[]>>(name))[name];
-      table.show(name === "players" ? rows.filter(isSought) : rows, atOnce);
-    }),
-  );
-  if (element("#message").textContent === SILENCE) say("");
-  showSignedIn(hasToken());
+  const holdsIt = (cell: Cell) => textOf(cell).toLowerCase().includes(sought);
+  players.show(people.filter((person) => Object.values(person).some(holdsIt)));
 }
 
 function showSignedIn(signedIn: boolean): void {
@@ -191,27 +124,39 @@ function showSignedIn(signedIn: boolean): void {
 function signOut(): void {
   setToken(null);
   showSignedIn(false);
+  poller.refresh();
 }
 
-async function keepFresh(): Promise<void> {
-  if (!document.hidden) await refresh().catch(complain);
-  setTimeout(() => void keepFresh(), REFRESH_MS);
-}
+const lists: View[] = [
+  {
+    name: "players",
+    show: (answer: { players: Person[] }) => {
+      people = answer.players;
+      showPlayers();
+      actions.setPeople(people);
+    },
+  },
+  ...Object.entries(tables).map(([name, table]) => ({
+    name,
+    show: (answer: Record<string, Row[]>) => {
+      table.show(answer[name]);
+    },
+  })),
+];
+const poller: Poller = new Poller({ name: "status", show: showStatus }, lists, (refusal) => {
+  signOut();
+  complain(refusal);
+});
 
 element("#tools").append(
   button("Announce", () => {
-    act("announce", "Announce in every match", [LINE]);
+    actions.announce();
   }),
   button("Ban", () => {
-    act("ban", "Ban a network or an account", [
-      { name: "network", label: "Address or range" },
-      { name: "account", label: "Account" },
-      REASON,
-      DURATION,
-    ]);
+    actions.banNetworkOrAccount();
   }),
   button("Drain", () => {
-    act("drain", "Refuse new matches, and then stop the server?", []);
+    actions.drain();
   }),
   button("Sign out", signOut),
 );
@@ -221,9 +166,10 @@ element("#sign-in").addEventListener("submit", (event) => {
   setToken(field.value);
   field.value = "";
   say("");
-  refresh().catch(complain);
+  poller.refresh();
 });
-search.addEventListener("input", () => void refresh().catch(complain));
+search.addEventListener("input", showPlayers);
+holdUnderPointer([players, ...Object.values(tables)]);
 
 if (!hasToken()) showSignedIn(false);
-void keepFresh();
+poller.refresh();

@@ -2,15 +2,31 @@
 import { setText } from "../src/hud/dom";
 import { showName, showSentence } from "./text";
 
-export type Cell = string | number | boolean | null | readonly { name: string }[];
+export type Cell = string | number | boolean | null | readonly { name: string; left?: boolean }[];
 export type Row = Record<string, Cell>;
+
+export interface Layout<Item> {
+  /** The heading of each field that is shown. */
+  readonly columns: Partial<Record<keyof Item, string>>;
+  /** Identifies an item from one refresh to the next. */
+  readonly key: (item: Item) => string;
+  /** Each row's buttons, by label. */
+  readonly actions?: Record<string, (item: Item) => void>;
+}
+
+interface Line<Item> {
+  readonly row: HTMLTableRowElement;
+  item: Item;
+}
 
 const MAX_ROWS = 100;
 
-export function textOf(cell: Cell): string {
-  if (cell === null) return "";
+export function textOf(cell: Cell | undefined): string {
+  if (cell === null || cell === undefined) return "";
   if (typeof cell === "boolean") return cell ? "yes" : "";
-  if (typeof cell === "object") return cell.map(({ name }) => showName(name)).join(", ");
+  if (typeof cell === "object") {
+    return cell.map(({ name, left }) => showName(name) + (left ? " (left)" : "")).join(", ");
+  }
   return showSentence(String(cell));
 }
 
@@ -21,56 +37,82 @@ export function button(label: string, act: () => void): HTMLButtonElement {
   return made;
 }
 
-/** Rows stay still under the pointer, so that a click meant for one never lands on another. */
-export class Table {
+/** A row belongs to one item for good, so a focused button never comes to stand for another. */
+export class Table<Item extends Record<keyof Item, Cell> = Row> {
   private readonly table = document.createElement("table");
   private readonly caption = this.table.createCaption();
   private readonly head = this.table.createTHead();
   private readonly body = this.table.createTBody();
-  private shown = new Map<HTMLTableRowElement, Row>();
+  private readonly lines = new Map<string, Line<Item>>();
+  private items: readonly Item[] = [];
+  private held = false;
 
-  /** `columns` has the heading of each key, and `actions` the label of each row's buttons. */
   constructor(
     parent: HTMLElement,
-    private readonly columns: Record<string, string>,
-    private readonly actions: Record<string, (row: Row) => void> = {},
+    private readonly layout: Layout<Item>,
   ) {
     const headings = this.head.insertRow();
-    for (const heading of [...Object.values(columns), ""]) {
-      headings.appendChild(document.createElement("th")).textContent = heading;
+    for (const heading of [...Object.values<string | undefined>(layout.columns), ""]) {
+      headings.appendChild(document.createElement("th")).textContent = heading ?? "";
     }
+    this.head.hidden = true;
     parent.append(this.table);
   }
 
-  /** After the host's own action the rows change wherever the pointer is. */
-  show(all: readonly Row[], atOnce = false): void {
-    if (!atOnce && this.body.querySelector(".buttons:hover, :focus-visible") !== null) return;
-    const rows = all.slice(0, MAX_ROWS);
-    while (this.body.rows.length > rows.length) this.body.deleteRow(-1);
-    while (this.body.rows.length < rows.length) this.addLine();
-    this.shown = new Map(rows.map((row, index) => [this.body.rows[index], row]));
-    for (const [line, row] of this.shown) {
-      Object.keys(this.columns).forEach((key, index) => {
-        setText(line.cells[index], textOf(row[key]));
+  show(items: readonly Item[]): void {
+    this.items = items;
+    const byKey = new Map(items.map((item) => [this.layout.key(item), item]));
+    if (!this.held) this.arrange(byKey);
+    for (const [key, line] of this.lines) {
+      line.item = byKey.get(key) ?? line.item;
+      line.row.classList.toggle("gone", !byKey.has(key));
+      Object.keys(this.layout.columns).forEach((field, index) => {
+        setText(line.row.cells[index], textOf(line.item[field as keyof Item]));
       });
     }
-    this.head.hidden = rows.length === 0;
-    const more = all.length - rows.length;
-    setText(this.caption, rows.length === 0 ? "None." : more > 0 ? `And ${more} more.` : "");
   }
 
-  private addLine(): void {
-    const line = this.body.insertRow();
-    Object.keys(this.columns).forEach(() => line.insertCell());
-    const buttons = line.insertCell();
+  /** While it is held, its cells change, but no row comes, goes or moves. */
+  hold(held: boolean): void {
+    this.held = held;
+    if (!held) this.show(this.items);
+  }
+
+  private arrange(byKey: ReadonlyMap<string, Item>): void {
+    const wanted = new Map([...byKey].slice(0, MAX_ROWS));
+    for (const [key, { row }] of this.lines) {
+      if (wanted.has(key)) continue;
+      row.remove();
+      this.lines.delete(key);
+    }
+    [...wanted].forEach(([key, item], index) => {
+      const { row } = this.lines.get(key) ?? this.addLine(key, item);
+      const { rows } = this.body;
+      if (row.contains(document.activeElement)) {
+        // Moving a row would take its focus, so those that are in its way move instead.
+        while (rows[index] !== row) this.body.append(rows[index]);
+      } else if (rows[index] !== row) {
+        this.body.insertBefore(row, rows.item(index));
+      }
+    });
+    this.head.hidden = wanted.size === 0;
+    const more = byKey.size - wanted.size;
+    setText(this.caption, wanted.size === 0 ? "None." : more > 0 ? `And ${more} more.` : "");
+  }
+
+  private addLine(key: string, item: Item): Line<Item> {
+    const line = { row: document.createElement("tr"), item };
+    Object.keys(this.layout.columns).forEach(() => line.row.insertCell());
+    const buttons = line.row.insertCell();
     buttons.className = "buttons";
-    for (const [label, act] of Object.entries(this.actions)) {
+    for (const [label, act] of Object.entries(this.layout.actions ?? {})) {
       buttons.append(
         button(label, () => {
-          const row = this.shown.get(line);
-          if (row) act(row);
+          act(line.item);
         }),
       );
     }
+    this.lines.set(key, line);
+    return line;
   }
 }

@@ -26,3 +26,7 @@ export function showName(name: string): string {
 export function showSentence(sentence: string): string {
   return escapeInvisible(sentence).replace(QUOTED, isolate);
 }
+
+export function showError(error: unknown): string {
+  return showSentence(error instanceof Error ? error.message : String(error));
+}

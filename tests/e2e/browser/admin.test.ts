@@ -36,7 +36,7 @@ test("a host signs in, traces a match, bans its player and lifts the ban", async
   await host.sees("#stages td", "physics");
   await host.press("#players button:text-is('Ban')");
   await host.sees("dialog h2", MARKUP);
-  await host.page.fill("dialog [name=duration]", "7d");
+  await host.page.fill("dialog [name=duration]", "7");
   await host.type("dialog [name=reason]", "<b>walls</b>");
   await host.sees("#bans td", "<b>walls</b>");
   await eve.sees("#notice", /banned from this server until .*<b>walls<\/b>/);

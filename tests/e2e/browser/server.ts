@@ -36,7 +36,9 @@ export async function startServer(
     [
       "serve",
       `--listen=${listen}`,
-      "--ops-listen=127.0.0.1:0",
+      ...(flags.some((flag) => flag.startsWith("--ops-listen"))
+        ? []
+        : ["--ops-listen=127.0.0.1:0"]),
       "--threads=1",
       `--map=${FIXTURES}/${map}.toml`,
       `--rules=${FIXTURES}/${rules}.toml`,
