@@ -136,6 +136,14 @@ export class Game {
     this.skimmed = true;
   }
 
+  /** Replaces the chat's lines, after a seek in a replay. */
+  showChat(lines: readonly { notice: Notice; colour: number | undefined }[]): void {
+    // The log cannot scroll to its end until the panels are showing.
+    this.hud.update();
+    this.hud.chat.clear();
+    for (const { notice, colour } of lines) this.hud.chat.add(notice, colour);
+  }
+
   /** Leaves the last frame on screen. */
   stop(): void {
     this.running.abort();

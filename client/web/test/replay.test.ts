@@ -31,7 +31,7 @@ function setUp(starts = [0, 300, 600]) {
     { start_tick: 30, last_tick: Math.max(...starts) + 298, reels: starts },
     30,
     { take: (index) => (missing.has(index) ? null : reels[index]) },
-    { show: take(shown), skim: take(skimmed) },
+    { show: take(shown), skim: take(skimmed), seeked: () => undefined },
   );
   let frames = 0;
   const play = (seconds: number) => {

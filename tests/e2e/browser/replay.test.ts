@@ -3,16 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildGun, host, ownFaults } from "./hosted";
 import { DESKTOP, type Player } from "./player";
-
-/** Runs in a page. Each frame comes a second after the last by its clock, on any machine. */
-function secondPerFrame(): void {
-  const request = requestAnimationFrame;
-  let nowMs = 0;
-  const show = (draw: FrameRequestCallback) => () => {
-    draw((nowMs += 1000));
-  };
-  window.requestAnimationFrame = (draw) => window.setTimeout(() => request(show(draw)), 200);
-}
+import { secondPerFrame } from "./replay_clock";
 
 /** Presses Play, and returns the first few times that the bar then shows. */
 function timesOnPlaying({ page }: Player, count: number): Promise<(string | null)[]> {

@@ -7,7 +7,7 @@ import { copyOf, element, fillIn, find, onClick } from "./dom";
 import { wearColour } from "./profile";
 
 const MAX_CHARACTERS = 200;
-const MAX_LINES = 60;
+export const MAX_LINES = 60;
 
 export class Chat {
   private readonly log = element("#chat-log");
@@ -37,12 +37,17 @@ export class Chat {
     });
   }
 
-  add({ kind, player, name, text }: Notice): void {
+  clear(): void {
+    this.log.replaceChildren();
+  }
+
+  /** Without `colour`, the line has that of whoever is in its seat now. */
+  add({ kind, player, name, text }: Notice, colour?: number): void {
     if (text === "") return;
     const { log } = this;
     const line = log.appendChild(copyOf("#chat-line"));
     line.classList.toggle("news", kind !== NoticeKind.Chat);
-    wearColour(line, this.match.colourOf(player));
+    wearColour(line, colour ?? this.match.colourOf(player));
     fillIn(line, { name: kind === NoticeKind.Chat ? name : "", text });
     if (log.children.length > MAX_LINES) log.firstElementChild?.remove();
     log.scrollTop = log.scrollHeight;

@@ -70,6 +70,7 @@ const TOOLS: Record<string, Icon> = {
   },
   chat: { line: "M9 6h22v15H19l-6 6v-6H9z" },
   ping: { line: "M20 28c-12-13-9-24 0-24s12 11 0 24zM18 13a2 2 0 1 1 0 .1" },
+  link: { line: "M17 10h-5a6 6 0 0 0 0 12h5M23 10h5a6 6 0 0 1 0 12h-5M14 16h12" },
   pause: { line: "M15 7v18M25 7v18" },
   resume: { line: "M14 7v18l15-9z" },
   sound: { line: `${SPEAKER}M25 12q3 4 0 8M29 8q7 8 0 16` },

@@ -15,6 +15,14 @@ export interface Screen {
   show(message: Happening): void;
   /** For a message that a seek passes over. Later ones build on it, but it is no news. */
   skim(message: Happening): void;
+  /** Called when a seek has reached its target. */
+  seeked(): void;
+}
+
+/** A place among a replay's messages: the next to be shown is `cursor` of that reel. */
+export interface Position {
+  readonly reel: number;
+  readonly cursor: number;
 }
 
 export class Projector {
@@ -47,6 +55,11 @@ export class Projector {
     return this.tick >= this.index.last_tick;
   }
 
+  /** Null during a seek. */
+  get position(): Position | null {
+    return this.seeking ? null : { reel: this.reel, cursor: this.cursor };
+  }
+
   /** At the end, it starts again. */
   toggle(): void {
     this.playing = !this.playing;
@@ -74,7 +87,10 @@ export class Projector {
     }
     this.waiting = !this.feed();
     if (this.waiting && this.seeking) return this.shownTick;
-    this.seeking = false;
+    if (this.seeking) {
+      this.seeking = false;
+      this.screen.seeked();
+    }
     if (this.ended && !this.waiting) this.playing = false;
     return (this.shownTick = Math.min(this.tick, Math.max(0, this.fedTick)));
   }

@@ -2,13 +2,16 @@
 import { Game } from "../game";
 import { showReconnecting } from "../hud/banners";
 import { element } from "../hud/dom";
+import { offerInvite } from "../hud/invite";
 import type { Notice } from "../hud/notice";
 import { messageOf } from "../hud/wording";
 import { withPass } from "../lobby/door";
+import { replayUrl } from "../net/address";
 import { ApiError, fetchReplayIndex, fetchReplayPart } from "../net/api";
 import type { Uplink } from "../net/connection";
 import { decode } from "../net/decode";
 import type { Stage } from "../scene/stage";
+import { ChatHistory } from "./chat_history";
 import { Projector } from "./projector";
 import { readReel } from "./reel";
 import { Shelf } from "./shelf";
@@ -25,6 +28,15 @@ const NO_UPLINK: Uplink = {
   inspect: () => undefined,
   view: () => undefined,
 };
+
+/** Puts the viewer's buttons and help in the place of a live match's. */
+function showReplayControls(): void {
+  element("#hud").classList.add("replay");
+  const controls = "#talk, #inspect, #menu .invite, #menu dl, .in-replay";
+  for (const control of document.querySelectorAll<HTMLElement>(controls)) {
+    control.hidden = !control.classList.contains("in-replay");
+  }
+}
 
 export class Viewer {
   private game: Game | undefined;
@@ -49,20 +61,33 @@ export class Viewer {
     if (welcome?.type !== "welcome") throw new Error("The replay does not start with its map.");
     if (index.reels.length === 0) throw new Error("Nothing has been recorded of this match yet.");
 
-    const shelf = new Shelf(index.reels.length, async (reel) => {
+    const load = async (reel: number) =>
+      readReel(await this.persist(() => fetchReplayPart(id, `reels/${reel}`)));
+    const chat = new ChatHistory(load, {
+      position: () => projector.position,
+      show: (lines) => {
+        game.showChat(lines);
+      },
+    });
+    const shelf = new Shelf(index.reels.length, async (number) => {
       try {
-        return readReel(await this.persist(() => fetchReplayPart(id, `reels/${reel}`)));
+        const reel = await load(number);
+        chat.record(number, reel);
+        return reel;
       } catch (error) {
         this.fail(error);
         return new Promise<never>(() => undefined);
       }
     });
-    const projector = new Projector(index, welcome.ticksPerSecond, shelf, {
+    const projector: Projector = new Projector(index, welcome.ticksPerSecond, shelf, {
       show: (message) => {
         game.receive(message);
       },
       skim: (message) => {
         game.skim(message);
+      },
+      seeked: () => {
+        chat.restore();
       },
     });
     const transport = new Transport(projector, welcome.ticksPerSecond);
@@ -75,14 +100,15 @@ export class Viewer {
         const { match } = game;
         match.roster = { ...match.roster, paused: !projector.playing };
         transport.update();
+        element("#chat").classList.toggle("paused", !projector.playing && !projector.ended);
         if (!started && game.match.latest) notice.hide();
         started = game.match.latest !== null;
         return tick;
       },
     });
     this.game = game;
-    element("#hud").classList.add("replay");
-    for (const liveOnly of ["#talk", "#inspect", "#menu .invite"]) element(liveOnly).hidden = true;
+    showReplayControls();
+    offerInvite(replayUrl(location.href, id));
   }
 
   /** Repeats a call for as long as its fault may pass. */
