@@ -43,8 +43,7 @@ export async function launchFirefox({ proxyPort, env }: Launch): Promise<Driver>
       await page.mouse.up();
     },
     pressKey: (key) => page.keyboard.press(key),
-    // To hide the caret, Playwright would add a style that the page's policy forbids.
-    screenshot: () => page.screenshot({ caret: "initial" }),
+    screenshot: () => page.screenshot(),
     close: () => browser.close(),
   };
 }

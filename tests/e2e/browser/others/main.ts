@@ -45,8 +45,10 @@ function recordFaults(): void {
   addEventListener("unhandledrejection", ({ reason }) => {
     record(reason);
   });
-  addEventListener("securitypolicyviolation", ({ violatedDirective }) => {
-    record(violatedDirective);
+  addEventListener("securitypolicyviolation", ({ violatedDirective, sourceFile }) => {
+    // For each screenshot Playwright adds a <style>, from no script file, which the policy blocks.
+    if (violatedDirective === "style-src-elem" && !sourceFile.endsWith(".js")) return;
+    record(`${violatedDirective} in ${sourceFile}`);
   });
   // three.js reports a shader that does not compile here.
   console.error = console.warn = (...parts: unknown[]) => {
