@@ -74,6 +74,7 @@ export class Controls {
     // Signposts float over the middle of the field, so the camera can be moved from them too.
     for (const surface of [canvas, element("#signposts")]) {
       surface.addEventListener("pointerdown", this.onPress, { signal });
+      surface.addEventListener("touchend", preventClick, { signal });
       surface.addEventListener("contextmenu", preventDefault, { signal });
       surface.addEventListener("wheel", this.onWheel, { signal, passive: false });
     }
@@ -242,6 +243,15 @@ export class Controls {
     }
     this.onChange();
   };
+}
+
+/**
+ * A browser follows a tap with a click on whatever is there by then, which may be the Sell button
+ * of the card that the tap has just opened. That click is also what takes the focus from a field.
+ */
+function preventClick(event: TouchEvent): void {
+  if (event.cancelable) event.preventDefault();
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
 }
 
 function preventDefault(event: Event): void {
