@@ -101,5 +101,42 @@ TEST(BundledMaps, OneRouteOfCrossingGoesOverTheBridgeAndTheOtherUnderIt) {
   EXPECT_THAT(heights_m, testing::ElementsAre(testing::Gt(8), testing::Lt(2)));
 }
 
+// The cell that is `along` from the west end of Crossing's bridge and `across` from its north side.
+Cell bridge_cell(int along, int across) { return {49 + along, 41 + across}; }
+constexpr float kDeckM = 9;
+constexpr float kGorgeM = 1;
+
+TEST(BundledMaps, OneCellOfCrossingHoldsAGunOnTheBridgeAndAnotherUnderIt) {
+  game::Trial trial(game::setup_of(game::trial_rules(), baked("crossing")));
+  for (const float y : {kDeckM, kGorgeM}) {
+    ASSERT_EQ(trial.order(game::Build{game::kGun, bridge_cell(9, 0), y}).refusal,
+              game::Refusal::none);
+    EXPECT_NEAR(trial.state().structures.list.back().y, y, 1);
+  }
+}
+
+TEST(BundledMaps, WallsAcrossBothFloorsOfCrossingLeaveAWayThatEveryEnemyTakes) {
+  game::Rules rules = game::trial_rules();
+  rules.waves = {game::wave_of(game::kSoldier, 100, 4), game::wave_of(game::kTank, 4, 10)};
+  game::Trial trial(game::setup_of(rules, baked("crossing")));
+  const auto seals = [&](Cell cell, float y) {
+    return trial.order(game::Build{game::kWall, cell, y}).refusal == game::Refusal::would_seal_base;
+  };
+  int refused_on_deck = 0;
+  int refused_in_gorge = 0;
+  for (int across = 0; across < 6; ++across) {
+    refused_on_deck += seals(bridge_cell(9, across), kDeckM) ? 1 : 0;
+  }
+  for (int along = 4; along < 14; ++along) {
+    refused_in_gorge += seals(bridge_cell(along, 3), kGorgeM) ? 1 : 0;
+  }
+  EXPECT_EQ(refused_on_deck, 2);
+  EXPECT_EQ(refused_in_gorge, 2);
+
+  trial.order(game::Start{});
+  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 104; }, 150))
+      << trial.state().tally.arrivals << " arrived";
+}
+
 }  // namespace
 }  // namespace redoubt::content
