@@ -2,7 +2,8 @@
 # `./dev cross`: the tests, with another compiler or for another system. It uses archive.sh.
 
 windows_sources=(
-  bullet civetweb fmtlib highway libpng1.6 libzstd onetbb openssl prometheus-cpp spdlog sqlite3 xxhash
+  bullet civetweb fmtlib highway libpng1.6 libzstd onetbb openssl prometheus-cpp spdlog sqlite3
+  utf8proc xxhash
 )
 
 # cross_build PRESET [TARGET...], in the top folder of the repository.

@@ -19,6 +19,7 @@ find_package(SQLite3 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(JPEG)  # without it, textures are made from PNG files only
 find_package(TinyGLTF MODULE REQUIRED)
+find_package(utf8proc MODULE REQUIRED)
 find_package(xxHash MODULE REQUIRED)
 find_package(zstd CONFIG REQUIRED)
 find_package(OpenSSL 3 REQUIRED)

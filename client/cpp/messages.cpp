@@ -45,9 +45,10 @@ Bytes hello_message(std::string_view match_id, std::string_view name, bool spect
   const auto token = if_any(credentials.token);
   const auto password = if_any(credentials.password);
   const auto ticket = if_any(credentials.ticket);
+  const auto key = if_any(credentials.client_key);
   return finish(builder, wire::CreateHello(builder, wire::kProtocolVersion, wire::kProtocolVersion,
                                            match_text, name_text, spectator, colour, token,
-                                           password, ticket));
+                                           password, ticket, key));
 }
 
 Bytes view_message(Vec2 min, Vec2 max) {
@@ -121,6 +122,11 @@ Bytes vote_message(std::uint32_t sequence, wire::Motion motion, bool yes, Player
 Bytes rematch_message(std::uint32_t sequence) {
   Builder builder;
   return command(builder, sequence, wire::CreateRematch(builder));
+}
+
+Bytes lock_message(std::uint32_t sequence, bool locked) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateLock(builder, locked));
 }
 
 Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell, std::optional<float> y) {

@@ -19,6 +19,7 @@ struct Credentials {
   std::string token;  // from an earlier Welcome to the same match: it returns to that seat
   std::string password;
   std::string ticket;
+  std::string client_key;  // made once and kept: it returns to a seat by quick play too
 };
 
 // An empty match id asks for any listed match with a free seat.
@@ -45,6 +46,7 @@ struct Credentials {
 [[nodiscard]] Bytes vote_message(std::uint32_t sequence, wire::Motion motion, bool yes = true,
                                  PlayerId player = 0);
 [[nodiscard]] Bytes rematch_message(std::uint32_t sequence);
+[[nodiscard]] Bytes lock_message(std::uint32_t sequence, bool locked = true);
 
 // The sequence is not 0.
 [[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell,

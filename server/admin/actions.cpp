@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <span>
 
 #include "server/admin/desk.hpp"
 #include "shared/core/duration.hpp"
@@ -12,7 +13,11 @@
 namespace redoubt::admin {
 namespace {
 
+using match::Participant;
 using net::Status;
+
+// Beyond this a ban's summary only counts them.
+constexpr std::size_t kMaxNamesInSummary = 10;
 
 tl::unexpected<net::Problem> refuse(Status status, const char* code, std::string message) {
   return tl::unexpected<net::Problem>({status, code, std::move(message)});
@@ -42,21 +47,32 @@ Answer<Target> target_named(Desk& desk, const Arguments& given) {
                             (*room)->plan().id, quote(given.text("player"))));
 }
 
-// Their token is void afterwards, so one who is away cannot come back by it either.
-void turn_out(match::Room& room, const Person& person, wire::Farewell reason,
-              std::string_view why) {
-  if (person.connection && room.kick(person.connection->id, reason, why)) return;
-  if (person.can_return) room.expel(person.seat, person.name);
+void turn_out(match::Room& room, const Person& person, const match::Kick& kick) {
+  if (person.participant) {
+    room.kick(person.participant->id, kick);
+  } else {
+    room.kick_visitor(person.connection.value().id, kick);
+  }
 }
 
-bool take_down(const Target& target) {
-  return target.person.seat != kNoPlayer && target.room->retract(target.person.seat);
+bool is_over(const match::Room& room) {
+  return room.summary().standing.stage == match::Stage::ended;
+}
+
+// Why there is nothing of theirs to take down, if so.
+std::optional<std::string> check_undo(const Target& target) {
+  if (!target.person.participant) return "a spectator has built nothing";
+  if (is_over(*target.room)) return "the match is over";
+  if (!target.person.participant->has_structures) return "nothing that they built is standing";
+  return std::nullopt;
 }
 
 // This and the next give the end of a summary.
 std::string undo_if_asked(const Target& target, const Arguments& given) {
   if (!given.has("undo")) return "";
-  return take_down(target) ? " Took down what they built." : " There was nothing to take down.";
+  // Their first build may be in the tick that is running.
+  if (target.person.participant) target.room->retract(target.person.participant->id);
+  return check_undo(target) ? " There was nothing to take down." : " Took down what they built.";
 }
 
 std::string reason_in(const Arguments& given) {
@@ -89,7 +105,7 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
   if (!draft.network && draft.account.empty())
     return bad_argument("that player's network and account are not known");
   if (given.has("duration")) {
-    const auto span = parse_time_span(given.text("duration"));
+    const auto span = parse_time_span(given.text("duration"), BareNumber::refused);
     if (!span) return bad_argument("duration: " + span.error().message());
     if (*span < std::chrono::seconds(1) || *span > std::chrono::days(3650))
       return bad_argument("duration: a ban lasts from 1s to 3650d; leave it out for no end");
@@ -98,32 +114,53 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
   return draft;
 }
 
-// Returns how many were connected, and adds their rooms to the deed.
-std::size_t enforce(const Ban& one, match::Lobby& lobby, Deed& deed) {
-  const std::string why = one.explanation();
-  std::size_t dismissed = 0;
+// Returns the names of those who were connected, and adds their rooms to the deed.
+std::vector<std::string> enforce(const Ban& one, match::Lobby& lobby, Deed& deed) {
+  const match::Kick kick{wire::Farewell::Banned, one.explanation()};
+  std::vector<std::string> dismissed;
   for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
     for (const Person& person : people_in(*room)) {
       if (!one.covers(address_in(person.network), person.account)) continue;
-      turn_out(*room, person, wire::Farewell::Banned, why);
-      if (person.connection) ++dismissed;
+      turn_out(*room, person, kick);
+      if (person.connection) dismissed.push_back(person.name.empty() ? "Spectator" : person.name);
       if (deed.rooms.empty() || deed.rooms.back() != room) deed.rooms.push_back(room);
     }
   }
   return dismissed;
 }
 
+// "2 (\"Ada\", \"Bob\")"
+std::string count_and_name(std::span<const std::string> names) {
+  if (names.empty()) return "0";
+  const std::size_t shown = std::min(names.size(), kMaxNamesInSummary);
+  return fmt::format("{} ({:?}{})", names.size(), fmt::join(names.first(shown), ", "),
+                     shown < names.size() ? " and others" : "");
+}
+
 }  // namespace
 
 Answer<Deed> kick(Desk& desk, const Arguments& given) {
-  return target_named(desk, given).map([&](const Target& target) {
-    turn_out(*target.room, target.person, wire::Farewell::Kicked,
-             with_reason("The host removed you from the match", given));
-    return Deed{fmt::format("Kicked {}.{}{}", target.text(), undo_if_asked(target, given),
-                            reason_in(given)),
-                {},
-                {target.room}};
-  });
+  const Answer<Target> target = target_named(desk, given);
+  if (!target) return tl::unexpected(target.error());
+  if (target->person.has_status(Participant::Status::kicked)) {
+    return refuse(Status::conflict, "already_kicked", target->text() + " was kicked already");
+  }
+  const match::Kick kick{.message = with_reason("The host removed you from the match", given)};
+  turn_out(*target->room, target->person, kick);
+  Deed deed{fmt::format("Kicked {}.{}{}", target->text(), undo_if_asked(*target, given),
+                        reason_in(given)),
+            {},
+            {target->room}};
+  // A participant has the same id in the rematch, and in its rematch.
+  while (const auto rematch = desk.lobby.find(deed.rooms.back()->rematch_id())) {
+    const auto& participant = target->person.participant;
+    const std::vector<store::Bar> bars = target->room->roster().admission.bars;
+    if ((!participant || !rematch->kick(participant->id, kick)) && !bars.empty()) {
+      rematch->add_bar(bars.back());
+    }
+    deed.rooms.push_back(rematch);
+  }
+  return deed;
 }
 
 Answer<Deed> ban(Desk& desk, const Arguments& given) {
@@ -131,6 +168,11 @@ Answer<Deed> ban(Desk& desk, const Arguments& given) {
   if (by_player == (given.has("network") || given.has("account")) ||
       (by_player && !(given.has("match") && given.has("player")))) {
     return bad_argument("name either a match and a player, or else a network or an account");
+  }
+  if (given.has("account") && !desk.takes_tickets) {
+    return refuse(
+        Status::conflict, "no_accounts",
+        "this server takes no tickets, so nobody has an account; ban a player or a network");
   }
   if (desk.bans.in_force(desk.now).size() >= kMaxBans) {
     return refuse(Status::conflict, "too_many_bans",
@@ -147,7 +189,7 @@ Answer<Deed> ban(Desk& desk, const Arguments& given) {
 
   Deed deed{.change = {desk.bans.add(*made)}};
   if (target) deed.rooms.push_back(target->room);
-  const std::size_t dismissed = enforce(*made, desk.lobby, deed);
+  const std::string dismissed = count_and_name(enforce(*made, desk.lobby, deed));
   deed.summary = fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
                              target ? target->text() + " by " : "", subject_of(*made),
                              made->until ? " until " + iso_time(*made->until) : "", dismissed,
@@ -167,12 +209,10 @@ Answer<Deed> unban(Desk& desk, const Arguments& given) {
 
 Answer<Deed> undo(Desk& desk, const Arguments& given) {
   return target_named(desk, given).and_then([](const Target& target) -> Answer<Deed> {
-    if (take_down(target)) {
-      return Deed{fmt::format("Took down what {} built.", target.text()), {}, {target.room}};
-    }
-    return refuse(
-        Status::conflict, "nothing_to_undo",
-        target.person.seat == kNoPlayer ? "a spectator has built nothing" : "the match is over");
+    if (const auto why = check_undo(target))
+      return refuse(Status::conflict, "nothing_to_undo", *why);
+    target.room->retract(target.person.participant.value().id);
+    return Deed{fmt::format("Took down what {} built.", target.text()), {}, {target.room}};
   });
 }
 
@@ -185,7 +225,9 @@ Answer<Deed> end_match(Desk& desk, const Arguments& given) {
 
 Answer<Deed> announce(Desk& desk, const Arguments& given) {
   return rooms_named(desk, given).map([&](const auto& rooms) {
-    for (const std::shared_ptr<match::Room>& room : rooms) room->announce(given.text("text"));
+    const match::Announcement announcement{given.text("text"),
+                                           match::Clock::now() + match::kAnnouncementLifetime};
+    given.has("match") ? rooms.at(0)->announce(announcement) : desk.lobby.announce(announcement);
     return Deed{
         fmt::format("Announced {:?} in {}.", given.text("text"),
                     given.has("match") ? "match " + rooms.at(0)->plan().id : "every match")};

@@ -21,7 +21,7 @@ constexpr auto kMaxSentence = static_cast<std::int64_t>(net::kMaxChatCharacters)
 
 constexpr Parameter kMatch{"match", text, required, kMaxWord, "The match's id"};
 constexpr Parameter kPlayer{"player", text, required, kMaxWord,
-                            "As `players` lists them: a seat (2), or a spectator (s17)"};
+                            "As `players` lists them: a player's id (2), or a spectator's (s17)"};
 constexpr Parameter kReason{"reason", text, option, kMaxSentence, "What the players are told"};
 constexpr Parameter kUndo{"undo", flag, option, 0, "Also take down what the player built"};
 constexpr Parameter kLimit{"limit", integer, option, 1000, "How many to list [50]"};

@@ -25,20 +25,25 @@ struct Desk {
   BanList& bans;
   const Database& database;
   UnixTime now = 0;
+  bool takes_tickets = false;
 };
 
-// A seat, whether or not its player is connected, or else a spectator.
+// A participant, whether or not they still have a seat, or else a spectator.
 struct Person {
-  std::string handle;  // "2" for the second seat, "s17" for a spectator
-  PlayerId seat = kNoPlayer;
+  std::string handle;  // "2" for the second participant, "s17" for a spectator; never reused
   std::string name;
   std::string network;
   std::string account;
+  std::optional<match::Participant> participant;
   std::optional<match::Attendance> connection;
-  bool can_return = false;  // their token still opens the seat
+  bool is_host = false;
+
+  [[nodiscard]] bool has_status(match::Participant::Status status) const {
+    return participant && participant->status == status;
+  }
 };
 
-// Seats first.
+// Participants first.
 [[nodiscard]] std::vector<Person> people_in(const match::Room& room);
 // The one that the argument "match" names.
 [[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Desk& desk, const Arguments& given);

@@ -226,7 +226,7 @@ net::MoreRoutes Office::routes(match::Lobby& lobby, std::function<void()> drain)
     } else if (const Result<Arguments> given = read_arguments(*command, request); !given) {
       respond(error_response({Status::bad_request, "bad_argument", given.error().message()}));
     } else {
-      const Desk desk{lobby, bans_, database_, options_.now()};
+      const Desk desk{lobby, bans_, database_, options_.now(), options_.takes_tickets};
       Visit{*this, desk, drain, *command, *given, request, respond}.serve();
     }
     return true;

@@ -22,6 +22,7 @@ struct OfficeOptions {
   std::optional<std::string> token;  // in place of the data folder's
   EmbeddedFiles page;
   std::function<UnixTime()> now = unix_now;
+  bool takes_tickets = false;  // and so has accounts
 };
 
 // It must outlive the matches.

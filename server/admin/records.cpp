@@ -10,8 +10,9 @@ constexpr std::array kEndings{"won", "lost", "abandoned", "stopped"};
 constexpr std::array kDifficulties{"normal", "easy", "hard"};
 
 Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
-  const auto rows = sqlite.run({R"(SELECT seat, name, account, kills, built, earned, spent, given
-                                   FROM result_players WHERE match_id = ? ORDER BY seat)",
+  const auto rows = sqlite.run({R"(SELECT seat, name, account, kills, built, earned, spent, given,
+                                          player, left_early
+                                   FROM result_players WHERE match_id = ? ORDER BY player)",
                                 {match_id}});
   if (!rows) return fail(rows.error());
   Json players = Json::array();
@@ -23,7 +24,9 @@ Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
                        {"built", row.integer(4)},
                        {"earned", row.integer(5)},
                        {"spent", row.integer(6)},
-                       {"given", row.integer(7)}});
+                       {"given", row.integer(7)},
+                       {"player", row.integer(8)},
+                       {"left", row.integer(9) != 0}});
   }
   return players;
 }
@@ -38,10 +41,12 @@ Change add_result(const match::Outcome& outcome, UnixTime now) {
                   std::to_string(plan.seed), std::int64_t{plan.is_private ? 1 : 0},
                   kEndings.at(static_cast<std::size_t>(outcome.ending)),
                   static_cast<std::int64_t>(outcome.ticks), outcome.wave}}};
-  for (std::int64_t seat = 0; const auto& [name, account, figures] : outcome.players) {
-    change.push_back({"INSERT OR IGNORE INTO result_players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                      {plan.id, ++seat, name, account, figures.kills, figures.built, figures.earned,
-                       figures.spent, figures.given}});
+  for (const match::Outcome::Player& player : outcome.players) {
+    const game::Player& figures = player.figures;
+    change.push_back(
+        {"INSERT OR IGNORE INTO result_players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         {plan.id, player.seat + 1, player.name, player.account, figures.kills, figures.built,
+          figures.earned, figures.spent, figures.given, player.id, player.left ? 1 : 0}});
   }
   change.push_back(
       {"DELETE FROM results WHERE id <= (SELECT max(id) FROM results) - ?", {kMaxResults}});

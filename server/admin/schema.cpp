@@ -68,8 +68,31 @@ Migration version_2() {
   };
 }
 
+// Several players may have had one seat. Until now each seat had one, who gets its number.
+Migration version_3() {
+  return {
+      {"ALTER TABLE result_players RENAME TO result_seats"},
+      {R"(CREATE TABLE result_players (
+            match_id TEXT NOT NULL REFERENCES results (match_id) ON DELETE CASCADE,
+            seat INTEGER NOT NULL,  -- their last, from 1
+            name TEXT NOT NULL,
+            account TEXT NOT NULL,
+            kills INTEGER NOT NULL,
+            built INTEGER NOT NULL,
+            earned INTEGER NOT NULL,
+            spent INTEGER NOT NULL,
+            given INTEGER NOT NULL,
+            player INTEGER NOT NULL,  -- their id in the match
+            left_early INTEGER NOT NULL,  -- was kicked, or lost their seat, before the end
+            PRIMARY KEY (match_id, player)) WITHOUT ROWID)"},
+      {"INSERT INTO result_players SELECT *, seat, 0 FROM result_seats"},
+      {"DROP TABLE result_seats"},
+      {"PRAGMA user_version = 3"},
+  };
+}
+
 // A migration that has shipped never changes. Add the next here, and a fixture for it to the tests.
-std::vector<Migration> migrations() { return {version_1(), version_2()}; }
+std::vector<Migration> migrations() { return {version_1(), version_2(), version_3()}; }
 
 }  // namespace
 

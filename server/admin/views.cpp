@@ -13,14 +13,17 @@ namespace {
 
 using Rooms = std::vector<std::shared_ptr<match::Room>>;
 
-Person connected(std::string handle, const match::Attendance& who) {
-  return {std::move(handle), who.seat, who.name, who.network, who.account, who};
-}
+using Status = match::Participant::Status;
 
 const char* state_of(const Person& person) {
-  if (person.seat == kNoPlayer) return "watching";
-  if (person.connection) return "playing";
-  return person.can_return ? "away" : "kicked";
+  if (!person.participant) return "watching";
+  if (person.has_status(Status::kicked)) return "kicked";
+  if (!person.has_status(Status::seated)) return "left";
+  return person.participant->connected ? "playing" : "away";
+}
+
+Json seat_of(const Person& person) {
+  return person.has_status(Status::seated) ? Json(person.participant->seat + 1) : Json();
 }
 
 Json round_trip_ms(const Person& person) {
@@ -31,20 +34,18 @@ Json round_trip_ms(const Person& person) {
 }  // namespace
 
 std::vector<Person> people_in(const match::Room& room) {
-  // Seats are never taken away, so reading them second finds one for each player.
+  const match::Roster roster = room.roster();
   const std::vector<match::Attendance> present = room.attendance();
   std::vector<Person> people;
-  for (const match::Seat& seat : room.seats()) {
-    people.push_back({std::to_string(people.size() + 1), static_cast<PlayerId>(people.size()),
-                      seat.name, seat.network, seat.account, std::nullopt,
-                      !seat.token_digest.empty()});
+  for (const match::Participant& each : roster.participants) {
+    const auto connection = std::ranges::find(present, each.id, &match::Attendance::participant);
+    people.push_back({std::to_string(each.id), each.name, each.network, each.account, each,
+                      connection != present.end() ? std::optional(*connection) : std::nullopt,
+                      each.id == roster.presence.host});
   }
   for (const match::Attendance& who : present) {
-    if (who.seat == kNoPlayer) {
-      people.push_back(connected(fmt::format("s{}", who.id), who));
-    } else {
-      people.at(who.seat).connection = who;
-    }
+    if (who.participant != match::kNobody) continue;
+    people.push_back({fmt::format("s{}", who.id), who.name, who.network, who.account, {}, who});
   }
   return people;
 }
@@ -106,8 +107,11 @@ Answer<Json> list_players(Desk& desk, const Arguments& given) {
   Json list = Json::array();
   for (const std::shared_ptr<match::Room>& room : *rooms) {
     for (const Person& person : people_in(*room)) {
+      if (person.has_status(Status::invited)) continue;
       list.push_back({{"match", room->plan().id},
                       {"player", person.handle},
+                      {"seat", seat_of(person)},
+                      {"host", person.is_host},
                       {"state", state_of(person)},
                       {"round_trip_ms", round_trip_ms(person)},
                       {"network", person.network},

@@ -26,7 +26,8 @@ std::string text_of(const Json& value) {
   if (value.is_boolean()) return value == true ? "yes" : "no";
   if (value.is_number_float()) return fmt::format("{:.3f}", value.get<double>());
   if (value.is_number()) return value.dump();
-  if (value.is_object()) return text_of(value.at("name"));
+  if (value.is_object())
+    return text_of(value.at("name")) + (value.value("left", false) ? " (left)" : "");
   if (!value.is_array() || value.empty()) return "-";
   Cells items(value.size());
   std::transform(value.begin(), value.end(), items.begin(), text_of);

@@ -9,7 +9,9 @@
 namespace redoubt::app {
 
 Result<std::unique_ptr<admin::Office>> open_office(const Settings& settings) {
-  admin::OfficeOptions options{.data_dir = settings.data_dir, .page = web::admin_files()};
+  admin::OfficeOptions options{.data_dir = settings.data_dir,
+                               .page = web::admin_files(),
+                               .takes_tickets = !settings.ticket_secret.empty()};
   if (const std::optional<std::string> text = read_variable(admin::kTokenVariable)) {
     const Result<std::string> token = admin::parse_token(admin::kTokenVariable, *text);
     if (!token) return fail(token.error());

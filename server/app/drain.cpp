@@ -23,10 +23,8 @@ void Drain::begin() {
   lobby_.drain();
   spdlog::info("draining: matches being played: {}; stopping within {} s",
                std::ranges::count_if(lobby_.summaries(), is_being_played), allowance_.count());
-  const std::string warning =
-      fmt::format("The server stops within {} seconds.{}", allowance_.count(),
-                  resumes_ ? " This match goes on when it is back." : "");
-  for (const std::shared_ptr<match::Room>& room : lobby_.rooms()) room->announce(warning);
+  lobby_.announce({resumes_ ? " This match goes on when it is back." : "", *deadline_,
+                   match::Announcement::Kind::drain});
 }
 
 bool Drain::is_done() const {

@@ -53,11 +53,10 @@ class RoomGuest final : public net::Guest {
         metrics_(metrics),
         room_(std::move(room)),
         id_(id),
-        spectator_(who.spectator),
         opener_(opener_of(who.peer)),
         label_(fmt::format("{} at {}", quote(who.name), who.peer.address)) {
     spdlog::info("match {}: {} joined{}", room_->plan().id, label_,
-                 who.spectator ? " to watch" : "");
+                 room_->has_seat(id_) ? "" : " to watch");
   }
 
   ~RoomGuest() override {
@@ -69,14 +68,14 @@ class RoomGuest final : public net::Guest {
     room_->look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
   }
 
-  void preview(std::uint32_t sequence, const wire::Build& build) override {
-    room_->preview(id_, {sequence, match::build_of(build)});
+  void preview(const wire::Preview& preview) override {
+    room_->preview(id_, {preview.sequence(), match::builds_of(preview)});
   }
 
   void inspect(bool on) override { room_->inspect(id_, on); }
 
   bool command(const wire::Command& command) override {
-    if (command.action_type() == wire::Action::Rematch && !spectator_) {
+    if (command.action_type() == wire::Action::Rematch && room_->has_seat(id_)) {
       if (const auto denial = lobby_.rematch(*room_, opener_)) count(metrics_, *denial);
     }
     return room_->post(id_, command.sequence(), match::action_of(command));
@@ -87,7 +86,6 @@ class RoomGuest final : public net::Guest {
   telemetry::Metrics& metrics_;
   std::shared_ptr<match::Room> room_;
   match::VisitorId id_;
-  bool spectator_;
   std::string opener_;
   std::string label_;
 };
@@ -101,7 +99,8 @@ net::MatchListing to_listing(const match::Summary& match) {
           match.players,
           match::on_the_wire(match.plan.difficulty),
           match.spectators,
-          match.standing.wave};
+          match.standing.wave,
+          match.locked};
 }
 
 net::Problem to_problem(const match::Denial& denial) {
@@ -145,7 +144,9 @@ std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introducti
                          .colour = introduction.colour,
                          .token = introduction.spectator ? "" : introduction.token,
                          .network = introduction.peer.network,
-                         .account = introduction.account};
+                         .account = introduction.account,
+                         .client_key = introduction.client_key,
+                         .name_is_fixed = introduction.name_is_fixed};
   std::shared_ptr<match::Room> room = find_room(introduction, visitor);
   if (!room) return nullptr;
   if (const auto reason = ban_on_seat(*room, visitor.token)) {
@@ -158,9 +159,14 @@ std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introducti
 }
 
 void FrontDesk::create_match(const net::MatchOrder& order, Created created) {
+  const store::Identity host{
+      .key_digest = order.client_key.empty() ? "" : digest_of(order.client_key),
+      .account = order.account,
+      .network = order.peer.network};
   lobby_.open(
       {order.map, order.rules, order.seed, order.enemies,
-       static_cast<game::Difficulty>(order.difficulty), order.is_private, opener_of(order.peer)},
+       static_cast<game::Difficulty>(order.difficulty), order.is_private, opener_of(order.peer),
+       /*id=*/"", host},
       [&metrics = metrics_, created = std::move(created)](const auto& match) {
         if (!match) count(metrics, match.error());
         created(match.map(to_listing).map_error(to_problem));
@@ -217,10 +223,10 @@ std::string FrontDesk::metrics(const net::Traffic& traffic) {
 std::optional<std::string> FrontDesk::ban_on_seat(const match::Room& room,
                                                   const std::string& token) const {
   if (token.empty() || !options_.banned) return std::nullopt;
-  const std::vector<match::Seat> seats = room.seats();
-  const auto seat = std::ranges::find(seats, digest_of(token), &match::Seat::token_digest);
-  if (seat == seats.end() || seat->account.empty()) return std::nullopt;
-  return options_.banned("", seat->account);
+  const std::vector<match::Participant> all = room.roster().participants;
+  const auto holder = std::ranges::find(all, digest_of(token), &match::Participant::token_digest);
+  if (holder == all.end() || holder->account.empty()) return std::nullopt;
+  return options_.banned("", holder->account);
 }
 
 std::shared_ptr<match::Room> FrontDesk::find_room(const net::Introduction& introduction,
@@ -242,6 +248,9 @@ std::shared_ptr<match::Room> FrontDesk::find_room(const net::Introduction& intro
   const auto room = lobby_.quick_play(visitor, opener_of(introduction.peer));
   if (room) return *room;
   count(metrics_, room.error());
+  if (room.error().reason == match::Denial::Reason::draining) {
+    return turn_away(ShuttingDown, "The server is about to restart, and takes no new players.");
+  }
   const bool own_fault = room.error().reason == match::Denial::Reason::too_many_matches;
   return turn_away(own_fault ? TooMany : ServerFull,
                    fmt::format("No match can be opened: {}.", room.error().message));

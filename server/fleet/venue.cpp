@@ -63,9 +63,7 @@ void Venue::serve(const match::MatchRequest& order, Occupancy& occupancy) {
 
 bool Venue::inspect(match::Room& room, const match::Summary& summary, Watch& watch,
                     match::Clock::time_point now) const {
-  // Seats outlast their players, so this sees those who came and went between two visits.
-  watch.was_joined = watch.was_joined || summary.spectators > 0 || !room.seats().empty();
-  if (!watch.was_joined && now - watch.opened >= patience_ && room.close_if_empty()) {
+  if (!summary.was_joined && now - watch.opened >= patience_ && room.close_if_empty()) {
     spdlog::info("match {}: closed, as nobody joined it", summary.plan.id);
     return false;
   }

@@ -46,7 +46,6 @@ class Venue {
     match::Clock::time_point opened;
     match::Clock::time_point advanced;  // or was last excused from that
     Tick tick = 0;
-    bool was_joined = false;
     bool is_stalled = false;
   };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "server/engine/archive.hpp"
+#include "server/game/seats.hpp"
 #include "server/game/shapes.hpp"
 
 namespace redoubt::game {
@@ -12,18 +13,24 @@ namespace {
 
 constexpr std::uint32_t kMagic = 0x50434452;  // "RDCP"
 // The bytes follow the fields of Checkpoint, so any change to those is a new version.
-constexpr std::uint32_t kVersion = 2;
+constexpr std::uint32_t kVersion = 3;
 
-// Version 1 has no backlog, since no enemy waited then.
+// Version 1 has no backlog, since no enemy waited then. Versions 1 and 2 know seats only.
 struct CheckpointReader : engine::Reader {
   std::uint32_t version = kVersion;
 
   [[nodiscard]] bool skips(const Backlog& /*backlog*/) const { return version == 1; }
+  [[nodiscard]] bool skips(const Entrant& /*entrant*/) const { return version < 3; }
+  [[nodiscard]] bool skips(const FormerPlayers& /*former*/) const { return version < 3; }
+  [[nodiscard]] bool skips(const LobbyGifts& /*gifts*/) const { return version < 3; }
 };
 
-// So the hashes in version 1's journals and replays still hold, where no enemy waits.
+// What later versions added is left out while it is empty, so that stored hashes still hold.
 struct StateHasher : engine::Hasher {
   [[nodiscard]] static bool skips(const Backlog& backlog) { return backlog.is_empty(); }
+  [[nodiscard]] static bool skips(const Entrant& entrant) { return entrant.id == kNobody; }
+  [[nodiscard]] static bool skips(const FormerPlayers& former) { return former.list.empty(); }
+  [[nodiscard]] static bool skips(const LobbyGifts& gifts) { return gifts.list.empty(); }
 };
 
 struct Header {
@@ -31,6 +38,17 @@ struct Header {
   std::uint32_t version = kVersion;
   std::uint64_t checksum = 0;
 };
+
+bool fits(const Players& players) {
+  const auto is_sound = [&](const LobbyGift& gift) {
+    constexpr std::int64_t kFarFromOverflow = std::int64_t{1} << 52U;
+    return std::max(gift.from, gift.to) < players.seats.size() && gift.credits >= 0 &&
+           gift.credits < kFarFromOverflow;
+  };
+  return players.seats.size() <= kMaxPlayers && players.former.list.size() <= kMaxFormerPlayers &&
+         players.lobby_gifts.list.size() <= kMaxPlayers * kMaxPlayers &&
+         std::ranges::all_of(players.lobby_gifts.list, is_sound);
+}
 
 bool fits(const Troop& troop, const Rules& rules) {
   const auto as_long = [&](const auto&... columns) {
@@ -92,12 +110,13 @@ Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {
                 fmt::format("it is of a map with another size than {}", setup.level->name));
   }
   const auto is_owned = [&](const auto& thing) {
-    return thing.kind < rules.structures.size() && thing.owner < state.players.seats.size();
+    return thing.kind < rules.structures.size() && state.players.has_owner(thing.owner);
   };
   const auto actor_fits = [&](const Actor& actor) {
     return actor.role == Role::shell ? is_owned(actor) : actor.kind < rules.enemies.size();
   };
-  const bool fit = std::ranges::all_of(state.horde.troops,
+  const bool fit = fits(state.players) &&
+                   std::ranges::all_of(state.horde.troops,
                                        [&](const Troop& troop) { return fits(troop, rules); }) &&
                    std::ranges::all_of(state.structures.list, is_owned) &&
                    std::ranges::all_of(state.bodies.actors, actor_fits) &&

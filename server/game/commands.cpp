@@ -18,12 +18,18 @@ std::string_view explain(Refusal refusal) {
       return "That is off the map.";
     case Refusal::bad_ground:
       return "The ground there is blocked or too steep.";
-    case Refusal::reserved_ground:
-      return "Nothing may be built there, or so close to the base or a spawn.";
+    case Refusal::near_the_base:
+      return "That is too close to the base.";
+    case Refusal::near_a_spawn:
+      return "That is too close to where enemies come in.";
+    case Refusal::no_build_area:
+      return "This map allows no building there.";
     case Refusal::occupied:
       return "Something is already there.";
     case Refusal::too_few_credits:
       return "Not enough credits.";
+    case Refusal::starting_credits:
+      return "You joined after the start, so you can give only what you have gained since.";
     case Refusal::would_seal_base:
       return "That would seal off the base. Vehicles need a lane two cells wide.";
     case Refusal::no_such_structure:

@@ -11,8 +11,14 @@
 
 namespace redoubt::game {
 
-// Takes a seat. A new seat gets the starting credits; one that was taken before keeps what it had.
-struct Join {};
+// A person who has a seat in a match, or had one. Ids start at 1, and a match never reuses one.
+using ParticipantId = std::uint32_t;
+inline constexpr ParticipantId kNobody = 0;
+
+// Takes a seat. In this and the other commands, kNobody means whoever has the seat.
+struct Join {
+  ParticipantId participant = kNobody;
+};
 // Ends the preparation and starts the clock.
 struct Start {};
 
@@ -42,21 +48,30 @@ struct SetPriority {
 struct Give {
   PlayerId to = 0;
   std::int32_t credits = 0;
+  ParticipantId participant = kNobody;  // who must be in that seat
 };
 
 // Moves the clock on to the next wave, once the last has all entered.
 struct CallWave {};
 
 // Enemies are no longer the stronger for this seat, and it earns nothing, until it joins again.
-struct Leave {};
+struct Leave {
+  ParticipantId participant = kNobody;
+};
 // A host's remedy for griefing: takes down all of a player's structures, and refunds them in full.
-struct Retract {};
+struct Retract {
+  ParticipantId participant = kNobody;
+};
+// The player gives up the seat, so that someone else can have it.
+struct Vacate {};
 
 struct Command {
   PlayerId player = 0;
-  // The player's own numbering. A tick runs commands by player, then by this.
+  // The player's own numbering. A tick runs participants' changes of seat first, and the rest by
+  // player, then by this.
   std::uint32_t sequence = 0;
-  std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave, Leave, Retract>
+  std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave, Leave, Retract,
+               Vacate>
       action;
 };
 
@@ -68,9 +83,12 @@ enum class Refusal : std::uint8_t {
   unknown_kind,
   off_the_map,
   bad_ground,
-  reserved_ground,
+  near_the_base,
+  near_a_spawn,
+  no_build_area,
   occupied,
   too_few_credits,
+  starting_credits,
   would_seal_base,
   no_such_structure,
   not_the_owner,

@@ -15,10 +15,17 @@ constexpr std::size_t kSmallMatchSoldiers = 5000;
 constexpr std::size_t kSoldiersPerBody = 60;
 constexpr std::size_t kSoldiersPerPartition = 8;
 
+// A join or a leave that names nobody keeps its place, as in the journals that have those.
+bool changes_seats(const Command& command) {
+  if (const auto* join = std::get_if<Join>(&command.action)) return join->participant != kNobody;
+  if (const auto* leave = std::get_if<Leave>(&command.action)) return leave->participant != kNobody;
+  return std::holds_alternative<Vacate>(command.action);
+}
+
 // A stable insertion sort, since commands mostly come in order and std::stable_sort allocates.
 void sort_commands(std::vector<Command>& commands) {
   const auto key = [](const Command& command) {
-    return std::tuple(command.player, command.sequence);
+    return std::tuple(!changes_seats(command), command.player, command.sequence);
   };
   for (auto next = commands.begin(); next != commands.end(); ++next) {
     std::rotate(std::ranges::upper_bound(commands.begin(), next, key(*next), {}, key), next,

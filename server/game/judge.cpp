@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <utility>
 
+#include "server/game/gifts.hpp"
+#include "server/game/sales.hpp"
+#include "server/game/seats.hpp"
 #include "server/game/shapes.hpp"
 #include "server/game/timetable.hpp"
 
 namespace redoubt::game {
 namespace {
-
-constexpr std::int32_t kSteadyLoadCredits = 500'000'000;
 
 // The height of the floor that a structure would stand on. One walkable voxel in the middle of the
 // cell is enough, since those are the voxels that its neighbours cannot cover: whatever can be
@@ -33,7 +33,7 @@ std::optional<float> footing(const Level& level, const Build& build) {
   return best;
 }
 
-bool is_reserved(const Level& level, Vec2 point) {
+Refusal check_reserved(const Level& level, Vec2 point) {
   const auto within = [point](Vec3 centre, float radius_m) {
     return distance(flat(centre), point) < radius_m + (kCellM / 2);
   };
@@ -41,9 +41,11 @@ bool is_reserved(const Level& level, Vec2 point) {
     return point.x >= area.min.x && point.x <= area.max.x && point.z >= area.min.z &&
            point.z <= area.max.z;
   };
-  return within(level.base, kBaseRadiusM) || std::ranges::any_of(level.dressing.no_build, covers) ||
-         std::ranges::any_of(level.spawns,
-                             [&](const Spawn& spawn) { return within(spawn.at, kSpawnRadiusM); });
+  const auto is_near = [&](const Spawn& spawn) { return within(spawn.at, kSpawnRadiusM); };
+  if (within(level.base, kBaseRadiusM)) return Refusal::near_the_base;
+  if (std::ranges::any_of(level.spawns, is_near)) return Refusal::near_a_spawn;
+  if (std::ranges::any_of(level.dressing.no_build, covers)) return Refusal::no_build_area;
+  return Refusal::none;
 }
 
 struct Judge : Court {
@@ -53,29 +55,25 @@ struct Judge : Court {
     if (command.player >= kMaxPlayers) return Refusal::not_a_player;
     if (!std::holds_alternative<Join>(command.action)) {
       if (command.player >= players.seats.size()) return Refusal::not_a_player;
-      const bool by_the_host = std::holds_alternative<Retract>(command.action);
-      if (!player().seated && !by_the_host) return Refusal::not_a_player;
+      const bool by_the_server = std::holds_alternative<Retract>(command.action) ||
+                                 std::holds_alternative<Vacate>(command.action);
+      if (!player().seated && !by_the_server) return Refusal::not_a_player;
       if (progress.over()) return Refusal::match_over;
     }
     return std::visit([this](const auto& action) { return carry_out(action); }, command.action);
   }
 
   [[nodiscard]] Player& player() const { return players.seats[verdict.player]; }
+  [[nodiscard]] Seats seats() const { return {setup, progress, players, structures, bodies}; }
 
-  Refusal carry_out(Join /*join*/) {
-    players.seats.resize(std::max<std::size_t>(players.seats.size(), verdict.player + 1));
-    const bool had_a_purse = player().credits > 0 || player().spent > 0 || player().given > 0;
-    if (std::exchange(player().seated, true) || had_a_purse) return Refusal::none;
-    player().credits = setup.load ? kSteadyLoadCredits : setup.rules->starting_credits;
-    // A latecomer is not left to face late waves with an early purse.
-    for (std::uint32_t number = 0; number < progress.wave; ++number) {
-      if (const auto due = wave_number(*setup.rules, number)) player().receive(due->wave->credits);
-    }
+  Refusal carry_out(Join join) {
+    seats().join(verdict.player, join.participant);
     return Refusal::none;
   }
 
   Refusal carry_out(Start /*start*/) {
     if (progress.phase != Phase::preparing) return Refusal::already_started;
+    seats().close_lobby();
     progress.phase = Phase::running;
     return Refusal::none;
   }
@@ -89,7 +87,7 @@ struct Judge : Court {
     const Vec2 size = level.terrain->size_m;
     if (centre.x < 0 || centre.z < 0 || centre.x >= size.x || centre.z >= size.z)
       return Refusal::off_the_map;
-    if (is_reserved(level, centre)) return Refusal::reserved_ground;
+    if (const Refusal why = check_reserved(level, centre); why != Refusal::none) return why;
     const std::optional<float> y = footing(level, build);
     if (!y) return Refusal::bad_ground;
 
@@ -110,24 +108,20 @@ struct Judge : Court {
     return Refusal::none;
   }
 
-  // Does `change` to a structure of this player's.
+  // Does `change` to a structure that is this player's, or abandoned.
   template <class Change>
   Refusal with_own(EntityId id, Change change) {
     const auto found = std::ranges::find(structures.list, id, &Structure::id);
     if (found == structures.list.end()) return Refusal::no_such_structure;
-    if (found->owner != verdict.player) return Refusal::not_the_owner;
+    if (found->owner != verdict.player && !found->is_abandoned()) return Refusal::not_the_owner;
     verdict.structure = id;
     return change(found, setup.rules->structures[found->kind]);
   }
 
   Refusal carry_out(Sell sell) {
-    return with_own(sell.structure, [&](auto structure, const StructureKind& kind) {
+    return with_own(sell.structure, [&](auto structure, const StructureKind& /*kind*/) {
       if (wave_overdue) return Refusal::wave_overdue;
-      // Until the match starts, a sale is an undo.
-      const float share = progress.phase == Phase::preparing
-                              ? 1
-                              : setup.rules->refund_share * structure->health / kind.health;
-      player().pay(-static_cast<std::int32_t>(static_cast<double>(kind.worth()) * share));
+      player().pay(-refund_for(*structure, *setup.rules, progress.phase));
       structures.list.erase(structure);
       return Refusal::none;
     });
@@ -157,10 +151,11 @@ struct Judge : Court {
     if (gift.to >= players.seats.size() || !players.seats[gift.to].seated ||
         gift.to == verdict.player)
       return Refusal::no_such_player;
+    if (gift.participant != kNobody && gift.participant != players.seats[gift.to].entrant.id)
+      return Refusal::no_such_player;
     if (gift.credits <= 0 || gift.credits > player().credits) return Refusal::too_few_credits;
-    player().credits -= gift.credits;
-    add_capped(player().given, gift.credits);
-    players.seats[gift.to].receive(gift.credits);
+    if (gift.credits > player().giftable()) return Refusal::starting_credits;
+    give(players, verdict.player, gift.to, gift.credits, seats().in_lobby());
     return Refusal::none;
   }
 
@@ -177,10 +172,18 @@ struct Judge : Court {
     return Refusal::none;
   }
 
-  Refusal carry_out(Retract /*retract*/) {
+  Refusal carry_out(Vacate /*vacate*/) {
+    seats().vacate(verdict.player);
+    return Refusal::none;
+  }
+
+  Refusal carry_out(Retract retract) {
+    const std::optional<PlayerId> owner =
+        retract.participant == kNobody ? verdict.player : players.find(retract.participant);
+    if (!owner) return Refusal::no_such_player;
     std::erase_if(structures.list, [&](const Structure& structure) {
-      if (structure.owner != verdict.player) return false;
-      player().pay(-setup.rules->structures[structure.kind].worth());
+      if (structure.owner != *owner) return false;
+      players.owner(*owner).pay(-setup.rules->structures[structure.kind].worth());
       return true;
     });
     return Refusal::none;

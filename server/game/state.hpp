@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "server/game/commands.hpp"
 #include "server/game/horde.hpp"
+#include "server/game/rules.hpp"
 #include "server/physics/body.hpp"
 #include "shared/core/grid.hpp"
 
@@ -42,6 +44,11 @@ inline void add_capped(std::int32_t& total, std::int64_t amount) {
   total = static_cast<std::int32_t>(std::clamp<std::int64_t>(total + amount, 0, INT32_MAX));
 }
 
+struct Entrant {
+  ParticipantId id = kNobody;
+  std::int32_t late_credits = 0;  // what they began with, if they joined after the start
+};
+
 struct Player {
   bool seated = false;
   std::int32_t credits = 0;
@@ -50,6 +57,17 @@ struct Player {
   std::int32_t spent = 0;
   std::int32_t given = 0;
   std::uint32_t built = 0;
+  Entrant entrant;
+
+  // Whether this is only the place of an empty seat.
+  [[nodiscard]] bool is_nobody() const {
+    return !seated && entrant.id == kNobody && credits == 0 && spent == 0 && given == 0;
+  }
+  [[nodiscard]] std::int32_t giftable() const {
+    if (entrant.late_credits == 0) return credits;
+    const std::int64_t gained = std::int64_t{credits} + spent - entrant.late_credits;
+    return static_cast<std::int32_t>(std::clamp<std::int64_t>(gained, 0, credits));
+  }
 
   void receive(std::int32_t amount) { add_capped(credits, amount); }
   void earn(std::int32_t amount) {
@@ -63,8 +81,45 @@ struct Player {
   }
 };
 
+// Those who gave up their seats during play.
+struct FormerPlayers {
+  std::vector<Player> list;
+};
+
+// All that one seat has given another.
+struct LobbyGift {
+  PlayerId from = 0;
+  PlayerId to = 0;
+  std::int64_t credits = 0;
+};
+
+// Empty from the start on.
+struct LobbyGifts {
+  std::vector<LobbyGift> list;
+};
+
+// The owner of a structure or a shell is a seat, or else kMaxPlayers plus a place among the former.
 struct Players {
   std::vector<Player> seats;  // by PlayerId
+  FormerPlayers former;
+  LobbyGifts lobby_gifts;
+
+  [[nodiscard]] bool has_owner(PlayerId id) const {
+    return id < seats.size() || (id >= kMaxPlayers && id - kMaxPlayers < former.list.size());
+  }
+  [[nodiscard]] const Player& owner(PlayerId id) const {
+    return id < kMaxPlayers ? seats[id] : former.list[id - kMaxPlayers];
+  }
+  [[nodiscard]] Player& owner(PlayerId id) {
+    return id < kMaxPlayers ? seats[id] : former.list[id - kMaxPlayers];
+  }
+  // Their number as an owner.
+  [[nodiscard]] std::optional<PlayerId> find(ParticipantId participant) const {
+    for (PlayerId id = 0; id < kMaxPlayers + former.list.size(); ++id) {
+      if (has_owner(id) && owner(id).entrant.id == participant) return id;
+    }
+    return std::nullopt;
+  }
 
   void all_earn(std::int32_t amount) {
     for (Player& player : seats) {
@@ -82,6 +137,9 @@ struct Structure {
   float health = 0;
   Tick reloaded_at = 0;
   Priority priority = Priority::nearest;
+
+  // Its owner has no seat, so any player may change it.
+  [[nodiscard]] bool is_abandoned() const { return owner >= kMaxPlayers; }
 };
 
 struct Structures {

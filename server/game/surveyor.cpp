@@ -1,5 +1,6 @@
 #include "server/game/surveyor.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/game/judge.hpp"
@@ -63,15 +64,20 @@ Survey Surveyor::as_it_is(const Situation& situation) {
   return survey_routes(level, mesh, nav::solve_field(mesh, mesh.locate(level.base)));
 }
 
-Survey Surveyor::after(Situation situation, PlayerId player, const Build& build) {
+Survey Surveyor::after(Situation situation, PlayerId player, std::span<const Build> builds) {
   // Its lanes have not seen the structures admitted one by one.
   parts_->lanes.foot.forget();
   parts_->lanes.vehicle.forget();
   auto& [progress, players, structures, bodies, ids] = situation;
-  const Verdict verdict =
-      judge({parts_->setup, progress, players, structures, bodies, ids, parts_->lanes},
-            {player, 0, build});
-  return verdict.refusal == Refusal::none ? as_it_is(situation) : Survey{verdict.refusal};
+  const Court court{parts_->setup, progress, players, structures, bodies, ids, parts_->lanes};
+  Survey survey;
+  for (const Build& build : builds) {
+    const Refusal refusal = judge(court, {player, 0, build}).refusal;
+    survey.accepted.push_back(refusal == Refusal::none);
+    if (survey.refusal == Refusal::none) survey.refusal = refusal;
+  }
+  if (std::ranges::count(survey.accepted, true) > 0) survey.routes = as_it_is(situation).routes;
+  return survey;
 }
 
 }  // namespace redoubt::game

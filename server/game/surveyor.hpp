@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "server/game/commands.hpp"
@@ -31,8 +32,10 @@ struct Route {
 };
 
 struct Survey {
-  Refusal refusal = Refusal::none;
-  std::vector<Route> routes;  // a soldier's, by spawn, as if there were no wrecks. None if refused.
+  Refusal refusal = Refusal::none;  // of the first build that was refused
+  // A soldier's, by spawn, as if there were no wrecks. None if every build was refused.
+  std::vector<Route> routes;
+  std::vector<bool> accepted;  // by build
 };
 
 // The routes over a mesh whose field is solved already.
@@ -47,7 +50,8 @@ class Surveyor {
   ~Surveyor();
 
   [[nodiscard]] Survey as_it_is(const Situation& situation);
-  [[nodiscard]] Survey after(Situation situation, PlayerId player, const Build& build);
+  // The builds are made in order, and one that is refused does not stop the rest.
+  [[nodiscard]] Survey after(Situation situation, PlayerId player, std::span<const Build> builds);
 
  private:
   struct Parts;

@@ -44,7 +44,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
                                        writes<Horde, Departures, Migrants, Routers, Routes>),
     stage("score",    keep_score,      reads<Setup, Casualties, Harm, TowerShots>,
                                        writes<Progress, Players, Tally, Events>),
-    stage("waves",    spawn_enemies,   reads<Setup, Routes>,
+    stage("waves",    spawn_enemies,   reads<Setup, Routes, Structures>,
                                        writes<Progress, Players, Horde, Bodies, Ids, Tally>),
 
     stage("capture",  capture_scene,   reads<Progress, Players, Structures, Horde, Bodies, Events>,

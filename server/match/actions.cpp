@@ -18,11 +18,18 @@ Vec3 place_of(const wire::Ping& ping) {
   return at != nullptr ? Vec3{at->x(), at->y(), at->z()} : Vec3{-1, 0, -1};
 }
 
-}  // namespace
-
 game::Build build_of(const wire::Build& build) {
   const auto y = std::isfinite(build.y()) ? std::optional(build.y()) : std::nullopt;
   return {build.kind(), {build.cell_x(), build.cell_z()}, y};
+}
+
+}  // namespace
+
+std::vector<game::Build> builds_of(const wire::Preview& preview) {
+  std::vector builds{build_of(*preview.build())};
+  if (preview.more() == nullptr) return builds;
+  for (const wire::Build* build : *preview.more()) builds.push_back(build_of(*build));
+  return builds;
 }
 
 Action action_of(const wire::Command& command) {
@@ -39,8 +46,10 @@ Action action_of(const wire::Command& command) {
       const wire::SetPriority& set = *command.action_as_SetPriority();
       return game::SetPriority{set.structure(), static_cast<game::Priority>(set.priority())};
     }
-    case wire::Action::Give:
-      return game::Give{command.action_as_Give()->player(), command.action_as_Give()->credits()};
+    case wire::Action::Give: {
+      const wire::Give& gift = *command.action_as_Give();
+      return game::Give{gift.player(), gift.credits(), gift.participant()};
+    }
     case wire::Action::CallWave:
       return game::CallWave{};
     case wire::Action::Ready:
@@ -55,11 +64,12 @@ Action action_of(const wire::Command& command) {
       return Ping{place_of(*command.action_as_Ping())};
     case wire::Action::Vote: {
       const wire::Vote& vote = *command.action_as_Vote();
-      return Vote{vote.motion(), vote.player(), vote.yes()};
+      return Vote{vote.motion(), vote.player(), vote.yes(), vote.participant()};
     }
     case wire::Action::Rematch:
       return Rematch{};
     case wire::Action::Lock:
+      return Lock{command.action_as_Lock()->locked()};
     case wire::Action::NONE:
       break;
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "protocol/messages_generated.h"
 #include "server/game/commands.hpp"
@@ -38,11 +39,16 @@ struct Vote {
   wire::Motion motion = wire::Motion::Pause;
   PlayerId player = 0;  // who would be kicked
   bool yes = true;
+  game::ParticipantId participant = game::kNobody;  // who must be in that seat
 };
 
 struct Rematch {};
 
-using Action = std::variant<Move, Ready, Profile, Chat, Ping, Vote, Rematch>;
+struct Lock {
+  bool locked = true;
+};
+
+using Action = std::variant<Move, Ready, Profile, Chat, Ping, Vote, Rematch, Lock>;
 
 // What an Answer says. A refusal's reason is a constant.
 struct Reply {
@@ -53,6 +59,7 @@ struct Reply {
 
 // The command's action must be there, of a known type, and with its enums in range.
 [[nodiscard]] Action action_of(const wire::Command& command);
-[[nodiscard]] game::Build build_of(const wire::Build& build);
+// It must have a build.
+[[nodiscard]] std::vector<game::Build> builds_of(const wire::Preview& preview);
 
 }  // namespace redoubt::match

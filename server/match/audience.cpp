@@ -28,7 +28,7 @@ Audience::Audience(const game::Setup& setup, SendErrand send_errand)
 
 void Audience::welcome(const Mail::Arrival& arrival, const std::string& match_id,
                        std::uint32_t last_sequence) {
-  const auto& [id, seat, visitor] = arrival;
+  const auto& [id, seat, participant, visitor] = arrival;
   const std::string invite_url = visitor.site_url + "?match=" + match_id;
   const Result<SplitMessage> welcome = make_split_welcome(
       setup_.level, *setup_.rules,
@@ -38,7 +38,7 @@ void Audience::welcome(const Mail::Arrival& arrival, const std::string& match_id
   } else {
     visitor.link->dismiss(wire::Farewell::MatchClosed, welcome.error().message());
   }
-  attendees_[id] = {{id, seat, visitor.name.empty() ? "Spectator" : visitor.name},
+  attendees_[id] = {{id, seat, participant, visitor.name.empty() ? "Spectator" : visitor.name},
                     visitor.link,
                     broadcaster_.add_viewer(*visitor.link),
                     {{}, setup_.level->terrain->size_m}};
@@ -64,8 +64,19 @@ void Audience::tell(const SharedMessage& message) const {
   }
 }
 
-SharedMessage Audience::end_beat(const Mail& mail, const game::Game& game) {
-  ask_previews(mail, game.state());
+void Audience::tell_earlier_announcements(const Mail& mail, Clock::time_point now) const {
+  for (const auto& [kind, announcement] : mail.earlier_announcements) {
+    if (kind == Announcement::Kind::message && now >= announcement.until) continue;
+    const SharedMessage message = make_announcement(announcement, now, /*earlier=*/true);
+    for (const Mail::Arrival& arrival : mail.arrivals) {
+      if (const auto& link = at(arrival.id).link) link->send(message);
+    }
+  }
+}
+
+SharedMessage Audience::end_beat(const Mail& mail, const game::Game& game,
+                                 SurveyDesk::SharedSituation projected) {
+  ask_previews(mail, game.state(), std::move(projected));
   ask_routes(game);
   for (const VisitorId id : mail.departures) attendees_.erase(id);
   const SharedMessage before = std::exchange(routes_, surveys_->routes());
@@ -74,8 +85,8 @@ SharedMessage Audience::end_beat(const Mail& mail, const game::Game& game) {
   return routes_ == before ? nullptr : routes_;
 }
 
-void Audience::ask_previews(const Mail& mail, const game::State& state) {
-  SurveyDesk::SharedSituation copy;
+void Audience::ask_previews(const Mail& mail, const game::State& state,
+                            SurveyDesk::SharedSituation copy) {
   const auto situation = [&] {
     if (!copy) copy = std::make_shared<const game::Situation>(state);
     return copy;

@@ -33,15 +33,18 @@ class Audience {
   // Those who have left stay known until the end of the beat, since their last moves still count.
   void follow(const Mail& mail);
   void tell(const SharedMessage& message) const;
+  void tell_earlier_announcements(const Mail& mail, Clock::time_point now) const;
   // Returns the Survey of the routes as they are, if there is a new one.
-  SharedMessage end_beat(const Mail& mail, const game::Game& game);
+  // Previews are judged by `projected`, if it is not null.
+  SharedMessage end_beat(const Mail& mail, const game::Game& game,
+                         SurveyDesk::SharedSituation projected);
 
   [[nodiscard]] const Attendee& at(VisitorId id) const { return attendees_.at(id); }
   [[nodiscard]] Broadcaster& broadcaster() { return broadcaster_; }
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
 
  private:
-  void ask_previews(const Mail& mail, const game::State& state);
+  void ask_previews(const Mail& mail, const game::State& state, SurveyDesk::SharedSituation copy);
   void ask_routes(const game::Game& game);
   void send_extras(const game::Game& game);
 

@@ -2,13 +2,15 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <map>
-#include <span>
+#include <optional>
 #include <string>
 
+#include "server/match/actions.hpp"
 #include "server/match/pacer.hpp"
-#include "server/match/room.hpp"
+#include "server/match/roster.hpp"
 
 namespace redoubt::match {
 
@@ -18,7 +20,9 @@ struct Ballot {
   enum class Outcome : std::uint8_t { open, passed, failed };
 
   wire::Motion motion = wire::Motion::Pause;
-  PlayerId target = kNoPlayer;  // of a kick
+  // These three are of a kick.
+  ParticipantId target = kNobody;
+  PlayerId target_seat = kNoPlayer;
   std::string target_name;
   PlayerId mover = 0;
   std::string mover_name;
@@ -26,14 +30,17 @@ struct Ballot {
   std::map<PlayerId, bool> votes;  // of connected players only
 
   [[nodiscard]] bool is_about(const Vote& vote) const;
+  // More than half of the players must say yes. To a kick, so must someone at more than half of
+  // the addresses that have seats, so that many clients at one address decide nothing alone.
+  [[nodiscard]] std::size_t needed(const Roster& roster) const;
   // It fails as soon as it can no longer pass. A kick outlasts its target's leaving, so that
   // leaving is no way round it, but not the seat's passing to someone else.
-  [[nodiscard]] Outcome outcome(std::span<const Seat> seats, Clock::time_point now) const;
+  [[nodiscard]] Outcome outcome(const Roster& roster, Clock::time_point now) const;
   // "to pause", "to kick Ada"
   [[nodiscard]] std::string purpose() const;
 };
 
-// More than half of the connected players.
-[[nodiscard]] std::uint8_t majority_of(std::span<const Seat> seats);
+// Why no player may kick this one, if that is so.
+[[nodiscard]] std::optional<Reply> check_kick(const Roster& roster, ParticipantId target);
 
 }  // namespace redoubt::match

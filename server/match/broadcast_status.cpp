@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/game/sales.hpp"
 #include "server/game/timetable.hpp"
 #include "server/match/on_the_wire.hpp"
 #include "shared/replication/format.hpp"
@@ -59,12 +60,15 @@ void StatusFeed::capture(const game::Scene& scene) {
       scene.horde.size() + std::ranges::count_if(scene.bodies.actors, is_living_enemy));
   boss_health_ = boss_health(scene, rules_, has_boss_on_foot_);
   scores_.clear();
+  giftable_.clear();
   figures_.clear();
   for (const game::Player& seat : scene.players.seats) {
     scores_.emplace_back(seat.credits, seat.kills);
+    giftable_.push_back(seat.giftable());
     if (progress_.over()) figures_.emplace_back(seat.earned, seat.spent, seat.given, seat.built);
   }
   capture_next_wave();
+  capture_overdue(scene);
   capture_structures(scene.structures.list);
 }
 
@@ -77,24 +81,40 @@ void StatusFeed::capture_next_wave() {
   for (const auto& [kind, count] : next->wave->groups) next_wave_.emplace_back(count, kind);
 }
 
+void StatusFeed::capture_overdue(const game::Scene& scene) {
+  const bool limit_has_moved =
+      std::exchange(last_overdue_, progress_.last_overdue) != progress_.last_overdue;
+  if (limit_has_moved || wave_overdue_) {
+    wave_overdue_ = game::any_enemy_is_overdue(progress_, scene.horde, scene.bodies);
+  }
+}
+
 void StatusFeed::capture_structures(std::span<const game::Structure> structures) {
   std::swap(structures_, previous_);
   structures_.clear();
   changed_.clear();
   removed_.clear();
-  auto old = previous_.cbegin();
+  const std::vector<wire::Structure>& before = previous_.rows;
+  std::size_t old = 0;
   for (const game::Structure& structure : structures) {
-    const wire::Structure& now = structures_.emplace_back(
+    const wire::Structure now(
         structure.id, structure.y, static_cast<std::uint16_t>(structure.cell.x),
-        static_cast<std::uint16_t>(structure.cell.z), structure.kind, structure.owner,
+        static_cast<std::uint16_t>(structure.cell.z), structure.kind,
+        structure.is_abandoned() ? kNoPlayer : structure.owner,
         replication::health_byte(structure.health / rules_.structures[structure.kind].health),
         on_the_wire(structure.priority));
-    for (; old != previous_.cend() && old->id() < now.id(); ++old) removed_.push_back(old->id());
-    const bool known = old != previous_.cend() && old->id() == now.id();
-    if (!known || !same(*old, now)) changed_.push_back(now);
+    const std::int32_t refund = game::refund_for(structure, rules_, progress_.phase);
+    structures_.add(now, refund);
+    for (; old < before.size() && before[old].id() < now.id(); ++old) {
+      removed_.push_back(before[old].id());
+    }
+    const bool known = old < before.size() && before[old].id() == now.id();
+    if (!known || !same(before[old], now) || previous_.refunds[old] != refund) {
+      changed_.add(now, refund);
+    }
     if (known) ++old;
   }
-  for (; old != previous_.cend(); ++old) removed_.push_back(old->id());
+  for (; old < before.size(); ++old) removed_.push_back(before[old].id());
 }
 
 void StatusFeed::write_snapshot(bool all_structures, std::span<const std::uint8_t> regions,
@@ -102,19 +122,21 @@ void StatusFeed::write_snapshot(bool all_structures, std::span<const std::uint8_
   thread_local flatbuffers::FlatBufferBuilder builder;
   builder.Clear();
   // Empty lists are left out.
-  const auto& structures = all_structures ? structures_ : changed_;
+  const auto& [structures, refunds] = all_structures ? structures_ : changed_;
   const auto region_list = builder.CreateVector(regions.data(), regions.size());
   const auto score_list = scores_.empty() ? 0 : builder.CreateVectorOfStructs(scores_);
   const auto structure_list = structures.empty() ? 0 : builder.CreateVectorOfStructs(structures);
   const auto removed_list = all_structures || removed_.empty() ? 0 : builder.CreateVector(removed_);
   const auto figure_list = figures_.empty() ? 0 : builder.CreateVectorOfStructs(figures_);
   const auto wave_list = next_wave_.empty() ? 0 : builder.CreateVectorOfStructs(next_wave_);
+  const auto refund_list = refunds.empty() ? 0 : builder.CreateVector(refunds);
+  const auto giftable_list = giftable_.empty() ? 0 : builder.CreateVector(giftable_);
   const auto snapshot = wire::CreateSnapshot(
       builder, progress_.tick, on_the_wire(progress_.phase), progress_.elapsed,
       static_cast<std::uint16_t>(std::min<std::uint32_t>(progress_.wave, UINT16_MAX)),
       progress_.base_health, enemies_alive_, score_list, all_structures, structure_list,
-      removed_list, region_list, figure_list, wave_list, next_wave_tick_, call_bonus_,
-      boss_health_);
+      removed_list, region_list, figure_list, wave_list, next_wave_tick_, call_bonus_, boss_health_,
+      refund_list, wave_overdue_, giftable_list);
   builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Snapshot, snapshot.Union()));
   const std::span bytes(builder.GetBufferPointer(), builder.GetSize());
   message.clear();

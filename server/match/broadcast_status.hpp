@@ -23,7 +23,23 @@ class StatusFeed {
                       std::vector<std::uint8_t>& message) const;
 
  private:
+  // Two columns, by id.
+  struct StructureList {
+    std::vector<wire::Structure> rows;
+    std::vector<std::int32_t> refunds;
+
+    void add(const wire::Structure& row, std::int32_t refund) {
+      rows.push_back(row);
+      refunds.push_back(refund);
+    }
+    void clear() {
+      rows.clear();
+      refunds.clear();
+    }
+  };
+
   void capture_next_wave();
+  void capture_overdue(const game::Scene& scene);
   void capture_structures(std::span<const game::Structure> structures);
 
   game::Rules rules_;
@@ -35,10 +51,13 @@ class StatusFeed {
   Tick next_wave_tick_ = 0;
   std::int32_t call_bonus_ = -1;
   std::vector<wire::Score> scores_;
+  std::vector<std::int32_t> giftable_;
+  EntityId last_overdue_ = kNoEntity;
+  bool wave_overdue_ = false;
   std::vector<wire::Figures> figures_;
-  std::vector<wire::Structure> structures_;  // by id
-  std::vector<wire::Structure> previous_;
-  std::vector<wire::Structure> changed_;
+  StructureList structures_;
+  StructureList previous_;
+  StructureList changed_;
   std::vector<EntityId> removed_;
 };
 

@@ -177,18 +177,16 @@ void Broadcaster::set_view(ViewerId viewer, View view) {
 void Broadcaster::renew(ViewerId viewer) { parts_->find(viewer)->renews = true; }
 
 // The streams are shared, so those who are left out restart when play resumes.
-void Broadcaster::hold(const game::State& state) {
+void Broadcaster::hold(const game::Scene& scene) {
   flush();
   Parts& parts = *parts_;
   const bool due = ++parts.ticks_held % kTicksPerStill == 0;
   if (!due || std::ranges::none_of(parts.viewers, &Viewer::stale)) return;
 
-  const game::Events none;
   SerialFork fork;
   parts.beat = true;
   parts.list_recipients(/*only_stale=*/true);
-  parts.fill_tray(
-      {state.progress, state.players, state.structures, state.horde, state.bodies, none}, fork);
+  parts.fill_tray(scene, fork);
   flush();
 }
 

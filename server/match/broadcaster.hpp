@@ -71,7 +71,7 @@ class Broadcaster final : public game::Publisher {
 
   // Call this in place of each tick that a pause holds back. Viewers who are new, or have moved
   // their view, are sent the scene afresh; the others are sent nothing.
-  void hold(const game::State& state);
+  void hold(const game::Scene& scene);
 
   // The size of all messages sent so far, counted once for each viewer that got them.
   [[nodiscard]] std::uint64_t bytes_published() const;

@@ -19,7 +19,7 @@ void Chronicle::open(Broadcaster& broadcaster, const game::Game& game) {
 void Chronicle::recall(const store::Entry& entry) {
   if (entry.company) {
     company_ = *entry.company;
-    ledger_.follow(company_.seats);
+    ledger_.follow(company_);
   }
   for (const store::Receipt& receipt : entry.receipts) ledger_.file(receipt);
 }
@@ -28,10 +28,9 @@ void Chronicle::recall(const store::Step& step, const game::Game& game) {
   if (witness_) witness_->see(step, game);
 }
 
-void Chronicle::note(const store::Company& company) {
-  if (company == company_) return;
-  entry_.company = company_ = company;
-  ledger_.follow(company_.seats);
+void Chronicle::note(store::Company company) {
+  ledger_.follow(company);
+  if (company != company_) entry_.company = company_ = std::move(company);
 }
 
 void Chronicle::note(const store::Receipt& receipt) {

@@ -24,7 +24,7 @@ class Chronicle {
   void recall(const store::Step& step, const game::Game& game);
 
   // A beat calls these, and then close_beat().
-  void note(const store::Company& company);
+  void note(store::Company company);
   void note(const store::Receipt& receipt);
   // After the game's tick.
   void note(std::vector<game::Command> commands, const game::Game& game);

@@ -41,7 +41,10 @@ void restore_lost_joins(std::vector<store::Entry>& entries, const game::State& s
     };
     for (const game::Command& command : std::vector(entry.step->commands)) {
       if (std::holds_alternative<game::Join>(command.action)) seated.insert(command.player);
-      if (std::holds_alternative<game::Leave>(command.action)) seated.erase(command.player);
+      if (std::holds_alternative<game::Leave>(command.action) ||
+          std::holds_alternative<game::Vacate>(command.action)) {
+        seated.erase(command.player);
+      }
       if (command.sequence != 0) need(command.player);
       const auto* gift = std::get_if<game::Give>(&command.action);
       if (gift != nullptr && has_its_receipts(entry)) need(gift->to);

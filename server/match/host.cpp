@@ -111,7 +111,7 @@ Result<> Host::set_up(const Commission& commission) {
       room, store::setup_of(origin, ground->level, catalog_.rules(plan.rules)),
       make_services(origin, ground->packed, journal, std::nullopt));
   match->open();
-  if (journal) journal->begin(origin, ground->packed, {.opener = plan.opener});
+  if (journal) journal->begin(origin, ground->packed, room->company());
   spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", plan.id, plan.map, plan.rules,
                plan.seed);
   // Like a command, a match is on record before anyone is told of it.

@@ -3,15 +3,36 @@
 #include <algorithm>
 
 namespace redoubt::match {
+namespace {
 
-void Ledger::follow(std::span<const store::Tenant> seats) {
-  for (std::size_t seat = 0; seat < seats.size(); ++seat) {
-    const std::string& holder = seats[seat].token_digest;
+void raise_to(std::uint32_t& number, std::uint32_t least) { number = std::max(number, least); }
+
+}  // namespace
+
+void Ledger::follow(store::Company& company) {
+  std::array<store::ParticipantId, game::kMaxPlayers> holders{};
+  for (const store::Participant& each : company.participants) {
+    if (each.is_seated()) holders.at(each.seat) = each.id;
+  }
+  for (const auto& [id, last] : company.last_sequences) raise_to(last_sequences_[id], last);
+  for (std::size_t seat = 0; seat < holders.size(); ++seat) {
+    Page& page = pages_.at(seat);
+    page.is_vacant = page.holder != store::kNobody && page.holder != holders.at(seat);
+    if (page.is_vacant && page.last > 0) raise_to(last_sequences_[page.holder], page.last);
+  }
+  for (std::size_t seat = 0; seat < holders.size(); ++seat) {
+    if (holders.at(seat) == store::kNobody) continue;
     Page& page = pages_.at(seat);
     // A damaged journal can have receipts of a seat before its first word of the holder.
-    if (page.token_digest.value_or(holder) != holder) page = {};
-    page.token_digest = holder;
+    if (page.is_vacant) page = {};
+    page.holder = holders.at(seat);
+    const auto before = last_sequences_.find(page.holder);
+    if (before != last_sequences_.end()) raise_to(page.last, before->second);
   }
+  std::erase_if(last_sequences_, [&](const auto& each) {
+    return std::ranges::count(company.participants, each.first, &store::Participant::id) == 0;
+  });
+  company.last_sequences = last_sequences_;
 }
 
 bool Ledger::admit(PlayerId seat, std::uint32_t sequence) {
@@ -23,7 +44,7 @@ bool Ledger::admit(PlayerId seat, std::uint32_t sequence) {
 
 void Ledger::file(const store::Receipt& receipt) {
   Page& page = pages_.at(receipt.seat);
-  page.last = std::max(page.last, receipt.sequence);
+  raise_to(page.last, receipt.sequence);
   page.receipts.push_back(receipt);
   if (page.receipts.size() > kReceiptsKept) page.receipts.pop_front();
 }
@@ -36,7 +57,9 @@ std::optional<store::Receipt> Ledger::find(PlayerId seat, std::uint32_t sequence
 
 std::vector<store::Receipt> Ledger::receipts() const {
   std::vector<store::Receipt> all;
-  for (const Page& page : pages_) all.insert(all.end(), page.receipts.begin(), page.receipts.end());
+  for (const Page& page : pages_) {
+    if (!page.is_vacant) all.insert(all.end(), page.receipts.begin(), page.receipts.end());
+  }
   return all;
 }
 

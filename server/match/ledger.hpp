@@ -4,9 +4,8 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "server/store/journal_file.hpp"
@@ -18,8 +17,9 @@ inline constexpr std::size_t kReceiptsKept = 512;
 
 class Ledger {
  public:
-  // A seat that has changed hands starts again from nothing.
-  void follow(std::span<const store::Tenant> seats);
+  // A seat that has changed hands goes on from its new holder's own numbers. It adds those of
+  // whoever has lost a seat to the company.
+  void follow(store::Company& company);
   // False if the seat has had this number, or a higher one.
   [[nodiscard]] bool admit(PlayerId seat, std::uint32_t sequence);
   // In the order of admission.
@@ -27,16 +27,19 @@ class Ledger {
 
   [[nodiscard]] std::optional<store::Receipt> find(PlayerId seat, std::uint32_t sequence) const;
   [[nodiscard]] std::uint32_t last_sequence(PlayerId seat) const { return pages_.at(seat).last; }
+  // Of the seats that someone holds.
   [[nodiscard]] std::vector<store::Receipt> receipts() const;
 
  private:
   struct Page {
-    std::optional<std::string> token_digest;
+    store::ParticipantId holder = store::kNobody;  // the latest
+    bool is_vacant = false;
     std::uint32_t last = 0;
     std::deque<store::Receipt> receipts;
   };
 
   std::array<Page, game::kMaxPlayers> pages_;
+  std::map<store::ParticipantId, std::uint32_t> last_sequences_;  // as the company has them
 };
 
 }  // namespace redoubt::match

@@ -7,7 +7,25 @@
 #include <tuple>
 #include <utility>
 
+#include "server/match/bars.hpp"
+#include "server/match/match.hpp"
+
 namespace redoubt::match {
+namespace {
+
+Denial draining_denial() {
+  return {Denial::Reason::draining, "the server is about to restart, and opens no new match"};
+}
+
+// Whether its opener's next match may take its place.
+bool is_abandoned(const Summary& match) {
+  const Standing& standing = match.standing;
+  if (!match.empty_for || standing.stage == Stage::ended) return false;
+  if (standing.awaits_players) return *match.empty_for >= kEmptyLifetime;
+  return standing.stage == Stage::lobby || *match.empty_for >= kReturnGrace;
+}
+
+}  // namespace
 
 Lobby::Lobby(const Catalog& catalog, LobbyOptions options, Commission commission)
     : catalog_(catalog), options_(std::move(options)), commission_(std::move(commission)) {}
@@ -31,18 +49,22 @@ std::shared_ptr<Room> Lobby::find(const std::string& id) {
 
 tl::expected<std::shared_ptr<Room>, Denial> Lobby::quick_play(const Visitor& visitor,
                                                               const std::string& opener) {
+  if (draining_) return tl::make_unexpected(draining_denial());
   std::shared_ptr<Room> best;
-  std::tuple best_appeal{false, false};
+  std::tuple best_appeal{false, false, false};
   for (const std::shared_ptr<Room>& room : rooms()) {
-    if (room->plan().is_private || room->bars(visitor)) continue;
+    if (room->plan().is_private) continue;
     const Summary summary = room->summary();
     const Stage stage = summary.standing.stage;
     const bool abandoned =
         summary.standing.awaits_players || (stage == Stage::paused && summary.players == 0);
-    if (stage == Stage::ended || abandoned || !(visitor.spectator || summary.has_free_seat))
-      continue;
-    // Company counts most, then being there from the start, then being new.
-    const std::tuple appeal{summary.players > 0, stage == Stage::lobby};
+    if (stage == Stage::ended || abandoned) continue;
+    const tl::expected<Placement, Rejection> placement = room->place(visitor);
+    if (!placement) continue;
+    if (summary.is_spoken_for && !visitor.spectator && placement->participant == kNobody) continue;
+    // Company counts most, then their own seat, then being there from the start, then being new.
+    const std::tuple appeal{summary.players > 0, placement->participant != kNobody,
+                            stage == Stage::lobby};
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
   }
   if (best) return best;
@@ -59,9 +81,12 @@ std::optional<Denial> Lobby::rematch(Room& room, const std::string& opener) {
                                                                      .rules = plan.rules,
                                                                      .difficulty = plan.difficulty,
                                                                      .is_private = plan.is_private,
-                                                                     .opener = opener});
-  room.name_rematch(next ? (*next)->plan().id : "");
-  if (!next) return next.error();
+                                                                     .opener = opener},
+                                                                    &room);
+  if (!next) {
+    room.name_rematch("");
+    return next.error();
+  }
   commission_(*next, [](const auto&) {});
   return std::nullopt;
 }
@@ -75,8 +100,7 @@ std::vector<Summary> Lobby::summaries() {
 const std::vector<std::shared_ptr<Room>>& Lobby::rooms() {
   {
     const std::scoped_lock lock(recovery_mutex_);
-    rooms_.insert(rooms_.end(), adopted_.begin(), adopted_.end());
-    adopted_.clear();
+    for (std::shared_ptr<Room>& room : std::exchange(adopted_, {})) take_in(std::move(room));
   }
   std::erase_if(rooms_, [](const std::shared_ptr<Room>& room) { return room->is_closed(); });
   return rooms_;
@@ -103,11 +127,43 @@ std::size_t Lobby::expected_count() const {
   return expected_.size();
 }
 
-tl::expected<std::shared_ptr<Room>, Denial> Lobby::add_room(const MatchRequest& request) {
+void Lobby::announce(const Announcement& announcement) {
+  for (const std::shared_ptr<Room>& room : rooms()) room->announce(announcement);
+  announcements_[announcement.kind] = announcement;
+}
+
+tl::expected<std::shared_ptr<Room>, Denial> Lobby::add_room(const MatchRequest& request,
+                                                            Room* played_before) {
   tl::expected<Plan, Denial> plan = plan_for(request);
   const std::optional<Denial> denial = plan ? find_room_for(*plan) : plan.error();
-  if (!denial) return rooms_.emplace_back(std::make_shared<Room>(std::move(*plan)));
-  return tl::make_unexpected(*denial);
+  if (denial) return tl::make_unexpected(*denial);
+  store::Company company;
+  if (played_before != nullptr) {
+    company = played_before->name_rematch(plan->id);
+  } else if (const std::vector<std::string> marks = marks_of(request.host); !marks.empty()) {
+    company.admission.opener_mark = marks.front();
+  }
+  take_in(std::make_shared<Room>(std::move(*plan), std::move(company)));
+  return rooms_.back();
+}
+
+void Lobby::take_in(std::shared_ptr<Room> room) {
+  for (const auto& [kind, announcement] : announcements_) room->announce(announcement);
+  rooms_.push_back(std::move(room));
+}
+
+// One that has not started goes first, and then the one that has been empty longest.
+bool Lobby::close_abandoned_match_of(const std::string& opener) {
+  Room* best = nullptr;
+  std::tuple best_rank{false, Clock::duration::min()};
+  for (const std::shared_ptr<Room>& room : rooms_) {
+    if (room->plan().opener != opener) continue;
+    const Summary match = room->summary();
+    if (!is_abandoned(match)) continue;
+    const std::tuple rank{match.standing.stage == Stage::lobby, match.empty_for.value()};
+    if (rank > best_rank) std::tie(best, best_rank) = std::tuple(room.get(), rank);
+  }
+  return best != nullptr && best->close_if_empty();
 }
 
 tl::expected<Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
@@ -139,7 +195,7 @@ tl::expected<Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
 
 std::optional<Denial> Lobby::find_room_for(const Plan& plan) {
   using enum Denial::Reason;
-  if (draining_) return Denial{draining, "the server is about to restart, and opens no new match"};
+  if (draining_) return draining_denial();
   const auto has_ended = [](const Room& room) {
     return room.summary().standing.stage == Stage::ended;
   };
@@ -149,16 +205,17 @@ std::optional<Denial> Lobby::find_room_for(const Plan& plan) {
     enemies += room->plan().enemies.value_or(0);
     if (!plan.opener.empty() && room->plan().opener == plan.opener && !has_ended(*room)) ++own;
   }
+  if (enemies > kMaxEnemiesInAll) {
+    return Denial{server_full,
+                  fmt::format("all matches together may hold {} enemies", kMaxEnemiesInAll)};
+  }
   if (own >= options_.max_matches_per_address) {
+    if (close_abandoned_match_of(plan.opener)) return std::nullopt;
     return Denial{
         too_many_matches,
         fmt::format("your address has {} matches open already; play one of those, or wait "
                     "until one closes",
                     own)};
-  }
-  if (enemies > kMaxEnemiesInAll) {
-    return Denial{server_full,
-                  fmt::format("all matches together may hold {} enemies", kMaxEnemiesInAll)};
   }
 
   const std::scoped_lock lock(recovery_mutex_);

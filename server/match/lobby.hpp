@@ -35,8 +35,9 @@ struct MatchRequest {
   std::optional<std::uint64_t> enemies;
   game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;
-  std::string opener;  // the network that it counts against; empty for none
-  std::string id;      // one that no match has had; if it is empty, the lobby makes one up
+  std::string opener;    // the network that it counts against; empty for none
+  std::string id;        // one that no match has had; if it is empty, the lobby makes one up
+  store::Identity host;  // the client that asks, which is the host once it joins
 };
 
 struct Denial {
@@ -67,11 +68,12 @@ class Lobby {
   std::shared_ptr<Room> open(const MatchRequest& request, Opened opened);
   // Null if there is none.
   [[nodiscard]] std::shared_ptr<Room> find(const std::string& id);
-  // The best public match that has a place and has not ended or been abandoned, or else a new one.
+  // The best public match that has a place for them and has not ended or been abandoned, or else a
+  // new one.
   [[nodiscard]] tl::expected<std::shared_ptr<Room>, Denial> quick_play(const Visitor& visitor,
                                                                        const std::string& opener);
-  // Opens a match like this one, with a new seed, and names it in the room. It does nothing if the
-  // match is not over, or its rematch is open already.
+  // Opens a match like this one, with a new seed and its players invited, and names it in the room.
+  // It does nothing if the match is not over, or its rematch is open already.
   [[nodiscard]] std::optional<Denial> rematch(Room& room, const std::string& opener);
   // Oldest first, private ones included.
   [[nodiscard]] std::vector<Summary> summaries();
@@ -86,7 +88,9 @@ class Lobby {
   // Likewise, ask this before rooms().
   [[nodiscard]] std::size_t expected_count() const;
 
-  // Refuses new matches from now on.
+  // In every match, and in those that open while it stands.
+  void announce(const Announcement& announcement);
+  // Refuses new matches and quick play from now on.
   void drain() { draining_ = true; }
   [[nodiscard]] bool is_draining() const { return draining_; }
 
@@ -94,7 +98,10 @@ class Lobby {
   [[nodiscard]] const LobbyOptions& options() const { return options_; }
 
  private:
-  [[nodiscard]] tl::expected<std::shared_ptr<Room>, Denial> add_room(const MatchRequest& request);
+  [[nodiscard]] tl::expected<std::shared_ptr<Room>, Denial> add_room(const MatchRequest& request,
+                                                                     Room* played_before = nullptr);
+  void take_in(std::shared_ptr<Room> room);
+  [[nodiscard]] bool close_abandoned_match_of(const std::string& opener);
   [[nodiscard]] tl::expected<Plan, Denial> plan_for(const MatchRequest& request);
   [[nodiscard]] std::optional<Denial> find_room_for(const Plan& plan);
   [[nodiscard]] std::string make_id();
@@ -105,6 +112,7 @@ class Lobby {
   std::vector<std::shared_ptr<Room>> rooms_;
   std::random_device entropy_;
   bool draining_ = false;
+  StandingAnnouncements announcements_;
 
   mutable std::mutex recovery_mutex_;
   std::set<std::string> expected_;

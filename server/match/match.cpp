@@ -3,10 +3,12 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <bitset>
 #include <type_traits>
 #include <utility>
 
 #include "server/match/messages.hpp"
+#include "server/match/seat_changes.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::match {
@@ -16,13 +18,7 @@ namespace {
 // ordered, and then the place of each order's receipt in the journal's entry, from 1.
 constexpr std::uint32_t kUnordered = 0;
 
-store::Company company_of(const Plan& plan, const Roster& roster, bool paused) {
-  return {{roster.seats.begin(), roster.seats.end()},
-          roster.barred,
-          paused,
-          plan.opener,
-          roster.rematch_id};
-}
+constexpr Reply kPaused{wire::Refusal::NotNow, "The match is paused."};
 
 }  // namespace
 
@@ -33,7 +29,7 @@ Match::Match(std::shared_ptr<Room> room, const game::Setup& setup, Services serv
       audience_(setup, std::move(services.send_errand)),
       game_(setup, &audience_.broadcaster()),
       council_(*room_, setup.level->terrain->size_m) {
-  chronicle_.recall({.company = store::Company{.opener = room_->plan().opener}});
+  chronicle_.recall({.company = room_->company()});
 }
 
 void Match::open() {
@@ -60,13 +56,19 @@ bool Match::run_again(store::Entry& entry, CommandReapplier* reapplier,
   } else if (!store::run_again(game_, entry.step.value(), schedule)) {
     return false;
   }
+  // The recording may end before anyone comes back to the match.
+  if (game_.state().progress.over() && !has_result_) {
+    follow_game(/*had_commands=*/false);
+    tell_news();
+  }
   chronicle_.recall(entry.step.value(), game_);
   return true;
 }
 
 void Match::wait_for_players(bool takes_checkpoint) {
   visited_ = true;
-  wait_ = PlayerWait(room_->seats());
+  follow_game(/*had_commands=*/true);
+  wait_ = PlayerWait(room_->roster());
   if (chronicle_.company().paused) council_.pause_on_convening();
   if (takes_checkpoint) chronicle_.checkpoint(game_);
   chronicle_.close_beat(game_);
@@ -77,7 +79,7 @@ Need Match::review(Clock::time_point now) {
   now_ = now;
   chronicle_.poll(now);
   if (wait_.is_on()) {
-    wait_.update(room_->seats(), now);
+    wait_.update(room_->roster(), now);
     if (!wait_.is_on()) report(true);
   }
   const game::Progress& progress = game_.state().progress;
@@ -92,9 +94,9 @@ Need Match::review(Clock::time_point now) {
   if (ended_ && now - *ended_ >= kEndedLifetime && !wait_.is_on()) {
     room_->close("The match is over.");
   }
-  const bool stopped = room_->is_closed();
-  if (stopped || (empty_for >= kEmptyLifetime && !wait_.is_on() && room_->close_if_empty())) {
-    finish(stopped ? Outcome::Ending::stopped : Outcome::Ending::abandoned);
+  if (empty_for >= kEmptyLifetime && !wait_.is_on()) std::ignore = room_->close_if_empty();
+  if (room_->is_closed()) {
+    finish(room_->was_abandoned() ? Outcome::Ending::abandoned : Outcome::Ending::stopped);
     return Need::removal;
   }
   if (occupied) return Need::tick;
@@ -112,35 +114,33 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   const Mail mail = room_->collect();
   const game::State& state = game_.state();
   council_.convene(mail.roster, state.progress.phase, now_);
-  wait_.update(council_.roster().seats, now_);
-  if (mail.roster) chronicle_.note(company_of(room_->plan(), *mail.roster, council_.paused()));
+  wait_.update(council_.roster(), now_);
+  council_.keep_seats(wait_.is_on());
+  if (mail.roster) note_company();
   for (const Mail::Arrival& arrival : mail.arrivals) admit(arrival, mail);
   audience_.follow(mail);
   // A leaver's vote goes before a successor's is cast in the same seat.
   for (const VisitorId id : mail.departures) council_.see_out(audience_.at(id));
-  for (const std::string& text : mail.announcements) council_.proclaim(text);
+  for (const Announcement& announcement : mail.announcements) council_.proclaim(announcement);
   Replies replies = hear_orders(mail);
   council_.adjourn();
-  if (council_.paused() != chronicle_.company().paused) {
-    chronicle_.note(company_of(room_->plan(), council_.roster(), council_.paused()));
-  }
+  if (council_.roster_has_changed()) note_company();
   tell_news();
+  audience_.tell_earlier_announcements(mail, now_);
 
   // A pause begins on a snapshot, so that everyone sees the match just as it stands.
   const bool held = (council_.paused() || wait_.pauses_the_game()) && mail.retractions.empty() &&
                     state.progress.tick % replication::kTicksPerSnapshot == 0;
   const engine::TickTiming* timing = held ? nullptr : &play(mail, replies, schedule);
-  if (held) {
-    audience_.broadcaster().hold(state);
-    tracers_.clear();
-  }
+  if (held) hold(mail);
+  was_held_ = held;
   report(held);
   tell_news();
   Journal::Done answers = answer(mail, replies);
   chronicle_.close_beat(game_);
   if (answers) chronicle_.when_durable(kAnswerPatience, std::move(answers));
   for (const Room::Saved& saved : mail.save_requests) chronicle_.when_durable(kHostPatience, saved);
-  if (const SharedMessage routes = audience_.end_beat(mail, game_)) chronicle_.hear(routes);
+  if (const auto routes = audience_.end_beat(mail, game_, projected_)) chronicle_.hear(routes);
   return timing;
 }
 
@@ -167,7 +167,7 @@ void Match::admit(const Mail::Arrival& arrival, const Mail& mail) {
     last_sequence = chronicle_.ledger().last_sequence(arrival.seat);
     // Their last connection's orders may be in this very mail.
     for (const Mail::Order& order : mail.orders) {
-      if (order.from < arrival.id && audience_.at(order.from).seat == arrival.seat) {
+      if (order.from < arrival.id && order.participant == arrival.participant) {
         last_sequence = std::max(last_sequence, order.sequence);
       }
     }
@@ -175,15 +175,14 @@ void Match::admit(const Mail::Arrival& arrival, const Mail& mail) {
   audience_.welcome(arrival, room_->plan().id, last_sequence);
 }
 
-// Moves are left for play(), which replaces their replies unless the match is paused.
+// A move that may go to the game gets kPaused, which play() replaces.
 Match::Replies Match::hear_orders(const Mail& mail) {
   Replies replies;
   for (const Mail::Order& order : mail.orders) {
     const Attendee& attendee = audience_.at(order.from);
     const auto hear = [&]<class Kind>(const Kind& action) -> Reply {
       if constexpr (std::is_same_v<Kind, Move>) {
-        if (attendee.seat == kNoPlayer) return reply_of(game::Refusal::not_a_player);
-        return {wire::Refusal::NotNow, "The match is paused."};
+        return council_.check(attendee, action).value_or(kPaused);
       } else {
         const bool counts = attendee.link || std::is_same_v<Kind, Chat>;
         return counts ? council_.hear(attendee, action) : Reply{};
@@ -196,48 +195,57 @@ Match::Replies Match::hear_orders(const Mail& mail) {
   return replies;
 }
 
-// The game counts those who are here, and once it has started, those who may yet come back.
-std::vector<game::Command> Match::seat_changes(const Mail& mail) const {
+void Match::note_company() {
+  chronicle_.note(council_.roster().to_company(room_->plan().opener, council_.paused()));
+}
+
+// No tick runs, so someone who joins is shown what they will have when one does.
+void Match::hold(const Mail& mail) {
   const game::State& state = game_.state();
-  const std::vector<Seat>& seats = council_.roster().seats;
-  std::vector<game::Command> commands;
-  for (std::size_t i = 0; i < seats.size(); ++i) {
-    const auto player = static_cast<PlayerId>(i);
-    const bool present =
-        seats[i].connected || std::ranges::any_of(mail.orders, [&](const Mail::Order& order) {
-          return audience_.at(order.from).seat == player;
-        });
-    const bool expected =
-        state.progress.phase != game::Phase::preparing && !seats[i].token_digest.empty();
-    const bool seated = i < state.players.seats.size() && state.players.seats[i].seated;
-    if (present && !seated) commands.push_back({player, kUnordered, game::Join{}});
-    if (!present && !expected && seated && !state.progress.over()) {
-      commands.push_back({player, kUnordered, game::Leave{}});
-    }
+  if (mail.roster || !was_held_) {
+    const std::vector<game::Command> changes = seat_changes(state, council_.roster(), {});
+    projected_ = changes.empty() ? nullptr
+                                 : std::make_shared<const game::Situation>(
+                                       after_seat_changes(game_.setup(), state, changes));
   }
-  return commands;
+  const game::Events none;
+  audience_.broadcaster().hold({state.progress, projected_ ? projected_->players : state.players,
+                                projected_ ? projected_->structures : state.structures, state.horde,
+                                state.bodies, none});
+  tracers_.clear();
 }
 
 const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
                                       const engine::Schedule& schedule) {
-  std::vector<game::Command> commands = seat_changes(mail);
-  for (const PlayerId seat : mail.retractions) {
-    commands.push_back({seat, kUnordered, game::Retract{}});
+  projected_ = nullptr;
+  const Roster& roster = council_.roster();
+  std::bitset<game::kMaxPlayers> present;
+  // Or a newcomer who starts a recovered match would cost its players their seats.
+  if (wait_.is_on()) present.set();
+  for (const Mail::Order& order : mail.orders) {
+    if (order.seat != kNoPlayer) present.set(order.seat);
+  }
+  std::vector<game::Command> commands = seat_changes(game_.state(), roster, present);
+  for (const ParticipantId id : mail.retractions) {
+    const Participant* builder = roster.find(id);
+    if (builder != nullptr) commands.push_back({builder->seat, kUnordered, game::Retract{id}});
   }
   if (const std::optional<PlayerId> starter = council_.starter()) {
     commands.push_back({*starter, kUnordered, game::Start{}});
   }
   std::vector<std::size_t> receipted;  // places in the mail, by sequence less one
   for (std::size_t i = 0; i < mail.orders.size(); ++i) {
-    const PlayerId seat = audience_.at(mail.orders[i].from).seat;
+    const PlayerId seat = mail.orders[i].seat;
     if (!replies[i] || seat == kNoPlayer) continue;
     receipted.push_back(i);
-    if (const Move* move = std::get_if<Move>(&mail.orders[i].action)) {
+    const Move* move = std::get_if<Move>(&mail.orders[i].action);
+    if (move != nullptr && replies[i]->refusal == kPaused.refusal) {
       commands.push_back({seat, static_cast<std::uint32_t>(receipted.size()), *move});
     }
   }
 
   const engine::TickTiming& timing = game_.tick(commands, schedule);
+  follow_game(!commands.empty());
   chronicle_.note(std::move(commands), game_);
   measure(timing);
   for (const game::Verdict& verdict : game_.verdicts()) {
@@ -249,6 +257,24 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
     council_.announce(audience_.at(order.from), std::get<Move>(order.action));
   }
   return timing;
+}
+
+// Tells the room and the players what they need to know of the game's state.
+void Match::follow_game(bool had_commands) {
+  const game::State& state = game_.state();
+  const Roster& roster = council_.roster();
+  if (state.progress.phase != game::Phase::preparing && !std::exchange(has_begun_, true)) {
+    std::vector<ParticipantId> ids;
+    for (const Outcome::Player& each : players_in(state.players, roster)) ids.push_back(each.id);
+    room_->begin_play(ids);
+  }
+  if (state.progress.over() && !std::exchange(has_result_, true)) {
+    council_.set_result(players_in(state.players, roster));
+  }
+  const std::size_t structures = state.structures.list.size();
+  if (std::exchange(structures_reported_, structures) != structures || had_commands) {
+    room_->report_builders(builders_in(state, roster));
+  }
 }
 
 void Match::measure(const engine::TickTiming& timing) {
@@ -312,12 +338,9 @@ void Match::report(bool paused) {
 void Match::conclude(Outcome::Ending ending) {
   const game::State& state = game_.state();
   if (!finished_ || state.progress.phase == game::Phase::preparing || game_.setup().load) return;
-  Outcome outcome{room_->plan(), ending, state.progress.elapsed, state.progress.wave};
-  const std::vector<Seat> seats = room_->seats();
-  for (std::size_t i = 0; i < std::min(seats.size(), state.players.seats.size()); ++i) {
-    outcome.players.push_back({seats[i].name, seats[i].account, state.players.seats[i]});
-  }
-  std::exchange(finished_, {})(outcome);
+  const game::Players& players = projected_ ? projected_->players : state.players;
+  std::exchange(finished_, {})({room_->plan(), ending, state.progress.elapsed, state.progress.wave,
+                                players_in(players, council_.roster())});
 }
 
 void Match::finish(Outcome::Ending ending) {

@@ -80,9 +80,11 @@ class Match {
 
   void admit(const Mail::Arrival& arrival, const Mail& mail);
   [[nodiscard]] Replies hear_orders(const Mail& mail);
-  [[nodiscard]] std::vector<game::Command> seat_changes(const Mail& mail) const;
+  void note_company();
+  void hold(const Mail& mail);
   const engine::TickTiming& play(const Mail& mail, Replies& replies,
                                  const engine::Schedule& schedule);
+  void follow_game(bool had_commands);
   void measure(const engine::TickTiming& timing);
   [[nodiscard]] Journal::Done answer(const Mail& mail, const Replies& replies);
   void tell_news();
@@ -104,6 +106,12 @@ class Match {
   engine::Duration wall_{};
   std::uint64_t late_ticks_ = 0;
   bool visited_ = false;
+  bool has_begun_ = false;
+  bool has_result_ = false;
+  std::size_t structures_reported_ = 0;
+  // During a pause: what the seats that have changed meanwhile will hold, if any have.
+  SurveyDesk::SharedSituation projected_;
+  bool was_held_ = false;
   PlayerWait wait_;
   std::optional<Clock::time_point> last_occupied_;
   std::optional<Clock::time_point> ended_;

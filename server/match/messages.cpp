@@ -1,5 +1,8 @@
 #include "server/match/messages.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <vector>
 
 #include "protocol/finish.hpp"
@@ -21,8 +24,11 @@ wire::Refusal to_wire(game::Refusal refusal) {
     case unknown_kind:      return wire::Refusal::UnknownKind;
     case off_the_map:       return wire::Refusal::OffTheMap;
     case bad_ground:        return wire::Refusal::BadGround;
-    case reserved_ground:   return wire::Refusal::ReservedGround;
+    case near_the_base:
+    case near_a_spawn:
+    case no_build_area:     return wire::Refusal::ReservedGround;
     case occupied:          return wire::Refusal::Occupied;
+    case starting_credits:
     case too_few_credits:   return wire::Refusal::TooFewCredits;
     case would_seal_base:   return wire::Refusal::WouldSealBase;
     case no_such_structure: return wire::Refusal::NoSuchStructure;
@@ -39,13 +45,36 @@ wire::Refusal to_wire(game::Refusal refusal) {
 using Builder = flatbuffers::FlatBufferBuilder;
 
 flatbuffers::Offset<wire::Ballot> write_ballot(Builder& builder, const Ballot& ballot,
-                                               std::uint8_t needed, Clock::time_point now) {
+                                               const Roster& roster, Clock::time_point now) {
   std::vector<PlayerId> ayes;
   std::vector<PlayerId> noes;
   for (const auto& [player, yes] : ballot.votes) (yes ? ayes : noes).push_back(player);
   const std::chrono::duration<float> left = ballot.deadline - now;
-  return wire::CreateBallotDirect(builder, ballot.motion, ballot.target, &ayes, &noes, needed,
-                                  left.count());
+  return wire::CreateBallotDirect(builder, ballot.motion, ballot.target_seat, &ayes, &noes,
+                                  static_cast<std::uint8_t>(ballot.needed(roster)), left.count());
+}
+
+using ParticipantList = std::vector<flatbuffers::Offset<wire::Participant>>;
+
+ParticipantList write_participants(Builder& builder, const Roster& roster) {
+  ParticipantList list;
+  for (const Participant& each : roster.participants) {
+    if (!each.is_listed()) continue;
+    list.push_back(wire::CreateParticipantDirect(builder, each.id, each.name.c_str(), each.colour,
+                                                 !each.is_seated()));
+  }
+  return list;
+}
+
+ParticipantList write_result(Builder& builder, const std::vector<Outcome::Player>& result) {
+  ParticipantList list;
+  for (const Outcome::Player& each : result) {
+    const game::Player& player = each.figures;
+    const wire::Figures figures(player.earned, player.spent, player.given, player.built);
+    list.push_back(wire::CreateParticipantDirect(builder, each.id, each.name.c_str(), each.colour,
+                                                 each.left, player.kills, &figures));
+  }
+  return list;
 }
 
 }  // namespace
@@ -55,11 +84,14 @@ Reply reply_of(game::Refusal refusal, EntityId structure) {
           structure};
 }
 
+// Only the number is kept, and some numbers stand for several causes.
 Reply reply_of(wire::Refusal refusal, EntityId structure) {
+  std::vector<Reply> causes;
   for (int i = 0; i <= static_cast<int>(game::Refusal::wave_overdue); ++i) {
     const Reply reply = reply_of(static_cast<game::Refusal>(i), structure);
-    if (reply.refusal == refusal) return reply;
+    if (reply.refusal == refusal) causes.push_back(reply);
   }
+  if (causes.size() == 1) return causes.front();
   return {refusal, refusal == wire::Refusal::Stale ? "A later command has overtaken this one."
                                                    : "That was refused when it was first sent."};
 }
@@ -73,19 +105,25 @@ SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
 }
 
 SharedMessage make_roster(const Roster& roster, bool paused, const std::optional<Ballot>& ballot,
+                          const std::optional<std::vector<Outcome::Player>>& result,
                           Clock::time_point now) {
   Builder builder;
   std::vector<flatbuffers::Offset<wire::Seat>> seats;
-  for (const Seat& seat : roster.seats) {
-    const auto player = static_cast<PlayerId>(seats.size());
-    seats.push_back(wire::CreateSeatDirect(builder, player, seat.name.c_str(), seat.connected,
-                                           seat.colour, seat.ready));
+  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+    const Participant* who = roster.in_seat(seat);
+    if (who == nullptr) continue;
+    seats.push_back(wire::CreateSeatDirect(builder, seat, who->name.c_str(), who->connected,
+                                           who->colour, who->ready, who->id, who->name_is_fixed));
   }
-  const auto vote = ballot ? write_ballot(builder, *ballot, majority_of(roster.seats), now) : 0;
+  const ParticipantList participants =
+      result ? write_result(builder, *result) : write_participants(builder, roster);
+  const auto vote = ballot ? write_ballot(builder, *ballot, roster, now) : 0;
+  const Participant* host = roster.host();
   return wire::finish_server_message(
-      builder,
-      wire::CreateRosterDirect(builder, &seats, static_cast<std::uint16_t>(roster.spectators),
-                               paused, vote, roster.rematch_id.c_str()));
+      builder, wire::CreateRosterDirect(
+                   builder, &seats, static_cast<std::uint16_t>(roster.spectators), paused, vote,
+                   roster.rematch_id.c_str(), host != nullptr ? host->seat : kNoPlayer,
+                   roster.admission.locked, roster.presence.host_is_idle, &participants));
 }
 
 SharedMessage make_notice(const Notice& notice) {
@@ -94,6 +132,20 @@ SharedMessage make_notice(const Notice& notice) {
   return wire::finish_server_message(
       builder, wire::CreateNoticeDirect(builder, notice.kind, notice.player, notice.name.c_str(),
                                         notice.text.c_str(), notice.at ? &at : nullptr));
+}
+
+SharedMessage make_announcement(const Announcement& announcement, Clock::time_point now,
+                                bool earlier) {
+  std::string text = announcement.text;
+  float stops_in_s = -1;
+  if (announcement.kind == Announcement::Kind::drain) {
+    stops_in_s = std::max(0.0F, std::chrono::duration<float>(announcement.until - now).count());
+    text = fmt::format("The server stops within {:.0f} seconds.{}", stops_in_s, text);
+  }
+  Builder builder;
+  return wire::finish_server_message(
+      builder, wire::CreateNoticeDirect(builder, wire::NoticeKind::Announcement, kNoPlayer, "Host",
+                                        text.c_str(), nullptr, earlier, stops_in_s));
 }
 
 SharedMessage make_survey(std::uint32_t sequence, const game::Survey& survey) {
@@ -106,9 +158,11 @@ SharedMessage make_survey(std::uint32_t sequence, const game::Survey& survey) {
     routes.push_back(wire::CreateRouteDirect(builder, &points, route.length_m));
   }
   const Reply reply = reply_of(survey.refusal);
+  const std::vector<std::uint8_t> accepted(survey.accepted.begin(), survey.accepted.end());
   return wire::finish_server_message(
-      builder, wire::CreateSurveyDirect(builder, sequence, reply.refusal,
-                                        std::string(reply.reason).c_str(), &routes));
+      builder,
+      wire::CreateSurveyDirect(builder, sequence, reply.refusal, std::string(reply.reason).c_str(),
+                               &routes, accepted.empty() ? nullptr : &accepted));
 }
 
 }  // namespace redoubt::match

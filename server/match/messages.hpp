@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "server/game/surveyor.hpp"
 #include "server/match/ballot.hpp"
+#include "server/match/outcome.hpp"
 #include "server/match/room.hpp"
 
 namespace redoubt::match {
@@ -26,8 +28,12 @@ struct Notice {
 [[nodiscard]] SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
                                         bool durable);
 [[nodiscard]] SharedMessage make_roster(const Roster& roster, bool paused,
-                                        const std::optional<Ballot>& ballot, Clock::time_point now);
+                                        const std::optional<Ballot>& ballot,
+                                        const std::optional<std::vector<Outcome::Player>>& result,
+                                        Clock::time_point now);
 [[nodiscard]] SharedMessage make_notice(const Notice& notice);
+[[nodiscard]] SharedMessage make_announcement(const Announcement& announcement,
+                                              Clock::time_point now, bool earlier);
 [[nodiscard]] SharedMessage make_survey(std::uint32_t sequence, const game::Survey& survey);
 
 }  // namespace redoubt::match

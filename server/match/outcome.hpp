@@ -17,8 +17,12 @@ struct Outcome {
     stopped,    // by the host, or with a server that stores nothing
   };
   struct Player {
+    ParticipantId id = kNobody;
+    PlayerId seat = 0;  // their last
     std::string name;
+    std::uint8_t colour = 0;
     std::string account;
+    bool left = false;  // was kicked, or lost their seat, before the end
     game::Player figures;
   };
 
@@ -26,7 +30,7 @@ struct Outcome {
   Ending ending = Ending::won;
   Tick ticks = 0;  // from the start of play
   std::uint32_t wave = 0;
-  std::vector<Player> players;  // by seat
+  std::vector<Player> players;  // by id
 };
 
 }  // namespace redoubt::match

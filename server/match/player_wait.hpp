@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "server/match/seating.hpp"
+#include "server/match/roster.hpp"
 
 namespace redoubt::match {
 
@@ -19,21 +18,21 @@ inline constexpr std::chrono::seconds kNewcomerWait{3};
 class PlayerWait {
  public:
   PlayerWait() = default;
-  explicit PlayerWait(const std::vector<Seat>& recovered) {
-    for (const Seat& seat : recovered) {
-      if (!seat.token_digest.empty()) awaited_.push_back(seat.token_digest);
+  explicit PlayerWait(const Roster& recovered) {
+    for (const Participant& each : recovered.participants) {
+      if (each.is_seated()) awaited_.push_back(each.id);
     }
   }
 
-  // Call this before each tick, with the seats as they are.
-  void update(const std::vector<Seat>& seats, Clock::time_point now) {
+  // Call this before each tick, with the roster as it is.
+  void update(const Roster& roster, Clock::time_point now) {
     if (awaited_.empty()) return;
     began_ = began_.value_or(now);
-    const bool has_returned = std::ranges::any_of(seats, [&](const Seat& seat) {
-      return seat.connected && std::ranges::count(awaited_, seat.token_digest) > 0;
+    const bool has_returned = std::ranges::any_of(roster.participants, [&](const auto& each) {
+      return each.connected && std::ranges::count(awaited_, each.id) > 0;
     });
     if (has_returned || now - *began_ >= kRecoveredLifetime) awaited_.clear();
-    const bool has_player = std::ranges::any_of(seats, &Seat::connected);
+    const bool has_player = roster.connected() > 0;
     newcomer_since_ = has_player ? std::optional(newcomer_since_.value_or(now)) : std::nullopt;
     newcomer_may_play_ = now - newcomer_since_.value_or(now) >= kNewcomerWait;
   }
@@ -43,7 +42,7 @@ class PlayerWait {
   [[nodiscard]] bool pauses_the_game() const { return is_on() && !newcomer_may_play_; }
 
  private:
-  std::vector<std::string> awaited_;  // digests of tokens
+  std::vector<ParticipantId> awaited_;
   std::optional<Clock::time_point> began_;
   std::optional<Clock::time_point> newcomer_since_;
   bool newcomer_may_play_ = false;

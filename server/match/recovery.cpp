@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <random>
 #include <tuple>
 #include <utility>
 
@@ -27,6 +28,10 @@ store::Company latest_company(const store::SavedMatch& saved) {
   for (const store::Entry& entry : saved.entries) company = entry.company.value_or(company);
   return company;
 }
+
+// Spectators are not stored. Counting from here, none gets an id that an admin noted before the
+// restart.
+VisitorId random_visitor_id() { return VisitorId{1000} * (1 + (std::random_device()() % 999'999)); }
 
 // Keeps copies of the files that were at fault, and takes away those that are of no more use.
 void clear_away(const store::MatchFolder& folder, const store::SavedMatch& saved, bool exact) {
@@ -149,7 +154,7 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
   const Tick checkpoint = saved->tick();
   const store::Company company = latest_company(*saved);
   auto journal = std::make_shared<Journal>(workers_, folder, now_());
-  auto room = std::make_shared<Room>(plan_of(*origin, company), company);
+  auto room = std::make_shared<Room>(plan_of(*origin, company), company, random_visitor_id());
   auto match = std::make_unique<Match>(
       room,
       store::setup_of(*origin, ground->level, std::make_shared<game::Rules>(std::move(*rules))),

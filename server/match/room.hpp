@@ -11,6 +11,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@
 #include "protocol/messages_generated.h"
 #include "server/game/game.hpp"
 #include "server/match/actions.hpp"
+#include "server/match/announcement.hpp"
 #include "server/match/broadcaster.hpp"
 #include "server/match/seating.hpp"
 #include "server/match/tracer.hpp"
@@ -46,19 +48,14 @@ struct Visitor {
   std::string token;  // of their seat; a newcomer is given one on entering
   std::string network;
   std::string account;
+  std::string client_key;
+  bool name_is_fixed = false;
 };
 
-struct Roster {
-  std::vector<Seat> seats;  // by PlayerId
-  std::size_t spectators = 0;
-  std::string rematch_id;
-  std::vector<std::string> barred;
-};
-
-// Asks what a build would do.
+// Asks what some builds would do.
 struct Preview {
   std::uint32_t sequence = 0;
-  game::Build build;
+  std::vector<game::Build> builds;
 };
 
 // All that has come since the last tick, which takes it in this order.
@@ -66,12 +63,15 @@ struct Mail {
   struct Arrival {
     VisitorId id = 0;
     PlayerId seat = kNoPlayer;
+    ParticipantId participant = kNobody;
     Visitor visitor;
   };
   struct Order {
     VisitorId from = 0;
     std::uint32_t sequence = 0;
     Action action;
+    PlayerId seat = kNoPlayer;
+    ParticipantId participant = kNobody;  // who still has that seat
   };
 
   std::vector<Arrival> arrivals;
@@ -82,13 +82,12 @@ struct Mail {
   std::vector<Order> orders;
   std::vector<VisitorId> departures;
   std::optional<Roster> roster;  // if it has changed
-  // These three are from the server's host.
-  std::vector<PlayerId> retractions;
-  std::vector<std::string> announcements;
+  // These four are from whoever runs the server.
+  std::vector<ParticipantId> retractions;
+  std::vector<Announcement> announcements;
+  StandingAnnouncements earlier_announcements;  // for the arrivals
   std::vector<std::function<void(bool saved)>> save_requests;
 };
-
-enum class Stage : std::uint8_t { lobby, running, paused, ended };
 
 [[nodiscard]] std::string_view name_of(Stage stage);
 
@@ -120,13 +119,16 @@ struct Summary {
   Standing standing;
   std::size_t players = 0;  // who are connected
   std::size_t spectators = 0;
-  bool has_free_seat = true;
+  bool locked = false;
+  bool is_spoken_for = false;  // see Seating
+  bool was_joined = false;
+  std::optional<Clock::duration> empty_for;  // if it was joined, and everyone has left
 };
 
 // One who is connected.
 struct Attendance {
   VisitorId id = 0;
-  PlayerId seat = kNoPlayer;
+  ParticipantId participant = kNobody;  // for a player
   std::string name;
   std::string network;
   std::string account;
@@ -137,45 +139,52 @@ class Room {
  public:
   using Saved = std::function<void(bool saved)>;
 
-  // A recovered match has a company already.
-  explicit Room(Plan plan, const store::Company& company = {});
+  // A rematch or a recovered match has participants already. Visitors' ids follow `last_visitor`.
+  explicit Room(Plan plan, store::Company company = {}, VisitorId last_visitor = 0);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] Summary summary() const;
   [[nodiscard]] bool is_closed() const;
-  // Whether they were kicked from this match.
-  [[nodiscard]] bool bars(const Visitor& visitor) const;
+  // Whether it was closed for being empty.
+  [[nodiscard]] bool was_abandoned() const;
+  // What enter() would decide now.
+  [[nodiscard]] tl::expected<Placement, Rejection> place(const Visitor& visitor) const;
   // Empty until there is one.
   [[nodiscard]] std::string rematch_id() const;
-  [[nodiscard]] std::vector<Seat> seats() const;
   [[nodiscard]] Roster roster() const;
+  [[nodiscard]] store::Company company() const { return roster().to_company(plan_.opener, false); }
   [[nodiscard]] std::vector<Attendance> attendance() const;
 
   // The visitors' side. Once one has been kicked or replaced, their calls do nothing.
 
   // A token returns its holder to their seat, in the place of their last connection. A visitor who
-  // finds no place is dismissed, and gets no id.
+  // finds no place is dismissed, and gets no id. After the end, a newcomer is a spectator.
   [[nodiscard]] std::optional<VisitorId> enter(Visitor visitor);
+  [[nodiscard]] bool has_seat(VisitorId id) const;
   void leave(VisitorId id);
   void look(VisitorId id, View view);
   void preview(VisitorId id, const Preview& preview);
   void inspect(VisitorId id, bool on);
-  void name_rematch(std::string id);
+  // Returns the company that the rematch starts with. From then on, players kick nobody here.
+  store::Company name_rematch(std::string id);
   // False if too many of this visitor's commands are waiting.
   [[nodiscard]] bool post(VisitorId id, std::uint32_t sequence, const Action& action);
 
-  // The host's side.
+  // The side of whoever runs the server.
 
-  // Their token is void, and they are barred from this match. False if they are not here.
-  bool kick(VisitorId id, wire::Farewell reason, std::string_view why);
-  // Takes down what was built from that seat. False if there is no such seat, or the match is over.
-  bool retract(PlayerId seat);
-  void announce(std::string text);
+  // These two dismiss someone, void their token and bar them from this match. False if there is no
+  // such connection, or no such participant who has not been kicked.
+  bool kick_visitor(VisitorId id, const Kick& kick);
+  bool kick(ParticipantId id, const Kick& kick);
+  void add_bar(store::Bar bar);
+  // Takes down whatever they have built, unless the match is over.
+  void retract(ParticipantId id);
+  void announce(const Announcement& announcement);
   // The report comes once, on any thread: with fewer ticks, if the match stops ticking.
   void trace(std::size_t ticks, Tracer::Report report);
   // Dismisses everyone, now and from now on.
   void close(std::string_view why);
-  // Calls back once, on any thread: with true when all that the host has done to this match so far
+  // Calls back once, on any thread: with true when all that has been done to this match so far
   // would outlive a power cut.
   void when_saved(Saved saved);
 
@@ -184,12 +193,15 @@ class Room {
   // True if someone is here, or has left mail. It hands over the tracers that have come.
   [[nodiscard]] bool look_in(Clock::time_point now, std::list<Tracer>& tracers);
   [[nodiscard]] Mail collect();
-  // These three show in the next mail's roster. The first two do nothing once the player has left.
+  // These show in the next mail's roster. The first two do nothing once the player has left.
   void set_ready(VisitorId id, bool ready);
-  // False, and nothing changes, if the name is barred or another connected player has it.
-  [[nodiscard]] bool set_profile(VisitorId id, const Profile& profile);
-  // As the players voted. It does nothing if the seat has passed to someone of another name.
-  void expel(PlayerId seat, const std::string& name);
+  [[nodiscard]] Reply set_profile(VisitorId id, const Profile& profile);
+  void set_locked(bool locked);
+  // As the players or their host have decided. Nothing changes if it is refused.
+  [[nodiscard]] Reply expel(ParticipantId id, const Kick& kick);
+  // See Seating.
+  void begin_play(std::span<const ParticipantId> players);
+  void report_builders(std::span<const ParticipantId> builders);
   void report(const Standing& standing);
   // Does nothing, and says so, if someone has just come in.
   [[nodiscard]] bool close_if_empty();
@@ -200,27 +212,35 @@ class Room {
   struct Member {
     std::shared_ptr<Link> link;
     PlayerId seat = kNoPlayer;
-    store::Tenant as_they_came;
+    ParticipantId participant = kNobody;
+    store::Identity as_they_came;
     std::size_t waiting_commands = 0;
   };
   using Members = std::map<VisitorId, Member>;
 
   [[nodiscard]] Roster make_roster() const;
-  [[nodiscard]] Members::iterator member_in(PlayerId seat);
+  [[nodiscard]] std::size_t spectators() const;
+  [[nodiscard]] Members::iterator connection_of(ParticipantId id);
+  // Null if they have gone.
+  Member* hear_from(VisitorId id);
   void see_out(Members::iterator member);
-  void throw_out(Members::iterator member, wire::Farewell reason, std::string_view why);
+  void throw_out(ParticipantId id, const Kick& kick);
 
   const Plan plan_;
   mutable std::mutex mutex_;
   Seating seating_;
   Members members_;
   VisitorId last_id_ = 0;
-  std::string rematch_id_;
+  bool was_joined_ = false;
+  Clock::time_point now_;
+  std::optional<Clock::time_point> empty_since_;
+  StandingAnnouncements announcements_;
   bool roster_changed_ = false;
   Mail mail_;
   std::list<Tracer> tracers_;
   Standing standing_;
   bool closed_ = false;
+  bool abandoned_ = false;
   std::optional<bool> removal_saved_;
 };
 

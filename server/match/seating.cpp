@@ -3,129 +3,291 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "shared/core/secret.hpp"
-#include "shared/core/text.hpp"
+#include "server/match/names.hpp"
+#include "shared/core/check.hpp"
 
 namespace redoubt::match {
-namespace {
 
-std::vector<std::string> marks_of(const store::Tenant& visitor) {
-  std::vector<std::string> marks;
-  if (!visitor.name.empty()) marks.push_back("name " + lower_case(visitor.name));
-  if (!visitor.network.empty()) marks.push_back("network " + visitor.network);
-  if (!visitor.account.empty()) marks.push_back("account " + visitor.account);
-  return marks;
+using Status = Participant::Status;
+
+Seating::Seating(const store::Company& company, bool is_private)
+    : roster_{.admission = company.admission, .rematch_id = company.rematch_id},
+      is_private_(is_private),
+      opener_network_(company.opener) {
+  for (const store::Participant& each : company.participants) {
+    roster_.participants.push_back({each});
+  }
+  update_presence();
 }
 
-}  // namespace
-
-Seating::Seating(const store::Company& company) : barred_(company.barred) {
-  seats_.reserve(game::kMaxPlayers);
-  for (const store::Tenant& tenant : company.seats) seats_.push_back({tenant});
-}
-
-void Seating::note_time(Clock::time_point now, bool in_lobby, bool kept) {
+bool Seating::note_time(Clock::time_point now, bool kept) {
   now_ = now;
-  expiry_ = now - (in_lobby ? kLobbyReserve : kSeatReserve);
-  for (Seat& seat : seats_) {
-    if (!seat.connected && (kept || !seat.vacant_since)) seat.vacant_since = now;
+  kept_ = kept;
+  if (kept) last_kept_ = now;
+  for (Participant& each : roster_.participants) {
+    auto& since = each.connected ? each.idle_since : each.away_since;
+    since = since.value_or(now);
+  }
+  const Presence before = roster_.presence;
+  const bool released = roster_.connected() > 0 && release_lobby_seats();
+  update_presence();
+  return released || roster_.presence != before;
+}
+
+AdmissionRules Seating::rules() const {
+  AdmissionRules rules{roster_, stage_ == Stage::ended, home_network()};
+  for (const Participant& each : roster_.participants) {
+    if (is_expired(each)) rules.expired.set(each.seat);
+  }
+  return rules;
+}
+
+const Participant* Seating::seat(const store::Identity& client, const Placement& placement) {
+  if (Participant* known = roster_.find(placement.participant)) {
+    const Clock::time_point paid_by = std::max(known->returns_paid_by, now_) + kReturnPeriod;
+    if (paid_by > now_ + (kReturnBurst * kReturnPeriod)) return nullptr;
+    known->returns_paid_by = paid_by;
+  }
+  Participant& who = placement.participant != kNobody ? at(placement.participant) : enrol(client);
+  const ParticipantId id = who.id;
+  who.token_digest = client.token_digest;
+  who.network = client.network;
+  if (!client.key_digest.empty()) who.key_digest = client.key_digest;
+  who.connected = true;
+  who.away_since = who.idle_since = std::nullopt;
+
+  const bool takes_seat = !who.is_seated();
+  if (takes_seat) {
+    if (const Participant* holder = roster_.in_seat(placement.seat)) {
+      at(holder->id).unseat(Status::left);
+    }
+    who.status = Status::seated;
+    who.seat = placement.seat;
+  }
+  release_lobby_seats();
+  if (takes_seat) {
+    Participant& seated = at(id);
+    const bool keeps_name = seated.has_played || seated.name_is_fixed || client.name.empty();
+    const std::string& wish = keeps_name ? seated.name : client.name;
+    seated.name = free_name(wish.empty() ? fmt::format("Player {}", seated.seat + 1) : wish, id);
+    seated.has_played = seated.has_played || has_begun_;
+    const std::uint8_t colour = std::exchange(seated.colour, kAnyColour);
+    paint(seated, colour);
+  }
+  forget_unlisted();
+  update_presence();
+  return &at(id);
+}
+
+void Seating::disconnect(ParticipantId id) {
+  at(id).connected = at(id).ready = false;
+  update_presence();
+}
+
+Reply Seating::set_profile(ParticipantId id, const Profile& profile) {
+  using wire::Refusal;
+  Participant& who = at(id);
+  const std::string name = profile.name.empty() ? who.name : clean_name(profile.name);
+  if (name != who.name) {
+    if (who.name_is_fixed) return {Refusal::BadText, "Your name comes from your ticket."};
+    if (name.empty()) return {Refusal::BadText, "That name has no visible character."};
+    const bool is_barred = find_bar(roster_.admission.bars, {mark_of_name(name)}) != nullptr;
+    if (is_barred || is_taken(name_key(name), id)) return {Refusal::BadText, "That name is taken."};
+    who.name = name;
+  }
+  paint(who, profile.colour);
+  return {};
+}
+
+void Seating::set_builders(std::span<const ParticipantId> builders) {
+  for (Participant& each : roster_.participants) {
+    each.has_structures = std::ranges::count(builders, each.id) > 0;
   }
 }
 
-// Digests are compared, so the time taken says nothing of any token.
-std::optional<PlayerId> Seating::holder_of(std::string_view token) const {
-  const auto seat = std::ranges::find(seats_, digest_of(token), &Seat::token_digest);
-  if (seat == seats_.end()) return std::nullopt;
-  return static_cast<PlayerId>(seat - seats_.begin());
+void Seating::forget_structures(ParticipantId id) {
+  if (Participant* builder = roster_.find(id)) builder->has_structures = false;
 }
 
-std::optional<PlayerId> Seating::free_seat() const {
-  auto seat = std::ranges::find(seats_, "", &Seat::token_digest);
-  if (seat == seats_.end() && seats_.size() == game::kMaxPlayers) {
-    const auto left = [](const Seat& s) {
-      return s.vacant_since.value_or(Clock::time_point::max());
-    };
-    seat = std::ranges::min_element(seats_, {}, left);
-    if (left(*seat) > expiry_) return std::nullopt;
+bool Seating::begin_play(std::span<const ParticipantId> players) {
+  has_begun_ = true;
+  bool changed = false;
+  for (Participant& each : roster_.participants) {
+    if (each.has_played) continue;
+    each.has_played = each.connected || std::ranges::count(players, each.id) > 0;
+    changed = changed || each.is_listed();
+    if (each.is_seated() && !each.has_played) each.unseat(Status::left);
   }
-  return static_cast<PlayerId>(seat - seats_.begin());
+  forget_unlisted();
+  update_presence();
+  return changed;
 }
 
-void Seating::give(PlayerId player, const store::Tenant& newcomer) {
-  if (player == seats_.size()) seats_.emplace_back();
-  Seat& seat = seats_.at(player);
-  const std::uint8_t colour = seat.colour;
-  seat = {newcomer, /*connected=*/true};
-  if (seat.name.empty()) seat.name = fmt::format("Player {}", player + 1);
-  seat.colour = colour;
-  paint(seat, newcomer.colour);
+void Seating::kick(ParticipantId id, const Kick& kick, const std::string& first_name) {
+  const store::Identity who = at(id);
+  at(id).unseat(Status::kicked);
+  update_presence();
+  bar(who, kick, first_name);
 }
 
-bool Seating::reconnect(PlayerId player, const std::string& network) {
-  Seat& seat = seats_.at(player);
-  const Clock::time_point paid_by = std::max(seat.returns_paid_by, now_) + kReturnPeriod;
-  if (paid_by > now_ + (kReturnBurst * kReturnPeriod)) return false;
-  seat.returns_paid_by = paid_by;
-  seat.connected = true;
-  seat.vacant_since.reset();
-  seat.network = network;
-  return true;
-}
-
-void Seating::vacate(PlayerId player) {
-  seats_.at(player).connected = seats_[player].ready = false;
-}
-
-bool Seating::set_profile(PlayerId player, const Profile& profile) {
-  Seat& seat = seats_.at(player);
-  if (!profile.name.empty() && profile.name != seat.name) {
-    const bool taken = std::ranges::any_of(
-        seats_, [&](const Seat& other) { return other.connected && other.name == profile.name; });
-    if (taken || bars({profile.name})) return false;
-    seat.name = profile.name;
-  }
-  paint(seat, profile.colour);
-  return true;
-}
-
-void Seating::forfeit(PlayerId player) {
-  vacate(player);
-  seats_[player].token_digest.clear();
-  bar(seats_[player]);
-}
-
-void Seating::bar(const store::Tenant& visitor) {
-  store::Tenant marked = visitor;
-  const auto shares = [&](const Seat& seat) {
-    return seat.connected && seat.network == visitor.network;
+void Seating::bar(const store::Identity& who, const Kick& kick, const std::string& first_name) {
+  const auto spares_address = [&](const Participant& each) {
+    const bool leads = each.id == roster_.presence.host ||
+                       (each.id == roster_.admission.opener_id && each.status != Status::kicked);
+    return (leads || (each.connected && !kick.by_the_host)) && each.network == who.network;
   };
-  if (std::ranges::any_of(seats_, shares)) marked.network.clear();
-  for (std::string& mark : marks_of(marked)) {
-    if (std::ranges::count(barred_, mark) == 0) barred_.push_back(std::move(mark));
+  store::Identity marked = who;
+  if (std::ranges::any_of(roster_.participants, spares_address)) marked.network.clear();
+  store::Bar bar{marks_of(marked), kick.farewell, kick.message};
+
+  // Or they could collect tokens beforehand, by joining and leaving.
+  for (Participant& each : roster_.participants) {
+    const bool is_opener = each.id == roster_.admission.opener_id;
+    if (each.status == Status::left && !is_opener && has_any_mark(bar, marks_of(each))) {
+      each.unseat(Status::kicked);
+    }
   }
-  while (barred_.size() > kMaxBars) barred_.erase(barred_.begin());
+  for (const std::string& name : {who.name, first_name}) {
+    // A spectator or an impostor may have come with the name of a player who stays.
+    const auto has_name = [&](const Participant& each) {
+      return each.is_seated() && name_key(each.name) == name_key(name);
+    };
+    if (name.empty() || std::ranges::any_of(roster_.participants, has_name)) continue;
+    if (!has_any_mark(bar, {mark_of_name(name)})) bar.marks.push_back(mark_of_name(name));
+  }
+  add_bar(std::move(bar));
+  forget_unlisted();
 }
 
-bool Seating::bars(const store::Tenant& visitor) const {
-  return std::ranges::find_first_of(barred_, marks_of(visitor)) != barred_.end();
+std::string Seating::free_name(const std::string& wish, ParticipantId asker) const {
+  std::vector<std::string> taken;
+  for (const Participant& each : roster_.participants) {
+    if (each.is_listed() && each.id != asker) taken.push_back(name_key(each.name));
+  }
+  return unique_name(wish, [&](const auto& key) { return std::ranges::count(taken, key) > 0; });
 }
 
-std::size_t Seating::connected() const {
-  return static_cast<std::size_t>(std::ranges::count(seats_, true, &Seat::connected));
+bool Seating::is_spoken_for() const {
+  const auto wants_a_seat = [&](const Participant& each) {
+    return each.status == Status::invited ? time_away(each) < kSeatReserve
+                                          : each.is_seated() && !is_expired(each);
+  };
+  return std::cmp_greater_equal(std::ranges::count_if(roster_.participants, wants_a_seat),
+                                game::kMaxPlayers);
 }
 
-// The wish if no seat has it, or else the seat's own colour, or else the first that is free. A
-// vacant seat keeps its colour, since its structures still stand.
-void Seating::paint(Seat& seat, std::uint8_t wish) {
+store::Company Seating::rematch_company() const {
+  store::Company company{.admission = roster_.admission};
+  for (const Participant& each : roster_.participants) {
+    if (!each.is_seated()) continue;
+    company.participants.push_back({each, each.id, Status::invited});
+  }
+  return company;
+}
+
+Participant& Seating::at(ParticipantId id) {
+  Participant* found = roster_.find(id);
+  REDOUBT_CHECK(found != nullptr);
+  return *found;
+}
+
+bool Seating::is_taken(const std::string& key, ParticipantId asker) const {
+  return std::ranges::any_of(roster_.participants, [&](const Participant& each) {
+    return each.is_listed() && each.id != asker && name_key(each.name) == key;
+  });
+}
+
+Clock::duration Seating::time_away(const Participant& participant) const {
+  return now_ - participant.away_since.value_or(now_);
+}
+
+bool Seating::is_expired(const Participant& participant) const {
+  const bool is_brief = stage_ == Stage::lobby && !participant.has_structures;
+  const Clock::duration reserve = is_brief ? kReturnGrace : kSeatReserve;
+  return participant.is_seated() && time_away(participant) >= reserve &&
+         last_kept_ <= now_ - reserve;
+}
+
+// The opener's, while they may yet come. So standing in as the host lets no stranger fill the
+// match.
+std::optional<std::string> Seating::home_network() const {
+  if (is_private_) return std::nullopt;
+  const store::Admission& admission = roster_.admission;
+  const Participant* opener = roster_.find(admission.opener_id);
+  if (opener == nullptr && admission.opener_mark.starts_with("key ") && !opener_network_.empty()) {
+    return opener_network_;
+  }
+  if (opener != nullptr && opener->status != Status::kicked && time_away(*opener) < kSeatReserve) {
+    return opener->network;
+  }
+  const Participant* host = roster_.host();
+  return host != nullptr ? std::optional(host->network) : std::nullopt;
+}
+
+Participant& Seating::enrol(const store::Identity& newcomer) {
+  store::Admission& admission = roster_.admission;
+  const ParticipantId id = ++admission.last_id;
+  if (rules().is_opener(newcomer)) admission.opener_id = id;
+  return roster_.participants.emplace_back(Participant{{newcomer, id, Status::left}});
+}
+
+// The wish if no seat has it, or else their own colour, or else the first that is free.
+void Seating::paint(Participant& participant, std::uint8_t wish) {
   static_assert(kColours >= game::kMaxPlayers);
   const auto is_free = [&](std::uint8_t colour) {
-    return std::ranges::find(seats_, colour, &Seat::colour) == seats_.end();
+    return std::ranges::none_of(roster_.participants, [&](const Participant& each) {
+      return each.is_seated() && each.colour == colour;
+    });
   };
-  if (wish < kColours && is_free(wish)) seat.colour = wish;
-  for (std::uint8_t colour = 0; seat.colour == kAnyColour; ++colour) {
-    if (is_free(colour)) seat.colour = colour;
+  if (wish < kColours && is_free(wish)) participant.colour = wish;
+  for (std::uint8_t colour = 0; participant.colour == kAnyColour; ++colour) {
+    if (is_free(colour)) participant.colour = colour;
   }
+}
+
+// Called only while someone is connected, so a player on their own loses nothing by a break.
+bool Seating::release_lobby_seats() {
+  if (stage_ != Stage::lobby) return false;
+  bool released = false;
+  for (Participant& each : roster_.participants) {
+    if (!is_expired(each)) continue;
+    each.unseat(Status::left);
+    released = true;
+  }
+  if (released) forget_unlisted();
+  return released;
+}
+
+void Seating::forget_unlisted() {
+  const auto is_forgettable = [&](const Participant& each) {
+    return !each.is_listed() && each.status != Status::invited &&
+           each.id != roster_.admission.opener_id;
+  };
+  std::vector<Participant>& all = roster_.participants;
+  while (std::cmp_greater(std::ranges::count_if(all, is_forgettable), kMaxUnlisted)) {
+    all.erase(std::ranges::find_if(all, is_forgettable));
+  }
+}
+
+// The host is the opener, or else whoever came first, of those who are here or have just gone.
+void Seating::update_presence() {
+  const Participant* host = nullptr;
+  bool awaits_return = false;
+  const bool others_are_returning = !kept_ && last_kept_ > now_ - kReturnGrace;
+  for (const Participant& each : roster_.participants) {
+    if (!each.is_seated()) continue;
+    const bool is_recent = time_away(each) < kReturnGrace;
+    awaits_return = awaits_return || (!each.connected && (is_recent || others_are_returning));
+    if (!is_recent) continue;
+    if (host == nullptr || each.id == roster_.admission.opener_id) host = &each;
+  }
+  const bool in_lobby = stage_ == Stage::lobby;
+  roster_.presence = {
+      host != nullptr ? host->id : kNobody,
+      in_lobby && host != nullptr && now_ - host->idle_since.value_or(now_) >= kHostIdleTime,
+      in_lobby && awaits_return};
 }
 
 }  // namespace redoubt::match

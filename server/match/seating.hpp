@@ -1,74 +1,105 @@
-// Who has which seat of a match, and who may not come in. A seat belongs to its token's holder.
+// Keeps a match's roster: gives participants their seats, names and colours, takes seats back, and
+// picks the host.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
-#include <string_view>
-#include <vector>
+#include <utility>
 
 #include "server/match/actions.hpp"
-#include "server/match/pacer.hpp"
-#include "server/store/journal_file.hpp"
+#include "server/match/admission.hpp"
+#include "server/match/bars.hpp"
+#include "server/match/roster.hpp"
 
 namespace redoubt::match {
 
-// A seat is kept for as long as the match has others, and otherwise for this long.
-inline constexpr std::chrono::seconds kLobbyReserve{10};
+// One who has been away for less may be reloading: they stay the host, hold up the start, and keep
+// their seat in the lobby.
+inline constexpr std::chrono::seconds kReturnGrace{10};
+// In play, a seat may then go to a newcomer who finds no other. In the lobby, one who has built
+// something keeps their seat this long.
 inline constexpr std::chrono::minutes kSeatReserve{2};
+// After this long without a message from the host, any player may start the match.
+inline constexpr std::chrono::minutes kHostIdleTime{1};
 // Each return costs the tick a Welcome, and brings a fresh allowance of chat.
 inline constexpr std::chrono::milliseconds kReturnPeriod{200};
 inline constexpr int kReturnBurst = 20;
-// Beyond this the oldest are forgotten.
-inline constexpr std::size_t kMaxBars = 192;
+// Of those who lost their seats before they had played. Beyond this the earliest are forgotten.
+inline constexpr std::size_t kMaxUnlisted = 32;
 
-// Its colour is no other seat's.
-struct Seat : store::Tenant {
-  bool connected = false;
-  bool ready = false;
-  std::optional<Clock::time_point> vacant_since;
-  Clock::time_point returns_paid_by;  // if each took kReturnPeriod
+enum class Stage : std::uint8_t { lobby, running, paused, ended };
+
+// Why someone is removed, as they are told.
+struct Kick {
+  wire::Farewell farewell = wire::Farewell::Kicked;
+  std::string message;
+  // The host's address and the opener's are never barred. Another player's is, but only by the
+  // host's kick.
+  bool by_the_host = false;
 };
 
 class Seating {
  public:
-  explicit Seating(const store::Company& company);
+  Seating(const store::Company& company, bool is_private);
 
-  // Starts the time of seats that were vacated since the last call. While they are all `kept`, no
-  // seat's time runs.
-  void note_time(Clock::time_point now, bool in_lobby, bool kept);
+  // While seats are `kept`, none is lost. Returns whether the roster has changed.
+  bool note_time(Clock::time_point now, bool kept);
+  void set_stage(Stage stage) { stage_ = stage; }
 
-  [[nodiscard]] std::optional<PlayerId> holder_of(std::string_view token) const;
-  // One that a kick freed, or else a new one, or else the longest vacant whose reserve has run out.
-  [[nodiscard]] std::optional<PlayerId> free_seat() const;
-  // `newcomer.colour` is a wish.
-  void give(PlayerId player, const store::Tenant& newcomer);
-  // False, and nothing changes, if the seat has been returned to too often.
-  [[nodiscard]] bool reconnect(PlayerId player, const std::string& network);
-  void vacate(PlayerId player);
-  void set_ready(PlayerId player, bool ready) { seats_.at(player).ready = ready; }
-  // False, and nothing changes, if the name is barred or another connected player has it.
-  [[nodiscard]] bool set_profile(PlayerId player, const Profile& profile);
+  [[nodiscard]] AdmissionRules rules() const;
+  // Carries out a placement in a seat. Null, and nothing changes, if they have returned too often.
+  [[nodiscard]] const Participant* seat(const store::Identity& client, const Placement& placement);
+  void disconnect(ParticipantId id);
+  void note_activity(ParticipantId id) { at(id).idle_since.reset(); }
 
-  // Voids the seat's token, and bars its holder.
-  void forfeit(PlayerId player);
-  // By name, account and address; but not an address that a player who stays has too.
-  void bar(const store::Tenant& visitor);
-  [[nodiscard]] bool bars(const store::Tenant& visitor) const;
+  void set_ready(ParticipantId id, bool ready) { at(id).ready = ready; }
+  // Nothing changes if it is refused.
+  [[nodiscard]] Reply set_profile(ParticipantId id, const Profile& profile);
+  void set_locked(bool locked) { roster_.admission.locked = locked; }
+  void set_rematch(std::string id) { roster_.rematch_id = std::move(id); }
+  void set_builders(std::span<const ParticipantId> builders);
+  void forget_structures(ParticipantId id);
+  // `players` are those whom the game has. Anyone else who is away loses their seat. Returns
+  // whether the roster has changed.
+  bool begin_play(std::span<const ParticipantId> players);
 
-  [[nodiscard]] const std::vector<Seat>& seats() const { return seats_; }
-  [[nodiscard]] const std::vector<std::string>& barred() const { return barred_; }
-  [[nodiscard]] std::size_t connected() const;
+  // Takes away their seat and token, and bars them, also under the name that they came with.
+  void kick(ParticipantId id, const Kick& kick, const std::string& first_name);
+  void bar(const store::Identity& who, const Kick& kick, const std::string& first_name);
+  void add_bar(store::Bar bar) { match::add_bar(roster_.admission.bars, std::move(bar)); }
+
+  // Made different from every listed participant's.
+  [[nodiscard]] std::string free_name(const std::string& wish, ParticipantId asker) const;
+  // Whether every seat is taken, or is wanted by someone who was invited not long ago.
+  [[nodiscard]] bool is_spoken_for() const;
+  // Those who have seats, as guests of the next match, with this one's opener, lock and bars.
+  [[nodiscard]] store::Company rematch_company() const;
+  [[nodiscard]] const Roster& roster() const { return roster_; }
 
  private:
-  void paint(Seat& seat, std::uint8_t wish);
+  [[nodiscard]] Participant& at(ParticipantId id);
+  [[nodiscard]] bool is_taken(const std::string& key, ParticipantId asker) const;
+  [[nodiscard]] Clock::duration time_away(const Participant& participant) const;
+  [[nodiscard]] bool is_expired(const Participant& participant) const;
+  [[nodiscard]] std::optional<std::string> home_network() const;
+  [[nodiscard]] Participant& enrol(const store::Identity& newcomer);
+  void paint(Participant& participant, std::uint8_t wish);
+  bool release_lobby_seats();
+  void forget_unlisted();
+  void update_presence();
 
-  std::vector<Seat> seats_;
-  std::vector<std::string> barred_;  // "name ada", "network 192.0.2.7", "account 41"
+  Roster roster_;
+  bool is_private_;
+  std::string opener_network_;
+  Stage stage_ = Stage::lobby;
+  bool has_begun_ = false;
+  bool kept_ = false;
   Clock::time_point now_;
-  Clock::time_point expiry_;  // of seats vacant since then or longer
+  std::optional<Clock::time_point> last_kept_;
 };
 
 }  // namespace redoubt::match

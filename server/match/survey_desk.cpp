@@ -62,7 +62,7 @@ game::Survey SurveyDesk::work_out(const Question& question) {
   const auto& [situation, player, link, preview, solved] = question;
   if (solved) return game::survey_routes(*setup_.level, solved->mesh, solved->field);
   if (!surveyor_) surveyor_.emplace(setup_);
-  return link ? surveyor_->after(*situation, player, preview.build)
+  return link ? surveyor_->after(*situation, player, preview.builds)
               : surveyor_->as_it_is(*situation);
 }
 

@@ -30,6 +30,8 @@ struct Introduction {
   // token is for no seat of the match must be turned away.
   std::string token;
   std::string account;  // whom a valid ticket names; empty for a guest
+  std::string client_key;
+  bool name_is_fixed = false;  // a ticket gave it
 };
 
 // A client's place in a match. Destroying it leaves the match.
@@ -41,7 +43,8 @@ class Guest {
   virtual ~Guest() = default;
 
   virtual void look(const wire::View& view) = 0;
-  virtual void preview(std::uint32_t sequence, const wire::Build& build) = 0;
+  // It has a build, and not too many more.
+  virtual void preview(const wire::Preview& preview) = 0;
   virtual void inspect(bool on) = 0;
   // The command's action is there and of a known type, its enums are in range, and its text is
   // sound once trimmed. False if there is no room for it.
@@ -57,6 +60,7 @@ struct MatchOrder {
   bool is_private = false;
   Peer peer;            // who asks
   std::string account;  // whom their ticket names; empty for a guest
+  std::string client_key;
 };
 
 struct MatchListing {
@@ -69,6 +73,7 @@ struct MatchListing {
   wire::Difficulty difficulty = wire::Difficulty::Normal;
   std::size_t spectators = 0;
   std::uint32_t wave = 0;
+  bool locked = false;
 };
 
 // What matches can be made from.

@@ -9,13 +9,15 @@
 
 #include "protocol/limits.hpp"
 
+#include "protocol/limits.hpp"
+
 namespace redoubt::net {
 
 using Clock = std::chrono::steady_clock;
 
 inline constexpr std::size_t kMaxHeaderBytes = std::size_t{16} * 1024;
 inline constexpr std::size_t kMaxBodyBytes = 4096;
-inline constexpr std::size_t kMaxNameCharacters = 32;
+using wire::kMaxNameCharacters;
 inline constexpr std::size_t kMaxChatCharacters = 200;
 inline constexpr std::size_t kMaxOpsSockets = 1024;
 // The burst of messages, and of requests, is this many seconds' worth.

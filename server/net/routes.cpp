@@ -1,11 +1,15 @@
 #include "server/net/routes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
 
+#include "protocol/limits.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::net {
@@ -15,6 +19,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::string_view kPreviewPrefix = "/api/maps/";
 constexpr std::string_view kPreviewSuffix = ".png";
+constexpr std::array<std::string_view, 7> kOrderFields{"map",  "rules",   "difficulty", "private",
+                                                       "seed", "enemies", "client_key"};
 
 std::string name_of(wire::Difficulty difficulty) {
   return lower_case(wire::EnumNameDifficulty(difficulty));
@@ -47,7 +53,8 @@ Json to_json(const MatchListing& match) {
           {"players", match.players},
           {"difficulty", name_of(match.difficulty)},
           {"spectators", match.spectators},
-          {"wave", match.wave}};
+          {"wave", match.wave},
+          {"locked", match.locked}};
 }
 
 Response list_matches(Backend& backend) {
@@ -95,6 +102,33 @@ tl::unexpected<Problem> bad_request(const char* code, std::string message) {
   return tl::unexpected<Problem>({Status::bad_request, code, std::move(message)});
 }
 
+tl::expected<void, Problem> read_field(const std::string& key, const Json& value,
+                                       MatchOrder& order) {
+  if (key == "map" || key == "rules") {
+    if (!value.is_string()) return bad_request("bad_field", key + " must be a name");
+    (key == "map" ? order.map : order.rules) = value.get<std::string>();
+  } else if (key == "seed" || key == "enemies") {
+    if (!value.is_number_unsigned()) {
+      return bad_request("bad_field", key + " must be a whole number, 0 or more");
+    }
+    (key == "seed" ? order.seed : order.enemies) = value.get<std::uint64_t>();
+  } else if (key == "difficulty") {
+    const std::optional<wire::Difficulty> difficulty = parse_difficulty(value);
+    if (!difficulty) return bad_request("bad_field", "difficulty must be easy, normal or hard");
+    order.difficulty = *difficulty;
+  } else if (key == "private") {
+    if (!value.is_boolean()) return bad_request("bad_field", "private must be true or false");
+    order.is_private = value.get<bool>();
+  } else {
+    if (!value.is_string() || value.get<std::string>().size() > wire::kMaxClientKeyBytes) {
+      return bad_request("bad_field", fmt::format("client_key must be a text of at most {} bytes",
+                                                  wire::kMaxClientKeyBytes));
+    }
+    order.client_key = value.get<std::string>();
+  }
+  return {};
+}
+
 tl::expected<MatchOrder, Problem> parse_order(const std::string& body) {
   MatchOrder order;
   if (body.find_first_not_of(" \t\r\n") == std::string::npos) return order;
@@ -110,31 +144,12 @@ tl::expected<MatchOrder, Problem> parse_order(const std::string& body) {
   if (!json.is_object()) return bad_request("bad_json", "the body must be a JSON object");
 
   for (const auto& [key, value] : json.items()) {
-    if (key == "map" || key == "rules") {
-      if (value.is_null()) continue;
-      if (!value.is_string()) return bad_request("bad_field", key + " must be a name");
-      (key == "map" ? order.map : order.rules) = value.get<std::string>();
-    } else if (key == "seed" || key == "enemies") {
-      if (value.is_null()) continue;
-      if (!value.is_number_unsigned()) {
-        return bad_request("bad_field", key + " must be a whole number, 0 or more");
-      }
-      (key == "seed" ? order.seed : order.enemies) = value.get<std::uint64_t>();
-    } else if (key == "difficulty") {
-      if (value.is_null()) continue;
-      const std::optional<wire::Difficulty> difficulty = parse_difficulty(value);
-      if (!difficulty) return bad_request("bad_field", "difficulty must be easy, normal or hard");
-      order.difficulty = *difficulty;
-    } else if (key == "private") {
-      if (value.is_null()) continue;
-      if (!value.is_boolean()) return bad_request("bad_field", "private must be true or false");
-      order.is_private = value.get<bool>();
-    } else {
-      return bad_request(
-          "unknown_field",
-          fmt::format("unknown field {:?}; use map, rules, difficulty, private, seed or enemies",
-                      key));
+    if (std::ranges::count(kOrderFields, key) == 0) {
+      return bad_request("unknown_field", fmt::format("unknown field {:?}; use one of {}", key,
+                                                      fmt::join(kOrderFields, ", ")));
     }
+    if (value.is_null()) continue;
+    if (auto read = read_field(key, value, order); !read) return tl::unexpected(read.error());
   }
   return order;
 }

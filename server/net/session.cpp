@@ -41,7 +41,7 @@ bool has_known_action(const wire::Command& command) {
   const wire::Vote* vote = command.action_as_Vote();
   if (vote != nullptr && vote->motion() > wire::Motion::MAX) return false;
   return command.action() != nullptr && command.action_type() != wire::Action::NONE &&
-         command.action_type() <= wire::Action::Rematch;
+         command.action_type() <= wire::Action::MAX;
 }
 
 Message refusal_of(const wire::Command& command, wire::Refusal refusal, const char* reason) {
@@ -156,12 +156,18 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
     dismiss(Farewell::Malformed, *fault);
     return;
   }
+  if (flatbuffers::GetStringView(hello.client_key()).size() > wire::kMaxClientKeyBytes) {
+    dismiss(Farewell::Malformed,
+            fmt::format("The client key is longer than {} bytes.", wire::kMaxClientKeyBytes));
+    return;
+  }
   Introduction who{.match_id = flatbuffers::GetString(hello.match_id()),
                    .name = std::string(trimmed(hello.name())),
                    .spectator = hello.spectator(),
                    .peer = peer_,
                    .colour = hello.colour(),
-                   .token = flatbuffers::GetString(hello.token())};
+                   .token = flatbuffers::GetString(hello.token()),
+                   .client_key = flatbuffers::GetString(hello.client_key())};
   const std::optional<Ticket> ticket = pass_gate(hello, who, now);
   if (!ticket) return;
   const bool takes_new_seat = !who.spectator && who.token.empty();
@@ -172,11 +178,7 @@ std::optional<Ticket> Session::pass_gate(const wire::Hello& hello, Introduction&
                                          Clock::time_point now) {
   if (dismiss_if_banned("")) return std::nullopt;
   // A seat outlasts the ticket that won it. The match checks the token, and knows the account.
-  if (!who.token.empty() && !trim(who.match_id).empty() && !who.spectator) {
-    // Or leaving and coming back would shake off the name that a ticket gave.
-    name_is_fixed_ = !board_.access.ticket_secret.empty();
-    return Ticket{};
-  }
+  if (!who.token.empty() && !trim(who.match_id).empty() && !who.spectator) return Ticket{};
 
   const tl::expected<Ticket, Rebuff> ticket =
       board_.gate.admit(flatbuffers::GetStringView(hello.password()),
@@ -195,8 +197,8 @@ std::optional<Ticket> Session::pass_gate(const wire::Hello& hello, Introduction&
     who.match_id = ticket->match;
   }
   who.account = ticket->account;
-  name_is_fixed_ = !ticket->name.empty();
-  if (name_is_fixed_) who.name = ticket->name;
+  who.name_is_fixed = !ticket->name.empty();
+  if (who.name_is_fixed) who.name = ticket->name;
   return *ticket;
 }
 
@@ -251,7 +253,7 @@ void Session::relay(const wire::Command& command, Clock::time_point now) {
     dismiss(Farewell::Malformed, "The command has no action of a known type.");
   } else if (const std::optional<std::string> fault = fault_in(command)) {
     outbox_->send(refusal_of(command, wire::Refusal::BadText, fault->c_str()));
-  } else if (!within_limits(command.action_type(), now) || !hand_on(command)) {
+  } else if (!within_limits(command.action_type(), now) || !guest_->command(command)) {
     outbox_->send(
         refusal_of(command, wire::Refusal::TooFast, "Too many commands at once. Wait a moment."));
   }
@@ -260,19 +262,12 @@ void Session::relay(const wire::Command& command, Clock::time_point now) {
 void Session::relay(const wire::Preview& preview) {
   if (preview.build() == nullptr || preview.sequence() == 0) {
     dismiss(Farewell::Malformed, "A Preview needs a build, and a sequence other than 0.");
+  } else if (flatbuffers::VectorLength(preview.more()) >= wire::kMaxBuildsInPreview) {
+    dismiss(Farewell::Malformed,
+            fmt::format("A Preview has at most {} builds.", wire::kMaxBuildsInPreview));
   } else {
-    guest_->preview(preview.sequence(), *preview.build());
+    guest_->preview(preview);
   }
-}
-
-bool Session::hand_on(const wire::Command& command) {
-  const wire::Profile* profile = command.action_as_Profile();
-  if (profile == nullptr || !name_is_fixed_) return guest_->command(command);
-  // With no name, a Profile changes only the colour.
-  flatbuffers::FlatBufferBuilder builder;
-  builder.Finish(wire::CreateCommand(builder, command.sequence(), wire::Action::Profile,
-                                     wire::CreateProfile(builder, 0, profile->colour()).Union()));
-  return guest_->command(*flatbuffers::GetRoot<wire::Command>(builder.GetBufferPointer()));
 }
 
 bool Session::within_limits(wire::Action action, Clock::time_point now) {
@@ -280,7 +275,7 @@ bool Session::within_limits(wire::Action action, Clock::time_point now) {
   if (!take(commands_, Limit::commands, now)) return false;
   if (action == Chat) return take(chats_, Limit::chat, now);
   const bool is_gesture = action == Give || action == Ready || action == Profile ||
-                          action == Ping || action == Vote || action == Rematch;
+                          action == Ping || action == Vote || action == Rematch || action == Lock;
   return !is_gesture || take(gestures_, Limit::gestures, now);
 }
 

@@ -65,7 +65,6 @@ class Session {
   void join_with_single_use(const Introduction& who, const Ticket& ticket);
   void relay(const wire::Command& command, Clock::time_point now);
   void relay(const wire::Preview& preview);
-  [[nodiscard]] bool hand_on(const wire::Command& command);
   [[nodiscard]] bool within_limits(wire::Action action, Clock::time_point now);
   [[nodiscard]] bool take(TokenBucket& bucket, Limit limit, Clock::time_point now);
 
@@ -76,7 +75,6 @@ class Session {
   TokenBucket commands_;
   TokenBucket chats_;
   TokenBucket gestures_;
-  bool name_is_fixed_ = false;
   Lease lease_;
   std::unique_ptr<Guest> guest_;
 };

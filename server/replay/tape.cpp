@@ -14,13 +14,10 @@ bool restarts(const wire::Snapshot& snapshot) {
   return replication::RecordReader({regions.data(), regions.size()}, 0).flags().restart;
 }
 
-// A seat keeps the last name that it had.
 void note_players(const wire::Roster& roster, std::vector<std::string>& players) {
-  store::for_each_in(roster.seats(), [&](const wire::Seat* seat) {
-    std::string name = flatbuffers::GetString(seat->name());
-    if (name.empty()) return;
-    if (players.size() <= seat->player()) players.resize(seat->player() + 1);
-    players[seat->player()] = std::move(name);
+  players.clear();
+  store::for_each_in(roster.participants(), [&](const wire::Participant* each) {
+    players.push_back(flatbuffers::GetString(each->name()));
   });
 }
 

@@ -9,45 +9,9 @@ namespace redoubt::store {
 namespace {
 
 using Builder = flatbuffers::FlatBufferBuilder;
-using flatbuffers::GetString;
 
 // Ends each payload, where FlatBuffers ignores it. See scan_records().
 constexpr std::uint8_t kLastByte = 0xA5;
-
-flatbuffers::Offset<stored::Company> write_company(Builder& builder, const Company& company) {
-  std::vector<flatbuffers::Offset<stored::Seat>> seats;
-  seats.reserve(company.seats.size());
-  for (const Tenant& seat : company.seats) {
-    seats.push_back(stored::CreateSeatDirect(builder, seat.name.c_str(), seat.colour,
-                                             seat.token_digest.c_str(), seat.account.c_str(),
-                                             seat.network.c_str()));
-  }
-  const auto seat_list = builder.CreateVector(seats);
-  const auto barred = builder.CreateVectorOfStrings(company.barred);
-  const auto opener = builder.CreateString(company.opener);
-  return stored::CreateCompany(builder, seat_list, barred, company.paused, opener,
-                               builder.CreateString(company.rematch_id));
-}
-
-// Any number of bars can share one string in the record, but each gets a copy of it.
-bool is_modest(const stored::Company& stored, std::size_t record_bytes) {
-  std::size_t bytes = 0;
-  for_each_in(stored.barred(), [&](const auto* bar) { bytes += bar->size(); });
-  return bytes <= record_bytes && flatbuffers::VectorLength(stored.seats()) <= game::kMaxPlayers;
-}
-
-Company read_company(const stored::Company& stored) {
-  Company company{.paused = stored.paused(),
-                  .opener = GetString(stored.opener()),
-                  .rematch_id = GetString(stored.rematch_id())};
-  for_each_in(stored.seats(), [&](const stored::Seat* seat) {
-    company.seats.push_back({GetString(seat->name()), seat->colour(),
-                             GetString(seat->token_digest()), GetString(seat->account()),
-                             GetString(seat->network())});
-  });
-  for_each_in(stored.barred(), [&](const auto* bar) { company.barred.push_back(bar->str()); });
-  return company;
-}
 
 // A seat's commands and receipts are in the same order. If it has more receipts, as for chat, there
 // is no telling which is which, and its commands get numbers that name none.
@@ -109,8 +73,8 @@ std::optional<Entry> unpack_entry(ByteView record) {
   if (stored == nullptr || stored->version() > kJournalFormat.version) return std::nullopt;
   Entry entry{stored->simulation(), stored->tick()};
   if (const stored::Company* company = stored->company()) {
-    if (!is_modest(*company, record.size())) return std::nullopt;
-    entry.company = read_company(*company);
+    entry.company = read_company(*company, record.size());
+    if (!entry.company) return std::nullopt;
   }
   if (stored->step() != nullptr) entry.step = read_step(*stored->step());
   for_each_in(stored->receipts(), [&](const stored::Receipt* each) {

@@ -6,34 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "server/store/company.hpp"
 #include "server/store/records.hpp"
 #include "server/store/step.hpp"
 
 namespace redoubt::store {
 
-inline constexpr Format kJournalFormat{"journal", "RDJL", 1};
-
-// Whose a seat is.
-struct Tenant {
-  std::string name;
-  std::uint8_t colour = 255;
-  std::string token_digest;  // empty if the seat is anyone's
-  std::string account;       // empty for a guest
-  std::string network;       // where they last came from
-
-  bool operator==(const Tenant&) const = default;
-};
-
-// What outlasts a restart of all that a match's people have settled.
-struct Company {
-  std::vector<Tenant> seats;  // by PlayerId
-  std::vector<std::string> barred;
-  bool paused = false;
-  std::string opener;  // the network that the match counts against, if any
-  std::string rematch_id;
-
-  bool operator==(const Company&) const = default;
-};
+inline constexpr Format kJournalFormat{"journal", "RDJL", 2};
 
 // How a player's command was answered.
 struct Receipt {

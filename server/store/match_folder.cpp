@@ -18,7 +18,7 @@ using Children = std::vector<FileSystem::Child>;
 
 constexpr Format kOriginFormat{"match origin", "RDOR", 1};
 constexpr Format kMapFormat{"stored map", "RDMP", 1};
-constexpr Format kCheckpointFormat{"checkpoint", "RDCK", 1};
+constexpr Format kCheckpointFormat{"checkpoint", "RDCK", 2};
 constexpr const char* kEarlierCrashMark = "crashed-before";
 
 fs::path map_path(const fs::path& data_dir, std::uint64_t digest) {

@@ -152,7 +152,11 @@ std::vector<TimedCommand> main_script() {
   add(150, 0, game::Sell{6});
   add(190, 0, game::Sell{5});  // refused: an enemy is overdue
   add(200, 1, game::Leave{});
-  add(210, 1, game::Retract{});
+  add(202, 1, game::Join{2});
+  add(204, 1, game::Vacate{});
+  add(206, 1, game::Join{3});
+  add(208, 1, game::Give{0, 25});  // refused: these are a latecomer's starting credits
+  add(210, 1, game::Retract{2});
   return script;
 }
 

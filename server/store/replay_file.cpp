@@ -39,7 +39,7 @@ Synopsis unpacked(const stored::Synopsis& stored) {
     synopsis.outcome = static_cast<Outcome>(stored.outcome());
   }
   for_each_in(stored.players(), [&](const flatbuffers::String* name) {
-    if (synopsis.players.size() == game::kMaxPlayers) return;
+    if (synopsis.players.size() == kNoPlayer) return;
     synopsis.players.emplace_back(name->string_view().substr(0, kMaxNameBytes));
   });
   return synopsis;

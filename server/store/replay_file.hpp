@@ -22,7 +22,7 @@ enum class Outcome : std::uint8_t { unfinished, won, lost };
 
 // The replay so far. Every strip has one, so the end of a file describes the whole.
 struct Synopsis {
-  std::vector<std::string> players;  // by seat
+  std::vector<std::string> players;  // in the order of joining
   Outcome outcome = Outcome::unfinished;
   std::optional<Tick> first_tick;  // of the first snapshot
   Tick last_tick = 0;              // of the last

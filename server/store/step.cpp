@@ -16,11 +16,21 @@ using Action = decltype(game::Command::action);
 struct ActionWriter {
   stored::OrderBuilder& order;
 
-  Verb operator()(game::Join /*join*/) const { return Verb::Join; }
   Verb operator()(game::Start /*start*/) const { return Verb::Start; }
   Verb operator()(game::CallWave /*call*/) const { return Verb::CallWave; }
-  Verb operator()(game::Leave /*leave*/) const { return Verb::Leave; }
-  Verb operator()(game::Retract /*retract*/) const { return Verb::Retract; }
+  Verb operator()(game::Vacate /*vacate*/) const { return Verb::Vacate; }
+  Verb operator()(game::Join join) const {
+    order.add_participant(join.participant);
+    return Verb::Join;
+  }
+  Verb operator()(game::Leave leave) const {
+    order.add_participant(leave.participant);
+    return Verb::Leave;
+  }
+  Verb operator()(game::Retract retract) const {
+    order.add_participant(retract.participant);
+    return Verb::Retract;
+  }
   Verb operator()(const game::Build& build) const {
     order.add_kind(build.kind);
     order.add_cell_x(build.cell.x);
@@ -44,6 +54,7 @@ struct ActionWriter {
   Verb operator()(game::Give gift) const {
     order.add_to(gift.to);
     order.add_credits(gift.credits);
+    order.add_participant(gift.participant);
     return Verb::Give;
   }
 };
@@ -51,7 +62,7 @@ struct ActionWriter {
 std::optional<Action> action_of(const stored::Order& order) {
   switch (order.verb()) {
     case Verb::Join:
-      return game::Join{};
+      return game::Join{order.participant()};
     case Verb::Start:
       return game::Start{};
     case Verb::Build:
@@ -65,13 +76,15 @@ std::optional<Action> action_of(const stored::Order& order) {
     case Verb::SetPriority:
       return game::SetPriority{order.structure(), static_cast<game::Priority>(order.priority())};
     case Verb::Give:
-      return game::Give{order.to(), order.credits()};
+      return game::Give{order.to(), order.credits(), order.participant()};
     case Verb::CallWave:
       return game::CallWave{};
     case Verb::Leave:
-      return game::Leave{};
+      return game::Leave{order.participant()};
     case Verb::Retract:
-      return game::Retract{};
+      return game::Retract{order.participant()};
+    case Verb::Vacate:
+      return game::Vacate{};
   }
   return std::nullopt;
 }

@@ -43,7 +43,9 @@ struct Administration : testing::Test {
   void restart(std::optional<std::string> token = kToken) {
     office.reset();
     const std::string data_dir = token ? folder.path("data") : "";
-    office = Office::open({data_dir, std::move(token), kPage, [this] { return now; }}).value();
+    office =
+        Office::open({data_dir, std::move(token), kPage, [this] { return now; }, takes_tickets})
+            .value();
     routes = office->routes(lobby, [this] {
       ++drains;
       lobby.drain();
@@ -95,6 +97,7 @@ struct Administration : testing::Test {
   ScratchFolder folder;
   UnixTime now = 1'000'000'000;
   int drains = 0;
+  bool takes_tickets = true;
   std::unique_ptr<Office> office;
   match::Catalog catalog;
   match::Lobby lobby{catalog, {}, nullptr};
@@ -196,6 +199,7 @@ TEST_F(Administration, MatchesAreRankedByCostAndPlayersShowTheirRoundTrips) {
   EXPECT_EQ(get("matches")[1]["tick_ms"], 0.25);
   EXPECT_EQ(get("players", "match=light"), Json::array());
   EXPECT_EQ(get("players")[0], Json::parse(R"({"match": "heavy", "player": "1", "state": "playing",
+      "seat": 1, "host": true,
       "round_trip_ms": 12.5, "network": "192.0.2.7", "account": "41", "name": "Ada"})"));
   EXPECT_EQ(get("players")[1]["player"], "s1");
   EXPECT_EQ(post("undo", R"({"match":"heavy","player":"s1"})"), "a spectator has built nothing");
@@ -205,11 +209,40 @@ TEST_F(Administration, APlayerWhoHasLeftCanStillBeKickedAndUndone) {
   const auto room = add_room("m");
   enter(*room, {.name = "Eve"});
   room->leave(1);
+  room->report_builders(std::array<match::ParticipantId, 1>{1});
   EXPECT_EQ(get("players")[0]["state"], "away");
   EXPECT_EQ(post("kick", R"({"match":"M","player":1,"undo":true})"),
             R"(Kicked "Eve" (player 1 of match m). Took down what they built.)");
   EXPECT_EQ(get("players")[0]["state"], "kicked");
-  EXPECT_EQ(room->collect().retractions, std::vector<PlayerId>{0});
+  EXPECT_EQ(room->collect().retractions, std::vector<match::ParticipantId>{1});
+}
+
+TEST_F(Administration, AnActionHitsThePersonWhoWasListedThoughTheirSeatHasPassedOn) {
+  const auto room = add_room("m");
+  enter(*room, {.name = "Ada", .network = "192.0.2.1"});
+  enter(*room, {.name = "Eve", .network = "192.0.2.7"});
+  const std::string eve = Json{{"match", "m"}, {"player", get("players")[1]["player"]}}.dump();
+  post("kick", eve);
+  const auto newcomer = enter(*room, {.name = "Di", .network = "192.0.2.8"});
+  room->report_builders(std::array<match::ParticipantId, 1>{3});
+  EXPECT_EQ(get("players")[2]["seat"], 2);
+
+  EXPECT_THAT(post("kick", eve), HasSubstr("was kicked already"));
+  EXPECT_EQ(post("undo", eve), "nothing that they built is standing");
+  EXPECT_THAT(post("ban", eve), HasSubstr(R"("Eve" (player 2 of match m) by network 192.0.2.7)"));
+  EXPECT_EQ(newcomer->farewell, std::nullopt);
+  EXPECT_TRUE(room->collect().retractions.empty());
+}
+
+TEST_F(Administration, ABanThatWouldNotDoWhatWasMeantIsRefused) {
+  for (const char* duration : {"7", "1h30", "7 7d"}) {
+    EXPECT_THAT(post("ban", Json{{"network", "192.0.2.7"}, {"duration", duration}}.dump()),
+                HasSubstr("no unit"));
+  }
+  takes_tickets = false;
+  restart();
+  EXPECT_THAT(post("ban", R"({"account":"Eve"})"), HasSubstr("nobody has an account"));
+  EXPECT_EQ(get("bans"), Json::array());
 }
 
 TEST_F(Administration, ABanFollowsNetworkAndAccountIntoEveryMatch) {
@@ -221,7 +254,7 @@ TEST_F(Administration, ABanFollowsNetworkAndAccountIntoEveryMatch) {
   const auto by_network = enter(*second, {.spectator = true, .network = "192.0.2.7"});
 
   EXPECT_THAT(post("ban", R"({"match":"a","player":"1","reason":"walls"})"),
-              HasSubstr("Dismissed: 3."));
+              HasSubstr(R"(Dismissed: 3 ("Eve", "Player 1", "Spectator").)"));
   for (const auto& line : {eve, by_account, by_network})
     EXPECT_EQ(line->farewell, Farewell::Banned);
   EXPECT_EQ(eve->why, "You are banned from this server: walls");

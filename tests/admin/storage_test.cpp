@@ -46,7 +46,11 @@ bool saves(Database& database, Change change) {
 match::Outcome outcome_of(std::string id, std::string name) {
   return {.plan = {.id = std::move(id), .map = "meadow", .seed = UINT64_MAX},
           .ticks = 90,
-          .players = {{std::move(name), "41", {.kills = 7}}}};
+          .players = {{.id = 3,
+                       .name = std::move(name),
+                       .account = "41",
+                       .left = true,
+                       .figures = {.kills = 7}}}};
 }
 
 TEST_F(Storage, Version1Opens) {
@@ -55,12 +59,23 @@ TEST_F(Storage, Version1Opens) {
   const Json result = read_results(sqlite, kAll).value().at(0);
   EXPECT_EQ(result["ending"], "stopped");
   EXPECT_EQ(result["players"][0]["name"], "Ada");
+  EXPECT_EQ(result["players"][0]["player"], result["players"][0]["seat"]);
+  EXPECT_EQ(result["players"][0]["left"], false);
   EXPECT_EQ(read_audit_log(sqlite, kAll).value().back()["action"], "ban");
 
   BanList bans = BanList::load(sqlite).value();
   ASSERT_NE(bans.find("203.0.113.9", "", 0), nullptr);
   EXPECT_EQ(bans.find("203.0.113.9", "", 0)->reason, "griefing");
   EXPECT_EQ(bans.find("", "forgiven", 0), nullptr);
+}
+
+TEST_F(Storage, Version3Opens) {
+  fs::copy_file("tests/admin/fixtures/redoubt_v3.db", folder.path("redoubt.db"));
+  Sqlite sqlite = open();
+  const Json players = read_results(sqlite, kAll).value().at(0)["players"];
+  ASSERT_EQ(players.size(), 3);
+  EXPECT_EQ(players[1]["left"], true);
+  EXPECT_EQ(players[2]["seat"], players[1]["seat"]);
 }
 
 TEST_F(Storage, ANewerDatabaseIsRefusedAndLeftWhole) {
@@ -192,7 +207,7 @@ TEST_F(Storage, AResultIsKeptOnceAndTheOldestGo) {
       "map": "meadow", "rules": "", "difficulty": "normal", "seed": "18446744073709551615",
       "private": false, "ending": "won", "seconds": 3, "wave": 0,
       "players": [{"seat": 1, "name": "Ada", "account": "41", "kills": 7, "built": 0,
-                   "earned": 0, "spent": 0, "given": 0}]}])"));
+                   "earned": 0, "spent": 0, "given": 0, "player": 3, "left": true}]}])"));
 
   ASSERT_TRUE(sqlite.commit(add_result(outcome_of("b", "Bob"), 0)));
   ASSERT_TRUE(sqlite.run({"UPDATE results SET id = ? WHERE id = 2", {kMaxResults}}));

@@ -5,7 +5,7 @@ redoubt_tests(e2e
 target_sources(e2e_tests PRIVATE access_test.cpp gate_test.cpp relay.cpp replay_test.cpp)
 target_link_libraries(e2e_tests PRIVATE OpenSSL::SSL)
 redoubt_tests_start(e2e redoubt redoubt-loadtest)
-target_sources(e2e_tests PRIVATE admin_test.cpp backup_test.cpp slow_reader_test.cpp)
+target_sources(e2e_tests PRIVATE admin_test.cpp backup_test.cpp people_test.cpp slow_reader_test.cpp)
 set_source_files_properties(backup_test.cpp PROPERTIES
   COMPILE_DEFINITIONS "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"")
 target_sources(e2e_tests PRIVATE fleet_test.cpp loopback_sidecar.cpp)

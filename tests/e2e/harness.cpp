@@ -78,6 +78,12 @@ void receive(TestClient& client, std::span<const std::uint8_t> bytes) {
   }
 }
 
+client::Address address_of(std::uint16_t port, const std::string& forwarded_for) {
+  client::Address address{.host = "127.0.0.1", .port = port, .timeout = kPatience};
+  if (!forwarded_for.empty()) address.headers = {{"X-Forwarded-For", forwarded_for}};
+  return address;
+}
+
 // Runs one operation on the socket to its end, which a lack of progress brings about too.
 template <class Start>
 std::optional<std::size_t> complete(tcp::socket& socket, Start start) {
@@ -146,8 +152,8 @@ double TestServer::metric(const std::string& series) const {
   return at == std::string::npos ? -1 : std::stod(text.substr(at + series.size() + 2));
 }
 
-TestClient::TestClient(std::uint16_t port)
-    : connection(io(), {.host = "127.0.0.1", .port = port, .timeout = kPatience},
+TestClient::TestClient(std::uint16_t port, const std::string& address)
+    : connection(io(), address_of(port, address),
                  {.on_message = [this](auto bytes) { receive(*this, bytes); },
                   .on_close = [this](const auto& error) { closed_in_order = !error; }}) {}
 

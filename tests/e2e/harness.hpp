@@ -81,8 +81,8 @@ struct TestClient {
     bool durable = false;
   };
 
-  // Connects, and says nothing yet.
-  explicit TestClient(std::uint16_t port);
+  // Connects, and says nothing yet. A server that trusts loopback as a proxy believes the address.
+  explicit TestClient(std::uint16_t port, const std::string& address = "");
 
   [[nodiscard]] bool join(const std::string& match_id, const std::string& name,
                           bool spectator = false, const client::Credentials& credentials = {});

@@ -111,15 +111,25 @@ game::Checkpoint in_battle() {
   return game.save();
 }
 
+Company company_of(std::size_t seats) {
+  Company company{.admission = {.bars = {{{"name bo"}}}}};
+  for (PlayerId seat = 0; seat < seats; ++seat) {
+    company.participants.push_back({{"Ann", 3, "ab12", "cd34", "ann", "10.0.0.1"},
+                                    ++company.admission.last_id,
+                                    Participant::Status::seated,
+                                    seat});
+  }
+  return company;
+}
+
 // Mostly as the server writes one, but its ticks may go anywhere.
 std::vector<Entry> forge_journal(Tick start, Tick next, std::string_view choices) {
-  const Tenant tenant{"Ann", 3, "ab12", "ann", "10.0.0.1"};
   std::vector<Entry> entries{{kSimulation + (choose(choices, 15) / 15), start}};
   entries.back().tick += choose(choices, 15) / 15;
   for (Tick tick = start; !choices.empty();) {
     Entry& entry = entries.emplace_back();
     const auto has = take<std::uint8_t>(choices);
-    if ((has & 3U) == 3) entry.company = {std::vector(choose(choices, 9), tenant), {"name bo"}};
+    if ((has & 3U) == 3) entry.company = company_of(choose(choices, 9));
     if ((has & 12U) != 0) entry.step = forge_step(tick += choose(choices), choices);
     if ((has & 48U) == 48) {
       entry.receipts = {{static_cast<PlayerId>(choose(choices, 8)), wire::Refusal::Occupied, 1, 2}};
@@ -207,7 +217,7 @@ bool read_folder(std::string_view bytes) {
 std::vector<Reader> readers() {
   using namespace std::string_literals;
   const std::vector<Entry> entries{
-      {kSimulation, 900, Company{{{"Ann", 3, "ab12", "ann", "10.0.0.1"}, {}}, {"name bo"}, true}},
+      {kSimulation, 900, company_of(2)},
       {.step = Step{905,
                     true,
                     {{1, 1, game::Build{1, {2, 3}, 4.F}},

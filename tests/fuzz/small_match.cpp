@@ -22,9 +22,9 @@ Number likely(std::string_view& choices, std::uint32_t usual) {
 decltype(game::Command::action) forge_action(std::string_view& choices) {
   using namespace game;
   const auto structure = [&] { return likely<EntityId>(choices, 16); };
-  switch (choose(choices, 12)) {
+  switch (choose(choices, 13)) {
     case 0:
-      return Join{};
+      return Join{likely<ParticipantId>(choices, 4)};
     case 1:
       return Start{};
     case 2:
@@ -40,7 +40,9 @@ decltype(game::Command::action) forge_action(std::string_view& choices) {
     case 7:
       return Leave{};
     case 8:
-      return Retract{};
+      return Retract{likely<ParticipantId>(choices, 4)};
+    case 9:
+      return Vacate{};
     default:
       return Build{likely<KindId>(choices, 4),
                    {likely<int>(choices, 20), likely<int>(choices, 8)},

@@ -38,8 +38,8 @@ class RoomGuest final : public net::Guest {
   void look(const wire::View& view) override {
     room_.look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});
   }
-  void preview(std::uint32_t sequence, const wire::Build& build) override {
-    room_.preview(id_, {sequence, match::build_of(build)});
+  void preview(const wire::Preview& preview) override {
+    room_.preview(id_, {preview.sequence(), match::builds_of(preview)});
   }
   void inspect(bool on) override { room_.inspect(id_, on); }
   bool command(const wire::Command& command) override {
@@ -58,9 +58,9 @@ class OneRoom final : public net::FakeBackend {
 
   std::unique_ptr<net::Guest> admit(const net::Introduction& who,
                                     const std::shared_ptr<net::Outbox>& outbox) override {
-    const auto id =
-        room_.enter({std::make_shared<OutboxLink>(outbox), who.name, who.spectator, "http://site/",
-                     who.colour, who.token, who.peer.network, who.account});
+    const auto id = room_.enter({std::make_shared<OutboxLink>(outbox), who.name, who.spectator,
+                                 "http://site/", who.colour, who.token, who.peer.network,
+                                 who.account, who.client_key, who.name_is_fixed});
     return id ? std::make_unique<RoomGuest>(room_, *id) : nullptr;
   }
 
@@ -111,7 +111,10 @@ void SmallServer::beat() {
 
   // No credit comes from nowhere.
   std::int64_t conjured = 0;
-  for (const game::Player& player : match_->game().state().players.seats) {
+  const game::Players& players = match_->game().state().players;
+  for (PlayerId owner = 0; owner < kNoPlayer; ++owner) {
+    if (!players.has_owner(owner)) continue;
+    const game::Player& player = players.owner(owner);
     conjured += std::int64_t{player.credits} + player.spent - player.earned;
     conjured -= small_setup().rules->starting_credits + small_setup().rules->waves.back().credits;
   }

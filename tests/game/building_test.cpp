@@ -56,8 +56,8 @@ TEST(Building, EachBadCommandIsRefusedWithItsReasonAndCostsNothing) {
   EXPECT_EQ(refusal(Build{kWall, {-1, 10}}), Refusal::off_the_map);
   EXPECT_EQ(refusal(Build{kWall, {INT32_MAX, INT32_MIN}}), Refusal::off_the_map);
   EXPECT_EQ(refusal(Build{kWall, {20, 5}}), Refusal::bad_ground);
-  EXPECT_EQ(refusal(Build{kWall, cell_at(kBase)}), Refusal::reserved_ground);
-  EXPECT_EQ(refusal(Build{kWall, cell_at(kSpawn)}), Refusal::reserved_ground);
+  EXPECT_EQ(refusal(Build{kWall, cell_at(kBase)}), Refusal::near_the_base);
+  EXPECT_EQ(refusal(Build{kWall, cell_at(kSpawn)}), Refusal::near_a_spawn);
   EXPECT_EQ(refusal(Build{kWall, {20, 20}}), Refusal::occupied);
   EXPECT_EQ(refusal(Build{kGun, {10, 10}}), Refusal::too_few_credits);
   EXPECT_EQ(refusal(Sell{gun + 1}), Refusal::no_such_structure);

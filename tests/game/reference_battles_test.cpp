@@ -123,7 +123,8 @@ class ReferenceBattles : public testing::Test {
 
 TEST_F(ReferenceBattles, UseEveryCommandAndHaveSomeRefused) {
   EXPECT_THAT(main.accepted, SizeIs(std::variant_size_v<decltype(Command::action)>));
-  EXPECT_THAT(main.refusals, IsSupersetOf({Refusal::reserved_ground, Refusal::wave_overdue}));
+  EXPECT_THAT(main.refusals, IsSupersetOf({Refusal::near_the_base, Refusal::starting_credits,
+                                           Refusal::wave_overdue}));
 }
 
 TEST_F(ReferenceBattles, UseEveryGaitWeaponPriorityAndBody) {

@@ -126,13 +126,32 @@ TEST(Surveyor, GivesTheGamesOwnVerdictAndTheRouteAfterIt) {
   std::ptrdiff_t refusals = 0;
   float last_m = straight_m;
   for (int row = 15; row < 29; ++row) {
-    const Survey survey = surveyor.after(Situation(trial.state()), 0, {kWall, {24, row}});
+    const Survey survey =
+        surveyor.after(Situation(trial.state()), 0, std::array{Build{kWall, {24, row}}});
     EXPECT_EQ(survey.refusal, trial.order(Build{kWall, {24, row}}).refusal);
     refusals += survey.refusal == Refusal::would_seal_base ? 1 : 0;
     if (!survey.routes.empty()) last_m = survey.routes[0].length_m;
   }
   EXPECT_EQ(refusals, 2);
   EXPECT_GT(last_m, straight_m + 8);
+}
+
+TEST(Surveyor, JudgesALineAsItsBuildsWouldBeJudgedInTurn) {
+  Trial trial(setup_of(trial_rules()));
+  trial.wall_off(24, 15, 14);
+  std::vector<Build> line;
+  for (int row = 14; row < 29; ++row) line.push_back({kWall, {24, row}});
+  Surveyor surveyor(trial.game.setup());
+  const Survey survey = surveyor.after(Situation(trial.state()), 0, line);
+
+  std::vector<bool> accepted;
+  accepted.reserve(line.size());
+  for (const Build& build : line) accepted.push_back(trial.order(build).refusal == Refusal::none);
+  EXPECT_EQ(survey.accepted, accepted);
+  EXPECT_EQ(std::ranges::count(accepted, false), 3);
+  EXPECT_EQ(survey.refusal, Refusal::occupied);
+  EXPECT_EQ(survey.routes.at(0).length_m,
+            surveyor.as_it_is(Situation(trial.state())).routes.at(0).length_m);
 }
 
 }  // namespace

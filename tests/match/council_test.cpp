@@ -65,6 +65,9 @@ TEST_F(CouncilTest, TheMatchStartsOnceEveryConnectedPlayerIsReady) {
 
   room->leave(ada.id);
   beat();
+  stall(kReturnGrace - 1s);
+  EXPECT_EQ(standing().stage, Stage::lobby) << "she may be reloading";
+  stall(1s);
   EXPECT_EQ(standing().stage, Stage::running);
   EXPECT_EQ(ask(bob, Ready{}), Refusal::AlreadyStarted);
 }
@@ -86,7 +89,8 @@ TEST_F(CouncilTest, ASpectatorMayChatAndNothingElse) {
   EXPECT_EQ(ada.link->last<wire::Notice>().text()->str(), "<img src=x onerror=alert(1)> مرحبا");
   EXPECT_EQ(notice().player(), kNoPlayer);
   EXPECT_EQ(notice().name()->str(), "Spectator");
-  for (const Action& action : std::vector<Action>{Ready{}, Profile{}, Ping{}, Vote{}, Rematch{}}) {
+  for (const Action& action :
+       std::vector<Action>{Ready{}, Profile{}, Ping{}, Vote{}, Rematch{}, Lock{}}) {
     EXPECT_EQ(ask(watcher, action), Refusal::NotAPlayer) << action.index();
   }
 }
@@ -141,7 +145,7 @@ TEST_F(CouncilTest, AVoteNeedsAMajorityAndOnlyOneIsHeldAtATime) {
 }
 
 TEST_F(CouncilTest, AVoteThatNobodyAnswersRunsOut) {
-  grant(ada, Vote{Motion::Kick, 2});
+  grant(bob, Vote{Motion::Kick, 2});
   stall(kVoteTime - 1s);
   EXPECT_NE(roster().ballot(), nullptr);
   stall(1s);
@@ -149,44 +153,58 @@ TEST_F(CouncilTest, AVoteThatNobodyAnswersRunsOut) {
   EXPECT_EQ(cy.link->farewell, std::nullopt);
 }
 
-TEST_F(CouncilTest, ALeaversVoteIsNotInheritedWithTheSeat) {
-  grant(ada, Vote{Motion::Kick, 2});
-  room->leave(ada.id);
+TEST_F(CouncilTest, ALeaversVoteIsDropped) {
   const TestVisitor di(*room, "Di");
+  const TestVisitor ed(*room, "Ed");
+  grant(di, Vote{Motion::Kick, 2});
+  grant(ed, Vote{Motion::Kick, 2});
+  room->leave(di.id);
   grant(bob, Vote{Motion::Kick, 2});
-  EXPECT_EQ(roster().ballot()->yes()->size(), 1);
+  EXPECT_EQ(roster().ballot()->yes()->size(), 2);
   EXPECT_EQ(cy.link->farewell, std::nullopt);
 }
 
 TEST_F(CouncilTest, AKickedPlayerCannotReturnUnderEitherName) {
+  const TestVisitor di(*room, "Di");
+  const TestVisitor ed(*room, "Ed");
   grant(cy, Profile{"Zed"});
-  EXPECT_EQ(ask(ada, Vote{Motion::Kick, 0}), Refusal::NoSuchPlayer);
-  EXPECT_EQ(ask(ada, Vote{Motion::Kick, 200}), Refusal::NoSuchPlayer);
-  grant(ada, Vote{Motion::Kick, 2});
-  EXPECT_EQ(ask(cy, Profile{"Innocent"}), Refusal::VoteUnderWay);
+  EXPECT_EQ(ask(bob, Vote{Motion::Kick, 1}), Refusal::NoSuchPlayer);
+  EXPECT_EQ(ask(bob, Vote{Motion::Kick, 200}), Refusal::NoSuchPlayer);
   grant(bob, Vote{Motion::Kick, 2});
+  EXPECT_EQ(ask(cy, Profile{"Innocent"}), Refusal::VoteUnderWay);
+  grant(di, Vote{Motion::Kick, 2});
+  grant(ed, Vote{Motion::Kick, 2});
   EXPECT_EQ(cy.link->farewell, wire::Farewell::Kicked);
-  EXPECT_EQ(notice().kind(), NoticeKind::VotePassed);
+  EXPECT_EQ(notice().text()->str(), "The vote to kick Zed passed.");
 
   room->leave(cy.id);
   EXPECT_EQ(TestVisitor(*room, "ZED").link->farewell, wire::Farewell::Kicked);
   EXPECT_EQ(TestVisitor(*room, "Cy", true).link->farewell, wire::Farewell::Kicked);
-  EXPECT_EQ(ask(TestVisitor(*room, "Di"), Profile{"Zed"}), Refusal::BadText);
+  EXPECT_EQ(ask(di, Profile{"Zed"}), Refusal::BadText);
 }
 
 TEST_F(CouncilTest, LeavingDoesNotDodgeAKick) {
-  grant(ada, Vote{Motion::Kick, 2});
-  room->leave(cy.id);
-  grant(bob, Vote{Motion::Kick, 2});
-  EXPECT_EQ(TestVisitor(*room, "Cy").link->farewell, wire::Farewell::Kicked);
-}
-
-TEST_F(CouncilTest, AKickDoesNotFallOnANewcomer) {
-  grant(ada, Vote{Motion::Kick, 2});
-  room->leave(cy.id);
   const TestVisitor di(*room, "Di");
   grant(bob, Vote{Motion::Kick, 2});
-  EXPECT_EQ(notice().text()->str(), "The vote to kick Cy passed.");
+  room->leave(cy.id);
+  beat();
+  stall(kReturnGrace);
+  grant(di, Vote{Motion::Kick, 2});
+  const TestVisitor back(*room, Visitor{.token = cy.token()});
+  EXPECT_EQ(back.link->goodbye, "The other players voted you out of the match.");
+}
+
+TEST_F(CouncilTest, AKickDoesNotFallOnTheNextInTheSeat) {
+  grant(bob, Vote{Motion::Kick, 2});
+  room->leave(cy.id);
+  beat();
+  stall(kReturnGrace);
+  const TestVisitor di(*room, "Di");
+  beat();
+  ASSERT_EQ(in_seat(*room, 2).name, "Di");
+  EXPECT_EQ(notice().text()->str(), "The vote to kick Cy failed.");
+  EXPECT_EQ(ask(ada, Vote{Motion::Kick, 2, true, 3}), Refusal::NoSuchPlayer);
+  EXPECT_EQ(ask(ada, game::Give{2, 10, 3}), Refusal::NoSuchPlayer);
   EXPECT_EQ(di.link->farewell, std::nullopt);
 }
 
@@ -231,6 +249,7 @@ TEST_F(CouncilTest, AJoinerSeesAPausedBattleAndEveryoneStaysInStepAfterIt) {
   EXPECT_EQ(late.link->all<wire::Snapshot>().size(), 1);
   EXPECT_EQ(world_of(late).enemies().size(), games[1]->census().enemies);
   EXPECT_EQ(first.link->all<wire::Snapshot>().size(), snapshots);
+  EXPECT_GT(world_of(late).status().scores.at(1).credits(), 0);
 
   battle->look(late.id, {{0, 0}, {10, 10}});
   beat(15);

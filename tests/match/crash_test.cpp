@@ -288,10 +288,11 @@ class CrashSchedule {
   }
 
   void check_seats() {
-    const std::vector<Seat> seats = run_->room->seats();
+    const std::vector<Participant> all = run_->room->roster().participants;
     for (std::size_t i = 0; i < players_.size(); ++i) {
       TestPlayer& player = players_[i];
-      if (std::ranges::count(seats, digest_of(player.token), &Seat::token_digest) > 0) continue;
+      if (std::ranges::count(all, digest_of(player.token), &Participant::token_digest) > 0)
+        continue;
       EXPECT_TRUE(!player.seat_is_promised || (seats_were_damaged_ && loss_was_reported_));
       player = {};
       for (SentCommand& command : sent_) command.pending = command.pending && command.player != i;

@@ -48,11 +48,11 @@ TEST_F(InsightTest, OnlyEachPlayersLatestPreviewIsWorkedOut) {
   const TestVisitor watcher(*room, "", true);
   settle();
   for (std::uint32_t sequence = 1; sequence <= 50; ++sequence) {
-    room->preview(ada.id, {sequence, build_at(kInTheWay)});
-    room->preview(bob.id, {sequence, build_at({-1, 0})});
+    room->preview(ada.id, {sequence, {build_at(kInTheWay)}});
+    room->preview(bob.id, {sequence, {build_at({-1, 0})}});
     beat();
   }
-  room->preview(watcher.id, {7, build_at(kInTheWay)});
+  room->preview(watcher.id, {7, {build_at(kInTheWay)}});
   beat();
   EXPECT_EQ(run_errands(), 2);
 
@@ -73,7 +73,7 @@ TEST_F(InsightTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
   busy->inspect(curious.id, true);
   for (int i = 1; i <= 30; ++i) {
     const game::Build build = build_at({10 + (i / 3), 10 + (i % 12)});
-    busy->preview(curious.id, {static_cast<std::uint32_t>(i), build});
+    busy->preview(curious.id, {static_cast<std::uint32_t>(i), {build}});
     ASSERT_TRUE(busy->post(curious.id, 2 * i, Chat{"here?"}));
     if (i % 10 == 0) {
       ASSERT_TRUE(quiet->post(still.id, i, build) && busy->post(curious.id, (2 * i) + 1, build));
@@ -89,7 +89,7 @@ TEST_F(InsightTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
 TEST_F(InsightTest, AnErrandOutlivesItsMatchHarmlessly) {
   const auto room = open();
   const TestVisitor ada(*room, "Ada");
-  room->preview(ada.id, {1, build_at(kInTheWay)});
+  room->preview(ada.id, {1, {build_at(kInTheWay)}});
   beat();
   room->close("");
   beat();

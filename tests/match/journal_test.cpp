@@ -109,8 +109,8 @@ TEST_F(JournalTest, PastItsBacklogAMatchIsDurableAgainFromItsNextCheckpoint) {
 TEST_F(JournalTest, AKickAndAnUndoAreSavedOnlyOnceAPowerCutKeepsThem) {
   post_a_build();
   run->beat();
-  run->room->kick(ada->id, wire::Farewell::Kicked, "");
-  run->room->retract(0);
+  run->room->kick_visitor(ada->id, {});
+  run->room->retract(1);
   const auto saved = ask_if_saved();
   for (int i = 0; i < 30; ++i) run->beat_alone();
   EXPECT_EQ(*saved, std::nullopt);
@@ -124,7 +124,7 @@ TEST_F(JournalTest, AKickAndAnUndoAreSavedOnlyOnceAPowerCutKeepsThem) {
 
 TEST_F(JournalTest, OnAFullDiskTheHostIsToldThatAKickIsNotSaved) {
   disk.set_full(true);
-  run->room->kick(ada->id, wire::Farewell::Kicked, "");
+  run->room->kick_visitor(ada->id, {});
   const auto saved = ask_if_saved();
   run->beat();
   EXPECT_EQ(*saved, false);

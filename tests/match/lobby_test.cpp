@@ -5,6 +5,7 @@
 #include <set>
 
 #include "server/content/content.hpp"
+#include "shared/core/secret.hpp"
 #include "tests/match/recording_link.hpp"
 
 namespace redoubt::match {
@@ -63,6 +64,98 @@ TEST_F(LobbyTest, OneAddressMayHaveOnlySoManyMatchesThatHaveNotEnded) {
   EXPECT_TRUE(open({.opener = "192.0.2.1"}));
 }
 
+TEST_F(LobbyTest, AtTheirLimitAnOpenersAbandonedMatchGivesWay) {
+  const MatchRequest request{.is_private = true, .opener = "192.0.2.1"};
+  const std::vector rooms{open(request), open(request)};
+  const TestVisitor in_play(*rooms[0], "Ada");
+  const TestVisitor in_lobby(*rooms[1], "Ada");
+  rooms[0]->report({Stage::running});
+  rooms[0]->leave(in_play.id);
+  EXPECT_FALSE(open(request)) << "its player may be reloading";
+
+  rooms[1]->leave(in_lobby.id);
+  EXPECT_TRUE(open(request));
+  EXPECT_TRUE(rooms[1]->was_abandoned());
+  EXPECT_FALSE(rooms[0]->is_closed());
+
+  std::list<Tracer> tracers;
+  for (const auto time : {Clock::time_point(), Clock::time_point(kReturnGrace)}) {
+    std::ignore = rooms[0]->look_in(time, tracers);
+  }
+  EXPECT_TRUE(open(request));
+  EXPECT_TRUE(rooms[0]->was_abandoned());
+  EXPECT_FALSE(open(request)) << "nobody has yet had the time to join the new ones";
+}
+
+TEST_F(LobbyTest, QuickPlayReturnsALeaverToTheirOwnSeat) {
+  const Visitor ada{.name = "Ada", .client_key = "ada's"};
+  const auto room = quick_play(false);
+  const TestVisitor first(*room, ada);
+  const TestVisitor bob(*room, "Bob");
+  room->leave(first.id);
+  const TestVisitor in_newer(*open(), "Cy");
+
+  ASSERT_EQ(lobby.quick_play(ada, "").value(), room);
+  const TestVisitor again(*room, ada);
+  EXPECT_EQ(room->roster().participants.size(), 2);
+  EXPECT_TRUE(in_seat(*room, 0).connected);
+  const TestVisitor second_tab(*room, ada);
+  EXPECT_EQ(in_seat(*room, 2).name, "Ada 2");
+}
+
+TEST_F(LobbyTest, QuickPlaySeatsNobodyDuringADrain) {
+  const TestVisitor ada(*quick_play(false), "Ada");
+  lobby.drain();
+  EXPECT_EQ(lobby.quick_play({}, "").error().reason, Denial::Reason::draining);
+}
+
+TEST_F(LobbyTest, WhoeverOpenedAMatchIsItsHostThoughOthersGetThereFirst) {
+  const auto room = open({.opener = "192.0.2.1", .host = {.key_digest = digest_of("ada's")}});
+  for (int i = 0; i < 7; ++i) TestVisitor(*room, Visitor{.network = "203.0.113.7"});
+  EXPECT_EQ(room->summary().players, kMaxSeatsPerAddress);
+  room->set_locked(true);
+  const TestVisitor ada(*room, {.name = "Ada", .network = "192.0.2.1", .client_key = "ada's"});
+  EXPECT_EQ(room->roster().host()->name, "Ada");
+}
+
+TEST_F(LobbyTest, ARematchAdmitsThoseWhoHadSeatsAndKeepsItsHostLockAndBars) {
+  const auto room = open();
+  for (const char* name : {"Ada", "Bob", "Eve"}) {
+    TestVisitor(*room, {.name = name, .client_key = name, .name_is_fixed = true});
+  }
+  const std::vector<Mail::Arrival> arrivals = room->collect().arrivals;
+  room->kick(3, {.message = "No walls"});
+  room->set_locked(true);
+  room->report({Stage::ended});
+  ASSERT_FALSE(lobby.rematch(*room, ""));
+  EXPECT_EQ(room->expel(2, {}).refusal, wire::Refusal::NotNow);
+
+  const auto next = lobby.find(room->rematch_id());
+  EXPECT_FALSE(next->summary().was_joined);
+  for (const int i : {1, 0}) TestVisitor(*next, {.name = "X", .token = arrivals[i].visitor.token});
+  EXPECT_EQ(in_seat(*next, 0).name, "Bob");
+  EXPECT_EQ(next->roster().host()->name, "Ada");
+  EXPECT_EQ(TestVisitor(*next, {.name = "New", .client_key = "Eve"}).link->goodbye, "No walls");
+  EXPECT_EQ(TestVisitor(*next, {.token = arrivals[2].visitor.token}).link->goodbye, "No walls");
+  EXPECT_EQ(TestVisitor(*next, "Di").link->farewell, wire::Farewell::Locked);
+}
+
+TEST_F(LobbyTest, QuickPlayLeavesARematchsSeatsToThoseInvited) {
+  const auto room = open();
+  fill_seats(*room);
+  room->report({Stage::ended});
+  ASSERT_FALSE(lobby.rematch(*room, ""));
+  EXPECT_NE(quick_play(false)->plan().id, room->rematch_id());
+}
+
+TEST_F(LobbyTest, AnAnnouncementReachesMatchesThatOpenLater) {
+  lobby.announce({"Back at noon"});
+  const auto room = open();
+  const TestVisitor ada(*room, "Ada");
+  EXPECT_EQ(room->collect().earlier_announcements.at(Announcement::Kind::message).text,
+            "Back at noon");
+}
+
 TEST_F(LobbyTest, AMatchThatIsBeingRecoveredKeepsItsPlace) {
   lobby.expect("old");
   EXPECT_TRUE(open() && open());
@@ -81,7 +174,7 @@ TEST_F(LobbyTest, QuickPlayBringsPlayersTogetherUntilTheirMatchIsFullOrOver) {
   EXPECT_NE(second, first);
   EXPECT_EQ(quick_play(true), first);
 
-  first->kick(players[0].id, wire::Farewell::Kicked, "");
+  first->kick_visitor(players[0].id, {});
   EXPECT_EQ(quick_play(false), first);
   first->report({Stage::ended});
   EXPECT_EQ(quick_play(false), second);
@@ -93,7 +186,7 @@ TEST_F(LobbyTest, QuickPlayPassesOverPrivateMatchesAndThoseThatBarTheName) {
   EXPECT_NE(first, hidden);
   EXPECT_EQ(lobby.find(hidden->plan().id), hidden);
   const TestVisitor cy(*first, "Cy");
-  first->expel(0, "Cy");
+  first->kick(1, {});
   EXPECT_EQ(quick_play(false, "Ada"), first);
   EXPECT_NE(quick_play(false, "Cy"), first);
 }

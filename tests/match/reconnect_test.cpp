@@ -38,7 +38,7 @@ TEST_F(ReconnectTest, ATokenReturnsItsHolderToTheirSeatTowersAndCredits) {
   EXPECT_EQ(back.link->last<wire::Welcome>().player(), 1);
   EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 2);
   EXPECT_EQ(back.token(), bob.token());
-  EXPECT_EQ(room->seats()[1].name, "Bob");
+  EXPECT_EQ(in_seat(*room, 1).name, "Bob");
   EXPECT_EQ(player(1).credits, rules.starting_credits - rules.structures[0].cost);
   ASSERT_TRUE(room->post(back.id, 3, game::Sell{tower}));
   beat();
@@ -53,7 +53,7 @@ TEST_F(ReconnectTest, ItDoesSoWhileTheOldSocketIsStillOpen) {
   room->leave(ada.id);
   beat();
   EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 1);
-  EXPECT_TRUE(room->seats()[0].connected);
+  EXPECT_TRUE(in_seat(*room, 0).connected);
   EXPECT_EQ(games[0]->census().structures, 1);
 }
 
@@ -61,7 +61,7 @@ TEST_F(ReconnectTest, ASeatIsReturnedToOnlySoOften) {
   const Visitor again{.token = ada.token()};
   for (int i = 0; i < kReturnBurst; ++i) ASSERT_NE(TestVisitor(*room, again).id, 0);
   EXPECT_EQ(TestVisitor(*room, again).link->farewell, Farewell::TooMany);
-  EXPECT_TRUE(room->seats()[0].connected);
+  EXPECT_TRUE(in_seat(*room, 0).connected);
   stall(kReturnPeriod * 2);
   EXPECT_NE(TestVisitor(*room, again).id, 0);
 }
@@ -74,7 +74,7 @@ TEST_F(ReconnectTest, AWrongTokenNeitherTakesNorLocksASeat) {
     ASSERT_EQ(TestVisitor(*room, Visitor{.name = "Bob", .token = nearly}).link->farewell,
               Farewell::BadToken);
   }
-  EXPECT_EQ(room->seats().size(), 2);
+  EXPECT_EQ(room->roster().participants.size(), 2);
   EXPECT_EQ(ada.link->farewell, std::nullopt);
   EXPECT_NE(TestVisitor(*room, Visitor{.token = bob.token()}).id, 0);
 }
@@ -123,10 +123,10 @@ TEST_F(ReconnectTest, ANumberThatWasPassedOverIsStale) {
 TEST_F(ReconnectTest, AKickVoidsTheTokenAndTheNextInTheSeatCountsFromOne) {
   build(bob, 7, {16, 10});
   beat();
-  ASSERT_TRUE(room->kick(bob.id, Farewell::Kicked, ""));
+  ASSERT_TRUE(room->kick_visitor(bob.id, {}));
   beat();
   EXPECT_FALSE(player(1).seated);
-  EXPECT_EQ(TestVisitor(*room, Visitor{.token = bob.token()}).link->farewell, Farewell::BadToken);
+  EXPECT_EQ(TestVisitor(*room, Visitor{.token = bob.token()}).link->farewell, Farewell::Kicked);
 
   const TestVisitor di(*room, "Di");
   build(di, 1, {16, 12});
@@ -151,9 +151,9 @@ TEST_F(ReconnectTest, TheHostTakesDownOnePlayersBuildsAndRefundsThem) {
   build(bob, 1, {16, 12});
   build(bob, 2, {16, 14});
   beat();
-  EXPECT_FALSE(room->retract(2));
-  ASSERT_TRUE(room->retract(1));
-  room->announce("Play <b>nicely</b>");
+  room->retract(3);
+  room->retract(2);
+  room->announce({"Play <b>nicely</b>"});
   beat(2);
   ASSERT_EQ(games[0]->census().structures, 1);
   EXPECT_EQ(games[0]->state().structures.list[0].owner, 0);

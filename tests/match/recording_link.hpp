@@ -11,7 +11,10 @@ namespace redoubt::match {
 struct RecordingLink final : Link {
   void send(SharedMessage message) override { messages.push_back(std::move(message)); }
   [[nodiscard]] bool congested() const override { return is_congested; }
-  void dismiss(wire::Farewell reason, std::string_view /*why*/) override { farewell = reason; }
+  void dismiss(wire::Farewell reason, std::string_view why) override {
+    farewell = reason;
+    goodbye = why;
+  }
 
   template <class Body>
   [[nodiscard]] std::vector<const Body*> all() const {
@@ -34,6 +37,7 @@ struct RecordingLink final : Link {
   bool is_congested = false;
   std::vector<SharedMessage> messages;
   std::optional<wire::Farewell> farewell;
+  std::string goodbye;
 };
 
 struct TestVisitor {
@@ -50,6 +54,12 @@ struct TestVisitor {
   std::shared_ptr<RecordingLink> link = std::make_shared<RecordingLink>();
   VisitorId id;  // 0 if turned away
 };
+
+inline Participant in_seat(const Room& room, PlayerId seat) {
+  const Roster roster = room.roster();
+  const Participant* holder = roster.in_seat(seat);
+  return holder != nullptr ? *holder : Participant{};
+}
 
 inline std::vector<TestVisitor> fill_seats(Room& room) {
   std::vector<TestVisitor> players;

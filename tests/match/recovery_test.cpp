@@ -162,7 +162,7 @@ TEST_F(RecoveryTest, ATokenIsNeverWrittenDown) {
 
 TEST_F(RecoveryTest, APauseAndAKickOutlastACrash) {
   const TestVisitor bob(*run->room, "Bob");
-  run->room->kick(bob.id, wire::Farewell::Kicked, "");
+  run->room->kick_visitor(bob.id, {});
   run->ask(*ada, 1, Vote{wire::Motion::Pause});
   ASSERT_EQ(restart(), How::exactly);
   rejoin();
@@ -332,6 +332,25 @@ TEST_F(RecoveryTest, NorCanStrangersTakeTheSeatsButOneWhoStaysMayPlay) {
   EXPECT_NE(ada->id, 0);
 }
 
+TEST(RecoveredLobby, ThatANewcomerStartsKeepsItsPlayersStructures) {
+  const ScratchFolder data;
+  Catalog catalog;
+  std::optional<StoredMatch> run(std::in_place, data.path(), catalog);
+  run->open(small_ground(), tank_rules());
+  run->ask(TestVisitor(*run->room, "Ada"), 1, build_at({16, 10}));
+  ASSERT_EQ(run.emplace(data.path(), catalog).recover(), How::exactly);
+
+  const TestVisitor newcomer(*run->room, "Bob");
+  run->beat();
+  run->now += kReturnGrace;
+  run->beat();
+  run->ask(newcomer, 1, Ready{});
+  run->beat(2);
+  EXPECT_EQ(run->state().progress.phase, game::Phase::running);
+  EXPECT_EQ(in_seat(*run->room, 0).name, "Ada");
+  EXPECT_EQ(run->state().structures.list.size(), 1);
+}
+
 TEST_F(RecoveryTest, ARematchAndTheOpenerOutlastARestart) {
   run->room->name_rematch("next");
   run->beat();
@@ -397,7 +416,7 @@ TEST_F(RecoveryTest, DISABLED_WriteAFixture) {
 }
 
 struct StoredVersion : testing::TestWithParam<int> {};
-INSTANTIATE_TEST_SUITE_P(Each, StoredVersion, testing::Values(1, 2));
+INSTANTIATE_TEST_SUITE_P(Each, StoredVersion, testing::Values(1, 2, 3));
 
 TEST_P(StoredVersion, Resumes) {
   const ScratchFolder data;
@@ -413,7 +432,21 @@ TEST_P(StoredVersion, Resumes) {
   ASSERT_EQ(run.recover(), same ? How::exactly : How::reapplied);
   EXPECT_EQ(run.match->game().census().structures, 3);
   EXPECT_NEAR(run.match->game().census().enemies, 150, 10);
-  EXPECT_EQ(run.room->seats().at(0).name, "Ada");
+  EXPECT_EQ(in_seat(*run.room, 0).name, "Ada");
+
+  // The seat's credits and structures are its participant's, and stay so when the seat changes
+  // hands.
+  ASSERT_TRUE(run.room->kick(1, {}));
+  const TestVisitor newcomer(*run.room, "Bob");
+  run.now += kNewcomerWait;
+  run.beat();
+  run.now += kNewcomerWait;
+  run.beat(2);
+  const game::Players& players = run.state().players;
+  ASSERT_EQ(players.former.list.size(), 1);
+  EXPECT_EQ(players.former.list[0].entrant.id, 1);
+  EXPECT_EQ(players.former.list[0].built, 3);
+  EXPECT_EQ(players.seats.at(0).built, 0);
 }
 
 }  // namespace

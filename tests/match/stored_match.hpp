@@ -39,15 +39,21 @@ inline std::vector<game::RulesText> tank_rules() {
 // Destroying it is a crash. Its catalog may be empty, and the map then comes from the folder.
 struct StoredMatch {
   StoredMatch(const std::filesystem::path& data_dir, Catalog& maps,
-              store::FileSystem& files = store::local_file_system())
-      : folder(data_dir, "abc", files), catalog(maps) {}
+              store::FileSystem& files = store::local_file_system(), const std::string& id = "abc")
+      : folder(data_dir, id, files), catalog(maps) {}
 
   void open(const Ground& ground, const std::vector<game::RulesText>& rules,
             std::optional<std::uint32_t> enemies = {}) {
-    const store::Origin origin{"abc", 0, "field", ground.packed->digest, rules, 7, enemies};
+    open(std::make_shared<Room>(Plan{.id = "abc", .opener = "192.0.2.1"}), ground, rules, enemies);
+  }
+
+  void open(std::shared_ptr<Room> opened, const Ground& ground,
+            const std::vector<game::RulesText>& rules, std::optional<std::uint32_t> enemies = {}) {
+    room = std::move(opened);
+    const store::Origin origin{room->plan().id, 0, "field", ground.packed->digest,
+                               rules,           7, enemies};
     const auto journal = std::make_shared<Journal>(workers, folder, now);
-    journal->begin(origin, ground.packed, {.opener = "192.0.2.1"});
-    room = std::make_shared<Room>(Plan{.id = "abc", .opener = "192.0.2.1"});
+    journal->begin(origin, ground.packed, room->company());
     const auto parsed = std::make_shared<game::Rules>(game::parse_rules(rules, "").value());
     match = std::make_unique<Match>(room, store::setup_of(origin, ground.level, parsed),
                                     services(journal));
@@ -55,7 +61,7 @@ struct StoredMatch {
   }
 
   Recovered::How recover() {
-    const auto make_services = [](const auto&, const auto&, auto journal, auto) {
+    const auto make_services = [this](const auto&, const auto&, auto journal, auto) {
       return services(std::move(journal));
     };
     Recovered recovered =
@@ -94,14 +100,16 @@ struct StoredMatch {
   [[nodiscard]] Tick tick() const { return state().progress.tick; }
   [[nodiscard]] std::uint64_t hash() const { return match->game().state_hash(); }
 
-  static Services services(std::shared_ptr<Journal> journal) {
-    return {[](const Errand&) {}, {}, Chronicle(std::move(journal), nullptr)};
+  Services services(std::shared_ptr<Journal> journal) {
+    return {[](const Errand&) {}, [this](const Outcome& ending) { outcome = ending; },
+            Chronicle(std::move(journal), nullptr)};
   }
 
   store::MatchFolder folder;
   Catalog& catalog;
   engine::Pool pool{1};
   ManualWorkers workers;
+  std::optional<Outcome> outcome;
   std::shared_ptr<Room> room;
   std::unique_ptr<Match> match;
   Clock::time_point now{std::chrono::hours(1)};

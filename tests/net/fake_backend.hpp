@@ -14,17 +14,9 @@ struct FakeBackend : Backend {
     explicit FakeGuest(FakeBackend& owner) : backend(owner) { ++backend.guests; }
     ~FakeGuest() override { --backend.guests; }
     void look(const wire::View& /*view*/) override { ++backend.views; }
-    void preview(std::uint32_t /*sequence*/, const wire::Build& /*build*/) override {
-      ++backend.previews;
-    }
+    void preview(const wire::Preview& /*preview*/) override { ++backend.previews; }
     void inspect(bool /*on*/) override { ++backend.inspections; }
-    bool command(const wire::Command& command) override {
-      if (const wire::Profile* profile = command.action_as_Profile()) {
-        backend.new_name = flatbuffers::GetString(profile->name());
-        backend.new_colour = profile->colour();
-      }
-      return ++backend.commands > 0;
-    }
+    bool command(const wire::Command& /*command*/) override { return ++backend.commands > 0; }
 
     FakeBackend& backend;
   };
@@ -66,8 +58,6 @@ struct FakeBackend : Backend {
   int previews = 0;
   int inspections = 0;
   Introduction visitor;
-  std::string new_name;
-  int new_colour = 0;
   std::vector<MatchOrder> orders;
 };
 

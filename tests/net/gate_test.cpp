@@ -36,12 +36,10 @@ struct GateTest : testing::Test {
     return screen({.method = "GET", .path = "/ws", .host = host, .origin = origin});
   }
 
-  // If it gets in, it tries to change its name.
   std::optional<Farewell> farewell_for(const Knock& knock) {
     outbox = std::make_shared<Outbox>(board.limits, [] {});
     Session session(board, peer, outbox);
     session.receive(hello_of(knock), now);
-    session.receive(client::profile_message(1, "Renamed", 3), now);
     return outbox->farewell();
   }
 
@@ -114,21 +112,19 @@ TEST_F(GateTest, ATicketNamesItsAccountUntilItExpires) {
   EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
   EXPECT_EQ(backend.visitor.account, "u1");
   EXPECT_EQ(backend.visitor.name, "Typed");
-  EXPECT_EQ(backend.new_name, "Renamed");
   today += 60s;
   EXPECT_EQ(list_with(ticket), "bad_ticket");
   EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::BadTicket);
   EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat", .ticket = ticket}), std::nullopt);
 }
 
-TEST_F(GateTest, ATicketsNameOutlastsAProfileAndAReturn) {
+TEST_F(GateTest, OnlyATicketThatHasANameFixesIt) {
   board.access.ticket_secret = kKey;
   EXPECT_EQ(farewell_for({.ticket = sign({"u1", "Ada"})}), std::nullopt);
   EXPECT_EQ(backend.visitor.name, "Ada");
-  EXPECT_EQ(backend.new_name, "");
-  EXPECT_EQ(backend.new_colour, 3);
-  EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat"}), std::nullopt);
-  EXPECT_EQ(backend.new_name, "");
+  EXPECT_TRUE(backend.visitor.name_is_fixed);
+  EXPECT_EQ(farewell_for({.ticket = sign({"u1"})}), std::nullopt);
+  EXPECT_FALSE(backend.visitor.name_is_fixed);
 }
 
 TEST_F(GateTest, ATicketForOneMatchLeadsThereAndNowhereElse) {

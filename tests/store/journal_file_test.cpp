@@ -31,8 +31,16 @@ struct JournalFileTest : testing::Test {
     return std::ranges::upper_bound(ends, size) - ends.begin();
   }
 
-  Company company{
-      {{"Ольга", 3, "digest", "41", "192.0.2.1"}}, {"name cy"}, true, "192.0.2.9", "next"};
+  Company company{{{{"Ольга", 3, "token", "key", "41", "192.0.2.1", true},
+                    2,
+                    Participant::Status::left,
+                    5,
+                    true}},
+                  {{{{"name cy", "key 12"}, wire::Farewell::Banned, "Walls"}}, true, 3, "key 9", 2},
+                  true,
+                  "192.0.2.9",
+                  "next",
+                  {{2, 17}}};
   Bytes bytes = file_header(kJournalFormat);
   std::vector<std::size_t> ends;
 };
@@ -59,12 +67,12 @@ TEST_F(JournalFileTest, CutAnywhereItKeepsEveryWholeEntryAndIsNotCalledDamaged) 
 }
 
 TEST_F(JournalFileTest, AFlippedBitInTheHeaderCostsNothingButALaterVersionIsRefused) {
-  bytes[4] = 2;
+  bytes[4] = 3;
   EXPECT_EQ(read(bytes).entries.size(), 5);
 
-  Bytes later = file_header({"journal", "RDJL", 2});
+  Bytes later = file_header({"journal", "RDJL", 3});
   flatbuffers::FlatBufferBuilder builder;
-  append_record(later, finish(builder, stored::CreateEntry(builder, 1, 900, 0, 0, 0, 0, 0, 2)));
+  append_record(later, finish(builder, stored::CreateEntry(builder, 1, 900, 0, 0, 0, 0, 0, 3)));
   EXPECT_EQ(read_journal(later, 900, "journal").error().remedy, "use a newer Redoubt");
 }
 
@@ -101,6 +109,37 @@ TEST(JournalFile, CommandsThatWereNumberedByArrivalFindTheirReceiptsOrNone) {
   EXPECT_EQ(entry.step->commands.at(0).sequence, 1);
   EXPECT_GT(entry.step->commands.at(1).sequence, receipts.size());
   EXPECT_EQ(entry.step->commands.at(2).sequence, 3);
+}
+
+TEST(JournalFile, TheSeatsOfVersion1BecomeParticipants) {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector seats{stored::CreateSeatDirect(builder, "Eve", 0, "", "", "192.0.2.2"),
+                          stored::CreateSeatDirect(builder, "Ada", 1, "token", "41", "192.0.2.1")};
+  const std::vector barred{builder.CreateString("name eve")};
+  const auto stored = stored::CreateCompanyDirect(builder, &seats, &barred);
+  const Company company = unpack_entry(finish(builder, stored::CreateEntry(builder, 1, 0, stored)))
+                              .value()
+                              .company.value();
+  EXPECT_EQ(company.participants.at(0).status, Participant::Status::kicked);
+  EXPECT_EQ(company.participants.at(1),
+            (Participant{{"Ada", 1, "token", "", "41", "192.0.2.1", true},
+                         2,
+                         Participant::Status::seated,
+                         1,
+                         true}));
+  EXPECT_EQ(company.admission.last_id, 2);
+  EXPECT_EQ(company.admission.bars.at(0).marks, std::vector<std::string>{"name eve"});
+}
+
+TEST(JournalFile, TwoParticipantsInOneSeatAreDamage) {
+  for (const PlayerId seat : {0, 1, 8}) {
+    Bytes bytes = file_header(kJournalFormat);
+    const Company company{
+        {{{}, 1, Participant::Status::seated, 0}, {{}, 2, Participant::Status::seated, seat}},
+        {.last_id = 2}};
+    append_entry(bytes, {.company = company});
+    EXPECT_EQ(read(bytes).entries.size(), seat == 1 ? 1 : 0);
+  }
 }
 
 TEST(JournalFile, TicksDoNotWrapRound) {

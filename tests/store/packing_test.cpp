@@ -103,10 +103,12 @@ TEST(Step, EveryKindOfCommandComesBack) {
                    {3, 5, Sell{7}},
                    {3, 6, Upgrade{8}},
                    {3, 7, SetPriority{9, Priority::weakest}},
-                   {4, 8, Give{1, 50}},
+                   {4, 8, Give{1, 50, 3}},
                    {4, 9, CallWave{}},
                    {5, 0, Leave{}},
-                   {5, 0, Retract{}}},
+                   {5, 0, Retract{7}},
+                   {6, 0, Join{9}},
+                   {7, 0, Vacate{}}},
                   0};
   const Bytes bytes = bytes_of(step);
   const Step read = read_step(*verified<stored::Step>(bytes)).value();

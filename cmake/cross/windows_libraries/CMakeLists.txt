@@ -62,6 +62,7 @@ upstream(spdlog "${SOURCES}/spdlog" -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAM
 add_dependencies(spdlog_upstream fmt_upstream)
 upstream(tbb "${SOURCES}/onetbb" -DTBB_TEST=OFF -DTBB_STRICT=OFF -DTBBMALLOC_BUILD=OFF
          -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON)
+upstream(utf8proc "${SOURCES}/utf8proc")
 upstream(zstd "${SOURCES}/libzstd/build/cmake" -DZSTD_BUILD_PROGRAMS=OFF -DZSTD_BUILD_SHARED=OFF
          -DZSTD_LEGACY_SUPPORT=OFF -DZSTD_MULTITHREAD_SUPPORT=OFF -DCMAKE_C_FLAGS_RELEASE=-O1)
 

@@ -58,11 +58,11 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
         progress.base_health = std::max(0.0F, progress.base_health - kind.base_damage);
     } else if (casualty.fate == Fate::killed) {
       ++tally.kills;
-      ++players.seats[casualty.killer].kills;
+      ++players.owner(casualty.killer).kills;
       if (rules.shared_bounty) {
         players.all_earn(kind.bounty);
       } else {
-        players.seats[casualty.killer].earn(kind.bounty);
+        players.owner(casualty.killer).earn(kind.bounty);
       }
     } else {
       ++tally.strays;

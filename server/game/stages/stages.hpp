@@ -67,8 +67,9 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
                 Events& events);
 
 // Brings on the enemies that are due, or those that a steady load lacks.
-void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players,
-                   Horde& horde, Bodies& bodies, Ids& ids, Tally& tally);
+void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
+                   Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
+                   Tally& tally);
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
                    const Horde& horde, const Bodies& bodies, const Events& events,

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/game/seats.hpp"
 #include "server/game/spawner.hpp"
 #include "server/game/stages/stages.hpp"
 #include "server/game/timetable.hpp"
@@ -25,10 +26,9 @@ void top_up(const SteadyLoad& load, const Horde& horde, const Bodies& bodies, Sp
   for (; props < load.props; ++props) spawner.scatter_prop(props % 2 == 0);
 }
 
-float match_health_scale(const Setup& setup, const Players& players) {
-  const auto extra_players =
-      std::max<std::ptrdiff_t>(0, std::ranges::count(players.seats, true, &Player::seated) - 1);
-  return (1 + (setup.rules->health_per_extra_player * static_cast<float>(extra_players))) *
+float match_health_scale(const Setup& setup, const Players& players, const Structures& structures) {
+  const float extra_players = std::max(0.0F, purses_in_play(*setup.rules, players, structures) - 1);
+  return (1 + (setup.rules->health_per_extra_player * extra_players)) *
          setup.rules->difficulty_scales[static_cast<std::size_t>(setup.difficulty)] *
          setup.level->dressing.enemy_health;
 }
@@ -90,8 +90,9 @@ void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::
 
 }  // namespace
 
-void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress, Players& players,
-                   Horde& horde, Bodies& bodies, Ids& ids, Tally& tally) {
+void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
+                   Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
+                   Tally& tally) {
   Spawner spawner(setup, routes, progress.tick, horde, bodies, ids, tally);
   if (setup.load) {
     top_up(*setup.load, horde, bodies, spawner);
@@ -108,7 +109,7 @@ void spawn_enemies(const Setup& setup, const Routes& routes, Progress& progress,
     players.all_earn(next->wave->credits);
   }
   const Tick now = progress.elapsed - 1;
-  const float health_scale = match_health_scale(setup, players);
+  const float health_scale = match_health_scale(setup, players, structures);
   for (const Gait gait : {Gait::foot, Gait::vehicle, Gait::flyer}) {
     catch_up(setup, gait, now, health_scale, waiting_in(progress.backlog, gait), spawner);
   }

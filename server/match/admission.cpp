@@ -1,0 +1,148 @@
+#include "server/match/admission.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "server/game/seats.hpp"
+#include "server/match/bars.hpp"
+
+namespace redoubt::match {
+namespace {
+
+using wire::Farewell;
+using Status = Participant::Status;
+
+static_assert(kMaxWhoHavePlayed + game::kMaxPlayers <= game::kMaxFormerPlayers);
+
+tl::unexpected<Rejection> reject(Farewell farewell, std::string message) {
+  return tl::unexpected<Rejection>({farewell, std::move(message)});
+}
+
+// Digests are compared, so the time taken says nothing of any token.
+const Participant* holder_of_token(const Roster& roster, const store::Identity& client) {
+  const auto found =
+      std::ranges::find(roster.participants, client.token_digest, &Participant::token_digest);
+  return found == roster.participants.end() ? nullptr : &*found;
+}
+
+// One who is away, and has the client's account or, among guests, its key. A connected player is
+// never matched, so a second tab is a second player.
+const Participant* same_person(const Roster& roster, const store::Identity& client) {
+  const Participant* best = nullptr;
+  for (const Participant& each : roster.participants) {
+    const bool same_key = !client.key_digest.empty() && each.key_digest == client.key_digest;
+    const bool is_same = each.account == client.account && (!client.account.empty() || same_key);
+    if (!is_same || each.connected || each.status == Status::kicked) continue;
+    if (best == nullptr || (each.is_seated() && !best->is_seated())) best = &each;
+  }
+  return best;
+}
+
+const store::Bar* bar_on_person(const Roster& roster, store::Identity client) {
+  client.network.clear();
+  return find_bar(roster.admission.bars, marks_of(client));
+}
+
+std::optional<Rejection> check_bars(const Roster& roster, const store::Identity& client) {
+  const std::vector<store::Bar>& bars = roster.admission.bars;
+  // The reason is for the one who was kicked, and not for their neighbours.
+  if (const store::Bar* bar = bar_on_person(roster, client)) {
+    return Rejection{bar->farewell, bar->message};
+  }
+  if (find_bar(bars, marks_of(client)) != nullptr) {
+    return Rejection{Farewell::Kicked, "Someone at your address was kicked from this match."};
+  }
+  if (!client.name.empty() && find_bar(bars, {mark_of_name(client.name)}) != nullptr) {
+    return Rejection{Farewell::Kicked, "Someone of that name was kicked from this match."};
+  }
+  return std::nullopt;
+}
+
+bool takes_too_many_seats(const AdmissionRules& rules, const std::string& network) {
+  if (rules.home_network.value_or(network) == network) return false;
+  const Roster& roster = rules.roster;
+  const auto seats = std::ranges::count_if(roster.participants, [&](const Participant& each) {
+    return each.is_seated() && each.network == network;
+  });
+  return std::cmp_greater_equal(seats, kMaxSeatsPerAddress);
+}
+
+// For one who has no seat. `known` may be null.
+tl::expected<Placement, Rejection> find_seat(const AdmissionRules& rules,
+                                             const store::Identity& client,
+                                             const Participant* known) {
+  const Roster& roster = rules.roster;
+  const bool is_opener =
+      known != nullptr ? known->id == roster.admission.opener_id : rules.is_opener(client);
+  if (roster.admission.locked && known == nullptr && !is_opener) {
+    return reject(Farewell::Locked, "The host has locked that match.");
+  }
+  const std::optional<PlayerId> seat = rules.free_seat();
+  if (!seat) {
+    return reject(Farewell::MatchFull,
+                  fmt::format("All {} seats of that match are taken.", game::kMaxPlayers));
+  }
+  const bool is_invited = is_opener || (known != nullptr && known->status == Status::invited);
+  if (!is_invited && takes_too_many_seats(rules, client.network)) {
+    return reject(Farewell::MatchFull,
+                  fmt::format("Your address has {} seats of that match, which is all that a public "
+                              "match allows. A private one has no such limit.",
+                              kMaxSeatsPerAddress));
+  }
+  const auto played = std::ranges::count(roster.participants, true, &Participant::has_played);
+  if ((known == nullptr || !known->has_played) &&
+      std::cmp_greater_equal(played, kMaxWhoHavePlayed)) {
+    return reject(Farewell::MatchFull,
+                  fmt::format("That match has had its limit of {} players.", kMaxWhoHavePlayed));
+  }
+  return Placement{*seat, known != nullptr ? known->id : kNobody};
+}
+
+}  // namespace
+
+tl::expected<Placement, Rejection> AdmissionRules::place(const store::Identity& client,
+                                                         bool spectator) const {
+  const Participant* known = nullptr;
+  if (!client.token_digest.empty()) {
+    known = holder_of_token(roster, client);
+    if (known == nullptr) {
+      const store::Bar* bar =
+          find_bar(roster.admission.bars, marks_of({.token_digest = client.token_digest}));
+      return bar != nullptr
+                 ? reject(bar->farewell, bar->message)
+                 : reject(Farewell::BadToken, "That token is for no seat of this match.");
+    }
+  } else if (!spectator && bar_on_person(roster, client) == nullptr) {
+    known = same_person(roster, client);
+  }
+  if (known != nullptr && known->is_seated()) return Placement{known->seat, known->id};
+  if (known == nullptr) {
+    if (const auto barred = check_bars(roster, client)) return tl::unexpected(*barred);
+  }
+  if (spectator || is_over) return Placement{};
+  return find_seat(*this, client, known);
+}
+
+bool AdmissionRules::is_opener(const store::Identity& newcomer) const {
+  const store::Admission& admission = roster.admission;
+  return admission.opener_id == kNobody &&
+         (admission.opener_mark.empty() ||
+          std::ranges::count(marks_of(newcomer), admission.opener_mark) > 0);
+}
+
+std::optional<PlayerId> AdmissionRules::free_seat() const {
+  const Participant* longest_away = nullptr;
+  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+    const Participant* holder = roster.in_seat(seat);
+    if (holder == nullptr) return seat;
+    if (!expired[seat]) continue;
+    if (longest_away == nullptr || holder->away_since < longest_away->away_since) {
+      longest_away = holder;
+    }
+  }
+  return longest_away != nullptr ? std::optional(longest_away->seat) : std::nullopt;
+}
+
+}  // namespace redoubt::match

@@ -1,0 +1,21 @@
+// Players' names: what is kept of one, and when two are the same. Each is valid UTF-8.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace redoubt::match {
+
+// Without characters that are invisible or that steer the text round them, but for the joiners and
+// selectors that scripts and emoji need. Blanks become single spaces. Empty if nothing would show.
+[[nodiscard]] std::string clean_name(std::string_view name);
+
+// Equal for names that differ only in case, width, composition or invisible characters.
+[[nodiscard]] std::string name_key(std::string_view name);
+
+// The name itself, or else the first of "Ada 2", "Ada 3" and so on that is not taken.
+[[nodiscard]] std::string unique_name(std::string_view name,
+                                      const std::function<bool(const std::string& key)>& is_taken);
+
+}  // namespace redoubt::match

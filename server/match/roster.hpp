@@ -1,0 +1,80 @@
+// The people of a match at one moment.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/match/pacer.hpp"
+#include "server/store/company.hpp"
+
+namespace redoubt::match {
+
+using game::kNobody;
+using game::ParticipantId;
+
+struct Participant : store::Participant {
+  bool connected = false;  // and so seated
+  bool ready = false;
+  bool has_structures = false;
+  // These two are empty until the time has next been noted.
+  std::optional<Clock::time_point> away_since;
+  std::optional<Clock::time_point> idle_since;
+  Clock::time_point returns_paid_by;  // if each took kReturnPeriod
+
+  // Whether the other players are shown them, and so their name is taken.
+  [[nodiscard]] bool is_listed() const { return is_seated() || has_played; }
+
+  void unseat(Status why) {
+    status = why;
+    connected = ready = false;
+    if (why == Status::kicked) token_digest.clear();
+  }
+};
+
+// What changes with the time alone.
+struct Presence {
+  ParticipantId host = kNobody;
+  bool host_is_idle = false;
+  bool awaits_return = false;  // a player has only just gone, and may be reloading
+
+  bool operator==(const Presence&) const = default;
+};
+
+struct Roster {
+  std::vector<Participant> participants;  // by id
+  store::Admission admission;
+  Presence presence;
+  std::size_t spectators = 0;
+  std::string rematch_id;
+
+  // These give null if there is none.
+
+  [[nodiscard]] const Participant* find(ParticipantId id) const {
+    const auto found = std::ranges::find(participants, id, &Participant::id);
+    return found == participants.end() ? nullptr : &*found;
+  }
+  [[nodiscard]] Participant* find(ParticipantId id) {
+    const auto found = std::ranges::find(participants, id, &Participant::id);
+    return found == participants.end() ? nullptr : &*found;
+  }
+  [[nodiscard]] const Participant* in_seat(PlayerId seat) const {
+    const auto found = std::ranges::find_if(participants, [&](const Participant& each) {
+      return each.is_seated() && each.seat == seat;
+    });
+    return found == participants.end() ? nullptr : &*found;
+  }
+  [[nodiscard]] const Participant* host() const { return find(presence.host); }
+
+  [[nodiscard]] std::size_t connected() const {
+    return static_cast<std::size_t>(
+        std::ranges::count(participants, true, &Participant::connected));
+  }
+  [[nodiscard]] store::Company to_company(const std::string& opener, bool paused) const {
+    return {{participants.begin(), participants.end()}, admission, paused, opener, rematch_id};
+  }
+};
+
+}  // namespace redoubt::match

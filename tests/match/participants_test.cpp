@@ -1,0 +1,314 @@
+// What belongs to a person and not to their seat, and what a match's host may do.
+#include <gtest/gtest.h>
+
+#include "server/game/seats.hpp"
+#include "shared/core/file.hpp"
+#include "tests/match/match_fixture.hpp"
+
+namespace redoubt::match {
+namespace {
+
+using namespace std::chrono_literals;
+using wire::Farewell;
+using wire::Motion;
+using wire::Refusal;
+
+constexpr std::int32_t kPurse = 100;
+constexpr std::int32_t kGunCost = 30;
+
+struct Participants : MatchFixture {
+  Participants() {
+    const std::string text = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
+    rules = game::parse_rules(std::vector<game::RulesText>{{"skirmish", text}}, "").value();
+    room = open();
+    ada.emplace(enter("Ada", "192.0.2.1"));
+    bob.emplace(enter("Bob", "192.0.2.2"));
+  }
+
+  TestVisitor enter(const std::string& name, const std::string& network) {
+    TestVisitor visitor(*room, {.name = name, .network = network, .client_key = "key of " + name});
+    beat();
+    return visitor;
+  }
+
+  const wire::Answer& answer(const TestVisitor& visitor, const Action& action) {
+    EXPECT_TRUE(room->post(visitor.id, ++sequence, action));
+    beat(2);
+    return visitor.link->last<wire::Answer>();
+  }
+  Refusal ask(const TestVisitor& visitor, const Action& action) {
+    return answer(visitor, action).refusal();
+  }
+  void grant(const TestVisitor& visitor, const Action& action) {
+    EXPECT_EQ(ask(visitor, action), Refusal::Accepted) << "command " << sequence;
+  }
+  EntityId build(const TestVisitor& visitor, Cell cell) {
+    return answer(visitor, build_at(cell)).structure();
+  }
+
+  void leave_for(const TestVisitor& visitor, Clock::duration time) {
+    room->leave(visitor.id);
+    beat();
+    stall(time);
+    beat(2);
+  }
+  void play_to_the_end() {
+    for (int i = 0; i < 400 && !state().progress.over(); ++i) beat();
+    beat(2);
+  }
+
+  [[nodiscard]] const game::State& state() const { return games[0]->state(); }
+  [[nodiscard]] const game::Player& seat(PlayerId id) const { return state().players.seats.at(id); }
+  [[nodiscard]] const wire::Roster& roster() const { return ada->link->last<wire::Roster>(); }
+
+  std::shared_ptr<Room> room;
+  std::optional<TestVisitor> ada;
+  std::optional<TestVisitor> bob;
+  std::uint32_t sequence = 0;
+};
+
+TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult) {
+  const EntityId gun = build(*bob, {12, 12});
+  grant(*bob, game::Give{0, kPurse - kGunCost});
+  grant(*ada, game::Start{});
+  beat(60);
+  ASSERT_GT(seat(1).kills, 0);
+  grant(*ada, Vote{Motion::Kick, 1});
+  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  beat(2);
+  EXPECT_EQ(cy.link->last<wire::Welcome>().player(), 1);
+  EXPECT_EQ(cy.link->all<wire::Snapshot>().at(0)->structures()->Get(0)->owner(), kNoPlayer);
+
+  beat(60);
+  grant(cy, game::Sell{gun});
+  play_to_the_end();
+  const std::vector<Outcome::Player>& result = outcomes.at(0).players;
+  ASSERT_EQ(result.size(), 3);
+  EXPECT_EQ(std::tuple(result[1].name, result[1].left, result[1].figures.built),
+            std::tuple("Bob", true, 1));
+  EXPECT_EQ(result[1].figures.kills, state().tally.kills);
+  EXPECT_EQ(std::tuple(result[2].name, result[2].figures.kills, result[2].figures.given),
+            std::tuple("Cy", 0, 0));
+  EXPECT_EQ(result[2].figures.credits - result[2].figures.earned, kPurse);
+  EXPECT_EQ(roster().participants()->Get(1)->figures()->given(), kPurse - kGunCost);
+}
+
+TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
+  const EntityId gun = build(*bob, {2, 2});
+  const std::vector<TestVisitor> others = [&] {
+    std::vector<TestVisitor> all;
+    while (all.size() < 6) all.push_back(enter(std::to_string(all.size()), "192.0.2.1"));
+    return all;
+  }();
+  grant(*ada, game::Start{});
+  leave_for(*bob, kSeatReserve);
+  enter("Cy", "192.0.2.3");
+  grant(*ada, Vote{Motion::Kick, 5});
+
+  const TestVisitor back(*room, Visitor{.token = bob->token()});
+  beat(2);
+  EXPECT_EQ(back.link->last<wire::Welcome>().player(), 5);
+  EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 1);
+  EXPECT_EQ(seat(5).credits, kPurse - kGunCost);
+  EXPECT_EQ(seat(1).credits, kPurse);
+  EXPECT_EQ(ask(*ada, game::Sell{gun}), Refusal::NotTheOwner);
+  grant(back, game::Sell{gun});
+}
+
+TEST_F(Participants, AfterTheEndANewcomerWatchesAndNobodyIsRenamed) {
+  grant(*ada, game::Start{});
+  play_to_the_end();
+  EXPECT_EQ(enter("Cy", "192.0.2.3").link->last<wire::Welcome>().player(), kNoPlayer);
+  EXPECT_EQ(ask(*bob, Profile{"Zed"}), Refusal::NotNow);
+  grant(*ada, Vote{Motion::Kick, 1});
+  ASSERT_EQ(roster().participants()->size(), 2);
+  EXPECT_EQ(roster().participants()->Get(1)->name()->str(), "Bob");
+  EXPECT_FALSE(roster().participants()->Get(1)->left());
+}
+
+TEST_F(Participants, OneWhoLeavesTheLobbyGivesUpTheirColourAndIsInNoResult) {
+  leave_for(*bob, kReturnGrace);
+  EXPECT_EQ(roster().seats()->size(), 1);
+  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  EXPECT_EQ(roster().seats()->Get(1)->colour(), 1);
+
+  room->leave(cy.id);
+  grant(*ada, game::Start{});
+  play_to_the_end();
+  EXPECT_EQ(outcomes.at(0).players.size(), 1);
+  EXPECT_EQ(roster().seats()->size(), 1);
+}
+
+TEST_F(Participants, OneWhoHasBuiltInTheLobbyKeepsTheirSeatLonger) {
+  build(*bob, {12, 12});
+  leave_for(*bob, kSeatReserve - 1s);
+  EXPECT_EQ(state().structures.list.size(), 1);
+  stall(1s);
+  EXPECT_TRUE(state().structures.list.empty());
+}
+
+TEST_F(Participants, AGiftFromOneWhoLeavesTheLobbyIsUndoneThoughItWasSpentOrPassedOn) {
+  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  const EntityId first = build(*ada, {12, 12});
+  grant(cy, game::Give{1, kPurse});
+  grant(*bob, game::Give{0, 2 * kPurse});
+  for (int x = 13; x < 20; ++x) build(*ada, {x, 12});
+  room->leave(cy.id);
+  grant(*ada, game::Start{});
+
+  ASSERT_EQ(state().structures.list.size(), 3);
+  EXPECT_EQ(state().structures.list[0].id, first);
+  EXPECT_EQ(seat(0).credits - seat(0).earned, kPurse - (3 * kGunCost));
+  EXPECT_EQ(seat(1).credits - seat(1).earned, kPurse);
+  EXPECT_EQ(seat(1).given, 0);
+}
+
+TEST_F(Participants, KickingTheLastUnreadyPlayerStartsTheMatchWithoutThemOrTheirGift) {
+  grant(*bob, game::Give{0, kPurse});
+  grant(*ada, Ready{});
+  grant(*ada, Vote{Motion::Kick, 1});
+  EXPECT_EQ(state().progress.phase, game::Phase::running);
+  EXPECT_TRUE(state().players.former.list.empty());
+  EXPECT_EQ(seat(0).credits, kPurse);
+}
+
+TEST_F(Participants, AKickedPlayerCountsAgainstTheTeamForWhatTheyLeftIt) {
+  const auto purses = [&] { return purses_in_play(rules, state().players, state().structures); };
+  grant(*bob, game::Give{0, 20});
+  const EntityId gun = build(*bob, {2, 2});
+  grant(*ada, game::Start{});
+  EXPECT_EQ(purses(), 2);
+  grant(*ada, Vote{Motion::Kick, 1});
+  EXPECT_FLOAT_EQ(purses(), 1.5F);
+  grant(*ada, game::Sell{gun});
+  EXPECT_FLOAT_EQ(purses(), 1.2F);
+}
+
+TEST_F(Participants, StandingInAsTheHostLetsNoStrangerFillTheMatch) {
+  room->leave(bob->id);
+  leave_for(*ada, kReturnGrace);
+  for (int i = 0; i < 8; ++i) enter(std::to_string(i), "203.0.113.7");
+  EXPECT_EQ(room->summary().players, kMaxSeatsPerAddress);
+  enter("Ada", "192.0.2.1");
+  EXPECT_EQ(room->roster().host()->name, "Ada");
+}
+
+TEST_F(Participants, ALatecomerGivesOnlyWhatTheyHaveGained) {
+  grant(*ada, game::Start{});
+  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  EXPECT_EQ(ask(cy, game::Give{0, 1}), Refusal::TooFewCredits);
+  grant(*bob, game::Give{2, 10});
+  beat(2);
+  EXPECT_EQ(cy.link->last<wire::Snapshot>().giftable()->Get(2), 10);
+  EXPECT_EQ(ask(cy, game::Give{0, 11}), Refusal::TooFewCredits);
+  grant(cy, game::Give{0, 10});
+}
+
+TEST_F(Participants, AKickedBrowserStaysOutUnderANewNameThoughItSharesTheHostsAddress) {
+  enter("Eve", "192.0.2.1");
+  room->leave(enter("Eve", "192.0.2.1").id);
+  grant(*ada, Vote{Motion::Kick, 2});
+  const TestVisitor again(*room,
+                          {.name = "New", .network = "192.0.2.1", .client_key = "key of Eve"});
+  EXPECT_EQ(again.link->goodbye, "Ada, the match's host, removed you from the match.");
+  EXPECT_NE(enter("Di", "192.0.2.1").id, 0);
+}
+
+TEST_F(Participants, ANameFromATicketIsNotChangedAndTheRefusalSaysSo) {
+  const TestVisitor cy(*room, {.name = "Cy", .name_is_fixed = true});
+  EXPECT_EQ(answer(cy, Profile{"Zed"}).reason()->str(), "Your name comes from your ticket.");
+  grant(cy, Profile{"Cy", 7});
+  EXPECT_TRUE(roster().seats()->Get(2)->name_fixed());
+  EXPECT_EQ(ask(*bob, Profile{"c\u200By"}), Refusal::BadText);
+  EXPECT_EQ(ask(*bob, Profile{"\u200B"}), Refusal::BadText);
+}
+
+TEST_F(Participants, OnlyTheHostStartsAndLocks) {
+  EXPECT_EQ(ask(*bob, game::Start{}), Refusal::NotTheHost);
+  EXPECT_EQ(ask(*bob, Lock{}), Refusal::NotTheHost);
+  EXPECT_EQ(state().progress.phase, game::Phase::preparing);
+  grant(*ada, Lock{});
+  EXPECT_EQ(enter("Cy", "192.0.2.3").link->farewell, Farewell::Locked);
+  leave_for(*bob, kReturnGrace);
+  EXPECT_NE(enter("Bob", "192.0.2.2").id, 0);
+  grant(*ada, Lock{false});
+  EXPECT_NE(enter("Cy", "192.0.2.3").id, 0);
+  grant(*ada, game::Start{});
+}
+
+TEST_F(Participants, AnIdleHostHoldsUpTheStartForOnlySoLong) {
+  stall(kHostIdleTime - 1s);
+  room->look(ada->id, {});
+  beat();
+  stall(kHostIdleTime - 1s);
+  EXPECT_EQ(ask(*bob, game::Start{}), Refusal::NotTheHost);
+  stall(1s);
+  EXPECT_TRUE(roster().anyone_may_start());
+  grant(*bob, game::Start{});
+}
+
+TEST_F(Participants, TheHostPassesOnWhenTheyLeaveButNotWhenTheyReload) {
+  const auto host = [&] { return bob->link->last<wire::Roster>().host(); };
+  grant(*ada, game::Start{});
+  leave_for(*ada, kReturnGrace - 1s);
+  EXPECT_EQ(host(), 0);
+  stall(1s);
+  EXPECT_EQ(host(), 1);
+  EXPECT_EQ(ask(*bob, Vote{Motion::Kick, 0}), Refusal::NotNow);
+  enter("Ada", "192.0.2.1");
+  EXPECT_EQ(host(), 0);
+}
+
+TEST_F(Participants, StrangersAtOneAddressKickNeitherTheHostNorAFriend) {
+  std::vector<TestVisitor> strangers;
+  while (strangers.size() < kMaxSeatsPerAddress) {
+    strangers.push_back(enter(std::to_string(strangers.size()), "203.0.113.7"));
+  }
+  EXPECT_EQ(ask(strangers[0], Vote{Motion::Kick, 0}), Refusal::NotNow);
+  for (const TestVisitor& stranger : strangers) grant(stranger, Vote{Motion::Kick, 1});
+  EXPECT_EQ(roster().ballot()->needed(), strangers.size() + 1);
+  room->leave(ada->id);
+  beat();
+  ada.emplace(enter("Ada", "192.0.2.1"));
+  stall(kVoteTime);
+  EXPECT_EQ(bob->link->farewell, std::nullopt);
+
+  grant(*ada, Vote{Motion::Kick, 2});
+  EXPECT_EQ(enter("Next", "203.0.113.7").link->farewell, Farewell::Kicked);
+}
+
+TEST_F(Participants, ThoseWhoJoinAreToldWhatStandsOnceAndWithTheTimeThatIsLeft) {
+  room->announce({"Back at noon", now + kAnnouncementLifetime});
+  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  EXPECT_EQ(cy.link->all<wire::Notice>().size(), 1);
+  EXPECT_TRUE(enter("Di", "192.0.2.4").link->last<wire::Notice>().earlier());
+  EXPECT_EQ(ada->link->all<wire::Notice>().size(), 1);
+
+  room->announce({"", now + kAnnouncementLifetime + 60s, Announcement::Kind::drain});
+  stall(kAnnouncementLifetime);
+  const TestVisitor ed = enter("Ed", "192.0.2.5");
+  ASSERT_EQ(ed.link->all<wire::Notice>().size(), 1);
+  EXPECT_EQ(ed.link->last<wire::Notice>().text()->str(), "The server stops within 60 seconds.");
+}
+
+TEST_F(Participants, ASnapshotHasWhatEachSaleWouldPay) {
+  const EntityId gun = build(*ada, {2, 2});
+  const auto refund = [&] {
+    std::int32_t latest = -1;
+    for (const wire::Snapshot* snapshot : ada->link->all<wire::Snapshot>()) {
+      if (snapshot->refunds() != nullptr) latest = snapshot->refunds()->Get(0);
+    }
+    return latest;
+  };
+  beat(2);
+  EXPECT_EQ(refund(), kGunCost);
+  grant(*ada, game::Start{});
+  beat(2);
+  const std::int32_t promised = refund();
+  EXPECT_LT(promised, kGunCost);
+  grant(*ada, game::Sell{gun});
+  EXPECT_EQ(seat(0).spent, kGunCost - promised);
+}
+
+}  // namespace
+}  // namespace redoubt::match
