@@ -102,7 +102,7 @@ export class Actions {
     about.className = "about";
     return {
       command,
-      title: `${verb} “${showName(name)}”?`,
+      title: `${verb} “${showName(name || "Spectator")}”?`,
       fields: [{ element: about, read: () => ({}) }, ...fields],
       known: { match, player },
       follow: () => {

@@ -36,7 +36,10 @@ export class BanPreview implements Field {
     while (list.children.length > dismissed.length) list.lastElementChild?.remove();
     dismissed.forEach(({ name, state, match, network }, index) => {
       const item = list.children.item(index) ?? list.appendChild(document.createElement("li"));
-      setText(item as HTMLElement, `${showName(name)}, ${state} in ${match}, at ${network}`);
+      setText(
+        item as HTMLElement,
+        `${showName(name || "Spectator")}, ${state} in ${match}, at ${network}`,
+      );
     });
   }
 
