@@ -65,7 +65,13 @@ game::Setup setup_for(const store::Origin& origin) {
 match::SharedMessage roster_of(const char* name) {
   flatbuffers::FlatBufferBuilder builder;
   const std::vector seats{wire::CreateSeatDirect(builder, 0, name, true)};
-  return wire::finish_server_message(builder, wire::CreateRosterDirect(builder, &seats));
+  const std::vector participants{wire::CreateParticipantDirect(builder, 1, name)};
+  const auto seat_list = builder.CreateVector(seats);
+  const auto participant_list = builder.CreateVector(participants);
+  wire::RosterBuilder roster(builder);
+  roster.add_seats(seat_list);
+  roster.add_participants(participant_list);
+  return wire::finish_server_message(builder, roster.Finish());
 }
 
 match::SharedMessage survey() {
