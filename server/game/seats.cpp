@@ -100,7 +100,7 @@ float purses_in_play(const Rules& rules, const Players& players, const Structure
   for (std::size_t i = 0; i < players.former.list.size(); ++i) {
     const Player& former = players.former.list[i];
     const std::int64_t purse = std::max({1, rules.starting_credits, former.entrant.late_credits});
-    const std::int64_t kept = std::int64_t{former.credits} + former.spent;
+    const std::int64_t kept = std::int64_t{former.credits} + former.spent - former.earned;
     const std::int64_t given = std::clamp<std::int64_t>(purse - kept, 0, former.given);
     purses +=
         std::min(1.0F, static_cast<float>(standing.at(i) + given) / static_cast<float>(purse));

@@ -177,7 +177,7 @@ TEST_F(Administration, BadArgumentsAreNamedAndChangeNothing) {
       {"ban", R"({"match":"m"})", "name either"},
       {"ban", R"({"match":"m","player":1,"account":"41"})", "name either"},
       {"ban", R"({"match":"m","player":1,"duration":"soon"})", "is not a duration"},
-      {"ban", R"({"match":"m","player":1,"duration":0})", "from 1s to 3650d"},
+      {"ban", R"({"match":"m","player":1,"duration":"0s"})", "from 1s to 3650d"},
       {"ban", R"({"network":"0.0.0.0/0"})", "not from 8 to 32"},
       {"unban", R"({"id":1})", "ban 1 is not in force"},
   };
@@ -283,6 +283,7 @@ TEST_F(Administration, ABanEndsOnTimeOrWhenLiftedAndItsIdIsNeverReused) {
 TEST_F(Administration, EveryActionIsAudited) {
   const auto room = add_room("m");
   enter(*room, {.name = "Eve", .network = "192.0.2.7"});
+  room->report_builders(std::array<match::ParticipantId, 1>{1});
   const std::string player = R"({"match":"m","player":1})";
   const std::vector<std::pair<std::string, std::string>> actions{{"announce", R"({"text":"Hi"})"},
                                                                  {"undo", player},

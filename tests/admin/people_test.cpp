@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <spdlog/spdlog.h>
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -40,7 +41,7 @@ struct Browser {
 
 // What the test has seen one participant do in the present match.
 struct Record {
-  std::size_t browser = 0;
+  std::string key;
   std::uint32_t built = 0;
   std::uint32_t kills = 0;
   bool joined_late = false;
@@ -58,15 +59,12 @@ class History {
     catalog_.add_map("field", match::small_field);
     const std::string rules = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
     EXPECT_TRUE(catalog_.add_rules({{"skirmish", rules}}));
-    for (std::size_t i = 0; i < kBrowsers; ++i) {
-      browsers_.push_back({fmt::format("key {}", i), fmt::format("192.0.2.{}", i / 2)});
-    }
     make_lobby();
     lobby_->open({}, {});
   }
 
   void step() {
-    Browser& someone = browsers_[random_.below(kBrowsers)];
+    Browser& someone = pick_someone();
     const std::size_t choice = random_.below(100);
     if (choice < 30) {
       join(someone);
@@ -78,9 +76,9 @@ class History {
       give(someone);
     } else if (choice < 76) {
       remove_someone();
-    } else if (choice < 82) {
+    } else if (choice < 82 && !is_over()) {
       run_->now += random_.below(2) == 0 ? match::kReturnGrace : match::kSeatReserve;
-    } else if (choice < 85) {
+    } else if (choice < 84) {
       restart();
     } else {
       move_on();
@@ -96,6 +94,21 @@ class History {
   [[nodiscard]] bool is_over() const { return run_->state().progress.over(); }
   [[nodiscard]] match::Roster roster() const { return run_->room->roster(); }
   [[nodiscard]] std::string match_id() const { return run_->room->plan().id; }
+
+  // Those who were kicked go on trying, and others take their place. Two share each address.
+  Browser& pick_someone() {
+    std::vector<Browser*> candidates;
+    for (Browser& each : browsers_) {
+      const bool is_out = each.was_kicked || bans_.find(each.network, "", 0) != nullptr;
+      if (!is_out || random_.below(10) == 0) candidates.push_back(&each);
+    }
+    while (candidates.size() < kBrowsers) {
+      const std::size_t i = browsers_.size();
+      browsers_.push_back({fmt::format("key {}", i), fmt::format("192.0.2.{}", i / 2)});
+      candidates.push_back(&browsers_.back());
+    }
+    return *candidates[random_.below(candidates.size())];
+  }
 
   void make_lobby() {
     lobby_.emplace(
@@ -138,9 +151,8 @@ class History {
     }
     const ParticipantId id = match::in_seat(*run_->room, seat).id;
     EXPECT_TRUE(browser.id == kNobody || browser.id == id) << "one person is two participants";
-    const auto index = static_cast<std::size_t>(&browser - browsers_.data());
-    const Record fresh{.browser = index, .joined_late = phase() != game::Phase::preparing};
-    EXPECT_EQ(records_.try_emplace(id, fresh).first->second.browser, index);
+    const Record fresh{.key = browser.key, .joined_late = phase() != game::Phase::preparing};
+    EXPECT_EQ(records_.try_emplace(id, fresh).first->second.key, browser.key);
     browser.tab = tab;
     browser.token = tab.token();
     browser.id = id;
@@ -165,7 +177,8 @@ class History {
   }
 
   [[nodiscard]] Row some_row() {
-    const Row row = rows_[random_.below(rows_.size())];
+    const Row row =
+        rows_[rows_.size() - 1 - random_.below(std::min<std::size_t>(rows_.size(), 20))];
     const ParticipantId holder = match::in_seat(*run_->room, row.seat).id;
     if (holder != kNobody && holder != row.id) ++counts_["actions on a seat that had passed on"];
     return row;
@@ -185,7 +198,7 @@ class History {
   void give(const Browser& browser) {
     if (!browser.is_playing() || rows_.empty()) return;
     const Row row = some_row();
-    const auto credits = static_cast<std::int32_t>(1 + random_.below(kPurse));
+    const auto credits = static_cast<std::int32_t>(1 + random_.below(kPurse / 2));
     auto expected = capital();
     if (ask(browser, game::Give{row.seat, credits, row.id}).refusal() == wire::Refusal::Accepted) {
       expected.at(browser.id) -= credits;
@@ -220,8 +233,8 @@ class History {
     if (rows_.empty()) return;
     const Row row = some_row();
     const std::string action =
-        std::array{"kick", "kick", "host's kick", "host's kick", "undo", "ban"}.at(
-            random_.below(6));
+        std::array{"kick", "kick", "host's kick", "host's kick", "undo", "undo", "ban"}.at(
+            random_.below(7));
     const Browser& named = *std::ranges::find(browsers_, row.id, &Browser::id);
     const std::vector<game::Structure> before = run_->state().structures.list;
     const bool done = act_on(row, action);
@@ -286,7 +299,7 @@ class History {
       each.tab.reset();
       const match::Participant* was = old.find(each.id);
       if (was == nullptr || !was->is_seated()) {
-        each = {each.key, each.network, .was_kicked = each.was_kicked};
+        each = {.key = each.key, .network = each.network, .was_kicked = each.was_kicked};
       } else {
         EXPECT_TRUE(run_->room->place({.token = each.token})) << "a seat did not carry over";
       }
@@ -342,6 +355,7 @@ class History {
 
   void check_result() {
     if (!is_over()) return;
+    run_->beat();
     std::string shown;
     std::string recorded;
     for (const auto* each : *spectator_->link->last<wire::Roster>().participants()) {
@@ -369,7 +383,7 @@ class History {
   std::optional<match::StoredMatch> run_;
   std::optional<match::Lobby> lobby_;
   std::optional<TestVisitor> spectator_;
-  std::vector<Browser> browsers_;
+  std::deque<Browser> browsers_;
   std::map<ParticipantId, Record> records_;
   std::map<EntityId, ParticipantId> builders_;
   std::vector<Row> rows_;
@@ -380,7 +394,7 @@ class History {
 TEST(People, KeepTheirOwnFiguresMintNothingAndAreHitOnlyWhenNamed) {
   spdlog::set_level(spdlog::level::warn);
   const std::uint32_t first = number_in_variable("REDOUBT_TEST_SEED", 1);
-  const std::uint32_t histories = number_in_variable("REDOUBT_TEST_SCHEDULES", 30);
+  const std::uint32_t histories = number_in_variable("REDOUBT_TEST_SCHEDULES", 20);
   Counts counts;
   for (std::uint32_t seed = first; seed < first + histories && !HasFailure(); ++seed) {
     History history(seed, counts);

@@ -132,11 +132,14 @@ TEST_F(LobbyTest, ARematchAdmitsThoseWhoHadSeatsAndKeepsItsHostLockAndBars) {
 
   const auto next = lobby.find(room->rematch_id());
   EXPECT_FALSE(next->summary().was_joined);
-  for (const int i : {1, 0}) TestVisitor(*next, {.name = "X", .token = arrivals[i].visitor.token});
+  for (const int i : {1, 0})
+    TestVisitor(*next, Visitor{.name = "X", .token = arrivals[i].visitor.token});
   EXPECT_EQ(in_seat(*next, 0).name, "Bob");
   EXPECT_EQ(next->roster().host()->name, "Ada");
-  EXPECT_EQ(TestVisitor(*next, {.name = "New", .client_key = "Eve"}).link->goodbye, "No walls");
-  EXPECT_EQ(TestVisitor(*next, {.token = arrivals[2].visitor.token}).link->goodbye, "No walls");
+  EXPECT_EQ(TestVisitor(*next, Visitor{.name = "New", .client_key = "Eve"}).link->goodbye,
+            "No walls");
+  EXPECT_EQ(TestVisitor(*next, Visitor{.token = arrivals[2].visitor.token}).link->goodbye,
+            "No walls");
   EXPECT_EQ(TestVisitor(*next, "Di").link->farewell, wire::Farewell::Locked);
 }
 

@@ -109,8 +109,8 @@ TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
   beat(2);
   EXPECT_EQ(back.link->last<wire::Welcome>().player(), 5);
   EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 1);
-  EXPECT_EQ(seat(5).credits, kPurse - kGunCost);
-  EXPECT_EQ(seat(1).credits, kPurse);
+  EXPECT_EQ(seat(5).credits - seat(5).earned, kPurse - kGunCost);
+  EXPECT_EQ(seat(1).credits - seat(1).earned, kPurse);
   EXPECT_EQ(ask(*ada, game::Sell{gun}), Refusal::NotTheOwner);
   grant(back, game::Sell{gun});
 }
@@ -215,7 +215,7 @@ TEST_F(Participants, AKickedBrowserStaysOutUnderANewNameThoughItSharesTheHostsAd
 }
 
 TEST_F(Participants, ANameFromATicketIsNotChangedAndTheRefusalSaysSo) {
-  const TestVisitor cy(*room, {.name = "Cy", .name_is_fixed = true});
+  const TestVisitor cy(*room, Visitor{.name = "Cy", .name_is_fixed = true});
   EXPECT_EQ(answer(cy, Profile{"Zed"}).reason()->str(), "Your name comes from your ticket.");
   grant(cy, Profile{"Cy", 7});
   EXPECT_TRUE(roster().seats()->Get(2)->name_fixed());

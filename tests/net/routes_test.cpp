@@ -51,7 +51,7 @@ TEST_F(RoutesTest, AnswerWhatTheyLackWithAJsonError) {
 TEST_F(RoutesTest, ListMatchesUnderTheirPublishedKeys) {
   EXPECT_EQ(
       ask(play, {"GET", "/api/matches"}).body,
-      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2,"difficulty":"normal","spectators":0,"wave":0}]})"
+      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2,"difficulty":"normal","spectators":0,"wave":0,"locked":false}]})"
       "\n");
 }
 
