@@ -114,7 +114,7 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
   return draft;
 }
 
-// Returns the names of those who were connected, and adds their rooms to the deed.
+// Returns the names of those who lose a seat or a connection, and adds their rooms to the deed.
 std::vector<std::string> enforce(const Ban& one, match::Lobby& lobby, Deed& deed) {
   const match::Kick kick{wire::Farewell::Banned, one.explanation()};
   std::vector<std::string> dismissed;
@@ -122,7 +122,8 @@ std::vector<std::string> enforce(const Ban& one, match::Lobby& lobby, Deed& deed
     for (const Person& person : people_in(*room)) {
       if (!one.covers(address_in(person.network), person.account)) continue;
       turn_out(*room, person, kick);
-      if (person.connection) dismissed.push_back(person.name.empty() ? "Spectator" : person.name);
+      if (person.connection || person.has_status(Participant::Status::seated))
+        dismissed.push_back(person.name.empty() ? "Spectator" : person.name);
       if (deed.rooms.empty() || deed.rooms.back() != room) deed.rooms.push_back(room);
     }
   }
@@ -143,9 +144,11 @@ Answer<Deed> kick(Desk& desk, const Arguments& given) {
   const Answer<Target> target = target_named(desk, given);
   if (!target) return tl::unexpected(target.error());
   if (target->person.has_status(Participant::Status::kicked)) {
-    return refuse(Status::conflict, "already_kicked", target->text() + " was kicked already");
+    return refuse(Status::conflict, "already_kicked",
+                  target->text() + " was kicked already; `undo` takes down what they built");
   }
-  const match::Kick kick{.message = with_reason("The host removed you from the match", given)};
+  const match::Kick kick{.message =
+                             with_reason("The server's host removed you from the match", given)};
   turn_out(*target->room, target->person, kick);
   Deed deed{fmt::format("Kicked {}.{}{}", target->text(), undo_if_asked(*target, given),
                         reason_in(given)),
@@ -218,7 +221,7 @@ Answer<Deed> undo(Desk& desk, const Arguments& given) {
 
 Answer<Deed> end_match(Desk& desk, const Arguments& given) {
   return room_named(desk, given).map([&](const std::shared_ptr<match::Room>& room) {
-    room->close(with_reason("The host ended the match", given));
+    room->close(with_reason("The server's host ended the match", given));
     return Deed{fmt::format("Ended match {}.{}", room->plan().id, reason_in(given)), {}, {room}};
   });
 }
