@@ -44,7 +44,10 @@ void Chronicle::note(std::vector<game::Command> commands, const game::Game& game
   const Tick ticks = game.state().progress.tick;
   store::Step step{.tick = ticks - 1, .commands = std::move(commands)};
   step.rebuilds = step.tick == saved_tick_ && step.tick % game::kCheckpointTicks != 0;
-  if (ticks % kTicksPerSecond == 0) step.hash = game.state_hash();
+  // Or a crash could undo the end, and the result could change. The company has the entry synced.
+  const bool ends = game.state().progress.over() && !std::exchange(has_ended_, true);
+  if (ends) entry_.company = company_;
+  if (ends || ticks % kTicksPerSecond == 0) step.hash = game.state_hash();
   if (witness_) witness_->see(step, game);
   if (!step.is_empty()) entry_.step = std::move(step);
 }

@@ -57,6 +57,7 @@ class Chronicle {
   store::Entry entry_;  // of this beat
   // When this very game was last saved or restored, which drops the physics' caches.
   Tick saved_tick_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace redoubt::match

@@ -354,6 +354,7 @@ class History {
   }
 
   void check_result() {
+    ASSERT_TRUE(is_over() || !result_) << "a restart has undone the end";
     if (!is_over()) return;
     run_->beat();
     std::string shown;

@@ -332,6 +332,20 @@ TEST_F(RecoveryTest, NorCanStrangersTakeTheSeatsButOneWhoStaysMayPlay) {
   EXPECT_NE(ada->id, 0);
 }
 
+TEST(RecoveredMatch, ThatHadJustEndedIsStillOver) {
+  const ScratchFolder data;
+  Catalog catalog;
+  std::optional<StoredMatch> run(std::in_place, data.path(), catalog);
+  const std::string rules = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
+  run->open(small_ground(), {{"skirmish", rules}});
+  const TestVisitor ada(*run->room, "Ada");
+  run->beat(7);
+  run->ask(ada, 1, game::Start{});
+  while (!run->state().progress.over()) run->beat();
+  ASSERT_EQ(run.emplace(data.path(), catalog).recover(), How::exactly);
+  EXPECT_TRUE(run->state().progress.over());
+}
+
 TEST(RecoveredLobby, ThatANewcomerStartsKeepsItsPlayersStructures) {
   const ScratchFolder data;
   Catalog catalog;
