@@ -7,8 +7,12 @@ const RIGGING: Rigging = {
   declarations: "attribute vec3 livery; attribute vec3 state;",
   before: "paint = livery; motion = state.x; turn = state.y; burnt = state.z;",
 };
-const SOLID = modelMaterial(RIGGING);
-const GHOSTLY = modelMaterial(RIGGING, { transparent: true, opacity: 0.8, emissive: 0x405060 });
+const SEE_THROUGH = { transparent: true, opacity: 0.8 };
+const STYLES = {
+  solid: modelMaterial(RIGGING),
+  ghostly: modelMaterial(RIGGING, { ...SEE_THROUGH, emissive: 0x405060 }),
+  refused: modelMaterial(RIGGING, { ...SEE_THROUGH, color: 0xff3020, emissive: 0xb01008 }),
+};
 const SHADOW = shadowMaterial(RIGGING);
 
 export class Batch {
@@ -18,8 +22,8 @@ export class Batch {
   private readonly states = new InstanceColumn(3);
   private count = 0;
 
-  constructor(parent: Object3D, model: BufferGeometry, style: "solid" | "ghostly" = "solid") {
-    this.mesh = new InstancedMesh(model, style === "solid" ? SOLID : GHOSTLY, 0);
+  constructor(parent: Object3D, model: BufferGeometry, style: keyof typeof STYLES = "solid") {
+    this.mesh = new InstancedMesh(model, STYLES[style], 0);
     this.mesh.castShadow = this.mesh.receiveShadow = style === "solid";
     this.mesh.customDepthMaterial = SHADOW;
     this.mesh.frustumCulled = false;

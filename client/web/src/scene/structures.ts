@@ -11,7 +11,7 @@ import type { Kit } from "./kit";
 import type { Surfaces } from "./surfaces";
 
 const BURNS_BELOW_HEALTH = 0.35;
-const REFUSED = new Color(0xff2010).multiplyScalar(2);
+const REFUSED = new Color(0xff2010);
 
 const CRYSTAL_TURN_PER_S = 0.9;
 
@@ -22,6 +22,7 @@ export class Structures {
   private roster: Roster | null = null;
   private readonly solid: readonly Batch[];
   private readonly ghostly: readonly Batch[];
+  private readonly refused: readonly Batch[];
   private surveyed: readonly Structure[] = [];
   private readonly highlight: Batch;
   private readonly foot = new Vector3();
@@ -34,6 +35,7 @@ export class Structures {
     const { scene } = kit;
     const models = match.welcome.rules.structures.map(structureModel);
     this.ghostly = models.map((model) => new Batch(scene, model.clone(), "ghostly"));
+    this.refused = models.map((model) => new Batch(scene, model.clone(), "refused"));
     this.solid = models.map((model) => new Batch(scene, model));
     this.highlight = new Batch(
       scene,
@@ -48,6 +50,7 @@ export class Structures {
     this.drawGuides(builder);
     for (const batch of this.solid) batch.flush();
     for (const batch of this.ghostly) batch.flush();
+    for (const batch of this.refused) batch.flush();
     this.highlight.flush();
   }
 
@@ -96,8 +99,10 @@ export class Structures {
       this.add(this.ghostly[pending[i].kind], pending[i].site, own);
     }
     if (kind === null) return;
-    for (let i = 0; i < plan.length; i++)
-      this.add(this.ghostly[kind], plan[i], this.planRefused[i] ? REFUSED : own);
+    for (let i = 0; i < plan.length; i++) {
+      if (this.planRefused[i]) this.add(this.refused[kind], plan[i], REFUSED);
+      else this.add(this.ghostly[kind], plan[i], own);
+    }
   }
 
   private drawGuides({ held, plan, selected }: Builder): void {
