@@ -44,7 +44,10 @@ void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
       ++reached;
     }
     if (entry.continues_at != 0) run_to(entry.continues_at);
-    REDOUBT_CHECK(!entry.company || entry.company->seats.size() <= game::kMaxPlayers);
+    const Company company = entry.company.value_or(Company{});
+    for (const Participant& each : company.participants) {
+      REDOUBT_CHECK(!each.is_seated() || each.seat < game::kMaxPlayers);
+    }
     for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < game::kMaxPlayers);
   }
 }

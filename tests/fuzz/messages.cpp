@@ -112,7 +112,7 @@ Bytes forge_message(std::uint32_t sequence, std::string_view& choices) {
     case 12:
       return vote_message(sequence, static_cast<wire::Motion>(kind % 3), id != 0, seat);
     case 13:
-      return rematch_message(sequence);
+      return kind == 0 ? rematch_message(sequence) : lock_message(sequence, id % 2 == 0);
     case 14: {
       const std::array corners{Vec2{metres(), metres()}, Vec2{metres(), metres()}};
       return view_message(corners[0], corners[1]);
