@@ -1,8 +1,9 @@
 // A small phone, upright and sideways, with fingers.
 import assert from "node:assert/strict";
-import { test, type TestContext } from "node:test";
+import { test } from "node:test";
 import type { Page } from "playwright-core";
 import { launchBrowser } from "./browser";
+import { host } from "./hosted";
 import { misplaced, overTheMiddle, tooSmall } from "./layout";
 import { DESKTOP, type Device, fewFrames, noPicture, PHONE, Player } from "./player";
 import { openMatch, startServer } from "./server";
@@ -14,16 +15,6 @@ const LONG_NAME = "Wilhelmina Wolfeschlegelsteiner";
 
 type Size = Device["viewport"];
 type Pixel = readonly [x: number, y: number];
-
-async function setUp(t: TestContext, map: string) {
-  const server = await startServer(map, "parade", []);
-  t.after(() => server.stop());
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
-  const open = (url: string, device: Device) =>
-    Player.open(browser, url, [fewFrames, noPicture], device);
-  return { url: server.url, open };
-}
 
 async function resize(page: Page, size: Size): Promise<void> {
   await page.setViewportSize(size);
@@ -52,7 +43,7 @@ function nextFrame(page: Page): Promise<unknown> {
 }
 
 test("every screen of a match suits a phone, held either way", async (t) => {
-  const { url, open } = await setUp(t, "yard");
+  const { url, open } = await host(t, "parade");
   const player = await open(url, { ...PHONE, viewport: UPRIGHT });
   const { page } = player;
   const faults = {
@@ -157,7 +148,17 @@ test("every screen of a match suits a phone, held either way", async (t) => {
 
   await guest.press("#call");
   await player.sees("#outcome", "Defeat");
+  await player.sees("#watch-replay");
   await inspect("result");
+  await guest.page.close();
+
+  await player.press("#watch-replay");
+  await player.sees("#transport");
+  await inspect("replay");
+  await page.fill("#seek", (await page.getAttribute("#seek", "max")) ?? "");
+  await player.sees("#outcome");
+  await inspect("end of the replay");
+
   await page.goto(`${url}?match=gone`);
   await player.sees("#notice h1", "No such match");
   await inspect("notice");
@@ -172,8 +173,12 @@ test("every screen of a match suits a phone, held either way", async (t) => {
 
 for (const viewport of [UPRIGHT, SIDEWAYS]) {
   test(`fingers build and zoom at ${viewport.width} x ${viewport.height}`, async (t) => {
-    const { url, open } = await setUp(t, "flanks");
-    const player = await open(await openMatch(url), { ...PHONE, viewport });
+    const server = await startServer("flanks", "parade", []);
+    t.after(() => server.stop());
+    const browser = await launchBrowser();
+    t.after(() => browser.close());
+    const link = await openMatch(server.url);
+    const player = await Player.open(browser, link, [fewFrames, noPicture], { ...PHONE, viewport });
     const { page } = player;
     const [x, y] = [viewport.width / 2, viewport.height / 2];
     await player.press("#hint button");
