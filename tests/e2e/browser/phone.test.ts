@@ -101,6 +101,8 @@ test("every screen of a match suits a phone, held either way", async (t) => {
   const guest = await open(link, DESKTOP);
   await guest.type("#muster input", LONG_NAME);
   await guest.press("#ready");
+  await player.sees("#readiness", "1 of 2");
+  await inspect("as the host of two", openField);
   await player.press("#ready");
   await player.sees("#call");
   await inspect("in play", openField, shows(next, "#next-wave", /Runner.*frost.*Juggernaut/s));
