@@ -1,6 +1,6 @@
 // One joined match: wires the server's messages and the player's input to the scene and the panels.
 import { Matrix4 } from "three";
-import { announce, showUnsaved } from "./hud/banners";
+import { showUnsaved } from "./hud/banners";
 import { DiagnosticsPanel } from "./hud/diagnostics";
 import { Hud } from "./hud/hud";
 import { MinimapPanel } from "./hud/minimap";
@@ -17,7 +17,7 @@ import { PlaybackClock, type Timeline } from "./match/clock";
 import { Land } from "./match/land";
 import { Match } from "./match/match";
 import type { Uplink } from "./net/connection";
-import type { Send } from "./net/encode";
+import type { Ask, Send } from "./net/encode";
 import {
   type Answer,
   type Goodbye,
@@ -60,6 +60,8 @@ export class Game {
   private readonly lastPose = new Matrix4();
   /** What to play if a command is accepted, by its sequence number. */
   private readonly cues = new Map<number, Cue>();
+  /** Who waits for a command's answer, by its sequence number. */
+  private readonly askers = new Map<number, (answer: Answer) => void>();
   private surveyShown: Survey | null = null;
   private skimmed = false;
   private heardS = Infinity;
@@ -87,7 +89,7 @@ export class Game {
     this.battlefield.ground.load(welcome.map, stage.textureLimits).catch((error: unknown) => {
       console.warn("The ground goes without its texture.", error);
     });
-    this.hud = new Hud(this.match, this.builder, this.send);
+    this.hud = new Hud(this.match, this.builder, this.send, this.ask);
     this.priceTag = new PriceTag(this.match, this.builder);
     this.signposts = new Signposts(welcome.map, this.rig.camera);
     this.minimap = new MinimapPanel(welcome.map, this.rig, () => this.battlefield.minimap());
@@ -157,12 +159,17 @@ export class Game {
     return sequence;
   };
 
+  private readonly ask: Ask = (action) =>
+    new Promise((resolve) => this.askers.set(this.send(action), resolve));
+
   private takeAnswer(answer: Answer): void {
     const cue = answer.accepted ? this.cues.get(answer.sequence) : "refuse";
     this.cues.delete(answer.sequence);
     this.match.applyAnswer(answer);
-    if (cue) this.battlefield.sound.play(cue);
     showUnsaved(this.match.unsaved);
+    this.askers.get(answer.sequence)?.(answer);
+    if (this.askers.delete(answer.sequence)) return;
+    if (cue) this.battlefield.sound.play(cue);
     if (!answer.accepted) toast(answer.reason, "bad");
   }
 
@@ -189,7 +196,6 @@ export class Game {
   private takeNotice(notice: Notice): void {
     const { kind, at, player } = notice;
     this.hud.chat.add(notice);
-    if (kind === NoticeKind.Announcement) announce(notice.text);
     if (kind === NoticeKind.Chat || kind === NoticeKind.Announcement) {
       this.battlefield.sound.play("chat");
     }

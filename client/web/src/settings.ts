@@ -7,7 +7,8 @@ const MAX_NAME_CHARACTERS = 32;
 const TEMPERS = ["Bold", "Brisk", "Calm", "Keen", "Lucky", "Quiet", "Sly", "Stout", "Swift", "Wry"];
 const BEASTS = ["Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Otter", "Owl", "Stag", "Wren"];
 
-type Key = "name" | "colour" | "quality" | "sound" | "hints" | "map" | "rules" | "difficulty";
+type Key =
+  "name" | "colour" | "quality" | "sound" | "hints" | "map" | "rules" | "difficulty" | "private";
 
 export interface Profile {
   readonly name: string;
@@ -67,8 +68,10 @@ export function cleanText(typed: string, maxCharacters: number): string {
     .trim();
 }
 
+/** It is "" if nothing of it would show. */
 export function cleanName(typed: string): string {
-  return cleanText(typed, MAX_NAME_CHARACTERS);
+  const name = cleanText(typed, MAX_NAME_CHARACTERS);
+  return /[^\s\p{Default_Ignorable_Code_Point}]/u.test(name) ? name : "";
 }
 
 export function savedProfile(): Profile {

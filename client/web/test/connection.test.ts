@@ -19,6 +19,7 @@ function setUp(token = "") {
     token,
     password: "open sesame",
     ticket: "",
+    clientKey: "this browser",
   };
   const connection = new Connection(network, hello, {
     onMessage: (message) => message.type === "answer" && answers.push(message),
@@ -40,6 +41,7 @@ test("a dropped link is dialled again at once, for the same match, seat, name an
     [hello.matchId(), hello.token(), hello.name(), hello.colour(), hello.password()],
     ["m1", "secret", "Grace", 3, "open sesame"],
   );
+  assert.equal(hello.clientKey(), "this browser");
   assert.deepEqual(kinds, ["Hello", "View", "Inspect"]);
 });
 
@@ -94,6 +96,34 @@ test("a spectator's chat line waits for the link, but is never sent twice", () =
   connection.command({ type: "chat", text: "two" });
   assert.deepEqual(network.last.welcome("").sequences, [2]);
   assert.deepEqual(network.drop().welcome("").sequences, []);
+});
+
+test("a spectator's line whose answer was lost with the link is refused, so nothing waits for it", () => {
+  const { network, connection, answers } = setUp();
+  network.last.welcome("");
+  const [heard, lost] = ["one", "two"].map((text) => connection.command({ type: "chat", text }));
+  network.last.answer(heard);
+  network.drop();
+  assert.deepEqual(
+    answers.map(({ sequence, accepted }) => [sequence, accepted]),
+    [
+      [heard, true],
+      [lost, false],
+    ],
+  );
+});
+
+test("commands given for one seat are refused, not carried out in another", () => {
+  const { network, connection, answers } = setUp();
+  network.last.welcome("secret", 0, 1);
+  const waiting = connection.command(CALL);
+  network.drop().welcome("secret", 0, 2);
+  network.pass(0);
+  assert.deepEqual(network.last.sequences, []);
+  assert.deepEqual(
+    answers.map(({ sequence, accepted }) => [sequence, accepted]),
+    [[waiting, false]],
+  );
 });
 
 test("commands past the limit of those that wait are refused, not lost in silence", () => {

@@ -16,7 +16,12 @@ export function emptyTable(builder: Builder): number {
   return builder.endObject();
 }
 
-function welcomeTable(builder: Builder, token: string, lastSequence: number): number {
+function welcomeTable(
+  builder: Builder,
+  token: string,
+  lastSequence: number,
+  player: number,
+): number {
   const [id, secret] = ["m1", token].map((text) => builder.createString(text));
   const rules = emptyTable(builder);
   wire.MapInfo.startMapInfo(builder);
@@ -24,6 +29,7 @@ function welcomeTable(builder: Builder, token: string, lastSequence: number): nu
   const map = wire.MapInfo.endMapInfo(builder);
   wire.Welcome.startWelcome(builder);
   wire.Welcome.addMatchId(builder, id);
+  wire.Welcome.addPlayer(builder, player);
   wire.Welcome.addMap(builder, map);
   wire.Welcome.addRules(builder, rules);
   wire.Welcome.addToken(builder, secret);
@@ -62,9 +68,11 @@ export class FakeSocket implements Socket {
       .map((message) => (message.body(new wire.Command()) as wire.Command).sequence());
   }
 
-  welcome(token = "secret", lastSequence = 0): this {
+  welcome(token = "secret", lastSequence = 0, player = 0): this {
     this.listener.onOpen();
-    this.say(wire.ServerBody.Welcome, (builder) => welcomeTable(builder, token, lastSequence));
+    this.say(wire.ServerBody.Welcome, (builder) =>
+      welcomeTable(builder, token, lastSequence, player),
+    );
     return this;
   }
 

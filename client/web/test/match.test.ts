@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Match } from "../src/match/match";
 import type { Answer } from "../src/net/messages";
-import { GUN, snapshot, structure, welcome } from "./samples";
+import { GUN, seat, snapshot, structure, welcome } from "./samples";
 
 const SITE = { cellX: 7, cellZ: 5, y: 0 };
 const ACCEPTED: Answer = {
@@ -10,6 +10,7 @@ const ACCEPTED: Answer = {
   sequence: 1,
   tick: 10,
   accepted: true,
+  tooFast: false,
   reason: "",
   structure: 7,
   durable: true,
@@ -65,19 +66,12 @@ test("a structure takes its own floor of a cell only", () => {
 
 test("a player seated before their first score stands at zero", () => {
   const match = new Match(welcome());
-  const seats = [0, 1].map((player) => ({
-    player,
-    name: "x",
-    connected: true,
-    colour: player,
-    ready: false,
-  }));
+  const seats = [seat(0), seat(1)];
   match.roster = { ...match.roster, seats };
-  const figures = { earned: 8, spent: 7, given: 6, built: 5 };
-  match.applySnapshot(snapshot({ scores: [{ credits: 9, kills: 4 }], figures: [figures] }));
+  match.applySnapshot(snapshot({ scores: [{ credits: 9, kills: 4 }] }));
   assert.deepEqual(match.standings(), [
-    { ...seats[0], credits: 9, kills: 4, ...figures },
-    { ...seats[1], credits: 0, kills: 0, earned: 0, spent: 0, given: 0, built: 0 },
+    { ...seats[0], credits: 9, kills: 4 },
+    { ...seats[1], credits: 0, kills: 0 },
   ]);
 });
 

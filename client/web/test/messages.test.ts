@@ -32,6 +32,7 @@ test("a refusal that only a later server knows is still a refusal, with its reas
     sequence: 7,
     tick: 30,
     accepted: false,
+    tooFast: false,
     reason: "Нет.",
     structure: 0,
     durable: true,

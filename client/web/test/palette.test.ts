@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { Color, Matrix3, Vector3 } from "three";
 import { Match } from "../src/match/match";
 import { COLOUR_NAMES, ENEMY, ownerColour, playerColour } from "../src/scene/palette";
-import { welcome } from "./samples";
+import { seat, welcome } from "./samples";
 
 // What each kind of dichromat sees, as matrices on linear RGB.
 const SIGHTS = {
@@ -34,6 +34,6 @@ test("the players' colours and the enemy's stay apart with each colour blindness
 });
 
 test("an owner has the colour that their seat chose", () => {
-  const seats = [{ player: 1, name: "Ada", connected: true, colour: 5, ready: false }];
+  const seats = [seat(1, { colour: 5 })];
   assert.equal(ownerColour({ ...new Match(welcome()).roster, seats }, 1), playerColour(5));
 });

@@ -7,7 +7,7 @@ import { honoursOf } from "../src/hud/result";
 import { Builder } from "../src/input/builder";
 import { worthJoining } from "../src/lobby/match_list";
 import { Land } from "../src/match/land";
-import { Match, type Standing } from "../src/match/match";
+import { Match, type PlayerResult } from "../src/match/match";
 import type { Listing } from "../src/net/api";
 import { Gait, Phase, type Structure, Weapon } from "../src/net/messages";
 import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
@@ -30,18 +30,10 @@ test("hints lead from a first tower through walls to Ready, whatever others have
 });
 
 test("an honour goes to an outright leader, and never to a player alone", () => {
-  const seat = {
-    name: "",
-    connected: true,
-    colour: 0,
-    ready: true,
-    credits: 0,
-    earned: 0,
-    spent: 0,
-  };
-  const all: Standing[] = [
-    { ...seat, player: 0, kills: 9, built: 3, given: 0 },
-    { ...seat, player: 1, kills: 2, built: 3, given: 50 },
+  const person = { name: "", colour: 0, you: false, earned: 0, spent: 0 };
+  const all: PlayerResult[] = [
+    { ...person, left: true, kills: 9, built: 3, given: 0 },
+    { ...person, left: false, kills: 2, built: 3, given: 50 },
   ];
   assert.deepEqual(
     all.map((standing) => honoursOf(standing, all)),
@@ -50,7 +42,7 @@ test("an honour goes to an outright leader, and never to a player alone", () => 
   assert.deepEqual(honoursOf(all[0], [all[0]]), []);
 });
 
-test("the lobby lists matches with company first, and none that has ended", () => {
+test("the lobby lists matches with company first, locked ones last, and none that has ended", () => {
   const listing = (id: string, state: Listing["state"], players: number): Listing => ({
     id,
     state,
@@ -60,6 +52,7 @@ test("the lobby lists matches with company first, and none that has ended", () =
     difficulty: "normal",
     wave: 0,
     spectators: 0,
+    locked: id === "locked",
   });
   const listed = worthJoining([
     listing("waiting", "lobby", 1),
@@ -67,10 +60,11 @@ test("the lobby lists matches with company first, and none that has ended", () =
     listing("over", "ended", 4),
     listing("new", "paused", 1),
     listing("empty", "lobby", 0),
+    listing("locked", "lobby", 3),
   ]);
   assert.deepEqual(
     listed.map(({ id }) => id),
-    ["waiting", "new", "old", "empty"],
+    ["waiting", "new", "old", "empty", "locked"],
   );
 });
 

@@ -47,7 +47,7 @@ test("a build that is on its way counts against the credits once", () => {
   const match = matchWith(100);
   match.expectBuild(1, GUN, site(1));
   assert.match(reasonAt(match, 2), /credits/);
-  const answer = { accepted: true, reason: "", structure: 9, durable: true };
+  const answer = { accepted: true, reason: "", structure: 9, tooFast: false, durable: true };
   match.applyAnswer({ type: "answer", sequence: 1, tick: 4, ...answer });
   assert.match(reasonAt(match, 2), /credits/);
   match.applySnapshot(snapshot({ tick: 4, scores: [{ credits: 60, kills: 0 }] }));

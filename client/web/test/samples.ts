@@ -7,6 +7,7 @@ import {
   Goal,
   Phase,
   Priority,
+  type Seat,
   type Snapshot,
   type Structure,
   Targets,
@@ -106,6 +107,19 @@ export function welcome(): Welcome {
   };
 }
 
+export function seat(player: number, changes: Partial<Seat> = {}): Seat {
+  return {
+    player,
+    name: `Player ${player + 1}`,
+    connected: true,
+    colour: player,
+    ready: false,
+    participant: player + 1,
+    nameFixed: false,
+    ...changes,
+  };
+}
+
 export function snapshot(changes: Partial<Snapshot>): Snapshot {
   return {
     type: "snapshot",
@@ -116,6 +130,7 @@ export function snapshot(changes: Partial<Snapshot>): Snapshot {
     baseHealth: 100,
     enemiesAlive: 0,
     scores: [],
+    giftable: [],
     allStructures: false,
     structures: [],
     structuresRemoved: [],

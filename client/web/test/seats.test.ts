@@ -1,17 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { KEPT_MS, LEASE_MS, Seats } from "../src/net/seats";
-import { browserStore, type Store } from "../src/settings";
-
-function store(entries: Record<string, string> = {}): Store {
-  const map = new Map(Object.entries(entries));
-  return {
-    keys: () => [...map.keys()],
-    get: (key) => map.get(key) ?? null,
-    set: (key, value) => map.set(key, value),
-    remove: (key) => map.delete(key),
-  };
-}
+import { browserStore } from "../src/settings";
+import { store } from "./fake_store";
 
 /** One browser, with a first tab that is seated in match "abc". */
 function setUp() {
@@ -68,6 +59,27 @@ test("a token that is refused, or a week old, is forgotten", () => {
   clock.nowMs += LEASE_MS + KEPT_MS;
   open();
   assert.deepEqual(browser.keys(), ["redoubt.name"]);
+});
+
+test("a token is carried into the rematch, for its own tab or a new one, until it is exchanged", () => {
+  const { open, first, firstTab, clock } = setUp();
+  first.carryInto("next");
+  assert.equal(open().claim("next"), "one");
+
+  const reloaded = open(firstTab);
+  assert.equal(reloaded.claim("next"), "one");
+  reloaded.hold("next", "two");
+  first.carryInto("next");
+  assert.equal(open(firstTab).claim("next"), "two");
+  clock.nowMs += LEASE_MS;
+  assert.deepEqual([open().claim("next"), open().claim("next")], ["two", ""]);
+});
+
+test("the token to try at an unknown match is the one used last elsewhere", () => {
+  const { open, clock } = setUp();
+  clock.nowMs++;
+  open().hold("def", "two");
+  assert.deepEqual([open().latestOutside("xyz"), open().latestOutside("DEF")], ["two", "one"]);
 });
 
 test("version 1 of the stored form is read", () => {

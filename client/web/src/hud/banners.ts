@@ -1,5 +1,8 @@
 // The strips at the top of a match: the state of the link, and the word of the server's host.
+import type { Announcements } from "./announcements";
 import { element, fillIn, onClick } from "./dom";
+
+const COUNTDOWN_REFRESH_MS = 250;
 
 /** With null, the link is back. */
 export function showReconnecting(cause: string | null): void {
@@ -12,14 +15,29 @@ export function showUnsaved(unsaved: boolean): void {
   element("#unsaved").hidden = !unsaved;
 }
 
-/** It stays until it is dismissed, since a player may be away from the screen. */
-export function announce(text: string): void {
-  const banner = element("#announcement");
-  fillIn(banner, { text });
-  banner.hidden = false;
-  onClick(element("button", banner), dismiss);
+/** Each stays until it is dismissed, since a player may be away from the screen. */
+export class AnnouncementBanners {
+  private timer: number | undefined;
+
+  constructor(private readonly announcements: Announcements) {
+    for (const topic of ["announcement", "drain"] as const) {
+      onClick(`#${topic} button`, () => {
+        announcements.dismiss(topic);
+        this.update();
+      });
+    }
+  }
+
+  readonly update = (): void => {
+    const { announcementText, drainText } = this.announcements;
+    showBanner(element("#announcement"), announcementText);
+    showBanner(element("#drain"), drainText);
+    clearTimeout(this.timer);
+    if (drainText !== "") this.timer = window.setTimeout(this.update, COUNTDOWN_REFRESH_MS);
+  };
 }
 
-function dismiss(): void {
-  element("#announcement").hidden = true;
+function showBanner(banner: HTMLElement, text: string): void {
+  fillIn(banner, { text });
+  banner.hidden = text === "";
 }

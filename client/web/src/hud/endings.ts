@@ -15,6 +15,7 @@ const FAREWELLS = new Map<Farewell, Partial<Explanation>>([
   [Farewell.UnsupportedVersion, { title: "This page is out of date" }],
   [Farewell.NoSuchMatch, { title: "No such match", remedies: [] }],
   [Farewell.MatchFull, { title: "The match is full", remedies: ["retry", "watch"] }],
+  [Farewell.Locked, { title: "The match is locked", remedies: ["retry", "watch"] }],
   [Farewell.ServerFull, { title: "The server is full" }],
   [Farewell.MatchClosed, { title: "The match has closed", remedies: [] }],
   [Farewell.Kicked, { title: "You were kicked from the match", remedies: [] }],
@@ -34,6 +35,12 @@ export const SEAT_LOST: Explanation = {
   title: "Your seat is gone",
   text: "While you were away, it was given up.",
   remedies: ["rejoin", "watch"],
+};
+
+export const NO_QUICK_PLAY: Explanation = {
+  title: "The server is shutting down",
+  text: "It takes no new players now. Stay on this page, and you join a match when it is back.",
+  remedies: [],
 };
 
 export function explainEnding(ending: Ending): Explanation {

@@ -1,7 +1,7 @@
 // The panels over the battlefield, which show the state of the match.
 import type { Builder } from "../input/builder";
 import type { Match } from "../match/match";
-import type { Send } from "../net/encode";
+import type { Ask, Send } from "../net/encode";
 import { Phase } from "../net/messages";
 import { BuildBar } from "./build_bar";
 import { Chat } from "./chat";
@@ -37,12 +37,13 @@ export class Hud {
     private readonly match: Match,
     private readonly builder: Builder,
     send: Send,
+    ask: Ask,
   ) {
-    this.chat = new Chat(match, send);
+    this.chat = new Chat(match, ask);
     this.progress = new Progress(match);
     this.nextWave = new NextWave(match, send);
     this.players = new Players(match, send);
-    this.muster = new Muster(match, send);
+    this.muster = new Muster(match, send, ask);
     this.votes = new Votes(match, send);
     this.buildBar = new BuildBar(match, builder);
     this.detail = new Detail(match, builder);

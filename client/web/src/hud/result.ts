@@ -1,6 +1,6 @@
 // The end of a match: how it went, each player's figures, and the way to the rematch.
-import type { Match, Standing } from "../match/match";
-import { matchUrl } from "../net/address";
+import type { Match, PlayerResult } from "../match/match";
+import { destinationOf, matchUrl } from "../net/address";
 import type { Send } from "../net/encode";
 import { Goal, Phase, type Snapshot } from "../net/messages";
 import { element, fillIn, onClick, setText, showRows } from "./dom";
@@ -14,10 +14,10 @@ const HONOURS = [
 ] as const;
 
 /** Each goes to the one player who is ahead of all the others. Nobody wins one alone. */
-export function honoursOf(standing: Standing, all: readonly Standing[]): string[] {
-  const others = all.filter(({ player }) => player !== standing.player);
+export function honoursOf(result: PlayerResult, all: readonly PlayerResult[]): string[] {
+  const others = all.filter((other) => other !== result);
   return HONOURS.filter(
-    ([figure]) => others.length > 0 && others.every((other) => other[figure] < standing[figure]),
+    ([figure]) => others.length > 0 && others.every((other) => other[figure] < result[figure]),
   ).map(([, honour]) => honour);
 }
 
@@ -41,7 +41,7 @@ export class Result {
     const { root, match } = this;
     root.hidden = !match.over;
     if (root.hidden) return;
-    const standings = match.standings();
+    const results = match.results();
     const endless = match.welcome.rules.goal === Goal.Endless;
     fillIn(root, {
       setting: describeMatch(match.welcome),
@@ -49,16 +49,17 @@ export class Result {
       story: latest.phase === Phase.Won ? "The base stands." : "The base has fallen.",
       time: minutes(Math.floor(match.elapsedS)),
       waves: latest.wave,
-      slain: count(standings.reduce((sum, { kills }) => sum + kills, 0)),
+      slain: count(results.reduce((sum, { kills }) => sum + kills, 0)),
       left: `${Math.ceil((100 * Math.max(0, latest.baseHealth)) / match.welcome.rules.baseHealth)}%`,
     });
-    showRows(element("tbody", root), "#figures", standings, (row, standing) => {
-      wearColour(row, standing.colour);
-      row.classList.toggle("you", standing.player === match.welcome.player);
-      row.style.setProperty("--full", String(standing.kills / Math.max(1, standings[0].kills)));
-      fillIn(row, { name: standing.name, honours: honoursOf(standing, standings).join(" · ") });
+    showRows(element("tbody", root), "#figures", results, (row, result) => {
+      wearColour(row, result.colour);
+      row.classList.toggle("you", result.you);
+      row.style.setProperty("--full", String(result.kills / Math.max(1, results[0].kills)));
+      element(".badge", row).hidden = !result.left;
+      fillIn(row, { name: result.name, honours: honoursOf(result, results).join(" · ") });
       for (const figure of ["kills", "built", "earned", "spent", "given"] as const) {
-        setText(element(`.${figure}`, row), count(standing[figure]));
+        setText(element(`.${figure}`, row), count(result[figure]));
       }
     });
     this.offerRematch();
@@ -67,14 +68,16 @@ export class Result {
   private offerRematch(): void {
     const { roster, spectating } = this.match;
     const open = roster.rematchId !== "";
+    // Someone who came to play after the end is only watching this match, and may play the next.
+    const watches = destinationOf(location.href)?.spectator ?? true;
     element("#rematch").hidden = !open && (spectating || !this.connected);
     setText(
       element("#rematch"),
-      !open ? "Rematch" : spectating ? "Watch the rematch" : "Join the rematch",
+      !open ? "Rematch" : watches ? "Watch the rematch" : "Join the rematch",
     );
     if (open && this.wantsRematch) {
       this.wantsRematch = false;
-      location.assign(matchUrl(location.href, roster.rematchId, spectating));
+      location.assign(matchUrl(location.href, roster.rematchId, watches));
     }
   }
 }

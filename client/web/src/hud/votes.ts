@@ -16,11 +16,14 @@ export class Votes {
   ) {
     const cast = (yes: boolean) => () => {
       const { ballot } = this;
-      if (ballot) send({ type: "vote", motion: ballot.motion, player: ballot.player, yes });
+      if (!ballot) return;
+      const { motion, player } = ballot;
+      const participant = motion === Motion.Kick ? (match.seatOf(player)?.participant ?? 0) : 0;
+      send({ type: "vote", motion, player, participant, yes });
     };
     const propose = () => {
       const motion = match.roster.paused ? Motion.Resume : Motion.Pause;
-      send({ type: "vote", motion, player: NONE, yes: true });
+      send({ type: "vote", motion, player: NONE, participant: 0, yes: true });
     };
     onClick("#yes", cast(true));
     onClick("#no", cast(false));

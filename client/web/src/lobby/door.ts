@@ -1,5 +1,6 @@
 // Getting past a server's password or tickets, wherever one is asked for.
 import type { Notice } from "../hud/notice";
+import { destinationOf } from "../net/address";
 import { ApiError, fetchCatalog } from "../net/api";
 import { heldPass, keepPass } from "../net/pass";
 
@@ -13,8 +14,10 @@ export async function askForPass(notice: Notice, complaint: string): Promise<voi
   const { access } = await fetchCatalog().catch(() => ({ access: ticket ? "ticket" : "password" }));
   if (access === "ticket") {
     const advice = "Sign in at the site that hosts it, and follow the link that you get there.";
-    const title = "This server needs a ticket";
-    notice.explain({ title, text: `${fault} ${advice}`.trim(), remedies: [] });
+    const watching = destinationOf(location.href)?.spectator;
+    const title = watching ? "You need a ticket to watch" : "This server needs a ticket";
+    const rule = watching ? "A spectator needs a valid one for each match, a rematch too." : "";
+    notice.explain({ title, text: [fault, rule, advice].filter(Boolean).join(" "), remedies: [] });
     return new Promise(() => undefined);
   }
   const otherWay = access === "either" ? ", or for a link with a ticket" : "";

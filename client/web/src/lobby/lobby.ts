@@ -4,11 +4,11 @@ import type { Notice } from "../hud/notice";
 import { ProfileEditor } from "../hud/profile";
 import { messageOf } from "../hud/wording";
 import { type Catalog, fetchCatalog, listMatches, listReplays } from "../net/api";
-import { heldPass } from "../net/pass";
-import { savedProfile } from "../settings";
+import { heldPass, nameInTicket } from "../net/pass";
+import { savedProfile, saveProfile } from "../settings";
 import { askForPass, withPass } from "./door";
 import { showMatches } from "./match_list";
-import { offerNewMatch } from "./new_match";
+import { offerNewMatch, rememberPrivacy } from "./new_match";
 import { showReplays } from "./replay_list";
 
 const REFRESH_MS = 3000;
@@ -16,14 +16,34 @@ const REFRESH_MS = 3000;
 const REFRESHES_PER_REPLAY_LIST = 5;
 
 export function openLobby(notice: Notice): void {
+  const showTicketName = offerProfile();
+  rememberPrivacy();
+  element("#lobby").hidden = false;
+  void keepFresh(notice, ({ access }) => {
+    const takesTickets = access === "ticket" || access === "either";
+    showTicketName(takesTickets ? nameInTicket(heldPass().ticket) : "");
+  });
+}
+
+/** Returns a function that shows a ticket's name in place of the player's own, unless it is "". */
+function offerProfile(): (ticketName: string) => void {
   let profile = savedProfile();
+  let fixedName = nameInTicket(heldPass().ticket);
+  const show = () => {
+    editor.show({ ...profile, name: fixedName || profile.name, nameFixed: fixedName !== "" });
+  };
+  // There is no match yet to refuse a name. One that has it already adds a number, for that match.
   const editor = new ProfileEditor(element("#identity"), (change) => {
     profile = { ...profile, ...change };
-    editor.show(profile);
+    saveProfile(change);
+    show();
+    return Promise.resolve(null);
   });
-  editor.show(profile);
-  element("#lobby").hidden = false;
-  void keepFresh(notice);
+  show();
+  return (ticketName) => {
+    fixedName = ticketName;
+    show();
+  };
 }
 
 async function getPast({ access = "open" }: Catalog, notice: Notice): Promise<void> {
@@ -43,7 +63,7 @@ async function showLists({ maps }: Catalog, notice: Notice, turn: number): Promi
 }
 
 /** The catalog is asked for until it comes, so a lobby opened before its server recovers. */
-async function keepFresh(notice: Notice): Promise<never> {
+async function keepFresh(notice: Notice, onAdmitted: (catalog: Catalog) => void): Promise<never> {
   let catalog: Catalog | undefined;
   for (let turn = 0; ;) {
     try {
@@ -53,6 +73,7 @@ async function keepFresh(notice: Notice): Promise<never> {
         await getPast(catalog, notice);
       }
       if (!document.hidden) await showLists(catalog, notice, turn++);
+      onAdmitted(catalog);
       setText(element("#matches .fault"), "");
     } catch (error) {
       setText(element("#matches .fault"), `${messageOf(error)} Trying again…`);

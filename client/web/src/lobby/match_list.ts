@@ -3,14 +3,15 @@ import { element, fillIn, find, showRows } from "../hud/dom";
 import { titleOf } from "../hud/wording";
 import { matchUrl } from "../net/address";
 import { type Listing, previewUrl } from "../net/api";
-import { MAX_PLAYERS } from "../settings";
+import { Seats } from "../net/seats";
+import { browserStore, MAX_PLAYERS, tabStore } from "../settings";
 
 const MAX_ROWS = 50;
 
-/** Those with company come first, then those that have not started, then the newest. */
+/** Locked ones come last. Those with company come first, then those not started, then the newest. */
 export function worthJoining(oldestFirst: readonly Listing[]): Listing[] {
-  const appeal = ({ players, state }: Listing) =>
-    2 * Number(players > 0) + Number(state === "lobby");
+  const appeal = ({ locked, players, state }: Listing) =>
+    4 * Number(!locked) + 2 * Number(players > 0) + Number(state === "lobby");
   return oldestFirst
     .filter(({ state }) => state !== "ended")
     .reverse()
@@ -18,10 +19,10 @@ export function worthJoining(oldestFirst: readonly Listing[]): Listing[] {
     .slice(0, MAX_ROWS);
 }
 
-function describeState({ state, wave, players, spectators }: Listing): string {
+function describeState({ state, wave, players, spectators, locked }: Listing): string {
   const progress = state === "lobby" ? "Preparing" : state === "paused" ? "Paused" : `Wave ${wave}`;
   const audience = spectators > 0 ? ` · ${spectators} watching` : "";
-  return `${progress} · ${players}/${MAX_PLAYERS} players${audience}`;
+  return `${progress} · ${players}/${MAX_PLAYERS} players${audience}${locked ? " · Locked" : ""}`;
 }
 
 /** Gives a row its title and picture. Only the `pictured` maps have a preview. */
@@ -39,13 +40,14 @@ export function showSetting(
 
 export function showMatches(listings: readonly Listing[], pictured: ReadonlySet<string>): void {
   const shown = worthJoining(listings);
+  const seats = new Seats(tabStore, browserStore, Date.now);
   element("#no-matches").hidden = shown.length > 0;
   showRows(element("#matches ul"), "#listing", shown, (row, listing) => {
-    const { id, players } = listing;
+    const { id, locked, players } = listing;
     showSetting(row, listing, pictured);
     fillIn(row, { state: describeState(listing) });
     find(".join", HTMLAnchorElement, row).href = matchUrl(location.href, id);
     find(".watch", HTMLAnchorElement, row).href = matchUrl(location.href, id, true);
-    element(".join", row).hidden = players >= MAX_PLAYERS;
+    element(".join", row).hidden = players >= MAX_PLAYERS || (locked && !seats.has(id));
   });
 }

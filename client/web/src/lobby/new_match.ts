@@ -40,6 +40,15 @@ export function offerNewMatch(catalog: Catalog, notice: Notice): void {
   button.addEventListener("click", () => void create());
 }
 
+/** Call it before the form shows, since the box can be ticked before the catalog has come. */
+export function rememberPrivacy(): void {
+  const privacy = find("#private", HTMLInputElement);
+  privacy.checked = recall("private") === "on";
+  privacy.addEventListener("change", () => {
+    remember("private", privacy.checked ? "on" : "off");
+  });
+}
+
 /** Fills a group of radio buttons, and returns what reads it. */
 function offerChoice(
   key: "map" | "rules" | "difficulty",

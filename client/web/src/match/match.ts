@@ -3,6 +3,7 @@ import {
   type Answer,
   type Figures,
   NONE,
+  type Participant,
   Phase,
   type Roster,
   type Route,
@@ -22,9 +23,14 @@ export interface PendingBuild {
   acceptedAt: number | null;
 }
 
-export type Standing = Seat & Score & Figures;
+export type Standing = Seat & Score;
 
-const NOTHING_YET = { kills: 0, credits: 0, earned: 0, spent: 0, given: 0, built: 0 };
+/** One person's row of the result. */
+export type PlayerResult = Omit<Participant, "id" | "figures"> &
+  Figures & { readonly you: boolean };
+
+const NO_SCORE: Score = { kills: 0, credits: 0 };
+const NO_FIGURES: Figures = { earned: 0, spent: 0, given: 0, built: 0 };
 
 /** Sites in one cell are on the same floor if their heights are closer than this. */
 const SAME_FLOOR_M = 1.5;
@@ -42,6 +48,10 @@ export class Match {
     paused: false,
     ballot: null,
     rematchId: "",
+    host: NONE,
+    locked: false,
+    anyoneMayStart: false,
+    participants: [],
   };
   /** From each spawn to the base, as the structures stand. */
   routes: readonly Route[] = [];
@@ -52,7 +62,8 @@ export class Match {
   private everSaved = false;
   private readonly byId = new Map<number, Structure>();
 
-  constructor(readonly welcome: Welcome) {}
+  /** `welcome` is replaced on a return to another seat, so read its `player` when it is needed. */
+  constructor(public welcome: Welcome) {}
 
   get over(): boolean {
     return this.latest?.phase === Phase.Won || this.latest?.phase === Phase.Lost;
@@ -69,6 +80,19 @@ export class Match {
 
   get credits(): number {
     return this.latest?.scores.at(this.welcome.player)?.credits ?? 0;
+  }
+
+  /** The part of the credits that may be given away. */
+  get giftable(): number {
+    return this.latest?.giftable.at(this.welcome.player) ?? 0;
+  }
+
+  get hosting(): boolean {
+    return !this.spectating && this.roster.host === this.welcome.player;
+  }
+
+  get mayStart(): boolean {
+    return this.hosting || (!this.spectating && this.roster.anyoneMayStart);
   }
 
   get elapsedS(): number {
@@ -96,16 +120,39 @@ export class Match {
     );
   }
 
-  /** Most kills first. */
+  /** Those who hold a seat, most kills first. */
   standings(): Standing[] {
     return this.roster.seats
-      .map((seat) => ({
-        ...seat,
-        ...NOTHING_YET,
-        ...this.latest?.scores.at(seat.player),
-        ...this.latest?.figures.at(seat.player),
-      }))
+      .map((seat) => ({ ...seat, ...(this.latest?.scores.at(seat.player) ?? NO_SCORE) }))
       .sort((a, b) => b.kills - a.kills || a.player - b.player);
+  }
+
+  /**
+   * Everyone who played, most kills first. The roster's figures come just after the last snapshot,
+   * and older replays have none. Without them, the snapshot's are used for those who hold a seat.
+   */
+  results(): PlayerResult[] {
+    const { participants } = this.roster;
+    if (!participants.some(({ figures }) => figures)) {
+      return this.standings().map(({ player, name, colour, kills }) => {
+        const figures = this.latest?.figures.at(player) ?? NO_FIGURES;
+        return {
+          name,
+          colour,
+          kills,
+          ...figures,
+          left: false,
+          you: player === this.welcome.player,
+        };
+      });
+    }
+    return participants
+      .map(({ id, figures, ...person }) => ({
+        ...person,
+        ...(figures ?? NO_FIGURES),
+        you: id === this.seat?.participant,
+      }))
+      .sort((a, b) => b.kills - a.kills);
   }
 
   expectBuild(sequence: number, kind: number, site: Site): void {
@@ -139,7 +186,7 @@ export class Match {
     );
   }
 
-  private seatOf(player: number): Seat | undefined {
+  seatOf(player: number): Seat | undefined {
     return this.roster.seats.find((seat) => seat.player === player);
   }
 }

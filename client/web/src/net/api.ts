@@ -1,4 +1,5 @@
 // The server's HTTP routes. Each call throws an Error whose message a player can read.
+import { clientKey } from "./client_key";
 import { authorization, heldPass } from "./pass";
 
 const TIME_LIMIT_MS = 60_000;
@@ -32,6 +33,7 @@ export interface Listing {
   readonly wave: number;
   readonly players: number;
   readonly spectators: number;
+  readonly locked: boolean;
 }
 
 export interface ReplayListing {
@@ -105,8 +107,9 @@ export async function listMatches(): Promise<readonly Listing[]> {
   return (await call<{ matches: Listing[] }>("api/matches")).matches;
 }
 
+/** This browser will be its host. */
 export function createMatch(order: Order): Promise<Listing> {
-  return call("api/matches", order);
+  return call("api/matches", { ...order, client_key: clientKey() });
 }
 
 export async function listReplays(): Promise<readonly ReplayListing[]> {

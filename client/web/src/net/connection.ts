@@ -50,7 +50,7 @@ export interface Uplink {
 }
 
 export interface Listener {
-  /** Each return begins with another Welcome. */
+  /** Each return begins with another Welcome, which may name another seat. */
   onMessage(message: Exclude<ServerMessage, Goodbye>): void;
   /** A socket has ended, and another will be tried. */
   onInterruption(ending: Ending): void;
@@ -79,6 +79,8 @@ export class Connection implements Uplink {
   private previews = 0;
   /** By sequence number, oldest first. */
   private readonly unanswered = new Map<number, Uint8Array<ArrayBuffer>>();
+  /** The numbers of a spectator's commands that have been sent, and have no answer yet. */
+  private readonly sentOnce = new Set<number>();
   /** The latest of each message whose effect the server forgets with the socket. */
   private readonly standing = new Map<"view" | "inspect", Uint8Array<ArrayBuffer>>();
 
@@ -100,6 +102,7 @@ export class Connection implements Uplink {
     const bytes = encodeCommand(sequence, action);
     // Only a seat remembers its numbers. Without one, a command that is repeated would count twice.
     if (!this.send(bytes) || this.hello.token !== "") this.unanswered.set(sequence, bytes);
+    else this.sentOnce.add(sequence);
     return sequence;
   }
 
@@ -141,7 +144,10 @@ export class Connection implements Uplink {
       onMessage: (message) => {
         if (message.type === "welcome") this.resume(message);
         if (message.type === "roster") this.keepProfile(message);
-        if (message.type === "answer") this.unanswered.delete(message.sequence);
+        if (message.type === "answer") {
+          this.unanswered.delete(message.sequence);
+          this.sentOnce.delete(message.sequence);
+        }
         this.listener.onMessage(message);
       },
       onEnd: this.takeEnding,
@@ -149,12 +155,17 @@ export class Connection implements Uplink {
   };
 
   private resume({ matchId, player, token, lastSequence }: Welcome): void {
+    if (this.player !== NONE && player !== this.player) {
+      this.refuseAll(this.unanswered, "Your seat was given up while you were away.");
+    }
     this.returning = true;
     this.player = player;
     this.hello = { ...this.hello, matchId, token };
     this.sequence = Math.max(this.sequence, lastSequence);
     for (const bytes of [...this.standing.values(), ...this.unanswered.values()]) this.send(bytes);
-    if (token === "") this.unanswered.clear();
+    if (token !== "") return;
+    for (const sequence of this.unanswered.keys()) this.sentOnce.add(sequence);
+    this.unanswered.clear();
   }
 
   /** So that a return does not undo a change of name or colour. */
@@ -167,6 +178,7 @@ export class Connection implements Uplink {
     if (this.line?.proven) [this.failures, this.patience] = [0, 1];
     else if (ending.type === "silent") this.patience = Math.min(MAX_PATIENCE, this.patience * 2);
     this.line = null;
+    this.refuseAll(this.sentOnce, "The connection was lost, so that may not have arrived.");
     const reason = ending.type === "goodbye" ? ending.reason : null;
     if (reason === Farewell.BadToken && this.hello.token !== "") {
       this.hello = { ...this.hello, token: "" };
@@ -190,9 +202,14 @@ export class Connection implements Uplink {
   /** Answers in the server's place, once the caller has learnt the number. */
   private refuse(sequence: number, reason: string): void {
     this.network.after(0, () => {
-      const verdict = { accepted: false, reason, structure: 0, durable: true };
+      const verdict = { accepted: false, tooFast: false, reason, structure: 0, durable: true };
       this.listener.onMessage({ type: "answer", sequence, tick: 0, ...verdict });
     });
+  }
+
+  private refuseAll(commands: Set<number> | Map<number, unknown>, reason: string): void {
+    for (const sequence of commands.keys()) this.refuse(sequence, reason);
+    commands.clear();
   }
 
   private declare(topic: "view" | "inspect", bytes: Uint8Array<ArrayBuffer>): void {

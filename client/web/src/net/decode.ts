@@ -158,6 +158,7 @@ function answer(table: wire.Answer): plain.Answer {
     sequence: table.sequence(),
     tick: table.tick(),
     accepted: table.refusal() === wire.Refusal.Accepted,
+    tooFast: table.refusal() === wire.Refusal.TooFast,
     reason: table.reason() ?? "",
     structure: table.structure(),
     durable: table.durable(),
@@ -176,6 +177,27 @@ function ballot(table: wire.Ballot | null): plain.Ballot | null {
   };
 }
 
+function figures(struct: wire.Figures): plain.Figures {
+  return {
+    earned: struct.earned(),
+    spent: struct.spent(),
+    given: struct.given(),
+    built: struct.built(),
+  };
+}
+
+function participant(table: wire.Participant): plain.Participant {
+  const final = table.figures();
+  return {
+    id: table.id(),
+    name: table.name() ?? "",
+    colour: table.colour(),
+    left: table.left(),
+    kills: table.kills(),
+    figures: final && figures(final),
+  };
+}
+
 function roster(table: wire.Roster): plain.Roster {
   return {
     type: "roster",
@@ -185,11 +207,17 @@ function roster(table: wire.Roster): plain.Roster {
       connected: seat.connected(),
       colour: seat.colour(),
       ready: seat.ready(),
+      participant: seat.participant(),
+      nameFixed: seat.nameFixed(),
     })),
     spectators: table.spectators(),
     paused: table.paused(),
     ballot: ballot(table.ballot()),
     rematchId: table.rematchId() ?? "",
+    host: table.host(),
+    locked: table.locked(),
+    anyoneMayStart: table.anyoneMayStart(),
+    participants: list(table.participantsLength(), (i) => table.participants(i)).map(participant),
   };
 }
 
@@ -207,6 +235,7 @@ function snapshot(table: wire.Snapshot): plain.Snapshot {
       credits: score.credits(),
       kills: score.kills(),
     })),
+    giftable: list(table.giftableLength(), (i) => table.giftable(i)),
     allStructures: table.allStructures(),
     structures: list(table.structuresLength(), (i) => table.structures(i)).map((structure, i) => ({
       id: structure.id(),
@@ -221,12 +250,7 @@ function snapshot(table: wire.Snapshot): plain.Snapshot {
     })),
     structuresRemoved: list(table.structuresRemovedLength(), (i) => table.structuresRemoved(i)),
     regions: table.regionsArray(),
-    figures: list(table.figuresLength(), (i) => table.figures(i)).map((figures) => ({
-      earned: figures.earned(),
-      spent: figures.spent(),
-      given: figures.given(),
-      built: figures.built(),
-    })),
+    figures: list(table.figuresLength(), (i) => table.figures(i)).map(figures),
     nextWave: list(table.nextWaveLength(), (i) => table.nextWave(i)).map((group) => ({
       kind: group.kind(),
       count: group.count(),
@@ -246,6 +270,8 @@ function notice(table: wire.Notice): plain.Notice {
     name: table.name() ?? "",
     text: table.text() ?? "",
     at: table.at() && point(table.at()),
+    earlier: table.earlier(),
+    stopsInS: table.stopsInS() < 0 ? null : table.stopsInS(),
   };
 }
 

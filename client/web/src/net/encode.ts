@@ -3,29 +3,34 @@ import { Builder, type Offset } from "flatbuffers";
 import * as wire from "../../generated/messages_generated";
 import { ClientMessage } from "../../generated/redoubt/wire/client-message";
 import type { Point } from "../replication/types";
-import type { Motion, Priority, Site } from "./messages";
+import type { Answer, Motion, Priority, Site } from "./messages";
 
 const PROTOCOL_VERSION = 1;
 
+/** Whom a command is about. The server refuses it if someone else holds that seat by then. */
+export interface Target {
+  readonly player: number;
+  readonly participant: number;
+}
+
 export type Action =
-  | { readonly type: "callWave" | "rematch" }
+  | { readonly type: "start" | "callWave" | "rematch" }
   | { readonly type: "build"; readonly kind: number; readonly site: Site }
   | { readonly type: "sell" | "upgrade"; readonly structure: number }
   | { readonly type: "priority"; readonly structure: number; readonly priority: Priority }
-  | { readonly type: "give"; readonly player: number; readonly credits: number }
+  | ({ readonly type: "give"; readonly credits: number } & Target)
+  | { readonly type: "lock"; readonly locked: boolean }
   | { readonly type: "ready"; readonly ready: boolean }
   | { readonly type: "profile"; readonly name: string; readonly colour: number }
   | { readonly type: "chat"; readonly text: string }
   | { readonly type: "ping"; readonly at: Point }
-  | {
-      readonly type: "vote";
-      readonly motion: Motion;
-      readonly player: number;
-      readonly yes: boolean;
-    };
+  | ({ readonly type: "vote"; readonly motion: Motion; readonly yes: boolean } & Target);
 
 /** Sends a command and returns its sequence number. */
 export type Send = (action: Action) => number;
+
+/** Sends a command and resolves to its answer. It is the caller's job to show a refusal. */
+export type Ask = (action: Action) => Promise<Answer>;
 
 export interface Hello {
   /** Empty for quick play. */
@@ -37,6 +42,7 @@ export interface Hello {
   readonly token: string;
   readonly password: string;
   readonly ticket: string;
+  readonly clientKey: string;
 }
 
 /** A rectangle of the map, in metres. */
@@ -65,7 +71,7 @@ export function encodeHello(hello: Hello): Uint8Array<ArrayBuffer> {
     builder.createString(hello.token),
     builder.createString(hello.password),
     builder.createString(hello.ticket),
-    0,
+    builder.createString(hello.clientKey),
   );
   return finish(builder, wire.ClientBody.Hello, table);
 }
@@ -134,8 +140,14 @@ function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
         wire.SetPriority.createSetPriority(builder, structure, priority),
       ];
     }
-    case "give":
-      return [wire.Action.Give, wire.Give.createGive(builder, action.player, action.credits, 0)];
+    case "give": {
+      const { player, credits, participant } = action;
+      return [wire.Action.Give, wire.Give.createGive(builder, player, credits, participant)];
+    }
+    case "start":
+      return [wire.Action.Start, wire.Start.createStart(builder)];
+    case "lock":
+      return [wire.Action.Lock, wire.Lock.createLock(builder, action.locked)];
     case "callWave":
       return [wire.Action.CallWave, wire.CallWave.createCallWave(builder)];
     case "ready":
@@ -149,8 +161,8 @@ function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
     case "ping":
       return [wire.Action.Ping, writePing(builder, action.at)];
     case "vote": {
-      const { motion, player, yes } = action;
-      return [wire.Action.Vote, wire.Vote.createVote(builder, motion, player, yes, 0)];
+      const { motion, player, yes, participant } = action;
+      return [wire.Action.Vote, wire.Vote.createVote(builder, motion, player, yes, participant)];
     }
     case "rematch":
       return [wire.Action.Rematch, wire.Rematch.createRematch(builder)];

@@ -128,6 +128,8 @@ export interface Answer {
   readonly sequence: number;
   readonly tick: number;
   readonly accepted: boolean;
+  /** It was refused only because of a rate limit, so it may be sent again later. */
+  readonly tooFast: boolean;
   readonly reason: string;
   readonly structure: number;
   readonly durable: boolean;
@@ -140,6 +142,19 @@ export interface Seat {
   /** A place in the palette. */
   readonly colour: number;
   readonly ready: boolean;
+  /** The id of the person who holds it. */
+  readonly participant: number;
+  readonly nameFixed: boolean;
+}
+
+export interface Participant {
+  readonly id: number;
+  readonly name: string;
+  readonly colour: number;
+  readonly left: boolean;
+  readonly kills: number;
+  /** Null until the match is over. */
+  readonly figures: Figures | null;
 }
 
 export interface Ballot {
@@ -159,6 +174,11 @@ export interface Roster {
   readonly ballot: Ballot | null;
   /** Empty until someone asks for a rematch. */
   readonly rematchId: string;
+  /** A seat, or NONE. */
+  readonly host: number;
+  readonly locked: boolean;
+  readonly anyoneMayStart: boolean;
+  readonly participants: readonly Participant[];
 }
 
 export interface Notice {
@@ -168,6 +188,9 @@ export interface Notice {
   readonly name: string;
   readonly text: string;
   readonly at: Point | null;
+  readonly earlier: boolean;
+  /** Null except in the announcement of a drain. */
+  readonly stopsInS: number | null;
 }
 
 export interface Route {
@@ -244,6 +267,7 @@ export interface Snapshot {
   readonly baseHealth: number;
   readonly enemiesAlive: number;
   readonly scores: readonly Score[];
+  readonly giftable: readonly number[];
   readonly allStructures: boolean;
   readonly structures: readonly Structure[];
   readonly structuresRemoved: readonly number[];

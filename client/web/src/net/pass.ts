@@ -23,6 +23,18 @@ export function keepPass(kind: keyof Pass, secret: string): void {
   tabStore.set(KEY, current);
 }
 
+/** The name that a ticket gives its holder, or "". It is for display: only the server verifies it. */
+export function nameInTicket(ticket: string): string {
+  try {
+    const payload = atob(ticket.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
+    const json = new TextDecoder().decode(Uint8Array.from(payload, (byte) => byte.charCodeAt(0)));
+    const { name } = JSON.parse(json) as { name?: unknown };
+    return typeof name === "string" ? name.trim() : "";
+  } catch {
+    return "";
+  }
+}
+
 /** The headers that show the pass to the HTTP routes. */
 export function authorization({ password, ticket }: Pass): Record<string, string> {
   const secret = ticket || password;

@@ -33,9 +33,31 @@ export class Seats {
 
   hold(matchId: string, token: string): void {
     if (token === "") return;
+    // The server has exchanged the token that was held, so no other tab should try that one.
+    if (this.held?.token !== token) this.forget();
     this.held = { matchId, token };
     this.tab.set(keyOf(matchId), token);
     this.renew();
+  }
+
+  /** Files the held token under the rematch too, for this tab or for a new one. */
+  carryInto(rematchId: string): void {
+    const key = keyOf(rematchId);
+    if (!this.held || this.tab.get(key) !== null) return;
+    const { token } = this.held;
+    this.tab.set(key, token);
+    if (this.browser.get(key + token) === null) this.browser.set(key + token, String(this.nowMs()));
+  }
+
+  /** Whether `claim` would find a token. */
+  has(matchId: string): boolean {
+    return (this.tab.get(keyOf(matchId)) ?? this.vacant(matchId)) !== "";
+  }
+
+  /** The token that this browser used last in any other match, or "". */
+  latestOutside(matchId: string): string {
+    const others = (key: string) => key.startsWith(PREFIX) && !key.startsWith(keyOf(matchId));
+    return this.latest(others);
   }
 
   /** Call it every RENEW_MS. */
@@ -63,12 +85,17 @@ export class Seats {
 
   private vacant(matchId: string): string {
     const start = keyOf(matchId);
-    const latest = this.browser
+    return this.latest((key) => key.startsWith(start) && this.leaseEndMs(key) <= this.nowMs());
+  }
+
+  /** Of the browser's entries that pass the test, the token whose lease ends last. */
+  private latest(test: (key: string) => boolean): string {
+    const key = this.browser
       .keys()
-      .filter((key) => key.startsWith(start) && this.leaseEndMs(key) <= this.nowMs())
+      .filter(test)
       .sort((a, b) => this.leaseEndMs(a) - this.leaseEndMs(b))
       .at(-1);
-    return latest?.slice(start.length) ?? "";
+    return key?.slice(key.indexOf("/") + 1) ?? "";
   }
 
   private leaseUntil(endMs: number): void {
