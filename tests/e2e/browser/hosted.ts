@@ -1,5 +1,5 @@
 // A server with a data folder, and a browser, for as long as one test lasts.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
@@ -26,6 +26,17 @@ export async function host(t: TestContext, rules: string, ...flags: string[]) {
     url,
     open: (link: string, device: Device = DESKTOP, prepare: Preparation = fewFrames) =>
       Player.open(browser, link, [noPicture, prepare].flat(), device),
+    /** Gives a command of the admin API. With no `order`, it is one that only reads. */
+    admin: async (command: string, order?: object): Promise<unknown> => {
+      const token = readFileSync(join(folder, "admin.token"), "utf8").trim();
+      const reply = await fetch(`${server.opsUrl}admin/api/${command}`, {
+        method: order ? "POST" : "GET",
+        headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+        body: order && JSON.stringify(order),
+      });
+      if (!reply.ok) throw new Error(`The server refused ${command}: ${await reply.text()}`);
+      return reply.json();
+    },
     /** Ends the server, and starts another at the same address once `during` has ended. */
     restart: async (signal: NodeJS.Signals, during: () => Promise<void>) => {
       await server.stop(signal);

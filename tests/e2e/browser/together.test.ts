@@ -20,13 +20,14 @@ async function setUp(t: TestContext, device: Device) {
 
 /** Has a motion moved and seconded. If a loaded machine lets the ballot lapse, it is moved again. */
 async function carry(move: () => Promise<void>, question: RegExp, { page }: Player): Promise<void> {
-  const verdicts = page.locator("#chat .news", { hasText: "The vote" });
+  // The host's yes to a kick carries it out at once, and the chat says so instead.
+  const verdicts = page.locator("#chat .news", { hasText: /The vote| kicked / });
   const yes = page.locator("#ballot", { hasText: question }).locator("#yes");
   for (let tries = 0; tries < 3; tries++) {
     const verdict = verdicts.nth(await verdicts.count());
     await move();
     await Promise.allSettled([yes.click({ timeout: BALLOT_MS })]);
-    if ((await verdict.textContent())?.includes("passed")) return;
+    if (/passed| kicked /.test((await verdict.textContent()) ?? "")) return;
   }
   assert.fail(`No vote on ${question.source} passed.`);
 }
@@ -138,9 +139,12 @@ test("friends join a private match late, give, ping, pause, and vote one of them
   await guest.sees("#credits", /^300$/);
 
   const chooseStranger = () => guest.press(".standing:has-text('onerror')");
+  await host.press("#call");
   await chooseStranger();
+  await guest.sees("#dealings", /You can give [5-9]\d\./);
+  assert.ok(await guest.page.isDisabled("[data-gift='200']"));
   await guest.press("[data-gift='50']");
-  await stranger.sees("#credits", /^350$/);
+  await stranger.sees("#credits", /^4\d\d$/);
   await chooseStranger();
   await guest.point(FREE_GROUND);
   await guest.page.keyboard.press("g");
@@ -153,7 +157,7 @@ test("friends join a private match late, give, ping, pause, and vote one of them
   await carry(kick, /Kick <img src=x onerror=alert\(1\)>\?/, host);
   await stranger.sees("#notice h1", "kicked");
 
-  await guest.sees("#chat .news", /The vote to kick.*passed/);
+  await guest.sees("#chat .news", `kicked ${MARKUP}`);
   await carry(() => host.press("#pause"), /Resume/, guest);
   await host.page.locator("#paused").waitFor({ state: "hidden" });
   await host.page.keyboard.press("i");
