@@ -110,12 +110,12 @@ Answer<Json> list_players(Desk& desk, const Arguments& given) {
       if (person.has_status(Status::invited)) continue;
       list.push_back({{"match", room->plan().id},
                       {"player", person.handle},
-                      {"seat", seat_of(person)},
-                      {"host", person.is_host},
                       {"state", state_of(person)},
                       {"round_trip_ms", round_trip_ms(person)},
                       {"network", person.network},
                       {"account", person.account},
+                      {"seat", seat_of(person)},
+                      {"host", person.is_host},
                       {"name", person.name}});
     }
   }

@@ -28,12 +28,14 @@ const Participant* holder_of_token(const Roster& roster, const store::Identity& 
 }
 
 // One who is away, and has the client's account or, among guests, its key. A connected player is
-// never matched, so a second tab is a second player.
+// never matched, so a second tab is a second player. Nor is a client with no key, which may be one
+// of many that a program runs under one account.
 const Participant* same_person(const Roster& roster, const store::Identity& client) {
+  if (client.key_digest.empty()) return nullptr;
   const Participant* best = nullptr;
   for (const Participant& each : roster.participants) {
-    const bool same_key = !client.key_digest.empty() && each.key_digest == client.key_digest;
-    const bool is_same = each.account == client.account && (!client.account.empty() || same_key);
+    const bool is_same = each.account == client.account &&
+                         (!client.account.empty() || each.key_digest == client.key_digest);
     if (!is_same || each.connected || each.status == Status::kicked) continue;
     if (best == nullptr || (each.is_seated() && !best->is_seated())) best = &each;
   }

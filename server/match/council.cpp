@@ -133,6 +133,10 @@ void Council::proclaim(const Announcement& announcement) {
 
 void Council::adjourn() {
   using enum Ballot::Outcome;
+  if (ballot_ && ballot_->motion != Motion::Kick && is_over(phase_)) {
+    ballot_.reset();
+    roster_changed_ = true;
+  }
   const Ballot::Outcome outcome = ballot_ ? ballot_->outcome(roster_, now_) : open;
   if (outcome != open) {
     const Ballot ballot = *std::exchange(ballot_, std::nullopt);

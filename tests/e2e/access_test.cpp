@@ -101,7 +101,7 @@ TEST(Access, APasswordOrAMintedTicketOpensTheDoorAndNeitherIsLogged) {
   TestClient ada(server.play_port);
   ada.connection.send(net::hello_of({.ticket = ticket}));
   ASSERT_TRUE(ada.plays_on());
-  EXPECT_EQ(ada.command(client::profile_message(1, "Eve")).refusal, wire::Refusal::Accepted);
+  EXPECT_EQ(ada.command(client::profile_message(1, "Eve")).refusal, wire::Refusal::BadText);
   ASSERT_TRUE(ada.plays_on());
   EXPECT_EQ(ada.roster, Words{"A \"da\""});
   const std::string id = ada.world.welcome()->match_id()->str();

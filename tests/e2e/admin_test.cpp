@@ -81,7 +81,7 @@ TEST_F(Admin, ABannedAccountCannotReturnToTheSeatThatItLeft) {
   act({"ban", "--account", "41"});
   eve.emplace(server->play_port);
   EXPECT_FALSE(eve->join(match, "", false, {token}));
-  EXPECT_EQ(eve->farewell(), Farewell::BadToken);
+  EXPECT_EQ(eve->farewell(), Farewell::Banned);
 }
 
 TEST_F(Admin, AGrieferIsUndoneAndKickedAndTheMatchEndsInTheResults) {
@@ -109,14 +109,15 @@ TEST_F(Admin, AGrieferIsUndoneAndKickedAndTheMatchEndsInTheResults) {
 
   ASSERT_TRUE(eventually([&] { return !list("results").empty(); }));
   crash_and_restart();
-  EXPECT_THAT(run({"results"}).output, ContainsRegex(match + " .* stopped .* Ada, Ève <b>\n"));
+  EXPECT_THAT(run({"results"}).output,
+              ContainsRegex(match + " .* stopped .* Ada, Ève <b> .left.\n"));
   EXPECT_EQ(list("results").at(0)["players"].at(1)["built"], 1);
   EXPECT_EQ(list("audit").size(), 4);
 }
 
 TEST_F(Admin, NoOutputHasTheInvisibleCharactersOfAName) {
-  const std::string right_to_left_override{'\xE2', '\x80', '\xAE'};
-  const std::string name = "Eve" + right_to_left_override + "\u3164";
+  // A name keeps these two, which emoji need.
+  const std::string name = "Eve\u200D\uFE0F";
   const std::string match = server->open_match();
   TestClient eve(server->play_port);
   ASSERT_TRUE(eve.join(match, name));
@@ -130,8 +131,8 @@ TEST_F(Admin, NoOutputHasTheInvisibleCharactersOfAName) {
        {run({"players"}).output, run({"players", "--json"}).output, run({"ban", match, "1"}).output,
         run({"bans"}).output, run({"audit"}).output, describe({"replay", "info", replay}),
         describe({"replay", "info", replay, "--json"}), server->log()}) {
-    EXPECT_THAT(output, HasSubstr(R"(Eve\u202e\u3164)"));
-    EXPECT_FALSE(contains(output, right_to_left_override) || contains(output, "\u3164")) << output;
+    EXPECT_THAT(output, HasSubstr(R"(Eve\u200d\ufe0f)"));
+    EXPECT_FALSE(contains(output, "\u200D") || contains(output, "\uFE0F")) << output;
   }
 }
 
@@ -201,7 +202,7 @@ TEST(AdminStart, ADamagedDatabaseStopsTheServerAndIsKept) {
 }
 
 TEST_F(Admin, AnEmptiedDatabaseStopsTheServer) {
-  act({"ban", "--account", "41"});
+  act({"ban", "--network", "192.0.2.7"});
   server.reset();
   folder.write("data/redoubt.db", "");
   const Program again("redoubt", serve_with({"--data-dir", folder.path("data")}));

@@ -77,7 +77,8 @@ TEST_F(Backup, EachOneOfABusyServerRestoresAllThatWasAcknowledgedBeforeIt) {
   const auto file_of = [&](std::size_t number) { return folder.path(std::to_string(number)); };
   std::vector<std::uint32_t> acknowledged;  // of each builder, by backup
   for (std::size_t number = 0; number < kBackups; ++number) {
-    ASSERT_EQ(admin(*server, data, {"ban", "--account", std::to_string(number)}).status, 0);
+    ASSERT_EQ(
+        admin(*server, data, {"ban", "--network", "192.0.2." + std::to_string(number)}).status, 0);
     const std::string passing = server->open_match();
     acknowledged.push_back(builders.front().client.sequence);
     auto ended = std::async([&] { return admin(*server, data, {"end", passing}); });

@@ -119,14 +119,14 @@ TEST(Lobby, PlayersTalkPauseAndVoteOneOfThemOut) {
     expect_accepted(*voter, client::vote_message(voter->next(), wire::Motion::Pause));
   }
   expect_accepted(cy, client::chat_message(cy.next(), "<b>你好</b>\n"));
-  for (TestClient* voter : {&ada, &bob}) {
+  for (TestClient* voter : {&bob, &ada}) {
     expect_accepted(*voter, client::vote_message(voter->next(), wire::Motion::Kick, true, 2));
   }
   EXPECT_EQ(cy.farewell(), wire::Farewell::Kicked);
+  ASSERT_TRUE(eventually([&] { return bob.notices.size() == 5; }));
   EXPECT_TRUE(bob.paused);
-  EXPECT_EQ(bob.notices,
-            (Words{"Ада gave Bob 5 credits.", "Ада marked a place.", "The vote to pause passed.",
-                   "<b>你好</b>", "The vote to kick Cy passed."}));
+  EXPECT_EQ(bob.notices, (Words{"Ада gave Bob 5 credits.", "Ада marked a place.",
+                                "The vote to pause passed.", "<b>你好</b>", "Ада kicked Cy."}));
   EXPECT_EQ(get(server, "/api/matches").at("matches").at(0).at("state"), "paused");
 
   TestClient back(server.play_port);

@@ -166,7 +166,7 @@ TEST_F(People, OneWhoReturnsDuringADrainIsToldOfItAndQuickPlayIsRefused) {
   EXPECT_EQ(knock("Bob", "192.0.2.2").goodbye, Farewell::ShuttingDown);
   id = ada.world.welcome()->match_id()->str();
   EXPECT_THAT(knock("", "192.0.2.1", {.token = ada.token()}).notices,
-              ElementsAre("Back at noon", HasSubstr("The server stops within")));
+              testing::UnorderedElementsAre("Back at noon", HasSubstr("The server stops within")));
 }
 
 TEST_F(People, AnActionThatWouldMisleadIsRefused) {

@@ -111,7 +111,7 @@ TEST_F(Restart, WhatTheHostWasToldIsSavedOutlastsAKillRightAfter) {
 
   ASSERT_TRUE(administer("kick"));
   stop(Signal::kill);
-  EXPECT_EQ(farewell_after_a_restart(), wire::Farewell::BadToken);
+  EXPECT_EQ(farewell_after_a_restart(), wire::Farewell::Kicked);
 
   ASSERT_TRUE(administer("end", /*names_player=*/false));
   stop(Signal::kill);

@@ -126,6 +126,22 @@ TEST_F(Participants, AfterTheEndANewcomerWatchesAndNobodyIsRenamed) {
   EXPECT_FALSE(roster().participants()->Get(1)->left());
 }
 
+TEST_F(Participants, AVoteToPauseEndsWithTheMatch) {
+  grant(*ada, game::Start{});
+  grant(*ada, Vote{Motion::Pause});
+  play_to_the_end();
+  EXPECT_EQ(roster().ballot(), nullptr);
+}
+
+TEST_F(Participants, AnAccountReturnsToItsSeatFromAnotherBrowserOnly) {
+  room->leave(TestVisitor(*room, Visitor{.account = "41", .client_key = "phone"}).id);
+  const TestVisitor program(*room, Visitor{.account = "41"});
+  const TestVisitor sister(*room, Visitor{.account = "42", .client_key = "phone"});
+  EXPECT_FALSE(in_seat(*room, 2).connected);
+  const TestVisitor laptop(*room, Visitor{.account = "41", .client_key = "laptop"});
+  EXPECT_TRUE(in_seat(*room, 2).connected);
+}
+
 TEST_F(Participants, OneWhoLeavesTheLobbyGivesUpTheirColourAndIsInNoResult) {
   leave_for(*bob, kReturnGrace);
   EXPECT_EQ(roster().seats()->size(), 1);
