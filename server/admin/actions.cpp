@@ -55,6 +55,20 @@ void turn_out(match::Room& room, const Person& person, const match::Kick& kick) 
   }
 }
 
+// One who had a seat at the end has the same id there. Anyone else has a new one, if they have
+// come.
+bool kick_from_rematch(match::Room& rematch, const Person& person, const match::Kick& kick) {
+  const Participant before = person.participant.value_or(Participant{});
+  if (rematch.kick(before.id, kick)) return true;
+  bool kicked = false;
+  for (const Participant& each : rematch.roster().participants) {
+    const bool same_key = !before.key_digest.empty() && each.key_digest == before.key_digest;
+    if (each.account != person.account || (each.account.empty() && !same_key)) continue;
+    kicked = rematch.kick(each.id, kick) || kicked;
+  }
+  return kicked;
+}
+
 bool is_over(const match::Room& room) {
   return room.summary().standing.stage == match::Stage::ended;
 }
@@ -154,11 +168,9 @@ Answer<Deed> kick(Desk& desk, const Arguments& given) {
                         reason_in(given)),
             {},
             {target->room}};
-  // A participant has the same id in the rematch, and in its rematch.
+  const std::vector<store::Bar> bars = target->room->roster().admission.bars;
   while (const auto rematch = desk.lobby.find(deed.rooms.back()->rematch_id())) {
-    const auto& participant = target->person.participant;
-    const std::vector<store::Bar> bars = target->room->roster().admission.bars;
-    if ((!participant || !rematch->kick(participant->id, kick)) && !bars.empty()) {
+    if (!kick_from_rematch(*rematch, target->person, kick) && !bars.empty()) {
       rematch->add_bar(bars.back());
     }
     deed.rooms.push_back(rematch);

@@ -64,6 +64,8 @@ class RoomGuest final : public net::Guest {
     spdlog::info("match {}: {} left", room_->plan().id, label_);
   }
 
+  [[nodiscard]] bool has_seat() const override { return room_->has_seat(id_); }
+
   void look(const wire::View& view) override {
     room_->look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
   }
@@ -75,7 +77,7 @@ class RoomGuest final : public net::Guest {
   void inspect(bool on) override { room_->inspect(id_, on); }
 
   bool command(const wire::Command& command) override {
-    if (command.action_type() == wire::Action::Rematch && room_->has_seat(id_)) {
+    if (command.action_type() == wire::Action::Rematch && has_seat()) {
       if (const auto denial = lobby_.rematch(*room_, opener_)) count(metrics_, *denial);
     }
     return room_->post(id_, command.sequence(), match::action_of(command));

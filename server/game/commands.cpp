@@ -29,7 +29,8 @@ std::string_view explain(Refusal refusal) {
     case Refusal::too_few_credits:
       return "Not enough credits.";
     case Refusal::starting_credits:
-      return "You joined after the start, so you can give only what you have gained since.";
+      return "You joined after the start, so you can spend on others only what you have gained "
+             "since.";
     case Refusal::would_seal_base:
       return "That would seal off the base. Vehicles need a lane two cells wide.";
     case Refusal::no_such_structure:

@@ -69,7 +69,7 @@ void give(Players& players, PlayerId from, PlayerId to, std::int32_t credits, bo
   Player& giver = players.seats[from];
   giver.credits -= credits;
   add_capped(giver.given, credits);
-  players.seats[to].receive(credits);
+  players.owner(to).receive(credits);
   if (!in_lobby || giver.entrant.id == kNobody) return;
   std::vector<LobbyGift>& gifts = players.lobby_gifts.list;
   const auto earlier = std::ranges::find_if(

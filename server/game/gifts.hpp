@@ -9,7 +9,7 @@
 
 namespace redoubt::game {
 
-// Both seats are taken, and the giver can afford it.
+// From a seat that can afford it, to a seat that is taken or to a former player.
 void give(Players& players, PlayerId from, PlayerId to, std::int32_t credits, bool in_lobby);
 
 // Undoes the lobby's gifts to and from a seat. Whoever cannot repay one has their newest structures

@@ -133,7 +133,12 @@ struct Judge : Court {
       if (kind.upgrade == kNoKind) return Refusal::fully_upgraded;
       const StructureKind& next = setup.rules->structures[kind.upgrade];
       if (player().credits < next.cost) return Refusal::too_few_credits;
-      player().pay(next.cost);
+      // Upgrading an abandoned structure is a gift to its owner.
+      if (structure->is_abandoned()) {
+        if (player().giftable() < next.cost) return Refusal::starting_credits;
+        give(players, verdict.player, structure->owner, next.cost, /*in_lobby=*/false);
+      }
+      players.owner(structure->owner).pay(next.cost);
       structure->kind = kind.upgrade;
       structure->health = next.health;
       return Refusal::none;

@@ -119,7 +119,7 @@ tl::expected<Placement, Rejection> AdmissionRules::place(const store::Identity& 
   } else if (!spectator && bar_on_person(roster, client) == nullptr) {
     known = same_person(roster, client);
   }
-  if (known != nullptr && known->is_seated()) return Placement{known->seat, known->id};
+  if (known != nullptr && known->is_seated()) return Placement{known->seat, known->id, true};
   if (known == nullptr) {
     if (const auto barred = check_bars(roster, client)) return tl::unexpected(*barred);
   }

@@ -26,6 +26,7 @@ struct Rejection {
 struct Placement {
   PlayerId seat = kNoPlayer;            // if someone else has it, they lose it
   ParticipantId participant = kNobody;  // if they have been here before
+  bool is_own_seat = false;
 };
 
 struct AdmissionRules {

@@ -27,6 +27,7 @@ std::size_t Ballot::needed(const Roster& roster) const {
   if (motion != wire::Motion::Kick) return players;
   std::set<std::string_view> addresses;
   std::set<std::string_view> in_favour;
+  if (roster.presence.awaited_network) addresses.insert(*roster.presence.awaited_network);
   for (const Participant& each : roster.participants) {
     if (!each.is_seated()) continue;
     // The target's own address counts only if someone else is there.
@@ -61,8 +62,9 @@ std::optional<Reply> check_kick(const Roster& roster, ParticipantId target) {
   if (who == nullptr || who->status == Participant::Status::kicked) {
     return Reply{Refusal::NoSuchPlayer, "That player has gone."};
   }
-  if (target == roster.presence.host || target == roster.admission.opener_id) {
-    return Reply{Refusal::NotNow, "The host cannot be kicked."};
+  if (target == roster.presence.host) return Reply{Refusal::NotNow, "The host cannot be kicked."};
+  if (target == roster.admission.opener_id) {
+    return Reply{Refusal::NotNow, "Whoever opened the match cannot be kicked."};
   }
   if (!roster.rematch_id.empty()) {
     return Reply{Refusal::NotNow, "The rematch is open. Kick them there."};

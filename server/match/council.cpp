@@ -79,7 +79,7 @@ Reply Council::hear(const Speaker& speaker, const Ping& ping) {
 
 Reply Council::hear(const Speaker& speaker, const Vote& vote) {
   if (!has_seat(speaker)) return not_a_player();
-  if (vote.motion == Motion::Kick && vote.yes && speaker.participant == roster_.presence.host) {
+  if (vote.motion == Motion::Kick && vote.yes && kicks_alone(speaker)) {
     return kick_as_host(speaker, vote);
   }
   if (!ballot_) {
@@ -233,6 +233,13 @@ tl::expected<const Participant*, Reply> Council::target_of(const Speaker& speake
   }
   if (refusal) return tl::unexpected(*refusal);
   return target;
+}
+
+// Nothing undoes a kick, so a stranger who only stands in for the opener has a vote like any other.
+bool Council::kicks_alone(const Speaker& speaker) const {
+  const Participant* host = roster_.host();
+  return host != nullptr && host->id == speaker.participant &&
+         roster_.presence.awaited_network.value_or(host->network) == host->network;
 }
 
 Reply Council::kick_as_host(const Speaker& speaker, const Vote& vote) {

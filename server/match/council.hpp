@@ -71,6 +71,7 @@ class Council {
   [[nodiscard]] Reply open_ballot(const Speaker& speaker, const Vote& vote);
   [[nodiscard]] tl::expected<const Participant*, Reply> target_of(const Speaker& speaker,
                                                                   const Vote& vote) const;
+  [[nodiscard]] bool kicks_alone(const Speaker& speaker) const;
   [[nodiscard]] Reply kick_as_host(const Speaker& speaker, const Vote& vote);
   Reply expel(ParticipantId target, const Kick& kick);
   void carry_out(const Ballot& ballot);

@@ -58,13 +58,12 @@ tl::expected<std::shared_ptr<Room>, Denial> Lobby::quick_play(const Visitor& vis
     const Stage stage = summary.standing.stage;
     const bool abandoned =
         summary.standing.awaits_players || (stage == Stage::paused && summary.players == 0);
-    if (stage == Stage::ended || abandoned) continue;
+    if (stage == Stage::ended) continue;
     const tl::expected<Placement, Rejection> placement = room->place(visitor);
-    if (!placement) continue;
+    if (!placement || (abandoned && !placement->is_own_seat)) continue;
     if (summary.is_spoken_for && !visitor.spectator && placement->participant == kNobody) continue;
-    // Company counts most, then their own seat, then being there from the start, then being new.
-    const std::tuple appeal{summary.players > 0, placement->participant != kNobody,
-                            stage == Stage::lobby};
+    // Their own seat counts most, then company, then being there from the start, then being new.
+    const std::tuple appeal{placement->is_own_seat, summary.players > 0, stage == Stage::lobby};
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
   }
   if (best) return best;

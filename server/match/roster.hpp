@@ -39,6 +39,8 @@ struct Presence {
   ParticipantId host = kNobody;
   bool host_is_idle = false;
   bool awaits_return = false;  // a player has only just gone, and may be reloading
+  // The opener's address, while they are not here but may well come.
+  std::optional<std::string> awaited_network;
 
   bool operator==(const Presence&) const = default;
 };

@@ -210,18 +210,23 @@ bool Seating::is_expired(const Participant& participant) const {
          last_kept_ <= now_ - reserve;
 }
 
-// The opener's, while they may yet come. So standing in as the host lets no stranger fill the
-// match.
-std::optional<std::string> Seating::home_network() const {
-  if (is_private_) return std::nullopt;
+std::optional<std::string> Seating::awaited_network() const {
   const store::Admission& admission = roster_.admission;
   const Participant* opener = roster_.find(admission.opener_id);
-  if (opener == nullptr && admission.opener_mark.starts_with("key ") && !opener_network_.empty()) {
-    return opener_network_;
+  if (opener == nullptr) {
+    // A browser that has opened a match is on its way to it, whoever gets there first.
+    const bool is_coming = admission.opener_mark.starts_with("key ") && !opener_network_.empty();
+    return is_coming ? std::optional(opener_network_) : std::nullopt;
   }
-  if (opener != nullptr && opener->status != Status::kicked && time_away(*opener) < kSeatReserve) {
-    return opener->network;
-  }
+  const bool may_return =
+      !opener->connected && opener->status != Status::kicked && time_away(*opener) < kSeatReserve;
+  return may_return ? std::optional(opener->network) : std::nullopt;
+}
+
+// Standing in as the host lets no stranger fill the match.
+std::optional<std::string> Seating::home_network() const {
+  if (is_private_) return std::nullopt;
+  if (roster_.presence.awaited_network) return roster_.presence.awaited_network;
   const Participant* host = roster_.host();
   return host != nullptr ? std::optional(host->network) : std::nullopt;
 }
@@ -287,7 +292,7 @@ void Seating::update_presence() {
   roster_.presence = {
       host != nullptr ? host->id : kNobody,
       in_lobby && host != nullptr && now_ - host->idle_since.value_or(now_) >= kHostIdleTime,
-      in_lobby && awaits_return};
+      in_lobby && awaits_return, awaited_network()};
 }
 
 }  // namespace redoubt::match

@@ -85,6 +85,7 @@ class Seating {
   [[nodiscard]] bool is_taken(const std::string& key, ParticipantId asker) const;
   [[nodiscard]] Clock::duration time_away(const Participant& participant) const;
   [[nodiscard]] bool is_expired(const Participant& participant) const;
+  [[nodiscard]] std::optional<std::string> awaited_network() const;
   [[nodiscard]] std::optional<std::string> home_network() const;
   [[nodiscard]] Participant& enrol(const store::Identity& newcomer);
   void paint(Participant& participant, std::uint8_t wish);

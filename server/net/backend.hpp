@@ -42,6 +42,8 @@ class Guest {
   Guest& operator=(const Guest&) = delete;
   virtual ~Guest() = default;
 
+  // False for a spectator, which a newcomer to a match that is over is too.
+  [[nodiscard]] virtual bool has_seat() const = 0;
   virtual void look(const wire::View& view) = 0;
   // It has a build, and not too many more.
   virtual void preview(const wire::Preview& preview) = 0;

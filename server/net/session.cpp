@@ -242,7 +242,7 @@ void Session::join_with_single_use(const Introduction& who, const Ticket& ticket
     return;
   }
   join(who);
-  if (!in_match()) return;
+  if (!in_match() || !guest_->has_seat()) return;
   // The Welcome waits for the disk, so that no crash can follow it and forget the ticket.
   outbox_->hold();
   used.spend(ticket, [outbox = outbox_] { outbox->release(); });

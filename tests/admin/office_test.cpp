@@ -234,6 +234,25 @@ TEST_F(Administration, AnActionHitsThePersonWhoWasListedThoughTheirSeatHasPassed
   EXPECT_TRUE(room->collect().retractions.empty());
 }
 
+TEST_F(Administration, AKickFollowsItsTargetIntoTheRematch) {
+  const auto room = add_room("m");
+  enter(*room, {.name = "Ada", .network = "192.0.2.1"});
+  enter(*room, {.name = "Eve", .network = "192.0.2.7", .client_key = "eve's"});
+  enter(*room, {.name = "Sam", .spectator = true, .network = "192.0.2.8", .account = "41"});
+  const auto rematch =
+      std::make_shared<match::Room>(match::Plan{.id = "r"}, room->name_rematch("r"));
+  rematch->report_removal(/*saved=*/true);
+  lobby.adopt("r", rematch);
+  const auto eve = enter(*rematch, {.network = "192.0.2.7", .client_key = "eve's"});
+  const auto sam = enter(*rematch, {.network = "192.0.2.8", .account = "41"});
+
+  post("kick", R"({"match":"m","player":2})");
+  EXPECT_EQ(eve->farewell, Farewell::Kicked);
+  EXPECT_EQ(sam->farewell, std::nullopt);
+  post("kick", R"({"match":"m","player":"s3"})");
+  EXPECT_EQ(sam->farewell, Farewell::Kicked);
+}
+
 TEST_F(Administration, ABanThatWouldNotDoWhatWasMeantIsRefused) {
   for (const char* duration : {"7", "1h30", "7 7d"}) {
     EXPECT_THAT(post("ban", Json{{"network", "192.0.2.7"}, {"duration", duration}}.dump()),

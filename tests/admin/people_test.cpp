@@ -220,8 +220,15 @@ class History {
   bool act_on(const Row& row, const std::string& action) {
     if (action == "host's kick") {
       const Browser* host = connected_host();
-      const match::Vote vote{wire::Motion::Kick, row.seat, true, row.id};
-      return host != nullptr && ask(*host, vote).refusal() == wire::Refusal::Accepted;
+      match::Vote vote{wire::Motion::Kick, row.seat, true, row.id};
+      if (host == nullptr || ask(*host, vote).refusal() != wire::Refusal::Accepted) return false;
+      if (spectator_->link->last<wire::Roster>().ballot() == nullptr) {
+        return roster().find(row.id)->status == match::Participant::Status::kicked;
+      }
+      // One who stands in for the opener has only opened a vote, and takes it back.
+      vote.yes = false;
+      ask(*host, vote);
+      return false;
     }
     Desk desk{*lobby_, bans_, database_};
     const Arguments given{{{"match", match_id()}, {"player", std::to_string(row.id)}}};

@@ -115,11 +115,14 @@ TEST_F(People, ASeatCarriesItsHolderIntoTheRematchAndAKickKeepsOneOut) {
   ASSERT_EQ(admin({"kick", id, "1", "--reason", "walls"}).status, 0);
   EXPECT_THAT(knock("", "192.0.2.1", {.token = eve.token()}).goodbye_text, HasSubstr("walls"));
   await_the_end(ada);
+  const std::string single_use = ticket({"di", "--single-use"});
+  EXPECT_EQ(knock("Di", "192.0.2.4", {.ticket = single_use}).token(), "");
   ASSERT_EQ(ask(ada, client::rematch_message), Refusal::Accepted);
 
   id = ada.rematch_id;
   EXPECT_THAT(knock("", "192.0.2.1", {.token = ada.token()}).roster, ElementsAre("Ada"));
   EXPECT_EQ(knock("New", "192.0.2.1", {.ticket = ticket({"eve"})}).goodbye, Farewell::Kicked);
+  EXPECT_EQ(knock("Di", "192.0.2.4", {.ticket = single_use}).goodbye, std::nullopt);
 }
 
 TEST_F(People, NobodyJoinsUnderAnothersName) {

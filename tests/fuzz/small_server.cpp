@@ -35,6 +35,7 @@ class RoomGuest final : public net::Guest {
   RoomGuest(match::Room& room, match::VisitorId id) : room_(room), id_(id) {}
   ~RoomGuest() override { room_.leave(id_); }
 
+  [[nodiscard]] bool has_seat() const override { return room_.has_seat(id_); }
   void look(const wire::View& view) override {
     room_.look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});
   }

@@ -93,6 +93,8 @@ TEST_F(LobbyTest, QuickPlayReturnsALeaverToTheirOwnSeat) {
   const TestVisitor first(*room, ada);
   const TestVisitor bob(*room, "Bob");
   room->leave(first.id);
+  room->leave(bob.id);
+  room->report({Stage::paused});
   const TestVisitor in_newer(*open(), "Cy");
 
   ASSERT_EQ(lobby.quick_play(ada, "").value(), room);

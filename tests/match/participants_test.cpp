@@ -209,6 +209,28 @@ TEST_F(Participants, StandingInAsTheHostLetsNoStrangerFillTheMatch) {
   EXPECT_EQ(room->roster().host()->name, "Ada");
 }
 
+TEST_F(Participants, NorKickTheOpenersFriendUntilTheOpenerIsLongGone) {
+  const TestVisitor friend_of_ada = enter("Cy", "192.0.2.3");
+  const TestVisitor accomplice = enter("Di", "192.0.2.2");
+  leave_for(*ada, kReturnGrace);
+  grant(*bob, Vote{Motion::Kick, 2});
+  grant(accomplice, Vote{Motion::Kick, 2});
+  stall(kVoteTime);
+  EXPECT_EQ(friend_of_ada.link->farewell, std::nullopt);
+  stall(kSeatReserve);
+  grant(*bob, Vote{Motion::Kick, 2});
+  EXPECT_EQ(friend_of_ada.link->farewell, Farewell::Kicked);
+}
+
+TEST_F(Participants, UpgradingAnAbandonedStructureIsAGift) {
+  const EntityId gun = build(*bob, {2, 2});
+  grant(*ada, game::Start{});
+  grant(*ada, Vote{Motion::Kick, 1});
+  EXPECT_EQ(ask(enter("Cy", "192.0.2.3"), game::Upgrade{gun}), Refusal::TooFewCredits);
+  grant(*ada, game::Upgrade{gun});
+  EXPECT_EQ(std::tuple(seat(0).given, seat(0).spent), std::tuple(20, 0));
+}
+
 TEST_F(Participants, ALatecomerGivesOnlyWhatTheyHaveGained) {
   grant(*ada, game::Start{});
   const TestVisitor cy = enter("Cy", "192.0.2.3");

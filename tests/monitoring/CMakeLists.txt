@@ -1,7 +1,8 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_test(NAME monitoring.dashboards_are_generated
-  COMMAND "${NODE_PROGRAM}" "${PROJECT_SOURCE_DIR}/client/web/scripts/dashboards.js" --check)
+  COMMAND "${NODE_PROGRAM}" "${PROJECT_SOURCE_DIR}/client/web/scripts/run.js"
+          deploy/grafana/generator/main.ts --check)
 
 # This checks the rules that they name too.
 add_test(NAME monitoring.configs

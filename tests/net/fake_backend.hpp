@@ -13,6 +13,7 @@ struct FakeBackend : Backend {
   struct FakeGuest final : Guest {
     explicit FakeGuest(FakeBackend& owner) : backend(owner) { ++backend.guests; }
     ~FakeGuest() override { --backend.guests; }
+    [[nodiscard]] bool has_seat() const override { return true; }
     void look(const wire::View& /*view*/) override { ++backend.views; }
     void preview(const wire::Preview& /*preview*/) override { ++backend.previews; }
     void inspect(bool /*on*/) override { ++backend.inspections; }

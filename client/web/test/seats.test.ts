@@ -82,6 +82,13 @@ test("the token to try at an unknown match is the one used last elsewhere", () =
   assert.deepEqual([open().latestOutside("xyz"), open().latestOutside("DEF")], ["two", "one"]);
 });
 
+test("but not one with which another tab is playing the rematch", () => {
+  const { open } = setUp();
+  open().hold("def", "two");
+  open().hold("xyz", "two");
+  assert.equal(open().latestOutside("xyz"), "one");
+});
+
 test("version 1 of the stored form is read", () => {
   const browser = store({ "redoubt.seat.1.abc/left": "1000" });
   const tab = store({ "redoubt.seat.1.abc/": "own" });

@@ -54,10 +54,10 @@ export class Seats {
     return (this.tab.get(keyOf(matchId)) ?? this.vacant(matchId)) !== "";
   }
 
-  /** The token that this browser used last in any other match, or "". */
+  /** The token that this browser used last in any other match and has not in this one, or "". */
   latestOutside(matchId: string): string {
-    const others = (key: string) => key.startsWith(PREFIX) && !key.startsWith(keyOf(matchId));
-    return this.latest(others);
+    const isHere = (token: string) => this.browser.get(keyOf(matchId) + token) !== null;
+    return this.latest((key) => key.startsWith(PREFIX) && !isHere(tokenIn(key)));
   }
 
   /** Call it every RENEW_MS. */
@@ -95,7 +95,7 @@ export class Seats {
       .filter(test)
       .sort((a, b) => this.leaseEndMs(a) - this.leaseEndMs(b))
       .at(-1);
-    return key?.slice(key.indexOf("/") + 1) ?? "";
+    return tokenIn(key ?? "");
   }
 
   private leaseUntil(endMs: number): void {
@@ -110,4 +110,8 @@ export class Seats {
 /** The server takes a match's id in any letter case. */
 function keyOf(matchId: string): string {
   return `${PREFIX}${encodeURIComponent(matchId.toLowerCase())}/`;
+}
+
+function tokenIn(key: string): string {
+  return key.slice(key.indexOf("/") + 1);
 }
