@@ -24,7 +24,7 @@ void change_owner(const Seats& seats, PlayerId from, PlayerId to) {
 }
 
 PlayerId last_former(const Players& players) {
-  return static_cast<PlayerId>(kMaxPlayers + players.former.list.size() - 1);
+  return static_cast<PlayerId>(players.end_of_owners() - 1);
 }
 
 // The last of the former players fills the gap.

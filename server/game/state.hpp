@@ -104,6 +104,9 @@ struct Players {
   FormerPlayers former;
   LobbyGifts lobby_gifts;
 
+  [[nodiscard]] PlayerId end_of_owners() const {
+    return static_cast<PlayerId>(kMaxPlayers + former.list.size());
+  }
   [[nodiscard]] bool has_owner(PlayerId id) const {
     return id < seats.size() || (id >= kMaxPlayers && id - kMaxPlayers < former.list.size());
   }
@@ -115,7 +118,7 @@ struct Players {
   }
   // Their number as an owner.
   [[nodiscard]] std::optional<PlayerId> find(ParticipantId participant) const {
-    for (PlayerId id = 0; id < kMaxPlayers + former.list.size(); ++id) {
+    for (PlayerId id = 0; id < end_of_owners(); ++id) {
       if (has_owner(id) && owner(id).entrant.id == participant) return id;
     }
     return std::nullopt;

@@ -67,7 +67,7 @@ game::Situation after_seat_changes(const game::Setup& setup, const game::State& 
 
 std::vector<Outcome::Player> players_in(const game::Players& players, const Roster& roster) {
   std::vector<Outcome::Player> all;
-  for (PlayerId owner = 0; owner < game::kMaxPlayers + players.former.list.size(); ++owner) {
+  for (PlayerId owner = 0; owner < players.end_of_owners(); ++owner) {
     const Participant* who = roster.find(participant_of(players, owner, roster));
     if (who == nullptr) continue;
     const game::Player& figures = players.owner(owner);

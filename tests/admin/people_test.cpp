@@ -222,9 +222,7 @@ class History {
       const Browser* host = connected_host();
       match::Vote vote{wire::Motion::Kick, row.seat, true, row.id};
       if (host == nullptr || ask(*host, vote).refusal() != wire::Refusal::Accepted) return false;
-      if (spectator_->link->last<wire::Roster>().ballot() == nullptr) {
-        return roster().find(row.id)->status == match::Participant::Status::kicked;
-      }
+      if (roster().find(row.id)->status == match::Participant::Status::kicked) return true;
       // One who stands in for the opener has only opened a vote, and takes it back.
       vote.yes = false;
       ask(*host, vote);
@@ -330,10 +328,11 @@ class History {
       auto& [id, record] = *each;
       const std::optional<PlayerId> owner = players().find(id);
       if (!owner) {
-        // Only one who has not played leaves no record, or one who waits in a pause.
-        const bool waits = run_->room->summary().standing.awaits_players;
-        EXPECT_TRUE(waits || record.built == 0 || !roster().find(id)->has_played);
-        each = waits && record.built == 0 ? std::next(each) : records_.erase(each);
+        // One who left the lobby, or who has yet to see a tick because the match is paused.
+        const match::Roster now = roster();
+        const match::Participant* who = now.find(id);
+        EXPECT_TRUE(record.built == 0 || who == nullptr || !who->has_played);
+        each = who != nullptr && who->is_seated() ? std::next(each) : records_.erase(each);
         continue;
       }
       const game::Player& player = players().owner(*owner);

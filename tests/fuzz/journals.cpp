@@ -116,11 +116,11 @@ game::Checkpoint in_battle() {
 
 Company company_of(std::size_t seats) {
   Company company{.admission = {.bars = {{{"name bo"}}}}};
-  for (PlayerId seat = 0; seat < seats; ++seat) {
+  for (std::size_t seat = 0; seat < seats; ++seat) {
     company.participants.push_back({{"Ann", 3, "ab12", "cd34", "ann", "10.0.0.1"},
                                     ++company.admission.last_id,
                                     Participant::Status::seated,
-                                    seat});
+                                    static_cast<PlayerId>(seat)});
   }
   return company;
 }
