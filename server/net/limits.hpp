@@ -9,8 +9,6 @@
 
 #include "protocol/limits.hpp"
 
-#include "protocol/limits.hpp"
-
 namespace redoubt::net {
 
 using Clock = std::chrono::steady_clock;

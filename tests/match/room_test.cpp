@@ -42,9 +42,9 @@ TEST(Room, GivesNoTwoPeopleNamesThatLookTheSame) {
   for (const char* name : {"Zoë", "zoe\u0308", "ＺＯË", "Z\u200Boë\u00A0", "\u3164\u200D"}) {
     TestVisitor(room, name);
   }
-  TestVisitor(room, "\u202Eëoz");
-  TestVisitor(room, "👩\u200D🚀 \u3000 می\u200Cروم");
-  TestVisitor(room, "ZOË", /*spectator=*/true);
+  const TestVisitor reversed(room, "\u202Eëoz");
+  const TestVisitor joined(room, "👩\u200D🚀 \u3000 می\u200Cروم");
+  const TestVisitor watcher(room, "ZOË", /*spectator=*/true);
   std::vector<std::string> names;
   for (const Attendance& who : room.attendance()) names.push_back(who.name);
   EXPECT_EQ(names, (std::vector<std::string>{"Zoë", "zoe\u0308 2", "ＺＯË 3", "Zoë 4", "Player 5",
