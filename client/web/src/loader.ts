@@ -73,6 +73,12 @@ function loadGame(): void {
   document.head.appendChild(script);
 }
 
+function loadGameIfStyled(): void {
+  if (hasStyleSheet()) loadGame();
+  else refuseAsNotLoaded("style.css");
+}
+
 if (!hasStyleFeatures()) refuseAsTooOld("");
-else if (!hasStyleSheet()) refuseAsNotLoaded("style.css");
-else loadGame();
+else if (hasStyleSheet()) loadGame();
+// WebKit may run a deferred script while a style sheet is still on its way.
+else window.addEventListener("load", loadGameIfStyled);
