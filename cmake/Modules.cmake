@@ -1,37 +1,20 @@
 # The shapes of target in this project: a module, a program, and the tests of one.
 
-# redoubt_precompiled(<name> HEADERS ... LINK ...) compiles headers once, if REDOUBT_PRECOMPILE is on,
-# for each target that redoubt_reuse(<target> <name>) names.
-function(redoubt_precompiled name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINK")
-  if(REDOUBT_PRECOMPILE)
-    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
-    add_library(${name} OBJECT "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
-    target_precompile_headers(${name} PRIVATE ${arg_HEADERS})
-    target_link_libraries(${name} PRIVATE ${arg_LINK})
-  endif()
-endfunction()
-
-function(redoubt_reuse target name)
-  if(REDOUBT_PRECOMPILE)
-    target_precompile_headers(${target} REUSE_FROM ${name})
-  endif()
-endfunction()
-
-set(common_headers <algorithm> <chrono> <condition_variable> <deque> <filesystem> <fstream>
-    <functional> <map> <random> <ranges> <thread> <variant> <fmt/format.h> <glm/glm.hpp>
-    <tl/expected.hpp>)
-redoubt_precompiled(module_headers HEADERS ${common_headers} LINK fmt::fmt glm::glm tl::expected)
-
-# redoubt_module(<name> SOURCES ... [PUBLIC ...] [PRIVATE ...]) defines the library Redoubt::<name>.
-# Headers are included by their path from the top of the repository.
+# redoubt_module(<name> [COLD] SOURCES ... [ALONE ...] [PUBLIC ...] [PRIVATE ...]) defines the library
+# Redoubt::<name>. Headers are included by their path from the top of the repository.
+#
+# SOURCES are compiled as one translation unit, so their headers are parsed once. ALONE lists sources
+# that cannot share one. COLD is for code that no tick runs: -O1 compiles it in two thirds of the time.
 function(redoubt_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(redoubt_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "COLD" "" "SOURCES;ALONE;PUBLIC;PRIVATE")
+  add_library(redoubt_${name} STATIC ${arg_SOURCES} ${arg_ALONE})
   add_library(Redoubt::${name} ALIAS redoubt_${name})
+  set_property(SOURCE ${arg_ALONE} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   target_include_directories(redoubt_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_link_libraries(redoubt_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  redoubt_reuse(redoubt_${name} module_headers)
+  if(arg_COLD AND NOT MSVC)
+    target_compile_options(redoubt_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
 endfunction()
 
 # redoubt_program(<target>) is for an executable that tests start by name. The kernel cannot run one
@@ -57,7 +40,6 @@ function(redoubt_tests name)
   if(WIN32)
     target_link_libraries(${name}_tests PRIVATE Redoubt::platform)  # for its UTF-8 manifest
   endif()
-  redoubt_reuse(${name}_tests test_headers)
   set(timeout_s 300)
   if(REDOUBT_SANITIZE OR (CMAKE_CROSSCOMPILING AND NOT WIN32))
     set(timeout_s 1800)

@@ -3,6 +3,7 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
@@ -17,6 +18,8 @@ else()
   # A fused multiply-add rounds once where the source rounds twice, which would change state hashes.
   add_compile_options(-ffp-contract=off -fno-math-errno)
   add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+  # GCC takes a source that a unity file includes for a header, in which this would be a fault.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
 if(WIN32)
   add_compile_definitions(_CRT_SECURE_NO_WARNINGS _WIN32_WINNT=0x0A00 NOGDI NOMINMAX WIN32_LEAN_AND_MEAN)
@@ -46,7 +49,7 @@ if(REDOUBT_SANITIZE MATCHES "fuzzer")
 endif()
 
 find_program(REDOUBT_CCACHE ccache)
-if(REDOUBT_CCACHE AND NOT MSVC AND NOT REDOUBT_PRECOMPILE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+if(REDOUBT_CCACHE AND NOT MSVC AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths taken relative to the checkout, every clone shares one cache.
   set(CMAKE_CXX_COMPILER_LAUNCHER
       "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${REDOUBT_CCACHE}")

@@ -39,7 +39,7 @@ int run(int argc, char** argv) {
     fmt::print(stderr, "error: {}\n", outcome.error().message());
     return kBadInput;
   }
-  const app::Quantiles& ms = outcome->tick_ms;
+  const bench::Quantiles& ms = outcome->tick_ms;
   fmt::print(R"({{"tick_ms":{{"mean":{},"p50":{},"p99":{},"max":{}}},"bodies":{},"moving":{}}})"
              "\n",
              ms.mean, ms.p50, ms.p99, ms.max, outcome->bodies, outcome->moving);

@@ -5,14 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include "server/app/bench_report.hpp"
+#include "server/bench/report.hpp"
 #include "shared/core/ids.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::baseline {
 
 struct Outcome {
-  app::Quantiles tick_ms;
+  bench::Quantiles tick_ms;
   int bodies = 0;  // that fall and collide
   int moving = 0;  // agents, or else bodies, that do more than 1 m/s at the end
 };
@@ -24,14 +24,14 @@ struct Outcome {
 [[nodiscard]] Result<Outcome> run_stacks(Tick ticks);
 
 template <class Step>
-app::Quantiles time_ticks(Tick ticks, const Step& step) {
+bench::Quantiles time_ticks(Tick ticks, const Step& step) {
   std::vector<double> ms(ticks);
   for (double& tick_ms : ms) {
     const engine::Clock::time_point start = engine::Clock::now();
     step();
-    tick_ms = app::to_ms(engine::Clock::now() - start);
+    tick_ms = bench::to_ms(engine::Clock::now() - start);
   }
-  return app::quantiles_of(std::move(ms));
+  return bench::quantiles_of(std::move(ms));
 }
 
 }  // namespace redoubt::baseline

@@ -3,9 +3,9 @@
 
 #include "loadtest/baseline/scenes.hpp"
 #include "loadtest/baseline/stock_world.hpp"
-#include "server/app/bench_scene.hpp"
+#include "server/bench/scene.hpp"
 #include "server/engine/pool.hpp"
-#include "server/game/shapes.hpp"
+#include "server/games/defense/shapes.hpp"
 #include "server/physics/bullet_math.hpp"
 
 namespace redoubt::baseline {
@@ -28,22 +28,22 @@ void set_surface(btRigidBody& body, float friction = 1, float restitution = 1) {
 }  // namespace
 
 Result<Outcome> run_stacks(Tick ticks) {
-  Result<std::unique_ptr<app::Scene>> scene;
-  engine::Pool(1).run([&] { scene = app::Scene::make({.name = "stacks"}); });
+  Result<std::unique_ptr<bench::Scene>> scene;
+  engine::Pool(1).run([&] { scene = bench::Scene::make({.name = "stacks"}); });
   if (!scene) return fail(scene.error());
-  const game::Game& game = (*scene)->game();
+  const defense::Game& game = (*scene)->game();
 
   const Vec2 half_m = game.setup().level->terrain->size_m * 0.5F;
   btBoxShape ground({half_m.x, 1, half_m.z});
-  std::array<std::unique_ptr<btCollisionShape>, game::kShapes.size()> shapes;
-  std::ranges::transform(game::kShapes, shapes.begin(), make_shape);
+  std::array<std::unique_ptr<btCollisionShape>, defense::kShapes.size()> shapes;
+  std::ranges::transform(defense::kShapes, shapes.begin(), make_shape);
 
   StockWorld world;
   world.set_gravity(physics::kGravityMps2);
   set_surface(world.add_static(ground, {half_m.x, -1, half_m.z}));
   std::vector<const btRigidBody*> bodies;
   for (const physics::Body& ours : game.state().bodies.rigid) {
-    const physics::Shape& shape = game::kShapes[ours.shape];
+    const physics::Shape& shape = defense::kShapes[ours.shape];
     btRigidBody& body =
         world.add_dynamic(*shapes[ours.shape], to_bullet(ours.position), shape.mass_kg);
     set_surface(body, shape.friction, shape.restitution);

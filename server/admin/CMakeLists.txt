@@ -1,7 +1,6 @@
-redoubt_module(admin
+redoubt_module(admin COLD
   SOURCES actions.cpp backup.cpp bans.cpp calendar.cpp commands.cpp database.cpp database_file.cpp
-          live_trace.cpp office.cpp records.cpp schema.cpp sqlite.cpp tar_writer.cpp token.cpp
-          views.cpp
-  PUBLIC Redoubt::match Redoubt::net nlohmann_json::nlohmann_json
-  PRIVATE Redoubt::platform Redoubt::telemetry Boost::headers SQLite::SQLite3 spdlog::spdlog)
-target_sources(redoubt_admin PRIVATE ticket_store.cpp)
+          live_trace.cpp records.cpp schema.cpp service.cpp sqlite.cpp tables.cpp tar_writer.cpp
+          ticket_store.cpp token.cpp views.cpp
+  PUBLIC Redoubt::host Redoubt::net nlohmann_json::nlohmann_json
+  PRIVATE Boost::headers spdlog::spdlog SQLite::SQLite3 Redoubt::telemetry)

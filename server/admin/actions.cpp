@@ -6,7 +6,7 @@
 #include <chrono>
 #include <span>
 
-#include "server/admin/desk.hpp"
+#include "server/admin/handlers.hpp"
 #include "shared/core/duration.hpp"
 #include "shared/core/text.hpp"
 
@@ -129,7 +129,7 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
 }
 
 // Returns the names of those who lose a seat or a connection, and adds their rooms to the deed.
-std::vector<std::string> enforce(const Ban& one, match::Lobby& lobby, Deed& deed) {
+std::vector<std::string> enforce(const Ban& one, host::Lobby& lobby, Deed& deed) {
   const match::Kick kick{wire::Farewell::Banned, one.explanation()};
   std::vector<std::string> dismissed;
   for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
@@ -241,7 +241,7 @@ Answer<Deed> end_match(Desk& desk, const Arguments& given) {
 Answer<Deed> announce(Desk& desk, const Arguments& given) {
   return rooms_named(desk, given).map([&](const auto& rooms) {
     const match::Announcement announcement{given.text("text"),
-                                           match::Clock::now() + match::kAnnouncementLifetime};
+                                           Clock::now() + match::kAnnouncementLifetime};
     given.has("match") ? rooms.at(0)->announce(announcement) : desk.lobby.announce(announcement);
     return Deed{
         fmt::format("Announced {:?} in {}.", given.text("text"),

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "server/admin/database_file.hpp"
-#include "server/match/errands.hpp"
+#include "shared/platform/worker_thread.hpp"
 
 namespace redoubt::admin {
 
@@ -42,7 +42,7 @@ class Database {
   const bool is_on_disk_;
   std::deque<Change> unsaved_;
   std::atomic<std::size_t> unsaved_count_ = 0;
-  match::Errands errands_;  // last, so that its thread ends first
+  platform::Errands errands_;  // last, so that its thread ends first
 };
 
 }  // namespace redoubt::admin

@@ -42,7 +42,7 @@ Change add_result(const match::Outcome& outcome, UnixTime now) {
                   kEndings.at(static_cast<std::size_t>(outcome.ending)),
                   static_cast<std::int64_t>(outcome.ticks), outcome.wave}}};
   for (const match::Outcome::Player& player : outcome.players) {
-    const game::Player& figures = player.figures;
+    const defense::Player& figures = player.figures;
     change.push_back(
         {"INSERT OR IGNORE INTO result_players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
          {plan.id, player.seat + 1, player.name, player.account, figures.kills, figures.built,

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "server/admin/desk.hpp"
+#include "server/admin/handlers.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::admin {

@@ -11,9 +11,9 @@
 #include "server/admin/backup.hpp"
 #include "server/admin/commands.hpp"
 #include "server/admin/token.hpp"
-#include "server/app/admin_tables.hpp"
-#include "server/app/environment.hpp"
-#include "server/app/settings.hpp"
+#include "server/admin/tables.hpp"
+#include "server/config/environment.hpp"
+#include "server/config/settings.hpp"
 #include "server/app/subcommands.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
@@ -30,8 +30,8 @@ constexpr std::size_t kMaxAnswerBytes = 1024 * kMebibyte;  // a long trace of a 
 
 struct Call {
   const Command* command = nullptr;  // null for a backup
-  Flags arguments;
-  Flags settings;  // those of `redoubt serve` that say where it listens and keeps its token
+  config::Flags arguments;
+  config::Flags settings;  // those of `redoubt serve` that say where it listens and keeps its token
   std::string url;
   std::string token_file;
   std::string trace_file;
@@ -39,9 +39,9 @@ struct Call {
   bool as_json = false;
 };
 
-Result<std::string> find_token(const Call& call, const Settings& settings) {
+Result<std::string> find_token(const Call& call, const config::Settings& settings) {
   if (!call.token_file.empty()) return admin::read_token(call.token_file);
-  if (const std::optional<std::string> text = read_variable(admin::kTokenVariable))
+  if (const std::optional<std::string> text = config::read_variable(admin::kTokenVariable))
     return admin::parse_token(admin::kTokenVariable, *text);
   const auto file = std::filesystem::path(settings.data_dir) / admin::kTokenFile;
   std::error_code ignored;
@@ -89,16 +89,16 @@ void print(const Call& call, const Json& answer) {
   const std::string_view name = call.command->name;
   const Json& shown = name == "trace" ? answer.at("summary") : answer;
   fmt::print("{}", call.as_json ? escape_json_for_terminal(shown.dump(2)) + '\n'
-                                : describe_answer(name, shown));
+                                : admin::describe_answer(name, shown));
   if (!answer.value("saved", true)) {
     fmt::print(stderr, "warning: this is in force, but not on disk; see `redoubt admin status`\n");
   }
 }
 
-Result<> back_up(const Call& call, const Settings& settings) {
+Result<> back_up(const Call& call, const config::Settings& settings) {
   // With --url alone, the host means some other server than the default folder's.
-  const bool names_folder = !call.settings.empty() || read_variable("REDOUBT_DATA_DIR") ||
-                            read_variable("REDOUBT_CONFIG");
+  const bool names_folder = !call.settings.empty() || config::read_variable("REDOUBT_DATA_DIR") ||
+                            config::read_variable("REDOUBT_CONFIG");
   if (settings.data_dir.empty() || (!call.url.empty() && !names_folder)) {
     return fail("", "a backup is read from the server's data folder",
                 "run this on its machine, and give its --data-dir or --config");
@@ -117,7 +117,7 @@ Result<> back_up(const Call& call, const Settings& settings) {
 }
 
 Result<> run(const Call& call) {
-  const Result<Settings> settings = resolve_settings(call.settings);
+  const Result<config::Settings> settings = config::resolve_settings(call.settings);
   if (!settings) return fail(settings.error());
   if (call.command == nullptr) return back_up(call, *settings);
   const Result<std::string> token = find_token(call, *settings);
@@ -137,7 +137,7 @@ Result<> run(const Call& call) {
 }
 
 CLI::Option* add_text(CLI::App& app, const std::string& spelling, std::string_view help,
-                      Flags& flags, std::string_view key) {
+                      config::Flags& flags, std::string_view key) {
   const auto keep = [&flags, key](const std::string& value) { flags[std::string(key)] = value; };
   return app.add_option_function<std::string>(spelling, keep, std::string(help));
 }

@@ -5,8 +5,8 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "server/app/bench_metrics.hpp"
-#include "server/app/bench_sweep_report.hpp"
+#include "server/bench/metrics.hpp"
+#include "server/bench/sweep_report.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/telemetry/trace.hpp"
 #include "shared/core/file.hpp"
@@ -16,7 +16,7 @@ namespace redoubt::app {
 namespace {
 
 struct BenchOptions {
-  Sweep sweep{.base = {.threads = platform::usable_cpus()}};
+  bench::Sweep sweep{.base = {.threads = platform::usable_cpus()}};
   std::vector<std::string> axes;
   int rounds = 1;
   std::string svg;
@@ -28,40 +28,40 @@ struct BenchOptions {
 
 Result<> bench_once(const BenchOptions& options) {
   std::vector<engine::TickTiming> trace;
-  const Result<BenchReport> report =
-      measure(options.sweep.base, options.trace.empty() ? nullptr : &trace);
+  const Result<bench::BenchReport> report =
+      bench::measure(options.sweep.base, options.trace.empty() ? nullptr : &trace);
   if (!report) return fail(report.error());
-  fmt::print("{}", options.json ? to_json(*report).dump() + "\n" : to_table(*report));
+  fmt::print("{}", options.json ? bench::to_json(*report).dump() + "\n" : bench::to_table(*report));
   if (options.trace.empty()) return {};
   return write_file(options.trace, telemetry::to_chrome_trace(trace));
 }
 
 Result<> bench_metrics(const BenchOptions& options) {
-  const Result<MetricsCost> cost = measure_metrics_cost(options.sweep.base);
+  const Result<bench::MetricsCost> cost = bench::measure_metrics_cost(options.sweep.base);
   if (!cost) return fail(cost.error());
   fmt::print("{}\n", describe(*cost, options.json));
   return {};
 }
 
 Result<> bench_sweep(const BenchOptions& options) {
-  const auto points = run_sweep(options.sweep, options.rounds, [](const BenchRun& run) {
+  const auto points = bench::run_sweep(options.sweep, options.rounds, [](const bench::BenchRun& run) {
     fmt::print(stderr, "running with enemies {}, threads {}, schedule {}\n", run.scene.enemies,
                run.threads, run.schedule.name);
   });
   if (!points) return fail(points.error());
   fmt::print("{}",
-             options.json ? to_json(*points).dump() + "\n" : to_table(options.sweep, *points));
-  return check_hashes(*points).and_then([&] {
+             options.json ? bench::to_json(*points).dump() + "\n" : bench::to_table(options.sweep, *points));
+  return bench::check_hashes(*points).and_then([&] {
     if (options.svg.empty()) return Result<>();
-    return write_file(options.svg, to_svg(options.sweep, *points, platform::usable_cpus()));
+    return write_file(options.svg, bench::to_svg(options.sweep, *points, platform::usable_cpus()));
   });
 }
 
-void declare_scene(CLI::App& command, SceneOptions& scene) {
+void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
   command.add_option("--scene", scene.name, "What to run")
-      ->check(CLI::IsMember(std::vector<std::string>(kSceneNames.begin(), kSceneNames.end())));
+      ->check(CLI::IsMember(std::vector<std::string>(bench::kSceneNames.begin(), bench::kSceneNames.end())));
   command.add_option("--enemies", scene.enemies, "Soldiers held alive")
-      ->check(CLI::Range(0U, game::kMaxEnemies));
+      ->check(CLI::Range(0U, defense::kMaxEnemies));
   const auto add_count = [&](const char* flag, auto& count, int least, int most, const char* help) {
     command
         .add_option_function<std::uint32_t>(
@@ -80,14 +80,14 @@ void declare_scene(CLI::App& command, SceneOptions& scene) {
                      "A bundled map or a map file, in place of the scene's field");
 }
 
-void declare_run(CLI::App& command, BenchRun& run) {
+void declare_run(CLI::App& command, bench::BenchRun& run) {
   std::vector<std::string> schedules;
   schedules.reserve(engine::kSchedules.size());
   for (const engine::Schedule& schedule : engine::kSchedules) schedules.emplace_back(schedule.name);
 
   command.add_option("--ticks", run.ticks, "Ticks to measure")->check(CLI::Range(1, 100'000));
   command.add_option("--threads", run.threads, "Threads in the pool")
-      ->check(CLI::Range(1, kMaxBenchThreads));
+      ->check(CLI::Range(1, bench::kMaxBenchThreads));
   command
       .add_option_function<std::string>(
           "--schedule",
@@ -127,7 +127,7 @@ void declare_output(CLI::App& command, BenchOptions& options) {
   // An axis takes its default values from other flags, so it is read after them all.
   command.callback([&options] {
     for (const std::string& axis : options.axes) {
-      const Result<> added = add_axis(options.sweep, axis);
+      const Result<> added = bench::add_axis(options.sweep, axis);
       if (!added) throw CLI::ValidationError(added.error().message());
     }
   });
@@ -145,7 +145,7 @@ Job declare_bench(CLI::App& command) {
     if (options->metrics_cost) return bench_metrics(*options);
     if (!options->graph)
       return options->axes.empty() ? bench_once(*options) : bench_sweep(*options);
-    fmt::print("{}", engine::to_mermaid(game::Game::stage_graph()));
+    fmt::print("{}", engine::to_mermaid(defense::Game::stage_graph()));
     return {};
   };
 }

@@ -8,13 +8,13 @@
 #include <cmath>
 #include <memory>
 
-#include "server/app/map_picture.hpp"
-#include "server/app/map_preview.hpp"
-#include "server/app/map_routes.hpp"
+#include "server/maps/picture.hpp"
+#include "server/map_images/preview.hpp"
+#include "server/maps/routes.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
 #include "server/engine/pool.hpp"
-#include "server/game/floor_choice.hpp"
+#include "server/games/defense/level/floor_choice.hpp"
 #include "server/nav/bake.hpp"
 #include "server/nav/survey.hpp"
 #include "shared/core/file.hpp"
@@ -33,8 +33,8 @@ struct MapOptions {
 };
 
 float soldier_speed_mps() {
-  const game::Rules rules = content::load_rules(content::kDefaultRules).value();
-  return std::ranges::find(rules.enemies, game::Gait::foot, &game::EnemyKind::gait)->speed_mps;
+  const defense::Rules rules = content::load_rules(content::kDefaultRules).value();
+  return std::ranges::find(rules.enemies, defense::Gait::foot, &defense::EnemyKind::gait)->speed_mps;
 }
 
 // At the altitude that the map's file gives it, to the navmesh's precision. Zero has no sign.
@@ -43,8 +43,8 @@ double reported_y(Vec3 point, const terrain::Placement& placement) {
   return (std::round(y * 10) / 10) + 0.0;
 }
 
-void print_check(const game::Level& level, const terrain::Placement& placement,
-                 std::span<const game::Walk> walks, bool json) {
+void print_check(const defense::Level& level, const terrain::Placement& placement,
+                 std::span<const defense::Walk> walks, bool json) {
   const nav::Mesh& mesh = level.foot_nav->mesh;
   const float area_m2 = nav::area_m2(mesh, nav::all_polygons(mesh));
   const auto place = [&](Vec3 point) {
@@ -54,7 +54,7 @@ void print_check(const game::Level& level, const terrain::Placement& placement,
   };
   std::vector<std::string> spawns;
   for (std::size_t i = 0; i < walks.size(); ++i) {
-    const game::Spawn& spawn = level.spawns[i];
+    const defense::Spawn& spawn = level.spawns[i];
     const bool vehicles = spawn.vehicles_at.has_value();
     spawns.push_back(json ? fmt::format(R"({{{},"route_m":{},"vehicles":{}}})", place(spawn.at),
                                         walks[i].length_m, vehicles)
@@ -77,14 +77,14 @@ void print_check(const game::Level& level, const terrain::Placement& placement,
 }
 
 Result<> draw(const MapOptions& options, const terrain::Map& map, const nav::Mesh& foot,
-              std::span<const game::Walk> walks, std::span<const Finding> findings) {
+              std::span<const defense::Walk> walks, std::span<const maps::Finding> findings) {
   if (!options.preview.empty()) {
-    Result<> drawn = draw_preview(map).and_then(
+    Result<> drawn = map_images::draw_preview(map).and_then(
         [&](const std::string& png) { return write_file(options.preview, png); });
     if (!drawn) return drawn;
   }
   if (options.png.empty()) return {};
-  return draw_map(map, foot, walks, findings).and_then([&](const std::string& png) {
+  return maps::draw_map(map, foot, walks, findings).and_then([&](const std::string& png) {
     return write_file(options.png, png);
   });
 }
@@ -93,34 +93,34 @@ Result<> draw(const MapOptions& options, const terrain::Map& map, const nav::Mes
 Error explain(const MapOptions& options, terrain::Map map, const Error& first, Fork& fork) {
   const auto foot = nav::bake(map.terrain, nav::kOnFoot, fork);
   if (!foot) return first;
-  const std::vector<Finding> faults = game::choose_marker_heights(map, (*foot)->mesh)
-                                          ? find_faults(map, (*foot)->mesh)
-                                          : std::vector<Finding>();
+  const std::vector<maps::Finding> faults = defense::choose_marker_heights(map, (*foot)->mesh)
+                                          ? maps::find_faults(map, (*foot)->mesh)
+                                          : std::vector<maps::Finding>();
   if (const Result<> drawn = draw(options, map, (*foot)->mesh, {}, faults); !drawn) {
     fmt::print(stderr, "error: {}\n", drawn.error().message());
   }
   if (faults.empty()) return first;
-  for (const Finding& fault : std::span(faults).first(faults.size() - 1)) {
+  for (const maps::Finding& fault : std::span(faults).first(faults.size() - 1)) {
     fmt::print(stderr, "error: {}\n", fault.error.message());
   }
   return faults.back().error;
 }
 
 Result<> check(const MapOptions& options, terrain::Map map, Fork& fork) {
-  const auto level = game::bake_level(map, fork);
+  const auto level = defense::bake_level(map, fork);
   if (!level) return fail(explain(options, std::move(map), level.error(), fork));
   map.base = (*level)->base_marker;
   map.spawns = (*level)->spawn_markers;
-  const std::vector<game::Walk> walks = walk_from_spawns(**level, soldier_speed_mps());
+  const std::vector<defense::Walk> walks = maps::walk_from_spawns(**level, soldier_speed_mps());
   print_check(**level, map.placement, walks, options.json);
-  const std::vector<Finding> weaknesses = find_weaknesses(map, **level, walks);
-  for (const Finding& weakness : weaknesses) {
+  const std::vector<maps::Finding> weaknesses = maps::find_weaknesses(map, **level, walks);
+  for (const maps::Finding& weakness : weaknesses) {
     fmt::print(stderr, "warning: {}\n", weakness.error.message());
   }
   if (auto drawn = draw(options, map, (*level)->foot_nav->mesh, walks, weaknesses); !drawn) {
     return drawn;
   }
-  const auto stopped = std::ranges::find(walks, false, &game::Walk::arrived);
+  const auto stopped = std::ranges::find(walks, false, &defense::Walk::arrived);
   if (stopped == walks.end()) return {};
   return fail(options.map, fmt::format("a soldier stopped at x {:.1f}, z {:.1f}",
                                        stopped->points.back().x, stopped->points.back().z));
@@ -147,9 +147,9 @@ Result<> routes(const MapOptions& options, const terrain::Map& map, Fork& fork) 
   }
   const auto bake = nav::bake(map.terrain, nav::kOnFoot, fork);
   if (!bake) return fail(map.source, bake.error().cause, bake.error().remedy);
-  const std::vector<game::Walk> walks =
-      walk_scenario((*bake)->mesh, *scenario, soldier_speed_mps(), fork);
-  (options.json ? print_routes_json : print_routes_summary)(*scenario, walks);
+  const std::vector<defense::Walk> walks =
+      maps::walk_scenario((*bake)->mesh, *scenario, soldier_speed_mps(), fork);
+  (options.json ? maps::print_routes_json : maps::print_routes_summary)(*scenario, walks);
   return {};
 }
 

@@ -9,10 +9,10 @@
 #include <fstream>
 #include <memory>
 
-#include "server/app/replay_json.hpp"
+#include "server/replay/json.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/engine/pool.hpp"
-#include "server/store/replay_verify.hpp"
+#include "server/replay/verify.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/cpu.hpp"
 
@@ -57,15 +57,15 @@ void print_info(const Json& info) {
   fmt::print("simulation: {}\nending:     {}\n", text("simulation"), text("ending"));
 }
 
-Result<> show_info(store::ReplayReader& reader, bool as_json) {
+Result<> show_info(replay::ReplayReader& reader, bool as_json) {
   std::size_t commands = 0;
-  const Result<store::ReplayIndex> index = reader.scan([&](const store::Strip& strip) {
+  const Result<replay::ReplayIndex> index = reader.scan([&](const replay::Strip& strip) {
     for (const store::Step& step : strip.steps) commands += step.commands.size();
     return true;
   });
   if (!index) return fail(index.error());
 
-  Json info = replay_json(reader.origin(), *index, /*recording=*/false);
+  Json info = replay::replay_json(reader.origin(), *index, /*recording=*/false);
   info.update({{"private", reader.origin().is_private},
                {"seed", reader.origin().seed},
                {"commands", commands},
@@ -73,7 +73,7 @@ Result<> show_info(store::ReplayReader& reader, bool as_json) {
                {"simulation", fmt::format("{:016x}", index->simulation)},
                {"ending", name_of(index->ending)}});
   if (as_json) {
-    fmt::print("{}", replay_json_text(info));
+    fmt::print("{}", replay::replay_json_text(info));
   } else {
     print_info(info);
   }
@@ -82,9 +82,9 @@ Result<> show_info(store::ReplayReader& reader, bool as_json) {
               "it plays up to there");
 }
 
-Result<> report(const store::Verified& found, bool as_json) {
+Result<> report(const replay::Verified& found, bool as_json) {
   if (as_json) {
-    fmt::print("{}", replay_json_text({
+    fmt::print("{}", replay::replay_json_text({
                          {"verified", !found.fault},
                          {"ticks", found.ticks},
                          {"hashes", found.hashes},
@@ -101,24 +101,24 @@ Result<> report(const store::Verified& found, bool as_json) {
   return found.fault ? Result<>(fail(*found.fault)) : Result<>();
 }
 
-store::Verified run_again(Result<store::ReplayReader>& reader) {
+replay::Verified run_again(Result<replay::ReplayReader>& reader) {
   if (!reader) return {.fault = reader.error()};
-  store::Verified found;
+  replay::Verified found;
   engine::Pool pool(platform::usable_cpus());
   engine::PoolFork fork;
-  pool.run([&] { found = store::verify_replay(*reader, fork, engine::kForkJoin); });
+  pool.run([&] { found = replay::verify_replay(*reader, fork, engine::kForkJoin); });
   return found;
 }
 
 // A pipe could block for ever, and cannot be read out of order.
-Result<store::ReplayReader> open(const std::string& file, std::ifstream& stream) {
+Result<replay::ReplayReader> open(const std::string& file, std::ifstream& stream) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(file, error)) {
     return fail(file, error ? error.message() : "this is not a file",
                 "replays are DATA_DIR/replays/*.rdr");
   }
   stream.open(file, std::ios::binary);
-  return store::ReplayReader::open(stream, file);
+  return replay::ReplayReader::open(stream, file);
 }
 
 }  // namespace
@@ -135,7 +135,7 @@ Job declare_replay(CLI::App& command) {
   }
   return [options, verify]() -> Result<> {
     std::ifstream stream;
-    Result<store::ReplayReader> reader = open(options->file, stream);
+    Result<replay::ReplayReader> reader = open(options->file, stream);
     if (verify->parsed()) return report(run_again(reader), options->json);
     return reader ? show_info(*reader, options->json) : fail(reader.error());
   };

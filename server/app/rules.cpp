@@ -13,22 +13,22 @@
 namespace redoubt::app {
 namespace {
 
-using game::EnemyKind;
-using game::Rules;
-using game::StructureKind;
+using defense::EnemyKind;
+using defense::Rules;
+using defense::StructureKind;
 
 bool does_harm(const StructureKind& kind) {
-  return kind.weapon != game::Weapon::none && kind.damage > 0;
+  return kind.weapon != defense::Weapon::none && kind.damage > 0;
 }
 
 bool can_harm(const StructureKind& kind, const EnemyKind& enemy) {
-  const auto needed = enemy.gait == game::Gait::flyer ? game::Targets::air : game::Targets::ground;
-  return does_harm(kind) && (kind.targets == needed || kind.targets == game::Targets::both);
+  const auto needed = enemy.gait == defense::Gait::flyer ? defense::Targets::air : defense::Targets::ground;
+  return does_harm(kind) && (kind.targets == needed || kind.targets == defense::Targets::both);
 }
 
 std::string describe_goal(const Rules& rules) {
-  if (rules.goal == game::Goal::survive) return fmt::format("survive for {} s", rules.duration_s);
-  return rules.goal == game::Goal::clear ? "clear every wave" : "hold out against endless waves";
+  if (rules.goal == defense::Goal::survive) return fmt::format("survive for {} s", rules.duration_s);
+  return rules.goal == defense::Goal::clear ? "clear every wave" : "hold out against endless waves";
 }
 
 void print_summary(const Rules& rules) {
@@ -41,7 +41,7 @@ void print_summary(const Rules& rules) {
              describe_goal(rules), rules.starting_credits, fmt::join(structures, ", "));
   fmt::print("wave  start_s    health   bounty  enemies\n");
   for (std::size_t i = 0; i < rules.waves.size(); ++i) {
-    const game::Wave& wave = rules.waves[i];
+    const defense::Wave& wave = rules.waves[i];
     double health = 0;
     std::int64_t bounty = 0;
     std::vector<std::string> groups;
@@ -66,9 +66,9 @@ std::vector<std::string> find_oversights(const Rules& rules) {
   }
   std::vector<bool> sent(rules.enemies.size());
   for (std::size_t i = 0; i < rules.waves.size(); ++i) {
-    const game::Wave& wave = rules.waves[i];
-    for (const game::WaveGroup& group : wave.groups) sent[group.kind] = true;
-    if (rules.goal == game::Goal::survive && wave.start_s + wave.spread_s > rules.duration_s) {
+    const defense::Wave& wave = rules.waves[i];
+    for (const defense::WaveGroup& group : wave.groups) sent[group.kind] = true;
+    if (rules.goal == defense::Goal::survive && wave.start_s + wave.spread_s > rules.duration_s) {
       found.push_back(fmt::format("the match ends before all of wave {} has entered", i + 1));
     }
   }

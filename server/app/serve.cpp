@@ -1,149 +1,125 @@
-#include "server/app/serve.hpp"
+// The command lines that read a server's settings: `redoubt serve`, `config` and `ticket`.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include <spdlog/spdlog.h>
+#include <CLI/CLI.hpp>
+#include <memory>
 
-#include <csignal>
-#include <cstdio>
-#include <optional>
-#include <utility>
-
-#include "server/admin/ticket_store.hpp"
-#include "server/app/administration.hpp"
-#include "server/app/data_folder.hpp"
-#include "server/app/drain.hpp"
-#include "server/app/fleet_service.hpp"
-#include "server/app/front_desk.hpp"
-#include "server/app/lan.hpp"
-#include "server/app/logging.hpp"
-#include "server/app/replay_service.hpp"
-#include "server/app/serve_catalog.hpp"
-#include "server/app/server_options.hpp"
-#include "server/match/host.hpp"
-#include "server/net/server.hpp"
-#include "shared/core/text.hpp"
-#include "shared/platform/interfaces.hpp"
-#include "shared/platform/process.hpp"
+#include "server/config/check.hpp"
+#include "server/serve/serve.hpp"
+#include "server/serve/server_options.hpp"
+#include "server/app/subcommands.hpp"
+#include "server/net/access_control.hpp"
+#include "shared/core/secret.hpp"
 
 namespace redoubt::app {
 namespace {
 
-Result<net::Endpoint> listen(net::Server& server, net::Listener listener, const net::Endpoint& at) {
-  return server.listen(listener, at).map_error([&](Error error) {
-    error.place = listener == net::Listener::play ? "--listen" : "--ops-listen";
-    return error;
+std::string help_of(const config::Setting& setting) {
+  static const config::Settings kDefaults;
+  const std::vector<std::string> usual = setting.show(kDefaults);
+  if (usual.empty() || setting.kind == config::Setting::Kind::flag) return std::string(setting.help);
+  return fmt::format("{} [{}]", setting.help, fmt::join(usual, ","));
+}
+
+void declare(CLI::App& command, const config::Setting& setting, config::Flags& flags) {
+  const std::string help = help_of(setting);
+  const auto keep = [&flags, &setting](const std::string& value) {
+    flags[std::string(setting.key)] = value;
+  };
+  if (setting.kind == config::Setting::Kind::flag) {
+    command.add_flag_function(
+        setting.flag(), [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, help);
+    return;
+  }
+  // A bad value on the command line is a wrong call, so it is tried while that is being parsed.
+  const auto problem_with = [&setting](const std::string& value) {
+    if (setting.kind == config::Setting::Kind::secret_file) return std::string();  // bad input, if anything
+    config::Settings scratch;
+    const Result<> applied = setting.apply(scratch, value);
+    return applied ? std::string() : applied.error().message();
+  };
+  command.add_option_function<std::string>(setting.flag(), keep, help)
+      ->type_name(std::string(setting.placeholder))
+      ->multi_option_policy(setting.kind == config::Setting::Kind::list ? CLI::MultiOptionPolicy::Join
+                                                                : CLI::MultiOptionPolicy::TakeLast)
+      ->check(problem_with);
+}
+
+void declare_config_flag(CLI::App& command, config::Flags& flags) {
+  command
+      .add_option_function<std::string>(
+          "--config", [&flags](const std::string& path) { flags["config"] = path; },
+          "A TOML file of the server's settings")
+      ->type_name("FILE");
+}
+
+Result<> check_config(const config::Settings& settings) {
+  return config::check_content(settings).map([&] {
+    fmt::print("{}", describe(settings));
+    for (const Error& doubt : config::find_doubts(settings)) {
+      fmt::print(stderr, "warning: {}\n", doubt.message());
+    }
   });
 }
 
-void make_room_for_sockets(std::size_t clients) {
-  const std::uint64_t files = platform::raise_open_file_limit();
-  if (files < clients)
-    spdlog::warn("the system allows {} open files, too few for {} clients", files, clients);
-}
+struct TicketOrder {
+  config::Flags flags;
+  net::Ticket ticket;
+  int minutes = 60;
+};
 
-match::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
-  return {[&counter, threads](const engine::TickTiming& timing, const match::TurnReport& turn) {
-            counter.record(timing, {.late = turn.late,
-                                    .lateness = turn.lateness,
-                                    .chores = turn.length - timing.wall,
-                                    .threads = turn.on_the_pool ? threads : 1,
-                                    .tiles_rebuilt = turn.tiles_rebuilt});
-          },
-          [&counter](std::uint64_t ticks) { counter.record_skipped(ticks); }};
-}
-
-// They go in one unbuffered write, so a reader may leave after any line, or before the first.
-void print_ready_lines(const Settings& settings, const net::Endpoint& play,
-                       const net::Endpoint& ops) {
-  std::string lines = fmt::format("play: {}\nops: {}\n", play.url(), ops.url());
-  if (settings.uses_state_folder()) lines += "data: " + printable(settings.data_dir) + '\n';
-  std::setvbuf(stdout, nullptr, _IONBF, 0);
-  std::fwrite(lines.data(), 1, lines.size(), stdout);
-  std::clearerr(stdout);
-}
-
-// SIGTERM drains. Ctrl+C, SIGHUP or a second signal stops at once, which checkpoints every match
-// too.
-void stop_when_asked(net::Server& server, Drain& drain) {
-  server.on_signal([&](int number) {
-    if (number != SIGTERM || drain.has_begun()) return server.stop();
-    drain.begin();
-    if (drain.is_done()) server.stop();
-  });
-  server.every(std::chrono::milliseconds(250), [&] {
-    if (drain.is_done()) server.stop();
-  });
+Result<> print_ticket(const TicketOrder& order, const config::Settings& settings) {
+  if (settings.ticket_secret.empty()) {
+    return fail("", "there is no key to sign with",
+                "give --ticket-secret-file, REDOUBT_TICKET_SECRET or the server's --config");
+  }
+  const net::Date expiry = net::Access{}.today() + std::chrono::minutes(order.minutes);
+  return net::sign_ticket(order.ticket, expiry, settings.ticket_secret, serve::ticket_rules(settings))
+      .map([](const std::string& ticket) { fmt::print("{}\n", ticket); });
 }
 
 }  // namespace
 
-Result<> serve(const Settings& settings) {
-  platform::tolerate_closed_output();
-  set_up_logging(settings);
-  for (const std::string& name : settings.unknown_variables) {
-    spdlog::warn("{}: no setting has this name, so it is ignored", name);
+Job declare_serve(CLI::App& command) {
+  const auto flags = std::make_shared<config::Flags>();
+  declare_config_flag(command, *flags);
+  for (const config::Setting& setting : config::all_settings()) declare(command, setting, *flags);
+  command.footer(
+      "Each flag is also a variable (REDOUBT_OPS_LISTEN) and a key of the file (ops_listen).\n"
+      "Flags win over variables, which win over the file.");
+  return [flags] { return config::resolve_settings(*flags).and_then(serve::serve); };
+}
+
+Job declare_config(CLI::App& command) {
+  const auto path = std::make_shared<std::string>();
+  command.require_subcommand(1);
+  command
+      .add_subcommand("check", "Validate a file, and print the settings that a server would use")
+      ->add_option("file", *path, "A .toml file; REDOUBT_* variables win over it")
+      ->required();
+  return [path] { return config::resolve_settings({{"config", *path}}).and_then(check_config); };
+}
+
+Job declare_ticket(CLI::App& command) {
+  constexpr int kMinutesInYear = 365 * 24 * 60;
+  const auto order = std::make_shared<TicketOrder>();
+  command.add_option("account", order->ticket.account, "Whom it is for")->required();
+  command.add_option("--name", order->ticket.name, "Their name in every match [they choose]");
+  command.add_option("--match", order->ticket.match, "The one match that it admits to [any]");
+  command.add_option("--minutes", order->minutes, "How long it is good for [60]")
+      ->check(CLI::Range(1, kMinutesInYear));
+  command.add_flag_callback(
+      "--single-use", [order] { order->ticket.id = make_token(); }, "It wins only one seat");
+  declare_config_flag(command, order->flags);
+  for (const config::Setting& setting : config::all_settings()) {
+    if (setting.key.starts_with("ticket_")) declare(command, setting, order->flags);
   }
-  make_room_for_sockets(settings.max_clients);
-  // Otherwise every snapshot that a tick hands to the I/O thread interrupts that very tick.
-  platform::wake_without_preempting();
-  const Result<FolderClaim> claim = claim_data_folder(settings);
-  if (!claim) return fail(claim.error());
-  net::Server server(server_options(settings));
-  const Result<net::Endpoint> play = listen(server, net::Listener::play, settings.listen);
-  if (!play) return fail(play.error());
-  const Result<net::Endpoint> ops = listen(server, net::Listener::ops, settings.ops_listen);
-  if (!ops) return fail(ops.error());
-
-  const auto office = open_office(settings);
-  if (!office) return fail(office.error());
-  const net::BanCheck banned = std::bind_front(&admin::Office::banned, office->get());
-  server.refuse_banned(banned);
-  const Result<> tickets =
-      admin::attach_ticket_store(server.used_tickets(), (*office)->database(), net::Access{}.today);
-  if (!tickets) return fail(tickets.error());
-
-  engine::Pool pool(settings.threads);
-  match::Catalog catalog;
-  Result<match::LobbyOptions> lobby;
-  engine::PoolFork fork;
-  GroundImages images;
-  pool.run([&] { lobby = fill_catalog(catalog, settings, fork, images); });
-  if (!lobby) return fail(lobby.error());
-  TextureRoutes textures(catalog, std::move(images), settings.data_dir);
-  server.add_routes(net::Listener::play, std::ref(textures));
-
-  telemetry::Metrics metrics(game::Game::stage_names(), settings.threads);
-  ReplayService replays(settings, server);
-  match::Host host(catalog, pool,
-                   {.lobby = *lobby,
-                    .threads = settings.threads,
-                    .schedule = settings.schedule,
-                    .observer = count_into(metrics.ticks(), settings.threads),
-                    .data_dir = settings.data_dir,
-                    .make_witness = replays.make_witness(),
-                    .finished = std::bind_front(&admin::Office::record, office->get())});
-  const Lan lan = describe_lan(*play, platform::lan_addresses(),
-                               is_in_container(platform::variables()), settings.public_url);
-  FrontDesk desk(host, metrics,
-                 {.sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
-                  .banned = banned,
-                  .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
-  // A fleet replaces a pod, and never starts it again.
-  Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
-              !settings.data_dir.empty() && !settings.agones, match::Clock::now);
-  std::optional<FleetService> fleet;
-  if (settings.agones) {
-    fleet.emplace(settings, server, host.lobby(), drain);
-  } else {
-    stop_when_asked(server, drain);
-  }
-  serve_administration(**office, server, *ops, host.lobby(), drain);
-
-  spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
-  for (const std::string& line : lan.advice) spdlog::info("{}", line);
-  print_ready_lines(settings, *play, *ops);
-  server.run(desk);
-  spdlog::info("stopped");
-  return {};
+  return [order] {
+    return config::resolve_settings(order->flags).and_then([&](const config::Settings& settings) {
+      return print_ticket(*order, settings);
+    });
+  };
 }
 
 }  // namespace redoubt::app

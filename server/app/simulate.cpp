@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "server/app/simulate_bot.hpp"
+#include "server/games/defense/bots/team.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
 #include "server/engine/pool.hpp"
@@ -30,21 +30,21 @@ const std::vector<std::string> kDifficulties{"normal", "easy", "hard"};
 
 struct Outcome {
   std::uint64_t seed = 0;
-  game::Progress progress;
+  defense::Progress progress;
   std::size_t most_alive = 0;
 
-  [[nodiscard]] bool won() const { return progress.phase == game::Phase::won; }
+  [[nodiscard]] bool won() const { return progress.phase == defense::Phase::won; }
   [[nodiscard]] float seconds() const {
     return static_cast<float>(progress.elapsed) / kTicksPerSecond;
   }
 };
 
-Outcome play(const game::Setup& setup, const SimulateOptions& options) {
-  game::Game game(setup);
-  Team team(setup,
-            static_cast<Style>(std::ranges::find(kStyleNames, options.bots) - kStyleNames.begin()),
+Outcome play(const defense::Setup& setup, const SimulateOptions& options) {
+  defense::Game game(setup);
+  defense::Team team(setup,
+            static_cast<defense::Style>(std::ranges::find(defense::kStyleNames, options.bots) - defense::kStyleNames.begin()),
             options.players);
-  const game::Progress& progress = game.state().progress;
+  const defense::Progress& progress = game.state().progress;
   std::size_t most_alive = 0;
   while (!progress.over() && progress.elapsed < options.max_seconds * kTicksPerSecond) {
     game.tick(team.next_commands(game), engine::kSerial);
@@ -56,7 +56,7 @@ Outcome play(const game::Setup& setup, const SimulateOptions& options) {
 void print(const std::vector<Outcome>& outcomes, bool json) {
   std::vector<std::string> lines;
   for (const Outcome& each : outcomes) {
-    const game::Progress& end = each.progress;
+    const defense::Progress& end = each.progress;
     const std::string_view defeat = end.over() ? "lost" : "unfinished";
     lines.push_back(
         json
@@ -77,20 +77,20 @@ void print(const std::vector<Outcome>& outcomes, bool json) {
 }
 
 Result<> simulate(const SimulateOptions& options) {
-  Result<game::Rules> rules = content::load_rules(options.rules);
+  Result<defense::Rules> rules = content::load_rules(options.rules);
   if (!rules) return fail(rules.error());
   engine::PoolFork fork;
   const auto level = content::load_map(options.map).and_then([&](terrain::Map map) {
-    return game::bake_level(std::move(map), fork);
+    return defense::bake_level(std::move(map), fork);
   });
   if (!level) return fail(level.error());
 
-  game::Setup shared{*level, std::make_shared<const game::Rules>(std::move(*rules))};
-  shared.difficulty = static_cast<game::Difficulty>(
+  defense::Setup shared{*level, std::make_shared<const defense::Rules>(std::move(*rules))};
+  shared.difficulty = static_cast<defense::Difficulty>(
       std::ranges::find(kDifficulties, options.difficulty) - kDifficulties.begin());
   std::vector<Outcome> outcomes(options.seeds);
   fork.each(outcomes.size(), [&](std::size_t i) {
-    game::Setup setup = shared;
+    defense::Setup setup = shared;
     setup.seed = i + 1;
     outcomes[i] = play(setup, options);
   });
@@ -106,11 +106,11 @@ Job declare_simulate(CLI::App& command) {
   command.add_option("--map", options->map, "A bundled map or a map file");
   command.add_option("--rules", options->rules, "Bundled rules or a rules file");
   command.add_option("--bots", options->bots, "How they play")
-      ->check(CLI::IsMember(std::vector<std::string>(kStyleNames.begin(), kStyleNames.end())));
+      ->check(CLI::IsMember(std::vector<std::string>(defense::kStyleNames.begin(), defense::kStyleNames.end())));
   command.add_option("--difficulty", options->difficulty, "Scales enemies' health")
       ->check(CLI::IsMember(kDifficulties));
   command.add_option("--players", options->players, "Bots in each match")
-      ->check(CLI::Range(1, int{game::kMaxPlayers}));
+      ->check(CLI::Range(1, int{defense::kMaxPlayers}));
   command.add_option("--seeds", options->seeds, "Matches to play, with seeds from 1")
       ->check(CLI::Range(1, 10'000));
   command

@@ -39,29 +39,29 @@ Result<std::string_view> find_bundled(EmbeddedFiles files, std::string_view name
       fmt::format("choose from {}, or give a file's path", fmt::join(names_of(files), ", ")));
 }
 
-Result<game::RulesText> read_rules(std::string_view name_or_path) {
+Result<defense::RulesText> read_rules(std::string_view name_or_path) {
   if (is_path(name_or_path)) {
     return read_file(name_or_path, kMaxTomlBytes).map([&](std::string text) {
-      return game::RulesText{name_of(name_or_path), std::move(text)};
+      return defense::RulesText{name_of(name_or_path), std::move(text)};
     });
   }
   return find_bundled(rules_files(), name_or_path, "rules").map([&](std::string_view text) {
-    return game::RulesText{lower_case(name_or_path), std::string(text)};
+    return defense::RulesText{lower_case(name_or_path), std::string(text)};
   });
 }
 
 // Adds each text that it reads to `texts`.
-Result<game::Rules> load_rules(std::string_view name_or_path, std::vector<game::RulesText>& texts) {
-  const Result<game::RulesText> read = read_rules(name_or_path);
+Result<defense::Rules> load_rules(std::string_view name_or_path, std::vector<defense::RulesText>& texts) {
+  const Result<defense::RulesText> read = read_rules(name_or_path);
   if (!read) return fail(read.error());
   texts.push_back(*read);
-  const auto find_lender = [&](std::string_view name) -> std::optional<game::Rules> {
+  const auto find_lender = [&](std::string_view name) -> std::optional<defense::Rules> {
     if (is_path(name)) return std::nullopt;
-    Result<game::Rules> rules = load_rules(name, texts);
+    Result<defense::Rules> rules = load_rules(name, texts);
     return rules ? std::optional(std::move(*rules)) : std::nullopt;
   };
   const std::string_view source = is_path(name_or_path) ? name_or_path : read->name;
-  return game::parse_rules(read->text, read->name, source, find_lender);
+  return defense::parse_rules(read->text, read->name, source, find_lender);
 }
 
 }  // namespace
@@ -77,14 +77,14 @@ Result<terrain::Map> load_map(std::string_view name_or_path) {
   return terrain::parse_map(*text, name, name, {});
 }
 
-Result<game::Rules> load_rules(std::string_view name_or_path) {
-  std::vector<game::RulesText> texts;
+Result<defense::Rules> load_rules(std::string_view name_or_path) {
+  std::vector<defense::RulesText> texts;
   return load_rules(name_or_path, texts);
 }
 
-Result<std::vector<game::RulesText>> load_rules_texts(std::string_view name_or_path) {
-  std::vector<game::RulesText> texts;
-  return load_rules(name_or_path, texts).map([&](const game::Rules&) { return std::move(texts); });
+Result<std::vector<defense::RulesText>> load_rules_texts(std::string_view name_or_path) {
+  std::vector<defense::RulesText> texts;
+  return load_rules(name_or_path, texts).map([&](const defense::Rules&) { return std::move(texts); });
 }
 
 }  // namespace redoubt::content

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/game/rules_file.hpp"
+#include "server/games/defense/rules_file.hpp"
 #include "server/terrain/map.hpp"
 #include "shared/core/result.hpp"
 
@@ -22,9 +22,9 @@ inline constexpr std::string_view kDefaultRules = "classic";
 // A word with no dot or slash is a bundled name, and anything else a path. So these open files:
 // pass them what the host typed, and a client's word only if it is in a list above.
 [[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
-[[nodiscard]] Result<game::Rules> load_rules(std::string_view name_or_path);
+[[nodiscard]] Result<defense::Rules> load_rules(std::string_view name_or_path);
 // The text of rules that load, followed by that of the bundled rules that they borrow from.
-[[nodiscard]] Result<std::vector<game::RulesText>> load_rules_texts(std::string_view name_or_path);
+[[nodiscard]] Result<std::vector<defense::RulesText>> load_rules_texts(std::string_view name_or_path);
 
 enum class FileKind { map, rules };
 

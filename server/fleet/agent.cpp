@@ -73,7 +73,7 @@ std::vector<std::string> Agent::take_orders(const GameServer& server, Brief& bri
                    kOrderSlots - 1);
       continue;
     }
-    Result<match::MatchRequest> order = parse_order(text);
+    Result<host::MatchRequest> order = parse_order(text);
     const auto answer = server.answers.find(name);
     const std::string id = order ? order->id : order.error().place;
     if (is_new && answer != server.answers.end() && answer->second.starts_with(id + " ")) {

@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
-#include "server/fleet/room_ledger.hpp"
+#include "server/fleet/room_counter.hpp"
 #include "server/fleet/sidecar.hpp"
-#include "server/fleet/venue.hpp"
+#include "server/fleet/adapter.hpp"
 
 namespace redoubt::fleet {
 
@@ -24,13 +24,13 @@ inline constexpr std::chrono::seconds kLongestWaitForSigterm{30};
 
 struct AgentOptions {
   std::int64_t max_matches = 0;
-  match::Clock::duration patience{};  // for an allocation's players
+  Clock::duration patience{};  // for an allocation's players
 };
 
 // One thread runs it, which is not the I/O thread: a step waits for the sidecar.
 class Agent {
  public:
-  using Now = std::function<match::Clock::time_point()>;
+  using Now = std::function<Clock::time_point()>;
   // Has the I/O thread visit the venue, and waits for that. Nothing, if the server has stopped.
   using Visit = std::function<std::optional<Occupancy>(Brief brief)>;
 
@@ -41,7 +41,7 @@ class Agent {
   [[nodiscard]] bool may_exit() const { return may_exit_; }
 
  private:
-  using Time = match::Clock::time_point;
+  using Time = Clock::time_point;
 
   struct Slot {
     std::string order;

@@ -14,13 +14,13 @@ namespace {
 using Json = nlohmann::json;
 
 // An error has no place.
-Result<> read_field(const std::string& key, const Json& value, match::MatchRequest& request) {
+Result<> read_field(const std::string& key, const Json& value, host::MatchRequest& request) {
   if (key == "map" || key == "rules") {
     if (!value.is_string()) return fail("", key + " must be a name");
     (key == "map" ? request.map : request.rules) = value.get<std::string>();
   } else if (key == "difficulty") {
-    using enum game::Difficulty;
-    static const std::map<std::string, game::Difficulty> kLevels{
+    using enum defense::Difficulty;
+    static const std::map<std::string, defense::Difficulty> kLevels{
         {"easy", easy}, {"normal", normal}, {"hard", hard}};
     const auto level = kLevels.find(value.is_string() ? value.get<std::string>() : "");
     if (level == kLevels.end()) return fail("", "difficulty must be easy, normal or hard");
@@ -45,14 +45,14 @@ bool is_slot(std::string_view name) {
   return number && *number >= 0 && *number < kOrderSlots && std::to_string(*number) == name;
 }
 
-Result<match::MatchRequest> parse_order(std::string_view text) {
+Result<host::MatchRequest> parse_order(std::string_view text) {
   if (text.size() > kMaxOrderBytes) {
     return fail("", fmt::format("it has {} bytes, and may have {}", text.size(), kMaxOrderBytes));
   }
   const Json json = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (!json.is_object()) return fail("", "it is not a JSON object");
 
-  match::MatchRequest request{.is_private = true};
+  host::MatchRequest request{.is_private = true};
   if (json.contains("id") && json["id"].is_string()) request.id = json["id"].get<std::string>();
   if (request.id.size() < kMinIdLetters || !store::is_match_id(request.id)) {
     return fail("", fmt::format("id must be {} to 32 small letters and digits", kMinIdLetters));

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "server/match/lobby.hpp"
+#include "server/host/lobby.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::fleet {
@@ -21,6 +21,6 @@ inline constexpr std::size_t kMinIdLetters = 12;
 [[nodiscard]] bool is_slot(std::string_view name);
 
 // The place of an error is the order's id, or empty if it has no sound one.
-[[nodiscard]] Result<match::MatchRequest> parse_order(std::string_view text);
+[[nodiscard]] Result<host::MatchRequest> parse_order(std::string_view text);
 
 }  // namespace redoubt::fleet

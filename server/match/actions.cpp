@@ -18,14 +18,14 @@ Vec3 place_of(const wire::Ping& ping) {
   return at != nullptr ? Vec3{at->x(), at->y(), at->z()} : Vec3{-1, 0, -1};
 }
 
-game::Build build_of(const wire::Build& build) {
+defense::Build build_of(const wire::Build& build) {
   const auto y = std::isfinite(build.y()) ? std::optional(build.y()) : std::nullopt;
   return {build.kind(), {build.cell_x(), build.cell_z()}, y};
 }
 
 }  // namespace
 
-std::vector<game::Build> builds_of(const wire::Preview& preview) {
+std::vector<defense::Build> builds_of(const wire::Preview& preview) {
   std::vector builds{build_of(*preview.build())};
   if (preview.more() == nullptr) return builds;
   for (const wire::Build* build : *preview.more()) builds.push_back(build_of(*build));
@@ -35,23 +35,23 @@ std::vector<game::Build> builds_of(const wire::Preview& preview) {
 Action action_of(const wire::Command& command) {
   switch (command.action_type()) {
     case wire::Action::Start:
-      return game::Start{};
+      return defense::Start{};
     case wire::Action::Build:
       return build_of(*command.action_as_Build());
     case wire::Action::Sell:
-      return game::Sell{command.action_as_Sell()->structure()};
+      return defense::Sell{command.action_as_Sell()->structure()};
     case wire::Action::Upgrade:
-      return game::Upgrade{command.action_as_Upgrade()->structure()};
+      return defense::Upgrade{command.action_as_Upgrade()->structure()};
     case wire::Action::SetPriority: {
       const wire::SetPriority& set = *command.action_as_SetPriority();
-      return game::SetPriority{set.structure(), static_cast<game::Priority>(set.priority())};
+      return defense::SetPriority{set.structure(), static_cast<defense::Priority>(set.priority())};
     }
     case wire::Action::Give: {
       const wire::Give& gift = *command.action_as_Give();
-      return game::Give{gift.player(), gift.credits(), gift.participant()};
+      return defense::Give{gift.player(), gift.credits(), gift.participant()};
     }
     case wire::Action::CallWave:
-      return game::CallWave{};
+      return defense::CallWave{};
     case wire::Action::Ready:
       return Ready{command.action_as_Ready()->ready()};
     case wire::Action::Profile: {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "protocol/messages_generated.h"
-#include "server/game/commands.hpp"
+#include "server/games/defense/commands.hpp"
 
 namespace redoubt::match {
 
@@ -16,7 +16,7 @@ inline constexpr std::uint8_t kColours = 8;
 inline constexpr std::uint8_t kAnyColour = 255;
 
 // Only these reach the game, and so its hash.
-using Move = decltype(game::Command::action);
+using Move = decltype(defense::Command::action);
 
 struct Ready {
   bool ready = true;
@@ -39,7 +39,7 @@ struct Vote {
   wire::Motion motion = wire::Motion::Pause;
   PlayerId player = 0;  // who would be kicked
   bool yes = true;
-  game::ParticipantId participant = game::kNobody;  // who must be in that seat
+  defense::ParticipantId participant = defense::kNobody;  // who must be in that seat
 };
 
 struct Rematch {};
@@ -60,6 +60,6 @@ struct Reply {
 // The command's action must be there, of a known type, and with its enums in range.
 [[nodiscard]] Action action_of(const wire::Command& command);
 // It must have a build.
-[[nodiscard]] std::vector<game::Build> builds_of(const wire::Preview& preview);
+[[nodiscard]] std::vector<defense::Build> builds_of(const wire::Preview& preview);
 
 }  // namespace redoubt::match

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/game/seats.hpp"
-#include "server/match/bars.hpp"
+#include "server/games/defense/seats.hpp"
+#include "server/match/match_bans.hpp"
 
 namespace redoubt::match {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 using wire::Farewell;
 using Status = Participant::Status;
 
-static_assert(kMaxWhoHavePlayed + game::kMaxPlayers <= game::kMaxFormerPlayers);
+static_assert(kMaxWhoHavePlayed + defense::kMaxPlayers <= defense::kMaxFormerPlayers);
 
 tl::unexpected<Rejection> reject(Farewell farewell, std::string message) {
   return tl::unexpected<Rejection>({farewell, std::move(message)});
@@ -84,7 +84,7 @@ tl::expected<Placement, Rejection> find_seat(const AdmissionRules& rules,
   const std::optional<PlayerId> seat = rules.free_seat();
   if (!seat) {
     return reject(Farewell::MatchFull,
-                  fmt::format("All {} seats of that match are taken.", game::kMaxPlayers));
+                  fmt::format("All {} seats of that match are taken.", defense::kMaxPlayers));
   }
   const bool is_invited = is_opener || (known != nullptr && known->status == Status::invited);
   if (!is_invited && takes_too_many_seats(rules, client.network)) {
@@ -136,7 +136,7 @@ bool AdmissionRules::is_opener(const store::Identity& newcomer) const {
 
 std::optional<PlayerId> AdmissionRules::free_seat() const {
   const Participant* longest_away = nullptr;
-  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < defense::kMaxPlayers; ++seat) {
     const Participant* holder = roster.in_seat(seat);
     if (holder == nullptr) return seat;
     if (!expired[seat]) continue;

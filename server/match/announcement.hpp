@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "server/match/pacer.hpp"
+#include "server/host/pacer.hpp"
 
 namespace redoubt::match {
 

@@ -11,7 +11,7 @@ namespace {
 
 // Whether each command that a player gave has the receipt that its number names.
 bool has_its_receipts(const store::Entry& entry) {
-  return std::ranges::all_of(entry.step->commands, [&](const game::Command& command) {
+  return std::ranges::all_of(entry.step->commands, [&](const defense::Command& command) {
     return command.sequence == 0 || (command.sequence <= entry.receipts.size() &&
                                      entry.receipts[command.sequence - 1].seat == command.player);
   });
@@ -19,7 +19,7 @@ bool has_its_receipts(const store::Entry& entry) {
 
 void drop_refused_commands(store::Entry& entry) {
   if (!has_its_receipts(entry)) return;
-  std::erase_if(entry.step->commands, [&](const game::Command& command) {
+  std::erase_if(entry.step->commands, [&](const defense::Command& command) {
     return command.sequence != 0 &&
            entry.receipts[command.sequence - 1].refusal != wire::Refusal::Accepted;
   });
@@ -27,7 +27,7 @@ void drop_refused_commands(store::Entry& entry) {
 
 // The entry in which a player joined may be the one that was lost. They then join in the step
 // before the first command that needs them.
-void restore_lost_joins(std::vector<store::Entry>& entries, const game::State& state) {
+void restore_lost_joins(std::vector<store::Entry>& entries, const defense::State& state) {
   std::set<PlayerId> seated;
   for (std::size_t i = 0; i < state.players.seats.size(); ++i) {
     if (state.players.seats[i].seated) seated.insert(static_cast<PlayerId>(i));
@@ -37,16 +37,16 @@ void restore_lost_joins(std::vector<store::Entry>& entries, const game::State& s
     if (!entry.step) continue;
     const auto need = [&](PlayerId player) {
       if (!seated.insert(player).second) return;
-      (before != nullptr ? *before : *entry.step).commands.push_back({player, 0, game::Join{}});
+      (before != nullptr ? *before : *entry.step).commands.push_back({player, 0, defense::Join{}});
     };
-    for (const game::Command& command : std::vector(entry.step->commands)) {
-      if (std::holds_alternative<game::Join>(command.action)) seated.insert(command.player);
-      if (std::holds_alternative<game::Leave>(command.action) ||
-          std::holds_alternative<game::Vacate>(command.action)) {
+    for (const defense::Command& command : std::vector(entry.step->commands)) {
+      if (std::holds_alternative<defense::Join>(command.action)) seated.insert(command.player);
+      if (std::holds_alternative<defense::Leave>(command.action) ||
+          std::holds_alternative<defense::Vacate>(command.action)) {
         seated.erase(command.player);
       }
       if (command.sequence != 0) need(command.player);
-      const auto* gift = std::get_if<game::Give>(&command.action);
+      const auto* gift = std::get_if<defense::Give>(&command.action);
       if (gift != nullptr && has_its_receipts(entry)) need(gift->to);
     }
     before = &*entry.step;
@@ -55,7 +55,7 @@ void restore_lost_joins(std::vector<store::Entry>& entries, const game::State& s
 
 }  // namespace
 
-CommandReapplier::CommandReapplier(game::Game& game, std::vector<store::Entry>& entries)
+CommandReapplier::CommandReapplier(defense::Game& game, std::vector<store::Entry>& entries)
     : game_(game) {
   const auto first = std::ranges::find_if(
       entries, [](const store::Entry& entry) { return entry.step.has_value(); });
@@ -72,15 +72,15 @@ CommandReapplier::CommandReapplier(game::Game& game, std::vector<store::Entry>& 
 
 void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule) {
   store::Step& step = entry.step.value();
-  for (game::Command& command : step.commands) translate(command);
+  for (defense::Command& command : step.commands) translate(command);
   step.hash.reset();
   std::ignore = store::run_again(game_, step, schedule);
   if (game_.state().progress.tick % kTicksPerSecond == 0) step.hash = game_.state_hash();
 
   const bool paired = has_its_receipts(entry);
-  for (const game::Verdict& verdict : game_.verdicts()) {
+  for (const defense::Verdict& verdict : game_.verdicts()) {
     if (verdict.sequence == 0) continue;
-    ++(verdict.refusal == game::Refusal::none ? accepted_ : refused_);
+    ++(verdict.refusal == defense::Refusal::none ? accepted_ : refused_);
     if (!paired) {
       ids_.emplace(verdict.structure, verdict.structure);  // the likeliest id that it had
       continue;
@@ -102,14 +102,14 @@ void CommandReapplier::adopt(const std::vector<store::StructureId>& renumbered) 
 std::vector<store::StructureId> CommandReapplier::structure_ids() const {
   std::vector<store::StructureId> ids;
   ids.reserve(game_.state().structures.list.size());
-  for (const game::Structure& each : game_.state().structures.list) {
+  for (const defense::Structure& each : game_.state().structures.list) {
     ids.push_back({each.id, each.cell, each.y});
   }
   return ids;
 }
 
 // A structure that was not built this time has no id, so the command cannot hit another.
-void CommandReapplier::translate(game::Command& command) const {
+void CommandReapplier::translate(defense::Command& command) const {
   const auto rename = [this](auto& action) {
     if constexpr (requires { action.structure; }) {
       const auto found = ids_.find(action.structure);

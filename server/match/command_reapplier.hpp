@@ -14,7 +14,7 @@ class CommandReapplier {
  public:
   // The game is at the checkpoint that the entries follow, and outlives this. It takes the commands
   // that were refused out of the entries, since their players were told so.
-  CommandReapplier(game::Game& game, std::vector<store::Entry>& entries);
+  CommandReapplier(defense::Game& game, std::vector<store::Entry>& entries);
 
   // Runs the entry's step, whose tick must be the game's next. It leaves the step and its receipts
   // as they are in this game.
@@ -29,9 +29,9 @@ class CommandReapplier {
   [[nodiscard]] std::size_t refused() const { return refused_; }
 
  private:
-  void translate(game::Command& command) const;
+  void translate(defense::Command& command) const;
 
-  game::Game& game_;
+  defense::Game& game_;
   std::map<EntityId, EntityId> ids_;  // from the journal's to this game's
   std::size_t accepted_ = 0;
   std::size_t refused_ = 0;

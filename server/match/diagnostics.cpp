@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "protocol/finish.hpp"
-#include "server/match/on_the_wire.hpp"
+#include "server/games/defense/wire/to_wire.hpp"
 
 namespace redoubt::match {
 namespace {
@@ -17,7 +17,7 @@ void blend(float& mean_ms, engine::Duration latest) {
 }
 
 // Nearest first.
-std::vector<PartitionId> tiles_around(const PartitionGrid& grid, View view) {
+std::vector<PartitionId> tiles_around(const PartitionGrid& grid, stream::View view) {
   const Vec2 size_m = grid.corner_of(grid.count() - 1) + Vec2{kPartitionM, kPartitionM};
   // With the view's value first, a NaN comes through and fails the test below.
   const Vec2 min{std::max(view.min.x, 0.0F), std::max(view.min.z, 0.0F)};
@@ -45,7 +45,7 @@ void add_edges(const nav::Tile& tile, std::vector<wire::Vec3>& ends) {
       for (const Vec2 end : {polygon.corners[edge], polygon.edge_end(edge)}) {
         // The voxel under a corner may be outside the polygon, and have no floor.
         const Vec2 inside = end + (direction(polygon.centre - end) * (nav::kVoxelM / 2));
-        ends.push_back(on_the_wire(at_height(end, tile.height_at(number, inside))));
+        ends.push_back(defense::on_the_wire(at_height(end, tile.height_at(number, inside))));
       }
     }
   }
@@ -62,7 +62,7 @@ void Diagnostics::record(const engine::TickTiming& timing) {
   }
 }
 
-SharedMessage Diagnostics::message(const nav::Mesh& mesh, View view) const {
+stream::SharedMessage Diagnostics::message(const nav::Mesh& mesh, stream::View view) const {
   std::vector<wire::Vec3> ends;
   for (const PartitionId tile : tiles_around(mesh.grid(), view)) add_edges(mesh.tile(tile), ends);
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/engine/timing.hpp"
-#include "server/match/broadcaster.hpp"
+#include "server/stream/broadcaster.hpp"
 #include "server/nav/mesh.hpp"
 
 namespace redoubt::match {
@@ -18,7 +18,7 @@ class Diagnostics {
  public:
   void record(const engine::TickTiming& timing);
   // With the edges of the tiles that are nearest the middle of the view.
-  [[nodiscard]] SharedMessage message(const nav::Mesh& mesh, View view) const;
+  [[nodiscard]] stream::SharedMessage message(const nav::Mesh& mesh, stream::View view) const;
 
  private:
   struct StageTime {

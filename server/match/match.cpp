@@ -22,7 +22,7 @@ constexpr Reply kPaused{wire::Refusal::NotNow, "The match is paused."};
 
 }  // namespace
 
-Match::Match(std::shared_ptr<Room> room, const game::Setup& setup, Services services)
+Match::Match(std::shared_ptr<Room> room, const defense::Setup& setup, Services services)
     : room_(std::move(room)),
       finished_(std::move(services.finished)),
       chronicle_(std::move(services.chronicle)),
@@ -82,12 +82,12 @@ Need Match::review(Clock::time_point now) {
     wait_.update(room_->roster(), now);
     if (!wait_.is_on()) report(true);
   }
-  const game::Progress& progress = game_.state().progress;
+  const defense::Progress& progress = game_.state().progress;
   const bool occupied = room_->look_in(now, tracers_);
   if (occupied || !last_occupied_) last_occupied_ = now;
   if (progress.over() && !ended_) {
     ended_ = now;
-    conclude(progress.phase == game::Phase::won ? Outcome::Ending::won : Outcome::Ending::lost);
+    conclude(progress.phase == defense::Phase::won ? Outcome::Ending::won : Outcome::Ending::lost);
   }
   const Clock::duration empty_for = now - *last_occupied_;
 
@@ -102,7 +102,7 @@ Need Match::review(Clock::time_point now) {
   if (occupied) return Need::tick;
 
   // A steady load runs from the start, with nobody there.
-  const bool under_way = progress.phase == game::Phase::running || game_.setup().load;
+  const bool under_way = progress.phase == defense::Phase::running || game_.setup().load;
   const bool plays_on = !visited_ || empty_for < kPauseAfter;
   if (under_way && plays_on && !wait_.is_on()) return Need::tick;
   tracers_.clear();
@@ -112,7 +112,7 @@ Need Match::review(Clock::time_point now) {
 
 const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   const Mail mail = room_->collect();
-  const game::State& state = game_.state();
+  const defense::State& state = game_.state();
   council_.convene(mail.roster, state.progress.phase, now_);
   wait_.update(council_.roster(), now_);
   council_.keep_seats(wait_.is_on());
@@ -136,7 +136,7 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   was_held_ = held;
   report(held);
   tell_news();
-  Journal::Done answers = answer(mail, replies);
+  store::Journal::Done answers = answer(mail, replies);
   chronicle_.close_beat(game_);
   if (answers) chronicle_.when_durable(kAnswerPatience, std::move(answers));
   for (const Room::Saved& saved : mail.save_requests) chronicle_.when_durable(kHostPatience, saved);
@@ -201,14 +201,14 @@ void Match::note_company() {
 
 // No tick runs, so someone who joins is shown what they will have when one does.
 void Match::hold(const Mail& mail) {
-  const game::State& state = game_.state();
+  const defense::State& state = game_.state();
   if (mail.roster || !was_held_) {
-    const std::vector<game::Command> changes = seat_changes(state, council_.roster(), {});
+    const std::vector<defense::Command> changes = seat_changes(state, council_.roster(), {});
     projected_ = changes.empty() ? nullptr
-                                 : std::make_shared<const game::Situation>(
+                                 : std::make_shared<const defense::Situation>(
                                        after_seat_changes(game_.setup(), state, changes));
   }
-  const game::Events none;
+  const defense::Events none;
   audience_.broadcaster().hold({state.progress, projected_ ? projected_->players : state.players,
                                 projected_ ? projected_->structures : state.structures, state.horde,
                                 state.bodies, none});
@@ -219,19 +219,19 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
                                       const engine::Schedule& schedule) {
   projected_ = nullptr;
   const Roster& roster = council_.roster();
-  std::bitset<game::kMaxPlayers> present;
+  std::bitset<defense::kMaxPlayers> present;
   // Or a newcomer who starts a recovered match would cost its players their seats.
   if (wait_.is_on()) present.set();
   for (const Mail::Order& order : mail.orders) {
     if (order.seat != kNoPlayer) present.set(order.seat);
   }
-  std::vector<game::Command> commands = seat_changes(game_.state(), roster, present);
+  std::vector<defense::Command> commands = seat_changes(game_.state(), roster, present);
   for (const ParticipantId id : mail.retractions) {
     const Participant* builder = roster.find(id);
-    if (builder != nullptr) commands.push_back({builder->seat, kUnordered, game::Retract{id}});
+    if (builder != nullptr) commands.push_back({builder->seat, kUnordered, defense::Retract{id}});
   }
   if (const std::optional<PlayerId> starter = council_.starter()) {
-    commands.push_back({*starter, kUnordered, game::Start{}});
+    commands.push_back({*starter, kUnordered, defense::Start{}});
   }
   std::vector<std::size_t> receipted;  // places in the mail, by sequence less one
   for (std::size_t i = 0; i < mail.orders.size(); ++i) {
@@ -248,12 +248,12 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
   follow_game(!commands.empty());
   chronicle_.note(std::move(commands), game_);
   measure(timing);
-  for (const game::Verdict& verdict : game_.verdicts()) {
+  for (const defense::Verdict& verdict : game_.verdicts()) {
     if (verdict.sequence == kUnordered) continue;
     const std::size_t place = receipted.at(verdict.sequence - 1);
     const Mail::Order& order = mail.orders[place];
     replies[place] = reply_of(verdict.refusal, verdict.structure);
-    if (verdict.refusal != game::Refusal::none) continue;
+    if (verdict.refusal != defense::Refusal::none) continue;
     council_.announce(audience_.at(order.from), std::get<Move>(order.action));
   }
   return timing;
@@ -261,9 +261,9 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
 
 // Tells the room and the players what they need to know of the game's state.
 void Match::follow_game(bool had_commands) {
-  const game::State& state = game_.state();
+  const defense::State& state = game_.state();
   const Roster& roster = council_.roster();
-  if (state.progress.phase != game::Phase::preparing && !std::exchange(has_begun_, true)) {
+  if (state.progress.phase != defense::Phase::preparing && !std::exchange(has_begun_, true)) {
     std::vector<ParticipantId> ids;
     for (const Outcome::Player& each : players_in(state.players, roster)) ids.push_back(each.id);
     room_->begin_play(ids);
@@ -287,7 +287,7 @@ void Match::measure(const engine::TickTiming& timing) {
 }
 
 // Notes the receipts, and returns what sends the answers.
-Journal::Done Match::answer(const Mail& mail, const Replies& replies) {
+store::Journal::Done Match::answer(const Mail& mail, const Replies& replies) {
   struct Answer {
     std::shared_ptr<Link> link;
     std::uint32_t sequence = 0;
@@ -319,16 +319,16 @@ Journal::Done Match::answer(const Mail& mail, const Replies& replies) {
 }
 
 void Match::tell_news() {
-  for (const SharedMessage& message : council_.take_news(wait_.pauses_the_game())) {
+  for (const stream::SharedMessage& message : council_.take_news(wait_.pauses_the_game())) {
     audience_.tell(message);
     chronicle_.hear(message);
   }
 }
 
 void Match::report(bool paused) {
-  const game::Progress& progress = game_.state().progress;
+  const defense::Progress& progress = game_.state().progress;
   Stage stage = paused ? Stage::paused : Stage::running;
-  if (progress.phase == game::Phase::preparing && !game_.setup().load) stage = Stage::lobby;
+  if (progress.phase == defense::Phase::preparing && !game_.setup().load) stage = Stage::lobby;
   if (progress.over()) stage = Stage::ended;
   const std::chrono::duration<float, std::milli> cost = paused ? engine::Duration{} : wall_;
   room_->report({stage, progress.tick, game_.census(), progress.wave, cost.count(), late_ticks_,
@@ -336,9 +336,9 @@ void Match::report(bool paused) {
 }
 
 void Match::conclude(Outcome::Ending ending) {
-  const game::State& state = game_.state();
-  if (!finished_ || state.progress.phase == game::Phase::preparing || game_.setup().load) return;
-  const game::Players& players = projected_ ? projected_->players : state.players;
+  const defense::State& state = game_.state();
+  if (!finished_ || state.progress.phase == defense::Phase::preparing || game_.setup().load) return;
+  const defense::Players& players = projected_ ? projected_->players : state.players;
   std::exchange(finished_, {})({room_->plan(), ending, state.progress.elapsed, state.progress.wave,
                                 players_in(players, council_.roster())});
 }

@@ -9,13 +9,13 @@
 #include <optional>
 #include <vector>
 
-#include "server/game/game.hpp"
-#include "server/match/audience.hpp"
-#include "server/match/chronicle.hpp"
+#include "server/games/defense/game.hpp"
+#include "server/match/clients.hpp"
+#include "server/match/persistence.hpp"
 #include "server/match/command_reapplier.hpp"
-#include "server/match/council.hpp"
+#include "server/match/chat_and_votes.hpp"
 #include "server/match/outcome.hpp"
-#include "server/match/pacer.hpp"
+#include "server/host/pacer.hpp"
 #include "server/match/player_wait.hpp"
 #include "server/match/room.hpp"
 
@@ -43,7 +43,7 @@ struct Services {
 class Match {
  public:
   // Setting up a game takes time, so keep this off the tick and the I/O thread.
-  Match(std::shared_ptr<Room> room, const game::Setup& setup, Services services);
+  Match(std::shared_ptr<Room> room, const defense::Setup& setup, Services services);
 
   // To recover a match, call these in place of open(), and then wait_for_players().
   [[nodiscard]] Result<> restore(std::optional<store::Save> checkpoint);
@@ -69,7 +69,7 @@ class Match {
   // Or this, after any other call has thrown. The game's state is not to be trusted then.
   void abandon(const Error& cause);
 
-  [[nodiscard]] const game::Game& game() const { return game_; }
+  [[nodiscard]] const defense::Game& game() const { return game_; }
   [[nodiscard]] const std::string& crash_mark() const { return chronicle_.crash_mark(); }
   // A decaying mean of what its ticks would take on one thread. Nothing before the first.
   [[nodiscard]] std::optional<engine::Duration> work() const { return work_; }
@@ -86,7 +86,7 @@ class Match {
                                  const engine::Schedule& schedule);
   void follow_game(bool had_commands);
   void measure(const engine::TickTiming& timing);
-  [[nodiscard]] Journal::Done answer(const Mail& mail, const Replies& replies);
+  [[nodiscard]] store::Journal::Done answer(const Mail& mail, const Replies& replies);
   void tell_news();
   void report(bool paused);
   void conclude(Outcome::Ending ending);
@@ -97,7 +97,7 @@ class Match {
   // A snapshot may be on its way until the game has gone, so those who are sent it come before.
   Chronicle chronicle_;
   Audience audience_;
-  game::Game game_;
+  defense::Game game_;
   Council council_;
   std::list<Tracer> tracers_;
 

@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "protocol/finish.hpp"
-#include "server/match/on_the_wire.hpp"
+#include "server/games/defense/wire/to_wire.hpp"
 #include "shared/core/check.hpp"
 
 namespace redoubt::match {
 namespace {
 
 // Spelled out, so that the game's list can change while the wire's numbers never do.
-wire::Refusal to_wire(game::Refusal refusal) {
-  using enum game::Refusal;
+wire::Refusal to_wire(defense::Refusal refusal) {
+  using enum defense::Refusal;
   // clang-format off
   switch (refusal) {
     case none:              return wire::Refusal::Accepted;
@@ -69,7 +69,7 @@ ParticipantList write_participants(Builder& builder, const Roster& roster) {
 ParticipantList write_result(Builder& builder, const std::vector<Outcome::Player>& result) {
   ParticipantList list;
   for (const Outcome::Player& each : result) {
-    const game::Player& player = each.figures;
+    const defense::Player& player = each.figures;
     const wire::Figures figures(player.earned, player.spent, player.given, player.built);
     list.push_back(wire::CreateParticipantDirect(builder, each.id, each.name.c_str(), each.colour,
                                                  each.left, player.kills, &figures));
@@ -79,16 +79,16 @@ ParticipantList write_result(Builder& builder, const std::vector<Outcome::Player
 
 }  // namespace
 
-Reply reply_of(game::Refusal refusal, EntityId structure) {
-  return {to_wire(refusal), refusal == game::Refusal::none ? "" : game::explain(refusal),
+Reply reply_of(defense::Refusal refusal, EntityId structure) {
+  return {to_wire(refusal), refusal == defense::Refusal::none ? "" : defense::explain(refusal),
           structure};
 }
 
 // Only the number is kept, and some numbers stand for several causes.
 Reply reply_of(wire::Refusal refusal, EntityId structure) {
   std::vector<Reply> causes;
-  for (int i = 0; i <= static_cast<int>(game::Refusal::wave_overdue); ++i) {
-    const Reply reply = reply_of(static_cast<game::Refusal>(i), structure);
+  for (int i = 0; i <= static_cast<int>(defense::Refusal::wave_overdue); ++i) {
+    const Reply reply = reply_of(static_cast<defense::Refusal>(i), structure);
     if (reply.refusal == refusal) causes.push_back(reply);
   }
   if (causes.size() == 1) return causes.front();
@@ -96,7 +96,7 @@ Reply reply_of(wire::Refusal refusal, EntityId structure) {
                                                    : "That was refused when it was first sent."};
 }
 
-SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply, bool durable) {
+stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply, bool durable) {
   Builder builder;
   const auto reason = builder.CreateString(std::string(reply.reason));
   return wire::finish_server_message(
@@ -104,12 +104,12 @@ SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
       wire::CreateAnswer(builder, sequence, tick, reply.refusal, reason, reply.structure, durable));
 }
 
-SharedMessage make_roster(const Roster& roster, bool paused, const std::optional<Ballot>& ballot,
+stream::SharedMessage make_roster(const Roster& roster, bool paused, const std::optional<Ballot>& ballot,
                           const std::optional<std::vector<Outcome::Player>>& result,
                           Clock::time_point now) {
   Builder builder;
   std::vector<flatbuffers::Offset<wire::Seat>> seats;
-  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < defense::kMaxPlayers; ++seat) {
     const Participant* who = roster.in_seat(seat);
     if (who == nullptr) continue;
     seats.push_back(wire::CreateSeatDirect(builder, seat, who->name.c_str(), who->connected,
@@ -126,15 +126,15 @@ SharedMessage make_roster(const Roster& roster, bool paused, const std::optional
                    roster.admission.locked, roster.presence.host_is_idle, &participants));
 }
 
-SharedMessage make_notice(const Notice& notice) {
+stream::SharedMessage make_notice(const Notice& notice) {
   Builder builder;
-  const wire::Vec3 at = on_the_wire(notice.at.value_or(Vec3{}));
+  const wire::Vec3 at = defense::on_the_wire(notice.at.value_or(Vec3{}));
   return wire::finish_server_message(
       builder, wire::CreateNoticeDirect(builder, notice.kind, notice.player, notice.name.c_str(),
                                         notice.text.c_str(), notice.at ? &at : nullptr));
 }
 
-SharedMessage make_announcement(const Announcement& announcement, Clock::time_point now,
+stream::SharedMessage make_announcement(const Announcement& announcement, Clock::time_point now,
                                 bool earlier) {
   std::string text = announcement.text;
   float stops_in_s = -1;
@@ -148,13 +148,13 @@ SharedMessage make_announcement(const Announcement& announcement, Clock::time_po
                                         text.c_str(), nullptr, earlier, stops_in_s));
 }
 
-SharedMessage make_survey(std::uint32_t sequence, const game::Survey& survey) {
+stream::SharedMessage make_survey(std::uint32_t sequence, const defense::Survey& survey) {
   Builder builder;
   std::vector<flatbuffers::Offset<wire::Route>> routes;
   std::vector<wire::Vec3> points;
-  for (const game::Route& route : survey.routes) {
+  for (const defense::Route& route : survey.routes) {
     points.clear();
-    for (const Vec3 point : route.points) points.push_back(on_the_wire(point));
+    for (const Vec3 point : route.points) points.push_back(defense::on_the_wire(point));
     routes.push_back(wire::CreateRouteDirect(builder, &points, route.length_m));
   }
   const Reply reply = reply_of(survey.refusal);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/game/surveyor.hpp"
+#include "server/games/defense/build_preview.hpp"
 #include "server/match/ballot.hpp"
 #include "server/match/outcome.hpp"
 #include "server/match/room.hpp"
@@ -21,19 +21,19 @@ struct Notice {
   std::optional<Vec3> at;
 };
 
-[[nodiscard]] Reply reply_of(game::Refusal refusal, EntityId structure = kNoEntity);
+[[nodiscard]] Reply reply_of(defense::Refusal refusal, EntityId structure = kNoEntity);
 // For a command that is answered again.
 [[nodiscard]] Reply reply_of(wire::Refusal refusal, EntityId structure = kNoEntity);
 
-[[nodiscard]] SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
+[[nodiscard]] stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
                                         bool durable);
-[[nodiscard]] SharedMessage make_roster(const Roster& roster, bool paused,
+[[nodiscard]] stream::SharedMessage make_roster(const Roster& roster, bool paused,
                                         const std::optional<Ballot>& ballot,
                                         const std::optional<std::vector<Outcome::Player>>& result,
                                         Clock::time_point now);
-[[nodiscard]] SharedMessage make_notice(const Notice& notice);
-[[nodiscard]] SharedMessage make_announcement(const Announcement& announcement,
+[[nodiscard]] stream::SharedMessage make_notice(const Notice& notice);
+[[nodiscard]] stream::SharedMessage make_announcement(const Announcement& announcement,
                                               Clock::time_point now, bool earlier);
-[[nodiscard]] SharedMessage make_survey(std::uint32_t sequence, const game::Survey& survey);
+[[nodiscard]] stream::SharedMessage make_survey(std::uint32_t sequence, const defense::Survey& survey);
 
 }  // namespace redoubt::match

@@ -151,7 +151,7 @@ void Room::leave(VisitorId id) {
   see_out(member);
 }
 
-void Room::look(VisitorId id, View view) {
+void Room::look(VisitorId id, stream::View view) {
   const std::scoped_lock lock(mutex_);
   if (hear_from(id) != nullptr) mail_.views[id] = view;
 }

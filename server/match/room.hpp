@@ -17,10 +17,10 @@
 #include <vector>
 
 #include "protocol/messages_generated.h"
-#include "server/game/game.hpp"
+#include "server/games/defense/game.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/announcement.hpp"
-#include "server/match/broadcaster.hpp"
+#include "server/stream/broadcaster.hpp"
 #include "server/match/seating.hpp"
 #include "server/match/tracer.hpp"
 
@@ -31,7 +31,7 @@ inline constexpr std::size_t kMaxSpectators = 1000;
 inline constexpr std::size_t kMaxWaitingCommands = 512;
 
 // The way back to a client. Any thread may call it, and it never blocks.
-class Link : public Outlet {
+class Link : public stream::Outlet {
  public:
   virtual void dismiss(wire::Farewell reason, std::string_view why) = 0;
   [[nodiscard]] virtual std::optional<std::chrono::microseconds> round_trip() const { return {}; }
@@ -55,7 +55,7 @@ struct Visitor {
 // Asks what some builds would do.
 struct Preview {
   std::uint32_t sequence = 0;
-  std::vector<game::Build> builds;
+  std::vector<defense::Build> builds;
 };
 
 // All that has come since the last tick, which takes it in this order.
@@ -76,7 +76,7 @@ struct Mail {
 
   std::vector<Arrival> arrivals;
   // These three hold the latest of each visitor.
-  std::map<VisitorId, View> views;
+  std::map<VisitorId, stream::View> views;
   std::map<VisitorId, Preview> previews;
   std::map<VisitorId, bool> inspections;
   std::vector<Order> orders;
@@ -94,7 +94,7 @@ struct Mail {
 struct Standing {
   Stage stage = Stage::lobby;
   Tick tick = 0;
-  game::Census census;
+  defense::Census census;
   std::uint32_t wave = 0;
   float cost_ms = 0;             // a decaying mean of its ticks' wall time
   std::uint64_t late_ticks = 0;  // skipped ones too
@@ -108,7 +108,7 @@ struct Plan {
   std::string rules;
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> enemies;  // held at this number, in place of the waves
-  game::Difficulty difficulty = game::Difficulty::normal;
+  defense::Difficulty difficulty = defense::Difficulty::normal;
   bool is_private = false;  // found only by its id
   std::string opener;       // the network that it counts against, if any
   std::int64_t opened_unix_s = 0;
@@ -162,7 +162,7 @@ class Room {
   [[nodiscard]] std::optional<VisitorId> enter(Visitor visitor);
   [[nodiscard]] bool has_seat(VisitorId id) const;
   void leave(VisitorId id);
-  void look(VisitorId id, View view);
+  void look(VisitorId id, stream::View view);
   void preview(VisitorId id, const Preview& preview);
   void inspect(VisitorId id, bool on);
   // Returns the company that the rematch starts with. From then on, players kick nobody here.

@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "server/match/pacer.hpp"
-#include "server/store/company.hpp"
+#include "server/host/pacer.hpp"
+#include "server/store/roster_state.hpp"
 
 namespace redoubt::match {
 
-using game::kNobody;
-using game::ParticipantId;
+using defense::kNobody;
+using defense::ParticipantId;
 
 struct Participant : store::Participant {
   bool connected = false;  // and so seated

@@ -175,7 +175,7 @@ bool Seating::is_spoken_for() const {
                                           : each.is_seated() && !is_expired(each);
   };
   return std::cmp_greater_equal(std::ranges::count_if(roster_.participants, wants_a_seat),
-                                game::kMaxPlayers);
+                                defense::kMaxPlayers);
 }
 
 store::Company Seating::rematch_company() const {
@@ -240,7 +240,7 @@ Participant& Seating::enrol(const store::Identity& newcomer) {
 
 // The wish if no seat has it, or else their own colour, or else the first that is free.
 void Seating::paint(Participant& participant, std::uint8_t wish) {
-  static_assert(kColours >= game::kMaxPlayers);
+  static_assert(kColours >= defense::kMaxPlayers);
   const auto is_free = [&](std::uint8_t colour) {
     return std::ranges::none_of(roster_.participants, [&](const Participant& each) {
       return each.is_seated() && each.colour == colour;

@@ -12,7 +12,7 @@
 
 #include "server/match/actions.hpp"
 #include "server/match/admission.hpp"
-#include "server/match/bars.hpp"
+#include "server/match/match_bans.hpp"
 #include "server/match/roster.hpp"
 
 namespace redoubt::match {

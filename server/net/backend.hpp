@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "protocol/messages_generated.h"
-#include "server/net/gate.hpp"
+#include "server/net/access_control.hpp"
 #include "server/net/http.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/traffic.hpp"

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "server/net/backend.hpp"
-#include "server/net/gate.hpp"
+#include "server/net/access_control.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/quotas.hpp"

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "protocol/messages_generated.h"
-#include "server/net/gate.hpp"
+#include "server/net/access_control.hpp"
 #include "server/net/limits.hpp"
 #include "shared/core/histogram.hpp"
 

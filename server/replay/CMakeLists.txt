@@ -1,4 +1,5 @@
-redoubt_module(replay
-  SOURCES archive.cpp folder.cpp library.cpp recorder.cpp tape.cpp
-  PUBLIC Redoubt::broadcast Redoubt::store Threads::Threads
-  PRIVATE Redoubt::replication spdlog::spdlog)
+redoubt_module(replay COLD
+  SOURCES archive.cpp buffer.cpp file.cpp folder.cpp json.cpp library.cpp reader.cpp recorder.cpp
+          routes.cpp verify.cpp
+  PUBLIC Redoubt::match Redoubt::net nlohmann_json::nlohmann_json
+  PRIVATE spdlog::spdlog)

@@ -6,11 +6,11 @@
 #include <fstream>
 #include <utility>
 
-#include "server/match/broadcast_welcome.hpp"
+#include "server/stream/welcome.hpp"
 #include "server/replay/folder.hpp"
 #include "server/replay/recorder.hpp"
 #include "server/store/compression.hpp"
-#include "server/store/simulation_version.hpp"
+#include "server/games/defense/simulation_version.hpp"
 #include "shared/platform/disk.hpp"
 
 namespace redoubt::replay {
@@ -28,15 +28,15 @@ struct Archive::Recording {
   std::shared_ptr<const store::PackedMap> map;
   fs::path path;
   std::shared_ptr<Tape> tape;
-  game::Setup setup;  // the tick sets it before the tape has anything to collect
+  defense::Setup setup;  // the tick sets it before the tape has anything to collect
   std::unique_ptr<platform::AppendFile> file;
   std::uint64_t bytes = 0;
 
   [[nodiscard]] Result<store::Bytes> preamble() const {
-    return match::make_welcome(*setup.level, *setup.rules,
+    return stream::make_welcome(*setup.level, *setup.rules,
                                {.match_id = origin.match_id, .difficulty = origin.difficulty})
-        .map([&](const match::SharedMessage& welcome) {
-          return store::replay_preamble(origin, map->bytes, *welcome);
+        .map([&](const stream::SharedMessage& welcome) {
+          return replay_preamble(origin, map->bytes, *welcome);
         });
   }
 
@@ -73,7 +73,7 @@ Archive::~Archive() = default;
 std::unique_ptr<match::Witness> Archive::record(const store::Origin& origin,
                                                 const std::shared_ptr<const store::PackedMap>& map,
                                                 std::optional<Tick> recovered_from) {
-  if (recovered_from >= store::kMaxReplayTicks) return nullptr;
+  if (recovered_from >= kMaxReplayTicks) return nullptr;
   const std::string& id = origin.match_id;
   const auto recording =
       std::make_shared<Recording>(Recording{origin, map, replay_path(options_.folder, id)});
@@ -83,7 +83,7 @@ std::unique_ptr<match::Witness> Archive::record(const store::Origin& origin,
     earlier->tape->end(/*for_good=*/false);
     write(*earlier);
   }
-  const Result<store::ReplayIndex> held = reopen(*recording, recovered_from);
+  const Result<ReplayIndex> held = reopen(*recording, recovered_from);
   if (!held) report(id, held.error());
   if (!held || held->synopsis.closed) return nullptr;
 
@@ -91,30 +91,30 @@ std::unique_ptr<match::Witness> Archive::record(const store::Origin& origin,
                                            std::bind_front(&Archive::hurry, this, id));
   const std::scoped_lock lock(mutex_);
   recordings_[id] = recording;
-  const auto learn_setup = [weak = std::weak_ptr(recording)](const game::Setup& setup) {
+  const auto learn_setup = [weak = std::weak_ptr(recording)](const defense::Setup& setup) {
     if (const SharedRecording alive = weak.lock()) alive->setup = setup;
   };
   return std::make_unique<Recorder>(recording->tape, recovered_from.has_value(), learn_setup);
 }
 
-Result<store::ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> tick) {
+Result<ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> tick) {
   std::error_code absent;
   const std::uint64_t size = fs::file_size(recording.path, absent);
   if (absent || size == 0) return {};
   if (!tick) return fail(recording.path.string(), "an earlier match had the same id");
 
   std::ifstream stream(recording.path, std::ios::binary);
-  Result<store::ReplayReader> reader = store::ReplayReader::open(stream, recording.path.string());
+  Result<ReplayReader> reader = ReplayReader::open(stream, recording.path.string());
   if (!reader) return fail(reader.error());
-  Result<store::Rewind> rewind = reader->rewind(*tick);
+  Result<Rewind> rewind = reader->rewind(*tick);
   if (!rewind) return fail(rewind.error());
   if (rewind->kept.synopsis.closed) return std::move(rewind->kept);
 
   recording.bytes = rewind->kept.end;
   Result<> done = recording.open();
-  if (const std::optional<store::Strip>& remnant = rewind->remnant; done && remnant) {
+  if (const std::optional<Strip>& remnant = rewind->remnant; done && remnant) {
     store::Bytes bytes;
-    store::append_strip(bytes, *remnant);
+    append_strip(bytes, *remnant);
     done = recording.append(bytes);
   }
   bytes_ = bytes_ - std::min<std::uint64_t>(bytes_, size) + recording.bytes;
@@ -181,9 +181,9 @@ Result<> Archive::append(Recording& recording, std::vector<Tape::Take> takes) {
   Result<store::Bytes> bytes = recording.bytes == 0 ? recording.preamble() : store::Bytes{};
   if (!bytes) return fail(bytes.error());
   for (auto& [strip, messages] : takes) {
-    strip.simulation = store::simulation_version();
+    strip.simulation = defense::simulation_version();
     if (!messages.empty()) strip.film = store::compress(messages);
-    store::append_strip(*bytes, strip);
+    append_strip(*bytes, strip);
   }
   return make_room(recording, bytes->size())
       .and_then([&] { return recording.append(*bytes); })

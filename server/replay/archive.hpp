@@ -14,8 +14,8 @@
 #include <thread>
 #include <vector>
 
-#include "server/match/witness.hpp"
-#include "server/replay/tape.hpp"
+#include "server/match/observer.hpp"
+#include "server/replay/buffer.hpp"
 
 namespace redoubt::replay {
 
@@ -63,7 +63,7 @@ class Archive {
   [[nodiscard]] SharedRecording find(const std::string& id) const;
 
   // Call these with the disk locked.
-  [[nodiscard]] Result<store::ReplayIndex> reopen(Recording& recording, std::optional<Tick> tick);
+  [[nodiscard]] Result<ReplayIndex> reopen(Recording& recording, std::optional<Tick> tick);
   void write(Recording& recording);
   [[nodiscard]] Result<> append(Recording& recording, std::vector<Tape::Take> takes);
   [[nodiscard]] Result<> make_room(const Recording& recording, std::uint64_t bytes);

@@ -12,7 +12,7 @@ constexpr std::size_t kMaxFilesConsidered = 1000;
 constexpr std::size_t kMaxIndexes = 32;
 
 // The file's name is the id that it is asked for by, even if the host has renamed it.
-Card card_of(const std::string& id, store::Origin origin, store::Synopsis synopsis) {
+Card card_of(const std::string& id, store::Origin origin, Synopsis synopsis) {
   origin.match_id = id;
   origin.rules = {{origin.rules.front().name}};
   return {std::move(origin), std::move(synopsis)};
@@ -23,7 +23,7 @@ Card card_of(const std::string& id, store::Origin origin, store::Synopsis synops
 template <class Read>
 auto Library::with_reader(const std::string& id, Read read) const {
   std::ifstream stream(replay_path(folder_, id), std::ios::binary);
-  Result<store::ReplayReader> reader = store::ReplayReader::open(stream, "replay " + id);
+  Result<ReplayReader> reader = ReplayReader::open(stream, "replay " + id);
   return reader.and_then(read);
 }
 
@@ -44,7 +44,7 @@ std::vector<Card> Library::list() {
 }
 
 std::optional<Card> Library::card_for_list(const std::string& id) const {
-  Result<Card> card = with_reader(id, [&](store::ReplayReader& reader) {
+  Result<Card> card = with_reader(id, [&](ReplayReader& reader) {
     return reader.synopsis().map(std::bind_front(card_of, id, reader.origin()));
   });
   if (!card || card->origin.is_private) return std::nullopt;
@@ -58,35 +58,35 @@ bool Library::has(const std::string& id) const {
          std::filesystem::is_regular_file(replay_path(folder_, id), absent);
 }
 
-Result<const store::ReplayIndex*> Library::index_of(const std::string& id,
-                                                    store::ReplayReader& reader) {
-  store::ReplayIndex earlier;
+Result<const ReplayIndex*> Library::index_of(const std::string& id,
+                                                    ReplayReader& reader) {
+  ReplayIndex earlier;
   if (const auto found = std::ranges::find(indexes_, id, &Indexed::id); found != indexes_.end()) {
     earlier = std::move(found->index);
     indexes_.erase(found);
   }
-  Result<store::ReplayIndex> index = reader.index(std::move(earlier));
+  Result<ReplayIndex> index = reader.index(std::move(earlier));
   if (!index) return fail(index.error());
   if (indexes_.size() == kMaxIndexes) indexes_.pop_back();
   indexes_.push_front({id, std::move(*index)});
   return &indexes_.front().index;
 }
 
-Result<std::pair<Card, const store::ReplayIndex*>> Library::describe(const std::string& id) {
-  return with_reader(id, [&](store::ReplayReader& reader) {
-    return index_of(id, reader).map([&](const store::ReplayIndex* index) {
+Result<std::pair<Card, const ReplayIndex*>> Library::describe(const std::string& id) {
+  return with_reader(id, [&](ReplayReader& reader) {
+    return index_of(id, reader).map([&](const ReplayIndex* index) {
       return std::pair(card_of(id, reader.origin(), index->synopsis), index);
     });
   });
 }
 
 Result<store::Bytes> Library::welcome(const std::string& id) const {
-  return with_reader(id, &store::ReplayReader::welcome);
+  return with_reader(id, &ReplayReader::welcome);
 }
 
 Result<store::Bytes> Library::reel(const std::string& id, std::size_t number) {
-  return with_reader(id, [&](store::ReplayReader& reader) {
-    return index_of(id, reader).and_then([&](const store::ReplayIndex* index) {
+  return with_reader(id, [&](ReplayReader& reader) {
+    return index_of(id, reader).and_then([&](const ReplayIndex* index) {
       return number < index->reels.size() ? reader.reel(*index, number) : store::Bytes{};
     });
   });

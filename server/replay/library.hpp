@@ -9,13 +9,13 @@
 #include <vector>
 
 #include "server/replay/folder.hpp"
-#include "server/store/replay_reader.hpp"
+#include "server/replay/reader.hpp"
 
 namespace redoubt::replay {
 
 struct Card {
   store::Origin origin;  // without the text of its rules
-  store::Synopsis synopsis;
+  Synopsis synopsis;
 };
 
 // It reads the disk, and is for one thread.
@@ -30,7 +30,7 @@ class Library {
 
   [[nodiscard]] bool has(const std::string& id) const;
   // Errors name the id, and never the path. The index lasts until the next call.
-  [[nodiscard]] Result<std::pair<Card, const store::ReplayIndex*>> describe(const std::string& id);
+  [[nodiscard]] Result<std::pair<Card, const ReplayIndex*>> describe(const std::string& id);
   [[nodiscard]] Result<store::Bytes> welcome(const std::string& id) const;
   // Empty if there is no such reel.
   [[nodiscard]] Result<store::Bytes> reel(const std::string& id, std::size_t number);
@@ -43,14 +43,14 @@ class Library {
 
   struct Indexed {
     std::string id;
-    store::ReplayIndex index;
+    ReplayIndex index;
   };
 
   template <class Read>
   auto with_reader(const std::string& id, Read read) const;
   [[nodiscard]] std::optional<Card> card_for_list(const std::string& id) const;
-  [[nodiscard]] Result<const store::ReplayIndex*> index_of(const std::string& id,
-                                                           store::ReplayReader& reader);
+  [[nodiscard]] Result<const ReplayIndex*> index_of(const std::string& id,
+                                                           ReplayReader& reader);
 
   std::filesystem::path folder_;
   std::map<std::string, Shelved> shelf_;  // the files that the last list looked at

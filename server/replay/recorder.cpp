@@ -6,42 +6,42 @@ namespace redoubt::replay {
 namespace {
 
 constexpr Tick kTicksPerLobbyHash = 30 * kTicksPerSecond;
-static_assert(kTicksPerLobbyHash + (2 * kTicksPerSecond) < store::kMaxTicksBetweenHashes);
+static_assert(kTicksPerLobbyHash + (2 * kTicksPerSecond) < kMaxTicksBetweenHashes);
 
-bool is_under_way(const game::Game& game) {
-  return game.state().progress.phase != game::Phase::preparing || game.setup().load;
+bool is_under_way(const defense::Game& game) {
+  return game.state().progress.phase != defense::Phase::preparing || game.setup().load;
 }
 
 }  // namespace
 
 Recorder::Recorder(std::shared_ptr<Tape> tape, bool recovered,
-                   std::function<void(const game::Setup&)> learn_setup)
+                   std::function<void(const defense::Setup&)> learn_setup)
     : tape_(std::move(tape)), learn_setup_(std::move(learn_setup)), restored_(recovered) {}
 
 Recorder::~Recorder() { tape_->end(/*for_good=*/false); }
 
-void Recorder::attend(match::Broadcaster& broadcaster, const game::Game& game) {
+void Recorder::attend(stream::Broadcaster& broadcaster, const defense::Game& game) {
   broadcaster_ = &broadcaster;
   learn_setup_(game.setup());
-  const game::Progress& progress = game.state().progress;
+  const defense::Progress& progress = game.state().progress;
   if (progress.over()) ends_at_ = progress.tick;
   follow(game);
 }
 
-void Recorder::hear(const match::SharedMessage& message) {
+void Recorder::hear(const stream::SharedMessage& message) {
   tape_->hear(message, viewer_.has_value());
 }
 
-void Recorder::see(const store::Step& step, const game::Game& game) {
+void Recorder::see(const store::Step& step, const defense::Game& game) {
   const Tick tick = game.state().progress.tick;
   if (!step.commands.empty()) lobby_lively_until_ = tick + kLingerTicks;
   keep(step, is_under_way(game));
   follow(game);
   // The match is checkpointed at these, and a recovery needs every tick before the checkpoint.
-  if (tick % game::kCheckpointTicks == 0 || step.rebuilds) tape_->hurry();
+  if (tick % defense::kCheckpointTicks == 0 || step.rebuilds) tape_->hurry();
 }
 
-void Recorder::part(const game::Game& game, bool for_good) {
+void Recorder::part(const defense::Game& game, bool for_good) {
   film(false, game.state().progress.tick);
   if (tape_->is_rolling()) tape_->end(for_good, game.state_hash());
 }
@@ -54,15 +54,15 @@ void Recorder::keep(store::Step step, bool under_way) {
   tape_->advance(step);
 }
 
-void Recorder::follow(const game::Game& game) {
-  const game::Progress& progress = game.state().progress;
+void Recorder::follow(const defense::Game& game) {
+  const defense::Progress& progress = game.state().progress;
   if (is_under_way(game) && !std::exchange(started_, true)) tape_->note_start(progress.tick);
   if (progress.over()) {
-    const bool won = progress.phase == game::Phase::won;
-    tape_->note_outcome(won ? store::Outcome::won : store::Outcome::lost);
+    const bool won = progress.phase == defense::Phase::won;
+    tape_->note_outcome(won ? Outcome::won : Outcome::lost);
     ends_at_ = ends_at_.value_or(progress.tick + kLingerTicks);
   }
-  if (progress.tick >= ends_at_.value_or(store::kMaxReplayTicks)) part(game, /*for_good=*/true);
+  if (progress.tick >= ends_at_.value_or(kMaxReplayTicks)) part(game, /*for_good=*/true);
   film((started_ || progress.tick < lobby_lively_until_) && tape_->is_rolling(), progress.tick);
 }
 

@@ -6,8 +6,8 @@
 #include <memory>
 #include <optional>
 
-#include "server/match/witness.hpp"
-#include "server/replay/tape.hpp"
+#include "server/match/observer.hpp"
+#include "server/replay/buffer.hpp"
 
 namespace redoubt::replay {
 
@@ -20,23 +20,23 @@ class Recorder final : public match::Witness {
  public:
   // `learn_setup` is called before anything goes on the tape.
   Recorder(std::shared_ptr<Tape> tape, bool recovered,
-           std::function<void(const game::Setup&)> learn_setup);
+           std::function<void(const defense::Setup&)> learn_setup);
   ~Recorder() override;
 
-  void attend(match::Broadcaster& broadcaster, const game::Game& game) override;
-  void hear(const match::SharedMessage& message) override;
-  void see(const store::Step& step, const game::Game& game) override;
-  void part(const game::Game& game, bool for_good) override;
+  void attend(stream::Broadcaster& broadcaster, const defense::Game& game) override;
+  void hear(const stream::SharedMessage& message) override;
+  void see(const store::Step& step, const defense::Game& game) override;
+  void part(const defense::Game& game, bool for_good) override;
 
  private:
   void keep(store::Step step, bool under_way);
-  void follow(const game::Game& game);
+  void follow(const defense::Game& game);
   void film(bool wanted, Tick tick);
 
   std::shared_ptr<Tape> tape_;
-  std::function<void(const game::Setup&)> learn_setup_;
-  match::Broadcaster* broadcaster_ = nullptr;
-  std::optional<match::ViewerId> viewer_;
+  std::function<void(const defense::Setup&)> learn_setup_;
+  stream::Broadcaster* broadcaster_ = nullptr;
+  std::optional<stream::ViewerId> viewer_;
 
   bool restored_;  // and no tick has been seen since
   bool started_ = false;

@@ -16,13 +16,13 @@ constexpr std::uint8_t kLastByte = 0xA5;
 // A seat's commands and receipts are in the same order. If it has more receipts, as for chat, there
 // is no telling which is which, and its commands get numbers that name none.
 void number_by_receipt(Step& step, const std::vector<Receipt>& receipts) {
-  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < defense::kMaxPlayers; ++seat) {
     std::vector<std::uint32_t> numbers;
     for (std::uint32_t i = 0; i < receipts.size(); ++i) {
       if (receipts[i].seat == seat) numbers.push_back(i + 1);
     }
-    std::vector<game::Command*> ordered;
-    for (game::Command& command : step.commands) {
+    std::vector<defense::Command*> ordered;
+    for (defense::Command& command : step.commands) {
       if (command.player == seat && command.sequence != 0) ordered.push_back(&command);
     }
     for (std::size_t i = 0; i < ordered.size(); ++i) {
@@ -38,9 +38,9 @@ bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
     return tick >= reached && tick - start < span;
   };
   return (entry.tick == 0 || entry.tick == start) &&
-         (!entry.step || is_ahead(entry.step->tick, game::kCheckpointTicks)) &&
+         (!entry.step || is_ahead(entry.step->tick, defense::kCheckpointTicks)) &&
          (entry.continues_at == 0 || (!entry.step && entry.continues_at > start &&
-                                      is_ahead(entry.continues_at, game::kCheckpointTicks + 1)));
+                                      is_ahead(entry.continues_at, defense::kCheckpointTicks + 1)));
 }
 
 }  // namespace
@@ -89,7 +89,7 @@ std::optional<Entry> unpack_entry(ByteView record) {
 
   const bool sound = entry.step.has_value() == (stored->step() != nullptr) &&
                      std::ranges::all_of(entry.receipts, [](const Receipt& receipt) {
-                       return receipt.seat < game::kMaxPlayers;
+                       return receipt.seat < defense::kMaxPlayers;
                      });
   return sound ? std::optional(std::move(entry)) : std::nullopt;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/store/company.hpp"
+#include "server/store/roster_state.hpp"
 #include "server/store/records.hpp"
 #include "server/store/step.hpp"
 

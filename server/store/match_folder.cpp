@@ -187,7 +187,7 @@ Result<PackedMap> MatchFolder::read_map(std::uint64_t digest) const {
 Result<> MatchFolder::write_checkpoint(const Save& save) const {
   Bytes file = file_header(kCheckpointFormat);
   append_entry(file, save.head);
-  const std::vector<std::byte> game = game::encode(save.game);
+  const std::vector<std::byte> game = defense::encode(save.game);
   append_record(file, compress({reinterpret_cast<const std::uint8_t*>(game.data()), game.size()}));
   return write_atomically(*files_, checkpoint_path(save.head.tick), file);
 }
@@ -199,7 +199,7 @@ Result<Save> MatchFolder::read_checkpoint(Tick tick) const {
   std::optional<Entry> head = unpack_entry(records->front());
   const std::optional<Bytes> plain = decompress(records->back(), kMaxRecordBytes);
   if (!head || !plain) return fail(place, "the file is damaged");
-  Result<game::Checkpoint> game = game::decode_checkpoint(std::as_bytes(std::span(*plain)));
+  Result<defense::Checkpoint> game = defense::decode_checkpoint(std::as_bytes(std::span(*plain)));
   if (!game) return fail(place, game.error().cause, game.error().remedy);
   if (game->state.progress.tick != tick) return fail(place, "it is of another tick than its name");
   head->tick = tick;

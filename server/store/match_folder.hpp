@@ -15,7 +15,7 @@ namespace redoubt::store {
 // A game, and in `head` its tick, its company and their receipts.
 struct Save {
   Entry head;
-  game::Checkpoint game;
+  defense::Checkpoint game;
 };
 
 // It holds only names, so any thread may use it.

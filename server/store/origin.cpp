@@ -39,7 +39,7 @@ Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
   const auto damaged = [&] { return fail(place, "the description of the match is damaged"); };
   const auto* stored = verified<stored::Origin>(bytes);
   if (stored == nullptr || stored->rules() == nullptr || stored->rules()->size() == 0 ||
-      stored->rules()->size() > kMaxRulesTexts || stored->enemies() > game::kMaxEnemies ||
+      stored->rules()->size() > kMaxRulesTexts || stored->enemies() > defense::kMaxEnemies ||
       stored->difficulty() > wire::Difficulty::MAX) {
     return damaged();
   }
@@ -48,7 +48,7 @@ Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
                 .map = printable(flatbuffers::GetStringView(stored->map())),
                 .map_digest = stored->map_digest(),
                 .seed = stored->seed(),
-                .difficulty = static_cast<game::Difficulty>(stored->difficulty()),
+                .difficulty = static_cast<defense::Difficulty>(stored->difficulty()),
                 .is_private = stored->is_private()};
   if (!is_match_id(origin.match_id)) return damaged();
   if (stored->enemies() >= 0) origin.enemies = static_cast<std::uint32_t>(stored->enemies());
@@ -61,11 +61,11 @@ Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
   return origin;
 }
 
-game::Setup setup_of(const Origin& origin, std::shared_ptr<const game::Level> level,
-                     std::shared_ptr<const game::Rules> rules) {
-  game::Setup setup{std::move(level), std::move(rules), origin.seed};
+defense::Setup setup_of(const Origin& origin, std::shared_ptr<const defense::Level> level,
+                     std::shared_ptr<const defense::Rules> rules) {
+  defense::Setup setup{std::move(level), std::move(rules), origin.seed};
   setup.difficulty = origin.difficulty;
-  if (origin.enemies) setup.load = game::SteadyLoad{.enemies = *origin.enemies};
+  if (origin.enemies) setup.load = defense::SteadyLoad{.enemies = *origin.enemies};
   return setup;
 }
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "server/game/rules_file.hpp"
-#include "server/game/setup.hpp"
+#include "server/games/defense/rules_file.hpp"
+#include "server/games/defense/setup.hpp"
 #include "server/store/records.hpp"
 
 namespace redoubt::store {
@@ -18,10 +18,10 @@ struct Origin {
   std::int64_t opened_unix_s = 0;
   std::string map;
   std::uint64_t map_digest = 0;
-  std::vector<game::RulesText> rules;  // never empty; the first has their name
+  std::vector<defense::RulesText> rules;  // never empty; the first has their name
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> enemies;  // of a steady load
-  game::Difficulty difficulty = game::Difficulty::normal;
+  defense::Difficulty difficulty = defense::Difficulty::normal;
   bool is_private = false;
 
   bool operator==(const Origin&) const = default;
@@ -34,7 +34,7 @@ struct Origin {
 // `place` names the bytes in errors.
 [[nodiscard]] Result<Origin> unpack_origin(ByteView bytes, const std::string& place);
 
-[[nodiscard]] game::Setup setup_of(const Origin& origin, std::shared_ptr<const game::Level> level,
-                                   std::shared_ptr<const game::Rules> rules);
+[[nodiscard]] defense::Setup setup_of(const Origin& origin, std::shared_ptr<const defense::Level> level,
+                                   std::shared_ptr<const defense::Rules> rules);
 
 }  // namespace redoubt::store

@@ -10,48 +10,48 @@ namespace redoubt::store {
 namespace {
 
 using stored::Verb;
-using Action = decltype(game::Command::action);
+using Action = decltype(defense::Command::action);
 
 // Adds an action's own fields, and returns its verb.
 struct ActionWriter {
   stored::OrderBuilder& order;
 
-  Verb operator()(game::Start /*start*/) const { return Verb::Start; }
-  Verb operator()(game::CallWave /*call*/) const { return Verb::CallWave; }
-  Verb operator()(game::Vacate /*vacate*/) const { return Verb::Vacate; }
-  Verb operator()(game::Join join) const {
+  Verb operator()(defense::Start /*start*/) const { return Verb::Start; }
+  Verb operator()(defense::CallWave /*call*/) const { return Verb::CallWave; }
+  Verb operator()(defense::Vacate /*vacate*/) const { return Verb::Vacate; }
+  Verb operator()(defense::Join join) const {
     order.add_participant(join.participant);
     return Verb::Join;
   }
-  Verb operator()(game::Leave leave) const {
+  Verb operator()(defense::Leave leave) const {
     order.add_participant(leave.participant);
     return Verb::Leave;
   }
-  Verb operator()(game::Retract retract) const {
+  Verb operator()(defense::Retract retract) const {
     order.add_participant(retract.participant);
     return Verb::Retract;
   }
-  Verb operator()(const game::Build& build) const {
+  Verb operator()(const defense::Build& build) const {
     order.add_kind(build.kind);
     order.add_cell_x(build.cell.x);
     order.add_cell_z(build.cell.z);
     if (build.y) order.add_y(*build.y);
     return Verb::Build;
   }
-  Verb operator()(game::Sell sell) const {
+  Verb operator()(defense::Sell sell) const {
     order.add_structure(sell.structure);
     return Verb::Sell;
   }
-  Verb operator()(game::Upgrade upgrade) const {
+  Verb operator()(defense::Upgrade upgrade) const {
     order.add_structure(upgrade.structure);
     return Verb::Upgrade;
   }
-  Verb operator()(game::SetPriority set) const {
+  Verb operator()(defense::SetPriority set) const {
     order.add_structure(set.structure);
     order.add_priority(static_cast<wire::Priority>(set.priority));
     return Verb::SetPriority;
   }
-  Verb operator()(game::Give gift) const {
+  Verb operator()(defense::Give gift) const {
     order.add_to(gift.to);
     order.add_credits(gift.credits);
     order.add_participant(gift.participant);
@@ -62,29 +62,29 @@ struct ActionWriter {
 std::optional<Action> action_of(const stored::Order& order) {
   switch (order.verb()) {
     case Verb::Join:
-      return game::Join{order.participant()};
+      return defense::Join{order.participant()};
     case Verb::Start:
-      return game::Start{};
+      return defense::Start{};
     case Verb::Build:
-      return game::Build{order.kind(),
+      return defense::Build{order.kind(),
                          {order.cell_x(), order.cell_z()},
                          std::isnan(order.y()) ? std::nullopt : std::optional(order.y())};
     case Verb::Sell:
-      return game::Sell{order.structure()};
+      return defense::Sell{order.structure()};
     case Verb::Upgrade:
-      return game::Upgrade{order.structure()};
+      return defense::Upgrade{order.structure()};
     case Verb::SetPriority:
-      return game::SetPriority{order.structure(), static_cast<game::Priority>(order.priority())};
+      return defense::SetPriority{order.structure(), static_cast<defense::Priority>(order.priority())};
     case Verb::Give:
-      return game::Give{order.to(), order.credits(), order.participant()};
+      return defense::Give{order.to(), order.credits(), order.participant()};
     case Verb::CallWave:
-      return game::CallWave{};
+      return defense::CallWave{};
     case Verb::Leave:
-      return game::Leave{order.participant()};
+      return defense::Leave{order.participant()};
     case Verb::Retract:
-      return game::Retract{order.participant()};
+      return defense::Retract{order.participant()};
     case Verb::Vacate:
-      return game::Vacate{};
+      return defense::Vacate{};
   }
   return std::nullopt;
 }
@@ -94,7 +94,7 @@ std::optional<Action> action_of(const stored::Order& order) {
 flatbuffers::Offset<stored::Step> write_step(flatbuffers::FlatBufferBuilder& builder,
                                              const Step& step) {
   std::vector<flatbuffers::Offset<stored::Order>> orders;
-  for (const game::Command& command : step.commands) {
+  for (const defense::Command& command : step.commands) {
     stored::OrderBuilder order(builder);
     order.add_sequence(command.sequence);
     order.add_verb(std::visit(ActionWriter{order}, command.action));
@@ -118,7 +118,7 @@ std::optional<Step> read_step(const stored::Step& step) {
   return known ? std::optional(std::move(read)) : std::nullopt;
 }
 
-bool run_again(game::Game& game, const Step& step, const engine::Schedule& schedule) {
+bool run_again(defense::Game& game, const Step& step, const engine::Schedule& schedule) {
   REDOUBT_CHECK(step.tick == game.state().progress.tick);
   if (step.rebuilds) std::ignore = game.save();
   game.tick(step.commands, schedule);

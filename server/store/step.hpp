@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "protocol/storage_generated.h"
-#include "server/game/game.hpp"
+#include "server/games/defense/game.hpp"
 
 namespace redoubt::store {
 
@@ -15,7 +15,7 @@ struct Step {
   Tick tick = 0;  // how many had been run before it
   // A checkpoint was forced just before it, and saving one drops the physics' caches.
   bool rebuilds = false;
-  std::vector<game::Command> commands;
+  std::vector<defense::Command> commands;
   std::optional<std::uint64_t> hash;  // of the state after it
 
   [[nodiscard]] bool is_empty() const { return !rebuilds && commands.empty() && !hash; }
@@ -27,6 +27,6 @@ struct Step {
 [[nodiscard]] std::optional<Step> read_step(const stored::Step& step);
 
 // Runs the step, whose tick must be the game's next. False if the hash is not the recorded one.
-[[nodiscard]] bool run_again(game::Game& game, const Step& step, const engine::Schedule& schedule);
+[[nodiscard]] bool run_again(defense::Game& game, const Step& step, const engine::Schedule& schedule);
 
 }  // namespace redoubt::store

@@ -42,6 +42,6 @@ add_custom_command(
   COMMENT "Compiling the texture encoder's CUDA back end"
   VERBATIM)
 target_sources(redoubt_texture PRIVATE "${object}")
-set_property(SOURCE without_cuda.cpp PROPERTY COMPILE_DEFINITIONS REDOUBT_HAS_CUDA)
+target_compile_definitions(redoubt_texture PRIVATE REDOUBT_HAS_CUDA)
 # The static runtime looks for the driver only when it is first called, so a machine needs neither.
 target_link_libraries(redoubt_texture PRIVATE CUDA::cudart_static)

@@ -8,10 +8,10 @@
 #include <map>
 #include <set>
 
-#include "server/admin/desk.hpp"
+#include "server/admin/handlers.hpp"
 #include "server/match/names.hpp"
 #include "shared/core/random.hpp"
-#include "tests/match/stored_match.hpp"
+#include "tests/host/stored_match.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/support/variable.hpp"
 
@@ -19,8 +19,8 @@ namespace redoubt::admin {
 namespace {
 
 using namespace std::chrono_literals;
-using game::kNobody;
-using game::ParticipantId;
+using defense::kNobody;
+using defense::ParticipantId;
 using match::TestVisitor;
 using Counts = std::map<std::string, int>;
 
@@ -89,8 +89,8 @@ class History {
   }
 
  private:
-  [[nodiscard]] const game::Players& players() const { return run_->state().players; }
-  [[nodiscard]] game::Phase phase() const { return run_->state().progress.phase; }
+  [[nodiscard]] const defense::Players& players() const { return run_->state().players; }
+  [[nodiscard]] defense::Phase phase() const { return run_->state().progress.phase; }
   [[nodiscard]] bool is_over() const { return run_->state().progress.over(); }
   [[nodiscard]] match::Roster roster() const { return run_->room->roster(); }
   [[nodiscard]] std::string match_id() const { return run_->room->plan().id; }
@@ -112,10 +112,10 @@ class History {
 
   void make_lobby() {
     lobby_.emplace(
-        catalog_, match::LobbyOptions{"field", "skirmish"},
+        catalog_, host::LobbyOptions{"field", "skirmish"},
         [this](std::shared_ptr<match::Room> room, const auto&) {
           run_.emplace(data_.path(), catalog_, store::local_file_system(), room->plan().id);
-          run_->open(std::move(room), match::small_ground(), catalog_.rules_texts("skirmish"));
+          run_->open(std::move(room), host::small_ground(), catalog_.rules_texts("skirmish"));
           watch();
         });
   }
@@ -151,7 +151,7 @@ class History {
     }
     const ParticipantId id = match::in_seat(*run_->room, seat).id;
     EXPECT_TRUE(browser.id == kNobody || browser.id == id) << "one person is two participants";
-    const Record fresh{.key = browser.key, .joined_late = phase() != game::Phase::preparing};
+    const Record fresh{.key = browser.key, .joined_late = phase() != defense::Phase::preparing};
     EXPECT_EQ(records_.try_emplace(id, fresh).first->second.key, browser.key);
     browser.tab = tab;
     browser.token = tab.token();
@@ -189,7 +189,7 @@ class History {
     std::map<ParticipantId, std::int32_t> all;
     for (PlayerId owner = 0; owner < kNoPlayer; ++owner) {
       if (!players().has_owner(owner) || players().owner(owner).is_nobody()) continue;
-      const game::Player& player = players().owner(owner);
+      const defense::Player& player = players().owner(owner);
       all[player.entrant.id] = player.credits + player.spent - player.earned;
     }
     return all;
@@ -200,7 +200,7 @@ class History {
     const Row row = some_row();
     const auto credits = static_cast<std::int32_t>(1 + random_.below(kPurse / 2));
     auto expected = capital();
-    if (ask(browser, game::Give{row.seat, credits, row.id}).refusal() == wire::Refusal::Accepted) {
+    if (ask(browser, defense::Give{row.seat, credits, row.id}).refusal() == wire::Refusal::Accepted) {
       expected.at(browser.id) -= credits;
       expected.at(row.id) += credits;
       ++counts_["gifts"];
@@ -241,7 +241,7 @@ class History {
         std::array{"kick", "kick", "host's kick", "host's kick", "undo", "undo", "ban"}.at(
             random_.below(7));
     const Browser& named = *std::ranges::find(browsers_, row.id, &Browser::id);
-    const std::vector<game::Structure> before = run_->state().structures.list;
+    const std::vector<defense::Structure> before = run_->state().structures.list;
     const bool done = act_on(row, action);
     run_->beat(2);
     counts_[action] += done ? 1 : 0;
@@ -256,10 +256,10 @@ class History {
       if (is_hit && each.id != kNobody) each.was_kicked = true;
     }
     // In the lobby, whoever is removed takes their gifts along, and so what those bought.
-    if (action != "undo" && phase() == game::Phase::preparing) return;
-    for (const game::Structure& structure : before) {
+    if (action != "undo" && phase() == defense::Phase::preparing) return;
+    for (const defense::Structure& structure : before) {
       const bool stands =
-          std::ranges::count(run_->state().structures.list, structure.id, &game::Structure::id) > 0;
+          std::ranges::count(run_->state().structures.list, structure.id, &defense::Structure::id) > 0;
       EXPECT_EQ(stands, !(done && action == "undo" && builders_.at(structure.id) == row.id));
     }
   }
@@ -270,7 +270,7 @@ class History {
     const store::Company company = run_->room->company();
     for (Browser& each : browsers_) each.tab.reset();
     run_.emplace(data_.path(), catalog_, store::local_file_system(), id);
-    ASSERT_EQ(run_->recover(), match::Recovered::How::exactly);
+    ASSERT_EQ(run_->recover(), host::Recovered::How::exactly);
     EXPECT_EQ(run_->room->company(), company);
     // Ticks since the last hash are played again, perhaps with other people.
     for (auto& [participant, record] : records_) record.kills = 0;
@@ -281,9 +281,9 @@ class History {
   }
 
   void move_on() {
-    if (phase() == game::Phase::preparing) {
+    if (phase() == defense::Phase::preparing) {
       const Browser* host = connected_host();
-      if (host != nullptr && random_.below(3) == 0) ask(*host, game::Start{});
+      if (host != nullptr && random_.below(3) == 0) ask(*host, defense::Start{});
     } else if (!is_over()) {
       run_->beat(kTicksPerSecond);
     } else if (random_.below(3) == 0) {
@@ -335,7 +335,7 @@ class History {
         each = who != nullptr && who->is_seated() ? std::next(each) : records_.erase(each);
         continue;
       }
-      const game::Player& player = players().owner(*owner);
+      const defense::Player& player = players().owner(*owner);
       EXPECT_EQ(player.built, record.built);
       EXPECT_GE(player.kills, std::exchange(record.kills, player.kills));
       EXPECT_TRUE(record.built > 0 || player.kills == 0) << "kills without a tower";
@@ -343,7 +343,7 @@ class History {
       ++each;
     }
     EXPECT_EQ(kills, run_->state().tally.kills);
-    for (const game::Structure& structure : run_->state().structures.list) {
+    for (const defense::Structure& structure : run_->state().structures.list) {
       EXPECT_EQ(players().owner(structure.owner).entrant.id, builders_.at(structure.id));
     }
   }
@@ -384,11 +384,11 @@ class History {
   Random random_;
   Counts& counts_;
   ScratchFolder data_;
-  match::Catalog catalog_;
+  host::Catalog catalog_;
   BanList bans_;
   Database database_{open_database("").value()};
-  std::optional<match::StoredMatch> run_;
-  std::optional<match::Lobby> lobby_;
+  std::optional<host::StoredMatch> run_;
+  std::optional<host::Lobby> lobby_;
   std::optional<TestVisitor> spectator_;
   std::deque<Browser> browsers_;
   std::map<ParticipantId, Record> records_;

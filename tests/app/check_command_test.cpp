@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "shared/core/file.hpp"
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/inputs.hpp"
 
 namespace redoubt::app {

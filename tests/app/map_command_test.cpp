@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 
 namespace redoubt::app {
 namespace {

@@ -1,7 +1,7 @@
 // `redoubt simulate`, and through it the bundled rules.
 #include <gmock/gmock.h>
 
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 
 namespace redoubt::app {
 namespace {

@@ -39,9 +39,9 @@ TEST(AsSaved, AMapFromNotepadLoadsLikeTheBundledOne) {
 TEST(AsSaved, RulesFromNotepadLoadLikeTheBundledOnes) {
   const ScratchFolder folder;
   for (const std::string& name : bundled_rules()) {
-    const std::string text = as_saved_on_windows(text_of("server/content/rules/" + name + ".toml"));
-    const game::Rules saved = load_rules(folder.write("Mes Règles.TOML", text)).value();
-    const game::Rules clean = load_rules(name).value();
+    const std::string text = as_saved_on_windows(text_of("server/games/defense/rules/" + name + ".toml"));
+    const defense::Rules saved = load_rules(folder.write("Mes Règles.TOML", text)).value();
+    const defense::Rules clean = load_rules(name).value();
     EXPECT_EQ(saved.name, "Mes Règles");
     EXPECT_EQ(saved.description, clean.description);
     EXPECT_EQ(saved.starting_credits, clean.starting_credits);
@@ -76,7 +76,7 @@ TEST(AsSaved, AMisspeltKeyGetsItsFileItsLineAndASuggestion) {
   EXPECT_EQ(problem_of(load_map(map)), map + ":3: unknown key \"them\"; did you mean \"theme\"?");
   const std::string rules = folder.write(
       "r.toml",
-      as_saved_on_windows("\nbase_helth = 5\n" + text_of("server/content/rules/classic.toml")));
+      as_saved_on_windows("\nbase_helth = 5\n" + text_of("server/games/defense/rules/classic.toml")));
   EXPECT_EQ(problem_of(load_rules(rules)),
             rules + ":2: unknown key \"base_helth\"; did you mean \"base_health\"?");
 }

@@ -4,32 +4,32 @@
 #include <set>
 
 #include "server/content/content.hpp"
-#include "server/game/level.hpp"
-#include "server/game/march/lone_walk.hpp"
+#include "server/games/defense/level/level.hpp"
+#include "server/games/defense/crowd/lone_walk.hpp"
 #include "server/nav/bake.hpp"
 #include "server/nav/survey.hpp"
-#include "tests/game/trial.hpp"
+#include "tests/games/defense/test_game.hpp"
 
 namespace redoubt::content {
 namespace {
 
-std::shared_ptr<const game::Level> baked(const std::string& name) {
+std::shared_ptr<const defense::Level> baked(const std::string& name) {
   SerialFork fork;
-  return game::bake_level(load_map(name).value(), fork).value();
+  return defense::bake_level(load_map(name).value(), fork).value();
 }
 
-game::Walk walk(const nav::Mesh& mesh, Vec3 from, Vec3 to) {
+defense::Walk walk(const nav::Mesh& mesh, Vec3 from, Vec3 to) {
   const nav::Place goal = mesh.locate(to).value();
-  return game::walk_alone(mesh, nav::solve_field(mesh, goal), mesh.locate(from).value(), goal, 3);
+  return defense::walk_alone(mesh, nav::solve_field(mesh, goal), mesh.locate(from).value(), goal, 3);
 }
 
 class BundledMap : public testing::TestWithParam<std::string> {};
 
 TEST_P(BundledMap, EverySpawnHasARouteOfPlayableLengthForSoldiersAndVehicles) {
   const auto level = baked(GetParam());
-  for (const game::Spawn& spawn : level->spawns) {
+  for (const defense::Spawn& spawn : level->spawns) {
     ASSERT_TRUE(spawn.vehicles_at);
-    for (const game::Walk& route :
+    for (const defense::Walk& route :
          {walk(level->foot_nav->mesh, spawn.at, level->base),
           walk(level->vehicle_nav->mesh, *spawn.vehicles_at, level->vehicle_goal)}) {
       EXPECT_TRUE(route.arrived);
@@ -40,11 +40,11 @@ TEST_P(BundledMap, EverySpawnHasARouteOfPlayableLengthForSoldiersAndVehicles) {
 }
 
 TEST_P(BundledMap, ACrowdWithTanksInItAllArrives) {
-  game::Rules rules = game::trial_rules();
-  rules.waves = {game::wave_of(game::kSoldier, 300, 4), game::wave_of(game::kTank, 13, 20)};
-  game::Trial trial(game::setup_of(rules, baked(GetParam())));
-  trial.order(game::Start{});
-  const game::Tally& tally = trial.state().tally;
+  defense::Rules rules = defense::trial_rules();
+  rules.waves = {defense::wave_of(defense::kSoldier, 300, 4), defense::wave_of(defense::kTank, 13, 20)};
+  defense::Trial trial(defense::setup_of(rules, baked(GetParam())));
+  trial.order(defense::Start{});
+  const defense::Tally& tally = trial.state().tally;
   EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 313; }, 120))
       << tally.arrivals << " arrived and " << tally.strays << " strayed";
 }
@@ -89,7 +89,7 @@ TEST(BundledMaps, OneRouteOfCrossingGoesOverTheBridgeAndTheOtherUnderIt) {
   const nav::Mesh& mesh = level->foot_nav->mesh;
   constexpr Vec2 kCrossing{111, 86};
   std::vector<float> heights_m;
-  for (const game::Spawn& spawn : level->spawns) {
+  for (const defense::Spawn& spawn : level->spawns) {
     nav::Place place = mesh.locate(spawn.at).value();
     for (const Vec2 point : walk(mesh, spawn.at, level->base).points) {
       place = mesh.walk(place, point);
@@ -107,20 +107,20 @@ constexpr float kDeckM = 9;
 constexpr float kGorgeM = 1;
 
 TEST(BundledMaps, OneCellOfCrossingHoldsAGunOnTheBridgeAndAnotherUnderIt) {
-  game::Trial trial(game::setup_of(game::trial_rules(), baked("crossing")));
+  defense::Trial trial(defense::setup_of(defense::trial_rules(), baked("crossing")));
   for (const float y : {kDeckM, kGorgeM}) {
-    ASSERT_EQ(trial.order(game::Build{game::kGun, bridge_cell(9, 0), y}).refusal,
-              game::Refusal::none);
+    ASSERT_EQ(trial.order(defense::Build{defense::kGun, bridge_cell(9, 0), y}).refusal,
+              defense::Refusal::none);
     EXPECT_NEAR(trial.state().structures.list.back().y, y, 1);
   }
 }
 
 TEST(BundledMaps, WallsAcrossBothFloorsOfCrossingLeaveAWayThatEveryEnemyTakes) {
-  game::Rules rules = game::trial_rules();
-  rules.waves = {game::wave_of(game::kSoldier, 100, 4), game::wave_of(game::kTank, 4, 10)};
-  game::Trial trial(game::setup_of(rules, baked("crossing")));
+  defense::Rules rules = defense::trial_rules();
+  rules.waves = {defense::wave_of(defense::kSoldier, 100, 4), defense::wave_of(defense::kTank, 4, 10)};
+  defense::Trial trial(defense::setup_of(rules, baked("crossing")));
   const auto seals = [&](Cell cell, float y) {
-    return trial.order(game::Build{game::kWall, cell, y}).refusal == game::Refusal::would_seal_base;
+    return trial.order(defense::Build{defense::kWall, cell, y}).refusal == defense::Refusal::would_seal_base;
   };
   int refused_on_deck = 0;
   int refused_in_gorge = 0;
@@ -133,7 +133,7 @@ TEST(BundledMaps, WallsAcrossBothFloorsOfCrossingLeaveAWayThatEveryEnemyTakes) {
   EXPECT_EQ(refused_on_deck, 2);
   EXPECT_EQ(refused_in_gorge, 2);
 
-  trial.order(game::Start{});
+  trial.order(defense::Start{});
   EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 104; }, 150))
       << trial.state().tally.arrivals << " arrived";
 }

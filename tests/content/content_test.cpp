@@ -22,7 +22,7 @@ TEST(Content, TheDefaultsAndAllBundledRulesLoad) {
 TEST(Content, AWordIsABundledNameAndAnythingElseAPath) {
   EXPECT_EQ(load_map("Meadow").value().name, "meadow");
   EXPECT_EQ(load_map("tests/terrain/fixtures/bridge.obj").value().name, "bridge");
-  EXPECT_EQ(load_rules("tests/game/fixtures/rules_v1.toml").value().name, "rules_v1");
+  EXPECT_EQ(load_rules("tests/games/defense/fixtures/rules_v1.toml").value().name, "rules_v1");
   EXPECT_EQ(problem_of(load_map("meadow.toml")), "meadow.toml: no such file");
 }
 

@@ -1,1 +1,1 @@
-redoubt_tests(input SOURCES text_test.cpp toml_table_test.cpp url_test.cpp LINK Redoubt::core)
+redoubt_tests(core SOURCES text_test.cpp toml_table_test.cpp url_test.cpp LINK Redoubt::core)

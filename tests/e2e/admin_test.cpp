@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "loadtest/survey.hpp"
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace redoubt::e2e {

@@ -6,7 +6,7 @@
 #include <list>
 
 #include "shared/platform/habits.hpp"
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
 #include "tests/support/wine.hpp"
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
 #include "tests/e2e/loopback_sidecar.hpp"
 

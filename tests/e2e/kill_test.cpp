@@ -36,9 +36,9 @@ int run_without_interruption(const store::MatchFolder& folder, std::map<Tick, st
   const store::Origin origin = folder.read_origin().value();
   const terrain::Map map =
       store::unpack_map(folder.read_map(origin.map_digest).value().bytes, "").value();
-  game::Game game(
-      store::setup_of(origin, game::bake_level(map, fork).value(),
-                      std::make_shared<game::Rules>(game::parse_rules(origin.rules, "").value())));
+  defense::Game game(
+      store::setup_of(origin, defense::bake_level(map, fork).value(),
+                      std::make_shared<defense::Rules>(defense::parse_rules(origin.rules, "").value())));
   int hashes = 0;
   for (Tick tick = 0; tick <= steps.rbegin()->first; ++tick) {
     const store::Step& step = steps.try_emplace(tick, store::Step{tick}).first->second;
@@ -104,7 +104,7 @@ class KilledMatch : RestartingServer {
     gather_steps(folder(), steps_);
     std::size_t orders = 0;
     for (const auto& [tick, step] : steps_) {
-      orders += std::ranges::count_if(step.commands, &game::Command::sequence);
+      orders += std::ranges::count_if(step.commands, &defense::Command::sequence);
     }
     EXPECT_EQ(orders, ada->sequence);
     EXPECT_GT(run_without_interruption(folder(), steps_), 0);

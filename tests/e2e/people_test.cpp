@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "tests/app/program.hpp"
+#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace redoubt::e2e {

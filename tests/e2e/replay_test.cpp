@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server/store/replay_file.hpp"
+#include "server/replay/file.hpp"
 #include "tests/e2e/harness.hpp"
 
 namespace redoubt::e2e {
@@ -65,7 +65,7 @@ struct Replays : testing::Test {
     for (std::size_t i = 0; i < reels; ++i) {
       const store::Bytes reel = bytes("/reels/" + std::to_string(i));
       for (const auto message :
-           store::split_messages(reel).value_or(std::vector<store::ByteView>{})) {
+           replay::split_messages(reel).value_or(std::vector<store::ByteView>{})) {
         EXPECT_TRUE(world.apply(message));
       }
     }

@@ -11,20 +11,20 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Order, EveryFieldReachesTheRequest) {
-  const match::MatchRequest request =
+  const host::MatchRequest request =
       parse_order(R"({"id":"abcdefghijk1","map":"ford","rules":"blitz","difficulty":"hard",
                       "private":false,"seed":18446744073709551615})")
           .value();
   EXPECT_EQ(request.id, "abcdefghijk1");
   EXPECT_EQ(request.map, "ford");
   EXPECT_EQ(request.rules, "blitz");
-  EXPECT_EQ(request.difficulty, game::Difficulty::hard);
+  EXPECT_EQ(request.difficulty, defense::Difficulty::hard);
   EXPECT_FALSE(request.is_private);
   EXPECT_EQ(request.seed, UINT64_MAX);
 }
 
 TEST(Order, IsPrivateUnlessItSaysOtherwise) {
-  const match::MatchRequest request = parse_order(R"({"id":"abcdefghijk1","map":null})").value();
+  const host::MatchRequest request = parse_order(R"({"id":"abcdefghijk1","map":null})").value();
   EXPECT_TRUE(request.is_private);
   EXPECT_FALSE(request.map);
 }

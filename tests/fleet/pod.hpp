@@ -63,11 +63,11 @@ struct Pod {
     agent->step();
   }
 
-  void run(match::Clock::duration span = std::chrono::seconds(1)) {
+  void run(Clock::duration span = std::chrono::seconds(1)) {
     for (const auto end = now + span; now < end; agones.store()) step();
   }
 
-  [[nodiscard]] int health_calls_in(match::Clock::duration span) {
+  [[nodiscard]] int health_calls_in(Clock::duration span) {
     agones.calls.clear();
     run(span);
     return agones.calls["POST /health"];
@@ -75,7 +75,7 @@ struct Pod {
 
   static constexpr int kMaxMatches = 12;
 
-  match::Clock::time_point now;
+  Clock::time_point now;
   StandIn agones;
   std::function<Fault(const client::HttpRequest&)> fault = [](const auto&) { return Fault::none; };
   std::string stuck;  // the id of a match whose tick stands still
@@ -83,8 +83,8 @@ struct Pod {
   bool is_terminated = false;
 
   std::map<std::string, int> openings;  // by match
-  match::Catalog catalog;
-  match::Lobby lobby{catalog,
+  host::Catalog catalog;
+  host::Lobby lobby{catalog,
                      {"meadow", "classic", kMaxMatches},
                      [this](const auto& room, const auto&) { ++openings[room->plan().id]; }};
   Venue venue{lobby, kPatience};

@@ -31,7 +31,7 @@ redoubt_fuzzer(journals SOURCES journals.cpp LINK small_match)
 redoubt_fuzzer(replays SOURCES replays.cpp LINK small_match)
 redoubt_fuzzer(messages SOURCES messages.cpp small_server.cpp
   LINK small_match Redoubt::match Redoubt::replication cpp-jwt::cpp-jwt OpenSSL::Crypto spdlog::spdlog
-  BORROW client/cpp/messages.cpp client/cpp/world.cpp server/net/gate.cpp server/net/host_name.cpp
+  BORROW client/cpp/messages.cpp client/cpp/world.cpp server/net/access_control.cpp server/net/host_name.cpp
          server/net/http.cpp server/net/ip_address.cpp server/net/outbox.cpp server/net/quotas.cpp
          server/net/session.cpp server/net/ticket.cpp server/net/used_tickets.cpp
          server/net/user_text.cpp)
@@ -50,6 +50,6 @@ target_compile_options(redoubt_physics PRIVATE ${unguided})
 # set, and the order in which a folder is listed.
 target_compile_options(redoubt_engine PRIVATE ${unguided})
 set_source_files_properties(
-  "${PROJECT_SOURCE_DIR}/server/game/march/kernels.cpp"
+  "${PROJECT_SOURCE_DIR}/server/games/defense/crowd/kernels.cpp"
   "${PROJECT_SOURCE_DIR}/server/store/match_folder.cpp"
   TARGET_DIRECTORY redoubt_game redoubt_store PROPERTIES COMPILE_OPTIONS ${unguided})

@@ -46,9 +46,9 @@ void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
     if (entry.continues_at != 0) run_to(entry.continues_at);
     const Company company = entry.company.value_or(Company{});
     for (const Participant& each : company.participants) {
-      REDOUBT_CHECK(!each.is_seated() || each.seat < game::kMaxPlayers);
+      REDOUBT_CHECK(!each.is_seated() || each.seat < defense::kMaxPlayers);
     }
-    for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < game::kMaxPlayers);
+    for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < defense::kMaxPlayers);
   }
 }
 
@@ -94,22 +94,22 @@ std::span<const std::byte> bytes_of(std::string_view bytes) {
 
 // The game's state, behind a right header.
 bool read_checkpoint(std::string_view body) {
-  std::vector<std::byte> file = game::encode({});
+  std::vector<std::byte> file = defense::encode({});
   const std::uint64_t checksum = hash_bytes(bytes_of(body));
   file.resize(8);
   for (const auto part : {std::as_bytes(std::span(&checksum, std::size_t{1})), bytes_of(body)}) {
     file.insert(file.end(), part.begin(), part.end());
   }
-  const Result<game::Checkpoint> checkpoint = game::decode_checkpoint(file);
+  const Result<defense::Checkpoint> checkpoint = defense::decode_checkpoint(file);
   if (!accepted(checkpoint)) return false;
-  REDOUBT_CHECK(game::encode(*checkpoint) == file);
-  return accepted(game::check_fit(*checkpoint, small_setup()));
+  REDOUBT_CHECK(defense::encode(*checkpoint) == file);
+  return accepted(defense::check_fit(*checkpoint, small_setup()));
 }
 
-game::Checkpoint in_battle() {
-  game::Game game(small_setup());
-  std::vector<game::Command> commands{
-      {0, 1, game::Join{}}, {0, 2, game::Build{1, {7, 6}}}, {0, 3, game::Start{}}};
+defense::Checkpoint in_battle() {
+  defense::Game game(small_setup());
+  std::vector<defense::Command> commands{
+      {0, 1, defense::Join{}}, {0, 2, defense::Build{1, {7, 6}}}, {0, 3, defense::Start{}}};
   for (int i = 0; i < 8; ++i) game.tick(std::exchange(commands, {}), engine::kSerial);
   return game.save();
 }
@@ -156,7 +156,7 @@ class Wreckage {
  public:
   Wreckage() {
     std::filesystem::create_directories(folder_.path());
-    game::Checkpoint game;
+    defense::Checkpoint game;
     for (const Tick tick : kStarts) {
       game.state.progress.tick = tick;
       REDOUBT_CHECK(folder_.write_checkpoint({{kSimulation, tick}, game}).has_value());
@@ -223,9 +223,9 @@ std::vector<Reader> readers() {
       {kSimulation, 900, company_of(2)},
       {.step = Step{905,
                     true,
-                    {{1, 1, game::Build{1, {2, 3}, 4.F}},
-                     {1, 2, game::SetPriority{5, game::Priority::first}},
-                     {2, 3, game::Give{1, 6}}},
+                    {{1, 1, defense::Build{1, {2, 3}, 4.F}},
+                     {1, 2, defense::SetPriority{5, defense::Priority::first}},
+                     {2, 3, defense::Give{1, 6}}},
                     7},
        .receipts = {{1, wire::Refusal::Occupied, 1, 906, 5}}},
       {.step = Step{.tick = 929, .hash = 8}},

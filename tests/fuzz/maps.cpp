@@ -5,7 +5,7 @@
 #include <iterator>
 #include <span>
 
-#include "server/game/rules_file.hpp"
+#include "server/games/defense/rules_file.hpp"
 #include "server/terrain/grid_file.hpp"
 #include "server/terrain/heightmap.hpp"
 #include "server/terrain/map_file.hpp"
@@ -129,23 +129,23 @@ bool read_map(std::string_view text) {
   return true;
 }
 
-std::optional<game::Rules> lender(std::string_view name) {
-  static const game::Rules kRules =
-      game::parse_rules(fixture("server/content/rules/campaign.toml"), "campaign", "").value();
+std::optional<defense::Rules> lender(std::string_view name) {
+  static const defense::Rules kRules =
+      defense::parse_rules(fixture("server/games/defense/rules/campaign.toml"), "campaign", "").value();
   return name == kRules.name ? std::optional(kRules) : std::nullopt;
 }
 
 bool read_rules(std::string_view text) {
-  const auto rules = game::parse_rules(text, "rules", "rules.toml", lender);
+  const auto rules = defense::parse_rules(text, "rules", "rules.toml", lender);
   if (!accepted(rules)) return false;
-  REDOUBT_CHECK(std::ranges::count(rules->enemies, game::Gait::foot, &game::EnemyKind::gait) > 0);
+  REDOUBT_CHECK(std::ranges::count(rules->enemies, defense::Gait::foot, &defense::EnemyKind::gait) > 0);
   REDOUBT_CHECK(!rules->structures.empty() && rules->repeated_waves <= rules->waves.size());
-  for (const game::StructureKind& kind : rules->structures) {
-    REDOUBT_CHECK(kind.upgrade == game::kNoKind || kind.upgrade < rules->structures.size());
+  for (const defense::StructureKind& kind : rules->structures) {
+    REDOUBT_CHECK(kind.upgrade == defense::kNoKind || kind.upgrade < rules->structures.size());
     REDOUBT_CHECK(kind.worth() >= 0 && kind.health >= 1 && kind.reload_s > 0);
   }
-  REDOUBT_CHECK(std::ranges::is_sorted(rules->waves, {}, &game::Wave::start_s));
-  for (const game::Wave& wave : rules->waves) {
+  REDOUBT_CHECK(std::ranges::is_sorted(rules->waves, {}, &defense::Wave::start_s));
+  for (const defense::Wave& wave : rules->waves) {
     REDOUBT_CHECK(!wave.groups.empty() && wave.spread_s > 0);
     for (const auto& group : wave.groups) REDOUBT_CHECK(group.kind < rules->enemies.size());
   }
@@ -180,8 +180,8 @@ std::vector<Reader> readers() {
       {"rules",
        Form::text,
        read_rules,
-       {fixture("tests/game/fixtures/rules_v1.toml"), fixture("server/content/rules/campaign.toml"),
-        fixture("server/content/rules/endless.toml")}},
+       {fixture("tests/games/defense/fixtures/rules_v1.toml"), fixture("server/games/defense/rules/campaign.toml"),
+        fixture("server/games/defense/rules/endless.toml")}},
   };
   std::ranges::move(mesh_readers(), std::back_inserter(all));
   return all;

@@ -4,8 +4,8 @@
 #include "protocol/finish.hpp"
 #include "server/store/compression.hpp"
 #include "server/store/packed_map.hpp"
-#include "server/store/replay_verify.hpp"
-#include "server/store/simulation_version.hpp"
+#include "server/replay/verify.hpp"
+#include "server/games/defense/simulation_version.hpp"
 #include "shared/core/check.hpp"
 #include "tests/fuzz/sealed_records.hpp"
 #include "tests/fuzz/small_match.hpp"
@@ -180,9 +180,9 @@ bool read_strips(std::string_view bytes) {
 }
 
 // Plays the steps, and records them with their hashes. The verifier must come to the same.
-void check_verifies(const Origin& origin, ByteView map, const game::Setup& setup,
+void check_verifies(const Origin& origin, ByteView map, const defense::Setup& setup,
                     std::vector<Step> steps) {
-  game::Game game(setup);
+  defense::Game game(setup);
   for (Step& step : steps) {
     while (game.state().progress.tick < step.tick) game.tick({}, engine::kSerial);
     REDOUBT_CHECK(run_again(game, step, engine::kSerial));
@@ -200,14 +200,14 @@ void check_verifies(const Origin& origin, ByteView map, const game::Setup& setup
 }
 
 std::vector<Step> opening_moves(Tick last) {
-  using namespace game;
+  using namespace defense;
   const std::vector<Command> commands{
       {0, 0, Join{}}, {0, 1, Build{1, {7, 6}}}, {0, 2, Build{2, {12, 6}}}, {0, 3, Start{}}};
   return {{0, false, commands}, {last}};
 }
 
 bool read_commands(std::string_view choices) {
-  std::vector<Step> steps{{0, false, {{0, 0, game::Join{}}, {1, 0, game::Join{}}}}};
+  std::vector<Step> steps{{0, false, {{0, 0, defense::Join{}}, {1, 0, defense::Join{}}}}};
   for (Tick tick = 1; tick < kMaxTicks && !choices.empty(); tick += 1 + choose(choices, 7)) {
     steps.push_back(forge_step(tick, choices));
   }
@@ -218,15 +218,15 @@ bool read_commands(std::string_view choices) {
 bool read_rules(std::string_view text) {
   Origin origin = small_origin();
   origin.rules.front().text = text;
-  const Result<game::Rules> rules = game::parse_rules(origin.rules, "a.rdr");
+  const Result<defense::Rules> rules = defense::parse_rules(origin.rules, "a.rdr");
   if (!accepted(rules)) return false;
-  for (const game::Wave& wave : rules->waves) {
-    if (std::ranges::max(wave.groups, {}, &game::WaveGroup::count).count > kMaxEnemiesInAWave) {
+  for (const defense::Wave& wave : rules->waves) {
+    if (std::ranges::max(wave.groups, {}, &defense::WaveGroup::count).count > kMaxEnemiesInAWave) {
       return false;
     }
   }
   check_verifies(origin, small_packed_map(),
-                 setup_of(origin, small_setup().level, std::make_shared<game::Rules>(*rules)),
+                 setup_of(origin, small_setup().level, std::make_shared<defense::Rules>(*rules)),
                  opening_moves(20));
   return true;
 }
@@ -237,7 +237,7 @@ bool read_map(std::string_view plain) {
   if (!accepted(map)) return false;
   if (std::max(map->terrain.size_m.x, map->terrain.size_m.z) > kMaxSideM) return false;
   SerialFork fork;
-  const auto level = game::bake_level(std::move(*map), fork);
+  const auto level = defense::bake_level(std::move(*map), fork);
   if (!accepted(level)) return false;
   check_verifies(small_origin(), packed, setup_of(small_origin(), *level, small_setup().rules),
                  opening_moves(10));
@@ -250,7 +250,7 @@ std::vector<Reader> readers() {
   Origin origin = small_origin();
   origin.rules = {{"a", "b"}};
   origin.enemies = 3;
-  origin.difficulty = game::Difficulty::hard;
+  origin.difficulty = defense::Difficulty::hard;
   const std::string file = written(origin, small_packed_map(), forge_strips(noise(1, 4, 12)));
   terrain::Map bare = small_map();
   bare.spawns.clear();

@@ -5,11 +5,11 @@
 namespace redoubt::fuzz {
 namespace {
 
-game::Setup make_setup() {
+defense::Setup make_setup() {
   SerialFork fork;
   const store::Origin origin = small_origin();
-  return setup_of(origin, game::bake_level(small_map(), fork).value(),
-                  std::make_shared<game::Rules>(game::parse_rules(origin.rules, "rules").value()));
+  return setup_of(origin, defense::bake_level(small_map(), fork).value(),
+                  std::make_shared<defense::Rules>(defense::parse_rules(origin.rules, "rules").value()));
 }
 
 // Mostly under `usual`.
@@ -19,8 +19,8 @@ Number likely(std::string_view& choices, std::uint32_t usual) {
   return static_cast<Number>(number < 0xE0 ? number % usual : number);
 }
 
-decltype(game::Command::action) forge_action(std::string_view& choices) {
-  using namespace game;
+decltype(defense::Command::action) forge_action(std::string_view& choices) {
+  using namespace defense;
   const auto structure = [&] { return likely<EntityId>(choices, 16); };
   switch (choose(choices, 13)) {
     case 0:
@@ -69,19 +69,19 @@ store::Origin small_origin() {
   return {"abc", 1'700'000'000, "yard", 1, {{"skirmish", kRules}}, 7};
 }
 
-const game::Setup& small_setup() {
-  static const game::Setup kSetup = make_setup();
+const defense::Setup& small_setup() {
+  static const defense::Setup kSetup = make_setup();
   return kSetup;
 }
 
-game::Command forge_command(std::string_view& choices) {
+defense::Command forge_command(std::string_view& choices) {
   return {likely<PlayerId>(choices, 3), choose(choices), forge_action(choices)};
 }
 
 store::Step forge_step(Tick tick, std::string_view& choices) {
   store::Step step{tick, choose(choices, 7) == 7};
   step.commands.resize(choose(choices, 5));
-  for (game::Command& command : step.commands) command = forge_command(choices);
+  for (defense::Command& command : step.commands) command = forge_command(choices);
   return step;
 }
 

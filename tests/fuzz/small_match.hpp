@@ -13,10 +13,10 @@ namespace redoubt::fuzz {
 terrain::Map small_map();
 store::Origin small_origin();
 // Of those two. The map is baked only once.
-const game::Setup& small_setup();
+const defense::Setup& small_setup();
 
 // Any command at all, though mostly one that could be accepted on the small map.
-game::Command forge_command(std::string_view& choices);
+defense::Command forge_command(std::string_view& choices);
 store::Step forge_step(Tick tick, std::string_view& choices);
 
 }  // namespace redoubt::fuzz

@@ -20,7 +20,7 @@ class OutboxLink final : public match::Link {
  public:
   explicit OutboxLink(std::shared_ptr<net::Outbox> outbox) : outbox_(std::move(outbox)) {}
 
-  void send(match::SharedMessage message) override { outbox_->send(std::move(message)); }
+  void send(stream::SharedMessage message) override { outbox_->send(std::move(message)); }
   [[nodiscard]] bool congested() const override { return outbox_->congested(); }
   void dismiss(wire::Farewell reason, std::string_view why) override {
     outbox_->dismiss(reason, why);
@@ -86,7 +86,7 @@ SmallServer::SmallServer(net::Access access) : backend_(std::make_unique<OneRoom
   tokens_made = 0;
   board_.backend = backend_.get();
   board_.access = std::move(access);
-  const auto send_errand = [this](match::Errand errand) { errands_.push_back(std::move(errand)); };
+  const auto send_errand = [this](platform::Errand errand) { errands_.push_back(std::move(errand)); };
   match_.emplace(room_, small_setup(), match::Services{send_errand}).open();
 }
 
@@ -112,10 +112,10 @@ void SmallServer::beat() {
 
   // No credit comes from nowhere.
   std::int64_t conjured = 0;
-  const game::Players& players = match_->game().state().players;
+  const defense::Players& players = match_->game().state().players;
   for (PlayerId owner = 0; owner < kNoPlayer; ++owner) {
     if (!players.has_owner(owner)) continue;
-    const game::Player& player = players.owner(owner);
+    const defense::Player& player = players.owner(owner);
     conjured += std::int64_t{player.credits} + player.spent - player.earned;
     conjured -= small_setup().rules->starting_credits + small_setup().rules->waves.back().credits;
   }

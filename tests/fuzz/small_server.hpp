@@ -20,7 +20,7 @@ std::string nth_token(std::uint8_t n);
 class SmallServer {
  public:
   // One more than there are seats.
-  static constexpr std::size_t kClients = game::kMaxPlayers + 1;
+  static constexpr std::size_t kClients = defense::kMaxPlayers + 1;
 
   explicit SmallServer(net::Access access);
 
@@ -50,7 +50,7 @@ class SmallServer {
   void check(Client& client, const wire::ServerMessage& message);
 
   net::Clock::time_point now_;
-  std::deque<match::Errand> errands_;
+  std::deque<platform::Errand> errands_;
   std::shared_ptr<match::Room> room_ = std::make_shared<match::Room>(match::Plan{"abc"});
   std::optional<match::Match> match_;  // gone once it asks to be removed
   std::unique_ptr<net::Backend> backend_;

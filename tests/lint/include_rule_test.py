@@ -11,7 +11,7 @@ class IncludeRule(unittest.TestCase):
     def test_imports_point_one_way(self):
         self.assertTrue(allowed("server/match/a.cpp", '"server/terrain/map.hpp"'))
         self.assertFalse(allowed("server/terrain/a.cpp", '"server/match/a.hpp"'))
-        self.assertFalse(allowed("server/net/a.cpp", "<server/game/game.hpp>"))
+        self.assertFalse(allowed("server/net/a.cpp", "<server/games/defense/game.hpp>"))
         self.assertFalse(allowed("server/nav/a.cpp", '"server/nav/../game/game.hpp"'))
 
     def test_each_library_stays_in_its_module(self):

@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "server/content/content.hpp"
-#include "server/match/catalog.hpp"
-#include "server/match/ticker.hpp"
+#include "server/host/catalog.hpp"
+#include "server/host/ticker.hpp"
 #include "tests/match/recording_link.hpp"
 
 namespace redoubt::match {
@@ -21,18 +21,18 @@ inline terrain::Map small_field() {
   return map;
 }
 
-inline game::Build build_at(Cell cell) { return {0, cell}; }
+inline defense::Build build_at(Cell cell) { return {0, cell}; }
 
 struct MatchFixture : testing::Test {
   MatchFixture() {
     catalog.add_map("field", [this] { return ++loads, small_field(); });
   }
 
-  std::shared_ptr<Room> open(std::optional<game::SteadyLoad> load = {}) {
+  std::shared_ptr<Room> open(std::optional<defense::SteadyLoad> load = {}) {
     auto room = std::make_shared<Room>(Plan{.id = "abc"});
     SerialFork fork;
-    const game::Setup setup{catalog.ground("field", fork).value().level,
-                            std::make_shared<game::Rules>(rules), 1, load};
+    const defense::Setup setup{catalog.ground("field", fork).value().level,
+                            std::make_shared<defense::Rules>(rules), 1, load};
     auto match = std::make_unique<Match>(room, setup, services());
     match->open();
     games.push_back(&match->game());
@@ -41,7 +41,7 @@ struct MatchFixture : testing::Test {
   }
 
   Services services() {
-    return {[this](Errand errand) {
+    return {[this](platform::Errand errand) {
               const std::scoped_lock lock(errands_mutex);
               errands.push_back(std::move(errand));
             },
@@ -51,7 +51,7 @@ struct MatchFixture : testing::Test {
   // Gives every match that many turns.
   void beat(int times = 1) {
     for (int i = 0; i < times; ++i) {
-      const Clock::time_point end = ticker.next_due().value() + (kTickPeriod * 15 / 16);
+      const Clock::time_point end = ticker.next_due().value() + (host::kTickPeriod * 15 / 16);
       for (auto due = ticker.next_due(); due && *due < end; due = ticker.next_due()) {
         now = std::max(now, *due);
         EXPECT_TRUE(ticker.take_turn());
@@ -69,7 +69,7 @@ struct MatchFixture : testing::Test {
   int run_errands() {
     int count = 0;
     for (; !errands.empty(); ++count) {
-      const Errand errand = std::move(errands.front());
+      const platform::Errand errand = std::move(errands.front());
       errands.pop_front();
       errand();
     }
@@ -77,11 +77,11 @@ struct MatchFixture : testing::Test {
   }
 
   std::mutex errands_mutex;
-  std::deque<Errand> errands;
-  std::vector<const game::Game*> games;  // in the order of opening
+  std::deque<platform::Errand> errands;
+  std::vector<const defense::Game*> games;  // in the order of opening
   std::vector<Outcome> outcomes;
-  game::Rules rules = content::load_rules("classic").value();
-  Catalog catalog;
+  defense::Rules rules = content::load_rules("classic").value();
+  host::Catalog catalog;
   int loads = 0;
   Clock::time_point now{std::chrono::hours(1)};
   int ticks = 0;
@@ -90,9 +90,9 @@ struct MatchFixture : testing::Test {
   std::uint64_t skipped = 0;
   std::function<void()> on_tick;  // called before the turn ends
   engine::Pool pool{2};
-  Ticker ticker{pool,
+  host::Ticker ticker{pool,
                 engine::kForkJoin,
-                {[this](const auto&, const TurnReport& turn) {
+                {[this](const auto&, const host::TurnReport& turn) {
                    ++ticks, late_ticks += turn.late ? 1 : 0;
                    worst_lateness = std::max(worst_lateness, turn.lateness);
                    if (const auto hook = on_tick) hook();

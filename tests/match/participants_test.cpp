@@ -1,7 +1,7 @@
 // What belongs to a person and not to their seat, and what a match's host may do.
 #include <gtest/gtest.h>
 
-#include "server/game/seats.hpp"
+#include "server/games/defense/seats.hpp"
 #include "shared/core/file.hpp"
 #include "tests/match/match_fixture.hpp"
 
@@ -19,7 +19,7 @@ constexpr std::int32_t kGunCost = 30;
 struct Participants : MatchFixture {
   Participants() {
     const std::string text = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
-    rules = game::parse_rules(std::vector<game::RulesText>{{"skirmish", text}}, "").value();
+    rules = defense::parse_rules(std::vector<defense::RulesText>{{"skirmish", text}}, "").value();
     room = open();
     ada.emplace(enter("Ada", "192.0.2.1"));
     bob.emplace(enter("Bob", "192.0.2.2"));
@@ -57,8 +57,8 @@ struct Participants : MatchFixture {
     beat(2);
   }
 
-  [[nodiscard]] const game::State& state() const { return games[0]->state(); }
-  [[nodiscard]] const game::Player& seat(PlayerId id) const { return state().players.seats.at(id); }
+  [[nodiscard]] const defense::State& state() const { return games[0]->state(); }
+  [[nodiscard]] const defense::Player& seat(PlayerId id) const { return state().players.seats.at(id); }
   [[nodiscard]] const wire::Roster& roster() const { return ada->link->last<wire::Roster>(); }
 
   std::shared_ptr<Room> room;
@@ -69,8 +69,8 @@ struct Participants : MatchFixture {
 
 TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult) {
   const EntityId gun = build(*bob, {12, 12});
-  grant(*bob, game::Give{0, kPurse - kGunCost});
-  grant(*ada, game::Start{});
+  grant(*bob, defense::Give{0, kPurse - kGunCost});
+  grant(*ada, defense::Start{});
   beat(60);
   ASSERT_GT(seat(1).kills, 0);
   grant(*ada, Vote{Motion::Kick, 1});
@@ -80,7 +80,7 @@ TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult)
   EXPECT_EQ(cy.link->all<wire::Snapshot>().at(0)->structures()->Get(0)->owner(), kNoPlayer);
 
   beat(60);
-  grant(cy, game::Sell{gun});
+  grant(cy, defense::Sell{gun});
   play_to_the_end();
   const std::vector<Outcome::Player>& result = outcomes.at(0).players;
   ASSERT_EQ(result.size(), 3);
@@ -100,7 +100,7 @@ TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
     while (all.size() < 6) all.push_back(enter(std::to_string(all.size()), "192.0.2.1"));
     return all;
   }();
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   leave_for(*bob, kSeatReserve);
   enter("Cy", "192.0.2.3");
   grant(*ada, Vote{Motion::Kick, 5});
@@ -111,12 +111,12 @@ TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
   EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 1);
   EXPECT_EQ(seat(5).credits - seat(5).earned, kPurse - kGunCost);
   EXPECT_EQ(seat(1).credits - seat(1).earned, kPurse);
-  EXPECT_EQ(ask(*ada, game::Sell{gun}), Refusal::NotTheOwner);
-  grant(back, game::Sell{gun});
+  EXPECT_EQ(ask(*ada, defense::Sell{gun}), Refusal::NotTheOwner);
+  grant(back, defense::Sell{gun});
 }
 
 TEST_F(Participants, AfterTheEndANewcomerWatchesAndNobodyIsRenamed) {
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   play_to_the_end();
   EXPECT_EQ(enter("Cy", "192.0.2.3").link->last<wire::Welcome>().player(), kNoPlayer);
   EXPECT_EQ(ask(*bob, Profile{"Zed"}), Refusal::NotNow);
@@ -127,7 +127,7 @@ TEST_F(Participants, AfterTheEndANewcomerWatchesAndNobodyIsRenamed) {
 }
 
 TEST_F(Participants, AVoteToPauseEndsWithTheMatch) {
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   grant(*ada, Vote{Motion::Pause});
   play_to_the_end();
   EXPECT_EQ(roster().ballot(), nullptr);
@@ -149,7 +149,7 @@ TEST_F(Participants, OneWhoLeavesTheLobbyGivesUpTheirColourAndIsInNoResult) {
   EXPECT_EQ(roster().seats()->Get(1)->colour(), 1);
 
   room->leave(cy.id);
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   play_to_the_end();
   EXPECT_EQ(outcomes.at(0).players.size(), 1);
   EXPECT_EQ(roster().seats()->size(), 1);
@@ -166,11 +166,11 @@ TEST_F(Participants, OneWhoHasBuiltInTheLobbyKeepsTheirSeatLonger) {
 TEST_F(Participants, AGiftFromOneWhoLeavesTheLobbyIsUndoneThoughItWasSpentOrPassedOn) {
   const TestVisitor cy = enter("Cy", "192.0.2.3");
   const EntityId first = build(*ada, {12, 12});
-  grant(cy, game::Give{1, kPurse});
-  grant(*bob, game::Give{0, 2 * kPurse});
+  grant(cy, defense::Give{1, kPurse});
+  grant(*bob, defense::Give{0, 2 * kPurse});
   for (int x = 13; x < 20; ++x) build(*ada, {x, 12});
   room->leave(cy.id);
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
 
   ASSERT_EQ(state().structures.list.size(), 3);
   EXPECT_EQ(state().structures.list[0].id, first);
@@ -180,23 +180,23 @@ TEST_F(Participants, AGiftFromOneWhoLeavesTheLobbyIsUndoneThoughItWasSpentOrPass
 }
 
 TEST_F(Participants, KickingTheLastUnreadyPlayerStartsTheMatchWithoutThemOrTheirGift) {
-  grant(*bob, game::Give{0, kPurse});
+  grant(*bob, defense::Give{0, kPurse});
   grant(*ada, Ready{});
   grant(*ada, Vote{Motion::Kick, 1});
-  EXPECT_EQ(state().progress.phase, game::Phase::running);
+  EXPECT_EQ(state().progress.phase, defense::Phase::running);
   EXPECT_TRUE(state().players.former.list.empty());
   EXPECT_EQ(seat(0).credits, kPurse);
 }
 
 TEST_F(Participants, AKickedPlayerCountsAgainstTheTeamForWhatTheyLeftIt) {
   const auto purses = [&] { return purses_in_play(rules, state().players, state().structures); };
-  grant(*bob, game::Give{0, 20});
+  grant(*bob, defense::Give{0, 20});
   const EntityId gun = build(*bob, {2, 2});
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   EXPECT_EQ(purses(), 2);
   grant(*ada, Vote{Motion::Kick, 1});
   EXPECT_FLOAT_EQ(purses(), 1.5F);
-  grant(*ada, game::Sell{gun});
+  grant(*ada, defense::Sell{gun});
   EXPECT_FLOAT_EQ(purses(), 1.2F);
 }
 
@@ -224,22 +224,22 @@ TEST_F(Participants, NorKickTheOpenersFriendUntilTheOpenerIsLongGone) {
 
 TEST_F(Participants, UpgradingAnAbandonedStructureIsAGift) {
   const EntityId gun = build(*bob, {2, 2});
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   grant(*ada, Vote{Motion::Kick, 1});
-  EXPECT_EQ(ask(enter("Cy", "192.0.2.3"), game::Upgrade{gun}), Refusal::TooFewCredits);
-  grant(*ada, game::Upgrade{gun});
+  EXPECT_EQ(ask(enter("Cy", "192.0.2.3"), defense::Upgrade{gun}), Refusal::TooFewCredits);
+  grant(*ada, defense::Upgrade{gun});
   EXPECT_EQ(std::tuple(seat(0).given, seat(0).spent), std::tuple(20, 0));
 }
 
 TEST_F(Participants, ALatecomerGivesOnlyWhatTheyHaveGained) {
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   const TestVisitor cy = enter("Cy", "192.0.2.3");
-  EXPECT_EQ(ask(cy, game::Give{0, 1}), Refusal::TooFewCredits);
-  grant(*bob, game::Give{2, 10});
+  EXPECT_EQ(ask(cy, defense::Give{0, 1}), Refusal::TooFewCredits);
+  grant(*bob, defense::Give{2, 10});
   beat(2);
   EXPECT_EQ(cy.link->last<wire::Snapshot>().giftable()->Get(2), 10);
-  EXPECT_EQ(ask(cy, game::Give{0, 11}), Refusal::TooFewCredits);
-  grant(cy, game::Give{0, 10});
+  EXPECT_EQ(ask(cy, defense::Give{0, 11}), Refusal::TooFewCredits);
+  grant(cy, defense::Give{0, 10});
 }
 
 TEST_F(Participants, AKickedBrowserStaysOutUnderANewNameThoughItSharesTheHostsAddress) {
@@ -262,16 +262,16 @@ TEST_F(Participants, ANameFromATicketIsNotChangedAndTheRefusalSaysSo) {
 }
 
 TEST_F(Participants, OnlyTheHostStartsAndLocks) {
-  EXPECT_EQ(ask(*bob, game::Start{}), Refusal::NotTheHost);
+  EXPECT_EQ(ask(*bob, defense::Start{}), Refusal::NotTheHost);
   EXPECT_EQ(ask(*bob, Lock{}), Refusal::NotTheHost);
-  EXPECT_EQ(state().progress.phase, game::Phase::preparing);
+  EXPECT_EQ(state().progress.phase, defense::Phase::preparing);
   grant(*ada, Lock{});
   EXPECT_EQ(enter("Cy", "192.0.2.3").link->farewell, Farewell::Locked);
   leave_for(*bob, kReturnGrace);
   EXPECT_NE(enter("Bob", "192.0.2.2").id, 0);
   grant(*ada, Lock{false});
   EXPECT_NE(enter("Cy", "192.0.2.3").id, 0);
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
 }
 
 TEST_F(Participants, AnIdleHostHoldsUpTheStartForOnlySoLong) {
@@ -279,15 +279,15 @@ TEST_F(Participants, AnIdleHostHoldsUpTheStartForOnlySoLong) {
   room->look(ada->id, {});
   beat();
   stall(kHostIdleTime - 1s);
-  EXPECT_EQ(ask(*bob, game::Start{}), Refusal::NotTheHost);
+  EXPECT_EQ(ask(*bob, defense::Start{}), Refusal::NotTheHost);
   stall(1s);
   EXPECT_TRUE(roster().anyone_may_start());
-  grant(*bob, game::Start{});
+  grant(*bob, defense::Start{});
 }
 
 TEST_F(Participants, TheHostPassesOnWhenTheyLeaveButNotWhenTheyReload) {
   const auto host = [&] { return bob->link->last<wire::Roster>().host(); };
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   leave_for(*ada, kReturnGrace - 1s);
   EXPECT_EQ(host(), 0);
   stall(1s);
@@ -340,11 +340,11 @@ TEST_F(Participants, ASnapshotHasWhatEachSaleWouldPay) {
   };
   beat(2);
   EXPECT_EQ(refund(), kGunCost);
-  grant(*ada, game::Start{});
+  grant(*ada, defense::Start{});
   beat(2);
   const std::int32_t promised = refund();
   EXPECT_LT(promised, kGunCost);
-  grant(*ada, game::Sell{gun});
+  grant(*ada, defense::Sell{gun});
   EXPECT_EQ(seat(0).spent, kGunCost - promised);
 }
 

@@ -16,7 +16,7 @@ struct ReconnectTest : MatchFixture {
     EXPECT_TRUE(room->post(visitor.id, sequence, build_at(cell)));
   }
 
-  [[nodiscard]] const game::Player& player(PlayerId seat) const {
+  [[nodiscard]] const defense::Player& player(PlayerId seat) const {
     return games[0]->state().players.seats.at(seat);
   }
 
@@ -27,7 +27,7 @@ struct ReconnectTest : MatchFixture {
 
 TEST_F(ReconnectTest, ATokenReturnsItsHolderToTheirSeatTowersAndCredits) {
   build(bob, 1, {16, 10});
-  ASSERT_TRUE(room->post(bob.id, 2, game::Start{}));
+  ASSERT_TRUE(room->post(bob.id, 2, defense::Start{}));
   beat();
   const EntityId tower = bob.link->all<wire::Answer>().at(0)->structure();
   room->leave(bob.id);
@@ -40,7 +40,7 @@ TEST_F(ReconnectTest, ATokenReturnsItsHolderToTheirSeatTowersAndCredits) {
   EXPECT_EQ(back.token(), bob.token());
   EXPECT_EQ(in_seat(*room, 1).name, "Bob");
   EXPECT_EQ(player(1).credits, rules.starting_credits - rules.structures[0].cost);
-  ASSERT_TRUE(room->post(back.id, 3, game::Sell{tower}));
+  ASSERT_TRUE(room->post(back.id, 3, defense::Sell{tower}));
   beat();
   EXPECT_EQ(back.link->last<wire::Answer>().refusal(), Refusal::Accepted);
 }
@@ -85,7 +85,7 @@ TEST_F(ReconnectTest, ATokenIsLongAndNoOtherVisitorIsSentIt) {
   const std::string token = ada.token();
   EXPECT_GE(token.size(), 22);
   for (const auto& link : {bob.link, watcher.link}) {
-    for (const SharedMessage& message : link->messages) {
+    for (const stream::SharedMessage& message : link->messages) {
       EXPECT_FALSE(std::string(message->begin(), message->end()).find(token) != std::string::npos);
     }
   }
@@ -93,12 +93,12 @@ TEST_F(ReconnectTest, ATokenIsLongAndNoOtherVisitorIsSentIt) {
 
 TEST_F(ReconnectTest, ACommandSentAgainIsAppliedOnceAndAnsweredAsBefore) {
   const std::int32_t credits = player(1).credits;
-  ASSERT_TRUE(room->post(ada.id, 1, game::Give{1, 10}));
+  ASSERT_TRUE(room->post(ada.id, 1, defense::Give{1, 10}));
   build(ada, 2, {16, 10});
   build(ada, 2, {16, 10});
   beat(5);
   const TestVisitor back(*room, Visitor{.token = ada.token()});
-  ASSERT_TRUE(room->post(back.id, 1, game::Give{1, 10}));
+  ASSERT_TRUE(room->post(back.id, 1, defense::Give{1, 10}));
   build(back, 2, {16, 10});
   beat();
 
@@ -139,7 +139,7 @@ TEST_F(ReconnectTest, OneWhoLeavesTheLobbyDoesNotCountButOneWhoDropsOutOfPlayDoe
   room->leave(bob.id);
   beat();
   EXPECT_FALSE(player(1).seated);
-  ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
+  ASSERT_TRUE(room->post(ada.id, 1, defense::Start{}));
   beat();
   room->leave(ada.id);
   beat(2);

@@ -9,7 +9,7 @@
 namespace redoubt::match {
 
 struct RecordingLink final : Link {
-  void send(SharedMessage message) override { messages.push_back(std::move(message)); }
+  void send(stream::SharedMessage message) override { messages.push_back(std::move(message)); }
   [[nodiscard]] bool congested() const override { return is_congested; }
   void dismiss(wire::Farewell reason, std::string_view why) override {
     farewell = reason;
@@ -19,7 +19,7 @@ struct RecordingLink final : Link {
   template <class Body>
   [[nodiscard]] std::vector<const Body*> all() const {
     std::vector<const Body*> bodies;
-    for (const SharedMessage& bytes : messages) {
+    for (const stream::SharedMessage& bytes : messages) {
       const auto* message = flatbuffers::GetRoot<wire::ServerMessage>(bytes->data());
       if (message->body_type() == wire::ServerBodyTraits<Body>::enum_value) {
         bodies.push_back(static_cast<const Body*>(message->body()));
@@ -35,7 +35,7 @@ struct RecordingLink final : Link {
   }
 
   bool is_congested = false;
-  std::vector<SharedMessage> messages;
+  std::vector<stream::SharedMessage> messages;
   std::optional<wire::Farewell> farewell;
   std::string goodbye;
 };
@@ -63,7 +63,7 @@ inline Participant in_seat(const Room& room, PlayerId seat) {
 
 inline std::vector<TestVisitor> fill_seats(Room& room) {
   std::vector<TestVisitor> players;
-  while (players.size() < game::kMaxPlayers) players.emplace_back(room, "");
+  while (players.size() < defense::kMaxPlayers) players.emplace_back(room, "");
   return players;
 }
 

@@ -1,5 +1,3 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-
 add_test(NAME monitoring.dashboards_are_generated
   COMMAND "${NODE_PROGRAM}" "${PROJECT_SOURCE_DIR}/client/web/scripts/run.js"
           deploy/grafana/generator/main.ts --check)

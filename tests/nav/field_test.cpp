@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <queue>
 
-#include "server/game/march/lone_walk.hpp"
+#include "server/games/defense/crowd/lone_walk.hpp"
 #include "server/nav/carver.hpp"
 #include "tests/nav/helpers.hpp"
 
@@ -12,9 +12,9 @@ namespace {
 
 constexpr float kSpeedMps = 3.6F;
 
-game::Walk walk(const Mesh& mesh, Vec3 from, Vec3 to) {
+defense::Walk walk(const Mesh& mesh, Vec3 from, Vec3 to) {
   const Place goal = mesh.locate(to).value();
-  return game::walk_alone(mesh, solve_field(mesh, goal), mesh.locate(from).value(), goal,
+  return defense::walk_alone(mesh, solve_field(mesh, goal), mesh.locate(from).value(), goal,
                           kSpeedMps);
 }
 
@@ -65,7 +65,7 @@ TEST(Field, AmongScatteredBlocksEveryWalkerArrivesAndMostBeatTheGridOptimum) {
     std::vector<float> ratios;
     for (int i = 0; i < kSide * kSide; i += 13) {
       if (optimal_m[i] == kNoRoute || optimal_m[i] == 0) continue;
-      const game::Walk walked = walk(bake->mesh, at_height(centre_of({i % kSide, i / kSide}), 0),
+      const defense::Walk walked = walk(bake->mesh, at_height(centre_of({i % kSide, i / kSide}), 0),
                                      at_height(centre_of(goal), 0));
       ASSERT_TRUE(walked.arrived) << "from cell " << i;
       ratios.push_back(walked.length_m / optimal_m[i]);
@@ -86,7 +86,7 @@ TEST(Field, EveryWalkerArrivesOverCragsAndOnSeveralFloors) {
     Random random(6);
     for (int i = 0; i < 300; ++i) {
       const Place goal = random_place(mesh, island, random);
-      const game::Walk walked = game::walk_alone(
+      const defense::Walk walked = defense::walk_alone(
           mesh, solve_field(mesh, goal), random_place(mesh, island, random), goal, kSpeedMps);
       ASSERT_TRUE(walked.arrived) << "stopped at " << walked.points.back().x << ", "
                                   << walked.points.back().z;
@@ -96,7 +96,7 @@ TEST(Field, EveryWalkerArrivesOverCragsAndOnSeveralFloors) {
 
 TEST(Field, FromUnderTheDeckTheWayUpIsTheRamp) {
   const auto bake = baked(test::overpass());
-  const game::Walk walked = walk(bake->mesh, {50, 0, 32}, {50, 4, 32});
+  const defense::Walk walked = walk(bake->mesh, {50, 0, 32}, {50, 4, 32});
   EXPECT_TRUE(walked.arrived);
   EXPECT_GT(walked.length_m, 80);
 }

@@ -2,7 +2,6 @@
 add_subdirectory("${PROJECT_SOURCE_DIR}/client/example" example)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND EXISTS /etc/debian_version)
-  find_package(Python3 REQUIRED COMPONENTS Interpreter)
   add_test(NAME package.contents
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/package_test.py"
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -3,7 +3,7 @@
 
 #include "server/replay/folder.hpp"
 #include "shared/platform/usage.hpp"
-#include "tests/replay/studio.hpp"
+#include "tests/replay/recorded_match.hpp"
 #include "tests/support/full_disk.hpp"
 
 namespace redoubt::replay {
@@ -26,12 +26,12 @@ struct Folder : Studio {
   }
 
   // Plays to `crash`, with a checkpoint at `tick`.
-  [[nodiscard]] game::Checkpoint play_and_crash(Tick tick, Tick crash) const {
+  [[nodiscard]] defense::Checkpoint play_and_crash(Tick tick, Tick crash) const {
     Archive archive(options());
     Shoot shoot(archive, skirmish());
     shoot.open();
     shoot.run_to(tick);
-    game::Checkpoint checkpoint = shoot.save();
+    defense::Checkpoint checkpoint = shoot.save();
     shoot.run_to(crash);
     return checkpoint;
   }
@@ -46,30 +46,30 @@ TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
   // start.
   for (const Tick tick : {4, 137, 150, 305, 306, 307, 400}) {
     fs::remove(folder.path("abc.rdr"));
-    const game::Checkpoint checkpoint = play_and_crash(tick, 400);
+    const defense::Checkpoint checkpoint = play_and_crash(tick, 400);
     std::ignore = folder.write("abc.rdr", file() + "torn");
 
     Archive archive(options());
     Shoot shoot(archive, skirmish(), checkpoint);
-    shoot.tick({{0, 9, game::Build{0, {14, 4}}}});
+    shoot.tick({{0, 9, defense::Build{0, {14, 4}}}});
     shoot.run_to(450);
     shoot.part(true);
 
     Print print(file());
-    const store::Verified verified = print.verify();
+    const Verified verified = print.verify();
     EXPECT_EQ(verified.fault.value_or(Error{}).cause, "") << tick;
     EXPECT_EQ(verified.ticks, 450);
     EXPECT_EQ(verified.commands, 5);
     EXPECT_EQ(print.play_all().counts().snapshots, 225) << tick;
     EXPECT_EQ(print.index().synopsis,
-              (store::Synopsis{{"Ada"}, store::Outcome::unfinished, 2, 450, 4, true}));
+              (Synopsis{{"Ada"}, Outcome::unfinished, 2, 450, 4, true}));
   }
 }
 
 TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
   Archive archive(options());
   Shoot shoot(archive, skirmish());
-  shoot.tick({{0, 0, game::Join{}}});
+  shoot.tick({{0, 0, defense::Join{}}});
   shoot.run_to(200);
   shoot.flush();
   shoot.flush();
@@ -77,7 +77,7 @@ TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
 }
 
 TEST_F(Folder, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
-  const game::Checkpoint checkpoint = play_and_crash(200, 200);
+  const defense::Checkpoint checkpoint = play_and_crash(200, 200);
   fs::resize_file(folder.path("abc.rdr"), Print(file()).reader->rewind(100)->kept.end);
   Archive archive(options());
   Shoot shoot(archive, skirmish(), checkpoint);
@@ -87,7 +87,7 @@ TEST_F(Folder, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
 }
 
 TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
-  const game::Checkpoint checkpoint = play_and_crash(100, 200);
+  const defense::Checkpoint checkpoint = play_and_crash(100, 200);
   Archive archive(options());
   Shoot first(archive, skirmish(), checkpoint);
   first.run_to(170);
@@ -99,26 +99,26 @@ TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
 }
 
 TEST_F(Folder, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
-  const game::Checkpoint checkpoint = play_and_crash(600, 700);
+  const defense::Checkpoint checkpoint = play_and_crash(600, 700);
   Archive archive(options());
   Shoot(archive, skirmish(), checkpoint).run_to(kSkirmishTicks + (5 * kSecond));
   ASSERT_TRUE(Print(file()).index().synopsis.closed);
 
   Shoot second(archive, skirmish(), checkpoint);
   ASSERT_NE(second.witness, nullptr);
-  second.tick({{0, 9, game::Build{0, {14, 4}}}});
+  second.tick({{0, 9, defense::Build{0, {14, 4}}}});
   second.run_to(650);
   second.part(true);
   Print print(file());
   EXPECT_EQ(print.index().synopsis,
-            (store::Synopsis{{"Ada"}, store::Outcome::unfinished, 2, 650, 4, true}));
+            (Synopsis{{"Ada"}, Outcome::unfinished, 2, 650, 4, true}));
   EXPECT_EQ(print.play_all().counts().snapshots, 325);
   EXPECT_EQ(print.verify().ticks, 650);
   EXPECT_EQ(print.fault(), "");
 }
 
 TEST_F(Folder, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
-  std::optional<game::Checkpoint> checkpoint;
+  std::optional<defense::Checkpoint> checkpoint;
   for (const Tick tick : {47, 47, 60, 101}) {
     Archive archive(options());
     Shoot shoot(archive, skirmish(), checkpoint);
@@ -152,7 +152,7 @@ TEST_F(Folder, AFinishedReplayIsLeftAloneAndSoIsAStrangersFile) {
   Shoot shoot(archive, skirmish());
   shoot.open();
   shoot.run_to(60);
-  const game::Checkpoint checkpoint = shoot.save();
+  const defense::Checkpoint checkpoint = shoot.save();
   shoot.part(true);
   const std::string finished = file();
   EXPECT_EQ(Shoot(archive, skirmish(), checkpoint).witness, nullptr);

@@ -3,9 +3,9 @@
 
 #include <fstream>
 
-#include "server/store/simulation_version.hpp"
+#include "server/games/defense/simulation_version.hpp"
 #include "shared/core/random.hpp"
-#include "tests/replay/studio.hpp"
+#include "tests/replay/recorded_match.hpp"
 
 namespace redoubt::replay {
 namespace {
@@ -18,7 +18,7 @@ struct File : Studio {
     record(archive, skirmish(), 12 * kSecond);
     whole = file();
     preamble = Print(whole).index().reels.at(0).offset;
-    std::ignore = Print(whole).reader->scan([&](const store::Strip& strip) {
+    std::ignore = Print(whole).reader->scan([&](const Strip& strip) {
       strips.push_back(strip);
       return true;
     });
@@ -27,15 +27,15 @@ struct File : Studio {
   // The file with `strips` as they now are.
   [[nodiscard]] std::string rewritten() const {
     store::Bytes bytes(whole.data(), whole.data() + Print(whole).reader->scan(none)->end);
-    for (const store::Strip& strip : strips) store::append_strip(bytes, strip);
+    for (const Strip& strip : strips) append_strip(bytes, strip);
     return {bytes.begin(), bytes.end()};
   }
 
-  static bool none(const store::Strip& /*strip*/) { return false; }
+  static bool none(const Strip& /*strip*/) { return false; }
 
   std::string whole;
   std::size_t preamble = 0;
-  std::vector<store::Strip> strips;
+  std::vector<Strip> strips;
 };
 
 TEST(Version1, OpensAndPlays) {
@@ -45,11 +45,11 @@ TEST(Version1, OpensAndPlays) {
   ASSERT_TRUE(print.reader) << print.reader.error().message();
   EXPECT_EQ(print.reader->origin().match_id, "abc");
   EXPECT_TRUE(store::unpack_map(print.reader->packed_map().value(), ""));
-  const store::ReplayIndex index = print.index();
+  const ReplayIndex index = print.index();
   EXPECT_EQ(index.ending, store::Ending::clean);
   EXPECT_EQ(index.reels.size(), 2);
   EXPECT_EQ(index.synopsis,
-            (store::Synopsis{{"Ada"}, store::Outcome::unfinished, 2, 360, 4, true}));
+            (Synopsis{{"Ada"}, Outcome::unfinished, 2, 360, 4, true}));
   EXPECT_EQ(print.reader->synopsis(), index.synopsis);
 
   const client::World world = print.play_all();
@@ -67,7 +67,7 @@ TEST_F(File, CutAnywhereItPlaysUpToTheCut) {
       ASSERT_LT(size, preamble);
       continue;
     }
-    const store::ReplayIndex index = print.index();
+    const ReplayIndex index = print.index();
     ASSERT_EQ(index.ending, index.end == size ? store::Ending::clean : store::Ending::torn);
     ASSERT_EQ(print.reader->synopsis(), index.synopsis);
     ASSERT_GE(index.synopsis.last_tick, last_tick);
@@ -78,7 +78,7 @@ TEST_F(File, CutAnywhereItPlaysUpToTheCut) {
 }
 
 TEST_F(File, ATornTailVerifiesButNothingAtAllDoesNot) {
-  const store::Verified torn = Print(whole.substr(0, whole.size() - 3)).verify();
+  const Verified torn = Print(whole.substr(0, whole.size() - 3)).verify();
   EXPECT_FALSE(torn.fault);
   EXPECT_TRUE(torn.torn);
   EXPECT_GE(torn.hashes, 11);
@@ -101,7 +101,7 @@ TEST_F(File, AChangedByteAnywhereBeforeTheLastRecordIsReported) {
 
 TEST_F(File, AChangedCommandIsFoundAtTheNextHash) {
   ASSERT_EQ(Print(rewritten()).fault(), "");
-  for (store::Strip& strip : strips) {
+  for (Strip& strip : strips) {
     std::erase_if(strip.steps, [](const store::Step& step) { return step.tick == 1; });
   }
   EXPECT_EQ(Print(rewritten()).verify().differs_at, kSecond - 1);
@@ -113,7 +113,7 @@ TEST_F(File, AChangedPartingHashIsFound) {
 }
 
 TEST_F(File, AnotherSimulationVersionPlaysAndIsBlamedOnlyIfAHashDiffers) {
-  strips.back().simulation = store::simulation_version() + 1;
+  strips.back().simulation = defense::simulation_version() + 1;
   EXPECT_FALSE(Print(rewritten()).verify().fault);
   strips.back().to_tick += 5;
   Print print(rewritten());
@@ -122,13 +122,13 @@ TEST_F(File, AnotherSimulationVersionPlaysAndIsBlamedOnlyIfAHashDiffers) {
 }
 
 TEST_F(File, AFewBytesCannotAskForADayOfTicks) {
-  strips.back().to_tick = store::kMaxReplayTicks;
-  strips.back().steps.push_back({.tick = store::kMaxReplayTicks - 1, .hash = 1});
+  strips.back().to_tick = kMaxReplayTicks;
+  strips.back().steps.push_back({.tick = kMaxReplayTicks - 1, .hash = 1});
   EXPECT_THAT(Print(rewritten()).fault(), HasSubstr("no hash in the 1800 ticks from tick 360"));
 }
 
 TEST_F(File, StripsOutOfOrderAndFilmsThatAreNotMessagesAreDamage) {
-  for (store::Strip& strip : strips) strip.film = {1, 2, 3};
+  for (Strip& strip : strips) strip.film = {1, 2, 3};
   Print print(rewritten());
   EXPECT_THAT(print.fault(), HasSubstr("snapshots from tick 0 are damaged"));
   EXPECT_FALSE(print.reader->reel(print.index(), 0));
@@ -146,7 +146,7 @@ TEST_F(File, ARewindLeavesASoundFileEvenIfAFilmBeliesItsStrip) {
     second_reel->film = film;
     const auto rewind = Print(rewritten()).reader->rewind(*second_reel->reel_tick).value();
     store::Bytes rest;
-    store::append_strip(rest, rewind.remnant.value());
+    append_strip(rest, rewind.remnant.value());
     const std::string rewound =
         rewritten().substr(0, rewind.kept.end).append(rest.begin(), rest.end());
     EXPECT_EQ(Print(rewound).index().ending, store::Ending::clean);

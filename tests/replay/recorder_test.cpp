@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include "tests/replay/studio.hpp"
+#include "tests/replay/recorded_match.hpp"
 
 namespace redoubt::replay {
 namespace {
@@ -15,8 +15,8 @@ struct Recording : Studio {
   Archive archive{options()};
 };
 
-struct Spectator : match::Outlet {
-  void send(match::SharedMessage message) override { messages.push_back(*message); }
+struct Spectator : stream::Outlet {
+  void send(stream::SharedMessage message) override { messages.push_back(*message); }
   [[nodiscard]] bool congested() const override { return false; }
 
   std::vector<store::Bytes> messages;
@@ -86,8 +86,8 @@ TEST_F(Recording, EndsAFewSecondsAfterTheResult) {
   shoot.open();
   shoot.run_to(kSkirmishTicks + (10 * kSecond));
   EXPECT_FALSE(archive.is_recording("abc"));
-  const store::Synopsis synopsis = Print(file()).reader->synopsis().value();
-  EXPECT_EQ(synopsis.outcome, store::Outcome::won);
+  const Synopsis synopsis = Print(file()).reader->synopsis().value();
+  EXPECT_EQ(synopsis.outcome, Outcome::won);
   EXPECT_TRUE(synopsis.closed);
   EXPECT_EQ(synopsis.players, std::vector<std::string>{"Ada"});
   EXPECT_NEAR(synopsis.last_tick, 4 + kSkirmishTicks + kLingerTicks, 2);
@@ -104,7 +104,7 @@ TEST_F(Recording, AMatchThatNobodyJoinedLeavesNoFile) {
 TEST_F(Recording, AnIdleLobbyCostsNextToNothingAndWatchingBeginsAfterIt) {
   constexpr Tick kWait = 310 * kSecond;
   Shoot shoot(archive, skirmish());
-  shoot.tick({{0, 0, game::Join{}}});
+  shoot.tick({{0, 0, defense::Join{}}});
   shoot.run_to(10 * kSecond);
   const std::size_t before = file().size();
   shoot.run_to(kWait);
@@ -147,7 +147,7 @@ TEST(Tape, LeavesOutSnapshotsAndThenGivesUpIfNothingIsCollected) {
   int hurries = 0;
   Tape tape({}, 0, [&] { ++hurries; });
   Tick tick = 0;
-  const auto add = [&] { tape.advance({tick++, false, std::vector<game::Command>(100)}); };
+  const auto add = [&] { tape.advance({tick++, false, std::vector<defense::Command>(100)}); };
   while (!tape.congested()) add();
   EXPECT_TRUE(tape.is_rolling());
   while (tape.is_rolling() && tick < 10'000) add();

@@ -2,13 +2,13 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
-#include "server/app/replay_routes.hpp"
-#include "tests/replay/studio.hpp"
+#include "server/replay/routes.hpp"
+#include "tests/replay/recorded_match.hpp"
 
 namespace redoubt::replay {
 namespace {
 
-using app::ReplayRoutes;
+using ReplayRoutes;
 using Json = nlohmann::json;
 using net::Status;
 
@@ -51,7 +51,7 @@ TEST_F(Routes, AReplayCanBeFollowedWhileItIsRecorded) {
   EXPECT_EQ(reel.content_type, "application/octet-stream");
   const store::Bytes framed(reel.content().begin(), reel.content().end());
   for (const auto message :
-       store::split_messages(framed).value_or(std::vector<store::ByteView>{})) {
+       split_messages(framed).value_or(std::vector<store::ByteView>{})) {
     ASSERT_TRUE(world.apply(message));
   }
   EXPECT_EQ(world.status().tick, replay["last_tick"]);
@@ -77,7 +77,7 @@ TEST_F(Routes, AMatchIsListedOnlyOnceItHasStarted) {
   Shoot abandoned(archive, skirmish("abandoned"));
   Shoot late(archive, skirmish("late"));
   for (Shoot* shoot : {&abandoned, &late}) {
-    shoot->tick({{0, 0, game::Join{}}});
+    shoot->tick({{0, 0, defense::Join{}}});
     shoot->run_to(2 * kSecond);
   }
   abandoned.part(/*for_good=*/true);
@@ -86,7 +86,7 @@ TEST_F(Routes, AMatchIsListedOnlyOnceItHasStarted) {
   EXPECT_EQ(unlisted["result"], "unstarted");
   EXPECT_EQ(unlisted["seconds"], 0);
 
-  late.tick({{0, 1, game::Start{}}});
+  late.tick({{0, 1, defense::Start{}}});
   late.run_to(3 * kSecond);
   const Json replays = json("")["replays"];
   ASSERT_EQ(replays.size(), 1);
@@ -140,7 +140,7 @@ TEST_F(Routes, ThoseWhoAskForTheSameBytesShareThem) {
 }
 
 TEST(UnreadBodies, AreLimitedForEachNetworkAndInAllUntilTheyAreRead) {
-  app::UnreadBodies unread(10, 20);
+  net::UnreadBodies unread(10, 20);
   auto first = unread.hold("a", store::Bytes(10, 1));
   EXPECT_FALSE(unread.hold("a", store::Bytes(10, 2)));
   EXPECT_TRUE(unread.hold("a", store::Bytes(10, 1)));

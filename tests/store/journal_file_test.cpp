@@ -17,7 +17,7 @@ struct JournalFileTest : testing::Test {
   JournalFileTest() {
     add({.simulation = 77, .tick = 900, .company = company});
     for (std::uint32_t i = 1; i <= 4; ++i) {
-      add({.step = Step{.tick = 900 + i, .commands = {{0, i, game::Sell{i}}}},
+      add({.step = Step{.tick = 900 + i, .commands = {{0, i, defense::Sell{i}}}},
            .receipts = {{0, wire::Refusal::NotTheOwner, i, 901 + i}}});
     }
   }
@@ -50,7 +50,7 @@ TEST_F(JournalFileTest, ReadsAsItWasWritten) {
   ASSERT_EQ(journal.entries.size(), 5);
   EXPECT_EQ(journal.damaged_at, std::nullopt);
   EXPECT_EQ(journal.entries[0].company, company);
-  EXPECT_EQ(std::get<game::Sell>(journal.entries[4].step.value().commands.at(0).action).structure,
+  EXPECT_EQ(std::get<defense::Sell>(journal.entries[4].step.value().commands.at(0).action).structure,
             4);
   EXPECT_EQ(journal.entries[4].receipts.at(0).refusal, wire::Refusal::NotTheOwner);
 }
@@ -88,7 +88,7 @@ TEST_F(JournalFileTest, AFlippedBitInAnyEntryIsCalledDamageAndCostsOnlyThatEntry
 }
 
 TEST_F(JournalFileTest, SoIsAStepThatGoesBackOrLeapsPastTheNextCheckpoint) {
-  for (const Tick tick : {Tick{904}, Tick{900 + game::kCheckpointTicks}, Tick{UINT32_MAX}}) {
+  for (const Tick tick : {Tick{904}, Tick{900 + defense::kCheckpointTicks}, Tick{UINT32_MAX}}) {
     Bytes longer = bytes;
     append_entry(longer, {.step = Step{.tick = tick, .hash = 1}});
     EXPECT_EQ(read(longer).damaged_at, bytes.size()) << tick;
@@ -98,7 +98,7 @@ TEST_F(JournalFileTest, SoIsAStepThatGoesBackOrLeapsPastTheNextCheckpoint) {
 TEST(JournalFile, CommandsThatWereNumberedByArrivalFindTheirReceiptsOrNone) {
   flatbuffers::FlatBufferBuilder builder;
   // The first to arrive was a repeat, and the last a chat of seat 1.
-  const Step step{.commands = {{0, 2, game::Sell{}}, {1, 3, game::Sell{}}, {0, 4, game::Sell{}}}};
+  const Step step{.commands = {{0, 2, defense::Sell{}}, {1, 3, defense::Sell{}}, {0, 4, defense::Sell{}}}};
   std::vector<stored::Receipt> receipts;
   for (const PlayerId seat : {0, 1, 0, 1})
     receipts.emplace_back(1, 1, 0, seat, wire::Refusal::Accepted);

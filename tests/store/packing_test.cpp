@@ -4,7 +4,7 @@
 #include "server/content/content.hpp"
 #include "server/store/origin.hpp"
 #include "server/store/packed_map.hpp"
-#include "server/store/simulation_version.hpp"
+#include "server/games/defense/simulation_version.hpp"
 #include "server/store/step.hpp"
 #include "server/terrain/generate.hpp"
 
@@ -13,9 +13,9 @@ namespace {
 
 std::uint64_t hash_after_a_while(terrain::Map map) {
   SerialFork fork;
-  game::Game game({game::bake_level(std::move(map), fork).value(),
-                   std::make_shared<game::Rules>(content::load_rules("classic").value()), 1,
-                   game::SteadyLoad{200, 4}});
+  defense::Game game({defense::bake_level(std::move(map), fork).value(),
+                   std::make_shared<defense::Rules>(content::load_rules("classic").value()), 1,
+                   defense::SteadyLoad{200, 4}});
   for (int i = 0; i < 30; ++i) game.tick({}, engine::kSerial);
   return game.state_hash();
 }
@@ -74,7 +74,7 @@ TEST(PackedMap, AMarkerThatTheBakeRefusesIsNamedByItsFile) {
                            .base = terrain::Marker{base},
                            .spawns = {{spawn}}};
     SerialFork fork;
-    const auto level = game::bake_level(unpack_map(pack_map(map).bytes, "a.rdr").value(), fork);
+    const auto level = defense::bake_level(unpack_map(pack_map(map).bytes, "a.rdr").value(), fork);
     return level ? "" : level.error().place;
   };
   EXPECT_EQ(place_of_fault({0, 0}, {16, 16}), "a.rdr");
@@ -83,12 +83,12 @@ TEST(PackedMap, AMarkerThatTheBakeRefusesIsNamedByItsFile) {
 
 TEST(Origin, CarriesItsRulesAndThoseThatTheyBorrowFrom) {
   const Origin origin{
-      "abc", 5, "ford", 6, content::load_rules_texts("horde").value(), 7, 0, game::Difficulty::hard,
+      "abc", 5, "ford", 6, content::load_rules_texts("horde").value(), 7, 0, defense::Difficulty::hard,
       true};
   const Origin read = unpack_origin(pack_origin(origin), "").value();
   EXPECT_EQ(read, origin);
   ASSERT_GT(read.rules.size(), 1);
-  EXPECT_EQ(game::parse_rules(read.rules, "").value().structures.size(),
+  EXPECT_EQ(defense::parse_rules(read.rules, "").value().structures.size(),
             content::load_rules("horde").value().structures.size());
 }
 
@@ -108,7 +108,7 @@ Bytes bytes_of(const Step& step) {
 }
 
 TEST(Step, EveryKindOfCommandComesBack) {
-  using namespace game;
+  using namespace defense;
   const Step step{9,
                   true,
                   {{1, 2, Join{}},
@@ -134,7 +134,7 @@ TEST(Step, EveryKindOfCommandComesBack) {
   for (std::size_t i = 0; i < step.commands.size(); ++i) {
     EXPECT_EQ(read.commands.at(i).action.index(), step.commands[i].action.index());
   }
-  EXPECT_NE(simulation_version(), 0);
+  EXPECT_NE(defense::simulation_version(), 0);
 }
 
 }  // namespace

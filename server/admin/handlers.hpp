@@ -1,0 +1,73 @@
+// What the commands work on, and what they come to. They run on the I/O thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/admin/bans.hpp"
+#include "server/admin/commands.hpp"
+#include "server/admin/database.hpp"
+#include "server/host/lobby.hpp"
+
+namespace redoubt::admin {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+using Answer = tl::expected<T, net::Problem>;
+
+struct Desk {
+  host::Lobby& lobby;
+  BanList& bans;
+  const Database& database;
+  UnixTime now = 0;
+  bool takes_tickets = false;
+};
+
+// A participant, whether or not they still have a seat, or else a spectator.
+struct Person {
+  std::string handle;  // "2" for the second participant, "s17" for a spectator; never reused
+  std::string name;
+  std::string network;
+  std::string account;
+  std::optional<match::Participant> participant;
+  std::optional<match::Attendance> connection;
+  bool is_host = false;
+
+  [[nodiscard]] bool has_status(match::Participant::Status status) const {
+    return participant && participant->status == status;
+  }
+};
+
+// Participants first.
+[[nodiscard]] std::vector<Person> people_in(const match::Room& room);
+// The one that the argument "match" names.
+[[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Desk& desk, const Arguments& given);
+// That one, or without the argument all of them.
+[[nodiscard]] Answer<std::vector<std::shared_ptr<match::Room>>> rooms_named(Desk& desk,
+                                                                            const Arguments& given);
+
+[[nodiscard]] Answer<Json> show_status(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Json> list_matches(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Json> list_players(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Json> list_bans(Desk& desk, const Arguments& given);
+
+// An action that was carried out. One that is refused has changed nothing.
+struct Deed {
+  std::string summary;  // a sentence, for the host and for the audit log
+  Change change;
+  std::vector<std::shared_ptr<match::Room>> rooms;  // in which it changed something that is stored
+};
+
+[[nodiscard]] Answer<Deed> kick(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Deed> ban(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Deed> unban(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Deed> undo(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Deed> end_match(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Deed> announce(Desk& desk, const Arguments& given);
+
+}  // namespace redoubt::admin

@@ -1,0 +1,241 @@
+#include "server/admin/service.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+#include <boost/algorithm/string/replace.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <limits>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "server/admin/handlers.hpp"
+#include "server/admin/live_trace.hpp"
+#include "server/admin/records.hpp"
+#include "server/admin/token.hpp"
+#include "server/net/routes.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::admin {
+namespace {
+
+using net::error_response;
+using net::Status;
+
+constexpr std::string_view kRoot = "/admin";
+constexpr std::int64_t kDefaultRows = 50;
+constexpr std::int64_t kDefaultTraceTicks = 90;
+
+net::Response json_response(const Json& json) {
+  return {Status::ok, "application/json",
+          json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'};
+}
+
+net::Response deed_response(const std::string& summary, bool saved) {
+  return json_response({{"summary", summary}, {"saved", saved}});
+}
+
+// The page's files are the same on every server, so they alone need no token.
+std::optional<net::Response> page_file(EmbeddedFiles page, const net::Request& request) {
+  const std::string name = request.path.size() <= kRoot.size() + 1
+                               ? "index.html"
+                               : request.path.substr(kRoot.size() + 1);
+  const std::optional<std::string_view> file = find_embedded(page, name);
+  if (!file || request.method != "GET") return std::nullopt;
+  std::string body(*file);
+  // The page's links are relative, so that a proxy may serve it under any path. Without the final
+  // slash, a browser resolves them from the folder above.
+  if (request.path == kRoot) boost::algorithm::replace_all(body, "=\"./", "=\"admin/");
+  return net::Response{Status::ok, std::string(net::content_type_of(name)), std::move(body)};
+}
+
+net::Response wrong_method(const Command& command) {
+  net::Response response =
+      error_response({Status::method_not_allowed, "method_not_allowed",
+                      fmt::format("{} takes {}", command.path(), command.method())});
+  response.allow = command.method();
+  return response;
+}
+
+using Rooms = std::vector<std::shared_ptr<match::Room>>;
+
+void when_all_saved(const Rooms& rooms, const match::Room::Saved& done) {
+  struct Progress {
+    std::atomic<std::size_t> waiting;
+    std::atomic<bool> saved = true;
+  };
+  const auto progress = std::make_shared<Progress>();
+  progress->waiting = rooms.size() + 1;
+  const auto count = [progress, done](bool saved) {
+    if (!saved) progress->saved = false;
+    if (--progress->waiting == 0) done(progress->saved);
+  };
+  for (const std::shared_ptr<match::Room>& room : rooms) room->when_saved(count);
+  count(true);
+}
+
+}  // namespace
+
+// One request that has passed every check, on its way to an answer.
+class Office::Visit {
+ public:
+  Office& office;
+  Desk desk;
+  const std::function<void()>& begin_drain;
+  const Command& command;
+  const Arguments& given;
+  const net::Request& request;
+  const net::Respond& respond;
+
+  void serve() {
+    static const std::map<std::string_view, void (Visit::*)()> kHandlers{
+        {"status", &Visit::show<show_status>},
+        {"matches", &Visit::show<list_matches>},
+        {"players", &Visit::show<list_players>},
+        {"bans", &Visit::show<list_bans>},
+        {"results", &Visit::look_up<read_results>},
+        {"audit", &Visit::look_up<read_audit_log>},
+        {"kick", &Visit::act<kick>},
+        {"ban", &Visit::act<ban>},
+        {"unban", &Visit::act<unban>},
+        {"undo", &Visit::act<undo>},
+        {"end", &Visit::act<end_match>},
+        {"announce", &Visit::act<announce>},
+        {"trace", &Visit::trace},
+        {"drain", &Visit::drain},
+    };
+    (this->*kHandlers.at(command.name))();
+  }
+
+ private:
+  template <auto View>
+  void show() {
+    const Answer<Json> shown = View(desk, given);
+    respond(shown ? json_response(*shown) : error_response(shown.error()));
+  }
+
+  template <auto Read>
+  void look_up() {
+    const Page page{given.integer("limit", kDefaultRows),
+                    given.integer("before", std::numeric_limits<std::int64_t>::max())};
+    office.database_.read([page, name = command.name, reply = respond](Sqlite& sqlite) {
+      const Result<Json> rows = Read(sqlite, page);
+      reply(rows ? json_response({{name, *rows}})
+                 : error_response({Status::internal_error, "database", rows.error().message()}));
+    });
+  }
+
+  // The action takes effect at once. The answer waits for the disk, to say whether it is saved.
+  template <auto Action>
+  void act() {
+    const Answer<Deed> deed = Action(desk, given);
+    if (!deed) {
+      respond(error_response(deed.error()));
+      return;
+    }
+    audit(*deed);
+    // The database is asked last, since a match that has ended gives it a result.
+    const auto answer = [&database = office.database_, summary = deed->summary,
+                         reply = respond](bool matches_saved) {
+      database.read([&database, summary, reply, matches_saved](Sqlite& /*sqlite*/) {
+        const bool records_saved = database.is_on_disk() && database.unsaved_changes() == 0;
+        reply(deed_response(summary, matches_saved && records_saved));
+      });
+    };
+    when_all_saved(office.database_.is_on_disk() ? deed->rooms : Rooms{}, answer);
+  }
+
+  void trace() {
+    const auto room = room_named(desk, given);
+    if (!room) {
+      respond(error_response(room.error()));
+      return;
+    }
+    const std::int64_t wanted = given.integer("ticks", kDefaultTraceTicks);
+    audit({fmt::format("Asked for a trace of {} ticks of match {}.", wanted, (*room)->plan().id)});
+    (*room)->trace(wanted, [weak = std::weak_ptr(office.press_), reply = respond](auto timings) {
+      const std::shared_ptr<platform::Errands> press = weak.lock();
+      if (!press) return;
+      press->send([ticks = std::move(timings), reply] {
+        reply(ticks.empty() ? error_response({Status::conflict, "not_ticking",
+                                              "that match is paused, empty or over"})
+                            : net::Response{Status::ok, "application/json", to_live_trace(ticks)});
+      });
+    });
+  }
+
+  // With no match to wait for, the server soon stops, so the answer cannot wait for the disk.
+  void drain() {
+    const Deed deed{desk.lobby.is_draining() ? "The server was draining already."
+                                             : "The server is draining."};
+    audit(deed);
+    respond(json_response({{"summary", deed.summary}}));
+    if (!desk.lobby.is_draining()) begin_drain();
+  }
+
+  void audit(Deed deed) {
+    spdlog::info("admin {}: {}", request.peer.address, printable(deed.summary));
+    deed.change.push_back(
+        add_audit_entry({desk.now, request.peer.address, std::string(command.name), deed.summary}));
+    office.database_.write(std::move(deed.change));
+  }
+};
+
+Result<std::unique_ptr<Office>> Office::open(OfficeOptions options) {
+  const bool has_folder = !options.data_dir.empty();
+  std::error_code ignored;  // what is written there next reports it
+  if (has_folder) std::filesystem::create_directories(options.data_dir, ignored);
+  Result<Sqlite> sqlite = open_database(options.data_dir);
+  if (!sqlite) return fail(sqlite.error());
+  Result<BanList> bans = BanList::load(*sqlite);
+  if (!bans) return fail(bans.error());
+  if (has_folder && !options.token) {
+    const auto token = token_of_folder(options.data_dir);
+    if (!token) return fail(token.error());
+    options.token = *token;
+  }
+  return std::make_unique<Office>(std::move(options), std::move(*sqlite), std::move(*bans));
+}
+
+Office::Office(OfficeOptions options, Sqlite sqlite, BanList bans)
+    : options_(std::move(options)), bans_(std::move(bans)), database_(std::move(sqlite)) {}
+
+void Office::record(const match::Outcome& outcome) {
+  database_.write(add_result(outcome, options_.now()));
+}
+
+std::optional<std::string> Office::banned(const std::string& network, const std::string& account) {
+  const Ban* found = bans_.find(network, account, options_.now());
+  return found != nullptr ? std::optional(found->explanation()) : std::nullopt;
+}
+
+net::MoreRoutes Office::routes(host::Lobby& lobby, std::function<void()> drain) {
+  return [this, &lobby, drain = std::move(drain)](const net::Request& request,
+                                                  const net::Respond& respond) {
+    if (request.path != kRoot && !request.path.starts_with(std::string(kRoot) + '/')) return false;
+    const std::span<const Command> commands = all_commands();
+    const auto command = std::ranges::find(commands, request.path, &Command::path);
+    if (const auto foreign = check_site(request)) {
+      respond(error_response(*foreign));
+    } else if (auto file = page_file(options_.page, request)) {
+      respond(std::move(*file));
+    } else if (const auto stranger = check_token(request, options_.token)) {
+      respond(error_response(*stranger));
+    } else if (command == commands.end()) {
+      respond(
+          error_response({Status::not_found, "not_found", "there is nothing at " + request.path}));
+    } else if (request.method != command->method()) {
+      respond(wrong_method(*command));
+    } else if (const Result<Arguments> given = read_arguments(*command, request); !given) {
+      respond(error_response({Status::bad_request, "bad_argument", given.error().message()}));
+    } else {
+      const Desk desk{lobby, bans_, database_, options_.now(), options_.takes_tickets};
+      Visit{*this, desk, drain, *command, *given, request, respond}.serve();
+    }
+    return true;
+  };
+}
+
+}  // namespace redoubt::admin

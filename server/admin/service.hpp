@@ -1,0 +1,58 @@
+// Administration as the rest of the server sees it: the routes under /admin, the question whether
+// someone is banned, and the place where results go.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/admin/bans.hpp"
+#include "server/admin/database.hpp"
+#include "server/host/lobby.hpp"
+#include "server/match/outcome.hpp"
+#include "server/net/http.hpp"
+#include "shared/core/embedded.hpp"
+
+namespace redoubt::admin {
+
+struct OfficeOptions {
+  std::filesystem::path data_dir;    // if it is empty, the records last until the server stops
+  std::optional<std::string> token;  // in place of the data folder's
+  EmbeddedFiles page;
+  std::function<UnixTime()> now = unix_now;
+  bool takes_tickets = false;  // and so has accounts
+};
+
+// It must outlive the matches.
+class Office {
+ public:
+  [[nodiscard]] static Result<std::unique_ptr<Office>> open(OfficeOptions options);
+  Office(OfficeOptions options, Sqlite sqlite, BanList bans);
+
+  // Any thread may call these two, and neither waits.
+  void record(const match::Outcome& outcome);
+  void retry_writes() { database_.retry(); }
+
+  // Only the I/O thread calls these two, and what the second returns.
+
+  // What they are told, if they are.
+  [[nodiscard]] std::optional<std::string> banned(const std::string& network,
+                                                  const std::string& account);
+  [[nodiscard]] net::MoreRoutes routes(host::Lobby& lobby, std::function<void()> drain);
+
+  [[nodiscard]] Database& database() { return database_; }
+  [[nodiscard]] bool has_token() const { return options_.token.has_value(); }
+
+ private:
+  class Visit;
+
+  OfficeOptions options_;
+  BanList bans_;
+  Database database_;
+  // Writes out traces, which are large. A room may report one after the office has gone.
+  std::shared_ptr<platform::Errands> press_ = std::make_shared<platform::Errands>();
+};
+
+}  // namespace redoubt::admin

@@ -1,0 +1,71 @@
+// What one run of `redoubt bench` measured, and its wording as JSON or as a table.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/engine/timing.hpp"
+#include "server/games/defense/state.hpp"
+
+namespace redoubt::bench {
+
+struct Quantiles {
+  double mean = 0;
+  double p50 = 0;
+  double p99 = 0;
+  double max = 0;
+};
+
+struct StageReport {
+  std::string_view name;
+  Quantiles wall_ms;
+  Quantiles work_ms;
+  Quantiles span_ms;
+};
+
+// What one viewer was sent since it joined, its first whole frames included.
+struct Reception {
+  std::uint64_t snapshots = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t enemy_updates = 0;  // positions that the snapshots refreshed
+  std::uint64_t desyncs = 0;
+  Tick ticks = 0;
+  // The furthest along the ground that a decoded soldier stood from the true one, if any was seen.
+  std::optional<float> worst_error_m;
+};
+
+struct BenchReport {
+  int threads = 1;
+  Quantiles tick_ms;
+  std::vector<StageReport> stages;
+  // Of the median tick. Waiting is the time that threads had no task, summed over them.
+  double work_ms = 0;
+  double span_ms = 0;
+  double wait_ms = 0;
+  std::size_t enemies_min = 0;
+  std::size_t bodies_awake_min = 0;
+  defense::Tally tally;  // over the measured ticks
+  std::uint64_t bytes_published = 0;
+  std::optional<Reception> reception;
+  std::uint64_t state_hash = 0;
+  double peak_rss_mb = 0;
+
+  [[nodiscard]] double ticks_per_minute() const { return 60'000 / tick_ms.mean; }
+};
+
+[[nodiscard]] double to_ms(engine::Duration duration);
+// There must be at least one value.
+[[nodiscard]] Quantiles quantiles_of(std::vector<double> values);
+// A report with only its times filled in.
+[[nodiscard]] BenchReport summarise(std::span<const engine::TickTiming> ticks, int threads);
+
+[[nodiscard]] nlohmann::ordered_json to_json(const BenchReport& report);
+[[nodiscard]] std::string to_table(const BenchReport& report);
+
+}  // namespace redoubt::bench

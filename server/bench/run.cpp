@@ -1,0 +1,92 @@
+#include "server/bench/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "server/bench/tiles.hpp"
+#include "server/bench/viewer.hpp"
+#include "server/engine/pool.hpp"
+#include "shared/platform/process.hpp"
+
+namespace redoubt::bench {
+namespace {
+
+struct Timings {
+  bool keep_tasks = false;  // only a trace needs them, and a long run has millions
+  std::vector<engine::TickTiming> ticks;
+
+  void add(const engine::TickTiming& tick) {
+    for (engine::StageTiming& stage : ticks.emplace_back(tick).stages) {
+      if (!keep_tasks) stage.tasks = std::vector<engine::TaskTiming>();
+    }
+  }
+};
+
+BenchReport play(Scene& scene, const BenchRun& run, BenchViewer& viewer, Timings& timings) {
+  const defense::Game& game = scene.game();
+  const defense::Tally before = game.state().tally;
+  const std::uint64_t bytes_before = scene.bytes_published();
+  defense::Census least{.enemies = SIZE_MAX, .bodies_awake = SIZE_MAX};
+  for (Tick tick = 0; tick < run.ticks; ++tick) {
+    timings.add(scene.tick(run.schedule));
+    const defense::Census census = game.census();
+    least.enemies = std::min(least.enemies, census.enemies);
+    least.bodies_awake = std::min(least.bodies_awake, census.bodies_awake);
+    viewer.catch_up(game);
+  }
+
+  BenchReport report = summarise(timings.ticks, run.threads);
+  report.enemies_min = least.enemies;
+  report.bodies_awake_min = least.bodies_awake;
+  const defense::Tally& after = game.state().tally;
+  report.tally = {.kills = after.kills - before.kills,
+                  .shots = after.shots - before.shots,
+                  .blasts = after.blasts - before.blasts,
+                  .tiles_rebuilt = after.tiles_rebuilt - before.tiles_rebuilt};
+  report.bytes_published = scene.bytes_published() - bytes_before;
+  report.reception = viewer.reception();
+  return report;
+}
+
+Result<BenchReport> carve(const defense::Game& game, const BenchRun& run, Timings& timings) {
+  const PartitionId tiles = game.setup().level->grid.count();
+  if (run.dirty_tiles > tiles)
+    return fail("--dirty-tiles", fmt::format("the map has only {} tiles", tiles));
+  TileChurn churn(game, run.dirty_tiles);
+  for (Tick tick = 0; tick < run.ticks; ++tick) timings.add(churn.tick(run.schedule));
+  BenchReport report = summarise(timings.ticks, run.threads);
+  report.tally.tiles_rebuilt = churn.tiles_rebuilt();
+  return report;
+}
+
+Result<BenchReport> measure_in_pool(const BenchRun& run, Timings& timings) {
+  // Decoding between ticks disturbs the caches, so it is done only when viewers are asked for.
+  BenchViewer viewer;
+  SceneOptions options = run.scene;
+  if (options.viewers) options.first_viewer = &viewer;
+  const Result<std::unique_ptr<Scene>> scene = Scene::make(options);
+  if (!scene) return fail(scene.error());
+
+  const defense::Game& game = (*scene)->game();
+  Result<BenchReport> report =
+      run.dirty_tiles > 0 ? carve(game, run, timings) : play(**scene, run, viewer, timings);
+  if (report) {
+    report->state_hash = game.state_hash();
+    report->peak_rss_mb = static_cast<double>(platform::peak_rss_bytes()) / 1e6;
+  }
+  return report;
+}
+
+}  // namespace
+
+Result<BenchReport> measure(const BenchRun& run, std::vector<engine::TickTiming>* trace) {
+  Timings timings{.keep_tasks = trace != nullptr};
+  Result<BenchReport> report;
+  engine::Pool(run.threads).run([&] { report = measure_in_pool(run, timings); });
+  if (trace != nullptr) *trace = std::move(timings.ticks);
+  return report;
+}
+
+}  // namespace redoubt::bench

@@ -1,0 +1,25 @@
+// One run of `redoubt bench`: a fresh scene in a pool of its own, ticked flat out.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "server/bench/report.hpp"
+#include "server/bench/scene.hpp"
+
+namespace redoubt::bench {
+
+struct BenchRun {
+  SceneOptions scene;
+  Tick ticks = 300;
+  int threads = 1;
+  engine::Schedule schedule = engine::kForkJoin;
+  // Above zero, the match stands still, and a tick does nothing but rebuild so many navmesh tiles.
+  std::uint32_t dirty_tiles = 0;
+};
+
+// `trace`, if given, gets every task of every tick.
+[[nodiscard]] Result<BenchReport> measure(const BenchRun& run,
+                                          std::vector<engine::TickTiming>* trace = nullptr);
+
+}  // namespace redoubt::bench

@@ -1,0 +1,112 @@
+#include "server/config/check.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "server/config/data_folder.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::config {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Setting::Kind;
+
+std::string where(const Settings& settings, std::string_view key) {
+  const auto place = settings.places.find(std::string(key));
+  return place == settings.places.end() ? "" : place->second;
+}
+
+// The host's own file of that name, which the server would prefer to a bundled one.
+std::string own_or_same(const Settings& settings, const char* folder, content::FileKind kind,
+                        const std::string& name) {
+  if (settings.data_dir.empty()) return name;
+  const std::vector<fs::path> files =
+      content::list_folder(fs::path(settings.data_dir) / folder, kind)
+          .value_or(std::vector<fs::path>{});
+  const auto own = std::ranges::find(files, fs::path(name), &fs::path::stem);
+  return own == files.end() ? name : own->string();
+}
+
+// A JSON string is a TOML string too.
+std::string in_quotes(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string line_of(const Setting& setting, std::vector<std::string> values) {
+  if (setting.kind == Kind::list) {
+    std::ranges::transform(values, values.begin(), in_quotes);
+    return fmt::format("{} = [{}]", setting.key, fmt::join(values, ", "));
+  }
+  if (values.empty()) return fmt::format("# {} is not set", setting.key);
+  if (setting.kind == Kind::secret) return fmt::format("# {} = \"********\"", setting.key);
+  const bool is_bare = setting.kind == Kind::integer || setting.kind == Kind::flag;
+  return fmt::format("{} = {}", setting.key, is_bare ? values.front() : in_quotes(values.front()));
+}
+
+}  // namespace
+
+Result<> check_content(const Settings& settings) {
+  using content::FileKind;
+  const auto map = content::load_map(own_or_same(settings, "maps", FileKind::map, settings.map));
+  if (!map) return fail(where(settings, "map"), "map: " + map.error().message());
+  const auto rules =
+      content::load_rules(own_or_same(settings, "rules", FileKind::rules, settings.rules));
+  if (!rules) return fail(where(settings, "rules"), "rules: " + rules.error().message());
+  return {};
+}
+
+std::vector<Error> find_doubts(const Settings& settings) {
+  std::vector<Error> doubts;
+  const auto doubt = [&](bool holds, std::string_view key, const char* cause, const char* remedy) {
+    if (holds) doubts.push_back({where(settings, key), cause, remedy});
+  };
+  doubt(!net::parse_ip_address(settings.ops_listen.host)->is_loopback(), "ops_listen",
+        "other machines can reach the metrics, which ask for no password",
+        "keep the port off public networks");
+  doubt(lower_case(settings.public_url).starts_with("https:") && settings.trusted_proxies.empty(),
+        "public_url",
+        "all who come through the proxy will share the limits and bans of its address",
+        "name it in trusted_proxies");
+  doubt(std::ranges::any_of(settings.trusted_proxies,
+                            [](const net::Subnet& range) { return range.text().ends_with("/0"); }),
+        "trusted_proxies", "anyone can claim any address", "name your proxies alone");
+  doubt(!settings.load_test_token.empty() && !settings.allow_load_test, "load_test_token",
+        "the load-test token has no effect", "set allow_load_test too");
+  doubt(settings.allow_load_test && settings.load_test_token.empty() &&
+            (!settings.public_url.empty() || !settings.trusted_proxies.empty()),
+        "allow_load_test", "with public_url or trusted_proxies, every load test needs the token",
+        "set load_test_token");
+  doubt(std::ranges::count(settings.allowed_hosts, "*") > 0, "allowed_hosts",
+        "any web page can reach this server through its visitors' browsers",
+        "list the names that it has");
+  doubt(settings.agones && settings.drain_seconds < 60, "drain_seconds",
+        "a fleet never resumes the matches that a drain cuts short",
+        "set drain_seconds to the length of a match");
+  doubt(settings.limits.command_burst < net::Limits{}.command_burst, "command_burst",
+        "a browser that reconnects may send more commands at once, and lose some", "");
+  if (const Result<> found = check_has_data_folder(settings); !found) {
+    doubts.push_back(found.error());
+  }
+  for (const std::string& name : settings.unknown_variables) {
+    doubts.push_back({name, "no setting has this name, so it is ignored"});
+  }
+  return doubts;
+}
+
+std::string describe(const Settings& settings) {
+  std::string text = fmt::format("version = {}\n", kNewestConfigVersion);
+  for (const Setting& setting : all_settings()) {
+    if (setting.kind == Kind::secret_file) continue;
+    const std::string line = line_of(setting, setting.show(settings));
+    const std::string place = where(settings, setting.key);
+    text += place.empty() ? line + '\n' : fmt::format("{:<40} # {}\n", line, printable(place));
+  }
+  return text;
+}
+
+}  // namespace redoubt::config

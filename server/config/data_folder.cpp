@@ -1,0 +1,82 @@
+#include "server/config/data_folder.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/spdlog.h>
+
+#include "shared/platform/process.hpp"
+
+namespace redoubt::config {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kRemedy = "name a folder with --data-dir, or store nothing with --ephemeral";
+
+// Each missing folder on the path is made private, and its name is synced. A folder that exists is
+// left as it is.
+std::error_code make_folders(const fs::path& folder) {
+  std::error_code error;
+  const fs::path whole = fs::absolute(folder, error);
+  fs::path path = whole.root_path();
+  for (const fs::path& name : whole.relative_path()) {
+    const fs::path parent = path;
+    path /= name;
+    if (std::error_code unknown; fs::is_directory(path, unknown)) continue;
+    if (!fs::create_directory(path, error)) {
+      if (error) break;
+      continue;  // another process has just made it
+    }
+    // Some mounted file systems have no modes, or cannot sync a folder.
+    std::error_code no_modes;
+    fs::permissions(path, fs::perms::owner_all, no_modes);
+    if (no_modes) spdlog::warn("{}: cannot make it private: {}", path.string(), no_modes.message());
+    if (const Result<> synced = platform::sync_folder(parent); !synced) {
+      spdlog::warn("{}", synced.error().message());
+    }
+  }
+  return error;
+}
+
+}  // namespace
+
+// The XDG specification has a relative path ignored.
+fs::path state_folder(const Environment& environment) {
+  for (const auto [variable, below] :
+       {platform::StateLocation{"XDG_STATE_HOME", "redoubt"}, platform::state_location()}) {
+    const fs::path base = read_variable(variable, environment).value_or("");
+    if (base.is_absolute()) return base / below;
+  }
+  return {};
+}
+
+Result<> check_has_data_folder(const Settings& settings) {
+  if (settings.ephemeral || !settings.data_dir.empty()) return {};
+  return fail("",
+              fmt::format("there is no default data folder, since neither {} nor XDG_STATE_HOME is "
+                          "set to an absolute path",
+                          platform::state_location().variable),
+              kRemedy);
+}
+
+Result<FolderClaim> claim_data_folder(const Settings& settings) {
+  if (const Result<> found = check_has_data_folder(settings); !found) return fail(found.error());
+  if (settings.ephemeral) {
+    spdlog::info("ephemeral: matches end with the server, and none is recorded");
+    return nullptr;
+  }
+  const fs::path folder = settings.data_dir;
+  if (const std::error_code error = make_folders(folder)) {
+    return fail(folder.string(), "cannot make the data folder: " + error.message(), kRemedy);
+  }
+  Result<FolderClaim> claim = platform::AppendFile::open(folder / "lock");
+  if (!claim) return fail(claim.error().place, claim.error().cause, kRemedy);
+  if (!(*claim)->try_lock()) {
+    return fail(
+        folder.string(), "another server is using this data folder",
+        "stop it first, or start this one with a --data-dir of its own or with --ephemeral");
+  }
+  spdlog::info("the data folder is {}", folder.string());
+  return claim;
+}
+
+}  // namespace redoubt::config

@@ -1,0 +1,145 @@
+// Gathers the settings from the file, the variables and the flags.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "server/config/data_folder.hpp"
+#include "server/config/settings.hpp"
+#include "server/config/variable_names.hpp"
+#include "shared/core/file.hpp"
+#include "shared/core/toml_table.hpp"
+
+namespace redoubt::config {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Setting::Kind;
+
+struct Given {
+  const Setting* setting = nullptr;
+  std::string value;
+  std::string place;
+  std::string prefix;  // of its errors, where the place does not name it
+};
+
+using Source = std::vector<Given>;
+
+// A secret and its file are one setting.
+std::string name_of(const Setting& setting) {
+  const bool is_file = setting.kind == Kind::secret_file;
+  return std::string(is_file ? setting.key.substr(0, setting.key.rfind('_')) : setting.key);
+}
+
+// A path in the file is taken from the file's own folder, wherever the server is started.
+std::string read_value(TomlTable& file, const Setting& setting, const fs::path& folder) {
+  if (setting.kind == Kind::integer) {
+    return std::to_string(file.integer(setting.key, {setting.min, setting.max}));
+  }
+  if (setting.kind == Kind::flag) return file.flag(setting.key) ? "true" : "false";
+  if (setting.kind == Kind::list) return fmt::format("{}", fmt::join(file.texts(setting.key), ","));
+  std::string text = file.text(setting.key);
+  const bool is_bare_name = text.find_first_of("./\\") == std::string::npos;
+  const bool is_path = setting.kind == Kind::path || setting.kind == Kind::secret_file ||
+                       (setting.kind == Kind::name_or_path && !is_bare_name);
+  return is_path && !text.empty() ? (folder / text).generic_string() : text;
+}
+
+Result<Source> read_config(const fs::path& path) {
+  Result<TomlTable> file = read_file(path, kMaxTomlBytes).and_then([&](const std::string& bytes) {
+    return TomlTable::parse(bytes, path.string());
+  });
+  if (!file) return fail(file.error());
+  file->version(kNewestConfigVersion);
+  Source source;
+  for (const Setting& setting : all_settings()) {
+    if (!file->has(setting.key)) continue;
+    source.push_back({&setting, read_value(*file, setting, path.parent_path()),
+                      file->place(setting.key), fmt::format("{}: ", setting.key)});
+  }
+  return file->finish().map([&] { return std::move(source); });
+}
+
+Result<Source> read_variables(const Environment& environment) {
+  Source source;
+  for (const Setting& setting : all_settings()) {
+    std::string name = setting.variable();
+    std::optional<std::string> value = read_variable(name, environment);
+    const bool is_secret = setting.kind == Kind::secret || setting.kind == Kind::secret_file;
+    if (const auto raw = environment.find(name);
+        is_secret && !value && raw != environment.end() && !raw->second.empty()) {
+      return fail(name, "it holds only blanks or quotes", "give it a value, or unset it");
+    }
+    if (value && is_service_link(name, *value)) value.reset();
+    if (!value && setting.key == "agones_port") {
+      name = "AGONES_SDK_HTTP_PORT";
+      value = read_variable(name, environment);
+    }
+    if (value) source.push_back({&setting, *value, name});
+  }
+  return source;
+}
+
+// Of `ephemeral` and `data_dir`, the one from the stronger source stays. `places` are the weaker's.
+Result<> settle_storage(Settings& settings, std::map<std::string, std::string>& places) {
+  if (!settings.ephemeral || settings.data_dir.empty()) return {};
+  if (places.contains("ephemeral") && places.contains("data_dir")) {
+    return fail(
+        places.at("ephemeral"),
+        "an ephemeral server has no data folder, but one is set by " + places.at("data_dir"),
+        "keep one");
+  }
+  if (places.erase("data_dir") > 0) settings.data_dir.clear();
+  if (places.erase("ephemeral") > 0) settings.ephemeral = false;
+  return {};
+}
+
+// It passes over what a stronger source has set.
+Result<> apply_source(const Source& source, Settings& settings) {
+  std::map<std::string, std::string> places;
+  for (const auto& [setting, value, place, prefix] : source) {
+    const std::string name = name_of(*setting);
+    if (settings.places.contains(name)) continue;
+    if (const auto [other, is_new] = places.emplace(name, place); !is_new) {
+      return fail(place, fmt::format("{} is also set by {}", name, other->second), "keep one");
+    }
+    if (const Result<> applied = setting->apply(settings, value); !applied) {
+      return fail(place, prefix + applied.error().cause, applied.error().remedy);
+    }
+  }
+  return settle_storage(settings, places).map([&] { settings.places.merge(places); });
+}
+
+}  // namespace
+
+Result<Settings> resolve_settings(const Flags& flags, const Environment& environment) {
+  Result<std::vector<std::string>> unknown = check_variable_names(environment);
+  if (!unknown) return fail(unknown.error());
+  Source from_flags;
+  for (const Setting& setting : all_settings()) {
+    if (const auto flag = flags.find(setting.key); flag != flags.end()) {
+      from_flags.push_back({&setting, flag->second, setting.flag()});
+    }
+  }
+  const Result<Source> from_variables = read_variables(environment);
+  if (!from_variables) return fail(from_variables.error());
+  const auto config =
+      flags.contains("config") ? flags.at("config") : read_variable("REDOUBT_CONFIG", environment);
+  const Result<Source> from_file = config ? read_config(*config) : Source{};
+  if (!from_file) return fail(from_file.error());
+
+  Settings settings;
+  settings.unknown_variables = std::move(*unknown);
+  for (const Source& source : {from_flags, *from_variables, *from_file}) {
+    if (const Result<> applied = apply_source(source, settings); !applied) {
+      return fail(applied.error());
+    }
+  }
+  if (!settings.ephemeral && settings.data_dir.empty()) {
+    settings.data_dir = state_folder(environment).generic_string();
+  }
+  return settings;
+}
+
+}  // namespace redoubt::config

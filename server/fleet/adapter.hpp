@@ -1,0 +1,62 @@
+// The lobby as a fleet sees it: opens the matches that were ordered, closes those that nobody came
+// to, counts the rooms in use, and checks that ticks advance. Only the I/O thread calls it.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "server/host/lobby.hpp"
+#include "server/host/pacer.hpp"
+
+namespace redoubt::fleet {
+
+inline constexpr std::chrono::seconds kLongestTick{5};
+// A match's first tick may have to wait for maps to be baked.
+inline constexpr std::chrono::minutes kLongestSetUp{2};
+
+struct Brief {
+  std::vector<host::MatchRequest> orders;
+  bool retire = false;  // open no more matches, but let these take as long as they like
+};
+
+struct Occupancy {
+  std::vector<std::string> refusals;  // by order; empty for one whose match is open
+  std::int64_t rooms = 0;             // in use
+  // Since the last visit: matches that were opened in any way, and orders that opened none.
+  std::int64_t claims = 0;
+  bool is_ticking = true;
+  bool is_closing = false;
+  // The venue leaves these two to its caller.
+  bool is_overdue = false;     // a drain has run out of time
+  bool is_terminated = false;  // SIGTERM has come
+};
+
+class Venue {
+ public:
+  // A match that nobody has joined is closed after `patience`.
+  Venue(host::Lobby& lobby, Clock::duration patience);
+
+  [[nodiscard]] Occupancy visit(const Brief& brief, Clock::time_point now);
+
+ private:
+  struct Watch {
+    Clock::time_point opened;
+    Clock::time_point advanced;  // or was last excused from that
+    Tick tick = 0;
+    bool is_stalled = false;
+  };
+
+  void serve(const host::MatchRequest& order, Occupancy& occupancy);
+  // False if it has closed the room.
+  [[nodiscard]] bool inspect(match::Room& room, const match::Summary& summary, Watch& watch,
+                             Clock::time_point now) const;
+
+  host::Lobby& lobby_;
+  Clock::duration patience_;
+  std::map<std::string, Watch> watches_;  // by match
+};
+
+}  // namespace redoubt::fleet

@@ -1,0 +1,61 @@
+// Answers "what if I built here?" from a copy of the match, on any thread, without touching the
+// game.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/games/defense/commands.hpp"
+#include "server/games/defense/setup.hpp"
+#include "server/games/defense/state.hpp"
+#include "server/nav/field.hpp"
+
+namespace redoubt::defense {
+
+// All that a build is judged by.
+struct Situation {
+  Situation() = default;
+  explicit Situation(const State& state);
+
+  Progress progress;
+  Players players;
+  Structures structures;
+  Bodies bodies;
+  Ids ids;
+};
+
+struct Route {
+  std::vector<Vec3> points;  // from the spawn to the base, on the ground and at most 4 m apart
+  float length_m = 0;
+};
+
+struct Survey {
+  Refusal refusal = Refusal::none;  // of the first build that was refused
+  // A soldier's, by spawn, as if there were no wrecks. None if every build was refused.
+  std::vector<Route> routes;
+  std::vector<bool> accepted;  // by build
+};
+
+// The routes over a mesh whose field is solved already.
+[[nodiscard]] Survey survey_routes(const Level& level, const nav::Mesh& mesh,
+                                   const nav::Field& field);
+
+// It keeps navmeshes of its own, so a survey costs the tiles that differ from the last one's, and
+// one field.
+class Surveyor {
+ public:
+  explicit Surveyor(Setup setup);
+  ~Surveyor();
+
+  [[nodiscard]] Survey as_it_is(const Situation& situation);
+  // The builds are made in order, and one that is refused does not stop the rest.
+  [[nodiscard]] Survey after(Situation situation, PlayerId player, std::span<const Build> builds);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace redoubt::defense

@@ -1,0 +1,133 @@
+#include "server/games/defense/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "server/engine/archive.hpp"
+#include "server/games/defense/seats.hpp"
+#include "server/games/defense/shapes.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+constexpr std::uint32_t kMagic = 0x50434452;  // "RDCP"
+// The bytes follow the fields of Checkpoint, so any change to those is a new version.
+constexpr std::uint32_t kVersion = 3;
+
+// Version 1 has no backlog, since no enemy waited then. Versions 1 and 2 know seats only.
+struct CheckpointReader : engine::Reader {
+  std::uint32_t version = kVersion;
+
+  [[nodiscard]] bool skips(const Backlog& /*backlog*/) const { return version == 1; }
+  [[nodiscard]] bool skips(const Entrant& /*entrant*/) const { return version < 3; }
+  [[nodiscard]] bool skips(const FormerPlayers& /*former*/) const { return version < 3; }
+  [[nodiscard]] bool skips(const LobbyGifts& /*gifts*/) const { return version < 3; }
+};
+
+// What later versions added is left out while it is empty, so that stored hashes still hold.
+struct StateHasher : engine::Hasher {
+  [[nodiscard]] static bool skips(const Backlog& backlog) { return backlog.is_empty(); }
+  [[nodiscard]] static bool skips(const Entrant& entrant) { return entrant.id == kNobody; }
+  [[nodiscard]] static bool skips(const FormerPlayers& former) { return former.list.empty(); }
+  [[nodiscard]] static bool skips(const LobbyGifts& gifts) { return gifts.list.empty(); }
+};
+
+struct Header {
+  std::uint32_t magic = kMagic;
+  std::uint32_t version = kVersion;
+  std::uint64_t checksum = 0;
+};
+
+bool fits(const Players& players) {
+  const auto is_sound = [&](const LobbyGift& gift) {
+    constexpr std::int64_t kFarFromOverflow = std::int64_t{1} << 52U;
+    return std::max(gift.from, gift.to) < players.seats.size() && gift.credits >= 0 &&
+           gift.credits < kFarFromOverflow;
+  };
+  return players.seats.size() <= kMaxPlayers && players.former.list.size() <= kMaxFormerPlayers &&
+         players.lobby_gifts.list.size() <= kMaxPlayers * kMaxPlayers &&
+         std::ranges::all_of(players.lobby_gifts.list, is_sound);
+}
+
+bool fits(const Troop& troop, const Rules& rules) {
+  const auto as_long = [&](const auto&... columns) {
+    return ((columns.size() == troop.size()) && ...);
+  };
+  return as_long(troop.kind, troop.x, troop.y, troop.z, troop.vx, troop.vz, troop.health,
+                 troop.max_health, troop.polygon, troop.jostled) &&
+         std::ranges::all_of(troop.kind, [&](KindId kind) { return kind < rules.enemies.size(); });
+}
+
+}  // namespace
+
+std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
+                      const nav::RouterRecord& vehicle_routes) {
+  StateHasher hasher;
+  engine::visit_fields(hasher, state);
+  engine::visit_fields(hasher, foot_routes);
+  engine::visit_fields(hasher, vehicle_routes);
+  return hasher.fold();
+}
+
+std::vector<std::byte> encode(const Checkpoint& checkpoint) {
+  engine::Writer body;
+  engine::visit_fields(body, checkpoint);
+  const Header header{.checksum = hash_bytes(body.bytes())};
+  engine::Writer whole;
+  engine::visit_fields(whole, header);
+  whole.take(std::span<const std::byte>(body.bytes()));
+  return std::move(whole.bytes());
+}
+
+Result<Checkpoint> decode_checkpoint(std::span<const std::byte> bytes) {
+  Header header{0, 0};
+  engine::Reader header_reader(bytes);
+  engine::visit_fields(header_reader, header);
+  if (bytes.size() < sizeof header || header.magic != kMagic)
+    return fail("checkpoint", "this is not a checkpoint");
+  if (header.version == 0 || header.version > kVersion) {
+    return fail(
+        "checkpoint",
+        fmt::format("it has version {}, and this program reads up to {}", header.version, kVersion),
+        "use a newer Redoubt");
+  }
+  const std::span<const std::byte> body = bytes.subspan(sizeof header);
+  if (hash_bytes(body) != header.checksum) return fail("checkpoint", "it is damaged or cut short");
+  Checkpoint checkpoint;
+  CheckpointReader reader{engine::Reader(body), header.version};
+  engine::visit_fields(reader, checkpoint);
+  if (!reader.read_exactly_all())
+    return fail("checkpoint", "its length does not match its contents");
+  return checkpoint;
+}
+
+Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {
+  const State& state = checkpoint.state;
+  const Rules& rules = *setup.rules;
+  if (state.horde.troops.size() != setup.level->grid.count()) {
+    return fail("checkpoint",
+                fmt::format("it is of a map with another size than {}", setup.level->name));
+  }
+  const auto is_owned = [&](const auto& thing) {
+    return thing.kind < rules.structures.size() && state.players.has_owner(thing.owner);
+  };
+  const auto actor_fits = [&](const Actor& actor) {
+    return actor.role == Role::shell ? is_owned(actor) : actor.kind < rules.enemies.size();
+  };
+  const bool fit = fits(state.players) &&
+                   std::ranges::all_of(state.horde.troops,
+                                       [&](const Troop& troop) { return fits(troop, rules); }) &&
+                   std::ranges::all_of(state.structures.list, is_owned) &&
+                   std::ranges::all_of(state.bodies.actors, actor_fits) &&
+                   state.bodies.actors.size() == state.bodies.size() &&
+                   std::ranges::all_of(state.bodies.rigid, [](const physics::Body& body) {
+                     return body.shape < kShapes.size();
+                   });
+  if (!fit)
+    return fail("checkpoint",
+                fmt::format("it holds things that the rules {} do not have", rules.name));
+  return {};
+}
+
+}  // namespace redoubt::defense

@@ -1,0 +1,111 @@
+// All that a player can ask of the game, and the answers. Nothing else changes a match.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <variant>
+
+#include "shared/core/grid.hpp"
+#include "shared/core/ids.hpp"
+
+namespace redoubt::defense {
+
+// A person who has a seat in a match, or had one. Ids start at 1, and a match never reuses one.
+using ParticipantId = std::uint32_t;
+inline constexpr ParticipantId kNobody = 0;
+
+// Takes a seat. In this and the other commands, kNobody means whoever has the seat.
+struct Join {
+  ParticipantId participant = kNobody;
+};
+// Ends the preparation and starts the clock.
+struct Start {};
+
+struct Build {
+  KindId kind = 0;
+  Cell cell;
+  std::optional<float> y;  // picks the nearest floor; without it, the lowest
+};
+
+struct Sell {
+  EntityId structure = kNoEntity;
+};
+
+struct Upgrade {
+  EntityId structure = kNoEntity;
+};
+
+// Which of the enemies in range a tower fires at. The first is the one nearest the base by its
+// route.
+enum class Priority : std::uint8_t { nearest, first, strongest, weakest };
+
+struct SetPriority {
+  EntityId structure = kNoEntity;
+  Priority priority = Priority::nearest;
+};
+
+struct Give {
+  PlayerId to = 0;
+  std::int32_t credits = 0;
+  ParticipantId participant = kNobody;  // who must be in that seat
+};
+
+// Moves the clock on to the next wave, once the last has all entered.
+struct CallWave {};
+
+// Enemies are no longer the stronger for this seat, and it earns nothing, until it joins again.
+struct Leave {
+  ParticipantId participant = kNobody;
+};
+// A host's remedy for griefing: takes down all of a player's structures, and refunds them in full.
+struct Retract {
+  ParticipantId participant = kNobody;
+};
+// The player gives up the seat, so that someone else can have it.
+struct Vacate {};
+
+struct Command {
+  PlayerId player = 0;
+  // The player's own numbering. A tick runs participants' changes of seat first, and the rest by
+  // player, then by this.
+  std::uint32_t sequence = 0;
+  std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave, Leave, Retract,
+               Vacate>
+      action;
+};
+
+enum class Refusal : std::uint8_t {
+  none,
+  not_a_player,
+  match_over,
+  already_started,
+  unknown_kind,
+  off_the_map,
+  bad_ground,
+  near_the_base,
+  near_a_spawn,
+  no_build_area,
+  occupied,
+  too_few_credits,
+  starting_credits,
+  would_seal_base,
+  no_such_structure,
+  not_the_owner,
+  fully_upgraded,
+  no_such_player,
+  no_wave_to_call,
+  wave_overdue,
+};
+
+// The reason as a sentence for a player.
+[[nodiscard]] std::string_view explain(Refusal refusal);
+
+struct Verdict {
+  PlayerId player = 0;
+  std::uint32_t sequence = 0;
+  Refusal refusal = Refusal::none;
+  EntityId structure = kNoEntity;  // what was built or sold
+};
+
+}  // namespace redoubt::defense

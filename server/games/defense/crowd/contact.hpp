@@ -1,0 +1,14 @@
+// Where the horde meets the rigid bodies: each pushes the other, and soldiers hack at wrecks.
+#pragma once
+
+#include "server/games/defense/caches.hpp"
+#include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/messages.hpp"
+#include "server/games/defense/rules.hpp"
+
+namespace redoubt::defense {
+
+// Turns aside the steps that would end in the hull, and returns what those soldiers do to it.
+[[nodiscard]] Shove meet_hull(const Hull& hull, const Rules& rules, Troop& troop, Strides& strides);
+
+}  // namespace redoubt::defense

@@ -1,0 +1,125 @@
+#include "server/games/defense/game.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "server/engine/executor.hpp"
+#include "server/games/defense/world.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+// Under this much work, counted in soldiers, a tick takes about 0.2 ms.
+constexpr std::size_t kSmallMatchSoldiers = 5000;
+constexpr std::size_t kSoldiersPerBody = 60;
+constexpr std::size_t kSoldiersPerPartition = 8;
+
+// A join or a leave that names nobody keeps its place, as in the journals that have those.
+bool changes_seats(const Command& command) {
+  if (const auto* join = std::get_if<Join>(&command.action)) return join->participant != kNobody;
+  if (const auto* leave = std::get_if<Leave>(&command.action)) return leave->participant != kNobody;
+  return std::holds_alternative<Vacate>(command.action);
+}
+
+// A stable insertion sort, since commands mostly come in order and std::stable_sort allocates.
+void sort_commands(std::vector<Command>& commands) {
+  const auto key = [](const Command& command) {
+    return std::tuple(!changes_seats(command), command.player, command.sequence);
+  };
+  for (auto next = commands.begin(); next != commands.end(); ++next) {
+    std::rotate(std::ranges::upper_bound(commands.begin(), next, key(*next), {}, key), next,
+                next + 1);
+  }
+}
+
+// Another build of Recast may number a tile's polygons differently.
+void forget_wrong_polygons(Troop& troop, const nav::Tile& tile) {
+  for (std::uint16_t& polygon : troop.polygon) {
+    if (polygon >= tile.polygons.size()) polygon = kLost;
+  }
+}
+
+}  // namespace
+
+struct Game::Parts {
+  Parts(Setup setup, Publisher* publisher) : world(std::move(setup), publisher) {}
+
+  World world;
+  engine::Executor executor{tick_stages(), world};
+};
+
+Game::Game(Setup setup, Publisher* publisher)
+    : parts_(std::make_unique<Parts>(std::move(setup), publisher)) {}
+Game::~Game() = default;
+
+std::vector<std::string_view> Game::stage_names() {
+  std::vector<std::string_view> names;
+  for (const engine::Declaration& stage : tick_stages()) names.push_back(stage.name);
+  return names;
+}
+
+engine::Graph Game::stage_graph() {
+  return engine::derive_graph({tick_stages().begin(), tick_stages().end()});
+}
+
+const engine::TickTiming& Game::tick(std::span<const Command> commands,
+                                     const engine::Schedule& schedule) {
+  World& world = parts_->world;
+  if (world.state.progress.tick % kCheckpointTicks == 0) world.simulation.reset();
+  world.inbox.commands.assign(commands.begin(), commands.end());
+  sort_commands(world.inbox.commands);
+  world.events.list.clear();
+  return parts_->executor.run(schedule);
+}
+
+std::span<const Verdict> Game::verdicts() const { return parts_->world.verdicts.list; }
+const Setup& Game::setup() const { return parts_->world.setup; }
+const State& Game::state() const { return parts_->world.state; }
+const Routes& Game::routes() const { return parts_->world.routes; }
+
+Census Game::census() const {
+  const Bodies& bodies = state().bodies;
+  Census census{.enemies = state().horde.size(),
+                .bodies = bodies.size(),
+                .structures = state().structures.list.size()};
+  for (std::size_t row = 0; row < bodies.size(); ++row) {
+    census.enemies += static_cast<std::size_t>(bodies.actors[row].is_living_enemy());
+    census.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);
+  }
+  return census;
+}
+
+std::uint64_t Game::state_hash() const {
+  const World& world = parts_->world;
+  const auto [foot, vehicle] = world.record_routes();
+  return hash_of(world.state, foot, vehicle);
+}
+
+bool Game::is_small() const {
+  const World& world = parts_->world;
+  return world.state.horde.size() + (world.state.bodies.size() * kSoldiersPerBody) +
+             (world.partitions * kSoldiersPerPartition) <
+         kSmallMatchSoldiers;
+}
+
+Checkpoint Game::save() {
+  World& world = parts_->world;
+  world.simulation.reset();
+  auto [foot, vehicle] = world.record_routes();
+  return {world.state, std::move(foot), std::move(vehicle)};
+}
+
+Result<> Game::restore(Checkpoint checkpoint) {
+  World& world = parts_->world;
+  if (Result<> fit = check_fit(checkpoint, world.setup); !fit) return fit;
+  world.state = std::move(checkpoint.state);
+  world.simulation.reset();
+  world.restore_routes(checkpoint.foot_routes, checkpoint.vehicle_routes);
+  for (PartitionId id = 0; id < world.partitions; ++id) {
+    forget_wrong_polygons(world.state.horde.troops[id], world.routes.foot.mesh.tile(id));
+  }
+  return {};
+}
+
+}  // namespace redoubt::defense

@@ -1,0 +1,37 @@
+#include "server/games/defense/horde.hpp"
+
+namespace redoubt::defense {
+
+Soldier Troop::row(std::size_t i) const {
+  return {id[i],     kind[i],       position(i), {vx[i], vz[i]},
+          health[i], max_health[i], polygon[i],  jostled[i] != 0};
+}
+
+void Troop::add(const Soldier& soldier) {
+  id.push_back(soldier.id);
+  kind.push_back(soldier.kind);
+  x.push_back(soldier.position.x);
+  y.push_back(soldier.position.y);
+  z.push_back(soldier.position.z);
+  vx.push_back(soldier.velocity.x);
+  vz.push_back(soldier.velocity.z);
+  health.push_back(soldier.health);
+  max_health.push_back(soldier.max_health);
+  polygon.push_back(soldier.polygon);
+  jostled.push_back(soldier.jostled ? 1 : 0);
+}
+
+void Troop::remove(std::size_t i) {
+  const auto close_gap = [i](auto&... columns) {
+    ((columns[i] = columns.back(), columns.pop_back()), ...);
+  };
+  close_gap(id, kind, x, y, z, vx, vz, health, max_health, polygon, jostled);
+}
+
+std::size_t Horde::size() const {
+  std::size_t total = 0;
+  for (const Troop& troop : troops) total += troop.size();
+  return total;
+}
+
+}  // namespace redoubt::defense

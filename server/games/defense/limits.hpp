@@ -1,0 +1,20 @@
+// The most that a match holds at once. Each kind of body has its own limit, so that one kind cannot
+// crowd out another. Thrown soldiers are limited in stages/combat.cpp.
+#pragma once
+
+#include <cstddef>
+
+namespace redoubt::defense {
+
+// Vehicles, flyers and their wrecks together. At the limit, the next of a wave waits. The vehicles
+// and props that a steady load asks for come on top.
+inline constexpr std::size_t kMaxVehiclesAndWrecks = 8000;
+
+// At the limit, cannons hold their fire.
+inline constexpr std::size_t kMaxShells = 5000;
+
+// In the square of 8 m round a spawn. Each soldier is compared with all that are close to it, so
+// the cost of a crowd grows with the square of its density.
+inline constexpr std::size_t kMaxSoldiersAtSpawn = 3000;
+
+}  // namespace redoubt::defense

@@ -1,0 +1,113 @@
+// What stages tell each other within one tick. Rows of the horde and of the bodies keep their
+// places until the commit, and those of the structures until the siege, so messages can name them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "server/engine/bins.hpp"
+#include "server/engine/outbox.hpp"
+#include "server/games/defense/commands.hpp"
+#include "server/games/defense/horde.hpp"
+
+namespace redoubt::defense {
+
+struct Inbox {
+  std::vector<Command> commands;  // by player, then sequence
+};
+
+struct Verdicts {
+  std::vector<Verdict> list;
+};
+
+struct Target {
+  static constexpr PartitionId kAmongBodies = UINT32_MAX;
+
+  PartitionId troop = kAmongBodies;
+  std::uint32_t row = 0;
+  Vec3 position{};
+  Vec2 velocity;
+};
+
+struct TowerShot {
+  EntityId tower = kNoEntity;
+  std::uint32_t tower_row = 0;
+  KindId kind = 0;
+  PlayerId owner = kNoPlayer;
+  Vec3 muzzle{};
+  Target target;
+};
+using TowerShots = engine::Outbox<TowerShot>;
+
+struct VehicleShot {
+  EntityId vehicle = kNoEntity;
+  std::uint32_t structure_row = 0;
+  float damage = 0;
+  Vec3 from{};
+  Vec3 to{};
+};
+using VehicleShots = engine::Outbox<VehicleShot>;
+
+// A soldier with no route strikes the structure in its way.
+struct Strike {
+  std::uint32_t structure_row = 0;
+  float damage = 0;
+};
+using Strikes = engine::Outbox<Strike>;
+
+// What the soldiers of one partition did to one body.
+struct Shove {
+  std::uint32_t body_row = 0;
+  Vec2 impulse_ns;
+  float damage = 0;
+};
+using Shoves = engine::Outbox<Shove>;
+
+enum class Fate : std::uint8_t { killed, arrived, strayed };
+
+struct Casualty {
+  EntityId id = kNoEntity;
+  KindId kind = 0;
+  Fate fate = Fate::killed;
+  PlayerId killer = kNoPlayer;
+  Vec3 at{};
+};
+using Casualties = engine::Outbox<Casualty>;
+
+// A row that leaves its troop at the hand-over: for another if it has health left, or else for
+// good.
+struct Departure {
+  std::uint32_t row = 0;
+  PartitionId to = 0;
+};
+using Departures = engine::Outbox<Departure>;
+
+struct Migrant {
+  PartitionId to = 0;
+  Soldier soldier;
+};
+using Migrants = engine::Outbox<Migrant>;
+
+struct Throw {
+  Soldier soldier;
+  Vec3 velocity{};
+};
+using Throws = engine::Outbox<Throw>;
+
+struct Blast {
+  KindId kind = 0;  // of the cannon or flamer
+  PlayerId owner = kNoPlayer;
+  Vec3 at{};
+  std::uint32_t throws = 0;  // the most soldiers that it may throw from one troop
+};
+
+// The harm that is due to each troop.
+struct Harm {
+  explicit Harm(std::size_t partitions) : hits(partitions), blasts(partitions) {}
+
+  engine::Bins<TowerShot> hits;
+  engine::Bins<Blast> blasts;
+  std::vector<Blast> all_blasts;
+};
+
+}  // namespace redoubt::defense

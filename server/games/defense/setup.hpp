@@ -1,0 +1,32 @@
+// What a match is made from. The same setup and commands give the same state at every tick.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "server/games/defense/level/level.hpp"
+#include "server/games/defense/rules.hpp"
+
+namespace redoubt::defense {
+
+inline constexpr std::uint32_t kMaxEnemies = 2'000'000;
+
+// Holds the load level, for benchmarks and load tests. It stands in for the waves: the match runs
+// from its first tick, the base cannot fall, nothing ends it, and players are rich.
+struct SteadyLoad {
+  std::uint32_t enemies = 0;  // on foot, spread over the map and replaced on dying or arriving
+  std::uint32_t vehicles = 0;
+  std::uint32_t props = 0;  // crates and balls that never sleep
+};
+
+struct Setup {
+  std::shared_ptr<const Level> level;
+  std::shared_ptr<const Rules> rules;
+  std::uint64_t seed = 1;
+  std::optional<SteadyLoad> load;
+  int physics_substeps = 1;
+  Difficulty difficulty = Difficulty::normal;
+};
+
+}  // namespace redoubt::defense

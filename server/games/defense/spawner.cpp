@@ -1,0 +1,257 @@
+#include "server/games/defense/spawner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "server/games/defense/limits.hpp"
+#include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/shapes.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+constexpr std::size_t kPlacementTries = 64;
+// Two vehicles whose centres are this far apart do not touch, however they are turned.
+constexpr float kClearanceM = 2.5F * kVehicleHalfM.z;
+// A vehicle or flyer may enter this close to so many bodies, which it then pushes away. So a wreck
+// does not close a spawn, and a pile cannot form on one.
+constexpr std::size_t kMaxBodiesInTheWay = 2;
+// But vehicles that enter this close are wedged together, and end up giving way to each other.
+constexpr float kLeastVehicleGapM = 2.2F;
+// Each further try for a flyer is this much higher, so that a large wave enters in layers.
+constexpr float kRisePerTryM = 0.5F;
+
+// A turn about y from +z to the given direction, by half-angle identities rather than libm.
+Quat facing(Vec2 way) {
+  if (way == Vec2{}) return kUpright;
+  const float cosine = std::clamp(way.z, -1.0F, 1.0F);
+  return {std::sqrt((1 + cosine) / 2), 0, std::copysign(std::sqrt((1 - cosine) / 2), way.x), 0};
+}
+
+// Walking there from the spawn keeps an enemy on the spawn's side of every wall.
+std::optional<nav::Place> place_near(const nav::Mesh& mesh, Vec3 spawn, Random& random) {
+  constexpr float kScatterM = kSpawnRadiusM * 0.7F;
+  const std::optional<nav::Place> centre = mesh.locate(spawn);
+  if (!centre) return std::nullopt;
+  return mesh.walk(*centre, centre->at + Vec2{random.between(-kScatterM, kScatterM),
+                                              random.between(-kScatterM, kScatterM)});
+}
+
+// Whether no more than `allowed` bodies are within the clearance. The newest are the likeliest to
+// be, so the search starts with them.
+template <class SquaredDistance>
+bool has_room(const Bodies& bodies, std::size_t allowed, SquaredDistance squared_distance_to) {
+  std::size_t found = 0;
+  for (const physics::Body& body : std::views::reverse(bodies.rigid)) {
+    if (squared_distance_to(body.position) < square(kClearanceM) && ++found > allowed) return false;
+  }
+  return true;
+}
+
+bool has_room_at(const Bodies& bodies, std::size_t allowed, Vec3 point) {
+  return has_room(bodies, allowed,
+                  [&](Vec3 other) { return glm::dot(other - point, other - point); });
+}
+
+bool has_nothing_over(const Bodies& bodies, Vec2 point) {
+  return has_room(bodies, 0, [&](Vec3 other) { return length_squared(flat(other) - point); });
+}
+
+bool is_on_a_vehicle(const Bodies& bodies, Vec3 point) {
+  for (std::size_t row = 0; row < bodies.size(); ++row) {
+    if (bodies.actors[row].role == Role::vehicle &&
+        glm::distance(bodies.rigid[row].position, point) < kLeastVehicleGapM)
+      return true;
+  }
+  return false;
+}
+
+std::ptrdiff_t room_for_vehicles(const Setup& setup, const Bodies& bodies) {
+  const std::size_t limit = kMaxVehiclesAndWrecks + (setup.load ? setup.load->vehicles : 0);
+  return static_cast<std::ptrdiff_t>(limit) -
+         std::ranges::count_if(bodies.actors, [](const Actor& actor) {
+           return actor.role == Role::vehicle || actor.role == Role::wreck;
+         });
+}
+
+// The thread keeps the memory from tick to tick.
+std::vector<std::optional<std::size_t>>& unknown_counts(std::size_t size) {
+  thread_local std::vector<std::optional<std::size_t>> counts;
+  counts.assign(size, std::nullopt);
+  return counts;
+}
+
+}  // namespace
+
+Spawner::Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,
+                 Ids& ids, Tally& tally)
+    : setup_(setup),
+      routes_(routes),
+      now_(now),
+      horde_(horde),
+      bodies_(bodies),
+      ids_(ids),
+      tally_(tally),
+      room_for_vehicles_(room_for_vehicles(setup, bodies)),
+      soldiers_at_spawns_(unknown_counts(setup.level->spawns.size())) {}
+
+bool Spawner::enter(KindId kind, float health_scale, std::size_t turn) {
+  if (tally_.spawned >= tally_.kills + tally_.arrivals + tally_.strays + kMaxEnemies) return false;
+  const Gait gait = setup_.rules->enemies[kind].gait;
+  if (gait == Gait::foot) return enter_on_foot(kind, health_scale, turn);
+  if (room_for_vehicles_ <= 0) return false;
+  return gait == Gait::flyer ? enter_flying(kind, health_scale, turn)
+                             : enter_driving(kind, health_scale, turn);
+}
+
+bool Spawner::enter_on_foot(KindId kind, float health_scale, std::size_t turn) {
+  const std::vector<Spawn>& spawns = setup_.level->spawns;
+  Random random = dice();
+  bool crowded = false;
+  for (std::size_t attempt = 0; attempt < spawns.size(); ++attempt) {
+    const std::size_t spawn = (turn + attempt) % spawns.size();
+    std::optional<std::size_t>& soldiers = soldiers_at_spawns_[spawn];
+    if (!soldiers) soldiers = soldiers_around(flat(spawns[spawn].at));
+    if (*soldiers >= kMaxSoldiersAtSpawn) {
+      crowded = true;
+    } else if (const auto place = place_near(routes_.foot.mesh, spawns[spawn].at, random)) {
+      add_soldier(kind, health_scale, *place);
+      ++*soldiers;
+      return true;
+    }
+  }
+  return !crowded && lose_enemy();
+}
+
+bool Spawner::enter_flying(KindId kind, float health_scale, std::size_t turn) {
+  const std::vector<Spawn>& spawns = setup_.level->spawns;
+  Random random = dice();
+  for (std::size_t attempt = 0; attempt < kPlacementTries; ++attempt) {
+    const Vec3 offset{random.between(-1, 1), 0, random.between(-1, 1)};
+    const Vec3 below = spawns[(turn + attempt) % spawns.size()].at + offset * kSpawnRadiusM;
+    const float height_m = kFlyingHeightM + (static_cast<float>(attempt) * kRisePerTryM);
+    const Vec3 at = below + Vec3{0, height_m, 0};
+    if (!has_room_at(bodies_, attempt == 0 ? kMaxBodiesInTheWay : 0, at)) continue;
+    add_vehicle(kind, health_scale, at, flat(setup_.level->base - below));
+    return true;
+  }
+  return false;
+}
+
+// Only the spawns with a lane count. It takes the first clear place, or else the last one tried.
+bool Spawner::enter_driving(KindId kind, float health_scale, std::size_t turn) {
+  const std::vector<Spawn>& spawns = setup_.level->spawns;
+  const nav::Mesh& mesh = routes_.vehicle.mesh;
+  Random random = dice();
+  std::optional<nav::Place> place;
+  for (std::size_t attempt = 0; attempt < kPlacementTries; ++attempt) {
+    const std::optional<Vec3>& lane = spawns[(turn + attempt) % spawns.size()].vehicles_at;
+    const std::optional<nav::Place> tried = lane ? place_near(mesh, *lane, random) : std::nullopt;
+    if (!tried) continue;
+    place = tried;
+    if (has_nothing_over(bodies_, tried->at)) break;
+  }
+  if (!place) return lose_enemy();
+  const Vec3 at = mesh.position_of(*place);
+  if (!has_room_at(bodies_, kMaxBodiesInTheWay, at) || is_on_a_vehicle(bodies_, at)) return false;
+  add_vehicle(kind, health_scale, *place);
+  return true;
+}
+
+// No spawn has ground for it. It counts as a stray, so that those behind it do not wait for ever.
+bool Spawner::lose_enemy() {
+  if (setup_.load) return false;
+  ++tally_.spawned;
+  ++tally_.strays;
+  return true;
+}
+
+void Spawner::scatter(Gait gait) {
+  const std::vector<EnemyKind>& kinds = setup_.rules->enemies;
+  const auto kind =
+      static_cast<KindId>(std::ranges::find(kinds, gait, &EnemyKind::gait) - kinds.begin());
+  if (kind == kinds.size() || (gait != Gait::foot && room_for_vehicles_ <= 0)) return;
+  Random random = dice();
+  const std::optional<nav::Place> place =
+      anywhere(gait == Gait::foot ? routes_.foot : routes_.vehicle, random);
+  if (!place) {
+    enter(kind, 1, ids_.last);
+  } else if (gait == Gait::foot) {
+    add_soldier(kind, 1, *place);
+  } else {
+    add_vehicle(kind, 1, *place);
+  }
+}
+
+void Spawner::scatter_prop(bool crate) {
+  Random random = dice();
+  if (const std::optional<nav::Place> place = anywhere(routes_.foot, random)) {
+    add_body({.shape = crate ? shape::crate : shape::ball,
+              .position = routes_.foot.mesh.position_of(*place)},
+             {.role = crate ? Role::crate : Role::ball});
+  }
+}
+
+// The random numbers of the entity that is made next.
+Random Spawner::dice() const { return Random(setup_.seed, now_, ids_.last + 1); }
+
+// Any place with a route to the base, or nothing if too little of the map has one.
+std::optional<nav::Place> Spawner::anywhere(const nav::Routes& over, Random& random) const {
+  const Vec2 size = setup_.level->terrain->size_m;
+  for (std::size_t attempt = 0; attempt < kPlacementTries; ++attempt) {
+    const Vec2 point{random.between(0, size.x), random.between(0, size.z)};
+    const auto id = static_cast<std::uint16_t>(over.mesh.grid().at(point));
+    const std::vector<nav::Outline>& outlines = over.mesh.tile(id).outlines;
+    for (std::size_t i = 0; i < outlines.size(); ++i) {
+      const nav::PolygonRef ref{id, static_cast<std::uint16_t>(i)};
+      if (outlines[i].contains(point) && over.heading(ref).has_route())
+        return nav::Place{ref, point};
+    }
+  }
+  return std::nullopt;
+}
+
+std::size_t Spawner::soldiers_around(Vec2 point) const {
+  std::size_t count = 0;
+  setup_.level->grid.for_each_near(point, kSpawnRadiusM, [&](PartitionId id) {
+    count += find_rows(horde_.troops[id], Side::inside, point, kSpawnRadiusM).size();
+  });
+  return count;
+}
+
+void Spawner::add_soldier(KindId kind, float health_scale, nav::Place place) {
+  const float health = setup_.rules->enemies[kind].health * health_scale;
+  horde_.troops[place.ref.tile].add({ids_.take(),
+                                     kind,
+                                     routes_.foot.mesh.position_of(place),
+                                     {},
+                                     health,
+                                     health,
+                                     place.ref.polygon});
+  ++tally_.spawned;
+}
+
+void Spawner::add_vehicle(KindId kind, float health_scale, nav::Place place) {
+  add_vehicle(kind, health_scale, routes_.vehicle.mesh.position_of(place),
+              routes_.vehicle.heading(place.ref).aim(place.at) - place.at);
+}
+
+void Spawner::add_vehicle(KindId kind, float health_scale, Vec3 position, Vec2 way) {
+  const float health = setup_.rules->enemies[kind].health * health_scale;
+  add_body({.shape = shape::vehicle, .position = position, .rotation = facing(direction(way))},
+           {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
+  ++tally_.spawned;
+  --room_for_vehicles_;
+}
+
+// Its position is given on the ground, and it drops from just above.
+void Spawner::add_body(physics::Body body, Actor actor) {
+  body.id = ids_.take();
+  body.position.y += kShapes[body.shape].half_extents_m.y + 0.4F;
+  actor.born = actor.reloaded_at = actor.rest_since = now_;
+  actor.rest_box = bounds_of(body);
+  bodies_.add(body, actor);
+}
+
+}  // namespace redoubt::defense

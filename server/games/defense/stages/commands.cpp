@@ -1,0 +1,22 @@
+#include <algorithm>
+
+#include "server/games/defense/apply_command.hpp"
+#include "server/games/defense/sales.hpp"
+#include "server/games/defense/stages/stages.hpp"
+
+namespace redoubt::defense {
+
+void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
+                    Players& players, Structures& structures, Bodies& bodies, Ids& ids,
+                    Lanes& lanes, Verdicts& verdicts) {
+  Court court{setup, progress, players, structures, bodies, ids, lanes};
+  const auto is_sale = [](const Command& command) {
+    return std::holds_alternative<Sell>(command.action);
+  };
+  court.wave_overdue =
+      std::ranges::any_of(inbox.commands, is_sale) && any_enemy_is_overdue(progress, horde, bodies);
+  verdicts.list.clear();
+  for (const Command& command : inbox.commands) verdicts.list.push_back(judge(court, command));
+}
+
+}  // namespace redoubt::defense

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "server/games/defense/shapes.hpp"
+#include "server/games/defense/stages/stages.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+// A body that has kept still this long is carved out of the soldiers' navmesh.
+constexpr Tick kRestTicks = to_ticks(0.7F);
+
+bool is_rubble(const Actor& actor, Tick now) {
+  return (actor.role == Role::wreck || actor.role == Role::vehicle) &&
+         now - actor.rest_since >= kRestTicks;
+}
+
+Vec2 forward_of(const physics::Body& body) {
+  const Vec2 forward = direction(flat(body.rotation * Vec3{0, 0, 1}));
+  return forward == Vec2{} ? Vec2{0, 1} : forward;
+}
+
+Hull hull_of(const physics::Body& body, std::uint32_t row, bool breakable) {
+  const physics::Shape& shape = kShapes[body.shape];
+  const Vec3 half = shape.half_extents_m;
+  return {row,
+          flat(body.position),
+          forward_of(body),
+          half.z,
+          half.x,
+          body.position.y - half.y,
+          body.position.y + half.y,
+          flat(body.velocity),
+          shape.mass_kg,
+          breakable};
+}
+
+void index_traffic(const Setup& setup, const Progress& progress, const Structures& structures,
+                   const Bodies& bodies, const nav::Routes& routes, Traffic& traffic) {
+  const PartitionGrid& grid = setup.level->grid;
+  const auto add = [&](const Hull& hull) {
+    grid.for_each_near(hull.centre, hull.reach_m() + 1,
+                       [&](PartitionId id) { traffic.hulls.add(id, hull); });
+  };
+  traffic.shells = 0;
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+    const physics::Body& body = bodies.rigid[row];
+    const Actor& actor = bodies.actors[row];
+    if (actor.role == Role::shell) ++traffic.shells;
+    if (actor.role == Role::shell || actor.role == Role::thrown_soldier) continue;
+    const Hull hull =
+        hull_of(body, row, actor.role == Role::wreck && is_rubble(actor, progress.tick));
+    add(hull);
+    if (actor.role == Role::vehicle) {
+      traffic.vehicles.add(grid.at(hull.centre),
+                           {body.id, row, body.position, hull.forward, hull.velocity, actor.health,
+                            setup.rules->enemies[actor.kind].gait == Gait::flyer});
+    }
+  }
+  // Ids rise, so the structures that are not carved yet are the last ones.
+  for (const Structure& structure : std::views::reverse(structures.list)) {
+    if (std::ranges::binary_search(routes.obstacles, structure.id, {}, &nav::Obstacle::id)) break;
+    const Box box = bounds_of(structure, *setup.rules);
+    add({.centre = centre_of(structure.cell),
+         .half_length_m = kCellM / 2,
+         .half_width_m = kCellM / 2,
+         .bottom_y = box.min.y,
+         .top_y = box.max.y});
+  }
+  traffic.hulls.seal();
+  traffic.vehicles.seal();
+}
+
+void index_sites(const Setup& setup, const Structures& structures, Sites& sites) {
+  sites.fixtures.clear();
+  for (std::uint32_t row = 0; row < structures.list.size(); ++row) {
+    const Structure& structure = structures.list[row];
+    sites.bins.add(setup.level->grid.at(centre_of(structure.cell)), {structure, row});
+    sites.fixtures.push_back({structure.id, bounds_of(structure, *setup.rules)});
+    const StructureKind& kind = setup.rules->structures[structure.kind];
+    if (kind.weapon != Weapon::frost) continue;
+    const Chill chill{centre_of(structure.cell), kind.range_m, 1 - kind.slow, kind.targets};
+    setup.level->grid.for_each_near(chill.centre, chill.range_m,
+                                    [&](PartitionId id) { sites.chills.add(id, chill); });
+  }
+  sites.bins.seal();
+  sites.chills.seal();
+}
+
+// Vehicles shove wrecks aside, so only soldiers route round them.
+void list_obstacles(const Sites& sites, const Bodies& bodies, Tick now, Obstacles& obstacles) {
+  obstacles.vehicle.clear();
+  for (const physics::Fixture& fixture : sites.fixtures)
+    obstacles.vehicle.push_back({fixture.id, fixture.box});
+  obstacles.foot = obstacles.vehicle;
+  for (std::size_t row = 0; row < bodies.size(); ++row) {
+    const Actor& actor = bodies.actors[row];
+    if (is_rubble(actor, now))
+      obstacles.foot.push_back({bodies.rigid[row].id, actor.rest_box, true});
+  }
+  std::ranges::sort(obstacles.foot, {}, &nav::Obstacle::id);
+}
+
+}  // namespace
+
+const Site* Sites::nearest(const PartitionGrid& grid, Vec3 point, float reach_m) const {
+  const Site* best = nullptr;
+  float best_squared = square(reach_m);
+  grid.for_each_near(flat(point), reach_m, [&](PartitionId id) {
+    for (const Site& site : bins.in(id)) {
+      const float squared =
+          length_squared(centre_of(site.cell) - flat(point)) + square(site.y - point.y);
+      if (squared >= best_squared) continue;
+      best_squared = squared;
+      best = &site;
+    }
+  });
+  return best;
+}
+
+void index_world(const Setup& setup, const Progress& progress, const Structures& structures,
+                 const Bodies& bodies, const Routes& routes, Sites& sites, Traffic& traffic,
+                 Obstacles& obstacles, Fork& fork) {
+  fork.both([&] { index_traffic(setup, progress, structures, bodies, routes.foot, traffic); },
+            [&] {
+              index_sites(setup, structures, sites);
+              list_obstacles(sites, bodies, progress.tick, obstacles);
+            });
+}
+
+}  // namespace redoubt::defense

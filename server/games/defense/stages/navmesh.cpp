@@ -1,0 +1,23 @@
+#include <algorithm>
+
+#include "server/games/defense/stages/stages.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+bool can_have_vehicles(const Setup& setup) {
+  return (!setup.load || setup.load->vehicles > 0) &&
+         std::ranges::count(setup.rules->enemies, Gait::vehicle, &EnemyKind::gait) > 0;
+}
+
+}  // namespace
+
+// A mesh that nobody will drive on stays as it was baked, and so its field is never solved again.
+void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Tally& tally,
+                   Fork& fork) {
+  carvers.foot.carve(obstacles.foot, fork);
+  if (can_have_vehicles(setup)) carvers.vehicle.carve(obstacles.vehicle, fork);
+  tally.tiles_rebuilt += carvers.foot.rebuilt().size() + carvers.vehicle.rebuilt().size();
+}
+
+}  // namespace redoubt::defense

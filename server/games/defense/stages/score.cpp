@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "server/games/defense/stages/stages.hpp"
+#include "server/games/defense/wave_schedule.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+bool is_field_cleared(const Rules& rules, const Progress& progress, const Tally& tally) {
+  return progress.wave == rules.waves.size() && all_have_entered(rules, progress) &&
+         tally.spawned == tally.kills + tally.arrivals + tally.strays;
+}
+
+void advance_clock(const Setup& setup, const Tally& tally, Progress& progress) {
+  ++progress.tick;
+  if (progress.phase != Phase::running) return;
+  // Before the clock moves, since this tick's enemies have yet to enter.
+  const bool cleared =
+      setup.rules->goal == Goal::clear && is_field_cleared(*setup.rules, progress, tally);
+  ++progress.elapsed;
+  if (setup.load) return;
+  if (progress.base_health <= 0) {
+    progress.phase = Phase::lost;
+  } else if (cleared || (setup.rules->goal == Goal::survive &&
+                         progress.elapsed >= to_ticks(setup.rules->duration_s))) {
+    progress.phase = Phase::won;
+  }
+}
+
+}  // namespace
+
+void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,
+                const TowerShots& shots, Progress& progress, Players& players, Tally& tally,
+                Events& events) {
+  const Rules& rules = *setup.rules;
+  shots.for_each([&](const TowerShot& shot) {
+    const bool lobbed = rules.structures[shot.kind].weapon == Weapon::cannon;
+    events.list.push_back({lobbed ? EventKind::launch : EventKind::shot, shot.tower, shot.muzzle,
+                           shot.target.position});
+    ++tally.shots;
+  });
+  for (const Blast& blast : harm.all_blasts) {
+    if (rules.structures[blast.kind].weapon != Weapon::cannon) continue;
+    events.list.push_back({EventKind::blast, kNoEntity, blast.at, blast.at,
+                           rules.structures[blast.kind].blast_radius_m});
+    ++tally.blasts;
+  }
+
+  const bool base_can_fall = !setup.load && !progress.over();
+  casualties.for_each([&](const Casualty& casualty) {
+    const EnemyKind& kind = rules.enemies[casualty.kind];
+    const bool arrived = casualty.fate == Fate::arrived;
+    events.list.push_back(
+        {arrived ? EventKind::arrival : EventKind::death, casualty.id, casualty.at, casualty.at});
+    if (arrived) {
+      ++tally.arrivals;
+      if (base_can_fall)
+        progress.base_health = std::max(0.0F, progress.base_health - kind.base_damage);
+    } else if (casualty.fate == Fate::killed) {
+      ++tally.kills;
+      ++players.owner(casualty.killer).kills;
+      if (rules.shared_bounty) {
+        players.all_earn(kind.bounty);
+      } else {
+        players.owner(casualty.killer).earn(kind.bounty);
+      }
+    } else {
+      ++tally.strays;
+    }
+  });
+  advance_clock(setup, tally, progress);
+}
+
+}  // namespace redoubt::defense

@@ -1,0 +1,79 @@
+// The stages of a tick, in order. Each is defined in the file named after its row in tick.cpp.
+#pragma once
+
+#include "server/games/defense/world.hpp"
+
+namespace redoubt::defense {
+
+// Judges each command against what the ones before it left, and carries out those that pass.
+void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
+                    Players& players, Structures& structures, Bodies& bodies, Ids& ids,
+                    Lanes& lanes, Verdicts& verdicts);
+
+// Sorts structures and bodies into partitions, and lists what should be carved from the navmesh.
+void index_world(const Setup& setup, const Progress& progress, const Structures& structures,
+                 const Bodies& bodies, const Routes& routes, Sites& sites, Traffic& traffic,
+                 Obstacles& obstacles, Fork& fork);
+
+// Each loaded tower picks a target.
+void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes,
+                const Sites& sites, const Traffic& traffic, const Horde& horde, TowerShots& shots,
+                Fork& fork);
+
+// Steers, separates and moves every soldier.
+void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
+                 const Sites& sites, const Traffic& traffic, Horde& horde, Rims& rims,
+                 Departures& departures, Casualties& casualties, Shoves& shoves, Strikes& strikes,
+                 Fork& fork);
+
+// Each vehicle sets its velocity along its route, and shoots at the nearest structure.
+void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& routes,
+                    const Sites& sites, const Traffic& traffic, Bodies& bodies, VehicleShots& shots,
+                    Fork& fork);
+
+void step_bodies(const Sites& sites, Bodies& bodies, physics::Simulation& simulation, Fork& fork);
+
+// Cuts again the tiles in which obstacles have come or gone: those walked on, and those judged by.
+void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Tally& tally,
+                   Fork& fork);
+void update_lanes(const Obstacles& obstacles, Lanes& lanes, Fork& fork);
+
+// Goes on with the fields of the navmeshes as they were when these solves began.
+void solve_routes(Routers& routers, Fork& fork);
+
+// Deals out bullets, blasts and shoves to soldiers and bodies.
+void resolve_combat(const Setup& setup, const Progress& progress, const TowerShots& shots,
+                    const Shoves& shoves, const Traffic& traffic, Horde& horde, Bodies& bodies,
+                    Harm& harm, Departures& departures, Casualties& casualties, Throws& throws,
+                    Fork& fork);
+
+// Reloads the towers that fired, and damages the structures that were hit.
+void wear_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
+                     const VehicleShots& vehicle_shots, const Strikes& strikes,
+                     Structures& structures, Events& events);
+
+// Creates and destroys bodies, in a fixed order.
+void commit_bodies(const Setup& setup, const Progress& progress, const Routes& routes,
+                   const TowerShots& shots, const Throws& throws, Bodies& bodies, Horde& horde,
+                   Ids& ids, Casualties& casualties);
+
+// Moves soldiers between troops, drops the dead, and puts newly solved routes into use.
+void hand_over(const Setup& setup, const Carvers& carvers, Horde& horde, Departures& departures,
+               Migrants& migrants, Routers& routers, Routes& routes, Fork& fork);
+
+// Pays bounties, damages the base, advances the clock and decides the match.
+void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,
+                const TowerShots& shots, Progress& progress, Players& players, Tally& tally,
+                Events& events);
+
+// Brings on the enemies that are due, or those that a steady load lacks.
+void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
+                   Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
+                   Tally& tally);
+
+void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
+                   const Horde& horde, const Bodies& bodies, const Events& events,
+                   Audience& audience, Fork& fork);
+void publish_scene(Audience& audience, Fork& fork);
+
+}  // namespace redoubt::defense

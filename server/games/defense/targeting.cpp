@@ -1,0 +1,107 @@
+#include "server/games/defense/targeting.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/shapes.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+constexpr float kCloseByM = 5;
+
+float route_m(const nav::Routes& routes, nav::Place place) {
+  const nav::Heading& heading = routes.heading(place.ref);
+  return distance(place.at, heading.anchor) + heading.anchor_to_goal_m;
+}
+
+class Search {
+ public:
+  Search(const Battlefield& field, const Structure& tower)
+      : field_(field),
+        kind_(field.setup.rules->structures[tower.kind]),
+        priority_(tower.priority),
+        tower_(centre_of(tower.cell)) {}
+
+  std::optional<Target> run() {
+    const PartitionGrid& grid = field_.setup.level->grid;
+    grid.for_each_near(tower_, kind_.range_m, [&](PartitionId id) { among_vehicles(id); });
+    if (kind_.targets == Targets::air) return best_;
+
+    // In a horde the nearest is close by, and that saves looking at the rest.
+    const float close_m = std::min(kind_.min_range_m + kCloseByM, kind_.range_m);
+    if (priority_ == Priority::nearest) {
+      grid.for_each_near(tower_, close_m, [&](PartitionId id) { among_soldiers(id, close_m); });
+      if (best_rank_.second <= square(close_m)) return best_;
+    }
+    grid.for_each_near(tower_, kind_.range_m,
+                       [&](PartitionId id) { among_soldiers(id, kind_.range_m); });
+    return best_;
+  }
+
+ private:
+  // Whether it is in range and beats the best so far, whose rank it then takes over.
+  template <class ToBaseM>
+  bool improves(Vec2 point, float health, ToBaseM to_base_m) {
+    const float squared = length_squared(point - tower_);
+    if (squared >= square(kind_.range_m) || squared < square(kind_.min_range_m)) return false;
+    std::pair rank(0.0F, squared);
+    if (priority_ == Priority::first) rank.first = to_base_m();
+    if (priority_ == Priority::strongest) rank.first = -health;
+    if (priority_ == Priority::weakest) rank.first = health;
+    if (rank >= best_rank_) return false;
+    best_rank_ = rank;
+    return true;
+  }
+
+  [[nodiscard]] float beeline_m(Vec2 point) const {
+    return distance(point, flat(field_.setup.level->base));
+  }
+
+  void among_vehicles(PartitionId id) {
+    for (const Vehicle& vehicle : field_.traffic.vehicles.in(id)) {
+      if (!reaches(kind_.targets, vehicle.flies)) continue;
+      const auto to_base_m = [&] {
+        const nav::Routes& routes = field_.routes.foot;
+        const auto place = vehicle.flies
+                               ? std::nullopt
+                               : routes.mesh.locate(vehicle.position - Vec3{0, kVehicleHalfM.y, 0});
+        return place ? route_m(routes, *place) : beeline_m(flat(vehicle.position));
+      };
+      if (improves(flat(vehicle.position), vehicle.health, to_base_m))
+        best_ = {Target::kAmongBodies, vehicle.row, vehicle.position, vehicle.velocity};
+    }
+  }
+
+  void among_soldiers(PartitionId id, float reach_m) {
+    const Troop& troop = field_.horde.troops[id];
+    for (const std::uint32_t row : find_rows(troop, Side::inside, tower_, reach_m)) {
+      const Vec2 at{troop.x[row], troop.z[row]};
+      const auto to_base_m = [&] {
+        if (troop.polygon[row] == kLost) return nav::kNoRoute;
+        return route_m(field_.routes.foot,
+                       {{static_cast<std::uint16_t>(id), troop.polygon[row]}, at});
+      };
+      if (improves(at, troop.health[row], to_base_m))
+        best_ = {
+            id, row, at_height(at, troop.y[row] + kChestHeightM), {troop.vx[row], troop.vz[row]}};
+    }
+  }
+
+  const Battlefield& field_;
+  const StructureKind& kind_;
+  Priority priority_;
+  Vec2 tower_;
+  std::pair<float, float> best_rank_{nav::kNoRoute,
+                                     nav::kNoRoute};  // by priority, then by distance
+  std::optional<Target> best_;
+};
+
+}  // namespace
+
+std::optional<Target> choose_target(const Battlefield& field, const Structure& tower) {
+  return Search(field, tower).run();
+}
+
+}  // namespace redoubt::defense

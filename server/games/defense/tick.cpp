@@ -1,0 +1,59 @@
+// The table of contents of the game. A tick equals running these rows in order. Rows that share no
+// written data may overlap, and the engine works out which from the declarations.
+
+#include "server/games/defense/stages/stages.hpp"
+
+namespace redoubt::defense {
+
+const std::vector<engine::Stage<World>>& tick_stages() {
+  using engine::reads;
+  using engine::writes;
+  using physics::Simulation;
+  const engine::StageMaker<World> stage;
+
+  // clang-format off
+  static const std::vector<engine::Stage<World>> stages{
+    stage("commands", apply_commands,  reads<Setup, Inbox, Horde>,
+                                       writes<Progress, Players, Structures, Bodies, Ids, Lanes, Verdicts>),
+    stage("index",    index_world,     reads<Setup, Progress, Structures, Bodies, Routes>,
+                                       writes<Sites, Traffic, Obstacles>),
+
+    // Chains that run side by side, each looking only at the index for the others' data.
+    stage("towers",   aim_towers,      reads<Setup, Progress, Routes, Sites, Traffic, Horde>,
+                                       writes<TowerShots>),
+    stage("ai",       march_horde,     reads<Setup, Progress, Routes, Sites, Traffic>,
+                                       writes<Horde, Rims, Departures, Casualties, Shoves, Strikes>),
+    stage("vehicles", drive_vehicles,  reads<Setup, Progress, Routes, Sites, Traffic>,
+                                       writes<Bodies, VehicleShots>),
+    stage("physics",  step_bodies,     reads<Sites>,
+                                       writes<Bodies, Simulation>),
+    stage("navmesh",  rebuild_tiles,   reads<Setup, Obstacles>,
+                                       writes<Carvers, Tally>),
+    stage("lanes",    update_lanes,    reads<Obstacles>,
+                                       writes<Lanes>),
+    stage("routes",   solve_routes,    reads<>,
+                                       writes<Routers>),
+
+    stage("combat",   resolve_combat,  reads<Setup, Progress, TowerShots, Shoves, Traffic>,
+                                       writes<Horde, Bodies, Harm, Departures, Casualties, Throws>),
+    stage("siege",    wear_structures, reads<Setup, Progress, TowerShots, VehicleShots, Strikes>,
+                                       writes<Structures, Events>),
+    stage("commit",   commit_bodies,   reads<Setup, Progress, Routes, TowerShots, Throws>,
+                                       writes<Bodies, Horde, Ids, Casualties>),
+    stage("handover", hand_over,       reads<Setup, Carvers>,
+                                       writes<Horde, Departures, Migrants, Routers, Routes>),
+    stage("score",    keep_score,      reads<Setup, Casualties, Harm, TowerShots>,
+                                       writes<Progress, Players, Tally, Events>),
+    stage("waves",    spawn_enemies,   reads<Setup, Routes, Structures>,
+                                       writes<Progress, Players, Horde, Bodies, Ids, Tally>),
+
+    stage("capture",  capture_scene,   reads<Progress, Players, Structures, Horde, Bodies, Events>,
+                                       writes<Audience>),
+    stage("publish",  publish_scene,   reads<>,
+                                       writes<Audience>),
+  };
+  // clang-format on
+  return stages;
+}
+
+}  // namespace redoubt::defense

@@ -1,0 +1,64 @@
+// The part of a Snapshot that every viewer gets, whatever its view: progress, scores, structures.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "protocol/messages_generated.h"
+#include "server/games/defense/publisher.hpp"
+#include "server/games/defense/rules.hpp"
+#include "server/stream/broadcaster.hpp"
+
+namespace redoubt::defense {
+
+class StatusFeed {
+ public:
+  explicit StatusFeed(Rules rules);
+
+  // Copies the status, and notes which structures differ from the last copy's.
+  void capture(const Scene& scene);
+  // A finished Snapshot. A viewer that missed the one before needs all structures.
+  void write_snapshot(bool all_structures, std::span<const std::uint8_t> regions,
+                      std::vector<std::uint8_t>& message) const;
+
+ private:
+  // Two columns, by id.
+  struct StructureList {
+    std::vector<wire::Structure> rows;
+    std::vector<std::int32_t> refunds;
+
+    void add(const wire::Structure& row, std::int32_t refund) {
+      rows.push_back(row);
+      refunds.push_back(refund);
+    }
+    void clear() {
+      rows.clear();
+      refunds.clear();
+    }
+  };
+
+  void capture_next_wave();
+  void capture_overdue(const Scene& scene);
+  void capture_structures(std::span<const Structure> structures);
+
+  Rules rules_;
+  bool has_boss_on_foot_;
+  Progress progress_;
+  std::uint32_t enemies_alive_ = 0;
+  float boss_health_ = 0;
+  std::vector<wire::WaveGroup> next_wave_;
+  Tick next_wave_tick_ = 0;
+  std::int32_t call_bonus_ = -1;
+  std::vector<wire::Score> scores_;
+  std::vector<std::int32_t> giftable_;
+  EntityId last_overdue_ = kNoEntity;
+  bool wave_overdue_ = false;
+  std::vector<wire::Figures> figures_;
+  StructureList structures_;
+  StructureList previous_;
+  StructureList changed_;
+  std::vector<EntityId> removed_;
+};
+
+}  // namespace redoubt::defense

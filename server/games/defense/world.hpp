@@ -1,0 +1,67 @@
+// Everything that the stages of one match read and write, each piece named by its type.
+#pragma once
+
+#include <tuple>
+#include <vector>
+
+#include "server/engine/stage.hpp"
+#include "server/games/defense/caches.hpp"
+#include "server/games/defense/messages.hpp"
+#include "server/games/defense/publisher.hpp"
+#include "server/games/defense/setup.hpp"
+#include "server/physics/simulation.hpp"
+
+namespace redoubt::defense {
+
+struct Audience {
+  Publisher* publisher = nullptr;
+};
+
+struct World {
+  World(Setup match_setup, Publisher* publisher);
+
+  [[nodiscard]] BySize<nav::RouterRecord> record_routes() const;
+  void restore_routes(const nav::RouterRecord& foot, const nav::RouterRecord& vehicle);
+
+  template <class Data>
+  Data& get() {
+    return std::get<Data&>(
+        std::tie(setup, state.progress, state.players, state.structures, state.horde, state.bodies,
+                 state.ids, state.tally, routes, carvers, routers, obstacles, lanes, simulation,
+                 sites, traffic, rims, inbox, verdicts, tower_shots, vehicle_shots, strikes, shoves,
+                 casualties, departures, migrants, throws, harm, events, audience));
+  }
+
+  Setup setup;
+  std::size_t partitions = setup.level->grid.count();
+  State state;
+
+  Routes routes;
+  Carvers carvers;
+  Routers routers;
+  Obstacles obstacles;
+  Lanes lanes;
+  physics::Simulation simulation;
+  Sites sites{partitions};
+  Traffic traffic{partitions};
+  Rims rims = Rims(partitions);
+
+  Inbox inbox;
+  Verdicts verdicts;
+  TowerShots tower_shots{partitions};
+  VehicleShots vehicle_shots{partitions};
+  Strikes strikes{partitions};
+  Shoves shoves{partitions};
+  Casualties casualties{partitions};
+  Departures departures{partitions};
+  Migrants migrants{partitions};
+  Throws throws{partitions};
+  Harm harm{partitions};
+  Events events;
+  Audience audience;
+};
+
+// The rows of tick.cpp.
+[[nodiscard]] const std::vector<engine::Stage<World>>& tick_stages();
+
+}  // namespace redoubt::defense

@@ -1,0 +1,84 @@
+#include "server/host/crash_marks.hpp"
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "shared/platform/fatal_signals.hpp"
+
+namespace redoubt::host {
+
+struct CrashScope::Slot {
+  std::atomic<const char*> path = nullptr;  // null while the slot is free
+  std::mutex mutex;                         // for the rest, and for freeing it
+  std::optional<Clock::time_point> since;
+  bool marked = false;
+};
+
+namespace {
+
+// More than there can be threads that tick or recover. A signal handler cannot take a lock, so
+// the table is fixed.
+std::array<CrashScope::Slot, 300> slots;
+thread_local const char* own_path = nullptr;
+
+void mark_at_crash() {
+  if (own_path != nullptr) {
+    platform::touch_file(own_path);
+    return;
+  }
+  for (const CrashScope::Slot& slot : slots) {
+    if (const char* path = slot.path) platform::touch_file(path);
+  }
+}
+
+}  // namespace
+
+CrashScope::CrashScope(const std::string& mark_path, Clock::time_point now) {
+  if (mark_path.empty()) return;
+  for (Slot& slot : slots) {
+    const char* free = nullptr;
+    if (!slot.path.compare_exchange_strong(free, mark_path.c_str())) continue;
+    slot_ = &slot;
+    own_path = mark_path.c_str();
+    const std::scoped_lock lock(slot.mutex);
+    slot.since = now;
+    return;
+  }
+}
+
+CrashScope::~CrashScope() {
+  if (slot_ == nullptr) return;
+  const std::scoped_lock lock(slot_->mutex);
+  std::error_code ignored;
+  if (std::exchange(slot_->marked, false)) std::filesystem::remove(own_path, ignored);
+  slot_->since.reset();
+  slot_->path = own_path = nullptr;
+}
+
+void mark_long_scopes(Clock::time_point now) {
+  for (CrashScope::Slot& slot : slots) {
+    if (slot.path == nullptr) continue;
+    const std::scoped_lock lock(slot.mutex);
+    if (!slot.since || now - *slot.since < kSuspiciousTick) continue;
+    if (!std::exchange(slot.marked, true)) platform::touch_file(slot.path);
+  }
+}
+
+void watch_crash_scopes(const std::stop_token& stop) {
+  static std::once_flag installed;
+  std::call_once(installed, platform::on_fatal_signal, mark_at_crash);
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any never;
+  while (!stop.stop_requested()) {
+    never.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
+    mark_long_scopes(Clock::now());
+  }
+}
+
+}  // namespace redoubt::host

@@ -1,0 +1,34 @@
+// Decides when a server that has been asked to stop may do so. Only the I/O thread calls it.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+
+#include "server/host/lobby.hpp"
+
+namespace redoubt::host {
+
+class Drain {
+ public:
+  using Now = std::function<Clock::time_point()>;
+
+  // `resumes` is whether matches are stored, for the next run to take up.
+  Drain(Lobby& lobby, std::chrono::seconds allowance, bool resumes, Now now);
+
+  // Readiness fails, no new match is opened, and the players are told. Only the first call counts.
+  void begin();
+  [[nodiscard]] bool has_begun() const { return deadline_.has_value(); }
+  [[nodiscard]] bool is_overdue() const { return deadline_ && now_() >= *deadline_; }
+  // It has begun, and either no match is being played or the allowance has run out.
+  [[nodiscard]] bool is_done() const;
+
+ private:
+  Lobby& lobby_;
+  std::chrono::seconds allowance_;
+  bool resumes_;
+  Now now_;
+  std::optional<Clock::time_point> deadline_;
+};
+
+}  // namespace redoubt::host

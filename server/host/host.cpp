@@ -1,0 +1,145 @@
+#include "server/host/host.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <map>
+#include <ranges>
+#include <stdexcept>
+#include <utility>
+
+#include "server/host/crash_marks.hpp"
+#include "shared/core/guarded.hpp"
+
+namespace redoubt::host {
+namespace {
+
+// So that no small match waits for a vast one to be run again.
+std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFolder>& folders) {
+  std::multimap<std::uintmax_t, store::MatchFolder> by_size;
+  for (const store::MatchFolder& folder : folders) {
+    by_size.emplace(folder.contents().value_or(store::MatchFolder::Contents{}).bytes, folder);
+  }
+  const auto sorted = std::views::values(by_size);
+  return {sorted.begin(), sorted.end()};
+}
+
+void call_off(match::Room& room, const Lobby::Opened& opened, const std::string& why) {
+  spdlog::error("{}", why);
+  room.close(why);
+  room.report_removal(/*saved=*/true);
+  opened(tl::make_unexpected(Denial{Denial::Reason::bad_map, why}));
+}
+
+}  // namespace
+
+Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
+    : catalog_(catalog),
+      pool_(pool),
+      options_(std::move(options)),
+      journal_workers_(options_.data_dir.empty() ? nullptr : store::start_journal_threads()),
+      lobby_(catalog, options_.lobby,
+             [this](std::shared_ptr<match::Room> room, Lobby::Opened opened) {
+               commissions_.put({std::move(room), std::move(opened)});
+             }),
+      ticker_(pool, options_.schedule, options_.observer, Clock::now) {
+  if (!options_.data_dir.empty()) {
+    const auto folders = store::find_stored_matches(options_.data_dir);
+    if (!folders) throw std::runtime_error(folders.error().message());
+    for (const store::MatchFolder& folder : *folders) lobby_.expect(folder.match_id());
+    threads_.emplace_back(watch_crash_scopes);
+    threads_.emplace_back(
+        [this, folders](const std::stop_token& stop) { recover(*folders, stop); });
+  }
+  threads_.emplace_back([this](const std::stop_token& stop) {
+    while (const auto commission = commissions_.take(stop)) {
+      const Result<> done = guarded([&] { return set_up(*commission); });
+      if (!done) call_off(*commission->room, commission->opened, done.error().message());
+    }
+  });
+  threads_.emplace_back([this](const std::stop_token& stop) {
+    while (const auto survey = surveys_.take(stop)) {
+      const Result<> done = guarded(*survey);
+      if (!done) spdlog::error("a survey of routes failed: {}", done.error().message());
+    }
+  });
+  for (int i = 0; i <= options_.threads; ++i) {
+    threads_.emplace_back([this](const std::stop_token& stop) { ticker_.work(stop); });
+  }
+}
+
+Host::~Host() {
+  for (std::jthread& thread : threads_) thread.request_stop();
+  threads_.clear();
+  ticker_.suspend_all();
+}
+
+StorageHealth Host::storage_health() const {
+  using enum Recovered::How;
+  const auto count = [this](Recovered::How how) -> std::uint64_t {
+    return recoveries_.at(static_cast<std::size_t>(how));
+  };
+  return {journal_workers_ ? journal_workers_->health(Clock::now()) : store::JournalHealth{},
+          count(exactly),
+          count(reapplied),
+          count(with_losses),
+          count(set_aside),
+          ticker_.failed_matches()};
+}
+
+Result<> Host::set_up(const Commission& commission) {
+  const auto& [room, opened] = commission;
+  const match::Plan& plan = room->plan();
+  SerialFork fork;  // in the pool, a tick could steal a tile of the bake and be held up by it
+  const Result<Ground>& ground = catalog_.ground(plan.map, fork);
+  if (!ground) return fail(ground.error());
+
+  const store::Origin origin{plan.id,
+                             plan.opened_unix_s,
+                             plan.map,
+                             ground->packed->digest,
+                             catalog_.rules_texts(plan.rules),
+                             plan.seed,
+                             plan.enemies,
+                             plan.difficulty,
+                             plan.is_private};
+  std::shared_ptr<store::Journal> journal;
+  if (journal_workers_) {
+    journal = std::make_shared<store::Journal>(
+        *journal_workers_, store::MatchFolder(options_.data_dir, plan.id), Clock::now());
+  }
+  auto match = std::make_unique<match::Match>(
+      room, store::setup_of(origin, ground->level, catalog_.rules(plan.rules)),
+      make_services(origin, ground->packed, journal, std::nullopt));
+  match->open();
+  if (journal) journal->begin(origin, ground->packed, room->company());
+  spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", plan.id, plan.map, plan.rules,
+               plan.seed);
+  // Like a command, a match is on record before anyone is told of it.
+  const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
+  journal ? journal->when_durable(match::kHostPatience, tell) : tell(false);
+  ticker_.add(std::move(match));
+  return {};
+}
+
+void Host::recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop) {
+  Recovery recovery(catalog_, pool_, *journal_workers_, std::bind_front(&Host::make_services, this),
+                    Clock::now);
+  for (const store::MatchFolder& folder : smallest_first(folders)) {
+    if (stop.stop_requested()) return;
+    Recovered recovered = recovery.recover(folder, stop);
+    ++recoveries_.at(static_cast<std::size_t>(recovered.how));
+    if (recovered.match) ticker_.add(std::move(recovered.match));
+    lobby_.adopt(folder.match_id(), std::move(recovered.room));
+  }
+}
+
+match::Services Host::make_services(const store::Origin& origin,
+                             const std::shared_ptr<const store::PackedMap>& map,
+                             std::shared_ptr<store::Journal> journal, std::optional<Tick> recovered_from) {
+  const match::MakeWitness& make_witness = options_.make_witness;
+  return {[this](platform::Errand errand) { surveys_.put(std::move(errand)); }, options_.finished,
+          match::Chronicle(std::move(journal),
+                    make_witness ? make_witness(origin, map, recovered_from) : nullptr)};
+}
+
+}  // namespace redoubt::host

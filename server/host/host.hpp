@@ -1,0 +1,81 @@
+// Runs a server's matches on threads of its own: those that tick, and one each to set matches up,
+// to recover them, and to survey routes. So neither a tick nor a socket waits for any of that.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <stop_token>
+#include <thread>
+#include <vector>
+
+#include "server/host/catalog.hpp"
+#include "shared/platform/blocking_queue.hpp"
+#include "server/host/lobby.hpp"
+#include "server/host/recovery.hpp"
+#include "server/host/ticker.hpp"
+
+namespace redoubt::host {
+
+struct HostOptions {
+  LobbyOptions lobby;
+  int threads = 1;  // of the pool
+  engine::Schedule schedule = engine::kForkJoin;
+  TickObserver observer;
+  std::filesystem::path data_dir;  // if it is empty, nothing is stored
+  // These two may be empty, and are called on any thread until the host has gone.
+  match::MakeWitness make_witness;
+  std::function<void(const match::Outcome& outcome)> finished;
+};
+
+struct StorageHealth {
+  store::JournalHealth journals;
+  std::uint64_t recovered_exactly = 0;
+  std::uint64_t reapplied = 0;
+  std::uint64_t recovered_with_losses = 0;
+  std::uint64_t set_aside = 0;
+  std::uint64_t failed_matches = 0;  // whose tick threw
+};
+
+class Host {
+ public:
+  // Starts to recover the matches that the data folder holds. It throws if it cannot list them.
+  Host(Catalog& catalog, engine::Pool& pool, HostOptions options);
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+  // Checkpoints every match, and returns once those are on disk.
+  ~Host();
+
+  // Only the I/O thread calls these.
+
+  [[nodiscard]] Lobby& lobby() { return lobby_; }
+  [[nodiscard]] StorageHealth storage_health() const;
+
+ private:
+  struct Commission {
+    std::shared_ptr<match::Room> room;
+    Lobby::Opened opened;
+  };
+
+  [[nodiscard]] Result<> set_up(const Commission& commission);
+  void recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop);
+  [[nodiscard]] match::Services make_services(const store::Origin& origin,
+                                       const std::shared_ptr<const store::PackedMap>& map,
+                                       std::shared_ptr<store::Journal> journal,
+                                       std::optional<Tick> recovered_from);
+
+  Catalog& catalog_;
+  engine::Pool& pool_;
+  const HostOptions options_;
+  std::unique_ptr<store::JournalWorkers> journal_workers_;  // null if nothing is stored
+  Lobby lobby_;
+  Ticker ticker_;
+  std::array<std::atomic<std::uint64_t>, 5> recoveries_{};  // by Recovered::How
+  platform::Handoff<platform::Errand> surveys_;
+  platform::Handoff<Commission> commissions_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace redoubt::host

@@ -1,0 +1,239 @@
+#include "server/host/lobby.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "server/match/match_bans.hpp"
+#include "server/match/match.hpp"
+
+namespace redoubt::host {
+namespace {
+
+Denial draining_denial() {
+  return {Denial::Reason::draining, "the server is about to restart, and opens no new match"};
+}
+
+// Whether its opener's next match may take its place.
+bool is_abandoned(const match::Summary& match) {
+  const match::Standing& standing = match.standing;
+  if (!match.empty_for || standing.stage == match::Stage::ended) return false;
+  if (standing.awaits_players) return *match.empty_for >= match::kEmptyLifetime;
+  return standing.stage == match::Stage::lobby || *match.empty_for >= match::kReturnGrace;
+}
+
+}  // namespace
+
+Lobby::Lobby(const Catalog& catalog, LobbyOptions options, Commission commission)
+    : catalog_(catalog), options_(std::move(options)), commission_(std::move(commission)) {}
+
+std::shared_ptr<match::Room> Lobby::open(const MatchRequest& request, Opened opened) {
+  const tl::expected<std::shared_ptr<match::Room>, Denial> room = add_room(request);
+  if (!room) {
+    opened(tl::make_unexpected(room.error()));
+    return nullptr;
+  }
+  commission_(*room, std::move(opened));
+  return *room;
+}
+
+std::shared_ptr<match::Room> Lobby::find(const std::string& id) {
+  for (const std::shared_ptr<match::Room>& room : rooms()) {
+    if (room->plan().id == id) return room;
+  }
+  return nullptr;
+}
+
+tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match::Visitor& visitor,
+                                                              const std::string& opener) {
+  if (draining_) return tl::make_unexpected(draining_denial());
+  std::shared_ptr<match::Room> best;
+  std::tuple best_appeal{false, false, false};
+  for (const std::shared_ptr<match::Room>& room : rooms()) {
+    if (room->plan().is_private) continue;
+    const match::Summary summary = room->summary();
+    const match::Stage stage = summary.standing.stage;
+    const bool abandoned =
+        summary.standing.awaits_players || (stage == match::Stage::paused && summary.players == 0);
+    if (stage == match::Stage::ended) continue;
+    const tl::expected<match::Placement, match::Rejection> placement = room->place(visitor);
+    if (!placement || (abandoned && !placement->is_own_seat)) continue;
+    if (summary.is_spoken_for && !visitor.spectator && placement->participant == kNobody) continue;
+    // Their own seat counts most, then company, then being there from the start, then being new.
+    const std::tuple appeal{placement->is_own_seat, summary.players > 0, stage == match::Stage::lobby};
+    if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
+  }
+  if (best) return best;
+  const tl::expected<std::shared_ptr<match::Room>, Denial> room = add_room({.opener = opener});
+  if (room) commission_(*room, [](const auto&) {});
+  return room;
+}
+
+std::optional<Denial> Lobby::rematch(match::Room& room, const std::string& opener) {
+  if (room.summary().standing.stage != match::Stage::ended) return std::nullopt;
+  if (const std::string id = room.rematch_id(); is_expected(id) || find(id)) return std::nullopt;
+  const match::Plan& plan = room.plan();
+  const tl::expected<std::shared_ptr<match::Room>, Denial> next = add_room({.map = plan.map,
+                                                                     .rules = plan.rules,
+                                                                     .difficulty = plan.difficulty,
+                                                                     .is_private = plan.is_private,
+                                                                     .opener = opener},
+                                                                    &room);
+  if (!next) {
+    room.name_rematch("");
+    return next.error();
+  }
+  commission_(*next, [](const auto&) {});
+  return std::nullopt;
+}
+
+std::vector<match::Summary> Lobby::summaries() {
+  std::vector<match::Summary> all;
+  for (const std::shared_ptr<match::Room>& room : rooms()) all.push_back(room->summary());
+  return all;
+}
+
+const std::vector<std::shared_ptr<match::Room>>& Lobby::rooms() {
+  {
+    const std::scoped_lock lock(recovery_mutex_);
+    for (std::shared_ptr<match::Room>& room : std::exchange(adopted_, {})) take_in(std::move(room));
+  }
+  std::erase_if(rooms_, [](const std::shared_ptr<match::Room>& room) { return room->is_closed(); });
+  return rooms_;
+}
+
+void Lobby::expect(const std::string& id) {
+  const std::scoped_lock lock(recovery_mutex_);
+  expected_.insert(id);
+}
+
+void Lobby::adopt(const std::string& id, std::shared_ptr<match::Room> room) {
+  const std::scoped_lock lock(recovery_mutex_);
+  expected_.erase(id);
+  if (room) adopted_.push_back(std::move(room));
+}
+
+bool Lobby::is_expected(const std::string& id) const {
+  const std::scoped_lock lock(recovery_mutex_);
+  return expected_.contains(id);
+}
+
+std::size_t Lobby::expected_count() const {
+  const std::scoped_lock lock(recovery_mutex_);
+  return expected_.size();
+}
+
+void Lobby::announce(const match::Announcement& announcement) {
+  for (const std::shared_ptr<match::Room>& room : rooms()) room->announce(announcement);
+  announcements_[announcement.kind] = announcement;
+}
+
+tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::add_room(const MatchRequest& request,
+                                                            match::Room* played_before) {
+  tl::expected<match::Plan, Denial> plan = plan_for(request);
+  const std::optional<Denial> denial = plan ? find_room_for(*plan) : plan.error();
+  if (denial) return tl::make_unexpected(*denial);
+  store::Company company;
+  if (played_before != nullptr) {
+    company = played_before->name_rematch(plan->id);
+  } else if (const std::vector<std::string> marks = match::marks_of(request.host); !marks.empty()) {
+    company.admission.opener_mark = marks.front();
+  }
+  take_in(std::make_shared<match::Room>(std::move(*plan), std::move(company)));
+  return rooms_.back();
+}
+
+void Lobby::take_in(std::shared_ptr<match::Room> room) {
+  for (const auto& [kind, announcement] : announcements_) room->announce(announcement);
+  rooms_.push_back(std::move(room));
+}
+
+// One that has not started goes first, and then the one that has been empty longest.
+bool Lobby::close_abandoned_match_of(const std::string& opener) {
+  match::Room* best = nullptr;
+  std::tuple best_rank{false, Clock::duration::min()};
+  for (const std::shared_ptr<match::Room>& room : rooms_) {
+    if (room->plan().opener != opener) continue;
+    const match::Summary match = room->summary();
+    if (!is_abandoned(match)) continue;
+    const std::tuple rank{match.standing.stage == match::Stage::lobby, match.empty_for.value()};
+    if (rank > best_rank) std::tie(best, best_rank) = std::tuple(room.get(), rank);
+  }
+  return best != nullptr && best->close_if_empty();
+}
+
+tl::expected<match::Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
+  using enum Denial::Reason;
+  const auto deny = [](Denial::Reason reason, std::string message) {
+    return tl::make_unexpected(Denial{reason, std::move(message)});
+  };
+
+  match::Plan plan{request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
+            request.rules.value_or(options_.rules), request.seed ? *request.seed : entropy_()};
+  plan.difficulty = request.difficulty;
+  plan.is_private = request.is_private;
+  plan.opener = request.opener;
+  plan.opened_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+  if (!catalog_.has_map(plan.map)) {
+    return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", plan.map,
+                                         fmt::join(catalog_.map_names(), ", ")));
+  }
+  if (!catalog_.rules(plan.rules)) {
+    return deny(unknown_rules, fmt::format("no rules are named {:?}; this server has {}",
+                                           plan.rules, fmt::join(catalog_.rules_names(), ", ")));
+  }
+  if (request.enemies > defense::kMaxEnemies) {
+    return deny(too_many_enemies, fmt::format("enemies may be {} at most", defense::kMaxEnemies));
+  }
+  if (request.enemies) plan.enemies = static_cast<std::uint32_t>(*request.enemies);
+  return plan;
+}
+
+std::optional<Denial> Lobby::find_room_for(const match::Plan& plan) {
+  using enum Denial::Reason;
+  if (draining_) return draining_denial();
+  const auto has_ended = [](const match::Room& room) {
+    return room.summary().standing.stage == match::Stage::ended;
+  };
+  std::uint64_t enemies = plan.enemies.value_or(0);
+  std::size_t own = 0;
+  for (const std::shared_ptr<match::Room>& room : rooms()) {
+    enemies += room->plan().enemies.value_or(0);
+    if (!plan.opener.empty() && room->plan().opener == plan.opener && !has_ended(*room)) ++own;
+  }
+  if (enemies > kMaxEnemiesInAll) {
+    return Denial{server_full,
+                  fmt::format("all matches together may hold {} enemies", kMaxEnemiesInAll)};
+  }
+  if (own >= options_.max_matches_per_address) {
+    if (close_abandoned_match_of(plan.opener)) return std::nullopt;
+    return Denial{
+        too_many_matches,
+        fmt::format("your address has {} matches open already; play one of those, or wait "
+                    "until one closes",
+                    own)};
+  }
+
+  const std::scoped_lock lock(recovery_mutex_);
+  if (rooms_.size() + adopted_.size() + expected_.size() < options_.max_matches)
+    return std::nullopt;
+  // At the limit, the oldest match that has ended and been left gives way.
+  for (const std::shared_ptr<match::Room>& room : rooms_) {
+    if (has_ended(*room) && room->close_if_empty()) return std::nullopt;
+  }
+  return Denial{server_full,
+                fmt::format("the server has its limit of {} matches", options_.max_matches)};
+}
+
+// Sixty random bits, in letters and digits that are not mistaken for each other when read out.
+std::string Lobby::make_id() {
+  constexpr std::string_view kAlphabet = "23456789abcdefghijkmnpqrstuvwxyz";
+  std::string id(12, ' ');
+  for (char& letter : id) letter = kAlphabet[entropy_() % kAlphabet.size()];
+  return id;
+}
+
+}  // namespace redoubt::host

@@ -1,0 +1,122 @@
+// The list of matches: opening one, finding one, and quick play. Only the I/O thread calls it,
+// but for adopt().
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <random>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "server/host/catalog.hpp"
+#include "server/match/room.hpp"
+
+namespace redoubt::host {
+
+// Of the steady loads of all matches together, which bounds their memory.
+inline constexpr std::uint64_t kMaxEnemiesInAll = std::uint64_t{2} * defense::kMaxEnemies;
+
+struct LobbyOptions {
+  std::string map;  // for a match whose request names none
+  std::string rules;
+  std::size_t max_matches = 256;
+  std::size_t max_matches_per_address = 8;  // that have not ended
+};
+
+struct MatchRequest {
+  std::optional<std::string> map;
+  std::optional<std::string> rules;
+  std::optional<std::uint64_t> seed;
+  std::optional<std::uint64_t> enemies;
+  defense::Difficulty difficulty = defense::Difficulty::normal;
+  bool is_private = false;
+  std::string opener;    // the network that it counts against; empty for none
+  std::string id;        // one that no match has had; if it is empty, the lobby makes one up
+  store::Identity host;  // the client that asks, which is the host once it joins
+};
+
+struct Denial {
+  enum class Reason : std::uint8_t {
+    unknown_map,
+    unknown_rules,
+    too_many_enemies,
+    server_full,
+    too_many_matches,
+    draining,
+    bad_map
+  };
+
+  Reason reason{};
+  std::string message;
+};
+
+class Lobby {
+ public:
+  // Called once, on any thread.
+  using Opened = std::function<void(const tl::expected<match::Summary, Denial>& match)>;
+  // Has the room's match set up elsewhere. Visitors may enter at once, and wait in its mail.
+  using Commission = std::function<void(std::shared_ptr<match::Room> room, Opened opened)>;
+
+  Lobby(const Catalog& catalog, LobbyOptions options, Commission commission);
+
+  // Null if the request was denied, which `opened` has then been told.
+  std::shared_ptr<match::Room> open(const MatchRequest& request, Opened opened);
+  // Null if there is none.
+  [[nodiscard]] std::shared_ptr<match::Room> find(const std::string& id);
+  // The best public match that has a place for them and has not ended or been abandoned, or else a
+  // new one.
+  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(const match::Visitor& visitor,
+                                                                       const std::string& opener);
+  // Opens a match like this one, with a new seed and its players invited, and names it in the room.
+  // It does nothing if the match is not over, or its rematch is open already.
+  [[nodiscard]] std::optional<Denial> rematch(match::Room& room, const std::string& opener);
+  // Oldest first, private ones included.
+  [[nodiscard]] std::vector<match::Summary> summaries();
+  [[nodiscard]] const std::vector<std::shared_ptr<match::Room>>& rooms();
+
+  // Keeps a place for a match that is being recovered.
+  void expect(const std::string& id);
+  // Any thread may call it. The room is null if the match was lost.
+  void adopt(const std::string& id, std::shared_ptr<match::Room> room);
+  // Ask this before find(), or the match could arrive between the two.
+  [[nodiscard]] bool is_expected(const std::string& id) const;
+  // Likewise, ask this before rooms().
+  [[nodiscard]] std::size_t expected_count() const;
+
+  // In every match, and in those that open while it stands.
+  void announce(const match::Announcement& announcement);
+  // Refuses new matches and quick play from now on.
+  void drain() { draining_ = true; }
+  [[nodiscard]] bool is_draining() const { return draining_; }
+
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const LobbyOptions& options() const { return options_; }
+
+ private:
+  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> add_room(const MatchRequest& request,
+                                                                     match::Room* played_before = nullptr);
+  void take_in(std::shared_ptr<match::Room> room);
+  [[nodiscard]] bool close_abandoned_match_of(const std::string& opener);
+  [[nodiscard]] tl::expected<match::Plan, Denial> plan_for(const MatchRequest& request);
+  [[nodiscard]] std::optional<Denial> find_room_for(const match::Plan& plan);
+  [[nodiscard]] std::string make_id();
+
+  const Catalog& catalog_;
+  LobbyOptions options_;
+  Commission commission_;
+  std::vector<std::shared_ptr<match::Room>> rooms_;
+  std::random_device entropy_;
+  bool draining_ = false;
+  match::StandingAnnouncements announcements_;
+
+  mutable std::mutex recovery_mutex_;
+  std::set<std::string> expected_;
+  std::vector<std::shared_ptr<match::Room>> adopted_;
+};
+
+}  // namespace redoubt::host

@@ -1,0 +1,39 @@
+// Says when ticks are due. It is told the time, and never reads a clock.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "shared/core/ids.hpp"
+
+namespace redoubt::host {
+
+using Clock = std::chrono::steady_clock;
+
+inline constexpr Clock::duration kTickPeriod =
+    Clock::duration(std::chrono::seconds(1)) / kTicksPerSecond;
+inline constexpr std::int64_t kMaxCatchUpTicks = 5;
+
+struct Beat {
+  std::uint64_t skipped = 0;   // ticks before this one that will never run
+  Clock::time_point deadline;  // when the next is due: a tick that ends later is late
+};
+
+// Due times are counted from the start, so rounding and oversleeping never add up to drift.
+class Pacer {
+ public:
+  explicit Pacer(Clock::time_point start) : start_(start) {}
+  // In step with one that started then, but owing no tick from before now.
+  Pacer(Clock::time_point start, Clock::time_point now);
+
+  [[nodiscard]] Clock::time_point next_due() const;
+  // The next tick, if it is due. After a stall the newest five are handed out, and no older one.
+  [[nodiscard]] std::optional<Beat> take(Clock::time_point now);
+
+ private:
+  Clock::time_point start_;
+  std::int64_t next_ = 0;
+};
+
+}  // namespace redoubt::host

@@ -1,0 +1,216 @@
+#include "server/host/recovery.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <random>
+#include <tuple>
+#include <utility>
+
+#include "server/host/crash_marks.hpp"
+#include "server/games/defense/simulation_version.hpp"
+#include "shared/core/guarded.hpp"
+
+namespace redoubt::host {
+namespace {
+
+namespace fs = std::filesystem;
+using How = Recovered::How;
+
+match::Plan plan_of(const store::Origin& origin, const store::Company& company) {
+  return {origin.match_id,   origin.map,     origin.rules.front().name,
+          origin.seed,       origin.enemies, origin.difficulty,
+          origin.is_private, company.opener, origin.opened_unix_s};
+}
+
+store::Company latest_company(const store::SavedMatch& saved) {
+  store::Company company;
+  if (saved.checkpoint) company = saved.checkpoint->head.company.value_or(company);
+  for (const store::Entry& entry : saved.entries) company = entry.company.value_or(company);
+  return company;
+}
+
+// Spectators are not stored. Counting from here, none gets an id that an admin noted before the
+// restart.
+match::VisitorId random_visitor_id() { return match::VisitorId{1000} * (1 + (std::random_device()() % 999'999)); }
+
+// Keeps copies of the files that were at fault, and takes away those that are of no more use.
+void clear_away(const store::MatchFolder& folder, const store::SavedMatch& saved, bool exact) {
+  store::FileSystem& files = folder.files();
+  for (const fs::path& path : saved.unused) std::ignore = files.remove(path);
+  std::vector<fs::path> evidence = saved.unusable;
+  if (!exact) evidence.insert(evidence.end(), saved.journals.begin(), saved.journals.end());
+  if (evidence.empty()) return;
+
+  const Result<fs::path> place = folder.keep_copies(evidence);
+  spdlog::warn("match {}: {}", folder.match_id(),
+               place ? "copies of those files are in " + place->string() : place.error().message());
+  for (const fs::path& path : saved.unusable) {
+    // On a full disk a new name may be all that there is room for.
+    std::ignore = place ? files.remove(path) : files.rename(path, fs::path(path) += ".unusable");
+  }
+}
+
+store::JournalAppender::Start where_to_resume(store::SavedMatch& saved) {
+  store::JournalAppender::Start start{std::move(saved.last), /*is_new_match=*/false};
+  if (saved.journals.size() >= 2) start.previous = saved.journals[saved.journals.size() - 2];
+  return start;
+}
+
+}  // namespace
+
+// A match at its checkpoint, and what follows that.
+struct Recovery::Stored {
+  store::Origin origin;
+  Ground ground;
+  store::SavedMatch saved;
+  Tick checkpoint = 0;
+  std::shared_ptr<store::Journal> journal;
+  std::shared_ptr<match::Room> room;
+  std::unique_ptr<match::Match> match;
+};
+
+Recovery::Recovery(Catalog& catalog, engine::Pool& pool, store::JournalWorkers& workers,
+                   MakeServices make_services, Now now)
+    : catalog_(catalog),
+      pool_(pool),
+      workers_(workers),
+      make_services_(std::move(make_services)),
+      now_(std::move(now)) {}
+
+Recovered Recovery::recover(const store::MatchFolder& folder, const std::stop_token& stop) {
+  Result<Recovered> recovered = fail("", "it was running at the server's last two crashes");
+  if (folder.count_crashes() < 2) recovered = guarded([&] { return resume(folder, stop); });
+  if (recovered) return std::move(*recovered);
+
+  const Result<fs::path> place = folder.set_aside();
+  spdlog::error("match {} cannot be resumed: {}; {}", folder.match_id(),
+                recovered.error().message(),
+                place ? "it is kept in " + place->string() : place.error().message());
+  return {};
+}
+
+Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::stop_token& stop,
+                                   std::optional<Error> divergence) {
+  const Clock::time_point began = now_();
+  Result<Stored> stored = load(folder);
+  if (!stored) return fail(stored.error());
+  auto& [origin, ground, saved, checkpoint, journal, room, match] = *stored;
+
+  if (!divergence) divergence = saved.foreign;
+  const bool exact = !divergence && saved.losses.empty();
+  std::optional<match::CommandReapplier> reapplier;
+  if (!exact) reapplier.emplace(match->reapplier(saved.entries));
+  if (const auto tick = run_again(*match, saved.entries, exact ? nullptr : &*reapplier, stop)) {
+    match.reset();
+    return resume(folder, stop,
+                  Error{folder.journal_path(checkpoint).string(),
+                        fmt::format("running it again gave another hash at tick {}", *tick)});
+  }
+  if (stop.stop_requested()) return Recovered{How::interrupted};
+
+  const std::string& id = origin.match_id;
+  for (const Error& bad : saved.bad_checkpoints) spdlog::error("match {}: {}", id, bad.message());
+  for (const Error& loss : saved.losses) {
+    spdlog::error("match {}: {}; commands may have been lost with it", id, loss.message());
+  }
+  if (divergence) spdlog::warn("match {}: {}", id, divergence->message());
+  if (reapplier) {
+    spdlog::warn(
+        "match {}: its commands were applied at their ticks to a game that may differ: "
+        "{} were accepted again, and {} refused",
+        id, reapplier->accepted(), reapplier->refused());
+  }
+  clear_away(folder, saved, exact);
+
+  // A journal that starts at this very tick was begun with a checkpoint, which is taken again.
+  const Tick tick = match->game().state().progress.tick;
+  const bool needs_checkpoint = !exact || tick == saved.last.start;
+  journal->poll(now_());
+  journal->resume(origin, ground.packed, checkpoint, where_to_resume(saved),
+                  reapplier ? reapplier->structure_ids() : std::vector<store::StructureId>{});
+  match->wait_for_players(needs_checkpoint);
+  const std::chrono::duration<double> took = now_() - began;
+  spdlog::info("match {} resumed at tick {}, from the checkpoint at {}, in {:.2f} s", id, tick,
+               checkpoint, took.count());
+  How how = exact ? How::exactly : How::reapplied;
+  if (!saved.losses.empty()) how = How::with_losses;
+  return Recovered{how, std::move(room), std::move(match)};
+}
+
+Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
+  const std::uint64_t simulation = defense::simulation_version();
+  const Result<store::Origin> origin = folder.read_origin();
+  if (!origin) return fail(origin.error());
+  const Result<Ground> ground = ground_of(folder, *origin);
+  if (!ground) return fail(ground.error());
+
+  const std::string crash_mark = folder.crash_mark_path().string();
+  const CrashScope scope(crash_mark, now_());
+  Result<defense::Rules> rules = defense::parse_rules(origin->rules, (folder.path() / "origin").string());
+  if (!rules) return fail(rules.error());
+  Result<store::SavedMatch> saved = store::read_saved_match(folder, simulation);
+  if (!saved) return fail(saved.error());
+
+  const Tick checkpoint = saved->tick();
+  const store::Company company = latest_company(*saved);
+  auto journal = std::make_shared<store::Journal>(workers_, folder, now_());
+  auto room = std::make_shared<match::Room>(plan_of(*origin, company), company, random_visitor_id());
+  auto match = std::make_unique<match::Match>(
+      room,
+      store::setup_of(*origin, ground->level, std::make_shared<defense::Rules>(std::move(*rules))),
+      make_services_(*origin, ground->packed, journal, checkpoint));
+  if (const Result<> fits = match->restore(std::move(saved->checkpoint)); !fits) {
+    return fail(folder.checkpoint_path(checkpoint).string(), fits.error().cause);
+  }
+  return Stored{*origin,         *ground,         std::move(*saved), checkpoint, std::move(journal),
+                std::move(room), std::move(match)};
+}
+
+Result<Ground> Recovery::ground_of(const store::MatchFolder& folder, const store::Origin& origin) {
+  SerialFork fork;
+  if (catalog_.has_map(origin.map)) {
+    const Result<Ground>& offered = catalog_.ground(origin.map, fork);
+    if (offered && offered->packed->digest == origin.map_digest) return offered;
+  }
+  if (retired_.contains(origin.map_digest)) return retired_.at(origin.map_digest);
+
+  const std::string crash_mark = folder.crash_mark_path().string();
+  const CrashScope scope(crash_mark, now_());
+  Result<store::PackedMap> packed = folder.read_map(origin.map_digest);
+  if (!packed) return fail(packed.error());
+  return store::unpack_map(packed->bytes, origin.map)
+      .and_then([&](terrain::Map map) { return defense::bake_level(std::move(map), fork); })
+      .map([&](std::shared_ptr<const defense::Level> level) {
+        return retired_[origin.map_digest] = {
+                   std::move(level), std::make_shared<const store::PackedMap>(std::move(*packed))};
+      });
+}
+
+std::optional<Tick> Recovery::run_again(match::Match& match, std::span<store::Entry> entries,
+                                        match::CommandReapplier* reapplier, const std::stop_token& stop) {
+  const Tick& tick = match.game().state().progress.tick;
+  bool same = true;
+  const auto run = [&](store::Entry& entry) {
+    const CrashScope scope(match.crash_mark(), now_());
+    if (match.game().is_small()) {
+      same = match.run_again(entry, reapplier, engine::kSerial);
+    } else {
+      pool_.run([&] { same = match.run_again(entry, reapplier, engine::kForkJoin); });
+    }
+  };
+  for (store::Entry& entry : entries) {
+    const Tick until = entry.step ? entry.step->tick : entry.continues_at;
+    while (tick < until && !stop.stop_requested()) {
+      store::Entry idle{.step = store::Step{tick}};
+      run(idle);
+    }
+    if (stop.stop_requested()) break;
+    if (!entry.renumbered.empty() && reapplier != nullptr) reapplier->adopt(entry.renumbered);
+    if (entry.step) run(entry);
+    if (!same) return tick;
+    match.recall(entry);
+  }
+  return std::nullopt;
+}
+
+}  // namespace redoubt::host

@@ -1,0 +1,66 @@
+// Brings one match back from its folder, with every command that can be read there.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <stop_token>
+
+#include "server/engine/pool.hpp"
+#include "server/host/catalog.hpp"
+#include "server/match/match.hpp"
+
+namespace redoubt::host {
+
+struct Recovered {
+  enum class How : std::uint8_t {
+    exactly,      // to the journal's last entry, with every recorded hash met
+    reapplied,    // the journal is whole, but its commands were applied to a game that differs
+    with_losses,  // some of the journal is damaged or missing, and the rest was applied
+    set_aside,    // all of it was, and there is no match
+    interrupted,  // the server is stopping, and nothing has changed
+  };
+
+  How how = How::set_aside;
+  std::shared_ptr<match::Room> room;
+  std::unique_ptr<match::Match> match;  // waiting for its players
+};
+
+// What a match needs besides its journal, which is given. `recovered_from` is for its witness.
+using MakeServices = std::function<match::Services(
+    const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
+    std::shared_ptr<store::Journal> journal, std::optional<Tick> recovered_from)>;
+
+// One thread at a time uses it. It logs what it does.
+class Recovery {
+ public:
+  using Now = std::function<Clock::time_point()>;
+
+  Recovery(Catalog& catalog, engine::Pool& pool, store::JournalWorkers& workers,
+           MakeServices make_services, Now now);
+
+  [[nodiscard]] Recovered recover(const store::MatchFolder& folder, const std::stop_token& stop);
+
+ private:
+  struct Stored;
+
+  [[nodiscard]] Result<Recovered> resume(const store::MatchFolder& folder,
+                                         const std::stop_token& stop,
+                                         std::optional<Error> divergence = {});
+  [[nodiscard]] Result<Stored> load(const store::MatchFolder& folder);
+  [[nodiscard]] Result<Ground> ground_of(const store::MatchFolder& folder,
+                                         const store::Origin& origin);
+  // Without a reapplier it compares hashes, and returns the first tick whose hash differs.
+  [[nodiscard]] std::optional<Tick> run_again(match::Match& match, std::span<store::Entry> entries,
+                                              match::CommandReapplier* reapplier,
+                                              const std::stop_token& stop);
+
+  Catalog& catalog_;
+  engine::Pool& pool_;
+  store::JournalWorkers& workers_;
+  MakeServices make_services_;
+  Now now_;
+  std::map<std::uint64_t, Ground> retired_;  // maps that the catalog no longer has, by digest
+};
+
+}  // namespace redoubt::host

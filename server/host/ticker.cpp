@@ -1,0 +1,132 @@
+#include "server/host/ticker.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "server/host/crash_marks.hpp"
+#include "shared/core/guarded.hpp"
+
+namespace redoubt::host {
+namespace {
+
+// On one thread, it would keep the turns behind it waiting for most of their period.
+bool is_heavy(const match::Match& match) {
+  return !match.game().is_small() && match.work().value_or(kTickPeriod) > kTickPeriod / 2;
+}
+
+}  // namespace
+
+Ticker::Ticker(engine::Pool& pool, engine::Schedule schedule, TickObserver observer, Now now)
+    : pool_(pool),
+      schedule_(schedule),
+      observer_(std::move(observer)),
+      now_(std::move(now)),
+      epoch_(now_()) {}
+
+void Ticker::add(std::unique_ptr<match::Match> match) {
+  const std::scoped_lock lock(mutex_);
+  const auto emptiest = std::ranges::min_element(matches_by_phase_);
+  const std::ptrdiff_t phase = emptiest - matches_by_phase_.begin();
+  ++*emptiest;
+  const Pacer pacer(epoch_ + (kTickPeriod * phase / std::ssize(matches_by_phase_)), now_());
+  agenda_.emplace(pacer.next_due(), Turn{std::move(match), pacer, static_cast<std::size_t>(phase)});
+  changed_.notify_one();
+}
+
+void Ticker::work(const std::stop_token& stop) {
+  const std::stop_callback wake_all(stop, [this] {
+    const std::scoped_lock lock(mutex_);
+    changed_.notify_all();
+  });
+  while (!stop.stop_requested()) {
+    if (take_turn()) continue;
+    std::unique_lock lock(mutex_);
+    const auto first = first_ready();
+    if (stop.stop_requested()) break;
+    if (first == agenda_.end() || (alarm_ && *alarm_ <= first->first)) {
+      changed_.wait(lock);
+      continue;
+    }
+    const Clock::time_point due = first->first;
+    alarm_ = due;
+    changed_.wait_until(lock, due);
+    if (alarm_ == due) alarm_.reset();
+  }
+}
+
+bool Ticker::take_turn() {
+  std::unique_lock lock(mutex_);
+  const auto first = first_ready();
+  if (first == agenda_.end() || first->first > now_()) return false;
+  Agenda::node_type node = agenda_.extract(first);
+  Turn& turn = node.mapped();
+  const bool on_the_pool = !pool_taken_ && !turn.match->game().is_small();
+  pool_taken_ = pool_taken_ || on_the_pool;
+  // While this thread is busy, another must see to the next turn.
+  const auto next = first_ready();
+  if (next != agenda_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
+  lock.unlock();
+
+  if (const Result<> played = guarded([&] { play(turn, on_the_pool); }); !played) {
+    ++failed_matches_;
+    if (turn.match) std::ignore = guarded([&] { turn.match->abandon(played.error()); });
+    turn.match.reset();
+  }
+
+  lock.lock();
+  if (on_the_pool) pool_taken_ = false;
+  if (turn.match) {
+    node.key() = turn.pacer.next_due();
+    agenda_.insert(std::move(node));
+  } else {
+    --matches_by_phase_[turn.phase];
+  }
+  return true;
+}
+
+std::optional<Clock::time_point> Ticker::next_due() {
+  const std::scoped_lock lock(mutex_);
+  const auto first = first_ready();
+  return first == agenda_.end() ? std::nullopt : std::optional(first->first);
+}
+
+void Ticker::suspend_all() {
+  const std::scoped_lock lock(mutex_);
+  for (; !agenda_.empty(); agenda_.erase(agenda_.begin())) {
+    // One that fails keeps its journal, and is recovered from that.
+    std::ignore = guarded([&] { agenda_.begin()->second.match->suspend(); });
+  }
+}
+
+Ticker::Agenda::iterator Ticker::first_ready() {
+  return std::ranges::find_if(
+      agenda_, [this](const auto& turn) { return !pool_taken_ || !is_heavy(*turn.second.match); });
+}
+
+void Ticker::play(Turn& turn, bool on_the_pool) {
+  const Clock::time_point now = now_();
+  const Beat beat = turn.pacer.take(now).value();
+  const match::Need need = turn.match->review(now);
+  if (need == match::Need::removal) turn.match.reset();
+  if (need != match::Need::tick) return;
+
+  const defense::Tally& tally = turn.match->game().state().tally;
+  const std::uint64_t tiles_before = tally.tiles_rebuilt;
+  const engine::TickTiming* timing = nullptr;
+  const CrashScope scope(turn.match->crash_mark(), now);
+  if (on_the_pool) {
+    pool_.run([&] { timing = turn.match->tick(schedule_); });
+  } else {
+    timing = turn.match->tick(engine::kSerial);
+  }
+  if (timing == nullptr) return;  // paused
+  if (beat.skipped > 0) observer_.skipped(beat.skipped);
+  const Clock::time_point end = now_();
+  const bool late = end > beat.deadline;
+  observer_.ticked(*timing, {late, now - (beat.deadline - kTickPeriod), end - now, on_the_pool,
+                             tally.tiles_rebuilt - tiles_before});
+  turn.match->count_late(beat.skipped + (late ? 1 : 0));
+}
+
+}  // namespace redoubt::host

@@ -1,0 +1,33 @@
+// Makes the ground texture of a map, from its own image or else by painting it.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <stop_token>
+#include <vector>
+
+#include "server/map_images/texture_folder.hpp"
+#include "server/host/catalog.hpp"
+
+namespace redoubt::map_images {
+
+// Part of every cache key. Raise it when the same map would get other bytes.
+inline constexpr std::uint64_t kBakeVersion = 1;
+
+struct GroundTexture {
+  std::vector<std::uint8_t> dds;  // with mipmaps, and sides that are powers of two
+  bool painted = true;
+};
+
+// Works on the calling thread, and only if the folder lacks the texture. `image` may be empty, and
+// one that cannot be read is logged and passed over. It fails only when it is stopped.
+[[nodiscard]] Result<GroundTexture> bake_texture(const host::Ground& ground,
+                                                 const std::filesystem::path& image, int max_side,
+                                                 const TextureFolder& folder,
+                                                 const std::stop_token& stop = {});
+
+// A hash of a map that a client can work out from its Welcome, as docs/protocol.md lays down. It
+// tells the map that is hosted now from an earlier one of the same name.
+[[nodiscard]] std::uint32_t shape_of(const defense::Level& level);
+
+}  // namespace redoubt::map_images

@@ -1,0 +1,157 @@
+#include "server/map_images/texture_routes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "server/net/routes.hpp"
+#include "shared/core/hash.hpp"
+#include "shared/core/text.hpp"
+#include "shared/core/url.hpp"
+
+namespace redoubt::map_images {
+namespace {
+
+using net::Response;
+using net::Status;
+
+constexpr std::string_view kRoot = "/api/textures";
+
+Response refusal(Status status, const char* code, std::string message) {
+  return net::error_response({status, code, std::move(message)});
+}
+
+Response stopping() { return refusal(Status::unavailable, "draining", "the server is stopping"); }
+
+Response busy() {
+  return refusal(Status::unavailable, "busy", "too many wait for a texture; try again shortly");
+}
+
+std::int64_t parts_in(const GroundTexture& texture) {
+  return static_cast<std::int64_t>((texture.dds.size() - 1) / TextureRoutes::kPartBytes) + 1;
+}
+
+}  // namespace
+
+TextureRoutes::TextureRoutes(host::Catalog& catalog, GroundImages images,
+                             const std::filesystem::path& data_dir, std::size_t max_held_bytes)
+    : catalog_(catalog),
+      images_(std::move(images)),
+      folder_(data_dir.empty() ? data_dir : data_dir / "textures"),
+      max_held_bytes_(max_held_bytes) {}
+
+bool TextureRoutes::operator()(const net::Request& request, const net::Respond& respond) {
+  if (!request.path.starts_with(kRoot)) return false;
+  const std::string_view path = std::string_view(request.path).substr(kRoot.size());
+  if (!path.empty() && !path.starts_with('/')) return false;
+
+  if (request.method != "GET") {
+    Response response = refusal(Status::method_not_allowed, "method_not_allowed",
+                                request.path + " takes GET, HEAD");
+    response.allow = "GET, HEAD";
+    respond(std::move(response));
+  } else if (path.empty()) {
+    find_texture(request, respond);
+  } else {
+    respond(part(path.substr(1), request.peer.network));
+  }
+  return true;
+}
+
+template <class Key>
+std::shared_ptr<const TextureRoutes::Held> TextureRoutes::recall(Key Held::* field,
+                                                                 const Key& key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found =
+      std::ranges::find_if(held_, [&](const auto& held) { return (*held).*field == key; });
+  if (found == held_.end()) return nullptr;
+  held_.splice(held_.begin(), held_, found);
+  return held_.front();
+}
+
+void TextureRoutes::hold(std::shared_ptr<const Held> held) {
+  const std::scoped_lock lock(mutex_);
+  std::size_t bytes = held->texture.dds.size();
+  held_.remove_if([&](const auto& older) {
+    bytes += older->texture.dds.size();
+    return bytes > max_held_bytes_;
+  });
+  held_.push_front(std::move(held));
+}
+
+void TextureRoutes::find_texture(const net::Request& request, const net::Respond& respond) {
+  const auto reject = [&](const std::string& why) {
+    respond(net::error_response({Status::bad_request, "bad_field", why}));
+  };
+  const Result<QueryParameters> query = parse_query(request.query);
+  if (!query) return reject(query.error().message());
+  const std::optional<std::string> map = find_parameter(*query, "map");
+  if (!map) return reject("map must be given");
+  const auto side = parse_integer(find_parameter(*query, "side").value_or("4096")).value_or(0);
+  if (side != 1024 && side != 2048 && side != 4096)
+    return reject("side must be 1024, 2048 or 4096");
+  std::optional<std::uint32_t> shape;
+  if (const std::optional<std::string> given = find_parameter(*query, "shape")) {
+    const std::int64_t number = parse_integer(*given).value_or(-1);
+    if (!std::in_range<std::uint32_t>(number)) return reject("shape must be from 0 to 4294967295");
+    shape = static_cast<std::uint32_t>(number);
+  }
+
+  Order order{*map, static_cast<int>(side)};
+  const std::shared_ptr<const Held> held = recall(&Held::order, order);
+  if (held || !catalog_.has_map(order.map)) return respond(describe(held.get(), shape));
+  const auto work = [this, order = std::move(order), shape] {
+    return stop_.stop_requested() ? stopping() : bake(order, shape);
+  };
+  if (!queue_.add(request.peer.network, work, respond)) respond(busy());
+}
+
+Response TextureRoutes::bake(const Order& order, std::optional<std::uint32_t> shape) {
+  if (const auto held = recall(&Held::order, order)) return describe(held.get(), shape);
+  SerialFork fork;
+  const Result<host::Ground>& ground = catalog_.ground(order.map, fork);
+  if (!ground) return refusal(Status::internal_error, "bad_map", ground.error().message());
+  const std::uint32_t hosted = shape_of(*ground->level);
+  if (shape.value_or(hosted) != hosted) return describe(nullptr, shape);
+
+  Result<GroundTexture> texture =
+      bake_texture(*ground, images_[order.map], order.max_side, folder_, stop_.get_token());
+  if (!texture) return stopping();
+  std::string hash = fmt::format("{:016x}", hash_bytes(std::as_bytes(std::span(texture->dds))));
+  const auto held =
+      std::make_shared<const Held>(Held{order, hosted, std::move(hash), std::move(*texture)});
+  hold(held);
+  return describe(held.get(), shape);
+}
+
+Response TextureRoutes::describe(const Held* held, std::optional<std::uint32_t> shape) {
+  nlohmann::ordered_json texture;
+  if (held != nullptr && shape.value_or(held->shape) == held->shape) {
+    texture = {{"hash", held->hash},
+               {"bytes", held->texture.dds.size()},
+               {"parts", parts_in(held->texture)},
+               {"painted", held->texture.painted}};
+  }
+  return {Status::ok, "application/json", fmt::format("{{\"texture\":{}}}\n", texture.dump())};
+}
+
+Response TextureRoutes::part(std::string_view path, const std::string& network) {
+  const std::string hash(path.substr(0, path.find('/')));
+  const std::shared_ptr<const Held> held = recall(&Held::hash, hash);
+  const std::int64_t number =
+      parse_integer(path.substr(std::min(path.size(), hash.size() + 1))).value_or(-1);
+  if (!held || number < 0 || number >= parts_in(held->texture)) {
+    return refusal(Status::not_found, "not_found",
+                   fmt::format("there is no texture part {}; ask {} again", quote(path), kRoot));
+  }
+  const auto rest = std::span(held->texture.dds).subspan(number * kPartBytes);
+  // A copy, or a slow reader would keep the whole texture in memory after it has been dropped.
+  const auto bytes = rest.first(std::min(rest.size(), kPartBytes));
+  std::optional<net::SharedBody> body = unread_.hold(network, {bytes.begin(), bytes.end()});
+  if (!body) return busy();
+  return {.content_type = "image/vnd-ms.dds", .shared = std::move(*body)};
+}
+
+}  // namespace redoubt::map_images

@@ -1,0 +1,77 @@
+// Answers /api/textures and all below it, baking on a thread of its own. See docs/protocol.md.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "server/map_images/ground_bake.hpp"
+#include "server/net/request_queue.hpp"
+#include "server/net/unread_bodies.hpp"
+#include "server/net/http.hpp"
+
+namespace redoubt::map_images {
+
+// By the name of the map. An empty path is as good as none.
+using GroundImages = std::map<std::string, std::filesystem::path>;
+
+// Nothing is baked or read until a client asks for it.
+class TextureRoutes {
+ public:
+  static constexpr std::size_t kMaxWaiting = 256;  // of one network
+  static constexpr std::size_t kMaxHeldBytes = std::size_t{128} << 20U;
+  static constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
+
+  // With no data folder, textures are kept only in memory.
+  TextureRoutes(host::Catalog& catalog, GroundImages images, const std::filesystem::path& data_dir,
+                std::size_t max_held_bytes = kMaxHeldBytes);
+  TextureRoutes(const TextureRoutes&) = delete;
+  TextureRoutes& operator=(const TextureRoutes&) = delete;
+  ~TextureRoutes() { stop_.request_stop(); }
+
+  // A net::MoreRoutes.
+  bool operator()(const net::Request& request, const net::Respond& respond);
+
+ private:
+  struct Order {
+    std::string map;
+    int max_side = 0;
+
+    bool operator==(const Order&) const = default;
+  };
+  struct Held {
+    Order order;
+    std::uint32_t shape = 0;
+    std::string hash;  // of its bytes
+    GroundTexture texture;
+  };
+
+  void find_texture(const net::Request& request, const net::Respond& respond);
+  [[nodiscard]] net::Response bake(const Order& order, std::optional<std::uint32_t> shape);
+  [[nodiscard]] net::Response part(std::string_view path, const std::string& network);
+  [[nodiscard]] static net::Response describe(const Held* held, std::optional<std::uint32_t> shape);
+
+  // Null if there is none. What is found becomes the last to be dropped.
+  template <class Key>
+  [[nodiscard]] std::shared_ptr<const Held> recall(Key Held::* field, const Key& key);
+  void hold(std::shared_ptr<const Held> held);
+
+  host::Catalog& catalog_;
+  GroundImages images_;
+  TextureFolder folder_;
+  std::size_t max_held_bytes_;
+  std::mutex mutex_;
+  std::list<std::shared_ptr<const Held>> held_;  // the latest to be used first
+  net::UnreadBodies unread_;                          // only the I/O thread uses it
+  std::stop_source stop_;
+  net::RequestQueue queue_{kMaxWaiting};
+};
+
+}  // namespace redoubt::map_images

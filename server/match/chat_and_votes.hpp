@@ -1,0 +1,99 @@
+// What the people in a match settle among themselves: names, readiness, chat, pings, votes and the
+// lock. None of it touches the game's state. The tick calls it, and sends out what it has to say.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/match/ballot.hpp"
+#include "server/match/messages.hpp"
+#include "server/match/outcome.hpp"
+#include "server/match/room.hpp"
+
+namespace redoubt::match {
+
+// Then play resumes by itself, or a player who walked away could hold a match for ever.
+inline constexpr std::chrono::minutes kLongestPause{5};
+// For all of a match's spectators together, since each line goes to each of them.
+inline constexpr std::size_t kSpectatorLinesPerSecond = 5;
+
+struct Speaker {
+  VisitorId id = 0;
+  PlayerId seat = kNoPlayer;
+  ParticipantId participant = kNobody;
+  std::string name;  // of a spectator
+};
+
+class Council {
+ public:
+  Council(Room& room, Vec2 map_size_m) : room_(room), map_size_m_(map_size_m) {}
+
+  // Call these in this order on each beat.
+
+  void convene(const std::optional<Roster>& new_roster, defense::Phase phase, Clock::time_point now);
+  // While a recovered match waits for its players, none of them is kicked.
+  void keep_seats(bool kept) { seats_are_kept_ = kept; }
+  [[nodiscard]] Reply hear(const Speaker& speaker, const Ready& ready);
+  [[nodiscard]] Reply hear(const Speaker& speaker, const Profile& profile);
+  [[nodiscard]] Reply hear(const Speaker& speaker, const Chat& chat);
+  [[nodiscard]] Reply hear(const Speaker& speaker, const Ping& ping);
+  [[nodiscard]] Reply hear(const Speaker& speaker, const Vote& vote);
+  [[nodiscard]] Reply hear(const Speaker& speaker, const Rematch& rematch);
+  [[nodiscard]] Reply hear(const Speaker& speaker, const Lock& lock);
+  // A refusal, if the move is not to reach the game.
+  [[nodiscard]] std::optional<Reply> check(const Speaker& speaker, const Move& move) const;
+  void see_out(const Speaker& speaker);
+  void proclaim(const Announcement& announcement);
+  // Settles the vote, if it can be settled.
+  void adjourn();
+  // Tells of a move that the game accepted, if it concerns the others.
+  void announce(const Speaker& speaker, const Move& move);
+  // Once the match is over. Every Roster has it from then on.
+  void set_result(std::vector<Outcome::Player> result);
+  // For everyone: a Roster if anything in it has changed, and then the notices.
+  [[nodiscard]] std::vector<stream::SharedMessage> take_news(bool awaits_players);
+
+  // For a match that was recovered in a pause.
+  void pause_on_convening() { pause_is_due_ = true; }
+
+  [[nodiscard]] const Roster& roster() const { return roster_; }
+  // Whether the next news has a Roster.
+  [[nodiscard]] bool roster_has_changed() const { return roster_changed_; }
+  [[nodiscard]] bool has_seat(const Speaker& speaker) const;
+  [[nodiscard]] bool paused() const { return paused_since_.has_value(); }
+  // A connected player, if the match is yet to start and all of them are ready.
+  [[nodiscard]] std::optional<PlayerId> starter() const;
+
+ private:
+  [[nodiscard]] Reply open_ballot(const Speaker& speaker, const Vote& vote);
+  [[nodiscard]] tl::expected<const Participant*, Reply> target_of(const Speaker& speaker,
+                                                                  const Vote& vote) const;
+  [[nodiscard]] bool kicks_alone(const Speaker& speaker) const;
+  [[nodiscard]] Reply kick_as_host(const Speaker& speaker, const Vote& vote);
+  Reply expel(ParticipantId target, const Kick& kick);
+  void carry_out(const Ballot& ballot);
+  void post(wire::NoticeKind kind, const Speaker& speaker, std::string text,
+            std::optional<Vec3> at = {});
+  [[nodiscard]] const std::string& name_of(const Speaker& speaker) const;
+
+  Room& room_;
+  Vec2 map_size_m_;
+  defense::Phase phase_ = defense::Phase::preparing;
+  Clock::time_point now_;
+  Roster roster_;
+  std::optional<Ballot> ballot_;
+  std::optional<std::vector<Outcome::Player>> result_;
+  std::optional<Clock::time_point> paused_since_;
+  Clock::time_point second_began_;
+  std::size_t spectator_lines_ = 0;  // in that second
+  bool pause_is_due_ = false;
+  bool roster_changed_ = false;
+  bool awaits_players_ = false;  // as the last roster said
+  bool seats_are_kept_ = false;
+  std::vector<stream::SharedMessage> notices_;
+};
+
+}  // namespace redoubt::match

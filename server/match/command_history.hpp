@@ -1,0 +1,45 @@
+// Remembers how each seat's commands were answered, so that one sent again is applied only once.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "server/store/journal_file.hpp"
+
+namespace redoubt::match {
+
+// For each seat: more than a client may have sent and not had answered.
+inline constexpr std::size_t kReceiptsKept = 512;
+
+class Ledger {
+ public:
+  // A seat that has changed hands goes on from its new holder's own numbers. It adds those of
+  // whoever has lost a seat to the company.
+  void follow(store::Company& company);
+  // False if the seat has had this number, or a higher one.
+  [[nodiscard]] bool admit(PlayerId seat, std::uint32_t sequence);
+  // In the order of admission.
+  void file(const store::Receipt& receipt);
+
+  [[nodiscard]] std::optional<store::Receipt> find(PlayerId seat, std::uint32_t sequence) const;
+  [[nodiscard]] std::uint32_t last_sequence(PlayerId seat) const { return pages_.at(seat).last; }
+  // Of the seats that someone holds.
+  [[nodiscard]] std::vector<store::Receipt> receipts() const;
+
+ private:
+  struct Page {
+    store::ParticipantId holder = store::kNobody;  // the latest
+    bool is_vacant = false;
+    std::uint32_t last = 0;
+    std::deque<store::Receipt> receipts;
+  };
+
+  std::array<Page, defense::kMaxPlayers> pages_;
+  std::map<store::ParticipantId, std::uint32_t> last_sequences_;  // as the company has them
+};
+
+}  // namespace redoubt::match

@@ -1,0 +1,41 @@
+// One who follows a match from inside its tick, to record it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "server/stream/broadcaster.hpp"
+#include "server/store/origin.hpp"
+#include "server/store/packed_map.hpp"
+#include "server/store/step.hpp"
+
+namespace redoubt::match {
+
+// The match calls it between ticks, from one thread at a time. No call may block. It is destroyed
+// after the game, so no snapshot comes later.
+class Witness {
+ public:
+  Witness() = default;
+  Witness(const Witness&) = delete;
+  Witness& operator=(const Witness&) = delete;
+  virtual ~Witness() = default;
+
+  // The first call. The game is at its start, or at the checkpoint that it was recovered from: the
+  // journal's ticks are then seen again.
+  virtual void attend(stream::Broadcaster& broadcaster, const defense::Game& game) = 0;
+  // A Roster, Notice or Survey that every visitor is sent.
+  virtual void hear(const stream::SharedMessage& message) = 0;
+  // After every tick.
+  virtual void see(const store::Step& step, const defense::Game& game) = 0;
+  // The last call. Unless it is for good, a later run of the server resumes the match. A recovery
+  // that is given up does not make it.
+  virtual void part(const defense::Game& game, bool for_good) = 0;
+};
+
+// Called where a match is set up or recovered, so it may read the disk. It may return null.
+using MakeWitness = std::function<std::unique_ptr<Witness>(
+    const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
+    std::optional<Tick> recovered_from)>;
+
+}  // namespace redoubt::match

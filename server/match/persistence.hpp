@@ -1,0 +1,63 @@
+// Decides what is written down of a match and when, and hands it to the journal and the witness.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "server/store/journal.hpp"
+#include "server/match/command_history.hpp"
+#include "server/match/observer.hpp"
+
+namespace redoubt::match {
+
+class Chronicle {
+ public:
+  // Either may be null.
+  Chronicle(std::shared_ptr<store::Journal> journal, std::unique_ptr<Witness> witness);
+
+  // Call this first, with the game at its start or at a checkpoint.
+  void open(stream::Broadcaster& broadcaster, const defense::Game& game);
+  // Takes in an entry that the journal already has, but for its step.
+  void recall(const store::Entry& entry);
+  // For each tick that is run again.
+  void recall(const store::Step& step, const defense::Game& game);
+
+  // A beat calls these, and then close_beat().
+  void note(store::Company company);
+  void note(const store::Receipt& receipt);
+  // After the game's tick.
+  void note(std::vector<defense::Command> commands, const defense::Game& game);
+  void hear(const stream::SharedMessage& message);
+  void close_beat(defense::Game& game);
+  // It does nothing if the last one was of this tick.
+  void checkpoint(defense::Game& game);
+
+  // These two are the journal's. Without one, nothing is durable.
+  void when_durable(Clock::duration patience, store::Journal::Done done);
+  void poll(Clock::time_point now);
+
+  // The last call is one of these.
+  void suspend(defense::Game& game);
+  void finish(const defense::Game& game, store::Journal::Done erased);
+  void set_aside();
+
+  [[nodiscard]] bool is_kept() const { return journal_ != nullptr; }
+  // For a CrashScope.
+  [[nodiscard]] const std::string& crash_mark() const { return crash_mark_; }
+  [[nodiscard]] Ledger& ledger() { return ledger_; }
+  [[nodiscard]] const store::Company& company() const { return company_; }
+
+ private:
+  std::shared_ptr<store::Journal> journal_;
+  std::string crash_mark_;
+  std::unique_ptr<Witness> witness_;
+  Ledger ledger_;
+  store::Company company_;
+  store::Entry entry_;  // of this beat
+  // When this very game was last saved or restored, which drops the physics' caches.
+  Tick saved_tick_ = 0;
+  bool has_ended_ = false;
+};
+
+}  // namespace redoubt::match

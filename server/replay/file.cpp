@@ -1,0 +1,145 @@
+#include "server/replay/file.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "protocol/replay_generated.h"
+#include "server/store/compression.hpp"
+
+namespace redoubt::replay {
+namespace {
+
+constexpr std::size_t kAlignment = 8;  // and the size of a message's length
+constexpr std::size_t kMaxNameBytes = 256;
+constexpr std::size_t kMaxCommandsPerTick = 4096;
+
+std::size_t padded(std::size_t bytes) { return (bytes + kAlignment - 1) / kAlignment * kAlignment; }
+
+template <class Number>
+void append_number(store::Bytes& bytes, Number number) {
+  bytes.resize(bytes.size() + sizeof number);
+  std::memcpy(&bytes[bytes.size() - sizeof number], &number, sizeof number);
+}
+
+std::int32_t packed(std::optional<Tick> tick) {
+  return tick ? static_cast<std::int32_t>(*tick) : -1;
+}
+
+std::optional<Tick> unpacked(std::int32_t tick) {
+  return tick < 0 ? std::nullopt : std::optional<Tick>(tick);
+}
+
+Synopsis unpacked(const stored::Synopsis& stored) {
+  Synopsis synopsis{.first_tick = unpacked(stored.first_tick()),
+                    .last_tick = stored.last_tick(),
+                    .start_tick = unpacked(stored.start_tick()),
+                    .closed = stored.closed()};
+  if (stored.outcome() <= stored::Outcome::MAX) {
+    synopsis.outcome = static_cast<Outcome>(stored.outcome());
+  }
+  store::for_each_in(stored.players(), [&](const flatbuffers::String* name) {
+    if (synopsis.players.size() == kNoPlayer) return;
+    synopsis.players.emplace_back(name->string_view().substr(0, kMaxNameBytes));
+  });
+  return synopsis;
+}
+
+bool is_sound(const Strip& strip) {
+  Tick next = strip.from_tick;
+  for (const store::Step& step : strip.steps) {
+    if (step.tick < next || step.tick >= strip.to_tick) return false;
+    if (step.commands.size() > kMaxCommandsPerTick) return false;
+    next = step.tick + 1;
+  }
+  const Synopsis& synopsis = strip.synopsis;
+  return strip.from_tick <= strip.to_tick && strip.to_tick <= kMaxReplayTicks &&
+         synopsis.first_tick.value_or(0) <= synopsis.last_tick &&
+         strip.reel_tick.value_or(0) <= synopsis.last_tick && synopsis.last_tick <= kMaxReplayTicks;
+}
+
+}  // namespace
+
+void Synopsis::add_snapshot(Tick tick) {
+  if (!first_tick) first_tick = tick;
+  last_tick = tick;
+}
+
+Tick Synopsis::opening_tick() const {
+  return std::clamp(start_tick.value_or(0), first_tick.value_or(0), last_tick);
+}
+
+void frame_message(store::Bytes& framed, store::ByteView message) {
+  append_number(framed, std::uint64_t{message.size()});
+  framed.insert(framed.end(), message.begin(), message.end());
+  framed.resize(padded(framed.size()));
+}
+
+std::optional<std::vector<store::ByteView>> split_messages(store::ByteView framed) {
+  if (framed.size() % kAlignment != 0) return std::nullopt;
+  std::vector<store::ByteView> messages;
+  while (!framed.empty()) {
+    std::uint64_t length = 0;
+    std::memcpy(&length, framed.data(), sizeof length);
+    framed = framed.subspan(sizeof length);
+    if (length > framed.size() || store::verified<wire::ServerMessage>(framed.first(length)) == nullptr) {
+      return std::nullopt;
+    }
+    messages.push_back(framed.first(length));
+    framed = framed.subspan(padded(length));
+  }
+  return messages;
+}
+
+const wire::Snapshot* as_snapshot(store::ByteView message) {
+  return flatbuffers::GetRoot<wire::ServerMessage>(message.data())->body_as_Snapshot();
+}
+
+store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map, store::ByteView welcome) {
+  store::Bytes file = store::file_header(kReplayFormat);
+  store::append_record(file, store::pack_origin(origin));
+  store::append_record(file, packed_map);
+  store::append_record(file, store::compress(welcome));
+  return file;
+}
+
+void append_strip(store::Bytes& file, const Strip& strip) {
+  flatbuffers::FlatBufferBuilder builder(strip.film.size() + 1024);
+  std::vector<flatbuffers::Offset<stored::Step>> steps;
+  steps.reserve(strip.steps.size());
+  for (const store::Step& step : strip.steps) steps.push_back(store::write_step(builder, step));
+  const Synopsis& so_far = strip.synopsis;
+  const auto synopsis = stored::CreateSynopsis(
+      builder, builder.CreateVectorOfStrings(so_far.players),
+      static_cast<stored::Outcome>(so_far.outcome), packed(so_far.first_tick), so_far.last_tick,
+      packed(so_far.start_tick), so_far.closed);
+  const store::ByteView table =
+      store::finish(builder, stored::CreateStripDirect(
+                          builder, strip.simulation, strip.from_tick, strip.to_tick, &steps,
+                          &strip.film, packed(strip.reel_tick), synopsis, strip.parting_hash));
+  store::Bytes payload(table.begin(), table.end());
+  append_number(payload,
+                static_cast<StripSize>(store::kRecordHeaderBytes + payload.size() + sizeof(StripSize)));
+  store::append_record(file, payload);
+}
+
+std::optional<Strip> unpack_strip(store::ByteView payload) {
+  const auto* stored = store::verified<stored::Strip>(payload);
+  if (stored == nullptr || stored->synopsis() == nullptr) return std::nullopt;
+  Strip strip{.simulation = stored->simulation(),
+              .from_tick = stored->from_tick(),
+              .to_tick = stored->to_tick(),
+              .reel_tick = unpacked(stored->reel_tick()),
+              .synopsis = unpacked(*stored->synopsis()),
+              .parting_hash = stored->parting_hash()};
+  if (const auto* film = stored->film())
+    strip.film.assign(film->data(), film->data() + film->size());
+  store::for_each_in(stored->steps(), [&](const stored::Step* stored_step) {
+    std::optional<store::Step> step = store::read_step(*stored_step);
+    if (step) strip.steps.push_back(std::move(*step));
+    strip.steps_known = strip.steps_known && step;
+  });
+  return is_sound(strip) ? std::optional(std::move(strip)) : std::nullopt;
+}
+
+}  // namespace redoubt::replay

@@ -1,0 +1,66 @@
+// What a replay file holds, and its bytes: a preamble, then strips of about a second. A reel is a
+// run of strips that can be played without those before it. See docs/replays.md.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/store/origin.hpp"
+#include "server/store/records.hpp"
+#include "server/store/step.hpp"
+
+namespace redoubt::replay {
+
+inline constexpr store::Format kReplayFormat{"replay", "RDRP", 1};
+inline constexpr Tick kMaxReplayTicks = 24 * 60 * 60 * kTicksPerSecond;
+inline constexpr Tick kMaxTicksBetweenHashes = 60 * kTicksPerSecond;
+inline constexpr std::size_t kMaxReelBytes = std::size_t{32} << 20U;  // uncompressed
+
+enum class Outcome : std::uint8_t { unfinished, won, lost };
+
+// The replay so far. Every strip has one, so the end of a file describes the whole.
+struct Synopsis {
+  std::vector<std::string> players;  // in the order of joining
+  Outcome outcome = Outcome::unfinished;
+  std::optional<Tick> first_tick;  // of the first snapshot
+  Tick last_tick = 0;              // of the last
+  std::optional<Tick> start_tick;  // when the lobby ended
+  bool closed = false;             // nothing more will be added
+
+  void add_snapshot(Tick tick);
+  // Where watching should begin.
+  [[nodiscard]] Tick opening_tick() const;
+
+  bool operator==(const Synopsis&) const = default;
+};
+
+struct Strip {
+  std::uint64_t simulation = 0;
+  Tick from_tick = 0;
+  Tick to_tick = 0;
+  std::vector<store::Step> steps;        // in order, and before `to_tick`
+  bool steps_known = true;        // false if one had a command of a later release
+  store::Bytes film;                     // framed messages, compressed; empty if there are none
+  std::optional<Tick> reel_tick;  // if it opens a reel
+  Synopsis synopsis;
+  std::optional<std::uint64_t> parting_hash;  // of the state at `to_tick`, if recording stopped
+};
+
+// Adds a ServerMessage with its length before it, and keeps the next aligned to eight.
+void frame_message(store::Bytes& framed, store::ByteView message);
+// Nothing unless they are all whole, sound ServerMessages.
+[[nodiscard]] std::optional<std::vector<store::ByteView>> split_messages(store::ByteView framed);
+// Null if the message, which must be sound, is of another kind.
+[[nodiscard]] const wire::Snapshot* as_snapshot(store::ByteView message);
+
+[[nodiscard]] store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map, store::ByteView welcome);
+
+// A strip's record ends with its own size in this type, so the last can be found from the end.
+using StripSize = std::uint32_t;
+void append_strip(store::Bytes& file, const Strip& strip);
+// Of a record's payload. Nothing if it is unsound.
+[[nodiscard]] std::optional<Strip> unpack_strip(store::ByteView payload);
+
+}  // namespace redoubt::replay

@@ -1,0 +1,190 @@
+#include "server/replay/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <istream>
+#include <utility>
+
+#include "protocol/limits.hpp"
+#include "server/store/compression.hpp"
+
+namespace redoubt::replay {
+namespace {
+
+bool every_strip(const Strip& /*strip*/) { return true; }
+
+bool follows(const Strip& strip, const ReplayIndex& index) {
+  const bool reels_ascend =
+      !strip.reel_tick || index.reels.empty() || *strip.reel_tick > index.reels.back().tick;
+  return strip.from_tick >= index.to_tick && reels_ascend;
+}
+
+// What there is of the strip up to the tick. `before` is the synopsis of the strip before it.
+Strip trimmed(Strip strip, Synopsis before, Tick tick) {
+  if (strip.to_tick > tick) strip.parting_hash.reset();
+  strip.to_tick = std::min(strip.to_tick, tick);
+  std::erase_if(strip.steps, [&](const store::Step& step) { return step.tick >= tick; });
+  if (strip.synopsis.start_tick <= tick) before.start_tick = strip.synopsis.start_tick;
+  before.players = std::move(strip.synopsis.players);
+  strip.synopsis = std::move(before);
+  if (strip.reel_tick > tick) {
+    strip.reel_tick.reset();
+    strip.film.clear();
+  }
+
+  const store::Bytes framed = ReplayReader::develop(strip).value_or(store::Bytes{});
+  store::Bytes kept;
+  for (const store::ByteView message : split_messages(framed).value_or(std::vector<store::ByteView>{})) {
+    if (const wire::Snapshot* snapshot = as_snapshot(message)) {
+      if (snapshot->tick() > tick || snapshot->tick() < strip.synopsis.last_tick) break;
+      strip.synopsis.add_snapshot(snapshot->tick());
+    }
+    frame_message(kept, message);
+  }
+  // The film may not bear out the strip, and an unsound remnant would hide all that is added later.
+  if (strip.reel_tick > strip.synopsis.last_tick) strip.reel_tick.reset();
+  strip.film = kept.empty() ? store::Bytes{} : store::compress(kept);
+  return strip;
+}
+
+}  // namespace
+
+Result<ReplayReader> ReplayReader::open(std::istream& stream, std::string place) {
+  if (const auto version = store::read_file_header(stream, kReplayFormat, place); !version) {
+    return fail(version.error());
+  }
+  store::RecordReader records(stream);
+  Result<store::Origin> origin = store::unpack_origin(records.next().value_or(store::Bytes{}), place);
+  if (!origin) return fail(origin.error());
+  return ReplayReader(stream, std::move(place), std::move(*origin), records.offset());
+}
+
+ReplayReader::ReplayReader(std::istream& stream, std::string place, store::Origin origin,
+                           std::uint64_t map_offset)
+    : stream_(&stream),
+      place_(std::move(place)),
+      origin_(std::move(origin)),
+      map_offset_(map_offset) {}
+
+store::RecordReader ReplayReader::records_from(std::uint64_t offset) {
+  stream_->clear();
+  stream_->seekg(static_cast<std::streamoff>(offset));
+  return store::RecordReader(*stream_);
+}
+
+Result<store::Bytes> ReplayReader::take(store::RecordReader& records, const std::string& part) const {
+  if (std::optional<store::Bytes> record = records.next()) return std::move(*record);
+  return fail(place_, records.ending() == store::Ending::damaged
+                          ? fmt::format("the {} at byte {} is damaged", part, records.offset())
+                          : fmt::format("the file ends within its {}", part));
+}
+
+Result<store::Bytes> ReplayReader::packed_map() {
+  store::RecordReader records = records_from(map_offset_);
+  return take(records, "map");
+}
+
+Result<store::Bytes> ReplayReader::welcome() {
+  store::RecordReader records = records_from(map_offset_);
+  if (Result<store::Bytes> map = take(records, "map"); !map) return map;
+  return take(records, "Welcome").and_then([&](const store::Bytes& record) -> Result<store::Bytes> {
+    store::Bytes plain = store::decompress(record, wire::kMaxServerMessageBytes).value_or(store::Bytes{});
+    const auto* message = store::verified<wire::ServerMessage>(plain);
+    if (message != nullptr && message->body_as_Welcome() != nullptr) return plain;
+    return fail(place_, "the Welcome is damaged");
+  });
+}
+
+std::optional<Strip> ReplayReader::strip_between(std::uint64_t offset, std::uint64_t end) {
+  store::RecordReader records = records_from(offset);
+  const std::optional<store::Bytes> record = records.next();
+  return record && records.offset() == end ? unpack_strip(*record) : std::nullopt;
+}
+
+Result<Synopsis> ReplayReader::synopsis() {
+  StripSize size = 0;
+  stream_->clear();
+  stream_->seekg(-std::streamoff{sizeof size}, std::ios::end);
+  stream_->read(reinterpret_cast<char*>(&size), sizeof size);
+  if (const std::streamoff end = stream_->tellg(); std::cmp_greater(end, size)) {
+    if (std::optional<Strip> last = strip_between(end - size, end))
+      return std::move(last->synopsis);
+  }
+  return index().map(&ReplayIndex::synopsis);
+}
+
+void ReplayReader::extend(ReplayIndex& index, const Visit& visit) {
+  store::RecordReader records = records_from(index.end);
+  while (const std::optional<store::Bytes> record = records.next()) {
+    std::optional<Strip> strip = unpack_strip(*record);
+    if (!strip || !follows(*strip, index)) {
+      index.ending = store::Ending::damaged;
+      return;
+    }
+    if (!visit(*strip)) break;
+    if (strip->reel_tick) index.reels.push_back({*strip->reel_tick, index.end});
+    index.synopsis = std::move(strip->synopsis);
+    index.to_tick = strip->to_tick;
+    index.simulation = strip->simulation;
+    index.last_strip = std::exchange(index.end, records.offset());
+  }
+  index.ending = records.ending();
+}
+
+Result<ReplayIndex> ReplayReader::scan(const Visit& visit) {
+  store::RecordReader records = records_from(map_offset_);
+  for (const char* part : {"map", "Welcome"}) {
+    if (const Result<store::Bytes> record = take(records, part); !record) return fail(record.error());
+  }
+  ReplayIndex index{.end = records.offset()};
+  extend(index, visit);
+  return index;
+}
+
+Result<ReplayIndex> ReplayReader::index(ReplayIndex earlier) {
+  // A recovery may have cut the file, and written other strips in place of those indexed.
+  const std::optional<Strip> last =
+      earlier.last_strip == 0 ? std::nullopt : strip_between(earlier.last_strip, earlier.end);
+  if (!last || last->to_tick != earlier.to_tick) return scan(every_strip);
+  extend(earlier, every_strip);
+  return earlier;
+}
+
+std::optional<store::Bytes> ReplayReader::develop(const Strip& strip) {
+  if (strip.film.empty()) return store::Bytes{};
+  std::optional<store::Bytes> framed = store::decompress(strip.film, kMaxReelBytes);
+  if (framed && !split_messages(*framed)) framed.reset();
+  return framed;
+}
+
+Result<store::Bytes> ReplayReader::reel(const ReplayIndex& index, std::size_t number) {
+  const bool is_last = number + 1 == index.reels.size();
+  const std::uint64_t end = is_last ? index.end : index.reels.at(number + 1).offset;
+  store::RecordReader records = records_from(index.reels.at(number).offset);
+  store::Bytes reel;
+  while (records.offset() < end) {
+    const std::uint64_t offset = records.offset();
+    const std::optional<Strip> strip = unpack_strip(records.next().value_or(store::Bytes{}));
+    const std::optional<store::Bytes> framed = strip ? develop(*strip) : std::nullopt;
+    if (!framed) return fail(place_, fmt::format("the record at byte {} is damaged", offset));
+    if (reel.size() + framed->size() > kMaxReelBytes) {
+      return fail(place_, fmt::format("reel {} is larger than {} bytes", number, kMaxReelBytes));
+    }
+    reel.insert(reel.end(), framed->begin(), framed->end());
+  }
+  return reel;
+}
+
+Result<Rewind> ReplayReader::rewind(Tick tick) {
+  std::optional<Strip> astride;
+  Result<ReplayIndex> kept = scan([&](const Strip& strip) {
+    if (strip.to_tick <= tick && strip.synopsis.last_tick <= tick) return true;
+    if (strip.from_tick <= tick) astride = strip;
+    return false;
+  });
+  if (!kept) return fail(kept.error());
+  if (astride) astride = trimmed(std::move(*astride), kept->synopsis, tick);
+  return Rewind{std::move(*kept), std::move(astride)};
+}
+
+}  // namespace redoubt::replay

@@ -1,0 +1,30 @@
+#include "server/serve/admin_setup.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "client/web/site.hpp"
+#include "server/admin/token.hpp"
+#include "server/config/environment.hpp"
+
+namespace redoubt::serve {
+
+Result<std::unique_ptr<admin::Office>> open_office(const config::Settings& settings) {
+  admin::OfficeOptions options{.data_dir = settings.data_dir,
+                               .page = web::admin_files(),
+                               .takes_tickets = !settings.ticket_secret.empty()};
+  if (const std::optional<std::string> text = config::read_variable(admin::kTokenVariable)) {
+    const Result<std::string> token = admin::parse_token(admin::kTokenVariable, *text);
+    if (!token) return fail(token.error());
+    options.token = *token;
+  }
+  return admin::Office::open(std::move(options));
+}
+
+void serve_administration(admin::Office& office, net::Server& server, const net::Endpoint& ops,
+                          host::Lobby& lobby, host::Drain& drain) {
+  server.add_routes(net::Listener::ops, office.routes(lobby, [&drain] { drain.begin(); }));
+  server.every(std::chrono::seconds(5), [&office] { office.retry_writes(); });
+  if (office.has_token()) spdlog::info("administration is at {}admin/", ops.url());
+}
+
+}  // namespace redoubt::serve

@@ -1,0 +1,135 @@
+#include "server/serve/fill_catalog.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <chrono>
+#include <filesystem>
+#include <utility>
+
+#include "server/map_images/preview.hpp"
+#include "server/stream/welcome.hpp"
+#include "server/host/pacer.hpp"
+#include "server/terrain/ground_image.hpp"
+
+namespace redoubt::serve {
+namespace {
+
+namespace fs = std::filesystem;
+
+Result<host::MapCard> card_of(const terrain::Map& map) {
+  return map_images::draw_preview(map).map(
+      [&](std::string png) { return host::MapCard{map.dressing.description, std::move(png)}; });
+}
+
+// With the base and spawns that the bake chose, if the file named none.
+Result<host::MapCard> card_of(const defense::Level& level) {
+  terrain::Map map{.name = level.name, .terrain = *level.terrain, .dressing = level.dressing};
+  map.base = terrain::Marker{flat(level.base), level.base.y};
+  for (const defense::Spawn& spawn : level.spawns) map.spawns.push_back({flat(spawn.at), spawn.at.y});
+  return card_of(map);
+}
+
+Result<host::Ground> bake(terrain::Map map, Fork& fork) {
+  using namespace std::chrono_literals;
+  const std::string name = map.name;
+  const Clock::time_point start = Clock::now();
+  Clock::time_point next_report = start;
+  const auto report = [&](std::size_t tiles_done, std::size_t tiles) {
+    if (Clock::now() < next_report) return;
+    next_report = Clock::now() + 500ms;
+    spdlog::info("baking {}: {} of {} tiles", name, tiles_done, tiles);
+  };
+  Result<host::Ground> ground = host::bake_ground(std::move(map), fork, report);
+  if (ground) spdlog::info("baked {} in {} ms", name, (Clock::now() - start) / 1ms);
+  return ground;
+}
+
+// These two return the name that it is registered under.
+
+Result<std::string> add_map(host::Catalog& catalog, const std::string& name_or_path, Fork& fork,
+                            map_images::GroundImages& images) {
+  const Result<host::Ground> ground =
+      content::load_map(name_or_path).and_then([&](terrain::Map map) {
+        return bake(std::move(map), fork);
+      });
+  if (!ground) return fail(ground.error());
+  const defense::Level& level = *ground->level;
+  if (const auto welcome = stream::make_welcome(level, {}, {}); !welcome) {
+    return fail(welcome.error());
+  }
+  return card_of(level).map([&](host::MapCard card) {
+    catalog.add_ground(*ground, std::move(card));
+    images[level.name] = terrain::ground_image_of(name_or_path);
+    return level.name;
+  });
+}
+
+Result<std::string> add_rules(host::Catalog& catalog, const std::string& name_or_path) {
+  return content::load_rules_texts(name_or_path).and_then([&](std::vector<defense::RulesText> texts) {
+    return catalog.add_rules(std::move(texts));
+  });
+}
+
+template <class Add>
+void add_folder(const fs::path& folder, content::FileKind kind, Add add) {
+  std::error_code ignored;
+  if (fs::status(folder, ignored).type() == fs::file_type::not_found) return;
+  const Result<std::vector<fs::path>> files = content::list_folder(folder, kind);
+  if (!files) {
+    spdlog::warn("skipped a folder: {}", files.error().message());
+    return;
+  }
+  for (const fs::path& file : *files) {
+    if (const Result<std::string> name = add(file.string())) {
+      spdlog::info("offering {:?} from {:?}", *name, file.string());
+    } else {
+      spdlog::warn("skipped {:?}: {}", file.string(), name.error().message());
+    }
+  }
+}
+
+// Each is loaded for its card, and loaded again and baked when first asked for.
+Result<> add_bundled_maps(host::Catalog& catalog, Fork& fork) {
+  std::vector<std::string> names = content::bundled_maps();
+  std::erase_if(names, [&](const std::string& name) { return catalog.has_map(name); });
+  std::vector<Result<host::MapCard>> cards(names.size());
+  fork.each(names.size(), [&](std::size_t i) {
+    cards[i] =
+        content::load_map(names[i]).and_then([](const terrain::Map& map) { return card_of(map); });
+  });
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!cards[i]) return fail(cards[i].error());
+    catalog.add_map(
+        names[i], [name = names[i]] { return content::load_map(name); }, std::move(*cards[i]));
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Settings& settings,
+                                         Fork& fork, map_images::GroundImages& images) {
+  for (const std::string& name : content::bundled_rules()) {
+    if (const auto added = add_rules(catalog, name); !added) return fail(added.error());
+  }
+  if (!settings.data_dir.empty()) {
+    const fs::path data_dir = settings.data_dir;
+    add_folder(data_dir / "rules", content::FileKind::rules,
+               [&](const std::string& file) { return add_rules(catalog, file); });
+    add_folder(data_dir / "maps", content::FileKind::map,
+               [&](const std::string& file) { return add_map(catalog, file, fork, images); });
+  }
+
+  const Result<std::string> rules =
+      catalog.rules(settings.rules) ? settings.rules : add_rules(catalog, settings.rules);
+  if (!rules) return fail(rules.error());
+  const Result<std::string> map =
+      catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork, images);
+  if (!map) return fail(map.error());
+  return add_bundled_maps(catalog, fork).map([&] {
+    return host::LobbyOptions{*map, *rules, settings.max_matches,
+                               settings.max_matches_per_address};
+  });
+}
+
+}  // namespace redoubt::serve

@@ -1,0 +1,70 @@
+#include "server/serve/fleet_service.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <condition_variable>
+#include <csignal>
+#include <utility>
+
+#include "server/fleet/agent.hpp"
+
+namespace redoubt::serve {
+
+FleetService::FleetService(const config::Settings& settings, net::Server& server, host::Lobby& lobby,
+                           host::Drain& drain)
+    : server_(server),
+      drain_(drain),
+      venue_(lobby, std::chrono::seconds(settings.agones_join_seconds)),
+      thread_([this, settings](const std::stop_token& stop) { run_agent(settings, stop); }) {
+  // A SIGTERM that follows a drain is Kubernetes at work, not an impatient host, so only Ctrl+C
+  // and SIGHUP cut matches short.
+  server.on_signal([this](int number) {
+    if (number != SIGTERM) return server_.stop();
+    is_terminated_ = true;
+    drain_.begin();
+  });
+  server.every(std::chrono::milliseconds(50), [this] { run_errand(); });
+}
+
+void FleetService::run_agent(const config::Settings& settings, const std::stop_token& stop) {
+  const client::Url sidecar{"127.0.0.1", static_cast<std::uint16_t>(settings.agones_port)};
+  spdlog::info("agones: the sidecar is expected at {}", sidecar.text());
+  const auto exchange = [&](client::HttpRequest request) -> Result<client::HttpResponse> {
+    if (stop.stop_requested()) return fail("", "the server has stopped");
+    return client::fetch(sidecar, std::move(request));
+  };
+  // If the I/O thread hangs, so does this, and health stops with it.
+  const auto visit = [&](fleet::Brief brief) {
+    {
+      const std::scoped_lock lock(mutex_);
+      brief_ = std::move(brief);
+    }
+    return reports_.take(stop);
+  };
+  fleet::Agent agent(exchange, visit,
+                     {.max_matches = static_cast<std::int64_t>(settings.max_matches),
+                      .patience = std::chrono::seconds(settings.agones_join_seconds)},
+                     Clock::now);
+
+  std::condition_variable_any alarm;
+  while (!stop.stop_requested()) {
+    const Clock::time_point next = Clock::now() + fleet::kStepPeriod;
+    agent.step();
+    if (agent.may_exit()) return server_.stop();
+    std::unique_lock lock(mutex_);
+    alarm.wait_until(lock, stop, next, [] { return false; });
+  }
+}
+
+void FleetService::run_errand() {
+  std::unique_lock lock(mutex_);
+  const std::optional<fleet::Brief> brief = std::exchange(brief_, std::nullopt);
+  lock.unlock();
+  if (!brief) return;
+  fleet::Occupancy occupancy = venue_.visit(*brief, Clock::now());
+  occupancy.is_overdue = drain_.is_overdue();
+  occupancy.is_terminated = is_terminated_;
+  reports_.put(std::move(occupancy));
+}
+
+}  // namespace redoubt::serve

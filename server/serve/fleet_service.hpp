@@ -1,0 +1,38 @@
+// Runs a server's Agones agent on a thread of its own, and does the agent's errands on the I/O
+// thread. It takes over the decision to stop.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <thread>
+
+#include "server/host/drain.hpp"
+#include "server/config/settings.hpp"
+#include "server/fleet/adapter.hpp"
+#include "shared/platform/blocking_queue.hpp"
+#include "server/net/server.hpp"
+
+namespace redoubt::serve {
+
+// Make it before the server runs, and keep it until that has ended.
+class FleetService {
+ public:
+  FleetService(const config::Settings& settings, net::Server& server, host::Lobby& lobby, host::Drain& drain);
+
+ private:
+  void run_agent(const config::Settings& settings, const std::stop_token& stop);
+  void run_errand();
+
+  net::Server& server_;
+  host::Drain& drain_;
+  fleet::Venue venue_;
+  bool is_terminated_ = false;
+
+  std::mutex mutex_;
+  std::optional<fleet::Brief> brief_;
+  platform::Handoff<fleet::Occupancy> reports_;
+  std::jthread thread_;
+};
+
+}  // namespace redoubt::serve

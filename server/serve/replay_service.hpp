@@ -1,0 +1,28 @@
+// All that `redoubt serve` does about replays, as its settings ask.
+#pragma once
+
+#include <memory>
+
+#include "server/replay/routes.hpp"
+#include "server/config/settings.hpp"
+#include "server/net/server.hpp"
+#include "server/replay/archive.hpp"
+#include "server/telemetry/metrics.hpp"
+
+namespace redoubt::serve {
+
+// The server must outlive it, and it must outlive the matches.
+class ReplayService {
+ public:
+  ReplayService(const config::Settings& settings, net::Server& server);
+
+  // Its witnesses are null if nothing is recorded.
+  [[nodiscard]] match::MakeWitness make_witness() const;
+  void add_readings(telemetry::Readings& readings) const;
+
+ private:
+  std::unique_ptr<replay::Archive> archive_;  // null if nothing is recorded
+  replay::ReplayRoutes routes_;
+};
+
+}  // namespace redoubt::serve

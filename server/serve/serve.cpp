@@ -1,0 +1,149 @@
+#include "server/serve/serve.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <csignal>
+#include <cstdio>
+#include <optional>
+#include <utility>
+
+#include "server/admin/ticket_store.hpp"
+#include "server/serve/admin_setup.hpp"
+#include "server/config/data_folder.hpp"
+#include "server/host/drain.hpp"
+#include "server/serve/fleet_service.hpp"
+#include "server/serve/server_backend.hpp"
+#include "server/serve/lan.hpp"
+#include "server/serve/logging.hpp"
+#include "server/serve/replay_service.hpp"
+#include "server/serve/fill_catalog.hpp"
+#include "server/serve/server_options.hpp"
+#include "server/host/host.hpp"
+#include "server/net/server.hpp"
+#include "shared/core/text.hpp"
+#include "shared/platform/interfaces.hpp"
+#include "shared/platform/process.hpp"
+
+namespace redoubt::serve {
+namespace {
+
+Result<net::Endpoint> listen(net::Server& server, net::Listener listener, const net::Endpoint& at) {
+  return server.listen(listener, at).map_error([&](Error error) {
+    error.place = listener == net::Listener::play ? "--listen" : "--ops-listen";
+    return error;
+  });
+}
+
+void make_room_for_sockets(std::size_t clients) {
+  const std::uint64_t files = platform::raise_open_file_limit();
+  if (files < clients)
+    spdlog::warn("the system allows {} open files, too few for {} clients", files, clients);
+}
+
+host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
+  return {[&counter, threads](const engine::TickTiming& timing, const host::TurnReport& turn) {
+            counter.record(timing, {.late = turn.late,
+                                    .lateness = turn.lateness,
+                                    .chores = turn.length - timing.wall,
+                                    .threads = turn.on_the_pool ? threads : 1,
+                                    .tiles_rebuilt = turn.tiles_rebuilt});
+          },
+          [&counter](std::uint64_t ticks) { counter.record_skipped(ticks); }};
+}
+
+// They go in one unbuffered write, so a reader may leave after any line, or before the first.
+void print_ready_lines(const config::Settings& settings, const net::Endpoint& play,
+                       const net::Endpoint& ops) {
+  std::string lines = fmt::format("play: {}\nops: {}\n", play.url(), ops.url());
+  if (settings.uses_state_folder()) lines += "data: " + printable(settings.data_dir) + '\n';
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  std::fwrite(lines.data(), 1, lines.size(), stdout);
+  std::clearerr(stdout);
+}
+
+// SIGTERM drains. Ctrl+C, SIGHUP or a second signal stops at once, which checkpoints every match
+// too.
+void stop_when_asked(net::Server& server, host::Drain& drain) {
+  server.on_signal([&](int number) {
+    if (number != SIGTERM || drain.has_begun()) return server.stop();
+    drain.begin();
+    if (drain.is_done()) server.stop();
+  });
+  server.every(std::chrono::milliseconds(250), [&] {
+    if (drain.is_done()) server.stop();
+  });
+}
+
+}  // namespace
+
+Result<> serve(const config::Settings& settings) {
+  platform::tolerate_closed_output();
+  set_up_logging(settings);
+  for (const std::string& name : settings.unknown_variables) {
+    spdlog::warn("{}: no setting has this name, so it is ignored", name);
+  }
+  make_room_for_sockets(settings.max_clients);
+  // Otherwise every snapshot that a tick hands to the I/O thread interrupts that very tick.
+  platform::wake_without_preempting();
+  const Result<config::FolderClaim> claim = config::claim_data_folder(settings);
+  if (!claim) return fail(claim.error());
+  net::Server server(server_options(settings));
+  const Result<net::Endpoint> play = listen(server, net::Listener::play, settings.listen);
+  if (!play) return fail(play.error());
+  const Result<net::Endpoint> ops = listen(server, net::Listener::ops, settings.ops_listen);
+  if (!ops) return fail(ops.error());
+
+  const auto office = open_office(settings);
+  if (!office) return fail(office.error());
+  const net::BanCheck banned = std::bind_front(&admin::Office::banned, office->get());
+  server.refuse_banned(banned);
+  const Result<> tickets =
+      admin::attach_ticket_store(server.used_tickets(), (*office)->database(), net::Access{}.today);
+  if (!tickets) return fail(tickets.error());
+
+  engine::Pool pool(settings.threads);
+  host::Catalog catalog;
+  Result<host::LobbyOptions> lobby;
+  engine::PoolFork fork;
+  map_images::GroundImages images;
+  pool.run([&] { lobby = fill_catalog(catalog, settings, fork, images); });
+  if (!lobby) return fail(lobby.error());
+  map_images::TextureRoutes textures(catalog, std::move(images), settings.data_dir);
+  server.add_routes(net::Listener::play, std::ref(textures));
+
+  telemetry::Metrics metrics(defense::Game::stage_names(), settings.threads);
+  ReplayService replays(settings, server);
+  host::Host host(catalog, pool,
+                   {.lobby = *lobby,
+                    .threads = settings.threads,
+                    .schedule = settings.schedule,
+                    .observer = count_into(metrics.ticks(), settings.threads),
+                    .data_dir = settings.data_dir,
+                    .make_witness = replays.make_witness(),
+                    .finished = std::bind_front(&admin::Office::record, office->get())});
+  const Lan lan = describe_lan(*play, platform::lan_addresses(),
+                               is_in_container(platform::variables()), settings.public_url);
+  FrontDesk desk(host, metrics,
+                 {.sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
+                  .banned = banned,
+                  .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
+  // A fleet replaces a pod, and never starts it again.
+  host::Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
+              !settings.data_dir.empty() && !settings.agones, Clock::now);
+  std::optional<FleetService> fleet;
+  if (settings.agones) {
+    fleet.emplace(settings, server, host.lobby(), drain);
+  } else {
+    stop_when_asked(server, drain);
+  }
+  serve_administration(**office, server, *ops, host.lobby(), drain);
+
+  spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
+  for (const std::string& line : lan.advice) spdlog::info("{}", line);
+  print_ready_lines(settings, *play, *ops);
+  server.run(desk);
+  spdlog::info("stopped");
+  return {};
+}
+
+}  // namespace redoubt::serve

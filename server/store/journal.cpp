@@ -1,0 +1,250 @@
+#include "server/store/journal.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "server/games/defense/simulation_version.hpp"
+#include "shared/core/guarded.hpp"
+
+namespace redoubt::store {
+namespace {
+
+// A hash alone is synced with whatever comes next: losing one loses nobody's command.
+bool needs_sync(const store::Entry& entry) {
+  return entry.company || !entry.receipts.empty() ||
+         (entry.step && (entry.step->rebuilds || !entry.step->commands.empty()));
+}
+
+store::Bytes head_of(Tick start, const std::optional<store::Company>& company) {
+  store::Bytes head = store::file_header(store::kJournalFormat);
+  store::append_entry(head, {defense::simulation_version(), start, company});
+  return head;
+}
+
+}  // namespace
+
+Journal::Journal(JournalWorkers& workers, store::MatchFolder folder, Clock::time_point now)
+    : workers_(workers), folder_(std::move(folder)), now_(now) {
+  const std::scoped_lock lock(workers_.mutex_);
+  workers_.journals_.insert(this);
+}
+
+Journal::~Journal() {
+  const std::scoped_lock lock(workers_.mutex_);
+  workers_.journals_.erase(this);
+}
+
+void Journal::begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
+                    const store::Company& company) {
+  appender_.emplace(folder_, origin, std::move(map),
+                    store::JournalAppender::Start{{0, head_of(0, company)}});
+  const std::scoped_lock lock(mutex_);
+  open_batch(/*needs_sync=*/true);
+  schedule_write();
+}
+
+void Journal::resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
+                     Tick checkpoint, store::JournalAppender::Start start,
+                     std::vector<store::StructureId> renumbered) {
+  store::OpenJournal& journal = start.journal;
+  if (journal.bytes.empty()) journal.bytes = head_of(journal.start, {});
+  store::append_entry(journal.bytes, {.simulation = defense::simulation_version(),
+                                      .renumbered = std::move(renumbered)});
+  const std::scoped_lock lock(mutex_);
+  saved_tick_ = checkpoint;
+  file_start_ = journal.start;
+  appender_.emplace(folder_, origin, std::move(map), std::move(start));
+  open_batch(/*needs_sync=*/true);
+  schedule_write();
+}
+
+void Journal::append(const store::Entry& entry) {
+  store::Bytes record;
+  store::append_entry(record, entry);
+  const std::scoped_lock lock(mutex_);
+  if (!dropping_ && backlog_bytes_ + record.size() > kMaxJournalBacklogBytes) {
+    dropping_ = true;
+    report({folder_.path().string(), "too many entries are waiting for the disk"});
+  }
+  if (dropping_) return;
+  store::Bytes& records = open_batch(needs_sync(entry)).records;
+  records.insert(records.end(), record.begin(), record.end());
+  backlog_bytes_ += record.size();
+  if (!retry_at_) schedule_write();
+}
+
+void Journal::when_durable(Clock::duration patience, Done done) {
+  const std::scoped_lock lock(mutex_);
+  waiters_.push_back({last_to_sync_, now_ + patience, std::move(done)});
+  release_waiters();
+}
+
+void Journal::checkpoint(store::Save save) {
+  const Tick tick = save.head.tick;
+  NextFile next{tick, head_of(tick, save.head.company)};
+  const std::scoped_lock lock(mutex_);
+  if (dropping_ && (tick == file_start_ || backlog_bytes_ > kMaxJournalBacklogBytes / 2)) return;
+  // A save is large, so only the newest waits.
+  for (Batch& earlier : batches_) earlier.save.reset();
+  Batch& batch = open_batch(/*needs_sync=*/true);
+  batch.save = std::move(save);
+  batch.sealed = true;
+  if (std::exchange(file_start_, tick) != tick) {
+    next.after_a_gap = std::exchange(dropping_, false);
+    if (next.after_a_gap) whole_since_ = tick;
+    backlog_bytes_ += next.head.size();
+    batch.next = std::move(next);
+  }
+  if (!retry_at_) schedule_write();
+}
+
+void Journal::poll(Clock::time_point now) {
+  const std::scoped_lock lock(mutex_);
+  now_ = now;
+  if (retry_at_ && now >= *retry_at_) schedule_write();
+  release_waiters();
+}
+
+void Journal::suspend() {
+  end_with([this] {
+    const std::scoped_lock lock(mutex_);
+    if (batches_.empty() && !has_gap()) return;
+    spdlog::error("match {}: its latest play could not be stored", folder_.match_id());
+  });
+}
+
+void Journal::erase(Done done) {
+  end_with([this, done = std::move(done)] {
+    const Result<> removed = folder_.remove();
+    if (!removed) spdlog::error("match {}: {}", folder_.match_id(), removed.error().message());
+    done(removed.has_value());
+  });
+}
+
+void Journal::set_aside() {
+  end_with([this] {
+    const Result<std::filesystem::path> place = folder_.set_aside();
+    spdlog::error("match {}: {}", folder_.match_id(),
+                  place ? "it is kept in " + place->string() : place.error().message());
+  });
+}
+
+bool Journal::is_failing() const {
+  const std::scoped_lock lock(mutex_);
+  return retry_at_ || has_gap();
+}
+
+std::optional<Clock::time_point> Journal::unsynced_since() const {
+  const std::scoped_lock lock(mutex_);
+  const auto first = std::ranges::find_if(
+      batches_, [](const Batch& batch) { return batch.needs_sync_since.has_value(); });
+  return first == batches_.end() ? std::nullopt : first->needs_sync_since;
+}
+
+Journal::Batch& Journal::open_batch(bool needs_sync) {
+  if (batches_.empty() || batches_.back().sealed) batches_.push_back({++last_batch_});
+  Batch& batch = batches_.back();
+  if (needs_sync && !batch.needs_sync_since) {
+    batch.needs_sync_since = now_;
+    last_to_sync_ = batch.number;
+  }
+  return batch;
+}
+
+void Journal::schedule_write() {
+  if (std::exchange(writing_, true)) return;
+  workers_.post_write([self = shared_from_this()] { self->write_batch(); });
+}
+
+void Journal::release_waiters() {
+  const bool failing = retry_at_ || has_gap();
+  waiters_.remove_if([&](const Waiter& waiter) {
+    const bool durable = waiter.batch <= last_written_ && !has_gap();
+    if (!durable && !failing && now_ < waiter.deadline) return false;
+    waiter.done(durable);
+    return true;
+  });
+}
+
+void Journal::finish_batch() {
+  Batch& batch = batches_.front();
+  last_written_ = batch.number;
+  backlog_bytes_ -= batch.records.size() + (batch.next ? batch.next->head.size() : 0);
+  if (batch.save && !std::exchange(ready_save_, std::move(batch.save))) {
+    workers_.post_checkpoint([self = shared_from_this()] { self->write_checkpoint(); });
+  }
+  batches_.pop_front();
+  if (std::exchange(retry_at_, std::nullopt) && !has_gap()) {
+    complained_ = false;
+    spdlog::info("match {}: its journal is being written again", folder_.match_id());
+  }
+}
+
+void Journal::report(const Error& error) {
+  ++workers_.write_errors_;
+  if (std::exchange(complained_, true)) return;
+  spdlog::error("match {}: play goes on, but it cannot be stored for now: {}", folder_.match_id(),
+                error.message());
+}
+
+void Journal::end_with(JournalWorkers::Job last_job) {
+  const std::scoped_lock lock(mutex_);
+  last_job_ = std::move(last_job);
+  schedule_write();
+}
+
+// One batch a job, so that a busy match cannot keep a thread from the others.
+void Journal::write_batch() {
+  std::unique_lock lock(mutex_);
+  if (!batches_.empty()) {
+    Batch& batch = batches_.front();
+    batch.sealed = true;
+    lock.unlock();
+    Result<> written = guarded([&] { return write(batch); });
+    lock.lock();
+    if (written) {
+      finish_batch();
+    } else {
+      retry_at_ = now_ + kJournalRetryPeriod;
+      report(written.error());
+    }
+    release_waiters();
+  }
+  writing_ = false;
+  if (!batches_.empty() && !retry_at_) {
+    schedule_write();
+  } else if (last_job_) {
+    appender_->close();
+    workers_.post_checkpoint(
+        [self = shared_from_this(), job = std::exchange(last_job_, {})] { job(); });
+  }
+}
+
+Result<> Journal::write(Batch& batch) {
+  Result<> done;
+  if (!batch.has_records_written)
+    done = appender_->write(batch.records, batch.needs_sync_since.has_value());
+  batch.has_records_written = done.has_value();
+  if (!done || !batch.next) return done;
+  return appender_->roll_over(batch.next->start, batch.next->head, batch.next->after_a_gap);
+}
+
+void Journal::write_checkpoint() {
+  std::unique_lock lock(mutex_);
+  const store::Save save = std::exchange(ready_save_, std::nullopt).value();
+  const Tick fallback = saved_tick_;
+  lock.unlock();
+  const Result<> written = guarded([&] { return folder_.write_checkpoint(save); });
+  if (written) folder_.prune(fallback);
+  lock.lock();
+  if (!written) {
+    report(written.error());
+    return;
+  }
+  saved_tick_ = save.head.tick;
+  if (!retry_at_) complained_ = false;
+}
+
+}  // namespace redoubt::store

@@ -1,0 +1,122 @@
+// Queues a match's entries and checkpoints for the disk, and says when they are durable. Entries
+// that come while a sync is under way share the next one.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "server/store/journal_workers.hpp"
+#include "server/store/journal_appender.hpp"
+
+namespace redoubt::store {
+
+// Entries that the disk refuses wait in memory, and are tried again this often.
+inline constexpr std::chrono::seconds kJournalRetryPeriod{1};
+// Past this they are dropped, until a checkpoint can take their place.
+inline constexpr std::size_t kMaxJournalBacklogBytes = std::size_t{4} << 20U;
+
+// Any thread may call it, and no call waits for the disk.
+class Journal : public std::enable_shared_from_this<Journal> {
+ public:
+  // It must not call the journal.
+  using Done = std::function<void(bool durable)>;
+
+  Journal(JournalWorkers& workers, store::MatchFolder folder, Clock::time_point now);
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+  ~Journal();
+
+  // Call one of these two first. A recovered match goes on in the last journal that it was read
+  // from.
+  void begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
+             const store::Company& company);
+  void resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
+              Tick checkpoint, store::JournalAppender::Start start,
+              std::vector<store::StructureId> renumbered);
+
+  void append(const store::Entry& entry);
+  // Calls back with true once all that has been appended would outlive a power cut. It gives false
+  // if the disk refuses, or takes longer. Those of the same patience are called in order.
+  void when_durable(Clock::duration patience, Done done);
+  // Later entries go into a new file. Older files stay until two newer checkpoints exist.
+  void checkpoint(store::Save save);
+  // Call this every tick period, since it is the journal's only clock.
+  void poll(Clock::time_point now);
+
+  // The last call is one of these. Each first gives the waiting entries one more try.
+  void suspend();
+  void erase(Done done);
+  void set_aside();
+
+  [[nodiscard]] bool is_failing() const;
+  [[nodiscard]] std::optional<Clock::time_point> unsynced_since() const;
+  [[nodiscard]] const store::MatchFolder& folder() const { return folder_; }
+
+ private:
+  struct NextFile {
+    Tick start = 0;
+    store::Bytes head;
+    bool after_a_gap = false;
+  };
+  // What one job writes, in this order.
+  struct Batch {
+    std::uint64_t number = 0;
+    store::Bytes records;
+    std::optional<Clock::time_point> needs_sync_since;
+    std::optional<NextFile> next;
+    std::optional<store::Save> save;
+    bool sealed = false;               // no more entries go into it
+    bool has_records_written = false;  // so a retry goes on with `next`
+  };
+  struct Waiter {
+    std::uint64_t batch = 0;
+    Clock::time_point deadline;
+    Done done;
+  };
+
+  // These are called with the lock held.
+  Batch& open_batch(bool needs_sync);
+  void schedule_write();
+  void release_waiters();
+  void finish_batch();
+  void report(const Error& error);
+  [[nodiscard]] bool has_gap() const { return dropping_ || saved_tick_ < whole_since_; }
+
+  void end_with(JournalWorkers::Job last_job);
+  // The workers' jobs.
+  void write_batch();
+  [[nodiscard]] Result<> write(Batch& batch);
+  void write_checkpoint();
+
+  JournalWorkers& workers_;
+  const store::MatchFolder folder_;
+  std::optional<store::JournalAppender> appender_;  // used only by write_batch(), without the lock
+
+  mutable std::mutex mutex_;
+  Clock::time_point now_;
+  std::deque<Batch> batches_;
+  std::size_t backlog_bytes_ = 0;
+  std::uint64_t last_batch_ = 0;
+  std::uint64_t last_to_sync_ = 0;
+  std::uint64_t last_written_ = 0;
+  std::list<Waiter> waiters_;
+  bool writing_ = false;                       // a job has been posted, and has not ended
+  std::optional<Clock::time_point> retry_at_;  // set while the disk refuses
+  bool complained_ = false;
+  JournalWorkers::Job last_job_;
+
+  Tick file_start_ = 0;  // of the journal that new entries are for
+  bool dropping_ = false;
+  Tick whole_since_ = 0;                   // no entry from this tick on was dropped
+  Tick saved_tick_ = 0;                    // the newest that recovery can start from
+  std::optional<store::Save> ready_save_;  // its journal exists
+};
+
+}  // namespace redoubt::store

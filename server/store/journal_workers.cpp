@@ -1,0 +1,47 @@
+#include "server/store/journal_workers.hpp"
+
+#include <algorithm>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <utility>
+
+#include "server/store/journal.hpp"
+
+namespace redoubt::store {
+namespace {
+
+// They mostly wait. A file system commits the syncs that are waiting together.
+constexpr std::size_t kWritingThreads = 8;
+
+class JournalThreads final : public JournalWorkers {
+ public:
+  ~JournalThreads() override {
+    writes_.join();
+    checkpoints_.join();
+  }
+
+  void post_write(Job job) override { boost::asio::post(writes_, std::move(job)); }
+  void post_checkpoint(Job job) override { boost::asio::post(checkpoints_, std::move(job)); }
+
+ private:
+  boost::asio::thread_pool writes_{kWritingThreads};
+  boost::asio::thread_pool checkpoints_{1};
+};
+
+}  // namespace
+
+JournalHealth JournalWorkers::health(Clock::time_point now) const {
+  JournalHealth health{.write_errors = write_errors_};
+  const std::scoped_lock lock(mutex_);
+  for (const Journal* journal : journals_) {
+    health.failing_matches += journal->is_failing() ? 1 : 0;
+    health.lag = std::max(health.lag, now - journal->unsynced_since().value_or(now));
+  }
+  return health;
+}
+
+std::unique_ptr<JournalWorkers> start_journal_threads() {
+  return std::make_unique<JournalThreads>();
+}
+
+}  // namespace redoubt::store

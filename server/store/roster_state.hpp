@@ -1,0 +1,95 @@
+// A match's participants, bars, lock and pause, as they are saved across restarts.
+#pragma once
+
+#include <flatbuffers/flatbuffers.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/messages_generated.h"
+#include "server/games/defense/commands.hpp"
+
+namespace redoubt::stored {
+struct Company;
+}  // namespace redoubt::stored
+
+namespace redoubt::store {
+
+using defense::kNobody;
+using defense::ParticipantId;
+
+// What a client says, and what is known of it, when it joins.
+struct Identity {
+  std::string name;
+  std::uint8_t colour = 255;
+  std::string token_digest;
+  std::string key_digest;  // of its client key, if it has one
+  std::string account;     // empty for a guest
+  std::string network;     // where it last came from
+  bool name_is_fixed = false;
+
+  bool operator==(const Identity&) const = default;
+};
+
+struct Participant : Identity {
+  enum class Status : std::uint8_t {
+    seated,
+    left,     // lost their seat by staying away, and may take another
+    kicked,   // and has no token
+    invited,  // had a seat in the match before this one, and has yet to come
+  };
+
+  ParticipantId id = kNobody;
+  Status status = Status::seated;
+  PlayerId seat = kNoPlayer;  // that they hold, or last held
+  bool has_played = false;    // had a seat after the start
+
+  [[nodiscard]] bool is_seated() const { return status == Status::seated; }
+
+  bool operator==(const Participant&) const = default;
+};
+
+// Keeps out one who was kicked.
+struct Bar {
+  std::vector<std::string> marks;  // "name ada", "network 192.0.2.7", "account 41"
+  wire::Farewell farewell = wire::Farewell::Kicked;
+  std::string message;
+
+  bool operator==(const Bar&) const = default;
+};
+
+// What decides who comes in, and as whom.
+struct Admission {
+  std::vector<Bar> bars;  // oldest first
+  bool locked = false;
+  ParticipantId last_id = kNobody;
+  // The first to join who has this mark, or the very first if it is empty, is the opener.
+  std::string opener_mark;
+  ParticipantId opener_id = kNobody;
+
+  bool operator==(const Admission&) const = default;
+};
+
+struct Company {
+  std::vector<Participant> participants;  // by id
+  Admission admission;
+  bool paused = false;
+  std::string opener;  // the network that the match counts against, if any
+  std::string rematch_id;
+  // The highest that each participant's commands had, when they last lost a seat.
+  std::map<ParticipantId, std::uint32_t> last_sequences;
+
+  bool operator==(const Company&) const = default;
+};
+
+[[nodiscard]] flatbuffers::Offset<stored::Company> write_company(
+    flatbuffers::FlatBufferBuilder& builder, const Company& company);
+// Nothing if it is unsound. It reads every version.
+[[nodiscard]] std::optional<Company> read_company(const stored::Company& stored,
+                                                  std::size_t record_bytes);
+
+}  // namespace redoubt::store

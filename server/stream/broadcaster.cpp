@@ -1,0 +1,227 @@
+#include "server/stream/broadcaster.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <optional>
+#include <span>
+#include <utility>
+
+#include "server/stream/stream_selector.hpp"
+#include "server/stream/region_feed.hpp"
+#include "server/games/defense/wire/status_feed.hpp"
+#include "server/stream/message_pool.hpp"
+#include "shared/core/check.hpp"
+#include "shared/core/hash.hpp"
+
+namespace redoubt::stream {
+namespace {
+
+// Long enough for a budget to save up for whole frames.
+constexpr Tick kTicksPerStill = kTicksPerSecond / 2;
+
+struct Viewer {
+  ViewerId id = 0;
+  Outlet* outlet = nullptr;
+  StreamSelector streams;
+  bool restarts = true;  // its next snapshot builds on none before
+  bool skipped = false;  // from being found congested until a beat finds it clear
+  bool stale = true;     // no beat has served its view yet
+  bool renews = false;   // at the next beat that it gets
+};
+
+// A viewer that gets the snapshot being made.
+struct Recipient {
+  std::uint64_t key = 0;  // equal for those that get the same message
+  Viewer* viewer = nullptr;
+};
+
+// Recipients of one message.
+struct Audience {
+  std::span<const Recipient> members;
+  MessagePool::Buffer message;
+
+  [[nodiscard]] const Viewer& first() const { return *members.front().viewer; }
+};
+
+bool get_the_same(const Viewer& a, const Viewer& b) {
+  return a.restarts == b.restarts && std::ranges::equal(a.streams.picks(), b.streams.picks());
+}
+
+}  // namespace
+
+struct Broadcaster::Parts {
+  // Whoever moves it off `captured` has the viewers and encoders to itself until it is `empty`.
+  enum class Tray : std::uint32_t { empty, captured, publishing };
+
+  Parts(const defense::Level& level, const defense::Rules& rules)
+      : grid(level.grid), status(rules), regions(level) {}
+
+  PartitionGrid grid;
+  defense::StatusFeed status;
+  RegionFeed regions;
+  std::vector<Viewer> viewers;  // by id
+  ViewerId last_viewer = 0;
+  std::atomic<std::uint64_t> bytes_published = 0;
+  std::atomic<Tray> tray = Tray::empty;
+  MessagePool messages;
+
+  std::optional<Tick> last_snapshot;
+  Tick ticks_held = 0;  // budgets grow through a pause too
+  bool beat = false;
+  std::vector<Recipient> recipients;
+  std::vector<Audience> audiences;
+
+  std::vector<Viewer>::iterator find(ViewerId id);
+  void list_recipients(bool only_stale);
+  void fill_tray(const defense::Scene& scene, Fork& fork);
+  void form_audiences();
+  void send_to(Audience& audience);
+};
+
+std::vector<Viewer>::iterator Broadcaster::Parts::find(ViewerId id) {
+  const auto found = std::ranges::lower_bound(viewers, id, {}, &Viewer::id);
+  REDOUBT_CHECK(found != viewers.end() && found->id == id);
+  return found;
+}
+
+void Broadcaster::Parts::list_recipients(bool only_stale) {
+  recipients.clear();
+  for (Viewer& viewer : viewers) {
+    viewer.skipped =
+        viewer.outlet->congested() || (viewer.skipped && !beat) || (only_stale && !viewer.stale);
+    if (viewer.skipped || only_stale) {
+      viewer.streams.abandon();
+      viewer.restarts = true;
+    }
+    if (viewer.skipped) continue;
+    recipients.push_back({.viewer = &viewer});
+    if (beat) viewer.stale = false;
+  }
+}
+
+void Broadcaster::Parts::fill_tray(const defense::Scene& scene, Fork& fork) {
+  if (!recipients.empty()) {
+    status.capture(scene);
+    if (beat) {
+      const auto crowds = regions.count_crowds(scene);
+      fork.each(recipients.size(), [&](std::size_t i) {
+        Viewer& viewer = *recipients[i].viewer;
+        viewer.streams.revise(scene.progress.tick + ticks_held, crowds);
+        if (!std::exchange(viewer.renews, false)) return;
+        viewer.streams.rejoin();
+        viewer.restarts = true;
+      });
+    }
+  }
+  form_audiences();
+  for (const Audience& audience : audiences) regions.demand(audience.first().streams.picks());
+  regions.capture(scene, beat, fork);
+  if (!audiences.empty()) tray = Tray::captured;
+}
+
+void Broadcaster::Parts::form_audiences() {
+  audiences.clear();
+  for (auto& [key, viewer] : recipients) {
+    key = hash_bytes(std::as_bytes(viewer->streams.picks())) + (viewer->restarts ? 1 : 0);
+  }
+  std::ranges::sort(recipients, {}, &Recipient::key);
+  for (auto first = recipients.begin(); first != recipients.end();) {
+    const auto last = std::find_if(first + 1, recipients.end(), [&](const Recipient& other) {
+      return other.key != first->key || !get_the_same(*first->viewer, *other.viewer);
+    });
+    audiences.push_back({{first, last}, messages.take()});
+    first = last;
+  }
+}
+
+void Broadcaster::Parts::send_to(Audience& audience) {
+  thread_local replication::Bytes records;
+  const bool restart = audience.first().restarts;
+  const std::size_t steady_bytes =
+      regions.write(audience.first().streams.picks(), {.beat = beat, .restart = restart}, records);
+  status.write_snapshot(restart, records, *audience.message);
+  const SharedMessage message = std::move(audience.message);
+  for (const auto& [key, viewer] : audience.members) {
+    viewer->outlet->send(message);
+    viewer->streams.settle(message->size(), steady_bytes);
+    viewer->restarts = false;
+  }
+  bytes_published += message->size() * audience.members.size();
+}
+
+Broadcaster::Broadcaster(const defense::Level& level, const defense::Rules& rules)
+    : parts_(std::make_unique<Parts>(level, rules)) {}
+
+Broadcaster::~Broadcaster() = default;
+
+ViewerId Broadcaster::add_viewer(Outlet& outlet, std::size_t bytes_per_second) {
+  flush();
+  parts_->messages.plan_for(parts_->viewers.size() + 1);
+  parts_->viewers.push_back(
+      {++parts_->last_viewer, &outlet, StreamSelector(parts_->grid, bytes_per_second)});
+  return parts_->last_viewer;
+}
+
+void Broadcaster::remove_viewer(ViewerId viewer) {
+  flush();
+  parts_->viewers.erase(parts_->find(viewer));
+  parts_->messages.plan_for(parts_->viewers.size());
+}
+
+void Broadcaster::set_view(ViewerId viewer, View view) {
+  Viewer& found = *parts_->find(viewer);
+  found.streams.look_at(view);
+  found.stale = true;
+}
+
+void Broadcaster::renew(ViewerId viewer) { parts_->find(viewer)->renews = true; }
+
+// The streams are shared, so those who are left out restart when play resumes.
+void Broadcaster::hold(const defense::Scene& scene) {
+  flush();
+  Parts& parts = *parts_;
+  const bool due = ++parts.ticks_held % kTicksPerStill == 0;
+  if (!due || std::ranges::none_of(parts.viewers, &Viewer::stale)) return;
+
+  SerialFork fork;
+  parts.beat = true;
+  parts.list_recipients(/*only_stale=*/true);
+  parts.fill_tray(scene, fork);
+  flush();
+}
+
+std::uint64_t Broadcaster::bytes_published() const { return parts_->bytes_published; }
+
+void Broadcaster::capture(const defense::Scene& scene, Fork& fork) {
+  Parts& parts = *parts_;
+
+  const Tick tick = scene.progress.tick;
+  if (tick == parts.last_snapshot) return;
+  if (!parts.viewers.empty()) parts.regions.keep_events(scene);
+  if (tick % replication::kTicksPerSnapshot != 0 || parts.tray != Parts::Tray::empty) return;
+
+  const auto beat_of = [](Tick t) { return t / replication::kTicksPerBeat; };
+  parts.beat = !parts.last_snapshot || beat_of(tick) != beat_of(*parts.last_snapshot);
+  parts.last_snapshot = tick;
+
+  parts.list_recipients(/*only_stale=*/false);
+  parts.fill_tray(scene, fork);
+}
+
+void Broadcaster::publish(Fork& fork) {
+  Parts& parts = *parts_;
+  Parts::Tray expected = Parts::Tray::captured;
+  if (!parts.tray.compare_exchange_strong(expected, Parts::Tray::publishing)) return;
+  parts.regions.encode(fork);
+  fork.each(parts.audiences.size(), [&](std::size_t i) { parts.send_to(parts.audiences[i]); });
+  parts.tray = Parts::Tray::empty;
+  parts.tray.notify_all();
+}
+
+void Broadcaster::flush() {
+  SerialFork fork;
+  publish(fork);
+  parts_->tray.wait(Parts::Tray::publishing);
+}
+
+}  // namespace redoubt::stream

@@ -1,0 +1,197 @@
+// However large a wave is, a match holds a bounded number of things, and the rest wait their turn.
+#include "server/games/defense/limits.hpp"
+
+#include <map>
+#include <set>
+
+#include "tests/games/defense/test_game.hpp"
+
+namespace redoubt::defense {
+namespace {
+
+constexpr KindId kFlyer = 2;
+
+Rules rules_with(std::vector<Wave> waves) {
+  Rules rules = trial_rules();
+  rules.goal = Goal::clear;
+  rules.base_health = 1e6;
+  rules.enemies[kSoldier].speed_mps = rules.enemies[kTank].speed_mps = 12;
+  rules.enemies.push_back({.name = "flyer", .gait = Gait::flyer, .health = 50, .speed_mps = 12});
+  rules.waves = std::move(waves);
+  return rules;
+}
+
+std::shared_ptr<const Level> short_field() {
+  static const auto level = level_of(terrain::flat_ground({40, 32}), {30, 16}, {{9, 16}}).value();
+  return level;
+}
+
+// The most bodies that are within a vehicle's length of any one.
+std::ptrdiff_t thickest_pile(const Bodies& bodies) {
+  std::ptrdiff_t most = 0;
+  for (const physics::Body& body : bodies.rigid) {
+    most = std::max(most, std::ranges::count_if(bodies.rigid, [&](const physics::Body& other) {
+                      return glm::distance(body.position, other.position) < 2 * kVehicleHalfM.z;
+                    }));
+  }
+  return most;
+}
+
+TEST(LargeWave, OfFlyersOrVehiclesDoesNotEnterOnTopOfItself) {
+  for (const Wave& wave : {wave_of(kFlyer, 60'000), wave_of(kTank, 100'000)}) {
+    Trial trial(setup_of(rules_with({wave})));
+    trial.order(Start{});
+    for (int tick = 0; tick < 60; ++tick) {
+      ASSERT_LE(thickest_pile(trial.state().bodies), 10);
+      trial.run(1);
+    }
+    EXPECT_GT(trial.state().tally.spawned, 5);
+  }
+}
+
+TEST(LargeWave, OfSoldiersFillsItsSpawnAndNoMore) {
+  Trial trial(setup_of(rules_with({wave_of(kSoldier, 2'000'000, 0.1F)})));
+  trial.order(Start{});
+  ASSERT_EQ(trial.state().horde.size(), kMaxSoldiersAtSpawn);
+  trial.run(kTicksPerSecond);
+  EXPECT_GT(trial.state().horde.size(), kMaxSoldiersAtSpawn);
+}
+
+TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {
+  Wave second = wave_of(kTank, 30);
+  second.start_s = 0.5F;
+  second.health_scale = 2;
+  Trial trial(
+      setup_of(rules_with({{.groups = {{kSoldier, 33}, {kTank, 41}, {kFlyer, 700}}}, second}),
+               short_field()));
+  trial.order(Start{});
+  std::map<float, std::set<EntityId>> by_health;
+  const auto note_enemies = [&] {
+    const State& state = trial.state();
+    for (const Soldier& soldier : trial.soldiers())
+      by_health[soldier.max_health].insert(soldier.id);
+    for (std::size_t row = 0; row < state.bodies.size(); ++row) {
+      const Actor& actor = state.bodies.actors[row];
+      if (actor.role == Role::vehicle)
+        by_health[actor.max_health].insert(state.bodies.rigid[row].id);
+    }
+    return state.progress.over();
+  };
+  ASSERT_FALSE(trial.run_until(note_enemies, 2));
+  EXPECT_LT(trial.state().tally.spawned, 33 + 41 + 700 + 30);
+  ASSERT_TRUE(trial.run_until(note_enemies, 300));
+  EXPECT_EQ(trial.state().progress.phase, Phase::won);
+  EXPECT_EQ(by_health[20].size(), 33);
+  EXPECT_EQ(by_health[100].size(), 41);
+  EXPECT_EQ(by_health[50].size(), 700);
+  EXPECT_EQ(by_health[200].size(), 30);
+}
+
+TEST(LargeWave, ThatWaitsIsKeptByACheckpointAndPutsOffACallForTheNext) {
+  Wave next = wave_of(kSoldier, 1);
+  next.start_s = 1000;
+  const Setup setup = setup_of(rules_with({wave_of(kTank, 40, 0.1F), next}), short_field());
+  Trial trial(setup);
+  trial.order(Start{});
+  trial.run(kTicksPerSecond);
+  EXPECT_EQ(trial.order(CallWave{}).refusal, Refusal::no_wave_to_call);
+
+  Trial copy(setup);
+  ASSERT_TRUE(copy.game.restore(decode_checkpoint(encode(trial.game.save())).value()));
+  for (Trial* each : {&trial, &copy}) {
+    ASSERT_TRUE(each->run_until([&] { return each->state().tally.spawned == 40; }, 120));
+    EXPECT_EQ(each->order(CallWave{}).refusal, Refusal::none);
+  }
+  EXPECT_EQ(copy.game.state_hash(), trial.game.state_hash());
+}
+
+TEST(LargeWave, OfVehiclesHoldsUpNoSoldierOrFlyer) {
+  Wave later{.groups = {{kSoldier, 200}, {kFlyer, 3}}};
+  later.start_s = 1;
+  Rules rules = rules_with({wave_of(kTank, 150, 0.1F), later});
+  rules.enemies[kTank].speed_mps = 0.5F;
+  rules.enemies[kSoldier].speed_mps = 1;
+  Trial trial(setup_of(rules));
+  trial.order(Start{});
+  trial.run(to_ticks(2));
+  const Backlog& backlog = trial.state().progress.backlog;
+  EXPECT_GT(backlog.vehicle, 100);
+  EXPECT_EQ(trial.state().tally.spawned, 150 - backlog.vehicle + 200 + 3);
+}
+
+TEST(LargeWave, IsNotHeldUpByVehiclesThatHaveNoLane) {
+  terrain::Terrain terrain = terrain::flat_ground({40, 32});
+  terrain.blocks = {{{18, -1, 0}, {20, 3, 15}}, {{18, -1, 17.5F}, {20, 3, 32}}};
+  Trial trial(setup_of(rules_with({{.groups = {{kTank, 50}, {kSoldier, 9}}}}),
+                       level_of(std::move(terrain), {30, 16}, {{9, 16}}).value()));
+  trial.order(Start{});
+  ASSERT_TRUE(trial.run_until([&] { return trial.state().progress.over(); }, 30));
+  EXPECT_EQ(trial.state().tally.spawned, 9);
+}
+
+// All in one place, as in a checkpoint from before there were limits. Every pair of them would take
+// gigabytes.
+TEST(BodyLimit, ACheckpointOverItPlaysOnAndWavesWaitUntilThereIsRoom) {
+  constexpr std::size_t kWrecks = kMaxVehiclesAndWrecks + 2000;
+  Trial trial(setup_of(rules_with({wave_of(kFlyer, 5, 0.1F)})));
+  trial.edit([](State& state) {
+    for (std::size_t i = 0; i < kWrecks; ++i) add_wreck(state, {50, 10}, 100);
+  });
+  trial.order(Start{});
+  trial.run(3);
+  EXPECT_EQ(trial.count(Role::wreck), kWrecks);
+  EXPECT_EQ(trial.state().tally.spawned, 0);
+  trial.edit([](State& state) {
+    while (state.bodies.size() > kMaxVehiclesAndWrecks - 2) state.bodies.remove(0);
+  });
+  trial.run(2);
+  EXPECT_EQ(trial.state().tally.spawned, 2);
+}
+
+TEST(BodyLimit, ASteadyLoadReplacesNoVehicleWhileWrecksFillIt) {
+  Setup setup = setup_of(trial_rules());
+  setup.load = {.vehicles = 10};
+  Trial trial(setup);
+  trial.edit([](State& state) {
+    state.bodies = {};
+    for (std::size_t i = 0; i < kMaxVehiclesAndWrecks + 7; ++i) add_wreck(state, {50, 10}, 100);
+  });
+  trial.run(1);
+  EXPECT_EQ(trial.count(Role::vehicle), 3);
+}
+
+TEST(BodyLimit, CannonsHoldTheirFireWhileTooManyShellsAreInTheAir) {
+  Rules rules = rules_with({wave_of(kSoldier, 1)});
+  rules.enemies[kSoldier] = {.health = 1e6, .speed_mps = 0.1F};
+  rules.structures[kCannon].reload_s = 0.03F;
+  rules.structures[kCannon].blast_speed_mps = 0;
+  rules.structures[kCannon].range_m = 64;
+  Trial trial(setup_of(rules));
+  std::vector<Command> builds;
+  builds.reserve(200);
+  for (int i = 0; i < 200; ++i) builds.push_back({0, 0, Build{kCannon, {12 + (i / 10), i % 10}}});
+  trial.order_all(builds);
+  trial.order(Start{});
+  std::size_t most = 0;
+  for (Tick tick = 0; tick < to_ticks(3); ++tick) {
+    trial.run(1);
+    most = std::max(most, trial.count(Role::shell));
+  }
+  EXPECT_EQ(most, kMaxShells);
+  EXPECT_GT(trial.state().tally.shots, kMaxShells);
+}
+
+TEST(EnemyLimit, EndlessWavesWaitWhileTheFieldIsFull) {
+  Rules rules = rules_with({wave_of(kSoldier, kMaxEnemies, 0.1F)});
+  rules.goal = Goal::endless;
+  rules.repeat_gap_s = 5;
+  Trial trial(setup_of(rules));
+  // By the tally, the first wave is on the field but for three that were killed.
+  trial.edit([](State& state) { state.tally = {.spawned = kMaxEnemies, .kills = 3}; });
+  trial.order(Start{});
+  trial.run(to_ticks(6));
+  EXPECT_EQ(trial.state().horde.size(), 3);
+}
+
+}  // namespace
+}  // namespace redoubt::defense

@@ -1,0 +1,4 @@
+redoubt_tests(host
+  SOURCES crash_test.cpp drain_test.cpp failing_match_test.cpp lobby_test.cpp pacer_test.cpp
+          recovery_test.cpp ticker_test.cpp ../support/simulated_disk.cpp
+  LINK Redoubt::content Redoubt::defense Redoubt::host spdlog::spdlog)

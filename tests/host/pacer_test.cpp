@@ -1,0 +1,45 @@
+#include "server/host/pacer.hpp"
+
+#include <gtest/gtest.h>
+
+#include "shared/core/random.hpp"
+
+namespace redoubt::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Clock::time_point kStart{1h};
+
+TEST(Pacer, HandsOutATickAtItsDueTimeAndNotBefore) {
+  Pacer pacer(kStart);
+  for (int tick = 0; tick < 30 * 3600; ++tick) {
+    ASSERT_FALSE(pacer.take(pacer.next_due() - 1ns));
+    const Beat beat = pacer.take(pacer.next_due()).value();
+    ASSERT_EQ(beat.skipped, 0);
+    ASSERT_EQ(beat.deadline, pacer.next_due());
+  }
+  EXPECT_EQ(pacer.next_due(), kStart + 1h);
+}
+
+TEST(Pacer, CatchesUpFiveTicksAndSkipsTheRest) {
+  Pacer pacer(kStart);
+  ASSERT_TRUE(pacer.take(kStart));
+  std::vector<std::uint64_t> skips;
+  while (const auto beat = pacer.take(kStart + 2s)) skips.push_back(beat->skipped);
+  EXPECT_EQ(skips, (std::vector<std::uint64_t>{55, 0, 0, 0, 0}));
+}
+
+TEST(Pacer, AccountsForEveryTickHoweverItIsStalled) {
+  Random random(7);
+  Pacer pacer(kStart);
+  std::uint64_t accounted = 0;
+  for (Clock::time_point now = kStart; now < kStart + 100s; now += random.below(400) * 1ms) {
+    if (const auto beat = pacer.take(now)) accounted += 1 + beat->skipped;
+  }
+  while (const auto beat = pacer.take(kStart + 100s)) accounted += 1 + beat->skipped;
+  EXPECT_EQ(accounted, 3001);
+}
+
+}  // namespace
+}  // namespace redoubt::host

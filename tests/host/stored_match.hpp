@@ -1,0 +1,126 @@
+// One run of a server that stores a single match, whose beats and writes come when the test says
+// so.
+#pragma once
+
+#include <deque>
+
+#include "server/host/recovery.hpp"
+#include "shared/core/file.hpp"
+#include "tests/match/match_fixture.hpp"
+
+namespace redoubt::host {
+
+struct ManualWorkers final : store::JournalWorkers {
+  void post_write(Job job) override { writes.push_back(std::move(job)); }
+  void post_checkpoint(Job job) override { checkpoints.push_back(std::move(job)); }
+
+  // False if there was none.
+  static bool run_one(std::deque<Job>& jobs) {
+    if (jobs.empty()) return false;
+    const Job job = std::move(jobs.front());
+    jobs.pop_front();
+    job();
+    return true;
+  }
+
+  void run_all() {
+    while (run_one(writes) || run_one(checkpoints)) {
+    }
+  }
+
+  std::deque<Job> writes;
+  std::deque<Job> checkpoints;
+};
+
+inline std::vector<defense::RulesText> tank_rules() {
+  return {{"tanks", read_file("tests/match/fixtures/tanks.toml", kMebibyte).value()}};
+}
+
+// Destroying it is a crash. Its catalog may be empty, and the map then comes from the folder.
+struct StoredMatch {
+  StoredMatch(const std::filesystem::path& data_dir, Catalog& maps,
+              store::FileSystem& files = store::local_file_system(), const std::string& id = "abc")
+      : folder(data_dir, id, files), catalog(maps) {}
+
+  void open(const Ground& ground, const std::vector<defense::RulesText>& rules,
+            std::optional<std::uint32_t> enemies = {}) {
+    open(std::make_shared<match::Room>(match::Plan{.id = "abc", .opener = "192.0.2.1"}), ground, rules, enemies);
+  }
+
+  void open(std::shared_ptr<match::Room> opened, const Ground& ground,
+            const std::vector<defense::RulesText>& rules, std::optional<std::uint32_t> enemies = {}) {
+    room = std::move(opened);
+    const store::Origin origin{room->plan().id, 0, "field", ground.packed->digest,
+                               rules,           7, enemies};
+    const auto journal = std::make_shared<store::Journal>(workers, folder, now);
+    journal->begin(origin, ground.packed, room->company());
+    const auto parsed = std::make_shared<defense::Rules>(defense::parse_rules(rules, "").value());
+    match = std::make_unique<match::Match>(room, store::setup_of(origin, ground.level, parsed),
+                                    services(journal));
+    match->open();
+  }
+
+  Recovered::How recover() {
+    const auto make_services = [this](const auto&, const auto&, auto journal, auto) {
+      return services(std::move(journal));
+    };
+    Recovered recovered =
+        Recovery(catalog, pool, workers, make_services, [this] { return now; }).recover(folder, {});
+    room = std::move(recovered.room);
+    match = std::move(recovered.match);
+    return recovered.how;
+  }
+
+  // Nothing is written.
+  match::Need beat_alone() {
+    now += kTickPeriod;
+    const match::Need need = match->review(now);
+    if (need == match::Need::tick) match->tick(engine::kSerial);
+    return need;
+  }
+
+  void beat(Tick times = 1) {
+    for (Tick i = 0; i < times; ++i) beat_alone();
+    workers.run_all();
+  }
+
+  void drain() {
+    match->suspend();
+    workers.run_all();
+  }
+
+  const wire::Answer& ask(const match::TestVisitor& visitor, std::uint32_t sequence,
+                          const match::Action& action) {
+    EXPECT_TRUE(room->post(visitor.id, sequence, action));
+    beat();
+    return visitor.link->last<wire::Answer>();
+  }
+
+  [[nodiscard]] const defense::State& state() const { return match->game().state(); }
+  [[nodiscard]] Tick tick() const { return state().progress.tick; }
+  [[nodiscard]] std::uint64_t hash() const { return match->game().state_hash(); }
+
+  match::Services services(std::shared_ptr<store::Journal> journal) {
+    return {[](const platform::Errand&) {}, [this](const match::Outcome& ending) { outcome = ending; },
+            match::Chronicle(std::move(journal), nullptr)};
+  }
+
+  store::MatchFolder folder;
+  Catalog& catalog;
+  engine::Pool pool{1};
+  ManualWorkers workers;
+  std::optional<match::Outcome> outcome;
+  std::shared_ptr<match::Room> room;
+  std::unique_ptr<match::Match> match;
+  Clock::time_point now{std::chrono::hours(1)};
+};
+
+inline const Ground& small_ground() {
+  static const Ground ground = [] {
+    SerialFork fork;
+    return bake_ground(match::small_field(), fork).value();
+  }();
+  return ground;
+}
+
+}  // namespace redoubt::host

@@ -1,0 +1,266 @@
+#include "server/match/chat_and_votes.hpp"
+
+#include <gtest/gtest.h>
+
+#include <limits>
+
+#include "client/cpp/world.hpp"
+#include "tests/match/match_fixture.hpp"
+
+namespace redoubt::match {
+namespace {
+
+using namespace std::chrono_literals;
+using wire::Motion;
+using wire::NoticeKind;
+using wire::Refusal;
+
+struct CouncilTest : MatchFixture {
+  Refusal ask(const TestVisitor& visitor, const Action& action) {
+    EXPECT_TRUE(room->post(visitor.id, ++sequence, action));
+    beat();
+    EXPECT_EQ(visitor.link->last<wire::Answer>().sequence(), sequence);
+    return visitor.link->last<wire::Answer>().refusal();
+  }
+
+  void grant(const TestVisitor& visitor, const Action& action) {
+    EXPECT_EQ(ask(visitor, action), Refusal::Accepted) << "command " << sequence;
+  }
+
+  void start_and_pause() {
+    grant(ada, defense::Start{});
+    grant(ada, Vote{Motion::Pause});
+    grant(bob, Vote{Motion::Pause});
+    beat();
+  }
+
+  [[nodiscard]] const wire::Roster& roster() const { return watcher.link->last<wire::Roster>(); }
+  [[nodiscard]] const wire::Notice& notice() const { return watcher.link->last<wire::Notice>(); }
+  [[nodiscard]] Standing standing() const { return room->summary().standing; }
+
+  std::shared_ptr<Room> room = open();
+  TestVisitor ada{*room, "Ada"};
+  TestVisitor bob{*room, "Bob"};
+  TestVisitor cy{*room, "Cy"};
+  TestVisitor watcher{*room, "", true};
+  std::uint32_t sequence = 0;
+};
+
+client::World world_of(const TestVisitor& visitor) {
+  client::World world;
+  for (const stream::SharedMessage& message : visitor.link->messages) EXPECT_TRUE(world.apply(*message));
+  EXPECT_EQ(world.counts().desyncs, 0);
+  return world;
+}
+
+TEST_F(CouncilTest, TheMatchStartsOnceEveryConnectedPlayerIsReady) {
+  grant(ada, Ready{});
+  grant(bob, Ready{});
+  grant(ada, Ready{false});
+  grant(cy, Ready{});
+  beat(2);
+  EXPECT_FALSE(roster().seats()->Get(0)->ready());
+  EXPECT_TRUE(roster().seats()->Get(1)->ready());
+  EXPECT_EQ(standing().stage, Stage::lobby);
+
+  room->leave(ada.id);
+  beat();
+  stall(kReturnGrace - 1s);
+  EXPECT_EQ(standing().stage, Stage::lobby) << "she may be reloading";
+  stall(1s);
+  EXPECT_EQ(standing().stage, Stage::running);
+  EXPECT_EQ(ask(bob, Ready{}), Refusal::AlreadyStarted);
+}
+
+TEST_F(CouncilTest, AProfileChangesNameAndColourButTakesNobodyElses) {
+  grant(ada, Profile{"エイダ", 5});
+  grant(bob, Profile{"", 5});
+  EXPECT_EQ(ask(cy, Profile{"Bob", 6}), Refusal::BadText);
+  const auto& seats = *roster().seats();
+  EXPECT_EQ(seats[0]->name()->str(), "エイダ");
+  EXPECT_EQ(seats[0]->colour(), 5);
+  EXPECT_EQ(seats[1]->name()->str(), "Bob");
+  EXPECT_EQ(seats[1]->colour(), 1);
+  EXPECT_EQ(seats[2]->colour(), 2);
+}
+
+TEST_F(CouncilTest, ASpectatorMayChatAndNothingElse) {
+  grant(watcher, Chat{"<img src=x onerror=alert(1)> مرحبا"});
+  EXPECT_EQ(ada.link->last<wire::Notice>().text()->str(), "<img src=x onerror=alert(1)> مرحبا");
+  EXPECT_EQ(notice().player(), kNoPlayer);
+  EXPECT_EQ(notice().name()->str(), "Spectator");
+  for (const Action& action :
+       std::vector<Action>{Ready{}, Profile{}, Ping{}, Vote{}, Rematch{}, Lock{}}) {
+    EXPECT_EQ(ask(watcher, action), Refusal::NotAPlayer) << action.index();
+  }
+}
+
+TEST_F(CouncilTest, SpectatorsShareOneAllowanceOfChatAndPlayersDoNot) {
+  for (std::size_t i = 0; i < kSpectatorLinesPerSecond; ++i) grant(watcher, Chat{"hi"});
+  const TestVisitor other(*room, "Di", true);
+  EXPECT_EQ(ask(other, Chat{"hi"}), Refusal::TooFast);
+  grant(ada, Chat{"hi"});
+  stall(1s);
+  grant(other, Chat{"hi"});
+}
+
+TEST_F(CouncilTest, APingOnTheMapIsShownToEveryone) {
+  grant(bob, Ping{{3, 0, 64}});
+  EXPECT_EQ(notice().kind(), NoticeKind::Ping);
+  EXPECT_EQ(notice().player(), 1);
+  EXPECT_EQ(notice().at()->z(), 64);
+  constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+  for (const Vec3 at : {Vec3{-1, 0, 0}, Vec3{0, 0, 65}, Vec3{kNan, 0, 0}, Vec3{0, kNan, 0}}) {
+    EXPECT_EQ(ask(bob, Ping{at}), Refusal::OffTheMap);
+  }
+}
+
+TEST_F(CouncilTest, AGiftIsAnnouncedOnlyIfTheGameAcceptsIt) {
+  EXPECT_EQ(ask(ada, defense::Give{7, 10}), Refusal::NoSuchPlayer);
+  EXPECT_TRUE(watcher.link->all<wire::Notice>().empty());
+  grant(ada, defense::Give{1, 10});
+  EXPECT_EQ(notice().kind(), NoticeKind::Gift);
+  EXPECT_EQ(notice().text()->str(), "Ada gave Bob 10 credits.");
+}
+
+TEST_F(CouncilTest, AVoteNeedsAMajorityAndOnlyOneIsHeldAtATime) {
+  EXPECT_EQ(ask(ada, Vote{Motion::Pause}), Refusal::NotNow);
+  grant(ada, defense::Start{});
+  EXPECT_EQ(ask(ada, Vote{Motion::Resume}), Refusal::NotNow);
+  EXPECT_EQ(ask(ada, Vote{Motion::Pause, 0, false}), Refusal::NotNow);
+  grant(ada, Vote{Motion::Pause});
+  grant(ada, Vote{Motion::Pause});
+  grant(bob, Vote{Motion::Pause, 0, false});
+  EXPECT_EQ(ask(cy, Vote{Motion::Kick, 0}), Refusal::VoteUnderWay);
+  const wire::Ballot& ballot = *roster().ballot();
+  EXPECT_EQ(ballot.needed(), 2);
+  EXPECT_EQ(ballot.yes()->size(), 1);
+  EXPECT_EQ(ballot.no()->Get(0), 1);
+  EXPECT_NEAR(ballot.seconds_left(), 20, 0.1);
+
+  grant(cy, Vote{Motion::Pause, 0, false});
+  EXPECT_EQ(notice().kind(), NoticeKind::VoteFailed);
+  EXPECT_EQ(roster().ballot(), nullptr);
+  EXPECT_FALSE(roster().paused());
+}
+
+TEST_F(CouncilTest, AVoteThatNobodyAnswersRunsOut) {
+  grant(bob, Vote{Motion::Kick, 2});
+  stall(kVoteTime - 1s);
+  EXPECT_NE(roster().ballot(), nullptr);
+  stall(1s);
+  EXPECT_EQ(notice().text()->str(), "The vote to kick Cy failed.");
+  EXPECT_EQ(cy.link->farewell, std::nullopt);
+}
+
+TEST_F(CouncilTest, ALeaversVoteIsDropped) {
+  const TestVisitor di(*room, "Di");
+  const TestVisitor ed(*room, "Ed");
+  grant(di, Vote{Motion::Kick, 2});
+  grant(ed, Vote{Motion::Kick, 2});
+  room->leave(di.id);
+  grant(bob, Vote{Motion::Kick, 2});
+  EXPECT_EQ(roster().ballot()->yes()->size(), 2);
+  EXPECT_EQ(cy.link->farewell, std::nullopt);
+}
+
+TEST_F(CouncilTest, AKickedPlayerCannotReturnUnderEitherName) {
+  const TestVisitor di(*room, "Di");
+  const TestVisitor ed(*room, "Ed");
+  grant(cy, Profile{"Zed"});
+  EXPECT_EQ(ask(bob, Vote{Motion::Kick, 1}), Refusal::NoSuchPlayer);
+  EXPECT_EQ(ask(bob, Vote{Motion::Kick, 200}), Refusal::NoSuchPlayer);
+  grant(bob, Vote{Motion::Kick, 2});
+  EXPECT_EQ(ask(cy, Profile{"Innocent"}), Refusal::VoteUnderWay);
+  grant(di, Vote{Motion::Kick, 2});
+  grant(ed, Vote{Motion::Kick, 2});
+  EXPECT_EQ(cy.link->farewell, wire::Farewell::Kicked);
+  EXPECT_EQ(notice().text()->str(), "The vote to kick Zed passed.");
+
+  room->leave(cy.id);
+  EXPECT_EQ(TestVisitor(*room, "ZED").link->farewell, wire::Farewell::Kicked);
+  EXPECT_EQ(TestVisitor(*room, "Cy", true).link->farewell, wire::Farewell::Kicked);
+  EXPECT_EQ(ask(di, Profile{"Zed"}), Refusal::BadText);
+}
+
+TEST_F(CouncilTest, LeavingDoesNotDodgeAKick) {
+  const TestVisitor di(*room, "Di");
+  grant(bob, Vote{Motion::Kick, 2});
+  room->leave(cy.id);
+  beat();
+  stall(kReturnGrace);
+  grant(di, Vote{Motion::Kick, 2});
+  const TestVisitor back(*room, Visitor{.token = cy.token()});
+  EXPECT_EQ(back.link->goodbye, "The other players voted you out of the match.");
+}
+
+TEST_F(CouncilTest, AKickDoesNotFallOnTheNextInTheSeat) {
+  grant(bob, Vote{Motion::Kick, 2});
+  room->leave(cy.id);
+  beat();
+  stall(kReturnGrace);
+  const TestVisitor di(*room, "Di");
+  beat();
+  ASSERT_EQ(in_seat(*room, 2).name, "Di");
+  EXPECT_EQ(notice().text()->str(), "The vote to kick Cy failed.");
+  EXPECT_EQ(ask(ada, Vote{Motion::Kick, 2, true, 3}), Refusal::NoSuchPlayer);
+  EXPECT_EQ(ask(ada, defense::Give{2, 10, 3}), Refusal::NoSuchPlayer);
+  EXPECT_EQ(di.link->farewell, std::nullopt);
+}
+
+TEST_F(CouncilTest, APausedMatchStandsStillButAnswersAndChats) {
+  start_and_pause();
+  const std::uint64_t hash = games[0]->state_hash();
+  const int ticks_before = ticks;
+  EXPECT_TRUE(roster().paused());
+  EXPECT_EQ(standing().stage, Stage::paused);
+  EXPECT_EQ(ask(ada, build_at({16, 10})), Refusal::NotNow);
+  grant(cy, Chat{"back in a minute"});
+  EXPECT_EQ(notice().name()->str(), "Cy");
+  beat(60);
+  EXPECT_EQ(games[0]->state_hash(), hash);
+  EXPECT_EQ(ticks, ticks_before);
+  EXPECT_EQ(world_of(ada).status().tick, standing().tick);
+
+  grant(ada, Vote{Motion::Resume});
+  grant(cy, Vote{Motion::Resume});
+  EXPECT_FALSE(roster().paused());
+  grant(ada, build_at({16, 10}));
+}
+
+TEST_F(CouncilTest, APauseEndsByItselfInTheEnd) {
+  start_and_pause();
+  stall(kLongestPause - 1s);
+  EXPECT_TRUE(roster().paused());
+  stall(1s);
+  EXPECT_FALSE(roster().paused());
+  EXPECT_EQ(standing().stage, Stage::running);
+}
+
+TEST_F(CouncilTest, AJoinerSeesAPausedBattleAndEveryoneStaysInStepAfterIt) {
+  const auto battle = open(defense::SteadyLoad{300});
+  const TestVisitor first(*battle, "Ada");
+  beat(20);
+  ASSERT_TRUE(battle->post(first.id, 1, Vote{Motion::Pause}));
+  beat(3);
+  const std::size_t snapshots = first.link->all<wire::Snapshot>().size();
+  const TestVisitor late(*battle, "Bob");
+  beat(45);
+  EXPECT_EQ(late.link->all<wire::Snapshot>().size(), 1);
+  EXPECT_EQ(world_of(late).enemies().size(), games[1]->census().enemies);
+  EXPECT_EQ(first.link->all<wire::Snapshot>().size(), snapshots);
+  EXPECT_GT(world_of(late).status().scores.at(1).credits(), 0);
+
+  battle->look(late.id, {{0, 0}, {10, 10}});
+  beat(15);
+  EXPECT_EQ(world_of(late).enemies().size(), games[1]->state().horde.troops[0].size());
+
+  ASSERT_TRUE(battle->post(first.id, 2, Vote{Motion::Resume}));
+  ASSERT_TRUE(battle->post(late.id, 1, Vote{Motion::Resume}));
+  beat(20);
+  EXPECT_NEAR(world_of(first).enemies().size(), 300, 20);
+  EXPECT_GT(world_of(late).status().scores.at(1).credits(), 0);
+}
+
+}  // namespace
+}  // namespace redoubt::match

@@ -1,0 +1,196 @@
+#include "tests/replay/recorded_match.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "protocol/finish.hpp"
+#include "server/terrain/generate.hpp"
+
+namespace redoubt::replay {
+namespace {
+
+constexpr const char* kRules = R"(
+version = 1
+duration_s = 25
+base_health = 10000
+starting_credits = 500
+enemy = [
+  { name = "soldier", gait = "foot", health = 20, speed_mps = 4, bounty = 1 },
+  { name = "tank", gait = "vehicle", health = 200, speed_mps = 3, bounty = 5 },
+]
+
+[[structure]]
+name = "gun"
+cost = 100
+health = 200
+height_m = 2.4
+weapon = "gun"
+damage = 20
+range_m = 20
+reload_s = 0.5
+
+[[structure]]
+name = "cannon"
+cost = 100
+health = 200
+height_m = 2.4
+weapon = "cannon"
+damage = 15
+range_m = 30
+reload_s = 2
+blast_radius_m = 3
+
+[[wave]]
+start_s = 0
+spread_s = 20
+enemies = { soldier = 60, tank = 2 }
+)";
+
+terrain::Map yard() {
+  return {.name = "yard",
+          .terrain = terrain::flat_ground({64, 32}),
+          .base = terrain::Marker{{57, 16}},
+          .spawns = {{{7, 16}}}};
+}
+
+defense::Setup setup_for(const store::Origin& origin) {
+  SerialFork fork;
+  static const auto level = defense::bake_level(yard(), fork).value();
+  const Result<defense::Rules> rules = defense::parse_rules(origin.rules, "studio");
+  EXPECT_TRUE(rules) << rules.error().message();
+  return store::setup_of(origin, level, std::make_shared<defense::Rules>(rules.value()));
+}
+
+stream::SharedMessage roster_of(const char* name) {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector seats{wire::CreateSeatDirect(builder, 0, name, true)};
+  const std::vector participants{wire::CreateParticipantDirect(builder, 1, name)};
+  const auto seat_list = builder.CreateVector(seats);
+  const auto participant_list = builder.CreateVector(participants);
+  wire::RosterBuilder roster(builder);
+  roster.add_seats(seat_list);
+  roster.add_participants(participant_list);
+  return wire::finish_server_message(builder, roster.Finish());
+}
+
+stream::SharedMessage survey() {
+  flatbuffers::FlatBufferBuilder builder;
+  return wire::finish_server_message(builder, wire::CreateSurvey(builder));
+}
+
+}  // namespace
+
+store::Origin skirmish(std::string id) {
+  return {.match_id = std::move(id),
+          .opened_unix_s = 1'700'000'000,
+          .map = "yard",
+          .rules = {{"skirmish", kRules}},
+          .seed = 7};
+}
+
+Shoot::Shoot(Archive& archive, const store::Origin& origin,
+             const std::optional<defense::Checkpoint>& recovered)
+    : setup(setup_for(origin)),
+      witness(archive.record(
+          origin, std::make_shared<store::PackedMap>(store::pack_map(yard())),
+          recovered.has_value() ? std::optional(recovered->state.progress.tick) : std::nullopt)),
+      broadcaster(*setup.level, *setup.rules),
+      game(setup, &broadcaster),
+      archive_(archive) {
+  EXPECT_TRUE(!recovered || game.restore(*recovered));
+  if (witness) witness->attend(broadcaster, game);
+}
+
+void Shoot::tick(std::vector<defense::Command> commands) {
+  store::Step step{now(), std::exchange(saved_, false), std::move(commands)};
+  game.tick(step.commands, schedule);
+  if (now() % kSecond == 0) step.hash = game.state_hash();
+  witness->see(step, game);
+}
+
+// Ticks run far faster here than in a match, and so must the writing.
+void Shoot::run_to(Tick tick) {
+  while (now() < tick) {
+    this->tick();
+    if (now() % kSecond == 0) flush();
+  }
+}
+
+void Shoot::open() {
+  witness->hear(roster_of("Ada"));
+  witness->hear(survey());
+  tick({{0, 0, defense::Join{}}});
+  tick({{0, 1, defense::Build{0, {20, 4}}}});
+  tick({{0, 2, defense::Build{1, {20, 12}}}});
+  tick({{0, 3, defense::Start{}}});
+}
+
+void Shoot::chat(const std::string& text) {
+  flatbuffers::FlatBufferBuilder builder;
+  witness->hear(wire::finish_server_message(
+      builder, wire::CreateNoticeDirect(builder, wire::NoticeKind::Chat, 0, "Ada", text.c_str())));
+}
+
+defense::Checkpoint Shoot::save() {
+  saved_ = true;
+  return game.save();
+}
+
+void Shoot::part(bool for_good) {
+  witness->part(game, for_good);
+  flush();
+}
+
+Verified Print::verify() {
+  SerialFork fork;
+  return reader ? verify_replay(*reader, fork, engine::kSerial)
+                : Verified{.fault = reader.error()};
+}
+
+client::World Print::audience() {
+  client::World world;
+  EXPECT_TRUE(world.apply(reader->welcome().value()));
+  return world;
+}
+
+void Print::play(std::size_t reel, client::World& world,
+                 const std::function<void(const wire::ServerMessage&)>& after) {
+  const store::Bytes framed = reader->reel(index(), reel).value();
+  const auto messages = split_messages(framed).value_or(std::vector<store::ByteView>{});
+  EXPECT_FALSE(messages.empty());
+  for (const store::ByteView bytes : messages) {
+    const wire::ServerMessage* message = world.apply(bytes).value();
+    if (after) after(*message);
+  }
+  EXPECT_EQ(world.counts().desyncs, 0);
+}
+
+client::World Print::play_all() {
+  client::World world = audience();
+  const std::size_t reels = index().reels.size();
+  for (std::size_t reel = 0; reel < reels; ++reel) play(reel, world);
+  return world;
+}
+
+std::string picture_of(const client::World& world) {
+  std::string text =
+      fmt::format("{} alive, {} events;", world.status().enemies_alive, world.events().size());
+  const auto add = [&](EntityId id, Vec3 at, float health) {
+    text += fmt::format(" {}@{},{},{}:{}", id, at.x, at.y, at.z, health);
+  };
+  for (const auto& enemy : world.enemies()) add(enemy.id, enemy.position, enemy.health);
+  for (const auto& body : world.bodies()) add(body.id, body.position, body.health);
+  for (const auto& [id, structure] : world.structures()) add(id, {}, structure.health());
+  for (const auto& cell : world.density()) add(cell.enemies, at_height(cell.centre, 0), 0);
+  return text;
+}
+
+void Studio::record(Archive& archive, const store::Origin& origin, Tick ticks) {
+  Shoot shoot(archive, origin);
+  shoot.open();
+  shoot.run_to(ticks);
+  shoot.part(true);
+}
+
+}  // namespace redoubt::replay

@@ -1,0 +1,11 @@
+redoubt_tests(serve
+  SOURCES lan_test.cpp logging_test.cpp
+  LINK Redoubt::serve nlohmann_json::nlohmann_json)
+
+if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME serve.process
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/process_test.py"
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(serve.process PROPERTIES ENVIRONMENT "REDOUBT_BIN=$<TARGET_FILE_DIR:redoubt>"
+    TIMEOUT 600)
+endif()

@@ -1,0 +1,71 @@
+// A stand-in for the game, whose entities wander and change form, and a client that watches it.
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <optional>
+
+#include "client/cpp/world.hpp"
+#include "server/stream/welcome.hpp"
+#include "server/stream/broadcaster.hpp"
+#include "shared/core/random.hpp"
+
+namespace redoubt::stream {
+
+struct FieldSetup {
+  float side_m = 160;
+  std::uint32_t soldiers = 1500;
+  std::uint64_t seed = 1;
+  bool mesh = false;
+};
+
+class Field {
+ public:
+  explicit Field(const FieldSetup& setup);
+
+  // Soldiers walk at up to 3.6 m/s, jostled, and turn back at the map's edge.
+  void march();
+  // Some soldiers die, enter, are hurt, are thrown or land, and a structure may come or go.
+  void fight();
+  // Ends the tick.
+  void publish();
+
+  defense::Level level;
+  defense::Rules rules;
+  defense::State state;
+  defense::Events events;
+  std::optional<Broadcaster> broadcaster;
+
+ private:
+  void enlist(EntityId id, Vec2 place);
+  Vec2 anywhere();
+  void strike_a_soldier();
+  void tumble_bodies();
+  void change_structures();
+
+  Random random_;
+};
+
+class Watcher final : public Outlet {
+ public:
+  explicit Watcher(Field& field, std::size_t bytes_per_second = kDefaultBytesPerSecond)
+      : id(field.broadcaster->add_viewer(*this, bytes_per_second)) {
+    EXPECT_TRUE(world.apply(*make_welcome(field.level, field.rules, {}).value()));
+  }
+
+  void send(SharedMessage message) override {
+    EXPECT_TRUE(world.apply(*message));
+    bytes += message->size();
+    last_message = std::move(message);
+  }
+
+  [[nodiscard]] bool congested() const override { return is_congested; }
+
+  ViewerId id;
+  client::World world;
+  bool is_congested = false;
+  std::size_t bytes = 0;
+  SharedMessage last_message;
+};
+
+}  // namespace redoubt::stream

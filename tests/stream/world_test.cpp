@@ -1,0 +1,182 @@
+// What a client decodes, against what the server holds.
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <set>
+
+#include "tests/stream/field.hpp"
+
+namespace redoubt::stream {
+namespace {
+
+using replication::Rate;
+
+struct Truth {
+  Vec3 position{};
+  KindId kind = 0;
+  float health = 0;
+  std::optional<Quat> rotation;  // of a body
+};
+
+using Census = std::map<EntityId, Truth>;
+
+Census census_of(const defense::State& state) {
+  Census census;
+  for (const defense::Troop& troop : state.horde.troops) {
+    for (std::size_t i = 0; i < troop.size(); ++i) {
+      census[troop.id[i]] = {troop.position(i), troop.kind[i],
+                             troop.health[i] / troop.max_health[i]};
+    }
+  }
+  for (std::size_t i = 0; i < state.bodies.size(); ++i) {
+    const physics::Body& body = state.bodies.rigid[i];
+    const defense::Actor& actor = state.bodies.actors[i];
+    census[body.id] = {body.position, actor.kind, actor.health / actor.max_health, body.rotation};
+  }
+  return census;
+}
+
+Census census_of(const client::World& world) {
+  const auto [enemies, bodies] = world.entities();
+  Census census;
+  for (const auto& e : enemies) census[e.id] = {e.position, e.kind, e.health};
+  for (const auto& b : bodies) census[b.id] = {b.position, b.kind, b.health, b.rotation};
+  EXPECT_EQ(census.size(), enemies.size() + bodies.size()) << "an entity is doubled";
+  return census;
+}
+
+bool agree(const Truth& a, const Truth& b) {
+  return glm::distance(a.position, b.position) < 0.03F && a.kind == b.kind &&
+         std::abs(a.health - b.health) <= 1.0F / 255 &&
+         a.rotation.has_value() == b.rotation.has_value() &&
+         std::abs(glm::dot(a.rotation.value_or(kUpright), b.rotation.value_or(kUpright))) > 0.9999F;
+}
+
+void expect_same_status(const defense::State& state, const client::World& world) {
+  EXPECT_EQ(world.counts().desyncs, 0U);
+  EXPECT_EQ(world.status().enemies_alive, state.horde.size() + state.bodies.size());
+  EXPECT_EQ(world.status().scores.at(1).credits(), state.players.seats[1].credits);
+  EXPECT_TRUE(std::ranges::equal(
+      state.structures.list, world.structures(), [](const defense::Structure& a, const auto& entry) {
+        const wire::Structure& b = entry.second;
+        return a.id == b.id() && a.cell == Cell{b.cell_x(), b.cell_z()} && a.owner == b.owner() &&
+               std::lround(a.health * 255 / 200) == b.health();
+      }));
+}
+
+// Fast regions are right on every snapshot. On a beat slow ones are too, and there is nothing more.
+void expect_same_entities(const Field& field, const Census& truth, const client::World& world) {
+  const bool beat = field.state.progress.tick % replication::kTicksPerBeat == 0;
+  const Census seen = census_of(world);
+  std::size_t due = 0;
+  for (const auto& [id, entity] : truth) {
+    const Rate rate = world.rate_of(field.level.grid.at(flat(entity.position)));
+    if (rate < (beat ? Rate::slow : Rate::fast)) continue;
+    ++due;
+    ASSERT_TRUE(seen.contains(id) && agree(seen.at(id), entity)) << "entity " << id;
+  }
+  EXPECT_TRUE(!beat || seen.size() == due);
+}
+
+TEST(Broadcast, AClientsWorldEqualsTheServersWithinQuantisation) {
+  std::set<Rate> rates_seen;
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    Field field({.soldiers = 1000, .seed = seed, .mesh = seed % 2 == 1});
+    Random random(seed, 1);
+    std::deque<Watcher> watchers;
+    for (int tick = 1; tick <= 240 && !HasFailure(); ++tick) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", tick " << tick);
+      if (random.below(10) == 0) watchers.emplace_back(field, 2000U << random.below(6));
+      if (watchers.size() > 4) {
+        field.broadcaster->remove_viewer(watchers.front().id);
+        watchers.pop_front();
+      }
+      for (Watcher& watcher : watchers) {
+        const Vec2 corner{random.between(-40, 100), random.between(-40, 100)};
+        const View view{corner, corner + Vec2{random.between(0, 200), random.between(0, 200)}};
+        if (random.below(20) == 0) field.broadcaster->set_view(watcher.id, view);
+        if (random.below(watcher.is_congested ? 5 : 50) == 0) watcher.is_congested ^= true;
+      }
+      field.march();
+      field.fight();
+      field.publish();
+
+      const Census truth = census_of(field.state);
+      for (const Watcher& watcher : watchers) {
+        if (watcher.world.status().tick != field.state.progress.tick) continue;
+        expect_same_status(field.state, watcher.world);
+        expect_same_entities(field, truth, watcher.world);
+        rates_seen.insert(watcher.world.rate_of(random.below(field.level.grid.count())));
+      }
+    }
+  }
+  EXPECT_EQ(rates_seen.size(), 4U);
+}
+
+TEST(Broadcast, NoEntityIsLostOrDoubledBetweenStreamsOfDifferentRates) {
+  Field field({.soldiers = 2000});
+  Watcher watcher(field, 22'000);
+  const auto rate_at = [&](const Truth& entity) {
+    return watcher.world.rate_of(field.level.grid.at(flat(entity.position)));
+  };
+  Census before;
+  std::map<std::pair<Rate, Rate>, int> crossings;
+  for (int tick = 1; tick <= 600; ++tick) {
+    field.march();
+    field.fight();
+    field.publish();
+    if (tick < 300 || tick % 2 != 0) continue;  // until it has paid for its whole frames
+
+    const Census truth = census_of(field.state);
+    const Census seen = census_of(watcher.world);
+    for (const auto& [id, was] : before) {
+      if (!truth.contains(id)) continue;
+      ASSERT_TRUE(seen.contains(id)) << "entity " << id << " is lost at tick " << tick;
+      ++crossings[{rate_at(was), rate_at(truth.at(id))}];
+    }
+    if (tick % 6 == 0) before = truth;
+  }
+  EXPECT_GT((crossings[{Rate::fast, Rate::slow}]), 50);
+  EXPECT_GT((crossings[{Rate::slow, Rate::fast}]), 50);
+}
+
+TEST(Broadcast, TheEventsOfEveryTickArriveOnce) {
+  Field field({});
+  Watcher watcher(field);
+  std::map<EntityId, Tick> deaths;
+  std::size_t arrived = 0;
+  for (Tick tick = 1; tick <= 60; ++tick) {
+    field.fight();
+    for (const defense::Event& event : field.events.list) deaths[event.source] = tick;
+    field.publish();
+    if (tick % 2 != 0) continue;
+    for (const replication::Event& event : watcher.world.events()) {
+      EXPECT_EQ(event.kind, replication::EventKind::death);
+      EXPECT_EQ(event.from, event.to);
+      EXPECT_EQ(event.tick, deaths[event.source]);
+      arrived += deaths.erase(event.source);
+    }
+  }
+  EXPECT_GT(arrived, 30U);
+  EXPECT_TRUE(deaths.empty());
+}
+
+TEST(Broadcast, DensityCountsEveryEnemyOfRegionsTooDearToFollow) {
+  Field field({.soldiers = 20'000});
+  Watcher watcher(field, 4000);
+  for (int tick = 0; tick < 30; ++tick) {
+    field.march();
+    field.publish();
+  }
+  for (int tick = 0; tick < 30; ++tick) field.publish();
+
+  std::map<std::pair<int, int>, std::uint32_t> expected;
+  const auto square = [](Vec2 at) { return std::pair<int, int>(at.x / 8, at.z / 8); };
+  for (const auto& [id, entity] : census_of(field.state)) ++expected[square(flat(entity.position))];
+  decltype(expected) seen;
+  for (const auto& cell : watcher.world.density()) seen[square(cell.centre)] = cell.enemies;
+  EXPECT_EQ(seen, expected);
+}
+
+}  // namespace
+}  // namespace redoubt::stream
