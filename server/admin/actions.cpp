@@ -29,55 +29,55 @@ tl::unexpected<net::Problem> bad_argument(std::string message) {
 
 struct Target {
   std::shared_ptr<match::Room> room;
-  Person person;
+  RosterRow row;
 
   [[nodiscard]] std::string text() const {
-    return fmt::format("{:?} (player {} of match {})", person.name, person.handle, room->plan().id);
+    return fmt::format("{:?} (player {} of match {})", row.name, row.handle, room->config().id);
   }
 };
 
-Answer<Target> target_named(Desk& desk, const Arguments& given) {
-  const auto room = room_named(desk, given);
+Answer<Target> target_named(Context& context, const Arguments& given) {
+  const auto room = room_named(context, given);
   if (!room) return tl::unexpected(room.error());
-  const std::vector<Person> people = people_in(**room);
-  const auto found = std::ranges::find(people, lower_case(given.text("player")), &Person::handle);
+  const std::vector<RosterRow> people = people_in(**room);
+  const auto found = std::ranges::find(people, lower_case(given.text("player")), &RosterRow::handle);
   if (found != people.end()) return Target{*room, *found};
   return refuse(Status::not_found, "no_such_player",
                 fmt::format("match {} has no player {}; give the number that `players` lists",
-                            (*room)->plan().id, quote(given.text("player"))));
+                            (*room)->config().id, quote(given.text("player"))));
 }
 
-void turn_out(match::Room& room, const Person& person, const match::Kick& kick) {
-  if (person.participant) {
-    room.kick(person.participant->id, kick);
+void turn_out(match::Room& room, const RosterRow& row, const match::Kick& kick) {
+  if (row.participant) {
+    room.kick(row.participant->id, kick);
   } else {
-    room.kick_visitor(person.connection.value().id, kick);
+    room.kick_client(row.connection.value().id, kick);
   }
 }
 
 // One who had a seat at the end has the same id there. Anyone else has a new one, if they have
 // come.
-bool kick_from_rematch(match::Room& rematch, const Person& person, const match::Kick& kick) {
-  const Participant before = person.participant.value_or(Participant{});
+bool kick_from_rematch(match::Room& rematch, const RosterRow& row, const match::Kick& kick) {
+  const Participant before = row.participant.value_or(Participant{});
   if (rematch.kick(before.id, kick)) return true;
   bool kicked = false;
   for (const Participant& each : rematch.roster().participants) {
     const bool same_key = !before.key_digest.empty() && each.key_digest == before.key_digest;
-    if (each.account != person.account || (each.account.empty() && !same_key)) continue;
+    if (each.account != row.account || (each.account.empty() && !same_key)) continue;
     kicked = rematch.kick(each.id, kick) || kicked;
   }
   return kicked;
 }
 
 bool is_over(const match::Room& room) {
-  return room.summary().standing.stage == match::Stage::ended;
+  return room.summary().status.state == match::MatchState::ended;
 }
 
 // Why there is nothing of theirs to take down, if so.
 std::optional<std::string> check_undo(const Target& target) {
-  if (!target.person.participant) return "a spectator has built nothing";
+  if (!target.row.participant) return "a spectator has built nothing";
   if (is_over(*target.room)) return "the match is over";
-  if (!target.person.participant->has_structures) return "nothing that they built is standing";
+  if (!target.row.participant->has_structures) return "nothing that they built is standing";
   return std::nullopt;
 }
 
@@ -85,7 +85,7 @@ std::optional<std::string> check_undo(const Target& target) {
 std::string undo_if_asked(const Target& target, const Arguments& given) {
   if (!given.has("undo")) return "";
   // Their first build may be in the tick that is running.
-  if (target.person.participant) target.room->retract(target.person.participant->id);
+  if (target.row.participant) target.room->retract(target.row.participant->id);
   return check_undo(target) ? " There was nothing to take down." : " Took down what they built.";
 }
 
@@ -106,11 +106,11 @@ std::string subject_of(const Ban& one) {
 }
 
 Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& given, UnixTime now) {
-  Ban draft{.account = target ? target->person.account : given.text("account"),
-            .name = target ? target->person.name : "",
+  Ban draft{.account = target ? target->row.account : given.text("account"),
+            .name = target ? target->row.name : "",
             .reason = given.text("reason"),
             .since = now};
-  const std::string network = target ? target->person.network : given.text("network");
+  const std::string network = target ? target->row.network : given.text("network");
   if (!network.empty()) {
     const Result<net::Subnet> read = parse_ban_network(network);
     if (!read) return bad_argument("network: " + read.error().message());
@@ -129,16 +129,16 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
 }
 
 // Returns the names of those who lose a seat or a connection, and adds their rooms to the deed.
-std::vector<std::string> enforce(const Ban& one, host::Lobby& lobby, Deed& deed) {
+std::vector<std::string> enforce(const Ban& one, host::Lobby& lobby, ActionResult& action_result) {
   const match::Kick kick{wire::Farewell::Banned, one.explanation()};
   std::vector<std::string> dismissed;
   for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
-    for (const Person& person : people_in(*room)) {
-      if (!one.covers(address_in(person.network), person.account)) continue;
-      turn_out(*room, person, kick);
-      if (person.connection || person.has_status(Participant::Status::seated))
-        dismissed.push_back(person.name.empty() ? "Spectator" : person.name);
-      if (deed.rooms.empty() || deed.rooms.back() != room) deed.rooms.push_back(room);
+    for (const RosterRow& row : people_in(*room)) {
+      if (!one.covers(address_in(row.network), row.account)) continue;
+      turn_out(*room, row, kick);
+      if (row.connection || row.has_status(Participant::Status::seated))
+        dismissed.push_back(row.name.empty() ? "Spectator" : row.name);
+      if (action_result.rooms.empty() || action_result.rooms.back() != room) action_result.rooms.push_back(room);
     }
   }
   return dismissed;
@@ -154,98 +154,98 @@ std::string count_and_name(std::span<const std::string> names) {
 
 }  // namespace
 
-Answer<Deed> kick(Desk& desk, const Arguments& given) {
-  const Answer<Target> target = target_named(desk, given);
+Answer<ActionResult> kick(Context& context, const Arguments& given) {
+  const Answer<Target> target = target_named(context, given);
   if (!target) return tl::unexpected(target.error());
-  if (target->person.has_status(Participant::Status::kicked)) {
+  if (target->row.has_status(Participant::Status::kicked)) {
     return refuse(Status::conflict, "already_kicked",
                   target->text() + " was kicked already; `undo` takes down what they built");
   }
   const match::Kick kick{.message =
                              with_reason("The server's host removed you from the match", given)};
-  turn_out(*target->room, target->person, kick);
-  Deed deed{fmt::format("Kicked {}.{}{}", target->text(), undo_if_asked(*target, given),
+  turn_out(*target->room, target->row, kick);
+  ActionResult action_result{fmt::format("Kicked {}.{}{}", target->text(), undo_if_asked(*target, given),
                         reason_in(given)),
             {},
             {target->room}};
-  const std::vector<store::Bar> bars = target->room->roster().admission.bars;
-  while (const auto rematch = desk.lobby.find(deed.rooms.back()->rematch_id())) {
-    if (!kick_from_rematch(*rematch, target->person, kick) && !bars.empty()) {
-      rematch->add_bar(bars.back());
+  const std::vector<store::MatchBan> bans = target->room->roster().admission.bans;
+  while (const auto rematch = context.lobby.find(action_result.rooms.back()->rematch_id())) {
+    if (!kick_from_rematch(*rematch, target->row, kick) && !bans.empty()) {
+      rematch->add_ban(bans.back());
     }
-    deed.rooms.push_back(rematch);
+    action_result.rooms.push_back(rematch);
   }
-  return deed;
+  return action_result;
 }
 
-Answer<Deed> ban(Desk& desk, const Arguments& given) {
+Answer<ActionResult> ban(Context& context, const Arguments& given) {
   const bool by_player = given.has("match") || given.has("player") || given.has("undo");
   if (by_player == (given.has("network") || given.has("account")) ||
       (by_player && !(given.has("match") && given.has("player")))) {
     return bad_argument("name either a match and a player, or else a network or an account");
   }
-  if (given.has("account") && !desk.takes_tickets) {
+  if (given.has("account") && !context.takes_tickets) {
     return refuse(
         Status::conflict, "no_accounts",
         "this server takes no tickets, so nobody has an account; ban a player or a network");
   }
-  if (desk.bans.in_force(desk.now).size() >= kMaxBans) {
+  if (context.bans.in_force(context.now).size() >= kMaxBans) {
     return refuse(Status::conflict, "too_many_bans",
                   fmt::format("{} bans are in force already; lift some", kMaxBans));
   }
   std::optional<Target> target;
   if (by_player) {
-    const Answer<Target> named = target_named(desk, given);
+    const Answer<Target> named = target_named(context, given);
     if (!named) return tl::unexpected(named.error());
     target = *named;
   }
-  Answer<Ban> made = draft_ban(target, given, desk.now);
+  Answer<Ban> made = draft_ban(target, given, context.now);
   if (!made) return tl::unexpected(made.error());
 
-  Deed deed{.change = {desk.bans.add(*made)}};
-  if (target) deed.rooms.push_back(target->room);
-  const std::string dismissed = count_and_name(enforce(*made, desk.lobby, deed));
-  deed.summary = fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
+  ActionResult action_result{.change = {context.bans.add(*made)}};
+  if (target) action_result.rooms.push_back(target->room);
+  const std::string dismissed = count_and_name(enforce(*made, context.lobby, action_result));
+  action_result.summary = fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
                              target ? target->text() + " by " : "", subject_of(*made),
                              made->until ? " until " + iso_time(*made->until) : "", dismissed,
                              target ? undo_if_asked(*target, given) : "", reason_in(given));
-  return deed;
+  return action_result;
 }
 
-Answer<Deed> unban(Desk& desk, const Arguments& given) {
+Answer<ActionResult> unban(Context& context, const Arguments& given) {
   const std::int64_t id = given.integer("id");
-  const std::vector<Ban>& bans = desk.bans.in_force(desk.now);
+  const std::vector<Ban>& bans = context.bans.in_force(context.now);
   const auto found = std::ranges::find(bans, id, &Ban::id);
   if (found == bans.end())
     return refuse(Status::not_found, "no_such_ban", fmt::format("ban {} is not in force", id));
   std::string summary = fmt::format("Lifted ban {}, of {}.", id, subject_of(*found));
-  return Deed{std::move(summary), {desk.bans.lift(id, desk.now)}};
+  return ActionResult{std::move(summary), {context.bans.lift(id, context.now)}};
 }
 
-Answer<Deed> undo(Desk& desk, const Arguments& given) {
-  return target_named(desk, given).and_then([](const Target& target) -> Answer<Deed> {
+Answer<ActionResult> undo(Context& context, const Arguments& given) {
+  return target_named(context, given).and_then([](const Target& target) -> Answer<ActionResult> {
     if (const auto why = check_undo(target))
       return refuse(Status::conflict, "nothing_to_undo", *why);
-    target.room->retract(target.person.participant.value().id);
-    return Deed{fmt::format("Took down what {} built.", target.text()), {}, {target.room}};
+    target.room->retract(target.row.participant.value().id);
+    return ActionResult{fmt::format("Took down what {} built.", target.text()), {}, {target.room}};
   });
 }
 
-Answer<Deed> end_match(Desk& desk, const Arguments& given) {
-  return room_named(desk, given).map([&](const std::shared_ptr<match::Room>& room) {
+Answer<ActionResult> end_match(Context& context, const Arguments& given) {
+  return room_named(context, given).map([&](const std::shared_ptr<match::Room>& room) {
     room->close(with_reason("The server's host ended the match", given));
-    return Deed{fmt::format("Ended match {}.{}", room->plan().id, reason_in(given)), {}, {room}};
+    return ActionResult{fmt::format("Ended match {}.{}", room->config().id, reason_in(given)), {}, {room}};
   });
 }
 
-Answer<Deed> announce(Desk& desk, const Arguments& given) {
-  return rooms_named(desk, given).map([&](const auto& rooms) {
+Answer<ActionResult> announce(Context& context, const Arguments& given) {
+  return rooms_named(context, given).map([&](const auto& rooms) {
     const match::Announcement announcement{given.text("text"),
                                            Clock::now() + match::kAnnouncementLifetime};
-    given.has("match") ? rooms.at(0)->announce(announcement) : desk.lobby.announce(announcement);
-    return Deed{
+    given.has("match") ? rooms.at(0)->announce(announcement) : context.lobby.announce(announcement);
+    return ActionResult{
         fmt::format("Announced {:?} in {}.", given.text("text"),
-                    given.has("match") ? "match " + rooms.at(0)->plan().id : "every match")};
+                    given.has("match") ? "match " + rooms.at(0)->config().id : "every match")};
   });
 }
 

@@ -10,7 +10,7 @@ Database::Database(Sqlite sqlite)
     : sqlite_(std::move(sqlite)), is_on_disk_(sqlite_.path() != Sqlite::kInMemory) {}
 
 Database::~Database() {
-  errands_.send([this] {
+  jobs_.post([this] {
     save();
     if (unsaved_.empty()) return;
     spdlog::error("{}: {} changes were never saved", sqlite_.path(), unsaved_.size());
@@ -18,7 +18,7 @@ Database::~Database() {
 }
 
 void Database::write(Change change, std::function<void(bool saved)> done) {
-  errands_.send([this, change = std::move(change), done = std::move(done)]() mutable {
+  jobs_.post([this, change = std::move(change), done = std::move(done)]() mutable {
     if (unsaved_.size() == kMaxUnsavedChanges) unsaved_.pop_front();
     unsaved_.push_back(std::move(change));
     save();
@@ -27,11 +27,11 @@ void Database::write(Change change, std::function<void(bool saved)> done) {
 }
 
 void Database::read(std::function<void(Sqlite& sqlite)> reader) {
-  errands_.send([this, reader = std::move(reader)] { reader(sqlite_); });
+  jobs_.post([this, reader = std::move(reader)] { reader(sqlite_); });
 }
 
 void Database::retry() {
-  if (unsaved_count_ > 0) errands_.send([this] { save(); });
+  if (unsaved_count_ > 0) jobs_.post([this] { save(); });
 }
 
 // Logs only when the disk begins to refuse, and when it stops.

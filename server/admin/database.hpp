@@ -42,7 +42,7 @@ class Database {
   const bool is_on_disk_;
   std::deque<Change> unsaved_;
   std::atomic<std::size_t> unsaved_count_ = 0;
-  platform::Errands errands_;  // last, so that its thread ends first
+  platform::WorkerThread jobs_;  // last, so that its thread ends first
 };
 
 }  // namespace redoubt::admin

@@ -20,7 +20,7 @@ using Json = nlohmann::ordered_json;
 template <class T>
 using Answer = tl::expected<T, net::Problem>;
 
-struct Desk {
+struct Context {
   host::Lobby& lobby;
   BanList& bans;
   const Database& database;
@@ -29,13 +29,13 @@ struct Desk {
 };
 
 // A participant, whether or not they still have a seat, or else a spectator.
-struct Person {
+struct RosterRow {
   std::string handle;  // "2" for the second participant, "s17" for a spectator; never reused
   std::string name;
   std::string network;
   std::string account;
   std::optional<match::Participant> participant;
-  std::optional<match::Attendance> connection;
+  std::optional<match::ClientInfo> connection;
   bool is_host = false;
 
   [[nodiscard]] bool has_status(match::Participant::Status status) const {
@@ -44,30 +44,30 @@ struct Person {
 };
 
 // Participants first.
-[[nodiscard]] std::vector<Person> people_in(const match::Room& room);
+[[nodiscard]] std::vector<RosterRow> people_in(const match::Room& room);
 // The one that the argument "match" names.
-[[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Context& context, const Arguments& given);
 // That one, or without the argument all of them.
-[[nodiscard]] Answer<std::vector<std::shared_ptr<match::Room>>> rooms_named(Desk& desk,
+[[nodiscard]] Answer<std::vector<std::shared_ptr<match::Room>>> rooms_named(Context& context,
                                                                             const Arguments& given);
 
-[[nodiscard]] Answer<Json> show_status(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Json> list_matches(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Json> list_players(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Json> list_bans(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<Json> show_status(Context& context, const Arguments& given);
+[[nodiscard]] Answer<Json> list_matches(Context& context, const Arguments& given);
+[[nodiscard]] Answer<Json> list_players(Context& context, const Arguments& given);
+[[nodiscard]] Answer<Json> list_bans(Context& context, const Arguments& given);
 
 // An action that was carried out. One that is refused has changed nothing.
-struct Deed {
+struct ActionResult {
   std::string summary;  // a sentence, for the host and for the audit log
   Change change;
   std::vector<std::shared_ptr<match::Room>> rooms;  // in which it changed something that is stored
 };
 
-[[nodiscard]] Answer<Deed> kick(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Deed> ban(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Deed> unban(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Deed> undo(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Deed> end_match(Desk& desk, const Arguments& given);
-[[nodiscard]] Answer<Deed> announce(Desk& desk, const Arguments& given);
+[[nodiscard]] Answer<ActionResult> kick(Context& context, const Arguments& given);
+[[nodiscard]] Answer<ActionResult> ban(Context& context, const Arguments& given);
+[[nodiscard]] Answer<ActionResult> unban(Context& context, const Arguments& given);
+[[nodiscard]] Answer<ActionResult> undo(Context& context, const Arguments& given);
+[[nodiscard]] Answer<ActionResult> end_match(Context& context, const Arguments& given);
+[[nodiscard]] Answer<ActionResult> announce(Context& context, const Arguments& given);
 
 }  // namespace redoubt::admin

@@ -34,18 +34,18 @@ Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
 }  // namespace
 
 Change add_result(const match::Outcome& outcome, UnixTime now) {
-  const match::Plan& plan = outcome.plan;
+  const match::MatchConfig& config = outcome.config;
   Change change{{"INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 {plan.id, plan.opened_unix_s, now, plan.map, plan.rules,
-                  kDifficulties.at(static_cast<std::size_t>(plan.difficulty)),
-                  std::to_string(plan.seed), std::int64_t{plan.is_private ? 1 : 0},
+                 {config.id, config.opened_unix_s, now, config.map, config.rules,
+                  kDifficulties.at(static_cast<std::size_t>(config.difficulty)),
+                  std::to_string(config.seed), std::int64_t{config.is_private ? 1 : 0},
                   kEndings.at(static_cast<std::size_t>(outcome.ending)),
                   static_cast<std::int64_t>(outcome.ticks), outcome.wave}}};
   for (const match::Outcome::Player& player : outcome.players) {
     const defense::Player& figures = player.figures;
     change.push_back(
         {"INSERT OR IGNORE INTO result_players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         {plan.id, player.seat + 1, player.name, player.account, figures.kills, figures.built,
+         {config.id, player.seat + 1, player.name, player.account, figures.kills, figures.built,
           figures.earned, figures.spent, figures.given, player.id, player.left ? 1 : 0}});
   }
   change.push_back(

@@ -79,10 +79,10 @@ void when_all_saved(const Rooms& rooms, const match::Room::Saved& done) {
 }  // namespace
 
 // One request that has passed every check, on its way to an answer.
-class Office::Visit {
+class AdminService::RequestHandler {
  public:
-  Office& office;
-  Desk desk;
+  AdminService& service;
+  Context context;
   const std::function<void()>& begin_drain;
   const Command& command;
   const Arguments& given;
@@ -90,21 +90,21 @@ class Office::Visit {
   const net::Respond& respond;
 
   void serve() {
-    static const std::map<std::string_view, void (Visit::*)()> kHandlers{
-        {"status", &Visit::show<show_status>},
-        {"matches", &Visit::show<list_matches>},
-        {"players", &Visit::show<list_players>},
-        {"bans", &Visit::show<list_bans>},
-        {"results", &Visit::look_up<read_results>},
-        {"audit", &Visit::look_up<read_audit_log>},
-        {"kick", &Visit::act<kick>},
-        {"ban", &Visit::act<ban>},
-        {"unban", &Visit::act<unban>},
-        {"undo", &Visit::act<undo>},
-        {"end", &Visit::act<end_match>},
-        {"announce", &Visit::act<announce>},
-        {"trace", &Visit::trace},
-        {"drain", &Visit::drain},
+    static const std::map<std::string_view, void (RequestHandler::*)()> kHandlers{
+        {"status", &RequestHandler::show<show_status>},
+        {"matches", &RequestHandler::show<list_matches>},
+        {"players", &RequestHandler::show<list_players>},
+        {"bans", &RequestHandler::show<list_bans>},
+        {"results", &RequestHandler::look_up<read_results>},
+        {"audit", &RequestHandler::look_up<read_audit_log>},
+        {"kick", &RequestHandler::act<kick>},
+        {"ban", &RequestHandler::act<ban>},
+        {"unban", &RequestHandler::act<unban>},
+        {"undo", &RequestHandler::act<undo>},
+        {"end", &RequestHandler::act<end_match>},
+        {"announce", &RequestHandler::act<announce>},
+        {"trace", &RequestHandler::trace},
+        {"drain", &RequestHandler::drain},
     };
     (this->*kHandlers.at(command.name))();
   }
@@ -112,7 +112,7 @@ class Office::Visit {
  private:
   template <auto View>
   void show() {
-    const Answer<Json> shown = View(desk, given);
+    const Answer<Json> shown = View(context, given);
     respond(shown ? json_response(*shown) : error_response(shown.error()));
   }
 
@@ -120,7 +120,7 @@ class Office::Visit {
   void look_up() {
     const Page page{given.integer("limit", kDefaultRows),
                     given.integer("before", std::numeric_limits<std::int64_t>::max())};
-    office.database_.read([page, name = command.name, reply = respond](Sqlite& sqlite) {
+    service.database_.read([page, name = command.name, reply = respond](Sqlite& sqlite) {
       const Result<Json> rows = Read(sqlite, page);
       reply(rows ? json_response({{name, *rows}})
                  : error_response({Status::internal_error, "database", rows.error().message()}));
@@ -130,35 +130,35 @@ class Office::Visit {
   // The action takes effect at once. The answer waits for the disk, to say whether it is saved.
   template <auto Action>
   void act() {
-    const Answer<Deed> deed = Action(desk, given);
-    if (!deed) {
-      respond(error_response(deed.error()));
+    const Answer<ActionResult> action_result = Action(context, given);
+    if (!action_result) {
+      respond(error_response(action_result.error()));
       return;
     }
-    audit(*deed);
+    audit(*action_result);
     // The database is asked last, since a match that has ended gives it a result.
-    const auto answer = [&database = office.database_, summary = deed->summary,
+    const auto answer = [&database = service.database_, summary = action_result->summary,
                          reply = respond](bool matches_saved) {
       database.read([&database, summary, reply, matches_saved](Sqlite& /*sqlite*/) {
         const bool records_saved = database.is_on_disk() && database.unsaved_changes() == 0;
         reply(deed_response(summary, matches_saved && records_saved));
       });
     };
-    when_all_saved(office.database_.is_on_disk() ? deed->rooms : Rooms{}, answer);
+    when_all_saved(service.database_.is_on_disk() ? action_result->rooms : Rooms{}, answer);
   }
 
   void trace() {
-    const auto room = room_named(desk, given);
+    const auto room = room_named(context, given);
     if (!room) {
       respond(error_response(room.error()));
       return;
     }
     const std::int64_t wanted = given.integer("ticks", kDefaultTraceTicks);
-    audit({fmt::format("Asked for a trace of {} ticks of match {}.", wanted, (*room)->plan().id)});
-    (*room)->trace(wanted, [weak = std::weak_ptr(office.press_), reply = respond](auto timings) {
-      const std::shared_ptr<platform::Errands> press = weak.lock();
-      if (!press) return;
-      press->send([ticks = std::move(timings), reply] {
+    audit({fmt::format("Asked for a trace of {} ticks of match {}.", wanted, (*room)->config().id)});
+    (*room)->trace(wanted, [weak = std::weak_ptr(service.trace_writer_), reply = respond](auto timings) {
+      const std::shared_ptr<platform::WorkerThread> writer = weak.lock();
+      if (!writer) return;
+      writer->post([ticks = std::move(timings), reply] {
         reply(ticks.empty() ? error_response({Status::conflict, "not_ticking",
                                               "that match is paused, empty or over"})
                             : net::Response{Status::ok, "application/json", to_live_trace(ticks)});
@@ -168,22 +168,22 @@ class Office::Visit {
 
   // With no match to wait for, the server soon stops, so the answer cannot wait for the disk.
   void drain() {
-    const Deed deed{desk.lobby.is_draining() ? "The server was draining already."
+    const ActionResult action_result{context.lobby.is_draining() ? "The server was draining already."
                                              : "The server is draining."};
-    audit(deed);
-    respond(json_response({{"summary", deed.summary}}));
-    if (!desk.lobby.is_draining()) begin_drain();
+    audit(action_result);
+    respond(json_response({{"summary", action_result.summary}}));
+    if (!context.lobby.is_draining()) begin_drain();
   }
 
-  void audit(Deed deed) {
-    spdlog::info("admin {}: {}", request.peer.address, printable(deed.summary));
-    deed.change.push_back(
-        add_audit_entry({desk.now, request.peer.address, std::string(command.name), deed.summary}));
-    office.database_.write(std::move(deed.change));
+  void audit(ActionResult action_result) {
+    spdlog::info("admin {}: {}", request.peer.address, printable(action_result.summary));
+    action_result.change.push_back(
+        add_audit_entry({context.now, request.peer.address, std::string(command.name), action_result.summary}));
+    service.database_.write(std::move(action_result.change));
   }
 };
 
-Result<std::unique_ptr<Office>> Office::open(OfficeOptions options) {
+Result<std::unique_ptr<AdminService>> AdminService::open(AdminOptions options) {
   const bool has_folder = !options.data_dir.empty();
   std::error_code ignored;  // what is written there next reports it
   if (has_folder) std::filesystem::create_directories(options.data_dir, ignored);
@@ -196,22 +196,22 @@ Result<std::unique_ptr<Office>> Office::open(OfficeOptions options) {
     if (!token) return fail(token.error());
     options.token = *token;
   }
-  return std::make_unique<Office>(std::move(options), std::move(*sqlite), std::move(*bans));
+  return std::make_unique<AdminService>(std::move(options), std::move(*sqlite), std::move(*bans));
 }
 
-Office::Office(OfficeOptions options, Sqlite sqlite, BanList bans)
+AdminService::AdminService(AdminOptions options, Sqlite sqlite, BanList bans)
     : options_(std::move(options)), bans_(std::move(bans)), database_(std::move(sqlite)) {}
 
-void Office::record(const match::Outcome& outcome) {
+void AdminService::record(const match::Outcome& outcome) {
   database_.write(add_result(outcome, options_.now()));
 }
 
-std::optional<std::string> Office::banned(const std::string& network, const std::string& account) {
+std::optional<std::string> AdminService::banned(const std::string& network, const std::string& account) {
   const Ban* found = bans_.find(network, account, options_.now());
   return found != nullptr ? std::optional(found->explanation()) : std::nullopt;
 }
 
-net::MoreRoutes Office::routes(host::Lobby& lobby, std::function<void()> drain) {
+net::MoreRoutes AdminService::routes(host::Lobby& lobby, std::function<void()> drain) {
   return [this, &lobby, drain = std::move(drain)](const net::Request& request,
                                                   const net::Respond& respond) {
     if (request.path != kRoot && !request.path.starts_with(std::string(kRoot) + '/')) return false;
@@ -231,8 +231,8 @@ net::MoreRoutes Office::routes(host::Lobby& lobby, std::function<void()> drain) 
     } else if (const Result<Arguments> given = read_arguments(*command, request); !given) {
       respond(error_response({Status::bad_request, "bad_argument", given.error().message()}));
     } else {
-      const Desk desk{lobby, bans_, database_, options_.now(), options_.takes_tickets};
-      Visit{*this, desk, drain, *command, *given, request, respond}.serve();
+      const Context context{lobby, bans_, database_, options_.now(), options_.takes_tickets};
+      RequestHandler{*this, context, drain, *command, *given, request, respond}.serve();
     }
     return true;
   };

@@ -17,7 +17,7 @@
 
 namespace redoubt::admin {
 
-struct OfficeOptions {
+struct AdminOptions {
   std::filesystem::path data_dir;    // if it is empty, the records last until the server stops
   std::optional<std::string> token;  // in place of the data folder's
   EmbeddedFiles page;
@@ -26,10 +26,10 @@ struct OfficeOptions {
 };
 
 // It must outlive the matches.
-class Office {
+class AdminService {
  public:
-  [[nodiscard]] static Result<std::unique_ptr<Office>> open(OfficeOptions options);
-  Office(OfficeOptions options, Sqlite sqlite, BanList bans);
+  [[nodiscard]] static Result<std::unique_ptr<AdminService>> open(AdminOptions options);
+  AdminService(AdminOptions options, Sqlite sqlite, BanList bans);
 
   // Any thread may call these two, and neither waits.
   void record(const match::Outcome& outcome);
@@ -46,13 +46,13 @@ class Office {
   [[nodiscard]] bool has_token() const { return options_.token.has_value(); }
 
  private:
-  class Visit;
+  class RequestHandler;
 
-  OfficeOptions options_;
+  AdminOptions options_;
   BanList bans_;
   Database database_;
-  // Writes out traces, which are large. A room may report one after the office has gone.
-  std::shared_ptr<platform::Errands> press_ = std::make_shared<platform::Errands>();
+  // Writes out traces, which are large. A room may report one after the service has gone.
+  std::shared_ptr<platform::WorkerThread> trace_writer_ = std::make_shared<platform::WorkerThread>();
 };
 
 }  // namespace redoubt::admin

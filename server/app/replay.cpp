@@ -59,8 +59,8 @@ void print_info(const Json& info) {
 
 Result<> show_info(replay::ReplayReader& reader, bool as_json) {
   std::size_t commands = 0;
-  const Result<replay::ReplayIndex> index = reader.scan([&](const replay::Strip& strip) {
-    for (const store::Step& step : strip.steps) commands += step.commands.size();
+  const Result<replay::ReplayIndex> index = reader.scan([&](const replay::Chunk& chunk) {
+    for (const store::Step& step : chunk.steps) commands += step.commands.size();
     return true;
   });
   if (!index) return fail(index.error());

@@ -48,7 +48,7 @@ Outcome play(const defense::Setup& setup, const SimulateOptions& options) {
   std::size_t most_alive = 0;
   while (!progress.over() && progress.elapsed < options.max_seconds * kTicksPerSecond) {
     game.tick(team.next_commands(game), engine::kSerial);
-    most_alive = std::max(most_alive, game.census().enemies);
+    most_alive = std::max(most_alive, game.entity_counts().enemies);
   }
   return {setup.seed, progress, most_alive};
 }

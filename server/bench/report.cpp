@@ -114,10 +114,10 @@ Json to_json(const BenchReport& report) {
       {"wait_ms", report.wait_ms},
       {"enemies_min", report.enemies_min},
       {"bodies_awake_min", report.bodies_awake_min},
-      {"kills", report.tally.kills},
-      {"shots", report.tally.shots},
-      {"blasts", report.tally.blasts},
-      {"tiles_rebuilt", report.tally.tiles_rebuilt},
+      {"kills", report.totals.kills},
+      {"shots", report.totals.shots},
+      {"blasts", report.totals.blasts},
+      {"tiles_rebuilt", report.totals.tiles_rebuilt},
       {"bytes_published", report.bytes_published},
       {"encode_ms", encode_ms(report)},
       {"state_hash", fmt::format("{:016x}", report.state_hash)},
@@ -142,8 +142,8 @@ std::string to_table(const BenchReport& report) {
       report.tick_ms.max, report.wait_ms, report.threads, report.work_ms / report.span_ms);
   text += fmt::format(
       "at least {} enemies and {} awake bodies; {} shots, {} blasts, {} kills, {} tiles rebuilt\n",
-      report.enemies_min, report.bodies_awake_min, report.tally.shots, report.tally.blasts,
-      report.tally.kills, report.tally.tiles_rebuilt);
+      report.enemies_min, report.bodies_awake_min, report.totals.shots, report.totals.blasts,
+      report.totals.kills, report.totals.tiles_rebuilt);
   text += fmt::format("{} bytes published, with {:.3f} ms of work a snapshot\n",
                       report.bytes_published, encode_ms(report));
   if (report.reception) text += describe(*report.reception);

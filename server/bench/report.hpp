@@ -50,7 +50,7 @@ struct BenchReport {
   double wait_ms = 0;
   std::size_t enemies_min = 0;
   std::size_t bodies_awake_min = 0;
-  defense::Tally tally;  // over the measured ticks
+  defense::Totals totals;  // over the measured ticks
   std::uint64_t bytes_published = 0;
   std::optional<Reception> reception;
   std::uint64_t state_hash = 0;

@@ -26,22 +26,22 @@ struct Timings {
 
 BenchReport play(Scene& scene, const BenchRun& run, BenchViewer& viewer, Timings& timings) {
   const defense::Game& game = scene.game();
-  const defense::Tally before = game.state().tally;
+  const defense::Totals before = game.state().totals;
   const std::uint64_t bytes_before = scene.bytes_published();
-  defense::Census least{.enemies = SIZE_MAX, .bodies_awake = SIZE_MAX};
+  defense::EntityCounts least{.enemies = SIZE_MAX, .bodies_awake = SIZE_MAX};
   for (Tick tick = 0; tick < run.ticks; ++tick) {
     timings.add(scene.tick(run.schedule));
-    const defense::Census census = game.census();
-    least.enemies = std::min(least.enemies, census.enemies);
-    least.bodies_awake = std::min(least.bodies_awake, census.bodies_awake);
+    const defense::EntityCounts entity_counts = game.entity_counts();
+    least.enemies = std::min(least.enemies, entity_counts.enemies);
+    least.bodies_awake = std::min(least.bodies_awake, entity_counts.bodies_awake);
     viewer.catch_up(game);
   }
 
   BenchReport report = summarise(timings.ticks, run.threads);
   report.enemies_min = least.enemies;
   report.bodies_awake_min = least.bodies_awake;
-  const defense::Tally& after = game.state().tally;
-  report.tally = {.kills = after.kills - before.kills,
+  const defense::Totals& after = game.state().totals;
+  report.totals = {.kills = after.kills - before.kills,
                   .shots = after.shots - before.shots,
                   .blasts = after.blasts - before.blasts,
                   .tiles_rebuilt = after.tiles_rebuilt - before.tiles_rebuilt};
@@ -57,7 +57,7 @@ Result<BenchReport> carve(const defense::Game& game, const BenchRun& run, Timing
   TileChurn churn(game, run.dirty_tiles);
   for (Tick tick = 0; tick < run.ticks; ++tick) timings.add(churn.tick(run.schedule));
   BenchReport report = summarise(timings.ticks, run.threads);
-  report.tally.tiles_rebuilt = churn.tiles_rebuilt();
+  report.totals.tiles_rebuilt = churn.tiles_rebuilt();
   return report;
 }
 

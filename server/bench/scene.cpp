@@ -150,8 +150,8 @@ defense::Publisher* Scene::seat_viewers(const SceneOptions& options, const defen
       options.view_m ? Vec2{*options.view_m, *options.view_m} : size * std::sqrt(share);
   broadcaster_.emplace(*setup.level, *setup.rules);
   for (std::uint32_t i = 0; i < viewers; ++i) {
-    stream::Outlet& outlet = i == 0 && options.first_viewer ? *options.first_viewer : drain_;
-    broadcaster_->set_view(broadcaster_->add_viewer(outlet),
+    stream::MessageSink& sink = i == 0 && options.first_viewer ? *options.first_viewer : drain_;
+    broadcaster_->set_view(broadcaster_->add_viewer(sink),
                            {(size - view) * 0.5F, (size + view) * 0.5F});
   }
   return &*broadcaster_;

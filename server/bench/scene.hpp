@@ -26,7 +26,7 @@ struct SceneOptions {
   std::string map;                       // empty for the scene's own field
   std::optional<std::uint32_t> viewers;  // unless given, one in a siege and none elsewhere
   std::optional<float> view_m;  // the side of their view; unless given, enough for 10,000 enemies
-  stream::Outlet* first_viewer = nullptr;  // gets that viewer's messages, and outlives the scene
+  stream::MessageSink* first_viewer = nullptr;  // gets that viewer's messages, and outlives the scene
 };
 
 // The besieged player. It replaces lost towers, and builds or sells one wall in every tick.
@@ -59,7 +59,7 @@ class Scene {
   }
 
  private:
-  struct Drain final : stream::Outlet {
+  struct Drain final : stream::MessageSink {
     void send(stream::SharedMessage /*message*/) override {}
     [[nodiscard]] bool congested() const override { return false; }
   };

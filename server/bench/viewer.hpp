@@ -12,7 +12,7 @@
 
 namespace redoubt::bench {
 
-class BenchViewer final : public stream::Outlet {
+class BenchViewer final : public stream::MessageSink {
  public:
   // Only queues the message, so that decoding is no part of the tick's time.
   void send(stream::SharedMessage message) override;

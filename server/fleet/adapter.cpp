@@ -8,24 +8,24 @@
 namespace redoubt::fleet {
 namespace {
 
-using match::Stage;
+using match::MatchState;
 
 // The lobby gives the place of a finished match to a new one, but only once everyone has left.
 bool takes_a_room(const match::Summary& match) {
-  return match.standing.stage != Stage::ended || match.players + match.spectators > 0;
+  return match.status.state != MatchState::ended || match.players + match.spectators > 0;
 }
 
 bool must_tick(const match::Summary& match) {
-  const Stage stage = match.standing.stage;
-  return stage == Stage::running || (stage == Stage::lobby && match.players > 0);
+  const MatchState state = match.status.state;
+  return stage == MatchState::running || (stage == MatchState::lobby && match.players > 0);
 }
 
 }  // namespace
 
-Venue::Venue(host::Lobby& lobby, Clock::duration patience)
+FleetAdapter::FleetAdapter(host::Lobby& lobby, Clock::duration patience)
     : lobby_(lobby), patience_(patience) {}
 
-Occupancy Venue::visit(const Brief& brief, Clock::time_point now) {
+Occupancy FleetAdapter::sync(const Instructions& brief, Clock::time_point now) {
   Occupancy occupancy;
   for (const host::MatchRequest& order : brief.orders) serve(order, occupancy);
   if (brief.retire && !lobby_.is_draining()) {
@@ -38,7 +38,7 @@ Occupancy Venue::visit(const Brief& brief, Clock::time_point now) {
   std::map<std::string, Watch> watches;
   for (const std::shared_ptr<match::Room>& room : lobby_.rooms()) {
     const match::Summary summary = room->summary();
-    const auto [known, is_new] = watches_.try_emplace(summary.plan.id, Watch{now, now});
+    const auto [known, is_new] = watches_.try_emplace(summary.config.id, Watch{now, now});
     if (is_new) ++occupancy.claims;
     if (!inspect(*room, summary, known->second, now)) continue;
     if (takes_a_room(summary)) ++occupancy.rooms;
@@ -49,7 +49,7 @@ Occupancy Venue::visit(const Brief& brief, Clock::time_point now) {
   return occupancy;
 }
 
-void Venue::serve(const host::MatchRequest& order, Occupancy& occupancy) {
+void FleetAdapter::serve(const host::MatchRequest& order, Occupancy& occupancy) {
   // The lobby calls back on another thread too, later, but never when it returns no room.
   const auto refusal = std::make_shared<std::string>("a match has this id already");
   const auto note = [refusal](const auto& match) {
@@ -61,19 +61,19 @@ void Venue::serve(const host::MatchRequest& order, Occupancy& occupancy) {
   if (!is_open) ++occupancy.claims;
 }
 
-bool Venue::inspect(match::Room& room, const match::Summary& summary, Watch& watch,
+bool FleetAdapter::inspect(match::Room& room, const match::Summary& summary, Watch& watch,
                     Clock::time_point now) const {
   if (!summary.was_joined && now - watch.opened >= patience_ && room.close_if_empty()) {
-    spdlog::info("match {}: closed, as nobody joined it", summary.plan.id);
+    spdlog::info("match {}: closed, as nobody joined it", summary.config.id);
     return false;
   }
 
-  const Tick tick = summary.standing.tick;
+  const Tick tick = summary.status.tick;
   if (std::exchange(watch.tick, tick) != tick || !must_tick(summary)) watch.advanced = now;
   const bool is_stalled = now - watch.advanced > (tick == 0 ? kLongestSetUp : kLongestTick);
   if (is_stalled && !watch.is_stalled) {
     spdlog::error("match {}: stuck at tick {}; Agones is sent no health until it goes on",
-                  summary.plan.id, tick);
+                  summary.config.id, tick);
   }
   watch.is_stalled = is_stalled;
   return true;

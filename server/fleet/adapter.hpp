@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "server/host/lobby.hpp"
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::fleet {
 
@@ -17,7 +17,7 @@ inline constexpr std::chrono::seconds kLongestTick{5};
 // A match's first tick may have to wait for maps to be baked.
 inline constexpr std::chrono::minutes kLongestSetUp{2};
 
-struct Brief {
+struct Instructions {
   std::vector<host::MatchRequest> orders;
   bool retire = false;  // open no more matches, but let these take as long as they like
 };
@@ -29,17 +29,17 @@ struct Occupancy {
   std::int64_t claims = 0;
   bool is_ticking = true;
   bool is_closing = false;
-  // The venue leaves these two to its caller.
+  // The adapter leaves these two to its caller.
   bool is_overdue = false;     // a drain has run out of time
   bool is_terminated = false;  // SIGTERM has come
 };
 
-class Venue {
+class FleetAdapter {
  public:
   // A match that nobody has joined is closed after `patience`.
-  Venue(host::Lobby& lobby, Clock::duration patience);
+  FleetAdapter(host::Lobby& lobby, Clock::duration patience);
 
-  [[nodiscard]] Occupancy visit(const Brief& brief, Clock::time_point now);
+  [[nodiscard]] Occupancy sync(const Instructions& brief, Clock::time_point now);
 
  private:
   struct Watch {

@@ -33,20 +33,20 @@ Agent::Agent(Sidecar::Exchange exchange, Visit visit, AgentOptions options, Now 
       visit_(std::move(visit)),
       options_(options),
       now_(std::move(now)),
-      ledger_(options.patience),
+      command_history_(options.patience),
       allocated_(now_()) {}
 
 void Agent::step() {
   // Orders are read before the counter, so an order is never seen without the room that it brought.
   const std::optional<GameServer> server = sidecar_.game_server();
-  Brief brief{.retire = server && server->is_retired};
+  Instructions brief{.retire = server && server->is_retired};
   const auto slots = server ? take_orders(*server, brief) : std::vector<std::string>{};
   const std::optional<Occupancy> occupancy = visit_(brief);
   if (!occupancy) return;
   for (std::size_t i = 0; i < slots.size(); ++i) {
     settle(slots[i], brief.orders[i].id, occupancy->refusals.at(i));
   }
-  ledger_.claim(occupancy->claims);
+  command_history_.claim(occupancy->claims);
 
   if (occupancy->is_ticking && now_() >= next_health_ && sidecar_.post("/health")) {
     next_health_ = now_() + kHealthPeriod;
@@ -61,7 +61,7 @@ void Agent::step() {
   }
 }
 
-std::vector<std::string> Agent::take_orders(const GameServer& server, Brief& brief) {
+std::vector<std::string> Agent::take_orders(const GameServer& server, Instructions& brief) {
   std::erase_if(slots_, [&](const auto& slot) { return !server.orders.contains(slot.first); });
   std::vector<std::string> taken;
   for (const auto& [name, text] : server.orders) {
@@ -83,16 +83,16 @@ std::vector<std::string> Agent::take_orders(const GameServer& server, Brief& bri
       taken.push_back(name);
     } else {
       settle(name, id, Error{"", order.error().cause, order.error().remedy}.message());
-      ledger_.claim(1);
+      command_history_.claim(1);
     }
   }
   return taken;
 }
 
 void Agent::settle(const std::string& slot, const std::string& id, const std::string& refusal) {
-  const std::string verdict =
+  const std::string result =
       refusal.empty() ? "open" : "refused: " + printable(refusal.substr(0, kMaxRefusalBytes));
-  const std::string& answer = slots_.at(slot).answer = id.empty() ? verdict : id + " " + verdict;
+  const std::string& answer = slots_.at(slot).answer = id.empty() ? result : id + " " + result;
   spdlog::log(refusal.empty() ? spdlog::level::info : spdlog::level::warn, "agones: order {}: {}",
               slot, answer);
 }
@@ -124,8 +124,8 @@ bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
     if (counter) spdlog::info("agones: lowered the capacity from {} rooms to {}", before, most);
   }
   if (!counter || counter->capacity > most) return false;
-  const std::int64_t difference = ledger_.correction(*counter, occupancy.rooms, now_());
-  if (difference != 0) ledger_.record(difference, sidecar_.add_rooms(difference));
+  const std::int64_t difference = command_history_.correction(*counter, occupancy.rooms, now_());
+  if (difference != 0) command_history_.record(difference, sidecar_.add_rooms(difference));
   return difference == 0;
 }
 
@@ -134,7 +134,7 @@ void Agent::steer(const GameServer& server, const Occupancy& occupancy, bool is_
   if (std::exchange(last_allocated_, server.last_allocated) != server.last_allocated) {
     allocated_ = now_();
   }
-  const bool is_wanted = occupancy.rooms > 0 || ledger_.holds_any();
+  const bool is_wanted = occupancy.rooms > 0 || command_history_.holds_any();
   const bool is_idle = !is_wanted && is_balanced && now_() - allocated_ >= options_.patience;
   if (is_starting(server.state) || (server.state == "Allocated" && is_idle)) {
     ask_for("/ready");

@@ -31,8 +31,8 @@ struct AgentOptions {
 class Agent {
  public:
   using Now = std::function<Clock::time_point()>;
-  // Has the I/O thread visit the venue, and waits for that. Nothing, if the server has stopped.
-  using Visit = std::function<std::optional<Occupancy>(Brief brief)>;
+  // Has the I/O thread visit the adapter, and waits for that. Nothing, if the server has stopped.
+  using Visit = std::function<std::optional<Occupancy>(Instructions brief)>;
 
   Agent(Sidecar::Exchange exchange, Visit visit, AgentOptions options, Now now);
 
@@ -50,7 +50,7 @@ class Agent {
   };
 
   // Returns the slot of each order that it adds.
-  std::vector<std::string> take_orders(const GameServer& server, Brief& brief);
+  std::vector<std::string> take_orders(const GameServer& server, Instructions& brief);
   void settle(const std::string& slot, const std::string& id, const std::string& refusal);
   void tell_answers(const GameServer& server);
   // False if the counter could not be read, or does not yet stand where it should.
@@ -64,7 +64,7 @@ class Agent {
   Visit visit_;
   AgentOptions options_;
   Now now_;
-  RoomLedger ledger_;
+  RoomCounter command_history_;
   std::map<std::string, Slot> slots_;
 
   Time next_health_;

@@ -5,7 +5,7 @@
 
 namespace redoubt::fleet {
 
-std::int64_t RoomLedger::correction(Counter counter, std::int64_t in_use,
+std::int64_t RoomCounter::correction(Counter counter, std::int64_t in_use,
                                     Clock::time_point now) {
   const std::int64_t count = std::min(counter.count, counter.capacity);
   const std::int64_t rise = count - std::exchange(expected_, count);
@@ -19,14 +19,14 @@ std::int64_t RoomLedger::correction(Counter counter, std::int64_t in_use,
 
 // In doubt, expect the lower count. If that is wrong, the surplus is held and then given back. The
 // other guess could mistake a new allocation for a lost decrement, and give its room away.
-void RoomLedger::record(std::int64_t difference, Outcome outcome) {
+void RoomCounter::record(std::int64_t difference, Outcome outcome) {
   if (outcome == Outcome::accepted || (outcome == Outcome::unknown && difference < 0)) {
     expected_ += difference;
   }
 }
 
 // Were it the oldest, a busy server would pass a leaked room on from one allocation to the next.
-void RoomLedger::release_newest(std::int64_t rooms) {
+void RoomCounter::release_newest(std::int64_t rooms) {
   holds_.erase(holds_.end() - std::min<std::int64_t>(rooms, std::ssize(holds_)), holds_.end());
 }
 

@@ -7,14 +7,14 @@
 #include <deque>
 
 #include "server/fleet/sidecar.hpp"
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::fleet {
 
-class RoomLedger {
+class RoomCounter {
  public:
   // A room that an allocation counted is held for this long, until a match claims it.
-  explicit RoomLedger(Clock::duration patience) : patience_(patience) {}
+  explicit RoomCounter(Clock::duration patience) : patience_(patience) {}
 
   // Matches have been opened, or orders refused. Each ends a hold, if there is one.
   void claim(std::int64_t rooms) { claims_ += rooms; }

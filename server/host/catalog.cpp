@@ -14,12 +14,12 @@ std::vector<std::string> names_of(const std::map<std::string, Entry>& entries) {
 
 }  // namespace
 
-Result<Ground> bake_ground(terrain::Map map, Fork& fork, const defense::BakeProgress& progress) {
+Result<LoadedMap> bake_ground(terrain::Map map, Fork& fork, const defense::BakeProgress& progress) {
   return defense::bake_level(map, fork, progress).map([&](std::shared_ptr<const defense::Level> level) {
     // What the bake chose is stored, so that no later release chooses otherwise.
     map.base = level->base_marker;
     map.spawns = level->spawn_markers;
-    return Ground{std::move(level), std::make_shared<const store::PackedMap>(store::pack_map(map))};
+    return LoadedMap{std::move(level), std::make_shared<const store::PackedMap>(store::pack_map(map))};
   });
 }
 
@@ -29,7 +29,7 @@ void Catalog::add_map(const std::string& name, LoadMap load, MapCard card) {
   entry.card = std::move(card);
 }
 
-void Catalog::add_ground(Ground ground, MapCard card) {
+void Catalog::add_ground(LoadedMap ground, MapCard card) {
   const std::string name = ground.level->name;
   add_map(name, {}, std::move(card));
   maps_[name].ground = std::move(ground);
@@ -50,7 +50,7 @@ std::shared_ptr<const defense::Rules> Catalog::rules(const std::string& name) co
   return found == rules_.end() ? nullptr : found->second.rules;
 }
 
-const Result<Ground>& Catalog::ground(const std::string& name, Fork& fork) {
+const Result<LoadedMap>& Catalog::ground(const std::string& name, Fork& fork) {
   MapEntry& entry = maps_.at(name);
   std::call_once(entry.baked, [&] {
     if (!entry.load) return;

@@ -21,12 +21,12 @@ struct MapCard {
 };
 
 // A map as matches play on it, and as it is stored with them.
-struct Ground {
+struct LoadedMap {
   std::shared_ptr<const defense::Level> level;
   std::shared_ptr<const store::PackedMap> packed;
 };
 
-[[nodiscard]] Result<Ground> bake_ground(terrain::Map map, Fork& fork,
+[[nodiscard]] Result<LoadedMap> bake_ground(terrain::Map map, Fork& fork,
                                          const defense::BakeProgress& progress = {});
 
 // Fill it before the server starts. From then on any thread may use it.
@@ -36,7 +36,7 @@ class Catalog {
 
   // A name that is taken passes to the newcomer.
   void add_map(const std::string& name, LoadMap load, MapCard card = {});
-  void add_ground(Ground ground, MapCard card);
+  void add_ground(LoadedMap ground, MapCard card);
   // Returns their name.
   Result<std::string> add_rules(std::vector<defense::RulesText> texts);
 
@@ -52,13 +52,13 @@ class Catalog {
     return rules_.at(name).texts;
   }
   // Loads and bakes the map on the first call, and gives that outcome ever after.
-  [[nodiscard]] const Result<Ground>& ground(const std::string& name, Fork& fork);
+  [[nodiscard]] const Result<LoadedMap>& ground(const std::string& name, Fork& fork);
 
  private:
   struct MapEntry {
     LoadMap load;  // empty if it came baked
     MapCard card;
-    Result<Ground> ground;
+    Result<LoadedMap> ground;
     std::once_flag baked;
   };
   struct RulesEntry {

@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <string>
 
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::host {
 

@@ -9,7 +9,7 @@ namespace redoubt::host {
 namespace {
 
 bool is_being_played(const match::Summary& match) {
-  return match.players > 0 && match.standing.stage == match::Stage::running;
+  return match.players > 0 && match.status.state == match::MatchState::running;
 }
 
 }  // namespace

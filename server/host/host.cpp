@@ -23,7 +23,7 @@ std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFol
   return {sorted.begin(), sorted.end()};
 }
 
-void call_off(match::Room& room, const Lobby::Opened& opened, const std::string& why) {
+void cancel(match::Room& room, const Lobby::Opened& opened, const std::string& why) {
   spdlog::error("{}", why);
   room.close(why);
   room.report_removal(/*saved=*/true);
@@ -39,9 +39,9 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
       journal_workers_(options_.data_dir.empty() ? nullptr : store::start_journal_threads()),
       lobby_(catalog, options_.lobby,
              [this](std::shared_ptr<match::Room> room, Lobby::Opened opened) {
-               commissions_.put({std::move(room), std::move(opened)});
+               setups_.push({std::move(room), std::move(opened)});
              }),
-      ticker_(pool, options_.schedule, options_.observer, Clock::now) {
+      ticker_(pool, options_.schedule, options_.tick_observer, Clock::now) {
   if (!options_.data_dir.empty()) {
     const auto folders = store::find_stored_matches(options_.data_dir);
     if (!folders) throw std::runtime_error(folders.error().message());
@@ -51,13 +51,13 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
         [this, folders](const std::stop_token& stop) { recover(*folders, stop); });
   }
   threads_.emplace_back([this](const std::stop_token& stop) {
-    while (const auto commission = commissions_.take(stop)) {
-      const Result<> done = guarded([&] { return set_up(*commission); });
-      if (!done) call_off(*commission->room, commission->opened, done.error().message());
+    while (const auto setup_request = setups_.pop(stop)) {
+      const Result<> done = guarded([&] { return set_up(*setup_request); });
+      if (!done) cancel(*setup_request->room, setup_request->opened, done.error().message());
     }
   });
   threads_.emplace_back([this](const std::stop_token& stop) {
-    while (const auto survey = surveys_.take(stop)) {
+    while (const auto survey = surveys_.pop(stop)) {
       const Result<> done = guarded(*survey);
       if (!done) spdlog::error("a survey of routes failed: {}", done.error().message());
     }
@@ -86,34 +86,34 @@ StorageHealth Host::storage_health() const {
           ticker_.failed_matches()};
 }
 
-Result<> Host::set_up(const Commission& commission) {
-  const auto& [room, opened] = commission;
-  const match::Plan& plan = room->plan();
+Result<> Host::set_up(const SetupRequest& setup_request) {
+  const auto& [room, opened] = setup_request;
+  const match::MatchConfig& config = room->config();
   SerialFork fork;  // in the pool, a tick could steal a tile of the bake and be held up by it
-  const Result<Ground>& ground = catalog_.ground(plan.map, fork);
+  const Result<LoadedMap>& ground = catalog_.ground(config.map, fork);
   if (!ground) return fail(ground.error());
 
-  const store::Origin origin{plan.id,
-                             plan.opened_unix_s,
-                             plan.map,
+  const store::Origin origin{config.id,
+                             config.opened_unix_s,
+                             config.map,
                              ground->packed->digest,
-                             catalog_.rules_texts(plan.rules),
-                             plan.seed,
-                             plan.enemies,
-                             plan.difficulty,
-                             plan.is_private};
+                             catalog_.rules_texts(config.rules),
+                             config.seed,
+                             config.enemies,
+                             config.difficulty,
+                             config.is_private};
   std::shared_ptr<store::Journal> journal;
   if (journal_workers_) {
     journal = std::make_shared<store::Journal>(
-        *journal_workers_, store::MatchFolder(options_.data_dir, plan.id), Clock::now());
+        *journal_workers_, store::MatchFolder(options_.data_dir, config.id), Clock::now());
   }
   auto match = std::make_unique<match::Match>(
-      room, store::setup_of(origin, ground->level, catalog_.rules(plan.rules)),
+      room, store::setup_of(origin, ground->level, catalog_.rules(config.rules)),
       make_services(origin, ground->packed, journal, std::nullopt));
   match->open();
-  if (journal) journal->begin(origin, ground->packed, room->company());
-  spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", plan.id, plan.map, plan.rules,
-               plan.seed);
+  if (journal) journal->begin(origin, ground->packed, room->roster_state());
+  spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map, config.rules,
+               config.seed);
   // Like a command, a match is on record before anyone is told of it.
   const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
   journal ? journal->when_durable(match::kHostPatience, tell) : tell(false);
@@ -136,10 +136,10 @@ void Host::recover(const std::vector<store::MatchFolder>& folders, const std::st
 match::Services Host::make_services(const store::Origin& origin,
                              const std::shared_ptr<const store::PackedMap>& map,
                              std::shared_ptr<store::Journal> journal, std::optional<Tick> recovered_from) {
-  const match::MakeWitness& make_witness = options_.make_witness;
-  return {[this](platform::Errand errand) { surveys_.put(std::move(errand)); }, options_.finished,
-          match::Chronicle(std::move(journal),
-                    make_witness ? make_witness(origin, map, recovered_from) : nullptr)};
+  const match::MakeObserver& make_observer = options_.make_observer;
+  return {[this](platform::Job job) { surveys_.push(std::move(job)); }, options_.finished,
+          match::MatchPersistence(std::move(journal),
+                    make_observer ? make_observer(origin, map, recovered_from) : nullptr)};
 }
 
 }  // namespace redoubt::host

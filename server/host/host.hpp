@@ -23,10 +23,10 @@ struct HostOptions {
   LobbyOptions lobby;
   int threads = 1;  // of the pool
   engine::Schedule schedule = engine::kForkJoin;
-  TickObserver observer;
+  TickObserver tick_observer;
   std::filesystem::path data_dir;  // if it is empty, nothing is stored
   // These two may be empty, and are called on any thread until the host has gone.
-  match::MakeWitness make_witness;
+  match::MakeObserver make_observer;
   std::function<void(const match::Outcome& outcome)> finished;
 };
 
@@ -54,12 +54,12 @@ class Host {
   [[nodiscard]] StorageHealth storage_health() const;
 
  private:
-  struct Commission {
+  struct SetupRequest {
     std::shared_ptr<match::Room> room;
     Lobby::Opened opened;
   };
 
-  [[nodiscard]] Result<> set_up(const Commission& commission);
+  [[nodiscard]] Result<> set_up(const SetupRequest& setup_request);
   void recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop);
   [[nodiscard]] match::Services make_services(const store::Origin& origin,
                                        const std::shared_ptr<const store::PackedMap>& map,
@@ -73,8 +73,8 @@ class Host {
   Lobby lobby_;
   Ticker ticker_;
   std::array<std::atomic<std::uint64_t>, 5> recoveries_{};  // by Recovered::How
-  platform::Handoff<platform::Errand> surveys_;
-  platform::Handoff<Commission> commissions_;
+  platform::BlockingQueue<platform::Job> surveys_;
+  platform::BlockingQueue<SetupRequest> setups_;
   std::vector<std::jthread> threads_;
 };
 

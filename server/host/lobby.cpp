@@ -19,16 +19,16 @@ Denial draining_denial() {
 
 // Whether its opener's next match may take its place.
 bool is_abandoned(const match::Summary& match) {
-  const match::Standing& standing = match.standing;
-  if (!match.empty_for || standing.stage == match::Stage::ended) return false;
-  if (standing.awaits_players) return *match.empty_for >= match::kEmptyLifetime;
-  return standing.stage == match::Stage::lobby || *match.empty_for >= match::kReturnGrace;
+  const match::MatchStatus& status = match.status;
+  if (!match.empty_for || status.state == match::MatchState::ended) return false;
+  if (status.awaits_players) return *match.empty_for >= match::kEmptyLifetime;
+  return status.state == match::MatchState::lobby || *match.empty_for >= match::kReturnGrace;
 }
 
 }  // namespace
 
-Lobby::Lobby(const Catalog& catalog, LobbyOptions options, Commission commission)
-    : catalog_(catalog), options_(std::move(options)), commission_(std::move(commission)) {}
+Lobby::Lobby(const Catalog& catalog, LobbyOptions options, SetupRequest setup_request)
+    : catalog_(catalog), options_(std::move(options)), request_setup_(std::move(setup_request)) {}
 
 std::shared_ptr<match::Room> Lobby::open(const MatchRequest& request, Opened opened) {
   const tl::expected<std::shared_ptr<match::Room>, Denial> room = add_room(request);
@@ -36,57 +36,57 @@ std::shared_ptr<match::Room> Lobby::open(const MatchRequest& request, Opened ope
     opened(tl::make_unexpected(room.error()));
     return nullptr;
   }
-  commission_(*room, std::move(opened));
+  request_setup_(*room, std::move(opened));
   return *room;
 }
 
 std::shared_ptr<match::Room> Lobby::find(const std::string& id) {
   for (const std::shared_ptr<match::Room>& room : rooms()) {
-    if (room->plan().id == id) return room;
+    if (room->config().id == id) return room;
   }
   return nullptr;
 }
 
-tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match::Visitor& visitor,
+tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match::Client& client,
                                                               const std::string& opener) {
   if (draining_) return tl::make_unexpected(draining_denial());
   std::shared_ptr<match::Room> best;
   std::tuple best_appeal{false, false, false};
   for (const std::shared_ptr<match::Room>& room : rooms()) {
-    if (room->plan().is_private) continue;
+    if (room->config().is_private) continue;
     const match::Summary summary = room->summary();
-    const match::Stage stage = summary.standing.stage;
+    const match::MatchState state = summary.status.state;
     const bool abandoned =
-        summary.standing.awaits_players || (stage == match::Stage::paused && summary.players == 0);
-    if (stage == match::Stage::ended) continue;
-    const tl::expected<match::Placement, match::Rejection> placement = room->place(visitor);
+        summary.status.awaits_players || (state == match::MatchState::paused && summary.players == 0);
+    if (state == match::MatchState::ended) continue;
+    const tl::expected<match::Placement, match::Rejection> placement = room->place(client);
     if (!placement || (abandoned && !placement->is_own_seat)) continue;
-    if (summary.is_spoken_for && !visitor.spectator && placement->participant == kNobody) continue;
-    // Their own seat counts most, then company, then being there from the start, then being new.
-    const std::tuple appeal{placement->is_own_seat, summary.players > 0, stage == match::Stage::lobby};
+    if (summary.is_reserved && !client.spectator && placement->participant == kNobody) continue;
+    // Their own seat counts most, then roster state, then being there from the start, then being new.
+    const std::tuple appeal{placement->is_own_seat, summary.players > 0, state == match::MatchState::lobby};
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
   }
   if (best) return best;
   const tl::expected<std::shared_ptr<match::Room>, Denial> room = add_room({.opener = opener});
-  if (room) commission_(*room, [](const auto&) {});
+  if (room) request_setup_(*room, [](const auto&) {});
   return room;
 }
 
 std::optional<Denial> Lobby::rematch(match::Room& room, const std::string& opener) {
-  if (room.summary().standing.stage != match::Stage::ended) return std::nullopt;
+  if (room.summary().status.state != match::MatchState::ended) return std::nullopt;
   if (const std::string id = room.rematch_id(); is_expected(id) || find(id)) return std::nullopt;
-  const match::Plan& plan = room.plan();
-  const tl::expected<std::shared_ptr<match::Room>, Denial> next = add_room({.map = plan.map,
-                                                                     .rules = plan.rules,
-                                                                     .difficulty = plan.difficulty,
-                                                                     .is_private = plan.is_private,
+  const match::MatchConfig& config = room.config();
+  const tl::expected<std::shared_ptr<match::Room>, Denial> next = add_room({.map = config.map,
+                                                                     .rules = config.rules,
+                                                                     .difficulty = config.difficulty,
+                                                                     .is_private = config.is_private,
                                                                      .opener = opener},
                                                                     &room);
   if (!next) {
     room.name_rematch("");
     return next.error();
   }
-  commission_(*next, [](const auto&) {});
+  request_setup_(*next, [](const auto&) {});
   return std::nullopt;
 }
 
@@ -99,7 +99,7 @@ std::vector<match::Summary> Lobby::summaries() {
 const std::vector<std::shared_ptr<match::Room>>& Lobby::rooms() {
   {
     const std::scoped_lock lock(recovery_mutex_);
-    for (std::shared_ptr<match::Room>& room : std::exchange(adopted_, {})) take_in(std::move(room));
+    for (std::shared_ptr<match::Room>& room : std::exchange(adopted_, {})) register_room(std::move(room));
   }
   std::erase_if(rooms_, [](const std::shared_ptr<match::Room>& room) { return room->is_closed(); });
   return rooms_;
@@ -133,20 +133,20 @@ void Lobby::announce(const match::Announcement& announcement) {
 
 tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::add_room(const MatchRequest& request,
                                                             match::Room* played_before) {
-  tl::expected<match::Plan, Denial> plan = plan_for(request);
-  const std::optional<Denial> denial = plan ? find_room_for(*plan) : plan.error();
+  tl::expected<match::MatchConfig, Denial> config = config_for(request);
+  const std::optional<Denial> denial = config ? find_room_for(*config) : config.error();
   if (denial) return tl::make_unexpected(*denial);
-  store::Company company;
+  store::RosterState roster_state;
   if (played_before != nullptr) {
-    company = played_before->name_rematch(plan->id);
-  } else if (const std::vector<std::string> marks = match::marks_of(request.host); !marks.empty()) {
-    company.admission.opener_mark = marks.front();
+    roster_state = played_before->name_rematch(config->id);
+  } else if (const std::vector<std::string> identifiers = match::identifiers_of(request.host); !identifiers.empty()) {
+    roster_state.admission.opener_identifier = identifiers.front();
   }
-  take_in(std::make_shared<match::Room>(std::move(*plan), std::move(company)));
+  register_room(std::make_shared<match::Room>(std::move(*config), std::move(roster_state)));
   return rooms_.back();
 }
 
-void Lobby::take_in(std::shared_ptr<match::Room> room) {
+void Lobby::register_room(std::shared_ptr<match::Room> room) {
   for (const auto& [kind, announcement] : announcements_) room->announce(announcement);
   rooms_.push_back(std::move(room));
 }
@@ -156,60 +156,60 @@ bool Lobby::close_abandoned_match_of(const std::string& opener) {
   match::Room* best = nullptr;
   std::tuple best_rank{false, Clock::duration::min()};
   for (const std::shared_ptr<match::Room>& room : rooms_) {
-    if (room->plan().opener != opener) continue;
+    if (room->config().opener != opener) continue;
     const match::Summary match = room->summary();
     if (!is_abandoned(match)) continue;
-    const std::tuple rank{match.standing.stage == match::Stage::lobby, match.empty_for.value()};
+    const std::tuple rank{match.status.state == match::MatchState::lobby, match.empty_for.value()};
     if (rank > best_rank) std::tie(best, best_rank) = std::tuple(room.get(), rank);
   }
   return best != nullptr && best->close_if_empty();
 }
 
-tl::expected<match::Plan, Denial> Lobby::plan_for(const MatchRequest& request) {
+tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& request) {
   using enum Denial::Reason;
   const auto deny = [](Denial::Reason reason, std::string message) {
     return tl::make_unexpected(Denial{reason, std::move(message)});
   };
 
-  match::Plan plan{request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
+  match::MatchConfig config{request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
             request.rules.value_or(options_.rules), request.seed ? *request.seed : entropy_()};
-  plan.difficulty = request.difficulty;
-  plan.is_private = request.is_private;
-  plan.opener = request.opener;
-  plan.opened_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
-  if (!catalog_.has_map(plan.map)) {
-    return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", plan.map,
+  config.difficulty = request.difficulty;
+  config.is_private = request.is_private;
+  config.opener = request.opener;
+  config.opened_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
+  if (!catalog_.has_map(config.map)) {
+    return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", config.map,
                                          fmt::join(catalog_.map_names(), ", ")));
   }
-  if (!catalog_.rules(plan.rules)) {
+  if (!catalog_.rules(config.rules)) {
     return deny(unknown_rules, fmt::format("no rules are named {:?}; this server has {}",
-                                           plan.rules, fmt::join(catalog_.rules_names(), ", ")));
+                                           config.rules, fmt::join(catalog_.rules_names(), ", ")));
   }
   if (request.enemies > defense::kMaxEnemies) {
     return deny(too_many_enemies, fmt::format("enemies may be {} at most", defense::kMaxEnemies));
   }
-  if (request.enemies) plan.enemies = static_cast<std::uint32_t>(*request.enemies);
-  return plan;
+  if (request.enemies) config.enemies = static_cast<std::uint32_t>(*request.enemies);
+  return config;
 }
 
-std::optional<Denial> Lobby::find_room_for(const match::Plan& plan) {
+std::optional<Denial> Lobby::find_room_for(const match::MatchConfig& config) {
   using enum Denial::Reason;
   if (draining_) return draining_denial();
   const auto has_ended = [](const match::Room& room) {
-    return room.summary().standing.stage == match::Stage::ended;
+    return room.summary().status.state == match::MatchState::ended;
   };
-  std::uint64_t enemies = plan.enemies.value_or(0);
+  std::uint64_t enemies = config.enemies.value_or(0);
   std::size_t own = 0;
   for (const std::shared_ptr<match::Room>& room : rooms()) {
-    enemies += room->plan().enemies.value_or(0);
-    if (!plan.opener.empty() && room->plan().opener == plan.opener && !has_ended(*room)) ++own;
+    enemies += room->config().enemies.value_or(0);
+    if (!config.opener.empty() && room->config().opener == config.opener && !has_ended(*room)) ++own;
   }
   if (enemies > kMaxEnemiesInAll) {
     return Denial{server_full,
                   fmt::format("all matches together may hold {} enemies", kMaxEnemiesInAll)};
   }
   if (own >= options_.max_matches_per_address) {
-    if (close_abandoned_match_of(plan.opener)) return std::nullopt;
+    if (close_abandoned_match_of(config.opener)) return std::nullopt;
     return Denial{
         too_many_matches,
         fmt::format("your address has {} matches open already; play one of those, or wait "

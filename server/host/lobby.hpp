@@ -59,10 +59,10 @@ class Lobby {
  public:
   // Called once, on any thread.
   using Opened = std::function<void(const tl::expected<match::Summary, Denial>& match)>;
-  // Has the room's match set up elsewhere. Visitors may enter at once, and wait in its mail.
-  using Commission = std::function<void(std::shared_ptr<match::Room> room, Opened opened)>;
+  // Has the room's match set up elsewhere. Clients may enter at once, and wait in its inbox.
+  using SetupRequest = std::function<void(std::shared_ptr<match::Room> room, Opened opened)>;
 
-  Lobby(const Catalog& catalog, LobbyOptions options, Commission commission);
+  Lobby(const Catalog& catalog, LobbyOptions options, SetupRequest setup_request);
 
   // Null if the request was denied, which `opened` has then been told.
   std::shared_ptr<match::Room> open(const MatchRequest& request, Opened opened);
@@ -70,7 +70,7 @@ class Lobby {
   [[nodiscard]] std::shared_ptr<match::Room> find(const std::string& id);
   // The best public match that has a place for them and has not ended or been abandoned, or else a
   // new one.
-  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(const match::Visitor& visitor,
+  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(const match::Client& client,
                                                                        const std::string& opener);
   // Opens a match like this one, with a new seed and its players invited, and names it in the room.
   // It does nothing if the match is not over, or its rematch is open already.
@@ -100,15 +100,15 @@ class Lobby {
  private:
   [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> add_room(const MatchRequest& request,
                                                                      match::Room* played_before = nullptr);
-  void take_in(std::shared_ptr<match::Room> room);
+  void register_room(std::shared_ptr<match::Room> room);
   [[nodiscard]] bool close_abandoned_match_of(const std::string& opener);
-  [[nodiscard]] tl::expected<match::Plan, Denial> plan_for(const MatchRequest& request);
-  [[nodiscard]] std::optional<Denial> find_room_for(const match::Plan& plan);
+  [[nodiscard]] tl::expected<match::MatchConfig, Denial> config_for(const MatchRequest& request);
+  [[nodiscard]] std::optional<Denial> find_room_for(const match::MatchConfig& config);
   [[nodiscard]] std::string make_id();
 
   const Catalog& catalog_;
   LobbyOptions options_;
-  Commission commission_;
+  SetupRequest request_setup_;
   std::vector<std::shared_ptr<match::Room>> rooms_;
   std::random_device entropy_;
   bool draining_ = false;

@@ -16,12 +16,12 @@ Clock::time_point Pacer::next_due() const {
   return start_ + std::chrono::ceil<Clock::duration>(Ticks(next_));
 }
 
-std::optional<Beat> Pacer::take(Clock::time_point now) {
+std::optional<DueTick> Pacer::take(Clock::time_point now) {
   const std::int64_t owed = std::chrono::floor<Ticks>(now - start_).count() + 1 - next_;
   if (owed <= 0) return std::nullopt;
   const std::int64_t skipped = std::max<std::int64_t>(0, owed - kMaxCatchUpTicks);
   next_ += skipped + 1;
-  return Beat{static_cast<std::uint64_t>(skipped), next_due()};
+  return DueTick{static_cast<std::uint64_t>(skipped), next_due()};
 }
 
 }  // namespace redoubt::host

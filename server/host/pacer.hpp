@@ -6,16 +6,15 @@
 #include <optional>
 
 #include "shared/core/ids.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::host {
-
-using Clock = std::chrono::steady_clock;
 
 inline constexpr Clock::duration kTickPeriod =
     Clock::duration(std::chrono::seconds(1)) / kTicksPerSecond;
 inline constexpr std::int64_t kMaxCatchUpTicks = 5;
 
-struct Beat {
+struct DueTick {
   std::uint64_t skipped = 0;   // ticks before this one that will never run
   Clock::time_point deadline;  // when the next is due: a tick that ends later is late
 };
@@ -29,7 +28,7 @@ class Pacer {
 
   [[nodiscard]] Clock::time_point next_due() const;
   // The next tick, if it is due. After a stall the newest five are handed out, and no older one.
-  [[nodiscard]] std::optional<Beat> take(Clock::time_point now);
+  [[nodiscard]] std::optional<DueTick> take(Clock::time_point now);
 
  private:
   Clock::time_point start_;

@@ -16,25 +16,25 @@ namespace {
 namespace fs = std::filesystem;
 using How = Recovered::How;
 
-match::Plan plan_of(const store::Origin& origin, const store::Company& company) {
+match::MatchConfig config_of(const store::Origin& origin, const store::RosterState& roster_state) {
   return {origin.match_id,   origin.map,     origin.rules.front().name,
           origin.seed,       origin.enemies, origin.difficulty,
-          origin.is_private, company.opener, origin.opened_unix_s};
+          origin.is_private, roster_state.opener, origin.opened_unix_s};
 }
 
-store::Company latest_company(const store::SavedMatch& saved) {
-  store::Company company;
-  if (saved.checkpoint) company = saved.checkpoint->head.company.value_or(company);
-  for (const store::Entry& entry : saved.entries) company = entry.company.value_or(company);
-  return company;
+store::RosterState latest_roster_state(const store::SavedMatch& saved) {
+  store::RosterState roster_state;
+  if (saved.checkpoint) roster_state = saved.checkpoint->head.roster_state.value_or(roster_state);
+  for (const store::Entry& entry : saved.entries) roster_state = entry.roster_state.value_or(roster_state);
+  return roster_state;
 }
 
 // Spectators are not stored. Counting from here, none gets an id that an admin noted before the
 // restart.
-match::VisitorId random_visitor_id() { return match::VisitorId{1000} * (1 + (std::random_device()() % 999'999)); }
+match::ClientId random_client_id() { return match::ClientId{1000} * (1 + (std::random_device()() % 999'999)); }
 
 // Keeps copies of the files that were at fault, and takes away those that are of no more use.
-void clear_away(const store::MatchFolder& folder, const store::SavedMatch& saved, bool exact) {
+void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch& saved, bool exact) {
   store::FileSystem& files = folder.files();
   for (const fs::path& path : saved.unused) std::ignore = files.remove(path);
   std::vector<fs::path> evidence = saved.unusable;
@@ -61,7 +61,7 @@ store::JournalAppender::Start where_to_resume(store::SavedMatch& saved) {
 // A match at its checkpoint, and what follows that.
 struct Recovery::Stored {
   store::Origin origin;
-  Ground ground;
+  LoadedMap ground;
   store::SavedMatch saved;
   Tick checkpoint = 0;
   std::shared_ptr<store::Journal> journal;
@@ -120,7 +120,7 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
         "{} were accepted again, and {} refused",
         id, reapplier->accepted(), reapplier->refused());
   }
-  clear_away(folder, saved, exact);
+  remove_bad_files(folder, saved, exact);
 
   // A journal that starts at this very tick was begun with a checkpoint, which is taken again.
   const Tick tick = match->game().state().progress.tick;
@@ -141,7 +141,7 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
   const std::uint64_t simulation = defense::simulation_version();
   const Result<store::Origin> origin = folder.read_origin();
   if (!origin) return fail(origin.error());
-  const Result<Ground> ground = ground_of(folder, *origin);
+  const Result<LoadedMap> ground = ground_of(folder, *origin);
   if (!ground) return fail(ground.error());
 
   const std::string crash_mark = folder.crash_mark_path().string();
@@ -152,9 +152,9 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
   if (!saved) return fail(saved.error());
 
   const Tick checkpoint = saved->tick();
-  const store::Company company = latest_company(*saved);
+  const store::RosterState roster_state = latest_roster_state(*saved);
   auto journal = std::make_shared<store::Journal>(workers_, folder, now_());
-  auto room = std::make_shared<match::Room>(plan_of(*origin, company), company, random_visitor_id());
+  auto room = std::make_shared<match::Room>(config_of(*origin, roster_state), roster_state, random_client_id());
   auto match = std::make_unique<match::Match>(
       room,
       store::setup_of(*origin, ground->level, std::make_shared<defense::Rules>(std::move(*rules))),
@@ -166,10 +166,10 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
                 std::move(room), std::move(match)};
 }
 
-Result<Ground> Recovery::ground_of(const store::MatchFolder& folder, const store::Origin& origin) {
+Result<LoadedMap> Recovery::ground_of(const store::MatchFolder& folder, const store::Origin& origin) {
   SerialFork fork;
   if (catalog_.has_map(origin.map)) {
-    const Result<Ground>& offered = catalog_.ground(origin.map, fork);
+    const Result<LoadedMap>& offered = catalog_.ground(origin.map, fork);
     if (offered && offered->packed->digest == origin.map_digest) return offered;
   }
   if (retired_.contains(origin.map_digest)) return retired_.at(origin.map_digest);

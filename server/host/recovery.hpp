@@ -26,7 +26,7 @@ struct Recovered {
   std::unique_ptr<match::Match> match;  // waiting for its players
 };
 
-// What a match needs besides its journal, which is given. `recovered_from` is for its witness.
+// What a match needs besides its journal, which is given. `recovered_from` is for its observer.
 using MakeServices = std::function<match::Services(
     const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
     std::shared_ptr<store::Journal> journal, std::optional<Tick> recovered_from)>;
@@ -48,7 +48,7 @@ class Recovery {
                                          const std::stop_token& stop,
                                          std::optional<Error> divergence = {});
   [[nodiscard]] Result<Stored> load(const store::MatchFolder& folder);
-  [[nodiscard]] Result<Ground> ground_of(const store::MatchFolder& folder,
+  [[nodiscard]] Result<LoadedMap> ground_of(const store::MatchFolder& folder,
                                          const store::Origin& origin);
   // Without a reapplier it compares hashes, and returns the first tick whose hash differs.
   [[nodiscard]] std::optional<Tick> run_again(match::Match& match, std::span<store::Entry> entries,
@@ -60,7 +60,7 @@ class Recovery {
   store::JournalWorkers& workers_;
   MakeServices make_services_;
   Now now_;
-  std::map<std::uint64_t, Ground> retired_;  // maps that the catalog no longer has, by digest
+  std::map<std::uint64_t, LoadedMap> retired_;  // maps that the catalog no longer has, by digest
 };
 
 }  // namespace redoubt::host

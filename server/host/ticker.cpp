@@ -30,7 +30,7 @@ void Ticker::add(std::unique_ptr<match::Match> match) {
   const std::ptrdiff_t phase = emptiest - matches_by_phase_.begin();
   ++*emptiest;
   const Pacer pacer(epoch_ + (kTickPeriod * phase / std::ssize(matches_by_phase_)), now_());
-  agenda_.emplace(pacer.next_due(), Turn{std::move(match), pacer, static_cast<std::size_t>(phase)});
+  turns_.emplace(pacer.next_due(), Turn{std::move(match), pacer, static_cast<std::size_t>(phase)});
   changed_.notify_one();
 }
 
@@ -44,7 +44,7 @@ void Ticker::work(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     const auto first = first_ready();
     if (stop.stop_requested()) break;
-    if (first == agenda_.end() || (alarm_ && *alarm_ <= first->first)) {
+    if (first == turns_.end() || (alarm_ && *alarm_ <= first->first)) {
       changed_.wait(lock);
       continue;
     }
@@ -58,14 +58,14 @@ void Ticker::work(const std::stop_token& stop) {
 bool Ticker::take_turn() {
   std::unique_lock lock(mutex_);
   const auto first = first_ready();
-  if (first == agenda_.end() || first->first > now_()) return false;
-  Agenda::node_type node = agenda_.extract(first);
+  if (first == turns_.end() || first->first > now_()) return false;
+  TurnQueue::node_type node = turns_.extract(first);
   Turn& turn = node.mapped();
   const bool on_the_pool = !pool_taken_ && !turn.match->game().is_small();
   pool_taken_ = pool_taken_ || on_the_pool;
   // While this thread is busy, another must see to the next turn.
   const auto next = first_ready();
-  if (next != agenda_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
+  if (next != turns_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
   lock.unlock();
 
   if (const Result<> played = guarded([&] { play(turn, on_the_pool); }); !played) {
@@ -78,7 +78,7 @@ bool Ticker::take_turn() {
   if (on_the_pool) pool_taken_ = false;
   if (turn.match) {
     node.key() = turn.pacer.next_due();
-    agenda_.insert(std::move(node));
+    turns_.insert(std::move(node));
   } else {
     --matches_by_phase_[turn.phase];
   }
@@ -88,31 +88,31 @@ bool Ticker::take_turn() {
 std::optional<Clock::time_point> Ticker::next_due() {
   const std::scoped_lock lock(mutex_);
   const auto first = first_ready();
-  return first == agenda_.end() ? std::nullopt : std::optional(first->first);
+  return first == turns_.end() ? std::nullopt : std::optional(first->first);
 }
 
 void Ticker::suspend_all() {
   const std::scoped_lock lock(mutex_);
-  for (; !agenda_.empty(); agenda_.erase(agenda_.begin())) {
+  for (; !turns_.empty(); turns_.erase(turns_.begin())) {
     // One that fails keeps its journal, and is recovered from that.
-    std::ignore = guarded([&] { agenda_.begin()->second.match->suspend(); });
+    std::ignore = guarded([&] { turns_.begin()->second.match->suspend(); });
   }
 }
 
-Ticker::Agenda::iterator Ticker::first_ready() {
+Ticker::TurnQueue::iterator Ticker::first_ready() {
   return std::ranges::find_if(
-      agenda_, [this](const auto& turn) { return !pool_taken_ || !is_heavy(*turn.second.match); });
+      turns_, [this](const auto& turn) { return !pool_taken_ || !is_heavy(*turn.second.match); });
 }
 
 void Ticker::play(Turn& turn, bool on_the_pool) {
   const Clock::time_point now = now_();
-  const Beat beat = turn.pacer.take(now).value();
-  const match::Need need = turn.match->review(now);
-  if (need == match::Need::removal) turn.match.reset();
-  if (need != match::Need::tick) return;
+  const DueTick due = turn.pacer.take(now).value();
+  const match::NextAction need = turn.match->poll(now);
+  if (need == match::NextAction::remove) turn.match.reset();
+  if (need != match::NextAction::tick) return;
 
-  const defense::Tally& tally = turn.match->game().state().tally;
-  const std::uint64_t tiles_before = tally.tiles_rebuilt;
+  const defense::Totals& totals = turn.match->game().state().totals;
+  const std::uint64_t tiles_before = totals.tiles_rebuilt;
   const engine::TickTiming* timing = nullptr;
   const CrashScope scope(turn.match->crash_mark(), now);
   if (on_the_pool) {
@@ -121,12 +121,12 @@ void Ticker::play(Turn& turn, bool on_the_pool) {
     timing = turn.match->tick(engine::kSerial);
   }
   if (timing == nullptr) return;  // paused
-  if (beat.skipped > 0) observer_.skipped(beat.skipped);
+  if (due.skipped > 0) observer_.skipped(due.skipped);
   const Clock::time_point end = now_();
-  const bool late = end > beat.deadline;
-  observer_.ticked(*timing, {late, now - (beat.deadline - kTickPeriod), end - now, on_the_pool,
-                             tally.tiles_rebuilt - tiles_before});
-  turn.match->count_late(beat.skipped + (late ? 1 : 0));
+  const bool late = end > due.deadline;
+  observer_.ticked(*timing, {late, now - (due.deadline - kTickPeriod), end - now, on_the_pool,
+                             totals.tiles_rebuilt - tiles_before});
+  turn.match->count_late(due.skipped + (late ? 1 : 0));
 }
 
 }  // namespace redoubt::host

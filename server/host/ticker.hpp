@@ -65,9 +65,9 @@ class Ticker {
     std::size_t phase = 0;
   };
   // By when each is due. All have the same period, so that is the order of their deadlines too.
-  using Agenda = std::multimap<Clock::time_point, Turn>;
+  using TurnQueue = std::multimap<Clock::time_point, Turn>;
 
-  [[nodiscard]] Agenda::iterator first_ready();
+  [[nodiscard]] TurnQueue::iterator first_ready();
   void play(Turn& turn, bool on_the_pool);
 
   engine::Pool& pool_;
@@ -79,7 +79,7 @@ class Ticker {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  Agenda agenda_;  // but for the turns that are under way
+  TurnQueue turns_;  // but for the turns that are under way
   std::array<std::size_t, kPhases> matches_by_phase_{};
   bool pool_taken_ = false;
   std::optional<Clock::time_point> alarm_;  // when some sleeping thread will wake by itself

@@ -64,7 +64,7 @@ std::uint64_t key_of(std::uint64_t source, Size size) {
   return hash_bytes(std::as_bytes(std::span(facts)));
 }
 
-struct Bakery {
+struct CachedBaker {
   const std::string& map;
   const TextureFolder& folder;
   HaltingFork fork;
@@ -89,18 +89,18 @@ struct Bakery {
 
 }  // namespace
 
-Result<GroundTexture> bake_texture(const host::Ground& ground, const std::filesystem::path& image,
+Result<GroundTexture> bake_texture(const host::LoadedMap& ground, const std::filesystem::path& image,
                                    int max_side, const TextureFolder& folder,
                                    const std::stop_token& stop) {
   const defense::Level& level = *ground.level;
-  Bakery bakery{level.name, folder, HaltingFork(stop)};
+  CachedBaker baker{level.name, folder, HaltingFork(stop)};
   if (!image.empty()) {
     auto dds =
         read_file(image, texture::kMaxImageFileBytes).and_then([&](const std::string& bytes) {
           const std::uint64_t source = hash_bytes(std::as_bytes(std::span(bytes)));
-          return bakery.find_or_bake(key_of(source, {max_side, max_side}), [&] {
+          return baker.find_or_bake(key_of(source, {max_side, max_side}), [&] {
             return texture::decode_image(bytes, image.string()).map([&](const Image& own) {
-              return resize(own, fitted(own.size, max_side), bakery.fork);
+              return resize(own, fitted(own.size, max_side), baker.fork);
             });
           });
         });
@@ -111,8 +111,8 @@ Result<GroundTexture> bake_texture(const host::Ground& ground, const std::filesy
 
   const Vec2 texels = level.terrain->size_m * (1 / kMaxTexelM);
   const Size size = fitted({static_cast<int>(texels.x), static_cast<int>(texels.z)}, max_side);
-  auto dds = bakery.find_or_bake(key_of(ground.packed->digest, size),
-                                 [&] { return paint_ground(plan_of(level), size, bakery.fork); });
+  auto dds = baker.find_or_bake(key_of(ground.packed->digest, size),
+                                 [&] { return paint_ground(plan_of(level), size, baker.fork); });
   if (!dds) return fail(dds.error());
   return GroundTexture{std::move(*dds)};
 }

@@ -21,7 +21,7 @@ struct GroundTexture {
 
 // Works on the calling thread, and only if the folder lacks the texture. `image` may be empty, and
 // one that cannot be read is logged and passed over. It fails only when it is stopped.
-[[nodiscard]] Result<GroundTexture> bake_texture(const host::Ground& ground,
+[[nodiscard]] Result<GroundTexture> bake_texture(const host::LoadedMap& ground,
                                                  const std::filesystem::path& image, int max_side,
                                                  const TextureFolder& folder,
                                                  const std::stop_token& stop = {});

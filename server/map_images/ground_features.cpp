@@ -68,7 +68,7 @@ float at_point(const Layer& layer, Vec2 point) {
                   static_cast<int>(point.z / layer.pixel_m()));
 }
 
-// Where a mesh has no floor, it takes the height of one beside it, so that its rim is no cliff.
+// Where a mesh has no floor, it takes the height of one beside it, so that its halo is no cliff.
 void fill_holes(Layer& heights) {
   const auto borrow = [&](int column, int row, int step) {
     float& y = heights.at(column, row);
@@ -171,7 +171,7 @@ Layer distances_to_roads(const GroundPlan& plan, const Layer& heights, const Lay
 
 }  // namespace
 
-Canvas<Site> survey_ground(const GroundPlan& plan) {
+Canvas<Site> measure_ground(const GroundPlan& plan) {
   const terrain::Terrain& terrain = plan.terrain;
   const float cells =
       std::clamp(std::max(terrain.size_m.x, terrain.size_m.z) / kCellSideM, 1.0F, kMaxCellsAlong);

@@ -32,6 +32,6 @@ enum Trait : std::size_t {
 
 using Site = std::array<float, trait_count>;
 
-[[nodiscard]] Canvas<Site> survey_ground(const GroundPlan& plan);
+[[nodiscard]] Canvas<Site> measure_ground(const GroundPlan& plan);
 
 }  // namespace redoubt::map_images

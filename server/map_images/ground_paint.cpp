@@ -204,7 +204,7 @@ Site blend(const Site& a, const Site& b, float share) {
 }  // namespace
 
 texture::Image paint_ground(const GroundPlan& plan, texture::Size size, Fork& fork) {
-  const Canvas<Site> sites = survey_ground(plan);
+  const Canvas<Site> sites = measure_ground(plan);
   const Vec2 texel_m{plan.terrain.size_m.x / static_cast<float>(size.width),
                      plan.terrain.size_m.z / static_cast<float>(size.height)};
   const Painter painter(plan, std::max(texel_m.x, texel_m.z));

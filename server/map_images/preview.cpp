@@ -120,10 +120,10 @@ Canvas<Colour> light(const Canvas<Top>& tops, Vec2 size_m) {
   return picture;
 }
 
-void pin(Canvas<Colour>& picture, Vec2 at, float radius_pixels, Colour rim, Colour middle) {
+void pin(Canvas<Colour>& picture, Vec2 at, float radius_pixels, Colour halo, Colour middle) {
   const float pixel_m = picture.pixel_m() * kSamples;
   picture.stroke(at, at, (radius_pixels + 1.2F) * pixel_m, kInk);
-  picture.stroke(at, at, radius_pixels * pixel_m, rim);
+  picture.stroke(at, at, radius_pixels * pixel_m, halo);
   picture.stroke(at, at, radius_pixels * 0.4F * pixel_m, middle);
 }
 

@@ -111,7 +111,7 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
 Response TextureRoutes::bake(const Order& order, std::optional<std::uint32_t> shape) {
   if (const auto held = recall(&Held::order, order)) return describe(held.get(), shape);
   SerialFork fork;
-  const Result<host::Ground>& ground = catalog_.ground(order.map, fork);
+  const Result<host::LoadedMap>& ground = catalog_.ground(order.map, fork);
   if (!ground) return refusal(Status::internal_error, "bad_map", ground.error().message());
   const std::uint32_t hosted = shape_of(*ground->level);
   if (shape.value_or(hosted) != hosted) return describe(nullptr, shape);

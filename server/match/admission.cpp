@@ -42,21 +42,21 @@ const Participant* same_person(const Roster& roster, const store::Identity& clie
   return best;
 }
 
-const store::Bar* bar_on_person(const Roster& roster, store::Identity client) {
+const store::MatchBan* ban_on_person(const Roster& roster, store::Identity client) {
   client.network.clear();
-  return find_bar(roster.admission.bars, marks_of(client));
+  return find_ban(roster.admission.bans, identifiers_of(client));
 }
 
-std::optional<Rejection> check_bars(const Roster& roster, const store::Identity& client) {
-  const std::vector<store::Bar>& bars = roster.admission.bars;
+std::optional<Rejection> check_bans(const Roster& roster, const store::Identity& client) {
+  const std::vector<store::MatchBan>& bans = roster.admission.bans;
   // The reason is for the one who was kicked, and not for their neighbours.
-  if (const store::Bar* bar = bar_on_person(roster, client)) {
-    return Rejection{bar->farewell, bar->message};
+  if (const store::MatchBan* ban = ban_on_person(roster, client)) {
+    return Rejection{ban->farewell, ban->message};
   }
-  if (find_bar(bars, marks_of(client)) != nullptr) {
+  if (find_ban(bans, identifiers_of(client)) != nullptr) {
     return Rejection{Farewell::Kicked, "Someone at your address was kicked from this match."};
   }
-  if (!client.name.empty() && find_bar(bars, {mark_of_name(client.name)}) != nullptr) {
+  if (!client.name.empty() && find_ban(bans, {name_identifier(client.name)}) != nullptr) {
     return Rejection{Farewell::Kicked, "Someone of that name was kicked from this match."};
   }
   return std::nullopt;
@@ -110,18 +110,18 @@ tl::expected<Placement, Rejection> AdmissionRules::place(const store::Identity& 
   if (!client.token_digest.empty()) {
     known = holder_of_token(roster, client);
     if (known == nullptr) {
-      const store::Bar* bar =
-          find_bar(roster.admission.bars, marks_of({.token_digest = client.token_digest}));
-      return bar != nullptr
-                 ? reject(bar->farewell, bar->message)
+      const store::MatchBan* ban =
+          find_ban(roster.admission.bans, identifiers_of({.token_digest = client.token_digest}));
+      return ban != nullptr
+                 ? reject(ban->farewell, ban->message)
                  : reject(Farewell::BadToken, "That token is for no seat of this match.");
     }
-  } else if (!spectator && bar_on_person(roster, client) == nullptr) {
+  } else if (!spectator && ban_on_person(roster, client) == nullptr) {
     known = same_person(roster, client);
   }
   if (known != nullptr && known->is_seated()) return Placement{known->seat, known->id, true};
   if (known == nullptr) {
-    if (const auto barred = check_bars(roster, client)) return tl::unexpected(*barred);
+    if (const auto barred = check_bans(roster, client)) return tl::unexpected(*barred);
   }
   if (spectator || is_over) return Placement{};
   return find_seat(*this, client, known);
@@ -130,8 +130,8 @@ tl::expected<Placement, Rejection> AdmissionRules::place(const store::Identity& 
 bool AdmissionRules::is_opener(const store::Identity& newcomer) const {
   const store::Admission& admission = roster.admission;
   return admission.opener_id == kNobody &&
-         (admission.opener_mark.empty() ||
-          std::ranges::count(marks_of(newcomer), admission.opener_mark) > 0);
+         (admission.opener_identifier.empty() ||
+          std::ranges::count(identifiers_of(newcomer), admission.opener_identifier) > 0);
 }
 
 std::optional<PlayerId> AdmissionRules::free_seat() const {

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::match {
 

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "server/match/actions.hpp"
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 #include "server/match/roster.hpp"
 
 namespace redoubt::match {

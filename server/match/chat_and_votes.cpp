@@ -20,7 +20,7 @@ Reply not_a_player() { return reply_of(defense::Refusal::not_a_player); }
 
 }  // namespace
 
-void Council::convene(const std::optional<Roster>& new_roster, defense::Phase phase,
+void ChatAndVotes::begin_tick(const std::optional<Roster>& new_roster, defense::Phase phase,
                       Clock::time_point now) {
   phase_ = phase;
   now_ = now;
@@ -35,65 +35,65 @@ void Council::convene(const std::optional<Roster>& new_roster, defense::Phase ph
   }
 }
 
-Reply Council::hear(const Speaker& speaker, const Ready& ready) {
-  if (!has_seat(speaker)) return not_a_player();
+Reply ChatAndVotes::handle(const ClientRef& client, const Ready& ready) {
+  if (!has_seat(client)) return not_a_player();
   if (phase_ != defense::Phase::preparing) return reply_of(defense::Refusal::already_started);
-  room_.set_ready(speaker.id, ready.ready);
+  room_.set_ready(client.id, ready.ready);
   return {};
 }
 
-Reply Council::hear(const Speaker& speaker, const Profile& profile) {
-  if (!has_seat(speaker)) return not_a_player();
+Reply ChatAndVotes::handle(const ClientRef& client, const Profile& profile) {
+  if (!has_seat(client)) return not_a_player();
   if (is_over(phase_)) return {Refusal::NotNow, "The result is final."};
-  if (ballot_ && ballot_->target == speaker.participant) {
+  if (ballot_ && ballot_->target == client.participant) {
     return {Refusal::VoteUnderWay, "Wait until the vote is over."};
   }
-  const Reply reply = room_.set_profile(speaker.id, profile);
-  // The next mail says so too, but the answer and this tick's journal and result come before it.
+  const Reply reply = room_.set_profile(client.id, profile);
+  // The next inbox says so too, but the answer and this tick's journal and result come before it.
   const Roster latest = room_.roster();
-  if (const Participant* changed = latest.find(speaker.participant)) {
-    Participant& own = *roster_.find(speaker.participant);
+  if (const Participant* changed = latest.find(client.participant)) {
+    Participant& own = *roster_.find(client.participant);
     std::tie(own.name, own.colour) = std::tie(changed->name, changed->colour);
     roster_changed_ = true;
   }
   return reply;
 }
 
-Reply Council::hear(const Speaker& speaker, const Chat& chat) {
-  if (speaker.seat == kNoPlayer && ++spectator_lines_ > kSpectatorLinesPerSecond) {
+Reply ChatAndVotes::handle(const ClientRef& client, const Chat& chat) {
+  if (client.seat == kNoPlayer && ++spectator_lines_ > kSpectatorLinesPerSecond) {
     return {Refusal::TooFast, "Too many spectators are talking at once. Wait a moment."};
   }
-  post(NoticeKind::Chat, speaker, chat.text);
+  post(NoticeKind::Chat, client, chat.text);
   return {};
 }
 
-Reply Council::hear(const Speaker& speaker, const Ping& ping) {
-  if (!has_seat(speaker)) return not_a_player();
+Reply ChatAndVotes::handle(const ClientRef& client, const Ping& ping) {
+  if (!has_seat(client)) return not_a_player();
   const Vec3 at = ping.at;
   const bool on_the_map = at.x >= 0 && at.x <= map_size_m_.x && at.z >= 0 &&
                           at.z <= map_size_m_.z && std::abs(at.y) <= 2 * terrain::kMaxHeightM;
   if (!on_the_map) return {Refusal::OffTheMap, "That place is off the map."};
-  post(NoticeKind::Ping, speaker, name_of(speaker) + " marked a place.", at);
+  post(NoticeKind::Ping, client, name_of(client) + " marked a place.", at);
   return {};
 }
 
-Reply Council::hear(const Speaker& speaker, const Vote& vote) {
-  if (!has_seat(speaker)) return not_a_player();
-  if (vote.motion == Motion::Kick && vote.yes && kicks_alone(speaker)) {
-    return kick_as_host(speaker, vote);
+Reply ChatAndVotes::handle(const ClientRef& client, const Vote& vote) {
+  if (!has_seat(client)) return not_a_player();
+  if (vote.motion == Motion::Kick && vote.yes && kicks_alone(client)) {
+    return kick_as_host(client, vote);
   }
   if (!ballot_) {
-    if (const Reply opened = open_ballot(speaker, vote); !ballot_) return opened;
+    if (const Reply opened = open_ballot(client, vote); !ballot_) return opened;
   }
   if (!ballot_->is_about(vote)) return {Refusal::VoteUnderWay, "Another vote is under way."};
-  ballot_->votes[speaker.seat] = vote.yes;
+  ballot_->votes[client.seat] = vote.yes;
   roster_changed_ = true;
   return {};
 }
 
 // The match itself is opened as the command comes in, since only the I/O thread may use the lobby.
-Reply Council::hear(const Speaker& speaker, const Rematch& /*rematch*/) {
-  if (!has_seat(speaker)) return not_a_player();
+Reply ChatAndVotes::handle(const ClientRef& client, const Rematch& /*rematch*/) {
+  if (!has_seat(client)) return not_a_player();
   if (!is_over(phase_)) return {Refusal::NotNow, "The match is not over yet."};
   if (roster_.rematch_id.empty()) {
     return {Refusal::NotNow, "The server has no room for another match."};
@@ -101,9 +101,9 @@ Reply Council::hear(const Speaker& speaker, const Rematch& /*rematch*/) {
   return {};
 }
 
-Reply Council::hear(const Speaker& speaker, const Lock& lock) {
-  if (!has_seat(speaker)) return not_a_player();
-  if (speaker.participant != roster_.presence.host) {
+Reply ChatAndVotes::handle(const ClientRef& client, const Lock& lock) {
+  if (!has_seat(client)) return not_a_player();
+  if (client.participant != roster_.presence.host) {
     return {Refusal::NotTheHost, "Only the host can lock or unlock the match."};
   }
   room_.set_locked(lock.locked);
@@ -113,25 +113,25 @@ Reply Council::hear(const Speaker& speaker, const Lock& lock) {
 }
 
 // A program's clients join in no fixed order, so any that shares the host's address may start.
-std::optional<Reply> Council::check(const Speaker& speaker, const Move& move) const {
-  if (!has_seat(speaker)) return not_a_player();
+std::optional<Reply> ChatAndVotes::check(const ClientRef& client, const Move& move) const {
+  if (!has_seat(client)) return not_a_player();
   if (!std::holds_alternative<defense::Start>(move) || phase_ != defense::Phase::preparing) return {};
   const Participant* host = roster_.host();
   const bool may_start = host == nullptr || roster_.presence.host_is_idle ||
-                         host->network == roster_.find(speaker.participant)->network;
+                         host->network == roster_.find(client.participant)->network;
   if (may_start) return {};
   return Reply{Refusal::NotTheHost, "Only the host can start before everyone is ready."};
 }
 
-void Council::see_out(const Speaker& speaker) {
-  if (ballot_) ballot_->votes.erase(speaker.seat);
+void ChatAndVotes::on_leave(const ClientRef& client) {
+  if (ballot_) ballot_->votes.erase(client.seat);
 }
 
-void Council::proclaim(const Announcement& announcement) {
+void ChatAndVotes::broadcast(const Announcement& announcement) {
   notices_.push_back(make_announcement(announcement, now_, /*earlier=*/false));
 }
 
-void Council::adjourn() {
+void ChatAndVotes::end_tick() {
   using enum Ballot::Outcome;
   if (ballot_ && ballot_->motion != Motion::Kick && is_over(phase_)) {
     ballot_.reset();
@@ -155,24 +155,24 @@ void Council::adjourn() {
   }
 }
 
-void Council::announce(const Speaker& speaker, const Move& move) {
+void ChatAndVotes::announce(const ClientRef& client, const Move& move) {
   if (const auto* gift = std::get_if<defense::Give>(&move)) {
     const Participant* recipient = roster_.in_seat(gift->to);
     if (recipient == nullptr) return;
-    post(NoticeKind::Gift, speaker,
-         fmt::format("{} gave {} {} credit{}.", name_of(speaker), recipient->name, gift->credits,
+    post(NoticeKind::Gift, client,
+         fmt::format("{} gave {} {} credit{}.", name_of(client), recipient->name, gift->credits,
                      gift->credits == 1 ? "" : "s"));
   } else if (std::holds_alternative<defense::CallWave>(move)) {
-    post(NoticeKind::WaveCalled, speaker, name_of(speaker) + " called the next wave early.");
+    post(NoticeKind::WaveCalled, client, name_of(client) + " called the next wave early.");
   }
 }
 
-void Council::set_result(std::vector<Outcome::Player> result) {
+void ChatAndVotes::set_result(std::vector<Outcome::Player> result) {
   result_ = std::move(result);
   roster_changed_ = true;
 }
 
-std::vector<stream::SharedMessage> Council::take_news(bool awaits_players) {
+std::vector<stream::SharedMessage> ChatAndVotes::take_messages(bool awaits_players) {
   if (std::exchange(awaits_players_, awaits_players) != awaits_players) roster_changed_ = true;
   if (std::exchange(roster_changed_, false)) {
     notices_.insert(notices_.begin(),
@@ -181,12 +181,12 @@ std::vector<stream::SharedMessage> Council::take_news(bool awaits_players) {
   return std::exchange(notices_, {});
 }
 
-bool Council::has_seat(const Speaker& speaker) const {
-  const Participant* who = roster_.find(speaker.participant);
+bool ChatAndVotes::has_seat(const ClientRef& client) const {
+  const Participant* who = roster_.find(client.participant);
   return who != nullptr && who->is_seated();
 }
 
-std::optional<PlayerId> Council::starter() const {
+std::optional<PlayerId> ChatAndVotes::starter() const {
   if (phase_ != defense::Phase::preparing || roster_.presence.awaits_return) return std::nullopt;
   const std::vector<Participant>& all = roster_.participants;
   const auto first = std::ranges::find(all, true, &Participant::connected);
@@ -195,14 +195,14 @@ std::optional<PlayerId> Council::starter() const {
   return first != all.end() && all_ready ? std::optional(first->seat) : std::nullopt;
 }
 
-Reply Council::open_ballot(const Speaker& speaker, const Vote& vote) {
+Reply ChatAndVotes::open_ballot(const ClientRef& client, const Vote& vote) {
   if (!vote.yes) return {Refusal::NotNow, "There is no vote to say no to."};
   Ballot ballot{.motion = vote.motion,
-                .mover = speaker.seat,
-                .mover_name = name_of(speaker),
+                .mover = client.seat,
+                .mover_name = name_of(client),
                 .deadline = now_ + kVoteTime};
   if (vote.motion == Motion::Kick) {
-    const auto target = target_of(speaker, vote);
+    const auto target = target_of(client, vote);
     if (!target) return target.error();
     if (!(*target)->connected) return {Refusal::NoSuchPlayer, "That player is away."};
     ballot.target = (*target)->id;
@@ -218,11 +218,11 @@ Reply Council::open_ballot(const Speaker& speaker, const Vote& vote) {
   return {};
 }
 
-tl::expected<const Participant*, Reply> Council::target_of(const Speaker& speaker,
+tl::expected<const Participant*, Reply> ChatAndVotes::target_of(const ClientRef& client,
                                                            const Vote& vote) const {
   const Participant* target = roster_.in_seat(vote.player);
   std::optional<Reply> refusal;
-  if (target == nullptr || target->id == speaker.participant) {
+  if (target == nullptr || target->id == client.participant) {
     refusal = {Refusal::NoSuchPlayer, "No other player is in that seat."};
   } else if (vote.participant != kNobody && vote.participant != target->id) {
     refusal = {Refusal::NoSuchPlayer, "That player has gone."};
@@ -236,38 +236,38 @@ tl::expected<const Participant*, Reply> Council::target_of(const Speaker& speake
 }
 
 // Nothing undoes a kick, so a stranger who only stands in for the opener has a vote like any other.
-bool Council::kicks_alone(const Speaker& speaker) const {
+bool ChatAndVotes::kicks_alone(const ClientRef& client) const {
   const Participant* host = roster_.host();
-  return host != nullptr && host->id == speaker.participant &&
+  return host != nullptr && host->id == client.participant &&
          roster_.presence.awaited_network.value_or(host->network) == host->network;
 }
 
-Reply Council::kick_as_host(const Speaker& speaker, const Vote& vote) {
-  const auto target = target_of(speaker, vote);
+Reply ChatAndVotes::kick_as_host(const ClientRef& client, const Vote& vote) {
+  const auto target = target_of(client, vote);
   if (!target) return target.error();
   const Participant& kicked = **target;
   const Reply reply = expel(
-      kicked.id, {.message = name_of(speaker) + ", the match's host, removed you from the match.",
+      kicked.id, {.message = name_of(client) + ", the match's host, removed you from the match.",
                   .by_the_host = true});
   if (reply.refusal != Refusal::Accepted) return reply;
   if (ballot_ && ballot_->target == kicked.id) ballot_.reset();
-  post(NoticeKind::VotePassed, speaker, name_of(speaker) + " kicked " + kicked.name + ".");
+  post(NoticeKind::VotePassed, client, name_of(client) + " kicked " + kicked.name + ".");
   return reply;
 }
 
-// The next mail says so too, but this tick's journal comes before it.
-Reply Council::expel(ParticipantId target, const Kick& kick) {
+// The next inbox says so too, but this tick's journal comes before it.
+Reply ChatAndVotes::expel(ParticipantId target, const Kick& kick) {
   const Reply reply = room_.expel(target, kick);
   if (reply.refusal != Refusal::Accepted) return reply;
   Participant& kicked = *roster_.find(target);
   if (ballot_ && kicked.connected) ballot_->votes.erase(kicked.seat);
   kicked.unseat(Participant::Status::kicked);
-  roster_.admission.bars = room_.roster().admission.bars;
+  roster_.admission.bans = room_.roster().admission.bans;
   roster_changed_ = true;
   return reply;
 }
 
-void Council::carry_out(const Ballot& ballot) {
+void ChatAndVotes::carry_out(const Ballot& ballot) {
   switch (ballot.motion) {
     case Motion::Pause:
       paused_since_ = now_;
@@ -281,14 +281,14 @@ void Council::carry_out(const Ballot& ballot) {
   }
 }
 
-void Council::post(NoticeKind kind, const Speaker& speaker, std::string text,
+void ChatAndVotes::post(NoticeKind kind, const ClientRef& client, std::string text,
                    std::optional<Vec3> at) {
-  notices_.push_back(make_notice({kind, speaker.seat, name_of(speaker), std::move(text), at}));
+  notices_.push_back(make_notice({kind, client.seat, name_of(client), std::move(text), at}));
 }
 
-const std::string& Council::name_of(const Speaker& speaker) const {
-  const Participant* player = roster_.find(speaker.participant);
-  return player != nullptr ? player->name : speaker.name;
+const std::string& ChatAndVotes::name_of(const ClientRef& client) const {
+  const Participant* player = roster_.find(client.participant);
+  return player != nullptr ? player->name : client.name;
 }
 
 }  // namespace redoubt::match

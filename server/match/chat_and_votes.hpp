@@ -20,64 +20,64 @@ inline constexpr std::chrono::minutes kLongestPause{5};
 // For all of a match's spectators together, since each line goes to each of them.
 inline constexpr std::size_t kSpectatorLinesPerSecond = 5;
 
-struct Speaker {
-  VisitorId id = 0;
+struct ClientRef {
+  ClientId id = 0;
   PlayerId seat = kNoPlayer;
   ParticipantId participant = kNobody;
   std::string name;  // of a spectator
 };
 
-class Council {
+class ChatAndVotes {
  public:
-  Council(Room& room, Vec2 map_size_m) : room_(room), map_size_m_(map_size_m) {}
+  ChatAndVotes(Room& room, Vec2 map_size_m) : room_(room), map_size_m_(map_size_m) {}
 
-  // Call these in this order on each beat.
+  // Call these in this order on each update.
 
-  void convene(const std::optional<Roster>& new_roster, defense::Phase phase, Clock::time_point now);
+  void begin_tick(const std::optional<Roster>& new_roster, defense::Phase phase, Clock::time_point now);
   // While a recovered match waits for its players, none of them is kicked.
   void keep_seats(bool kept) { seats_are_kept_ = kept; }
-  [[nodiscard]] Reply hear(const Speaker& speaker, const Ready& ready);
-  [[nodiscard]] Reply hear(const Speaker& speaker, const Profile& profile);
-  [[nodiscard]] Reply hear(const Speaker& speaker, const Chat& chat);
-  [[nodiscard]] Reply hear(const Speaker& speaker, const Ping& ping);
-  [[nodiscard]] Reply hear(const Speaker& speaker, const Vote& vote);
-  [[nodiscard]] Reply hear(const Speaker& speaker, const Rematch& rematch);
-  [[nodiscard]] Reply hear(const Speaker& speaker, const Lock& lock);
+  [[nodiscard]] Reply handle(const ClientRef& client, const Ready& ready);
+  [[nodiscard]] Reply handle(const ClientRef& client, const Profile& profile);
+  [[nodiscard]] Reply handle(const ClientRef& client, const Chat& chat);
+  [[nodiscard]] Reply handle(const ClientRef& client, const Ping& ping);
+  [[nodiscard]] Reply handle(const ClientRef& client, const Vote& vote);
+  [[nodiscard]] Reply handle(const ClientRef& client, const Rematch& rematch);
+  [[nodiscard]] Reply handle(const ClientRef& client, const Lock& lock);
   // A refusal, if the move is not to reach the game.
-  [[nodiscard]] std::optional<Reply> check(const Speaker& speaker, const Move& move) const;
-  void see_out(const Speaker& speaker);
-  void proclaim(const Announcement& announcement);
+  [[nodiscard]] std::optional<Reply> check(const ClientRef& client, const Move& move) const;
+  void on_leave(const ClientRef& client);
+  void broadcast(const Announcement& announcement);
   // Settles the vote, if it can be settled.
-  void adjourn();
+  void end_tick();
   // Tells of a move that the game accepted, if it concerns the others.
-  void announce(const Speaker& speaker, const Move& move);
+  void announce(const ClientRef& client, const Move& move);
   // Once the match is over. Every Roster has it from then on.
   void set_result(std::vector<Outcome::Player> result);
   // For everyone: a Roster if anything in it has changed, and then the notices.
-  [[nodiscard]] std::vector<stream::SharedMessage> take_news(bool awaits_players);
+  [[nodiscard]] std::vector<stream::SharedMessage> take_messages(bool awaits_players);
 
   // For a match that was recovered in a pause.
-  void pause_on_convening() { pause_is_due_ = true; }
+  void start_paused() { pause_is_due_ = true; }
 
   [[nodiscard]] const Roster& roster() const { return roster_; }
   // Whether the next news has a Roster.
   [[nodiscard]] bool roster_has_changed() const { return roster_changed_; }
-  [[nodiscard]] bool has_seat(const Speaker& speaker) const;
+  [[nodiscard]] bool has_seat(const ClientRef& client) const;
   [[nodiscard]] bool paused() const { return paused_since_.has_value(); }
   // A connected player, if the match is yet to start and all of them are ready.
   [[nodiscard]] std::optional<PlayerId> starter() const;
 
  private:
-  [[nodiscard]] Reply open_ballot(const Speaker& speaker, const Vote& vote);
-  [[nodiscard]] tl::expected<const Participant*, Reply> target_of(const Speaker& speaker,
+  [[nodiscard]] Reply open_ballot(const ClientRef& client, const Vote& vote);
+  [[nodiscard]] tl::expected<const Participant*, Reply> target_of(const ClientRef& client,
                                                                   const Vote& vote) const;
-  [[nodiscard]] bool kicks_alone(const Speaker& speaker) const;
-  [[nodiscard]] Reply kick_as_host(const Speaker& speaker, const Vote& vote);
+  [[nodiscard]] bool kicks_alone(const ClientRef& client) const;
+  [[nodiscard]] Reply kick_as_host(const ClientRef& client, const Vote& vote);
   Reply expel(ParticipantId target, const Kick& kick);
   void carry_out(const Ballot& ballot);
-  void post(wire::NoticeKind kind, const Speaker& speaker, std::string text,
+  void post(wire::NoticeKind kind, const ClientRef& client, std::string text,
             std::optional<Vec3> at = {});
-  [[nodiscard]] const std::string& name_of(const Speaker& speaker) const;
+  [[nodiscard]] const std::string& name_of(const ClientRef& client) const;
 
   Room& room_;
   Vec2 map_size_m_;

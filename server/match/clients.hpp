@@ -1,4 +1,4 @@
-// The visitors as a match's tick knows them, and all that they are sent besides answers.
+// The clients as a match's tick knows them, and all that they are sent besides answers.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@
 
 namespace redoubt::match {
 
-struct Attendee : Speaker {
+struct ClientState : ClientRef {
   std::shared_ptr<Link> link;  // null once they have left
   stream::ViewerId viewer = 0;
   stream::View view;
@@ -22,43 +22,43 @@ struct Attendee : Speaker {
   stream::SharedMessage routes;  // the Survey that they were last sent
 };
 
-class Audience {
+class Clients {
  public:
-  Audience(const defense::Setup& setup, SendErrand send_errand);
+  Clients(const defense::Setup& setup, PostJob post_job);
 
-  // Call these in this order on each beat.
+  // Call these in this order on each update.
 
-  void welcome(const Mail::Arrival& arrival, const std::string& match_id,
+  void welcome(const Inbox::Arrival& arrival, const std::string& match_id,
                std::uint32_t last_sequence);
-  // Those who have left stay known until the end of the beat, since their last moves still count.
-  void follow(const Mail& mail);
-  void tell(const stream::SharedMessage& message) const;
-  void tell_earlier_announcements(const Mail& mail, Clock::time_point now) const;
+  // Those who have left stay known until the end of the update, since their last moves still count.
+  void follow(const Inbox& inbox);
+  void send_to_all(const stream::SharedMessage& message) const;
+  void send_standing_announcements(const Inbox& inbox, Clock::time_point now) const;
   // Returns the Survey of the routes as they are, if there is a new one.
   // Previews are judged by `projected`, if it is not null.
-  stream::SharedMessage end_beat(const Mail& mail, const defense::Game& game,
-                         SurveyDesk::SharedSituation projected);
+  stream::SharedMessage end_update(const Inbox& inbox, const defense::Game& game,
+                         SurveyDesk::SharedBuildState projected);
 
-  [[nodiscard]] const Attendee& at(VisitorId id) const { return attendees_.at(id); }
+  [[nodiscard]] const ClientState& at(ClientId id) const { return clients_.at(id); }
   [[nodiscard]] stream::Broadcaster& broadcaster() { return broadcaster_; }
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
 
  private:
-  void ask_previews(const Mail& mail, const defense::State& state, SurveyDesk::SharedSituation copy);
+  void ask_previews(const Inbox& inbox, const defense::State& state, SurveyDesk::SharedBuildState copy);
   void ask_routes(const defense::Game& game);
   void send_extras(const defense::Game& game);
 
   defense::Setup setup_;
-  std::map<VisitorId, Attendee> attendees_;
+  std::map<ClientId, ClientState> clients_;
   stream::Broadcaster broadcaster_;
   std::shared_ptr<SurveyDesk> surveys_;
   Diagnostics diagnostics_;
 
-  std::uint64_t beats_ = 0;  // unlike ticks, these go on through a pause
+  std::uint64_t updates_ = 0;  // unlike ticks, these go on through a pause
   // The count of structures and the last one's id, as last surveyed. Ids only rise, so no other set
   // of structures has both.
   std::optional<std::pair<std::size_t, EntityId>> surveyed_;
-  std::uint64_t next_survey_beat_ = 0;
+  std::uint64_t next_survey_update_ = 0;
   stream::SharedMessage routes_;
 };
 

@@ -15,31 +15,31 @@ namespace redoubt::match {
 // For each seat: more than a client may have sent and not had answered.
 inline constexpr std::size_t kReceiptsKept = 512;
 
-class Ledger {
+class CommandHistory {
  public:
   // A seat that has changed hands goes on from its new holder's own numbers. It adds those of
-  // whoever has lost a seat to the company.
-  void follow(store::Company& company);
+  // whoever has lost a seat to the roster state.
+  void follow(store::RosterState& roster_state);
   // False if the seat has had this number, or a higher one.
   [[nodiscard]] bool admit(PlayerId seat, std::uint32_t sequence);
   // In the order of admission.
-  void file(const store::Receipt& receipt);
+  void record(const store::Receipt& receipt);
 
   [[nodiscard]] std::optional<store::Receipt> find(PlayerId seat, std::uint32_t sequence) const;
-  [[nodiscard]] std::uint32_t last_sequence(PlayerId seat) const { return pages_.at(seat).last; }
+  [[nodiscard]] std::uint32_t last_sequence(PlayerId seat) const { return seats_.at(seat).last; }
   // Of the seats that someone holds.
   [[nodiscard]] std::vector<store::Receipt> receipts() const;
 
  private:
-  struct Page {
+  struct SeatHistory {
     store::ParticipantId holder = store::kNobody;  // the latest
     bool is_vacant = false;
     std::uint32_t last = 0;
     std::deque<store::Receipt> receipts;
   };
 
-  std::array<Page, defense::kMaxPlayers> pages_;
-  std::map<store::ParticipantId, std::uint32_t> last_sequences_;  // as the company has them
+  std::array<SeatHistory, defense::kMaxPlayers> seats_;
+  std::map<store::ParticipantId, std::uint32_t> last_sequences_;  // as the roster state has them
 };
 
 }  // namespace redoubt::match

@@ -78,17 +78,17 @@ void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule
   if (game_.state().progress.tick % kTicksPerSecond == 0) step.hash = game_.state_hash();
 
   const bool paired = has_its_receipts(entry);
-  for (const defense::Verdict& verdict : game_.verdicts()) {
-    if (verdict.sequence == 0) continue;
-    ++(verdict.refusal == defense::Refusal::none ? accepted_ : refused_);
+  for (const defense::CommandResult& result : game_.results()) {
+    if (result.sequence == 0) continue;
+    ++(result.refusal == defense::Refusal::none ? accepted_ : refused_);
     if (!paired) {
-      ids_.emplace(verdict.structure, verdict.structure);  // the likeliest id that it had
+      ids_.emplace(result.structure, result.structure);  // the likeliest id that it had
       continue;
     }
-    store::Receipt& receipt = entry.receipts[verdict.sequence - 1];
-    if (verdict.structure != kNoEntity) ids_[receipt.structure] = verdict.structure;
-    receipt.refusal = reply_of(verdict.refusal).refusal;
-    receipt.structure = verdict.structure;
+    store::Receipt& receipt = entry.receipts[result.sequence - 1];
+    if (result.structure != kNoEntity) ids_[receipt.structure] = result.structure;
+    receipt.refusal = reply_of(result.refusal).refusal;
+    receipt.structure = result.structure;
   }
 }
 

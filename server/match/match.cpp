@@ -25,27 +25,27 @@ constexpr Reply kPaused{wire::Refusal::NotNow, "The match is paused."};
 Match::Match(std::shared_ptr<Room> room, const defense::Setup& setup, Services services)
     : room_(std::move(room)),
       finished_(std::move(services.finished)),
-      chronicle_(std::move(services.chronicle)),
-      audience_(setup, std::move(services.send_errand)),
-      game_(setup, &audience_.broadcaster()),
-      council_(*room_, setup.level->terrain->size_m) {
-  chronicle_.recall({.company = room_->company()});
+      persistence_(std::move(services.persistence)),
+      clients_(setup, std::move(services.post_job)),
+      game_(setup, &clients_.broadcaster()),
+      chat_and_votes_(*room_, setup.level->terrain->size_m) {
+  persistence_.recall({.roster_state = room_->roster_state()});
 }
 
 void Match::open() {
-  chronicle_.open(audience_.broadcaster(), game_);
+  persistence_.open(clients_.broadcaster(), game_);
   report(false);
 }
 
 Result<> Match::restore(std::optional<store::Save> checkpoint) {
   if (checkpoint) {
     if (Result<> fits = game_.restore(std::move(checkpoint->game)); !fits) return fits;
-    chronicle_.recall(checkpoint->head);
+    persistence_.recall(checkpoint->head);
   }
   open();
-  // With the bars, since a pause can be journalled before the room has sent a roster.
-  council_.convene(room_->roster(), game_.state().progress.phase, now_);
-  tell_news();
+  // With the bans, since a pause can be journalled before the room has sent a roster.
+  chat_and_votes_.begin_tick(room_->roster(), game_.state().progress.phase, now_);
+  send_updates();
   return {};
 }
 
@@ -59,9 +59,9 @@ bool Match::run_again(store::Entry& entry, CommandReapplier* reapplier,
   // The recording may end before anyone comes back to the match.
   if (game_.state().progress.over() && !has_result_) {
     follow_game(/*had_commands=*/false);
-    tell_news();
+    send_updates();
   }
-  chronicle_.recall(entry.step.value(), game_);
+  persistence_.recall(entry.step.value(), game_);
   return true;
 }
 
@@ -69,21 +69,21 @@ void Match::wait_for_players(bool takes_checkpoint) {
   visited_ = true;
   follow_game(/*had_commands=*/true);
   wait_ = PlayerWait(room_->roster());
-  if (chronicle_.company().paused) council_.pause_on_convening();
-  if (takes_checkpoint) chronicle_.checkpoint(game_);
-  chronicle_.close_beat(game_);
+  if (persistence_.roster_state().paused) chat_and_votes_.start_paused();
+  if (takes_checkpoint) persistence_.checkpoint(game_);
+  persistence_.end_update(game_);
   report(true);
 }
 
-Need Match::review(Clock::time_point now) {
+NextAction Match::poll(Clock::time_point now) {
   now_ = now;
-  chronicle_.poll(now);
+  persistence_.poll(now);
   if (wait_.is_on()) {
     wait_.update(room_->roster(), now);
     if (!wait_.is_on()) report(true);
   }
   const defense::Progress& progress = game_.state().progress;
-  const bool occupied = room_->look_in(now, tracers_);
+  const bool occupied = room_->poll_activity(now, tracers_);
   if (occupied || !last_occupied_) last_occupied_ = now;
   if (progress.over() && !ended_) {
     ended_ = now;
@@ -97,148 +97,148 @@ Need Match::review(Clock::time_point now) {
   if (empty_for >= kEmptyLifetime && !wait_.is_on()) std::ignore = room_->close_if_empty();
   if (room_->is_closed()) {
     finish(room_->was_abandoned() ? Outcome::Ending::abandoned : Outcome::Ending::stopped);
-    return Need::removal;
+    return NextAction::remove;
   }
-  if (occupied) return Need::tick;
+  if (occupied) return NextAction::tick;
 
   // A steady load runs from the start, with nobody there.
   const bool under_way = progress.phase == defense::Phase::running || game_.setup().load;
   const bool plays_on = !visited_ || empty_for < kPauseAfter;
-  if (under_way && plays_on && !wait_.is_on()) return Need::tick;
+  if (under_way && plays_on && !wait_.is_on()) return NextAction::tick;
   tracers_.clear();
   if (under_way) report(true);
-  return Need::rest;
+  return NextAction::idle;
 }
 
 const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
-  const Mail mail = room_->collect();
+  const Inbox inbox = room_->collect();
   const defense::State& state = game_.state();
-  council_.convene(mail.roster, state.progress.phase, now_);
-  wait_.update(council_.roster(), now_);
-  council_.keep_seats(wait_.is_on());
-  if (mail.roster) note_company();
-  for (const Mail::Arrival& arrival : mail.arrivals) admit(arrival, mail);
-  audience_.follow(mail);
+  chat_and_votes_.begin_tick(inbox.roster, state.progress.phase, now_);
+  wait_.update(chat_and_votes_.roster(), now_);
+  chat_and_votes_.keep_seats(wait_.is_on());
+  if (inbox.roster) note_roster();
+  for (const Inbox::Arrival& arrival : inbox.arrivals) admit(arrival, inbox);
+  clients_.follow(inbox);
   // A leaver's vote goes before a successor's is cast in the same seat.
-  for (const VisitorId id : mail.departures) council_.see_out(audience_.at(id));
-  for (const Announcement& announcement : mail.announcements) council_.proclaim(announcement);
-  Replies replies = hear_orders(mail);
-  council_.adjourn();
-  if (council_.roster_has_changed()) note_company();
-  tell_news();
-  audience_.tell_earlier_announcements(mail, now_);
+  for (const ClientId id : inbox.departures) chat_and_votes_.on_leave(clients_.at(id));
+  for (const Announcement& announcement : inbox.announcements) chat_and_votes_.broadcast(announcement);
+  Replies replies = handle_commands(inbox);
+  chat_and_votes_.end_tick();
+  if (chat_and_votes_.roster_has_changed()) note_roster();
+  send_updates();
+  clients_.send_standing_announcements(inbox, now_);
 
   // A pause begins on a snapshot, so that everyone sees the match just as it stands.
-  const bool held = (council_.paused() || wait_.pauses_the_game()) && mail.retractions.empty() &&
+  const bool held = (chat_and_votes_.paused() || wait_.pauses_the_game()) && inbox.retractions.empty() &&
                     state.progress.tick % replication::kTicksPerSnapshot == 0;
-  const engine::TickTiming* timing = held ? nullptr : &play(mail, replies, schedule);
-  if (held) hold(mail);
+  const engine::TickTiming* timing = held ? nullptr : &play(inbox, replies, schedule);
+  if (held) hold(inbox);
   was_held_ = held;
   report(held);
-  tell_news();
-  store::Journal::Done answers = answer(mail, replies);
-  chronicle_.close_beat(game_);
-  if (answers) chronicle_.when_durable(kAnswerPatience, std::move(answers));
-  for (const Room::Saved& saved : mail.save_requests) chronicle_.when_durable(kHostPatience, saved);
-  if (const auto routes = audience_.end_beat(mail, game_, projected_)) chronicle_.hear(routes);
+  send_updates();
+  store::Journal::Done answers = answer(inbox, replies);
+  persistence_.end_update(game_);
+  if (answers) persistence_.when_durable(kAnswerPatience, std::move(answers));
+  for (const Room::Saved& saved : inbox.save_requests) persistence_.when_durable(kHostPatience, saved);
+  if (const auto routes = clients_.end_update(inbox, game_, projected_)) persistence_.on_message(routes);
   return timing;
 }
 
 void Match::suspend() {
-  if (chronicle_.is_kept() && !room_->is_closed()) {
-    chronicle_.suspend(game_);
+  if (persistence_.is_kept() && !room_->is_closed()) {
+    persistence_.suspend(game_);
   } else {
     finish(Outcome::Ending::stopped);
   }
 }
 
 void Match::abandon(const Error& cause) {
-  spdlog::error("match {} is stopped, since its tick failed: {}", room_->plan().id,
+  spdlog::error("match {} is stopped, since its tick failed: {}", room_->config().id,
                 cause.message());
   room_->close("The match was stopped by a fault in the server.");
   room_->report_removal(/*saved=*/false);
-  chronicle_.set_aside();
+  persistence_.set_aside();
 }
 
-void Match::admit(const Mail::Arrival& arrival, const Mail& mail) {
+void Match::admit(const Inbox::Arrival& arrival, const Inbox& inbox) {
   visited_ = true;
   std::uint32_t last_sequence = 0;
   if (arrival.seat != kNoPlayer) {
-    last_sequence = chronicle_.ledger().last_sequence(arrival.seat);
-    // Their last connection's orders may be in this very mail.
-    for (const Mail::Order& order : mail.orders) {
+    last_sequence = persistence_.command_history().last_sequence(arrival.seat);
+    // Their last connection's orders may be in this very inbox.
+    for (const Inbox::Order& order : inbox.orders) {
       if (order.from < arrival.id && order.participant == arrival.participant) {
         last_sequence = std::max(last_sequence, order.sequence);
       }
     }
   }
-  audience_.welcome(arrival, room_->plan().id, last_sequence);
+  clients_.welcome(arrival, room_->config().id, last_sequence);
 }
 
 // A move that may go to the game gets kPaused, which play() replaces.
-Match::Replies Match::hear_orders(const Mail& mail) {
+Match::Replies Match::handle_commands(const Inbox& inbox) {
   Replies replies;
-  for (const Mail::Order& order : mail.orders) {
-    const Attendee& attendee = audience_.at(order.from);
-    const auto hear = [&]<class Kind>(const Kind& action) -> Reply {
+  for (const Inbox::Order& order : inbox.orders) {
+    const ClientState& client = clients_.at(order.from);
+    const auto handle = [&]<class Kind>(const Kind& action) -> Reply {
       if constexpr (std::is_same_v<Kind, Move>) {
-        return council_.check(attendee, action).value_or(kPaused);
+        return chat_and_votes_.check(client, action).value_or(kPaused);
       } else {
-        const bool counts = attendee.link || std::is_same_v<Kind, Chat>;
-        return counts ? council_.hear(attendee, action) : Reply{};
+        const bool counts = client.link || std::is_same_v<Kind, Chat>;
+        return counts ? chat_and_votes_.handle(client, action) : Reply{};
       }
     };
     const bool is_new =
-        attendee.seat == kNoPlayer || chronicle_.ledger().admit(attendee.seat, order.sequence);
-    replies.push_back(is_new ? std::optional(std::visit(hear, order.action)) : std::nullopt);
+        client.seat == kNoPlayer || persistence_.command_history().admit(client.seat, order.sequence);
+    replies.push_back(is_new ? std::optional(std::visit(handle, order.action)) : std::nullopt);
   }
   return replies;
 }
 
-void Match::note_company() {
-  chronicle_.note(council_.roster().to_company(room_->plan().opener, council_.paused()));
+void Match::note_roster() {
+  persistence_.note(chat_and_votes_.roster().to_state(room_->config().opener, chat_and_votes_.paused()));
 }
 
 // No tick runs, so someone who joins is shown what they will have when one does.
-void Match::hold(const Mail& mail) {
+void Match::hold(const Inbox& inbox) {
   const defense::State& state = game_.state();
-  if (mail.roster || !was_held_) {
-    const std::vector<defense::Command> changes = seat_changes(state, council_.roster(), {});
+  if (inbox.roster || !was_held_) {
+    const std::vector<defense::Command> changes = seat_changes(state, chat_and_votes_.roster(), {});
     projected_ = changes.empty() ? nullptr
-                                 : std::make_shared<const defense::Situation>(
+                                 : std::make_shared<const defense::BuildState>(
                                        after_seat_changes(game_.setup(), state, changes));
   }
   const defense::Events none;
-  audience_.broadcaster().hold({state.progress, projected_ ? projected_->players : state.players,
+  clients_.broadcaster().hold({state.progress, projected_ ? projected_->players : state.players,
                                 projected_ ? projected_->structures : state.structures, state.horde,
                                 state.bodies, none});
   tracers_.clear();
 }
 
-const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
+const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
                                       const engine::Schedule& schedule) {
   projected_ = nullptr;
-  const Roster& roster = council_.roster();
+  const Roster& roster = chat_and_votes_.roster();
   std::bitset<defense::kMaxPlayers> present;
   // Or a newcomer who starts a recovered match would cost its players their seats.
   if (wait_.is_on()) present.set();
-  for (const Mail::Order& order : mail.orders) {
+  for (const Inbox::Order& order : inbox.orders) {
     if (order.seat != kNoPlayer) present.set(order.seat);
   }
   std::vector<defense::Command> commands = seat_changes(game_.state(), roster, present);
-  for (const ParticipantId id : mail.retractions) {
+  for (const ParticipantId id : inbox.retractions) {
     const Participant* builder = roster.find(id);
     if (builder != nullptr) commands.push_back({builder->seat, kUnordered, defense::Retract{id}});
   }
-  if (const std::optional<PlayerId> starter = council_.starter()) {
+  if (const std::optional<PlayerId> starter = chat_and_votes_.starter()) {
     commands.push_back({*starter, kUnordered, defense::Start{}});
   }
-  std::vector<std::size_t> receipted;  // places in the mail, by sequence less one
-  for (std::size_t i = 0; i < mail.orders.size(); ++i) {
-    const PlayerId seat = mail.orders[i].seat;
+  std::vector<std::size_t> receipted;  // places in the inbox, by sequence less one
+  for (std::size_t i = 0; i < inbox.orders.size(); ++i) {
+    const PlayerId seat = inbox.orders[i].seat;
     if (!replies[i] || seat == kNoPlayer) continue;
     receipted.push_back(i);
-    const Move* move = std::get_if<Move>(&mail.orders[i].action);
+    const Move* move = std::get_if<Move>(&inbox.orders[i].action);
     if (move != nullptr && replies[i]->refusal == kPaused.refusal) {
       commands.push_back({seat, static_cast<std::uint32_t>(receipted.size()), *move});
     }
@@ -246,15 +246,15 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
 
   const engine::TickTiming& timing = game_.tick(commands, schedule);
   follow_game(!commands.empty());
-  chronicle_.note(std::move(commands), game_);
+  persistence_.note(std::move(commands), game_);
   measure(timing);
-  for (const defense::Verdict& verdict : game_.verdicts()) {
-    if (verdict.sequence == kUnordered) continue;
-    const std::size_t place = receipted.at(verdict.sequence - 1);
-    const Mail::Order& order = mail.orders[place];
-    replies[place] = reply_of(verdict.refusal, verdict.structure);
-    if (verdict.refusal != defense::Refusal::none) continue;
-    council_.announce(audience_.at(order.from), std::get<Move>(order.action));
+  for (const defense::CommandResult& result : game_.results()) {
+    if (result.sequence == kUnordered) continue;
+    const std::size_t place = receipted.at(result.sequence - 1);
+    const Inbox::Order& order = inbox.orders[place];
+    replies[place] = reply_of(result.refusal, result.structure);
+    if (result.refusal != defense::Refusal::none) continue;
+    chat_and_votes_.announce(clients_.at(order.from), std::get<Move>(order.action));
   }
   return timing;
 }
@@ -262,14 +262,14 @@ const engine::TickTiming& Match::play(const Mail& mail, Replies& replies,
 // Tells the room and the players what they need to know of the game's state.
 void Match::follow_game(bool had_commands) {
   const defense::State& state = game_.state();
-  const Roster& roster = council_.roster();
+  const Roster& roster = chat_and_votes_.roster();
   if (state.progress.phase != defense::Phase::preparing && !std::exchange(has_begun_, true)) {
     std::vector<ParticipantId> ids;
     for (const Outcome::Player& each : players_in(state.players, roster)) ids.push_back(each.id);
     room_->begin_play(ids);
   }
   if (state.progress.over() && !std::exchange(has_result_, true)) {
-    council_.set_result(players_in(state.players, roster));
+    chat_and_votes_.set_result(players_in(state.players, roster));
   }
   const std::size_t structures = state.structures.list.size();
   if (std::exchange(structures_reported_, structures) != structures || had_commands) {
@@ -282,12 +282,12 @@ void Match::measure(const engine::TickTiming& timing) {
   if (!work_) std::tie(work_, wall_) = std::tie(timing.work, timing.wall);
   *work_ += (timing.work - *work_) / kTicksRemembered;
   wall_ += (timing.wall - wall_) / kTicksRemembered;
-  audience_.diagnostics().record(timing);
+  clients_.diagnostics().record(timing);
   tracers_.remove_if([&](Tracer& tracer) { return tracer.take(timing); });
 }
 
 // Notes the receipts, and returns what sends the answers.
-store::Journal::Done Match::answer(const Mail& mail, const Replies& replies) {
+store::Journal::Done Match::answer(const Inbox& inbox, const Replies& replies) {
   struct Answer {
     std::shared_ptr<Link> link;
     std::uint32_t sequence = 0;
@@ -295,15 +295,15 @@ store::Journal::Done Match::answer(const Mail& mail, const Replies& replies) {
     Reply reply;
   };
   std::vector<Answer> answers;
-  for (std::size_t i = 0; i < mail.orders.size(); ++i) {
-    const Attendee& attendee = audience_.at(mail.orders[i].from);
-    Answer answer{attendee.link, mail.orders[i].sequence, game_.state().progress.tick,
+  for (std::size_t i = 0; i < inbox.orders.size(); ++i) {
+    const ClientState& client = clients_.at(inbox.orders[i].from);
+    Answer answer{client.link, inbox.orders[i].sequence, game_.state().progress.tick,
                   replies[i].value_or(reply_of(wire::Refusal::Stale))};
-    if (replies[i] && attendee.seat != kNoPlayer) {
-      chronicle_.note(store::Receipt{attendee.seat, answer.reply.refusal, answer.sequence,
+    if (replies[i] && client.seat != kNoPlayer) {
+      persistence_.note(store::Receipt{client.seat, answer.reply.refusal, answer.sequence,
                                      answer.tick, answer.reply.structure});
     } else if (!replies[i]) {
-      if (const auto first = chronicle_.ledger().find(attendee.seat, answer.sequence)) {
+      if (const auto first = persistence_.command_history().find(client.seat, answer.sequence)) {
         answer.tick = first->tick;
         answer.reply = reply_of(first->refusal, first->structure);
       }
@@ -318,20 +318,20 @@ store::Journal::Done Match::answer(const Mail& mail, const Replies& replies) {
   };
 }
 
-void Match::tell_news() {
-  for (const stream::SharedMessage& message : council_.take_news(wait_.pauses_the_game())) {
-    audience_.tell(message);
-    chronicle_.hear(message);
+void Match::send_updates() {
+  for (const stream::SharedMessage& message : chat_and_votes_.take_messages(wait_.pauses_the_game())) {
+    clients_.send_to_all(message);
+    persistence_.on_message(message);
   }
 }
 
 void Match::report(bool paused) {
   const defense::Progress& progress = game_.state().progress;
-  Stage stage = paused ? Stage::paused : Stage::running;
-  if (progress.phase == defense::Phase::preparing && !game_.setup().load) stage = Stage::lobby;
-  if (progress.over()) stage = Stage::ended;
+  MatchState state = paused ? MatchState::paused : MatchState::running;
+  if (progress.phase == defense::Phase::preparing && !game_.setup().load) state = MatchState::lobby;
+  if (progress.over()) state = MatchState::ended;
   const std::chrono::duration<float, std::milli> cost = paused ? engine::Duration{} : wall_;
-  room_->report({stage, progress.tick, game_.census(), progress.wave, cost.count(), late_ticks_,
+  room_->report({state, progress.tick, game_.entity_counts(), progress.wave, cost.count(), late_ticks_,
                  wait_.is_on()});
 }
 
@@ -339,13 +339,13 @@ void Match::conclude(Outcome::Ending ending) {
   const defense::State& state = game_.state();
   if (!finished_ || state.progress.phase == defense::Phase::preparing || game_.setup().load) return;
   const defense::Players& players = projected_ ? projected_->players : state.players;
-  std::exchange(finished_, {})({room_->plan(), ending, state.progress.elapsed, state.progress.wave,
-                                players_in(players, council_.roster())});
+  std::exchange(finished_, {})({room_->config(), ending, state.progress.elapsed, state.progress.wave,
+                                players_in(players, chat_and_votes_.roster())});
 }
 
 void Match::finish(Outcome::Ending ending) {
   conclude(ending);
-  chronicle_.finish(game_, std::bind_front(&Room::report_removal, room_));
+  persistence_.finish(game_, std::bind_front(&Room::report_removal, room_));
 }
 
 }  // namespace redoubt::match

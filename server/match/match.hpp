@@ -1,4 +1,4 @@
-// One match as the tick sees it: a game, the visitors who watch it, and the mail between them.
+// One match as the tick sees it: a game, the clients who watch it, and the inbox between them.
 #pragma once
 
 #include <chrono>
@@ -15,7 +15,7 @@
 #include "server/match/command_reapplier.hpp"
 #include "server/match/chat_and_votes.hpp"
 #include "server/match/outcome.hpp"
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 #include "server/match/player_wait.hpp"
 #include "server/match/room.hpp"
 
@@ -31,13 +31,13 @@ inline constexpr std::chrono::milliseconds kAnswerPatience{150};
 // And how long one of the host's actions does.
 inline constexpr std::chrono::seconds kHostPatience{5};
 
-enum class Need : std::uint8_t { tick, rest, removal };
+enum class NextAction : std::uint8_t { tick, rest, removal };
 
 struct Services {
-  SendErrand send_errand;
+  PostJob post_job;
   // Called once for a match that was started, and again if it is recovered. It may be empty.
   std::function<void(const Outcome& outcome)> finished;
-  Chronicle chronicle{nullptr, nullptr};
+  MatchPersistence persistence{nullptr, nullptr};
 };
 
 class Match {
@@ -47,7 +47,7 @@ class Match {
 
   // To recover a match, call these in place of open(), and then wait_for_players().
   [[nodiscard]] Result<> restore(std::optional<store::Save> checkpoint);
-  void recall(const store::Entry& entry) { chronicle_.recall(entry); }
+  void recall(const store::Entry& entry) { persistence_.recall(entry); }
   [[nodiscard]] CommandReapplier reapplier(std::vector<store::Entry>& entries) {
     return {game_, entries};
   }
@@ -58,9 +58,9 @@ class Match {
   // Starts it from nothing.
   void open();
 
-  // Call this before each beat. When it asks for removal, the room is closed.
-  [[nodiscard]] Need review(Clock::time_point now);
-  // Takes the mail, runs the game's tick, and answers every command in it. While the match is
+  // Call this before each update. When it asks for removal, the room is closed.
+  [[nodiscard]] NextAction poll(Clock::time_point now);
+  // Takes the inbox, runs the game's tick, and answers every command in it. While the match is
   // paused, it does all but the game's tick, and returns null.
   const engine::TickTiming* tick(const engine::Schedule& schedule);
   void count_late(std::uint64_t ticks) { late_ticks_ += ticks; }
@@ -70,24 +70,24 @@ class Match {
   void abandon(const Error& cause);
 
   [[nodiscard]] const defense::Game& game() const { return game_; }
-  [[nodiscard]] const std::string& crash_mark() const { return chronicle_.crash_mark(); }
+  [[nodiscard]] const std::string& crash_mark() const { return persistence_.crash_mark(); }
   // A decaying mean of what its ticks would take on one thread. Nothing before the first.
   [[nodiscard]] std::optional<engine::Duration> work() const { return work_; }
 
  private:
-  // By order of the mail. A command that was sent before has none: the ledger has its answer.
+  // By order of the inbox. A command that was sent before has none: the command history has its answer.
   using Replies = std::vector<std::optional<Reply>>;
 
-  void admit(const Mail::Arrival& arrival, const Mail& mail);
-  [[nodiscard]] Replies hear_orders(const Mail& mail);
-  void note_company();
-  void hold(const Mail& mail);
-  const engine::TickTiming& play(const Mail& mail, Replies& replies,
+  void admit(const Inbox::Arrival& arrival, const Inbox& inbox);
+  [[nodiscard]] Replies handle_commands(const Inbox& inbox);
+  void note_roster();
+  void hold(const Inbox& inbox);
+  const engine::TickTiming& play(const Inbox& inbox, Replies& replies,
                                  const engine::Schedule& schedule);
   void follow_game(bool had_commands);
   void measure(const engine::TickTiming& timing);
-  [[nodiscard]] store::Journal::Done answer(const Mail& mail, const Replies& replies);
-  void tell_news();
+  [[nodiscard]] store::Journal::Done answer(const Inbox& inbox, const Replies& replies);
+  void send_updates();
   void report(bool paused);
   void conclude(Outcome::Ending ending);
   void finish(Outcome::Ending ending);
@@ -95,10 +95,10 @@ class Match {
   std::shared_ptr<Room> room_;
   std::function<void(const Outcome&)> finished_;  // empty once it has been called
   // A snapshot may be on its way until the game has gone, so those who are sent it come before.
-  Chronicle chronicle_;
-  Audience audience_;
+  MatchPersistence persistence_;
+  Clients clients_;
   defense::Game game_;
-  Council council_;
+  ChatAndVotes chat_and_votes_;
   std::list<Tracer> tracers_;
 
   Clock::time_point now_;
@@ -110,7 +110,7 @@ class Match {
   bool has_result_ = false;
   std::size_t structures_reported_ = 0;
   // During a pause: what the seats that have changed meanwhile will hold, if any have.
-  SurveyDesk::SharedSituation projected_;
+  SurveyDesk::SharedBuildState projected_;
   bool was_held_ = false;
   PlayerWait wait_;
   std::optional<Clock::time_point> last_occupied_;

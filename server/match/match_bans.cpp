@@ -7,31 +7,31 @@
 
 namespace redoubt::match {
 
-std::vector<std::string> marks_of(const store::Identity& identity) {
-  std::vector<std::string> marks;
-  if (!identity.token_digest.empty()) marks.push_back("token " + identity.token_digest);
-  if (!identity.key_digest.empty()) marks.push_back("key " + identity.key_digest);
-  if (!identity.account.empty()) marks.push_back("account " + identity.account);
-  if (!identity.network.empty()) marks.push_back("network " + identity.network);
-  return marks;
+std::vector<std::string> identifiers_of(const store::Identity& identity) {
+  std::vector<std::string> identifiers;
+  if (!identity.token_digest.empty()) identifiers.push_back("token " + identity.token_digest);
+  if (!identity.key_digest.empty()) identifiers.push_back("key " + identity.key_digest);
+  if (!identity.account.empty()) identifiers.push_back("account " + identity.account);
+  if (!identity.network.empty()) identifiers.push_back("network " + identity.network);
+  return identifiers;
 }
 
-std::string mark_of_name(const std::string& name) { return "name " + name_key(name); }
+std::string name_identifier(const std::string& name) { return "name " + name_key(name); }
 
-bool has_any_mark(const store::Bar& bar, const std::vector<std::string>& marks) {
-  return std::ranges::find_first_of(bar.marks, marks) != bar.marks.end();
+bool has_any_identifier(const store::MatchBan& ban, const std::vector<std::string>& identifiers) {
+  return std::ranges::find_first_of(ban.identifiers, identifiers) != ban.identifiers.end();
 }
 
-const store::Bar* find_bar(const std::vector<store::Bar>& bars,
-                           const std::vector<std::string>& marks) {
-  const auto found = std::find_if(bars.rbegin(), bars.rend(),
-                                  [&](const store::Bar& bar) { return has_any_mark(bar, marks); });
-  return found == bars.rend() ? nullptr : &*found;
+const store::MatchBan* find_ban(const std::vector<store::MatchBan>& bans,
+                           const std::vector<std::string>& identifiers) {
+  const auto found = std::find_if(bans.rbegin(), bans.rend(),
+                                  [&](const store::MatchBan& ban) { return has_any_identifier(ban, identifiers); });
+  return found == bans.rend() ? nullptr : &*found;
 }
 
-void add_bar(std::vector<store::Bar>& bars, store::Bar bar) {
-  bars.push_back(std::move(bar));
-  if (bars.size() > kMaxBars) bars.erase(bars.begin());
+void add_ban(std::vector<store::MatchBan>& bans, store::MatchBan ban) {
+  bans.push_back(std::move(ban));
+  if (bans.size() > kMaxBans) bans.erase(bans.begin());
 }
 
 }  // namespace redoubt::match

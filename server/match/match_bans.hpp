@@ -1,4 +1,4 @@
-// Recognises those who were kicked from a match, by their marks: name, token, client key, account
+// Recognises those who were kicked from a match, by their identifiers: name, token, client key, account
 // and address.
 #pragma once
 
@@ -11,16 +11,16 @@
 namespace redoubt::match {
 
 // Beyond this the oldest are forgotten.
-inline constexpr std::size_t kMaxBars = 64;
+inline constexpr std::size_t kMaxBans = 64;
 
 // The most particular comes first. A name is left out, since anyone can type it.
-[[nodiscard]] std::vector<std::string> marks_of(const store::Identity& identity);
-[[nodiscard]] std::string mark_of_name(const std::string& name);
+[[nodiscard]] std::vector<std::string> identifiers_of(const store::Identity& identity);
+[[nodiscard]] std::string name_identifier(const std::string& name);
 
-[[nodiscard]] bool has_any_mark(const store::Bar& bar, const std::vector<std::string>& marks);
-// The newest that has one of the marks, or null.
-[[nodiscard]] const store::Bar* find_bar(const std::vector<store::Bar>& bars,
-                                         const std::vector<std::string>& marks);
-void add_bar(std::vector<store::Bar>& bars, store::Bar bar);
+[[nodiscard]] bool has_any_identifier(const store::MatchBan& ban, const std::vector<std::string>& identifiers);
+// The newest that has one of the identifiers, or null.
+[[nodiscard]] const store::MatchBan* find_ban(const std::vector<store::MatchBan>& bans,
+                                         const std::vector<std::string>& identifiers);
+void add_ban(std::vector<store::MatchBan>& bans, store::MatchBan ban);
 
 }  // namespace redoubt::match

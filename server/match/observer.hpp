@@ -14,27 +14,27 @@ namespace redoubt::match {
 
 // The match calls it between ticks, from one thread at a time. No call may block. It is destroyed
 // after the game, so no snapshot comes later.
-class Witness {
+class MatchObserver {
  public:
-  Witness() = default;
-  Witness(const Witness&) = delete;
-  Witness& operator=(const Witness&) = delete;
-  virtual ~Witness() = default;
+  MatchObserver() = default;
+  MatchObserver(const MatchObserver&) = delete;
+  MatchObserver& operator=(const MatchObserver&) = delete;
+  virtual ~MatchObserver() = default;
 
   // The first call. The game is at its start, or at the checkpoint that it was recovered from: the
   // journal's ticks are then seen again.
-  virtual void attend(stream::Broadcaster& broadcaster, const defense::Game& game) = 0;
-  // A Roster, Notice or Survey that every visitor is sent.
-  virtual void hear(const stream::SharedMessage& message) = 0;
+  virtual void on_open(stream::Broadcaster& broadcaster, const defense::Game& game) = 0;
+  // A Roster, Notice or Survey that every client is sent.
+  virtual void on_message(const stream::SharedMessage& message) = 0;
   // After every tick.
-  virtual void see(const store::Step& step, const defense::Game& game) = 0;
+  virtual void on_step(const store::Step& step, const defense::Game& game) = 0;
   // The last call. Unless it is for good, a later run of the server resumes the match. A recovery
   // that is given up does not make it.
-  virtual void part(const defense::Game& game, bool for_good) = 0;
+  virtual void on_close(const defense::Game& game, bool for_good) = 0;
 };
 
 // Called where a match is set up or recovered, so it may read the disk. It may return null.
-using MakeWitness = std::function<std::unique_ptr<Witness>(
+using MakeObserver = std::function<std::unique_ptr<MatchObserver>(
     const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
     std::optional<Tick> recovered_from)>;
 

@@ -26,7 +26,7 @@ struct Outcome {
     defense::Player figures;
   };
 
-  Plan plan;
+  MatchConfig config;
   Ending ending = Ending::won;
   Tick ticks = 0;  // from the start of play
   std::uint32_t wave = 0;

@@ -6,90 +6,90 @@
 
 namespace redoubt::match {
 
-Chronicle::Chronicle(std::shared_ptr<store::Journal> journal, std::unique_ptr<Witness> witness)
+MatchPersistence::MatchPersistence(std::shared_ptr<store::Journal> journal, std::unique_ptr<MatchObserver> observer)
     : journal_(std::move(journal)),
       crash_mark_(journal_ ? journal_->folder().crash_mark_path().string() : ""),
-      witness_(std::move(witness)) {}
+      observer_(std::move(observer)) {}
 
-void Chronicle::open(stream::Broadcaster& broadcaster, const defense::Game& game) {
+void MatchPersistence::open(stream::Broadcaster& broadcaster, const defense::Game& game) {
   saved_tick_ = game.state().progress.tick;
-  if (witness_) witness_->attend(broadcaster, game);
+  if (observer_) observer_->on_open(broadcaster, game);
 }
 
-void Chronicle::recall(const store::Entry& entry) {
-  if (entry.company) {
-    company_ = *entry.company;
-    ledger_.follow(company_);
+void MatchPersistence::recall(const store::Entry& entry) {
+  if (entry.roster_state) {
+    roster_state_ = *entry.roster_state;
+    command_history_.follow(roster_state_);
   }
-  for (const store::Receipt& receipt : entry.receipts) ledger_.file(receipt);
+  for (const store::Receipt& receipt : entry.receipts) command_history_.record(receipt);
 }
 
-void Chronicle::recall(const store::Step& step, const defense::Game& game) {
-  if (witness_) witness_->see(step, game);
+void MatchPersistence::recall(const store::Step& step, const defense::Game& game) {
+  if (observer_) observer_->on_step(step, game);
 }
 
-void Chronicle::note(store::Company company) {
-  ledger_.follow(company);
-  if (company != company_) entry_.company = company_ = std::move(company);
+void MatchPersistence::note(store::RosterState roster_state) {
+  command_history_.follow(roster_state);
+  if (roster_state != roster_state_) entry_.roster_state = roster_state_ = std::move(roster_state);
 }
 
-void Chronicle::note(const store::Receipt& receipt) {
-  ledger_.file(receipt);
+void MatchPersistence::note(const store::Receipt& receipt) {
+  command_history_.record(receipt);
   // These change nothing, and a pause has no checkpoint to clear them from the journal.
   if (receipt.refusal != wire::Refusal::NotNow || entry_.step) entry_.receipts.push_back(receipt);
 }
 
-void Chronicle::note(std::vector<defense::Command> commands, const defense::Game& game) {
-  if (!journal_ && !witness_) return;
+void MatchPersistence::note(std::vector<defense::Command> commands, const defense::Game& game) {
+  if (!journal_ && !observer_) return;
   const Tick ticks = game.state().progress.tick;
   store::Step step{.tick = ticks - 1, .commands = std::move(commands)};
   step.rebuilds = step.tick == saved_tick_ && step.tick % defense::kCheckpointTicks != 0;
-  // Or a crash could undo the end, and the result could change. The company has the entry synced.
+  // Or a crash could undo the end, and the result could change. The roster state has the entry synced.
   const bool ends = game.state().progress.over() && !std::exchange(has_ended_, true);
-  if (ends) entry_.company = company_;
+  if (ends) entry_.roster_state = roster_state_;
   if (ends || ticks % kTicksPerSecond == 0) step.hash = game.state_hash();
-  if (witness_) witness_->see(step, game);
+  if (observer_) observer_->on_step(step, game);
   if (!step.is_empty()) entry_.step = std::move(step);
 }
 
-void Chronicle::hear(const stream::SharedMessage& message) {
-  if (witness_) witness_->hear(message);
+void MatchPersistence::on_message(const stream::SharedMessage& message) {
+  if (observer_) observer_->on_message(message);
 }
 
-void Chronicle::close_beat(defense::Game& game) {
+void MatchPersistence::end_update(defense::Game& game) {
   const store::Entry entry = std::exchange(entry_, {});
-  if (journal_ && (entry.company || entry.step || !entry.receipts.empty())) journal_->append(entry);
+  if (journal_ && (entry.roster_state || entry.step || !entry.receipts.empty())) journal_->append(entry);
   if (game.state().progress.tick % defense::kCheckpointTicks == 0) checkpoint(game);
 }
 
-void Chronicle::when_durable(Clock::duration patience, store::Journal::Done done) {
+void MatchPersistence::when_durable(Clock::duration patience, store::Journal::Done done) {
   journal_ ? journal_->when_durable(patience, std::move(done)) : done(false);
 }
 
-void Chronicle::poll(Clock::time_point now) {
+void MatchPersistence::poll(Clock::time_point now) {
   if (journal_) journal_->poll(now);
 }
 
-void Chronicle::suspend(defense::Game& game) {
+void MatchPersistence::suspend(defense::Game& game) {
   checkpoint(game);
-  if (witness_) witness_->part(game, /*for_good=*/false);
+  if (observer_) observer_->on_close(game, /*for_good=*/false);
   if (journal_) journal_->suspend();
 }
 
-void Chronicle::finish(const defense::Game& game, store::Journal::Done erased) {
-  if (witness_) witness_->part(game, /*for_good=*/true);
+void MatchPersistence::finish(const defense::Game& game, store::Journal::Done erased) {
+  if (observer_) observer_->on_close(game, /*for_good=*/true);
   journal_ ? journal_->erase(std::move(erased)) : erased(false);
 }
 
-void Chronicle::set_aside() {
+void MatchPersistence::set_aside() {
   if (journal_) journal_->set_aside();
 }
 
-void Chronicle::checkpoint(defense::Game& game) {
+void MatchPersistence::checkpoint(defense::Game& game) {
   const Tick tick = game.state().progress.tick;
   if (!journal_ || std::exchange(saved_tick_, tick) == tick) return;
   journal_->checkpoint(
-      {{defense::simulation_version(), tick, company_, {}, ledger_.receipts()}, game.save()});
+      {{defense::simulation_version(), tick, roster_state_, {}, command_history_.receipts()}, game.save()});
 }
 
 }  // namespace redoubt::match

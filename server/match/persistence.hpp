@@ -1,4 +1,4 @@
-// Decides what is written down of a match and when, and hands it to the journal and the witness.
+// Decides what is written down of a match and when, and hands it to the journal and the observer.
 #pragma once
 
 #include <memory>
@@ -11,10 +11,10 @@
 
 namespace redoubt::match {
 
-class Chronicle {
+class MatchPersistence {
  public:
   // Either may be null.
-  Chronicle(std::shared_ptr<store::Journal> journal, std::unique_ptr<Witness> witness);
+  MatchPersistence(std::shared_ptr<store::Journal> journal, std::unique_ptr<MatchObserver> observer);
 
   // Call this first, with the game at its start or at a checkpoint.
   void open(stream::Broadcaster& broadcaster, const defense::Game& game);
@@ -23,13 +23,13 @@ class Chronicle {
   // For each tick that is run again.
   void recall(const store::Step& step, const defense::Game& game);
 
-  // A beat calls these, and then close_beat().
-  void note(store::Company company);
+  // A update calls these, and then end_update().
+  void note(store::RosterState roster_state);
   void note(const store::Receipt& receipt);
   // After the game's tick.
   void note(std::vector<defense::Command> commands, const defense::Game& game);
-  void hear(const stream::SharedMessage& message);
-  void close_beat(defense::Game& game);
+  void on_message(const stream::SharedMessage& message);
+  void end_update(defense::Game& game);
   // It does nothing if the last one was of this tick.
   void checkpoint(defense::Game& game);
 
@@ -45,16 +45,16 @@ class Chronicle {
   [[nodiscard]] bool is_kept() const { return journal_ != nullptr; }
   // For a CrashScope.
   [[nodiscard]] const std::string& crash_mark() const { return crash_mark_; }
-  [[nodiscard]] Ledger& ledger() { return ledger_; }
-  [[nodiscard]] const store::Company& company() const { return company_; }
+  [[nodiscard]] CommandHistory& command_history() { return command_history_; }
+  [[nodiscard]] const store::RosterState& roster_state() const { return roster_state_; }
 
  private:
   std::shared_ptr<store::Journal> journal_;
   std::string crash_mark_;
-  std::unique_ptr<Witness> witness_;
-  Ledger ledger_;
-  store::Company company_;
-  store::Entry entry_;  // of this beat
+  std::unique_ptr<MatchObserver> observer_;
+  CommandHistory command_history_;
+  store::RosterState roster_state_;
+  store::Entry entry_;  // of this update
   // When this very game was last saved or restored, which drops the physics' caches.
   Tick saved_tick_ = 0;
   bool has_ended_ = false;

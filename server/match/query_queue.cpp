@@ -7,15 +7,15 @@
 
 namespace redoubt::match {
 
-SurveyDesk::SurveyDesk(defense::Setup setup, SendErrand send_errand)
-    : setup_(std::move(setup)), send_errand_(std::move(send_errand)) {}
+SurveyDesk::SurveyDesk(defense::Setup setup, PostJob post_job)
+    : setup_(std::move(setup)), post_job_(std::move(post_job)) {}
 
-void SurveyDesk::ask_preview(SharedSituation situation, std::shared_ptr<Link> link, PlayerId player,
+void SurveyDesk::ask_preview(SharedBuildState build_state, std::shared_ptr<Link> link, PlayerId player,
                              const Preview& preview) {
-  ask({std::move(situation), player, std::move(link), preview});
+  ask({std::move(build_state), player, std::move(link), preview});
 }
 
-void SurveyDesk::ask_routes(SharedSituation situation) { ask({std::move(situation)}); }
+void SurveyDesk::ask_routes(SharedBuildState build_state) { ask({std::move(build_state)}); }
 
 void SurveyDesk::ask_routes(const nav::Routes& solved) {
   ask({.solved = std::make_shared<const nav::Routes>(solved)});
@@ -35,12 +35,12 @@ void SurveyDesk::ask(Question question) {
 }
 
 void SurveyDesk::send_for_surveyor() {
-  send_errand_([weak = weak_from_this()] {
+  post_job_([weak = weak_from_this()] {
     if (const std::shared_ptr<SurveyDesk> desk = weak.lock()) desk->answer_one();
   });
 }
 
-// One question an errand, so that matches take turns.
+// One question an job, so that matches take turns.
 void SurveyDesk::answer_one() {
   std::unique_lock lock(mutex_);
   const Question question = std::move(questions_.front());
@@ -59,11 +59,11 @@ void SurveyDesk::answer_one() {
 }
 
 defense::Survey SurveyDesk::work_out(const Question& question) {
-  const auto& [situation, player, link, preview, solved] = question;
+  const auto& [build_state, player, link, preview, solved] = question;
   if (solved) return defense::survey_routes(*setup_.level, solved->mesh, solved->field);
-  if (!surveyor_) surveyor_.emplace(setup_);
-  return link ? surveyor_->after(*situation, player, preview.builds)
-              : surveyor_->as_it_is(*situation);
+  if (!preview_) preview_.emplace(setup_);
+  return link ? preview_->after(*build_state, player, preview.builds)
+              : preview_->as_it_is(*build_state);
 }
 
 }  // namespace redoubt::match

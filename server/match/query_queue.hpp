@@ -1,4 +1,4 @@
-// Where a match's tick leaves questions for its Surveyor, which answers them on another thread. It
+// Where a match's tick leaves questions for its BuildPreview, which answers them on another thread. It
 // keeps only the latest question of each asker, so however slow the answers, nothing piles up.
 #pragma once
 
@@ -15,26 +15,26 @@
 namespace redoubt::match {
 
 // Has it run later, on another thread. Any thread may call it.
-using SendErrand = std::function<void(platform::Errand errand)>;
+using PostJob = std::function<void(platform::Job job)>;
 
 class SurveyDesk : public std::enable_shared_from_this<SurveyDesk> {
  public:
-  using SharedSituation = std::shared_ptr<const defense::Situation>;
+  using SharedBuildState = std::shared_ptr<const defense::BuildState>;
 
-  SurveyDesk(defense::Setup setup, SendErrand send_errand);
+  SurveyDesk(defense::Setup setup, PostJob post_job);
 
   // The Survey goes straight to the link.
-  void ask_preview(SharedSituation situation, std::shared_ptr<Link> link, PlayerId player,
+  void ask_preview(SharedBuildState build_state, std::shared_ptr<Link> link, PlayerId player,
                    const Preview& preview);
   // These leave the Survey for routes(). The second has nothing to carve or solve.
-  void ask_routes(SharedSituation situation);
+  void ask_routes(SharedBuildState build_state);
   void ask_routes(const nav::Routes& solved);
   // The latest Survey of the match as it is. Null before the first.
   [[nodiscard]] stream::SharedMessage routes() const;
 
  private:
   struct Question {
-    SharedSituation situation;
+    SharedBuildState build_state;
     PlayerId player = kNoPlayer;  // nobody asks for the routes as they are
     std::shared_ptr<Link> link;
     Preview preview;
@@ -47,8 +47,8 @@ class SurveyDesk : public std::enable_shared_from_this<SurveyDesk> {
   [[nodiscard]] defense::Survey work_out(const Question& question);
 
   const defense::Setup setup_;
-  const SendErrand send_errand_;
-  std::optional<defense::Surveyor> surveyor_;  // the errand's alone: one is out at a time
+  const PostJob post_job_;
+  std::optional<defense::BuildPreview> preview_;  // the job's alone: one is out at a time
 
   mutable std::mutex mutex_;
   std::deque<Question> questions_;

@@ -27,19 +27,19 @@
 namespace redoubt::match {
 
 inline constexpr std::size_t kMaxSpectators = 1000;
-// For each visitor. Commands pile up only while the match is being set up, or has stalled.
+// For each client. Commands pile up only while the match is being set up, or has stalled.
 inline constexpr std::size_t kMaxWaitingCommands = 512;
 
 // The way back to a client. Any thread may call it, and it never blocks.
-class Link : public stream::Outlet {
+class Link : public stream::MessageSink {
  public:
   virtual void dismiss(wire::Farewell reason, std::string_view why) = 0;
   [[nodiscard]] virtual std::optional<std::chrono::microseconds> round_trip() const { return {}; }
 };
 
-using VisitorId = std::uint64_t;
+using ClientId = std::uint64_t;
 
-struct Visitor {
+struct Client {
   std::shared_ptr<Link> link;
   std::string name;
   bool spectator = false;
@@ -59,15 +59,15 @@ struct Preview {
 };
 
 // All that has come since the last tick, which takes it in this order.
-struct Mail {
+struct Inbox {
   struct Arrival {
-    VisitorId id = 0;
+    ClientId id = 0;
     PlayerId seat = kNoPlayer;
     ParticipantId participant = kNobody;
-    Visitor visitor;
+    Client client;
   };
-  struct Order {
-    VisitorId from = 0;
+  struct Command {
+    ClientId from = 0;
     std::uint32_t sequence = 0;
     Action action;
     PlayerId seat = kNoPlayer;
@@ -75,12 +75,12 @@ struct Mail {
   };
 
   std::vector<Arrival> arrivals;
-  // These three hold the latest of each visitor.
-  std::map<VisitorId, stream::View> views;
-  std::map<VisitorId, Preview> previews;
-  std::map<VisitorId, bool> inspections;
-  std::vector<Order> orders;
-  std::vector<VisitorId> departures;
+  // These three hold the latest of each client.
+  std::map<ClientId, stream::View> views;
+  std::map<ClientId, Preview> previews;
+  std::map<ClientId, bool> inspections;
+  std::vector<Command> commands;
+  std::vector<ClientId> departures;
   std::optional<Roster> roster;  // if it has changed
   // These four are from whoever runs the server.
   std::vector<ParticipantId> retractions;
@@ -89,12 +89,12 @@ struct Mail {
   std::vector<std::function<void(bool saved)>> save_requests;
 };
 
-[[nodiscard]] std::string_view name_of(Stage stage);
+[[nodiscard]] std::string_view name_of(MatchState state);
 
-struct Standing {
-  Stage stage = Stage::lobby;
+struct MatchStatus {
+  MatchState state = MatchState::lobby;
   Tick tick = 0;
-  defense::Census census;
+  defense::EntityCounts entity_counts;
   std::uint32_t wave = 0;
   float cost_ms = 0;             // a decaying mean of its ticks' wall time
   std::uint64_t late_ticks = 0;  // skipped ones too
@@ -102,7 +102,7 @@ struct Standing {
 };
 
 // What a match is made from.
-struct Plan {
+struct MatchConfig {
   std::string id;
   std::string map;
   std::string rules;
@@ -115,19 +115,19 @@ struct Plan {
 };
 
 struct Summary {
-  Plan plan;
-  Standing standing;
+  MatchConfig config;
+  MatchStatus status;
   std::size_t players = 0;  // who are connected
   std::size_t spectators = 0;
   bool locked = false;
-  bool is_spoken_for = false;  // see Seating
+  bool is_reserved = false;  // see Seating
   bool was_joined = false;
   std::optional<Clock::duration> empty_for;  // if it was joined, and everyone has left
 };
 
 // One who is connected.
-struct Attendance {
-  VisitorId id = 0;
+struct ClientInfo {
+  ClientId id = 0;
   ParticipantId participant = kNobody;  // for a player
   std::string name;
   std::string network;
@@ -139,44 +139,44 @@ class Room {
  public:
   using Saved = std::function<void(bool saved)>;
 
-  // A rematch or a recovered match has participants already. Visitors' ids follow `last_visitor`.
-  explicit Room(Plan plan, store::Company company = {}, VisitorId last_visitor = 0);
+  // A rematch or a recovered match has participants already. Clients' ids follow `last_client`.
+  explicit Room(MatchConfig config, store::RosterState roster_state = {}, ClientId last_client = 0);
 
-  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const MatchConfig& config() const { return config_; }
   [[nodiscard]] Summary summary() const;
   [[nodiscard]] bool is_closed() const;
   // Whether it was closed for being empty.
   [[nodiscard]] bool was_abandoned() const;
   // What enter() would decide now.
-  [[nodiscard]] tl::expected<Placement, Rejection> place(const Visitor& visitor) const;
+  [[nodiscard]] tl::expected<Placement, Rejection> place(const Client& client) const;
   // Empty until there is one.
   [[nodiscard]] std::string rematch_id() const;
   [[nodiscard]] Roster roster() const;
-  [[nodiscard]] store::Company company() const { return roster().to_company(plan_.opener, false); }
-  [[nodiscard]] std::vector<Attendance> attendance() const;
+  [[nodiscard]] store::RosterState roster_state() const { return roster().to_state(config_.opener, false); }
+  [[nodiscard]] std::vector<ClientInfo> clients() const;
 
-  // The visitors' side. Once one has been kicked or replaced, their calls do nothing.
+  // The clients' side. Once one has been kicked or replaced, their calls do nothing.
 
-  // A token returns its holder to their seat, in the place of their last connection. A visitor who
+  // A token returns its holder to their seat, in the place of their last connection. A client who
   // finds no place is dismissed, and gets no id. After the end, a newcomer is a spectator.
-  [[nodiscard]] std::optional<VisitorId> enter(Visitor visitor);
-  [[nodiscard]] bool has_seat(VisitorId id) const;
-  void leave(VisitorId id);
-  void look(VisitorId id, stream::View view);
-  void preview(VisitorId id, const Preview& preview);
-  void inspect(VisitorId id, bool on);
-  // Returns the company that the rematch starts with. From then on, players kick nobody here.
-  store::Company name_rematch(std::string id);
-  // False if too many of this visitor's commands are waiting.
-  [[nodiscard]] bool post(VisitorId id, std::uint32_t sequence, const Action& action);
+  [[nodiscard]] std::optional<ClientId> enter(Client client);
+  [[nodiscard]] bool has_seat(ClientId id) const;
+  void leave(ClientId id);
+  void set_view(ClientId id, stream::View view);
+  void preview(ClientId id, const Preview& preview);
+  void inspect(ClientId id, bool on);
+  // Returns the roster state that the rematch starts with. From then on, players kick nobody here.
+  store::RosterState name_rematch(std::string id);
+  // False if too many of this client's commands are waiting.
+  [[nodiscard]] bool post(ClientId id, std::uint32_t sequence, const Action& action);
 
   // The side of whoever runs the server.
 
-  // These two dismiss someone, void their token and bar them from this match. False if there is no
+  // These two dismiss someone, void their token and ban them from this match. False if there is no
   // such connection, or no such participant who has not been kicked.
-  bool kick_visitor(VisitorId id, const Kick& kick);
+  bool kick_client(ClientId id, const Kick& kick);
   bool kick(ParticipantId id, const Kick& kick);
-  void add_bar(store::Bar bar);
+  void add_ban(store::MatchBan ban);
   // Takes down whatever they have built, unless the match is over.
   void retract(ParticipantId id);
   void announce(const Announcement& announcement);
@@ -190,55 +190,55 @@ class Room {
 
   // The match's side.
 
-  // True if someone is here, or has left mail. It hands over the tracers that have come.
-  [[nodiscard]] bool look_in(Clock::time_point now, std::list<Tracer>& tracers);
-  [[nodiscard]] Mail collect();
-  // These show in the next mail's roster. The first two do nothing once the player has left.
-  void set_ready(VisitorId id, bool ready);
-  [[nodiscard]] Reply set_profile(VisitorId id, const Profile& profile);
+  // True if someone is here, or has left inbox. It hands over the tracers that have come.
+  [[nodiscard]] bool poll_activity(Clock::time_point now, std::list<Tracer>& tracers);
+  [[nodiscard]] Inbox collect();
+  // These show in the next inbox's roster. The first two do nothing once the player has left.
+  void set_ready(ClientId id, bool ready);
+  [[nodiscard]] Reply set_profile(ClientId id, const Profile& profile);
   void set_locked(bool locked);
   // As the players or their host have decided. Nothing changes if it is refused.
   [[nodiscard]] Reply expel(ParticipantId id, const Kick& kick);
   // See Seating.
   void begin_play(std::span<const ParticipantId> players);
   void report_builders(std::span<const ParticipantId> builders);
-  void report(const Standing& standing);
+  void report(const MatchStatus& status);
   // Does nothing, and says so, if someone has just come in.
   [[nodiscard]] bool close_if_empty();
   // The match has gone. `saved` says that no restart brings it back.
   void report_removal(bool saved);
 
  private:
-  struct Member {
+  struct ClientEntry {
     std::shared_ptr<Link> link;
     PlayerId seat = kNoPlayer;
     ParticipantId participant = kNobody;
-    store::Identity as_they_came;
+    store::Identity identity;
     std::size_t waiting_commands = 0;
   };
-  using Members = std::map<VisitorId, Member>;
+  using ClientEntries = std::map<ClientId, ClientEntry>;
 
   [[nodiscard]] Roster make_roster() const;
   [[nodiscard]] std::size_t spectators() const;
-  [[nodiscard]] Members::iterator connection_of(ParticipantId id);
+  [[nodiscard]] ClientEntries::iterator connection_of(ParticipantId id);
   // Null if they have gone.
-  Member* hear_from(VisitorId id);
-  void see_out(Members::iterator member);
-  void throw_out(ParticipantId id, const Kick& kick);
+  ClientEntry* note_activity(ClientId id);
+  void remove_client(ClientEntries::iterator entry);
+  void kick_participant(ParticipantId id, const Kick& kick);
 
-  const Plan plan_;
+  const MatchConfig config_;
   mutable std::mutex mutex_;
   Seating seating_;
-  Members members_;
-  VisitorId last_id_ = 0;
+  ClientEntries clients_;
+  ClientId last_id_ = 0;
   bool was_joined_ = false;
   Clock::time_point now_;
   std::optional<Clock::time_point> empty_since_;
   StandingAnnouncements announcements_;
   bool roster_changed_ = false;
-  Mail mail_;
+  Inbox inbox_;
   std::list<Tracer> tracers_;
-  Standing standing_;
+  MatchStatus status_;
   bool closed_ = false;
   bool abandoned_ = false;
   std::optional<bool> removal_saved_;

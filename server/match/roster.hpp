@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 #include "server/store/roster_state.hpp"
 
 namespace redoubt::match {
@@ -74,7 +74,7 @@ struct Roster {
     return static_cast<std::size_t>(
         std::ranges::count(participants, true, &Participant::connected));
   }
-  [[nodiscard]] store::Company to_company(const std::string& opener, bool paused) const {
+  [[nodiscard]] store::RosterState to_state(const std::string& opener, bool paused) const {
     return {{participants.begin(), participants.end()}, admission, paused, opener, rematch_id};
   }
 };

@@ -12,7 +12,7 @@ namespace {
 // made up for a lost one. The roster then says whose the seat was.
 ParticipantId participant_of(const defense::Players& players, PlayerId owner, const Roster& roster) {
   if (!players.has_owner(owner) || players.owner(owner).is_nobody()) return kNobody;
-  if (const ParticipantId id = players.owner(owner).entrant.id; id != kNobody) return id;
+  if (const ParticipantId id = players.owner(owner).holder.id; id != kNobody) return id;
   for (const Participant& each : roster.participants) {
     if (each.seat == owner && each.is_listed() && !players.find(each.id)) return each.id;
   }
@@ -31,7 +31,7 @@ std::vector<defense::Command> seat_changes(const defense::State& state, const Ro
     const ParticipantId in_game = participant_of(state.players, seat, roster);
     const Participant* holder = roster.in_seat(seat);
     bool seated = player.seated;
-    if (in_game != player.entrant.id) {
+    if (in_game != player.holder.id) {
       commands.push_back({seat, 0, defense::Join{in_game}});
       seated = true;
     }
@@ -49,9 +49,9 @@ std::vector<defense::Command> seat_changes(const defense::State& state, const Ro
   return commands;
 }
 
-defense::Situation after_seat_changes(const defense::Setup& setup, const defense::State& state,
+defense::BuildState after_seat_changes(const defense::Setup& setup, const defense::State& state,
                                    std::span<const defense::Command> changes) {
-  defense::Situation after(state);
+  defense::BuildState after(state);
   const defense::Seats seats{setup, after.progress, after.players, after.structures, after.bodies};
   for (const defense::Command& change : changes) {
     if (const auto* join = std::get_if<defense::Join>(&change.action)) {

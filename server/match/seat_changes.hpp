@@ -19,7 +19,7 @@ namespace redoubt::match {
                                                       std::bitset<defense::kMaxPlayers> also_present);
 
 // As the state will be once a tick has run those commands.
-[[nodiscard]] defense::Situation after_seat_changes(const defense::Setup& setup, const defense::State& state,
+[[nodiscard]] defense::BuildState after_seat_changes(const defense::Setup& setup, const defense::State& state,
                                                  std::span<const defense::Command> changes);
 
 // Everyone whom the game has, by id.

@@ -12,11 +12,11 @@ namespace redoubt::match {
 
 using Status = Participant::Status;
 
-Seating::Seating(const store::Company& company, bool is_private)
-    : roster_{.admission = company.admission, .rematch_id = company.rematch_id},
+Seating::Seating(const store::RosterState& roster_state, bool is_private)
+    : roster_{.admission = roster_state.admission, .rematch_id = roster_state.rematch_id},
       is_private_(is_private),
-      opener_network_(company.opener) {
-  for (const store::Participant& each : company.participants) {
+      opener_network_(roster_state.opener) {
+  for (const store::Participant& each : roster_state.participants) {
     roster_.participants.push_back({each});
   }
   update_presence();
@@ -37,7 +37,7 @@ bool Seating::note_time(Clock::time_point now, bool kept) {
 }
 
 AdmissionRules Seating::rules() const {
-  AdmissionRules rules{roster_, stage_ == Stage::ended, home_network()};
+  AdmissionRules rules{roster_, state_ == MatchState::ended, home_network()};
   for (const Participant& each : roster_.participants) {
     if (is_expired(each)) rules.expired.set(each.seat);
   }
@@ -93,8 +93,8 @@ Reply Seating::set_profile(ParticipantId id, const Profile& profile) {
   if (name != who.name) {
     if (who.name_is_fixed) return {Refusal::BadText, "Your name comes from your ticket."};
     if (name.empty()) return {Refusal::BadText, "That name has no visible character."};
-    const bool is_barred = find_bar(roster_.admission.bars, {mark_of_name(name)}) != nullptr;
-    if (is_barred || is_taken(name_key(name), id)) return {Refusal::BadText, "That name is taken."};
+    const bool is_banned = find_ban(roster_.admission.bans, {name_identifier(name)}) != nullptr;
+    if (is_banned || is_taken(name_key(name), id)) return {Refusal::BadText, "That name is taken."};
     who.name = name;
   }
   paint(who, profile.colour);
@@ -129,23 +129,23 @@ void Seating::kick(ParticipantId id, const Kick& kick, const std::string& first_
   const store::Identity who = at(id);
   at(id).unseat(Status::kicked);
   update_presence();
-  bar(who, kick, first_name);
+  ban(who, kick, first_name);
 }
 
-void Seating::bar(const store::Identity& who, const Kick& kick, const std::string& first_name) {
+void Seating::ban(const store::Identity& who, const Kick& kick, const std::string& first_name) {
   const auto spares_address = [&](const Participant& each) {
     const bool leads = each.id == roster_.presence.host ||
                        (each.id == roster_.admission.opener_id && each.status != Status::kicked);
     return (leads || (each.connected && !kick.by_the_host)) && each.network == who.network;
   };
-  store::Identity marked = who;
-  if (std::ranges::any_of(roster_.participants, spares_address)) marked.network.clear();
-  store::Bar bar{marks_of(marked), kick.farewell, kick.message};
+  store::Identity banned = who;
+  if (std::ranges::any_of(roster_.participants, spares_address)) banned.network.clear();
+  store::MatchBan ban{identifiers_of(banned), kick.farewell, kick.message};
 
   // Or they could collect tokens beforehand, by joining and leaving.
   for (Participant& each : roster_.participants) {
     const bool is_opener = each.id == roster_.admission.opener_id;
-    if (each.status == Status::left && !is_opener && has_any_mark(bar, marks_of(each))) {
+    if (each.status == Status::left && !is_opener && has_any_identifier(ban, identifiers_of(each))) {
       each.unseat(Status::kicked);
     }
   }
@@ -155,9 +155,9 @@ void Seating::bar(const store::Identity& who, const Kick& kick, const std::strin
       return each.is_seated() && name_key(each.name) == name_key(name);
     };
     if (name.empty() || std::ranges::any_of(roster_.participants, has_name)) continue;
-    if (!has_any_mark(bar, {mark_of_name(name)})) bar.marks.push_back(mark_of_name(name));
+    if (!has_any_identifier(ban, {name_identifier(name)})) ban.identifiers.push_back(name_identifier(name));
   }
-  add_bar(std::move(bar));
+  add_ban(std::move(ban));
   forget_unlisted();
 }
 
@@ -169,7 +169,7 @@ std::string Seating::free_name(const std::string& wish, ParticipantId asker) con
   return unique_name(wish, [&](const auto& key) { return std::ranges::count(taken, key) > 0; });
 }
 
-bool Seating::is_spoken_for() const {
+bool Seating::is_reserved() const {
   const auto wants_a_seat = [&](const Participant& each) {
     return each.status == Status::invited ? time_away(each) < kSeatReserve
                                           : each.is_seated() && !is_expired(each);
@@ -178,13 +178,13 @@ bool Seating::is_spoken_for() const {
                                 defense::kMaxPlayers);
 }
 
-store::Company Seating::rematch_company() const {
-  store::Company company{.admission = roster_.admission};
+store::RosterState Seating::rematch_roster() const {
+  store::RosterState roster_state{.admission = roster_.admission};
   for (const Participant& each : roster_.participants) {
     if (!each.is_seated()) continue;
-    company.participants.push_back({each, each.id, Status::invited});
+    roster_state.participants.push_back({each, each.id, Status::invited});
   }
-  return company;
+  return roster_state;
 }
 
 Participant& Seating::at(ParticipantId id) {
@@ -204,7 +204,7 @@ Clock::duration Seating::time_away(const Participant& participant) const {
 }
 
 bool Seating::is_expired(const Participant& participant) const {
-  const bool is_brief = stage_ == Stage::lobby && !participant.has_structures;
+  const bool is_brief = state_ == MatchState::lobby && !participant.has_structures;
   const Clock::duration reserve = is_brief ? kReturnGrace : kSeatReserve;
   return participant.is_seated() && time_away(participant) >= reserve &&
          last_kept_ <= now_ - reserve;
@@ -215,7 +215,7 @@ std::optional<std::string> Seating::awaited_network() const {
   const Participant* opener = roster_.find(admission.opener_id);
   if (opener == nullptr) {
     // A browser that has opened a match is on its way to it, whoever gets there first.
-    const bool is_coming = admission.opener_mark.starts_with("key ") && !opener_network_.empty();
+    const bool is_coming = admission.opener_identifier.starts_with("key ") && !opener_network_.empty();
     return is_coming ? std::optional(opener_network_) : std::nullopt;
   }
   const bool may_return =
@@ -223,7 +223,7 @@ std::optional<std::string> Seating::awaited_network() const {
   return may_return ? std::optional(opener->network) : std::nullopt;
 }
 
-// Standing in as the host lets no stranger fill the match.
+// MatchStatus in as the host lets no stranger fill the match.
 std::optional<std::string> Seating::home_network() const {
   if (is_private_) return std::nullopt;
   if (roster_.presence.awaited_network) return roster_.presence.awaited_network;
@@ -254,7 +254,7 @@ void Seating::paint(Participant& participant, std::uint8_t wish) {
 
 // Called only while someone is connected, so a player on their own loses nothing by a break.
 bool Seating::release_lobby_seats() {
-  if (stage_ != Stage::lobby) return false;
+  if (state_ != MatchState::lobby) return false;
   bool released = false;
   for (Participant& each : roster_.participants) {
     if (!is_expired(each)) continue;
@@ -288,7 +288,7 @@ void Seating::update_presence() {
     if (!is_recent) continue;
     if (host == nullptr || each.id == roster_.admission.opener_id) host = &each;
   }
-  const bool in_lobby = stage_ == Stage::lobby;
+  const bool in_lobby = state_ == MatchState::lobby;
   roster_.presence = {
       host != nullptr ? host->id : kNobody,
       in_lobby && host != nullptr && now_ - host->idle_since.value_or(now_) >= kHostIdleTime,

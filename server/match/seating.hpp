@@ -31,7 +31,7 @@ inline constexpr int kReturnBurst = 20;
 // Of those who lost their seats before they had played. Beyond this the earliest are forgotten.
 inline constexpr std::size_t kMaxUnlisted = 32;
 
-enum class Stage : std::uint8_t { lobby, running, paused, ended };
+enum class MatchState : std::uint8_t { lobby, running, paused, ended };
 
 // Why someone is removed, as they are told.
 struct Kick {
@@ -44,11 +44,11 @@ struct Kick {
 
 class Seating {
  public:
-  Seating(const store::Company& company, bool is_private);
+  Seating(const store::RosterState& roster_state, bool is_private);
 
   // While seats are `kept`, none is lost. Returns whether the roster has changed.
   bool note_time(Clock::time_point now, bool kept);
-  void set_stage(Stage stage) { stage_ = stage; }
+  void set_state(MatchState state) { state_ = state; }
 
   [[nodiscard]] AdmissionRules rules() const;
   // Carries out a placement in a seat. Null, and nothing changes, if they have returned too often.
@@ -67,17 +67,17 @@ class Seating {
   // whether the roster has changed.
   bool begin_play(std::span<const ParticipantId> players);
 
-  // Takes away their seat and token, and bars them, also under the name that they came with.
+  // Takes away their seat and token, and bans them, also under the name that they came with.
   void kick(ParticipantId id, const Kick& kick, const std::string& first_name);
-  void bar(const store::Identity& who, const Kick& kick, const std::string& first_name);
-  void add_bar(store::Bar bar) { match::add_bar(roster_.admission.bars, std::move(bar)); }
+  void ban(const store::Identity& who, const Kick& kick, const std::string& first_name);
+  void add_ban(store::MatchBan ban) { match::add_ban(roster_.admission.bans, std::move(ban)); }
 
   // Made different from every listed participant's.
   [[nodiscard]] std::string free_name(const std::string& wish, ParticipantId asker) const;
   // Whether every seat is taken, or is wanted by someone who was invited not long ago.
-  [[nodiscard]] bool is_spoken_for() const;
-  // Those who have seats, as guests of the next match, with this one's opener, lock and bars.
-  [[nodiscard]] store::Company rematch_company() const;
+  [[nodiscard]] bool is_reserved() const;
+  // Those who have seats, as guests of the next match, with this one's opener, lock and bans.
+  [[nodiscard]] store::RosterState rematch_roster() const;
   [[nodiscard]] const Roster& roster() const { return roster_; }
 
  private:
@@ -96,7 +96,7 @@ class Seating {
   Roster roster_;
   bool is_private_;
   std::string opener_network_;
-  Stage stage_ = Stage::lobby;
+  MatchState state_ = MatchState::lobby;
   bool has_begun_ = false;
   bool kept_ = false;
   Clock::time_point now_;

@@ -203,7 +203,7 @@ void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& 
     if (cut == Cut::rectangles) {
       cut_into_rectangles(floor, kTileVoxels, tile.polygons);
     } else if (!cut_with_detour(floor, tile.polygons)) {
-      // A polygon has one way on for all who stand in it, which would not suit a long strip.
+      // A polygon has one way on for all who stand in it, which would not suit a long chunk.
       cut_into_rectangles(floor, kTileVoxels / 8, tile.polygons);
     }
   }

@@ -13,7 +13,7 @@
 namespace redoubt::net {
 namespace {
 
-using Reason = Rebuff::Reason;
+using Reason = AuthError::Reason;
 
 // A page must read the catalog to learn what to ask for, and an <img> can send no header.
 bool needs_credentials(std::string_view path) {
@@ -56,11 +56,11 @@ std::string explain_origin(const Request& request) {
       quote(request.origin), quote(request.host), only_port_differs ? ": the ports differ" : "");
 }
 
-Problem problem_of(Rebuff rebuff) {
+Problem problem_of(AuthError auth_error) {
   const auto unauthorized = [&](const char* code) {
-    return Problem{Status::unauthorized, code, std::move(rebuff.message)};
+    return Problem{Status::unauthorized, code, std::move(auth_error.message)};
   };
-  switch (rebuff.reason) {
+  switch (auth_error.reason) {
     case Reason::password_required:
       return unauthorized("password_required");
     case Reason::wrong_password:
@@ -72,11 +72,11 @@ Problem problem_of(Rebuff rebuff) {
     case Reason::too_many_guesses:
       break;
   }
-  return {Status::too_many_requests, "too_many_guesses", std::move(rebuff.message)};
+  return {Status::too_many_requests, "too_many_guesses", std::move(auth_error.message)};
 }
 
-tl::unexpected<Rebuff> rebuff(Reason reason, std::string message) {
-  return tl::unexpected<Rebuff>({reason, std::move(message)});
+tl::unexpected<AuthError> auth_error(Reason reason, std::string message) {
+  return tl::unexpected<AuthError>({reason, std::move(message)});
 }
 
 }  // namespace
@@ -86,7 +86,7 @@ std::string_view Access::kind() const {
   return ticket_secret.empty() ? "password" : "either";
 }
 
-std::optional<Problem> Gate::screen(Request& request) {
+std::optional<Problem> AccessControl::screen(Request& request) {
   if (!quotas_.take_request(request.peer, request.received)) {
     return Problem{Status::too_many_requests, "too_many_requests",
                    "Too many requests have come from your network. Wait a moment."};
@@ -107,38 +107,38 @@ std::optional<Problem> Gate::screen(Request& request) {
   return ban ? Problem{Status::forbidden, "banned", std::move(*ban)} : problem;
 }
 
-tl::expected<Ticket, Rebuff> Gate::admit(std::string_view password, std::string_view ticket,
+tl::expected<Ticket, AuthError> AccessControl::admit(std::string_view password, std::string_view ticket,
                                          const Peer& peer, Clock::time_point now) {
   if (!access_.ticket_secret.empty() && !ticket.empty()) {
     Result<Ticket> read =
         read_ticket(trim(ticket), access_.ticket_secret, access_.today(), access_.tickets);
     if (read) return std::move(*read);
     ++denials_.ticket;
-    return rebuff(Reason::bad_ticket, read.error().cause);
+    return auth_error(Reason::bad_ticket, read.error().cause);
   }
   if (access_.password.empty()) {
     if (access_.ticket_secret.empty()) return Ticket{};
-    return rebuff(Reason::ticket_required, "This server admits only those who have a ticket.");
+    return auth_error(Reason::ticket_required, "This server admits only those who have a ticket.");
   }
-  if (password.empty()) return rebuff(Reason::password_required, "This server has a password.");
+  if (password.empty()) return auth_error(Reason::password_required, "This server has a password.");
   if (!quotas_.may_try_password(peer, now)) {
-    return rebuff(Reason::too_many_guesses,
+    return auth_error(Reason::too_many_guesses,
                   "Too many wrong passwords have come from your network. Wait a minute.");
   }
   if (same_secret(trim(password), access_.password)) return Ticket{};
   quotas_.note_wrong_password(peer, now);
   ++denials_.password;
-  return rebuff(Reason::wrong_password, "That is not this server's password.");
+  return auth_error(Reason::wrong_password, "That is not this server's password.");
 }
 
-std::optional<std::string> Gate::ban_on(const Peer& peer, const std::string& account) {
+std::optional<std::string> AccessControl::ban_on(const Peer& peer, const std::string& account) {
   if (!access_.banned) return std::nullopt;
   std::optional<std::string> reason = access_.banned(peer.network, account);
   if (reason) ++denials_.ban;
   return reason;
 }
 
-std::optional<Problem> Gate::check_site(const Request& request) {
+std::optional<Problem> AccessControl::check_site(const Request& request) {
   // Every browser sends a Host.
   if (!request.host.empty() && !request.peer.via_proxy &&
       !is_allowed_host(request.host, access_.hosts)) {
@@ -157,14 +157,14 @@ std::optional<Problem> Gate::check_site(const Request& request) {
   return std::nullopt;
 }
 
-std::string Gate::account_shown(const Request& request) const {
+std::string AccessControl::account_shown(const Request& request) const {
   if (access_.ticket_secret.empty()) return {};
   const Result<Ticket> ticket = read_ticket(bearer_of(request.authorization), access_.ticket_secret,
                                             access_.today(), access_.tickets);
   return ticket ? ticket->account : "";
 }
 
-bool Gate::is_from_our_page(const Request& request) const {
+bool AccessControl::is_from_our_page(const Request& request) const {
   if (request.origin.empty()) return true;  // not a browser, so nobody's unwitting agent
   if (std::ranges::count(access_.origins, "*") > 0) return true;
   const Result<WebUrl> page = parse_web_url(request.origin);
@@ -172,10 +172,10 @@ bool Gate::is_from_our_page(const Request& request) const {
          (is_same_site(*page, request) || std::ranges::count(access_.origins, page->origin()) > 0);
 }
 
-std::optional<Problem> Gate::authorize(Request& request) {
+std::optional<Problem> AccessControl::authorize(Request& request) {
   const std::string secret = bearer_of(request.authorization);
   const bool is_ticket = access_.password.empty() || looks_like_ticket(secret);
-  const tl::expected<Ticket, Rebuff> ticket =
+  const tl::expected<Ticket, AuthError> ticket =
       admit(secret, is_ticket ? secret : "", request.peer, request.received);
   if (!ticket) return problem_of(ticket.error());
   request.account = ticket->account;

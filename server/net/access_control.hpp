@@ -49,7 +49,7 @@ struct Denials {
   std::uint64_t ban = 0;
 };
 
-struct Rebuff {
+struct AuthError {
   enum class Reason : std::uint8_t {
     password_required,
     wrong_password,
@@ -63,16 +63,16 @@ struct Rebuff {
 };
 
 // Only the I/O thread touches it.
-class Gate {
+class AccessControl {
  public:
-  Gate(const Access& access, Quotas& quotas, Denials& denials)
+  AccessControl(const Access& access, Quotas& quotas, Denials& denials)
       : access_(access), quotas_(quotas), denials_(denials) {}
 
   // What each request to the play listener must pass, before it is routed or made a WebSocket.
   // It fills in the account.
   [[nodiscard]] std::optional<Problem> screen(Request& request);
   // A guest, or one who knew the password, gets a ticket that is blank.
-  [[nodiscard]] tl::expected<Ticket, Rebuff> admit(std::string_view password,
+  [[nodiscard]] tl::expected<Ticket, AuthError> admit(std::string_view password,
                                                    std::string_view ticket, const Peer& peer,
                                                    Clock::time_point now);
   // What they are told, if they are banned.

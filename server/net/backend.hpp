@@ -20,7 +20,7 @@
 namespace redoubt::net {
 
 // A verified Hello.
-struct Introduction {
+struct JoinRequest {
   std::string match_id;  // empty for quick play
   std::string name;      // valid UTF-8 without control characters; may be empty
   bool spectator = false;
@@ -35,16 +35,16 @@ struct Introduction {
 };
 
 // A client's place in a match. Destroying it leaves the match.
-class Guest {
+class ClientHandle {
  public:
-  Guest() = default;
-  Guest(const Guest&) = delete;
-  Guest& operator=(const Guest&) = delete;
-  virtual ~Guest() = default;
+  ClientHandle() = default;
+  ClientHandle(const ClientHandle&) = delete;
+  ClientHandle& operator=(const ClientHandle&) = delete;
+  virtual ~ClientHandle() = default;
 
   // False for a spectator, which a newcomer to a match that is over is too.
   [[nodiscard]] virtual bool has_seat() const = 0;
-  virtual void look(const wire::View& view) = 0;
+  virtual void set_view(const wire::View& view) = 0;
   // It has a build, and not too many more.
   virtual void preview(const wire::Preview& preview) = 0;
   virtual void inspect(bool on) = 0;
@@ -53,7 +53,7 @@ class Guest {
   [[nodiscard]] virtual bool command(const wire::Command& command) = 0;
 };
 
-struct MatchOrder {
+struct CreateMatchRequest {
   std::optional<std::string> map;
   std::optional<std::string> rules;
   std::optional<std::uint64_t> seed;
@@ -79,7 +79,7 @@ struct MatchListing {
 };
 
 // What matches can be made from.
-struct Offer {
+struct CatalogListing {
   struct Item {
     std::string name;
     std::string description;
@@ -102,12 +102,12 @@ class Backend {
   virtual ~Backend() = default;
 
   // Null if the client was turned away, in which case the outbox has its Goodbye.
-  virtual std::unique_ptr<Guest> admit(const Introduction& introduction,
+  virtual std::unique_ptr<ClientHandle> admit(const JoinRequest& request,
                                        const std::shared_ptr<Outbox>& outbox) = 0;
-  virtual void create_match(const MatchOrder& order, Created created) = 0;
+  virtual void create_match(const CreateMatchRequest& order, Created created) = 0;
   // Those that are public.
   [[nodiscard]] virtual std::vector<MatchListing> matches() = 0;
-  [[nodiscard]] virtual Offer offer() = 0;
+  [[nodiscard]] virtual CatalogListing catalog_listing() = 0;
   // The bytes of a PNG file, if a map has that name. They last as long as the server.
   [[nodiscard]] virtual std::optional<std::string_view> map_preview(const std::string& name) = 0;
   // False once the server drains.

@@ -25,11 +25,11 @@ using HttpRequest = boost::beast::http::request<boost::beast::http::string_body>
 
 // What one listener offers. Each of its connections holds a share, which is how they are counted.
 struct Site {
-  Switchboard& board;
+  SessionRegistry& registry;
   IdleSockets& idle_sockets;
   RefusalLog& refusals;
   Router router;
-  // Only the play listener has WebSockets, the Gate and limits by address.
+  // Only the play listener has WebSockets, the AccessControl and limits by address.
   bool is_public = false;
   Trust trust;
 };

@@ -1,5 +1,5 @@
 // The names that the play listener answers to. A site can point its own name at any address, so
-// without this check its pages could use a server on their visitors' loopback or LAN.
+// without this check its pages could use a server on their clients' loopback or LAN.
 #pragma once
 
 #include <span>

@@ -145,18 +145,18 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   [[nodiscard]] bool hold_lease(const Peer& peer) {
     lease_ = std::nullopt;  // first, or it would count against its own successor
-    lease_ = site_->board.quotas.lease_connection(peer);
+    lease_ = site_->registry.quotas.lease_connection(peer);
     is_exempt_ = peer.tests_load;
     return lease_.has_value();
   }
 
-  void count(Limit limit) { site_->board.traffic.limit_hits.add(limit); }
+  void count(Limit limit) { site_->registry.traffic.limit_hits.add(limit); }
 
   // A proxy keeps sockets for later requests, and may open some in advance. The short time-out
   // starts with a request's first byte.
   void await_request() {
     if (input_.size() > 0 || !(is_shared() || was_relayed_)) return read();
-    close_after(site_->board.limits.proxy_idle_timeout);
+    close_after(site_->registry.limits.proxy_idle_timeout);
     const IdleSockets::Id id =
         site_->idle_sockets.add(is_shared(), Clock::now(), [this] { close(); });
     auto woken = [self = shared_from_this(), id](const ErrorCode& error, std::size_t bytes) {
@@ -169,7 +169,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   void read() {
     reading_ = true;
-    close_after(site_->board.limits.request_timeout);
+    close_after(site_->registry.limits.request_timeout);
     auto& parser = parser_.emplace();
     parser.header_limit(kMaxHeaderBytes);
     parser.body_limit(kMaxBodyBytes);
@@ -220,7 +220,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
       is_exempt_ = true;
     }
 
-    const auto problem = site_->is_public ? site_->board.gate.screen(request) : std::nullopt;
+    const auto problem = site_->is_public ? site_->registry.access_control.screen(request) : std::nullopt;
     const bool is_socket = site_->is_public && request.path == "/ws";
     if (problem) {
       if (is_socket || problem->code == "bad_host" || problem->code == "bad_origin")
@@ -254,7 +254,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   void answer(const Request& request) {
-    close_after(site_->board.limits.answer_timeout);
+    close_after(site_->registry.limits.answer_timeout);
     // The timer keeps the connection alive meanwhile, so no other thread is ever its last owner.
     const auto respond = [weak = weak_from_this(),
                           executor = socket_.get_executor()](Response response) {
@@ -286,7 +286,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     output_.content_length(content.size());
     if (!head_only_) output_.body() = {content.data(), content.size()};
 
-    close_after(site_->board.limits.answer_timeout);
+    close_after(site_->registry.limits.answer_timeout);
     http::async_write(socket_, output_,
                       [self = shared_from_this()](const ErrorCode& error, std::size_t) {
                         self->response_.reset();
@@ -304,7 +304,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void linger() {
     ErrorCode ignored;
     std::ignore = socket_.shutdown(Socket::shutdown_send, ignored);
-    close_after(site_->board.limits.closing_timeout);
+    close_after(site_->registry.limits.closing_timeout);
     discard_input();
   }
 

@@ -43,7 +43,7 @@ std::size_t Quotas::entries() const {
   return connections_.size() + clients_.size() + rates_by_network_.size();
 }
 
-std::optional<Lease> Quotas::lease(Tally& tally, std::size_t most, Limit limit, const Peer& peer) {
+std::optional<Lease> Quotas::lease(Usage& tally, std::size_t most, Limit limit, const Peer& peer) {
   if (peer.tests_load) return Lease();
   const auto entry = tally.try_emplace(peer.network).first;
   ++entry->second;

@@ -38,7 +38,7 @@ class Quotas {
   [[nodiscard]] std::size_t entries() const;
 
  private:
-  using Tally = std::map<std::string, std::size_t>;  // holds no zero
+  using Usage = std::map<std::string, std::size_t>;  // holds no zero
 
   struct Rates {
     std::string network;
@@ -48,7 +48,7 @@ class Quotas {
     TokenBucket wrong_passwords;
   };
 
-  [[nodiscard]] std::optional<Lease> lease(Tally& tally, std::size_t most, Limit limit,
+  [[nodiscard]] std::optional<Lease> lease(Usage& tally, std::size_t most, Limit limit,
                                            const Peer& peer);
   [[nodiscard]] Rates& rates_of(const Peer& peer, Clock::time_point now);
   void forget_oldest();
@@ -56,8 +56,8 @@ class Quotas {
 
   const Limits& limits_;
   LimitHits& hits_;
-  Tally connections_;
-  Tally clients_;
+  Usage connections_;
+  Usage clients_;
   std::list<Rates> rates_;  // the longest silent first
   std::map<std::string, std::list<Rates>::iterator> rates_by_network_;
 };

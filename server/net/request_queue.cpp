@@ -12,7 +12,7 @@ bool RequestQueue::add(const std::string& network, Work work, net::Respond respo
   if (theirs.empty()) turns_.push_back(network);
   theirs.push_back({std::move(work), std::move(respond)});
   ++count_;
-  errands_.send([this] { answer_next(); });
+  jobs_.post([this] { answer_next(); });
   return true;
 }
 

@@ -40,7 +40,7 @@ class RequestQueue {
   std::map<std::string, std::deque<Waiting>> waiting_;  // each stays until it has been worked out
   std::deque<std::string> turns_;                       // the networks in `waiting_`, next first
   std::size_t count_ = 0;
-  platform::Errands errands_;  // last, so that its thread ends first
+  platform::WorkerThread jobs_;  // last, so that its thread ends first
 };
 
 }  // namespace redoubt::net

@@ -64,7 +64,7 @@ Response list_matches(Backend& backend) {
   return json_response(Status::ok, {{"matches", std::move(matches)}});
 }
 
-Json to_json(const std::vector<Offer::Item>& items) {
+Json to_json(const std::vector<CatalogListing::Item>& items) {
   Json list = Json::array();
   for (const auto& [name, description] : items) {
     list.push_back({{"name", name}, {"description", description}});
@@ -74,11 +74,11 @@ Json to_json(const std::vector<Offer::Item>& items) {
 
 Response show_catalog(const PlayRoutes& routes, const Request& request) {
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
-  const Offer offer = routes.backend.offer();
-  return json_response(Status::ok, {{"maps", to_json(offer.maps)},
-                                    {"rules", to_json(offer.rules)},
-                                    {"default_map", offer.default_map},
-                                    {"default_rules", offer.default_rules},
+  const CatalogListing catalog_listing = routes.backend.catalog_listing();
+  return json_response(Status::ok, {{"maps", to_json(catalog_listing.maps)},
+                                    {"rules", to_json(catalog_listing.rules)},
+                                    {"default_map", catalog_listing.default_map},
+                                    {"default_rules", catalog_listing.default_rules},
                                     {"access", routes.access}});
 }
 
@@ -105,7 +105,7 @@ tl::unexpected<Problem> bad_request(const char* code, std::string message) {
 }
 
 tl::expected<void, Problem> read_field(const std::string& key, const Json& value,
-                                       MatchOrder& order) {
+                                       CreateMatchRequest& order) {
   if (key == "map" || key == "rules") {
     if (!value.is_string()) return bad_request("bad_field", key + " must be a name");
     (key == "map" ? order.map : order.rules) = value.get<std::string>();
@@ -131,8 +131,8 @@ tl::expected<void, Problem> read_field(const std::string& key, const Json& value
   return {};
 }
 
-tl::expected<MatchOrder, Problem> parse_order(const std::string& body) {
-  MatchOrder order;
+tl::expected<CreateMatchRequest, Problem> parse_order(const std::string& body) {
+  CreateMatchRequest order;
   if (body.find_first_not_of(" \t\r\n") == std::string::npos) return order;
   Json json;
   try {

@@ -14,7 +14,7 @@ namespace redoubt::net {
 // A file of the browser client, by a name such as "index.html".
 using FindFile = std::function<std::optional<std::string_view>(std::string_view name)>;
 
-// For requests that the Gate has let through.
+// For requests that the AccessControl has let through.
 struct PlayRoutes {
   Backend& backend;
   FindFile find_file;

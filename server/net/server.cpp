@@ -88,7 +88,7 @@ class Acceptor {
   void accept() {
     if (!acceptor_.is_open()) return;
     if (std::cmp_greater(site_.use_count(), max_sockets_)) {
-      if (!std::exchange(full_, true)) site_->board.traffic.limit_hits.add(Limit::connections);
+      if (!std::exchange(full_, true)) site_->registry.traffic.limit_hits.add(Limit::connections);
       if (!make_room()) pause("too many sockets are open");
       return;
     }
@@ -137,7 +137,7 @@ class Acceptor {
 
 struct Server::Parts {
   ServerOptions options;
-  Switchboard board;  // outlives the connections, which the io_context owns
+  SessionRegistry registry;  // outlives the connections, which the io_context owns
   RefusalLog refusals;
   asio::io_context io{1};
   Acceptor play{io};
@@ -156,8 +156,8 @@ struct Server::Parts {
 };
 
 Server::Server(ServerOptions options) : parts_(std::make_unique<Parts>()) {
-  parts_->board.limits = options.limits;
-  parts_->board.access = options.access;
+  parts_->registry.limits = options.limits;
+  parts_->registry.access = options.access;
   parts_->options = std::move(options);
 }
 
@@ -180,34 +180,34 @@ void Server::every(Clock::duration period, std::function<void()> chore) {
   repeat(parts_->timers.emplace_back(parts_->io.get_executor()), period, std::move(chore));
 }
 
-void Server::refuse_banned(BanCheck check) { parts_->board.access.banned = std::move(check); }
+void Server::refuse_banned(BanCheck check) { parts_->registry.access.banned = std::move(check); }
 
-UsedTickets& Server::used_tickets() { return parts_->board.used_tickets; }
+UsedTickets& Server::used_tickets() { return parts_->registry.used_tickets; }
 
 void Server::run(Backend& backend) {
-  auto& [options, board, refusals, io, play, ops, signals, timers] = *parts_;
-  board.backend = &backend;
-  play.start({board, play.idle_sockets(), refusals,
-              PlayRoutes{backend, options.find_file, board.quotas, board.access.kind()}, true,
+  auto& [options, registry, refusals, io, play, ops, signals, timers] = *parts_;
+  registry.backend = &backend;
+  play.start({registry, play.idle_sockets(), refusals,
+              PlayRoutes{backend, options.find_file, registry.quotas, registry.access.kind()}, true,
               options.trust},
-             board.limits.clients + board.limits.spare_connections);
+             registry.limits.clients + registry.limits.spare_connections);
   const auto ops_routes = [&](const Request& request, const Respond& respond) {
-    parts_->board.measure_queues();
-    OpsRoutes{backend, parts_->board.traffic, parts_->board.stopping}(request, respond);
+    parts_->registry.measure_queues();
+    OpsRoutes{backend, parts_->registry.traffic, parts_->registry.stopping}(request, respond);
   };
-  ops.start({board, ops.idle_sockets(), refusals, ops_routes}, kMaxOpsSockets);
-  while (!board.stopping && io.run_one() > 0) {
+  ops.start({registry, ops.idle_sockets(), refusals, ops_routes}, kMaxOpsSockets);
+  while (!registry.stopping && io.run_one() > 0) {
   }
 
   play.close();
   const Clock::time_point deadline = Clock::now() + kShutdownGrace;
-  while (!board.sessions.empty() && io.run_one_until(deadline) > 0) {
+  while (!registry.sessions.empty() && io.run_one_until(deadline) > 0) {
   }
   ops.close();
 }
 
 void Server::stop() {
-  asio::post(parts_->io, [this] { parts_->board.stop(); });
+  asio::post(parts_->io, [this] { parts_->registry.stop(); });
 }
 
 }  // namespace redoubt::net

@@ -55,8 +55,8 @@ Message echo_of(const wire::Echo& echo) {
   return wire::finish_server_message(builder, wire::CreateEcho(builder, echo.token()));
 }
 
-Farewell farewell_for(Rebuff::Reason reason) {
-  using enum Rebuff::Reason;
+Farewell farewell_for(AuthError::Reason reason) {
+  using enum AuthError::Reason;
   if (reason == too_many_guesses) return Farewell::TooMany;
   return reason == ticket_required || reason == bad_ticket ? Farewell::BadTicket
                                                            : Farewell::WrongPassword;
@@ -64,12 +64,12 @@ Farewell farewell_for(Rebuff::Reason reason) {
 
 }  // namespace
 
-void Switchboard::stop() {
+void SessionRegistry::stop() {
   stopping = true;
   for (Session* session : sessions) session->dismiss(Farewell::ShuttingDown, kShuttingDown);
 }
 
-void Switchboard::measure_queues() {
+void SessionRegistry::measure_queues() {
   Queues& queues = traffic.queues = {};
   for (const Session* session : sessions) {
     const std::size_t bytes = session->queued_bytes();
@@ -79,21 +79,21 @@ void Switchboard::measure_queues() {
   }
 }
 
-Session::Session(Switchboard& board, Peer peer, std::shared_ptr<Outbox> outbox)
-    : board_(board),
+Session::Session(SessionRegistry& registry, Peer peer, std::shared_ptr<Outbox> outbox)
+    : registry_(registry),
       peer_(std::move(peer)),
       outbox_(std::move(outbox)),
-      messages_(board.limits.messages_per_second * kBurstSeconds, board.limits.messages_per_second),
-      commands_(board.limits.command_burst, board.limits.commands_per_second),
-      chats_(board.limits.chat_burst, board.limits.chats_per_second),
-      gestures_(board.limits.gesture_burst, board.limits.gestures_per_second) {
-  board_.sessions.insert(this);
-  if (board_.stopping) dismiss(Farewell::ShuttingDown, kShuttingDown);
+      messages_(registry.limits.messages_per_second * kBurstSeconds, registry.limits.messages_per_second),
+      commands_(registry.limits.command_burst, registry.limits.commands_per_second),
+      chats_(registry.limits.chat_burst, registry.limits.chats_per_second),
+      gestures_(registry.limits.gesture_burst, registry.limits.gestures_per_second) {
+  registry_.sessions.insert(this);
+  if (registry_.stopping) dismiss(Farewell::ShuttingDown, kShuttingDown);
 }
 
 Session::~Session() {
   leave();
-  board_.sessions.erase(this);
+  registry_.sessions.erase(this);
 }
 
 void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now) {
@@ -115,7 +115,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   } else if (!in_match() || hello != nullptr) {
     dismiss(Farewell::Malformed, "Hello must come first, and only once.");
   } else if (const wire::View* view = message.body_as_View()) {
-    guest_->look(*view);
+    client_->set_view(*view);
   } else if (const wire::Command* command = message.body_as_Command()) {
     relay(*command, now);
   } else if (const wire::Preview* preview = message.body_as_Preview()) {
@@ -123,7 +123,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   } else if (const wire::Echo* echo = message.body_as_Echo()) {
     outbox_->send(echo_of(*echo));
   } else if (const wire::Inspect* inspect = message.body_as_Inspect()) {
-    guest_->inspect(inspect->on());
+    client_->inspect(inspect->on());
   } else {
     dismiss(Farewell::Malformed, "The message has no body of a known type.");
   }
@@ -139,9 +139,9 @@ void Session::dismiss(Farewell reason, std::string_view why) {
 
 void Session::leave() {
   if (!in_match()) return;
-  guest_.reset();
+  client_.reset();
   lease_.reset();
-  --board_.traffic.clients;
+  --registry_.traffic.clients;
 }
 
 void Session::greet(const wire::Hello& hello, Clock::time_point now) {
@@ -161,27 +161,27 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
             fmt::format("The client key is longer than {} bytes.", wire::kMaxClientKeyBytes));
     return;
   }
-  Introduction who{.match_id = flatbuffers::GetString(hello.match_id()),
+  JoinRequest who{.match_id = flatbuffers::GetString(hello.match_id()),
                    .name = std::string(trimmed(hello.name())),
                    .spectator = hello.spectator(),
                    .peer = peer_,
                    .colour = hello.colour(),
                    .token = flatbuffers::GetString(hello.token()),
                    .client_key = flatbuffers::GetString(hello.client_key())};
-  const std::optional<Ticket> ticket = pass_gate(hello, who, now);
+  const std::optional<Ticket> ticket = authenticate(hello, who, now);
   if (!ticket) return;
   const bool takes_new_seat = !who.spectator && who.token.empty();
   takes_new_seat && !ticket->id.empty() ? join_with_single_use(who, *ticket) : join(who);
 }
 
-std::optional<Ticket> Session::pass_gate(const wire::Hello& hello, Introduction& who,
+std::optional<Ticket> Session::authenticate(const wire::Hello& hello, JoinRequest& who,
                                          Clock::time_point now) {
   if (dismiss_if_banned("")) return std::nullopt;
   // A seat outlasts the ticket that won it. The match checks the token, and knows the account.
   if (!who.token.empty() && !trim(who.match_id).empty() && !who.spectator) return Ticket{};
 
-  const tl::expected<Ticket, Rebuff> ticket =
-      board_.gate.admit(flatbuffers::GetStringView(hello.password()),
+  const tl::expected<Ticket, AuthError> ticket =
+      registry_.access_control.admit(flatbuffers::GetStringView(hello.password()),
                         flatbuffers::GetStringView(hello.ticket()), peer_, now);
   if (!ticket) {
     dismiss(farewell_for(ticket.error().reason), ticket.error().message);
@@ -190,7 +190,7 @@ std::optional<Ticket> Session::pass_gate(const wire::Hello& hello, Introduction&
   if (!ticket->account.empty() && dismiss_if_banned(ticket->account)) return std::nullopt;
   if (!ticket->match.empty()) {
     if (!who.match_id.empty() && lower_case(trim(who.match_id)) != ticket->match) {
-      ++board_.traffic.denials.ticket;
+      ++registry_.traffic.denials.ticket;
       dismiss(Farewell::BadTicket, "The ticket is for another match.");
       return std::nullopt;
     }
@@ -203,46 +203,46 @@ std::optional<Ticket> Session::pass_gate(const wire::Hello& hello, Introduction&
 }
 
 bool Session::dismiss_if_banned(const std::string& account) {
-  const std::optional<std::string> reason = board_.gate.ban_on(peer_, account);
+  const std::optional<std::string> reason = registry_.access_control.ban_on(peer_, account);
   if (reason) dismiss(Farewell::Banned, *reason);
   return reason.has_value();
 }
 
-void Session::join(const Introduction& who) {
-  if (board_.traffic.clients >= board_.limits.clients) {
-    board_.traffic.limit_hits.add(Limit::clients);
+void Session::join(const JoinRequest& who) {
+  if (registry_.traffic.clients >= registry_.limits.clients) {
+    registry_.traffic.limit_hits.add(Limit::clients);
     dismiss(Farewell::ServerFull, "The server has all the clients it can take.");
     return;
   }
-  std::optional<Lease> lease = board_.quotas.lease_client(peer_);
+  std::optional<Lease> lease = registry_.quotas.lease_client(peer_);
   if (!lease) {
     dismiss(Farewell::TooMany, "The server has all the clients it can take from your network.");
     return;
   }
-  guest_ = board_.backend->admit(who, outbox_);
+  client_ = registry_.backend->admit(who, outbox_);
   if (!in_match()) return;
   lease_ = std::move(*lease);
-  ++board_.traffic.clients;
+  ++registry_.traffic.clients;
 }
 
-void Session::join_with_single_use(const Introduction& who, const Ticket& ticket) {
-  UsedTickets& used = board_.used_tickets;
-  const Date today = board_.access.today();
+void Session::join_with_single_use(const JoinRequest& who, const Ticket& ticket) {
+  UsedTickets& used = registry_.used_tickets;
+  const Date today = registry_.access.today();
   used.forget_expired(today);
   // It may have expired since it was read, and so have been forgotten.
   if (used.contains(ticket) || ticket.expiry <= today) {
-    ++board_.traffic.denials.ticket;
+    ++registry_.traffic.denials.ticket;
     dismiss(Farewell::BadTicket, "The ticket has been used already.");
     return;
   }
   // Forgetting one early would let it win a second seat.
-  if (used.size() >= board_.limits.used_tickets) {
-    board_.traffic.limit_hits.add(Limit::used_tickets);
+  if (used.size() >= registry_.limits.used_tickets) {
+    registry_.traffic.limit_hits.add(Limit::used_tickets);
     dismiss(Farewell::ServerFull, "The server can take no more tickets until some have expired.");
     return;
   }
   join(who);
-  if (!in_match() || !guest_->has_seat()) return;
+  if (!in_match() || !client_->has_seat()) return;
   // The Welcome waits for the disk, so that no crash can follow it and forget the ticket.
   outbox_->hold();
   used.spend(ticket, [outbox = outbox_] { outbox->release(); });
@@ -253,7 +253,7 @@ void Session::relay(const wire::Command& command, Clock::time_point now) {
     dismiss(Farewell::Malformed, "The command has no action of a known type.");
   } else if (const std::optional<std::string> fault = fault_in(command)) {
     outbox_->send(refusal_of(command, wire::Refusal::BadText, fault->c_str()));
-  } else if (!within_limits(command.action_type(), now) || !guest_->command(command)) {
+  } else if (!within_limits(command.action_type(), now) || !client_->command(command)) {
     outbox_->send(
         refusal_of(command, wire::Refusal::TooFast, "Too many commands at once. Wait a moment."));
   }
@@ -266,7 +266,7 @@ void Session::relay(const wire::Preview& preview) {
     dismiss(Farewell::Malformed,
             fmt::format("A Preview has at most {} builds.", wire::kMaxBuildsInPreview));
   } else {
-    guest_->preview(preview);
+    client_->preview(preview);
   }
 }
 
@@ -281,7 +281,7 @@ bool Session::within_limits(wire::Action action, Clock::time_point now) {
 
 bool Session::take(TokenBucket& bucket, Limit limit, Clock::time_point now) {
   if (bucket.take(now)) return true;
-  board_.traffic.limit_hits.add(limit);
+  registry_.traffic.limit_hits.add(limit);
   return false;
 }
 

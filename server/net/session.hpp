@@ -21,13 +21,13 @@ namespace redoubt::net {
 class Session;
 
 // What a server's sessions share. Only the I/O thread touches it.
-struct Switchboard {
+struct SessionRegistry {
   Limits limits;
   Backend* backend = nullptr;
   Access access;
   Traffic traffic;
   Quotas quotas{limits, traffic.limit_hits};
-  Gate gate{access, quotas, traffic.denials};
+  AccessControl access_control{access, quotas, traffic.denials};
   UsedTickets used_tickets;
   std::set<Session*> sessions;
   bool stopping = false;
@@ -40,7 +40,7 @@ struct Switchboard {
 
 class Session {
  public:
-  Session(Switchboard& board, Peer peer, std::shared_ptr<Outbox> outbox);
+  Session(SessionRegistry& registry, Peer peer, std::shared_ptr<Outbox> outbox);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
@@ -51,24 +51,24 @@ class Session {
   void dismiss(wire::Farewell reason, std::string_view why);
   void leave();
 
-  [[nodiscard]] bool in_match() const { return guest_ != nullptr; }
+  [[nodiscard]] bool in_match() const { return client_ != nullptr; }
   [[nodiscard]] std::size_t queued_bytes() const { return outbox_->queued_bytes(); }
 
  private:
   void greet(const wire::Hello& hello, Clock::time_point now);
   // Nothing, if the client was dismissed. Otherwise `who` has what the ticket says, which is blank
   // if the client needed none.
-  [[nodiscard]] std::optional<Ticket> pass_gate(const wire::Hello& hello, Introduction& who,
+  [[nodiscard]] std::optional<Ticket> authenticate(const wire::Hello& hello, JoinRequest& who,
                                                 Clock::time_point now);
   [[nodiscard]] bool dismiss_if_banned(const std::string& account);
-  void join(const Introduction& who);
-  void join_with_single_use(const Introduction& who, const Ticket& ticket);
+  void join(const JoinRequest& who);
+  void join_with_single_use(const JoinRequest& who, const Ticket& ticket);
   void relay(const wire::Command& command, Clock::time_point now);
   void relay(const wire::Preview& preview);
   [[nodiscard]] bool within_limits(wire::Action action, Clock::time_point now);
   [[nodiscard]] bool take(TokenBucket& bucket, Limit limit, Clock::time_point now);
 
-  Switchboard& board_;
+  SessionRegistry& registry_;
   Peer peer_;
   std::shared_ptr<Outbox> outbox_;
   TokenBucket messages_;
@@ -76,7 +76,7 @@ class Session {
   TokenBucket chats_;
   TokenBucket gestures_;
   Lease lease_;
-  std::unique_ptr<Guest> guest_;
+  std::unique_ptr<ClientHandle> client_;
 };
 
 }  // namespace redoubt::net

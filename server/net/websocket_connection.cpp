@@ -78,8 +78,8 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   }
 
  private:
-  [[nodiscard]] const Limits& limits() const { return site_->board.limits; }
-  [[nodiscard]] Traffic& traffic() const { return site_->board.traffic; }
+  [[nodiscard]] const Limits& limits() const { return site_->registry.limits; }
+  [[nodiscard]] Traffic& traffic() const { return site_->registry.traffic; }
   void count(Limit limit) { traffic().limit_hits.add(limit); }
 
   void open(const Peer& peer) {
@@ -89,7 +89,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
             if (const auto self = weak.lock()) self->write();
           });
         });
-    session_ = std::make_unique<Session>(site_->board, peer, outbox_);
+    session_ = std::make_unique<Session>(site_->registry, peer, outbox_);
     deadline_.expires_after(limits().request_timeout);
     deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
       if (cancelled || self->session_->in_match() || self->outbox_->farewell()) return;

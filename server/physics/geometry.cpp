@@ -48,7 +48,7 @@ Clearance clearance(const Solid& solid, Vec3 point) {
 Clearance clearance(const Triangle& triangle, Vec3 point) {
   constexpr float kNone = std::numeric_limits<float>::max();
   float least_m2 = kNone;
-  Vec3 from_rim{};
+  Vec3 from_halo{};
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec3 edge = triangle.corners[(i + 1) % 3] - triangle.corners[i];
     const Vec3 offset = point - triangle.corners[i];
@@ -57,10 +57,10 @@ Clearance clearance(const Triangle& triangle, Vec3 point) {
     const Vec3 from_edge = offset - (edge * along);
     if (glm::dot(from_edge, from_edge) < least_m2) {
       least_m2 = glm::dot(from_edge, from_edge);
-      from_rim = from_edge;
+      from_halo = from_edge;
     }
   }
-  if (least_m2 < kNone) return clearance_along(from_rim, triangle.normal);
+  if (least_m2 < kNone) return clearance_along(from_halo, triangle.normal);
   const float height_m = glm::dot(point - triangle.corners[0], triangle.normal);
   return {height_m < 0 ? -triangle.normal : triangle.normal, std::abs(height_m)};
 }

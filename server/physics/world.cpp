@@ -100,7 +100,7 @@ void World::step(const Scene& scene, std::span<const BodyIndex> leaders) {
   work_->islands.clear();
   if (work_->member_of.size() < scene.bodies.size()) work_->member_of.resize(scene.bodies.size());
 
-  for (const BodyIndex leader : leaders) take_in(leader);
+  for (const BodyIndex leader : leaders) register_room(leader);
   getSolverInfo().m_timeStep = kTickSeconds / static_cast<float>(scene.substeps);
   for (int substep = 0; substep < scene.substeps; ++substep) {
     stepSimulation(getSolverInfo().m_timeStep, 0);
@@ -114,7 +114,7 @@ const Impulses* World::last_impulses(const Body& body) const {
   return scene_->worlds[body.world]->impulses_of(scene_->tick - 1);
 }
 
-void World::take_in(BodyIndex leader) {
+void World::register_room(BodyIndex leader) {
   Island island{leader, static_cast<int>(work_->members.size())};
   scene_->groups->for_each_member(leader, [&](BodyIndex index) {
     const Body& body = scene_->bodies[index];

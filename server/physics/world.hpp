@@ -55,7 +55,7 @@ class World final : private btDiscreteDynamicsWorld {
     Impulses impulses;
   };
 
-  void take_in(BodyIndex leader);
+  void register_room(BodyIndex leader);
   void hand_back();
   [[nodiscard]] const Impulses* last_impulses(const Body& body) const;
 

@@ -27,8 +27,8 @@ struct Archive::Recording {
   store::Origin origin;
   std::shared_ptr<const store::PackedMap> map;
   fs::path path;
-  std::shared_ptr<Tape> tape;
-  defense::Setup setup;  // the tick sets it before the tape has anything to collect
+  std::shared_ptr<ReplayBuffer> buffer;
+  defense::Setup setup;  // the tick sets it before the buffer has anything to collect
   std::unique_ptr<platform::AppendFile> file;
   std::uint64_t bytes = 0;
 
@@ -70,7 +70,7 @@ Archive::Archive(ArchiveOptions options)
 
 Archive::~Archive() = default;
 
-std::unique_ptr<match::Witness> Archive::record(const store::Origin& origin,
+std::unique_ptr<match::MatchObserver> Archive::record(const store::Origin& origin,
                                                 const std::shared_ptr<const store::PackedMap>& map,
                                                 std::optional<Tick> recovered_from) {
   if (recovered_from >= kMaxReplayTicks) return nullptr;
@@ -80,21 +80,21 @@ std::unique_ptr<match::Witness> Archive::record(const store::Origin& origin,
 
   const std::scoped_lock disk(disk_);
   if (const SharedRecording earlier = find(id)) {  // from a recovery that was given up
-    earlier->tape->end(/*for_good=*/false);
+    earlier->buffer->end(/*for_good=*/false);
     write(*earlier);
   }
   const Result<ReplayIndex> held = reopen(*recording, recovered_from);
   if (!held) report(id, held.error());
-  if (!held || held->synopsis.closed) return nullptr;
+  if (!held || held->summary.closed) return nullptr;
 
-  recording->tape = std::make_shared<Tape>(*held, recovered_from.value_or(0),
+  recording->buffer = std::make_shared<ReplayBuffer>(*held, recovered_from.value_or(0),
                                            std::bind_front(&Archive::hurry, this, id));
   const std::scoped_lock lock(mutex_);
   recordings_[id] = recording;
   const auto learn_setup = [weak = std::weak_ptr(recording)](const defense::Setup& setup) {
     if (const SharedRecording alive = weak.lock()) alive->setup = setup;
   };
-  return std::make_unique<Recorder>(recording->tape, recovered_from.has_value(), learn_setup);
+  return std::make_unique<Recorder>(recording->buffer, recovered_from.has_value(), learn_setup);
 }
 
 Result<ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> tick) {
@@ -108,13 +108,13 @@ Result<ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> ti
   if (!reader) return fail(reader.error());
   Result<Rewind> rewind = reader->rewind(*tick);
   if (!rewind) return fail(rewind.error());
-  if (rewind->kept.synopsis.closed) return std::move(rewind->kept);
+  if (rewind->kept.summary.closed) return std::move(rewind->kept);
 
   recording.bytes = rewind->kept.end;
   Result<> done = recording.open();
-  if (const std::optional<Strip>& remnant = rewind->remnant; done && remnant) {
+  if (const std::optional<Chunk>& remnant = rewind->remnant; done && remnant) {
     store::Bytes bytes;
-    append_strip(bytes, *remnant);
+    append_chunk(bytes, *remnant);
     done = recording.append(bytes);
   }
   bytes_ = bytes_ - std::min<std::uint64_t>(bytes_, size) + recording.bytes;
@@ -164,26 +164,26 @@ void Archive::write_all() {
 }
 
 void Archive::write(Recording& recording) {
-  auto [takes, state] = recording.tape->collect();
-  Result<> written = takes.empty() ? Result<>() : append(recording, std::move(takes));
-  if (written && state == Tape::State::overflowed) {
+  auto [chunks, state] = recording.buffer->collect();
+  Result<> written = chunks.empty() ? Result<>() : append(recording, std::move(chunks));
+  if (written && state == ReplayBuffer::State::overflowed) {
     written = fail(recording.path.string(), "the disk is too slow");
   }
-  if (written && state == Tape::State::rolling) return;
+  if (written && state == ReplayBuffer::State::recording) return;
 
   if (!written) report(recording.origin.match_id, written.error());
-  recording.tape->end(/*for_good=*/false);
+  recording.buffer->end(/*for_good=*/false);
   const std::scoped_lock lock(mutex_);
   recordings_.erase(recording.origin.match_id);
 }
 
-Result<> Archive::append(Recording& recording, std::vector<Tape::Take> takes) {
+Result<> Archive::append(Recording& recording, std::vector<ReplayBuffer::PendingChunk> chunks) {
   Result<store::Bytes> bytes = recording.bytes == 0 ? recording.preamble() : store::Bytes{};
   if (!bytes) return fail(bytes.error());
-  for (auto& [strip, messages] : takes) {
-    strip.simulation = defense::simulation_version();
-    if (!messages.empty()) strip.film = store::compress(messages);
-    append_strip(*bytes, strip);
+  for (auto& [chunk, messages] : chunks) {
+    chunk.simulation = defense::simulation_version();
+    if (!messages.empty()) chunk.messages = store::compress(messages);
+    append_chunk(*bytes, chunk);
   }
   return make_room(recording, bytes->size())
       .and_then([&] { return recording.append(*bytes); })

@@ -29,7 +29,7 @@ struct ArchiveOptions {
       std::filesystem::file_time_type::clock::now;
 };
 
-// Any thread may call it. It must outlive its witnesses, and writes what they left as it goes.
+// Any thread may call it. It must outlive its observers, and writes what they left as it goes.
 class Archive {
  public:
   explicit Archive(ArchiveOptions options);
@@ -37,8 +37,8 @@ class Archive {
   Archive& operator=(const Archive&) = delete;
   ~Archive();
 
-  // A MakeWitness. Null if the match's replay is finished, or is a file that cannot be added to.
-  [[nodiscard]] std::unique_ptr<match::Witness> record(
+  // A MakeObserver. Null if the match's replay is finished, or is a file that cannot be added to.
+  [[nodiscard]] std::unique_ptr<match::MatchObserver> record(
       const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
       std::optional<Tick> recovered_from);
 
@@ -65,7 +65,7 @@ class Archive {
   // Call these with the disk locked.
   [[nodiscard]] Result<ReplayIndex> reopen(Recording& recording, std::optional<Tick> tick);
   void write(Recording& recording);
-  [[nodiscard]] Result<> append(Recording& recording, std::vector<Tape::Take> takes);
+  [[nodiscard]] Result<> append(Recording& recording, std::vector<ReplayBuffer::PendingChunk> chunks);
   [[nodiscard]] Result<> make_room(const Recording& recording, std::uint64_t bytes);
   void sweep_down_to(std::uint64_t bytes);
   void report(const std::string& id, const Error& error);

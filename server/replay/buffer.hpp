@@ -14,35 +14,35 @@
 namespace redoubt::replay {
 
 // Any thread may call any method.
-class Tape final : public stream::Outlet {
+class ReplayBuffer final : public stream::MessageSink {
  public:
   // Past the first, snapshots are left out. Past the second, recording is given up.
   static constexpr std::size_t kCongestedBytes = std::size_t{1} << 20U;
   static constexpr std::size_t kMaxBytes = 2 * kCongestedBytes;
 
-  // A strip whose film has yet to be compressed.
-  struct Take {
-    Strip strip;
+  // A chunk whose messages has yet to be compressed.
+  struct PendingChunk {
+    Chunk chunk;
     store::Bytes messages;
   };
 
-  enum class State : std::uint8_t { rolling, ended, overflowed };
+  enum class State : std::uint8_t { recording, ended, overflowed };
 
   struct Collection {
-    std::vector<Take> takes;
-    State state = State::rolling;
+    std::vector<PendingChunk> chunks;
+    State state = State::recording;
   };
 
   // It goes on from what the file holds, at `tick`. `hurry` asks for a collection, and is not
   // called again before one.
-  Tape(const ReplayIndex& held, Tick tick, std::function<void()> hurry);
+  ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> hurry);
 
   // A snapshot that restarts opens a reel.
   void send(stream::SharedMessage message) override;
   [[nodiscard]] bool congested() const override;
   // The latest Roster and Survey are repeated at the start of each reel. While no snapshots are
-  // being filmed, that is all that is kept.
-  void hear(const stream::SharedMessage& message, bool filming);
+  // being recorded, that is all that is kept.
+  void on_message(const stream::SharedMessage& message, bool with_snapshots);
   // The tick has been run. The step is kept unless it is empty.
   void advance(const store::Step& step);
   void note_start(Tick tick);
@@ -51,7 +51,7 @@ class Tape final : public stream::Outlet {
   // Nothing is taken after this. The hash is of the state after the last tick.
   void end(bool for_good, std::optional<std::uint64_t> hash = {});
 
-  [[nodiscard]] bool is_rolling() const;
+  [[nodiscard]] bool is_recording() const;
   // No takes before the first snapshot, so a match with nothing to show gets no file.
   [[nodiscard]] Collection collect();
 
@@ -64,9 +64,9 @@ class Tape final : public stream::Outlet {
   const std::function<void()> hurry_;
 
   mutable std::mutex mutex_;
-  State state_ = State::rolling;
-  std::vector<Take> sealed_;
-  Take open_;
+  State state_ = State::recording;
+  std::vector<PendingChunk> sealed_;
+  PendingChunk open_;
   std::size_t bytes_ = 0;
   bool hurried_ = false;
   Tick collected_at_ = 0;

@@ -30,42 +30,42 @@ std::optional<Tick> unpacked(std::int32_t tick) {
   return tick < 0 ? std::nullopt : std::optional<Tick>(tick);
 }
 
-Synopsis unpacked(const stored::Synopsis& stored) {
-  Synopsis synopsis{.first_tick = unpacked(stored.first_tick()),
+Summary unpacked(const stored::Summary& stored) {
+  Summary summary{.first_tick = unpacked(stored.first_tick()),
                     .last_tick = stored.last_tick(),
                     .start_tick = unpacked(stored.start_tick()),
                     .closed = stored.closed()};
   if (stored.outcome() <= stored::Outcome::MAX) {
-    synopsis.outcome = static_cast<Outcome>(stored.outcome());
+    summary.outcome = static_cast<Outcome>(stored.outcome());
   }
   store::for_each_in(stored.players(), [&](const flatbuffers::String* name) {
-    if (synopsis.players.size() == kNoPlayer) return;
-    synopsis.players.emplace_back(name->string_view().substr(0, kMaxNameBytes));
+    if (summary.players.size() == kNoPlayer) return;
+    summary.players.emplace_back(name->string_view().substr(0, kMaxNameBytes));
   });
-  return synopsis;
+  return summary;
 }
 
-bool is_sound(const Strip& strip) {
-  Tick next = strip.from_tick;
-  for (const store::Step& step : strip.steps) {
-    if (step.tick < next || step.tick >= strip.to_tick) return false;
+bool is_sound(const Chunk& chunk) {
+  Tick next = chunk.from_tick;
+  for (const store::Step& step : chunk.steps) {
+    if (step.tick < next || step.tick >= chunk.to_tick) return false;
     if (step.commands.size() > kMaxCommandsPerTick) return false;
     next = step.tick + 1;
   }
-  const Synopsis& synopsis = strip.synopsis;
-  return strip.from_tick <= strip.to_tick && strip.to_tick <= kMaxReplayTicks &&
-         synopsis.first_tick.value_or(0) <= synopsis.last_tick &&
-         strip.reel_tick.value_or(0) <= synopsis.last_tick && synopsis.last_tick <= kMaxReplayTicks;
+  const Summary& summary = chunk.summary;
+  return chunk.from_tick <= chunk.to_tick && chunk.to_tick <= kMaxReplayTicks &&
+         summary.first_tick.value_or(0) <= summary.last_tick &&
+         chunk.reel_tick.value_or(0) <= summary.last_tick && summary.last_tick <= kMaxReplayTicks;
 }
 
 }  // namespace
 
-void Synopsis::add_snapshot(Tick tick) {
+void Summary::add_snapshot(Tick tick) {
   if (!first_tick) first_tick = tick;
   last_tick = tick;
 }
 
-Tick Synopsis::opening_tick() const {
+Tick Summary::opening_tick() const {
   return std::clamp(start_tick.value_or(0), first_tick.value_or(0), last_tick);
 }
 
@@ -103,43 +103,43 @@ store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed
   return file;
 }
 
-void append_strip(store::Bytes& file, const Strip& strip) {
-  flatbuffers::FlatBufferBuilder builder(strip.film.size() + 1024);
+void append_chunk(store::Bytes& file, const Chunk& chunk) {
+  flatbuffers::FlatBufferBuilder builder(chunk.messages.size() + 1024);
   std::vector<flatbuffers::Offset<stored::Step>> steps;
-  steps.reserve(strip.steps.size());
-  for (const store::Step& step : strip.steps) steps.push_back(store::write_step(builder, step));
-  const Synopsis& so_far = strip.synopsis;
-  const auto synopsis = stored::CreateSynopsis(
+  steps.reserve(chunk.steps.size());
+  for (const store::Step& step : chunk.steps) steps.push_back(store::write_step(builder, step));
+  const Summary& so_far = chunk.summary;
+  const auto summary = stored::CreateSummary(
       builder, builder.CreateVectorOfStrings(so_far.players),
       static_cast<stored::Outcome>(so_far.outcome), packed(so_far.first_tick), so_far.last_tick,
       packed(so_far.start_tick), so_far.closed);
   const store::ByteView table =
-      store::finish(builder, stored::CreateStripDirect(
-                          builder, strip.simulation, strip.from_tick, strip.to_tick, &steps,
-                          &strip.film, packed(strip.reel_tick), synopsis, strip.parting_hash));
+      store::finish(builder, stored::CreateChunkDirect(
+                          builder, chunk.simulation, chunk.from_tick, chunk.to_tick, &steps,
+                          &chunk.messages, packed(chunk.reel_tick), summary, chunk.final_hash));
   store::Bytes payload(table.begin(), table.end());
   append_number(payload,
-                static_cast<StripSize>(store::kRecordHeaderBytes + payload.size() + sizeof(StripSize)));
+                static_cast<ChunkSize>(store::kRecordHeaderBytes + payload.size() + sizeof(ChunkSize)));
   store::append_record(file, payload);
 }
 
-std::optional<Strip> unpack_strip(store::ByteView payload) {
-  const auto* stored = store::verified<stored::Strip>(payload);
-  if (stored == nullptr || stored->synopsis() == nullptr) return std::nullopt;
-  Strip strip{.simulation = stored->simulation(),
+std::optional<Chunk> unpack_chunk(store::ByteView payload) {
+  const auto* stored = store::verified<stored::Chunk>(payload);
+  if (stored == nullptr || stored->summary() == nullptr) return std::nullopt;
+  Chunk chunk{.simulation = stored->simulation(),
               .from_tick = stored->from_tick(),
               .to_tick = stored->to_tick(),
               .reel_tick = unpacked(stored->reel_tick()),
-              .synopsis = unpacked(*stored->synopsis()),
-              .parting_hash = stored->parting_hash()};
-  if (const auto* film = stored->film())
-    strip.film.assign(film->data(), film->data() + film->size());
+              .summary = unpacked(*stored->summary()),
+              .final_hash = stored->final_hash()};
+  if (const auto* messages = stored->messages())
+    chunk.messages.assign(messages->data(), messages->data() + messages->size());
   store::for_each_in(stored->steps(), [&](const stored::Step* stored_step) {
     std::optional<store::Step> step = store::read_step(*stored_step);
-    if (step) strip.steps.push_back(std::move(*step));
-    strip.steps_known = strip.steps_known && step;
+    if (step) chunk.steps.push_back(std::move(*step));
+    chunk.steps_known = chunk.steps_known && step;
   });
-  return is_sound(strip) ? std::optional(std::move(strip)) : std::nullopt;
+  return is_sound(chunk) ? std::optional(std::move(chunk)) : std::nullopt;
 }
 
 }  // namespace redoubt::replay

@@ -1,5 +1,5 @@
-// What a replay file holds, and its bytes: a preamble, then strips of about a second. A reel is a
-// run of strips that can be played without those before it. See docs/replays.md.
+// What a replay file holds, and its bytes: a preamble, then chunks of about a second. A reel is a
+// run of chunks that can be played without those before it. See docs/replays.md.
 #pragma once
 
 #include <cstdint>
@@ -20,8 +20,8 @@ inline constexpr std::size_t kMaxReelBytes = std::size_t{32} << 20U;  // uncompr
 
 enum class Outcome : std::uint8_t { unfinished, won, lost };
 
-// The replay so far. Every strip has one, so the end of a file describes the whole.
-struct Synopsis {
+// The replay so far. Every chunk has one, so the end of a file describes the whole.
+struct Summary {
   std::vector<std::string> players;  // in the order of joining
   Outcome outcome = Outcome::unfinished;
   std::optional<Tick> first_tick;  // of the first snapshot
@@ -33,19 +33,19 @@ struct Synopsis {
   // Where watching should begin.
   [[nodiscard]] Tick opening_tick() const;
 
-  bool operator==(const Synopsis&) const = default;
+  bool operator==(const Summary&) const = default;
 };
 
-struct Strip {
+struct Chunk {
   std::uint64_t simulation = 0;
   Tick from_tick = 0;
   Tick to_tick = 0;
   std::vector<store::Step> steps;        // in order, and before `to_tick`
   bool steps_known = true;        // false if one had a command of a later release
-  store::Bytes film;                     // framed messages, compressed; empty if there are none
+  store::Bytes messages;                     // framed messages, compressed; empty if there are none
   std::optional<Tick> reel_tick;  // if it opens a reel
-  Synopsis synopsis;
-  std::optional<std::uint64_t> parting_hash;  // of the state at `to_tick`, if recording stopped
+  Summary summary;
+  std::optional<std::uint64_t> final_hash;  // of the state at `to_tick`, if recording stopped
 };
 
 // Adds a ServerMessage with its length before it, and keeps the next aligned to eight.
@@ -57,10 +57,10 @@ void frame_message(store::Bytes& framed, store::ByteView message);
 
 [[nodiscard]] store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map, store::ByteView welcome);
 
-// A strip's record ends with its own size in this type, so the last can be found from the end.
-using StripSize = std::uint32_t;
-void append_strip(store::Bytes& file, const Strip& strip);
+// A chunk's record ends with its own size in this type, so the last can be found from the end.
+using ChunkSize = std::uint32_t;
+void append_chunk(store::Bytes& file, const Chunk& chunk);
 // Of a record's payload. Nothing if it is unsound.
-[[nodiscard]] std::optional<Strip> unpack_strip(store::ByteView payload);
+[[nodiscard]] std::optional<Chunk> unpack_chunk(store::ByteView payload);
 
 }  // namespace redoubt::replay

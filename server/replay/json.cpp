@@ -7,22 +7,22 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-const char* result_of(const Synopsis& synopsis, bool recording) {
-  if (synopsis.outcome == Outcome::won) return "won";
-  if (synopsis.outcome == Outcome::lost) return "lost";
+const char* result_of(const Summary& summary, bool recording) {
+  if (summary.outcome == Outcome::won) return "won";
+  if (summary.outcome == Outcome::lost) return "lost";
   if (recording) return "playing";
-  return synopsis.start_tick ? "unfinished" : "unstarted";
+  return summary.start_tick ? "unfinished" : "unstarted";
 }
 
 // The time in the lobby does not count.
-Tick length_of(const Synopsis& synopsis) {
-  return synopsis.start_tick ? synopsis.last_tick - synopsis.opening_tick() : 0;
+Tick length_of(const Summary& summary) {
+  return summary.start_tick ? summary.last_tick - summary.opening_tick() : 0;
 }
 
 }  // namespace
 
-Json replay_json(const store::Origin& origin, const Synopsis& synopsis, bool recording) {
-  std::vector<std::string> players = synopsis.players;
+Json replay_json(const store::Origin& origin, const Summary& summary, bool recording) {
+  std::vector<std::string> players = summary.players;
   std::erase(players, "");
   const auto difficulty = static_cast<wire::Difficulty>(origin.difficulty);
   return {{"id", origin.match_id},
@@ -30,16 +30,16 @@ Json replay_json(const store::Origin& origin, const Synopsis& synopsis, bool rec
           {"rules", origin.rules.front().name},
           {"difficulty", lower_case(wire::EnumNameDifficulty(difficulty))},
           {"started", origin.opened_unix_s},
-          {"seconds", length_of(synopsis) / kTicksPerSecond},
-          {"result", result_of(synopsis, recording)},
+          {"seconds", length_of(summary) / kTicksPerSecond},
+          {"result", result_of(summary, recording)},
           {"players", players}};
 }
 
 Json replay_json(const store::Origin& origin, const ReplayIndex& index, bool recording) {
-  Json json = replay_json(origin, index.synopsis, recording);
-  json["first_tick"] = index.synopsis.first_tick.value_or(0);
-  json["start_tick"] = index.synopsis.opening_tick();
-  json["last_tick"] = index.synopsis.last_tick;
+  Json json = replay_json(origin, index.summary, recording);
+  json["first_tick"] = index.summary.first_tick.value_or(0);
+  json["start_tick"] = index.summary.opening_tick();
+  json["last_tick"] = index.summary.last_tick;
   Json& reels = json["reels"] = Json::array();
   for (const ReplayIndex::Reel& reel : index.reels) reels.push_back(reel.tick);
   return json;

@@ -9,7 +9,7 @@
 namespace redoubt::replay {
 
 [[nodiscard]] nlohmann::ordered_json replay_json(const store::Origin& origin,
-                                                 const Synopsis& synopsis, bool recording);
+                                                 const Summary& summary, bool recording);
 // With its ticks and reels too.
 [[nodiscard]] nlohmann::ordered_json replay_json(const store::Origin& origin,
                                                  const ReplayIndex& index, bool recording);

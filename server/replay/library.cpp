@@ -12,10 +12,10 @@ constexpr std::size_t kMaxFilesConsidered = 1000;
 constexpr std::size_t kMaxIndexes = 32;
 
 // The file's name is the id that it is asked for by, even if the host has renamed it.
-Card card_of(const std::string& id, store::Origin origin, Synopsis synopsis) {
+ListEntry card_of(const std::string& id, store::Origin origin, Summary summary) {
   origin.match_id = id;
   origin.rules = {{origin.rules.front().name}};
-  return {std::move(origin), std::move(synopsis)};
+  return {std::move(origin), std::move(summary)};
 }
 
 }  // namespace
@@ -27,28 +27,28 @@ auto Library::with_reader(const std::string& id, Read read) const {
   return reader.and_then(read);
 }
 
-std::vector<Card> Library::list() {
+std::vector<ListEntry> Library::list() {
   std::vector<ReplayFile> files = list_replay_files(folder_);
   files.resize(std::min(files.size(), kMaxFilesConsidered));
-  std::map<std::string, Shelved> known = std::exchange(shelf_, {});
-  std::vector<Card> cards;
+  std::map<std::string, CachedEntry> known = std::exchange(shelf_, {});
+  std::vector<ListEntry> cards;
   for (const ReplayFile& file : files) {
-    Shelved& shelved = shelf_[file.id] = std::move(known[file.id]);
+    CachedEntry& shelved = shelf_[file.id] = std::move(known[file.id]);
     if (shelved.file != file) shelved = {file, card_for_list(file.id)};
     if (shelved.card) cards.push_back(*shelved.card);
   }
   std::ranges::stable_sort(cards, std::greater(),
-                           [](const Card& card) { return card.origin.opened_unix_s; });
+                           [](const ListEntry& card) { return card.origin.opened_unix_s; });
   cards.resize(std::min(cards.size(), kMaxListed));
   return cards;
 }
 
-std::optional<Card> Library::card_for_list(const std::string& id) const {
-  Result<Card> card = with_reader(id, [&](ReplayReader& reader) {
-    return reader.synopsis().map(std::bind_front(card_of, id, reader.origin()));
+std::optional<ListEntry> Library::card_for_list(const std::string& id) const {
+  Result<ListEntry> card = with_reader(id, [&](ReplayReader& reader) {
+    return reader.summary().map(std::bind_front(card_of, id, reader.origin()));
   });
   if (!card || card->origin.is_private) return std::nullopt;
-  if (!card->synopsis.first_tick || !card->synopsis.start_tick) return std::nullopt;
+  if (!card->summary.first_tick || !card->summary.start_tick) return std::nullopt;
   return std::move(*card);
 }
 
@@ -72,10 +72,10 @@ Result<const ReplayIndex*> Library::index_of(const std::string& id,
   return &indexes_.front().index;
 }
 
-Result<std::pair<Card, const ReplayIndex*>> Library::describe(const std::string& id) {
+Result<std::pair<ListEntry, const ReplayIndex*>> Library::describe(const std::string& id) {
   return with_reader(id, [&](ReplayReader& reader) {
     return index_of(id, reader).map([&](const ReplayIndex* index) {
-      return std::pair(card_of(id, reader.origin(), index->synopsis), index);
+      return std::pair(card_of(id, reader.origin(), index->summary), index);
     });
   });
 }

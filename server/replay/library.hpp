@@ -13,9 +13,9 @@
 
 namespace redoubt::replay {
 
-struct Card {
+struct ListEntry {
   store::Origin origin;  // without the text of its rules
-  Synopsis synopsis;
+  Summary summary;
 };
 
 // It reads the disk, and is for one thread.
@@ -26,19 +26,19 @@ class Library {
   explicit Library(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
   // Those of public matches that got past their lobby, the newest first.
-  [[nodiscard]] std::vector<Card> list();
+  [[nodiscard]] std::vector<ListEntry> list();
 
   [[nodiscard]] bool has(const std::string& id) const;
   // Errors name the id, and never the path. The index lasts until the next call.
-  [[nodiscard]] Result<std::pair<Card, const ReplayIndex*>> describe(const std::string& id);
+  [[nodiscard]] Result<std::pair<ListEntry, const ReplayIndex*>> describe(const std::string& id);
   [[nodiscard]] Result<store::Bytes> welcome(const std::string& id) const;
   // Empty if there is no such reel.
   [[nodiscard]] Result<store::Bytes> reel(const std::string& id, std::size_t number);
 
  private:
-  struct Shelved {
+  struct CachedEntry {
     ReplayFile file;
-    std::optional<Card> card;  // nothing if it is not for the list
+    std::optional<ListEntry> card;  // nothing if it is not for the list
   };
 
   struct Indexed {
@@ -48,12 +48,12 @@ class Library {
 
   template <class Read>
   auto with_reader(const std::string& id, Read read) const;
-  [[nodiscard]] std::optional<Card> card_for_list(const std::string& id) const;
+  [[nodiscard]] std::optional<ListEntry> card_for_list(const std::string& id) const;
   [[nodiscard]] Result<const ReplayIndex*> index_of(const std::string& id,
                                                            ReplayReader& reader);
 
   std::filesystem::path folder_;
-  std::map<std::string, Shelved> shelf_;  // the files that the last list looked at
+  std::map<std::string, CachedEntry> shelf_;  // the files that the last list looked at
   std::list<Indexed> indexes_;            // the last used comes first
 };
 

@@ -11,40 +11,40 @@
 namespace redoubt::replay {
 namespace {
 
-bool every_strip(const Strip& /*strip*/) { return true; }
+bool every_chunk(const Chunk& /*chunk*/) { return true; }
 
-bool follows(const Strip& strip, const ReplayIndex& index) {
+bool follows(const Chunk& chunk, const ReplayIndex& index) {
   const bool reels_ascend =
-      !strip.reel_tick || index.reels.empty() || *strip.reel_tick > index.reels.back().tick;
-  return strip.from_tick >= index.to_tick && reels_ascend;
+      !chunk.reel_tick || index.reels.empty() || *chunk.reel_tick > index.reels.back().tick;
+  return chunk.from_tick >= index.to_tick && reels_ascend;
 }
 
-// What there is of the strip up to the tick. `before` is the synopsis of the strip before it.
-Strip trimmed(Strip strip, Synopsis before, Tick tick) {
-  if (strip.to_tick > tick) strip.parting_hash.reset();
-  strip.to_tick = std::min(strip.to_tick, tick);
-  std::erase_if(strip.steps, [&](const store::Step& step) { return step.tick >= tick; });
-  if (strip.synopsis.start_tick <= tick) before.start_tick = strip.synopsis.start_tick;
-  before.players = std::move(strip.synopsis.players);
-  strip.synopsis = std::move(before);
-  if (strip.reel_tick > tick) {
-    strip.reel_tick.reset();
-    strip.film.clear();
+// What there is of the chunk up to the tick. `before` is the summary of the chunk before it.
+Chunk trimmed(Chunk chunk, Summary before, Tick tick) {
+  if (chunk.to_tick > tick) chunk.final_hash.reset();
+  chunk.to_tick = std::min(chunk.to_tick, tick);
+  std::erase_if(chunk.steps, [&](const store::Step& step) { return step.tick >= tick; });
+  if (chunk.summary.start_tick <= tick) before.start_tick = chunk.summary.start_tick;
+  before.players = std::move(chunk.summary.players);
+  chunk.summary = std::move(before);
+  if (chunk.reel_tick > tick) {
+    chunk.reel_tick.reset();
+    chunk.messages.clear();
   }
 
-  const store::Bytes framed = ReplayReader::develop(strip).value_or(store::Bytes{});
+  const store::Bytes framed = ReplayReader::decompress_messages(chunk).value_or(store::Bytes{});
   store::Bytes kept;
   for (const store::ByteView message : split_messages(framed).value_or(std::vector<store::ByteView>{})) {
     if (const wire::Snapshot* snapshot = as_snapshot(message)) {
-      if (snapshot->tick() > tick || snapshot->tick() < strip.synopsis.last_tick) break;
-      strip.synopsis.add_snapshot(snapshot->tick());
+      if (snapshot->tick() > tick || snapshot->tick() < chunk.summary.last_tick) break;
+      chunk.summary.add_snapshot(snapshot->tick());
     }
     frame_message(kept, message);
   }
-  // The film may not bear out the strip, and an unsound remnant would hide all that is added later.
-  if (strip.reel_tick > strip.synopsis.last_tick) strip.reel_tick.reset();
-  strip.film = kept.empty() ? store::Bytes{} : store::compress(kept);
-  return strip;
+  // The messages may not bear out the chunk, and an unsound remnant would hide all that is added later.
+  if (chunk.reel_tick > chunk.summary.last_tick) chunk.reel_tick.reset();
+  chunk.messages = kept.empty() ? store::Bytes{} : store::compress(kept);
+  return chunk;
 }
 
 }  // namespace
@@ -95,38 +95,38 @@ Result<store::Bytes> ReplayReader::welcome() {
   });
 }
 
-std::optional<Strip> ReplayReader::strip_between(std::uint64_t offset, std::uint64_t end) {
+std::optional<Chunk> ReplayReader::chunk_between(std::uint64_t offset, std::uint64_t end) {
   store::RecordReader records = records_from(offset);
   const std::optional<store::Bytes> record = records.next();
-  return record && records.offset() == end ? unpack_strip(*record) : std::nullopt;
+  return record && records.offset() == end ? unpack_chunk(*record) : std::nullopt;
 }
 
-Result<Synopsis> ReplayReader::synopsis() {
-  StripSize size = 0;
+Result<Summary> ReplayReader::summary() {
+  ChunkSize size = 0;
   stream_->clear();
   stream_->seekg(-std::streamoff{sizeof size}, std::ios::end);
   stream_->read(reinterpret_cast<char*>(&size), sizeof size);
   if (const std::streamoff end = stream_->tellg(); std::cmp_greater(end, size)) {
-    if (std::optional<Strip> last = strip_between(end - size, end))
-      return std::move(last->synopsis);
+    if (std::optional<Chunk> last = chunk_between(end - size, end))
+      return std::move(last->summary);
   }
-  return index().map(&ReplayIndex::synopsis);
+  return index().map(&ReplayIndex::summary);
 }
 
 void ReplayReader::extend(ReplayIndex& index, const Visit& visit) {
   store::RecordReader records = records_from(index.end);
   while (const std::optional<store::Bytes> record = records.next()) {
-    std::optional<Strip> strip = unpack_strip(*record);
-    if (!strip || !follows(*strip, index)) {
+    std::optional<Chunk> chunk = unpack_chunk(*record);
+    if (!chunk || !follows(*chunk, index)) {
       index.ending = store::Ending::damaged;
       return;
     }
-    if (!visit(*strip)) break;
-    if (strip->reel_tick) index.reels.push_back({*strip->reel_tick, index.end});
-    index.synopsis = std::move(strip->synopsis);
-    index.to_tick = strip->to_tick;
-    index.simulation = strip->simulation;
-    index.last_strip = std::exchange(index.end, records.offset());
+    if (!visit(*chunk)) break;
+    if (chunk->reel_tick) index.reels.push_back({*chunk->reel_tick, index.end});
+    index.summary = std::move(chunk->summary);
+    index.to_tick = chunk->to_tick;
+    index.simulation = chunk->simulation;
+    index.last_chunk = std::exchange(index.end, records.offset());
   }
   index.ending = records.ending();
 }
@@ -142,17 +142,17 @@ Result<ReplayIndex> ReplayReader::scan(const Visit& visit) {
 }
 
 Result<ReplayIndex> ReplayReader::index(ReplayIndex earlier) {
-  // A recovery may have cut the file, and written other strips in place of those indexed.
-  const std::optional<Strip> last =
-      earlier.last_strip == 0 ? std::nullopt : strip_between(earlier.last_strip, earlier.end);
-  if (!last || last->to_tick != earlier.to_tick) return scan(every_strip);
-  extend(earlier, every_strip);
+  // A recovery may have cut the file, and written other chunks in place of those indexed.
+  const std::optional<Chunk> last =
+      earlier.last_chunk == 0 ? std::nullopt : chunk_between(earlier.last_chunk, earlier.end);
+  if (!last || last->to_tick != earlier.to_tick) return scan(every_chunk);
+  extend(earlier, every_chunk);
   return earlier;
 }
 
-std::optional<store::Bytes> ReplayReader::develop(const Strip& strip) {
-  if (strip.film.empty()) return store::Bytes{};
-  std::optional<store::Bytes> framed = store::decompress(strip.film, kMaxReelBytes);
+std::optional<store::Bytes> ReplayReader::decompress_messages(const Chunk& chunk) {
+  if (chunk.messages.empty()) return store::Bytes{};
+  std::optional<store::Bytes> framed = store::decompress(chunk.messages, kMaxReelBytes);
   if (framed && !split_messages(*framed)) framed.reset();
   return framed;
 }
@@ -164,8 +164,8 @@ Result<store::Bytes> ReplayReader::reel(const ReplayIndex& index, std::size_t nu
   store::Bytes reel;
   while (records.offset() < end) {
     const std::uint64_t offset = records.offset();
-    const std::optional<Strip> strip = unpack_strip(records.next().value_or(store::Bytes{}));
-    const std::optional<store::Bytes> framed = strip ? develop(*strip) : std::nullopt;
+    const std::optional<Chunk> chunk = unpack_chunk(records.next().value_or(store::Bytes{}));
+    const std::optional<store::Bytes> framed = chunk ? decompress_messages(*chunk) : std::nullopt;
     if (!framed) return fail(place_, fmt::format("the record at byte {} is damaged", offset));
     if (reel.size() + framed->size() > kMaxReelBytes) {
       return fail(place_, fmt::format("reel {} is larger than {} bytes", number, kMaxReelBytes));
@@ -176,14 +176,14 @@ Result<store::Bytes> ReplayReader::reel(const ReplayIndex& index, std::size_t nu
 }
 
 Result<Rewind> ReplayReader::rewind(Tick tick) {
-  std::optional<Strip> astride;
-  Result<ReplayIndex> kept = scan([&](const Strip& strip) {
-    if (strip.to_tick <= tick && strip.synopsis.last_tick <= tick) return true;
-    if (strip.from_tick <= tick) astride = strip;
+  std::optional<Chunk> astride;
+  Result<ReplayIndex> kept = scan([&](const Chunk& chunk) {
+    if (chunk.to_tick <= tick && chunk.summary.last_tick <= tick) return true;
+    if (chunk.from_tick <= tick) astride = chunk;
     return false;
   });
   if (!kept) return fail(kept.error());
-  if (astride) astride = trimmed(std::move(*astride), kept->synopsis, tick);
+  if (astride) astride = trimmed(std::move(*astride), kept->summary, tick);
   return Rewind{std::move(*kept), std::move(astride)};
 }
 

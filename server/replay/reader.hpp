@@ -12,7 +12,7 @@
 
 namespace redoubt::replay {
 
-// What a pass over the strips has found, up to the first that is bad.
+// What a pass over the chunks has found, up to the first that is bad.
 struct ReplayIndex {
   struct Reel {
     Tick tick = 0;
@@ -20,10 +20,10 @@ struct ReplayIndex {
   };
 
   std::vector<Reel> reels;
-  Synopsis synopsis;
+  Summary summary;
   Tick to_tick = 0;
-  std::uint64_t simulation = 0;  // of the last strip
-  std::uint64_t last_strip = 0;  // where it begins; 0 if there is none
+  std::uint64_t simulation = 0;  // of the last chunk
+  std::uint64_t last_chunk = 0;  // where it begins; 0 if there is none
   std::uint64_t end = 0;         // and where it ends
   store::Ending ending = store::Ending::clean;
 };
@@ -31,7 +31,7 @@ struct ReplayIndex {
 // How to take a replay back to a tick: cut it to `kept.end` bytes, and append the remnant.
 struct Rewind {
   ReplayIndex kept;
-  std::optional<Strip> remnant;
+  std::optional<Chunk> remnant;
 };
 
 class ReplayReader {
@@ -44,11 +44,11 @@ class ReplayReader {
   [[nodiscard]] Result<store::Bytes> packed_map();
   // A spectator's, as a ServerMessage.
   [[nodiscard]] Result<store::Bytes> welcome();
-  // Reads only the last strip, unless that is torn or damaged.
-  [[nodiscard]] Result<Synopsis> synopsis();
+  // Reads only the last chunk, unless that is torn or damaged.
+  [[nodiscard]] Result<Summary> summary();
 
-  // Offers each strip in order, and indexes those before the first that is declined.
-  using Visit = std::function<bool(const Strip& strip)>;
+  // Offers each chunk in order, and indexes those before the first that is declined.
+  using Visit = std::function<bool(const Chunk& chunk)>;
   [[nodiscard]] Result<ReplayIndex> scan(const Visit& visit);
   // Given an earlier index of a file that has only grown, it reads just what is new.
   [[nodiscard]] Result<ReplayIndex> index(ReplayIndex earlier = {});
@@ -56,8 +56,8 @@ class ReplayReader {
   [[nodiscard]] Result<store::Bytes> reel(const ReplayIndex& index, std::size_t number);
   [[nodiscard]] Result<Rewind> rewind(Tick tick);
 
-  // The strip's framed messages. Nothing if they are unsound.
-  [[nodiscard]] static std::optional<store::Bytes> develop(const Strip& strip);
+  // The chunk's framed messages. Nothing if they are unsound.
+  [[nodiscard]] static std::optional<store::Bytes> decompress_messages(const Chunk& chunk);
 
  private:
   ReplayReader(std::istream& stream, std::string place, store::Origin origin, std::uint64_t map_offset);
@@ -65,7 +65,7 @@ class ReplayReader {
   [[nodiscard]] store::RecordReader records_from(std::uint64_t offset);
   // Takes the next record, which is a part of the preamble.
   [[nodiscard]] Result<store::Bytes> take(store::RecordReader& records, const std::string& part) const;
-  [[nodiscard]] std::optional<Strip> strip_between(std::uint64_t offset, std::uint64_t end);
+  [[nodiscard]] std::optional<Chunk> chunk_between(std::uint64_t offset, std::uint64_t end);
   void extend(ReplayIndex& index, const Visit& visit);
 
   std::istream* stream_;

@@ -1,4 +1,4 @@
-// Decides, tick by tick, what of a match goes on its tape.
+// Decides, tick by tick, what of a match goes on its buffer.
 #pragma once
 
 #include <cstddef>
@@ -13,27 +13,27 @@ namespace redoubt::replay {
 
 inline constexpr std::size_t kReplayBytesPerSecond = 64'000;
 inline constexpr Tick kTicksPerReel = 10 * kTicksPerSecond;
-// Filming goes on for so long after the result, and after a command in the lobby.
+// Recording goes on for so long after the result, and after a command in the lobby.
 inline constexpr Tick kLingerTicks = 3 * kTicksPerSecond;
 
-class Recorder final : public match::Witness {
+class Recorder final : public match::MatchObserver {
  public:
-  // `learn_setup` is called before anything goes on the tape.
-  Recorder(std::shared_ptr<Tape> tape, bool recovered,
+  // `learn_setup` is called before anything goes on the buffer.
+  Recorder(std::shared_ptr<ReplayBuffer> buffer, bool recovered,
            std::function<void(const defense::Setup&)> learn_setup);
   ~Recorder() override;
 
-  void attend(stream::Broadcaster& broadcaster, const defense::Game& game) override;
-  void hear(const stream::SharedMessage& message) override;
-  void see(const store::Step& step, const defense::Game& game) override;
-  void part(const defense::Game& game, bool for_good) override;
+  void on_open(stream::Broadcaster& broadcaster, const defense::Game& game) override;
+  void on_message(const stream::SharedMessage& message) override;
+  void on_step(const store::Step& step, const defense::Game& game) override;
+  void on_close(const defense::Game& game, bool for_good) override;
 
  private:
   void keep(store::Step step, bool under_way);
   void follow(const defense::Game& game);
-  void film(bool wanted, Tick tick);
+  void record_snapshots(bool wanted, Tick tick);
 
-  std::shared_ptr<Tape> tape_;
+  std::shared_ptr<ReplayBuffer> buffer_;
   std::function<void(const defense::Setup&)> learn_setup_;
   stream::Broadcaster* broadcaster_ = nullptr;
   std::optional<stream::ViewerId> viewer_;

@@ -65,8 +65,8 @@ Response ReplayRoutes::list() {
   if (std::chrono::steady_clock::now() < list_expires_) return list_;
   auto replays = nlohmann::ordered_json::array();
   if (library_) {
-    for (const auto& [origin, synopsis] : library_->list()) {
-      replays.push_back(replay_json(origin, synopsis, is_recording_(origin.match_id)));
+    for (const auto& [origin, summary] : library_->list()) {
+      replays.push_back(replay_json(origin, summary, is_recording_(origin.match_id)));
     }
   }
   list_ = json_response({{"replays", std::move(replays)}});
@@ -90,7 +90,7 @@ Response ReplayRoutes::answer(std::string_view path, const std::string& network)
   }
 
   if (part.empty()) {
-    const bool recording = is_recording_(id);  // first, or the answer could lack its last strips
+    const bool recording = is_recording_(id);  // first, or the answer could lack its last chunks
     return or_damaged(library_->describe(id).map([&](const auto& found) {
       return json_response(replay_json(found.first.origin, *found.second, recording));
     }));

@@ -27,34 +27,34 @@ class Rerun {
   Rerun(defense::Setup setup, const engine::Schedule& schedule, std::string place, Verified& found)
       : game_(std::move(setup)), schedule_(schedule), place_(std::move(place)), found_(found) {}
 
-  Result<> run(const Strip& strip) {
-    if (strip.from_tick != covered_) {
+  Result<> run(const Chunk& chunk) {
+    if (chunk.from_tick != covered_) {
       return fail(place_,
                   fmt::format("ticks {} to {} were not recorded, so no later one can be run",
-                              covered_, strip.from_tick - 1));
+                              covered_, chunk.from_tick - 1));
     }
-    if (strip.simulation != defense::simulation_version() && other_version_.empty()) {
+    if (chunk.simulation != defense::simulation_version() && other_version_.empty()) {
       other_version_ = fmt::format(
           "; from tick {} it was recorded by simulation version {:016x}, and this program has "
           "{:016x}",
-          strip.from_tick, strip.simulation, defense::simulation_version());
+          chunk.from_tick, chunk.simulation, defense::simulation_version());
     }
-    if (!strip.steps_known) {
+    if (!chunk.steps_known) {
       return fail(place_,
                   fmt::format("from tick {} it has commands that this program does not know",
-                              strip.from_tick),
+                              chunk.from_tick),
                   "it can still be watched");
     }
-    if (!ReplayReader::develop(strip)) {
-      return fail(place_, fmt::format("the snapshots from tick {} are damaged", strip.from_tick));
+    if (!ReplayReader::decompress_messages(chunk)) {
+      return fail(place_, fmt::format("the snapshots from tick {} are damaged", chunk.from_tick));
     }
-    covered_ = strip.to_tick;
-    for (const store::Step& step : strip.steps) {
+    covered_ = chunk.to_tick;
+    for (const store::Step& step : chunk.steps) {
       if (Result<> same = run(step); !same) return same;
     }
-    if (!strip.parting_hash || strip.to_tick == found_.ticks) return {};
-    return run_idle_to(strip.to_tick).and_then([&] {
-      return note_hash(game_.state_hash() == *strip.parting_hash);
+    if (!chunk.final_hash || chunk.to_tick == found_.ticks) return {};
+    return run_idle_to(chunk.to_tick).and_then([&] {
+      return note_hash(game_.state_hash() == *chunk.final_hash);
     });
   }
 
@@ -108,8 +108,8 @@ Result<> verify(ReplayReader& reader, Fork& fork, const engine::Schedule& schedu
 
   Rerun rerun(std::move(*setup), schedule, reader.place(), found);
   Result<> same;
-  const Result<ReplayIndex> index = reader.scan([&](const Strip& strip) {
-    same = rerun.run(strip);
+  const Result<ReplayIndex> index = reader.scan([&](const Chunk& chunk) {
+    same = rerun.run(chunk);
     return same.has_value();
   });
   if (!index) return fail(index.error());

@@ -8,8 +8,8 @@
 
 namespace redoubt::serve {
 
-Result<std::unique_ptr<admin::Office>> open_office(const config::Settings& settings) {
-  admin::OfficeOptions options{.data_dir = settings.data_dir,
+Result<std::unique_ptr<admin::AdminService>> open_admin_service(const config::Settings& settings) {
+  admin::AdminOptions options{.data_dir = settings.data_dir,
                                .page = web::admin_files(),
                                .takes_tickets = !settings.ticket_secret.empty()};
   if (const std::optional<std::string> text = config::read_variable(admin::kTokenVariable)) {
@@ -17,14 +17,14 @@ Result<std::unique_ptr<admin::Office>> open_office(const config::Settings& setti
     if (!token) return fail(token.error());
     options.token = *token;
   }
-  return admin::Office::open(std::move(options));
+  return admin::AdminService::open(std::move(options));
 }
 
-void serve_administration(admin::Office& office, net::Server& server, const net::Endpoint& ops,
+void serve_administration(admin::AdminService& service, net::Server& server, const net::Endpoint& ops,
                           host::Lobby& lobby, host::Drain& drain) {
-  server.add_routes(net::Listener::ops, office.routes(lobby, [&drain] { drain.begin(); }));
-  server.every(std::chrono::seconds(5), [&office] { office.retry_writes(); });
-  if (office.has_token()) spdlog::info("administration is at {}admin/", ops.url());
+  server.add_routes(net::Listener::ops, service.routes(lobby, [&drain] { drain.begin(); }));
+  server.every(std::chrono::seconds(5), [&service] { service.retry_writes(); });
+  if (service.has_token()) spdlog::info("administration is at {}admin/", ops.url());
 }
 
 }  // namespace redoubt::serve

@@ -10,10 +10,10 @@
 
 namespace redoubt::serve {
 
-[[nodiscard]] Result<std::unique_ptr<admin::Office>> open_office(const config::Settings& settings);
+[[nodiscard]] Result<std::unique_ptr<admin::AdminService>> open_admin_service(const config::Settings& settings);
 
 // `ops` is where the ops listener turned out to be.
-void serve_administration(admin::Office& office, net::Server& server, const net::Endpoint& ops,
+void serve_administration(admin::AdminService& service, net::Server& server, const net::Endpoint& ops,
                           host::Lobby& lobby, host::Drain& drain);
 
 }  // namespace redoubt::serve

@@ -8,7 +8,7 @@
 
 #include "server/map_images/preview.hpp"
 #include "server/stream/welcome.hpp"
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 #include "server/terrain/ground_image.hpp"
 
 namespace redoubt::serve {
@@ -29,7 +29,7 @@ Result<host::MapCard> card_of(const defense::Level& level) {
   return card_of(map);
 }
 
-Result<host::Ground> bake(terrain::Map map, Fork& fork) {
+Result<host::LoadedMap> bake(terrain::Map map, Fork& fork) {
   using namespace std::chrono_literals;
   const std::string name = map.name;
   const Clock::time_point start = Clock::now();
@@ -39,7 +39,7 @@ Result<host::Ground> bake(terrain::Map map, Fork& fork) {
     next_report = Clock::now() + 500ms;
     spdlog::info("baking {}: {} of {} tiles", name, tiles_done, tiles);
   };
-  Result<host::Ground> ground = host::bake_ground(std::move(map), fork, report);
+  Result<host::LoadedMap> ground = host::bake_ground(std::move(map), fork, report);
   if (ground) spdlog::info("baked {} in {} ms", name, (Clock::now() - start) / 1ms);
   return ground;
 }
@@ -48,7 +48,7 @@ Result<host::Ground> bake(terrain::Map map, Fork& fork) {
 
 Result<std::string> add_map(host::Catalog& catalog, const std::string& name_or_path, Fork& fork,
                             map_images::GroundImages& images) {
-  const Result<host::Ground> ground =
+  const Result<host::LoadedMap> ground =
       content::load_map(name_or_path).and_then([&](terrain::Map map) {
         return bake(std::move(map), fork);
       });

@@ -14,7 +14,7 @@ FleetService::FleetService(const config::Settings& settings, net::Server& server
                            host::Drain& drain)
     : server_(server),
       drain_(drain),
-      venue_(lobby, std::chrono::seconds(settings.agones_join_seconds)),
+      adapter_(lobby, std::chrono::seconds(settings.agones_join_seconds)),
       thread_([this, settings](const std::stop_token& stop) { run_agent(settings, stop); }) {
   // A SIGTERM that follows a drain is Kubernetes at work, not an impatient host, so only Ctrl+C
   // and SIGHUP cut matches short.
@@ -23,7 +23,7 @@ FleetService::FleetService(const config::Settings& settings, net::Server& server
     is_terminated_ = true;
     drain_.begin();
   });
-  server.every(std::chrono::milliseconds(50), [this] { run_errand(); });
+  server.every(std::chrono::milliseconds(50), [this] { run_job(); });
 }
 
 void FleetService::run_agent(const config::Settings& settings, const std::stop_token& stop) {
@@ -34,12 +34,12 @@ void FleetService::run_agent(const config::Settings& settings, const std::stop_t
     return client::fetch(sidecar, std::move(request));
   };
   // If the I/O thread hangs, so does this, and health stops with it.
-  const auto visit = [&](fleet::Brief brief) {
+  const auto visit = [&](fleet::Instructions brief) {
     {
       const std::scoped_lock lock(mutex_);
       brief_ = std::move(brief);
     }
-    return reports_.take(stop);
+    return reports_.pop(stop);
   };
   fleet::Agent agent(exchange, visit,
                      {.max_matches = static_cast<std::int64_t>(settings.max_matches),
@@ -56,15 +56,15 @@ void FleetService::run_agent(const config::Settings& settings, const std::stop_t
   }
 }
 
-void FleetService::run_errand() {
+void FleetService::run_job() {
   std::unique_lock lock(mutex_);
-  const std::optional<fleet::Brief> brief = std::exchange(brief_, std::nullopt);
+  const std::optional<fleet::Instructions> brief = std::exchange(brief_, std::nullopt);
   lock.unlock();
   if (!brief) return;
-  fleet::Occupancy occupancy = venue_.visit(*brief, Clock::now());
+  fleet::Occupancy occupancy = adapter_.sync(*brief, Clock::now());
   occupancy.is_overdue = drain_.is_overdue();
   occupancy.is_terminated = is_terminated_;
-  reports_.put(std::move(occupancy));
+  reports_.push(std::move(occupancy));
 }
 
 }  // namespace redoubt::serve

@@ -1,4 +1,4 @@
-// Runs a server's Agones agent on a thread of its own, and does the agent's errands on the I/O
+// Runs a server's Agones agent on a thread of its own, and does the agent's jobs on the I/O
 // thread. It takes over the decision to stop.
 #pragma once
 
@@ -22,16 +22,16 @@ class FleetService {
 
  private:
   void run_agent(const config::Settings& settings, const std::stop_token& stop);
-  void run_errand();
+  void run_job();
 
   net::Server& server_;
   host::Drain& drain_;
-  fleet::Venue venue_;
+  fleet::FleetAdapter adapter_;
   bool is_terminated_ = false;
 
   std::mutex mutex_;
-  std::optional<fleet::Brief> brief_;
-  platform::Handoff<fleet::Occupancy> reports_;
+  std::optional<fleet::Instructions> brief_;
+  platform::BlockingQueue<fleet::Occupancy> reports_;
   std::jthread thread_;
 };
 

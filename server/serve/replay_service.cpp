@@ -23,7 +23,7 @@ ReplayService::ReplayService(const config::Settings& settings, net::Server& serv
   server.add_routes(net::Listener::play, std::ref(routes_));
 }
 
-match::MakeWitness ReplayService::make_witness() const {
+match::MakeObserver ReplayService::make_observer() const {
   return [this](const auto& origin, const auto& map, std::optional<Tick> recovered_from) {
     return archive_ ? archive_->record(origin, map, recovered_from) : nullptr;
   };

@@ -16,8 +16,8 @@ class ReplayService {
  public:
   ReplayService(const config::Settings& settings, net::Server& server);
 
-  // Its witnesses are null if nothing is recorded.
-  [[nodiscard]] match::MakeWitness make_witness() const;
+  // Its observers are null if nothing is recorded.
+  [[nodiscard]] match::MakeObserver make_observer() const;
   void add_readings(telemetry::Readings& readings) const;
 
  private:

@@ -44,7 +44,7 @@ host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
   return {[&counter, threads](const engine::TickTiming& timing, const host::TurnReport& turn) {
             counter.record(timing, {.late = turn.late,
                                     .lateness = turn.lateness,
-                                    .chores = turn.length - timing.wall,
+                                    .overhead = turn.length - timing.wall,
                                     .threads = turn.on_the_pool ? threads : 1,
                                     .tiles_rebuilt = turn.tiles_rebuilt});
           },
@@ -93,12 +93,12 @@ Result<> serve(const config::Settings& settings) {
   const Result<net::Endpoint> ops = listen(server, net::Listener::ops, settings.ops_listen);
   if (!ops) return fail(ops.error());
 
-  const auto office = open_office(settings);
-  if (!office) return fail(office.error());
-  const net::BanCheck banned = std::bind_front(&admin::Office::banned, office->get());
+  const auto service = open_admin_service(settings);
+  if (!service) return fail(service.error());
+  const net::BanCheck banned = std::bind_front(&admin::AdminService::banned, service->get());
   server.refuse_banned(banned);
   const Result<> tickets =
-      admin::attach_ticket_store(server.used_tickets(), (*office)->database(), net::Access{}.today);
+      admin::attach_ticket_store(server.used_tickets(), (*service)->database(), net::Access{}.today);
   if (!tickets) return fail(tickets.error());
 
   engine::Pool pool(settings.threads);
@@ -117,13 +117,13 @@ Result<> serve(const config::Settings& settings) {
                    {.lobby = *lobby,
                     .threads = settings.threads,
                     .schedule = settings.schedule,
-                    .observer = count_into(metrics.ticks(), settings.threads),
+                    .tick_observer = count_into(metrics.ticks(), settings.threads),
                     .data_dir = settings.data_dir,
-                    .make_witness = replays.make_witness(),
-                    .finished = std::bind_front(&admin::Office::record, office->get())});
+                    .make_observer = replays.make_observer(),
+                    .finished = std::bind_front(&admin::AdminService::record, service->get())});
   const Lan lan = describe_lan(*play, platform::lan_addresses(),
                                is_in_container(platform::variables()), settings.public_url);
-  FrontDesk desk(host, metrics,
+  ServerBackend backend(host, metrics,
                  {.sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
                   .banned = banned,
                   .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
@@ -136,12 +136,12 @@ Result<> serve(const config::Settings& settings) {
   } else {
     stop_when_asked(server, drain);
   }
-  serve_administration(**office, server, *ops, host.lobby(), drain);
+  serve_administration(**service, server, *ops, host.lobby(), drain);
 
   spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
   for (const std::string& line : lan.advice) spdlog::info("{}", line);
   print_ready_lines(settings, *play, *ops);
-  server.run(desk);
+  server.run(backend);
   spdlog::info("stopped");
   return {};
 }

@@ -47,29 +47,29 @@ void count(telemetry::Metrics& metrics, const host::Denial& denial) {
   }
 }
 
-class RoomGuest final : public net::Guest {
+class RoomClient final : public net::ClientHandle {
  public:
-  RoomGuest(host::Lobby& lobby, telemetry::Metrics& metrics, std::shared_ptr<match::Room> room,
-            match::VisitorId id, const net::Introduction& who)
+  RoomClient(host::Lobby& lobby, telemetry::Metrics& metrics, std::shared_ptr<match::Room> room,
+            match::ClientId id, const net::JoinRequest& who)
       : lobby_(lobby),
         metrics_(metrics),
         room_(std::move(room)),
         id_(id),
         opener_(opener_of(who.peer)),
         label_(fmt::format("{} at {}", quote(who.name), who.peer.address)) {
-    spdlog::info("match {}: {} joined{}", room_->plan().id, label_,
+    spdlog::info("match {}: {} joined{}", room_->config().id, label_,
                  room_->has_seat(id_) ? "" : " to watch");
   }
 
-  ~RoomGuest() override {
+  ~RoomClient() override {
     room_->leave(id_);
-    spdlog::info("match {}: {} left", room_->plan().id, label_);
+    spdlog::info("match {}: {} left", room_->config().id, label_);
   }
 
   [[nodiscard]] bool has_seat() const override { return room_->has_seat(id_); }
 
-  void look(const wire::View& view) override {
-    room_->look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
+  void set_view(const wire::View& view) override {
+    room_->set_view(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
   }
 
   void preview(const wire::Preview& preview) override {
@@ -89,21 +89,21 @@ class RoomGuest final : public net::Guest {
   host::Lobby& lobby_;
   telemetry::Metrics& metrics_;
   std::shared_ptr<match::Room> room_;
-  match::VisitorId id_;
+  match::ClientId id_;
   std::string opener_;
   std::string label_;
 };
 
 net::MatchListing to_listing(const match::Summary& match) {
-  return {match.plan.id,
-          match.plan.map,
-          match.plan.rules,
-          std::string(name_of(match.standing.stage)),
-          match.standing.tick,
+  return {match.config.id,
+          match.config.map,
+          match.config.rules,
+          std::string(name_of(match.status.state)),
+          match.status.tick,
           match.players,
-          defense::on_the_wire(match.plan.difficulty),
+          defense::on_the_wire(match.config.difficulty),
           match.spectators,
-          match.standing.wave,
+          match.status.wave,
           match.locked};
 }
 
@@ -143,33 +143,33 @@ std::string InviteSites::for_peer(const net::Peer& peer) const {
   return is_local ? lan_url : used;
 }
 
-FrontDesk::FrontDesk(host::Host& host, telemetry::Metrics& metrics, DeskOptions options)
+ServerBackend::ServerBackend(host::Host& host, telemetry::Metrics& metrics, BackendOptions options)
     : host_(host), lobby_(host.lobby()), metrics_(metrics), options_(std::move(options)) {}
 
-std::unique_ptr<net::Guest> FrontDesk::admit(const net::Introduction& introduction,
+std::unique_ptr<net::ClientHandle> ServerBackend::admit(const net::JoinRequest& request,
                                              const std::shared_ptr<net::Outbox>& outbox) {
-  match::Visitor visitor{.link = std::make_shared<OutboxLink>(outbox),
-                         .name = introduction.name,
-                         .spectator = introduction.spectator,
-                         .site_url = options_.sites.for_peer(introduction.peer),
-                         .colour = introduction.colour,
-                         .token = introduction.spectator ? "" : introduction.token,
-                         .network = introduction.peer.network,
-                         .account = introduction.account,
-                         .client_key = introduction.client_key,
-                         .name_is_fixed = introduction.name_is_fixed};
-  std::shared_ptr<match::Room> room = find_room(introduction, visitor);
+  match::Client client{.link = std::make_shared<OutboxLink>(outbox),
+                         .name = request.name,
+                         .spectator = request.spectator,
+                         .site_url = options_.sites.for_peer(request.peer),
+                         .colour = request.colour,
+                         .token = request.spectator ? "" : request.token,
+                         .network = request.peer.network,
+                         .account = request.account,
+                         .client_key = request.client_key,
+                         .name_is_fixed = request.name_is_fixed};
+  std::shared_ptr<match::Room> room = find_room(request, client);
   if (!room) return nullptr;
-  if (const auto reason = ban_on_seat(*room, visitor.token)) {
+  if (const auto reason = ban_on_seat(*room, client.token)) {
     outbox->dismiss(wire::Farewell::Banned, *reason);
     return nullptr;
   }
-  const std::optional<match::VisitorId> id = room->enter(std::move(visitor));
+  const std::optional<match::ClientId> id = room->enter(std::move(client));
   if (!id) return nullptr;
-  return std::make_unique<RoomGuest>(lobby_, metrics_, std::move(room), *id, introduction);
+  return std::make_unique<RoomClient>(lobby_, metrics_, std::move(room), *id, request);
 }
 
-void FrontDesk::create_match(const net::MatchOrder& order, Created created) {
+void ServerBackend::create_match(const net::CreateMatchRequest& order, Created created) {
   const store::Identity host{
       .key_digest = order.client_key.empty() ? "" : digest_of(order.client_key),
       .account = order.account,
@@ -184,39 +184,39 @@ void FrontDesk::create_match(const net::MatchOrder& order, Created created) {
       });
 }
 
-std::vector<net::MatchListing> FrontDesk::matches() {
+std::vector<net::MatchListing> ServerBackend::matches() {
   std::vector<net::MatchListing> listings;
   for (const match::Summary& match : lobby_.summaries()) {
-    if (!match.plan.is_private) listings.push_back(to_listing(match));
+    if (!match.config.is_private) listings.push_back(to_listing(match));
   }
   return listings;
 }
 
-net::Offer FrontDesk::offer() {
+net::CatalogListing ServerBackend::catalog_listing() {
   const host::Catalog& catalog = lobby_.catalog();
-  net::Offer offer{.default_map = lobby_.options().map, .default_rules = lobby_.options().rules};
+  net::CatalogListing catalog_listing{.default_map = lobby_.options().map, .default_rules = lobby_.options().rules};
   for (const std::string& name : catalog.map_names()) {
-    offer.maps.push_back({name, catalog.card(name).description});
+    catalog_listing.maps.push_back({name, catalog.card(name).description});
   }
   for (const std::string& name : catalog.rules_names()) {
-    offer.rules.push_back({name, catalog.rules(name)->description});
+    catalog_listing.rules.push_back({name, catalog.rules(name)->description});
   }
-  return offer;
+  return catalog_listing;
 }
 
-std::optional<std::string_view> FrontDesk::map_preview(const std::string& name) {
+std::optional<std::string_view> ServerBackend::map_preview(const std::string& name) {
   const host::Catalog& catalog = lobby_.catalog();
   if (!catalog.has_map(name) || catalog.card(name).preview_png.empty()) return std::nullopt;
   return catalog.card(name).preview_png;
 }
 
-std::string FrontDesk::metrics(const net::Traffic& traffic) {
+std::string ServerBackend::metrics(const net::Traffic& traffic) {
   telemetry::Readings readings = readings_of(traffic);
   for (const match::Summary& match : lobby_.summaries()) {
     ++readings.matches;
-    readings.enemies += match.standing.census.enemies;
-    readings.bodies += match.standing.census.bodies;
-    readings.structures += match.standing.census.structures;
+    readings.enemies += match.status.entity_counts.enemies;
+    readings.bodies += match.status.entity_counts.bodies;
+    readings.structures += match.status.entity_counts.structures;
   }
   const host::StorageHealth storage = host_.storage_health();
   readings.journal_failing_matches = storage.journals.failing_matches;
@@ -231,7 +231,7 @@ std::string FrontDesk::metrics(const net::Traffic& traffic) {
 }
 
 // A ban voids its seats' tokens, but not in a match that was still being recovered at the time.
-std::optional<std::string> FrontDesk::ban_on_seat(const match::Room& room,
+std::optional<std::string> ServerBackend::ban_on_seat(const match::Room& room,
                                                   const std::string& token) const {
   if (token.empty() || !options_.banned) return std::nullopt;
   const std::vector<match::Participant> all = room.roster().participants;
@@ -240,23 +240,23 @@ std::optional<std::string> FrontDesk::ban_on_seat(const match::Room& room,
   return options_.banned("", holder->account);
 }
 
-std::shared_ptr<match::Room> FrontDesk::find_room(const net::Introduction& introduction,
-                                                  const match::Visitor& visitor) {
+std::shared_ptr<match::Room> ServerBackend::find_room(const net::JoinRequest& request,
+                                                  const match::Client& client) {
   using enum wire::Farewell;
   const auto turn_away = [&](wire::Farewell reason, std::string_view why) {
-    visitor.link->dismiss(reason, why);
+    client.link->dismiss(reason, why);
     return nullptr;
   };
-  if (!introduction.match_id.empty()) {
-    const std::string id = lower_case(trim(introduction.match_id));
+  if (!request.match_id.empty()) {
+    const std::string id = lower_case(trim(request.match_id));
     if (lobby_.is_expected(id)) return turn_away(Recovering, "That match is being resumed.");
     if (std::shared_ptr<match::Room> room = lobby_.find(id)) return room;
     return turn_away(NoSuchMatch, fmt::format("There is no match {} here. It may have ended.",
-                                              quote(introduction.match_id)));
+                                              quote(request.match_id)));
   }
-  if (!visitor.token.empty()) return turn_away(BadToken, "A token needs the id of its match.");
+  if (!client.token.empty()) return turn_away(BadToken, "A token needs the id of its match.");
 
-  const auto room = lobby_.quick_play(visitor, opener_of(introduction.peer));
+  const auto room = lobby_.quick_play(client, opener_of(request.peer));
   if (room) return *room;
   count(metrics_, room.error());
   if (room.error().reason == host::Denial::Reason::draining) {

@@ -22,7 +22,7 @@ struct InviteSites {
   [[nodiscard]] std::string for_peer(const net::Peer& peer) const;
 };
 
-struct DeskOptions {
+struct BackendOptions {
   InviteSites sites;
   // For the account of a seat that is returned to, which the network layer does not know. It may
   // be empty.
@@ -31,15 +31,15 @@ struct DeskOptions {
   std::function<void(telemetry::Readings& readings)> add_readings;
 };
 
-class FrontDesk final : public net::Backend {
+class ServerBackend final : public net::Backend {
  public:
-  FrontDesk(host::Host& host, telemetry::Metrics& metrics, DeskOptions options);
+  ServerBackend(host::Host& host, telemetry::Metrics& metrics, BackendOptions options);
 
-  std::unique_ptr<net::Guest> admit(const net::Introduction& introduction,
+  std::unique_ptr<net::ClientHandle> admit(const net::JoinRequest& request,
                                     const std::shared_ptr<net::Outbox>& outbox) override;
-  void create_match(const net::MatchOrder& order, Created created) override;
+  void create_match(const net::CreateMatchRequest& order, Created created) override;
   std::vector<net::MatchListing> matches() override;
-  net::Offer offer() override;
+  net::CatalogListing catalog_listing() override;
   std::optional<std::string_view> map_preview(const std::string& name) override;
   bool is_ready() override { return !lobby_.is_draining(); }
   std::string metrics(const net::Traffic& traffic) override;
@@ -47,14 +47,14 @@ class FrontDesk final : public net::Backend {
  private:
   [[nodiscard]] std::optional<std::string> ban_on_seat(const match::Room& room,
                                                        const std::string& token) const;
-  // Null if there is none, in which case the visitor has been told why.
-  [[nodiscard]] std::shared_ptr<match::Room> find_room(const net::Introduction& introduction,
-                                                       const match::Visitor& visitor);
+  // Null if there is none, in which case the client has been told why.
+  [[nodiscard]] std::shared_ptr<match::Room> find_room(const net::JoinRequest& request,
+                                                       const match::Client& client);
 
   host::Host& host_;
   host::Lobby& lobby_;
   telemetry::Metrics& metrics_;
-  DeskOptions options_;
+  BackendOptions options_;
 };
 
 }  // namespace redoubt::serve

@@ -13,13 +13,13 @@ namespace {
 
 // A hash alone is synced with whatever comes next: losing one loses nobody's command.
 bool needs_sync(const store::Entry& entry) {
-  return entry.company || !entry.receipts.empty() ||
+  return entry.roster_state || !entry.receipts.empty() ||
          (entry.step && (entry.step->rebuilds || !entry.step->commands.empty()));
 }
 
-store::Bytes head_of(Tick start, const std::optional<store::Company>& company) {
+store::Bytes head_of(Tick start, const std::optional<store::RosterState>& roster_state) {
   store::Bytes head = store::file_header(store::kJournalFormat);
-  store::append_entry(head, {defense::simulation_version(), start, company});
+  store::append_entry(head, {defense::simulation_version(), start, roster_state});
   return head;
 }
 
@@ -37,9 +37,9 @@ Journal::~Journal() {
 }
 
 void Journal::begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-                    const store::Company& company) {
+                    const store::RosterState& roster_state) {
   appender_.emplace(folder_, origin, std::move(map),
-                    store::JournalAppender::Start{{0, head_of(0, company)}});
+                    store::JournalAppender::Start{{0, head_of(0, roster_state)}});
   const std::scoped_lock lock(mutex_);
   open_batch(/*needs_sync=*/true);
   schedule_write();
@@ -83,7 +83,7 @@ void Journal::when_durable(Clock::duration patience, Done done) {
 
 void Journal::checkpoint(store::Save save) {
   const Tick tick = save.head.tick;
-  NextFile next{tick, head_of(tick, save.head.company)};
+  NextFile next{tick, head_of(tick, save.head.roster_state)};
   const std::scoped_lock lock(mutex_);
   if (dropping_ && (tick == file_start_ || backlog_bytes_ > kMaxJournalBacklogBytes / 2)) return;
   // A save is large, so only the newest waits.

@@ -36,7 +36,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   // Call one of these two first. A recovered match goes on in the last journal that it was read
   // from.
   void begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-             const store::Company& company);
+             const store::RosterState& roster_state);
   void resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
               Tick checkpoint, store::JournalAppender::Start start,
               std::vector<store::StructureId> renumbered);

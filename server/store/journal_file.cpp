@@ -47,7 +47,7 @@ bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
 
 void append_entry(Bytes& file, const Entry& entry) {
   Builder builder;
-  const auto company = entry.company ? write_company(builder, *entry.company) : 0;
+  const auto roster_state = entry.roster_state ? write_roster_state(builder, *entry.roster_state) : 0;
   const auto step = entry.step ? write_step(builder, *entry.step) : 0;
   std::vector<stored::Receipt> receipts;
   receipts.reserve(entry.receipts.size());
@@ -58,7 +58,7 @@ void append_entry(Bytes& file, const Entry& entry) {
   ids.reserve(entry.renumbered.size());
   for (const auto& [id, cell, y] : entry.renumbered) ids.emplace_back(id, cell.x, cell.z, y);
   const ByteView table = finish(
-      builder, stored::CreateEntryDirect(builder, entry.simulation, entry.tick, company, step,
+      builder, stored::CreateEntryDirect(builder, entry.simulation, entry.tick, roster_state, step,
                                          receipts.empty() ? nullptr : &receipts, entry.continues_at,
                                          ids.empty() ? nullptr : &ids, kJournalFormat.version,
                                          /*numbered_by_receipt=*/true));
@@ -72,9 +72,9 @@ std::optional<Entry> unpack_entry(ByteView record) {
   const auto* stored = verified<stored::Entry>(aligned);
   if (stored == nullptr || stored->version() > kJournalFormat.version) return std::nullopt;
   Entry entry{stored->simulation(), stored->tick()};
-  if (const stored::Company* company = stored->company()) {
-    entry.company = read_company(*company, record.size());
-    if (!entry.company) return std::nullopt;
+  if (const stored::RosterState* roster_state = stored->roster_state()) {
+    entry.roster_state = read_roster_state(*roster_state, record.size());
+    if (!entry.roster_state) return std::nullopt;
   }
   if (stored->step() != nullptr) entry.step = read_step(*stored->step());
   for_each_in(stored->receipts(), [&](const stored::Receipt* each) {

@@ -36,7 +36,7 @@ struct Entry {
   std::uint64_t simulation = 0;
   Tick tick = 0;
 
-  std::optional<Company> company;
+  std::optional<RosterState> roster_state;
   std::optional<Step> step;
   std::vector<Receipt> receipts;  // a player's command in the step is numbered by its own, from 1
   Tick continues_at = 0;          // in the last entry of a journal that was closed

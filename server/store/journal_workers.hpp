@@ -9,7 +9,7 @@
 #include <mutex>
 #include <set>
 
-#include "server/host/pacer.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::store {
 

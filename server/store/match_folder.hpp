@@ -12,7 +12,7 @@
 
 namespace redoubt::store {
 
-// A game, and in `head` its tick, its company and their receipts.
+// A game, and in `head` its tick, its roster state and their receipts.
 struct Save {
   Entry head;
   defense::Checkpoint game;

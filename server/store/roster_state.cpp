@@ -23,36 +23,36 @@ flatbuffers::Offset<stored::Participant> write_participant(Builder& builder,
       static_cast<stored::Status>(each.status), each.seat, each.has_played);
 }
 
-flatbuffers::Offset<stored::Bar> write_bar(Builder& builder, const Bar& bar) {
-  const auto marks = builder.CreateVectorOfStrings(bar.marks);
-  return stored::CreateBar(builder, marks, bar.farewell, builder.CreateString(bar.message));
+flatbuffers::Offset<stored::MatchBan> write_ban(Builder& builder, const MatchBan& ban) {
+  const auto identifiers = builder.CreateVectorOfStrings(ban.identifiers);
+  return stored::CreateMatchBan(builder, identifiers, ban.farewell, builder.CreateString(ban.message));
 }
 
 // Any number of fields can share one string or list in a record, but each gets a copy of it. So
 // this stops copying once it has copied more than the record could hold.
-class CompanyReader {
+class RosterStateReader {
  public:
-  explicit CompanyReader(std::size_t record_bytes) : budget_(record_bytes) {}
+  explicit RosterStateReader(std::size_t record_bytes) : budget_(record_bytes) {}
 
-  std::optional<Company> read(const stored::Company& stored) {
-    company_.paused = stored.paused();
-    company_.opener = text(stored.opener());
-    company_.rematch_id = text(stored.rematch_id());
-    company_.admission = {.locked = stored.locked(),
+  std::optional<RosterState> read(const stored::RosterState& stored) {
+    roster_state_.paused = stored.paused();
+    roster_state_.opener = text(stored.opener());
+    roster_state_.rematch_id = text(stored.rematch_id());
+    roster_state_.admission = {.locked = stored.locked(),
                           .last_id = stored.last_participant(),
-                          .opener_mark = text(stored.opener_mark()),
+                          .opener_identifier = text(stored.opener_identifier()),
                           .opener_id = stored.opener_id()};
     for_each_in(stored.participants(), [&](const auto* each) { read_participant(*each); });
-    for_each_in(stored.bars(), [&](const auto* each) { read_bar(*each); });
+    for_each_in(stored.bans(), [&](const auto* each) { read_ban(*each); });
     for_each_in(stored.last_sequences(), [&](const stored::LastSequence* each) {
-      company_.last_sequences[each->participant()] = each->sequence();
+      roster_state_.last_sequences[each->participant()] = each->sequence();
     });
     for_each_in(stored.seats(), [&](const auto* each) { read_version_1_seat(*each); });
-    for_each_in(stored.barred(), [&](const auto* mark) {
-      company_.admission.bars.push_back(
-          {.marks = {text(mark)}, .message = "You were kicked from this match."});
+    for_each_in(stored.barred(), [&](const auto* identifier) {
+      roster_state_.admission.bans.push_back(
+          {.identifiers = {text(identifier)}, .message = "You were kicked from this match."});
     });
-    return sound_ ? std::optional(std::move(company_)) : std::nullopt;
+    return sound_ ? std::optional(std::move(roster_state_)) : std::nullopt;
   }
 
  private:
@@ -80,7 +80,7 @@ class CompanyReader {
 
   // Each seat's holder becomes the participant of that number.
   void read_version_1_seat(const stored::Seat& seat) {
-    const std::size_t place = company_.participants.size();
+    const std::size_t place = roster_state_.participants.size();
     sound_ = sound_ && place < defense::kMaxPlayers;
     Participant holder{{.name = text(seat.name()),
                         .colour = seat.colour(),
@@ -88,18 +88,18 @@ class CompanyReader {
                         .account = text(seat.account()),
                         .network = text(seat.network())}};
     holder.name_is_fixed = !holder.account.empty();
-    holder.id = company_.admission.last_id = static_cast<ParticipantId>(place + 1);
+    holder.id = roster_state_.admission.last_id = static_cast<ParticipantId>(place + 1);
     holder.status = holder.token_digest.empty() ? Status::kicked : Status::seated;
     holder.seat = static_cast<PlayerId>(place);
     holder.has_played = true;
-    company_.admission.opener_id = 1;
+    roster_state_.admission.opener_id = 1;
     add(std::move(holder));
   }
 
   void add(Participant participant) {
-    std::vector<Participant>& all = company_.participants;
+    std::vector<Participant>& all = roster_state_.participants;
     const ParticipantId previous = all.empty() ? kNobody : all.back().id;
-    sound_ = sound_ && participant.id > previous && participant.id <= company_.admission.last_id;
+    sound_ = sound_ && participant.id > previous && participant.id <= roster_state_.admission.last_id;
     if (participant.is_seated()) {
       sound_ = sound_ && participant.seat < taken_.size() && !taken_[participant.seat];
       if (sound_) taken_.set(participant.seat);
@@ -107,14 +107,14 @@ class CompanyReader {
     if (sound_) all.push_back(std::move(participant));
   }
 
-  void read_bar(const stored::Bar& stored) {
+  void read_ban(const stored::MatchBan& stored) {
     if (!sound_) return;
-    Bar& bar = company_.admission.bars.emplace_back(
-        Bar{.farewell = stored.farewell(), .message = text(stored.message())});
-    for_each_in(stored.marks(), [&](const auto* mark) { bar.marks.push_back(text(mark)); });
+    MatchBan& ban = roster_state_.admission.bans.emplace_back(
+        MatchBan{.farewell = stored.farewell(), .message = text(stored.message())});
+    for_each_in(stored.identifiers(), [&](const auto* identifier) { ban.identifiers.push_back(text(identifier)); });
   }
 
-  Company company_;
+  RosterState roster_state_;
   std::size_t budget_;
   std::bitset<defense::kMaxPlayers> taken_;
   bool sound_ = true;
@@ -122,27 +122,27 @@ class CompanyReader {
 
 }  // namespace
 
-flatbuffers::Offset<stored::Company> write_company(Builder& builder, const Company& company) {
-  const Admission& admission = company.admission;
+flatbuffers::Offset<stored::RosterState> write_roster_state(Builder& builder, const RosterState& roster_state) {
+  const Admission& admission = roster_state.admission;
   std::vector<flatbuffers::Offset<stored::Participant>> participants;
-  participants.reserve(company.participants.size());
-  for (const Participant& each : company.participants) {
+  participants.reserve(roster_state.participants.size());
+  for (const Participant& each : roster_state.participants) {
     participants.push_back(write_participant(builder, each));
   }
-  std::vector<flatbuffers::Offset<stored::Bar>> bars;
-  bars.reserve(admission.bars.size());
-  for (const Bar& bar : admission.bars) bars.push_back(write_bar(builder, bar));
+  std::vector<flatbuffers::Offset<stored::MatchBan>> bans;
+  bans.reserve(admission.bans.size());
+  for (const MatchBan& ban : admission.bans) bans.push_back(write_ban(builder, ban));
   std::vector<stored::LastSequence> sequences;
-  sequences.reserve(company.last_sequences.size());
-  for (const auto& [id, sequence] : company.last_sequences) sequences.emplace_back(id, sequence);
-  return stored::CreateCompanyDirect(
-      builder, /*seats=*/nullptr, /*barred=*/nullptr, company.paused, company.opener.c_str(),
-      company.rematch_id.c_str(), &participants, &bars, admission.locked, admission.last_id,
-      admission.opener_mark.c_str(), admission.opener_id, &sequences);
+  sequences.reserve(roster_state.last_sequences.size());
+  for (const auto& [id, sequence] : roster_state.last_sequences) sequences.emplace_back(id, sequence);
+  return stored::CreateRosterStateDirect(
+      builder, /*seats=*/nullptr, /*barred=*/nullptr, roster_state.paused, roster_state.opener.c_str(),
+      roster_state.rematch_id.c_str(), &participants, &bans, admission.locked, admission.last_id,
+      admission.opener_identifier.c_str(), admission.opener_id, &sequences);
 }
 
-std::optional<Company> read_company(const stored::Company& stored, std::size_t record_bytes) {
-  return CompanyReader(record_bytes).read(stored);
+std::optional<RosterState> read_roster_state(const stored::RosterState& stored, std::size_t record_bytes) {
+  return RosterStateReader(record_bytes).read(stored);
 }
 
 }  // namespace redoubt::store

@@ -1,4 +1,4 @@
-// A match's participants, bars, lock and pause, as they are saved across restarts.
+// A match's participants, bans, lock and pause, as they are saved across restarts.
 #pragma once
 
 #include <flatbuffers/flatbuffers.h>
@@ -14,7 +14,7 @@
 #include "server/games/defense/commands.hpp"
 
 namespace redoubt::stored {
-struct Company;
+struct RosterState;
 }  // namespace redoubt::stored
 
 namespace redoubt::store {
@@ -54,27 +54,27 @@ struct Participant : Identity {
 };
 
 // Keeps out one who was kicked.
-struct Bar {
-  std::vector<std::string> marks;  // "name ada", "network 192.0.2.7", "account 41"
+struct MatchBan {
+  std::vector<std::string> identifiers;  // "name ada", "network 192.0.2.7", "account 41"
   wire::Farewell farewell = wire::Farewell::Kicked;
   std::string message;
 
-  bool operator==(const Bar&) const = default;
+  bool operator==(const MatchBan&) const = default;
 };
 
 // What decides who comes in, and as whom.
 struct Admission {
-  std::vector<Bar> bars;  // oldest first
+  std::vector<MatchBan> bans;  // oldest first
   bool locked = false;
   ParticipantId last_id = kNobody;
-  // The first to join who has this mark, or the very first if it is empty, is the opener.
-  std::string opener_mark;
+  // The first to join who has this identifier, or the very first if it is empty, is the opener.
+  std::string opener_identifier;
   ParticipantId opener_id = kNobody;
 
   bool operator==(const Admission&) const = default;
 };
 
-struct Company {
+struct RosterState {
   std::vector<Participant> participants;  // by id
   Admission admission;
   bool paused = false;
@@ -83,13 +83,13 @@ struct Company {
   // The highest that each participant's commands had, when they last lost a seat.
   std::map<ParticipantId, std::uint32_t> last_sequences;
 
-  bool operator==(const Company&) const = default;
+  bool operator==(const RosterState&) const = default;
 };
 
-[[nodiscard]] flatbuffers::Offset<stored::Company> write_company(
-    flatbuffers::FlatBufferBuilder& builder, const Company& company);
+[[nodiscard]] flatbuffers::Offset<stored::RosterState> write_roster_state(
+    flatbuffers::FlatBufferBuilder& builder, const RosterState& roster_state);
 // Nothing if it is unsound. It reads every version.
-[[nodiscard]] std::optional<Company> read_company(const stored::Company& stored,
+[[nodiscard]] std::optional<RosterState> read_roster_state(const stored::RosterState& stored,
                                                   std::size_t record_bytes);
 
 }  // namespace redoubt::store

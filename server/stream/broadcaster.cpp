@@ -21,7 +21,7 @@ constexpr Tick kTicksPerStill = kTicksPerSecond / 2;
 
 struct Viewer {
   ViewerId id = 0;
-  Outlet* outlet = nullptr;
+  MessageSink* sink = nullptr;
   StreamSelector streams;
   bool restarts = true;  // its next snapshot builds on none before
   bool skipped = false;  // from being found congested until a beat finds it clear
@@ -36,7 +36,7 @@ struct Recipient {
 };
 
 // Recipients of one message.
-struct Audience {
+struct ViewerGroup {
   std::span<const Recipient> members;
   MessagePool::Buffer message;
 
@@ -44,14 +44,14 @@ struct Audience {
 };
 
 bool get_the_same(const Viewer& a, const Viewer& b) {
-  return a.restarts == b.restarts && std::ranges::equal(a.streams.picks(), b.streams.picks());
+  return a.restarts == b.restarts && std::ranges::equal(a.streams.subscriptions(), b.streams.subscriptions());
 }
 
 }  // namespace
 
 struct Broadcaster::Parts {
   // Whoever moves it off `captured` has the viewers and encoders to itself until it is `empty`.
-  enum class Tray : std::uint32_t { empty, captured, publishing };
+  enum class Handover : std::uint32_t { empty, captured, publishing };
 
   Parts(const defense::Level& level, const defense::Rules& rules)
       : grid(level.grid), status(rules), regions(level) {}
@@ -62,20 +62,20 @@ struct Broadcaster::Parts {
   std::vector<Viewer> viewers;  // by id
   ViewerId last_viewer = 0;
   std::atomic<std::uint64_t> bytes_published = 0;
-  std::atomic<Tray> tray = Tray::empty;
+  std::atomic<Handover> handover = Handover::empty;
   MessagePool messages;
 
   std::optional<Tick> last_snapshot;
   Tick ticks_held = 0;  // budgets grow through a pause too
   bool beat = false;
   std::vector<Recipient> recipients;
-  std::vector<Audience> audiences;
+  std::vector<ViewerGroup> groups;
 
   std::vector<Viewer>::iterator find(ViewerId id);
   void list_recipients(bool only_stale);
-  void fill_tray(const defense::Scene& scene, Fork& fork);
-  void form_audiences();
-  void send_to(Audience& audience);
+  void capture_for_recipients(const defense::Scene& scene, Fork& fork);
+  void form_groups();
+  void send_to(ViewerGroup& group);
 };
 
 std::vector<Viewer>::iterator Broadcaster::Parts::find(ViewerId id) {
@@ -88,7 +88,7 @@ void Broadcaster::Parts::list_recipients(bool only_stale) {
   recipients.clear();
   for (Viewer& viewer : viewers) {
     viewer.skipped =
-        viewer.outlet->congested() || (viewer.skipped && !beat) || (only_stale && !viewer.stale);
+        viewer.sink->congested() || (viewer.skipped && !beat) || (only_stale && !viewer.stale);
     if (viewer.skipped || only_stale) {
       viewer.streams.abandon();
       viewer.restarts = true;
@@ -99,54 +99,54 @@ void Broadcaster::Parts::list_recipients(bool only_stale) {
   }
 }
 
-void Broadcaster::Parts::fill_tray(const defense::Scene& scene, Fork& fork) {
+void Broadcaster::Parts::capture_for_recipients(const defense::Scene& scene, Fork& fork) {
   if (!recipients.empty()) {
     status.capture(scene);
     if (beat) {
-      const auto crowds = regions.count_crowds(scene);
+      const auto counts = regions.count_entities(scene);
       fork.each(recipients.size(), [&](std::size_t i) {
         Viewer& viewer = *recipients[i].viewer;
-        viewer.streams.revise(scene.progress.tick + ticks_held, crowds);
+        viewer.streams.revise(scene.progress.tick + ticks_held, counts);
         if (!std::exchange(viewer.renews, false)) return;
         viewer.streams.rejoin();
         viewer.restarts = true;
       });
     }
   }
-  form_audiences();
-  for (const Audience& audience : audiences) regions.demand(audience.first().streams.picks());
+  form_groups();
+  for (const ViewerGroup& group : groups) regions.demand(group.first().streams.subscriptions());
   regions.capture(scene, beat, fork);
-  if (!audiences.empty()) tray = Tray::captured;
+  if (!groups.empty()) handover = Handover::captured;
 }
 
-void Broadcaster::Parts::form_audiences() {
-  audiences.clear();
+void Broadcaster::Parts::form_groups() {
+  groups.clear();
   for (auto& [key, viewer] : recipients) {
-    key = hash_bytes(std::as_bytes(viewer->streams.picks())) + (viewer->restarts ? 1 : 0);
+    key = hash_bytes(std::as_bytes(viewer->streams.subscriptions())) + (viewer->restarts ? 1 : 0);
   }
   std::ranges::sort(recipients, {}, &Recipient::key);
   for (auto first = recipients.begin(); first != recipients.end();) {
     const auto last = std::find_if(first + 1, recipients.end(), [&](const Recipient& other) {
       return other.key != first->key || !get_the_same(*first->viewer, *other.viewer);
     });
-    audiences.push_back({{first, last}, messages.take()});
+    groups.push_back({{first, last}, messages.take()});
     first = last;
   }
 }
 
-void Broadcaster::Parts::send_to(Audience& audience) {
+void Broadcaster::Parts::send_to(ViewerGroup& group) {
   thread_local replication::Bytes records;
-  const bool restart = audience.first().restarts;
+  const bool restart = group.first().restarts;
   const std::size_t steady_bytes =
-      regions.write(audience.first().streams.picks(), {.beat = beat, .restart = restart}, records);
-  status.write_snapshot(restart, records, *audience.message);
-  const SharedMessage message = std::move(audience.message);
-  for (const auto& [key, viewer] : audience.members) {
-    viewer->outlet->send(message);
+      regions.write(group.first().streams.subscriptions(), {.beat = beat, .restart = restart}, records);
+  status.write_snapshot(restart, records, *group.message);
+  const SharedMessage message = std::move(group.message);
+  for (const auto& [key, viewer] : group.members) {
+    viewer->sink->send(message);
     viewer->streams.settle(message->size(), steady_bytes);
     viewer->restarts = false;
   }
-  bytes_published += message->size() * audience.members.size();
+  bytes_published += message->size() * group.members.size();
 }
 
 Broadcaster::Broadcaster(const defense::Level& level, const defense::Rules& rules)
@@ -154,11 +154,11 @@ Broadcaster::Broadcaster(const defense::Level& level, const defense::Rules& rule
 
 Broadcaster::~Broadcaster() = default;
 
-ViewerId Broadcaster::add_viewer(Outlet& outlet, std::size_t bytes_per_second) {
+ViewerId Broadcaster::add_viewer(MessageSink& sink, std::size_t bytes_per_second) {
   flush();
   parts_->messages.plan_for(parts_->viewers.size() + 1);
   parts_->viewers.push_back(
-      {++parts_->last_viewer, &outlet, StreamSelector(parts_->grid, bytes_per_second)});
+      {++parts_->last_viewer, &sink, StreamSelector(parts_->grid, bytes_per_second)});
   return parts_->last_viewer;
 }
 
@@ -186,7 +186,7 @@ void Broadcaster::hold(const defense::Scene& scene) {
   SerialFork fork;
   parts.beat = true;
   parts.list_recipients(/*only_stale=*/true);
-  parts.fill_tray(scene, fork);
+  parts.capture_for_recipients(scene, fork);
   flush();
 }
 
@@ -198,30 +198,30 @@ void Broadcaster::capture(const defense::Scene& scene, Fork& fork) {
   const Tick tick = scene.progress.tick;
   if (tick == parts.last_snapshot) return;
   if (!parts.viewers.empty()) parts.regions.keep_events(scene);
-  if (tick % replication::kTicksPerSnapshot != 0 || parts.tray != Parts::Tray::empty) return;
+  if (tick % replication::kTicksPerSnapshot != 0 || parts.handover != Parts::Handover::empty) return;
 
   const auto beat_of = [](Tick t) { return t / replication::kTicksPerBeat; };
   parts.beat = !parts.last_snapshot || beat_of(tick) != beat_of(*parts.last_snapshot);
   parts.last_snapshot = tick;
 
   parts.list_recipients(/*only_stale=*/false);
-  parts.fill_tray(scene, fork);
+  parts.capture_for_recipients(scene, fork);
 }
 
 void Broadcaster::publish(Fork& fork) {
   Parts& parts = *parts_;
-  Parts::Tray expected = Parts::Tray::captured;
-  if (!parts.tray.compare_exchange_strong(expected, Parts::Tray::publishing)) return;
+  Parts::Handover expected = Parts::Handover::captured;
+  if (!parts.handover.compare_exchange_strong(expected, Parts::Handover::publishing)) return;
   parts.regions.encode(fork);
-  fork.each(parts.audiences.size(), [&](std::size_t i) { parts.send_to(parts.audiences[i]); });
-  parts.tray = Parts::Tray::empty;
-  parts.tray.notify_all();
+  fork.each(parts.groups.size(), [&](std::size_t i) { parts.send_to(parts.groups[i]); });
+  parts.handover = Parts::Handover::empty;
+  parts.handover.notify_all();
 }
 
 void Broadcaster::flush() {
   SerialFork fork;
   publish(fork);
-  parts_->tray.wait(Parts::Tray::publishing);
+  parts_->handover.wait(Parts::Handover::publishing);
 }
 
 }  // namespace redoubt::stream

@@ -25,16 +25,16 @@ struct SplitMessage {
 
 // Where one viewer's snapshots go. It is called during a tick, from any thread of the pool but one
 // call at a time, and must not block.
-class Outlet {
+class MessageSink {
  public:
-  Outlet() = default;
-  Outlet(const Outlet&) = delete;
-  Outlet& operator=(const Outlet&) = delete;
-  virtual ~Outlet() = default;
+  MessageSink() = default;
+  MessageSink(const MessageSink&) = delete;
+  MessageSink& operator=(const MessageSink&) = delete;
+  virtual ~MessageSink() = default;
 
   // Each message builds on the one before, so all must arrive, in order.
   virtual void send(SharedMessage message) = 0;
-  // Sends one message, whose last part many viewers share. An outlet that keeps messages waiting
+  // Sends one message, whose last part many viewers share. An sink that keeps messages waiting
   // overrides it to keep the parts, in place of a joined copy.
   virtual void send_split(const SplitMessage& message) { send(message.joined()); }
   // While this holds, the viewer is skipped. It then resumes from whole frames.
@@ -60,9 +60,9 @@ class Broadcaster final : public defense::Publisher {
   Broadcaster(const defense::Level& level, const defense::Rules& rules);
   ~Broadcaster() override;
 
-  // The outlet must last until the viewer is removed. Until it is given a view, a viewer sees the
+  // The sink must last until the viewer is removed. Until it is given a view, a viewer sees the
   // middle of the map best, and as much of the rest as its budget allows.
-  ViewerId add_viewer(Outlet& outlet, std::size_t bytes_per_second = kDefaultBytesPerSecond);
+  ViewerId add_viewer(MessageSink& sink, std::size_t bytes_per_second = kDefaultBytesPerSecond);
   void remove_viewer(ViewerId viewer);
   void set_view(ViewerId viewer, View view);
   // At the next beat the viewer restarts from whole frames of just the streams that it would have

@@ -56,7 +56,7 @@ Vec2 place_of(const replication::Event& event) {
 RegionFeed::RegionFeed(const defense::Level& level)
     : grid_(level.grid),
       sends_heights_(!level.terrain->mesh.empty()),
-      crowds_(grid_.count()),
+      counts_(grid_.count()),
       demands_(grid_.count()),
       encoders_(grid_.count()) {}
 
@@ -69,19 +69,19 @@ void RegionFeed::keep_events(const defense::Scene& scene) {
   }
 }
 
-std::span<const Crowd> RegionFeed::count_crowds(const defense::Scene& scene) {
-  REDOUBT_CHECK(scene.horde.troops.size() == crowds_.size());
-  for (std::size_t region = 0; region < crowds_.size(); ++region) {
-    crowds_[region] = {.soldiers = static_cast<std::uint32_t>(scene.horde.troops[region].size())};
+std::span<const RegionCount> RegionFeed::count_entities(const defense::Scene& scene) {
+  REDOUBT_CHECK(scene.horde.partitions.size() == counts_.size());
+  for (std::size_t region = 0; region < counts_.size(); ++region) {
+    counts_[region] = {.soldiers = static_cast<std::uint32_t>(scene.horde.partitions[region].size())};
   }
   for (const physics::Body& body : scene.bodies.rigid) {
-    ++crowds_[grid_.at(flat(body.position))].bodies;
+    ++counts_[grid_.at(flat(body.position))].bodies;
   }
-  return crowds_;
+  return counts_;
 }
 
-void RegionFeed::demand(std::span<const Pick> picks) {
-  for (const Pick pick : picks) demands_[pick.region].add(pick.rate, pick.joins);
+void RegionFeed::demand(std::span<const Subscription> subscriptions) {
+  for (const Subscription subscription : subscriptions) demands_[subscription.region].add(subscription.rate, subscription.joins);
 }
 
 void RegionFeed::capture(const defense::Scene& scene, bool beat, Fork& fork) {
@@ -98,11 +98,11 @@ void RegionFeed::capture(const defense::Scene& scene, bool beat, Fork& fork) {
 
   fork.each(followed_.size(), [&](std::size_t i) {
     const PartitionId region = followed_[i];
-    const defense::Troop& troop = scene.horde.troops[region];
-    const auto heights = sends_heights_ ? std::span(troop.y) : std::span<const float>();
+    const defense::PartitionSoldiers& soldiers = scene.horde.partitions[region];
+    const auto heights = sends_heights_ ? std::span(soldiers.y) : std::span<const float>();
     encoders_[region]->begin(scene.progress.tick, beat, demands_[region]);
-    encoders_[region]->add(replication::Soldiers{troop.id, troop.kind, troop.x, troop.z, heights,
-                                                 troop.health, troop.max_health});
+    encoders_[region]->add(replication::Soldiers{soldiers.id, soldiers.kind, soldiers.x, soldiers.z, heights,
+                                                 soldiers.health, soldiers.max_health});
   });
   if (!followed_.empty()) capture_bodies(scene.bodies);
   for (const replication::Event& event : events_) {
@@ -129,18 +129,18 @@ void RegionFeed::encode(Fork& fork) {
   fork.each(followed_.size(), [&](std::size_t i) { encoders_[followed_[i]]->encode(); });
 }
 
-std::size_t RegionFeed::write(std::span<const Pick> picks, replication::Flags flags,
+std::size_t RegionFeed::write(std::span<const Subscription> subscriptions, replication::Flags flags,
                               replication::Bytes& out) const {
   replication::RecordWriter records(out, flags);
   std::size_t steady_bytes = 0;
-  for (const Pick pick : picks) {
+  for (const Subscription subscription : subscriptions) {
     const std::size_t before = out.size();
-    if (pick.rate == replication::Rate::none) {
-      records.follow(pick.region, pick.rate);
+    if (subscription.rate == replication::Rate::none) {
+      records.follow(subscription.region, subscription.rate);
     } else {
-      encoders_[pick.region]->write(records, pick.rate, pick.joins);
+      encoders_[subscription.region]->write(records, subscription.rate, subscription.joins);
     }
-    if (!pick.joins) steady_bytes += out.size() - before;
+    if (!subscription.joins) steady_bytes += out.size() - before;
   }
   return steady_bytes;
 }

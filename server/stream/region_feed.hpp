@@ -20,14 +20,14 @@ class RegionFeed {
   // Keeps one tick's events for the next capture.
   void keep_events(const defense::Scene& scene);
   // By region. It lasts until the next call.
-  std::span<const Crowd> count_crowds(const defense::Scene& scene);
+  std::span<const RegionCount> count_entities(const defense::Scene& scene);
 
-  // For each snapshot: demand() what is picked, capture(), encode(), then write() the same picks.
-  void demand(std::span<const Pick> picks);
+  // For each snapshot: demand() what is subscribed, capture(), encode(), then write() the same subscriptions.
+  void demand(std::span<const Subscription> subscriptions);
   void capture(const defense::Scene& scene, bool beat, Fork& fork);
   void encode(Fork& fork);
   // Returns how many of the bytes are for streams already followed.
-  std::size_t write(std::span<const Pick> picks, replication::Flags flags,
+  std::size_t write(std::span<const Subscription> subscriptions, replication::Flags flags,
                     replication::Bytes& out) const;
 
  private:
@@ -36,7 +36,7 @@ class RegionFeed {
   PartitionGrid grid_;
   bool sends_heights_;
   std::vector<replication::Event> events_;
-  std::vector<Crowd> crowds_;
+  std::vector<RegionCount> counts_;
   std::vector<replication::Demand> demands_;                           // by region
   std::vector<std::unique_ptr<replication::RegionEncoder>> encoders_;  // null where none follows
   std::vector<PartitionId> followed_;

@@ -25,36 +25,36 @@ constexpr float kDecayPerBeat = 0.85F;
 // A crowd that stands still costs nothing, but can set off at any moment.
 constexpr float kLeastCorrection = 0.5F;
 
-struct Price {
+struct FrameCost {
   float frame = 0;
   float soldier = 0;
   float body = 0;
 
-  [[nodiscard]] float bytes(Crowd crowd) const {
-    if (crowd.empty()) return 0;
-    return frame + (soldier * static_cast<float>(crowd.soldiers)) +
-           (body * static_cast<float>(crowd.bodies));
+  [[nodiscard]] float bytes(RegionCount count) const {
+    if (count.empty()) return 0;
+    return frame + (soldier * static_cast<float>(count.soldiers)) +
+           (body * static_cast<float>(count.bodies));
   }
 };
 
-struct Tariff {
+struct RateCost {
   float frames_per_beat = 0;
-  Price difference;
-  Price whole;
+  FrameCost difference;
+  FrameCost whole;
 };
 
 // By Rate.
-constexpr std::array<Tariff, 4> kTariffs{{
+constexpr std::array<RateCost, 4> kRateCosts{{
     {},
     {0.2F, {20, 0, 0}, {38, 0, 0}},
     {1, {6, 1.0F, 4}, {12, 7, 16}},
     {3, {6, 0.6F, 3}, {12, 7, 16}},
 }};
 
-const Tariff& tariff(Rate rate) { return kTariffs[static_cast<std::size_t>(rate)]; }
+const RateCost& cost_of(Rate rate) { return kRateCosts[static_cast<std::size_t>(rate)]; }
 
-float bytes_per_beat_at(Rate rate, Crowd crowd) {
-  return tariff(rate).frames_per_beat * tariff(rate).difference.bytes(crowd);
+float bytes_per_beat_at(Rate rate, RegionCount count) {
+  return cost_of(rate).frames_per_beat * cost_of(rate).difference.bytes(count);
 }
 
 }  // namespace
@@ -75,17 +75,17 @@ void StreamSelector::look_at(View view) {
 }
 
 void StreamSelector::abandon() {
-  for (const Pick pick : picks_) followed_[pick.region] = Rate::none;
-  picks_.clear();
+  for (const Subscription subscription : subscriptions_) followed_[subscription.region] = Rate::none;
+  subscriptions_.clear();
 }
 
 void StreamSelector::rejoin() {
-  for (Pick& pick : picks_) pick.joins = true;
+  for (Subscription& subscription : subscriptions_) subscription.joins = true;
   joining_ = true;
   is_free_ = true;
 }
 
-void StreamSelector::revise(Tick tick, std::span<const Crowd> crowds) {
+void StreamSelector::revise(Tick tick, std::span<const RegionCount> counts) {
   if (view_changed_) list_candidates();
   view_changed_ = false;
 
@@ -105,9 +105,9 @@ void StreamSelector::revise(Tick tick, std::span<const Crowd> crowds) {
   steady_bytes_ *= kDecayPerBeat;
   estimated_bytes_ *= kDecayPerBeat;
 
-  choose_rates(crowds, std::max(0.0F, allowance) / correction);
-  ration_joins(crowds, debt_bytes > 0);
-  make_picks(crowds);
+  choose_rates(counts, std::max(0.0F, allowance) / correction);
+  limit_joins(counts, debt_bytes > 0);
+  subscribe(counts);
 }
 
 void StreamSelector::list_candidates() {
@@ -139,15 +139,15 @@ void StreamSelector::list_candidates() {
   });
 }
 
-void StreamSelector::choose_rates(std::span<const Crowd> crowds, float bytes_per_beat) {
+void StreamSelector::choose_rates(std::span<const RegionCount> counts, float bytes_per_beat) {
   float spent = 0;
   const auto raise_to = [&](Rate rate, float limit) {
     for (Candidate& candidate : candidates_) {
       if (candidate.rate >= rate) continue;
-      const Crowd crowd = crowds[candidate.region];
+      const RegionCount count = counts[candidate.region];
       // Outside the view only density is sent. An empty region there needs no encoder.
-      if (!candidate.in_view && (rate > Rate::density || crowd.empty())) continue;
-      const float extra = bytes_per_beat_at(rate, crowd) - bytes_per_beat_at(candidate.rate, crowd);
+      if (!candidate.in_view && (rate > Rate::density || count.empty())) continue;
+      const float extra = bytes_per_beat_at(rate, count) - bytes_per_beat_at(candidate.rate, count);
       const bool is_new = followed_[candidate.region] < rate;
       if (spent + extra > limit * (is_new ? 1 - kHeadroomShare : 1)) continue;
       spent += extra;
@@ -162,22 +162,22 @@ void StreamSelector::choose_rates(std::span<const Crowd> crowds, float bytes_per
 }
 
 // A whole frame costs about ten differences, so changes wait until they can be paid for.
-void StreamSelector::ration_joins(std::span<const Crowd> crowds, bool in_debt) {
-  float purse = balance_bytes_;
+void StreamSelector::limit_joins(std::span<const RegionCount> counts, bool in_debt) {
+  float available = balance_bytes_;
   for (const Candidate& candidate : candidates_) {
     const Rate followed = followed_[candidate.region];
-    const Crowd crowd = crowds[candidate.region];
-    purse -= bytes_per_beat_at(candidate.in_view ? followed : candidate.rate, crowd);
+    const RegionCount count = counts[candidate.region];
+    available -= bytes_per_beat_at(candidate.in_view ? followed : candidate.rate, count);
     if (followed == Rate::none && candidate.rate != Rate::none) {
-      purse -= tariff(Rate::density).whole.bytes(crowd);
+      available -= cost_of(Rate::density).whole.bytes(count);
     }
   }
   for (Candidate& candidate : candidates_) {
     const Rate followed = followed_[candidate.region];
     if (candidate.rate == followed || candidate.rate <= Rate::density) continue;
-    const float price = tariff(candidate.rate).whole.bytes(crowds[candidate.region]);
-    if (price <= purse) {
-      purse -= price;
+    const float cost = cost_of(candidate.rate).whole.bytes(counts[candidate.region]);
+    if (cost <= available) {
+      available -= cost;
     } else if (in_debt && followed > candidate.rate) {
       candidate.rate = Rate::density;
     } else {
@@ -186,27 +186,27 @@ void StreamSelector::ration_joins(std::span<const Crowd> crowds, bool in_debt) {
   }
 }
 
-void StreamSelector::make_picks(std::span<const Crowd> crowds) {
-  // The old picks stay as leaves, unless they are picked again.
-  for (Pick& pick : picks_) pick = {pick.region, Rate::none, true};
-  const std::size_t old_picks = picks_.size();
+void StreamSelector::subscribe(std::span<const RegionCount> counts) {
+  // The old subscriptions stay as leaves, unless they are subscribed again.
+  for (Subscription& subscription : subscriptions_) subscription = {subscription.region, Rate::none, true};
+  const std::size_t old_count = subscriptions_.size();
   for (const Candidate& candidate : candidates_) {
     if (candidate.rate == Rate::none) continue;
-    const Pick pick{static_cast<std::uint16_t>(candidate.region), candidate.rate,
+    const Subscription subscription{static_cast<std::uint16_t>(candidate.region), candidate.rate,
                     candidate.rate != followed_[candidate.region]};
-    if (followed_[pick.region] == Rate::none) {
-      picks_.push_back(pick);
+    if (followed_[subscription.region] == Rate::none) {
+      subscriptions_.push_back(subscription);
     } else {
-      *std::ranges::lower_bound(std::span(picks_).first(old_picks), pick.region, {},
-                                &Pick::region) = pick;
+      *std::ranges::lower_bound(std::span(subscriptions_).first(old_count), subscription.region, {},
+                                &Subscription::region) = subscription;
     }
-    const float differences = tariff(pick.rate).frames_per_beat - (pick.joins ? 1.0F : 0.0F);
+    const float differences = cost_of(subscription.rate).frames_per_beat - (subscription.joins ? 1.0F : 0.0F);
     estimated_bytes_ +=
-        std::max(0.0F, differences) * tariff(pick.rate).difference.bytes(crowds[pick.region]);
+        std::max(0.0F, differences) * cost_of(subscription.rate).difference.bytes(counts[subscription.region]);
   }
-  if (picks_.size() > old_picks) std::ranges::sort(picks_, {}, &Pick::region);
-  for (const Pick pick : picks_) followed_[pick.region] = pick.rate;
-  joining_ = std::ranges::any_of(picks_, &Pick::joins);
+  if (subscriptions_.size() > old_count) std::ranges::sort(subscriptions_, {}, &Subscription::region);
+  for (const Subscription subscription : subscriptions_) followed_[subscription.region] = subscription.rate;
+  joining_ = std::ranges::any_of(subscriptions_, &Subscription::joins);
 }
 
 void StreamSelector::settle(std::size_t bytes, std::size_t steady_bytes) {
@@ -214,8 +214,8 @@ void StreamSelector::settle(std::size_t bytes, std::size_t steady_bytes) {
   steady_bytes_ += static_cast<float>(steady_bytes);
   if (!joining_) return;
   joining_ = false;
-  std::erase_if(picks_, [](Pick pick) { return pick.rate == Rate::none; });
-  for (Pick& pick : picks_) pick.joins = false;
+  std::erase_if(subscriptions_, [](Subscription subscription) { return subscription.rate == Rate::none; });
+  for (Subscription& subscription : subscriptions_) subscription.joins = false;
 }
 
 }  // namespace redoubt::stream

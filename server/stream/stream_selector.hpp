@@ -13,19 +13,19 @@
 namespace redoubt::stream {
 
 // What stands in a region.
-struct Crowd {
+struct RegionCount {
   std::uint32_t soldiers = 0;
   std::uint32_t bodies = 0;
 
   [[nodiscard]] bool empty() const { return soldiers == 0 && bodies == 0; }
 };
 
-struct Pick {
+struct Subscription {
   std::uint16_t region = 0;
   replication::Rate rate = replication::Rate::none;
   bool joins = false;  // the rate is new with this snapshot; joining `none` is leaving
 
-  friend bool operator==(Pick, Pick) = default;
+  friend bool operator==(Subscription, Subscription) = default;
 };
 
 // Costs are estimated from head counts, so no stream is encoded just to learn that it is too dear.
@@ -37,14 +37,14 @@ class StreamSelector {
   // Takes effect at the next revision.
   void look_at(View view);
   // Call it on each beat, with every region's crowd.
-  void revise(Tick tick, std::span<const Crowd> crowds);
-  // Drops every region, without picks that say so.
+  void revise(Tick tick, std::span<const RegionCount> counts);
+  // Drops every region, without subscriptions that say so.
   void abandon();
-  // After a revision: joins every picked stream afresh, free of charge.
+  // After a revision: joins every subscribed stream afresh, free of charge.
   void rejoin();
 
   // What the next snapshot holds, by region.
-  [[nodiscard]] std::span<const Pick> picks() const { return picks_; }
+  [[nodiscard]] std::span<const Subscription> subscriptions() const { return subscriptions_; }
   // That snapshot has gone. Of its bytes, `steady_bytes` were for streams already followed.
   void settle(std::size_t bytes, std::size_t steady_bytes);
 
@@ -57,17 +57,17 @@ class StreamSelector {
   };
 
   void list_candidates();
-  void choose_rates(std::span<const Crowd> crowds, float bytes_per_beat);
-  void ration_joins(std::span<const Crowd> crowds, bool in_debt);
-  void make_picks(std::span<const Crowd> crowds);
+  void choose_rates(std::span<const RegionCount> counts, float bytes_per_beat);
+  void limit_joins(std::span<const RegionCount> counts, bool in_debt);
+  void subscribe(std::span<const RegionCount> counts);
 
   PartitionGrid grid_;
   View view_;
   bool view_changed_ = true;
   std::vector<Candidate> candidates_;        // those in view and then any others, nearest first
   std::vector<replication::Rate> followed_;  // by region
-  std::vector<Pick> picks_;
-  bool joining_ = false;  // some pick joins
+  std::vector<Subscription> subscriptions_;
+  bool joining_ = false;  // some subscription joins
   bool is_free_ = false;  // the next snapshot is
 
   float bytes_per_tick_;

@@ -58,7 +58,7 @@ void TickCounter::record(const engine::TickTiming& timing, const TickNotes& note
   REDOUBT_CHECK(timing.stages.size() == counts.stages.size());
   counts.late += notes.late ? 1 : 0;
   counts.tiles_rebuilt += notes.tiles_rebuilt;
-  counts.busy += timing.work + std::max(notes.chores, Duration{});
+  counts.busy += timing.work + std::max(notes.overhead, Duration{});
   counts.wall.add(nanoseconds(timing.wall));
   counts.lateness.add(nanoseconds(notes.lateness));
   for (std::size_t i = 0; i < timing.stages.size(); ++i) {

@@ -11,9 +11,9 @@
 namespace redoubt::platform {
 
 template <class Item>
-class Handoff {
+class BlockingQueue {
  public:
-  void put(Item item) {
+  void push(Item item) {
     {
       const std::scoped_lock lock(mutex_);
       items_.push_back(std::move(item));
@@ -21,10 +21,10 @@ class Handoff {
     changed_.notify_one();
   }
 
-  Item take() { return *take({}); }
+  Item pop() { return *pop({}); }
 
   // Nothing, once a stop has been asked for.
-  std::optional<Item> take(const std::stop_token& stop) {
+  std::optional<Item> pop(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, stop, [this] { return !items_.empty(); });
     if (stop.stop_requested()) return std::nullopt;

@@ -9,23 +9,23 @@
 
 namespace redoubt::platform {
 
-using Errand = std::function<void()>;
+using Job = std::function<void()>;
 
-// Runs errands in the order that they were sent. Those sent before it is destroyed are all run.
-class Errands {
+// Runs jobs in the order that they were posted. Those posted before it is destroyed are all run.
+class WorkerThread {
  public:
-  Errands() = default;
-  Errands(const Errands&) = delete;
-  Errands& operator=(const Errands&) = delete;
-  ~Errands() { queue_.put(nullptr); }
+  WorkerThread() = default;
+  WorkerThread(const WorkerThread&) = delete;
+  WorkerThread& operator=(const WorkerThread&) = delete;
+  ~WorkerThread() { queue_.push(nullptr); }
 
   // Any thread may call it.
-  void send(Errand errand) { queue_.put(std::move(errand)); }
+  void post(Job job) { queue_.push(std::move(job)); }
 
  private:
-  Handoff<Errand> queue_;
+  BlockingQueue<Job> queue_;
   std::jthread thread_{[this] {
-    while (const Errand errand = queue_.take()) errand();
+    while (const Job job = queue_.pop()) job();
   }};
 };
 

@@ -21,7 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 using defense::kNobody;
 using defense::ParticipantId;
-using match::TestVisitor;
+using match::JoinedClient;
 using Counts = std::map<std::string, int>;
 
 constexpr std::int32_t kPurse = 100;
@@ -32,7 +32,7 @@ struct Browser {
   std::string key;
   std::string network;
   std::string token;
-  std::optional<TestVisitor> tab;
+  std::optional<JoinedClient> tab;
   ParticipantId id = kNobody;  // in the present match
   bool was_kicked = false;
 
@@ -84,7 +84,7 @@ class History {
       move_on();
     }
     if (someone.is_playing()) note_row(someone);
-    run_->beat(2);
+    run_->update(2);
     check();
   }
 
@@ -93,7 +93,7 @@ class History {
   [[nodiscard]] defense::Phase phase() const { return run_->state().progress.phase; }
   [[nodiscard]] bool is_over() const { return run_->state().progress.over(); }
   [[nodiscard]] match::Roster roster() const { return run_->room->roster(); }
-  [[nodiscard]] std::string match_id() const { return run_->room->plan().id; }
+  [[nodiscard]] std::string match_id() const { return run_->room->config().id; }
 
   // Those who were kicked go on trying, and others take their place. Two share each address.
   Browser& pick_someone() {
@@ -114,7 +114,7 @@ class History {
     lobby_.emplace(
         catalog_, host::LobbyOptions{"field", "skirmish"},
         [this](std::shared_ptr<match::Room> room, const auto&) {
-          run_.emplace(data_.path(), catalog_, store::local_file_system(), room->plan().id);
+          run_.emplace(data_.path(), catalog_, store::local_file_system(), room->config().id);
           run_->open(std::move(room), host::small_ground(), catalog_.rules_texts("skirmish"));
           watch();
         });
@@ -123,7 +123,7 @@ class History {
   // A spectator keeps the match ticking, and is shown the result.
   void watch() {
     spectator_.emplace(*run_->room, "", /*spectator=*/true);
-    run_->beat();
+    run_->update();
   }
 
   const wire::Answer& ask(const Browser& browser, const match::Action& action) {
@@ -135,13 +135,13 @@ class History {
     const char* name = std::array{"Ada", "ada", "A\u200Bda", "Bob", ""}.at(random_.below(5));
     // By the link, or by quick play.
     const std::string token = random_.below(2) == 0 ? browser.token : "";
-    const TestVisitor tab(*run_->room, {.name = name + std::to_string(random_.below(9)),
+    const JoinedClient tab(*run_->room, {.name = name + std::to_string(random_.below(9)),
                                         .token = token,
                                         .network = browser.network,
                                         .client_key = browser.key});
     if (tab.id == 0) return;
     EXPECT_FALSE(browser.was_kicked) << browser.key << " is back";
-    run_->beat();
+    run_->update();
     const PlayerId seat = tab.link->last<wire::Welcome>().player();
     if (seat == kNoPlayer) {
       EXPECT_TRUE(is_over());
@@ -190,7 +190,7 @@ class History {
     for (PlayerId owner = 0; owner < kNoPlayer; ++owner) {
       if (!players().has_owner(owner) || players().owner(owner).is_nobody()) continue;
       const defense::Player& player = players().owner(owner);
-      all[player.entrant.id] = player.credits + player.spent - player.earned;
+      all[player.holder.id] = player.credits + player.spent - player.earned;
     }
     return all;
   }
@@ -228,10 +228,10 @@ class History {
       ask(*host, vote);
       return false;
     }
-    Desk desk{*lobby_, bans_, database_};
+    Context context{*lobby_, bans_, database_};
     const Arguments given{{{"match", match_id()}, {"player", std::to_string(row.id)}}};
     const auto command = action == "kick" ? kick : (action == "ban" ? ban : undo);
-    return command(desk, given).has_value();
+    return command(context, given).has_value();
   }
 
   void remove_someone() {
@@ -243,7 +243,7 @@ class History {
     const Browser& named = *std::ranges::find(browsers_, row.id, &Browser::id);
     const std::vector<defense::Structure> before = run_->state().structures.list;
     const bool done = act_on(row, action);
-    run_->beat(2);
+    run_->update(2);
     counts_[action] += done ? 1 : 0;
 
     for (Browser& each : browsers_) {
@@ -267,11 +267,11 @@ class History {
   void restart() {
     if (random_.below(2) == 0) run_->drain();
     const std::string id = match_id();
-    const store::Company company = run_->room->company();
+    const store::RosterState roster_state = run_->room->roster_state();
     for (Browser& each : browsers_) each.tab.reset();
     run_.emplace(data_.path(), catalog_, store::local_file_system(), id);
     ASSERT_EQ(run_->recover(), host::Recovered::How::exactly);
-    EXPECT_EQ(run_->room->company(), company);
+    EXPECT_EQ(run_->room->roster_state(), roster_state);
     // Ticks since the last hash are played again, perhaps with other people.
     for (auto& [participant, record] : records_) record.kills = 0;
     make_lobby();
@@ -285,7 +285,7 @@ class History {
       const Browser* host = connected_host();
       if (host != nullptr && random_.below(3) == 0) ask(*host, defense::Start{});
     } else if (!is_over()) {
-      run_->beat(kTicksPerSecond);
+      run_->update(kTicksPerSecond);
     } else if (random_.below(3) == 0) {
       rematch();
     }
@@ -344,7 +344,7 @@ class History {
     }
     EXPECT_EQ(kills, run_->state().tally.kills);
     for (const defense::Structure& structure : run_->state().structures.list) {
-      EXPECT_EQ(players().owner(structure.owner).entrant.id, builders_.at(structure.id));
+      EXPECT_EQ(players().owner(structure.owner).holder.id, builders_.at(structure.id));
     }
   }
 
@@ -362,7 +362,7 @@ class History {
   void check_result() {
     ASSERT_TRUE(is_over() || !result_) << "a restart has undone the end";
     if (!is_over()) return;
-    run_->beat();
+    run_->update();
     std::string shown;
     std::string recorded;
     for (const auto* each : *spectator_->link->last<wire::Roster>().participants()) {
@@ -389,7 +389,7 @@ class History {
   Database database_{open_database("").value()};
   std::optional<host::StoredMatch> run_;
   std::optional<host::Lobby> lobby_;
-  std::optional<TestVisitor> spectator_;
+  std::optional<JoinedClient> spectator_;
   std::deque<Browser> browsers_;
   std::map<ParticipantId, Record> records_;
   std::map<EntityId, ParticipantId> builders_;

@@ -41,28 +41,28 @@ struct Administration : testing::Test {
   Administration() { restart(); }
 
   void restart(std::optional<std::string> token = kToken) {
-    office.reset();
+    service.reset();
     const std::string data_dir = token ? folder.path("data") : "";
-    office =
-        Office::open({data_dir, std::move(token), kPage, [this] { return now; }, takes_tickets})
+    service =
+        AdminService::open({data_dir, std::move(token), kPage, [this] { return now; }, takes_tickets})
             .value();
-    routes = office->routes(lobby, [this] {
+    routes = service->routes(lobby, [this] {
       ++drains;
       lobby.drain();
     });
   }
 
   std::shared_ptr<match::Room> add_room(const std::string& id, bool saves_at_once = true) {
-    auto room = std::make_shared<match::Room>(match::Plan{.id = id});
+    auto room = std::make_shared<match::Room>(match::MatchConfig{.id = id});
     if (saves_at_once) room->report_removal(/*saved=*/true);
     lobby.adopt(id, room);
     return room;
   }
 
-  static std::shared_ptr<Line> enter(match::Room& room, match::Visitor visitor) {
+  static std::shared_ptr<Line> enter(match::Room& room, match::Client client) {
     auto line = std::make_shared<Line>();
-    visitor.link = line;
-    EXPECT_TRUE(room.enter(std::move(visitor)));
+    client.link = line;
+    EXPECT_TRUE(room.enter(std::move(client)));
     return line;
   }
 
@@ -98,7 +98,7 @@ struct Administration : testing::Test {
   UnixTime now = 1'000'000'000;
   int drains = 0;
   bool takes_tickets = true;
-  std::unique_ptr<Office> office;
+  std::unique_ptr<AdminService> service;
   host::Catalog catalog;
   host::Lobby lobby{catalog, {}, nullptr};
   net::MoreRoutes routes;
@@ -241,7 +241,7 @@ TEST_F(Administration, AKickFollowsItsTargetIntoTheRematch) {
   enter(*room, {.name = "Eve", .network = "192.0.2.7", .client_key = "eve's"});
   enter(*room, {.name = "Sam", .spectator = true, .network = "192.0.2.8", .account = "41"});
   const auto rematch =
-      std::make_shared<match::Room>(match::Plan{.id = "r"}, room->name_rematch("r"));
+      std::make_shared<match::Room>(match::MatchConfig{.id = "r"}, room->name_rematch("r"));
   rematch->report_removal(/*saved=*/true);
   lobby.adopt("r", rematch);
   const auto eve = enter(*rematch, {.network = "192.0.2.7", .client_key = "eve's"});
@@ -280,9 +280,9 @@ TEST_F(Administration, ABanFollowsNetworkAndAccountIntoEveryMatch) {
   EXPECT_EQ(eve->why, "You are banned from this server: walls");
   EXPECT_EQ(ada->farewell, std::nullopt);
   restart();
-  EXPECT_EQ(office->banned("192.0.2.7", ""), eve->why);
-  EXPECT_EQ(office->banned("203.0.113.1", "41"), eve->why);
-  EXPECT_EQ(office->banned("192.0.2.8", ""), std::nullopt);
+  EXPECT_EQ(service->banned("192.0.2.7", ""), eve->why);
+  EXPECT_EQ(service->banned("203.0.113.1", "41"), eve->why);
+  EXPECT_EQ(service->banned("192.0.2.8", ""), std::nullopt);
 }
 
 TEST_F(Administration, ABanEndsOnTimeOrWhenLiftedAndItsIdIsNeverReused) {
@@ -291,11 +291,11 @@ TEST_F(Administration, ABanEndsOnTimeOrWhenLiftedAndItsIdIsNeverReused) {
   EXPECT_EQ(post("unban", R"({"id":2})"), R"(Lifted ban 2, of account "41".)");
   now += 86'399;
   restart();
-  EXPECT_EQ(office->banned("", "41"), std::nullopt);
-  EXPECT_EQ(office->banned("192.0.2.9", ""),
+  EXPECT_EQ(service->banned("", "41"), std::nullopt);
+  EXPECT_EQ(service->banned("192.0.2.9", ""),
             "You are banned from this server until 2001-09-10T01:46:40Z: spam");
   ++now;
-  EXPECT_EQ(office->banned("192.0.2.9", ""), std::nullopt);
+  EXPECT_EQ(service->banned("192.0.2.9", ""), std::nullopt);
   EXPECT_EQ(get("bans"), Json::array());
   EXPECT_THAT(post("ban", R"({"account":"42"})"), HasSubstr("Ban 3 "));
 }
@@ -332,7 +332,7 @@ TEST_F(Administration, ATraceSumsUpItsStagesOrSaysThatNothingTicked) {
   std::list<match::Tracer> tracers;
   auto traced = start(request("POST", "trace", R"({"match":"m","ticks":2})"));
   auto idle = start(request("POST", "trace", R"({"match":"m"})"));
-  std::ignore = room->look_in({}, tracers);
+  std::ignore = room->poll_activity({}, tracers);
   for (const int ms : {1, 3}) {
     std::ignore = tracers.front().take(
         {.wall = milliseconds(5),

@@ -44,7 +44,7 @@ bool saves(Database& database, Change change) {
 }
 
 match::Outcome outcome_of(std::string id, std::string name) {
-  return {.plan = {.id = std::move(id), .map = "meadow", .seed = UINT64_MAX},
+  return {.config = {.id = std::move(id), .map = "meadow", .seed = UINT64_MAX},
           .ticks = 90,
           .players = {{.id = 3,
                        .name = std::move(name),

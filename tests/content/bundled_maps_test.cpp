@@ -42,11 +42,11 @@ TEST_P(BundledMap, EverySpawnHasARouteOfPlayableLengthForSoldiersAndVehicles) {
 TEST_P(BundledMap, ACrowdWithTanksInItAllArrives) {
   defense::Rules rules = defense::trial_rules();
   rules.waves = {defense::wave_of(defense::kSoldier, 300, 4), defense::wave_of(defense::kTank, 13, 20)};
-  defense::Trial trial(defense::setup_of(rules, baked(GetParam())));
-  trial.order(defense::Start{});
-  const defense::Tally& tally = trial.state().tally;
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 313; }, 120))
-      << tally.arrivals << " arrived and " << tally.strays << " strayed";
+  defense::TestGame test(defense::setup_of(rules, baked(GetParam())));
+  test.order(defense::Start{});
+  const defense::Totals& totals = test.state().totals;
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 313; }, 120))
+      << totals.arrivals << " arrived and " << totals.strays << " strayed";
 }
 
 TEST_P(BundledMap, TheGroundRoundTheBaseIsFreeToMazeIn) {
@@ -107,20 +107,20 @@ constexpr float kDeckM = 9;
 constexpr float kGorgeM = 1;
 
 TEST(BundledMaps, OneCellOfCrossingHoldsAGunOnTheBridgeAndAnotherUnderIt) {
-  defense::Trial trial(defense::setup_of(defense::trial_rules(), baked("crossing")));
+  defense::TestGame test(defense::setup_of(defense::trial_rules(), baked("crossing")));
   for (const float y : {kDeckM, kGorgeM}) {
-    ASSERT_EQ(trial.order(defense::Build{defense::kGun, bridge_cell(9, 0), y}).refusal,
+    ASSERT_EQ(test.order(defense::Build{defense::kGun, bridge_cell(9, 0), y}).refusal,
               defense::Refusal::none);
-    EXPECT_NEAR(trial.state().structures.list.back().y, y, 1);
+    EXPECT_NEAR(test.state().structures.list.back().y, y, 1);
   }
 }
 
 TEST(BundledMaps, WallsAcrossBothFloorsOfCrossingLeaveAWayThatEveryEnemyTakes) {
   defense::Rules rules = defense::trial_rules();
   rules.waves = {defense::wave_of(defense::kSoldier, 100, 4), defense::wave_of(defense::kTank, 4, 10)};
-  defense::Trial trial(defense::setup_of(rules, baked("crossing")));
+  defense::TestGame test(defense::setup_of(rules, baked("crossing")));
   const auto seals = [&](Cell cell, float y) {
-    return trial.order(defense::Build{defense::kWall, cell, y}).refusal == defense::Refusal::would_seal_base;
+    return test.order(defense::Build{defense::kWall, cell, y}).refusal == defense::Refusal::would_seal_base;
   };
   int refused_on_deck = 0;
   int refused_in_gorge = 0;
@@ -133,9 +133,9 @@ TEST(BundledMaps, WallsAcrossBothFloorsOfCrossingLeaveAWayThatEveryEnemyTakes) {
   EXPECT_EQ(refused_on_deck, 2);
   EXPECT_EQ(refused_in_gorge, 2);
 
-  trial.order(defense::Start{});
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 104; }, 150))
-      << trial.state().tally.arrivals << " arrived";
+  test.order(defense::Start{});
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 104; }, 150))
+      << test.state().totals.arrivals << " arrived";
 }
 
 }  // namespace

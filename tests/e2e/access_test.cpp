@@ -34,7 +34,7 @@ std::string upgrade_status(RawSocket& socket, const std::string& headers) {
   return socket.read_until("\r\n\r\n").substr(9, 3);
 }
 
-std::optional<Farewell> farewell_for(const TestServer& server, const net::Knock& knock) {
+std::optional<Farewell> farewell_for(const TestServer& server, const net::Credentials& knock) {
   TestClient client(server.play_port);
   client.connection.send(net::hello_of(knock));
   return client.plays_on() ? std::nullopt : client.farewell();

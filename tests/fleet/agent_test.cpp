@@ -8,8 +8,8 @@ namespace redoubt::fleet {
 namespace {
 
 using namespace std::chrono_literals;
-using match::Stage;
-using match::TestVisitor;
+using match::MatchState;
+using match::JoinedClient;
 using testing::StartsWith;
 
 struct Starting : testing::Test, Pod {};
@@ -17,13 +17,13 @@ struct Starting : testing::Test, Pod {};
 struct Serving : testing::Test, Pod {
   Serving() { run(); }
 
-  // A running match that Ada, visitor 1, plays.
+  // A running match that Ada, client 1, plays.
   std::shared_ptr<match::Room> play(int number) {
     EXPECT_TRUE(agones.order(number, order_for(number)));
     run();
     auto room = lobby.find(id_of(number));
-    const TestVisitor ada(*room, "Ada");
-    room->report({Stage::running, 1});
+    const JoinedClient ada(*room, "Ada");
+    room->report({MatchState::running, 1});
     return room;
   }
 };
@@ -62,7 +62,7 @@ TEST_F(Starting, CountsMatchesThatAreStillBeingRecovered) {
   run(2s);
   EXPECT_EQ(agones.state, "Allocated");
   EXPECT_EQ(agones.count, 2);
-  lobby.adopt("a", std::make_shared<match::Room>(match::Plan{"a"}));
+  lobby.adopt("a", std::make_shared<match::Room>(match::MatchConfig{"a"}));
   lobby.adopt("b", nullptr);
   run();
   EXPECT_EQ(agones.count, 1);
@@ -82,7 +82,7 @@ TEST_F(Starting, ServesOrdersWithoutACounter) {
 TEST_F(Serving, HealthGoesOnWithNoMatchAndWithAPausedOne) {
   EXPECT_EQ(health_calls_in(10s), 10);
   stuck = id_of(1);
-  play(1)->report({Stage::paused, 9});
+  play(1)->report({MatchState::paused, 9});
   EXPECT_EQ(health_calls_in(10min), 600);
   fail_with(Fault::error_500, "GET");
   EXPECT_EQ(health_calls_in(10s), 10);
@@ -90,8 +90,8 @@ TEST_F(Serving, HealthGoesOnWithNoMatchAndWithAPausedOne) {
 
 TEST_F(Serving, HealthStopsWhileOneMatchAmongOthersIsStuck) {
   play(1);
-  for (const Stage stage : {Stage::running, Stage::lobby}) {
-    (stage == Stage::running ? play(2) : lobby.find(id_of(2)))->report({stage, 9});
+  for (const MatchState state : {MatchState::running, MatchState::lobby}) {
+    (stage == MatchState::running ? play(2) : lobby.find(id_of(2)))->report({stage, 9});
     stuck = id_of(2);
     EXPECT_EQ(health_calls_in(4s), 4);
     run(2s);
@@ -114,7 +114,7 @@ TEST_F(Serving, OrdersThatComeBetweenTwoReadingsAreEachOpenedOnce) {
   ASSERT_TRUE(agones.order(1, order_for(1)));
   run(10s);
   EXPECT_EQ(openings, (std::map<std::string, int>{{id_of(0), 1}, {id_of(1), 1}}));
-  EXPECT_EQ(lobby.find(id_of(0))->plan().difficulty, defense::Difficulty::hard);
+  EXPECT_EQ(lobby.find(id_of(0))->config().difficulty, defense::Difficulty::hard);
   EXPECT_EQ(agones.answer(1), id_of(1) + " open");
   EXPECT_EQ(agones.count, 2);
   EXPECT_EQ(agones.calls["PATCH /v1beta1/counters/rooms"], 0);
@@ -178,8 +178,8 @@ TEST_F(Serving, AMatchKeepsItsRoomUntilItHasEndedAndBeenLeft) {
   room->leave(1);
   run(2 * kPatience);
   EXPECT_EQ(agones.count, 1);
-  const TestVisitor bob(*room, "Bob");
-  room->report({Stage::ended});
+  const JoinedClient bob(*room, "Bob");
+  room->report({MatchState::ended});
   run();
   EXPECT_EQ(agones.count, 1);
   room->leave(bob.id);
@@ -191,7 +191,7 @@ TEST_F(Serving, AnAllocationWithNoOrderHoldsARoomForAMatchThatPlayersOpen) {
   agones.allocate();
   agones.allocate();
   run(10s);
-  const TestVisitor ada(*lobby.quick_play({}, "").value(), "Ada");
+  const JoinedClient ada(*lobby.quick_play({}, "").value(), "Ada");
   run();
   EXPECT_EQ(agones.count, 2);
   run(kPatience);
@@ -200,10 +200,10 @@ TEST_F(Serving, AnAllocationWithNoOrderHoldsARoomForAMatchThatPlayersOpen) {
 
 TEST_F(Serving, AMatchThatNoAllocatorCountedIsCountedAndProtectsThePod) {
   const auto room = lobby.quick_play({}, "").value();
-  const TestVisitor ada(*room, "Ada");
+  const JoinedClient ada(*room, "Ada");
   run();
   EXPECT_EQ(agones.state, "Allocated");
-  room->report({Stage::ended});
+  room->report({MatchState::ended});
   ASSERT_FALSE(lobby.rematch(*room, ""));
   run();
   EXPECT_EQ(agones.count, 2);
@@ -240,7 +240,7 @@ TEST_F(Serving, ADecrementThatWasRefusedOrNeverArrivedIsMadeGood) {
 
 TEST_F(Serving, ADrainEndsAllocationsWaitsForItsMatchesAndThenForSigterm) {
   const auto room = play(1);
-  room->report({Stage::lobby});
+  room->report({MatchState::lobby});
   agones.order(2, order_for(2));
   lobby.drain();
   run(10min);

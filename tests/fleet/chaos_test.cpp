@@ -30,7 +30,7 @@ struct Chaos : testing::TestWithParam<int>, Pod {
     if (one_in(40)) lobby.open({}, [](const auto&) {});
     for (const auto& room : lobby.rooms()) {
       if (one_in(50)) room->close("");
-      if (one_in(30) && !room->summary().was_joined) match::TestVisitor(*room, "Ada");
+      if (one_in(30) && !room->summary().was_joined) match::JoinedClient(*room, "Ada");
     }
   }
 

@@ -30,8 +30,8 @@ struct Pod {
 
   void start_agent() {
     agent.emplace([this](const client::HttpRequest& request) { return exchange(request); },
-                  [this](const Brief& brief) {
-                    Occupancy occupancy = venue.visit(brief, now);
+                  [this](const Instructions& brief) {
+                    Occupancy occupancy = adapter.sync(brief, now);
                     occupancy.is_overdue = is_overdue;
                     occupancy.is_terminated = is_terminated;
                     return std::optional(occupancy);
@@ -56,9 +56,9 @@ struct Pod {
   void step() {
     now += kStepPeriod;
     for (const auto& room : lobby.rooms()) {
-      match::Standing standing = room->summary().standing;
-      if (room->plan().id != stuck) ++standing.tick;
-      room->report(standing);
+      match::MatchStatus status = room->summary().status;
+      if (room->config().id != stuck) ++status.tick;
+      room->report(status);
     }
     agent->step();
   }
@@ -86,8 +86,8 @@ struct Pod {
   host::Catalog catalog;
   host::Lobby lobby{catalog,
                      {"meadow", "classic", kMaxMatches},
-                     [this](const auto& room, const auto&) { ++openings[room->plan().id]; }};
-  Venue venue{lobby, kPatience};
+                     [this](const auto& room, const auto&) { ++openings[room->config().id]; }};
+  FleetAdapter adapter{lobby, kPatience};
   std::optional<Agent> agent;
 };
 

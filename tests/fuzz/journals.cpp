@@ -44,8 +44,8 @@ void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
       ++reached;
     }
     if (entry.continues_at != 0) run_to(entry.continues_at);
-    const Company company = entry.company.value_or(Company{});
-    for (const Participant& each : company.participants) {
+    const RosterState roster_state = entry.roster_state.value_or(RosterState{});
+    for (const Participant& each : roster_state.participants) {
       REDOUBT_CHECK(!each.is_seated() || each.seat < defense::kMaxPlayers);
     }
     for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < defense::kMaxPlayers);
@@ -114,15 +114,15 @@ defense::Checkpoint in_battle() {
   return game.save();
 }
 
-Company company_of(std::size_t seats) {
-  Company company{.admission = {.bars = {{{"name bo"}}}}};
+RosterState roster_state_of(std::size_t seats) {
+  RosterState roster_state{.admission = {.bars = {{{"name bo"}}}}};
   for (std::size_t seat = 0; seat < seats; ++seat) {
-    company.participants.push_back({{"Ann", 3, "ab12", "cd34", "ann", "10.0.0.1"},
-                                    ++company.admission.last_id,
+    roster_state.participants.push_back({{"Ann", 3, "ab12", "cd34", "ann", "10.0.0.1"},
+                                    ++roster_state.admission.last_id,
                                     Participant::Status::seated,
                                     static_cast<PlayerId>(seat)});
   }
-  return company;
+  return roster_state;
 }
 
 // Mostly as the server writes one, but its ticks may go anywhere.
@@ -132,7 +132,7 @@ std::vector<Entry> forge_journal(Tick start, Tick next, std::string_view choices
   for (Tick tick = start; !choices.empty();) {
     Entry& entry = entries.emplace_back();
     const auto has = take<std::uint8_t>(choices);
-    if ((has & 3U) == 3) entry.company = company_of(choose(choices, 9));
+    if ((has & 3U) == 3) entry.roster_state = roster_state_of(choose(choices, 9));
     if ((has & 12U) != 0) entry.step = forge_step(tick += choose(choices), choices);
     if ((has & 48U) == 48) {
       entry.receipts = {{static_cast<PlayerId>(choose(choices, 8)), wire::Refusal::Occupied, 1, 2}};
@@ -220,7 +220,7 @@ bool read_folder(std::string_view bytes) {
 std::vector<Reader> readers() {
   using namespace std::string_literals;
   const std::vector<Entry> entries{
-      {kSimulation, 900, company_of(2)},
+      {kSimulation, 900, roster_state_of(2)},
       {.step = Step{905,
                     true,
                     {{1, 1, defense::Build{1, {2, 3}, 4.F}},

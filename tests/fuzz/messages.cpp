@@ -20,10 +20,10 @@ using namespace client;
 constexpr std::string_view kSecret = "0123456789abcdef0123456789abcdef";
 constexpr net::Date kToday{std::chrono::seconds(1000)};
 // Enough for the small match to end.
-constexpr int kMaxBeats = 80;
+constexpr int kMaxUpdates = 80;
 
 // What follows a message. Its low bits say who sent it.
-enum Then : std::uint8_t { beat = 0x10, many_beats = 0x20, lull = 0x40, hang_up = 0x80 };
+enum Then : std::uint8_t { update = 0x10, many_updates = 0x20, lull = 0x40, hang_up = 0x80 };
 
 class Script {
  public:
@@ -33,8 +33,8 @@ class Script {
     server_.receive(sender(then), message);
     if ((then & hang_up) != 0) server_.hang_up(sender(then));
     if ((then & lull) != 0) server_.wait(std::chrono::seconds(40));
-    const int beats = ((then & beat) != 0 ? 1 : 0) + ((then & many_beats) != 0 ? 7 : 0);
-    for (int i = 0; i < beats && beats_ < kMaxBeats; ++i, ++beats_) server_.beat();
+    const int updates = ((then & update) != 0 ? 1 : 0) + ((then & many_updates) != 0 ? 7 : 0);
+    for (int i = 0; i < updates && updates_ < kMaxUpdates; ++i, ++updates_) server_.update();
   }
 
   [[nodiscard]] bool is_connected(std::uint8_t then) const {
@@ -42,15 +42,15 @@ class Script {
   }
 
   bool finish() {
-    server_.beat();
+    server_.update();
     return server_.understood_all();
   }
 
  private:
-  static std::size_t sender(std::uint8_t then) { return then % beat % SmallServer::kClients; }
+  static std::size_t sender(std::uint8_t then) { return then % update % SmallServer::kClients; }
 
   SmallServer server_;
-  int beats_ = 0;
+  int updates_ = 0;
 };
 
 // Each piece is a message and a Then.
@@ -132,7 +132,7 @@ bool read_choices(std::string_view choices) {
   for (std::uint32_t sequence = 1; !choices.empty(); ++sequence) {
     // Two bytes for one, so that most messages come from a few who stay.
     const auto then = static_cast<std::uint8_t>(take<std::uint8_t>(choices) &
-                                                (take<std::uint8_t>(choices) | beat));
+                                                (take<std::uint8_t>(choices) | update));
     const std::uint32_t twist = choose(choices, 15);
     if (script.is_connected(then)) {
       script.play(forge_message(twist == 0 ? sequence / 2 : sequence, choices), then);
@@ -180,8 +180,8 @@ std::vector<Reader> readers() {
   const std::string claims = R"({"alg":"HS256","typ":"JWT"}
 {"sub":"ann","name":"Zo\u00eb","match":"ABC","exp":2000,"nbf":1010.5,"jti":"1","x":[null,{}]})";
   const std::string ann = piece(hello_message("abc", "Ann", false, 3), 0);
-  const std::string bo = piece(hello_message("", "Zoë 日本"), 1 | beat);
-  const auto then = [&](const Bytes& message) { return joined({ann, bo, piece(message, beat)}); };
+  const std::string bo = piece(hello_message("", "Zoë 日本"), 1 | update);
+  const auto then = [&](const Bytes& message) { return joined({ann, bo, piece(message, update)}); };
   return {
       {"guests",
        Form::tables,
@@ -190,9 +190,9 @@ std::vector<Reader> readers() {
         then(ping_message(1, {1, 2, 3})), then(give_message(1, 1, 20)), then(echo_message(7)),
         then(vote_message(1, wire::Motion::Kick, true, 1)), then(preview_message(1, 1, {7, 6}, 1)),
         joined({ann, piece(inspect_message(true), 0),
-                piece(view_message({1, 2}, {30, 9}), many_beats),
-                piece(start_message(1), many_beats)}),
-        joined({ann, piece(build_message(1, 1, {7, 6}, 1), beat), piece(upgrade_message(2, 1), 0),
+                piece(view_message({1, 2}, {30, 9}), many_updates),
+                piece(start_message(1), many_updates)}),
+        joined({ann, piece(build_message(1, 1, {7, 6}, 1), update), piece(upgrade_message(2, 1), 0),
                 piece(priority_message(3, 1, wire::Priority::First), 0),
                 piece(sell_message(4, 1), hang_up),
                 piece(net::hello_of({"abc", nth_token(1)}), 0)}),

@@ -33,10 +33,10 @@ class Replay {
   Result<ReplayReader> reader_ = ReplayReader::open(stream_, "a.rdr");
 };
 
-std::string written(const Origin& origin, ByteView map, const std::vector<Strip>& strips) {
+std::string written(const Origin& origin, ByteView map, const std::vector<Chunk>& chunks) {
   static const Bytes kWelcome = copy_of(fixture("tests/client/fixtures/welcome_v1.bin"));
   Bytes file = replay_preamble(origin, map, kWelcome);
-  for (const Strip& strip : strips) append_strip(file, strip);
+  for (const Chunk& chunk : chunks) append_chunk(file, chunk);
   return as_string(file);
 }
 
@@ -49,17 +49,17 @@ const Bytes& small_packed_map() {
 std::string rewound(std::string_view file, Tick tick) {
   const Rewind rewind = Replay(file)->rewind(tick).value();
   Bytes rest = copy_of(file.substr(0, rewind.kept.end));
-  if (rewind.remnant) append_strip(rest, *rewind.remnant);
+  if (rewind.remnant) append_chunk(rest, *rewind.remnant);
   return as_string(rest);
 }
 
 // An index that was made while the file grew is as good as a new one.
 void check_growth(std::string_view file, const ReplayIndex& whole) {
   const ReplayIndex earlier =
-      Replay(file.substr(0, (whole.last_strip + whole.end) / 2))->index().value();
+      Replay(file.substr(0, (whole.last_chunk + whole.end) / 2))->index().value();
   const ReplayIndex grown = Replay(file)->index(earlier).value();
   REDOUBT_CHECK(grown.end == whole.end && grown.ending == whole.ending);
-  REDOUBT_CHECK(grown.synopsis == whole.synopsis && grown.reels.size() == whole.reels.size());
+  REDOUBT_CHECK(grown.summary == whole.summary && grown.reels.size() == whole.reels.size());
 }
 
 bool read_file(std::string_view file) {
@@ -69,12 +69,12 @@ bool read_file(std::string_view file) {
   const auto unpack = [](const Bytes& map) { return unpack_map(map, "a.rdr"); };
   bool sound = accepted(replay->packed_map().and_then(unpack));
   sound = accepted(replay->welcome()) && sound;
-  sound = accepted(replay->synopsis()) && sound;
+  sound = accepted(replay->summary()) && sound;
   const Result<ReplayIndex> index = replay->index();
-  if (!accepted(index) || index->last_strip == 0) return false;
+  if (!accepted(index) || index->last_chunk == 0) return false;
 
   REDOUBT_CHECK(index->end <= file.size());
-  REDOUBT_CHECK(index->synopsis.opening_tick() <= index->synopsis.last_tick);
+  REDOUBT_CHECK(index->summary.opening_tick() <= index->summary.last_tick);
   for (std::size_t i = 0; i < index->reels.size(); ++i) {
     REDOUBT_CHECK(i == 0 || index->reels[i - 1].tick < index->reels[i].tick);
     const Result<Bytes> reel = replay->reel(*index, i);
@@ -87,21 +87,21 @@ bool read_file(std::string_view file) {
   const Tick tick = index->to_tick / 2;
   const ReplayIndex kept = Replay(rewound(file, tick))->index().value();
   REDOUBT_CHECK(kept.ending == Ending::clean && kept.to_tick <= tick);
-  REDOUBT_CHECK(kept.synopsis.last_tick <= tick);
+  REDOUBT_CHECK(kept.summary.last_tick <= tick);
   return sound && index->ending == Ending::clean;
 }
 
-// The origin, the map and the Welcome, then each strip and its film, with nothing compressed.
+// The origin, the map and the Welcome, then each chunk and its messages, with nothing compressed.
 bool read_records(std::string_view bytes) {
   const std::vector<std::string_view> pieces = pieces_of(bytes);
   if (pieces.size() < 3) return false;
   Bytes file = copy_of(sealed(kReplayFormat, std::span(pieces).first(1)));
   for (const int i : {1, 2}) append_record(file, compress(copy_of(pieces[i])));
   for (std::size_t i = 3; i < pieces.size(); i += 2) {
-    std::optional<Strip> strip = unpack_strip(copy_of(pieces[i]));
-    if (strip && i + 1 < pieces.size()) {
-      strip->film = compress(copy_of(pieces[i + 1]));
-      append_strip(file, *strip);
+    std::optional<Chunk> chunk = unpack_chunk(copy_of(pieces[i]));
+    if (chunk && i + 1 < pieces.size()) {
+      chunk->messages = compress(copy_of(pieces[i + 1]));
+      append_chunk(file, *chunk);
     } else {
       append_record(file, copy_of(pieces[i]));
     }
@@ -116,48 +116,48 @@ std::string records_of(const std::string& file) {
   };
   std::vector pieces{payloads[0], plain(copy_of(payloads[1])), plain(copy_of(payloads[2]))};
   for (const std::string& payload : std::span(payloads).subspan(3)) {
-    pieces.insert(pieces.end(), {payload, plain(unpack_strip(copy_of(payload)).value().film)});
+    pieces.insert(pieces.end(), {payload, plain(unpack_chunk(copy_of(payload)).value().messages)});
   }
   return joined(pieces);
 }
 
-// One strip for each piece, as a recorder would write them.
-std::vector<Strip> forge_strips(std::string_view bytes) {
-  std::vector<Strip> strips;
-  Synopsis synopsis{.players = {"Ann", "Bo"}};
+// One chunk for each piece, as a recorder would write them.
+std::vector<Chunk> forge_chunks(std::string_view bytes) {
+  std::vector<Chunk> chunks;
+  Summary summary{.players = {"Ann", "Bo"}};
   Tick tick = 0;
   for (std::string_view choices : pieces_of(bytes)) {
-    Strip strip{.simulation = 1, .from_tick = tick};
-    const bool opens_reel = choose(choices, 1) == 0 || !synopsis.first_tick;
+    Chunk chunk{.simulation = 1, .from_tick = tick};
+    const bool opens_reel = choose(choices, 1) == 0 || !summary.first_tick;
     Bytes framed;
     while (!choices.empty()) {
       const auto has = take<std::uint8_t>(choices);
-      if ((has & 3U) == 3) strip.steps.push_back(forge_step(tick, choices));
-      if ((has & 60U) == 60) synopsis.start_tick = synopsis.start_tick.value_or(tick);
+      if ((has & 3U) == 3) chunk.steps.push_back(forge_step(tick, choices));
+      if ((has & 60U) == 60) summary.start_tick = summary.start_tick.value_or(tick);
       ++tick;
       if ((has & 64U) == 0) continue;
-      if (opens_reel && framed.empty()) strip.reel_tick = tick;
+      if (opens_reel && framed.empty()) chunk.reel_tick = tick;
       flatbuffers::FlatBufferBuilder builder;
       frame_message(framed, *finish_server_message(builder, wire::CreateSnapshot(builder, tick)));
-      synopsis.add_snapshot(tick);
+      summary.add_snapshot(tick);
     }
-    if (!framed.empty()) strip.film = compress(framed);
-    strip.to_tick = tick;
-    strip.synopsis = synopsis;
-    strips.push_back(std::move(strip));
+    if (!framed.empty()) chunk.messages = compress(framed);
+    chunk.to_tick = tick;
+    chunk.summary = summary;
+    chunks.push_back(std::move(chunk));
   }
-  return strips;
+  return chunks;
 }
 
 // The ticks of its steps, and of the snapshots in its reels.
 std::array<std::vector<Tick>, 2> ticks_in(std::string_view file) {
   std::array<std::vector<Tick>, 2> ticks;
   Replay replay(file);
-  const Result<ReplayIndex> index = replay->scan([&](const Strip& strip) {
-    for (const Step& step : strip.steps) ticks[0].push_back(step.tick + 1);
+  const Result<ReplayIndex> index = replay->scan([&](const Chunk& chunk) {
+    for (const Step& step : chunk.steps) ticks[0].push_back(step.tick + 1);
     return true;
   });
-  REDOUBT_CHECK(index.value().synopsis == replay->synopsis().value());
+  REDOUBT_CHECK(index.value().summary == replay->summary().value());
   for (std::size_t i = 0; i < index->reels.size(); ++i) {
     const Bytes reel = replay->reel(*index, i).value();
     const std::vector<ByteView> messages = split_messages(reel).value();
@@ -167,11 +167,11 @@ std::array<std::vector<Tick>, 2> ticks_in(std::string_view file) {
 }
 
 // A rewind keeps all that came before its tick, and nothing else.
-bool read_strips(std::string_view bytes) {
+bool read_chunks(std::string_view bytes) {
   const Tick tick = take<std::uint8_t>(bytes);
-  const std::vector<Strip> strips = forge_strips(bytes);
-  if (strips.empty()) return false;
-  const std::string file = written(small_origin(), small_packed_map(), strips);
+  const std::vector<Chunk> chunks = forge_chunks(bytes);
+  if (chunks.empty()) return false;
+  const std::string file = written(small_origin(), small_packed_map(), chunks);
   REDOUBT_CHECK(read_file(file));
   auto wanted = ticks_in(file);
   for (std::vector<Tick>& ticks : wanted) std::erase_if(ticks, [&](Tick t) { return t > tick; });
@@ -189,11 +189,11 @@ void check_verifies(const Origin& origin, ByteView map, const defense::Setup& se
     step.hash = game.state_hash();
   }
   game.tick({}, engine::kSerial);
-  const Strip strip{.simulation = simulation_version(),
+  const Chunk chunk{.simulation = simulation_version(),
                     .to_tick = game.state().progress.tick,
                     .steps = steps,
-                    .parting_hash = game.state_hash()};
-  Replay replay(written(origin, map, {strip}));
+                    .final_hash = game.state_hash()};
+  Replay replay(written(origin, map, {chunk}));
   SerialFork fork;
   const Verified verified = verify_replay(*replay, fork, engine::kSerial);
   REDOUBT_CHECK(!verified.fault && verified.hashes == steps.size() + 1);
@@ -251,7 +251,7 @@ std::vector<Reader> readers() {
   origin.rules = {{"a", "b"}};
   origin.enemies = 3;
   origin.difficulty = defense::Difficulty::hard;
-  const std::string file = written(origin, small_packed_map(), forge_strips(noise(1, 4, 12)));
+  const std::string file = written(origin, small_packed_map(), forge_chunks(noise(1, 4, 12)));
   terrain::Map bare = small_map();
   bare.spawns.clear();
   const auto plain = [](const terrain::Map& map) {
@@ -260,7 +260,7 @@ std::vector<Reader> readers() {
   return {
       {"file", Form::binary, read_file, {file}},
       {"records", Form::tables, read_records, {records_of(file)}},
-      {"strips", Form::binary, read_strips, {noise(2, 4, 20)}},
+      {"strips", Form::binary, read_chunks, {noise(2, 4, 20)}},
       {"commands", Form::binary, read_commands, {noise(3, 1, 60), noise(4, 1, 200)}},
       {"rules", Form::text, read_rules, {small_origin().rules.front().text}},
       {"map", Form::tables, read_map, {plain(small_map()), plain(bare)}},

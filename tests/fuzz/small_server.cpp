@@ -30,14 +30,14 @@ class OutboxLink final : public match::Link {
   std::shared_ptr<net::Outbox> outbox_;
 };
 
-class RoomGuest final : public net::Guest {
+class RoomClient final : public net::ClientHandle {
  public:
-  RoomGuest(match::Room& room, match::VisitorId id) : room_(room), id_(id) {}
-  ~RoomGuest() override { room_.leave(id_); }
+  RoomClient(match::Room& room, match::ClientId id) : room_(room), id_(id) {}
+  ~RoomClient() override { room_.leave(id_); }
 
   [[nodiscard]] bool has_seat() const override { return room_.has_seat(id_); }
-  void look(const wire::View& view) override {
-    room_.look(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});
+  void set_view(const wire::View& view) override {
+    room_.set_view(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});
   }
   void preview(const wire::Preview& preview) override {
     room_.preview(id_, {preview.sequence(), match::builds_of(preview)});
@@ -49,7 +49,7 @@ class RoomGuest final : public net::Guest {
 
  private:
   match::Room& room_;
-  match::VisitorId id_;
+  match::ClientId id_;
 };
 
 // Whatever match a client names, it gets this one.
@@ -57,12 +57,12 @@ class OneRoom final : public net::FakeBackend {
  public:
   explicit OneRoom(match::Room& room) : room_(room) {}
 
-  std::unique_ptr<net::Guest> admit(const net::Introduction& who,
+  std::unique_ptr<net::ClientHandle> admit(const net::JoinRequest& who,
                                     const std::shared_ptr<net::Outbox>& outbox) override {
     const auto id = room_.enter({std::make_shared<OutboxLink>(outbox), who.name, who.spectator,
                                  "http://site/", who.colour, who.token, who.peer.network,
                                  who.account, who.client_key, who.name_is_fixed});
-    return id ? std::make_unique<RoomGuest>(room_, *id) : nullptr;
+    return id ? std::make_unique<RoomClient>(room_, *id) : nullptr;
   }
 
  private:
@@ -79,32 +79,32 @@ std::string nth_token(std::uint8_t n) {
   return fmt::format("{:02x}", fmt::join(std::vector(16, n), ""));
 }
 
-SmallServer::Client::Client(net::Switchboard& board, const net::Peer& peer)
-    : outbox(std::make_shared<net::Outbox>(board.limits, [] {})), session(board, peer, outbox) {}
+SmallServer::Client::Client(net::SessionRegistry& registry, const net::Peer& peer)
+    : outbox(std::make_shared<net::Outbox>(registry.limits, [] {})), session(registry, peer, outbox) {}
 
 SmallServer::SmallServer(net::Access access) : backend_(std::make_unique<OneRoom>(*room_)) {
   tokens_made = 0;
-  board_.backend = backend_.get();
-  board_.access = std::move(access);
-  const auto send_errand = [this](platform::Errand errand) { errands_.push_back(std::move(errand)); };
-  match_.emplace(room_, small_setup(), match::Services{send_errand}).open();
+  registry_.backend = backend_.get();
+  registry_.access = std::move(access);
+  const auto post_job = [this](platform::Job job) { jobs_.push_back(std::move(job)); };
+  match_.emplace(room_, small_setup(), match::Services{post_job}).open();
 }
 
 void SmallServer::receive(std::size_t client, std::span<const std::uint8_t> message) {
   std::optional<Client>& sender = clients_.at(client);
-  if (!sender) sender.emplace(board_, net::Peer{.network = fmt::format("10.0.0.{}", client / 2)});
+  if (!sender) sender.emplace(registry_, net::Peer{.network = fmt::format("10.0.0.{}", client / 2)});
   const auto* sound = store::verified<wire::ClientMessage>(message);
   if (sound != nullptr && sound->body_as_Command() != nullptr) ++sender->answers_owed;
   sender->session.receive(message, now_);
   deliver();
 }
 
-void SmallServer::beat() {
+void SmallServer::update() {
   now_ += std::chrono::milliseconds(1000 / kTicksPerSecond);
   if (!match_) return;
-  const match::Need need = match_->review(now_);
-  if (need == match::Need::tick) match_->tick(engine::kSerial);
-  for (; !errands_.empty(); errands_.pop_front()) errands_.front()();
+  const match::NextAction need = match_->poll(now_);
+  if (need == match::NextAction::tick) match_->tick(engine::kSerial);
+  for (; !jobs_.empty(); jobs_.pop_front()) jobs_.front()();
   deliver();
   for (const std::optional<Client>& client : clients_) {
     REDOUBT_CHECK(!client || (client->world.welcome() != nullptr && client->answers_owed == 0));
@@ -120,7 +120,7 @@ void SmallServer::beat() {
     conjured -= small_setup().rules->starting_credits + small_setup().rules->waves.back().credits;
   }
   REDOUBT_CHECK(conjured <= 0);
-  if (need == match::Need::removal) match_.reset();
+  if (need == match::NextAction::remove) match_.reset();
 }
 
 void SmallServer::deliver() {
@@ -133,7 +133,7 @@ void SmallServer::deliver() {
     if (client->outbox->farewell()) client.reset();
     connected += client ? 1 : 0;
   }
-  REDOUBT_CHECK(board_.traffic.clients == connected);
+  REDOUBT_CHECK(registry_.traffic.clients == connected);
 }
 
 void SmallServer::check(Client& client, const wire::ServerMessage& message) {

@@ -28,7 +28,7 @@ class SmallServer {
   void receive(std::size_t client, std::span<const std::uint8_t> message);
   void hang_up(std::size_t client) { clients_.at(client).reset(); }
   void wait(net::Clock::duration time) { now_ += time; }
-  void beat();
+  void update();
 
   [[nodiscard]] bool is_connected(std::size_t client) const {
     return clients_.at(client).has_value();
@@ -38,7 +38,7 @@ class SmallServer {
 
  private:
   struct Client {
-    Client(net::Switchboard& board, const net::Peer& peer);
+    Client(net::SessionRegistry& registry, const net::Peer& peer);
 
     std::shared_ptr<net::Outbox> outbox;
     net::Session session;
@@ -50,11 +50,11 @@ class SmallServer {
   void check(Client& client, const wire::ServerMessage& message);
 
   net::Clock::time_point now_;
-  std::deque<platform::Errand> errands_;
-  std::shared_ptr<match::Room> room_ = std::make_shared<match::Room>(match::Plan{"abc"});
+  std::deque<platform::Job> jobs_;
+  std::shared_ptr<match::Room> room_ = std::make_shared<match::Room>(match::MatchConfig{"abc"});
   std::optional<match::Match> match_;  // gone once it asks to be removed
   std::unique_ptr<net::Backend> backend_;
-  net::Switchboard board_;
+  net::SessionRegistry registry_;
   std::array<std::optional<Client>, kClients> clients_;
   bool welcomed_ = false;
   bool misunderstood_ = false;

@@ -81,7 +81,7 @@ class Target {
   }
 
  private:
-  struct Tally {
+  struct Totals {
     std::uint64_t tried = 0;
     std::uint64_t accepted = 0;
     std::string last_accepted;
@@ -102,7 +102,7 @@ class Target {
   }
 
   std::vector<Reader> readers_ = readers();
-  std::vector<Tally> tallies_{readers_.size()};
+  std::vector<Totals> tallies_{readers_.size()};
 };
 
 Target& target() {

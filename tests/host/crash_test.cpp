@@ -37,7 +37,7 @@ struct SentCommand {
 using Kind = SentCommand::Kind;
 
 struct TestPlayer {
-  std::optional<match::TestVisitor> visitor;
+  std::optional<match::JoinedClient> client;
   std::string token;
   bool seat_is_promised = false;
 };
@@ -66,15 +66,15 @@ class CrashSchedule {
     const bool slow_disk = one_in(4);
     const Tick to_checkpoint = defense::kCheckpointTicks - (run_->tick() % defense::kCheckpointTicks);
     if (one_in(25) && to_checkpoint > 20) {
-      run_->beat(to_checkpoint - 10);
+      run_->update(to_checkpoint - 10);
       ++counts_["runs up to a periodic checkpoint"];
     }
     if (one_in(2)) disk_.die_after(static_cast<int>(random_() % 30));
-    for (auto beats = random_() % 80; beats > 0 && !disk_.is_dead(); --beats) {
+    for (auto updates = random_() % 80; updates > 0 && !disk_.is_dead(); --updates) {
       if (one_in(60)) disk_.set_full(one_in(2));
       if (one_in(400)) damage_a_file(/*is_in_use=*/true);
       while (one_in(10)) send_a_command();
-      run_->beat_alone();
+      run_->update_alone();
       while (one_in(slow_disk ? 8 : 2)) ManualWorkers::run_one(run_->workers.checkpoints);
       while (slow_disk ? one_in(8) : !one_in(4)) ManualWorkers::run_one(run_->workers.writes);
       take_answers();
@@ -90,7 +90,7 @@ class CrashSchedule {
       ++counts_[disk_.is_dead() ? "deaths in a drain" : "drains"];
     }
     take_answers();
-    for (TestPlayer& player : players_) player.visitor.reset();
+    for (TestPlayer& player : players_) player.client.reset();
     run_.reset();
     disk_.revive();
     if (one_in(2)) {
@@ -139,18 +139,18 @@ class CrashSchedule {
 
   void connect() {
     for (TestPlayer& player : players_) {
-      player.visitor.emplace(*run_->room, match::Visitor{.token = player.token});
+      player.client.emplace(*run_->room, match::Client{.token = player.token});
     }
-    run_->beat_alone();
+    run_->update_alone();
     for (std::size_t i = 0; i < players_.size(); ++i) {
-      players_[i].token = players_[i].visitor->token();
+      players_[i].token = players_[i].client->token();
       sequence_ = std::max(sequence_, welcome_of(i).last_sequence());
     }
     for (const SentCommand& command : sent_) {
       if (command.pending) post(command);
     }
     if (run_->state().progress.phase == defense::Phase::preparing) {
-      EXPECT_TRUE(run_->room->post(players_[0].visitor->id, ++sequence_, match::Move(defense::Start{})));
+      EXPECT_TRUE(run_->room->post(players_[0].client->id, ++sequence_, match::Move(defense::Start{})));
     }
   }
 
@@ -180,13 +180,13 @@ class CrashSchedule {
     if (command.kind == Kind::give) {
       move = defense::Give{welcome_of(1 - command.player).player(), command.credits};
     }
-    EXPECT_TRUE(run_->room->post(players_[command.player].visitor->id, command.sequence, move));
+    EXPECT_TRUE(run_->room->post(players_[command.player].client->id, command.sequence, move));
   }
 
   void take_answers() {
     for (TestPlayer& player : players_) {
-      if (!player.visitor) continue;
-      match::RecordingLink& link = *player.visitor->link;
+      if (!player.client) continue;
+      match::RecordingLink& link = *player.client->link;
       for (const wire::Answer* answer : link.all<wire::Answer>()) {
         const auto command = std::ranges::find(sent_, answer->sequence(), &SentCommand::sequence);
         ++counts_[answer->durable() ? "durable answers" : "other answers"];
@@ -252,7 +252,7 @@ class CrashSchedule {
   }
 
   void excuse(const store::Entry& entry) {
-    seats_were_damaged_ = seats_were_damaged_ || entry.company;
+    seats_were_damaged_ = seats_were_damaged_ || entry.roster_state;
     for (const store::Receipt& receipt : entry.receipts) {
       const auto command = std::ranges::find(sent_, receipt.sequence, &SentCommand::sequence);
       if (command != sent_.end()) command->damaged = true;
@@ -303,8 +303,8 @@ class CrashSchedule {
   void check_that_it_heals() {
     if (testing::Test::HasFailure()) return;
     connect();
-    run_->beat(2);
-    EXPECT_TRUE(run_->ask(*players_[0].visitor, ++sequence_, match::Chat{"hello"}).durable());
+    run_->update(2);
+    EXPECT_TRUE(run_->ask(*players_[0].client, ++sequence_, match::Chat{"hello"}).durable());
     EXPECT_TRUE(run_->folder.read_map(small_ground().packed->digest));
     for (const Path& file : disk_.files_under("data/matches")) {
       EXPECT_NE(file.extension(), store::kDraftExtension) << file;
@@ -312,7 +312,7 @@ class CrashSchedule {
   }
 
   [[nodiscard]] const wire::Welcome& welcome_of(std::size_t player) const {
-    return players_[player].visitor->link->last<wire::Welcome>();
+    return players_[player].client->link->last<wire::Welcome>();
   }
   [[nodiscard]] int count_of(Kind kind) const {
     return static_cast<int>(std::ranges::count(sent_, kind, &SentCommand::kind));

@@ -9,7 +9,7 @@ namespace redoubt::host {
 namespace {
 
 using namespace std::chrono_literals;
-using match::Stage;
+using match::MatchState;
 
 struct DrainTest : testing::Test {
   DrainTest() {
@@ -17,7 +17,7 @@ struct DrainTest : testing::Test {
     EXPECT_TRUE(catalog.add_rules(content::load_rules_texts("classic").value()));
   }
 
-  std::shared_ptr<match::Room> open(Stage stage) {
+  std::shared_ptr<match::Room> open(MatchState state) {
     auto room = lobby.open({}, [](const auto&) {});
     if (room) room->report({stage});
     return room;
@@ -30,21 +30,21 @@ struct DrainTest : testing::Test {
 };
 
 TEST_F(DrainTest, WaitsOnlyForMatchesThatAreBeingPlayed) {
-  const std::vector rooms{open(Stage::running), open(Stage::lobby), open(Stage::running)};
+  const std::vector rooms{open(MatchState::running), open(MatchState::lobby), open(MatchState::running)};
   EXPECT_FALSE(drain.is_done());
-  const match::TestVisitor ada(*rooms[0], "Ada");
-  const match::TestVisitor bob(*rooms[1], "Bob");
+  const match::JoinedClient ada(*rooms[0], "Ada");
+  const match::JoinedClient bob(*rooms[1], "Bob");
   drain.begin();
-  EXPECT_EQ(open(Stage::lobby), nullptr);
+  EXPECT_EQ(open(MatchState::lobby), nullptr);
   EXPECT_EQ(rooms[0]->collect().announcements.size(), 1);
   EXPECT_FALSE(drain.is_done());
-  rooms[0]->report({Stage::ended});
+  rooms[0]->report({MatchState::ended});
   EXPECT_TRUE(drain.is_done());
 }
 
 TEST_F(DrainTest, EndsAtTheDeadlineThatItBeganWith) {
-  const auto room = open(Stage::running);
-  const match::TestVisitor ada(*room, "Ada");
+  const auto room = open(MatchState::running);
+  const match::JoinedClient ada(*room, "Ada");
   drain.begin();
   now += 59s;
   drain.begin();

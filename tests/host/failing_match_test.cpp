@@ -26,7 +26,7 @@ struct BrokenLink final : match::Link {
 struct FailingMatch : match::MatchFixture {
   FailingMatch() {
     stored.open(small_ground(), tank_rules());
-    stored.beat();
+    stored.update();
   }
 
   How restart() { return StoredMatch(data.path(), catalog).recover(); }
@@ -39,13 +39,13 @@ struct FailingMatch : match::MatchFixture {
 
 TEST_F(FailingMatch, IsStoppedAndSetAsideWhileOthersPlayOn) {
   const auto link = std::make_shared<BrokenLink>();
-  const match::TestVisitor player(*stored.room, "Ada");
+  const match::JoinedClient player(*stored.room, "Ada");
   ASSERT_TRUE(stored.room->enter({.link = link, .spectator = true}));
   ticker.add(std::move(stored.match));
-  const match::TestVisitor other(*open(), "Bob");
-  beat(4);
+  const match::JoinedClient other(*open(), "Bob");
+  update(4);
   link->is_broken = true;
-  beat(20);
+  update(20);
   stored.workers.run_all();
 
   EXPECT_EQ(player.link->farewell, wire::Farewell::MatchClosed);

@@ -15,9 +15,9 @@ TEST(Pacer, HandsOutATickAtItsDueTimeAndNotBefore) {
   Pacer pacer(kStart);
   for (int tick = 0; tick < 30 * 3600; ++tick) {
     ASSERT_FALSE(pacer.take(pacer.next_due() - 1ns));
-    const Beat beat = pacer.take(pacer.next_due()).value();
-    ASSERT_EQ(beat.skipped, 0);
-    ASSERT_EQ(beat.deadline, pacer.next_due());
+    const DueTick update = pacer.take(pacer.next_due()).value();
+    ASSERT_EQ(update.skipped, 0);
+    ASSERT_EQ(update.deadline, pacer.next_due());
   }
   EXPECT_EQ(pacer.next_due(), kStart + 1h);
 }
@@ -26,7 +26,7 @@ TEST(Pacer, CatchesUpFiveTicksAndSkipsTheRest) {
   Pacer pacer(kStart);
   ASSERT_TRUE(pacer.take(kStart));
   std::vector<std::uint64_t> skips;
-  while (const auto beat = pacer.take(kStart + 2s)) skips.push_back(beat->skipped);
+  while (const auto update = pacer.take(kStart + 2s)) skips.push_back(update->skipped);
   EXPECT_EQ(skips, (std::vector<std::uint64_t>{55, 0, 0, 0, 0}));
 }
 
@@ -35,9 +35,9 @@ TEST(Pacer, AccountsForEveryTickHoweverItIsStalled) {
   Pacer pacer(kStart);
   std::uint64_t accounted = 0;
   for (Clock::time_point now = kStart; now < kStart + 100s; now += random.below(400) * 1ms) {
-    if (const auto beat = pacer.take(now)) accounted += 1 + beat->skipped;
+    if (const auto update = pacer.take(now)) accounted += 1 + update->skipped;
   }
-  while (const auto beat = pacer.take(kStart + 100s)) accounted += 1 + beat->skipped;
+  while (const auto update = pacer.take(kStart + 100s)) accounted += 1 + update->skipped;
   EXPECT_EQ(accounted, 3001);
 }
 

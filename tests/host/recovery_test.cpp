@@ -28,7 +28,7 @@ struct RecoveryTest : testing::Test {
   RecoveryTest() {
     run->open(small_ground(), content::load_rules_texts("classic").value(), 150);
     ada.emplace(*run->room, "Ada");
-    run->beat();
+    run->update();
     token = ada->token();
   }
 
@@ -40,9 +40,9 @@ struct RecoveryTest : testing::Test {
   // A checkpoint with one structure, and a journal that builds two more.
   void play_past_a_checkpoint() {
     build();
-    run->beat(kCheckpointTicks + 40);
+    run->update(kCheckpointTicks + 40);
     build();
-    run->beat(40);
+    run->update(40);
     build();
   }
 
@@ -54,7 +54,7 @@ struct RecoveryTest : testing::Test {
     return how;
   }
 
-  void rejoin() { ada.emplace(*run->room, match::Visitor{.token = token}); }
+  void rejoin() { ada.emplace(*run->room, match::Client{.token = token}); }
 
   // Writes the journal again, with sound checksums.
   void rewrite_journal(const std::function<void(store::Entry&)>& change,
@@ -87,14 +87,14 @@ struct RecoveryTest : testing::Test {
     token = ada->token();
   }
 
-  [[nodiscard]] std::size_t structures() const { return run->match->game().census().structures; }
+  [[nodiscard]] std::size_t structures() const { return run->match->game().entity_counts().structures; }
 
   ScratchFolder data;
   Catalog catalog;
   std::optional<StoredMatch> run{std::in_place, data.path(), catalog};
   fs::path journal = run->folder.journal_path(kCheckpointTicks);
   fs::path shelf = data.path("set-aside/abc");
-  std::optional<match::TestVisitor> ada;
+  std::optional<match::JoinedClient> ada;
   std::string token;
   std::uint32_t sequence = 0;
 };
@@ -113,12 +113,12 @@ TEST_F(RecoveryTest, AMatchThatKeepsCrashingGoesOnJustAsOneThatNeverDoes) {
   const ScratchFolder other;
   StoredMatch twin(other.path(), catalog);
   twin.open(small_ground(), content::load_rules_texts("classic").value(), 150);
-  const match::TestVisitor twin_ada(*twin.room, "Ada");
+  const match::JoinedClient twin_ada(*twin.room, "Ada");
   std::mt19937 random(5);
   EntityId built = kNoEntity;
   while (run->tick() < 3 * kCheckpointTicks) {
-    run->beat(random() % 200);
-    twin.beat(run->tick() - twin.tick());
+    run->update(random() % 200);
+    twin.update(run->tick() - twin.tick());
     const Cell cell{static_cast<int>(8 + (random() % 14)), static_cast<int>(10 + (random() % 12))};
     const auto kind = static_cast<KindId>(random() % 2);
     const match::Move move = built == kNoEntity ? match::Move(defense::Build{kind, cell}) : defense::Sell{built};
@@ -138,19 +138,19 @@ TEST_F(RecoveryTest, AMatchThatKeepsCrashingGoesOnJustAsOneThatNeverDoes) {
 
 TEST_F(RecoveryTest, ItWaitsForItsPlayersAndAnswersARepeatAsBefore) {
   const EntityId tower = build().structure();
-  run->beat(kCheckpointTicks);
+  run->update(kCheckpointTicks);
   ASSERT_EQ(restart(), How::exactly);
   const Tick tick = run->tick();
-  const match::TestVisitor watcher(*run->room, "", true);
-  run->beat(60);
+  const match::JoinedClient watcher(*run->room, "", true);
+  run->update(60);
   EXPECT_EQ(run->tick(), tick);
-  EXPECT_EQ(run->room->summary().standing.stage, match::Stage::paused);
+  EXPECT_EQ(run->room->summary().status.state, match::MatchState::paused);
 
   rejoin();
   --sequence;
   EXPECT_EQ(build().structure(), tower);
   EXPECT_EQ(structures(), 1);
-  EXPECT_EQ(run->room->summary().standing.stage, match::Stage::running);
+  EXPECT_EQ(run->room->summary().status.state, match::MatchState::running);
 }
 
 TEST_F(RecoveryTest, ATokenIsNeverWrittenDown) {
@@ -161,19 +161,19 @@ TEST_F(RecoveryTest, ATokenIsNeverWrittenDown) {
 }
 
 TEST_F(RecoveryTest, APauseAndAKickOutlastACrash) {
-  const match::TestVisitor bob(*run->room, "Bob");
-  run->room->kick_visitor(bob.id, {});
+  const match::JoinedClient bob(*run->room, "Bob");
+  run->room->kick_client(bob.id, {});
   run->ask(*ada, 1, match::Vote{wire::Motion::Pause});
   ASSERT_EQ(restart(), How::exactly);
   rejoin();
-  run->beat(4);
+  run->update(4);
   EXPECT_TRUE(ada->link->last<wire::Roster>().paused());
-  EXPECT_EQ(match::TestVisitor(*run->room, "Bob").link->farewell, wire::Farewell::Kicked);
+  EXPECT_EQ(match::JoinedClient(*run->room, "Bob").link->farewell, wire::Farewell::Kicked);
 }
 
 TEST_F(RecoveryTest, MovesThatAPauseRefusesDoNotGrowTheJournal) {
   run->ask(*ada, ++sequence, match::Vote{wire::Motion::Pause});
-  run->beat(2);
+  run->update(2);
   const std::uintmax_t bytes = run->folder.contents()->bytes;
   for (int i = 0; i < 20; ++i) ASSERT_EQ(build().refusal(), Refusal::NotNow);
   EXPECT_EQ(run->folder.contents()->bytes, bytes);
@@ -260,12 +260,12 @@ TEST_F(RecoveryTest, ReappliedCommandsFollowTheirStructuresAndRefusedOnesStayRef
 
 TEST_F(RecoveryTest, ADrainsDamagedCheckpointLeavesLaterRecoveriesExact) {
   play_with_tanks();
-  run->beat(41);
+  run->update(41);
   const fs::path checkpoint = run->folder.checkpoint_path(run->tick());
   run->drain();
   ASSERT_EQ(restart([&] { flip_a_byte(checkpoint); }), How::exactly);
   rejoin();
-  run->beat(100);
+  run->update(100);
   build();
   const std::uint64_t hash = run->hash();
   // From the start once more, so that the journal alone must say what the physics did.
@@ -303,31 +303,31 @@ TEST_F(RecoveryTest, DraftsAndUnusedMapsAreRemovedAtTheStart) {
 
 TEST_F(RecoveryTest, AStrangersVisitDoesNotEndTheWait) {
   ASSERT_EQ(restart(), How::exactly);
-  run->beat();
-  const match::TestVisitor stranger(*run->room, "Eve");
-  run->beat(2);
+  run->update();
+  const match::JoinedClient stranger(*run->room, "Eve");
+  run->update(2);
   const Tick tick = run->tick();
-  run->beat(4);
+  run->update(4);
   run->room->leave(stranger.id);
-  run->beat();
+  run->update();
   run->now += match::kRecoveredLifetime - std::chrono::minutes(1);
-  EXPECT_EQ(run->beat_alone(), match::Need::rest);
+  EXPECT_EQ(run->update_alone(), match::NextAction::idle);
   EXPECT_EQ(run->tick(), tick);
   run->now += std::chrono::minutes(1);
-  EXPECT_EQ(run->beat_alone(), match::Need::removal);
+  EXPECT_EQ(run->update_alone(), match::NextAction::remove);
 }
 
 TEST_F(RecoveryTest, NorCanStrangersTakeTheSeatsButOneWhoStaysMayPlay) {
   ASSERT_EQ(restart(), How::exactly);
-  run->beat();
-  const std::vector<match::TestVisitor> strangers = match::fill_seats(*run->room);
-  run->beat(2);
+  run->update();
+  const std::vector<match::JoinedClient> strangers = match::fill_seats(*run->room);
+  run->update(2);
   const Tick tick = run->tick();
   run->now += match::kSeatReserve + match::kNewcomerWait;
-  run->beat(4);
+  run->update(4);
   EXPECT_GT(run->tick(), tick);
   EXPECT_FALSE(strangers[0].link->last<wire::Roster>().paused());
-  EXPECT_EQ(match::TestVisitor(*run->room, "Eve").link->farewell, wire::Farewell::MatchFull);
+  EXPECT_EQ(match::JoinedClient(*run->room, "Eve").link->farewell, wire::Farewell::MatchFull);
   rejoin();
   EXPECT_NE(ada->id, 0);
 }
@@ -338,10 +338,10 @@ TEST(RecoveredMatch, ThatHadJustEndedIsStillOver) {
   std::optional<StoredMatch> run(std::in_place, data.path(), catalog);
   const std::string rules = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
   run->open(small_ground(), {{"skirmish", rules}});
-  const match::TestVisitor ada(*run->room, "Ada");
-  run->beat(7);
+  const match::JoinedClient ada(*run->room, "Ada");
+  run->update(7);
   run->ask(ada, 1, defense::Start{});
-  while (!run->state().progress.over()) run->beat();
+  while (!run->state().progress.over()) run->update();
   ASSERT_EQ(run.emplace(data.path(), catalog).recover(), How::exactly);
   EXPECT_TRUE(run->state().progress.over());
 }
@@ -351,15 +351,15 @@ TEST(RecoveredLobby, ThatANewcomerStartsKeepsItsPlayersStructures) {
   Catalog catalog;
   std::optional<StoredMatch> run(std::in_place, data.path(), catalog);
   run->open(small_ground(), tank_rules());
-  run->ask(match::TestVisitor(*run->room, "Ada"), 1, match::build_at({16, 10}));
+  run->ask(match::JoinedClient(*run->room, "Ada"), 1, match::build_at({16, 10}));
   ASSERT_EQ(run.emplace(data.path(), catalog).recover(), How::exactly);
 
-  const match::TestVisitor newcomer(*run->room, "Bob");
-  run->beat();
+  const match::JoinedClient newcomer(*run->room, "Bob");
+  run->update();
   run->now += match::kReturnGrace;
-  run->beat();
+  run->update();
   run->ask(newcomer, 1, match::Ready{});
-  run->beat(2);
+  run->update(2);
   EXPECT_EQ(run->state().progress.phase, defense::Phase::running);
   EXPECT_EQ(match::in_seat(*run->room, 0).name, "Ada");
   EXPECT_EQ(run->state().structures.list.size(), 1);
@@ -367,12 +367,12 @@ TEST(RecoveredLobby, ThatANewcomerStartsKeepsItsPlayersStructures) {
 
 TEST_F(RecoveryTest, ARematchAndTheOpenerOutlastARestart) {
   run->room->name_rematch("next");
-  run->beat();
+  run->update();
   ASSERT_EQ(restart(), How::exactly);
   run->drain();
   ASSERT_EQ(restart(), How::exactly);
   EXPECT_EQ(run->room->rematch_id(), "next");
-  EXPECT_EQ(run->room->plan().opener, "192.0.2.1");
+  EXPECT_EQ(run->room->config().opener, "192.0.2.1");
 }
 
 TEST_F(RecoveryTest, ADamagedCheckpointIsKeptAndLosesNothing) {
@@ -392,7 +392,7 @@ TEST_F(RecoveryTest, AMatchThatWasSuspendedLosesNothingToAnotherSimulation) {
   ASSERT_EQ(restart([&] { rewrite_journal(from_another_simulation, tick); }), How::exactly);
   EXPECT_EQ(run->hash(), hash);
   rejoin();
-  run->beat(60);
+  run->update(60);
   EXPECT_EQ(restart(), How::exactly);
 }
 
@@ -400,7 +400,7 @@ TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
   if (!FullDisk::kCanBeMade) GTEST_SKIP() << "this system cannot limit the size of files";
   std::optional<FullDisk> full(std::in_place, fs::file_size(run->folder.journal_path(0)) + 9);
   const wire::Answer& answer = build();
-  run->beat(kCheckpointTicks);
+  run->update(kCheckpointTicks);
   const bool durable_after_a_failed_checkpoint = build().durable();
   full.reset();
   EXPECT_EQ(answer.refusal(), Refusal::Accepted);
@@ -408,7 +408,7 @@ TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
   EXPECT_FALSE(durable_after_a_failed_checkpoint);
   EXPECT_EQ(run->workers.health(run->now).failing_matches, 1);
 
-  run->beat(kCheckpointTicks);
+  run->update(kCheckpointTicks);
   EXPECT_TRUE(build().durable());
   EXPECT_EQ(run->workers.health(run->now).failing_matches, 0);
   EXPECT_EQ(restart(), How::exactly);
@@ -417,7 +417,7 @@ TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
 
 TEST_F(RecoveryTest, AMatchThatIsClosedLeavesNothingToResume) {
   run->room->close("");
-  run->beat();
+  run->update();
   EXPECT_TRUE(store::find_stored_matches(data.path()).value().empty());
 }
 
@@ -444,21 +444,21 @@ TEST_P(StoredVersion, Resumes) {
 
   const bool same = journal.entries.front().simulation == defense::simulation_version();
   ASSERT_EQ(run.recover(), same ? How::exactly : How::reapplied);
-  EXPECT_EQ(run.match->game().census().structures, 3);
-  EXPECT_NEAR(run.match->game().census().enemies, 150, 10);
+  EXPECT_EQ(run.match->game().entity_counts().structures, 3);
+  EXPECT_NEAR(run.match->game().entity_counts().enemies, 150, 10);
   EXPECT_EQ(match::in_seat(*run.room, 0).name, "Ada");
 
   // The seat's credits and structures are its participant's, and stay so when the seat changes
   // hands.
   ASSERT_TRUE(run.room->kick(1, {}));
-  const match::TestVisitor newcomer(*run.room, "Bob");
+  const match::JoinedClient newcomer(*run.room, "Bob");
   run.now += match::kNewcomerWait;
-  run.beat();
+  run.update();
   run.now += match::kNewcomerWait;
-  run.beat(2);
+  run.update(2);
   const defense::Players& players = run.state().players;
   ASSERT_EQ(players.former.list.size(), 1);
-  EXPECT_EQ(players.former.list[0].entrant.id, 1);
+  EXPECT_EQ(players.former.list[0].holder.id, 1);
   EXPECT_EQ(players.former.list[0].built, 3);
   EXPECT_EQ(players.seats.at(0).built, 0);
 }

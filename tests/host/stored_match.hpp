@@ -1,4 +1,4 @@
-// One run of a server that stores a single match, whose beats and writes come when the test says
+// One run of a server that stores a single match, whose updates and writes come when the test says
 // so.
 #pragma once
 
@@ -42,18 +42,18 @@ struct StoredMatch {
               store::FileSystem& files = store::local_file_system(), const std::string& id = "abc")
       : folder(data_dir, id, files), catalog(maps) {}
 
-  void open(const Ground& ground, const std::vector<defense::RulesText>& rules,
+  void open(const LoadedMap& ground, const std::vector<defense::RulesText>& rules,
             std::optional<std::uint32_t> enemies = {}) {
-    open(std::make_shared<match::Room>(match::Plan{.id = "abc", .opener = "192.0.2.1"}), ground, rules, enemies);
+    open(std::make_shared<match::Room>(match::MatchConfig{.id = "abc", .opener = "192.0.2.1"}), ground, rules, enemies);
   }
 
-  void open(std::shared_ptr<match::Room> opened, const Ground& ground,
+  void open(std::shared_ptr<match::Room> opened, const LoadedMap& ground,
             const std::vector<defense::RulesText>& rules, std::optional<std::uint32_t> enemies = {}) {
     room = std::move(opened);
-    const store::Origin origin{room->plan().id, 0, "field", ground.packed->digest,
+    const store::Origin origin{room->config().id, 0, "field", ground.packed->digest,
                                rules,           7, enemies};
     const auto journal = std::make_shared<store::Journal>(workers, folder, now);
-    journal->begin(origin, ground.packed, room->company());
+    journal->begin(origin, ground.packed, room->roster_state());
     const auto parsed = std::make_shared<defense::Rules>(defense::parse_rules(rules, "").value());
     match = std::make_unique<match::Match>(room, store::setup_of(origin, ground.level, parsed),
                                     services(journal));
@@ -72,15 +72,15 @@ struct StoredMatch {
   }
 
   // Nothing is written.
-  match::Need beat_alone() {
+  match::NextAction update_alone() {
     now += kTickPeriod;
-    const match::Need need = match->review(now);
-    if (need == match::Need::tick) match->tick(engine::kSerial);
+    const match::NextAction need = match->poll(now);
+    if (need == match::NextAction::tick) match->tick(engine::kSerial);
     return need;
   }
 
-  void beat(Tick times = 1) {
-    for (Tick i = 0; i < times; ++i) beat_alone();
+  void update(Tick times = 1) {
+    for (Tick i = 0; i < times; ++i) update_alone();
     workers.run_all();
   }
 
@@ -89,11 +89,11 @@ struct StoredMatch {
     workers.run_all();
   }
 
-  const wire::Answer& ask(const match::TestVisitor& visitor, std::uint32_t sequence,
+  const wire::Answer& ask(const match::JoinedClient& client, std::uint32_t sequence,
                           const match::Action& action) {
-    EXPECT_TRUE(room->post(visitor.id, sequence, action));
-    beat();
-    return visitor.link->last<wire::Answer>();
+    EXPECT_TRUE(room->post(client.id, sequence, action));
+    update();
+    return client.link->last<wire::Answer>();
   }
 
   [[nodiscard]] const defense::State& state() const { return match->game().state(); }
@@ -101,8 +101,8 @@ struct StoredMatch {
   [[nodiscard]] std::uint64_t hash() const { return match->game().state_hash(); }
 
   match::Services services(std::shared_ptr<store::Journal> journal) {
-    return {[](const platform::Errand&) {}, [this](const match::Outcome& ending) { outcome = ending; },
-            match::Chronicle(std::move(journal), nullptr)};
+    return {[](const platform::Job&) {}, [this](const match::Outcome& ending) { outcome = ending; },
+            match::MatchPersistence(std::move(journal), nullptr)};
   }
 
   store::MatchFolder folder;
@@ -115,8 +115,8 @@ struct StoredMatch {
   Clock::time_point now{std::chrono::hours(1)};
 };
 
-inline const Ground& small_ground() {
-  static const Ground ground = [] {
+inline const LoadedMap& small_ground() {
+  static const LoadedMap ground = [] {
     SerialFork fork;
     return bake_ground(match::small_field(), fork).value();
   }();

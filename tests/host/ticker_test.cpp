@@ -13,8 +13,8 @@ using TickerTest = match::MatchFixture;
 
 TEST_F(TickerTest, AJoinerGetsWelcomeThenRosterThenSnapshots) {
   const auto room = open();
-  const match::TestVisitor ada(*room, "Ada");
-  beat(4);
+  const match::JoinedClient ada(*room, "Ada");
+  update(4);
   std::vector<wire::ServerBody> types;
   for (const stream::SharedMessage& bytes : ada.link->messages) {
     types.push_back(flatbuffers::GetRoot<wire::ServerMessage>(bytes->data())->body_type());
@@ -26,27 +26,27 @@ TEST_F(TickerTest, AJoinerGetsWelcomeThenRosterThenSnapshots) {
 
 TEST_F(TickerTest, AMatchIsALobbyWherePlayersBuildUntilOneStartsIt) {
   const auto room = open();
-  const match::TestVisitor ada(*room, "Ada");
-  const match::TestVisitor watcher(*room, "", true);
+  const match::JoinedClient ada(*room, "Ada");
+  const match::JoinedClient watcher(*room, "", true);
   ASSERT_TRUE(room->post(ada.id, 41, match::build_at({16, 10})) &&
               room->post(watcher.id, 41, defense::Start{}));
-  beat();
+  update();
   EXPECT_EQ(ada.link->all<wire::Answer>().at(0)->refusal(), wire::Refusal::Accepted);
   EXPECT_EQ(ada.link->all<wire::Answer>().at(0)->sequence(), 41);
   EXPECT_EQ(watcher.link->all<wire::Answer>().at(0)->refusal(), wire::Refusal::NotAPlayer);
-  EXPECT_EQ(room->summary().standing.stage, match::Stage::lobby);
+  EXPECT_EQ(room->summary().status.state, match::MatchState::lobby);
 
   ASSERT_TRUE(room->post(ada.id, 42, defense::Start{}));
-  beat();
-  EXPECT_EQ(room->summary().standing.stage, match::Stage::running);
+  update();
+  EXPECT_EQ(room->summary().status.state, match::MatchState::running);
 }
 
 TEST_F(TickerTest, CommandsRunAsTheyCame) {
   const auto room = open();
-  const match::TestVisitor ada(*room, "Ada");
+  const match::JoinedClient ada(*room, "Ada");
   for (const std::uint32_t sequence : {9, 10, 90})
     ASSERT_TRUE(room->post(ada.id, sequence, match::build_at({16, 10})));
-  beat();
+  update();
   const auto answers = ada.link->all<wire::Answer>();
   ASSERT_EQ(answers.size(), 3);
   EXPECT_EQ(answers[0]->sequence(), 9);
@@ -74,23 +74,23 @@ TEST_F(TickerTest, SmallMatchesKeepTimeWhileAHeavyOneHoldsThePool) {
   // The heavy match's first turn lasts ten periods, in which another thread takes what is due.
   on_tick = [this] {
     on_tick = {};
-    beat(10);
+    update(10);
   };
   ASSERT_TRUE(ticker.take_turn());
-  EXPECT_EQ(small->summary().standing.tick, 10);
-  beat(6);
-  EXPECT_EQ(small->summary().standing.late_ticks, 0);
-  EXPECT_GE(heavy->summary().standing.late_ticks, 10 - kMaxCatchUpTicks);
+  EXPECT_EQ(small->summary().status.tick, 10);
+  update(6);
+  EXPECT_EQ(small->summary().status.late_ticks, 0);
+  EXPECT_GE(heavy->summary().status.late_ticks, 10 - kMaxCatchUpTicks);
 }
 
 TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
   const std::vector rooms{open(defense::SteadyLoad{50}), open(), open(defense::SteadyLoad{20'000})};
-  beat(3);
+  update(3);
   EXPECT_EQ(loads, 1);
-  EXPECT_EQ(rooms[0]->summary().standing.tick, 3);
-  EXPECT_EQ(rooms[0]->summary().standing.stage, match::Stage::running);
-  EXPECT_EQ(rooms[1]->summary().standing.tick, 0);
-  EXPECT_EQ(rooms[2]->summary().standing.tick, 3);
+  EXPECT_EQ(rooms[0]->summary().status.tick, 3);
+  EXPECT_EQ(rooms[0]->summary().status.state, match::MatchState::running);
+  EXPECT_EQ(rooms[1]->summary().status.tick, 0);
+  EXPECT_EQ(rooms[2]->summary().status.tick, 3);
   EXPECT_EQ(ticks, 6);
   EXPECT_LT(worst_lateness, 1us);
   EXPECT_EQ(late_ticks, 0);
@@ -98,8 +98,8 @@ TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
 
 TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
   const std::vector rooms{open(defense::SteadyLoad{1}), open(defense::SteadyLoad{1}), open()};
-  beat();
-  now += 1010ms;  // off the beat, since a tick that ends just as the next is due is on time
+  update();
+  now += 1010ms;  // off the update, since a tick that ends just as the next is due is on time
   while (ticker.take_turn()) {
   }
   EXPECT_EQ(skipped, 2 * 25);
@@ -110,26 +110,26 @@ TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
 
 TEST_F(TickerTest, AnAbandonedMatchPausesUntilSomeoneReturns) {
   const auto room = open();
-  const match::TestVisitor ada(*room, "Ada");
+  const match::JoinedClient ada(*room, "Ada");
   ASSERT_TRUE(room->post(ada.id, 1, defense::Start{}));
   room->leave(ada.id);
-  beat(3);
+  update(3);
   stall(match::kPauseAfter);
-  beat(10);
-  EXPECT_EQ(room->summary().standing.stage, match::Stage::paused);
-  EXPECT_EQ(room->summary().standing.tick, 3);
+  update(10);
+  EXPECT_EQ(room->summary().status.state, match::MatchState::paused);
+  EXPECT_EQ(room->summary().status.tick, 3);
 
-  const match::TestVisitor again(*room, "Ada");
-  beat();
-  EXPECT_EQ(room->summary().standing.stage, match::Stage::running);
+  const match::JoinedClient again(*room, "Ada");
+  update();
+  EXPECT_EQ(room->summary().status.state, match::MatchState::running);
 }
 
 TEST_F(TickerTest, EmptyMatchesLastSomeMinutesAndThenTheTickerSleeps) {
   const std::vector rooms{open(), open(defense::SteadyLoad{1})};
-  beat();
+  update();
   stall(match::kEmptyLifetime - 1s);
   EXPECT_FALSE(rooms[0]->is_closed());
-  EXPECT_EQ(rooms[1]->summary().standing.stage, match::Stage::running);
+  EXPECT_EQ(rooms[1]->summary().status.state, match::MatchState::running);
   stall(1s);
   EXPECT_TRUE(rooms[0]->is_closed() && rooms[1]->is_closed());
   EXPECT_EQ(ticker.next_due(), std::nullopt);
@@ -137,17 +137,17 @@ TEST_F(TickerTest, EmptyMatchesLastSomeMinutesAndThenTheTickerSleeps) {
   skipped = 0;
   now += 1h;
   open(defense::SteadyLoad{1});
-  beat();
+  update();
   EXPECT_EQ(skipped, 0);
 }
 
 TEST_F(TickerTest, AnEndedMatchShowsItsResultForAWhileAndThenCloses) {
   rules.duration_s = 1;
   const auto room = open();
-  const match::TestVisitor ada(*room, "Ada");
+  const match::JoinedClient ada(*room, "Ada");
   ASSERT_TRUE(room->post(ada.id, 1, defense::Start{}));
-  beat(40);
-  EXPECT_EQ(room->summary().standing.stage, match::Stage::ended);
+  update(40);
+  EXPECT_EQ(room->summary().status.state, match::MatchState::ended);
   EXPECT_EQ(ada.link->all<wire::Snapshot>().back()->phase(), wire::Phase::Won);
   EXPECT_EQ(ada.link->farewell, std::nullopt);
   stall(match::kEndedLifetime);

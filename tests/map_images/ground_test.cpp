@@ -125,10 +125,10 @@ TEST(GroundBake, AMapsOwnImageIsStretchedToPowersOfTwoWithinTheLimit) {
 TEST(GroundBake, TheCacheGoesByContentAndSurvivesDamage) {
   const ScratchFolder scratch;
   const TextureFolder folder(scratch.path("cache"));
-  const host::Ground yard = ground_of(yard_text());
+  const host::LoadedMap yard = ground_of(yard_text());
   std::stop_source stopped;  // so that only the cache can answer
   stopped.request_stop();
-  const auto is_cached = [&](const host::Ground& ground, const fs::path& image = {}) {
+  const auto is_cached = [&](const host::LoadedMap& ground, const fs::path& image = {}) {
     return bake_texture(ground, image, 1024, folder, stopped.get_token()).has_value();
   };
   EXPECT_FALSE(is_cached(yard));

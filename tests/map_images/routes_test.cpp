@@ -42,7 +42,7 @@ class TextureServing : public testing::Test {
   TextureServing() { catalog.add_ground(yard, {}); }
 
   const ScratchFolder folder;
-  const host::Ground yard = ground_of(yard_text());
+  const host::LoadedMap yard = ground_of(yard_text());
   host::Catalog catalog;
 };
 
@@ -68,10 +68,10 @@ TEST_F(TextureServing, NothingIsBakedUntilItIsAskedForAndThePartsMakeTheFile) {
 
 TEST_F(TextureServing, AMapThatIsGoneOrHasChangedHasNone) {
   TextureRoutes routes(catalog, {}, {});
-  const auto of_shape = [&](const host::Ground& ground) {
+  const auto of_shape = [&](const host::LoadedMap& ground) {
     return texture_at(routes, fmt::format("map=yard&shape={}", shape_of(*ground.level)));
   };
-  const host::Ground earlier = ground_of(yard_text("theme = 'ash'"));
+  const host::LoadedMap earlier = ground_of(yard_text("theme = 'ash'"));
   EXPECT_EQ(of_shape(earlier), nullptr);
   EXPECT_EQ(of_shape(yard)["painted"], true);
   EXPECT_EQ(of_shape(earlier), nullptr);

@@ -18,7 +18,7 @@ inline std::string yard_text(const std::string& more = "") {
   )";
 }
 
-inline host::Ground ground_of(const std::string& text, const std::string& name = "yard") {
+inline host::LoadedMap ground_of(const std::string& text, const std::string& name = "yard") {
   SerialFork fork;
   return host::bake_ground(terrain::parse_map(text, name, name, {}).value(), fork).value();
 }

@@ -16,39 +16,39 @@ using wire::NoticeKind;
 using wire::Refusal;
 
 struct CouncilTest : MatchFixture {
-  Refusal ask(const TestVisitor& visitor, const Action& action) {
-    EXPECT_TRUE(room->post(visitor.id, ++sequence, action));
-    beat();
-    EXPECT_EQ(visitor.link->last<wire::Answer>().sequence(), sequence);
-    return visitor.link->last<wire::Answer>().refusal();
+  Refusal ask(const JoinedClient& client, const Action& action) {
+    EXPECT_TRUE(room->post(client.id, ++sequence, action));
+    update();
+    EXPECT_EQ(client.link->last<wire::Answer>().sequence(), sequence);
+    return client.link->last<wire::Answer>().refusal();
   }
 
-  void grant(const TestVisitor& visitor, const Action& action) {
-    EXPECT_EQ(ask(visitor, action), Refusal::Accepted) << "command " << sequence;
+  void grant(const JoinedClient& client, const Action& action) {
+    EXPECT_EQ(ask(client, action), Refusal::Accepted) << "command " << sequence;
   }
 
   void start_and_pause() {
     grant(ada, defense::Start{});
     grant(ada, Vote{Motion::Pause});
     grant(bob, Vote{Motion::Pause});
-    beat();
+    update();
   }
 
   [[nodiscard]] const wire::Roster& roster() const { return watcher.link->last<wire::Roster>(); }
   [[nodiscard]] const wire::Notice& notice() const { return watcher.link->last<wire::Notice>(); }
-  [[nodiscard]] Standing standing() const { return room->summary().standing; }
+  [[nodiscard]] MatchStatus status() const { return room->summary().status; }
 
   std::shared_ptr<Room> room = open();
-  TestVisitor ada{*room, "Ada"};
-  TestVisitor bob{*room, "Bob"};
-  TestVisitor cy{*room, "Cy"};
-  TestVisitor watcher{*room, "", true};
+  JoinedClient ada{*room, "Ada"};
+  JoinedClient bob{*room, "Bob"};
+  JoinedClient cy{*room, "Cy"};
+  JoinedClient watcher{*room, "", true};
   std::uint32_t sequence = 0;
 };
 
-client::World world_of(const TestVisitor& visitor) {
+client::World world_of(const JoinedClient& client) {
   client::World world;
-  for (const stream::SharedMessage& message : visitor.link->messages) EXPECT_TRUE(world.apply(*message));
+  for (const stream::SharedMessage& message : client.link->messages) EXPECT_TRUE(world.apply(*message));
   EXPECT_EQ(world.counts().desyncs, 0);
   return world;
 }
@@ -58,17 +58,17 @@ TEST_F(CouncilTest, TheMatchStartsOnceEveryConnectedPlayerIsReady) {
   grant(bob, Ready{});
   grant(ada, Ready{false});
   grant(cy, Ready{});
-  beat(2);
+  update(2);
   EXPECT_FALSE(roster().seats()->Get(0)->ready());
   EXPECT_TRUE(roster().seats()->Get(1)->ready());
-  EXPECT_EQ(standing().stage, Stage::lobby);
+  EXPECT_EQ(status().state, MatchState::lobby);
 
   room->leave(ada.id);
-  beat();
+  update();
   stall(kReturnGrace - 1s);
-  EXPECT_EQ(standing().stage, Stage::lobby) << "she may be reloading";
+  EXPECT_EQ(status().state, MatchState::lobby) << "she may be reloading";
   stall(1s);
-  EXPECT_EQ(standing().stage, Stage::running);
+  EXPECT_EQ(status().state, MatchState::running);
   EXPECT_EQ(ask(bob, Ready{}), Refusal::AlreadyStarted);
 }
 
@@ -97,7 +97,7 @@ TEST_F(CouncilTest, ASpectatorMayChatAndNothingElse) {
 
 TEST_F(CouncilTest, SpectatorsShareOneAllowanceOfChatAndPlayersDoNot) {
   for (std::size_t i = 0; i < kSpectatorLinesPerSecond; ++i) grant(watcher, Chat{"hi"});
-  const TestVisitor other(*room, "Di", true);
+  const JoinedClient other(*room, "Di", true);
   EXPECT_EQ(ask(other, Chat{"hi"}), Refusal::TooFast);
   grant(ada, Chat{"hi"});
   stall(1s);
@@ -154,8 +154,8 @@ TEST_F(CouncilTest, AVoteThatNobodyAnswersRunsOut) {
 }
 
 TEST_F(CouncilTest, ALeaversVoteIsDropped) {
-  const TestVisitor di(*room, "Di");
-  const TestVisitor ed(*room, "Ed");
+  const JoinedClient di(*room, "Di");
+  const JoinedClient ed(*room, "Ed");
   grant(di, Vote{Motion::Kick, 2});
   grant(ed, Vote{Motion::Kick, 2});
   room->leave(di.id);
@@ -165,8 +165,8 @@ TEST_F(CouncilTest, ALeaversVoteIsDropped) {
 }
 
 TEST_F(CouncilTest, AKickedPlayerCannotReturnUnderEitherName) {
-  const TestVisitor di(*room, "Di");
-  const TestVisitor ed(*room, "Ed");
+  const JoinedClient di(*room, "Di");
+  const JoinedClient ed(*room, "Ed");
   grant(cy, Profile{"Zed"});
   EXPECT_EQ(ask(bob, Vote{Motion::Kick, 1}), Refusal::NoSuchPlayer);
   EXPECT_EQ(ask(bob, Vote{Motion::Kick, 200}), Refusal::NoSuchPlayer);
@@ -178,29 +178,29 @@ TEST_F(CouncilTest, AKickedPlayerCannotReturnUnderEitherName) {
   EXPECT_EQ(notice().text()->str(), "The vote to kick Zed passed.");
 
   room->leave(cy.id);
-  EXPECT_EQ(TestVisitor(*room, "ZED").link->farewell, wire::Farewell::Kicked);
-  EXPECT_EQ(TestVisitor(*room, "Cy", true).link->farewell, wire::Farewell::Kicked);
+  EXPECT_EQ(JoinedClient(*room, "ZED").link->farewell, wire::Farewell::Kicked);
+  EXPECT_EQ(JoinedClient(*room, "Cy", true).link->farewell, wire::Farewell::Kicked);
   EXPECT_EQ(ask(di, Profile{"Zed"}), Refusal::BadText);
 }
 
 TEST_F(CouncilTest, LeavingDoesNotDodgeAKick) {
-  const TestVisitor di(*room, "Di");
+  const JoinedClient di(*room, "Di");
   grant(bob, Vote{Motion::Kick, 2});
   room->leave(cy.id);
-  beat();
+  update();
   stall(kReturnGrace);
   grant(di, Vote{Motion::Kick, 2});
-  const TestVisitor back(*room, Visitor{.token = cy.token()});
+  const JoinedClient back(*room, Client{.token = cy.token()});
   EXPECT_EQ(back.link->goodbye, "The other players voted you out of the match.");
 }
 
 TEST_F(CouncilTest, AKickDoesNotFallOnTheNextInTheSeat) {
   grant(bob, Vote{Motion::Kick, 2});
   room->leave(cy.id);
-  beat();
+  update();
   stall(kReturnGrace);
-  const TestVisitor di(*room, "Di");
-  beat();
+  const JoinedClient di(*room, "Di");
+  update();
   ASSERT_EQ(in_seat(*room, 2).name, "Di");
   EXPECT_EQ(notice().text()->str(), "The vote to kick Cy failed.");
   EXPECT_EQ(ask(ada, Vote{Motion::Kick, 2, true, 3}), Refusal::NoSuchPlayer);
@@ -213,14 +213,14 @@ TEST_F(CouncilTest, APausedMatchStandsStillButAnswersAndChats) {
   const std::uint64_t hash = games[0]->state_hash();
   const int ticks_before = ticks;
   EXPECT_TRUE(roster().paused());
-  EXPECT_EQ(standing().stage, Stage::paused);
+  EXPECT_EQ(status().state, MatchState::paused);
   EXPECT_EQ(ask(ada, build_at({16, 10})), Refusal::NotNow);
   grant(cy, Chat{"back in a minute"});
   EXPECT_EQ(notice().name()->str(), "Cy");
-  beat(60);
+  update(60);
   EXPECT_EQ(games[0]->state_hash(), hash);
   EXPECT_EQ(ticks, ticks_before);
-  EXPECT_EQ(world_of(ada).status().tick, standing().tick);
+  EXPECT_EQ(world_of(ada).status().tick, status().tick);
 
   grant(ada, Vote{Motion::Resume});
   grant(cy, Vote{Motion::Resume});
@@ -234,30 +234,30 @@ TEST_F(CouncilTest, APauseEndsByItselfInTheEnd) {
   EXPECT_TRUE(roster().paused());
   stall(1s);
   EXPECT_FALSE(roster().paused());
-  EXPECT_EQ(standing().stage, Stage::running);
+  EXPECT_EQ(status().state, MatchState::running);
 }
 
 TEST_F(CouncilTest, AJoinerSeesAPausedBattleAndEveryoneStaysInStepAfterIt) {
   const auto battle = open(defense::SteadyLoad{300});
-  const TestVisitor first(*battle, "Ada");
-  beat(20);
+  const JoinedClient first(*battle, "Ada");
+  update(20);
   ASSERT_TRUE(battle->post(first.id, 1, Vote{Motion::Pause}));
-  beat(3);
+  update(3);
   const std::size_t snapshots = first.link->all<wire::Snapshot>().size();
-  const TestVisitor late(*battle, "Bob");
-  beat(45);
+  const JoinedClient late(*battle, "Bob");
+  update(45);
   EXPECT_EQ(late.link->all<wire::Snapshot>().size(), 1);
-  EXPECT_EQ(world_of(late).enemies().size(), games[1]->census().enemies);
+  EXPECT_EQ(world_of(late).enemies().size(), games[1]->entity_counts().enemies);
   EXPECT_EQ(first.link->all<wire::Snapshot>().size(), snapshots);
   EXPECT_GT(world_of(late).status().scores.at(1).credits(), 0);
 
   battle->look(late.id, {{0, 0}, {10, 10}});
-  beat(15);
-  EXPECT_EQ(world_of(late).enemies().size(), games[1]->state().horde.troops[0].size());
+  update(15);
+  EXPECT_EQ(world_of(late).enemies().size(), games[1]->state().horde.partitions[0].size());
 
   ASSERT_TRUE(battle->post(first.id, 2, Vote{Motion::Resume}));
   ASSERT_TRUE(battle->post(late.id, 1, Vote{Motion::Resume}));
-  beat(20);
+  update(20);
   EXPECT_NEAR(world_of(first).enemies().size(), 300, 20);
   EXPECT_GT(world_of(late).status().scores.at(1).credits(), 0);
 }

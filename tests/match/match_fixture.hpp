@@ -1,4 +1,4 @@
-// Matches on a small flat field, whose clock and errands move only when the test says so.
+// Matches on a small flat field, whose clock and jobs move only when the test says so.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -29,7 +29,7 @@ struct MatchFixture : testing::Test {
   }
 
   std::shared_ptr<Room> open(std::optional<defense::SteadyLoad> load = {}) {
-    auto room = std::make_shared<Room>(Plan{.id = "abc"});
+    auto room = std::make_shared<Room>(MatchConfig{.id = "abc"});
     SerialFork fork;
     const defense::Setup setup{catalog.ground("field", fork).value().level,
                             std::make_shared<defense::Rules>(rules), 1, load};
@@ -41,15 +41,15 @@ struct MatchFixture : testing::Test {
   }
 
   Services services() {
-    return {[this](platform::Errand errand) {
-              const std::scoped_lock lock(errands_mutex);
-              errands.push_back(std::move(errand));
+    return {[this](platform::Job job) {
+              const std::scoped_lock lock(jobs_mutex);
+              jobs.push_back(std::move(job));
             },
             [this](const Outcome& outcome) { outcomes.push_back(outcome); }};
   }
 
   // Gives every match that many turns.
-  void beat(int times = 1) {
+  void update(int times = 1) {
     for (int i = 0; i < times; ++i) {
       const Clock::time_point end = ticker.next_due().value() + (host::kTickPeriod * 15 / 16);
       for (auto due = ticker.next_due(); due && *due < end; due = ticker.next_due()) {
@@ -62,22 +62,22 @@ struct MatchFixture : testing::Test {
   // The next turn comes this much later.
   void stall(Clock::duration time) {
     now += time;
-    beat();
+    update();
   }
 
   // Returns how many there were.
-  int run_errands() {
+  int run_jobs() {
     int count = 0;
-    for (; !errands.empty(); ++count) {
-      const platform::Errand errand = std::move(errands.front());
-      errands.pop_front();
-      errand();
+    for (; !jobs.empty(); ++count) {
+      const platform::Job job = std::move(jobs.front());
+      jobs.pop_front();
+      job();
     }
     return count;
   }
 
-  std::mutex errands_mutex;
-  std::deque<platform::Errand> errands;
+  std::mutex jobs_mutex;
+  std::deque<platform::Job> jobs;
   std::vector<const defense::Game*> games;  // in the order of opening
   std::vector<Outcome> outcomes;
   defense::Rules rules = content::load_rules("classic").value();

@@ -25,36 +25,36 @@ struct Participants : MatchFixture {
     bob.emplace(enter("Bob", "192.0.2.2"));
   }
 
-  TestVisitor enter(const std::string& name, const std::string& network) {
-    TestVisitor visitor(*room, {.name = name, .network = network, .client_key = "key of " + name});
-    beat();
-    return visitor;
+  JoinedClient enter(const std::string& name, const std::string& network) {
+    JoinedClient client(*room, {.name = name, .network = network, .client_key = "key of " + name});
+    update();
+    return client;
   }
 
-  const wire::Answer& answer(const TestVisitor& visitor, const Action& action) {
-    EXPECT_TRUE(room->post(visitor.id, ++sequence, action));
-    beat(2);
-    return visitor.link->last<wire::Answer>();
+  const wire::Answer& answer(const JoinedClient& client, const Action& action) {
+    EXPECT_TRUE(room->post(client.id, ++sequence, action));
+    update(2);
+    return client.link->last<wire::Answer>();
   }
-  Refusal ask(const TestVisitor& visitor, const Action& action) {
-    return answer(visitor, action).refusal();
+  Refusal ask(const JoinedClient& client, const Action& action) {
+    return answer(client, action).refusal();
   }
-  void grant(const TestVisitor& visitor, const Action& action) {
-    EXPECT_EQ(ask(visitor, action), Refusal::Accepted) << "command " << sequence;
+  void grant(const JoinedClient& client, const Action& action) {
+    EXPECT_EQ(ask(client, action), Refusal::Accepted) << "command " << sequence;
   }
-  EntityId build(const TestVisitor& visitor, Cell cell) {
-    return answer(visitor, build_at(cell)).structure();
+  EntityId build(const JoinedClient& client, Cell cell) {
+    return answer(client, build_at(cell)).structure();
   }
 
-  void leave_for(const TestVisitor& visitor, Clock::duration time) {
-    room->leave(visitor.id);
-    beat();
+  void leave_for(const JoinedClient& client, Clock::duration time) {
+    room->leave(client.id);
+    update();
     stall(time);
-    beat(2);
+    update(2);
   }
   void play_to_the_end() {
-    for (int i = 0; i < 400 && !state().progress.over(); ++i) beat();
-    beat(2);
+    for (int i = 0; i < 400 && !state().progress.over(); ++i) update();
+    update(2);
   }
 
   [[nodiscard]] const defense::State& state() const { return games[0]->state(); }
@@ -62,8 +62,8 @@ struct Participants : MatchFixture {
   [[nodiscard]] const wire::Roster& roster() const { return ada->link->last<wire::Roster>(); }
 
   std::shared_ptr<Room> room;
-  std::optional<TestVisitor> ada;
-  std::optional<TestVisitor> bob;
+  std::optional<JoinedClient> ada;
+  std::optional<JoinedClient> bob;
   std::uint32_t sequence = 0;
 };
 
@@ -71,15 +71,15 @@ TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult)
   const EntityId gun = build(*bob, {12, 12});
   grant(*bob, defense::Give{0, kPurse - kGunCost});
   grant(*ada, defense::Start{});
-  beat(60);
+  update(60);
   ASSERT_GT(seat(1).kills, 0);
   grant(*ada, Vote{Motion::Kick, 1});
-  const TestVisitor cy = enter("Cy", "192.0.2.3");
-  beat(2);
+  const JoinedClient cy = enter("Cy", "192.0.2.3");
+  update(2);
   EXPECT_EQ(cy.link->last<wire::Welcome>().player(), 1);
   EXPECT_EQ(cy.link->all<wire::Snapshot>().at(0)->structures()->Get(0)->owner(), kNoPlayer);
 
-  beat(60);
+  update(60);
   grant(cy, defense::Sell{gun});
   play_to_the_end();
   const std::vector<Outcome::Player>& result = outcomes.at(0).players;
@@ -95,8 +95,8 @@ TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult)
 
 TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
   const EntityId gun = build(*bob, {2, 2});
-  const std::vector<TestVisitor> others = [&] {
-    std::vector<TestVisitor> all;
+  const std::vector<JoinedClient> others = [&] {
+    std::vector<JoinedClient> all;
     while (all.size() < 6) all.push_back(enter(std::to_string(all.size()), "192.0.2.1"));
     return all;
   }();
@@ -105,8 +105,8 @@ TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
   enter("Cy", "192.0.2.3");
   grant(*ada, Vote{Motion::Kick, 5});
 
-  const TestVisitor back(*room, Visitor{.token = bob->token()});
-  beat(2);
+  const JoinedClient back(*room, Client{.token = bob->token()});
+  update(2);
   EXPECT_EQ(back.link->last<wire::Welcome>().player(), 5);
   EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 1);
   EXPECT_EQ(seat(5).credits - seat(5).earned, kPurse - kGunCost);
@@ -134,18 +134,18 @@ TEST_F(Participants, AVoteToPauseEndsWithTheMatch) {
 }
 
 TEST_F(Participants, AnAccountReturnsToItsSeatFromAnotherBrowserOnly) {
-  room->leave(TestVisitor(*room, Visitor{.account = "41", .client_key = "phone"}).id);
-  const TestVisitor program(*room, Visitor{.account = "41"});
-  const TestVisitor sister(*room, Visitor{.account = "42", .client_key = "phone"});
+  room->leave(JoinedClient(*room, Client{.account = "41", .client_key = "phone"}).id);
+  const JoinedClient program(*room, Client{.account = "41"});
+  const JoinedClient sister(*room, Client{.account = "42", .client_key = "phone"});
   EXPECT_FALSE(in_seat(*room, 2).connected);
-  const TestVisitor laptop(*room, Visitor{.account = "41", .client_key = "laptop"});
+  const JoinedClient laptop(*room, Client{.account = "41", .client_key = "laptop"});
   EXPECT_TRUE(in_seat(*room, 2).connected);
 }
 
 TEST_F(Participants, OneWhoLeavesTheLobbyGivesUpTheirColourAndIsInNoResult) {
   leave_for(*bob, kReturnGrace);
   EXPECT_EQ(roster().seats()->size(), 1);
-  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  const JoinedClient cy = enter("Cy", "192.0.2.3");
   EXPECT_EQ(roster().seats()->Get(1)->colour(), 1);
 
   room->leave(cy.id);
@@ -164,7 +164,7 @@ TEST_F(Participants, OneWhoHasBuiltInTheLobbyKeepsTheirSeatLonger) {
 }
 
 TEST_F(Participants, AGiftFromOneWhoLeavesTheLobbyIsUndoneThoughItWasSpentOrPassedOn) {
-  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  const JoinedClient cy = enter("Cy", "192.0.2.3");
   const EntityId first = build(*ada, {12, 12});
   grant(cy, defense::Give{1, kPurse});
   grant(*bob, defense::Give{0, 2 * kPurse});
@@ -210,8 +210,8 @@ TEST_F(Participants, StandingInAsTheHostLetsNoStrangerFillTheMatch) {
 }
 
 TEST_F(Participants, NorKickTheOpenersFriendUntilTheOpenerIsLongGone) {
-  const TestVisitor friend_of_ada = enter("Cy", "192.0.2.3");
-  const TestVisitor accomplice = enter("Di", "192.0.2.2");
+  const JoinedClient friend_of_ada = enter("Cy", "192.0.2.3");
+  const JoinedClient accomplice = enter("Di", "192.0.2.2");
   leave_for(*ada, kReturnGrace);
   grant(*bob, Vote{Motion::Kick, 2});
   grant(accomplice, Vote{Motion::Kick, 2});
@@ -233,10 +233,10 @@ TEST_F(Participants, UpgradingAnAbandonedStructureIsAGift) {
 
 TEST_F(Participants, ALatecomerGivesOnlyWhatTheyHaveGained) {
   grant(*ada, defense::Start{});
-  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  const JoinedClient cy = enter("Cy", "192.0.2.3");
   EXPECT_EQ(ask(cy, defense::Give{0, 1}), Refusal::TooFewCredits);
   grant(*bob, defense::Give{2, 10});
-  beat(2);
+  update(2);
   EXPECT_EQ(cy.link->last<wire::Snapshot>().giftable()->Get(2), 10);
   EXPECT_EQ(ask(cy, defense::Give{0, 11}), Refusal::TooFewCredits);
   grant(cy, defense::Give{0, 10});
@@ -246,14 +246,14 @@ TEST_F(Participants, AKickedBrowserStaysOutUnderANewNameThoughItSharesTheHostsAd
   enter("Eve", "192.0.2.1");
   room->leave(enter("Eve", "192.0.2.1").id);
   grant(*ada, Vote{Motion::Kick, 2});
-  const TestVisitor again(*room,
+  const JoinedClient again(*room,
                           {.name = "New", .network = "192.0.2.1", .client_key = "key of Eve"});
   EXPECT_EQ(again.link->goodbye, "Ada, the match's host, removed you from the match.");
   EXPECT_NE(enter("Di", "192.0.2.1").id, 0);
 }
 
 TEST_F(Participants, ANameFromATicketIsNotChangedAndTheRefusalSaysSo) {
-  const TestVisitor cy(*room, Visitor{.name = "Cy", .name_is_fixed = true});
+  const JoinedClient cy(*room, Client{.name = "Cy", .name_is_fixed = true});
   EXPECT_EQ(answer(cy, Profile{"Zed"}).reason()->str(), "Your name comes from your ticket.");
   grant(cy, Profile{"Cy", 7});
   EXPECT_TRUE(roster().seats()->Get(2)->name_fixed());
@@ -276,8 +276,8 @@ TEST_F(Participants, OnlyTheHostStartsAndLocks) {
 
 TEST_F(Participants, AnIdleHostHoldsUpTheStartForOnlySoLong) {
   stall(kHostIdleTime - 1s);
-  room->look(ada->id, {});
-  beat();
+  room->set_view(ada->id, {});
+  update();
   stall(kHostIdleTime - 1s);
   EXPECT_EQ(ask(*bob, defense::Start{}), Refusal::NotTheHost);
   stall(1s);
@@ -298,15 +298,15 @@ TEST_F(Participants, TheHostPassesOnWhenTheyLeaveButNotWhenTheyReload) {
 }
 
 TEST_F(Participants, StrangersAtOneAddressKickNeitherTheHostNorAFriend) {
-  std::vector<TestVisitor> strangers;
+  std::vector<JoinedClient> strangers;
   while (strangers.size() < kMaxSeatsPerAddress) {
     strangers.push_back(enter(std::to_string(strangers.size()), "203.0.113.7"));
   }
   EXPECT_EQ(ask(strangers[0], Vote{Motion::Kick, 0}), Refusal::NotNow);
-  for (const TestVisitor& stranger : strangers) grant(stranger, Vote{Motion::Kick, 1});
+  for (const JoinedClient& stranger : strangers) grant(stranger, Vote{Motion::Kick, 1});
   EXPECT_EQ(roster().ballot()->needed(), strangers.size() + 1);
   room->leave(ada->id);
-  beat();
+  update();
   ada.emplace(enter("Ada", "192.0.2.1"));
   stall(kVoteTime);
   EXPECT_EQ(bob->link->farewell, std::nullopt);
@@ -317,14 +317,14 @@ TEST_F(Participants, StrangersAtOneAddressKickNeitherTheHostNorAFriend) {
 
 TEST_F(Participants, ThoseWhoJoinAreToldWhatStandsOnceAndWithTheTimeThatIsLeft) {
   room->announce({"Back at noon", now + kAnnouncementLifetime});
-  const TestVisitor cy = enter("Cy", "192.0.2.3");
+  const JoinedClient cy = enter("Cy", "192.0.2.3");
   EXPECT_EQ(cy.link->all<wire::Notice>().size(), 1);
   EXPECT_TRUE(enter("Di", "192.0.2.4").link->last<wire::Notice>().earlier());
   EXPECT_EQ(ada->link->all<wire::Notice>().size(), 1);
 
   room->announce({"", now + kAnnouncementLifetime + 60s, Announcement::Kind::drain});
   stall(kAnnouncementLifetime);
-  const TestVisitor ed = enter("Ed", "192.0.2.5");
+  const JoinedClient ed = enter("Ed", "192.0.2.5");
   ASSERT_EQ(ed.link->all<wire::Notice>().size(), 1);
   EXPECT_EQ(ed.link->last<wire::Notice>().text()->str(), "The server stops within 60 seconds.");
 }
@@ -338,10 +338,10 @@ TEST_F(Participants, ASnapshotHasWhatEachSaleWouldPay) {
     }
     return latest;
   };
-  beat(2);
+  update(2);
   EXPECT_EQ(refund(), kGunCost);
   grant(*ada, defense::Start{});
-  beat(2);
+  update(2);
   const std::int32_t promised = refund();
   EXPECT_LT(promised, kGunCost);
   grant(*ada, defense::Sell{gun});

@@ -13,9 +13,9 @@ constexpr Cell kInTheWay{16, 16};
 
 struct InsightTest : MatchFixture {
   void settle() {
-    beat(kTicksPerSecond / 2);
-    run_errands();
-    beat();
+    update(kTicksPerSecond / 2);
+    run_jobs();
+    update();
   }
 };
 
@@ -23,9 +23,9 @@ float route_m(const wire::Survey& survey) { return survey.routes()->Get(0)->leng
 
 TEST_F(InsightTest, TheRoutesAreSentOnJoiningAndAgainOnlyAfterStructuresChange) {
   const auto room = open();
-  const TestVisitor ada(*room, "Ada");
+  const JoinedClient ada(*room, "Ada");
   settle();
-  const TestVisitor watcher(*room, "", true);
+  const JoinedClient watcher(*room, "", true);
   settle();
   ASSERT_EQ(ada.link->all<wire::Survey>().size(), 1);
   const wire::Survey& bare = watcher.link->last<wire::Survey>();
@@ -37,24 +37,24 @@ TEST_F(InsightTest, TheRoutesAreSentOnJoiningAndAgainOnlyAfterStructuresChange) 
   EXPECT_GT(route_m(ada.link->last<wire::Survey>()), route_m(bare));
   EXPECT_EQ(watcher.link->all<wire::Survey>().size(), 1);
   watcher.link->is_congested = false;
-  beat();
+  update();
   EXPECT_EQ(watcher.link->all<wire::Survey>().size(), 2);
 }
 
 TEST_F(InsightTest, OnlyEachPlayersLatestPreviewIsWorkedOut) {
   const auto room = open();
-  const TestVisitor ada(*room, "Ada");
-  const TestVisitor bob(*room, "Bob");
-  const TestVisitor watcher(*room, "", true);
+  const JoinedClient ada(*room, "Ada");
+  const JoinedClient bob(*room, "Bob");
+  const JoinedClient watcher(*room, "", true);
   settle();
   for (std::uint32_t sequence = 1; sequence <= 50; ++sequence) {
     room->preview(ada.id, {sequence, {build_at(kInTheWay)}});
     room->preview(bob.id, {sequence, {build_at({-1, 0})}});
-    beat();
+    update();
   }
   room->preview(watcher.id, {7, {build_at(kInTheWay)}});
-  beat();
-  EXPECT_EQ(run_errands(), 2);
+  update();
+  EXPECT_EQ(run_jobs(), 2);
 
   EXPECT_EQ(ada.link->last<wire::Survey>().sequence(), 50);
   EXPECT_EQ(ada.link->last<wire::Survey>().routes()->size(), 1);
@@ -68,8 +68,8 @@ TEST_F(InsightTest, OnlyEachPlayersLatestPreviewIsWorkedOut) {
 TEST_F(InsightTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
   const auto quiet = open(defense::SteadyLoad{200});
   const auto busy = open(defense::SteadyLoad{200});
-  const TestVisitor still(*quiet, "Ada");
-  const TestVisitor curious(*busy, "Ada");
+  const JoinedClient still(*quiet, "Ada");
+  const JoinedClient curious(*busy, "Ada");
   busy->inspect(curious.id, true);
   for (int i = 1; i <= 30; ++i) {
     const defense::Build build = build_at({10 + (i / 3), 10 + (i % 12)});
@@ -78,33 +78,33 @@ TEST_F(InsightTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
     if (i % 10 == 0) {
       ASSERT_TRUE(quiet->post(still.id, i, build) && busy->post(curious.id, (2 * i) + 1, build));
     }
-    beat();
-    run_errands();
+    update();
+    run_jobs();
     ASSERT_EQ(games[0]->state_hash(), games[1]->state_hash()) << "tick " << i;
   }
   EXPECT_GT(curious.link->all<wire::Survey>().size(), 30);
-  EXPECT_EQ(games[1]->census().structures, 3);
+  EXPECT_EQ(games[1]->entity_counts().structures, 3);
 }
 
-TEST_F(InsightTest, AnErrandOutlivesItsMatchHarmlessly) {
+TEST_F(InsightTest, AnJobOutlivesItsMatchHarmlessly) {
   const auto room = open();
-  const TestVisitor ada(*room, "Ada");
+  const JoinedClient ada(*room, "Ada");
   room->preview(ada.id, {1, {build_at(kInTheWay)}});
-  beat();
+  update();
   room->close("");
-  beat();
-  EXPECT_EQ(run_errands(), 1);
+  update();
+  EXPECT_EQ(run_jobs(), 1);
   EXPECT_TRUE(ada.link->all<wire::Survey>().empty());
 }
 
 TEST_F(InsightTest, DiagnosticsComeTwiceASecondWhileAskedForAndKeepToTheView) {
   const auto room = open();
-  const TestVisitor ada(*room, "Ada");
-  room->look(ada.id, {{1, 1}, {20, 20}});
+  const JoinedClient ada(*room, "Ada");
+  room->set_view(ada.id, {{1, 1}, {20, 20}});
   room->inspect(ada.id, true);
-  beat(kTicksPerSecond);
+  update(kTicksPerSecond);
   room->inspect(ada.id, false);
-  beat(kTicksPerSecond);
+  update(kTicksPerSecond);
   ASSERT_EQ(ada.link->all<wire::Diagnostics>().size(), 2);
 
   const wire::Diagnostics& shown = ada.link->last<wire::Diagnostics>();
@@ -120,11 +120,11 @@ TEST_F(InsightTest, DiagnosticsComeTwiceASecondWhileAskedForAndKeepToTheView) {
 
 TEST_F(InsightTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
   const auto room = open(defense::SteadyLoad{});
-  const TestVisitor ada(*room, "Ada");
+  const JoinedClient ada(*room, "Ada");
   for (int x = 1; x < 31; x += 2) {
     for (int z = 1; z < 31; z += 2) ASSERT_TRUE(room->post(ada.id, (31 * x) + z, build_at({x, z})));
   }
-  beat(kTicksPerSecond);
+  update(kTicksPerSecond);
   const auto ends_shown = [&](stream::View view) {
     const stream::SharedMessage bytes = Diagnostics().message(games[0]->routes().foot.mesh, view);
     const auto* message = flatbuffers::GetRoot<wire::ServerMessage>(bytes->data());
@@ -137,8 +137,8 @@ TEST_F(InsightTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
 
 TEST_F(InsightTest, ASteadyLoadOffersNoWaveToCall) {
   const auto room = open(defense::SteadyLoad{1});
-  const TestVisitor ada(*room, "Ada");
-  beat(2);
+  const JoinedClient ada(*room, "Ada");
+  update(2);
   EXPECT_EQ(ada.link->last<wire::Snapshot>().next_wave(), nullptr);
   EXPECT_EQ(ada.link->last<wire::Snapshot>().call_bonus(), -1);
 }
@@ -151,26 +151,26 @@ TEST_F(InsightTest, SnapshotsTellOfTheNextWaveItsBonusTheBossAndTheResult) {
   const auto giant = static_cast<KindId>(rules.enemies.size() - 1);
   rules.waves = {{.start_s = 10, .spread_s = 0.1F, .groups = {{giant, 3}}}};
   const auto room = open();
-  const TestVisitor ada(*room, "Ada");
+  const JoinedClient ada(*room, "Ada");
   const auto latest = [&] { return &ada.link->last<wire::Snapshot>(); };
   ASSERT_TRUE(room->post(ada.id, 1, build_at({2, 2})));
-  beat(2);
+  update(2);
   EXPECT_EQ(latest()->next_wave()->Get(0)->count(), 3);
   EXPECT_EQ(latest()->next_wave_tick(), 300);
   EXPECT_EQ(latest()->call_bonus(), -1);
 
   ASSERT_TRUE(room->post(ada.id, 2, defense::Start{}));
-  beat(2);
+  update(2);
   EXPECT_EQ(latest()->call_bonus(), 19);
   EXPECT_EQ(latest()->boss_health(), 0);
   ASSERT_TRUE(room->post(ada.id, 3, defense::CallWave{}));
-  beat(10);
+  update(10);
   EXPECT_EQ(ada.link->last<wire::Notice>().kind(), wire::NoticeKind::WaveCalled);
   EXPECT_EQ(latest()->next_wave(), nullptr);
   EXPECT_EQ(latest()->boss_health(), 1);
   EXPECT_EQ(latest()->figures(), nullptr);
 
-  beat(2 * kTicksPerSecond);
+  update(2 * kTicksPerSecond);
   ASSERT_EQ(latest()->phase(), wire::Phase::Won);
   EXPECT_EQ(latest()->figures()->Get(0)->built(), 1);
   EXPECT_EQ(latest()->figures()->Get(0)->spent(), rules.structures[0].cost);

@@ -40,19 +40,19 @@ struct RecordingLink final : Link {
   std::string goodbye;
 };
 
-struct TestVisitor {
-  TestVisitor(Room& room, const std::string& name, bool spectator = false,
+struct JoinedClient {
+  JoinedClient(Room& room, const std::string& name, bool spectator = false,
               std::uint8_t colour = kAnyColour)
       : id(room.enter({link, name, spectator, "http://site/", colour}).value_or(0)) {}
   // The link is filled in here.
-  TestVisitor(Room& room, Visitor visitor)
-      : id((visitor.link = link, room.enter(std::move(visitor)).value_or(0))) {}
+  JoinedClient(Room& room, Client client)
+      : id((client.link = link, room.enter(std::move(client)).value_or(0))) {}
 
   // Once they have been welcomed.
   [[nodiscard]] std::string token() const { return link->last<wire::Welcome>().token()->str(); }
 
   std::shared_ptr<RecordingLink> link = std::make_shared<RecordingLink>();
-  VisitorId id;  // 0 if turned away
+  ClientId id;  // 0 if turned away
 };
 
 inline Participant in_seat(const Room& room, PlayerId seat) {
@@ -61,8 +61,8 @@ inline Participant in_seat(const Room& room, PlayerId seat) {
   return holder != nullptr ? *holder : Participant{};
 }
 
-inline std::vector<TestVisitor> fill_seats(Room& room) {
-  std::vector<TestVisitor> players;
+inline std::vector<JoinedClient> fill_seats(Room& room) {
+  std::vector<JoinedClient> players;
   while (players.size() < defense::kMaxPlayers) players.emplace_back(room, "");
   return players;
 }

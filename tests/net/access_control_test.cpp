@@ -15,15 +15,15 @@ constexpr const char* kKey = "a key for tests, of 32 bytes or more";
 
 struct GateTest : testing::Test {
   GateTest() {
-    board.access.today = [this] { return today; };
-    board.access.hosts = {"den.example"};
+    registry.access.today = [this] { return today; };
+    registry.access.hosts = {"den.example"};
   }
 
   // The problem's code, or "ok".
   std::string screen(Request request) {
     request.peer = peer;
     request.received = now;
-    const std::optional<Problem> problem = board.gate.screen(request);
+    const std::optional<Problem> problem = registry.access_control.screen(request);
     account = request.account;
     return problem ? problem->code : "ok";
   }
@@ -36,9 +36,9 @@ struct GateTest : testing::Test {
     return screen({.method = "GET", .path = "/ws", .host = host, .origin = origin});
   }
 
-  std::optional<Farewell> farewell_for(const Knock& knock) {
-    outbox = std::make_shared<Outbox>(board.limits, [] {});
-    Session session(board, peer, outbox);
+  std::optional<Farewell> farewell_for(const Credentials& knock) {
+    outbox = std::make_shared<Outbox>(registry.limits, [] {});
+    Session session(registry, peer, outbox);
     session.receive(hello_of(knock), now);
     return outbox->farewell();
   }
@@ -48,7 +48,7 @@ struct GateTest : testing::Test {
   }
 
   FakeBackend backend;
-  Switchboard board{.backend = &backend};
+  SessionRegistry registry{.backend = &backend};
   Peer peer{.network = "192.0.2.1"};
   Clock::time_point now{1h};
   Date today{1000s};
@@ -59,11 +59,11 @@ struct GateTest : testing::Test {
 TEST_F(GateTest, AnOpenServerTakesGuestsAndBelievesNoTicket) {
   EXPECT_EQ(list_with("stale"), "ok");
   EXPECT_EQ(farewell_for({.password = "stale", .ticket = sign({"u1"})}), std::nullopt);
-  EXPECT_EQ(backend.visitor.account, "");
+  EXPECT_EQ(backend.client.account, "");
 }
 
 TEST_F(GateTest, APasswordGuardsHelloAndAllTheApiButTheCatalog) {
-  board.access.password = "süß 100%";
+  registry.access.password = "süß 100%";
   EXPECT_EQ(farewell_for({}), Farewell::WrongPassword);
   EXPECT_EQ(farewell_for({.password = "süß", .spectator = true}), Farewell::WrongPassword);
   EXPECT_EQ(farewell_for({.password = "süß 100%\n"}), std::nullopt);
@@ -76,11 +76,11 @@ TEST_F(GateTest, APasswordGuardsHelloAndAllTheApiButTheCatalog) {
   for (const char* path : {"/", "/app.js", "/ws", "/api/catalog", "/api/maps/meadow.png"}) {
     EXPECT_EQ(screen({"GET", path}), "ok") << path;
   }
-  EXPECT_EQ(board.traffic.denials.password, 2);
+  EXPECT_EQ(registry.traffic.denials.password, 2);
 }
 
 TEST_F(GateTest, AGuesserLearnsNothingOnceItsAllowanceIsSpent) {
-  board.access.password = "right";
+  registry.access.password = "right";
   for (int i = 0; i < 100; ++i) ASSERT_EQ(list_with("right"), "ok");
   for (int i = 0; i < 10; ++i) {
     EXPECT_EQ(list_with("wrong"), "wrong_password");
@@ -89,13 +89,13 @@ TEST_F(GateTest, AGuesserLearnsNothingOnceItsAllowanceIsSpent) {
   EXPECT_EQ(list_with("right"), "too_many_guesses");
   EXPECT_EQ(farewell_for({.password = "right"}), Farewell::TooMany);
   EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat"}), std::nullopt);
-  EXPECT_TRUE(board.gate.admit("right", "", {.network = "192.0.2.2"}, now));
+  EXPECT_TRUE(registry.access_control.admit("right", "", {.network = "192.0.2.2"}, now));
   now += 4s;
   EXPECT_EQ(list_with("right"), "ok");
 }
 
 TEST_F(GateTest, ASeatsTokenStandsInOnlyForAPlayerWhoNamesTheMatch) {
-  board.access.password = "right";
+  registry.access.password = "right";
   EXPECT_EQ(farewell_for({.token = "seat"}), Farewell::WrongPassword);
   EXPECT_EQ(farewell_for({.match_id = " ", .token = "seat"}), Farewell::WrongPassword);
   EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat", .spectator = true}),
@@ -103,7 +103,7 @@ TEST_F(GateTest, ASeatsTokenStandsInOnlyForAPlayerWhoNamesTheMatch) {
 }
 
 TEST_F(GateTest, ATicketNamesItsAccountUntilItExpires) {
-  board.access.ticket_secret = kKey;
+  registry.access.ticket_secret = kKey;
   const std::string ticket = sign({"u1"});
   EXPECT_EQ(farewell_for({.password = kKey}), Farewell::BadTicket);
   EXPECT_EQ(list_with(""), "ticket_required");
@@ -111,8 +111,8 @@ TEST_F(GateTest, ATicketNamesItsAccountUntilItExpires) {
   EXPECT_EQ(list_with(ticket), "ok");
   EXPECT_EQ(account, "u1");
   EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
-  EXPECT_EQ(backend.visitor.account, "u1");
-  EXPECT_EQ(backend.visitor.name, "Typed");
+  EXPECT_EQ(backend.client.account, "u1");
+  EXPECT_EQ(backend.client.name, "Typed");
   today += 60s;
   EXPECT_EQ(list_with(ticket), "bad_ticket");
   EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::BadTicket);
@@ -120,19 +120,19 @@ TEST_F(GateTest, ATicketNamesItsAccountUntilItExpires) {
 }
 
 TEST_F(GateTest, OnlyATicketThatHasANameFixesIt) {
-  board.access.ticket_secret = kKey;
+  registry.access.ticket_secret = kKey;
   EXPECT_EQ(farewell_for({.ticket = sign({"u1", "Ada"})}), std::nullopt);
-  EXPECT_EQ(backend.visitor.name, "Ada");
-  EXPECT_TRUE(backend.visitor.name_is_fixed);
+  EXPECT_EQ(backend.client.name, "Ada");
+  EXPECT_TRUE(backend.client.name_is_fixed);
   EXPECT_EQ(farewell_for({.ticket = sign({"u1"})}), std::nullopt);
-  EXPECT_FALSE(backend.visitor.name_is_fixed);
+  EXPECT_FALSE(backend.client.name_is_fixed);
 }
 
 TEST_F(GateTest, ATicketForOneMatchLeadsThereAndNowhereElse) {
-  board.access.ticket_secret = kKey;
+  registry.access.ticket_secret = kKey;
   const std::string ticket = sign({.account = "u1", .match = "k3"});
   EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
-  EXPECT_EQ(backend.visitor.match_id, "k3");
+  EXPECT_EQ(backend.client.match_id, "k3");
   EXPECT_EQ(farewell_for({.match_id = "K3", .ticket = ticket}), std::nullopt);
   EXPECT_EQ(farewell_for({.match_id = "k4", .ticket = ticket}), Farewell::BadTicket);
   EXPECT_EQ(screen({.method = "POST", .path = "/api/matches", .authorization = "bearer " + ticket}),
@@ -140,8 +140,8 @@ TEST_F(GateTest, ATicketForOneMatchLeadsThereAndNowhereElse) {
 }
 
 TEST_F(GateTest, WithBothSecretsEitherWillDo) {
-  board.access.password = "a.b.c";
-  board.access.ticket_secret = kKey;
+  registry.access.password = "a.b.c";
+  registry.access.ticket_secret = kKey;
   EXPECT_EQ(list_with("a.b.c"), "ok");
   EXPECT_EQ(list_with(sign({"u1"})), "ok");
   EXPECT_EQ(list_with(""), "password_required");
@@ -149,7 +149,7 @@ TEST_F(GateTest, WithBothSecretsEitherWillDo) {
 }
 
 TEST_F(GateTest, OnlyThisSiteAndThoseListedMayOpenAWebSocketOrPost) {
-  board.access.origins = {"https://example.org"};
+  registry.access.origins = {"https://example.org"};
   for (const char* origin : {"", "http://den.example:7777", "https://example.org"}) {
     EXPECT_EQ(open_from(origin), "ok") << origin;
   }
@@ -162,7 +162,7 @@ TEST_F(GateTest, OnlyThisSiteAndThoseListedMayOpenAWebSocketOrPost) {
     EXPECT_EQ(open_from(origin, ""), "bad_origin") << origin;
     EXPECT_EQ(screen({.method = "POST", .path = "/api/matches", .origin = origin}), "bad_origin");
   }
-  board.access.origins = {"*"};
+  registry.access.origins = {"*"};
   EXPECT_EQ(open_from("null"), "ok");
 }
 
@@ -170,14 +170,14 @@ TEST_F(GateTest, AnotherSitesNameIsRefusedOnEveryRouteUnlessAProxyPassedIt) {
   for (const char* path : {"/", "/ws", "/api/catalog", "/api/matches"}) {
     EXPECT_EQ(screen({.method = "GET", .path = path, .host = "evil.example"}), "bad_host") << path;
   }
-  EXPECT_EQ(board.traffic.denials.host, 4);
+  EXPECT_EQ(registry.traffic.denials.host, 4);
   peer.via_proxy = true;
   EXPECT_EQ(open_from("https://evil.example", "evil.example"), "ok");
 }
 
 TEST_F(GateTest, ABannedAddressCannotEvenTryAPassword) {
-  board.access.password = "right";
-  board.access.banned = [](const std::string& network, const std::string& /*account*/) {
+  registry.access.password = "right";
+  registry.access.banned = [](const std::string& network, const std::string& /*account*/) {
     return network == "192.0.2.1" ? std::optional<std::string>("No.") : std::nullopt;
   };
   for (const char* password : {"right", "wrong"}) {
@@ -185,13 +185,13 @@ TEST_F(GateTest, ABannedAddressCannotEvenTryAPassword) {
     EXPECT_EQ(farewell_for({.password = password}), Farewell::Banned);
   }
   EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat"}), Farewell::Banned);
-  EXPECT_EQ(board.traffic.denials.ban, 5);
+  EXPECT_EQ(registry.traffic.denials.ban, 5);
   peer.network = "192.0.2.2";
   EXPECT_EQ(list_with("right"), "ok");
 }
 
 TEST_F(GateTest, ATicketWithAnIdIsSpentOnlyByTheSeatThatItWins) {
-  board.access.ticket_secret = kKey;
+  registry.access.ticket_secret = kKey;
   const std::string ticket = sign({.account = "u1", .id = "one"});
   const auto does_all_else = [&] {
     EXPECT_EQ(list_with(ticket), "ok");
@@ -199,18 +199,18 @@ TEST_F(GateTest, ATicketWithAnIdIsSpentOnlyByTheSeatThatItWins) {
     EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat", .ticket = ticket}), std::nullopt);
   };
   does_all_else();
-  board.limits.clients = 0;
+  registry.limits.clients = 0;
   EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::ServerFull);
-  board.limits.clients = 1;
+  registry.limits.clients = 1;
   EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
   EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::BadTicket);
   does_all_else();
 }
 
 TEST_F(GateTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
-  board.access.ticket_secret = kKey;
+  registry.access.ticket_secret = kKey;
   std::function<void()> stored;
-  board.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
+  registry.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
   EXPECT_EQ(farewell_for({.ticket = sign({.account = "u1", .id = "one"})}), std::nullopt);
   EXPECT_TRUE(outbox->is_held());
   stored();
@@ -218,14 +218,14 @@ TEST_F(GateTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
 }
 
 TEST_F(GateTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {
-  board.access.ticket_secret = kKey;
-  board.limits.used_tickets = 1;
+  registry.access.ticket_secret = kKey;
+  registry.limits.used_tickets = 1;
   const std::string first = sign({.account = "u1", .id = "one"});
   EXPECT_EQ(farewell_for({.ticket = first}), std::nullopt);
   today += 59s;
   const std::string second = sign({.account = "u1", .id = "two"});
   EXPECT_EQ(farewell_for({.ticket = second}), Farewell::ServerFull);
-  EXPECT_EQ(board.traffic.limit_hits.of(Limit::used_tickets), 1);
+  EXPECT_EQ(registry.traffic.limit_hits.of(Limit::used_tickets), 1);
   EXPECT_EQ(farewell_for({.ticket = first}), Farewell::BadTicket);
   EXPECT_EQ(farewell_for({.ticket = sign({"u1"})}), std::nullopt);
   today += 1s;

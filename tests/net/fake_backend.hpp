@@ -10,11 +10,11 @@
 namespace redoubt::net {
 
 struct FakeBackend : Backend {
-  struct FakeGuest final : Guest {
-    explicit FakeGuest(FakeBackend& owner) : backend(owner) { ++backend.guests; }
-    ~FakeGuest() override { --backend.guests; }
+  struct FakeClient final : ClientHandle {
+    explicit FakeClient(FakeBackend& owner) : backend(owner) { ++backend.guests; }
+    ~FakeClient() override { --backend.guests; }
     [[nodiscard]] bool has_seat() const override { return true; }
-    void look(const wire::View& /*view*/) override { ++backend.views; }
+    void set_view(const wire::View& /*view*/) override { ++backend.views; }
     void preview(const wire::Preview& /*preview*/) override { ++backend.previews; }
     void inspect(bool /*on*/) override { ++backend.inspections; }
     bool command(const wire::Command& /*command*/) override { return ++backend.commands > 0; }
@@ -22,19 +22,19 @@ struct FakeBackend : Backend {
     FakeBackend& backend;
   };
 
-  std::unique_ptr<Guest> admit(const Introduction& introduction,
+  std::unique_ptr<ClientHandle> admit(const JoinRequest& request,
                                const std::shared_ptr<Outbox>& /*outbox*/) override {
-    visitor = introduction;
-    return std::make_unique<FakeGuest>(*this);
+    client = request;
+    return std::make_unique<FakeClient>(*this);
   }
-  void create_match(const MatchOrder& order, Created created) override {
+  void create_match(const CreateMatchRequest& order, Created created) override {
     orders.push_back(order);
     created(matches().front());
   }
   std::vector<MatchListing> matches() override {
     return {{"abc", "meadow", "classic", "lobby", 7, 2}};
   }
-  Offer offer() override {
+  CatalogListing catalog_listing() override {
     return {{{"old ford", "A river"}}, {{"classic", ""}}, "old ford", "classic"};
   }
   std::optional<std::string_view> map_preview(const std::string& map) override {
@@ -58,8 +58,8 @@ struct FakeBackend : Backend {
   int commands = 0;
   int previews = 0;
   int inspections = 0;
-  Introduction visitor;
-  std::vector<MatchOrder> orders;
+  JoinRequest client;
+  std::vector<CreateMatchRequest> orders;
 };
 
 }  // namespace redoubt::net

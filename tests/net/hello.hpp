@@ -7,7 +7,7 @@
 
 namespace redoubt::net {
 
-struct Knock {
+struct Credentials {
   std::string match_id;
   std::string token;
   std::string password;
@@ -15,7 +15,7 @@ struct Knock {
   bool spectator = false;
 };
 
-inline client::Bytes hello_of(const Knock& knock) {
+inline client::Bytes hello_of(const Credentials& knock) {
   return client::hello_message(knock.match_id, "Typed", knock.spectator, 255,
                                {knock.token, knock.password, knock.ticket});
 }

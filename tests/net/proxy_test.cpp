@@ -19,12 +19,12 @@ struct Proxied : testing::Test {
                     .peer = identify(caller, trust),
                     .host = caller.host,
                     .origin = origin};
-    return board.gate.screen(request);
+    return registry.access_control.screen(request);
   }
 
   [[nodiscard]] bool admits(const std::string& origin) { return !problem_for(origin); }
 
-  Switchboard board{.access = {.hosts = {"den.example"}}};
+  SessionRegistry registry{.access = {.hosts = {"den.example"}}};
   Trust trust;
   Caller caller{.address = parse_ip_address("127.0.0.1").value(),
                 .host = "den.example",
@@ -60,7 +60,7 @@ TEST_F(Proxied, ThePortIsComparedWhereverItIsKnown) {
   caller.forwarded_port = "8443, 80";
   EXPECT_TRUE(admits_only_8443());
   trust.has_public_url = true;
-  board.access.origins = {"https://den.example:8443"};
+  registry.access.origins = {"https://den.example:8443"};
   EXPECT_TRUE(admits_only_8443());
 }
 

@@ -25,8 +25,8 @@ client::Bytes hello_of_versions(std::uint16_t min, std::uint16_t max) {
 }
 
 struct Client {
-  explicit Client(Switchboard& board)
-      : outbox(std::make_shared<Outbox>(board.limits, [] {})), session(board, {}, outbox) {}
+  explicit Client(SessionRegistry& registry)
+      : outbox(std::make_shared<Outbox>(registry.limits, [] {})), session(registry, {}, outbox) {}
 
   // What the session says by itself to a command. Nothing, if it passed it on.
   std::optional<wire::Refusal> refusal_of(const client::Bytes& command, Clock::time_point now) {
@@ -43,27 +43,27 @@ struct Client {
 
 struct SessionTest : testing::Test {
   std::optional<Farewell> farewell_after(const std::vector<client::Bytes>& messages) {
-    Client client(board);
+    Client client(registry);
     for (const client::Bytes& message : messages) client.session.receive(message, now);
     return client.outbox->farewell();
   }
 
   FakeBackend backend;
-  Switchboard board{.backend = &backend};
+  SessionRegistry registry{.backend = &backend};
   Clock::time_point now{1h};
   client::Bytes hello = client::hello_message("", "Ada");
 };
 
 TEST_F(SessionTest, QueuesAreMeasuredEvenWhenNothingLeavesThem) {
-  const Client stalled(board);
-  const Client slow(board);
+  const Client stalled(registry);
+  const Client slow(registry);
   stalled.outbox->send(std::make_shared<client::Bytes>(100'000));
   slow.outbox->send(std::make_shared<client::Bytes>(1000));
-  board.measure_queues();
-  board.measure_queues();
-  EXPECT_NEAR(static_cast<double>(board.traffic.queues.bytes), 101'000, 200);
-  EXPECT_NEAR(static_cast<double>(board.traffic.queues.longest_bytes), 100'000, 100);
-  EXPECT_EQ(board.traffic.queues.congested, 1);
+  registry.measure_queues();
+  registry.measure_queues();
+  EXPECT_NEAR(static_cast<double>(registry.traffic.queues.bytes), 101'000, 200);
+  EXPECT_NEAR(static_cast<double>(registry.traffic.queues.longest_bytes), 100'000, 100);
+  EXPECT_EQ(registry.traffic.queues.congested, 1);
 }
 
 TEST_F(SessionTest, RelaysViewsAndCommandsAfterHelloAndLeavesWhenItEnds) {
@@ -72,7 +72,7 @@ TEST_F(SessionTest, RelaysViewsAndCommandsAfterHelloAndLeavesWhenItEnds) {
   EXPECT_EQ(backend.views, 1);
   EXPECT_EQ(backend.commands, 1);
   EXPECT_EQ(backend.guests, 0);
-  EXPECT_EQ(board.traffic.clients, 0);
+  EXPECT_EQ(registry.traffic.clients, 0);
 }
 
 TEST_F(SessionTest, WantsHelloFirstAndOnlyOnce) {
@@ -92,7 +92,7 @@ TEST_F(SessionTest, PassesOnNamesInAnyScriptAsTyped) {
   for (std::size_t i = 0; i < kMaxNameCharacters; ++i) longest += "界";
   for (const std::string& name : {longest, std::string("<img src=x onerror=alert(1)>")}) {
     EXPECT_EQ(farewell_after({client::hello_message("", " " + name + "\r\n")}), std::nullopt);
-    EXPECT_EQ(backend.visitor.name, name);
+    EXPECT_EQ(backend.client.name, name);
   }
 }
 
@@ -130,7 +130,7 @@ TEST_F(SessionTest, ADamagedCommandIsEitherRelayedOrRepliedTo) {
     client::Bytes message = client::build_message(1, 0, {3, 4});
     message[random.below(message.size())] = static_cast<std::uint8_t>(random.next());
     const int relayed_before = backend.relayed();
-    Client client(board);
+    Client client(registry);
     client.session.receive(hello, now);
     client.session.receive(message, now);
     EXPECT_EQ(backend.relayed() - relayed_before, client.outbox->front() ? 0 : 1);
@@ -138,7 +138,7 @@ TEST_F(SessionTest, ADamagedCommandIsEitherRelayedOrRepliedTo) {
 }
 
 TEST_F(SessionTest, AnswersTooFastBeyondTheBurstUntilTimeRefillsIt) {
-  Client client(board);
+  Client client(registry);
   client.session.receive(hello, now);
   for (std::uint32_t i = 1; i <= 301; ++i) client.session.receive(client::start_message(i), now);
   EXPECT_EQ(backend.commands, 300);
@@ -151,12 +151,12 @@ TEST_F(SessionTest, AnswersTooFastBeyondTheBurstUntilTimeRefillsIt) {
   EXPECT_EQ(backend.commands, 400);
   for (int i = 0; i < 400; ++i) client.session.receive(client::start_message(1), now + 1h);
   EXPECT_EQ(backend.commands, 700);
-  EXPECT_EQ(board.traffic.limit_hits.of(Limit::commands), 201);
+  EXPECT_EQ(registry.traffic.limit_hits.of(Limit::commands), 201);
 }
 
 TEST_F(SessionTest, TheFastestHandDraggingWallsOverAPoorLinkLosesNoCommand) {
   constexpr int kLongestDrag = 40;  // MAX_LINE_CELLS in the browser client
-  Client client(board);
+  Client client(registry);
   client.session.receive(hello, now);
   Random random(1);
   Clock::time_point released = now;
@@ -187,7 +187,7 @@ TEST_F(SessionTest, AFloodOfAnyKindOfMessageEndsTheSession) {
 }
 
 TEST_F(SessionTest, BadTextIsRefusedAndTheClientStays) {
-  Client client(board);
+  Client client(registry);
   client.session.receive(hello, now);
   std::string longest;
   for (std::size_t i = 0; i < kMaxChatCharacters; ++i) longest += "😀";
@@ -202,7 +202,7 @@ TEST_F(SessionTest, BadTextIsRefusedAndTheClientStays) {
 }
 
 TEST_F(SessionTest, ChatAndPingsHaveTighterLimitsThatLeaveBuildingAlone) {
-  Client client(board);
+  Client client(registry);
   client.session.receive(hello, now);
   const auto count_passed = [&](const client::Bytes& command) {
     int passed = 0;
@@ -218,7 +218,7 @@ TEST_F(SessionTest, ChatAndPingsHaveTighterLimitsThatLeaveBuildingAlone) {
 }
 
 TEST_F(SessionTest, AnEchoComesStraightBack) {
-  Client client(board);
+  Client client(registry);
   client.session.receive(hello, now);
   client.session.receive(client::echo_message(77), now);
   const auto* reply = flatbuffers::GetRoot<wire::ServerMessage>(client.outbox->front()->data());
@@ -227,8 +227,8 @@ TEST_F(SessionTest, AnEchoComesStraightBack) {
 }
 
 TEST_F(SessionTest, AFullServerTakesAClientOnceAnotherHasLeft) {
-  board.limits.clients = 1;
-  Client first(board);
+  registry.limits.clients = 1;
+  Client first(registry);
   first.session.receive(hello, now);
   EXPECT_EQ(farewell_after({hello}), Farewell::ServerFull);
   first.session.leave();
@@ -236,9 +236,9 @@ TEST_F(SessionTest, AFullServerTakesAClientOnceAnotherHasLeft) {
 }
 
 TEST_F(SessionTest, StoppingDismissesThoseWhoAreThereAndThoseWhoCome) {
-  Client present(board);
+  Client present(registry);
   present.session.receive(hello, now);
-  board.stop();
+  registry.stop();
   EXPECT_EQ(present.outbox->farewell(), Farewell::ShuttingDown);
   EXPECT_EQ(farewell_after({hello}), Farewell::ShuttingDown);
   EXPECT_EQ(backend.guests, 0);

@@ -18,12 +18,12 @@ std::string verdict_on(const std::string& text, std::chrono::seconds now = 1500s
   return ticket ? "good" : ticket.error().cause;
 }
 
-// Pairs of a fixture's name and a part of the verdict on it.
+// Pairs of a fixture's name and a part of the result on it.
 void expect_verdicts(const TicketRules& rules,
                      const std::vector<std::pair<const char*, const char*>>& cases) {
-  for (const auto& [name, verdict] : cases) {
+  for (const auto& [name, result] : cases) {
     const Result<Ticket> ticket = read_ticket(ticket_fixture(name), kKey, Date(1500s), rules);
-    EXPECT_THAT(ticket ? "good" : ticket.error().cause, HasSubstr(verdict)) << name;
+    EXPECT_THAT(ticket ? "good" : ticket.error().cause, HasSubstr(result)) << name;
   }
 }
 

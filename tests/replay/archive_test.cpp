@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-struct Folder : Studio {
+struct Folder : ReplayTest {
   [[nodiscard]] std::vector<std::string> ids() const {
     std::vector<std::string> ids;
     for (const ReplayFile& file : list_replay_files(folder.path())) ids.push_back(file.id);
@@ -28,11 +28,11 @@ struct Folder : Studio {
   // Plays to `crash`, with a checkpoint at `tick`.
   [[nodiscard]] defense::Checkpoint play_and_crash(Tick tick, Tick crash) const {
     Archive archive(options());
-    Shoot shoot(archive, skirmish());
-    shoot.open();
-    shoot.run_to(tick);
-    defense::Checkpoint checkpoint = shoot.save();
-    shoot.run_to(crash);
+    RecordedMatch recorded(archive, skirmish());
+    recorded.open();
+    recorded.run_to(tick);
+    defense::Checkpoint checkpoint = recorded.save();
+    recorded.run_to(crash);
     return checkpoint;
   }
 
@@ -42,7 +42,7 @@ struct Folder : Studio {
 };
 
 TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
-  // Before the first snapshot's reel has grown, within a strip, at its end, and about a reel's
+  // Before the first snapshot's reel has grown, within a chunk, at its end, and about a reel's
   // start.
   for (const Tick tick : {4, 137, 150, 305, 306, 307, 400}) {
     fs::remove(folder.path("abc.rdr"));
@@ -50,68 +50,68 @@ TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
     std::ignore = folder.write("abc.rdr", file() + "torn");
 
     Archive archive(options());
-    Shoot shoot(archive, skirmish(), checkpoint);
-    shoot.tick({{0, 9, defense::Build{0, {14, 4}}}});
-    shoot.run_to(450);
-    shoot.part(true);
+    RecordedMatch recorded(archive, skirmish(), checkpoint);
+    recorded.tick({{0, 9, defense::Build{0, {14, 4}}}});
+    recorded.run_to(450);
+    recorded.part(true);
 
-    Print print(file());
+    ReplayBytes print(file());
     const Verified verified = print.verify();
     EXPECT_EQ(verified.fault.value_or(Error{}).cause, "") << tick;
     EXPECT_EQ(verified.ticks, 450);
     EXPECT_EQ(verified.commands, 5);
     EXPECT_EQ(print.play_all().counts().snapshots, 225) << tick;
-    EXPECT_EQ(print.index().synopsis,
-              (Synopsis{{"Ada"}, Outcome::unfinished, 2, 450, 4, true}));
+    EXPECT_EQ(print.index().summary,
+              (Summary{{"Ada"}, Outcome::unfinished, 2, 450, 4, true}));
   }
 }
 
 TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
   Archive archive(options());
-  Shoot shoot(archive, skirmish());
-  shoot.tick({{0, 0, defense::Join{}}});
-  shoot.run_to(200);
-  shoot.flush();
-  shoot.flush();
-  EXPECT_EQ(Print(file()).index().to_tick, 200);
+  RecordedMatch recorded(archive, skirmish());
+  recorded.tick({{0, 0, defense::Join{}}});
+  recorded.run_to(200);
+  recorded.flush();
+  recorded.flush();
+  EXPECT_EQ(ReplayBytes(file()).index().to_tick, 200);
 }
 
 TEST_F(Folder, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
   const defense::Checkpoint checkpoint = play_and_crash(200, 200);
-  fs::resize_file(folder.path("abc.rdr"), Print(file()).reader->rewind(100)->kept.end);
+  fs::resize_file(folder.path("abc.rdr"), ReplayBytes(file()).reader->rewind(100)->kept.end);
   Archive archive(options());
-  Shoot shoot(archive, skirmish(), checkpoint);
-  shoot.run_to(240);
-  EXPECT_EQ(Print(file()).play_all().status().tick, 240);
-  EXPECT_THAT(Print(file()).fault(), HasSubstr("to 199 were not recorded"));
+  RecordedMatch recorded(archive, skirmish(), checkpoint);
+  recorded.run_to(240);
+  EXPECT_EQ(ReplayBytes(file()).play_all().status().tick, 240);
+  EXPECT_THAT(ReplayBytes(file()).fault(), HasSubstr("to 199 were not recorded"));
 }
 
 TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
   const defense::Checkpoint checkpoint = play_and_crash(100, 200);
   Archive archive(options());
-  Shoot first(archive, skirmish(), checkpoint);
+  RecordedMatch first(archive, skirmish(), checkpoint);
   first.run_to(170);
-  Shoot second(archive, skirmish(), checkpoint);
+  RecordedMatch second(archive, skirmish(), checkpoint);
   first.run_to(300);
   second.run_to(150);
-  EXPECT_EQ(Print(file()).verify().ticks, 150);
-  EXPECT_EQ(Print(file()).fault(), "");
+  EXPECT_EQ(ReplayBytes(file()).verify().ticks, 150);
+  EXPECT_EQ(ReplayBytes(file()).fault(), "");
 }
 
 TEST_F(Folder, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
   const defense::Checkpoint checkpoint = play_and_crash(600, 700);
   Archive archive(options());
-  Shoot(archive, skirmish(), checkpoint).run_to(kSkirmishTicks + (5 * kSecond));
-  ASSERT_TRUE(Print(file()).index().synopsis.closed);
+  RecordedMatch(archive, skirmish(), checkpoint).run_to(kSkirmishTicks + (5 * kSecond));
+  ASSERT_TRUE(ReplayBytes(file()).index().summary.closed);
 
-  Shoot second(archive, skirmish(), checkpoint);
-  ASSERT_NE(second.witness, nullptr);
+  RecordedMatch second(archive, skirmish(), checkpoint);
+  ASSERT_NE(second.observer, nullptr);
   second.tick({{0, 9, defense::Build{0, {14, 4}}}});
   second.run_to(650);
   second.part(true);
-  Print print(file());
-  EXPECT_EQ(print.index().synopsis,
-            (Synopsis{{"Ada"}, Outcome::unfinished, 2, 650, 4, true}));
+  ReplayBytes print(file());
+  EXPECT_EQ(print.index().summary,
+            (Summary{{"Ada"}, Outcome::unfinished, 2, 650, 4, true}));
   EXPECT_EQ(print.play_all().counts().snapshots, 325);
   EXPECT_EQ(print.verify().ticks, 650);
   EXPECT_EQ(print.fault(), "");
@@ -121,15 +121,15 @@ TEST_F(Folder, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
   std::optional<defense::Checkpoint> checkpoint;
   for (const Tick tick : {47, 47, 60, 101}) {
     Archive archive(options());
-    Shoot shoot(archive, skirmish(), checkpoint);
-    if (!checkpoint) shoot.open();
-    shoot.run_to(tick);
-    shoot.flush();
-    shoot.flush();
-    checkpoint = shoot.save();
-    shoot.part(false);
-    EXPECT_EQ(Print(file()).fault(), "") << tick;
-    EXPECT_EQ(Print(file()).verify().ticks, tick);
+    RecordedMatch recorded(archive, skirmish(), checkpoint);
+    if (!checkpoint) recorded.open();
+    recorded.run_to(tick);
+    recorded.flush();
+    recorded.flush();
+    checkpoint = recorded.save();
+    recorded.part(false);
+    EXPECT_EQ(ReplayBytes(file()).fault(), "") << tick;
+    EXPECT_EQ(ReplayBytes(file()).verify().ticks, tick);
   }
 }
 
@@ -149,19 +149,19 @@ TEST_F(Folder, EndedMatchesLeaveNoDescriptorsAndNoMoreFilesThanTheLimit) {
 
 TEST_F(Folder, AFinishedReplayIsLeftAloneAndSoIsAStrangersFile) {
   Archive archive(options());
-  Shoot shoot(archive, skirmish());
-  shoot.open();
-  shoot.run_to(60);
-  const defense::Checkpoint checkpoint = shoot.save();
-  shoot.part(true);
+  RecordedMatch recorded(archive, skirmish());
+  recorded.open();
+  recorded.run_to(60);
+  const defense::Checkpoint checkpoint = recorded.save();
+  recorded.part(true);
   const std::string finished = file();
-  EXPECT_EQ(Shoot(archive, skirmish(), checkpoint).witness, nullptr);
+  EXPECT_EQ(RecordedMatch(archive, skirmish(), checkpoint).observer, nullptr);
   EXPECT_EQ(archive.write_errors(), 0);
-  EXPECT_EQ(Shoot(archive, skirmish()).witness, nullptr);
+  EXPECT_EQ(RecordedMatch(archive, skirmish()).observer, nullptr);
   EXPECT_EQ(file(), finished);
 
   std::ignore = folder.write("abc.rdr", "not a replay");
-  EXPECT_EQ(Shoot(archive, skirmish(), checkpoint).witness, nullptr);
+  EXPECT_EQ(RecordedMatch(archive, skirmish(), checkpoint).observer, nullptr);
   EXPECT_EQ(file(), "not a replay");
   EXPECT_EQ(archive.write_errors(), 2);
 }
@@ -181,16 +181,16 @@ TEST_F(Folder, TheOldestGoFirstBySizeAndByAgeButNeverOneBeingWritten) {
   EXPECT_THAT(ids(), ElementsAre("d1", "d2", "d3"));
   EXPECT_EQ(archive.bytes(), 300'000);
 
-  Shoot shoot(archive, skirmish());
-  shoot.open();
-  shoot.flush();
+  RecordedMatch recorded(archive, skirmish());
+  recorded.open();
+  recorded.flush();
   days_passed = 9;
   archive.sweep();
   EXPECT_THAT(ids(), ElementsAre("abc", "d1"));
   days_passed = 99;
   archive.sweep();
   EXPECT_THAT(ids(), ElementsAre("abc"));
-  shoot.part(true);
+  recorded.part(true);
   archive.sweep();
   EXPECT_THAT(ids(), ElementsAre());
   EXPECT_TRUE(fs::exists(folder.path("notes.txt")));
@@ -207,7 +207,7 @@ TEST_F(Folder, AGrowingReplayPushesOutOldOnesAndStopsAtItsOwnLimit) {
   EXPECT_LE(file().size(), 20'000);
   EXPECT_EQ(archive.bytes(), file().size());
   EXPECT_EQ(archive.write_errors(), 1);
-  EXPECT_EQ(Print(file()).fault(), "");
+  EXPECT_EQ(ReplayBytes(file()).fault(), "");
 }
 
 TEST_F(Folder, OnAFullDiskPlayGoesOnAndTheFileStaysReadable) {
@@ -219,7 +219,7 @@ TEST_F(Folder, OnAFullDiskPlayGoesOnAndTheFileStaysReadable) {
   }
 
   EXPECT_EQ(archive.write_errors(), 1);
-  Print print(file());
+  ReplayBytes print(file());
   EXPECT_EQ(print.index().ending, store::Ending::clean);
   EXPECT_GT(print.play_all().status().tick, kSecond);
   EXPECT_EQ(print.fault(), "");

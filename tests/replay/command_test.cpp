@@ -11,7 +11,7 @@ using app::json_of;
 using app::run;
 using testing::HasSubstr;
 
-using ReplayCommand = Studio;
+using ReplayCommand = ReplayTest;
 
 TEST_F(ReplayCommand, InfoDescribesTheFixture) {
   const app::Json info = json_of(run("redoubt", {"replay", "info", kFixture, "--json"}));
@@ -35,7 +35,7 @@ TEST_F(ReplayCommand, VerifyPassesAWholeOrTornFileAndFailsADamagedOne) {
   EXPECT_EQ(torn.status, 0);
   EXPECT_THAT(torn.output, HasSubstr("torn"));
 
-  bytes[Print(bytes).index().last_strip - 9] ^= 1;
+  bytes[ReplayBytes(bytes).index().last_chunk - 9] ^= 1;
   for (const char* verb : {"info", "verify"}) {
     const app::Ending damaged = run("redoubt", {"replay", verb, folder.write("d", bytes)});
     EXPECT_EQ(damaged.status, 1);

@@ -89,72 +89,72 @@ store::Origin skirmish(std::string id) {
           .seed = 7};
 }
 
-Shoot::Shoot(Archive& archive, const store::Origin& origin,
+RecordedMatch::RecordedMatch(Archive& archive, const store::Origin& origin,
              const std::optional<defense::Checkpoint>& recovered)
     : setup(setup_for(origin)),
-      witness(archive.record(
+      observer(archive.record(
           origin, std::make_shared<store::PackedMap>(store::pack_map(yard())),
           recovered.has_value() ? std::optional(recovered->state.progress.tick) : std::nullopt)),
       broadcaster(*setup.level, *setup.rules),
       game(setup, &broadcaster),
       archive_(archive) {
   EXPECT_TRUE(!recovered || game.restore(*recovered));
-  if (witness) witness->attend(broadcaster, game);
+  if (observer) observer->on_open(broadcaster, game);
 }
 
-void Shoot::tick(std::vector<defense::Command> commands) {
+void RecordedMatch::tick(std::vector<defense::Command> commands) {
   store::Step step{now(), std::exchange(saved_, false), std::move(commands)};
   game.tick(step.commands, schedule);
   if (now() % kSecond == 0) step.hash = game.state_hash();
-  witness->see(step, game);
+  observer->on_step(step, game);
 }
 
 // Ticks run far faster here than in a match, and so must the writing.
-void Shoot::run_to(Tick tick) {
+void RecordedMatch::run_to(Tick tick) {
   while (now() < tick) {
     this->tick();
     if (now() % kSecond == 0) flush();
   }
 }
 
-void Shoot::open() {
-  witness->hear(roster_of("Ada"));
-  witness->hear(survey());
+void RecordedMatch::open() {
+  observer->on_message(roster_of("Ada"));
+  observer->on_message(survey());
   tick({{0, 0, defense::Join{}}});
   tick({{0, 1, defense::Build{0, {20, 4}}}});
   tick({{0, 2, defense::Build{1, {20, 12}}}});
   tick({{0, 3, defense::Start{}}});
 }
 
-void Shoot::chat(const std::string& text) {
+void RecordedMatch::chat(const std::string& text) {
   flatbuffers::FlatBufferBuilder builder;
-  witness->hear(wire::finish_server_message(
+  observer->on_message(wire::finish_server_message(
       builder, wire::CreateNoticeDirect(builder, wire::NoticeKind::Chat, 0, "Ada", text.c_str())));
 }
 
-defense::Checkpoint Shoot::save() {
+defense::Checkpoint RecordedMatch::save() {
   saved_ = true;
   return game.save();
 }
 
-void Shoot::part(bool for_good) {
-  witness->part(game, for_good);
+void RecordedMatch::part(bool for_good) {
+  observer->on_close(game, for_good);
   flush();
 }
 
-Verified Print::verify() {
+Verified ReplayBytes::verify() {
   SerialFork fork;
   return reader ? verify_replay(*reader, fork, engine::kSerial)
                 : Verified{.fault = reader.error()};
 }
 
-client::World Print::audience() {
+client::World ReplayBytes::audience() {
   client::World world;
   EXPECT_TRUE(world.apply(reader->welcome().value()));
   return world;
 }
 
-void Print::play(std::size_t reel, client::World& world,
+void ReplayBytes::play(std::size_t reel, client::World& world,
                  const std::function<void(const wire::ServerMessage&)>& after) {
   const store::Bytes framed = reader->reel(index(), reel).value();
   const auto messages = split_messages(framed).value_or(std::vector<store::ByteView>{});
@@ -166,7 +166,7 @@ void Print::play(std::size_t reel, client::World& world,
   EXPECT_EQ(world.counts().desyncs, 0);
 }
 
-client::World Print::play_all() {
+client::World ReplayBytes::play_all() {
   client::World world = audience();
   const std::size_t reels = index().reels.size();
   for (std::size_t reel = 0; reel < reels; ++reel) play(reel, world);
@@ -186,11 +186,11 @@ std::string picture_of(const client::World& world) {
   return text;
 }
 
-void Studio::record(Archive& archive, const store::Origin& origin, Tick ticks) {
-  Shoot shoot(archive, origin);
-  shoot.open();
-  shoot.run_to(ticks);
-  shoot.part(true);
+void ReplayTest::record(Archive& archive, const store::Origin& origin, Tick ticks) {
+  RecordedMatch recorded(archive, origin);
+  recorded.open();
+  recorded.run_to(ticks);
+  recorded.part(true);
 }
 
 }  // namespace redoubt::replay

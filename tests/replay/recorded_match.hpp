@@ -22,9 +22,9 @@ inline constexpr Tick kSkirmishTicks = 25 * kSecond;  // from the start until it
 // Soldiers and tanks cross 64 x 32 m of flat ground.
 store::Origin skirmish(std::string id = "abc");
 
-class Shoot {
+class RecordedMatch {
  public:
-  Shoot(Archive& archive, const store::Origin& origin,
+  RecordedMatch(Archive& archive, const store::Origin& origin,
         const std::optional<defense::Checkpoint>& recovered = {});
 
   void tick(std::vector<defense::Command> commands = {});
@@ -41,7 +41,7 @@ class Shoot {
 
   engine::Schedule schedule = engine::kSerial;
   const defense::Setup setup;
-  std::unique_ptr<match::Witness> witness;
+  std::unique_ptr<match::MatchObserver> observer;
   stream::Broadcaster broadcaster;
   defense::Game game;
 
@@ -51,8 +51,8 @@ class Shoot {
 };
 
 // A replay in memory.
-struct Print {
-  explicit Print(const std::string& bytes) : stream(bytes) {}
+struct ReplayBytes {
+  explicit ReplayBytes(const std::string& bytes) : stream(bytes) {}
 
   [[nodiscard]] ReplayIndex index() { return reader->index().value(); }
   [[nodiscard]] Verified verify();
@@ -72,7 +72,7 @@ struct Print {
 // All that the world shows, as text to compare.
 std::string picture_of(const client::World& world);
 
-struct Studio : testing::Test {
+struct ReplayTest : testing::Test {
   [[nodiscard]] ArchiveOptions options() const { return {folder.path(), std::uint64_t{1} << 30U}; }
   [[nodiscard]] std::string file(const std::string& id = "abc") const {
     return folder.read(id + ".rdr");

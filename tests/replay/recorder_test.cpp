@@ -11,18 +11,18 @@ namespace {
 
 using Pictures = std::map<Tick, std::string>;
 
-struct Recording : Studio {
+struct Recording : ReplayTest {
   Archive archive{options()};
 };
 
-struct Spectator : stream::Outlet {
+struct Spectator : stream::MessageSink {
   void send(stream::SharedMessage message) override { messages.push_back(*message); }
   [[nodiscard]] bool congested() const override { return false; }
 
   std::vector<store::Bytes> messages;
 };
 
-void play(Print& print, std::size_t reel, client::World& world, Pictures& pictures) {
+void play(ReplayBytes& print, std::size_t reel, client::World& world, Pictures& pictures) {
   print.play(reel, world, [&](const wire::ServerMessage& message) {
     if (message.body_as_Snapshot() != nullptr) pictures[world.status().tick] = picture_of(world);
   });
@@ -31,14 +31,14 @@ void play(Print& print, std::size_t reel, client::World& world, Pictures& pictur
 TEST_F(Recording, ShowsWhatASpectatorSawFromEveryReelAndStraightThrough) {
   for (const std::string id : {"serial", "pipeline"}) {
     Spectator spectator;
-    Shoot shoot(archive, skirmish(id));
-    shoot.schedule = engine::find_schedule(id).value_or(engine::Schedule{});
-    shoot.open();
-    shoot.broadcaster.add_viewer(spectator);
-    shoot.run_to(kSkirmishTicks);
-    shoot.part(true);
+    RecordedMatch recorded(archive, skirmish(id));
+    recorded.schedule = engine::find_schedule(id).value_or(engine::Schedule{});
+    recorded.open();
+    recorded.broadcaster.add_viewer(spectator);
+    recorded.run_to(kSkirmishTicks);
+    recorded.part(true);
 
-    Print print(file(id));
+    ReplayBytes print(file(id));
     ASSERT_EQ(print.index().reels.size(), 3);
     Pictures straight;
     Pictures by_reel;
@@ -62,13 +62,13 @@ TEST_F(Recording, ShowsWhatASpectatorSawFromEveryReelAndStraightThrough) {
 }
 
 TEST_F(Recording, EachReelOpensWithTheRosterAndSurveyAndNoticesComeOnce) {
-  Shoot shoot(archive, skirmish());
-  shoot.open();
-  shoot.run_to(12 * kSecond);
-  shoot.chat("hold the line");
-  shoot.run_to(kSkirmishTicks);
+  RecordedMatch recorded(archive, skirmish());
+  recorded.open();
+  recorded.run_to(12 * kSecond);
+  recorded.chat("hold the line");
+  recorded.run_to(kSkirmishTicks);
 
-  Print print(file());
+  ReplayBytes print(file());
   using enum wire::ServerBody;
   for (std::size_t reel = 0; reel < 3; ++reel) {
     std::vector<wire::ServerBody> kinds;
@@ -82,52 +82,52 @@ TEST_F(Recording, EachReelOpensWithTheRosterAndSurveyAndNoticesComeOnce) {
 }
 
 TEST_F(Recording, EndsAFewSecondsAfterTheResult) {
-  Shoot shoot(archive, skirmish());
-  shoot.open();
-  shoot.run_to(kSkirmishTicks + (10 * kSecond));
+  RecordedMatch recorded(archive, skirmish());
+  recorded.open();
+  recorded.run_to(kSkirmishTicks + (10 * kSecond));
   EXPECT_FALSE(archive.is_recording("abc"));
-  const Synopsis synopsis = Print(file()).reader->synopsis().value();
-  EXPECT_EQ(synopsis.outcome, Outcome::won);
-  EXPECT_TRUE(synopsis.closed);
-  EXPECT_EQ(synopsis.players, std::vector<std::string>{"Ada"});
-  EXPECT_NEAR(synopsis.last_tick, 4 + kSkirmishTicks + kLingerTicks, 2);
+  const Summary summary = ReplayBytes(file()).reader->summary().value();
+  EXPECT_EQ(summary.outcome, Outcome::won);
+  EXPECT_TRUE(summary.closed);
+  EXPECT_EQ(summary.players, std::vector<std::string>{"Ada"});
+  EXPECT_NEAR(summary.last_tick, 4 + kSkirmishTicks + kLingerTicks, 2);
 }
 
 TEST_F(Recording, AMatchThatNobodyJoinedLeavesNoFile) {
-  Shoot shoot(archive, skirmish());
-  shoot.run_to(40 * kSecond);
-  shoot.part(true);
+  RecordedMatch recorded(archive, skirmish());
+  recorded.run_to(40 * kSecond);
+  recorded.part(true);
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
   EXPECT_FALSE(archive.is_recording("abc"));
 }
 
 TEST_F(Recording, AnIdleLobbyCostsNextToNothingAndWatchingBeginsAfterIt) {
   constexpr Tick kWait = 310 * kSecond;
-  Shoot shoot(archive, skirmish());
-  shoot.tick({{0, 0, defense::Join{}}});
-  shoot.run_to(10 * kSecond);
+  RecordedMatch recorded(archive, skirmish());
+  recorded.tick({{0, 0, defense::Join{}}});
+  recorded.run_to(10 * kSecond);
   const std::size_t before = file().size();
-  shoot.run_to(kWait);
+  recorded.run_to(kWait);
   EXPECT_LT(file().size() - before, 5000);
-  shoot.open();
-  shoot.run_to(kWait + (2 * kSecond));
+  recorded.open();
+  recorded.run_to(kWait + (2 * kSecond));
 
-  Print print(file());
-  EXPECT_EQ(print.index().synopsis.opening_tick(), kWait + 4);
+  ReplayBytes print(file());
+  EXPECT_EQ(print.index().summary.opening_tick(), kWait + 4);
   EXPECT_EQ(print.index().reels.back().tick, kWait + 2);
   EXPECT_EQ(print.play_all().structures().size(), 2);
-  EXPECT_EQ(print.verify().ticks, shoot.now());
+  EXPECT_EQ(print.verify().ticks, recorded.now());
 }
 
 TEST_F(Recording, ACrowdBeyondTheBudgetKeepsToItAndDoesNotBlinkBetweenReels) {
   Spectator spectator;
   store::Origin origin = skirmish();
   origin.enemies = 9000;
-  Shoot shoot(archive, origin);
-  shoot.broadcaster.add_viewer(spectator, kReplayBytesPerSecond);
-  shoot.run_to(11 * kSecond);
+  RecordedMatch recorded(archive, origin);
+  recorded.broadcaster.add_viewer(spectator, kReplayBytesPerSecond);
+  recorded.run_to(11 * kSecond);
 
-  Print print(file());
+  ReplayBytes print(file());
   ASSERT_EQ(print.index().reels.size(), 2);
   EXPECT_LT(file().size(), 12 * kReplayBytesPerSecond);
   Pictures recorded;
@@ -143,15 +143,15 @@ TEST_F(Recording, ACrowdBeyondTheBudgetKeepsToItAndDoesNotBlinkBetweenReels) {
   EXPECT_TRUE(picture == picture_of(live));
 }
 
-TEST(Tape, LeavesOutSnapshotsAndThenGivesUpIfNothingIsCollected) {
+TEST(ReplayBuffer, LeavesOutSnapshotsAndThenGivesUpIfNothingIsCollected) {
   int hurries = 0;
-  Tape tape({}, 0, [&] { ++hurries; });
+  ReplayBuffer buffer({}, 0, [&] { ++hurries; });
   Tick tick = 0;
-  const auto add = [&] { tape.advance({tick++, false, std::vector<defense::Command>(100)}); };
-  while (!tape.congested()) add();
-  EXPECT_TRUE(tape.is_rolling());
-  while (tape.is_rolling() && tick < 10'000) add();
-  EXPECT_EQ(tape.collect().state, Tape::State::overflowed);
+  const auto add = [&] { buffer.advance({tick++, false, std::vector<defense::Command>(100)}); };
+  while (!buffer.congested()) add();
+  EXPECT_TRUE(buffer.is_recording());
+  while (buffer.is_recording() && tick < 10'000) add();
+  EXPECT_EQ(buffer.collect().state, ReplayBuffer::State::overflowed);
   EXPECT_EQ(hurries, 1);
 }
 

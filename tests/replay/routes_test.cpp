@@ -20,7 +20,7 @@ net::Response ask(ReplayRoutes& routes, const std::string& path, const char* met
   return taken ? answer->get_future().get() : net::Response{.body = "not ours"};
 }
 
-struct Routes : Studio {
+struct Routes : ReplayTest {
   Json json(const std::string& path) { return Json::parse(ask(routes, path).body); }
 
   Archive archive{options()};
@@ -29,15 +29,15 @@ struct Routes : Studio {
 };
 
 TEST_F(Routes, AReplayCanBeFollowedWhileItIsRecorded) {
-  Shoot shoot(archive, skirmish());
-  shoot.open();
-  shoot.run_to(5 * kSecond);
+  RecordedMatch recorded(archive, skirmish());
+  recorded.open();
+  recorded.run_to(5 * kSecond);
   EXPECT_EQ(json(""), Json::parse(R"({"replays": [{"id": "abc", "map": "yard", "rules": "skirmish",
       "difficulty": "normal", "started": 1700000000, "seconds": 4, "result": "playing",
       "players": ["Ada"]}]})"));
   EXPECT_EQ(json("/abc")["reels"], Json::array({2}));
 
-  shoot.run_to(30 * kSecond);
+  recorded.run_to(30 * kSecond);
   EXPECT_EQ(json("")["replays"][0]["result"], "won");
   const Json replay = json("/ABC");
   EXPECT_EQ(replay["first_tick"], 2);
@@ -74,11 +74,11 @@ TEST_F(Routes, TheNewestHundredAreListedAndAPrivateOneOnlyAnswersToItsId) {
 }
 
 TEST_F(Routes, AMatchIsListedOnlyOnceItHasStarted) {
-  Shoot abandoned(archive, skirmish("abandoned"));
-  Shoot late(archive, skirmish("late"));
-  for (Shoot* shoot : {&abandoned, &late}) {
-    shoot->tick({{0, 0, defense::Join{}}});
-    shoot->run_to(2 * kSecond);
+  RecordedMatch abandoned(archive, skirmish("abandoned"));
+  RecordedMatch late(archive, skirmish("late"));
+  for (RecordedMatch* recorded : {&abandoned, &late}) {
+    recorded->tick({{0, 0, defense::Join{}}});
+    recorded->run_to(2 * kSecond);
   }
   abandoned.part(/*for_good=*/true);
   EXPECT_EQ(json("")["replays"], Json::array());

@@ -15,7 +15,7 @@ JournalFile read(ByteView bytes, Tick start = 900) {
 
 struct JournalFileTest : testing::Test {
   JournalFileTest() {
-    add({.simulation = 77, .tick = 900, .company = company});
+    add({.simulation = 77, .tick = 900, .roster_state = roster_state});
     for (std::uint32_t i = 1; i <= 4; ++i) {
       add({.step = Step{.tick = 900 + i, .commands = {{0, i, defense::Sell{i}}}},
            .receipts = {{0, wire::Refusal::NotTheOwner, i, 901 + i}}});
@@ -31,7 +31,7 @@ struct JournalFileTest : testing::Test {
     return std::ranges::upper_bound(ends, size) - ends.begin();
   }
 
-  Company company{{{{"Ольга", 3, "token", "key", "41", "192.0.2.1", true},
+  RosterState roster_state{{{{"Ольга", 3, "token", "key", "41", "192.0.2.1", true},
                     2,
                     Participant::Status::left,
                     5,
@@ -49,7 +49,7 @@ TEST_F(JournalFileTest, ReadsAsItWasWritten) {
   const JournalFile journal = read(bytes);
   ASSERT_EQ(journal.entries.size(), 5);
   EXPECT_EQ(journal.damaged_at, std::nullopt);
-  EXPECT_EQ(journal.entries[0].company, company);
+  EXPECT_EQ(journal.entries[0].roster_state, roster_state);
   EXPECT_EQ(std::get<defense::Sell>(journal.entries[4].step.value().commands.at(0).action).structure,
             4);
   EXPECT_EQ(journal.entries[4].receipts.at(0).refusal, wire::Refusal::NotTheOwner);
@@ -116,28 +116,28 @@ TEST(JournalFile, TheSeatsOfVersion1BecomeParticipants) {
   const std::vector seats{stored::CreateSeatDirect(builder, "Eve", 0, "", "", "192.0.2.2"),
                           stored::CreateSeatDirect(builder, "Ada", 1, "token", "41", "192.0.2.1")};
   const std::vector barred{builder.CreateString("name eve")};
-  const auto stored = stored::CreateCompanyDirect(builder, &seats, &barred);
-  const Company company = unpack_entry(finish(builder, stored::CreateEntry(builder, 1, 0, stored)))
+  const auto stored = stored::CreateRosterStateDirect(builder, &seats, &barred);
+  const RosterState roster_state = unpack_entry(finish(builder, stored::CreateEntry(builder, 1, 0, stored)))
                               .value()
-                              .company.value();
-  EXPECT_EQ(company.participants.at(0).status, Participant::Status::kicked);
-  EXPECT_EQ(company.participants.at(1),
+                              .roster_state.value();
+  EXPECT_EQ(roster_state.participants.at(0).status, Participant::Status::kicked);
+  EXPECT_EQ(roster_state.participants.at(1),
             (Participant{{"Ada", 1, "token", "", "41", "192.0.2.1", true},
                          2,
                          Participant::Status::seated,
                          1,
                          true}));
-  EXPECT_EQ(company.admission.last_id, 2);
-  EXPECT_EQ(company.admission.bars.at(0).marks, std::vector<std::string>{"name eve"});
+  EXPECT_EQ(roster_state.admission.last_id, 2);
+  EXPECT_EQ(roster_state.admission.bans.at(0).identifiers, std::vector<std::string>{"name eve"});
 }
 
 TEST(JournalFile, TwoParticipantsInOneSeatAreDamage) {
   for (const PlayerId seat : {0, 1, 8}) {
     Bytes bytes = file_header(kJournalFormat);
-    const Company company{
+    const RosterState roster_state{
         {{{}, 1, Participant::Status::seated, 0}, {{}, 2, Participant::Status::seated, seat}},
         {.last_id = 2}};
-    append_entry(bytes, {.company = company});
+    append_entry(bytes, {.roster_state = roster_state});
     EXPECT_EQ(read(bytes).entries.size(), seat == 1 ? 1 : 0);
   }
 }
@@ -152,9 +152,9 @@ TEST(JournalFile, TicksDoNotWrapRound) {
 TEST(JournalFile, AnEntryCannotUnpackToFarMoreThanItsRecord) {
   for (const std::size_t copies : {1, 1000}) {
     flatbuffers::FlatBufferBuilder builder;
-    const std::vector bars(copies, builder.CreateString(std::string(1000, 'x')));
-    const auto company = stored::CreateCompanyDirect(builder, nullptr, &bars);
-    const ByteView record = finish(builder, stored::CreateEntry(builder, 1, 0, company));
+    const std::vector bans(copies, builder.CreateString(std::string(1000, 'x')));
+    const auto roster_state = stored::CreateRosterStateDirect(builder, nullptr, &bans);
+    const ByteView record = finish(builder, stored::CreateEntry(builder, 1, 0, roster_state));
     EXPECT_EQ(unpack_entry(record).has_value(), copies == 1);
   }
 }

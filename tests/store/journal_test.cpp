@@ -14,7 +14,7 @@ struct JournalTest : testing::Test {
   JournalTest() {
     run->open(host::small_ground(), host::tank_rules());
     ada.emplace(*run->room, "Ada");
-    run->beat();
+    run->update();
   }
 
   void post_a_build() {
@@ -41,14 +41,14 @@ struct JournalTest : testing::Test {
   match::SimulatedDisk disk{1};
   host::Catalog catalog;
   std::optional<host::StoredMatch> run{std::in_place, "data", catalog, disk};
-  std::optional<match::TestVisitor> ada;
+  std::optional<match::JoinedClient> ada;
   std::uint32_t sequence = 0;
 };
 
 TEST_F(JournalTest, AnswersWaitForOneSyncThatTheyShare) {
   for (int i = 0; i < 3; ++i) {
     post_a_build();
-    run->beat_alone();
+    run->update_alone();
   }
   EXPECT_TRUE(answers().empty());
   host::ManualWorkers::run_one(run->workers.writes);
@@ -61,13 +61,13 @@ TEST_F(JournalTest, AnswersWaitForOneSyncThatTheyShare) {
 TEST_F(JournalTest, AStalledDiskDelaysAnAnswerUnder250MsAndShowsAsLag) {
   const Clock::time_point sent = run->now;
   post_a_build();
-  for (int i = 0; i < 100 && answers().empty(); ++i) run->beat_alone();
+  for (int i = 0; i < 100 && answers().empty(); ++i) run->update_alone();
   EXPECT_LE(run->now - sent, milliseconds(250) - host::kTickPeriod);
   EXPECT_FALSE(answers().at(0)->durable());
 
-  for (int i = 0; i < 60; ++i) run->beat_alone();
+  for (int i = 0; i < 60; ++i) run->update_alone();
   EXPECT_EQ(health().lag, run->now - sent - host::kTickPeriod);
-  run->beat();
+  run->update();
   EXPECT_EQ(health().lag, Clock::duration{});
   EXPECT_TRUE(run->ask(*ada, sequence, match::build_at({})).durable());
 }
@@ -75,13 +75,13 @@ TEST_F(JournalTest, AStalledDiskDelaysAnAnswerUnder250MsAndShowsAsLag) {
 TEST_F(JournalTest, WhatAFullDiskRefusedIsWrittenWhenThereIsRoom) {
   disk.set_full(true);
   post_a_build();
-  run->beat();
+  run->update();
   EXPECT_FALSE(answers().at(0)->durable());
   EXPECT_EQ(health().failing_matches, 1);
   EXPECT_GT(health().write_errors, 0);
 
   disk.set_full(false);
-  run->beat(kTicksPerSecond + 1);
+  run->update(kTicksPerSecond + 1);
   EXPECT_EQ(health().failing_matches, 0);
   EXPECT_EQ(cut_the_power(), How::exactly);
   EXPECT_EQ(run->state().structures.list.size(), 1);
@@ -92,15 +92,15 @@ TEST_F(JournalTest, PastItsBacklogAMatchIsDurableAgainFromItsNextCheckpoint) {
   const defense::Give refused{9, 1};
   while (health().lag < std::chrono::seconds(12)) {
     for (int i = 0; i < 400; ++i) ASSERT_TRUE(run->room->post(ada->id, ++sequence, match::Move(refused)));
-    run->beat();
+    run->update();
     ada->link->messages.clear();
   }
   disk.set_full(false);
-  run->beat(2 * kTicksPerSecond);
+  run->update(2 * kTicksPerSecond);
   EXPECT_FALSE(run->ask(*ada, ++sequence, match::build_at({2, 2})).durable());
   EXPECT_EQ(health().failing_matches, 1);
 
-  run->beat(defense::kCheckpointTicks - run->tick());
+  run->update(defense::kCheckpointTicks - run->tick());
   EXPECT_TRUE(run->ask(*ada, ++sequence, match::build_at({3, 2})).durable());
   EXPECT_EQ(cut_the_power(), How::exactly);
   EXPECT_EQ(run->state().structures.list.size(), 2);
@@ -108,32 +108,32 @@ TEST_F(JournalTest, PastItsBacklogAMatchIsDurableAgainFromItsNextCheckpoint) {
 
 TEST_F(JournalTest, AKickAndAnUndoAreSavedOnlyOnceAPowerCutKeepsThem) {
   post_a_build();
-  run->beat();
-  run->room->kick_visitor(ada->id, {});
+  run->update();
+  run->room->kick_client(ada->id, {});
   run->room->retract(1);
   const auto saved = ask_if_saved();
-  for (int i = 0; i < 30; ++i) run->beat_alone();
+  for (int i = 0; i < 30; ++i) run->update_alone();
   EXPECT_EQ(*saved, std::nullopt);
   run->workers.run_all();
   EXPECT_EQ(*saved, true);
 
   EXPECT_EQ(cut_the_power(), How::exactly);
   EXPECT_TRUE(run->state().structures.list.empty());
-  EXPECT_EQ(match::TestVisitor(*run->room, "Ada").link->farewell, wire::Farewell::Kicked);
+  EXPECT_EQ(match::JoinedClient(*run->room, "Ada").link->farewell, wire::Farewell::Kicked);
 }
 
 TEST_F(JournalTest, OnAFullDiskTheHostIsToldThatAKickIsNotSaved) {
   disk.set_full(true);
-  run->room->kick_visitor(ada->id, {});
+  run->room->kick_client(ada->id, {});
   const auto saved = ask_if_saved();
-  run->beat();
+  run->update();
   EXPECT_EQ(*saved, false);
 }
 
 TEST_F(JournalTest, AnEndedMatchIsSavedOnlyOnceItHasGoneForGood) {
   run->room->close("");
   const auto saved = ask_if_saved();
-  EXPECT_EQ(run->beat_alone(), match::Need::removal);
+  EXPECT_EQ(run->update_alone(), match::NextAction::remove);
   EXPECT_EQ(*saved, std::nullopt);
   run->workers.run_all();
   EXPECT_EQ(*saved, true);

@@ -72,7 +72,7 @@ TEST(Broadcaster, AnOverviewCountsTheEnemiesOutsideTheViewForThoseWhoAsk) {
   // A region that empties is left, and so is one whose viewer stops asking.
   const PartitionId corner = field.level.grid.id(4, 4);
   march_for(field, 3);
-  field.state.horde.troops[corner] = {};
+  field.state.horde.partitions[corner] = {};
   field.publish();
   EXPECT_EQ(asker.world.rate_of(corner), Rate::none);
   field.broadcaster->set_view(asker.id, {{1, 1}, {60, 60}});
@@ -157,7 +157,7 @@ TEST(Broadcaster, AnotherThreadMayPublishWhileTicksCaptureAndViewersComeAndGo) {
       while (!stop.stop_requested()) field.broadcaster->publish(own_fork);
     });
     for (int visit = 0; visit < 30; ++visit) {
-      Watcher visitor(field);
+      Watcher client(field);
       for (int tick = 0; tick < 7; ++tick) {
         field.march();
         defense::State& state = field.state;
@@ -166,8 +166,8 @@ TEST(Broadcaster, AnotherThreadMayPublishWhileTicksCaptureAndViewersComeAndGo) {
                                     state.bodies, field.events},
                                    fork);
       }
-      field.broadcaster->remove_viewer(visitor.id);
-      EXPECT_EQ(visitor.world.counts().desyncs, 0U);
+      field.broadcaster->remove_viewer(client.id);
+      EXPECT_EQ(client.world.counts().desyncs, 0U);
     }
   }
   EXPECT_GT(stayer.world.status().tick, 200U);

@@ -14,7 +14,7 @@ Field::Field(const FieldSetup& setup) : random_(setup.seed) {
   rules.structures = {{.name = "wall", .health = 200}};
 
   state.players.seats.resize(2);
-  state.horde.troops.resize(level.grid.count());
+  state.horde.partitions.resize(level.grid.count());
   for (std::uint32_t i = 0; i < setup.soldiers; ++i) enlist(state.ids.take(), anywhere());
   broadcaster.emplace(level, rules);
 }
@@ -23,7 +23,7 @@ Vec2 Field::anywhere() { return Vec2{random_.unit(), random_.unit()} * level.ter
 
 void Field::enlist(EntityId id, Vec2 place) {
   const Vec2 heading = direction({random_.between(-1, 1), random_.between(-1, 1)});
-  state.horde.troops[level.grid.at(place)].add({.id = id,
+  state.horde.partitions[level.grid.at(place)].add({.id = id,
                                                 .kind = static_cast<KindId>(id % 2),
                                                 .position = at_height(place, 0),
                                                 .velocity = heading * random_.between(3, 3.6F),
@@ -39,17 +39,17 @@ void Field::march() {
   };
   std::vector<defense::Soldier> leavers;
   for (PartitionId id = 0; id < level.grid.count(); ++id) {
-    defense::Troop& troop = state.horde.troops[id];
-    for (std::size_t i = troop.size(); i-- > 0;) {
-      step(troop.x[i], troop.vx[i]);
-      step(troop.z[i], troop.vz[i]);
-      if (level.grid.at({troop.x[i], troop.z[i]}) == id) continue;
-      leavers.push_back(troop.row(i));
-      troop.remove(i);
+    defense::PartitionSoldiers& soldiers = state.horde.partitions[id];
+    for (std::size_t i = soldiers.size(); i-- > 0;) {
+      step(soldiers.x[i], soldiers.vx[i]);
+      step(soldiers.z[i], soldiers.vz[i]);
+      if (level.grid.at({soldiers.x[i], soldiers.z[i]}) == id) continue;
+      leavers.push_back(soldiers.row(i));
+      soldiers.remove(i);
     }
   }
   for (const defense::Soldier& soldier : leavers) {
-    state.horde.troops[level.grid.at(flat(soldier.position))].add(soldier);
+    state.horde.partitions[level.grid.at(flat(soldier.position))].add(soldier);
   }
 }
 
@@ -62,16 +62,16 @@ void Field::fight() {
 }
 
 void Field::strike_a_soldier() {
-  defense::Troop& troop = state.horde.troops[random_.below(level.grid.count())];
-  if (troop.size() == 0) return;
-  const std::size_t i = random_.below(static_cast<std::uint32_t>(troop.size()));
-  const defense::Soldier soldier = troop.row(i);
+  defense::PartitionSoldiers& soldiers = state.horde.partitions[random_.below(level.grid.count())];
+  if (soldiers.size() == 0) return;
+  const std::size_t i = random_.below(static_cast<std::uint32_t>(soldiers.size()));
+  const defense::Soldier soldier = soldiers.row(i);
   const std::uint32_t fate = random_.below(4);
   if (fate >= 2) {
-    troop.health[i] *= 0.7F;
+    soldiers.health[i] *= 0.7F;
     return;
   }
-  troop.remove(i);
+  soldiers.remove(i);
   if (fate == 0) {
     events.list.push_back(
         {.kind = defense::EventKind::death, .source = soldier.id, .to = soldier.position});
@@ -112,9 +112,9 @@ void Field::change_structures() {
 
 void Field::publish() {
   const float floor_m = level.terrain->mesh.empty() ? 0 : 3;
-  for (defense::Troop& troop : state.horde.troops) {
-    for (std::size_t i = 0; i < troop.size(); ++i) {
-      troop.y[i] = floor_m + level.terrain->ground.height_at({troop.x[i], troop.z[i]});
+  for (defense::PartitionSoldiers& soldiers : state.horde.partitions) {
+    for (std::size_t i = 0; i < soldiers.size(); ++i) {
+      soldiers.y[i] = floor_m + level.terrain->ground.height_at({soldiers.x[i], soldiers.z[i]});
     }
   }
   ++state.progress.tick;

@@ -46,7 +46,7 @@ class Field {
   Random random_;
 };
 
-class Watcher final : public Outlet {
+class Watcher final : public MessageSink {
  public:
   explicit Watcher(Field& field, std::size_t bytes_per_second = kDefaultBytesPerSecond)
       : id(field.broadcaster->add_viewer(*this, bytes_per_second)) {

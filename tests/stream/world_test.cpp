@@ -18,31 +18,31 @@ struct Truth {
   std::optional<Quat> rotation;  // of a body
 };
 
-using Census = std::map<EntityId, Truth>;
+using EntityCounts = std::map<EntityId, Truth>;
 
-Census census_of(const defense::State& state) {
-  Census census;
-  for (const defense::Troop& troop : state.horde.troops) {
-    for (std::size_t i = 0; i < troop.size(); ++i) {
-      census[troop.id[i]] = {troop.position(i), troop.kind[i],
-                             troop.health[i] / troop.max_health[i]};
+EntityCounts counts_of(const defense::State& state) {
+  EntityCounts entity_counts;
+  for (const defense::PartitionSoldiers& soldiers : state.horde.partitions) {
+    for (std::size_t i = 0; i < soldiers.size(); ++i) {
+      entity_counts[soldiers.id[i]] = {soldiers.position(i), soldiers.kind[i],
+                             soldiers.health[i] / soldiers.max_health[i]};
     }
   }
   for (std::size_t i = 0; i < state.bodies.size(); ++i) {
     const physics::Body& body = state.bodies.rigid[i];
     const defense::Actor& actor = state.bodies.actors[i];
-    census[body.id] = {body.position, actor.kind, actor.health / actor.max_health, body.rotation};
+    entity_counts[body.id] = {body.position, actor.kind, actor.health / actor.max_health, body.rotation};
   }
-  return census;
+  return entity_counts;
 }
 
-Census census_of(const client::World& world) {
+EntityCounts counts_of(const client::World& world) {
   const auto [enemies, bodies] = world.entities();
-  Census census;
-  for (const auto& e : enemies) census[e.id] = {e.position, e.kind, e.health};
-  for (const auto& b : bodies) census[b.id] = {b.position, b.kind, b.health, b.rotation};
-  EXPECT_EQ(census.size(), enemies.size() + bodies.size()) << "an entity is doubled";
-  return census;
+  EntityCounts entity_counts;
+  for (const auto& e : enemies) entity_counts[e.id] = {e.position, e.kind, e.health};
+  for (const auto& b : bodies) entity_counts[b.id] = {b.position, b.kind, b.health, b.rotation};
+  EXPECT_EQ(entity_counts.size(), enemies.size() + bodies.size()) << "an entity is doubled";
+  return entity_counts;
 }
 
 bool agree(const Truth& a, const Truth& b) {
@@ -65,9 +65,9 @@ void expect_same_status(const defense::State& state, const client::World& world)
 }
 
 // Fast regions are right on every snapshot. On a beat slow ones are too, and there is nothing more.
-void expect_same_entities(const Field& field, const Census& truth, const client::World& world) {
+void expect_same_entities(const Field& field, const EntityCounts& truth, const client::World& world) {
   const bool beat = field.state.progress.tick % replication::kTicksPerBeat == 0;
-  const Census seen = census_of(world);
+  const EntityCounts seen = counts_of(world);
   std::size_t due = 0;
   for (const auto& [id, entity] : truth) {
     const Rate rate = world.rate_of(field.level.grid.at(flat(entity.position)));
@@ -101,7 +101,7 @@ TEST(Broadcast, AClientsWorldEqualsTheServersWithinQuantisation) {
       field.fight();
       field.publish();
 
-      const Census truth = census_of(field.state);
+      const EntityCounts truth = counts_of(field.state);
       for (const Watcher& watcher : watchers) {
         if (watcher.world.status().tick != field.state.progress.tick) continue;
         expect_same_status(field.state, watcher.world);
@@ -119,7 +119,7 @@ TEST(Broadcast, NoEntityIsLostOrDoubledBetweenStreamsOfDifferentRates) {
   const auto rate_at = [&](const Truth& entity) {
     return watcher.world.rate_of(field.level.grid.at(flat(entity.position)));
   };
-  Census before;
+  EntityCounts before;
   std::map<std::pair<Rate, Rate>, int> crossings;
   for (int tick = 1; tick <= 600; ++tick) {
     field.march();
@@ -127,8 +127,8 @@ TEST(Broadcast, NoEntityIsLostOrDoubledBetweenStreamsOfDifferentRates) {
     field.publish();
     if (tick < 300 || tick % 2 != 0) continue;  // until it has paid for its whole frames
 
-    const Census truth = census_of(field.state);
-    const Census seen = census_of(watcher.world);
+    const EntityCounts truth = counts_of(field.state);
+    const EntityCounts seen = counts_of(watcher.world);
     for (const auto& [id, was] : before) {
       if (!truth.contains(id)) continue;
       ASSERT_TRUE(seen.contains(id)) << "entity " << id << " is lost at tick " << tick;
@@ -172,7 +172,7 @@ TEST(Broadcast, DensityCountsEveryEnemyOfRegionsTooDearToFollow) {
 
   std::map<std::pair<int, int>, std::uint32_t> expected;
   const auto square = [](Vec2 at) { return std::pair<int, int>(at.x / 8, at.z / 8); };
-  for (const auto& [id, entity] : census_of(field.state)) ++expected[square(flat(entity.position))];
+  for (const auto& [id, entity] : counts_of(field.state)) ++expected[square(flat(entity.position))];
   decltype(expected) seen;
   for (const auto& cell : watcher.world.density()) seen[square(cell.centre)] = cell.enemies;
   EXPECT_EQ(seen, expected);

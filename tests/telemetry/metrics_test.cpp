@@ -82,7 +82,7 @@ TEST(Metrics, ShowHowALargeTickUsedThePool) {
       .stages = {{.work = 12ms, .tasks = {task(9ms), task(1ms), task(1ms), task(1ms)}},
                  {.work = 20ms, .tasks = {task(20ms)}}}};
   Metrics metrics(kStages, 2);
-  metrics.ticks().record(large, {.chores = 1ms, .threads = 2, .tiles_rebuilt = 5});
+  metrics.ticks().record(large, {.overhead = 1ms, .threads = 2, .tiles_rebuilt = 5});
   metrics.ticks().record({.wall = 2ms, .work = 2ms, .stages = {{}, {}}}, {});
   const std::string text = metrics.scrape({});
   EXPECT_EQ(value_of(text, "redoubt_barrier_wait_seconds_count"), 1);

@@ -20,7 +20,7 @@ std::optional<float> floor_over(const Mesh& mesh, Vec2 point) {
   return std::nullopt;
 }
 
-TEST(Earthwork, LevelsAStripAndEasesBackOverItsBank) {
+TEST(Earthwork, LevelsAChunkAndEasesBackOverItsBank) {
   const Terrain terrain = on_a_plain(R"(
       earthwork = [{ from = [10, 2, 20], to = [50, 6, 20], width_m = 8, bank_m = 4 },
                    { from = [30, -3, 50], width_m = 4 }]

@@ -48,10 +48,10 @@ Refusal check_reserved(const Level& level, Vec2 point) {
   return Refusal::none;
 }
 
-struct Judge : Court {
-  Verdict& verdict;
+struct CommandHandler : CommandContext {
+  CommandResult& result;
 
-  Refusal judge(const Command& command) {
+  Refusal handle(const Command& command) {
     if (command.player >= kMaxPlayers) return Refusal::not_a_player;
     if (!std::holds_alternative<Join>(command.action)) {
       if (command.player >= players.seats.size()) return Refusal::not_a_player;
@@ -63,11 +63,11 @@ struct Judge : Court {
     return std::visit([this](const auto& action) { return carry_out(action); }, command.action);
   }
 
-  [[nodiscard]] Player& player() const { return players.seats[verdict.player]; }
+  [[nodiscard]] Player& player() const { return players.seats[result.player]; }
   [[nodiscard]] Seats seats() const { return {setup, progress, players, structures, bodies}; }
 
   Refusal carry_out(Join join) {
-    seats().join(verdict.player, join.participant);
+    seats().join(result.player, join.participant);
     return Refusal::none;
   }
 
@@ -91,7 +91,7 @@ struct Judge : Court {
     const std::optional<float> y = footing(level, build);
     if (!y) return Refusal::bad_ground;
 
-    Structure structure{ids.last + 1, build.kind,  verdict.player, build.cell,
+    Structure structure{ids.last + 1, build.kind,  result.player, build.cell,
                         *y,           kind.health, progress.tick,  kind.priority};
     const Box box = bounds_of(structure, *setup.rules);
     if (is_occupied(build.cell, box)) return Refusal::occupied;
@@ -100,7 +100,7 @@ struct Judge : Court {
 
     player().pay(kind.cost);
     ++player().built;
-    verdict.structure = structure.id = ids.take();
+    result.structure = structure.id = ids.take();
     structures.list.push_back(structure);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       if (is_in(box, Role::wreck, i)) bodies.actors[i].health = 0;
@@ -113,8 +113,8 @@ struct Judge : Court {
   Refusal with_own(EntityId id, Change change) {
     const auto found = std::ranges::find(structures.list, id, &Structure::id);
     if (found == structures.list.end()) return Refusal::no_such_structure;
-    if (found->owner != verdict.player && !found->is_abandoned()) return Refusal::not_the_owner;
-    verdict.structure = id;
+    if (found->owner != result.player && !found->is_abandoned()) return Refusal::not_the_owner;
+    result.structure = id;
     return change(found, setup.rules->structures[found->kind]);
   }
 
@@ -136,7 +136,7 @@ struct Judge : Court {
       // Upgrading an abandoned structure is a gift to its owner.
       if (structure->is_abandoned()) {
         if (player().giftable() < next.cost) return Refusal::starting_credits;
-        give(players, verdict.player, structure->owner, next.cost, /*in_lobby=*/false);
+        give(players, result.player, structure->owner, next.cost, /*in_lobby=*/false);
       }
       players.owner(structure->owner).pay(next.cost);
       structure->kind = kind.upgrade;
@@ -154,13 +154,13 @@ struct Judge : Court {
 
   Refusal carry_out(Give gift) {
     if (gift.to >= players.seats.size() || !players.seats[gift.to].seated ||
-        gift.to == verdict.player)
+        gift.to == result.player)
       return Refusal::no_such_player;
-    if (gift.participant != kNobody && gift.participant != players.seats[gift.to].entrant.id)
+    if (gift.participant != kNobody && gift.participant != players.seats[gift.to].holder.id)
       return Refusal::no_such_player;
     if (gift.credits <= 0 || gift.credits > player().credits) return Refusal::too_few_credits;
     if (gift.credits > player().giftable()) return Refusal::starting_credits;
-    give(players, verdict.player, gift.to, gift.credits, seats().in_lobby());
+    give(players, result.player, gift.to, gift.credits, seats().in_lobby());
     return Refusal::none;
   }
 
@@ -178,13 +178,13 @@ struct Judge : Court {
   }
 
   Refusal carry_out(Vacate /*vacate*/) {
-    seats().vacate(verdict.player);
+    seats().vacate(result.player);
     return Refusal::none;
   }
 
   Refusal carry_out(Retract retract) {
     const std::optional<PlayerId> owner =
-        retract.participant == kNobody ? verdict.player : players.find(retract.participant);
+        retract.participant == kNobody ? result.player : players.find(retract.participant);
     if (!owner) return Refusal::no_such_player;
     std::erase_if(structures.list, [&](const Structure& structure) {
       if (structure.owner != *owner) return false;
@@ -219,11 +219,11 @@ struct Judge : Court {
 
 }  // namespace
 
-Verdict judge(const Court& court, const Command& command) {
-  Verdict verdict{command.player, command.sequence};
-  verdict.refusal = Judge{court, verdict}.judge(command);
-  if (verdict.refusal != Refusal::none) verdict.structure = kNoEntity;
-  return verdict;
+CommandResult apply_command(const CommandContext& context, const Command& command) {
+  CommandResult result{command.player, command.sequence};
+  result.refusal = CommandHandler{context, result}.handle(command);
+  if (result.refusal != Refusal::none) result.structure = kNoEntity;
+  return result;
 }
 
 Lanes make_lanes(const Setup& setup) {

@@ -8,7 +8,7 @@
 namespace redoubt::defense {
 
 // All that a command can change.
-struct Court {
+struct CommandContext {
   const Setup& setup;
   Progress& progress;
   Players& players;
@@ -19,7 +19,7 @@ struct Court {
   bool wave_overdue = false;  // it matters only to a sale
 };
 
-[[nodiscard]] Verdict judge(const Court& court, const Command& command);
+[[nodiscard]] CommandResult apply_command(const CommandContext& context, const Command& command);
 
 [[nodiscard]] Lanes make_lanes(const Setup& setup);
 

@@ -23,7 +23,7 @@ Route route_of(const Walk& walk) {
 
 }  // namespace
 
-Situation::Situation(const State& state)
+BuildState::BuildState(const State& state)
     : progress(state.progress),
       players(state.players),
       structures(state.structures),
@@ -42,20 +42,20 @@ Survey survey_routes(const Level& level, const nav::Mesh& mesh, const nav::Field
   return survey;
 }
 
-struct Surveyor::Parts {
+struct BuildPreview::Parts {
   Setup setup;
   Lanes lanes = make_lanes(setup);
   nav::Carver carver{setup.level->foot_nav, nav::Cut::detour};
 };
 
-Surveyor::Surveyor(Setup setup) : parts_(std::make_unique<Parts>(Parts{std::move(setup)})) {}
-Surveyor::~Surveyor() = default;
+BuildPreview::BuildPreview(Setup setup) : parts_(std::make_unique<Parts>(Parts{std::move(setup)})) {}
+BuildPreview::~BuildPreview() = default;
 
-Survey Surveyor::as_it_is(const Situation& situation) {
+Survey BuildPreview::as_it_is(const BuildState& build_state) {
   const Level& level = *parts_->setup.level;
   std::vector<nav::Obstacle> obstacles;
-  obstacles.reserve(situation.structures.list.size());
-  for (const Structure& structure : situation.structures.list)
+  obstacles.reserve(build_state.structures.list.size());
+  for (const Structure& structure : build_state.structures.list)
     obstacles.push_back({structure.id, bounds_of(structure, *parts_->setup.rules)});
   SerialFork fork;
   parts_->carver.carve(obstacles, fork);
@@ -64,19 +64,19 @@ Survey Surveyor::as_it_is(const Situation& situation) {
   return survey_routes(level, mesh, nav::solve_field(mesh, mesh.locate(level.base)));
 }
 
-Survey Surveyor::after(Situation situation, PlayerId player, std::span<const Build> builds) {
+Survey BuildPreview::after(BuildState build_state, PlayerId player, std::span<const Build> builds) {
   // Its lanes have not seen the structures admitted one by one.
   parts_->lanes.foot.forget();
   parts_->lanes.vehicle.forget();
-  auto& [progress, players, structures, bodies, ids] = situation;
-  const Court court{parts_->setup, progress, players, structures, bodies, ids, parts_->lanes};
+  auto& [progress, players, structures, bodies, ids] = build_state;
+  const CommandContext context{parts_->setup, progress, players, structures, bodies, ids, parts_->lanes};
   Survey survey;
   for (const Build& build : builds) {
-    const Refusal refusal = judge(court, {player, 0, build}).refusal;
+    const Refusal refusal = apply_command(context, {player, 0, build}).refusal;
     survey.accepted.push_back(refusal == Refusal::none);
     if (survey.refusal == Refusal::none) survey.refusal = refusal;
   }
-  if (std::ranges::count(survey.accepted, true) > 0) survey.routes = as_it_is(situation).routes;
+  if (std::ranges::count(survey.accepted, true) > 0) survey.routes = as_it_is(build_state).routes;
   return survey;
 }
 

@@ -15,9 +15,9 @@
 namespace redoubt::defense {
 
 // All that a build is judged by.
-struct Situation {
-  Situation() = default;
-  explicit Situation(const State& state);
+struct BuildState {
+  BuildState() = default;
+  explicit BuildState(const State& state);
 
   Progress progress;
   Players players;
@@ -44,14 +44,14 @@ struct Survey {
 
 // It keeps navmeshes of its own, so a survey costs the tiles that differ from the last one's, and
 // one field.
-class Surveyor {
+class BuildPreview {
  public:
-  explicit Surveyor(Setup setup);
-  ~Surveyor();
+  explicit BuildPreview(Setup setup);
+  ~BuildPreview();
 
-  [[nodiscard]] Survey as_it_is(const Situation& situation);
+  [[nodiscard]] Survey as_it_is(const BuildState& build_state);
   // The builds are made in order, and one that is refused does not stop the rest.
-  [[nodiscard]] Survey after(Situation situation, PlayerId player, std::span<const Build> builds);
+  [[nodiscard]] Survey after(BuildState build_state, PlayerId player, std::span<const Build> builds);
 
  private:
   struct Parts;

@@ -35,7 +35,7 @@ struct Site : Structure {
 };
 
 // The reach of a frost tower.
-struct Chill {
+struct SlowArea {
   Vec2 centre;
   float range_m = 0;
   float speed_share = 1;
@@ -49,13 +49,13 @@ struct Chill {
 };
 
 struct Sites {
-  explicit Sites(std::size_t partitions) : bins(partitions), chills(partitions) {}
+  explicit Sites(std::size_t partitions) : bins(partitions), slow_areas(partitions) {}
 
   // The nearest to the point, or nullptr if none is within reach.
   [[nodiscard]] const Site* nearest(const PartitionGrid& grid, Vec3 point, float reach_m) const;
 
   engine::Bins<Site> bins;
-  engine::Bins<Chill> chills;  // in every partition that each reaches
+  engine::Bins<SlowArea> slow_areas;  // in every partition that each reaches
   std::vector<physics::Fixture> fixtures;
 };
 
@@ -97,12 +97,12 @@ struct Traffic {
   std::size_t shells = 0;
 };
 
-// The soldiers of one troop who are near enough to its border to jostle those across it.
-struct alignas(64) Rim {
+// The soldiers of one partition who are near enough to its border to jostle those across it.
+struct alignas(64) Halo {
   enum Side : std::uint8_t { low_x, high_x, low_z, high_z };
 
   std::array<std::vector<Vec3>, 4> sides;
 };
-using Rims = std::vector<Rim>;
+using Halos = std::vector<Halo>;
 
 }  // namespace redoubt::defense

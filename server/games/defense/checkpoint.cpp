@@ -20,7 +20,7 @@ struct CheckpointReader : engine::Reader {
   std::uint32_t version = kVersion;
 
   [[nodiscard]] bool skips(const Backlog& /*backlog*/) const { return version == 1; }
-  [[nodiscard]] bool skips(const Entrant& /*entrant*/) const { return version < 3; }
+  [[nodiscard]] bool skips(const SeatHolder& /*holder*/) const { return version < 3; }
   [[nodiscard]] bool skips(const FormerPlayers& /*former*/) const { return version < 3; }
   [[nodiscard]] bool skips(const LobbyGifts& /*gifts*/) const { return version < 3; }
 };
@@ -28,7 +28,7 @@ struct CheckpointReader : engine::Reader {
 // What later versions added is left out while it is empty, so that stored hashes still hold.
 struct StateHasher : engine::Hasher {
   [[nodiscard]] static bool skips(const Backlog& backlog) { return backlog.is_empty(); }
-  [[nodiscard]] static bool skips(const Entrant& entrant) { return entrant.id == kNobody; }
+  [[nodiscard]] static bool skips(const SeatHolder& holder) { return holder.id == kNobody; }
   [[nodiscard]] static bool skips(const FormerPlayers& former) { return former.list.empty(); }
   [[nodiscard]] static bool skips(const LobbyGifts& gifts) { return gifts.list.empty(); }
 };
@@ -50,13 +50,13 @@ bool fits(const Players& players) {
          std::ranges::all_of(players.lobby_gifts.list, is_sound);
 }
 
-bool fits(const Troop& troop, const Rules& rules) {
+bool fits(const PartitionSoldiers& soldiers, const Rules& rules) {
   const auto as_long = [&](const auto&... columns) {
-    return ((columns.size() == troop.size()) && ...);
+    return ((columns.size() == soldiers.size()) && ...);
   };
-  return as_long(troop.kind, troop.x, troop.y, troop.z, troop.vx, troop.vz, troop.health,
-                 troop.max_health, troop.polygon, troop.jostled) &&
-         std::ranges::all_of(troop.kind, [&](KindId kind) { return kind < rules.enemies.size(); });
+  return as_long(soldiers.kind, soldiers.x, soldiers.y, soldiers.z, soldiers.vx, soldiers.vz, soldiers.health,
+                 soldiers.max_health, soldiers.polygon, soldiers.jostled) &&
+         std::ranges::all_of(soldiers.kind, [&](KindId kind) { return kind < rules.enemies.size(); });
 }
 
 }  // namespace
@@ -105,7 +105,7 @@ Result<Checkpoint> decode_checkpoint(std::span<const std::byte> bytes) {
 Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {
   const State& state = checkpoint.state;
   const Rules& rules = *setup.rules;
-  if (state.horde.troops.size() != setup.level->grid.count()) {
+  if (state.horde.partitions.size() != setup.level->grid.count()) {
     return fail("checkpoint",
                 fmt::format("it is of a map with another size than {}", setup.level->name));
   }
@@ -116,8 +116,8 @@ Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {
     return actor.role == Role::shell ? is_owned(actor) : actor.kind < rules.enemies.size();
   };
   const bool fit = fits(state.players) &&
-                   std::ranges::all_of(state.horde.troops,
-                                       [&](const Troop& troop) { return fits(troop, rules); }) &&
+                   std::ranges::all_of(state.horde.partitions,
+                                       [&](const PartitionSoldiers& soldiers) { return fits(soldiers, rules); }) &&
                    std::ranges::all_of(state.structures.list, is_owned) &&
                    std::ranges::all_of(state.bodies.actors, actor_fits) &&
                    state.bodies.actors.size() == state.bodies.size() &&

@@ -101,7 +101,7 @@ enum class Refusal : std::uint8_t {
 // The reason as a sentence for a player.
 [[nodiscard]] std::string_view explain(Refusal refusal);
 
-struct Verdict {
+struct CommandResult {
   PlayerId player = 0;
   std::uint32_t sequence = 0;
   Refusal refusal = Refusal::none;

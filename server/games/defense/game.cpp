@@ -34,8 +34,8 @@ void sort_commands(std::vector<Command>& commands) {
 }
 
 // Another build of Recast may number a tile's polygons differently.
-void forget_wrong_polygons(Troop& troop, const nav::Tile& tile) {
-  for (std::uint16_t& polygon : troop.polygon) {
+void forget_wrong_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile) {
+  for (std::uint16_t& polygon : soldiers.polygon) {
     if (polygon >= tile.polygons.size()) polygon = kLost;
   }
 }
@@ -73,21 +73,21 @@ const engine::TickTiming& Game::tick(std::span<const Command> commands,
   return parts_->executor.run(schedule);
 }
 
-std::span<const Verdict> Game::verdicts() const { return parts_->world.verdicts.list; }
+std::span<const CommandResult> Game::results() const { return parts_->world.results.list; }
 const Setup& Game::setup() const { return parts_->world.setup; }
 const State& Game::state() const { return parts_->world.state; }
 const Routes& Game::routes() const { return parts_->world.routes; }
 
-Census Game::census() const {
+EntityCounts Game::entity_counts() const {
   const Bodies& bodies = state().bodies;
-  Census census{.enemies = state().horde.size(),
+  EntityCounts entity_counts{.enemies = state().horde.size(),
                 .bodies = bodies.size(),
                 .structures = state().structures.list.size()};
   for (std::size_t row = 0; row < bodies.size(); ++row) {
-    census.enemies += static_cast<std::size_t>(bodies.actors[row].is_living_enemy());
-    census.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);
+    entity_counts.enemies += static_cast<std::size_t>(bodies.actors[row].is_living_enemy());
+    entity_counts.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);
   }
-  return census;
+  return entity_counts;
 }
 
 std::uint64_t Game::state_hash() const {
@@ -117,7 +117,7 @@ Result<> Game::restore(Checkpoint checkpoint) {
   world.simulation.reset();
   world.restore_routes(checkpoint.foot_routes, checkpoint.vehicle_routes);
   for (PartitionId id = 0; id < world.partitions; ++id) {
-    forget_wrong_polygons(world.state.horde.troops[id], world.routes.foot.mesh.tile(id));
+    forget_wrong_polygons(world.state.horde.partitions[id], world.routes.foot.mesh.tile(id));
   }
   return {};
 }

@@ -20,7 +20,7 @@
 
 namespace redoubt::defense {
 
-struct Census {
+struct EntityCounts {
   std::size_t enemies = 0;  // alive: on foot, thrown or driving
   std::size_t bodies = 0;
   std::size_t bodies_awake = 0;
@@ -44,12 +44,12 @@ class Game {
                                  const engine::Schedule& schedule = engine::kForkJoin);
 
   // One for each command of the last tick.
-  [[nodiscard]] std::span<const Verdict> verdicts() const;
+  [[nodiscard]] std::span<const CommandResult> results() const;
   [[nodiscard]] const Setup& setup() const;
   [[nodiscard]] const State& state() const;
   // The navmeshes and fields that enemies walk on in the next tick.
   [[nodiscard]] const Routes& routes() const;
-  [[nodiscard]] Census census() const;
+  [[nodiscard]] EntityCounts entity_counts() const;
   [[nodiscard]] std::uint64_t state_hash() const;
   // A small match is better run with engine::kSerial, since a fork costs more than it gains there.
   [[nodiscard]] bool is_small() const;

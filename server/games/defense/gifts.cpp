@@ -70,7 +70,7 @@ void give(Players& players, PlayerId from, PlayerId to, std::int32_t credits, bo
   giver.credits -= credits;
   add_capped(giver.given, credits);
   players.owner(to).receive(credits);
-  if (!in_lobby || giver.entrant.id == kNobody) return;
+  if (!in_lobby || giver.holder.id == kNobody) return;
   std::vector<LobbyGift>& gifts = players.lobby_gifts.list;
   const auto earlier = std::ranges::find_if(
       gifts, [&](const LobbyGift& gift) { return gift.from == from && gift.to == to; });

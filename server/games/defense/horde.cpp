@@ -2,12 +2,12 @@
 
 namespace redoubt::defense {
 
-Soldier Troop::row(std::size_t i) const {
+Soldier PartitionSoldiers::row(std::size_t i) const {
   return {id[i],     kind[i],       position(i), {vx[i], vz[i]},
           health[i], max_health[i], polygon[i],  jostled[i] != 0};
 }
 
-void Troop::add(const Soldier& soldier) {
+void PartitionSoldiers::add(const Soldier& soldier) {
   id.push_back(soldier.id);
   kind.push_back(soldier.kind);
   x.push_back(soldier.position.x);
@@ -21,7 +21,7 @@ void Troop::add(const Soldier& soldier) {
   jostled.push_back(soldier.jostled ? 1 : 0);
 }
 
-void Troop::remove(std::size_t i) {
+void PartitionSoldiers::remove(std::size_t i) {
   const auto close_gap = [i](auto&... columns) {
     ((columns[i] = columns.back(), columns.pop_back()), ...);
   };
@@ -30,7 +30,7 @@ void Troop::remove(std::size_t i) {
 
 std::size_t Horde::size() const {
   std::size_t total = 0;
-  for (const Troop& troop : troops) total += troop.size();
+  for (const PartitionSoldiers& soldiers : partitions) total += soldiers.size();
   return total;
 }
 

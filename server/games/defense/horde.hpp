@@ -13,7 +13,7 @@ namespace redoubt::defense {
 // The soldier's polygon is not known: it is new here, or its tile was rebuilt.
 inline constexpr std::uint16_t kLost = UINT16_MAX;
 
-// One row of a Troop.
+// One row of a PartitionSoldiers.
 struct Soldier {
   EntityId id = kNoEntity;
   KindId kind = 0;
@@ -27,7 +27,7 @@ struct Soldier {
 
 // The soldiers of one partition, in no particular order. One may stand a few millimetres over the
 // border. Heights are those of the navmesh's voxels, within 0.4 m of the terrain's.
-struct alignas(64) Troop {
+struct alignas(64) PartitionSoldiers {
   std::vector<EntityId> id;
   std::vector<KindId> kind;
   std::vector<float> x, y, z;
@@ -45,7 +45,7 @@ struct alignas(64) Troop {
 };
 
 struct Horde {
-  std::vector<Troop> troops;  // by PartitionId
+  std::vector<PartitionSoldiers> partitions;  // by PartitionId
 
   [[nodiscard]] std::size_t size() const;
 };

@@ -16,14 +16,14 @@ struct Inbox {
   std::vector<Command> commands;  // by player, then sequence
 };
 
-struct Verdicts {
-  std::vector<Verdict> list;
+struct CommandResults {
+  std::vector<CommandResult> list;
 };
 
 struct Target {
   static constexpr PartitionId kAmongBodies = UINT32_MAX;
 
-  PartitionId troop = kAmongBodies;
+  PartitionId soldiers = kAmongBodies;
   std::uint32_t row = 0;
   Vec3 position{};
   Vec2 velocity;
@@ -74,7 +74,7 @@ struct Casualty {
 };
 using Casualties = engine::Outbox<Casualty>;
 
-// A row that leaves its troop at the hand-over: for another if it has health left, or else for
+// A row that leaves its partition at the hand-over: for another if it has health left, or else for
 // good.
 struct Departure {
   std::uint32_t row = 0;
@@ -98,10 +98,10 @@ struct Blast {
   KindId kind = 0;  // of the cannon or flamer
   PlayerId owner = kNoPlayer;
   Vec3 at{};
-  std::uint32_t throws = 0;  // the most soldiers that it may throw from one troop
+  std::uint32_t throws = 0;  // the most soldiers that it may throw from one partition
 };
 
-// The harm that is due to each troop.
+// The harm that is due to each partition.
 struct Harm {
   explicit Harm(std::size_t partitions) : hits(partitions), blasts(partitions) {}
 

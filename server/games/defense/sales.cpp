@@ -20,7 +20,7 @@ bool any_enemy_is_overdue(const Progress& progress, const Horde& horde, const Bo
     if (bodies.actors[row].is_living_enemy() && overdue(bodies.rigid[row].id)) return true;
   }
   return std::ranges::any_of(
-      horde.troops, [&](const Troop& troop) { return std::ranges::any_of(troop.id, overdue); });
+      horde.partitions, [&](const PartitionSoldiers& soldiers) { return std::ranges::any_of(soldiers.id, overdue); });
 }
 
 }  // namespace redoubt::defense

@@ -50,8 +50,8 @@ void give_starting_credits(const Setup& setup, const Progress& progress, Player&
 void Seats::join(PlayerId seat, ParticipantId participant) const {
   players.seats.resize(std::max<std::size_t>(players.seats.size(), seat + 1));
   Player& player = players.seats[seat];
-  if (participant != kNobody && participant != player.entrant.id) {
-    if (player.entrant.id != kNobody) vacate(seat);
+  if (participant != kNobody && participant != player.holder.id) {
+    if (player.holder.id != kNobody) vacate(seat);
     if (const auto other = players.find(participant); other && *other < kMaxPlayers) vacate(*other);
     if (const auto former = players.find(participant)) {
       vacate(seat);
@@ -61,10 +61,10 @@ void Seats::join(PlayerId seat, ParticipantId participant) const {
   if (player.is_nobody()) {
     give_starting_credits(setup, progress, player);
     if (participant != kNobody && progress.phase != Phase::preparing) {
-      player.entrant.late_credits = player.credits;
+      player.holder.late_credits = player.credits;
     }
   }
-  if (participant != kNobody) player.entrant.id = participant;
+  if (participant != kNobody) player.holder.id = participant;
   player.seated = true;
 }
 
@@ -84,7 +84,7 @@ void Seats::vacate(PlayerId seat) const {
 void Seats::close_lobby() const {
   for (std::size_t seat = 0; seat < players.seats.size(); ++seat) {
     const Player& player = players.seats[seat];
-    if (!player.seated && player.entrant.id != kNobody) vacate(static_cast<PlayerId>(seat));
+    if (!player.seated && player.holder.id != kNobody) vacate(static_cast<PlayerId>(seat));
   }
   players.lobby_gifts.list.clear();
 }
@@ -99,7 +99,7 @@ float purses_in_play(const Rules& rules, const Players& players, const Structure
   }
   for (std::size_t i = 0; i < players.former.list.size(); ++i) {
     const Player& former = players.former.list[i];
-    const std::int64_t purse = std::max({1, rules.starting_credits, former.entrant.late_credits});
+    const std::int64_t purse = std::max({1, rules.starting_credits, former.holder.late_credits});
     const std::int64_t kept = std::int64_t{former.credits} + former.spent - former.earned;
     const std::int64_t given = std::clamp<std::int64_t>(purse - kept, 0, former.given);
     purses +=

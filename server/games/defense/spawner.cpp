@@ -85,14 +85,14 @@ std::vector<std::optional<std::size_t>>& unknown_counts(std::size_t size) {
 }  // namespace
 
 Spawner::Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,
-                 Ids& ids, Tally& tally)
+                 Ids& ids, Totals& totals)
     : setup_(setup),
       routes_(routes),
       now_(now),
       horde_(horde),
       bodies_(bodies),
       ids_(ids),
-      tally_(tally),
+      tally_(totals),
       room_for_vehicles_(room_for_vehicles(setup, bodies)),
       soldiers_at_spawns_(unknown_counts(setup.level->spawns.size())) {}
 
@@ -215,14 +215,14 @@ std::optional<nav::Place> Spawner::anywhere(const nav::Routes& over, Random& ran
 std::size_t Spawner::soldiers_around(Vec2 point) const {
   std::size_t count = 0;
   setup_.level->grid.for_each_near(point, kSpawnRadiusM, [&](PartitionId id) {
-    count += find_rows(horde_.troops[id], Side::inside, point, kSpawnRadiusM).size();
+    count += find_rows(horde_.partitions[id], Side::inside, point, kSpawnRadiusM).size();
   });
   return count;
 }
 
 void Spawner::add_soldier(KindId kind, float health_scale, nav::Place place) {
   const float health = setup_.rules->enemies[kind].health * health_scale;
-  horde_.troops[place.ref.tile].add({ids_.take(),
+  horde_.partitions[place.ref.tile].add({ids_.take(),
                                      kind,
                                      routes_.foot.mesh.position_of(place),
                                      {},

@@ -16,7 +16,7 @@ namespace redoubt::defense {
 class Spawner {
  public:
   Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,
-          Ids& ids, Tally& tally);
+          Ids& ids, Totals& totals);
 
   // Adds an enemy at the spawn whose turn it is, or at the next one that has room for it. Returns
   // false, and changes nothing, if the enemy has to wait.
@@ -47,7 +47,7 @@ class Spawner {
   Horde& horde_;
   Bodies& bodies_;
   Ids& ids_;
-  Tally& tally_;
+  Totals& tally_;
   std::ptrdiff_t room_for_vehicles_;  // negative if a checkpoint held more than the limit
   // By spawn. Each is counted when it is first needed.
   std::vector<std::optional<std::size_t>>& soldiers_at_spawns_;

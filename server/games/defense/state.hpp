@@ -44,7 +44,7 @@ inline void add_capped(std::int32_t& total, std::int64_t amount) {
   total = static_cast<std::int32_t>(std::clamp<std::int64_t>(total + amount, 0, INT32_MAX));
 }
 
-struct Entrant {
+struct SeatHolder {
   ParticipantId id = kNobody;
   std::int32_t late_credits = 0;  // what they began with, if they joined after the start
 };
@@ -57,15 +57,15 @@ struct Player {
   std::int32_t spent = 0;
   std::int32_t given = 0;
   std::uint32_t built = 0;
-  Entrant entrant;
+  SeatHolder holder;
 
   // Whether this is only the place of an empty seat.
   [[nodiscard]] bool is_nobody() const {
-    return !seated && entrant.id == kNobody && credits == 0 && spent == 0 && given == 0;
+    return !seated && holder.id == kNobody && credits == 0 && spent == 0 && given == 0;
   }
   [[nodiscard]] std::int32_t giftable() const {
-    if (entrant.late_credits == 0) return credits;
-    const std::int64_t gained = std::int64_t{credits} + spent - entrant.late_credits;
+    if (holder.late_credits == 0) return credits;
+    const std::int64_t gained = std::int64_t{credits} + spent - holder.late_credits;
     return static_cast<std::int32_t>(std::clamp<std::int64_t>(gained, 0, credits));
   }
 
@@ -119,7 +119,7 @@ struct Players {
   // Their number as an owner.
   [[nodiscard]] std::optional<PlayerId> find(ParticipantId participant) const {
     for (PlayerId id = 0; id < end_of_owners(); ++id) {
-      if (has_owner(id) && owner(id).entrant.id == participant) return id;
+      if (has_owner(id) && owner(id).holder.id == participant) return id;
     }
     return std::nullopt;
   }
@@ -196,7 +196,7 @@ struct Ids {
 };
 
 // Running totals. Every enemy spawned is alive, or in one of the next three.
-struct Tally {
+struct Totals {
   std::uint64_t spawned = 0;
   std::uint64_t kills = 0;
   std::uint64_t arrivals = 0;
@@ -213,7 +213,7 @@ struct State {
   Horde horde;
   Bodies bodies;
   Ids ids;
-  Tally tally;
+  Totals totals;
 };
 
 }  // namespace redoubt::defense

@@ -75,17 +75,17 @@ class Search {
   }
 
   void among_soldiers(PartitionId id, float reach_m) {
-    const Troop& troop = field_.horde.troops[id];
-    for (const std::uint32_t row : find_rows(troop, Side::inside, tower_, reach_m)) {
-      const Vec2 at{troop.x[row], troop.z[row]};
+    const PartitionSoldiers& soldiers = field_.horde.partitions[id];
+    for (const std::uint32_t row : find_rows(soldiers, Side::inside, tower_, reach_m)) {
+      const Vec2 at{soldiers.x[row], soldiers.z[row]};
       const auto to_base_m = [&] {
-        if (troop.polygon[row] == kLost) return nav::kNoRoute;
+        if (soldiers.polygon[row] == kLost) return nav::kNoRoute;
         return route_m(field_.routes.foot,
-                       {{static_cast<std::uint16_t>(id), troop.polygon[row]}, at});
+                       {{static_cast<std::uint16_t>(id), soldiers.polygon[row]}, at});
       };
-      if (improves(at, troop.health[row], to_base_m))
+      if (improves(at, soldiers.health[row], to_base_m))
         best_ = {
-            id, row, at_height(at, troop.y[row] + kChestHeightM), {troop.vx[row], troop.vz[row]}};
+            id, row, at_height(at, soldiers.y[row] + kChestHeightM), {soldiers.vx[row], soldiers.vz[row]}};
     }
   }
 

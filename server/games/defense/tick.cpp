@@ -14,7 +14,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
   // clang-format off
   static const std::vector<engine::Stage<World>> stages{
     stage("commands", apply_commands,  reads<Setup, Inbox, Horde>,
-                                       writes<Progress, Players, Structures, Bodies, Ids, Lanes, Verdicts>),
+                                       writes<Progress, Players, Structures, Bodies, Ids, Lanes, CommandResults>),
     stage("index",    index_world,     reads<Setup, Progress, Structures, Bodies, Routes>,
                                        writes<Sites, Traffic, Obstacles>),
 
@@ -22,13 +22,13 @@ const std::vector<engine::Stage<World>>& tick_stages() {
     stage("towers",   aim_towers,      reads<Setup, Progress, Routes, Sites, Traffic, Horde>,
                                        writes<TowerShots>),
     stage("ai",       march_horde,     reads<Setup, Progress, Routes, Sites, Traffic>,
-                                       writes<Horde, Rims, Departures, Casualties, Shoves, Strikes>),
+                                       writes<Horde, Halos, Departures, Casualties, Shoves, Strikes>),
     stage("vehicles", drive_vehicles,  reads<Setup, Progress, Routes, Sites, Traffic>,
                                        writes<Bodies, VehicleShots>),
     stage("physics",  step_bodies,     reads<Sites>,
                                        writes<Bodies, Simulation>),
     stage("navmesh",  rebuild_tiles,   reads<Setup, Obstacles>,
-                                       writes<Carvers, Tally>),
+                                       writes<Carvers, Totals>),
     stage("lanes",    update_lanes,    reads<Obstacles>,
                                        writes<Lanes>),
     stage("routes",   solve_routes,    reads<>,
@@ -43,14 +43,14 @@ const std::vector<engine::Stage<World>>& tick_stages() {
     stage("handover", hand_over,       reads<Setup, Carvers>,
                                        writes<Horde, Departures, Migrants, Routers, Routes>),
     stage("score",    keep_score,      reads<Setup, Casualties, Harm, TowerShots>,
-                                       writes<Progress, Players, Tally, Events>),
+                                       writes<Progress, Players, Totals, Events>),
     stage("waves",    spawn_enemies,   reads<Setup, Routes, Structures>,
-                                       writes<Progress, Players, Horde, Bodies, Ids, Tally>),
+                                       writes<Progress, Players, Horde, Bodies, Ids, Totals>),
 
     stage("capture",  capture_scene,   reads<Progress, Players, Structures, Horde, Bodies, Events>,
-                                       writes<Audience>),
+                                       writes<Output>),
     stage("publish",  publish_scene,   reads<>,
-                                       writes<Audience>),
+                                       writes<Output>),
   };
   // clang-format on
   return stages;

@@ -14,10 +14,10 @@ World::World(Setup match_setup, Publisher* publisher)
       routers{nav::Router(setup.level->base), nav::Router(setup.level->vehicle_goal)},
       lanes(make_lanes(setup)),
       simulation(setup.level->scenery, {kShapes.begin(), kShapes.end()}, setup.physics_substeps),
-      audience{publisher} {
+      output{publisher} {
   state.progress.phase = setup.load ? Phase::running : Phase::preparing;
   state.progress.base_health = setup.rules->base_health;
-  state.horde.troops.resize(partitions);
+  state.horde.partitions.resize(partitions);
   restore_routes({}, {});
 }
 

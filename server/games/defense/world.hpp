@@ -13,7 +13,7 @@
 
 namespace redoubt::defense {
 
-struct Audience {
+struct Output {
   Publisher* publisher = nullptr;
 };
 
@@ -27,9 +27,9 @@ struct World {
   Data& get() {
     return std::get<Data&>(
         std::tie(setup, state.progress, state.players, state.structures, state.horde, state.bodies,
-                 state.ids, state.tally, routes, carvers, routers, obstacles, lanes, simulation,
-                 sites, traffic, rims, inbox, verdicts, tower_shots, vehicle_shots, strikes, shoves,
-                 casualties, departures, migrants, throws, harm, events, audience));
+                 state.ids, state.totals, routes, carvers, routers, obstacles, lanes, simulation,
+                 sites, traffic, halos, inbox, results, tower_shots, vehicle_shots, strikes, shoves,
+                 casualties, departures, migrants, throws, harm, events, output));
   }
 
   Setup setup;
@@ -44,10 +44,10 @@ struct World {
   physics::Simulation simulation;
   Sites sites{partitions};
   Traffic traffic{partitions};
-  Rims rims = Rims(partitions);
+  Halos halos = Halos(partitions);
 
   Inbox inbox;
-  Verdicts verdicts;
+  CommandResults results;
   TowerShots tower_shots{partitions};
   VehicleShots vehicle_shots{partitions};
   Strikes strikes{partitions};
@@ -58,7 +58,7 @@ struct World {
   Throws throws{partitions};
   Harm harm{partitions};
   Events events;
-  Audience audience;
+  Output output;
 };
 
 // The rows of tick.cpp.

@@ -44,19 +44,19 @@ TEST(Allocation, ASiegeSettlesIntoTicksThatMakeNone) {
     const auto scene =
         bench::Scene::make({.enemies = 1500, .bodies = 20, .towers = 20, .map = "meadow"}).value();
     ASSERT_GT(allocations, 0) << "the count is not connected";
-    const Tally& tally = scene->game().state().tally;
-    Tally before;
+    const Totals& totals = scene->game().state().totals;
+    Totals before;
     std::uint64_t bytes_before = 0;
     for (int stretch = 0; stretch < 100 && allocations > 0; ++stretch) {
-      before = tally;
+      before = totals;
       bytes_before = scene->bytes_published();
       allocations = 0;
       for (Tick tick = 0; tick < to_ticks(5); ++tick) scene->tick(engine::kForkJoin);
     }
     EXPECT_EQ(allocations, 0);
-    EXPECT_GT(tally.kills, before.kills);
-    EXPECT_GT(tally.blasts, before.blasts);
-    EXPECT_GT(tally.tiles_rebuilt, before.tiles_rebuilt);
+    EXPECT_GT(totals.kills, before.kills);
+    EXPECT_GT(totals.blasts, before.blasts);
+    EXPECT_GT(totals.tiles_rebuilt, before.tiles_rebuilt);
     EXPECT_GT(scene->bytes_published(), bytes_before);
   });
 }

@@ -32,35 +32,35 @@ Rules arsenal(std::vector<Wave> waves = {}) {
 }
 
 TEST(Upgrade, IsPaidForByTheOwnerChangesTheWeaponAndCountsInARefund) {
-  Trial trial(setup_of(arsenal({wave_of(kSoldier, 3)})));
-  EXPECT_EQ(trial.order(Build{kBetterGun, {24, 18}}).refusal, Refusal::unknown_kind);
-  const EntityId gun = trial.order(Build{kGun, {24, 18}}).structure;
-  EXPECT_EQ(trial.order(Upgrade{gun}, 1).refusal, Refusal::not_the_owner);
-  EXPECT_EQ(trial.order(Upgrade{gun}).refusal, Refusal::none);
-  EXPECT_EQ(trial.order(Upgrade{gun}).refusal, Refusal::fully_upgraded);
-  trial.order(Start{});
-  ASSERT_TRUE(trial.run_until([&] { return trial.state().tally.kills == 3; }, 20));
-  EXPECT_EQ(trial.state().tally.shots, 3);
-  trial.order(Sell{gun});
-  EXPECT_EQ(trial.state().players.seats[0].credits, 100'000 - 100 + (3 * 2) + 50);
+  TestGame test(setup_of(arsenal({wave_of(kSoldier, 3)})));
+  EXPECT_EQ(test.order(Build{kBetterGun, {24, 18}}).refusal, Refusal::unknown_kind);
+  const EntityId gun = test.order(Build{kGun, {24, 18}}).structure;
+  EXPECT_EQ(test.order(Upgrade{gun}, 1).refusal, Refusal::not_the_owner);
+  EXPECT_EQ(test.order(Upgrade{gun}).refusal, Refusal::none);
+  EXPECT_EQ(test.order(Upgrade{gun}).refusal, Refusal::fully_upgraded);
+  test.order(Start{});
+  ASSERT_TRUE(test.run_until([&] { return test.state().totals.kills == 3; }, 20));
+  EXPECT_EQ(test.state().totals.shots, 3);
+  test.order(Sell{gun});
+  EXPECT_EQ(test.state().players.seats[0].credits, 100'000 - 100 + (3 * 2) + 50);
 }
 
 TEST(Priority, PicksWhichEnemyIsShot) {
   const auto health_of_the_one_hit = [](Priority priority) {
     Rules rules = arsenal();
     rules.enemies[kSoldier].speed_mps = 0;
-    Trial trial(setup_of(rules));
-    trial.order(SetPriority{trial.order(Build{kGun, {24, 16}}).structure, priority});
-    trial.edit([](State& state) {
+    TestGame test(setup_of(rules));
+    test.order(SetPriority{test.order(Build{kGun, {24, 16}}).structure, priority});
+    test.edit([](State& state) {
       add_soldier(state, *open_field(), {49, 36}, 200);
       add_soldier(state, *open_field(), {60, 33}, 300);
       add_soldier(state, *open_field(), {40, 33}, 400);
       add_soldier(state, *open_field(), {49, 25}, 100);
     });
-    trial.run(2);
-    trial.order(Start{});
-    EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.shots == 1; }, 1));
-    for (const Soldier& soldier : trial.soldiers()) {
+    test.run(2);
+    test.order(Start{});
+    EXPECT_TRUE(test.run_until([&] { return test.state().totals.shots == 1; }, 1));
+    for (const Soldier& soldier : test.soldiers()) {
       if (soldier.health < soldier.max_health) return soldier.max_health;
     }
     return 0.0F;
@@ -74,33 +74,33 @@ TEST(Priority, PicksWhichEnemyIsShot) {
 TEST(Flyer, CrossesWallsAndCliffsUnharmedByGroundWeapons) {
   terrain::Terrain terrain = terrain::flat_ground({96, 64});
   terrain.blocks = {{{40, 0, 10}, {44, 14, 64}}};
-  Trial trial(
+  TestGame test(
       setup_of(arsenal({wave_of(kFlyer, 6, 3)}), level_of(terrain, kBase, {kSpawn}).value()));
-  trial.order(Build{kGun, {30, 18}});
-  trial.order(Start{});
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 6; }, 35));
-  EXPECT_EQ(trial.state().tally.shots, 0);
+  test.order(Build{kGun, {30, 18}});
+  test.order(Start{});
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 6; }, 35));
+  EXPECT_EQ(test.state().totals.shots, 0);
 }
 
 TEST(Flyer, IsShotDownByFlakWhichLetsSoldiersPass) {
-  Trial trial(setup_of(arsenal({wave_of(kFlyer, 1), wave_of(kSoldier, 1)})));
-  trial.order(Build{kFlak, {24, 18}});
-  trial.order(Start{});
-  ASSERT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 1; }, 30));
-  EXPECT_EQ(trial.state().tally.shots, 5);
-  ASSERT_EQ(trial.count(Role::wreck), 1);
-  EXPECT_LT(trial.state().bodies.rigid.front().position.y, 1.5);
+  TestGame test(setup_of(arsenal({wave_of(kFlyer, 1), wave_of(kSoldier, 1)})));
+  test.order(Build{kFlak, {24, 18}});
+  test.order(Start{});
+  ASSERT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 1; }, 30));
+  EXPECT_EQ(test.state().totals.shots, 5);
+  ASSERT_EQ(test.count(Role::wreck), 1);
+  EXPECT_LT(test.state().bodies.rigid.front().position.y, 1.5);
 }
 
 TEST(Flame, BurnsACrowdWithEachShotAndThrowsNobody) {
-  Trial trial(setup_of(arsenal({wave_of(kSoldier, 40, 0.1F)})));
-  trial.order(Build{kFlame, {12, 18}});
-  trial.order(Start{});
-  ASSERT_TRUE(trial.run_until([&] { return trial.state().tally.shots == 2; }, 20));
+  TestGame test(setup_of(arsenal({wave_of(kSoldier, 40, 0.1F)})));
+  test.order(Build{kFlame, {12, 18}});
+  test.order(Start{});
+  ASSERT_TRUE(test.run_until([&] { return test.state().totals.shots == 2; }, 20));
   EXPECT_GT(
-      std::ranges::count_if(trial.soldiers(), [](const Soldier& each) { return each.health < 20; }),
+      std::ranges::count_if(test.soldiers(), [](const Soldier& each) { return each.health < 20; }),
       4);
-  EXPECT_EQ(trial.state().bodies.size(), 0);
+  EXPECT_EQ(test.state().bodies.size(), 0);
 }
 
 TEST(Frost, HalvesTheSpeedOfSoldiersAndTanksInRangeAndDoesNotAddUp) {
@@ -108,11 +108,11 @@ TEST(Frost, HalvesTheSpeedOfSoldiersAndTanksInRangeAndDoesNotAddUp) {
     Rules rules = arsenal({wave_of(kind, 1)});
     rules.enemies[kTank].damage = 0;
     const auto seconds_to_arrive = [&](const std::vector<Cell>& frosts) {
-      Trial trial(setup_of(rules));
-      for (const Cell cell : frosts) trial.order(Build{kFrost, cell});
-      trial.order(Start{});
-      EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 1; }, 60));
-      return static_cast<float>(trial.state().progress.elapsed) * kTickSeconds;
+      TestGame test(setup_of(rules));
+      for (const Cell cell : frosts) test.order(Build{kFrost, cell});
+      test.order(Start{});
+      EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 1; }, 60));
+      return static_cast<float>(test.state().progress.elapsed) * kTickSeconds;
     };
     // Each covers about 16 m of the way. If they added up, the delay would be three times as long.
     const float delay_s = seconds_to_arrive({{24, 13}, {24, 19}}) - seconds_to_arrive({});

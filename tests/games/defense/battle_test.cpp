@@ -10,23 +10,23 @@ Rules with_wave(const Wave& wave) {
 }
 
 TEST(Battle, NothingEntersUntilAPlayerStarts) {
-  Trial trial(setup_of(with_wave(wave_of(kSoldier, 30))));
-  trial.run(100);
-  EXPECT_EQ(trial.state().tally.spawned, 0);
-  trial.order(Start{});
-  trial.run(kTicksPerSecond);
-  EXPECT_EQ(trial.state().tally.spawned, 30);
-  EXPECT_EQ(trial.state().progress.wave, 1);
+  TestGame test(setup_of(with_wave(wave_of(kSoldier, 30))));
+  test.run(100);
+  EXPECT_EQ(test.state().totals.spawned, 0);
+  test.order(Start{});
+  test.run(kTicksPerSecond);
+  EXPECT_EQ(test.state().totals.spawned, 30);
+  EXPECT_EQ(test.state().progress.wave, 1);
 }
 
 TEST(Battle, AKillPaysTheOwnerOfTheTower) {
-  Trial trial(setup_of(with_wave(wave_of(kSoldier, 5))));
-  trial.order(Build{kGun, {24, 18}}, 1);
-  trial.order(Start{});
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.kills == 5; }, 20));
-  EXPECT_EQ(trial.state().tally.shots, 10);
-  EXPECT_EQ(trial.state().players.seats[1].credits, 100'000 - 60 + (5 * 2));
-  EXPECT_EQ(trial.state().players.seats[0].kills, 0);
+  TestGame test(setup_of(with_wave(wave_of(kSoldier, 5))));
+  test.order(Build{kGun, {24, 18}}, 1);
+  test.order(Start{});
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.kills == 5; }, 20));
+  EXPECT_EQ(test.state().totals.shots, 10);
+  EXPECT_EQ(test.state().players.seats[1].credits, 100'000 - 60 + (5 * 2));
+  EXPECT_EQ(test.state().players.seats[0].kills, 0);
 }
 
 TEST(Battle, TheMatchIsWonWhenTheTimeIsUpAndLostWhenTheBaseFalls) {
@@ -35,60 +35,60 @@ TEST(Battle, TheMatchIsWonWhenTheTimeIsUpAndLostWhenTheBaseFalls) {
     Rules rules = with_wave(wave_of(kSoldier, 10));
     rules.duration_s = 40;
     rules.base_health = base_health;
-    Trial trial(setup_of(rules));
-    trial.order(Start{});
-    ASSERT_TRUE(trial.run_until([&] { return trial.state().progress.over(); }, 40));
-    EXPECT_EQ(trial.state().progress.phase, phase);
-    EXPECT_EQ(trial.order(Build{kGun, {24, 18}}).refusal, Refusal::match_over);
+    TestGame test(setup_of(rules));
+    test.order(Start{});
+    ASSERT_TRUE(test.run_until([&] { return test.state().progress.over(); }, 40));
+    EXPECT_EQ(test.state().progress.phase, phase);
+    EXPECT_EQ(test.order(Build{kGun, {24, 18}}).refusal, Refusal::match_over);
   }
 }
 
 TEST(Battle, AShellLandsOnAMarchingCrowdAndItsSurvivorsFlyLandAndMarchOn) {
-  Trial trial(setup_of(with_wave(wave_of(kSoldier, 12, 0.1F))));
-  const EntityId cannon = trial.order(Build{kCannon, {24, 10}}).structure;
-  trial.order(Start{});
-  ASSERT_TRUE(trial.run_until([&] { return trial.state().tally.blasts == 1; }, 20));
-  EXPECT_GE(trial.count(Role::thrown_soldier), 3);
-  trial.order(Sell{cannon});
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 12; }, 40));
+  TestGame test(setup_of(with_wave(wave_of(kSoldier, 12, 0.1F))));
+  const EntityId cannon = test.order(Build{kCannon, {24, 10}}).structure;
+  test.order(Start{});
+  ASSERT_TRUE(test.run_until([&] { return test.state().totals.blasts == 1; }, 20));
+  EXPECT_GE(test.count(Role::thrown_soldier), 3);
+  test.order(Sell{cannon});
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 12; }, 40));
 }
 
 TEST(Battle, TanksDriveThroughAWindingLaneOverHillsToTheBase) {
   const terrain::Terrain hills = terrain::generate_terrain({.size_m = {96, 64}, .relief_m = 5});
-  Trial trial(
+  TestGame test(
       setup_of(with_wave(wave_of(kTank, 12, 12)), level_of(hills, kBase, {kSpawn}).value()));
-  trial.wall_off(15, 3, 2);
-  trial.wall_off(18, 26, 2);
-  trial.wall_off(30, 8, 2);
-  trial.order(Start{});
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 12; }, 150))
-      << trial.state().tally.arrivals << " arrived, " << trial.state().tally.strays << " strayed";
+  test.wall_off(15, 3, 2);
+  test.wall_off(18, 26, 2);
+  test.wall_off(30, 8, 2);
+  test.order(Start{});
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 12; }, 150))
+      << test.state().totals.arrivals << " arrived, " << test.state().totals.strays << " strayed";
 }
 
 TEST(Battle, ATankShootsDownWhatItPasses) {
   Rules rules = with_wave(wave_of(kTank, 1));
   rules.structures[kWall].health = 100;
-  Trial trial(setup_of(rules));
-  trial.order(Build{kWall, {24, 18}});
-  trial.order(Start{});
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().structures.list.empty(); }, 20));
+  TestGame test(setup_of(rules));
+  test.order(Build{kWall, {24, 18}});
+  test.order(Start{});
+  EXPECT_TRUE(test.run_until([&] { return test.state().structures.list.empty(); }, 20));
 }
 
 TEST(Battle, ADeadTankIsAWreckThatCarvesTheNavmeshOnceAtRestAndThenExpires) {
   Rules rules = with_wave(wave_of(kTank, 1));
   rules.wreck_lifetime_s = 10;
-  Trial trial(setup_of(rules));
-  trial.order(Build{kGun, {24, 20}});
-  trial.order(Start{});
-  ASSERT_TRUE(trial.run_until([&] { return trial.count(Role::wreck) == 1; }, 20));
-  EXPECT_EQ(trial.state().tally.shots, 20) << "armour halves each hit";
+  TestGame test(setup_of(rules));
+  test.order(Build{kGun, {24, 20}});
+  test.order(Start{});
+  ASSERT_TRUE(test.run_until([&] { return test.count(Role::wreck) == 1; }, 20));
+  EXPECT_EQ(test.state().totals.shots, 20) << "armour halves each hit";
 
-  const nav::Mesh& mesh = trial.game.routes().foot.mesh;
-  trial.run(to_ticks(5));
-  const Vec3 spot = at_height(flat(trial.state().bodies.rigid.front().position), 0);
+  const nav::Mesh& mesh = test.game.routes().foot.mesh;
+  test.run(to_ticks(5));
+  const Vec3 spot = at_height(flat(test.state().bodies.rigid.front().position), 0);
   EXPECT_TRUE(mesh.polygon(mesh.locate(spot).value().ref).rubble);
-  trial.run(to_ticks(6));
-  EXPECT_EQ(trial.count(Role::wreck), 0);
+  test.run(to_ticks(6));
+  EXPECT_EQ(test.count(Role::wreck), 0);
   EXPECT_FALSE(mesh.polygon(mesh.locate(spot).value().ref).rubble);
 }
 

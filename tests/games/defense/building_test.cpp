@@ -44,11 +44,11 @@ TEST(Building, EachBadCommandIsRefusedWithItsReasonAndCostsNothing) {
   rules.starting_credits = 100;
   terrain::Terrain terrain = terrain::flat_ground({96, 64});
   terrain.blocks.push_back(test::cell_box({20, 5}));
-  Trial trial(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
-  const EntityId gun = trial.order(Build{kGun, {20, 20}}).structure;
+  TestGame test(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
+  const EntityId gun = test.order(Build{kGun, {20, 20}}).structure;
 
   const auto refusal = [&](auto action, PlayerId player = 0) {
-    return trial.order(action, player).refusal;
+    return test.order(action, player).refusal;
   };
   EXPECT_EQ(refusal(Build{kWall, {10, 10}}, 2), Refusal::not_a_player);
   EXPECT_EQ(refusal(Join{}, kMaxPlayers), Refusal::not_a_player);
@@ -64,47 +64,47 @@ TEST(Building, EachBadCommandIsRefusedWithItsReasonAndCostsNothing) {
   EXPECT_EQ(refusal(Sell{gun}, 1), Refusal::not_the_owner);
   EXPECT_EQ(refusal(Start{}), Refusal::none);
   EXPECT_EQ(refusal(Start{}), Refusal::already_started);
-  EXPECT_EQ(trial.state().players.seats[0].credits, 40);
-  EXPECT_EQ(trial.state().structures.list.size(), 1);
+  EXPECT_EQ(test.state().players.seats[0].credits, 40);
+  EXPECT_EQ(test.state().structures.list.size(), 1);
 }
 
 TEST(Building, ASaleIsAnUndoUntilTheStartAndThenReturnsAShare) {
-  Trial trial(setup_of(trial_rules()));
-  trial.order(Sell{trial.order(Build{kGun, {20, 20}}).structure});
-  EXPECT_EQ(trial.state().players.seats[0].credits, 100'000);
-  trial.order(Start{});
-  trial.order(Sell{trial.order(Build{kGun, {20, 20}}).structure});
-  EXPECT_EQ(trial.state().players.seats[0].credits, 100'000 - 30);
+  TestGame test(setup_of(trial_rules()));
+  test.order(Sell{test.order(Build{kGun, {20, 20}}).structure});
+  EXPECT_EQ(test.state().players.seats[0].credits, 100'000);
+  test.order(Start{});
+  test.order(Sell{test.order(Build{kGun, {20, 20}}).structure});
+  EXPECT_EQ(test.state().players.seats[0].credits, 100'000 - 30);
 }
 
 TEST(Building, PicksTheFloorNearestTheHeightGiven) {
-  Trial trial(setup_of(trial_rules(), level_of(test::overpass(), {55, 55}, {{9, 9}}).value()));
-  trial.order(Build{kGun, {20, 15}, 3.5F});
-  trial.order(Build{kGun, {20, 15}});
-  EXPECT_THAT(trial.state().structures.list,
+  TestGame test(setup_of(trial_rules(), level_of(test::overpass(), {55, 55}, {{9, 9}}).value()));
+  test.order(Build{kGun, {20, 15}, 3.5F});
+  test.order(Build{kGun, {20, 15}});
+  EXPECT_THAT(test.state().structures.list,
               ElementsAre(testing::Field(&Structure::y, testing::FloatNear(4, 0.3F)),
                           testing::Field(&Structure::y, testing::FloatNear(0, 0.3F))));
 }
 
 TEST(Building, SealingTheBaseIsRefusedEvenByTwoPlayersInOneTick) {
-  Trial trial(setup_of(trial_rules()));
-  trial.wall_off(24, 10, 12);
+  TestGame test(setup_of(trial_rules()));
+  test.wall_off(24, 10, 12);
   std::vector<Command> middle;
   for (int row = 12; row < 20; ++row) middle.push_back({0, 0, Build{kWall, {24, row}}});
-  trial.order_all(middle);
+  test.order_all(middle);
 
   // Two lanes are left. Either player may close one, and the lower seat goes first.
-  EXPECT_THAT(trial.order_all({{1, 0, Build{kWall, {24, 20}}}, {0, 0, Build{kWall, {24, 10}}}}),
+  EXPECT_THAT(test.order_all({{1, 0, Build{kWall, {24, 20}}}, {0, 0, Build{kWall, {24, 10}}}}),
               ElementsAre(Refusal::none, Refusal::would_seal_base));
-  EXPECT_EQ(trial.game.verdicts()[1].player, 1);
+  EXPECT_EQ(test.game.results()[1].player, 1);
 }
 
 TEST(Building, UnderRulesWithNoVehiclesAGapOfOneCellIsEnough) {
   Rules rules = trial_rules();
   rules.enemies.resize(1);
-  Trial trial(setup_of(rules));
-  trial.wall_off(24, 10, 1);
-  EXPECT_EQ(trial.order(Build{kWall, {24, 10}}).refusal, Refusal::would_seal_base);
+  TestGame test(setup_of(rules));
+  test.wall_off(24, 10, 1);
+  EXPECT_EQ(test.order(Build{kWall, {24, 10}}).refusal, Refusal::would_seal_base);
 }
 
 TEST(Building, AnAcceptedBuildAlwaysLeavesARouteFromEverySpawn) {
@@ -115,18 +115,18 @@ TEST(Building, AnAcceptedBuildAlwaysLeavesARouteFromEverySpawn) {
     const auto level = level_of(terrain, {33, 55}, {{7, 7}, {57, 9}}).value();
     Rules rules = trial_rules();
     if (seed % 2 == 0) rules.enemies.resize(1);
-    Trial trial(setup_of(rules, level));
+    TestGame test(setup_of(rules, level));
     std::ptrdiff_t sealing = 0;
     for (int round = 0; round < 40; ++round) {
       std::vector<Command> commands = random_walls(30, {32, 32}, random);
-      const std::vector<Structure>& built = trial.state().structures.list;
+      const std::vector<Structure>& built = test.state().structures.list;
       if (!built.empty()) commands.push_back({0, 0, Sell{built[random.below(built.size())].id}});
-      sealing += std::ranges::count(trial.order_all(commands), Refusal::would_seal_base);
-      trial.run(nav::Router::kMaxSteps);
+      sealing += std::ranges::count(test.order_all(commands), Refusal::would_seal_base);
+      test.run(nav::Router::kMaxSteps);
       for (const Spawn& spawn : level->spawns) {
-        ASSERT_TRUE(can_walk(trial.game.routes().foot, spawn.at, level->base)) << "seed " << seed;
+        ASSERT_TRUE(can_walk(test.game.routes().foot, spawn.at, level->base)) << "seed " << seed;
         if (rules.enemies.size() == 1 || !spawn.vehicles_at) continue;
-        ASSERT_TRUE(can_walk(trial.game.routes().vehicle, *spawn.vehicles_at, level->vehicle_goal))
+        ASSERT_TRUE(can_walk(test.game.routes().vehicle, *spawn.vehicles_at, level->vehicle_goal))
             << "seed " << seed;
       }
     }
@@ -139,16 +139,16 @@ TEST(Building, FiveHundredBuildsInOneTickGiveTheReachabilityOfAFreshBake) {
   terrain::Terrain terrain = terrain::flat_ground({80, 64});
   Rules rules = trial_rules();
   rules.enemies.resize(1);
-  Trial trial(setup_of(rules, level_of(terrain, {71, 33}, {kSpawn}).value()));
+  TestGame test(setup_of(rules, level_of(terrain, {71, 33}, {kSpawn}).value()));
   Random random(3);
-  trial.order_all(random_walls(820, kCells, random));
-  ASSERT_GE(trial.state().structures.list.size(), 500);
-  trial.run(nav::Router::kMaxSteps);
+  test.order_all(random_walls(820, kCells, random));
+  ASSERT_GE(test.state().structures.list.size(), 500);
+  test.run(nav::Router::kMaxSteps);
 
-  for (const Structure& wall : trial.state().structures.list)
+  for (const Structure& wall : test.state().structures.list)
     terrain.blocks.push_back(test::cell_box(wall.cell));
-  const Vec3 base = trial.game.setup().level->base;
-  const std::vector<bool> reachable = reachable_cells(trial.game.routes().foot.mesh, base, kCells);
+  const Vec3 base = test.game.setup().level->base;
+  const std::vector<bool> reachable = reachable_cells(test.game.routes().foot.mesh, base, kCells);
   EXPECT_EQ(reachable, reachable_cells(nav::baked(terrain)->mesh, base, kCells));
   EXPECT_GT(std::ranges::count(reachable, false), terrain.blocks.size()) << "nothing was shut in";
 }
@@ -159,16 +159,16 @@ TEST(Building, EnemiesTakeTheNewRouteWithinAQuarterOfASecondEvenWhileALargeSolve
                 [](const Box& block) { return block.min.x < 100 && block.min.z < 70; });
   Rules rules = trial_rules();
   rules.enemies.resize(1);
-  Trial trial(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
-  ASSERT_GT(trial.game.routes().foot.mesh.polygon_count(), 9000);
-  trial.edit([&](State& state) { add_soldier(state, *trial.game.setup().level, {20, 33}); });
-  trial.run(10);
-  ASSERT_NEAR(trial.soldiers().front().velocity.z, 0, 0.01);
+  TestGame test(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
+  ASSERT_GT(test.game.routes().foot.mesh.polygon_count(), 9000);
+  test.edit([&](State& state) { add_soldier(state, *test.game.setup().level, {20, 33}); });
+  test.run(10);
+  ASSERT_NEAR(test.soldiers().front().velocity.z, 0, 0.01);
 
-  trial.order(Build{kWall, {5, 30}});
-  trial.wall_off(24, 22, 10);
-  trial.run(kRerouteTicks);
-  EXPECT_GT(trial.soldiers().front().velocity.z, 0.5);
+  test.order(Build{kWall, {5, 30}});
+  test.wall_off(24, 22, 10);
+  test.run(kRerouteTicks);
+  EXPECT_GT(test.soldiers().front().velocity.z, 0.5);
 }
 
 }  // namespace

@@ -36,8 +36,8 @@ Hashes play_battle(const engine::Schedule& schedule, int threads, std::uint64_t 
   bench::Defender defender(20, 1);
   Hashes hashes;
   engine::Pool(threads).run([&] { hashes = play(game, defender, 150, schedule); });
-  EXPECT_GT(game.state().tally.blasts, 5);
-  EXPECT_GT(game.state().tally.kills, 50);
+  EXPECT_GT(game.state().totals.blasts, 5);
+  EXPECT_GT(game.state().totals.kills, 50);
   return hashes;
 }
 
@@ -85,38 +85,38 @@ TEST(Checkpoint, SavingOnScheduleChangesNothing) {
 }
 
 TEST(Checkpoint, TheHashCoversEnemiesBodiesStructuresAndCredits) {
-  Trial trial(battle());
-  trial.order(Build{kWall, {10, 10}});
+  TestGame test(battle());
+  test.order(Build{kWall, {10, 10}});
   const std::vector<std::function<void(State&)>> changes{
-      [](State& state) { state.horde.troops.back().health.back() -= 1; },
+      [](State& state) { state.horde.partitions.back().health.back() -= 1; },
       [](State& state) { state.bodies.rigid.back().spin.x += 1; },
       [](State& state) { state.structures.list.back().health -= 1; },
       [](State& state) { ++state.players.seats.back().credits; }};
   for (const auto& change : changes) {
-    const std::uint64_t before = trial.game.state_hash();
-    trial.edit(change);
-    EXPECT_NE(trial.game.state_hash(), before);
+    const std::uint64_t before = test.game.state_hash();
+    test.edit(change);
+    EXPECT_NE(test.game.state_hash(), before);
   }
 }
 
 TEST(Checkpoint, Version1OpensWhole) {
   const std::string bytes = read_file("tests/games/defense/fixtures/checkpoint_v1.bin", kMebibyte).value();
-  Trial trial(setup_of(trial_rules()));
-  ASSERT_TRUE(trial.game.restore(decode_checkpoint(std::as_bytes(std::span(bytes))).value()));
-  const State& state = trial.state();
+  TestGame test(setup_of(trial_rules()));
+  ASSERT_TRUE(test.game.restore(decode_checkpoint(std::as_bytes(std::span(bytes))).value()));
+  const State& state = test.state();
   EXPECT_EQ(state.progress.tick, 43);
   EXPECT_EQ(state.progress.phase, Phase::running);
   EXPECT_EQ(state.players.seats.at(1).credits, 100'000 - 60);
   EXPECT_EQ(state.structures.list.at(0).cell, (Cell{20, 5}));
   EXPECT_EQ(state.bodies.actors.at(0).health, 55);
-  EXPECT_EQ(trial.soldiers().at(0).health, 7);
-  EXPECT_EQ(trial.game.routes().foot.obstacles.size(), 2);
-  EXPECT_TRUE(trial.run_until([&] { return state.tally.arrivals == 1; }, 30));
+  EXPECT_EQ(test.soldiers().at(0).health, 7);
+  EXPECT_EQ(test.game.routes().foot.obstacles.size(), 2);
+  EXPECT_TRUE(test.run_until([&] { return state.totals.arrivals == 1; }, 30));
 }
 
 TEST(Checkpoint, OneThatIsDamagedOrOfAnotherMapIsRefused) {
-  Trial trial(battle());
-  std::vector<std::byte> bytes = encode(trial.game.save());
+  TestGame test(battle());
+  std::vector<std::byte> bytes = encode(test.game.save());
   EXPECT_EQ(Game(setup_of(trial_rules())).restore(decode_checkpoint(bytes).value()).error().cause,
             "it is of a map with another size than trial");
   EXPECT_EQ(decode_checkpoint(std::span(bytes).first(bytes.size() - 1)).error().cause,

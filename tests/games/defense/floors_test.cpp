@@ -220,7 +220,7 @@ float walkable_m2(const Level& level) {
 TEST(Floors, AStoredMapKeepsTheFloorAndTheSolidsThatItWasPlayedWith) {
   for (const std::string_view points : {kBare, kPoints}) {
     SerialFork fork;
-    const host::Ground ground = host::bake_ground(map_of(stored_scene(), points), fork).value();
+    const host::LoadedMap ground = host::bake_ground(map_of(stored_scene(), points), fork).value();
     const auto again = bake(store::unpack_map(ground.packed->bytes, "a").value()).value();
     EXPECT_NEAR(again->base.y, 0, 0.1);
     EXPECT_EQ(again->base, ground.level->base);

@@ -15,9 +15,9 @@ Rules soldiers_only() {
 TEST(Horde, TwoThousandPassAGapOfOneCellWithNoneStalledForTenSeconds) {
   Rules rules = soldiers_only();
   rules.waves = {wave_of(kSoldier, 2000, 10)};
-  Trial trial(setup_of(rules));
-  trial.wall_off(24, 15, 1);
-  trial.order(Start{});
+  TestGame test(setup_of(rules));
+  test.wall_off(24, 15, 1);
+  test.order(Start{});
 
   // To be stalled is to stay within a soldier's width of one spot.
   struct Spot {
@@ -26,40 +26,40 @@ TEST(Horde, TwoThousandPassAGapOfOneCellWithNoneStalledForTenSeconds) {
   };
   std::map<EntityId, Spot> spots;
   Tick longest_stall = 0;
-  while (trial.state().tally.arrivals < 2000 && trial.state().progress.tick < to_ticks(600)) {
-    trial.run(5);
-    const Tick now = trial.state().progress.tick;
-    for (const Soldier& soldier : trial.soldiers()) {
+  while (test.state().totals.arrivals < 2000 && test.state().progress.tick < to_ticks(600)) {
+    test.run(5);
+    const Tick now = test.state().progress.tick;
+    for (const Soldier& soldier : test.soldiers()) {
       const Spot here{flat(soldier.position), now};
       Spot& spot = spots.try_emplace(soldier.id, here).first->second;
       if (distance(spot.at, here.at) > 2 * kSoldierRadiusM) spot = here;
       longest_stall = std::max(longest_stall, now - spot.since);
     }
   }
-  EXPECT_EQ(trial.state().tally.arrivals, 2000);
+  EXPECT_EQ(test.state().totals.arrivals, 2000);
   EXPECT_LT(longest_stall, to_ticks(10));
 }
 
 TEST(Horde, RoundsACornerOnABroadFront) {
   Rules rules = soldiers_only();
   rules.waves = {wave_of(kSoldier, 2000, 30)};
-  Trial trial(setup_of(rules));
-  trial.wall_off(24, 0, 8);
-  trial.order(Start{});
+  TestGame test(setup_of(rules));
+  test.wall_off(24, 0, 8);
+  test.order(Start{});
   // Hugging the corner, they would take 166 s.
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 2000; }, 120));
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 2000; }, 120));
 }
 
 TEST(Horde, AJamDoesNotPackWithoutLimit) {
   Rules rules = soldiers_only();
   rules.waves = {wave_of(kSoldier, 3000, 10)};
-  Trial trial(setup_of(rules));
-  trial.wall_off(24, 15, 1);
-  trial.order(Start{});
-  trial.run(to_ticks(40));
+  TestGame test(setup_of(rules));
+  test.wall_off(24, 15, 1);
+  test.order(Start{});
+  test.run(to_ticks(40));
   std::map<Cell, int> counts;
   int most = 0;
-  for (const Soldier& soldier : trial.soldiers())
+  for (const Soldier& soldier : test.soldiers())
     most = std::max(most, ++counts[cell_at(flat(soldier.position))]);
   EXPECT_GT(most, 4);
   EXPECT_LE(most, 32) << "in four square metres";
@@ -69,26 +69,26 @@ TEST(Horde, NobodyIsLostOrDoubledThroughBordersBlastsAndLandings) {
   Rules rules = trial_rules();
   rules.waves = {wave_of(kSoldier, 1500, 15), wave_of(kTank, 6, 15)};
   const terrain::Terrain hills = terrain::generate_terrain({.size_m = {128, 128}});
-  Trial trial(setup_of(rules, level_of(hills, {115, 115}, {{11, 11}, {11, 64}}).value()));
+  TestGame test(setup_of(rules, level_of(hills, {115, 115}, {{11, 11}, {11, 64}}).value()));
   for (const Cell cell : {Cell{14, 20}, Cell{28, 36}, Cell{36, 28}, Cell{44, 50}})
-    trial.order(Build{kCannon, cell});
-  trial.order(Build{kGun, {40, 44}});
-  trial.order(Start{});
+    test.order(Build{kCannon, cell});
+  test.order(Build{kGun, {40, 44}});
+  test.order(Start{});
 
   std::size_t most_thrown = 0;
-  const Tally& tally = trial.state().tally;
+  const Totals& totals = test.state().totals;
   for (Tick tick = 0; tick < to_ticks(100); ++tick) {
-    trial.run(1);
+    test.run(1);
     std::set<EntityId> ids;
-    for (const Soldier& soldier : trial.soldiers()) ASSERT_TRUE(ids.insert(soldier.id).second);
-    for (const physics::Body& body : trial.state().bodies.rigid)
+    for (const Soldier& soldier : test.soldiers()) ASSERT_TRUE(ids.insert(soldier.id).second);
+    for (const physics::Body& body : test.state().bodies.rigid)
       ASSERT_TRUE(ids.insert(body.id).second);
-    ASSERT_EQ(tally.spawned,
-              trial.game.census().enemies + tally.kills + tally.arrivals + tally.strays);
-    most_thrown = std::max(most_thrown, trial.count(Role::thrown_soldier));
+    ASSERT_EQ(totals.spawned,
+              test.game.entity_counts().enemies + totals.kills + totals.arrivals + totals.strays);
+    most_thrown = std::max(most_thrown, test.count(Role::thrown_soldier));
   }
-  EXPECT_EQ(tally.kills + tally.arrivals, 1506);
-  EXPECT_GT(tally.kills, 50);
+  EXPECT_EQ(totals.kills + totals.arrivals, 1506);
+  EXPECT_GT(totals.kills, 50);
   EXPECT_GT(most_thrown, 10);
 }
 
@@ -96,12 +96,12 @@ TEST(Horde, SoldiersOnEitherSideOfABorderPushEachOtherAsInland) {
   const auto gap_after_a_second = [](float z) {
     Rules rules = soldiers_only();
     rules.enemies[0].speed_mps = 0;
-    Trial trial(setup_of(rules));
-    trial.edit([&](State& state) {
+    TestGame test(setup_of(rules));
+    test.edit([&](State& state) {
       for (const float dz : {-0.125F, 0.125F}) add_soldier(state, *open_field(), {32 + dz, z + dz});
     });
-    trial.run(kTicksPerSecond);
-    return glm::distance(trial.soldiers()[0].position, trial.soldiers()[1].position);
+    test.run(kTicksPerSecond);
+    return glm::distance(test.soldiers()[0].position, test.soldiers()[1].position);
   };
   EXPECT_GT(gap_after_a_second(16), 0.7);
   EXPECT_NEAR(gap_after_a_second(32), gap_after_a_second(16), 0.01);
@@ -114,47 +114,47 @@ TEST(Horde, ShutInByAWreckItBreaksThrough) {
   terrain::Terrain terrain = terrain::flat_ground({96, 64});
   // The wreck is too wide for the gap, so it cannot be pushed through.
   terrain.blocks = {{{48, 0, 0}, {50, 3, 32}}, {{48, 0, 34}, {50, 3, 64}}};
-  Trial trial(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
-  trial.edit([](State& state) { add_wreck(state, {47, 33}, 100); });
-  trial.order(Start{});
+  TestGame test(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
+  test.edit([](State& state) { add_wreck(state, {47, 33}, 100); });
+  test.order(Start{});
 
-  EXPECT_TRUE(trial.run_until([&] { return trial.count(Role::wreck) == 0; }, 40));
-  EXPECT_EQ(trial.state().tally.arrivals, 0);
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 20; }, 30));
+  EXPECT_TRUE(test.run_until([&] { return test.count(Role::wreck) == 0; }, 40));
+  EXPECT_EQ(test.state().totals.arrivals, 0);
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 20; }, 30));
 }
 
 TEST(Horde, WalledInBehindTheRouteItStrikesItsWayOut) {
   Rules rules = trial_rules();
   rules.structures[kWall].health = 20;
-  Trial trial(setup_of(rules));
-  trial.order(Start{});
-  trial.edit([](State& state) { add_soldier(state, *open_field(), centre_of({20, 5})); });
+  TestGame test(setup_of(rules));
+  test.order(Start{});
+  test.edit([](State& state) { add_soldier(state, *open_field(), centre_of({20, 5})); });
   std::vector<Command> ring;
   for (const Cell cell : {Cell{19, 5}, Cell{21, 5}, Cell{20, 4}, Cell{20, 6}})
     ring.push_back({0, 0, Build{kWall, cell}});
-  trial.order_all(ring);
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 1; }, 40));
-  EXPECT_EQ(trial.state().structures.list.size(), 3);
+  test.order_all(ring);
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 1; }, 40));
+  EXPECT_EQ(test.state().structures.list.size(), 3);
 }
 
 TEST(Horde, PushesABodyAndGoesRoundIt) {
   Rules rules = soldiers_only();
   rules.waves = {wave_of(kSoldier, 100)};
-  Trial trial(setup_of(rules));
-  trial.edit([](State& state) {
+  TestGame test(setup_of(rules));
+  test.edit([](State& state) {
     state.bodies.add({.id = state.ids.take(), .shape = shape::crate, .position = {30, 0.5F, 33}},
                      {});
   });
-  trial.order(Start{});
-  EXPECT_TRUE(trial.run_until([&] { return trial.state().tally.arrivals == 100; }, 40));
-  EXPECT_GT(trial.state().bodies.rigid.front().position.x, 31);
+  test.order(Start{});
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 100; }, 40));
+  EXPECT_GT(test.state().bodies.rigid.front().position.x, 31);
 }
 
 TEST(Horde, IsPushedAsideByAMovingBody) {
   Rules rules = soldiers_only();
   rules.enemies[0].speed_mps = 0;
-  Trial trial(setup_of(rules));
-  trial.edit([](State& state) {
+  TestGame test(setup_of(rules));
+  test.edit([](State& state) {
     add_soldier(state, *open_field(), {40, 20.2F});
     state.bodies.add({.id = state.ids.take(),
                       .shape = shape::heavy_ball,
@@ -162,8 +162,8 @@ TEST(Horde, IsPushedAsideByAMovingBody) {
                       .velocity = {8, 0, 0}},
                      {.role = Role::ball});
   });
-  trial.run(kTicksPerSecond);
-  EXPECT_GT(distance(flat(trial.soldiers().front().position), {40, 20.2F}), 0.5);
+  test.run(kTicksPerSecond);
+  EXPECT_GT(distance(flat(test.soldiers().front().position), {40, 20.2F}), 0.5);
 }
 
 }  // namespace

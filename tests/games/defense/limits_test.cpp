@@ -39,36 +39,36 @@ std::ptrdiff_t thickest_pile(const Bodies& bodies) {
 
 TEST(LargeWave, OfFlyersOrVehiclesDoesNotEnterOnTopOfItself) {
   for (const Wave& wave : {wave_of(kFlyer, 60'000), wave_of(kTank, 100'000)}) {
-    Trial trial(setup_of(rules_with({wave})));
-    trial.order(Start{});
+    TestGame test(setup_of(rules_with({wave})));
+    test.order(Start{});
     for (int tick = 0; tick < 60; ++tick) {
-      ASSERT_LE(thickest_pile(trial.state().bodies), 10);
-      trial.run(1);
+      ASSERT_LE(thickest_pile(test.state().bodies), 10);
+      test.run(1);
     }
-    EXPECT_GT(trial.state().tally.spawned, 5);
+    EXPECT_GT(test.state().totals.spawned, 5);
   }
 }
 
 TEST(LargeWave, OfSoldiersFillsItsSpawnAndNoMore) {
-  Trial trial(setup_of(rules_with({wave_of(kSoldier, 2'000'000, 0.1F)})));
-  trial.order(Start{});
-  ASSERT_EQ(trial.state().horde.size(), kMaxSoldiersAtSpawn);
-  trial.run(kTicksPerSecond);
-  EXPECT_GT(trial.state().horde.size(), kMaxSoldiersAtSpawn);
+  TestGame test(setup_of(rules_with({wave_of(kSoldier, 2'000'000, 0.1F)})));
+  test.order(Start{});
+  ASSERT_EQ(test.state().horde.size(), kMaxSoldiersAtSpawn);
+  test.run(kTicksPerSecond);
+  EXPECT_GT(test.state().horde.size(), kMaxSoldiersAtSpawn);
 }
 
 TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {
   Wave second = wave_of(kTank, 30);
   second.start_s = 0.5F;
   second.health_scale = 2;
-  Trial trial(
+  TestGame test(
       setup_of(rules_with({{.groups = {{kSoldier, 33}, {kTank, 41}, {kFlyer, 700}}}, second}),
                short_field()));
-  trial.order(Start{});
+  test.order(Start{});
   std::map<float, std::set<EntityId>> by_health;
   const auto note_enemies = [&] {
-    const State& state = trial.state();
-    for (const Soldier& soldier : trial.soldiers())
+    const State& state = test.state();
+    for (const Soldier& soldier : test.soldiers())
       by_health[soldier.max_health].insert(soldier.id);
     for (std::size_t row = 0; row < state.bodies.size(); ++row) {
       const Actor& actor = state.bodies.actors[row];
@@ -77,10 +77,10 @@ TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {
     }
     return state.progress.over();
   };
-  ASSERT_FALSE(trial.run_until(note_enemies, 2));
-  EXPECT_LT(trial.state().tally.spawned, 33 + 41 + 700 + 30);
-  ASSERT_TRUE(trial.run_until(note_enemies, 300));
-  EXPECT_EQ(trial.state().progress.phase, Phase::won);
+  ASSERT_FALSE(test.run_until(note_enemies, 2));
+  EXPECT_LT(test.state().totals.spawned, 33 + 41 + 700 + 30);
+  ASSERT_TRUE(test.run_until(note_enemies, 300));
+  EXPECT_EQ(test.state().progress.phase, Phase::won);
   EXPECT_EQ(by_health[20].size(), 33);
   EXPECT_EQ(by_health[100].size(), 41);
   EXPECT_EQ(by_health[50].size(), 700);
@@ -91,18 +91,18 @@ TEST(LargeWave, ThatWaitsIsKeptByACheckpointAndPutsOffACallForTheNext) {
   Wave next = wave_of(kSoldier, 1);
   next.start_s = 1000;
   const Setup setup = setup_of(rules_with({wave_of(kTank, 40, 0.1F), next}), short_field());
-  Trial trial(setup);
-  trial.order(Start{});
-  trial.run(kTicksPerSecond);
-  EXPECT_EQ(trial.order(CallWave{}).refusal, Refusal::no_wave_to_call);
+  TestGame test(setup);
+  test.order(Start{});
+  test.run(kTicksPerSecond);
+  EXPECT_EQ(test.order(CallWave{}).refusal, Refusal::no_wave_to_call);
 
-  Trial copy(setup);
-  ASSERT_TRUE(copy.game.restore(decode_checkpoint(encode(trial.game.save())).value()));
-  for (Trial* each : {&trial, &copy}) {
-    ASSERT_TRUE(each->run_until([&] { return each->state().tally.spawned == 40; }, 120));
+  TestGame copy(setup);
+  ASSERT_TRUE(copy.game.restore(decode_checkpoint(encode(test.game.save())).value()));
+  for (TestGame* each : {&test, &copy}) {
+    ASSERT_TRUE(each->run_until([&] { return each->state().totals.spawned == 40; }, 120));
     EXPECT_EQ(each->order(CallWave{}).refusal, Refusal::none);
   }
-  EXPECT_EQ(copy.game.state_hash(), trial.game.state_hash());
+  EXPECT_EQ(copy.game.state_hash(), test.game.state_hash());
 }
 
 TEST(LargeWave, OfVehiclesHoldsUpNoSoldierOrFlyer) {
@@ -111,53 +111,53 @@ TEST(LargeWave, OfVehiclesHoldsUpNoSoldierOrFlyer) {
   Rules rules = rules_with({wave_of(kTank, 150, 0.1F), later});
   rules.enemies[kTank].speed_mps = 0.5F;
   rules.enemies[kSoldier].speed_mps = 1;
-  Trial trial(setup_of(rules));
-  trial.order(Start{});
-  trial.run(to_ticks(2));
-  const Backlog& backlog = trial.state().progress.backlog;
+  TestGame test(setup_of(rules));
+  test.order(Start{});
+  test.run(to_ticks(2));
+  const Backlog& backlog = test.state().progress.backlog;
   EXPECT_GT(backlog.vehicle, 100);
-  EXPECT_EQ(trial.state().tally.spawned, 150 - backlog.vehicle + 200 + 3);
+  EXPECT_EQ(test.state().totals.spawned, 150 - backlog.vehicle + 200 + 3);
 }
 
 TEST(LargeWave, IsNotHeldUpByVehiclesThatHaveNoLane) {
   terrain::Terrain terrain = terrain::flat_ground({40, 32});
   terrain.blocks = {{{18, -1, 0}, {20, 3, 15}}, {{18, -1, 17.5F}, {20, 3, 32}}};
-  Trial trial(setup_of(rules_with({{.groups = {{kTank, 50}, {kSoldier, 9}}}}),
+  TestGame test(setup_of(rules_with({{.groups = {{kTank, 50}, {kSoldier, 9}}}}),
                        level_of(std::move(terrain), {30, 16}, {{9, 16}}).value()));
-  trial.order(Start{});
-  ASSERT_TRUE(trial.run_until([&] { return trial.state().progress.over(); }, 30));
-  EXPECT_EQ(trial.state().tally.spawned, 9);
+  test.order(Start{});
+  ASSERT_TRUE(test.run_until([&] { return test.state().progress.over(); }, 30));
+  EXPECT_EQ(test.state().totals.spawned, 9);
 }
 
 // All in one place, as in a checkpoint from before there were limits. Every pair of them would take
 // gigabytes.
 TEST(BodyLimit, ACheckpointOverItPlaysOnAndWavesWaitUntilThereIsRoom) {
   constexpr std::size_t kWrecks = kMaxVehiclesAndWrecks + 2000;
-  Trial trial(setup_of(rules_with({wave_of(kFlyer, 5, 0.1F)})));
-  trial.edit([](State& state) {
+  TestGame test(setup_of(rules_with({wave_of(kFlyer, 5, 0.1F)})));
+  test.edit([](State& state) {
     for (std::size_t i = 0; i < kWrecks; ++i) add_wreck(state, {50, 10}, 100);
   });
-  trial.order(Start{});
-  trial.run(3);
-  EXPECT_EQ(trial.count(Role::wreck), kWrecks);
-  EXPECT_EQ(trial.state().tally.spawned, 0);
-  trial.edit([](State& state) {
+  test.order(Start{});
+  test.run(3);
+  EXPECT_EQ(test.count(Role::wreck), kWrecks);
+  EXPECT_EQ(test.state().totals.spawned, 0);
+  test.edit([](State& state) {
     while (state.bodies.size() > kMaxVehiclesAndWrecks - 2) state.bodies.remove(0);
   });
-  trial.run(2);
-  EXPECT_EQ(trial.state().tally.spawned, 2);
+  test.run(2);
+  EXPECT_EQ(test.state().totals.spawned, 2);
 }
 
 TEST(BodyLimit, ASteadyLoadReplacesNoVehicleWhileWrecksFillIt) {
   Setup setup = setup_of(trial_rules());
   setup.load = {.vehicles = 10};
-  Trial trial(setup);
-  trial.edit([](State& state) {
+  TestGame test(setup);
+  test.edit([](State& state) {
     state.bodies = {};
     for (std::size_t i = 0; i < kMaxVehiclesAndWrecks + 7; ++i) add_wreck(state, {50, 10}, 100);
   });
-  trial.run(1);
-  EXPECT_EQ(trial.count(Role::vehicle), 3);
+  test.run(1);
+  EXPECT_EQ(test.count(Role::vehicle), 3);
 }
 
 TEST(BodyLimit, CannonsHoldTheirFireWhileTooManyShellsAreInTheAir) {
@@ -166,31 +166,31 @@ TEST(BodyLimit, CannonsHoldTheirFireWhileTooManyShellsAreInTheAir) {
   rules.structures[kCannon].reload_s = 0.03F;
   rules.structures[kCannon].blast_speed_mps = 0;
   rules.structures[kCannon].range_m = 64;
-  Trial trial(setup_of(rules));
+  TestGame test(setup_of(rules));
   std::vector<Command> builds;
   builds.reserve(200);
   for (int i = 0; i < 200; ++i) builds.push_back({0, 0, Build{kCannon, {12 + (i / 10), i % 10}}});
-  trial.order_all(builds);
-  trial.order(Start{});
+  test.order_all(builds);
+  test.order(Start{});
   std::size_t most = 0;
   for (Tick tick = 0; tick < to_ticks(3); ++tick) {
-    trial.run(1);
-    most = std::max(most, trial.count(Role::shell));
+    test.run(1);
+    most = std::max(most, test.count(Role::shell));
   }
   EXPECT_EQ(most, kMaxShells);
-  EXPECT_GT(trial.state().tally.shots, kMaxShells);
+  EXPECT_GT(test.state().totals.shots, kMaxShells);
 }
 
 TEST(EnemyLimit, EndlessWavesWaitWhileTheFieldIsFull) {
   Rules rules = rules_with({wave_of(kSoldier, kMaxEnemies, 0.1F)});
   rules.goal = Goal::endless;
   rules.repeat_gap_s = 5;
-  Trial trial(setup_of(rules));
+  TestGame test(setup_of(rules));
   // By the tally, the first wave is on the field but for three that were killed.
-  trial.edit([](State& state) { state.tally = {.spawned = kMaxEnemies, .kills = 3}; });
-  trial.order(Start{});
-  trial.run(to_ticks(6));
-  EXPECT_EQ(trial.state().horde.size(), 3);
+  test.edit([](State& state) { state.totals = {.spawned = kMaxEnemies, .kills = 3}; });
+  test.order(Start{});
+  test.run(to_ticks(6));
+  EXPECT_EQ(test.state().horde.size(), 3);
 }
 
 }  // namespace

@@ -61,19 +61,19 @@ class Observed final : public Publisher {
 
   void after_tick(const Game& game) {
     last = game.state();
-    for (const Verdict& verdict : game.verdicts()) {
-      refusals.insert(verdict.refusal);
-      if (verdict.refusal == Refusal::none)
-        accepted.insert(battle_.script.at(verdict.sequence).command.action.index());
+    for (const CommandResult& result : game.results()) {
+      refusals.insert(result.refusal);
+      if (result.refusal == Refusal::none)
+        accepted.insert(battle_.script.at(result.sequence).command.action.index());
     }
     if (!last.progress.backlog.is_empty()) seen.insert("a wave waits");
     for (const nav::Obstacle& obstacle : game.routes().foot.obstacles) {
       seen.insert(structures_.contains(obstacle.id) ? "routes avoid a structure"
                                                     : "routes avoid a wreck");
     }
-    for (std::uint32_t id = 0; id < last.horde.troops.size(); ++id) {
-      const Troop& troop = last.horde.troops[id];
-      for (std::size_t row = 0; row < troop.size(); ++row) note_soldier(troop.row(row), id);
+    for (std::uint32_t id = 0; id < last.horde.partitions.size(); ++id) {
+      const PartitionSoldiers& soldiers = last.horde.partitions[id];
+      for (std::size_t row = 0; row < soldiers.size(); ++row) note_soldier(soldiers.row(row), id);
     }
     for (std::size_t row = 0; row < last.bodies.size(); ++row)
       note_body(last.bodies.rigid[row], last.bodies.actors[row]);

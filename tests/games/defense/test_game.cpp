@@ -64,33 +64,33 @@ Setup setup_of(Rules rules, std::shared_ptr<const Level> level) {
   return {std::move(level), std::make_shared<const Rules>(std::move(rules))};
 }
 
-Trial::Trial(const Setup& setup) : game(setup) { order_all({{0, 0, Join{}}, {1, 0, Join{}}}); }
+TestGame::TestGame(const Setup& setup) : game(setup) { order_all({{0, 0, Join{}}, {1, 0, Join{}}}); }
 
-std::vector<Soldier> Trial::soldiers() const {
+std::vector<Soldier> TestGame::soldiers() const {
   std::vector<Soldier> all;
-  for (const Troop& troop : state().horde.troops) {
-    for (std::size_t row = 0; row < troop.size(); ++row) all.push_back(troop.row(row));
+  for (const PartitionSoldiers& soldiers : state().horde.partitions) {
+    for (std::size_t row = 0; row < soldiers.size(); ++row) all.push_back(soldiers.row(row));
   }
   return all;
 }
 
-std::size_t Trial::count(Role role) const {
+std::size_t TestGame::count(Role role) const {
   return std::ranges::count(state().bodies.actors, role, &Actor::role);
 }
 
-Verdict Trial::order(decltype(Command::action) action, PlayerId player) {
+CommandResult TestGame::order(decltype(Command::action) action, PlayerId player) {
   order_all({{player, 0, action}});
-  return game.verdicts().front();
+  return game.results().front();
 }
 
-std::vector<Refusal> Trial::order_all(const std::vector<Command>& commands) {
+std::vector<Refusal> TestGame::order_all(const std::vector<Command>& commands) {
   game.tick(commands, engine::kSerial);
   std::vector<Refusal> refusals;
-  for (const Verdict& verdict : game.verdicts()) refusals.push_back(verdict.refusal);
+  for (const CommandResult& result : game.results()) refusals.push_back(result.refusal);
   return refusals;
 }
 
-void Trial::wall_off(int column, int first_gap_row, int gap_rows) {
+void TestGame::wall_off(int column, int first_gap_row, int gap_rows) {
   std::vector<Command> commands;
   for (int row = 0; row < kFieldRows; ++row) {
     if (row < first_gap_row || row >= first_gap_row + gap_rows)
@@ -99,25 +99,25 @@ void Trial::wall_off(int column, int first_gap_row, int gap_rows) {
   EXPECT_THAT(order_all(commands), testing::Each(Refusal::none));
 }
 
-void Trial::run(Tick ticks) {
+void TestGame::run(Tick ticks) {
   for (Tick i = 0; i < ticks; ++i) game.tick({}, engine::kSerial);
 }
 
-bool Trial::run_until(const std::function<bool()>& done, float seconds) {
+bool TestGame::run_until(const std::function<bool()>& done, float seconds) {
   for (Tick left = to_ticks(seconds); left > 0 && !done(); --left) run(1);
   return done();
 }
 
-void Trial::edit(const std::function<void(State&)>& change) {
+void TestGame::edit(const std::function<void(State&)>& change) {
   Checkpoint checkpoint = game.save();
   change(checkpoint.state);
   ASSERT_TRUE(game.restore(std::move(checkpoint)));
 }
 
 void add_soldier(State& state, const Level& level, Vec2 at, float health) {
-  state.horde.troops[level.grid.at(at)].add(
+  state.horde.partitions[level.grid.at(at)].add(
       {state.ids.take(), kSoldier, at_height(at, 0), {}, health, health});
-  ++state.tally.spawned;
+  ++state.totals.spawned;
 }
 
 void add_wreck(State& state, Vec2 at, float health) {

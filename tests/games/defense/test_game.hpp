@@ -33,17 +33,17 @@ std::shared_ptr<const Level> open_field();
 
 Setup setup_of(Rules rules, std::shared_ptr<const Level> level = open_field());
 
-class Trial {
+class TestGame {
  public:
   // Players 0 and 1 are seated.
-  explicit Trial(const Setup& setup);
+  explicit TestGame(const Setup& setup);
 
   [[nodiscard]] const State& state() const { return game.state(); }
   [[nodiscard]] std::vector<Soldier> soldiers() const;
   [[nodiscard]] std::size_t count(Role role) const;
 
   // Each of these runs one tick.
-  Verdict order(decltype(Command::action) action, PlayerId player = 0);
+  CommandResult order(decltype(Command::action) action, PlayerId player = 0);
   std::vector<Refusal> order_all(const std::vector<Command>& commands);
   // Walls across the open field in this column, but for the rows of the gap.
   void wall_off(int column, int first_gap_row, int gap_rows);

@@ -44,7 +44,7 @@ Team::Team(const Setup& setup, Style style, int players)
     : setup_(setup),
       players_(players),
       random_(setup.seed, static_cast<std::uint64_t>(style)),
-      surveyor_(setup) {
+      preview_(setup) {
   choose_tastes(style);
   if (style == Style::mixed) plan_maze();
   const Vec2 base = flat(setup.level->base);
@@ -91,7 +91,7 @@ std::span<const Command> Team::next_commands(const Game& game) {
     if (tick % kMazeTicks == 1) build_maze(state);
     if (tick % kMazeTicks == 2) {
       ground_route_.clear();
-      for (const Route& route : surveyor_.as_it_is(Situation(state)).routes) {
+      for (const Route& route : preview_.as_it_is(BuildState(state)).routes) {
         for (const Vec3& point : route.points) {
           if (distance(flat(point), flat(setup_.level->base)) < kHomeReachM)
             ground_route_.push_back(flat(point));

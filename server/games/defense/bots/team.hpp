@@ -38,7 +38,7 @@ class Team {
   Setup setup_;
   int players_;
   Random random_;
-  Surveyor surveyor_;
+  BuildPreview preview_;
   std::vector<float> tastes_;  // by kind that can be built: its share of the spending
   int sites_compared_ = 1;
   std::size_t towers_before_upgrades_ = 0;  // of one kind, for one player

@@ -17,18 +17,18 @@ constexpr float kSidestepM = 0.05F;
 
 }  // namespace
 
-Shove meet_hull(const Hull& hull, const Rules& rules, Troop& troop, Strides& strides) {
+Shove meet_hull(const Hull& hull, const Rules& rules, PartitionSoldiers& soldiers, Strides& strides) {
   Shove shove{hull.body_row};
   const Vec2 sideways{hull.forward.z, -hull.forward.x};
   const float reach_m = hull.reach_m() + (2 * kSoldierRadiusM);
-  for (const std::uint32_t row : find_rows(troop, Side::inside, hull.centre, reach_m)) {
+  for (const std::uint32_t row : find_rows(soldiers, Side::inside, hull.centre, reach_m)) {
     const Vec2 offset = Vec2{strides.to_x[row], strides.to_z[row]} - hull.centre;
     const float along = dot(offset, hull.forward);
     const float across = dot(offset, sideways);
     const float depth_along = hull.half_length_m + kSoldierRadiusM - std::abs(along);
     const float depth_across = hull.half_width_m + kSoldierRadiusM - std::abs(across);
     if (depth_along <= 0 || depth_across <= 0) continue;
-    if (troop.y[row] > hull.top_y || troop.y[row] + kSoldierHeightM < hull.bottom_y) continue;
+    if (soldiers.y[row] > hull.top_y || soldiers.y[row] + kSoldierHeightM < hull.bottom_y) continue;
 
     // Out through the nearest face, and a little along it, so that nobody is stuck square on.
     Vec2 out = hull.forward * std::copysign(1.0F, along);
@@ -38,11 +38,11 @@ Shove meet_hull(const Hull& hull, const Rules& rules, Troop& troop, Strides& str
         out * std::min({depth_along, depth_across, kMaxEjectionM}) + aside * kSidestepM;
     strides.to_x[row] += move.x;
     strides.to_z[row] += move.z;
-    troop.jostled[row] = 1;
+    soldiers.jostled[row] = 1;
 
     if (-dot(hull.velocity, out) < kMaxShoveSpeedMps)
       shove.impulse_ns += out * (-kSoldierForceN * kTickSeconds);
-    const EnemyKind& kind = rules.enemies[troop.kind[row]];
+    const EnemyKind& kind = rules.enemies[soldiers.kind[row]];
     if (hull.breakable) shove.damage += kind.damage * kTickSeconds / kind.reload_s;
   }
   shove.impulse_ns = no_longer_than(shove.impulse_ns, hull.mass_kg * kMaxShoveSpeedMps);

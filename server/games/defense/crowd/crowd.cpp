@@ -16,15 +16,15 @@ constexpr float kFarAwayM = 1e4F;
 }  // namespace
 
 // A counting sort into slices of x, about as many as there are soldiers.
-void Crowd::line_up(Vec2 partition_corner, const Troop& troop, std::span<const Vec3> strangers) {
-  const std::size_t rows = troop.size();
+void Crowd::line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers, std::span<const Vec3> strangers) {
+  const std::size_t rows = soldiers.size();
   const Slicing slicing{partition_corner.x - kMarginM, kSpanM,
                         static_cast<int>(std::clamp<std::size_t>(rows / 2, 32, 1024))};
   end = kPadding + rows + strangers.size();
   disorder_m = (kSpanM / static_cast<float>(slicing.count)) + 0.01F;
   grow_to(end + kPadding, x, y, z, push_x, push_z, crowding, places);
 
-  find_slices(troop.x, slicing, places.data());
+  find_slices(soldiers.x, slicing, places.data());
   next_place_.assign(slicing.count + 1, 0);
   next_place_[0] = kPadding;
   for (std::size_t row = 0; row < rows; ++row) ++next_place_[places[row] + 1];
@@ -38,7 +38,7 @@ void Crowd::line_up(Vec2 partition_corner, const Troop& troop, std::span<const V
     z[place] = position.z;
     return place;
   };
-  for (std::size_t row = 0; row < rows; ++row) places[row] = put(places[row], troop.position(row));
+  for (std::size_t row = 0; row < rows; ++row) places[row] = put(places[row], soldiers.position(row));
   for (const Vec3& stranger : strangers) put(slicing.of(stranger.x), stranger);
   for (int i = 0; i < int{kPadding}; ++i) {
     x[i] = static_cast<float>(i - int{kPadding}) * kFarAwayM;

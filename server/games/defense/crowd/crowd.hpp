@@ -1,5 +1,5 @@
 // The soldiers in and around one partition, lined up by x, so that each one's neighbours are a few
-// places to either side of it. It is scratch space: the troop itself is never sorted.
+// places to either side of it. It is scratch space: the partition itself is never sorted.
 #pragma once
 
 #include <cstddef>
@@ -16,13 +16,13 @@ struct Crowd {
   // kernel may read whole vectors past it.
   static constexpr std::size_t kPadding = 32;
 
-  void line_up(Vec2 partition_corner, const Troop& troop, std::span<const Vec3> strangers);
+  void line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers, std::span<const Vec3> strangers);
 
   std::size_t end = kPadding;  // the soldiers' places run from kPadding to here
   float disorder_m = 0;        // a later soldier's x is less than this below an earlier one's
   std::vector<float> x, y, z;
   std::vector<float> push_x, push_z, crowding;  // a Jostle for each place
-  std::vector<std::uint32_t> places;            // by row of the troop
+  std::vector<std::uint32_t> places;            // by row of the partition
 
  private:
   std::vector<std::uint32_t> next_place_;  // by slice of x

@@ -1,4 +1,4 @@
-// How a troop sees the soldiers just across its borders, while their own troops are moving.
+// How a partition sees the soldiers just across its borders, while their own partitions are moving.
 #pragma once
 
 #include <vector>
@@ -7,10 +7,10 @@
 
 namespace redoubt::defense {
 
-void copy_rim(const Troop& troop, Vec2 corner, Rim& rim);
+void copy_halo(const PartitionSoldiers& soldiers, Vec2 corner, Halo& halo);
 
-// Replaces `strangers` with the soldiers of other troops who may touch this one's.
-void gather_strangers(const PartitionGrid& grid, PartitionId id, const Rims& rims,
+// Replaces `strangers` with the soldiers of other partitions who may touch this one's.
+void gather_strangers(const PartitionGrid& grid, PartitionId id, const Halos& halos,
                       std::vector<Vec3>& strangers);
 
 }  // namespace redoubt::defense

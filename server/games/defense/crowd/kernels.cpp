@@ -44,13 +44,13 @@ void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slic
   });
 }
 
-std::size_t find_rows(const Troop& troop, Side side, Vec2 centre, float half_side_m,
+std::size_t find_rows(const PartitionSoldiers& soldiers, Side side, Vec2 centre, float half_side_m,
                       std::uint32_t* rows) {
   const float sign = side == Side::inside ? 1 : -1;
-  const float* x = troop.x.data();
-  const float* z = troop.z.data();
+  const float* x = soldiers.x.data();
+  const float* z = soldiers.z.data();
   std::size_t found = 0;
-  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
+  across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> du;
     const auto out_m = spread_of(hn::LoadU(d, x + row) - hn::Set(d, centre.x),
                                  hn::LoadU(d, z + row) - hn::Set(d, centre.z));
@@ -112,14 +112,14 @@ HWY_INLINE hn::Vec<D> trait(D d, const EntityId* ids) {
   return hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<D>(), bits));
 }
 
-void choose_ways(const Troop& troop, Strides& strides) {
-  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
+void choose_ways(const PartitionSoldiers& soldiers, Strides& strides) {
+  across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const auto load = [&](const std::vector<float>& column)
                           HWY_ATTR { return hn::LoadU(d, &column[row]); };
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
-    const auto x = load(troop.x);
-    const auto z = load(troop.z);
-    const auto berth = trait<8>(d, &troop.id[row]) * all(kWidestBerthM / 255) *
+    const auto x = load(soldiers.x);
+    const auto z = load(soldiers.z);
+    const auto berth = trait<8>(d, &soldiers.id[row]) * all(kWidestBerthM / 255) *
                        hn::Min(load(strides.crowding) * all(kBerthPerCrowding), all(1));
     const auto exit_x = load(strides.last_x) - load(strides.first_x);
     const auto exit_z = load(strides.last_z) - load(strides.first_z);
@@ -153,15 +153,15 @@ void choose_ways(const Troop& troop, Strides& strides) {
   });
 }
 
-void accelerate(Troop& troop, Tick tick, const Strides& strides) {
-  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
+void accelerate(PartitionSoldiers& soldiers, Tick tick, const Strides& strides) {
+  across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> du;
     const auto load = [&](const std::vector<float>& column)
                           HWY_ATTR { return hn::LoadU(d, &column[row]); };
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
 
-    const auto scrambled = hn::LoadU(du, &troop.id[row]) * hn::Set(du, kScramble);
-    const auto haste = trait<24>(d, &troop.id[row]);
+    const auto scrambled = hn::LoadU(du, &soldiers.id[row]) * hn::Set(du, kScramble);
+    const auto haste = trait<24>(d, &soldiers.id[row]);
     const auto speed = load(strides.kind_speed_mps) * (all(0.92F) + (haste * all(0.16F / 255)));
     const auto leftward =
         hn::TestBit(hn::ShiftRight<16>(scrambled) + hn::Set(du, tick), hn::Set(du, kSidleTicks));
@@ -184,17 +184,17 @@ void accelerate(Troop& troop, Tick tick, const Strides& strides) {
       const auto change = (way * speed) + (push * limit) - load(velocity);
       hn::StoreU(load(velocity) + (change * all(kAgility)), d, &velocity[row]);
     };
-    blend(troop.vx, (way_x * onward) + (way_z * aside), push_x);
-    blend(troop.vz, (way_z * onward) - (way_x * aside), push_z);
+    blend(soldiers.vx, (way_x * onward) + (way_z * aside), push_x);
+    blend(soldiers.vz, (way_z * onward) - (way_x * aside), push_z);
   });
 }
 
-void plan_steps(const Troop& troop, Strides& strides) {
-  across(troop.size(), [&](auto d, std::size_t row) HWY_ATTR {
+void plan_steps(const PartitionSoldiers& soldiers, Strides& strides) {
+  across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const auto seconds = hn::Set(d, kTickSeconds);
-    hn::StoreU(hn::LoadU(d, &troop.x[row]) + (hn::LoadU(d, &troop.vx[row]) * seconds), d,
+    hn::StoreU(hn::LoadU(d, &soldiers.x[row]) + (hn::LoadU(d, &soldiers.vx[row]) * seconds), d,
                &strides.to_x[row]);
-    hn::StoreU(hn::LoadU(d, &troop.z[row]) + (hn::LoadU(d, &troop.vz[row]) * seconds), d,
+    hn::StoreU(hn::LoadU(d, &soldiers.z[row]) + (hn::LoadU(d, &soldiers.vz[row]) * seconds), d,
                &strides.to_z[row]);
   });
 }
@@ -211,14 +211,14 @@ HWY_INLINE bool contains(const nav::Outline& outline, Vec2 point) {
   return true;
 }
 
-void step_within_polygons(Troop& troop, const nav::Tile& tile, Strides& strides) {
+void step_within_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides) {
   strides.exceptions.clear();
-  const std::span polygons(troop.polygon);
+  const std::span polygons(soldiers.polygon);
   const nav::Outline* outlines = tile.outlines.data();
   const float* to_x = strides.to_x.data();
   const float* to_z = strides.to_z.data();
-  float* x = troop.x.data();
-  float* z = troop.z.data();
+  float* x = soldiers.x.data();
+  float* z = soldiers.z.data();
   for (std::size_t row = 0; row < polygons.size(); ++row) {
     const Vec2 to{to_x[row], to_z[row]};
     if (polygons[row] != kLost && contains(outlines[polygons[row]], to)) [[likely]] {
@@ -248,69 +248,69 @@ void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slic
   HWY_DYNAMIC_DISPATCH(find_slices)(at, slicing, slices);
 }
 
-std::span<const std::uint32_t> find_rows(const Troop& troop, Side side, Vec2 centre,
+std::span<const std::uint32_t> find_rows(const PartitionSoldiers& soldiers, Side side, Vec2 centre,
                                          float half_side_m) {
   thread_local std::vector<std::uint32_t> rows;
-  grow_to(troop.size() + Crowd::kPadding, rows);
+  grow_to(soldiers.size() + Crowd::kPadding, rows);
   return {rows.data(),
-          HWY_DYNAMIC_DISPATCH(find_rows)(troop, side, centre, half_side_m, rows.data())};
+          HWY_DYNAMIC_DISPATCH(find_rows)(soldiers, side, centre, half_side_m, rows.data())};
 }
 
-// A larger troop's columns are long enough for the processor to fetch ahead by itself.
-constexpr std::size_t kSmallTroop = 48;
+// A larger partition's columns are long enough for the processor to fetch ahead by itself.
+constexpr std::size_t kFewSoldiers = 48;
 
-void prefetch_columns(const Troop& troop) {
-  if (troop.size() == 0 || troop.size() > kSmallTroop) return;
+void prefetch_columns(const PartitionSoldiers& soldiers) {
+  if (soldiers.size() == 0 || soldiers.size() > kFewSoldiers) return;
   const auto fetch = [](const auto&... columns) {
     ((hwy::Prefetch(&columns.front()), hwy::Prefetch(&columns.back())), ...);
   };
-  fetch(troop.polygon, troop.x, troop.z, troop.vx, troop.vz, troop.y, troop.id, troop.kind,
-        troop.jostled);
+  fetch(soldiers.polygon, soldiers.x, soldiers.z, soldiers.vx, soldiers.vz, soldiers.y, soldiers.id, soldiers.kind,
+        soldiers.jostled);
 }
 
-void prefetch_polygons(const Troop& troop, const nav::Tile& tile) {
-  if (troop.size() > kSmallTroop) return;
-  for (const std::uint16_t polygon : troop.polygon) {
+void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile) {
+  if (soldiers.size() > kFewSoldiers) return;
+  for (const std::uint16_t polygon : soldiers.polygon) {
     if (polygon == kLost) continue;
     hwy::Prefetch(tile.outlines[polygon].inward_x.data());
     hwy::Prefetch(tile.outlines[polygon].offset.data());
   }
 }
 
-void look_up_headings(const Troop& troop, std::span<const nav::Heading> headings,
+void look_up_headings(const PartitionSoldiers& soldiers, std::span<const nav::Heading> headings,
                       std::span<const float> kind_speeds_mps, Strides& strides) {
-  const std::size_t rows = troop.size();
+  const std::size_t rows = soldiers.size();
   bool any_exception = false;
   for (std::size_t row = 0; row < rows; ++row) {
-    const std::uint16_t polygon = troop.polygon[row];
-    strides.kind_speed_mps[row] = kind_speeds_mps[troop.kind[row]];
+    const std::uint16_t polygon = soldiers.polygon[row];
+    strides.kind_speed_mps[row] = kind_speeds_mps[soldiers.kind[row]];
     any_exception |= polygon == kLost || !headings[polygon].has_route();
     if (polygon != kLost) strides.set_heading(row, headings[polygon]);
   }
   // Apart, since a loop that may grow a vector must load every column's address afresh.
   strides.exceptions.clear();
   for (std::uint32_t row = 0; any_exception && row < rows; ++row) {
-    const std::uint16_t polygon = troop.polygon[row];
+    const std::uint16_t polygon = soldiers.polygon[row];
     if (polygon == kLost || !headings[polygon].has_route()) strides.exceptions.push_back(row);
   }
 }
 
-void follow_ground(Troop& troop, const nav::Tile& tile, Strides& strides) {
+void follow_ground(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides) {
   if (tile.layers.empty()) return;
   const Vec3 corner = tile.layers.front().corner;
-  find_slices(troop.x, {corner.x, kPartitionM, nav::kTileVoxels}, strides.voxel_x.data());
-  find_slices(troop.z, {corner.z, kPartitionM, nav::kTileVoxels}, strides.voxel_z.data());
+  find_slices(soldiers.x, {corner.x, kPartitionM, nav::kTileVoxels}, strides.voxel_x.data());
+  find_slices(soldiers.z, {corner.z, kPartitionM, nav::kTileVoxels}, strides.voxel_z.data());
   const bool one_floor = tile.layers.size() == 1;
-  for (std::size_t row = 0, rows = troop.size(); row < rows; ++row) {
-    if (troop.polygon[row] == kLost) continue;
-    const nav::Layer& layer = tile.layers[one_floor ? 0 : tile.polygons[troop.polygon[row]].layer];
-    troop.y[row] = layer.height_of(
+  for (std::size_t row = 0, rows = soldiers.size(); row < rows; ++row) {
+    if (soldiers.polygon[row] == kLost) continue;
+    const nav::Layer& layer = tile.layers[one_floor ? 0 : tile.polygons[soldiers.polygon[row]].layer];
+    soldiers.y[row] = layer.height_of(
         static_cast<int>((strides.voxel_z[row] * nav::kTileVoxels) + strides.voxel_x[row]));
   }
 }
 
-void jostle(Troop& troop, Crowd& crowd, Strides& strides) {
-  const std::size_t rows = troop.size();
+void jostle(PartitionSoldiers& soldiers, Crowd& crowd, Strides& strides) {
+  const std::size_t rows = soldiers.size();
   HWY_DYNAMIC_DISPATCH(jostle)(crowd);
   for (std::size_t row = 0; row < rows; ++row) {
     const std::uint32_t place = crowd.places[row];
@@ -318,24 +318,24 @@ void jostle(Troop& troop, Crowd& crowd, Strides& strides) {
     strides.push_z[row] = crowd.push_z[place];
     strides.crowding[row] = crowd.crowding[place];
   }
-  std::ranges::transform(std::span(strides.crowding).first(rows), troop.jostled.begin(),
+  std::ranges::transform(std::span(strides.crowding).first(rows), soldiers.jostled.begin(),
                          [](float crowding) { return crowding > 0; });
 }
 
-void choose_ways(const Troop& troop, Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(choose_ways)(troop, strides);
+void choose_ways(const PartitionSoldiers& soldiers, Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(choose_ways)(soldiers, strides);
 }
 
-void accelerate(Troop& troop, Tick tick, const Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(accelerate)(troop, tick, strides);
+void accelerate(PartitionSoldiers& soldiers, Tick tick, const Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(accelerate)(soldiers, tick, strides);
 }
 
-void plan_steps(const Troop& troop, Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(plan_steps)(troop, strides);
+void plan_steps(const PartitionSoldiers& soldiers, Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(plan_steps)(soldiers, strides);
 }
 
-void step_within_polygons(Troop& troop, const nav::Tile& tile, Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(step_within_polygons)(troop, tile, strides);
+void step_within_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(step_within_polygons)(soldiers, tile, strides);
 }
 
 }  // namespace redoubt::defense

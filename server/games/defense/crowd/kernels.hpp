@@ -18,7 +18,7 @@ void grow_to(std::size_t rows, auto&... columns) {
   ((columns.size() < rows ? columns.resize(rows) : void()), ...);
 }
 
-// The working columns of one troop's move, by row.
+// The working columns of one partition's move, by row.
 struct Strides {
   std::vector<float> first_x, first_z, last_x, last_z, anchor_x, anchor_z;
   std::vector<float> push_x, push_z, crowding;
@@ -62,36 +62,36 @@ void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slic
 enum class Side : std::uint8_t { inside, outside };
 
 // The rows, in order, on that side of the square. They last until this thread's next call.
-[[nodiscard]] std::span<const std::uint32_t> find_rows(const Troop& troop, Side side, Vec2 centre,
+[[nodiscard]] std::span<const std::uint32_t> find_rows(const PartitionSoldiers& soldiers, Side side, Vec2 centre,
                                                        float half_side_m);
 
-// Asks for the memory that a small troop's move will touch. With hundreds of matches on a core it
+// Asks for the memory that a small partition's move will touch. With hundreds of matches on a core it
 // has all left the cache by the next tick, and fetching it piece by piece costs more than the move.
-void prefetch_columns(const Troop& troop);
+void prefetch_columns(const PartitionSoldiers& soldiers);
 // Call it a little later than prefetch_columns(), since it reads a column.
-void prefetch_polygons(const Troop& troop, const nav::Tile& tile);
+void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile);
 
-// Copies each soldier's heading and its kind's speed. `headings` are those of the troop's tile. A
+// Copies each soldier's heading and its kind's speed. `headings` are those of the partition's tile. A
 // soldier that is lost, or has no route, is an exception, and is given no heading.
-void look_up_headings(const Troop& troop, std::span<const nav::Heading> headings,
+void look_up_headings(const PartitionSoldiers& soldiers, std::span<const nav::Heading> headings,
                       std::span<const float> kind_speeds_mps, Strides& strides);
 
 // Sets the height of each soldier that is not lost.
-void follow_ground(Troop& troop, const nav::Tile& tile, Strides& strides);
+void follow_ground(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides);
 
 // Sums each soldier's Jostle, and notes whether it has any.
-void jostle(Troop& troop, Crowd& crowd, Strides& strides);
+void jostle(PartitionSoldiers& soldiers, Crowd& crowd, Strides& strides);
 
 // Sets each soldier's way_through its exit.
-void choose_ways(const Troop& troop, Strides& strides);
+void choose_ways(const PartitionSoldiers& soldiers, Strides& strides);
 
 // Sets each soldier's next_velocity.
-void accelerate(Troop& troop, Tick tick, const Strides& strides);
+void accelerate(PartitionSoldiers& soldiers, Tick tick, const Strides& strides);
 
 // Sets where each soldier's velocity would take it in a tick.
-void plan_steps(const Troop& troop, Strides& strides);
+void plan_steps(const PartitionSoldiers& soldiers, Strides& strides);
 
 // Moves each soldier whose step stays inside its polygon. The others are exceptions.
-void step_within_polygons(Troop& troop, const nav::Tile& tile, Strides& strides);
+void step_within_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides);
 
 }  // namespace redoubt::defense

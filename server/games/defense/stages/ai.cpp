@@ -15,7 +15,7 @@ constexpr float kRescueReachM = 8;
 constexpr float kStrikeReachM = 2.4F;  // to the structure's centre
 // A soldier with no route and nothing to strike wastes away in this time, so every wave ends.
 constexpr float kStrandedLifeS = 20;
-// All their small troops fit in the cache at once.
+// All their small partitions fit in the cache at once.
 constexpr std::size_t kPrefetchedPartitions = 100;
 
 struct Scratch {
@@ -24,37 +24,37 @@ struct Scratch {
   Strides strides;
 };
 
-// One troop's move. The kernels do the common case, and the exceptions are handled here.
+// One partition's move. The kernels do the common case, and the exceptions are handled here.
 struct March {
   const Setup& setup;
   const Progress& progress;
   const nav::Routes& routes;
   const Sites& sites;
   PartitionId id;
-  Troop& troop;
+  PartitionSoldiers& soldiers;
   Strides& strides;
   std::vector<Departure>& departures;
   std::vector<Casualty>& casualties;
   std::vector<Strike>& strikes;
 
   [[nodiscard]] nav::PolygonRef polygon_of(std::uint32_t row) const {
-    return {static_cast<std::uint16_t>(id), troop.polygon[row]};
+    return {static_cast<std::uint16_t>(id), soldiers.polygon[row]};
   }
 
   void find_headings(std::span<const float> kind_speeds_mps) {
     const std::span headings(
         routes.field.data() + routes.mesh.number_of({static_cast<std::uint16_t>(id), 0}),
         routes.mesh.tile(id).polygons.size());
-    look_up_headings(troop, headings, kind_speeds_mps, strides);
+    look_up_headings(soldiers, headings, kind_speeds_mps, strides);
     for (const std::uint32_t row : strides.exceptions)
       strides.set_heading(row, exceptional_heading(row));
   }
 
   void feel_chills(std::span<const float> kind_speeds_mps) {
-    for (const Chill& chill : sites.chills.in(id)) {
-      for (const std::uint32_t row : find_rows(troop, Side::inside, chill.centre, chill.range_m)) {
+    for (const SlowArea& slow_area : sites.slow_areas.in(id)) {
+      for (const std::uint32_t row : find_rows(soldiers, Side::inside, slow_area.centre, slow_area.range_m)) {
         const float chilled_mps =
-            kind_speeds_mps[troop.kind[row]] * chill.share_at(flat(troop.position(row)), false);
+            kind_speeds_mps[soldiers.kind[row]] * slow_area.share_at(flat(soldiers.position(row)), false);
         strides.kind_speed_mps[row] = std::min(strides.kind_speed_mps[row], chilled_mps);
       }
     }
@@ -64,10 +64,10 @@ struct March {
     const auto straight_to = [](Vec3 point) {
       return nav::Heading{{flat(point), flat(point)}, flat(point)};
     };
-    if (troop.polygon[row] == kLost) {
-      const std::optional<nav::Place> place = routes.mesh.locate(troop.position(row));
-      if (!place || place->ref.tile != id) return straight_to(troop.position(row));
-      troop.polygon[row] = place->ref.polygon;
+    if (soldiers.polygon[row] == kLost) {
+      const std::optional<nav::Place> place = routes.mesh.locate(soldiers.position(row));
+      if (!place || place->ref.tile != id) return straight_to(soldiers.position(row));
+      soldiers.polygon[row] = place->ref.polygon;
     }
     const nav::Heading& heading = routes.heading(polygon_of(row));
     if (heading.has_route()) return heading;
@@ -77,29 +77,29 @@ struct March {
 
   // Shut in, it makes straight for the base and strikes what it meets.
   void break_out(std::uint32_t row) {
-    const EnemyKind& kind = setup.rules->enemies[troop.kind[row]];
+    const EnemyKind& kind = setup.rules->enemies[soldiers.kind[row]];
     const Tick reload = std::max(kSteeringTicks, to_ticks(kind.reload_s));
-    if ((progress.tick + troop.id[row]) % reload >= kSteeringTicks || progress.over()) return;
-    const Site* site = sites.nearest(setup.level->grid, troop.position(row), kStrikeReachM);
+    if ((progress.tick + soldiers.id[row]) % reload >= kSteeringTicks || progress.over()) return;
+    const Site* site = sites.nearest(setup.level->grid, soldiers.position(row), kStrikeReachM);
     if (site != nullptr && kind.damage > 0) {
       strikes.push_back({site->row, kind.damage});
       return;
     }
     const float loss =
-        troop.max_health[row] * static_cast<float>(reload) * kTickSeconds / kStrandedLifeS;
-    if (troop.health[row] > loss) {
-      troop.health[row] -= loss;
+        soldiers.max_health[row] * static_cast<float>(reload) * kTickSeconds / kStrandedLifeS;
+    if (soldiers.health[row] > loss) {
+      soldiers.health[row] -= loss;
     } else {
       retire(row, Fate::strayed);
     }
   }
 
   void take_steps() {
-    step_within_polygons(troop, routes.mesh.tile(id), strides);
+    step_within_polygons(soldiers, routes.mesh.tile(id), strides);
     for (const std::uint32_t row : strides.exceptions) {
-      const Vec2 from = flat(troop.position(row));
+      const Vec2 from = flat(soldiers.position(row));
       const std::optional<nav::Place> start =
-          troop.polygon[row] == kLost ? routes.mesh.nearest(troop.position(row), kRescueReachM)
+          soldiers.polygon[row] == kLost ? routes.mesh.nearest(soldiers.position(row), kRescueReachM)
                                       : nav::Place{polygon_of(row), from};
       if (!start) {
         retire(row, Fate::strayed);
@@ -113,36 +113,36 @@ struct March {
 
   void walk(std::uint32_t row, nav::Place start) {
     const Vec2 to{strides.to_x[row], strides.to_z[row]};
-    const nav::Place place = troop.jostled[row] != 0
+    const nav::Place place = soldiers.jostled[row] != 0
                                  ? routes.mesh.walk(start, to)
                                  : nav::walk_onward(routes.mesh, routes.field, start, to);
     if (place.at != to) {  // it met a wall
-      troop.vx[row] = (place.at.x - start.at.x) * kTicksPerSecond;
-      troop.vz[row] = (place.at.z - start.at.z) * kTicksPerSecond;
+      soldiers.vx[row] = (place.at.x - start.at.x) * kTicksPerSecond;
+      soldiers.vz[row] = (place.at.z - start.at.z) * kTicksPerSecond;
     }
     put(row, place);
   }
 
   void put(std::uint32_t row, nav::Place place) {
-    troop.x[row] = place.at.x;
-    troop.y[row] = routes.mesh.position_of(place).y;
-    troop.z[row] = place.at.z;
-    troop.polygon[row] = place.ref.polygon;
+    soldiers.x[row] = place.at.x;
+    soldiers.y[row] = routes.mesh.position_of(place).y;
+    soldiers.z[row] = place.at.z;
+    soldiers.polygon[row] = place.ref.polygon;
     if (place.ref.tile != id) departures.push_back({row, place.ref.tile});
   }
 
   void note_arrivals() {
     const Level& level = *setup.level;
     if (distance(level.grid.corner_of(id), flat(level.base)) > 2 * kPartitionM) return;
-    for (const std::uint32_t row : find_rows(troop, Side::inside, flat(level.base), kBaseRadiusM)) {
-      if (has_reached_base(level, troop.position(row))) retire(row, Fate::arrived);
+    for (const std::uint32_t row : find_rows(soldiers, Side::inside, flat(level.base), kBaseRadiusM)) {
+      if (has_reached_base(level, soldiers.position(row))) retire(row, Fate::arrived);
     }
   }
 
   void retire(std::uint32_t row, Fate fate) {
-    if (troop.health[row] <= 0) return;
-    troop.health[row] = 0;
-    casualties.push_back({troop.id[row], troop.kind[row], fate, kNoPlayer, troop.position(row)});
+    if (soldiers.health[row] <= 0) return;
+    soldiers.health[row] = 0;
+    casualties.push_back({soldiers.id[row], soldiers.kind[row], fate, kNoPlayer, soldiers.position(row)});
     departures.push_back({row});
   }
 };
@@ -150,54 +150,54 @@ struct March {
 }  // namespace
 
 void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
-                 const Sites& sites, const Traffic& traffic, Horde& horde, Rims& rims,
+                 const Sites& sites, const Traffic& traffic, Horde& horde, Halos& halos,
                  Departures& departures, Casualties& casualties, Shoves& shoves, Strikes& strikes,
                  Fork& fork) {
   const PartitionGrid& grid = setup.level->grid;
   std::array<float, kMaxKinds> kind_speeds_mps{};
   std::ranges::transform(setup.rules->enemies, kind_speeds_mps.begin(), &EnemyKind::speed_mps);
 
-  if (grid.count() <= kPrefetchedPartitions) std::ranges::for_each(horde.troops, prefetch_columns);
+  if (grid.count() <= kPrefetchedPartitions) std::ranges::for_each(horde.partitions, prefetch_columns);
 
-  // Troops see each other only through these copies, so each can then move in place.
+  // Partitions see each other only through these copies, so each can then move in place.
   fork.each(grid.count(), [&](std::size_t id) {
-    prefetch_polygons(horde.troops[id], routes.foot.mesh.tile(static_cast<PartitionId>(id)));
-    copy_rim(horde.troops[id], grid.corner_of(static_cast<PartitionId>(id)), rims[id]);
+    prefetch_polygons(horde.partitions[id], routes.foot.mesh.tile(static_cast<PartitionId>(id)));
+    copy_halo(horde.partitions[id], grid.corner_of(static_cast<PartitionId>(id)), halos[id]);
   });
 
   fork.each(grid.count(), [&](std::size_t index) {
     thread_local Scratch scratch;
     auto& [strangers, crowd, strides] = scratch;
     const auto id = static_cast<PartitionId>(index);
-    Troop& troop = horde.troops[id];
+    PartitionSoldiers& soldiers = horde.partitions[id];
     March march{setup,
                 progress,
                 routes.foot,
                 sites,
                 id,
-                troop,
+                soldiers,
                 strides,
                 departures.open(id),
                 casualties.open(id),
                 strikes.open(id)};
     std::vector<Shove>& shoved = shoves.open(id);
-    if (troop.size() == 0) return;
+    if (soldiers.size() == 0) return;
 
-    strides.make_room(troop.size());
-    // Troops take turns like the squares of a chessboard, so every tick has a like share.
+    strides.make_room(soldiers.size());
+    // Partitions take turns like the squares of a chessboard, so every tick has a like share.
     if ((progress.tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0) {
       march.find_headings(kind_speeds_mps);
       march.feel_chills(kind_speeds_mps);
-      follow_ground(troop, routes.foot.mesh.tile(id), strides);
-      gather_strangers(grid, id, rims, strangers);
-      crowd.line_up(grid.corner_of(id), troop, strangers);
-      jostle(troop, crowd, strides);
-      choose_ways(troop, strides);
-      accelerate(troop, progress.tick, strides);
+      follow_ground(soldiers, routes.foot.mesh.tile(id), strides);
+      gather_strangers(grid, id, halos, strangers);
+      crowd.line_up(grid.corner_of(id), soldiers, strangers);
+      jostle(soldiers, crowd, strides);
+      choose_ways(soldiers, strides);
+      accelerate(soldiers, progress.tick, strides);
     }
-    plan_steps(troop, strides);
+    plan_steps(soldiers, strides);
     for (const Hull& hull : traffic.hulls.in(id)) {
-      const Shove shove = meet_hull(hull, *setup.rules, troop, strides);
+      const Shove shove = meet_hull(hull, *setup.rules, soldiers, strides);
       if (shove.impulse_ns != Vec2{} || shove.damage > 0) shoved.push_back(shove);
     }
     march.take_steps();

@@ -35,20 +35,20 @@ std::optional<BlastEffect> blast_effect(const Blast& blast, const StructureKind&
                                                    (cannon.blast_speed_mps * strength)};
 }
 
-// The harm to one troop. A soldier with no health has left it, one way or another.
-struct TroopCombat {
+// The harm to one partition. A soldier with no health has left it, one way or another.
+struct SoldierCombat {
   const Rules& rules;
-  Troop& troop;
+  PartitionSoldiers& soldiers;
   std::vector<Departure>& departures;
   std::vector<Casualty>& casualties;
   std::vector<Throw>& throws;
 
   void wound(std::uint32_t row, float damage, PlayerId attacker) {
-    if (troop.health[row] <= 0) return;
-    troop.health[row] -= through_armour(damage, rules.enemies[troop.kind[row]]);
-    if (troop.health[row] > 0) return;
+    if (soldiers.health[row] <= 0) return;
+    soldiers.health[row] -= through_armour(damage, rules.enemies[soldiers.kind[row]]);
+    if (soldiers.health[row] > 0) return;
     casualties.push_back(
-        {troop.id[row], troop.kind[row], Fate::killed, attacker, troop.position(row)});
+        {soldiers.id[row], soldiers.kind[row], Fate::killed, attacker, soldiers.position(row)});
     departures.push_back({row});
   }
 
@@ -56,13 +56,13 @@ struct TroopCombat {
     const StructureKind& cannon = rules.structures[blast.kind];
     std::uint32_t thrown = 0;
     for (const std::uint32_t row :
-         find_rows(troop, Side::inside, flat(blast.at), cannon.blast_radius_m)) {
-      const std::optional<BlastEffect> effect = blast_effect(blast, cannon, troop.position(row), 0);
-      if (!effect || troop.health[row] <= 0) continue;
+         find_rows(soldiers, Side::inside, flat(blast.at), cannon.blast_radius_m)) {
+      const std::optional<BlastEffect> effect = blast_effect(blast, cannon, soldiers.position(row), 0);
+      if (!effect || soldiers.health[row] <= 0) continue;
       wound(row, effect->damage, blast.owner);
       if (thrown++ >= blast.throws) continue;
-      throws.push_back({troop.row(row), effect->velocity});
-      troop.health[row] = 0;
+      throws.push_back({soldiers.row(row), effect->velocity});
+      soldiers.health[row] = 0;
       departures.push_back({row});
     }
   }
@@ -149,20 +149,20 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
   for (const Blast& blast : harm.all_blasts) on_bodies.suffer(blast, traffic);
   shots.for_each([&](const TowerShot& shot) {
     if (rules.structures[shot.kind].weapon != Weapon::gun) return;
-    if (shot.target.troop == Target::kAmongBodies) {
+    if (shot.target.soldiers == Target::kAmongBodies) {
       on_bodies.wound(shot.target.row, rules.structures[shot.kind].damage, shot.owner);
     } else {
-      harm.hits.add(shot.target.troop, shot);
+      harm.hits.add(shot.target.soldiers, shot);
     }
   });
   harm.hits.seal();
 
-  fork.each(horde.troops.size(), [&](std::size_t id) {
-    TroopCombat on_troop{rules, horde.troops[id], departures.of(id), casualties.of(id),
+  fork.each(horde.partitions.size(), [&](std::size_t id) {
+    SoldierCombat on_partition{rules, horde.partitions[id], departures.of(id), casualties.of(id),
                          throws.open(id)};
     for (const TowerShot& hit : harm.hits.in(id))
-      on_troop.wound(hit.target.row, rules.structures[hit.kind].damage, hit.owner);
-    for (const Blast& blast : harm.blasts.in(id)) on_troop.suffer(blast);
+      on_partition.wound(hit.target.row, rules.structures[hit.kind].damage, hit.owner);
+    for (const Blast& blast : harm.blasts.in(id)) on_partition.suffer(blast);
   });
 }
 

@@ -8,15 +8,15 @@ namespace redoubt::defense {
 
 void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
                     Players& players, Structures& structures, Bodies& bodies, Ids& ids,
-                    Lanes& lanes, Verdicts& verdicts) {
-  Court court{setup, progress, players, structures, bodies, ids, lanes};
+                    Lanes& lanes, CommandResults& results) {
+  CommandContext context{setup, progress, players, structures, bodies, ids, lanes};
   const auto is_sale = [](const Command& command) {
     return std::holds_alternative<Sell>(command.action);
   };
-  court.wave_overdue =
+  context.wave_overdue =
       std::ranges::any_of(inbox.commands, is_sale) && any_enemy_is_overdue(progress, horde, bodies);
-  verdicts.list.clear();
-  for (const Command& command : inbox.commands) verdicts.list.push_back(judge(court, command));
+  results.list.clear();
+  for (const Command& command : inbox.commands) results.list.push_back(apply_command(context, command));
 }
 
 }  // namespace redoubt::defense

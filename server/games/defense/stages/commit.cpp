@@ -32,7 +32,7 @@ void track_rest(const physics::Body& body, Actor& actor, Tick now) {
 }
 
 // Decides, body by body, which stay in the world.
-struct Reaper {
+struct BodyRemover {
   const Setup& setup;
   Tick now;
   const nav::Routes& foot_routes;
@@ -96,7 +96,7 @@ struct Reaper {
 
     const Vec3 feet{body.position.x, bounds_of(body).min.y, body.position.z};
     if (const std::optional<nav::Place> place = foot_routes.mesh.nearest(feet, kLandingReachM)) {
-      horde.troops[place->ref.tile].add({body.id,
+      horde.partitions[place->ref.tile].add({body.id,
                                          actor.kind,
                                          foot_routes.mesh.position_of(*place),
                                          {},
@@ -125,7 +125,7 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
                    const TowerShots& shots, const Throws& throws, Bodies& bodies, Horde& horde,
                    Ids& ids, Casualties& casualties) {
   const Tick now = progress.tick;
-  Reaper reaper{setup, now, routes.foot, horde, casualties};
+  BodyRemover reaper{setup, now, routes.foot, horde, casualties};
   for (std::size_t row = bodies.size(); row-- > 0;) {
     if (!reaper.keeps(bodies.rigid[row], bodies.actors[row])) bodies.remove(row);
   }

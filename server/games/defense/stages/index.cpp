@@ -80,12 +80,12 @@ void index_sites(const Setup& setup, const Structures& structures, Sites& sites)
     sites.fixtures.push_back({structure.id, bounds_of(structure, *setup.rules)});
     const StructureKind& kind = setup.rules->structures[structure.kind];
     if (kind.weapon != Weapon::frost) continue;
-    const Chill chill{centre_of(structure.cell), kind.range_m, 1 - kind.slow, kind.targets};
-    setup.level->grid.for_each_near(chill.centre, chill.range_m,
-                                    [&](PartitionId id) { sites.chills.add(id, chill); });
+    const SlowArea slow_area{centre_of(structure.cell), kind.range_m, 1 - kind.slow, kind.targets};
+    setup.level->grid.for_each_near(slow_area.centre, slow_area.range_m,
+                                    [&](PartitionId id) { sites.slow_areas.add(id, slow_area); });
   }
   sites.bins.seal();
-  sites.chills.seal();
+  sites.slow_areas.seal();
 }
 
 // Vehicles shove wrecks aside, so only soldiers route round them.

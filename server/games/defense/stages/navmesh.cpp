@@ -13,11 +13,11 @@ bool can_have_vehicles(const Setup& setup) {
 }  // namespace
 
 // A mesh that nobody will drive on stays as it was baked, and so its field is never solved again.
-void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Tally& tally,
+void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Totals& totals,
                    Fork& fork) {
   carvers.foot.carve(obstacles.foot, fork);
   if (can_have_vehicles(setup)) carvers.vehicle.carve(obstacles.vehicle, fork);
-  tally.tiles_rebuilt += carvers.foot.rebuilt().size() + carvers.vehicle.rebuilt().size();
+  totals.tiles_rebuilt += carvers.foot.rebuilt().size() + carvers.vehicle.rebuilt().size();
 }
 
 }  // namespace redoubt::defense

@@ -6,17 +6,17 @@
 namespace redoubt::defense {
 namespace {
 
-bool is_field_cleared(const Rules& rules, const Progress& progress, const Tally& tally) {
+bool is_field_cleared(const Rules& rules, const Progress& progress, const Totals& totals) {
   return progress.wave == rules.waves.size() && all_have_entered(rules, progress) &&
-         tally.spawned == tally.kills + tally.arrivals + tally.strays;
+         totals.spawned == totals.kills + totals.arrivals + totals.strays;
 }
 
-void advance_clock(const Setup& setup, const Tally& tally, Progress& progress) {
+void advance_clock(const Setup& setup, const Totals& totals, Progress& progress) {
   ++progress.tick;
   if (progress.phase != Phase::running) return;
   // Before the clock moves, since this tick's enemies have yet to enter.
   const bool cleared =
-      setup.rules->goal == Goal::clear && is_field_cleared(*setup.rules, progress, tally);
+      setup.rules->goal == Goal::clear && is_field_cleared(*setup.rules, progress, totals);
   ++progress.elapsed;
   if (setup.load) return;
   if (progress.base_health <= 0) {
@@ -30,20 +30,20 @@ void advance_clock(const Setup& setup, const Tally& tally, Progress& progress) {
 }  // namespace
 
 void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,
-                const TowerShots& shots, Progress& progress, Players& players, Tally& tally,
+                const TowerShots& shots, Progress& progress, Players& players, Totals& totals,
                 Events& events) {
   const Rules& rules = *setup.rules;
   shots.for_each([&](const TowerShot& shot) {
     const bool lobbed = rules.structures[shot.kind].weapon == Weapon::cannon;
     events.list.push_back({lobbed ? EventKind::launch : EventKind::shot, shot.tower, shot.muzzle,
                            shot.target.position});
-    ++tally.shots;
+    ++totals.shots;
   });
   for (const Blast& blast : harm.all_blasts) {
     if (rules.structures[blast.kind].weapon != Weapon::cannon) continue;
     events.list.push_back({EventKind::blast, kNoEntity, blast.at, blast.at,
                            rules.structures[blast.kind].blast_radius_m});
-    ++tally.blasts;
+    ++totals.blasts;
   }
 
   const bool base_can_fall = !setup.load && !progress.over();
@@ -53,11 +53,11 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
     events.list.push_back(
         {arrived ? EventKind::arrival : EventKind::death, casualty.id, casualty.at, casualty.at});
     if (arrived) {
-      ++tally.arrivals;
+      ++totals.arrivals;
       if (base_can_fall)
         progress.base_health = std::max(0.0F, progress.base_health - kind.base_damage);
     } else if (casualty.fate == Fate::killed) {
-      ++tally.kills;
+      ++totals.kills;
       ++players.owner(casualty.killer).kills;
       if (rules.shared_bounty) {
         players.all_earn(kind.bounty);
@@ -65,10 +65,10 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
         players.owner(casualty.killer).earn(kind.bounty);
       }
     } else {
-      ++tally.strays;
+      ++totals.strays;
     }
   });
-  advance_clock(setup, tally, progress);
+  advance_clock(setup, totals, progress);
 }
 
 }  // namespace redoubt::defense

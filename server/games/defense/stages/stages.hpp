@@ -8,7 +8,7 @@ namespace redoubt::defense {
 // Judges each command against what the ones before it left, and carries out those that pass.
 void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
                     Players& players, Structures& structures, Bodies& bodies, Ids& ids,
-                    Lanes& lanes, Verdicts& verdicts);
+                    Lanes& lanes, CommandResults& results);
 
 // Sorts structures and bodies into partitions, and lists what should be carved from the navmesh.
 void index_world(const Setup& setup, const Progress& progress, const Structures& structures,
@@ -22,7 +22,7 @@ void aim_towers(const Setup& setup, const Progress& progress, const Routes& rout
 
 // Steers, separates and moves every soldier.
 void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
-                 const Sites& sites, const Traffic& traffic, Horde& horde, Rims& rims,
+                 const Sites& sites, const Traffic& traffic, Horde& horde, Halos& halos,
                  Departures& departures, Casualties& casualties, Shoves& shoves, Strikes& strikes,
                  Fork& fork);
 
@@ -34,7 +34,7 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
 void step_bodies(const Sites& sites, Bodies& bodies, physics::Simulation& simulation, Fork& fork);
 
 // Cuts again the tiles in which obstacles have come or gone: those walked on, and those judged by.
-void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Tally& tally,
+void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Totals& totals,
                    Fork& fork);
 void update_lanes(const Obstacles& obstacles, Lanes& lanes, Fork& fork);
 
@@ -57,23 +57,23 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
                    const TowerShots& shots, const Throws& throws, Bodies& bodies, Horde& horde,
                    Ids& ids, Casualties& casualties);
 
-// Moves soldiers between troops, drops the dead, and puts newly solved routes into use.
+// Moves soldiers between partitions, drops the dead, and puts newly solved routes into use.
 void hand_over(const Setup& setup, const Carvers& carvers, Horde& horde, Departures& departures,
                Migrants& migrants, Routers& routers, Routes& routes, Fork& fork);
 
 // Pays bounties, damages the base, advances the clock and decides the match.
 void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,
-                const TowerShots& shots, Progress& progress, Players& players, Tally& tally,
+                const TowerShots& shots, Progress& progress, Players& players, Totals& totals,
                 Events& events);
 
 // Brings on the enemies that are due, or those that a steady load lacks.
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
                    Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
-                   Tally& tally);
+                   Totals& totals);
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
                    const Horde& horde, const Bodies& bodies, const Events& events,
-                   Audience& audience, Fork& fork);
-void publish_scene(Audience& audience, Fork& fork);
+                   Output& output, Fork& fork);
+void publish_scene(Output& output, Fork& fork);
 
 }  // namespace redoubt::defense

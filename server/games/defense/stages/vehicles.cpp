@@ -91,9 +91,9 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
       Actor& actor = bodies.actors[vehicle.row];
       const EnemyKind& kind = setup.rules->enemies[actor.kind];
       float speed_mps = kind.speed_mps;
-      for (const Chill& chill : sites.chills.in(partition)) {
+      for (const SlowArea& slow_area : sites.slow_areas.in(partition)) {
         speed_mps = std::min(
-            speed_mps, kind.speed_mps * chill.share_at(flat(vehicle.position), vehicle.flies));
+            speed_mps, kind.speed_mps * slow_area.share_at(flat(vehicle.position), vehicle.flies));
       }
       physics::Body& body = bodies.rigid[vehicle.row];
       if (vehicle.flies) {

@@ -92,8 +92,8 @@ void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::
 
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
                    Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
-                   Tally& tally) {
-  Spawner spawner(setup, routes, progress.tick, horde, bodies, ids, tally);
+                   Totals& totals) {
+  Spawner spawner(setup, routes, progress.tick, horde, bodies, ids, totals);
   if (setup.load) {
     top_up(*setup.load, horde, bodies, spawner);
     return;

@@ -35,9 +35,9 @@ float boss_health(const Scene& scene, const Rules& rules, bool search_horde) {
     if (is_living_enemy(actor)) consider(actor.kind, actor.health, actor.max_health);
   }
   if (!search_horde) return share;
-  for (const Troop& troop : scene.horde.troops) {
-    for (std::size_t i = 0; i < troop.size(); ++i) {
-      consider(troop.kind[i], troop.health[i], troop.max_health[i]);
+  for (const PartitionSoldiers& soldiers : scene.horde.partitions) {
+    for (std::size_t i = 0; i < soldiers.size(); ++i) {
+      consider(soldiers.kind[i], soldiers.health[i], soldiers.max_health[i]);
     }
   }
   return share;
