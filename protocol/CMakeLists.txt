@@ -12,6 +12,7 @@ function(redoubt_schema name)
 endfunction()
 
 redoubt_schema(messages)
+redoubt_schema(defense messages)
 redoubt_schema(storage messages)
 redoubt_schema(journal messages storage)
 redoubt_schema(replay messages storage)

@@ -77,7 +77,7 @@ bool is_over(const match::Room& room) {
 std::optional<std::string> check_undo(const Target& target) {
   if (!target.row.participant) return "a spectator has built nothing";
   if (is_over(*target.room)) return "the match is over";
-  if (!target.row.participant->has_structures) return "nothing that they built is standing";
+  if (!target.row.participant->owns_entities) return "nothing that they built is standing";
   return std::nullopt;
 }
 

@@ -11,7 +11,10 @@ constexpr std::array kDifficulties{"normal", "easy", "hard"};
 
 Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
   const auto rows = sqlite.run({R"(SELECT seat, name, account, kills, built, earned, spent, given,
-                                          player, left_early
+                                          player, left_early,
+                                          coalesce(stats, json_object('kills', kills,
+                                            'built', built, 'earned', earned, 'spent', spent,
+                                            'given', given))
                                    FROM result_players WHERE match_id = ? ORDER BY player)",
                                 {match_id}});
   if (!rows) return fail(rows.error());
@@ -26,7 +29,8 @@ Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
                        {"spent", row.integer(6)},
                        {"given", row.integer(7)},
                        {"player", row.integer(8)},
-                       {"left", row.integer(9) != 0}});
+                       {"left", row.integer(9) != 0},
+{"stats", Json::parse(row.text(10), nullptr, /*allow_exceptions=*/false)}});
   }
   return players;
 }
@@ -35,18 +39,21 @@ Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
 
 Change add_result(const match::Outcome& outcome, UnixTime now) {
   const match::MatchConfig& config = outcome.config;
-  Change change{{"INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  Change change{{"INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                  {config.id, config.opened_unix_s, now, config.map, config.rules,
                   kDifficulties.at(static_cast<std::size_t>(config.difficulty)),
                   std::to_string(config.seed), std::int64_t{config.is_private ? 1 : 0},
                   kEndings.at(static_cast<std::size_t>(outcome.ending)),
-                  static_cast<std::int64_t>(outcome.ticks), outcome.wave}}};
+                  static_cast<std::int64_t>(outcome.ticks), outcome.wave, config.game}}};
   for (const match::Outcome::Player& player : outcome.players) {
-    const defense::Player& figures = player.figures;
+    const auto stat = [&](std::string_view name) { return game::stat_named(player.stats, name); };
+    Json stats = Json::object();
+    for (const auto& [name, value] : player.stats) stats[std::string(name)] = value;
     change.push_back(
-        {"INSERT OR IGNORE INTO result_players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-         {config.id, player.seat + 1, player.name, player.account, figures.kills, figures.built,
-          figures.earned, figures.spent, figures.given, player.id, player.left ? 1 : 0}});
+        {"INSERT OR IGNORE INTO result_players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+         {config.id, player.seat + 1, player.name, player.account, stat("kills"), stat("built"),
+          stat("earned"), stat("spent"), stat("given"), player.id, player.left ? 1 : 0,
+          stats.dump()}});
   }
   change.push_back(
       {"DELETE FROM results WHERE id <= (SELECT max(id) FROM results) - ?", {kMaxResults}});
@@ -61,7 +68,7 @@ Statement add_audit_entry(const AuditEntry& entry) {
 Result<Json> read_results(Sqlite& sqlite, Page page) {
   const auto rows = sqlite.run(
       {R"(SELECT id, match_id, opened, ended, map, rules, difficulty, seed, private, ending, ticks,
-                 wave
+                 wave, game
           FROM results WHERE id < ? ORDER BY id DESC LIMIT ?)",
        {page.before, page.limit}});
   if (!rows) return fail(rows.error());
@@ -73,7 +80,8 @@ Result<Json> read_results(Sqlite& sqlite, Page page) {
                        {"match", row.text(1)},
                        {"opened", iso_time(row.integer(2))},
                        {"ended", iso_time(row.integer(3))},
-                       {"map", row.text(4)},
+                       {"game", row.text(12)},
+{"map", row.text(4)},
                        {"rules", row.text(5)},
                        {"difficulty", row.text(6)},
                        {"seed", row.text(7)},

@@ -91,8 +91,17 @@ Migration version_3() {
   };
 }
 
+Migration version_4() {
+  return {
+      {"ALTER TABLE results ADD COLUMN game TEXT NOT NULL DEFAULT 'defense'"},
+      // A JSON object of the game's own figures. Older rows have only the five columns.
+      {"ALTER TABLE result_players ADD COLUMN stats TEXT"},
+      {"PRAGMA user_version = 4"},
+  };
+}
+
 // A migration that has shipped never changes. Add the next here, and a fixture for it to the tests.
-std::vector<Migration> migrations() { return {version_1(), version_2(), version_3()}; }
+std::vector<Migration> migrations() { return {version_1(), version_2(), version_3(), version_4()}; }
 
 }  // namespace
 

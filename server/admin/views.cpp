@@ -89,13 +89,14 @@ Answer<Json> list_matches(Context& context, const Arguments& /*given*/) {
                     {"state", name_of(match.status.state)},
                     {"tick", match.status.tick},
                     {"late_ticks", match.status.late_ticks},
-                    {"wave", match.status.wave},
-                    {"enemies", match.status.entity_counts.enemies},
+                    {"wave", match.status.gauges.wave},
+                    {"enemies", match.status.gauges.enemies},
                     {"players", match.players},
                     {"spectators", match.spectators},
                     {"private", match.config.is_private},
                     {"opener", match.config.opener},
-                    {"map", match.config.map},
+                    {"game", match.config.game},
+{"map", match.config.map},
                     {"rules", match.config.rules}});
   }
   return Json{{"matches", std::move(list)}};

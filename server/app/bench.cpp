@@ -61,7 +61,7 @@ void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
   command.add_option("--scene", scene.name, "What to run")
       ->check(CLI::IsMember(std::vector<std::string>(bench::kSceneNames.begin(), bench::kSceneNames.end())));
   command.add_option("--enemies", scene.enemies, "Soldiers held alive")
-      ->check(CLI::Range(0U, defense::kMaxEnemies));
+      ->check(CLI::Range(0U, game::kMaxEnemies));
   const auto add_count = [&](const char* flag, auto& count, int least, int most, const char* help) {
     command
         .add_option_function<std::uint32_t>(

@@ -13,6 +13,7 @@
 #include "server/maps/routes.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/engine/pool.hpp"
 #include "server/games/defense/level/floor_choice.hpp"
 #include "server/nav/bake.hpp"
@@ -33,7 +34,7 @@ struct MapOptions {
 };
 
 float soldier_speed_mps() {
-  const defense::Rules rules = content::load_rules(content::kDefaultRules).value();
+  const defense::Rules rules = defense::load_rules(defense::kDefaultRules).value();
   return std::ranges::find(rules.enemies, defense::Gait::foot, &defense::EnemyKind::gait)->speed_mps;
 }
 

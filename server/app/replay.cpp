@@ -48,7 +48,7 @@ void print_info(const Json& info) {
 
   fmt::print("match:      {}{}, opened {}\n", text("id"), info["private"] ? " (private)" : "",
              utc(number("started")));
-  fmt::print("game:       {} on {}, {}, seed {}\n", text("rules"), text("map"), text("difficulty"),
+  fmt::print("game:       {}: {} on {}, {}, seed {}\n", text("game"), text("rules"), text("map"), text("difficulty"),
              info["seed"].dump());
   fmt::print("players:    {}\n", fmt::join(players, ", "));
   fmt::print("result:     {}, after {} s\n", text("result"), number("seconds"));
@@ -101,12 +101,12 @@ Result<> report(const replay::Verified& found, bool as_json) {
   return found.fault ? Result<>(fail(*found.fault)) : Result<>();
 }
 
-replay::Verified run_again(Result<replay::ReplayReader>& reader) {
+replay::Verified run_again(Result<replay::ReplayReader>& reader, const game::Registry& games) {
   if (!reader) return {.fault = reader.error()};
   replay::Verified found;
   engine::Pool pool(platform::usable_cpus());
   engine::PoolFork fork;
-  pool.run([&] { found = replay::verify_replay(*reader, fork, engine::kForkJoin); });
+  pool.run([&] { found = replay::verify_replay(*reader, games, fork, engine::kForkJoin); });
   return found;
 }
 
@@ -123,7 +123,7 @@ Result<replay::ReplayReader> open(const std::string& file, std::ifstream& stream
 
 }  // namespace
 
-Job declare_replay(CLI::App& command) {
+Job declare_replay(const game::Registry& games, CLI::App& command) {
   auto options = std::make_shared<Options>();
   command.require_subcommand(1);
   CLI::App* info = command.add_subcommand("info", "Describe a replay");
@@ -133,10 +133,10 @@ Job declare_replay(CLI::App& command) {
     verb->add_option("file", options->file, "A .rdr file")->required();
     verb->add_flag("--json", options->json, "Print JSON");
   }
-  return [options, verify]() -> Result<> {
+  return [options, verify, &games]() -> Result<> {
     std::ifstream stream;
     Result<replay::ReplayReader> reader = open(options->file, stream);
-    if (verify->parsed()) return report(run_again(reader), options->json);
+    if (verify->parsed()) return report(run_again(reader, games), options->json);
     return reader ? show_info(*reader, options->json) : fail(reader.error());
   };
 }

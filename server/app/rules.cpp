@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "server/app/subcommands.hpp"
-#include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::app {
@@ -90,7 +90,7 @@ Job declare_rules(CLI::App& command) {
       ->add_option("rules", *name, "A bundled name, or a .toml file")
       ->required();
   return [name] {
-    return content::load_rules(*name).map([&](const Rules& rules) {
+    return defense::load_rules(*name).map([&](const Rules& rules) {
       print_summary(rules);
       for (const std::string& oversight : find_oversights(rules)) {
         fmt::print(stderr, "warning: {}: {}\n", *name, oversight);

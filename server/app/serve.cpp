@@ -54,8 +54,8 @@ void declare_config_flag(CLI::App& command, config::Flags& flags) {
       ->type_name("FILE");
 }
 
-Result<> check_config(const config::Settings& settings) {
-  return config::check_content(settings).map([&] {
+Result<> check_config(const config::Settings& settings, const game::GameType& game) {
+  return config::check_content(settings, game).map([&] {
     fmt::print("{}", describe(settings));
     for (const Error& doubt : config::find_doubts(settings)) {
       fmt::print(stderr, "warning: {}\n", doubt.message());
@@ -81,24 +81,29 @@ Result<> print_ticket(const TicketOrder& order, const config::Settings& settings
 
 }  // namespace
 
-Job declare_serve(CLI::App& command) {
+Job declare_serve(const game::Registry& games, CLI::App& command) {
   const auto flags = std::make_shared<config::Flags>();
   declare_config_flag(command, *flags);
   for (const config::Setting& setting : config::all_settings()) declare(command, setting, *flags);
   command.footer(
       "Each flag is also a variable (REDOUBT_OPS_LISTEN) and a key of the file (ops_listen).\n"
       "Flags win over variables, which win over the file.");
-  return [flags] { return config::resolve_settings(*flags).and_then(serve::serve); };
+  return [flags, &games] {
+    return config::resolve_settings(*flags).and_then(
+        [&](const config::Settings& settings) { return serve::serve(settings, games); });
+  };
 }
 
-Job declare_config(CLI::App& command) {
+Job declare_config(const game::Registry& games, CLI::App& command) {
   const auto path = std::make_shared<std::string>();
   command.require_subcommand(1);
   command
       .add_subcommand("check", "Validate a file, and print the settings that a server would use")
       ->add_option("file", *path, "A .toml file; REDOUBT_* variables win over it")
       ->required();
-  return [path] { return config::resolve_settings({{"config", *path}}).and_then(check_config); };
+  return [path, &games] {
+    return config::resolve_settings({{"config", *path}}).and_then([&](const config::Settings& settings) { return check_config(settings, games.default_game()); });
+  };
 }
 
 Job declare_ticket(CLI::App& command) {

@@ -9,6 +9,7 @@
 #include "server/games/defense/bots/team.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/engine/pool.hpp"
 #include "shared/platform/cpu.hpp"
 
@@ -16,8 +17,9 @@ namespace redoubt::app {
 namespace {
 
 struct SimulateOptions {
+  std::string game{game::kDefaultGame};
   std::string map{content::kDefaultMap};
-  std::string rules{content::kDefaultRules};
+  std::string rules{defense::kDefaultRules};
   std::string bots = "mixed";
   std::string difficulty = "normal";
   int players = 1;
@@ -77,7 +79,7 @@ void print(const std::vector<Outcome>& outcomes, bool json) {
 }
 
 Result<> simulate(const SimulateOptions& options) {
-  Result<defense::Rules> rules = content::load_rules(options.rules);
+  Result<defense::Rules> rules = defense::load_rules(options.rules);
   if (!rules) return fail(rules.error());
   engine::PoolFork fork;
   const auto level = content::load_map(options.map).and_then([&](terrain::Map map) {
@@ -86,7 +88,7 @@ Result<> simulate(const SimulateOptions& options) {
   if (!level) return fail(level.error());
 
   defense::Setup shared{*level, std::make_shared<const defense::Rules>(std::move(*rules))};
-  shared.difficulty = static_cast<defense::Difficulty>(
+  shared.difficulty = static_cast<game::Difficulty>(
       std::ranges::find(kDifficulties, options.difficulty) - kDifficulties.begin());
   std::vector<Outcome> outcomes(options.seeds);
   fork.each(outcomes.size(), [&](std::size_t i) {
@@ -103,6 +105,7 @@ Result<> simulate(const SimulateOptions& options) {
 Job declare_simulate(CLI::App& command) {
   auto options = std::make_shared<SimulateOptions>();
   command.option_defaults()->always_capture_default();
+  command.add_option("--game", options->game, "The game to play")->check(CLI::IsMember({"defense"}));
   command.add_option("--map", options->map, "A bundled map or a map file");
   command.add_option("--rules", options->rules, "Bundled rules or a rules file");
   command.add_option("--bots", options->bots, "How they play")
@@ -110,7 +113,7 @@ Job declare_simulate(CLI::App& command) {
   command.add_option("--difficulty", options->difficulty, "Scales enemies' health")
       ->check(CLI::IsMember(kDifficulties));
   command.add_option("--players", options->players, "Bots in each match")
-      ->check(CLI::Range(1, int{defense::kMaxPlayers}));
+      ->check(CLI::Range(1, int{game::kMaxPlayers}));
   command.add_option("--seeds", options->seeds, "Matches to play, with seeds from 1")
       ->check(CLI::Range(1, 10'000));
   command

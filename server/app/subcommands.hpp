@@ -1,8 +1,9 @@
-// The subcommands of `redoubt`. Each has one row in main.cpp.
+// The subcommands of `redoubt`. Each has one row in program.cpp.
 #pragma once
 
 #include <functional>
 
+#include "server/game/registry.hpp"
 #include "shared/core/result.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own name
@@ -15,15 +16,15 @@ namespace redoubt::app {
 using Job = std::function<Result<>()>;
 
 // Each of these declares its flags on `command`, and returns the job that reads them.
-Job declare_serve(CLI::App& command);
-Job declare_config(CLI::App& command);
+Job declare_serve(const game::Registry& games, CLI::App& command);
+Job declare_config(const game::Registry& games, CLI::App& command);
 Job declare_ticket(CLI::App& command);
 Job declare_rules(CLI::App& command);
 Job declare_bench(CLI::App& command);
 Job declare_admin(CLI::App& command);
 Job declare_map(CLI::App& command);
 Job declare_simulate(CLI::App& command);
-Job declare_replay(CLI::App& command);
+Job declare_replay(const game::Registry& games, CLI::App& command);
 Job declare_texture(CLI::App& command);
 
 }  // namespace redoubt::app

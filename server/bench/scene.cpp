@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/engine/pool.hpp"
 #include "server/games/defense/shapes.hpp"
 #include "server/terrain/generate.hpp"
@@ -90,7 +91,7 @@ std::span<const defense::Command> Defender::next_commands(const defense::Game& g
       static_cast<std::size_t>(std::ranges::count(structures, wall, &defense::Structure::kind));
 
   commands_.clear();
-  if (sequence_ == 0) order(defense::Join{});
+  if (sequence_ == 0) order(game::Join{});
   const std::size_t due = std::min<std::size_t>(
       towers_, std::size_t{towers_} * (game.state().progress.tick + 1) / kBuildingTicks);
   for (std::size_t towers = structures.size() - walls; towers < due;) {
@@ -123,7 +124,7 @@ Result<std::unique_ptr<Scene>> Scene::make(const SceneOptions& options) {
   const auto level = make_map(options).and_then(
       [&](terrain::Map map) { return defense::bake_level(std::move(map), fork); });
   if (!level) return fail(level.error());
-  Result<defense::Rules> rules = content::load_rules(content::kDefaultRules);
+  Result<defense::Rules> rules = defense::load_rules(defense::kDefaultRules);
   if (!rules) return fail(rules.error());
   const defense::Setup setup{*level, std::make_shared<const defense::Rules>(std::move(*rules)),
                           options.seed};
@@ -148,13 +149,13 @@ defense::Publisher* Scene::seat_viewers(const SceneOptions& options, const defen
       kEnemiesInView / std::max(kEnemiesInView, static_cast<float>(options.enemies));
   const Vec2 view =
       options.view_m ? Vec2{*options.view_m, *options.view_m} : size * std::sqrt(share);
-  broadcaster_.emplace(*setup.level, *setup.rules);
+  broadcaster_.emplace(*setup.level->terrain);
   for (std::uint32_t i = 0; i < viewers; ++i) {
-    stream::MessageSink& sink = i == 0 && options.first_viewer ? *options.first_viewer : drain_;
+    stream::MessageSink& sink = i == 0 && options.first_viewer ? *options.first_viewer : null_sink_;
     broadcaster_->set_view(broadcaster_->add_viewer(sink),
                            {(size - view) * 0.5F, (size + view) * 0.5F});
   }
-  return &*broadcaster_;
+  return &publisher_.emplace(*broadcaster_, *setup.rules);
 }
 
 void Scene::start_horde(const SceneOptions& options, defense::Setup setup) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/games/defense/game.hpp"
+#include "server/games/defense/wire/scene_publisher.hpp"
 #include "server/stream/broadcaster.hpp"
 #include "shared/core/random.hpp"
 
@@ -59,7 +60,7 @@ class Scene {
   }
 
  private:
-  struct Drain final : stream::MessageSink {
+  struct NullSink final : stream::MessageSink {
     void send(stream::SharedMessage /*message*/) override {}
     [[nodiscard]] bool congested() const override { return false; }
   };
@@ -69,8 +70,9 @@ class Scene {
   void start_siege(const SceneOptions& options, defense::Setup setup);
   Result<> start_stacks(const SceneOptions& options, defense::Setup setup);
 
-  Drain drain_;
+  NullSink null_sink_;
   std::optional<stream::Broadcaster> broadcaster_;
+  std::optional<defense::ScenePublisher> publisher_;
   std::optional<defense::Game> game_;
   std::optional<Defender> defender_;
 };

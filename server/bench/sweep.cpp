@@ -104,7 +104,7 @@ Result<> add_axis(Sweep& sweep, std::string_view text) {
   if (name == "schedules") return set_schedules(sweep.schedules, words);
   if (name == "threads")
     return set_numbers(sweep.threads, words, sweep.base.threads, kMaxBenchThreads);
-  return set_numbers(sweep.enemies, words, sweep.base.scene.enemies, defense::kMaxEnemies);
+  return set_numbers(sweep.enemies, words, sweep.base.scene.enemies, game::kMaxEnemies);
 }
 
 Result<std::vector<SweepPoint>> run_sweep(const Sweep& sweep, int rounds,

@@ -50,12 +50,12 @@ std::string line_of(const Setting& setting, std::vector<std::string> values) {
 
 }  // namespace
 
-Result<> check_content(const Settings& settings) {
+Result<> check_content(const Settings& settings, const game::GameType& game) {
   using content::FileKind;
   const auto map = content::load_map(own_or_same(settings, "maps", FileKind::map, settings.map));
   if (!map) return fail(where(settings, "map"), "map: " + map.error().message());
   const auto rules =
-      content::load_rules(own_or_same(settings, "rules", FileKind::rules, settings.rules));
+      game.load_rules(own_or_same(settings, "rules", FileKind::rules, settings.rules));
   if (!rules) return fail(where(settings, "rules"), "rules: " + rules.error().message());
   return {};
 }

@@ -32,7 +32,7 @@ struct Settings {
   std::string data_dir;
   bool ephemeral = false;
   std::string map{content::kDefaultMap};
-  std::string rules{content::kDefaultRules};
+  std::string rules = "classic";
   int threads = platform::usable_cpus();
   engine::Schedule schedule = engine::kForkJoin;
   std::size_t max_matches = host::LobbyOptions{}.max_matches;

@@ -1,4 +1,4 @@
-// The maps and rules bundled in the binary, and the way to load either those or a host's own files.
+// Finds maps and rules by name: those bundled in the binary, and an operator's own files.
 #pragma once
 
 #include <filesystem>
@@ -6,31 +6,31 @@
 #include <string_view>
 #include <vector>
 
-#include "server/games/defense/rules_file.hpp"
+#include "server/game/settings.hpp"
 #include "server/terrain/map.hpp"
+#include "shared/core/embedded.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::content {
 
 inline constexpr std::string_view kDefaultMap = "meadow";
-inline constexpr std::string_view kDefaultRules = "classic";
 
-// In alphabetical order.
+// These two are in alphabetical order.
+[[nodiscard]] std::vector<std::string> names_of(EmbeddedFiles files);
 [[nodiscard]] std::vector<std::string> bundled_maps();
-[[nodiscard]] std::vector<std::string> bundled_rules();
 
-// A word with no dot or slash is a bundled name, and anything else a path. So these open files:
-// pass them what the host typed, and a client's word only if it is in a list above.
+// A word with no dot or slash is a bundled name, and anything else a path.
+[[nodiscard]] bool is_path(std::string_view word);
+// These open files, so pass them what the operator typed, and a client's word only if it is bundled.
 [[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
-[[nodiscard]] Result<defense::Rules> load_rules(std::string_view name_or_path);
-// The text of rules that load, followed by that of the bundled rules that they borrow from.
-[[nodiscard]] Result<std::vector<defense::RulesText>> load_rules_texts(std::string_view name_or_path);
+[[nodiscard]] Result<game::RulesText> read_rules(EmbeddedFiles bundled,
+                                                 std::string_view name_or_path);
 
 enum class FileKind { map, rules };
 
 inline constexpr std::size_t kMaxFolderFiles = 256;  // of one kind
 
-// The maps or the rules that a host has put in a folder, ordered by name in any letter case. No two
+// The maps or the rules that an operator has put in a folder, ordered by name in any letter case. No two
 // have the same name: of ford.toml and ford.png, the map is the first. Left out are subfolders,
 // hidden files, the terrain files of TOML maps, and TOML files of the other kind.
 [[nodiscard]] Result<std::vector<std::filesystem::path>> list_folder(

@@ -61,10 +61,10 @@ class Writer {
     visit_fields(*this, count);
   }
 
-  [[nodiscard]] std::vector<std::byte>& bytes() { return bytes_; }
+  [[nodiscard]] std::vector<std::uint8_t>& bytes() { return bytes_; }
 
  private:
-  std::vector<std::byte> bytes_;
+  std::vector<std::uint8_t> bytes_;
 };
 
 // Writes as a Writer does, but folds the bytes into a hash as it goes.
@@ -79,7 +79,7 @@ class Hasher {
   void size(const Sequence auto& sequence) { writer_.size(sequence); }
 
   std::uint64_t fold() {
-    hash_ = hash_bytes(writer_.bytes(), hash_);
+    hash_ = hash_bytes(std::as_bytes(std::span(writer_.bytes())), hash_);
     writer_.bytes().clear();
     return hash_;
   }
@@ -94,7 +94,7 @@ class Hasher {
 // Once the bytes run out, it leaves values as they were and reports failure.
 class Reader {
  public:
-  explicit Reader(std::span<const std::byte> bytes) : rest_(bytes) {}
+  explicit Reader(std::span<const std::uint8_t> bytes) : rest_(bytes) {}
 
   template <class T>
   void take(std::span<T> values) {
@@ -114,7 +114,7 @@ class Reader {
   [[nodiscard]] bool read_exactly_all() const { return !failed_ && rest_.empty(); }
 
  private:
-  std::span<const std::byte> rest_;
+  std::span<const std::uint8_t> rest_;
   bool failed_ = false;
 };
 

@@ -15,12 +15,15 @@ using Json = nlohmann::json;
 
 // An error has no place.
 Result<> read_field(const std::string& key, const Json& value, host::MatchRequest& request) {
-  if (key == "map" || key == "rules") {
+  if (key == "game") {
+    if (!value.is_string()) return fail("", "game must be a name");
+    request.game = value.get<std::string>();
+  } else if (key == "map" || key == "rules") {
     if (!value.is_string()) return fail("", key + " must be a name");
     (key == "map" ? request.map : request.rules) = value.get<std::string>();
   } else if (key == "difficulty") {
-    using enum defense::Difficulty;
-    static const std::map<std::string, defense::Difficulty> kLevels{
+    using enum game::Difficulty;
+    static const std::map<std::string, game::Difficulty> kLevels{
         {"easy", easy}, {"normal", normal}, {"hard", hard}};
     const auto level = kLevels.find(value.is_string() ? value.get<std::string>() : "");
     if (level == kLevels.end()) return fail("", "difficulty must be easy, normal or hard");
@@ -33,7 +36,7 @@ Result<> read_field(const std::string& key, const Json& value, host::MatchReques
     request.seed = value.get<std::uint64_t>();
   } else if (key != "id") {
     return fail("", "unknown field " + quote(key),
-                "use id, map, rules, difficulty, private or seed");
+                "use id, game, map, rules, difficulty, private or seed");
   }
   return {};
 }

@@ -1,63 +1,65 @@
 #include "server/host/catalog.hpp"
 
 #include <ranges>
-#include <utility>
 
 namespace redoubt::host {
-namespace {
 
-template <class Entry>
-std::vector<std::string> names_of(const std::map<std::string, Entry>& entries) {
-  const auto names = std::views::keys(entries);
+Result<LoadedMap> load_for(const game::GameType& game, terrain::Map map, Fork& fork,
+                           const game::LoadProgress& progress) {
+  Result<std::shared_ptr<const game::Level>> level = game.load_level(map, fork, progress);
+  if (!level) return fail(level.error());
+  if (const auto& encoded = (*level)->encoded_map(); !encoded) return fail(encoded.error());
+  return LoadedMap{std::move(*level),
+                   std::make_shared<const store::PackedMap>(store::pack_map(map))};
+}
+
+void Catalog::add_map(const std::string& name, ReadMap read, MapCard card) {
+  MapEntry& entry = maps_[name] = {std::move(read), std::move(card)};
+  for (const game::GameType* game : games_.all()) entry.by_game.try_emplace(game->name());
+}
+
+// The other games read the packed copy, since the map's files may have changed by then.
+void Catalog::add_loaded_map(const LoadedMap& map, MapCard card) {
+  const std::string& name = map.level->map().name;
+  add_map(
+      name, [name, packed = map.packed] { return store::unpack_map(packed->bytes, name); },
+      std::move(card));
+  LazyMap& own = maps_.at(name).by_game.at(map.level->type().name());
+  std::call_once(own.loaded, [&] { own.map = map; });
+}
+
+void Catalog::add_rules(const game::GameType& game, game::Rules rules) {
+  const std::string name = rules.texts.front().name;
+  rules_[{game.name(), name}] = std::move(rules);
+}
+
+std::vector<std::string> Catalog::map_names() const {
+  const auto names = std::views::keys(maps_);
   return {names.begin(), names.end()};
 }
 
-}  // namespace
-
-Result<LoadedMap> bake_ground(terrain::Map map, Fork& fork, const defense::BakeProgress& progress) {
-  return defense::bake_level(map, fork, progress).map([&](std::shared_ptr<const defense::Level> level) {
-    // What the bake chose is stored, so that no later release chooses otherwise.
-    map.base = level->base_marker;
-    map.spawns = level->spawn_markers;
-    return LoadedMap{std::move(level), std::make_shared<const store::PackedMap>(store::pack_map(map))};
-  });
+std::vector<std::string> Catalog::rules_names(const game::GameType& game) const {
+  std::vector<std::string> names;
+  for (const auto& [owner, name] : std::views::keys(rules_)) {
+    if (owner == game.name()) names.push_back(name);
+  }
+  return names;
 }
 
-void Catalog::add_map(const std::string& name, LoadMap load, MapCard card) {
-  MapEntry& entry = maps_[name];
-  entry.load = std::move(load);
-  entry.card = std::move(card);
+const game::Rules* Catalog::rules(const game::GameType& game, const std::string& name) const {
+  const auto found = rules_.find({game.name(), name});
+  return found == rules_.end() ? nullptr : &found->second;
 }
 
-void Catalog::add_ground(LoadedMap ground, MapCard card) {
-  const std::string name = ground.level->name;
-  add_map(name, {}, std::move(card));
-  maps_[name].ground = std::move(ground);
-}
-
-Result<std::string> Catalog::add_rules(std::vector<defense::RulesText> texts) {
-  return defense::parse_rules(texts, "rules").map([&](const defense::Rules& rules) {
-    rules_[rules.name] = {std::make_shared<const defense::Rules>(rules), std::move(texts)};
-    return rules.name;
-  });
-}
-
-std::vector<std::string> Catalog::map_names() const { return names_of(maps_); }
-std::vector<std::string> Catalog::rules_names() const { return names_of(rules_); }
-
-std::shared_ptr<const defense::Rules> Catalog::rules(const std::string& name) const {
-  const auto found = rules_.find(name);
-  return found == rules_.end() ? nullptr : found->second.rules;
-}
-
-const Result<LoadedMap>& Catalog::ground(const std::string& name, Fork& fork) {
+const Result<LoadedMap>& Catalog::map(const game::GameType& game, const std::string& name,
+                                      Fork& fork) {
   MapEntry& entry = maps_.at(name);
-  std::call_once(entry.baked, [&] {
-    if (!entry.load) return;
-    entry.ground =
-        entry.load().and_then([&](terrain::Map map) { return bake_ground(std::move(map), fork); });
+  LazyMap& own = entry.by_game.at(game.name());
+  std::call_once(own.loaded, [&] {
+    own.map = entry.read().and_then(
+        [&](terrain::Map read) { return load_for(game, std::move(read), fork); });
   });
-  return entry.ground;
+  return own.map;
 }
 
 }  // namespace redoubt::host

@@ -1,4 +1,4 @@
-// The maps and rules that matches can be made from, by name.
+// The games, maps and rules that matches can be made from, by name.
 #pragma once
 
 #include <functional>
@@ -6,10 +6,11 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
-#include "server/games/defense/level/level.hpp"
-#include "server/games/defense/rules_file.hpp"
+#include "server/game/registry.hpp"
 #include "server/store/packed_map.hpp"
 
 namespace redoubt::host {
@@ -20,54 +21,55 @@ struct MapCard {
   std::string preview_png;
 };
 
-// A map as matches play on it, and as it is stored with them.
+// A map as one game's matches play on it, and as it is stored with them.
 struct LoadedMap {
-  std::shared_ptr<const defense::Level> level;
+  std::shared_ptr<const game::Level> level;
   std::shared_ptr<const store::PackedMap> packed;
 };
 
-[[nodiscard]] Result<LoadedMap> bake_ground(terrain::Map map, Fork& fork,
-                                         const defense::BakeProgress& progress = {});
+[[nodiscard]] Result<LoadedMap> load_for(const game::GameType& game, terrain::Map map, Fork& fork,
+                                         const game::LoadProgress& progress = {});
 
-// Fill it before the server starts. From then on any thread may use it.
+// Fill it before the server starts. From then on any thread may use it. Every game is offered every
+// map, and has rules of its own.
 class Catalog {
  public:
-  using LoadMap = std::function<Result<terrain::Map>()>;
+  using ReadMap = std::function<Result<terrain::Map>()>;
 
-  // A name that is taken passes to the newcomer.
-  void add_map(const std::string& name, LoadMap load, MapCard card = {});
-  void add_ground(LoadedMap ground, MapCard card);
-  // Returns their name.
-  Result<std::string> add_rules(std::vector<defense::RulesText> texts);
+  explicit Catalog(game::Registry games) : games_(std::move(games)) {}
 
+  // Each replaces an earlier one of the same name.
+  void add_map(const std::string& name, ReadMap read, MapCard card = {});
+  void add_loaded_map(const LoadedMap& map, MapCard card);
+  void add_rules(const game::GameType& game, game::Rules rules);
+
+  [[nodiscard]] const game::Registry& games() const { return games_; }
   [[nodiscard]] std::vector<std::string> map_names() const;
-  [[nodiscard]] std::vector<std::string> rules_names() const;
+  [[nodiscard]] std::vector<std::string> rules_names(const game::GameType& game) const;
   [[nodiscard]] bool has_map(const std::string& name) const { return maps_.contains(name); }
   // Null if there are none of that name.
-  [[nodiscard]] std::shared_ptr<const defense::Rules> rules(const std::string& name) const;
+  [[nodiscard]] const game::Rules* rules(const game::GameType& game, const std::string& name) const;
 
   // These take only registered names.
   [[nodiscard]] const MapCard& card(const std::string& name) const { return maps_.at(name).card; }
-  [[nodiscard]] const std::vector<defense::RulesText>& rules_texts(const std::string& name) const {
-    return rules_.at(name).texts;
-  }
-  // Loads and bakes the map on the first call, and gives that outcome ever after.
-  [[nodiscard]] const Result<LoadedMap>& ground(const std::string& name, Fork& fork);
+  // Loads the map for that game on the first call, and gives that outcome ever after.
+  [[nodiscard]] const Result<LoadedMap>& map(const game::GameType& game, const std::string& name,
+                                             Fork& fork);
 
  private:
-  struct MapEntry {
-    LoadMap load;  // empty if it came baked
-    MapCard card;
-    Result<LoadedMap> ground;
-    std::once_flag baked;
+  struct LazyMap {
+    std::once_flag loaded;
+    Result<LoadedMap> map;
   };
-  struct RulesEntry {
-    std::shared_ptr<const defense::Rules> rules;
-    std::vector<defense::RulesText> texts;
+  struct MapEntry {
+    ReadMap read;
+    MapCard card;
+    std::map<std::string_view, LazyMap> by_game;
   };
 
+  game::Registry games_;
   std::map<std::string, MapEntry> maps_;
-  std::map<std::string, RulesEntry> rules_;
+  std::map<std::pair<std::string_view, std::string>, game::Rules> rules_;  // by game and name
 };
 
 }  // namespace redoubt::host

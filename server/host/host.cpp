@@ -57,9 +57,9 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
     }
   });
   threads_.emplace_back([this](const std::stop_token& stop) {
-    while (const auto survey = surveys_.pop(stop)) {
-      const Result<> done = guarded(*survey);
-      if (!done) spdlog::error("a survey of routes failed: {}", done.error().message());
+    while (const auto query = queries_.pop(stop)) {
+      const Result<> done = guarded(*query);
+      if (!done) spdlog::error("a query failed: {}", done.error().message());
     }
   });
   for (int i = 0; i <= options_.threads; ++i) {
@@ -90,28 +90,31 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
   const auto& [room, opened] = setup_request;
   const match::MatchConfig& config = room->config();
   SerialFork fork;  // in the pool, a tick could steal a tile of the bake and be held up by it
-  const Result<LoadedMap>& ground = catalog_.ground(config.map, fork);
-  if (!ground) return fail(ground.error());
+  const game::GameType& type = *catalog_.games().find(config.game).value();
+  const Result<LoadedMap>& map = catalog_.map(type, config.map, fork);
+  if (!map) return fail(map.error());
 
   const store::Origin origin{config.id,
                              config.opened_unix_s,
                              config.map,
-                             ground->packed->digest,
-                             catalog_.rules_texts(config.rules),
+                             map->packed->digest,
+                             catalog_.rules(type, config.rules)->texts,
                              config.seed,
                              config.enemies,
                              config.difficulty,
-                             config.is_private};
+                             config.is_private,
+                             config.game};
+  Result<std::unique_ptr<game::Game>> game = map->level->create_game(origin.settings());
+  if (!game) return fail(game.error());
   std::shared_ptr<store::Journal> journal;
   if (journal_workers_) {
     journal = std::make_shared<store::Journal>(
-        *journal_workers_, store::MatchFolder(options_.data_dir, config.id), Clock::now());
+        *journal_workers_, store::MatchFolder(options_.data_dir, config.id), type, Clock::now());
   }
   auto match = std::make_unique<match::Match>(
-      room, store::setup_of(origin, ground->level, catalog_.rules(config.rules)),
-      make_services(origin, ground->packed, journal, std::nullopt));
+      room, std::move(*game), make_services(origin, map->packed, journal, std::nullopt));
   match->open();
-  if (journal) journal->begin(origin, ground->packed, room->roster_state());
+  if (journal) journal->begin(origin, map->packed, room->roster_state());
   spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map, config.rules,
                config.seed);
   // Like a command, a match is on record before anyone is told of it.
@@ -137,7 +140,7 @@ match::Services Host::make_services(const store::Origin& origin,
                              const std::shared_ptr<const store::PackedMap>& map,
                              std::shared_ptr<store::Journal> journal, std::optional<Tick> recovered_from) {
   const match::MakeObserver& make_observer = options_.make_observer;
-  return {[this](platform::Job job) { surveys_.push(std::move(job)); }, options_.finished,
+  return {[this](platform::Job job) { queries_.push(std::move(job)); }, options_.finished,
           match::MatchPersistence(std::move(journal),
                     make_observer ? make_observer(origin, map, recovered_from) : nullptr)};
 }

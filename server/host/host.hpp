@@ -1,5 +1,5 @@
 // Runs a server's matches on threads of its own: those that tick, and one each to set matches up,
-// to recover them, and to survey routes. So neither a tick nor a socket waits for any of that.
+// to recover them, and to run queries. So neither a tick nor a socket waits for any of that.
 #pragma once
 
 #include <array>
@@ -73,7 +73,7 @@ class Host {
   Lobby lobby_;
   Ticker ticker_;
   std::array<std::atomic<std::uint64_t>, 5> recoveries_{};  // by Recovered::How
-  platform::BlockingQueue<platform::Job> surveys_;
+  platform::BlockingQueue<platform::Job> queries_;
   platform::BlockingQueue<SetupRequest> setups_;
   std::vector<std::jthread> threads_;
 };

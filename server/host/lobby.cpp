@@ -48,12 +48,12 @@ std::shared_ptr<match::Room> Lobby::find(const std::string& id) {
 }
 
 tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match::Client& client,
-                                                              const std::string& opener) {
+                                                              const std::string& opener, const std::string& game) {
   if (draining_) return tl::make_unexpected(draining_denial());
   std::shared_ptr<match::Room> best;
   std::tuple best_appeal{false, false, false};
   for (const std::shared_ptr<match::Room>& room : rooms()) {
-    if (room->config().is_private) continue;
+    if (room->config().is_private || room->config().game != game) continue;
     const match::Summary summary = room->summary();
     const match::MatchState state = summary.status.state;
     const bool abandoned =
@@ -67,7 +67,7 @@ tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
   }
   if (best) return best;
-  const tl::expected<std::shared_ptr<match::Room>, Denial> room = add_room({.opener = opener});
+  const tl::expected<std::shared_ptr<match::Room>, Denial> room = add_room({.opener = opener, .game = game});
   if (room) request_setup_(*room, [](const auto&) {});
   return room;
 }
@@ -80,8 +80,7 @@ std::optional<Denial> Lobby::rematch(match::Room& room, const std::string& opene
                                                                      .rules = config.rules,
                                                                      .difficulty = config.difficulty,
                                                                      .is_private = config.is_private,
-                                                                     .opener = opener},
-                                                                    &room);
+                                                                     .opener = opener, .game = config.game}, &room);
   if (!next) {
     room.name_rematch("");
     return next.error();
@@ -103,6 +102,10 @@ const std::vector<std::shared_ptr<match::Room>>& Lobby::rooms() {
   }
   std::erase_if(rooms_, [](const std::shared_ptr<match::Room>& room) { return room->is_closed(); });
   return rooms_;
+}
+
+std::string Lobby::default_rules(const game::GameType& game) const {
+  return game.name() == game::kDefaultGame ? options_.rules : game.bundled_rules().front();
 }
 
 void Lobby::expect(const std::string& id) {
@@ -171,8 +174,13 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
     return tl::make_unexpected(Denial{reason, std::move(message)});
   };
 
+  const Result<const game::GameType*> found = catalog_.games().find(request.game);
+  if (!found) return deny(unknown_game, found.error().message());
+  const game::GameType& type = **found;
+
   match::MatchConfig config{request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
-            request.rules.value_or(options_.rules), request.seed ? *request.seed : entropy_()};
+            request.rules.value_or(default_rules(type)), request.seed ? *request.seed : entropy_()};
+  config.game = request.game;
   config.difficulty = request.difficulty;
   config.is_private = request.is_private;
   config.opener = request.opener;
@@ -181,12 +189,12 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
     return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", config.map,
                                          fmt::join(catalog_.map_names(), ", ")));
   }
-  if (!catalog_.rules(config.rules)) {
+  if (!catalog_.rules(type, config.rules)) {
     return deny(unknown_rules, fmt::format("no rules are named {:?}; this server has {}",
-                                           config.rules, fmt::join(catalog_.rules_names(), ", ")));
+                                           config.rules, fmt::join(catalog_.rules_names(type), ", ")));
   }
-  if (request.enemies > defense::kMaxEnemies) {
-    return deny(too_many_enemies, fmt::format("enemies may be {} at most", defense::kMaxEnemies));
+  if (request.enemies > game::kMaxEnemies) {
+    return deny(too_many_enemies, fmt::format("enemies may be {} at most", game::kMaxEnemies));
   }
   if (request.enemies) config.enemies = static_cast<std::uint32_t>(*request.enemies);
   return config;

@@ -19,11 +19,11 @@
 namespace redoubt::host {
 
 // Of the steady loads of all matches together, which bounds their memory.
-inline constexpr std::uint64_t kMaxEnemiesInAll = std::uint64_t{2} * defense::kMaxEnemies;
+inline constexpr std::uint64_t kMaxEnemiesInAll = std::uint64_t{2} * game::kMaxEnemies;
 
 struct LobbyOptions {
   std::string map;  // for a match whose request names none
-  std::string rules;
+  std::string rules;  // of the default game; any other has its first bundled rules
   std::size_t max_matches = 256;
   std::size_t max_matches_per_address = 8;  // that have not ended
 };
@@ -33,15 +33,17 @@ struct MatchRequest {
   std::optional<std::string> rules;
   std::optional<std::uint64_t> seed;
   std::optional<std::uint64_t> enemies;
-  defense::Difficulty difficulty = defense::Difficulty::normal;
+  game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;
   std::string opener;    // the network that it counts against; empty for none
   std::string id;        // one that no match has had; if it is empty, the lobby makes one up
   store::Identity host;  // the client that asks, which is the host once it joins
+  std::string game{game::kDefaultGame};
 };
 
 struct Denial {
   enum class Reason : std::uint8_t {
+    unknown_game,
     unknown_map,
     unknown_rules,
     too_many_enemies,
@@ -68,10 +70,10 @@ class Lobby {
   std::shared_ptr<match::Room> open(const MatchRequest& request, Opened opened);
   // Null if there is none.
   [[nodiscard]] std::shared_ptr<match::Room> find(const std::string& id);
-  // The best public match that has a place for them and has not ended or been abandoned, or else a
+  // The best public match of the game that has a place for them and has not ended or been abandoned, or else a
   // new one.
   [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(const match::Client& client,
-                                                                       const std::string& opener);
+                                                                       const std::string& opener, const std::string& game);
   // Opens a match like this one, with a new seed and its players invited, and names it in the room.
   // It does nothing if the match is not over, or its rematch is open already.
   [[nodiscard]] std::optional<Denial> rematch(match::Room& room, const std::string& opener);
@@ -94,6 +96,7 @@ class Lobby {
   void drain() { draining_ = true; }
   [[nodiscard]] bool is_draining() const { return draining_; }
 
+  [[nodiscard]] std::string default_rules(const game::GameType& game) const;
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const LobbyOptions& options() const { return options_; }
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "server/host/crash_marks.hpp"
-#include "server/games/defense/simulation_version.hpp"
 #include "shared/core/guarded.hpp"
 
 namespace redoubt::host {
@@ -19,12 +18,12 @@ using How = Recovered::How;
 match::MatchConfig config_of(const store::Origin& origin, const store::RosterState& roster_state) {
   return {origin.match_id,   origin.map,     origin.rules.front().name,
           origin.seed,       origin.enemies, origin.difficulty,
-          origin.is_private, roster_state.opener, origin.opened_unix_s};
+          origin.is_private, roster_state.opener, origin.opened_unix_s, origin.game};
 }
 
 store::RosterState latest_roster_state(const store::SavedMatch& saved) {
   store::RosterState roster_state;
-  if (saved.checkpoint) roster_state = saved.checkpoint->head.roster_state.value_or(roster_state);
+  if (saved.checkpoint) roster_state = saved.checkpoint->roster_state.value_or(roster_state);
   for (const store::Entry& entry : saved.entries) roster_state = entry.roster_state.value_or(roster_state);
   return roster_state;
 }
@@ -61,7 +60,7 @@ store::JournalAppender::Start where_to_resume(store::SavedMatch& saved) {
 // A match at its checkpoint, and what follows that.
 struct Recovery::Stored {
   store::Origin origin;
-  LoadedMap ground;
+  LoadedMap map;
   store::SavedMatch saved;
   Tick checkpoint = 0;
   std::shared_ptr<store::Journal> journal;
@@ -94,7 +93,7 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   const Clock::time_point began = now_();
   Result<Stored> stored = load(folder);
   if (!stored) return fail(stored.error());
-  auto& [origin, ground, saved, checkpoint, journal, room, match] = *stored;
+  auto& [origin, map, saved, checkpoint, journal, room, match] = *stored;
 
   if (!divergence) divergence = saved.foreign;
   const bool exact = !divergence && saved.losses.empty();
@@ -123,11 +122,11 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   remove_bad_files(folder, saved, exact);
 
   // A journal that starts at this very tick was begun with a checkpoint, which is taken again.
-  const Tick tick = match->game().state().progress.tick;
+  const Tick tick = match->game().status().tick;
   const bool needs_checkpoint = !exact || tick == saved.last.start;
   journal->poll(now_());
-  journal->resume(origin, ground.packed, checkpoint, where_to_resume(saved),
-                  reapplier ? reapplier->structure_ids() : std::vector<store::StructureId>{});
+  journal->resume(origin, map.packed, checkpoint, where_to_resume(saved),
+                  reapplier ? match->game().placed_entities() : std::vector<game::PlacedEntity>{});
   match->wait_for_players(needs_checkpoint);
   const std::chrono::duration<double> took = now_() - began;
   spdlog::info("match {} resumed at tick {}, from the checkpoint at {}, in {:.2f} s", id, tick,
@@ -138,61 +137,62 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
 }
 
 Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
-  const std::uint64_t simulation = defense::simulation_version();
   const Result<store::Origin> origin = folder.read_origin();
   if (!origin) return fail(origin.error());
-  const Result<LoadedMap> ground = ground_of(folder, *origin);
-  if (!ground) return fail(ground.error());
+  const std::string origin_path = (folder.path() / "origin").string();
+  const Result<const game::GameType*> type = catalog_.games().find(origin->game);
+  if (!type) return fail(origin_path, type.error().cause);
+  std::ignore = (*type)->simulation_version();  // the first call may be slow, through no match's fault
+  const Result<LoadedMap> map = map_of(folder, *origin, **type);
+  if (!map) return fail(map.error());
 
   const std::string crash_mark = folder.crash_mark_path().string();
   const CrashScope scope(crash_mark, now_());
-  Result<defense::Rules> rules = defense::parse_rules(origin->rules, (folder.path() / "origin").string());
-  if (!rules) return fail(rules.error());
-  Result<store::SavedMatch> saved = store::read_saved_match(folder, simulation);
+  Result<std::unique_ptr<game::Game>> game = map->level->create_game(origin->settings());
+  if (!game) return fail(origin_path, game.error().message());
+  Result<store::SavedMatch> saved = store::read_saved_match(folder, **game);
   if (!saved) return fail(saved.error());
 
   const Tick checkpoint = saved->tick();
-  const store::RosterState roster_state = latest_roster_state(*saved);
-  auto journal = std::make_shared<store::Journal>(workers_, folder, now_());
-  auto room = std::make_shared<match::Room>(config_of(*origin, roster_state), roster_state, random_client_id());
+  const store::RosterState roster = latest_roster_state(*saved);
+  auto journal = std::make_shared<store::Journal>(workers_, folder, **type, now_());
+  auto room = std::make_shared<match::Room>(config_of(*origin, roster), roster, random_client_id());
   auto match = std::make_unique<match::Match>(
-      room,
-      store::setup_of(*origin, ground->level, std::make_shared<defense::Rules>(std::move(*rules))),
-      make_services_(*origin, ground->packed, journal, checkpoint));
-  if (const Result<> fits = match->restore(std::move(saved->checkpoint)); !fits) {
-    return fail(folder.checkpoint_path(checkpoint).string(), fits.error().cause);
-  }
-  return Stored{*origin,         *ground,         std::move(*saved), checkpoint, std::move(journal),
+      room, std::move(*game), make_services_(*origin, map->packed, journal, checkpoint));
+  match->resume(saved->checkpoint);
+  return Stored{*origin,         *map,            std::move(*saved), checkpoint, std::move(journal),
                 std::move(room), std::move(match)};
 }
 
-Result<LoadedMap> Recovery::ground_of(const store::MatchFolder& folder, const store::Origin& origin) {
+Result<LoadedMap> Recovery::map_of(const store::MatchFolder& folder, const store::Origin& origin,
+                                   const game::GameType& type) {
   SerialFork fork;
   if (catalog_.has_map(origin.map)) {
-    const Result<LoadedMap>& offered = catalog_.ground(origin.map, fork);
+    const Result<LoadedMap>& offered = catalog_.map(type, origin.map, fork);
     if (offered && offered->packed->digest == origin.map_digest) return offered;
   }
-  if (retired_.contains(origin.map_digest)) return retired_.at(origin.map_digest);
+  const std::pair key{type.name(), origin.map_digest};
+  if (retired_.contains(key)) return retired_.at(key);
 
   const std::string crash_mark = folder.crash_mark_path().string();
   const CrashScope scope(crash_mark, now_());
   Result<store::PackedMap> packed = folder.read_map(origin.map_digest);
   if (!packed) return fail(packed.error());
   return store::unpack_map(packed->bytes, origin.map)
-      .and_then([&](terrain::Map map) { return defense::bake_level(std::move(map), fork); })
-      .map([&](std::shared_ptr<const defense::Level> level) {
-        return retired_[origin.map_digest] = {
-                   std::move(level), std::make_shared<const store::PackedMap>(std::move(*packed))};
+      .and_then([&](terrain::Map map) { return type.load_level(map, fork, {}); })
+      .map([&](std::shared_ptr<const game::Level> level) {
+        return retired_[key] = {std::move(level),
+                                std::make_shared<const store::PackedMap>(std::move(*packed))};
       });
 }
 
 std::optional<Tick> Recovery::run_again(match::Match& match, std::span<store::Entry> entries,
                                         match::CommandReapplier* reapplier, const std::stop_token& stop) {
-  const Tick& tick = match.game().state().progress.tick;
+  const auto tick = [&] { return match.game().status().tick; };
   bool same = true;
   const auto run = [&](store::Entry& entry) {
     const CrashScope scope(match.crash_mark(), now_());
-    if (match.game().is_small()) {
+    if (match.game().status().is_small) {
       same = match.run_again(entry, reapplier, engine::kSerial);
     } else {
       pool_.run([&] { same = match.run_again(entry, reapplier, engine::kForkJoin); });
@@ -200,14 +200,14 @@ std::optional<Tick> Recovery::run_again(match::Match& match, std::span<store::En
   };
   for (store::Entry& entry : entries) {
     const Tick until = entry.step ? entry.step->tick : entry.continues_at;
-    while (tick < until && !stop.stop_requested()) {
-      store::Entry idle{.step = store::Step{tick}};
+    while (tick() < until && !stop.stop_requested()) {
+      store::Entry idle{.step = store::Step{tick()}};
       run(idle);
     }
     if (stop.stop_requested()) break;
     if (!entry.renumbered.empty() && reapplier != nullptr) reapplier->adopt(entry.renumbered);
     if (entry.step) run(entry);
-    if (!same) return tick;
+    if (!same) return tick();
     match.recall(entry);
   }
   return std::nullopt;

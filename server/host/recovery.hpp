@@ -48,8 +48,7 @@ class Recovery {
                                          const std::stop_token& stop,
                                          std::optional<Error> divergence = {});
   [[nodiscard]] Result<Stored> load(const store::MatchFolder& folder);
-  [[nodiscard]] Result<LoadedMap> ground_of(const store::MatchFolder& folder,
-                                         const store::Origin& origin);
+  [[nodiscard]] Result<LoadedMap> map_of(const store::MatchFolder& folder, const store::Origin& origin, const game::GameType& type);
   // Without a reapplier it compares hashes, and returns the first tick whose hash differs.
   [[nodiscard]] std::optional<Tick> run_again(match::Match& match, std::span<store::Entry> entries,
                                               match::CommandReapplier* reapplier,
@@ -60,7 +59,8 @@ class Recovery {
   store::JournalWorkers& workers_;
   MakeServices make_services_;
   Now now_;
-  std::map<std::uint64_t, LoadedMap> retired_;  // maps that the catalog no longer has, by digest
+  // Maps that the catalog no longer has, by game and digest.
+  std::map<std::pair<std::string_view, std::uint64_t>, LoadedMap> retired_;
 };
 
 }  // namespace redoubt::host

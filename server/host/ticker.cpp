@@ -12,7 +12,7 @@ namespace {
 
 // On one thread, it would keep the turns behind it waiting for most of their period.
 bool is_heavy(const match::Match& match) {
-  return !match.game().is_small() && match.work().value_or(kTickPeriod) > kTickPeriod / 2;
+  return !match.game().status().is_small && match.work().value_or(kTickPeriod) > kTickPeriod / 2;
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ bool Ticker::take_turn() {
   if (first == turns_.end() || first->first > now_()) return false;
   TurnQueue::node_type node = turns_.extract(first);
   Turn& turn = node.mapped();
-  const bool on_the_pool = !pool_taken_ && !turn.match->game().is_small();
+  const bool on_the_pool = !pool_taken_ && !turn.match->game().status().is_small;
   pool_taken_ = pool_taken_ || on_the_pool;
   // While this thread is busy, another must see to the next turn.
   const auto next = first_ready();
@@ -111,8 +111,8 @@ void Ticker::play(Turn& turn, bool on_the_pool) {
   if (need == match::NextAction::remove) turn.match.reset();
   if (need != match::NextAction::tick) return;
 
-  const defense::Totals& totals = turn.match->game().state().totals;
-  const std::uint64_t tiles_before = totals.tiles_rebuilt;
+  const auto tiles_rebuilt = [&] { return turn.match->game().status().gauges.tiles_rebuilt; };
+  const std::uint64_t tiles_before = tiles_rebuilt();
   const engine::TickTiming* timing = nullptr;
   const CrashScope scope(turn.match->crash_mark(), now);
   if (on_the_pool) {
@@ -125,7 +125,7 @@ void Ticker::play(Turn& turn, bool on_the_pool) {
   const Clock::time_point end = now_();
   const bool late = end > due.deadline;
   observer_.ticked(*timing, {late, now - (due.deadline - kTickPeriod), end - now, on_the_pool,
-                             totals.tiles_rebuilt - tiles_before});
+                             tiles_rebuilt() - tiles_before});
   turn.match->count_late(due.skipped + (late ? 1 : 0));
 }
 

@@ -8,8 +8,6 @@
 #include <utility>
 
 #include "server/map_images/ground_paint.hpp"
-#include "server/games/defense/build_preview.hpp"
-#include "server/nav/bake.hpp"
 #include "server/texture/encoder.hpp"
 #include "server/texture/image_file.hpp"
 #include "shared/core/file.hpp"
@@ -48,12 +46,10 @@ Size fitted(Size wanted, int max_side) {
   return {std::max(4, size.width / excess), std::max(4, size.height / excess)};
 }
 
-GroundPlan plan_of(const defense::Level& level) {
-  GroundPlan plan{*level.terrain, level.dressing, {level.base}};
-  for (const defense::Spawn& spawn : level.spawns) plan.camps.push_back(spawn.at);
-  const nav::Mesh& mesh = level.foot_nav->mesh;
-  defense::Survey survey = survey_routes(level, mesh, nav::solve_field(mesh, mesh.locate(level.base)));
-  for (defense::Route& route : survey.routes) plan.routes.push_back(std::move(route.points));
+GroundPlan plan_of(const game::Level& level) {
+  const stream::MapInfo& map = level.map();
+  GroundPlan plan{*map.terrain, map.dressing, {map.base}, level.roads()};
+  plan.camps.insert(plan.camps.end(), map.spawns.begin(), map.spawns.end());
   return plan;
 }
 
@@ -92,8 +88,8 @@ struct CachedBaker {
 Result<GroundTexture> bake_texture(const host::LoadedMap& ground, const std::filesystem::path& image,
                                    int max_side, const TextureFolder& folder,
                                    const std::stop_token& stop) {
-  const defense::Level& level = *ground.level;
-  CachedBaker baker{level.name, folder, HaltingFork(stop)};
+  const stream::MapInfo& map = ground.level->map();
+  CachedBaker baker{map.name, folder, HaltingFork(stop)};
   if (!image.empty()) {
     auto dds =
         read_file(image, texture::kMaxImageFileBytes).and_then([&](const std::string& bytes) {
@@ -106,18 +102,18 @@ Result<GroundTexture> bake_texture(const host::LoadedMap& ground, const std::fil
         });
     if (dds) return GroundTexture{std::move(*dds), false};
     if (stop.stop_requested()) return fail(dds.error());
-    spdlog::warn("painting the ground of {} instead: {}", level.name, dds.error().message());
+    spdlog::warn("painting the ground of {} instead: {}", map.name, dds.error().message());
   }
 
-  const Vec2 texels = level.terrain->size_m * (1 / kMaxTexelM);
+  const Vec2 texels = map.terrain->size_m * (1 / kMaxTexelM);
   const Size size = fitted({static_cast<int>(texels.x), static_cast<int>(texels.z)}, max_side);
   auto dds = baker.find_or_bake(key_of(ground.packed->digest, size),
-                                 [&] { return paint_ground(plan_of(level), size, baker.fork); });
+                                 [&] { return paint_ground(plan_of(*ground.level), size, baker.fork); });
   if (!dds) return fail(dds.error());
   return GroundTexture{std::move(*dds)};
 }
 
-std::uint32_t shape_of(const defense::Level& level) {
+std::uint32_t shape_of(const stream::MapInfo& map) {
   std::uint32_t hash = 2166136261U;
   const auto add = [&](float number) {
     // Adding zero turns -0 into 0, as the wire may.
@@ -126,7 +122,7 @@ std::uint32_t shape_of(const defense::Level& level) {
   const auto add_point = [&](Vec3 point) {
     for (const float number : {point.x, point.y, point.z}) add(number);
   };
-  const terrain::Terrain& terrain = *level.terrain;
+  const terrain::Terrain& terrain = *map.terrain;
   add(terrain.size_m.x);
   add(terrain.size_m.z);
   for (const float y : terrain.ground.heights_m) add(y);
@@ -135,10 +131,10 @@ std::uint32_t shape_of(const defense::Level& level) {
     add_point(block.min);
     add_point(block.max);
   }
-  add_point(level.base);
-  for (const defense::Spawn& spawn : level.spawns) add_point(spawn.at);
-  for (const terrain::Prop& prop : level.dressing.props) add_point(prop.at);
-  for (const char letter : level.dressing.theme) add(static_cast<float>(letter));
+  add_point(map.base);
+  for (const Vec3 spawn : map.spawns) add_point(spawn);
+  for (const terrain::Prop& prop : map.dressing.props) add_point(prop.at);
+  for (const char letter : map.dressing.theme) add(static_cast<float>(letter));
   return hash;
 }
 

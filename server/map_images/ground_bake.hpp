@@ -28,6 +28,6 @@ struct GroundTexture {
 
 // A hash of a map that a client can work out from its Welcome, as docs/protocol.md lays down. It
 // tells the map that is hosted now from an earlier one of the same name.
-[[nodiscard]] std::uint32_t shape_of(const defense::Level& level);
+[[nodiscard]] std::uint32_t shape_of(const stream::MapInfo& map);
 
 }  // namespace redoubt::map_images

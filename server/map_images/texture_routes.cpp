@@ -36,11 +36,11 @@ std::int64_t parts_in(const GroundTexture& texture) {
 }  // namespace
 
 TextureRoutes::TextureRoutes(host::Catalog& catalog, GroundImages images,
-                             const std::filesystem::path& data_dir, std::size_t max_held_bytes)
+                             const std::filesystem::path& data_dir, std::size_t max_cached_bytes)
     : catalog_(catalog),
       images_(std::move(images)),
       folder_(data_dir.empty() ? data_dir : data_dir / "textures"),
-      max_held_bytes_(max_held_bytes) {}
+      max_cached_bytes_(max_cached_bytes) {}
 
 bool TextureRoutes::operator()(const net::Request& request, const net::Respond& respond) {
   if (!request.path.starts_with(kRoot)) return false;
@@ -60,25 +60,25 @@ bool TextureRoutes::operator()(const net::Request& request, const net::Respond& 
   return true;
 }
 
-template <class Key>
-std::shared_ptr<const TextureRoutes::Held> TextureRoutes::recall(Key Held::* field,
-                                                                 const Key& key) {
+template <class Field>
+std::shared_ptr<const TextureRoutes::Cached> TextureRoutes::find_cached(Field Cached::* field,
+                                                                 const Field& value) {
   const std::scoped_lock lock(mutex_);
   const auto found =
-      std::ranges::find_if(held_, [&](const auto& held) { return (*held).*field == key; });
-  if (found == held_.end()) return nullptr;
-  held_.splice(held_.begin(), held_, found);
-  return held_.front();
+      std::ranges::find_if(cache_, [&](const auto& cached) { return (*cached).*field == value; });
+  if (found == cache_.end()) return nullptr;
+  cache_.splice(cache_.begin(), cache_, found);
+  return cache_.front();
 }
 
-void TextureRoutes::hold(std::shared_ptr<const Held> held) {
+void TextureRoutes::add_to_cache(std::shared_ptr<const Cached> cached) {
   const std::scoped_lock lock(mutex_);
-  std::size_t bytes = held->texture.dds.size();
-  held_.remove_if([&](const auto& older) {
+  std::size_t bytes = cached->texture.dds.size();
+  cache_.remove_if([&](const auto& older) {
     bytes += older->texture.dds.size();
-    return bytes > max_held_bytes_;
+    return bytes > max_cached_bytes_;
   });
-  held_.push_front(std::move(held));
+  cache_.push_front(std::move(cached));
 }
 
 void TextureRoutes::find_texture(const net::Request& request, const net::Respond& respond) {
@@ -99,54 +99,54 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
     shape = static_cast<std::uint32_t>(number);
   }
 
-  Order order{*map, static_cast<int>(side)};
-  const std::shared_ptr<const Held> held = recall(&Held::order, order);
-  if (held || !catalog_.has_map(order.map)) return respond(describe(held.get(), shape));
-  const auto work = [this, order = std::move(order), shape] {
-    return stop_.stop_requested() ? stopping() : bake(order, shape);
+  Key key{*map, static_cast<int>(side)};
+  const std::shared_ptr<const Cached> cached = find_cached(&Cached::key, key);
+  if (cached || !catalog_.has_map(key.map)) return respond(describe(cached.get(), shape));
+  const auto work = [this, key = std::move(key), shape] {
+    return stop_.stop_requested() ? stopping() : bake(key, shape);
   };
   if (!queue_.add(request.peer.network, work, respond)) respond(busy());
 }
 
-Response TextureRoutes::bake(const Order& order, std::optional<std::uint32_t> shape) {
-  if (const auto held = recall(&Held::order, order)) return describe(held.get(), shape);
+Response TextureRoutes::bake(const Key& key, std::optional<std::uint32_t> shape) {
+  if (const auto cached = find_cached(&Cached::key, key)) return describe(cached.get(), shape);
   SerialFork fork;
-  const Result<host::LoadedMap>& ground = catalog_.ground(order.map, fork);
+  const Result<host::LoadedMap>& ground = catalog_.map(catalog_.games().default_game(), key.map, fork);
   if (!ground) return refusal(Status::internal_error, "bad_map", ground.error().message());
-  const std::uint32_t hosted = shape_of(*ground->level);
+  const std::uint32_t hosted = shape_of(ground->level->map());
   if (shape.value_or(hosted) != hosted) return describe(nullptr, shape);
 
   Result<GroundTexture> texture =
-      bake_texture(*ground, images_[order.map], order.max_side, folder_, stop_.get_token());
+      bake_texture(*ground, images_[key.map], key.max_side, folder_, stop_.get_token());
   if (!texture) return stopping();
   std::string hash = fmt::format("{:016x}", hash_bytes(std::as_bytes(std::span(texture->dds))));
-  const auto held =
-      std::make_shared<const Held>(Held{order, hosted, std::move(hash), std::move(*texture)});
-  hold(held);
-  return describe(held.get(), shape);
+  const auto cached =
+      std::make_shared<const Cached>(Cached{key, hosted, std::move(hash), std::move(*texture)});
+  add_to_cache(cached);
+  return describe(cached.get(), shape);
 }
 
-Response TextureRoutes::describe(const Held* held, std::optional<std::uint32_t> shape) {
+Response TextureRoutes::describe(const Cached* cached, std::optional<std::uint32_t> shape) {
   nlohmann::ordered_json texture;
-  if (held != nullptr && shape.value_or(held->shape) == held->shape) {
-    texture = {{"hash", held->hash},
-               {"bytes", held->texture.dds.size()},
-               {"parts", parts_in(held->texture)},
-               {"painted", held->texture.painted}};
+  if (cached != nullptr && shape.value_or(cached->shape) == cached->shape) {
+    texture = {{"hash", cached->hash},
+               {"bytes", cached->texture.dds.size()},
+               {"parts", parts_in(cached->texture)},
+               {"painted", cached->texture.painted}};
   }
   return {Status::ok, "application/json", fmt::format("{{\"texture\":{}}}\n", texture.dump())};
 }
 
 Response TextureRoutes::part(std::string_view path, const std::string& network) {
   const std::string hash(path.substr(0, path.find('/')));
-  const std::shared_ptr<const Held> held = recall(&Held::hash, hash);
+  const std::shared_ptr<const Cached> cached = find_cached(&Cached::hash, hash);
   const std::int64_t number =
       parse_integer(path.substr(std::min(path.size(), hash.size() + 1))).value_or(-1);
-  if (!held || number < 0 || number >= parts_in(held->texture)) {
+  if (!cached || number < 0 || number >= parts_in(cached->texture)) {
     return refusal(Status::not_found, "not_found",
                    fmt::format("there is no texture part {}; ask {} again", quote(path), kRoot));
   }
-  const auto rest = std::span(held->texture.dds).subspan(number * kPartBytes);
+  const auto rest = std::span(cached->texture.dds).subspan(number * kPartBytes);
   // A copy, or a slow reader would keep the whole texture in memory after it has been dropped.
   const auto bytes = rest.first(std::min(rest.size(), kPartBytes));
   std::optional<net::SharedBody> body = unread_.hold(network, {bytes.begin(), bytes.end()});

@@ -26,12 +26,12 @@ using GroundImages = std::map<std::string, std::filesystem::path>;
 class TextureRoutes {
  public:
   static constexpr std::size_t kMaxWaiting = 256;  // of one network
-  static constexpr std::size_t kMaxHeldBytes = std::size_t{128} << 20U;
+  static constexpr std::size_t kMaxCachedBytes = std::size_t{128} << 20U;
   static constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
 
   // With no data folder, textures are kept only in memory.
   TextureRoutes(host::Catalog& catalog, GroundImages images, const std::filesystem::path& data_dir,
-                std::size_t max_held_bytes = kMaxHeldBytes);
+                std::size_t max_cached_bytes = kMaxCachedBytes);
   TextureRoutes(const TextureRoutes&) = delete;
   TextureRoutes& operator=(const TextureRoutes&) = delete;
   ~TextureRoutes() { stop_.request_stop(); }
@@ -40,35 +40,35 @@ class TextureRoutes {
   bool operator()(const net::Request& request, const net::Respond& respond);
 
  private:
-  struct Order {
+  struct Key {
     std::string map;
     int max_side = 0;
 
-    bool operator==(const Order&) const = default;
+    bool operator==(const Key&) const = default;
   };
-  struct Held {
-    Order order;
+  struct Cached {
+    Key key;
     std::uint32_t shape = 0;
     std::string hash;  // of its bytes
     GroundTexture texture;
   };
 
   void find_texture(const net::Request& request, const net::Respond& respond);
-  [[nodiscard]] net::Response bake(const Order& order, std::optional<std::uint32_t> shape);
+  [[nodiscard]] net::Response bake(const Key& key, std::optional<std::uint32_t> shape);
   [[nodiscard]] net::Response part(std::string_view path, const std::string& network);
-  [[nodiscard]] static net::Response describe(const Held* held, std::optional<std::uint32_t> shape);
+  [[nodiscard]] static net::Response describe(const Cached* cached, std::optional<std::uint32_t> shape);
 
   // Null if there is none. What is found becomes the last to be dropped.
-  template <class Key>
-  [[nodiscard]] std::shared_ptr<const Held> recall(Key Held::* field, const Key& key);
-  void hold(std::shared_ptr<const Held> held);
+  template <class Field>
+  [[nodiscard]] std::shared_ptr<const Cached> find_cached(Field Cached::* field, const Field& value);
+  void add_to_cache(std::shared_ptr<const Cached> cached);
 
   host::Catalog& catalog_;
   GroundImages images_;
   TextureFolder folder_;
-  std::size_t max_held_bytes_;
+  std::size_t max_cached_bytes_;
   std::mutex mutex_;
-  std::list<std::shared_ptr<const Held>> held_;  // the latest to be used first
+  std::list<std::shared_ptr<const Cached>> cache_;  // the latest to be used first
   net::UnreadBodies unread_;                          // only the I/O thread uses it
   std::stop_source stop_;
   net::RequestQueue queue_{kMaxWaiting};

@@ -1,14 +1,13 @@
-// What a client's Command can ask: a move in the game, or something of the people round it.
+// What a client's Command can ask: a move in the game, or chat, a vote and the like.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
-#include <vector>
 
-#include "protocol/messages_generated.h"
-#include "server/games/defense/commands.hpp"
+#include "server/game/game.hpp"
 
 namespace redoubt::match {
 
@@ -16,7 +15,7 @@ inline constexpr std::uint8_t kColours = 8;
 inline constexpr std::uint8_t kAnyColour = 255;
 
 // Only these reach the game, and so its hash.
-using Move = decltype(defense::Command::action);
+using Move = std::variant<game::Start, game::Action>;
 
 struct Ready {
   bool ready = true;
@@ -39,7 +38,7 @@ struct Vote {
   wire::Motion motion = wire::Motion::Pause;
   PlayerId player = 0;  // who would be kicked
   bool yes = true;
-  defense::ParticipantId participant = defense::kNobody;  // who must be in that seat
+  game::ParticipantId participant = game::kNobody;  // who must be in that seat
 };
 
 struct Rematch {};
@@ -54,12 +53,13 @@ using Action = std::variant<Move, Ready, Profile, Chat, Ping, Vote, Rematch, Loc
 struct Reply {
   wire::Refusal refusal = wire::Refusal::Accepted;
   std::string_view reason;
-  EntityId structure = kNoEntity;
+  EntityId entity = kNoEntity;
 };
 
-// The command's action must be there, of a known type, and with its enums in range.
-[[nodiscard]] Action action_of(const wire::Command& command);
-// It must have a build.
-[[nodiscard]] std::vector<defense::Build> builds_of(const wire::Preview& preview);
+inline constexpr Reply kNotAPlayer{wire::Refusal::NotAPlayer, "Only players can give commands."};
+
+// The command's action must be there, with its enums in range. Nothing if it is of another game.
+[[nodiscard]] std::optional<Action> action_of(const wire::Command& command,
+                                              const game::GameType& game);
 
 }  // namespace redoubt::match

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/games/defense/seats.hpp"
 #include "server/match/match_bans.hpp"
 
 namespace redoubt::match {
@@ -13,8 +12,6 @@ namespace {
 
 using wire::Farewell;
 using Status = Participant::Status;
-
-static_assert(kMaxWhoHavePlayed + defense::kMaxPlayers <= defense::kMaxFormerPlayers);
 
 tl::unexpected<Rejection> reject(Farewell farewell, std::string message) {
   return tl::unexpected<Rejection>({farewell, std::move(message)});
@@ -84,7 +81,7 @@ tl::expected<Placement, Rejection> find_seat(const AdmissionRules& rules,
   const std::optional<PlayerId> seat = rules.free_seat();
   if (!seat) {
     return reject(Farewell::MatchFull,
-                  fmt::format("All {} seats of that match are taken.", defense::kMaxPlayers));
+                  fmt::format("All {} seats of that match are taken.", game::kMaxPlayers));
   }
   const bool is_invited = is_opener || (known != nullptr && known->status == Status::invited);
   if (!is_invited && takes_too_many_seats(rules, client.network)) {
@@ -95,9 +92,9 @@ tl::expected<Placement, Rejection> find_seat(const AdmissionRules& rules,
   }
   const auto played = std::ranges::count(roster.participants, true, &Participant::has_played);
   if ((known == nullptr || !known->has_played) &&
-      std::cmp_greater_equal(played, kMaxWhoHavePlayed)) {
+      std::cmp_greater_equal(played, game::kMaxWhoHavePlayed)) {
     return reject(Farewell::MatchFull,
-                  fmt::format("That match has had its limit of {} players.", kMaxWhoHavePlayed));
+                  fmt::format("That match has had its limit of {} players.", game::kMaxWhoHavePlayed));
   }
   return Placement{*seat, known != nullptr ? known->id : kNobody};
 }
@@ -136,7 +133,7 @@ bool AdmissionRules::is_opener(const store::Identity& newcomer) const {
 
 std::optional<PlayerId> AdmissionRules::free_seat() const {
   const Participant* longest_away = nullptr;
-  for (PlayerId seat = 0; seat < defense::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
     const Participant* holder = roster.in_seat(seat);
     if (holder == nullptr) return seat;
     if (!expired[seat]) continue;

@@ -6,16 +6,14 @@
 #include <optional>
 #include <string>
 
-#include "server/games/defense/rules.hpp"
+#include "server/game/command.hpp"
 #include "server/match/roster.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::match {
 
 // In a public match, of any address but the host's. So there is room for the host's friends.
-inline constexpr std::size_t kMaxSeatsPerAddress = defense::kMaxPlayers / 2;
-// Each stays in the match's record, which is journalled whole at every change.
-inline constexpr std::size_t kMaxWhoHavePlayed = 64;
+inline constexpr std::size_t kMaxSeatsPerAddress = game::kMaxPlayers / 2;
 
 struct Rejection {
   wire::Farewell farewell = wire::Farewell::MatchFull;
@@ -34,7 +32,7 @@ struct AdmissionRules {
   bool is_over = false;
   // The one address that may have any number of seats. If there is none, every address may.
   std::optional<std::string> home_network;
-  std::bitset<defense::kMaxPlayers> expired;  // seats that may go to someone else
+  std::bitset<game::kMaxPlayers> expired;  // seats that may go to someone else
 
   [[nodiscard]] tl::expected<Placement, Rejection> place(const store::Identity& client,
                                                          bool spectator) const;

@@ -14,15 +14,11 @@ using wire::Motion;
 using wire::NoticeKind;
 using wire::Refusal;
 
-bool is_over(defense::Phase phase) { return phase == defense::Phase::won || phase == defense::Phase::lost; }
-
-Reply not_a_player() { return reply_of(defense::Refusal::not_a_player); }
-
 }  // namespace
 
-void ChatAndVotes::begin_tick(const std::optional<Roster>& new_roster, defense::Phase phase,
+void ChatAndVotes::begin_tick(const std::optional<Roster>& new_roster, const game::Status& status,
                       Clock::time_point now) {
-  phase_ = phase;
+  status_ = status;
   now_ = now;
   if (std::exchange(pause_is_due_, false)) paused_since_ = now;
   if (new_roster) {
@@ -36,15 +32,15 @@ void ChatAndVotes::begin_tick(const std::optional<Roster>& new_roster, defense::
 }
 
 Reply ChatAndVotes::handle(const ClientRef& client, const Ready& ready) {
-  if (!has_seat(client)) return not_a_player();
-  if (phase_ != defense::Phase::preparing) return reply_of(defense::Refusal::already_started);
+  if (!has_seat(client)) return kNotAPlayer;
+  if (status_.has_started()) return {Refusal::AlreadyStarted, "The match has already started."};
   room_.set_ready(client.id, ready.ready);
   return {};
 }
 
 Reply ChatAndVotes::handle(const ClientRef& client, const Profile& profile) {
-  if (!has_seat(client)) return not_a_player();
-  if (is_over(phase_)) return {Refusal::NotNow, "The result is final."};
+  if (!has_seat(client)) return kNotAPlayer;
+  if (status_.is_over()) return {Refusal::NotNow, "The result is final."};
   if (ballot_ && ballot_->target == client.participant) {
     return {Refusal::VoteUnderWay, "Wait until the vote is over."};
   }
@@ -68,7 +64,7 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Chat& chat) {
 }
 
 Reply ChatAndVotes::handle(const ClientRef& client, const Ping& ping) {
-  if (!has_seat(client)) return not_a_player();
+  if (!has_seat(client)) return kNotAPlayer;
   const Vec3 at = ping.at;
   const bool on_the_map = at.x >= 0 && at.x <= map_size_m_.x && at.z >= 0 &&
                           at.z <= map_size_m_.z && std::abs(at.y) <= 2 * terrain::kMaxHeightM;
@@ -78,7 +74,7 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Ping& ping) {
 }
 
 Reply ChatAndVotes::handle(const ClientRef& client, const Vote& vote) {
-  if (!has_seat(client)) return not_a_player();
+  if (!has_seat(client)) return kNotAPlayer;
   if (vote.motion == Motion::Kick && vote.yes && kicks_alone(client)) {
     return kick_as_host(client, vote);
   }
@@ -93,8 +89,8 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Vote& vote) {
 
 // The match itself is opened as the command comes in, since only the I/O thread may use the lobby.
 Reply ChatAndVotes::handle(const ClientRef& client, const Rematch& /*rematch*/) {
-  if (!has_seat(client)) return not_a_player();
-  if (!is_over(phase_)) return {Refusal::NotNow, "The match is not over yet."};
+  if (!has_seat(client)) return kNotAPlayer;
+  if (!status_.is_over()) return {Refusal::NotNow, "The match is not over yet."};
   if (roster_.rematch_id.empty()) {
     return {Refusal::NotNow, "The server has no room for another match."};
   }
@@ -102,7 +98,7 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Rematch& /*rematch*/) 
 }
 
 Reply ChatAndVotes::handle(const ClientRef& client, const Lock& lock) {
-  if (!has_seat(client)) return not_a_player();
+  if (!has_seat(client)) return kNotAPlayer;
   if (client.participant != roster_.presence.host) {
     return {Refusal::NotTheHost, "Only the host can lock or unlock the match."};
   }
@@ -114,8 +110,8 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Lock& lock) {
 
 // A program's clients join in no fixed order, so any that shares the host's address may start.
 std::optional<Reply> ChatAndVotes::check(const ClientRef& client, const Move& move) const {
-  if (!has_seat(client)) return not_a_player();
-  if (!std::holds_alternative<defense::Start>(move) || phase_ != defense::Phase::preparing) return {};
+  if (!has_seat(client)) return kNotAPlayer;
+  if (!std::holds_alternative<game::Start>(move) || status_.has_started()) return {};
   const Participant* host = roster_.host();
   const bool may_start = host == nullptr || roster_.presence.host_is_idle ||
                          host->network == roster_.find(client.participant)->network;
@@ -133,7 +129,7 @@ void ChatAndVotes::broadcast(const Announcement& announcement) {
 
 void ChatAndVotes::end_tick() {
   using enum Ballot::Outcome;
-  if (ballot_ && ballot_->motion != Motion::Kick && is_over(phase_)) {
+  if (ballot_ && ballot_->motion != Motion::Kick && status_.is_over()) {
     ballot_.reset();
     roster_changed_ = true;
   }
@@ -148,23 +144,19 @@ void ChatAndVotes::end_tick() {
     if (outcome == passed) carry_out(ballot);
     roster_changed_ = true;
   }
-  if (paused_since_ && (is_over(phase_) || now_ - *paused_since_ >= kLongestPause)) {
+  if (paused_since_ && (status_.is_over() || now_ - *paused_since_ >= kLongestPause)) {
     paused_since_.reset();
     if (ballot_ && ballot_->motion == Motion::Resume) ballot_.reset();
     roster_changed_ = true;
   }
 }
 
-void ChatAndVotes::announce(const ClientRef& client, const Move& move) {
-  if (const auto* gift = std::get_if<defense::Give>(&move)) {
-    const Participant* recipient = roster_.in_seat(gift->to);
-    if (recipient == nullptr) return;
-    post(NoticeKind::Gift, client,
-         fmt::format("{} gave {} {} credit{}.", name_of(client), recipient->name, gift->credits,
-                     gift->credits == 1 ? "" : "s"));
-  } else if (std::holds_alternative<defense::CallWave>(move)) {
-    post(NoticeKind::WaveCalled, client, name_of(client) + " called the next wave early.");
-  }
+void ChatAndVotes::announce(const ClientRef& client, const game::Notice& notice) {
+  const Participant* other = roster_.in_seat(notice.other);
+  if (other == nullptr && notice.other != kNoPlayer) return;
+  post(notice.kind, client,
+       fmt::format(fmt::runtime(notice.text), fmt::arg("player", name_of(client)),
+                   fmt::arg("other", other != nullptr ? other->name : "")));
 }
 
 void ChatAndVotes::set_result(std::vector<Outcome::Player> result) {
@@ -187,7 +179,7 @@ bool ChatAndVotes::has_seat(const ClientRef& client) const {
 }
 
 std::optional<PlayerId> ChatAndVotes::starter() const {
-  if (phase_ != defense::Phase::preparing || roster_.presence.awaits_return) return std::nullopt;
+  if (status_.has_started() || roster_.presence.awaits_return) return std::nullopt;
   const std::vector<Participant>& all = roster_.participants;
   const auto first = std::ranges::find(all, true, &Participant::connected);
   const bool all_ready = std::ranges::all_of(
@@ -208,7 +200,7 @@ Reply ChatAndVotes::open_ballot(const ClientRef& client, const Vote& vote) {
     ballot.target = (*target)->id;
     ballot.target_seat = vote.player;
     ballot.target_name = (*target)->name;
-  } else if (phase_ != defense::Phase::running) {
+  } else if (status_.phase != wire::Phase::Running) {
     return {Refusal::NotNow, "The match is not running."};
   } else if (paused() == (vote.motion == Motion::Pause)) {
     return {Refusal::NotNow,

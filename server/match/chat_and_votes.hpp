@@ -1,5 +1,5 @@
-// What the people in a match settle among themselves: names, readiness, chat, pings, votes and the
-// lock. None of it touches the game's state. The tick calls it, and sends out what it has to say.
+// Handles the commands that are not moves: names, readiness, chat, pings, votes and the
+// lock. None of it touches the game's state. The tick calls it, and sends its messages.
 #pragma once
 
 #include <chrono>
@@ -33,7 +33,7 @@ class ChatAndVotes {
 
   // Call these in this order on each update.
 
-  void begin_tick(const std::optional<Roster>& new_roster, defense::Phase phase, Clock::time_point now);
+  void begin_tick(const std::optional<Roster>& new_roster, const game::Status& status, Clock::time_point now);
   // While a recovered match waits for its players, none of them is kicked.
   void keep_seats(bool kept) { seats_are_kept_ = kept; }
   [[nodiscard]] Reply handle(const ClientRef& client, const Ready& ready);
@@ -47,10 +47,10 @@ class ChatAndVotes {
   [[nodiscard]] std::optional<Reply> check(const ClientRef& client, const Move& move) const;
   void on_leave(const ClientRef& client);
   void broadcast(const Announcement& announcement);
-  // Settles the vote, if it can be settled.
+  // Closes the vote, if it has been decided.
   void end_tick();
-  // Tells of a move that the game accepted, if it concerns the others.
-  void announce(const ClientRef& client, const Move& move);
+  // Passes on what the game says of a move by this client.
+  void announce(const ClientRef& client, const game::Notice& notice);
   // Once the match is over. Every Roster has it from then on.
   void set_result(std::vector<Outcome::Player> result);
   // For everyone: a Roster if anything in it has changed, and then the notices.
@@ -60,7 +60,7 @@ class ChatAndVotes {
   void start_paused() { pause_is_due_ = true; }
 
   [[nodiscard]] const Roster& roster() const { return roster_; }
-  // Whether the next news has a Roster.
+  // Whether take_messages() would give a Roster.
   [[nodiscard]] bool roster_has_changed() const { return roster_changed_; }
   [[nodiscard]] bool has_seat(const ClientRef& client) const;
   [[nodiscard]] bool paused() const { return paused_since_.has_value(); }
@@ -81,7 +81,7 @@ class ChatAndVotes {
 
   Room& room_;
   Vec2 map_size_m_;
-  defense::Phase phase_ = defense::Phase::preparing;
+  game::Status status_;
   Clock::time_point now_;
   Roster roster_;
   std::optional<Ballot> ballot_;

@@ -1,59 +1,43 @@
 #include "server/match/clients.hpp"
 
-#include "server/stream/welcome.hpp"
+#include <utility>
+
 #include "server/match/messages.hpp"
 
 namespace redoubt::match {
 namespace {
 
-constexpr std::uint64_t kUpdatesPerSurvey = kTicksPerSecond / 2;
+constexpr std::uint64_t kUpdatesPerSharedQuery = kTicksPerSecond / 2;
 constexpr std::uint64_t kUpdatesPerDiagnostics = kTicksPerSecond / 2;
 
-// A steady load has no waves for snapshots to announce.
-defense::Rules rules_in_force(const defense::Setup& setup) {
-  defense::Rules rules = *setup.rules;
-  if (setup.load) {
-    rules.goal = defense::Goal::survive;
-    rules.waves.clear();
-  }
-  return rules;
-}
+constexpr Reply kNoAnswer{wire::Refusal::NotAllowed, "This game has no answer to that preview."};
 
 }  // namespace
 
-Clients::Clients(const defense::Setup& setup, PostJob post_job)
-    : setup_(setup),
-      broadcaster_(*setup.level, rules_in_force(setup)),
-      surveys_(std::make_shared<SurveyDesk>(setup, std::move(post_job))) {}
+Clients::Clients(game::Game& game, PostJob post_job)
+    : game_(game), queries_(std::make_shared<QueryQueue>(std::move(post_job))) {}
 
 void Clients::welcome(const Inbox::Arrival& arrival, const std::string& match_id,
-                       std::uint32_t last_sequence) {
+                      std::uint32_t last_sequence) {
   const auto& [id, seat, participant, client] = arrival;
   const std::string invite_url = client.site_url + "?match=" + match_id;
-  const Result<stream::SplitMessage> welcome = stream::make_split_welcome(
-      setup_.level, *setup_.rules,
-      {match_id, seat, invite_url, setup_.difficulty, client.token, last_sequence});
-  if (welcome) {
-    client.link->send_split(*welcome);
-  } else {
-    client.link->dismiss(wire::Farewell::MatchClosed, welcome.error().message());
-  }
+  client.link->send_split(game_.welcome({match_id, seat, invite_url, client.token, last_sequence}));
   clients_[id] = {{id, seat, participant, client.name.empty() ? "Spectator" : client.name},
-                    client.link,
-                    broadcaster_.add_viewer(*client.link),
-                    {{}, setup_.level->terrain->size_m}};
+                  client.link,
+                  game_.broadcaster().add_viewer(*client.link),
+                  {{}, game_.level().map().terrain->size_m}};
 }
 
-void Clients::follow(const Inbox& inbox) {
+void Clients::apply(const Inbox& inbox) {
   for (const auto& [id, view] : inbox.views) {
     ClientState& client = clients_.at(id);
     client.view = view;
-    broadcaster_.set_view(client.viewer, view);
+    game_.broadcaster().set_view(client.viewer, view);
   }
   for (const auto& [id, on] : inbox.inspections) clients_.at(id).inspects = on;
   for (const ClientId id : inbox.departures) {
     ClientState& client = clients_.at(id);
-    broadcaster_.remove_viewer(client.viewer);
+    game_.broadcaster().remove_viewer(client.viewer);
     client.link = nullptr;
   }
 }
@@ -74,61 +58,47 @@ void Clients::send_standing_announcements(const Inbox& inbox, Clock::time_point 
   }
 }
 
-stream::SharedMessage Clients::end_update(const Inbox& inbox, const defense::Game& game,
-                                 SurveyDesk::SharedBuildState projected) {
-  ask_previews(inbox, game.state(), std::move(projected));
-  ask_routes(game);
+stream::SharedMessage Clients::end_update(const Inbox& inbox) {
+  for (const auto& [id, message] : inbox.previews) {
+    const auto* root = flatbuffers::GetRoot<wire::ClientMessage>(message.data());
+    if (at(id).link) start_preview(at(id), *root->body_as_Preview());
+  }
+  start_shared_query();
   for (const ClientId id : inbox.departures) clients_.erase(id);
-  const stream::SharedMessage before = std::exchange(routes_, surveys_->routes());
-  send_extras(game);
+  const stream::SharedMessage before = std::exchange(shared_answer_, queries_->shared_answer());
+  send_extras();
   ++updates_;
-  return routes_ == before ? nullptr : routes_;
+  return shared_answer_ == before ? nullptr : shared_answer_;
 }
 
-void Clients::ask_previews(const Inbox& inbox, const defense::State& state,
-                            SurveyDesk::SharedBuildState copy) {
-  const auto build_state = [&] {
-    if (!copy) copy = std::make_shared<const defense::BuildState>(state);
-    return copy;
-  };
-  for (const auto& [id, preview] : inbox.previews) {
-    const ClientState& client = clients_.at(id);
-    if (!client.link) continue;
-    if (client.seat == kNoPlayer) {
-      client.link->send(make_survey(preview.sequence, {defense::Refusal::not_a_player}));
-    } else {
-      surveys_->ask_preview(build_state(), client.link, client.seat, preview);
-    }
-  }
-}
-
-void Clients::ask_routes(const defense::Game& game) {
-  if (clients_.empty() || updates_ < next_survey_update_) return;
-  const nav::Routes& walked = game.routes().foot;
-  std::pair<std::size_t, EntityId> carved{0, kNoEntity};
-  for (const nav::Obstacle& obstacle : walked.obstacles) {
-    if (!obstacle.rubble) carved = {carved.first + 1, obstacle.id};
-  }
-  if (std::exchange(surveyed_, carved) == carved) return;
-  next_survey_update_ = updates_ + kUpdatesPerSurvey;
-  // Routes are shown as if there were no wrecks. Where there are none, the game's own will do.
-  if (carved.first == walked.obstacles.size()) {
-    surveys_->ask_routes(walked);
+void Clients::start_preview(const ClientState& client, const wire::Preview& preview) {
+  if (client.seat == kNoPlayer) {
+    client.link->send(make_refused_survey(preview.sequence(), kNotAPlayer));
+  } else if (game::Query query = game_.query(client.seat, preview)) {
+    queries_->add(client.seat, client.link, std::move(query));
   } else {
-    surveys_->ask_routes(std::make_shared<const defense::BuildState>(game.state()));
+    client.link->send(make_refused_survey(preview.sequence(), kNoAnswer));
+  }
+}
+
+void Clients::start_shared_query() {
+  if (clients_.empty() || updates_ < next_shared_query_) return;
+  if (game::Query query = game_.shared_query()) {
+    next_shared_query_ = updates_ + kUpdatesPerSharedQuery;
+    queries_->add_shared(std::move(query));
   }
 }
 
 // What a congested client can do without for now. Inspectors take turns, to spread the work.
-void Clients::send_extras(const defense::Game& game) {
+void Clients::send_extras() {
   for (auto& [id, client] : clients_) {
-    if (client.routes != routes_ && !client.link->congested()) {
-      client.routes = routes_;
-      client.link->send(routes_);
+    if (client.shared_answer != shared_answer_ && !client.link->congested()) {
+      client.shared_answer = shared_answer_;
+      client.link->send(shared_answer_);
     }
     const bool due = client.inspects && (updates_ + id) % kUpdatesPerDiagnostics == 0;
     if (due && !client.link->congested()) {
-      client.link->send(diagnostics_.message(game.routes().foot.mesh, client.view));
+      client.link->send(diagnostics_.message(game_.debug_lines(client.view)));
     }
   }
 }

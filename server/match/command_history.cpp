@@ -10,18 +10,18 @@ void raise_to(std::uint32_t& number, std::uint32_t least) { number = std::max(nu
 }  // namespace
 
 void CommandHistory::follow(store::RosterState& roster_state) {
-  std::array<store::ParticipantId, defense::kMaxPlayers> holders{};
+  std::array<game::ParticipantId, game::kMaxPlayers> holders{};
   for (const store::Participant& each : roster_state.participants) {
     if (each.is_seated()) holders.at(each.seat) = each.id;
   }
   for (const auto& [id, last] : roster_state.last_sequences) raise_to(last_sequences_[id], last);
   for (std::size_t seat = 0; seat < holders.size(); ++seat) {
     SeatHistory& history = seats_.at(seat);
-    history.is_vacant = history.holder != store::kNobody && history.holder != holders.at(seat);
+    history.is_vacant = history.holder != game::kNobody && history.holder != holders.at(seat);
     if (history.is_vacant && history.last > 0) raise_to(last_sequences_[history.holder], history.last);
   }
   for (std::size_t seat = 0; seat < holders.size(); ++seat) {
-    if (holders.at(seat) == store::kNobody) continue;
+    if (holders.at(seat) == game::kNobody) continue;
     SeatHistory& history = seats_.at(seat);
     // A damaged journal can have receipts of a seat before its first word of the holder.
     if (history.is_vacant) history = {};

@@ -38,7 +38,7 @@ class CommandHistory {
     std::deque<store::Receipt> receipts;
   };
 
-  std::array<SeatHistory, defense::kMaxPlayers> seats_;
+  std::array<SeatHistory, game::kMaxPlayers> seats_;
   std::map<store::ParticipantId, std::uint32_t> last_sequences_;  // as the roster state has them
 };
 

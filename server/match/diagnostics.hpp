@@ -1,24 +1,19 @@
-// What a client that inspects a match is shown: where its ticks' time goes, and its navmesh.
+// What a client that inspects a match is shown: where its ticks' time goes, and the game's lines.
 #pragma once
 
-#include <cstddef>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "server/engine/timing.hpp"
 #include "server/stream/broadcaster.hpp"
-#include "server/nav/mesh.hpp"
 
 namespace redoubt::match {
-
-// 36 kB, which leaves a client's queue short of congestion.
-inline constexpr std::size_t kMaxNavmeshEdges = 1500;
 
 class Diagnostics {
  public:
   void record(const engine::TickTiming& timing);
-  // With the edges of the tiles that are nearest the middle of the view.
-  [[nodiscard]] stream::SharedMessage message(const nav::Mesh& mesh, stream::View view) const;
+  [[nodiscard]] stream::SharedMessage message(std::span<const Vec3> lines) const;
 
  private:
   struct StageTime {

@@ -1,4 +1,4 @@
-// One match as the tick sees it: a game, the clients who watch it, and the inbox between them.
+// One match as the tick sees it: a game, the clients who watch it, and the messages between them.
 #pragma once
 
 #include <chrono>
@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "server/games/defense/game.hpp"
+#include "server/game/game.hpp"
 #include "server/match/clients.hpp"
 #include "server/match/persistence.hpp"
 #include "server/match/command_reapplier.hpp"
@@ -28,10 +28,10 @@ inline constexpr std::chrono::minutes kEndedLifetime{5};
 // How long an answer waits for the disk. With a tick's period before it and after it, a command is
 // answered within 250 ms.
 inline constexpr std::chrono::milliseconds kAnswerPatience{150};
-// And how long one of the host's actions does.
+// How long an operator's action waits for it.
 inline constexpr std::chrono::seconds kHostPatience{5};
 
-enum class NextAction : std::uint8_t { tick, rest, removal };
+enum class NextAction : std::uint8_t { tick, idle, remove };
 
 struct Services {
   PostJob post_job;
@@ -42,14 +42,14 @@ struct Services {
 
 class Match {
  public:
-  // Setting up a game takes time, so keep this off the tick and the I/O thread.
-  Match(std::shared_ptr<Room> room, const defense::Setup& setup, Services services);
+  Match(std::shared_ptr<Room> room, std::unique_ptr<game::Game> game, Services services);
 
-  // To recover a match, call these in place of open(), and then wait_for_players().
-  [[nodiscard]] Result<> restore(std::optional<store::Save> checkpoint);
+  // To recover a match, call these in place of open(), and then wait_for_players(). The game is at
+  // the checkpoint that has this head, or with none at its start.
+  void resume(const std::optional<store::Entry>& checkpoint);
   void recall(const store::Entry& entry) { persistence_.recall(entry); }
   [[nodiscard]] CommandReapplier reapplier(std::vector<store::Entry>& entries) {
-    return {game_, entries};
+    return {*game_, entries};
   }
   // Runs the entry's step. Without a reapplier, false if the state's hash is not the recorded one.
   [[nodiscard]] bool run_again(store::Entry& entry, CommandReapplier* reapplier,
@@ -60,7 +60,7 @@ class Match {
 
   // Call this before each update. When it asks for removal, the room is closed.
   [[nodiscard]] NextAction poll(Clock::time_point now);
-  // Takes the inbox, runs the game's tick, and answers every command in it. While the match is
+  // Empties the inbox, runs the game's tick, and answers every command in it. While the match is
   // paused, it does all but the game's tick, and returns null.
   const engine::TickTiming* tick(const engine::Schedule& schedule);
   void count_late(std::uint64_t ticks) { late_ticks_ += ticks; }
@@ -69,7 +69,7 @@ class Match {
   // Or this, after any other call has thrown. The game's state is not to be trusted then.
   void abandon(const Error& cause);
 
-  [[nodiscard]] const defense::Game& game() const { return game_; }
+  [[nodiscard]] const game::Game& game() const { return *game_; }
   [[nodiscard]] const std::string& crash_mark() const { return persistence_.crash_mark(); }
   // A decaying mean of what its ticks would take on one thread. Nothing before the first.
   [[nodiscard]] std::optional<engine::Duration> work() const { return work_; }
@@ -81,10 +81,10 @@ class Match {
   void admit(const Inbox::Arrival& arrival, const Inbox& inbox);
   [[nodiscard]] Replies handle_commands(const Inbox& inbox);
   void note_roster();
-  void hold(const Inbox& inbox);
+  void hold();
   const engine::TickTiming& play(const Inbox& inbox, Replies& replies,
                                  const engine::Schedule& schedule);
-  void follow_game(bool had_commands);
+  void sync_with_game(bool had_commands);
   void measure(const engine::TickTiming& timing);
   [[nodiscard]] store::Journal::Done answer(const Inbox& inbox, const Replies& replies);
   void send_updates();
@@ -94,10 +94,10 @@ class Match {
 
   std::shared_ptr<Room> room_;
   std::function<void(const Outcome&)> finished_;  // empty once it has been called
-  // A snapshot may be on its way until the game has gone, so those who are sent it come before.
+  // A snapshot may be in flight until the game is destroyed, so its sinks are declared before it.
   MatchPersistence persistence_;
   Clients clients_;
-  defense::Game game_;
+  std::unique_ptr<game::Game> game_;
   ChatAndVotes chat_and_votes_;
   std::list<Tracer> tracers_;
 
@@ -109,9 +109,7 @@ class Match {
   bool has_begun_ = false;
   bool has_result_ = false;
   std::size_t structures_reported_ = 0;
-  // During a pause: what the seats that have changed meanwhile will hold, if any have.
-  SurveyDesk::SharedBuildState projected_;
-  bool was_held_ = false;
+  std::vector<game::Command> pending_seat_changes_;  // during a pause
   PlayerWait wait_;
   std::optional<Clock::time_point> last_occupied_;
   std::optional<Clock::time_point> ended_;

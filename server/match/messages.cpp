@@ -6,41 +6,10 @@
 #include <vector>
 
 #include "protocol/finish.hpp"
-#include "server/games/defense/wire/to_wire.hpp"
-#include "shared/core/check.hpp"
+#include "server/stream/welcome.hpp"
 
 namespace redoubt::match {
 namespace {
-
-// Spelled out, so that the game's list can change while the wire's numbers never do.
-wire::Refusal to_wire(defense::Refusal refusal) {
-  using enum defense::Refusal;
-  // clang-format off
-  switch (refusal) {
-    case none:              return wire::Refusal::Accepted;
-    case not_a_player:      return wire::Refusal::NotAPlayer;
-    case match_over:        return wire::Refusal::MatchOver;
-    case already_started:   return wire::Refusal::AlreadyStarted;
-    case unknown_kind:      return wire::Refusal::UnknownKind;
-    case off_the_map:       return wire::Refusal::OffTheMap;
-    case bad_ground:        return wire::Refusal::BadGround;
-    case near_the_base:
-    case near_a_spawn:
-    case no_build_area:     return wire::Refusal::ReservedGround;
-    case occupied:          return wire::Refusal::Occupied;
-    case starting_credits:
-    case too_few_credits:   return wire::Refusal::TooFewCredits;
-    case would_seal_base:   return wire::Refusal::WouldSealBase;
-    case no_such_structure: return wire::Refusal::NoSuchStructure;
-    case not_the_owner:     return wire::Refusal::NotTheOwner;
-    case fully_upgraded:    return wire::Refusal::FullyUpgraded;
-    case no_such_player:    return wire::Refusal::NoSuchPlayer;
-    case no_wave_to_call:   return wire::Refusal::NoWaveToCall;
-    case wave_overdue:      return wire::Refusal::WaveOverdue;
-  }
-  // clang-format on
-  fail_check("the refusal has a number on the wire", __FILE__, __LINE__);
-}
 
 using Builder = flatbuffers::FlatBufferBuilder;
 
@@ -69,39 +38,29 @@ ParticipantList write_participants(Builder& builder, const Roster& roster) {
 ParticipantList write_result(Builder& builder, const std::vector<Outcome::Player>& result) {
   ParticipantList list;
   for (const Outcome::Player& each : result) {
-    const defense::Player& player = each.figures;
-    const wire::Figures figures(player.earned, player.spent, player.given, player.built);
+    const auto stat = [&](std::string_view name) {
+      return static_cast<std::int32_t>(game::stat_named(each.stats, name));
+    };
+    const wire::Figures figures(stat("earned"), stat("spent"), stat("given"), stat("built"));
+    std::vector<flatbuffers::Offset<wire::Stat>> stats;
+    stats.reserve(each.stats.size());
+    for (const auto& [name, value] : each.stats) {
+      stats.push_back(wire::CreateStat(builder, builder.CreateString(name), value));
+    }
     list.push_back(wire::CreateParticipantDirect(builder, each.id, each.name.c_str(), each.colour,
-                                                 each.left, player.kills, &figures));
+                                                 each.left, stat("kills"), &figures, &stats));
   }
   return list;
 }
 
 }  // namespace
 
-Reply reply_of(defense::Refusal refusal, EntityId structure) {
-  return {to_wire(refusal), refusal == defense::Refusal::none ? "" : defense::explain(refusal),
-          structure};
-}
-
-// Only the number is kept, and some numbers stand for several causes.
-Reply reply_of(wire::Refusal refusal, EntityId structure) {
-  std::vector<Reply> causes;
-  for (int i = 0; i <= static_cast<int>(defense::Refusal::wave_overdue); ++i) {
-    const Reply reply = reply_of(static_cast<defense::Refusal>(i), structure);
-    if (reply.refusal == refusal) causes.push_back(reply);
-  }
-  if (causes.size() == 1) return causes.front();
-  return {refusal, refusal == wire::Refusal::Stale ? "A later command has overtaken this one."
-                                                   : "That was refused when it was first sent."};
-}
-
 stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply, bool durable) {
   Builder builder;
   const auto reason = builder.CreateString(std::string(reply.reason));
   return wire::finish_server_message(
       builder,
-      wire::CreateAnswer(builder, sequence, tick, reply.refusal, reason, reply.structure, durable));
+      wire::CreateAnswer(builder, sequence, tick, reply.refusal, reason, reply.entity, durable));
 }
 
 stream::SharedMessage make_roster(const Roster& roster, bool paused, const std::optional<Ballot>& ballot,
@@ -109,7 +68,7 @@ stream::SharedMessage make_roster(const Roster& roster, bool paused, const std::
                           Clock::time_point now) {
   Builder builder;
   std::vector<flatbuffers::Offset<wire::Seat>> seats;
-  for (PlayerId seat = 0; seat < defense::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
     const Participant* who = roster.in_seat(seat);
     if (who == nullptr) continue;
     seats.push_back(wire::CreateSeatDirect(builder, seat, who->name.c_str(), who->connected,
@@ -128,7 +87,7 @@ stream::SharedMessage make_roster(const Roster& roster, bool paused, const std::
 
 stream::SharedMessage make_notice(const Notice& notice) {
   Builder builder;
-  const wire::Vec3 at = defense::on_the_wire(notice.at.value_or(Vec3{}));
+  const wire::Vec3 at = stream::to_wire(notice.at.value_or(Vec3{}));
   return wire::finish_server_message(
       builder, wire::CreateNoticeDirect(builder, notice.kind, notice.player, notice.name.c_str(),
                                         notice.text.c_str(), notice.at ? &at : nullptr));
@@ -148,21 +107,12 @@ stream::SharedMessage make_announcement(const Announcement& announcement, Clock:
                                         text.c_str(), nullptr, earlier, stops_in_s));
 }
 
-stream::SharedMessage make_survey(std::uint32_t sequence, const defense::Survey& survey) {
+stream::SharedMessage make_refused_survey(std::uint32_t sequence, const Reply& reply) {
   Builder builder;
-  std::vector<flatbuffers::Offset<wire::Route>> routes;
-  std::vector<wire::Vec3> points;
-  for (const defense::Route& route : survey.routes) {
-    points.clear();
-    for (const Vec3 point : route.points) points.push_back(defense::on_the_wire(point));
-    routes.push_back(wire::CreateRouteDirect(builder, &points, route.length_m));
-  }
-  const Reply reply = reply_of(survey.refusal);
-  const std::vector<std::uint8_t> accepted(survey.accepted.begin(), survey.accepted.end());
+  const auto reason = builder.CreateString(std::string(reply.reason));
+  const auto routes = builder.CreateVector(std::vector<flatbuffers::Offset<wire::Route>>());
   return wire::finish_server_message(
-      builder,
-      wire::CreateSurveyDirect(builder, sequence, reply.refusal, std::string(reply.reason).c_str(),
-                               &routes, accepted.empty() ? nullptr : &accepted));
+      builder, wire::CreateSurvey(builder, sequence, reply.refusal, reason, routes));
 }
 
 }  // namespace redoubt::match

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "server/games/defense/build_preview.hpp"
 #include "server/match/ballot.hpp"
 #include "server/match/outcome.hpp"
 #include "server/match/room.hpp"
@@ -21,10 +20,6 @@ struct Notice {
   std::optional<Vec3> at;
 };
 
-[[nodiscard]] Reply reply_of(defense::Refusal refusal, EntityId structure = kNoEntity);
-// For a command that is answered again.
-[[nodiscard]] Reply reply_of(wire::Refusal refusal, EntityId structure = kNoEntity);
-
 [[nodiscard]] stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
                                         bool durable);
 [[nodiscard]] stream::SharedMessage make_roster(const Roster& roster, bool paused,
@@ -34,6 +29,6 @@ struct Notice {
 [[nodiscard]] stream::SharedMessage make_notice(const Notice& notice);
 [[nodiscard]] stream::SharedMessage make_announcement(const Announcement& announcement,
                                               Clock::time_point now, bool earlier);
-[[nodiscard]] stream::SharedMessage make_survey(std::uint32_t sequence, const defense::Survey& survey);
+[[nodiscard]] stream::SharedMessage make_refused_survey(std::uint32_t sequence, const Reply& reply);
 
 }  // namespace redoubt::match

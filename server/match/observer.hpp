@@ -1,11 +1,11 @@
-// One who follows a match from inside its tick, to record it.
+// Is told of everything that happens in a match, from inside its tick. The replay recorder is one.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <optional>
 
-#include "server/stream/broadcaster.hpp"
+#include "server/game/game.hpp"
 #include "server/store/origin.hpp"
 #include "server/store/packed_map.hpp"
 #include "server/store/step.hpp"
@@ -22,15 +22,15 @@ class MatchObserver {
   virtual ~MatchObserver() = default;
 
   // The first call. The game is at its start, or at the checkpoint that it was recovered from: the
-  // journal's ticks are then seen again.
-  virtual void on_open(stream::Broadcaster& broadcaster, const defense::Game& game) = 0;
+  // journal's ticks are then reported again.
+  virtual void on_open(game::Game& game) = 0;
   // A Roster, Notice or Survey that every client is sent.
   virtual void on_message(const stream::SharedMessage& message) = 0;
   // After every tick.
-  virtual void on_step(const store::Step& step, const defense::Game& game) = 0;
+  virtual void on_step(const store::Step& step, const game::Game& game) = 0;
   // The last call. Unless it is for good, a later run of the server resumes the match. A recovery
   // that is given up does not make it.
-  virtual void on_close(const defense::Game& game, bool for_good) = 0;
+  virtual void on_close(const game::Game& game, bool for_good) = 0;
 };
 
 // Called where a match is set up or recovered, so it may read the disk. It may return null.

@@ -23,7 +23,7 @@ struct Outcome {
     std::uint8_t colour = 0;
     std::string account;
     bool left = false;  // was kicked, or lost their seat, before the end
-    defense::Player figures;
+    std::vector<game::Stat> stats;
   };
 
   MatchConfig config;

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "server/games/defense/simulation_version.hpp"
-
 namespace redoubt::match {
 
 MatchPersistence::MatchPersistence(std::shared_ptr<store::Journal> journal, std::unique_ptr<MatchObserver> observer)
@@ -11,9 +9,9 @@ MatchPersistence::MatchPersistence(std::shared_ptr<store::Journal> journal, std:
       crash_mark_(journal_ ? journal_->folder().crash_mark_path().string() : ""),
       observer_(std::move(observer)) {}
 
-void MatchPersistence::open(stream::Broadcaster& broadcaster, const defense::Game& game) {
-  saved_tick_ = game.state().progress.tick;
-  if (observer_) observer_->on_open(broadcaster, game);
+void MatchPersistence::open(game::Game& game) {
+  saved_tick_ = game.status().tick;
+  if (observer_) observer_->on_open(game);
 }
 
 void MatchPersistence::recall(const store::Entry& entry) {
@@ -24,7 +22,7 @@ void MatchPersistence::recall(const store::Entry& entry) {
   for (const store::Receipt& receipt : entry.receipts) command_history_.record(receipt);
 }
 
-void MatchPersistence::recall(const store::Step& step, const defense::Game& game) {
+void MatchPersistence::recall(const store::Step& step, const game::Game& game) {
   if (observer_) observer_->on_step(step, game);
 }
 
@@ -39,13 +37,13 @@ void MatchPersistence::note(const store::Receipt& receipt) {
   if (receipt.refusal != wire::Refusal::NotNow || entry_.step) entry_.receipts.push_back(receipt);
 }
 
-void MatchPersistence::note(std::vector<defense::Command> commands, const defense::Game& game) {
+void MatchPersistence::note(std::vector<game::Command> commands, const game::Game& game) {
   if (!journal_ && !observer_) return;
-  const Tick ticks = game.state().progress.tick;
+  const Tick ticks = game.status().tick;
   store::Step step{.tick = ticks - 1, .commands = std::move(commands)};
-  step.rebuilds = step.tick == saved_tick_ && step.tick % defense::kCheckpointTicks != 0;
+  step.rebuilds = step.tick == saved_tick_ && step.tick % game::kCheckpointTicks != 0;
   // Or a crash could undo the end, and the result could change. The roster state has the entry synced.
-  const bool ends = game.state().progress.over() && !std::exchange(has_ended_, true);
+  const bool ends = game.status().is_over() && !std::exchange(has_ended_, true);
   if (ends) entry_.roster_state = roster_state_;
   if (ends || ticks % kTicksPerSecond == 0) step.hash = game.state_hash();
   if (observer_) observer_->on_step(step, game);
@@ -56,10 +54,10 @@ void MatchPersistence::on_message(const stream::SharedMessage& message) {
   if (observer_) observer_->on_message(message);
 }
 
-void MatchPersistence::end_update(defense::Game& game) {
+void MatchPersistence::end_update(game::Game& game) {
   const store::Entry entry = std::exchange(entry_, {});
   if (journal_ && (entry.roster_state || entry.step || !entry.receipts.empty())) journal_->append(entry);
-  if (game.state().progress.tick % defense::kCheckpointTicks == 0) checkpoint(game);
+  if (game.status().tick % game::kCheckpointTicks == 0) checkpoint(game);
 }
 
 void MatchPersistence::when_durable(Clock::duration patience, store::Journal::Done done) {
@@ -70,13 +68,13 @@ void MatchPersistence::poll(Clock::time_point now) {
   if (journal_) journal_->poll(now);
 }
 
-void MatchPersistence::suspend(defense::Game& game) {
+void MatchPersistence::suspend(game::Game& game) {
   checkpoint(game);
   if (observer_) observer_->on_close(game, /*for_good=*/false);
   if (journal_) journal_->suspend();
 }
 
-void MatchPersistence::finish(const defense::Game& game, store::Journal::Done erased) {
+void MatchPersistence::finish(const game::Game& game, store::Journal::Done erased) {
   if (observer_) observer_->on_close(game, /*for_good=*/true);
   journal_ ? journal_->erase(std::move(erased)) : erased(false);
 }
@@ -85,11 +83,15 @@ void MatchPersistence::set_aside() {
   if (journal_) journal_->set_aside();
 }
 
-void MatchPersistence::checkpoint(defense::Game& game) {
-  const Tick tick = game.state().progress.tick;
+void MatchPersistence::checkpoint(game::Game& game) {
+  const Tick tick = game.status().tick;
   if (!journal_ || std::exchange(saved_tick_, tick) == tick) return;
-  journal_->checkpoint(
-      {{defense::simulation_version(), tick, roster_state_, {}, command_history_.receipts()}, game.save()});
+  journal_->checkpoint({{.simulation = game.type().simulation_version(),
+                         .tick = tick,
+                         .roster_state = roster_state_,
+                         .receipts = command_history_.receipts(),
+                         .game = std::string(game.type().name())},
+                        game.save()});
 }
 
 }  // namespace redoubt::match

@@ -1,4 +1,4 @@
-// Decides what is written down of a match and when, and hands it to the journal and the observer.
+// Decides what is stored of a match and when, and hands it to the journal and the observer.
 #pragma once
 
 #include <memory>
@@ -17,29 +17,29 @@ class MatchPersistence {
   MatchPersistence(std::shared_ptr<store::Journal> journal, std::unique_ptr<MatchObserver> observer);
 
   // Call this first, with the game at its start or at a checkpoint.
-  void open(stream::Broadcaster& broadcaster, const defense::Game& game);
+  void open(game::Game& game);
   // Takes in an entry that the journal already has, but for its step.
   void recall(const store::Entry& entry);
   // For each tick that is run again.
-  void recall(const store::Step& step, const defense::Game& game);
+  void recall(const store::Step& step, const game::Game& game);
 
-  // A update calls these, and then end_update().
+  // An update calls these, and then end_update().
   void note(store::RosterState roster_state);
   void note(const store::Receipt& receipt);
   // After the game's tick.
-  void note(std::vector<defense::Command> commands, const defense::Game& game);
+  void note(std::vector<game::Command> commands, const game::Game& game);
   void on_message(const stream::SharedMessage& message);
-  void end_update(defense::Game& game);
+  void end_update(game::Game& game);
   // It does nothing if the last one was of this tick.
-  void checkpoint(defense::Game& game);
+  void checkpoint(game::Game& game);
 
   // These two are the journal's. Without one, nothing is durable.
   void when_durable(Clock::duration patience, store::Journal::Done done);
   void poll(Clock::time_point now);
 
   // The last call is one of these.
-  void suspend(defense::Game& game);
-  void finish(const defense::Game& game, store::Journal::Done erased);
+  void suspend(game::Game& game);
+  void finish(const game::Game& game, store::Journal::Done erased);
   void set_aside();
 
   [[nodiscard]] bool is_kept() const { return journal_ != nullptr; }
@@ -55,7 +55,7 @@ class MatchPersistence {
   CommandHistory command_history_;
   store::RosterState roster_state_;
   store::Entry entry_;  // of this update
-  // When this very game was last saved or restored, which drops the physics' caches.
+  // When this very game was last saved or restored, which may drop its caches.
   Tick saved_tick_ = 0;
   bool has_ended_ = false;
 };

@@ -1,59 +1,47 @@
-// Where a match's tick leaves questions for its BuildPreview, which answers them on another thread. It
-// keeps only the latest question of each asker, so however slow the answers, nothing piles up.
+// Runs a game's queries on another thread, one at a time. It keeps only the latest query of each
+// seat, so however slow they are, nothing piles up.
 #pragma once
 
 #include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <optional>
+#include <utility>
 
-#include "server/games/defense/build_preview.hpp"
+#include "server/game/game.hpp"
 #include "shared/platform/worker_thread.hpp"
-#include "server/match/room.hpp"
 
 namespace redoubt::match {
 
 // Has it run later, on another thread. Any thread may call it.
 using PostJob = std::function<void(platform::Job job)>;
 
-class SurveyDesk : public std::enable_shared_from_this<SurveyDesk> {
+class QueryQueue : public std::enable_shared_from_this<QueryQueue> {
  public:
-  using SharedBuildState = std::shared_ptr<const defense::BuildState>;
+  explicit QueryQueue(PostJob post_job) : post_job_(std::move(post_job)) {}
 
-  SurveyDesk(defense::Setup setup, PostJob post_job);
-
-  // The Survey goes straight to the link.
-  void ask_preview(SharedBuildState build_state, std::shared_ptr<Link> link, PlayerId player,
-                   const Preview& preview);
-  // These leave the Survey for routes(). The second has nothing to carve or solve.
-  void ask_routes(SharedBuildState build_state);
-  void ask_routes(const nav::Routes& solved);
-  // The latest Survey of the match as it is. Null before the first.
-  [[nodiscard]] stream::SharedMessage routes() const;
+  // The answer goes straight to the sink.
+  void add(PlayerId seat, std::shared_ptr<stream::MessageSink> sink, game::Query query);
+  // The answer is kept for shared_answer().
+  void add_shared(game::Query query) { add(kNoPlayer, nullptr, std::move(query)); }
+  // Null before the first. It stays the same object while its bytes are the same.
+  [[nodiscard]] stream::SharedMessage shared_answer() const;
 
  private:
-  struct Question {
-    SharedBuildState build_state;
-    PlayerId player = kNoPlayer;  // nobody asks for the routes as they are
-    std::shared_ptr<Link> link;
-    Preview preview;
-    std::shared_ptr<const nav::Routes> solved;  // in place of a situation
+  struct Waiting {
+    PlayerId seat = kNoPlayer;
+    std::shared_ptr<stream::MessageSink> sink;
+    game::Query query;
   };
 
-  void ask(Question question);
-  void send_for_surveyor();
-  void answer_one();
-  [[nodiscard]] defense::Survey work_out(const Question& question);
+  void schedule();
+  void run_one();
 
-  const defense::Setup setup_;
   const PostJob post_job_;
-  std::optional<defense::BuildPreview> preview_;  // the job's alone: one is out at a time
-
   mutable std::mutex mutex_;
-  std::deque<Question> questions_;
-  bool errand_out_ = false;
-  stream::SharedMessage routes_;
+  std::deque<Waiting> waiting_;
+  bool is_scheduled_ = false;
+  stream::SharedMessage shared_answer_;
 };
 
 }  // namespace redoubt::match

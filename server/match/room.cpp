@@ -156,9 +156,9 @@ void Room::set_view(ClientId id, stream::View view) {
   if (note_activity(id) != nullptr) inbox_.views[id] = view;
 }
 
-void Room::preview(ClientId id, const Preview& preview) {
+void Room::preview(ClientId id, PreviewMessage message) {
   const std::scoped_lock lock(mutex_);
-  if (note_activity(id) != nullptr) inbox_.previews[id] = preview;
+  if (note_activity(id) != nullptr) inbox_.previews[id] = std::move(message);
 }
 
 void Room::inspect(ClientId id, bool on) {
@@ -216,7 +216,7 @@ void Room::retract(ParticipantId id) {
   const std::scoped_lock lock(mutex_);
   if (status_.state == MatchState::ended || std::ranges::count(inbox_.retractions, id) > 0) return;
   inbox_.retractions.push_back(id);
-  seating_.forget_structures(id);
+  seating_.forget_entities(id);
 }
 
 void Room::announce(const Announcement& announcement) {
@@ -320,9 +320,9 @@ void Room::begin_play(std::span<const ParticipantId> players) {
   roster_changed_ = seating_.begin_play(players) || roster_changed_;
 }
 
-void Room::report_builders(std::span<const ParticipantId> builders) {
+void Room::report_owners(std::span<const ParticipantId> owners) {
   const std::scoped_lock lock(mutex_);
-  seating_.set_builders(builders);
+  seating_.set_owners(owners);
 }
 
 void Room::report(const MatchStatus& status) {

@@ -1,5 +1,5 @@
 // The one place where the I/O thread and a match's tick meet: seats, the inbox, and the latest
-// standing. Every method takes a short lock, and none touches the world.
+// status. Every method takes a short lock, and none touches the world.
 #pragma once
 
 #include <chrono>
@@ -17,7 +17,7 @@
 #include <vector>
 
 #include "protocol/messages_generated.h"
-#include "server/games/defense/game.hpp"
+#include "server/game/game.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/announcement.hpp"
 #include "server/stream/broadcaster.hpp"
@@ -52,11 +52,8 @@ struct Client {
   bool name_is_fixed = false;
 };
 
-// Asks what some builds would do.
-struct Preview {
-  std::uint32_t sequence = 0;
-  std::vector<defense::Build> builds;
-};
+// A verified ClientMessage whose body is a Preview.
+using PreviewMessage = game::Bytes;
 
 // All that has come since the last tick, which takes it in this order.
 struct Inbox {
@@ -77,7 +74,7 @@ struct Inbox {
   std::vector<Arrival> arrivals;
   // These three hold the latest of each client.
   std::map<ClientId, stream::View> views;
-  std::map<ClientId, Preview> previews;
+  std::map<ClientId, PreviewMessage> previews;
   std::map<ClientId, bool> inspections;
   std::vector<Command> commands;
   std::vector<ClientId> departures;
@@ -94,8 +91,7 @@ struct Inbox {
 struct MatchStatus {
   MatchState state = MatchState::lobby;
   Tick tick = 0;
-  defense::EntityCounts entity_counts;
-  std::uint32_t wave = 0;
+  game::Gauges gauges;
   float cost_ms = 0;             // a decaying mean of its ticks' wall time
   std::uint64_t late_ticks = 0;  // skipped ones too
   bool awaits_players = false;   // it was recovered, and none of them has returned
@@ -108,10 +104,11 @@ struct MatchConfig {
   std::string rules;
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> enemies;  // held at this number, in place of the waves
-  defense::Difficulty difficulty = defense::Difficulty::normal;
+  game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;  // found only by its id
   std::string opener;       // the network that it counts against, if any
   std::int64_t opened_unix_s = 0;
+  std::string game{game::kDefaultGame};
 };
 
 struct Summary {
@@ -163,7 +160,7 @@ class Room {
   [[nodiscard]] bool has_seat(ClientId id) const;
   void leave(ClientId id);
   void set_view(ClientId id, stream::View view);
-  void preview(ClientId id, const Preview& preview);
+  void preview(ClientId id, PreviewMessage message);
   void inspect(ClientId id, bool on);
   // Returns the roster state that the rematch starts with. From then on, players kick nobody here.
   store::RosterState name_rematch(std::string id);
@@ -177,7 +174,7 @@ class Room {
   bool kick_client(ClientId id, const Kick& kick);
   bool kick(ParticipantId id, const Kick& kick);
   void add_ban(store::MatchBan ban);
-  // Takes down whatever they have built, unless the match is over.
+  // Removes whatever they have placed in the world, unless the match is over.
   void retract(ParticipantId id);
   void announce(const Announcement& announcement);
   // The report comes once, on any thread: with fewer ticks, if the match stops ticking.
@@ -201,7 +198,7 @@ class Room {
   [[nodiscard]] Reply expel(ParticipantId id, const Kick& kick);
   // See Seating.
   void begin_play(std::span<const ParticipantId> players);
-  void report_builders(std::span<const ParticipantId> builders);
+  void report_owners(std::span<const ParticipantId> owners);
   void report(const MatchStatus& status);
   // Does nothing, and says so, if someone has just come in.
   [[nodiscard]] bool close_if_empty();

@@ -12,13 +12,13 @@
 
 namespace redoubt::match {
 
-using defense::kNobody;
-using defense::ParticipantId;
+using game::kNobody;
+using game::ParticipantId;
 
 struct Participant : store::Participant {
   bool connected = false;  // and so seated
   bool ready = false;
-  bool has_structures = false;
+  bool owns_entities = false;
   // These two are empty until the time has next been noted.
   std::optional<Clock::time_point> away_since;
   std::optional<Clock::time_point> idle_since;

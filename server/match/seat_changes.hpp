@@ -5,28 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "server/games/defense/setup.hpp"
-#include "server/games/defense/build_preview.hpp"
+#include "server/game/game.hpp"
 #include "server/match/outcome.hpp"
 #include "server/match/roster.hpp"
 
 namespace redoubt::match {
 
 // The game counts those who are here, and once it has started, those who may yet come back. A seat
-// that is `also_present` counts as here. The commands have sequence 0.
-[[nodiscard]] std::vector<defense::Command> seat_changes(const defense::State& state,
-                                                      const Roster& roster,
-                                                      std::bitset<defense::kMaxPlayers> also_present);
+// that is `also_present` counts as here.
+[[nodiscard]] std::vector<game::Command> seat_changes(const game::Game& game, const Roster& roster,
+                                                      std::bitset<game::kMaxPlayers> also_present);
 
-// As the state will be once a tick has run those commands.
-[[nodiscard]] defense::BuildState after_seat_changes(const defense::Setup& setup, const defense::State& state,
-                                                 std::span<const defense::Command> changes);
-
-// Everyone whom the game has, by id.
-[[nodiscard]] std::vector<Outcome::Player> players_in(const defense::Players& players,
-                                                      const Roster& roster);
-// Those who have a structure standing.
-[[nodiscard]] std::vector<ParticipantId> builders_in(const defense::State& state,
-                                                     const Roster& roster);
+// Everyone whom the game has, by id, once the pending changes have been made.
+[[nodiscard]] std::vector<Outcome::Player> players_in(const game::Game& game, const Roster& roster,
+                                                      std::span<const game::Command> pending = {});
+// Those who have something in the world.
+[[nodiscard]] std::vector<ParticipantId> owners_in(const game::Game& game, const Roster& roster);
 
 }  // namespace redoubt::match

@@ -50,7 +50,7 @@ const Participant* Seating::seat(const store::Identity& client, const Placement&
     if (paid_by > now_ + (kReturnBurst * kReturnPeriod)) return nullptr;
     known->returns_paid_by = paid_by;
   }
-  Participant& who = placement.participant != kNobody ? at(placement.participant) : enrol(client);
+  Participant& who = placement.participant != kNobody ? at(placement.participant) : add_participant(client);
   const ParticipantId id = who.id;
   who.token_digest = client.token_digest;
   who.network = client.network;
@@ -74,7 +74,7 @@ const Participant* Seating::seat(const store::Identity& client, const Placement&
     seated.name = free_name(wish.empty() ? fmt::format("Player {}", seated.seat + 1) : wish, id);
     seated.has_played = seated.has_played || has_begun_;
     const std::uint8_t colour = std::exchange(seated.colour, kAnyColour);
-    paint(seated, colour);
+    assign_colour(seated, colour);
   }
   forget_unlisted();
   update_presence();
@@ -97,18 +97,18 @@ Reply Seating::set_profile(ParticipantId id, const Profile& profile) {
     if (is_banned || is_taken(name_key(name), id)) return {Refusal::BadText, "That name is taken."};
     who.name = name;
   }
-  paint(who, profile.colour);
+  assign_colour(who, profile.colour);
   return {};
 }
 
-void Seating::set_builders(std::span<const ParticipantId> builders) {
+void Seating::set_owners(std::span<const ParticipantId> owners) {
   for (Participant& each : roster_.participants) {
-    each.has_structures = std::ranges::count(builders, each.id) > 0;
+    each.owns_entities = std::ranges::count(owners, each.id) > 0;
   }
 }
 
-void Seating::forget_structures(ParticipantId id) {
-  if (Participant* builder = roster_.find(id)) builder->has_structures = false;
+void Seating::forget_entities(ParticipantId id) {
+  if (Participant* owner = roster_.find(id)) owner->owns_entities = false;
 }
 
 bool Seating::begin_play(std::span<const ParticipantId> players) {
@@ -175,7 +175,7 @@ bool Seating::is_reserved() const {
                                           : each.is_seated() && !is_expired(each);
   };
   return std::cmp_greater_equal(std::ranges::count_if(roster_.participants, wants_a_seat),
-                                defense::kMaxPlayers);
+                                game::kMaxPlayers);
 }
 
 store::RosterState Seating::rematch_roster() const {
@@ -204,7 +204,7 @@ Clock::duration Seating::time_away(const Participant& participant) const {
 }
 
 bool Seating::is_expired(const Participant& participant) const {
-  const bool is_brief = state_ == MatchState::lobby && !participant.has_structures;
+  const bool is_brief = state_ == MatchState::lobby && !participant.owns_entities;
   const Clock::duration reserve = is_brief ? kReturnGrace : kSeatReserve;
   return participant.is_seated() && time_away(participant) >= reserve &&
          last_kept_ <= now_ - reserve;
@@ -231,7 +231,7 @@ std::optional<std::string> Seating::home_network() const {
   return host != nullptr ? std::optional(host->network) : std::nullopt;
 }
 
-Participant& Seating::enrol(const store::Identity& newcomer) {
+Participant& Seating::add_participant(const store::Identity& newcomer) {
   store::Admission& admission = roster_.admission;
   const ParticipantId id = ++admission.last_id;
   if (rules().is_opener(newcomer)) admission.opener_id = id;
@@ -239,8 +239,8 @@ Participant& Seating::enrol(const store::Identity& newcomer) {
 }
 
 // The wish if no seat has it, or else their own colour, or else the first that is free.
-void Seating::paint(Participant& participant, std::uint8_t wish) {
-  static_assert(kColours >= defense::kMaxPlayers);
+void Seating::assign_colour(Participant& participant, std::uint8_t wish) {
+  static_assert(kColours >= game::kMaxPlayers);
   const auto is_free = [&](std::uint8_t colour) {
     return std::ranges::none_of(roster_.participants, [&](const Participant& each) {
       return each.is_seated() && each.colour == colour;

@@ -61,8 +61,8 @@ class Seating {
   [[nodiscard]] Reply set_profile(ParticipantId id, const Profile& profile);
   void set_locked(bool locked) { roster_.admission.locked = locked; }
   void set_rematch(std::string id) { roster_.rematch_id = std::move(id); }
-  void set_builders(std::span<const ParticipantId> builders);
-  void forget_structures(ParticipantId id);
+  void set_owners(std::span<const ParticipantId> owners);
+  void forget_entities(ParticipantId id);
   // `players` are those whom the game has. Anyone else who is away loses their seat. Returns
   // whether the roster has changed.
   bool begin_play(std::span<const ParticipantId> players);
@@ -87,8 +87,8 @@ class Seating {
   [[nodiscard]] bool is_expired(const Participant& participant) const;
   [[nodiscard]] std::optional<std::string> awaited_network() const;
   [[nodiscard]] std::optional<std::string> home_network() const;
-  [[nodiscard]] Participant& enrol(const store::Identity& newcomer);
-  void paint(Participant& participant, std::uint8_t wish);
+  [[nodiscard]] Participant& add_participant(const store::Identity& newcomer);
+  void assign_colour(Participant& participant, std::uint8_t wish);
   bool release_lobby_seats();
   void forget_unlisted();
   void update_presence();

@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct JoinRequest {
   std::string account;  // whom a valid ticket names; empty for a guest
   std::string client_key;
   bool name_is_fixed = false;  // a ticket gave it
+  std::string game;  // for quick play; empty for the default
 };
 
 // A client's place in a match. Destroying it leaves the match.
@@ -45,10 +47,10 @@ class ClientHandle {
   // False for a spectator, which a newcomer to a match that is over is too.
   [[nodiscard]] virtual bool has_seat() const = 0;
   virtual void set_view(const wire::View& view) = 0;
-  // It has a build, and not too many more.
-  virtual void preview(const wire::Preview& preview) = 0;
+  // A verified ClientMessage, whose Preview has `data`, or else a build and not too many more.
+  virtual void preview(std::span<const std::uint8_t> message) = 0;
   virtual void inspect(bool on) = 0;
-  // The command's action is there and of a known type, its enums are in range, and its text is
+  // The command's action is there and of a known type, a vote's motion is in range, and its text is
   // sound once trimmed. False if there is no room for it.
   [[nodiscard]] virtual bool command(const wire::Command& command) = 0;
 };
@@ -63,6 +65,7 @@ struct CreateMatchRequest {
   Peer peer;            // who asks
   std::string account;  // whom their ticket names; empty for a guest
   std::string client_key;
+  std::optional<std::string> game;
 };
 
 struct MatchListing {
@@ -76,6 +79,7 @@ struct MatchListing {
   std::size_t spectators = 0;
   std::uint32_t wave = 0;
   bool locked = false;
+  std::string game;
 };
 
 // What matches can be made from.
@@ -85,10 +89,14 @@ struct CatalogListing {
     std::string description;
   };
 
+  struct Game : Item {
+    std::vector<Item> rules;
+    std::string default_rules;
+  };
+
   std::vector<Item> maps;
-  std::vector<Item> rules;
   std::string default_map;
-  std::string default_rules;
+  std::vector<Game> games;  // never empty; the default comes first
 };
 
 class Backend {

@@ -20,8 +20,8 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::string_view kPreviewPrefix = "/api/maps/";
 constexpr std::string_view kPreviewSuffix = ".png";
-constexpr std::array<std::string_view, 7> kOrderFields{"map",  "rules",   "difficulty", "private",
-                                                       "seed", "enemies", "client_key"};
+constexpr std::array<std::string_view, 8> kMatchFields{"map",  "rules",   "difficulty", "private",
+                                                       "seed", "enemies", "client_key", "game"};
 
 std::string name_of(wire::Difficulty difficulty) {
   return lower_case(wire::EnumNameDifficulty(difficulty));
@@ -55,7 +55,8 @@ Json to_json(const MatchListing& match) {
           {"difficulty", name_of(match.difficulty)},
           {"spectators", match.spectators},
           {"wave", match.wave},
-          {"locked", match.locked}};
+          {"locked", match.locked},
+{"game", match.game}};
 }
 
 Response list_matches(Backend& backend) {
@@ -74,12 +75,20 @@ Json to_json(const std::vector<CatalogListing::Item>& items) {
 
 Response show_catalog(const PlayRoutes& routes, const Request& request) {
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
-  const CatalogListing catalog_listing = routes.backend.catalog_listing();
-  return json_response(Status::ok, {{"maps", to_json(catalog_listing.maps)},
-                                    {"rules", to_json(catalog_listing.rules)},
-                                    {"default_map", catalog_listing.default_map},
-                                    {"default_rules", catalog_listing.default_rules},
-                                    {"access", routes.access}});
+  const CatalogListing catalog = routes.backend.catalog_listing();
+  Json games = Json::array();
+  for (const CatalogListing::Game& game : catalog.games) {
+    games.push_back({{"name", game.name},
+                     {"description", game.description},
+                     {"default_rules", game.default_rules},
+                     {"rules", to_json(game.rules)}});
+  }
+  return json_response(Status::ok, {{"maps", to_json(catalog.maps)},
+                                    {"rules", to_json(catalog.games.front().rules)},
+                                    {"default_map", catalog.default_map},
+                                    {"default_rules", catalog.games.front().default_rules},
+                                    {"access", routes.access},
+                                    {"games", std::move(games)}});
 }
 
 Response show_preview(Backend& backend, const Request& request) {
@@ -105,35 +114,38 @@ tl::unexpected<Problem> bad_request(const char* code, std::string message) {
 }
 
 tl::expected<void, Problem> read_field(const std::string& key, const Json& value,
-                                       CreateMatchRequest& order) {
-  if (key == "map" || key == "rules") {
+                                       CreateMatchRequest& wanted) {
+  if (key == "game") {
+    if (!value.is_string()) return bad_request("bad_field", "game must be a name");
+    wanted.game = value.get<std::string>();
+  } else if (key == "map" || key == "rules") {
     if (!value.is_string()) return bad_request("bad_field", key + " must be a name");
-    (key == "map" ? order.map : order.rules) = value.get<std::string>();
+    (key == "map" ? wanted.map : wanted.rules) = value.get<std::string>();
   } else if (key == "seed" || key == "enemies") {
     if (!value.is_number_unsigned()) {
       return bad_request("bad_field", key + " must be a whole number, 0 or more");
     }
-    (key == "seed" ? order.seed : order.enemies) = value.get<std::uint64_t>();
+    (key == "seed" ? wanted.seed : wanted.enemies) = value.get<std::uint64_t>();
   } else if (key == "difficulty") {
     const std::optional<wire::Difficulty> difficulty = parse_difficulty(value);
     if (!difficulty) return bad_request("bad_field", "difficulty must be easy, normal or hard");
-    order.difficulty = *difficulty;
+    wanted.difficulty = *difficulty;
   } else if (key == "private") {
     if (!value.is_boolean()) return bad_request("bad_field", "private must be true or false");
-    order.is_private = value.get<bool>();
+    wanted.is_private = value.get<bool>();
   } else {
     if (!value.is_string() || value.get<std::string>().size() > wire::kMaxClientKeyBytes) {
       return bad_request("bad_field", fmt::format("client_key must be a text of at most {} bytes",
                                                   wire::kMaxClientKeyBytes));
     }
-    order.client_key = value.get<std::string>();
+    wanted.client_key = value.get<std::string>();
   }
   return {};
 }
 
-tl::expected<CreateMatchRequest, Problem> parse_order(const std::string& body) {
-  CreateMatchRequest order;
-  if (body.find_first_not_of(" \t\r\n") == std::string::npos) return order;
+tl::expected<CreateMatchRequest, Problem> parse_match_request(const std::string& body) {
+  CreateMatchRequest wanted;
+  if (body.find_first_not_of(" \t\r\n") == std::string::npos) return wanted;
   Json json;
   try {
     json = Json::parse(body);
@@ -146,21 +158,21 @@ tl::expected<CreateMatchRequest, Problem> parse_order(const std::string& body) {
   if (!json.is_object()) return bad_request("bad_json", "the body must be a JSON object");
 
   for (const auto& [key, value] : json.items()) {
-    if (std::ranges::count(kOrderFields, key) == 0) {
+    if (std::ranges::count(kMatchFields, key) == 0) {
       return bad_request("unknown_field", fmt::format("unknown field {:?}; use one of {}", key,
-                                                      fmt::join(kOrderFields, ", ")));
+                                                      fmt::join(kMatchFields, ", ")));
     }
     if (value.is_null()) continue;
-    if (auto read = read_field(key, value, order); !read) return tl::unexpected(read.error());
+    if (auto read = read_field(key, value, wanted); !read) return tl::unexpected(read.error());
   }
-  return order;
+  return wanted;
 }
 
 void create_match(const PlayRoutes& routes, const Request& request, const Respond& respond) {
-  auto order = parse_order(request.body);
-  if (!order) {
-    respond(error_response(order.error()));
-  } else if (order->enemies && !request.peer.tests_load) {
+  auto wanted = parse_match_request(request.body);
+  if (!wanted) {
+    respond(error_response(wanted.error()));
+  } else if (wanted->enemies && !request.peer.tests_load) {
     respond(error_response(
         {Status::forbidden, "load_test_forbidden",
          "enemies is accepted only if the server was started with --allow-load-test, and only with "
@@ -169,9 +181,9 @@ void create_match(const PlayRoutes& routes, const Request& request, const Respon
     respond(error_response({Status::too_many_requests, "too_many_new_matches",
                             "Your network has asked for too many matches. Wait a minute."}));
   } else {
-    order->peer = request.peer;
-    order->account = request.account;
-    routes.backend.create_match(*order, [respond](const auto& match) {
+    wanted->peer = request.peer;
+    wanted->account = request.account;
+    routes.backend.create_match(*wanted, [respond](const auto& match) {
       respond(match ? json_response(Status::created, to_json(*match))
                     : error_response(match.error()));
     });

@@ -36,8 +36,6 @@ std::optional<std::string> fault_in(const wire::Command& command) {
 
 // The verifier lets through a union that is absent, and any value of an enum.
 bool has_known_action(const wire::Command& command) {
-  const wire::SetPriority* set = command.action_as_SetPriority();
-  if (set != nullptr && set->priority() > wire::Priority::MAX) return false;
   const wire::Vote* vote = command.action_as_Vote();
   if (vote != nullptr && vote->motion() > wire::Motion::MAX) return false;
   return command.action() != nullptr && command.action_type() != wire::Action::NONE &&
@@ -119,7 +117,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   } else if (const wire::Command* command = message.body_as_Command()) {
     relay(*command, now);
   } else if (const wire::Preview* preview = message.body_as_Preview()) {
-    relay(*preview);
+    relay(*preview, bytes);
   } else if (const wire::Echo* echo = message.body_as_Echo()) {
     outbox_->send(echo_of(*echo));
   } else if (const wire::Inspect* inspect = message.body_as_Inspect()) {
@@ -167,7 +165,8 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
                    .peer = peer_,
                    .colour = hello.colour(),
                    .token = flatbuffers::GetString(hello.token()),
-                   .client_key = flatbuffers::GetString(hello.client_key())};
+                   .client_key = flatbuffers::GetString(hello.client_key()),
+ .game = flatbuffers::GetString(hello.game())};
   const std::optional<Ticket> ticket = authenticate(hello, who, now);
   if (!ticket) return;
   const bool takes_new_seat = !who.spectator && who.token.empty();
@@ -259,14 +258,14 @@ void Session::relay(const wire::Command& command, Clock::time_point now) {
   }
 }
 
-void Session::relay(const wire::Preview& preview) {
-  if (preview.build() == nullptr || preview.sequence() == 0) {
-    dismiss(Farewell::Malformed, "A Preview needs a build, and a sequence other than 0.");
+void Session::relay(const wire::Preview& preview, std::span<const std::uint8_t> message) {
+  if ((preview.build() == nullptr && preview.data() == nullptr) || preview.sequence() == 0) {
+    dismiss(Farewell::Malformed, "A Preview needs a build or data, and a sequence other than 0.");
   } else if (flatbuffers::VectorLength(preview.more()) >= wire::kMaxBuildsInPreview) {
     dismiss(Farewell::Malformed,
             fmt::format("A Preview has at most {} builds.", wire::kMaxBuildsInPreview));
   } else {
-    client_->preview(preview);
+    client_->preview(message);
   }
 }
 

@@ -64,7 +64,7 @@ class Session {
   void join(const JoinRequest& who);
   void join_with_single_use(const JoinRequest& who, const Ticket& ticket);
   void relay(const wire::Command& command, Clock::time_point now);
-  void relay(const wire::Preview& preview);
+  void relay(const wire::Preview& preview, std::span<const std::uint8_t> message);
   [[nodiscard]] bool within_limits(wire::Action action, Clock::time_point now);
   [[nodiscard]] bool take(TokenBucket& bucket, Limit limit, Clock::time_point now);
 

@@ -10,7 +10,6 @@
 #include "server/replay/folder.hpp"
 #include "server/replay/recorder.hpp"
 #include "server/store/compression.hpp"
-#include "server/games/defense/simulation_version.hpp"
 #include "shared/platform/disk.hpp"
 
 namespace redoubt::replay {
@@ -28,17 +27,11 @@ struct Archive::Recording {
   std::shared_ptr<const store::PackedMap> map;
   fs::path path;
   std::shared_ptr<ReplayBuffer> buffer;
-  defense::Setup setup;  // the tick sets it before the buffer has anything to collect
+  // The match sets these two before the buffer has anything to collect.
+  stream::SplitMessage welcome;
+  const game::GameType* game = nullptr;
   std::unique_ptr<platform::AppendFile> file;
   std::uint64_t bytes = 0;
-
-  [[nodiscard]] Result<store::Bytes> preamble() const {
-    return stream::make_welcome(*setup.level, *setup.rules,
-                               {.match_id = origin.match_id, .difficulty = origin.difficulty})
-        .map([&](const stream::SharedMessage& welcome) {
-          return replay_preamble(origin, map->bytes, *welcome);
-        });
-  }
 
   // Opens the file, and cuts it to `bytes`.
   [[nodiscard]] Result<> open() {
@@ -91,10 +84,13 @@ std::unique_ptr<match::MatchObserver> Archive::record(const store::Origin& origi
                                            std::bind_front(&Archive::hurry, this, id));
   const std::scoped_lock lock(mutex_);
   recordings_[id] = recording;
-  const auto learn_setup = [weak = std::weak_ptr(recording)](const defense::Setup& setup) {
-    if (const SharedRecording alive = weak.lock()) alive->setup = setup;
+  const auto opened = [weak = std::weak_ptr(recording)](const game::Game& game) {
+    const SharedRecording alive = weak.lock();
+    if (!alive) return;
+    alive->welcome = game.welcome({.match_id = alive->origin.match_id});
+    alive->game = &game.type();
   };
-  return std::make_unique<Recorder>(recording->buffer, recovered_from.has_value(), learn_setup);
+  return std::make_unique<Recorder>(recording->buffer, recovered_from.has_value(), opened);
 }
 
 Result<ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> tick) {
@@ -178,16 +174,18 @@ void Archive::write(Recording& recording) {
 }
 
 Result<> Archive::append(Recording& recording, std::vector<ReplayBuffer::PendingChunk> chunks) {
-  Result<store::Bytes> bytes = recording.bytes == 0 ? recording.preamble() : store::Bytes{};
-  if (!bytes) return fail(bytes.error());
-  for (auto& [chunk, messages] : chunks) {
-    chunk.simulation = defense::simulation_version();
-    if (!messages.empty()) chunk.messages = store::compress(messages);
-    append_chunk(*bytes, chunk);
+  store::Bytes bytes;
+  if (recording.bytes == 0) {
+    bytes = replay_preamble(recording.origin, recording.map->bytes, *recording.welcome.joined());
   }
-  return make_room(recording, bytes->size())
-      .and_then([&] { return recording.append(*bytes); })
-      .map([&] { bytes_ += bytes->size(); });
+  for (auto& [chunk, messages] : chunks) {
+    chunk.simulation = recording.game->simulation_version();
+    if (!messages.empty()) chunk.messages = store::compress(messages);
+    append_chunk(bytes, chunk);
+  }
+  return make_room(recording, bytes.size())
+      .and_then([&] { return recording.append(bytes); })
+      .map([&] { bytes_ += bytes.size(); });
 }
 
 Result<> Archive::make_room(const Recording& recording, std::uint64_t bytes) {

@@ -66,7 +66,12 @@ void ReplayBuffer::advance(const store::Step& step) {
   open_.chunk.to_tick = step.tick + 1;
   if (step.is_empty()) return;
   open_.chunk.steps.push_back(step);
-  count(sizeof step + (step.commands.size() * sizeof(defense::Command)));
+  std::size_t bytes = sizeof step;
+  for (const game::Command& command : step.commands) {
+    const auto* action = std::get_if<game::Action>(&command.action);
+    bytes += sizeof command + (action != nullptr ? action->data.size() : 0);
+  }
+  count(bytes);
 }
 
 void ReplayBuffer::note_start(Tick tick) {

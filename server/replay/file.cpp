@@ -134,8 +134,9 @@ std::optional<Chunk> unpack_chunk(store::ByteView payload) {
               .final_hash = stored->final_hash()};
   if (const auto* messages = stored->messages())
     chunk.messages.assign(messages->data(), messages->data() + messages->size());
+  std::size_t budget_bytes = payload.size();
   store::for_each_in(stored->steps(), [&](const stored::Step* stored_step) {
-    std::optional<store::Step> step = store::read_step(*stored_step);
+    std::optional<store::Step> step = store::read_step(*stored_step, budget_bytes);
     if (step) chunk.steps.push_back(std::move(*step));
     chunk.steps_known = chunk.steps_known && step;
   });

@@ -13,7 +13,7 @@
 
 namespace redoubt::replay {
 
-inline constexpr store::Format kReplayFormat{"replay", "RDRP", 1};
+inline constexpr store::Format kReplayFormat{"replay", "RDRP", 2};
 inline constexpr Tick kMaxReplayTicks = 24 * 60 * 60 * kTicksPerSecond;
 inline constexpr Tick kMaxTicksBetweenHashes = 60 * kTicksPerSecond;
 inline constexpr std::size_t kMaxReelBytes = std::size_t{32} << 20U;  // uncompressed

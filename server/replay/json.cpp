@@ -26,6 +26,7 @@ Json replay_json(const store::Origin& origin, const Summary& summary, bool recor
   std::erase(players, "");
   const auto difficulty = static_cast<wire::Difficulty>(origin.difficulty);
   return {{"id", origin.match_id},
+          {"game", origin.game},
           {"map", origin.map},
           {"rules", origin.rules.front().name},
           {"difficulty", lower_case(wire::EnumNameDifficulty(difficulty))},

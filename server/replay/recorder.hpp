@@ -18,23 +18,23 @@ inline constexpr Tick kLingerTicks = 3 * kTicksPerSecond;
 
 class Recorder final : public match::MatchObserver {
  public:
-  // `learn_setup` is called before anything goes on the buffer.
+  // `opened` is called before anything goes on the buffer.
   Recorder(std::shared_ptr<ReplayBuffer> buffer, bool recovered,
-           std::function<void(const defense::Setup&)> learn_setup);
+           std::function<void(const game::Game&)> opened);
   ~Recorder() override;
 
-  void on_open(stream::Broadcaster& broadcaster, const defense::Game& game) override;
+  void on_open(game::Game& game) override;
   void on_message(const stream::SharedMessage& message) override;
-  void on_step(const store::Step& step, const defense::Game& game) override;
-  void on_close(const defense::Game& game, bool for_good) override;
+  void on_step(const store::Step& step, const game::Game& game) override;
+  void on_close(const game::Game& game, bool for_good) override;
 
  private:
   void keep(store::Step step, bool under_way);
-  void follow(const defense::Game& game);
+  void follow(const game::Game& game);
   void record_snapshots(bool wanted, Tick tick);
 
   std::shared_ptr<ReplayBuffer> buffer_;
-  std::function<void(const defense::Setup&)> learn_setup_;
+  std::function<void(const game::Game&)> opened_;
   stream::Broadcaster* broadcaster_ = nullptr;
   std::optional<stream::ViewerId> viewer_;
 

@@ -5,27 +5,28 @@
 #include <utility>
 
 #include "server/store/packed_map.hpp"
-#include "server/games/defense/simulation_version.hpp"
 
 namespace redoubt::replay {
 namespace {
 
-Result<defense::Setup> set_up(ReplayReader& reader, Fork& fork) {
-  Result<defense::Rules> rules = defense::parse_rules(reader.origin().rules, reader.place());
-  if (!rules) return fail(rules.error());
+Result<std::unique_ptr<game::Game>> create_game(ReplayReader& reader, const game::Registry& games,
+                                                Fork& fork) {
+  const Result<const game::GameType*> type = games.find(reader.origin().game);
+  if (!type) return fail(reader.place(), type.error().cause);
   return reader.packed_map()
       .and_then([&](const store::Bytes& packed) { return store::unpack_map(packed, reader.place()); })
-      .and_then([&](terrain::Map map) { return defense::bake_level(std::move(map), fork); })
-      .map([&](std::shared_ptr<const defense::Level> level) {
-        return store::setup_of(reader.origin(), std::move(level),
-                        std::make_shared<const defense::Rules>(std::move(*rules)));
+      .and_then([&](terrain::Map map) { return (*type)->load_level(map, fork, {}); })
+      .and_then([&](const std::shared_ptr<const game::Level>& level) {
+        return level->create_game(reader.origin().settings()).map_error([&](const Error& error) {
+          return Error{reader.place(), error.message()};
+        });
       });
 }
 
 class Rerun {
  public:
-  Rerun(defense::Setup setup, const engine::Schedule& schedule, std::string place, Verified& found)
-      : game_(std::move(setup)), schedule_(schedule), place_(std::move(place)), found_(found) {}
+  Rerun(game::Game& game, const engine::Schedule& schedule, std::string place, Verified& found)
+      : game_(game), schedule_(schedule), place_(std::move(place)), found_(found) {}
 
   Result<> run(const Chunk& chunk) {
     if (chunk.from_tick != covered_) {
@@ -33,11 +34,11 @@ class Rerun {
                   fmt::format("ticks {} to {} were not recorded, so no later one can be run",
                               covered_, chunk.from_tick - 1));
     }
-    if (chunk.simulation != defense::simulation_version() && other_version_.empty()) {
+    if (chunk.simulation != game_.type().simulation_version() && other_version_.empty()) {
       other_version_ = fmt::format(
           "; from tick {} it was recorded by simulation version {:016x}, and this program has "
           "{:016x}",
-          chunk.from_tick, chunk.simulation, defense::simulation_version());
+          chunk.from_tick, chunk.simulation, game_.type().simulation_version());
     }
     if (!chunk.steps_known) {
       return fail(place_,
@@ -72,12 +73,12 @@ class Rerun {
       return fail(place_, fmt::format("it has no hash in the {} ticks from tick {}",
                                       kMaxTicksBetweenHashes, found_.ticks));
     }
-    while (game_.state().progress.tick < tick) game_.tick({}, schedule());
+    while (game_.status().tick < tick) game_.tick({}, schedule());
     return {};
   }
 
   Result<> note_hash(bool same) {
-    const Tick ticks = game_.state().progress.tick;
+    const Tick ticks = game_.status().tick;
     if (!same) {
       found_.differs_at = ticks - 1;
       return fail(place_, fmt::format("the state after tick {} differs from the recorded one{}",
@@ -89,10 +90,10 @@ class Rerun {
   }
 
   [[nodiscard]] const engine::Schedule& schedule() const {
-    return game_.is_small() ? engine::kSerial : schedule_;
+    return game_.status().is_small ? engine::kSerial : schedule_;
   }
 
-  defense::Game game_;
+  game::Game& game_;
   engine::Schedule schedule_;
   std::string place_;
   Verified& found_;
@@ -100,13 +101,13 @@ class Rerun {
   std::string other_version_;  // a likely cause, should a hash differ
 };
 
-Result<> verify(ReplayReader& reader, Fork& fork, const engine::Schedule& schedule,
+Result<> verify(ReplayReader& reader, const game::Registry& games, Fork& fork, const engine::Schedule& schedule,
                 Verified& found) {
   if (const Result<store::Bytes> welcome = reader.welcome(); !welcome) return fail(welcome.error());
-  Result<defense::Setup> setup = set_up(reader, fork);
-  if (!setup) return fail(setup.error());
+  const Result<std::unique_ptr<game::Game>> game = create_game(reader, games, fork);
+  if (!game) return fail(game.error());
 
-  Rerun rerun(std::move(*setup), schedule, reader.place(), found);
+  Rerun rerun(**game, schedule, reader.place(), found);
   Result<> same;
   const Result<ReplayIndex> index = reader.scan([&](const Chunk& chunk) {
     same = rerun.run(chunk);
@@ -125,9 +126,9 @@ Result<> verify(ReplayReader& reader, Fork& fork, const engine::Schedule& schedu
 
 }  // namespace
 
-Verified verify_replay(ReplayReader& reader, Fork& fork, const engine::Schedule& schedule) {
+Verified verify_replay(ReplayReader& reader, const game::Registry& games, Fork& fork, const engine::Schedule& schedule) {
   Verified found;
-  if (Result<> passed = verify(reader, fork, schedule, found); !passed) {
+  if (Result<> passed = verify(reader, games, fork, schedule, found); !passed) {
     found.fault = std::move(passed.error());
   }
   return found;

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "server/engine/schedule.hpp"
+#include "server/game/registry.hpp"
 #include "server/replay/reader.hpp"
 #include "shared/core/fork.hpp"
 
@@ -18,8 +19,8 @@ struct Verified {
   std::optional<Error> fault;  // nothing if it passed
 };
 
-// The fork bakes the map.
-[[nodiscard]] Verified verify_replay(ReplayReader& reader, Fork& fork,
+// The fork loads the map.
+[[nodiscard]] Verified verify_replay(ReplayReader& reader, const game::Registry& games, Fork& fork,
                                      const engine::Schedule& schedule);
 
 }  // namespace redoubt::replay

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "server/map_images/preview.hpp"
-#include "server/stream/welcome.hpp"
 #include "shared/platform/clock.hpp"
 #include "server/terrain/ground_image.hpp"
 
@@ -22,14 +21,14 @@ Result<host::MapCard> card_of(const terrain::Map& map) {
 }
 
 // With the base and spawns that the bake chose, if the file named none.
-Result<host::MapCard> card_of(const defense::Level& level) {
-  terrain::Map map{.name = level.name, .terrain = *level.terrain, .dressing = level.dressing};
-  map.base = terrain::Marker{flat(level.base), level.base.y};
-  for (const defense::Spawn& spawn : level.spawns) map.spawns.push_back({flat(spawn.at), spawn.at.y});
+Result<host::MapCard> card_of(const stream::MapInfo& info) {
+  terrain::Map map{.name = info.name, .terrain = *info.terrain, .dressing = info.dressing};
+  map.base = terrain::Marker{flat(info.base), info.base.y};
+  for (const Vec3 spawn : info.spawns) map.spawns.push_back({flat(spawn), spawn.y});
   return card_of(map);
 }
 
-Result<host::LoadedMap> bake(terrain::Map map, Fork& fork) {
+Result<host::LoadedMap> bake(const game::GameType& game, terrain::Map map, Fork& fork) {
   using namespace std::chrono_literals;
   const std::string name = map.name;
   const Clock::time_point start = Clock::now();
@@ -39,7 +38,7 @@ Result<host::LoadedMap> bake(terrain::Map map, Fork& fork) {
     next_report = Clock::now() + 500ms;
     spdlog::info("baking {}: {} of {} tiles", name, tiles_done, tiles);
   };
-  Result<host::LoadedMap> ground = host::bake_ground(std::move(map), fork, report);
+  Result<host::LoadedMap> ground = host::load_for(game, std::move(map), fork, report);
   if (ground) spdlog::info("baked {} in {} ms", name, (Clock::now() - start) / 1ms);
   return ground;
 }
@@ -50,23 +49,22 @@ Result<std::string> add_map(host::Catalog& catalog, const std::string& name_or_p
                             map_images::GroundImages& images) {
   const Result<host::LoadedMap> ground =
       content::load_map(name_or_path).and_then([&](terrain::Map map) {
-        return bake(std::move(map), fork);
+        return bake(catalog.games().default_game(), std::move(map), fork);
       });
   if (!ground) return fail(ground.error());
-  const defense::Level& level = *ground->level;
-  if (const auto welcome = stream::make_welcome(level, {}, {}); !welcome) {
-    return fail(welcome.error());
-  }
-  return card_of(level).map([&](host::MapCard card) {
-    catalog.add_ground(*ground, std::move(card));
-    images[level.name] = terrain::ground_image_of(name_or_path);
-    return level.name;
+  const stream::MapInfo& info = ground->level->map();
+  return card_of(info).map([&](host::MapCard card) {
+    catalog.add_loaded_map(*ground, std::move(card));
+    images[info.name] = terrain::ground_image_of(name_or_path);
+    return info.name;
   });
 }
 
-Result<std::string> add_rules(host::Catalog& catalog, const std::string& name_or_path) {
-  return content::load_rules_texts(name_or_path).and_then([&](std::vector<defense::RulesText> texts) {
-    return catalog.add_rules(std::move(texts));
+Result<std::string> add_rules(host::Catalog& catalog, const game::GameType& game,
+                              const std::string& name_or_path) {
+  return game.load_rules(name_or_path).map([&](const game::Rules& rules) {
+    catalog.add_rules(game, rules);
+    return rules.texts.front().name;
   });
 }
 
@@ -86,6 +84,20 @@ void add_folder(const fs::path& folder, content::FileKind kind, Add add) {
       spdlog::warn("skipped {:?}: {}", file.string(), name.error().message());
     }
   }
+}
+
+// The default game's files are in rules/, and any other's in rules/GAME/.
+Result<> add_all_rules(host::Catalog& catalog, const game::GameType& game,
+                       const fs::path& data_dir) {
+  for (const std::string& name : game.bundled_rules()) {
+    if (const auto added = add_rules(catalog, game, name); !added) return fail(added.error());
+  }
+  if (data_dir.empty()) return {};
+  const fs::path folder = data_dir / "rules";
+  add_folder(game.name() == game::kDefaultGame ? folder : folder / game.name(),
+             content::FileKind::rules,
+             [&](const std::string& file) { return add_rules(catalog, game, file); });
+  return {};
 }
 
 // Each is loaded for its card, and loaded again and baked when first asked for.
@@ -109,19 +121,20 @@ Result<> add_bundled_maps(host::Catalog& catalog, Fork& fork) {
 
 Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Settings& settings,
                                          Fork& fork, map_images::GroundImages& images) {
-  for (const std::string& name : content::bundled_rules()) {
-    if (const auto added = add_rules(catalog, name); !added) return fail(added.error());
+  for (const game::GameType* game : catalog.games().all()) {
+    if (const Result<> added = add_all_rules(catalog, *game, settings.data_dir); !added) {
+      return fail(added.error());
+    }
   }
   if (!settings.data_dir.empty()) {
-    const fs::path data_dir = settings.data_dir;
-    add_folder(data_dir / "rules", content::FileKind::rules,
-               [&](const std::string& file) { return add_rules(catalog, file); });
-    add_folder(data_dir / "maps", content::FileKind::map,
+    add_folder(fs::path(settings.data_dir) / "maps", content::FileKind::map,
                [&](const std::string& file) { return add_map(catalog, file, fork, images); });
   }
 
-  const Result<std::string> rules =
-      catalog.rules(settings.rules) ? settings.rules : add_rules(catalog, settings.rules);
+  const game::GameType& game = catalog.games().default_game();
+  const Result<std::string> rules = catalog.rules(game, settings.rules) != nullptr
+                                        ? settings.rules
+                                        : add_rules(catalog, game, settings.rules);
   if (!rules) return fail(rules.error());
   const Result<std::string> map =
       catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork, images);

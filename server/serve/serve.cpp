@@ -76,7 +76,7 @@ void stop_when_asked(net::Server& server, host::Drain& drain) {
 
 }  // namespace
 
-Result<> serve(const config::Settings& settings) {
+Result<> serve(const config::Settings& settings, const game::Registry& games) {
   platform::tolerate_closed_output();
   set_up_logging(settings);
   for (const std::string& name : settings.unknown_variables) {
@@ -102,7 +102,7 @@ Result<> serve(const config::Settings& settings) {
   if (!tickets) return fail(tickets.error());
 
   engine::Pool pool(settings.threads);
-  host::Catalog catalog;
+  host::Catalog catalog(games);
   Result<host::LobbyOptions> lobby;
   engine::PoolFork fork;
   map_images::GroundImages images;
@@ -111,7 +111,7 @@ Result<> serve(const config::Settings& settings) {
   map_images::TextureRoutes textures(catalog, std::move(images), settings.data_dir);
   server.add_routes(net::Listener::play, std::ref(textures));
 
-  telemetry::Metrics metrics(defense::Game::stage_names(), settings.threads);
+  telemetry::Metrics metrics(games.stage_names(), settings.threads);
   ReplayService replays(settings, server);
   host::Host host(catalog, pool,
                    {.lobby = *lobby,

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "server/config/settings.hpp"
+#include "server/game/registry.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::serve {
 
-[[nodiscard]] Result<> serve(const config::Settings& settings);
+[[nodiscard]] Result<> serve(const config::Settings& settings, const game::Registry& games);
 
 }  // namespace redoubt::serve

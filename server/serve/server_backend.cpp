@@ -7,7 +7,6 @@
 
 #include "server/serve/traffic_readings.hpp"
 #include "server/match/actions.hpp"
-#include "server/games/defense/wire/to_wire.hpp"
 #include "server/net/host_name.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
@@ -50,10 +49,11 @@ void count(telemetry::Metrics& metrics, const host::Denial& denial) {
 class RoomClient final : public net::ClientHandle {
  public:
   RoomClient(host::Lobby& lobby, telemetry::Metrics& metrics, std::shared_ptr<match::Room> room,
-            match::ClientId id, const net::JoinRequest& who)
-      : lobby_(lobby),
+            match::ClientId id, const net::JoinRequest& who, std::shared_ptr<net::Outbox> outbox) : lobby_(lobby),
         metrics_(metrics),
         room_(std::move(room)),
+        game_(*lobby.catalog().games().find(room_->config().game).value()),
+        outbox_(std::move(outbox)),
         id_(id),
         opener_(opener_of(who.peer)),
         label_(fmt::format("{} at {}", quote(who.name), who.peer.address)) {
@@ -72,8 +72,8 @@ class RoomClient final : public net::ClientHandle {
     room_->set_view(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
   }
 
-  void preview(const wire::Preview& preview) override {
-    room_->preview(id_, {preview.sequence(), match::builds_of(preview)});
+  void preview(std::span<const std::uint8_t> message) override {
+    room_->preview(id_, {message.begin(), message.end()});
   }
 
   void inspect(bool on) override { room_->inspect(id_, on); }
@@ -82,13 +82,19 @@ class RoomClient final : public net::ClientHandle {
     if (command.action_type() == wire::Action::Rematch && has_seat()) {
       if (const auto denial = lobby_.rematch(*room_, opener_)) count(metrics_, *denial);
     }
-    return room_->post(id_, command.sequence(), match::action_of(command));
+    const std::optional<match::Action> action = match::action_of(command, game_);
+    if (action) return room_->post(id_, command.sequence(), *action);
+    outbox_->dismiss(wire::Farewell::Malformed,
+                     fmt::format("That is no command of the game {}.", quote(game_.name())));
+    return true;
   }
 
  private:
   host::Lobby& lobby_;
   telemetry::Metrics& metrics_;
   std::shared_ptr<match::Room> room_;
+  const game::GameType& game_;
+  std::shared_ptr<net::Outbox> outbox_;
   match::ClientId id_;
   std::string opener_;
   std::string label_;
@@ -101,15 +107,17 @@ net::MatchListing to_listing(const match::Summary& match) {
           std::string(name_of(match.status.state)),
           match.status.tick,
           match.players,
-          defense::on_the_wire(match.config.difficulty),
+          static_cast<wire::Difficulty>(match.config.difficulty),
           match.spectators,
-          match.status.wave,
-          match.locked};
+          match.status.gauges.wave,
+          match.locked, match.config.game};
 }
 
 net::Problem to_problem(const host::Denial& denial) {
   using enum host::Denial::Reason;
   switch (denial.reason) {
+    case unknown_game:
+      return {net::Status::bad_request, "unknown_game", denial.message};
     case unknown_map:
       return {net::Status::bad_request, "unknown_map", denial.message};
     case unknown_rules:
@@ -166,7 +174,7 @@ std::unique_ptr<net::ClientHandle> ServerBackend::admit(const net::JoinRequest& 
   }
   const std::optional<match::ClientId> id = room->enter(std::move(client));
   if (!id) return nullptr;
-  return std::make_unique<RoomClient>(lobby_, metrics_, std::move(room), *id, request);
+  return std::make_unique<RoomClient>(lobby_, metrics_, std::move(room), *id, request, outbox);
 }
 
 void ServerBackend::create_match(const net::CreateMatchRequest& order, Created created) {
@@ -176,8 +184,8 @@ void ServerBackend::create_match(const net::CreateMatchRequest& order, Created c
       .network = order.peer.network};
   lobby_.open(
       {order.map, order.rules, order.seed, order.enemies,
-       static_cast<defense::Difficulty>(order.difficulty), order.is_private, opener_of(order.peer),
-       /*id=*/"", host},
+       static_cast<game::Difficulty>(order.difficulty), order.is_private, opener_of(order.peer),
+       /*id=*/"", host, order.game.value_or(std::string(game::kDefaultGame))},
       [&metrics = metrics_, created = std::move(created)](const auto& match) {
         if (!match) count(metrics, match.error());
         created(match.map(to_listing).map_error(to_problem));
@@ -194,14 +202,20 @@ std::vector<net::MatchListing> ServerBackend::matches() {
 
 net::CatalogListing ServerBackend::catalog_listing() {
   const host::Catalog& catalog = lobby_.catalog();
-  net::CatalogListing catalog_listing{.default_map = lobby_.options().map, .default_rules = lobby_.options().rules};
+  net::CatalogListing listing{.default_map = lobby_.options().map};
   for (const std::string& name : catalog.map_names()) {
-    catalog_listing.maps.push_back({name, catalog.card(name).description});
+    listing.maps.push_back({name, catalog.card(name).description});
   }
-  for (const std::string& name : catalog.rules_names()) {
-    catalog_listing.rules.push_back({name, catalog.rules(name)->description});
+  for (const game::GameType* game : catalog.games().all()) {
+    net::CatalogListing::Game entry{{std::string(game->name()), std::string(game->description())}};
+    entry.default_rules = lobby_.default_rules(*game);
+    for (const std::string& name : catalog.rules_names(*game)) {
+      entry.rules.push_back({name, catalog.rules(*game, name)->description});
+    }
+    const bool is_default = game->name() == game::kDefaultGame;
+    listing.games.insert(is_default ? listing.games.begin() : listing.games.end(), std::move(entry));
   }
-  return catalog_listing;
+  return listing;
 }
 
 std::optional<std::string_view> ServerBackend::map_preview(const std::string& name) {
@@ -214,9 +228,9 @@ std::string ServerBackend::metrics(const net::Traffic& traffic) {
   telemetry::Readings readings = readings_of(traffic);
   for (const match::Summary& match : lobby_.summaries()) {
     ++readings.matches;
-    readings.enemies += match.status.entity_counts.enemies;
-    readings.bodies += match.status.entity_counts.bodies;
-    readings.structures += match.status.entity_counts.structures;
+    readings.enemies += match.status.gauges.enemies;
+    readings.bodies += match.status.gauges.bodies;
+    readings.structures += match.status.gauges.structures;
   }
   const host::StorageHealth storage = host_.storage_health();
   readings.journal_failing_matches = storage.journals.failing_matches;
@@ -256,14 +270,16 @@ std::shared_ptr<match::Room> ServerBackend::find_room(const net::JoinRequest& re
   }
   if (!client.token.empty()) return turn_away(BadToken, "A token needs the id of its match.");
 
-  const auto room = lobby_.quick_play(client, opener_of(request.peer));
+  const std::string game = request.game.empty() ? std::string(game::kDefaultGame) : request.game;
+  const auto room = lobby_.quick_play(client, opener_of(request.peer), game);
   if (room) return *room;
   count(metrics_, room.error());
   if (room.error().reason == host::Denial::Reason::draining) {
     return turn_away(ShuttingDown, "The server is about to restart, and takes no new players.");
   }
   const bool own_fault = room.error().reason == host::Denial::Reason::too_many_matches;
-  return turn_away(own_fault ? TooMany : ServerFull,
+  const bool is_unknown = room.error().reason == host::Denial::Reason::unknown_game;
+  return turn_away(is_unknown ? UnknownGame : (own_fault ? TooMany : ServerFull),
                    fmt::format("No match can be opened: {}.", room.error().message));
 }
 

@@ -5,28 +5,20 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/games/defense/simulation_version.hpp"
 #include "shared/core/guarded.hpp"
 
 namespace redoubt::store {
 namespace {
 
 // A hash alone is synced with whatever comes next: losing one loses nobody's command.
-bool needs_sync(const store::Entry& entry) {
+bool needs_sync(const Entry& entry) {
   return entry.roster_state || !entry.receipts.empty() ||
          (entry.step && (entry.step->rebuilds || !entry.step->commands.empty()));
 }
 
-store::Bytes head_of(Tick start, const std::optional<store::RosterState>& roster_state) {
-  store::Bytes head = store::file_header(store::kJournalFormat);
-  store::append_entry(head, {defense::simulation_version(), start, roster_state});
-  return head;
-}
-
 }  // namespace
 
-Journal::Journal(JournalWorkers& workers, store::MatchFolder folder, Clock::time_point now)
-    : workers_(workers), folder_(std::move(folder)), now_(now) {
+Journal::Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game, Clock::time_point now) : workers_(workers), folder_(std::move(folder)), game_(game), now_(now) {
   const std::scoped_lock lock(workers_.mutex_);
   workers_.journals_.insert(this);
 }
@@ -36,22 +28,22 @@ Journal::~Journal() {
   workers_.journals_.erase(this);
 }
 
-void Journal::begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-                    const store::RosterState& roster_state) {
+void Journal::begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
+                    const RosterState& roster_state) {
   appender_.emplace(folder_, origin, std::move(map),
-                    store::JournalAppender::Start{{0, head_of(0, roster_state)}});
+                    JournalAppender::Start{{0, head_of(0, roster_state)}});
   const std::scoped_lock lock(mutex_);
   open_batch(/*needs_sync=*/true);
   schedule_write();
 }
 
-void Journal::resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-                     Tick checkpoint, store::JournalAppender::Start start,
-                     std::vector<store::StructureId> renumbered) {
-  store::OpenJournal& journal = start.journal;
+void Journal::resume(const Origin& origin, std::shared_ptr<const PackedMap> map,
+                     Tick checkpoint, JournalAppender::Start start,
+                     std::vector<game::PlacedEntity> renumbered) {
+  OpenJournal& journal = start.journal;
   if (journal.bytes.empty()) journal.bytes = head_of(journal.start, {});
-  store::append_entry(journal.bytes, {.simulation = defense::simulation_version(),
-                                      .renumbered = std::move(renumbered)});
+  append_entry(journal.bytes, {.simulation = game_.simulation_version(),
+                                      .renumbered = std::move(renumbered), .game = std::string(game_.name())});
   const std::scoped_lock lock(mutex_);
   saved_tick_ = checkpoint;
   file_start_ = journal.start;
@@ -60,16 +52,16 @@ void Journal::resume(const store::Origin& origin, std::shared_ptr<const store::P
   schedule_write();
 }
 
-void Journal::append(const store::Entry& entry) {
-  store::Bytes record;
-  store::append_entry(record, entry);
+void Journal::append(const Entry& entry) {
+  Bytes record;
+  append_entry(record, entry);
   const std::scoped_lock lock(mutex_);
   if (!dropping_ && backlog_bytes_ + record.size() > kMaxJournalBacklogBytes) {
     dropping_ = true;
     report({folder_.path().string(), "too many entries are waiting for the disk"});
   }
   if (dropping_) return;
-  store::Bytes& records = open_batch(needs_sync(entry)).records;
+  Bytes& records = open_batch(needs_sync(entry)).records;
   records.insert(records.end(), record.begin(), record.end());
   backlog_bytes_ += record.size();
   if (!retry_at_) schedule_write();
@@ -81,7 +73,7 @@ void Journal::when_durable(Clock::duration patience, Done done) {
   release_waiters();
 }
 
-void Journal::checkpoint(store::Save save) {
+void Journal::checkpoint(Save save) {
   const Tick tick = save.head.tick;
   NextFile next{tick, head_of(tick, save.head.roster_state)};
   const std::scoped_lock lock(mutex_);
@@ -141,6 +133,15 @@ std::optional<Clock::time_point> Journal::unsynced_since() const {
   const auto first = std::ranges::find_if(
       batches_, [](const Batch& batch) { return batch.needs_sync_since.has_value(); });
   return first == batches_.end() ? std::nullopt : first->needs_sync_since;
+}
+
+Bytes Journal::head_of(Tick start, const std::optional<RosterState>& roster_state) const {
+  Bytes head = file_header(kJournalFormat);
+  append_entry(head, {.simulation = game_.simulation_version(),
+                      .tick = start,
+                      .roster_state = roster_state,
+                      .game = std::string(game_.name())});
+  return head;
 }
 
 Journal::Batch& Journal::open_batch(bool needs_sync) {
@@ -233,7 +234,7 @@ Result<> Journal::write(Batch& batch) {
 
 void Journal::write_checkpoint() {
   std::unique_lock lock(mutex_);
-  const store::Save save = std::exchange(ready_save_, std::nullopt).value();
+  const Save save = std::exchange(ready_save_, std::nullopt).value();
   const Tick fallback = saved_tick_;
   lock.unlock();
   const Result<> written = guarded([&] { return folder_.write_checkpoint(save); });

@@ -28,25 +28,25 @@ class Journal : public std::enable_shared_from_this<Journal> {
   // It must not call the journal.
   using Done = std::function<void(bool durable)>;
 
-  Journal(JournalWorkers& workers, store::MatchFolder folder, Clock::time_point now);
+  Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game, Clock::time_point now);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
   // Call one of these two first. A recovered match goes on in the last journal that it was read
   // from.
-  void begin(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-             const store::RosterState& roster_state);
-  void resume(const store::Origin& origin, std::shared_ptr<const store::PackedMap> map,
-              Tick checkpoint, store::JournalAppender::Start start,
-              std::vector<store::StructureId> renumbered);
+  void begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
+             const RosterState& roster_state);
+  void resume(const Origin& origin, std::shared_ptr<const PackedMap> map,
+              Tick checkpoint, JournalAppender::Start start,
+              std::vector<game::PlacedEntity> renumbered);
 
-  void append(const store::Entry& entry);
+  void append(const Entry& entry);
   // Calls back with true once all that has been appended would outlive a power cut. It gives false
   // if the disk refuses, or takes longer. Those of the same patience are called in order.
   void when_durable(Clock::duration patience, Done done);
   // Later entries go into a new file. Older files stay until two newer checkpoints exist.
-  void checkpoint(store::Save save);
+  void checkpoint(Save save);
   // Call this every tick period, since it is the journal's only clock.
   void poll(Clock::time_point now);
 
@@ -57,21 +57,21 @@ class Journal : public std::enable_shared_from_this<Journal> {
 
   [[nodiscard]] bool is_failing() const;
   [[nodiscard]] std::optional<Clock::time_point> unsynced_since() const;
-  [[nodiscard]] const store::MatchFolder& folder() const { return folder_; }
+  [[nodiscard]] const MatchFolder& folder() const { return folder_; }
 
  private:
   struct NextFile {
     Tick start = 0;
-    store::Bytes head;
+    Bytes head;
     bool after_a_gap = false;
   };
   // What one job writes, in this order.
   struct Batch {
     std::uint64_t number = 0;
-    store::Bytes records;
+    Bytes records;
     std::optional<Clock::time_point> needs_sync_since;
     std::optional<NextFile> next;
-    std::optional<store::Save> save;
+    std::optional<Save> save;
     bool sealed = false;               // no more entries go into it
     bool has_records_written = false;  // so a retry goes on with `next`
   };
@@ -80,6 +80,8 @@ class Journal : public std::enable_shared_from_this<Journal> {
     Clock::time_point deadline;
     Done done;
   };
+
+  [[nodiscard]] Bytes head_of(Tick start, const std::optional<RosterState>& roster_state) const;
 
   // These are called with the lock held.
   Batch& open_batch(bool needs_sync);
@@ -96,8 +98,9 @@ class Journal : public std::enable_shared_from_this<Journal> {
   void write_checkpoint();
 
   JournalWorkers& workers_;
-  const store::MatchFolder folder_;
-  std::optional<store::JournalAppender> appender_;  // used only by write_batch(), without the lock
+  const MatchFolder folder_;
+  const game::GameType& game_;
+  std::optional<JournalAppender> appender_;  // used only by write_batch(), without the lock
 
   mutable std::mutex mutex_;
   Clock::time_point now_;
@@ -116,7 +119,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   bool dropping_ = false;
   Tick whole_since_ = 0;                   // no entry from this tick on was dropped
   Tick saved_tick_ = 0;                    // the newest that recovery can start from
-  std::optional<store::Save> ready_save_;  // its journal exists
+  std::optional<Save> ready_save_;  // its journal exists
 };
 
 }  // namespace redoubt::store

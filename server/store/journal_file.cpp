@@ -16,13 +16,13 @@ constexpr std::uint8_t kLastByte = 0xA5;
 // A seat's commands and receipts are in the same order. If it has more receipts, as for chat, there
 // is no telling which is which, and its commands get numbers that name none.
 void number_by_receipt(Step& step, const std::vector<Receipt>& receipts) {
-  for (PlayerId seat = 0; seat < defense::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
     std::vector<std::uint32_t> numbers;
     for (std::uint32_t i = 0; i < receipts.size(); ++i) {
       if (receipts[i].seat == seat) numbers.push_back(i + 1);
     }
-    std::vector<defense::Command*> ordered;
-    for (defense::Command& command : step.commands) {
+    std::vector<game::Command*> ordered;
+    for (game::Command& command : step.commands) {
       if (command.player == seat && command.sequence != 0) ordered.push_back(&command);
     }
     for (std::size_t i = 0; i < ordered.size(); ++i) {
@@ -38,9 +38,9 @@ bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
     return tick >= reached && tick - start < span;
   };
   return (entry.tick == 0 || entry.tick == start) &&
-         (!entry.step || is_ahead(entry.step->tick, defense::kCheckpointTicks)) &&
+         (!entry.step || is_ahead(entry.step->tick, game::kCheckpointTicks)) &&
          (entry.continues_at == 0 || (!entry.step && entry.continues_at > start &&
-                                      is_ahead(entry.continues_at, defense::kCheckpointTicks + 1)));
+                                      is_ahead(entry.continues_at, game::kCheckpointTicks + 1)));
 }
 
 }  // namespace
@@ -52,16 +52,17 @@ void append_entry(Bytes& file, const Entry& entry) {
   std::vector<stored::Receipt> receipts;
   receipts.reserve(entry.receipts.size());
   for (const Receipt& each : entry.receipts) {
-    receipts.emplace_back(each.sequence, each.tick, each.structure, each.seat, each.refusal);
+    receipts.emplace_back(each.sequence, each.tick, each.entity, each.seat, each.refusal);
   }
-  std::vector<stored::StructureId> ids;
+  std::vector<stored::PlacedEntity> ids;
   ids.reserve(entry.renumbered.size());
   for (const auto& [id, cell, y] : entry.renumbered) ids.emplace_back(id, cell.x, cell.z, y);
   const ByteView table = finish(
       builder, stored::CreateEntryDirect(builder, entry.simulation, entry.tick, roster_state, step,
                                          receipts.empty() ? nullptr : &receipts, entry.continues_at,
                                          ids.empty() ? nullptr : &ids, kJournalFormat.version,
-                                         /*numbered_by_receipt=*/true));
+                                         /*numbered_by_receipt=*/true,
+ entry.game.empty() ? nullptr : entry.game.c_str()));
   Bytes payload(table.size() + 1, kLastByte);
   std::ranges::copy(table, payload.begin());
   append_record(file, payload);
@@ -76,20 +77,22 @@ std::optional<Entry> unpack_entry(ByteView record) {
     entry.roster_state = read_roster_state(*roster_state, record.size());
     if (!entry.roster_state) return std::nullopt;
   }
-  if (stored->step() != nullptr) entry.step = read_step(*stored->step());
+  entry.game = flatbuffers::GetString(stored->game());
+  std::size_t budget_bytes = record.size();
+  if (stored->step() != nullptr) entry.step = read_step(*stored->step(), budget_bytes);
   for_each_in(stored->receipts(), [&](const stored::Receipt* each) {
     entry.receipts.push_back(
-        {each->seat(), each->refusal(), each->sequence(), each->tick(), each->structure()});
+        {each->seat(), each->refusal(), each->sequence(), each->tick(), each->entity()});
   });
   if (entry.step && !stored->numbered_by_receipt()) number_by_receipt(*entry.step, entry.receipts);
   entry.continues_at = stored->continues_at();
-  for_each_in(stored->renumbered(), [&](const stored::StructureId* each) {
+  for_each_in(stored->renumbered(), [&](const stored::PlacedEntity* each) {
     entry.renumbered.push_back({each->id(), {each->cell_x(), each->cell_z()}, each->y()});
   });
 
   const bool sound = entry.step.has_value() == (stored->step() != nullptr) &&
                      std::ranges::all_of(entry.receipts, [](const Receipt& receipt) {
-                       return receipt.seat < defense::kMaxPlayers;
+                       return receipt.seat < game::kMaxPlayers;
                      });
   return sound ? std::optional(std::move(entry)) : std::nullopt;
 }

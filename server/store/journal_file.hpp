@@ -12,7 +12,7 @@
 
 namespace redoubt::store {
 
-inline constexpr Format kJournalFormat{"journal", "RDJL", 2};
+inline constexpr Format kJournalFormat{"journal", "RDJL", 3};
 
 // How a player's command was answered.
 struct Receipt {
@@ -20,14 +20,7 @@ struct Receipt {
   wire::Refusal refusal = wire::Refusal::Accepted;
   std::uint32_t sequence = 0;
   Tick tick = 0;
-  EntityId structure = kNoEntity;
-};
-
-// The id of the structure that stands at a place.
-struct StructureId {
-  EntityId id = kNoEntity;
-  Cell cell;
-  float y = 0;
+  EntityId entity = kNoEntity;
 };
 
 // Its parts apply in this order.
@@ -40,7 +33,8 @@ struct Entry {
   std::optional<Step> step;
   std::vector<Receipt> receipts;  // a player's command in the step is numbered by its own, from 1
   Tick continues_at = 0;          // in the last entry of a journal that was closed
-  std::vector<StructureId> renumbered;  // after a recovery that was not exact
+  std::vector<game::PlacedEntity> renumbered;  // after a recovery that was not exact
+  std::string game;  // beside `simulation`; empty before version 3
 };
 
 void append_entry(Bytes& file, const Entry& entry);

@@ -16,9 +16,9 @@ namespace {
 namespace fs = std::filesystem;
 using Children = std::vector<FileSystem::Child>;
 
-constexpr Format kOriginFormat{"match origin", "RDOR", 1};
+constexpr Format kOriginFormat{"match origin", "RDOR", 2};
 constexpr Format kMapFormat{"stored map", "RDMP", 2};
-constexpr Format kCheckpointFormat{"checkpoint", "RDCK", 2};
+constexpr Format kCheckpointFormat{"checkpoint", "RDCK", 3};
 constexpr const char* kEarlierCrashMark = "crashed-before";
 
 fs::path map_path(const fs::path& data_dir, std::uint64_t digest) {
@@ -187,23 +187,19 @@ Result<PackedMap> MatchFolder::read_map(std::uint64_t digest) const {
 Result<> MatchFolder::write_checkpoint(const Save& save) const {
   Bytes file = file_header(kCheckpointFormat);
   append_entry(file, save.head);
-  const std::vector<std::byte> game = defense::encode(save.game);
-  append_record(file, compress({reinterpret_cast<const std::uint8_t*>(game.data()), game.size()}));
+  append_record(file, compress(save.encode_state()));
   return write_atomically(*files_, checkpoint_path(save.head.tick), file);
 }
 
-Result<Save> MatchFolder::read_checkpoint(Tick tick) const {
+Result<Checkpoint> MatchFolder::read_checkpoint(Tick tick) const {
   const std::string place = checkpoint_path(tick).string();
   const auto records = read_records(*files_, checkpoint_path(tick), kCheckpointFormat, 2);
   if (!records) return fail(records.error());
   std::optional<Entry> head = unpack_entry(records->front());
-  const std::optional<Bytes> plain = decompress(records->back(), kMaxRecordBytes);
+  std::optional<Bytes> plain = decompress(records->back(), kMaxRecordBytes);
   if (!head || !plain) return fail(place, "the file is damaged");
-  Result<defense::Checkpoint> game = defense::decode_checkpoint(std::as_bytes(std::span(*plain)));
-  if (!game) return fail(place, game.error().cause, game.error().remedy);
-  if (game->state.progress.tick != tick) return fail(place, "it is of another tick than its name");
-  head->tick = tick;
-  return Save{std::move(*head), std::move(*game)};
+  if (head->tick != tick) return fail(place, "it is of another tick than its name");
+  return Checkpoint{std::move(*head), std::move(*plain)};
 }
 
 void MatchFolder::prune(Tick before) const {
@@ -228,10 +224,10 @@ int MatchFolder::count_crashes() const {
 }
 
 Result<fs::path> MatchFolder::unused_place_aside() const {
-  const Path shelf = data_dir_ / "set-aside";
-  Path place = shelf / match_id_;
-  for (int n = 2; files_->exists(place); ++n) place = shelf / fmt::format("{}-{}", match_id_, n);
-  return files_->make_folder(shelf)
+  const Path aside = data_dir_ / "set-aside";
+  Path place = aside / match_id_;
+  for (int n = 2; files_->exists(place); ++n) place = aside / fmt::format("{}-{}", match_id_, n);
+  return files_->make_folder(aside)
       .and_then([&] { return files_->sync_folder(data_dir_); })
       .map([&] { return place; });
 }

@@ -12,10 +12,14 @@
 
 namespace redoubt::store {
 
-// A game, and in `head` its tick, its roster state and their receipts.
+// In both, `head` has the tick, the roster state and the receipts.
 struct Save {
   Entry head;
-  defense::Checkpoint game;
+  game::StateEncoder encode_state;
+};
+struct Checkpoint {
+  Entry head;
+  Bytes state;
 };
 
 // It holds only names, so any thread may use it.
@@ -51,7 +55,7 @@ class MatchFolder {
   [[nodiscard]] Result<PackedMap> read_map(std::uint64_t digest) const;
 
   [[nodiscard]] Result<> write_checkpoint(const Save& save) const;
-  [[nodiscard]] Result<Save> read_checkpoint(Tick tick) const;
+  [[nodiscard]] Result<Checkpoint> read_checkpoint(Tick tick) const;
   // Removes the journals and checkpoints from before that tick.
   void prune(Tick before) const;
 

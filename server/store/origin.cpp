@@ -31,7 +31,7 @@ Bytes pack_origin(const Origin& origin) {
                           builder, origin.match_id.c_str(), origin.opened_unix_s,
                           origin.map.c_str(), origin.map_digest, &rules, origin.seed,
                           origin.enemies ? std::int64_t{*origin.enemies} : -1,
-                          static_cast<wire::Difficulty>(origin.difficulty), origin.is_private));
+                          static_cast<wire::Difficulty>(origin.difficulty), origin.is_private, origin.game.c_str()));
   return {bytes.begin(), bytes.end()};
 }
 
@@ -39,7 +39,7 @@ Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
   const auto damaged = [&] { return fail(place, "the description of the match is damaged"); };
   const auto* stored = verified<stored::Origin>(bytes);
   if (stored == nullptr || stored->rules() == nullptr || stored->rules()->size() == 0 ||
-      stored->rules()->size() > kMaxRulesTexts || stored->enemies() > defense::kMaxEnemies ||
+      stored->rules()->size() > kMaxRulesTexts || stored->enemies() > game::kMaxEnemies ||
       stored->difficulty() > wire::Difficulty::MAX) {
     return damaged();
   }
@@ -48,9 +48,10 @@ Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
                 .map = printable(flatbuffers::GetStringView(stored->map())),
                 .map_digest = stored->map_digest(),
                 .seed = stored->seed(),
-                .difficulty = static_cast<defense::Difficulty>(stored->difficulty()),
+                .difficulty = static_cast<game::Difficulty>(stored->difficulty()),
                 .is_private = stored->is_private()};
   if (!is_match_id(origin.match_id)) return damaged();
+  if (stored->game() != nullptr) origin.game = printable(stored->game()->string_view());
   if (stored->enemies() >= 0) origin.enemies = static_cast<std::uint32_t>(stored->enemies());
   for_each_in(stored->rules(), [&](const stored::RulesText* rules) {
     // Version 0.1.0 stored rules whose broken characters it had skipped.
@@ -59,14 +60,6 @@ Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
          decode_text(flatbuffers::GetStringView(rules->toml()), OnInvalid::skip).text});
   });
   return origin;
-}
-
-defense::Setup setup_of(const Origin& origin, std::shared_ptr<const defense::Level> level,
-                     std::shared_ptr<const defense::Rules> rules) {
-  defense::Setup setup{std::move(level), std::move(rules), origin.seed};
-  setup.difficulty = origin.difficulty;
-  if (origin.enemies) setup.load = defense::SteadyLoad{.enemies = *origin.enemies};
-  return setup;
 }
 
 }  // namespace redoubt::store

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "server/games/defense/rules_file.hpp"
-#include "server/games/defense/setup.hpp"
+#include "server/game/settings.hpp"
 #include "server/store/records.hpp"
 
 namespace redoubt::store {
@@ -18,11 +16,14 @@ struct Origin {
   std::int64_t opened_unix_s = 0;
   std::string map;
   std::uint64_t map_digest = 0;
-  std::vector<defense::RulesText> rules;  // never empty; the first has their name
+  std::vector<game::RulesText> rules;  // never empty; the first has their name
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> enemies;  // of a steady load
-  defense::Difficulty difficulty = defense::Difficulty::normal;
+  game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;
+  std::string game{game::kDefaultGame};
+
+  [[nodiscard]] game::Settings settings() const { return {rules, seed, difficulty, enemies}; }
 
   bool operator==(const Origin&) const = default;
 };
@@ -33,8 +34,5 @@ struct Origin {
 [[nodiscard]] Bytes pack_origin(const Origin& origin);
 // `place` names the bytes in errors.
 [[nodiscard]] Result<Origin> unpack_origin(ByteView bytes, const std::string& place);
-
-[[nodiscard]] defense::Setup setup_of(const Origin& origin, std::shared_ptr<const defense::Level> level,
-                                   std::shared_ptr<const defense::Rules> rules);
 
 }  // namespace redoubt::store

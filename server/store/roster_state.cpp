@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "protocol/journal_generated.h"
-#include "server/games/defense/rules.hpp"
 #include "server/store/records.hpp"
 
 namespace redoubt::store {
@@ -81,7 +80,7 @@ class RosterStateReader {
   // Each seat's holder becomes the participant of that number.
   void read_version_1_seat(const stored::Seat& seat) {
     const std::size_t place = roster_state_.participants.size();
-    sound_ = sound_ && place < defense::kMaxPlayers;
+    sound_ = sound_ && place < game::kMaxPlayers;
     Participant holder{{.name = text(seat.name()),
                         .colour = seat.colour(),
                         .token_digest = text(seat.token_digest()),
@@ -116,7 +115,7 @@ class RosterStateReader {
 
   RosterState roster_state_;
   std::size_t budget_;
-  std::bitset<defense::kMaxPlayers> taken_;
+  std::bitset<game::kMaxPlayers> taken_;
   bool sound_ = true;
 };
 

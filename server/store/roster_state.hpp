@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "protocol/messages_generated.h"
-#include "server/games/defense/commands.hpp"
+#include "server/game/command.hpp"
 
 namespace redoubt::stored {
 struct RosterState;
@@ -19,8 +19,8 @@ struct RosterState;
 
 namespace redoubt::store {
 
-using defense::kNobody;
-using defense::ParticipantId;
+using game::kNobody;
+using game::ParticipantId;
 
 // What a client says, and what is known of it, when it joins.
 struct Identity {

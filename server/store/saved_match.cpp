@@ -5,18 +5,37 @@
 #include <algorithm>
 #include <utility>
 
+#include "shared/core/text.hpp"
+
 namespace redoubt::store {
 namespace {
 
-void read_newest_checkpoint(const MatchFolder& folder, std::vector<Tick> ticks, SavedMatch& saved) {
+Result<> check_game(const Entry& entry, const game::Game& game) {
+  if (entry.game.empty() || entry.game == game.type().name()) return {};
+  return fail("", fmt::format("it is of the game {}, and the match of {}", quote(entry.game),
+                              quote(game.type().name())));
+}
+
+Result<Entry> restore_checkpoint(const MatchFolder& folder, Tick tick, game::Game& game) {
+  Result<Checkpoint> checkpoint = folder.read_checkpoint(tick);
+  if (!checkpoint) return fail(checkpoint.error());
+  const Result<> restored =
+      check_game(checkpoint->head, game).and_then([&] { return game.restore(checkpoint->state); });
+  if (restored) return std::move(checkpoint->head);
+  return fail(folder.checkpoint_path(tick).string(), restored.error().cause,
+              restored.error().remedy);
+}
+
+void restore_newest_checkpoint(const MatchFolder& folder, std::vector<Tick> ticks, game::Game& game,
+                               SavedMatch& saved) {
   for (; !ticks.empty(); ticks.pop_back()) {
-    Result<Save> save = folder.read_checkpoint(ticks.back());
-    if (save) {
-      saved.checkpoint = std::move(*save);
+    Result<Entry> head = restore_checkpoint(folder, ticks.back(), game);
+    if (head) {
+      saved.checkpoint = std::move(*head);
       return;
     }
     saved.unusable.push_back(folder.checkpoint_path(ticks.back()));
-    saved.bad_checkpoints.push_back(save.error());
+    saved.bad_checkpoints.push_back(head.error());
   }
 }
 
@@ -24,8 +43,8 @@ void read_newest_checkpoint(const MatchFolder& folder, std::vector<Tick> ticks, 
 // points to it, so one that is pointed to and is missing or empty has been lost.
 class JournalChain {
  public:
-  JournalChain(const MatchFolder& folder, std::uint64_t simulation, SavedMatch& saved)
-      : folder_(folder), simulation_(simulation), saved_(saved), reached_(saved.tick()) {
+  JournalChain(const MatchFolder& folder, const game::Game& game, SavedMatch& saved)
+      : folder_(folder), game_(game), saved_(saved), reached_(saved.tick()) {
     saved.last = {saved.tick()};
   }
 
@@ -35,6 +54,10 @@ class JournalChain {
     Result<JournalFile> journal =
         bytes.and_then([&](const Bytes& file) { return read_journal(file, start, path.string()); });
     if (!journal) return fail(journal.error());
+    for (const Entry& entry : journal->entries) {
+      const Result<> same = check_game(entry, game_);
+      if (!same) return fail(path.string(), same.error().cause);
+    }
 
     if (!awaits_last_ || start != saved_.last.start) {
       if (journal->entries.size() <= 1 && !journal->damaged_at) {
@@ -76,7 +99,7 @@ class JournalChain {
   void take(Entry entry, const std::filesystem::path& path) {
     if (entry.simulation != 0) writer_ = entry.simulation;
     if (entry.step) reached_ = std::uint64_t{entry.step->tick} + 1;
-    if (entry.step && writer_ != 0 && writer_ != simulation_ && !saved_.foreign) {
+    if (entry.step && writer_ != 0 && writer_ != game_.type().simulation_version() && !saved_.foreign) {
       saved_.foreign = Error{path.string(), "another version of the simulation wrote it"};
     }
     if (entry.continues_at != 0) {
@@ -88,7 +111,7 @@ class JournalChain {
   }
 
   const MatchFolder& folder_;
-  std::uint64_t simulation_;
+  const game::Game& game_;
   SavedMatch& saved_;
   std::uint64_t reached_;
   std::uint64_t writer_ = 0;  // the simulation of the latest entry, if that is known
@@ -97,11 +120,14 @@ class JournalChain {
 
 }  // namespace
 
-Result<SavedMatch> read_saved_match(const MatchFolder& folder, std::uint64_t simulation) {
+Result<SavedMatch> read_saved_match(const MatchFolder& folder, game::Game& game) {
   const Result<MatchFolder::Contents> contents = folder.contents();
   if (!contents) return fail(contents.error());
   SavedMatch saved;
-  read_newest_checkpoint(folder, contents->checkpoints, saved);
+  restore_newest_checkpoint(folder, contents->checkpoints, game, saved);
+  if (game.status().tick != saved.tick()) {
+    return fail(folder.checkpoint_path(saved.tick()).string(), "its state is of another tick");
+  }
   const std::vector<Tick>& journals = contents->journals;
   if (!saved.checkpoint && (journals.empty() || journals.front() != 0)) {
     if (!saved.bad_checkpoints.empty()) return fail(saved.bad_checkpoints.front());
@@ -110,7 +136,7 @@ Result<SavedMatch> read_saved_match(const MatchFolder& folder, std::uint64_t sim
     }
   }
 
-  JournalChain chain(folder, simulation, saved);
+  JournalChain chain(folder, game, saved);
   for (const Tick start : journals) {
     if (start < saved.tick()) continue;
     if (Result<> added = chain.add(start); !added) return fail(added.error());

@@ -20,8 +20,8 @@ struct OpenJournal {
 };
 
 struct SavedMatch {
-  // The newest that is sound. With none, the match starts over from its origin.
-  std::optional<Save> checkpoint;
+  // The head of the newest that is sound. With none, the match starts over from its origin.
+  std::optional<Entry> checkpoint;
   // Every sound one that follows it. `continues_at` leads from each journal to the next.
   std::vector<Entry> entries;
   OpenJournal last;
@@ -35,12 +35,12 @@ struct SavedMatch {
   std::vector<std::filesystem::path> unusable;
   std::vector<std::filesystem::path> unused;
 
-  [[nodiscard]] Tick tick() const { return checkpoint ? checkpoint->head.tick : 0; }
+  [[nodiscard]] Tick tick() const { return checkpoint ? checkpoint->tick : 0; }
 };
 
-// It changes no file. It fails if a journal cannot be opened or is of a later version, or if all
+// Restores the newest sound checkpoint into the game, which must be at its start. It changes no file. It fails if a journal cannot be opened or is of a later version, or if all
 // checkpoints are damaged and the journals do not go back to the start.
 [[nodiscard]] Result<SavedMatch> read_saved_match(const MatchFolder& folder,
-                                                  std::uint64_t simulation);
+                                                  game::Game& game);
 
 }  // namespace redoubt::store

@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "protocol/storage_generated.h"
-#include "server/games/defense/game.hpp"
+#include "server/game/game.hpp"
 
 namespace redoubt::store {
 
 struct Step {
   Tick tick = 0;  // how many had been run before it
-  // A checkpoint was forced just before it, and saving one drops the physics' caches.
+  // A checkpoint was forced just before it, and saving may drop a game's caches.
   bool rebuilds = false;
-  std::vector<defense::Command> commands;
+  std::vector<game::Command> commands;
   std::optional<std::uint64_t> hash;  // of the state after it
 
   [[nodiscard]] bool is_empty() const { return !rebuilds && commands.empty() && !hash; }
@@ -23,10 +23,11 @@ struct Step {
 
 [[nodiscard]] flatbuffers::Offset<stored::Step> write_step(flatbuffers::FlatBufferBuilder& builder,
                                                            const Step& step);
-// Nothing if it has a command that this release does not know.
-[[nodiscard]] std::optional<Step> read_step(const stored::Step& step);
+// Nothing if it has a command that this release does not know. Orders can share their bytes, so
+// `budget_bytes`, which starts as the record's size, bounds what is copied.
+[[nodiscard]] std::optional<Step> read_step(const stored::Step& step, std::size_t& budget_bytes);
 
 // Runs the step, whose tick must be the game's next. False if the hash is not the recorded one.
-[[nodiscard]] bool run_again(defense::Game& game, const Step& step, const engine::Schedule& schedule);
+[[nodiscard]] bool run_again(game::Game& game, const Step& step, const engine::Schedule& schedule);
 
 }  // namespace redoubt::store

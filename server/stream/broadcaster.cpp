@@ -8,7 +8,6 @@
 
 #include "server/stream/stream_selector.hpp"
 #include "server/stream/region_feed.hpp"
-#include "server/games/defense/wire/status_feed.hpp"
 #include "server/stream/message_pool.hpp"
 #include "shared/core/check.hpp"
 #include "shared/core/hash.hpp"
@@ -17,7 +16,7 @@ namespace redoubt::stream {
 namespace {
 
 // Long enough for a budget to save up for whole frames.
-constexpr Tick kTicksPerStill = kTicksPerSecond / 2;
+constexpr Tick kTicksPerPausedSnapshot = kTicksPerSecond / 2;
 
 struct Viewer {
   ViewerId id = 0;
@@ -53,11 +52,11 @@ struct Broadcaster::Parts {
   // Whoever moves it off `captured` has the viewers and encoders to itself until it is `empty`.
   enum class Handover : std::uint32_t { empty, captured, publishing };
 
-  Parts(const defense::Level& level, const defense::Rules& rules)
-      : grid(level.grid), status(rules), regions(level) {}
+  explicit Parts(const terrain::Terrain& terrain)
+      : grid(PartitionGrid::covering(terrain.size_m)), regions(grid, !terrain.mesh.empty()) {}
 
   PartitionGrid grid;
-  defense::StatusFeed status;
+  SnapshotWriter write_snapshot;
   RegionFeed regions;
   std::vector<Viewer> viewers;  // by id
   ViewerId last_viewer = 0;
@@ -73,7 +72,7 @@ struct Broadcaster::Parts {
 
   std::vector<Viewer>::iterator find(ViewerId id);
   void list_recipients(bool only_stale);
-  void capture_for_recipients(const defense::Scene& scene, Fork& fork);
+  void capture_for_recipients(const Scene& scene, Fork& fork);
   void form_groups();
   void send_to(ViewerGroup& group);
 };
@@ -99,14 +98,15 @@ void Broadcaster::Parts::list_recipients(bool only_stale) {
   }
 }
 
-void Broadcaster::Parts::capture_for_recipients(const defense::Scene& scene, Fork& fork) {
+void Broadcaster::Parts::capture_for_recipients(const Scene& scene, Fork& fork) {
   if (!recipients.empty()) {
-    status.capture(scene);
+    write_snapshot = scene.capture_status();
+    regions.list_bodies(scene);
     if (beat) {
       const auto counts = regions.count_entities(scene);
       fork.each(recipients.size(), [&](std::size_t i) {
         Viewer& viewer = *recipients[i].viewer;
-        viewer.streams.revise(scene.progress.tick + ticks_held, counts);
+        viewer.streams.revise(scene.tick() + ticks_held, counts);
         if (!std::exchange(viewer.renews, false)) return;
         viewer.streams.rejoin();
         viewer.restarts = true;
@@ -139,7 +139,14 @@ void Broadcaster::Parts::send_to(ViewerGroup& group) {
   const bool restart = group.first().restarts;
   const std::size_t steady_bytes =
       regions.write(group.first().streams.subscriptions(), {.beat = beat, .restart = restart}, records);
-  status.write_snapshot(restart, records, *group.message);
+  thread_local flatbuffers::FlatBufferBuilder builder;
+  builder.Clear();
+  const auto snapshot = write_snapshot(builder, builder.CreateVector(records), restart);
+  builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Snapshot, snapshot.Union()));
+  const std::span bytes(builder.GetBufferPointer(), builder.GetSize());
+  group.message->clear();
+  if (bytes.size() > group.message->capacity()) group.message->reserve(2 * bytes.size());
+  group.message->insert(group.message->end(), bytes.begin(), bytes.end());
   const SharedMessage message = std::move(group.message);
   for (const auto& [key, viewer] : group.members) {
     viewer->sink->send(message);
@@ -149,8 +156,8 @@ void Broadcaster::Parts::send_to(ViewerGroup& group) {
   bytes_published += message->size() * group.members.size();
 }
 
-Broadcaster::Broadcaster(const defense::Level& level, const defense::Rules& rules)
-    : parts_(std::make_unique<Parts>(level, rules)) {}
+Broadcaster::Broadcaster(const terrain::Terrain& terrain)
+    : parts_(std::make_unique<Parts>(terrain)) {}
 
 Broadcaster::~Broadcaster() = default;
 
@@ -177,10 +184,10 @@ void Broadcaster::set_view(ViewerId viewer, View view) {
 void Broadcaster::renew(ViewerId viewer) { parts_->find(viewer)->renews = true; }
 
 // The streams are shared, so those who are left out restart when play resumes.
-void Broadcaster::hold(const defense::Scene& scene) {
+void Broadcaster::hold(const Scene& scene) {
   flush();
   Parts& parts = *parts_;
-  const bool due = ++parts.ticks_held % kTicksPerStill == 0;
+  const bool due = ++parts.ticks_held % kTicksPerPausedSnapshot == 0;
   if (!due || std::ranges::none_of(parts.viewers, &Viewer::stale)) return;
 
   SerialFork fork;
@@ -192,10 +199,10 @@ void Broadcaster::hold(const defense::Scene& scene) {
 
 std::uint64_t Broadcaster::bytes_published() const { return parts_->bytes_published; }
 
-void Broadcaster::capture(const defense::Scene& scene, Fork& fork) {
+void Broadcaster::capture(const Scene& scene, Fork& fork) {
   Parts& parts = *parts_;
 
-  const Tick tick = scene.progress.tick;
+  const Tick tick = scene.tick();
   if (tick == parts.last_snapshot) return;
   if (!parts.viewers.empty()) parts.regions.keep_events(scene);
   if (tick % replication::kTicksPerSnapshot != 0 || parts.handover != Parts::Handover::empty) return;

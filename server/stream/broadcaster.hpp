@@ -4,42 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <vector>
 
-#include "server/games/defense/level/level.hpp"
-#include "server/games/defense/publisher.hpp"
-#include "server/games/defense/rules.hpp"
+#include "server/stream/message_sink.hpp"
+#include "server/stream/scene.hpp"
+#include "server/terrain/terrain.hpp"
+#include "shared/core/fork.hpp"
 
 namespace redoubt::stream {
-
-// A finished ServerMessage. Viewers that need the same bytes get the same object.
-using SharedMessage = std::shared_ptr<const std::vector<std::uint8_t>>;
-
-// A ServerMessage whose bytes are those of `head` and then those of `tail`.
-struct SplitMessage {
-  SharedMessage head;
-  SharedMessage tail;
-
-  [[nodiscard]] SharedMessage joined() const;
-};
-
-// Where one viewer's snapshots go. It is called during a tick, from any thread of the pool but one
-// call at a time, and must not block.
-class MessageSink {
- public:
-  MessageSink() = default;
-  MessageSink(const MessageSink&) = delete;
-  MessageSink& operator=(const MessageSink&) = delete;
-  virtual ~MessageSink() = default;
-
-  // Each message builds on the one before, so all must arrive, in order.
-  virtual void send(SharedMessage message) = 0;
-  // Sends one message, whose last part many viewers share. An sink that keeps messages waiting
-  // overrides it to keep the parts, in place of a joined copy.
-  virtual void send_split(const SplitMessage& message) { send(message.joined()); }
-  // While this holds, the viewer is skipped. It then resumes from whole frames.
-  [[nodiscard]] virtual bool congested() const = 0;
-};
 
 // The part of the map that a viewer shows, in metres. One that is inverted, holds a NaN or misses
 // the map shows nothing.
@@ -55,10 +26,10 @@ using ViewerId = std::uint32_t;
 inline constexpr std::size_t kDefaultBytesPerSecond = 225'000;
 
 // Call its own methods between ticks, from one thread at a time.
-class Broadcaster final : public defense::Publisher {
+class Broadcaster {
  public:
-  Broadcaster(const defense::Level& level, const defense::Rules& rules);
-  ~Broadcaster() override;
+  explicit Broadcaster(const terrain::Terrain& terrain);
+  ~Broadcaster();
 
   // The sink must last until the viewer is removed. Until it is given a view, a viewer sees the
   // middle of the map best, and as much of the rest as its budget allows.
@@ -71,15 +42,15 @@ class Broadcaster final : public defense::Publisher {
 
   // Call this in place of each tick that a pause holds back. Viewers who are new, or have moved
   // their view, are sent the scene afresh; the others are sent nothing.
-  void hold(const defense::Scene& scene);
+  void hold(const Scene& scene);
 
   // The size of all messages sent so far, counted once for each viewer that got them.
   [[nodiscard]] std::uint64_t bytes_published() const;
 
   // Call both for every tick. One with an even number yields a snapshot, unless the last is still
   // unpublished. Any thread may publish at any time.
-  void capture(const defense::Scene& scene, Fork& fork) override;
-  void publish(Fork& fork) override;
+  void capture(const Scene& scene, Fork& fork);
+  void publish(Fork& fork);
 
  private:
   struct Parts;

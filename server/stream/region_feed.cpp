@@ -1,50 +1,7 @@
 #include "server/stream/region_feed.hpp"
 
-#include <algorithm>
-
-#include "shared/core/check.hpp"
-
 namespace redoubt::stream {
 namespace {
-
-// The wire's numbers are fixed and the game's are not, so they are mapped by name.
-replication::Role on_the_wire(defense::Role role) {
-  using enum replication::Role;
-  switch (role) {
-    case defense::Role::vehicle:
-      return vehicle;
-    case defense::Role::wreck:
-      return wreck;
-    case defense::Role::crate:
-      return crate;
-    case defense::Role::ball:
-      return ball;
-    case defense::Role::shell:
-      return shell;
-    case defense::Role::thrown_soldier:
-      return thrown_soldier;
-  }
-  fail_check("the role has a number on the wire", __FILE__, __LINE__);
-}
-
-replication::EventKind on_the_wire(defense::EventKind kind) {
-  using enum replication::EventKind;
-  switch (kind) {
-    case defense::EventKind::shot:
-      return shot;
-    case defense::EventKind::launch:
-      return launch;
-    case defense::EventKind::blast:
-      return blast;
-    case defense::EventKind::death:
-      return death;
-    case defense::EventKind::arrival:
-      return arrival;
-    case defense::EventKind::demolition:
-      return demolition;
-  }
-  fail_check("the event has a number on the wire", __FILE__, __LINE__);
-}
 
 // Where there is most to see of it.
 Vec2 place_of(const replication::Event& event) {
@@ -53,30 +10,25 @@ Vec2 place_of(const replication::Event& event) {
 
 }  // namespace
 
-RegionFeed::RegionFeed(const defense::Level& level)
-    : grid_(level.grid),
-      sends_heights_(!level.terrain->mesh.empty()),
+RegionFeed::RegionFeed(PartitionGrid grid, bool sends_heights)
+    : grid_(grid),
+      sends_heights_(sends_heights),
       counts_(grid_.count()),
       demands_(grid_.count()),
       encoders_(grid_.count()) {}
 
-void RegionFeed::keep_events(const defense::Scene& scene) {
-  for (const defense::Event& event : scene.events.list) {
-    const bool travels =
-        event.kind == defense::EventKind::shot || event.kind == defense::EventKind::launch;
-    events_.push_back({scene.progress.tick, on_the_wire(event.kind), event.source,
-                       travels ? event.from : event.to, event.to, event.radius_m});
-  }
+void RegionFeed::keep_events(const Scene& scene) { scene.list_events(events_); }
+
+void RegionFeed::list_bodies(const Scene& scene) {
+  bodies_.clear();
+  scene.list_bodies(bodies_);
 }
 
-std::span<const RegionCount> RegionFeed::count_entities(const defense::Scene& scene) {
-  REDOUBT_CHECK(scene.horde.partitions.size() == counts_.size());
-  for (std::size_t region = 0; region < counts_.size(); ++region) {
-    counts_[region] = {.soldiers = static_cast<std::uint32_t>(scene.horde.partitions[region].size())};
+std::span<const RegionCount> RegionFeed::count_entities(const Scene& scene) {
+  for (PartitionId region = 0; region < grid_.count(); ++region) {
+    counts_[region] = {.soldiers = static_cast<std::uint32_t>(scene.soldiers_in(region).id.size())};
   }
-  for (const physics::Body& body : scene.bodies.rigid) {
-    ++counts_[grid_.at(flat(body.position))].bodies;
-  }
+  for (const replication::Body& body : bodies_) ++counts_[grid_.at(flat(body.position))].bodies;
   return counts_;
 }
 
@@ -84,7 +36,7 @@ void RegionFeed::demand(std::span<const Subscription> subscriptions) {
   for (const Subscription subscription : subscriptions) demands_[subscription.region].add(subscription.rate, subscription.joins);
 }
 
-void RegionFeed::capture(const defense::Scene& scene, bool beat, Fork& fork) {
+void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
   followed_.clear();
   for (PartitionId region = 0; region < grid_.count(); ++region) {
     auto& encoder = encoders_[region];
@@ -98,31 +50,20 @@ void RegionFeed::capture(const defense::Scene& scene, bool beat, Fork& fork) {
 
   fork.each(followed_.size(), [&](std::size_t i) {
     const PartitionId region = followed_[i];
-    const defense::PartitionSoldiers& soldiers = scene.horde.partitions[region];
-    const auto heights = sends_heights_ ? std::span(soldiers.y) : std::span<const float>();
-    encoders_[region]->begin(scene.progress.tick, beat, demands_[region]);
-    encoders_[region]->add(replication::Soldiers{soldiers.id, soldiers.kind, soldiers.x, soldiers.z, heights,
-                                                 soldiers.health, soldiers.max_health});
+    replication::Soldiers soldiers = scene.soldiers_in(region);
+    if (!sends_heights_) soldiers.y = {};
+    encoders_[region]->begin(scene.tick(), beat, demands_[region]);
+    encoders_[region]->add(soldiers);
   });
-  if (!followed_.empty()) capture_bodies(scene.bodies);
+  for (const replication::Body& body : bodies_) {
+    if (const auto& encoder = encoders_[grid_.at(flat(body.position))]) encoder->add(body);
+  }
   for (const replication::Event& event : events_) {
     if (const auto& encoder = encoders_[grid_.at(place_of(event))]) encoder->add(event);
   }
 
   events_.clear();
   for (const PartitionId region : followed_) demands_[region] = {};
-}
-
-void RegionFeed::capture_bodies(const defense::Bodies& bodies) {
-  for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const physics::Body& body = bodies.rigid[i];
-    const auto& encoder = encoders_[grid_.at(flat(body.position))];
-    if (!encoder) continue;
-    const defense::Actor& actor = bodies.actors[i];
-    const float health = actor.max_health > 0 ? actor.health / actor.max_health : 0;
-    encoder->add(replication::Body{body.id, on_the_wire(actor.role), actor.kind, health,
-                                   body.position, body.rotation});
-  }
 }
 
 void RegionFeed::encode(Fork& fork) {

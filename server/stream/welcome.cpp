@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <map>
-#include <mutex>
+#include <utility>
 
 #include "protocol/finish.hpp"
-#include "server/games/defense/wire/to_wire.hpp"
+#include "protocol/limits.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::stream {
@@ -30,131 +28,78 @@ auto converted(const std::vector<T>& items, Convert convert) {
   return out;
 }
 
-std::size_t geometry_bytes(const defense::Level& level) {
-  const terrain::Terrain& terrain = *level.terrain;
+std::size_t geometry_bytes(const MapInfo& map) {
+  const terrain::Terrain& terrain = *map.terrain;
   return (terrain.ground.heights_m.size() * sizeof(float)) +
-         ((terrain.mesh.vertices.size() + level.spawns.size()) * sizeof(wire::Vec3)) +
+         ((terrain.mesh.vertices.size() + map.spawns.size()) * sizeof(wire::Vec3)) +
          (terrain.mesh.triangles.size() * 3 * sizeof(std::uint32_t)) +
-         ((terrain.blocks.size() + level.dressing.no_build.size()) * sizeof(wire::Box)) +
-         (level.dressing.props.size() * kBytesPerProp);
+         ((terrain.blocks.size() + map.dressing.no_build.size()) * sizeof(wire::Box)) +
+         (map.dressing.props.size() * kBytesPerProp);
 }
 
-flatbuffers::Offset<wire::MapInfo> map_info(Builder& builder, const defense::Level& level) {
-  const terrain::Terrain& terrain = *level.terrain;
+flatbuffers::Offset<wire::MapInfo> map_info(Builder& builder, const MapInfo& map) {
+  const terrain::Terrain& terrain = *map.terrain;
   const terrain::HeightGrid& ground = terrain.ground;
   const auto heights = wire::CreateHeightGridDirect(builder, ground.columns, ground.rows,
                                                     ground.spacing_m, &ground.heights_m);
-  const auto vertices = converted(terrain.mesh.vertices, [](Vec3 v) { return defense::on_the_wire(v); });
+  const auto vertices = converted(terrain.mesh.vertices, to_wire);
   std::vector<std::uint32_t> indices;
   indices.reserve(terrain.mesh.triangles.size() * 3);
   for (const auto& corners : terrain.mesh.triangles) {
     indices.insert(indices.end(), corners.begin(), corners.end());
   }
-  const auto box = [](const Box& b) { return wire::Box(defense::on_the_wire(b.min), defense::on_the_wire(b.max)); };
+  const auto box = [](const Box& b) { return wire::Box(to_wire(b.min), to_wire(b.max)); };
   const auto blocks = converted(terrain.blocks, box);
-  const auto no_build = converted(level.dressing.no_build, box);
-  const auto props = converted(level.dressing.props, [&](const terrain::Prop& prop) {
-    const wire::Vec3 at = defense::on_the_wire(prop.at);
+  const auto no_build = converted(map.dressing.no_build, box);
+  const auto props = converted(map.dressing.props, [&](const terrain::Prop& prop) {
+    const wire::Vec3 at = to_wire(prop.at);
     return wire::CreateProp(builder, builder.CreateSharedString(prop.model), &at, prop.turn_degrees,
                             prop.scale);
   });
   const auto spawns =
-      converted(level.spawns, [](const defense::Spawn& spawn) { return defense::on_the_wire(spawn.at); });
-  const wire::Vec3 base = defense::on_the_wire(level.base);
-  return wire::CreateMapInfoDirect(builder, level.name.c_str(), terrain.size_m.x, terrain.size_m.z,
-                                   heights, &vertices, &indices, &blocks, &base, defense::kBaseRadiusM,
-                                   &spawns, defense::kSpawnRadiusM, kCellM, kPartitionM, &no_build,
-                                   &props, level.dressing.theme.c_str());
+      converted(map.spawns, to_wire);
+  const wire::Vec3 base = to_wire(map.base);
+  return wire::CreateMapInfoDirect(builder, map.name.c_str(), terrain.size_m.x, terrain.size_m.z,
+                                   heights, &vertices, &indices, &blocks, &base, map.base_radius_m,
+                                   &spawns, map.spawn_radius_m, kCellM, kPartitionM, &no_build,
+                                   &props, map.dressing.theme.c_str());
 }
 
-flatbuffers::Offset<wire::RulesInfo> rules_info(Builder& builder, const defense::Rules& rules,
-                                                defense::Difficulty difficulty) {
-  const auto starts = converted(rules.waves, [](const defense::Wave& wave) { return wave.start_s; });
-  const auto enemies = converted(rules.enemies, [&](const defense::EnemyKind& kind) {
-    return wire::CreateEnemyKindDirect(builder, kind.name.c_str(), defense::on_the_wire(kind.gait),
-                                       kind.model.c_str(), kind.hint.c_str());
-  });
-  const auto structures = converted(rules.structures, [&](const defense::StructureKind& kind) {
-    return wire::CreateStructureKindDirect(
-        builder, kind.name.c_str(), kind.cost, kind.height_m, defense::on_the_wire(kind.weapon), kind.damage,
-        kind.range_m, kind.min_range_m, kind.reload_s, kind.blast_radius_m, kind.model.c_str(),
-        kind.hint.c_str(), defense::on_the_wire(kind.targets), kind.level, kind.upgrade, kind.worth(),
-        kind.slow);
-  });
-  return wire::CreateRulesInfoDirect(
-      builder, rules.name.c_str(), rules.duration_s, rules.base_health, &starts, &enemies,
-      &structures, defense::on_the_wire(rules.goal), defense::on_the_wire(difficulty), rules.refund_share);
-}
+}  // namespace
 
-// A MapInfo and all that it refers to. Offsets in a FlatBuffer are relative and point forward, so
-// these bytes can end any message.
-struct EncodedMap {
-  SharedMessage bytes;
-  std::size_t table_at = 0;
-};
-
-Result<EncodedMap> encode_map(const defense::Level& level) {
+Result<EncodedMap> encode_map(const MapInfo& map) {
   constexpr std::size_t kMaxGeometryBytes = wire::kMaxServerMessageBytes - kBytesBesideGeometry;
-  const std::size_t geometry = geometry_bytes(level);
+  const std::size_t geometry = geometry_bytes(map);
   if (geometry > kMaxGeometryBytes) {
-    return fail(level.name,
+    return fail(map.name,
                 fmt::format("the map's geometry takes {} bytes, and a client can be sent {}",
                             geometry, kMaxGeometryBytes),
                 "use a coarser height grid or fewer triangles");
   }
 
   Builder builder(geometry + 4096);
-  const auto map = map_info(builder, level);
+  const auto table = map_info(builder, map);
   builder.Align(kAlignment);
   const std::uint8_t* bytes = builder.GetCurrentBufferPointer();
   // A builder fills its buffer backwards, and counts offsets from the end.
   return EncodedMap{std::make_shared<const Bytes>(bytes, bytes + builder.GetSize()),
-                    builder.GetSize() - map.o};
+                    builder.GetSize() - table.o};
 }
 
-// Encodes each level once, for all the matches on it.
-class EncodedMaps {
- public:
-  Result<EncodedMap> of(const std::shared_ptr<const defense::Level>& level) {
-    const std::shared_ptr<Entry> entry = entry_of(level);
-    std::call_once(entry->encoded, [&] { entry->map = encode_map(*level); });
-    return entry->map;
-  }
-
- private:
-  struct Entry {
-    std::weak_ptr<const defense::Level> level;
-    std::once_flag encoded;
-    Result<EncodedMap> map;
-  };
-
-  std::shared_ptr<Entry> entry_of(const std::shared_ptr<const defense::Level>& level) {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(entries_, [](const auto& each) { return each.second->level.expired(); });
-    std::shared_ptr<Entry>& entry = entries_[level.get()];
-    if (!entry) {
-      entry = std::make_shared<Entry>();
-      entry->level = level;
-    }
-    return entry;
-  }
-
-  std::mutex mutex_;
-  std::map<const defense::Level*, std::shared_ptr<Entry>> entries_;
-};
-
-SplitMessage welcome_to(const EncodedMap& map, const defense::Rules& rules, const Greeting& greeting) {
+SplitMessage make_welcome(std::string_view game, const EncodedMap& map, const Greeting& greeting,
+                          const GameFieldsWriter& describe) {
   Builder builder;
-  const auto rule_set = rules_info(builder, rules, greeting.difficulty);
   const auto match_id = builder.CreateString(std::string(greeting.match_id));
   const auto invite_url = builder.CreateString(std::string(greeting.invite_url));
   const auto token = builder.CreateString(std::string(greeting.token));
+  const auto game_name = builder.CreateString(std::string(game));
+  const GameFields fields = describe(builder);
   // A builder can refer only to what it holds. The field is pointed at the tail afterwards.
-  const flatbuffers::Offset<wire::MapInfo> placeholder(rule_set.o);
+  const flatbuffers::Offset<wire::MapInfo> placeholder(game_name.o);
   const auto welcome =
       wire::CreateWelcome(builder, wire::kProtocolVersion, match_id, greeting.player,
                           kTicksPerSecond, replication::kTicksPerSnapshot, invite_url, placeholder,
-                          rule_set, token, greeting.last_sequence);
+                          fields.rules, token, greeting.last_sequence, game_name, fields.data);
   Bytes head = *wire::finish_server_message(builder, welcome);
   head.resize(head.size() + flatbuffers::PaddingBytes(head.size(), kAlignment));
 
@@ -164,27 +109,6 @@ SplitMessage welcome_to(const EncodedMap& map, const defense::Rules& rules, cons
   flatbuffers::WriteScalar(
       &head[field_at], static_cast<flatbuffers::uoffset_t>(head.size() - field_at + map.table_at));
   return {std::make_shared<const Bytes>(std::move(head)), map.bytes};
-}
-
-}  // namespace
-
-SharedMessage SplitMessage::joined() const {
-  Bytes bytes(head->size() + tail->size());
-  std::ranges::copy(*tail, std::ranges::copy(*head, bytes.begin()).out);
-  return std::make_shared<const Bytes>(std::move(bytes));
-}
-
-Result<SharedMessage> make_welcome(const defense::Level& level, const defense::Rules& rules,
-                                   const Greeting& greeting) {
-  return encode_map(level).map(
-      [&](const EncodedMap& map) { return welcome_to(map, rules, greeting).joined(); });
-}
-
-Result<SplitMessage> make_split_welcome(const std::shared_ptr<const defense::Level>& level,
-                                        const defense::Rules& rules, const Greeting& greeting) {
-  static EncodedMaps maps;
-  return maps.of(level).map(
-      [&](const EncodedMap& map) { return welcome_to(map, rules, greeting); });
 }
 
 }  // namespace redoubt::stream

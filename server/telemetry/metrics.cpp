@@ -132,7 +132,7 @@ Metrics::Metrics(std::span<const std::string_view> stage_names, int threads)
     : stage_names_(stage_names.begin(), stage_names.end()),
       threads_(threads),
       started_unix_s_(seconds(std::chrono::system_clock::now().time_since_epoch())),
-      ticks_(stage_names.size()) {}
+      ticks_(stage_names_) {}
 
 void Metrics::record_limit_hit(LobbyLimit limit) {
   ++(limit == LobbyLimit::matches ? too_many_matches_ : too_many_matches_per_address_);

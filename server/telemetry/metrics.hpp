@@ -67,7 +67,7 @@ class Metrics {
  public:
   Metrics(std::span<const std::string_view> stage_names, int threads);
 
-  // A tick's stages are in the order of `stage_names`.
+  // Each stage of a tick must be among `stage_names`.
   [[nodiscard]] TickCounter& ticks() { return ticks_; }
   // The lobby refused a match.
   void record_limit_hit(LobbyLimit limit);

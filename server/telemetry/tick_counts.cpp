@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <optional>
-
-#include "shared/core/check.hpp"
+#include <utility>
 
 namespace redoubt::telemetry {
 namespace {
@@ -48,21 +47,25 @@ TickCounts& TickCounts::operator+=(const TickCounts& other) {
   return *this;
 }
 
-TickCounter::TickCounter(std::size_t stages) : shards_(kShards) {
-  for (Shard& shard : shards_) shard.counts.stages.resize(stages);
+TickCounter::TickCounter(std::vector<std::string> stage_names) : stage_names_(std::move(stage_names)), shards_(kShards) {
+  for (Shard& shard : shards_) shard.counts.stages.resize(stage_names_.size());
 }
 
 void TickCounter::record(const engine::TickTiming& timing, const TickNotes& notes) {
   auto& [mutex, counts] = own_shard();
   const std::scoped_lock lock(mutex);
-  REDOUBT_CHECK(timing.stages.size() == counts.stages.size());
   counts.late += notes.late ? 1 : 0;
   counts.tiles_rebuilt += notes.tiles_rebuilt;
   counts.busy += timing.work + std::max(notes.overhead, Duration{});
   counts.wall.add(nanoseconds(timing.wall));
   counts.lateness.add(nanoseconds(notes.lateness));
   for (std::size_t i = 0; i < timing.stages.size(); ++i) {
-    counts.stages[i].add(nanoseconds(timing.stages[i].wall));
+    const engine::StageTiming& stage = timing.stages[i];
+    std::size_t place = i;  // as it is for the first game
+    if (place >= stage_names_.size() || stage_names_[place] != stage.name) {
+      place = std::ranges::find(stage_names_, stage.name) - stage_names_.begin();
+    }
+    counts.stages.at(place).add(nanoseconds(stage.wall));
   }
   if (notes.threads == 1) return;
   counts.barrier_wait.add(nanoseconds((timing.wall * notes.threads) - timing.work));

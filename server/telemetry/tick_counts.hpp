@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "server/engine/timing.hpp"
@@ -43,7 +44,8 @@ struct TickCounts {
 // Any thread may call every method.
 class TickCounter {
  public:
-  explicit TickCounter(std::size_t stages);
+  // Stages of different games that have the same name are counted together.
+  explicit TickCounter(std::vector<std::string> stage_names);
 
   void record(const engine::TickTiming& timing, const TickNotes& notes);
   // A skipped tick counts as late too.
@@ -59,6 +61,7 @@ class TickCounter {
 
   [[nodiscard]] Shard& own_shard();
 
+  std::vector<std::string> stage_names_;
   std::vector<Shard> shards_;
 };
 

@@ -19,8 +19,8 @@ namespace redoubt::admin {
 namespace {
 
 using namespace std::chrono_literals;
-using defense::kNobody;
-using defense::ParticipantId;
+using game::kNobody;
+using game::ParticipantId;
 using match::JoinedClient;
 using Counts = std::map<std::string, int>;
 
@@ -283,7 +283,7 @@ class History {
   void move_on() {
     if (phase() == defense::Phase::preparing) {
       const Browser* host = connected_host();
-      if (host != nullptr && random_.below(3) == 0) ask(*host, defense::Start{});
+      if (host != nullptr && random_.below(3) == 0) ask(*host, game::Start{});
     } else if (!is_over()) {
       run_->update(kTicksPerSecond);
     } else if (random_.below(3) == 0) {

@@ -210,7 +210,7 @@ TEST_F(Administration, APlayerWhoHasLeftCanStillBeKickedAndUndone) {
   const auto room = add_room("m");
   enter(*room, {.name = "Eve"});
   room->leave(1);
-  room->report_builders(std::array<match::ParticipantId, 1>{1});
+  room->report_owners(std::array<match::ParticipantId, 1>{1});
   EXPECT_EQ(get("players")[0]["state"], "away");
   EXPECT_EQ(post("kick", R"({"match":"M","player":1,"undo":true})"),
             R"(Kicked "Eve" (player 1 of match m). Took down what they built.)");
@@ -225,7 +225,7 @@ TEST_F(Administration, AnActionHitsThePersonWhoWasListedThoughTheirSeatHasPassed
   const std::string eve = Json{{"match", "m"}, {"player", get("players")[1]["player"]}}.dump();
   post("kick", eve);
   const auto newcomer = enter(*room, {.name = "Di", .network = "192.0.2.8"});
-  room->report_builders(std::array<match::ParticipantId, 1>{3});
+  room->report_owners(std::array<match::ParticipantId, 1>{3});
   EXPECT_EQ(get("players")[2]["seat"], 2);
 
   EXPECT_THAT(post("kick", eve), HasSubstr("was kicked already"));
@@ -303,7 +303,7 @@ TEST_F(Administration, ABanEndsOnTimeOrWhenLiftedAndItsIdIsNeverReused) {
 TEST_F(Administration, EveryActionIsAudited) {
   const auto room = add_room("m");
   enter(*room, {.name = "Eve", .network = "192.0.2.7"});
-  room->report_builders(std::array<match::ParticipantId, 1>{1});
+  room->report_owners(std::array<match::ParticipantId, 1>{1});
   const std::string player = R"({"match":"m","player":1})";
   const std::vector<std::pair<std::string, std::string>> actions{{"announce", R"({"text":"Hi"})"},
                                                                  {"undo", player},

@@ -43,7 +43,7 @@ TEST_P(BundledMap, ACrowdWithTanksInItAllArrives) {
   defense::Rules rules = defense::trial_rules();
   rules.waves = {defense::wave_of(defense::kSoldier, 300, 4), defense::wave_of(defense::kTank, 13, 20)};
   defense::TestGame test(defense::setup_of(rules, baked(GetParam())));
-  test.order(defense::Start{});
+  test.order(game::Start{});
   const defense::Totals& totals = test.state().totals;
   EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 313; }, 120))
       << totals.arrivals << " arrived and " << totals.strays << " strayed";
@@ -133,7 +133,7 @@ TEST(BundledMaps, WallsAcrossBothFloorsOfCrossingLeaveAWayThatEveryEnemyTakes) {
   EXPECT_EQ(refused_on_deck, 2);
   EXPECT_EQ(refused_in_gorge, 2);
 
-  test.order(defense::Start{});
+  test.order(game::Start{});
   EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 104; }, 150))
       << test.state().totals.arrivals << " arrived";
 }

@@ -114,7 +114,7 @@ TEST_F(Serving, OrdersThatComeBetweenTwoReadingsAreEachOpenedOnce) {
   ASSERT_TRUE(agones.order(1, order_for(1)));
   run(10s);
   EXPECT_EQ(openings, (std::map<std::string, int>{{id_of(0), 1}, {id_of(1), 1}}));
-  EXPECT_EQ(lobby.find(id_of(0))->config().difficulty, defense::Difficulty::hard);
+  EXPECT_EQ(lobby.find(id_of(0))->config().difficulty, game::Difficulty::hard);
   EXPECT_EQ(agones.answer(1), id_of(1) + " open");
   EXPECT_EQ(agones.count, 2);
   EXPECT_EQ(agones.calls["PATCH /v1beta1/counters/rooms"], 0);

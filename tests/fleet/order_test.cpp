@@ -18,7 +18,7 @@ TEST(Order, EveryFieldReachesTheRequest) {
   EXPECT_EQ(request.id, "abcdefghijk1");
   EXPECT_EQ(request.map, "ford");
   EXPECT_EQ(request.rules, "blitz");
-  EXPECT_EQ(request.difficulty, defense::Difficulty::hard);
+  EXPECT_EQ(request.difficulty, game::Difficulty::hard);
   EXPECT_FALSE(request.is_private);
   EXPECT_EQ(request.seed, UINT64_MAX);
 }

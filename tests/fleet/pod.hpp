@@ -5,7 +5,7 @@
 
 #include <functional>
 
-#include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/fleet/agent.hpp"
 #include "tests/fleet/stand_in.hpp"
 
@@ -24,7 +24,7 @@ inline std::string order_for(int number, const std::string& more = "") {
 struct Pod {
   Pod() {
     catalog.add_map("meadow", {});
-    catalog.add_rules(content::load_rules_texts("classic").value()).value();
+    catalog.add_rules(defense::load_rules_texts("classic").value()).value();
     start_agent();
   }
 

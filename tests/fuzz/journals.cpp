@@ -46,9 +46,9 @@ void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
     if (entry.continues_at != 0) run_to(entry.continues_at);
     const RosterState roster_state = entry.roster_state.value_or(RosterState{});
     for (const Participant& each : roster_state.participants) {
-      REDOUBT_CHECK(!each.is_seated() || each.seat < defense::kMaxPlayers);
+      REDOUBT_CHECK(!each.is_seated() || each.seat < game::kMaxPlayers);
     }
-    for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < defense::kMaxPlayers);
+    for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < game::kMaxPlayers);
   }
 }
 
@@ -109,7 +109,7 @@ bool read_checkpoint(std::string_view body) {
 defense::Checkpoint in_battle() {
   defense::Game game(small_setup());
   std::vector<defense::Command> commands{
-      {0, 1, defense::Join{}}, {0, 2, defense::Build{1, {7, 6}}}, {0, 3, defense::Start{}}};
+      {0, 1, game::Join{}}, {0, 2, defense::Build{1, {7, 6}}}, {0, 3, game::Start{}}};
   for (int i = 0; i < 8; ++i) game.tick(std::exchange(commands, {}), engine::kSerial);
   return game.save();
 }

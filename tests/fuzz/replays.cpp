@@ -207,7 +207,7 @@ std::vector<Step> opening_moves(Tick last) {
 }
 
 bool read_commands(std::string_view choices) {
-  std::vector<Step> steps{{0, false, {{0, 0, defense::Join{}}, {1, 0, defense::Join{}}}}};
+  std::vector<Step> steps{{0, false, {{0, 0, game::Join{}}, {1, 0, game::Join{}}}}};
   for (Tick tick = 1; tick < kMaxTicks && !choices.empty(); tick += 1 + choose(choices, 7)) {
     steps.push_back(forge_step(tick, choices));
   }
@@ -250,7 +250,7 @@ std::vector<Reader> readers() {
   Origin origin = small_origin();
   origin.rules = {{"a", "b"}};
   origin.enemies = 3;
-  origin.difficulty = defense::Difficulty::hard;
+  origin.difficulty = game::Difficulty::hard;
   const std::string file = written(origin, small_packed_map(), forge_chunks(noise(1, 4, 12)));
   terrain::Map bare = small_map();
   bare.spawns.clear();

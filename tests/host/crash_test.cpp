@@ -48,7 +48,7 @@ class CrashSchedule {
       : random_(seed), disk_(seed), catalog_(catalog), counts_(counts) {}
 
   void run() {
-    static const std::vector<defense::RulesText> kRules = tank_rules();
+    static const std::vector<game::RulesText> kRules = tank_rules();
     run_.emplace("data", catalog_, disk_).open(small_ground(), kRules);
     for (auto runs = 3 + (random_() % 6); runs > 0 && !testing::Test::HasFailure(); --runs) {
       if (!disk_.is_dead()) play();
@@ -64,7 +64,7 @@ class CrashSchedule {
   void play() {
     connect();
     const bool slow_disk = one_in(4);
-    const Tick to_checkpoint = defense::kCheckpointTicks - (run_->tick() % defense::kCheckpointTicks);
+    const Tick to_checkpoint = game::kCheckpointTicks - (run_->tick() % game::kCheckpointTicks);
     if (one_in(25) && to_checkpoint > 20) {
       run_->update(to_checkpoint - 10);
       ++counts_["runs up to a periodic checkpoint"];
@@ -150,7 +150,7 @@ class CrashSchedule {
       if (command.pending) post(command);
     }
     if (run_->state().progress.phase == defense::Phase::preparing) {
-      EXPECT_TRUE(run_->room->post(players_[0].client->id, ++sequence_, match::Move(defense::Start{})));
+      EXPECT_TRUE(run_->room->post(players_[0].client->id, ++sequence_, match::Move(game::Start{})));
     }
   }
 

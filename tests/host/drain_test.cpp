@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "tests/match/recording_link.hpp"
 
 namespace redoubt::host {
@@ -14,7 +14,7 @@ using match::MatchState;
 struct DrainTest : testing::Test {
   DrainTest() {
     catalog.add_map("meadow", {});
-    EXPECT_TRUE(catalog.add_rules(content::load_rules_texts("classic").value()));
+    EXPECT_TRUE(catalog.add_rules(defense::load_rules_texts("classic").value()));
   }
 
   std::shared_ptr<match::Room> open(MatchState state) {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "shared/core/secret.hpp"
 #include "tests/match/recording_link.hpp"
 
@@ -14,7 +14,7 @@ namespace {
 struct LobbyTest : testing::Test {
   LobbyTest() {
     catalog.add_map("meadow", {});
-    EXPECT_TRUE(catalog.add_rules(content::load_rules_texts("classic").value()));
+    EXPECT_TRUE(catalog.add_rules(defense::load_rules_texts("classic").value()));
   }
 
   std::shared_ptr<match::Room> open(const MatchRequest& request = {}) {
@@ -37,7 +37,7 @@ TEST_F(LobbyTest, TakesOnlyRegisteredNamesAndCappedLoads) {
   EXPECT_EQ(denial, Denial::Reason::unknown_rules);
   EXPECT_FALSE(open({.enemies = std::uint64_t{1} << 32U}));
   EXPECT_EQ(denial, Denial::Reason::too_many_enemies);
-  EXPECT_TRUE(open({.enemies = defense::kMaxEnemies}) && open({.enemies = defense::kMaxEnemies}));
+  EXPECT_TRUE(open({.enemies = game::kMaxEnemies}) && open({.enemies = game::kMaxEnemies}));
   EXPECT_FALSE(open({.enemies = 1}));
   EXPECT_EQ(denial, Denial::Reason::server_full);
 }
@@ -200,7 +200,7 @@ TEST_F(LobbyTest, AnEndedMatchHasOneRematchWhichDiffersOnlyInItsSeed) {
   catalog.add_map("canyon", {});
   const auto room = open({.map = "canyon",
                           .seed = UINT64_MAX,
-                          .difficulty = defense::Difficulty::hard,
+                          .difficulty = game::Difficulty::hard,
                           .is_private = true});
   EXPECT_FALSE(lobby.rematch(*room, ""));
   EXPECT_EQ(room->rematch_id(), "");
@@ -211,7 +211,7 @@ TEST_F(LobbyTest, AnEndedMatchHasOneRematchWhichDiffersOnlyInItsSeed) {
   EXPECT_EQ(lobby.summaries().size(), 2);
   const match::MatchConfig config = lobby.find(room->collect().roster.value().rematch_id)->config();
   EXPECT_EQ(config.map, "canyon");
-  EXPECT_EQ(config.difficulty, defense::Difficulty::hard);
+  EXPECT_EQ(config.difficulty, game::Difficulty::hard);
   EXPECT_TRUE(config.is_private);
   EXPECT_NE(config.seed, UINT64_MAX);
 }

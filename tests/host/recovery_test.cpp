@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using How = Recovered::How;
-using defense::kCheckpointTicks;
+using game::kCheckpointTicks;
 using wire::Refusal;
 
 store::JournalFile journal_at(const fs::path& path, Tick start) {
@@ -26,7 +26,7 @@ store::JournalFile journal_at(const fs::path& path, Tick start) {
 
 struct RecoveryTest : testing::Test {
   RecoveryTest() {
-    run->open(small_ground(), content::load_rules_texts("classic").value(), 150);
+    run->open(small_ground(), defense::load_rules_texts("classic").value(), 150);
     ada.emplace(*run->room, "Ada");
     run->update();
     token = ada->token();
@@ -83,7 +83,7 @@ struct RecoveryTest : testing::Test {
     fs::remove_all(data.path("matches"));
     run.emplace(data.path(), catalog).open(small_ground(), tank_rules());
     ada.emplace(*run->room, "Ada");
-    run->ask(*ada, ++sequence, match::Move(defense::Start{}));
+    run->ask(*ada, ++sequence, match::Move(game::Start{}));
     token = ada->token();
   }
 
@@ -112,7 +112,7 @@ void flip_a_byte(const fs::path& path, std::optional<std::uintmax_t> at = {}) {
 TEST_F(RecoveryTest, AMatchThatKeepsCrashingGoesOnJustAsOneThatNeverDoes) {
   const ScratchFolder other;
   StoredMatch twin(other.path(), catalog);
-  twin.open(small_ground(), content::load_rules_texts("classic").value(), 150);
+  twin.open(small_ground(), defense::load_rules_texts("classic").value(), 150);
   const match::JoinedClient twin_ada(*twin.room, "Ada");
   std::mt19937 random(5);
   EntityId built = kNoEntity;
@@ -340,7 +340,7 @@ TEST(RecoveredMatch, ThatHadJustEndedIsStillOver) {
   run->open(small_ground(), {{"skirmish", rules}});
   const match::JoinedClient ada(*run->room, "Ada");
   run->update(7);
-  run->ask(ada, 1, defense::Start{});
+  run->ask(ada, 1, game::Start{});
   while (!run->state().progress.over()) run->update();
   ASSERT_EQ(run.emplace(data.path(), catalog).recover(), How::exactly);
   EXPECT_TRUE(run->state().progress.over());

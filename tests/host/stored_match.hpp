@@ -32,7 +32,7 @@ struct ManualWorkers final : store::JournalWorkers {
   std::deque<Job> checkpoints;
 };
 
-inline std::vector<defense::RulesText> tank_rules() {
+inline std::vector<game::RulesText> tank_rules() {
   return {{"tanks", read_file("tests/match/fixtures/tanks.toml", kMebibyte).value()}};
 }
 
@@ -42,13 +42,13 @@ struct StoredMatch {
               store::FileSystem& files = store::local_file_system(), const std::string& id = "abc")
       : folder(data_dir, id, files), catalog(maps) {}
 
-  void open(const LoadedMap& ground, const std::vector<defense::RulesText>& rules,
+  void open(const LoadedMap& ground, const std::vector<game::RulesText>& rules,
             std::optional<std::uint32_t> enemies = {}) {
     open(std::make_shared<match::Room>(match::MatchConfig{.id = "abc", .opener = "192.0.2.1"}), ground, rules, enemies);
   }
 
   void open(std::shared_ptr<match::Room> opened, const LoadedMap& ground,
-            const std::vector<defense::RulesText>& rules, std::optional<std::uint32_t> enemies = {}) {
+            const std::vector<game::RulesText>& rules, std::optional<std::uint32_t> enemies = {}) {
     room = std::move(opened);
     const store::Origin origin{room->config().id, 0, "field", ground.packed->digest,
                                rules,           7, enemies};

@@ -29,14 +29,14 @@ TEST_F(TickerTest, AMatchIsALobbyWherePlayersBuildUntilOneStartsIt) {
   const match::JoinedClient ada(*room, "Ada");
   const match::JoinedClient watcher(*room, "", true);
   ASSERT_TRUE(room->post(ada.id, 41, match::build_at({16, 10})) &&
-              room->post(watcher.id, 41, defense::Start{}));
+              room->post(watcher.id, 41, game::Start{}));
   update();
   EXPECT_EQ(ada.link->all<wire::Answer>().at(0)->refusal(), wire::Refusal::Accepted);
   EXPECT_EQ(ada.link->all<wire::Answer>().at(0)->sequence(), 41);
   EXPECT_EQ(watcher.link->all<wire::Answer>().at(0)->refusal(), wire::Refusal::NotAPlayer);
   EXPECT_EQ(room->summary().status.state, match::MatchState::lobby);
 
-  ASSERT_TRUE(room->post(ada.id, 42, defense::Start{}));
+  ASSERT_TRUE(room->post(ada.id, 42, game::Start{}));
   update();
   EXPECT_EQ(room->summary().status.state, match::MatchState::running);
 }
@@ -111,7 +111,7 @@ TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
 TEST_F(TickerTest, AnAbandonedMatchPausesUntilSomeoneReturns) {
   const auto room = open();
   const match::JoinedClient ada(*room, "Ada");
-  ASSERT_TRUE(room->post(ada.id, 1, defense::Start{}));
+  ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
   room->leave(ada.id);
   update(3);
   stall(match::kPauseAfter);
@@ -145,7 +145,7 @@ TEST_F(TickerTest, AnEndedMatchShowsItsResultForAWhileAndThenCloses) {
   rules.duration_s = 1;
   const auto room = open();
   const match::JoinedClient ada(*room, "Ada");
-  ASSERT_TRUE(room->post(ada.id, 1, defense::Start{}));
+  ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
   update(40);
   EXPECT_EQ(room->summary().status.state, match::MatchState::ended);
   EXPECT_EQ(ada.link->all<wire::Snapshot>().back()->phase(), wire::Phase::Won);

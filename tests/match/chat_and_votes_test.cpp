@@ -28,7 +28,7 @@ struct CouncilTest : MatchFixture {
   }
 
   void start_and_pause() {
-    grant(ada, defense::Start{});
+    grant(ada, game::Start{});
     grant(ada, Vote{Motion::Pause});
     grant(bob, Vote{Motion::Pause});
     update();
@@ -125,7 +125,7 @@ TEST_F(CouncilTest, AGiftIsAnnouncedOnlyIfTheGameAcceptsIt) {
 
 TEST_F(CouncilTest, AVoteNeedsAMajorityAndOnlyOneIsHeldAtATime) {
   EXPECT_EQ(ask(ada, Vote{Motion::Pause}), Refusal::NotNow);
-  grant(ada, defense::Start{});
+  grant(ada, game::Start{});
   EXPECT_EQ(ask(ada, Vote{Motion::Resume}), Refusal::NotNow);
   EXPECT_EQ(ask(ada, Vote{Motion::Pause, 0, false}), Refusal::NotNow);
   grant(ada, Vote{Motion::Pause});

@@ -6,7 +6,7 @@
 #include <deque>
 #include <mutex>
 
-#include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/host/catalog.hpp"
 #include "server/host/ticker.hpp"
 #include "tests/match/recording_link.hpp"
@@ -80,7 +80,7 @@ struct MatchFixture : testing::Test {
   std::deque<platform::Job> jobs;
   std::vector<const defense::Game*> games;  // in the order of opening
   std::vector<Outcome> outcomes;
-  defense::Rules rules = content::load_rules("classic").value();
+  defense::Rules rules = defense::load_rules("classic").value();
   host::Catalog catalog;
   int loads = 0;
   Clock::time_point now{std::chrono::hours(1)};

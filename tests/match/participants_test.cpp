@@ -19,7 +19,7 @@ constexpr std::int32_t kGunCost = 30;
 struct Participants : MatchFixture {
   Participants() {
     const std::string text = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
-    rules = defense::parse_rules(std::vector<defense::RulesText>{{"skirmish", text}}, "").value();
+    rules = defense::parse_rules(std::vector<game::RulesText>{{"skirmish", text}}, "").value();
     room = open();
     ada.emplace(enter("Ada", "192.0.2.1"));
     bob.emplace(enter("Bob", "192.0.2.2"));
@@ -70,7 +70,7 @@ struct Participants : MatchFixture {
 TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult) {
   const EntityId gun = build(*bob, {12, 12});
   grant(*bob, defense::Give{0, kPurse - kGunCost});
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   update(60);
   ASSERT_GT(seat(1).kills, 0);
   grant(*ada, Vote{Motion::Kick, 1});
@@ -100,7 +100,7 @@ TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
     while (all.size() < 6) all.push_back(enter(std::to_string(all.size()), "192.0.2.1"));
     return all;
   }();
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   leave_for(*bob, kSeatReserve);
   enter("Cy", "192.0.2.3");
   grant(*ada, Vote{Motion::Kick, 5});
@@ -116,7 +116,7 @@ TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
 }
 
 TEST_F(Participants, AfterTheEndANewcomerWatchesAndNobodyIsRenamed) {
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   play_to_the_end();
   EXPECT_EQ(enter("Cy", "192.0.2.3").link->last<wire::Welcome>().player(), kNoPlayer);
   EXPECT_EQ(ask(*bob, Profile{"Zed"}), Refusal::NotNow);
@@ -127,7 +127,7 @@ TEST_F(Participants, AfterTheEndANewcomerWatchesAndNobodyIsRenamed) {
 }
 
 TEST_F(Participants, AVoteToPauseEndsWithTheMatch) {
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   grant(*ada, Vote{Motion::Pause});
   play_to_the_end();
   EXPECT_EQ(roster().ballot(), nullptr);
@@ -149,7 +149,7 @@ TEST_F(Participants, OneWhoLeavesTheLobbyGivesUpTheirColourAndIsInNoResult) {
   EXPECT_EQ(roster().seats()->Get(1)->colour(), 1);
 
   room->leave(cy.id);
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   play_to_the_end();
   EXPECT_EQ(outcomes.at(0).players.size(), 1);
   EXPECT_EQ(roster().seats()->size(), 1);
@@ -170,7 +170,7 @@ TEST_F(Participants, AGiftFromOneWhoLeavesTheLobbyIsUndoneThoughItWasSpentOrPass
   grant(*bob, defense::Give{0, 2 * kPurse});
   for (int x = 13; x < 20; ++x) build(*ada, {x, 12});
   room->leave(cy.id);
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
 
   ASSERT_EQ(state().structures.list.size(), 3);
   EXPECT_EQ(state().structures.list[0].id, first);
@@ -192,7 +192,7 @@ TEST_F(Participants, AKickedPlayerCountsAgainstTheTeamForWhatTheyLeftIt) {
   const auto purses = [&] { return purses_in_play(rules, state().players, state().structures); };
   grant(*bob, defense::Give{0, 20});
   const EntityId gun = build(*bob, {2, 2});
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   EXPECT_EQ(purses(), 2);
   grant(*ada, Vote{Motion::Kick, 1});
   EXPECT_FLOAT_EQ(purses(), 1.5F);
@@ -224,7 +224,7 @@ TEST_F(Participants, NorKickTheOpenersFriendUntilTheOpenerIsLongGone) {
 
 TEST_F(Participants, UpgradingAnAbandonedStructureIsAGift) {
   const EntityId gun = build(*bob, {2, 2});
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   grant(*ada, Vote{Motion::Kick, 1});
   EXPECT_EQ(ask(enter("Cy", "192.0.2.3"), defense::Upgrade{gun}), Refusal::TooFewCredits);
   grant(*ada, defense::Upgrade{gun});
@@ -232,7 +232,7 @@ TEST_F(Participants, UpgradingAnAbandonedStructureIsAGift) {
 }
 
 TEST_F(Participants, ALatecomerGivesOnlyWhatTheyHaveGained) {
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   const JoinedClient cy = enter("Cy", "192.0.2.3");
   EXPECT_EQ(ask(cy, defense::Give{0, 1}), Refusal::TooFewCredits);
   grant(*bob, defense::Give{2, 10});
@@ -262,7 +262,7 @@ TEST_F(Participants, ANameFromATicketIsNotChangedAndTheRefusalSaysSo) {
 }
 
 TEST_F(Participants, OnlyTheHostStartsAndLocks) {
-  EXPECT_EQ(ask(*bob, defense::Start{}), Refusal::NotTheHost);
+  EXPECT_EQ(ask(*bob, game::Start{}), Refusal::NotTheHost);
   EXPECT_EQ(ask(*bob, Lock{}), Refusal::NotTheHost);
   EXPECT_EQ(state().progress.phase, defense::Phase::preparing);
   grant(*ada, Lock{});
@@ -271,7 +271,7 @@ TEST_F(Participants, OnlyTheHostStartsAndLocks) {
   EXPECT_NE(enter("Bob", "192.0.2.2").id, 0);
   grant(*ada, Lock{false});
   EXPECT_NE(enter("Cy", "192.0.2.3").id, 0);
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
 }
 
 TEST_F(Participants, AnIdleHostHoldsUpTheStartForOnlySoLong) {
@@ -279,15 +279,15 @@ TEST_F(Participants, AnIdleHostHoldsUpTheStartForOnlySoLong) {
   room->set_view(ada->id, {});
   update();
   stall(kHostIdleTime - 1s);
-  EXPECT_EQ(ask(*bob, defense::Start{}), Refusal::NotTheHost);
+  EXPECT_EQ(ask(*bob, game::Start{}), Refusal::NotTheHost);
   stall(1s);
   EXPECT_TRUE(roster().anyone_may_start());
-  grant(*bob, defense::Start{});
+  grant(*bob, game::Start{});
 }
 
 TEST_F(Participants, TheHostPassesOnWhenTheyLeaveButNotWhenTheyReload) {
   const auto host = [&] { return bob->link->last<wire::Roster>().host(); };
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   leave_for(*ada, kReturnGrace - 1s);
   EXPECT_EQ(host(), 0);
   stall(1s);
@@ -340,7 +340,7 @@ TEST_F(Participants, ASnapshotHasWhatEachSaleWouldPay) {
   };
   update(2);
   EXPECT_EQ(refund(), kGunCost);
-  grant(*ada, defense::Start{});
+  grant(*ada, game::Start{});
   update(2);
   const std::int32_t promised = refund();
   EXPECT_LT(promised, kGunCost);

@@ -159,7 +159,7 @@ TEST_F(InsightTest, SnapshotsTellOfTheNextWaveItsBonusTheBossAndTheResult) {
   EXPECT_EQ(latest()->next_wave_tick(), 300);
   EXPECT_EQ(latest()->call_bonus(), -1);
 
-  ASSERT_TRUE(room->post(ada.id, 2, defense::Start{}));
+  ASSERT_TRUE(room->post(ada.id, 2, game::Start{}));
   update(2);
   EXPECT_EQ(latest()->call_bonus(), 19);
   EXPECT_EQ(latest()->boss_health(), 0);

@@ -27,7 +27,7 @@ struct ReconnectTest : MatchFixture {
 
 TEST_F(ReconnectTest, ATokenReturnsItsHolderToTheirSeatTowersAndCredits) {
   build(bob, 1, {16, 10});
-  ASSERT_TRUE(room->post(bob.id, 2, defense::Start{}));
+  ASSERT_TRUE(room->post(bob.id, 2, game::Start{}));
   update();
   const EntityId tower = bob.link->all<wire::Answer>().at(0)->structure();
   room->leave(bob.id);
@@ -139,7 +139,7 @@ TEST_F(ReconnectTest, OneWhoLeavesTheLobbyDoesNotCountButOneWhoDropsOutOfPlayDoe
   room->leave(bob.id);
   update();
   EXPECT_FALSE(player(1).seated);
-  ASSERT_TRUE(room->post(ada.id, 1, defense::Start{}));
+  ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
   update();
   room->leave(ada.id);
   update(2);

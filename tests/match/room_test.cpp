@@ -129,7 +129,7 @@ TEST(Room, ThatIsFullTurnsAwayPlayersButNotSpectators) {
   EXPECT_EQ(JoinedClient(room, "late").link->farewell, wire::Farewell::MatchFull);
   for (std::size_t i = 0; i < kMaxSpectators; ++i) ASSERT_NE(JoinedClient(room, "", true).id, 0);
   EXPECT_EQ(JoinedClient(room, "", true).link->farewell, wire::Farewell::MatchFull);
-  EXPECT_EQ(room.summary().players, defense::kMaxPlayers);
+  EXPECT_EQ(room.summary().players, game::kMaxPlayers);
 }
 
 TEST(Room, GivesEachSeatItsWishedColourIfNoOtherHasIt) {
@@ -159,11 +159,11 @@ TEST(Room, BoundsEachClientsWaitingCommandsApart) {
   const JoinedClient eager(room, "eager");
   const JoinedClient calm(room, "calm");
   for (std::size_t i = 0; i < kMaxWaitingCommands; ++i)
-    ASSERT_TRUE(room.post(eager.id, 1, defense::Start{}));
-  EXPECT_FALSE(room.post(eager.id, 1, defense::Start{}));
-  EXPECT_TRUE(room.post(calm.id, 1, defense::Start{}));
+    ASSERT_TRUE(room.post(eager.id, 1, game::Start{}));
+  EXPECT_FALSE(room.post(eager.id, 1, game::Start{}));
+  EXPECT_TRUE(room.post(calm.id, 1, game::Start{}));
   EXPECT_EQ(room.collect().orders.size(), kMaxWaitingCommands + 1);
-  EXPECT_TRUE(room.post(eager.id, 1, defense::Start{}));
+  EXPECT_TRUE(room.post(eager.id, 1, game::Start{}));
 }
 
 TEST(Room, DoesNotCloseAsEmptyOnSomeoneWhoHasJustComeIn) {

@@ -69,7 +69,7 @@ TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
 TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
   Archive archive(options());
   RecordedMatch recorded(archive, skirmish());
-  recorded.tick({{0, 0, defense::Join{}}});
+  recorded.tick({{0, 0, game::Join{}}});
   recorded.run_to(200);
   recorded.flush();
   recorded.flush();

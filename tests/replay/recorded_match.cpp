@@ -120,10 +120,10 @@ void RecordedMatch::run_to(Tick tick) {
 void RecordedMatch::open() {
   observer->on_message(roster_of("Ada"));
   observer->on_message(survey());
-  tick({{0, 0, defense::Join{}}});
+  tick({{0, 0, game::Join{}}});
   tick({{0, 1, defense::Build{0, {20, 4}}}});
   tick({{0, 2, defense::Build{1, {20, 12}}}});
-  tick({{0, 3, defense::Start{}}});
+  tick({{0, 3, game::Start{}}});
 }
 
 void RecordedMatch::chat(const std::string& text) {

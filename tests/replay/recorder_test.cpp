@@ -104,7 +104,7 @@ TEST_F(Recording, AMatchThatNobodyJoinedLeavesNoFile) {
 TEST_F(Recording, AnIdleLobbyCostsNextToNothingAndWatchingBeginsAfterIt) {
   constexpr Tick kWait = 310 * kSecond;
   RecordedMatch recorded(archive, skirmish());
-  recorded.tick({{0, 0, defense::Join{}}});
+  recorded.tick({{0, 0, game::Join{}}});
   recorded.run_to(10 * kSecond);
   const std::size_t before = file().size();
   recorded.run_to(kWait);

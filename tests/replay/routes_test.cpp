@@ -77,7 +77,7 @@ TEST_F(Routes, AMatchIsListedOnlyOnceItHasStarted) {
   RecordedMatch abandoned(archive, skirmish("abandoned"));
   RecordedMatch late(archive, skirmish("late"));
   for (RecordedMatch* recorded : {&abandoned, &late}) {
-    recorded->tick({{0, 0, defense::Join{}}});
+    recorded->tick({{0, 0, game::Join{}}});
     recorded->run_to(2 * kSecond);
   }
   abandoned.part(/*for_good=*/true);
@@ -86,7 +86,7 @@ TEST_F(Routes, AMatchIsListedOnlyOnceItHasStarted) {
   EXPECT_EQ(unlisted["result"], "unstarted");
   EXPECT_EQ(unlisted["seconds"], 0);
 
-  late.tick({{0, 1, defense::Start{}}});
+  late.tick({{0, 1, game::Start{}}});
   late.run_to(3 * kSecond);
   const Json replays = json("")["replays"];
   ASSERT_EQ(replays.size(), 1);

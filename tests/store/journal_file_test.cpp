@@ -88,7 +88,7 @@ TEST_F(JournalFileTest, AFlippedBitInAnyEntryIsCalledDamageAndCostsOnlyThatEntry
 }
 
 TEST_F(JournalFileTest, SoIsAStepThatGoesBackOrLeapsPastTheNextCheckpoint) {
-  for (const Tick tick : {Tick{904}, Tick{900 + defense::kCheckpointTicks}, Tick{UINT32_MAX}}) {
+  for (const Tick tick : {Tick{904}, Tick{900 + game::kCheckpointTicks}, Tick{UINT32_MAX}}) {
     Bytes longer = bytes;
     append_entry(longer, {.step = Step{.tick = tick, .hash = 1}});
     EXPECT_EQ(read(longer).damaged_at, bytes.size()) << tick;

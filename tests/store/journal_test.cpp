@@ -100,7 +100,7 @@ TEST_F(JournalTest, PastItsBacklogAMatchIsDurableAgainFromItsNextCheckpoint) {
   EXPECT_FALSE(run->ask(*ada, ++sequence, match::build_at({2, 2})).durable());
   EXPECT_EQ(health().failing_matches, 1);
 
-  run->update(defense::kCheckpointTicks - run->tick());
+  run->update(game::kCheckpointTicks - run->tick());
   EXPECT_TRUE(run->ask(*ada, ++sequence, match::build_at({3, 2})).durable());
   EXPECT_EQ(cut_the_power(), How::exactly);
   EXPECT_EQ(run->state().structures.list.size(), 2);

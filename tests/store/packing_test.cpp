@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/store/origin.hpp"
 #include "server/store/packed_map.hpp"
 #include "server/games/defense/simulation_version.hpp"
@@ -14,7 +15,7 @@ namespace {
 std::uint64_t hash_after_a_while(terrain::Map map) {
   SerialFork fork;
   defense::Game game({defense::bake_level(std::move(map), fork).value(),
-                   std::make_shared<defense::Rules>(content::load_rules("classic").value()), 1,
+                   std::make_shared<defense::Rules>(defense::load_rules("classic").value()), 1,
                    defense::SteadyLoad{200, 4}});
   for (int i = 0; i < 30; ++i) game.tick({}, engine::kSerial);
   return game.state_hash();
@@ -83,13 +84,13 @@ TEST(PackedMap, AMarkerThatTheBakeRefusesIsNamedByItsFile) {
 
 TEST(Origin, CarriesItsRulesAndThoseThatTheyBorrowFrom) {
   const Origin origin{
-      "abc", 5, "ford", 6, content::load_rules_texts("horde").value(), 7, 0, defense::Difficulty::hard,
+      "abc", 5, "ford", 6, defense::load_rules_texts("horde").value(), 7, 0, game::Difficulty::hard,
       true};
   const Origin read = unpack_origin(pack_origin(origin), "").value();
   EXPECT_EQ(read, origin);
   ASSERT_GT(read.rules.size(), 1);
   EXPECT_EQ(defense::parse_rules(read.rules, "").value().structures.size(),
-            content::load_rules("horde").value().structures.size());
+            defense::load_rules("horde").value().structures.size());
 }
 
 TEST(Origin, RulesThatWereStoredWithABrokenCharacterStillOpen) {

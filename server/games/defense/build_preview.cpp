@@ -48,11 +48,12 @@ struct BuildPreview::Parts {
   nav::Carver carver{setup.level->foot_nav, nav::Cut::detour};
 };
 
-BuildPreview::BuildPreview(Setup setup) : parts_(std::make_unique<Parts>(Parts{std::move(setup)})) {}
+BuildPreview::BuildPreview(Setup setup) : setup_(std::move(setup)) {}
 BuildPreview::~BuildPreview() = default;
 
 Survey BuildPreview::as_it_is(const BuildState& build_state) {
-  const Level& level = *parts_->setup.level;
+  if (!parts_) parts_ = std::make_unique<Parts>(Parts{setup_});
+  const Level& level = *setup_.level;
   std::vector<nav::Obstacle> obstacles;
   obstacles.reserve(build_state.structures.list.size());
   for (const Structure& structure : build_state.structures.list)
@@ -65,6 +66,7 @@ Survey BuildPreview::as_it_is(const BuildState& build_state) {
 }
 
 Survey BuildPreview::after(BuildState build_state, PlayerId player, std::span<const Build> builds) {
+  if (!parts_) parts_ = std::make_unique<Parts>(Parts{setup_});
   // Its lanes have not seen the structures admitted one by one.
   parts_->lanes.foot.forget();
   parts_->lanes.vehicle.forget();

@@ -55,7 +55,8 @@ class BuildPreview {
 
  private:
   struct Parts;
-  std::unique_ptr<Parts> parts_;
+  Setup setup_;
+  std::unique_ptr<Parts> parts_;  // made at the first preview, since many matches have none
 };
 
 }  // namespace redoubt::defense

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/engine/archive.hpp"
+#include "server/engine/stored_state.hpp"
 #include "server/games/defense/seats.hpp"
 #include "server/games/defense/shapes.hpp"
 
@@ -12,18 +12,25 @@ namespace redoubt::defense {
 namespace {
 
 constexpr std::uint32_t kMagic = 0x50434452;  // "RDCP"
-// The bytes follow the fields of Checkpoint, so any change to those is a new version.
-constexpr std::uint32_t kVersion = 3;
+// From version 4 the bytes state their own layout, so a new field needs no new version.
+constexpr std::uint32_t kVersion = 4;
 
-// Version 1 has no backlog, since no enemy waited then. Versions 1 and 2 know seats only.
-struct CheckpointReader : engine::Reader {
-  std::uint32_t version = kVersion;
-
-  [[nodiscard]] bool skips(const Backlog& /*backlog*/) const { return version == 1; }
-  [[nodiscard]] bool skips(const SeatHolder& /*holder*/) const { return version < 3; }
-  [[nodiscard]] bool skips(const FormerPlayers& /*former*/) const { return version < 3; }
-  [[nodiscard]] bool skips(const LobbyGifts& /*gifts*/) const { return version < 3; }
-};
+// The layouts of versions 1 to 3, which did not state theirs. Version 2 added the backlog, and
+// version 3 added participants, former players and gifts.
+std::string layout_of_version(std::uint32_t version) {
+  const std::string backlog = version >= 2 ? " {u8 u8 u8}" : "";
+  const std::string seats = "[{u1 i4 u4 i4 i4 i4 u4 {u4 i4}}]";
+  const std::string players =
+      version >= 3 ? "{" + seats + " {" + seats + "} {[{u1 u1 i8}]}}" : "{[{u1 i4 u4 i4 i4 i4 u4}]}";
+  const std::string obstacles = "[{u4 {f12 f12} u1}] ";
+  const std::string routes = "{" + obstacles + obstacles + obstacles + "u4}";
+  return "{{{u4 u4 u1 u4 f4 u4 u4" + backlog + "} " + players +
+         " {[{u4 u1 u1 {i4 i4} f4 f4 u4 u1}]}"                                 // structures
+         " {[{[u4] [u1] [f4] [f4] [f4] [f4] [f4] [f4] [f4] [u2] [u1]}]}"       // horde
+         " {[{u4 u2 f12 f16 f12 f12 u4 u4 u2 u1 u1}]"                          // rigid bodies
+         " [{u1 u1 u1 f4 f4 u4 u4 {f12 f12} u4}]}"                             // and their actors
+         " {u4} {u8 u8 u8 u8 u8 u8 u8}} " + routes + " " + routes + "}";
+}
 
 // What later versions added is left out while it is empty, so that stored hashes still hold.
 struct StateHasher : engine::Hasher {
@@ -70,17 +77,16 @@ std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
   return hasher.fold();
 }
 
-std::vector<std::byte> encode(const Checkpoint& checkpoint) {
-  engine::Writer body;
-  engine::visit_fields(body, checkpoint);
-  const Header header{.checksum = hash_bytes(body.bytes())};
+game::Bytes encode(const Checkpoint& checkpoint) {
+  const game::Bytes body = engine::save_state(checkpoint);
+  const Header header{.checksum = hash_bytes(std::as_bytes(std::span(body)))};
   engine::Writer whole;
   engine::visit_fields(whole, header);
-  whole.take(std::span<const std::byte>(body.bytes()));
+  whole.take(std::span(body));
   return std::move(whole.bytes());
 }
 
-Result<Checkpoint> decode_checkpoint(std::span<const std::byte> bytes) {
+Result<Checkpoint> decode_checkpoint(game::ByteView bytes) {
   Header header{0, 0};
   engine::Reader header_reader(bytes);
   engine::visit_fields(header_reader, header);
@@ -92,14 +98,12 @@ Result<Checkpoint> decode_checkpoint(std::span<const std::byte> bytes) {
         fmt::format("it has version {}, and this program reads up to {}", header.version, kVersion),
         "use a newer Redoubt");
   }
-  const std::span<const std::byte> body = bytes.subspan(sizeof header);
-  if (hash_bytes(body) != header.checksum) return fail("checkpoint", "it is damaged or cut short");
-  Checkpoint checkpoint;
-  CheckpointReader reader{engine::Reader(body), header.version};
-  engine::visit_fields(reader, checkpoint);
-  if (!reader.read_exactly_all())
-    return fail("checkpoint", "its length does not match its contents");
-  return checkpoint;
+  const game::ByteView body = bytes.subspan(sizeof header);
+  if (hash_bytes(std::as_bytes(body)) != header.checksum) {
+    return fail("checkpoint", "it is damaged or cut short");
+  }
+  if (header.version == kVersion) return engine::load_state<Checkpoint>(body);
+  return engine::load_state<Checkpoint>(engine::Reader(body), layout_of_version(header.version));
 }
 
 Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {

@@ -13,8 +13,7 @@
 
 namespace redoubt::defense {
 
-inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
-
+// Stored by engine::save_state(), so add fields only at the ends of these structs and those in them.
 struct Checkpoint {
   State state;
   nav::RouterRecord foot_routes;
@@ -25,8 +24,8 @@ struct Checkpoint {
 [[nodiscard]] std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
                                     const nav::RouterRecord& vehicle_routes);
 
-[[nodiscard]] std::vector<std::byte> encode(const Checkpoint& checkpoint);
-[[nodiscard]] Result<Checkpoint> decode_checkpoint(std::span<const std::byte> bytes);
+[[nodiscard]] game::Bytes encode(const Checkpoint& checkpoint);
+[[nodiscard]] Result<Checkpoint> decode_checkpoint(game::ByteView bytes);
 
 // Whether every kind, seat, shape and partition that it names exists in the setup.
 [[nodiscard]] Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup);

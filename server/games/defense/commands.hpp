@@ -6,21 +6,22 @@
 #include <string_view>
 #include <variant>
 
+#include "server/game/command.hpp"
 #include "shared/core/grid.hpp"
 #include "shared/core/ids.hpp"
 
 namespace redoubt::defense {
 
-// A person who has a seat in a match, or had one. Ids start at 1, and a match never reuses one.
-using ParticipantId = std::uint32_t;
-inline constexpr ParticipantId kNobody = 0;
-
-// Takes a seat. In this and the other commands, kNobody means whoever has the seat.
-struct Join {
-  ParticipantId participant = kNobody;
-};
-// Ends the preparation and starts the clock.
-struct Start {};
+// Here, Leave stops a seat from earning and from making enemies stronger, and Retract takes down a
+// player's structures and refunds them in full.
+using game::Join;
+using game::kMaxPlayers;
+using game::kNobody;
+using game::Leave;
+using game::ParticipantId;
+using game::Retract;
+using game::Start;
+using game::Vacate;
 
 struct Build {
   KindId kind = 0;
@@ -53,17 +54,6 @@ struct Give {
 
 // Moves the clock on to the next wave, once the last has all entered.
 struct CallWave {};
-
-// Enemies are no longer the stronger for this seat, and it earns nothing, until it joins again.
-struct Leave {
-  ParticipantId participant = kNobody;
-};
-// A host's remedy for griefing: takes down all of a player's structures, and refunds them in full.
-struct Retract {
-  ParticipantId participant = kNobody;
-};
-// The player gives up the seat, so that someone else can have it.
-struct Vacate {};
 
 struct Command {
   PlayerId player = 0;

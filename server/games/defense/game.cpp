@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/engine/executor.hpp"
+#include "server/game/game.hpp"
 #include "server/games/defense/world.hpp"
 
 namespace redoubt::defense {
@@ -66,7 +67,7 @@ engine::Graph Game::stage_graph() {
 const engine::TickTiming& Game::tick(std::span<const Command> commands,
                                      const engine::Schedule& schedule) {
   World& world = parts_->world;
-  if (world.state.progress.tick % kCheckpointTicks == 0) world.simulation.reset();
+  if (world.state.progress.tick % game::kCheckpointTicks == 0) world.simulation.reset();
   world.inbox.commands.assign(commands.begin(), commands.end());
   sort_commands(world.inbox.commands);
   world.events.list.clear();

@@ -53,8 +53,7 @@ class Publisher {
   // Copies what the viewers need. The scene is gone when this returns.
   virtual void capture(const Scene& scene, Fork& fork) = 0;
   // Encodes and sends the latest capture, if that has not been done. Under some schedules this
-  // comes
-  // a tick late, or from another thread while the next ticks run and capture.
+  // comes a tick late, or from another thread while the next ticks run and capture.
   virtual void publish(Fork& fork) = 0;
 };
 

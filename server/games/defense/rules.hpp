@@ -1,4 +1,4 @@
-// Every number that makes one game differ from another, as read from a rules file.
+// Every number that makes one match differ from another, as read from a rules file.
 #pragma once
 
 #include <array>
@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "server/game/settings.hpp"
 #include "server/games/defense/commands.hpp"
 #include "shared/core/ids.hpp"
 #include "shared/core/vec.hpp"
@@ -15,7 +16,6 @@ namespace redoubt::defense {
 inline constexpr std::size_t kMaxKinds = 16;    // of enemies, and of structures before upgrades
 inline constexpr std::size_t kMaxUpgrades = 4;  // of one structure
 inline constexpr KindId kNoKind = 255;
-inline constexpr std::size_t kMaxPlayers = 8;
 
 enum class Gait : std::uint8_t {
   foot,     // one of the horde, and a rigid body only while a blast throws it
@@ -100,7 +100,7 @@ enum class Goal : std::uint8_t {
   endless,  // there is no winning: the last waves come round again, ever stronger
 };
 
-enum class Difficulty : std::uint8_t { normal, easy, hard };
+using game::Difficulty;
 
 struct Rules {
   std::string name;

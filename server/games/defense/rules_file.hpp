@@ -20,12 +20,7 @@ using FindRules = std::function<std::optional<Rules>(std::string_view name)>;
                                         std::string_view source,
                                         const FindRules& find_bundled = {});
 
-struct RulesText {
-  std::string name;
-  std::string text;
-
-  bool operator==(const RulesText&) const = default;
-};
+using game::RulesText;
 
 // Reads the first, which may borrow its kinds from the second, and so on. This is how rules are
 // stored with a match, since the bundled ones change from release to release.

@@ -10,6 +10,7 @@ namespace redoubt::defense {
 
 // Their numbers as owners follow those of the seats, and stop short of kNoPlayer.
 inline constexpr std::size_t kMaxFormerPlayers = kNoPlayer - kMaxPlayers;
+static_assert(game::kMaxWhoHavePlayed + kMaxPlayers <= kMaxFormerPlayers);
 
 // The parts of the state that a change of seats reads and writes.
 struct Seats {

@@ -10,7 +10,7 @@
 
 namespace redoubt::defense {
 
-inline constexpr std::uint32_t kMaxEnemies = 2'000'000;
+using game::kMaxEnemies;
 
 // Holds the load level, for benchmarks and load tests. It stands in for the waves: the match runs
 // from its first tick, the base cannot fall, nothing ends it, and players are rich.

@@ -78,8 +78,8 @@ TEST(Checkpoint, SavingOnScheduleChangesNothing) {
   Game unsaved(battle());
   bench::Defender defender(20, 1);
   bench::Defender twin = defender;
-  play(saved, defender, kCheckpointTicks);
-  play(unsaved, twin, kCheckpointTicks);
+  play(saved, defender, game::kCheckpointTicks);
+  play(unsaved, twin, game::kCheckpointTicks);
   std::ignore = saved.save();
   EXPECT_EQ(play(saved, defender, 30), play(unsaved, twin, 30));
 }

@@ -11,11 +11,6 @@
 namespace redoubt::defense {
 namespace {
 
-bool is_living_enemy(const Actor& actor) {
-  return (actor.role == Role::vehicle || actor.role == Role::thrown_soldier) &&
-         actor.health > 0;
-}
-
 bool same(const wire::Structure& a, const wire::Structure& b) {
   return a.y() == b.y() && a.cell_x() == b.cell_x() && a.cell_z() == b.cell_z() &&
          a.kind() == b.kind() && a.owner() == b.owner() && a.health() == b.health() &&
@@ -32,7 +27,7 @@ float boss_health(const Scene& scene, const Rules& rules, bool search_horde) {
     share = health / max_health;
   };
   for (const Actor& actor : scene.bodies.actors) {
-    if (is_living_enemy(actor)) consider(actor.kind, actor.health, actor.max_health);
+    if (actor.is_living_enemy()) consider(actor.kind, actor.health, actor.max_health);
   }
   if (!search_horde) return share;
   for (const PartitionSoldiers& soldiers : scene.horde.partitions) {
@@ -57,7 +52,7 @@ StatusFeed::StatusFeed(Rules rules)
 void StatusFeed::capture(const Scene& scene) {
   progress_ = scene.progress;
   enemies_alive_ = static_cast<std::uint32_t>(
-      scene.horde.size() + std::ranges::count_if(scene.bodies.actors, is_living_enemy));
+      scene.horde.size() + std::ranges::count_if(scene.bodies.actors, &Actor::is_living_enemy));
   boss_health_ = boss_health(scene, rules_, has_boss_on_foot_);
   scores_.clear();
   giftable_.clear();
@@ -102,7 +97,7 @@ void StatusFeed::capture_structures(std::span<const Structure> structures) {
         static_cast<std::uint16_t>(structure.cell.z), structure.kind,
         structure.is_abandoned() ? kNoPlayer : structure.owner,
         replication::health_byte(structure.health / rules_.structures[structure.kind].health),
-        on_the_wire(structure.priority));
+        to_wire(structure.priority));
     const std::int32_t refund = refund_for(structure, rules_, progress_.phase);
     structures_.add(now, refund);
     for (; old < before.size() && before[old].id() < now.id(); ++old) {
@@ -117,13 +112,10 @@ void StatusFeed::capture_structures(std::span<const Structure> structures) {
   for (; old < before.size(); ++old) removed_.push_back(before[old].id());
 }
 
-void StatusFeed::write_snapshot(bool all_structures, std::span<const std::uint8_t> regions,
-                                std::vector<std::uint8_t>& message) const {
-  thread_local flatbuffers::FlatBufferBuilder builder;
-  builder.Clear();
+flatbuffers::Offset<wire::Snapshot> StatusFeed::write_snapshot(
+    flatbuffers::FlatBufferBuilder& builder, stream::ByteList regions, bool all_structures) const {
   // Empty lists are left out.
   const auto& [structures, refunds] = all_structures ? structures_ : changed_;
-  const auto region_list = builder.CreateVector(regions.data(), regions.size());
   const auto score_list = scores_.empty() ? 0 : builder.CreateVectorOfStructs(scores_);
   const auto structure_list = structures.empty() ? 0 : builder.CreateVectorOfStructs(structures);
   const auto removed_list = all_structures || removed_.empty() ? 0 : builder.CreateVector(removed_);
@@ -131,17 +123,12 @@ void StatusFeed::write_snapshot(bool all_structures, std::span<const std::uint8_
   const auto wave_list = next_wave_.empty() ? 0 : builder.CreateVectorOfStructs(next_wave_);
   const auto refund_list = refunds.empty() ? 0 : builder.CreateVector(refunds);
   const auto giftable_list = giftable_.empty() ? 0 : builder.CreateVector(giftable_);
-  const auto snapshot = wire::CreateSnapshot(
-      builder, progress_.tick, on_the_wire(progress_.phase), progress_.elapsed,
+  return wire::CreateSnapshot(
+      builder, progress_.tick, to_wire(progress_.phase), progress_.elapsed,
       static_cast<std::uint16_t>(std::min<std::uint32_t>(progress_.wave, UINT16_MAX)),
       progress_.base_health, enemies_alive_, score_list, all_structures, structure_list,
-      removed_list, region_list, figure_list, wave_list, next_wave_tick_, call_bonus_, boss_health_,
+      removed_list, regions, figure_list, wave_list, next_wave_tick_, call_bonus_, boss_health_,
       refund_list, wave_overdue_, giftable_list);
-  builder.Finish(wire::CreateServerMessage(builder, wire::ServerBody::Snapshot, snapshot.Union()));
-  const std::span bytes(builder.GetBufferPointer(), builder.GetSize());
-  message.clear();
-  if (bytes.size() > message.capacity()) message.reserve(2 * bytes.size());
-  message.insert(message.end(), bytes.begin(), bytes.end());
 }
 
 }  // namespace redoubt::defense

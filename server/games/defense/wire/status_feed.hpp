@@ -8,7 +8,7 @@
 #include "protocol/messages_generated.h"
 #include "server/games/defense/publisher.hpp"
 #include "server/games/defense/rules.hpp"
-#include "server/stream/broadcaster.hpp"
+#include "server/stream/scene.hpp"
 
 namespace redoubt::defense {
 
@@ -18,9 +18,9 @@ class StatusFeed {
 
   // Copies the status, and notes which structures differ from the last copy's.
   void capture(const Scene& scene);
-  // A finished Snapshot. A viewer that missed the one before needs all structures.
-  void write_snapshot(bool all_structures, std::span<const std::uint8_t> regions,
-                      std::vector<std::uint8_t>& message) const;
+  // A viewer that missed the Snapshot before needs all structures.
+  [[nodiscard]] flatbuffers::Offset<wire::Snapshot> write_snapshot(
+      flatbuffers::FlatBufferBuilder& builder, stream::ByteList regions, bool all_structures) const;
 
  private:
   // Two columns, by id.

@@ -8,8 +8,6 @@
 
 namespace redoubt::defense {
 
-[[nodiscard]] inline wire::Vec3 on_the_wire(Vec3 point) { return {point.x, point.y, point.z}; }
-
 // For an enum that lists the same values in the same order on both sides. `Last` is the game's.
 template <class Wire, auto Last>
 [[nodiscard]] constexpr Wire mirrored(decltype(Last) value) {
@@ -17,25 +15,25 @@ template <class Wire, auto Last>
   return static_cast<Wire>(value);
 }
 
-[[nodiscard]] constexpr wire::Gait on_the_wire(Gait gait) {
+[[nodiscard]] constexpr wire::Gait to_wire(Gait gait) {
   return mirrored<wire::Gait, Gait::flyer>(gait);
 }
-[[nodiscard]] constexpr wire::Weapon on_the_wire(Weapon weapon) {
+[[nodiscard]] constexpr wire::Weapon to_wire(Weapon weapon) {
   return mirrored<wire::Weapon, Weapon::frost>(weapon);
 }
-[[nodiscard]] constexpr wire::Targets on_the_wire(Targets targets) {
+[[nodiscard]] constexpr wire::Targets to_wire(Targets targets) {
   return mirrored<wire::Targets, Targets::both>(targets);
 }
-[[nodiscard]] constexpr wire::Goal on_the_wire(Goal goal) {
+[[nodiscard]] constexpr wire::Goal to_wire(Goal goal) {
   return mirrored<wire::Goal, Goal::endless>(goal);
 }
-[[nodiscard]] constexpr wire::Difficulty on_the_wire(Difficulty difficulty) {
+[[nodiscard]] constexpr wire::Difficulty to_wire(Difficulty difficulty) {
   return mirrored<wire::Difficulty, Difficulty::hard>(difficulty);
 }
-[[nodiscard]] constexpr wire::Priority on_the_wire(Priority priority) {
+[[nodiscard]] constexpr wire::Priority to_wire(Priority priority) {
   return mirrored<wire::Priority, Priority::weakest>(priority);
 }
-[[nodiscard]] constexpr wire::Phase on_the_wire(Phase phase) {
+[[nodiscard]] constexpr wire::Phase to_wire(Phase phase) {
   return mirrored<wire::Phase, Phase::lost>(phase);
 }
 

@@ -1,0 +1,83 @@
+// The commands that go into a tick. Nothing else changes a match, so they are all that is journalled.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "shared/core/ids.hpp"
+
+namespace redoubt::game {
+
+using Bytes = std::vector<std::uint8_t>;
+using ByteView = std::span<const std::uint8_t>;
+
+inline constexpr std::size_t kMaxPlayers = 8;
+// Over a whole match. Each stays in its roster, which is journalled whole at every change.
+inline constexpr std::size_t kMaxWhoHavePlayed = 64;
+
+// A person who has a seat in a match, or had one. Ids start at 1, and a match never reuses one.
+using ParticipantId = std::uint32_t;
+inline constexpr ParticipantId kNobody = 0;
+
+// The engine issues the next five in every game. kNobody means whoever has the seat.
+
+// The participant takes the seat, or is connected to it again.
+struct Join {
+  ParticipantId participant = kNobody;
+};
+// Before the start: the player has disconnected, and may come back.
+struct Leave {
+  ParticipantId participant = kNobody;
+};
+// The player loses the seat, so that someone else can have it.
+struct Vacate {};
+// Ends the preparation and starts the clock.
+struct Start {};
+// An operator's remedy for griefing: removes whatever the participant has placed in the world.
+struct Retract {
+  ParticipantId participant = kNobody;
+};
+
+// A command in the game's own encoding. It is stored, so later releases must still read it.
+struct Action {
+  Bytes data;
+  // What it refers to, kept outside `data` so that a recovery that is not exact can correct them.
+  EntityId entity = kNoEntity;
+  PlayerId other_seat = kNoPlayer;
+};
+
+struct Command {
+  PlayerId player = 0;
+  std::uint32_t sequence = 0;  // unique in its tick; 0 if the engine issued it
+  std::variant<Join, Leave, Vacate, Start, Retract, Action> action;
+};
+
+// The usual handling of Join, Leave, Vacate and Start, for a list of any struct that has the members
+// `participant`, `seat` and `present`. A player who loses a seat during play stays in the list with
+// kNoPlayer, and so in the result.
+template <class Player>
+void apply_seat_change(std::vector<Player>& players, const Command& command, bool has_started) {
+  const auto holder = std::ranges::find(players, command.player, &Player::seat);
+  if (const auto* join = std::get_if<Join>(&command.action)) {
+    auto player = join->participant == kNobody
+                      ? holder
+                      : std::ranges::find(players, join->participant, &Player::participant);
+    if (player == players.end()) player = players.insert(player, {.participant = join->participant});
+    player->seat = command.player;
+    player->present = true;
+  } else if (std::holds_alternative<Start>(command.action) && !has_started) {
+    std::erase_if(players, [](const Player& player) { return !player.present; });
+  } else if (std::holds_alternative<Leave>(command.action) && holder != players.end()) {
+    holder->present = false;
+  } else if (std::holds_alternative<Vacate>(command.action) && holder != players.end()) {
+    holder->seat = kNoPlayer;
+    holder->present = false;
+    if (!has_started) players.erase(holder);
+  }
+}
+
+}  // namespace redoubt::game

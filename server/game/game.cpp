@@ -1,0 +1,50 @@
+#include "server/game/game.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "shared/core/text.hpp"
+
+namespace redoubt::game {
+
+std::vector<std::string> GameType::bundled_rules() const { return {"standard"}; }
+
+Result<Rules> GameType::load_rules(std::string_view name_or_path) const {
+  if (name_or_path == "standard") return Rules{{{"standard", ""}}};
+  return fail(printable(name_or_path), "the game " + quote(name_) + " takes no rules files");
+}
+
+std::optional<Action> GameType::read_command(const wire::Command& command) const {
+  const wire::GameCommand* own = command.action_as_GameCommand();
+  if (own == nullptr || own->data() == nullptr) return std::nullopt;
+  return Action{{own->data()->begin(), own->data()->end()}};
+}
+
+std::string_view GameType::explain(wire::Refusal /*refusal*/) const {
+  return "That was refused when it was first sent.";
+}
+
+Level::Level(const GameType& type, stream::MapInfo map)
+    : type_(type), map_(std::move(map)), encoded_map_(stream::encode_map(map_)) {}
+
+Game::Game(const Level& level)
+    : level_(level.shared_from_this()), broadcaster_(*level.map().terrain) {}
+
+stream::SplitMessage Game::welcome(const stream::Greeting& greeting) const {
+  return stream::make_welcome(type().name(), level_->encoded_map().value(), greeting,
+                              std::bind_front(&Game::describe, this));
+}
+
+CommandResult Game::result_of(std::uint32_t sequence) const {
+  const std::span<const CommandResult> all = results();
+  const auto found = std::ranges::find(all, sequence, &CommandResult::sequence);
+  return found == all.end() ? CommandResult{sequence} : *found;
+}
+
+stream::GameFields Game::describe(flatbuffers::FlatBufferBuilder& /*builder*/) const { return {}; }
+
+Query Game::query(PlayerId /*seat*/, const wire::Preview& /*preview*/) { return {}; }
+
+std::vector<Vec3> Game::debug_lines(stream::View /*view*/) const { return {}; }
+
+}  // namespace redoubt::game

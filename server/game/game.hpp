@@ -1,0 +1,151 @@
+// The whole boundary between the engine and a game. A GameType loads a map as a Level, and a Level
+// creates a Game for each match. docs/writing-a-game.md walks through a complete one.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/messages_generated.h"
+#include "server/engine/schedule.hpp"
+#include "server/engine/timing.hpp"
+#include "server/game/command.hpp"
+#include "server/game/settings.hpp"
+#include "server/game/status.hpp"
+#include "server/stream/broadcaster.hpp"
+#include "server/stream/welcome.hpp"
+#include "server/terrain/map.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::game {
+
+class Game;
+class Level;
+
+// Every match is saved at multiples of this, so save() must change nothing at those ticks.
+inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
+
+// These two run later on another thread, so they own a copy of all that they need.
+using StateEncoder = std::function<Bytes()>;
+using Query = std::function<stream::SharedMessage()>;
+
+// Rules that have been checked.
+struct Rules {
+  std::vector<RulesText> texts;  // never empty; the first has their name
+  std::string description;
+};
+
+// Called from any thread, one call at a time.
+using LoadProgress = std::function<void(std::size_t steps_done, std::size_t steps)>;
+
+// One for each game, for the life of the process. Any thread may call it.
+class GameType {
+ public:
+  // The name is in URLs and stored files, so it is lower-case letters and never changes.
+  GameType(std::string_view name, std::string_view description)
+      : name_(name), description_(description) {}
+  virtual ~GameType() = default;
+
+  [[nodiscard]] std::string_view name() const { return name_; }
+  [[nodiscard]] std::string_view description() const { return description_; }
+
+  // They label the per-stage metrics.
+  [[nodiscard]] virtual std::vector<std::string_view> stage_names() const = 0;
+  // Not 0. It must change whenever the same commands would lead to another state.
+  [[nodiscard]] virtual std::uint64_t simulation_version() const = 0;
+  // Whatever it writes into the map, such as spawns that it chose, is stored with each match.
+  [[nodiscard]] virtual Result<std::shared_ptr<const Level>> load_level(
+      terrain::Map& map, Fork& fork, const LoadProgress& progress) const = 0;
+
+  // The rest are optional.
+
+  // The first is the default. A game that has no rules files has one empty set, "standard".
+  [[nodiscard]] virtual std::vector<std::string> bundled_rules() const;
+  [[nodiscard]] virtual Result<Rules> load_rules(std::string_view name_or_path) const;
+  // Nothing if it is not a command of this game, and then the client is disconnected. By default a
+  // GameCommand's bytes are passed on unread.
+  [[nodiscard]] virtual std::optional<Action> read_command(const wire::Command& command) const;
+  // The reason to give when a refused command is sent again, since only its code is stored.
+  [[nodiscard]] virtual std::string_view explain(wire::Refusal refusal) const;
+
+ private:
+  std::string_view name_;
+  std::string_view description_;
+};
+
+// A map prepared for one game. It is immutable, and all matches on that map share it.
+class Level : public std::enable_shared_from_this<Level> {
+ public:
+  Level(const GameType& type, stream::MapInfo map);
+  virtual ~Level() = default;
+
+  [[nodiscard]] const GameType& type() const { return type_; }
+  [[nodiscard]] const stream::MapInfo& map() const { return map_; }
+  // An error if the map is too large to send to a client.
+  [[nodiscard]] const Result<stream::EncodedMap>& encoded_map() const { return encoded_map_; }
+
+  [[nodiscard]] virtual Result<std::unique_ptr<Game>> create_game(
+      const Settings& settings) const = 0;
+  // Optional: lines that the ground texture shows as roads.
+  [[nodiscard]] virtual std::vector<std::vector<Vec3>> roads() const { return {}; }
+
+ private:
+  const GameType& type_;
+  stream::MapInfo map_;
+  Result<stream::EncodedMap> encoded_map_;
+};
+
+// One match's simulation. It sees no clock, socket or file, and one thread at a time calls it.
+class Game {
+ public:
+  explicit Game(const Level& level);
+  virtual ~Game() = default;
+
+  [[nodiscard]] const Level& level() const { return *level_; }
+  [[nodiscard]] const GameType& type() const { return level_->type(); }
+  // The last two stages of a tick call its capture() and publish().
+  [[nodiscard]] stream::Broadcaster& broadcaster() { return broadcaster_; }
+  [[nodiscard]] stream::SplitMessage welcome(const stream::Greeting& greeting) const;
+  [[nodiscard]] CommandResult result_of(std::uint32_t sequence) const;
+
+  // Runs one tick in the caller's oneTBB arena. The timing lasts until the next.
+  virtual const engine::TickTiming& tick(std::span<const Command> commands,
+                                         const engine::Schedule& schedule) = 0;
+  // Of the last tick. A command that has none was accepted.
+  [[nodiscard]] virtual std::span<const CommandResult> results() const = 0;
+  // Called in place of tick() during a pause, to pass the scene to the broadcaster's hold(). The
+  // seat changes are those that the next tick will be given.
+  virtual void hold(std::span<const Command> seat_changes) = 0;
+
+  [[nodiscard]] virtual Status status() const = 0;
+  [[nodiscard]] virtual std::vector<Player> players() const = 0;
+
+  // A game that restores what this one saved must go on with the same hash at every tick.
+  [[nodiscard]] virtual std::uint64_t state_hash() const = 0;
+  [[nodiscard]] virtual StateEncoder save() = 0;
+  // It changes nothing if it fails.
+  [[nodiscard]] virtual Result<> restore(ByteView state) = 0;
+
+  // The rest are optional.
+
+  // What a client needs of the rules, for its Welcome.
+  [[nodiscard]] virtual stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const;
+  // Prepares the Survey that answers a player's Preview. Empty if there is no answer.
+  [[nodiscard]] virtual Query query(PlayerId seat, const wire::Preview& preview);
+  // Prepares the Survey that every client is kept up to date with. Empty if it has not changed.
+  [[nodiscard]] virtual Query shared_query() { return {}; }
+  // Pairs of points, drawn for a client that has turned diagnostics on.
+  [[nodiscard]] virtual std::vector<Vec3> debug_lines(stream::View view) const;
+  // Those that an Action can refer to. See PlacedEntity.
+  [[nodiscard]] virtual std::vector<PlacedEntity> placed_entities() const { return {}; }
+
+ private:
+  std::shared_ptr<const Level> level_;
+  stream::Broadcaster broadcaster_;
+};
+
+}  // namespace redoubt::game

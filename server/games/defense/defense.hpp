@@ -1,0 +1,27 @@
+// Tower defense as a game of the engine.
+#pragma once
+
+#include <memory>
+
+#include "server/game/game.hpp"
+#include "server/games/defense/level/level.hpp"
+
+namespace redoubt::defense {
+
+[[nodiscard]] const game::GameType& game_type();
+
+class HostedLevel final : public game::Level {
+ public:
+  explicit HostedLevel(std::shared_ptr<const defense::Level> baked);
+
+  [[nodiscard]] const std::shared_ptr<const defense::Level>& baked() const { return baked_; }
+
+  [[nodiscard]] Result<std::unique_ptr<game::Game>> create_game(
+      const game::Settings& settings) const override;
+  [[nodiscard]] std::vector<std::vector<Vec3>> roads() const override;
+
+ private:
+  std::shared_ptr<const defense::Level> baked_;
+};
+
+}  // namespace redoubt::defense
