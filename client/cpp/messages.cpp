@@ -35,7 +35,7 @@ flatbuffers::Offset<wire::Build> build(Builder& builder, KindId kind, Cell cell,
 }  // namespace
 
 Bytes hello_message(std::string_view match_id, std::string_view name, bool spectator,
-                    std::uint8_t colour, const Credentials& credentials) {
+                    std::uint8_t colour, const Credentials& credentials, std::string_view game) {
   Builder builder;
   const auto if_any = [&](const std::string& text) {
     return text.empty() ? 0 : builder.CreateString(text);
@@ -46,9 +46,10 @@ Bytes hello_message(std::string_view match_id, std::string_view name, bool spect
   const auto password = if_any(credentials.password);
   const auto ticket = if_any(credentials.ticket);
   const auto key = if_any(credentials.client_key);
+  const auto game_text = if_any(std::string(game));
   return finish(builder, wire::CreateHello(builder, wire::kProtocolVersion, wire::kProtocolVersion,
                                            match_text, name_text, spectator, colour, token,
-                                           password, ticket, key));
+                                           password, ticket, key, game_text));
 }
 
 Bytes view_message(Vec2 min, Vec2 max) {
@@ -129,9 +130,21 @@ Bytes lock_message(std::uint32_t sequence, bool locked) {
   return command(builder, sequence, wire::CreateLock(builder, locked));
 }
 
+Bytes game_command_message(std::uint32_t sequence, std::span<const std::uint8_t> data) {
+  Builder builder;
+  const auto payload = builder.CreateVector(data.data(), data.size());
+  return command(builder, sequence, wire::CreateGameCommand(builder, payload));
+}
+
 Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell, std::optional<float> y) {
   Builder builder;
   return finish(builder, wire::CreatePreview(builder, sequence, build(builder, kind, cell, y)));
+}
+
+Bytes preview_message(std::uint32_t sequence, std::span<const std::uint8_t> data) {
+  Builder builder;
+  const auto payload = builder.CreateVector(data.data(), data.size());
+  return finish(builder, wire::CreatePreview(builder, sequence, /*build=*/0, /*more=*/0, payload));
 }
 
 Bytes echo_message(std::uint32_t token) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,10 +23,11 @@ struct Credentials {
   std::string client_key;  // made once and kept: it returns to a seat by quick play too
 };
 
-// An empty match id asks for any listed match with a free seat.
+// An empty match id asks for any listed match of `game` with a free seat. An empty game means
+// "defense".
 [[nodiscard]] Bytes hello_message(std::string_view match_id, std::string_view name,
                                   bool spectator = false, std::uint8_t colour = 255,
-                                  const Credentials& credentials = {});
+                                  const Credentials& credentials = {}, std::string_view game = {});
 [[nodiscard]] Bytes view_message(Vec2 min, Vec2 max);
 [[nodiscard]] Bytes start_message(std::uint32_t sequence);
 // `y` picks the nearest floor; without it, the lowest.
@@ -47,10 +49,15 @@ struct Credentials {
                                  PlayerId player = 0);
 [[nodiscard]] Bytes rematch_message(std::uint32_t sequence);
 [[nodiscard]] Bytes lock_message(std::uint32_t sequence, bool locked = true);
+// A command of any game but tower defense. `data` follows that game's own schema.
+[[nodiscard]] Bytes game_command_message(std::uint32_t sequence,
+                                         std::span<const std::uint8_t> data);
 
 // The sequence is not 0.
 [[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell,
                                     std::optional<float> y = {});
+// The same, for any game but tower defense. The answer is a Survey with `data`.
+[[nodiscard]] Bytes preview_message(std::uint32_t sequence, std::span<const std::uint8_t> data);
 [[nodiscard]] Bytes echo_message(std::uint32_t token);
 [[nodiscard]] Bytes inspect_message(bool on);
 

@@ -59,6 +59,11 @@ void copy_list(const flatbuffers::Vector<const Item*>* sent, std::vector<Item>& 
   for (const Item* item : *sent) kept.push_back(*item);
 }
 
+void copy_bytes(const flatbuffers::Vector<std::uint8_t>* sent, std::vector<std::uint8_t>& kept) {
+  kept.clear();
+  if (sent != nullptr) kept.assign(sent->data(), sent->data() + sent->size());
+}
+
 }  // namespace
 
 Result<const wire::ServerMessage*> World::apply(std::span<const std::uint8_t> bytes) {
@@ -88,11 +93,13 @@ Result<> World::apply_welcome(const wire::Welcome& welcome, std::span<const std:
   if (welcome.map() == nullptr || !is_usable(*welcome.map())) {
     return bad_message("sent a Welcome whose map is incomplete or out of range");
   }
-  if (welcome.rules() == nullptr || !is_usable(*welcome.rules())) {
+  if (welcome.rules() != nullptr && !is_usable(*welcome.rules())) {
     return bad_message("sent a Welcome whose rules are incomplete");
   }
   decoder_.emplace(PartitionGrid::covering({welcome.map()->size_x_m(), welcome.map()->size_z_m()}));
   welcome_.assign(bytes.begin(), bytes.end());
+  copy_bytes(welcome.data(), welcome_data_);
+  snapshot_data_.clear();
   status_ = {};
   structures_.clear();
   return {};
@@ -112,6 +119,7 @@ Result<> World::apply_snapshot(const wire::Snapshot& snapshot) {
   copy_list(snapshot.scores(), status_.scores);
   copy_list(snapshot.figures(), status_.figures);
   copy_list(snapshot.next_wave(), status_.next_wave);
+  copy_bytes(snapshot.data(), snapshot_data_);
 
   if (snapshot.all_structures()) structures_.clear();
   if (const auto* removed = snapshot.structures_removed()) {
@@ -137,6 +145,12 @@ Result<> World::apply_snapshot(const wire::Snapshot& snapshot) {
 const wire::Welcome* World::welcome() const {
   if (welcome_.empty()) return nullptr;
   return flatbuffers::GetRoot<wire::ServerMessage>(welcome_.data())->body_as_Welcome();
+}
+
+std::string_view World::game() const {
+  if (welcome_.empty()) return {};
+  const std::string_view name = flatbuffers::GetStringView(welcome()->game());
+  return name.empty() ? "defense" : name;
 }
 
 replication::Entities World::entities() const {

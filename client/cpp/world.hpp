@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "protocol/messages_generated.h"
@@ -13,7 +14,8 @@
 
 namespace redoubt::client {
 
-// The match as a whole, from the latest Snapshot.
+// The match as a whole, from the latest Snapshot. The fields after `elapsed_ticks` are tower
+// defense's; other games use World::snapshot_data().
 struct Status {
   Tick tick = 0;
   wire::Phase phase = wire::Phase::Preparing;
@@ -42,8 +44,15 @@ class World {
   // be aligned to four. A desync is counted, and is no error.
   Result<const wire::ServerMessage*> apply(std::span<const std::uint8_t> bytes);
 
-  // Null until it has come. Its map() and rules() are there, and so are their lists.
+  // Null until it has come. Its map() is there, with all its lists. Its rules() is either complete
+  // or null, as it is in every game but tower defense.
   [[nodiscard]] const wire::Welcome* welcome() const;
+  // Empty until the Welcome has come, and "defense" if that names no game.
+  [[nodiscard]] std::string_view game() const;
+  // The game's own bytes from the Welcome and from the latest Snapshot, or empty. They are not
+  // verified, are aligned for a FlatBuffer, and last until the next apply().
+  [[nodiscard]] std::span<const std::uint8_t> welcome_data() const { return welcome_data_; }
+  [[nodiscard]] std::span<const std::uint8_t> snapshot_data() const { return snapshot_data_; }
   [[nodiscard]] const Status& status() const { return status_; }
   [[nodiscard]] const std::map<EntityId, wire::Structure>& structures() const {
     return structures_;
@@ -64,6 +73,8 @@ class World {
   Result<> apply_snapshot(const wire::Snapshot& snapshot);
 
   std::vector<std::uint8_t> welcome_;
+  std::vector<std::uint8_t> welcome_data_;
+  std::vector<std::uint8_t> snapshot_data_;
   Status status_;
   std::map<EntityId, wire::Structure> structures_;
   std::optional<replication::Decoder> decoder_;

@@ -8,6 +8,7 @@
 
 #include "client/cpp/messages.hpp"
 #include "shared/core/random.hpp"
+#include "tests/client/server_messages.hpp"
 
 namespace redoubt::client {
 namespace {
@@ -25,6 +26,17 @@ const wire::ClientMessage& verified(const Bytes& bytes) {
   return *flatbuffers::GetRoot<wire::ClientMessage>(bytes.data());
 }
 
+Bytes copy_of(std::span<const std::uint8_t> bytes) { return {bytes.begin(), bytes.end()}; }
+
+Bytes snapshot_with_data(Tick tick, const Bytes& data) {
+  flatbuffers::FlatBufferBuilder builder;
+  const auto payload = data.empty() ? 0 : builder.CreateVector(data);
+  wire::SnapshotBuilder snapshot(builder);
+  snapshot.add_tick(tick);
+  snapshot.add_data(payload);
+  return server_message(builder, snapshot.Finish());
+}
+
 TEST(Messages, AreWrittenAsInVersion1) {
   EXPECT_EQ(hello_message("m1", "Ada", true), fixture("hello"));
   EXPECT_EQ(view_message({1, 2}, {3, 4}), fixture("view"));
@@ -39,6 +51,61 @@ TEST(Messages, ABuildWithNoFloorSaysSoWithNan) {
   EXPECT_EQ(command.sequence(), 6U);
   EXPECT_EQ(command.action_as_Build()->cell_z(), 8);
   EXPECT_TRUE(std::isnan(command.action_as_Build()->y()));
+}
+
+TEST(Messages, AHelloNamesAGameOnlyIfGivenOne) {
+  const Bytes named = hello_message("", "Ada", false, 255, {}, "rally");
+  EXPECT_EQ(verified(named).body_as_Hello()->game()->str(), "rally");
+  const Bytes unnamed = hello_message("", "Ada");
+  EXPECT_EQ(verified(unnamed).body_as_Hello()->game(), nullptr);
+}
+
+TEST(Messages, AGameCommandCarriesItsBytes) {
+  for (const Bytes& data : {Bytes{}, Bytes{0, 7, 255}}) {
+    const Bytes bytes = game_command_message(6, data);
+    const wire::Command& command = *verified(bytes).body_as_Command();
+    EXPECT_EQ(command.sequence(), 6U);
+    const auto& sent = *command.action_as_GameCommand()->data();
+    EXPECT_EQ(Bytes(sent.begin(), sent.end()), data);
+  }
+}
+
+TEST(Messages, APreviewWithDataHasNoBuild) {
+  const Bytes bytes = preview_message(3, Bytes{1, 2});
+  const wire::Preview& preview = *verified(bytes).body_as_Preview();
+  EXPECT_EQ(preview.sequence(), 3U);
+  EXPECT_EQ(preview.build(), nullptr);
+  EXPECT_EQ(Bytes(preview.data()->begin(), preview.data()->end()), (Bytes{1, 2}));
+}
+
+TEST(World, TakesAWelcomeThatNamesNoGameForTowerDefense) {
+  World world;
+  EXPECT_EQ(world.game(), "");
+  ASSERT_TRUE(world.apply(fixture("welcome")));
+  EXPECT_EQ(world.game(), "defense");
+  EXPECT_TRUE(world.welcome_data().empty());
+}
+
+TEST(World, AcceptsAnotherGamesWelcomeWithoutRules) {
+  World world;
+  ASSERT_TRUE(world.apply(welcome_without_rules("rally", {4, 5})));
+  EXPECT_EQ(world.game(), "rally");
+  EXPECT_EQ(world.welcome()->rules(), nullptr);
+  EXPECT_EQ(copy_of(world.welcome_data()), (Bytes{4, 5}));
+}
+
+TEST(World, KeepsOnlyTheLatestSnapshotsData) {
+  World world;
+  ASSERT_TRUE(world.apply(welcome_without_rules("rally")));
+  ASSERT_TRUE(world.apply(snapshot_with_data(2, {1, 2, 3})));
+  ASSERT_TRUE(world.apply(snapshot_with_data(4, {9})));
+  EXPECT_EQ(copy_of(world.snapshot_data()), Bytes{9});
+  ASSERT_TRUE(world.apply(snapshot_with_data(6, {})));
+  EXPECT_TRUE(world.snapshot_data().empty());
+
+  ASSERT_TRUE(world.apply(snapshot_with_data(8, {7})));
+  ASSERT_TRUE(world.apply(welcome_without_rules("rally")));
+  EXPECT_TRUE(world.snapshot_data().empty());
 }
 
 TEST(World, ReadsTheMessagesOfVersion1) {
