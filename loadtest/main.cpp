@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <exception>
 
-#include "loadtest/commands.hpp"
-#include "loadtest/exporter.hpp"
-#include "loadtest/scenario_file.hpp"
-#include "loadtest/threshold.hpp"
+#include "loadtest/metrics/exporter.hpp"
+#include "loadtest/report/threshold.hpp"
+#include "loadtest/run/subcommands.hpp"
+#include "loadtest/scenario/scenario_file.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/variable.hpp"
 #include "shared/platform/process.hpp"

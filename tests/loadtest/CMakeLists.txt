@@ -1,3 +1,5 @@
 redoubt_tests(loadtest
-  SOURCES report_test.cpp scenario_test.cpp server_log_test.cpp survey_test.cpp
-  LINK Redoubt::loadtest)
+  SOURCES bots/defense/build_sites_test.cpp bots/options_test.cpp metrics/server_metrics_test.cpp
+          metrics/stats_test.cpp report/report_test.cpp run/search_test.cpp
+          scenario/scenario_test.cpp
+  LINK Redoubt::loadtest_run)

@@ -1,0 +1,3 @@
+redoubt_module(loadtest_defense
+  SOURCES build_sites.cpp builder.cpp
+  PUBLIC Redoubt::client)

@@ -1,0 +1,146 @@
+#include "loadtest/bots/defense/builder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace redoubt::loadtest {
+namespace {
+
+constexpr std::size_t kMaxTowers = 8;
+constexpr std::uint32_t kMovesPerChat = 20;
+constexpr std::uint32_t kMovesPerUpgrade = 4;
+constexpr std::size_t kMaxForSale = 2;
+constexpr std::int64_t kCheapBuildsInReserve = 30;
+constexpr float kPanMPerSecond = 16;
+
+}  // namespace
+
+// The best sites come first, so each builder starts at its own place near the front.
+Builder::Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random,
+                 float build_share)
+    : random_(random),
+      sites_(sites),
+      build_share_(build_share),
+      next_site_(random_.below(static_cast<std::uint32_t>(sites.size() / 4) + 1)),
+      moves_until_chat_(2 + random_.below(kMovesPerChat)) {
+  const auto& kinds = *rules.structures();
+  for (std::uint32_t kind = 0; kind < kinds.size(); ++kind) {
+    if (kinds[kind]->level() > 0) continue;
+    if (kinds[kind]->cost() < kinds[cheapest_]->cost()) cheapest_ = static_cast<KindId>(kind);
+    buildable_.push_back(static_cast<KindId>(kind));
+  }
+}
+
+Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
+  using enum Move::Kind;
+  if (--moves_until_chat_ == 0) {
+    moves_until_chat_ = kMovesPerChat;
+    return {chat, client::chat_message(sequence, "Hold the line by the base!")};
+  }
+  builds_due_ += build_share_;
+  if (builds_due_ < 1 && !towers_.empty() && !refused_) {
+    const EntityId id = towers_[random_.below(static_cast<std::uint32_t>(towers_.size()))];
+    return {aim,
+            client::priority_message(sequence, id, static_cast<wire::Priority>(random_.below(4)))};
+  }
+  builds_due_ = std::max(builds_due_ - 1, 0.0F);
+  // After a refusal comes a move that is sure to be accepted, if there is one.
+  if (for_sale_.size() >= (refused_ ? 1 : kMaxForSale)) {
+    const EntityId structure = for_sale_.front();
+    for_sale_.pop_front();
+    return {sale, client::sell_message(sequence, structure)};
+  }
+  if (const auto structure = refused_ ? std::nullopt : affordable_upgrade(world))
+    return {upgrade, client::upgrade_message(sequence, *structure)};
+  const std::optional<KindId> kind = refused_ ? std::nullopt : affordable_tower(world);
+  const Site site = next_site(world, kind.has_value());
+  return {kind ? tower : filler,
+          client::build_message(sequence, kind.value_or(cheapest_), site.cell, site.y), site};
+}
+
+void Builder::learn(const Move& move, const wire::Answer& answer) {
+  refused_ = answer.refusal() != wire::Refusal::Accepted;
+  if (refused_) return;
+  if (move.kind == Move::Kind::tower) towers_.push_back(answer.structure());
+  if (move.kind == Move::Kind::filler) {
+    for_sale_.push_back(answer.structure());
+    proven_ = move.site;
+  }
+}
+
+bool Builder::can_spare(const client::World& world, KindId kind) const {
+  const auto& kinds = *world.welcome()->rules()->structures();
+  const std::vector<wire::Score>& scores = world.status().scores;
+  const PlayerId seat = world.welcome()->player();
+  if (seat >= scores.size() || std::max(kind, cheapest_) >= kinds.size()) return false;
+  return kinds[kind]->cost() + (kCheapBuildsInReserve * kinds[cheapest_]->cost()) <=
+         scores[seat].credits();
+}
+
+std::optional<KindId> Builder::affordable_tower(const client::World& world) {
+  if (towers_.size() >= kMaxTowers || buildable_.empty()) return std::nullopt;
+  const KindId kind = buildable_[random_.below(static_cast<std::uint32_t>(buildable_.size()))];
+  const auto& kinds = *world.welcome()->rules()->structures();
+  if (!can_spare(world, kind) || kinds[kind]->weapon() == wire::Weapon::Unarmed)
+    return std::nullopt;
+  return kind;
+}
+
+std::optional<EntityId> Builder::affordable_upgrade(const client::World& world) {
+  if (towers_.empty() || random_.below(kMovesPerUpgrade) != 0) return std::nullopt;
+  const EntityId id = towers_[random_.below(static_cast<std::uint32_t>(towers_.size()))];
+  const auto tower = world.structures().find(id);
+  const auto& kinds = *world.welcome()->rules()->structures();
+  if (tower == world.structures().end() || tower->second.kind() >= kinds.size())
+    return std::nullopt;
+  return can_spare(world, kinds[tower->second.kind()]->upgrade()) ? std::optional(id)
+                                                                  : std::nullopt;
+}
+
+Site Builder::next_site(const client::World& world, bool for_tower) {
+  const auto is_free = [&](const Site& site) {
+    return std::ranges::none_of(world.structures(), [&](const auto& entry) {
+      return Cell{entry.second.cell_x(), entry.second.cell_z()} == site.cell;
+    });
+  };
+  if (!for_tower && proven_ && is_free(*proven_)) return *std::exchange(proven_, std::nullopt);
+  for (std::size_t tried = 0; tried < sites_.size(); ++tried) {
+    const Site& site = sites_[next_site_++ % sites_.size()];
+    if (is_free(site)) return site;
+  }
+  // The survey found nothing free, so any cell is as good a guess as another.
+  const wire::MapInfo& map = *world.welcome()->map();
+  return {cell_at({random_.between(0, map.size_x_m()), random_.between(0, map.size_z_m())})};
+}
+
+Camera::Camera(const wire::MapInfo& map, float side_m, std::uint32_t spawn)
+    : half_{side_m / 2, side_m / 2}, map_size_m_{map.size_x_m(), map.size_z_m()} {
+  if (flatbuffers::VectorLength(map.spawns()) > 0) {
+    const wire::Vec3& at = *map.spawns()->Get(spawn % map.spawns()->size());
+    lookout_ = {at.x(), at.z()};
+  }
+  centre_ = on_the_map(lookout_);
+}
+
+bool Camera::follow(const client::World& world) {
+  const std::vector<replication::Enemy> enemies = world.enemies();
+  Vec2 target = enemies.empty() ? lookout_ : Vec2{};
+  for (const replication::Enemy& enemy : enemies) {
+    target += flat(enemy.position) * (1 / static_cast<float>(enemies.size()));
+  }
+  const Vec2 way = on_the_map(target) - centre_;
+  if (length(way) < 1) return false;
+  centre_ += enemies.empty() ? way : direction(way) * std::min(length(way), kPanMPerSecond);
+  return true;
+}
+
+// A view wider than the map is centred on it.
+Vec2 Camera::on_the_map(Vec2 centre) const {
+  const auto along = [](float at, float half, float size) {
+    const float margin = std::min(half, size / 2);
+    return std::max(margin, std::min(at, size - margin));
+  };
+  return {along(centre.x, half_.x, map_size_m_.x), along(centre.z, half_.z, map_size_m_.z)};
+}
+
+}  // namespace redoubt::loadtest

@@ -1,0 +1,82 @@
+#include "loadtest/bots/server_api.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "client/cpp/http.hpp"
+#include "shared/core/text.hpp"
+#include "shared/core/url.hpp"
+
+namespace redoubt::loadtest {
+namespace {
+
+using Json = nlohmann::json;
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+
+Headers token_header(const Options& options) {
+  if (options.load_test_token.empty()) return {};
+  return {{"X-Load-Test-Token", options.load_test_token}};
+}
+
+std::string order_of(const MatchPlan& match, std::uint64_t seed) {
+  Json order{{"seed", seed}};
+  if (!match.map.empty()) order["map"] = match.map;
+  if (!match.rules.empty()) order["rules"] = match.rules;
+  if (match.enemies) order["enemies"] = *match.enemies;
+  return order.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// Empty, unless the body is JSON with a string there.
+std::string string_at(const std::string& body, const char* path) {
+  const Json json = Json::parse(body, nullptr, /*allow_exceptions=*/false);
+  const Json::json_pointer pointer(path);
+  return json.contains(pointer) && json[pointer].is_string() ? json[pointer].get<std::string>()
+                                                             : "";
+}
+
+Result<std::string> match_id_in(const Result<client::HttpResponse>& response, const Url& server) {
+  constexpr int kCreated = 201;
+  if (!response) return fail(response.error());
+  std::string id = string_at(response->body, "/id");
+  if (response->status == kCreated && !id.empty()) return id;
+  const std::string why = string_at(response->body, "/error/message");
+  return fail(server.text(), fmt::format("no match was opened (HTTP {})", response->status),
+              why.empty() ? "check that this is a Redoubt server's play address"
+                          : escape_for_terminal(why));
+}
+
+Presence presence_in(const Result<client::HttpResponse>& response) {
+  if (!response) return Presence::unreachable;
+  const bool drains = string_at(response->body, "/error/code") == "draining";
+  return drains ? Presence::draining : Presence::serving;
+}
+
+}  // namespace
+
+void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
+                std::uint64_t seed, MatchOpened opened) {
+  client::HttpRequest request{.method = "POST",
+                              .path = "/api/matches",
+                              .body = order_of(options.scenario.match, seed),
+                              .headers = token_header(options),
+                              .trust = options.trust};
+  if (!options.password.empty())
+    request.headers.emplace_back("Authorization", "Bearer " + percent_encode(options.password));
+  client::fetch(io, server, std::move(request),
+                [server, opened = std::move(opened)](const Result<client::HttpResponse>& response) {
+                  opened(match_id_in(response, server), presence_in(response));
+                });
+}
+
+client::Address socket_address(const Url& server, const Options& options) {
+  client::Address address = client::websocket_address(server);
+  address.timeout = std::chrono::seconds(30);
+  address.headers = token_header(options);
+  address.trust = options.trust;
+  return address;
+}
+
+}  // namespace redoubt::loadtest

@@ -1,0 +1,54 @@
+// Turns a series of scrapes of one server's metrics into its figures and its timeline. It does no
+// I/O.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shared/core/chart.hpp"
+
+namespace redoubt::loadtest {
+
+// By name. A point's x is the second of the run, warm-up included, at which its stretch ended.
+using Timeline = std::map<std::string, std::vector<ChartPoint>>;
+
+// What a server's own metrics said.
+struct ServerReport {
+  std::string address;  // of its ops listener
+  std::string version;
+  std::map<std::string, double> figures;  // "memory_mb", "stage_ms.ai.mean"
+  Timeline timeline;
+};
+
+// By series, as it is written: `redoubt_entities{kind="enemy"}`.
+using Samples = std::map<std::string, double, std::less<>>;
+
+// Prometheus' text format. A line that is no finite sample is skipped.
+[[nodiscard]] Samples parse_metrics(std::string_view text);
+// Empty unless they are a Redoubt server's.
+[[nodiscard]] std::vector<std::string> stages_in(const Samples& samples);
+
+class ServerLog {
+ public:
+  // Only what happens from `warm_up_s` on is in the figures.
+  ServerLog(std::string address, double warm_up_s);
+
+  // In order of time.
+  void add(double at_s, Samples samples);
+  [[nodiscard]] ServerReport report() const;
+
+ private:
+  void plot(double at_s, double span_s, const Samples& growth);
+
+  ServerReport report_;  // without its figures
+  double warm_up_s_;
+  std::optional<double> latest_s_;
+  Samples latest_;
+  Samples growth_;  // of each series, over the measured stretch
+  double measured_s_ = 0;
+};
+
+}  // namespace redoubt::loadtest

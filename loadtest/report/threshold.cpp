@@ -1,0 +1,91 @@
+#include "loadtest/report/threshold.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "shared/core/text.hpp"
+
+namespace redoubt::loadtest {
+namespace {
+
+constexpr std::string_view kSigns = "<>=";
+constexpr std::array<std::string_view, 5> kComparisons{"<", "<=", ">", ">=", "=="};
+
+// Each sign of a comparison admits one outcome.
+char sign_of(double value, double bound) {
+  if (value < bound) return '<';
+  return value > bound ? '>' : '=';
+}
+
+Check check(const std::string& text, const std::vector<Figure>& figures) {
+  const Result<Threshold> threshold = parse_threshold(text);
+  if (!threshold) return {printable(text), false, threshold.error().message()};
+  const auto& [key, comparison, bound] = *threshold;
+  const std::string condition = fmt::format("{}{}{}", key, comparison, bound);
+  const Figure figure = figure_in(figures, key);
+  if (!figure.measured) return {condition, false, "it was not measured"};
+  return {condition, comparison.find(sign_of(figure.value, bound)) != std::string::npos,
+          "it was " + figure.text()};
+}
+
+}  // namespace
+
+Result<Threshold> parse_threshold(std::string_view text) {
+  const std::size_t start = std::min(text.find_first_of(kSigns), text.size());
+  const std::size_t end = std::min(text.find_first_not_of(kSigns, start), text.size());
+  const std::string_view comparison = text.substr(start, end - start);
+  const std::optional<double> bound = parse_number(trim(text.substr(end)));
+  if (!bound || std::ranges::count(kComparisons, comparison) == 0) {
+    return fail(
+        "", quote(text) + " is not a threshold",
+        "write a figure, one of < <= > >= == and a number, as in 'command_latency_ms.p99<100'");
+  }
+
+  const std::string key = lower_case(trim(text.substr(0, start)));
+  std::vector<std::string> keys;
+  for (const Figure& figure : figures_of({})) keys.push_back(figure.key);
+  // The stage that was named, or else one as an example.
+  const std::string rest = key.starts_with(kStagePrefix) ? key.substr(kStagePrefix.size()) : "ai";
+  const std::string stage = std::string(kStagePrefix) + rest.substr(0, rest.find('.'));
+  keys.insert(keys.end(), {stage + ".mean", stage + ".p99"});
+  if (std::ranges::count(keys, key) == 0 || printable(key) != key) {
+    return fail("", "the report has no figure " + quote(key), printable(suggest(key, keys)));
+  }
+  return Threshold{key, std::string(comparison), *bound};
+}
+
+std::vector<Check> checks_of(const Report& report) {
+  const std::vector<Figure> figures = figures_of(report);
+  std::vector<Check> checks;
+  checks.reserve(report.thresholds.size());
+  for (const std::string& text : report.thresholds) checks.push_back(check(text, figures));
+  return checks;
+}
+
+std::vector<std::string> faults_of(const Report& report) {
+  std::vector<std::string> faults;
+  faults.reserve(report.tally.problems.size());
+  for (const auto& [problem, times] : report.tally.problems)
+    faults.push_back(fmt::format("{} (x{})", problem, times));
+  if (report.tally.desyncs > 0)
+    faults.push_back(fmt::format("desync: {} records failed their check", report.tally.desyncs));
+  for (const auto& [condition, held, finding] : checks_of(report)) {
+    if (!held) faults.push_back(fmt::format("threshold {} failed: {}", condition, finding));
+  }
+  return faults;
+}
+
+Verdict verdict_of(const Report& report) {
+  if (!report.generators_kept_up()) return Verdict::invalid;
+  return report.tally.clients_erred() || !faults_of(report).empty() ? Verdict::failed
+                                                                    : Verdict::passed;
+}
+
+const char* name_of(Verdict verdict) {
+  return std::array{"passed", "failed", "invalid"}.at(static_cast<std::size_t>(verdict));
+}
+
+}  // namespace redoubt::loadtest

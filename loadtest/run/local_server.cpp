@@ -1,0 +1,89 @@
+#include "loadtest/run/local_server.hpp"
+
+#include <fmt/format.h>
+
+#include <random>
+#include <utility>
+
+#include "shared/platform/process.hpp"
+
+namespace redoubt::loadtest {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr const char* kName = "the local server";
+
+}  // namespace
+
+LocalServer::~LocalServer() {
+  process_.reset();
+  if (std::error_code ignored; !data_folder_.empty()) fs::remove_all(data_folder_, ignored);
+}
+
+Result<> LocalServer::start(const Scenario& scenario) {
+  const Result<fs::path> self = platform::executable_path();
+  if (!self) return fail(self.error());
+  // Matches linger after their bots have left, and a bot's old socket may overlap with its new one.
+  const int clients = 2 * scenario.peak_matches() * (scenario.clients_per_match() + 1);
+  platform::Launch launch{
+      self->parent_path() / "redoubt",
+      {"serve", "--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--allow-load-test",
+       "--log-level=warning", "--max-matches=100000", fmt::format("--max-clients={}", clients)}};
+  const MatchPlan& match = scenario.match;
+  if (!match.map.empty()) launch.arguments.push_back("--map=" + match.map);
+  if (!match.rules.empty()) launch.arguments.push_back("--rules=" + match.rules);
+  if (scenario.record) {
+    if (Result<> made = make_data_folder(); !made) return made;
+    launch.arguments.push_back("--data-dir=" + data_folder_.string());
+  } else {
+    launch.arguments.emplace_back("--ephemeral");
+  }
+  // These describe a real server.
+  for (const char* variable :
+       {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR", "REDOUBT_PUBLIC_URL", "REDOUBT_TRUSTED_PROXIES"})
+    platform::set_variable(variable, "");
+
+  auto process = platform::ChildProcess::start(launch);
+  if (!process) {
+    return fail(process.error().place, process.error().cause,
+                "give the address of a running server with --url");
+  }
+  process_ = std::move(*process);
+  return read_address("play: ", play_)
+      .and_then([&] { return read_address("ops: ", ops_); })
+      .map([&] {
+        fmt::print(stderr, "started a local server at {}, with ops at {}\n", play_.text(),
+                   ops_.text());
+      });
+}
+
+Result<> LocalServer::stop() const {
+  process_->signal(platform::Signal::terminate);
+  const std::optional<int> status = process_->wait(60s);
+  if (!status) return fail(kName, "it did not stop when asked");
+  if (*status != 0) return fail(kName, fmt::format("it ended with status {}", *status));
+  return {};
+}
+
+Result<> LocalServer::make_data_folder() {
+  std::error_code error;
+  std::random_device entropy;
+  const fs::path folder = fs::temp_directory_path(error) /
+                          fmt::format("redoubt-loadtest-{:08x}{:08x}", entropy(), entropy());
+  if (error || !fs::create_directory(folder, error)) {
+    return fail(kName, "cannot make a temporary folder to record in: " + error.message(),
+                "set TMPDIR to a folder that can be written");
+  }
+  data_folder_ = folder;
+  return {};
+}
+
+Result<> LocalServer::read_address(std::string_view label, Url& url) const {
+  const std::string line = process_->read_line(5min).value_or("");
+  if (!line.starts_with(label)) return fail(kName, "it did not start");
+  return parse_url(line.substr(label.size())).map([&](const Url& parsed) { url = parsed; });
+}
+
+}  // namespace redoubt::loadtest

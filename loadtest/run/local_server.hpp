@@ -1,0 +1,39 @@
+// The server that a load test starts for itself when it is given no address.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "loadtest/bots/options.hpp"
+#include "shared/platform/child_process.hpp"
+
+namespace redoubt::loadtest {
+
+class LocalServer {
+ public:
+  LocalServer() = default;
+  LocalServer(const LocalServer&) = delete;
+  LocalServer& operator=(const LocalServer&) = delete;
+  // Ends the server, and removes what it recorded.
+  ~LocalServer();
+
+  // Runs the `redoubt` beside this program on free loopback ports, with the scenario's map and
+  // rules as its defaults.
+  [[nodiscard]] Result<> start(const Scenario& scenario);
+  // Fails if it had died, or does not exit cleanly.
+  [[nodiscard]] Result<> stop() const;
+
+  [[nodiscard]] const Url& play() const { return play_; }
+  [[nodiscard]] const Url& ops() const { return ops_; }
+
+ private:
+  Result<> make_data_folder();
+  Result<> read_address(std::string_view label, Url& url) const;
+
+  std::filesystem::path data_folder_;
+  std::unique_ptr<platform::ChildProcess> process_;
+  Url play_;
+  Url ops_;
+};
+
+}  // namespace redoubt::loadtest

@@ -1,0 +1,6 @@
+redoubt_module(loadtest_scenario
+  SOURCES scenario.cpp scenario_file.cpp
+  PUBLIC Redoubt::loadtest_report)
+redoubt_embed(redoubt_loadtest_scenario FUNCTION redoubt::loadtest::scenario_files
+  FOLDER "${PROJECT_SOURCE_DIR}/loadtest/scenarios"
+  FILES horde.toml join-storm.toml smoke.toml soak.toml steady.toml)

@@ -1,0 +1,90 @@
+#include "loadtest/scenario/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "shared/core/duration.hpp"
+#include "shared/core/text.hpp"
+
+namespace redoubt::loadtest {
+
+Clock::duration Scenario::duration() const {
+  Clock::duration total{};
+  for (const Stage& stage : stages) total += stage.duration;
+  return total;
+}
+
+int Scenario::peak_matches() const {
+  return std::max(matches, std::ranges::max(stages, {}, &Stage::matches).matches);
+}
+
+int Scenario::matches_at(Clock::duration time) const {
+  time = std::max(time - warm_up, Clock::duration{});
+  int from = matches;
+  for (const Stage& stage : stages) {
+    if (time < stage.duration) {
+      const double progress = seconds_in(time) / seconds_in(stage.duration);
+      return static_cast<int>(std::lround(from + ((stage.matches - from) * progress)));
+    }
+    time -= stage.duration;
+    from = stage.matches;
+  }
+  return from;
+}
+
+void Scenario::set_peak_matches(int peak) {
+  const int old_peak = peak_matches();
+  const auto scale = [&](int& count) { count = ((count * peak) + old_peak - 1) / old_peak; };
+  scale(matches);
+  for (Stage& stage : stages) scale(stage.matches);
+}
+
+void Scenario::set_duration(Clock::duration total) {
+  const double factor = seconds_in(total) / seconds_in(duration());
+  for (Stage& stage : stages)
+    stage.duration = std::chrono::floor<Clock::duration>(stage.duration * factor);
+  stages.back().duration += total - duration();
+}
+
+std::string describe_load(const Scenario& scenario) {
+  const auto counted = [](std::int64_t count, const char* one, const char* many) {
+    return fmt::format("{} {}", count, count == 1 ? one : many);
+  };
+  const MatchPlan& match = scenario.match;
+  const bool is_level = std::ranges::all_of(
+      scenario.stages, [&](const Stage& stage) { return stage.matches == scenario.matches; });
+  std::string text = fmt::format("{}{} of {} and {}", is_level ? "" : "up to ",
+                                 counted(scenario.peak_matches(), "match", "matches"),
+                                 counted(match.players, "player", "players"),
+                                 counted(match.spectators, "spectator", "spectators"));
+  if (match.enemies) text += ", with " + counted(*match.enemies, "enemy", "enemies") + " each";
+  if (!match.map.empty()) text += ", on " + printable(match.map);
+  if (!match.rules.empty()) text += ", by the rules " + printable(match.rules);
+  return text;
+}
+
+Result<> check_size(const Scenario& scenario) {
+  const int clients = scenario.peak_matches() * scenario.clients_per_match();
+  if (clients >= 1 && clients <= kMaxClients) return {};
+  return fail("", fmt::format("matches, players and spectators make {} clients", clients),
+              fmt::format("ask for 1 to {}", kMaxClients));
+}
+
+Result<Clock::duration> parse_duration(std::string_view text) {
+  const auto span = parse_time_span(text);
+  if (!span) return fail(span.error());
+  if (*span < std::chrono::milliseconds(1) || *span > std::chrono::weeks(1))
+    return fail("", quote(text) + " is not between 1ms and 168h");
+  return std::chrono::round<Clock::duration>(*span);
+}
+
+bool is_in_share(std::int64_t index, float share) {
+  const auto among_first = [&](std::int64_t count) {
+    return std::llround(static_cast<double>(count) * share);
+  };
+  return among_first(index + 1) > among_first(index);
+}
+
+}  // namespace redoubt::loadtest

@@ -1,0 +1,83 @@
+// The load that a test makes: how many matches over time, and who is in each.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "loadtest/metrics/latency_histogram.hpp"
+#include "shared/core/result.hpp"
+
+namespace redoubt::loadtest {
+
+inline constexpr int kMaxMatches = 10'000;
+inline constexpr int kMaxPlayers = 8;
+inline constexpr int kMaxSpectators = 1000;
+inline constexpr int kMaxClients = 100'000;
+inline constexpr int kMaxEnemies = 2'000'000;
+inline constexpr double kMaxViewM = 100'000;
+// A JSON reader that has only doubles still gets such a seed exactly.
+inline constexpr std::uint64_t kMaxSeed = (std::uint64_t{1} << 53U) - 1;
+
+// The number of matches moves evenly to this one, from where the stage before left it.
+struct Stage {
+  int matches = 1;
+  Clock::duration duration = std::chrono::seconds(30);
+};
+
+struct MatchPlan {
+  int players = 4;
+  int spectators = 0;
+  std::optional<std::uint32_t> enemies;  // a steady load, in place of the waves
+  std::string map;                       // empty for the server's default
+  std::string rules;
+  float view_m = 96;
+  float build_share = 0.33F;  // of the moves that could be a build or sale; the others aim a tower
+  float commands_per_second = 1;            // of each player
+  std::optional<Clock::duration> lifetime;  // after which its bots move to a new one
+};
+
+struct Mix {
+  float reconnectors = 0;  // a share of the players
+  Clock::duration reconnect_every = std::chrono::seconds(10);
+  float slow_readers = 0;  // a share of the spectators
+  Clock::duration read_pause = std::chrono::seconds(3);
+};
+
+struct Scenario {
+  std::string name;  // empty if flags alone made it
+  std::string description;
+  std::uint64_t seed = 1;
+  int matches = 1;  // from the start, and through the warm-up
+  Clock::duration warm_up{};
+  std::vector<Stage> stages{Stage{}};  // never empty
+  MatchPlan match;
+  Mix mix;
+  bool record = false;  // a local server keeps journals and replays
+  std::vector<std::string> thresholds;
+
+  // Of the stages, which are what is measured.
+  [[nodiscard]] Clock::duration duration() const;
+  [[nodiscard]] int peak_matches() const;
+  [[nodiscard]] int clients_per_match() const { return match.players + match.spectators; }
+  // The time counts from the start of the warm-up.
+  [[nodiscard]] int matches_at(Clock::duration time) const;
+
+  // These keep the shape of the stages.
+  void set_peak_matches(int peak);
+  void set_duration(Clock::duration total);
+};
+
+// "200 matches of 4 players and 1 spectator, with 150 enemies each"
+[[nodiscard]] std::string describe_load(const Scenario& scenario);
+// Whether its clients are within the limits. An error has no place.
+[[nodiscard]] Result<> check_size(const Scenario& scenario);
+// "30s", "1m30s", "500ms", "1.5h", or a number of seconds. An error has no place.
+[[nodiscard]] Result<Clock::duration> parse_duration(std::string_view text);
+
+// Whether the item at this index is among the share. Those that are lie evenly spread.
+[[nodiscard]] bool is_in_share(std::int64_t index, float share);
+
+}  // namespace redoubt::loadtest

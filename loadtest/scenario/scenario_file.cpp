@@ -1,0 +1,120 @@
+#include "loadtest/scenario/scenario_file.hpp"
+
+#include "loadtest/report/threshold.hpp"
+#include "shared/core/duration.hpp"
+#include "shared/core/embedded.hpp"
+#include "shared/core/file.hpp"
+#include "shared/core/text.hpp"
+#include "shared/core/toml_table.hpp"
+
+namespace redoubt::loadtest {
+
+EmbeddedFiles scenario_files();
+
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+
+constexpr int kScenarioVersion = 1;
+constexpr std::size_t kMaxStages = 100;
+
+bool is_path(std::string_view text) { return text.find_first_of("./") != std::string_view::npos; }
+
+// Without a fallback, the key is required.
+Clock::duration duration_in(TomlTable& table, const std::string& key,
+                            std::optional<Clock::duration> fallback = {}) {
+  if (fallback && !table.has(key)) return *fallback;
+  const std::string text = table.text(key);
+  if (fallback == 0s && parse_time_span(text) == 0s) return 0s;
+  const Result<Clock::duration> span = parse_duration(text);
+  if (!span) table.reject(key, key + ": " + span.error().cause, span.error().remedy);
+  return span.value_or(1s);
+}
+
+MatchPlan read_match(TomlTable table, const fs::path& folder) {
+  const auto name_or_path = [&](std::string_view key) {
+    const std::string text = table.text(key, "");
+    return is_path(text) ? (folder / text).generic_string() : text;
+  };
+  MatchPlan match;
+  match.players = table.integer("players", {0, kMaxPlayers}, match.players);
+  match.spectators = table.integer("spectators", {0, kMaxSpectators}, match.spectators);
+  if (table.has("enemies")) match.enemies = table.integer("enemies", {0, kMaxEnemies});
+  match.map = name_or_path("map");
+  match.rules = name_or_path("rules");
+  match.view_m = table.number("view_m", {1, kMaxViewM}, match.view_m);
+  match.build_share = table.number("build_share", {0.25, 1}, match.build_share);
+  match.commands_per_second =
+      table.number("commands_per_second", {0.01, 20}, match.commands_per_second);
+  if (table.has("lifetime")) match.lifetime = duration_in(table, "lifetime");
+  return match;
+}
+
+Mix read_mix(TomlTable table) {
+  Mix mix;
+  mix.reconnectors = table.number("reconnectors", {0, 1}, mix.reconnectors);
+  mix.reconnect_every = duration_in(table, "reconnect_every", mix.reconnect_every);
+  mix.slow_readers = table.number("slow_readers", {0, 1}, mix.slow_readers);
+  mix.read_pause = duration_in(table, "read_pause", mix.read_pause);
+  return mix;
+}
+
+std::vector<Stage> read_stages(TomlTable& file, int first_matches) {
+  std::vector<Stage> stages;
+  for (TomlTable& table : file.tables("stage", kMaxStages))
+    stages.push_back({table.integer("matches", {0, kMaxMatches}), duration_in(table, "duration")});
+  if (stages.empty()) return {{first_matches, duration_in(file, "duration", Stage{}.duration)}};
+  if (file.has("duration"))
+    file.reject("duration", "the stages have their own durations", "remove this one");
+  return stages;
+}
+
+}  // namespace
+
+Result<Scenario> parse_scenario(std::string_view bytes, const fs::path& path) {
+  Result<TomlTable> parsed = TomlTable::parse(bytes, path.string());
+  if (!parsed) return fail(parsed.error());
+  TomlTable& file = *parsed;
+  file.version(kScenarioVersion);
+
+  Scenario scenario{.name = path.stem().string(), .description = file.text("description", "")};
+  scenario.seed = file.integer<std::uint64_t>("seed", {0, static_cast<double>(kMaxSeed)}, 1);
+  scenario.matches = file.integer("matches", {0, kMaxMatches}, scenario.matches);
+  scenario.warm_up = duration_in(file, "warm_up", 0s);
+  scenario.stages = read_stages(file, scenario.matches);
+  scenario.record = file.flag("record", false);
+  scenario.thresholds = file.texts("thresholds");
+  scenario.match = read_match(file.table("match"), path.parent_path());
+  scenario.mix = read_mix(file.table("mix"));
+
+  for (const std::string& text : scenario.thresholds) {
+    if (const Result<Threshold> threshold = parse_threshold(text); !threshold)
+      file.reject("thresholds", threshold.error().cause, threshold.error().remedy);
+  }
+  if (const Result<> fits = check_size(scenario); !fits)
+    file.reject("matches", fits.error().cause, fits.error().remedy);
+  return file.finish().map([&] { return scenario; });
+}
+
+Result<Scenario> find_scenario(const std::string& name_or_path) {
+  const std::string bundled = lower_case(name_or_path) + ".toml";
+  if (const auto bytes = find_embedded(scenario_files(), bundled))
+    return parse_scenario(*bytes, bundled);
+  if (std::error_code ignored; !is_path(name_or_path) && !fs::exists(name_or_path, ignored)) {
+    return fail("", "no scenario is named " + quote(name_or_path),
+                suggest(name_or_path, bundled_scenarios()));
+  }
+  return read_file(name_or_path, kMaxTomlBytes).and_then([&](const std::string& bytes) {
+    return parse_scenario(bytes, name_or_path);
+  });
+}
+
+std::vector<std::string> bundled_scenarios() {
+  std::vector<std::string> names;
+  for (const EmbeddedFile& file : scenario_files())
+    names.push_back(fs::path(file.path).stem().string());
+  return names;
+}
+
+}  // namespace redoubt::loadtest

@@ -1,0 +1,101 @@
+#include <gtest/gtest.h>
+
+#include "loadtest/scenario/scenario_file.hpp"
+#include "shared/core/file.hpp"
+#include "tests/support/inputs.hpp"
+
+namespace redoubt::loadtest {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string scenario_v1() {
+  return read_file("tests/loadtest/fixtures/scenario_v1.toml", kMebibyte).value();
+}
+
+TEST(Scenario, OfVersion1StillOpensAsAnyEditorSavesIt) {
+  const Scenario scenario =
+      parse_scenario(as_saved_on_windows(scenario_v1()), "ci/peak.toml").value();
+  EXPECT_EQ(scenario.name, "peak");
+  EXPECT_EQ(scenario.seed, 7U);
+  EXPECT_EQ(scenario.duration(), 1min);
+  EXPECT_EQ(scenario.match.lifetime, 2min);
+  EXPECT_EQ(scenario.mix.read_pause, 1500ms);
+  EXPECT_EQ(describe_load(scenario),
+            "up to 10 matches of 3 players and 2 spectators, with 150 enemies each, on "
+            "ci/maps/ford.toml, by the rules campaign");
+}
+
+TEST(Scenario, RampsFromStageToStageAfterItsWarmUp) {
+  Scenario scenario = parse_scenario(scenario_v1(), "").value();
+  for (const auto& [time, matches] :
+       {std::pair{0s, 2}, {10s, 2}, {30s, 6}, {50s, 10}, {60s, 5}, {99s, 0}})
+    EXPECT_EQ(scenario.matches_at(time), matches) << time.count();
+
+  scenario.set_peak_matches(100);
+  scenario.set_duration(6s);
+  EXPECT_EQ(scenario.duration(), 6s);
+  EXPECT_EQ(scenario.matches_at(12s), 60);
+}
+
+TEST(Scenario, AMistakeIsNamedWithItsLine) {
+  const auto problem = [](const char* from, const char* to) {
+    return problem_of(parse_scenario(replaced(scenario_v1(), from, to), "s.toml"));
+  };
+  EXPECT_EQ(problem("players", "player"),
+            R"(s.toml:10: unknown key "player"; did you mean "players"?)");
+  EXPECT_EQ(problem("0.25", "25"), "s.toml:20: reconnectors must be a number from 0 to 1, not 25");
+  EXPECT_EQ(problem("2m", "soon"),
+            R"(s.toml:17: lifetime: "soon" is not a duration; write it as in 30s, 5m or 1h30m)");
+  EXPECT_TRUE(problem("p99", "p98").starts_with("s.toml:7: the report has no figure"));
+  EXPECT_TRUE(problem("warm_up", "duration").starts_with("s.toml:5: the stages have their own"));
+  EXPECT_TRUE(
+      problem("players = 3\nspectators = 2", "players = 0").ends_with("ask for 1 to 100000"));
+  EXPECT_EQ(problem("10s", "0s"), "no problem");
+  EXPECT_EQ(problem_of(find_scenario("stedy")),
+            R"(no scenario is named "stedy"; did you mean "steady"?)");
+}
+
+TEST(Scenario, ThatIsDamagedIsRefusedOrStaysWithinTheLimits) {
+  const std::string text = scenario_v1();
+  Random random(2);
+  for (int i = 0; i < 500; ++i) {
+    const Result<Scenario> scenario = parse_scenario(damaged(text, random), "s.toml");
+    EXPECT_TRUE(scenario ? check_size(*scenario) && scenario->duration() > 0s
+                         : scenario.error().place.starts_with("s.toml"));
+  }
+}
+
+TEST(Scenario, EveryBundledOneOpensByName) {
+  EXPECT_EQ(bundled_scenarios().size(), 5U);
+  for (const std::string& name : bundled_scenarios())
+    EXPECT_EQ(problem_of(find_scenario(name)), "no problem");
+  const Scenario steady = find_scenario("Steady").value();
+  EXPECT_EQ(describe_load(steady),
+            "200 matches of 4 players and 1 spectator, with 150 enemies each");
+  EXPECT_EQ(steady.duration(), 5min);
+  EXPECT_TRUE(steady.record);
+}
+
+TEST(Scenario, AShareIsMetExactly) {
+  for (const int percent : {0, 1, 25, 34, 100}) {
+    int chosen = 0;
+    for (int i = 0; i < 100; ++i)
+      chosen += is_in_share(i, static_cast<float>(percent) / 100) ? 1 : 0;
+    EXPECT_EQ(chosen, percent);
+  }
+}
+
+TEST(Scenario, ReadsDurationsInAnyMixOfUnits) {
+  EXPECT_EQ(parse_duration("30s").value(), 30s);
+  EXPECT_EQ(parse_duration("1m30s").value(), 90s);
+  EXPECT_EQ(parse_duration("1.5H").value(), 90min);
+  EXPECT_EQ(parse_duration("250ms").value(), 250ms);
+  EXPECT_EQ(parse_duration("7").value(), 7s);
+  for (const char* text : {"", "s", "0s", "-1s", "3 days", "1.2.3s", "999999h"}) {
+    EXPECT_FALSE(parse_duration(text)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace redoubt::loadtest
