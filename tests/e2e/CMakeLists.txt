@@ -3,8 +3,8 @@ redoubt_tests(e2e
           kill_test.cpp loadtest_test.cpp lobby_test.cpp loopback_sidecar.cpp people_test.cpp
           play_test.cpp proxy_test.cpp relay.cpp replay_test.cpp restart_test.cpp serve_test.cpp
           slow_reader_test.cpp timeouts_test.cpp
-  LINK Redoubt::content Redoubt::defense Redoubt::loadtest Redoubt::replay Redoubt::stand_in
-       OpenSSL::SSL)
+  LINK Redoubt::content Redoubt::defense Redoubt::loadtest_defense Redoubt::loadtest_metrics
+       Redoubt::replay Redoubt::stand_in OpenSSL::SSL)
 redoubt_tests_start(e2e redoubt redoubt-loadtest)
 target_compile_definitions(e2e_tests PRIVATE "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"")
 

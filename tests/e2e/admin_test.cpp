@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "loadtest/survey.hpp"
+#include "loadtest/bots/defense/build_sites.hpp"
 #include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
 

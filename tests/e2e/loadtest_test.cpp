@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "loadtest/server_log.hpp"
+#include "loadtest/metrics/server_metrics.hpp"
 #include "shared/platform/process.hpp"
 #include "shared/replication/records.hpp"
 #include "tests/e2e/harness.hpp"

@@ -3,7 +3,7 @@
 
 #include <list>
 
-#include "loadtest/survey.hpp"
+#include "loadtest/bots/defense/build_sites.hpp"
 #include "protocol/limits.hpp"
 #include "tests/e2e/harness.hpp"
 
