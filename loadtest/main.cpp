@@ -1,4 +1,4 @@
-// The `redoubt-loadtest` program: reads the command line, and lays its flags over the scenario.
+// The `redoubt-loadtest` program: reads the command line, and applies its flags to the scenario.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -18,10 +18,10 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-struct Call {
+struct Arguments {
   Options options{.version = REDOUBT_VERSION};
   std::string scenario;
-  // What the flags do to it, since they are read before it is.
+  // The flags' overrides, applied once the scenario has been read.
   std::vector<std::function<void(Scenario&)>> changes;
   Words thresholds;
   std::string ca_file;
@@ -31,9 +31,9 @@ struct Call {
   Words reports;
 };
 
-// What a reader of ours refuses is a wrong call.
+// Turns a parser's error into a usage error.
 template <class Value>
-Value or_wrong_call(const std::string& flag, Result<Value> value) {
+Value or_usage_error(const std::string& flag, Result<Value> value) {
   if (!value) throw CLI::ValidationError(flag, value.error().message());
   return *value;
 }
@@ -48,11 +48,11 @@ CLI::Validator within(double min, double max) {
           ""};
 }
 
-void declare_servers(CLI::App& command, Call& call) {
-  Options& options = call.options;
+void declare_servers(CLI::App& command, Arguments& arguments) {
+  Options& options = arguments.options;
   const auto add_urls = [&](const std::string& flag, std::vector<Url>& urls, const char* help) {
     const auto keep = [flag, &urls](const Words& words) {
-      for (const std::string& word : words) urls.push_back(or_wrong_call(flag, parse_url(word)));
+      for (const std::string& word : words) urls.push_back(or_usage_error(flag, parse_url(word)));
     };
     return command.add_option_function<Words>(flag, keep, help)->type_name("URL");
   };
@@ -60,7 +60,7 @@ void declare_servers(CLI::App& command, Call& call) {
                               "A server to load; may repeat. Without it, a local one is started");
   add_urls("--ops-url", options.ops, "A server's ops address, for its own figures; may repeat")
       ->needs(url);
-  command.add_option("--ca-file", call.ca_file, "For https, trust these certificates alone")
+  command.add_option("--ca-file", arguments.ca_file, "For https, trust these certificates alone")
       ->type_name("FILE");
   command.add_option("--password", options.password, "The servers' password")
       ->envname("REDOUBT_PASSWORD");
@@ -72,21 +72,22 @@ void declare_servers(CLI::App& command, Call& call) {
       ->check([](const std::string& token) {
         return std::string(printable(token) == token ? "" : "it must be one line of text");
       });
-  command.add_option("--metrics-listen", call.metrics_address, "Serve Prometheus metrics here")
+  command
+      .add_option("--metrics-listen", arguments.metrics_address, "Serve Prometheus metrics here")
       ->type_name("HOST:PORT");
 }
 
-void declare_load(CLI::App& command, Call& call) {
+void declare_load(CLI::App& command, Arguments& arguments) {
   const auto add = [&]<class Value>(const char* flag, const char* kind, const char* help,
                                     void (*change)(Scenario&, Value)) {
-    const auto keep = [&call, change](const Value& value) {
-      call.changes.emplace_back([=](Scenario& scenario) { change(scenario, value); });
+    const auto keep = [&arguments, change](const Value& value) {
+      arguments.changes.emplace_back([=](Scenario& scenario) { change(scenario, value); });
     };
     return command.add_option_function<Value>(flag, keep, help)->type_name(kind);
   };
   std::string names;
   for (const std::string& name : bundled_scenarios()) names += name + ", ";
-  command.add_option("--scenario", call.scenario, names + "or a TOML file; flags win over it")
+  command.add_option("--scenario", arguments.scenario, names + "or a TOML file; flags win over it")
       ->type_name("NAME|FILE");
   add(
       "--matches", "N", "Matches at once, at the peak (1)",
@@ -121,11 +122,11 @@ void declare_load(CLI::App& command, Call& call) {
 
   const auto add_time = [&](const char* flag, const char* help, bool may_be_zero,
                             void (*change)(Scenario&, Clock::duration)) {
-    const auto keep = [=, &call](const std::string& word) {
+    const auto keep = [=, &arguments](const std::string& word) {
       const bool is_zero = may_be_zero && (word == "0" || word == "0s");
       const Clock::duration span =
-          is_zero ? Clock::duration{} : or_wrong_call(flag, parse_duration(word));
-      call.changes.emplace_back([=](Scenario& scenario) { change(scenario, span); });
+          is_zero ? Clock::duration{} : or_usage_error(flag, parse_duration(word));
+      arguments.changes.emplace_back([=](Scenario& scenario) { change(scenario, span); });
     };
     command.add_option_function<std::string>(flag, keep, help)->type_name("TIME");
   };
@@ -134,14 +135,15 @@ void declare_load(CLI::App& command, Call& call) {
   add_time("--warm-up", "How long to play before that (0s)", true,
            [](Scenario& s, Clock::duration span) { s.warm_up = span; });
   command.add_flag_callback(
-      "--record", [&call] { call.changes.emplace_back([](Scenario& s) { s.record = true; }); },
+      "--record",
+      [&arguments] { arguments.changes.emplace_back([](Scenario& s) { s.record = true; }); },
       "Have a local server record its matches, in a temporary folder");
 }
 
-void declare_report(CLI::App& command, Call& call) {
-  const auto keep = [&call](const Words& words) {
-    for (const std::string& word : words) or_wrong_call("--threshold", parse_threshold(word));
-    call.thresholds.insert(call.thresholds.end(), words.begin(), words.end());
+void declare_report(CLI::App& command, Arguments& arguments) {
+  const auto keep = [&arguments](const Words& words) {
+    for (const std::string& word : words) or_usage_error("--threshold", parse_threshold(word));
+    arguments.thresholds.insert(arguments.thresholds.end(), words.begin(), words.end());
   };
   command
       .add_option_function<Words>(
@@ -149,41 +151,43 @@ void declare_report(CLI::App& command, Call& call) {
           "Fail unless this holds, as in 'command_latency_ms.p99<100'; may repeat")
       ->type_name("CONDITION")
       ->allow_extra_args(false);
-  command.add_option("--json", call.outputs.json, "Write the report as JSON")->type_name("FILE");
-  command.add_option("--html", call.outputs.html, "Write the report as a page with charts")
+  command.add_option("--json", arguments.outputs.json, "Write the report as JSON")
+      ->type_name("FILE");
+  command.add_option("--html", arguments.outputs.html, "Write the report as a page with charts")
       ->type_name("FILE");
 }
 
-void declare(CLI::App& program, Call& call) {
+void declare(CLI::App& program, Arguments& arguments) {
   CLI::App& search =
       *program.add_subcommand("search", "Find the most matches that meet the thresholds");
   CLI::App& merge = *program.add_subcommand("merge", "Join the reports of runs made side by side");
   CLI::App& compare = *program.add_subcommand("compare", "Show what changed between two reports");
   program.require_subcommand(0, 1);
   for (CLI::App* command : {&program, &search}) {
-    declare_servers(*command, call);
-    declare_load(*command, call);
-    declare_report(*command, call);
+    declare_servers(*command, arguments);
+    declare_load(*command, arguments);
+    declare_report(*command, arguments);
   }
-  search.add_option("--max-matches", call.search.max_matches, "Try no more than this (10000)")
+  search.add_option("--max-matches", arguments.search.max_matches, "Try no more than this (10000)")
       ->check(within(1, kMaxMatches));
   search
-      .add_option("--precision", call.search.precision_percent, "Stop within this percentage (5)")
+      .add_option("--precision", arguments.search.precision_percent,
+                  "Stop within this percentage (5)")
       ->check(within(0, 100));
   search
       .add_option_function<double>(
-          "--cores", [&call](const double& cores) { call.search.cores = cores; },
+          "--cores", [&arguments](const double& cores) { arguments.search.cores = cores; },
           "The servers' cores, if they are not as many as their threads")
       ->check(within(0.01, 100'000));
-  merge.add_option("reports", call.reports, "JSON reports")->required()->expected(1, 1000);
-  declare_report(merge, call);
-  compare.add_option("reports", call.reports, "Two JSON reports: before and after")
+  merge.add_option("reports", arguments.reports, "JSON reports")->required()->expected(1, 1000);
+  declare_report(merge, arguments);
+  compare.add_option("reports", arguments.reports, "Two JSON reports: before and after")
       ->required()
       ->expected(2);
 }
 
-// What no one flag shows.
-Result<> check_whole(const Options& options) {
+// Checks what depends on several flags, or on the flags and the scenario together.
+Result<> check_combination(const Options& options) {
   for (const std::string& text : options.scenario.thresholds) {
     const bool needs_ops = parse_threshold(text).value().key.starts_with(kServerPrefix);
     if (needs_ops && !options.servers.empty() && options.ops.empty()) {
@@ -194,33 +198,33 @@ Result<> check_whole(const Options& options) {
   return check_size(options.scenario);
 }
 
-int make_load(Call& call, bool searches) {
-  Options& options = call.options;
+int start_load(Arguments& arguments, bool searches) {
+  Options& options = arguments.options;
   const Result<Scenario> scenario =
-      call.scenario.empty() ? Scenario{} : find_scenario(call.scenario);
-  if (!scenario) return complain(scenario.error());
+      arguments.scenario.empty() ? Scenario{} : find_scenario(arguments.scenario);
+  if (!scenario) return print_error(scenario.error());
   options.scenario = *scenario;
-  for (const auto& change : call.changes) change(options.scenario);
-  for (const std::string& text : call.thresholds) options.scenario.thresholds.push_back(text);
-  if (const Result<> sound = check_whole(options); !sound)
-    return complain(sound.error(), kWrongCall);
+  for (const auto& change : arguments.changes) change(options.scenario);
+  for (const std::string& text : arguments.thresholds) options.scenario.thresholds.push_back(text);
+  if (const Result<> valid = check_combination(options); !valid)
+    return print_error(valid.error(), kUsageError);
 
-  if (!call.ca_file.empty()) {
-    const Result<client::Trust> trust = client::read_trust(call.ca_file);
-    if (!trust) return complain(trust.error());
+  if (!arguments.ca_file.empty()) {
+    const Result<client::Trust> trust = client::read_trust(arguments.ca_file);
+    if (!trust) return print_error(trust.error());
     options.trust = *trust;
   }
   Exporter exporter;
-  if (!call.metrics_address.empty()) {
-    const Result<std::string> url = exporter.listen(call.metrics_address);
-    if (!url) return complain(url.error());
+  if (!arguments.metrics_address.empty()) {
+    const Result<std::string> url = exporter.listen(arguments.metrics_address);
+    if (!url) return print_error(url.error());
     fmt::print(stderr, "metrics: {}\n", *url);
-    options.on_second = [&](const Tally& second, int clients) { exporter.add(second, clients); };
+    options.on_second = [&](const Stats& second, int clients) { exporter.add(second, clients); };
   }
   if (!scenario->description.empty())
     fmt::print(stderr, "{}\n", escape_for_terminal(scenario->description));
-  return searches ? search_command(options, call.search, call.outputs)
-                  : run_command(options, call.outputs);
+  return searches ? search_command(options, arguments.search, arguments.outputs)
+                  : run_command(options, arguments.outputs);
 }
 
 // So that one env file gives this program and a server the same secrets.
@@ -236,18 +240,18 @@ int run_program(int argc, char** argv) {
   CLI::App program("Loads a Redoubt server with bots that play, and checks what they are sent",
                    "redoubt-loadtest");
   program.set_version_flag("--version", "redoubt-loadtest " REDOUBT_VERSION);
-  Call call;
-  declare(program, call);
+  Arguments arguments;
+  declare(program, arguments);
   try {
     program.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return program.exit(error) == 0 ? kSuccess : kWrongCall;
+    return program.exit(error) == 0 ? kSuccess : kUsageError;
   }
   if (program.got_subcommand("merge"))
-    return merge_command(call.reports, call.thresholds, call.outputs);
+    return merge_command(arguments.reports, arguments.thresholds, arguments.outputs);
   if (program.got_subcommand("compare"))
-    return compare_command(call.reports.at(0), call.reports.at(1));
-  return make_load(call, program.got_subcommand("search"));
+    return compare_command(arguments.reports.at(0), arguments.reports.at(1));
+  return start_load(arguments, program.got_subcommand("search"));
 }
 
 }  // namespace

@@ -10,113 +10,118 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Turns are kept exactly. All else waits for a look this often.
-constexpr Clock::duration kWatchPeriod = 25ms;
-// A full server has room once it has seen the old match's bots go, which can take a moment.
-constexpr int kOpeningTries = 10;
-constexpr Clock::duration kOpeningPause = 200ms;
+// Commands are sent exactly when due. Everything else is checked this often.
+constexpr Clock::duration kUpdatePeriod = 25ms;
+// A full server has room once it has seen the old match's clients go, which can take a moment.
+constexpr int kOpenTries = 10;
+constexpr Clock::duration kOpenRetryDelay = 200ms;
 
 // Spread evenly over [0, 1), however many numbers are drawn.
 double spread(int number) { return std::fmod(number * std::numbers::phi, 1.0); }
 
-// First its own, and then each of the others once. Squads that share a server start on different
-// ones, so that its load is spread.
-const Url& server_for(const std::vector<Url>& servers, std::size_t squad, std::size_t detours) {
+// The group's own server first, then each of the others once. Groups that share a server fall back
+// to different ones, which spreads its load.
+const Url& server_for(const std::vector<Url>& servers, std::size_t group, std::size_t skipped) {
   const std::size_t count = servers.size();
-  const std::size_t step = detours == 0 ? 0 : 1 + (((squad / count) + detours - 1) % (count - 1));
-  return servers.at((squad + step) % count);
+  const std::size_t step = skipped == 0 ? 0 : 1 + (((group / count) + skipped - 1) % (count - 1));
+  return servers.at((group + step) % count);
 }
 
 }  // namespace
 
-Squad::Squad(Trial& trial, int number)
-    : trial_(trial), number_(number), server_(server_for(trial.options.servers, number, 0)) {
-  const Scenario& scenario = trial.options.scenario;
+ClientGroup::ClientGroup(RunContext& context, int number)
+    : context_(context), number_(number), server_(server_for(context.options.servers, number, 0)) {
+  const Scenario& scenario = context.options.scenario;
   const bool needs_start = !scenario.match.enemies;
-  const auto cast = [&](int count, Part usual, Part special, float share) {
+  const auto add_clients = [&](int count, Role usual, Role special, float share) {
     for (int i = 0; i < count; ++i) {
-      const int place = static_cast<int>(bots_.size());
+      const int place = static_cast<int>(clients_.size());
       const bool is_special = is_in_share((std::int64_t{number} * count) + i, share);
-      bots_.emplace_back(
-          trial, server_,
-          Casting{(number * scenario.clients_per_match()) + place + 1, is_special ? special : usual,
-                  needs_start && i == 0 && usual == Part::player, (i + spread(number)) / count});
+      clients_.emplace_back(
+          context, server_,
+          ClientSpec{(number * scenario.clients_per_match()) + place + 1,
+                     is_special ? special : usual, needs_start && i == 0 && usual == Role::player,
+                     (i + spread(number)) / count});
     }
   };
-  cast(scenario.match.players, Part::player, Part::reconnector, scenario.mix.reconnectors);
-  cast(scenario.match.spectators, Part::spectator, Part::slow_reader, scenario.mix.slow_readers);
+  add_clients(scenario.match.players, Role::player, Role::reconnector, scenario.mix.reconnectors);
+  add_clients(scenario.match.spectators, Role::spectator, Role::slow_reader,
+              scenario.mix.slow_readers);
   if (needs_start && scenario.match.players == 0)
-    bots_.emplace_back(trial, server_, Casting{0, Part::usher, true});
+    clients_.emplace_back(context, server_, ClientSpec{0, Role::starter, true});
 }
 
-void Squad::open(MatchOpened opened) {
-  const std::uint64_t seed = Random(~trial_.options.scenario.seed, number_, matches_).next();
-  open_match(trial_.io, server_, trial_.options, seed, std::move(opened));
+void ClientGroup::open(MatchOpened opened) {
+  const std::uint64_t seed = Random(~context_.options.scenario.seed, number_, matches_).next();
+  open_match(context_.io, server_, context_.options, seed, std::move(opened));
 }
 
-void Squad::join(const std::string& match_id) {
-  trial_.proven.insert(server_.text());
-  ++trial_.tally.matches;
+void ClientGroup::join(const std::string& match_id) {
+  context_.known_good_servers.insert(server_.text());
+  ++context_.stats.matches;
   ++matches_;
-  joined_ = wake_ = Clock::now();
-  for (Bot& bot : bots_) {
-    if (bot.state() == Bot::State::idle) bot.join(match_id);
+  joined_ = next_update_ = Clock::now();
+  for (SimulatedClient& client : clients_) {
+    if (client.state() == SimulatedClient::State::idle) client.join(match_id);
   }
 }
 
-void Squad::wake(Clock::time_point now) {
-  if (const auto lifetime = trial_.options.scenario.match.lifetime) {
+void ClientGroup::update(Clock::time_point now) {
+  if (const auto lifetime = context_.options.scenario.match.lifetime) {
     // First matches are cut short by different amounts, so that they are not all replaced at once.
     const double share = matches_ == 1 ? 1 - spread(number_) : 1;
-    if (now - std::max(joined_, trial_.start) >= *lifetime * share)
-      std::ranges::for_each(bots_, &Bot::recall);
+    if (now - std::max(joined_, context_.start) >= *lifetime * share)
+      std::ranges::for_each(clients_, &SimulatedClient::request_leave);
   }
-  wake_ = now + kWatchPeriod;
-  for (Bot& bot : bots_) wake_ = std::min(wake_, bot.advance(now));
-  if (dismissed_ || now >= trial_.end || now < next_opening_) return;
-  if (!is_active() && !has_failed()) move_on(now);
+  next_update_ = now + kUpdatePeriod;
+  for (SimulatedClient& client : clients_)
+    next_update_ = std::min(next_update_, client.advance(now));
+  if (stopped_ || now >= context_.end || now < next_open_) return;
+  if (!is_active() && !has_failed()) open_next_match(now);
 }
 
-void Squad::dismiss() {
-  dismissed_ = true;
-  std::ranges::for_each(bots_, &Bot::recall);
+void ClientGroup::stop() {
+  stopped_ = true;
+  std::ranges::for_each(clients_, &SimulatedClient::request_leave);
 }
 
-void Squad::abandon(Clock::time_point now) {
-  if (opening_) trial_.tally.add_error("a request for a match was never answered");
-  for (Bot& bot : bots_) bot.abandon(now);
+void ClientGroup::abandon(Clock::time_point now) {
+  if (opening_) context_.stats.add_error("a request for a match was never answered");
+  for (SimulatedClient& client : clients_) client.abandon(now);
 }
 
-int Squad::count(Bot::State state) const {
-  return static_cast<int>(std::ranges::count(bots_, state, &Bot::state));
+int ClientGroup::count(SimulatedClient::State state) const {
+  return static_cast<int>(std::ranges::count(clients_, state, &SimulatedClient::state));
 }
 
-bool Squad::is_active() const { return opening_ || std::ranges::any_of(bots_, &Bot::is_connected); }
+bool ClientGroup::is_active() const {
+  return opening_ || std::ranges::any_of(clients_, &SimulatedClient::is_connected);
+}
 
-bool Squad::has_failed() const {
+bool ClientGroup::has_failed() const {
   if (is_active()) return false;
-  return failed_openings_ == kOpeningTries ||
-         (matches_ > 0 && std::ranges::none_of(bots_, &Bot::is_between_matches));
+  return failed_opens_ == kOpenTries ||
+         (matches_ > 0 && std::ranges::none_of(clients_, &SimulatedClient::is_between_matches));
 }
 
-void Squad::move_on(Clock::time_point now) {
+void ClientGroup::open_next_match(Clock::time_point now) {
   opening_ = true;
-  next_opening_ = now + kOpeningPause;
-  server_ = server_for(trial_.options.servers, number_, detours_);
-  open([this](const Result<std::string>& id, Presence presence) {
+  next_open_ = now + kOpenRetryDelay;
+  server_ = server_for(context_.options.servers, number_, servers_skipped_);
+  open([this](const Result<std::string>& id, ServerState state) {
     opening_ = false;
-    // An address that has never served is a mistake, which a detour would hide.
+    // An address that has never served is a mistake, which skipping it would hide.
     const bool has_left =
-        presence == Presence::draining ||
-        (presence == Presence::unreachable && trial_.proven.contains(server_.text()));
-    if (has_left && ++detours_ < trial_.options.servers.size()) {
-      next_opening_ = {};
+        state == ServerState::draining ||
+        (state == ServerState::unreachable && context_.known_good_servers.contains(server_.text()));
+    if (has_left && ++servers_skipped_ < context_.options.servers.size()) {
+      next_open_ = {};
       return;
     }
-    detours_ = 0;
-    failed_openings_ = id ? 0 : failed_openings_ + 1;
-    if (failed_openings_ == kOpeningTries) trial_.tally.add_error(id.error().message());
-    if (id && !dismissed_ && Clock::now() < trial_.end) join(*id);
+    servers_skipped_ = 0;
+    failed_opens_ = id ? 0 : failed_opens_ + 1;
+    if (failed_opens_ == kOpenTries) context_.stats.add_error(id.error().message());
+    if (id && !stopped_ && Clock::now() < context_.end) join(*id);
   });
 }
 

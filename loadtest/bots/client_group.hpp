@@ -1,5 +1,5 @@
-// The bots of one match. When it ends or has had its time they move on to a new one, so the load
-// stays level. While their own server drains or is away, they play on another.
+// The clients of one match. When it ends or reaches its lifetime they move to a new one, so the
+// load stays level. While their own server is draining or unreachable, they use another.
 #pragma once
 
 #include <deque>
@@ -12,47 +12,47 @@
 namespace redoubt::loadtest {
 
 // It must not be destroyed while it is active and the io_context still runs.
-class Squad {
+class ClientGroup {
  public:
-  // `number` counts the run's squads from 0.
-  Squad(Trial& trial, int number);
-  Squad(const Squad&) = delete;
-  Squad& operator=(const Squad&) = delete;
+  // `number` counts the run's groups from 0.
+  ClientGroup(RunContext& context, int number);
+  ClientGroup(const ClientGroup&) = delete;
+  ClientGroup& operator=(const ClientGroup&) = delete;
 
-  // A squad that is left alone does these two by itself.
+  // advance() calls these two whenever the group has no match.
   void open(MatchOpened opened);
   void join(const std::string& match_id);
 
   // It costs one comparison unless something is due.
   void advance(Clock::time_point now) {
-    if (now >= wake_) wake(now);
+    if (now >= next_update_) update(now);
   }
-  // Its bots leave for good.
-  void dismiss();
+  // Its clients leave for good.
+  void stop();
   void abandon(Clock::time_point now);
 
-  [[nodiscard]] int count(Bot::State state) const;
-  // Some bot is connected, or is about to be.
+  [[nodiscard]] int count(SimulatedClient::State state) const;
+  // Some client is connected, or is about to be.
   [[nodiscard]] bool is_active() const;
-  // No bot is left to play.
+  // No client is left to play.
   [[nodiscard]] bool has_failed() const;
 
  private:
-  void wake(Clock::time_point now);
-  void move_on(Clock::time_point now);
+  void update(Clock::time_point now);
+  void open_next_match(Clock::time_point now);
 
-  Trial& trial_;
+  RunContext& context_;
   int number_;
-  Url server_;  // which its bots refer to
-  std::deque<Bot> bots_;
-  Clock::time_point wake_;
+  Url server_;  // which its clients refer to
+  std::deque<SimulatedClient> clients_;
+  Clock::time_point next_update_;
   Clock::time_point joined_;
   std::uint64_t matches_ = 0;  // that it has joined
-  bool dismissed_ = false;
+  bool stopped_ = false;
   bool opening_ = false;
-  int failed_openings_ = 0;  // in a row
-  std::size_t detours_ = 0;  // servers that it has passed over for this opening
-  Clock::time_point next_opening_;
+  int failed_opens_ = 0;             // in a row
+  std::size_t servers_skipped_ = 0;  // while opening the present match
+  Clock::time_point next_open_;
 };
 
 }  // namespace redoubt::loadtest

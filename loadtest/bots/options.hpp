@@ -1,4 +1,4 @@
-// What one run is given: a load, the servers to put it on, and the way in to them.
+// The options of one run: its scenario, its servers and their credentials.
 #pragma once
 
 #include <functional>
@@ -16,14 +16,14 @@ using client::Url;
 
 struct Options {
   Scenario scenario;
-  std::vector<Url> servers;  // matches are dealt out to them in turn; none asks for a local one
+  std::vector<Url> servers;  // used round-robin; if empty, a local server is started
   std::vector<Url> ops;      // whose metrics are scraped
   client::Trust trust;
   std::string password;
   std::string load_test_token;
   std::string version;  // of this program
   // May be empty. It gets what each second added, and the clients who are playing at its end.
-  std::function<void(const Tally& second, int clients)> on_second;
+  std::function<void(const Stats& second, int clients)> on_second;
 };
 
 }  // namespace redoubt::loadtest

@@ -21,12 +21,12 @@ Headers token_header(const Options& options) {
   return {{"X-Load-Test-Token", options.load_test_token}};
 }
 
-std::string order_of(const MatchPlan& match, std::uint64_t seed) {
-  Json order{{"seed", seed}};
-  if (!match.map.empty()) order["map"] = match.map;
-  if (!match.rules.empty()) order["rules"] = match.rules;
-  if (match.enemies) order["enemies"] = *match.enemies;
-  return order.dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string match_request_body(const MatchPlan& match, std::uint64_t seed) {
+  Json body{{"seed", seed}};
+  if (!match.map.empty()) body["map"] = match.map;
+  if (!match.rules.empty()) body["rules"] = match.rules;
+  if (match.enemies) body["enemies"] = *match.enemies;
+  return body.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 // Empty, unless the body is JSON with a string there.
@@ -48,10 +48,10 @@ Result<std::string> match_id_in(const Result<client::HttpResponse>& response, co
                           : escape_for_terminal(why));
 }
 
-Presence presence_in(const Result<client::HttpResponse>& response) {
-  if (!response) return Presence::unreachable;
+ServerState server_state_in(const Result<client::HttpResponse>& response) {
+  if (!response) return ServerState::unreachable;
   const bool drains = string_at(response->body, "/error/code") == "draining";
-  return drains ? Presence::draining : Presence::serving;
+  return drains ? ServerState::draining : ServerState::serving;
 }
 
 }  // namespace
@@ -60,14 +60,14 @@ void open_match(boost::asio::io_context& io, const Url& server, const Options& o
                 std::uint64_t seed, MatchOpened opened) {
   client::HttpRequest request{.method = "POST",
                               .path = "/api/matches",
-                              .body = order_of(options.scenario.match, seed),
+                              .body = match_request_body(options.scenario.match, seed),
                               .headers = token_header(options),
                               .trust = options.trust};
   if (!options.password.empty())
     request.headers.emplace_back("Authorization", "Bearer " + percent_encode(options.password));
   client::fetch(io, server, std::move(request),
                 [server, opened = std::move(opened)](const Result<client::HttpResponse>& response) {
-                  opened(match_id_in(response, server), presence_in(response));
+                  opened(match_id_in(response, server), server_state_in(response));
                 });
 }
 

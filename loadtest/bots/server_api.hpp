@@ -1,4 +1,4 @@
-// How a load test gets in to a server: the call that opens a match, and the address of its socket.
+// The HTTP request that opens a match, and the address of a server's WebSocket.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,10 @@
 
 namespace redoubt::loadtest {
 
-enum class Presence : std::uint8_t { serving, draining, unreachable };
+enum class ServerState : std::uint8_t { serving, draining, unreachable };
 
 // Gets the new match's id. It is called once, on the io_context.
-using MatchOpened = std::function<void(const Result<std::string>& id, Presence server)>;
+using MatchOpened = std::function<void(const Result<std::string>& id, ServerState server)>;
 
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
                 std::uint64_t seed, MatchOpened opened);

@@ -11,9 +11,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Clock::duration kLookPeriod = 1s;
-constexpr Clock::duration kReturnPause = 1s;
-constexpr int kReturnTries = 5;
+constexpr Clock::duration kViewPeriod = 1s;
+constexpr Clock::duration kReconnectDelay = 1s;
+constexpr int kReconnectTries = 5;
 // Small, so that a slow reader's backlog soon reaches the server.
 constexpr int kSlowReceiveBufferBytes = 4096;
 
@@ -23,228 +23,229 @@ Clock::duration scaled(Clock::duration span, double factor) {
 
 }  // namespace
 
-void Bot::join(const std::string& match_id) {
-  visit_ = std::make_unique<Visit>();
-  visit_->match_id = match_id;
-  dial();
+void SimulatedClient::join(const std::string& match_id) {
+  session_ = std::make_unique<Session>();
+  session_->match_id = match_id;
+  connect();
 }
 
-// A socket that is still open is dropped without a word, as by a network.
-void Bot::dial() {
+// A socket that is still open is dropped with no close frame, as in a network failure.
+void SimulatedClient::connect() {
   state_ = State::joining;
   paused_ = false;
-  Visit& visit = *visit_;
-  visit.dialled = Clock::now();
-  visit.goodbye.clear();
-  client::Address address = socket_address(server_, trial_.options);
-  if (casting_.part == Part::slow_reader) address.receive_buffer_bytes = kSlowReceiveBufferBytes;
-  visit.connection = std::make_unique<client::Connection>(
-      trial_.io, std::move(address),
-      client::Handlers{.on_message = [this](auto bytes) { receive(bytes); },
-                       .on_close = [this](const auto& error) { closed(error); }});
-  const bool watches = !plays() && casting_.part != Part::usher;
-  visit.connection->send(client::hello_message(
-      visit.match_id, "bot " + std::to_string(casting_.number), watches, /*colour=*/255,
-      {.token = visit.token, .password = trial_.options.password}));
+  Session& session = *session_;
+  session.connected_at = Clock::now();
+  session.goodbye.clear();
+  client::Address address = socket_address(server_, context_.options);
+  if (spec_.role == Role::slow_reader) address.receive_buffer_bytes = kSlowReceiveBufferBytes;
+  session.connection = std::make_unique<client::Connection>(
+      context_.io, std::move(address),
+      client::Handlers{.on_message = [this](auto bytes) { on_message(bytes); },
+                       .on_close = [this](const auto& error) { on_close(error); }});
+  const bool is_spectator = !is_player() && spec_.role != Role::starter;
+  session.connection->send(client::hello_message(
+      session.match_id, "bot " + std::to_string(spec_.number), is_spectator, /*colour=*/255,
+      {.token = session.token, .password = context_.options.password}));
 }
 
-Clock::time_point Bot::advance(Clock::time_point now) {
-  if (state_ == State::away && now >= visit_->dialled + kReturnPause) dial();
+Clock::time_point SimulatedClient::advance(Clock::time_point now) {
+  if (state_ == State::disconnected && now >= session_->connected_at + kReconnectDelay) connect();
   if (state_ != State::playing) return state_ == State::joining ? now : Clock::time_point::max();
 
-  if (!is_done() && now >= trial_.start) {
+  if (!is_done() && now >= context_.start) {
     if (!schedule_) schedule_ = first_schedule();
-    keep_schedule(*schedule_, now);
+    run_schedule(*schedule_, now);
   }
-  if (!is_done() && now < trial_.end) return schedule_ ? schedule_->turn : now;
-  if (state_ == State::playing && visit_->unanswered.empty()) {
+  if (!is_done() && now < context_.end) return schedule_ ? schedule_->command : now;
+  if (state_ == State::playing && session_->unanswered.empty()) {
     state_ = State::leaving;
-    visit_->connection->close();
+    session_->connection->close();
   }
   return now;
 }
 
-void Bot::recall() {
-  if (visit_) visit_->recalled = true;
+void SimulatedClient::request_leave() {
+  if (session_) session_->wants_to_leave = true;
 }
 
-void Bot::abandon(Clock::time_point now) {
-  if (!visit_) return;
-  if (state_ == State::playing) trial_.tally.snapshot_gap.record(now - visit_->last_snapshot);
-  give_up(visit_->has_played ? "the server stopped answering" : "no Welcome and Snapshot came",
+void SimulatedClient::abandon(Clock::time_point now) {
+  if (!session_) return;
+  if (state_ == State::playing) context_.stats.snapshot_gap.record(now - session_->last_snapshot);
+  give_up(session_->has_joined ? "the server stopped answering" : "no Welcome and Snapshot came",
           now);
 }
 
-bool Bot::plays() const {
-  return casting_.part == Part::player || casting_.part == Part::reconnector;
+bool SimulatedClient::is_player() const {
+  return spec_.role == Role::player || spec_.role == Role::reconnector;
 }
 
-bool Bot::is_done() const {
-  const wire::Phase phase = visit_->world.status().phase;
-  return casting_.part == Part::usher || visit_->recalled || phase == wire::Phase::Won ||
+bool SimulatedClient::is_done() const {
+  const wire::Phase phase = session_->world.status().phase;
+  return spec_.role == Role::starter || session_->wants_to_leave || phase == wire::Phase::Won ||
          phase == wire::Phase::Lost;
 }
 
-Random Bot::random(std::uint64_t purpose) const {
-  return Random(trial_.options.scenario.seed, casting_.number, purpose);
+Random SimulatedClient::random(std::uint64_t purpose) const {
+  return Random(context_.options.scenario.seed, spec_.number, purpose);
 }
 
-Clock::duration Bot::turn_period() const {
-  return scaled(1s, 1.0 / trial_.options.scenario.match.commands_per_second);
+Clock::duration SimulatedClient::command_period() const {
+  return scaled(1s, 1.0 / context_.options.scenario.match.commands_per_second);
 }
 
-Bot::Schedule Bot::first_schedule() const {
-  const Mix& mix = trial_.options.scenario.mix;
-  // One who comes during the run starts from its arrival.
+SimulatedClient::Schedule SimulatedClient::first_schedule() const {
+  const Mix& mix = context_.options.scenario.mix;
+  // A client that joins during the run starts its schedule when it joins.
   const Clock::time_point origin =
-      visit_->dialled < trial_.start ? trial_.start : visit_->last_snapshot;
-  const Clock::duration quirk_period = plays() ? mix.reconnect_every : mix.read_pause;
-  return {plays() ? origin + scaled(turn_period(), casting_.phase) : Clock::time_point::max(),
-          origin + scaled(kLookPeriod, casting_.phase),
-          origin + scaled(quirk_period, random(UINT64_MAX).unit())};
+      session_->connected_at < context_.start ? context_.start : session_->last_snapshot;
+  const Clock::duration disruption_period = is_player() ? mix.reconnect_every : mix.read_pause;
+  return {is_player() ? origin + scaled(command_period(), spec_.phase) : Clock::time_point::max(),
+          origin + scaled(kViewPeriod, spec_.phase),
+          origin + scaled(disruption_period, random(UINT64_MAX).unit())};
 }
 
-void Bot::keep_schedule(Schedule& next, Clock::time_point now) {
-  Visit& visit = *visit_;
-  const Clock::time_point first_turn = next.turn;
-  for (; next.turn <= now && next.turn < trial_.end; next.turn += turn_period()) {
-    send(visit.builder->next_move(visit.world, ++sequence_), next.turn);
-    ++trial_.tally.commands;
+void SimulatedClient::run_schedule(Schedule& next, Clock::time_point now) {
+  Session& session = *session_;
+  const Clock::time_point first_command = next.command;
+  for (; next.command <= now && next.command < context_.end; next.command += command_period()) {
+    send(session.builder->next_move(session.world, ++sequence_), next.command);
+    ++context_.stats.commands;
   }
-  if (now >= trial_.end) return;
+  if (now >= context_.end) return;
 
-  if (now >= next.look) {
-    next.look = std::max(next.look + kLookPeriod, now);
-    if (visit.camera->follow(visit.world))
-      visit.connection->send(client::view_message(visit.camera->min(), visit.camera->max()));
+  if (now >= next.view) {
+    next.view = std::max(next.view + kViewPeriod, now);
+    if (session.camera->follow(session.world))
+      session.connection->send(client::view_message(session.camera->min(), session.camera->max()));
   }
-  if (now < next.quirk) return;
-  const Mix& mix = trial_.options.scenario.mix;
-  if (casting_.part == Part::slow_reader) {
-    next.quirk = now + mix.read_pause;
+  if (now < next.disruption) return;
+  const Mix& mix = context_.options.scenario.mix;
+  if (spec_.role == Role::slow_reader) {
+    next.disruption = now + mix.read_pause;
     paused_ = !paused_;
-    visit.connection->pause_reading(paused_);
-  } else if (casting_.part == Part::reconnector && next.turn != first_turn) {
+    session.connection->pause_reading(paused_);
+  } else if (spec_.role == Role::reconnector && next.command != first_command) {
     // Just after a command, which is the hardest moment: the server may or may not have it.
-    next.quirk += mix.reconnect_every;
-    dial();
+    next.disruption += mix.reconnect_every;
+    connect();
   }
 }
 
-void Bot::send(Move move, Clock::time_point due) {
-  visit_->connection->send(move.message);
-  visit_->unanswered[sequence_] = {std::move(move), due};
+void SimulatedClient::send(Move move, Clock::time_point due) {
+  session_->connection->send(move.message);
+  session_->unanswered[sequence_] = {std::move(move), due};
 }
 
-void Bot::receive(std::span<const std::uint8_t> bytes) {
+void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
   const Clock::time_point now = Clock::now();
-  trial_.tally.bytes_received += bytes.size();
-  const Result<const wire::ServerMessage*> message = visit_->world.apply(bytes);
+  context_.stats.bytes_received += bytes.size();
+  const Result<const wire::ServerMessage*> message = session_->world.apply(bytes);
   if (!message) {
     give_up(message.error().message(), now);
   } else if ((*message)->body_as_Snapshot() != nullptr) {
-    saw_snapshot(now);
+    on_snapshot(now);
   } else if (const wire::Answer* answer = (*message)->body_as_Answer()) {
-    answered(*answer, now);
+    on_answer(*answer, now);
   } else if (const wire::Welcome* welcome = (*message)->body_as_Welcome()) {
-    welcomed(*welcome);
+    on_welcome(*welcome);
   } else if (const wire::Goodbye* goodbye = (*message)->body_as_Goodbye()) {
-    visit_->goodbye = escape_for_terminal(flatbuffers::GetString(goodbye->message()));
+    session_->goodbye = escape_for_terminal(flatbuffers::GetString(goodbye->message()));
   }
 }
 
-void Bot::welcomed(const wire::Welcome& welcome) {
-  Visit& visit = *visit_;
-  visit.token = flatbuffers::GetString(welcome.token());
-  for (const auto& [sequence, pending] : visit.unanswered)
-    visit.connection->send(pending.move.message);
+void SimulatedClient::on_welcome(const wire::Welcome& welcome) {
+  Session& session = *session_;
+  session.token = flatbuffers::GetString(welcome.token());
+  for (const auto& [sequence, pending] : session.unanswered)
+    session.connection->send(pending.move.message);
 
-  if (!visit.camera) {
-    const Scenario& scenario = trial_.options.scenario;
-    visit.camera.emplace(*welcome.map(), scenario.match.view_m, casting_.number);
-    if (casting_.starts) send({Move::Kind::start, client::start_message(++sequence_)}, {});
-    if (plays()) {
+  if (!session.camera) {
+    const Scenario& scenario = context_.options.scenario;
+    session.camera.emplace(*welcome.map(), scenario.match.view_m, spec_.number);
+    if (spec_.starts) send({Move::Kind::start, client::start_message(++sequence_)}, {});
+    if (is_player()) {
       const auto [sites, is_new] =
-          trial_.sites.try_emplace(server_.text() + "/" + welcome.map()->name()->str());
-      if (Random order(scenario.seed); is_new) sites->second = survey(*welcome.map(), order);
-      visit.builder.emplace(*welcome.rules(), sites->second, random(sequence_),
-                            trial_.options.scenario.match.build_share);
+          context_.sites.try_emplace(server_.text() + "/" + welcome.map()->name()->str());
+      if (Random order(scenario.seed); is_new)
+        sites->second = find_build_sites(*welcome.map(), order);
+      session.builder.emplace(*welcome.rules(), sites->second, random(sequence_),
+                              context_.options.scenario.match.build_share);
     }
   }
-  visit.connection->send(client::view_message(visit.camera->min(), visit.camera->max()));
+  session.connection->send(client::view_message(session.camera->min(), session.camera->max()));
 }
 
-void Bot::saw_snapshot(Clock::time_point now) {
-  Visit& visit = *visit_;
-  Tally& tally = trial_.tally;
-  const client::Counts& counts = visit.world.counts();
-  const client::Counts before = std::exchange(visit.counted, counts);
-  const Clock::time_point last = std::exchange(visit.last_snapshot, now);
+void SimulatedClient::on_snapshot(Clock::time_point now) {
+  Session& session = *session_;
+  Stats& stats = context_.stats;
+  const client::Counts& counts = session.world.counts();
+  const client::Counts before = std::exchange(session.counted, counts);
+  const Clock::time_point last = std::exchange(session.last_snapshot, now);
   const bool is_first = state_ == State::joining;
-  const bool is_return = is_first && std::exchange(visit.has_played, true);
+  const bool is_reconnect = is_first && std::exchange(session.has_joined, true);
   if (is_first) {
     state_ = State::playing;
-    visit.failed_returns = 0;
+    session.failed_reconnects = 0;
   }
-  tally.desyncs += counts.desyncs - before.desyncs;
-  if (casting_.part == Part::usher) return;
+  stats.desyncs += counts.desyncs - before.desyncs;
+  if (spec_.role == Role::starter) return;
 
-  ++tally.snapshots;
-  tally.enemy_updates += counts.enemy_updates - before.enemy_updates;
+  ++stats.snapshots;
+  stats.enemy_updates += counts.enemy_updates - before.enemy_updates;
   if (is_first) {
-    tally.join_latency.record(now - visit.dialled);
-    if (is_return) ++tally.reconnects;
-    if (!std::exchange(counted_, true)) ++tally.clients;
-  } else if (now >= trial_.start && casting_.part != Part::slow_reader) {
-    tally.snapshot_gap.record(now - last);
+    stats.join_latency.record(now - session.connected_at);
+    if (is_reconnect) ++stats.reconnects;
+    if (!std::exchange(counted_, true)) ++stats.clients;
+  } else if (now >= context_.start && spec_.role != Role::slow_reader) {
+    stats.snapshot_gap.record(now - last);
   }
 }
 
-void Bot::answered(const wire::Answer& answer, Clock::time_point now) {
+void SimulatedClient::on_answer(const wire::Answer& answer, Clock::time_point now) {
   using enum Move::Kind;
-  Tally& tally = trial_.tally;
-  const auto pending = visit_->unanswered.extract(answer.sequence());
+  Stats& stats = context_.stats;
+  const auto pending = session_->unanswered.extract(answer.sequence());
   if (!pending) {
-    tally.add_error("an Answer came for no command that was waiting");
+    stats.add_error("an Answer came for no command that was waiting");
     return;
   }
   const auto& [move, due] = pending.mapped();
   if (move.kind == start) return;
-  tally.command_latency.record(now - due);
-  visit_->builder->learn(move, answer);
-  if (answer.refusal() != wire::Refusal::Accepted || move.kind == aim) return;
-  ++(move.kind == chat      ? tally.chats_accepted
-     : move.kind == upgrade ? tally.upgrades_accepted
-                            : tally.builds_accepted);
+  stats.command_latency.record(now - due);
+  session_->builder->on_answer(move, answer);
+  if (answer.refusal() != wire::Refusal::Accepted || move.kind == set_priority) return;
+  ++(move.kind == chat      ? stats.chats_accepted
+     : move.kind == upgrade ? stats.upgrades_accepted
+                            : stats.builds_accepted);
 }
 
-void Bot::closed(const std::optional<Error>& error) {
-  Visit& visit = *visit_;
+void SimulatedClient::on_close(const std::optional<Error>& error) {
+  Session& session = *session_;
   if (state_ == State::leaving) {
-    visit_.reset();
+    session_.reset();
     state_ = State::idle;
     return;
   }
-  std::string why = visit.goodbye;
+  std::string why = session.goodbye;
   if (why.empty()) why = error ? error->message() : "the server closed the socket";
-  if (!visit.has_played) {
+  if (!session.has_joined) {
     give_up("could not join: " + why, Clock::now());
-  } else if (state_ == State::joining && ++visit.failed_returns == kReturnTries) {
+  } else if (state_ == State::joining && ++session.failed_reconnects == kReconnectTries) {
     give_up("could not return: " + why, Clock::now());
   } else {
-    if (state_ == State::playing) trial_.tally.add_disconnect(why);
-    state_ = State::away;
+    if (state_ == State::playing) context_.stats.add_disconnect(why);
+    state_ = State::disconnected;
   }
 }
 
 // A command that was never answered has waited at least this long.
-void Bot::give_up(const std::string& why, Clock::time_point now) {
-  for (const auto& [sequence, pending] : visit_->unanswered) {
+void SimulatedClient::give_up(const std::string& why, Clock::time_point now) {
+  for (const auto& [sequence, pending] : session_->unanswered) {
     if (pending.move.kind != Move::Kind::start)
-      trial_.tally.command_latency.record(now - pending.due);
+      context_.stats.command_latency.record(now - pending.due);
   }
-  trial_.tally.add_error(why);
-  visit_.reset();
+  context_.stats.add_error(why);
+  session_.reset();
   state_ = State::failed;
 }
 

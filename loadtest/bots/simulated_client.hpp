@@ -1,5 +1,5 @@
-// One simulated client. It outlasts its sockets and its matches, so its schedule of commands never
-// has a gap: a turn that it could not take on time is taken late, and timed from when it was due.
+// One simulated client. It lives across reconnections and matches, so its command schedule has no
+// gaps: a command that could not be sent on time is sent late, and timed from when it was due.
 #pragma once
 
 #include <cstdint>
@@ -17,61 +17,61 @@
 
 namespace redoubt::loadtest {
 
-// What the bots of a run share. One thread runs them all.
-struct Trial {
+// What the clients of a run share. One thread runs them all.
+struct RunContext {
   boost::asio::io_context& io;
   const Options& options;
-  Tally tally;  // of the present second
-  // From the start of the warm-up to the end. Neither is set until the first bots have joined.
+  Stats stats;  // of the present second
+  // From the start of the warm-up to the end. Neither is set until the first clients have joined.
   Clock::time_point start = Clock::time_point::max();
   Clock::time_point end = Clock::time_point::max();
   // By server and map. A survey takes milliseconds, which is too long to repeat for every bot.
-  std::map<std::string, std::vector<Site>> sites;
-  std::set<std::string> proven;  // the servers that have opened a match
+  std::map<std::string, std::vector<BuildSite>> sites;
+  std::set<std::string> known_good_servers;  // the servers that have opened a match
 };
 
-enum class Part : std::uint8_t {
+enum class Role : std::uint8_t {
   player,
   reconnector,  // a player who keeps dropping its socket, and returning to its seat
   spectator,
   slow_reader,  // a spectator who reads only half of the time
-  usher,        // starts a match that has no players and leaves, since a spectator cannot
+  starter,      // starts a match that has no players and leaves, since a spectator cannot
 };
 
-struct Casting {
+struct ClientSpec {
   int number = 0;  // within the run
-  Part part = Part::player;
+  Role role = Role::player;
   bool starts = false;  // sends Start
-  double phase = 0;     // of its turns within their period, so that bots do not move in step
+  double phase = 0;     // offset within the command period, so that clients do not send in step
 };
 
-class Bot {
+class SimulatedClient {
  public:
   enum class State : std::uint8_t {
     idle,
     joining,  // until its first snapshot
     playing,
-    away,  // it lost its socket, and will try again
+    disconnected,  // it lost its socket, and will try again
     leaving,
     failed,
   };
 
-  Bot(Trial& trial, const Url& server, Casting casting)
-      : trial_(trial), server_(server), casting_(casting) {}
-  Bot(const Bot&) = delete;
-  Bot& operator=(const Bot&) = delete;
+  SimulatedClient(RunContext& context, const Url& server, ClientSpec spec)
+      : context_(context), server_(server), spec_(spec) {}
+  SimulatedClient(const SimulatedClient&) = delete;
+  SimulatedClient& operator=(const SimulatedClient&) = delete;
 
   void join(const std::string& match_id);
   // Does all that is due, however late, and leaves once the match or the run is over. Returns when
-  // its next turn is due, or `now` while it cannot tell.
+  // its next command is due, or `now` while it cannot tell.
   Clock::time_point advance(Clock::time_point now);
-  // It leaves as soon as its commands are answered.
-  void recall();
-  // Gives up on whatever the server still owes it.
+  // The client leaves as soon as its commands are answered.
+  void request_leave();
+  // Stops waiting for the server, and counts an error if it was still in a match.
   void abandon(Clock::time_point now);
 
   [[nodiscard]] State state() const { return state_; }
-  [[nodiscard]] bool is_connected() const { return visit_ != nullptr; }
+  [[nodiscard]] bool is_connected() const { return session_ != nullptr; }
   [[nodiscard]] bool is_between_matches() const { return state_ == State::idle && counted_; }
 
  private:
@@ -80,8 +80,8 @@ class Bot {
     Clock::time_point due;
   };
 
-  // What lasts for one match.
-  struct Visit {
+  // The state for one match, kept across reconnections.
+  struct Session {
     std::string match_id;
     std::string token;
     std::unique_ptr<client::Connection> connection;
@@ -90,42 +90,42 @@ class Bot {
     std::optional<Builder> builder;
     std::optional<Camera> camera;
     std::map<std::uint32_t, Pending> unanswered;  // by sequence
-    Clock::time_point dialled;
+    Clock::time_point connected_at;
     Clock::time_point last_snapshot;
     std::string goodbye;
-    bool has_played = false;
-    bool recalled = false;
-    int failed_returns = 0;  // in a row
+    bool has_joined = false;
+    bool wants_to_leave = false;
+    int failed_reconnects = 0;  // in a row
   };
 
-  // When each habit is next due.
+  // When each periodic action is next due.
   struct Schedule {
-    Clock::time_point turn;
-    Clock::time_point look;
-    Clock::time_point quirk;  // a reconnection, or a change between reading and not
+    Clock::time_point command;
+    Clock::time_point view;
+    Clock::time_point disruption;  // a reconnection, or pausing or resuming reads
   };
 
-  [[nodiscard]] bool plays() const;
+  [[nodiscard]] bool is_player() const;
   [[nodiscard]] bool is_done() const;
   [[nodiscard]] Random random(std::uint64_t purpose) const;
-  [[nodiscard]] Clock::duration turn_period() const;
+  [[nodiscard]] Clock::duration command_period() const;
   [[nodiscard]] Schedule first_schedule() const;
 
-  void dial();
-  void keep_schedule(Schedule& next, Clock::time_point now);
+  void connect();
+  void run_schedule(Schedule& next, Clock::time_point now);
   void send(Move move, Clock::time_point due);
-  void receive(std::span<const std::uint8_t> bytes);
-  void welcomed(const wire::Welcome& welcome);
-  void saw_snapshot(Clock::time_point now);
-  void answered(const wire::Answer& answer, Clock::time_point now);
-  void closed(const std::optional<Error>& error);
+  void on_message(std::span<const std::uint8_t> bytes);
+  void on_welcome(const wire::Welcome& welcome);
+  void on_snapshot(Clock::time_point now);
+  void on_answer(const wire::Answer& answer, Clock::time_point now);
+  void on_close(const std::optional<Error>& error);
   void give_up(const std::string& why, Clock::time_point now);
 
-  Trial& trial_;
+  RunContext& context_;
   const Url& server_;
-  Casting casting_;
+  ClientSpec spec_;
   State state_ = State::idle;
-  std::unique_ptr<Visit> visit_;
+  std::unique_ptr<Session> session_;
   std::optional<Schedule> schedule_;
   std::uint32_t sequence_ = 0;
   bool paused_ = false;

@@ -20,35 +20,35 @@ template <class Value>
 struct Exported {
   const char* name;
   const char* help;
-  Value Tally::* member;
+  Value Stats::* member;
 };
 
 constexpr auto kCounters = std::to_array<Exported<std::uint64_t>>({
-    {"commands_total", "Commands that bots sent.", &Tally::commands},
-    {"builds_accepted_total", "Builds and sales that were accepted.", &Tally::builds_accepted},
-    {"snapshots_total", "Snapshots that bots decoded.", &Tally::snapshots},
-    {"received_bytes_total", "WebSocket payload that bots received.", &Tally::bytes_received},
-    {"errors_total", "Failed joins, unreadable messages and stray answers.", &Tally::errors},
-    {"disconnects_total", "Connections that ended before the bot left.", &Tally::disconnects},
-    {"desyncs_total", "Records that were malformed or failed their checksum.", &Tally::desyncs},
+    {"commands_total", "Commands that bots sent.", &Stats::commands},
+    {"builds_accepted_total", "Builds and sales that were accepted.", &Stats::builds_accepted},
+    {"snapshots_total", "Snapshots that bots decoded.", &Stats::snapshots},
+    {"received_bytes_total", "WebSocket payload that bots received.", &Stats::bytes_received},
+    {"errors_total", "Failed joins, unreadable messages and stray answers.", &Stats::errors},
+    {"disconnects_total", "Connections that ended before the bot left.", &Stats::disconnects},
+    {"desyncs_total", "Records that were malformed or failed their checksum.", &Stats::desyncs},
 });
 
-constexpr auto kHistograms = std::to_array<Exported<Distribution>>({
+constexpr auto kHistograms = std::to_array<Exported<LatencyHistogram>>({
     {"command_latency_seconds", "From a command's due time to its answer.",
-     &Tally::command_latency},
-    {"snapshot_gap_seconds", "Between one client's snapshots.", &Tally::snapshot_gap},
-    {"generator_lag_seconds", "How late the load tester itself ran.", &Tally::generator_lag},
+     &Stats::command_latency},
+    {"snapshot_gap_seconds", "Between one client's snapshots.", &Stats::snapshot_gap},
+    {"generator_lag_seconds", "How late the load tester itself ran.", &Stats::generator_lag},
 });
 
 // Dense round one tick of 33 ms, and round the 67 ms between snapshots.
 constexpr std::array kBoundsS{0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.065,
                               0.07,  0.08,  0.1,   0.15, 0.25, 0.5,  1.0,  2.0,  5.0,  10.0};
 
-void observe(prometheus::Histogram& histogram, const Distribution& samples) {
+void observe(prometheus::Histogram& histogram, const LatencyHistogram& samples) {
   std::vector<double> counts(kBoundsS.size() + 1);
-  for (std::size_t bucket = 0; bucket < Distribution::kBuckets; ++bucket) {
+  for (std::size_t bucket = 0; bucket < LatencyHistogram::kBuckets; ++bucket) {
     if (samples.buckets[bucket] == 0) continue;
-    const double edge_s = Distribution::upper_edge_ms(bucket) / 1000;
+    const double edge_s = LatencyHistogram::upper_edge_ms(bucket) / 1000;
     counts[std::ranges::lower_bound(kBoundsS, edge_s) - kBoundsS.begin()] +=
         static_cast<double>(samples.buckets[bucket]);
   }
@@ -103,7 +103,7 @@ Result<std::string> Exporter::listen(const std::string& address) {
   return "http://" + endpoint.text() + "/metrics";
 }
 
-void Exporter::add(const Tally& second, int clients) {
+void Exporter::add(const Stats& second, int clients) {
   series_->clients->Set(clients);
   for (std::size_t i = 0; i < kCounters.size(); ++i)
     series_->counters[i]->Increment(static_cast<double>(second.*kCounters[i].member));

@@ -18,7 +18,7 @@ class Exporter {
 
   // On HOST:PORT, where port 0 picks a free one. Returns the URL of the metrics.
   [[nodiscard]] Result<std::string> listen(const std::string& address);
-  void add(const Tally& second, int clients);
+  void add(const Stats& second, int clients);
 
  private:
   struct Series;

@@ -12,11 +12,11 @@ constexpr double kGrowth = 1.01;
 
 }  // namespace
 
-double Distribution::upper_edge_ms(std::size_t bucket) {
+double LatencyHistogram::upper_edge_ms(std::size_t bucket) {
   return kFirstEdgeMs * std::pow(kGrowth, static_cast<double>(bucket));
 }
 
-void Distribution::record(Clock::duration sample) {
+void LatencyHistogram::record(Clock::duration sample) {
   const double ms = std::chrono::duration<double, std::milli>(sample).count();
   const double bucket = std::ceil(std::log(std::max(ms / kFirstEdgeMs, 1.0)) / std::log(kGrowth));
   ++buckets.at(std::min(static_cast<std::size_t>(bucket), kBuckets - 1));
@@ -24,18 +24,18 @@ void Distribution::record(Clock::duration sample) {
   max_ms = std::max(max_ms, ms);
 }
 
-void Distribution::add(const Distribution& other) {
+void LatencyHistogram::add(const LatencyHistogram& other) {
   for (std::size_t bucket = 0; bucket < kBuckets; ++bucket)
     buckets[bucket] += other.buckets[bucket];
   sum_ms += other.sum_ms;
   max_ms = std::max(max_ms, other.max_ms);
 }
 
-std::uint64_t Distribution::count() const {
+std::uint64_t LatencyHistogram::count() const {
   return std::accumulate(buckets.begin(), buckets.end(), std::uint64_t{0});
 }
 
-double Distribution::quantile_ms(double share) const {
+double LatencyHistogram::quantile_ms(double share) const {
   const double rank = share * static_cast<double>(count());
   std::uint64_t seen = 0;
   for (std::size_t bucket = 0; bucket + 1 < kBuckets; ++bucket) {

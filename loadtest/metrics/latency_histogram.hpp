@@ -1,5 +1,5 @@
-// Percentiles of any number of durations, in fixed memory and to within one percent. Two of them
-// add up exactly, which percentiles alone do not.
+// Percentiles of any number of durations, in fixed memory and to within one percent. Histograms
+// can be merged exactly, which percentiles cannot.
 #pragma once
 
 #include <array>
@@ -14,17 +14,18 @@ using Clock = std::chrono::steady_clock;
   return std::chrono::duration<double>(span).count();
 }
 
-struct Distribution {
+struct LatencyHistogram {
   // Each bucket ends one percent above the last, from a microsecond to several hours. Stored
   // reports depend on these edges.
   static constexpr std::size_t kBuckets = 2400;
   [[nodiscard]] static double upper_edge_ms(std::size_t bucket);
 
   void record(Clock::duration sample);
-  void add(const Distribution& other);
+  void add(const LatencyHistogram& other);
 
   [[nodiscard]] std::uint64_t count() const;
-  // What this share of the samples do not exceed. It errs upwards, and is zero without samples.
+  // The value that this share of the samples do not exceed. It errs upwards, and is zero without
+  // samples.
   [[nodiscard]] double quantile_ms(double share) const;
 
   std::array<std::uint64_t, kBuckets> buckets{};

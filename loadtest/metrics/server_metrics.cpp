@@ -72,12 +72,13 @@ struct Timing {
 };
 
 // Those that ran, and those that were skipped.
-double ticks_due(const Samples& growth) {
-  return find(growth, kTicks).value_or(0) + find(growth, "redoubt_ticks_skipped_total").value_or(0);
+double ticks_due(const Samples& increase) {
+  return find(increase, kTicks).value_or(0) +
+         find(increase, "redoubt_ticks_skipped_total").value_or(0);
 }
 
-double late_percent(const Samples& growth) {
-  return 100 * find(growth, "redoubt_ticks_late_total").value_or(0) / ticks_due(growth);
+double late_percent(const Samples& increase) {
+  return 100 * find(increase, "redoubt_ticks_late_total").value_or(0) / ticks_due(increase);
 }
 
 // The first quarter is left out, since caches and lingering matches are still filling then.
@@ -124,10 +125,10 @@ std::vector<std::string> stages_in(const Samples& samples) {
   return stages;
 }
 
-ServerLog::ServerLog(std::string address, double warm_up_s)
+ServerMetrics::ServerMetrics(std::string address, double warm_up_s)
     : report_{.address = std::move(address)}, warm_up_s_(warm_up_s) {}
 
-void ServerLog::add(double at_s, Samples samples) {
+void ServerMetrics::add(double at_s, Samples samples) {
   for_each_label(samples, "redoubt_build_info{version=\"",
                  [&](std::string_view version, double) { report_.version = printable(version); });
   if (const auto bytes = find(samples, "process_resident_memory_bytes"))
@@ -136,54 +137,54 @@ void ServerLog::add(double at_s, Samples samples) {
   if (latest_s_) {
     // A server that has restarted counts from zero again.
     if (find(samples, kTicks) < find(latest_, kTicks)) latest_.clear();
-    Samples growth = samples;
-    for (auto& [series, value] : growth)
+    Samples increase = samples;
+    for (auto& [series, value] : increase)
       value = std::max(0.0, value - find(latest_, series).value_or(0));
-    plot(at_s, at_s - *latest_s_, growth);
+    plot(at_s, at_s - *latest_s_, increase);
     if (*latest_s_ >= warm_up_s_) {
       measured_s_ += at_s - *latest_s_;
-      for (const auto& [series, value] : growth) growth_[series] += value;
+      for (const auto& [series, value] : increase) increase_[series] += value;
     }
   }
   latest_s_ = at_s;
   latest_ = std::move(samples);
 }
 
-void ServerLog::plot(double at_s, double span_s, const Samples& growth) {
+void ServerMetrics::plot(double at_s, double span_s, const Samples& increase) {
   if (span_s < kShortestPlottedS) return;
   const auto put = [&](const std::string& name, double value) {
     report_.timeline[name].push_back({at_s, value});
   };
-  if (const auto cpu_s = find(growth, kCpu)) put("cpu_cores", *cpu_s / span_s);
-  if (ticks_due(growth) == 0) return;
-  put("late_ticks_percent", late_percent(growth));
-  put("tick_ms.mean", Timing{growth}.mean_ms());
-  put("tick_ms.p99", Timing{growth}.p99_ms());
-  for (const std::string& stage : stages_in(growth))
-    put("stage_ms." + stage, Timing{growth, stage}.mean_ms());
+  if (const auto cpu_s = find(increase, kCpu)) put("cpu_cores", *cpu_s / span_s);
+  if (ticks_due(increase) == 0) return;
+  put("late_ticks_percent", late_percent(increase));
+  put("tick_ms.mean", Timing{increase}.mean_ms());
+  put("tick_ms.p99", Timing{increase}.p99_ms());
+  for (const std::string& stage : stages_in(increase))
+    put("stage_ms." + stage, Timing{increase, stage}.mean_ms());
 }
 
-ServerReport ServerLog::report() const {
+ServerReport ServerMetrics::report() const {
   ServerReport report = report_;
   std::map<std::string, double>& figures = report.figures;
   if (const auto threads = find(latest_, "redoubt_threads")) figures["threads"] = *threads;
-  if (const auto cpu_s = find(growth_, kCpu); cpu_s && measured_s_ > 0)
+  if (const auto cpu_s = find(increase_, kCpu); cpu_s && measured_s_ > 0)
     figures["cpu_cores"] = *cpu_s / measured_s_;
   if (const auto memory = report.timeline.find("memory_mb"); memory != report.timeline.end()) {
     const std::vector<ChartPoint>& points = memory->second;
     add_memory_figures(
         {std::ranges::lower_bound(points, warm_up_s_, {}, &ChartPoint::x), points.end()}, figures);
   }
-  if (ticks_due(growth_) == 0) return report;
+  if (ticks_due(increase_) == 0) return report;
 
   const auto add_timing = [&](const std::string& key, const Timing& timing) {
     figures[key + ".mean"] = timing.mean_ms();
     figures[key + ".p99"] = timing.p99_ms();
   };
-  figures["late_ticks_percent"] = late_percent(growth_);
-  add_timing("tick_ms", {growth_});
-  for (const std::string& stage : stages_in(growth_))
-    add_timing("stage_ms." + stage, {growth_, stage});
+  figures["late_ticks_percent"] = late_percent(increase_);
+  add_timing("tick_ms", {increase_});
+  for (const std::string& stage : stages_in(increase_))
+    add_timing("stage_ms." + stage, {increase_, stage});
   return report;
 }
 

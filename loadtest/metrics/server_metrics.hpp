@@ -12,10 +12,10 @@
 
 namespace redoubt::loadtest {
 
-// By name. A point's x is the second of the run, warm-up included, at which its stretch ended.
+// Series by name. A point's x is the end of its interval, in seconds since the warm-up began.
 using Timeline = std::map<std::string, std::vector<ChartPoint>>;
 
-// What a server's own metrics said.
+// The figures derived from one server's metrics.
 struct ServerReport {
   std::string address;  // of its ops listener
   std::string version;
@@ -31,23 +31,23 @@ using Samples = std::map<std::string, double, std::less<>>;
 // Empty unless they are a Redoubt server's.
 [[nodiscard]] std::vector<std::string> stages_in(const Samples& samples);
 
-class ServerLog {
+class ServerMetrics {
  public:
   // Only what happens from `warm_up_s` on is in the figures.
-  ServerLog(std::string address, double warm_up_s);
+  ServerMetrics(std::string address, double warm_up_s);
 
   // In order of time.
   void add(double at_s, Samples samples);
   [[nodiscard]] ServerReport report() const;
 
  private:
-  void plot(double at_s, double span_s, const Samples& growth);
+  void plot(double at_s, double span_s, const Samples& increase);
 
   ServerReport report_;  // without its figures
   double warm_up_s_;
   std::optional<double> latest_s_;
   Samples latest_;
-  Samples growth_;  // of each series, over the measured stretch
+  Samples increase_;  // of each series, since the warm-up
   double measured_s_ = 0;
 };
 

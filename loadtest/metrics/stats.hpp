@@ -1,4 +1,5 @@
-// What bots count. Tallies add up: seconds into a run, and runs into a merged report.
+// The counters and latencies that clients measure. They can be summed: seconds into a run, and runs
+// into a merged report.
 #pragma once
 
 #include <array>
@@ -10,11 +11,11 @@
 
 namespace redoubt::loadtest {
 
-struct Tally {
-  // Were it an aggregate, g++ 12 would warn falsely wherever a list of initialisers leaves one out.
-  Tally();
+struct Stats {
+  // Not an aggregate, because g++ 12 gives a false warning when an initialiser list omits one.
+  Stats();
 
-  std::uint64_t clients = 0;  // who got into a match; one that moves on to the next counts once
+  std::uint64_t clients = 0;  // that joined a match, each counted once
   std::uint64_t matches = 0;  // opened, with those that replaced another
   std::uint64_t errors = 0;
   std::uint64_t disconnects = 0;
@@ -27,50 +28,50 @@ struct Tally {
   std::uint64_t snapshots = 0;
   std::uint64_t bytes_received = 0;
   std::uint64_t enemy_updates = 0;
-  Distribution command_latency;
-  Distribution snapshot_gap;
-  Distribution join_latency;
-  Distribution generator_lag;                     // how late the load tester's own pulses ran
+  LatencyHistogram command_latency;
+  LatencyHistogram snapshot_gap;
+  LatencyHistogram join_latency;
+  LatencyHistogram generator_lag;                 // how late the load tester's polls ran
   std::map<std::string, std::uint64_t> problems;  // how often each error or disconnect came
 
   void add_error(const std::string& what);
   void add_disconnect(const std::string& why);
-  void add(const Tally& other);
-  // A warm-up excuses slowness, but not faults: only those are added, and who came.
-  void add_warm_up(const Tally& other);
+  void add(const Stats& other);
+  // Adds only what counts during a warm-up: clients, matches and faults.
+  void add_warm_up(const Stats& other);
 
-  [[nodiscard]] bool clients_erred() const { return errors + disconnects + desyncs > 0; }
+  [[nodiscard]] bool has_faults() const { return errors + disconnects + desyncs > 0; }
 };
 
 template <class Value>
-struct TallyField {
+struct StatsField {
   const char* key;
-  Value Tally::* member;
+  Value Stats::* member;
   bool counts_in_warm_up = false;
 };
 
-// These two tables are behind the sums, the summary, the thresholds and the JSON.
-inline constexpr auto kCounts = std::to_array<TallyField<std::uint64_t>>({
-    {"clients", &Tally::clients, true},
-    {"matches", &Tally::matches, true},
-    {"errors", &Tally::errors, true},
-    {"disconnects", &Tally::disconnects, true},
-    {"desyncs", &Tally::desyncs, true},
-    {"commands", &Tally::commands},
-    {"builds_accepted", &Tally::builds_accepted},
-    {"upgrades_accepted", &Tally::upgrades_accepted},
-    {"chats_accepted", &Tally::chats_accepted},
-    {"reconnects", &Tally::reconnects},
-    {"snapshots", &Tally::snapshots},
-    {"bytes_received", &Tally::bytes_received},
-    {"enemy_updates", &Tally::enemy_updates},
+// The sums, the summary, the thresholds and the JSON are all driven by these two tables.
+inline constexpr auto kCounts = std::to_array<StatsField<std::uint64_t>>({
+    {"clients", &Stats::clients, true},
+    {"matches", &Stats::matches, true},
+    {"errors", &Stats::errors, true},
+    {"disconnects", &Stats::disconnects, true},
+    {"desyncs", &Stats::desyncs, true},
+    {"commands", &Stats::commands},
+    {"builds_accepted", &Stats::builds_accepted},
+    {"upgrades_accepted", &Stats::upgrades_accepted},
+    {"chats_accepted", &Stats::chats_accepted},
+    {"reconnects", &Stats::reconnects},
+    {"snapshots", &Stats::snapshots},
+    {"bytes_received", &Stats::bytes_received},
+    {"enemy_updates", &Stats::enemy_updates},
 });
 
-inline constexpr auto kTimings = std::to_array<TallyField<Distribution>>({
-    {"command_latency_ms", &Tally::command_latency},
-    {"snapshot_gap_ms", &Tally::snapshot_gap},
-    {"join_latency_ms", &Tally::join_latency},
-    {"generator_lag_ms", &Tally::generator_lag},
+inline constexpr auto kLatencies = std::to_array<StatsField<LatencyHistogram>>({
+    {"command_latency_ms", &Stats::command_latency},
+    {"snapshot_gap_ms", &Stats::snapshot_gap},
+    {"join_latency_ms", &Stats::join_latency},
+    {"generator_lag_ms", &Stats::generator_lag},
 });
 
 }  // namespace redoubt::loadtest

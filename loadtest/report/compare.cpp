@@ -22,7 +22,8 @@ std::string change_between(const Figure& before, const Figure& after) {
   return fmt::format("{:+.1f}%", 100 * ((after.value / before.value) - 1));
 }
 
-std::string dearest_change(const std::vector<Figure>& before, const std::vector<Figure>& after) {
+std::string worst_stage_regression(const std::vector<Figure>& before,
+                                   const std::vector<Figure>& after) {
   std::string finding;
   double most_ms = 0;
   for (const auto& [name, mean_ms, p99_ms] : stage_costs(after)) {
@@ -69,7 +70,8 @@ std::string compare(const Report& before, const Report& after) {
     if (is_detail || (!then.measured && !now.measured)) continue;
     table += comparison_row(now.key, then.text(), now.text(), change_between(then, now));
   }
-  const std::string notes = dearest_change(old_figures, new_figures) + caveats(before, after);
+  const std::string notes =
+      worst_stage_regression(old_figures, new_figures) + caveats(before, after);
   return notes.empty() ? table : table + '\n' + notes;
 }
 

@@ -74,7 +74,7 @@ std::string heading(const Report& report) {
   if (verdict == Verdict::invalid)
     html += element("li", "A load tester lagged, so these figures are not the server's", "invalid");
   for (const std::string& fault : faults_of(report)) html += element("li", fault, "failed");
-  for (const auto& [condition, held, finding] : checks_of(report)) {
+  for (const auto& [condition, held, finding] : threshold_results(report)) {
     if (held)
       html += element("li", fmt::format("threshold {} held: {}", condition, finding), "passed");
   }
@@ -88,9 +88,9 @@ std::string tiles(const Report& report, const std::vector<Figure>& figures) {
     html +=
         fmt::format("<div>{}{:.{}f}{}</div>", element("small", label), figure.value, digits, unit);
   };
-  const Tally& tally = report.tally;
+  const Stats& stats = report.stats;
   tile("Clients", figure_in(figures, "clients"), 0, "");
-  tile("Faults", {.value = static_cast<double>(tally.errors + tally.disconnects + tally.desyncs)},
+  tile("Faults", {.value = static_cast<double>(stats.errors + stats.disconnects + stats.desyncs)},
        0, "");
   tile("Command latency, p99", figure_in(figures, "command_latency_ms.p99"), 1, " ms");
   tile("Late ticks", figure_in(figures, "server.late_ticks_percent"), 2, "%");

@@ -37,9 +37,9 @@ Json json_of(const Timeline& timeline) {
   return json;
 }
 
-Json json_of(const Distribution& samples) {
+Json json_of(const LatencyHistogram& samples) {
   Json buckets = Json::array();
-  for (std::size_t i = 0; i < Distribution::kBuckets; ++i) {
+  for (std::size_t i = 0; i < LatencyHistogram::kBuckets; ++i) {
     if (samples.buckets[i] > 0) buckets.push_back({i, samples.buckets[i]});
   }
   return {{"sum", samples.sum_ms}, {"max", samples.max_ms}, {"buckets", buckets}};
@@ -63,7 +63,9 @@ Json json_of(const ServerReport& server) {
           {"timeline", json_of(server.timeline)}};
 }
 
-Json json_of(const Check& check) { return {{"condition", check.condition}, {"held", check.held}}; }
+Json json_of(const ThresholdResult& check) {
+  return {{"condition", check.condition}, {"held", check.held}};
+}
 
 template <class Item>
 Json json_of(const std::vector<Item>& items) {
@@ -84,7 +86,7 @@ std::string lines_of(const Json& json) {
 
 // Reading
 
-// A value that knows its path. Whatever is amiss throws std::invalid_argument.
+// A value that knows its path. A missing or invalid value throws std::invalid_argument.
 class Node {
  public:
   Node(const Json& json, std::string path) : json_(json), path_(std::move(path)) {}
@@ -162,21 +164,21 @@ Timeline timeline_in(const Node& node) {
   return timeline;
 }
 
-Tally tally_in(const Node& top) {
-  Tally tally;
-  for (const auto& count : kCounts) tally.*count.member = top[count.key].count();
-  for (const auto& [what, times] : top["problems"].entries()) tally.problems[what] = times.count();
-  for (const auto& timing : kTimings) {
+Stats stats_in(const Node& top) {
+  Stats stats;
+  for (const auto& count : kCounts) stats.*count.member = top[count.key].count();
+  for (const auto& [what, times] : top["problems"].entries()) stats.problems[what] = times.count();
+  for (const auto& timing : kLatencies) {
     const Node node = top["histograms"][timing.key];
-    Distribution& samples = tally.*timing.member;
+    LatencyHistogram& samples = stats.*timing.member;
     samples.sum_ms = node["sum"].number();
     samples.max_ms = node["max"].number();
     for (const Node& bucket : node["buckets"].items()) {
       const auto [index, count] = bucket.pair();
-      samples.buckets.at(index.count(Distribution::kBuckets - 1)) = count.count();
+      samples.buckets.at(index.count(LatencyHistogram::kBuckets - 1)) = count.count();
     }
   }
-  return tally;
+  return stats;
 }
 
 ServerReport server_in(const Node& node) {
@@ -194,7 +196,7 @@ Report report_in(const Node& top) {
   Report report{top["scenario"].text(),      top["load"].text(),
                 top["seed"].count(),         top["started_unix_s"].number(0, 1e11),
                 top["warm_up_s"].number(),   top["duration_s"].number(),
-                top["cut_short"].flag(),     tally_in(top),
+                top["cut_short"].flag(),     stats_in(top),
                 timeline_in(top["timeline"])};
   for (const Node& node : top["thresholds"].items())
     report.thresholds.push_back(node["condition"].text());
@@ -239,12 +241,12 @@ std::string to_json(const Report& report) {
     }
     *place = number(figure.value);
   }
-  json["thresholds"] = json_of(checks_of(report));
-  json["problems"] = report.tally.problems;
+  json["thresholds"] = json_of(threshold_results(report));
+  json["problems"] = report.stats.problems;
   json["generators"] = json_of(report.generators);
   json["servers"] = json_of(report.servers);
-  for (const auto& timing : kTimings)
-    json["histograms"][timing.key] = json_of(report.tally.*timing.member);
+  for (const auto& timing : kLatencies)
+    json["histograms"][timing.key] = json_of(report.stats.*timing.member);
   json["timeline"] = json_of(report.timeline);
   return lines_of(json);
 }

@@ -14,7 +14,7 @@ Timeline delayed(Timeline timeline, double delay_s) {
   return timeline;
 }
 
-// Each point of the later series stands for the stretch that it ends, the first from `from_s`.
+// Each point of the later series covers the interval that ends at it. The first starts at `from_s`.
 void overlay(std::vector<ChartPoint>& points, const std::vector<ChartPoint>& later, double from_s,
              bool adds_up) {
   // Runs that end together never do so to the millisecond.
@@ -31,7 +31,7 @@ void overlay(std::vector<ChartPoint>& points, const std::vector<ChartPoint>& lat
 
 void add_later(Report& merged, const Report& later) {
   const double delay_s = later.started_unix_s - merged.started_unix_s;
-  merged.tally.add(later.tally);
+  merged.stats.add(later.stats);
   merged.duration_s = std::max(merged.duration_s, later.duration_s);
   merged.cut_short = merged.cut_short || later.cut_short;
   merged.generators.insert(merged.generators.end(), later.generators.begin(),
@@ -56,7 +56,7 @@ Result<Report> merge(const std::vector<Report>& reports) {
   std::multimap<double, const Report*> by_start;
   std::map<std::string, int> loads;
   for (const Report& report : reports) {
-    if (!runs.emplace(report.started_unix_s, report.tally.bytes_received).second)
+    if (!runs.emplace(report.started_unix_s, report.stats.bytes_received).second)
       return fail("", "two of the reports are of the same run", "give each once");
     by_start.emplace(report.started_unix_s, &report);
     ++loads[report.load];

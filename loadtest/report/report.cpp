@@ -47,10 +47,10 @@ std::vector<Figure> figures_of(const Report& report) {
   std::vector<Figure> figures;
   figures.reserve(kCounts.size());
   for (const auto& count : kCounts)
-    figures.push_back({count.key, static_cast<double>(report.tally.*count.member)});
+    figures.push_back({count.key, static_cast<double>(report.stats.*count.member)});
   figures.push_back({"duration_s", report.duration_s});
-  for (const auto& timing : kTimings) {
-    const Distribution& samples = report.tally.*timing.member;
+  for (const auto& timing : kLatencies) {
+    const LatencyHistogram& samples = report.stats.*timing.member;
     const std::string key = timing.key;
     const bool measured = samples.count() > 0;
     figures.push_back({key + ".p50", samples.quantile_ms(0.5), measured});

@@ -1,4 +1,4 @@
-// What a load test found, and the one list of figures that people, thresholds and JSON all read.
+// The result of a load test, and the list of figures behind its summary, thresholds and JSON.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,7 @@ struct Report {
   double warm_up_s = 0;
   double duration_s = 0;
   bool cut_short = false;
-  Tally tally;
+  Stats stats;
   Timeline timeline;
   std::vector<std::string> thresholds;
   std::vector<Generator> generators;  // more than one after a merge
@@ -41,7 +41,8 @@ struct Report {
 struct Figure {
   std::string key;  // its path in the JSON: "command_latency_ms.p99"
   double value = 0;
-  bool measured = true;  // false for a percentile of no samples, or what no server told
+  bool measured =
+      true;  // false for a percentile of no samples, or a figure that no server reported
 
   // "-" if it was not measured.
   [[nodiscard]] std::string text() const;
@@ -61,7 +62,7 @@ struct StageCost {
   Figure p99_ms;
 };
 
-// The dearest first.
+// Sorted by mean, slowest first.
 [[nodiscard]] std::vector<StageCost> stage_costs(const std::vector<Figure>& figures);
 
 // "Xeon, 2 cores, 16000 MB, Linux 6.1.0 x86_64"

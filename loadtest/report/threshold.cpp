@@ -20,7 +20,7 @@ char sign_of(double value, double bound) {
   return value > bound ? '>' : '=';
 }
 
-Check check(const std::string& text, const std::vector<Figure>& figures) {
+ThresholdResult check(const std::string& text, const std::vector<Figure>& figures) {
   const Result<Threshold> threshold = parse_threshold(text);
   if (!threshold) return {printable(text), false, threshold.error().message()};
   const auto& [key, comparison, bound] = *threshold;
@@ -57,9 +57,9 @@ Result<Threshold> parse_threshold(std::string_view text) {
   return Threshold{key, std::string(comparison), *bound};
 }
 
-std::vector<Check> checks_of(const Report& report) {
+std::vector<ThresholdResult> threshold_results(const Report& report) {
   const std::vector<Figure> figures = figures_of(report);
-  std::vector<Check> checks;
+  std::vector<ThresholdResult> checks;
   checks.reserve(report.thresholds.size());
   for (const std::string& text : report.thresholds) checks.push_back(check(text, figures));
   return checks;
@@ -67,12 +67,12 @@ std::vector<Check> checks_of(const Report& report) {
 
 std::vector<std::string> faults_of(const Report& report) {
   std::vector<std::string> faults;
-  faults.reserve(report.tally.problems.size());
-  for (const auto& [problem, times] : report.tally.problems)
+  faults.reserve(report.stats.problems.size());
+  for (const auto& [problem, times] : report.stats.problems)
     faults.push_back(fmt::format("{} (x{})", problem, times));
-  if (report.tally.desyncs > 0)
-    faults.push_back(fmt::format("desync: {} records failed their check", report.tally.desyncs));
-  for (const auto& [condition, held, finding] : checks_of(report)) {
+  if (report.stats.desyncs > 0)
+    faults.push_back(fmt::format("desync: {} records failed their check", report.stats.desyncs));
+  for (const auto& [condition, held, finding] : threshold_results(report)) {
     if (!held) faults.push_back(fmt::format("threshold {} failed: {}", condition, finding));
   }
   return faults;
@@ -80,8 +80,8 @@ std::vector<std::string> faults_of(const Report& report) {
 
 Verdict verdict_of(const Report& report) {
   if (!report.generators_kept_up()) return Verdict::invalid;
-  return report.tally.clients_erred() || !faults_of(report).empty() ? Verdict::failed
-                                                                    : Verdict::passed;
+  return report.stats.has_faults() || !faults_of(report).empty() ? Verdict::failed
+                                                                 : Verdict::passed;
 }
 
 const char* name_of(Verdict verdict) {

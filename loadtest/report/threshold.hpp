@@ -20,14 +20,14 @@ struct Threshold {
 // It takes any name of a stage, since only a server knows those. An error has no place.
 [[nodiscard]] Result<Threshold> parse_threshold(std::string_view text);
 
-struct Check {
+struct ThresholdResult {
   std::string condition;
   bool held = false;
   std::string finding;  // "it was 12.5"
 };
 
 // One for each of the report's thresholds. A figure that was not measured fails every threshold.
-[[nodiscard]] std::vector<Check> checks_of(const Report& report);
+[[nodiscard]] std::vector<ThresholdResult> threshold_results(const Report& report);
 // Each error, disconnect, desync and failed threshold, in words.
 [[nodiscard]] std::vector<std::string> faults_of(const Report& report);
 

@@ -25,7 +25,7 @@ LocalServer::~LocalServer() {
 Result<> LocalServer::start(const Scenario& scenario) {
   const Result<fs::path> self = platform::executable_path();
   if (!self) return fail(self.error());
-  // Matches linger after their bots have left, and a bot's old socket may overlap with its new one.
+  // Matches linger after their clients leave, and a client's old socket may overlap its new one.
   const int clients = 2 * scenario.peak_matches() * (scenario.clients_per_match() + 1);
   platform::Launch launch{
       self->parent_path() / "redoubt",

@@ -18,7 +18,7 @@ constexpr double kLoggedProgressS = 5;
 
 }  // namespace
 
-Recorder::Recorder(const Options& options, const Tally& before)
+ReportBuilder::ReportBuilder(const Options& options, const Stats& before)
     : options_(options), warming_up_(options.scenario.warm_up.count() > 0) {
   const Scenario& scenario = options.scenario;
   step_s_ = std::ceil(seconds_in(scenario.warm_up + scenario.duration()) / kMaxPoints);
@@ -28,45 +28,46 @@ Recorder::Recorder(const Options& options, const Tally& before)
   report_.started_unix_s = seconds_in(std::chrono::system_clock::now().time_since_epoch());
   report_.warm_up_s = seconds_in(scenario.warm_up);
   report_.thresholds = scenario.thresholds;
-  warming_up_ ? report_.tally.add_warm_up(before) : report_.tally.add(before);
+  warming_up_ ? report_.stats.add_warm_up(before) : report_.stats.add(before);
   if (options_.on_second) options_.on_second(before, static_cast<int>(before.clients));
 }
 
-bool Recorder::add_second(const Tally& second, Clock::duration at, int clients, bool ends_stretch) {
+bool ReportBuilder::add_second(const Stats& second, Clock::duration at, int clients,
+                               bool ends_phase) {
   const double at_s = seconds_in(at);
   if (options_.on_second) options_.on_second(second, clients);
   window_.add(second);
   cpu_until_s_ = platform::current_usage().cpu_s;
   if (warming_up_) {
-    report_.tally.add_warm_up(second);
+    report_.stats.add_warm_up(second);
     measured_from_s_ = at_s;
     cpu_from_s_ = cpu_until_s_;
   } else {
-    report_.tally.add(second);
+    report_.stats.add(second);
     report_.duration_s = at_s - measured_from_s_;
   }
   show_progress(second, at_s, clients);
-  if (ends_stretch) warming_up_ = false;
+  if (ends_phase) warming_up_ = false;
 
-  if (at_s - window_start_s_ < (ends_stretch ? kShortestPlottedS : step_s_ - 0.5)) return false;
+  if (at_s - window_start_s_ < (ends_phase ? kShortestPlottedS : step_s_ - 0.5)) return false;
   plot(at_s, clients);
   window_ = {};
   window_start_s_ = at_s;
   return true;
 }
 
-Report Recorder::finish(const Tally& after) {
+Report ReportBuilder::finish(const Stats& after) {
   if (platform::standard_error_is_terminal()) fmt::print(stderr, "\n");
   if (options_.on_second) options_.on_second(after, 0);
-  report_.tally.add(after);
+  report_.stats.add(after);
   const double cpu_s = cpu_until_s_ - cpu_from_s_;
   report_.generators = {{options_.version, platform::this_machine(),
                          report_.duration_s > 0 ? cpu_s / report_.duration_s : 0,
-                         report_.tally.generator_lag.quantile_ms(0.99)}};
+                         report_.stats.generator_lag.quantile_ms(0.99)}};
   return report_;
 }
 
-void Recorder::plot(double at_s, int clients) {
+void ReportBuilder::plot(double at_s, int clients) {
   const auto put = [&](const std::string& name, double value) {
     report_.timeline[name].push_back({at_s, value});
   };
@@ -78,8 +79,8 @@ void Recorder::plot(double at_s, int clients) {
   put_rate("snapshots_per_s", window_.snapshots);
   put_rate("bytes_per_s", window_.bytes_received);
   put_rate("faults_per_s", window_.errors + window_.disconnects + window_.desyncs);
-  for (const auto& timing : kTimings) {
-    const Distribution& samples = window_.*timing.member;
+  for (const auto& timing : kLatencies) {
+    const LatencyHistogram& samples = window_.*timing.member;
     if (samples.count() == 0) continue;
     const std::string key = timing.key;
     put(key + ".p50", samples.quantile_ms(0.5));
@@ -89,11 +90,11 @@ void Recorder::plot(double at_s, int clients) {
 }
 
 // A terminal gets one line that keeps changing, and a log a new one now and then.
-void Recorder::show_progress(const Tally& second, double at_s, int clients) {
+void ReportBuilder::show_progress(const Stats& second, double at_s, int clients) {
   const bool is_live = platform::standard_error_is_terminal();
   if (!is_live && at_s < next_progress_s_) return;
   next_progress_s_ = std::floor(at_s) + kLoggedProgressS;
-  const Tally& total = report_.tally;
+  const Stats& total = report_.stats;
   fmt::print(stderr,
              "{}{:>4.0f}/{:.0f} s{}: {} clients, p99 now {:.0f} ms, so far {:.0f} ms, faults: {}{}",
              is_live ? "\r" : "", at_s,

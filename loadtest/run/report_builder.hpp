@@ -1,4 +1,4 @@
-// Adds a run's seconds up into its report and its timeline, and shows the progress.
+// Sums a run's per-second stats into its report and timeline, and prints the progress.
 #pragma once
 
 #include "loadtest/bots/options.hpp"
@@ -7,26 +7,26 @@
 
 namespace redoubt::loadtest {
 
-class Recorder {
+class ReportBuilder {
  public:
-  // The run's clock starts now. `before` is what was counted while the first bots joined.
-  Recorder(const Options& options, const Tally& before);
+  // The run's clock starts now. `before` is what was counted while the first clients joined.
+  ReportBuilder(const Options& options, const Stats& before);
 
-  // Takes what was counted since the last call, which is a second unless `ends_stretch` says that
+  // Takes what was counted since the last call, which is a second unless `ends_phase` says that
   // the warm-up or the run ends here. True if the timeline got a point.
-  bool add_second(const Tally& second, Clock::duration at, int clients, bool ends_stretch);
-  // `after` is what was counted while the bots left.
-  [[nodiscard]] Report finish(const Tally& after);
+  bool add_second(const Stats& second, Clock::duration at, int clients, bool ends_phase);
+  // `after` is what was counted while the clients left.
+  [[nodiscard]] Report finish(const Stats& after);
 
  private:
   void plot(double at_s, int clients);
-  void show_progress(const Tally& second, double at_s, int clients);
+  void show_progress(const Stats& second, double at_s, int clients);
 
   const Options& options_;
   Report report_;
   bool warming_up_;
   double step_s_;  // between the timeline's points
-  Tally window_;   // since the last of them
+  Stats window_;   // since the last of them
   double window_start_s_ = 0;
   double measured_from_s_ = 0;
   double cpu_from_s_ = platform::current_usage().cpu_s;

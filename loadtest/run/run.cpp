@@ -24,9 +24,9 @@ using namespace std::chrono_literals;
 
 // Sockets are read, and commands sent, this often. Sleeping in between, instead of waking for each
 // message, spares both this process and a server beside it thousands of context switches a second.
-constexpr Clock::duration kPulse = 1ms;
-// A pulse reads all that has come, but a flood must not keep it for ever.
-constexpr Clock::duration kLongestPulse = 500ms;
+constexpr Clock::duration kPollPeriod = 1ms;
+// A poll reads all that has arrived. This limit ends it under a flood of messages.
+constexpr Clock::duration kLongestPoll = 500ms;
 constexpr Clock::duration kJoinTimeout = 30s;
 constexpr Clock::duration kLeaveTimeout = 15s;
 
@@ -34,17 +34,17 @@ std::atomic<bool> interrupted = false;
 
 class Run {
  public:
-  explicit Run(const Options& options) : scenario_(options.scenario), trial_{io_, options} {
-    for (const Url& ops : options.ops) scrapers_.emplace_back(trial_, ops);
-    break_long_pulses();
+  explicit Run(const Options& options) : scenario_(options.scenario), context_{io_, options} {
+    for (const Url& ops : options.ops) scrapers_.emplace_back(context_, ops);
+    limit_poll_time();
   }
 
-  // All are opened before anyone joins, so that no bot is counted for much longer than another.
+  // All are opened before anyone joins, so that no client is counted for much longer than another.
   Result<> open_first_matches() {
     std::list<std::string> ids;
-    while (std::ssize(squads_) < scenario_.matches) {
+    while (std::ssize(groups_) < scenario_.matches) {
       std::optional<Result<std::string>> id;
-      squads_.emplace_back(trial_, next_number_++).open([&](const auto& opened, Presence) {
+      groups_.emplace_back(context_, next_number_++).open([&](const auto& opened, ServerState) {
         id = opened;
       });
       for (; !id && !interrupted; io_.restart()) io_.run_one();
@@ -52,120 +52,123 @@ class Run {
       if (!*id) return fail(id->error());
       ids.push_back(**id);
     }
-    for (Squad& squad : squads_) {
-      squad.join(ids.front());
+    for (ClientGroup& group : groups_) {
+      group.join(ids.front());
       ids.pop_front();
     }
     return {};
   }
 
   Report play() {
-    pulse_until(Clock::now() + kJoinTimeout,
-                [&] { return interrupted || count(Bot::State::joining) == 0; });
-    Recorder recorder(trial_.options, std::exchange(trial_.tally, {}));
-    trial_.start = next_pulse_ = Clock::now();
-    trial_.end = trial_.start + scenario_.warm_up + scenario_.duration();
+    poll_until(Clock::now() + kJoinTimeout,
+               [&] { return interrupted || count(SimulatedClient::State::joining) == 0; });
+    ReportBuilder builder(context_.options, std::exchange(context_.stats, {}));
+    context_.start = next_poll_ = Clock::now();
+    context_.end = context_.start + scenario_.warm_up + scenario_.duration();
     std::ranges::for_each(scrapers_, &Scraper::scrape);
-    fmt::print(stderr, "the clock starts, with {} clients\n", count(Bot::State::playing));
+    fmt::print(stderr, "the clock starts, with {} clients\n",
+               count(SimulatedClient::State::playing));
 
-    const bool whole =
-        (scenario_.warm_up == 0s || play_until(trial_.start + scenario_.warm_up, recorder)) &&
-        play_until(trial_.end, recorder);
-    trial_.end = std::min(trial_.end, Clock::now());
-    see_out();
+    const bool completed =
+        (scenario_.warm_up == 0s || play_until(context_.start + scenario_.warm_up, builder)) &&
+        play_until(context_.end, builder);
+    context_.end = std::min(context_.end, Clock::now());
+    disconnect_all();
 
-    Report report = recorder.finish(trial_.tally);
-    report.cut_short = !whole;
+    Report report = builder.finish(context_.stats);
+    report.cut_short = !completed;
     for (const Scraper& scraper : scrapers_) report.servers.push_back(scraper.report());
     return report;
   }
 
  private:
   // False if it was cut short.
-  bool play_until(Clock::time_point end, Recorder& recorder) {
+  bool play_until(Clock::time_point end, ReportBuilder& builder) {
     for (;;) {
       const auto second =
-          std::chrono::floor<std::chrono::seconds>(Clock::now() - trial_.start) + 1s;
-      pulse_until(std::min(end, trial_.start + second), [] { return interrupted.load(); });
+          std::chrono::floor<std::chrono::seconds>(Clock::now() - context_.start) + 1s;
+      poll_until(std::min(end, context_.start + second), [] { return interrupted.load(); });
       const bool cut_short =
-          interrupted || (!squads_.empty() && std::ranges::all_of(squads_, &Squad::has_failed));
+          interrupted ||
+          (!groups_.empty() && std::ranges::all_of(groups_, &ClientGroup::has_failed));
       const Clock::time_point now = Clock::now();
-      note_lag(now);
+      record_lag(now);
       const bool ends = cut_short || now >= end;
-      const int clients = count(Bot::State::playing) + count(Bot::State::leaving);
-      const bool plotted =
-          recorder.add_second(std::exchange(trial_.tally, {}), now - trial_.start, clients, ends);
+      const int clients =
+          count(SimulatedClient::State::playing) + count(SimulatedClient::State::leaving);
+      const bool plotted = builder.add_second(std::exchange(context_.stats, {}),
+                                              now - context_.start, clients, ends);
       if (plotted || ends) std::ranges::for_each(scrapers_, &Scraper::scrape);
       if (ends) return !cut_short;
     }
   }
 
-  void see_out() {
-    leavers_.splice(leavers_.end(), squads_);
-    pulse_until(Clock::now() + kLeaveTimeout, [&] {
-      return leavers_.empty() && std::ranges::none_of(scrapers_, &Scraper::is_busy);
+  void disconnect_all() {
+    leaving_.splice(leaving_.end(), groups_);
+    poll_until(Clock::now() + kLeaveTimeout, [&] {
+      return leaving_.empty() && std::ranges::none_of(scrapers_, &Scraper::is_busy);
     });
-    for (Squad& squad : leavers_) squad.abandon(Clock::now());
+    for (ClientGroup& group : leaving_) group.abandon(Clock::now());
     if (std::ranges::any_of(scrapers_, &Scraper::is_busy))
-      trial_.tally.add_error("the last scrape was never answered");
+      context_.stats.add_error("the last scrape was never answered");
   }
 
   template <class Done>
-  void pulse_until(Clock::time_point deadline, const Done& done) {
+  void poll_until(Clock::time_point deadline, const Done& done) {
     while (Clock::now() < deadline && !done()) {
-      std::this_thread::sleep_until(next_pulse_);
+      std::this_thread::sleep_until(next_poll_);
       io_.restart();
       io_.poll();
       const Clock::time_point now = Clock::now();
-      note_lag(now);
-      if (now >= trial_.start && now < trial_.end) follow_stages(now);
-      for (Squad& squad : squads_) squad.advance(now);
-      for (Squad& squad : leavers_) squad.advance(now);
-      leavers_.remove_if([](const Squad& squad) { return !squad.is_active(); });
+      record_lag(now);
+      if (now >= context_.start && now < context_.end) follow_stages(now);
+      for (ClientGroup& group : groups_) group.advance(now);
+      for (ClientGroup& group : leaving_) group.advance(now);
+      leaving_.remove_if([](const ClientGroup& group) { return !group.is_active(); });
     }
   }
 
-  // Pulses are an open schedule too: each one that a stall delayed is a sample of the lag.
-  void note_lag(Clock::time_point now) {
-    for (; next_pulse_ <= now; next_pulse_ += kPulse) {
-      if (next_pulse_ >= trial_.start && next_pulse_ < trial_.end)
-        trial_.tally.generator_lag.record(now - next_pulse_);
+  // Polls follow a fixed schedule, so every poll that a stall delayed is one sample of the lag.
+  void record_lag(Clock::time_point now) {
+    for (; next_poll_ <= now; next_poll_ += kPollPeriod) {
+      if (next_poll_ >= context_.start && next_poll_ < context_.end)
+        context_.stats.generator_lag.record(now - next_poll_);
     }
   }
 
   void follow_stages(Clock::time_point now) {
-    const int wanted = scenario_.matches_at(now - trial_.start);
-    while (std::ssize(squads_) < wanted) squads_.emplace_back(trial_, next_number_++);
-    while (std::ssize(squads_) > wanted) {
-      squads_.back().dismiss();
-      leavers_.splice(leavers_.end(), squads_, std::prev(squads_.end()));
+    const int wanted = scenario_.matches_at(now - context_.start);
+    while (std::ssize(groups_) < wanted) groups_.emplace_back(context_, next_number_++);
+    while (std::ssize(groups_) > wanted) {
+      groups_.back().stop();
+      leaving_.splice(leaving_.end(), groups_, std::prev(groups_.end()));
     }
   }
 
-  void break_long_pulses() {
-    watchdog_.expires_after(kLongestPulse);
+  void limit_poll_time() {
+    watchdog_.expires_after(kLongestPoll);
     watchdog_.async_wait([this](const boost::system::error_code& cancelled) {
       if (cancelled) return;
       io_.stop();
-      break_long_pulses();
+      limit_poll_time();
     });
   }
 
-  [[nodiscard]] int count(Bot::State state) const {
-    int bots = 0;
-    for (const Squad& squad : squads_) bots += squad.count(state);
-    return bots;
+  [[nodiscard]] int count(SimulatedClient::State state) const {
+    int clients = 0;
+    for (const ClientGroup& group : groups_) clients += group.count(state);
+    return clients;
   }
 
   const Scenario& scenario_;
   boost::asio::io_context io_{1};
   boost::asio::steady_timer watchdog_{io_};
-  Trial trial_;
+  RunContext context_;
   std::list<Scraper> scrapers_;
-  std::list<Squad> squads_;
-  std::list<Squad> leavers_;
+  std::list<ClientGroup> groups_;
+  std::list<ClientGroup> leaving_;
   int next_number_ = 0;
-  Clock::time_point next_pulse_ = Clock::now();
+  Clock::time_point next_poll_ = Clock::now();
 };
 
 Result<Report> run_on_servers(const Options& options) {
@@ -199,7 +202,7 @@ Result<Report> run(Options options) {
   if (!report) return report;
   report->load = load;
   if (const Result<> stopped = server.stop(); !stopped)
-    report->tally.add_error(stopped.error().message());
+    report->stats.add_error(stopped.error().message());
   return report;
 }
 

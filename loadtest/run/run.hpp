@@ -1,4 +1,4 @@
-// A whole load test: opens the matches, seats the bots, has them play, and sees them out.
+// A completed load test: opens the matches, connects the clients, runs them and disconnects them.
 #pragma once
 
 #include "loadtest/bots/options.hpp"

@@ -43,32 +43,32 @@ Result<> check_ops(const Options& options) {
   return {};
 }
 
-Scraper::Scraper(Trial& trial, Url ops)
-    : trial_(trial),
+Scraper::Scraper(RunContext& context, Url ops)
+    : context_(context),
       ops_(std::move(ops)),
-      log_(ops_.text(), seconds_in(trial.options.scenario.warm_up)) {}
+      metrics_(ops_.text(), seconds_in(context.options.scenario.warm_up)) {}
 
 void Scraper::scrape() {
   again_ = std::exchange(busy_, true);
   if (again_) return;
-  client::fetch(trial_.io, ops_, request_for(trial_.options),
+  client::fetch(context_.io, ops_, request_for(context_.options),
                 [this](const Result<client::HttpResponse>& response) {
                   busy_ = false;
-                  take(samples_in(response, ops_));
+                  on_samples(samples_in(response, ops_));
                   if (again_) scrape();
                 });
 }
 
-void Scraper::take(Result<Samples> samples) {
+void Scraper::on_samples(Result<Samples> samples) {
   if (!samples) {
-    if (!was_draining_) trial_.tally.add_error("a scrape failed: " + samples.error().message());
+    if (!was_draining_) context_.stats.add_error("a scrape failed: " + samples.error().message());
     return;
   }
   const auto gauge = samples->find("redoubt_draining");
   const bool is_draining = gauge != samples->end() && gauge->second > 0;
   if (is_draining && !was_draining_) fmt::print(stderr, "{} is draining\n", ops_.text());
   was_draining_ = is_draining;
-  log_.add(seconds_in(Clock::now() - trial_.start), std::move(*samples));
+  metrics_.add(seconds_in(Clock::now() - context_.start), std::move(*samples));
 }
 
 }  // namespace redoubt::loadtest

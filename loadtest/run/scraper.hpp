@@ -1,4 +1,4 @@
-// Fetches one server's metrics during a run, without ever making the bots wait.
+// Fetches one server's metrics during a run, without blocking the clients.
 #pragma once
 
 #include "loadtest/bots/simulated_client.hpp"
@@ -13,7 +13,7 @@ namespace redoubt::loadtest {
 // It must not be destroyed while it is busy and the io_context still runs.
 class Scraper {
  public:
-  Scraper(Trial& trial, Url ops);
+  Scraper(RunContext& context, Url ops);
   Scraper(const Scraper&) = delete;
   Scraper& operator=(const Scraper&) = delete;
 
@@ -22,14 +22,14 @@ class Scraper {
   void scrape();
 
   [[nodiscard]] bool is_busy() const { return busy_; }
-  [[nodiscard]] ServerReport report() const { return log_.report(); }
+  [[nodiscard]] ServerReport report() const { return metrics_.report(); }
 
  private:
-  void take(Result<Samples> samples);
+  void on_samples(Result<Samples> samples);
 
-  Trial& trial_;
+  RunContext& context_;
   Url ops_;
-  ServerLog log_;
+  ServerMetrics metrics_;
   bool busy_ = false;
   bool again_ = false;
   bool was_draining_ = false;

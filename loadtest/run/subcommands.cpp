@@ -47,30 +47,31 @@ Result<> write(const Report& report, const Outputs& outputs) {
   return json ? html : json;
 }
 
-int complain_of_lag() {
-  return complain({"", "the run is invalid: the load tester itself could not keep up",
-                   "use fewer clients, or run it on a machine of its own"},
-                  kGeneratorLagged);
+int print_lag_error() {
+  return print_error({"", "the run is invalid: the load tester itself could not keep up",
+                      "use fewer clients, or run it on a machine of its own"},
+                     kGeneratorLagged);
 }
 
 int publish(const Report& report, const Outputs& outputs) {
   fmt::print("{}\n", escape_lines_for_terminal(to_table(report)));
-  for (const auto& [condition, held, finding] : checks_of(report))
+  for (const auto& [condition, held, finding] : threshold_results(report))
     fmt::print("{:<8}{}: {}\n", held ? "held" : "FAILED", condition, finding);
   const Verdict verdict = verdict_of(report);
   fmt::print("verdict: {}{}\n", name_of(verdict), report.cut_short ? ", but it was cut short" : "");
   std::fflush(stdout);
 
-  for (const std::string& fault : faults_of(report)) complain({"", fault});
-  if (const Result<> written = write(report, outputs); !written) return complain(written.error());
-  if (verdict == Verdict::invalid) return complain_of_lag();
+  for (const std::string& fault : faults_of(report)) print_error({"", fault});
+  if (const Result<> written = write(report, outputs); !written)
+    return print_error(written.error());
+  if (verdict == Verdict::invalid) return print_lag_error();
   return verdict == Verdict::passed ? kSuccess : kFailure;
 }
 
 void print_trial(int matches, const Report& report) {
   const std::vector<Figure> figures = figures_of(report);
   const std::vector<std::string> faults = faults_of(report);
-  fmt::print("{:>7}{:>9}{:>10}{:>9}{:>8}  {}{}\n", matches, report.tally.clients,
+  fmt::print("{:>7}{:>9}{:>10}{:>9}{:>8}  {}{}\n", matches, report.stats.clients,
              figure_in(figures, "command_latency_ms.p99").text(),
              figure_in(figures, "server.late_ticks_percent").text(),
              figure_in(figures, "server.cpu_cores").text(), name_of(verdict_of(report)),
@@ -103,7 +104,7 @@ void cool_down() {
 
 }  // namespace
 
-int complain(const Error& error, int status) {
+int print_error(const Error& error, int status) {
   fmt::print(stderr, "error: {}\n", error.message());
   return status;
 }
@@ -111,12 +112,12 @@ int complain(const Error& error, int status) {
 int run_command(const Options& options, const Outputs& outputs) {
   catch_interruptions();
   const Result<Report> report = check_writable(outputs).and_then([&] { return run(options); });
-  return report ? publish(*report, outputs) : complain(report.error());
+  return report ? publish(*report, outputs) : print_error(report.error());
 }
 
 int search_command(Options options, const SearchFlags& flags, const Outputs& outputs) {
   if (const Result<> writable = check_writable(outputs); !writable)
-    return complain(writable.error());
+    return print_error(writable.error());
   catch_interruptions();
   if (options.scenario.thresholds.empty()) {
     options.scenario.thresholds = {"command_latency_ms.p99<100"};
@@ -137,7 +138,7 @@ int search_command(Options options, const SearchFlags& flags, const Outputs& out
     options.scenario.set_peak_matches(matches);
     const Result<Report> report = run(options);
     // A load that cannot be set up, as for a server's own limits, says nothing of its speed.
-    if (!report) complain(report.error());
+    if (!report) print_error(report.error());
     if (!report || was_interrupted()) return std::nullopt;
     if (trials == 1) fmt::print("matches  clients    p99 ms   late %   cores  verdict\n");
     print_trial(matches, *report);
@@ -148,11 +149,12 @@ int search_command(Options options, const SearchFlags& flags, const Outputs& out
 
   if (best) {
     print_capacity(found, *best, shape, flags.cores);
-    if (const Result<> written = write(*best, outputs); !written) return complain(written.error());
+    if (const Result<> written = write(*best, outputs); !written)
+      return print_error(written.error());
   }
-  if (!found.finished) return complain({"", "the search did not finish"});
-  if (found.verdict_beyond == Verdict::invalid) return complain_of_lag();
-  return best ? kSuccess : complain({"", "not even one match meets the thresholds"});
+  if (!found.finished) return print_error({"", "the search did not finish"});
+  if (found.verdict_beyond == Verdict::invalid) return print_lag_error();
+  return best ? kSuccess : print_error({"", "not even one match meets the thresholds"});
 }
 
 int merge_command(const std::vector<std::string>& paths, const std::vector<std::string>& thresholds,
@@ -160,20 +162,20 @@ int merge_command(const std::vector<std::string>& paths, const std::vector<std::
   std::vector<Report> reports;
   for (const std::string& path : paths) {
     Result<Report> report = read_report(path);
-    if (!report) return complain(report.error());
+    if (!report) return print_error(report.error());
     reports.push_back(std::move(*report));
   }
   Result<Report> merged = merge(reports);
-  if (!merged) return complain(merged.error());
+  if (!merged) return print_error(merged.error());
   merged->thresholds.insert(merged->thresholds.end(), thresholds.begin(), thresholds.end());
   return publish(*merged, outputs);
 }
 
 int compare_command(const std::string& before, const std::string& after) {
   const Result<Report> first = read_report(before);
-  if (!first) return complain(first.error());
+  if (!first) return print_error(first.error());
   const Result<Report> second = read_report(after);
-  if (!second) return complain(second.error());
+  if (!second) return print_error(second.error());
   fmt::print("{}", escape_lines_for_terminal(compare(*first, *second)));
   return kSuccess;
 }

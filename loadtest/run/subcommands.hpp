@@ -11,7 +11,7 @@ namespace redoubt::loadtest {
 
 inline constexpr int kSuccess = 0;
 inline constexpr int kFailure = 1;
-inline constexpr int kWrongCall = 2;
+inline constexpr int kUsageError = 2;
 inline constexpr int kGeneratorLagged = 3;
 
 // Where a report is written besides standard output. Each may be empty.
@@ -27,7 +27,7 @@ struct SearchFlags {
 };
 
 // Prints the error.
-int complain(const Error& error, int status = kFailure);
+int print_error(const Error& error, int status = kFailure);
 
 int run_command(const Options& options, const Outputs& outputs);
 int search_command(Options options, const SearchFlags& flags, const Outputs& outputs);

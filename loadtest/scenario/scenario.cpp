@@ -12,18 +12,18 @@ namespace redoubt::loadtest {
 
 Clock::duration Scenario::duration() const {
   Clock::duration total{};
-  for (const Stage& stage : stages) total += stage.duration;
+  for (const LoadStage& stage : stages) total += stage.duration;
   return total;
 }
 
 int Scenario::peak_matches() const {
-  return std::max(matches, std::ranges::max(stages, {}, &Stage::matches).matches);
+  return std::max(matches, std::ranges::max(stages, {}, &LoadStage::matches).matches);
 }
 
 int Scenario::matches_at(Clock::duration time) const {
   time = std::max(time - warm_up, Clock::duration{});
   int from = matches;
-  for (const Stage& stage : stages) {
+  for (const LoadStage& stage : stages) {
     if (time < stage.duration) {
       const double progress = seconds_in(time) / seconds_in(stage.duration);
       return static_cast<int>(std::lround(from + ((stage.matches - from) * progress)));
@@ -38,12 +38,12 @@ void Scenario::set_peak_matches(int peak) {
   const int old_peak = peak_matches();
   const auto scale = [&](int& count) { count = ((count * peak) + old_peak - 1) / old_peak; };
   scale(matches);
-  for (Stage& stage : stages) scale(stage.matches);
+  for (LoadStage& stage : stages) scale(stage.matches);
 }
 
 void Scenario::set_duration(Clock::duration total) {
   const double factor = seconds_in(total) / seconds_in(duration());
-  for (Stage& stage : stages)
+  for (LoadStage& stage : stages)
     stage.duration = std::chrono::floor<Clock::duration>(stage.duration * factor);
   stages.back().duration += total - duration();
 }
@@ -54,7 +54,7 @@ std::string describe_load(const Scenario& scenario) {
   };
   const MatchPlan& match = scenario.match;
   const bool is_level = std::ranges::all_of(
-      scenario.stages, [&](const Stage& stage) { return stage.matches == scenario.matches; });
+      scenario.stages, [&](const LoadStage& stage) { return stage.matches == scenario.matches; });
   std::string text = fmt::format("{}{} of {} and {}", is_level ? "" : "up to ",
                                  counted(scenario.peak_matches(), "match", "matches"),
                                  counted(match.players, "player", "players"),

@@ -21,8 +21,8 @@ inline constexpr double kMaxViewM = 100'000;
 // A JSON reader that has only doubles still gets such a seed exactly.
 inline constexpr std::uint64_t kMaxSeed = (std::uint64_t{1} << 53U) - 1;
 
-// The number of matches moves evenly to this one, from where the stage before left it.
-struct Stage {
+// Ramps the number of matches linearly from that of the previous stage.
+struct LoadStage {
   int matches = 1;
   Clock::duration duration = std::chrono::seconds(30);
 };
@@ -36,7 +36,7 @@ struct MatchPlan {
   float view_m = 96;
   float build_share = 0.33F;  // of the moves that could be a build or sale; the others aim a tower
   float commands_per_second = 1;            // of each player
-  std::optional<Clock::duration> lifetime;  // after which its bots move to a new one
+  std::optional<Clock::duration> lifetime;  // after which its clients move to a new one
 };
 
 struct Mix {
@@ -52,13 +52,13 @@ struct Scenario {
   std::uint64_t seed = 1;
   int matches = 1;  // from the start, and through the warm-up
   Clock::duration warm_up{};
-  std::vector<Stage> stages{Stage{}};  // never empty
+  std::vector<LoadStage> stages{LoadStage{}};  // never empty
   MatchPlan match;
   Mix mix;
   bool record = false;  // a local server keeps journals and replays
   std::vector<std::string> thresholds;
 
-  // Of the stages, which are what is measured.
+  // The measured time: that of all stages, without the warm-up.
   [[nodiscard]] Clock::duration duration() const;
   [[nodiscard]] int peak_matches() const;
   [[nodiscard]] int clients_per_match() const { return match.players + match.spectators; }
@@ -77,7 +77,7 @@ struct Scenario {
 // "30s", "1m30s", "500ms", "1.5h", or a number of seconds. An error has no place.
 [[nodiscard]] Result<Clock::duration> parse_duration(std::string_view text);
 
-// Whether the item at this index is among the share. Those that are lie evenly spread.
+// Selects `share` of all indices, evenly spaced. True if this one is selected.
 [[nodiscard]] bool is_in_share(std::int64_t index, float share);
 
 }  // namespace redoubt::loadtest

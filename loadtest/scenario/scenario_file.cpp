@@ -60,11 +60,11 @@ Mix read_mix(TomlTable table) {
   return mix;
 }
 
-std::vector<Stage> read_stages(TomlTable& file, int first_matches) {
-  std::vector<Stage> stages;
+std::vector<LoadStage> read_stages(TomlTable& file, int first_matches) {
+  std::vector<LoadStage> stages;
   for (TomlTable& table : file.tables("stage", kMaxStages))
     stages.push_back({table.integer("matches", {0, kMaxMatches}), duration_in(table, "duration")});
-  if (stages.empty()) return {{first_matches, duration_in(file, "duration", Stage{}.duration)}};
+  if (stages.empty()) return {{first_matches, duration_in(file, "duration", LoadStage{}.duration)}};
   if (file.has("duration"))
     file.reject("duration", "the stages have their own durations", "remove this one");
   return stages;

@@ -102,10 +102,10 @@ void for_each_around(Cell cell, Visit visit) {
   }
 }
 
-std::vector<Site> walk_from(Vec3 base, Floors& floors) {
-  std::vector<Site> reached{{cell_at(flat(base)), base.y}};
+std::vector<BuildSite> walk_from(Vec3 base, Floors& floors) {
+  std::vector<BuildSite> reached{{cell_at(flat(base)), base.y}};
   for (std::size_t next = 0; next < reached.size(); ++next) {
-    const Site here = reached[next];
+    const BuildSite here = reached[next];
     for_each_around(here.cell, [&](Cell cell, bool diagonal) {
       Floor* floor = floor_near(floors, cell, here.y, kWalkableStepM);
       if (diagonal || floor == nullptr || floor->reached) return;
@@ -135,15 +135,15 @@ bool is_reserved(const wire::MapInfo& map, Cell cell) {
 
 }  // namespace
 
-std::vector<Site> survey(const wire::MapInfo& map, Random& random) {
+std::vector<BuildSite> find_build_sites(const wire::MapInfo& map, Random& random) {
   if (map.base() == nullptr) return {};
   Floors floors;
   add_ground(map, floors);
   add_mesh(map, floors);
   remove_blocks(map, floors);
 
-  std::multimap<std::pair<int, std::uint64_t>, Site> ranked;
-  for (const Site& site : walk_from(to_vec(*map.base()), floors)) {
+  std::multimap<std::pair<int, std::uint64_t>, BuildSite> ranked;
+  for (const BuildSite& site : walk_from(to_vec(*map.base()), floors)) {
     if (is_reserved(map, site.cell)) continue;
     int rough_neighbours = 0;
     for_each_around(site.cell, [&](Cell cell, bool) {
@@ -151,7 +151,7 @@ std::vector<Site> survey(const wire::MapInfo& map, Random& random) {
     });
     ranked.emplace(std::pair(rough_neighbours, random.next()), site);
   }
-  std::vector<Site> sites;
+  std::vector<BuildSite> sites;
   sites.reserve(ranked.size());
   for (const auto& [rank, site] : ranked) sites.push_back(site);
   return sites;

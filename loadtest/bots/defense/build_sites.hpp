@@ -1,4 +1,4 @@
-// Finds ground near the base that looks fit to build on, from nothing but what Welcome tells.
+// Finds ground near the base that looks fit to build on, using only the map in the Welcome.
 #pragma once
 
 #include <vector>
@@ -9,13 +9,13 @@
 
 namespace redoubt::loadtest {
 
-struct Site {
+struct BuildSite {
   Cell cell;
   float y = 0;  // which floor
 };
 
 // Cells that can be walked to from the base and are not reserved. Level, open ground comes first,
 // since a build there is hardly ever refused; within that, the order is random.
-[[nodiscard]] std::vector<Site> survey(const wire::MapInfo& map, Random& random);
+[[nodiscard]] std::vector<BuildSite> find_build_sites(const wire::MapInfo& map, Random& random);
 
 }  // namespace redoubt::loadtest

@@ -16,7 +16,7 @@ constexpr float kPanMPerSecond = 16;
 }  // namespace
 
 // The best sites come first, so each builder starts at its own place near the front.
-Builder::Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random,
+Builder::Builder(const wire::RulesInfo& rules, std::span<const BuildSite> sites, Random random,
                  float build_share)
     : random_(random),
       sites_(sites),
@@ -40,7 +40,7 @@ Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
   builds_due_ += build_share_;
   if (builds_due_ < 1 && !towers_.empty() && !refused_) {
     const EntityId id = towers_[random_.below(static_cast<std::uint32_t>(towers_.size()))];
-    return {aim,
+    return {set_priority,
             client::priority_message(sequence, id, static_cast<wire::Priority>(random_.below(4)))};
   }
   builds_due_ = std::max(builds_due_ - 1, 0.0F);
@@ -53,18 +53,18 @@ Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
   if (const auto structure = refused_ ? std::nullopt : affordable_upgrade(world))
     return {upgrade, client::upgrade_message(sequence, *structure)};
   const std::optional<KindId> kind = refused_ ? std::nullopt : affordable_tower(world);
-  const Site site = next_site(world, kind.has_value());
-  return {kind ? tower : filler,
+  const BuildSite site = next_site(world, kind.has_value());
+  return {kind ? tower : cheap_build,
           client::build_message(sequence, kind.value_or(cheapest_), site.cell, site.y), site};
 }
 
-void Builder::learn(const Move& move, const wire::Answer& answer) {
+void Builder::on_answer(const Move& move, const wire::Answer& answer) {
   refused_ = answer.refusal() != wire::Refusal::Accepted;
   if (refused_) return;
   if (move.kind == Move::Kind::tower) towers_.push_back(answer.structure());
-  if (move.kind == Move::Kind::filler) {
+  if (move.kind == Move::Kind::cheap_build) {
     for_sale_.push_back(answer.structure());
-    proven_ = move.site;
+    last_accepted_site_ = move.site;
   }
 }
 
@@ -97,18 +97,19 @@ std::optional<EntityId> Builder::affordable_upgrade(const client::World& world) 
                                                                   : std::nullopt;
 }
 
-Site Builder::next_site(const client::World& world, bool for_tower) {
-  const auto is_free = [&](const Site& site) {
+BuildSite Builder::next_site(const client::World& world, bool for_tower) {
+  const auto is_free = [&](const BuildSite& site) {
     return std::ranges::none_of(world.structures(), [&](const auto& entry) {
       return Cell{entry.second.cell_x(), entry.second.cell_z()} == site.cell;
     });
   };
-  if (!for_tower && proven_ && is_free(*proven_)) return *std::exchange(proven_, std::nullopt);
+  if (!for_tower && last_accepted_site_ && is_free(*last_accepted_site_))
+    return *std::exchange(last_accepted_site_, std::nullopt);
   for (std::size_t tried = 0; tried < sites_.size(); ++tried) {
-    const Site& site = sites_[next_site_++ % sites_.size()];
+    const BuildSite& site = sites_[next_site_++ % sites_.size()];
     if (is_free(site)) return site;
   }
-  // The survey found nothing free, so any cell is as good a guess as another.
+  // No known site is free, so any cell is as good a guess as another.
   const wire::MapInfo& map = *world.welcome()->map();
   return {cell_at({random_.between(0, map.size_x_m()), random_.between(0, map.size_z_m())})};
 }
@@ -117,14 +118,14 @@ Camera::Camera(const wire::MapInfo& map, float side_m, std::uint32_t spawn)
     : half_{side_m / 2, side_m / 2}, map_size_m_{map.size_x_m(), map.size_z_m()} {
   if (flatbuffers::VectorLength(map.spawns()) > 0) {
     const wire::Vec3& at = *map.spawns()->Get(spawn % map.spawns()->size());
-    lookout_ = {at.x(), at.z()};
+    home_ = {at.x(), at.z()};
   }
-  centre_ = on_the_map(lookout_);
+  centre_ = on_the_map(home_);
 }
 
 bool Camera::follow(const client::World& world) {
   const std::vector<replication::Enemy> enemies = world.enemies();
-  Vec2 target = enemies.empty() ? lookout_ : Vec2{};
+  Vec2 target = enemies.empty() ? home_ : Vec2{};
   for (const replication::Enemy& enemy : enemies) {
     target += flat(enemy.position) * (1 / static_cast<float>(enemies.size()));
   }

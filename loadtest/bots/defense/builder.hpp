@@ -15,33 +15,33 @@
 namespace redoubt::loadtest {
 
 struct Move {
-  enum class Kind : std::uint8_t { start, tower, filler, sale, upgrade, aim, chat };
+  enum class Kind : std::uint8_t { start, tower, cheap_build, sale, upgrade, set_priority, chat };
 
   Kind kind = Kind::start;
   client::Bytes message;
-  Site site;  // of a build
+  BuildSite site;  // of a build
 };
 
 // Puts up and upgrades towers while it has credits to spare, and now and then chats. Its other
-// moves aim a tower, or build and sell the cheapest structure in turn, which costs little and has
-// the server carve its navmesh every time.
+// moves set_priority a tower, or build and sell the cheapest structure in turn, which costs little
+// and has the server carve its navmesh every time.
 class Builder {
  public:
-  // The sites, from survey(), must outlive it.
-  Builder(const wire::RulesInfo& rules, std::span<const Site> sites, Random random,
+  // The sites, from find_build_sites(), must outlive it.
+  Builder(const wire::RulesInfo& rules, std::span<const BuildSite> sites, Random random,
           float build_share = 1);
 
   [[nodiscard]] Move next_move(const client::World& world, std::uint32_t sequence);
-  void learn(const Move& move, const wire::Answer& answer);
+  void on_answer(const Move& move, const wire::Answer& answer);
 
  private:
   [[nodiscard]] bool can_spare(const client::World& world, KindId kind) const;
   [[nodiscard]] std::optional<KindId> affordable_tower(const client::World& world);
   [[nodiscard]] std::optional<EntityId> affordable_upgrade(const client::World& world);
-  [[nodiscard]] Site next_site(const client::World& world, bool for_tower);
+  [[nodiscard]] BuildSite next_site(const client::World& world, bool for_tower);
 
   Random random_;
-  std::span<const Site> sites_;
+  std::span<const BuildSite> sites_;
   float build_share_;
   float builds_due_ = 0;
   std::size_t next_site_;
@@ -50,8 +50,8 @@ class Builder {
   KindId cheapest_ = 0;
   std::deque<EntityId> for_sale_;
   std::vector<EntityId> towers_;
-  std::optional<Site> proven_;  // where a cheap build was last accepted
-  bool refused_ = false;        // the last answer was a refusal
+  std::optional<BuildSite> last_accepted_site_;  // where a cheap build was last accepted
+  bool refused_ = false;                         // the last answer was a refusal
 };
 
 // The centre of a square view that follows the enemies in it, and looks to a spawn for more.
@@ -69,7 +69,7 @@ class Camera {
 
   Vec2 half_;
   Vec2 map_size_m_;
-  Vec2 lookout_;
+  Vec2 home_;
   Vec2 centre_;
 };
 

@@ -29,12 +29,12 @@ torn)",
                                    cpu_s, memory_mb * 1e6));
 }
 
-TEST(ServerLog, MeasuresWhatHappenedAfterTheWarmUp) {
-  ServerLog log("ops", 10);
-  log.add(0, scrape(100, 50, 0, 1, 900));
-  log.add(10, scrape(200, 90, 0, 9, 100));
-  log.add(20, scrape(390, 110, 10, 14, 120));
-  const ServerReport report = log.report();
+TEST(ServerMetrics, MeasuresWhatHappenedAfterTheWarmUp) {
+  ServerMetrics metrics("ops", 10);
+  metrics.add(0, scrape(100, 50, 0, 1, 900));
+  metrics.add(10, scrape(200, 90, 0, 9, 100));
+  metrics.add(20, scrape(390, 110, 10, 14, 120));
+  const ServerReport report = metrics.report();
   EXPECT_EQ(report.version, "1.2 beta");
   EXPECT_DOUBLE_EQ(report.figures.at("late_ticks_percent"), 10);
   EXPECT_DOUBLE_EQ(report.figures.at("cpu_cores"), 0.5);
@@ -47,20 +47,20 @@ TEST(ServerLog, MeasuresWhatHappenedAfterTheWarmUp) {
   EXPECT_DOUBLE_EQ(report.timeline.at("late_ticks_percent").at(0).y, 40);
 }
 
-TEST(ServerLog, CountsOnAcrossARestart) {
-  ServerLog log("ops", 0);
-  log.add(0, scrape(1000, 500, 0, 50, 1));
-  log.add(1, scrape(1100, 500, 0, 51, 1));
-  log.add(2, scrape(100, 10, 0, 1, 1));
-  EXPECT_DOUBLE_EQ(log.report().figures.at("late_ticks_percent"), 5);
+TEST(ServerMetrics, CountsOnAcrossARestart) {
+  ServerMetrics metrics("ops", 0);
+  metrics.add(0, scrape(1000, 500, 0, 50, 1));
+  metrics.add(1, scrape(1100, 500, 0, 51, 1));
+  metrics.add(2, scrape(100, 10, 0, 1, 1));
+  EXPECT_DOUBLE_EQ(metrics.report().figures.at("late_ticks_percent"), 5);
 }
 
-TEST(ServerLog, TellsALeakFromMemoryThatFillsAndThenStays) {
+TEST(ServerMetrics, TellsALeakFromMemoryThatFillsAndThenStays) {
   const auto growth = [](double (*memory_mb)(int second)) {
-    ServerLog log("ops", 0);
+    ServerMetrics metrics("ops", 0);
     for (int second = 0; second < 100; ++second)
-      log.add(second, scrape(0, 0, 0, 0, memory_mb(second)));
-    return log.report().figures.at("memory_growth_percent");
+      metrics.add(second, scrape(0, 0, 0, 0, memory_mb(second)));
+    return metrics.report().figures.at("memory_growth_percent");
   };
   EXPECT_DOUBLE_EQ(growth([](int second) { return second < 25 ? 4.0 * second : 100; }), 0);
   EXPECT_NEAR(growth([](int second) { return 63.0 + second; }), 50, 1e-9);

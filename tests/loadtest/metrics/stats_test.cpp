@@ -12,9 +12,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TEST(Distribution, IsWithinOnePercentAboveTheExactPercentile) {
+TEST(LatencyHistogram, IsWithinOnePercentAboveTheExactPercentile) {
   Random random(3);
-  Distribution distribution;
+  LatencyHistogram distribution;
   std::vector<double> exact_ms;
   for (int i = 0; i < 1000; ++i) {
     const auto sample = 1us * (1 + random.below(1U << (1 + random.below(24))));
@@ -30,11 +30,11 @@ TEST(Distribution, IsWithinOnePercentAboveTheExactPercentile) {
 }
 
 TEST(Stats, AWarmUpCountsFaultsButNotSlowness) {
-  Tally second;
+  Stats second;
   second.clients = second.commands = 2;
   second.command_latency.record(1s);
   second.add_disconnect("gone");
-  Tally total;
+  Stats total;
   total.add_warm_up(second);
   EXPECT_EQ(total.clients, 2U);
   EXPECT_EQ(total.disconnects, 1U);

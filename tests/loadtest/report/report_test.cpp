@@ -21,7 +21,7 @@ using testing::Not;
 
 bool holds(const char* threshold, Report report) {
   report.thresholds = {threshold};
-  return checks_of(report).at(0).held;
+  return threshold_results(report).at(0).held;
 }
 
 Report report_v1() { return read_report("tests/loadtest/fixtures/report_v1.json").value(); }
@@ -32,7 +32,7 @@ double value_of(const Report& report, const std::string& key) {
 
 TEST(Threshold, ComparesAsWritten) {
   Report report;
-  report.tally.commands = 10;
+  report.stats.commands = 10;
   for (const char* text :
        {"commands<11", "commands<=10", " Commands >= 10 ", "commands==10", "commands>9.5"}) {
     EXPECT_TRUE(holds(text, report)) << text;
@@ -63,7 +63,7 @@ TEST(Report, IsInvalidIfAnyGeneratorLaggedWhateverElseFailed) {
   Report report;
   report.generators.push_back({.lag_p99_ms = 100});
   EXPECT_EQ(verdict_of(report), Verdict::passed);
-  report.tally.desyncs = 1;
+  report.stats.desyncs = 1;
   EXPECT_EQ(verdict_of(report), Verdict::failed);
   report.generators.push_back({.lag_p99_ms = 101});
   EXPECT_EQ(verdict_of(report), Verdict::invalid);
@@ -71,7 +71,7 @@ TEST(Report, IsInvalidIfAnyGeneratorLaggedWhateverElseFailed) {
 
 TEST(Report, OfVersion1StillOpens) {
   const Report report = report_v1();
-  EXPECT_EQ(report.tally.commands, 100U);
+  EXPECT_EQ(report.stats.commands, 100U);
   EXPECT_EQ(value_of(report, "command_latency_ms.p50"), 20.959);
   EXPECT_EQ(value_of(report, "server.stage_ms.ai.mean"), 0.25);
   EXPECT_EQ(report.generators.at(0).machine.cores, 2);
@@ -114,16 +114,16 @@ TEST(Report, ThatIsDamagedIsRefusedOrStillDrawn) {
 TEST(Merge, GivesThePercentilesOfAllTheSamplesTogether) {
   Random random(8);
   std::vector<Report> reports(3);
-  Distribution all;
+  LatencyHistogram all;
   for (int i = 0; i < 3000; ++i) {
     const std::uint32_t generator = random.below(3);
     const auto sample = 1us * (1 + random.below(1000U << (4 * generator)));
-    reports[generator].tally.command_latency.record(sample);
+    reports[generator].stats.command_latency.record(sample);
     reports[generator].started_unix_s = generator;
     all.record(sample);
   }
   for (Report& report : reports) report = parse_report(to_json(report), "").value();
-  const Distribution merged = merge(reports)->tally.command_latency;
+  const LatencyHistogram merged = merge(reports)->stats.command_latency;
   EXPECT_EQ(merged.buckets, all.buckets);
   EXPECT_EQ(merged.max_ms, all.max_ms);
 }
@@ -152,7 +152,7 @@ TEST(Html, KeepsEveryTextAsText) {
   const std::string markup = "</title><script>&";
   Report report = report_v1();
   report.scenario = report.load = report.thresholds.at(0) = markup;
-  report.tally.add_error(markup);
+  report.stats.add_error(markup);
   report.generators.at(0) = {markup, {markup, 1, 1, markup}};
   ServerReport& server = report.servers.at(0);
   server.address = server.version = markup;
