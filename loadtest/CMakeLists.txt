@@ -1,8 +1,13 @@
+# The games that have bots, each a folder of bots/. run/ generates its table from this list.
+set(games_with_bots defense)
+
 add_subdirectory(metrics)
 add_subdirectory(report)
 add_subdirectory(scenario)
 add_subdirectory(bots)
-add_subdirectory(bots/defense)
+foreach(game IN LISTS games_with_bots)
+  add_subdirectory(bots/${game})
+endforeach()
 add_subdirectory(run)
 
 add_executable(redoubt-loadtest main.cpp)

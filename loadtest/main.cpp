@@ -7,6 +7,7 @@
 
 #include "loadtest/metrics/exporter.hpp"
 #include "loadtest/report/threshold.hpp"
+#include "loadtest/run/games.hpp"
 #include "loadtest/run/subcommands.hpp"
 #include "loadtest/scenario/scenario_file.hpp"
 #include "shared/core/text.hpp"
@@ -77,6 +78,19 @@ void declare_servers(CLI::App& command, Arguments& arguments) {
       ->type_name("HOST:PORT");
 }
 
+void declare_game(CLI::App& command, Arguments& arguments) {
+  const auto keep = [&arguments](const std::string& word) {
+    const std::string game = or_usage_error("--game", parse_game_name(word));
+    arguments.changes.emplace_back([game](Scenario& scenario) {
+      if (scenario.game != game) scenario.match.game_settings.clear();
+      scenario.game = game;
+    });
+  };
+  command
+      .add_option_function<std::string>("--game", keep, "The game that the matches play (defense)")
+      ->type_name("NAME");
+}
+
 void declare_load(CLI::App& command, Arguments& arguments) {
   const auto add = [&]<class Value>(const char* flag, const char* kind, const char* help,
                                     void (*change)(Scenario&, Value)) {
@@ -141,14 +155,10 @@ void declare_load(CLI::App& command, Arguments& arguments) {
 }
 
 void declare_report(CLI::App& command, Arguments& arguments) {
-  const auto keep = [&arguments](const Words& words) {
-    for (const std::string& word : words) or_usage_error("--threshold", parse_threshold(word));
-    arguments.thresholds.insert(arguments.thresholds.end(), words.begin(), words.end());
-  };
+  // They are checked later, once the game and so its counters are known.
   command
-      .add_option_function<Words>(
-          "--threshold", keep,
-          "Fail unless this holds, as in 'command_latency_ms.p99<100'; may repeat")
+      .add_option("--threshold", arguments.thresholds,
+                  "Fail unless this holds, as in 'command_latency_ms.p99<100'; may repeat")
       ->type_name("CONDITION")
       ->allow_extra_args(false);
   command.add_option("--json", arguments.outputs.json, "Write the report as JSON")
@@ -165,6 +175,7 @@ void declare(CLI::App& program, Arguments& arguments) {
   program.require_subcommand(0, 1);
   for (CLI::App* command : {&program, &search}) {
     declare_servers(*command, arguments);
+    declare_game(*command, arguments);
     declare_load(*command, arguments);
     declare_report(*command, arguments);
   }
@@ -187,26 +198,33 @@ void declare(CLI::App& program, Arguments& arguments) {
 }
 
 // Checks what depends on several flags, or on the flags and the scenario together.
-Result<> check_combination(const Options& options) {
+Result<> check_combination(const Options& options, const GameSchema& schema) {
+  const GameCounts game_counts = zero_counts(schema.counters);
   for (const std::string& text : options.scenario.thresholds) {
-    const bool needs_ops = parse_threshold(text).value().key.starts_with(kServerPrefix);
+    const Result<Threshold> threshold = parse_threshold(text, game_counts);
+    if (!threshold)
+      return fail("threshold " + quote(text), threshold.error().cause, threshold.error().remedy);
+    const bool needs_ops = threshold->key.starts_with(kServerPrefix);
     if (needs_ops && !options.servers.empty() && options.ops.empty()) {
       return fail("threshold " + quote(text), "it needs the server's own figures",
                   "give its ops address with --ops-url");
     }
   }
-  return check_size(options.scenario);
+  return check_size(options.scenario).and_then([&] {
+    return check_steady_load(options.scenario, schema);
+  });
 }
 
 int start_load(Arguments& arguments, bool searches) {
   Options& options = arguments.options;
   const Result<Scenario> scenario =
-      arguments.scenario.empty() ? Scenario{} : find_scenario(arguments.scenario);
+      arguments.scenario.empty() ? Scenario{} : find_scenario(arguments.scenario, game_schema);
   if (!scenario) return print_error(scenario.error());
   options.scenario = *scenario;
   for (const auto& change : arguments.changes) change(options.scenario);
   for (const std::string& text : arguments.thresholds) options.scenario.thresholds.push_back(text);
-  if (const Result<> valid = check_combination(options); !valid)
+  const GameSchema schema = game_schema(options.scenario.game);
+  if (const Result<> valid = check_combination(options, schema); !valid)
     return print_error(valid.error(), kUsageError);
 
   if (!arguments.ca_file.empty()) {
@@ -214,7 +232,7 @@ int start_load(Arguments& arguments, bool searches) {
     if (!trust) return print_error(trust.error());
     options.trust = *trust;
   }
-  Exporter exporter;
+  Exporter exporter(schema.counters);
   if (!arguments.metrics_address.empty()) {
     const Result<std::string> url = exporter.listen(arguments.metrics_address);
     if (!url) return print_error(url.error());
@@ -223,6 +241,12 @@ int start_load(Arguments& arguments, bool searches) {
   }
   if (!scenario->description.empty())
     fmt::print(stderr, "{}\n", escape_for_terminal(scenario->description));
+  if (!has_bots(options.scenario.game)) {
+    fmt::print(stderr,
+               "note: there are no bots for the game {}, so clients only join, start the match and "
+               "watch; command latency is that of Ready\n",
+               quote(options.scenario.game));
+  }
   return searches ? search_command(options, arguments.search, arguments.outputs)
                   : run_command(options, arguments.outputs);
 }

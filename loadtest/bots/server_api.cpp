@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 #include <utility>
+#include <vector>
 
 #include "client/cpp/http.hpp"
 #include "shared/core/text.hpp"
@@ -19,14 +20,6 @@ using Headers = std::vector<std::pair<std::string, std::string>>;
 Headers token_header(const Options& options) {
   if (options.load_test_token.empty()) return {};
   return {{"X-Load-Test-Token", options.load_test_token}};
-}
-
-std::string match_request_body(const MatchPlan& match, std::uint64_t seed) {
-  Json body{{"seed", seed}};
-  if (!match.map.empty()) body["map"] = match.map;
-  if (!match.rules.empty()) body["rules"] = match.rules;
-  if (match.enemies) body["enemies"] = *match.enemies;
-  return body.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 // Empty, unless the body is JSON with a string there.
@@ -56,11 +49,22 @@ ServerState server_state_in(const Result<client::HttpResponse>& response) {
 
 }  // namespace
 
+std::string match_request_body(const Scenario& scenario, std::uint64_t seed) {
+  const MatchPlan& match = scenario.match;
+  Json body{{"seed", seed}};
+  // A server from before there were several games refuses this field.
+  if (scenario.game != kDefaultGame) body["game"] = scenario.game;
+  if (!match.map.empty()) body["map"] = match.map;
+  if (!match.rules.empty()) body["rules"] = match.rules;
+  if (match.enemies) body["enemies"] = *match.enemies;
+  return body.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
                 std::uint64_t seed, MatchOpened opened) {
   client::HttpRequest request{.method = "POST",
                               .path = "/api/matches",
-                              .body = match_request_body(options.scenario.match, seed),
+                              .body = match_request_body(options.scenario, seed),
                               .headers = token_header(options),
                               .trust = options.trust};
   if (!options.password.empty())

@@ -21,6 +21,12 @@ Clock::duration scaled(Clock::duration span, double factor) {
   return std::chrono::duration_cast<Clock::duration>(span * factor);
 }
 
+bool is_chat(const client::Bytes& message) {
+  const wire::Command* command =
+      flatbuffers::GetRoot<wire::ClientMessage>(message.data())->body_as_Command();
+  return command != nullptr && command->action_type() == wire::Action::Chat;
+}
+
 }  // namespace
 
 void SimulatedClient::join(const std::string& match_id) {
@@ -108,14 +114,14 @@ void SimulatedClient::run_schedule(Schedule& next, Clock::time_point now) {
   Session& session = *session_;
   const Clock::time_point first_command = next.command;
   for (; next.command <= now && next.command < context_.end; next.command += command_period()) {
-    send(session.builder->next_move(session.world, ++sequence_), next.command);
+    send(session.bot->next_command(session.world, ++sequence_), next.command);
     ++context_.stats.commands;
   }
   if (now >= context_.end) return;
 
   if (now >= next.view) {
     next.view = std::max(next.view + kViewPeriod, now);
-    if (session.camera->follow(session.world))
+    if (session.camera->follow(context_.game.view_target(session.world)))
       session.connection->send(client::view_message(session.camera->min(), session.camera->max()));
   }
   if (now < next.disruption) return;
@@ -131,9 +137,9 @@ void SimulatedClient::run_schedule(Schedule& next, Clock::time_point now) {
   }
 }
 
-void SimulatedClient::send(Move move, Clock::time_point due) {
-  session_->connection->send(move.message);
-  session_->unanswered[sequence_] = {std::move(move), due};
+void SimulatedClient::send(client::Bytes message, std::optional<Clock::time_point> due) {
+  session_->connection->send(message);
+  session_->unanswered[sequence_] = {std::move(message), due};
 }
 
 void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
@@ -147,29 +153,30 @@ void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
   } else if (const wire::Answer* answer = (*message)->body_as_Answer()) {
     on_answer(*answer, now);
   } else if (const wire::Welcome* welcome = (*message)->body_as_Welcome()) {
-    on_welcome(*welcome);
+    on_welcome(*welcome, now);
   } else if (const wire::Goodbye* goodbye = (*message)->body_as_Goodbye()) {
     session_->goodbye = escape_for_terminal(flatbuffers::GetString(goodbye->message()));
   }
 }
 
-void SimulatedClient::on_welcome(const wire::Welcome& welcome) {
+void SimulatedClient::on_welcome(const wire::Welcome& welcome, Clock::time_point now) {
   Session& session = *session_;
   session.token = flatbuffers::GetString(welcome.token());
   for (const auto& [sequence, pending] : session.unanswered)
-    session.connection->send(pending.move.message);
+    session.connection->send(pending.message);
 
   if (!session.camera) {
     const Scenario& scenario = context_.options.scenario;
     session.camera.emplace(*welcome.map(), scenario.match.view_m, spec_.number);
-    if (spec_.starts) send({Move::Kind::start, client::start_message(++sequence_)}, {});
+    if (spec_.starts) send(client::start_message(++sequence_), std::nullopt);
     if (is_player()) {
-      const auto [sites, is_new] =
-          context_.sites.try_emplace(server_.text() + "/" + welcome.map()->name()->str());
-      if (Random order(scenario.seed); is_new)
-        sites->second = find_build_sites(*welcome.map(), order);
-      session.builder.emplace(*welcome.rules(), sites->second, random(sequence_),
-                              context_.options.scenario.match.build_share);
+      Result<std::unique_ptr<Bot>> bot =
+          context_.game.make_bot({scenario, session.world, server_.text(), random(sequence_)});
+      if (!bot) {
+        give_up(bot.error().message(), now);
+        return;
+      }
+      session.bot = std::move(*bot);
     }
   }
   session.connection->send(client::view_message(session.camera->min(), session.camera->max()));
@@ -202,21 +209,17 @@ void SimulatedClient::on_snapshot(Clock::time_point now) {
 }
 
 void SimulatedClient::on_answer(const wire::Answer& answer, Clock::time_point now) {
-  using enum Move::Kind;
   Stats& stats = context_.stats;
   const auto pending = session_->unanswered.extract(answer.sequence());
   if (!pending) {
     stats.add_error("an Answer came for no command that was waiting");
     return;
   }
-  const auto& [move, due] = pending.mapped();
-  if (move.kind == start) return;
-  stats.command_latency.record(now - due);
-  session_->builder->on_answer(move, answer);
-  if (answer.refusal() != wire::Refusal::Accepted || move.kind == set_priority) return;
-  ++(move.kind == chat      ? stats.chats_accepted
-     : move.kind == upgrade ? stats.upgrades_accepted
-                            : stats.builds_accepted);
+  const auto& [message, due] = pending.mapped();
+  if (!due) return;
+  stats.command_latency.record(now - *due);
+  if (answer.refusal() == wire::Refusal::Accepted && is_chat(message)) ++stats.chats_accepted;
+  session_->bot->on_answer(answer, stats.game_counts);
 }
 
 void SimulatedClient::on_close(const std::optional<Error>& error) {
@@ -241,8 +244,7 @@ void SimulatedClient::on_close(const std::optional<Error>& error) {
 // A command that was never answered has waited at least this long.
 void SimulatedClient::give_up(const std::string& why, Clock::time_point now) {
   for (const auto& [sequence, pending] : session_->unanswered) {
-    if (pending.move.kind != Move::Kind::start)
-      context_.stats.command_latency.record(now - pending.due);
+    if (pending.due) context_.stats.command_latency.record(now - *pending.due);
   }
   context_.stats.add_error(why);
   session_.reset();

@@ -12,7 +12,8 @@
 
 #include "client/cpp/connection.hpp"
 #include "client/cpp/world.hpp"
-#include "loadtest/bots/defense/builder.hpp"
+#include "loadtest/bots/bot.hpp"
+#include "loadtest/bots/camera.hpp"
 #include "loadtest/bots/options.hpp"
 
 namespace redoubt::loadtest {
@@ -21,12 +22,11 @@ namespace redoubt::loadtest {
 struct RunContext {
   boost::asio::io_context& io;
   const Options& options;
+  Game& game;
   Stats stats;  // of the present second
   // From the start of the warm-up to the end. Neither is set until the first clients have joined.
   Clock::time_point start = Clock::time_point::max();
   Clock::time_point end = Clock::time_point::max();
-  // By server and map. A survey takes milliseconds, which is too long to repeat for every bot.
-  std::map<std::string, std::vector<BuildSite>> sites;
   std::set<std::string> known_good_servers;  // the servers that have opened a match
 };
 
@@ -76,8 +76,8 @@ class SimulatedClient {
 
  private:
   struct Pending {
-    Move move;
-    Clock::time_point due;
+    client::Bytes message;
+    std::optional<Clock::time_point> due;  // none for Start, which is not timed
   };
 
   // The state for one match, kept across reconnections.
@@ -87,7 +87,7 @@ class SimulatedClient {
     std::unique_ptr<client::Connection> connection;
     client::World world;
     client::Counts counted;
-    std::optional<Builder> builder;
+    std::unique_ptr<Bot> bot;  // only a player has one
     std::optional<Camera> camera;
     std::map<std::uint32_t, Pending> unanswered;  // by sequence
     Clock::time_point connected_at;
@@ -113,9 +113,9 @@ class SimulatedClient {
 
   void connect();
   void run_schedule(Schedule& next, Clock::time_point now);
-  void send(Move move, Clock::time_point due);
+  void send(client::Bytes message, std::optional<Clock::time_point> due);
   void on_message(std::span<const std::uint8_t> bytes);
-  void on_welcome(const wire::Welcome& welcome);
+  void on_welcome(const wire::Welcome& welcome, Clock::time_point now);
   void on_snapshot(Clock::time_point now);
   void on_answer(const wire::Answer& answer, Clock::time_point now);
   void on_close(const std::optional<Error>& error);

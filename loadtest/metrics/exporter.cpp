@@ -7,6 +7,8 @@
 #include <prometheus/registry.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -25,7 +27,6 @@ struct Exported {
 
 constexpr auto kCounters = std::to_array<Exported<std::uint64_t>>({
     {"commands_total", "Commands that bots sent.", &Stats::commands},
-    {"builds_accepted_total", "Builds and sales that were accepted.", &Stats::builds_accepted},
     {"snapshots_total", "Snapshots that bots decoded.", &Stats::snapshots},
     {"received_bytes_total", "WebSocket payload that bots received.", &Stats::bytes_received},
     {"errors_total", "Failed joins, unreadable messages and stray answers.", &Stats::errors},
@@ -66,16 +67,23 @@ struct Exporter::Series {
   std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
   prometheus::Gauge* clients = nullptr;
   std::vector<prometheus::Counter*> counters;
+  std::map<std::string, prometheus::Counter*> game_counters;  // by key
   std::vector<prometheus::Histogram*> histograms;
   std::optional<prometheus::Exposer> exposer;
 };
 
-Exporter::Exporter() : series_(std::make_unique<Series>()) {
+Exporter::Exporter(std::span<const GameCounter> game_counters)
+    : series_(std::make_unique<Series>()) {
   Series& series = *series_;
   series.clients =
       &series.family(prometheus::BuildGauge(), "clients", "Bots that are in a match.").Add({});
   for (const auto& [name, help, member] : kCounters)
     series.counters.push_back(&series.family(prometheus::BuildCounter(), name, help).Add({}));
+  for (const auto& [key, help] : game_counters) {
+    if (help == nullptr) continue;
+    series.game_counters[key] =
+        &series.family(prometheus::BuildCounter(), std::string(key) + "_total", help).Add({});
+  }
   const prometheus::Histogram::BucketBoundaries bounds(kBoundsS.begin(), kBoundsS.end());
   for (const auto& [name, help, member] : kHistograms) {
     series.histograms.push_back(
@@ -107,6 +115,11 @@ void Exporter::add(const Stats& second, int clients) {
   series_->clients->Set(clients);
   for (std::size_t i = 0; i < kCounters.size(); ++i)
     series_->counters[i]->Increment(static_cast<double>(second.*kCounters[i].member));
+  for (const auto& [key, count] : second.game_counts) {
+    const auto counter = series_->game_counters.find(key);
+    if (counter != series_->game_counters.end())
+      counter->second->Increment(static_cast<double>(count));
+  }
   for (std::size_t i = 0; i < kHistograms.size(); ++i)
     observe(*series_->histograms[i], second.*kHistograms[i].member);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "loadtest/metrics/stats.hpp"
@@ -11,7 +12,7 @@ namespace redoubt::loadtest {
 
 class Exporter {
  public:
-  Exporter();
+  explicit Exporter(std::span<const GameCounter> game_counters);
   Exporter(const Exporter&) = delete;
   Exporter& operator=(const Exporter&) = delete;
   ~Exporter();

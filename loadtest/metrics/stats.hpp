@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 
+#include "loadtest/metrics/game_counters.hpp"
 #include "loadtest/metrics/latency_histogram.hpp"
 
 namespace redoubt::loadtest {
@@ -21,13 +22,12 @@ struct Stats {
   std::uint64_t disconnects = 0;
   std::uint64_t desyncs = 0;
   std::uint64_t commands = 0;
-  std::uint64_t builds_accepted = 0;  // and sales
-  std::uint64_t upgrades_accepted = 0;
   std::uint64_t chats_accepted = 0;
   std::uint64_t reconnects = 0;
   std::uint64_t snapshots = 0;
   std::uint64_t bytes_received = 0;
   std::uint64_t enemy_updates = 0;
+  GameCounts game_counts;
   LatencyHistogram command_latency;
   LatencyHistogram snapshot_gap;
   LatencyHistogram join_latency;
@@ -58,8 +58,6 @@ inline constexpr auto kCounts = std::to_array<StatsField<std::uint64_t>>({
     {"disconnects", &Stats::disconnects, true},
     {"desyncs", &Stats::desyncs, true},
     {"commands", &Stats::commands},
-    {"builds_accepted", &Stats::builds_accepted},
-    {"upgrades_accepted", &Stats::upgrades_accepted},
     {"chats_accepted", &Stats::chats_accepted},
     {"reconnects", &Stats::reconnects},
     {"snapshots", &Stats::snapshots},

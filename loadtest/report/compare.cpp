@@ -48,6 +48,7 @@ std::string caveats(const Report& before, const Report& after) {
   const auto note = [&](const char* what, const std::string& one, const std::string& other) {
     if (one != other) text += fmt::format("The {} differ:\n  {}\n  {}\n", what, one, other);
   };
+  note("games", before.game, after.game);
   note("loads", before.load, after.load);
   note("load testers' machines", machines_of(before), machines_of(after));
   if (std::abs(before.duration_s - after.duration_s) > 0.05 * before.duration_s)

@@ -14,7 +14,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kReportVersion = 1;
+constexpr int kReportVersion = 2;
 constexpr std::size_t kMaxReportBytes = 32 * kMebibyte;
 constexpr int kMaxDepth = 16;
 constexpr std::size_t kMaxKeys = 20'000;
@@ -181,6 +181,29 @@ Stats stats_in(const Node& top) {
   return stats;
 }
 
+// A counter is written at the top level, so it must not take the name of another field there.
+bool is_counter_key(const std::string& key) {
+  static const Json kEmptyReport = Json::parse(to_json({}));
+  return !key.empty() &&
+         key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == key.npos &&
+         key != "server" && !kEmptyReport.contains(key);
+}
+
+void read_game(const Node& top, Report& report) {
+  // Version 1 had one game, and did not list its counters.
+  std::vector<std::string> keys{"builds_accepted", "upgrades_accepted"};
+  report.game = "defense";
+  if (top["version"].count() > 1) {
+    report.game = top["game"].text();
+    keys.clear();
+    for (const Node& node : top["game_counters"].items()) {
+      node.require(is_counter_key(node.text()), "a counter's name");
+      keys.push_back(node.text());
+    }
+  }
+  for (const std::string& key : keys) report.stats.game_counts[key] = top[key].count();
+}
+
 ServerReport server_in(const Node& node) {
   ServerReport server{node["address"].text(), node["version"].text()};
   for (const auto& [key, value] : node["figures"].entries()) {
@@ -207,6 +230,7 @@ Report report_in(const Node& top) {
         {node["version"].text(), machine, node["cpu_cores"].number(), node["lag_p99_ms"].number()});
   }
   for (const Node& node : top["servers"].items()) report.servers.push_back(server_in(node));
+  read_game(top, report);
   return report;
 }
 
@@ -226,6 +250,7 @@ std::string to_json(const Report& report) {
   Json json{{"version", kReportVersion},
             {"verdict", name_of(verdict_of(report))},
             {"scenario", report.scenario},
+            {"game", report.game},
             {"load", report.load},
             {"seed", report.seed},
             {"started_unix_s", report.started_unix_s},
@@ -241,6 +266,8 @@ std::string to_json(const Report& report) {
     }
     *place = number(figure.value);
   }
+  Json& counters = json["game_counters"] = Json::array();
+  for (const auto& entry : report.stats.game_counts) counters.push_back(entry.first);
   json["thresholds"] = json_of(threshold_results(report));
   json["problems"] = report.stats.problems;
   json["generators"] = json_of(report.generators);

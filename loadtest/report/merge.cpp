@@ -1,6 +1,10 @@
 #include "loadtest/report/merge.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -55,15 +59,18 @@ Result<Report> merge(const std::vector<Report>& reports) {
   std::set<std::pair<double, std::uint64_t>> runs;
   std::multimap<double, const Report*> by_start;
   std::map<std::string, int> loads;
+  std::set<std::string> games;
   for (const Report& report : reports) {
     if (!runs.emplace(report.started_unix_s, report.stats.bytes_received).second)
       return fail("", "two of the reports are of the same run", "give each once");
     by_start.emplace(report.started_unix_s, &report);
     ++loads[report.load];
+    games.insert(report.game);
   }
 
   Report merged = *by_start.extract(by_start.begin()).mapped();
   for (const auto& [start, later] : by_start) add_later(merged, *later);
+  merged.game = fmt::format("{}", fmt::join(games, ", "));
   merged.load.clear();
   for (const auto& [load, times] : loads) {
     if (!merged.load.empty()) merged.load += "; and ";

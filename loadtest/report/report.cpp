@@ -48,6 +48,8 @@ std::vector<Figure> figures_of(const Report& report) {
   figures.reserve(kCounts.size());
   for (const auto& count : kCounts)
     figures.push_back({count.key, static_cast<double>(report.stats.*count.member)});
+  for (const auto& [key, count] : report.stats.game_counts)
+    figures.push_back({key, static_cast<double>(count)});
   figures.push_back({"duration_s", report.duration_s});
   for (const auto& timing : kLatencies) {
     const LatencyHistogram& samples = report.stats.*timing.member;

@@ -33,6 +33,7 @@ struct Report {
   std::vector<std::string> thresholds;
   std::vector<Generator> generators;  // more than one after a merge
   std::vector<ServerReport> servers;
+  std::string game;  // after a merge, possibly several: "defense, rally"
 
   // If not, the figures describe a load tester as much as the server.
   [[nodiscard]] bool generators_kept_up() const;
@@ -41,8 +42,8 @@ struct Report {
 struct Figure {
   std::string key;  // its path in the JSON: "command_latency_ms.p99"
   double value = 0;
-  bool measured =
-      true;  // false for a percentile of no samples, or a figure that no server reported
+  // False for a percentile of no samples, or a figure that no server reported.
+  bool measured = true;
 
   // "-" if it was not measured.
   [[nodiscard]] std::string text() const;

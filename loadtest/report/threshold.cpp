@@ -20,8 +20,9 @@ char sign_of(double value, double bound) {
   return value > bound ? '>' : '=';
 }
 
-ThresholdResult check(const std::string& text, const std::vector<Figure>& figures) {
-  const Result<Threshold> threshold = parse_threshold(text);
+ThresholdResult evaluate(const std::string& text, const std::vector<Figure>& figures,
+                         const GameCounts& game_counts) {
+  const Result<Threshold> threshold = parse_threshold(text, game_counts);
   if (!threshold) return {printable(text), false, threshold.error().message()};
   const auto& [key, comparison, bound] = *threshold;
   const std::string condition = fmt::format("{}{}{}", key, comparison, bound);
@@ -33,7 +34,7 @@ ThresholdResult check(const std::string& text, const std::vector<Figure>& figure
 
 }  // namespace
 
-Result<Threshold> parse_threshold(std::string_view text) {
+Result<Threshold> parse_threshold(std::string_view text, const GameCounts& game_counts) {
   const std::size_t start = std::min(text.find_first_of(kSigns), text.size());
   const std::size_t end = std::min(text.find_first_not_of(kSigns, start), text.size());
   const std::string_view comparison = text.substr(start, end - start);
@@ -47,6 +48,7 @@ Result<Threshold> parse_threshold(std::string_view text) {
   const std::string key = lower_case(trim(text.substr(0, start)));
   std::vector<std::string> keys;
   for (const Figure& figure : figures_of({})) keys.push_back(figure.key);
+  for (const auto& entry : game_counts) keys.push_back(entry.first);
   // The stage that was named, or else one as an example.
   const std::string rest = key.starts_with(kStagePrefix) ? key.substr(kStagePrefix.size()) : "ai";
   const std::string stage = std::string(kStagePrefix) + rest.substr(0, rest.find('.'));
@@ -61,7 +63,8 @@ std::vector<ThresholdResult> threshold_results(const Report& report) {
   const std::vector<Figure> figures = figures_of(report);
   std::vector<ThresholdResult> checks;
   checks.reserve(report.thresholds.size());
-  for (const std::string& text : report.thresholds) checks.push_back(check(text, figures));
+  for (const std::string& text : report.thresholds)
+    checks.push_back(evaluate(text, figures, report.stats.game_counts));
   return checks;
 }
 

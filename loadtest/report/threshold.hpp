@@ -17,8 +17,10 @@ struct Threshold {
   double bound = 0;
 };
 
-// It takes any name of a stage, since only a server knows those. An error has no place.
-[[nodiscard]] Result<Threshold> parse_threshold(std::string_view text);
+// The figure must be one that every game has, or a key of `game_counts`. Any stage name is
+// accepted, since only a server knows those. An error has no place.
+[[nodiscard]] Result<Threshold> parse_threshold(std::string_view text,
+                                                const GameCounts& game_counts = {});
 
 struct ThresholdResult {
   std::string condition;

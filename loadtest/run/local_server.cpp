@@ -31,9 +31,10 @@ Result<> LocalServer::start(const Scenario& scenario) {
       self->parent_path() / "redoubt",
       {"serve", "--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--allow-load-test",
        "--log-level=warning", "--max-matches=100000", fmt::format("--max-clients={}", clients)}};
-  const MatchPlan& match = scenario.match;
-  if (!match.map.empty()) launch.arguments.push_back("--map=" + match.map);
-  if (!match.rules.empty()) launch.arguments.push_back("--rules=" + match.rules);
+  if (const MatchPlan& match = scenario.match; sets_defaults(scenario)) {
+    if (!match.map.empty()) launch.arguments.push_back("--map=" + match.map);
+    if (!match.rules.empty()) launch.arguments.push_back("--rules=" + match.rules);
+  }
   if (scenario.record) {
     if (Result<> made = make_data_folder(); !made) return made;
     launch.arguments.push_back("--data-dir=" + data_folder_.string());

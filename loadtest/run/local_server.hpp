@@ -17,8 +17,13 @@ class LocalServer {
   // Ends the server, and removes what it recorded.
   ~LocalServer();
 
-  // Runs the `redoubt` beside this program on free loopback ports, with the scenario's map and
-  // rules as its defaults.
+  // Whether start() makes the scenario's map and rules the server's defaults, which lets them be
+  // files. The server's --map and --rules are the default game's, so other games send them by name.
+  [[nodiscard]] static bool sets_defaults(const Scenario& scenario) {
+    return scenario.game == kDefaultGame;
+  }
+
+  // Runs the `redoubt` beside this program on free loopback ports.
   [[nodiscard]] Result<> start(const Scenario& scenario);
   // Fails if it had died, or does not exit cleanly.
   [[nodiscard]] Result<> stop() const;

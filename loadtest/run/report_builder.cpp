@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "loadtest/run/games.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/process.hpp"
 
@@ -18,12 +19,19 @@ constexpr double kLoggedProgressS = 5;
 
 }  // namespace
 
+std::string report_load(const Scenario& scenario) {
+  return describe_load(scenario) +
+         (has_bots(scenario.game) ? "" : ", with clients that only watch");
+}
+
 ReportBuilder::ReportBuilder(const Options& options, const Stats& before)
     : options_(options), warming_up_(options.scenario.warm_up.count() > 0) {
   const Scenario& scenario = options.scenario;
   step_s_ = std::ceil(seconds_in(scenario.warm_up + scenario.duration()) / kMaxPoints);
   report_.scenario = printable(scenario.name);
-  report_.load = describe_load(scenario);
+  report_.game = scenario.game;
+  report_.load = report_load(scenario);
+  report_.stats.game_counts = zero_counts(game_schema(scenario.game).counters);
   report_.seed = scenario.seed;
   report_.started_unix_s = seconds_in(std::chrono::system_clock::now().time_since_epoch());
   report_.warm_up_s = seconds_in(scenario.warm_up);

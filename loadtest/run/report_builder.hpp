@@ -1,11 +1,16 @@
 // Sums a run's per-second stats into its report and timeline, and prints the progress.
 #pragma once
 
+#include <string>
+
 #include "loadtest/bots/options.hpp"
 #include "loadtest/report/report.hpp"
 #include "shared/platform/usage.hpp"
 
 namespace redoubt::loadtest {
+
+// describe_load(), which also says so if the clients only watch.
+[[nodiscard]] std::string report_load(const Scenario& scenario);
 
 class ReportBuilder {
  public:

@@ -8,10 +8,13 @@
 #include <boost/asio/steady_timer.hpp>
 #include <csignal>
 #include <list>
+#include <memory>
+#include <optional>
 #include <thread>
 #include <utility>
 
 #include "loadtest/bots/client_group.hpp"
+#include "loadtest/run/games.hpp"
 #include "loadtest/run/local_server.hpp"
 #include "loadtest/run/report_builder.hpp"
 #include "loadtest/run/scraper.hpp"
@@ -34,7 +37,10 @@ std::atomic<bool> interrupted = false;
 
 class Run {
  public:
-  explicit Run(const Options& options) : scenario_(options.scenario), context_{io_, options} {
+  explicit Run(const Options& options)
+      : scenario_(options.scenario),
+        game_(create_game(scenario_.game)),
+        context_{io_, options, *game_} {
     for (const Url& ops : options.ops) scrapers_.emplace_back(context_, ops);
     limit_poll_time();
   }
@@ -161,6 +167,7 @@ class Run {
   }
 
   const Scenario& scenario_;
+  std::unique_ptr<Game> game_;
   boost::asio::io_context io_{1};
   boost::asio::steady_timer watchdog_{io_};
   RunContext context_;
@@ -195,9 +202,11 @@ Result<Report> run(Options options) {
     return fail(started.error());
   options.servers = {server.play()};
   options.ops = {server.ops()};
-  const std::string load = describe_load(options.scenario);
-  options.scenario.match.map.clear();  // they are its defaults now
-  options.scenario.match.rules.clear();
+  const std::string load = report_load(options.scenario);
+  if (LocalServer::sets_defaults(options.scenario)) {
+    options.scenario.match.map.clear();
+    options.scenario.match.rules.clear();
+  }
   Result<Report> report = run_on_servers(options);
   if (!report) return report;
   report->load = load;

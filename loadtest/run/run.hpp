@@ -1,4 +1,4 @@
-// A completed load test: opens the matches, connects the clients, runs them and disconnects them.
+// A whole load test: opens the matches, connects the clients, runs them and disconnects them.
 #pragma once
 
 #include "loadtest/bots/options.hpp"

@@ -167,6 +167,10 @@ int merge_command(const std::vector<std::string>& paths, const std::vector<std::
   }
   Result<Report> merged = merge(reports);
   if (!merged) return print_error(merged.error());
+  for (const std::string& text : thresholds) {
+    if (const Result<Threshold> parsed = parse_threshold(text, merged->stats.game_counts); !parsed)
+      return print_error({"--threshold", parsed.error().cause, parsed.error().remedy}, kUsageError);
+  }
   merged->thresholds.insert(merged->thresholds.end(), thresholds.begin(), thresholds.end());
   return publish(*merged, outputs);
 }

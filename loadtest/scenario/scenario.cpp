@@ -10,6 +10,11 @@
 
 namespace redoubt::loadtest {
 
+float MatchPlan::value_of(const GameSetting& setting) const {
+  const auto found = game_settings.find(setting.key);
+  return found == game_settings.end() ? setting.default_value : found->second;
+}
+
 Clock::duration Scenario::duration() const {
   Clock::duration total{};
   for (const LoadStage& stage : stages) total += stage.duration;
@@ -59,6 +64,7 @@ std::string describe_load(const Scenario& scenario) {
                                  counted(scenario.peak_matches(), "match", "matches"),
                                  counted(match.players, "player", "players"),
                                  counted(match.spectators, "spectator", "spectators"));
+  if (scenario.game != kDefaultGame) text += ", in the game " + scenario.game;
   if (match.enemies) text += ", with " + counted(*match.enemies, "enemy", "enemies") + " each";
   if (!match.map.empty()) text += ", on " + printable(match.map);
   if (!match.rules.empty()) text += ", by the rules " + printable(match.rules);
@@ -70,6 +76,23 @@ Result<> check_size(const Scenario& scenario) {
   if (clients >= 1 && clients <= kMaxClients) return {};
   return fail("", fmt::format("matches, players and spectators make {} clients", clients),
               fmt::format("ask for 1 to {}", kMaxClients));
+}
+
+Result<> check_steady_load(const Scenario& scenario, const GameSchema& schema) {
+  if (!scenario.match.enemies || schema.has_steady_load) return {};
+  return fail("", "the game " + quote(scenario.game) + " has no steady load",
+              "leave out --enemies and the scenario's enemies");
+}
+
+Result<std::string> parse_game_name(std::string_view text) {
+  constexpr std::size_t kMaxLength = 64;
+  std::string name = lower_case(text);
+  if (name.empty() || name.size() > kMaxLength ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") != std::string::npos) {
+    return fail("", quote(text) + " is not a game's name",
+                fmt::format("use 1 to {} letters, digits, hyphens and underscores", kMaxLength));
+  }
+  return name;
 }
 
 Result<Clock::duration> parse_duration(std::string_view text) {

@@ -2,15 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "loadtest/metrics/latency_histogram.hpp"
+#include "loadtest/scenario/game_schema.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::loadtest {
+
+// A server that is told no game opens a match of this one.
+inline constexpr std::string_view kDefaultGame = "defense";
 
 inline constexpr int kMaxMatches = 10'000;
 inline constexpr int kMaxPlayers = 8;
@@ -34,9 +39,11 @@ struct MatchPlan {
   std::string map;                       // empty for the server's default
   std::string rules;
   float view_m = 96;
-  float build_share = 0.33F;  // of the moves that could be a build or sale; the others aim a tower
-  float commands_per_second = 1;            // of each player
-  std::optional<Clock::duration> lifetime;  // after which its clients move to a new one
+  float commands_per_second = 1;               // of each player
+  std::optional<Clock::duration> lifetime;     // after which its clients move to a new one
+  std::map<std::string, float> game_settings;  // by key; read them with value_of()
+
+  [[nodiscard]] float value_of(const GameSetting& setting) const;
 };
 
 struct Mix {
@@ -49,6 +56,7 @@ struct Mix {
 struct Scenario {
   std::string name;  // empty if flags alone made it
   std::string description;
+  std::string game{kDefaultGame};
   std::uint64_t seed = 1;
   int matches = 1;  // from the start, and through the warm-up
   Clock::duration warm_up{};
@@ -74,6 +82,10 @@ struct Scenario {
 [[nodiscard]] std::string describe_load(const Scenario& scenario);
 // Whether its clients are within the limits. An error has no place.
 [[nodiscard]] Result<> check_size(const Scenario& scenario);
+// Fails if it asks for a steady load and its game has none. An error has no place.
+[[nodiscard]] Result<> check_steady_load(const Scenario& scenario, const GameSchema& schema);
+// In lower case. Only a server knows whether the game exists. An error has no place.
+[[nodiscard]] Result<std::string> parse_game_name(std::string_view text);
 // "30s", "1m30s", "500ms", "1.5h", or a number of seconds. An error has no place.
 [[nodiscard]] Result<Clock::duration> parse_duration(std::string_view text);
 

@@ -32,7 +32,13 @@ Clock::duration duration_in(TomlTable& table, const std::string& key,
   return span.value_or(1s);
 }
 
-MatchPlan read_match(TomlTable table, const fs::path& folder) {
+std::string read_game_name(TomlTable& file) {
+  const Result<std::string> name = parse_game_name(file.text("game", kDefaultGame));
+  if (!name) file.reject("game", name.error().cause, name.error().remedy);
+  return name.value_or(std::string(kDefaultGame));
+}
+
+MatchPlan read_match(TomlTable table, const fs::path& folder, const GameSchema& schema) {
   const auto name_or_path = [&](std::string_view key) {
     const std::string text = table.text(key, "");
     return is_path(text) ? (folder / text).generic_string() : text;
@@ -44,10 +50,11 @@ MatchPlan read_match(TomlTable table, const fs::path& folder) {
   match.map = name_or_path("map");
   match.rules = name_or_path("rules");
   match.view_m = table.number("view_m", {1, kMaxViewM}, match.view_m);
-  match.build_share = table.number("build_share", {0.25, 1}, match.build_share);
   match.commands_per_second =
       table.number("commands_per_second", {0.01, 20}, match.commands_per_second);
   if (table.has("lifetime")) match.lifetime = duration_in(table, "lifetime");
+  for (const auto& [key, range, default_value] : schema.settings)
+    match.game_settings[key] = table.number(key, range, default_value);
   return match;
 }
 
@@ -72,41 +79,47 @@ std::vector<LoadStage> read_stages(TomlTable& file, int first_matches) {
 
 }  // namespace
 
-Result<Scenario> parse_scenario(std::string_view bytes, const fs::path& path) {
+Result<Scenario> parse_scenario(std::string_view bytes, const fs::path& path,
+                                const SchemaLookup& schema_of) {
   Result<TomlTable> parsed = TomlTable::parse(bytes, path.string());
   if (!parsed) return fail(parsed.error());
   TomlTable& file = *parsed;
   file.version(kScenarioVersion);
 
   Scenario scenario{.name = path.stem().string(), .description = file.text("description", "")};
+  scenario.game = read_game_name(file);
+  const GameSchema schema = schema_of(scenario.game);
   scenario.seed = file.integer<std::uint64_t>("seed", {0, static_cast<double>(kMaxSeed)}, 1);
   scenario.matches = file.integer("matches", {0, kMaxMatches}, scenario.matches);
   scenario.warm_up = duration_in(file, "warm_up", 0s);
   scenario.stages = read_stages(file, scenario.matches);
   scenario.record = file.flag("record", false);
   scenario.thresholds = file.texts("thresholds");
-  scenario.match = read_match(file.table("match"), path.parent_path());
+  scenario.match = read_match(file.table("match"), path.parent_path(), schema);
   scenario.mix = read_mix(file.table("mix"));
 
+  const GameCounts game_counts = zero_counts(schema.counters);
   for (const std::string& text : scenario.thresholds) {
-    if (const Result<Threshold> threshold = parse_threshold(text); !threshold)
+    if (const Result<Threshold> threshold = parse_threshold(text, game_counts); !threshold)
       file.reject("thresholds", threshold.error().cause, threshold.error().remedy);
   }
   if (const Result<> fits = check_size(scenario); !fits)
     file.reject("matches", fits.error().cause, fits.error().remedy);
+  if (const Result<> supported = check_steady_load(scenario, schema); !supported)
+    file.reject("game", supported.error().cause, supported.error().remedy);
   return file.finish().map([&] { return scenario; });
 }
 
-Result<Scenario> find_scenario(const std::string& name_or_path) {
+Result<Scenario> find_scenario(const std::string& name_or_path, const SchemaLookup& schema_of) {
   const std::string bundled = lower_case(name_or_path) + ".toml";
   if (const auto bytes = find_embedded(scenario_files(), bundled))
-    return parse_scenario(*bytes, bundled);
+    return parse_scenario(*bytes, bundled, schema_of);
   if (std::error_code ignored; !is_path(name_or_path) && !fs::exists(name_or_path, ignored)) {
     return fail("", "no scenario is named " + quote(name_or_path),
                 suggest(name_or_path, bundled_scenarios()));
   }
   return read_file(name_or_path, kMaxTomlBytes).and_then([&](const std::string& bytes) {
-    return parse_scenario(bytes, name_or_path);
+    return parse_scenario(bytes, name_or_path, schema_of);
   });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,12 +11,17 @@
 
 namespace redoubt::loadtest {
 
-// The path names the scenario and its errors, and is where the paths in it start.
+using SchemaLookup = std::function<GameSchema(std::string_view game)>;
+
+// The path names the scenario and its errors, and relative paths in it start at its folder. The
+// schema of the file's game decides which other keys and thresholds it may have.
 [[nodiscard]] Result<Scenario> parse_scenario(std::string_view bytes,
-                                              const std::filesystem::path& path);
+                                              const std::filesystem::path& path,
+                                              const SchemaLookup& schema_of);
 
 // A bundled name in any letter case, or else a file.
-[[nodiscard]] Result<Scenario> find_scenario(const std::string& name_or_path);
+[[nodiscard]] Result<Scenario> find_scenario(const std::string& name_or_path,
+                                             const SchemaLookup& schema_of);
 
 [[nodiscard]] std::vector<std::string> bundled_scenarios();
 

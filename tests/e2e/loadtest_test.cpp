@@ -92,6 +92,7 @@ TEST_F(LoadTest, StartsAServerOfItsOwnAndPlaysWithNoError) {
   const nlohmann::json json = play_cleanly(
       {"--matches", "2", "--players", "3", "--spectators", "1", "--enemies", "200", "--duration",
        "2s", "--threshold", "command_latency_ms.p99>0", "--html", folder.path("report.html")});
+  EXPECT_EQ(json.at("game"), "defense");
   EXPECT_EQ(json.at("clients"), 8);
   EXPECT_EQ(json.at("commands"), 12);
   EXPECT_GT(json.at("enemy_updates"), json.at("snapshots"));
@@ -311,6 +312,16 @@ TEST_F(LoadTest, AnAddressThatDoesNotServeMatchesIsAClearError) {
   server.process().signal(Signal::terminate);
   ASSERT_EQ(server.status(), 0);
   expect_complaint({"--url", server.url()}, server.url() + ": cannot reach the server");
+}
+
+TEST_F(LoadTest, AGameThatTheServerLacksIsAClearError) {
+  const TestServer server;
+  expect_complaint({"--url", server.url(), "--game", "chess"}, "no match was opened (HTTP 400)");
+}
+
+TEST_F(LoadTest, AnotherGamesCounterOrSteadyLoadIsAWrongCall) {
+  expect_complaint({"--game", "chess", "--threshold", "builds_accepted>0"}, "has no figure", 2);
+  expect_complaint({"--game", "chess", "--enemies", "5"}, "has no steady load", 2);
 }
 
 TEST_F(LoadTest, AMisspeltThresholdIsAWrongCall) {

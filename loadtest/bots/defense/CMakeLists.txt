@@ -1,3 +1,3 @@
 redoubt_module(loadtest_defense
-  SOURCES build_sites.cpp builder.cpp
-  PUBLIC Redoubt::client)
+  SOURCES build_sites.cpp builder.cpp game.cpp
+  PUBLIC Redoubt::loadtest_bots)

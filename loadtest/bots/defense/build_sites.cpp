@@ -5,7 +5,7 @@
 #include <map>
 #include <utility>
 
-namespace redoubt::loadtest {
+namespace redoubt::loadtest::defense {
 namespace {
 
 constexpr float kReachM = 48;        // from the base, along each axis
@@ -157,4 +157,4 @@ std::vector<BuildSite> find_build_sites(const wire::MapInfo& map, Random& random
   return sites;
 }
 
-}  // namespace redoubt::loadtest
+}  // namespace redoubt::loadtest::defense

@@ -7,7 +7,7 @@
 #include "shared/core/grid.hpp"
 #include "shared/core/random.hpp"
 
-namespace redoubt::loadtest {
+namespace redoubt::loadtest::defense {
 
 struct BuildSite {
   Cell cell;
@@ -18,4 +18,4 @@ struct BuildSite {
 // since a build there is hardly ever refused; within that, the order is random.
 [[nodiscard]] std::vector<BuildSite> find_build_sites(const wire::MapInfo& map, Random& random);
 
-}  // namespace redoubt::loadtest
+}  // namespace redoubt::loadtest::defense

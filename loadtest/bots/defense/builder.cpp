@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace redoubt::loadtest {
+namespace redoubt::loadtest::defense {
 namespace {
 
 constexpr std::size_t kMaxTowers = 8;
@@ -11,7 +11,6 @@ constexpr std::uint32_t kMovesPerChat = 20;
 constexpr std::uint32_t kMovesPerUpgrade = 4;
 constexpr std::size_t kMaxForSale = 2;
 constexpr std::int64_t kCheapBuildsInReserve = 30;
-constexpr float kPanMPerSecond = 16;
 
 }  // namespace
 
@@ -31,7 +30,12 @@ Builder::Builder(const wire::RulesInfo& rules, std::span<const BuildSite> sites,
   }
 }
 
-Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
+client::Bytes Builder::next_command(const client::World& world, std::uint32_t sequence) {
+  Move& move = unanswered_[sequence] = next_move(world, sequence);
+  return std::move(move.message);
+}
+
+Builder::Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
   using enum Move::Kind;
   if (--moves_until_chat_ == 0) {
     moves_until_chat_ = kMovesPerChat;
@@ -58,9 +62,13 @@ Move Builder::next_move(const client::World& world, std::uint32_t sequence) {
           client::build_message(sequence, kind.value_or(cheapest_), site.cell, site.y), site};
 }
 
-void Builder::on_answer(const Move& move, const wire::Answer& answer) {
+void Builder::on_answer(const wire::Answer& answer, GameCounts& counts) {
+  const auto pending = unanswered_.extract(answer.sequence());
+  if (!pending) return;
+  const Move& move = pending.mapped();
   refused_ = answer.refusal() != wire::Refusal::Accepted;
-  if (refused_) return;
+  if (refused_ || move.kind == Move::Kind::chat || move.kind == Move::Kind::set_priority) return;
+  ++counts[(move.kind == Move::Kind::upgrade ? kUpgradesAccepted : kBuildsAccepted).key];
   if (move.kind == Move::Kind::tower) towers_.push_back(answer.structure());
   if (move.kind == Move::Kind::cheap_build) {
     for_sale_.push_back(answer.structure());
@@ -114,34 +122,4 @@ BuildSite Builder::next_site(const client::World& world, bool for_tower) {
   return {cell_at({random_.between(0, map.size_x_m()), random_.between(0, map.size_z_m())})};
 }
 
-Camera::Camera(const wire::MapInfo& map, float side_m, std::uint32_t spawn)
-    : half_{side_m / 2, side_m / 2}, map_size_m_{map.size_x_m(), map.size_z_m()} {
-  if (flatbuffers::VectorLength(map.spawns()) > 0) {
-    const wire::Vec3& at = *map.spawns()->Get(spawn % map.spawns()->size());
-    home_ = {at.x(), at.z()};
-  }
-  centre_ = on_the_map(home_);
-}
-
-bool Camera::follow(const client::World& world) {
-  const std::vector<replication::Enemy> enemies = world.enemies();
-  Vec2 target = enemies.empty() ? home_ : Vec2{};
-  for (const replication::Enemy& enemy : enemies) {
-    target += flat(enemy.position) * (1 / static_cast<float>(enemies.size()));
-  }
-  const Vec2 way = on_the_map(target) - centre_;
-  if (length(way) < 1) return false;
-  centre_ += enemies.empty() ? way : direction(way) * std::min(length(way), kPanMPerSecond);
-  return true;
-}
-
-// A view wider than the map is centred on it.
-Vec2 Camera::on_the_map(Vec2 centre) const {
-  const auto along = [](float at, float half, float size) {
-    const float margin = std::min(half, size / 2);
-    return std::max(margin, std::min(at, size - margin));
-  };
-  return {along(centre.x, half_.x, map_size_m_.x), along(centre.z, half_.z, map_size_m_.z)};
-}
-
-}  // namespace redoubt::loadtest
+}  // namespace redoubt::loadtest::defense

@@ -26,6 +26,8 @@ bool holds(const char* threshold, Report report) {
 
 Report report_v1() { return read_report("tests/loadtest/fixtures/report_v1.json").value(); }
 
+Report report_v2() { return read_report("tests/loadtest/fixtures/report_v2.json").value(); }
+
 double value_of(const Report& report, const std::string& key) {
   return figure_in(figures_of(report), key).value;
 }
@@ -71,12 +73,34 @@ TEST(Report, IsInvalidIfAnyGeneratorLaggedWhateverElseFailed) {
 
 TEST(Report, OfVersion1StillOpens) {
   const Report report = report_v1();
+  EXPECT_EQ(report.game, "defense");
   EXPECT_EQ(report.stats.commands, 100U);
+  EXPECT_EQ(value_of(report, "builds_accepted"), 90);
+  EXPECT_EQ(value_of(report, "upgrades_accepted"), 3);
+  EXPECT_EQ(value_of(report, "chats_accepted"), 5);
   EXPECT_EQ(value_of(report, "command_latency_ms.p50"), 20.959);
   EXPECT_EQ(value_of(report, "server.stage_ms.ai.mean"), 0.25);
   EXPECT_EQ(report.generators.at(0).machine.cores, 2);
   EXPECT_EQ(report.timeline.at("clients").at(1).y, 4);
   EXPECT_EQ(verdict_of(report), Verdict::passed);
+}
+
+TEST(Report, OfVersion2HasOnlyItsOwnGamesCounters) {
+  const Report report = report_v2();
+  EXPECT_EQ(report.game, "chess");
+  EXPECT_EQ(report.stats.game_counts, (GameCounts{{"captures", 12}}));
+  EXPECT_EQ(verdict_of(report), Verdict::passed);
+  EXPECT_FALSE(holds("captures>12", report));
+  EXPECT_FALSE(holds("builds_accepted>=0", report));
+}
+
+TEST(Report, WithACounterNamedLikeAnotherFieldIsRefused) {
+  const std::string json = to_json(report_v2());
+  for (const std::string key : {"server", "histograms", "commands", "a.b", ""}) {
+    const std::string changed = replaced(json, R"(["captures"])", "[\"" + key + "\"]");
+    EXPECT_THAT(problem_of(parse_report(changed, "r.json")), HasSubstr("/game_counters/0 is not"))
+        << key;
+  }
 }
 
 TEST(Report, SurvivesItsJsonAsAnyEditorSavesIt) {
@@ -89,11 +113,11 @@ TEST(Report, ThatIsUnsoundIsRefusedWithThePlace) {
   const auto problem = [&](const char* from, const char* to) {
     return problem_of(parse_report(replaced(json, from, to), "r.json"));
   };
-  EXPECT_THAT(problem("\"version\": 1", "\"version\": 2"), HasSubstr("upgrade Redoubt"));
+  EXPECT_THAT(problem("\"version\": 2", "\"version\": 3"), HasSubstr("upgrade Redoubt"));
   EXPECT_THAT(problem("\"commands\": 100", "\"commands\": -1"), HasSubstr("/commands is not"));
   EXPECT_THAT(problem("[[1000,", "[[2400,"), HasSubstr("/command_latency_ms/buckets/0/0 is not"));
   EXPECT_THAT(problem("\"seed\":", "seed"),
-              HasSubstr("r.json: not valid JSON: parse error at line 6"));
+              HasSubstr("r.json: not valid JSON: parse error at line 7"));
   EXPECT_THAT(problem_of(parse_report(std::string(100'000, '['), "")), HasSubstr("too deeply"));
 }
 
@@ -138,6 +162,16 @@ TEST(Merge, AlignsTimelinesAndKeepsASharedServerOnce) {
   EXPECT_EQ(merged.timeline.at("command_latency_ms.p99").at(1).y, 40);
   EXPECT_EQ(value_of(merged, "server.cpu_cores"), 0.5);
   EXPECT_THAT(problem_of(merge({later, later})), HasSubstr("the same run"));
+}
+
+TEST(Merge, OfSeveralGamesKeepsTheCountersOfEach) {
+  Report again = report_v2();
+  again.started_unix_s += 1;
+  const Report merged = merge({report_v1(), report_v2(), again}).value();
+  EXPECT_EQ(merged.game, "chess, defense");
+  EXPECT_EQ(value_of(merged, "builds_accepted"), 90);
+  EXPECT_EQ(value_of(merged, "captures"), 24);
+  EXPECT_THAT(compare(report_v1(), report_v2()), HasSubstr("The games differ"));
 }
 
 TEST(Compare, NamesTheStageThatSlowedMost) {

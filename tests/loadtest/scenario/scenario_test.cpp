@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <array>
+
+#include "loadtest/run/games.hpp"
 #include "loadtest/scenario/scenario_file.hpp"
 #include "shared/core/file.hpp"
 #include "tests/support/inputs.hpp"
@@ -15,8 +18,9 @@ std::string scenario_v1() {
 
 TEST(Scenario, OfVersion1StillOpensAsAnyEditorSavesIt) {
   const Scenario scenario =
-      parse_scenario(as_saved_on_windows(scenario_v1()), "ci/peak.toml").value();
+      parse_scenario(as_saved_on_windows(scenario_v1()), "ci/peak.toml", game_schema).value();
   EXPECT_EQ(scenario.name, "peak");
+  EXPECT_EQ(scenario.game, "defense");
   EXPECT_EQ(scenario.seed, 7U);
   EXPECT_EQ(scenario.duration(), 1min);
   EXPECT_EQ(scenario.match.lifetime, 2min);
@@ -26,8 +30,34 @@ TEST(Scenario, OfVersion1StillOpensAsAnyEditorSavesIt) {
             "ci/maps/ford.toml, by the rules campaign");
 }
 
+TEST(Scenario, NamesItsGameInAnyLetterCase) {
+  const Scenario scenario = parse_scenario("version = 1\ngame = 'Chess'", "", game_schema).value();
+  EXPECT_EQ(scenario.game, "chess");
+  EXPECT_EQ(describe_load(scenario), "1 match of 4 players and 0 spectators, in the game chess");
+  for (const char* text : {"", "a b", "../x"}) EXPECT_FALSE(parse_game_name(text)) << text;
+}
+
+TEST(Scenario, HasOnlyTheSettingsAndCountersOfItsOwnGame) {
+  static constexpr std::array kSettings{GameSetting{"depth", {1, 9}, 3}};
+  static constexpr std::array kChessCounters{GameCounter{"captures"}};
+  const auto parse = [](const std::string& lines) {
+    return parse_scenario("version = 1\n" + lines, "s.toml", [](std::string_view game) {
+      return game == "chess" ? GameSchema{kSettings, kChessCounters} : GameSchema{};
+    });
+  };
+  const std::string chess = "game = 'chess'\n";
+  EXPECT_EQ(parse(chess).value().match.value_of(kSettings[0]), 3);
+  EXPECT_EQ(parse(chess + "match.depth = 5").value().match.value_of(kSettings[0]), 5);
+  EXPECT_TRUE(parse(chess + "thresholds = ['captures>0']"));
+  EXPECT_FALSE(parse(chess + "match.depth = 10"));
+  EXPECT_FALSE(parse("match.depth = 5"));
+  EXPECT_FALSE(parse("thresholds = ['captures>0']"));
+  EXPECT_TRUE(problem_of(parse(chess + "match.enemies = 5"))
+                  .starts_with(R"(s.toml:2: the game "chess" has no steady load)"));
+}
+
 TEST(Scenario, RampsFromStageToStageAfterItsWarmUp) {
-  Scenario scenario = parse_scenario(scenario_v1(), "").value();
+  Scenario scenario = parse_scenario(scenario_v1(), "", game_schema).value();
   for (const auto& [time, matches] :
        {std::pair{0s, 2}, {10s, 2}, {30s, 6}, {50s, 10}, {60s, 5}, {99s, 0}})
     EXPECT_EQ(scenario.matches_at(time), matches) << time.count();
@@ -40,7 +70,7 @@ TEST(Scenario, RampsFromStageToStageAfterItsWarmUp) {
 
 TEST(Scenario, AMistakeIsNamedWithItsLine) {
   const auto problem = [](const char* from, const char* to) {
-    return problem_of(parse_scenario(replaced(scenario_v1(), from, to), "s.toml"));
+    return problem_of(parse_scenario(replaced(scenario_v1(), from, to), "s.toml", game_schema));
   };
   EXPECT_EQ(problem("players", "player"),
             R"(s.toml:10: unknown key "player"; did you mean "players"?)");
@@ -52,7 +82,7 @@ TEST(Scenario, AMistakeIsNamedWithItsLine) {
   EXPECT_TRUE(
       problem("players = 3\nspectators = 2", "players = 0").ends_with("ask for 1 to 100000"));
   EXPECT_EQ(problem("10s", "0s"), "no problem");
-  EXPECT_EQ(problem_of(find_scenario("stedy")),
+  EXPECT_EQ(problem_of(find_scenario("stedy", game_schema)),
             R"(no scenario is named "stedy"; did you mean "steady"?)");
 }
 
@@ -60,7 +90,7 @@ TEST(Scenario, ThatIsDamagedIsRefusedOrStaysWithinTheLimits) {
   const std::string text = scenario_v1();
   Random random(2);
   for (int i = 0; i < 500; ++i) {
-    const Result<Scenario> scenario = parse_scenario(damaged(text, random), "s.toml");
+    const Result<Scenario> scenario = parse_scenario(damaged(text, random), "s.toml", game_schema);
     EXPECT_TRUE(scenario ? check_size(*scenario) && scenario->duration() > 0s
                          : scenario.error().place.starts_with("s.toml"));
   }
@@ -69,8 +99,8 @@ TEST(Scenario, ThatIsDamagedIsRefusedOrStaysWithinTheLimits) {
 TEST(Scenario, EveryBundledOneOpensByName) {
   EXPECT_EQ(bundled_scenarios().size(), 5U);
   for (const std::string& name : bundled_scenarios())
-    EXPECT_EQ(problem_of(find_scenario(name)), "no problem");
-  const Scenario steady = find_scenario("Steady").value();
+    EXPECT_EQ(problem_of(find_scenario(name, game_schema)), "no problem");
+  const Scenario steady = find_scenario("Steady", game_schema).value();
   EXPECT_EQ(describe_load(steady),
             "200 matches of 4 players and 1 spectator, with 150 enemies each");
   EXPECT_EQ(steady.duration(), 5min);

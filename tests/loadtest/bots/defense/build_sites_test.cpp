@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-namespace redoubt::loadtest {
+namespace redoubt::loadtest::defense {
 namespace {
 
 // A map of 40 m by 20 m, with its base at the left.
@@ -57,4 +57,4 @@ TEST_F(BuildSitesTest, FollowsTheBasesFloorDownARampAndListsOpenGroundFirst) {
 }
 
 }  // namespace
-}  // namespace redoubt::loadtest
+}  // namespace redoubt::loadtest::defense

@@ -1,0 +1,25 @@
+// What a game adds to scenarios and reports.
+#pragma once
+
+#include <span>
+
+#include "loadtest/metrics/game_counters.hpp"
+#include "shared/core/toml_table.hpp"
+
+namespace redoubt::loadtest {
+
+// An optional number in a scenario's [match] table.
+struct GameSetting {
+  const char* key;
+  Range range;
+  float default_value = 0;
+};
+
+// The spans refer to constants.
+struct GameSchema {
+  std::span<const GameSetting> settings;
+  std::span<const GameCounter> counters;
+  bool has_steady_load = false;  // the server accepts `enemies` for this game
+};
+
+}  // namespace redoubt::loadtest
