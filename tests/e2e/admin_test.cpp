@@ -90,7 +90,8 @@ TEST_F(Admin, AGrieferIsUndoneAndKickedAndTheMatchEndsInTheResults) {
   TestClient eve(server->play_port);
   ASSERT_TRUE(ada.join(match, "Ada") && eve.join(match, "Ève <b>"));
   Random random(1);
-  const Cell cell = loadtest::find_build_sites(*eve.world.welcome()->map(), random).at(0).cell;
+  const Cell cell =
+      loadtest::defense::find_build_sites(*eve.world.welcome()->map(), random).at(0).cell;
   const EntityId tower = eve.command(client::build_message(1, 0, cell)).structure;
   ASSERT_TRUE(eventually([&] { return ada.world.structures().contains(tower); }));
   ASSERT_EQ(ada.command(client::start_message(1)).refusal, wire::Refusal::Accepted);

@@ -20,8 +20,8 @@ struct Play : testing::Test {
 
   static EntityId build(TestClient& client) {
     Random random(1);
-    const loadtest::BuildSite site =
-        loadtest::find_build_sites(*client.world.welcome()->map(), random).at(0);
+    const loadtest::defense::BuildSite site =
+        loadtest::defense::find_build_sites(*client.world.welcome()->map(), random).at(0);
     const TestClient::Answer answer =
         client.command(client::build_message(client.next(), 0, site.cell));
     EXPECT_EQ(answer.refusal, wire::Refusal::Accepted);
@@ -87,7 +87,7 @@ TEST_F(Play, ATowerIsPreviewedBuiltUpgradedAndAimed) {
   ASSERT_NE(tower, kinds.end());
   const auto kind = static_cast<KindId>(tower - kinds.begin());
   Random random(1);
-  const Cell cell = loadtest::find_build_sites(*welcome.map(), random).at(0).cell;
+  const Cell cell = loadtest::defense::find_build_sites(*welcome.map(), random).at(0).cell;
   ada.connection.send(client::preview_message(5, kind, cell));
   ASSERT_TRUE(eventually([&] { return ada.routes_surveyed.size() == 2; }));
   EXPECT_EQ(ada.routes_surveyed.at(0), welcome.map()->spawns()->size());
