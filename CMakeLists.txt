@@ -44,7 +44,7 @@ add_subdirectory(server/serve)
 add_subdirectory(server/app)
 add_subdirectory(loadtest)
 
-if(REDOUBT_SANITIZE AND NOT REDOUBT_SANITIZE MATCHES "fuzzer")
+if(REDOUBT_SANITIZE)
   include(Sanitize)
 endif()
 

@@ -6,7 +6,7 @@ declare -A short_fuzz_runs=([messages]=700 [maps]=8000 [snapshots]=8000 [journal
 
 # fuzz_one TARGET short|SECONDS, in the top folder of the repository.
 fuzz_one() {
-  local program=build-fuzz/bin/$1_fuzzer work=build-fuzz/work/$1 seeds flags
+  local program=build-asan/bin/$1_fuzzer work=build-asan/work/$1 seeds flags
   rm -rf "$work/seeds"
   mkdir -p "$work"/{seeds,corpus}
   "$program" "--write-seeds=$work/seeds"
@@ -37,7 +37,7 @@ fuzz_one() {
 fuzz() {
   local length=$2 targets=("${@:3}") target
   cd "$1" || return
-  cmake --preset fuzz --log-level=WARNING >&2
-  cmake --build build-fuzz --parallel "$(job_count)" --target "${targets[@]/%/_fuzzer}" >&2
+  cmake --preset asan --log-level=WARNING >&2
+  cmake --build build-asan --parallel "$(job_count)" --target "${targets[@]/%/_fuzzer}" >&2
   for target in "${targets[@]}"; do fuzz_one "$target" "$length"; done
 }

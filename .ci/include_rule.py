@@ -1,8 +1,12 @@
-"""Checks that modules import one way, and that each big library stays inside its own module."""
+"""Checks that modules import one way, that the engine knows no game, and that each big library
+stays inside its own module."""
 
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+# Each game's folder is a module, which may import what the entry with * may. No game imports another.
+GAME_FOLDER = re.compile(r"(server/games|loadtest/bots)/\w+(?=/)")
 
 # A module may include those listed here, and whatever they may.
 IMPORTS: dict[str, list[str]] = {
@@ -16,28 +20,43 @@ IMPORTS: dict[str, list[str]] = {
     "server/texture": ["server/image"],
     "server/nav": ["server/terrain"],
     "server/physics": ["server/terrain"],
-    "server/game": ["server/engine", "server/nav", "server/physics"],
+    "server/stream": ["server/terrain", "shared/replication"],
+    "server/game": ["server/engine", "server/stream"],
     "server/content": ["server/game"],
-    "server/store": ["server/game", "protocol", "shared/platform"],
-    "server/match": ["server/store", "shared/replication"],
-    "server/replay": ["server/match"],
+    "server/games/*": ["server/content", "server/nav", "server/physics"],
+    "server/games": [],
+    "server/store": ["server/game", "shared/platform"],
+    "server/match": ["server/store"],
+    "server/host": ["server/match"],
     "server/net": ["protocol", "shared/platform"],
+    "server/replay": ["server/match", "server/net"],
     "server/telemetry": ["server/engine", "shared/platform"],
-    "server/admin": ["server/match", "server/net", "server/telemetry"],
-    "server/fleet": ["server/match", "client/cpp"],
-    "server/app": [
+    "server/admin": ["server/host", "server/net", "server/telemetry"],
+    "server/fleet": ["server/host", "client/cpp"],
+    "server/config": ["server/content", "server/host", "server/net"],
+    "server/map_images": ["server/host", "server/net", "server/texture"],
+    "server/serve": [
         "server/admin",
-        "server/content",
+        "server/config",
         "server/fleet",
+        "server/map_images",
         "server/replay",
-        "server/texture",
-        "client/cpp",
         "client/web",
     ],
+    # Only these three may import a game.
+    "server/maps": ["server/games/defense", "server/map_images"],
+    "server/bench": ["server/games/defense", "server/telemetry"],
+    "server/app": ["server/bench", "server/games", "server/maps", "server/serve"],
     "client/web": ["shared/core"],
     "client/cpp": ["shared/replication"],
     "client/example": ["client/cpp"],
-    "loadtest": ["client/cpp", "shared/platform"],
+    "loadtest/metrics": ["shared/core"],
+    "loadtest/report": ["loadtest/metrics", "shared/platform"],
+    "loadtest/scenario": ["loadtest/report"],
+    "loadtest/bots": ["loadtest/scenario", "client/cpp"],
+    "loadtest/bots/*": ["loadtest/bots"],
+    "loadtest/run": ["loadtest/bots"],
+    "loadtest": ["loadtest/run"],
 }
 
 # Name, the modules that may include it, and its headers.
@@ -47,34 +66,41 @@ LIBRARIES = (
     ("TinyGLTF", "server/terrain", r"tiny_gltf\.h"),
     ("Draco and meshoptimizer", "server/terrain", r"draco/.*|meshoptimizer\.h"),
     ("SQLite", "server/admin", r"sqlite3\.h"),
-    ("prometheus-cpp", "server/telemetry and loadtest", r"prometheus/.*"),
+    ("prometheus-cpp", "server/telemetry and loadtest/metrics", r"prometheus/.*"),
 )
 
 OUTSIDE_WORLD = (
-    r"flatbuffers/.*|boost/(asio|beast).*|(sys|netinet|arpa)/.*|(unistd|fcntl|netdb|stdio|time)\.h"
+    r"boost/(asio|beast).*|(sys|netinet|arpa)/.*|(unistd|fcntl|netdb|stdio|time)\.h"
     r"|fstream|iostream|filesystem|cstdio|chrono|ctime"
     r"|shared/core/file\.hpp|server/terrain/(map_file|scenario)\.hpp"
 )
+ENCODINGS = r"flatbuffers/.*|protocol/.*"
 
 # They compare our code with the libraries' own ways, so they see everything.
 EXEMPT = ("tests/", "loadtest/baseline/")
 
 
 def module_of(path: str) -> str | None:
-    return next((module for module in IMPORTS if path.startswith(module + "/")), None)
+    if game := GAME_FOLDER.match(path):
+        return game[0]
+    return max((name for name in IMPORTS if path.startswith(name + "/")), key=len, default=None)
 
 
 def reachable(module: str) -> set[str]:
-    return {module}.union(*map(reachable, IMPORTS[module]))
+    entry = module if module in IMPORTS else re.sub(r"\w+$", "*", module)
+    return {module}.union(*map(reachable, IMPORTS[entry]))
 
 
-def objection(module: str, header: str, quoted: bool) -> str | None:
+def objection(path: str, module: str, header: str, quoted: bool) -> str | None:
     """Why the module may not include the header, or None if it may."""
     for name, home, headers in LIBRARIES:
         if re.fullmatch(headers, header):
             return None if module in home.split(" and ") else f"only {home} may include {name}"
-    if module == "server/game" and re.fullmatch(OUTSIDE_WORLD, header):
-        return "server/game sees no clock, socket, file or FlatBuffer"
+    if module.startswith("server/games/"):
+        if re.fullmatch(OUTSIDE_WORLD, header):
+            return "a game sees no clock, socket or file"
+        if re.fullmatch(ENCODINGS, header) and not path.startswith(module + "/wire/"):
+            return "a game keeps its encodings in its folder wire/"
     imported = module_of(header)
     if ".." in header.split("/") or (quoted and imported is None):
         return "name a module's header by its path from the top of the repository"
@@ -92,7 +118,7 @@ def violations(path: str, text: str) -> Iterator[str]:
         return
     for number, line in enumerate(text.splitlines(), 1):
         include = re.match(r'\s*#\s*include\s*([<"])([^>"]+)', line)
-        if include and (reason := objection(module, include[2], include[1] == '"')):
+        if include and (reason := objection(path, module, include[2], include[1] == '"')):
             yield f"{path}:{number}: {include[2]}: {reason}"
 
 

@@ -21,12 +21,12 @@ build_instrumented_tbb() {
 
 # sanitize ROOT PRESET short|full
 sanitize() {
-  local folder=$1/build-$2 options=() suites=(engine game scene) tests tbb play_s=5
+  local folder=$1/build-$2 options=() suites=(engine defense) tests tbb play_s=5
   if [[ $3 == short ]]; then
-    tests='^(engine\.|scene\.|game\.(Kernels|Battle\.AShell|Checkpoint\.OneThatIsDamaged))'
+    tests='^(engine\.|defense\.(Scene|Kernels|Battle\.AShell|Checkpoint\.OneThatIsDamaged))'
   else
     play_s=40 # past a checkpoint
-    suites+=(nav physics broadcast)
+    suites+=(nav physics stream)
     tests="^($(IFS='|' && echo "${suites[*]}"))\\."
   fi
   if [[ $2 == tsan ]]; then

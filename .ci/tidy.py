@@ -1,4 +1,4 @@
-"""Runs clang-tidy in parallel, and skips each source that it has found clean before.
+"""Runs clang-tidy in parallel, and skips each translation unit that it has found clean before.
 
 A clean result is kept in the user's cache folder, under a hash of all that decides it: the tool,
 its configuration, the compiler's flags, and every file that the source includes. The checkout's
@@ -24,7 +24,7 @@ OTHER_SYSTEMS = re.compile(r"shared/platform/(windows/.*|posix/kernel_macos\.cpp
 
 
 class Entry(TypedDict):
-    """How one source is compiled, from compile_commands.json."""
+    """How one translation unit is compiled, from compile_commands.json."""
 
     directory: str
     command: str
@@ -45,12 +45,21 @@ def tool_version() -> str:
     return " ".join(re.findall(r"version \S+", output_of([TIDY, "--version"]).stdout))
 
 
+def members_of(entry: Entry) -> list[Path]:
+    """The sources that a unity file includes, or else the source itself."""
+    file = Path(entry["file"])
+    if file.parent.name != "Unity":
+        return [file]
+    names = re.findall(r'^#include "(.+)"', file.read_text(encoding="utf-8"), re.MULTILINE)
+    return [Path(os.path.normpath(name)) for name in names]
+
+
 def compiler_arguments(entry: Entry) -> list[str]:
     """The compile command without its output, or -Werror: warnings are the compiler's job."""
     words = shlex.split(entry["command"])
     output = words.index("-o")
     del words[output : output + 2]
-    return [word for word in words if word not in ("-c", "-Werror")]
+    return [word for word in words if word not in ("-c", "-Werror", "-Wno-subobject-linkage")]
 
 
 def cache_key(root: Path, entry: Entry) -> str | None:
@@ -64,15 +73,16 @@ def cache_key(root: Path, entry: Entry) -> str | None:
     folders = {folder for file in inputs for folder in file.parents if folder.is_relative_to(root)}
     inputs += filter(Path.exists, sorted(folder / ".clang-tidy" for folder in folders))
     facts = [tool_version(), digest_of(Path(__file__)), *arguments]
-    facts += [f"{file} {digest_of(file)}" for file in inputs]
+    # A unity file holds only the paths of the others.
+    facts += [f"{file} {digest_of(file)}" for file in inputs if file.parent.name != "Unity"]
     return hashlib.sha256("\n".join(facts).replace(str(root), "").encode()).hexdigest()
 
 
-def check_source(root: Path, entry: Entry) -> bool:
+def check_unit(root: Path, entry: Entry) -> bool:
     key = cache_key(root, entry)
     if key and (CACHE / key).exists():
         return True
-    print(f"  {Path(entry['file']).relative_to(root)}", file=sys.stderr, flush=True)
+    print(f"  {members_of(entry)[0].relative_to(root)}", file=sys.stderr, flush=True)
     flags = [word for word in compiler_arguments(entry)[1:] if word != entry["file"]]
     result = output_of([TIDY, "--quiet", entry["file"], "--", *flags], entry["directory"])
     if result.returncode != 0:
@@ -82,29 +92,29 @@ def check_source(root: Path, entry: Entry) -> bool:
     return result.returncode == 0
 
 
-def sources_for(root: Path, files: list[Path], compiled: list[Path]) -> list[Path]:
-    """The sources among the files. A header is checked through a source that includes it."""
-    sources = [root / file for file in files if file.suffix == ".cpp"]
-    texts = {source: source.read_text(encoding="utf-8") for source in compiled}
+def units_for(root: Path, files: list[Path], database: list[Entry]) -> list[Entry]:
+    """Those that hold the sources among the files. A header is checked through one that uses it."""
+    unit_of = {source: entry for entry in database for source in members_of(entry)}
+    sources = {root / file for file in files if root / file in unit_of}
+    ours = [file for file in unit_of if file.exists() and not file.is_relative_to(root / "build")]
+    texts = {source: source.read_text(encoding="utf-8") for source in ours}
     for header in (file for file in files if file.suffix == ".hpp"):
         users = [source for source, text in texts.items() if f'"{header.as_posix()}"' in text]
-        if users and set(users).isdisjoint(sources):
-            sources.append(users[0])
-    return sources
+        if users and sources.isdisjoint(users):
+            sources.add(users[0])
+    return [entry for entry in database if not sources.isdisjoint(members_of(entry))]
 
 
 def check(root: Path, build: Path, files: list[Path], jobs: int) -> bool:
     database: list[Entry] = json.loads((build / "compile_commands.json").read_bytes())
-    entries = {Path(entry["file"]): entry for entry in database}
-    compiled = [file for file in entries if not file.is_relative_to(build) and file.exists()]
+    compiled = {source for entry in database for source in members_of(entry)}
     ours = [file for file in files if not OTHER_SYSTEMS.fullmatch(file.as_posix())]
-    sources = sources_for(root, ours, compiled)
-    unbuilt = [source for source in sources if source not in entries]
+    unbuilt = [file for file in ours if file.suffix == ".cpp" and root / file not in compiled]
     for source in unbuilt:
         print(f"{source}: no CMake target compiles this file", flush=True)
 
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(jobs) as pool:
-        work = [entries[source] for source in sources if source in entries]
-        results = list(pool.map(functools.partial(check_source, root), work))
+        units = units_for(root, ours, database)
+        results = list(pool.map(functools.partial(check_unit, root), units))
     return all(results) and not unbuilt

@@ -3,16 +3,22 @@
 # redoubt_module(<name> [COLD] SOURCES ... [ALONE ...] [PUBLIC ...] [PRIVATE ...]) defines the library
 # Redoubt::<name>. Headers are included by their path from the top of the repository.
 #
-# SOURCES are compiled as one translation unit, so their headers are parsed once. ALONE lists sources
-# that cannot share one. COLD is for code that no tick runs: -O1 compiles it in two thirds of the time.
+# The SOURCES of each subfolder are compiled as one translation unit, so that their headers are parsed
+# once. ALONE lists sources that cannot share one. COLD is for code that no tick runs, and compiles it
+# sooner, at -O1.
 function(redoubt_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "COLD" "" "SOURCES;ALONE;PUBLIC;PRIVATE")
   add_library(redoubt_${name} STATIC ${arg_SOURCES} ${arg_ALONE})
   add_library(Redoubt::${name} ALIAS redoubt_${name})
-  set_property(SOURCE ${arg_ALONE} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(redoubt_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_property(SOURCE ${source} PROPERTY UNITY_GROUP "${name}${group}")
+  endforeach()
   target_include_directories(redoubt_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_link_libraries(redoubt_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  if(arg_COLD AND NOT MSVC)
+  if(arg_COLD AND NOT MSVC AND NOT REDOUBT_SANITIZE)
     target_compile_options(redoubt_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   endif()
 endfunction()

@@ -1,9 +1,6 @@
-# A sanitized build is run once, so compiling takes longer than running. Code outside the tick is
-# left unoptimised, which compiles sooner and hides nothing from the sanitizer.
+# A sanitized build is run once, so compiling takes longer than running. Everything is left
+# unoptimised, which compiles sooner and hides nothing from the sanitizer, but for the inner loops.
 
-foreach(folder client/cpp server/admin server/app server/fleet server/match server/net server/replay
-               server/store server/telemetry)
-  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
-  list(REMOVE_ITEM targets redoubt_broadcast redoubt_ground_textures)
-  set_property(TARGET ${targets} APPEND PROPERTY COMPILE_OPTIONS -O0)
+foreach(module core defense engine map_images nav physics replication stream terrain texture)
+  target_compile_options(redoubt_${module} PRIVATE -O1)
 endforeach()

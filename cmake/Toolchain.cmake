@@ -37,9 +37,9 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${REDOUBT_WERROR})
 
 set(REDOUBT_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 if(REDOUBT_SANITIZE)
-  # A report needs only line tables, and -O1 compiles much sooner and runs nearly as fast.
+  # A report needs only line tables. Sanitize.cmake says what is optimised.
   add_compile_options(-fsanitize=${REDOUBT_SANITIZE} -fno-sanitize-recover=all
-                      -O1 -g1 -fno-omit-frame-pointer)
+                      -O0 -g1 -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${REDOUBT_SANITIZE})
 endif()
 if(REDOUBT_SANITIZE MATCHES "fuzzer")

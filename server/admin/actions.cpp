@@ -40,7 +40,8 @@ Answer<Target> target_named(Context& context, const Arguments& given) {
   const auto room = room_named(context, given);
   if (!room) return tl::unexpected(room.error());
   const std::vector<RosterRow> people = people_in(**room);
-  const auto found = std::ranges::find(people, lower_case(given.text("player")), &RosterRow::handle);
+  const auto found =
+      std::ranges::find(people, lower_case(given.text("player")), &RosterRow::handle);
   if (found != people.end()) return Target{*room, *found};
   return refuse(Status::not_found, "no_such_player",
                 fmt::format("match {} has no player {}; give the number that `players` lists",
@@ -138,7 +139,8 @@ std::vector<std::string> enforce(const Ban& one, host::Lobby& lobby, ActionResul
       turn_out(*room, row, kick);
       if (row.connection || row.has_status(Participant::Status::seated))
         dismissed.push_back(row.name.empty() ? "Spectator" : row.name);
-      if (action_result.rooms.empty() || action_result.rooms.back() != room) action_result.rooms.push_back(room);
+      if (action_result.rooms.empty() || action_result.rooms.back() != room)
+        action_result.rooms.push_back(room);
     }
   }
   return dismissed;
@@ -164,10 +166,10 @@ Answer<ActionResult> kick(Context& context, const Arguments& given) {
   const match::Kick kick{.message =
                              with_reason("The server's host removed you from the match", given)};
   turn_out(*target->room, target->row, kick);
-  ActionResult action_result{fmt::format("Kicked {}.{}{}", target->text(), undo_if_asked(*target, given),
-                        reason_in(given)),
-            {},
-            {target->room}};
+  ActionResult action_result{fmt::format("Kicked {}.{}{}", target->text(),
+                                         undo_if_asked(*target, given), reason_in(given)),
+                             {},
+                             {target->room}};
   const std::vector<store::MatchBan> bans = target->room->roster().admission.bans;
   while (const auto rematch = context.lobby.find(action_result.rooms.back()->rematch_id())) {
     if (!kick_from_rematch(*rematch, target->row, kick) && !bans.empty()) {
@@ -205,10 +207,11 @@ Answer<ActionResult> ban(Context& context, const Arguments& given) {
   ActionResult action_result{.change = {context.bans.add(*made)}};
   if (target) action_result.rooms.push_back(target->room);
   const std::string dismissed = count_and_name(enforce(*made, context.lobby, action_result));
-  action_result.summary = fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
-                             target ? target->text() + " by " : "", subject_of(*made),
-                             made->until ? " until " + iso_time(*made->until) : "", dismissed,
-                             target ? undo_if_asked(*target, given) : "", reason_in(given));
+  action_result.summary =
+      fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
+                  target ? target->text() + " by " : "", subject_of(*made),
+                  made->until ? " until " + iso_time(*made->until) : "", dismissed,
+                  target ? undo_if_asked(*target, given) : "", reason_in(given));
   return action_result;
 }
 
@@ -234,7 +237,8 @@ Answer<ActionResult> undo(Context& context, const Arguments& given) {
 Answer<ActionResult> end_match(Context& context, const Arguments& given) {
   return room_named(context, given).map([&](const std::shared_ptr<match::Room>& room) {
     room->close(with_reason("The server's host ended the match", given));
-    return ActionResult{fmt::format("Ended match {}.{}", room->config().id, reason_in(given)), {}, {room}};
+    return ActionResult{
+        fmt::format("Ended match {}.{}", room->config().id, reason_in(given)), {}, {room}};
   });
 }
 

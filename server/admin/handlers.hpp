@@ -46,7 +46,8 @@ struct RosterRow {
 // Participants first.
 [[nodiscard]] std::vector<RosterRow> people_in(const match::Room& room);
 // The one that the argument "match" names.
-[[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Context& context, const Arguments& given);
+[[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Context& context,
+                                                              const Arguments& given);
 // That one, or without the argument all of them.
 [[nodiscard]] Answer<std::vector<std::shared_ptr<match::Room>>> rooms_named(Context& context,
                                                                             const Arguments& given);

@@ -30,7 +30,7 @@ Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
                        {"given", row.integer(7)},
                        {"player", row.integer(8)},
                        {"left", row.integer(9) != 0},
-{"stats", Json::parse(row.text(10), nullptr, /*allow_exceptions=*/false)}});
+                       {"stats", Json::parse(row.text(10), nullptr, /*allow_exceptions=*/false)}});
   }
   return players;
 }
@@ -81,7 +81,7 @@ Result<Json> read_results(Sqlite& sqlite, Page page) {
                        {"opened", iso_time(row.integer(2))},
                        {"ended", iso_time(row.integer(3))},
                        {"game", row.text(12)},
-{"map", row.text(4)},
+                       {"map", row.text(4)},
                        {"rules", row.text(5)},
                        {"difficulty", row.text(6)},
                        {"seed", row.text(7)},

@@ -154,8 +154,10 @@ class AdminService::RequestHandler {
       return;
     }
     const std::int64_t wanted = given.integer("ticks", kDefaultTraceTicks);
-    audit({fmt::format("Asked for a trace of {} ticks of match {}.", wanted, (*room)->config().id)});
-    (*room)->trace(wanted, [weak = std::weak_ptr(service.trace_writer_), reply = respond](auto timings) {
+    audit(
+        {fmt::format("Asked for a trace of {} ticks of match {}.", wanted, (*room)->config().id)});
+    (*room)->trace(wanted, [weak = std::weak_ptr(service.trace_writer_),
+                            reply = respond](auto timings) {
       const std::shared_ptr<platform::WorkerThread> writer = weak.lock();
       if (!writer) return;
       writer->post([ticks = std::move(timings), reply] {
@@ -168,8 +170,9 @@ class AdminService::RequestHandler {
 
   // With no match to wait for, the server soon stops, so the answer cannot wait for the disk.
   void drain() {
-    const ActionResult action_result{context.lobby.is_draining() ? "The server was draining already."
-                                             : "The server is draining."};
+    const ActionResult action_result{context.lobby.is_draining()
+                                         ? "The server was draining already."
+                                         : "The server is draining."};
     audit(action_result);
     respond(json_response({{"summary", action_result.summary}}));
     if (!context.lobby.is_draining()) begin_drain();
@@ -177,8 +180,8 @@ class AdminService::RequestHandler {
 
   void audit(ActionResult action_result) {
     spdlog::info("admin {}: {}", request.peer.address, printable(action_result.summary));
-    action_result.change.push_back(
-        add_audit_entry({context.now, request.peer.address, std::string(command.name), action_result.summary}));
+    action_result.change.push_back(add_audit_entry(
+        {context.now, request.peer.address, std::string(command.name), action_result.summary}));
     service.database_.write(std::move(action_result.change));
   }
 };
@@ -206,7 +209,8 @@ void AdminService::record(const match::Outcome& outcome) {
   database_.write(add_result(outcome, options_.now()));
 }
 
-std::optional<std::string> AdminService::banned(const std::string& network, const std::string& account) {
+std::optional<std::string> AdminService::banned(const std::string& network,
+                                                const std::string& account) {
   const Ban* found = bans_.find(network, account, options_.now());
   return found != nullptr ? std::optional(found->explanation()) : std::nullopt;
 }

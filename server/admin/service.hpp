@@ -52,7 +52,8 @@ class AdminService {
   BanList bans_;
   Database database_;
   // Writes out traces, which are large. A room may report one after the service has gone.
-  std::shared_ptr<platform::WorkerThread> trace_writer_ = std::make_shared<platform::WorkerThread>();
+  std::shared_ptr<platform::WorkerThread> trace_writer_ =
+      std::make_shared<platform::WorkerThread>();
 };
 
 }  // namespace redoubt::admin

@@ -13,17 +13,17 @@ namespace {
 
 using Rooms = std::vector<std::shared_ptr<match::Room>>;
 
-using Status = match::Participant::Status;
+using enum match::Participant::Status;
 
 const char* state_of(const RosterRow& row) {
   if (!row.participant) return "watching";
-  if (row.has_status(Status::kicked)) return "kicked";
-  if (!row.has_status(Status::seated)) return "left";
+  if (row.has_status(kicked)) return "kicked";
+  if (!row.has_status(seated)) return "left";
   return row.participant->connected ? "playing" : "away";
 }
 
 Json seat_of(const RosterRow& row) {
-  return row.has_status(Status::seated) ? Json(row.participant->seat + 1) : Json();
+  return row.has_status(seated) ? Json(row.participant->seat + 1) : Json();
 }
 
 Json round_trip_ms(const RosterRow& row) {
@@ -44,7 +44,7 @@ std::vector<RosterRow> people_in(const match::Room& room) {
                       each.id == roster.presence.host});
   }
   for (const match::ClientInfo& who : present) {
-    if (who.participant != match::kNobody) continue;
+    if (who.participant != game::kNobody) continue;
     people.push_back({fmt::format("s{}", who.id), who.name, who.network, who.account, {}, who});
   }
   return people;
@@ -96,7 +96,7 @@ Answer<Json> list_matches(Context& context, const Arguments& /*given*/) {
                     {"private", match.config.is_private},
                     {"opener", match.config.opener},
                     {"game", match.config.game},
-{"map", match.config.map},
+                    {"map", match.config.map},
                     {"rules", match.config.rules}});
   }
   return Json{{"matches", std::move(list)}};
@@ -108,7 +108,7 @@ Answer<Json> list_players(Context& context, const Arguments& given) {
   Json list = Json::array();
   for (const std::shared_ptr<match::Room>& room : *rooms) {
     for (const RosterRow& row : people_in(*room)) {
-      if (row.has_status(Status::invited)) continue;
+      if (row.has_status(invited)) continue;
       list.push_back({{"match", room->config().id},
                       {"player", row.handle},
                       {"state", state_of(row)},

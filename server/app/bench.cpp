@@ -5,9 +5,9 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "server/app/subcommands.hpp"
 #include "server/bench/metrics.hpp"
 #include "server/bench/sweep_report.hpp"
-#include "server/app/subcommands.hpp"
 #include "server/telemetry/trace.hpp"
 #include "shared/core/file.hpp"
 #include "shared/platform/cpu.hpp"
@@ -44,13 +44,14 @@ Result<> bench_metrics(const BenchOptions& options) {
 }
 
 Result<> bench_sweep(const BenchOptions& options) {
-  const auto points = bench::run_sweep(options.sweep, options.rounds, [](const bench::BenchRun& run) {
-    fmt::print(stderr, "running with enemies {}, threads {}, schedule {}\n", run.scene.enemies,
-               run.threads, run.schedule.name);
-  });
+  const auto points =
+      bench::run_sweep(options.sweep, options.rounds, [](const bench::BenchRun& run) {
+        fmt::print(stderr, "running with enemies {}, threads {}, schedule {}\n", run.scene.enemies,
+                   run.threads, run.schedule.name);
+      });
   if (!points) return fail(points.error());
-  fmt::print("{}",
-             options.json ? bench::to_json(*points).dump() + "\n" : bench::to_table(options.sweep, *points));
+  fmt::print("{}", options.json ? bench::to_json(*points).dump() + "\n"
+                                : bench::to_table(options.sweep, *points));
   return bench::check_hashes(*points).and_then([&] {
     if (options.svg.empty()) return Result<>();
     return write_file(options.svg, bench::to_svg(options.sweep, *points, platform::usable_cpus()));
@@ -59,7 +60,8 @@ Result<> bench_sweep(const BenchOptions& options) {
 
 void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
   command.add_option("--scene", scene.name, "What to run")
-      ->check(CLI::IsMember(std::vector<std::string>(bench::kSceneNames.begin(), bench::kSceneNames.end())));
+      ->check(CLI::IsMember(
+          std::vector<std::string>(bench::kSceneNames.begin(), bench::kSceneNames.end())));
   command.add_option("--enemies", scene.enemies, "Soldiers held alive")
       ->check(CLI::Range(0U, game::kMaxEnemies));
   const auto add_count = [&](const char* flag, auto& count, int least, int most, const char* help) {

@@ -8,14 +8,14 @@
 #include <cmath>
 #include <memory>
 
-#include "server/maps/picture.hpp"
-#include "server/map_images/preview.hpp"
-#include "server/maps/routes.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
-#include "server/games/defense/bundled_rules.hpp"
 #include "server/engine/pool.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/games/defense/level/floor_choice.hpp"
+#include "server/map_images/preview.hpp"
+#include "server/maps/picture.hpp"
+#include "server/maps/routes.hpp"
 #include "server/nav/bake.hpp"
 #include "server/nav/survey.hpp"
 #include "shared/core/file.hpp"
@@ -35,7 +35,8 @@ struct MapOptions {
 
 float soldier_speed_mps() {
   const defense::Rules rules = defense::load_rules(defense::kDefaultRules).value();
-  return std::ranges::find(rules.enemies, defense::Gait::foot, &defense::EnemyKind::gait)->speed_mps;
+  return std::ranges::find(rules.enemies, defense::Gait::foot, &defense::EnemyKind::gait)
+      ->speed_mps;
 }
 
 // At the altitude that the map's file gives it, to the navmesh's precision. Zero has no sign.
@@ -95,8 +96,8 @@ Error explain(const MapOptions& options, terrain::Map map, const Error& first, F
   const auto foot = nav::bake(map.terrain, nav::kOnFoot, fork);
   if (!foot) return first;
   const std::vector<maps::Finding> faults = defense::choose_marker_heights(map, (*foot)->mesh)
-                                          ? maps::find_faults(map, (*foot)->mesh)
-                                          : std::vector<maps::Finding>();
+                                                ? maps::find_faults(map, (*foot)->mesh)
+                                                : std::vector<maps::Finding>();
   if (const Result<> drawn = draw(options, map, (*foot)->mesh, {}, faults); !drawn) {
     fmt::print(stderr, "error: {}\n", drawn.error().message());
   }

@@ -38,7 +38,8 @@ std::vector<Subcommand> subcommands(const game::Registry& games) {
       {"bench", declare_bench, "Run the game's tick flat out, and report where the time goes"},
       {"simulate", declare_simulate, "Have bots play whole matches flat out"},
       {"map", declare_map, "Check a map, or walk routes across it"},
-      {"replay", with_games(declare_replay), "Describe a replay, or run it again and compare state hashes"},
+      {"replay", with_games(declare_replay),
+       "Describe a replay, or run it again and compare state hashes"},
       {"rules", declare_rules, "Check a rules file"},
       {"texture", declare_texture, "Compress an image to a DXT1 texture"},
   };

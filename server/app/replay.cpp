@@ -9,9 +9,9 @@
 #include <fstream>
 #include <memory>
 
-#include "server/replay/json.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/engine/pool.hpp"
+#include "server/replay/json.hpp"
 #include "server/replay/verify.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/cpu.hpp"
@@ -48,8 +48,8 @@ void print_info(const Json& info) {
 
   fmt::print("match:      {}{}, opened {}\n", text("id"), info["private"] ? " (private)" : "",
              utc(number("started")));
-  fmt::print("game:       {}: {} on {}, {}, seed {}\n", text("game"), text("rules"), text("map"), text("difficulty"),
-             info["seed"].dump());
+  fmt::print("game:       {} on {}, {}, seed {} ({})\n", text("rules"), text("map"),
+             text("difficulty"), info["seed"].dump(), text("game"));
   fmt::print("players:    {}\n", fmt::join(players, ", "));
   fmt::print("result:     {}, after {} s\n", text("result"), number("seconds"));
   fmt::print("recorded:   ticks {} to {}, {} reels, {} commands, {} bytes\n", number("first_tick"),

@@ -22,12 +22,14 @@ bool does_harm(const StructureKind& kind) {
 }
 
 bool can_harm(const StructureKind& kind, const EnemyKind& enemy) {
-  const auto needed = enemy.gait == defense::Gait::flyer ? defense::Targets::air : defense::Targets::ground;
+  const auto needed =
+      enemy.gait == defense::Gait::flyer ? defense::Targets::air : defense::Targets::ground;
   return does_harm(kind) && (kind.targets == needed || kind.targets == defense::Targets::both);
 }
 
 std::string describe_goal(const Rules& rules) {
-  if (rules.goal == defense::Goal::survive) return fmt::format("survive for {} s", rules.duration_s);
+  if (rules.goal == defense::Goal::survive)
+    return fmt::format("survive for {} s", rules.duration_s);
   return rules.goal == defense::Goal::clear ? "clear every wave" : "hold out against endless waves";
 }
 

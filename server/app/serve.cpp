@@ -5,11 +5,11 @@
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "server/app/subcommands.hpp"
 #include "server/config/check.hpp"
+#include "server/net/access_control.hpp"
 #include "server/serve/serve.hpp"
 #include "server/serve/server_options.hpp"
-#include "server/app/subcommands.hpp"
-#include "server/net/access_control.hpp"
 #include "shared/core/secret.hpp"
 
 namespace redoubt::app {
@@ -18,7 +18,8 @@ namespace {
 std::string help_of(const config::Setting& setting) {
   static const config::Settings kDefaults;
   const std::vector<std::string> usual = setting.show(kDefaults);
-  if (usual.empty() || setting.kind == config::Setting::Kind::flag) return std::string(setting.help);
+  if (usual.empty() || setting.kind == config::Setting::Kind::flag)
+    return std::string(setting.help);
   return fmt::format("{} [{}]", setting.help, fmt::join(usual, ","));
 }
 
@@ -34,15 +35,17 @@ void declare(CLI::App& command, const config::Setting& setting, config::Flags& f
   }
   // A bad value on the command line is a wrong call, so it is tried while that is being parsed.
   const auto problem_with = [&setting](const std::string& value) {
-    if (setting.kind == config::Setting::Kind::secret_file) return std::string();  // bad input, if anything
+    if (setting.kind == config::Setting::Kind::secret_file)
+      return std::string();  // bad input, if anything
     config::Settings scratch;
     const Result<> applied = setting.apply(scratch, value);
     return applied ? std::string() : applied.error().message();
   };
   command.add_option_function<std::string>(setting.flag(), keep, help)
       ->type_name(std::string(setting.placeholder))
-      ->multi_option_policy(setting.kind == config::Setting::Kind::list ? CLI::MultiOptionPolicy::Join
-                                                                : CLI::MultiOptionPolicy::TakeLast)
+      ->multi_option_policy(setting.kind == config::Setting::Kind::list
+                                ? CLI::MultiOptionPolicy::Join
+                                : CLI::MultiOptionPolicy::TakeLast)
       ->check(problem_with);
 }
 
@@ -75,7 +78,8 @@ Result<> print_ticket(const TicketOrder& order, const config::Settings& settings
                 "give --ticket-secret-file, REDOUBT_TICKET_SECRET or the server's --config");
   }
   const net::Date expiry = net::Access{}.today() + std::chrono::minutes(order.minutes);
-  return net::sign_ticket(order.ticket, expiry, settings.ticket_secret, serve::ticket_rules(settings))
+  return net::sign_ticket(order.ticket, expiry, settings.ticket_secret,
+                          serve::ticket_rules(settings))
       .map([](const std::string& ticket) { fmt::print("{}\n", ticket); });
 }
 
@@ -102,7 +106,10 @@ Job declare_config(const game::Registry& games, CLI::App& command) {
       ->add_option("file", *path, "A .toml file; REDOUBT_* variables win over it")
       ->required();
   return [path, &games] {
-    return config::resolve_settings({{"config", *path}}).and_then([&](const config::Settings& settings) { return check_config(settings, games.default_game()); });
+    return config::resolve_settings({{"config", *path}})
+        .and_then([&](const config::Settings& settings) {
+          return check_config(settings, games.default_game());
+        });
   };
 }
 

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <memory>
 
-#include "server/games/defense/bots/team.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
-#include "server/games/defense/bundled_rules.hpp"
 #include "server/engine/pool.hpp"
+#include "server/games/defense/bots/team.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "shared/platform/cpu.hpp"
 
 namespace redoubt::app {
@@ -43,9 +43,11 @@ struct Outcome {
 
 Outcome play(const defense::Setup& setup, const SimulateOptions& options) {
   defense::Game game(setup);
-  defense::Team team(setup,
-            static_cast<defense::Style>(std::ranges::find(defense::kStyleNames, options.bots) - defense::kStyleNames.begin()),
-            options.players);
+  defense::Team team(
+      setup,
+      static_cast<defense::Style>(std::ranges::find(defense::kStyleNames, options.bots) -
+                                  defense::kStyleNames.begin()),
+      options.players);
   const defense::Progress& progress = game.state().progress;
   std::size_t most_alive = 0;
   while (!progress.over() && progress.elapsed < options.max_seconds * kTicksPerSecond) {
@@ -105,11 +107,13 @@ Result<> simulate(const SimulateOptions& options) {
 Job declare_simulate(CLI::App& command) {
   auto options = std::make_shared<SimulateOptions>();
   command.option_defaults()->always_capture_default();
-  command.add_option("--game", options->game, "The game to play")->check(CLI::IsMember({"defense"}));
+  command.add_option("--game", options->game, "The game to play")
+      ->check(CLI::IsMember({"defense"}));
   command.add_option("--map", options->map, "A bundled map or a map file");
   command.add_option("--rules", options->rules, "Bundled rules or a rules file");
   command.add_option("--bots", options->bots, "How they play")
-      ->check(CLI::IsMember(std::vector<std::string>(defense::kStyleNames.begin(), defense::kStyleNames.end())));
+      ->check(CLI::IsMember(
+          std::vector<std::string>(defense::kStyleNames.begin(), defense::kStyleNames.end())));
   command.add_option("--difficulty", options->difficulty, "Scales enemies' health")
       ->check(CLI::IsMember(kDifficulties));
   command.add_option("--players", options->players, "Bots in each match")

@@ -42,9 +42,9 @@ BenchReport play(Scene& scene, const BenchRun& run, BenchViewer& viewer, Timings
   report.bodies_awake_min = least.bodies_awake;
   const defense::Totals& after = game.state().totals;
   report.totals = {.kills = after.kills - before.kills,
-                  .shots = after.shots - before.shots,
-                  .blasts = after.blasts - before.blasts,
-                  .tiles_rebuilt = after.tiles_rebuilt - before.tiles_rebuilt};
+                   .shots = after.shots - before.shots,
+                   .blasts = after.blasts - before.blasts,
+                   .tiles_rebuilt = after.tiles_rebuilt - before.tiles_rebuilt};
   report.bytes_published = scene.bytes_published() - bytes_before;
   report.reception = viewer.reception();
   return report;

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "server/content/content.hpp"
-#include "server/games/defense/bundled_rules.hpp"
 #include "server/engine/pool.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/games/defense/shapes.hpp"
 #include "server/terrain/generate.hpp"
 
@@ -86,7 +86,8 @@ std::span<const defense::Command> Defender::next_commands(const defense::Game& g
   const std::vector<defense::StructureKind>& kinds = game.setup().rules->structures;
   const std::vector<defense::Structure>& structures = game.state().structures.list;
   const auto wall = static_cast<KindId>(
-      std::ranges::find(kinds, defense::Weapon::none, &defense::StructureKind::weapon) - kinds.begin());
+      std::ranges::find(kinds, defense::Weapon::none, &defense::StructureKind::weapon) -
+      kinds.begin());
   const auto walls =
       static_cast<std::size_t>(std::ranges::count(structures, wall, &defense::Structure::kind));
 
@@ -127,7 +128,7 @@ Result<std::unique_ptr<Scene>> Scene::make(const SceneOptions& options) {
   Result<defense::Rules> rules = defense::load_rules(defense::kDefaultRules);
   if (!rules) return fail(rules.error());
   const defense::Setup setup{*level, std::make_shared<const defense::Rules>(std::move(*rules)),
-                          options.seed};
+                             options.seed};
 
   auto scene = std::make_unique<Scene>();
   if (options.name == "horde") {

@@ -27,7 +27,8 @@ struct SceneOptions {
   std::string map;                       // empty for the scene's own field
   std::optional<std::uint32_t> viewers;  // unless given, one in a siege and none elsewhere
   std::optional<float> view_m;  // the side of their view; unless given, enough for 10,000 enemies
-  stream::MessageSink* first_viewer = nullptr;  // gets that viewer's messages, and outlives the scene
+  stream::MessageSink* first_viewer =
+      nullptr;  // gets that viewer's messages, and outlives the scene
 };
 
 // The besieged player. It replaces lost towers, and builds or sells one wall in every tick.

@@ -42,7 +42,8 @@ void BenchViewer::compare_with(const defense::Horde& horde) {
       decoder_->entities([](Vec2) { return 0.0F; }).enemies;
   for (const defense::PartitionSoldiers& soldiers : horde.partitions) {
     for (std::size_t i = 0; i < soldiers.size(); ++i) {
-      const auto found = std::ranges::lower_bound(seen, soldiers.id[i], {}, &replication::Enemy::id);
+      const auto found =
+          std::ranges::lower_bound(seen, soldiers.id[i], {}, &replication::Enemy::id);
       if (found == seen.end() || found->id != soldiers.id[i]) continue;
       const float error_m = length(flat(found->position - soldiers.position(i)));
       reception_.worst_error_m = std::max(reception_.worst_error_m.value_or(0), error_m);

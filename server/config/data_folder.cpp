@@ -10,7 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kRemedy = "name a folder with --data-dir, or store nothing with --ephemeral";
+constexpr const char* kFolderRemedy =
+    "name a folder with --data-dir, or store nothing with --ephemeral";
 
 // Each missing folder on the path is made private, and its name is synced. A folder that exists is
 // left as it is.
@@ -55,7 +56,7 @@ Result<> check_has_data_folder(const Settings& settings) {
               fmt::format("there is no default data folder, since neither {} nor XDG_STATE_HOME is "
                           "set to an absolute path",
                           platform::state_location().variable),
-              kRemedy);
+              kFolderRemedy);
 }
 
 Result<FolderClaim> claim_data_folder(const Settings& settings) {
@@ -66,10 +67,10 @@ Result<FolderClaim> claim_data_folder(const Settings& settings) {
   }
   const fs::path folder = settings.data_dir;
   if (const std::error_code error = make_folders(folder)) {
-    return fail(folder.string(), "cannot make the data folder: " + error.message(), kRemedy);
+    return fail(folder.string(), "cannot make the data folder: " + error.message(), kFolderRemedy);
   }
   Result<FolderClaim> claim = platform::AppendFile::open(folder / "lock");
-  if (!claim) return fail(claim.error().place, claim.error().cause, kRemedy);
+  if (!claim) return fail(claim.error().place, claim.error().cause, kFolderRemedy);
   if (!(*claim)->try_lock()) {
     return fail(
         folder.string(), "another server is using this data folder",

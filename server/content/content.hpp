@@ -21,7 +21,8 @@ inline constexpr std::string_view kDefaultMap = "meadow";
 
 // A word with no dot or slash is a bundled name, and anything else a path.
 [[nodiscard]] bool is_path(std::string_view word);
-// These open files, so pass them what the operator typed, and a client's word only if it is bundled.
+// These open files, so pass them what the operator typed, and a client's word only if it is
+// bundled.
 [[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
 [[nodiscard]] Result<game::RulesText> read_rules(EmbeddedFiles bundled,
                                                  std::string_view name_or_path);
@@ -30,9 +31,9 @@ enum class FileKind { map, rules };
 
 inline constexpr std::size_t kMaxFolderFiles = 256;  // of one kind
 
-// The maps or the rules that an operator has put in a folder, ordered by name in any letter case. No two
-// have the same name: of ford.toml and ford.png, the map is the first. Left out are subfolders,
-// hidden files, the terrain files of TOML maps, and TOML files of the other kind.
+// The maps or the rules that an operator has put in a folder, ordered by name in any letter case.
+// No two have the same name: of ford.toml and ford.png, the map is the first. Left out are
+// subfolders, hidden files, the terrain files of TOML maps, and TOML files of the other kind.
 [[nodiscard]] Result<std::vector<std::filesystem::path>> list_folder(
     const std::filesystem::path& folder, FileKind kind);
 

@@ -36,6 +36,14 @@ struct Stage : Declaration {
   std::function<void(World&, Fork&)> run;
 };
 
+template <class World>
+[[nodiscard]] std::vector<std::string_view> names_of(const std::vector<Stage<World>>& stages) {
+  std::vector<std::string_view> names;
+  names.reserve(stages.size());
+  for (const Declaration& stage : stages) names.push_back(stage.name);
+  return names;
+}
+
 // Makes the stages of a World, which offers `get<Data>()`. The function is handed what the row
 // declares and nothing else: its reads as const, then its writes, then the Fork if it wants one.
 template <class World>

@@ -1,6 +1,7 @@
 // A stored form for plain data that survives changes to its structs. The bytes begin with their own
 // layout, so fields may be added at the end of any struct: state that was saved without them loads
-// with their default values. Fields are matched by position, so never remove, reorder or retype one.
+// with their default values. Fields are matched by position, so never remove, reorder or retype
+// one.
 #pragma once
 
 #include <cstdint>

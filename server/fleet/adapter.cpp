@@ -17,7 +17,7 @@ bool takes_a_room(const match::Summary& match) {
 
 bool must_tick(const match::Summary& match) {
   const MatchState state = match.status.state;
-  return stage == MatchState::running || (stage == MatchState::lobby && match.players > 0);
+  return state == MatchState::running || (state == MatchState::lobby && match.players > 0);
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ void FleetAdapter::serve(const host::MatchRequest& order, Occupancy& occupancy) 
 }
 
 bool FleetAdapter::inspect(match::Room& room, const match::Summary& summary, Watch& watch,
-                    Clock::time_point now) const {
+                           Clock::time_point now) const {
   if (!summary.was_joined && now - watch.opened >= patience_ && room.close_if_empty()) {
     spdlog::info("match {}: closed, as nobody joined it", summary.config.id);
     return false;

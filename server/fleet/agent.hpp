@@ -11,9 +11,9 @@
 #include <string>
 #include <vector>
 
+#include "server/fleet/adapter.hpp"
 #include "server/fleet/room_counter.hpp"
 #include "server/fleet/sidecar.hpp"
-#include "server/fleet/adapter.hpp"
 
 namespace redoubt::fleet {
 

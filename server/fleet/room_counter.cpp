@@ -5,8 +5,7 @@
 
 namespace redoubt::fleet {
 
-std::int64_t RoomCounter::correction(Counter counter, std::int64_t in_use,
-                                    Clock::time_point now) {
+std::int64_t RoomCounter::correction(Counter counter, std::int64_t in_use, Clock::time_point now) {
   const std::int64_t count = std::min(counter.count, counter.capacity);
   const std::int64_t rise = count - std::exchange(expected_, count);
   if (rise > 0) holds_.insert(holds_.end(), rise, now + patience_);

@@ -1,4 +1,5 @@
-// The commands that go into a tick. Nothing else changes a match, so they are all that is journalled.
+// The commands that go into a tick. Nothing else changes a match, so they are all that is
+// journalled.
 #pragma once
 
 #include <algorithm>
@@ -56,9 +57,9 @@ struct Command {
   std::variant<Join, Leave, Vacate, Start, Retract, Action> action;
 };
 
-// The usual handling of Join, Leave, Vacate and Start, for a list of any struct that has the members
-// `participant`, `seat` and `present`. A player who loses a seat during play stays in the list with
-// kNoPlayer, and so in the result.
+// The usual handling of Join, Leave, Vacate and Start, for a list of any struct that has the
+// members `participant`, `seat` and `present`. A player who loses a seat during play stays in the
+// list with kNoPlayer, and so in the result.
 template <class Player>
 void apply_seat_change(std::vector<Player>& players, const Command& command, bool has_started) {
   const auto holder = std::ranges::find(players, command.player, &Player::seat);
@@ -66,7 +67,8 @@ void apply_seat_change(std::vector<Player>& players, const Command& command, boo
     auto player = join->participant == kNobody
                       ? holder
                       : std::ranges::find(players, join->participant, &Player::participant);
-    if (player == players.end()) player = players.insert(player, {.participant = join->participant});
+    if (player == players.end())
+      player = players.insert(player, {.participant = join->participant});
     player->seat = command.player;
     player->present = true;
   } else if (std::holds_alternative<Start>(command.action) && !has_started) {

@@ -115,8 +115,8 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
       room, std::move(*game), make_services(origin, map->packed, journal, std::nullopt));
   match->open();
   if (journal) journal->begin(origin, map->packed, room->roster_state());
-  spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map, config.rules,
-               config.seed);
+  spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map,
+               config.rules, config.seed);
   // Like a command, a match is on record before anyone is told of it.
   const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
   journal ? journal->when_durable(match::kHostPatience, tell) : tell(false);
@@ -137,12 +137,14 @@ void Host::recover(const std::vector<store::MatchFolder>& folders, const std::st
 }
 
 match::Services Host::make_services(const store::Origin& origin,
-                             const std::shared_ptr<const store::PackedMap>& map,
-                             std::shared_ptr<store::Journal> journal, std::optional<Tick> recovered_from) {
+                                    const std::shared_ptr<const store::PackedMap>& map,
+                                    std::shared_ptr<store::Journal> journal,
+                                    std::optional<Tick> recovered_from) {
   const match::MakeObserver& make_observer = options_.make_observer;
   return {[this](platform::Job job) { queries_.push(std::move(job)); }, options_.finished,
-          match::MatchPersistence(std::move(journal),
-                    make_observer ? make_observer(origin, map, recovered_from) : nullptr)};
+          match::MatchPersistence(
+              std::move(journal),
+              make_observer ? make_observer(origin, map, recovered_from) : nullptr)};
 }
 
 }  // namespace redoubt::host

@@ -12,10 +12,10 @@
 #include <vector>
 
 #include "server/host/catalog.hpp"
-#include "shared/platform/blocking_queue.hpp"
 #include "server/host/lobby.hpp"
 #include "server/host/recovery.hpp"
 #include "server/host/ticker.hpp"
+#include "shared/platform/blocking_queue.hpp"
 
 namespace redoubt::host {
 
@@ -62,9 +62,9 @@ class Host {
   [[nodiscard]] Result<> set_up(const SetupRequest& setup_request);
   void recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop);
   [[nodiscard]] match::Services make_services(const store::Origin& origin,
-                                       const std::shared_ptr<const store::PackedMap>& map,
-                                       std::shared_ptr<store::Journal> journal,
-                                       std::optional<Tick> recovered_from);
+                                              const std::shared_ptr<const store::PackedMap>& map,
+                                              std::shared_ptr<store::Journal> journal,
+                                              std::optional<Tick> recovered_from);
 
   Catalog& catalog_;
   engine::Pool& pool_;

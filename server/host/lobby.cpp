@@ -7,8 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include "server/match/match_bans.hpp"
 #include "server/match/match.hpp"
+#include "server/match/match_bans.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -48,7 +48,8 @@ std::shared_ptr<match::Room> Lobby::find(const std::string& id) {
 }
 
 tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match::Client& client,
-                                                              const std::string& opener, const std::string& game) {
+                                                                     const std::string& opener,
+                                                                     const std::string& game) {
   if (draining_) return tl::make_unexpected(draining_denial());
   std::shared_ptr<match::Room> best;
   std::tuple best_appeal{false, false, false};
@@ -56,18 +57,22 @@ tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match
     if (room->config().is_private || room->config().game != game) continue;
     const match::Summary summary = room->summary();
     const match::MatchState state = summary.status.state;
-    const bool abandoned =
-        summary.status.awaits_players || (state == match::MatchState::paused && summary.players == 0);
+    const bool abandoned = summary.status.awaits_players ||
+                           (state == match::MatchState::paused && summary.players == 0);
     if (state == match::MatchState::ended) continue;
     const tl::expected<match::Placement, match::Rejection> placement = room->place(client);
     if (!placement || (abandoned && !placement->is_own_seat)) continue;
-    if (summary.is_reserved && !client.spectator && placement->participant == kNobody) continue;
-    // Their own seat counts most, then roster state, then being there from the start, then being new.
-    const std::tuple appeal{placement->is_own_seat, summary.players > 0, state == match::MatchState::lobby};
+    if (summary.is_reserved && !client.spectator && placement->participant == game::kNobody)
+      continue;
+    // Their own seat counts most, then roster state, then being there from the start, then being
+    // new.
+    const std::tuple appeal{placement->is_own_seat, summary.players > 0,
+                            state == match::MatchState::lobby};
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
   }
   if (best) return best;
-  const tl::expected<std::shared_ptr<match::Room>, Denial> room = add_room({.opener = opener, .game = game});
+  const tl::expected<std::shared_ptr<match::Room>, Denial> room =
+      add_room({.opener = opener, .game = game});
   if (room) request_setup_(*room, [](const auto&) {});
   return room;
 }
@@ -76,11 +81,14 @@ std::optional<Denial> Lobby::rematch(match::Room& room, const std::string& opene
   if (room.summary().status.state != match::MatchState::ended) return std::nullopt;
   if (const std::string id = room.rematch_id(); is_expected(id) || find(id)) return std::nullopt;
   const match::MatchConfig& config = room.config();
-  const tl::expected<std::shared_ptr<match::Room>, Denial> next = add_room({.map = config.map,
-                                                                     .rules = config.rules,
-                                                                     .difficulty = config.difficulty,
-                                                                     .is_private = config.is_private,
-                                                                     .opener = opener, .game = config.game}, &room);
+  const tl::expected<std::shared_ptr<match::Room>, Denial> next =
+      add_room({.map = config.map,
+                .rules = config.rules,
+                .difficulty = config.difficulty,
+                .is_private = config.is_private,
+                .opener = opener,
+                .game = config.game},
+               &room);
   if (!next) {
     room.name_rematch("");
     return next.error();
@@ -98,7 +106,8 @@ std::vector<match::Summary> Lobby::summaries() {
 const std::vector<std::shared_ptr<match::Room>>& Lobby::rooms() {
   {
     const std::scoped_lock lock(recovery_mutex_);
-    for (std::shared_ptr<match::Room>& room : std::exchange(adopted_, {})) register_room(std::move(room));
+    for (std::shared_ptr<match::Room>& room : std::exchange(adopted_, {}))
+      register_room(std::move(room));
   }
   std::erase_if(rooms_, [](const std::shared_ptr<match::Room>& room) { return room->is_closed(); });
   return rooms_;
@@ -135,14 +144,15 @@ void Lobby::announce(const match::Announcement& announcement) {
 }
 
 tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::add_room(const MatchRequest& request,
-                                                            match::Room* played_before) {
+                                                                   match::Room* played_before) {
   tl::expected<match::MatchConfig, Denial> config = config_for(request);
   const std::optional<Denial> denial = config ? find_room_for(*config) : config.error();
   if (denial) return tl::make_unexpected(*denial);
   store::RosterState roster_state;
   if (played_before != nullptr) {
     roster_state = played_before->name_rematch(config->id);
-  } else if (const std::vector<std::string> identifiers = match::identifiers_of(request.host); !identifiers.empty()) {
+  } else if (const std::vector<std::string> identifiers = match::identifiers_of(request.host);
+             !identifiers.empty()) {
     roster_state.admission.opener_identifier = identifiers.front();
   }
   register_room(std::make_shared<match::Room>(std::move(*config), std::move(roster_state)));
@@ -178,8 +188,9 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
   if (!found) return deny(unknown_game, found.error().message());
   const game::GameType& type = **found;
 
-  match::MatchConfig config{request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
-            request.rules.value_or(default_rules(type)), request.seed ? *request.seed : entropy_()};
+  match::MatchConfig config{
+      request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
+      request.rules.value_or(default_rules(type)), request.seed ? *request.seed : entropy_()};
   config.game = request.game;
   config.difficulty = request.difficulty;
   config.is_private = request.is_private;
@@ -190,8 +201,9 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
                                          fmt::join(catalog_.map_names(), ", ")));
   }
   if (!catalog_.rules(type, config.rules)) {
-    return deny(unknown_rules, fmt::format("no rules are named {:?}; this server has {}",
-                                           config.rules, fmt::join(catalog_.rules_names(type), ", ")));
+    return deny(unknown_rules,
+                fmt::format("no rules are named {:?}; this server has {}", config.rules,
+                            fmt::join(catalog_.rules_names(type), ", ")));
   }
   if (request.enemies > game::kMaxEnemies) {
     return deny(too_many_enemies, fmt::format("enemies may be {} at most", game::kMaxEnemies));
@@ -210,7 +222,8 @@ std::optional<Denial> Lobby::find_room_for(const match::MatchConfig& config) {
   std::size_t own = 0;
   for (const std::shared_ptr<match::Room>& room : rooms()) {
     enemies += room->config().enemies.value_or(0);
-    if (!config.opener.empty() && room->config().opener == config.opener && !has_ended(*room)) ++own;
+    if (!config.opener.empty() && room->config().opener == config.opener && !has_ended(*room))
+      ++own;
   }
   if (enemies > kMaxEnemiesInAll) {
     return Denial{server_full,

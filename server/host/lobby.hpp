@@ -22,7 +22,7 @@ namespace redoubt::host {
 inline constexpr std::uint64_t kMaxEnemiesInAll = std::uint64_t{2} * game::kMaxEnemies;
 
 struct LobbyOptions {
-  std::string map;  // for a match whose request names none
+  std::string map;    // for a match whose request names none
   std::string rules;  // of the default game; any other has its first bundled rules
   std::size_t max_matches = 256;
   std::size_t max_matches_per_address = 8;  // that have not ended
@@ -70,10 +70,10 @@ class Lobby {
   std::shared_ptr<match::Room> open(const MatchRequest& request, Opened opened);
   // Null if there is none.
   [[nodiscard]] std::shared_ptr<match::Room> find(const std::string& id);
-  // The best public match of the game that has a place for them and has not ended or been abandoned, or else a
-  // new one.
-  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(const match::Client& client,
-                                                                       const std::string& opener, const std::string& game);
+  // The best public match of the game that has a place for them and has not ended or been
+  // abandoned, or else a new one.
+  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(
+      const match::Client& client, const std::string& opener, const std::string& game);
   // Opens a match like this one, with a new seed and its players invited, and names it in the room.
   // It does nothing if the match is not over, or its rematch is open already.
   [[nodiscard]] std::optional<Denial> rematch(match::Room& room, const std::string& opener);
@@ -101,8 +101,8 @@ class Lobby {
   [[nodiscard]] const LobbyOptions& options() const { return options_; }
 
  private:
-  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> add_room(const MatchRequest& request,
-                                                                     match::Room* played_before = nullptr);
+  [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> add_room(
+      const MatchRequest& request, match::Room* played_before = nullptr);
   void register_room(std::shared_ptr<match::Room> room);
   [[nodiscard]] bool close_abandoned_match_of(const std::string& opener);
   [[nodiscard]] tl::expected<match::MatchConfig, Denial> config_for(const MatchRequest& request);

@@ -16,24 +16,28 @@ namespace fs = std::filesystem;
 using How = Recovered::How;
 
 match::MatchConfig config_of(const store::Origin& origin, const store::RosterState& roster_state) {
-  return {origin.match_id,   origin.map,     origin.rules.front().name,
-          origin.seed,       origin.enemies, origin.difficulty,
-          origin.is_private, roster_state.opener, origin.opened_unix_s, origin.game};
+  return {origin.match_id,      origin.map,        origin.rules.front().name, origin.seed,
+          origin.enemies,       origin.difficulty, origin.is_private,         roster_state.opener,
+          origin.opened_unix_s, origin.game};
 }
 
 store::RosterState latest_roster_state(const store::SavedMatch& saved) {
   store::RosterState roster_state;
   if (saved.checkpoint) roster_state = saved.checkpoint->roster_state.value_or(roster_state);
-  for (const store::Entry& entry : saved.entries) roster_state = entry.roster_state.value_or(roster_state);
+  for (const store::Entry& entry : saved.entries)
+    roster_state = entry.roster_state.value_or(roster_state);
   return roster_state;
 }
 
 // Spectators are not stored. Counting from here, none gets an id that an admin noted before the
 // restart.
-match::ClientId random_client_id() { return match::ClientId{1000} * (1 + (std::random_device()() % 999'999)); }
+match::ClientId random_client_id() {
+  return match::ClientId{1000} * (1 + (std::random_device()() % 999'999));
+}
 
 // Keeps copies of the files that were at fault, and takes away those that are of no more use.
-void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch& saved, bool exact) {
+void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch& saved,
+                      bool exact) {
   store::FileSystem& files = folder.files();
   for (const fs::path& path : saved.unused) std::ignore = files.remove(path);
   std::vector<fs::path> evidence = saved.unusable;
@@ -142,7 +146,8 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
   const std::string origin_path = (folder.path() / "origin").string();
   const Result<const game::GameType*> type = catalog_.games().find(origin->game);
   if (!type) return fail(origin_path, type.error().cause);
-  std::ignore = (*type)->simulation_version();  // the first call may be slow, through no match's fault
+  std::ignore =
+      (*type)->simulation_version();  // the first call may be slow, through no match's fault
   const Result<LoadedMap> map = map_of(folder, *origin, **type);
   if (!map) return fail(map.error());
 
@@ -160,8 +165,9 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
   auto match = std::make_unique<match::Match>(
       room, std::move(*game), make_services_(*origin, map->packed, journal, checkpoint));
   match->resume(saved->checkpoint);
-  return Stored{*origin,         *map,            std::move(*saved), checkpoint, std::move(journal),
-                std::move(room), std::move(match)};
+  return Stored{
+      *origin,         *map, std::move(*saved), checkpoint, std::move(journal), std::move(room),
+      std::move(match)};
 }
 
 Result<LoadedMap> Recovery::map_of(const store::MatchFolder& folder, const store::Origin& origin,
@@ -187,7 +193,8 @@ Result<LoadedMap> Recovery::map_of(const store::MatchFolder& folder, const store
 }
 
 std::optional<Tick> Recovery::run_again(match::Match& match, std::span<store::Entry> entries,
-                                        match::CommandReapplier* reapplier, const std::stop_token& stop) {
+                                        match::CommandReapplier* reapplier,
+                                        const std::stop_token& stop) {
   const auto tick = [&] { return match.game().status().tick; };
   bool same = true;
   const auto run = [&](store::Entry& entry) {

@@ -48,7 +48,8 @@ class Recovery {
                                          const std::stop_token& stop,
                                          std::optional<Error> divergence = {});
   [[nodiscard]] Result<Stored> load(const store::MatchFolder& folder);
-  [[nodiscard]] Result<LoadedMap> map_of(const store::MatchFolder& folder, const store::Origin& origin, const game::GameType& type);
+  [[nodiscard]] Result<LoadedMap> map_of(const store::MatchFolder& folder,
+                                         const store::Origin& origin, const game::GameType& type);
   // Without a reapplier it compares hashes, and returns the first tick whose hash differs.
   [[nodiscard]] std::optional<Tick> run_again(match::Match& match, std::span<store::Entry> entries,
                                               match::CommandReapplier* reapplier,

@@ -13,8 +13,8 @@
 #include <stop_token>
 
 #include "server/engine/pool.hpp"
-#include "server/match/match.hpp"
 #include "server/host/pacer.hpp"
+#include "server/match/match.hpp"
 
 namespace redoubt::host {
 

@@ -85,9 +85,9 @@ struct CachedBaker {
 
 }  // namespace
 
-Result<GroundTexture> bake_texture(const host::LoadedMap& ground, const std::filesystem::path& image,
-                                   int max_side, const TextureFolder& folder,
-                                   const std::stop_token& stop) {
+Result<GroundTexture> bake_texture(const host::LoadedMap& ground,
+                                   const std::filesystem::path& image, int max_side,
+                                   const TextureFolder& folder, const std::stop_token& stop) {
   const stream::MapInfo& map = ground.level->map();
   CachedBaker baker{map.name, folder, HaltingFork(stop)};
   if (!image.empty()) {
@@ -107,8 +107,9 @@ Result<GroundTexture> bake_texture(const host::LoadedMap& ground, const std::fil
 
   const Vec2 texels = map.terrain->size_m * (1 / kMaxTexelM);
   const Size size = fitted({static_cast<int>(texels.x), static_cast<int>(texels.z)}, max_side);
-  auto dds = baker.find_or_bake(key_of(ground.packed->digest, size),
-                                 [&] { return paint_ground(plan_of(*ground.level), size, baker.fork); });
+  auto dds = baker.find_or_bake(key_of(ground.packed->digest, size), [&] {
+    return paint_ground(plan_of(*ground.level), size, baker.fork);
+  });
   if (!dds) return fail(dds.error());
   return GroundTexture{std::move(*dds)};
 }

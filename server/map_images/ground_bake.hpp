@@ -6,8 +6,8 @@
 #include <stop_token>
 #include <vector>
 
-#include "server/map_images/texture_folder.hpp"
 #include "server/host/catalog.hpp"
+#include "server/map_images/texture_folder.hpp"
 
 namespace redoubt::map_images {
 

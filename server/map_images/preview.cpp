@@ -19,12 +19,12 @@ constexpr Colour kEnemy{216, 38, 28};
 constexpr Colour kWhite{255, 255, 255};
 constexpr Colour kShadeTint{0.6F, 0.65F, 0.78F};
 
-struct Palette {
+struct PreviewPalette {
   std::string_view theme;
   Colour low, high, rock, masonry, leaves;
 };
 
-constexpr std::array<Palette, 4> kPalettes{{
+constexpr std::array<PreviewPalette, 4> kPreviewPalettes{{
     {"grass", {78, 128, 62}, {156, 182, 92}, {142, 140, 128}, {200, 190, 168}, {44, 96, 50}},
     {"desert", {206, 158, 100}, {240, 208, 150}, {176, 98, 62}, {214, 184, 146}, {84, 128, 70}},
     {"snow", {172, 194, 216}, {246, 248, 252}, {112, 122, 140}, {150, 138, 126}, {42, 84, 72}},
@@ -45,7 +45,7 @@ float mottle(Vec2 point, float feature_m) {
   return static_cast<float>(terrain::layered_noise(1, point.x / feature_m, point.z / feature_m));
 }
 
-void lay_ground(Canvas<Top>& tops, const terrain::Terrain& terrain, const Palette& palette) {
+void lay_ground(Canvas<Top>& tops, const terrain::Terrain& terrain, const PreviewPalette& palette) {
   if (terrain.ground.empty()) return;
   const auto span = std::ranges::minmax(terrain.ground.heights_m);
   tops.paint_over({}, terrain.size_m, [&](Vec2 point, Top& top) {
@@ -70,7 +70,7 @@ void lay_mesh(Canvas<Top>& tops, const terrain::Mesh& mesh, Colour colour) {
 }
 
 // As clients draw them: thin blocks are walls, and thick ones crags.
-void lay_block(Canvas<Top>& tops, const Box& block, const Palette& palette) {
+void lay_block(Canvas<Top>& tops, const Box& block, const PreviewPalette& palette) {
   const bool wall = std::min(block.max.x - block.min.x, block.max.z - block.min.z) <= 3;
   tops.paint_over(flat(block.min), flat(block.max), [&](Vec2 point, Top& top) {
     const float rough = mottle(point, 5);
@@ -85,7 +85,7 @@ void lay_block(Canvas<Top>& tops, const Box& block, const Palette& palette) {
   });
 }
 
-void lay_prop(Canvas<Top>& tops, const terrain::Prop& prop, const Palette& palette) {
+void lay_prop(Canvas<Top>& tops, const terrain::Prop& prop, const PreviewPalette& palette) {
   const std::string_view model = prop.model;
   const bool tree = model == "tree" || model == "pine";
   Colour colour = palette.leaves;
@@ -131,8 +131,10 @@ void pin(Canvas<Colour>& picture, Vec2 at, float radius_pixels, Colour halo, Col
 
 Result<std::string> draw_preview(const terrain::Map& map) {
   const terrain::Terrain& terrain = map.terrain;
-  const auto themed = std::ranges::find(kPalettes, map.dressing.theme, &Palette::theme);
-  const Palette& palette = themed != kPalettes.end() ? *themed : kPalettes.front();
+  const auto themed =
+      std::ranges::find(kPreviewPalettes, map.dressing.theme, &PreviewPalette::theme);
+  const PreviewPalette& palette =
+      themed != kPreviewPalettes.end() ? *themed : kPreviewPalettes.front();
 
   Canvas<Top> tops(terrain.size_m, kSamples * kPreviewPixels, {});
   lay_ground(tops, terrain, palette);

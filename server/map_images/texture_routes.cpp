@@ -62,7 +62,7 @@ bool TextureRoutes::operator()(const net::Request& request, const net::Respond& 
 
 template <class Field>
 std::shared_ptr<const TextureRoutes::Cached> TextureRoutes::find_cached(Field Cached::* field,
-                                                                 const Field& value) {
+                                                                        const Field& value) {
   const std::scoped_lock lock(mutex_);
   const auto found =
       std::ranges::find_if(cache_, [&](const auto& cached) { return (*cached).*field == value; });
@@ -111,7 +111,8 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
 Response TextureRoutes::bake(const Key& key, std::optional<std::uint32_t> shape) {
   if (const auto cached = find_cached(&Cached::key, key)) return describe(cached.get(), shape);
   SerialFork fork;
-  const Result<host::LoadedMap>& ground = catalog_.map(catalog_.games().default_game(), key.map, fork);
+  const Result<host::LoadedMap>& ground =
+      catalog_.map(catalog_.games().default_game(), key.map, fork);
   if (!ground) return refusal(Status::internal_error, "bad_map", ground.error().message());
   const std::uint32_t hosted = shape_of(ground->level->map());
   if (shape.value_or(hosted) != hosted) return describe(nullptr, shape);

@@ -13,9 +13,9 @@
 #include <string_view>
 
 #include "server/map_images/ground_bake.hpp"
+#include "server/net/http.hpp"
 #include "server/net/request_queue.hpp"
 #include "server/net/unread_bodies.hpp"
-#include "server/net/http.hpp"
 
 namespace redoubt::map_images {
 
@@ -56,11 +56,13 @@ class TextureRoutes {
   void find_texture(const net::Request& request, const net::Respond& respond);
   [[nodiscard]] net::Response bake(const Key& key, std::optional<std::uint32_t> shape);
   [[nodiscard]] net::Response part(std::string_view path, const std::string& network);
-  [[nodiscard]] static net::Response describe(const Cached* cached, std::optional<std::uint32_t> shape);
+  [[nodiscard]] static net::Response describe(const Cached* cached,
+                                              std::optional<std::uint32_t> shape);
 
   // Null if there is none. What is found becomes the last to be dropped.
   template <class Field>
-  [[nodiscard]] std::shared_ptr<const Cached> find_cached(Field Cached::* field, const Field& value);
+  [[nodiscard]] std::shared_ptr<const Cached> find_cached(Field Cached::* field,
+                                                          const Field& value);
   void add_to_cache(std::shared_ptr<const Cached> cached);
 
   host::Catalog& catalog_;
@@ -69,7 +71,7 @@ class TextureRoutes {
   std::size_t max_cached_bytes_;
   std::mutex mutex_;
   std::list<std::shared_ptr<const Cached>> cache_;  // the latest to be used first
-  net::UnreadBodies unread_;                          // only the I/O thread uses it
+  net::UnreadBodies unread_;                        // only the I/O thread uses it
   std::stop_source stop_;
   net::RequestQueue queue_{kMaxWaiting};
 };

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "server/games/defense/level/level.hpp"
 #include "server/games/defense/crowd/lone_walk.hpp"
+#include "server/games/defense/level/level.hpp"
 
 namespace redoubt::maps {
 

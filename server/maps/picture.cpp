@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "server/map_images/canvas.hpp"
 #include "server/games/defense/level/floor_choice.hpp"
+#include "server/map_images/canvas.hpp"
 #include "server/nav/survey.hpp"
 
 namespace redoubt::maps {
@@ -23,21 +23,22 @@ constexpr map_images::Colour kCutOff{130, 130, 130};
 constexpr map_images::Colour kNoBuild{230, 159, 0};
 constexpr map_images::Colour kFinding{230, 20, 20};
 
-void draw_polygon(Picture& picture, const nav::Tile& tile, std::size_t index, map_images::Colour colour,
-                  float base_y) {
+void draw_polygon(Picture& picture, const nav::Tile& tile, std::size_t index,
+                  map_images::Colour colour, float base_y) {
   const nav::Polygon& polygon = tile.polygons[index];
   const std::span corners = std::span(polygon.corners).first(polygon.corner_count);
   const auto [left, right] = std::ranges::minmax(corners, {}, &Vec2::x);
   const auto [top, bottom] = std::ranges::minmax(corners, {}, &Vec2::z);
-  picture.paint_over({left.x, top.z}, {right.x, bottom.z}, [&](Vec2 point, map_images::Colour& pixel) {
-    float depth_m = kPartitionM;
-    for (std::size_t edge = 0; edge < corners.size(); ++edge)
-      depth_m = std::min(depth_m, tile.outlines[index].depth(edge, point));
-    if (depth_m < -nav::kSlackM) return;
-    const float higher_is_brighter =
-        0.95F + std::clamp((tile.height_at(index, point) - base_y) / 50, -0.3F, 0.15F);
-    pixel = colour * (depth_m < picture.pixel_m() / 2 ? 0.7F : higher_is_brighter);
-  });
+  picture.paint_over(
+      {left.x, top.z}, {right.x, bottom.z}, [&](Vec2 point, map_images::Colour& pixel) {
+        float depth_m = kPartitionM;
+        for (std::size_t edge = 0; edge < corners.size(); ++edge)
+          depth_m = std::min(depth_m, tile.outlines[index].depth(edge, point));
+        if (depth_m < -nav::kSlackM) return;
+        const float higher_is_brighter =
+            0.95F + std::clamp((tile.height_at(index, point) - base_y) / 50, -0.3F, 0.15F);
+        pixel = colour * (depth_m < picture.pixel_m() / 2 ? 0.7F : higher_is_brighter);
+      });
 }
 
 void draw_navmesh(Picture& picture, const nav::Mesh& mesh, std::optional<nav::Place> base) {

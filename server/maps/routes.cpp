@@ -17,21 +17,22 @@ std::vector<defense::Walk> walk_from_spawns(const defense::Level& level, float s
   std::vector<defense::Walk> walks;
   walks.reserve(level.spawns.size());
   for (const defense::Spawn& spawn : level.spawns) {
-    walks.push_back(defense::walk_alone(mesh, field, mesh.locate(spawn.at).value(), base, speed_mps));
+    walks.push_back(
+        defense::walk_alone(mesh, field, mesh.locate(spawn.at).value(), base, speed_mps));
   }
   return walks;
 }
 
 std::vector<defense::Walk> walk_scenario(const nav::Mesh& mesh,
-                                      std::span<const terrain::ScenarioRoute> routes,
-                                      float speed_mps, Fork& fork) {
+                                         std::span<const terrain::ScenarioRoute> routes,
+                                         float speed_mps, Fork& fork) {
   std::vector<defense::Walk> walks(routes.size());
   fork.each(routes.size(), [&](std::size_t i) {
     const std::vector<nav::Place> start = nav::floors_at(mesh, centre_of(routes[i].start));
     const std::vector<nav::Place> goal = nav::floors_at(mesh, centre_of(routes[i].goal));
     if (start.empty() || goal.empty()) return;
     walks[i] = defense::walk_alone(mesh, nav::solve_field(mesh, goal.front()), start.front(),
-                                goal.front(), speed_mps);
+                                   goal.front(), speed_mps);
   });
   return walks;
 }
@@ -67,8 +68,8 @@ void print_routes_summary(std::span<const terrain::ScenarioRoute> routes,
       ratios.push_back(walks[i].length_m / kCellM / routes[i].optimal_cells);
     }
   }
-  fmt::print("{} of {} soldiers arrived\n", std::ranges::count(walks, true, &defense::Walk::arrived),
-             walks.size());
+  fmt::print("{} of {} soldiers arrived\n",
+             std::ranges::count(walks, true, &defense::Walk::arrived), walks.size());
   if (ratios.empty()) return;
   std::ranges::sort(ratios);
   fmt::print("walked length over the optimum: median {:.3f}, p95 {:.3f}, worst {:.3f}\n",

@@ -9,8 +9,8 @@
 #include <string>
 
 #include "server/match/actions.hpp"
-#include "shared/platform/clock.hpp"
 #include "server/match/roster.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::match {
 

@@ -17,7 +17,7 @@ using wire::Refusal;
 }  // namespace
 
 void ChatAndVotes::begin_tick(const std::optional<Roster>& new_roster, const game::Status& status,
-                      Clock::time_point now) {
+                              Clock::time_point now) {
   status_ = status;
   now_ = now;
   if (std::exchange(pause_is_due_, false)) paused_since_ = now;
@@ -211,7 +211,7 @@ Reply ChatAndVotes::open_ballot(const ClientRef& client, const Vote& vote) {
 }
 
 tl::expected<const Participant*, Reply> ChatAndVotes::target_of(const ClientRef& client,
-                                                           const Vote& vote) const {
+                                                                const Vote& vote) const {
   const Participant* target = roster_.in_seat(vote.player);
   std::optional<Reply> refusal;
   if (target == nullptr || target->id == client.participant) {
@@ -274,7 +274,7 @@ void ChatAndVotes::carry_out(const Ballot& ballot) {
 }
 
 void ChatAndVotes::post(NoticeKind kind, const ClientRef& client, std::string text,
-                   std::optional<Vec3> at) {
+                        std::optional<Vec3> at) {
   notices_.push_back(make_notice({kind, client.seat, name_of(client), std::move(text), at}));
 }
 

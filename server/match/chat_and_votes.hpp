@@ -33,7 +33,8 @@ class ChatAndVotes {
 
   // Call these in this order on each update.
 
-  void begin_tick(const std::optional<Roster>& new_roster, const game::Status& status, Clock::time_point now);
+  void begin_tick(const std::optional<Roster>& new_roster, const game::Status& status,
+                  Clock::time_point now);
   // While a recovered match waits for its players, none of them is kicked.
   void keep_seats(bool kept) { seats_are_kept_ = kept; }
   [[nodiscard]] Reply handle(const ClientRef& client, const Ready& ready);

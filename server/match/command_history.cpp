@@ -18,7 +18,8 @@ void CommandHistory::follow(store::RosterState& roster_state) {
   for (std::size_t seat = 0; seat < holders.size(); ++seat) {
     SeatHistory& history = seats_.at(seat);
     history.is_vacant = history.holder != game::kNobody && history.holder != holders.at(seat);
-    if (history.is_vacant && history.last > 0) raise_to(last_sequences_[history.holder], history.last);
+    if (history.is_vacant && history.last > 0)
+      raise_to(last_sequences_[history.holder], history.last);
   }
   for (std::size_t seat = 0; seat < holders.size(); ++seat) {
     if (holders.at(seat) == game::kNobody) continue;

@@ -46,8 +46,8 @@ void restore_lost_joins(std::vector<store::Entry>& entries, const game::Game& ga
       if (command.sequence != 0) need(command.player);
       const auto* action = std::get_if<game::Action>(&command.action);
       if (action != nullptr && action->other_seat != kNoPlayer && has_its_receipts(entry)) {
- need(action->other_seat);
-}
+        need(action->other_seat);
+      }
     }
     before = &*entry.step;
   }

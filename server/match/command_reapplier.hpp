@@ -8,8 +8,8 @@
 
 namespace redoubt::match {
 
-// In such a game the same command may create an entity with another id. This follows each entity from
-// the command that made it to those that name it.
+// In such a game the same command may create an entity with another id. This follows each entity
+// from the command that made it to those that name it.
 class CommandReapplier {
  public:
   // The game is at the checkpoint that the entries follow, and outlives this. It takes the commands

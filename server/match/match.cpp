@@ -121,7 +121,8 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   clients_.apply(inbox);
   // A leaver's vote goes before a successor's is cast in the same seat.
   for (const ClientId id : inbox.departures) chat_and_votes_.on_leave(clients_.at(id));
-  for (const Announcement& announcement : inbox.announcements) chat_and_votes_.broadcast(announcement);
+  for (const Announcement& announcement : inbox.announcements)
+    chat_and_votes_.broadcast(announcement);
   Replies replies = handle_commands(inbox);
   chat_and_votes_.end_tick();
   if (chat_and_votes_.roster_has_changed()) note_roster();
@@ -129,7 +130,8 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   clients_.send_standing_announcements(inbox, now_);
 
   // A pause begins on a snapshot, so that everyone sees the match just as it stands.
-  const bool held = (chat_and_votes_.paused() || wait_.pauses_the_game()) && inbox.retractions.empty() &&
+  const bool held = (chat_and_votes_.paused() || wait_.pauses_the_game()) &&
+                    inbox.retractions.empty() &&
                     game_->status().tick % replication::kTicksPerSnapshot == 0;
   const engine::TickTiming* timing = held ? nullptr : &play(inbox, replies, schedule);
   if (held) hold();
@@ -138,7 +140,8 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   store::Journal::Done answers = answer(inbox, replies);
   persistence_.end_update(*game_);
   if (answers) persistence_.when_durable(kAnswerPatience, std::move(answers));
-  for (const Room::Saved& saved : inbox.save_requests) persistence_.when_durable(kHostPatience, saved);
+  for (const Room::Saved& saved : inbox.save_requests)
+    persistence_.when_durable(kHostPatience, saved);
   if (const auto survey = clients_.end_update(inbox)) persistence_.on_message(survey);
   return timing;
 }
@@ -187,15 +190,16 @@ Match::Replies Match::handle_commands(const Inbox& inbox) {
         return counts ? chat_and_votes_.handle(client, action) : Reply{};
       }
     };
-    const bool is_new =
-        client.seat == kNoPlayer || persistence_.command_history().admit(client.seat, command.sequence);
+    const bool is_new = client.seat == kNoPlayer ||
+                        persistence_.command_history().admit(client.seat, command.sequence);
     replies.push_back(is_new ? std::optional(std::visit(handle, command.action)) : std::nullopt);
   }
   return replies;
 }
 
 void Match::note_roster() {
-  persistence_.note(chat_and_votes_.roster().to_state(room_->config().opener, chat_and_votes_.paused()));
+  persistence_.note(
+      chat_and_votes_.roster().to_state(room_->config().opener, chat_and_votes_.paused()));
 }
 
 void Match::hold() {
@@ -289,7 +293,7 @@ store::Journal::Done Match::answer(const Inbox& inbox, const Replies& replies) {
                   replies[i].value_or(kStale)};
     if (replies[i] && client.seat != kNoPlayer) {
       persistence_.note(store::Receipt{client.seat, answer.reply.refusal, answer.sequence,
-                                     answer.tick, answer.reply.entity});
+                                       answer.tick, answer.reply.entity});
     } else if (!replies[i]) {
       if (const auto first = persistence_.command_history().find(client.seat, answer.sequence)) {
         answer.tick = first->tick;
@@ -307,7 +311,8 @@ store::Journal::Done Match::answer(const Inbox& inbox, const Replies& replies) {
 }
 
 void Match::send_updates() {
-  for (const stream::SharedMessage& message : chat_and_votes_.take_messages(wait_.pauses_the_game())) {
+  for (const stream::SharedMessage& message :
+       chat_and_votes_.take_messages(wait_.pauses_the_game())) {
     clients_.send_to_all(message);
     persistence_.on_message(message);
   }
@@ -326,9 +331,9 @@ void Match::report(bool paused) {
 void Match::conclude(Outcome::Ending ending) {
   const game::Status status = game_->status();
   if (!finished_ || !status.has_started() || room_->config().enemies) return;
-  std::exchange(finished_, {})(
-      {room_->config(), ending, status.elapsed, status.gauges.wave,
-       players_in(*game_, chat_and_votes_.roster(), pending_seat_changes_)});
+  std::exchange(finished_,
+                {})({room_->config(), ending, status.elapsed, status.gauges.wave,
+                     players_in(*game_, chat_and_votes_.roster(), pending_seat_changes_)});
 }
 
 void Match::finish(Outcome::Ending ending) {

@@ -10,14 +10,14 @@
 #include <vector>
 
 #include "server/game/game.hpp"
-#include "server/match/clients.hpp"
-#include "server/match/persistence.hpp"
-#include "server/match/command_reapplier.hpp"
 #include "server/match/chat_and_votes.hpp"
+#include "server/match/clients.hpp"
+#include "server/match/command_reapplier.hpp"
 #include "server/match/outcome.hpp"
-#include "shared/platform/clock.hpp"
+#include "server/match/persistence.hpp"
 #include "server/match/player_wait.hpp"
 #include "server/match/room.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::match {
 
@@ -75,7 +75,8 @@ class Match {
   [[nodiscard]] std::optional<engine::Duration> work() const { return work_; }
 
  private:
-  // By order of the inbox. A command that was sent before has none: the command history has its answer.
+  // By order of the inbox. A command that was sent before has none: the command history has its
+  // answer.
   using Replies = std::vector<std::optional<Reply>>;
 
   void admit(const Inbox::Arrival& arrival, const Inbox& inbox);

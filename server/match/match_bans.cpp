@@ -23,9 +23,10 @@ bool has_any_identifier(const store::MatchBan& ban, const std::vector<std::strin
 }
 
 const store::MatchBan* find_ban(const std::vector<store::MatchBan>& bans,
-                           const std::vector<std::string>& identifiers) {
-  const auto found = std::find_if(bans.rbegin(), bans.rend(),
-                                  [&](const store::MatchBan& ban) { return has_any_identifier(ban, identifiers); });
+                                const std::vector<std::string>& identifiers) {
+  const auto found = std::find_if(bans.rbegin(), bans.rend(), [&](const store::MatchBan& ban) {
+    return has_any_identifier(ban, identifiers);
+  });
   return found == bans.rend() ? nullptr : &*found;
 }
 

@@ -1,5 +1,5 @@
-// Recognises those who were kicked from a match, by their identifiers: name, token, client key, account
-// and address.
+// Recognises those who were kicked from a match, by their identifiers: name, token, client key,
+// account and address.
 #pragma once
 
 #include <cstddef>
@@ -17,10 +17,11 @@ inline constexpr std::size_t kMaxBans = 64;
 [[nodiscard]] std::vector<std::string> identifiers_of(const store::Identity& identity);
 [[nodiscard]] std::string name_identifier(const std::string& name);
 
-[[nodiscard]] bool has_any_identifier(const store::MatchBan& ban, const std::vector<std::string>& identifiers);
+[[nodiscard]] bool has_any_identifier(const store::MatchBan& ban,
+                                      const std::vector<std::string>& identifiers);
 // The newest that has one of the identifiers, or null.
 [[nodiscard]] const store::MatchBan* find_ban(const std::vector<store::MatchBan>& bans,
-                                         const std::vector<std::string>& identifiers);
+                                              const std::vector<std::string>& identifiers);
 void add_ban(std::vector<store::MatchBan>& bans, store::MatchBan ban);
 
 }  // namespace redoubt::match

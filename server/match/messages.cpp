@@ -55,7 +55,8 @@ ParticipantList write_result(Builder& builder, const std::vector<Outcome::Player
 
 }  // namespace
 
-stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply, bool durable) {
+stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
+                                  bool durable) {
   Builder builder;
   const auto reason = builder.CreateString(std::string(reply.reason));
   return wire::finish_server_message(
@@ -63,9 +64,10 @@ stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply
       wire::CreateAnswer(builder, sequence, tick, reply.refusal, reason, reply.entity, durable));
 }
 
-stream::SharedMessage make_roster(const Roster& roster, bool paused, const std::optional<Ballot>& ballot,
-                          const std::optional<std::vector<Outcome::Player>>& result,
-                          Clock::time_point now) {
+stream::SharedMessage make_roster(const Roster& roster, bool paused,
+                                  const std::optional<Ballot>& ballot,
+                                  const std::optional<std::vector<Outcome::Player>>& result,
+                                  Clock::time_point now) {
   Builder builder;
   std::vector<flatbuffers::Offset<wire::Seat>> seats;
   for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
@@ -94,7 +96,7 @@ stream::SharedMessage make_notice(const Notice& notice) {
 }
 
 stream::SharedMessage make_announcement(const Announcement& announcement, Clock::time_point now,
-                                bool earlier) {
+                                        bool earlier) {
   std::string text = announcement.text;
   float stops_in_s = -1;
   if (announcement.kind == Announcement::Kind::drain) {

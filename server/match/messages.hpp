@@ -20,15 +20,14 @@ struct Notice {
   std::optional<Vec3> at;
 };
 
-[[nodiscard]] stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick, const Reply& reply,
-                                        bool durable);
-[[nodiscard]] stream::SharedMessage make_roster(const Roster& roster, bool paused,
-                                        const std::optional<Ballot>& ballot,
-                                        const std::optional<std::vector<Outcome::Player>>& result,
-                                        Clock::time_point now);
+[[nodiscard]] stream::SharedMessage make_answer(std::uint32_t sequence, Tick tick,
+                                                const Reply& reply, bool durable);
+[[nodiscard]] stream::SharedMessage make_roster(
+    const Roster& roster, bool paused, const std::optional<Ballot>& ballot,
+    const std::optional<std::vector<Outcome::Player>>& result, Clock::time_point now);
 [[nodiscard]] stream::SharedMessage make_notice(const Notice& notice);
 [[nodiscard]] stream::SharedMessage make_announcement(const Announcement& announcement,
-                                              Clock::time_point now, bool earlier);
+                                                      Clock::time_point now, bool earlier);
 [[nodiscard]] stream::SharedMessage make_refused_survey(std::uint32_t sequence, const Reply& reply);
 
 }  // namespace redoubt::match

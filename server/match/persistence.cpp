@@ -4,7 +4,8 @@
 
 namespace redoubt::match {
 
-MatchPersistence::MatchPersistence(std::shared_ptr<store::Journal> journal, std::unique_ptr<MatchObserver> observer)
+MatchPersistence::MatchPersistence(std::shared_ptr<store::Journal> journal,
+                                   std::unique_ptr<MatchObserver> observer)
     : journal_(std::move(journal)),
       crash_mark_(journal_ ? journal_->folder().crash_mark_path().string() : ""),
       observer_(std::move(observer)) {}
@@ -42,7 +43,8 @@ void MatchPersistence::note(std::vector<game::Command> commands, const game::Gam
   const Tick ticks = game.status().tick;
   store::Step step{.tick = ticks - 1, .commands = std::move(commands)};
   step.rebuilds = step.tick == saved_tick_ && step.tick % game::kCheckpointTicks != 0;
-  // Or a crash could undo the end, and the result could change. The roster state has the entry synced.
+  // Or a crash could undo the end, and the result could change. The roster state has the entry
+  // synced.
   const bool ends = game.status().is_over() && !std::exchange(has_ended_, true);
   if (ends) entry_.roster_state = roster_state_;
   if (ends || ticks % kTicksPerSecond == 0) step.hash = game.state_hash();
@@ -56,7 +58,8 @@ void MatchPersistence::on_message(const stream::SharedMessage& message) {
 
 void MatchPersistence::end_update(game::Game& game) {
   const store::Entry entry = std::exchange(entry_, {});
-  if (journal_ && (entry.roster_state || entry.step || !entry.receipts.empty())) journal_->append(entry);
+  if (journal_ && (entry.roster_state || entry.step || !entry.receipts.empty()))
+    journal_->append(entry);
   if (game.status().tick % game::kCheckpointTicks == 0) checkpoint(game);
 }
 

@@ -5,16 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "server/store/journal.hpp"
 #include "server/match/command_history.hpp"
 #include "server/match/observer.hpp"
+#include "server/store/journal.hpp"
 
 namespace redoubt::match {
 
 class MatchPersistence {
  public:
   // Either may be null.
-  MatchPersistence(std::shared_ptr<store::Journal> journal, std::unique_ptr<MatchObserver> observer);
+  MatchPersistence(std::shared_ptr<store::Journal> journal,
+                   std::unique_ptr<MatchObserver> observer);
 
   // Call this first, with the game at its start or at a checkpoint.
   void open(game::Game& game);

@@ -19,9 +19,8 @@ store::Identity identity_of(const Client& client) {
   const auto digest = [](const std::string& secret) {
     return secret.empty() ? "" : digest_of(secret);
   };
-  return {clean_name(client.name),   client.colour,  digest(client.token),
-          digest(client.client_key), client.account, client.network,
-          client.name_is_fixed};
+  return {clean_name(client.name), client.colour,  digest(client.token), digest(client.client_key),
+          client.account,          client.network, client.name_is_fixed};
 }
 
 store::RosterState opened_by(store::RosterState roster_state, const std::string& network) {

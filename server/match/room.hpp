@@ -20,9 +20,9 @@
 #include "server/game/game.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/announcement.hpp"
-#include "server/stream/broadcaster.hpp"
 #include "server/match/seating.hpp"
 #include "server/match/tracer.hpp"
+#include "server/stream/broadcaster.hpp"
 
 namespace redoubt::match {
 
@@ -149,7 +149,9 @@ class Room {
   // Empty until there is one.
   [[nodiscard]] std::string rematch_id() const;
   [[nodiscard]] Roster roster() const;
-  [[nodiscard]] store::RosterState roster_state() const { return roster().to_state(config_.opener, false); }
+  [[nodiscard]] store::RosterState roster_state() const {
+    return roster().to_state(config_.opener, false);
+  }
   [[nodiscard]] std::vector<ClientInfo> clients() const;
 
   // The clients' side. Once one has been kicked or replaced, their calls do nothing.

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "shared/platform/clock.hpp"
 #include "server/store/roster_state.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::match {
 

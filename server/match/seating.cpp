@@ -50,7 +50,8 @@ const Participant* Seating::seat(const store::Identity& client, const Placement&
     if (paid_by > now_ + (kReturnBurst * kReturnPeriod)) return nullptr;
     known->returns_paid_by = paid_by;
   }
-  Participant& who = placement.participant != kNobody ? at(placement.participant) : add_participant(client);
+  Participant& who =
+      placement.participant != kNobody ? at(placement.participant) : add_participant(client);
   const ParticipantId id = who.id;
   who.token_digest = client.token_digest;
   who.network = client.network;
@@ -145,7 +146,8 @@ void Seating::ban(const store::Identity& who, const Kick& kick, const std::strin
   // Or they could collect tokens beforehand, by joining and leaving.
   for (Participant& each : roster_.participants) {
     const bool is_opener = each.id == roster_.admission.opener_id;
-    if (each.status == Status::left && !is_opener && has_any_identifier(ban, identifiers_of(each))) {
+    if (each.status == Status::left && !is_opener &&
+        has_any_identifier(ban, identifiers_of(each))) {
       each.unseat(Status::kicked);
     }
   }
@@ -155,7 +157,8 @@ void Seating::ban(const store::Identity& who, const Kick& kick, const std::strin
       return each.is_seated() && name_key(each.name) == name_key(name);
     };
     if (name.empty() || std::ranges::any_of(roster_.participants, has_name)) continue;
-    if (!has_any_identifier(ban, {name_identifier(name)})) ban.identifiers.push_back(name_identifier(name));
+    if (!has_any_identifier(ban, {name_identifier(name)}))
+      ban.identifiers.push_back(name_identifier(name));
   }
   add_ban(std::move(ban));
   forget_unlisted();
@@ -215,7 +218,8 @@ std::optional<std::string> Seating::awaited_network() const {
   const Participant* opener = roster_.find(admission.opener_id);
   if (opener == nullptr) {
     // A browser that has opened a match is on its way to it, whoever gets there first.
-    const bool is_coming = admission.opener_identifier.starts_with("key ") && !opener_network_.empty();
+    const bool is_coming =
+        admission.opener_identifier.starts_with("key ") && !opener_network_.empty();
     return is_coming ? std::optional(opener_network_) : std::nullopt;
   }
   const bool may_return =

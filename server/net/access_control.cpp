@@ -107,8 +107,9 @@ std::optional<Problem> AccessControl::screen(Request& request) {
   return ban ? Problem{Status::forbidden, "banned", std::move(*ban)} : problem;
 }
 
-tl::expected<Ticket, AuthError> AccessControl::admit(std::string_view password, std::string_view ticket,
-                                         const Peer& peer, Clock::time_point now) {
+tl::expected<Ticket, AuthError> AccessControl::admit(std::string_view password,
+                                                     std::string_view ticket, const Peer& peer,
+                                                     Clock::time_point now) {
   if (!access_.ticket_secret.empty() && !ticket.empty()) {
     Result<Ticket> read =
         read_ticket(trim(ticket), access_.ticket_secret, access_.today(), access_.tickets);
@@ -123,7 +124,7 @@ tl::expected<Ticket, AuthError> AccessControl::admit(std::string_view password, 
   if (password.empty()) return auth_error(Reason::password_required, "This server has a password.");
   if (!quotas_.may_try_password(peer, now)) {
     return auth_error(Reason::too_many_guesses,
-                  "Too many wrong passwords have come from your network. Wait a minute.");
+                      "Too many wrong passwords have come from your network. Wait a minute.");
   }
   if (same_secret(trim(password), access_.password)) return Ticket{};
   quotas_.note_wrong_password(peer, now);

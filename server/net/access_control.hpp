@@ -73,8 +73,8 @@ class AccessControl {
   [[nodiscard]] std::optional<Problem> screen(Request& request);
   // A guest, or one who knew the password, gets a ticket that is blank.
   [[nodiscard]] tl::expected<Ticket, AuthError> admit(std::string_view password,
-                                                   std::string_view ticket, const Peer& peer,
-                                                   Clock::time_point now);
+                                                      std::string_view ticket, const Peer& peer,
+                                                      Clock::time_point now);
   // What they are told, if they are banned.
   [[nodiscard]] std::optional<std::string> ban_on(const Peer& peer, const std::string& account);
 

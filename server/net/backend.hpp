@@ -33,7 +33,7 @@ struct JoinRequest {
   std::string account;  // whom a valid ticket names; empty for a guest
   std::string client_key;
   bool name_is_fixed = false;  // a ticket gave it
-  std::string game;  // for quick play; empty for the default
+  std::string game;            // for quick play; empty for the default
 };
 
 // A client's place in a match. Destroying it leaves the match.
@@ -111,7 +111,7 @@ class Backend {
 
   // Null if the client was turned away, in which case the outbox has its Goodbye.
   virtual std::unique_ptr<ClientHandle> admit(const JoinRequest& request,
-                                       const std::shared_ptr<Outbox>& outbox) = 0;
+                                              const std::shared_ptr<Outbox>& outbox) = 0;
   virtual void create_match(const CreateMatchRequest& order, Created created) = 0;
   // Those that are public.
   [[nodiscard]] virtual std::vector<MatchListing> matches() = 0;

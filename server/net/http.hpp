@@ -40,7 +40,8 @@ struct Request {
   std::string origin;
   std::string authorization;
   std::chrono::steady_clock::time_point received;
-  std::string account;  // whom its ticket names, once the AccessControl has read that; empty for a guest
+  std::string
+      account;  // whom its ticket names, once the AccessControl has read that; empty for a guest
 };
 
 enum class Status : std::uint16_t {

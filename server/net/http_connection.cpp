@@ -220,7 +220,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
       is_exempt_ = true;
     }
 
-    const auto problem = site_->is_public ? site_->registry.access_control.screen(request) : std::nullopt;
+    const auto problem =
+        site_->is_public ? site_->registry.access_control.screen(request) : std::nullopt;
     const bool is_socket = site_->is_public && request.path == "/ws";
     if (problem) {
       if (is_socket || problem->code == "bad_host" || problem->code == "bad_origin")

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <string>
 
-#include "shared/platform/worker_thread.hpp"
 #include "server/net/http.hpp"
+#include "shared/platform/worker_thread.hpp"
 
 namespace redoubt::net {
 

@@ -56,7 +56,7 @@ Json to_json(const MatchListing& match) {
           {"spectators", match.spectators},
           {"wave", match.wave},
           {"locked", match.locked},
-{"game", match.game}};
+          {"game", match.game}};
 }
 
 Response list_matches(Backend& backend) {

@@ -5,10 +5,10 @@
 #include <functional>
 #include <memory>
 
+#include "server/net/access_control.hpp"
 #include "server/net/backend.hpp"
 #include "server/net/caller.hpp"
 #include "server/net/endpoint.hpp"
-#include "server/net/access_control.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/routes.hpp"
 #include "server/net/used_tickets.hpp"

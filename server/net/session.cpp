@@ -81,7 +81,8 @@ Session::Session(SessionRegistry& registry, Peer peer, std::shared_ptr<Outbox> o
     : registry_(registry),
       peer_(std::move(peer)),
       outbox_(std::move(outbox)),
-      messages_(registry.limits.messages_per_second * kBurstSeconds, registry.limits.messages_per_second),
+      messages_(registry.limits.messages_per_second * kBurstSeconds,
+                registry.limits.messages_per_second),
       commands_(registry.limits.command_burst, registry.limits.commands_per_second),
       chats_(registry.limits.chat_burst, registry.limits.chats_per_second),
       gestures_(registry.limits.gesture_burst, registry.limits.gestures_per_second) {
@@ -160,13 +161,13 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
     return;
   }
   JoinRequest who{.match_id = flatbuffers::GetString(hello.match_id()),
-                   .name = std::string(trimmed(hello.name())),
-                   .spectator = hello.spectator(),
-                   .peer = peer_,
-                   .colour = hello.colour(),
-                   .token = flatbuffers::GetString(hello.token()),
-                   .client_key = flatbuffers::GetString(hello.client_key()),
- .game = flatbuffers::GetString(hello.game())};
+                  .name = std::string(trimmed(hello.name())),
+                  .spectator = hello.spectator(),
+                  .peer = peer_,
+                  .colour = hello.colour(),
+                  .token = flatbuffers::GetString(hello.token()),
+                  .client_key = flatbuffers::GetString(hello.client_key()),
+                  .game = flatbuffers::GetString(hello.game())};
   const std::optional<Ticket> ticket = authenticate(hello, who, now);
   if (!ticket) return;
   const bool takes_new_seat = !who.spectator && who.token.empty();
@@ -174,14 +175,14 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
 }
 
 std::optional<Ticket> Session::authenticate(const wire::Hello& hello, JoinRequest& who,
-                                         Clock::time_point now) {
+                                            Clock::time_point now) {
   if (dismiss_if_banned("")) return std::nullopt;
   // A seat outlasts the ticket that won it. The match checks the token, and knows the account.
   if (!who.token.empty() && !trim(who.match_id).empty() && !who.spectator) return Ticket{};
 
   const tl::expected<Ticket, AuthError> ticket =
       registry_.access_control.admit(flatbuffers::GetStringView(hello.password()),
-                        flatbuffers::GetStringView(hello.ticket()), peer_, now);
+                                     flatbuffers::GetStringView(hello.ticket()), peer_, now);
   if (!ticket) {
     dismiss(farewell_for(ticket.error().reason), ticket.error().message);
     return std::nullopt;

@@ -8,8 +8,8 @@
 #include <span>
 #include <string_view>
 
-#include "server/net/backend.hpp"
 #include "server/net/access_control.hpp"
+#include "server/net/backend.hpp"
 #include "server/net/limits.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/quotas.hpp"
@@ -59,7 +59,7 @@ class Session {
   // Nothing, if the client was dismissed. Otherwise `who` has what the ticket says, which is blank
   // if the client needed none.
   [[nodiscard]] std::optional<Ticket> authenticate(const wire::Hello& hello, JoinRequest& who,
-                                                Clock::time_point now);
+                                                   Clock::time_point now);
   [[nodiscard]] bool dismiss_if_banned(const std::string& account);
   void join(const JoinRequest& who);
   void join_with_single_use(const JoinRequest& who, const Ticket& ticket);

@@ -6,10 +6,10 @@
 #include <fstream>
 #include <utility>
 
-#include "server/stream/welcome.hpp"
 #include "server/replay/folder.hpp"
 #include "server/replay/recorder.hpp"
 #include "server/store/compression.hpp"
+#include "server/stream/welcome.hpp"
 #include "shared/platform/disk.hpp"
 
 namespace redoubt::replay {
@@ -63,9 +63,9 @@ Archive::Archive(ArchiveOptions options)
 
 Archive::~Archive() = default;
 
-std::unique_ptr<match::MatchObserver> Archive::record(const store::Origin& origin,
-                                                const std::shared_ptr<const store::PackedMap>& map,
-                                                std::optional<Tick> recovered_from) {
+std::unique_ptr<match::MatchObserver> Archive::record(
+    const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
+    std::optional<Tick> recovered_from) {
   if (recovered_from >= kMaxReplayTicks) return nullptr;
   const std::string& id = origin.match_id;
   const auto recording =
@@ -81,7 +81,7 @@ std::unique_ptr<match::MatchObserver> Archive::record(const store::Origin& origi
   if (!held || held->summary.closed) return nullptr;
 
   recording->buffer = std::make_shared<ReplayBuffer>(*held, recovered_from.value_or(0),
-                                           std::bind_front(&Archive::hurry, this, id));
+                                                     std::bind_front(&Archive::hurry, this, id));
   const std::scoped_lock lock(mutex_);
   recordings_[id] = recording;
   const auto opened = [weak = std::weak_ptr(recording)](const game::Game& game) {

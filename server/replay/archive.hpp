@@ -65,7 +65,8 @@ class Archive {
   // Call these with the disk locked.
   [[nodiscard]] Result<ReplayIndex> reopen(Recording& recording, std::optional<Tick> tick);
   void write(Recording& recording);
-  [[nodiscard]] Result<> append(Recording& recording, std::vector<ReplayBuffer::PendingChunk> chunks);
+  [[nodiscard]] Result<> append(Recording& recording,
+                                std::vector<ReplayBuffer::PendingChunk> chunks);
   [[nodiscard]] Result<> make_room(const Recording& recording, std::uint64_t bytes);
   void sweep_down_to(std::uint64_t bytes);
   void report(const std::string& id, const Error& error);

@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "server/stream/broadcaster.hpp"
 #include "server/replay/reader.hpp"
+#include "server/stream/broadcaster.hpp"
 
 namespace redoubt::replay {
 

@@ -32,9 +32,9 @@ std::optional<Tick> unpacked(std::int32_t tick) {
 
 Summary unpacked(const stored::Summary& stored) {
   Summary summary{.first_tick = unpacked(stored.first_tick()),
-                    .last_tick = stored.last_tick(),
-                    .start_tick = unpacked(stored.start_tick()),
-                    .closed = stored.closed()};
+                  .last_tick = stored.last_tick(),
+                  .start_tick = unpacked(stored.start_tick()),
+                  .closed = stored.closed()};
   if (stored.outcome() <= stored::Outcome::MAX) {
     summary.outcome = static_cast<Outcome>(stored.outcome());
   }
@@ -82,7 +82,8 @@ std::optional<std::vector<store::ByteView>> split_messages(store::ByteView frame
     std::uint64_t length = 0;
     std::memcpy(&length, framed.data(), sizeof length);
     framed = framed.subspan(sizeof length);
-    if (length > framed.size() || store::verified<wire::ServerMessage>(framed.first(length)) == nullptr) {
+    if (length > framed.size() ||
+        store::verified<wire::ServerMessage>(framed.first(length)) == nullptr) {
       return std::nullopt;
     }
     messages.push_back(framed.first(length));
@@ -95,7 +96,8 @@ const wire::Snapshot* as_snapshot(store::ByteView message) {
   return flatbuffers::GetRoot<wire::ServerMessage>(message.data())->body_as_Snapshot();
 }
 
-store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map, store::ByteView welcome) {
+store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map,
+                             store::ByteView welcome) {
   store::Bytes file = store::file_header(kReplayFormat);
   store::append_record(file, store::pack_origin(origin));
   store::append_record(file, packed_map);
@@ -109,17 +111,17 @@ void append_chunk(store::Bytes& file, const Chunk& chunk) {
   steps.reserve(chunk.steps.size());
   for (const store::Step& step : chunk.steps) steps.push_back(store::write_step(builder, step));
   const Summary& so_far = chunk.summary;
-  const auto summary = stored::CreateSummary(
-      builder, builder.CreateVectorOfStrings(so_far.players),
-      static_cast<stored::Outcome>(so_far.outcome), packed(so_far.first_tick), so_far.last_tick,
-      packed(so_far.start_tick), so_far.closed);
-  const store::ByteView table =
-      store::finish(builder, stored::CreateChunkDirect(
-                          builder, chunk.simulation, chunk.from_tick, chunk.to_tick, &steps,
-                          &chunk.messages, packed(chunk.reel_tick), summary, chunk.final_hash));
+  const auto summary =
+      stored::CreateSummary(builder, builder.CreateVectorOfStrings(so_far.players),
+                            static_cast<stored::Outcome>(so_far.outcome), packed(so_far.first_tick),
+                            so_far.last_tick, packed(so_far.start_tick), so_far.closed);
+  const store::ByteView table = store::finish(
+      builder, stored::CreateChunkDirect(builder, chunk.simulation, chunk.from_tick, chunk.to_tick,
+                                         &steps, &chunk.messages, packed(chunk.reel_tick), summary,
+                                         chunk.final_hash));
   store::Bytes payload(table.begin(), table.end());
-  append_number(payload,
-                static_cast<ChunkSize>(store::kRecordHeaderBytes + payload.size() + sizeof(ChunkSize)));
+  append_number(payload, static_cast<ChunkSize>(store::kRecordHeaderBytes + payload.size() +
+                                                sizeof(ChunkSize)));
   store::append_record(file, payload);
 }
 

@@ -40,10 +40,10 @@ struct Chunk {
   std::uint64_t simulation = 0;
   Tick from_tick = 0;
   Tick to_tick = 0;
-  std::vector<store::Step> steps;        // in order, and before `to_tick`
-  bool steps_known = true;        // false if one had a command of a later release
-  store::Bytes messages;                     // framed messages, compressed; empty if there are none
-  std::optional<Tick> reel_tick;  // if it opens a reel
+  std::vector<store::Step> steps;  // in order, and before `to_tick`
+  bool steps_known = true;         // false if one had a command of a later release
+  store::Bytes messages;           // framed messages, compressed; empty if there are none
+  std::optional<Tick> reel_tick;   // if it opens a reel
   Summary summary;
   std::optional<std::uint64_t> final_hash;  // of the state at `to_tick`, if recording stopped
 };
@@ -55,7 +55,8 @@ void frame_message(store::Bytes& framed, store::ByteView message);
 // Null if the message, which must be sound, is of another kind.
 [[nodiscard]] const wire::Snapshot* as_snapshot(store::ByteView message);
 
-[[nodiscard]] store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map, store::ByteView welcome);
+[[nodiscard]] store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map,
+                                           store::ByteView welcome);
 
 // A chunk's record ends with its own size in this type, so the last can be found from the end.
 using ChunkSize = std::uint32_t;

@@ -58,8 +58,7 @@ bool Library::has(const std::string& id) const {
          std::filesystem::is_regular_file(replay_path(folder_, id), absent);
 }
 
-Result<const ReplayIndex*> Library::index_of(const std::string& id,
-                                                    ReplayReader& reader) {
+Result<const ReplayIndex*> Library::index_of(const std::string& id, ReplayReader& reader) {
   ReplayIndex earlier;
   if (const auto found = std::ranges::find(indexes_, id, &Indexed::id); found != indexes_.end()) {
     earlier = std::move(found->index);

@@ -49,12 +49,11 @@ class Library {
   template <class Read>
   auto with_reader(const std::string& id, Read read) const;
   [[nodiscard]] std::optional<ListEntry> card_for_list(const std::string& id) const;
-  [[nodiscard]] Result<const ReplayIndex*> index_of(const std::string& id,
-                                                           ReplayReader& reader);
+  [[nodiscard]] Result<const ReplayIndex*> index_of(const std::string& id, ReplayReader& reader);
 
   std::filesystem::path folder_;
   std::map<std::string, CachedEntry> shelf_;  // the files that the last list looked at
-  std::list<Indexed> indexes_;            // the last used comes first
+  std::list<Indexed> indexes_;                // the last used comes first
 };
 
 }  // namespace redoubt::replay

@@ -34,14 +34,16 @@ Chunk trimmed(Chunk chunk, Summary before, Tick tick) {
 
   const store::Bytes framed = ReplayReader::decompress_messages(chunk).value_or(store::Bytes{});
   store::Bytes kept;
-  for (const store::ByteView message : split_messages(framed).value_or(std::vector<store::ByteView>{})) {
+  for (const store::ByteView message :
+       split_messages(framed).value_or(std::vector<store::ByteView>{})) {
     if (const wire::Snapshot* snapshot = as_snapshot(message)) {
       if (snapshot->tick() > tick || snapshot->tick() < chunk.summary.last_tick) break;
       chunk.summary.add_snapshot(snapshot->tick());
     }
     frame_message(kept, message);
   }
-  // The messages may not bear out the chunk, and an unsound remnant would hide all that is added later.
+  // The messages may not bear out the chunk, and an unsound remnant would hide all that is added
+  // later.
   if (chunk.reel_tick > chunk.summary.last_tick) chunk.reel_tick.reset();
   chunk.messages = kept.empty() ? store::Bytes{} : store::compress(kept);
   return chunk;
@@ -54,7 +56,8 @@ Result<ReplayReader> ReplayReader::open(std::istream& stream, std::string place)
     return fail(version.error());
   }
   store::RecordReader records(stream);
-  Result<store::Origin> origin = store::unpack_origin(records.next().value_or(store::Bytes{}), place);
+  Result<store::Origin> origin =
+      store::unpack_origin(records.next().value_or(store::Bytes{}), place);
   if (!origin) return fail(origin.error());
   return ReplayReader(stream, std::move(place), std::move(*origin), records.offset());
 }
@@ -72,7 +75,8 @@ store::RecordReader ReplayReader::records_from(std::uint64_t offset) {
   return store::RecordReader(*stream_);
 }
 
-Result<store::Bytes> ReplayReader::take(store::RecordReader& records, const std::string& part) const {
+Result<store::Bytes> ReplayReader::take(store::RecordReader& records,
+                                        const std::string& part) const {
   if (std::optional<store::Bytes> record = records.next()) return std::move(*record);
   return fail(place_, records.ending() == store::Ending::damaged
                           ? fmt::format("the {} at byte {} is damaged", part, records.offset())
@@ -88,7 +92,8 @@ Result<store::Bytes> ReplayReader::welcome() {
   store::RecordReader records = records_from(map_offset_);
   if (Result<store::Bytes> map = take(records, "map"); !map) return map;
   return take(records, "Welcome").and_then([&](const store::Bytes& record) -> Result<store::Bytes> {
-    store::Bytes plain = store::decompress(record, wire::kMaxServerMessageBytes).value_or(store::Bytes{});
+    store::Bytes plain =
+        store::decompress(record, wire::kMaxServerMessageBytes).value_or(store::Bytes{});
     const auto* message = store::verified<wire::ServerMessage>(plain);
     if (message != nullptr && message->body_as_Welcome() != nullptr) return plain;
     return fail(place_, "the Welcome is damaged");
@@ -107,8 +112,7 @@ Result<Summary> ReplayReader::summary() {
   stream_->seekg(-std::streamoff{sizeof size}, std::ios::end);
   stream_->read(reinterpret_cast<char*>(&size), sizeof size);
   if (const std::streamoff end = stream_->tellg(); std::cmp_greater(end, size)) {
-    if (std::optional<Chunk> last = chunk_between(end - size, end))
-      return std::move(last->summary);
+    if (std::optional<Chunk> last = chunk_between(end - size, end)) return std::move(last->summary);
   }
   return index().map(&ReplayIndex::summary);
 }
@@ -134,7 +138,8 @@ void ReplayReader::extend(ReplayIndex& index, const Visit& visit) {
 Result<ReplayIndex> ReplayReader::scan(const Visit& visit) {
   store::RecordReader records = records_from(map_offset_);
   for (const char* part : {"map", "Welcome"}) {
-    if (const Result<store::Bytes> record = take(records, part); !record) return fail(record.error());
+    if (const Result<store::Bytes> record = take(records, part); !record)
+      return fail(record.error());
   }
   ReplayIndex index{.end = records.offset()};
   extend(index, visit);

@@ -60,11 +60,13 @@ class ReplayReader {
   [[nodiscard]] static std::optional<store::Bytes> decompress_messages(const Chunk& chunk);
 
  private:
-  ReplayReader(std::istream& stream, std::string place, store::Origin origin, std::uint64_t map_offset);
+  ReplayReader(std::istream& stream, std::string place, store::Origin origin,
+               std::uint64_t map_offset);
 
   [[nodiscard]] store::RecordReader records_from(std::uint64_t offset);
   // Takes the next record, which is a part of the preamble.
-  [[nodiscard]] Result<store::Bytes> take(store::RecordReader& records, const std::string& part) const;
+  [[nodiscard]] Result<store::Bytes> take(store::RecordReader& records,
+                                          const std::string& part) const;
   [[nodiscard]] std::optional<Chunk> chunk_between(std::uint64_t offset, std::uint64_t end);
   void extend(ReplayIndex& index, const Visit& visit);
 

@@ -52,14 +52,16 @@ void Recorder::keep(store::Step step, bool under_way) {
 
 void Recorder::follow(const game::Game& game) {
   const game::Status status = game.status();
-  if (game.status().has_started() && !std::exchange(started_, true)) buffer_->note_start(status.tick);
+  if (game.status().has_started() && !std::exchange(started_, true))
+    buffer_->note_start(status.tick);
   if (status.is_over()) {
     const bool won = status.phase == wire::Phase::Won;
     buffer_->note_outcome(won ? Outcome::won : Outcome::lost);
     ends_at_ = ends_at_.value_or(status.tick + kLingerTicks);
   }
-  if (status.tick >= ends_at_.value_or(kMaxReplayTicks)) part(game, /*for_good=*/true);
-  record_snapshots((started_ || status.tick < lobby_lively_until_) && buffer_->is_recording(), status.tick);
+  if (status.tick >= ends_at_.value_or(kMaxReplayTicks)) on_close(game, /*for_good=*/true);
+  record_snapshots((started_ || status.tick < lobby_lively_until_) && buffer_->is_recording(),
+                   status.tick);
 }
 
 void Recorder::record_snapshots(bool wanted, Tick tick) {

@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "server/replay/json.hpp"
 #include "server/net/routes.hpp"
+#include "server/replay/json.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::replay {

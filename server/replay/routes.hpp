@@ -7,9 +7,9 @@
 #include <optional>
 #include <string>
 
+#include "server/net/http.hpp"
 #include "server/net/request_queue.hpp"
 #include "server/net/unread_bodies.hpp"
-#include "server/net/http.hpp"
 #include "server/replay/library.hpp"
 
 namespace redoubt::replay {

@@ -14,7 +14,8 @@ Result<std::unique_ptr<game::Game>> create_game(ReplayReader& reader, const game
   const Result<const game::GameType*> type = games.find(reader.origin().game);
   if (!type) return fail(reader.place(), type.error().cause);
   return reader.packed_map()
-      .and_then([&](const store::Bytes& packed) { return store::unpack_map(packed, reader.place()); })
+      .and_then(
+          [&](const store::Bytes& packed) { return store::unpack_map(packed, reader.place()); })
       .and_then([&](terrain::Map map) { return (*type)->load_level(map, fork, {}); })
       .and_then([&](const std::shared_ptr<const game::Level>& level) {
         return level->create_game(reader.origin().settings()).map_error([&](const Error& error) {
@@ -101,8 +102,8 @@ class Rerun {
   std::string other_version_;  // a likely cause, should a hash differ
 };
 
-Result<> verify(ReplayReader& reader, const game::Registry& games, Fork& fork, const engine::Schedule& schedule,
-                Verified& found) {
+Result<> verify(ReplayReader& reader, const game::Registry& games, Fork& fork,
+                const engine::Schedule& schedule, Verified& found) {
   if (const Result<store::Bytes> welcome = reader.welcome(); !welcome) return fail(welcome.error());
   const Result<std::unique_ptr<game::Game>> game = create_game(reader, games, fork);
   if (!game) return fail(game.error());
@@ -126,7 +127,8 @@ Result<> verify(ReplayReader& reader, const game::Registry& games, Fork& fork, c
 
 }  // namespace
 
-Verified verify_replay(ReplayReader& reader, const game::Registry& games, Fork& fork, const engine::Schedule& schedule) {
+Verified verify_replay(ReplayReader& reader, const game::Registry& games, Fork& fork,
+                       const engine::Schedule& schedule) {
   Verified found;
   if (Result<> passed = verify(reader, games, fork, schedule, found); !passed) {
     found.fault = std::move(passed.error());

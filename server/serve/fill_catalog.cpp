@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "server/map_images/preview.hpp"
-#include "shared/platform/clock.hpp"
 #include "server/terrain/ground_image.hpp"
+#include "shared/platform/clock.hpp"
 
 namespace redoubt::serve {
 namespace {
@@ -120,7 +120,7 @@ Result<> add_bundled_maps(host::Catalog& catalog, Fork& fork) {
 }  // namespace
 
 Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Settings& settings,
-                                         Fork& fork, map_images::GroundImages& images) {
+                                        Fork& fork, map_images::GroundImages& images) {
   for (const game::GameType* game : catalog.games().all()) {
     if (const Result<> added = add_all_rules(catalog, *game, settings.data_dir); !added) {
       return fail(added.error());
@@ -140,8 +140,7 @@ Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Se
       catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork, images);
   if (!map) return fail(map.error());
   return add_bundled_maps(catalog, fork).map([&] {
-    return host::LobbyOptions{*map, *rules, settings.max_matches,
-                               settings.max_matches_per_address};
+    return host::LobbyOptions{*map, *rules, settings.max_matches, settings.max_matches_per_address};
   });
 }
 

@@ -3,16 +3,16 @@
 #pragma once
 
 #include "server/config/settings.hpp"
-#include "server/map_images/texture_routes.hpp"
 #include "server/host/catalog.hpp"
 #include "server/host/lobby.hpp"
+#include "server/map_images/texture_routes.hpp"
 
 namespace redoubt::serve {
 
 // The default map and the host's own are baked now, so that no lobby offers one that cannot be
 // played. A bad file in a folder is logged and skipped; a bad default is an error.
 [[nodiscard]] Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog,
-                                                       const config::Settings& settings, Fork& fork,
-                                                       map_images::GroundImages& images);
+                                                      const config::Settings& settings, Fork& fork,
+                                                      map_images::GroundImages& images);
 
 }  // namespace redoubt::serve

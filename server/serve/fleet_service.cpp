@@ -10,8 +10,8 @@
 
 namespace redoubt::serve {
 
-FleetService::FleetService(const config::Settings& settings, net::Server& server, host::Lobby& lobby,
-                           host::Drain& drain)
+FleetService::FleetService(const config::Settings& settings, net::Server& server,
+                           host::Lobby& lobby, host::Drain& drain)
     : server_(server),
       drain_(drain),
       adapter_(lobby, std::chrono::seconds(settings.agones_join_seconds)),

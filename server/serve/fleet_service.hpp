@@ -7,18 +7,19 @@
 #include <stop_token>
 #include <thread>
 
-#include "server/host/drain.hpp"
 #include "server/config/settings.hpp"
 #include "server/fleet/adapter.hpp"
-#include "shared/platform/blocking_queue.hpp"
+#include "server/host/drain.hpp"
 #include "server/net/server.hpp"
+#include "shared/platform/blocking_queue.hpp"
 
 namespace redoubt::serve {
 
 // Make it before the server runs, and keep it until that has ended.
 class FleetService {
  public:
-  FleetService(const config::Settings& settings, net::Server& server, host::Lobby& lobby, host::Drain& drain);
+  FleetService(const config::Settings& settings, net::Server& server, host::Lobby& lobby,
+               host::Drain& drain);
 
  private:
   void run_agent(const config::Settings& settings, const std::stop_token& stop);

@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "server/replay/routes.hpp"
 #include "server/config/settings.hpp"
 #include "server/net/server.hpp"
 #include "server/replay/archive.hpp"
+#include "server/replay/routes.hpp"
 #include "server/telemetry/metrics.hpp"
 
 namespace redoubt::serve {

@@ -8,18 +8,18 @@
 #include <utility>
 
 #include "server/admin/ticket_store.hpp"
-#include "server/serve/admin_setup.hpp"
 #include "server/config/data_folder.hpp"
 #include "server/host/drain.hpp"
+#include "server/host/host.hpp"
+#include "server/net/server.hpp"
+#include "server/serve/admin_setup.hpp"
+#include "server/serve/fill_catalog.hpp"
 #include "server/serve/fleet_service.hpp"
-#include "server/serve/server_backend.hpp"
 #include "server/serve/lan.hpp"
 #include "server/serve/logging.hpp"
 #include "server/serve/replay_service.hpp"
-#include "server/serve/fill_catalog.hpp"
+#include "server/serve/server_backend.hpp"
 #include "server/serve/server_options.hpp"
-#include "server/host/host.hpp"
-#include "server/net/server.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/interfaces.hpp"
 #include "shared/platform/process.hpp"
@@ -97,8 +97,8 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   if (!service) return fail(service.error());
   const net::BanCheck banned = std::bind_front(&admin::AdminService::banned, service->get());
   server.refuse_banned(banned);
-  const Result<> tickets =
-      admin::attach_ticket_store(server.used_tickets(), (*service)->database(), net::Access{}.today);
+  const Result<> tickets = admin::attach_ticket_store(server.used_tickets(), (*service)->database(),
+                                                      net::Access{}.today);
   if (!tickets) return fail(tickets.error());
 
   engine::Pool pool(settings.threads);
@@ -114,22 +114,22 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   telemetry::Metrics metrics(games.stage_names(), settings.threads);
   ReplayService replays(settings, server);
   host::Host host(catalog, pool,
-                   {.lobby = *lobby,
-                    .threads = settings.threads,
-                    .schedule = settings.schedule,
-                    .tick_observer = count_into(metrics.ticks(), settings.threads),
-                    .data_dir = settings.data_dir,
-                    .make_observer = replays.make_observer(),
-                    .finished = std::bind_front(&admin::AdminService::record, service->get())});
+                  {.lobby = *lobby,
+                   .threads = settings.threads,
+                   .schedule = settings.schedule,
+                   .tick_observer = count_into(metrics.ticks(), settings.threads),
+                   .data_dir = settings.data_dir,
+                   .make_observer = replays.make_observer(),
+                   .finished = std::bind_front(&admin::AdminService::record, service->get())});
   const Lan lan = describe_lan(*play, platform::lan_addresses(),
                                is_in_container(platform::variables()), settings.public_url);
   ServerBackend backend(host, metrics,
-                 {.sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
-                  .banned = banned,
-                  .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
+                        {.sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
+                         .banned = banned,
+                         .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
   // A fleet replaces a pod, and never starts it again.
   host::Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
-              !settings.data_dir.empty() && !settings.agones, Clock::now);
+                    !settings.data_dir.empty() && !settings.agones, Clock::now);
   std::optional<FleetService> fleet;
   if (settings.agones) {
     fleet.emplace(settings, server, host.lobby(), drain);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/serve/traffic_readings.hpp"
 #include "server/match/actions.hpp"
 #include "server/net/host_name.hpp"
+#include "server/serve/traffic_readings.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/url.hpp"
@@ -49,7 +49,8 @@ void count(telemetry::Metrics& metrics, const host::Denial& denial) {
 class RoomClient final : public net::ClientHandle {
  public:
   RoomClient(host::Lobby& lobby, telemetry::Metrics& metrics, std::shared_ptr<match::Room> room,
-            match::ClientId id, const net::JoinRequest& who, std::shared_ptr<net::Outbox> outbox) : lobby_(lobby),
+             match::ClientId id, const net::JoinRequest& who, std::shared_ptr<net::Outbox> outbox)
+      : lobby_(lobby),
         metrics_(metrics),
         room_(std::move(room)),
         game_(*lobby.catalog().games().find(room_->config().game).value()),
@@ -69,7 +70,8 @@ class RoomClient final : public net::ClientHandle {
   [[nodiscard]] bool has_seat() const override { return room_->has_seat(id_); }
 
   void set_view(const wire::View& view) override {
-    room_->set_view(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
+    room_->set_view(id_,
+                    {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}, view.overview()});
   }
 
   void preview(std::span<const std::uint8_t> message) override {
@@ -110,7 +112,8 @@ net::MatchListing to_listing(const match::Summary& match) {
           static_cast<wire::Difficulty>(match.config.difficulty),
           match.spectators,
           match.status.gauges.wave,
-          match.locked, match.config.game};
+          match.locked,
+          match.config.game};
 }
 
 net::Problem to_problem(const host::Denial& denial) {
@@ -154,18 +157,18 @@ std::string InviteSites::for_peer(const net::Peer& peer) const {
 ServerBackend::ServerBackend(host::Host& host, telemetry::Metrics& metrics, BackendOptions options)
     : host_(host), lobby_(host.lobby()), metrics_(metrics), options_(std::move(options)) {}
 
-std::unique_ptr<net::ClientHandle> ServerBackend::admit(const net::JoinRequest& request,
-                                             const std::shared_ptr<net::Outbox>& outbox) {
+std::unique_ptr<net::ClientHandle> ServerBackend::admit(
+    const net::JoinRequest& request, const std::shared_ptr<net::Outbox>& outbox) {
   match::Client client{.link = std::make_shared<OutboxLink>(outbox),
-                         .name = request.name,
-                         .spectator = request.spectator,
-                         .site_url = options_.sites.for_peer(request.peer),
-                         .colour = request.colour,
-                         .token = request.spectator ? "" : request.token,
-                         .network = request.peer.network,
-                         .account = request.account,
-                         .client_key = request.client_key,
-                         .name_is_fixed = request.name_is_fixed};
+                       .name = request.name,
+                       .spectator = request.spectator,
+                       .site_url = options_.sites.for_peer(request.peer),
+                       .colour = request.colour,
+                       .token = request.spectator ? "" : request.token,
+                       .network = request.peer.network,
+                       .account = request.account,
+                       .client_key = request.client_key,
+                       .name_is_fixed = request.name_is_fixed};
   std::shared_ptr<match::Room> room = find_room(request, client);
   if (!room) return nullptr;
   if (const auto reason = ban_on_seat(*room, client.token)) {
@@ -213,7 +216,8 @@ net::CatalogListing ServerBackend::catalog_listing() {
       entry.rules.push_back({name, catalog.rules(*game, name)->description});
     }
     const bool is_default = game->name() == game::kDefaultGame;
-    listing.games.insert(is_default ? listing.games.begin() : listing.games.end(), std::move(entry));
+    listing.games.insert(is_default ? listing.games.begin() : listing.games.end(),
+                         std::move(entry));
   }
   return listing;
 }
@@ -246,7 +250,7 @@ std::string ServerBackend::metrics(const net::Traffic& traffic) {
 
 // A ban voids its seats' tokens, but not in a match that was still being recovered at the time.
 std::optional<std::string> ServerBackend::ban_on_seat(const match::Room& room,
-                                                  const std::string& token) const {
+                                                      const std::string& token) const {
   if (token.empty() || !options_.banned) return std::nullopt;
   const std::vector<match::Participant> all = room.roster().participants;
   const auto holder = std::ranges::find(all, digest_of(token), &match::Participant::token_digest);
@@ -255,7 +259,7 @@ std::optional<std::string> ServerBackend::ban_on_seat(const match::Room& room,
 }
 
 std::shared_ptr<match::Room> ServerBackend::find_room(const net::JoinRequest& request,
-                                                  const match::Client& client) {
+                                                      const match::Client& client) {
   using enum wire::Farewell;
   const auto turn_away = [&](wire::Farewell reason, std::string_view why) {
     client.link->dismiss(reason, why);

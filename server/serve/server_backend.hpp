@@ -36,7 +36,7 @@ class ServerBackend final : public net::Backend {
   ServerBackend(host::Host& host, telemetry::Metrics& metrics, BackendOptions options);
 
   std::unique_ptr<net::ClientHandle> admit(const net::JoinRequest& request,
-                                    const std::shared_ptr<net::Outbox>& outbox) override;
+                                           const std::shared_ptr<net::Outbox>& outbox) override;
   void create_match(const net::CreateMatchRequest& order, Created created) override;
   std::vector<net::MatchListing> matches() override;
   net::CatalogListing catalog_listing() override;

@@ -18,7 +18,9 @@ bool needs_sync(const Entry& entry) {
 
 }  // namespace
 
-Journal::Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game, Clock::time_point now) : workers_(workers), folder_(std::move(folder)), game_(game), now_(now) {
+Journal::Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game,
+                 Clock::time_point now)
+    : workers_(workers), folder_(std::move(folder)), game_(game), now_(now) {
   const std::scoped_lock lock(workers_.mutex_);
   workers_.journals_.insert(this);
 }
@@ -37,13 +39,13 @@ void Journal::begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
   schedule_write();
 }
 
-void Journal::resume(const Origin& origin, std::shared_ptr<const PackedMap> map,
-                     Tick checkpoint, JournalAppender::Start start,
-                     std::vector<game::PlacedEntity> renumbered) {
+void Journal::resume(const Origin& origin, std::shared_ptr<const PackedMap> map, Tick checkpoint,
+                     JournalAppender::Start start, std::vector<game::PlacedEntity> renumbered) {
   OpenJournal& journal = start.journal;
   if (journal.bytes.empty()) journal.bytes = head_of(journal.start, {});
   append_entry(journal.bytes, {.simulation = game_.simulation_version(),
-                                      .renumbered = std::move(renumbered), .game = std::string(game_.name())});
+                               .renumbered = std::move(renumbered),
+                               .game = std::string(game_.name())});
   const std::scoped_lock lock(mutex_);
   saved_tick_ = checkpoint;
   file_start_ = journal.start;

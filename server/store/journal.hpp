@@ -12,8 +12,8 @@
 #include <optional>
 #include <vector>
 
-#include "server/store/journal_workers.hpp"
 #include "server/store/journal_appender.hpp"
+#include "server/store/journal_workers.hpp"
 
 namespace redoubt::store {
 
@@ -28,7 +28,8 @@ class Journal : public std::enable_shared_from_this<Journal> {
   // It must not call the journal.
   using Done = std::function<void(bool durable)>;
 
-  Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game, Clock::time_point now);
+  Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game,
+          Clock::time_point now);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
@@ -37,9 +38,8 @@ class Journal : public std::enable_shared_from_this<Journal> {
   // from.
   void begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
              const RosterState& roster_state);
-  void resume(const Origin& origin, std::shared_ptr<const PackedMap> map,
-              Tick checkpoint, JournalAppender::Start start,
-              std::vector<game::PlacedEntity> renumbered);
+  void resume(const Origin& origin, std::shared_ptr<const PackedMap> map, Tick checkpoint,
+              JournalAppender::Start start, std::vector<game::PlacedEntity> renumbered);
 
   void append(const Entry& entry);
   // Calls back with true once all that has been appended would outlive a power cut. It gives false
@@ -117,8 +117,8 @@ class Journal : public std::enable_shared_from_this<Journal> {
 
   Tick file_start_ = 0;  // of the journal that new entries are for
   bool dropping_ = false;
-  Tick whole_since_ = 0;                   // no entry from this tick on was dropped
-  Tick saved_tick_ = 0;                    // the newest that recovery can start from
+  Tick whole_since_ = 0;            // no entry from this tick on was dropped
+  Tick saved_tick_ = 0;             // the newest that recovery can start from
   std::optional<Save> ready_save_;  // its journal exists
 };
 

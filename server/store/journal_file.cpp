@@ -47,7 +47,8 @@ bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
 
 void append_entry(Bytes& file, const Entry& entry) {
   Builder builder;
-  const auto roster_state = entry.roster_state ? write_roster_state(builder, *entry.roster_state) : 0;
+  const auto roster_state =
+      entry.roster_state ? write_roster_state(builder, *entry.roster_state) : 0;
   const auto step = entry.step ? write_step(builder, *entry.step) : 0;
   std::vector<stored::Receipt> receipts;
   receipts.reserve(entry.receipts.size());
@@ -62,7 +63,7 @@ void append_entry(Bytes& file, const Entry& entry) {
                                          receipts.empty() ? nullptr : &receipts, entry.continues_at,
                                          ids.empty() ? nullptr : &ids, kJournalFormat.version,
                                          /*numbered_by_receipt=*/true,
- entry.game.empty() ? nullptr : entry.game.c_str()));
+                                         entry.game.empty() ? nullptr : entry.game.c_str()));
   Bytes payload(table.size() + 1, kLastByte);
   std::ranges::copy(table, payload.begin());
   append_record(file, payload);

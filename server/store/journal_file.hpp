@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "server/store/roster_state.hpp"
 #include "server/store/records.hpp"
+#include "server/store/roster_state.hpp"
 #include "server/store/step.hpp"
 
 namespace redoubt::store {
@@ -34,7 +34,7 @@ struct Entry {
   std::vector<Receipt> receipts;  // a player's command in the step is numbered by its own, from 1
   Tick continues_at = 0;          // in the last entry of a journal that was closed
   std::vector<game::PlacedEntity> renumbered;  // after a recovery that was not exact
-  std::string game;  // beside `simulation`; empty before version 3
+  std::string game;                            // beside `simulation`; empty before version 3
 };
 
 void append_entry(Bytes& file, const Entry& entry);

@@ -1,5 +1,5 @@
-// Migrates the commands in journals before version 3 and replays before version 2. Tower defense was
-// the only game then, and its commands were fields of the Order.
+// Migrates the commands in journals before version 3 and replays before version 2. Tower defense
+// was the only game then, and its commands were fields of the Order.
 #pragma once
 
 #include <optional>

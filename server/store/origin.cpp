@@ -27,11 +27,12 @@ Bytes pack_origin(const Origin& origin) {
     rules.push_back(stored::CreateRulesText(builder, stored_name, builder.CreateString(text)));
   }
   const ByteView bytes =
-      finish(builder, stored::CreateOriginDirect(
-                          builder, origin.match_id.c_str(), origin.opened_unix_s,
-                          origin.map.c_str(), origin.map_digest, &rules, origin.seed,
-                          origin.enemies ? std::int64_t{*origin.enemies} : -1,
-                          static_cast<wire::Difficulty>(origin.difficulty), origin.is_private, origin.game.c_str()));
+      finish(builder,
+             stored::CreateOriginDirect(builder, origin.match_id.c_str(), origin.opened_unix_s,
+                                        origin.map.c_str(), origin.map_digest, &rules, origin.seed,
+                                        origin.enemies ? std::int64_t{*origin.enemies} : -1,
+                                        static_cast<wire::Difficulty>(origin.difficulty),
+                                        origin.is_private, origin.game.c_str()));
   return {bytes.begin(), bytes.end()};
 }
 

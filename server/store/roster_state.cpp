@@ -24,7 +24,8 @@ flatbuffers::Offset<stored::Participant> write_participant(Builder& builder,
 
 flatbuffers::Offset<stored::MatchBan> write_ban(Builder& builder, const MatchBan& ban) {
   const auto identifiers = builder.CreateVectorOfStrings(ban.identifiers);
-  return stored::CreateMatchBan(builder, identifiers, ban.farewell, builder.CreateString(ban.message));
+  return stored::CreateMatchBan(builder, identifiers, ban.farewell,
+                                builder.CreateString(ban.message));
 }
 
 // Any number of fields can share one string or list in a record, but each gets a copy of it. So
@@ -38,9 +39,9 @@ class RosterStateReader {
     roster_state_.opener = text(stored.opener());
     roster_state_.rematch_id = text(stored.rematch_id());
     roster_state_.admission = {.locked = stored.locked(),
-                          .last_id = stored.last_participant(),
-                          .opener_identifier = text(stored.opener_identifier()),
-                          .opener_id = stored.opener_id()};
+                               .last_id = stored.last_participant(),
+                               .opener_identifier = text(stored.opener_identifier()),
+                               .opener_id = stored.opener_id()};
     for_each_in(stored.participants(), [&](const auto* each) { read_participant(*each); });
     for_each_in(stored.bans(), [&](const auto* each) { read_ban(*each); });
     for_each_in(stored.last_sequences(), [&](const stored::LastSequence* each) {
@@ -98,7 +99,8 @@ class RosterStateReader {
   void add(Participant participant) {
     std::vector<Participant>& all = roster_state_.participants;
     const ParticipantId previous = all.empty() ? kNobody : all.back().id;
-    sound_ = sound_ && participant.id > previous && participant.id <= roster_state_.admission.last_id;
+    sound_ =
+        sound_ && participant.id > previous && participant.id <= roster_state_.admission.last_id;
     if (participant.is_seated()) {
       sound_ = sound_ && participant.seat < taken_.size() && !taken_[participant.seat];
       if (sound_) taken_.set(participant.seat);
@@ -110,7 +112,8 @@ class RosterStateReader {
     if (!sound_) return;
     MatchBan& ban = roster_state_.admission.bans.emplace_back(
         MatchBan{.farewell = stored.farewell(), .message = text(stored.message())});
-    for_each_in(stored.identifiers(), [&](const auto* identifier) { ban.identifiers.push_back(text(identifier)); });
+    for_each_in(stored.identifiers(),
+                [&](const auto* identifier) { ban.identifiers.push_back(text(identifier)); });
   }
 
   RosterState roster_state_;
@@ -121,7 +124,8 @@ class RosterStateReader {
 
 }  // namespace
 
-flatbuffers::Offset<stored::RosterState> write_roster_state(Builder& builder, const RosterState& roster_state) {
+flatbuffers::Offset<stored::RosterState> write_roster_state(Builder& builder,
+                                                            const RosterState& roster_state) {
   const Admission& admission = roster_state.admission;
   std::vector<flatbuffers::Offset<stored::Participant>> participants;
   participants.reserve(roster_state.participants.size());
@@ -133,14 +137,17 @@ flatbuffers::Offset<stored::RosterState> write_roster_state(Builder& builder, co
   for (const MatchBan& ban : admission.bans) bans.push_back(write_ban(builder, ban));
   std::vector<stored::LastSequence> sequences;
   sequences.reserve(roster_state.last_sequences.size());
-  for (const auto& [id, sequence] : roster_state.last_sequences) sequences.emplace_back(id, sequence);
+  for (const auto& [id, sequence] : roster_state.last_sequences)
+    sequences.emplace_back(id, sequence);
   return stored::CreateRosterStateDirect(
-      builder, /*seats=*/nullptr, /*barred=*/nullptr, roster_state.paused, roster_state.opener.c_str(),
-      roster_state.rematch_id.c_str(), &participants, &bans, admission.locked, admission.last_id,
-      admission.opener_identifier.c_str(), admission.opener_id, &sequences);
+      builder, /*seats=*/nullptr, /*barred=*/nullptr, roster_state.paused,
+      roster_state.opener.c_str(), roster_state.rematch_id.c_str(), &participants, &bans,
+      admission.locked, admission.last_id, admission.opener_identifier.c_str(), admission.opener_id,
+      &sequences);
 }
 
-std::optional<RosterState> read_roster_state(const stored::RosterState& stored, std::size_t record_bytes) {
+std::optional<RosterState> read_roster_state(const stored::RosterState& stored,
+                                             std::size_t record_bytes) {
   return RosterStateReader(record_bytes).read(stored);
 }
 

@@ -90,6 +90,6 @@ struct RosterState {
     flatbuffers::FlatBufferBuilder& builder, const RosterState& roster_state);
 // Nothing if it is unsound. It reads every version.
 [[nodiscard]] std::optional<RosterState> read_roster_state(const stored::RosterState& stored,
-                                                  std::size_t record_bytes);
+                                                           std::size_t record_bytes);
 
 }  // namespace redoubt::store

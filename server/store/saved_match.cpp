@@ -99,7 +99,8 @@ class JournalChain {
   void take(Entry entry, const std::filesystem::path& path) {
     if (entry.simulation != 0) writer_ = entry.simulation;
     if (entry.step) reached_ = std::uint64_t{entry.step->tick} + 1;
-    if (entry.step && writer_ != 0 && writer_ != game_.type().simulation_version() && !saved_.foreign) {
+    if (entry.step && writer_ != 0 && writer_ != game_.type().simulation_version() &&
+        !saved_.foreign) {
       saved_.foreign = Error{path.string(), "another version of the simulation wrote it"};
     }
     if (entry.continues_at != 0) {

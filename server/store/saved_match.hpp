@@ -38,9 +38,9 @@ struct SavedMatch {
   [[nodiscard]] Tick tick() const { return checkpoint ? checkpoint->tick : 0; }
 };
 
-// Restores the newest sound checkpoint into the game, which must be at its start. It changes no file. It fails if a journal cannot be opened or is of a later version, or if all
-// checkpoints are damaged and the journals do not go back to the start.
-[[nodiscard]] Result<SavedMatch> read_saved_match(const MatchFolder& folder,
-                                                  game::Game& game);
+// Restores the newest sound checkpoint into the game, which must be at its start. It changes no
+// file. It fails if a journal cannot be opened or is of a later version, or if all checkpoints are
+// damaged and the journals do not go back to the start.
+[[nodiscard]] Result<SavedMatch> read_saved_match(const MatchFolder& folder, game::Game& game);
 
 }  // namespace redoubt::store

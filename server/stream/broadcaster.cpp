@@ -6,9 +6,9 @@
 #include <span>
 #include <utility>
 
-#include "server/stream/stream_selector.hpp"
-#include "server/stream/region_feed.hpp"
 #include "server/stream/message_pool.hpp"
+#include "server/stream/region_feed.hpp"
+#include "server/stream/stream_selector.hpp"
 #include "shared/core/check.hpp"
 #include "shared/core/hash.hpp"
 
@@ -43,7 +43,8 @@ struct ViewerGroup {
 };
 
 bool get_the_same(const Viewer& a, const Viewer& b) {
-  return a.restarts == b.restarts && std::ranges::equal(a.streams.subscriptions(), b.streams.subscriptions());
+  return a.restarts == b.restarts &&
+         std::ranges::equal(a.streams.subscriptions(), b.streams.subscriptions());
 }
 
 }  // namespace
@@ -137,8 +138,8 @@ void Broadcaster::Parts::form_groups() {
 void Broadcaster::Parts::send_to(ViewerGroup& group) {
   thread_local replication::Bytes records;
   const bool restart = group.first().restarts;
-  const std::size_t steady_bytes =
-      regions.write(group.first().streams.subscriptions(), {.beat = beat, .restart = restart}, records);
+  const std::size_t steady_bytes = regions.write(group.first().streams.subscriptions(),
+                                                 {.beat = beat, .restart = restart}, records);
   thread_local flatbuffers::FlatBufferBuilder builder;
   builder.Clear();
   const auto snapshot = write_snapshot(builder, builder.CreateVector(records), restart);
@@ -205,7 +206,8 @@ void Broadcaster::capture(const Scene& scene, Fork& fork) {
   const Tick tick = scene.tick();
   if (tick == parts.last_snapshot) return;
   if (!parts.viewers.empty()) parts.regions.keep_events(scene);
-  if (tick % replication::kTicksPerSnapshot != 0 || parts.handover != Parts::Handover::empty) return;
+  if (tick % replication::kTicksPerSnapshot != 0 || parts.handover != Parts::Handover::empty)
+    return;
 
   const auto beat_of = [](Tick t) { return t / replication::kTicksPerBeat; };
   parts.beat = !parts.last_snapshot || beat_of(tick) != beat_of(*parts.last_snapshot);

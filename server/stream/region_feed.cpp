@@ -33,7 +33,8 @@ std::span<const RegionCount> RegionFeed::count_entities(const Scene& scene) {
 }
 
 void RegionFeed::demand(std::span<const Subscription> subscriptions) {
-  for (const Subscription subscription : subscriptions) demands_[subscription.region].add(subscription.rate, subscription.joins);
+  for (const Subscription subscription : subscriptions)
+    demands_[subscription.region].add(subscription.rate, subscription.joins);
 }
 
 void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {

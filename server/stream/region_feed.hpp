@@ -23,7 +23,8 @@ class RegionFeed {
   // By region. It lasts until the next call.
   std::span<const RegionCount> count_entities(const Scene& scene);
 
-  // For each snapshot: demand() what is subscribed, capture(), encode(), then write() the same subscriptions.
+  // For each snapshot: demand() what is subscribed, capture(), encode(), then write() the same
+  // subscriptions.
   void demand(std::span<const Subscription> subscriptions);
   void capture(const Scene& scene, bool beat, Fork& fork);
   void encode(Fork& fork);

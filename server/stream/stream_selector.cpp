@@ -75,7 +75,8 @@ void StreamSelector::look_at(View view) {
 }
 
 void StreamSelector::abandon() {
-  for (const Subscription subscription : subscriptions_) followed_[subscription.region] = Rate::none;
+  for (const Subscription subscription : subscriptions_)
+    followed_[subscription.region] = Rate::none;
   subscriptions_.clear();
 }
 
@@ -188,24 +189,28 @@ void StreamSelector::limit_joins(std::span<const RegionCount> counts, bool in_de
 
 void StreamSelector::subscribe(std::span<const RegionCount> counts) {
   // The old subscriptions stay as leaves, unless they are subscribed again.
-  for (Subscription& subscription : subscriptions_) subscription = {subscription.region, Rate::none, true};
+  for (Subscription& subscription : subscriptions_)
+    subscription = {subscription.region, Rate::none, true};
   const std::size_t old_count = subscriptions_.size();
   for (const Candidate& candidate : candidates_) {
     if (candidate.rate == Rate::none) continue;
     const Subscription subscription{static_cast<std::uint16_t>(candidate.region), candidate.rate,
-                    candidate.rate != followed_[candidate.region]};
+                                    candidate.rate != followed_[candidate.region]};
     if (followed_[subscription.region] == Rate::none) {
       subscriptions_.push_back(subscription);
     } else {
       *std::ranges::lower_bound(std::span(subscriptions_).first(old_count), subscription.region, {},
                                 &Subscription::region) = subscription;
     }
-    const float differences = cost_of(subscription.rate).frames_per_beat - (subscription.joins ? 1.0F : 0.0F);
-    estimated_bytes_ +=
-        std::max(0.0F, differences) * cost_of(subscription.rate).difference.bytes(counts[subscription.region]);
+    const float differences =
+        cost_of(subscription.rate).frames_per_beat - (subscription.joins ? 1.0F : 0.0F);
+    estimated_bytes_ += std::max(0.0F, differences) *
+                        cost_of(subscription.rate).difference.bytes(counts[subscription.region]);
   }
-  if (subscriptions_.size() > old_count) std::ranges::sort(subscriptions_, {}, &Subscription::region);
-  for (const Subscription subscription : subscriptions_) followed_[subscription.region] = subscription.rate;
+  if (subscriptions_.size() > old_count)
+    std::ranges::sort(subscriptions_, {}, &Subscription::region);
+  for (const Subscription subscription : subscriptions_)
+    followed_[subscription.region] = subscription.rate;
   joining_ = std::ranges::any_of(subscriptions_, &Subscription::joins);
 }
 
@@ -214,7 +219,8 @@ void StreamSelector::settle(std::size_t bytes, std::size_t steady_bytes) {
   steady_bytes_ += static_cast<float>(steady_bytes);
   if (!joining_) return;
   joining_ = false;
-  std::erase_if(subscriptions_, [](Subscription subscription) { return subscription.rate == Rate::none; });
+  std::erase_if(subscriptions_,
+                [](Subscription subscription) { return subscription.rate == Rate::none; });
   for (Subscription& subscription : subscriptions_) subscription.joins = false;
 }
 

@@ -56,8 +56,7 @@ flatbuffers::Offset<wire::MapInfo> map_info(Builder& builder, const MapInfo& map
     return wire::CreateProp(builder, builder.CreateSharedString(prop.model), &at, prop.turn_degrees,
                             prop.scale);
   });
-  const auto spawns =
-      converted(map.spawns, to_wire);
+  const auto spawns = converted(map.spawns, to_wire);
   const wire::Vec3 base = to_wire(map.base);
   return wire::CreateMapInfoDirect(builder, map.name.c_str(), terrain.size_m.x, terrain.size_m.z,
                                    heights, &vertices, &indices, &blocks, &base, map.base_radius_m,

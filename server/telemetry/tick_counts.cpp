@@ -47,7 +47,8 @@ TickCounts& TickCounts::operator+=(const TickCounts& other) {
   return *this;
 }
 
-TickCounter::TickCounter(std::vector<std::string> stage_names) : stage_names_(std::move(stage_names)), shards_(kShards) {
+TickCounter::TickCounter(std::vector<std::string> stage_names)
+    : stage_names_(std::move(stage_names)), shards_(kShards) {
   for (Shard& shard : shards_) shard.counts.stages.resize(stage_names_.size());
 }
 

@@ -18,7 +18,7 @@ namespace redoubt::telemetry {
 struct TickNotes {
   bool late = false;            // it ended after the next was due
   engine::Duration lateness{};  // from when it was due until it began
-  engine::Duration overhead{};    // the match's work round it: inbox, answers, journal
+  engine::Duration overhead{};  // the match's work round it: inbox, answers, journal
   int threads = 1;              // that it could spread over
   std::uint64_t tiles_rebuilt = 0;
 };

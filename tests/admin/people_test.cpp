@@ -58,7 +58,7 @@ class History {
   History(std::uint64_t seed, Counts& counts) : random_(seed), counts_(counts) {
     catalog_.add_map("field", match::small_field);
     const std::string rules = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
-    EXPECT_TRUE(catalog_.add_rules({{"skirmish", rules}}));
+    catalog_.add_rules(defense::game_type(), {{{"skirmish", rules}}});
     make_lobby();
     lobby_->open({}, {});
   }
@@ -111,13 +111,14 @@ class History {
   }
 
   void make_lobby() {
-    lobby_.emplace(
-        catalog_, host::LobbyOptions{"field", "skirmish"},
-        [this](std::shared_ptr<match::Room> room, const auto&) {
-          run_.emplace(data_.path(), catalog_, store::local_file_system(), room->config().id);
-          run_->open(std::move(room), host::small_ground(), catalog_.rules_texts("skirmish"));
-          watch();
-        });
+    lobby_.emplace(catalog_, host::LobbyOptions{"field", "skirmish"},
+                   [this](std::shared_ptr<match::Room> room, const auto&) {
+                     run_.emplace(data_.path(), catalog_, store::local_file_system(),
+                                  room->config().id);
+                     run_->open(std::move(room), host::small_ground(),
+                                catalog_.rules(defense::game_type(), "skirmish")->texts);
+                     watch();
+                   });
   }
 
   // A spectator keeps the match ticking, and is shown the result.
@@ -136,9 +137,9 @@ class History {
     // By the link, or by quick play.
     const std::string token = random_.below(2) == 0 ? browser.token : "";
     const JoinedClient tab(*run_->room, {.name = name + std::to_string(random_.below(9)),
-                                        .token = token,
-                                        .network = browser.network,
-                                        .client_key = browser.key});
+                                         .token = token,
+                                         .network = browser.network,
+                                         .client_key = browser.key});
     if (tab.id == 0) return;
     EXPECT_FALSE(browser.was_kicked) << browser.key << " is back";
     run_->update();
@@ -200,7 +201,8 @@ class History {
     const Row row = some_row();
     const auto credits = static_cast<std::int32_t>(1 + random_.below(kPurse / 2));
     auto expected = capital();
-    if (ask(browser, defense::Give{row.seat, credits, row.id}).refusal() == wire::Refusal::Accepted) {
+    if (ask(browser, defense::to_action(defense::Give{row.seat, credits, row.id})).refusal() ==
+        wire::Refusal::Accepted) {
       expected.at(browser.id) -= credits;
       expected.at(row.id) += credits;
       ++counts_["gifts"];
@@ -258,8 +260,8 @@ class History {
     // In the lobby, whoever is removed takes their gifts along, and so what those bought.
     if (action != "undo" && phase() == defense::Phase::preparing) return;
     for (const defense::Structure& structure : before) {
-      const bool stands =
-          std::ranges::count(run_->state().structures.list, structure.id, &defense::Structure::id) > 0;
+      const bool stands = std::ranges::count(run_->state().structures.list, structure.id,
+                                             &defense::Structure::id) > 0;
       EXPECT_EQ(stands, !(done && action == "undo" && builders_.at(structure.id) == row.id));
     }
   }
@@ -342,7 +344,7 @@ class History {
       kills += player.kills;
       ++each;
     }
-    EXPECT_EQ(kills, run_->state().tally.kills);
+    EXPECT_EQ(kills, run_->state().totals.kills);
     for (const defense::Structure& structure : run_->state().structures.list) {
       EXPECT_EQ(players().owner(structure.owner).holder.id, builders_.at(structure.id));
     }
@@ -371,8 +373,9 @@ class History {
                            each->kills(), each->figures()->earned());
     }
     for (const match::Outcome::Player& each : run_->outcome.value().players) {
-      recorded += fmt::format("{} {} {} {} {}\n", each.id, each.name, each.left, each.figures.kills,
-                              each.figures.earned);
+      recorded += fmt::format("{} {} {} {} {}\n", each.id, each.name, each.left,
+                              game::stat_named(each.stats, "kills"),
+                              game::stat_named(each.stats, "earned"));
       if (!result_ && each.left) ++counts_["leavers in a result"];
     }
     result_ = result_.value_or(shown);
@@ -384,7 +387,7 @@ class History {
   Random random_;
   Counts& counts_;
   ScratchFolder data_;
-  host::Catalog catalog_;
+  host::Catalog catalog_{defense::only_defense()};
   BanList bans_;
   Database database_{open_database("").value()};
   std::optional<host::StoredMatch> run_;

@@ -9,6 +9,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/admin/commands.hpp"
+#include "tests/support/defense.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::admin {
@@ -43,9 +44,9 @@ struct Administration : testing::Test {
   void restart(std::optional<std::string> token = kToken) {
     service.reset();
     const std::string data_dir = token ? folder.path("data") : "";
-    service =
-        AdminService::open({data_dir, std::move(token), kPage, [this] { return now; }, takes_tickets})
-            .value();
+    service = AdminService::open(
+                  {data_dir, std::move(token), kPage, [this] { return now; }, takes_tickets})
+                  .value();
     routes = service->routes(lobby, [this] {
       ++drains;
       lobby.drain();
@@ -99,7 +100,7 @@ struct Administration : testing::Test {
   int drains = 0;
   bool takes_tickets = true;
   std::unique_ptr<AdminService> service;
-  host::Catalog catalog;
+  host::Catalog catalog{defense::only_defense()};
   host::Lobby lobby{catalog, {}, nullptr};
   net::MoreRoutes routes;
 };

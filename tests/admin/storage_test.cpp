@@ -50,7 +50,7 @@ match::Outcome outcome_of(std::string id, std::string name) {
                        .name = std::move(name),
                        .account = "41",
                        .left = true,
-                       .figures = {.kills = 7}}}};
+                       .stats = {{"kills", 7}, {"laps", 2}}}}};
 }
 
 TEST_F(Storage, Version1Opens) {
@@ -74,6 +74,8 @@ TEST_F(Storage, Version3Opens) {
   Sqlite sqlite = open();
   const Json players = read_results(sqlite, kAll).value().at(0)["players"];
   ASSERT_EQ(players.size(), 3);
+  EXPECT_EQ(read_results(sqlite, kAll).value().at(0)["game"], "defense");
+  EXPECT_EQ(players[0]["stats"]["earned"], players[0]["earned"]);
   EXPECT_EQ(players[1]["left"], true);
   EXPECT_EQ(players[2]["seat"], players[1]["seat"]);
 }

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "shared/core/file.hpp"
-#include "tests/support/program.hpp"
 #include "tests/support/inputs.hpp"
+#include "tests/support/program.hpp"
 
 namespace redoubt::app {
 namespace {

@@ -1,5 +1,5 @@
 redoubt_tests(bench
-  SOURCES command_test.cpp scene_test.cpp sweep_test.cpp
+  SOURCES command_test.cpp sweep_test.cpp
   LINK Redoubt::bench Redoubt::platform)
 redoubt_tests_start(bench redoubt redoubt-baseline)
 

@@ -78,9 +78,10 @@ TEST(Bench, NoStagesOverlapInASerialTrace) {
 
 TEST(Bench, ASweepRunsEveryScheduleOnEveryThreadCountToOneHash) {
   const ScratchFolder folder;
-  const app::Json points = app::json_of(small_bench({"--sweep", "schedules", "--sweep", "threads=2,1",
-                                           "--json", "--svg", folder.path("c.svg")}))
-                          .at("sweep");
+  const app::Json points =
+      app::json_of(small_bench({"--sweep", "schedules", "--sweep", "threads=2,1", "--json", "--svg",
+                                folder.path("c.svg")}))
+          .at("sweep");
   constexpr std::size_t kCount = engine::kSchedules.size();
   ASSERT_EQ(points.size(), 2 * kCount);
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -110,7 +111,8 @@ TEST(Bench, EveryViewerIsCountedAndTheFirstDecodesTheHorde) {
 }
 
 TEST(Bench, DirtyTilesAreRebuiltInEveryTick) {
-  EXPECT_EQ(app::json_of(small_bench({"--dirty-tiles", "9", "--json"})).at("tiles_rebuilt"), 12 * 9);
+  EXPECT_EQ(app::json_of(small_bench({"--dirty-tiles", "9", "--json"})).at("tiles_rebuilt"),
+            12 * 9);
   const app::Ending too_many = small_bench({"--dirty-tiles", "9000"});
   EXPECT_EQ(too_many.status, 1);
   EXPECT_THAT(too_many.log, HasSubstr("--dirty-tiles: the map has only"));

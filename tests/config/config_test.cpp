@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "server/config/check.hpp"
+#include "server/games/defense/defense.hpp"
 #include "server/serve/server_options.hpp"
 #include "server/serve/traffic_readings.hpp"
 #include "shared/core/file.hpp"
@@ -38,8 +39,8 @@ struct Config : testing::Test {
 };
 
 TEST_F(Config, EachKeyOfAVersion1FileReachesTheNetworkLayer) {
-  const auto [find_file, limits, access, trust] =
-      serve::server_options(resolve({{"config", kPublic}, {"public_url", "https://a.example/x"}}).value());
+  const auto [find_file, limits, access, trust] = serve::server_options(
+      resolve({{"config", kPublic}, {"public_url", "https://a.example/x"}}).value());
   EXPECT_EQ(access.password, "open sesame");
   EXPECT_EQ(access.kind(), "either");
   EXPECT_THAT(access.origins,
@@ -60,7 +61,7 @@ TEST_F(Config, EachKeyOfAVersion1FileReachesTheNetworkLayer) {
 
 TEST_F(Config, TheExampleChecksCleanNamesEverySettingAndShowsTheDefaults) {
   const Settings example = resolve({{"config", kExample}}, home()).value();
-  EXPECT_TRUE(check_content(example));
+  EXPECT_TRUE(check_content(example, defense::game_type()));
   EXPECT_TRUE(find_doubts(example).empty());
   EXPECT_EQ(values_of(example), values_of(resolve({}, home()).value()));
   const std::string text = read_file(kExample, kMebibyte).value();
@@ -137,7 +138,8 @@ TEST_F(Config, AMistakeIsNamedWithItsLineAndNeverLeavesTheServerOpen) {
            {"log_format = 'jsno'", "did you mean \"json\"?"},
            {"map = 'medow'", "meadow"},
            {"rules = 'gone.toml'", "gone.toml"}}) {
-    const Result<> checked = read(line).and_then(check_content);
+    const Result<> checked = read(line).and_then(
+        [](const Settings& settings) { return check_content(settings, defense::game_type()); });
     ASSERT_FALSE(checked) << line;
     EXPECT_EQ(checked.error().place, folder.path("config.toml") + ":2") << line;
     EXPECT_THAT(checked.error().message(), HasSubstr(complaint));

@@ -2,7 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "server/serve/server_backend.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::config {
@@ -90,25 +89,6 @@ TEST(Settings, OfEphemeralAndADataFolderTheStrongerSourceWins) {
             "--ephemeral: an ephemeral server has no data folder, but one is set by --data-dir; "
             "keep one");
   EXPECT_FALSE(resolve({}, {{"REDOUBT_EPHEMERAL", "1"}, {"REDOUBT_DATA_DIR", "mine"}}));
-}
-
-TEST(serve::InviteSites, PreferThePublicAddressThenOneThatFriendsCanOpen) {
-  const net::Peer local{.host = "localhost:7777", .direct_loopback = true};
-  const net::Peer remote{.host = "den.example:7777"};
-  const std::string lan = "http://192.0.2.7:7777/";
-  EXPECT_EQ(serve::InviteSites{}.for_peer(local), "http://localhost:7777/");
-  EXPECT_EQ((serve::InviteSites{"", lan}.for_peer(local)), lan);
-  EXPECT_EQ((serve::InviteSites{"", lan}.for_peer(remote)), "http://den.example:7777/");
-  EXPECT_EQ((serve::InviteSites{"https://example.org/", lan}.for_peer(local)), "https://example.org/");
-}
-
-TEST(serve::InviteSites, KeepThePortAndPathOfAProxy) {
-  const serve::InviteSites sites{"", "http://192.0.2.7:7777/"};
-  EXPECT_EQ(sites.for_peer({.host = "den.example:8080", .prefix = "/td"}),
-            "http://den.example:8080/td/");
-  const std::string page = "https://den.example:8443/td/";
-  EXPECT_EQ(sites.for_peer({.host = "den.example", .direct_loopback = true, .page = page}), page);
-  EXPECT_EQ(serve::InviteSites{"https://example.org/"}.for_peer({.page = page}), "https://example.org/");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "server/content/content.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "shared/core/file.hpp"
 #include "tests/support/inputs.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -38,10 +39,11 @@ TEST(AsSaved, AMapFromNotepadLoadsLikeTheBundledOne) {
 
 TEST(AsSaved, RulesFromNotepadLoadLikeTheBundledOnes) {
   const ScratchFolder folder;
-  for (const std::string& name : bundled_rules()) {
-    const std::string text = as_saved_on_windows(text_of("server/games/defense/rules/" + name + ".toml"));
-    const defense::Rules saved = load_rules(folder.write("Mes Règles.TOML", text)).value();
-    const defense::Rules clean = load_rules(name).value();
+  for (const std::string& name : defense::bundled_rules()) {
+    const std::string text =
+        as_saved_on_windows(text_of("server/games/defense/rules/" + name + ".toml"));
+    const defense::Rules saved = defense::load_rules(folder.write("Mes Règles.TOML", text)).value();
+    const defense::Rules clean = defense::load_rules(name).value();
     EXPECT_EQ(saved.name, "Mes Règles");
     EXPECT_EQ(saved.description, clean.description);
     EXPECT_EQ(saved.starting_credits, clean.starting_credits);
@@ -75,9 +77,9 @@ TEST(AsSaved, AMisspeltKeyGetsItsFileItsLineAndASuggestion) {
       "é.toml", as_saved_on_windows("version = 1\n\nthem = 'snow'\ngenerator.size_m = [16, 16]"));
   EXPECT_EQ(problem_of(load_map(map)), map + ":3: unknown key \"them\"; did you mean \"theme\"?");
   const std::string rules = folder.write(
-      "r.toml",
-      as_saved_on_windows("\nbase_helth = 5\n" + text_of("server/games/defense/rules/classic.toml")));
-  EXPECT_EQ(problem_of(load_rules(rules)),
+      "r.toml", as_saved_on_windows("\nbase_helth = 5\n" +
+                                    text_of("server/games/defense/rules/classic.toml")));
+  EXPECT_EQ(problem_of(defense::load_rules(rules)),
             rules + ":2: unknown key \"base_helth\"; did you mean \"base_health\"?");
 }
 

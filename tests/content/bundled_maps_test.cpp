@@ -4,8 +4,8 @@
 #include <set>
 
 #include "server/content/content.hpp"
-#include "server/games/defense/level/level.hpp"
 #include "server/games/defense/crowd/lone_walk.hpp"
+#include "server/games/defense/level/level.hpp"
 #include "server/nav/bake.hpp"
 #include "server/nav/survey.hpp"
 #include "tests/games/defense/test_game.hpp"
@@ -20,7 +20,8 @@ std::shared_ptr<const defense::Level> baked(const std::string& name) {
 
 defense::Walk walk(const nav::Mesh& mesh, Vec3 from, Vec3 to) {
   const nav::Place goal = mesh.locate(to).value();
-  return defense::walk_alone(mesh, nav::solve_field(mesh, goal), mesh.locate(from).value(), goal, 3);
+  return defense::walk_alone(mesh, nav::solve_field(mesh, goal), mesh.locate(from).value(), goal,
+                             3);
 }
 
 class BundledMap : public testing::TestWithParam<std::string> {};
@@ -40,8 +41,9 @@ TEST_P(BundledMap, EverySpawnHasARouteOfPlayableLengthForSoldiersAndVehicles) {
 }
 
 TEST_P(BundledMap, ACrowdWithTanksInItAllArrives) {
-  defense::Rules rules = defense::trial_rules();
-  rules.waves = {defense::wave_of(defense::kSoldier, 300, 4), defense::wave_of(defense::kTank, 13, 20)};
+  defense::Rules rules = defense::test_rules();
+  rules.waves = {defense::wave_of(defense::kSoldier, 300, 4),
+                 defense::wave_of(defense::kTank, 13, 20)};
   defense::TestGame test(defense::setup_of(rules, baked(GetParam())));
   test.order(game::Start{});
   const defense::Totals& totals = test.state().totals;
@@ -107,7 +109,7 @@ constexpr float kDeckM = 9;
 constexpr float kGorgeM = 1;
 
 TEST(BundledMaps, OneCellOfCrossingHoldsAGunOnTheBridgeAndAnotherUnderIt) {
-  defense::TestGame test(defense::setup_of(defense::trial_rules(), baked("crossing")));
+  defense::TestGame test(defense::setup_of(defense::test_rules(), baked("crossing")));
   for (const float y : {kDeckM, kGorgeM}) {
     ASSERT_EQ(test.order(defense::Build{defense::kGun, bridge_cell(9, 0), y}).refusal,
               defense::Refusal::none);
@@ -116,11 +118,13 @@ TEST(BundledMaps, OneCellOfCrossingHoldsAGunOnTheBridgeAndAnotherUnderIt) {
 }
 
 TEST(BundledMaps, WallsAcrossBothFloorsOfCrossingLeaveAWayThatEveryEnemyTakes) {
-  defense::Rules rules = defense::trial_rules();
-  rules.waves = {defense::wave_of(defense::kSoldier, 100, 4), defense::wave_of(defense::kTank, 4, 10)};
+  defense::Rules rules = defense::test_rules();
+  rules.waves = {defense::wave_of(defense::kSoldier, 100, 4),
+                 defense::wave_of(defense::kTank, 4, 10)};
   defense::TestGame test(defense::setup_of(rules, baked("crossing")));
   const auto seals = [&](Cell cell, float y) {
-    return test.order(defense::Build{defense::kWall, cell, y}).refusal == defense::Refusal::would_seal_base;
+    return test.order(defense::Build{defense::kWall, cell, y}).refusal ==
+           defense::Refusal::would_seal_base;
   };
   int refused_on_deck = 0;
   int refused_in_gorge = 0;

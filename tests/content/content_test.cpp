@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "server/games/defense/bundled_rules.hpp"
 #include "shared/core/embedded.hpp"
 #include "shared/core/file.hpp"
-
 #include "tests/support/inputs.hpp"
 
 namespace redoubt::content {
@@ -15,14 +15,16 @@ namespace {
 
 TEST(Content, TheDefaultsAndAllBundledRulesLoad) {
   EXPECT_EQ(problem_of(load_map(kDefaultMap)), "no problem");
-  EXPECT_EQ(problem_of(load_rules(kDefaultRules)), "no problem");
-  for (const std::string& name : bundled_rules()) EXPECT_EQ(load_rules(name).value().name, name);
+  EXPECT_EQ(problem_of(defense::load_rules(defense::kDefaultRules)), "no problem");
+  for (const std::string& name : defense::bundled_rules())
+    EXPECT_EQ(defense::load_rules(name).value().name, name);
 }
 
 TEST(Content, AWordIsABundledNameAndAnythingElseAPath) {
   EXPECT_EQ(load_map("Meadow").value().name, "meadow");
   EXPECT_EQ(load_map("tests/terrain/fixtures/bridge.obj").value().name, "bridge");
-  EXPECT_EQ(load_rules("tests/games/defense/fixtures/rules_v1.toml").value().name, "rules_v1");
+  EXPECT_EQ(defense::load_rules("tests/games/defense/fixtures/rules_v1.toml").value().name,
+            "rules_v1");
   EXPECT_EQ(problem_of(load_map("meadow.toml")), "meadow.toml: no such file");
 }
 
@@ -30,7 +32,7 @@ TEST(Content, AnUnknownNameListsTheKnownOnes) {
   const std::string problem = problem_of(load_map("medow"));
   EXPECT_TRUE(problem.starts_with("unknown map \"medow\"")) << problem;
   for (const std::string& name : bundled_maps()) EXPECT_NE(problem.find(name), std::string::npos);
-  EXPECT_NE(problem_of(load_rules("")).find(kDefaultRules), std::string::npos);
+  EXPECT_NE(problem_of(defense::load_rules("")).find(defense::kDefaultRules), std::string::npos);
 }
 
 TEST(Embedding, KeepsEveryByteValue) {

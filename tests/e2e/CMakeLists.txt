@@ -1,9 +1,12 @@
+redoubt_module(e2e_harness SOURCES harness.cpp PUBLIC Redoubt::client Redoubt::platform GTest::gtest)
+target_compile_definitions(redoubt_e2e_harness PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
+
 redoubt_tests(e2e
-  SOURCES access_test.cpp admin_test.cpp backup_test.cpp fleet_test.cpp gate_test.cpp harness.cpp
+  SOURCES access_test.cpp admin_test.cpp backup_test.cpp fleet_test.cpp gate_test.cpp
           kill_test.cpp loadtest_test.cpp lobby_test.cpp loopback_sidecar.cpp people_test.cpp
           play_test.cpp proxy_test.cpp relay.cpp replay_test.cpp restart_test.cpp serve_test.cpp
           slow_reader_test.cpp timeouts_test.cpp
-  LINK Redoubt::content Redoubt::defense Redoubt::loadtest_defense Redoubt::loadtest_metrics
+  LINK Redoubt::e2e_harness Redoubt::content Redoubt::defense Redoubt::loadtest_defense Redoubt::loadtest_metrics
        Redoubt::replay Redoubt::stand_in OpenSSL::SSL)
 redoubt_tests_start(e2e redoubt redoubt-loadtest)
 target_compile_definitions(e2e_tests PRIVATE "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"")

@@ -47,7 +47,8 @@ double hits(const TestServer& server, const std::string& limit) {
 TEST(Access, ByDefaultPathsEnemiesAndAFloodOfMatchesAreRefused) {
   const TestServer server;
   EXPECT_EQ(post(server, R"({"map":"server/content/maps/meadow.toml"})"), "400 unknown_map");
-  EXPECT_EQ(post(server, R"({"rules":"server/games/defense/rules/classic.toml"})"), "400 unknown_rules");
+  EXPECT_EQ(post(server, R"({"rules":"server/games/defense/rules/classic.toml"})"),
+            "400 unknown_rules");
   EXPECT_EQ(post(server, R"({"enemies":5})"), "403 load_test_forbidden");
 
   // It claims a new address each time, and nobody vouches for it.

@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "loadtest/bots/defense/build_sites.hpp"
-#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
+#include "tests/support/program.hpp"
 
 namespace redoubt::e2e {
 namespace {

@@ -6,8 +6,8 @@
 #include <list>
 
 #include "shared/platform/habits.hpp"
-#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
+#include "tests/support/program.hpp"
 #include "tests/support/wine.hpp"
 
 namespace redoubt::e2e {

@@ -4,9 +4,9 @@
 #include <array>
 #include <set>
 
-#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
 #include "tests/e2e/loopback_sidecar.hpp"
+#include "tests/support/program.hpp"
 
 namespace redoubt::e2e {
 namespace {
@@ -154,7 +154,7 @@ TEST_F(Fleet, StopsAtTheDrainsDeadlineThoughTheSidecarNeverCame) {
   EXPECT_EQ(server->status(), 0);
 }
 
-constexpr const char* kBriefRules = R"(
+constexpr const char* kFleetRules = R"(
   version = 1
   duration_s = 3
   base_health = 100
@@ -168,7 +168,7 @@ constexpr const char* kBriefRules = R"(
 // is cut off or turned away, and those that it had go on to the other two.
 TEST(ThreeServers, DrainingOneUnderLoadLosesNoMatch) {
   const ScratchFolder folder;
-  const std::string rules = folder.write("brief.toml", kBriefRules);
+  const std::string rules = folder.write("brief.toml", kFleetRules);
   std::array<Pod, 3> pods;
   Words flags{"--matches", "6", "--players", "2", "--duration", "1h"};
   flags.insert(flags.end(), {"--json", folder.path("report.json")});

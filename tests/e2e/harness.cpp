@@ -134,8 +134,8 @@ Reply request(std::uint16_t port, const std::string& line, const std::string& bo
   return {std::stoi(text.substr(text.find(' '))), text.substr(0, split), text.substr(split + 4)};
 }
 
-TestServer::TestServer(const Words& flags)
-    : Program("redoubt", serve_with(flags)),
+TestServer::TestServer(const Words& flags, const std::string& program)
+    : Program(program, serve_with(flags)),
       play_port(read_port(*this, "play")),
       ops_port(read_port(*this, "ops")) {}
 

@@ -61,7 +61,7 @@ Reply request(std::uint16_t port, const std::string& line, const std::string& bo
 
 // `redoubt serve`, once it has printed its ready lines.
 struct TestServer : Program {
-  explicit TestServer(const Words& flags = {});
+  explicit TestServer(const Words& flags = {}, const std::string& program = "redoubt");
 
   [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(play_port); }
   // Returns its id.

@@ -7,6 +7,7 @@
 #include <set>
 #include <thread>
 
+#include "server/games/defense/defense.hpp"
 #include "tests/e2e/restarting_server.hpp"
 #include "tests/support/variable.hpp"
 #include "tests/support/wine.hpp"
@@ -34,15 +35,17 @@ void gather_steps(const store::MatchFolder& folder, std::map<Tick, store::Step>&
 int run_without_interruption(const store::MatchFolder& folder, std::map<Tick, store::Step>& steps) {
   SerialFork fork;
   const store::Origin origin = folder.read_origin().value();
-  const terrain::Map map =
+  terrain::Map map =
       store::unpack_map(folder.read_map(origin.map_digest).value().bytes, "").value();
-  defense::Game game(
-      store::setup_of(origin, defense::bake_level(map, fork).value(),
-                      std::make_shared<defense::Rules>(defense::parse_rules(origin.rules, "").value())));
+  const auto game = defense::game_type()
+                        .load_level(map, fork, {})
+                        .value()
+                        ->create_game(origin.settings())
+                        .value();
   int hashes = 0;
   for (Tick tick = 0; tick <= steps.rbegin()->first; ++tick) {
     const store::Step& step = steps.try_emplace(tick, store::Step{tick}).first->second;
-    EXPECT_TRUE(store::run_again(game, step, engine::kSerial)) << "at tick " << tick;
+    EXPECT_TRUE(store::run_again(*game, step, engine::kSerial)) << "at tick " << tick;
     hashes += step.hash ? 1 : 0;
   }
   return hashes;
@@ -104,7 +107,7 @@ class KilledMatch : RestartingServer {
     gather_steps(folder(), steps_);
     std::size_t orders = 0;
     for (const auto& [tick, step] : steps_) {
-      orders += std::ranges::count_if(step.commands, &defense::Command::sequence);
+      orders += std::ranges::count_if(step.commands, &game::Command::sequence);
     }
     EXPECT_EQ(orders, ada->sequence);
     EXPECT_GT(run_without_interruption(folder(), steps_), 0);

@@ -4,8 +4,8 @@
 
 #include <deque>
 
-#include "tests/support/program.hpp"
 #include "tests/e2e/harness.hpp"
+#include "tests/support/program.hpp"
 
 namespace redoubt::e2e {
 namespace {

@@ -9,7 +9,7 @@ namespace redoubt::e2e {
 namespace {
 
 constexpr const char* kRelayed = "X-Forwarded-For: 192.0.2.1\r\n";
-constexpr const char* kUpgrade = "Connection: upgrade\r\nUpgrade: websocket\r\n";
+constexpr const char* kUpgradeHeaders = "Connection: upgrade\r\nUpgrade: websocket\r\n";
 
 TestServer start(Words flags = {}) {
   flags.insert(flags.end(), {"--map", "tests/e2e/browser/fixtures/yard.toml"});
@@ -80,7 +80,7 @@ TEST(Proxy, EachKindOfRefusedHandshakeIsLogged) {
            {"Host: 127.0.0.1\r\nOrigin: http://127.0.0.1:1\r\n", "with bad_origin: Pages from"},
            {"Host: other.example\r\n", "with bad_host: This server"},
            {"Host: 127.0.0.1\r\n", "with upgrade_required: /ws takes"},
-           {std::string("Host: 127.0.0.1\r\n") + kUpgrade, "with bad_handshake: "}}) {
+           {std::string("Host: 127.0.0.1\r\n") + kUpgradeHeaders, "with bad_handshake: "}}) {
     RawSocket socket(server.play_port);
     socket.write("GET /ws HTTP/1.1\r\n" + headers + "\r\n");
     EXPECT_TRUE(socket.read_until("\r\n\r\n").starts_with("HTTP/1.1 4")) << line;

@@ -1,3 +1,3 @@
 redoubt_tests(engine
-  SOURCES containers_test.cpp executor_test.cpp
+  SOURCES containers_test.cpp executor_test.cpp stored_state_test.cpp
   LINK Redoubt::engine)

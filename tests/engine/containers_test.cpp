@@ -48,7 +48,7 @@ TEST(Archive, ReadsBackWhatItWroteWithoutPaddingAndRefusesEveryTruncation) {
   const Nested value{{{true, {1, 2, 3}}, {false, {4, 5, 6}}}, {7, 8, 9}};
   Writer writer;
   visit_fields(writer, value);
-  const std::span<const std::byte> bytes = writer.bytes();
+  const std::span<const std::uint8_t> bytes = writer.bytes();
   ASSERT_EQ(bytes.size(), 4 + (2 * 13) + 4 + (3 * 2));
 
   for (std::size_t size = 0; size <= bytes.size(); ++size) {

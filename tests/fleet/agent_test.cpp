@@ -8,8 +8,8 @@ namespace redoubt::fleet {
 namespace {
 
 using namespace std::chrono_literals;
-using match::MatchState;
 using match::JoinedClient;
+using match::MatchState;
 using testing::StartsWith;
 
 struct Starting : testing::Test, Pod {};
@@ -91,7 +91,7 @@ TEST_F(Serving, HealthGoesOnWithNoMatchAndWithAPausedOne) {
 TEST_F(Serving, HealthStopsWhileOneMatchAmongOthersIsStuck) {
   play(1);
   for (const MatchState state : {MatchState::running, MatchState::lobby}) {
-    (stage == MatchState::running ? play(2) : lobby.find(id_of(2)))->report({stage, 9});
+    (state == MatchState::running ? play(2) : lobby.find(id_of(2)))->report({state, 9});
     stuck = id_of(2);
     EXPECT_EQ(health_calls_in(4s), 4);
     run(2s);
@@ -191,7 +191,7 @@ TEST_F(Serving, AnAllocationWithNoOrderHoldsARoomForAMatchThatPlayersOpen) {
   agones.allocate();
   agones.allocate();
   run(10s);
-  const JoinedClient ada(*lobby.quick_play({}, "").value(), "Ada");
+  const JoinedClient ada(*lobby.quick_play({}, "", "defense").value(), "Ada");
   run();
   EXPECT_EQ(agones.count, 2);
   run(kPatience);
@@ -199,7 +199,7 @@ TEST_F(Serving, AnAllocationWithNoOrderHoldsARoomForAMatchThatPlayersOpen) {
 }
 
 TEST_F(Serving, AMatchThatNoAllocatorCountedIsCountedAndProtectsThePod) {
-  const auto room = lobby.quick_play({}, "").value();
+  const auto room = lobby.quick_play({}, "", "defense").value();
   const JoinedClient ada(*room, "Ada");
   run();
   EXPECT_EQ(agones.state, "Allocated");

@@ -5,9 +5,10 @@
 
 #include <functional>
 
-#include "server/games/defense/bundled_rules.hpp"
 #include "server/fleet/agent.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "tests/fleet/stand_in.hpp"
+#include "tests/support/defense.hpp"
 
 namespace redoubt::fleet {
 
@@ -24,7 +25,7 @@ inline std::string order_for(int number, const std::string& more = "") {
 struct Pod {
   Pod() {
     catalog.add_map("meadow", {});
-    catalog.add_rules(defense::load_rules_texts("classic").value()).value();
+    catalog.add_rules(defense::game_type(), {defense::texts_of("classic")});
     start_agent();
   }
 
@@ -83,10 +84,10 @@ struct Pod {
   bool is_terminated = false;
 
   std::map<std::string, int> openings;  // by match
-  host::Catalog catalog;
+  host::Catalog catalog{defense::only_defense()};
   host::Lobby lobby{catalog,
-                     {"meadow", "classic", kMaxMatches},
-                     [this](const auto& room, const auto&) { ++openings[room->config().id]; }};
+                    {"meadow", "classic", kMaxMatches},
+                    [this](const auto& room, const auto&) { ++openings[room->config().id]; }};
   FleetAdapter adapter{lobby, kPatience};
   std::optional<Agent> agent;
 };

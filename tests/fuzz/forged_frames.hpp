@@ -57,7 +57,7 @@ class ForgedTable {
     for (const std::uint32_t i : std::views::reverse(removed)) rows_.erase(rows_.begin() + i);
     move(frame);
     frame.put_list(rows_.size(),
-                   [&](std::uint32_t i) { rows_[i].set_view = frame.put(replication::kLookOrder); });
+                   [&](std::uint32_t i) { rows_[i].look = frame.put(replication::kLookOrder); });
     add_rows(frame);
     replication::Checksum checksum;
     for (const Row& row : rows_) checksum.add(row);
@@ -96,7 +96,7 @@ class ForgedTable {
       Row& row = rows_.emplace_back();
       next += frame.put(order, UINT32_MAX - next - (left - 1));
       row.id = next++;
-      row.set_view = frame.put(replication::kLookOrder);
+      row.look = frame.put(replication::kLookOrder);
       for (std::size_t c = 0; c < N; ++c) {
         row.value[c] = replication::unzigzag(frame.put(replication::kValueOrder));
         row.step[c] = replication::unzigzag(frame.put(replication::kStepOrder));

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <map>
 #include <random>
@@ -17,8 +18,6 @@ namespace redoubt::fuzz {
 namespace {
 
 using namespace store;
-
-constexpr std::uint64_t kSimulation = 5;
 
 constexpr Tick kStart = 900;
 
@@ -88,46 +87,46 @@ bool read_records(std::string_view bytes) {
   return true;
 }
 
-std::span<const std::byte> bytes_of(std::string_view bytes) {
-  return std::as_bytes(std::span(bytes));
-}
-
 // The game's state, behind a right header.
 bool read_checkpoint(std::string_view body) {
-  std::vector<std::byte> file = defense::encode({});
-  const std::uint64_t checksum = hash_bytes(bytes_of(body));
-  file.resize(8);
-  for (const auto part : {std::as_bytes(std::span(&checksum, std::size_t{1})), bytes_of(body)}) {
-    file.insert(file.end(), part.begin(), part.end());
-  }
+  Bytes file = defense::encode({});
+  const std::uint64_t checksum = hash_bytes(std::as_bytes(std::span(body)));
+  std::memcpy(&file[8], &checksum, sizeof checksum);
+  file.resize(16);
+  file.insert(file.end(), body.begin(), body.end());
   const Result<defense::Checkpoint> checkpoint = defense::decode_checkpoint(file);
   if (!accepted(checkpoint)) return false;
-  REDOUBT_CHECK(defense::encode(*checkpoint) == file);
-  return accepted(defense::check_fit(*checkpoint, small_setup()));
+  // The input may have an earlier layout, so its own bytes need not come back.
+  const Bytes again = defense::encode(*checkpoint);
+  REDOUBT_CHECK(defense::encode(defense::decode_checkpoint(again).value()) == again);
+  static const defense::Setup kSetup = defense::simulation_of(*small_game()).setup();
+  return accepted(defense::check_fit(*checkpoint, kSetup));
 }
 
-defense::Checkpoint in_battle() {
-  defense::Game game(small_setup());
-  std::vector<defense::Command> commands{
-      {0, 1, game::Join{}}, {0, 2, defense::Build{1, {7, 6}}}, {0, 3, game::Start{}}};
-  for (int i = 0; i < 8; ++i) game.tick(std::exchange(commands, {}), engine::kSerial);
-  return game.save();
+Bytes in_battle() {
+  const std::unique_ptr<game::Game> game = small_game();
+  std::vector<game::Command> commands{{0, 1, game::Join{}},
+                                      {0, 2, defense::to_action(defense::Build{1, {7, 6}})},
+                                      {0, 3, game::Start{}}};
+  for (int i = 0; i < 8; ++i) game->tick(std::exchange(commands, {}), engine::kSerial);
+  return game->save()();
 }
 
 RosterState roster_state_of(std::size_t seats) {
-  RosterState roster_state{.admission = {.bars = {{{"name bo"}}}}};
+  RosterState roster_state{.admission = {.bans = {{{"name bo"}}}}};
   for (std::size_t seat = 0; seat < seats; ++seat) {
     roster_state.participants.push_back({{"Ann", 3, "ab12", "cd34", "ann", "10.0.0.1"},
-                                    ++roster_state.admission.last_id,
-                                    Participant::Status::seated,
-                                    static_cast<PlayerId>(seat)});
+                                         ++roster_state.admission.last_id,
+                                         Participant::Status::seated,
+                                         static_cast<PlayerId>(seat)});
   }
   return roster_state;
 }
 
 // Mostly as the server writes one, but its ticks may go anywhere.
 std::vector<Entry> forge_journal(Tick start, Tick next, std::string_view choices) {
-  std::vector<Entry> entries{{kSimulation + (choose(choices, 15) / 15), start}};
+  std::vector<Entry> entries{
+      {defense::game_type().simulation_version() + (choose(choices, 15) / 15), start}};
   entries.back().tick += choose(choices, 15) / 15;
   for (Tick tick = start; !choices.empty();) {
     Entry& entry = entries.emplace_back();
@@ -152,20 +151,23 @@ std::string make_data_dir() {
 }
 
 // A match's folder, which each input fills anew.
-class Wreckage {
+class CrashedFolder {
  public:
-  Wreckage() {
+  CrashedFolder() {
     std::filesystem::create_directories(folder_.path());
-    defense::Checkpoint game;
+    defense::Checkpoint state = defense::decode_checkpoint(small_game()->save()()).value();
     for (const Tick tick : kStarts) {
-      game.state.progress.tick = tick;
-      REDOUBT_CHECK(folder_.write_checkpoint({{kSimulation, tick}, game}).has_value());
+      state.state.progress.tick = tick;
+      const auto encode = [&] { return defense::encode(state); };
+      REDOUBT_CHECK(
+          folder_.write_checkpoint({{defense::game_type().simulation_version(), tick}, encode})
+              .has_value());
       checkpoints_.push_back(fixture(folder_.checkpoint_path(tick).string()));
     }
   }
-  Wreckage(const Wreckage&) = delete;
-  Wreckage& operator=(const Wreckage&) = delete;
-  ~Wreckage() {
+  CrashedFolder(const CrashedFolder&) = delete;
+  CrashedFolder& operator=(const CrashedFolder&) = delete;
+  ~CrashedFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(data_dir_, ignored);
   }
@@ -190,7 +192,7 @@ class Wreckage {
     }
     for (const auto& [path, file] : files) std::ofstream(path, std::ios::binary) << file;
 
-    const Result<SavedMatch> saved = read_saved_match(folder_, kSimulation);
+    const Result<SavedMatch> saved = read_saved_match(folder_, *small_game());
     if (!accepted(saved)) return false;
     for (const Error& loss : saved->losses) check_refusal(loss);
     for (const Error& bad : saved->bad_checkpoints) check_refusal(bad);
@@ -211,8 +213,8 @@ class Wreckage {
 };
 
 bool read_folder(std::string_view bytes) {
-  static const Wreckage kWreckage;
-  return kWreckage.read(bytes);
+  static const CrashedFolder kCrashedFolder;
+  return kCrashedFolder.read(bytes);
 }
 
 }  // namespace
@@ -220,12 +222,12 @@ bool read_folder(std::string_view bytes) {
 std::vector<Reader> readers() {
   using namespace std::string_literals;
   const std::vector<Entry> entries{
-      {kSimulation, 900, roster_state_of(2)},
+      {defense::game_type().simulation_version(), 900, roster_state_of(2)},
       {.step = Step{905,
                     true,
-                    {{1, 1, defense::Build{1, {2, 3}, 4.F}},
-                     {1, 2, defense::SetPriority{5, defense::Priority::first}},
-                     {2, 3, defense::Give{1, 6}}},
+                    {{1, 1, defense::to_action(defense::Build{1, {2, 3}, 4.F})},
+                     {1, 2, defense::to_action(defense::SetPriority{5, defense::Priority::first})},
+                     {2, 3, defense::to_action(defense::Give{1, 6})}},
                     7},
        .receipts = {{1, wire::Refusal::Occupied, 1, 906, 5}}},
       {.step = Step{.tick = 929, .hash = 8}},
@@ -234,7 +236,7 @@ std::vector<Reader> readers() {
   return {
       {"file", Form::binary, read_file, {file}},
       {"records", Form::tables, read_records, {"tear" + joined(payloads_of(file))}},
-      {"checkpoint", Form::tables, read_checkpoint, {as_string(encode(in_battle())).substr(16)}},
+      {"checkpoint", Form::tables, read_checkpoint, {as_string(in_battle()).substr(16)}},
       {"folder",
        Form::binary,
        read_folder,

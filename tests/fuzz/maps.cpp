@@ -131,14 +131,16 @@ bool read_map(std::string_view text) {
 
 std::optional<defense::Rules> lender(std::string_view name) {
   static const defense::Rules kRules =
-      defense::parse_rules(fixture("server/games/defense/rules/campaign.toml"), "campaign", "").value();
+      defense::parse_rules(fixture("server/games/defense/rules/campaign.toml"), "campaign", "")
+          .value();
   return name == kRules.name ? std::optional(kRules) : std::nullopt;
 }
 
 bool read_rules(std::string_view text) {
   const auto rules = defense::parse_rules(text, "rules", "rules.toml", lender);
   if (!accepted(rules)) return false;
-  REDOUBT_CHECK(std::ranges::count(rules->enemies, defense::Gait::foot, &defense::EnemyKind::gait) > 0);
+  REDOUBT_CHECK(std::ranges::count(rules->enemies, defense::Gait::foot, &defense::EnemyKind::gait) >
+                0);
   REDOUBT_CHECK(!rules->structures.empty() && rules->repeated_waves <= rules->waves.size());
   for (const defense::StructureKind& kind : rules->structures) {
     REDOUBT_CHECK(kind.upgrade == defense::kNoKind || kind.upgrade < rules->structures.size());
@@ -180,7 +182,8 @@ std::vector<Reader> readers() {
       {"rules",
        Form::text,
        read_rules,
-       {fixture("tests/games/defense/fixtures/rules_v1.toml"), fixture("server/games/defense/rules/campaign.toml"),
+       {fixture("tests/games/defense/fixtures/rules_v1.toml"),
+        fixture("server/games/defense/rules/campaign.toml"),
         fixture("server/games/defense/rules/endless.toml")}},
   };
   std::ranges::move(mesh_readers(), std::back_inserter(all));

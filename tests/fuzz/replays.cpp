@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "protocol/finish.hpp"
+#include "server/games/defense/rules_file.hpp"
+#include "server/replay/verify.hpp"
 #include "server/store/compression.hpp"
 #include "server/store/packed_map.hpp"
-#include "server/replay/verify.hpp"
-#include "server/games/defense/simulation_version.hpp"
 #include "shared/core/check.hpp"
 #include "tests/fuzz/sealed_records.hpp"
 #include "tests/fuzz/small_match.hpp"
@@ -13,6 +13,7 @@
 namespace redoubt::fuzz {
 namespace {
 
+using namespace replay;
 using namespace store;
 
 // A replay may ask for more than these, but would then take seconds under sanitizers.
@@ -180,29 +181,31 @@ bool read_chunks(std::string_view bytes) {
 }
 
 // Plays the steps, and records them with their hashes. The verifier must come to the same.
-void check_verifies(const Origin& origin, ByteView map, const defense::Setup& setup,
+void check_verifies(const Origin& origin, ByteView map, const game::Level& level,
                     std::vector<Step> steps) {
-  defense::Game game(setup);
+  const std::unique_ptr<game::Game> owned = level.create_game(origin.settings()).value();
+  game::Game& game = *owned;
   for (Step& step : steps) {
-    while (game.state().progress.tick < step.tick) game.tick({}, engine::kSerial);
+    while (game.status().tick < step.tick) game.tick({}, engine::kSerial);
     REDOUBT_CHECK(run_again(game, step, engine::kSerial));
     step.hash = game.state_hash();
   }
   game.tick({}, engine::kSerial);
-  const Chunk chunk{.simulation = simulation_version(),
-                    .to_tick = game.state().progress.tick,
+  const Chunk chunk{.simulation = game.type().simulation_version(),
+                    .to_tick = game.status().tick,
                     .steps = steps,
                     .final_hash = game.state_hash()};
   Replay replay(written(origin, map, {chunk}));
   SerialFork fork;
-  const Verified verified = verify_replay(*replay, fork, engine::kSerial);
+  const Verified verified = verify_replay(*replay, defense::only_defense(), fork, engine::kSerial);
   REDOUBT_CHECK(!verified.fault && verified.hashes == steps.size() + 1);
 }
 
 std::vector<Step> opening_moves(Tick last) {
-  using namespace defense;
-  const std::vector<Command> commands{
-      {0, 0, Join{}}, {0, 1, Build{1, {7, 6}}}, {0, 2, Build{2, {12, 6}}}, {0, 3, Start{}}};
+  const std::vector<game::Command> commands{{0, 0, game::Join{}},
+                                            {0, 1, to_action(defense::Build{1, {7, 6}})},
+                                            {0, 2, to_action(defense::Build{2, {12, 6}})},
+                                            {0, 3, game::Start{}}};
   return {{0, false, commands}, {last}};
 }
 
@@ -211,7 +214,7 @@ bool read_commands(std::string_view choices) {
   for (Tick tick = 1; tick < kMaxTicks && !choices.empty(); tick += 1 + choose(choices, 7)) {
     steps.push_back(forge_step(tick, choices));
   }
-  check_verifies(small_origin(), small_packed_map(), small_setup(), std::move(steps));
+  check_verifies(small_origin(), small_packed_map(), small_level(), std::move(steps));
   return true;
 }
 
@@ -225,9 +228,7 @@ bool read_rules(std::string_view text) {
       return false;
     }
   }
-  check_verifies(origin, small_packed_map(),
-                 setup_of(origin, small_setup().level, std::make_shared<defense::Rules>(*rules)),
-                 opening_moves(20));
+  check_verifies(origin, small_packed_map(), small_level(), opening_moves(20));
   return true;
 }
 
@@ -237,10 +238,9 @@ bool read_map(std::string_view plain) {
   if (!accepted(map)) return false;
   if (std::max(map->terrain.size_m.x, map->terrain.size_m.z) > kMaxSideM) return false;
   SerialFork fork;
-  const auto level = defense::bake_level(std::move(*map), fork);
+  const auto level = defense::game_type().load_level(*map, fork, {});
   if (!accepted(level)) return false;
-  check_verifies(small_origin(), packed, setup_of(small_origin(), *level, small_setup().rules),
-                 opening_moves(10));
+  check_verifies(small_origin(), packed, **level, opening_moves(10));
   return true;
 }
 

@@ -5,13 +5,6 @@
 namespace redoubt::fuzz {
 namespace {
 
-defense::Setup make_setup() {
-  SerialFork fork;
-  const store::Origin origin = small_origin();
-  return setup_of(origin, defense::bake_level(small_map(), fork).value(),
-                  std::make_shared<defense::Rules>(defense::parse_rules(origin.rules, "rules").value()));
-}
-
 // Mostly under `usual`.
 template <class Number>
 Number likely(std::string_view& choices, std::uint32_t usual) {
@@ -69,19 +62,27 @@ store::Origin small_origin() {
   return {"abc", 1'700'000'000, "yard", 1, {{"skirmish", kRules}}, 7};
 }
 
-const defense::Setup& small_setup() {
-  static const defense::Setup kSetup = make_setup();
-  return kSetup;
+const game::Level& small_level() {
+  static const auto kLevel = [] {
+    SerialFork fork;
+    terrain::Map map = small_map();
+    return defense::game_type().load_level(map, fork, {}).value();
+  }();
+  return *kLevel;
 }
 
-defense::Command forge_command(std::string_view& choices) {
-  return {likely<PlayerId>(choices, 3), choose(choices), forge_action(choices)};
+std::unique_ptr<game::Game> small_game() {
+  return small_level().create_game(small_origin().settings()).value();
+}
+
+game::Command forge_command(std::string_view& choices) {
+  return defense::to_engine({likely<PlayerId>(choices, 3), choose(choices), forge_action(choices)});
 }
 
 store::Step forge_step(Tick tick, std::string_view& choices) {
   store::Step step{tick, choose(choices, 7) == 7};
   step.commands.resize(choose(choices, 5));
-  for (defense::Command& command : step.commands) command = forge_command(choices);
+  for (game::Command& command : step.commands) command = forge_command(choices);
   return step;
 }
 

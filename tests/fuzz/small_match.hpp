@@ -5,7 +5,7 @@
 
 #include "server/store/origin.hpp"
 #include "server/store/step.hpp"
-#include "server/terrain/map.hpp"
+#include "tests/support/defense.hpp"
 
 namespace redoubt::fuzz {
 
@@ -13,10 +13,11 @@ namespace redoubt::fuzz {
 terrain::Map small_map();
 store::Origin small_origin();
 // Of those two. The map is baked only once.
-const defense::Setup& small_setup();
+const game::Level& small_level();
+std::unique_ptr<game::Game> small_game();
 
 // Any command at all, though mostly one that could be accepted on the small map.
-defense::Command forge_command(std::string_view& choices);
+game::Command forge_command(std::string_view& choices);
 store::Step forge_step(Tick tick, std::string_view& choices);
 
 }  // namespace redoubt::fuzz

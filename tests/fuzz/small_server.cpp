@@ -39,12 +39,14 @@ class RoomClient final : public net::ClientHandle {
   void set_view(const wire::View& view) override {
     room_.set_view(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});
   }
-  void preview(const wire::Preview& preview) override {
-    room_.preview(id_, {preview.sequence(), match::builds_of(preview)});
+  void preview(std::span<const std::uint8_t> message) override {
+    room_.preview(id_, {message.begin(), message.end()});
   }
   void inspect(bool on) override { room_.inspect(id_, on); }
   bool command(const wire::Command& command) override {
-    return room_.post(id_, command.sequence(), match::action_of(command));
+    // Refused here, where a server disconnects the client.
+    const auto action = match::action_of(command, defense::game_type());
+    return action && room_.post(id_, command.sequence(), *action);
   }
 
  private:
@@ -58,7 +60,7 @@ class OneRoom final : public net::FakeBackend {
   explicit OneRoom(match::Room& room) : room_(room) {}
 
   std::unique_ptr<net::ClientHandle> admit(const net::JoinRequest& who,
-                                    const std::shared_ptr<net::Outbox>& outbox) override {
+                                           const std::shared_ptr<net::Outbox>& outbox) override {
     const auto id = room_.enter({std::make_shared<OutboxLink>(outbox), who.name, who.spectator,
                                  "http://site/", who.colour, who.token, who.peer.network,
                                  who.account, who.client_key, who.name_is_fixed});
@@ -80,19 +82,21 @@ std::string nth_token(std::uint8_t n) {
 }
 
 SmallServer::Client::Client(net::SessionRegistry& registry, const net::Peer& peer)
-    : outbox(std::make_shared<net::Outbox>(registry.limits, [] {})), session(registry, peer, outbox) {}
+    : outbox(std::make_shared<net::Outbox>(registry.limits, [] {})),
+      session(registry, peer, outbox) {}
 
 SmallServer::SmallServer(net::Access access) : backend_(std::make_unique<OneRoom>(*room_)) {
   tokens_made = 0;
   registry_.backend = backend_.get();
   registry_.access = std::move(access);
   const auto post_job = [this](platform::Job job) { jobs_.push_back(std::move(job)); };
-  match_.emplace(room_, small_setup(), match::Services{post_job}).open();
+  match_.emplace(room_, small_game(), match::Services{post_job}).open();
 }
 
 void SmallServer::receive(std::size_t client, std::span<const std::uint8_t> message) {
   std::optional<Client>& sender = clients_.at(client);
-  if (!sender) sender.emplace(registry_, net::Peer{.network = fmt::format("10.0.0.{}", client / 2)});
+  if (!sender)
+    sender.emplace(registry_, net::Peer{.network = fmt::format("10.0.0.{}", client / 2)});
   const auto* sound = store::verified<wire::ClientMessage>(message);
   if (sound != nullptr && sound->body_as_Command() != nullptr) ++sender->answers_owed;
   sender->session.receive(message, now_);
@@ -112,12 +116,14 @@ void SmallServer::update() {
 
   // No credit comes from nowhere.
   std::int64_t conjured = 0;
-  const defense::Players& players = match_->game().state().players;
+  const defense::Game& simulation = defense::simulation_of(match_->game());
+  const defense::Rules& rules = *simulation.setup().rules;
+  const defense::Players& players = simulation.state().players;
   for (PlayerId owner = 0; owner < kNoPlayer; ++owner) {
     if (!players.has_owner(owner)) continue;
     const defense::Player& player = players.owner(owner);
     conjured += std::int64_t{player.credits} + player.spent - player.earned;
-    conjured -= small_setup().rules->starting_credits + small_setup().rules->waves.back().credits;
+    conjured -= rules.starting_credits + rules.waves.back().credits;
   }
   REDOUBT_CHECK(conjured <= 0);
   if (need == match::NextAction::remove) match_.reset();

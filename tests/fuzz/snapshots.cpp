@@ -110,7 +110,7 @@ bool read_forgeries(std::string_view bytes) {
     const bool restart = flags == UINT8_MAX;
     if (restart) regions.assign(kGrid.count(), {});
     Bytes snapshot;
-    RecordWriter out(snapshot, {.update = flags % 2 == 1, .restart = restart});
+    RecordWriter out(snapshot, {.beat = flags % 2 == 1, .restart = restart});
     for (PartitionId id = 0; id < kGrid.count(); ++id) regions[id].advance(id, tick, choices, out);
     REDOUBT_CHECK(decoder.apply(tick, snapshot).desyncs == 0);
     check_view(decoder, tick);

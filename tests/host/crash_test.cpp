@@ -8,8 +8,8 @@
 #include <set>
 
 #include "shared/core/secret.hpp"
-#include "tests/support/simulated_disk.hpp"
 #include "tests/host/stored_match.hpp"
+#include "tests/support/simulated_disk.hpp"
 #include "tests/support/variable.hpp"
 
 namespace redoubt::host {
@@ -150,7 +150,8 @@ class CrashSchedule {
       if (command.pending) post(command);
     }
     if (run_->state().progress.phase == defense::Phase::preparing) {
-      EXPECT_TRUE(run_->room->post(players_[0].client->id, ++sequence_, match::Move(game::Start{})));
+      EXPECT_TRUE(
+          run_->room->post(players_[0].client->id, ++sequence_, match::Move(game::Start{})));
     }
   }
 
@@ -176,9 +177,10 @@ class CrashSchedule {
 
   void post(const SentCommand& command) {
     match::Move move = match::build_at(command.cell);
-    if (command.kind == Kind::sell) move = defense::Sell{wall_at(command.cell)};
+    if (command.kind == Kind::sell) move = defense::to_action(defense::Sell{wall_at(command.cell)});
     if (command.kind == Kind::give) {
-      move = defense::Give{welcome_of(1 - command.player).player(), command.credits};
+      move = defense::to_action(
+          defense::Give{welcome_of(1 - command.player).player(), command.credits});
     }
     EXPECT_TRUE(run_->room->post(players_[command.player].client->id, command.sequence, move));
   }
@@ -351,8 +353,8 @@ TEST(CrashSchedules, LoseNoDurableCommandAndApplyNoneTwice) {
   const std::uint32_t first = number_in_variable("REDOUBT_TEST_SEED", 1);
   const std::uint32_t schedules = number_in_variable("REDOUBT_TEST_SCHEDULES", 300);
   spdlog::set_level(schedules == 1 ? spdlog::level::info : spdlog::level::off);
-  Catalog catalog;
-  catalog.add_ground(small_ground(), {});
+  Catalog catalog{defense::only_defense()};
+  catalog.add_loaded_map(small_ground(), {});
   Counts counts;
   for (std::uint32_t seed = first; seed < first + schedules && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("REDOUBT_TEST_SEED={}", seed));

@@ -4,6 +4,7 @@
 
 #include "server/games/defense/bundled_rules.hpp"
 #include "tests/match/recording_link.hpp"
+#include "tests/support/defense.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -14,23 +15,24 @@ using match::MatchState;
 struct DrainTest : testing::Test {
   DrainTest() {
     catalog.add_map("meadow", {});
-    EXPECT_TRUE(catalog.add_rules(defense::load_rules_texts("classic").value()));
+    catalog.add_rules(defense::game_type(), {defense::texts_of("classic")});
   }
 
   std::shared_ptr<match::Room> open(MatchState state) {
     auto room = lobby.open({}, [](const auto&) {});
-    if (room) room->report({stage});
+    if (room) room->report({state});
     return room;
   }
 
-  Catalog catalog;
+  Catalog catalog{defense::only_defense()};
   Lobby lobby{catalog, {"meadow", "classic"}, [](const auto&, const auto&) {}};
   Clock::time_point now;
   Drain drain{lobby, 60s, true, [this] { return now; }};
 };
 
 TEST_F(DrainTest, WaitsOnlyForMatchesThatAreBeingPlayed) {
-  const std::vector rooms{open(MatchState::running), open(MatchState::lobby), open(MatchState::running)};
+  const std::vector rooms{open(MatchState::running), open(MatchState::lobby),
+                          open(MatchState::running)};
   EXPECT_FALSE(drain.is_done());
   const match::JoinedClient ada(*rooms[0], "Ada");
   const match::JoinedClient bob(*rooms[1], "Bob");

@@ -7,6 +7,7 @@
 #include "server/games/defense/bundled_rules.hpp"
 #include "shared/core/secret.hpp"
 #include "tests/match/recording_link.hpp"
+#include "tests/support/defense.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 struct LobbyTest : testing::Test {
   LobbyTest() {
     catalog.add_map("meadow", {});
-    EXPECT_TRUE(catalog.add_rules(defense::load_rules_texts("classic").value()));
+    catalog.add_rules(defense::game_type(), {defense::texts_of("classic")});
   }
 
   std::shared_ptr<match::Room> open(const MatchRequest& request = {}) {
@@ -22,10 +23,10 @@ struct LobbyTest : testing::Test {
   }
 
   std::shared_ptr<match::Room> quick_play(bool spectator, const std::string& name = "") {
-    return lobby.quick_play({.name = name, .spectator = spectator}, "").value();
+    return lobby.quick_play({.name = name, .spectator = spectator}, "", "defense").value();
   }
 
-  Catalog catalog;
+  Catalog catalog{defense::only_defense()};
   Lobby lobby{catalog, {"meadow", "classic", 3, 2}, [](const auto&, const auto&) {}};
   std::optional<Denial::Reason> denial;
 };
@@ -97,7 +98,7 @@ TEST_F(LobbyTest, QuickPlayReturnsALeaverToTheirOwnSeat) {
   room->report({match::MatchState::paused});
   const match::JoinedClient in_newer(*open(), "Cy");
 
-  ASSERT_EQ(lobby.quick_play(ada, "").value(), room);
+  ASSERT_EQ(lobby.quick_play(ada, "", "defense").value(), room);
   const match::JoinedClient again(*room, ada);
   EXPECT_EQ(room->roster().participants.size(), 2);
   EXPECT_TRUE(match::in_seat(*room, 0).connected);
@@ -108,7 +109,7 @@ TEST_F(LobbyTest, QuickPlayReturnsALeaverToTheirOwnSeat) {
 TEST_F(LobbyTest, QuickPlaySeatsNobodyDuringADrain) {
   const match::JoinedClient ada(*quick_play(false), "Ada");
   lobby.drain();
-  EXPECT_EQ(lobby.quick_play({}, "").error().reason, Denial::Reason::draining);
+  EXPECT_EQ(lobby.quick_play({}, "", "defense").error().reason, Denial::Reason::draining);
 }
 
 TEST_F(LobbyTest, WhoeverOpenedAMatchIsItsHostThoughOthersGetThereFirst) {
@@ -116,7 +117,8 @@ TEST_F(LobbyTest, WhoeverOpenedAMatchIsItsHostThoughOthersGetThereFirst) {
   for (int i = 0; i < 7; ++i) match::JoinedClient(*room, match::Client{.network = "203.0.113.7"});
   EXPECT_EQ(room->summary().players, match::kMaxSeatsPerAddress);
   room->set_locked(true);
-  const match::JoinedClient ada(*room, {.name = "Ada", .network = "192.0.2.1", .client_key = "ada's"});
+  const match::JoinedClient ada(*room,
+                                {.name = "Ada", .network = "192.0.2.1", .client_key = "ada's"});
   EXPECT_EQ(room->roster().host()->name, "Ada");
 }
 
@@ -138,10 +140,12 @@ TEST_F(LobbyTest, ARematchAdmitsThoseWhoHadSeatsAndKeepsItsHostLockAndBars) {
     match::JoinedClient(*next, match::Client{.name = "X", .token = arrivals[i].client.token});
   EXPECT_EQ(match::in_seat(*next, 0).name, "Bob");
   EXPECT_EQ(next->roster().host()->name, "Ada");
-  EXPECT_EQ(match::JoinedClient(*next, match::Client{.name = "New", .client_key = "Eve"}).link->goodbye,
-            "No walls");
-  EXPECT_EQ(match::JoinedClient(*next, match::Client{.token = arrivals[2].client.token}).link->goodbye,
-            "No walls");
+  EXPECT_EQ(
+      match::JoinedClient(*next, match::Client{.name = "New", .client_key = "Eve"}).link->goodbye,
+      "No walls");
+  EXPECT_EQ(
+      match::JoinedClient(*next, match::Client{.token = arrivals[2].client.token}).link->goodbye,
+      "No walls");
   EXPECT_EQ(match::JoinedClient(*next, "Di").link->farewell, wire::Farewell::Locked);
 }
 

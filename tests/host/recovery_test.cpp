@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using How = Recovered::How;
-using game::kCheckpointTicks;
 using wire::Refusal;
 
 store::JournalFile journal_at(const fs::path& path, Tick start) {
@@ -26,7 +25,7 @@ store::JournalFile journal_at(const fs::path& path, Tick start) {
 
 struct RecoveryTest : testing::Test {
   RecoveryTest() {
-    run->open(small_ground(), defense::load_rules_texts("classic").value(), 150);
+    run->open(small_ground(), defense::texts_of("classic"), 150);
     ada.emplace(*run->room, "Ada");
     run->update();
     token = ada->token();
@@ -40,7 +39,7 @@ struct RecoveryTest : testing::Test {
   // A checkpoint with one structure, and a journal that builds two more.
   void play_past_a_checkpoint() {
     build();
-    run->update(kCheckpointTicks + 40);
+    run->update(game::kCheckpointTicks + 40);
     build();
     run->update(40);
     build();
@@ -58,7 +57,7 @@ struct RecoveryTest : testing::Test {
 
   // Writes the journal again, with sound checksums.
   void rewrite_journal(const std::function<void(store::Entry&)>& change,
-                       Tick start = kCheckpointTicks) const {
+                       Tick start = game::kCheckpointTicks) const {
     const fs::path path = store::MatchFolder(data.path(), "abc").journal_path(start);
     store::Bytes bytes = store::file_header(store::kJournalFormat);
     store::JournalFile file = journal_at(path, start);
@@ -87,12 +86,14 @@ struct RecoveryTest : testing::Test {
     token = ada->token();
   }
 
-  [[nodiscard]] std::size_t structures() const { return run->match->game().entity_counts().structures; }
+  [[nodiscard]] std::size_t structures() const {
+    return run->match->game().status().gauges.structures;
+  }
 
   ScratchFolder data;
-  Catalog catalog;
+  Catalog catalog{defense::only_defense()};
   std::optional<StoredMatch> run{std::in_place, data.path(), catalog};
-  fs::path journal = run->folder.journal_path(kCheckpointTicks);
+  fs::path journal = run->folder.journal_path(game::kCheckpointTicks);
   fs::path shelf = data.path("set-aside/abc");
   std::optional<match::JoinedClient> ada;
   std::string token;
@@ -112,16 +113,18 @@ void flip_a_byte(const fs::path& path, std::optional<std::uintmax_t> at = {}) {
 TEST_F(RecoveryTest, AMatchThatKeepsCrashingGoesOnJustAsOneThatNeverDoes) {
   const ScratchFolder other;
   StoredMatch twin(other.path(), catalog);
-  twin.open(small_ground(), defense::load_rules_texts("classic").value(), 150);
+  twin.open(small_ground(), defense::texts_of("classic"), 150);
   const match::JoinedClient twin_ada(*twin.room, "Ada");
   std::mt19937 random(5);
   EntityId built = kNoEntity;
-  while (run->tick() < 3 * kCheckpointTicks) {
+  while (run->tick() < 3 * game::kCheckpointTicks) {
     run->update(random() % 200);
     twin.update(run->tick() - twin.tick());
     const Cell cell{static_cast<int>(8 + (random() % 14)), static_cast<int>(10 + (random() % 12))};
     const auto kind = static_cast<KindId>(random() % 2);
-    const match::Move move = built == kNoEntity ? match::Move(defense::Build{kind, cell}) : defense::Sell{built};
+    const match::Move move = built == kNoEntity
+                                 ? match::Move(defense::to_action(defense::Build{kind, cell}))
+                                 : defense::to_action(defense::Sell{built});
     const wire::Answer& answer = run->ask(*ada, ++sequence, move);
     ASSERT_TRUE(answer.durable());
     built = built == kNoEntity ? answer.structure() : kNoEntity;
@@ -132,13 +135,13 @@ TEST_F(RecoveryTest, AMatchThatKeepsCrashingGoesOnJustAsOneThatNeverDoes) {
     ASSERT_EQ(run->hash(), twin.hash()) << "at tick " << twin.tick();
     rejoin();
   }
-  EXPECT_GT(twin.match->game().state().players.seats[0].kills, 0);
+  EXPECT_GT(twin.state().players.seats[0].kills, 0);
   EXPECT_EQ(run->folder.contents()->checkpoints.size(), 2);
 }
 
 TEST_F(RecoveryTest, ItWaitsForItsPlayersAndAnswersARepeatAsBefore) {
   const EntityId tower = build().structure();
-  run->update(kCheckpointTicks);
+  run->update(game::kCheckpointTicks);
   ASSERT_EQ(restart(), How::exactly);
   const Tick tick = run->tick();
   const match::JoinedClient watcher(*run->room, "", true);
@@ -216,7 +219,7 @@ TEST_F(RecoveryTest, AMissingJournalIsReported) {
 
 TEST_F(RecoveryTest, SoIsAnEmptiedOneWhoseCheckpointHasGoneToo) {
   play_past_a_checkpoint();
-  fs::remove(run->folder.checkpoint_path(kCheckpointTicks));
+  fs::remove(run->folder.checkpoint_path(game::kCheckpointTicks));
   ASSERT_EQ(restart([&] { fs::resize_file(journal, 0); }), How::with_losses);
   expect_it_to_go_on_with(1);
 }
@@ -243,14 +246,15 @@ TEST_F(RecoveryTest, ReappliedCommandsFollowTheirStructuresAndRefusedOnesStayRef
   const EntityId first = run->ask(*ada, ++sequence, match::build_at({2, 2})).structure();
   run->ask(*ada, ++sequence, match::build_at({3, 2}));
   run->ask(*ada, ++sequence, match::build_at({4, 2}));
-  run->ask(*ada, ++sequence, match::Move(defense::Sell{first}));
+  run->ask(*ada, ++sequence, match::Move(defense::to_action(defense::Sell{first})));
   // As if another game had given out one more id before, and refused the third wall.
   const auto shift_ids = [&](store::Entry& entry) {
     from_another_simulation(entry);
     for (store::Receipt& receipt : entry.receipts) {
-      receipt.structure += 1;
+      receipt.entity += 1;
       if (receipt.sequence == sequence - 1) receipt.refusal = Refusal::Occupied;
-      if (receipt.sequence == sequence) entry.step->commands.at(0).action = defense::Sell{first + 1};
+      if (receipt.sequence == sequence)
+        entry.step->commands.at(0).action = defense::to_action(defense::Sell{first + 1});
     }
   };
   ASSERT_EQ(restart([&] { rewrite_journal(shift_ids, 0); }), How::reapplied);
@@ -276,7 +280,7 @@ TEST_F(RecoveryTest, ADrainsDamagedCheckpointLeavesLaterRecoveriesExact) {
 TEST_F(RecoveryTest, ADamagedFileStaysWithItsMatchIfNoFolderCanBeMadeForIt) {
   play_past_a_checkpoint();
   data.write("set-aside", "");
-  const fs::path checkpoint = run->folder.checkpoint_path(kCheckpointTicks);
+  const fs::path checkpoint = run->folder.checkpoint_path(game::kCheckpointTicks);
   ASSERT_EQ(restart([&] { flip_a_byte(checkpoint); }), How::exactly);
   EXPECT_TRUE(fs::exists(checkpoint.string() + ".unusable"));
 }
@@ -286,7 +290,7 @@ TEST_F(RecoveryTest, ADamagedOriginOrMapIsWrittenAgain) {
   const std::string origin = data.read("matches/abc/origin");
   flip_a_byte(data.path("matches/abc/origin"), 40);
   fs::resize_file(data.path(fmt::format("matches/{:016x}.terrain", digest)), 20);
-  catalog.add_ground(small_ground(), {});
+  catalog.add_loaded_map(small_ground(), {});
   ASSERT_EQ(restart(), How::exactly);
   EXPECT_EQ(data.read("matches/abc/origin"), origin);
   EXPECT_TRUE(run->folder.read_map(digest));
@@ -334,7 +338,7 @@ TEST_F(RecoveryTest, NorCanStrangersTakeTheSeatsButOneWhoStaysMayPlay) {
 
 TEST(RecoveredMatch, ThatHadJustEndedIsStillOver) {
   const ScratchFolder data;
-  Catalog catalog;
+  Catalog catalog{defense::only_defense()};
   std::optional<StoredMatch> run(std::in_place, data.path(), catalog);
   const std::string rules = read_file("tests/match/fixtures/skirmish.toml", kMebibyte).value();
   run->open(small_ground(), {{"skirmish", rules}});
@@ -348,7 +352,7 @@ TEST(RecoveredMatch, ThatHadJustEndedIsStillOver) {
 
 TEST(RecoveredLobby, ThatANewcomerStartsKeepsItsPlayersStructures) {
   const ScratchFolder data;
-  Catalog catalog;
+  Catalog catalog{defense::only_defense()};
   std::optional<StoredMatch> run(std::in_place, data.path(), catalog);
   run->open(small_ground(), tank_rules());
   run->ask(match::JoinedClient(*run->room, "Ada"), 1, match::build_at({16, 10}));
@@ -378,7 +382,7 @@ TEST_F(RecoveryTest, ARematchAndTheOpenerOutlastARestart) {
 TEST_F(RecoveryTest, ADamagedCheckpointIsKeptAndLosesNothing) {
   play_past_a_checkpoint();
   const std::uint64_t hash = run->hash();
-  const fs::path checkpoint = run->folder.checkpoint_path(kCheckpointTicks);
+  const fs::path checkpoint = run->folder.checkpoint_path(game::kCheckpointTicks);
   ASSERT_EQ(restart([&] { flip_a_byte(checkpoint); }), How::exactly);
   EXPECT_EQ(run->hash(), hash);
   EXPECT_TRUE(fs::exists(shelf / checkpoint.filename()));
@@ -400,7 +404,7 @@ TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
   if (!FullDisk::kCanBeMade) GTEST_SKIP() << "this system cannot limit the size of files";
   std::optional<FullDisk> full(std::in_place, fs::file_size(run->folder.journal_path(0)) + 9);
   const wire::Answer& answer = build();
-  run->update(kCheckpointTicks);
+  run->update(game::kCheckpointTicks);
   const bool durable_after_a_failed_checkpoint = build().durable();
   full.reset();
   EXPECT_EQ(answer.refusal(), Refusal::Accepted);
@@ -408,7 +412,7 @@ TEST_F(RecoveryTest, OnAFullDiskPlayGoesOnAndAnswersSaySoUntilThereIsRoom) {
   EXPECT_FALSE(durable_after_a_failed_checkpoint);
   EXPECT_EQ(run->workers.health(run->now).failing_matches, 1);
 
-  run->update(kCheckpointTicks);
+  run->update(game::kCheckpointTicks);
   EXPECT_TRUE(build().durable());
   EXPECT_EQ(run->workers.health(run->now).failing_matches, 0);
   EXPECT_EQ(restart(), How::exactly);
@@ -435,17 +439,17 @@ INSTANTIATE_TEST_SUITE_P(Each, StoredVersion, testing::Values(1, 2, 3));
 TEST_P(StoredVersion, Resumes) {
   const ScratchFolder data;
   data.copy_in(fmt::format("tests/host/fixtures/data_v{}", GetParam()));
-  Catalog catalog;
+  Catalog catalog{defense::only_defense()};
   StoredMatch run(data.path(), catalog);
   const store::JournalFile journal =
-      journal_at(run.folder.journal_path(kCheckpointTicks), kCheckpointTicks);
+      journal_at(run.folder.journal_path(game::kCheckpointTicks), game::kCheckpointTicks);
   EXPECT_EQ(journal.damaged_at, std::nullopt);
   EXPECT_EQ(journal.entries.back().receipts.at(0).sequence, 3);
 
   const bool same = journal.entries.front().simulation == defense::simulation_version();
   ASSERT_EQ(run.recover(), same ? How::exactly : How::reapplied);
-  EXPECT_EQ(run.match->game().entity_counts().structures, 3);
-  EXPECT_NEAR(run.match->game().entity_counts().enemies, 150, 10);
+  EXPECT_EQ(run.match->game().status().gauges.structures, 3);
+  EXPECT_NEAR(run.match->game().status().gauges.enemies, 150, 10);
   EXPECT_EQ(match::in_seat(*run.room, 0).name, "Ada");
 
   // The seat's credits and structures are its participant's, and stay so when the seat changes

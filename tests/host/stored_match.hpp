@@ -44,19 +44,20 @@ struct StoredMatch {
 
   void open(const LoadedMap& ground, const std::vector<game::RulesText>& rules,
             std::optional<std::uint32_t> enemies = {}) {
-    open(std::make_shared<match::Room>(match::MatchConfig{.id = "abc", .opener = "192.0.2.1"}), ground, rules, enemies);
+    open(std::make_shared<match::Room>(match::MatchConfig{.id = "abc", .opener = "192.0.2.1"}),
+         ground, rules, enemies);
   }
 
   void open(std::shared_ptr<match::Room> opened, const LoadedMap& ground,
             const std::vector<game::RulesText>& rules, std::optional<std::uint32_t> enemies = {}) {
     room = std::move(opened);
-    const store::Origin origin{room->config().id, 0, "field", ground.packed->digest,
-                               rules,           7, enemies};
-    const auto journal = std::make_shared<store::Journal>(workers, folder, now);
+    const store::Origin origin{
+        room->config().id, 0, "field", ground.packed->digest, rules, 7, enemies};
+    const auto journal =
+        std::make_shared<store::Journal>(workers, folder, defense::game_type(), now);
     journal->begin(origin, ground.packed, room->roster_state());
-    const auto parsed = std::make_shared<defense::Rules>(defense::parse_rules(rules, "").value());
-    match = std::make_unique<match::Match>(room, store::setup_of(origin, ground.level, parsed),
-                                    services(journal));
+    match = std::make_unique<match::Match>(
+        room, ground.level->create_game(origin.settings()).value(), services(journal));
     match->open();
   }
 
@@ -96,7 +97,9 @@ struct StoredMatch {
     return client.link->last<wire::Answer>();
   }
 
-  [[nodiscard]] const defense::State& state() const { return match->game().state(); }
+  [[nodiscard]] const defense::State& state() const {
+    return defense::simulation_of(match->game()).state();
+  }
   [[nodiscard]] Tick tick() const { return state().progress.tick; }
   [[nodiscard]] std::uint64_t hash() const { return match->game().state_hash(); }
 
@@ -118,7 +121,7 @@ struct StoredMatch {
 inline const LoadedMap& small_ground() {
   static const LoadedMap ground = [] {
     SerialFork fork;
-    return bake_ground(match::small_field(), fork).value();
+    return load_for(defense::game_type(), match::small_field(), fork).value();
   }();
   return ground;
 }

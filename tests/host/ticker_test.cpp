@@ -20,7 +20,7 @@ TEST_F(TickerTest, AJoinerGetsWelcomeThenRosterThenSnapshots) {
     types.push_back(flatbuffers::GetRoot<wire::ServerMessage>(bytes->data())->body_type());
   }
   using enum wire::ServerBody;
-  ASSERT_EQ(types, (std::vector{Welcome, match::Roster, Snapshot, Snapshot}));
+  ASSERT_EQ(types, (std::vector{Welcome, Roster, Snapshot, Snapshot}));
   EXPECT_EQ(ada.link->all<wire::Welcome>()[0]->invite_url()->str(), "http://site/?match=abc");
 }
 

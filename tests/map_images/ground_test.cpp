@@ -1,16 +1,16 @@
 #include <gmock/gmock.h>
 
+#include "server/content/content.hpp"
 #include "server/map_images/ground_bake.hpp"
 #include "server/map_images/ground_paint.hpp"
-#include "server/content/content.hpp"
 #include "server/terrain/ground_image.hpp"
 #include "server/texture/encoder.hpp"
 #include "shared/core/hash.hpp"
+#include "tests/map_images/yard.hpp"
 #include "tests/support/inputs.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/support/terrains.hpp"
 #include "tests/texture/pictures.hpp"
-#include "tests/map_images/yard.hpp"
 
 namespace redoubt::map_images {
 namespace {

@@ -12,11 +12,11 @@ struct Rgb {
   std::uint8_t red, green, blue;
 };
 
-struct Image {
+struct Preview {
   png_image header{.version = PNG_IMAGE_VERSION};
   std::vector<Rgb> pixels;
 
-  explicit Image(const Result<terrain::Map>& map) {
+  explicit Preview(const Result<terrain::Map>& map) {
     const std::string png = draw_preview(map.value()).value();
     EXPECT_TRUE(png_image_begin_read_from_memory(&header, png.data(), png.size()));
     header.format = PNG_FORMAT_RGB;
@@ -31,7 +31,7 @@ struct Image {
 
 // A plain is drawn at four pixels to the metre.
 TEST(MapPreview, ShowsTheThemeTheBaseTheSpawnsAndShadows) {
-  const Image grass(terrain::on_a_plain(R"(
+  const Preview grass(terrain::on_a_plain(R"(
       base.at = [10, 50]
       spawn = [{ at = [50, 10] }]
       block = [{ from = [30, 30], to = [40, 40], height_m = 8 }])"));
@@ -40,14 +40,14 @@ TEST(MapPreview, ShowsTheThemeTheBaseTheSpawnsAndShadows) {
   EXPECT_LT(grass.at(166, 166).green, ground.green - 25) << "in the block's shadow";
   EXPECT_GT(grass.at(203, 40).red, 4 * grass.at(203, 40).green) << "the spawn";
   EXPECT_GT(grass.at(44, 200).red, 250) << "the base";
-  EXPECT_GT(Image(terrain::on_a_plain("theme = 'snow'")).at(110, 110).blue, 200);
+  EXPECT_GT(Preview(terrain::on_a_plain("theme = 'snow'")).at(110, 110).blue, 200);
 }
 
 TEST(MapPreview, KeepsTheShapeOfAnyMap) {
-  const Image chunk(terrain::parse_map("version = 1\ngenerator.size_m = [16, 2048]", "", "", {}));
+  const Preview chunk(terrain::parse_map("version = 1\ngenerator.size_m = [16, 2048]", "", "", {}));
   EXPECT_EQ(chunk.header.width, 2);
   EXPECT_EQ(chunk.header.height, kPreviewPixels);
-  EXPECT_GT(Image(terrain::on_a_mesh("")).at(128, 128).red, 150) << "the deck";
+  EXPECT_GT(Preview(terrain::on_a_mesh("")).at(128, 128).red, 150) << "the deck";
 }
 
 }  // namespace

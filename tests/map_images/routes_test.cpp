@@ -5,9 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "server/map_images/texture_routes.hpp"
+#include "tests/map_images/yard.hpp"
+#include "tests/support/defense.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/texture/pictures.hpp"
-#include "tests/map_images/yard.hpp"
 
 namespace redoubt::map_images {
 namespace {
@@ -39,15 +40,15 @@ Response part_of(TextureRoutes& routes, const json& texture, int number) {
 
 class TextureServing : public testing::Test {
  protected:
-  TextureServing() { catalog.add_ground(yard, {}); }
+  TextureServing() { catalog.add_loaded_map(yard, {}); }
 
   const ScratchFolder folder;
   const host::LoadedMap yard = ground_of(yard_text());
-  host::Catalog catalog;
+  host::Catalog catalog{defense::only_defense()};
 };
 
 TEST_F(TextureServing, NothingIsBakedUntilItIsAskedForAndThePartsMakeTheFile) {
-  catalog.add_ground(ground_of(yard_text(), "old town"), {});
+  catalog.add_loaded_map(ground_of(yard_text(), "old town"), {});
   const std::string image = folder.write("own.png", png_of(texture::Image({1025, 513})));
   TextureRoutes routes(catalog, {{"old town", image}}, folder.path());
   EXPECT_FALSE(std::filesystem::exists(folder.path("textures")));
@@ -69,7 +70,7 @@ TEST_F(TextureServing, NothingIsBakedUntilItIsAskedForAndThePartsMakeTheFile) {
 TEST_F(TextureServing, AMapThatIsGoneOrHasChangedHasNone) {
   TextureRoutes routes(catalog, {}, {});
   const auto of_shape = [&](const host::LoadedMap& ground) {
-    return texture_at(routes, fmt::format("map=yard&shape={}", shape_of(*ground.level)));
+    return texture_at(routes, fmt::format("map=yard&shape={}", shape_of(ground.level->map())));
   };
   const host::LoadedMap earlier = ground_of(yard_text("theme = 'ash'"));
   EXPECT_EQ(of_shape(earlier), nullptr);
@@ -79,7 +80,7 @@ TEST_F(TextureServing, AMapThatIsGoneOrHasChangedHasNone) {
 }
 
 TEST_F(TextureServing, OneThatWasDroppedFromMemoryComesBackWhenAskedForAgain) {
-  catalog.add_ground(ground_of(yard_text("theme = 'ash'"), "pit"), {});
+  catalog.add_loaded_map(ground_of(yard_text("theme = 'ash'"), "pit"), {});
   TextureRoutes routes(catalog, {}, {}, 30'000);
   const json first = texture_at(routes, "map=yard");
   const json second = texture_at(routes, "map=pit");

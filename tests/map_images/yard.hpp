@@ -5,6 +5,7 @@
 
 #include "server/host/catalog.hpp"
 #include "server/terrain/map_file.hpp"
+#include "tests/support/defense.hpp"
 
 namespace redoubt::map_images {
 
@@ -20,7 +21,9 @@ inline std::string yard_text(const std::string& more = "") {
 
 inline host::LoadedMap ground_of(const std::string& text, const std::string& name = "yard") {
   SerialFork fork;
-  return host::bake_ground(terrain::parse_map(text, name, name, {}).value(), fork).value();
+  return host::load_for(defense::game_type(), terrain::parse_map(text, name, name, {}).value(),
+                        fork)
+      .value();
 }
 
 }  // namespace redoubt::map_images

@@ -48,7 +48,8 @@ struct CouncilTest : MatchFixture {
 
 client::World world_of(const JoinedClient& client) {
   client::World world;
-  for (const stream::SharedMessage& message : client.link->messages) EXPECT_TRUE(world.apply(*message));
+  for (const stream::SharedMessage& message : client.link->messages)
+    EXPECT_TRUE(world.apply(*message));
   EXPECT_EQ(world.counts().desyncs, 0);
   return world;
 }
@@ -116,9 +117,9 @@ TEST_F(CouncilTest, APingOnTheMapIsShownToEveryone) {
 }
 
 TEST_F(CouncilTest, AGiftIsAnnouncedOnlyIfTheGameAcceptsIt) {
-  EXPECT_EQ(ask(ada, defense::Give{7, 10}), Refusal::NoSuchPlayer);
+  EXPECT_EQ(ask(ada, defense::to_action(defense::Give{7, 10})), Refusal::NoSuchPlayer);
   EXPECT_TRUE(watcher.link->all<wire::Notice>().empty());
-  grant(ada, defense::Give{1, 10});
+  grant(ada, defense::to_action(defense::Give{1, 10}));
   EXPECT_EQ(notice().kind(), NoticeKind::Gift);
   EXPECT_EQ(notice().text()->str(), "Ada gave Bob 10 credits.");
 }
@@ -204,7 +205,7 @@ TEST_F(CouncilTest, AKickDoesNotFallOnTheNextInTheSeat) {
   ASSERT_EQ(in_seat(*room, 2).name, "Di");
   EXPECT_EQ(notice().text()->str(), "The vote to kick Cy failed.");
   EXPECT_EQ(ask(ada, Vote{Motion::Kick, 2, true, 3}), Refusal::NoSuchPlayer);
-  EXPECT_EQ(ask(ada, defense::Give{2, 10, 3}), Refusal::NoSuchPlayer);
+  EXPECT_EQ(ask(ada, defense::to_action(defense::Give{2, 10, 3})), Refusal::NoSuchPlayer);
   EXPECT_EQ(di.link->farewell, std::nullopt);
 }
 
@@ -251,7 +252,7 @@ TEST_F(CouncilTest, AJoinerSeesAPausedBattleAndEveryoneStaysInStepAfterIt) {
   EXPECT_EQ(first.link->all<wire::Snapshot>().size(), snapshots);
   EXPECT_GT(world_of(late).status().scores.at(1).credits(), 0);
 
-  battle->look(late.id, {{0, 0}, {10, 10}});
+  battle->set_view(late.id, {{0, 0}, {10, 10}});
   update(15);
   EXPECT_EQ(world_of(late).enemies().size(), games[1]->state().horde.partitions[0].size());
 

@@ -10,6 +10,7 @@
 #include "server/host/catalog.hpp"
 #include "server/host/ticker.hpp"
 #include "tests/match/recording_link.hpp"
+#include "tests/support/defense.hpp"
 
 namespace redoubt::match {
 
@@ -21,7 +22,7 @@ inline terrain::Map small_field() {
   return map;
 }
 
-inline defense::Build build_at(Cell cell) { return {0, cell}; }
+inline game::Action build_at(Cell cell) { return defense::to_action(defense::Build{0, cell}); }
 
 struct MatchFixture : testing::Test {
   MatchFixture() {
@@ -29,13 +30,16 @@ struct MatchFixture : testing::Test {
   }
 
   std::shared_ptr<Room> open(std::optional<defense::SteadyLoad> load = {}) {
-    auto room = std::make_shared<Room>(MatchConfig{.id = "abc"});
+    auto room = std::make_shared<Room>(
+        MatchConfig{.id = "abc", .enemies = load ? std::optional(load->enemies) : std::nullopt});
     SerialFork fork;
-    const defense::Setup setup{catalog.ground("field", fork).value().level,
-                            std::make_shared<defense::Rules>(rules), 1, load};
-    auto match = std::make_unique<Match>(room, setup, services());
+    const game::Level& level = *catalog.map(defense::game_type(), "field", fork).value().level;
+    const defense::Setup setup{defense::baked_of(level), std::make_shared<defense::Rules>(rules), 1,
+                               load};
+    auto match = std::make_unique<Match>(room, std::make_unique<defense::HostedGame>(level, setup),
+                                         services());
     match->open();
-    games.push_back(&match->game());
+    games.push_back(&defense::simulation_of(match->game()));
     ticker.add(std::move(match));
     return room;
   }
@@ -81,7 +85,7 @@ struct MatchFixture : testing::Test {
   std::vector<const defense::Game*> games;  // in the order of opening
   std::vector<Outcome> outcomes;
   defense::Rules rules = defense::load_rules("classic").value();
-  host::Catalog catalog;
+  host::Catalog catalog{defense::only_defense()};
   int loads = 0;
   Clock::time_point now{std::chrono::hours(1)};
   int ticks = 0;
@@ -91,14 +95,14 @@ struct MatchFixture : testing::Test {
   std::function<void()> on_tick;  // called before the turn ends
   engine::Pool pool{2};
   host::Ticker ticker{pool,
-                engine::kForkJoin,
-                {[this](const auto&, const host::TurnReport& turn) {
-                   ++ticks, late_ticks += turn.late ? 1 : 0;
-                   worst_lateness = std::max(worst_lateness, turn.lateness);
-                   if (const auto hook = on_tick) hook();
-                 },
-                 [this](std::uint64_t count) { skipped += count; }},
-                [this] { return now; }};
+                      engine::kForkJoin,
+                      {[this](const auto&, const host::TurnReport& turn) {
+                         ++ticks, late_ticks += turn.late ? 1 : 0;
+                         worst_lateness = std::max(worst_lateness, turn.lateness);
+                         if (const auto hook = on_tick) hook();
+                       },
+                       [this](std::uint64_t count) { skipped += count; }},
+                      [this] { return now; }};
 };
 
 }  // namespace redoubt::match

@@ -58,7 +58,9 @@ struct Participants : MatchFixture {
   }
 
   [[nodiscard]] const defense::State& state() const { return games[0]->state(); }
-  [[nodiscard]] const defense::Player& seat(PlayerId id) const { return state().players.seats.at(id); }
+  [[nodiscard]] const defense::Player& seat(PlayerId id) const {
+    return state().players.seats.at(id);
+  }
   [[nodiscard]] const wire::Roster& roster() const { return ada->link->last<wire::Roster>(); }
 
   std::shared_ptr<Room> room;
@@ -69,7 +71,7 @@ struct Participants : MatchFixture {
 
 TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult) {
   const EntityId gun = build(*bob, {12, 12});
-  grant(*bob, defense::Give{0, kPurse - kGunCost});
+  grant(*bob, defense::to_action(defense::Give{0, kPurse - kGunCost}));
   grant(*ada, game::Start{});
   update(60);
   ASSERT_GT(seat(1).kills, 0);
@@ -80,16 +82,19 @@ TEST_F(Participants, ANewcomerInheritsNothingAndTheKickedPlayerStaysInTheResult)
   EXPECT_EQ(cy.link->all<wire::Snapshot>().at(0)->structures()->Get(0)->owner(), kNoPlayer);
 
   update(60);
-  grant(cy, defense::Sell{gun});
+  grant(cy, defense::to_action(defense::Sell{gun}));
   play_to_the_end();
   const std::vector<Outcome::Player>& result = outcomes.at(0).players;
   ASSERT_EQ(result.size(), 3);
-  EXPECT_EQ(std::tuple(result[1].name, result[1].left, result[1].figures.built),
+  EXPECT_EQ(std::tuple(result[1].name, result[1].left, game::stat_named(result[1].stats, "built")),
             std::tuple("Bob", true, 1));
-  EXPECT_EQ(result[1].figures.kills, state().tally.kills);
-  EXPECT_EQ(std::tuple(result[2].name, result[2].figures.kills, result[2].figures.given),
+  EXPECT_EQ(game::stat_named(result[1].stats, "kills"), state().totals.kills);
+  EXPECT_EQ(std::tuple(result[2].name, game::stat_named(result[2].stats, "kills"),
+                       game::stat_named(result[2].stats, "given")),
             std::tuple("Cy", 0, 0));
-  EXPECT_EQ(result[2].figures.credits - result[2].figures.earned, kPurse);
+  EXPECT_EQ(
+      state().players.seats[result[2].seat].credits - game::stat_named(result[2].stats, "earned"),
+      kPurse);
   EXPECT_EQ(roster().participants()->Get(1)->figures()->given(), kPurse - kGunCost);
 }
 
@@ -111,8 +116,8 @@ TEST_F(Participants, OneWhoseSeatWasGivenAwayGetsTheirOwnThingsBackInAnother) {
   EXPECT_EQ(back.link->last<wire::Welcome>().last_sequence(), 1);
   EXPECT_EQ(seat(5).credits - seat(5).earned, kPurse - kGunCost);
   EXPECT_EQ(seat(1).credits - seat(1).earned, kPurse);
-  EXPECT_EQ(ask(*ada, defense::Sell{gun}), Refusal::NotTheOwner);
-  grant(back, defense::Sell{gun});
+  EXPECT_EQ(ask(*ada, defense::to_action(defense::Sell{gun})), Refusal::NotTheOwner);
+  grant(back, defense::to_action(defense::Sell{gun}));
 }
 
 TEST_F(Participants, AfterTheEndANewcomerWatchesAndNobodyIsRenamed) {
@@ -166,8 +171,8 @@ TEST_F(Participants, OneWhoHasBuiltInTheLobbyKeepsTheirSeatLonger) {
 TEST_F(Participants, AGiftFromOneWhoLeavesTheLobbyIsUndoneThoughItWasSpentOrPassedOn) {
   const JoinedClient cy = enter("Cy", "192.0.2.3");
   const EntityId first = build(*ada, {12, 12});
-  grant(cy, defense::Give{1, kPurse});
-  grant(*bob, defense::Give{0, 2 * kPurse});
+  grant(cy, defense::to_action(defense::Give{1, kPurse}));
+  grant(*bob, defense::to_action(defense::Give{0, 2 * kPurse}));
   for (int x = 13; x < 20; ++x) build(*ada, {x, 12});
   room->leave(cy.id);
   grant(*ada, game::Start{});
@@ -180,7 +185,7 @@ TEST_F(Participants, AGiftFromOneWhoLeavesTheLobbyIsUndoneThoughItWasSpentOrPass
 }
 
 TEST_F(Participants, KickingTheLastUnreadyPlayerStartsTheMatchWithoutThemOrTheirGift) {
-  grant(*bob, defense::Give{0, kPurse});
+  grant(*bob, defense::to_action(defense::Give{0, kPurse}));
   grant(*ada, Ready{});
   grant(*ada, Vote{Motion::Kick, 1});
   EXPECT_EQ(state().progress.phase, defense::Phase::running);
@@ -190,13 +195,13 @@ TEST_F(Participants, KickingTheLastUnreadyPlayerStartsTheMatchWithoutThemOrTheir
 
 TEST_F(Participants, AKickedPlayerCountsAgainstTheTeamForWhatTheyLeftIt) {
   const auto purses = [&] { return purses_in_play(rules, state().players, state().structures); };
-  grant(*bob, defense::Give{0, 20});
+  grant(*bob, defense::to_action(defense::Give{0, 20}));
   const EntityId gun = build(*bob, {2, 2});
   grant(*ada, game::Start{});
   EXPECT_EQ(purses(), 2);
   grant(*ada, Vote{Motion::Kick, 1});
   EXPECT_FLOAT_EQ(purses(), 1.5F);
-  grant(*ada, defense::Sell{gun});
+  grant(*ada, defense::to_action(defense::Sell{gun}));
   EXPECT_FLOAT_EQ(purses(), 1.2F);
 }
 
@@ -226,20 +231,21 @@ TEST_F(Participants, UpgradingAnAbandonedStructureIsAGift) {
   const EntityId gun = build(*bob, {2, 2});
   grant(*ada, game::Start{});
   grant(*ada, Vote{Motion::Kick, 1});
-  EXPECT_EQ(ask(enter("Cy", "192.0.2.3"), defense::Upgrade{gun}), Refusal::TooFewCredits);
-  grant(*ada, defense::Upgrade{gun});
+  EXPECT_EQ(ask(enter("Cy", "192.0.2.3"), defense::to_action(defense::Upgrade{gun})),
+            Refusal::TooFewCredits);
+  grant(*ada, defense::to_action(defense::Upgrade{gun}));
   EXPECT_EQ(std::tuple(seat(0).given, seat(0).spent), std::tuple(20, 0));
 }
 
 TEST_F(Participants, ALatecomerGivesOnlyWhatTheyHaveGained) {
   grant(*ada, game::Start{});
   const JoinedClient cy = enter("Cy", "192.0.2.3");
-  EXPECT_EQ(ask(cy, defense::Give{0, 1}), Refusal::TooFewCredits);
-  grant(*bob, defense::Give{2, 10});
+  EXPECT_EQ(ask(cy, defense::to_action(defense::Give{0, 1})), Refusal::TooFewCredits);
+  grant(*bob, defense::to_action(defense::Give{2, 10}));
   update(2);
   EXPECT_EQ(cy.link->last<wire::Snapshot>().giftable()->Get(2), 10);
-  EXPECT_EQ(ask(cy, defense::Give{0, 11}), Refusal::TooFewCredits);
-  grant(cy, defense::Give{0, 10});
+  EXPECT_EQ(ask(cy, defense::to_action(defense::Give{0, 11})), Refusal::TooFewCredits);
+  grant(cy, defense::to_action(defense::Give{0, 10}));
 }
 
 TEST_F(Participants, AKickedBrowserStaysOutUnderANewNameThoughItSharesTheHostsAddress) {
@@ -247,7 +253,7 @@ TEST_F(Participants, AKickedBrowserStaysOutUnderANewNameThoughItSharesTheHostsAd
   room->leave(enter("Eve", "192.0.2.1").id);
   grant(*ada, Vote{Motion::Kick, 2});
   const JoinedClient again(*room,
-                          {.name = "New", .network = "192.0.2.1", .client_key = "key of Eve"});
+                           {.name = "New", .network = "192.0.2.1", .client_key = "key of Eve"});
   EXPECT_EQ(again.link->goodbye, "Ada, the match's host, removed you from the match.");
   EXPECT_NE(enter("Di", "192.0.2.1").id, 0);
 }
@@ -344,7 +350,7 @@ TEST_F(Participants, ASnapshotHasWhatEachSaleWouldPay) {
   update(2);
   const std::int32_t promised = refund();
   EXPECT_LT(promised, kGunCost);
-  grant(*ada, defense::Sell{gun});
+  grant(*ada, defense::to_action(defense::Sell{gun}));
   EXPECT_EQ(seat(0).spent, kGunCost - promised);
 }
 

@@ -1,6 +1,8 @@
 // What a match shows besides its world: surveys, diagnostics, the waves to come and the result.
 #include <gtest/gtest.h>
 
+#include "client/cpp/messages.hpp"
+#include "server/games/defense/navmesh_lines.hpp"
 #include "tests/match/match_fixture.hpp"
 
 namespace redoubt::match {
@@ -11,7 +13,7 @@ using wire::Refusal;
 // On the straight line from the spawn to the base.
 constexpr Cell kInTheWay{16, 16};
 
-struct InsightTest : MatchFixture {
+struct QueriesTest : MatchFixture {
   void settle() {
     update(kTicksPerSecond / 2);
     run_jobs();
@@ -19,9 +21,13 @@ struct InsightTest : MatchFixture {
   }
 };
 
+PreviewMessage preview_of(std::uint32_t sequence, Cell cell) {
+  return client::preview_message(sequence, 0, cell);
+}
+
 float route_m(const wire::Survey& survey) { return survey.routes()->Get(0)->length_m(); }
 
-TEST_F(InsightTest, TheRoutesAreSentOnJoiningAndAgainOnlyAfterStructuresChange) {
+TEST_F(QueriesTest, TheRoutesAreSentOnJoiningAndAgainOnlyAfterStructuresChange) {
   const auto room = open();
   const JoinedClient ada(*room, "Ada");
   settle();
@@ -41,18 +47,18 @@ TEST_F(InsightTest, TheRoutesAreSentOnJoiningAndAgainOnlyAfterStructuresChange) 
   EXPECT_EQ(watcher.link->all<wire::Survey>().size(), 2);
 }
 
-TEST_F(InsightTest, OnlyEachPlayersLatestPreviewIsWorkedOut) {
+TEST_F(QueriesTest, OnlyEachPlayersLatestPreviewIsWorkedOut) {
   const auto room = open();
   const JoinedClient ada(*room, "Ada");
   const JoinedClient bob(*room, "Bob");
   const JoinedClient watcher(*room, "", true);
   settle();
   for (std::uint32_t sequence = 1; sequence <= 50; ++sequence) {
-    room->preview(ada.id, {sequence, {build_at(kInTheWay)}});
-    room->preview(bob.id, {sequence, {build_at({-1, 0})}});
+    room->preview(ada.id, preview_of(sequence, kInTheWay));
+    room->preview(bob.id, preview_of(sequence, {-1, 0}));
     update();
   }
-  room->preview(watcher.id, {7, {build_at(kInTheWay)}});
+  room->preview(watcher.id, preview_of(7, kInTheWay));
   update();
   EXPECT_EQ(run_jobs(), 2);
 
@@ -65,15 +71,16 @@ TEST_F(InsightTest, OnlyEachPlayersLatestPreviewIsWorkedOut) {
   EXPECT_EQ(watcher.link->last<wire::Survey>().refusal(), Refusal::NotAPlayer);
 }
 
-TEST_F(InsightTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
+TEST_F(QueriesTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
   const auto quiet = open(defense::SteadyLoad{200});
   const auto busy = open(defense::SteadyLoad{200});
   const JoinedClient still(*quiet, "Ada");
   const JoinedClient curious(*busy, "Ada");
   busy->inspect(curious.id, true);
   for (int i = 1; i <= 30; ++i) {
-    const defense::Build build = build_at({10 + (i / 3), 10 + (i % 12)});
-    busy->preview(curious.id, {static_cast<std::uint32_t>(i), {build}});
+    const Cell cell{10 + (i / 3), 10 + (i % 12)};
+    const game::Action build = build_at(cell);
+    busy->preview(curious.id, preview_of(i, cell));
     ASSERT_TRUE(busy->post(curious.id, 2 * i, Chat{"here?"}));
     if (i % 10 == 0) {
       ASSERT_TRUE(quiet->post(still.id, i, build) && busy->post(curious.id, (2 * i) + 1, build));
@@ -86,10 +93,10 @@ TEST_F(InsightTest, PreviewsInspectionAndTalkLeaveTheStateHashAlone) {
   EXPECT_EQ(games[1]->entity_counts().structures, 3);
 }
 
-TEST_F(InsightTest, AnJobOutlivesItsMatchHarmlessly) {
+TEST_F(QueriesTest, AJobOutlivesItsMatchHarmlessly) {
   const auto room = open();
   const JoinedClient ada(*room, "Ada");
-  room->preview(ada.id, {1, {build_at(kInTheWay)}});
+  room->preview(ada.id, preview_of(1, kInTheWay));
   update();
   room->close("");
   update();
@@ -97,7 +104,7 @@ TEST_F(InsightTest, AnJobOutlivesItsMatchHarmlessly) {
   EXPECT_TRUE(ada.link->all<wire::Survey>().empty());
 }
 
-TEST_F(InsightTest, DiagnosticsComeTwiceASecondWhileAskedForAndKeepToTheView) {
+TEST_F(QueriesTest, DiagnosticsComeTwiceASecondWhileAskedForAndKeepToTheView) {
   const auto room = open();
   const JoinedClient ada(*room, "Ada");
   room->set_view(ada.id, {{1, 1}, {20, 20}});
@@ -118,7 +125,7 @@ TEST_F(InsightTest, DiagnosticsComeTwiceASecondWhileAskedForAndKeepToTheView) {
   }
 }
 
-TEST_F(InsightTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
+TEST_F(QueriesTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
   const auto room = open(defense::SteadyLoad{});
   const JoinedClient ada(*room, "Ada");
   for (int x = 1; x < 31; x += 2) {
@@ -126,16 +133,14 @@ TEST_F(InsightTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
   }
   update(kTicksPerSecond);
   const auto ends_shown = [&](stream::View view) {
-    const stream::SharedMessage bytes = Diagnostics().message(games[0]->routes().foot.mesh, view);
-    const auto* message = flatbuffers::GetRoot<wire::ServerMessage>(bytes->data());
-    return message->body_as_Diagnostics()->navmesh()->size();
+    return defense::navmesh_lines(games[0]->routes().foot.mesh, view).size();
   };
-  EXPECT_EQ(ends_shown({{-INFINITY, -1e38F}, {INFINITY, 1e38F}}), 2 * kMaxNavmeshEdges);
+  EXPECT_EQ(ends_shown({{-INFINITY, -1e38F}, {INFINITY, 1e38F}}), 2 * defense::kMaxNavmeshEdges);
   EXPECT_EQ(ends_shown({{NAN, 0}, {9, 9}}), 0);
   EXPECT_EQ(ends_shown({{9, 9}, {1, 1}}), 0);
 }
 
-TEST_F(InsightTest, ASteadyLoadOffersNoWaveToCall) {
+TEST_F(QueriesTest, ASteadyLoadOffersNoWaveToCall) {
   const auto room = open(defense::SteadyLoad{1});
   const JoinedClient ada(*room, "Ada");
   update(2);
@@ -143,7 +148,7 @@ TEST_F(InsightTest, ASteadyLoadOffersNoWaveToCall) {
   EXPECT_EQ(ada.link->last<wire::Snapshot>().call_bonus(), -1);
 }
 
-TEST_F(InsightTest, SnapshotsTellOfTheNextWaveItsBonusTheBossAndTheResult) {
+TEST_F(QueriesTest, SnapshotsTellOfTheNextWaveItsBonusTheBossAndTheResult) {
   rules.goal = defense::Goal::survive;
   rules.duration_s = 12;
   rules.call_credits_per_s = 2;
@@ -163,7 +168,7 @@ TEST_F(InsightTest, SnapshotsTellOfTheNextWaveItsBonusTheBossAndTheResult) {
   update(2);
   EXPECT_EQ(latest()->call_bonus(), 19);
   EXPECT_EQ(latest()->boss_health(), 0);
-  ASSERT_TRUE(room->post(ada.id, 3, defense::CallWave{}));
+  ASSERT_TRUE(room->post(ada.id, 3, defense::to_action(defense::CallWave{})));
   update(10);
   EXPECT_EQ(ada.link->last<wire::Notice>().kind(), wire::NoticeKind::WaveCalled);
   EXPECT_EQ(latest()->next_wave(), nullptr);

@@ -40,7 +40,7 @@ TEST_F(ReconnectTest, ATokenReturnsItsHolderToTheirSeatTowersAndCredits) {
   EXPECT_EQ(back.token(), bob.token());
   EXPECT_EQ(in_seat(*room, 1).name, "Bob");
   EXPECT_EQ(player(1).credits, rules.starting_credits - rules.structures[0].cost);
-  ASSERT_TRUE(room->post(back.id, 3, defense::Sell{tower}));
+  ASSERT_TRUE(room->post(back.id, 3, defense::to_action(defense::Sell{tower})));
   update();
   EXPECT_EQ(back.link->last<wire::Answer>().refusal(), Refusal::Accepted);
 }
@@ -93,12 +93,12 @@ TEST_F(ReconnectTest, ATokenIsLongAndNoOtherClientIsSentIt) {
 
 TEST_F(ReconnectTest, ACommandSentAgainIsAppliedOnceAndAnsweredAsBefore) {
   const std::int32_t credits = player(1).credits;
-  ASSERT_TRUE(room->post(ada.id, 1, defense::Give{1, 10}));
+  ASSERT_TRUE(room->post(ada.id, 1, defense::to_action(defense::Give{1, 10})));
   build(ada, 2, {16, 10});
   build(ada, 2, {16, 10});
   update(5);
   const JoinedClient back(*room, Client{.token = ada.token()});
-  ASSERT_TRUE(room->post(back.id, 1, defense::Give{1, 10}));
+  ASSERT_TRUE(room->post(back.id, 1, defense::to_action(defense::Give{1, 10})));
   build(back, 2, {16, 10});
   update();
 

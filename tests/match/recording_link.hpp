@@ -42,7 +42,7 @@ struct RecordingLink final : Link {
 
 struct JoinedClient {
   JoinedClient(Room& room, const std::string& name, bool spectator = false,
-              std::uint8_t colour = kAnyColour)
+               std::uint8_t colour = kAnyColour)
       : id(room.enter({link, name, spectator, "http://site/", colour}).value_or(0)) {}
   // The link is filled in here.
   JoinedClient(Room& room, Client client)

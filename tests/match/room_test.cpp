@@ -162,7 +162,7 @@ TEST(Room, BoundsEachClientsWaitingCommandsApart) {
     ASSERT_TRUE(room.post(eager.id, 1, game::Start{}));
   EXPECT_FALSE(room.post(eager.id, 1, game::Start{}));
   EXPECT_TRUE(room.post(calm.id, 1, game::Start{}));
-  EXPECT_EQ(room.collect().orders.size(), kMaxWaitingCommands + 1);
+  EXPECT_EQ(room.collect().commands.size(), kMaxWaitingCommands + 1);
   EXPECT_TRUE(room.post(eager.id, 1, game::Start{}));
 }
 

@@ -15,7 +15,7 @@ constexpr float kSpeedMps = 3.6F;
 defense::Walk walk(const Mesh& mesh, Vec3 from, Vec3 to) {
   const Place goal = mesh.locate(to).value();
   return defense::walk_alone(mesh, solve_field(mesh, goal), mesh.locate(from).value(), goal,
-                          kSpeedMps);
+                             kSpeedMps);
 }
 
 // The shortest eight-way routes that cut no corner, from every cell to the goal.
@@ -66,7 +66,7 @@ TEST(Field, AmongScatteredBlocksEveryWalkerArrivesAndMostBeatTheGridOptimum) {
     for (int i = 0; i < kSide * kSide; i += 13) {
       if (optimal_m[i] == kNoRoute || optimal_m[i] == 0) continue;
       const defense::Walk walked = walk(bake->mesh, at_height(centre_of({i % kSide, i / kSide}), 0),
-                                     at_height(centre_of(goal), 0));
+                                        at_height(centre_of(goal), 0));
       ASSERT_TRUE(walked.arrived) << "from cell " << i;
       ratios.push_back(walked.length_m / optimal_m[i]);
     }

@@ -11,11 +11,11 @@ namespace redoubt::net {
 
 struct FakeBackend : Backend {
   struct FakeClient final : ClientHandle {
-    explicit FakeClient(FakeBackend& owner) : backend(owner) { ++backend.guests; }
-    ~FakeClient() override { --backend.guests; }
+    explicit FakeClient(FakeBackend& owner) : backend(owner) { ++backend.clients; }
+    ~FakeClient() override { --backend.clients; }
     [[nodiscard]] bool has_seat() const override { return true; }
     void set_view(const wire::View& /*view*/) override { ++backend.views; }
-    void preview(const wire::Preview& /*preview*/) override { ++backend.previews; }
+    void preview(std::span<const std::uint8_t> /*message*/) override { ++backend.previews; }
     void inspect(bool /*on*/) override { ++backend.inspections; }
     bool command(const wire::Command& /*command*/) override { return ++backend.commands > 0; }
 
@@ -23,7 +23,7 @@ struct FakeBackend : Backend {
   };
 
   std::unique_ptr<ClientHandle> admit(const JoinRequest& request,
-                               const std::shared_ptr<Outbox>& /*outbox*/) override {
+                                      const std::shared_ptr<Outbox>& /*outbox*/) override {
     client = request;
     return std::make_unique<FakeClient>(*this);
   }
@@ -32,10 +32,12 @@ struct FakeBackend : Backend {
     created(matches().front());
   }
   std::vector<MatchListing> matches() override {
-    return {{"abc", "meadow", "classic", "lobby", 7, 2}};
+    return {{"abc", "meadow", "classic", "lobby", 7, 2, {}, 0, 0, false, "defense"}};
   }
   CatalogListing catalog_listing() override {
-    return {{{"old ford", "A river"}}, {{"classic", ""}}, "old ford", "classic"};
+    return {{{"old ford", "A river"}},
+            "old ford",
+            {{{"defense", "Towers"}, {{"classic", ""}}, "classic"}}};
   }
   std::optional<std::string_view> map_preview(const std::string& map) override {
     return map == "old ford" ? std::optional("picture") : std::nullopt;
@@ -53,7 +55,7 @@ struct FakeBackend : Backend {
   [[nodiscard]] int relayed() const { return views + commands + previews + inspections; }
 
   bool ready = true;
-  int guests = 0;
+  int clients = 0;
   int views = 0;
   int commands = 0;
   int previews = 0;

@@ -76,7 +76,9 @@ TEST_F(RoutesTest, ListTheCatalogUnderItsPublishedKeys) {
   EXPECT_EQ(ask(play, {"GET", "/api/catalog"}).body,
             R"({"maps":[{"name":"old ford","description":"A river"}],)"
             R"("rules":[{"name":"classic","description":""}],)"
-            R"("default_map":"old ford","default_rules":"classic","access":"open"})"
+            R"("default_map":"old ford","default_rules":"classic","access":"open",)"
+            R"("games":[{"name":"defense","description":"Towers","default_rules":"classic",)"
+            R"("rules":[{"name":"classic","description":""}]}]})"
             "\n");
   EXPECT_EQ(ask(play, {"POST", "/api/catalog"}).status, Status::method_not_allowed);
 }

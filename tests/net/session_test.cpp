@@ -71,7 +71,7 @@ TEST_F(SessionTest, RelaysViewsAndCommandsAfterHelloAndLeavesWhenItEnds) {
             std::nullopt);
   EXPECT_EQ(backend.views, 1);
   EXPECT_EQ(backend.commands, 1);
-  EXPECT_EQ(backend.guests, 0);
+  EXPECT_EQ(backend.clients, 0);
   EXPECT_EQ(registry.traffic.clients, 0);
 }
 
@@ -115,7 +115,6 @@ TEST_F(SessionTest, RefusesBodiesAndActionsThatAreAbsentOrUnknown) {
        {client::Bytes{}, command_of(wire::Action::Build, false),
         command_of(wire::Action::NONE, true), command_of(static_cast<wire::Action>(99), true),
         message_of(wire::ClientBody::View, no_table),
-        client::priority_message(1, 1, static_cast<wire::Priority>(4)),
         client::vote_message(1, static_cast<wire::Motion>(3)), client::preview_message(0, 0, {}),
         message_of(wire::ClientBody::Preview,
                    [](auto& builder) { return wire::CreatePreview(builder, 1); })}) {
@@ -241,7 +240,7 @@ TEST_F(SessionTest, StoppingDismissesThoseWhoAreThereAndThoseWhoCome) {
   registry.stop();
   EXPECT_EQ(present.outbox->farewell(), Farewell::ShuttingDown);
   EXPECT_EQ(farewell_after({hello}), Farewell::ShuttingDown);
-  EXPECT_EQ(backend.guests, 0);
+  EXPECT_EQ(backend.clients, 0);
 }
 
 }  // namespace

@@ -11,10 +11,8 @@ namespace {
 using namespace std::chrono_literals;
 using testing::HasSubstr;
 
-constexpr std::string_view kKey = kFixtureKey;
-
 std::string verdict_on(const std::string& text, std::chrono::seconds now = 1500s) {
-  const Result<Ticket> ticket = read_ticket(text, kKey, Date(now));
+  const Result<Ticket> ticket = read_ticket(text, kFixtureKey, Date(now));
   return ticket ? "good" : ticket.error().cause;
 }
 
@@ -22,17 +20,18 @@ std::string verdict_on(const std::string& text, std::chrono::seconds now = 1500s
 void expect_verdicts(const TicketRules& rules,
                      const std::vector<std::pair<const char*, const char*>>& cases) {
   for (const auto& [name, result] : cases) {
-    const Result<Ticket> ticket = read_ticket(ticket_fixture(name), kKey, Date(1500s), rules);
+    const Result<Ticket> ticket =
+        read_ticket(ticket_fixture(name), kFixtureKey, Date(1500s), rules);
     EXPECT_THAT(ticket ? "good" : ticket.error().cause, HasSubstr(result)) << name;
   }
 }
 
 TEST(Tickets, OneFromAnotherLibraryIsRead) {
-  const Ticket ticket = read_ticket(ticket_fixture("good"), kKey, Date(1500s)).value();
+  const Ticket ticket = read_ticket(ticket_fixture("good"), kFixtureKey, Date(1500s)).value();
   EXPECT_EQ(ticket.account, "u-42");
   EXPECT_EQ(ticket.name, "Zoë 界");
   EXPECT_EQ(ticket.match, "k3v9");
-  EXPECT_EQ(read_ticket(ticket_fixture("nulls"), kKey, Date(1500s)).value().name, "");
+  EXPECT_EQ(read_ticket(ticket_fixture("nulls"), kFixtureKey, Date(1500s)).value().name, "");
 }
 
 TEST(Tickets, AreGoodFromJustBeforeTheirStartUntilTheirExpiry) {
@@ -102,7 +101,7 @@ TEST(Tickets, AnyTypeWillDoUntilOneIsNamed) {
 TEST(Tickets, AnIdIsAStringAndIsKeptUntilTheWholeSecondAfterItsExpiry) {
   expect_verdicts({}, {{"jti_number", "jti"}, {"jti_empty", "jti"}});
   const auto read = [](const char* name) {
-    return read_ticket(ticket_fixture(name), kKey, Date(1500s)).value();
+    return read_ticket(ticket_fixture(name), kFixtureKey, Date(1500s)).value();
   };
   EXPECT_EQ(read("jti").id, "one");
   EXPECT_TRUE(read("good").expiry == Date(2001s));
@@ -112,12 +111,12 @@ TEST(Tickets, AnIdIsAStringAndIsKeptUntilTheWholeSecondAfterItsExpiry) {
 TEST(Tickets, OneThatIsSignedHereMeetsTheRules) {
   const TicketRules rules{{"eu-1"}, true, "studio", "ticket+jwt"};
   const std::string text =
-      sign_ticket({.account = "u1", .id = "7"}, Date(2000s), kKey, rules).value();
-  EXPECT_EQ(read_ticket(text, kKey, Date(1500s), rules).value().id, "7");
+      sign_ticket({.account = "u1", .id = "7"}, Date(2000s), kFixtureKey, rules).value();
+  EXPECT_EQ(read_ticket(text, kFixtureKey, Date(1500s), rules).value().id, "7");
 }
 
 TEST(Tickets, NoneSurvivesDamageOrBeingCutShort) {
-  const std::string good = sign_ticket({"u1", "Ada", "k3"}, Date(2000s), kKey).value();
+  const std::string good = sign_ticket({"u1", "Ada", "k3"}, Date(2000s), kFixtureKey).value();
   ASSERT_EQ(verdict_on(good), "good");
   Random random(1);
   for (std::size_t i = 0; i < good.size(); ++i) {
@@ -129,8 +128,8 @@ TEST(Tickets, NoneSurvivesDamageOrBeingCutShort) {
 }
 
 TEST(Tickets, OneThatWouldBeRefusedIsNotSigned) {
-  EXPECT_FALSE(sign_ticket({" "}, Date(2000s), kKey));
-  EXPECT_FALSE(sign_ticket({"u1", "\xff"}, Date(2000s), kKey));
+  EXPECT_FALSE(sign_ticket({" "}, Date(2000s), kFixtureKey));
+  EXPECT_FALSE(sign_ticket({"u1", "\xff"}, Date(2000s), kFixtureKey));
 }
 
 }  // namespace

@@ -43,13 +43,13 @@ TEST_P(RealMeshes, NoThrownBodyPassesThroughATriangle) {
 
   Yard yard(placed->terrain);
   const terrain::Mesh& mesh = yard.terrain.mesh;
-  constexpr std::array<ShapeId, 5> kThrown{kCrate, kBall, kVehicle, kSoldier, kPebble};
+  constexpr std::array<ShapeId, 5> kDropped{kCrate, kBall, kVehicle, kSoldier, kPebble};
   Random random(13);
   for (int i = 0; i < 100; ++i) {
     const Vec3 vertex =
         mesh.vertices[random.below(static_cast<std::uint32_t>(mesh.vertices.size()))];
     const Vec2 place = flat(vertex) + (direction((yard.terrain.size_m * 0.5F) - flat(vertex)) * 2);
-    yard.throw_in(kThrown[i % kThrown.size()], at_height(place, vertex.y + 2.1F), random);
+    yard.throw_in(kDropped[i % kDropped.size()], at_height(place, vertex.y + 2.1F), random);
   }
   std::set<EntityId> landed;
   for (int tick = 0; tick < 240; ++tick) {

@@ -26,12 +26,12 @@ struct Folder : ReplayTest {
   }
 
   // Plays to `crash`, with a checkpoint at `tick`.
-  [[nodiscard]] defense::Checkpoint play_and_crash(Tick tick, Tick crash) const {
+  [[nodiscard]] SavedState play_and_crash(Tick tick, Tick crash) const {
     Archive archive(options());
     RecordedMatch recorded(archive, skirmish());
     recorded.open();
     recorded.run_to(tick);
-    defense::Checkpoint checkpoint = recorded.save();
+    SavedState checkpoint = recorded.save();
     recorded.run_to(crash);
     return checkpoint;
   }
@@ -46,7 +46,7 @@ TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
   // start.
   for (const Tick tick : {4, 137, 150, 305, 306, 307, 400}) {
     fs::remove(folder.path("abc.rdr"));
-    const defense::Checkpoint checkpoint = play_and_crash(tick, 400);
+    const SavedState checkpoint = play_and_crash(tick, 400);
     std::ignore = folder.write("abc.rdr", file() + "torn");
 
     Archive archive(options());
@@ -61,8 +61,7 @@ TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
     EXPECT_EQ(verified.ticks, 450);
     EXPECT_EQ(verified.commands, 5);
     EXPECT_EQ(print.play_all().counts().snapshots, 225) << tick;
-    EXPECT_EQ(print.index().summary,
-              (Summary{{"Ada"}, Outcome::unfinished, 2, 450, 4, true}));
+    EXPECT_EQ(print.index().summary, (Summary{{"Ada"}, Outcome::unfinished, 2, 450, 4, true}));
   }
 }
 
@@ -77,7 +76,7 @@ TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
 }
 
 TEST_F(Folder, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
-  const defense::Checkpoint checkpoint = play_and_crash(200, 200);
+  const SavedState checkpoint = play_and_crash(200, 200);
   fs::resize_file(folder.path("abc.rdr"), ReplayBytes(file()).reader->rewind(100)->kept.end);
   Archive archive(options());
   RecordedMatch recorded(archive, skirmish(), checkpoint);
@@ -87,7 +86,7 @@ TEST_F(Folder, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
 }
 
 TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
-  const defense::Checkpoint checkpoint = play_and_crash(100, 200);
+  const SavedState checkpoint = play_and_crash(100, 200);
   Archive archive(options());
   RecordedMatch first(archive, skirmish(), checkpoint);
   first.run_to(170);
@@ -99,7 +98,7 @@ TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
 }
 
 TEST_F(Folder, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
-  const defense::Checkpoint checkpoint = play_and_crash(600, 700);
+  const SavedState checkpoint = play_and_crash(600, 700);
   Archive archive(options());
   RecordedMatch(archive, skirmish(), checkpoint).run_to(kSkirmishTicks + (5 * kSecond));
   ASSERT_TRUE(ReplayBytes(file()).index().summary.closed);
@@ -110,15 +109,14 @@ TEST_F(Folder, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
   second.run_to(650);
   second.part(true);
   ReplayBytes print(file());
-  EXPECT_EQ(print.index().summary,
-            (Summary{{"Ada"}, Outcome::unfinished, 2, 650, 4, true}));
+  EXPECT_EQ(print.index().summary, (Summary{{"Ada"}, Outcome::unfinished, 2, 650, 4, true}));
   EXPECT_EQ(print.play_all().counts().snapshots, 325);
   EXPECT_EQ(print.verify().ticks, 650);
   EXPECT_EQ(print.fault(), "");
 }
 
 TEST_F(Folder, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
-  std::optional<defense::Checkpoint> checkpoint;
+  std::optional<SavedState> checkpoint;
   for (const Tick tick : {47, 47, 60, 101}) {
     Archive archive(options());
     RecordedMatch recorded(archive, skirmish(), checkpoint);
@@ -152,7 +150,7 @@ TEST_F(Folder, AFinishedReplayIsLeftAloneAndSoIsAStrangersFile) {
   RecordedMatch recorded(archive, skirmish());
   recorded.open();
   recorded.run_to(60);
-  const defense::Checkpoint checkpoint = recorded.save();
+  const SavedState checkpoint = recorded.save();
   recorded.part(true);
   const std::string finished = file();
   EXPECT_EQ(RecordedMatch(archive, skirmish(), checkpoint).observer, nullptr);

@@ -1,8 +1,8 @@
 // `redoubt replay`, as a user runs it.
 #include <gmock/gmock.h>
 
-#include "tests/support/program.hpp"
 #include "tests/replay/recorded_match.hpp"
+#include "tests/support/program.hpp"
 
 namespace redoubt::replay {
 namespace {

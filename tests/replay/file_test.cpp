@@ -48,8 +48,7 @@ TEST(Version1, OpensAndPlays) {
   const ReplayIndex index = print.index();
   EXPECT_EQ(index.ending, store::Ending::clean);
   EXPECT_EQ(index.reels.size(), 2);
-  EXPECT_EQ(index.summary,
-            (Summary{{"Ada"}, Outcome::unfinished, 2, 360, 4, true}));
+  EXPECT_EQ(index.summary, (Summary{{"Ada"}, Outcome::unfinished, 2, 360, 4, true}));
   EXPECT_EQ(print.reader->summary(), index.summary);
 
   const client::World world = print.play_all();
@@ -124,7 +123,8 @@ TEST_F(File, AnotherSimulationVersionPlaysAndIsBlamedOnlyIfAHashDiffers) {
 TEST_F(File, AFewBytesCannotAskForADayOfTicks) {
   chunks.back().to_tick = kMaxReplayTicks;
   chunks.back().steps.push_back({.tick = kMaxReplayTicks - 1, .hash = 1});
-  EXPECT_THAT(ReplayBytes(rewritten()).fault(), HasSubstr("no hash in the 1800 ticks from tick 360"));
+  EXPECT_THAT(ReplayBytes(rewritten()).fault(),
+              HasSubstr("no hash in the 1800 ticks from tick 360"));
 }
 
 TEST_F(File, ChunksOutOfOrderAndFilmsThatAreNotMessagesAreDamage) {

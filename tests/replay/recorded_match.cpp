@@ -54,12 +54,13 @@ terrain::Map yard() {
           .spawns = {{{7, 16}}}};
 }
 
-defense::Setup setup_for(const store::Origin& origin) {
-  SerialFork fork;
-  static const auto level = defense::bake_level(yard(), fork).value();
-  const Result<defense::Rules> rules = defense::parse_rules(origin.rules, "studio");
-  EXPECT_TRUE(rules) << rules.error().message();
-  return store::setup_of(origin, level, std::make_shared<defense::Rules>(rules.value()));
+std::unique_ptr<game::Game> game_for(const store::Origin& origin) {
+  static const auto level = [] {
+    SerialFork fork;
+    terrain::Map map = yard();
+    return defense::game_type().load_level(map, fork, {}).value();
+  }();
+  return level->create_game(origin.settings()).value();
 }
 
 stream::SharedMessage roster_of(const char* name) {
@@ -90,23 +91,21 @@ store::Origin skirmish(std::string id) {
 }
 
 RecordedMatch::RecordedMatch(Archive& archive, const store::Origin& origin,
-             const std::optional<defense::Checkpoint>& recovered)
-    : setup(setup_for(origin)),
-      observer(archive.record(
-          origin, std::make_shared<store::PackedMap>(store::pack_map(yard())),
-          recovered.has_value() ? std::optional(recovered->state.progress.tick) : std::nullopt)),
-      broadcaster(*setup.level, *setup.rules),
-      game(setup, &broadcaster),
+                             const std::optional<SavedState>& recovered)
+    : observer(archive.record(origin, std::make_shared<store::PackedMap>(store::pack_map(yard())),
+                              recovered ? std::optional(recovered->tick) : std::nullopt)),
+      game(game_for(origin)),
       archive_(archive) {
-  EXPECT_TRUE(!recovered || game.restore(*recovered));
-  if (observer) observer->on_open(broadcaster, game);
+  EXPECT_TRUE(!recovered || game->restore(recovered->bytes));
+  if (observer) observer->on_open(*game);
 }
 
-void RecordedMatch::tick(std::vector<defense::Command> commands) {
-  store::Step step{now(), std::exchange(saved_, false), std::move(commands)};
-  game.tick(step.commands, schedule);
-  if (now() % kSecond == 0) step.hash = game.state_hash();
-  observer->on_step(step, game);
+void RecordedMatch::tick(const std::vector<defense::Command>& commands) {
+  store::Step step{now(), std::exchange(saved_, false)};
+  for (const defense::Command& command : commands) step.commands.push_back(to_engine(command));
+  game->tick(step.commands, schedule);
+  if (now() % kSecond == 0) step.hash = game->state_hash();
+  observer->on_step(step, *game);
 }
 
 // Ticks run far faster here than in a match, and so must the writing.
@@ -132,30 +131,30 @@ void RecordedMatch::chat(const std::string& text) {
       builder, wire::CreateNoticeDirect(builder, wire::NoticeKind::Chat, 0, "Ada", text.c_str())));
 }
 
-defense::Checkpoint RecordedMatch::save() {
+SavedState RecordedMatch::save() {
   saved_ = true;
-  return game.save();
+  return {now(), game->save()()};
 }
 
 void RecordedMatch::part(bool for_good) {
-  observer->on_close(game, for_good);
+  observer->on_close(*game, for_good);
   flush();
 }
 
 Verified ReplayBytes::verify() {
   SerialFork fork;
-  return reader ? verify_replay(*reader, fork, engine::kSerial)
+  return reader ? verify_replay(*reader, defense::only_defense(), fork, engine::kSerial)
                 : Verified{.fault = reader.error()};
 }
 
-client::World ReplayBytes::audience() {
+client::World ReplayBytes::spectator() {
   client::World world;
   EXPECT_TRUE(world.apply(reader->welcome().value()));
   return world;
 }
 
 void ReplayBytes::play(std::size_t reel, client::World& world,
-                 const std::function<void(const wire::ServerMessage&)>& after) {
+                       const std::function<void(const wire::ServerMessage&)>& after) {
   const store::Bytes framed = reader->reel(index(), reel).value();
   const auto messages = split_messages(framed).value_or(std::vector<store::ByteView>{});
   EXPECT_FALSE(messages.empty());
@@ -167,7 +166,7 @@ void ReplayBytes::play(std::size_t reel, client::World& world,
 }
 
 client::World ReplayBytes::play_all() {
-  client::World world = audience();
+  client::World world = spectator();
   const std::size_t reels = index().reels.size();
   for (std::size_t reel = 0; reel < reels; ++reel) play(reel, world);
   return world;

@@ -11,6 +11,7 @@
 #include "client/cpp/world.hpp"
 #include "server/replay/archive.hpp"
 #include "server/replay/verify.hpp"
+#include "tests/support/defense.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::replay {
@@ -22,28 +23,31 @@ inline constexpr Tick kSkirmishTicks = 25 * kSecond;  // from the start until it
 // Soldiers and tanks cross 64 x 32 m of flat ground.
 store::Origin skirmish(std::string id = "abc");
 
+struct SavedState {
+  Tick tick = 0;
+  game::Bytes bytes;
+};
+
 class RecordedMatch {
  public:
   RecordedMatch(Archive& archive, const store::Origin& origin,
-        const std::optional<defense::Checkpoint>& recovered = {});
+                const std::optional<SavedState>& recovered = {});
 
-  void tick(std::vector<defense::Command> commands = {});
+  void tick(const std::vector<defense::Command>& commands = {});
   void run_to(Tick tick);
   // Ada joins, builds a gun and a cannon, and starts the match: one tick for each.
   void open();
   void chat(const std::string& text);
-  [[nodiscard]] defense::Checkpoint save();
+  [[nodiscard]] SavedState save();
   // Both wait until the file has it all.
   void flush() { archive_.write_all(); }
   void part(bool for_good);
 
-  [[nodiscard]] Tick now() const { return game.state().progress.tick; }
+  [[nodiscard]] Tick now() const { return game->status().tick; }
 
   engine::Schedule schedule = engine::kSerial;
-  const defense::Setup setup;
   std::unique_ptr<match::MatchObserver> observer;
-  stream::Broadcaster broadcaster;
-  defense::Game game;
+  std::unique_ptr<game::Game> game;
 
  private:
   Archive& archive_;
@@ -59,7 +63,7 @@ struct ReplayBytes {
   // Why it does not verify; empty if it does.
   [[nodiscard]] std::string fault() { return verify().fault.value_or(Error{}).cause; }
   // One that has had only the Welcome.
-  [[nodiscard]] client::World audience();
+  [[nodiscard]] client::World spectator();
   // Calls `after` for each message.
   void play(std::size_t reel, client::World& world,
             const std::function<void(const wire::ServerMessage&)>& after = {});

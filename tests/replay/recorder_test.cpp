@@ -34,7 +34,7 @@ TEST_F(Recording, ShowsWhatASpectatorSawFromEveryReelAndStraightThrough) {
     RecordedMatch recorded(archive, skirmish(id));
     recorded.schedule = engine::find_schedule(id).value_or(engine::Schedule{});
     recorded.open();
-    recorded.broadcaster.add_viewer(spectator);
+    recorded.game->broadcaster().add_viewer(spectator);
     recorded.run_to(kSkirmishTicks);
     recorded.part(true);
 
@@ -42,16 +42,16 @@ TEST_F(Recording, ShowsWhatASpectatorSawFromEveryReelAndStraightThrough) {
     ASSERT_EQ(print.index().reels.size(), 3);
     Pictures straight;
     Pictures by_reel;
-    client::World world = print.audience();
+    client::World world = print.spectator();
     for (std::size_t reel = 0; reel < 3; ++reel) {
       play(print, reel, world, straight);
-      client::World fresh = print.audience();
+      client::World fresh = print.spectator();
       play(print, reel, fresh, by_reel);
     }
     EXPECT_EQ(straight, by_reel);
     EXPECT_GT(world.counts().enemy_updates, 1000);
 
-    client::World live = print.audience();
+    client::World live = print.spectator();
     ASSERT_GT(spectator.messages.size(), 350);
     for (const store::Bytes& message : spectator.messages) {
       ASSERT_TRUE(live.apply(message));
@@ -72,13 +72,13 @@ TEST_F(Recording, EachReelOpensWithTheRosterAndSurveyAndNoticesComeOnce) {
   using enum wire::ServerBody;
   for (std::size_t reel = 0; reel < 3; ++reel) {
     std::vector<wire::ServerBody> kinds;
-    client::World world = print.audience();
+    client::World world = print.spectator();
     print.play(reel, world, [&](const auto& message) { kinds.push_back(message.body_type()); });
     EXPECT_EQ(std::ranges::count(kinds, Notice), reel == 1 ? 1 : 0);
     kinds.resize(3);
     EXPECT_EQ(kinds, (std::vector{Roster, Survey, Snapshot}));
   }
-  EXPECT_EQ(print.audience().welcome()->player(), kNoPlayer);
+  EXPECT_EQ(print.spectator().welcome()->player(), kNoPlayer);
 }
 
 TEST_F(Recording, EndsAFewSecondsAfterTheResult) {
@@ -124,19 +124,19 @@ TEST_F(Recording, ACrowdBeyondTheBudgetKeepsToItAndDoesNotBlinkBetweenReels) {
   store::Origin origin = skirmish();
   origin.enemies = 9000;
   RecordedMatch recorded(archive, origin);
-  recorded.broadcaster.add_viewer(spectator, kReplayBytesPerSecond);
+  recorded.game->broadcaster().add_viewer(spectator, kReplayBytesPerSecond);
   recorded.run_to(11 * kSecond);
 
   ReplayBytes print(file());
   ASSERT_EQ(print.index().reels.size(), 2);
   EXPECT_LT(file().size(), 12 * kReplayBytesPerSecond);
-  Pictures recorded;
-  client::World world = print.audience();
-  play(print, 1, world, recorded);
+  Pictures pictures;
+  client::World world = print.spectator();
+  play(print, 1, world, pictures);
   EXPECT_LT(std::min(world.rate_of(0), world.rate_of(1)), replication::Rate::fast);
 
-  client::World live = print.audience();
-  const auto& [border, picture] = *recorded.begin();
+  client::World live = print.spectator();
+  const auto& [border, picture] = *pictures.begin();
   for (std::size_t i = 0; live.status().tick < border; ++i) {
     ASSERT_TRUE(live.apply(spectator.messages.at(i)));
   }
@@ -147,7 +147,7 @@ TEST(ReplayBuffer, LeavesOutSnapshotsAndThenGivesUpIfNothingIsCollected) {
   int hurries = 0;
   ReplayBuffer buffer({}, 0, [&] { ++hurries; });
   Tick tick = 0;
-  const auto add = [&] { buffer.advance({tick++, false, std::vector<defense::Command>(100)}); };
+  const auto add = [&] { buffer.advance({tick++, false, std::vector<game::Command>(100)}); };
   while (!buffer.congested()) add();
   EXPECT_TRUE(buffer.is_recording());
   while (buffer.is_recording() && tick < 10'000) add();

@@ -8,7 +8,6 @@
 namespace redoubt::replay {
 namespace {
 
-using ReplayRoutes;
 using Json = nlohmann::json;
 using net::Status;
 
@@ -50,8 +49,7 @@ TEST_F(Routes, AReplayCanBeFollowedWhileItIsRecorded) {
   const net::Response reel = ask(routes, "/abc/reels/2");
   EXPECT_EQ(reel.content_type, "application/octet-stream");
   const store::Bytes framed(reel.content().begin(), reel.content().end());
-  for (const auto message :
-       split_messages(framed).value_or(std::vector<store::ByteView>{})) {
+  for (const auto message : split_messages(framed).value_or(std::vector<store::ByteView>{})) {
     ASSERT_TRUE(world.apply(message));
   }
   EXPECT_EQ(world.status().tick, replay["last_tick"]);

@@ -1,5 +1,5 @@
 redoubt_tests(serve
-  SOURCES lan_test.cpp logging_test.cpp
+  SOURCES invite_sites_test.cpp lan_test.cpp logging_test.cpp
   LINK Redoubt::serve nlohmann_json::nlohmann_json)
 
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)

@@ -1,8 +1,8 @@
 // When an answer goes out, and what its `durable` then means.
 #include <gtest/gtest.h>
 
-#include "tests/support/simulated_disk.hpp"
 #include "tests/host/stored_match.hpp"
+#include "tests/support/simulated_disk.hpp"
 
 namespace redoubt::store {
 namespace {
@@ -19,7 +19,8 @@ struct JournalTest : testing::Test {
 
   void post_a_build() {
     ++sequence;
-    EXPECT_TRUE(run->room->post(ada->id, sequence, match::build_at({2 + static_cast<int>(sequence), 2})));
+    EXPECT_TRUE(
+        run->room->post(ada->id, sequence, match::build_at({2 + static_cast<int>(sequence), 2})));
   }
 
   How cut_the_power() {
@@ -39,7 +40,7 @@ struct JournalTest : testing::Test {
   [[nodiscard]] JournalHealth health() const { return run->workers.health(run->now); }
 
   match::SimulatedDisk disk{1};
-  host::Catalog catalog;
+  host::Catalog catalog{defense::only_defense()};
   std::optional<host::StoredMatch> run{std::in_place, "data", catalog, disk};
   std::optional<match::JoinedClient> ada;
   std::uint32_t sequence = 0;
@@ -89,9 +90,10 @@ TEST_F(JournalTest, WhatAFullDiskRefusedIsWrittenWhenThereIsRoom) {
 
 TEST_F(JournalTest, PastItsBacklogAMatchIsDurableAgainFromItsNextCheckpoint) {
   disk.set_full(true);
-  const defense::Give refused{9, 1};
+  const game::Action refused = defense::to_action(defense::Give{9, 1});
   while (health().lag < std::chrono::seconds(12)) {
-    for (int i = 0; i < 400; ++i) ASSERT_TRUE(run->room->post(ada->id, ++sequence, match::Move(refused)));
+    for (int i = 0; i < 400; ++i)
+      ASSERT_TRUE(run->room->post(ada->id, ++sequence, match::Move(refused)));
     run->update();
     ada->link->messages.clear();
   }

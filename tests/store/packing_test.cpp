@@ -1,13 +1,13 @@
-// Maps, origins and steps come back from their stored form as they went in.
+// Maps and origins come back from their stored form as they went in.
 #include <gtest/gtest.h>
 
+#include "protocol/storage_generated.h"
 #include "server/content/content.hpp"
 #include "server/games/defense/bundled_rules.hpp"
 #include "server/store/origin.hpp"
 #include "server/store/packed_map.hpp"
-#include "server/games/defense/simulation_version.hpp"
-#include "server/store/step.hpp"
 #include "server/terrain/generate.hpp"
+#include "tests/support/defense.hpp"
 
 namespace redoubt::store {
 namespace {
@@ -15,8 +15,8 @@ namespace {
 std::uint64_t hash_after_a_while(terrain::Map map) {
   SerialFork fork;
   defense::Game game({defense::bake_level(std::move(map), fork).value(),
-                   std::make_shared<defense::Rules>(defense::load_rules("classic").value()), 1,
-                   defense::SteadyLoad{200, 4}});
+                      std::make_shared<defense::Rules>(defense::load_rules("classic").value()), 1,
+                      defense::SteadyLoad{200, 4}});
   for (int i = 0; i < 30; ++i) game.tick({}, engine::kSerial);
   return game.state_hash();
 }
@@ -84,13 +84,20 @@ TEST(PackedMap, AMarkerThatTheBakeRefusesIsNamedByItsFile) {
 
 TEST(Origin, CarriesItsRulesAndThoseThatTheyBorrowFrom) {
   const Origin origin{
-      "abc", 5, "ford", 6, defense::load_rules_texts("horde").value(), 7, 0, game::Difficulty::hard,
-      true};
+      "abc", 5, "ford", 6, defense::texts_of("horde"), 7, 0, game::Difficulty::hard, true, "chess"};
   const Origin read = unpack_origin(pack_origin(origin), "").value();
   EXPECT_EQ(read, origin);
   ASSERT_GT(read.rules.size(), 1);
   EXPECT_EQ(defense::parse_rules(read.rules, "").value().structures.size(),
             defense::load_rules("horde").value().structures.size());
+}
+
+TEST(Origin, OneThatNamesNoGameIsOfTowerDefense) {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector rules{stored::CreateRulesTextDirect(builder, "a", "")};
+  const ByteView bytes =
+      finish(builder, stored::CreateOriginDirect(builder, "abc", 0, "", 0, &rules));
+  EXPECT_EQ(unpack_origin(bytes, "").value().game, "defense");
 }
 
 TEST(Origin, RulesThatWereStoredWithABrokenCharacterStillOpen) {
@@ -100,42 +107,6 @@ TEST(Origin, RulesThatWereStoredWithABrokenCharacterStillOpen) {
 
 TEST(Origin, AnIdThatCouldNameAnotherFolderIsRefused) {
   EXPECT_FALSE(unpack_origin(pack_origin({.match_id = "../abc", .rules = {{}}}), ""));
-}
-
-Bytes bytes_of(const Step& step) {
-  flatbuffers::FlatBufferBuilder builder;
-  const ByteView bytes = finish(builder, write_step(builder, step));
-  return {bytes.begin(), bytes.end()};
-}
-
-TEST(Step, EveryKindOfCommandComesBack) {
-  using namespace defense;
-  const Step step{9,
-                  true,
-                  {{1, 2, Join{}},
-                   {1, 3, Start{}},
-                   {2, 4, Build{3, {-5, 6}, 0.F}},
-                   {2, 4, Build{3, {5, 6}}},
-                   {3, 5, Sell{7}},
-                   {3, 6, Upgrade{8}},
-                   {3, 7, SetPriority{9, Priority::weakest}},
-                   {4, 8, Give{1, 50, 3}},
-                   {4, 9, CallWave{}},
-                   {5, 0, Leave{}},
-                   {5, 0, Retract{7}},
-                   {6, 0, Join{9}},
-                   {7, 0, Vacate{}}},
-                  0};
-  const Bytes bytes = bytes_of(step);
-  const Step read = read_step(*verified<stored::Step>(bytes)).value();
-  EXPECT_EQ(bytes_of(read), bytes);
-  EXPECT_EQ(read.hash, 0);
-  EXPECT_EQ(std::get<Build>(read.commands[2].action).y, 0.F);
-  EXPECT_EQ(std::get<Build>(read.commands[3].action).y, std::nullopt);
-  for (std::size_t i = 0; i < step.commands.size(); ++i) {
-    EXPECT_EQ(read.commands.at(i).action.index(), step.commands[i].action.index());
-  }
-  EXPECT_NE(defense::simulation_version(), 0);
 }
 
 }  // namespace

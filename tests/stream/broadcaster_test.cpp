@@ -162,9 +162,9 @@ TEST(Broadcaster, AnotherThreadMayPublishWhileTicksCaptureAndViewersComeAndGo) {
         field.march();
         defense::State& state = field.state;
         ++state.progress.tick;
-        field.broadcaster->capture({state.progress, state.players, state.structures, state.horde,
-                                    state.bodies, field.events},
-                                   fork);
+        field.publisher->capture({state.progress, state.players, state.structures, state.horde,
+                                  state.bodies, field.events},
+                                 fork);
       }
       field.broadcaster->remove_viewer(client.id);
       EXPECT_EQ(client.world.counts().desyncs, 0U);
@@ -215,12 +215,14 @@ TEST(Welcome, CarriesTheSeatTheMapAndTheRules) {
   Field field({.mesh = true});
   field.level.spawns = {{.at = {1, 2, 3}}};
   field.rules.enemies = {{.name = "tank", .gait = defense::Gait::vehicle}};
-  field.rules.structures.push_back({.name = "cannon", .cost = 90, .weapon = defense::Weapon::cannon});
+  field.rules.structures.push_back(
+      {.name = "cannon", .cost = 90, .weapon = defense::Weapon::cannon});
   client::World world;
-  ASSERT_TRUE(world.apply(*make_welcome(field.level, field.rules, {"m1", 3, "http://x/"}).value()));
+  ASSERT_TRUE(world.apply(*welcome_to(field.level, field.rules, {"m1", 3, "http://x/"})->joined()));
 
   const wire::Welcome& welcome = *world.welcome();
   EXPECT_EQ(welcome.match_id()->str(), "m1");
+  EXPECT_EQ(welcome.game()->str(), "defense");
   EXPECT_EQ(welcome.player(), 3);
   EXPECT_EQ(welcome.invite_url()->str(), "http://x/");
   EXPECT_EQ(welcome.map()->ground()->heights_m()->Get(7), field.level.terrain->ground.heights_m[7]);
@@ -236,11 +238,11 @@ TEST(Welcome, TheLargestMapFitsAndOneTooDetailedIsRefusedByName) {
     terrain::Terrain terrain{.size_m = {terrain::kMaxSideM, terrain::kMaxSideM}};
     terrain.ground = {cells + 1, cells + 1, terrain::kMaxSideM / static_cast<float>(cells), {}};
     terrain.ground.heights_m.resize(static_cast<std::size_t>(cells + 1) * (cells + 1));
-    return make_welcome(
+    return welcome_to(
         {.name = "alps", .terrain = std::make_shared<const terrain::Terrain>(std::move(terrain))},
         {}, {});
   };
-  EXPECT_TRUE(client::World().apply(*welcome_with(2048).value()));
+  EXPECT_TRUE(client::World().apply(*welcome_with(2048)->joined()));
   const auto refused = welcome_with(4096);
   ASSERT_FALSE(refused);
   EXPECT_EQ(refused.error().place, "alps");

@@ -16,7 +16,7 @@ Field::Field(const FieldSetup& setup) : random_(setup.seed) {
   state.players.seats.resize(2);
   state.horde.partitions.resize(level.grid.count());
   for (std::uint32_t i = 0; i < setup.soldiers; ++i) enlist(state.ids.take(), anywhere());
-  broadcaster.emplace(level, rules);
+  publisher.emplace(broadcaster.emplace(*level.terrain), rules);
 }
 
 Vec2 Field::anywhere() { return Vec2{random_.unit(), random_.unit()} * level.terrain->size_m.x; }
@@ -24,11 +24,11 @@ Vec2 Field::anywhere() { return Vec2{random_.unit(), random_.unit()} * level.ter
 void Field::enlist(EntityId id, Vec2 place) {
   const Vec2 heading = direction({random_.between(-1, 1), random_.between(-1, 1)});
   state.horde.partitions[level.grid.at(place)].add({.id = id,
-                                                .kind = static_cast<KindId>(id % 2),
-                                                .position = at_height(place, 0),
-                                                .velocity = heading * random_.between(3, 3.6F),
-                                                .health = 30,
-                                                .max_health = 30});
+                                                    .kind = static_cast<KindId>(id % 2),
+                                                    .position = at_height(place, 0),
+                                                    .velocity = heading * random_.between(3, 3.6F),
+                                                    .health = 30,
+                                                    .max_health = 30});
 }
 
 void Field::march() {
@@ -79,8 +79,10 @@ void Field::strike_a_soldier() {
   }
   state.bodies.rigid.push_back(
       {.id = soldier.id, .position = soldier.position, .velocity = at_height(soldier.velocity, 1)});
-  state.bodies.actors.push_back(
-      {.role = defense::Role::thrown_soldier, .kind = soldier.kind, .health = 10, .max_health = 30});
+  state.bodies.actors.push_back({.role = defense::Role::thrown_soldier,
+                                 .kind = soldier.kind,
+                                 .health = 10,
+                                 .max_health = 30});
 }
 
 void Field::tumble_bodies() {
@@ -119,7 +121,7 @@ void Field::publish() {
   }
   ++state.progress.tick;
   SerialFork fork;
-  broadcaster->capture(
+  publisher->capture(
       {state.progress, state.players, state.structures, state.horde, state.bodies, events}, fork);
   broadcaster->publish(fork);
   events.list.clear();

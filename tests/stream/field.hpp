@@ -6,7 +6,8 @@
 #include <optional>
 
 #include "client/cpp/world.hpp"
-#include "server/stream/welcome.hpp"
+#include "server/games/defense/wire/messages.hpp"
+#include "server/games/defense/wire/scene_publisher.hpp"
 #include "server/stream/broadcaster.hpp"
 #include "shared/core/random.hpp"
 
@@ -35,6 +36,7 @@ class Field {
   defense::State state;
   defense::Events events;
   std::optional<Broadcaster> broadcaster;
+  std::optional<defense::ScenePublisher> publisher;
 
  private:
   void enlist(EntityId id, Vec2 place);
@@ -46,11 +48,20 @@ class Field {
   Random random_;
 };
 
+inline Result<SplitMessage> welcome_to(const defense::Level& level, const defense::Rules& rules,
+                                       const Greeting& greeting) {
+  return encode_map(defense::map_info(level)).map([&](const EncodedMap& map) {
+    return make_welcome("defense", map, greeting, [&](auto& builder) {
+      return GameFields{.rules = defense::write_rules(builder, rules, game::Difficulty::normal)};
+    });
+  });
+}
+
 class Watcher final : public MessageSink {
  public:
   explicit Watcher(Field& field, std::size_t bytes_per_second = kDefaultBytesPerSecond)
       : id(field.broadcaster->add_viewer(*this, bytes_per_second)) {
-    EXPECT_TRUE(world.apply(*make_welcome(field.level, field.rules, {}).value()));
+    EXPECT_TRUE(world.apply(*welcome_to(field.level, field.rules, {})->joined()));
   }
 
   void send(SharedMessage message) override {

@@ -25,13 +25,14 @@ EntityCounts counts_of(const defense::State& state) {
   for (const defense::PartitionSoldiers& soldiers : state.horde.partitions) {
     for (std::size_t i = 0; i < soldiers.size(); ++i) {
       entity_counts[soldiers.id[i]] = {soldiers.position(i), soldiers.kind[i],
-                             soldiers.health[i] / soldiers.max_health[i]};
+                                       soldiers.health[i] / soldiers.max_health[i]};
     }
   }
   for (std::size_t i = 0; i < state.bodies.size(); ++i) {
     const physics::Body& body = state.bodies.rigid[i];
     const defense::Actor& actor = state.bodies.actors[i];
-    entity_counts[body.id] = {body.position, actor.kind, actor.health / actor.max_health, body.rotation};
+    entity_counts[body.id] = {body.position, actor.kind, actor.health / actor.max_health,
+                              body.rotation};
   }
   return entity_counts;
 }
@@ -56,16 +57,19 @@ void expect_same_status(const defense::State& state, const client::World& world)
   EXPECT_EQ(world.counts().desyncs, 0U);
   EXPECT_EQ(world.status().enemies_alive, state.horde.size() + state.bodies.size());
   EXPECT_EQ(world.status().scores.at(1).credits(), state.players.seats[1].credits);
-  EXPECT_TRUE(std::ranges::equal(
-      state.structures.list, world.structures(), [](const defense::Structure& a, const auto& entry) {
-        const wire::Structure& b = entry.second;
-        return a.id == b.id() && a.cell == Cell{b.cell_x(), b.cell_z()} && a.owner == b.owner() &&
-               std::lround(a.health * 255 / 200) == b.health();
-      }));
+  EXPECT_TRUE(std::ranges::equal(state.structures.list, world.structures(),
+                                 [](const defense::Structure& a, const auto& entry) {
+                                   const wire::Structure& b = entry.second;
+                                   return a.id == b.id() &&
+                                          a.cell == Cell{b.cell_x(), b.cell_z()} &&
+                                          a.owner == b.owner() &&
+                                          std::lround(a.health * 255 / 200) == b.health();
+                                 }));
 }
 
 // Fast regions are right on every snapshot. On a beat slow ones are too, and there is nothing more.
-void expect_same_entities(const Field& field, const EntityCounts& truth, const client::World& world) {
+void expect_same_entities(const Field& field, const EntityCounts& truth,
+                          const client::World& world) {
   const bool beat = field.state.progress.tick % replication::kTicksPerBeat == 0;
   const EntityCounts seen = counts_of(world);
   std::size_t due = 0;

@@ -35,7 +35,7 @@ std::string glb(Json document, const std::string& binary = kBuffer) {
   return Glb{document.dump(), binary}.file();
 }
 
-PlacedTerrain read(const std::string& bytes) {
+PlacedTerrain read_scene(const std::string& bytes) {
   Result<PlacedTerrain> placed = parse_gltf(bytes, "a.gltf");
   EXPECT_EQ(problem_of(placed), "no problem");
   return std::move(placed).value();
@@ -56,7 +56,7 @@ float floor_area_m2(const Mesh& mesh) {
 }
 
 TEST(Gltf, EmbeddedBinaryAndSeparateBuffersGiveTheSameMesh) {
-  const Mesh embedded = read(yard_text()).terrain.mesh;
+  const Mesh embedded = read_scene(yard_text()).terrain.mesh;
   EXPECT_EQ(floor_area_m2(embedded), 100);
   const ScratchFolder folder;
   folder.write("data/la cour+é.bin", kBuffer);
@@ -73,11 +73,11 @@ TEST(Gltf, EmbeddedBinaryAndSeparateBuffersGiveTheSameMesh) {
 }
 
 TEST(Gltf, ANodeIsScaledTurnedAndMovedAndThenItsParentIs) {
-  const PlacedTerrain placed = read(yard({{"/nodes", R"([
+  const PlacedTerrain placed = read_scene(yard({{"/nodes", R"([
       {"matrix": [2,0,0,0, 0,2,0,0, 0,0,2,0, 100,1,0,1], "children": [1]},
       {"mesh": 0, "scale": [3,1,1], "rotation": [0,0.70710678,0,0.70710678], "translation": [0,2,5]}
   ])"}})
-                                        .dump());
+                                              .dump());
   EXPECT_NEAR(placed.terrain.size_m.x, 20, 1e-4);
   EXPECT_NEAR(placed.terrain.size_m.z, 60, 1e-4);
   EXPECT_NEAR(placed.placement.origin.x, 100, 1e-4);
@@ -92,14 +92,14 @@ TEST(Gltf, EveryMeshOfTheDefaultSceneIsReadAndAMirroredOneStillFacesUp) {
                                        {"mesh": 1, "translation": [0, 0, 10]},
                                        {"mesh": 0, "translation": [500, 0, 0]}])"}});
   document["meshes"].push_back(Json(document["meshes"][0]));
-  const Terrain terrain = read(document.dump()).terrain;
+  const Terrain terrain = read_scene(document.dump()).terrain;
   EXPECT_EQ(terrain.size_m, (Vec2{20, 20}));
   EXPECT_EQ(floor_area_m2(terrain.mesh), 300);
 }
 
 TEST(Gltf, EveryWayOfListingCornersGivesTheSquare) {
   const auto area_m2 = [](const Json& document, const std::string& binary) {
-    return floor_area_m2(read(glb(document, binary)).terrain.mesh);
+    return floor_area_m2(read_scene(glb(document, binary)).terrain.mesh);
   };
   EXPECT_EQ(
       area_m2(yard({{"/accessors/1/componentType", "5125"}, {"/bufferViews/1/byteLength", "24"}}),
@@ -125,7 +125,7 @@ TEST(Gltf, MissingTexturesAndExtensionsForLooksDoNotMatter) {
             {"/materials", R"([{"extensions": {"ACME_toon": {}}}])"},
             {"/extensionsRequired", R"(["KHR_texture_transform", "KHR_techniques_webgl",
                                   "EXT_texture_webp", "GODOT_single_root", "ACME_toon"])"}});
-  EXPECT_EQ(floor_area_m2(read(document.dump()).terrain.mesh), 100);
+  EXPECT_EQ(floor_area_m2(read_scene(document.dump()).terrain.mesh), 100);
 }
 
 TEST(Gltf, AHiddenNodeAndItsChildrenAreNotTerrain) {
@@ -135,7 +135,7 @@ TEST(Gltf, AHiddenNodeAndItsChildrenAreNotTerrain) {
       {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": true}}},
       {"mesh": 0, "children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}},
       {"mesh": 0}])"}});
-  EXPECT_EQ(floor_area_m2(read(document.dump()).terrain.mesh), 100);
+  EXPECT_EQ(floor_area_m2(read_scene(document.dump()).terrain.mesh), 100);
 }
 
 TEST(Gltf, ASparseAccessorReplacesElementsOfItsViewOrOfZeros) {
@@ -147,7 +147,7 @@ TEST(Gltf, ASparseAccessorReplacesElementsOfItsViewOrOfZeros) {
     if (!has_view) document["accessors"][0].erase("bufferView");
     const std::string sparse =
         bytes_of<std::uint8_t>({2, 3, 0, 0}) + bytes_of<float>({30, 0, 10, 30, 0, 0});
-    return floor_area_m2(read(glb(document, kBuffer + sparse)).terrain.mesh);
+    return floor_area_m2(read_scene(glb(document, kBuffer + sparse)).terrain.mesh);
   };
   EXPECT_EQ(area_m2(true), 300);
   EXPECT_EQ(area_m2(false), 150);
@@ -158,7 +158,7 @@ TEST(Gltf, ADoubleSidedMaterialMakesAFloorOfAFaceThatPointsDown) {
     const Json document = yard({{"/nodes/0/rotation", "[1, 0, 0, 0]"},
                                 {"/meshes/0/primitives/0/material", material},
                                 {"/materials", R"([{}, {"doubleSided": true}])"}});
-    return floor_area_m2(read(document.dump()).terrain.mesh);
+    return floor_area_m2(read_scene(document.dump()).terrain.mesh);
   };
   EXPECT_EQ(area_m2("0"), -100);
   EXPECT_EQ(area_m2("1"), 100);

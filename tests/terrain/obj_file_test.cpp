@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view kSquare = "v -5 1 10\nv -5 1 14\nv 3 1 14\nv 3 1 10\nf 1 2 3 4\n";
 
-Terrain read(std::string_view text) { return parse_obj(text, "a.obj").value().terrain; }
+Terrain read_obj(std::string_view text) { return parse_obj(text, "a.obj").value().terrain; }
 
 std::string problem_with(std::string_view from, std::string_view to) {
   return problem_of(parse_obj(replaced(kSquare, from, to), "a.obj"));
@@ -40,7 +40,7 @@ TEST(Obj, EveryWayOfWritingASquareGivesItAtTheOrigin) {
            replaced(kSquare, "v -5 1 10", "# cr\xE9\xE9 en 3.1\nv -5,00 1,0 0,1e2"),
            replaced(kSquare, "v -5 1 10", "mtllib absent.mtl\nusemtl x\nv -5e0 +1 10. 1 0 0"),
        }) {
-    const Terrain terrain = read(text);
+    const Terrain terrain = read_obj(text);
     EXPECT_EQ(terrain.size_m, (Vec2{8, 4})) << text;
     EXPECT_EQ(terrain.mesh.vertices,
               (std::vector<Vec3>{{0, 1, 0}, {0, 1, 4}, {8, 1, 4}, {8, 1, 0}}));
@@ -50,7 +50,7 @@ TEST(Obj, EveryWayOfWritingASquareGivesItAtTheOrigin) {
 
 TEST(Obj, ASurveysCoordinatesKeepTheirPrecision) {
   const Terrain terrain =
-      read("v 5000000.01 0 7e6\nv 5000000.01 0 7000002\nv 5000003.02 0 7e6\nf 1 2 3\n");
+      read_obj("v 5000000.01 0 7e6\nv 5000000.01 0 7000002\nv 5000003.02 0 7e6\nf 1 2 3\n");
   EXPECT_FLOAT_EQ(terrain.size_m.x, 3.01F);
 }
 
@@ -61,7 +61,7 @@ TEST(Obj, AConcaveFaceIsCoveredExactlyFromWhicheverCornerItStarts) {
     std::string text = u_shape;
     for (int i = 0; i < 9; ++i) text += fmt::format(" {}", ((start + i) % 9) + 1);
     float total = 0;
-    for (const float area : areas_of(read(text).mesh)) {
+    for (const float area : areas_of(read_obj(text).mesh)) {
       EXPECT_GE(area, 0) << text;
       total += area;
     }

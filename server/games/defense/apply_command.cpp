@@ -92,7 +92,7 @@ struct CommandHandler : CommandContext {
     if (!y) return Refusal::bad_ground;
 
     Structure structure{ids.last + 1, build.kind,  result.player, build.cell,
-                        *y,           kind.health, progress.tick,  kind.priority};
+                        *y,           kind.health, progress.tick, kind.priority};
     const Box box = bounds_of(structure, *setup.rules);
     if (is_occupied(build.cell, box)) return Refusal::occupied;
     if (player().credits < kind.cost) return Refusal::too_few_credits;

@@ -71,7 +71,8 @@ Survey BuildPreview::after(BuildState build_state, PlayerId player, std::span<co
   parts_->lanes.foot.forget();
   parts_->lanes.vehicle.forget();
   auto& [progress, players, structures, bodies, ids] = build_state;
-  const CommandContext context{parts_->setup, progress, players, structures, bodies, ids, parts_->lanes};
+  const CommandContext context{parts_->setup, progress, players,      structures,
+                               bodies,        ids,      parts_->lanes};
   Survey survey;
   for (const Build& build : builds) {
     const Refusal refusal = apply_command(context, {player, 0, build}).refusal;

@@ -51,7 +51,8 @@ class BuildPreview {
 
   [[nodiscard]] Survey as_it_is(const BuildState& build_state);
   // The builds are made in order, and one that is refused does not stop the rest.
-  [[nodiscard]] Survey after(BuildState build_state, PlayerId player, std::span<const Build> builds);
+  [[nodiscard]] Survey after(BuildState build_state, PlayerId player,
+                             std::span<const Build> builds);
 
  private:
   struct Parts;

@@ -20,16 +20,17 @@ constexpr std::uint32_t kVersion = 4;
 std::string layout_of_version(std::uint32_t version) {
   const std::string backlog = version >= 2 ? " {u8 u8 u8}" : "";
   const std::string seats = "[{u1 i4 u4 i4 i4 i4 u4 {u4 i4}}]";
-  const std::string players =
-      version >= 3 ? "{" + seats + " {" + seats + "} {[{u1 u1 i8}]}}" : "{[{u1 i4 u4 i4 i4 i4 u4}]}";
+  const std::string players = version >= 3 ? "{" + seats + " {" + seats + "} {[{u1 u1 i8}]}}"
+                                           : "{[{u1 i4 u4 i4 i4 i4 u4}]}";
   const std::string obstacles = "[{u4 {f12 f12} u1}] ";
   const std::string routes = "{" + obstacles + obstacles + obstacles + "u4}";
   return "{{{u4 u4 u1 u4 f4 u4 u4" + backlog + "} " + players +
-         " {[{u4 u1 u1 {i4 i4} f4 f4 u4 u1}]}"                                 // structures
-         " {[{[u4] [u1] [f4] [f4] [f4] [f4] [f4] [f4] [f4] [u2] [u1]}]}"       // horde
-         " {[{u4 u2 f12 f16 f12 f12 u4 u4 u2 u1 u1}]"                          // rigid bodies
-         " [{u1 u1 u1 f4 f4 u4 u4 {f12 f12} u4}]}"                             // and their actors
-         " {u4} {u8 u8 u8 u8 u8 u8 u8}} " + routes + " " + routes + "}";
+         " {[{u4 u1 u1 {i4 i4} f4 f4 u4 u1}]}"                            // structures
+         " {[{[u4] [u1] [f4] [f4] [f4] [f4] [f4] [f4] [f4] [u2] [u1]}]}"  // horde
+         " {[{u4 u2 f12 f16 f12 f12 u4 u4 u2 u1 u1}]"                     // rigid bodies
+         " [{u1 u1 u1 f4 f4 u4 u4 {f12 f12} u4}]}"                        // and their actors
+         " {u4} {u8 u8 u8 u8 u8 u8 u8}} " +
+         routes + " " + routes + "}";
 }
 
 // What later versions added is left out while it is empty, so that stored hashes still hold.
@@ -61,9 +62,10 @@ bool fits(const PartitionSoldiers& soldiers, const Rules& rules) {
   const auto as_long = [&](const auto&... columns) {
     return ((columns.size() == soldiers.size()) && ...);
   };
-  return as_long(soldiers.kind, soldiers.x, soldiers.y, soldiers.z, soldiers.vx, soldiers.vz, soldiers.health,
-                 soldiers.max_health, soldiers.polygon, soldiers.jostled) &&
-         std::ranges::all_of(soldiers.kind, [&](KindId kind) { return kind < rules.enemies.size(); });
+  return as_long(soldiers.kind, soldiers.x, soldiers.y, soldiers.z, soldiers.vx, soldiers.vz,
+                 soldiers.health, soldiers.max_health, soldiers.polygon, soldiers.jostled) &&
+         std::ranges::all_of(soldiers.kind,
+                             [&](KindId kind) { return kind < rules.enemies.size(); });
 }
 
 }  // namespace
@@ -120,8 +122,9 @@ Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {
     return actor.role == Role::shell ? is_owned(actor) : actor.kind < rules.enemies.size();
   };
   const bool fit = fits(state.players) &&
-                   std::ranges::all_of(state.horde.partitions,
-                                       [&](const PartitionSoldiers& soldiers) { return fits(soldiers, rules); }) &&
+                   std::ranges::all_of(
+                       state.horde.partitions,
+                       [&](const PartitionSoldiers& soldiers) { return fits(soldiers, rules); }) &&
                    std::ranges::all_of(state.structures.list, is_owned) &&
                    std::ranges::all_of(state.bodies.actors, actor_fits) &&
                    state.bodies.actors.size() == state.bodies.size() &&

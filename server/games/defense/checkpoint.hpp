@@ -13,7 +13,8 @@
 
 namespace redoubt::defense {
 
-// Stored by engine::save_state(), so add fields only at the ends of these structs and those in them.
+// Stored by engine::save_state(), so add fields only at the ends of these structs and those in
+// them.
 struct Checkpoint {
   State state;
   nav::RouterRecord foot_routes;

@@ -54,11 +54,7 @@ Game::Game(Setup setup, Publisher* publisher)
     : parts_(std::make_unique<Parts>(std::move(setup), publisher)) {}
 Game::~Game() = default;
 
-std::vector<std::string_view> Game::stage_names() {
-  std::vector<std::string_view> names;
-  for (const engine::Declaration& stage : tick_stages()) names.push_back(stage.name);
-  return names;
-}
+std::vector<std::string_view> Game::stage_names() { return engine::names_of(tick_stages()); }
 
 engine::Graph Game::stage_graph() {
   return engine::derive_graph({tick_stages().begin(), tick_stages().end()});
@@ -82,8 +78,8 @@ const Routes& Game::routes() const { return parts_->world.routes; }
 EntityCounts Game::entity_counts() const {
   const Bodies& bodies = state().bodies;
   EntityCounts entity_counts{.enemies = state().horde.size(),
-                .bodies = bodies.size(),
-                .structures = state().structures.list.size()};
+                             .bodies = bodies.size(),
+                             .structures = state().structures.list.size()};
   for (std::size_t row = 0; row < bodies.size(); ++row) {
     entity_counts.enemies += static_cast<std::size_t>(bodies.actors[row].is_living_enemy());
     entity_counts.bodies_awake += static_cast<std::size_t>(!bodies.rigid[row].asleep);

@@ -87,9 +87,10 @@ const engine::TickTiming& HostedGame::tick(std::span<const game::Command> comman
 // Someone who joins in a pause is shown the credits and structures that they will have.
 void HostedGame::hold(std::span<const game::Command> seat_changes) {
   const State& state = simulation_.state();
-  build_state_ = seat_changes.empty() ? nullptr
-                                      : std::make_shared<const BuildState>(
-                                            after_seat_changes(simulation_, seat_changes));
+  build_state_ =
+      seat_changes.empty()
+          ? nullptr
+          : std::make_shared<const BuildState>(after_seat_changes(simulation_, seat_changes));
   const Events none;
   publisher_.hold({state.progress, build_state_ ? build_state_->players : state.players,
                    build_state_ ? build_state_->structures : state.structures, state.horde,

@@ -18,9 +18,10 @@ std::vector<PartitionId> tiles_around(const PartitionGrid& grid, stream::View vi
 
   const Vec2 middle = (min + max) * 0.5F;
   std::vector<PartitionId> tiles;
-  grid.for_each_touching({std::max(min.x, middle.x - kLinesReachM), std::max(min.z, middle.z - kLinesReachM)},
-                         {std::min(max.x, middle.x + kLinesReachM), std::min(max.z, middle.z + kLinesReachM)},
-                         [&](PartitionId tile) { tiles.push_back(tile); });
+  grid.for_each_touching(
+      {std::max(min.x, middle.x - kLinesReachM), std::max(min.z, middle.z - kLinesReachM)},
+      {std::min(max.x, middle.x + kLinesReachM), std::min(max.z, middle.z + kLinesReachM)},
+      [&](PartitionId tile) { tiles.push_back(tile); });
   std::ranges::stable_sort(tiles, {}, [&](PartitionId tile) {
     return length_squared(grid.corner_of(tile) + Vec2{kPartitionM / 2, kPartitionM / 2} - middle);
   });

@@ -7,13 +7,6 @@
 namespace redoubt::defense {
 namespace {
 
-using Build;
-using Gait;
-using Goal;
-using Priority;
-using Targets;
-using Weapon;
-
 constexpr KindId kSoldier = 0;
 constexpr KindId kTank = 1;
 constexpr KindId kFlyer = 2;
@@ -61,13 +54,13 @@ std::vector<EnemyKind> enemy_kinds() {
 
 std::vector<StructureKind> structure_kinds() {
   const StructureKind gun{.cost = 20,
-                                .health = 300,
-                                .weapon = Weapon::gun,
-                                .damage = 12,
-                                .range_m = 16,
-                                .reload_s = 0.4F,
-                                .targets = Targets::both,
-                                .upgrade = kBetterGun};
+                          .health = 300,
+                          .weapon = Weapon::gun,
+                          .damage = 12,
+                          .range_m = 16,
+                          .reload_s = 0.4F,
+                          .targets = Targets::both,
+                          .upgrade = kBetterGun};
   StructureKind better_gun = gun;
   better_gun.damage = 25;
   better_gun.level = 1;
@@ -167,8 +160,8 @@ std::vector<ReferenceBattle> reference_battles() {
   const std::shared_ptr<const Level> level = bake_level(make_map(), fork).value();
   const auto setup = [&](Goal goal, std::vector<Wave> waves) {
     return Setup{.level = level,
-                       .rules = std::make_shared<Rules>(make_rules(goal, std::move(waves))),
-                       .difficulty = Difficulty::hard};
+                 .rules = std::make_shared<Rules>(make_rules(goal, std::move(waves))),
+                 .difficulty = Difficulty::hard};
   };
   Setup steady = setup(Goal::survive, {});
   steady.load = SteadyLoad{.enemies = 40, .vehicles = 1, .props = 4};

@@ -19,8 +19,9 @@ bool any_enemy_is_overdue(const Progress& progress, const Horde& horde, const Bo
   for (std::size_t row = 0; row < bodies.size(); ++row) {
     if (bodies.actors[row].is_living_enemy() && overdue(bodies.rigid[row].id)) return true;
   }
-  return std::ranges::any_of(
-      horde.partitions, [&](const PartitionSoldiers& soldiers) { return std::ranges::any_of(soldiers.id, overdue); });
+  return std::ranges::any_of(horde.partitions, [&](const PartitionSoldiers& soldiers) {
+    return std::ranges::any_of(soldiers.id, overdue);
+  });
 }
 
 }  // namespace redoubt::defense

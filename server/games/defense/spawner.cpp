@@ -4,8 +4,8 @@
 #include <cmath>
 #include <ranges>
 
-#include "server/games/defense/limits.hpp"
 #include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/limits.hpp"
 #include "server/games/defense/shapes.hpp"
 
 namespace redoubt::defense {
@@ -223,12 +223,12 @@ std::size_t Spawner::soldiers_around(Vec2 point) const {
 void Spawner::add_soldier(KindId kind, float health_scale, nav::Place place) {
   const float health = setup_.rules->enemies[kind].health * health_scale;
   horde_.partitions[place.ref.tile].add({ids_.take(),
-                                     kind,
-                                     routes_.foot.mesh.position_of(place),
-                                     {},
-                                     health,
-                                     health,
-                                     place.ref.polygon});
+                                         kind,
+                                         routes_.foot.mesh.position_of(place),
+                                         {},
+                                         health,
+                                         health,
+                                         place.ref.polygon});
   ++tally_.spawned;
 }
 

@@ -1,5 +1,6 @@
 // The world of one match, as plain data. This is what is hashed and checkpointed; all else is a
-// cache. A new field goes at the end of its struct, and older checkpoints then load with its default.
+// cache. A new field goes at the end of its struct, and older checkpoints then load with its
+// default.
 #pragma once
 
 #include <algorithm>

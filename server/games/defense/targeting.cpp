@@ -84,8 +84,10 @@ class Search {
                        {{static_cast<std::uint16_t>(id), soldiers.polygon[row]}, at});
       };
       if (improves(at, soldiers.health[row], to_base_m))
-        best_ = {
-            id, row, at_height(at, soldiers.y[row] + kChestHeightM), {soldiers.vx[row], soldiers.vz[row]}};
+        best_ = {id,
+                 row,
+                 at_height(at, soldiers.y[row] + kChestHeightM),
+                 {soldiers.vx[row], soldiers.vz[row]}};
     }
   }
 

@@ -4,14 +4,13 @@
 namespace redoubt::defense {
 namespace {
 
-constexpr KindId kFlyer = 2;
 constexpr KindId kFlak = 3;
 constexpr KindId kFlame = 4;
 constexpr KindId kFrost = 5;
 constexpr KindId kBetterGun = 6;
 
 Rules arsenal(std::vector<Wave> waves = {}) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.enemies.push_back({.name = "flyer", .gait = Gait::flyer, .health = 50, .speed_mps = 5});
   StructureKind flak = rules.structures[kGun];
   flak.targets = Targets::air;

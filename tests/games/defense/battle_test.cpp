@@ -4,7 +4,7 @@ namespace redoubt::defense {
 namespace {
 
 Rules with_wave(const Wave& wave) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.waves = {wave};
   return rules;
 }

@@ -40,7 +40,7 @@ std::vector<bool> reachable_cells(const nav::Mesh& mesh, Vec3 from, Cell cells) 
 }
 
 TEST(Building, EachBadCommandIsRefusedWithItsReasonAndCostsNothing) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.starting_credits = 100;
   terrain::Terrain terrain = terrain::flat_ground({96, 64});
   terrain.blocks.push_back(test::cell_box({20, 5}));
@@ -69,7 +69,7 @@ TEST(Building, EachBadCommandIsRefusedWithItsReasonAndCostsNothing) {
 }
 
 TEST(Building, ASaleIsAnUndoUntilTheStartAndThenReturnsAShare) {
-  TestGame test(setup_of(trial_rules()));
+  TestGame test(setup_of(test_rules()));
   test.order(Sell{test.order(Build{kGun, {20, 20}}).structure});
   EXPECT_EQ(test.state().players.seats[0].credits, 100'000);
   test.order(Start{});
@@ -78,7 +78,7 @@ TEST(Building, ASaleIsAnUndoUntilTheStartAndThenReturnsAShare) {
 }
 
 TEST(Building, PicksTheFloorNearestTheHeightGiven) {
-  TestGame test(setup_of(trial_rules(), level_of(test::overpass(), {55, 55}, {{9, 9}}).value()));
+  TestGame test(setup_of(test_rules(), level_of(test::overpass(), {55, 55}, {{9, 9}}).value()));
   test.order(Build{kGun, {20, 15}, 3.5F});
   test.order(Build{kGun, {20, 15}});
   EXPECT_THAT(test.state().structures.list,
@@ -87,7 +87,7 @@ TEST(Building, PicksTheFloorNearestTheHeightGiven) {
 }
 
 TEST(Building, SealingTheBaseIsRefusedEvenByTwoPlayersInOneTick) {
-  TestGame test(setup_of(trial_rules()));
+  TestGame test(setup_of(test_rules()));
   test.wall_off(24, 10, 12);
   std::vector<Command> middle;
   for (int row = 12; row < 20; ++row) middle.push_back({0, 0, Build{kWall, {24, row}}});
@@ -100,7 +100,7 @@ TEST(Building, SealingTheBaseIsRefusedEvenByTwoPlayersInOneTick) {
 }
 
 TEST(Building, UnderRulesWithNoVehiclesAGapOfOneCellIsEnough) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.enemies.resize(1);
   TestGame test(setup_of(rules));
   test.wall_off(24, 10, 1);
@@ -113,7 +113,7 @@ TEST(Building, AnAcceptedBuildAlwaysLeavesARouteFromEverySpawn) {
     const terrain::Terrain terrain = terrain::generate_terrain(
         {.size_m = {64, 64}, .seed = seed, .relief_m = 6, .feature_m = 40});
     const auto level = level_of(terrain, {33, 55}, {{7, 7}, {57, 9}}).value();
-    Rules rules = trial_rules();
+    Rules rules = test_rules();
     if (seed % 2 == 0) rules.enemies.resize(1);
     TestGame test(setup_of(rules, level));
     std::ptrdiff_t sealing = 0;
@@ -137,7 +137,7 @@ TEST(Building, AnAcceptedBuildAlwaysLeavesARouteFromEverySpawn) {
 TEST(Building, FiveHundredBuildsInOneTickGiveTheReachabilityOfAFreshBake) {
   constexpr Cell kCells{40, 32};
   terrain::Terrain terrain = terrain::flat_ground({80, 64});
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.enemies.resize(1);
   TestGame test(setup_of(rules, level_of(terrain, {71, 33}, {kSpawn}).value()));
   Random random(3);
@@ -157,7 +157,7 @@ TEST(Building, EnemiesTakeTheNewRouteWithinAQuarterOfASecondEvenWhileALargeSolve
   terrain::Terrain terrain = test::scattered_blocks(200, 0.1F, 1);
   std::erase_if(terrain.blocks,
                 [](const Box& block) { return block.min.x < 100 && block.min.z < 70; });
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.enemies.resize(1);
   TestGame test(setup_of(rules, level_of(terrain, kBase, {kSpawn}).value()));
   ASSERT_GT(test.game.routes().foot.mesh.polygon_count(), 9000);

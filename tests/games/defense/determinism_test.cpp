@@ -2,6 +2,7 @@
 
 #include "server/bench/scene.hpp"
 #include "server/engine/pool.hpp"
+#include "server/game/game.hpp"
 #include "shared/core/file.hpp"
 #include "tests/games/defense/test_game.hpp"
 
@@ -15,7 +16,7 @@ Setup battle(std::uint64_t seed = 1) {
   static const auto level =
       level_of(terrain::generate_terrain({.size_m = {160, 160}}), {81, 81}, {{9, 81}, {81, 9}})
           .value();
-  Setup setup = setup_of(trial_rules(), level);
+  Setup setup = setup_of(test_rules(), level);
   setup.seed = seed;
   setup.load = {.enemies = 3000, .vehicles = 12, .props = 30};
   return setup;
@@ -100,9 +101,11 @@ TEST(Checkpoint, TheHashCoversEnemiesBodiesStructuresAndCredits) {
 }
 
 TEST(Checkpoint, Version1OpensWhole) {
-  const std::string bytes = read_file("tests/games/defense/fixtures/checkpoint_v1.bin", kMebibyte).value();
-  TestGame test(setup_of(trial_rules()));
-  ASSERT_TRUE(test.game.restore(decode_checkpoint(std::as_bytes(std::span(bytes))).value()));
+  const std::string bytes =
+      read_file("tests/games/defense/fixtures/checkpoint_v1.bin", kMebibyte).value();
+  TestGame test(setup_of(test_rules()));
+  ASSERT_TRUE(
+      test.game.restore(decode_checkpoint(game::Bytes(bytes.begin(), bytes.end())).value()));
   const State& state = test.state();
   EXPECT_EQ(state.progress.tick, 43);
   EXPECT_EQ(state.progress.phase, Phase::running);
@@ -116,12 +119,12 @@ TEST(Checkpoint, Version1OpensWhole) {
 
 TEST(Checkpoint, OneThatIsDamagedOrOfAnotherMapIsRefused) {
   TestGame test(battle());
-  std::vector<std::byte> bytes = encode(test.game.save());
-  EXPECT_EQ(Game(setup_of(trial_rules())).restore(decode_checkpoint(bytes).value()).error().cause,
+  game::Bytes bytes = encode(test.game.save());
+  EXPECT_EQ(Game(setup_of(test_rules())).restore(decode_checkpoint(bytes).value()).error().cause,
             "it is of a map with another size than trial");
   EXPECT_EQ(decode_checkpoint(std::span(bytes).first(bytes.size() - 1)).error().cause,
             "it is damaged or cut short");
-  bytes[bytes.size() / 2] ^= std::byte{1};
+  bytes[bytes.size() / 2] ^= 1;
   EXPECT_EQ(decode_checkpoint(bytes).error().cause, "it is damaged or cut short");
   EXPECT_EQ(decode_checkpoint({}).error().cause, "this is not a checkpoint");
 }

@@ -7,7 +7,7 @@ namespace redoubt::defense {
 namespace {
 
 Rules soldiers_only() {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.enemies.resize(1);
   return rules;
 }
@@ -66,7 +66,7 @@ TEST(Horde, AJamDoesNotPackWithoutLimit) {
 }
 
 TEST(Horde, NobodyIsLostOrDoubledThroughBordersBlastsAndLandings) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.waves = {wave_of(kSoldier, 1500, 15), wave_of(kTank, 6, 15)};
   const terrain::Terrain hills = terrain::generate_terrain({.size_m = {128, 128}});
   TestGame test(setup_of(rules, level_of(hills, {115, 115}, {{11, 11}, {11, 64}}).value()));
@@ -108,7 +108,7 @@ TEST(Horde, SoldiersOnEitherSideOfABorderPushEachOtherAsInland) {
 }
 
 TEST(Horde, ShutInByAWreckItBreaksThrough) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.enemies[kTank].gait = Gait::foot;
   rules.waves = {wave_of(kSoldier, 20)};
   terrain::Terrain terrain = terrain::flat_ground({96, 64});
@@ -124,7 +124,7 @@ TEST(Horde, ShutInByAWreckItBreaksThrough) {
 }
 
 TEST(Horde, WalledInBehindTheRouteItStrikesItsWayOut) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.structures[kWall].health = 20;
   TestGame test(setup_of(rules));
   test.order(Start{});

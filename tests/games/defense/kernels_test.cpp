@@ -27,9 +27,9 @@ class Kernels : public testing::TestWithParam<std::int64_t> {
         const float side_m = id % 2 == 0 ? 32 : 3;
         const Vec2 at = kCorner + Vec2{random.unit(), random.unit()} * side_m;
         soldiers.add({id,
-                   0,
-                   at_height(at, id % 3 == 0 ? 4 : random.unit() / 4),
-                   {random.unit(), -random.unit()}});
+                      0,
+                      at_height(at, id % 3 == 0 ? 4 : random.unit() / 4),
+                      {random.unit(), -random.unit()}});
       }
     }
     return all;

@@ -9,10 +9,8 @@
 namespace redoubt::defense {
 namespace {
 
-constexpr KindId kFlyer = 2;
-
 Rules rules_with(std::vector<Wave> waves) {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.goal = Goal::clear;
   rules.base_health = 1e6;
   rules.enemies[kSoldier].speed_mps = rules.enemies[kTank].speed_mps = 12;
@@ -68,8 +66,7 @@ TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {
   std::map<float, std::set<EntityId>> by_health;
   const auto note_enemies = [&] {
     const State& state = test.state();
-    for (const Soldier& soldier : test.soldiers())
-      by_health[soldier.max_health].insert(soldier.id);
+    for (const Soldier& soldier : test.soldiers()) by_health[soldier.max_health].insert(soldier.id);
     for (std::size_t row = 0; row < state.bodies.size(); ++row) {
       const Actor& actor = state.bodies.actors[row];
       if (actor.role == Role::vehicle)
@@ -90,7 +87,7 @@ TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {
 TEST(LargeWave, ThatWaitsIsKeptByACheckpointAndPutsOffACallForTheNext) {
   Wave next = wave_of(kSoldier, 1);
   next.start_s = 1000;
-  const Setup setup = setup_of(rules_with({wave_of(kTank, 40, 0.1F), next}), short_field());
+  const auto setup = setup_of(rules_with({wave_of(kTank, 40, 0.1F), next}), short_field());
   TestGame test(setup);
   test.order(Start{});
   test.run(kTicksPerSecond);
@@ -123,7 +120,7 @@ TEST(LargeWave, IsNotHeldUpByVehiclesThatHaveNoLane) {
   terrain::Terrain terrain = terrain::flat_ground({40, 32});
   terrain.blocks = {{{18, -1, 0}, {20, 3, 15}}, {{18, -1, 17.5F}, {20, 3, 32}}};
   TestGame test(setup_of(rules_with({{.groups = {{kTank, 50}, {kSoldier, 9}}}}),
-                       level_of(std::move(terrain), {30, 16}, {{9, 16}}).value()));
+                         level_of(std::move(terrain), {30, 16}, {{9, 16}}).value()));
   test.order(Start{});
   ASSERT_TRUE(test.run_until([&] { return test.state().progress.over(); }, 30));
   EXPECT_EQ(test.state().totals.spawned, 9);
@@ -149,7 +146,7 @@ TEST(BodyLimit, ACheckpointOverItPlaysOnAndWavesWaitUntilThereIsRoom) {
 }
 
 TEST(BodyLimit, ASteadyLoadReplacesNoVehicleWhileWrecksFillIt) {
-  Setup setup = setup_of(trial_rules());
+  auto setup = setup_of(test_rules());
   setup.load = {.vehicles = 10};
   TestGame test(setup);
   test.edit([](State& state) {

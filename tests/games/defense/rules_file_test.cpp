@@ -9,7 +9,9 @@
 namespace redoubt::defense {
 namespace {
 
-std::string fixture() { return read_file("tests/games/defense/fixtures/rules_v1.toml", kMebibyte).value(); }
+std::string fixture() {
+  return read_file("tests/games/defense/fixtures/rules_v1.toml", kMebibyte).value();
+}
 
 std::string problem_with(std::string_view from, std::string_view to) {
   return problem_of(parse_rules(replaced(fixture(), from, to), "a", "a.toml"));

@@ -4,7 +4,7 @@
 
 namespace redoubt::defense {
 
-Rules trial_rules() {
+Rules test_rules() {
   return {
       .name = "trial",
       .duration_s = 3600,
@@ -64,7 +64,9 @@ Setup setup_of(Rules rules, std::shared_ptr<const Level> level) {
   return {std::move(level), std::make_shared<const Rules>(std::move(rules))};
 }
 
-TestGame::TestGame(const Setup& setup) : game(setup) { order_all({{0, 0, Join{}}, {1, 0, Join{}}}); }
+TestGame::TestGame(const Setup& setup) : game(setup) {
+  order_all({{0, 0, Join{}}, {1, 0, Join{}}});
+}
 
 std::vector<Soldier> TestGame::soldiers() const {
   std::vector<Soldier> all;

@@ -14,12 +14,13 @@ namespace redoubt::defense {
 
 inline constexpr KindId kSoldier = 0;
 inline constexpr KindId kTank = 1;
+inline constexpr KindId kFlyer = 2;  // in the rules of those tests that add one
 inline constexpr KindId kGun = 0;
 inline constexpr KindId kCannon = 1;
 inline constexpr KindId kWall = 2;
 
 // Round numbers, rich players, a base that outlasts the test, and no waves.
-Rules trial_rules();
+Rules test_rules();
 Wave wave_of(KindId kind, std::uint32_t count, float spread_s = 1);
 
 Result<std::shared_ptr<const Level>> level_of(terrain::Terrain terrain, Vec2 base,

@@ -7,7 +7,7 @@ namespace redoubt::defense {
 namespace {
 
 Rules two_waves() {
-  Rules rules = trial_rules();
+  Rules rules = test_rules();
   rules.goal = Goal::clear;
   rules.call_credits_per_s = 3;
   rules.waves = {wave_of(kSoldier, 10, 2), wave_of(kSoldier, 7)};
@@ -55,7 +55,7 @@ TEST(Waves, HealthGrowsWithPlayersAndDifficulty) {
   Rules rules = two_waves();
   rules.health_per_extra_player = 0.5F;
   rules.difficulty_scales = {1, 0.5F, 2};
-  Setup setup = setup_of(rules);
+  auto setup = setup_of(rules);
   setup.difficulty = Difficulty::hard;
   TestGame test(setup);
   test.order(Start{});
@@ -107,7 +107,7 @@ TEST(Waves, TanksAndAHordeTogetherAllComeThroughNarrowLanes) {
 }
 
 TEST(Credits, CanBeGivenButNotTakenOrConjured) {
-  TestGame test(setup_of(trial_rules()));
+  TestGame test(setup_of(test_rules()));
   EXPECT_EQ(test.order(Give{1, -5}).refusal, Refusal::too_few_credits);
   EXPECT_EQ(test.order(Give{1, 100'001}).refusal, Refusal::too_few_credits);
   EXPECT_EQ(test.order(Give{0, 5}).refusal, Refusal::no_such_player);
@@ -118,7 +118,7 @@ TEST(Credits, CanBeGivenButNotTakenOrConjured) {
 }
 
 TEST(BuildPreview, GivesTheGamesOwnVerdictAndTheRouteAfterIt) {
-  TestGame test(setup_of(trial_rules()));
+  TestGame test(setup_of(test_rules()));
   test.wall_off(24, 15, 14);
   BuildPreview preview(test.game.setup());
   const float straight_m = preview.as_it_is(BuildState(test.state())).routes.at(0).length_m;
@@ -137,7 +137,7 @@ TEST(BuildPreview, GivesTheGamesOwnVerdictAndTheRouteAfterIt) {
 }
 
 TEST(BuildPreview, JudgesALineAsItsBuildsWouldBeJudgedInTurn) {
-  TestGame test(setup_of(trial_rules()));
+  TestGame test(setup_of(test_rules()));
   test.wall_off(24, 15, 14);
   std::vector<Build> line;
   for (int row = 14; row < 29; ++row) line.push_back({kWall, {24, row}});

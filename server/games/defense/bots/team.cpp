@@ -6,9 +6,6 @@
 namespace redoubt::defense {
 namespace {
 
-using StructureKind;
-using Weapon;
-
 constexpr Tick kThinkingTicks = kTicksPerSecond;
 constexpr Tick kMazeTicks = 10 * kThinkingTicks;  // how often walls are mended and routes looked at
 constexpr std::array kRingRadiiCells{5, 9};
@@ -83,8 +80,7 @@ std::span<const Command> Team::next_commands(const Game& game) {
   const Tick tick = state.progress.tick;
   commands_.clear();
   if (tick == 0) {
-    for (int player = 0; player < players_; ++player)
-      order(static_cast<PlayerId>(player), Join{});
+    for (int player = 0; player < players_; ++player) order(static_cast<PlayerId>(player), Join{});
     return commands_;
   }
   if (std::ranges::max(tastes_) > 0) {
@@ -151,8 +147,7 @@ void Team::spend(const State& state, PlayerId player) {
     const StructureKind& kind = kinds[structure.kind];
     if (structure.owner != player || kind.name != kinds[wanted].name) continue;
     ++owned;
-    if (kind.upgrade != kNoKind &&
-        (lowest == nullptr || kind.level < kinds[lowest->kind].level))
+    if (kind.upgrade != kNoKind && (lowest == nullptr || kind.level < kinds[lowest->kind].level))
       lowest = &structure;
   }
   const bool upgrades = lowest != nullptr && owned >= towers_before_upgrades_;

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "server/games/defense/game.hpp"
 #include "server/games/defense/build_preview.hpp"
+#include "server/games/defense/game.hpp"
 #include "shared/core/random.hpp"
 
 namespace redoubt::defense {

@@ -17,7 +17,8 @@ constexpr float kSidestepM = 0.05F;
 
 }  // namespace
 
-Shove meet_hull(const Hull& hull, const Rules& rules, PartitionSoldiers& soldiers, Strides& strides) {
+Shove meet_hull(const Hull& hull, const Rules& rules, PartitionSoldiers& soldiers,
+                Strides& strides) {
   Shove shove{hull.body_row};
   const Vec2 sideways{hull.forward.z, -hull.forward.x};
   const float reach_m = hull.reach_m() + (2 * kSoldierRadiusM);

@@ -9,6 +9,7 @@
 namespace redoubt::defense {
 
 // Turns aside the steps that would end in the hull, and returns what those soldiers do to it.
-[[nodiscard]] Shove meet_hull(const Hull& hull, const Rules& rules, PartitionSoldiers& soldiers, Strides& strides);
+[[nodiscard]] Shove meet_hull(const Hull& hull, const Rules& rules, PartitionSoldiers& soldiers,
+                              Strides& strides);
 
 }  // namespace redoubt::defense

@@ -16,7 +16,8 @@ constexpr float kFarAwayM = 1e4F;
 }  // namespace
 
 // A counting sort into slices of x, about as many as there are soldiers.
-void Crowd::line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers, std::span<const Vec3> strangers) {
+void Crowd::line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers,
+                    std::span<const Vec3> strangers) {
   const std::size_t rows = soldiers.size();
   const Slicing slicing{partition_corner.x - kMarginM, kSpanM,
                         static_cast<int>(std::clamp<std::size_t>(rows / 2, 32, 1024))};
@@ -38,7 +39,8 @@ void Crowd::line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers, st
     z[place] = position.z;
     return place;
   };
-  for (std::size_t row = 0; row < rows; ++row) places[row] = put(places[row], soldiers.position(row));
+  for (std::size_t row = 0; row < rows; ++row)
+    places[row] = put(places[row], soldiers.position(row));
   for (const Vec3& stranger : strangers) put(slicing.of(stranger.x), stranger);
   for (int i = 0; i < int{kPadding}; ++i) {
     x[i] = static_cast<float>(i - int{kPadding}) * kFarAwayM;

@@ -16,7 +16,8 @@ struct Crowd {
   // kernel may read whole vectors past it.
   static constexpr std::size_t kPadding = 32;
 
-  void line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers, std::span<const Vec3> strangers);
+  void line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers,
+               std::span<const Vec3> strangers);
 
   std::size_t end = kPadding;  // the soldiers' places run from kPadding to here
   float disorder_m = 0;        // a later soldier's x is less than this below an earlier one's

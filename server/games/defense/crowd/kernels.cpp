@@ -264,8 +264,8 @@ void prefetch_columns(const PartitionSoldiers& soldiers) {
   const auto fetch = [](const auto&... columns) {
     ((hwy::Prefetch(&columns.front()), hwy::Prefetch(&columns.back())), ...);
   };
-  fetch(soldiers.polygon, soldiers.x, soldiers.z, soldiers.vx, soldiers.vz, soldiers.y, soldiers.id, soldiers.kind,
-        soldiers.jostled);
+  fetch(soldiers.polygon, soldiers.x, soldiers.z, soldiers.vx, soldiers.vz, soldiers.y, soldiers.id,
+        soldiers.kind, soldiers.jostled);
 }
 
 void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile) {
@@ -303,7 +303,8 @@ void follow_ground(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& 
   const bool one_floor = tile.layers.size() == 1;
   for (std::size_t row = 0, rows = soldiers.size(); row < rows; ++row) {
     if (soldiers.polygon[row] == kLost) continue;
-    const nav::Layer& layer = tile.layers[one_floor ? 0 : tile.polygons[soldiers.polygon[row]].layer];
+    const nav::Layer& layer =
+        tile.layers[one_floor ? 0 : tile.polygons[soldiers.polygon[row]].layer];
     soldiers.y[row] = layer.height_of(
         static_cast<int>((strides.voxel_z[row] * nav::kTileVoxels) + strides.voxel_x[row]));
   }

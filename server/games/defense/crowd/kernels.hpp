@@ -62,17 +62,18 @@ void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slic
 enum class Side : std::uint8_t { inside, outside };
 
 // The rows, in order, on that side of the square. They last until this thread's next call.
-[[nodiscard]] std::span<const std::uint32_t> find_rows(const PartitionSoldiers& soldiers, Side side, Vec2 centre,
-                                                       float half_side_m);
+[[nodiscard]] std::span<const std::uint32_t> find_rows(const PartitionSoldiers& soldiers, Side side,
+                                                       Vec2 centre, float half_side_m);
 
-// Asks for the memory that a small partition's move will touch. With hundreds of matches on a core it
-// has all left the cache by the next tick, and fetching it piece by piece costs more than the move.
+// Asks for the memory that a small partition's move will touch. With hundreds of matches on a core
+// it has all left the cache by the next tick, and fetching it piece by piece costs more than the
+// move.
 void prefetch_columns(const PartitionSoldiers& soldiers);
 // Call it a little later than prefetch_columns(), since it reads a column.
 void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile);
 
-// Copies each soldier's heading and its kind's speed. `headings` are those of the partition's tile. A
-// soldier that is lost, or has no route, is an exception, and is given no heading.
+// Copies each soldier's heading and its kind's speed. `headings` are those of the partition's tile.
+// A soldier that is lost, or has no route, is an exception, and is given no heading.
 void look_up_headings(const PartitionSoldiers& soldiers, std::span<const nav::Heading> headings,
                       std::span<const float> kind_speeds_mps, Strides& strides);
 

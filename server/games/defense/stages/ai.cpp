@@ -2,8 +2,8 @@
 #include <array>
 
 #include "server/games/defense/crowd/contact.hpp"
-#include "server/games/defense/crowd/kernels.hpp"
 #include "server/games/defense/crowd/halo.hpp"
+#include "server/games/defense/crowd/kernels.hpp"
 #include "server/games/defense/crowd/steering.hpp"
 #include "server/games/defense/stages/stages.hpp"
 
@@ -52,9 +52,10 @@ struct March {
 
   void feel_chills(std::span<const float> kind_speeds_mps) {
     for (const SlowArea& slow_area : sites.slow_areas.in(id)) {
-      for (const std::uint32_t row : find_rows(soldiers, Side::inside, slow_area.centre, slow_area.range_m)) {
-        const float chilled_mps =
-            kind_speeds_mps[soldiers.kind[row]] * slow_area.share_at(flat(soldiers.position(row)), false);
+      for (const std::uint32_t row :
+           find_rows(soldiers, Side::inside, slow_area.centre, slow_area.range_m)) {
+        const float chilled_mps = kind_speeds_mps[soldiers.kind[row]] *
+                                  slow_area.share_at(flat(soldiers.position(row)), false);
         strides.kind_speed_mps[row] = std::min(strides.kind_speed_mps[row], chilled_mps);
       }
     }
@@ -99,8 +100,9 @@ struct March {
     for (const std::uint32_t row : strides.exceptions) {
       const Vec2 from = flat(soldiers.position(row));
       const std::optional<nav::Place> start =
-          soldiers.polygon[row] == kLost ? routes.mesh.nearest(soldiers.position(row), kRescueReachM)
-                                      : nav::Place{polygon_of(row), from};
+          soldiers.polygon[row] == kLost
+              ? routes.mesh.nearest(soldiers.position(row), kRescueReachM)
+              : nav::Place{polygon_of(row), from};
       if (!start) {
         retire(row, Fate::strayed);
       } else if (start->at != from) {
@@ -134,7 +136,8 @@ struct March {
   void note_arrivals() {
     const Level& level = *setup.level;
     if (distance(level.grid.corner_of(id), flat(level.base)) > 2 * kPartitionM) return;
-    for (const std::uint32_t row : find_rows(soldiers, Side::inside, flat(level.base), kBaseRadiusM)) {
+    for (const std::uint32_t row :
+         find_rows(soldiers, Side::inside, flat(level.base), kBaseRadiusM)) {
       if (has_reached_base(level, soldiers.position(row))) retire(row, Fate::arrived);
     }
   }
@@ -142,7 +145,8 @@ struct March {
   void retire(std::uint32_t row, Fate fate) {
     if (soldiers.health[row] <= 0) return;
     soldiers.health[row] = 0;
-    casualties.push_back({soldiers.id[row], soldiers.kind[row], fate, kNoPlayer, soldiers.position(row)});
+    casualties.push_back(
+        {soldiers.id[row], soldiers.kind[row], fate, kNoPlayer, soldiers.position(row)});
     departures.push_back({row});
   }
 };
@@ -157,7 +161,8 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
   std::array<float, kMaxKinds> kind_speeds_mps{};
   std::ranges::transform(setup.rules->enemies, kind_speeds_mps.begin(), &EnemyKind::speed_mps);
 
-  if (grid.count() <= kPrefetchedPartitions) std::ranges::for_each(horde.partitions, prefetch_columns);
+  if (grid.count() <= kPrefetchedPartitions)
+    std::ranges::for_each(horde.partitions, prefetch_columns);
 
   // Partitions see each other only through these copies, so each can then move in place.
   fork.each(grid.count(), [&](std::size_t id) {

@@ -57,7 +57,8 @@ struct SoldierCombat {
     std::uint32_t thrown = 0;
     for (const std::uint32_t row :
          find_rows(soldiers, Side::inside, flat(blast.at), cannon.blast_radius_m)) {
-      const std::optional<BlastEffect> effect = blast_effect(blast, cannon, soldiers.position(row), 0);
+      const std::optional<BlastEffect> effect =
+          blast_effect(blast, cannon, soldiers.position(row), 0);
       if (!effect || soldiers.health[row] <= 0) continue;
       wound(row, effect->damage, blast.owner);
       if (thrown++ >= blast.throws) continue;
@@ -159,7 +160,7 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
 
   fork.each(horde.partitions.size(), [&](std::size_t id) {
     SoldierCombat on_partition{rules, horde.partitions[id], departures.of(id), casualties.of(id),
-                         throws.open(id)};
+                               throws.open(id)};
     for (const TowerShot& hit : harm.hits.in(id))
       on_partition.wound(hit.target.row, rules.structures[hit.kind].damage, hit.owner);
     for (const Blast& blast : harm.blasts.in(id)) on_partition.suffer(blast);

@@ -16,7 +16,8 @@ void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, 
   context.wave_overdue =
       std::ranges::any_of(inbox.commands, is_sale) && any_enemy_is_overdue(progress, horde, bodies);
   results.list.clear();
-  for (const Command& command : inbox.commands) results.list.push_back(apply_command(context, command));
+  for (const Command& command : inbox.commands)
+    results.list.push_back(apply_command(context, command));
 }
 
 }  // namespace redoubt::defense

@@ -97,12 +97,12 @@ struct BodyRemover {
     const Vec3 feet{body.position.x, bounds_of(body).min.y, body.position.z};
     if (const std::optional<nav::Place> place = foot_routes.mesh.nearest(feet, kLandingReachM)) {
       horde.partitions[place->ref.tile].add({body.id,
-                                         actor.kind,
-                                         foot_routes.mesh.position_of(*place),
-                                         {},
-                                         actor.health,
-                                         actor.max_health,
-                                         place->ref.polygon});
+                                             actor.kind,
+                                             foot_routes.mesh.position_of(*place),
+                                             {},
+                                             actor.health,
+                                             actor.max_health,
+                                             place->ref.polygon});
     } else {
       report(body, actor, Fate::strayed);
     }

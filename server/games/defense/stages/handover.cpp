@@ -6,7 +6,8 @@
 namespace redoubt::defense {
 namespace {
 
-void send_off(PartitionSoldiers& soldiers, std::vector<Departure>& departures, std::vector<Migrant>& migrants) {
+void send_off(PartitionSoldiers& soldiers, std::vector<Departure>& departures,
+              std::vector<Migrant>& migrants) {
   // From the last row down, so that closing a gap never moves a row that is still to leave. A row
   // is listed twice only if it has no health, and then it goes nowhere.
   std::ranges::sort(departures, std::greater(), &Departure::row);

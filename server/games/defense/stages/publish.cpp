@@ -3,8 +3,8 @@
 namespace redoubt::defense {
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
-                   const Horde& horde, const Bodies& bodies, const Events& events,
-                   Output& output, Fork& fork) {
+                   const Horde& horde, const Bodies& bodies, const Events& events, Output& output,
+                   Fork& fork) {
   if (output.publisher == nullptr) return;
   output.publisher->capture({progress, players, structures, horde, bodies, events}, fork);
 }

@@ -72,8 +72,8 @@ void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& s
                    Totals& totals);
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
-                   const Horde& horde, const Bodies& bodies, const Events& events,
-                   Output& output, Fork& fork);
+                   const Horde& horde, const Bodies& bodies, const Events& events, Output& output,
+                   Fork& fork);
 void publish_scene(Output& output, Fork& fork);
 
 }  // namespace redoubt::defense

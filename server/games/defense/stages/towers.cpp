@@ -6,7 +6,7 @@ namespace redoubt::defense {
 namespace {
 
 // A tower looks on the tick that it is reloaded, and then only this often until it finds something.
-constexpr Tick kIdleLookTicks = 4;
+constexpr Tick kTowerScanTicks = 4;
 constexpr float kMuzzleOverRoofM = 0.4F;
 
 // Takes back the shots that would make too many shells. Their cannons stay loaded, and try again.
@@ -35,7 +35,7 @@ void aim_towers(const Setup& setup, const Progress& progress, const Routes& rout
     for (const Site& tower : sites.bins.in(partition)) {
       const StructureKind& kind = setup.rules->structures[tower.kind];
       const bool looks = progress.tick >= tower.reloaded_at &&
-                         (progress.tick - tower.reloaded_at) % kIdleLookTicks == 0;
+                         (progress.tick - tower.reloaded_at) % kTowerScanTicks == 0;
       if (!kind.shoots() || !looks) continue;
       if (const std::optional<Target> target =
               choose_target({setup, routes, traffic, horde}, tower)) {

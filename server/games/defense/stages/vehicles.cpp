@@ -12,7 +12,7 @@ constexpr float kTurnRadiansPerS = 2.5F;
 // A jam of touching bodies is one group on one thread, so vehicles keep their distance.
 constexpr float kGapM = 4;
 constexpr float kRouteReachM = 4;
-constexpr Tick kIdleLookTicks = 8;
+constexpr Tick kVehicleScanTicks = 8;
 
 // Along the route, and back towards the navmesh if it has been pushed off. With no route, at the
 // base.
@@ -104,7 +104,7 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
       }
 
       const bool looks = progress.tick >= actor.reloaded_at &&
-                         (progress.tick - actor.reloaded_at) % kIdleLookTicks == 0;
+                         (progress.tick - actor.reloaded_at) % kVehicleScanTicks == 0;
       if (!looks || kind.damage <= 0 || progress.over()) continue;
       if (const Site* site = sites.nearest(level.grid, vehicle.position, kind.range_m)) {
         actor.reloaded_at = progress.tick + std::max<Tick>(1, to_ticks(kind.reload_s));
