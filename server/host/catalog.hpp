@@ -15,13 +15,13 @@
 
 namespace redoubt::host {
 
-// What a lobby shows of a map.
+// A map's description and preview, as the lobby shows them.
 struct MapCard {
   std::string description;
   std::string preview_png;
 };
 
-// A map as one game's matches play on it, and as it is stored with them.
+// A map loaded for one game, with the packed copy that is stored with its matches.
 struct LoadedMap {
   std::shared_ptr<const game::Level> level;
   std::shared_ptr<const store::PackedMap> packed;
@@ -47,12 +47,12 @@ class Catalog {
   [[nodiscard]] std::vector<std::string> map_names() const;
   [[nodiscard]] std::vector<std::string> rules_names(const game::GameType& game) const;
   [[nodiscard]] bool has_map(const std::string& name) const { return maps_.contains(name); }
-  // Null if there are none of that name.
+  // Returns null if the game has no rules of that name.
   [[nodiscard]] const game::Rules* rules(const game::GameType& game, const std::string& name) const;
 
   // These take only registered names.
   [[nodiscard]] const MapCard& card(const std::string& name) const { return maps_.at(name).card; }
-  // Loads the map for that game on the first call, and gives that outcome ever after.
+  // Loads the map for that game on the first call, and caches the result, even an error.
   [[nodiscard]] const Result<LoadedMap>& map(const game::GameType& game, const std::string& name,
                                              Fork& fork);
 

@@ -14,14 +14,14 @@ namespace redoubt::host {
 
 struct CrashScope::Slot {
   std::atomic<const char*> path = nullptr;  // null while the slot is free
-  std::mutex mutex;                         // for the rest, and for freeing it
+  std::mutex mutex;                         // guards the other fields, and freeing the slot
   std::optional<Clock::time_point> since;
   bool marked = false;
 };
 
 namespace {
 
-// More than there can be threads that tick or recover. A signal handler cannot take a lock, so
+// Exceeds the maximum number of tick and recovery threads. A signal handler cannot take a lock, so
 // the table is fixed.
 std::array<CrashScope::Slot, 300> slots;
 thread_local const char* own_path = nullptr;

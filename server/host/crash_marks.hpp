@@ -10,12 +10,12 @@
 
 namespace redoubt::host {
 
-// A kill gives no notice, and most are no match's fault. But one for lack of memory, or for a hang,
-// ends a tick that has run far too long. So such a tick is marked until it ends.
+// A kill cannot be caught, and is rarely a match's fault. But a kill for lack of memory or for a
+// hang interrupts a very long tick, so a tick that runs this long is marked until it ends.
 inline constexpr std::chrono::seconds kSuspiciousTick{1};
 
-// While it lasts, a crash of this thread makes the file. A crash of a thread that has no scope,
-// such as one of the pool's, makes the files of all that have.
+// While the scope is alive, a crash on this thread creates the mark file. A crash on a thread with
+// no scope, such as a pool worker, creates the mark files of all live scopes.
 class CrashScope {
  public:
   // The path outlives the scope. If it is empty, nothing is marked.
@@ -32,7 +32,7 @@ class CrashScope {
 
 // Marks the scopes that have lasted for kSuspiciousTick.
 void mark_long_scopes(Clock::time_point now);
-// Has fatal signals make marks from now on, and calls the function above until told to stop.
+// Installs the fatal signal handler, then calls mark_long_scopes() until stopped.
 void watch_crash_scopes(const std::stop_token& stop);
 
 }  // namespace redoubt::host

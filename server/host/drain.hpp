@@ -13,14 +13,14 @@ class Drain {
  public:
   using Now = std::function<Clock::time_point()>;
 
-  // `resumes` is whether matches are stored, for the next run to take up.
+  // `resumes` is whether matches are stored for the next run to resume.
   Drain(Lobby& lobby, std::chrono::seconds allowance, bool resumes, Now now);
 
   // Readiness fails, no new match is opened, and the players are told. Only the first call counts.
   void begin();
   [[nodiscard]] bool has_begun() const { return deadline_.has_value(); }
   [[nodiscard]] bool is_overdue() const { return deadline_ && now_() >= *deadline_; }
-  // It has begun, and either no match is being played or the allowance has run out.
+  // True once draining has begun and either no match is in play or the allowance has run out.
   [[nodiscard]] bool is_done() const;
 
  private:

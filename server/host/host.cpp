@@ -13,7 +13,7 @@
 namespace redoubt::host {
 namespace {
 
-// So that no small match waits for a vast one to be run again.
+// Keeps small matches from waiting while a large one is replayed.
 std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFolder>& folders) {
   std::multimap<std::uintmax_t, store::MatchFolder> by_size;
   for (const store::MatchFolder& folder : folders) {
@@ -117,7 +117,7 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
   if (journal) journal->begin(origin, map->packed, room->roster_state());
   spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map,
                config.rules, config.seed);
-  // Like a command, a match is on record before anyone is told of it.
+  // As with a command, the match is made durable before it is acknowledged.
   const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
   journal ? journal->when_durable(match::kHostPatience, tell) : tell(false);
   ticker_.add(std::move(match));

@@ -1,5 +1,5 @@
-// Runs a server's matches on threads of its own: those that tick, and one each to set matches up,
-// to recover them, and to run queries. So neither a tick nor a socket waits for any of that.
+// Runs a server's matches. It owns the tick threads and one thread each for setup, recovery and
+// queries, so that this work never blocks a tick or a socket.
 #pragma once
 
 #include <array>
@@ -21,11 +21,11 @@ namespace redoubt::host {
 
 struct HostOptions {
   LobbyOptions lobby;
-  int threads = 1;  // of the pool
+  int threads = 1;  // pool size
   engine::Schedule schedule = engine::kForkJoin;
   TickObserver tick_observer;
   std::filesystem::path data_dir;  // if it is empty, nothing is stored
-  // These two may be empty, and are called on any thread until the host has gone.
+  // These two are optional. They are called on any thread until the Host is destroyed.
   match::MakeObserver make_observer;
   std::function<void(const match::Outcome& outcome)> finished;
 };

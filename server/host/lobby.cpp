@@ -17,7 +17,7 @@ Denial draining_denial() {
   return {Denial::Reason::draining, "the server is about to restart, and opens no new match"};
 }
 
-// Whether its opener's next match may take its place.
+// Whether the match may be closed to make room for its opener's next one.
 bool is_abandoned(const match::Summary& match) {
   const match::MatchStatus& status = match.status;
   if (!match.empty_for || status.state == match::MatchState::ended) return false;
@@ -64,8 +64,8 @@ tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match
     if (!placement || (abandoned && !placement->is_own_seat)) continue;
     if (summary.is_reserved && !client.spectator && placement->participant == game::kNobody)
       continue;
-    // Their own seat counts most, then roster state, then being there from the start, then being
-    // new.
+    // Prefer the client's own seat, then a match with players, then one in its lobby, then the
+    // newest.
     const std::tuple appeal{placement->is_own_seat, summary.players > 0,
                             state == match::MatchState::lobby};
     if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
@@ -164,7 +164,7 @@ void Lobby::register_room(std::shared_ptr<match::Room> room) {
   rooms_.push_back(std::move(room));
 }
 
-// One that has not started goes first, and then the one that has been empty longest.
+// Closes an unstarted match if there is one, preferring the one that has been empty longest.
 bool Lobby::close_abandoned_match_of(const std::string& opener) {
   match::Room* best = nullptr;
   std::tuple best_rank{false, Clock::duration::min()};
@@ -241,7 +241,7 @@ std::optional<Denial> Lobby::find_room_for(const match::MatchConfig& config) {
   const std::scoped_lock lock(recovery_mutex_);
   if (rooms_.size() + adopted_.size() + expected_.size() < options_.max_matches)
     return std::nullopt;
-  // At the limit, the oldest match that has ended and been left gives way.
+  // At the limit, close the oldest match that is ended and empty.
   for (const std::shared_ptr<match::Room>& room : rooms_) {
     if (has_ended(*room) && room->close_if_empty()) return std::nullopt;
   }

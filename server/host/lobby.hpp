@@ -1,5 +1,4 @@
-// The list of matches: opening one, finding one, and quick play. Only the I/O thread calls it,
-// but for adopt().
+// The list of matches: opening, lookup and quick play. I/O thread only, except adopt().
 #pragma once
 
 #include <cstddef>
@@ -18,14 +17,14 @@
 
 namespace redoubt::host {
 
-// Of the steady loads of all matches together, which bounds their memory.
+// Limit on load-test enemies across all matches, which bounds their memory.
 inline constexpr std::uint64_t kMaxEnemiesInAll = std::uint64_t{2} * game::kMaxEnemies;
 
 struct LobbyOptions {
   std::string map;    // for a match whose request names none
-  std::string rules;  // of the default game; any other has its first bundled rules
+  std::string rules;  // for the default game; other games use their first bundled rules
   std::size_t max_matches = 256;
-  std::size_t max_matches_per_address = 8;  // that have not ended
+  std::size_t max_matches_per_address = 8;  // ended matches do not count
 };
 
 struct MatchRequest {
@@ -35,9 +34,9 @@ struct MatchRequest {
   std::optional<std::uint64_t> enemies;
   game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;
-  std::string opener;    // the network that it counts against; empty for none
-  std::string id;        // one that no match has had; if it is empty, the lobby makes one up
-  store::Identity host;  // the client that asks, which is the host once it joins
+  std::string opener;    // the network whose quota it counts against, or empty
+  std::string id;        // must never have been used; generated if empty
+  store::Identity host;  // the requesting client, which becomes host on joining
   std::string game{game::kDefaultGame};
 };
 
@@ -61,27 +60,27 @@ class Lobby {
  public:
   // Called once, on any thread.
   using Opened = std::function<void(const tl::expected<match::Summary, Denial>& match)>;
-  // Has the room's match set up elsewhere. Clients may enter at once, and wait in its inbox.
+  // Sets up the room's match on another thread. Clients may enter at once, and wait in the inbox.
   using SetupRequest = std::function<void(std::shared_ptr<match::Room> room, Opened opened)>;
 
   Lobby(const Catalog& catalog, LobbyOptions options, SetupRequest setup_request);
 
-  // Null if the request was denied, which `opened` has then been told.
+  // Returns null if the request is denied, after passing the denial to `opened`.
   std::shared_ptr<match::Room> open(const MatchRequest& request, Opened opened);
   // Null if there is none.
   [[nodiscard]] std::shared_ptr<match::Room> find(const std::string& id);
-  // The best public match of the game that has a place for them and has not ended or been
-  // abandoned, or else a new one.
+  // Returns the game's best public match that has room for the client and is neither ended nor
+  // abandoned, or else opens a new one.
   [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(
       const match::Client& client, const std::string& opener, const std::string& game);
-  // Opens a match like this one, with a new seed and its players invited, and names it in the room.
-  // It does nothing if the match is not over, or its rematch is open already.
+  // Opens a match with the same settings and a new seed, invites the players, and records its id in
+  // `room`. Does nothing if the match is not over or already has a rematch.
   [[nodiscard]] std::optional<Denial> rematch(match::Room& room, const std::string& opener);
   // Oldest first, private ones included.
   [[nodiscard]] std::vector<match::Summary> summaries();
   [[nodiscard]] const std::vector<std::shared_ptr<match::Room>>& rooms();
 
-  // Keeps a place for a match that is being recovered.
+  // Reserves a slot for a match that is being recovered.
   void expect(const std::string& id);
   // Any thread may call it. The room is null if the match was lost.
   void adopt(const std::string& id, std::shared_ptr<match::Room> room);
@@ -90,7 +89,7 @@ class Lobby {
   // Likewise, ask this before rooms().
   [[nodiscard]] std::size_t expected_count() const;
 
-  // In every match, and in those that open while it stands.
+  // Announces in every match, including those opened before the announcement expires.
   void announce(const match::Announcement& announcement);
   // Refuses new matches and quick play from now on.
   void drain() { draining_ = true; }

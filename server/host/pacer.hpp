@@ -1,4 +1,4 @@
-// Says when ticks are due. It is told the time, and never reads a clock.
+// Schedules ticks at a fixed rate. The caller supplies the time.
 #pragma once
 
 #include <chrono>
@@ -23,11 +23,11 @@ struct DueTick {
 class Pacer {
  public:
   explicit Pacer(Clock::time_point start) : start_(start) {}
-  // In step with one that started then, but owing no tick from before now.
+  // Keeps the phase of `start`, but skips the ticks due before `now`.
   Pacer(Clock::time_point start, Clock::time_point now);
 
   [[nodiscard]] Clock::time_point next_due() const;
-  // The next tick, if it is due. After a stall the newest five are handed out, and no older one.
+  // Returns the next tick if it is due. After a stall, only the newest five are run.
   [[nodiscard]] std::optional<DueTick> take(Clock::time_point now);
 
  private:

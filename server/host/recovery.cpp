@@ -29,13 +29,13 @@ store::RosterState latest_roster_state(const store::SavedMatch& saved) {
   return roster_state;
 }
 
-// Spectators are not stored. Counting from here, none gets an id that an admin noted before the
-// restart.
+// Spectators are not stored, so ids restart from a random base to avoid reusing one that the
+// operator saw before the restart.
 match::ClientId random_client_id() {
   return match::ClientId{1000} * (1 + (std::random_device()() % 999'999));
 }
 
-// Keeps copies of the files that were at fault, and takes away those that are of no more use.
+// Keeps copies of the damaged files, and removes those that are no longer needed.
 void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch& saved,
                       bool exact) {
   store::FileSystem& files = folder.files();
@@ -48,7 +48,7 @@ void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch&
   spdlog::warn("match {}: {}", folder.match_id(),
                place ? "copies of those files are in " + place->string() : place.error().message());
   for (const fs::path& path : saved.unusable) {
-    // On a full disk a new name may be all that there is room for.
+    // On a full disk the copy may fail, leaving a rename as the only option.
     std::ignore = place ? files.remove(path) : files.rename(path, fs::path(path) += ".unusable");
   }
 }
@@ -61,7 +61,7 @@ store::JournalAppender::Start where_to_resume(store::SavedMatch& saved) {
 
 }  // namespace
 
-// A match at its checkpoint, and what follows that.
+// A match restored to its checkpoint, with the journal entries that follow.
 struct Recovery::Stored {
   store::Origin origin;
   LoadedMap map;
@@ -125,7 +125,7 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   }
   remove_bad_files(folder, saved, exact);
 
-  // A journal that starts at this very tick was begun with a checkpoint, which is taken again.
+  // A journal that starts at this tick began with a checkpoint, so take that checkpoint again.
   const Tick tick = match->game().status().tick;
   const bool needs_checkpoint = !exact || tick == saved.last.start;
   journal->poll(now_());

@@ -1,4 +1,4 @@
-// Brings one match back from its folder, with every command that can be read there.
+// Recovers one match from its folder, with every command that is still readable.
 #pragma once
 
 #include <cstdint>
@@ -14,10 +14,10 @@ namespace redoubt::host {
 
 struct Recovered {
   enum class How : std::uint8_t {
-    exactly,      // to the journal's last entry, with every recorded hash met
-    reapplied,    // the journal is whole, but its commands were applied to a game that differs
+    exactly,      // replayed to the last entry, and every hash matched
+    reapplied,    // the journal is intact, but the game state diverged
     with_losses,  // some of the journal is damaged or missing, and the rest was applied
-    set_aside,    // all of it was, and there is no match
+    set_aside,    // nothing was usable, so there is no match
     interrupted,  // the server is stopping, and nothing has changed
   };
 
@@ -26,7 +26,7 @@ struct Recovered {
   std::unique_ptr<match::Match> match;  // waiting for its players
 };
 
-// What a match needs besides its journal, which is given. `recovered_from` is for its observer.
+// Builds a match's services around the given journal. `recovered_from` is for the observer.
 using MakeServices = std::function<match::Services(
     const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
     std::shared_ptr<store::Journal> journal, std::optional<Tick> recovered_from)>;

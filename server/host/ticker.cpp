@@ -10,7 +10,7 @@
 namespace redoubt::host {
 namespace {
 
-// On one thread, it would keep the turns behind it waiting for most of their period.
+// Whether running the match serially would delay other matches for most of a tick period.
 bool is_heavy(const match::Match& match) {
   return !match.game().status().is_small && match.work().value_or(kTickPeriod) > kTickPeriod / 2;
 }
@@ -63,7 +63,7 @@ bool Ticker::take_turn() {
   Turn& turn = node.mapped();
   const bool on_the_pool = !pool_taken_ && !turn.match->game().status().is_small;
   pool_taken_ = pool_taken_ || on_the_pool;
-  // While this thread is busy, another must see to the next turn.
+  // Wake another thread to run the next update while this one is busy.
   const auto next = first_ready();
   if (next != turns_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
   lock.unlock();
@@ -94,7 +94,7 @@ std::optional<Clock::time_point> Ticker::next_due() {
 void Ticker::suspend_all() {
   const std::scoped_lock lock(mutex_);
   for (; !turns_.empty(); turns_.erase(turns_.begin())) {
-    // One that fails keeps its journal, and is recovered from that.
+    // A match that fails to suspend keeps its journal, and is recovered from that.
     std::ignore = guarded([&] { turns_.begin()->second.match->suspend(); });
   }
 }

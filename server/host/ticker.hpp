@@ -1,4 +1,4 @@
-// Ticks every match: spread over the tick's period, and earliest deadline first.
+// Updates every match, staggered across the tick period and earliest deadline first.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@
 
 namespace redoubt::host {
 
-// How one match's turn went, its tick and all round it.
+// Timing of one match update, including its tick.
 struct TurnReport {
   bool late = false;           // it ended after the next was due
   Clock::duration lateness{};  // from when it was due until it began
@@ -27,15 +27,15 @@ struct TurnReport {
   std::uint64_t tiles_rebuilt = 0;
 };
 
-// Called on the threads that tick, several at a time.
+// Called concurrently from the tick threads.
 struct TickObserver {
   std::function<void(const engine::TickTiming& timing, const TurnReport& turn)> ticked;
   std::function<void(std::uint64_t ticks)> skipped;
 };
 
-// A tick cannot be interrupted, so a heavy match must never hold the only thread that a light one
-// could run on. One match at a time forks its tick over the pool. The others each run whole, on the
-// thread that took their turn; but one that is too heavy for that waits for the pool.
+// A tick cannot be preempted, so a heavy match must never occupy the only thread that a light one
+// could use. One match at a time forks its tick over the pool. The others run serially on the
+// thread that picked them up, unless they are too heavy, in which case they wait for the pool.
 class Ticker {
  public:
   using Now = std::function<Clock::time_point()>;
@@ -44,19 +44,19 @@ class Ticker {
   Ticker(engine::Pool& pool, engine::Schedule schedule, TickObserver observer, Now now);
 
   void add(std::unique_ptr<match::Match> match);
-  // Takes turns as they fall due, until told to stop. Give it a thread more than the pool has.
+  // Runs updates as they fall due, until stopped. Call it from one more thread than the pool has.
   void work(const std::stop_token& stop);
-  // Takes the most urgent turn that is due. False if there is none.
+  // Runs the most urgent due update. Returns false if none is due.
   bool take_turn();
-  // Of the turns that could be taken.
+  // The earliest due time among the updates that can run.
   [[nodiscard]] std::optional<Clock::time_point> next_due();
-  // Suspends every match. No turn may be under way.
+  // Suspends every match. No update may be in progress.
   void suspend_all();
-  // Those whose turn threw. Each was stopped, alone.
+  // The number of matches stopped because their update threw. Other matches are unaffected.
   [[nodiscard]] std::uint64_t failed_matches() const { return failed_matches_; }
 
  private:
-  // Matches that share a phase share a wake-up, so even hundreds cost few of those.
+  // Matches in the same phase share a wake-up, so even hundreds of matches need few wake-ups.
   static constexpr std::size_t kPhases = 8;
 
   struct Turn {
@@ -64,7 +64,7 @@ class Ticker {
     Pacer pacer;
     std::size_t phase = 0;
   };
-  // By when each is due. All have the same period, so that is the order of their deadlines too.
+  // Keyed by due time. All matches have the same period, so this is also deadline order.
   using TurnQueue = std::multimap<Clock::time_point, Turn>;
 
   [[nodiscard]] TurnQueue::iterator first_ready();
@@ -79,7 +79,7 @@ class Ticker {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  TurnQueue turns_;  // but for the turns that are under way
+  TurnQueue turns_;  // excludes updates in progress
   std::array<std::size_t, kPhases> matches_by_phase_{};
   bool pool_taken_ = false;
   std::optional<Clock::time_point> alarm_;  // when some sleeping thread will wake by itself

@@ -9,7 +9,7 @@ std::string trimmed(const flatbuffers::String* text) {
   return std::string(trim(flatbuffers::GetStringView(text)));
 }
 
-// A ping with no place is on no map.
+// A ping without a position gets one that is off every map.
 Vec3 place_of(const wire::Ping& ping) {
   const wire::Vec3* at = ping.at();
   return at != nullptr ? Vec3{at->x(), at->y(), at->z()} : Vec3{-1, 0, -1};

@@ -1,4 +1,4 @@
-// What a client's Command can ask: a move in the game, or chat, a vote and the like.
+// The actions a client's Command can carry: a game move, chat, a vote and so on.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ namespace redoubt::match {
 inline constexpr std::uint8_t kColours = 8;
 inline constexpr std::uint8_t kAnyColour = 255;
 
-// Only these reach the game, and so its hash.
+// Only moves reach the game, so only they affect its state hash.
 using Move = std::variant<game::Start, game::Action>;
 
 struct Ready {
@@ -23,7 +23,7 @@ struct Ready {
 
 struct Profile {
   std::string name;                  // empty to keep it
-  std::uint8_t colour = kAnyColour;  // kept, if this is taken or not in the palette
+  std::uint8_t colour = kAnyColour;  // ignored if taken or not in the palette
 };
 
 struct Chat {
@@ -36,9 +36,9 @@ struct Ping {
 
 struct Vote {
   wire::Motion motion = wire::Motion::Pause;
-  PlayerId player = 0;  // who would be kicked
+  PlayerId player = 0;  // the seat to kick
   bool yes = true;
-  game::ParticipantId participant = game::kNobody;  // who must be in that seat
+  game::ParticipantId participant = game::kNobody;  // the participant expected in that seat
 };
 
 struct Rematch {};
@@ -49,7 +49,7 @@ struct Lock {
 
 using Action = std::variant<Move, Ready, Profile, Chat, Ping, Vote, Rematch, Lock>;
 
-// What an Answer says. A refusal's reason is a constant.
+// The contents of an Answer. `reason` must be a string constant.
 struct Reply {
   wire::Refusal refusal = wire::Refusal::Accepted;
   std::string_view reason;
@@ -58,7 +58,8 @@ struct Reply {
 
 inline constexpr Reply kNotAPlayer{wire::Refusal::NotAPlayer, "Only players can give commands."};
 
-// The command's action must be there, with its enums in range. Nothing if it is of another game.
+// The command's action must be present, with its enums in range. Returns nullopt if the action
+// belongs to another game.
 [[nodiscard]] std::optional<Action> action_of(const wire::Command& command,
                                               const game::GameType& game);
 

@@ -17,16 +17,16 @@ tl::unexpected<Rejection> reject(Farewell farewell, std::string message) {
   return tl::unexpected<Rejection>({farewell, std::move(message)});
 }
 
-// Digests are compared, so the time taken says nothing of any token.
+// Compares digests, so timing reveals nothing about any token.
 const Participant* holder_of_token(const Roster& roster, const store::Identity& client) {
   const auto found =
       std::ranges::find(roster.participants, client.token_digest, &Participant::token_digest);
   return found == roster.participants.end() ? nullptr : &*found;
 }
 
-// One who is away, and has the client's account or, among guests, its key. A connected player is
-// never matched, so a second tab is a second player. Nor is a client with no key, which may be one
-// of many that a program runs under one account.
+// Finds a disconnected participant with the client's account or, among guests, its key. A connected
+// player is never matched, so a second tab is a second player. Nor is a client with no key, which
+// may be one of many that a program runs under one account.
 const Participant* same_person(const Roster& roster, const store::Identity& client) {
   if (client.key_digest.empty()) return nullptr;
   const Participant* best = nullptr;
@@ -46,7 +46,7 @@ const store::MatchBan* ban_on_person(const Roster& roster, store::Identity clien
 
 std::optional<Rejection> check_bans(const Roster& roster, const store::Identity& client) {
   const std::vector<store::MatchBan>& bans = roster.admission.bans;
-  // The reason is for the one who was kicked, and not for their neighbours.
+  // Only the kicked person sees the reason, not others at the same address.
   if (const store::MatchBan* ban = ban_on_person(roster, client)) {
     return Rejection{ban->farewell, ban->message};
   }
@@ -68,7 +68,7 @@ bool takes_too_many_seats(const AdmissionRules& rules, const std::string& networ
   return std::cmp_greater_equal(seats, kMaxSeatsPerAddress);
 }
 
-// For one who has no seat. `known` may be null.
+// Finds a seat for a client that has none. `known` may be null.
 tl::expected<Placement, Rejection> find_seat(const AdmissionRules& rules,
                                              const store::Identity& client,
                                              const Participant* known) {

@@ -1,4 +1,4 @@
-// Decides whether a client may come into a match, as whom, and in which seat. It changes nothing.
+// Decides whether a client may join a match, as which participant, and in which seat. Read-only.
 #pragma once
 
 #include <bitset>
@@ -12,7 +12,7 @@
 
 namespace redoubt::match {
 
-// In a public match, of any address but the host's. So there is room for the host's friends.
+// Applies in public matches to every address but the host's, leaving seats for the host's friends.
 inline constexpr std::size_t kMaxSeatsPerAddress = game::kMaxPlayers / 2;
 
 struct Rejection {
@@ -20,24 +20,24 @@ struct Rejection {
   std::string message;
 };
 
-// Both are none for a spectator.
+// A spectator has kNoPlayer and kNobody.
 struct Placement {
-  PlayerId seat = kNoPlayer;            // if someone else has it, they lose it
-  ParticipantId participant = kNobody;  // if they have been here before
+  PlayerId seat = kNoPlayer;            // its current holder, if any, loses it
+  ParticipantId participant = kNobody;  // set for a returning participant
   bool is_own_seat = false;
 };
 
 struct AdmissionRules {
   const Roster& roster;
   bool is_over = false;
-  // The one address that may have any number of seats. If there is none, every address may.
+  // The one address exempt from kMaxSeatsPerAddress. If unset, every address is exempt.
   std::optional<std::string> home_network;
   std::bitset<game::kMaxPlayers> expired;  // seats that may go to someone else
 
   [[nodiscard]] tl::expected<Placement, Rejection> place(const store::Identity& client,
                                                          bool spectator) const;
   [[nodiscard]] bool is_opener(const store::Identity& newcomer) const;
-  // An empty one, or else the one that has been expired longest.
+  // Returns an empty seat, or else the one that expired first.
   [[nodiscard]] std::optional<PlayerId> free_seat() const;
 };
 

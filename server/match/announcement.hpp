@@ -1,4 +1,4 @@
-// A line from whoever runs the server. It stands for a time, and those who join meanwhile get it.
+// A message from the operator. Until it expires, clients that join also receive it.
 #pragma once
 
 #include <chrono>
@@ -15,7 +15,7 @@ inline constexpr std::chrono::minutes kAnnouncementLifetime{15};
 struct Announcement {
   enum class Kind : std::uint8_t { message, drain };
 
-  std::string text;  // for a drain, what follows the time that is left
+  std::string text;  // for a drain, shown after the time remaining
   Clock::time_point until;
   Kind kind = Kind::message;
 };

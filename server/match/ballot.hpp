@@ -1,4 +1,4 @@
-// One vote among the connected players. It is told the time, and never reads a clock.
+// A vote among the connected players. The caller supplies the time.
 #pragma once
 
 #include <chrono>
@@ -20,7 +20,7 @@ struct Ballot {
   enum class Outcome : std::uint8_t { open, passed, failed };
 
   wire::Motion motion = wire::Motion::Pause;
-  // These three are of a kick.
+  // These three are set only for a kick.
   ParticipantId target = kNobody;
   PlayerId target_seat = kNoPlayer;
   std::string target_name;
@@ -30,17 +30,17 @@ struct Ballot {
   std::map<PlayerId, bool> votes;  // of connected players only
 
   [[nodiscard]] bool is_about(const Vote& vote) const;
-  // More than half of the players must say yes. To a kick, so must someone at more than half of
-  // the addresses that have seats, so that many clients at one address decide nothing alone.
+  // More than half of the players must vote yes. A kick also needs a yes from more than half of the
+  // seated addresses, so that many clients at one address cannot decide it alone.
   [[nodiscard]] std::size_t needed(const Roster& roster) const;
-  // It fails as soon as it can no longer pass. A kick outlasts its target's leaving, so that
-  // leaving is no way round it, but not the seat's passing to someone else.
+  // A vote fails as soon as it can no longer pass. A kick vote continues if its target leaves, so
+  // leaving does not evade it, but ends if the seat goes to someone else.
   [[nodiscard]] Outcome outcome(const Roster& roster, Clock::time_point now) const;
   // "to pause", "to kick Ada"
   [[nodiscard]] std::string purpose() const;
 };
 
-// Why no player may kick this one, if that is so.
+// Returns a refusal if players may not kick the target.
 [[nodiscard]] std::optional<Reply> check_kick(const Roster& roster, ParticipantId target);
 
 }  // namespace redoubt::match

@@ -45,7 +45,7 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Profile& profile) {
     return {Refusal::VoteUnderWay, "Wait until the vote is over."};
   }
   const Reply reply = room_.set_profile(client.id, profile);
-  // The next inbox says so too, but the answer and this tick's journal and result come before it.
+  // Update our copy now: the answer, journal entry and result are produced before the next inbox.
   const Roster latest = room_.roster();
   if (const Participant* changed = latest.find(client.participant)) {
     Participant& own = *roster_.find(client.participant);
@@ -87,7 +87,7 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Vote& vote) {
   return {};
 }
 
-// The match itself is opened as the command comes in, since only the I/O thread may use the lobby.
+// The new match is opened when the command arrives, since only the I/O thread may use the lobby.
 Reply ChatAndVotes::handle(const ClientRef& client, const Rematch& /*rematch*/) {
   if (!has_seat(client)) return kNotAPlayer;
   if (!status_.is_over()) return {Refusal::NotNow, "The match is not over yet."};
@@ -108,7 +108,7 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Lock& lock) {
   return {};
 }
 
-// A program's clients join in no fixed order, so any that shares the host's address may start.
+// Scripted clients join in no fixed order, so any client at the host's address may start.
 std::optional<Reply> ChatAndVotes::check(const ClientRef& client, const Move& move) const {
   if (!has_seat(client)) return kNotAPlayer;
   if (!std::holds_alternative<game::Start>(move) || status_.has_started()) return {};
@@ -227,7 +227,7 @@ tl::expected<const Participant*, Reply> ChatAndVotes::target_of(const ClientRef&
   return target;
 }
 
-// Nothing undoes a kick, so a stranger who only stands in for the opener has a vote like any other.
+// A kick cannot be undone, so a stranger who is only acting host must call a vote like anyone else.
 bool ChatAndVotes::kicks_alone(const ClientRef& client) const {
   const Participant* host = roster_.host();
   return host != nullptr && host->id == client.participant &&
@@ -247,7 +247,7 @@ Reply ChatAndVotes::kick_as_host(const ClientRef& client, const Vote& vote) {
   return reply;
 }
 
-// The next inbox says so too, but this tick's journal comes before it.
+// Updates our copy of the roster too, since the journal entry is written before the next inbox.
 Reply ChatAndVotes::expel(ParticipantId target, const Kick& kick) {
   const Reply reply = room_.expel(target, kick);
   if (reply.refusal != Refusal::Accepted) return reply;

@@ -15,16 +15,16 @@
 
 namespace redoubt::match {
 
-// Then play resumes by itself, or a player who walked away could hold a match for ever.
+// Play then resumes automatically, so that an absent player cannot pause a match for ever.
 inline constexpr std::chrono::minutes kLongestPause{5};
-// For all of a match's spectators together, since each line goes to each of them.
+// Shared by all of a match's spectators, since each line is sent to every one of them.
 inline constexpr std::size_t kSpectatorLinesPerSecond = 5;
 
 struct ClientRef {
   ClientId id = 0;
   PlayerId seat = kNoPlayer;
   ParticipantId participant = kNobody;
-  std::string name;  // of a spectator
+  std::string name;  // spectators only
 };
 
 class ChatAndVotes {
@@ -35,7 +35,7 @@ class ChatAndVotes {
 
   void begin_tick(const std::optional<Roster>& new_roster, const game::Status& status,
                   Clock::time_point now);
-  // While a recovered match waits for its players, none of them is kicked.
+  // Blocks kicks while a recovered match waits for its players.
   void keep_seats(bool kept) { seats_are_kept_ = kept; }
   [[nodiscard]] Reply handle(const ClientRef& client, const Ready& ready);
   [[nodiscard]] Reply handle(const ClientRef& client, const Profile& profile);
@@ -44,20 +44,20 @@ class ChatAndVotes {
   [[nodiscard]] Reply handle(const ClientRef& client, const Vote& vote);
   [[nodiscard]] Reply handle(const ClientRef& client, const Rematch& rematch);
   [[nodiscard]] Reply handle(const ClientRef& client, const Lock& lock);
-  // A refusal, if the move is not to reach the game.
+  // Returns a refusal if the move must not reach the game.
   [[nodiscard]] std::optional<Reply> check(const ClientRef& client, const Move& move) const;
   void on_leave(const ClientRef& client);
   void broadcast(const Announcement& announcement);
   // Closes the vote, if it has been decided.
   void end_tick();
-  // Passes on what the game says of a move by this client.
+  // Broadcasts the game's notice about this client's move.
   void announce(const ClientRef& client, const game::Notice& notice);
-  // Once the match is over. Every Roster has it from then on.
+  // Call when the match ends. Every later Roster includes the result.
   void set_result(std::vector<Outcome::Player> result);
-  // For everyone: a Roster if anything in it has changed, and then the notices.
+  // Returns the messages to broadcast: a Roster if it changed, then the notices.
   [[nodiscard]] std::vector<stream::SharedMessage> take_messages(bool awaits_players);
 
-  // For a match that was recovered in a pause.
+  // For a match that was paused when it was saved.
   void start_paused() { pause_is_due_ = true; }
 
   [[nodiscard]] const Roster& roster() const { return roster_; }
@@ -65,7 +65,7 @@ class ChatAndVotes {
   [[nodiscard]] bool roster_has_changed() const { return roster_changed_; }
   [[nodiscard]] bool has_seat(const ClientRef& client) const;
   [[nodiscard]] bool paused() const { return paused_since_.has_value(); }
-  // A connected player, if the match is yet to start and all of them are ready.
+  // Returns a connected player if the match has not started and all players are ready.
   [[nodiscard]] std::optional<PlayerId> starter() const;
 
  private:
@@ -92,7 +92,7 @@ class ChatAndVotes {
   std::size_t spectator_lines_ = 0;  // in that second
   bool pause_is_due_ = false;
   bool roster_changed_ = false;
-  bool awaits_players_ = false;  // as the last roster said
+  bool awaits_players_ = false;  // as sent in the last Roster
   bool seats_are_kept_ = false;
   std::vector<stream::SharedMessage> notices_;
 };

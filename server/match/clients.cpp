@@ -89,7 +89,8 @@ void Clients::start_shared_query() {
   }
 }
 
-// What a congested client can do without for now. Inspectors take turns, to spread the work.
+// Sends the optional messages, which congested clients skip. Inspecting clients are staggered to
+// spread the work.
 void Clients::send_extras() {
   for (auto& [id, client] : clients_) {
     if (client.shared_answer != shared_answer_ && !client.link->congested()) {

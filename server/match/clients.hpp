@@ -1,4 +1,4 @@
-// The clients as a match's tick knows them, and all that they are sent besides answers.
+// A match's clients as its update sees them, and everything they are sent except answers.
 #pragma once
 
 #include <cstdint>
@@ -14,23 +14,23 @@
 namespace redoubt::match {
 
 struct ClientState : ClientRef {
-  std::shared_ptr<Link> link;  // null once it has left
+  std::shared_ptr<Link> link;  // null once the client has left
   stream::ViewerId viewer = 0;
   stream::View view;
   bool inspects = false;
-  stream::SharedMessage shared_answer;  // the last that it was sent
+  stream::SharedMessage shared_answer;  // the last one sent to this client
 };
 
 class Clients {
  public:
-  // The game must outlive every call, but not this.
+  // The game must be alive during every call, but may be destroyed before this object.
   Clients(game::Game& game, PostJob post_job);
 
   // Call these in this order in each update.
 
   void welcome(const Inbox::Arrival& arrival, const std::string& match_id,
                std::uint32_t last_sequence);
-  // Those that have left stay known until the end of the update, since their last moves count.
+  // Departed clients are kept until the end of the update, since their last moves still count.
   void apply(const Inbox& inbox);
   void send_to_all(const stream::SharedMessage& message) const;
   void send_standing_announcements(const Inbox& inbox, Clock::time_point now) const;
@@ -50,7 +50,7 @@ class Clients {
   std::shared_ptr<QueryQueue> queries_;
   Diagnostics diagnostics_;
 
-  std::uint64_t updates_ = 0;  // unlike ticks, these go on through a pause
+  std::uint64_t updates_ = 0;  // unlike ticks, keeps counting during a pause
   std::uint64_t next_shared_query_ = 0;
   stream::SharedMessage shared_answer_;
 };

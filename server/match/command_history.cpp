@@ -24,7 +24,7 @@ void CommandHistory::follow(store::RosterState& roster_state) {
   for (std::size_t seat = 0; seat < holders.size(); ++seat) {
     if (holders.at(seat) == game::kNobody) continue;
     SeatHistory& history = seats_.at(seat);
-    // A damaged journal can have receipts of a seat before its first word of the holder.
+    // In a damaged journal, a seat's receipts can precede the first record of its holder.
     if (history.is_vacant) history = {};
     history.holder = holders.at(seat);
     const auto before = last_sequences_.find(history.holder);

@@ -1,4 +1,4 @@
-// Remembers how each seat's commands were answered, so that one sent again is applied only once.
+// Remembers the answers to each seat's commands, so that a resent command is applied only once.
 #pragma once
 
 #include <array>
@@ -12,34 +12,35 @@
 
 namespace redoubt::match {
 
-// For each seat: more than a client may have sent and not had answered.
+// Per seat. Exceeds the number of unanswered commands a client may have.
 inline constexpr std::size_t kReceiptsKept = 512;
 
 class CommandHistory {
  public:
-  // A seat that has changed hands goes on from its new holder's own numbers. It adds those of
-  // whoever has lost a seat to the roster state.
+  // Tracks seat changes: a seat continues from its new holder's sequence numbers. Stores the last
+  // sequence of each participant who lost a seat in `roster_state`.
   void follow(store::RosterState& roster_state);
-  // False if the seat has had this number, or a higher one.
+  // Returns false if the seat has already used this sequence number or a higher one.
   [[nodiscard]] bool admit(PlayerId seat, std::uint32_t sequence);
-  // In the order of admission.
+  // Call in the order the commands were admitted.
   void record(const store::Receipt& receipt);
 
   [[nodiscard]] std::optional<store::Receipt> find(PlayerId seat, std::uint32_t sequence) const;
   [[nodiscard]] std::uint32_t last_sequence(PlayerId seat) const { return seats_.at(seat).last; }
-  // Of the seats that someone holds.
+  // Returns the receipts of occupied seats.
   [[nodiscard]] std::vector<store::Receipt> receipts() const;
 
  private:
   struct SeatHistory {
-    store::ParticipantId holder = store::kNobody;  // the latest
+    store::ParticipantId holder = store::kNobody;  // the most recent holder
     bool is_vacant = false;
     std::uint32_t last = 0;
     std::deque<store::Receipt> receipts;
   };
 
   std::array<SeatHistory, game::kMaxPlayers> seats_;
-  std::map<store::ParticipantId, std::uint32_t> last_sequences_;  // as the roster state has them
+  // mirrors RosterState::last_sequences
+  std::map<store::ParticipantId, std::uint32_t> last_sequences_;
 };
 
 }  // namespace redoubt::match

@@ -7,7 +7,7 @@
 namespace redoubt::match {
 namespace {
 
-// Whether each command that a player gave has the receipt that its number names.
+// Whether every player command's sequence number refers to a matching receipt.
 bool has_its_receipts(const store::Entry& entry) {
   return std::ranges::all_of(entry.step->commands, [&](const game::Command& command) {
     return command.sequence == 0 || (command.sequence <= entry.receipts.size() &&
@@ -23,8 +23,8 @@ void drop_refused_commands(store::Entry& entry) {
   });
 }
 
-// The entry in which a player joined may be the one that was lost. They then join in the step
-// before the first command that needs them.
+// If the entry with a player's join was lost, inserts a join in the step before the first command
+// that needs it.
 void restore_lost_joins(std::vector<store::Entry>& entries, const game::Game& game) {
   std::set<PlayerId> seated;
   for (const game::Player& player : game.players()) {
@@ -83,7 +83,7 @@ void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule
     const game::CommandResult result = game_.result_of(command.sequence);
     ++(result.refusal == wire::Refusal::Accepted ? accepted_ : refused_);
     if (!paired) {
-      ids_.emplace(result.entity, result.entity);  // the likeliest id that it had
+      ids_.emplace(result.entity, result.entity);  // its most likely original id
       continue;
     }
     store::Receipt& receipt = entry.receipts[command.sequence - 1];
@@ -100,7 +100,7 @@ void CommandReapplier::adopt(const std::vector<game::PlacedEntity>& renumbered) 
   for (const auto& [id, cell, y] : renumbered) ids_[id] = by_place[{cell.x, cell.z, y}];
 }
 
-// An entity that was not made this time has no id, so the command cannot hit another.
+// An entity that was not created this time maps to no id, so the command cannot hit another.
 void CommandReapplier::translate(game::Command& command) const {
   auto* action = std::get_if<game::Action>(&command.action);
   if (action == nullptr || action->entity == kNoEntity) return;

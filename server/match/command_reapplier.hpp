@@ -1,4 +1,4 @@
-// Applies a journal's commands to a game that may not be in the state that they were given in.
+// Applies a journal's commands to a game whose state may differ from when they were issued.
 #pragma once
 
 #include <map>
@@ -8,21 +8,21 @@
 
 namespace redoubt::match {
 
-// In such a game the same command may create an entity with another id. This follows each entity
-// from the command that made it to those that name it.
+// In such a game the same command may create an entity with another id. This class maps the ids of
+// created entities for later commands that refer to them.
 class CommandReapplier {
  public:
-  // The game is at the checkpoint that the entries follow, and outlives this. It takes the commands
-  // that were refused out of the entries, since their players were told so.
+  // The game must be at the checkpoint preceding the entries, and must outlive this object. Removes
+  // refused commands from the entries, since their players were told of the refusal.
   CommandReapplier(game::Game& game, std::vector<store::Entry>& entries);
 
-  // Runs the entry's step, whose tick must be the game's next. It leaves the step and its receipts
-  // as they are in this game.
+  // Runs the entry's step, whose tick must be the game's next. Rewrites the step and its receipts
+  // to match this game.
   void run(store::Entry& entry, const engine::Schedule& schedule);
-  // From here on the journal knows entities by the ids that an earlier recovery gave them.
+  // Later journal entries use the entity ids that an earlier recovery assigned.
   void adopt(const std::vector<game::PlacedEntity>& renumbered);
 
-  // Of the commands that were accepted the first time.
+  // These count only commands that were originally accepted.
   [[nodiscard]] std::size_t accepted() const { return accepted_; }
   [[nodiscard]] std::size_t refused() const { return refused_; }
 
@@ -30,7 +30,7 @@ class CommandReapplier {
   void translate(game::Command& command) const;
 
   game::Game& game_;
-  std::map<EntityId, EntityId> ids_;  // from the journal's to this game's
+  std::map<EntityId, EntityId> ids_;  // journal id to id in this game
   std::size_t accepted_ = 0;
   std::size_t refused_ = 0;
 };

@@ -1,4 +1,4 @@
-// What a client that inspects a match is shown: where its ticks' time goes, and the game's lines.
+// The data sent to an inspecting client: stage timings and the game's debug lines.
 #pragma once
 
 #include <span>
@@ -21,7 +21,7 @@ class Diagnostics {
     float ms = 0;
   };
 
-  // Means that decay over about half a second, since some stages work only in every other tick.
+  // Moving averages over about half a second, since some stages run only every other tick.
   float tick_ms_ = 0;
   std::vector<StageTime> stages_;
 };

@@ -14,8 +14,8 @@
 namespace redoubt::match {
 namespace {
 
-// The game gets our sequence numbers, so that commands run as they came: this one for the engine's
-// own, and then the place of each command's receipt in the journal's entry, from 1.
+// Commands are renumbered so that the game runs them in arrival order. Engine commands get this
+// number; a player's gets the 1-based index of its receipt in the journal entry.
 constexpr std::uint32_t kByTheEngine = 0;
 
 constexpr Reply kPaused{wire::Refusal::NotNow, "The match is paused."};
@@ -46,7 +46,7 @@ void Match::open() {
 void Match::resume(const std::optional<store::Entry>& checkpoint) {
   if (checkpoint) persistence_.recall(*checkpoint);
   open();
-  // With the bans, since a pause can be journalled before the room has sent a roster.
+  // Load the whole roster with its bans: a pause can be journalled before the room sends one.
   chat_and_votes_.begin_tick(room_->roster(), game_->status(), now_);
   send_updates();
 }
@@ -58,7 +58,7 @@ bool Match::run_again(store::Entry& entry, CommandReapplier* reapplier,
   } else if (!store::run_again(*game_, entry.step.value(), schedule)) {
     return false;
   }
-  // The recording may end before anyone comes back to the match.
+  // Send the result now, since the recording may end before anyone returns to the match.
   if (game_->status().is_over() && !has_result_) {
     sync_with_game(/*had_commands=*/false);
     send_updates();
@@ -119,7 +119,7 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   if (inbox.roster) note_roster();
   for (const Inbox::Arrival& arrival : inbox.arrivals) admit(arrival, inbox);
   clients_.apply(inbox);
-  // A leaver's vote goes before a successor's is cast in the same seat.
+  // Drop a departing player's vote before the seat's next holder can cast one.
   for (const ClientId id : inbox.departures) chat_and_votes_.on_leave(clients_.at(id));
   for (const Announcement& announcement : inbox.announcements)
     chat_and_votes_.broadcast(announcement);
@@ -129,7 +129,7 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   send_updates();
   clients_.send_standing_announcements(inbox, now_);
 
-  // A pause begins on a snapshot, so that everyone sees the match just as it stands.
+  // A pause starts on a snapshot tick, so that clients see the exact paused state.
   const bool held = (chat_and_votes_.paused() || wait_.pauses_the_game()) &&
                     inbox.retractions.empty() &&
                     game_->status().tick % replication::kTicksPerSnapshot == 0;
@@ -167,7 +167,7 @@ void Match::admit(const Inbox::Arrival& arrival, const Inbox& inbox) {
   std::uint32_t last_sequence = 0;
   if (arrival.seat != kNoPlayer) {
     last_sequence = persistence_.command_history().last_sequence(arrival.seat);
-    // Their last connection's commands may be in this very inbox.
+    // Commands from the player's previous connection may be in this same inbox.
     for (const Inbox::Command& command : inbox.commands) {
       if (command.from < arrival.id && command.participant == arrival.participant) {
         last_sequence = std::max(last_sequence, command.sequence);
@@ -213,7 +213,7 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
   pending_seat_changes_.clear();
   const Roster& roster = chat_and_votes_.roster();
   std::bitset<game::kMaxPlayers> present;
-  // Or a newcomer who starts a recovered match would cost its players their seats.
+  // Otherwise a newcomer starting a recovered match would unseat its absent players.
   if (wait_.is_on()) present.set();
   for (const Inbox::Command& command : inbox.commands) {
     if (command.seat != kNoPlayer) present.set(command.seat);
@@ -226,7 +226,7 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
   if (const std::optional<PlayerId> starter = chat_and_votes_.starter()) {
     commands.push_back({*starter, kByTheEngine, game::Start{}});
   }
-  std::vector<std::pair<std::uint32_t, std::size_t>> moves;  // sequence, and place in the inbox
+  std::vector<std::pair<std::uint32_t, std::size_t>> moves;  // sequence, inbox index
   std::uint32_t sequence = 0;
   for (std::size_t i = 0; i < inbox.commands.size(); ++i) {
     const PlayerId seat = inbox.commands[i].seat;
@@ -278,7 +278,7 @@ void Match::measure(const engine::TickTiming& timing) {
   tracers_.remove_if([&](Tracer& tracer) { return tracer.take(timing); });
 }
 
-// Notes the receipts, and returns what sends the answers.
+// Records the receipts, and returns a callback that sends the answers.
 store::Journal::Done Match::answer(const Inbox& inbox, const Replies& replies) {
   struct Answer {
     std::shared_ptr<Link> link;

@@ -1,4 +1,4 @@
-// One match as the tick sees it: a game, the clients who watch it, and the messages between them.
+// One match as its update sees it: a game, its clients, and the messages between them.
 #pragma once
 
 #include <chrono>
@@ -21,14 +21,14 @@
 
 namespace redoubt::match {
 
-// A running match that everyone has left plays on for this long, and then waits for them.
+// A running match keeps ticking this long after the last client leaves, and then pauses.
 inline constexpr std::chrono::seconds kPauseAfter{30};
 inline constexpr std::chrono::minutes kEmptyLifetime{5};
 inline constexpr std::chrono::minutes kEndedLifetime{5};
-// How long an answer waits for the disk. With a tick's period before it and after it, a command is
-// answered within 250 ms.
+// How long an answer waits for the journal to sync. Allowing one tick period before and one after,
+// a command is answered within 250 ms.
 inline constexpr std::chrono::milliseconds kAnswerPatience{150};
-// How long an operator's action waits for it.
+// How long an operator's action waits for the journal to sync.
 inline constexpr std::chrono::seconds kHostPatience{5};
 
 enum class NextAction : std::uint8_t { tick, idle, remove };
@@ -44,39 +44,38 @@ class Match {
  public:
   Match(std::shared_ptr<Room> room, std::unique_ptr<game::Game> game, Services services);
 
-  // To recover a match, call these in place of open(), and then wait_for_players(). The game is at
-  // the checkpoint that has this head, or with none at its start.
+  // To recover a match, call these instead of open(), then wait_for_players(). `checkpoint` is the
+  // head of the checkpoint the game was restored from, or nullopt if the game is at its start.
   void resume(const std::optional<store::Entry>& checkpoint);
   void recall(const store::Entry& entry) { persistence_.recall(entry); }
   [[nodiscard]] CommandReapplier reapplier(std::vector<store::Entry>& entries) {
     return {*game_, entries};
   }
-  // Runs the entry's step. Without a reapplier, false if the state's hash is not the recorded one.
+  // Replays the entry's step. Without a reapplier, returns false on a state hash mismatch.
   [[nodiscard]] bool run_again(store::Entry& entry, CommandReapplier* reapplier,
                                const engine::Schedule& schedule);
   void wait_for_players(bool takes_checkpoint);
-  // Starts it from nothing.
+  // Starts a new match.
   void open();
 
-  // Call this before each update. When it asks for removal, the room is closed.
+  // Call before each update. If it returns `remove`, the room has been closed.
   [[nodiscard]] NextAction poll(Clock::time_point now);
-  // Empties the inbox, runs the game's tick, and answers every command in it. While the match is
-  // paused, it does all but the game's tick, and returns null.
+  // Runs one update: drains the inbox, ticks the game and answers every command. While the match is
+  // paused, it skips the game's tick and returns null.
   const engine::TickTiming* tick(const engine::Schedule& schedule);
   void count_late(std::uint64_t ticks) { late_ticks_ += ticks; }
   // The last call, when the server stops before the match has been removed.
   void suspend();
-  // Or this, after any other call has thrown. The game's state is not to be trusted then.
+  // The last call if any other call has thrown. The game's state cannot be trusted then.
   void abandon(const Error& cause);
 
   [[nodiscard]] const game::Game& game() const { return *game_; }
   [[nodiscard]] const std::string& crash_mark() const { return persistence_.crash_mark(); }
-  // A decaying mean of what its ticks would take on one thread. Nothing before the first.
+  // Moving average of a tick's single-threaded cost. Nullopt before the first tick.
   [[nodiscard]] std::optional<engine::Duration> work() const { return work_; }
 
  private:
-  // By order of the inbox. A command that was sent before has none: the command history has its
-  // answer.
+  // In inbox order. A resent command has nullopt, since the command history has its answer.
   using Replies = std::vector<std::optional<Reply>>;
 
   void admit(const Inbox::Arrival& arrival, const Inbox& inbox);

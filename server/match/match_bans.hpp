@@ -10,16 +10,16 @@
 
 namespace redoubt::match {
 
-// Beyond this the oldest are forgotten.
+// Beyond this, the oldest bans are dropped.
 inline constexpr std::size_t kMaxBans = 64;
 
-// The most particular comes first. A name is left out, since anyone can type it.
+// Most specific first. The name is omitted, since anyone can type it.
 [[nodiscard]] std::vector<std::string> identifiers_of(const store::Identity& identity);
 [[nodiscard]] std::string name_identifier(const std::string& name);
 
 [[nodiscard]] bool has_any_identifier(const store::MatchBan& ban,
                                       const std::vector<std::string>& identifiers);
-// The newest that has one of the identifiers, or null.
+// Returns the newest ban with any of the identifiers, or null.
 [[nodiscard]] const store::MatchBan* find_ban(const std::vector<store::MatchBan>& bans,
                                               const std::vector<std::string>& identifiers);
 void add_ban(std::vector<store::MatchBan>& bans, store::MatchBan ban);

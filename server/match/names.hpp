@@ -1,4 +1,4 @@
-// Players' names: what is kept of one, and when two are the same. Each is valid UTF-8.
+// Sanitizes and compares player names. All names are valid UTF-8.
 #pragma once
 
 #include <functional>
@@ -7,8 +7,8 @@
 
 namespace redoubt::match {
 
-// Without characters that are invisible or that steer the text round them, but for the joiners and
-// selectors that scripts and emoji need. Blanks become single spaces. Empty if nothing would show.
+// Removes invisible and text-direction characters, except the joiners and selectors that scripts
+// and emoji need. Collapses whitespace. Returns empty if nothing visible remains.
 [[nodiscard]] std::string clean_name(std::string_view name);
 
 // Equal for names that differ only in case, width, composition or invisible characters.

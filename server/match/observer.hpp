@@ -1,4 +1,4 @@
-// Is told of everything that happens in a match, from inside its tick. The replay recorder is one.
+// Receives everything that happens in a match, during its update. The replay recorder is one.
 #pragma once
 
 #include <functional>
@@ -28,12 +28,12 @@ class MatchObserver {
   virtual void on_message(const stream::SharedMessage& message) = 0;
   // After every tick.
   virtual void on_step(const store::Step& step, const game::Game& game) = 0;
-  // The last call. Unless it is for good, a later run of the server resumes the match. A recovery
-  // that is given up does not make it.
+  // The last call. Unless `for_good`, a later run of the server resumes the match. Not called if a
+  // recovery is abandoned.
   virtual void on_close(const game::Game& game, bool for_good) = 0;
 };
 
-// Called where a match is set up or recovered, so it may read the disk. It may return null.
+// Called on the setup or recovery thread, so it may read the disk. May return null.
 using MakeObserver = std::function<std::unique_ptr<MatchObserver>(
     const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
     std::optional<Tick> recovered_from)>;

@@ -1,4 +1,4 @@
-// How a match turned out, for the record.
+// The final result of a match.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +14,11 @@ struct Outcome {
     won,
     lost,
     abandoned,  // everyone left
-    stopped,    // by the host, or with a server that stores nothing
+    stopped,    // by the operator, or by shutting down a server without storage
   };
   struct Player {
     ParticipantId id = kNobody;
-    PlayerId seat = 0;  // their last
+    PlayerId seat = 0;  // the last seat held
     std::string name;
     std::uint8_t colour = 0;
     std::string account;

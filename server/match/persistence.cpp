@@ -34,7 +34,7 @@ void MatchPersistence::note(store::RosterState roster_state) {
 
 void MatchPersistence::note(const store::Receipt& receipt) {
   command_history_.record(receipt);
-  // These change nothing, and a pause has no checkpoint to clear them from the journal.
+  // Skip refusals during a pause: they change nothing, and no checkpoint would prune them.
   if (receipt.refusal != wire::Refusal::NotNow || entry_.step) entry_.receipts.push_back(receipt);
 }
 
@@ -43,8 +43,7 @@ void MatchPersistence::note(std::vector<game::Command> commands, const game::Gam
   const Tick ticks = game.status().tick;
   store::Step step{.tick = ticks - 1, .commands = std::move(commands)};
   step.rebuilds = step.tick == saved_tick_ && step.tick % game::kCheckpointTicks != 0;
-  // Or a crash could undo the end, and the result could change. The roster state has the entry
-  // synced.
+  // Sync the final tick, or a crash could change the result. Adding the roster state forces a sync.
   const bool ends = game.status().is_over() && !std::exchange(has_ended_, true);
   if (ends) entry_.roster_state = roster_state_;
   if (ends || ticks % kTicksPerSecond == 0) step.hash = game.state_hash();

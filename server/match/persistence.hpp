@@ -19,9 +19,9 @@ class MatchPersistence {
 
   // Call this first, with the game at its start or at a checkpoint.
   void open(game::Game& game);
-  // Takes in an entry that the journal already has, but for its step.
+  // Loads an existing journal entry, apart from its step.
   void recall(const store::Entry& entry);
-  // For each tick that is run again.
+  // Call for each replayed tick.
   void recall(const store::Step& step, const game::Game& game);
 
   // An update calls these, and then end_update().
@@ -31,10 +31,10 @@ class MatchPersistence {
   void note(std::vector<game::Command> commands, const game::Game& game);
   void on_message(const stream::SharedMessage& message);
   void end_update(game::Game& game);
-  // It does nothing if the last one was of this tick.
+  // Does nothing if this tick already has a checkpoint.
   void checkpoint(game::Game& game);
 
-  // These two are the journal's. Without one, nothing is durable.
+  // These two forward to the journal. Without a journal, nothing is durable.
   void when_durable(Clock::duration patience, store::Journal::Done done);
   void poll(Clock::time_point now);
 
@@ -55,8 +55,8 @@ class MatchPersistence {
   std::unique_ptr<MatchObserver> observer_;
   CommandHistory command_history_;
   store::RosterState roster_state_;
-  store::Entry entry_;  // of this update
-  // When this very game was last saved or restored, which may drop its caches.
+  store::Entry entry_;  // the current update's entry
+  // The tick at which this game object was last saved or restored, which may drop its caches.
   Tick saved_tick_ = 0;
   bool has_ended_ = false;
 };

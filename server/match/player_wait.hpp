@@ -1,4 +1,4 @@
-// Keeps a recovered match for the players whose seats it has.
+// Reserves a recovered match for its seated players until they return.
 #pragma once
 
 #include <algorithm>
@@ -11,8 +11,8 @@
 namespace redoubt::match {
 
 inline constexpr std::chrono::minutes kRecoveredLifetime{30};
-// A player who has lost their token is a newcomer, so one who stays this long may play meanwhile.
-// A passing visit changes nothing.
+// A player who lost their token looks like a newcomer, so a newcomer who stays this long unpauses
+// the match. A brief visit changes nothing.
 inline constexpr std::chrono::seconds kNewcomerWait{3};
 
 class PlayerWait {
@@ -24,7 +24,7 @@ class PlayerWait {
     }
   }
 
-  // Call this before each tick, with the roster as it is.
+  // Call before each update with the current roster.
   void update(const Roster& roster, Clock::time_point now) {
     if (awaited_.empty()) return;
     began_ = began_.value_or(now);
@@ -37,7 +37,7 @@ class PlayerWait {
     newcomer_may_play_ = now - newcomer_since_.value_or(now) >= kNewcomerWait;
   }
 
-  // The match and its seats are kept, whoever else comes and goes.
+  // While true, the match and its seats are kept regardless of who else joins or leaves.
   [[nodiscard]] bool is_on() const { return !awaited_.empty(); }
   [[nodiscard]] bool pauses_the_game() const { return is_on() && !newcomer_may_play_; }
 

@@ -24,7 +24,7 @@ void QueryQueue::schedule() {
   });
 }
 
-// One query a job, so that matches take turns.
+// One query per job, so that matches share the thread fairly.
 void QueryQueue::run_one() {
   std::unique_lock lock(mutex_);
   const Waiting next = std::move(waiting_.front());

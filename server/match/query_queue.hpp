@@ -13,7 +13,7 @@
 
 namespace redoubt::match {
 
-// Has it run later, on another thread. Any thread may call it.
+// Runs the job later on another thread. Thread-safe.
 using PostJob = std::function<void(platform::Job job)>;
 
 class QueryQueue : public std::enable_shared_from_this<QueryQueue> {
@@ -24,7 +24,7 @@ class QueryQueue : public std::enable_shared_from_this<QueryQueue> {
   void add(PlayerId seat, std::shared_ptr<stream::MessageSink> sink, game::Query query);
   // The answer is kept for shared_answer().
   void add_shared(game::Query query) { add(kNoPlayer, nullptr, std::move(query)); }
-  // Null before the first. It stays the same object while its bytes are the same.
+  // Null until the first answer. The pointer changes only when the bytes do.
   [[nodiscard]] stream::SharedMessage shared_answer() const;
 
  private:

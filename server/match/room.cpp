@@ -105,7 +105,7 @@ std::optional<ClientId> Room::enter(Client client) {
   const auto placement = seating_.rules().place(identity, client.spectator);
   if (!placement) return turn_away(placement.error().farewell, placement.error().message);
   const bool watches = placement->seat == kNoPlayer;
-  // Those who have left count until the tick has seen them out, which bounds the inbox.
+  // Departed clients count until an update has processed them, which bounds the inbox.
   if ((watches ? spectators() : 0) + inbox_.departures.size() >= kMaxSpectators) {
     return turn_away(Farewell::MatchFull, "That match has all the visitors it can take.");
   }
@@ -253,7 +253,7 @@ bool Room::poll_activity(Clock::time_point now, std::list<Tracer>& tracers) {
   const std::scoped_lock lock(mutex_);
   now_ = now;
   if (clients_.empty() && !empty_since_) empty_since_ = now;
-  // With nobody to tell, a change of host is no reason for a tick.
+  // With no clients to notify, a change of host does not need an update.
   const bool changed = seating_.note_time(now, status_.awaits_players);
   if (changed && !clients_.empty()) roster_changed_ = true;
   tracers.splice(tracers.end(), tracers_);
@@ -267,7 +267,7 @@ Inbox Room::collect() {
     const auto entry = clients_.find(command.from);
     if (entry != clients_.end()) entry->second.waiting_commands = 0;
   }
-  // The orders of one who has lost their seat would count as those of the next in it.
+  // Drop commands from participants who lost their seat, or they would count as the next holder's.
   std::erase_if(inbox_.commands, [&](const Inbox::Command& command) {
     const Participant* holder = seating_.roster().in_seat(command.seat);
     return command.participant != (holder != nullptr ? holder->id : kNobody);

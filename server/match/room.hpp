@@ -1,5 +1,5 @@
-// The one place where the I/O thread and a match's tick meet: seats, the inbox, and the latest
-// status. Every method takes a short lock, and none touches the world.
+// The state shared between the I/O thread and a match's update: seats, inbox and latest status.
+// Every method takes a short lock, and none touches the game.
 #pragma once
 
 #include <chrono>
@@ -27,10 +27,10 @@
 namespace redoubt::match {
 
 inline constexpr std::size_t kMaxSpectators = 1000;
-// For each client. Commands pile up only while the match is being set up, or has stalled.
+// Per client. Commands pile up only while the match is being set up, or has stalled.
 inline constexpr std::size_t kMaxWaitingCommands = 512;
 
-// The way back to a client. Any thread may call it, and it never blocks.
+// Sends messages to one client. Thread-safe and non-blocking.
 class Link : public stream::MessageSink {
  public:
   virtual void dismiss(wire::Farewell reason, std::string_view why) = 0;
@@ -43,9 +43,9 @@ struct Client {
   std::shared_ptr<Link> link;
   std::string name;
   bool spectator = false;
-  std::string site_url;  // where friends reach this server, with its last slash
+  std::string site_url;  // base URL for invitations, with a trailing slash
   std::uint8_t colour = kAnyColour;
-  std::string token;  // of their seat; a newcomer is given one on entering
+  std::string token;  // seat token; a newcomer is given one on entering
   std::string network;
   std::string account;
   std::string client_key;
@@ -55,7 +55,7 @@ struct Client {
 // A verified ClientMessage whose body is a Preview.
 using PreviewMessage = game::Bytes;
 
-// All that has come since the last tick, which takes it in this order.
+// Everything received since the last update, which processes it in this order.
 struct Inbox {
   struct Arrival {
     ClientId id = 0;
@@ -68,18 +68,18 @@ struct Inbox {
     std::uint32_t sequence = 0;
     Action action;
     PlayerId seat = kNoPlayer;
-    ParticipantId participant = kNobody;  // who still has that seat
+    ParticipantId participant = kNobody;  // still holds that seat
   };
 
   std::vector<Arrival> arrivals;
-  // These three hold the latest of each client.
+  // These three keep only each client's latest value.
   std::map<ClientId, stream::View> views;
   std::map<ClientId, PreviewMessage> previews;
   std::map<ClientId, bool> inspections;
   std::vector<Command> commands;
   std::vector<ClientId> departures;
   std::optional<Roster> roster;  // if it has changed
-  // These four are from whoever runs the server.
+  // These four come from the operator.
   std::vector<ParticipantId> retractions;
   std::vector<Announcement> announcements;
   StandingAnnouncements earlier_announcements;  // for the arrivals
@@ -92,21 +92,21 @@ struct MatchStatus {
   MatchState state = MatchState::lobby;
   Tick tick = 0;
   game::Gauges gauges;
-  float cost_ms = 0;             // a decaying mean of its ticks' wall time
-  std::uint64_t late_ticks = 0;  // skipped ones too
-  bool awaits_players = false;   // it was recovered, and none of them has returned
+  float cost_ms = 0;             // moving average of tick wall time
+  std::uint64_t late_ticks = 0;  // includes skipped ticks
+  bool awaits_players = false;   // recovered, and no player has returned yet
 };
 
-// What a match is made from.
+// The settings a match is created with.
 struct MatchConfig {
   std::string id;
   std::string map;
   std::string rules;
   std::uint64_t seed = 1;
-  std::optional<std::uint32_t> enemies;  // held at this number, in place of the waves
+  std::optional<std::uint32_t> enemies;  // load test: a constant enemy count instead of waves
   game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;  // found only by its id
-  std::string opener;       // the network that it counts against, if any
+  std::string opener;       // the network whose quota it counts against, if any
   std::int64_t opened_unix_s = 0;
   std::string game{game::kDefaultGame};
 };
@@ -114,7 +114,7 @@ struct MatchConfig {
 struct Summary {
   MatchConfig config;
   MatchStatus status;
-  std::size_t players = 0;  // who are connected
+  std::size_t players = 0;  // connected players only
   std::size_t spectators = 0;
   bool locked = false;
   bool is_reserved = false;  // see Seating
@@ -122,10 +122,10 @@ struct Summary {
   std::optional<Clock::duration> empty_for;  // if it was joined, and everyone has left
 };
 
-// One who is connected.
+// A connected client.
 struct ClientInfo {
   ClientId id = 0;
-  ParticipantId participant = kNobody;  // for a player
+  ParticipantId participant = kNobody;  // kNobody for a spectator
   std::string name;
   std::string network;
   std::string account;
@@ -142,11 +142,11 @@ class Room {
   [[nodiscard]] const MatchConfig& config() const { return config_; }
   [[nodiscard]] Summary summary() const;
   [[nodiscard]] bool is_closed() const;
-  // Whether it was closed for being empty.
+  // Whether the room was closed for being empty.
   [[nodiscard]] bool was_abandoned() const;
   // What enter() would decide now.
   [[nodiscard]] tl::expected<Placement, Rejection> place(const Client& client) const;
-  // Empty until there is one.
+  // Empty until a rematch is opened.
   [[nodiscard]] std::string rematch_id() const;
   [[nodiscard]] Roster roster() const;
   [[nodiscard]] store::RosterState roster_state() const {
@@ -154,57 +154,56 @@ class Room {
   }
   [[nodiscard]] std::vector<ClientInfo> clients() const;
 
-  // The clients' side. Once one has been kicked or replaced, their calls do nothing.
+  // Called on behalf of clients. Calls for a kicked or replaced client do nothing.
 
-  // A token returns its holder to their seat, in the place of their last connection. A client who
-  // finds no place is dismissed, and gets no id. After the end, a newcomer is a spectator.
+  // A token returns its holder to their seat and replaces their previous connection. A rejected
+  // client is disconnected and gets no id. After the match ends, newcomers join as spectators.
   [[nodiscard]] std::optional<ClientId> enter(Client client);
   [[nodiscard]] bool has_seat(ClientId id) const;
   void leave(ClientId id);
   void set_view(ClientId id, stream::View view);
   void preview(ClientId id, PreviewMessage message);
   void inspect(ClientId id, bool on);
-  // Returns the roster state that the rematch starts with. From then on, players kick nobody here.
+  // Returns the rematch's initial roster state. From then on, players cannot kick in this match.
   store::RosterState name_rematch(std::string id);
   // False if too many of this client's commands are waiting.
   [[nodiscard]] bool post(ClientId id, std::uint32_t sequence, const Action& action);
 
-  // The side of whoever runs the server.
+  // Called on behalf of the operator.
 
-  // These two dismiss someone, void their token and ban them from this match. False if there is no
-  // such connection, or no such participant who has not been kicked.
+  // These two disconnect the target, revoke their token and ban them from this match. They return
+  // false if the target does not exist or was already kicked.
   bool kick_client(ClientId id, const Kick& kick);
   bool kick(ParticipantId id, const Kick& kick);
   void add_ban(store::MatchBan ban);
-  // Removes whatever they have placed in the world, unless the match is over.
+  // Removes everything the participant has placed in the world, unless the match is over.
   void retract(ParticipantId id);
   void announce(const Announcement& announcement);
-  // The report comes once, on any thread: with fewer ticks, if the match stops ticking.
+  // Calls `report` once, on any thread, with fewer ticks if the match stops ticking.
   void trace(std::size_t ticks, Tracer::Report report);
-  // Dismisses everyone, now and from now on.
+  // Disconnects every client and refuses new ones.
   void close(std::string_view why);
-  // Calls back once, on any thread: with true when all that has been done to this match so far
-  // would outlive a power cut.
+  // Calls back once, on any thread, with true when all changes to the match so far are durable.
   void when_saved(Saved saved);
 
-  // The match's side.
+  // Called by the match.
 
-  // True if someone is here, or has left inbox. It hands over the tracers that have come.
+  // Returns true if a client is connected or the inbox has work. Moves new tracers to `tracers`.
   [[nodiscard]] bool poll_activity(Clock::time_point now, std::list<Tracer>& tracers);
   [[nodiscard]] Inbox collect();
   // These show in the next inbox's roster. The first two do nothing once the player has left.
   void set_ready(ClientId id, bool ready);
   [[nodiscard]] Reply set_profile(ClientId id, const Profile& profile);
   void set_locked(bool locked);
-  // As the players or their host have decided. Nothing changes if it is refused.
+  // A kick by vote or by the match's host. Nothing changes if it is refused.
   [[nodiscard]] Reply expel(ParticipantId id, const Kick& kick);
   // See Seating.
   void begin_play(std::span<const ParticipantId> players);
   void report_owners(std::span<const ParticipantId> owners);
   void report(const MatchStatus& status);
-  // Does nothing, and says so, if someone has just come in.
+  // Returns false, leaving the room open, if a client has just joined.
   [[nodiscard]] bool close_if_empty();
-  // The match has gone. `saved` says that no restart brings it back.
+  // Reports that the match was removed. `saved` means the removal is durable.
   void report_removal(bool saved);
 
  private:
@@ -220,7 +219,7 @@ class Room {
   [[nodiscard]] Roster make_roster() const;
   [[nodiscard]] std::size_t spectators() const;
   [[nodiscard]] ClientEntries::iterator connection_of(ParticipantId id);
-  // Null if they have gone.
+  // Returns null if the client has left.
   ClientEntry* note_activity(ClientId id);
   void remove_client(ClientEntries::iterator entry);
   void kick_participant(ParticipantId id, const Kick& kick);

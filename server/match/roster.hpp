@@ -1,4 +1,4 @@
-// The people of a match at one moment.
+// A match's participants at one moment.
 #pragma once
 
 #include <algorithm>
@@ -16,15 +16,15 @@ using game::kNobody;
 using game::ParticipantId;
 
 struct Participant : store::Participant {
-  bool connected = false;  // and so seated
+  bool connected = false;  // implies seated
   bool ready = false;
   bool owns_entities = false;
-  // These two are empty until the time has next been noted.
+  // These two are unset until the next Seating::note_time().
   std::optional<Clock::time_point> away_since;
   std::optional<Clock::time_point> idle_since;
-  Clock::time_point returns_paid_by;  // if each took kReturnPeriod
+  Clock::time_point returns_paid_by;  // reconnect rate limit; each adds kReturnPeriod
 
-  // Whether the other players are shown them, and so their name is taken.
+  // Whether other players see this participant, which also reserves the name.
   [[nodiscard]] bool is_listed() const { return is_seated() || has_played; }
 
   void unseat(Status why) {
@@ -34,12 +34,12 @@ struct Participant : store::Participant {
   }
 };
 
-// What changes with the time alone.
+// The parts of a roster that depend on elapsed time.
 struct Presence {
   ParticipantId host = kNobody;
   bool host_is_idle = false;
-  bool awaits_return = false;  // a player has only just gone, and may be reloading
-  // The opener's address, while they are not here but may well come.
+  bool awaits_return = false;  // a player just disconnected and may be reloading
+  // The opener's address, while the opener is absent but expected.
   std::optional<std::string> awaited_network;
 
   bool operator==(const Presence&) const = default;
@@ -52,7 +52,7 @@ struct Roster {
   std::size_t spectators = 0;
   std::string rematch_id;
 
-  // These give null if there is none.
+  // These return null if there is no such participant.
 
   [[nodiscard]] const Participant* find(ParticipantId id) const {
     const auto found = std::ranges::find(participants, id, &Participant::id);

@@ -5,8 +5,8 @@
 namespace redoubt::match {
 namespace {
 
-// Game state of versions 1 and 2 names no participants, and nor does a join that a recovery has
-// made up for a lost one. The roster then says whose the seat was.
+// Game state versions 1 and 2 have no participant ids, nor does a join synthesized by recovery. The
+// roster then identifies the seat's holder.
 ParticipantId participant_of(const game::Player& player, std::span<const game::Player> all,
                              const Roster& roster) {
   if (player.participant != kNobody || player.seat == kNoPlayer) return player.participant;

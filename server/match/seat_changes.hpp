@@ -1,4 +1,4 @@
-// Brings the game's players into line with the roster, and reads the result from the two.
+// Syncs the game's players with the roster, and combines the two into the match result.
 #pragma once
 
 #include <bitset>
@@ -11,15 +11,15 @@
 
 namespace redoubt::match {
 
-// The game counts those who are here, and once it has started, those who may yet come back. A seat
-// that is `also_present` counts as here.
+// The game's players are those connected and, after the start, those who may still return. Seats in
+// `also_present` count as connected.
 [[nodiscard]] std::vector<game::Command> seat_changes(const game::Game& game, const Roster& roster,
                                                       std::bitset<game::kMaxPlayers> also_present);
 
-// Everyone whom the game has, by id, once the pending changes have been made.
+// Returns all of the game's players, sorted by id, with the pending changes applied.
 [[nodiscard]] std::vector<Outcome::Player> players_in(const game::Game& game, const Roster& roster,
                                                       std::span<const game::Command> pending = {});
-// Those who have something in the world.
+// Returns the participants who own an entity.
 [[nodiscard]] std::vector<ParticipantId> owners_in(const game::Game& game, const Roster& roster);
 
 }  // namespace redoubt::match

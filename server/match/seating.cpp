@@ -143,7 +143,7 @@ void Seating::ban(const store::Identity& who, const Kick& kick, const std::strin
   if (std::ranges::any_of(roster_.participants, spares_address)) banned.network.clear();
   store::MatchBan ban{identifiers_of(banned), kick.farewell, kick.message};
 
-  // Or they could collect tokens beforehand, by joining and leaving.
+  // Otherwise they could stockpile tokens by joining and leaving before the kick.
   for (Participant& each : roster_.participants) {
     const bool is_opener = each.id == roster_.admission.opener_id;
     if (each.status == Status::left && !is_opener &&
@@ -152,7 +152,7 @@ void Seating::ban(const store::Identity& who, const Kick& kick, const std::strin
     }
   }
   for (const std::string& name : {who.name, first_name}) {
-    // A spectator or an impostor may have come with the name of a player who stays.
+    // A spectator or an impostor may have joined under the name of a remaining player.
     const auto has_name = [&](const Participant& each) {
       return each.is_seated() && name_key(each.name) == name_key(name);
     };
@@ -217,7 +217,7 @@ std::optional<std::string> Seating::awaited_network() const {
   const store::Admission& admission = roster_.admission;
   const Participant* opener = roster_.find(admission.opener_id);
   if (opener == nullptr) {
-    // A browser that has opened a match is on its way to it, whoever gets there first.
+    // A browser that opened a match is about to join it, even if someone else arrives first.
     const bool is_coming =
         admission.opener_identifier.starts_with("key ") && !opener_network_.empty();
     return is_coming ? std::optional(opener_network_) : std::nullopt;
@@ -227,7 +227,8 @@ std::optional<std::string> Seating::awaited_network() const {
   return may_return ? std::optional(opener->network) : std::nullopt;
 }
 
-// MatchStatus in as the host lets no stranger fill the match.
+// While the opener is expected, their address is the exempt one, so that a stranger who is only
+// acting host cannot fill the match.
 std::optional<std::string> Seating::home_network() const {
   if (is_private_) return std::nullopt;
   if (roster_.presence.awaited_network) return roster_.presence.awaited_network;
@@ -242,7 +243,7 @@ Participant& Seating::add_participant(const store::Identity& newcomer) {
   return roster_.participants.emplace_back(Participant{{newcomer, id, Status::left}});
 }
 
-// The wish if no seat has it, or else their own colour, or else the first that is free.
+// Prefers `wish` if it is free, then the participant's current colour, then the first free one.
 void Seating::assign_colour(Participant& participant, std::uint8_t wish) {
   static_assert(kColours >= game::kMaxPlayers);
   const auto is_free = [&](std::uint8_t colour) {
@@ -256,7 +257,7 @@ void Seating::assign_colour(Participant& participant, std::uint8_t wish) {
   }
 }
 
-// Called only while someone is connected, so a player on their own loses nothing by a break.
+// Called only while a client is connected, so a lone player keeps their seat during a break.
 bool Seating::release_lobby_seats() {
   if (state_ != MatchState::lobby) return false;
   bool released = false;
@@ -280,7 +281,7 @@ void Seating::forget_unlisted() {
   }
 }
 
-// The host is the opener, or else whoever came first, of those who are here or have just gone.
+// The host is the opener, or else the earliest joiner, among players connected or only just gone.
 void Seating::update_presence() {
   const Participant* host = nullptr;
   bool awaits_return = false;

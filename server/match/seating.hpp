@@ -17,28 +17,28 @@
 
 namespace redoubt::match {
 
-// One who has been away for less may be reloading: they stay the host, hold up the start, and keep
-// their seat in the lobby.
+// A player away for less than this may be reloading, so they stay host, delay the start and keep
+// their lobby seat.
 inline constexpr std::chrono::seconds kReturnGrace{10};
-// In play, a seat may then go to a newcomer who finds no other. In the lobby, one who has built
-// something keeps their seat this long.
+// After this long away, a player's seat in a running match may go to a newcomer if no other is
+// free. In the lobby, a player who has built something keeps their seat this long.
 inline constexpr std::chrono::minutes kSeatReserve{2};
 // After this long without a message from the host, any player may start the match.
 inline constexpr std::chrono::minutes kHostIdleTime{1};
-// Each return costs the tick a Welcome, and brings a fresh allowance of chat.
+// Reconnects are rate-limited: each costs the update a Welcome and resets the chat limit.
 inline constexpr std::chrono::milliseconds kReturnPeriod{200};
 inline constexpr int kReturnBurst = 20;
-// Of those who lost their seats before they had played. Beyond this the earliest are forgotten.
+// Limit on participants who lost their seat before playing. The oldest are dropped first.
 inline constexpr std::size_t kMaxUnlisted = 32;
 
 enum class MatchState : std::uint8_t { lobby, running, paused, ended };
 
-// Why someone is removed, as they are told.
+// The reason given to a kicked client.
 struct Kick {
   wire::Farewell farewell = wire::Farewell::Kicked;
   std::string message;
-  // The host's address and the opener's are never barred. Another player's is, but only by the
-  // host's kick.
+  // The addresses of the host and the opener are never banned. Another player's address is banned
+  // only when the host kicks.
   bool by_the_host = false;
 };
 
@@ -46,12 +46,12 @@ class Seating {
  public:
   Seating(const store::RosterState& roster_state, bool is_private);
 
-  // While seats are `kept`, none is lost. Returns whether the roster has changed.
+  // No seat expires while `kept` is true. Returns whether the roster changed.
   bool note_time(Clock::time_point now, bool kept);
   void set_state(MatchState state) { state_ = state; }
 
   [[nodiscard]] AdmissionRules rules() const;
-  // Carries out a placement in a seat. Null, and nothing changes, if they have returned too often.
+  // Applies a placement. Returns null and changes nothing if the client reconnects too often.
   [[nodiscard]] const Participant* seat(const store::Identity& client, const Placement& placement);
   void disconnect(ParticipantId id);
   void note_activity(ParticipantId id) { at(id).idle_since.reset(); }
@@ -63,20 +63,20 @@ class Seating {
   void set_rematch(std::string id) { roster_.rematch_id = std::move(id); }
   void set_owners(std::span<const ParticipantId> owners);
   void forget_entities(ParticipantId id);
-  // `players` are those whom the game has. Anyone else who is away loses their seat. Returns
-  // whether the roster has changed.
+  // `players` are the game's players. Any other disconnected participant loses their seat. Returns
+  // whether the roster changed.
   bool begin_play(std::span<const ParticipantId> players);
 
-  // Takes away their seat and token, and bans them, also under the name that they came with.
+  // Revokes the participant's seat and token and bans them, including the name they joined with.
   void kick(ParticipantId id, const Kick& kick, const std::string& first_name);
   void ban(const store::Identity& who, const Kick& kick, const std::string& first_name);
   void add_ban(store::MatchBan ban) { match::add_ban(roster_.admission.bans, std::move(ban)); }
 
-  // Made different from every listed participant's.
+  // Returns `wish`, made unique among the listed participants.
   [[nodiscard]] std::string free_name(const std::string& wish, ParticipantId asker) const;
-  // Whether every seat is taken, or is wanted by someone who was invited not long ago.
+  // Whether every seat is taken or reserved for a recently invited participant.
   [[nodiscard]] bool is_reserved() const;
-  // Those who have seats, as guests of the next match, with this one's opener, lock and bans.
+  // The rematch's roster: this match's players as invitees, with its opener, lock and bans.
   [[nodiscard]] store::RosterState rematch_roster() const;
   [[nodiscard]] const Roster& roster() const { return roster_; }
 

@@ -1,4 +1,4 @@
-// Collects the timings of a match's next ticks, for a host who asked to see them.
+// Collects the timings of a match's next ticks for the operator.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 
 namespace redoubt::match {
 
-// It reports when it is destroyed, so whatever becomes of the match, it does so once.
+// Reports from its destructor, so it reports exactly once whatever happens to the match.
 class Tracer {
  public:
   using Report = std::function<void(std::vector<engine::TickTiming> ticks)>;
@@ -20,7 +20,7 @@ class Tracer {
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer() { report_(std::move(ticks_)); }
 
-  // True once it has all that it wants.
+  // Returns true once enough ticks are collected.
   [[nodiscard]] bool take(const engine::TickTiming& timing) {
     ticks_.push_back(timing);
     return ticks_.size() >= wanted_;
