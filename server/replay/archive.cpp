@@ -33,7 +33,7 @@ struct Archive::Recording {
   std::unique_ptr<platform::AppendFile> file;
   std::uint64_t bytes = 0;
 
-  // Opens the file, and cuts it to `bytes`.
+  // Opens the file, and truncates it to `bytes`.
   [[nodiscard]] Result<> open() {
     std::error_code shown_by_open;
     fs::create_directories(path.parent_path(), shown_by_open);
@@ -42,7 +42,7 @@ struct Archive::Recording {
     });
   }
 
-  // All of it or none.
+  // Appends all of the bytes or none.
   [[nodiscard]] Result<> append(store::ByteView more) {
     Result<> appended = file ? Result<>() : open();
     if (appended) appended = file->append(more);
@@ -72,7 +72,7 @@ std::unique_ptr<match::MatchObserver> Archive::record(
       std::make_shared<Recording>(Recording{origin, map, replay_path(options_.folder, id)});
 
   const std::scoped_lock disk(disk_);
-  if (const SharedRecording earlier = find(id)) {  // from a recovery that was given up
+  if (const SharedRecording earlier = find(id)) {  // left by an abandoned recovery
     earlier->buffer->end(/*for_good=*/false);
     write(*earlier);
   }
@@ -152,7 +152,7 @@ std::vector<std::string> Archive::wait_for_hurried(const std::stop_token& stop,
 
 void Archive::write_all() {
   const std::scoped_lock disk(disk_);
-  // Only the holder of the disk changes the map, and write() may erase what it is given.
+  // The map changes only under `disk_`, and write() may erase the current element.
   for (auto next = recordings_.begin(); next != recordings_.end();) {
     const SharedRecording recording = (next++)->second;
     write(*recording);
@@ -194,7 +194,7 @@ Result<> Archive::make_room(const Recording& recording, std::uint64_t bytes) {
     return fail(recording.path.string(), fmt::format("a replay may have at most {} bytes", limit));
   }
   if (bytes_ + bytes <= options_.max_bytes) return {};
-  // With some to spare, or every write from now on would list the folder.
+  // Free some extra, or every later write would have to list the folder.
   sweep_down_to(options_.max_bytes - std::max(bytes, options_.max_bytes / 20));
   if (bytes_ + bytes <= options_.max_bytes) return {};
   return fail(options_.folder.string(), "the matches being recorded fill it",

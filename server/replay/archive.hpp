@@ -29,7 +29,7 @@ struct ArchiveOptions {
       std::filesystem::file_time_type::clock::now;
 };
 
-// Any thread may call it. It must outlive its observers, and writes what they left as it goes.
+// Thread-safe. It must outlive its observers, and writes their remaining data when destroyed.
 class Archive {
  public:
   explicit Archive(ArchiveOptions options);
@@ -37,12 +37,12 @@ class Archive {
   Archive& operator=(const Archive&) = delete;
   ~Archive();
 
-  // A MakeObserver. Null if the match's replay is finished, or is a file that cannot be added to.
+  // A MakeObserver. Null if the match's replay is finished, or its file cannot be appended to.
   [[nodiscard]] std::unique_ptr<match::MatchObserver> record(
       const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
       std::optional<Tick> recovered_from);
 
-  // Its thread does the first each second, and the second each minute.
+  // The archive's thread calls write_all() every second and sweep() every minute.
   void write_all();
   void sweep();
 
@@ -62,7 +62,7 @@ class Archive {
                                                           Clock::time_point deadline);
   [[nodiscard]] SharedRecording find(const std::string& id) const;
 
-  // Call these with the disk locked.
+  // Call these with `disk_` locked.
   [[nodiscard]] Result<ReplayIndex> reopen(Recording& recording, std::optional<Tick> tick);
   void write(Recording& recording);
   [[nodiscard]] Result<> append(Recording& recording,
@@ -72,10 +72,10 @@ class Archive {
   void report(const std::string& id, const Error& error);
 
   const ArchiveOptions options_;
-  std::mutex disk_;  // taken before the other
+  std::mutex disk_;  // locked before `mutex_`
   mutable std::mutex mutex_;
   std::map<std::string, SharedRecording> recordings_;
-  std::vector<std::string> hurried_;  // to be written before their turn
+  std::vector<std::string> hurried_;  // recordings to write ahead of schedule
   std::condition_variable_any hurried_grew_;
   std::atomic<std::uint64_t> bytes_ = 0;
   std::atomic<std::uint64_t> write_errors_ = 0;

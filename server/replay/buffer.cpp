@@ -109,8 +109,8 @@ ReplayBuffer::Collection ReplayBuffer::collect() {
   const bool hurried = std::exchange(hurried_, false);
   if (!reel_tick_) return {{}, state_};
 
-  // Ticks in which nothing happened can wait, but not once the match stands still: it may have been
-  // checkpointed, and a recovery needs every tick before the checkpoint.
+  // Empty ticks can wait, unless the match has stopped ticking: it may have been checkpointed, and
+  // recovery needs every tick before the checkpoint.
   const Chunk& chunk = open_.chunk;
   const bool stands_still = std::exchange(collected_at_, chunk.to_tick) == chunk.to_tick;
   const bool ticks_are_due = chunk.from_tick < chunk.to_tick && (stands_still || hurried);
@@ -126,7 +126,7 @@ void ReplayBuffer::add_message(const stream::SharedMessage& message) {
 }
 
 void ReplayBuffer::count(std::size_t bytes) {
-  // What came before is tested, so that no single message is too large.
+  // Check before adding, so that a single large message cannot overflow the buffer.
   if (bytes_ > kMaxBytes) state_ = State::overflowed;
   bytes_ += bytes;
   if (bytes_ > kHurryBytes) call_collector();

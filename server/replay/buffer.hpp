@@ -1,4 +1,4 @@
-// What has been recorded of one match and awaits the disk. The tick adds to it, and the archive's
+// A match's recorded data that is not yet on disk. The match's update adds to it, and the archive's
 // thread collects from it.
 #pragma once
 
@@ -16,11 +16,11 @@ namespace redoubt::replay {
 // Any thread may call any method.
 class ReplayBuffer final : public stream::MessageSink {
  public:
-  // Past the first, snapshots are left out. Past the second, recording is given up.
+  // Above kCongestedBytes, snapshots are skipped. Above kMaxBytes, recording stops.
   static constexpr std::size_t kCongestedBytes = std::size_t{1} << 20U;
   static constexpr std::size_t kMaxBytes = 2 * kCongestedBytes;
 
-  // A chunk whose messages has yet to be compressed.
+  // A chunk whose messages are not yet compressed.
   struct PendingChunk {
     Chunk chunk;
     store::Bytes messages;
@@ -33,11 +33,11 @@ class ReplayBuffer final : public stream::MessageSink {
     State state = State::recording;
   };
 
-  // It goes on from what the file holds, at `tick`. `hurry` asks for a collection, and is not
-  // called again before one.
+  // Continues from the file's contents, `held`, at `tick`. `hurry` requests an early collect(), and
+  // is called at most once between collections.
   ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> hurry);
 
-  // A snapshot that restarts opens a reel.
+  // A restart snapshot opens a new reel.
   void send(stream::SharedMessage message) override;
   [[nodiscard]] bool congested() const override;
   // The latest Roster and Survey are repeated at the start of each reel. While no snapshots are
@@ -48,11 +48,11 @@ class ReplayBuffer final : public stream::MessageSink {
   void note_start(Tick tick);
   void note_outcome(Outcome outcome);
   void hurry();
-  // Nothing is taken after this. The hash is of the state after the last tick.
+  // Later input is ignored. `hash` is of the state after the last tick.
   void end(bool for_good, std::optional<std::uint64_t> hash = {});
 
   [[nodiscard]] bool is_recording() const;
-  // No takes before the first snapshot, so a match with nothing to show gets no file.
+  // Returns no chunks before the first snapshot, so a match with nothing to show gets no file.
   [[nodiscard]] Collection collect();
 
  private:

@@ -10,7 +10,7 @@
 namespace redoubt::replay {
 namespace {
 
-constexpr std::size_t kAlignment = 8;  // and the size of a message's length
+constexpr std::size_t kAlignment = 8;  // also the size of the length prefix
 constexpr std::size_t kMaxNameBytes = 256;
 constexpr std::size_t kMaxCommandsPerTick = 4096;
 

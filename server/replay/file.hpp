@@ -1,5 +1,5 @@
-// What a replay file holds, and its bytes: a preamble, then chunks of about a second. A reel is a
-// run of chunks that can be played without those before it. See docs/replays.md.
+// The replay file format: a preamble, then chunks of about a second. A reel is a run of chunks that
+// can be played without those before it. See docs/replays.md.
 #pragma once
 
 #include <cstdint>
@@ -25,12 +25,12 @@ struct Summary {
   std::vector<std::string> players;  // in the order of joining
   Outcome outcome = Outcome::unfinished;
   std::optional<Tick> first_tick;  // of the first snapshot
-  Tick last_tick = 0;              // of the last
+  Tick last_tick = 0;              // of the last snapshot
   std::optional<Tick> start_tick;  // when the lobby ended
   bool closed = false;             // nothing more will be added
 
   void add_snapshot(Tick tick);
-  // Where watching should begin.
+  // The tick at which playback should begin.
   [[nodiscard]] Tick opening_tick() const;
 
   bool operator==(const Summary&) const = default;
@@ -48,11 +48,11 @@ struct Chunk {
   std::optional<std::uint64_t> final_hash;  // of the state at `to_tick`, if recording stopped
 };
 
-// Adds a ServerMessage with its length before it, and keeps the next aligned to eight.
+// Appends a length-prefixed ServerMessage, padded to eight bytes.
 void frame_message(store::Bytes& framed, store::ByteView message);
-// Nothing unless they are all whole, sound ServerMessages.
+// Returns nullopt unless all are complete, valid ServerMessages.
 [[nodiscard]] std::optional<std::vector<store::ByteView>> split_messages(store::ByteView framed);
-// Null if the message, which must be sound, is of another kind.
+// The message must be valid. Returns null if it is not a Snapshot.
 [[nodiscard]] const wire::Snapshot* as_snapshot(store::ByteView message);
 
 [[nodiscard]] store::Bytes replay_preamble(const store::Origin& origin, store::ByteView packed_map,
@@ -61,7 +61,7 @@ void frame_message(store::Bytes& framed, store::ByteView message);
 // A chunk's record ends with its own size in this type, so the last can be found from the end.
 using ChunkSize = std::uint32_t;
 void append_chunk(store::Bytes& file, const Chunk& chunk);
-// Of a record's payload. Nothing if it is unsound.
+// Returns nullopt if the record's payload is invalid.
 [[nodiscard]] std::optional<Chunk> unpack_chunk(store::ByteView payload);
 
 }  // namespace redoubt::replay

@@ -1,4 +1,4 @@
-// The replay files in a folder, and which of them must go.
+// Lists the replay files in a folder, and deletes those beyond the retention limits.
 #pragma once
 
 #include <chrono>
@@ -19,7 +19,7 @@ struct ReplayFile {
   bool operator==(const ReplayFile&) const = default;
 };
 
-// The id must be a match's.
+// `id` must be a valid match id.
 [[nodiscard]] std::filesystem::path replay_path(const std::filesystem::path& folder,
                                                 std::string_view id);
 // The last written comes first. Files that are not named like a replay are left out.
@@ -33,7 +33,7 @@ struct Retention {
 
 using IsRecording = std::function<bool(const std::string& id)>;
 
-// Deletes the oldest, but for those being recorded, until the rest fit. Returns their size.
+// Deletes the oldest files not being recorded until the rest fit. Returns the remaining size.
 std::uint64_t sweep_replays(const std::filesystem::path& folder, const Retention& retention,
                             const IsRecording& is_recording);
 

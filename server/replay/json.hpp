@@ -10,7 +10,7 @@ namespace redoubt::replay {
 
 [[nodiscard]] nlohmann::ordered_json replay_json(const store::Origin& origin,
                                                  const Summary& summary, bool recording);
-// With its ticks and reels too.
+// Also includes the ticks and reels.
 [[nodiscard]] nlohmann::ordered_json replay_json(const store::Origin& origin,
                                                  const ReplayIndex& index, bool recording);
 // One line. Names from a file need not be UTF-8.

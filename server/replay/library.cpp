@@ -7,11 +7,11 @@
 namespace redoubt::replay {
 namespace {
 
-// The list is drawn from so many of the files that were last written.
+// The list considers only this many of the most recently written files.
 constexpr std::size_t kMaxFilesConsidered = 1000;
 constexpr std::size_t kMaxIndexes = 32;
 
-// The file's name is the id that it is asked for by, even if the host has renamed it.
+// Replays are requested by file name, so that is the id even if the operator renamed the file.
 ListEntry card_of(const std::string& id, store::Origin origin, Summary summary) {
   origin.match_id = id;
   origin.rules = {{origin.rules.front().name}};

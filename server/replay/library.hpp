@@ -1,4 +1,4 @@
-// Finds and reads the replays in a folder for those who would watch them.
+// Lists and reads the replays in a folder for playback.
 #pragma once
 
 #include <filesystem>
@@ -25,7 +25,7 @@ class Library {
 
   explicit Library(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  // Those of public matches that got past their lobby, the newest first.
+  // Lists the replays of public matches that started, newest first.
   [[nodiscard]] std::vector<ListEntry> list();
 
   [[nodiscard]] bool has(const std::string& id) const;
@@ -38,7 +38,7 @@ class Library {
  private:
   struct CachedEntry {
     ReplayFile file;
-    std::optional<ListEntry> card;  // nothing if it is not for the list
+    std::optional<ListEntry> card;  // nullopt if the replay is unlisted
   };
 
   struct Indexed {
@@ -52,7 +52,7 @@ class Library {
   [[nodiscard]] Result<const ReplayIndex*> index_of(const std::string& id, ReplayReader& reader);
 
   std::filesystem::path folder_;
-  std::map<std::string, CachedEntry> shelf_;  // the files that the last list looked at
+  std::map<std::string, CachedEntry> shelf_;  // the files that the last list() examined
   std::list<Indexed> indexes_;                // the last used comes first
 };
 

@@ -19,7 +19,7 @@ bool follows(const Chunk& chunk, const ReplayIndex& index) {
   return chunk.from_tick >= index.to_tick && reels_ascend;
 }
 
-// What there is of the chunk up to the tick. `before` is the summary of the chunk before it.
+// Trims the chunk to end at `tick`. `before` is the previous chunk's summary.
 Chunk trimmed(Chunk chunk, Summary before, Tick tick) {
   if (chunk.to_tick > tick) chunk.final_hash.reset();
   chunk.to_tick = std::min(chunk.to_tick, tick);
@@ -42,8 +42,7 @@ Chunk trimmed(Chunk chunk, Summary before, Tick tick) {
     }
     frame_message(kept, message);
   }
-  // The messages may not bear out the chunk, and an unsound remnant would hide all that is added
-  // later.
+  // The messages may contradict the chunk, and an invalid remnant would hide every later chunk.
   if (chunk.reel_tick > chunk.summary.last_tick) chunk.reel_tick.reset();
   chunk.messages = kept.empty() ? store::Bytes{} : store::compress(kept);
   return chunk;

@@ -12,7 +12,7 @@
 
 namespace redoubt::replay {
 
-// What a pass over the chunks has found, up to the first that is bad.
+// The result of scanning the chunks, up to the first bad one.
 struct ReplayIndex {
   struct Reel {
     Tick tick = 0;
@@ -24,11 +24,11 @@ struct ReplayIndex {
   Tick to_tick = 0;
   std::uint64_t simulation = 0;  // of the last chunk
   std::uint64_t last_chunk = 0;  // where it begins; 0 if there is none
-  std::uint64_t end = 0;         // and where it ends
+  std::uint64_t end = 0;         // where the last chunk ends
   store::Ending ending = store::Ending::clean;
 };
 
-// How to take a replay back to a tick: cut it to `kept.end` bytes, and append the remnant.
+// How to rewind a replay to a tick: truncate it to `kept.end` bytes, and append the remnant.
 struct Rewind {
   ReplayIndex kept;
   std::optional<Chunk> remnant;
@@ -42,21 +42,21 @@ class ReplayReader {
   [[nodiscard]] const std::string& place() const { return place_; }
   [[nodiscard]] const store::Origin& origin() const { return origin_; }
   [[nodiscard]] Result<store::Bytes> packed_map();
-  // A spectator's, as a ServerMessage.
+  // A spectator's Welcome, as a ServerMessage.
   [[nodiscard]] Result<store::Bytes> welcome();
   // Reads only the last chunk, unless that is torn or damaged.
   [[nodiscard]] Result<Summary> summary();
 
-  // Offers each chunk in order, and indexes those before the first that is declined.
+  // Visits the chunks in order, and indexes them until `visit` returns false.
   using Visit = std::function<bool(const Chunk& chunk)>;
   [[nodiscard]] Result<ReplayIndex> scan(const Visit& visit);
   // Given an earlier index of a file that has only grown, it reads just what is new.
   [[nodiscard]] Result<ReplayIndex> index(ReplayIndex earlier = {});
-  // Its framed messages. The number must be one of the index's.
+  // Returns the reel's framed messages. `number` must be in the index.
   [[nodiscard]] Result<store::Bytes> reel(const ReplayIndex& index, std::size_t number);
   [[nodiscard]] Result<Rewind> rewind(Tick tick);
 
-  // The chunk's framed messages. Nothing if they are unsound.
+  // Returns the chunk's framed messages, or nullopt if they are invalid.
   [[nodiscard]] static std::optional<store::Bytes> decompress_messages(const Chunk& chunk);
 
  private:

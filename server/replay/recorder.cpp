@@ -33,7 +33,7 @@ void Recorder::on_step(const store::Step& step, const game::Game& game) {
   if (!step.commands.empty()) lobby_lively_until_ = tick + kLingerTicks;
   keep(step, game.status().has_started());
   follow(game);
-  // The match is checkpointed at these, and a recovery needs every tick before the checkpoint.
+  // The match is checkpointed at these ticks, and recovery needs every tick before a checkpoint.
   if (tick % game::kCheckpointTicks == 0 || step.rebuilds) buffer_->hurry();
 }
 

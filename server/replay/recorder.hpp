@@ -1,4 +1,4 @@
-// Decides, tick by tick, what of a match goes on its buffer.
+// Decides, tick by tick, what to record of a match into its ReplayBuffer.
 #pragma once
 
 #include <cstddef>
@@ -13,12 +13,12 @@ namespace redoubt::replay {
 
 inline constexpr std::size_t kReplayBytesPerSecond = 64'000;
 inline constexpr Tick kTicksPerReel = 10 * kTicksPerSecond;
-// Recording goes on for so long after the result, and after a command in the lobby.
+// Recording continues this long after the result, and after a command in the lobby.
 inline constexpr Tick kLingerTicks = 3 * kTicksPerSecond;
 
 class Recorder final : public match::MatchObserver {
  public:
-  // `opened` is called before anything goes on the buffer.
+  // `opened` is called before anything is added to the buffer.
   Recorder(std::shared_ptr<ReplayBuffer> buffer, bool recovered,
            std::function<void(const game::Game&)> opened);
   ~Recorder() override;
@@ -38,7 +38,7 @@ class Recorder final : public match::MatchObserver {
   stream::Broadcaster* broadcaster_ = nullptr;
   std::optional<stream::ViewerId> viewer_;
 
-  bool restored_;  // and no tick has been seen since
+  bool restored_;  // recovered, and no tick has run since
   bool started_ = false;
   Tick next_reel_ = 0;
   Tick next_lobby_hash_ = 0;

@@ -90,7 +90,7 @@ Response ReplayRoutes::answer(std::string_view path, const std::string& network)
   }
 
   if (part.empty()) {
-    const bool recording = is_recording_(id);  // first, or the answer could lack its last chunks
+    const bool recording = is_recording_(id);  // check first, or the last chunks could be missed
     return or_damaged(library_->describe(id).map([&](const auto& found) {
       return json_response(replay_json(found.first.origin, *found.second, recording));
     }));

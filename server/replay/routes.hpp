@@ -16,10 +16,10 @@ namespace redoubt::replay {
 
 class ReplayRoutes {
  public:
-  static constexpr std::size_t kMaxWaiting = 64;  // of one network
+  static constexpr std::size_t kMaxWaiting = 64;  // per network
 
-  // With no folder, there are no replays. Making the list reads the whole folder, so all who ask
-  // within its lifetime get the same one.
+  // With no folder, there are no replays. Building the list reads the whole folder, so the list is
+  // cached for `list_lifetime`.
   ReplayRoutes(const std::filesystem::path& folder, replay::IsRecording is_recording,
                std::chrono::seconds list_lifetime = std::chrono::seconds(1));
 

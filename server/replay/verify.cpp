@@ -69,7 +69,7 @@ class Rerun {
   }
 
   Result<> run_idle_to(Tick tick) {
-    // Or a few bytes could ask for a day of ticks.
+    // Otherwise a tiny file could demand a day's worth of ticks.
     if (tick - found_.ticks > kMaxTicksBetweenHashes) {
       return fail(place_, fmt::format("it has no hash in the {} ticks from tick {}",
                                       kMaxTicksBetweenHashes, found_.ticks));

@@ -16,7 +16,7 @@ struct Verified {
   std::size_t commands = 0;
   bool torn = false;  // the file ends within a record, which was left out
   std::optional<Tick> differs_at;
-  std::optional<Error> fault;  // nothing if it passed
+  std::optional<Error> fault;  // nullopt on success
 };
 
 // The fork loads the map.

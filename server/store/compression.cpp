@@ -22,7 +22,7 @@ Bytes compress(ByteView plain) {
 
 std::optional<Bytes> decompress(ByteView frame, std::size_t max_bytes) {
   const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  if (size > max_bytes) return std::nullopt;  // as are the values for "unknown" and "error"
+  if (size > max_bytes) return std::nullopt;  // also rejects zstd's "unknown" and "error" values
   Bytes plain(size);
   if (ZSTD_decompress(plain.data(), plain.size(), frame.data(), frame.size()) != size) {
     return std::nullopt;

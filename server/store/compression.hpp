@@ -1,4 +1,4 @@
-// Whole buffers to and from zstd frames.
+// Compresses and decompresses whole buffers as zstd frames.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 namespace redoubt::store {
 
 [[nodiscard]] Bytes compress(ByteView plain);
-// Nothing if the frame is unsound, or holds more than `max_bytes`.
+// Returns nullopt if the frame is invalid or decompresses to more than `max_bytes`.
 [[nodiscard]] std::optional<Bytes> decompress(ByteView frame, std::size_t max_bytes);
 
 }  // namespace redoubt::store

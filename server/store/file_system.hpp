@@ -1,5 +1,5 @@
-// The file operations that matches are stored through. Tests put a disk in their place that fills
-// up, flips bits and loses power.
+// The file operations used to store matches. Tests substitute a simulated disk that fills up, flips
+// bits and loses power.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@
 
 namespace redoubt::store {
 
-// What has not been synced may be lost to a power cut: a file's bytes until the file is, and a new,
-// changed or removed name until its folder is. Any thread may call it.
+// A power cut may lose anything unsynced: a file's bytes until the file is synced, and a created,
+// renamed or removed name until its folder is synced. Thread-safe.
 class FileSystem {
  public:
   using Path = std::filesystem::path;
@@ -40,31 +40,31 @@ class FileSystem {
   FileSystem& operator=(const FileSystem&) = delete;
   virtual ~FileSystem() = default;
 
-  // Makes the file if need be, and cuts it to that size.
+  // Creates the file if necessary, and truncates it to `keep_bytes`.
   [[nodiscard]] virtual Result<std::unique_ptr<File>> open(const Path& file,
                                                            std::uint64_t keep_bytes) = 0;
   [[nodiscard]] virtual Result<Bytes> read(const Path& file) = 0;
   // A folder that does not exist is empty.
   [[nodiscard]] virtual Result<std::vector<Child>> list(const Path& folder) = 0;
   [[nodiscard]] virtual bool exists(const Path& path) = 0;
-  // It may be there already.
+  // Succeeds if the folder already exists.
   [[nodiscard]] virtual Result<> make_folder(const Path& folder) = 0;
   [[nodiscard]] virtual Result<> sync_folder(const Path& folder) = 0;
-  // In one step, and over any file that has the name.
+  // Atomic. Replaces any existing file.
   [[nodiscard]] virtual Result<> rename(const Path& from, const Path& to) = 0;
-  // With all that is in it. It may be gone already.
+  // Recursive. Succeeds if the path does not exist.
   [[nodiscard]] virtual Result<> remove(const Path& path) = 0;
 };
 
 [[nodiscard]] FileSystem& local_file_system();
 
-// The ending of a file or folder that is not yet whole, or is being removed.
+// The extension of a file or folder that is being written or removed.
 inline constexpr const char* kDraftExtension = ".part";
 
-// Writes and syncs the file, but not its name.
+// Writes and syncs the file, but does not sync its folder.
 [[nodiscard]] Result<> write_synced(FileSystem& files, const FileSystem::Path& file,
                                     ByteView bytes);
-// After a crash at any moment, the file is either as it was or whole. The draft is in its folder.
+// After a crash, the file is either unchanged or complete. `draft` must be in the same folder.
 [[nodiscard]] Result<> write_atomically(FileSystem& files, const FileSystem::Path& file,
                                         ByteView bytes, FileSystem::Path draft = {});
 

@@ -10,7 +10,7 @@
 namespace redoubt::store {
 namespace {
 
-// A hash alone is synced with whatever comes next: losing one loses nobody's command.
+// An entry with only a hash waits for the next sync, since losing it loses no command.
 bool needs_sync(const Entry& entry) {
   return entry.roster_state || !entry.receipts.empty() ||
          (entry.step && (entry.step->rebuilds || !entry.step->commands.empty()));
@@ -198,7 +198,7 @@ void Journal::end_with(JournalWorkers::Job last_job) {
   schedule_write();
 }
 
-// One batch a job, so that a busy match cannot keep a thread from the others.
+// One batch per job, so that a busy match cannot starve the others.
 void Journal::write_batch() {
   std::unique_lock lock(mutex_);
   if (!batches_.empty()) {

@@ -17,9 +17,9 @@
 
 namespace redoubt::store {
 
-// Entries that the disk refuses wait in memory, and are tried again this often.
+// Entries that fail to write stay in memory, and are retried this often.
 inline constexpr std::chrono::seconds kJournalRetryPeriod{1};
-// Past this they are dropped, until a checkpoint can take their place.
+// Beyond this backlog, entries are dropped until a checkpoint can replace them.
 inline constexpr std::size_t kMaxJournalBacklogBytes = std::size_t{4} << 20U;
 
 // Any thread may call it, and no call waits for the disk.
@@ -34,16 +34,15 @@ class Journal : public std::enable_shared_from_this<Journal> {
   Journal& operator=(const Journal&) = delete;
   ~Journal();
 
-  // Call one of these two first. A recovered match goes on in the last journal that it was read
-  // from.
+  // Call one of these two first. A recovered match appends to the last journal file it read.
   void begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
              const RosterState& roster_state);
   void resume(const Origin& origin, std::shared_ptr<const PackedMap> map, Tick checkpoint,
               JournalAppender::Start start, std::vector<game::PlacedEntity> renumbered);
 
   void append(const Entry& entry);
-  // Calls back with true once all that has been appended would outlive a power cut. It gives false
-  // if the disk refuses, or takes longer. Those of the same patience are called in order.
+  // Calls back with true once everything appended so far is durable, or with false if a write fails
+  // or `patience` runs out. Callbacks with equal patience run in order.
   void when_durable(Clock::duration patience, Done done);
   // Later entries go into a new file. Older files stay until two newer checkpoints exist.
   void checkpoint(Save save);
@@ -73,7 +72,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
     std::optional<NextFile> next;
     std::optional<Save> save;
     bool sealed = false;               // no more entries go into it
-    bool has_records_written = false;  // so a retry goes on with `next`
+    bool has_records_written = false;  // so a retry resumes at `next`
   };
   struct Waiter {
     std::uint64_t batch = 0;
@@ -111,15 +110,15 @@ class Journal : public std::enable_shared_from_this<Journal> {
   std::uint64_t last_written_ = 0;
   std::list<Waiter> waiters_;
   bool writing_ = false;                       // a job has been posted, and has not ended
-  std::optional<Clock::time_point> retry_at_;  // set while the disk refuses
+  std::optional<Clock::time_point> retry_at_;  // set while writes are failing
   bool complained_ = false;
   JournalWorkers::Job last_job_;
 
-  Tick file_start_ = 0;  // of the journal that new entries are for
+  Tick file_start_ = 0;  // start tick of the file that new entries go to
   bool dropping_ = false;
   Tick whole_since_ = 0;            // no entry from this tick on was dropped
-  Tick saved_tick_ = 0;             // the newest that recovery can start from
-  std::optional<Save> ready_save_;  // its journal exists
+  Tick saved_tick_ = 0;             // the newest tick that recovery can start from
+  std::optional<Save> ready_save_;  // a checkpoint whose journal file exists
 };
 
 }  // namespace redoubt::store

@@ -29,8 +29,8 @@ Result<> JournalAppender::write(ByteView records, bool sync) {
   return {};
 }
 
-// The new journal is whole before anything points to it. So recovery can tell one that was lost
-// from one that was never made.
+// The new journal is complete before anything points to it, so recovery can tell a lost journal
+// from one that was never created.
 Result<> JournalAppender::roll_over(Tick start, ByteView head, bool after_a_gap) {
   Bytes pointer;
   if (!after_a_gap) append_entry(pointer, {.continues_at = start});
@@ -43,8 +43,8 @@ Result<> JournalAppender::roll_over(Tick start, ByteView head, bool after_a_gap)
       });
 }
 
-// A recovered match's journals are written anew, since what was read of them may never have reached
-// the disk.
+// A recovered match's journals are rewritten, since the data read from them may never have been
+// synced.
 Result<> JournalAppender::prepare_folder() {
   if (!unprepared_) return {};
   const auto& [journal, is_new_match, previous] = *unprepared_;

@@ -10,14 +10,13 @@
 
 namespace redoubt::store {
 
-// One thread at a time uses it. A call that fails has changed nothing that matters, and the next
-// call must repeat it.
+// Not thread-safe. A failed call is safe to repeat, and must be repeated before any other.
 class JournalAppender {
  public:
   struct Start {
     OpenJournal journal;  // with its header and at least one entry
     bool is_new_match = true;
-    // The journal before it, whose last entry a killed server may have left unsynced.
+    // The previous journal, whose last entry may be unsynced if the server was killed.
     std::optional<std::filesystem::path> previous;
   };
 
@@ -25,7 +24,7 @@ class JournalAppender {
   JournalAppender(MatchFolder folder, Origin origin, std::shared_ptr<const PackedMap> map,
                   Start start);
 
-  // With `sync`, these records and all before them outlive a power cut.
+  // With `sync`, these records and all earlier ones are durable on return.
   [[nodiscard]] Result<> write(ByteView records, bool sync);
   // Later records go into a new journal, which begins with `head`. Unless entries were dropped
   // between the two, the old one points to it.

@@ -13,8 +13,8 @@ using Builder = flatbuffers::FlatBufferBuilder;
 // Ends each payload, where FlatBuffers ignores it. See scan_records().
 constexpr std::uint8_t kLastByte = 0xA5;
 
-// A seat's commands and receipts are in the same order. If it has more receipts, as for chat, there
-// is no telling which is which, and its commands get numbers that name none.
+// A seat's commands and receipts are in the same order. If the seat has extra receipts, as for
+// chat, they cannot be paired, so its commands get numbers that match no receipt.
 void number_by_receipt(Step& step, const std::vector<Receipt>& receipts) {
   for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
     std::vector<std::uint32_t> numbers;
@@ -32,7 +32,7 @@ void number_by_receipt(Step& step, const std::vector<Receipt>& receipts) {
   }
 }
 
-// Whether the entry can come next in a journal that starts at one tick, and has reached another.
+// Whether the entry can come next in a journal that began at `start` and has got to `reached`.
 bool follows(const Entry& entry, Tick start, std::uint64_t reached) {
   const auto is_ahead = [&](Tick tick, Tick span) {
     return tick >= reached && tick - start < span;
@@ -113,7 +113,7 @@ Result<JournalFile> read_journal(ByteView file, Tick start, const std::string& p
     journal.entries.push_back(std::move(*entry));
     journal.used_bytes = end;
   }
-  // Entries state their version too, so a header that disagrees with sound ones is only damaged.
+  // Entries carry a version too, so a header that disagrees with valid entries is merely damaged.
   if (journal.entries.empty() && !scan.records.empty()) {
     if (auto version = read_file_header(file, kJournalFormat, place); !version) {
       return fail(version.error());

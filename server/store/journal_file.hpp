@@ -1,4 +1,4 @@
-// The entries of a match's journal, and the reading of one file of them.
+// Journal entries, and the reader for one journal file.
 #pragma once
 
 #include <cstdint>
@@ -25,29 +25,29 @@ struct Receipt {
 
 // Its parts apply in this order.
 struct Entry {
-  // These two are in the first entry of a file. A recovery states its simulation again.
+  // These two are set in a file's first entry. A recovery writes `simulation` again.
   std::uint64_t simulation = 0;
   Tick tick = 0;
 
   std::optional<RosterState> roster_state;
   std::optional<Step> step;
-  std::vector<Receipt> receipts;  // a player's command in the step is numbered by its own, from 1
+  std::vector<Receipt> receipts;  // a player command's sequence is its 1-based index here
   Tick continues_at = 0;          // in the last entry of a journal that was closed
   std::vector<game::PlacedEntity> renumbered;  // after a recovery that was not exact
   std::string game;                            // beside `simulation`; empty before version 3
 };
 
 void append_entry(Bytes& file, const Entry& entry);
-// Nothing if it is unsound.
+// Returns nullopt if the record is invalid.
 [[nodiscard]] std::optional<Entry> unpack_entry(ByteView record);
 
 struct JournalFile {
-  std::vector<Entry> entries;  // their steps rise, within a checkpoint's span of the start
-  std::optional<std::size_t> damaged_at;      // the first byte from which entries may be missing
+  std::vector<Entry> entries;             // in rising tick order, within one checkpoint interval
+  std::optional<std::size_t> damaged_at;  // the first byte from which entries may be missing
   std::size_t used_bytes = kFileHeaderBytes;  // to the end of the last of the entries
 };
 
-// Reads every sound entry, those after damage too. It fails only for a later version.
+// Reads every valid entry, including those after damage. Fails only for a newer format version.
 [[nodiscard]] Result<JournalFile> read_journal(ByteView file, Tick start, const std::string& place);
 
 }  // namespace redoubt::store

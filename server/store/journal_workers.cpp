@@ -10,7 +10,7 @@
 namespace redoubt::store {
 namespace {
 
-// They mostly wait. A file system commits the syncs that are waiting together.
+// These threads mostly block on I/O, and file systems batch concurrent syncs.
 constexpr std::size_t kWritingThreads = 8;
 
 class JournalThreads final : public JournalWorkers {

@@ -31,9 +31,9 @@ class JournalWorkers {
   JournalWorkers& operator=(const JournalWorkers&) = delete;
   virtual ~JournalWorkers() = default;
 
-  // These may run side by side.
+  // Write jobs may run concurrently.
   virtual void post_write(Job job) = 0;
-  // These run one at a time, in order, and never hold up a write.
+  // Checkpoint jobs run one at a time, in order, and never delay a write.
   virtual void post_checkpoint(Job job) = 0;
 
   [[nodiscard]] JournalHealth health(Clock::time_point now) const;

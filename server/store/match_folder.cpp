@@ -89,7 +89,7 @@ void remove_drafts(FileSystem& files, const Children& children) {
   }
 }
 
-// A match that was set aside keeps its map. One whose origin cannot be read keeps them all.
+// Set-aside matches keep their maps. If any origin is unreadable, no map is removed.
 void remove_unused_maps(FileSystem& files, const fs::path& data_dir, const Children& stored) {
   Result<Children> users = files.list(data_dir / "set-aside");
   if (!users) return;
@@ -101,7 +101,7 @@ void remove_unused_maps(FileSystem& files, const fs::path& data_dir, const Child
     if (!origin) return;
     used.insert(map_path(data_dir, origin->map_digest));
   }
-  // Or a power cut could bring back a match that was removed, without its map.
+  // Sync first, or a power cut could restore a removed match without its map.
   if (!files.sync_folder(data_dir / "matches")) return;
   for (const FileSystem::Child& child : stored) {
     if (child.path.extension() != ".terrain" || used.contains(child.path)) continue;
@@ -238,7 +238,7 @@ Result<fs::path> MatchFolder::set_aside() const {
         .and_then([&] { return files_->sync_folder(place.parent_path()); })
         .and_then([&] { return files_->sync_folder(path_.parent_path()); })
         .map([&] {
-          // So that it is tried again if the host moves it back.
+          // Clear the mark, so that recovery is retried if the operator moves the folder back.
           std::ignore = files_->remove(place / crash_mark_path().filename());
           return place;
         });

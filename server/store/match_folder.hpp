@@ -22,13 +22,13 @@ struct Checkpoint {
   Bytes state;
 };
 
-// It holds only names, so any thread may use it.
+// Holds only paths, so any thread may use it.
 class MatchFolder {
  public:
   using Path = std::filesystem::path;
 
   struct Contents {
-    // The ticks that name them, in rising order.
+    // The ticks in the file names, ascending.
     std::vector<Tick> journals;
     std::vector<Tick> checkpoints;
     std::uintmax_t bytes = 0;
@@ -45,10 +45,10 @@ class MatchFolder {
   [[nodiscard]] Path crash_mark_path() const { return path_ / "crashed"; }
   [[nodiscard]] Result<Contents> contents() const;
 
-  // The folder appears whole, with its origin and its first journal. Then call sync_name().
+  // Atomically creates the folder with its origin and first journal. Call sync_name() next.
   [[nodiscard]] Result<> create(const Origin& origin, ByteView first_journal) const;
   [[nodiscard]] Result<> sync_name() const;
-  // These two write the file unless it is just as it should be.
+  // These two write the file unless it already has the right contents.
   [[nodiscard]] Result<> store_origin(const Origin& origin) const;
   [[nodiscard]] Result<> store_map(const PackedMap& map) const;
   [[nodiscard]] Result<Origin> read_origin() const;
@@ -59,11 +59,10 @@ class MatchFolder {
   // Removes the journals and checkpoints from before that tick.
   void prune(Tick before) const;
 
-  // How many of the server's last runs in a row have left a crash mark, up to two. Call it once
-  // at each start.
+  // How many consecutive server runs, up to two, have left a crash mark. Call once per start.
   [[nodiscard]] int count_crashes() const;
 
-  // These put files where nothing removes them, and return where that is.
+  // These move or copy files to a folder that is never pruned, and return its path.
   [[nodiscard]] Result<Path> set_aside() const;
   [[nodiscard]] Result<Path> keep_copies(const std::vector<Path>& originals) const;
   [[nodiscard]] Result<> remove() const;

@@ -9,7 +9,7 @@
 
 namespace redoubt::store {
 
-// Nothing if the verb is not one of those.
+// Returns nullopt if the verb is not one of the old game's verbs.
 [[nodiscard]] std::optional<game::Action> migrate_order(const stored::Order& order);
 
 }  // namespace redoubt::store

@@ -55,7 +55,7 @@ Result<Origin> unpack_origin(ByteView bytes, const std::string& place) {
   if (stored->game() != nullptr) origin.game = printable(stored->game()->string_view());
   if (stored->enemies() >= 0) origin.enemies = static_cast<std::uint32_t>(stored->enemies());
   for_each_in(stored->rules(), [&](const stored::RulesText* rules) {
-    // Version 0.1.0 stored rules whose broken characters it had skipped.
+    // Version 0.1.0 accepted and stored rules with invalid characters, which it skipped.
     origin.rules.push_back(
         {printable(flatbuffers::GetStringView(rules->name())),
          decode_text(flatbuffers::GetStringView(rules->toml()), OnInvalid::skip).text});

@@ -1,4 +1,4 @@
-// What a match is made from, in the form that is stored with it.
+// The settings a match was created with, in stored form.
 #pragma once
 
 #include <cstdint>
@@ -16,9 +16,9 @@ struct Origin {
   std::int64_t opened_unix_s = 0;
   std::string map;
   std::uint64_t map_digest = 0;
-  std::vector<game::RulesText> rules;  // never empty; the first has their name
+  std::vector<game::RulesText> rules;  // never empty; the first gives the rules their name
   std::uint64_t seed = 1;
-  std::optional<std::uint32_t> enemies;  // of a steady load
+  std::optional<std::uint32_t> enemies;  // load test only
   game::Difficulty difficulty = game::Difficulty::normal;
   bool is_private = false;
   std::string game{game::kDefaultGame};
@@ -28,7 +28,7 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-// Lower-case letters and digits, so that it is safe as a file's name and in an address.
+// Lower-case letters and digits, so that it is safe as a file's name and in a URL.
 [[nodiscard]] bool is_match_id(std::string_view text);
 
 [[nodiscard]] Bytes pack_origin(const Origin& origin);

@@ -16,7 +16,7 @@
 namespace redoubt::store {
 namespace {
 
-// Beside what clients are sent, a map holds the triangles' numbers for its solids.
+// Besides what clients are sent, a map holds the triangle indices of its solids.
 constexpr std::size_t kMaxMapBytes = 2 * wire::kMaxServerMessageBytes;
 
 wire::Vec3 packed(Vec3 point) { return {point.x, point.y, point.z}; }
@@ -89,7 +89,7 @@ bool is_sound(const terrain::HeightGrid& ground) {
           std::ranges::all_of(ground.heights_m, is_height));
 }
 
-// What the readers of map files make sure of, and the bake relies on.
+// Checks the invariants that the map file readers enforce and the bake relies on.
 bool is_sound(const terrain::Map& map) {
   const auto& [size_m, ground, mesh, blocks] = map.terrain;
   const auto has_corners = [&](const auto& triangle) {
@@ -115,7 +115,7 @@ bool is_sound(const terrain::Map& map) {
          is_within(map.dressing.enemy_health, 0.1F, 10);
 }
 
-// Any number of props can share one string in the file, but each gets a copy of it.
+// Bounds memory use: many props can share one string in the file, but each gets its own copy.
 bool has_modest_props(const stored::Map& map) {
   constexpr std::size_t kMaxModelBytes = 32;
   return map.props() == nullptr ||
@@ -125,7 +125,7 @@ bool has_modest_props(const stored::Map& map) {
           }));
 }
 
-// So can solids share one list. Each triangle belongs to at most one of them.
+// Solids can likewise share one list. Each triangle belongs to at most one solid.
 bool has_modest_solids(const stored::Map& map) {
   std::uint64_t triangles = 0;
   for_each_in(map.solids(), [&](const stored::Solid* solid) {

@@ -1,4 +1,4 @@
-// A map as it is stored with a match, which so outlives any change to the map's own files.
+// A copy of a map stored with a match, so that later edits to the map's files do not affect it.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace redoubt::store {
 
 struct PackedMap {
   Bytes bytes;               // a stored::Map, compressed
-  std::uint64_t digest = 0;  // of those
+  std::uint64_t digest = 0;  // of `bytes`
 };
 
 [[nodiscard]] PackedMap pack_map(const terrain::Map& map);

@@ -22,7 +22,7 @@ struct FileHeader {
   std::uint32_t version = 0;
 };
 
-// The length is there twice, or a damaged one would pass for a record that the file ends within.
+// The length is stored twice, so that a corrupt length is not mistaken for a truncated record.
 struct RecordHeader {
   std::uint32_t length = 0;
   std::uint32_t inverted_length = 0;

@@ -43,16 +43,16 @@ enum class Ending : std::uint8_t {
   damaged,  // a bad record has more after it
 };
 
-// Reads on from wherever the stream stands, which must be the start of a record.
+// Reads from the stream's current position, which must be the start of a record.
 class RecordReader {
  public:
   explicit RecordReader(std::istream& stream);
 
-  // Nothing at the end, or from the first bad record on.
+  // Returns nullopt at the end, and from the first bad record on.
   [[nodiscard]] std::optional<Bytes> next();
   // Where in the stream the last good record ended.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
-  // Once next() has given nothing.
+  // Valid once next() has returned nullopt.
   [[nodiscard]] Ending ending() const { return ending_; }
 
  private:
@@ -64,7 +64,7 @@ class RecordReader {
   Ending ending_ = Ending::clean;
 };
 
-// What is sound of a file that is in memory, past damage too.
+// The valid records of an in-memory file, including those after damage.
 struct RecordScan {
   struct Record {
     ByteView payload;
@@ -75,11 +75,12 @@ struct RecordScan {
   std::optional<std::size_t> damaged_at;  // the first fault, unless that is a torn end
 };
 
-// It skips the file's header. A last record is torn if it is cut short, or if it ends in a zero and
-// only zeros follow. So a writer that ends its payloads otherwise has damage to them noticed too.
+// Skips the file header. The last record counts as torn if it is truncated, or if it ends in a zero
+// and only zeros follow. A writer that ends payloads with a nonzero byte therefore has damage to
+// its last record detected too.
 [[nodiscard]] RecordScan scan_records(ByteView file);
 
-// Null unless the bytes hold a sound table of that type.
+// Null unless the bytes hold a valid table of that type.
 template <class Table>
 [[nodiscard]] const Table* verified(ByteView bytes) {
   flatbuffers::Verifier verifier(bytes.data(), bytes.size());

@@ -22,7 +22,7 @@ namespace redoubt::store {
 using game::kNobody;
 using game::ParticipantId;
 
-// What a client says, and what is known of it, when it joins.
+// A client's identity, as given or established when it joins.
 struct Identity {
   std::string name;
   std::uint8_t colour = 255;
@@ -39,13 +39,13 @@ struct Participant : Identity {
   enum class Status : std::uint8_t {
     seated,
     left,     // lost their seat by staying away, and may take another
-    kicked,   // and has no token
-    invited,  // had a seat in the match before this one, and has yet to come
+    kicked,   // token revoked
+    invited,  // had a seat in the previous match, and has not joined yet
   };
 
   ParticipantId id = kNobody;
   Status status = Status::seated;
-  PlayerId seat = kNoPlayer;  // that they hold, or last held
+  PlayerId seat = kNoPlayer;  // current or last seat
   bool has_played = false;    // had a seat after the start
 
   [[nodiscard]] bool is_seated() const { return status == Status::seated; }
@@ -53,7 +53,7 @@ struct Participant : Identity {
   bool operator==(const Participant&) const = default;
 };
 
-// Keeps out one who was kicked.
+// Keeps a kicked person out of the match.
 struct MatchBan {
   std::vector<std::string> identifiers;  // "name ada", "network 192.0.2.7", "account 41"
   wire::Farewell farewell = wire::Farewell::Kicked;
@@ -62,7 +62,7 @@ struct MatchBan {
   bool operator==(const MatchBan&) const = default;
 };
 
-// What decides who comes in, and as whom.
+// The state that decides who may join, and as which participant.
 struct Admission {
   std::vector<MatchBan> bans;  // oldest first
   bool locked = false;
@@ -80,7 +80,7 @@ struct RosterState {
   bool paused = false;
   std::string opener;  // the network that the match counts against, if any
   std::string rematch_id;
-  // The highest that each participant's commands had, when they last lost a seat.
+  // Each participant's highest command sequence at the time they last lost a seat.
   std::map<ParticipantId, std::uint32_t> last_sequences;
 
   bool operator==(const RosterState&) const = default;
@@ -88,7 +88,7 @@ struct RosterState {
 
 [[nodiscard]] flatbuffers::Offset<stored::RosterState> write_roster_state(
     flatbuffers::FlatBufferBuilder& builder, const RosterState& roster_state);
-// Nothing if it is unsound. It reads every version.
+// Reads every format version. Returns nullopt if the data is invalid.
 [[nodiscard]] std::optional<RosterState> read_roster_state(const stored::RosterState& stored,
                                                            std::size_t record_bytes);
 

@@ -39,8 +39,8 @@ void restore_newest_checkpoint(const MatchFolder& folder, std::vector<Tick> tick
   }
 }
 
-// Joins the journals that follow the checkpoint. The writer makes each one whole before anything
-// points to it, so one that is pointed to and is missing or empty has been lost.
+// Chains the journals that follow the checkpoint. The writer completes each before anything points
+// to it, so a referenced journal that is missing or empty has been lost.
 class JournalChain {
  public:
   JournalChain(const MatchFolder& folder, const game::Game& game, SavedMatch& saved)

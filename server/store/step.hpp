@@ -1,5 +1,4 @@
-// What went into one tick, which is all that it takes to run it again. A tick with nothing to say
-// need not be stored.
+// The inputs of one tick, which are enough to replay it. An empty step need not be stored.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +11,7 @@
 namespace redoubt::store {
 
 struct Step {
-  Tick tick = 0;  // how many had been run before it
+  Tick tick = 0;  // the number of ticks run before this one
   // A checkpoint was forced just before it, and saving may drop a game's caches.
   bool rebuilds = false;
   std::vector<game::Command> commands;
@@ -23,8 +22,8 @@ struct Step {
 
 [[nodiscard]] flatbuffers::Offset<stored::Step> write_step(flatbuffers::FlatBufferBuilder& builder,
                                                            const Step& step);
-// Nothing if it has a command that this release does not know. Orders can share their bytes, so
-// `budget_bytes`, which starts as the record's size, bounds what is copied.
+// Returns nullopt if the step has a command that this release does not know. Orders can share their
+// bytes, so `budget_bytes`, which starts as the record's size, bounds what is copied.
 [[nodiscard]] std::optional<Step> read_step(const stored::Step& step, std::size_t& budget_bytes);
 
 // Runs the step, whose tick must be the game's next. False if the hash is not the recorded one.

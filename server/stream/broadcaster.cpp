@@ -24,8 +24,8 @@ struct Viewer {
   StreamSelector streams;
   bool restarts = true;  // its next snapshot builds on none before
   bool skipped = false;  // from being found congested until a beat finds it clear
-  bool stale = true;     // no beat has served its view yet
-  bool renews = false;   // at the next beat that it gets
+  bool stale = true;     // its view has not been sent on a beat yet
+  bool renews = false;   // renew() is pending until its next beat
 };
 
 // A viewer that gets the snapshot being made.
@@ -50,7 +50,7 @@ bool get_the_same(const Viewer& a, const Viewer& b) {
 }  // namespace
 
 struct Broadcaster::Parts {
-  // Whoever moves it off `captured` has the viewers and encoders to itself until it is `empty`.
+  // The thread that moves this from `captured` owns the viewers and encoders until it is `empty`.
   enum class Handover : std::uint32_t { empty, captured, publishing };
 
   explicit Parts(const terrain::Terrain& terrain)
@@ -184,7 +184,7 @@ void Broadcaster::set_view(ViewerId viewer, View view) {
 
 void Broadcaster::renew(ViewerId viewer) { parts_->find(viewer)->renews = true; }
 
-// The streams are shared, so those who are left out restart when play resumes.
+// The streams are shared, so viewers skipped here restart when play resumes.
 void Broadcaster::hold(const Scene& scene) {
   flush();
   Parts& parts = *parts_;

@@ -1,4 +1,4 @@
-// Turns one match's ticks into Snapshot messages, and hands each viewer those of its view.
+// Turns one match's ticks into Snapshot messages, and sends each viewer what is in its view.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,7 @@ using ViewerId = std::uint32_t;
 // 1.8 Mbit/s, which leaves room for the transport's own headers within 2.
 inline constexpr std::size_t kDefaultBytesPerSecond = 225'000;
 
-// Call its own methods between ticks, from one thread at a time.
+// Call its methods between ticks, from one thread at a time.
 class Broadcaster {
  public:
   explicit Broadcaster(const terrain::Terrain& terrain);
@@ -40,15 +40,15 @@ class Broadcaster {
   // followed anyway, so the picture does not change. Its budget is not charged for them.
   void renew(ViewerId viewer);
 
-  // Call this in place of each tick that a pause holds back. Viewers who are new, or have moved
-  // their view, are sent the scene afresh; the others are sent nothing.
+  // Call instead of each tick during a pause. Only viewers that are new or have moved their view
+  // are sent the scene.
   void hold(const Scene& scene);
 
   // The size of all messages sent so far, counted once for each viewer that got them.
   [[nodiscard]] std::uint64_t bytes_published() const;
 
-  // Call both for every tick. One with an even number yields a snapshot, unless the last is still
-  // unpublished. Any thread may publish at any time.
+  // Call both for every tick. An even tick yields a snapshot, unless the last is still unpublished.
+  // Any thread may publish at any time.
   void capture(const Scene& scene, Fork& fork);
   void publish(Fork& fork);
 

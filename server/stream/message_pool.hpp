@@ -12,7 +12,7 @@ class MessagePool {
  public:
   using Buffer = std::shared_ptr<std::vector<std::uint8_t>>;
 
-  // Lends the buffers in turn. One that a slow reader still holds is left to it, and replaced.
+  // Hands out the buffers round-robin. One that a slow reader still holds is replaced.
   [[nodiscard]] Buffer take() {
     next_ = (next_ + 1) % buffers_.size();
     Buffer& buffer = buffers_[next_];
@@ -22,7 +22,7 @@ class MessagePool {
     return buffer;
   }
 
-  // Enough for this many messages a snapshot, each sent within a few snapshots.
+  // Sizes the pool for this many messages per snapshot, each sent within a few snapshots.
   void plan_for(std::size_t messages) { buffers_.resize(kSnapshotsInFlight * (messages + 1)); }
 
  private:

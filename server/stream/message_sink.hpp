@@ -38,7 +38,7 @@ class MessageSink {
   // Sends one message, whose last part many viewers share. A sink that keeps messages waiting
   // overrides it to keep the parts, in place of a joined copy.
   virtual void send_split(const SplitMessage& message) { send(message.joined()); }
-  // While this holds, the viewer is skipped. It then resumes from whole frames.
+  // While true, the viewer is skipped. It later resumes from whole frames.
   [[nodiscard]] virtual bool congested() const = 0;
 };
 

@@ -3,7 +3,7 @@
 namespace redoubt::stream {
 namespace {
 
-// Where there is most to see of it.
+// The position where most of the event's effect is visible.
 Vec2 place_of(const replication::Event& event) {
   return flat(event.kind == replication::EventKind::launch ? event.from : event.to);
 }

@@ -20,7 +20,7 @@ class RegionFeed {
   void keep_events(const Scene& scene);
   // Call this before count_entities() and capture().
   void list_bodies(const Scene& scene);
-  // By region. It lasts until the next call.
+  // Indexed by region. Valid until the next call.
   std::span<const RegionCount> count_entities(const Scene& scene);
 
   // For each snapshot: demand() what is subscribed, capture(), encode(), then write() the same
@@ -38,8 +38,9 @@ class RegionFeed {
   std::vector<replication::Event> events_;
   std::vector<replication::Body> bodies_;
   std::vector<RegionCount> counts_;
-  std::vector<replication::Demand> demands_;                           // by region
-  std::vector<std::unique_ptr<replication::RegionEncoder>> encoders_;  // null where none follows
+  std::vector<replication::Demand> demands_;  // by region
+  // null if no viewer follows it
+  std::vector<std::unique_ptr<replication::RegionEncoder>> encoders_;
   std::vector<PartitionId> followed_;
 };
 

@@ -12,8 +12,8 @@ namespace redoubt::stream {
 
 using ByteList = flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>>;
 
-// Writes a Snapshot round one viewer's region streams. It is called after the scene has gone, from
-// several threads at once. With `restart`, the viewer has had no earlier Snapshot to build on.
+// Writes a Snapshot around one viewer's region streams. It is called after the scene is destroyed,
+// from several threads at once. With `restart`, the viewer has had no earlier Snapshot to build on.
 using SnapshotWriter = std::function<flatbuffers::Offset<wire::Snapshot>(
     flatbuffers::FlatBufferBuilder& builder, ByteList regions, bool restart)>;
 
@@ -26,10 +26,10 @@ class Scene {
   virtual ~Scene() = default;
 
   [[nodiscard]] virtual Tick tick() const = 0;
-  // Copies what every viewer is sent. The last writer is not used after the next call.
+  // Copies the status that every viewer is sent. Each call invalidates the previous writer.
   [[nodiscard]] virtual SnapshotWriter capture_status() const = 0;
 
-  // What these list is sent only to viewers who look at it, within their budgets.
+  // Bodies and events are sent only to viewers that have them in view, within their budgets.
   virtual void list_bodies(std::vector<replication::Body>& /*bodies*/) const {}
   virtual void list_events(std::vector<replication::Event>& /*events*/) const {}
   // Called from several threads at once.

@@ -162,7 +162,7 @@ void StreamSelector::choose_rates(std::span<const RegionCount> counts, float byt
   raise_to(Rate::fast, bytes_per_beat);
 }
 
-// A whole frame costs about ten differences, so changes wait until they can be paid for.
+// A whole frame costs about ten delta frames, so rate changes wait until the budget allows.
 void StreamSelector::limit_joins(std::span<const RegionCount> counts, bool in_debt) {
   float available = balance_bytes_;
   for (const Candidate& candidate : candidates_) {

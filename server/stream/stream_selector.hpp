@@ -1,4 +1,4 @@
-// Which stream of each region one viewer follows: the best that its view and its budget allow.
+// Picks the best stream of each region that one viewer's view and bandwidth budget allow.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@
 
 namespace redoubt::stream {
 
-// What stands in a region.
+// The entity counts of a region.
 struct RegionCount {
   std::uint32_t soldiers = 0;
   std::uint32_t bodies = 0;
@@ -28,24 +28,24 @@ struct Subscription {
   friend bool operator==(Subscription, Subscription) = default;
 };
 
-// Costs are estimated from head counts, so no stream is encoded just to learn that it is too dear.
-// The estimates are corrected by what the viewer was really sent.
+// Costs are estimated from entity counts, so no stream is encoded just to find that it is too
+// expensive. The estimates are corrected by the bytes actually sent.
 class StreamSelector {
  public:
   StreamSelector(PartitionGrid grid, std::size_t bytes_per_second);
 
-  // Takes effect at the next revision.
+  // Takes effect at the next revise().
   void look_at(View view);
-  // Call it on each beat, with every region's crowd.
+  // Call on each beat with every region's counts.
   void revise(Tick tick, std::span<const RegionCount> counts);
-  // Drops every region, without subscriptions that say so.
+  // Drops every region without emitting leave subscriptions.
   void abandon();
-  // After a revision: joins every subscribed stream afresh, free of charge.
+  // Call after revise(). Rejoins every subscribed stream without charging the budget.
   void rejoin();
 
   // What the next snapshot holds, by region.
   [[nodiscard]] std::span<const Subscription> subscriptions() const { return subscriptions_; }
-  // That snapshot has gone. Of its bytes, `steady_bytes` were for streams already followed.
+  // Accounts for a sent snapshot. `steady_bytes` of it were for streams already followed.
   void settle(std::size_t bytes, std::size_t steady_bytes);
 
  private:
@@ -68,7 +68,7 @@ class StreamSelector {
   std::vector<replication::Rate> followed_;  // by region
   std::vector<Subscription> subscriptions_;
   bool joining_ = false;  // some subscription joins
-  bool is_free_ = false;  // the next snapshot is
+  bool is_free_ = false;  // the next snapshot is not charged
 
   float bytes_per_tick_;
   float balance_bytes_;  // saved up for whole frames; below zero after overspending

@@ -16,7 +16,7 @@ using Bytes = std::vector<std::uint8_t>;
 
 // Both parts of a Welcome are a multiple of this long, which keeps every value in them aligned.
 constexpr std::size_t kAlignment = sizeof(flatbuffers::largest_scalar_t);
-// Far more than the rules, the names and the tables' own bytes come to.
+// A generous bound on the size of the rules, names and table overhead.
 constexpr std::size_t kBytesBesideGeometry = std::size_t{1024} * 1024;
 constexpr std::size_t kBytesPerProp = 48;  // besides its model's name, which is shared
 

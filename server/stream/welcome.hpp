@@ -1,4 +1,4 @@
-// The first message that a client gets: its seat, the map, and what the game says of its rules.
+// A client's first message: its seat, the map, and the game's description of its rules.
 #pragma once
 
 #include <functional>
