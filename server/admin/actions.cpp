@@ -1,4 +1,4 @@
-// The commands that change something: for a player, a match or the list of bans.
+// The admin commands that change a player, a match or the ban list.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -16,7 +16,7 @@ namespace {
 using match::Participant;
 using net::Status;
 
-// Beyond this a ban's summary only counts them.
+// Beyond this, a ban's summary gives only a count of the names.
 constexpr std::size_t kMaxNamesInSummary = 10;
 
 tl::unexpected<net::Problem> refuse(Status status, const char* code, std::string message) {
@@ -56,8 +56,8 @@ void turn_out(match::Room& room, const RosterRow& row, const match::Kick& kick) 
   }
 }
 
-// One who had a seat at the end has the same id there. Anyone else has a new one, if they have
-// come.
+// A participant seated at the end keeps their id in the rematch. Anyone else who joins it gets a
+// new one.
 bool kick_from_rematch(match::Room& rematch, const RosterRow& row, const match::Kick& kick) {
   const Participant before = row.participant.value_or(Participant{});
   if (rematch.kick(before.id, kick)) return true;
@@ -74,7 +74,7 @@ bool is_over(const match::Room& room) {
   return room.summary().status.state == match::MatchState::ended;
 }
 
-// Why there is nothing of theirs to take down, if so.
+// Returns the reason if the target has nothing to remove.
 std::optional<std::string> check_undo(const Target& target) {
   if (!target.row.participant) return "a spectator has built nothing";
   if (is_over(*target.room)) return "the match is over";
@@ -82,10 +82,10 @@ std::optional<std::string> check_undo(const Target& target) {
   return std::nullopt;
 }
 
-// This and the next give the end of a summary.
+// This function and the next return the last part of a summary.
 std::string undo_if_asked(const Target& target, const Arguments& given) {
   if (!given.has("undo")) return "";
-  // Their first build may be in the tick that is running.
+  // Retract anyway, since their first build may be in the tick now running.
   if (target.row.participant) target.room->retract(target.row.participant->id);
   return check_undo(target) ? " There was nothing to take down." : " Took down what they built.";
 }
@@ -129,7 +129,7 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
   return draft;
 }
 
-// Returns the names of those who lose a seat or a connection, and adds their rooms to the deed.
+// Kicks everyone the ban covers. Returns their names, and adds their rooms to `action_result`.
 std::vector<std::string> enforce(const Ban& one, host::Lobby& lobby, ActionResult& action_result) {
   const match::Kick kick{wire::Farewell::Banned, one.explanation()};
   std::vector<std::string> dismissed;

@@ -24,13 +24,14 @@ using platform::InputFile;
 using OpenFiles = std::vector<std::unique_ptr<InputFile>>;
 
 constexpr const char* kMatches = "matches";
-// Replays follow the matches, because recovery cuts a replay back to its match but cannot fill it.
+// Replays are copied after matches, because recovery can truncate a replay to match its journal but
+// cannot extend it.
 constexpr std::array kCopiedAsTheyAre{"replays", "set-aside", "maps",
                                       "rules",   kTokenFile,  kDatabaseMarkerFile};
 constexpr int kMaxFolderDepth = 16;
 constexpr int kMaxTriesAtAMatch = 1000;
 
-// Links are followed. Drafts are left out, and so is whatever is neither a file nor a folder.
+// Follows symlinks. Skips drafts, and anything that is not a file or folder.
 struct Listing {
   std::map<fs::path, std::uintmax_t> file_sizes;
   std::set<fs::path> folders;
@@ -61,7 +62,7 @@ Result<Listing> list(const fs::path& folder) {
   return fail(folder.string(), "cannot read the folder: " + error.message());
 }
 
-// One that is still being made has neither, and nobody has been told of it.
+// A match still being created has no journal or checkpoint, and has not been acknowledged.
 bool holds_a_match(const Listing& listing) {
   return std::ranges::any_of(listing.file_sizes, [](const auto& file) {
     return file.first.extension() == ".journal" || file.first.extension() == ".checkpoint";
@@ -102,7 +103,7 @@ class FolderCopier {
     return tar_.add(file.path().lexically_relative(data_dir_).generic_string(), file);
   }
 
-  // A file that is removed before its turn is left out.
+  // Skips files that are removed before they are copied.
   Result<> copy_all(const Listing& listing, int depth) {  // NOLINT(misc-no-recursion): bounded
     for (const auto& [path, size] : listing.file_sizes) {
       const auto file = InputFile::open(path);
@@ -125,7 +126,7 @@ class FolderCopier {
   // A match's files appear or are replaced whole, and only journals grow. So if their names and
   // sizes are the same before and after they are opened, those sizes all held at one instant, and
   // the copy is what a crash then would have left. A journal that is cut back after a failed write
-  // fails the backup. An open file can be read even if the server removes it. Terrains are opened
+  // fails the backup. An open file can be read even if the server removes it. Map files are opened
   // within that time too, since a restart removes those that no match uses.
   Result<OpenFiles> open_match(const fs::path& folder) {
     for (int tries = 0; tries < kMaxTriesAtAMatch; ++tries) {
@@ -195,7 +196,7 @@ Result<> check_destination(const fs::path& data_dir, const fs::path& file) {
   return {};
 }
 
-// Unpacked by root, the files belong to the server's user again.
+// So that files unpacked by root belong to the server's user again.
 Result<TarWriter::Owner> owner_of_database(const fs::path& data_dir) {
   const auto file = InputFile::open(data_dir / kDatabaseFile);
   if (!file) return fail(file.error());
@@ -214,7 +215,7 @@ Result<> add_database(TarWriter& tar, const fs::path& data_dir, const fs::path& 
       });
 }
 
-// The database comes last, so that it has the result of a match that ended before its turn.
+// The database is copied last, so that it has the result of any match that ended during the backup.
 Result<BackupSummary> write_archive(const fs::path& data_dir, TarWriter::Owner owner,
                                     const fs::path& draft, const fs::path& file) {
   const auto archive = platform::AppendFile::open(draft);

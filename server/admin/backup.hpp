@@ -1,5 +1,5 @@
-// A consistent copy of a data folder as one tar file. It only reads the folder, so a server that is
-// using it takes no part and never waits.
+// Writes a consistent copy of a data folder as one tar file. It only reads the folder, so a running
+// server is not involved and never waits.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ struct BackupSummary {
   std::uint64_t bytes = 0;
 };
 
-// On success `file` is whole, synced and private. On failure it is as it was.
+// On success `file` is complete, synced and private. On failure it is unchanged.
 [[nodiscard]] Result<BackupSummary> back_up(const std::filesystem::path& data_dir,
                                             const std::filesystem::path& file);
 

@@ -33,7 +33,7 @@ Result<net::Subnet> parse_ban_network(std::string_view text) {
   const std::optional<net::IpAddress> alone = net::parse_ip_address(text);
   Result<net::Subnet> range = net::parse_subnet(alone ? alone->network() : std::string(text));
   if (!range) return range;
-  // The least keeps a slip of the finger from shutting out the world.
+  // The minimum prefix length keeps a typo from banning the whole internet.
   const auto [implied, least, most] =
       range->first.is_v4() ? std::tuple(96, 8, 32) : std::tuple(0, 16, 64);
   const int written = range->prefix_bits - implied;

@@ -1,4 +1,4 @@
-// Who is kept off the server. The list is in memory, so a join never waits for the disk.
+// Server-wide bans. The list is kept in memory, so a join never waits for the disk.
 #pragma once
 
 #include <cstddef>
@@ -16,12 +16,12 @@ namespace redoubt::admin {
 
 inline constexpr std::size_t kMaxBans = 10'000;  // in force at once
 
-// It applies to whoever has either its network or its account, whatever they call themselves.
+// Applies to anyone with its network or its account, whatever their name.
 struct Ban {
   std::int64_t id = 0;
   std::optional<net::Subnet> network;
   std::string account;  // empty for none
-  std::string name;     // that they last had, for the host to know them by
+  std::string name;     // last known name, for the operator's reference
   std::string reason;
   UnixTime since = 0;
   std::optional<UnixTime> until;
@@ -32,8 +32,8 @@ struct Ban {
   [[nodiscard]] std::string explanation() const;
 };
 
-// Reads an address or a range to ban. Players are told apart no finer than by /64, so an IPv6
-// address stands for its own. An error has no place.
+// Parses an address or range to ban. IPv6 clients are identified by /64, so an IPv6 address is
+// widened to its /64. An error has no place.
 [[nodiscard]] Result<net::Subnet> parse_ban_network(std::string_view text);
 // The first address of a player's network, if that is known.
 [[nodiscard]] std::optional<net::IpAddress> address_in(std::string_view network);
@@ -44,10 +44,10 @@ class BanList {
 
   // Oldest first.
   [[nodiscard]] const std::vector<Ban>& in_force(UnixTime now);
-  // Of those that apply, the one that ends last. It is valid until the next call.
+  // Returns the matching ban that ends last. The pointer is valid until the next call.
   [[nodiscard]] const Ban* find(std::string_view network, std::string_view account, UnixTime now);
 
-  // These two return what makes the database agree. The first gives the ban its id.
+  // These two return the statement that stores the change. add() also assigns the ban's id.
   [[nodiscard]] Statement add(Ban& ban);
   [[nodiscard]] Statement lift(std::int64_t id, UnixTime now);
 

@@ -69,7 +69,7 @@ std::vector<Command> make_commands() {
   };
 }
 
-// Each as it was written, with true and false as words.
+// The raw arguments, with booleans as "true" and "false".
 using Given = std::vector<std::pair<std::string, std::string>>;
 
 Result<Given> split_body(const net::Request& request) {

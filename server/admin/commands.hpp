@@ -1,5 +1,5 @@
-// What a host can ask of a running server. One table gives each command its route, the checks of
-// its arguments, and its place in `redoubt admin`.
+// The commands an operator can send to a running server. One table defines each command's route,
+// argument checks and `redoubt admin` subcommand.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +24,7 @@ struct Parameter {
   std::string_view name;
   Kind kind;
   Need need;
-  std::int64_t max = 0;  // characters of a text, or the value of an integer; the least is 1
+  std::int64_t max = 0;  // maximum text length or integer value; the minimum is 1
   std::string_view help;
 
   [[nodiscard]] std::optional<std::string> fault_in(std::string_view value) const;
@@ -43,7 +43,7 @@ struct Command {
 
 [[nodiscard]] std::span<const Command> all_commands();
 
-// Those that were given, each checked against its parameter.
+// The supplied arguments, each validated against its parameter.
 struct Arguments {
   std::map<std::string, std::string, std::less<>> values;
 

@@ -34,7 +34,7 @@ void Database::retry() {
   if (unsaved_count_ > 0) jobs_.post([this] { save(); });
 }
 
-// Logs only when the disk begins to refuse, and when it stops.
+// Logs only when writes start failing, and when they recover.
 void Database::save() {
   const bool was_failing = unsaved_count_ > 0;
   if (is_on_disk_ && !unsaved_.empty()) try_write_ahead_log(sqlite_);

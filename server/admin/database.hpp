@@ -15,10 +15,10 @@ namespace redoubt::admin {
 // Statements that take effect together.
 using Change = std::vector<Statement>;
 
-// Changes that the disk refuses wait in memory, in order. Beyond this many, the oldest is lost.
+// Changes that fail to write stay in memory, in order. Beyond this many, the oldest is dropped.
 inline constexpr std::size_t kMaxUnsavedChanges = 10'000;
 
-// Any thread may call it. It calls back on its own, in the order of the calls.
+// Thread-safe. Callbacks run on the database's thread, in call order.
 class Database {
  public:
   explicit Database(Sqlite sqlite);
@@ -29,7 +29,7 @@ class Database {
   // `saved` is true if the change is now on disk, where it survives a power cut.
   void write(Change change, std::function<void(bool saved)> done = {});
   void read(std::function<void(Sqlite& sqlite)> reader);
-  // Offers the waiting changes to the disk again.
+  // Retries the unsaved changes.
   void retry();
 
   [[nodiscard]] bool is_on_disk() const { return is_on_disk_; }

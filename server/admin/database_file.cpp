@@ -64,12 +64,12 @@ void remove_side_files(const fs::path& path) {
   for (const char* suffix : kSideFiles) fs::remove(with_suffix(path, suffix), ignored);
 }
 
-// It is made under another name, so a crash half-way leaves nothing that looks like a lost one.
+// Created under a temporary name, so that a crash leaves nothing that looks like a lost database.
 Result<> create(const fs::path& path) {
   const fs::path draft = with_suffix(path, ".part");
   remove_side_files(draft);
   remove_side_files(path);
-  // SQLite would let everyone read a file of its own making, and it holds players' addresses.
+  // SQLite would create the file world-readable, and it holds players' addresses.
   Result<> made = make_empty_file(draft)
                       .and_then([&] { return Sqlite::open(draft.string()); })
                       .and_then([](Sqlite sqlite) { return migrate(sqlite); });

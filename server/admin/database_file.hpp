@@ -11,15 +11,15 @@ inline constexpr const char* kDatabaseFile = "redoubt.db";
 // An empty file that records that the folder has a database.
 inline constexpr const char* kDatabaseMarkerFile = "database.created";
 
-// The folder's database, brought up to date, or one in memory if the path is empty. A folder that
-// never had one gets a new one. It fails if the database is missing, emptied or unreadable.
+// Opens and migrates the folder's database, or an in-memory one if the path is empty. Creates one
+// if the folder never had one. Fails if it is missing, truncated or unreadable.
 [[nodiscard]] Result<Sqlite> open_database(const std::filesystem::path& data_dir);
 
 // Switches to write-ahead logging, in which readers do not block writes. If a reader or a full disk
 // prevents that for now, the database stays usable in its old mode.
 void try_write_ahead_log(Sqlite& sqlite);
 
-// Writes the database as of one moment to a private file. A server may be using it meanwhile.
+// Writes a consistent copy of the database to a private file, even while a server is using it.
 [[nodiscard]] Result<> copy_database(const std::filesystem::path& data_dir,
                                      const std::filesystem::path& copy);
 

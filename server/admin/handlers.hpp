@@ -1,4 +1,4 @@
-// What the commands work on, and what they come to. They run on the I/O thread.
+// The admin command handlers, with their inputs and results. They run on the I/O thread.
 #pragma once
 
 #include <cstdint>
@@ -45,10 +45,10 @@ struct RosterRow {
 
 // Participants first.
 [[nodiscard]] std::vector<RosterRow> people_in(const match::Room& room);
-// The one that the argument "match" names.
+// The room named by the "match" argument.
 [[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Context& context,
                                                               const Arguments& given);
-// That one, or without the argument all of them.
+// The same, or every room if the argument is absent.
 [[nodiscard]] Answer<std::vector<std::shared_ptr<match::Room>>> rooms_named(Context& context,
                                                                             const Arguments& given);
 
@@ -57,11 +57,11 @@ struct RosterRow {
 [[nodiscard]] Answer<Json> list_players(Context& context, const Arguments& given);
 [[nodiscard]] Answer<Json> list_bans(Context& context, const Arguments& given);
 
-// An action that was carried out. One that is refused has changed nothing.
+// The result of a successful action. A refused action changes nothing.
 struct ActionResult {
-  std::string summary;  // a sentence, for the host and for the audit log
+  std::string summary;  // a sentence, for the operator and the audit log
   Change change;
-  std::vector<std::shared_ptr<match::Room>> rooms;  // in which it changed something that is stored
+  std::vector<std::shared_ptr<match::Room>> rooms;  // those whose stored state changed
 };
 
 [[nodiscard]] Answer<ActionResult> kick(Context& context, const Arguments& given);

@@ -25,7 +25,7 @@ struct Series {
   [[nodiscard]] double total_ms() const { return std::reduce(wall_ms.begin(), wall_ms.end()); }
 };
 
-// Stages' names are the game's own, and need no escapes.
+// Stage names come from the game's code, and need no escaping.
 std::string to_json(Series series) {
   std::vector<double>& ms = series.wall_ms;
   std::ranges::sort(ms);

@@ -1,4 +1,4 @@
-// What is written down for good: the results of matches, and the audit log.
+// The permanent records: match results and the audit log.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace redoubt::admin {
 
 using Json = nlohmann::ordered_json;
 
-// Older ones are deleted.
+// Older results are deleted.
 inline constexpr std::int64_t kMaxResults = 1'000'000;
 
 struct AuditEntry {
@@ -29,7 +29,7 @@ struct Page {
   std::int64_t before = 0;
 };
 
-// A match that is recovered after its end reports it again, which changes nothing.
+// Idempotent, since a match recovered after its end reports its result again.
 [[nodiscard]] Change add_result(const match::Outcome& outcome, UnixTime now);
 [[nodiscard]] Statement add_audit_entry(const AuditEntry& entry);
 

@@ -68,7 +68,7 @@ Migration version_2() {
   };
 }
 
-// Several players may have had one seat. Until now each seat had one, who gets its number.
+// Lets several players have held one seat. Existing rows get their seat's number as an id.
 Migration version_3() {
   return {
       {"ALTER TABLE result_players RENAME TO result_seats"},

@@ -5,8 +5,8 @@
 
 namespace redoubt::admin {
 
-// Brings an empty or older database up to date. One that is newer, or is another program's, is
-// refused and not written to.
+// Migrates an empty or older database. Refuses, without writing, one that is newer or belongs to
+// another program.
 [[nodiscard]] Result<> migrate(Sqlite& database);
 
 }  // namespace redoubt::admin

@@ -78,7 +78,7 @@ void when_all_saved(const Rooms& rooms, const match::Room::Saved& done) {
 
 }  // namespace
 
-// One request that has passed every check, on its way to an answer.
+// Handles one request that has passed every check.
 class AdminService::RequestHandler {
  public:
   AdminService& service;
@@ -136,7 +136,7 @@ class AdminService::RequestHandler {
       return;
     }
     audit(*action_result);
-    // The database is asked last, since a match that has ended gives it a result.
+    // Wait for the database last, since ending a match writes its result there.
     const auto answer = [&database = service.database_, summary = action_result->summary,
                          reply = respond](bool matches_saved) {
       database.read([&database, summary, reply, matches_saved](Sqlite& /*sqlite*/) {
@@ -188,7 +188,7 @@ class AdminService::RequestHandler {
 
 Result<std::unique_ptr<AdminService>> AdminService::open(AdminOptions options) {
   const bool has_folder = !options.data_dir.empty();
-  std::error_code ignored;  // what is written there next reports it
+  std::error_code ignored;  // the next write there reports any failure
   if (has_folder) std::filesystem::create_directories(options.data_dir, ignored);
   Result<Sqlite> sqlite = open_database(options.data_dir);
   if (!sqlite) return fail(sqlite.error());

@@ -1,5 +1,4 @@
-// Administration as the rest of the server sees it: the routes under /admin, the question whether
-// someone is banned, and the place where results go.
+// The server's interface to administration: the /admin routes, ban checks and result storage.
 #pragma once
 
 #include <filesystem>
@@ -22,7 +21,7 @@ struct AdminOptions {
   std::optional<std::string> token;  // in place of the data folder's
   EmbeddedFiles page;
   std::function<UnixTime()> now = unix_now;
-  bool takes_tickets = false;  // and so has accounts
+  bool takes_tickets = false;  // the server has accounts
 };
 
 // It must outlive the matches.
@@ -35,9 +34,9 @@ class AdminService {
   void record(const match::Outcome& outcome);
   void retry_writes() { database_.retry(); }
 
-  // Only the I/O thread calls these two, and what the second returns.
+  // Only the I/O thread calls these two, and the routes that routes() returns.
 
-  // What they are told, if they are.
+  // Returns the ban message if the network or account is banned.
   [[nodiscard]] std::optional<std::string> banned(const std::string& network,
                                                   const std::string& account);
   [[nodiscard]] net::MoreRoutes routes(host::Lobby& lobby, std::function<void()> drain);
@@ -51,7 +50,8 @@ class AdminService {
   AdminOptions options_;
   BanList bans_;
   Database database_;
-  // Writes out traces, which are large. A room may report one after the service has gone.
+  // Serializes traces, which are large. Shared, since a room may report one after the service is
+  // destroyed.
   std::shared_ptr<platform::WorkerThread> trace_writer_ =
       std::make_shared<platform::WorkerThread>();
 };

@@ -47,7 +47,7 @@ class Sqlite {
                                            Sharing sharing = Sharing::shared);
 
   [[nodiscard]] Result<std::vector<Row>> run(const Statement& statement);
-  // All of them, or none. On success they survive a power cut.
+  // Runs the statements in one transaction. On success they are durable.
   [[nodiscard]] Result<> commit(std::span<const Statement> statements);
 
   [[nodiscard]] const std::string& path() const { return path_; }

@@ -17,7 +17,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Cells = std::vector<std::string>;
 
-// They would make results too wide for a terminal. --json has them.
+// These columns would make results too wide for a terminal. --json includes them.
 constexpr std::array<std::string_view, 3> kLeftOut{"opened", "seed", "private"};
 
 std::string text_of(const Json& value) {

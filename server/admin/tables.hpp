@@ -1,4 +1,4 @@
-// The answers of a server's administration, as `redoubt admin` prints them.
+// Formats admin API responses for `redoubt admin`.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -7,7 +7,7 @@
 
 namespace redoubt::admin {
 
-// What users wrote is escaped, so it cannot move a terminal's cursor, hide, or forge a row.
+// User text is escaped, so it cannot move the terminal's cursor, hide text or forge a row.
 [[nodiscard]] std::string describe_answer(std::string_view command,
                                           const nlohmann::ordered_json& answer);
 

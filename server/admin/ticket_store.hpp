@@ -1,4 +1,4 @@
-// Keeps the ids of used tickets in redoubt.db, so that a restart gives none of them a second seat.
+// Stores used ticket ids in redoubt.db, so that a restart does not make them usable again.
 #pragma once
 
 #include <functional>
@@ -8,8 +8,8 @@
 
 namespace redoubt::admin {
 
-// Gives `tickets` those that are stored and have not expired, and has it store the next ones. It
-// waits for the disk. The database must outlive every call of UsedTickets::spend().
+// Loads the unexpired stored tickets into `tickets`, and has it store new ones. Blocks on the disk.
+// The database must outlive every call of UsedTickets::spend().
 [[nodiscard]] Result<> attach_ticket_store(net::UsedTickets& tickets, Database& database,
                                            std::function<net::Date()> now);
 

@@ -39,7 +39,7 @@ bool is_own_page(const net::Request& request) {
 
 }  // namespace
 
-// The error never quotes the text, which may be a secret with one slip in it.
+// The error never quotes the text, which may be a mistyped secret.
 Result<std::string> parse_token(std::string place, std::string_view text) {
   LineReader lines(text);
   std::string token(lines.next().value_or(Line{}).text);

@@ -16,12 +16,12 @@ inline constexpr const char* kTokenVariable = "REDOUBT_ADMIN_TOKEN";
 
 [[nodiscard]] Result<std::string> parse_token(std::string place, std::string_view text);
 [[nodiscard]] Result<std::string> read_token(const std::filesystem::path& file);
-// The folder's token, made if there is none. Nothing, if there is none and none can be written.
+// Returns the folder's token, creating it if needed, or nullopt if it cannot be created.
 [[nodiscard]] Result<std::optional<std::string>> token_of_folder(
     const std::filesystem::path& data_dir);
 
-// Refuses what another site's page could make a host's browser send: a request from that origin,
-// or to a name that the site has pointed at this machine. An address cannot be rebound.
+// Blocks cross-site requests and DNS rebinding against the operator's browser: refuses a foreign
+// Origin, and any Host but localhost or an IP address, which cannot be rebound.
 [[nodiscard]] std::optional<net::Problem> check_site(const net::Request& request);
 // A server with no token refuses everyone.
 [[nodiscard]] std::optional<net::Problem> check_token(const net::Request& request,

@@ -1,4 +1,4 @@
-// The commands that only look: at the server, its matches, its players and its bans.
+// The read-only admin commands: server status, matches, players and bans.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -21,7 +21,7 @@ std::string where(const Settings& settings, std::string_view key) {
   return place == settings.places.end() ? "" : place->second;
 }
 
-// The host's own file of that name, which the server would prefer to a bundled one.
+// Returns the operator's file of that name, if any, which the server prefers to a bundled one.
 std::string own_or_same(const Settings& settings, const char* folder, content::FileKind kind,
                         const std::string& name) {
   if (settings.data_dir.empty()) return name;

@@ -1,4 +1,4 @@
-// What `redoubt config check` finds in settings that have been read.
+// The checks that `redoubt config check` runs on parsed settings.
 #pragma once
 
 #include <string>
@@ -11,9 +11,9 @@ namespace redoubt::config {
 
 // Whether the default map and rules load. The map is not baked.
 [[nodiscard]] Result<> check_content(const Settings& settings, const game::GameType& game);
-// Settings that are allowed, but seldom meant.
+// Returns warnings for settings that are valid but probably mistakes.
 [[nodiscard]] std::vector<Error> find_doubts(const Settings& settings);
-// As a config file, with a comment on where each value was given. Secrets are left out.
+// Formats the settings as a config file, noting each value's source. Secrets are omitted.
 [[nodiscard]] std::string describe(const Settings& settings);
 
 }  // namespace redoubt::config

@@ -40,7 +40,7 @@ std::error_code make_folders(const fs::path& folder) {
 
 }  // namespace
 
-// The XDG specification has a relative path ignored.
+// The XDG specification says to ignore a relative path.
 fs::path state_folder(const Environment& environment) {
   for (const auto [variable, below] :
        {platform::StateLocation{"XDG_STATE_HOME", "redoubt"}, platform::state_location()}) {

@@ -1,4 +1,4 @@
-// The folder where a server keeps what it stores. Only one server at a time may have it.
+// The server's data folder. Only one server at a time may use it.
 #pragma once
 
 #include <filesystem>
@@ -12,13 +12,13 @@ namespace redoubt::config {
 // The default data folder. Empty if the environment does not say where the user's files are.
 [[nodiscard]] std::filesystem::path state_folder(const Environment& environment);
 
-// An error if the server is to store its matches, and has nowhere to do so.
+// Fails if the server should store its matches but has no data folder.
 [[nodiscard]] Result<> check_has_data_folder(const Settings& settings);
 
-// The folder is this process's for as long as the file is open.
+// This process owns the folder while the file is open.
 using FolderClaim = std::unique_ptr<platform::AppendFile>;
 
-// Makes the folder if need be, for its owner alone. An ephemeral server claims nothing.
+// Creates the folder if needed, with owner-only access. An ephemeral server claims nothing.
 [[nodiscard]] Result<FolderClaim> claim_data_folder(const Settings& settings);
 
 }  // namespace redoubt::config

@@ -1,4 +1,4 @@
-// The variables that this process was started with.
+// The process's environment variables.
 #pragma once
 
 #include <map>
@@ -14,8 +14,8 @@ namespace redoubt::config {
 // Values by name, as they were given.
 using Environment = std::map<std::string, std::string, std::less<>>;
 
-// The clean value. An empty variable counts as unset, as shells and Compose files make them so
-// easily.
+// Returns the cleaned value. An empty variable counts as unset, since shells and Compose files
+// often produce those by accident.
 [[nodiscard]] inline std::optional<std::string> read_variable(
     std::string_view name, const Environment& environment = platform::variables()) {
   const auto found = environment.find(name);

@@ -1,4 +1,4 @@
-// Makes the rows of the table of settings: for each kind of value, how it is read and shown.
+// Builds the rows of the settings table: how each kind of value is parsed and shown.
 #pragma once
 
 #include <fmt/format.h>
@@ -54,7 +54,7 @@ constexpr Setting endpoint(std::string_view key, std::string_view help) {
   return {key, Kind::text, "HOST:PORT", help, apply, show};
 }
 
-// A whole number. If the field is a duration, it is of seconds.
+// An integer setting. Durations are in seconds.
 template <auto Field, int Min, int Max>
 constexpr Setting count(std::string_view key, std::string_view help) {
   using Value = std::remove_reference_t<decltype(field<Field>(std::declval<Settings&>()))>;
@@ -93,7 +93,7 @@ constexpr Setting flag(std::string_view key, std::string_view help) {
   return {key, Kind::flag, "", help, apply, show};
 }
 
-// Items with commas or blanks between them. `Read` makes a Result of each, and `Show` a string.
+// Items separated by commas or spaces. `Read` parses one to a Result, and `Show` formats one.
 template <auto Field, auto Read, auto Show>
 constexpr Setting list(std::string_view key, std::string_view placeholder, std::string_view help) {
   const auto apply = [](Settings& settings, std::string_view value) -> Result<> {

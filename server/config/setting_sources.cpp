@@ -21,7 +21,7 @@ struct Given {
   const Setting* setting = nullptr;
   std::string value;
   std::string place;
-  std::string prefix;  // of its errors, where the place does not name it
+  std::string prefix;  // for its errors, if the place does not name the setting
 };
 
 using Source = std::vector<Given>;
@@ -32,7 +32,7 @@ std::string name_of(const Setting& setting) {
   return std::string(is_file ? setting.key.substr(0, setting.key.rfind('_')) : setting.key);
 }
 
-// A path in the file is taken from the file's own folder, wherever the server is started.
+// Relative paths are resolved against the config file's folder, not the working directory.
 std::string read_value(TomlTable& file, const Setting& setting, const fs::path& folder) {
   if (setting.kind == Kind::integer) {
     return std::to_string(file.integer(setting.key, {setting.min, setting.max}));
@@ -81,7 +81,8 @@ Result<Source> read_variables(const Environment& environment) {
   return source;
 }
 
-// Of `ephemeral` and `data_dir`, the one from the stronger source stays. `places` are the weaker's.
+// Between `ephemeral` and `data_dir`, the higher-priority source wins. `places` belongs to the
+// lower-priority one.
 Result<> settle_storage(Settings& settings, std::map<std::string, std::string>& places) {
   if (!settings.ephemeral || settings.data_dir.empty()) return {};
   if (places.contains("ephemeral") && places.contains("data_dir")) {
@@ -95,7 +96,7 @@ Result<> settle_storage(Settings& settings, std::map<std::string, std::string>& 
   return {};
 }
 
-// It passes over what a stronger source has set.
+// Skips settings that a higher-priority source has set.
 Result<> apply_source(const Source& source, Settings& settings) {
   std::map<std::string, std::string> places;
   for (const auto& [setting, value, place, prefix] : source) {

@@ -21,7 +21,7 @@ using net::Limits;
 constexpr int kMillion = 1'000'000;
 constexpr std::size_t kMaxKeyBytes = 1024;
 constexpr std::size_t kMaxClaimBytes = 256;
-constexpr std::size_t kMinTokenBytes = 16;  // nothing slows the guessing of it but its length
+constexpr std::size_t kMinTokenBytes = 16;  // guesses are not rate-limited, so length matters
 
 Result<> set_schedule(Settings& settings, std::string_view value) {
   Words names(engine::kSchedules.size());

@@ -59,7 +59,7 @@ struct Settings {
   std::vector<net::Subnet> trusted_proxies;
   bool allow_load_test = false;
   std::string load_test_token;
-  net::Limits limits;  // but for max_clients
+  net::Limits limits;  // except max_clients
 
   // By key, where each setting that was given came from: "redoubt.toml:12", "REDOUBT_MAP".
   std::map<std::string, std::string> places;
@@ -100,7 +100,7 @@ struct Setting {
 
 [[nodiscard]] std::span<const Setting> all_settings();
 
-// Those that were given, by key. "config" names the file.
+// The command-line flags given, by key. "config" names the config file.
 using Flags = std::map<std::string, std::string, std::less<>>;
 
 // Flags win over variables, which win over the file.

@@ -15,8 +15,8 @@ namespace {
 constexpr std::string_view kPrefix = "REDOUBT_";
 constexpr std::size_t kPrefixLetters = kPrefix.size() - 1;
 
-// What deploy/, ./dev, the tests and players' scripts use, after the prefix. A shell often has
-// these too.
+// The names, without the prefix, that deploy/, ./dev, the tests and players' scripts use. A shell
+// often has these set too.
 constexpr auto kOtherNames = std::to_array<std::string_view>(
     {"BIN",        "BINARY",     "BUILD",        "CHROMIUM",       "CMAKE",
      "DASHBOARDS", "DOMAIN",     "GATEWAY_BIND", "GATEWAY_PORT",   "GATEWAY_TLS",
@@ -37,7 +37,7 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
-// The fewest letters to add, drop, replace or swap with the next, to make one into the other.
+// Edit distance, counting insertions, deletions, substitutions and adjacent swaps.
 std::size_t typos_between(std::string_view a, std::string_view b) {
   std::vector cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
   for (std::size_t i = 0; i <= a.size(); ++i) {
@@ -56,8 +56,8 @@ std::size_t typos_between(std::string_view a, std::string_view b) {
   return cost[a.size()][b.size()];
 }
 
-// Nothing, if it is too far to be a mistake for it. A short name allows one typo, or REDOUBT_TAG
-// would be taken for REDOUBT_MAP. A name that is cut short, as REDOUBT_PASS is, counts as two.
+// Returns nullopt if `typed` is too far from `meant` to be a typo. A short name allows one edit, or
+// REDOUBT_TAG would match REDOUBT_MAP. A truncated name, like REDOUBT_PASS, counts as two.
 std::optional<std::size_t> distance(std::string_view typed, std::string_view meant) {
   const std::size_t allowed = meant.size() > kPrefixLetters + 5 ? 2 : 1;
   if (typed.size() > meant.size() + allowed) return std::nullopt;

@@ -13,8 +13,8 @@ namespace redoubt::config {
 // Whether Kubernetes made it, as it does for each Service in a pod's namespace.
 [[nodiscard]] bool is_service_link(std::string_view name, std::string_view value);
 
-// An error for a near miss of a setting's name. Otherwise the REDOUBT_* names that mean nothing to
-// any part of this project.
+// Fails on a near miss of a setting's name. Otherwise returns the REDOUBT_* names that no part of
+// this project uses.
 [[nodiscard]] Result<std::vector<std::string>> check_variable_names(const Environment& environment);
 
 }  // namespace redoubt::config

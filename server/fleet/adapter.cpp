@@ -10,7 +10,7 @@ namespace {
 
 using match::MatchState;
 
-// The lobby gives the place of a finished match to a new one, but only once everyone has left.
+// The lobby reuses a finished match's slot only once everyone has left.
 bool takes_a_room(const match::Summary& match) {
   return match.status.state != MatchState::ended || match.players + match.spectators > 0;
 }
@@ -50,7 +50,7 @@ Occupancy FleetAdapter::sync(const Instructions& brief, Clock::time_point now) {
 }
 
 void FleetAdapter::serve(const host::MatchRequest& order, Occupancy& occupancy) {
-  // The lobby calls back on another thread too, later, but never when it returns no room.
+  // The lobby may call back later on another thread, but not if it returns no room.
   const auto refusal = std::make_shared<std::string>("a match has this id already");
   const auto note = [refusal](const auto& match) {
     if (!match) *refusal = match.error().message;

@@ -1,5 +1,5 @@
-// The lobby as a fleet sees it: opens the matches that were ordered, closes those that nobody came
-// to, counts the rooms in use, and checks that ticks advance. Only the I/O thread calls it.
+// Connects the lobby to a fleet: opens ordered matches, closes those that nobody joins, counts the
+// rooms in use, and checks that ticks advance. Only the I/O thread calls it.
 #pragma once
 
 #include <chrono>
@@ -19,19 +19,19 @@ inline constexpr std::chrono::minutes kLongestSetUp{2};
 
 struct Instructions {
   std::vector<host::MatchRequest> orders;
-  bool retire = false;  // open no more matches, but let these take as long as they like
+  bool retire = false;  // open no more matches, but let current ones finish
 };
 
 struct Occupancy {
   std::vector<std::string> refusals;  // by order; empty for one whose match is open
   std::int64_t rooms = 0;             // in use
-  // Since the last visit: matches that were opened in any way, and orders that opened none.
+  // Since the last sync(): matches opened by any means, plus orders that opened none.
   std::int64_t claims = 0;
   bool is_ticking = true;
   bool is_closing = false;
-  // The adapter leaves these two to its caller.
+  // The adapter's caller sets these two.
   bool is_overdue = false;     // a drain has run out of time
-  bool is_terminated = false;  // SIGTERM has come
+  bool is_terminated = false;  // SIGTERM was received
 };
 
 class FleetAdapter {
@@ -44,13 +44,13 @@ class FleetAdapter {
  private:
   struct Watch {
     Clock::time_point opened;
-    Clock::time_point advanced;  // or was last excused from that
+    Clock::time_point advanced;  // when it last ticked, or last did not need to
     Tick tick = 0;
     bool is_stalled = false;
   };
 
   void serve(const host::MatchRequest& order, Occupancy& occupancy);
-  // False if it has closed the room.
+  // Returns false if it closed the room.
   [[nodiscard]] bool inspect(match::Room& room, const match::Summary& summary, Watch& watch,
                              Clock::time_point now) const;
 

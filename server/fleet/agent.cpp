@@ -14,10 +14,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// The sidecar says yes at once and tells Kubernetes later, or never if it is restarted. What does
-// not show after this long is asked for again.
+// The sidecar accepts at once and updates Kubernetes later, or never if it restarts. A change that
+// is not visible after this long is requested again.
 constexpr auto kRepeatAfter = 3s;
-// Of each step, so that a slow sidecar and many orders cannot hold up the health call.
+// Per step, so that a slow sidecar and many orders cannot delay the health call.
 constexpr auto kTimeForAnswers = 1s;
 constexpr std::size_t kMaxRefusalBytes = 200;
 
@@ -37,7 +37,7 @@ Agent::Agent(Sidecar::Exchange exchange, Visit visit, AgentOptions options, Now 
       allocated_(now_()) {}
 
 void Agent::step() {
-  // Orders are read before the counter, so an order is never seen without the room that it brought.
+  // Read orders before the counter, so that an order is never seen without its counter increment.
   const std::optional<GameServer> server = sidecar_.game_server();
   Instructions brief{.retire = server && server->is_retired};
   const auto slots = server ? take_orders(*server, brief) : std::vector<std::string>{};
@@ -77,7 +77,7 @@ std::vector<std::string> Agent::take_orders(const GameServer& server, Instructio
     const auto answer = server.answers.find(name);
     const std::string id = order ? order->id : order.error().place;
     if (is_new && answer != server.answers.end() && answer->second.starts_with(id + " ")) {
-      slot->second.answer = answer->second;  // an earlier run in this pod has seen to it
+      slot->second.answer = answer->second;  // an earlier run in this pod handled it
     } else if (order) {
       brief.orders.push_back(std::move(*order));
       taken.push_back(name);
@@ -116,7 +116,7 @@ bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
     return true;
   }
   std::optional<Counter> counter = sidecar_.rooms();
-  // With no capacity it is allocated no more, and the autoscaler sees that another pod is needed.
+  // Zero capacity stops new allocations, and tells the autoscaler that another pod is needed.
   const std::int64_t most = occupancy.is_closing ? 0 : options_.max_matches;
   if (counter && counter->capacity > most) {
     const std::int64_t before = counter->capacity;
@@ -129,7 +129,7 @@ bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
   return difference == 0;
 }
 
-// Agones deletes a Ready server whenever it likes, and an Allocated one never.
+// Agones may delete a Ready server at any time, but never an Allocated one.
 void Agent::steer(const GameServer& server, const Occupancy& occupancy, bool is_balanced) {
   if (std::exchange(last_allocated_, server.last_allocated) != server.last_allocated) {
     allocated_ = now_();

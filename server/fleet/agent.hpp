@@ -1,6 +1,6 @@
-// A server's life under Agones. Each step reads how things stand, there and here, and makes the
-// calls that bring the two together. So a late, failing or restarted sidecar needs no case of its
-// own, and there is no stream of events to miss a part of.
+// The server's Agones lifecycle, as a reconciliation loop. Each step reads the sidecar's state and
+// ours, and makes the calls that reconcile them. So a slow, failing or restarted sidecar needs no
+// special case, and there are no events to miss.
 #pragma once
 
 #include <chrono>
@@ -19,25 +19,25 @@ namespace redoubt::fleet {
 
 inline constexpr std::chrono::milliseconds kStepPeriod{250};
 inline constexpr std::chrono::seconds kHealthPeriod{1};
-// From the first /shutdown. To exit before SIGTERM would look like a crash.
+// Counted from the first /shutdown. Exiting before SIGTERM would look like a crash.
 inline constexpr std::chrono::seconds kLongestWaitForSigterm{30};
 
 struct AgentOptions {
   std::int64_t max_matches = 0;
-  Clock::duration patience{};  // for an allocation's players
+  Clock::duration patience{};  // how long to wait for an allocation's players
 };
 
-// One thread runs it, which is not the I/O thread: a step waits for the sidecar.
+// Runs on its own thread, not the I/O thread, because a step blocks on the sidecar.
 class Agent {
  public:
   using Now = std::function<Clock::time_point()>;
-  // Has the I/O thread visit the adapter, and waits for that. Nothing, if the server has stopped.
+  // Runs FleetAdapter::sync() on the I/O thread and waits. Returns nullopt if the server stopped.
   using Visit = std::function<std::optional<Occupancy>(Instructions brief)>;
 
   Agent(Sidecar::Exchange exchange, Visit visit, AgentOptions options, Now now);
 
   void step();
-  // It has drained, and has taken its leave of Agones or given up on that.
+  // True once the server has drained and its Agones shutdown has finished or timed out.
   [[nodiscard]] bool may_exit() const { return may_exit_; }
 
  private:
@@ -53,11 +53,11 @@ class Agent {
   std::vector<std::string> take_orders(const GameServer& server, Instructions& brief);
   void settle(const std::string& slot, const std::string& id, const std::string& refusal);
   void tell_answers(const GameServer& server);
-  // False if the counter could not be read, or does not yet stand where it should.
+  // Corrects the counter. Returns false if it could not be read or is not yet right.
   bool balance(const GameServer& server, const Occupancy& occupancy);
   void steer(const GameServer& server, const Occupancy& occupancy, bool is_balanced);
   void leave(const Occupancy& occupancy);
-  // True if the sidecar has accepted it, now or a moment ago.
+  // Requests a state change. Returns true if the sidecar accepted it, now or recently.
   bool ask_for(const std::string& path);
 
   Sidecar sidecar_;

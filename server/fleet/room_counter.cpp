@@ -9,7 +9,7 @@ std::int64_t RoomCounter::correction(Counter counter, std::int64_t in_use, Clock
   const std::int64_t count = std::min(counter.count, counter.capacity);
   const std::int64_t rise = count - std::exchange(expected_, count);
   if (rise > 0) holds_.insert(holds_.end(), rise, now + patience_);
-  // A fall takes back a rise that was only a stale reading.
+  // A decrease cancels an earlier increase that was only a stale reading.
   if (rise < 0) release_newest(-rise);
   release_newest(std::exchange(claims_, 0));
   while (!holds_.empty() && holds_.front() <= now) holds_.pop_front();
@@ -24,7 +24,8 @@ void RoomCounter::record(std::int64_t difference, Outcome outcome) {
   }
 }
 
-// Were it the oldest, a busy server would pass a leaked room on from one allocation to the next.
+// If the oldest were released, a busy server would pass a leaked room from one allocation to the
+// next.
 void RoomCounter::release_newest(std::int64_t rooms) {
   holds_.erase(holds_.end() - std::min<std::int64_t>(rooms, std::ssize(holds_)), holds_.end());
 }

@@ -1,6 +1,6 @@
-// Keeps the `rooms` counter equal to the rooms that are in use or promised. The allocator raises it
-// behind our back, so each reading is compared with what our own changes would have left. No single
-// call has to succeed: whatever goes wrong shows in the next reading.
+// Keeps the `rooms` counter equal to the rooms in use or reserved. The allocator increments it
+// independently, so each reading is compared with the value our own changes would have left. No
+// single call has to succeed: any failure shows in the next reading.
 #pragma once
 
 #include <cstdint>
@@ -13,13 +13,13 @@ namespace redoubt::fleet {
 
 class RoomCounter {
  public:
-  // A room that an allocation counted is held for this long, until a match claims it.
+  // An allocated room is held for `patience`, or until a match claims it.
   explicit RoomCounter(Clock::duration patience) : patience_(patience) {}
 
-  // Matches have been opened, or orders refused. Each ends a hold, if there is one.
+  // Call for matches opened or orders refused. Each releases one hold, if there is one.
   void claim(std::int64_t rooms) { claims_ += rooms; }
-  // What to add to the counter, which must have been read after every claim was made. Its capacity
-  // bounds the memory that this takes.
+  // Returns the amount to add to the counter, which must have been read after every claim. The
+  // counter's capacity bounds the number of holds.
   [[nodiscard]] std::int64_t correction(Counter counter, std::int64_t in_use,
                                         Clock::time_point now);
   void record(std::int64_t difference, Outcome outcome);

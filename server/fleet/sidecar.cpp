@@ -79,7 +79,7 @@ std::optional<Counter> Sidecar::set_capacity(std::int64_t capacity) {
   return call_counter("PATCH", fmt::format(R"({{"capacity":"{}"}})", capacity));
 }
 
-// Never the count itself, which would undo an allocation that came meanwhile.
+// Sends a difference, since setting the count could undo a concurrent allocation.
 Outcome Sidecar::add_rooms(std::int64_t difference) {
   return call("PATCH", kCounterPath, fmt::format(R"({{"countDiff":"{}"}})", difference));
 }

@@ -13,7 +13,7 @@
 
 namespace redoubt::fleet {
 
-// What matters here of the pod's GameServer object.
+// The fields we use of the pod's GameServer object.
 struct GameServer {
   std::string state;           // "Ready", "Allocated"
   std::string last_allocated;  // changes with every allocation
@@ -30,7 +30,7 @@ struct Counter {
   std::int64_t capacity = 0;
 };
 
-// An answer that never came may have been a yes.
+// `unknown` means there was no response, so the call may have succeeded.
 enum class Outcome : std::uint8_t { accepted, refused, unknown };
 
 // It logs when a kind of call starts to fail, and when it works again.
@@ -42,7 +42,7 @@ class Sidecar {
 
   [[nodiscard]] std::optional<GameServer> game_server();
   [[nodiscard]] std::optional<Counter> rooms();
-  // It returns the counter as it then stands.
+  // Returns the updated counter.
   [[nodiscard]] std::optional<Counter> set_capacity(std::int64_t capacity);
   [[nodiscard]] Outcome add_rooms(std::int64_t difference);
   // True if the sidecar has accepted it. The path is /ready, /allocate, /health or /shutdown.

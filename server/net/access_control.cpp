@@ -92,10 +92,10 @@ std::optional<Problem> AccessControl::screen(Request& request) {
                    "Too many requests have come from your network. Wait a moment."};
   }
   if (std::optional<Problem> foreign = check_site(request)) return foreign;
-  // A browser cannot read why a handshake failed, so a ban is the answer to Hello.
+  // A browser cannot read why a handshake failed, so a ban is reported in reply to Hello.
   if (request.path == "/ws") return std::nullopt;
   std::optional<Problem> problem;
-  std::optional<std::string> ban = ban_on(request.peer, "");  // first, so that they cannot guess
+  std::optional<std::string> ban = ban_on(request.peer, "");  // first, to stop password guessing
   if (!ban) {
     if (needs_credentials(request.path)) {
       problem = authorize(request);
@@ -166,7 +166,7 @@ std::string AccessControl::account_shown(const Request& request) const {
 }
 
 bool AccessControl::is_from_our_page(const Request& request) const {
-  if (request.origin.empty()) return true;  // not a browser, so nobody's unwitting agent
+  if (request.origin.empty()) return true;  // not a browser, so not a cross-site request
   if (std::ranges::count(access_.origins, "*") > 0) return true;
   const Result<WebUrl> page = parse_web_url(request.origin);
   return page &&

@@ -1,4 +1,4 @@
-// Who may come in: guests, or those with the password or a ticket, and from which pages.
+// Access checks for the play listener: guests, passwords, tickets and allowed origins.
 #pragma once
 
 #include <cstddef>
@@ -17,11 +17,11 @@ namespace redoubt::net {
 
 inline constexpr std::size_t kMaxPasswordBytes = 256;
 
-// What a caller is told, if their network or account is banned. Either may be empty.
+// Returns the ban message if the network or account is banned. Either argument may be empty.
 using BanCheck = std::function<std::optional<std::string>(const std::string& network,
                                                           const std::string& account)>;
 
-// With neither secret it is open to guests. With both, either lets one in.
+// With neither secret set, guests are admitted. With both set, either is enough.
 struct Access {
   std::string password;
   std::string ticket_secret;
@@ -40,7 +40,7 @@ struct Access {
   [[nodiscard]] std::string_view kind() const;
 };
 
-// Those who were turned away, by what was wrong.
+// Counts of denied requests, by cause.
 struct Denials {
   std::uint64_t origin = 0;
   std::uint64_t password = 0;
@@ -68,14 +68,14 @@ class AccessControl {
   AccessControl(const Access& access, Quotas& quotas, Denials& denials)
       : access_(access), quotas_(quotas), denials_(denials) {}
 
-  // What each request to the play listener must pass, before it is routed or made a WebSocket.
-  // It fills in the account.
+  // The checks that every play listener request must pass before it is routed or upgraded to a
+  // WebSocket. Fills in the request's account.
   [[nodiscard]] std::optional<Problem> screen(Request& request);
-  // A guest, or one who knew the password, gets a ticket that is blank.
+  // A guest or a client with the password gets a blank ticket.
   [[nodiscard]] tl::expected<Ticket, AuthError> admit(std::string_view password,
                                                       std::string_view ticket, const Peer& peer,
                                                       Clock::time_point now);
-  // What they are told, if they are banned.
+  // Returns the ban message, if the peer or account is banned.
   [[nodiscard]] std::optional<std::string> ban_on(const Peer& peer, const std::string& account);
 
  private:

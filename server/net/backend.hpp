@@ -27,12 +27,12 @@ struct JoinRequest {
   bool spectator = false;
   Peer peer;
   std::uint8_t colour = 255;
-  // Of a seat; empty for a newcomer. It stands in for the password or a ticket, so a client whose
-  // token is for no seat of the match must be turned away.
+  // A seat token; empty for a newcomer. It replaces the password or ticket, so a client whose token
+  // matches no seat must be rejected.
   std::string token;
   std::string account;  // whom a valid ticket names; empty for a guest
   std::string client_key;
-  bool name_is_fixed = false;  // a ticket gave it
+  bool name_is_fixed = false;  // the name came from a ticket
   std::string game;            // for quick play; empty for the default
 };
 
@@ -44,14 +44,14 @@ class ClientHandle {
   ClientHandle& operator=(const ClientHandle&) = delete;
   virtual ~ClientHandle() = default;
 
-  // False for a spectator, which a newcomer to a match that is over is too.
+  // False for a spectator, including anyone who first joins after the match ends.
   [[nodiscard]] virtual bool has_seat() const = 0;
   virtual void set_view(const wire::View& view) = 0;
-  // A verified ClientMessage, whose Preview has `data`, or else a build and not too many more.
+  // A verified ClientMessage whose Preview has either `data` or a bounded list of builds.
   virtual void preview(std::span<const std::uint8_t> message) = 0;
   virtual void inspect(bool on) = 0;
-  // The command's action is there and of a known type, a vote's motion is in range, and its text is
-  // sound once trimmed. False if there is no room for it.
+  // The caller has checked that the action is present and known, a vote's motion is in range, and
+  // the text is valid once trimmed. Returns false if the command queue is full.
   [[nodiscard]] virtual bool command(const wire::Command& command) = 0;
 };
 
@@ -62,7 +62,7 @@ struct CreateMatchRequest {
   std::optional<std::uint64_t> enemies;
   wire::Difficulty difficulty = wire::Difficulty::Normal;
   bool is_private = false;
-  Peer peer;            // who asks
+  Peer peer;            // the requester
   std::string account;  // whom their ticket names; empty for a guest
   std::string client_key;
   std::optional<std::string> game;
@@ -82,7 +82,7 @@ struct MatchListing {
   std::string game;
 };
 
-// What matches can be made from.
+// The games, maps and rules available for new matches.
 struct CatalogListing {
   struct Item {
     std::string name;
@@ -109,11 +109,11 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  // Null if the client was turned away, in which case the outbox has its Goodbye.
+  // Returns null if the client was rejected, in which case the outbox has its Goodbye.
   virtual std::unique_ptr<ClientHandle> admit(const JoinRequest& request,
                                               const std::shared_ptr<Outbox>& outbox) = 0;
   virtual void create_match(const CreateMatchRequest& order, Created created) = 0;
-  // Those that are public.
+  // Lists the public matches.
   [[nodiscard]] virtual std::vector<MatchListing> matches() = 0;
   [[nodiscard]] virtual CatalogListing catalog_listing() = 0;
   // The bytes of a PNG file, if a map has that name. They last as long as the server.

@@ -17,8 +17,8 @@ std::optional<IpAddress> parse_hop(std::string_view hop) {
   return parse_ip_address(authority ? std::string_view(authority->host) : hop);
 }
 
-// Each proxy appends the address that it heard from. So the list is true from its right end up to
-// the first stranger, who wrote all the rest.
+// Each proxy appends the address it received the request from. So the list is reliable from the
+// right up to the first untrusted address, which could have forged the rest.
 IpAddress client_of(const Caller& caller, const Trust& trust) {
   IpAddress client = caller.address;
   std::string_view hops = caller.forwarded_for;
@@ -33,12 +33,12 @@ IpAddress client_of(const Caller& caller, const Trust& trust) {
   return client;
 }
 
-// Of a header that each proxy adds to, what the one nearest the client wrote.
+// Returns the first value of a list header, which the proxy nearest the client wrote.
 std::string first_of(std::string_view list) {
   return lower_case(trim(list.substr(0, list.find(','))));
 }
 
-// nginx's usual `Host $host` drops the port, and another header may have it. Any proxy is believed
+// nginx's usual `Host $host` drops the port, and another header may have it. Any proxy is trusted
 // here, because a page cannot add these headers to a WebSocket or to a request for another site.
 Authority public_authority(const Caller& caller) {
   Authority host = parse_authority(caller.host).value_or(Authority{});
@@ -58,7 +58,7 @@ bool is_port_unknown(const Caller& caller, const Trust& trust, const Authority& 
          !host.port && caller.forwarded_host.empty() && caller.forwarded_port.empty();
 }
 
-// It goes only into links for this same client, so any proxy is believed.
+// It goes only into links for this same client, so any proxy is trusted.
 std::string prefix_of(const Caller& caller) {
   if (!caller.forwarded_prefix.starts_with('/')) return {};
   return parse_web_url("http://host" + caller.forwarded_prefix).value_or(WebUrl{}).path;
@@ -74,7 +74,7 @@ bool is_via_proxy(const Caller& caller, const Trust& trust) {
          (!names_this_port || (caller.is_relayed && !trust.has_public_url));
 }
 
-// A proxy on this machine that adds no header makes everyone look local. So loopback is believed
+// A proxy on this machine that adds no header makes everyone look local. So loopback is trusted
 // only if neither the settings nor the request give a sign of one.
 bool is_local_program(const Caller& caller, const Trust& trust) {
   return caller.address.is_loopback() && !caller.is_relayed && !trust.has_public_url &&

@@ -1,4 +1,4 @@
-// Works out who is at the other end, from the socket and from whatever proxies may be believed.
+// Identifies the peer from the socket and from the headers of trusted proxies.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace redoubt::net {
 
-// Whom the host has chosen to believe.
+// The proxies and load testers that the operator trusts.
 struct Trust {
   std::vector<Subnet> proxies;
   bool allow_load_test = false;
@@ -20,7 +20,7 @@ struct Trust {
   [[nodiscard]] bool is_proxy(const IpAddress& address) const;
 };
 
-// What a socket and a request say, before any of it is believed.
+// The unverified details of a socket and its request.
 struct Caller {
   IpAddress address;
   std::uint16_t port = 0;

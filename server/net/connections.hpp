@@ -1,4 +1,4 @@
-// How an accepted socket is handed on. Only this module's own sources include this.
+// Passes an accepted socket to its protocol handler. Private to this module.
 #pragma once
 
 #include <boost/asio/io_context.hpp>
@@ -23,7 +23,7 @@ using Timer = boost::asio::steady_timer::rebind_executor<Executor>::other;
 using ErrorCode = boost::system::error_code;
 using HttpRequest = boost::beast::http::request<boost::beast::http::string_body>;
 
-// What one listener offers. Each of its connections holds a share, which is how they are counted.
+// One listener's configuration. Each connection holds a reference, so use_count() counts them.
 struct Site {
   SessionRegistry& registry;
   IdleSockets& idle_sockets;

@@ -1,4 +1,4 @@
-// An address to listen on, as a host writes it.
+// An address to listen on, as the operator writes it.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct Endpoint {
   [[nodiscard]] bool is_wildcard() const { return host == "0.0.0.0" || host == "::"; }
   // "127.0.0.1:7777", "[::1]:7777"
   [[nodiscard]] std::string text() const;
-  // One that a browser on this machine can open, so loopback stands in for a wildcard.
+  // A URL that a browser on this machine can open: a wildcard becomes loopback.
   [[nodiscard]] std::string url() const;
 };
 

@@ -1,5 +1,5 @@
 // The names that the play listener answers to. A site can point its own name at any address, so
-// without this check its pages could use a server on their clients' loopback or LAN.
+// without this check its pages could use a server on their visitors' loopback or LAN.
 #pragma once
 
 #include <span>
@@ -11,8 +11,8 @@
 
 namespace redoubt::net {
 
-// The name in a Host header: in small letters, and without its port, brackets or final dot. Empty
-// if the header is not HOST or HOST:PORT.
+// The name in a Host header: in lower case, and without its port, brackets or final dot. Empty if
+// the header is not HOST or HOST:PORT.
 [[nodiscard]] std::string host_name_of(std::string_view header);
 
 // Whether the header is a loopback address or localhost.

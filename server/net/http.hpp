@@ -1,4 +1,4 @@
-// HTTP as the routes see it, with no socket or parser in sight.
+// HTTP types for the routes, independent of sockets and the parser.
 #pragma once
 
 #include <chrono>
@@ -15,10 +15,10 @@ struct Peer {
   std::string address;           // "192.168.1.7:51000", for logs
   std::string host;              // how it named this server: HOST or HOST:PORT, safe within a URL
   bool direct_loopback = false;  // on this machine, and not a proxy speaking for someone else
-  // What limits and bans go by: the client's IPv4 address or IPv6 /64, as a trusted proxy gave it.
+  // The key for limits and bans: the client's IPv4 address or IPv6 /64, as a trusted proxy gave it.
   std::string network;
-  // Load tests are allowed, and it is on this machine or holds their token. No limit by address
-  // applies to it.
+  // Load tests are allowed and the peer is local or has the load test token. Per-address limits do
+  // not apply to it.
   bool tests_load = false;
   std::string scheme = "http";  // "https" if a trusted proxy says that the client used it
   bool via_proxy = false;       // a trusted proxy passed the request on, and vouches for its Host

@@ -1,4 +1,4 @@
-// One HTTP connection: reads a request, has it routed, writes the response, and goes round again.
+// One HTTP connection: reads a request, routes it, writes the response, and repeats.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -96,8 +96,8 @@ Problem too_many_connections() {
           "Too many connections are open from your network."};
 }
 
-// A browser that asks for a page shows the answer as it is, so it gets the sentence alone. So does
-// a program that asks for plain text.
+// A browser navigation displays the response as is, so it gets the message as plain text. So does a
+// program that asks for plain text.
 Response refusal_for(const HttpRequest& message, const Problem& problem) {
   const auto accepted = message[http::field::accept];
   if (!accepted.starts_with("text/html") && accepted != "text/plain")
@@ -105,7 +105,7 @@ Response refusal_for(const HttpRequest& message, const Problem& problem) {
   return {problem.status, "text/plain; charset=utf-8", problem.message + '\n'};
 }
 
-// Nothing, if the peer has merely gone.
+// Returns nullopt if the peer simply disconnected.
 std::optional<Problem> problem_of(const ErrorCode& error) {
   if (error == http::error::body_limit) {
     return Problem{Status::content_too_large, "body_too_large",
@@ -144,7 +144,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   [[nodiscard]] bool hold_lease(const Peer& peer) {
-    lease_ = std::nullopt;  // first, or it would count against its own successor
+    lease_ = std::nullopt;  // release first, or it would count against the new lease
     lease_ = site_->registry.quotas.lease_connection(peer);
     is_exempt_ = peer.tests_load;
     return lease_.has_value();
@@ -179,8 +179,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
                             });
   }
 
-  // A proxy passes on a body as it comes, so while that takes, the socket is one client's. A socket
-  // that was taken for a load test's must show that it is one with each request's headers.
+  // A proxy streams the body, so the socket counts as one client's while the body is read. A socket
+  // exempted as a load test must prove that again in each request's headers.
   void read_body() {
     const bool must_wait =
         !parser_->is_done() && parser_->content_length().value_or(UINT64_MAX) > input_.size();
@@ -270,13 +270,13 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     output_ = {};
     output_.result(static_cast<unsigned>(response.status));
     output_.set(http::field::content_type, response.content_type);
-    // A texture's address holds the hash of its bytes. It is private, since it may need a password.
+    // A texture's URL holds the hash of its bytes. It is private, since it may need a password.
     const bool is_texture = response.content_type == "image/vnd-ms.dds";
     output_.set(http::field::cache_control,
                 is_texture ? "private, max-age=31536000, immutable" : "no-cache");
     output_.set("Content-Security-Policy", kContentPolicy);
     output_.set("X-Content-Type-Options", "nosniff");
-    // The address holds the match's id. With "no-referrer", a browser may post with a null Origin.
+    // The URL holds the match's id. With "no-referrer", a browser may post with a null Origin.
     output_.set("Referrer-Policy", "same-origin");
     if (response.status == Status::unauthorized)
       output_.set(http::field::www_authenticate, "Bearer");

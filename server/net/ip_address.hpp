@@ -18,7 +18,7 @@ struct IpAddress {
   [[nodiscard]] bool is_v4() const;
   [[nodiscard]] bool is_loopback() const;
   [[nodiscard]] std::string text() const;
-  // What limits and bans go by: the IPv4 address, or the IPv6 /64, all of which one subscriber has.
+  // The key for limits and bans: the IPv4 address, or the IPv6 /64, which one subscriber owns.
   [[nodiscard]] std::string network() const;
 
   friend bool operator==(const IpAddress&, const IpAddress&) = default;

@@ -1,4 +1,4 @@
-// What the network layer will put up with, and how often it has not. docs/access.md lists them.
+// The network layer's limits, and counts of how often each was hit. See docs/access.md.
 #pragma once
 
 #include <array>
@@ -27,7 +27,7 @@ struct Limits {
   std::size_t spare_connections = 1024;
   std::size_t used_tickets = 100'000;  // with an id, and not yet expired
 
-  // Of one address, which may be a whole LAN party's.
+  // Per address. One address may be a whole LAN party.
   std::size_t clients_per_address = 256;
   std::size_t connections_per_address = 512;
   double requests_per_second = 200;
@@ -35,13 +35,13 @@ struct Limits {
   double wrong_passwords_per_minute = 20;
   std::size_t addresses = 65'536;  // whose rates are remembered
 
-  // Of one client.
+  // Per client.
   std::size_t message_bytes = wire::kMaxClientMessageBytes;
   double messages_per_second = 500;
-  // The browser's longest drag is 40 walls, and no hand makes more than two of those a second.
+  // The browser's longest drag is 40 walls, and nobody makes more than two drags a second.
   double command_burst = 300;
   double commands_per_second = 100;
-  // Of those, the ones that everyone in the match is told of: chat lines, and all the others.
+  // Tighter limits on commands that are broadcast to the match: chat, and the rest (gestures).
   double chat_burst = 5;
   double chats_per_second = 1;
   double gesture_burst = 20;

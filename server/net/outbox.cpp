@@ -101,8 +101,8 @@ void Outbox::detach() {
 void Outbox::push(Queued queued) {
   bytes_ += queued.cost();
   queue_.push_back(std::move(queued));
-  // A socket that is writing comes back for more by itself, but must hear of a farewell now: its
-  // write may never end.
+  // A writing socket polls for more by itself, but must be woken for a Goodbye, since its write may
+  // never finish.
   if (queue_.size() == 1 || farewell_) wake_();
 }
 

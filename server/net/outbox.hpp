@@ -27,15 +27,15 @@ class Outbox {
 
   // Any thread may call these.
 
-  // A client that has fallen too far behind loses what was waiting, and is dismissed as TooSlow.
+  // A client that has fallen too far behind loses what was waiting, and is disconnected as TooSlow.
   // A `tail` is the rest of the same message, in bytes that other clients share.
   void send(Message message, Message tail = nullptr);
   // Queues a Goodbye as the last message. Only the first call counts.
   void dismiss(wire::Farewell reason, std::string_view why);
-  // The client reads more slowly than it is sent to, so it should be spared what it can do without.
+  // Whether the client is reading too slowly, in which case optional messages should be skipped.
   [[nodiscard]] bool congested() const;
   [[nodiscard]] std::optional<wire::Farewell> farewell() const;
-  // Of the latest WebSocket ping that the client answered. Nothing before the first.
+  // Measured by the last answered WebSocket ping. Nullopt before the first.
   [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const;
   // Ends a hold().
   void release();

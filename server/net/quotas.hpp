@@ -1,4 +1,4 @@
-// What each address holds open, and how fast it may go on. Only the I/O thread touches it.
+// Per-address connection counts and rate limits. Only the I/O thread touches it.
 #pragma once
 
 #include <cstddef>
@@ -14,17 +14,17 @@
 
 namespace redoubt::net {
 
-// One of the things that an address may have only so many of. Destroying it gives that back.
+// One unit of an address's quota. Destroying it returns the unit.
 using Lease = std::shared_ptr<void>;
 
-// Every refusal is counted in `hits`. A peer that tests load is never refused, and never recorded.
+// Every refusal is counted in `hits`. A load-test peer is never refused, and never recorded.
 class Quotas {
  public:
   Quotas(const Limits& limits, LimitHits& hits) : limits_(limits), hits_(hits) {}
   Quotas(const Quotas&) = delete;
   Quotas& operator=(const Quotas&) = delete;
 
-  // Nothing, if the address has all that it may. No lease may outlive this.
+  // Returns nullopt if the address is at its limit. No lease may outlive this object.
   [[nodiscard]] std::optional<Lease> lease_connection(const Peer& peer);
   [[nodiscard]] std::optional<Lease> lease_client(const Peer& peer);
 
@@ -34,7 +34,7 @@ class Quotas {
   [[nodiscard]] bool may_try_password(const Peer& peer, Clock::time_point now);
   void note_wrong_password(const Peer& peer, Clock::time_point now);
 
-  // In all its tables.
+  // The total number of entries in all tables.
   [[nodiscard]] std::size_t entries() const;
 
  private:
@@ -58,7 +58,7 @@ class Quotas {
   LimitHits& hits_;
   Usage connections_;
   Usage clients_;
-  std::list<Rates> rates_;  // the longest silent first
+  std::list<Rates> rates_;  // least recently seen first
   std::map<std::string, std::list<Rates>::iterator> rates_by_network_;
 };
 

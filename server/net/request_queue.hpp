@@ -17,7 +17,7 @@ namespace redoubt::net {
 // when the queue is destroyed.
 class RequestQueue {
  public:
-  // All networks together may have this many times the requests that one may.
+  // The total queue limit, as a multiple of the per-network limit.
   static constexpr std::size_t kFullNetworks = 16;
 
   using Work = std::function<net::Response()>;
@@ -37,7 +37,7 @@ class RequestQueue {
 
   const std::size_t max_per_network_;
   std::mutex mutex_;
-  std::map<std::string, std::deque<Waiting>> waiting_;  // each stays until it has been worked out
+  std::map<std::string, std::deque<Waiting>> waiting_;  // each stays until it is answered
   std::deque<std::string> turns_;                       // the networks in `waiting_`, next first
   std::size_t count_ = 0;
   platform::WorkerThread jobs_;  // last, so that its thread ends first

@@ -35,8 +35,8 @@ class Server {
 
   // Call once for each listener. The result has the port that was picked; an error has no place.
   [[nodiscard]] Result<Endpoint> listen(Listener listener, const Endpoint& endpoint);
-  // Call these five before run(), which calls what they are given.
-  // The routes are tried before the listener's own, once the request has passed its checks.
+  // Call these five before run(), which invokes their callbacks. Added routes are tried before the
+  // listener's own, once the request has passed its checks.
   void add_routes(Listener listener, MoreRoutes routes);
   // For each of platform::stop_signals().
   void on_signal(std::function<void(int number)> handler);

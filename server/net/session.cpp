@@ -177,7 +177,7 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
 std::optional<Ticket> Session::authenticate(const wire::Hello& hello, JoinRequest& who,
                                             Clock::time_point now) {
   if (dismiss_if_banned("")) return std::nullopt;
-  // A seat outlasts the ticket that won it. The match checks the token, and knows the account.
+  // A seat outlives the ticket used to get it. The match checks the token, and knows the account.
   if (!who.token.empty() && !trim(who.match_id).empty() && !who.spectator) return Ticket{};
 
   const tl::expected<Ticket, AuthError> ticket =
@@ -229,13 +229,13 @@ void Session::join_with_single_use(const JoinRequest& who, const Ticket& ticket)
   UsedTickets& used = registry_.used_tickets;
   const Date today = registry_.access.today();
   used.forget_expired(today);
-  // It may have expired since it was read, and so have been forgotten.
+  // The ticket may have expired since it was read, and so been dropped from the used list.
   if (used.contains(ticket) || ticket.expiry <= today) {
     ++registry_.traffic.denials.ticket;
     dismiss(Farewell::BadTicket, "The ticket has been used already.");
     return;
   }
-  // Forgetting one early would let it win a second seat.
+  // Evicting a ticket early would let it claim a second seat.
   if (used.size() >= registry_.limits.used_tickets) {
     registry_.traffic.limit_hits.add(Limit::used_tickets);
     dismiss(Farewell::ServerFull, "The server can take no more tickets until some have expired.");
@@ -243,7 +243,7 @@ void Session::join_with_single_use(const JoinRequest& who, const Ticket& ticket)
   }
   join(who);
   if (!in_match() || !client_->has_seat()) return;
-  // The Welcome waits for the disk, so that no crash can follow it and forget the ticket.
+  // Hold the Welcome until the ticket's use is durable, so that a crash cannot forget it.
   outbox_->hold();
   used.spend(ticket, [outbox = outbox_] { outbox->release(); });
 }

@@ -32,7 +32,7 @@ struct SessionRegistry {
   std::set<Session*> sessions;
   bool stopping = false;
 
-  // Dismisses every session, and any that comes later.
+  // Disconnects every session, and any that opens later.
   void stop();
   // Brings traffic.queues up to date.
   void measure_queues();
@@ -56,8 +56,8 @@ class Session {
 
  private:
   void greet(const wire::Hello& hello, Clock::time_point now);
-  // Nothing, if the client was dismissed. Otherwise `who` has what the ticket says, which is blank
-  // if the client needed none.
+  // Returns nullopt if the client was disconnected. Otherwise fills `who` from the ticket, which is
+  // blank if the client needed none.
   [[nodiscard]] std::optional<Ticket> authenticate(const wire::Hello& hello, JoinRequest& who,
                                                    Clock::time_point now);
   [[nodiscard]] bool dismiss_if_banned(const std::string& account);

@@ -32,7 +32,7 @@ std::string base64url(std::string_view bytes) {
   return text;
 }
 
-// Empty on failure, which no ticket's signature is.
+// Returns empty on failure, which matches no ticket's signature.
 std::string signature_of(std::string_view text, std::string_view secret) {
   const auto [mac, error] = jwt::HMACSign<jwt::algo::HS256>::sign({secret.data(), secret.size()},
                                                                   {text.data(), text.size()});

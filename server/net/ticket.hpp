@@ -21,9 +21,9 @@ using Date = std::chrono::sys_seconds;
 
 struct Ticket {
   std::string account;  // "sub"
-  std::string name;     // the holder's in every match; empty if they may choose
-  std::string match;    // the one that it is good for; empty for any
-  std::string id;       // "jti"; a ticket that has one wins one seat
+  std::string name;     // the holder's fixed name; empty if they may choose
+  std::string match;    // the match it is valid for; empty for any
+  std::string id;       // "jti"; makes the ticket single-use
   Date expiry;
 };
 
@@ -37,8 +37,8 @@ struct TicketRules {
   std::string type;
 };
 
-// The errors of these two are sentences for a player, with no place. What the first signs meets
-// the rules, and `expiry` takes the place of the ticket's own.
+// Errors from these two are messages for the player, with no place. sign_ticket() produces a ticket
+// that meets the rules, using `expiry` instead of the ticket's own.
 [[nodiscard]] Result<std::string> sign_ticket(const Ticket& ticket, Date expiry,
                                               std::string_view secret,
                                               const TicketRules& rules = {});

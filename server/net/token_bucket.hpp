@@ -1,4 +1,4 @@
-// Allows a burst at once, and a steady rate after it.
+// A rate limiter that allows an initial burst and then a steady rate.
 #pragma once
 
 #include <algorithm>

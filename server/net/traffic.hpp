@@ -1,4 +1,4 @@
-// The network layer's figures, counted from start-up. Only the I/O thread touches them.
+// The network layer's counters since start-up. Only the I/O thread touches them.
 #pragma once
 
 #include <array>
@@ -21,7 +21,7 @@ struct CountsBy {
   void add(Enum value) { ++counts.at(static_cast<std::size_t>(value)); }
 };
 
-// Every WebSocket that has ended is in one of these.
+// Every closed WebSocket is counted in exactly one of these.
 struct Disconnects {
   CountsBy<wire::Farewell> dismissed;
   std::uint64_t closed = 0;  // by the client, with a close frame
@@ -29,7 +29,7 @@ struct Disconnects {
   std::uint64_t idle = 0;    // it answered no ping
 };
 
-// As they were at the latest request to the ops listener.
+// Send queue sizes as of the latest request to the ops listener.
 struct Queues {
   std::size_t bytes = 0;
   std::size_t longest_bytes = 0;
@@ -47,7 +47,7 @@ struct Traffic {
   ByteHistogram snapshot_sizes;
   NanosecondHistogram round_trips;
 
-  // The message is a ServerMessage of this server's own making.
+  // `message` must be a ServerMessage that this server built.
   void count_sent(std::span<const std::uint8_t> message) {
     sent_bytes += message.size();
     const auto& sent = *flatbuffers::GetRoot<wire::ServerMessage>(message.data());

@@ -1,4 +1,4 @@
-// The tickets with an id that have won their seat. Each is remembered until it expires.
+// The single-use tickets that have been spent. Each is remembered until it expires.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@
 namespace redoubt::net {
 
 struct UsedTicket {
-  std::string digest;  // of its id, so that every entry has one size
+  std::string digest;  // of the ticket id, so that entries have a fixed size
   Date expiry;
 };
 
@@ -28,7 +28,7 @@ class UsedTickets {
 
   // Remembers the ticket at once, and calls `done` when it has been stored.
   void spend(const Ticket& ticket, std::function<void()> done);
-  // For one that an earlier run stored.
+  // Loads a ticket that an earlier run stored.
   void restore(const UsedTicket& ticket);
   // Without this, tickets are kept only in memory.
   void store_with(SaveUsedTicket save) { save_ = std::move(save); }

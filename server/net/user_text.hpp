@@ -1,4 +1,4 @@
-// The check on every name and line of chat that reaches a match.
+// Validates every name and chat line that reaches a match.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 namespace redoubt::net {
 
-// A sentence on what is wrong with the text once it is trimmed, if anything is. `what` names it.
+// Returns an error message if the trimmed text is invalid. `what` names the text in the message.
 [[nodiscard]] std::optional<std::string> fault_in_text(std::string_view typed,
                                                        std::string_view what,
                                                        std::size_t max_characters);

@@ -46,7 +46,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     stream_.auto_fragment(false);
     // Beast's own limit would close the socket before a Goodbye could say why.
     stream_.read_message_max(0);
-    // Its idle timer takes no notice of pongs to pings that are not its own.
+    // Beast's idle timer ignores pongs to pings that it did not send.
     stream_.set_option(
         websocket::stream_base::timeout{.handshake_timeout = limits().request_timeout,
                                         .idle_timeout = websocket::stream_base::none(),
@@ -100,19 +100,20 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     read();
   }
 
-  // One ping is out at a time. They time the round trip, and keep a quiet client from seeming idle.
+  // One ping is outstanding at a time. Pings measure the round trip, and keep a quiet client from
+  // timing out.
   void ping_after(Clock::duration wait) {
     next_ping_.expires_after(std::min(wait, limits().idle_timeout / 4));
     next_ping_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
       if (cancelled || self->dropped_ || self->dismissed_) return;
       self->pinged_ = Clock::now();
       self->await_pong();
-      if (std::exchange(self->pinging_, true)) return;  // the client sent a pong unasked
+      if (std::exchange(self->pinging_, true)) return;  // the client sent an unsolicited pong
       self->stream_.async_ping({}, [self](const ErrorCode&) { self->pinging_ = false; });
     });
   }
 
-  // A message will do instead, since the ping may be stuck behind snapshots.
+  // Any message counts as a pong, since the ping may be stuck behind snapshots.
   void await_pong() {
     next_ping_.expires_at(heard_ + limits().idle_timeout);
     next_ping_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
@@ -159,12 +160,12 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     } else if (stream_.is_message_done()) {
       session_->receive({input_.data(), std::exchange(input_bytes_, 0)}, heard_);
     }
-    // Once the close frame is on its way, Beast reads up to the client's own.
+    // Once the close frame is sent, Beast itself reads until the client's close frame.
     if (!closing_) read();
   }
 
   void write() {
-    // Read before the queue: the Goodbye is in it by the time the farewell can be seen.
+    // Read the farewell before the queue: once it is visible, the Goodbye is already queued.
     const std::optional<Farewell> farewell = outbox_->farewell();
     if (dropped_ || closing_) return;
     if (farewell && !std::exchange(dismissed_, true)) drop_soon();
@@ -213,7 +214,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     }
   }
 
-  // Ends every pending operation, and with the last of them the connection.
+  // Cancels every pending operation. The last one to finish destroys the connection.
   void drop() {
     if (!std::exchange(dropped_, true)) count_disconnect();
     session_->leave();
@@ -236,7 +237,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   // The spare byte tells a message at the limit from one past it.
   std::vector<std::uint8_t> input_;
   std::size_t input_bytes_ = 0;
-  std::uint64_t Disconnects::* ending_ = &Disconnects::lost;  // unless it is dismissed
+  std::uint64_t Disconnects::* ending_ = &Disconnects::lost;  // unless the server sent a Goodbye
   bool writing_ = false;
   bool pinging_ = false;
   bool dismissed_ = false;  // a Goodbye is queued

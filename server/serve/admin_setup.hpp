@@ -1,4 +1,4 @@
-// Gives a server its administration: the records first, and the routes once there are matches.
+// Sets up administration: the database first, and the routes once the lobby exists.
 #pragma once
 
 #include <memory>
@@ -13,7 +13,7 @@ namespace redoubt::serve {
 [[nodiscard]] Result<std::unique_ptr<admin::AdminService>> open_admin_service(
     const config::Settings& settings);
 
-// `ops` is where the ops listener turned out to be.
+// `ops` is the address that the ops listener was bound to.
 void serve_administration(admin::AdminService& service, net::Server& server,
                           const net::Endpoint& ops, host::Lobby& lobby, host::Drain& drain);
 

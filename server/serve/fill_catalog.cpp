@@ -20,7 +20,7 @@ Result<host::MapCard> card_of(const terrain::Map& map) {
       [&](std::string png) { return host::MapCard{map.dressing.description, std::move(png)}; });
 }
 
-// With the base and spawns that the bake chose, if the file named none.
+// Draws the preview with the base and spawns that the bake chose, if the file named none.
 Result<host::MapCard> card_of(const stream::MapInfo& info) {
   terrain::Map map{.name = info.name, .terrain = *info.terrain, .dressing = info.dressing};
   map.base = terrain::Marker{flat(info.base), info.base.y};
@@ -100,7 +100,7 @@ Result<> add_all_rules(host::Catalog& catalog, const game::GameType& game,
   return {};
 }
 
-// Each is loaded for its card, and loaded again and baked when first asked for.
+// Each map is loaded now for its preview, then reloaded and baked on first use.
 Result<> add_bundled_maps(host::Catalog& catalog, Fork& fork) {
   std::vector<std::string> names = content::bundled_maps();
   std::erase_if(names, [&](const std::string& name) { return catalog.has_map(name); });

@@ -1,5 +1,5 @@
-// Gathers what a server offers: the bundled maps and rules, those in the host's folders, and the
-// defaults. Each takes the place of an earlier one of the same name.
+// Fills the catalog from the bundled maps and rules, the operator's folders, and the defaults.
+// Later entries replace earlier ones of the same name.
 #pragma once
 
 #include "server/config/settings.hpp"
@@ -9,7 +9,7 @@
 
 namespace redoubt::serve {
 
-// The default map and the host's own are baked now, so that no lobby offers one that cannot be
+// The default map and the operator's maps are baked now, so that no lobby offers one that cannot be
 // played. A bad file in a folder is logged and skipped; a bad default is an error.
 [[nodiscard]] Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog,
                                                       const config::Settings& settings, Fork& fork,

@@ -16,8 +16,8 @@ FleetService::FleetService(const config::Settings& settings, net::Server& server
       drain_(drain),
       adapter_(lobby, std::chrono::seconds(settings.agones_join_seconds)),
       thread_([this, settings](const std::stop_token& stop) { run_agent(settings, stop); }) {
-  // A SIGTERM that follows a drain is Kubernetes at work, not an impatient host, so only Ctrl+C
-  // and SIGHUP cut matches short.
+  // A SIGTERM after a drain comes from Kubernetes, not an impatient operator, so only Ctrl+C and
+  // SIGHUP stop matches early.
   server.on_signal([this](int number) {
     if (number != SIGTERM) return server_.stop();
     is_terminated_ = true;
@@ -33,7 +33,7 @@ void FleetService::run_agent(const config::Settings& settings, const std::stop_t
     if (stop.stop_requested()) return fail("", "the server has stopped");
     return client::fetch(sidecar, std::move(request));
   };
-  // If the I/O thread hangs, so does this, and health stops with it.
+  // If the I/O thread hangs, so does this call, which stops the health pings.
   const auto visit = [&](fleet::Instructions brief) {
     {
       const std::scoped_lock lock(mutex_);

@@ -15,7 +15,7 @@
 
 namespace redoubt::serve {
 
-// Make it before the server runs, and keep it until that has ended.
+// Construct it before the server runs, and keep it until the server has stopped.
 class FleetService {
  public:
   FleetService(const config::Settings& settings, net::Server& server, host::Lobby& lobby,

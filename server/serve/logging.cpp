@@ -54,7 +54,7 @@ std::string json_line(const LogEntry& entry) {
   const bool is_about_match = starts_with_match && id.ends_with(':');
   if (is_about_match) line["match"] = id.substr(0, id.size() - 1);
   line["message"] = is_about_match ? trim(rest) : entry.message;
-  // In ASCII, so that no character can pass for a line's end or command a terminal.
+  // ASCII only, so that no character can act as a line break or a terminal control.
   return line.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 

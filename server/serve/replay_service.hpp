@@ -1,4 +1,4 @@
-// All that `redoubt serve` does about replays, as its settings ask.
+// Replay recording and routes for `redoubt serve`.
 #pragma once
 
 #include <memory>

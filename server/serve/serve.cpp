@@ -51,7 +51,7 @@ host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
           [&counter](std::uint64_t ticks) { counter.record_skipped(ticks); }};
 }
 
-// They go in one unbuffered write, so a reader may leave after any line, or before the first.
+// One unbuffered write, so that a reader may close the pipe after any line, or before the first.
 void print_ready_lines(const config::Settings& settings, const net::Endpoint& play,
                        const net::Endpoint& ops) {
   std::string lines = fmt::format("play: {}\nops: {}\n", play.url(), ops.url());

@@ -248,7 +248,7 @@ std::string ServerBackend::metrics(const net::Traffic& traffic) {
   return metrics_.scrape(readings);
 }
 
-// A ban voids its seats' tokens, but not in a match that was still being recovered at the time.
+// A ban revokes seat tokens, except in matches that were still being recovered at the time.
 std::optional<std::string> ServerBackend::ban_on_seat(const match::Room& room,
                                                       const std::string& token) const {
   if (token.empty() || !options_.banned) return std::nullopt;

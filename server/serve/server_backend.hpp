@@ -13,21 +13,20 @@
 
 namespace redoubt::serve {
 
-// What invite links start with. Each is empty, or ends in a slash.
+// Base URLs for invite links. Each is empty, or ends in a slash.
 struct InviteSites {
   std::string public_url;
   std::string lan_url;
 
-  // Without a public address it is the one that the client used, unless only this machine has that.
+  // Without a public URL, returns the one the client used, unless that works only on this machine.
   [[nodiscard]] std::string for_peer(const net::Peer& peer) const;
 };
 
 struct BackendOptions {
   InviteSites sites;
-  // For the account of a seat that is returned to, which the network layer does not know. It may
-  // be empty.
+  // Checks the account of a returning player, which the network layer does not know. Optional.
   net::BanCheck banned;
-  // Adds what others know to a scrape. It may be empty.
+  // Adds other components' readings to a scrape. Optional.
   std::function<void(telemetry::Readings& readings)> add_readings;
 };
 

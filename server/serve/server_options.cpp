@@ -33,7 +33,7 @@ net::TicketRules ticket_rules(const config::Settings& settings) {
                          .needs_audience = !settings.ticket_audience.empty(),
                          .issuer = settings.ticket_issuer,
                          .type = settings.ticket_type};
-  // With its last slash or without, since the setting may have been written either way.
+  // Accept the URL with or without its trailing slash, since it may be written either way.
   if (const std::string& url = settings.public_url; !rules.needs_audience && !url.empty()) {
     rules.audiences = {url, url.substr(0, url.size() - 1)};
   }

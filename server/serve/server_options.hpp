@@ -1,4 +1,4 @@
-// What the network layer is told of the settings.
+// Converts the settings to the network layer's options.
 #pragma once
 
 #include "server/config/settings.hpp"

@@ -1,4 +1,4 @@
-// Hands the network layer's figures to the metrics, which know nothing of it.
+// Converts the network layer's counters to metrics readings, keeping the two independent.
 #pragma once
 
 #include "server/net/backend.hpp"
