@@ -17,7 +17,7 @@ using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 
 inline constexpr std::size_t kMaxPlayers = 8;
-// Over a whole match. Each stays in its roster, which is journalled whole at every change.
+// Limit over a whole match. All stay in the roster, which is journalled in full on each change.
 inline constexpr std::size_t kMaxWhoHavePlayed = 64;
 
 // A person who has a seat in a match, or had one. Ids start at 1, and a match never reuses one.
@@ -46,7 +46,7 @@ struct Retract {
 // A command in the game's own encoding. It is stored, so later releases must still read it.
 struct Action {
   Bytes data;
-  // What it refers to, kept outside `data` so that a recovery that is not exact can correct them.
+  // Ids the action refers to, kept outside `data` so that an inexact recovery can remap them.
   EntityId entity = kNoEntity;
   PlayerId other_seat = kNoPlayer;
 };

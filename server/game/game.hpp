@@ -33,9 +33,9 @@ inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
 using StateEncoder = std::function<Bytes()>;
 using Query = std::function<stream::SharedMessage()>;
 
-// Rules that have been checked.
+// Validated rules.
 struct Rules {
-  std::vector<RulesText> texts;  // never empty; the first has their name
+  std::vector<RulesText> texts;  // never empty; the first gives the rules their name
   std::string description;
 };
 
@@ -55,7 +55,7 @@ class GameType {
 
   // They label the per-stage metrics.
   [[nodiscard]] virtual std::vector<std::string_view> stage_names() const = 0;
-  // Not 0. It must change whenever the same commands would lead to another state.
+  // Must be nonzero, and must change whenever the same commands would lead to a different state.
   [[nodiscard]] virtual std::uint64_t simulation_version() const = 0;
   // Whatever it writes into the map, such as spawns that it chose, is stored with each match.
   [[nodiscard]] virtual Result<std::shared_ptr<const Level>> load_level(
@@ -66,8 +66,8 @@ class GameType {
   // The first is the default. A game that has no rules files has one empty set, "standard".
   [[nodiscard]] virtual std::vector<std::string> bundled_rules() const;
   [[nodiscard]] virtual Result<Rules> load_rules(std::string_view name_or_path) const;
-  // Nothing if it is not a command of this game, and then the client is disconnected. By default a
-  // GameCommand's bytes are passed on unread.
+  // Returns nullopt, which disconnects the client, if the command is not for this game. By default
+  // a GameCommand's bytes are passed on unread.
   [[nodiscard]] virtual std::optional<Action> read_command(const wire::Command& command) const;
   // The reason to give when a refused command is sent again, since only its code is stored.
   [[nodiscard]] virtual std::string_view explain(wire::Refusal refusal) const;
@@ -107,15 +107,15 @@ class Game {
 
   [[nodiscard]] const Level& level() const { return *level_; }
   [[nodiscard]] const GameType& type() const { return level_->type(); }
-  // The last two stages of a tick call its capture() and publish().
+  // The last two stages of a tick call the broadcaster's capture() and publish().
   [[nodiscard]] stream::Broadcaster& broadcaster() { return broadcaster_; }
   [[nodiscard]] stream::SplitMessage welcome(const stream::Greeting& greeting) const;
   [[nodiscard]] CommandResult result_of(std::uint32_t sequence) const;
 
-  // Runs one tick in the caller's oneTBB arena. The timing lasts until the next.
+  // Runs one tick in the caller's oneTBB arena. The timing is valid until the next tick.
   virtual const engine::TickTiming& tick(std::span<const Command> commands,
                                          const engine::Schedule& schedule) = 0;
-  // Of the last tick. A command that has none was accepted.
+  // The last tick's results. A command with no result was accepted.
   [[nodiscard]] virtual std::span<const CommandResult> results() const = 0;
   // Called in place of tick() during a pause, to pass the scene to the broadcaster's hold(). The
   // seat changes are those that the next tick will be given.
@@ -136,11 +136,11 @@ class Game {
   [[nodiscard]] virtual stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const;
   // Prepares the Survey that answers a player's Preview. Empty if there is no answer.
   [[nodiscard]] virtual Query query(PlayerId seat, const wire::Preview& preview);
-  // Prepares the Survey that every client is kept up to date with. Empty if it has not changed.
+  // Prepares the Survey that is broadcast to every client. Empty if it has not changed.
   [[nodiscard]] virtual Query shared_query() { return {}; }
   // Pairs of points, drawn for a client that has turned diagnostics on.
   [[nodiscard]] virtual std::vector<Vec3> debug_lines(stream::View view) const;
-  // Those that an Action can refer to. See PlacedEntity.
+  // The entities that an Action can refer to. See PlacedEntity.
   [[nodiscard]] virtual std::vector<PlacedEntity> placed_entities() const { return {}; }
 
  private:

@@ -10,14 +10,14 @@ namespace redoubt::game {
 
 class Registry {
  public:
-  // They outlive the registry, have distinct names, and include kDefaultGame.
+  // The games must outlive the registry, have distinct names, and include kDefaultGame.
   explicit Registry(std::vector<const GameType*> games);
 
   [[nodiscard]] const std::vector<const GameType*>& all() const { return games_; }
   [[nodiscard]] const GameType& default_game() const { return *find(kDefaultGame).value(); }
   // The error has no place.
   [[nodiscard]] Result<const GameType*> find(std::string_view name) const;
-  // Those of all games, each once.
+  // The stage names of all games, without duplicates.
   [[nodiscard]] std::vector<std::string_view> stage_names() const;
 
  private:

@@ -1,4 +1,4 @@
-// What a match is made from, besides its map. With the same commands it gives the same state.
+// A match's settings, besides its map. The same settings and commands give the same state.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace redoubt::game {
 
-// Of a request that names no game, and of every file that was stored before games had names.
+// Used for requests that name no game, and for files stored before games had names.
 inline constexpr std::string_view kDefaultGame = "defense";
 
 inline constexpr std::uint32_t kMaxEnemies = 2'000'000;

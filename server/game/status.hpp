@@ -26,17 +26,17 @@ struct Gauges {
 };
 
 struct Status {
-  Tick tick = 0;     // how many have been run
-  Tick elapsed = 0;  // how many of those since the start
+  Tick tick = 0;     // ticks run so far
+  Tick elapsed = 0;  // ticks run since play started
   wire::Phase phase = wire::Phase::Preparing;
-  bool is_small = true;  // so a tick is quicker on one thread than forked
+  bool is_small = true;  // true if a tick is faster serially than forked
   Gauges gauges;
 
   [[nodiscard]] bool has_started() const { return phase != wire::Phase::Preparing; }
   [[nodiscard]] bool is_over() const { return has_started() && phase != wire::Phase::Running; }
 };
 
-// A figure in the result. The name is a constant.
+// A statistic in the result. `name` must be a string constant.
 struct Stat {
   std::string_view name;
   std::int64_t value = 0;
@@ -69,12 +69,12 @@ struct CommandResult {
   std::uint32_t sequence = 0;
   wire::Refusal refusal = wire::Refusal::Accepted;
   std::string_view reason;      // a constant sentence, for a refusal
-  EntityId entity = kNoEntity;  // that it made or changed
+  EntityId entity = kNoEntity;  // the entity created or changed
   std::optional<Notice> notice;
 };
 
-// After a recovery that is not exact, the same command may create an entity with another id. The
-// engine then recognises entities by their places.
+// After an inexact recovery, the same command may create an entity with a different id. The engine
+// then matches entities by position.
 struct PlacedEntity {
   EntityId id = kNoEntity;
   Cell cell;

@@ -16,7 +16,7 @@ struct CommandContext {
   Bodies& bodies;
   Ids& ids;
   Lanes& lanes;
-  bool wave_overdue = false;  // it matters only to a sale
+  bool wave_overdue = false;  // affects only sales
 };
 
 [[nodiscard]] CommandResult apply_command(const CommandContext& context, const Command& command);

@@ -67,7 +67,7 @@ Survey BuildPreview::as_it_is(const BuildState& build_state) {
 
 Survey BuildPreview::after(BuildState build_state, PlayerId player, std::span<const Build> builds) {
   if (!parts_) parts_ = std::make_unique<Parts>(Parts{setup_});
-  // Its lanes have not seen the structures admitted one by one.
+  // Reset the lanes, which have not seen these structures added one by one.
   parts_->lanes.foot.forget();
   parts_->lanes.vehicle.forget();
   auto& [progress, players, structures, bodies, ids] = build_state;

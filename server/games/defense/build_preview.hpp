@@ -14,7 +14,7 @@
 
 namespace redoubt::defense {
 
-// All that a build is judged by.
+// The state needed to validate a build.
 struct BuildState {
   BuildState() = default;
   explicit BuildState(const State& state);
@@ -33,7 +33,7 @@ struct Route {
 
 struct Survey {
   Refusal refusal = Refusal::none;  // of the first build that was refused
-  // A soldier's, by spawn, as if there were no wrecks. None if every build was refused.
+  // Soldier routes by spawn, ignoring wrecks. Empty if every build was refused.
   std::vector<Route> routes;
   std::vector<bool> accepted;  // by build
 };
@@ -42,8 +42,8 @@ struct Survey {
 [[nodiscard]] Survey survey_routes(const Level& level, const nav::Mesh& mesh,
                                    const nav::Field& field);
 
-// It keeps navmeshes of its own, so a survey costs the tiles that differ from the last one's, and
-// one field.
+// Keeps its own navmeshes, so a survey costs only the tiles changed since the last survey, plus one
+// field solve.
 class BuildPreview {
  public:
   explicit BuildPreview(Setup setup);

@@ -1,4 +1,4 @@
-// What is derived from the state, to find things quickly. None of it is hashed or saved.
+// Lookup structures derived from the state. None of them is hashed or saved.
 #pragma once
 
 #include <array>
@@ -41,7 +41,7 @@ struct SlowArea {
   float speed_share = 1;
   Targets targets = Targets::ground;
 
-  // Chills do not add up: the strongest counts.
+  // Slow effects do not stack: the strongest applies.
   [[nodiscard]] float share_at(Vec2 point, bool flyer) const {
     return reaches(targets, flyer) && length_squared(point - centre) < square(range_m) ? speed_share
                                                                                        : 1;
@@ -88,7 +88,7 @@ struct Vehicle {
   bool flies = false;
 };
 
-// The bodies as the last tick left them, so that stages can look while the physics moves them.
+// A copy of the bodies from the last tick, which stages can read while physics moves them.
 struct Traffic {
   explicit Traffic(std::size_t partitions) : hulls(partitions), vehicles(partitions) {}
 

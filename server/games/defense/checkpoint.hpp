@@ -1,4 +1,4 @@
-// All that a match needs to go on from one tick, as plain data and as bytes.
+// Everything needed to resume a match from one tick, as plain data and as bytes.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +21,7 @@ struct Checkpoint {
   nav::RouterRecord vehicle_routes;
 };
 
-// Of every field, so a field added to the state is covered without being listed anywhere.
+// Hashes every field, so a field added to the state is covered without being listed anywhere.
 [[nodiscard]] std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
                                     const nav::RouterRecord& vehicle_routes);
 

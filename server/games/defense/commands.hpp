@@ -37,8 +37,7 @@ struct Upgrade {
   EntityId structure = kNoEntity;
 };
 
-// Which of the enemies in range a tower fires at. The first is the one nearest the base by its
-// route.
+// Which enemy in range a tower fires at. `first` is the one with the shortest route to the base.
 enum class Priority : std::uint8_t { nearest, first, strongest, weakest };
 
 struct SetPriority {
@@ -52,13 +51,13 @@ struct Give {
   ParticipantId participant = kNobody;  // who must be in that seat
 };
 
-// Moves the clock on to the next wave, once the last has all entered.
+// Advances the clock to the next wave, once the previous wave has fully entered.
 struct CallWave {};
 
 struct Command {
   PlayerId player = 0;
-  // The player's own numbering. A tick runs participants' changes of seat first, and the rest by
-  // player, then by this.
+  // The player's sequence number. A tick runs seat changes first, then the other commands by player
+  // and sequence.
   std::uint32_t sequence = 0;
   std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave, Leave, Retract,
                Vacate>

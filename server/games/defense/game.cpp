@@ -16,7 +16,7 @@ constexpr std::size_t kSmallMatchSoldiers = 5000;
 constexpr std::size_t kSoldiersPerBody = 60;
 constexpr std::size_t kSoldiersPerPartition = 8;
 
-// A join or a leave that names nobody keeps its place, as in the journals that have those.
+// A join or leave without a participant id keeps its order, as older journals require.
 bool changes_seats(const Command& command) {
   if (const auto* join = std::get_if<Join>(&command.action)) return join->participant != kNobody;
   if (const auto* leave = std::get_if<Leave>(&command.action)) return leave->participant != kNobody;

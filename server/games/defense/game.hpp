@@ -39,7 +39,7 @@ class Game {
   [[nodiscard]] static std::vector<std::string_view> stage_names();
   [[nodiscard]] static engine::Graph stage_graph();
 
-  // Runs one tick in the caller's oneTBB arena. What it returns lasts until the next.
+  // Runs one tick in the caller's oneTBB arena. The timing is valid until the next tick.
   const engine::TickTiming& tick(std::span<const Command> commands,
                                  const engine::Schedule& schedule = engine::kForkJoin);
 

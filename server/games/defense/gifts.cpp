@@ -16,7 +16,7 @@ class GiftReversal {
     std::ranges::transform(players.seats, balances_.begin(), &Player::credits);
   }
 
-  // False if there was none.
+  // Returns false if no gift matched.
   bool undo_gifts(const auto& is_wanted) {
     const auto undo = [&](const LobbyGift& gift) {
       if (!is_wanted(gift)) return false;

@@ -1,5 +1,5 @@
-// Credits passed between players. Nobody can collect starting credits by taking seat after seat: a
-// gift before the start counts only if its giver stays, and a latecomer's are theirs alone.
+// Credit transfers between players. To stop starting credits being farmed by taking seat after
+// seat, a lobby gift stands only if its giver stays, and a late joiner cannot give theirs away.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace redoubt::defense {
 
-// From a seat that can afford it, to a seat that is taken or to a former player.
+// `from` must be able to afford it. `to` is an occupied seat or a former player.
 void give(Players& players, PlayerId from, PlayerId to, std::int32_t credits, bool in_lobby);
 
 // Undoes the lobby's gifts to and from a seat. Whoever cannot repay one has their newest structures

@@ -22,7 +22,7 @@ struct Soldier {
   float health = 0;
   float max_health = 0;
   std::uint16_t polygon = kLost;  // in its partition's tile of the navmesh
-  bool jostled = false;  // since it last steered. Only then can it be pushed back along its route
+  bool jostled = false;           // since it last steered; if not, it cannot be pushed back
 };
 
 // The soldiers of one partition, in no particular order. One may stand a few millimetres over the

@@ -149,7 +149,7 @@ game::Query HostedGame::shared_query() {
     if (!obstacle.rubble) carved = {carved.first + 1, obstacle.id};
   }
   if (std::exchange(routes_sent_for_, carved) == carved) return {};
-  // Routes are shown as if there were no wrecks. Where there are none, the game's own will do.
+  // Routes are shown ignoring wrecks. With no wrecks, the game's own routes can be reused.
   if (carved.first == walked.obstacles.size()) {
     return [baked = simulation_.setup().level, solved = std::make_shared<nav::Routes>(walked)] {
       return make_survey(0, survey_routes(*baked, solved->mesh, solved->field));

@@ -33,7 +33,7 @@ class HostedGame final : public game::Game {
 
   [[nodiscard]] stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const override;
   [[nodiscard]] game::Query query(PlayerId seat, const wire::Preview& preview) override;
-  // The routes from the spawns, as they are.
+  // Surveys the current routes from the spawns.
   [[nodiscard]] game::Query shared_query() override;
   [[nodiscard]] std::vector<Vec3> debug_lines(stream::View view) const override;
   [[nodiscard]] std::vector<game::PlacedEntity> placed_entities() const override;

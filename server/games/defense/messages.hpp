@@ -1,5 +1,5 @@
-// What stages tell each other within one tick. Rows of the horde and of the bodies keep their
-// places until the commit, and those of the structures until the siege, so messages can name them.
+// Messages between stages within one tick. Horde and body row indices are stable until the commit
+// stage, and structure rows until the siege stage, so messages can refer to them.
 #pragma once
 
 #include <cstdint>
@@ -74,8 +74,8 @@ struct Casualty {
 };
 using Casualties = engine::Outbox<Casualty>;
 
-// A row that leaves its partition at the hand-over: for another if it has health left, or else for
-// good.
+// A row that leaves its partition in the handover stage: it migrates if it has health left, and is
+// removed otherwise.
 struct Departure {
   std::uint32_t row = 0;
   PartitionId to = 0;
@@ -101,7 +101,7 @@ struct Blast {
   std::uint32_t throws = 0;  // the most soldiers that it may throw from one partition
 };
 
-// The harm that is due to each partition.
+// Pending damage, binned by partition.
 struct Harm {
   explicit Harm(std::size_t partitions) : hits(partitions), blasts(partitions) {}
 

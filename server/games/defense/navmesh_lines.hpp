@@ -9,7 +9,7 @@
 
 namespace redoubt::defense {
 
-// 36 kB, which leaves a client's queue short of congestion.
+// 36 kB, which stays below a client's congestion threshold.
 inline constexpr std::size_t kMaxNavmeshEdges = 1500;
 
 // Pairs of points, from the tiles that are nearest the middle of the view.

@@ -1,4 +1,4 @@
-// How a match is seen from outside. The last two stages of a tick call a Publisher, so its work is
+// The game's output interface. The last two stages of a tick call a Publisher, so its work is
 // forked and timed like the rest, while the game knows nothing of encodings or sockets.
 #pragma once
 
@@ -19,7 +19,7 @@ enum class EventKind : std::uint8_t {
   demolition,  // the structure `source` was destroyed at `to`
 };
 
-// Something to show that leaves no trace in the state.
+// A visual event that leaves no trace in the state.
 struct Event {
   EventKind kind = EventKind::shot;
   EntityId source = kNoEntity;
@@ -28,7 +28,7 @@ struct Event {
   float radius_m = 0;
 };
 
-// Those of one tick.
+// One tick's events.
 struct Events {
   std::vector<Event> list;
 };

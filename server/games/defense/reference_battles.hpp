@@ -1,5 +1,5 @@
 // Short scripted matches that between them use every part of the simulation. They have their own
-// map and rules, so nothing that a host installs can change them.
+// map and rules, so nothing that an operator installs can change them.
 #pragma once
 
 #include <functional>

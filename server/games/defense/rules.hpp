@@ -1,4 +1,4 @@
-// Every number that makes one match differ from another, as read from a rules file.
+// A match's tunable values, as read from a rules file.
 #pragma once
 
 #include <array>
@@ -70,7 +70,7 @@ struct StructureKind {
   float slow = 0;             // the share of their speed that frost takes
   Targets targets = Targets::ground;
   Priority priority = Priority::nearest;  // until its owner picks another
-  // An upgrade is a kind of its own, listed after all that can be built. Its cost is the step's.
+  // An upgrade is a separate kind, listed after the buildable ones. Its cost covers only that step.
   std::uint8_t level = 0;
   KindId upgrade = kNoKind;
   std::int32_t paid_before = 0;  // for the levels below
@@ -120,8 +120,8 @@ struct Rules {
   bool shared_bounty = false;                             // a kill pays every player
   std::array<float, 3> difficulty_scales{1, 0.7F, 1.3F};  // of enemies' health, by Difficulty
   float call_credits_per_s = 0;  // paid to each player for the time saved by calling a wave early
-  // While an enemy has been on the field this long, nothing can be sold. So opening and closing two
-  // ways in turn cannot hold a wave for ever.
+  // Nothing can be sold while any enemy has been on the field this long, so players cannot stall a
+  // wave for ever by alternately opening and closing two routes.
   float patience_s = 90;
   // Under Goal::endless.
   std::uint32_t repeated_waves = 1;

@@ -77,7 +77,7 @@ void refuse_keys(TomlTable& table, std::initializer_list<std::string_view> keys,
   }
 }
 
-// The numbers that an upgrade may change. It keeps those that it does not give.
+// Reads the values that an upgrade may change. An upgrade inherits those that it omits.
 void read_numbers(TomlTable& table, StructureKind& kind) {
   const auto needed = [&](std::string_view key, Range range, float& value) {
     value = table.number(key, range, kind.level > 0 ? std::optional(value) : std::nullopt);

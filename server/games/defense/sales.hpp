@@ -10,8 +10,8 @@ namespace redoubt::defense {
 
 [[nodiscard]] std::int32_t refund_for(const Structure& structure, const Rules& rules, Phase phase);
 
-// Whether an enemy has been on the field too long. It may look at every one. Once false, it stays
-// so until Progress::last_overdue changes.
+// Whether any enemy has been on the field too long. May scan every enemy. Once false, it stays
+// false until Progress::last_overdue changes.
 [[nodiscard]] bool any_enemy_is_overdue(const Progress& progress, const Horde& horde,
                                         const Bodies& bodies);
 

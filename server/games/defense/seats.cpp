@@ -37,7 +37,7 @@ void bring_back(const Seats& seats, PlayerId former, PlayerId seat) {
   players.former.list.pop_back();
 }
 
-// A latecomer is not left to face late waves with an early purse.
+// A late joiner also gets the credits of past waves.
 void give_starting_credits(const Setup& setup, const Progress& progress, Player& player) {
   player.credits = setup.load ? kSteadyLoadCredits : setup.rules->starting_credits;
   for (std::uint32_t number = 0; number < progress.wave; ++number) {

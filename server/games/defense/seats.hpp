@@ -1,4 +1,4 @@
-// Participants taking seats and giving them up. Credits, figures and structures follow the person.
+// Participants taking and leaving seats. Credits, stats and structures follow the participant.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 
 namespace redoubt::defense {
 
-// Their numbers as owners follow those of the seats, and stop short of kNoPlayer.
+// Former players' owner ids come after the seat ids, and stay below kNoPlayer.
 inline constexpr std::size_t kMaxFormerPlayers = kNoPlayer - kMaxPlayers;
 static_assert(game::kMaxWhoHavePlayed + kMaxPlayers <= kMaxFormerPlayers);
 
@@ -25,15 +25,15 @@ struct Seats {
   // Before the start, the player, their structures and their gifts are removed. After it, all are
   // kept, and the player becomes a former one.
   void vacate(PlayerId seat) const;
-  // Those who are not there at the start have not played.
+  // Removes the players who are absent at the start.
   void close_lobby() const;
 
   // A steady load is played without a start.
   [[nodiscard]] bool in_lobby() const { return progress.phase == Phase::preparing && !setup.load; }
 };
 
-// How many players' starting credits the team has the use of, up to kMaxPlayers: one for each who
-// is seated, and a share for each former player whose gifts or structures remain.
+// How many sets of starting credits the team has, up to kMaxPlayers: one per seated player, and a
+// fraction per former player whose gifts or structures remain.
 [[nodiscard]] float purses_in_play(const Rules& rules, const Players& players,
                                    const Structures& structures);
 

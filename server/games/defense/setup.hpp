@@ -1,4 +1,4 @@
-// What a match is made from. The same setup and commands give the same state at every tick.
+// A match's fixed inputs. The same setup and commands give the same state at every tick.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,8 @@ namespace redoubt::defense {
 
 using game::kMaxEnemies;
 
-// Holds the load level, for benchmarks and load tests. It stands in for the waves: the match runs
-// from its first tick, the base cannot fall, nothing ends it, and players are rich.
+// A constant load for benchmarks and load tests, replacing the waves: the match runs from its first
+// tick, the base cannot fall, the match never ends, and players have ample credits.
 struct SteadyLoad {
   std::uint32_t enemies = 0;  // on foot, spread over the map and replaced on dying or arriving
   std::uint32_t vehicles = 0;

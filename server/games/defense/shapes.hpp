@@ -18,7 +18,7 @@ enum Id : physics::ShapeId { vehicle, wreck, crate, ball, heavy_ball, shell, thr
 
 inline constexpr Vec3 kVehicleHalfM{0.9F, 0.55F, 1.3F};
 
-// By shape::Id. Crates and balls are the ballast of benchmarks, so they never sleep.
+// By shape::Id. Crates and balls exist to load benchmarks, so they never sleep.
 inline constexpr std::array<physics::Shape, 7> kShapes{{
     {.half_extents_m = kVehicleHalfM, .mass_kg = 1500, .friction = 0.15F, .never_sleeps = true},
     {.half_extents_m = kVehicleHalfM, .mass_kg = 700, .friction = 0.8F},

@@ -14,8 +14,8 @@ namespace {
 constexpr std::size_t kPlacementTries = 64;
 // Two vehicles whose centres are this far apart do not touch, however they are turned.
 constexpr float kClearanceM = 2.5F * kVehicleHalfM.z;
-// A vehicle or flyer may enter this close to so many bodies, which it then pushes away. So a wreck
-// does not close a spawn, and a pile cannot form on one.
+// A vehicle or flyer may spawn within the clearance of this many bodies, and pushes them away. So a
+// wreck does not block a spawn, and a pile cannot form on one.
 constexpr std::size_t kMaxBodiesInTheWay = 2;
 // But vehicles that enter this close are wedged together, and end up giving way to each other.
 constexpr float kLeastVehicleGapM = 2.2F;
@@ -75,7 +75,7 @@ std::ptrdiff_t room_for_vehicles(const Setup& setup, const Bodies& bodies) {
          });
 }
 
-// The thread keeps the memory from tick to tick.
+// A thread-local buffer, reused across ticks.
 std::vector<std::optional<std::size_t>>& unknown_counts(std::size_t size) {
   thread_local std::vector<std::optional<std::size_t>> counts;
   counts.assign(size, std::nullopt);
@@ -159,7 +159,7 @@ bool Spawner::enter_driving(KindId kind, float health_scale, std::size_t turn) {
   return true;
 }
 
-// No spawn has ground for it. It counts as a stray, so that those behind it do not wait for ever.
+// No spawn has ground for this enemy. It counts as a stray, so that it does not block its queue.
 bool Spawner::lose_enemy() {
   if (setup_.load) return false;
   ++tally_.spawned;
@@ -193,7 +193,7 @@ void Spawner::scatter_prop(bool crate) {
   }
 }
 
-// The random numbers of the entity that is made next.
+// The random generator for the next entity to be created.
 Random Spawner::dice() const { return Random(setup_.seed, now_, ids_.last + 1); }
 
 // Any place with a route to the base, or nothing if too little of the map has one.
@@ -245,7 +245,7 @@ void Spawner::add_vehicle(KindId kind, float health_scale, Vec3 position, Vec2 w
   --room_for_vehicles_;
 }
 
-// Its position is given on the ground, and it drops from just above.
+// The body's position is given on the ground, and it is dropped from just above.
 void Spawner::add_body(physics::Body body, Actor actor) {
   body.id = ids_.take();
   body.position.y += kShapes[body.shape].half_extents_m.y + 0.4F;

@@ -12,7 +12,7 @@
 
 namespace redoubt::defense {
 
-// It lasts for one tick, during which nothing else may add or remove enemies or bodies.
+// Valid for one tick, during which nothing else may add or remove enemies or bodies.
 class Spawner {
  public:
   Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,

@@ -28,12 +28,12 @@ struct Backlog {
 };
 
 struct Progress {
-  Tick tick = 0;     // how many have been run
-  Tick elapsed = 0;  // how many of those were in the running phase
+  Tick tick = 0;     // ticks run so far
+  Tick elapsed = 0;  // ticks in the running phase
   Phase phase = Phase::preparing;
-  std::uint32_t wave = 0;  // how many have begun
+  std::uint32_t wave = 0;  // waves begun so far
   float base_health = 0;
-  // Each Rules::patience_s, the newest id moves to the second of these, and that one to the first.
+  // Every Rules::patience_s, last_overdue takes next_overdue, which takes the newest entity id.
   EntityId last_overdue = kNoEntity;
   EntityId next_overdue = kNoEntity;
   Backlog backlog;
@@ -47,7 +47,7 @@ inline void add_capped(std::int32_t& total, std::int64_t amount) {
 
 struct SeatHolder {
   ParticipantId id = kNobody;
-  std::int32_t late_credits = 0;  // what they began with, if they joined after the start
+  std::int32_t late_credits = 0;  // starting credits, if they joined after the start
 };
 
 struct Player {
@@ -60,7 +60,7 @@ struct Player {
   std::uint32_t built = 0;
   SeatHolder holder;
 
-  // Whether this is only the place of an empty seat.
+  // Whether this is just a placeholder for an empty seat.
   [[nodiscard]] bool is_nobody() const {
     return !seated && holder.id == kNobody && credits == 0 && spent == 0 && given == 0;
   }
@@ -82,7 +82,7 @@ struct Player {
   }
 };
 
-// Those who gave up their seats during play.
+// Players who gave up their seats during play.
 struct FormerPlayers {
   std::vector<Player> list;
 };
@@ -94,12 +94,12 @@ struct LobbyGift {
   std::int64_t credits = 0;
 };
 
-// Empty from the start on.
+// Empty once the match has started.
 struct LobbyGifts {
   std::vector<LobbyGift> list;
 };
 
-// The owner of a structure or a shell is a seat, or else kMaxPlayers plus a place among the former.
+// An owner id is a seat, or kMaxPlayers plus an index into `former`.
 struct Players {
   std::vector<Player> seats;  // by PlayerId
   FormerPlayers former;
@@ -117,7 +117,7 @@ struct Players {
   [[nodiscard]] Player& owner(PlayerId id) {
     return id < kMaxPlayers ? seats[id] : former.list[id - kMaxPlayers];
   }
-  // Their number as an owner.
+  // Returns the participant's owner id.
   [[nodiscard]] std::optional<PlayerId> find(ParticipantId participant) const {
     for (PlayerId id = 0; id < end_of_owners(); ++id) {
       if (has_owner(id) && owner(id).holder.id == participant) return id;
@@ -155,7 +155,7 @@ enum class Role : std::uint8_t { vehicle, wreck, crate, ball, shell, thrown_sold
 // What a rigid body is to the game. A vehicle drives towards its own +z.
 struct Actor {
   Role role = Role::crate;
-  KindId kind = 0;             // of enemy; for a shell, of the structure that fired it
+  KindId kind = 0;             // the enemy kind; for a shell, the tower kind
   PlayerId owner = kNoPlayer;  // who fired the shell
   float health = 0;            // a thrown soldier may be dead already
   float max_health = 0;
@@ -201,7 +201,7 @@ struct Totals {
   std::uint64_t spawned = 0;
   std::uint64_t kills = 0;
   std::uint64_t arrivals = 0;
-  std::uint64_t strays = 0;  // enemies that died of having nowhere to go
+  std::uint64_t strays = 0;  // enemies that died with no route
   std::uint64_t shots = 0;
   std::uint64_t blasts = 0;
   std::uint64_t tiles_rebuilt = 0;

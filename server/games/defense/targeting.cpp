@@ -29,7 +29,7 @@ class Search {
     grid.for_each_near(tower_, kind_.range_m, [&](PartitionId id) { among_vehicles(id); });
     if (kind_.targets == Targets::air) return best_;
 
-    // In a horde the nearest is close by, and that saves looking at the rest.
+    // In a horde the nearest enemy is close, so a short search first can skip the rest.
     const float close_m = std::min(kind_.min_range_m + kCloseByM, kind_.range_m);
     if (priority_ == Priority::nearest) {
       grid.for_each_near(tower_, close_m, [&](PartitionId id) { among_soldiers(id, close_m); });
@@ -41,7 +41,7 @@ class Search {
   }
 
  private:
-  // Whether it is in range and beats the best so far, whose rank it then takes over.
+  // Whether the enemy is in range and beats the best so far. If so, records its rank.
   template <class ToBaseM>
   bool improves(Vec2 point, float health, ToBaseM to_base_m) {
     const float squared = length_squared(point - tower_);

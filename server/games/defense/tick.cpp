@@ -18,7 +18,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
     stage("index",    index_world,     reads<Setup, Progress, Structures, Bodies, Routes>,
                                        writes<Sites, Traffic, Obstacles>),
 
-    // Chains that run side by side, each looking only at the index for the others' data.
+    // Parallel chains. Each reads the others' data only through the index.
     stage("towers",   aim_towers,      reads<Setup, Progress, Routes, Sites, Traffic, Horde>,
                                        writes<TowerShots>),
     stage("ai",       march_horde,     reads<Setup, Progress, Routes, Sites, Traffic>,

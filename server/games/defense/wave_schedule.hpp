@@ -29,7 +29,7 @@ struct DueWave : WaveTiming {
 
 // Waves are numbered from 0, so Progress::wave names the next. Nothing, after the last.
 [[nodiscard]] std::optional<DueWave> wave_number(const Rules& rules, std::uint32_t number);
-// Its two parts. The health takes longer to work out, and its wave must exist.
+// The two parts of wave_number(). health_scale_of() is slower, and its wave must exist.
 [[nodiscard]] std::optional<WaveTiming> timing_of(const Rules& rules, std::uint32_t number);
 [[nodiscard]] float health_scale_of(const Rules& rules, std::uint32_t number);
 
@@ -49,7 +49,7 @@ struct QueueFront {
 // Whether every wave that has begun has all its enemies on the field.
 [[nodiscard]] bool all_have_entered(const Rules& rules, const Progress& progress);
 
-// What each player would get for calling the next wave now. Nothing, while it cannot be called.
+// The bonus each player would get for calling the next wave now, or nullopt if it cannot be called.
 [[nodiscard]] std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress);
 
 }  // namespace redoubt::defense

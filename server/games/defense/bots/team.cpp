@@ -7,11 +7,11 @@ namespace redoubt::defense {
 namespace {
 
 constexpr Tick kThinkingTicks = kTicksPerSecond;
-constexpr Tick kMazeTicks = 10 * kThinkingTicks;  // how often walls are mended and routes looked at
+constexpr Tick kMazeTicks = 10 * kThinkingTicks;  // how often to repair walls and recheck routes
 constexpr std::array kRingRadiiCells{5, 9};
 constexpr float kHomeReachM = 45;
 
-// What a fair player would put into each type of tower.
+// A typical player's relative spending on each type of tower.
 float usual_taste(const StructureKind& kind) {
   if (kind.weapon == Weapon::none) return 0;
   if (kind.weapon == Weapon::frost) return 0.35F;
@@ -119,7 +119,7 @@ void Team::build_maze(const State& state) {
   }
 }
 
-// The type that has had least of its share.
+// The tower type furthest below its share of the spending.
 KindId Team::most_wanted(const State& state) const {
   const auto& kinds = setup_.rules->structures;
   KindId best = 0;
@@ -161,7 +161,7 @@ void Team::spend(const State& state, PlayerId player) {
   }
 }
 
-// Of a few cells near the route, the one that has most of it in range without standing on it.
+// Picks, from a few cells beside the route, the one with the most route in range.
 Cell Team::choose_site(const StructureKind& kind) {
   const std::vector<Vec2>& route = kind.targets == Targets::air ? air_route_ : ground_route_;
   Cell best;

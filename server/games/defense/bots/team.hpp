@@ -1,4 +1,4 @@
-// Players for `redoubt simulate`. They see what a client sees, and give only a player's commands.
+// Bots for `redoubt simulate`. They see what a client sees, and issue only player commands.
 #pragma once
 
 #include <array>
@@ -19,7 +19,7 @@ enum class Style : std::uint8_t {
 };
 inline constexpr std::array<std::string_view, 3> kStyleNames{"idle", "spam", "mixed"};
 
-// All the players of one match. The seed gives them their tastes and their skill.
+// All the bots of one match. The seed determines their preferences and skill.
 class Team {
  public:
   Team(const Setup& setup, Style style, int players);
@@ -39,7 +39,7 @@ class Team {
   int players_;
   Random random_;
   BuildPreview preview_;
-  std::vector<float> tastes_;  // by kind that can be built: its share of the spending
+  std::vector<float> tastes_;  // share of spending, by buildable kind
   int sites_compared_ = 1;
   std::size_t towers_before_upgrades_ = 0;  // of one kind, for one player
   std::vector<Cell> maze_;                  // in order of building

@@ -8,7 +8,7 @@
 
 namespace redoubt::defense {
 
-// Turns aside the steps that would end in the hull, and returns what those soldiers do to it.
+// Deflects steps that would end inside the hull, and returns the soldiers' effect on it.
 [[nodiscard]] Shove meet_hull(const Hull& hull, const Rules& rules, PartitionSoldiers& soldiers,
                               Strides& strides);
 

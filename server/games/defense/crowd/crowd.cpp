@@ -9,7 +9,7 @@
 namespace redoubt::defense {
 namespace {
 
-constexpr float kMarginM = 1;  // holds the strangers
+constexpr float kMarginM = 1;  // covers neighbouring partitions' soldiers
 constexpr float kSpanM = kPartitionM + (2 * kMarginM);
 constexpr float kFarAwayM = 1e4F;
 

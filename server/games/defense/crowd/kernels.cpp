@@ -287,7 +287,7 @@ void look_up_headings(const PartitionSoldiers& soldiers, std::span<const nav::He
     any_exception |= polygon == kLost || !headings[polygon].has_route();
     if (polygon != kLost) strides.set_heading(row, headings[polygon]);
   }
-  // Apart, since a loop that may grow a vector must load every column's address afresh.
+  // A separate loop, since one that may grow a vector must reload every column's address.
   strides.exceptions.clear();
   for (std::uint32_t row = 0; any_exception && row < rows; ++row) {
     const std::uint16_t polygon = soldiers.polygon[row];

@@ -18,14 +18,14 @@ void grow_to(std::size_t rows, auto&... columns) {
   ((columns.size() < rows ? columns.resize(rows) : void()), ...);
 }
 
-// The working columns of one partition's move, by row.
+// Scratch columns for moving one partition, by row.
 struct Strides {
   std::vector<float> first_x, first_z, last_x, last_z, anchor_x, anchor_z;
   std::vector<float> push_x, push_z, crowding;
   std::vector<float> kind_speed_mps, way_x, way_z;
   std::vector<float> to_x, to_z;
   std::vector<std::uint32_t> voxel_x, voxel_z;
-  // Rows for the caller to look at one by one.
+  // Rows that the caller must handle individually.
   std::vector<std::uint32_t> exceptions;
 
   void make_room(std::size_t rows) {
@@ -44,7 +44,7 @@ struct Strides {
   }
 };
 
-// A stretch of one axis, cut into equal slices. The first and last run on for ever.
+// A range on one axis, cut into equal slices. The first and last extend to infinity.
 struct Slicing {
   float start_m = 0;
   float span_m = 1;
@@ -61,13 +61,12 @@ void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slic
 
 enum class Side : std::uint8_t { inside, outside };
 
-// The rows, in order, on that side of the square. They last until this thread's next call.
+// Returns, in order, the rows inside or outside the square. Valid until this thread's next call.
 [[nodiscard]] std::span<const std::uint32_t> find_rows(const PartitionSoldiers& soldiers, Side side,
                                                        Vec2 centre, float half_side_m);
 
-// Asks for the memory that a small partition's move will touch. With hundreds of matches on a core
-// it has all left the cache by the next tick, and fetching it piece by piece costs more than the
-// move.
+// Prefetches the memory that moving a small partition will touch. With hundreds of matches on a
+// core it is evicted between ticks, and the cache misses cost more than the move.
 void prefetch_columns(const PartitionSoldiers& soldiers);
 // Call it a little later than prefetch_columns(), since it reads a column.
 void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile);

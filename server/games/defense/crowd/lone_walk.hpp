@@ -14,7 +14,7 @@ struct Walk {
   std::vector<float> heights;  // of each
 };
 
-// It gives up where it has no route, or when it has taken far longer than the field foretold.
+// Gives up if there is no route, or if the walk takes far longer than the field predicted.
 [[nodiscard]] Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start,
                               nav::Place goal, float speed_mps);
 

@@ -1,4 +1,4 @@
-// How one soldier chooses its velocity, written plainly. The kernels do the same for many at once.
+// Scalar reference for how one soldier chooses its velocity. The kernels vectorize the same.
 #pragma once
 
 #include <algorithm>
@@ -11,32 +11,32 @@
 
 namespace redoubt::defense {
 
-// A soldier steps in every tick, but looks about and steers only as often as clients can see.
+// A soldier moves every tick, but steers only at the snapshot rate.
 inline constexpr Tick kSteeringTicks = 2;
 inline constexpr float kAgility = 0.6F;  // the share of a change of velocity made in one steering
 
 // Soldiers nearer than this push each other apart.
 inline constexpr float kPersonalSpaceM = 0.8F;
-// Scales the weight of a neighbour in the very same place to one.
+// Normalizes the weight of a neighbour at distance zero to one.
 inline constexpr float kWeightScale = 1 / square(square(kPersonalSpaceM));
 inline constexpr float kPushPerSecond = 6;
 inline constexpr float kMaxPushSpeedMps = 2;
-// They slow down in a crowd, unless it is behind them. If they did not, a jam would pack without
+// Soldiers slow down in a crowd, unless it is behind them. Otherwise a jam would compress without
 // limit.
 inline constexpr float kSlowingPerM = 1.8F;
 inline constexpr float kUsualGapM = 0.25F;
 inline constexpr float kSlowestShare = 0.03F;
-// Held up, they edge sideways, now left and now right. So a jam churns, and pins nobody to a wall.
+// Blocked soldiers sidestep, alternating left and right, so a jam pins nobody to a wall.
 inline constexpr float kSidleShare = 0.75F;
 inline constexpr std::uint32_t kSidleTicks = 64;  // a power of two
-// In a crowd they give corners a berth, each its own. If they did not, every corner would be a
+// In a crowd, each soldier rounds corners at its own radius. Otherwise every corner would be a
 // bottleneck as narrow as a door.
 inline constexpr float kWidestBerthM = 10;
 inline constexpr float kBerthPerCrowding = 5 * kWeightScale;
 inline constexpr float kMostOfExit = 0.45F;
 inline constexpr float kTinyM2 = 1e-12F;
 
-// What its neighbours do to a soldier, before kWeightScale.
+// The neighbours' summed effect on a soldier, before kWeightScale.
 struct Jostle {
   Vec2 push;
   float crowding = 0;
@@ -66,10 +66,11 @@ inline float berth_m(EntityId id, float crowding) {
          std::min(crowding * kBerthPerCrowding, 1.0F);
 }
 
-// The larger of the two coordinates' sizes: a distance that needs no root.
+// Chebyshev length, which needs no square root.
 inline float spread_of(Vec2 offset) { return std::max(std::abs(offset.x), std::abs(offset.z)); }
 
-// Through the exit, narrowed by the berth. One who is nearer a corner than that keeps its distance.
+// The direction through the exit, narrowed by the corner radius `berth`. A soldier already closer
+// to a corner keeps its current distance.
 inline Vec2 way_through(const nav::Heading& heading, Vec2 at, float berth) {
   const auto [first, last] = heading.exit;
   const Vec2 along = last - first;

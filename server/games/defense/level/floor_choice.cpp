@@ -20,7 +20,7 @@ using Floors = std::vector<const Floor*>;
 
 constexpr std::size_t kMaxFloors = 16;  // the largest are compared
 
-// Never removes them all.
+// Removes the unlikely floors, but never all of them.
 void rule_out(Floors& floors, bool (*is_unlikely)(const Floor& floor, const Floor& level)) {
   Floors left = floors;
   std::erase_if(left, [&](const Floor* floor) {
@@ -61,7 +61,7 @@ Island island_of(nav::Place place, const nav::Mesh& foot) {
   return {island.begin(), island.end()};
 }
 
-// Among the floors under the base that could hold the match.
+// Chooses among the floors under the base that could hold the match.
 Result<Island> choose_among(const terrain::Map& map, const nav::Mesh& foot, Floors whole) {
   const auto y_at_base = [&](const Floor* floor) {
     return foot.position_of(place_on(floor->polygons, foot, map.base.value().at).value()).y;
@@ -69,7 +69,7 @@ Result<Island> choose_among(const terrain::Map& map, const nav::Mesh& foot, Floo
   rule_out(whole, is_roof_over);
   rule_out(whole, is_cloud_over);
   std::ranges::sort(whole, {}, y_at_base);
-  // Each of the others holds every point too, so a bare plane has no better claim.
+  // The upper floors contain every marker too, so a bare lowest plane is not preferred.
   const Floor& lowest = *whole.front();
   const bool is_clear = std::ranges::none_of(std::span(whole).subspan(1), [&](const Floor* upper) {
     return upper->area_m2 > lowest.area_m2 / 2 || lowest.walls.empty() ||
@@ -112,7 +112,7 @@ Result<Island> island_of_markers(const terrain::Map& map, const nav::Mesh& foot,
     }
   }
   if (floors.empty()) return Island{};
-  // A point that misses the level is an error, and does not move the match to the sea.
+  // A marker that misses the level is an error, rather than a reason to pick the sea floor.
   rule_out(floors, is_sea_under);
   Floors whole = floors;
   std::erase_if(

@@ -1,4 +1,4 @@
-// Works out which floor of a map its maker means the match to be played on.
+// Infers which floor of a map its author intended the match to be played on.
 #pragma once
 
 #include <optional>
@@ -22,7 +22,8 @@ inline constexpr float kSnapReachM = 2.5F;
 [[nodiscard]] Result<std::optional<std::vector<nav::PolygonRef>>> choose_island(
     const terrain::Map& map, const nav::Mesh& foot);
 
-// Gives a y to each marker that has none and is over walkable ground. Fails as above.
+// Gives a y to each marker that has none and is over walkable ground. Fails if two floors are
+// equally likely.
 [[nodiscard]] Result<> choose_marker_heights(terrain::Map& map, const nav::Mesh& foot);
 
 }  // namespace redoubt::defense

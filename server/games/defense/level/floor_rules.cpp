@@ -36,7 +36,7 @@ bool is_much_wider(const Floor& outer, const Floor& inner) {
   return spans(outer, inner) && footprint_m2(outer) > 1.5F * footprint_m2(inner);
 }
 
-// Most of one is straight over the other.
+// Whether most of one floor is directly over the other.
 bool is_stacked_on(const Floor& upper, const Floor& lower) {
   return upper.area_over_m2[lower.index] > upper.area_m2 / 2 ||
          lower.area_under_m2[upper.index] > lower.area_m2 / 2;
@@ -101,7 +101,7 @@ bool is_sealed_in(const Floor& floor, const Floor& level) {
          std::abs(floor.mean_y - level.mean_y) < kSameLevelM;
 }
 
-// It is at least half the size, or it is built up and may be the level over a sea.
+// A rival is at least half the size, or has buildings and may be the level above a sea.
 bool is_rival_of(const Floor& floor, const Floor& larger) {
   const bool is_over = is_stacked_on(floor, larger);
   if (floor.area_m2 > larger.area_m2 / 2) return is_over || is_stacked_on(larger, floor);

@@ -1,5 +1,5 @@
-// What the shape of two floors says about which of them is the level. docs/maps-and-rules.md states
-// these rules for map makers.
+// Heuristics that compare two floors to decide which is the playable level. docs/maps-and-rules.md
+// states these rules for map makers.
 #pragma once
 
 #include "server/games/defense/level/floor_survey.hpp"
@@ -14,7 +14,7 @@ namespace redoubt::defense {
 [[nodiscard]] bool is_cloud_over(const Floor& floor, const Floor& level);
 // A room with no way out to the level around it.
 [[nodiscard]] bool is_sealed_in(const Floor& floor, const Floor& level);
-// Whether a floor that is over or under a larger one has as good a claim.
+// Whether a floor over or under a larger one is just as likely to be the level.
 [[nodiscard]] bool is_rival_of(const Floor& floor, const Floor& larger);
 
 }  // namespace redoubt::defense

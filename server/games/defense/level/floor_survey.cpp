@@ -46,7 +46,7 @@ Floor measure(std::vector<nav::PolygonRef> polygons, const nav::Mesh& foot,
   return floor;
 }
 
-// The floors being surveyed, and the way to them from a point.
+// Finds the surveyed floors at a point.
 class FloorIndex {
  public:
   FloorIndex(std::vector<Floor>& floors, const nav::Mesh& foot)

@@ -61,7 +61,7 @@ std::vector<nav::PolygonRef> largest_lane_on(std::span<const nav::PolygonRef> fo
   return {};
 }
 
-// On the ground that vehicles can use if there is plenty of it, so that they take part.
+// Prefers ground that vehicles can use, if there is enough, so that vehicles can take part.
 Result<> add_missing_markers(terrain::Map& map, const Level& level) {
   if (map.base && !map.spawns.empty()) return {};
   const nav::Mesh& foot = level.foot_nav->mesh;

@@ -44,14 +44,13 @@ struct Level {
   Vec3 vehicle_goal{};  // the nearest that a vehicle can come to the base
   float abyss_y = 0;    // a body below this has fallen off the map
   terrain::Dressing dressing;
-  // The map's own, or those chosen for it, each with its y. Baked with these, the map gives this
-  // level again.
+  // The map's own markers or those chosen for it, each with a y. Baking with them reproduces this
+  // level.
   terrain::Marker base_marker;
   std::vector<terrain::Marker> spawn_markers;
 };
 
-// `size_m` is how far the enemy reaches from the point. Passing over or under the base is no
-// arrival.
+// `size_m` is the enemy's radius. Passing over or under the base does not count.
 inline bool has_reached_base(const Level& level, Vec3 point, float size_m = 0) {
   return length_squared(flat(point - level.base)) < square(kBaseRadiusM + size_m) &&
          std::abs(point.y - level.base.y) < 2 + size_m;

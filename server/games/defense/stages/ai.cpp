@@ -13,9 +13,9 @@ namespace {
 // A soldier that finds itself inside a new structure steps out to ground this near, or dies.
 constexpr float kRescueReachM = 8;
 constexpr float kStrikeReachM = 2.4F;  // to the structure's centre
-// A soldier with no route and nothing to strike wastes away in this time, so every wave ends.
+// A soldier with no route and nothing to strike dies after this long, so every wave ends.
 constexpr float kStrandedLifeS = 20;
-// All their small partitions fit in the cache at once.
+// This many small partitions fit in the cache at once.
 constexpr std::size_t kPrefetchedPartitions = 100;
 
 struct Scratch {
@@ -76,7 +76,7 @@ struct March {
     return straight_to(setup.level->base);
   }
 
-  // Shut in, it makes straight for the base and strikes what it meets.
+  // An enclosed soldier heads straight for the base and strikes whatever blocks it.
   void break_out(std::uint32_t row) {
     const EnemyKind& kind = setup.rules->enemies[soldiers.kind[row]];
     const Tick reload = std::max(kSteeringTicks, to_ticks(kind.reload_s));
@@ -189,7 +189,7 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
     if (soldiers.size() == 0) return;
 
     strides.make_room(soldiers.size());
-    // Partitions take turns like the squares of a chessboard, so every tick has a like share.
+    // Partitions steer on alternate ticks in a checkerboard pattern, which balances the load.
     if ((progress.tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0) {
       march.find_headings(kind_speeds_mps);
       march.feel_chills(kind_speeds_mps);

@@ -35,7 +35,7 @@ std::optional<BlastEffect> blast_effect(const Blast& blast, const StructureKind&
                                                    (cannon.blast_speed_mps * strength)};
 }
 
-// The harm to one partition. A soldier with no health has left it, one way or another.
+// Applies damage to one partition. A soldier with no health has already been killed or moved.
 struct SoldierCombat {
   const Rules& rules;
   PartitionSoldiers& soldiers;

@@ -114,7 +114,7 @@ struct BodyRemover {
 Vec3 launch_velocity(const TowerShot& shot) {
   const float flight_s = 1.1F + (distance(flat(shot.muzzle), flat(shot.target.position)) / 40);
   const Vec3 impact = shot.target.position + at_height(shot.target.velocity * flight_s, -0.5F);
-  // Each step applies gravity before it moves, which costs one tick's worth of height.
+  // The integrator applies gravity before moving, which loses one tick's worth of height.
   return (impact - shot.muzzle) / flight_s +
          Vec3{0, physics::kGravityMps2 * (flight_s + kTickSeconds) / 2, 0};
 }

@@ -2,7 +2,7 @@
 
 namespace redoubt::defense {
 
-// The vehicles' obstacles are the structures alone, which is what builds are judged by.
+// Vehicle obstacles are only the structures, which is what builds are validated against.
 void update_lanes(const Obstacles& obstacles, Lanes& lanes, Fork& fork) {
   lanes.foot.catch_up(obstacles.vehicle, fork);
   lanes.vehicle.catch_up(obstacles.vehicle, fork);

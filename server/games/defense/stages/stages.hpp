@@ -5,7 +5,7 @@
 
 namespace redoubt::defense {
 
-// Judges each command against what the ones before it left, and carries out those that pass.
+// Validates and applies each command in order.
 void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
                     Players& players, Structures& structures, Bodies& bodies, Ids& ids,
                     Lanes& lanes, CommandResults& results);
@@ -33,15 +33,16 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
 
 void step_bodies(const Sites& sites, Bodies& bodies, physics::Simulation& simulation, Fork& fork);
 
-// Cuts again the tiles in which obstacles have come or gone: those walked on, and those judged by.
+// Rebuilds the tiles whose obstacles changed, in the movement meshes and in the lanes that builds
+// are validated against.
 void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Totals& totals,
                    Fork& fork);
 void update_lanes(const Obstacles& obstacles, Lanes& lanes, Fork& fork);
 
-// Goes on with the fields of the navmeshes as they were when these solves began.
+// Continues the field solves, each on the navmesh as it was when that solve began.
 void solve_routes(Routers& routers, Fork& fork);
 
-// Deals out bullets, blasts and shoves to soldiers and bodies.
+// Applies bullets, blasts and shoves to soldiers and bodies.
 void resolve_combat(const Setup& setup, const Progress& progress, const TowerShots& shots,
                     const Shoves& shoves, const Traffic& traffic, Horde& horde, Bodies& bodies,
                     Harm& harm, Departures& departures, Casualties& casualties, Throws& throws,
@@ -66,7 +67,7 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
                 const TowerShots& shots, Progress& progress, Players& players, Totals& totals,
                 Events& events);
 
-// Brings on the enemies that are due, or those that a steady load lacks.
+// Spawns the enemies that are due, or tops up a steady load.
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
                    Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
                    Totals& totals);

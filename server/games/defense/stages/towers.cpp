@@ -5,11 +5,11 @@
 namespace redoubt::defense {
 namespace {
 
-// A tower looks on the tick that it is reloaded, and then only this often until it finds something.
+// A tower scans on the tick it reloads, and then only this often until it finds a target.
 constexpr Tick kTowerScanTicks = 4;
 constexpr float kMuzzleOverRoofM = 0.4F;
 
-// Takes back the shots that would make too many shells. Their cannons stay loaded, and try again.
+// Cancels the shots that would exceed the shell limit. Those cannons stay loaded and retry.
 void limit_shells(const Setup& setup, std::size_t shells, TowerShots& shots) {
   for (std::size_t partition = 0; partition < setup.level->grid.count(); ++partition) {
     std::vector<TowerShot>& fired = shots.of(partition);

@@ -14,8 +14,7 @@ constexpr float kGapM = 4;
 constexpr float kRouteReachM = 4;
 constexpr Tick kVehicleScanTicks = 8;
 
-// Along the route, and back towards the navmesh if it has been pushed off. With no route, at the
-// base.
+// Steers along the route, or back to the navmesh if pushed off. With no route, heads for the base.
 Vec2 way_ahead(const Level& level, const nav::Routes& routes, const Vehicle& vehicle) {
   const Vec2 here = flat(vehicle.position);
   const std::optional<nav::Place> place =
@@ -30,7 +29,7 @@ bool is_behind(const Vehicle& follower, const Vehicle& leader) {
   return dot(offset, follower.forward) > std::abs(cross(offset, follower.forward));
 }
 
-// Of two that are each in the other's way, the older goes first.
+// When two vehicles block each other, the older goes first.
 bool must_give_way(const PartitionGrid& grid, const Traffic& traffic, const Vehicle& vehicle) {
   bool blocked = false;
   grid.for_each_near(flat(vehicle.position), kGapM, [&](PartitionId id) {

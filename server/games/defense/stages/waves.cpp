@@ -9,7 +9,7 @@
 namespace redoubt::defense {
 namespace {
 
-// Enemies that have waited catch up by at most this many ticks of the timetable in one tick.
+// Delayed enemies catch up by at most this many scheduled ticks per tick.
 constexpr int kMaxCatchUpTicks = 8;
 
 void top_up(const SteadyLoad& load, const Horde& horde, const Bodies& bodies, Spawner& spawner) {
@@ -70,7 +70,7 @@ std::uint64_t& waiting_in(Backlog& backlog, Gait gait) {
   return gait == Gait::vehicle ? backlog.vehicle : backlog.flyer;
 }
 
-// Sends what there is room for of the enemies that wait in one queue.
+// Spawns as many of one queue's waiting enemies as there is room for.
 void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::uint64_t& waiting,
               Spawner& spawner) {
   bool has_room = true;

@@ -17,7 +17,7 @@ namespace redoubt::defense {
 [[nodiscard]] game::Action to_action(Give gift);
 [[nodiscard]] game::Action to_action(CallWave call);
 
-// These two give nothing for what is not a sound command of this game.
+// These two return nullopt for anything but a valid command of this game.
 [[nodiscard]] std::optional<game::Action> read_action(const wire::Command& command);
 [[nodiscard]] std::optional<Command> from_engine(const game::Command& command);
 

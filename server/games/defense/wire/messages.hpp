@@ -12,7 +12,7 @@
 namespace redoubt::defense {
 
 [[nodiscard]] wire::Refusal to_wire(Refusal refusal);
-// Nothing unless the code stands for exactly one cause.
+// Returns nullopt unless the code maps to exactly one cause.
 [[nodiscard]] std::optional<Refusal> cause_of(wire::Refusal code);
 
 [[nodiscard]] stream::MapInfo map_info(const Level& level);

@@ -17,7 +17,7 @@ bool same(const wire::Structure& a, const wire::Structure& b) {
          a.priority() == b.priority();
 }
 
-// Of the boss with the most left, as a share of its whole.
+// The health fraction of the boss with the most health left.
 float boss_health(const Scene& scene, const Rules& rules, bool search_horde) {
   float most = 0;
   float share = 0;

@@ -1,4 +1,4 @@
-// The game's small types as the protocol spells them.
+// Converts the game's enums to the protocol's.
 #pragma once
 
 #include "protocol/messages_generated.h"
