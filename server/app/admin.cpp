@@ -31,7 +31,7 @@ constexpr std::size_t kMaxAnswerBytes = 1024 * kMebibyte;  // a long trace of a 
 struct Call {
   const Command* command = nullptr;  // null for a backup
   config::Flags arguments;
-  config::Flags settings;  // those of `redoubt serve` that say where it listens and keeps its token
+  config::Flags settings;  // the `redoubt serve` flags that locate the server and its token
   std::string url;
   std::string token_file;
   std::string trace_file;
@@ -96,7 +96,7 @@ void print(const Call& call, const Json& answer) {
 }
 
 Result<> back_up(const Call& call, const config::Settings& settings) {
-  // With --url alone, the host means some other server than the default folder's.
+  // With --url alone, the operator means a server other than the default folder's.
   const bool names_folder = !call.settings.empty() || config::read_variable("REDOUBT_DATA_DIR") ||
                             config::read_variable("REDOUBT_CONFIG");
   if (settings.data_dir.empty() || (!call.url.empty() && !names_folder)) {

@@ -1,4 +1,4 @@
-// `redoubt bench`: runs the game's own tick flat out.
+// `redoubt bench`: runs the game's real tick as fast as possible.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>

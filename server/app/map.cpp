@@ -1,4 +1,4 @@
-// `redoubt map check` and `redoubt map routes`: what a map maker asks of a map.
+// `redoubt map check` and `redoubt map routes`: tools for map authors.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
@@ -91,7 +91,7 @@ Result<> draw(const MapOptions& options, const terrain::Map& map, const nav::Mes
   });
 }
 
-// A bake stops at its first fault. A map maker wants them all, and the picture most of all now.
+// A bake stops at its first error. A map author wants all of them, and the picture above all.
 Error explain(const MapOptions& options, terrain::Map map, const Error& first, Fork& fork) {
   const auto foot = nav::bake(map.terrain, nav::kOnFoot, fork);
   if (!foot) return first;

@@ -33,7 +33,7 @@ void declare(CLI::App& command, const config::Setting& setting, config::Flags& f
         setting.flag(), [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, help);
     return;
   }
-  // A bad value on the command line is a wrong call, so it is tried while that is being parsed.
+  // A bad flag value is a usage error, so it is validated while the command line is parsed.
   const auto problem_with = [&setting](const std::string& value) {
     if (setting.kind == config::Setting::Kind::secret_file)
       return std::string();  // bad input, if anything

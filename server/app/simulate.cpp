@@ -1,4 +1,5 @@
-// `redoubt simulate`: bots play whole matches flat out, to show how hard some rules are on a map.
+// `redoubt simulate`: bots play whole matches at full speed, to show how hard a set of rules is on
+// a map.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 

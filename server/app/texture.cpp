@@ -70,7 +70,7 @@ Encoded encode(const texture::Image& image, Backend backend, const TextureOption
 Result<> write_whole(const fs::path& path, std::span<const std::uint8_t> dds) {
   const std::string_view bytes(reinterpret_cast<const char*>(dds.data()), dds.size());
   std::error_code error;
-  // A rename would put a file in the place of a device, a pipe or a link.
+  // A rename would replace a device, pipe or symlink with a regular file.
   if (fs::exists(path, error) && !fs::is_regular_file(path, error)) return write_file(path, bytes);
   const fs::path target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error) : path;
 

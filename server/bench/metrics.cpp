@@ -43,7 +43,7 @@ double clock_reading_us() {
   return median_time_us(read) / kReadings;
 }
 
-// Each different time in the timing took one reading of the clock, and the tick's own take two.
+// Each distinct timestamp cost one clock read, and the tick's own timing costs two.
 double clock_readings_in(const engine::TickTiming& timing) {
   std::vector<Clock::time_point> times;
   for (const engine::StageTiming& stage : timing.stages) {
@@ -55,7 +55,7 @@ double clock_readings_in(const engine::TickTiming& timing) {
   return static_cast<double>(std::ranges::unique(times).begin() - times.begin() + 2);
 }
 
-// Each tick is recorded as it ends, so the counts are as far from the cache as in a server.
+// Each tick is recorded as it ends, so the counters are as cold in the cache as in a server.
 MetricsCost play(Scene& scene, const BenchRun& run) {
   const bool small = scene.game().is_small();
   const telemetry::TickNotes notes{.threads = small ? 1 : run.threads};

@@ -1,4 +1,4 @@
-// What one run of `redoubt bench` measured, and its wording as JSON or as a table.
+// The results of one `redoubt bench` run, and their formatting as JSON or a table.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// One run of `redoubt bench`: a fresh scene in a pool of its own, ticked flat out.
+// One run of `redoubt bench`: a fresh scene in a pool of its own, ticked at full speed.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,7 @@ struct BenchRun {
   Tick ticks = 300;
   int threads = 1;
   engine::Schedule schedule = engine::kForkJoin;
-  // Above zero, the match stands still, and a tick does nothing but rebuild so many navmesh tiles.
+  // If nonzero, the match is frozen and each tick only rebuilds this many navmesh tiles.
   std::uint32_t dirty_tiles = 0;
 };
 

@@ -162,7 +162,7 @@ defense::Publisher* Scene::seat_viewers(const SceneOptions& options, const defen
 void Scene::start_horde(const SceneOptions& options, defense::Setup setup) {
   setup.load = {.enemies = options.enemies, .props = options.bodies.value_or(options.enemies / 20)};
   game_.emplace(setup, seat_viewers(options, setup));
-  tick(engine::kForkJoin);  // which brings them on
+  tick(engine::kForkJoin);  // spawns the enemies
 }
 
 void Scene::start_siege(const SceneOptions& options, defense::Setup setup) {

@@ -120,7 +120,7 @@ Result<std::vector<SweepPoint>> run_sweep(const Sweep& sweep, int rounds,
     }
   }
 
-  // Those that are compared with each other lie side by side, with the yardstick first.
+  // Points that are compared with each other are adjacent, with the baseline first.
   const std::size_t rivals = !sweep.schedules.empty()
                                  ? sweep.schedules.size()
                                  : std::max<std::size_t>(1, sweep.threads.size());

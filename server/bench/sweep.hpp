@@ -11,7 +11,7 @@
 
 namespace redoubt::bench {
 
-// A chart can tell so many lines apart, and has one axis for its lines and one to draw them along.
+// The most lines that a chart can distinguish. It shows two axes: one as lines, and one along x.
 inline constexpr std::size_t kMaxSweepValues = 8;
 inline constexpr int kMaxSweepAxes = 2;
 inline constexpr int kMaxBenchThreads = 256;

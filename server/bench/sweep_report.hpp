@@ -1,4 +1,4 @@
-// Words a finished sweep as JSON, as tables or as a chart.
+// Formats a finished sweep as JSON, tables or a chart.
 #pragma once
 
 #include <span>
@@ -11,8 +11,8 @@ namespace redoubt::bench {
 [[nodiscard]] nlohmann::ordered_json to_json(std::span<const SweepPoint> points);
 // One table of whole ticks, and one of the mean time in each stage.
 [[nodiscard]] std::string to_table(const Sweep& sweep, std::span<const SweepPoint> points);
-// Lines along the enemies or else the threads, or bars if only schedules were swept. A lone line
-// along the threads is projected beyond the machine's `cores`.
+// Draws lines against enemies or else threads, or bars if only schedules were swept. A single line
+// against threads is projected beyond the machine's `cores`.
 [[nodiscard]] std::string to_svg(const Sweep& sweep, std::span<const SweepPoint> points, int cores);
 
 }  // namespace redoubt::bench

@@ -14,7 +14,7 @@ namespace redoubt::bench {
 // tiles spread over the map. Every tick moves those walls, and rebuilds their tiles.
 class TileChurn {
  public:
-  // The map must have so many tiles.
+  // The map must have at least `tiles` tiles.
   TileChurn(const defense::Game& game, std::uint32_t tiles);
 
   const engine::TickTiming& tick(const engine::Schedule& schedule);

@@ -1,4 +1,4 @@
-// A viewer of a bench scene that decodes what it is sent, to learn what its bytes bought.
+// A bench viewer that decodes its snapshots to measure their accuracy against their size.
 #pragma once
 
 #include <mutex>
@@ -20,7 +20,7 @@ class BenchViewer final : public stream::MessageSink {
 
   // Call it between ticks.
   void catch_up(const defense::Game& game);
-  // Nothing, until a snapshot has come.
+  // Returns nullopt before the first snapshot.
   [[nodiscard]] std::optional<Reception> reception() const;
 
  private:

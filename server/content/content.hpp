@@ -21,8 +21,7 @@ inline constexpr std::string_view kDefaultMap = "meadow";
 
 // A word with no dot or slash is a bundled name, and anything else a path.
 [[nodiscard]] bool is_path(std::string_view word);
-// These open files, so pass them what the operator typed, and a client's word only if it is
-// bundled.
+// These open files, so pass only operator input, or a client's string if it is a bundled name.
 [[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
 [[nodiscard]] Result<game::RulesText> read_rules(EmbeddedFiles bundled,
                                                  std::string_view name_or_path);

@@ -19,7 +19,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFolderEntries = 4096;
 
-// Lower goes first among files of one name. The kind has no file of rank kMapExtensions.size().
+// Among files with the same name, the lowest rank wins. kMapExtensions.size() means that the file
+// is not of this kind.
 std::size_t rank_of(const fs::path& path, FileKind kind) {
   const auto& known = terrain::kMapExtensions;
   const auto found = std::ranges::find(known, lower_case(path.extension().string()));

@@ -1,4 +1,4 @@
-// How a serial stage deals things out to partitions, for a parallel stage to read.
+// Items binned by partition in a serial stage, for a parallel stage to read.
 #pragma once
 
 #include <cstdint>

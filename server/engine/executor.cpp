@@ -32,7 +32,8 @@ Executor::Plan Executor::make_plan(const std::vector<Declaration>& stages, Publi
 const TickTiming& Executor::run(const Schedule& schedule) {
   const Plan& plan = plans_[static_cast<std::size_t>(schedule.publishing)];
   const auto run_in_order = [&](const std::vector<std::size_t>& order) {
-    // Each starts as the one before ends: reading the clock is a small tick's largest overhead.
+    // Each stage's start is the previous one's end: clock reads are a small tick's largest
+    // overhead.
     Clock::time_point now = Clock::now();
     for (const std::size_t i : order) {
       now = run_stage(i, schedule.split, timing_.stages[i], now);

@@ -39,7 +39,7 @@ class Executor {
   };
 
   static Plan make_plan(const std::vector<Declaration>& stages, Publishing publishing);
-  // Returns when it ended.
+  // Returns the stage's end time.
   Clock::time_point run_stage(std::size_t position, bool split, StageTiming& timing,
                               Clock::time_point start = Clock::now());
   void run_overlapped(const Plan& plan, bool split);

@@ -15,7 +15,7 @@ namespace redoubt::engine {
 
 struct Node {
   std::string_view name;
-  // Positions in the list. An order that follows from other edges has no edge of its own.
+  // Indices of the predecessors. Edges implied by other edges are omitted.
   std::vector<std::size_t> after;
   std::vector<std::size_t> before;
 };

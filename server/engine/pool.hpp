@@ -8,7 +8,7 @@
 
 namespace redoubt::engine {
 
-// A oneTBB arena of exactly so many threads, counting the one that calls run().
+// A oneTBB arena of exactly the given number of threads, counting the one that calls run().
 class Pool {
  public:
   explicit Pool(int threads);

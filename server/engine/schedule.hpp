@@ -1,4 +1,5 @@
-// The ways to run one list of stages. All give the same result, so a host can pick by measuring.
+// The ways to run one list of stages. All give the same result, so an operator can pick by
+// measuring.
 #pragma once
 
 #include <array>

@@ -21,9 +21,9 @@ class SideThread {
     set(State::stopping);
   }
 
-  // While it is, the caller may touch what the job does.
+  // While the thread is idle, the caller may touch the job's data.
   [[nodiscard]] bool idle() const { return state_ == State::idle; }
-  // Only while it is idle. If the last run of the job threw, this throws that instead.
+  // Call only while idle. If the job's last run threw, this rethrows instead of starting.
   void start() {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     set(State::busy);

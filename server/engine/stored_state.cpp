@@ -18,7 +18,7 @@ bool consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-// The current layout leads, so the text cannot make this recurse any deeper than that.
+// Recursion follows the current layout, so the text cannot drive it any deeper.
 std::optional<Layout> consume_layout(std::string_view& text, const Layout& current) {
   if (!consume(text, current.tag)) return std::nullopt;
   Layout stored{current.tag};

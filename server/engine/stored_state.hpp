@@ -21,7 +21,7 @@ struct Layout {
   std::vector<Layout> parts;
 
   [[nodiscard]] std::string text() const;
-  // Reads the text of an earlier layout. Fails unless this one is that with fields appended.
+  // Parses an earlier layout. Fails unless this layout equals it with fields appended.
   [[nodiscard]] Result<Layout> parse_earlier(std::string_view text) const;
 };
 

@@ -8,8 +8,8 @@
 namespace redoubt::engine {
 namespace {
 
-// Enough for stealing to even out a lopsided horde; few enough that spawning and timing them is
-// noise.
+// Enough for work stealing to balance uneven partitions; few enough that spawning and timing them
+// is negligible.
 constexpr std::size_t kMaxTasksPerFork = 64;
 
 int this_worker() { return std::max(0, tbb::this_task_arena::current_thread_index()); }

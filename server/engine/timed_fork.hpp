@@ -11,9 +11,9 @@ namespace redoubt::engine {
 
 class TimedFork final : public Fork {
  public:
-  // Unless it may split, every fork runs on the calling thread.
+  // Without `split`, every fork runs on the calling thread.
   TimedFork(StageTiming& timing, bool split, Clock::time_point start);
-  // Returns when the stage ended.
+  // Returns the stage's end time.
   Clock::time_point finish();
 
  private:

@@ -21,7 +21,7 @@ struct StageTiming {
   std::string_view name;
   Duration wall{};  // from its start to its end
   Duration work{};  // the sum of its tasks
-  Duration span{};  // its longest chain of tasks: what it would take on endless threads
+  Duration span{};  // its critical path: the time with unlimited threads
   std::vector<TaskTiming> tasks;
 
   void clear() {

@@ -15,7 +15,7 @@ namespace redoubt::image {
 // A sample of 16 bits has its high byte first.
 enum class PixelFormat { rgb8, rgba16 };
 
-// Returns room for the pixels, row by row, or refuses the size before any pixel is decoded.
+// Returns a buffer for the pixels, row by row, or rejects the size before any pixel is decoded.
 using AllocatePixels =
     std::function<Result<std::span<std::uint8_t>>(std::size_t width, std::size_t height)>;
 

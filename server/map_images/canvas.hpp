@@ -27,7 +27,7 @@ class Canvas {
   [[nodiscard]] int height() const { return height_; }
   [[nodiscard]] const std::vector<Pixel>& pixels() const { return pixels_; }
 
-  // Past an edge, the pixel on the edge.
+  // Coordinates are clamped to the edges.
   [[nodiscard]] Pixel& at(int column, int row) { return pixels_[index_of(column, row)]; }
   [[nodiscard]] const Pixel& at(int column, int row) const {
     return pixels_[index_of(column, row)];

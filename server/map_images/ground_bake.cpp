@@ -21,7 +21,7 @@ using texture::Size;
 
 constexpr float kMaxTexelM = 0.2F;
 
-// Leaves the tick's pool alone, and skips what is left once the server stops.
+// Stays off the tick pool, and skips the remaining work once the server stops.
 class HaltingFork final : public Fork {
  public:
   explicit HaltingFork(std::stop_token stop) : stop_(std::move(stop)) {}
@@ -36,7 +36,7 @@ class HaltingFork final : public Fork {
   std::stop_token stop_;
 };
 
-// WebGL wants every level of a DXT1 texture in whole blocks, which only powers of two keep to.
+// WebGL needs whole blocks at every level of a DXT1 texture, which only powers of two guarantee.
 Size fitted(Size wanted, int max_side) {
   const auto power = [](int side) {
     return static_cast<int>(std::bit_ceil(static_cast<unsigned>(side)));

@@ -11,7 +11,7 @@
 
 namespace redoubt::map_images {
 
-// Part of every cache key. Raise it when the same map would get other bytes.
+// Part of every cache key. Raise it whenever the same map would bake to different bytes.
 inline constexpr std::uint64_t kBakeVersion = 1;
 
 struct GroundTexture {

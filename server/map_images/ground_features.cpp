@@ -25,7 +25,7 @@ void each_cell(const Layer& layer, const Visit& visit) {
   }
 }
 
-// A box filter, twice each way, which comes near a bell.
+// A box filter, applied twice on each axis, which approximates a Gaussian.
 Layer blurred(Layer layer, float radius_m) {
   const int reach = std::max(1, static_cast<int>(radius_m / layer.pixel_m() / 2));
   std::vector<float> line;
@@ -68,7 +68,7 @@ float at_point(const Layer& layer, Vec2 point) {
                   static_cast<int>(point.z / layer.pixel_m()));
 }
 
-// Where a mesh has no floor, it takes the height of one beside it, so that its halo is no cliff.
+// Cells with no floor take a neighbour's height, so that the mesh's rim is not a cliff.
 void fill_holes(Layer& heights) {
   const auto borrow = [&](int column, int row, int step) {
     float& y = heights.at(column, row);
@@ -94,7 +94,7 @@ Layer floor_heights(const terrain::Terrain& terrain, Layer heights) {
   return heights;
 }
 
-// Two sweeps carry each distance to its neighbours, which is within a twelfth of the true one.
+// A two-pass distance transform, accurate to within a twelfth.
 Layer distances_to_blocks(std::span<const Box> blocks, Layer distances) {
   const Vec2 margin{distances.pixel_m(), distances.pixel_m()};
   for (const Box& block : blocks) {
@@ -119,7 +119,7 @@ Layer distances_to_blocks(std::span<const Box> blocks, Layer distances) {
   return distances;
 }
 
-// Soldiers walk straight from corner to corner, where a road sways and keeps clear of walls.
+// Routes run straight between corners, but a road should curve and keep clear of walls.
 std::vector<Vec3> meandering(std::vector<Vec3> route, const Layer& walls) {
   for (Vec3& point : route) {
     const auto sway = [at = point](std::uint64_t seed) {
@@ -153,7 +153,7 @@ Layer distances_to_roads(const GroundPlan& plan, const Layer& heights, const Lay
                            m = std::min(m, std::max(0.0F, distance(at, middle) - radius_m));
                          });
   };
-  // A route over a bridge wears no road under it.
+  // A route over a bridge paints no road under it.
   const auto is_on_the_floor = [&](Vec3 point) {
     return std::abs(point.y - at_point(heights, flat(point))) < kHeadroomM;
   };

@@ -11,10 +11,10 @@
 
 namespace redoubt::map_images {
 
-// Four unrelated numbers.
+// Four independent noise values.
 using Clouds = glm::vec4;
 
-// Each from 0 to 1, for a cell of a grid.
+// Four random values from 0 to 1 for a grid cell.
 inline Clouds dice(int column, int row, std::uint32_t seed) {
   std::uint32_t bits = (static_cast<std::uint32_t>(column) * 0x9E3779B1U) ^
                        (static_cast<std::uint32_t>(row) * 0x85EBCA77U) ^ (seed * 0xC2B2AE3DU);
@@ -24,7 +24,7 @@ inline Clouds dice(int column, int row, std::uint32_t seed) {
   return Clouds(bits & 255U, (bits >> 8U) & 255U, (bits >> 16U) & 255U, bits >> 24U) * (1.0F / 255);
 }
 
-// std::floor is a call on the oldest x86-64.
+// std::floor is a library call on baseline x86-64.
 inline int whole_part(float value) {
   const int towards_zero = static_cast<int>(value);
   return value < static_cast<float>(towards_zero) ? towards_zero - 1 : towards_zero;

@@ -67,7 +67,7 @@ class Painter {
 
   [[nodiscard]] Colour paint(Vec2 at, const Site& site) const {
     Texel texel{at, site, tile_.at(turned(at) * (1.0F / 370))};
-    // Each scale bends the next, which hides that the tile repeats.
+    // Each scale warps the next, which hides the tile's repetition.
     texel.middling = tile_.at((at + Vec2{texel.broad.z, texel.broad.w} * 9) * (1.0F / 57));
     const Vec2 bent = at + Vec2{texel.middling.w, texel.broad.y} * 1.5F;
     texel.fine = tile_.at(turned(bent) * (1.0F / 13)) * sharpness_;
@@ -180,7 +180,7 @@ class Painter {
                     (sharpness_ * ((0.14F * tone) - (0.2F * joint))));
   }
 
-  // Less of the sky is seen from beside a wall, under a tree or in a hollow.
+  // Ambient occlusion beside walls, under trees and in hollows.
   [[nodiscard]] Colour shaded(Colour colour, const Texel& texel) const {
     const Site& site = texel.site;
     const float hidden = (0.8F * square(ramp(4, -0.5F, site[wall_m]))) + (0.7F * site[shelter]) +

@@ -1,4 +1,4 @@
-// The picture of a map that players choose it by. It needs no navmesh.
+// The preview image that players choose a map by. It needs no navmesh.
 #pragma once
 
 #include <string>

@@ -19,13 +19,13 @@ namespace fs = std::filesystem;
 constexpr std::size_t kMaxTextureBytes = 16 * kMebibyte;
 constexpr std::size_t kHashDigits = 16;
 
-// Any bytes are valid blocks, so only a checksum shows damage. In the name, it leaves the file a
-// standard one.
+// Any bytes are valid blocks, so only a checksum shows damage. Putting it in the name keeps the
+// file a standard DDS.
 std::string name_of(std::uint64_t key, std::span<const std::uint8_t> dds) {
   return fmt::format("{:016x}-{:016x}.dds", key, hash_bytes(std::as_bytes(dds)));
 }
 
-// With the drafts that a crash has left, and without whatever else the host keeps there.
+// Includes drafts left by a crash, but not the operator's other files.
 std::vector<fs::path> textures_in(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;

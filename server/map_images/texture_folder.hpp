@@ -1,4 +1,4 @@
-// Baked textures on disk, each named by a hash of all that it was made from.
+// An on-disk cache of baked textures, each named by a hash of its inputs.
 #pragma once
 
 #include <cstdint>
@@ -21,9 +21,9 @@ class TextureFolder {
   // removes the drafts that a crash has left there.
   explicit TextureFolder(std::filesystem::path path, std::uint64_t max_bytes = kMaxBytes);
 
-  // Nothing, if the file is missing or damaged.
+  // Returns nullopt if the file is missing or damaged.
   [[nodiscard]] std::optional<std::vector<std::uint8_t>> find(std::uint64_t key) const;
-  // Makes room by removing those that were found or kept longest ago.
+  // Stores the texture, evicting the least recently used to make room.
   [[nodiscard]] Result<> keep(std::uint64_t key, std::span<const std::uint8_t> dds) const;
 
  private:

@@ -25,7 +25,7 @@ using GroundImages = std::map<std::string, std::filesystem::path>;
 // Nothing is baked or read until a client asks for it.
 class TextureRoutes {
  public:
-  static constexpr std::size_t kMaxWaiting = 256;  // of one network
+  static constexpr std::size_t kMaxWaiting = 256;  // per network
   static constexpr std::size_t kMaxCachedBytes = std::size_t{128} << 20U;
   static constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
 
@@ -59,7 +59,7 @@ class TextureRoutes {
   [[nodiscard]] static net::Response describe(const Cached* cached,
                                               std::optional<std::uint32_t> shape);
 
-  // Null if there is none. What is found becomes the last to be dropped.
+  // Returns null on a miss. A hit becomes the most recently used.
   template <class Field>
   [[nodiscard]] std::shared_ptr<const Cached> find_cached(Field Cached::* field,
                                                           const Field& value);

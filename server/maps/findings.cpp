@@ -43,14 +43,14 @@ Vec2 nearest_among(const nav::Mesh& mesh, std::span<const nav::PolygonRef> polyg
   return best;
 }
 
-// How near to the goal one can walk from the start.
+// The closest point to the goal that is reachable from the start.
 Vec2 furthest_advance(const nav::Mesh& mesh, nav::Place start, Vec2 goal) {
   nav::Flood flood;
   flood.clear(mesh);
   return nearest_among(mesh, flood.spread(mesh, start.ref), goal);
 }
 
-// Of the most level surface over the point. Past 90, it faces down.
+// The slope of the most level surface over the point. Above 90 degrees, it faces down.
 std::optional<float> slope_degrees(const terrain::Terrain& terrain, Vec2 point) {
   std::optional<float> least;
   const auto consider = [&](Vec3 a, Vec3 b, Vec3 c) {

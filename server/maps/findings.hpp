@@ -18,7 +18,7 @@ struct Finding {
 // Why the map cannot be played, given its soldiers' navmesh. Its markers' heights are chosen.
 [[nodiscard]] std::vector<Finding> find_faults(const terrain::Map& map, const nav::Mesh& foot);
 
-// What would spoil a game on it. The map has the level's spawns, and there is a walk from each.
+// Finds flaws that would spoil a match. The map has the level's spawns, with one walk from each.
 [[nodiscard]] std::vector<Finding> find_weaknesses(const terrain::Map& map,
                                                    const defense::Level& level,
                                                    std::span<const defense::Walk> walks);

@@ -42,7 +42,7 @@ void draw_polygon(Picture& picture, const nav::Tile& tile, std::size_t index,
 }
 
 void draw_navmesh(Picture& picture, const nav::Mesh& mesh, std::optional<nav::Place> base) {
-  // Without a base on it, the largest island stands for what leads there.
+  // With no base on the mesh, the largest island is drawn as the reachable area.
   nav::Flood flood;
   flood.clear(mesh);
   if (!base && mesh.polygon_count() > 0) {
@@ -52,7 +52,7 @@ void draw_navmesh(Picture& picture, const nav::Mesh& mesh, std::optional<nav::Pl
   if (!base) return;
   flood.spread(mesh, base->ref);
 
-  // What leads to the base goes over what does not, and upper floors over lower ones.
+  // Reachable polygons are drawn over unreachable ones, and upper floors over lower ones.
   std::vector<nav::PolygonRef> polygons = nav::all_polygons(mesh);
   std::ranges::stable_sort(polygons, {}, [&](nav::PolygonRef ref) {
     return std::pair(flood.reached(mesh, ref), mesh.position_of({ref, mesh.polygon(ref).centre}).y);

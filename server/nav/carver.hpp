@@ -10,8 +10,8 @@
 
 namespace redoubt::nav {
 
-// The mesh depends on the list alone, not on the lists before it. A copy of the mesh stays as it
-// was through later carvings.
+// The mesh depends only on the current list, not on earlier ones. Copies of the mesh are unaffected
+// by later carving.
 class Carver {
  public:
   Carver(std::shared_ptr<const Bake> bake, Cut cut);
@@ -47,7 +47,7 @@ class Carver {
   std::vector<PartitionId> relinked_;          // those, and the tiles beside them
   std::vector<std::shared_ptr<Tile>> drafts_;  // by position in relinked_
   std::vector<std::shared_ptr<Tile>> own_;     // by tile; empty while the mesh has the baked one
-  // Used again, for their memory, once no mesh holds them.
+  // Reused for their memory once no mesh holds them.
   std::vector<std::shared_ptr<Tile>> retired_;
 };
 

@@ -56,7 +56,7 @@ void FieldSolver::advance(const Mesh& mesh, std::size_t polygons, Field& field) 
   while (!frontier_.empty()) {
     const PolygonRef ref = frontier_.front().ref;
     const std::size_t number = mesh.number_of(ref);
-    const bool solved = field[number].has_route();  // by a better offer than this one
+    const bool solved = field[number].has_route();  // already, by a better candidate
     if (!solved && polygons-- == 0) return;
     std::ranges::pop_heap(frontier_, comes_later);
     frontier_.pop_back();

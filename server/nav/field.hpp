@@ -1,4 +1,4 @@
-// The way to one goal from every polygon of a navmesh, shared by all who walk there.
+// A flow field: the route to one goal from every polygon of a navmesh, shared by all walkers.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@ namespace redoubt::nav {
 
 inline constexpr float kNoRoute = std::numeric_limits<float>::infinity();
 
-// An opening, as a stretch of a polygon's boundary in the direction of its edges.
+// A portal: a segment of a polygon's boundary, in the direction of its edges.
 struct Window {
   Vec2 first;
   Vec2 last;
@@ -25,9 +25,8 @@ struct Window {
   }
 };
 
-// The way on from one polygon. The exit always leads to a polygon that was solved earlier, so every
-// walker arrives. The anchor, the next corner of the route however far off, makes the walk
-// straight.
+// How to leave one polygon. The exit always leads to a polygon solved earlier, so every walker
+// arrives. The anchor is the route's next corner, however far off, and keeps the walk straight.
 struct alignas(32) Heading {
   Window exit;
   Vec2 anchor;
@@ -42,17 +41,17 @@ struct alignas(32) Heading {
 using Field = std::vector<Heading>;
 
 // Dijkstra's search outwards from the goal, carrying an any-angle anchor for each polygon as Theta*
-// does. It can stop and go on, as long as the mesh stays the same.
+// does. It can be paused and resumed, as long as the mesh stays the same.
 class FieldSolver {
  public:
   // Without a place for the goal, nothing has a route.
   void start(const Mesh& mesh, std::optional<Place> goal, Field& field);
-  // Solves so many more polygons, or all that are left.
+  // Solves up to `polygons` more polygons.
   void advance(const Mesh& mesh, std::size_t polygons, Field& field);
   [[nodiscard]] bool done() const { return frontier_.empty(); }
 
  private:
-  // The best way on from a polygon that is known so far.
+  // The best route found so far from a polygon.
   struct Label {
     Vec2 anchor;
     float anchor_to_goal_m = 0;
@@ -78,8 +77,8 @@ class FieldSolver {
 
 [[nodiscard]] Field solve_field(const Mesh& mesh, std::optional<Place> goal);
 
-// Mesh::walk, with every polygon that was solved later for a wall. A stride can skip a sliver or
-// graze the wrong side of a corner, so without this a walker could go round in a loop.
+// Mesh::walk, treating polygons solved later as walls. A step can skip a sliver or graze the wrong
+// side of a corner, so without this a walker could loop.
 [[nodiscard]] Place walk_onward(const Mesh& mesh, const Field& field, Place start, Vec2 to);
 
 }  // namespace redoubt::nav

@@ -7,7 +7,7 @@
 namespace redoubt::nav {
 namespace {
 
-// In place of a search's number: the polygon is known to lead to the goal.
+// A sentinel search number: the polygon is known to lead to the goal.
 constexpr std::uint32_t kLeadsToGoal = UINT32_MAX;
 
 }  // namespace
@@ -53,8 +53,8 @@ bool Lanes::find_ways() {
   });
 }
 
-// Any way will do, so it always goes on from the polygon nearest the goal. On open ground that
-// looks at little more than the way itself.
+// Any path will do, so this is a greedy best-first search. On open ground it visits little more
+// than the path itself.
 bool Lanes::find_way(PolygonRef start, std::uint32_t search) {
   const Mesh& mesh = carver_.mesh();
   const auto visit_of = [&](PolygonRef ref) -> Visit& { return visits_[mesh.number_of(ref)]; };

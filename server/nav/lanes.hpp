@@ -1,4 +1,4 @@
-// Answers at once whether one more obstacle would leave a way from every start to the goal.
+// Answers immediately whether one more obstacle would leave a path from every start to the goal.
 #pragma once
 
 #include <cstdint>
@@ -16,8 +16,8 @@ class Lanes {
  public:
   Lanes(std::shared_ptr<const Bake> bake, Vec3 goal, std::vector<Vec3> starts);
 
-  // Whether the ways stay open with these obstacles. The last is the new one; each of the others
-  // must have been admitted, or be older than forget().
+  // Whether the paths stay open with these obstacles. The last is the new one; each of the others
+  // must have been admitted, or predate forget().
   [[nodiscard]] bool admit(std::span<const Obstacle> obstacles);
   // Carves ahead of need, so that the next answer is quick. It changes no answer.
   void catch_up(std::span<const Obstacle> obstacles, Fork& fork);
@@ -26,7 +26,7 @@ class Lanes {
  private:
   struct Visit {
     PolygonRef parent;
-    std::uint32_t search = 0;  // the last one that came here
+    std::uint32_t search = 0;  // the last search that visited it
   };
 
   struct Lead {
@@ -40,8 +40,8 @@ class Lanes {
   Carver carver_;
   Vec3 goal_;
   std::vector<Vec3> starts_;
-  // By tile, whether a way last found crosses it; a change elsewhere cannot close one. Empty while
-  // none are known.
+  // By tile, whether a known path crosses it; a change elsewhere cannot block one. Empty while no
+  // paths are known.
   std::vector<bool> on_a_way_;
   std::vector<Visit> visits_;  // by polygon number
   std::vector<Lead> leads_;    // a heap

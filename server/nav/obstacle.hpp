@@ -18,7 +18,7 @@ struct Obstacle {
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
 };
 
-// The plain data from which a Router, its Carver and its Routes can be made again, exactly.
+// The plain data from which a Router, its Carver and its Routes can be rebuilt exactly.
 struct RouterRecord {
   std::vector<Obstacle> live;
   std::vector<Obstacle> solving;

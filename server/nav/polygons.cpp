@@ -9,7 +9,7 @@
 namespace redoubt::nav {
 namespace {
 
-// Gives Detour its working memory from one block, and takes it all back at once.
+// A bump allocator for Detour's working memory, freed all at once.
 class Arena final : public dtTileCacheAlloc {
  public:
   void reset() override { used_ = 0; }
@@ -27,7 +27,7 @@ class Arena final : public dtTileCacheAlloc {
   std::size_t used_ = 0;
 };
 
-// One layer on its way to becoming polygons.
+// One layer being converted to polygons.
 struct Floor {
   const Layer& layer;
   std::uint8_t index;
@@ -61,8 +61,7 @@ bool suits_detour(const Floor& floor) {
   return true;
 }
 
-// Merging triangles takes Detour a time in the cube of an outline's corners: 20 ms for a ragged
-// one.
+// Detour's triangle merging is cubic in an outline's corners: 20 ms for a ragged outline.
 bool is_too_ragged(const dtTileCacheContour& outline) { return outline.nverts > 72; }
 
 bool run_detour(const Floor& floor, Arena& arena, dtTileCachePolyMesh& mesh) {
@@ -203,7 +202,7 @@ void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& 
     if (cut == Cut::rectangles) {
       cut_into_rectangles(floor, kTileVoxels, tile.polygons);
     } else if (!cut_with_detour(floor, tile.polygons)) {
-      // A polygon has one way on for all who stand in it, which would not suit a long chunk.
+      // All walkers in a polygon share one heading, which would not suit a long strip.
       cut_into_rectangles(floor, kTileVoxels / 8, tile.polygons);
     }
   }

@@ -23,7 +23,7 @@ struct Routes {
 // carver goes on meanwhile. Steps are budgeted by count, so a solve is the same on any machine.
 class Router {
  public:
-  // No solve takes more, so a change that just misses one is walked on within six ticks.
+  // The most steps per solve, so a change that just misses one takes effect within six ticks.
   static constexpr std::size_t kMaxSteps = 3;
 
   explicit Router(Vec3 goal) : goal_(goal) {}

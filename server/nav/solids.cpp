@@ -61,8 +61,8 @@ void for_each_floor_under(const rcCompactHeightfield& field, const std::array<Ve
 
 }  // namespace
 
-// A floor is inside a solid if more of the solid's faces above it look up than down. Solids come
-// before those inside them, so the innermost has the last word.
+// A floor is inside a solid if more of the solid's faces above it point up than down. Solids come
+// before those inside them, so the innermost decides.
 void remove_floors_inside_solids(rcCompactHeightfield& field, const terrain::Mesh& mesh,
                                  std::span<const SolidFace> faces) {
   std::vector<bool> is_inside(field.spanCount);

@@ -13,10 +13,11 @@
 namespace redoubt::nav {
 
 inline constexpr std::size_t kMaxCorners = 6;
-// A point this little outside a polygon is in it. Floats are good to 0.25 mm on the largest map.
+// A point this far outside a polygon counts as inside. Float precision is 0.25 mm on the largest
+// map.
 inline constexpr float kSlackM = 0.002F;
 
-// Good only for the version of the mesh that it came from.
+// Valid only for the version of the mesh that it came from.
 struct PolygonRef {
   std::uint16_t tile = 0;
   std::uint16_t polygon = 0;

@@ -16,8 +16,7 @@ class Voxelizer {
   // The terrain must outlive the voxelizer.
   Voxelizer(const terrain::Terrain& terrain, const Agent& agent);
 
-  // Nothing if the tile has more separate scraps of floor than Recast can number. Any thread may
-  // call.
+  // Returns nullopt if the tile has more floor regions than Recast can number. Thread-safe.
   [[nodiscard]] std::optional<std::vector<Layer>> layers_of(PartitionId tile) const;
 
  private:

@@ -1,4 +1,4 @@
-// Rigid bodies as plain data. These are the truth; Bullet's worlds are a cache of them.
+// Rigid bodies as plain data. These are authoritative; Bullet's worlds are a cache of them.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,7 @@ struct Shape {
   float friction = 0.6F;
   float restitution = 0;
   bool never_sleeps = false;
-  // It stops where it first touches anything, however fast it flies, and ignores its own sort.
+  // Stops at its first contact, at any speed, and does not collide with other projectiles.
   bool projectile = false;
 };
 

@@ -26,7 +26,7 @@ void BoxGrid::build(std::span<const Box> boxes, float least_cell_m) {
   }
 }
 
-// False if there would be too many.
+// Returns false if there would be too many entries.
 bool BoxGrid::count_entries() {
   starts_.assign((std::size_t{side_} * side_) + 1, 0);
   std::size_t total = 0;

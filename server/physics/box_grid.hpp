@@ -13,7 +13,7 @@ namespace redoubt::physics {
 // its cost does not grow with the map, and it is cheap enough to build anew every tick.
 class BoxGrid {
  public:
-  // Takes the place of a box that is not to be found, and costs searches nothing.
+  // A placeholder for a box that no search should find. It costs searches nothing.
   static constexpr Box kAbsent{Vec3{1}, Vec3{0}};
 
   // The boxes must stay where they are while the grid is in use.
@@ -58,7 +58,7 @@ class BoxGrid {
     return ((z & (side_ - 1)) * side_) + (x & (side_ - 1));
   }
 
-  // At most one lap of the table, so that no bucket comes up twice.
+  // Covers the table at most once, so that no bucket is visited twice.
   [[nodiscard]] Cells cells_under(const Box& box) const {
     if (box.min.x > box.max.x) return {};
     const std::uint32_t x = cell_of(box.min.x);

@@ -34,7 +34,7 @@ void keep_above_ground(const Ground& ground, float guarded_m, Motion& motion) {
   stop_against(slope.normal(), motion);
 }
 
-// False if nothing was even near.
+// Returns false if nothing was near the sweep.
 bool stop_at_first_hit(const Statics& statics, const Sweep& sweep, Motion& motion) {
   bool any_near = false;
   std::optional<Hit> first;
@@ -88,7 +88,7 @@ Motion confine(const Statics& statics, Vec3 from, Motion motion, float core_m) {
   keep_above_ground(scenery.ground(), guarded_m, motion);
   if (!stop_at_first_hit(statics, {from, motion.position - from, guarded_m}, motion)) return motion;
 
-  // Only a body that was placed badly, or built upon, can still be astray.
+  // Only a body that was placed badly, or built upon, can still be out of bounds.
   keep_on_map(scenery, core_m, motion);
   keep_above_ground(scenery.ground(), guarded_m, motion);
   while (const auto box = box_holding(statics, motion.position)) {

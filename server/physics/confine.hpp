@@ -1,4 +1,4 @@
-// The guarantee behind the solver: whatever pushes a body, its centre stays on the map, above the
+// A safety net after the solver: whatever pushes a body, its centre stays on the map, above the
 // ground, on its own side of the mesh, and out of blocks and fixtures.
 #pragma once
 

@@ -76,7 +76,7 @@ class BoxBoxContacts final : public btDiscreteCollisionDetectorInterface::Result
   Contacts* contacts_;
 };
 
-// Not if their bounds share no more than an edge, as those of diagonal neighbours in a stack do.
+// False if the bounds share at most an edge, as with diagonal neighbours in a stack.
 bool may_press(const Box& a, const Box& b) {
   const Vec3 shared_m = glm::min(a.max, b.max) - glm::max(a.min, b.min);
   const float middle_m =
@@ -126,8 +126,9 @@ struct Polygon {
   }
 };
 
-// One way to part a box from a triangle, in the box's frame. A point's gap is its distance along
-// the normal, less the level, for a point of the box; and the reverse for one of the triangle.
+// A candidate separating axis for a box and a triangle, in the box's frame. A point's gap is its
+// distance along the normal, less the level, for a point of the box; and the reverse for one of the
+// triangle.
 struct Parting {
   Polygon patch;
   Vec3 normal{};

@@ -20,7 +20,8 @@ struct Contact {
 
 using Contacts = std::vector<Contact>;
 
-// Each appends what it finds. The travel is the mover's in this step, as the other sees it.
+// Each appends its contacts. `travel` is the mover's displacement in this step, relative to the
+// other.
 void collide(const Solid& mover, Vec3 travel, const Solid& other, Contacts& contacts);
 void collide(const Solid& mover, Vec3 travel, const Triangle& triangle, Contacts& contacts);
 

@@ -25,7 +25,7 @@ inline Vec3 limited(Vec3 v, float most) {
 
 inline Box box_around(Vec3 centre, Vec3 half_m) { return {centre - half_m, centre + half_m}; }
 
-// All that the box covers while it travels, and a margin.
+// The swept bounds of the box, plus a margin.
 inline Box swept(const Box& box, Vec3 travel, float margin_m) {
   return {box.min + glm::min(travel, Vec3{0}) - margin_m,
           box.max + glm::max(travel, Vec3{0}) + margin_m};
@@ -64,13 +64,13 @@ inline Solid solid_of(const Box& box) {
   return {Form::box, (box.min + box.max) / 2.0F, (box.max - box.min) / 2.0F};
 }
 
-// It blocks from both sides.
+// Triangles are double-sided.
 struct Triangle {
   std::array<Vec3, 3> corners;
   Vec3 normal;  // seen from here, the corners run counter-clockwise
 };
 
-// Nothing, if the corners lie on a line.
+// Returns nullopt if the corners are collinear.
 inline std::optional<Triangle> triangle_of(Vec3 a, Vec3 b, Vec3 c) {
   const Vec3 across = glm::cross(b - a, c - a);
   const float twice_area_m2 = glm::length(across);
@@ -78,7 +78,7 @@ inline std::optional<Triangle> triangle_of(Vec3 a, Vec3 b, Vec3 c) {
   return Triangle{{a, b, c}, across / twice_area_m2};
 }
 
-// How far a point is outside a surface, and which way is out. Inside, the distance is negative.
+// The signed distance from a surface, negative inside, and the outward direction.
 struct Clearance {
   Vec3 normal;
   float distance_m;

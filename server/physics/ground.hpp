@@ -24,7 +24,7 @@ class Ground {
 
   [[nodiscard]] bool empty() const { return grid_->empty(); }
 
-  // The ground must not be empty. Past an edge, that of the edge.
+  // The ground must not be empty. Points outside are clamped to the edge.
   [[nodiscard]] Slope slope_at(Vec2 point) const {
     const float u = std::min(std::max(point.x * cells_per_m_, 0.0F), cells_.x);
     const float v = std::min(std::max(point.z * cells_per_m_, 0.0F), cells_.z);

@@ -6,7 +6,7 @@
 
 namespace redoubt::physics {
 
-// Places in this tick's list of bodies.
+// An index into this tick's list of bodies.
 using BodyIndex = std::uint32_t;
 
 struct Pair {
@@ -43,7 +43,7 @@ class Groups {
   static constexpr std::uint32_t kEnd = UINT32_MAX;
 
   struct Node {
-    BodyIndex leader;  // until finish(), only a step towards it
+    BodyIndex leader;  // until finish(), a union-find parent
     BodyIndex next_member = kEnd;
     std::uint32_t first_link = kEnd;
   };

@@ -1,5 +1,5 @@
-// The impulses that a world's contacts needed in one step, from which the solver starts the next.
-// They are all that the simulation remembers outside the plain data.
+// The contact impulses of one step, used to warm-start the next. They are the only state that the
+// simulation keeps outside the plain data.
 #pragma once
 
 #include <algorithm>

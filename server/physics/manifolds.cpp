@@ -5,13 +5,13 @@
 namespace redoubt::physics {
 namespace {
 
-// Bullet pushes an overlap apart at a speed in proportion, which a deep one would make a launch.
+// Bullet separates bodies at a speed proportional to the overlap, so a deep one would launch them.
 constexpr float kMaxOverlapM = 0.2F;
 constexpr float kLeastBounceMps = 1;
 constexpr float kSameContactM = 0.1F;
 constexpr float kSameNormalCosine = 0.9F;
 
-// A pair's values are products, so against the scenery a body's own apply.
+// Bullet multiplies a pair's coefficients, so against the scenery a body's own values apply.
 constexpr Shape kSceneryShape{.friction = 1, .restitution = 1};
 
 std::uint64_t key_of(const Member& mover, const Member* other) {

@@ -1,4 +1,4 @@
-// One step's contacts in the form that Bullet's solver takes, each started from its last impulse.
+// One step's contacts as Bullet manifolds, each warm-started from its last impulse.
 #pragma once
 
 #include <BulletCollision/NarrowPhaseCollision/btPersistentManifold.h>

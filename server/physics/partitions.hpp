@@ -17,7 +17,7 @@ class Partitions {
 
   [[nodiscard]] std::uint32_t count() const { return columns_ * rows_; }
 
-  // The one that the body is in, or the one that holds it if it has not strayed far from that.
+  // The body's current partition if it has not strayed far from it, or else the one it is in.
   [[nodiscard]] std::uint32_t preferred_by(const Body& body) const {
     if (body.world < count()) {
       const std::uint32_t row = body.world / columns_;

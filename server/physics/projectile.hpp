@@ -6,7 +6,7 @@
 
 namespace redoubt::physics {
 
-// One tick of it. Show it each body that is near, then finish it.
+// One tick of flight. Test it against each nearby body, then call finish().
 class Flight {
  public:
   Flight(const Body& projectile, const Shape& shape);

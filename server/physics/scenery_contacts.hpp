@@ -1,4 +1,4 @@
-// The few contacts that stand for all that a body touches of the ground, mesh, blocks and fixtures.
+// Reduces a body's contacts with the ground, mesh, blocks and fixtures to a representative few.
 #pragma once
 
 #include "server/physics/contacts.hpp"
@@ -6,8 +6,8 @@
 
 namespace redoubt::physics {
 
-// Replaces the contacts. The solid is about to travel so far, and to turn by so many radians about
-// the map's axes.
+// Replaces `contacts`. The solid is about to move by `travel` and rotate by `turn`, in radians
+// about the map's axes.
 void find_scenery_contacts(const Statics& statics, const Solid& solid, Vec3 travel, Vec3 turn,
                            Contacts& contacts);
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kBodiesPerTask = 128;
 // A body in a packed stack has 26 neighbours. Far more means that bodies are inside each other, and
-// finding every pair of those would take time and memory in the square of their number.
+// finding every pair of those would take time and memory quadratic in their number.
 constexpr std::size_t kMaxNeighbours = 64;
 constexpr float kBodyCellM = 4;
 constexpr float kLeastHalfExtentM = 0.01F;
@@ -195,7 +195,7 @@ class Simulation::Worlds {
     }
   }
 
-  // The one that most of the group prefer. Of those that tie, the first to get there.
+  // The world that most of the group prefer. On a tie, the first to reach that count.
   std::uint32_t elect_world(BodyIndex leader) {
     votes_.resize(partitions_.count());
     std::uint32_t elected = summaries_[leader].world;

@@ -10,7 +10,7 @@
 
 namespace redoubt::physics {
 
-// A digest of what is near a body. The order in which it is told makes no difference.
+// An order-independent digest of what is near a body.
 struct Surroundings {
   std::uint32_t digest = 0;
 

@@ -57,7 +57,8 @@ struct Island {
 
 }  // namespace
 
-// A thread lends one to each world that it steps. So it stays in cache, and an idle match has none.
+// Each thread lends its workspace to the world it is stepping, so it stays in cache and an idle
+// match holds none.
 struct World::Workspace {
   static Workspace& of_this_thread() {
     thread_local Workspace workspace;
@@ -108,7 +109,7 @@ void World::step(const Scene& scene, std::span<const BodyIndex> leaders) {
   hand_back();
 }
 
-// They may be in another world, from which the body is being handed over.
+// The impulses may be in the world that the body is being handed over from.
 const Impulses* World::last_impulses(const Body& body) const {
   if (body.world >= scene_->worlds.size() || !scene_->worlds[body.world]) return nullptr;
   return scene_->worlds[body.world]->impulses_of(scene_->tick - 1);

@@ -38,7 +38,7 @@ class World final : private btDiscreteDynamicsWorld {
   World& operator=(const World&) = delete;
   ~World() override = default;
 
-  // Bullet's classes bring their own, for alignment.
+  // Bullet's classes define their own allocation operators, for alignment.
   using btDiscreteDynamicsWorld::operator new;
   using btDiscreteDynamicsWorld::operator delete;
 

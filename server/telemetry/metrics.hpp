@@ -28,7 +28,7 @@ struct LabelledCount {
   std::uint64_t count = 0;
 };
 
-// Figures that others keep, read at the moment of a scrape. Counts run from start-up.
+// Values kept by other modules and read at each scrape. Counts run from start-up.
 struct Readings {
   std::size_t matches = 0;
   std::size_t clients = 0;

@@ -1,5 +1,5 @@
-// Counts ticks into histograms. Thousands of ticks a second, each of some microseconds, come from
-// several threads, so each thread has counts of its own, which only a scrape adds up.
+// Tick histograms. Several threads record thousands of very short ticks a second, so each thread
+// has its own counts, which are summed only at a scrape.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@ namespace redoubt::telemetry {
 struct TickNotes {
   bool late = false;            // it ended after the next was due
   engine::Duration lateness{};  // from when it was due until it began
-  engine::Duration overhead{};  // the match's work round it: inbox, answers, journal
+  engine::Duration overhead{};  // the rest of the update: inbox, answers, journal
   int threads = 1;              // that it could spread over
   std::uint64_t tiles_rebuilt = 0;
 };
@@ -34,7 +34,7 @@ struct TickCounts {
   std::vector<NanosecondHistogram> stages;
   NanosecondHistogram wall;
   NanosecondHistogram lateness;
-  // These two are of ticks that had several threads.
+  // These two cover only multi-threaded ticks.
   NanosecondHistogram barrier_wait;
   Histogram<kPercentBounds> imbalance;
 

@@ -33,7 +33,7 @@ WrittenProp read_prop(TomlTable table) {
   return prop;
 }
 
-// A prop on its way to a floor.
+// A prop that has yet to be placed on a floor.
 struct Planting {
   Prop prop;
   const WrittenProp* written;

@@ -24,13 +24,13 @@ struct Landscape {
 // Ground at height zero, on the coarsest grid that fits the size, rounded up to whole 2 m cells.
 [[nodiscard]] Terrain flat_ground(Vec2 size_m);
 
-// A cutting, an embankment, a terrace or a hill: a chunk with round ends, at the heights of its
+// A cutting, an embankment, a terrace or a hill: a strip with round ends, at the heights of its
 // middle line.
 struct Earthwork {
   Vec3 from{};
   Vec3 to{};
   float width_m = 0;
-  float bank_m = 1;  // beyond the chunk, the ground eases back over this distance
+  float bank_m = 1;  // beyond the strip, the ground eases back over this distance
 };
 
 // The ground must come from one of the functions above.

@@ -18,7 +18,7 @@ fs::path read_ground_image(TomlTable file, const fs::path& folder) {
   if (extension != ".png" && extension != ".jpg" && extension != ".jpeg") {
     file.reject(kKey, quote(name) + " is not a .png, .jpg or .jpeg file");
   } else if (within.has_root_path() || *within.begin() == "..") {
-    // Players are sent it, so a stranger's map must not reach the host's other pictures.
+    // The image is sent to players, so a third-party map must not reach the operator's other files.
     file.reject(kKey, quote(name) + " is outside the map's folder", "move it there, or below");
   } else if (!fs::exists(folder / within, unreadable) && !unreadable) {
     file.reject(kKey, "there is no file " + quote(name), "its path starts at the map's folder");

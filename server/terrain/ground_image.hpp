@@ -10,7 +10,7 @@ namespace redoubt::terrain {
 
 // These return an empty path if the map names none. The first notes any problem in `file`.
 std::filesystem::path read_ground_image(TomlTable file, const std::filesystem::path& folder);
-// Of a map that loads.
+// The ground image of a map file, which must be valid.
 [[nodiscard]] std::filesystem::path ground_image_of(const std::filesystem::path& map_file);
 
 }  // namespace redoubt::terrain

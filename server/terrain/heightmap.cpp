@@ -20,7 +20,7 @@ constexpr float kMaxChosenReliefM = 100;
 
 bool has_data(float level) { return !std::isnan(level); }
 
-// Of the pixels within reach that have data, or NaN. Past an edge, the edge's pixel counts again.
+// The mean of the pixels within reach that have data, or NaN. Coordinates are clamped to the edges.
 float mean_around(const HeightImage& image, int column, int row, int reach) {
   float sum = 0;
   float count = 0;

@@ -1,4 +1,4 @@
-// A mesh in its file's own coordinates, and the way from those to a map's.
+// A mesh in its file's own coordinates, and the transform from those to a map's.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// DXT1's block of 4 by 4 texels, and its way from and to an image. nvcc compiles this too.
+// DXT1's 4 by 4 texel block, and its conversion to and from an image. nvcc compiles this too.
 #pragma once
 
 #include <cstddef>

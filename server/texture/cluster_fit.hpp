@@ -227,7 +227,8 @@ struct Finalist {
   Real gain;
 };
 
-// The best of every so-many-th clustering. Those that differ by one texel meet in different heats.
+// Finds the best clustering in one heat, a strided subset. Clusterings that differ by one texel
+// fall in different heats.
 REDOUBT_FIT Finalist run_heat(const Ordering& order, const Mode& mode, int heat) {
   Finalist best{all(0), all(-kHuge)};
   for (int i = heat; i < mode.count; i += mode.heats) {
@@ -250,7 +251,8 @@ REDOUBT_FIT Endpoints search(const Ordering& order, const Mode& mode) {
     if (!any(best_gain < finalist.gain)) continue;
     const Fit fit = fit_endpoints(moments_of_runs(order.texels, bytes_of(finalist.cuts)),
                                   order.mean, mode.steps);
-    // A loss is never negative, so a lane that came along only for another's sake cannot win.
+    // A loss is never negative, so a lane that is evaluated only because another needs it cannot
+    // win.
     const Real gain = finalist.gain - fit.loss;
     best[0] = either(best_gain < gain, fit.endpoints[0], best[0]);
     best[1] = either(best_gain < gain, fit.endpoints[1], best[1]);

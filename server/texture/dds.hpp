@@ -26,7 +26,7 @@ struct DdsLayout {
 
 [[nodiscard]] DdsLayout layout_of(Size size, bool mipmaps);
 [[nodiscard]] std::array<std::uint8_t, kDdsHeaderBytes> header_of(const DdsLayout& layout);
-// Nothing, unless the file has a header as this module writes them, and the length to go with it.
+// Returns nullopt unless the file has a header as this module writes it, and a matching length.
 [[nodiscard]] std::optional<DdsLayout> read_layout(std::span<const std::uint8_t> dds);
 
 // Blends are rounded down, as libsquish rounds them.

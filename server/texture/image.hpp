@@ -1,4 +1,4 @@
-// An opaque picture of 8 bits a channel, and the way to change its size.
+// An opaque image with 8 bits per channel, and resizing.
 #pragma once
 
 #include <cstddef>

@@ -24,7 +24,7 @@ REDOUBT_ANYWHERE Real look_up(const float* table, Real at) { return table[static
 #include "server/texture/cluster_fit.hpp"
 #undef REDOUBT_FIT
 
-// `blocks` is where the image's first goes.
+// `blocks` points to the image's first block.
 REDOUBT_ANYWHERE void encode_block(const std::uint8_t* rgb, Size size, std::size_t block,
                                    const Tables& modes, std::uint8_t* blocks) {
   std::array<float, kBlockTexels> texels;

@@ -1,4 +1,4 @@
-// All that the search for a block's endpoints knows before it sees the block.
+// Precomputed tables for the search for a block's endpoints.
 //
 // Put a block's texels in order, take their mean away, and let P(n) be the sum of the first n. A
 // clustering cuts them at i <= j <= k, and gives the four runs 1, 2/3, 1/3 and 0 of the first

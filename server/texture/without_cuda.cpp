@@ -1,4 +1,4 @@
-// What a build without cuda_backend.cu says to a request for it.
+// Stubs that report CUDA as unavailable in a build without cuda_backend.cu.
 #include "server/texture/backends.hpp"
 
 #ifndef REDOUBT_HAS_CUDA
