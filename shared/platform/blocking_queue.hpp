@@ -23,7 +23,7 @@ class BlockingQueue {
 
   Item pop() { return *pop({}); }
 
-  // Nothing, once a stop has been asked for.
+  // Blocks for the next item. Returns nullopt once a stop is requested.
   std::optional<Item> pop(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, stop, [this] { return !items_.empty(); });

@@ -1,4 +1,4 @@
-// The CPU quota of a container, and how hard it bites.
+// A container's CPU quota and throttling counters.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace redoubt::platform {
 
-// The counts are of the whole group, since it was made.
+// The counters cover the whole cgroup since its creation.
 struct CpuLimit {
   double cores = 0;
   std::uint64_t periods = 0;

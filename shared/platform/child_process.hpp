@@ -1,5 +1,5 @@
-// A program that this one starts, reads from and ends. It inherits none of our files and sockets,
-// and but for macOS, it never outlives us.
+// A child process that we start, read from and stop. It inherits none of our files or sockets and,
+// except on macOS, never outlives us.
 #pragma once
 
 #include <chrono>
@@ -18,7 +18,7 @@ enum class Signal { interrupt, terminate, kill, freeze, thaw };
 struct Launch {
   std::filesystem::path program;  // without .exe
   std::vector<std::string> arguments;
-  std::filesystem::path error_file;  // takes its standard error; if empty, it shares ours
+  std::filesystem::path error_file;  // receives its stderr; if empty, it shares ours
 };
 
 class ChildProcess {
@@ -31,14 +31,14 @@ class ChildProcess {
   explicit ChildProcess(std::unique_ptr<Running> running);
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
-  // Asks it to stop, and kills it if it will not.
+  // Asks the child to stop, and kills it if it does not.
   ~ChildProcess();
 
-  // The next line of its standard output. Nothing, if that has ended or has been silent too long.
+  // Returns the next line of the child's stdout, or nullopt at end of file or on timeout.
   [[nodiscard]] std::optional<std::string> read_line(std::chrono::milliseconds timeout) const;
-  // Its exit status, or 128 plus the signal that ended it. Nothing, if it is still running.
+  // Returns the exit status, 128 plus the fatal signal, or nullopt if the child is still running.
   [[nodiscard]] std::optional<int> wait(std::chrono::milliseconds timeout);
-  // On Windows, only a program that has called prepare_process() heeds the first two.
+  // On Windows, `interrupt` and `terminate` work only on a program that called prepare_process().
   void signal(Signal signal) const;
 
  private:

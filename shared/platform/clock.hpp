@@ -1,4 +1,5 @@
-// The clock of deadlines and time-outs. Most code is told the time, so that tests can set it.
+// The clock for deadlines and timeouts. Most code takes the time as a parameter, so that tests can
+// set it.
 #pragma once
 
 #include <chrono>

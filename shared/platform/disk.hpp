@@ -10,11 +10,11 @@
 
 namespace redoubt::platform {
 
-// A file that is written at its end. If it is made here, only its owner can read it. One thread may
-// sync while another appends.
+// An append-only file, created readable only by its owner. One thread may sync while another
+// appends.
 class AppendFile {
  public:
-  // Makes it if need be, and cuts it to that size.
+  // Creates the file if necessary, and truncates it to the given size.
   [[nodiscard]] static Result<std::unique_ptr<AppendFile>> open(const std::filesystem::path& path,
                                                                 std::uint64_t keep_bytes = 0);
 
@@ -25,9 +25,9 @@ class AppendFile {
 
   // On success the bytes outlive this process. On failure some of them may have been written.
   [[nodiscard]] Result<> append(std::span<const std::uint8_t> bytes);
-  // On success what was appended outlives a power cut.
+  // On success, everything appended so far is durable.
   [[nodiscard]] Result<> sync();
-  // False if another process has the lock. It lasts until the file is closed.
+  // Returns false if another process holds the lock. The lock lasts until the file is closed.
   [[nodiscard]] bool try_lock();
 
  private:
@@ -35,10 +35,10 @@ class AppendFile {
   int descriptor_;
 };
 
-// Makes the names in a folder outlive a power cut.
+// Makes the folder's entries durable.
 [[nodiscard]] Result<> sync_folder(const std::filesystem::path& folder);
 
-// After a crash at any moment, the file is either as it was or whole.
+// After a crash at any moment, the file is either unchanged or complete.
 [[nodiscard]] Result<> replace_file(const std::filesystem::path& path,
                                     std::span<const std::uint8_t> bytes);
 

@@ -1,4 +1,4 @@
-// A last action when the process crashes: by a bad address or instruction, or by abort().
+// Runs a handler when the process crashes on a bad address, a bad instruction or abort().
 #pragma once
 
 namespace redoubt::platform {

@@ -1,4 +1,4 @@
-// Questions that portable code must ask, since systems mean different things by the same call.
+// File permission and socket behaviour that differs between operating systems.
 #pragma once
 
 #include <filesystem>

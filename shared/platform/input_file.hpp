@@ -21,7 +21,7 @@ class InputFile {
     std::uint32_t group = 0;
   };
 
-  // Null if there is no such file.
+  // Returns null if the file does not exist.
   [[nodiscard]] static Result<std::unique_ptr<InputFile>> open(const std::filesystem::path& path);
 
   InputFile(std::filesystem::path path, int descriptor);

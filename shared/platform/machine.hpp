@@ -1,4 +1,4 @@
-// The computer that this process runs on, as a report of measurements should name it.
+// A description of this machine, for benchmark reports.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Figures and settings of the running process.
+// Statistics and settings of the running process.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@
 
 namespace redoubt::platform {
 
-// The first call of main(). On Windows it brings what the other systems have from the start: UTF-8
-// output with bare line feeds, millisecond timers, and SIGTERM, for which Ctrl+Break stands.
+// Call first in main(). On Windows it sets up what other systems have by default: UTF-8 output with
+// bare line feeds, millisecond timers, and SIGTERM, which Ctrl+Break raises.
 void prepare_process();
 
 // The most memory that has been resident at once.
@@ -23,7 +23,7 @@ void prepare_process();
 // The environment. Where the system ignores the case of names, they are in capitals.
 [[nodiscard]] std::map<std::string, std::string, std::less<>> variables();
 
-// Where this system has programs keep a user's state: a path below the folder in a variable.
+// Where this system keeps per-user state: a path relative to the folder in an environment variable.
 struct StateLocation {
   const char* variable;
   const char* path;
@@ -45,8 +45,8 @@ void tolerate_closed_output();
 // limit.
 std::uint64_t raise_open_file_limit();
 
-// When this thread wakes, or any that it starts from now on, it waits its turn for a busy core
-// rather than taking it at once. It does nothing if the host has chosen a policy of their own.
+// Makes this thread, and those it starts later, wait for a busy core on waking instead of
+// preempting. Does nothing if the operator has set a scheduling policy.
 void wake_without_preempting();
 
 [[nodiscard]] bool standard_error_is_terminal();

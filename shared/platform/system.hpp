@@ -10,7 +10,7 @@ namespace redoubt::platform {
 // The cores that this process may be scheduled on, whatever its quota.
 [[nodiscard]] int cpus_in_affinity_mask();
 
-// Renames in one step, over any file that has the name.
+// Renames atomically, replacing any existing file.
 [[nodiscard]] Result<> rename_over(const std::filesystem::path& from,
                                    const std::filesystem::path& to);
 

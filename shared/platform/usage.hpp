@@ -1,4 +1,4 @@
-// What the running process takes from the machine.
+// The running process's resource usage.
 #pragma once
 
 #include <cstdint>

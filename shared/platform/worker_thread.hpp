@@ -1,4 +1,4 @@
-// A thread of its own for work that neither a tick nor a socket may wait for.
+// A worker thread for jobs that must not block a tick or a socket.
 #pragma once
 
 #include <functional>
@@ -11,7 +11,7 @@ namespace redoubt::platform {
 
 using Job = std::function<void()>;
 
-// Runs jobs in the order that they were posted. Those posted before it is destroyed are all run.
+// Runs jobs in the order posted. All jobs posted before destruction are run.
 class WorkerThread {
  public:
   WorkerThread() = default;

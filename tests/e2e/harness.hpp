@@ -45,7 +45,7 @@ class Program {
   std::unique_ptr<platform::ChildProcess> process_;
 };
 
-// The words that run `redoubt serve` on free loopback ports, followed by these. Without
+// The arguments that run `redoubt serve` on free loopback ports, followed by `flags`. Without
 // --data-dir it stores nothing.
 [[nodiscard]] Words serve_with(const Words& flags);
 
@@ -64,7 +64,7 @@ struct TestServer : Program {
   explicit TestServer(const Words& flags = {}, const std::string& program = "redoubt");
 
   [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(play_port); }
-  // Returns its id.
+  // Returns the new match's id.
   [[nodiscard]] std::string open_match(const std::string& order = "") const;
   // Negative if there is no such series.
   [[nodiscard]] double metric(const std::string& series) const;
@@ -81,7 +81,7 @@ struct TestClient {
     bool durable = false;
   };
 
-  // Connects, and says nothing yet. A server that trusts loopback as a proxy believes the address.
+  // Connects without sending Hello. A server that trusts loopback as a proxy accepts `address`.
   explicit TestClient(std::uint16_t port, const std::string& address = "");
 
   [[nodiscard]] bool join(const std::string& match_id, const std::string& name,
@@ -93,7 +93,7 @@ struct TestClient {
   [[nodiscard]] std::uint32_t next() { return ++sequence; }
   // Sends a command, and waits for its Answer.
   Answer command(const client::Bytes& message);
-  // Whether snapshots still come, and are sound.
+  // Whether valid snapshots still arrive.
   [[nodiscard]] bool plays_on();
   // Waits for the socket to close in good order, and returns the Goodbye that came before.
   [[nodiscard]] std::optional<wire::Farewell> farewell();
@@ -127,7 +127,7 @@ class RawSocket {
   // read.
   std::string read_until(std::string_view text = {});
   void upgrade();
-  // Of up to 125 bytes.
+  // The payload may be up to 125 bytes.
   void send_frame(const client::Bytes& payload, bool as_text = false);
   [[nodiscard]] bool is_closed() const { return closed_; }
 

@@ -1,4 +1,4 @@
-// The stand-in for Agones, behind a loopback port.
+// The fake Agones sidecar, served on a loopback port.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +23,7 @@ class LoopbackSidecar {
   void start();
   void set(Mood mood);
   [[nodiscard]] std::string port() const;
-  // The calls that it has met with a bad mood.
+  // The number of calls that it has deliberately failed.
   [[nodiscard]] int failed_calls() const;
 
   // A copy.

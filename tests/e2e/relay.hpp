@@ -18,7 +18,7 @@ struct RelayPlan {
   // If set, it gets each of the server's WebSocket messages that came in one frame, on the relay's
   // thread.
   std::function<void(std::span<std::uint8_t> message)> tamper;
-  // Adds a Via header to the first request of each caller, who then is no direct peer.
+  // Adds a Via header to each caller's first request, so that the caller is not a direct peer.
   bool names_itself = false;
 };
 

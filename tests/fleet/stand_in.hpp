@@ -1,5 +1,5 @@
-// Stands in for Agones: one GameServer, its sidecar's REST interface, and the allocator. Like the
-// real sidecar, it accepts a change at once and stores it later.
+// A fake Agones: one GameServer, its sidecar's REST interface, and the allocator. Like the real
+// sidecar, it accepts a change at once and stores it later.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct StandIn {
   [[nodiscard]] client::HttpResponse handle(const client::HttpRequest& request);
   // Writes what the sidecar has accepted to the GameServer.
   void store();
-  // The sidecar forgets it instead.
+  // Drops the accepted changes, as a sidecar restart does.
   void restart() { pending_ = {}; }
   // As deploy/kubernetes/allocation.yaml does. False if it would pass this server over.
   bool allocate(const Texts& metadata = {});

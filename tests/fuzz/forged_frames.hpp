@@ -13,7 +13,7 @@
 
 namespace redoubt::fuzz {
 
-// One frame in the making.
+// A frame being built.
 class Forgery {
  public:
   Forgery(std::string_view& choices, replication::Bytes& frame) : out(frame), choices_(choices) {}
@@ -26,7 +26,7 @@ class Forgery {
     return number;
   }
 
-  // Lists some of so many rows, and visits each after its gap.
+  // Picks a subset of the rows, and visits each after writing its gap.
   template <class Visit>
   void put_list(std::size_t rows, Visit visit) {
     std::uint32_t next = 0;

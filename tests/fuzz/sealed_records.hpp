@@ -1,4 +1,4 @@
-// The fuzzer changes what records hold, and these put the lengths and checksums right.
+// The fuzzer mutates record payloads; these helpers fix up the lengths and checksums.
 #pragma once
 
 #include <sstream>

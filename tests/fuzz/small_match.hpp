@@ -12,7 +12,7 @@ namespace redoubt::fuzz {
 // Two regions, with a gate between spawn and base that a few walls would close.
 terrain::Map small_map();
 store::Origin small_origin();
-// Of those two. The map is baked only once.
+// The level for the small map, which is baked only once.
 const game::Level& small_level();
 std::unique_ptr<game::Game> small_game();
 

@@ -1,4 +1,4 @@
-// What baking, physics and clients take for granted of any terrain that a reader accepts.
+// The invariants that baking, physics and clients assume of any terrain that a reader accepts.
 #pragma once
 
 #include <cmath>

@@ -10,7 +10,7 @@
 
 namespace redoubt::fuzz {
 
-// It decides how inputs are changed. Tables are FlatBuffers, one to a piece.
+// Selects the mutator. Tables are FlatBuffers, one per piece.
 enum class Form { binary, tables, text };
 
 struct Reader {

@@ -14,7 +14,7 @@ struct ManualWorkers final : store::JournalWorkers {
   void post_write(Job job) override { writes.push_back(std::move(job)); }
   void post_checkpoint(Job job) override { checkpoints.push_back(std::move(job)); }
 
-  // False if there was none.
+  // Returns false if no job was waiting.
   static bool run_one(std::deque<Job>& jobs) {
     if (jobs.empty()) return false;
     const Job job = std::move(jobs.front());
@@ -72,7 +72,7 @@ struct StoredMatch {
     return recovered.how;
   }
 
-  // Nothing is written.
+  // Runs an update without running the journal's writes.
   match::NextAction update_alone() {
     now += kTickPeriod;
     const match::NextAction need = match->poll(now);

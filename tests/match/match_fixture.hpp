@@ -52,7 +52,7 @@ struct MatchFixture : testing::Test {
             [this](const Outcome& outcome) { outcomes.push_back(outcome); }};
   }
 
-  // Gives every match that many turns.
+  // Updates every match that many times.
   void update(int times = 1) {
     for (int i = 0; i < times; ++i) {
       const Clock::time_point end = ticker.next_due().value() + (host::kTickPeriod * 15 / 16);
@@ -63,13 +63,13 @@ struct MatchFixture : testing::Test {
     }
   }
 
-  // The next turn comes this much later.
+  // Delays the next update by this much.
   void stall(Clock::duration time) {
     now += time;
     update();
   }
 
-  // Returns how many there were.
+  // Returns the number of jobs run.
   int run_jobs() {
     int count = 0;
     for (; !jobs.empty(); ++count) {
@@ -92,7 +92,7 @@ struct MatchFixture : testing::Test {
   int late_ticks = 0;
   Clock::duration worst_lateness{};
   std::uint64_t skipped = 0;
-  std::function<void()> on_tick;  // called before the turn ends
+  std::function<void()> on_tick;  // called before the update ends
   engine::Pool pool{2};
   host::Ticker ticker{pool,
                       engine::kForkJoin,

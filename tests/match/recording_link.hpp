@@ -48,7 +48,7 @@ struct JoinedClient {
   JoinedClient(Room& room, Client client)
       : id((client.link = link, room.enter(std::move(client)).value_or(0))) {}
 
-  // Once they have been welcomed.
+  // Valid once the client has been welcomed.
   [[nodiscard]] std::string token() const { return link->last<wire::Welcome>().token()->str(); }
 
   std::shared_ptr<RecordingLink> link = std::make_shared<RecordingLink>();

@@ -48,7 +48,7 @@ struct Yard {
   Body& add(ShapeId shape, Vec3 position, Vec3 velocity = {});
   // Tumbling, at up to 30 m/s in any direction.
   Body& throw_in(ShapeId shape, Vec3 position, Random& random);
-  // Of 5x5x5.
+  // Adds a 5x5x5 stack.
   void add_stack(ShapeId shape, Vec2 centre, float gap_m = 0);
 
   void run(int ticks);

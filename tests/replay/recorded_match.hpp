@@ -1,4 +1,4 @@
-// Plays small matches in front of a recorder, as a host would, and reads back what it wrote.
+// Plays small matches with a recorder attached, as Host would, and reads back what it wrote.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -62,7 +62,7 @@ struct ReplayBytes {
   [[nodiscard]] Verified verify();
   // Why it does not verify; empty if it does.
   [[nodiscard]] std::string fault() { return verify().fault.value_or(Error{}).cause; }
-  // One that has had only the Welcome.
+  // A client world that has received only the Welcome.
   [[nodiscard]] client::World spectator();
   // Calls `after` for each message.
   void play(std::size_t reel, client::World& world,
@@ -81,7 +81,7 @@ struct ReplayTest : testing::Test {
   [[nodiscard]] std::string file(const std::string& id = "abc") const {
     return folder.read(id + ".rdr");
   }
-  // Records so many ticks of a match, and ends it.
+  // Records `ticks` ticks of a match, and ends it.
   static void record(Archive& archive, const store::Origin& origin, Tick ticks);
 
   ScratchFolder folder;

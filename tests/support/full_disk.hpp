@@ -1,4 +1,4 @@
-// While one lives, writes fail as on a full disk, the first of them part of the way through.
+// While one exists, writes fail as on a full disk. The first failing write is partial.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// A disk in memory that keeps only what POSIX promises. It can fill up, rot, and lose power.
+// An in-memory disk with only POSIX's guarantees. It can fill up, corrupt data and lose power.
 #pragma once
 
 #include <map>
@@ -20,10 +20,10 @@ class SimulatedDisk final : public store::FileSystem {
   // Writes then fail part of the way, new names are refused, and syncs may fail and drop their
   // data.
   void set_full(bool full) { full_ = full; }
-  // The process dies within the change that follows this many more. All calls fail from then on.
+  // Simulates a crash during the change after this many more. All later calls fail.
   void die_after(int changes) { changes_left_ = changes; }
   [[nodiscard]] bool is_dead() const { return dead_; }
-  // For a new process. What was not synced stays so.
+  // Simulates a new process. Unsynced data stays unsynced.
   void revive();
   // Each change to a name that was not synced is kept or not, and each file's new bytes are kept,
   // dropped or torn. True if that left a hole before bytes that were kept.
@@ -60,7 +60,7 @@ class SimulatedDisk final : public store::FileSystem {
 
   [[nodiscard]] SharedNode find(const Path& path) const;
   [[nodiscard]] Name name_of(const Path& path) const;
-  // Whether the change is carried out. The one that the process dies in may be.
+  // Whether the change takes effect. The change during which the process dies may or may not.
   [[nodiscard]] bool begin_change();
   [[nodiscard]] Result<> end_change(bool works, const Path& path) const;
   void move(const Move& change);

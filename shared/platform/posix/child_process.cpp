@@ -21,7 +21,8 @@ using namespace std::chrono_literals;
 // Runs between fork and exec, where only async-signal-safe calls are allowed.
 [[noreturn]] void become(const std::vector<char*>& argv, int output, const char* error_file,
                          pid_t parent) {
-  // In a group of its own it misses the terminal's Ctrl-C, and is stopped by its parent in turn.
+  // In its own process group the child misses the terminal's Ctrl-C, and its parent stops it
+  // instead.
   setpgid(0, 0);
   kernel::die_with_parent();
   dup2(output, STDOUT_FILENO);
@@ -116,7 +117,7 @@ std::optional<int> ChildProcess::wait(std::chrono::milliseconds timeout) {
   return status_;
 }
 
-// Once it has been waited for, its id may be another process's.
+// Once the child has been reaped, its pid may belong to another process.
 void ChildProcess::signal(Signal signal) const {
   if (!status_) kill(running_->id, number_of(signal));
 }

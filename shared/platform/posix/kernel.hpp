@@ -1,4 +1,4 @@
-// What POSIX leaves to Linux and macOS to do each in its own way.
+// The calls that differ between Linux and macOS.
 #pragma once
 
 #include <sys/resource.h>

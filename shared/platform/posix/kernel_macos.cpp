@@ -75,7 +75,7 @@ bool kernel::open_pipe(int& read_end, int& write_end) {
   return true;
 }
 
-// macOS has no way to, so there a child outlives a parent that is killed.
+// macOS has no equivalent, so there a child outlives a parent that is killed.
 void kernel::die_with_parent() {}
 
 void kernel::close_all_but_standard_streams() {

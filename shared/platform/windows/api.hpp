@@ -19,13 +19,12 @@ struct HandleCloser {
 };
 using Handle = std::unique_ptr<void, HandleCloser>;
 
-// Calls fail with either of two values; a Handle is null for both.
+// Windows calls fail with NULL or INVALID_HANDLE_VALUE; the Handle is null for both.
 [[nodiscard]] inline Handle own(HANDLE handle) {
   return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
 }
 
-// For the call that has just failed. The words are those that the other systems use, where the
-// error has a POSIX name.
+// The error for the call that just failed. Uses the POSIX wording where there is one.
 [[nodiscard]] inline tl::unexpected<Error> last_failure(const std::filesystem::path& place,
                                                         const std::string& what) {
   const std::error_code error(static_cast<int>(GetLastError()), std::system_category());

@@ -51,7 +51,8 @@ Handle open_error_stream(const std::filesystem::path& file) {
                          CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
 }
 
-// The only handles that a child gets. With no list it gets every socket too, and holds it open.
+// The handles that a child inherits. Without a list it would inherit every socket too, and hold
+// them open.
 class Bequest {
  public:
   Bequest(HANDLE output, HANDLE errors) : handles_{output, errors} {
@@ -75,7 +76,7 @@ class Bequest {
   std::vector<std::byte> memory_;
 };
 
-// Whatever is in this job ends when its last handle closes, as it does however we end.
+// Processes in this job are killed when its last handle closes, which happens however we exit.
 Handle make_job() {
   Handle job = own(CreateJobObjectW(nullptr, nullptr));
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
@@ -88,7 +89,7 @@ Handle make_signal_event(DWORD process_id, Signal signal) {
   return own(CreateEventW(nullptr, FALSE, FALSE, signal_event_name(process_id, signal).c_str()));
 }
 
-// Only the kernel's own library can freeze every thread of a process at once.
+// Only ntdll can suspend every thread of a process at once.
 void call_kernel(const char* name, HANDLE process) {
   const auto address = GetProcAddress(GetModuleHandleW(L"ntdll.dll"), name);
   if (address != nullptr)
@@ -101,7 +102,7 @@ struct ChildProcess::Running {
   Handle job;
   Handle process;
   Handle output;
-  // Made before it runs, so that a signal sent early waits for it.
+  // Created before the child runs, so that an early signal is not lost.
   Handle interrupt;
   Handle terminate;
 };
@@ -123,7 +124,8 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) 
                                          .hStdError = errors.get()},
                          .lpAttributeList = bequest.list()};
   PROCESS_INFORMATION child{};
-  // In a group of its own it misses the console's Ctrl-C, and is stopped by its parent in turn.
+  // In its own process group the child misses the console's Ctrl-C, and its parent stops it
+  // instead.
   if (!CreateProcessW(nullptr, command_line(launch).data(), nullptr, nullptr, TRUE,
                       CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | EXTENDED_STARTUPINFO_PRESENT,
                       nullptr, nullptr, &startup.StartupInfo, &child)) {

@@ -65,7 +65,7 @@ Result<> AppendFile::sync() {
   return {};
 }
 
-// A lock here keeps readers out too, so it covers one byte far beyond the file's end.
+// Windows locks block readers too, so this locks one byte far beyond the file's end.
 bool AppendFile::try_lock() { return LockFile(handle_of(descriptor_), 0, MAXLONG, 1, 0) != FALSE; }
 
 // NTFS journals names itself, and rename_over writes through.

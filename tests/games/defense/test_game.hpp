@@ -1,4 +1,4 @@
-// A small match that a test can set up, order about and look into.
+// A small match that a test can set up, command and inspect.
 #pragma once
 
 #include <gtest/gtest.h>
