@@ -99,7 +99,7 @@ TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
 TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
   const std::vector rooms{open(defense::SteadyLoad{1}), open(defense::SteadyLoad{1}), open()};
   update();
-  now += 1010ms;  // off the update, since a tick that ends just as the next is due is on time
+  now += 1010ms;  // mid-period, since a tick that ends just as the next is due is on time
   while (ticker.take_turn()) {
   }
   EXPECT_EQ(skipped, 2 * 25);
