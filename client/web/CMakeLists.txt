@@ -5,14 +5,15 @@ find_program(NPM_PROGRAM NAMES npm.cmd npm REQUIRED)
 
 set(web "${CMAKE_CURRENT_SOURCE_DIR}")
 set(packages "${web}/node_modules/.package-lock.json")
-set(wire "${web}/generated/messages_generated.ts")
+set(js "${PROJECT_SOURCE_DIR}/client/js")
+set(wire "${js}/generated/messages_generated.ts")
 set(site "${CMAKE_CURRENT_BINARY_DIR}/site")
 set(site_files index.html loader.js app.js style.css icon.svg)
 set(admin_files index.html app.js style.css)
 list(TRANSFORM site_files PREPEND "${site}/" OUTPUT_VARIABLE site_paths)
 list(TRANSFORM admin_files PREPEND "${site}/admin/" OUTPUT_VARIABLE admin_paths)
 list(APPEND site_paths ${admin_paths})
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* admin/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* admin/* "${js}/src/*")
 
 add_custom_command(
   OUTPUT "${packages}"

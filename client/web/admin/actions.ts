@@ -1,5 +1,5 @@
 // The dialog behind each button, and the command that it sends.
-import { setText } from "../src/hud/dom";
+import { setText } from "../src/engine/ui/dom";
 import { type Arguments, ask, type Deed, keyOf, list, type Person } from "./api";
 import { BanPreview } from "./ban_preview";
 import { openDialog } from "./dialog";

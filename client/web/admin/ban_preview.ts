@@ -1,5 +1,5 @@
 // The part of a ban's dialog that names those whom the ban will dismiss.
-import { copyOf, element, setText } from "../src/hud/dom";
+import { copyOf, element, setText } from "../src/engine/ui/dom";
 import { type Arguments, keyOf, type Person } from "./api";
 import { type BanScope, dismissedBy } from "./ban_scope";
 import type { Field } from "./fields";

@@ -1,5 +1,5 @@
 // Asks for an action's arguments. It stays open, with what was typed, until the action succeeds.
-import { copyOf, element, find, onClick, setText } from "../src/hud/dom";
+import { copyOf, element, find, onClick, setText } from "../src/engine/ui/dom";
 import type { Arguments } from "./api";
 import type { Field } from "./fields";
 import { showError } from "./text";

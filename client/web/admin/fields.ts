@@ -1,5 +1,5 @@
 // The inputs of a dialog.
-import { copyOf, element, find, setText } from "../src/hud/dom";
+import { copyOf, element, find, setText } from "../src/engine/ui/dom";
 import type { Arguments } from "./api";
 
 export interface Field {

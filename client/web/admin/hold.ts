@@ -1,5 +1,5 @@
 // Keeps rows from moving while the pointer is on a row's buttons, and says so.
-import { element } from "../src/hud/dom";
+import { element } from "../src/engine/ui/dom";
 
 /** It holds every table, since a row that is added to one moves all of those below. */
 export function holdUnderPointer(tables: readonly { hold(held: boolean): void }[]): void {

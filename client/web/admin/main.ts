@@ -1,5 +1,5 @@
 // The administration page: signs in, and connects its tables to the server's views and actions.
-import { element, find, setText } from "../src/hud/dom";
+import { element, find, setText } from "../src/engine/ui/dom";
 import { Actions } from "./actions";
 import { hasToken, keyOf, type Person, setToken, type Status } from "./api";
 import { holdUnderPointer } from "./hold";

@@ -1,5 +1,5 @@
 // The line under the page's title, which says how the last action went.
-import { element, setText } from "../src/hud/dom";
+import { element, setText } from "../src/engine/ui/dom";
 import { showError, showSentence } from "./text";
 
 function show(text: string, failed: boolean): void {

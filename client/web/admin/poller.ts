@@ -1,5 +1,5 @@
 // Fetches the server's views every two seconds, and marks those that it could not get as stale.
-import { element, setText } from "../src/hud/dom";
+import { element, setText } from "../src/engine/ui/dom";
 import { ask, hasToken, Refusal } from "./api";
 import { showError } from "./text";
 

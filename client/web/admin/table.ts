@@ -1,5 +1,5 @@
 // Rows from the server as a table. What users wrote only ever enters it as text.
-import { setText } from "../src/hud/dom";
+import { setText } from "../src/engine/ui/dom";
 import { showName, showSentence } from "./text";
 
 export type Cell = string | number | boolean | null | readonly { name: string; left?: boolean }[];

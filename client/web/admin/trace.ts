@@ -1,5 +1,5 @@
 // Times a match's next ticks, and shows each stage.
-import { element, find, setText } from "../src/hud/dom";
+import { element, find, setText } from "../src/engine/ui/dom";
 import { ask } from "./api";
 import { say } from "./message";
 import { type Row, Table, textOf } from "./table";

@@ -12,6 +12,7 @@ const leastVersions = JSON.parse(
 const common = {
   absWorkingDir: fileURLToPath(new URL("..", import.meta.url)),
   outdir: resolve(process.argv[2]),
+  tsconfig: "tsconfig.json",
   bundle: true,
   minify: true,
   logLevel: "warning",

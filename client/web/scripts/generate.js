@@ -1,4 +1,4 @@
-// Turns the protocol's schema into TypeScript under generated/. $FLATC names the compiler.
+// Turns the protocol's schema into TypeScript in client/js/generated. $FLATC names the compiler.
 import { spawnSync } from "node:child_process";
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -7,7 +7,7 @@ import { fileURLToPath, URL } from "node:url";
 
 const flatc = process.env.FLATC ?? "flatc";
 const schema = fileURLToPath(new URL("../../../protocol/messages.fbs", import.meta.url));
-const output = fileURLToPath(new URL("../generated", import.meta.url));
+const output = fileURLToPath(new URL("../../js/generated", import.meta.url));
 
 const { error, status } = spawnSync(flatc, ["--ts", "-o", output, schema], { stdio: "inherit" });
 if (error) {

@@ -1,13 +1,13 @@
 // Shows the lobby, or the match or replay that the page's address names. Each is a load of the page.
-import { element, find } from "./hud/dom";
-import { Notice } from "./hud/notice";
+import { element, find } from "./engine/ui/dom";
+import { Notice } from "./engine/ui/status_card";
 import { openLobby } from "./lobby/lobby";
-import { destinationOf, replayOf, splitTicket } from "./net/address";
-import { keepPass } from "./net/pass";
-import { Viewer } from "./replay/viewer";
-import { probeGraphics, type Quality, Stage } from "./scene/stage";
-import { chosenQuality, remember } from "./settings";
-import { Visit } from "./visit";
+import { destinationOf, replayOf, splitTicket } from "./engine/net/address";
+import { keepPass } from "./engine/net/credentials";
+import { Viewer } from "./engine/replay/replay_viewer";
+import { probeGraphics, type Quality, Stage } from "./engine/render/stage";
+import { chosenQuality, remember } from "./engine/settings";
+import { Visit } from "./engine/match/match_session";
 
 const notice = new Notice();
 

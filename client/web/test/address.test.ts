@@ -7,8 +7,8 @@ import {
   replayUrl,
   socketUrl,
   splitTicket,
-} from "../src/net/address";
-import { authorization, heldPass, keepPass } from "../src/net/pass";
+} from "../src/engine/net/address";
+import { authorization, heldPass, keepPass } from "../src/engine/net/credentials";
 
 test("the socket shares the page's host, folder and security", () => {
   assert.equal(socketUrl("http://192.168.1.5:7777/?match=a"), "ws://192.168.1.5:7777/ws");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Announcements } from "../src/hud/announcements";
+import { Announcements } from "../src/engine/ui/announcements";
 import { store } from "./fake_store";
 
 const NEWS = { text: "Back at six.", earlier: false, stopsInS: null };

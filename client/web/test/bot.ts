@@ -2,11 +2,11 @@
 import { Builder } from "flatbuffers";
 import { once } from "node:events";
 import { WebSocket } from "ws";
-import * as wire from "../generated/messages_generated";
-import { ClientMessage } from "../generated/redoubt/wire/client-message";
-import { decode } from "../src/net/decode";
-import { type Action, encodeCommand } from "../src/net/encode";
-import type { ServerMessage } from "../src/net/messages";
+import * as wire from "../../js/generated/messages_generated";
+import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
+import { decode } from "../../js/src/decode";
+import { type Action, encodeCommand } from "../../js/src/encode";
+import type { ServerMessage } from "../../js/src/messages";
 
 const PATIENCE_MS = 90_000;
 

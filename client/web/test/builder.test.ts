@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Vector2 } from "three";
-import { Builder } from "../src/input/builder";
-import { pinch } from "../src/input/pinch";
-import { MAX_LINE_CELLS, wallLine } from "../src/input/wall_line";
-import { Land } from "../src/match/land";
-import { Match } from "../src/match/match";
-import type { Action } from "../src/net/encode";
-import { Priority } from "../src/net/messages";
-import { hash } from "../src/scene/noise";
+import { Builder } from "../src/games/defense/input/builder";
+import { pinch } from "../src/games/defense/input/pinch";
+import { MAX_LINE_CELLS, wallLine } from "../src/games/defense/input/wall_line";
+import { Land } from "../src/engine/render/terrain";
+import { Match } from "../src/engine/match/match";
+import type { Action } from "../../js/src/encode";
+import { Priority } from "../../js/src/messages";
+import { hash } from "../src/engine/render/noise";
 import {
   bridgeMap,
   fieldMap,

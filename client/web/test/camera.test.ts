@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Vector3 } from "three";
-import { Land } from "../src/match/land";
-import { CameraRig } from "../src/scene/camera_rig";
+import { Land } from "../src/engine/render/terrain";
+import { CameraRig } from "../src/games/defense/scene/camera_rig";
 import { fieldMap } from "./samples";
 
 test("the farthest zoom shows every spawn, on any screen and however the camera is turned", () => {

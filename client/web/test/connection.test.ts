@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Connection, MAX_WAITING_COMMANDS } from "../src/net/connection";
-import { type Answer, Farewell, NONE } from "../src/net/messages";
-import { hash } from "../src/scene/noise";
+import { Connection, MAX_WAITING_COMMANDS } from "../../js/src/connection";
+import { type Answer, Farewell, NONE } from "../../js/src/messages";
+import { hash } from "../src/engine/render/noise";
 import { FakeNetwork } from "./fake_network";
 
 const CALL = { type: "callWave" } as const;

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { type BufferGeometry, Color, Group, InstancedMesh, Matrix4, Points, Vector3 } from "three";
-import type { View } from "../src/net/encode";
-import { Batch } from "../src/scene/batch";
-import { crate } from "../src/scene/models/loose";
-import { MAX_SPECKS_PER_SQUARE, Multitude } from "../src/scene/multitude";
-import { Turrets } from "../src/scene/turrets";
+import type { View } from "../../js/src/encode";
+import { Batch } from "../src/engine/render/batch";
+import { crate } from "../src/games/defense/scene/models/debris";
+import { MAX_SPECKS_PER_SQUARE, Multitude } from "../src/games/defense/scene/density_points";
+import { Turrets } from "../src/games/defense/scene/turrets";
 
 const ORIGIN = { x: 0, y: 0, z: 0 };
 

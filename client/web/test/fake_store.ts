@@ -1,5 +1,5 @@
 // Storage that lives in memory.
-import type { Store } from "../src/settings";
+import type { Store } from "../src/engine/settings";
 
 export function store(entries: Record<string, string> = {}): Store {
   const map = new Map(Object.entries(entries));

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Builder } from "../src/input/builder";
-import { Land } from "../src/match/land";
-import { Match } from "../src/match/match";
-import type { Action } from "../src/net/encode";
+import { Builder } from "../src/games/defense/input/builder";
+import { Land } from "../src/engine/render/terrain";
+import { Match } from "../src/engine/match/match";
+import type { Action } from "../../js/src/encode";
 import { fieldMap, GUN, rayBetween, rayDownTo, welcome } from "./samples";
 
 const BUILT = [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } }];

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test, type TestContext } from "node:test";
-import { fetchGround, shapeOf } from "../src/net/ground";
-import { decodeDxt1, readDds } from "../src/scene/dds";
+import { fetchGround, shapeOf } from "../src/engine/net/ground_download";
+import { decodeDxt1, readDds } from "../src/engine/render/dds";
 import { fieldMap } from "./samples";
 
 const DDS = new Uint8Array(readFileSync("tests/texture/fixtures/blocks_v1.dds"));

@@ -1,5 +1,5 @@
 // One direction of a poor connection. Time is a parameter, so a test may supply its own.
-import { hash } from "../src/scene/noise";
+import { hash } from "../src/engine/render/noise";
 
 /** Half of a round trip of 150 ms. */
 const DELAY_S = 0.075;

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ByteBuffer } from "flatbuffers";
-import * as wire from "../generated/messages_generated";
-import { ClientMessage } from "../generated/redoubt/wire/client-message";
-import { decode } from "../src/net/decode";
-import { encodeCommand } from "../src/net/encode";
+import * as wire from "../../js/generated/messages_generated";
+import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
+import { decode } from "../../js/src/decode";
+import { encodeCommand } from "../../js/src/encode";
 import { emptyTable, frame } from "./fake_network";
 
 test("a build carries its sequence number, cell and floor", () => {

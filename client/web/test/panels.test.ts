@@ -1,15 +1,15 @@
 // What the panels decide, apart from the page that shows it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { nextHint } from "../src/hud/hints";
-import { enemyIcon, structureIcon } from "../src/hud/icons";
-import { honoursOf } from "../src/hud/result";
-import { Builder } from "../src/input/builder";
+import { nextHint } from "../src/games/defense/hud/hints";
+import { enemyIcon, structureIcon } from "../src/engine/ui/icons";
+import { honoursOf } from "../src/engine/ui/result";
+import { Builder } from "../src/games/defense/input/builder";
 import { worthJoining } from "../src/lobby/match_list";
-import { Land } from "../src/match/land";
-import { Match, type PlayerResult } from "../src/match/match";
-import type { Listing } from "../src/net/api";
-import { Gait, Phase, type Structure, Weapon } from "../src/net/messages";
+import { Land } from "../src/engine/render/terrain";
+import { Match, type PlayerResult } from "../src/engine/match/match";
+import type { Listing } from "../src/engine/net/api";
+import { Gait, Phase, type Structure, Weapon } from "../../js/src/messages";
 import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
 
 test("hints lead from a first tower through walls to Ready, whatever others have built", () => {

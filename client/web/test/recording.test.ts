@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { waitForRecording } from "../src/replay/recording";
+import { waitForRecording } from "../src/engine/replay/recording";
 
 /** Whether a replay of tick 100 is offered, and after how many requests. Null is a failed one. */
 async function offer(...lastTicks: (number | null)[]): Promise<[boolean, number]> {

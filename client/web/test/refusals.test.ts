@@ -1,8 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { changeRefusal, judgePlan, sellRefusal, upgradeRefusal } from "../src/input/refusals";
-import { Match } from "../src/match/match";
-import { NONE, Phase, type Snapshot, type Survey } from "../src/net/messages";
+import {
+  changeRefusal,
+  judgePlan,
+  sellRefusal,
+  upgradeRefusal,
+} from "../src/games/defense/input/refusals";
+import { Match } from "../src/engine/match/match";
+import { NONE, Phase, type Snapshot, type Survey } from "../../js/src/messages";
 import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
 
 const KINDS = welcome().rules.structures;

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
-import * as wire from "../generated/messages_generated";
-import { Projector } from "../src/replay/projector";
-import { type Happening, type Reel, readReel } from "../src/replay/reel";
-import { Shelf } from "../src/replay/shelf";
-import { hash } from "../src/scene/noise";
+import * as wire from "../../js/generated/messages_generated";
+import { Projector } from "../src/engine/replay/replay_player";
+import { type Happening, type Reel, readReel } from "../src/engine/replay/reel";
+import { Shelf } from "../src/engine/replay/reel_cache";
+import { hash } from "../src/engine/render/noise";
 import { frame } from "./fake_network";
 import { snapshot } from "./samples";
 

@@ -13,7 +13,7 @@ import {
   Targets,
   Weapon,
   type Welcome,
-} from "../src/net/messages";
+} from "../../js/src/messages";
 
 /** 128 m square, with a corner every 2 m. */
 export function fieldMap(heightAt: (x: number, z: number) => number = () => 0): GameMap {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Limiter, MAX_BATTLE_VOICES } from "../src/sound/limiter";
-import { RECIPES } from "../src/sound/recipes";
+import { Limiter, MAX_BATTLE_VOICES } from "../src/engine/sound/limiter";
+import { RECIPES } from "../src/engine/sound/recipes";
 
 test("a thousand shots a second are heard as a dozen or so", () => {
   const limiter = new Limiter();

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { host, ownFaults } from "./hosted";
-import { gone } from "./people";
+import { gone } from "./steps";
 import { startRelay } from "./relay";
 
 const NEWS = "Back at <b>six</b>";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildGun, FREE_GROUND, host, ownFaults } from "./hosted";
 import { misplaced, tooSmall } from "./layout";
-import { goAs, gone, kickByName, rowOf } from "./people";
+import { goAs, gone, kickByName, rowOf } from "./steps";
 import { PHONE } from "./player";
 import { startRelay } from "./relay";
 

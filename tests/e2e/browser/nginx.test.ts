@@ -9,7 +9,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
 import { host, ownFaults } from "./hosted";
 import { type Edit, startNginx } from "./nginx";
-import { buildWinningGun } from "./people";
+import { buildWinningGun } from "./steps";
 import { DESKTOP } from "./player";
 import { REDOUBT } from "./server";
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ReplayListing } from "../../../client/web/src/net/api";
+import type { ReplayListing } from "../../../client/web/src/engine/net/api";
 import { administer } from "./administered";
 import { ownFaults } from "./hosted";
 import { DESKTOP, noPicture, Player } from "./player";

@@ -1,12 +1,12 @@
 // The first screen: who you are, the matches under way, and a new one.
-import { element, setText } from "../hud/dom";
-import type { Notice } from "../hud/notice";
-import { ProfileEditor } from "../hud/profile";
-import { messageOf } from "../hud/wording";
-import { type Catalog, fetchCatalog, listMatches, listReplays } from "../net/api";
-import { heldPass, nameInTicket } from "../net/pass";
-import { savedProfile, saveProfile } from "../settings";
-import { askForPass, withPass } from "./door";
+import { element, setText } from "../engine/ui/dom";
+import type { Notice } from "../engine/ui/status_card";
+import { ProfileEditor } from "../engine/ui/profile";
+import { messageOf } from "../engine/ui/format";
+import { type Catalog, fetchCatalog, listMatches, listReplays } from "../engine/net/api";
+import { heldPass, nameInTicket } from "../engine/net/credentials";
+import { savedProfile, saveProfile } from "../engine/settings";
+import { askForPass, withPass } from "../engine/ui/login";
 import { showMatches } from "./match_list";
 import { offerNewMatch, rememberPrivacy } from "./new_match";
 import { showReplays } from "./replay_list";

@@ -1,10 +1,10 @@
 // The matches that anyone may join or watch.
-import { element, fillIn, find, showRows } from "../hud/dom";
-import { titleOf } from "../hud/wording";
-import { matchUrl } from "../net/address";
-import { type Listing, previewUrl } from "../net/api";
-import { Seats } from "../net/seats";
-import { browserStore, MAX_PLAYERS, tabStore } from "../settings";
+import { element, fillIn, find, showRows } from "../engine/ui/dom";
+import { titleOf } from "../engine/ui/format";
+import { matchUrl } from "../engine/net/address";
+import { type Listing, previewUrl } from "../engine/net/api";
+import { Seats } from "../engine/net/seat_tokens";
+import { browserStore, MAX_PLAYERS, tabStore } from "../engine/settings";
 
 const MAX_ROWS = 50;
 

@@ -1,11 +1,11 @@
 // The form that opens a match. It starts from the choices made last time.
-import { copyOf, element, fillIn, find, setText } from "../hud/dom";
-import type { Notice } from "../hud/notice";
-import { messageOf, titleOf } from "../hud/wording";
-import { matchUrl } from "../net/address";
-import { type Catalog, createMatch, type Offer, previewUrl } from "../net/api";
-import { recall, remember } from "../settings";
-import { withPass } from "./door";
+import { copyOf, element, fillIn, find, setText } from "../engine/ui/dom";
+import type { Notice } from "../engine/ui/status_card";
+import { messageOf, titleOf } from "../engine/ui/format";
+import { matchUrl } from "../engine/net/address";
+import { type Catalog, createMatch, type Offer, previewUrl } from "../engine/net/api";
+import { recall, remember } from "../engine/settings";
+import { withPass } from "../engine/ui/login";
 
 const DIFFICULTIES: readonly Offer[] = [
   { name: "easy", description: "Enemies have less health." },

@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { DEPTH, History } from "../../src/replication/history";
-import { headingOf, wrapped } from "../../src/replication/pose";
-import { INTERPOLATION_TICKS, Replica } from "../../src/replication/replica";
-import { Sampler } from "../../src/replication/sampler";
+import { DEPTH, History } from "../../../js/src/replication/history";
+import { headingOf, wrapped } from "../../../js/src/replication/pose";
+import { INTERPOLATION_TICKS, Replica } from "../../../js/src/replication/replica";
+import { Sampler } from "../../../js/src/replication/sampler";
 
 /** Bytes from the server's encoder, and the numbers of each line that says what went into them. */
 interface Snapshot {

@@ -1,0 +1,226 @@
+// A place in a match that outlasts its sockets: it dials again, and repeats what had no answer.
+import {
+  type Action,
+  encodeCommand,
+  encodeEcho,
+  encodeInspect,
+  encodePreview,
+  encodeView,
+  type Hello,
+  type View,
+} from "./encode";
+import { type Ending, Line } from "./monitored_socket";
+import {
+  Farewell,
+  type Goodbye,
+  NONE,
+  type Roster,
+  type ServerMessage,
+  type Site,
+  type Welcome,
+} from "./messages";
+import type { Network } from "./network";
+
+/** They are all sent at once on return, which must fit the server's burst of 300. */
+export const MAX_WAITING_COMMANDS = 250;
+const FIRST_DELAY_MS = 250;
+const EAGER_DELAY_MS = 1000;
+const EAGER_TRIES = 120;
+const WEARY_DELAY_MS = 5000;
+const MAX_PATIENCE = 8;
+
+const PASSING = new Set([
+  Farewell.ShuttingDown,
+  Farewell.Recovering,
+  Farewell.TooSlow,
+  Farewell.TimedOut,
+]);
+/** These pass too for one who returns, since their own dead socket may be what fills the server. */
+const CROWDED = new Set([Farewell.TooMany, Farewell.ServerFull]);
+
+/** All that a game says to its server. */
+export interface Uplink {
+  /** Returns the sequence number that the Answer will carry. */
+  command(action: Action): number;
+  /** Returns the sequence number that the Survey will carry. */
+  preview(kind: number, sites: readonly Site[]): number;
+  echo(token: number): void;
+  inspect(on: boolean): void;
+  view(view: View): void;
+}
+
+export interface Listener {
+  /** Each return begins with another Welcome, which may name another seat. */
+  onMessage(message: Exclude<ServerMessage, Goodbye>): void;
+  /** A socket has ended, and another will be tried. */
+  onInterruption(ending: Ending): void;
+  /** The server does not know the token. The next Welcome is a newcomer's. */
+  onSeatLost(): void;
+  /** Called once, last, and not after close(). */
+  onEnd(ending: Ending): void;
+}
+
+/** The longest wait after so many failures in a row. */
+function retryDelayMs(failures: number): number {
+  if (failures === 0) return 0;
+  if (failures > EAGER_TRIES) return WEARY_DELAY_MS;
+  return Math.min(EAGER_DELAY_MS, FIRST_DELAY_MS * 2 ** (failures - 1));
+}
+
+export class Connection implements Uplink {
+  private line: Line | null = null;
+  private cancelRetry: (() => void) | null = null;
+  private failures = 0;
+  /** Doubles with each silence, so that a link too slow for the usual limits gets through at last. */
+  private patience = 1;
+  private returning: boolean;
+  private player = NONE;
+  private sequence = 0;
+  private previews = 0;
+  /** By sequence number, oldest first. */
+  private readonly unanswered = new Map<number, Uint8Array<ArrayBuffer>>();
+  /** The numbers of a spectator's commands that have been sent, and have no answer yet. */
+  private readonly sentOnce = new Set<number>();
+  /** The latest of each message whose effect the server forgets with the socket. */
+  private readonly standing = new Map<"view" | "inspect", Uint8Array<ArrayBuffer>>();
+
+  constructor(
+    private readonly network: Network,
+    private hello: Hello,
+    private readonly listener: Listener,
+  ) {
+    this.returning = hello.token !== "";
+    this.dial();
+  }
+
+  command(action: Action): number {
+    const sequence = ++this.sequence;
+    if (this.line?.state !== "joined" && this.unanswered.size >= MAX_WAITING_COMMANDS) {
+      this.refuse(sequence, "Too many orders are waiting for the connection.");
+      return sequence;
+    }
+    const bytes = encodeCommand(sequence, action);
+    // Only a seat remembers its numbers. Without one, a command that is repeated would count twice.
+    if (!this.send(bytes) || this.hello.token !== "") this.unanswered.set(sequence, bytes);
+    else this.sentOnce.add(sequence);
+    return sequence;
+  }
+
+  preview(kind: number, sites: readonly Site[]): number {
+    this.send(encodePreview(++this.previews, kind, sites));
+    return this.previews;
+  }
+
+  echo(token: number): void {
+    this.send(encodeEcho(token));
+  }
+
+  inspect(on: boolean): void {
+    this.declare("inspect", encodeInspect(on));
+  }
+
+  view(view: View): void {
+    this.declare("view", encodeView(view));
+  }
+
+  /** Call it when the network may have come back. It does nothing to a socket that is open. */
+  hurry(): void {
+    if (!this.cancelRetry && this.line?.state !== "opening") return;
+    this.failures = 0;
+    this.dial();
+  }
+
+  /** Leaves the match. */
+  close(): void {
+    this.line?.close();
+    this.cancelRetry?.();
+    this.line = this.cancelRetry = null;
+  }
+
+  private readonly dial = (): void => {
+    this.close();
+    this.line = new Line(this.network, this.patience, {
+      hello: () => this.hello,
+      onMessage: (message) => {
+        if (message.type === "welcome") this.resume(message);
+        if (message.type === "roster") this.keepProfile(message);
+        if (message.type === "answer") {
+          this.unanswered.delete(message.sequence);
+          this.sentOnce.delete(message.sequence);
+        }
+        this.listener.onMessage(message);
+      },
+      onEnd: this.takeEnding,
+    });
+  };
+
+  private resume({ matchId, player, token, lastSequence }: Welcome): void {
+    if (this.player !== NONE && player !== this.player) {
+      this.refuseAll(this.unanswered, "Your seat was given up while you were away.");
+    }
+    this.returning = true;
+    this.player = player;
+    this.hello = { ...this.hello, matchId, token };
+    this.sequence = Math.max(this.sequence, lastSequence);
+    for (const bytes of [...this.standing.values(), ...this.unanswered.values()]) this.send(bytes);
+    if (token !== "") return;
+    for (const sequence of this.unanswered.keys()) this.sentOnce.add(sequence);
+    this.unanswered.clear();
+  }
+
+  /** So that a return does not undo a change of name or colour. */
+  private keepProfile({ seats }: Roster): void {
+    const seat = seats.find(({ player }) => player === this.player);
+    if (seat) this.hello = { ...this.hello, name: seat.name, colour: seat.colour };
+  }
+
+  private readonly takeEnding = (ending: Ending): void => {
+    if (this.line?.proven) [this.failures, this.patience] = [0, 1];
+    else if (ending.type === "silent") this.patience = Math.min(MAX_PATIENCE, this.patience * 2);
+    this.line = null;
+    this.refuseAll(this.sentOnce, "The connection was lost, so that may not have arrived.");
+    const reason = ending.type === "goodbye" ? ending.reason : null;
+    if (reason === Farewell.BadToken && this.hello.token !== "") {
+      this.hello = { ...this.hello, token: "" };
+      this.unanswered.clear();
+      this.dial();
+      this.listener.onSeatLost();
+    } else if (ending.type === "failed" || (reason !== null && !this.mayPass(reason))) {
+      this.listener.onEnd(ending);
+    } else {
+      // The jitter keeps a whole server's players from returning in the same instant.
+      const delayMs = retryDelayMs(this.failures++) * (1 - this.network.random() / 2);
+      this.cancelRetry = this.network.after(delayMs, this.dial);
+      this.listener.onInterruption(ending);
+    }
+  };
+
+  private mayPass(reason: Farewell): boolean {
+    return PASSING.has(reason) || (CROWDED.has(reason) && this.returning);
+  }
+
+  /** Answers in the server's place, once the caller has learnt the number. */
+  private refuse(sequence: number, reason: string): void {
+    this.network.after(0, () => {
+      const verdict = { accepted: false, tooFast: false, reason, structure: 0, durable: true };
+      this.listener.onMessage({ type: "answer", sequence, tick: 0, ...verdict });
+    });
+  }
+
+  private refuseAll(commands: Set<number> | Map<number, unknown>, reason: string): void {
+    for (const sequence of commands.keys()) this.refuse(sequence, reason);
+    commands.clear();
+  }
+
+  private declare(topic: "view" | "inspect", bytes: Uint8Array<ArrayBuffer>): void {
+    this.standing.set(topic, bytes);
+    this.send(bytes);
+  }
+
+  /** Returns whether there was a socket to take it. */
+  private send(bytes: Uint8Array<ArrayBuffer>): boolean {
+    if (this.line?.state !== "joined") return false;
+    this.line.send(bytes);
+    return true;
+  }
+}

@@ -1,0 +1,171 @@
+// Writes the messages that a client sends.
+import { Builder, type Offset } from "flatbuffers";
+import * as wire from "../generated/messages_generated";
+import { ClientMessage } from "../generated/redoubt/wire/client-message";
+import type { Point } from "./replication/types";
+import type { Answer, Motion, Priority, Site } from "./messages";
+
+const PROTOCOL_VERSION = 1;
+
+/** Whom a command is about. The server refuses it if someone else holds that seat by then. */
+export interface Target {
+  readonly player: number;
+  readonly participant: number;
+}
+
+export type Action =
+  | { readonly type: "start" | "callWave" | "rematch" }
+  | { readonly type: "build"; readonly kind: number; readonly site: Site }
+  | { readonly type: "sell" | "upgrade"; readonly structure: number }
+  | { readonly type: "priority"; readonly structure: number; readonly priority: Priority }
+  | ({ readonly type: "give"; readonly credits: number } & Target)
+  | { readonly type: "lock"; readonly locked: boolean }
+  | { readonly type: "ready"; readonly ready: boolean }
+  | { readonly type: "profile"; readonly name: string; readonly colour: number }
+  | { readonly type: "chat"; readonly text: string }
+  | { readonly type: "ping"; readonly at: Point }
+  | ({ readonly type: "vote"; readonly motion: Motion; readonly yes: boolean } & Target);
+
+/** Sends a command and returns its sequence number. */
+export type Send = (action: Action) => number;
+
+/** Sends a command and resolves to its answer. It is the caller's job to show a refusal. */
+export type Ask = (action: Action) => Promise<Answer>;
+
+export interface Hello {
+  /** Empty for quick play. */
+  readonly matchId: string;
+  readonly name: string;
+  readonly colour: number;
+  readonly spectator: boolean;
+  /** From an earlier Welcome, or empty. */
+  readonly token: string;
+  readonly password: string;
+  readonly ticket: string;
+  readonly clientKey: string;
+}
+
+/** A rectangle of the map, in metres. */
+export interface View {
+  minX: number;
+  minZ: number;
+  maxX: number;
+  maxZ: number;
+}
+
+function finish(builder: Builder, type: wire.ClientBody, body: Offset): Uint8Array<ArrayBuffer> {
+  builder.finish(ClientMessage.createClientMessage(builder, type, body));
+  return builder.asUint8Array().slice();
+}
+
+export function encodeHello(hello: Hello): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  const table = wire.Hello.createHello(
+    builder,
+    PROTOCOL_VERSION,
+    PROTOCOL_VERSION,
+    builder.createString(hello.matchId),
+    builder.createString(hello.name),
+    hello.spectator,
+    hello.colour,
+    builder.createString(hello.token),
+    builder.createString(hello.password),
+    builder.createString(hello.ticket),
+    builder.createString(hello.clientKey),
+    0,
+  );
+  return finish(builder, wire.ClientBody.Hello, table);
+}
+
+/** It asks for density beyond the view too, for the minimap. */
+export function encodeView({ minX, minZ, maxX, maxZ }: View): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  const view = wire.View.createView(builder, minX, minZ, maxX, maxZ, true);
+  return finish(builder, wire.ClientBody.View, view);
+}
+
+export function encodeCommand(sequence: number, action: Action): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  const command = wire.Command.createCommand(builder, sequence, ...writeAction(builder, action));
+  return finish(builder, wire.ClientBody.Command, command);
+}
+
+/** There must be from 1 to 64 sites. */
+export function encodePreview(
+  sequence: number,
+  kind: number,
+  sites: readonly Site[],
+): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  const [build, ...others] = sites.map((site) => writeBuild(builder, kind, site));
+  const more = wire.Preview.createMoreVector(builder, others);
+  wire.Preview.startPreview(builder);
+  wire.Preview.addSequence(builder, sequence);
+  wire.Preview.addBuild(builder, build);
+  wire.Preview.addMore(builder, more);
+  return finish(builder, wire.ClientBody.Preview, wire.Preview.endPreview(builder));
+}
+
+export function encodeEcho(token: number): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  return finish(builder, wire.ClientBody.Echo, wire.Echo.createEcho(builder, token));
+}
+
+export function encodeInspect(on: boolean): Uint8Array<ArrayBuffer> {
+  const builder = new Builder();
+  return finish(builder, wire.ClientBody.Inspect, wire.Inspect.createInspect(builder, on));
+}
+
+function writeBuild(builder: Builder, kind: number, { cellX, cellZ, y }: Site): Offset {
+  return wire.Build.createBuild(builder, kind, cellX, cellZ, y);
+}
+
+function writePing(builder: Builder, { x, y, z }: Point): Offset {
+  wire.Ping.startPing(builder);
+  wire.Ping.addAt(builder, wire.Vec3.createVec3(builder, x, y, z));
+  return wire.Ping.endPing(builder);
+}
+
+function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
+  switch (action.type) {
+    case "build":
+      return [wire.Action.Build, writeBuild(builder, action.kind, action.site)];
+    case "sell":
+      return [wire.Action.Sell, wire.Sell.createSell(builder, action.structure)];
+    case "upgrade":
+      return [wire.Action.Upgrade, wire.Upgrade.createUpgrade(builder, action.structure)];
+    case "priority": {
+      const { structure, priority } = action;
+      return [
+        wire.Action.SetPriority,
+        wire.SetPriority.createSetPriority(builder, structure, priority),
+      ];
+    }
+    case "give": {
+      const { player, credits, participant } = action;
+      return [wire.Action.Give, wire.Give.createGive(builder, player, credits, participant)];
+    }
+    case "start":
+      return [wire.Action.Start, wire.Start.createStart(builder)];
+    case "lock":
+      return [wire.Action.Lock, wire.Lock.createLock(builder, action.locked)];
+    case "callWave":
+      return [wire.Action.CallWave, wire.CallWave.createCallWave(builder)];
+    case "ready":
+      return [wire.Action.Ready, wire.Ready.createReady(builder, action.ready)];
+    case "profile": {
+      const name = builder.createString(action.name);
+      return [wire.Action.Profile, wire.Profile.createProfile(builder, name, action.colour)];
+    }
+    case "chat":
+      return [wire.Action.Chat, wire.Chat.createChat(builder, builder.createString(action.text))];
+    case "ping":
+      return [wire.Action.Ping, writePing(builder, action.at)];
+    case "vote": {
+      const { motion, player, yes, participant } = action;
+      return [wire.Action.Vote, wire.Vote.createVote(builder, motion, player, yes, participant)];
+    }
+    case "rematch":
+      return [wire.Action.Rematch, wire.Rematch.createRematch(builder)];
+  }
+}

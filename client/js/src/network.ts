@@ -1,0 +1,95 @@
+// The browser's WebSocket and timers, behind interfaces that a test can stand in for.
+import { askWhyRefused } from "./handshake_probe";
+
+export interface Socket {
+  send(bytes: Uint8Array<ArrayBuffer>): void;
+  /** Nothing is heard of it afterwards. */
+  close(): void;
+}
+
+export interface SocketListener {
+  onOpen(): void;
+  onBytes(bytes: Uint8Array): void;
+  /** Also when it never opened. There is a `refusal` if that was not for lack of an answer. */
+  onClose(refusal?: string): void;
+}
+
+export interface Network {
+  dial(listener: SocketListener): Socket;
+  /** Returns what cancels it. */
+  after(delayMs: number, act: () => void): () => void;
+  nowMs(): number;
+  /** From 0 to 1. */
+  random(): number;
+}
+
+/**
+ * Browsers delay each new WebSocket by more and more while they fail, by seconds in the end. So
+ * after one has failed, no other is tried until a plain request says that it may open.
+ */
+export function browserNetwork(socketUrl: string): Network {
+  let inDoubt = false;
+
+  function dial(listener: SocketListener): Socket {
+    const listening = new AbortController();
+    const { signal } = listening;
+    let socket: WebSocket | undefined;
+    const onOpen = () => {
+      inDoubt = false;
+      listener.onOpen();
+    };
+    const onMessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+      listener.onBytes(new Uint8Array(data));
+    };
+    const end = (refusal?: string) => {
+      if (!signal.aborted) listener.onClose(refusal);
+    };
+    const onClose = () => {
+      if (!inDoubt) {
+        end();
+        return;
+      }
+      void askWhyRefused(socketUrl, signal).then(({ reason }) => {
+        end(reason);
+      });
+    };
+    const open = () => {
+      if (signal.aborted) return;
+      inDoubt = true;
+      socket = new WebSocket(socketUrl);
+      socket.binaryType = "arraybuffer";
+      socket.addEventListener("open", onOpen, { signal });
+      socket.addEventListener("message", onMessage, { signal });
+      socket.addEventListener("close", onClose, { signal });
+    };
+    if (inDoubt) {
+      void askWhyRefused(socketUrl, signal).then(({ mayOpen, reason }) => {
+        if (mayOpen) open();
+        else end(reason);
+      });
+    } else {
+      open();
+    }
+    return {
+      send(bytes) {
+        if (socket?.readyState === WebSocket.OPEN) socket.send(bytes);
+      },
+      close() {
+        listening.abort();
+        socket?.close();
+      },
+    };
+  }
+
+  return {
+    dial,
+    after(delayMs, act) {
+      const timer = setTimeout(act, delayMs);
+      return () => {
+        clearTimeout(timer);
+      };
+    },
+    nowMs: () => performance.now(),
+    random: () => Math.random(),
+  };
+}

@@ -1,0 +1,146 @@
+// The server's HTTP routes. Each call throws an Error whose message a player can read.
+import { clientKey } from "./client_key";
+import { authorization, heldPass } from "./credentials";
+
+const TIME_LIMIT_MS = 60_000;
+
+export interface Offer {
+  readonly name: string;
+  readonly description: string;
+}
+
+export interface Catalog {
+  readonly maps: readonly Offer[];
+  readonly rules: readonly Offer[];
+  readonly default_map: string;
+  readonly default_rules: string;
+  readonly access?: "open" | "password" | "ticket" | "either";
+}
+
+export interface Order {
+  readonly map: string;
+  readonly rules: string;
+  readonly difficulty: string;
+  readonly private: boolean;
+}
+
+export interface Listing {
+  readonly id: string;
+  readonly map: string;
+  readonly rules: string;
+  readonly difficulty: string;
+  readonly state: "lobby" | "running" | "paused" | "ended";
+  readonly wave: number;
+  readonly players: number;
+  readonly spectators: number;
+  readonly locked: boolean;
+}
+
+export interface ReplayListing {
+  readonly id: string;
+  readonly map: string;
+  readonly rules: string;
+  readonly difficulty: string;
+  /** In seconds since 1970. */
+  readonly started: number;
+  readonly seconds: number;
+  readonly result: "won" | "lost" | "unfinished" | "unstarted" | "playing";
+  readonly players: readonly string[];
+}
+
+export interface ReplayIndex extends ReplayListing {
+  /** Where watching should begin. */
+  readonly start_tick: number;
+  readonly last_tick: number;
+  /** The first tick of each. */
+  readonly reels: readonly number[];
+}
+
+export interface TextureListing {
+  readonly hash: string;
+  readonly bytes: number;
+  readonly parts: number;
+  readonly painted: boolean;
+}
+
+export class ApiError extends Error {
+  /** `status` is 0 if there was no answer. */
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+function noAnswer(): never {
+  throw new ApiError(0, "The server does not answer.");
+}
+
+/** With an `order` it is a POST. */
+async function request(route: string, order?: object): Promise<Response> {
+  const response = await fetch(route, {
+    method: order ? "POST" : "GET",
+    headers: { ...authorization(heldPass()), ...(order && { "Content-Type": "application/json" }) },
+    body: order && JSON.stringify(order),
+    signal: AbortSignal.timeout(TIME_LIMIT_MS),
+  }).catch(noAnswer);
+  if (response.ok) return response;
+  const { status } = response;
+  const reply = (await response.json().catch(() => null)) as { error?: { message: string } } | null;
+  throw new ApiError(status, reply?.error?.message ?? `The server answered with status ${status}.`);
+}
+
+async function call<Reply>(route: string, order?: object): Promise<Reply> {
+  return (await (await request(route, order)).json().catch(noAnswer)) as Reply;
+}
+
+async function download(route: string): Promise<Uint8Array> {
+  return new Uint8Array(await (await request(route)).arrayBuffer().catch(noAnswer));
+}
+
+export function fetchCatalog(): Promise<Catalog> {
+  return call("api/catalog");
+}
+
+export async function listMatches(): Promise<readonly Listing[]> {
+  return (await call<{ matches: Listing[] }>("api/matches")).matches;
+}
+
+/** This browser will be its host. */
+export function createMatch(order: Order): Promise<Listing> {
+  return call("api/matches", { ...order, client_key: clientKey() });
+}
+
+export async function listReplays(): Promise<readonly ReplayListing[]> {
+  return (await call<{ replays: ReplayListing[] }>("api/replays")).replays;
+}
+
+export function fetchReplayIndex(id: string): Promise<ReplayIndex> {
+  return call(`api/replays/${encodeURIComponent(id)}`);
+}
+
+export function fetchReplayPart(
+  id: string,
+  part: "welcome" | `reels/${number}`,
+): Promise<Uint8Array> {
+  return download(`api/replays/${encodeURIComponent(id)}/${part}`);
+}
+
+/** Null if the server has no map of that name and shape. */
+export async function describeTexture(
+  map: string,
+  shape: number,
+  side: number,
+): Promise<TextureListing | null> {
+  const route = `api/textures?map=${encodeURIComponent(map)}&shape=${shape}&side=${side}`;
+  return (await call<{ texture: TextureListing | null }>(route)).texture;
+}
+
+export function fetchTexturePart(hash: string, part: number): Promise<Uint8Array> {
+  return download(`api/textures/${encodeURIComponent(hash)}/${part}`);
+}
+
+export function previewUrl(map: string): string {
+  return `api/maps/${encodeURIComponent(map)}.png`;
+}

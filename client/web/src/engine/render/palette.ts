@@ -1,0 +1,26 @@
+// The colours that carry meaning.
+import type { Roster } from "../../../../js/src/messages";
+
+// They differ in lightness as well as hue, so they stay apart with each common colour blindness.
+// Red is left to the enemy.
+const PLAYERS = [0x2f9bff, 0xff9d00, 0xd87cb8, 0x3de8c0, 0xf0ee38, 0x5a30e8, 0xffffff, 0x1f6b62];
+export const COLOUR_NAMES = ["Blue", "Orange", "Pink", "Mint", "Yellow", "Violet", "White", "Teal"];
+const NOBODY = 0x999999;
+
+export const ENEMY = 0xd8261c;
+export const HOME = 0xffd45e;
+export const ROUTE = 0xffe2b8;
+export const PREVIEWED_ROUTE = 0x50f0ff;
+
+/** `place` is a Seat's colour. */
+export function playerColour(place: number): number {
+  return PLAYERS.at(place) ?? NOBODY;
+}
+
+export function ownerColour({ seats }: Roster, player: number): number {
+  return playerColour(seats.find((seat) => seat.player === player)?.colour ?? player);
+}
+
+export function cssColour(colour: number): string {
+  return `#${colour.toString(16).padStart(6, "0")}`;
+}

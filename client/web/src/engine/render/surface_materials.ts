@@ -1,0 +1,87 @@
+// The materials of the map. Each is painted in the shader from position and slope, so none needs
+// texture coordinates, and the build grid and range ring lie on any shape of floor.
+import { Color, MeshLambertMaterial, Vector2, Vector4 } from "three";
+import type { Land } from "./terrain";
+import type { Point } from "../../../../js/src/replication/types";
+import type { GroundTexture } from "./ground_texture";
+import { noiseTexture } from "./noise";
+import {
+  DECLARATIONS,
+  FACETED,
+  paintFragment,
+  PLACE_VERTEX,
+  type Surface,
+} from "./surface_shaders";
+import type { Theme } from "./themes";
+import type { Wear } from "./ground_marks";
+import type { Zones } from "./zone_texture";
+
+/** Gentle ground keeps to the lowland colours, so the scale of heights spans at least this. */
+const MIN_HEIGHT_SPAN_M = 12;
+
+export class Surfaces {
+  private readonly uniforms;
+
+  constructor(
+    { map, lowestM, highestM }: Land,
+    theme: Theme,
+    wear: Wear,
+    zones: Zones,
+    baked: GroundTexture,
+  ) {
+    const colours = (values: readonly number[]) => ({
+      value: values.map((value) => new Color(value)),
+    });
+    this.uniforms = {
+      ...zones.uniforms,
+      ...baked.uniforms,
+      ground: colours(theme.ground),
+      rock: colours(theme.rock),
+      trodden: colours(theme.trodden),
+      masonry: { value: new Color(theme.masonry) },
+      cover: { value: new Color(theme.cover) },
+      grid_ink: { value: new Color(theme.snowy ? 0x103860 : 0xffffff) },
+      embers: { value: theme.embers },
+      noise: { value: noiseTexture() },
+      wear: { value: wear.texture },
+      wear_side_m: { value: wear.sideM },
+      cell_m: { value: map.cellM },
+      partition_m: { value: 0 },
+      map_size: { value: new Vector2(map.sizeX, map.sizeZ) },
+      heights: { value: new Vector2(lowestM, Math.max(MIN_HEIGHT_SPAN_M, highestM - lowestM)) },
+      base: { value: new Vector4(map.base.x, map.base.y, map.base.z, map.baseRadiusM) },
+      guide: { value: new Vector4(0, 0, 0, 0) },
+      range: { value: new Vector2() },
+    };
+  }
+
+  material(surface: Surface): MeshLambertMaterial {
+    const material = new MeshLambertMaterial({ flatShading: FACETED.includes(surface) });
+    material.customProgramCacheKey = () => surface;
+    material.onBeforeCompile = (shader) => {
+      Object.assign(shader.uniforms, this.uniforms);
+      shader.vertexShader = shader.vertexShader
+        .replace("#include <common>", "$&\nvarying vec3 spot;")
+        .replace("#include <project_vertex>", `$&\n${PLACE_VERTEX}`);
+      shader.fragmentShader = shader.fragmentShader
+        .replace("#include <common>", `$&\n${DECLARATIONS}`)
+        .replace("#include <normal_fragment_maps>", `$&\n${paintFragment(surface)}`);
+    };
+    return material;
+  }
+
+  showGuides(centre: Point, minRangeM: number, rangeM: number, grid: boolean): void {
+    this.uniforms.guide.value.set(centre.x, centre.y, centre.z, Number(grid));
+    this.uniforms.range.value.set(minRangeM, rangeM);
+  }
+
+  /** A side of 0 hides them. */
+  showPartitions(sideM: number): void {
+    this.uniforms.partition_m.value = sideM;
+  }
+
+  hideGuides(): void {
+    this.uniforms.guide.value.w = 0;
+    this.uniforms.range.value.set(0, 0);
+  }
+}

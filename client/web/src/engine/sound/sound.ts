@@ -1,0 +1,107 @@
+// Plays the recipes through WebAudio. Without that, or before the first gesture, it is silent.
+import { type Camera, MathUtils, Vector3 } from "three";
+import type { Point } from "../../../../js/src/replication/types";
+import { Limiter } from "./limiter";
+import { type Cue, type Layer, RECIPES } from "./recipes";
+
+const VOLUME = 0.6;
+const ATTACK_S = 0.005;
+const SILENT = 0.001;
+/** Nearer to the camera than this, a sound is at its loudest. */
+const LOUDEST_M = 45;
+const FAINTEST = 0.08;
+
+interface Speaker {
+  readonly context: AudioContext;
+  readonly master: GainNode;
+  readonly noise: AudioBuffer;
+}
+
+export class Sound {
+  private speaker: Speaker | null = null;
+  private isMuted = false;
+  private readonly limiter = new Limiter();
+  private readonly offset = new Vector3();
+
+  constructor() {
+    // A browser starts audio only from a gesture.
+    for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, this.wake);
+  }
+
+  get muted(): boolean {
+    return this.isMuted;
+  }
+
+  set muted(muted: boolean) {
+    this.isMuted = muted;
+    if (this.speaker) this.speaker.master.gain.value = muted ? 0 : VOLUME;
+  }
+
+  play(cue: Cue): void {
+    const speaker = this.speakerFor(cue, false);
+    if (!speaker) return;
+    for (const layer of RECIPES[cue].layers) voice(speaker, speaker.master, layer, 1, 1);
+  }
+
+  /** Plays a sound of the battle, as heard from the camera. */
+  playAt(cue: Cue, at: Point, camera: Camera): void {
+    const offset = this.offset.copy(at).applyMatrix4(camera.matrixWorldInverse);
+    const loudness = Math.min(1, LOUDEST_M / offset.length()) ** 1.5;
+    const speaker = loudness >= FAINTEST && this.speakerFor(cue, true);
+    if (!speaker) return;
+    const panner = new StereoPannerNode(speaker.context, { pan: offset.normalize().x });
+    panner.connect(speaker.master);
+    const pitch = MathUtils.randFloat(0.88, 1.12);
+    for (const layer of RECIPES[cue].layers) voice(speaker, panner, layer, loudness, pitch);
+  }
+
+  private speakerFor(cue: Cue, ofBattle: boolean): Speaker | null {
+    const { speaker } = this;
+    if (this.isMuted || speaker?.context.state !== "running") return null;
+    return this.limiter.admit(cue, speaker.context.currentTime, ofBattle) ? speaker : null;
+  }
+
+  private readonly wake = (): void => {
+    if (typeof AudioContext === "undefined") return;
+    this.speaker ??= openSpeaker(this.isMuted ? 0 : VOLUME);
+    if (this.speaker.context.state !== "running") void this.speaker.context.resume();
+  };
+}
+
+function openSpeaker(gain: number): Speaker {
+  const context = new AudioContext();
+  const master = new GainNode(context, { gain });
+  master.connect(new DynamicsCompressorNode(context)).connect(context.destination);
+  const noise = context.createBuffer(1, context.sampleRate, context.sampleRate);
+  const samples = noise.getChannelData(0);
+  for (let i = 0; i < samples.length; i++) samples[i] = Math.random() * 2 - 1;
+  return { context, master, noise };
+}
+
+function voice(
+  { context, noise }: Speaker,
+  output: AudioNode,
+  { wave, hz, lengthS, gain, delayS = 0 }: Layer,
+  loudness: number,
+  pitch: number,
+): void {
+  const startS = context.currentTime + delayS;
+  const endS = startS + lengthS;
+  const source =
+    wave === "noise"
+      ? new AudioBufferSourceNode(context, { buffer: noise, loop: true, playbackRate: pitch })
+      : new OscillatorNode(context, { type: wave });
+  const tuned = source instanceof OscillatorNode ? source : new BiquadFilterNode(context);
+  if (tuned !== source) source.connect(tuned);
+  tuned.frequency
+    .setValueAtTime(hz[0] * pitch, startS)
+    .exponentialRampToValueAtTime(hz[1] * pitch, endS);
+  const envelope = new GainNode(context, { gain: 0 });
+  envelope.gain
+    .setValueAtTime(0, startS)
+    .linearRampToValueAtTime(gain * loudness, startS + ATTACK_S)
+    .exponentialRampToValueAtTime(SILENT, endS);
+  tuned.connect(envelope).connect(output);
+  source.start(startS);
+  source.stop(endS);
+}

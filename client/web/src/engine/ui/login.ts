@@ -1,0 +1,38 @@
+// Getting past a server's password or tickets, wherever one is asked for.
+import type { Notice } from "./status_card";
+import { destinationOf } from "../net/address";
+import { ApiError, fetchCatalog } from "../net/api";
+import { heldPass, keepPass } from "../net/credentials";
+
+/**
+ * Resolves once there is a new password to try, and so never on a server that takes only tickets.
+ * `complaint` is the server's, about the pass that it was shown.
+ */
+export async function askForPass(notice: Notice, complaint: string): Promise<void> {
+  const { password, ticket } = heldPass();
+  const fault = password || ticket ? complaint : "";
+  const { access } = await fetchCatalog().catch(() => ({ access: ticket ? "ticket" : "password" }));
+  if (access === "ticket") {
+    const advice = "Sign in at the site that hosts it, and follow the link that you get there.";
+    const watching = destinationOf(location.href)?.spectator;
+    const title = watching ? "You need a ticket to watch" : "This server needs a ticket";
+    const rule = watching ? "A spectator needs a valid one for each match, a rematch too." : "";
+    notice.explain({ title, text: [fault, rule, advice].filter(Boolean).join(" "), remedies: [] });
+    return new Promise(() => undefined);
+  }
+  const otherWay = access === "either" ? ", or for a link with a ticket" : "";
+  keepPass("password", await notice.askPassword(`Ask its host for it${otherWay}.`, fault));
+}
+
+/** Repeats a call of the HTTP routes until it has been let in. */
+export async function withPass<Reply>(notice: Notice, call: () => Promise<Reply>): Promise<Reply> {
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.status !== 401) throw error;
+      await askForPass(notice, error.message);
+      notice.hide();
+    }
+  }
+}

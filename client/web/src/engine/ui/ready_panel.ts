@@ -1,0 +1,58 @@
+// Before the first wave: name, colour and readiness. The menu keeps the first two afterwards.
+import type { Match } from "../match/match";
+import type { Ask, Send } from "../../../../js/src/encode";
+import { Goal, NONE, Phase, type Rules } from "../../../../js/src/messages";
+import { type Profile, saveProfile } from "../settings";
+import { element, onClick, setPressed, setText } from "./dom";
+import { ProfileEditor } from "./profile";
+import { minutes } from "./format";
+
+export class Muster {
+  private readonly editors: readonly ProfileEditor[];
+
+  constructor(
+    private readonly match: Match,
+    send: Send,
+    ask: Ask,
+  ) {
+    const changeProfile = async (change: Partial<Profile>) => {
+      // An empty name, or no colour, leaves that one as it is.
+      const { accepted, reason } = await ask({
+        type: "profile",
+        name: "",
+        colour: NONE,
+        ...change,
+      });
+      if (accepted) saveProfile(change);
+      return accepted ? null : reason;
+    };
+    this.editors = (match.spectating ? [] : ["#muster .identity", "#menu .identity"]).map(
+      (holder) => new ProfileEditor(element(holder), changeProfile),
+    );
+    setText(element("#goal"), describeGoal(match.welcome.rules));
+    element("#ready").hidden = match.spectating;
+    onClick("#ready", () => send({ type: "ready", ready: !match.seat?.ready }));
+    onClick("#start", () => send({ type: "start" }));
+  }
+
+  update(): void {
+    const { latest, mayStart, roster, seat } = this.match;
+    element("#muster").hidden = latest?.phase !== Phase.Preparing;
+    const present = roster.seats.filter(({ connected }) => connected);
+    const ready = present.filter((other) => other.ready);
+    setText(element("#readiness"), `${ready.length} of ${present.length} ready`);
+    // For someone alone, Ready does the same.
+    element("#start").hidden = !mayStart || roster.seats.length < 2;
+    if (!seat) return;
+    setPressed(element("#ready"), seat.ready);
+    setText(element("#ready span"), seat.ready ? "✓ Ready" : "Ready");
+    const taken = roster.seats.filter((other) => other !== seat).map(({ colour }) => colour);
+    for (const editor of this.editors) editor.show(seat, taken);
+  }
+}
+
+function describeGoal({ goal, durationS, waveStartsS }: Rules): string {
+  if (goal === Goal.Survive) return `Hold the base for ${minutes(durationS)}`;
+  if (goal === Goal.Endless) return "Hold the base as long as you can";
+  return waveStartsS.length === 1 ? "Defeat the wave" : `Defeat all ${waveStartsS.length} waves`;
+}

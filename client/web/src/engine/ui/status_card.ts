@@ -1,0 +1,56 @@
+// The card over the whole page: connecting, the password, and each way of not being connected.
+import { destinationOf, matchUrl } from "../net/address";
+import { element, find, onClick, setText } from "./dom";
+import { type Explanation, REMEDIES } from "./disconnect_messages";
+
+export class Notice {
+  private readonly root = element("#notice");
+  private readonly form = element("#password-form");
+
+  constructor() {
+    for (const button of ["#retry", "#reclaim", "#rejoin"]) {
+      onClick(button, () => {
+        location.reload();
+      });
+    }
+    onClick("#watch", () => {
+      location.assign(matchUrl(location.href, destinationOf(location.href)?.matchId ?? "", true));
+    });
+  }
+
+  /** Shows that something is under way. */
+  wait(title: string, text = ""): void {
+    this.explain({ title, text, remedies: [] });
+    this.root.setAttribute("aria-busy", "true");
+  }
+
+  explain({ title, text, remedies }: Explanation): void {
+    setText(element("h1", this.root), title);
+    setText(element("p", this.root), text);
+    for (const remedy of REMEDIES) element(`#${remedy}`).hidden = !remedies.includes(remedy);
+    this.form.hidden = true;
+    this.root.removeAttribute("aria-busy");
+    this.root.hidden = false;
+  }
+
+  /** Resolves to what was typed. `fault` says what was wrong with the last try. */
+  askPassword(text: string, fault: string): Promise<string> {
+    const field = find("input", HTMLInputElement, this.form);
+    this.explain({ title: "This server has a password", text, remedies: [] });
+    setText(element(".fault", this.form), fault);
+    this.form.hidden = false;
+    field.focus();
+    field.select();
+    return new Promise((resolve) => {
+      const submit = (event: Event) => {
+        event.preventDefault();
+        resolve(field.value);
+      };
+      this.form.addEventListener("submit", submit, { once: true });
+    });
+  }
+
+  hide(): void {
+    this.root.hidden = true;
+  }
+}

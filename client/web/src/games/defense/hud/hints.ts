@@ -1,0 +1,58 @@
+// One line of advice at a time, until the player has finished a match or has had enough.
+import type { Builder } from "../input/builder";
+import type { Match } from "../../../engine/match/match";
+import { Phase, Weapon } from "../../../../../js/src/messages";
+import { recall, remember } from "../../../engine/settings";
+import { element, onClick, setText } from "../../../engine/ui/dom";
+
+/** The first thing that the player has yet to try, or "" if there is none. */
+export function nextHint(match: Match, { held, selected }: Builder): string {
+  if (selected) return "";
+  const { rules, player } = match.welcome;
+  const owned = match.structures
+    .filter(({ owner }) => owner === player)
+    .map(({ kind }) => rules.structures[kind]);
+  const towers = owned.filter(({ weapon }) => weapon !== Weapon.Unarmed);
+  if (towers.length === 0) {
+    return held && held.weapon !== Weapon.Unarmed
+      ? "Place it beside the route, so that its ring covers as much of it as you can."
+      : "The enemy follows the marked route to your base. Pick a tower below.";
+  }
+  const wall = rules.structures.find(({ weapon }) => weapon === Weapon.Unarmed);
+  if (wall && owned.length === towers.length && match.credits >= wall.cost) {
+    return "Pick the wall and drag it across the route. A longer way means more shots.";
+  }
+  if (match.latest?.phase === Phase.Preparing) {
+    return match.seat?.ready ? "" : "Spend the rest, then press Ready to bring the first wave.";
+  }
+  const affordable = towers.some(
+    ({ upgrade }) => upgrade !== null && rules.structures[upgrade].cost <= match.credits,
+  );
+  return affordable && towers.every(({ level }) => level === 0)
+    ? "With nothing in hand, choose one of your towers to upgrade it."
+    : "";
+}
+
+export class Hints {
+  private wanted = recall("hints") !== "off";
+
+  constructor(
+    private readonly match: Match,
+    private readonly builder: Builder,
+  ) {
+    onClick("#hint button", this.retire);
+  }
+
+  update(): void {
+    const { match } = this;
+    if (this.wanted && match.over && !match.spectating) this.retire();
+    const hint = this.wanted && !match.spectating ? nextHint(match, this.builder) : "";
+    element("#hint").hidden = hint === "";
+    setText(element("#hint span"), hint);
+  }
+
+  private readonly retire = (): void => {
+    this.wanted = false;
+    remember("hints", "off");
+  };
+}

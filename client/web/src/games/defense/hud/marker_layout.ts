@@ -1,0 +1,66 @@
+// Where signposts stand: on the map, and on the screen among the panels.
+import { Vector3 } from "three";
+import type { Point } from "../../../../../js/src/replication/types";
+
+/** Spawns that are linked by steps no longer than this are one front. */
+const FRONT_STEP_M = 30;
+const EVERYWHERE = { left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity };
+
+export interface Box {
+  readonly left: number;
+  readonly right: number;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+export interface Pixel {
+  readonly x: number;
+  readonly y: number;
+}
+
+/** The middle of each front. */
+export function frontsOf(spawns: readonly Point[]): Vector3[] {
+  let fronts: Vector3[][] = [];
+  for (const spawn of spawns.map((at) => new Vector3().copy(at))) {
+    const near = fronts.filter((front) => front.some((at) => at.distanceTo(spawn) <= FRONT_STEP_M));
+    fronts = [...fronts.filter((front) => !near.includes(front)), [spawn, ...near.flat()]];
+  }
+  return fronts.map((front) =>
+    front.reduce((sum, at) => sum.add(at), new Vector3()).divideScalar(front.length),
+  );
+}
+
+/**
+ * 1 if the pixel is on the screen and under no panel. Otherwise, how much of the way to it from
+ * (0, 0) lies before the first panel or the screen's edge.
+ */
+export function shareInTheOpen(to: Pixel, screen: Box, panels: readonly Box[]): number {
+  const edge = crossing(to, screen).leaves;
+  const met = panels
+    .map((panel) => crossing(to, panel))
+    .filter(({ enters, leaves }) => enters > 0 && enters < Math.min(1, leaves));
+  if (edge >= 1 && met.every(({ leaves }) => leaves < 1)) return 1;
+  return Math.min(edge, ...met.map(({ enters }) => enters));
+}
+
+/** The pixel, drawn in towards (0, 0) if a label of that size there would cover one of the others. */
+export function clearOf(others: readonly Pixel[], to: Pixel, size: Pixel): Pixel {
+  const taken = others.map(({ x, y }) => ({
+    left: x - size.x,
+    right: x + size.x,
+    top: y - size.y,
+    bottom: y + size.y,
+  }));
+  const share = shareInTheOpen(to, EVERYWHERE, taken);
+  return { x: to.x * share, y: to.y * share };
+}
+
+/** Where the line from (0, 0) through the pixel is in the box, as shares of the way to the pixel. */
+function crossing({ x, y }: Pixel, box: Box): { enters: number; leaves: number } {
+  const across = [box.left / x, box.right / x];
+  const down = [box.top / y, box.bottom / y];
+  return {
+    enters: Math.max(Math.min(...across), Math.min(...down)),
+    leaves: Math.min(Math.max(...across), Math.max(...down)),
+  };
+}

@@ -1,0 +1,57 @@
+// What comes next and when, with the button that brings it now.
+import type { Match } from "../../../engine/match/match";
+import type { Send } from "../../../../../js/src/encode";
+import { Phase, type Snapshot } from "../../../../../js/src/messages";
+import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
+import { enemyIcon, showIcon } from "../../../engine/ui/icons";
+import { count, minutes, titleOf } from "../../../engine/ui/format";
+
+export class NextWave {
+  private readonly root = element("#next-wave");
+  /** The wave before which each kind was first announced. Its hint shows unasked then. */
+  private readonly debuts = new Map<number, number>();
+  /** The player's choice to see every hint or none, which lasts until the next wave. */
+  private choice: { readonly wave: number; readonly shown: boolean } | null = null;
+
+  constructor(
+    private readonly match: Match,
+    send: Send,
+  ) {
+    onClick("#call", () => send({ type: "callWave" }));
+    onClick("#advice", () => {
+      this.choice = { wave: match.latest?.wave ?? 0, shown: !this.advising };
+    });
+  }
+
+  update({ phase, wave, nextWave, nextWaveTick, elapsedTicks, callBonus }: Snapshot): void {
+    const { root, debuts, match } = this;
+    const { rules, ticksPerSecond } = match.welcome;
+    // A load test's match has no waves, so its first is overdue for ever.
+    root.hidden = nextWave.length === 0 || nextWaveTick < elapsedTicks || match.over;
+    if (root.hidden) return;
+    fillIn(root, {
+      title: `Next: wave ${wave + 1}`,
+      due: phase === Phase.Running ? minutes((nextWaveTick - elapsedTicks) / ticksPerSecond) : "",
+    });
+    const chosen = this.choice?.wave === wave ? this.choice.shown : null;
+    showRows(element("ul", root), "#wave-group", nextWave, (row, group) => {
+      const kind = rules.enemies[group.kind];
+      if (!debuts.has(group.kind)) debuts.set(group.kind, wave);
+      row.title = kind.hint;
+      element(".about", row).dataset.name = titleOf(kind.name);
+      showIcon(element(".icon", row), enemyIcon(kind));
+      fillIn(row, {
+        name: titleOf(kind.name),
+        count: count(group.count),
+        about: (chosen ?? debuts.get(group.kind) === wave) ? kind.hint : "",
+      });
+    });
+    element("#advice").setAttribute("aria-expanded", String(this.advising));
+    element("#call").hidden = callBonus === null || match.spectating;
+    setText(element("#call .price"), callBonus ? `+${count(callBonus)}` : "");
+  }
+
+  private get advising(): boolean {
+    return this.root.querySelector(".about:not(:empty)") !== null;
+  }
+}

@@ -1,0 +1,55 @@
+// The label beside a ghost or a line of them: the price, the change to the route, and any refusal.
+import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
+import type { Builder } from "../input/builder";
+import { detourM } from "../input/build_preview";
+import type { PlanVerdict } from "../input/refusals";
+import type { Match } from "../../../engine/match/match";
+import type { Route } from "../../../../../js/src/messages";
+import { element, fillIn } from "../../../engine/ui/dom";
+import { count, describeDetour } from "../../../engine/ui/format";
+
+const ABOVE_GHOST_M = 1;
+
+export class PriceTag {
+  private readonly root = element("#price-tag");
+  private readonly spot = new Vector3();
+
+  constructor(
+    private readonly match: Match,
+    private readonly builder: Builder,
+  ) {}
+
+  /** `routes` are as they would be after the plan, or empty if that is not known. */
+  update(camera: PerspectiveCamera, routes: readonly Route[], verdict?: PlanVerdict): void {
+    const { root, match, spot } = this;
+    const { held, plan, awaitsTap } = this.builder;
+    const site = plan.at(-1);
+    root.hidden = !held || !site;
+    if (!held || !site || !verdict) return;
+
+    const refusals = verdict.refused.filter(Boolean).length;
+    const refused = refusals === plan.length;
+    // Only what is built is paid for. If that is nothing, the tag shows what the whole would cost.
+    const priced = refused ? plan.length : plan.length - refusals;
+    const price = held.cost * priced;
+    root.classList.toggle("refused", refusals > 0);
+    root.classList.toggle("dear", refused);
+    fillIn(root, {
+      price: plan.length > 1 ? `${priced} × ${held.cost} = ${count(price)}` : count(price),
+      verdict: refused ? "" : describeDetour(detourM(match.routes, routes)),
+      refusal:
+        refusals === 0 || refused ? verdict.reason : `${refusals} refused. ${verdict.reason}`,
+      prompt: awaitsTap && !refused ? "Tap again to build" : "",
+    });
+
+    const { cellM } = match.welcome.map;
+    spot.set(
+      (site.cellX + 0.5) * cellM,
+      site.y + held.heightM + ABOVE_GHOST_M,
+      (site.cellZ + 0.5) * cellM,
+    );
+    spot.project(camera);
+    root.style.setProperty("--x", `${50 + 50 * MathUtils.clamp(spot.x, -1, 1)}%`);
+    root.style.top = `${50 - 50 * MathUtils.clamp(spot.y, -1, 0.8)}%`;
+  }
+}

@@ -1,0 +1,45 @@
+// How the match is going: the base, the wave, the clock, and a boss's health.
+import type { Match } from "../../../engine/match/match";
+import { Goal, type Snapshot } from "../../../../../js/src/messages";
+import { element, setText } from "../../../engine/ui/dom";
+import { count, minutes } from "../../../engine/ui/format";
+
+const LOW_HEALTH = 0.3;
+const HURT_MS = 700;
+
+export class Progress {
+  private baseHealth = 0;
+
+  constructor(private readonly match: Match) {
+    setText(
+      element("#clock-label"),
+      match.welcome.rules.goal === Goal.Survive ? "Time left" : "Time",
+    );
+  }
+
+  update({ baseHealth, wave, enemiesAlive, bossHealth }: Snapshot): void {
+    const { elapsedS, welcome, over } = this.match;
+    const { rules } = welcome;
+    const share = Math.max(0, baseHealth) / rules.baseHealth;
+    setText(element("#base-health"), count(Math.ceil(Math.max(0, baseHealth))));
+    element("#base-gauge").style.setProperty("--full", String(share));
+    element("#base-gauge").classList.toggle("low", share < LOW_HEALTH);
+    if (baseHealth < this.baseHealth) flash(element("#hurt"));
+    this.baseHealth = baseHealth;
+
+    setText(
+      element("#wave"),
+      rules.goal === Goal.Endless ? wave : `${wave} / ${rules.waveStartsS.length}`,
+    );
+    setText(element("#enemies"), count(enemiesAlive));
+    const clockS = rules.goal === Goal.Survive ? rules.durationS - elapsedS : Math.floor(elapsedS);
+    setText(element("#clock"), minutes(clockS));
+    element("#boss").hidden = bossHealth <= 0 || over;
+    element("#boss .gauge").style.setProperty("--full", String(bossHealth));
+  }
+}
+
+/** One at a time, so that a stream of arrivals pulses slowly and never flickers. */
+function flash(border: HTMLElement): void {
+  if (border.getAnimations().length === 0) border.animate({ opacity: [0, 1, 0] }, HURT_MS);
+}

@@ -1,0 +1,184 @@
+// What the player is about to build, or has selected. It asks; only the server judges.
+import { Box3, type Ray, Vector3 } from "three";
+import type { Land } from "../../../engine/render/terrain";
+import type { Match } from "../../../engine/match/match";
+import type { Send } from "../../../../../js/src/encode";
+import {
+  Priority,
+  type Site,
+  type Structure,
+  type StructureKind,
+  Weapon,
+} from "../../../../../js/src/messages";
+import { footOf, meetsGhost } from "./ghost";
+import { wallLine } from "./wall_line";
+
+/** The ground may lie this far below the height that the server gives a structure. */
+const FOOTING_M = 1;
+const PRIORITIES = [Priority.Nearest, Priority.First, Priority.Strongest, Priority.Weakest];
+
+export class Builder {
+  /** The kind of structure in hand. */
+  kind: number | null = null;
+  /** Where it would go: the cell under the pointer, or a dragged line. */
+  plan: readonly Site[] = [];
+  /** Whether a finger has placed the ghost, and a second tap there would build it. */
+  awaitsTap = false;
+  /** Whether the next click marks a place for everyone. */
+  pinging = false;
+  private lineStart: Site | null = null;
+  private selectedId: number | null = null;
+
+  constructor(
+    private readonly match: Match,
+    private readonly land: Land,
+    private readonly send: Send,
+  ) {}
+
+  get held(): StructureKind | undefined {
+    return this.kind === null ? undefined : this.match.welcome.rules.structures[this.kind];
+  }
+
+  get laying(): boolean {
+    return this.lineStart !== null;
+  }
+
+  get selected(): Structure | undefined {
+    return this.selectedId === null ? undefined : this.match.structure(this.selectedId);
+  }
+
+  /** Takes a kind in hand, or puts it back if it is there already. */
+  toggle(kind: number): void {
+    if (kind >= this.match.welcome.rules.structures.length) return;
+    const wasHeld = kind === this.kind;
+    this.cancel();
+    if (!wasHeld) this.kind = kind;
+  }
+
+  togglePing(): void {
+    const { pinging } = this;
+    this.cancel();
+    this.pinging = !pinging;
+  }
+
+  cancel(): void {
+    this.pinging = false;
+    this.kind = this.selectedId = null;
+    this.abandonPlan();
+  }
+
+  abandonPlan(): void {
+    this.lineStart = null;
+    this.plan = [];
+    this.awaitsTap = false;
+  }
+
+  aim(ray: Ray): void {
+    if (this.kind === null) return;
+    const site = this.land.siteAlong(ray);
+    this.awaitsTap = false;
+    if (!this.lineStart) {
+      this.plan = site ? [site] : [];
+    } else if (site) {
+      const line = wallLine(this.land, this.lineStart, site);
+      const free = (cell: Site) => !this.match.taken(cell) && this.land.keepsFloor(cell);
+      this.plan = line.length > 1 ? line.filter(free) : line;
+    }
+  }
+
+  /** Returns whether the drag that may follow lays walls. Otherwise it is free to pan. */
+  beginLine(ray: Ray): boolean {
+    if (this.held?.weapon !== Weapon.Unarmed) return false;
+    this.lineStart = this.land.siteAlong(ray);
+    return this.lineStart !== null;
+  }
+
+  /** Builds the plan or, with nothing in hand, selects what the ray meets. */
+  confirm(ray: Ray): void {
+    const { kind } = this;
+    if (this.pinging) {
+      this.ping(ray);
+      return;
+    }
+    if (kind === null) {
+      this.selectedId = this.structureAlong(ray);
+      return;
+    }
+    this.aim(ray);
+    this.buildPlan(kind);
+  }
+
+  /**
+   * A finger cannot hover, so its first tap shows a tower's ghost, and a tap on the ghost builds it.
+   * `reach` is the angle that half a fingertip covers, in radians.
+   */
+  tap(ray: Ray, reach = 0): void {
+    if (this.kind === null || this.held?.weapon === Weapon.Unarmed) this.confirm(ray);
+    else if (this.ghostAlong(ray, reach)) this.buildPlan(this.kind);
+    else this.placeGhost(ray);
+  }
+
+  /** Leaves the ghost where the ray meets the map, to await a tap. */
+  placeGhost(ray: Ray): void {
+    this.aim(ray);
+    this.awaitsTap = this.plan.length > 0;
+  }
+
+  /** The foot of the ghost that awaits a tap, if a finger on this ray is on it. */
+  ghostAlong(ray: Ray, reach: number): Vector3 | null {
+    const { held } = this;
+    const { cellM } = this.land.map;
+    if (!held || !this.awaitsTap) return null;
+    const [site] = this.plan;
+    return meetsGhost(ray, site, cellM, held.heightM, reach) ? footOf(site, cellM) : null;
+  }
+
+  ping(ray: Ray): void {
+    const distanceM = this.land.distanceAlong(ray);
+    if (distanceM < Infinity) this.send({ type: "ping", at: ray.at(distanceM, new Vector3()) });
+    this.pinging = false;
+  }
+
+  upgrade(): void {
+    if (this.selected) this.send({ type: "upgrade", structure: this.selected.id });
+  }
+
+  cyclePriority(): void {
+    if (!this.selected) return;
+    const { id, priority } = this.selected;
+    const next = PRIORITIES[(PRIORITIES.indexOf(priority) + 1) % PRIORITIES.length];
+    this.send({ type: "priority", structure: id, priority: next });
+  }
+
+  sell(): void {
+    if (!this.selected) return;
+    this.send({ type: "sell", structure: this.selected.id });
+    this.selectedId = null;
+  }
+
+  private buildPlan(kind: number): void {
+    for (const site of this.plan) {
+      this.match.expectBuild(this.send({ type: "build", kind, site }), kind, site);
+    }
+    this.abandonPlan();
+  }
+
+  private structureAlong(ray: Ray): number | null {
+    const { map, rules } = this.match.welcome;
+    const box = new Box3();
+    const hit = new Vector3();
+    let nearest: number | null = null;
+    // With no slack, a press on the very edge of a cell would tie with the ground, and miss.
+    let nearestM = this.land.distanceAlong(ray) + FOOTING_M;
+    for (const { id, kind, cellX, cellZ, y } of this.match.structures) {
+      box.min.set(cellX * map.cellM, y, cellZ * map.cellM);
+      box.max.set(map.cellM, rules.structures[kind].heightM, map.cellM).add(box.min);
+      box.min.y -= FOOTING_M;
+      if (ray.intersectBox(box, hit) && hit.distanceTo(ray.origin) < nearestM) {
+        nearest = id;
+        nearestM = hit.distanceTo(ray.origin);
+      }
+    }
+    return nearest;
+  }
+}

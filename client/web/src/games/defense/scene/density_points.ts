@@ -1,0 +1,72 @@
+// The enemies that the server only counts: each square of the density map gets that many specks.
+import type { Object3D } from "three";
+import type { View } from "../../../../../js/src/encode";
+import { REGION_M } from "../../../../../js/src/replication/format";
+import { type Density, DENSITY_CELL_M } from "../../../../../js/src/replication/types";
+import { hash } from "../../../engine/render/noise";
+import type { HeightAt } from "../../../engine/render/patch";
+import { Specks } from "./enemy_points";
+
+/** More would not make a square look fuller. */
+export const MAX_SPECKS_PER_SQUARE = 192;
+const PATTERNS = 4096;
+const HALF_M = DENSITY_CELL_M / 2;
+
+/** Offsets from a square's centre. Each square reads from its own start, so its specks stay put. */
+const SCATTER = Float32Array.from(
+  { length: (PATTERNS + MAX_SPECKS_PER_SQUARE) * 2 },
+  (_, i) => (hash(i, 21) - 0.5) * DENSITY_CELL_M,
+);
+
+export class Multitude {
+  readonly specks: Specks;
+  /** How many enemies it stands for. */
+  enemies = 0;
+  private revision = -1;
+  private bounds: View = { minX: 0, minZ: 0, maxX: Infinity, maxZ: Infinity };
+
+  constructor(
+    parent: Object3D,
+    private readonly heightAt: HeightAt,
+  ) {
+    this.specks = new Specks(parent);
+  }
+
+  /** Density covers the whole map, for the minimap. Only the regions round the view get specks. */
+  lookAt({ minX, minZ, maxX, maxZ }: View): void {
+    const before = (m: number) => (Math.floor(m / REGION_M) - 1) * REGION_M;
+    const after = (m: number) => (Math.ceil(m / REGION_M) + 1) * REGION_M;
+    const bounds = { minX: before(minX), minZ: before(minZ), maxX: after(maxX), maxZ: after(maxZ) };
+    if (JSON.stringify(bounds) !== JSON.stringify(this.bounds)) this.revision = -1;
+    this.bounds = bounds;
+  }
+
+  draw({ revision, count, centre, enemies }: Density): void {
+    if (revision === this.revision) return;
+    this.revision = revision;
+    this.enemies = 0;
+    const { minX, minZ, maxX, maxZ } = this.bounds;
+    for (let i = 0; i < count; i++) {
+      const x = centre[i * 2];
+      const z = centre[i * 2 + 1];
+      if (x < minX || x > maxX || z < minZ || z > maxZ) continue;
+      this.scatter(x, z, Math.min(enemies[i], MAX_SPECKS_PER_SQUARE));
+      this.enemies += enemies[i];
+    }
+    this.specks.flush();
+  }
+
+  /** On a plane that follows the ground, which saves asking for each one's height. */
+  private scatter(x: number, z: number, count: number): void {
+    const { heightAt, specks } = this;
+    const y = heightAt(x, z);
+    const slopeX = (heightAt(x + HALF_M, z) - heightAt(x - HALF_M, z)) / DENSITY_CELL_M;
+    const slopeZ = (heightAt(x, z + HALF_M) - heightAt(x, z - HALF_M)) / DENSITY_CELL_M;
+    const first = Math.floor(hash(x, z) * PATTERNS);
+    for (let i = first; i < first + count; i++) {
+      const dx = SCATTER[i * 2];
+      const dz = SCATTER[i * 2 + 1];
+      specks.add(x + dx, y + dx * slopeX + dz * slopeZ, z + dz, i);
+    }
+  }
+}

@@ -1,0 +1,113 @@
+// What each of the server's events looks and sounds like.
+import { type Camera, Vector3 } from "three";
+import type { Match } from "../../../engine/match/match";
+import { Gait } from "../../../../../js/src/messages";
+import type { Replica } from "../../../../../js/src/replication/replica";
+import { EventKind, type GameEvent, type Point } from "../../../../../js/src/replication/types";
+import type { Cue } from "../../../engine/sound/recipes";
+import type { Sound } from "../../../engine/sound/sound";
+import type { Fallen } from "./ragdolls";
+import type { Kit } from "./scene_context";
+import { designOf } from "./models/towers";
+import { vehicleOf } from "./models/vehicles";
+import type { Wear } from "../../../engine/render/ground_marks";
+
+/** A hidden tab draws nothing. Older events than this are dropped, not shown at once on return. */
+const STALE_TICKS = 45;
+const MUZZLE_M = 1.4;
+
+export class Happenings {
+  private readonly muzzle = new Vector3();
+
+  constructor(
+    private readonly kit: Kit,
+    private readonly match: Match,
+    private readonly replica: Replica,
+    private readonly fallen: Fallen,
+    private readonly wear: Wear,
+    private readonly sound: Sound,
+  ) {}
+
+  showUpTo(tick: number, camera: Camera): void {
+    this.replica.takeEvents(tick, (event) => {
+      const cue = event.tick >= tick - STALE_TICKS && this.show(event);
+      if (cue) this.sound.playAt(cue, event.to, camera);
+    });
+  }
+
+  /** Returns the sound that goes with it. */
+  private show(event: GameEvent): Cue | null {
+    const { kind, source, from, to, radius } = event;
+    const { effects, turrets } = this.kit;
+    switch (kind) {
+      case EventKind.shot:
+        turrets.fire(source, from, to);
+        return this.showShot(event);
+      case EventKind.launch:
+        turrets.fire(source, from, to);
+        effects.launch(this.muzzleOf(from, to));
+        return "cannon";
+      case EventKind.blast:
+        this.fallen.blast(to, radius);
+        return this.explode(to, radius);
+      case EventKind.death:
+        return this.showDeath(source, to);
+      case EventKind.arrival:
+        effects.impact(to);
+        this.sound.play("alarm");
+        return null;
+      case EventKind.demolition:
+        return this.explode(to, 2.5);
+      default:
+        return null;
+    }
+  }
+
+  private showShot({ source, from, to, radius }: GameEvent): Cue {
+    const { effects } = this.kit;
+    const muzzle = this.muzzleOf(from, to);
+    const tower = this.match.structure(source);
+    const kind = tower && this.match.welcome.rules.structures[tower.kind];
+    switch (kind && designOf(kind)) {
+      case "lance":
+        effects.lance(muzzle, to);
+        return "lance";
+      case "flak":
+        effects.flak(muzzle, to);
+        return "flak";
+      case "flame": {
+        const radiusM = radius || (kind?.blastRadiusM ?? 0);
+        effects.flame(muzzle, to, radiusM);
+        this.wear.scorch(to, radiusM, 0.1);
+        return "flame";
+      }
+      default:
+        effects.shot(muzzle, to, !tower);
+        return "gun";
+    }
+  }
+
+  private showDeath(id: number, at: Point): Cue | null {
+    const seen = this.replica.lastSeen(id);
+    const kind = seen && this.match.welcome.rules.enemies.at(seen.kind);
+    if (kind && kind.gait !== Gait.Foot) {
+      const { flies, size } = vehicleOf(kind);
+      if (!flies) return this.explode(at, 3 * size);
+      this.kit.effects.fireball(at, 2.2);
+      return "blast";
+    }
+    // The server goes on moving one that it has thrown.
+    if (!seen?.isBody) this.fallen.die(seen?.kind ?? 0, at);
+    return null;
+  }
+
+  private explode(at: Point, radiusM: number): Cue {
+    this.kit.effects.explosion(at, radiusM);
+    this.wear.scorch(at, radiusM * 0.7, 1);
+    return "blast";
+  }
+
+  private muzzleOf(from: Point, to: Point): Point {
+    return this.muzzle.subVectors(to, from).clampLength(0, MUZZLE_M).add(from);
+  }
+}

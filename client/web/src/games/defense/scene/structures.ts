@@ -1,0 +1,131 @@
+// Towers and walls: those that stand, those asked for, and the one in the player's hand.
+import { Color, Vector3 } from "three";
+import type { Builder } from "../input/builder";
+import type { Match } from "../../../engine/match/match";
+import { type Roster, type Site, type Structure, Weapon } from "../../../../../js/src/messages";
+import { Batch } from "../../../engine/render/batch";
+import { box, Model } from "../../../engine/render/models/model";
+import { structureModel } from "./models/towers";
+import { ownerColour } from "../../../engine/render/palette";
+import type { Kit } from "./scene_context";
+import type { Surfaces } from "../../../engine/render/surface_materials";
+
+const BURNS_BELOW_HEALTH = 0.35;
+const REFUSED = new Color(0xff2010);
+
+const CRYSTAL_TURN_PER_S = 0.9;
+
+export class Structures {
+  /** For each site of the player's plan, whether the server would refuse it. */
+  planRefused: readonly boolean[] = [];
+  private owners: Color[] = [];
+  private roster: Roster | null = null;
+  private readonly solid: readonly Batch[];
+  private readonly ghostly: readonly Batch[];
+  private readonly refused: readonly Batch[];
+  private surveyed: readonly Structure[] = [];
+  private readonly highlight: Batch;
+  private readonly foot = new Vector3();
+
+  constructor(
+    private readonly kit: Kit,
+    private readonly surfaces: Surfaces,
+    private readonly match: Match,
+  ) {
+    const { scene } = kit;
+    const models = match.welcome.rules.structures.map(structureModel);
+    this.ghostly = models.map((model) => new Batch(scene, model.clone(), "ghostly"));
+    this.refused = models.map((model) => new Batch(scene, model.clone(), "refused"));
+    this.solid = models.map((model) => new Batch(scene, model));
+    this.highlight = new Batch(
+      scene,
+      new Model().add({ glow: 1 }, box([2.4, 1.2, 2.4], [0, -1, 0])).finish(),
+    );
+  }
+
+  draw(builder: Builder, timeS: number): void {
+    this.spreadFrost();
+    this.drawStanding(timeS);
+    this.drawGhosts(builder);
+    this.drawGuides(builder);
+    for (const batch of this.solid) batch.flush();
+    for (const batch of this.ghostly) batch.flush();
+    for (const batch of this.refused) batch.flush();
+    this.highlight.flush();
+  }
+
+  colourOf(player: number): Color {
+    const { roster } = this.match;
+    if (roster !== this.roster) this.owners = [];
+    this.roster = roster;
+    return (this.owners[player] ??= new Color(ownerColour(roster, player)));
+  }
+
+  private spreadFrost(): void {
+    const { structures, welcome } = this.match;
+    if (structures === this.surveyed) return;
+    this.surveyed = structures;
+    const kinds = welcome.rules.structures;
+    const auras = structures
+      .filter(({ kind }) => kinds[kind].weapon === Weapon.Frost)
+      .map((tower) => {
+        const { x, z } = this.footOf(tower);
+        return { x, z, radiusM: kinds[tower.kind].rangeM };
+      });
+    this.kit.zones.freeze(auras);
+  }
+
+  private drawStanding(timeS: number): void {
+    const { structures, welcome } = this.match;
+    const { bars, effects, turrets } = this.kit;
+    for (let i = 0; i < structures.length; i++) {
+      const { id, kind, owner, health } = structures[i];
+      const { weapon, heightM, rangeM } = welcome.rules.structures[kind];
+      const aim = turrets.aimOf(id);
+      const yaw = weapon === Weapon.Frost ? (timeS * CRYSTAL_TURN_PER_S) % (2 * Math.PI) : aim?.yaw;
+      this.add(this.solid[kind], structures[i], this.colourOf(owner), yaw, aim?.recoil);
+      const top = this.footOf(structures[i]);
+      if (weapon === Weapon.Frost) effects.chill(top, rangeM);
+      top.y += heightM;
+      bars.add("friend", health, top.x, top.y + 1, top.z, 1.8);
+      if (health < BURNS_BELOW_HEALTH) effects.burn(top);
+    }
+  }
+
+  private drawGhosts({ kind, plan }: Builder): void {
+    const { pending, welcome } = this.match;
+    const own = this.colourOf(welcome.player);
+    for (let i = 0; i < pending.length; i++) {
+      this.add(this.ghostly[pending[i].kind], pending[i].site, own);
+    }
+    if (kind === null) return;
+    for (let i = 0; i < plan.length; i++) {
+      if (this.planRefused[i]) this.add(this.refused[kind], plan[i], REFUSED);
+      else this.add(this.ghostly[kind], plan[i], own);
+    }
+  }
+
+  private drawGuides({ held, plan, selected }: Builder): void {
+    const site = selected ?? plan.at(-1);
+    const kind = selected ? this.match.welcome.rules.structures[selected.kind] : held;
+    if (!site || !kind) {
+      this.surfaces.hideGuides();
+      return;
+    }
+    const foot = this.footOf(site);
+    this.surfaces.showGuides(foot, kind.minRangeM, kind.rangeM, !selected);
+    if (selected) this.highlight.stand(foot.x, foot.y, foot.z).paint(this.colourOf(selected.owner));
+  }
+
+  /** Until it fires, a turret faces away from the base. */
+  private add(batch: Batch, site: Site, colour: Color, yaw?: number, recoil = 0): void {
+    const { x, y, z } = this.footOf(site);
+    const { base } = this.match.welcome.map;
+    batch.stand(x, y, z).paint(colour, recoil, yaw ?? Math.atan2(x - base.x, z - base.z));
+  }
+
+  private footOf({ cellX, cellZ, y }: Site): Vector3 {
+    const { cellM } = this.match.welcome.map;
+    return this.foot.set((cellX + 0.5) * cellM, y, (cellZ + 0.5) * cellM);
+  }
+}

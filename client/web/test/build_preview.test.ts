@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { changedRoutes, detourM, Forecast } from "../src/games/defense/input/build_preview";
+import type { Survey } from "../../js/src/messages";
+import { GUN, WALL } from "./samples";
+
+const at = (cellX: number) => [{ cellX, cellZ: 0, y: 0 }];
+
+function survey(sequence: number): Survey {
+  return { type: "survey", sequence, accepted: [true], reason: "", routes: [] };
+}
+
+function setUp() {
+  const asked: number[] = [];
+  return { asked, forecast: new Forecast((_, [{ cellX }]) => asked.push(cellX)) };
+}
+
+test("a sweep of the pointer asks a few times, and last about where it stops", () => {
+  const { asked, forecast } = setUp();
+  for (let frame = 0; frame < 60; frame++)
+    forecast.update(GUN, at(Math.min(frame, 30)), frame / 60);
+  assert.deepEqual(asked, [0, 8, 16, 24, 30]);
+});
+
+test("an answer about another cell or another kind is never shown", () => {
+  const { forecast } = setUp();
+  forecast.update(GUN, at(1), 0);
+  forecast.update(GUN, at(2), 0.5);
+  forecast.receive(survey(1));
+  assert.equal(forecast.survey, null);
+  forecast.receive(survey(2));
+  assert.deepEqual(forecast.survey, survey(2));
+  forecast.update(WALL, at(2), 0.51);
+  assert.equal(forecast.survey, null);
+});
+
+test("a still pointer asks again, and an answer slower than that still counts", () => {
+  const { asked, forecast } = setUp();
+  for (const nowS of [0, 0.5, 1.1]) forecast.update(GUN, at(1), nowS);
+  forecast.receive(survey(1));
+  assert.deepEqual([asked, forecast.survey], [[1, 1], survey(1)]);
+});
+
+test("a line is asked about whole, and the answer is dropped when the line grows", () => {
+  const lengths: number[] = [];
+  const forecast = new Forecast((_, plan) => lengths.push(plan.length));
+  forecast.update(WALL, [...at(1), ...at(2)], 0);
+  forecast.receive(survey(1));
+  forecast.update(WALL, [...at(1), ...at(2)], 0.2);
+  assert.deepEqual(forecast.survey, survey(1));
+  forecast.update(WALL, [...at(1), ...at(2), ...at(3)], 0.4);
+  assert.deepEqual([lengths, forecast.survey], [[2, 3], null]);
+});
+
+test("nothing is asked with no site, or with nothing in hand", () => {
+  const { asked, forecast } = setUp();
+  forecast.update(WALL, [], 0);
+  forecast.update(null, at(1), 5);
+  assert.deepEqual(asked, []);
+});
+
+test("the detour is that of the route that changes most, either way", () => {
+  const routes = (...lengthsM: number[]) => lengthsM.map((lengthM) => ({ points: [], lengthM }));
+  assert.equal(detourM(routes(50, 80), routes(52, 92.2)), 12);
+  assert.equal(detourM(routes(50, 80), routes(45, 81)), -5);
+  assert.equal(detourM(routes(50, 80), routes(49.8, 80.3)), 0);
+  assert.equal(detourM([], routes(50)), 0);
+});
+
+test("only a route that goes another way is shown as changed, even at the same length", () => {
+  const via = (z: number) => ({ points: [0, z, 0].map((z, x) => ({ x, y: 0, z })), lengthM: 9 });
+  assert.deepEqual(changedRoutes([via(4), via(4)], [via(4.2), via(-4)]), [via(-4)]);
+  assert.deepEqual(changedRoutes([via(4)], []), []);
+});

@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { explainEnding } from "../src/engine/ui/disconnect_messages";
+import { inviteLink } from "../src/engine/ui/invite";
+import { minutes, statsOf } from "../src/engine/ui/format";
+import { Farewell } from "../../js/src/messages";
+import { cleanName } from "../src/engine/settings";
+import { GUN, welcome } from "./samples";
+
+test("time left reads 0:00 only when it is up", () => {
+  assert.deepEqual([180, 59.5, 9, 0.01, 0, -3].map(minutes), [
+    "3:00",
+    "1:00",
+    "0:09",
+    "0:01",
+    "0:00",
+    "0:00",
+  ]);
+});
+
+test("a 32-bit float from the wire reads as its author wrote it", () => {
+  assert.deepEqual(Object.fromEntries(statsOf(welcome().rules.structures[GUN])), {
+    Damage: "10",
+    Reload: "0.2 s",
+    Range: "16 m",
+    Hits: "Ground, air",
+  });
+});
+
+test("a player who finds the match full may watch, and one voted out is not told to retry", () => {
+  const remedies = (reason: Farewell) =>
+    explainEnding({ type: "goodbye", reason, message: "" }).remedies;
+  assert.deepEqual(remedies(Farewell.MatchFull), ["retry", "watch"]);
+  assert.deepEqual(remedies(Farewell.Kicked), []);
+});
+
+test("a name is kept as typed, but for what the server would refuse", () => {
+  assert.equal(cleanName("  <b>Åsa</b> 龍 "), "<b>Åsa</b> 龍");
+  assert.equal(cleanName("a\tb\u0085"), "a b");
+  assert.equal(cleanName("🐉".repeat(40)), "🐉".repeat(32));
+});
+
+test("an invitation uses the server's link unless that is missing or local", () => {
+  const page = "http://192.168.1.5:7777/?match=a";
+  assert.equal(inviteLink("https://example.org/?match=a", page), "https://example.org/?match=a");
+  for (const link of ["", "/?match=a", "http://127.0.0.1:7777/?match=a", "http://[::1]/"]) {
+    assert.equal(inviteLink(link, page), page);
+  }
+});
