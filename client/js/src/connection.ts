@@ -9,7 +9,7 @@ import {
   type Hello,
   type View,
 } from "./encode";
-import { type Ending, Line } from "./monitored_socket";
+import { type Disconnect, MonitoredSocket } from "./monitored_socket";
 import {
   Farewell,
   type Goodbye,
@@ -24,19 +24,19 @@ import type { Network } from "./network";
 /** They are all sent at once on return, which must fit the server's burst of 300. */
 export const MAX_WAITING_COMMANDS = 250;
 const FIRST_DELAY_MS = 250;
-const EAGER_DELAY_MS = 1000;
-const EAGER_TRIES = 120;
-const WEARY_DELAY_MS = 5000;
-const MAX_PATIENCE = 8;
+const FAST_RETRY_MS = 1000;
+const FAST_RETRIES = 120;
+const SLOW_RETRY_MS = 5000;
+const MAX_TIMEOUT_SCALE = 8;
 
-const PASSING = new Set([
+const TRANSIENT = new Set([
   Farewell.ShuttingDown,
   Farewell.Recovering,
   Farewell.TooSlow,
   Farewell.TimedOut,
 ]);
 /** These pass too for one who returns, since their own dead socket may be what fills the server. */
-const CROWDED = new Set([Farewell.TooMany, Farewell.ServerFull]);
+const AT_CAPACITY = new Set([Farewell.TooMany, Farewell.ServerFull]);
 
 /** All that a game says to its server. */
 export interface Uplink {
@@ -53,26 +53,26 @@ export interface Listener {
   /** Each return begins with another Welcome, which may name another seat. */
   onMessage(message: Exclude<ServerMessage, Goodbye>): void;
   /** A socket has ended, and another will be tried. */
-  onInterruption(ending: Ending): void;
+  onInterruption(disconnect: Disconnect): void;
   /** The server does not know the token. The next Welcome is a newcomer's. */
   onSeatLost(): void;
   /** Called once, last, and not after close(). */
-  onEnd(ending: Ending): void;
+  onEnd(disconnect: Disconnect): void;
 }
 
 /** The longest wait after so many failures in a row. */
 function retryDelayMs(failures: number): number {
   if (failures === 0) return 0;
-  if (failures > EAGER_TRIES) return WEARY_DELAY_MS;
-  return Math.min(EAGER_DELAY_MS, FIRST_DELAY_MS * 2 ** (failures - 1));
+  if (failures > FAST_RETRIES) return SLOW_RETRY_MS;
+  return Math.min(FAST_RETRY_MS, FIRST_DELAY_MS * 2 ** (failures - 1));
 }
 
 export class Connection implements Uplink {
-  private line: Line | null = null;
+  private socket: MonitoredSocket | null = null;
   private cancelRetry: (() => void) | null = null;
   private failures = 0;
   /** Doubles with each silence, so that a link too slow for the usual limits gets through at last. */
-  private patience = 1;
+  private timeoutScale = 1;
   private returning: boolean;
   private player = NONE;
   private sequence = 0;
@@ -82,7 +82,7 @@ export class Connection implements Uplink {
   /** The numbers of a spectator's commands that have been sent, and have no answer yet. */
   private readonly sentOnce = new Set<number>();
   /** The latest of each message whose effect the server forgets with the socket. */
-  private readonly standing = new Map<"view" | "inspect", Uint8Array<ArrayBuffer>>();
+  private readonly sticky = new Map<"view" | "inspect", Uint8Array<ArrayBuffer>>();
 
   constructor(
     private readonly network: Network,
@@ -90,12 +90,12 @@ export class Connection implements Uplink {
     private readonly listener: Listener,
   ) {
     this.returning = hello.token !== "";
-    this.dial();
+    this.connect();
   }
 
   command(action: Action): number {
     const sequence = ++this.sequence;
-    if (this.line?.state !== "joined" && this.unanswered.size >= MAX_WAITING_COMMANDS) {
+    if (this.socket?.state !== "joined" && this.unanswered.size >= MAX_WAITING_COMMANDS) {
       this.refuse(sequence, "Too many orders are waiting for the connection.");
       return sequence;
     }
@@ -116,30 +116,30 @@ export class Connection implements Uplink {
   }
 
   inspect(on: boolean): void {
-    this.declare("inspect", encodeInspect(on));
+    this.sendSticky("inspect", encodeInspect(on));
   }
 
   view(view: View): void {
-    this.declare("view", encodeView(view));
+    this.sendSticky("view", encodeView(view));
   }
 
   /** Call it when the network may have come back. It does nothing to a socket that is open. */
-  hurry(): void {
-    if (!this.cancelRetry && this.line?.state !== "opening") return;
+  retryNow(): void {
+    if (!this.cancelRetry && this.socket?.state !== "opening") return;
     this.failures = 0;
-    this.dial();
+    this.connect();
   }
 
   /** Leaves the match. */
   close(): void {
-    this.line?.close();
+    this.socket?.close();
     this.cancelRetry?.();
-    this.line = this.cancelRetry = null;
+    this.socket = this.cancelRetry = null;
   }
 
-  private readonly dial = (): void => {
+  private readonly connect = (): void => {
     this.close();
-    this.line = new Line(this.network, this.patience, {
+    this.socket = new MonitoredSocket(this.network, this.timeoutScale, {
       hello: () => this.hello,
       onMessage: (message) => {
         if (message.type === "welcome") this.resume(message);
@@ -150,7 +150,7 @@ export class Connection implements Uplink {
         }
         this.listener.onMessage(message);
       },
-      onEnd: this.takeEnding,
+      onEnd: this.handleDisconnect,
     });
   };
 
@@ -162,7 +162,7 @@ export class Connection implements Uplink {
     this.player = player;
     this.hello = { ...this.hello, matchId, token };
     this.sequence = Math.max(this.sequence, lastSequence);
-    for (const bytes of [...this.standing.values(), ...this.unanswered.values()]) this.send(bytes);
+    for (const bytes of [...this.sticky.values(), ...this.unanswered.values()]) this.send(bytes);
     if (token !== "") return;
     for (const sequence of this.unanswered.keys()) this.sentOnce.add(sequence);
     this.unanswered.clear();
@@ -174,29 +174,30 @@ export class Connection implements Uplink {
     if (seat) this.hello = { ...this.hello, name: seat.name, colour: seat.colour };
   }
 
-  private readonly takeEnding = (ending: Ending): void => {
-    if (this.line?.proven) [this.failures, this.patience] = [0, 1];
-    else if (ending.type === "silent") this.patience = Math.min(MAX_PATIENCE, this.patience * 2);
-    this.line = null;
+  private readonly handleDisconnect = (disconnect: Disconnect): void => {
+    if (this.socket?.stable) [this.failures, this.timeoutScale] = [0, 1];
+    else if (disconnect.type === "silent")
+      this.timeoutScale = Math.min(MAX_TIMEOUT_SCALE, this.timeoutScale * 2);
+    this.socket = null;
     this.refuseAll(this.sentOnce, "The connection was lost, so that may not have arrived.");
-    const reason = ending.type === "goodbye" ? ending.reason : null;
+    const reason = disconnect.type === "goodbye" ? disconnect.reason : null;
     if (reason === Farewell.BadToken && this.hello.token !== "") {
       this.hello = { ...this.hello, token: "" };
       this.unanswered.clear();
-      this.dial();
+      this.connect();
       this.listener.onSeatLost();
-    } else if (ending.type === "failed" || (reason !== null && !this.mayPass(reason))) {
-      this.listener.onEnd(ending);
+    } else if (disconnect.type === "failed" || (reason !== null && !this.isTransient(reason))) {
+      this.listener.onEnd(disconnect);
     } else {
       // The jitter keeps a whole server's players from returning in the same instant.
       const delayMs = retryDelayMs(this.failures++) * (1 - this.network.random() / 2);
-      this.cancelRetry = this.network.after(delayMs, this.dial);
-      this.listener.onInterruption(ending);
+      this.cancelRetry = this.network.after(delayMs, this.connect);
+      this.listener.onInterruption(disconnect);
     }
   };
 
-  private mayPass(reason: Farewell): boolean {
-    return PASSING.has(reason) || (CROWDED.has(reason) && this.returning);
+  private isTransient(reason: Farewell): boolean {
+    return TRANSIENT.has(reason) || (AT_CAPACITY.has(reason) && this.returning);
   }
 
   /** Answers in the server's place, once the caller has learnt the number. */
@@ -212,15 +213,15 @@ export class Connection implements Uplink {
     commands.clear();
   }
 
-  private declare(topic: "view" | "inspect", bytes: Uint8Array<ArrayBuffer>): void {
-    this.standing.set(topic, bytes);
+  private sendSticky(topic: "view" | "inspect", bytes: Uint8Array<ArrayBuffer>): void {
+    this.sticky.set(topic, bytes);
     this.send(bytes);
   }
 
   /** Returns whether there was a socket to take it. */
   private send(bytes: Uint8Array<ArrayBuffer>): boolean {
-    if (this.line?.state !== "joined") return false;
-    this.line.send(bytes);
+    if (this.socket?.state !== "joined") return false;
+    this.socket.send(bytes);
     return true;
   }
 }

@@ -1,6 +1,6 @@
 // Finds out why a WebSocket does not open, which browsers do not tell a page.
 
-export interface Verdict {
+export interface ProbeResult {
   /** Whether a socket is worth trying. */
   readonly mayOpen: boolean;
   /** What to tell the player if no socket opens. Absent if the server does not answer at all. */
@@ -13,7 +13,7 @@ const BLOCKED =
   "and pass on the Upgrade and Connection headers.";
 
 /** Reads the answer to a POST to the socket's address, which meets the checks of a handshake. */
-export async function verdictOf(response: Response): Promise<Verdict> {
+export async function readProbe(response: Response): Promise<ProbeResult> {
   const { status } = response;
   const reply = (await response.json().catch(() => null)) as {
     error?: { message?: string };
@@ -27,9 +27,9 @@ export async function verdictOf(response: Response): Promise<Verdict> {
   return { mayOpen: true, reason: `A proxy answered with status ${status} in the server's place.` };
 }
 
-export function askWhyRefused(socketUrl: string, signal: AbortSignal): Promise<Verdict> {
+export function probeHandshake(socketUrl: string, signal: AbortSignal): Promise<ProbeResult> {
   const url = new URL(socketUrl);
   url.protocol = url.protocol === "wss:" ? "https:" : "http:";
   // Unlike a GET, it carries the page's Origin.
-  return fetch(url, { method: "POST", signal }).then(verdictOf, () => ({ mayOpen: false }));
+  return fetch(url, { method: "POST", signal }).then(readProbe, () => ({ mayOpen: false }));
 }

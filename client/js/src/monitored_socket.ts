@@ -6,44 +6,44 @@ import type { Network, Socket } from "./network";
 
 // Silence is counted in firings of a timer, not by the clock. A page that is busy, hidden or asleep
 // gets fewer of them, and so cannot take its own absence for the server's.
-const BEAT_MS = 250;
+const CHECK_MS = 250;
 /** A paused match sends nothing unless it is asked. */
-const ECHO_BEATS = 3;
-const SILENT_BEATS = 12;
+const ECHO_CHECKS = 3;
+const SILENT_CHECKS = 12;
 /** A Welcome holds the whole map, and a socket shows nothing of a message until it is all there. */
-const WELCOME_BEATS = 60;
-const PROVEN_BEATS = 20;
+const WELCOME_CHECKS = 60;
+const STABLE_CHECKS = 20;
 
-export type Ending =
+export type Disconnect =
   | Goodbye
   | { readonly type: "dropped" | "silent" }
   | { readonly type: "failed" | "refused"; readonly message: string };
 
-export interface LineListener {
+export interface MonitoredSocketListener {
   /** Asked for once the socket is open. */
   hello(): Hello;
   onMessage(message: Exclude<ServerMessage, Goodbye>): void;
   /** Called once, last, and not after close(). */
-  onEnd(ending: Ending): void;
+  onEnd(disconnect: Disconnect): void;
 }
 
-export class Line {
+export class MonitoredSocket {
   state: "opening" | "greeting" | "joined" = "opening";
   private readonly socket: Socket;
-  private cancelBeat: () => void;
-  private silentBeats = 0;
-  private joinedBeats = 0;
+  private cancelCheck: () => void;
+  private silentChecks = 0;
+  private joinedChecks = 0;
 
-  /** `patience` multiplies every silence that it allows. */
+  /** `timeoutScale` multiplies every silence that it allows. */
   constructor(
     private readonly network: Network,
-    private patience: number,
-    private readonly listener: LineListener,
+    private timeoutScale: number,
+    private readonly listener: MonitoredSocketListener,
   ) {
-    this.socket = network.dial({
+    this.socket = network.connect({
       onOpen: () => {
         this.state = "greeting";
-        this.silentBeats = 0;
+        this.silentChecks = 0;
         this.send(encodeHello(listener.hello()));
       },
       onBytes: this.receive,
@@ -51,12 +51,12 @@ export class Line {
         this.end(refusal ? { type: "refused", message: refusal } : { type: "dropped" });
       },
     });
-    this.cancelBeat = network.after(BEAT_MS, this.beat);
+    this.cancelCheck = network.after(CHECK_MS, this.check);
   }
 
   /** Whether it has worked for some seconds, so that its end is no sign of a lasting fault. */
-  get proven(): boolean {
-    return this.joinedBeats >= PROVEN_BEATS;
+  get stable(): boolean {
+    return this.joinedChecks >= STABLE_CHECKS;
   }
 
   send(bytes: Uint8Array<ArrayBuffer>): void {
@@ -64,25 +64,25 @@ export class Line {
   }
 
   close(): void {
-    this.cancelBeat();
+    this.cancelCheck();
     this.socket.close();
   }
 
-  private readonly beat = (): void => {
-    const allowed = this.state === "greeting" ? WELCOME_BEATS : SILENT_BEATS;
-    if (++this.silentBeats > allowed * this.patience) {
+  private readonly check = (): void => {
+    const allowed = this.state === "greeting" ? WELCOME_CHECKS : SILENT_CHECKS;
+    if (++this.silentChecks > allowed * this.timeoutScale) {
       this.end({ type: "silent" });
       return;
     }
-    this.cancelBeat = this.network.after(BEAT_MS, this.beat);
+    this.cancelCheck = this.network.after(CHECK_MS, this.check);
     if (this.state !== "joined") return;
-    if (this.silentBeats === 1) this.joinedBeats++;
-    if (this.proven) this.patience = 1;
-    if (this.silentBeats === ECHO_BEATS) this.send(encodeEcho(this.network.nowMs() >>> 0));
+    if (this.silentChecks === 1) this.joinedChecks++;
+    if (this.stable) this.timeoutScale = 1;
+    if (this.silentChecks === ECHO_CHECKS) this.send(encodeEcho(this.network.nowMs() >>> 0));
   };
 
   private readonly receive = (bytes: Uint8Array): void => {
-    this.silentBeats = 0;
+    this.silentChecks = 0;
     try {
       const message = decode(bytes);
       if (message?.type === "welcome") this.state = "joined";
@@ -95,8 +95,8 @@ export class Line {
     }
   };
 
-  private end(ending: Ending): void {
+  private end(disconnect: Disconnect): void {
     this.close();
-    this.listener.onEnd(ending);
+    this.listener.onEnd(disconnect);
   }
 }

@@ -1,5 +1,5 @@
 // The browser's WebSocket and timers, behind interfaces that a test can stand in for.
-import { askWhyRefused } from "./handshake_probe";
+import { probeHandshake } from "./handshake_probe";
 
 export interface Socket {
   send(bytes: Uint8Array<ArrayBuffer>): void;
@@ -15,7 +15,7 @@ export interface SocketListener {
 }
 
 export interface Network {
-  dial(listener: SocketListener): Socket;
+  connect(listener: SocketListener): Socket;
   /** Returns what cancels it. */
   after(delayMs: number, act: () => void): () => void;
   nowMs(): number;
@@ -28,14 +28,14 @@ export interface Network {
  * after one has failed, no other is tried until a plain request says that it may open.
  */
 export function browserNetwork(socketUrl: string): Network {
-  let inDoubt = false;
+  let lastOpenFailed = false;
 
-  function dial(listener: SocketListener): Socket {
+  function connect(listener: SocketListener): Socket {
     const listening = new AbortController();
     const { signal } = listening;
     let socket: WebSocket | undefined;
     const onOpen = () => {
-      inDoubt = false;
+      lastOpenFailed = false;
       listener.onOpen();
     };
     const onMessage = ({ data }: MessageEvent<ArrayBuffer>) => {
@@ -45,25 +45,25 @@ export function browserNetwork(socketUrl: string): Network {
       if (!signal.aborted) listener.onClose(refusal);
     };
     const onClose = () => {
-      if (!inDoubt) {
+      if (!lastOpenFailed) {
         end();
         return;
       }
-      void askWhyRefused(socketUrl, signal).then(({ reason }) => {
+      void probeHandshake(socketUrl, signal).then(({ reason }) => {
         end(reason);
       });
     };
     const open = () => {
       if (signal.aborted) return;
-      inDoubt = true;
+      lastOpenFailed = true;
       socket = new WebSocket(socketUrl);
       socket.binaryType = "arraybuffer";
       socket.addEventListener("open", onOpen, { signal });
       socket.addEventListener("message", onMessage, { signal });
       socket.addEventListener("close", onClose, { signal });
     };
-    if (inDoubt) {
-      void askWhyRefused(socketUrl, signal).then(({ mayOpen, reason }) => {
+    if (lastOpenFailed) {
+      void probeHandshake(socketUrl, signal).then(({ mayOpen, reason }) => {
         if (mayOpen) open();
         else end(reason);
       });
@@ -82,7 +82,7 @@ export function browserNetwork(socketUrl: string): Network {
   }
 
   return {
-    dial,
+    connect,
     after(delayMs, act) {
       const timer = setTimeout(act, delayMs);
       return () => {

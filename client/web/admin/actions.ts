@@ -1,6 +1,6 @@
 // The dialog behind each button, and the command that it sends.
 import { setText } from "../src/engine/ui/dom";
-import { type Arguments, ask, type Deed, keyOf, list, type Person } from "./api";
+import { type Arguments, ask, type ActionResult, keyOf, list, type Person } from "./api";
 import { BanPreview } from "./ban_preview";
 import { openDialog } from "./dialog";
 import { checkbox, durationField, type Field, textField } from "./fields";
@@ -117,7 +117,7 @@ export class Actions {
     const submit = async (given: Arguments, closed: AbortSignal) => {
       if (preview) preview.check(await list<Person>("players"));
       if (closed.aborted) return;
-      const { summary, saved } = await ask<Deed>(command, { ...given, ...known });
+      const { summary, saved } = await ask<ActionResult>(command, { ...given, ...known });
       say(saved === false ? `${summary} This is not on disk.` : summary);
       this.refresh();
     };

@@ -24,7 +24,7 @@ export interface Person {
   name: string;
 }
 
-export interface Deed {
+export interface ActionResult {
   summary: string;
   saved?: boolean;
 }

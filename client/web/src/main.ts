@@ -1,52 +1,52 @@
 // Shows the lobby, or the match or replay that the page's address names. Each is a load of the page.
 import { element, find } from "./engine/ui/dom";
-import { Notice } from "./engine/ui/status_card";
+import { StatusCard } from "./engine/ui/status_card";
 import { openLobby } from "./lobby/lobby";
 import { destinationOf, replayOf, splitTicket } from "./engine/net/address";
-import { keepPass } from "./engine/net/credentials";
-import { Viewer } from "./engine/replay/replay_viewer";
+import { saveCredential } from "./engine/net/credentials";
+import { ReplayViewer } from "./engine/replay/replay_viewer";
 import { probeGraphics, type Quality, Stage } from "./engine/render/stage";
-import { chosenQuality, remember } from "./engine/settings";
-import { Visit } from "./engine/match/match_session";
+import { chosenQuality, saveSetting } from "./engine/settings";
+import { MatchSession } from "./engine/match/match_session";
 
-const notice = new Notice();
+const statusCard = new StatusCard();
 
-function offerQuality(stage: Stage, initial: Quality): void {
+function setUpQuality(stage: Stage, initial: Quality): void {
   const shadows = find("#quality", HTMLInputElement);
   shadows.checked = initial === "high";
   shadows.addEventListener("change", () => {
     const quality = shadows.checked ? "high" : "low";
     stage.setQuality(quality);
-    remember("quality", quality);
+    saveSetting("quality", quality);
   });
 }
 
 function show(start: (stage: Stage) => { stop(): void }): void {
   const suitable = probeGraphics();
   if (!suitable) {
-    notice.explain({
+    statusCard.explain({
       title: "Redoubt needs WebGL 2",
       text: "This browser has none, or has it switched off. Turn on graphics acceleration, or try another browser.",
-      remedies: [],
+      actions: [],
     });
     return;
   }
   const quality = chosenQuality() ?? suitable;
   const stage = new Stage(find("#field", HTMLCanvasElement), quality);
-  offerQuality(stage, quality);
+  setUpQuality(stage, quality);
   const showing = start(stage);
   element("#field").addEventListener("webglcontextlost", () => {
     const text = "The browser took the graphics device away from this page.";
     showing.stop();
-    notice.explain({ title: "The picture was lost", text, remedies: ["retry"] });
+    statusCard.explain({ title: "The picture was lost", text, actions: ["retry"] });
   });
 }
 
 /** Moves a ticket out of the address bar, whence it would be copied. Returns whether there was one. */
-function pocketTicket(): boolean {
+function takeTicketFromUrl(): boolean {
   const { ticket, page } = splitTicket(location.href);
   if (ticket === null) return false;
-  keepPass("ticket", ticket);
+  saveCredential("ticket", ticket);
   history.replaceState(null, "", page);
   return true;
 }
@@ -58,18 +58,18 @@ function main(): void {
   });
   // A link that differs from this page's only by its #ticket loads no new page.
   window.addEventListener("hashchange", () => {
-    if (pocketTicket()) location.reload();
+    if (takeTicketFromUrl()) location.reload();
   });
-  pocketTicket();
+  takeTicketFromUrl();
   const destination = destinationOf(location.href);
   const replay = replayOf(location.href);
   if (replay) {
-    show((stage) => new Viewer(replay, stage, notice));
+    show((stage) => new ReplayViewer(replay, stage, statusCard));
   } else if (destination) {
-    show((stage) => new Visit(destination, stage, notice));
+    show((stage) => new MatchSession(destination, stage, statusCard));
   } else {
-    notice.hide();
-    openLobby(notice);
+    statusCard.hide();
+    openLobby(statusCard);
   }
 }
 

@@ -8,7 +8,7 @@ import {
   socketUrl,
   splitTicket,
 } from "../src/engine/net/address";
-import { authorization, heldPass, keepPass } from "../src/engine/net/credentials";
+import { authorization, savedCredentials, saveCredential } from "../src/engine/net/credentials";
 
 test("the socket shares the page's host, folder and security", () => {
   assert.equal(socketUrl("http://192.168.1.5:7777/?match=a"), "ws://192.168.1.5:7777/ws");
@@ -48,11 +48,11 @@ test("a replay's address leads back to it", () => {
 });
 
 test("any password fits in a header, and the latest pass replaces the one before", () => {
-  assert.deepEqual(authorization(heldPass()), {});
-  keepPass("ticket", "x.y.z");
-  keepPass("password", " ключ+&%");
-  assert.deepEqual(heldPass(), { password: " ключ+&%", ticket: "" });
-  assert.deepEqual(authorization(heldPass()), {
+  assert.deepEqual(authorization(savedCredentials()), {});
+  saveCredential("ticket", "x.y.z");
+  saveCredential("password", " ключ+&%");
+  assert.deepEqual(savedCredentials(), { password: " ключ+&%", ticket: "" });
+  assert.deepEqual(authorization(savedCredentials()), {
     Authorization: "Bearer %20%D0%BA%D0%BB%D1%8E%D1%87%2B%26%25",
   });
 });

@@ -8,7 +8,7 @@ import { decode } from "../../js/src/decode";
 import { type Action, encodeCommand } from "../../js/src/encode";
 import type { ServerMessage } from "../../js/src/messages";
 
-const PATIENCE_MS = 90_000;
+const TIMEOUT_MS = 90_000;
 
 type Message<Type> = Extract<ServerMessage, { type: Type }>;
 
@@ -67,7 +67,7 @@ export class Bot {
     type: Type,
     wanted: (message: Message<Type>) => boolean = () => true,
   ): Promise<Message<Type>> {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     const ofType = (message: ServerMessage): message is Message<Type> => message.type === type;
     for (;;) {
       const found = this.received.filter(ofType).find(wanted);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { changedRoutes, detourM, Forecast } from "../src/games/defense/input/build_preview";
+import { changedRoutes, detourM, BuildPreview } from "../src/games/defense/input/build_preview";
 import type { Survey } from "../../js/src/messages";
 import { GUN, WALL } from "./samples";
 
@@ -12,50 +12,50 @@ function survey(sequence: number): Survey {
 
 function setUp() {
   const asked: number[] = [];
-  return { asked, forecast: new Forecast((_, [{ cellX }]) => asked.push(cellX)) };
+  return { asked, buildPreview: new BuildPreview((_, [{ cellX }]) => asked.push(cellX)) };
 }
 
 test("a sweep of the pointer asks a few times, and last about where it stops", () => {
-  const { asked, forecast } = setUp();
+  const { asked, buildPreview } = setUp();
   for (let frame = 0; frame < 60; frame++)
-    forecast.update(GUN, at(Math.min(frame, 30)), frame / 60);
+    buildPreview.update(GUN, at(Math.min(frame, 30)), frame / 60);
   assert.deepEqual(asked, [0, 8, 16, 24, 30]);
 });
 
 test("an answer about another cell or another kind is never shown", () => {
-  const { forecast } = setUp();
-  forecast.update(GUN, at(1), 0);
-  forecast.update(GUN, at(2), 0.5);
-  forecast.receive(survey(1));
-  assert.equal(forecast.survey, null);
-  forecast.receive(survey(2));
-  assert.deepEqual(forecast.survey, survey(2));
-  forecast.update(WALL, at(2), 0.51);
-  assert.equal(forecast.survey, null);
+  const { buildPreview } = setUp();
+  buildPreview.update(GUN, at(1), 0);
+  buildPreview.update(GUN, at(2), 0.5);
+  buildPreview.receive(survey(1));
+  assert.equal(buildPreview.survey, null);
+  buildPreview.receive(survey(2));
+  assert.deepEqual(buildPreview.survey, survey(2));
+  buildPreview.update(WALL, at(2), 0.51);
+  assert.equal(buildPreview.survey, null);
 });
 
 test("a still pointer asks again, and an answer slower than that still counts", () => {
-  const { asked, forecast } = setUp();
-  for (const nowS of [0, 0.5, 1.1]) forecast.update(GUN, at(1), nowS);
-  forecast.receive(survey(1));
-  assert.deepEqual([asked, forecast.survey], [[1, 1], survey(1)]);
+  const { asked, buildPreview } = setUp();
+  for (const nowS of [0, 0.5, 1.1]) buildPreview.update(GUN, at(1), nowS);
+  buildPreview.receive(survey(1));
+  assert.deepEqual([asked, buildPreview.survey], [[1, 1], survey(1)]);
 });
 
 test("a line is asked about whole, and the answer is dropped when the line grows", () => {
   const lengths: number[] = [];
-  const forecast = new Forecast((_, plan) => lengths.push(plan.length));
-  forecast.update(WALL, [...at(1), ...at(2)], 0);
-  forecast.receive(survey(1));
-  forecast.update(WALL, [...at(1), ...at(2)], 0.2);
-  assert.deepEqual(forecast.survey, survey(1));
-  forecast.update(WALL, [...at(1), ...at(2), ...at(3)], 0.4);
-  assert.deepEqual([lengths, forecast.survey], [[2, 3], null]);
+  const buildPreview = new BuildPreview((_, plan) => lengths.push(plan.length));
+  buildPreview.update(WALL, [...at(1), ...at(2)], 0);
+  buildPreview.receive(survey(1));
+  buildPreview.update(WALL, [...at(1), ...at(2)], 0.2);
+  assert.deepEqual(buildPreview.survey, survey(1));
+  buildPreview.update(WALL, [...at(1), ...at(2), ...at(3)], 0.4);
+  assert.deepEqual([lengths, buildPreview.survey], [[2, 3], null]);
 });
 
 test("nothing is asked with no site, or with nothing in hand", () => {
-  const { asked, forecast } = setUp();
-  forecast.update(WALL, [], 0);
-  forecast.update(null, at(1), 5);
+  const { asked, buildPreview } = setUp();
+  buildPreview.update(WALL, [], 0);
+  buildPreview.update(null, at(1), 5);
   assert.deepEqual(asked, []);
 });
 

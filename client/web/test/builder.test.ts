@@ -4,7 +4,7 @@ import { Vector2 } from "three";
 import { Builder } from "../src/games/defense/input/builder";
 import { pinch } from "../src/games/defense/input/pinch";
 import { MAX_LINE_CELLS, wallLine } from "../src/games/defense/input/wall_line";
-import { Land } from "../src/engine/render/terrain";
+import { Terrain } from "../src/engine/render/terrain";
 import { Match } from "../src/engine/match/match";
 import type { Action } from "../../js/src/encode";
 import { Priority } from "../../js/src/messages";
@@ -24,7 +24,7 @@ import {
 function setUp() {
   const match = new Match(welcome());
   const sent: Action[] = [];
-  const builder = new Builder(match, new Land(fieldMap()), (action) => sent.push(action));
+  const builder = new Builder(match, new Terrain(fieldMap()), (action) => sent.push(action));
   match.applySnapshot(snapshot({ structures: [structure(3)] }));
   return { match, sent, builder };
 }
@@ -113,11 +113,11 @@ test("a click on the footing selects a tower that stands a little above the grou
 });
 
 test("a line of walls has no gap at a corner, and ends at the pointer or at its limit", () => {
-  const land = new Land(fieldMap());
+  const terrain = new Terrain(fieldMap());
   const site = (i: number, j: number) =>
-    land.siteAt(Math.floor(hash(i, j) * 40), Math.floor(hash(i, j + 1) * 40), 0);
+    terrain.siteAt(Math.floor(hash(i, j) * 40), Math.floor(hash(i, j + 1) * 40), 0);
   for (let i = 0; i < 200; i++) {
-    const line = wallLine(land, site(i, 0), site(i, 2));
+    const line = wallLine(terrain, site(i, 0), site(i, 2));
     line.slice(1).forEach(({ cellX, cellZ }, before) => {
       assert.equal(Math.abs(cellX - line[before].cellX) + Math.abs(cellZ - line[before].cellZ), 1);
     });
@@ -128,7 +128,7 @@ test("a line of walls has no gap at a corner, and ends at the pointer or at its 
 
 test("a line of walls passes under a bridge", () => {
   const line = wallLine(
-    new Land(bridgeMap()),
+    new Terrain(bridgeMap()),
     { cellX: 2, cellZ: 4, y: 0 },
     { cellX: 12, cellZ: 4, y: 0 },
   );
@@ -140,12 +140,12 @@ test("a line of walls passes under a bridge", () => {
 
 test("steep or low ground under a bridge is not offered, since the server would build on the deck", () => {
   const { ground } = fieldMap((x) => Math.min(4, Math.max(0, (x - 16) * 2)));
-  const land = new Land({ ...bridgeMap(), ground });
+  const terrain = new Terrain({ ...bridgeMap(), ground });
   const sent: Action[] = [];
-  const builder = new Builder(new Match(welcome()), land, (action) => sent.push(action));
+  const builder = new Builder(new Match(welcome()), terrain, (action) => sent.push(action));
   const under = (x: number) => rayBetween([x, 5, 9], [x, 0, 9]);
-  assert.equal(land.siteAlong(under(17)), null);
-  assert.equal(land.siteAlong(rayDownTo(17, 9))?.y, 6);
+  assert.equal(terrain.siteAlong(under(17)), null);
+  assert.equal(terrain.siteAlong(rayDownTo(17, 9))?.y, 6);
 
   builder.toggle(WALL);
   builder.beginLine(under(13));

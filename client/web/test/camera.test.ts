@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Vector3 } from "three";
-import { Land } from "../src/engine/render/terrain";
+import { Terrain } from "../src/engine/render/terrain";
 import { CameraRig } from "../src/games/defense/scene/camera_rig";
 import { fieldMap } from "./samples";
 
@@ -11,9 +11,9 @@ test("the farthest zoom shows every spawn, on any screen and however the camera 
     { x: 126, y: 0, z: 2 },
     { x: 2, y: 0, z: 126 },
   ];
-  const land = new Land({ ...fieldMap(), base: { x: 8, y: 0, z: 8 }, spawns });
+  const terrain = new Terrain({ ...fieldMap(), base: { x: 8, y: 0, z: 8 }, spawns });
   for (const aspect of [375 / 667, 667 / 375, 1, 9 / 22]) {
-    const rig = new CameraRig(land, aspect);
+    const rig = new CameraRig(terrain, aspect);
     rig.zoom(1000);
     for (let turn = 0; turn < 24; turn++) {
       rig.turn(0.7, turn < 12 ? 0.1 : -0.1);

@@ -35,8 +35,8 @@ test("a dropped link is dialled again at once, for the same match, seat, name an
   network.last.welcome().seat("Grace", 3);
   connection.view({ minX: 0, minZ: 0, maxX: 1, maxZ: 1 });
   connection.inspect(true);
-  const { hello, kinds, dialledMs } = network.drop().welcome();
-  assert.equal(dialledMs, 0);
+  const { hello, kinds, openedMs } = network.drop().welcome();
+  assert.equal(openedMs, 0);
   assert.deepEqual(
     [hello.matchId(), hello.token(), hello.name(), hello.colour(), hello.password()],
     ["m1", "secret", "Grace", 3, "open sesame"],
@@ -143,7 +143,7 @@ test("refusals are retried within a second for two minutes, less the jitter, and
   for (const chance of [0, 1]) {
     const { network } = setUp();
     network.random = () => chance;
-    const delays = Array.from({ length: 123 }, () => -network.nowMs() + network.drop().dialledMs);
+    const delays = Array.from({ length: 123 }, () => -network.nowMs() + network.drop().openedMs);
     assert.deepEqual(
       [...delays.slice(0, 5), delays[120], delays[122]].map((delay) => delay * (1 + chance)),
       [0, 250, 500, 1000, 1000, 1000, 5000],
@@ -159,7 +159,7 @@ test("a link that fails straight after each Welcome is not dialled in a tight lo
     network.pass(250);
     network.last.echo();
   }
-  assert.equal(network.nowMs(), network.drop().dialledMs);
+  assert.equal(network.nowMs(), network.drop().openedMs);
 });
 
 test("a silent link is asked for an echo, and given up after three seconds", () => {
@@ -201,7 +201,7 @@ test("a passing farewell is retried, and any other ends it for good", () => {
     const { network, connection, news } = setUp();
     network.last.goodbye(reason);
     network.pass(0);
-    connection.hurry();
+    connection.retryNow();
     assert.deepEqual(news, [passing.includes(reason) ? "goodbye" : "end"], Farewell[reason]);
     assert.equal(network.idle, !passing.includes(reason));
   }
@@ -229,9 +229,9 @@ test("word that the network is back cuts a wait short, and leaves a working link
   const { network, connection } = setUp();
   for (let i = 0; i < 4; i++) network.drop();
   network.last.listener.onClose();
-  connection.hurry();
+  connection.retryNow();
   network.last.welcome();
-  connection.hurry();
+  connection.retryNow();
   network.pass(2000);
   assert.equal(network.sockets.length, 6);
   connection.close();

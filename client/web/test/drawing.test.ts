@@ -4,7 +4,7 @@ import { type BufferGeometry, Color, Group, InstancedMesh, Matrix4, Points, Vect
 import type { View } from "../../js/src/encode";
 import { Batch } from "../src/engine/render/batch";
 import { crate } from "../src/games/defense/scene/models/debris";
-import { MAX_SPECKS_PER_SQUARE, Multitude } from "../src/games/defense/scene/density_points";
+import { MAX_POINTS_PER_SQUARE, DensityPoints } from "../src/games/defense/scene/density_points";
 import { Turrets } from "../src/games/defense/scene/turrets";
 
 const ORIGIN = { x: 0, y: 0, z: 0 };
@@ -26,12 +26,12 @@ test("a batch that outgrows its buffers keeps every copy's place and heading, in
   assert.equal(mesh.visible, false);
 });
 
-/** The specks that a multitude shows for squares given as [x, z, enemies], on ground that rises with x. */
-function specksFor(squares: number[][], view?: View): Vector3[] {
+/** The points that are drawn for squares given as [x, z, enemies], on ground that rises with x. */
+function pointsFor(squares: number[][], view?: View): Vector3[] {
   const scene = new Group();
-  const multitude = new Multitude(scene, (x) => x / 2);
-  if (view) multitude.lookAt(view);
-  multitude.draw({
+  const densityPoints = new DensityPoints(scene, (x) => x / 2);
+  if (view) densityPoints.lookAt(view);
+  densityPoints.draw({
     revision: 0,
     count: squares.length,
     centre: Float32Array.from(squares.flatMap(([x, z]) => [x, z])),
@@ -45,34 +45,34 @@ function specksFor(squares: number[][], view?: View): Vector3[] {
   );
 }
 
-test("density far outside the view gets no specks", () => {
+test("density far outside the view gets no points", () => {
   const squares = [
     [100, 100, 3],
     [300, 100, 5],
     [100, 4, 7],
   ];
-  assert.equal(specksFor(squares, { minX: 90, minZ: 90, maxX: 130, maxZ: 130 }).length, 3);
+  assert.equal(pointsFor(squares, { minX: 90, minZ: 90, maxX: 130, maxZ: 130 }).length, 3);
 });
 
-test("a density map of 250,000 shows a speck for each, in its square and on the ground", () => {
+test("a density map of 250,000 shows a point for each, in its square and on the ground", () => {
   const squares = Array.from({ length: 10_000 }, (_, i) => [
     (i % 100) * 8 + 4,
     Math.floor(i / 100) * 8 + 4,
     25,
   ]);
-  const specks = specksFor(squares);
-  assert.equal(specks.length, 250_000);
-  specks.forEach(({ x, y, z }, i) => {
+  const points = pointsFor(squares);
+  assert.equal(points.length, 250_000);
+  points.forEach(({ x, y, z }, i) => {
     const [centreX, centreZ] = squares[Math.floor(i / 25)];
     assert.ok(Math.abs(x - centreX) <= 4 && Math.abs(z - centreZ) <= 4);
     assert.ok(y > x / 2 && y < x / 2 + 1);
   });
 });
 
-test("specks stay put as their square fills, up to a limit", () => {
-  const full = specksFor([[12, 20, 60_000]]);
-  assert.equal(full.length, MAX_SPECKS_PER_SQUARE);
-  assert.deepEqual(specksFor([[12, 20, 5]]), full.slice(0, 5));
+test("points stay put as their square fills, up to a limit", () => {
+  const full = pointsFor([[12, 20, 60_000]]);
+  assert.equal(full.length, MAX_POINTS_PER_SQUARE);
+  assert.deepEqual(pointsFor([[12, 20, 5]]), full.slice(0, 5));
 });
 
 test("a turret turns to its last shot by the shorter way", () => {

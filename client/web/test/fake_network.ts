@@ -43,7 +43,7 @@ export class FakeSocket implements Socket {
 
   constructor(
     readonly listener: SocketListener,
-    readonly dialledMs: number,
+    readonly openedMs: number,
   ) {}
 
   send(bytes: Uint8Array): void {
@@ -128,7 +128,7 @@ export class FakeNetwork implements Network {
     return this.timers.size === 0 && this.sockets.every(({ closed }) => closed);
   }
 
-  dial(listener: SocketListener): Socket {
+  connect(listener: SocketListener): Socket {
     this.sockets.push(new FakeSocket(listener, this.clockMs));
     return this.last;
   }

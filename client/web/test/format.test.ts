@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { explainEnding } from "../src/engine/ui/disconnect_messages";
+import { explainDisconnect } from "../src/engine/ui/disconnect_messages";
 import { inviteLink } from "../src/engine/ui/invite";
 import { minutes, statsOf } from "../src/engine/ui/format";
 import { Farewell } from "../../js/src/messages";
@@ -28,10 +28,10 @@ test("a 32-bit float from the wire reads as its author wrote it", () => {
 });
 
 test("a player who finds the match full may watch, and one voted out is not told to retry", () => {
-  const remedies = (reason: Farewell) =>
-    explainEnding({ type: "goodbye", reason, message: "" }).remedies;
-  assert.deepEqual(remedies(Farewell.MatchFull), ["retry", "watch"]);
-  assert.deepEqual(remedies(Farewell.Kicked), []);
+  const actions = (reason: Farewell) =>
+    explainDisconnect({ type: "goodbye", reason, message: "" }).actions;
+  assert.deepEqual(actions(Farewell.MatchFull), ["retry", "watch"]);
+  assert.deepEqual(actions(Farewell.Kicked), []);
 });
 
 test("a name is kept as typed, but for what the server would refuse", () => {

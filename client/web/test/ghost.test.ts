@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Builder } from "../src/games/defense/input/builder";
-import { Land } from "../src/engine/render/terrain";
+import { Terrain } from "../src/engine/render/terrain";
 import { Match } from "../src/engine/match/match";
 import type { Action } from "../../js/src/encode";
 import { fieldMap, GUN, rayBetween, rayDownTo, welcome } from "./samples";
@@ -11,7 +11,7 @@ const BUILT = [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } 
 function placeGhost() {
   const sent: Action[] = [];
   const match = new Match(welcome());
-  const builder = new Builder(match, new Land(fieldMap()), (action) => sent.push(action));
+  const builder = new Builder(match, new Terrain(fieldMap()), (action) => sent.push(action));
   builder.toggle(GUN);
   builder.tap(rayDownTo(21, 31));
   return { sent, builder };

@@ -5,8 +5,8 @@ import { nextHint } from "../src/games/defense/hud/hints";
 import { enemyIcon, structureIcon } from "../src/engine/ui/icons";
 import { honoursOf } from "../src/engine/ui/result";
 import { Builder } from "../src/games/defense/input/builder";
-import { worthJoining } from "../src/lobby/match_list";
-import { Land } from "../src/engine/render/terrain";
+import { joinableMatches } from "../src/lobby/match_list";
+import { Terrain } from "../src/engine/render/terrain";
 import { Match, type PlayerResult } from "../src/engine/match/match";
 import type { Listing } from "../src/engine/net/api";
 import { Gait, Phase, type Structure, Weapon } from "../../js/src/messages";
@@ -14,7 +14,7 @@ import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
 
 test("hints lead from a first tower through walls to Ready, whatever others have built", () => {
   const match = new Match(welcome());
-  const builder = new Builder(match, new Land(fieldMap()), () => 0);
+  const builder = new Builder(match, new Terrain(fieldMap()), () => 0);
   const scores = [{ credits: 100, kills: 0 }];
   const hintAfter = (built: Structure) => {
     match.applySnapshot(snapshot({ phase: Phase.Preparing, scores, structures: [built] }));
@@ -54,7 +54,7 @@ test("the lobby lists matches with company first, locked ones last, and none tha
     spectators: 0,
     locked: id === "locked",
   });
-  const listed = worthJoining([
+  const listed = joinableMatches([
     listing("waiting", "lobby", 1),
     listing("old", "running", 2),
     listing("over", "ended", 4),

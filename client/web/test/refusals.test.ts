@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   changeRefusal,
-  judgePlan,
+  checkPlan,
   sellRefusal,
   upgradeRefusal,
 } from "../src/games/defense/input/refusals";
@@ -21,7 +21,7 @@ function matchWith(credits: number, changes: Partial<Snapshot> = {}): Match {
 }
 
 function reasonAt(match: Match, cellX: number, cellZ?: number): string {
-  return judgePlan(match, KINDS[GUN], [site(cellX, cellZ)], null).reason;
+  return checkPlan(match, KINDS[GUN], [site(cellX, cellZ)], null).reason;
 }
 
 test("each kind of forbidden cell has its own reason, before the server has been asked", () => {
@@ -38,11 +38,11 @@ test("a line is paid for in order, and a cell that the server refuses costs noth
   const plan = [1, 2, 3, 4].map((cellX) => site(cellX));
   const accepted = [true, false, true, true];
   const survey: Survey = { type: "survey", sequence: 1, accepted, reason: "Steep.", routes: [] };
-  assert.deepEqual(judgePlan(matchWith(14), KINDS[WALL], plan, null), {
+  assert.deepEqual(checkPlan(matchWith(14), KINDS[WALL], plan, null), {
     refused: [false, false, true, true],
     reason: "Not enough credits.",
   });
-  assert.deepEqual(judgePlan(matchWith(14), KINDS[WALL], plan, survey), {
+  assert.deepEqual(checkPlan(matchWith(14), KINDS[WALL], plan, survey), {
     refused: [false, true, false, true],
     reason: "Steep.",
   });

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
 import * as wire from "../../js/generated/messages_generated";
-import { Projector } from "../src/engine/replay/replay_player";
-import { type Happening, type Reel, readReel } from "../src/engine/replay/reel";
-import { Shelf } from "../src/engine/replay/reel_cache";
+import { ReplayPlayer } from "../src/engine/replay/replay_player";
+import { type MatchMessage, type Reel, readReel } from "../src/engine/replay/reel";
+import { ReelCache } from "../src/engine/replay/reel_cache";
 import { hash } from "../src/engine/render/noise";
 import { frame } from "./fake_network";
 import { snapshot } from "./samples";
@@ -17,9 +17,9 @@ function setUp(starts = [0, 300, 600]) {
     ),
   );
   const missing = new Set<number>();
-  const [shown, skimmed]: number[][] = [[], []];
+  const [shown, skipped]: number[][] = [[], []];
   const latest = { tick: NaN };
-  const take = (ticks: number[]) => (message: Happening) => {
+  const take = (ticks: number[]) => (message: MatchMessage) => {
     assert.equal(message.type, "snapshot");
     assert.ok(
       message.allStructures || message.tick === latest.tick + 2,
@@ -27,40 +27,40 @@ function setUp(starts = [0, 300, 600]) {
     );
     ticks.push((latest.tick = message.tick));
   };
-  const projector = new Projector(
+  const replayPlayer = new ReplayPlayer(
     { start_tick: 30, last_tick: Math.max(...starts) + 298, reels: starts },
     30,
     { take: (index) => (missing.has(index) ? null : reels[index]) },
-    { show: take(shown), skim: take(skimmed), seeked: () => undefined },
+    { show: take(shown), skip: take(skipped), seeked: () => undefined },
   );
   let frames = 0;
   const play = (seconds: number) => {
-    for (let i = 0; i < seconds * 8; i++) projector.tickAt(++frames / 8);
-    return projector.tickAt(frames / 8);
+    for (let i = 0; i < seconds * 8; i++) replayPlayer.tickAt(++frames / 8);
+    return replayPlayer.tickAt(frames / 8);
   };
   play(0);
-  return { projector, play, shown, skimmed, missing, latest };
+  return { replayPlayer, play, shown, skipped, missing, latest };
 }
 
 test("a replay starts at its start, keeps to its speed, and stops at its end", () => {
-  const { projector, play, shown, skimmed } = setUp();
-  assert.deepEqual([play(0), skimmed.at(-1), shown], [30, 38, []]);
+  const { replayPlayer, play, shown, skipped } = setUp();
+  assert.deepEqual([play(0), skipped.at(-1), shown], [30, 38, []]);
   assert.equal(play(2), 90);
-  projector.speed = 8;
+  replayPlayer.speed = 8;
   assert.equal(play(2), 570);
-  projector.toggle();
+  replayPlayer.toggle();
   assert.equal(play(2), 570);
-  projector.toggle();
-  assert.deepEqual([play(5), projector.playing, shown.length], [898, false, 430]);
-  projector.toggle();
-  assert.deepEqual([play(0), projector.playing], [30, true]);
+  replayPlayer.toggle();
+  assert.deepEqual([play(5), replayPlayer.playing, shown.length], [898, false, 430]);
+  replayPlayer.toggle();
+  assert.deepEqual([play(0), replayPlayer.playing], [30, true]);
 });
 
 test("after any seek, each snapshot has the one that it builds on, and the place is exact", () => {
-  const { projector, play, latest } = setUp();
+  const { replayPlayer, play, latest } = setUp();
   for (let step = 0; step < 300; step++) {
-    const target = Math.round(projector.tick + (hash(step, 1) - 0.5) * (step % 2 ? 40 : 1200));
-    projector.seek(target);
+    const target = Math.round(replayPlayer.tick + (hash(step, 1) - 0.5) * (step % 2 ? 40 : 1200));
+    replayPlayer.seek(target);
     if (hash(step, 2) < 0.3) continue;
     const tick = play(0);
     assert.equal(tick, Math.min(898, Math.max(30, target)));
@@ -70,37 +70,40 @@ test("after any seek, each snapshot has the one that it builds on, and the place
 });
 
 test("a reel that is late halts the picture, and nothing is skipped", () => {
-  const { projector, play, missing } = setUp();
+  const { replayPlayer, play, missing } = setUp();
   missing.add(1).add(2);
   const halted = play(20);
-  assert.ok(projector.waiting && halted > 290 && halted <= 298);
+  assert.ok(replayPlayer.waiting && halted > 290 && halted <= 298);
   missing.delete(1);
   play(0);
   assert.equal(play(1), halted + 30);
-  projector.seek(700);
+  replayPlayer.seek(700);
   assert.equal(play(1), halted + 30);
   missing.clear();
   assert.equal(play(0), 700);
 });
 
 test("a gap in the ticks is passed over, in play and in a seek", () => {
-  const { projector, play } = setUp([0, 9000]);
+  const { replayPlayer, play } = setUp([0, 9000]);
   assert.ok(play(10) > 9000);
-  projector.seek(5000);
+  replayPlayer.seek(5000);
   assert.equal(play(0), 9000);
 });
 
 test("the shelf fetches one reel ahead, and two at most however the place jumps", async () => {
   const orders = new Map<number, (reel: Reel) => void>();
-  const shelf = new Shelf(6, (index) => new Promise((deliver) => orders.set(index, deliver)));
-  for (const index of [0, 1, 2, 3, 4]) assert.equal(shelf.take(index), null);
+  const reelCache = new ReelCache(
+    6,
+    (index) => new Promise((deliver) => orders.set(index, deliver)),
+  );
+  for (const index of [0, 1, 2, 3, 4]) assert.equal(reelCache.take(index), null);
   assert.deepEqual([...orders.keys()], [0, 1]);
   for (const index of [4, 4, 4, 5]) {
     for (const deliver of orders.values()) deliver([]);
     await settle();
-    shelf.take(index);
+    reelCache.take(index);
   }
-  assert.deepEqual([[...orders.keys()], shelf.take(5)], [[0, 1, 4, 5], []]);
+  assert.deepEqual([[...orders.keys()], reelCache.take(5)], [[0, 1, 4, 5], []]);
 });
 
 test("a reel is split at its lengths, and one that is cut short is an error that says where", () => {

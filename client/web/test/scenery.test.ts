@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Box3, Group, InstancedMesh, Matrix4, Vector3 } from "three";
-import { Land } from "../src/engine/render/terrain";
+import { Terrain } from "../src/engine/render/terrain";
 import { Match } from "../src/engine/match/match";
 import { Gait, Targets, Weapon } from "../../js/src/messages";
 import { Replica } from "../../js/src/replication/replica";
-import { Fallen } from "../src/games/defense/scene/ragdolls";
+import { Ragdolls } from "../src/games/defense/scene/ragdolls";
 import { Minimap } from "../src/games/defense/scene/minimap";
 import { designOf, structureModel } from "../src/games/defense/scene/models/towers";
 import { vehicleOf } from "../src/games/defense/scene/models/vehicles";
@@ -14,7 +14,7 @@ import { HOME, playerColour, ROUTE } from "../src/engine/render/palette";
 import { Props } from "../src/engine/render/props";
 import { drape } from "../src/games/defense/scene/routes";
 import { themeOf } from "../src/engine/render/themes";
-import { Zones } from "../src/engine/render/zone_texture";
+import { ZoneTexture } from "../src/engine/render/zone_texture";
 import { bridgeMap, fieldMap, GUN, snapshot, structure, welcome } from "./samples";
 
 const gun = welcome().rules.structures[GUN];
@@ -55,15 +55,15 @@ test("props of one model share a mesh, and an unknown one is skipped", () => {
 });
 
 test("a route follows the ground, and stays under a bridge that it passes under", () => {
-  const hill = new Land(fieldMap((x) => 8 - Math.abs(x - 16) / 2));
+  const hill = new Terrain(fieldMap((x) => 8 - Math.abs(x - 16) / 2));
   const way = [new Vector3(0, 0, 9), new Vector3(32, 0, 9)];
   assert.equal(Math.max(...drape(hill, way).map(({ y }) => y)), 8);
-  assert.ok(drape(new Land(bridgeMap()), way).every(({ y }) => Math.abs(y) < 1e-3));
+  assert.ok(drape(new Terrain(bridgeMap()), way).every(({ y }) => Math.abs(y) < 1e-3));
 });
 
 test("no-build areas mark the cells whose centres they hold, and frost goes with its tower", () => {
   const noBuild = [{ min: new Vector3(2.5, 0, 0), max: new Vector3(6.5, 0, 2) }];
-  const zones = new Zones({ ...fieldMap(), noBuild });
+  const zones = new ZoneTexture({ ...fieldMap(), noBuild });
   const texels = zones.uniforms.zones.value.image.data as Uint8Array;
   const marked = () => [...texels.keys()].filter((at) => texels[at] > 0);
   assert.deepEqual(marked(), [2, 4]);
@@ -75,7 +75,7 @@ test("no-build areas mark the cells whose centres they hold, and frost goes with
 
 test("one who dies in a blast flies from it, and one who dies elsewhere falls on the spot", () => {
   const scene = new Group();
-  const fallen = new Fallen(scene, new Land(fieldMap()), []);
+  const fallen = new Ragdolls(scene, new Terrain(fieldMap()), []);
   const [mesh] = scene.children;
   assert.ok(mesh instanceof InstancedMesh);
   const placeOf = (i: number) =>
@@ -92,9 +92,9 @@ test("one who dies in a blast flies from it, and one who dies elsewhere falls on
 
 test("the minimap shows the base, routes and structures where they are", () => {
   const match = new Match(welcome());
-  const land = new Land(match.welcome.map);
-  const replica = new Replica({ sizeX: 128, sizeZ: 128, heightAt: land.groundAt });
-  const minimap = new Minimap(land, themeOf("grass"));
+  const terrain = new Terrain(match.welcome.map);
+  const replica = new Replica({ sizeX: 128, sizeZ: 128, heightAt: terrain.groundAt });
+  const minimap = new Minimap(terrain, themeOf("grass"));
   match.applySnapshot(snapshot({ structures: [structure(10, { owner: 1 })] }));
   minimap.showRoutes([{ points: [new Vector3(120, 0, 64.4), new Vector3(64, 0, 64.4)] }]);
   minimap.paint(match, replica.enemiesAt(0), replica.bodiesAt(0), replica.density());

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { KEPT_MS, LEASE_MS, Seats } from "../src/engine/net/seat_tokens";
+import { KEPT_MS, LEASE_MS, SeatTokens } from "../src/engine/net/seat_tokens";
 import { browserStore } from "../src/engine/settings";
 import { store } from "./fake_store";
 
@@ -8,7 +8,7 @@ import { store } from "./fake_store";
 function setUp() {
   const [browser, firstTab] = [store(), store()];
   const clock = { nowMs: 1e12 };
-  const open = (tab = store()) => new Seats(tab, browser, () => clock.nowMs);
+  const open = (tab = store()) => new SeatTokens(tab, browser, () => clock.nowMs);
   const first = open(firstTab);
   first.hold("abc", "one");
   return { browser, clock, open, first, firstTab };
@@ -92,12 +92,12 @@ test("but not one with which another tab is playing the rematch", () => {
 test("version 1 of the stored form is read", () => {
   const browser = store({ "redoubt.seat.1.abc/left": "1000" });
   const tab = store({ "redoubt.seat.1.abc/": "own" });
-  assert.equal(new Seats(tab, browser, () => 2000).claim("abc"), "own");
-  assert.equal(new Seats(store(), browser, () => 2000).claim("abc"), "left");
+  assert.equal(new SeatTokens(tab, browser, () => 2000).claim("abc"), "own");
+  assert.equal(new SeatTokens(store(), browser, () => 2000).claim("abc"), "left");
 });
 
 test("where there is no storage, every page is a newcomer", () => {
-  const seats = new Seats(browserStore, browserStore, Date.now);
+  const seats = new SeatTokens(browserStore, browserStore, Date.now);
   seats.hold("abc", "one");
   assert.equal(seats.claim("abc"), "");
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Limiter, MAX_BATTLE_VOICES } from "../src/engine/sound/limiter";
+import { Limiter, MAX_POSITIONAL_VOICES } from "../src/engine/sound/limiter";
 import { RECIPES } from "../src/engine/sound/recipes";
 
 test("a thousand shots a second are heard as a dozen or so", () => {
@@ -24,5 +24,5 @@ test("a battle takes only so many voices, and never drowns an answer to the play
     if (playing >= most) [most, fullAtS] = [playing, nowS];
   }
   assert.ok(limiter.admit("build", fullAtS, false));
-  assert.equal(most, MAX_BATTLE_VOICES);
+  assert.equal(most, MAX_POSITIONAL_VOICES);
 });

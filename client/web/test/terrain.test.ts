@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Mesh, Raycaster, Vector3 } from "three";
-import { gridHeightAt, Land } from "../src/engine/render/terrain";
+import { gridHeightAt, Terrain } from "../src/engine/render/terrain";
 import { CameraRig } from "../src/games/defense/scene/camera_rig";
 import { hash } from "../src/engine/render/noise";
 import { patchGeometry, stations } from "../src/engine/render/patch";
@@ -16,32 +16,32 @@ test("a cell is cut from its lowest x and z to its highest, as on the server", (
 });
 
 test("flat ground stays flat, though the navmesh puts the base a little above it", () => {
-  const land = new Land({ ...fieldMap(), base: { x: 64, y: 0.2, z: 64 } });
-  assert.deepEqual([land.lowestM, land.highestM], [0, 0]);
+  const terrain = new Terrain({ ...fieldMap(), base: { x: 64, y: 0.2, z: 64 } });
+  assert.deepEqual([terrain.lowestM, terrain.highestM], [0, 0]);
 });
 
 test("a click meets rough ground where that ground is drawn", () => {
-  const land = new Land(fieldMap((x, z) => hash(x, z) * 1.2));
+  const terrain = new Terrain(fieldMap((x, z) => hash(x, z) * 1.2));
   const corners = stations(0, 128, 2);
-  const drawn = new Mesh(patchGeometry(corners, corners, land.groundAt, 1));
+  const drawn = new Mesh(patchGeometry(corners, corners, terrain.groundAt, 1));
   for (let i = 0; i < 50; i++) {
     const ray = rayBetween([64, 120, 100], [9 + hash(i, 1) * 110, 0, 9 + hash(i, 2) * 110]);
     const [hit] = new Raycaster(ray.origin, ray.direction).intersectObject(drawn);
-    assert.ok(Math.abs(land.distanceAlong(ray) - hit.distance) < 0.01, `ray ${i}`);
+    assert.ok(Math.abs(terrain.distanceAlong(ray) - hit.distance) < 0.01, `ray ${i}`);
   }
 });
 
 test("a ray off the map or at the sky has no site", () => {
-  const land = new Land(fieldMap());
-  assert.equal(land.siteAlong(rayDownTo(-1, 5)), null);
-  assert.equal(land.siteAlong(rayBetween([5, 9, 5], [6, 10, 5])), null);
-  assert.equal(land.siteAlong(rayBetween([5, 9, 5], [6, 9 - 1e-9, 5])), null);
+  const terrain = new Terrain(fieldMap());
+  assert.equal(terrain.siteAlong(rayDownTo(-1, 5)), null);
+  assert.equal(terrain.siteAlong(rayBetween([5, 9, 5], [6, 10, 5])), null);
+  assert.equal(terrain.siteAlong(rayBetween([5, 9, 5], [6, 9 - 1e-9, 5])), null);
 });
 
 test("one cell is picked on the bridge from above, and under it from the side", () => {
-  const land = new Land(bridgeMap());
-  assert.deepEqual(land.siteAlong(rayDownTo(15, 9)), { cellX: 7, cellZ: 4, y: 6 });
-  assert.deepEqual(land.siteAlong(rayBetween([40, 5, 9], [15, 0, 9])), {
+  const terrain = new Terrain(bridgeMap());
+  assert.deepEqual(terrain.siteAlong(rayDownTo(15, 9)), { cellX: 7, cellZ: 4, y: 6 });
+  assert.deepEqual(terrain.siteAlong(rayBetween([40, 5, 9], [15, 0, 9])), {
     cellX: 7,
     cellZ: 4,
     y: 0,
@@ -49,18 +49,18 @@ test("one cell is picked on the bridge from above, and under it from the side", 
 });
 
 test("before the first frame, the pointer is over the same ground as after it", () => {
-  const land = new Land(fieldMap());
+  const terrain = new Terrain(fieldMap());
   for (const aspect of [16 / 9, 9 / 16]) {
-    const rig = new CameraRig(land, aspect);
-    const before = land.siteAlong(rig.rayThrough(0.3, -0.1));
+    const rig = new CameraRig(terrain, aspect);
+    const before = terrain.siteAlong(rig.rayThrough(0.3, -0.1));
     rig.update(1);
     assert.notEqual(before, null);
-    assert.deepEqual(land.siteAlong(rig.rayThrough(0.3, -0.1)), before);
+    assert.deepEqual(terrain.siteAlong(rig.rayThrough(0.3, -0.1)), before);
   }
 });
 
 test("the view that is sent holds all the ground on screen, however the camera is turned", () => {
-  const rig = new CameraRig(new Land(fieldMap()), 16 / 9);
+  const rig = new CameraRig(new Terrain(fieldMap()), 16 / 9);
   rig.zoom(0.4);
   for (let i = 0; i < 20; i++) {
     rig.turn(0.7, hash(i, 1) - 0.5);

@@ -41,7 +41,7 @@ test("a host signs in, traces a match, bans its player and lifts the ban", async
   await host.sees("#bans td", "<b>walls</b>");
   await eve.sees("#notice", /banned from this server until .*<b>walls<\/b>/);
   await host.sees("#audit td", MARKUP);
-  await host.photograph("administration");
+  await host.screenshot("administration");
 
   await host.press("#bans button");
   await host.press("dialog button[value=yes]");

@@ -84,7 +84,7 @@ test("an action reaches the person in its dialog, though a newcomer has taken th
       if (command === "kick") {
         await host.sees("dialog .fault", /^Refused/);
         await host.sees("dialog .about", "kicked");
-        await host.photograph("administration-refused");
+        await host.screenshot("administration-refused");
         return;
       }
       await host.sees("#message", first);
@@ -169,7 +169,7 @@ test("a ban's dialog says how long it lasts and whom it throws out", async (t) =
     await host.sees("dialog .fault", "Nobody is banned yet");
     assert.deepEqual(await named(), ["Alias", "Flatmate", "Late"]);
     assert.equal((await bans()).length, 2);
-    await host.photograph("administration-ban");
+    await host.screenshot("administration-ban");
 
     await confirm(host, "ban");
     const { players } = await server.send<{ players: Record<string, string>[] }>("players");

@@ -84,7 +84,7 @@ test("the page keeps a host informed", async (t) => {
     await outage.waitFor();
     assert.match(await outage.innerText(), /stale, from .*\d:\d\d/);
     assert.notEqual(await opacity(), "1");
-    await host.photograph("administration-stale");
+    await host.screenshot("administration-stale");
     void server.signal("SIGCONT");
     await outage.waitFor({ state: "hidden" });
     assert.equal(await opacity(), "1");

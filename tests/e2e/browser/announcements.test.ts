@@ -44,7 +44,7 @@ test("announcements and a drain reach whoever joins, reloads or reconnects", asy
   await t.test("the drain counts down", async () => {
     const first = await ada.page.innerText(DRAIN);
     await ada.page.locator(DRAIN, { hasNotText: /within [\w:]+/.exec(first)?.[0] }).waitFor();
-    await ada.photograph("drain");
+    await ada.screenshot("drain");
   });
   await t.test("a reload shows the drain, but not what was dismissed", async () => {
     await bob.press("#announcement button");
@@ -56,7 +56,7 @@ test("announcements and a drain reach whoever joins, reloads or reconnects", asy
   await t.test("Quick play says that the server is stopping", async () => {
     await bob.page.goto(`${url}?match=`);
     await bob.sees("#notice h1", "The server is shutting down");
-    await bob.photograph("no-quick-play");
+    await bob.screenshot("no-quick-play");
   });
 
   await restart("SIGKILL", () => ada.sees("#reconnecting"));

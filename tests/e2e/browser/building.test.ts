@@ -87,7 +87,7 @@ async function middleOf({ page }: Player, selector: string): Promise<Pixel> {
   return [box.x + box.width / 2, box.y + box.height / 2];
 }
 
-/** Frees the ground under them. Signposts in particular move about as other panels open. */
+/** Frees the ground under them. Markers in particular move about as other panels open. */
 function removePanels({ page }: Player, selector: string): Promise<void> {
   return page.locator(selector).evaluateAll((panels) => {
     for (const { style } of panels) style.display = "none";
@@ -98,7 +98,7 @@ function removePanels({ page }: Player, selector: string): Promise<void> {
 function leakingPanels(): string[] {
   // A toast and a chat line fade away. This holds them where they can be seen.
   for (const animation of document.getAnimations()) animation.currentTime = 1000;
-  const panels = document.querySelectorAll("#hud :is(.panel, nav, .signpost, #chat-log > *)");
+  const panels = document.querySelectorAll("#hud :is(.panel, nav, .marker, #chat-log > *)");
   return Array.from(panels)
     .filter((panel) => {
       const { x, y, width, height } = panel.getBoundingClientRect();
@@ -113,12 +113,12 @@ test("nothing is bought by accident, and a line shows its effect first", async (
   const { page } = player;
   const { keyboard, mouse } = page;
 
-  await t.test("a click on the card or on a signpost does not reach the ground", async () => {
+  await t.test("a click on the card or on a marker does not reach the ground", async () => {
     await assertBuysNothing(player, yard.pixelOf(51, 35), async () => {
       await keyboard.press(WALL.key);
       await player.sees("#detail", "Wall");
       await mouse.click(...(await middleOf(player, "#detail")));
-      await mouse.click(...(await middleOf(player, ".signpost.base")));
+      await mouse.click(...(await middleOf(player, ".marker.base")));
     });
   });
 
@@ -133,7 +133,7 @@ test("nothing is bought by accident, and a line shows its effect first", async (
   });
   // The navmesh has the colour of a previewed route, so it must go too.
   await keyboard.press("i");
-  await removePanels(player, "#signposts, #hint");
+  await removePanels(player, "#markers, #hint");
 
   await t.test("a right click or Escape during a drag cancels the line", async () => {
     await assertBuysNothing(player, yard.pixelOf(53, 35), async () => {
@@ -204,7 +204,7 @@ test("a tap goes to the card or to the ground, never to both", async (t) => {
   await t.test(
     "a tap that selects a tower does not press the button that opens there",
     async () => {
-      await removePanels(player, "#minimap, #next-wave, #signposts, #hint");
+      await removePanels(player, "#minimap, #next-wave, #markers, #hint");
       await touchscreen.tap(...lanceAt);
       await player.sees("#sell");
       const sellAt = await middleOf(player, "#sell");
@@ -214,9 +214,9 @@ test("a tap goes to the card or to the ground, never to both", async (t) => {
       await mouse.move(...sellAt);
       await mouse.up();
       // The camera follows in the next frame.
-      await player.photograph("phone-tower");
+      await player.screenshot("phone-tower");
       await touchscreen.tap(...sellAt);
-      await player.photograph("phone-card");
+      await player.screenshot("phone-card");
       assert.ok(await page.isVisible("#sell"));
     },
   );
@@ -236,7 +236,7 @@ test("the card and the ghost offer only what the server will do", async (t) => {
   const disabled = () =>
     page.locator("#detail button:disabled:visible").evaluateAll((all) => all.map(({ id }) => id));
 
-  for (const player of [host, guest]) await removePanels(player, "#signposts, #hint");
+  for (const player of [host, guest]) await removePanels(player, "#markers, #hint");
   await build(host, FLAK, hostsFlak);
   await build(guest, FLAK, guestsFlak);
   for (const player of [host, guest]) await player.page.keyboard.press("r");
@@ -266,7 +266,7 @@ test("the card and the ghost offer only what the server will do", async (t) => {
     await select(hostsFlak);
     await host.sees("#detail", /overdue/);
     assert.deepEqual(await disabled(), ["sell"]);
-    await host.photograph("overdue");
+    await host.screenshot("overdue");
   });
 
   await t.test("nothing is upgraded without the credits", async () => {
@@ -323,7 +323,7 @@ test("a player builds on Crossing's bridge and under it", async (t) => {
   await page.reload();
   await player.sees("#credits", "1,000");
 
-  await removePanels(player, "#signposts, #hint");
+  await removePanels(player, "#markers, #hint");
 
   // Look at the middle of the bridge from the south, and from low down.
   await mouse.move(600, 250);
@@ -332,7 +332,7 @@ test("a player builds on Crossing's bridge and under it", async (t) => {
   await mouse.up({ button: "right" });
   crossing.rig.turn(1.8, -0.3);
   // The minimap takes the shape of the map in the first frame.
-  await player.photograph("bridge");
+  await player.screenshot("bridge");
   const minimap = await page.locator("#minimap").boundingBox();
   assert.ok(minimap);
   await mouse.click(
@@ -340,10 +340,10 @@ test("a player builds on Crossing's bridge and under it", async (t) => {
     minimap.y + (minimap.height * 88) / 144,
   );
   crossing.rig.shift(116 - crossing.rig.focus.x, 88 - crossing.rig.focus.z);
-  await player.photograph("bridge");
+  await player.screenshot("bridge");
 
   for (const y of [deckM, gorgeM]) await build(player, LANCE, crossing.pixelOf(117, 89, y));
-  await player.photograph("bridge");
+  await player.screenshot("bridge");
   const onTheSpan = [...built.values()].filter(({ cellZ }) => cellZ >= 41 && cellZ <= 46);
   assert.deepEqual(
     onTheSpan.map(({ y }) => (y > 8 ? "deck" : "gorge")),

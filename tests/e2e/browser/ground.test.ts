@@ -85,7 +85,7 @@ test("the baked ground is drawn from DXT1, and the same without the extension", 
     // Only the texture has a road before anyone has walked there.
     await player.seesPixels(name, half(THE_ROAD), earth, THE_ROAD);
     await player.seesPixels(name, half(NORTH_WEST), grass, NORTH_WEST, NORTH_EAST, SOUTH_WEST);
-    const { data } = PNG.sync.read(await player.photograph(name));
+    const { data } = PNG.sync.read(await player.screenshot(name));
     const levels = await player.page.evaluate(() => window.compressedLevels);
     assert.deepEqual(player.faults, []);
     await player.page.close();

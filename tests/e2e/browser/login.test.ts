@@ -53,7 +53,7 @@ test("a ticket's name is fixed, and a seat carries its holder into the rematch",
   };
   await olga.sees("#create:enabled");
   await t.test("the lobby shows the name, read-only", () => assertNameIsFixed("#identity input"));
-  await olga.photograph("ticket-lobby");
+  await olga.screenshot("ticket-lobby");
   await olga.press("#create");
   await olga.sees("#readiness", "0 of 1");
   const link = olga.page.url();
@@ -62,7 +62,7 @@ test("a ticket's name is fixed, and a seat carries its holder into the rematch",
   await olga.page.goto(url);
   await olga.page.goto(forThisMatch("Ольга"));
   await olga.sees(rowOf("Ольга"));
-  await t.test("the match does too, after a return", () => assertNameIsFixed("#muster input"));
+  await t.test("the match does too, after a return", () => assertNameIsFixed("#ready-panel input"));
 
   await buildWinningGun(olga);
   await olga.press("#ready");

@@ -34,7 +34,7 @@ test("a match has a host", async (t) => {
 
   await t.test("the opener is the host, whom a guest cannot kick", async () => {
     await bob.press(rowOf("Ada"));
-    await bob.sees("#dealings");
+    await bob.sees("#player-actions");
     await gone(bob, "#kick");
     await bob.sees(`${rowOf("Ada")} [aria-label=Host]`);
     assert.equal(await bob.page.locator(":is(#start, #lock, .crown):visible").count(), 1);
@@ -48,7 +48,7 @@ test("a match has a host", async (t) => {
       [await ada.page.evaluate(tooSmall), await ada.page.evaluate(misplaced)],
       [[], []],
     );
-    await ada.photograph("phone-host");
+    await ada.screenshot("phone-host");
     await cy.sees("#matches li", "Locked");
     assert.equal(await cy.page.isVisible("#matches .join"), false);
     await goAs(cy, "Cy", link);

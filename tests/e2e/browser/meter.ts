@@ -6,7 +6,7 @@ import { openMatch, type Server } from "./server";
 export interface Frame {
   /** Those for shadows too. */
   calls: number;
-  /** Drawn as models or specks. */
+  /** Drawn as models or points. */
   enemies: number;
   /** In handling the messages since the frame before. */
   decodeMs: number;

@@ -46,14 +46,16 @@ async function meet(
       (image) => image.src.endsWith("yard.png") && image.naturalWidth > 0,
     ),
   );
-  await host.photograph(picture);
+  await host.screenshot(picture);
   await host.press("#create");
   await host.sees("#readiness", "0 of 1");
 
   await guest.sees("#matches li", /Yard · Drill · Easy.*1\/8/s);
   await guest.press("#matches .join");
-  await guest.page.locator("#muster [aria-label=Pink]:disabled").waitFor({ state: "attached" });
-  await guest.type("#muster input", SCRIPTS);
+  await guest.page
+    .locator("#ready-panel [aria-label=Pink]:disabled")
+    .waitFor({ state: "attached" });
+  await guest.type("#ready-panel input", SCRIPTS);
   await spectator.press("#matches .watch");
   await spectator.sees("#watching");
 }
@@ -71,7 +73,7 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     await host.sees("#detail", "Reaches the whole yard.");
     await host.point(FREE_GROUND);
     await host.sees("#price-tag", "100");
-    await host.photograph(`${size}-building`);
+    await host.screenshot(`${size}-building`);
     await host.touch(FREE_GROUND);
     await host.sees("#credits", /^200$/);
     await host.press(".kind");
@@ -94,7 +96,7 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     await host.touch(FREE_GROUND);
     await host.press("#priority");
     await host.sees("#priority", "First");
-    await host.photograph(`${size}-selected`);
+    await host.screenshot(`${size}-selected`);
     await host.press("#upgrade");
     for (const player of everyone) {
       await player.sees("#outcome", "Victory");
@@ -104,11 +106,11 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
       ]);
     }
     assert.equal(await guest.page.locator("#result td.spent").first().textContent(), "250");
-    await host.photograph(`${size}-result`);
+    await host.screenshot(`${size}-result`);
 
     for (const player of everyone) {
       await player.press("#rematch");
-      await player.sees("#muster");
+      await player.sees("#ready-panel");
     }
     await spectator.sees("#readiness", "0 of 2");
     assert.notEqual(host.page.url(), firstMatch);
@@ -141,7 +143,7 @@ test("friends join a private match late, give, ping, pause, and vote one of them
   const chooseStranger = () => guest.press(".standing:has-text('onerror')");
   await host.press("#call");
   await chooseStranger();
-  await guest.sees("#dealings", /You can give [5-9]\d\./);
+  await guest.sees("#player-actions", /You can give [5-9]\d\./);
   assert.ok(await guest.page.isDisabled("[data-gift='200']"));
   await guest.press("[data-gift='50']");
   await stranger.sees("#credits", /^4\d\d$/);

@@ -39,7 +39,7 @@ test("a browser plays a match through deploy/nginx.conf, and every link keeps th
   await buildWinningGun(player);
   await player.press("#ready");
   await player.sees("#credits", /^53$/);
-  await player.photograph("nginx-match");
+  await player.screenshot("nginx-match");
   await player.press("#call");
   await player.sees("#outcome", "Victory");
   await player.sees("#watch-replay");

@@ -31,7 +31,7 @@ test("a column is seen all along its road", async (t) => {
 
   await t.test("on the minimap, far from the camera", async () => {
     await player.page.waitForFunction(minimapShowsTheColumn);
-    await player.photograph("minimap");
+    await player.screenshot("minimap");
   });
 
   await t.test("over its route's arrows, from far out", async () => {

@@ -29,7 +29,7 @@ test("a kicked player, the seat's next holder, and those who came too early or t
   await ada.press("#ready");
   await ada.sees(`${rowOf("Bob")} .kills`, /^3$/);
   await ada.press(rowOf("Bob"));
-  await ada.sees("#dealings");
+  await ada.sees("#player-actions");
   await kickByName(hosted, "Bob", "walls");
   await bob.sees("#notice h1", "kicked");
   await goAs(other, "Cy", link);
@@ -40,14 +40,14 @@ test("a kicked player, the seat's next holder, and those who came too early or t
     await other.sees(`${rowOf("Cy")} .kills`, /^0$/);
   });
   await t.test("the choice of a row does not pass to them", async () => {
-    assert.equal(await ada.page.isVisible("#dealings"), false);
+    assert.equal(await ada.page.isVisible("#player-actions"), false);
   });
   await t.test("they cannot give away their starting credits, and are told so", async () => {
     await other.press(rowOf("Ada"));
-    await other.sees("#dealings");
+    await other.sees("#player-actions");
     assert.equal(await other.page.locator("[data-gift]:enabled").count(), 0);
-    await other.sees("#dealings", "starting credits cannot be given");
-    await other.photograph("no-gifts");
+    await other.sees("#player-actions", "starting credits cannot be given");
+    await other.screenshot("no-gifts");
   });
   await t.test("the kicked browser stays out under a new name, in a new tab", async () => {
     await become(bob, "new tab");
@@ -69,7 +69,7 @@ test("a kicked player, the seat's next holder, and those who came too early or t
     await ada.sees("#result tbody tr", "Bob");
     assert.match((await resultRows(ada))[0], /^Left ?Bob SLAYER 3 1 3 100 0$/);
     await ada.sees("#result tr.you", "Ada");
-    await ada.photograph("result-with-leaver");
+    await ada.screenshot("result-with-leaver");
   });
   await t.test("someone who left before the start is not in it", async () => {
     assert.doesNotMatch((await resultRows(ada)).join(), /Early/);
@@ -77,7 +77,7 @@ test("a kicked player, the seat's next holder, and those who came too early or t
 
   const result = await resultRows(ada);
   await other.press("#rematch");
-  await other.sees("#muster");
+  await other.sees("#ready-panel");
   await t.test("the kicked browser stays out of the rematch", async () => {
     await bob.page.goto(other.page.url());
     await bob.sees("#notice h1", "kicked");
@@ -108,16 +108,16 @@ test("a player's own seat, name, choices and words", async (t) => {
   await ada.sees("#credits", /^200$/);
 
   await t.test("a name that differs invisibly is refused, and stays to be edited", async () => {
-    await other.type("#muster input", "A\u200bda");
-    await other.sees("#muster .fault", /taken.*still .Bob/);
-    assert.equal(await other.page.inputValue("#muster input"), "A\u200bda");
-    await other.photograph("refused-name");
+    await other.type("#ready-panel input", "A\u200bda");
+    await other.sees("#ready-panel .fault", /taken.*still .Bob/);
+    assert.equal(await other.page.inputValue("#ready-panel input"), "A\u200bda");
+    await other.screenshot("refused-name");
   });
   await t.test("a refused name is not saved, and an accepted one is", async () => {
-    await other.type("#muster input", "Bea");
+    await other.type("#ready-panel input", "Bea");
     await other.sees(rowOf("Bea"));
-    await other.type("#muster input", "Ada");
-    await other.sees(":is(#muster .fault, #toast)", "taken");
+    await other.type("#ready-panel input", "Ada");
+    await other.sees(":is(#ready-panel .fault, #toast)", "taken");
     assert.equal(await savedName(other), "Bea");
   });
   await t.test("a joiner's taken name gets a number, for that match only", async () => {
@@ -151,7 +151,7 @@ test("a player's own seat, name, choices and words", async (t) => {
         field.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
       }
     }, lines);
-    await ada.photograph("chat");
+    await ada.screenshot("chat");
     await other.sees("#chat-log .text", "line 7");
     const heard = other.page.locator("#chat-log .text", { hasText: /^line/ });
     assert.deepEqual(await heard.allTextContents(), lines);

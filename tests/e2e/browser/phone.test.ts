@@ -99,7 +99,7 @@ test("every screen of a match suits a phone, held either way", async (t) => {
   await player.press(".kind:has-text('Cannon')");
 
   const guest = await open(link, DESKTOP);
-  await guest.type("#muster input", LONG_NAME);
+  await guest.type("#ready-panel input", LONG_NAME);
   await guest.press("#ready");
   await player.sees("#readiness", "1 of 2");
   await inspect("as the host of two", openField);
@@ -132,7 +132,7 @@ test("every screen of a match suits a phone, held either way", async (t) => {
 
   await player.press("#show-players");
   await player.press(".standing:has-text('Wilhelmina')");
-  await player.sees("#dealings");
+  await player.sees("#player-actions");
   await inspect("players");
   for (const size of [WIDEST_SMALL, SIDEWAYS, UPRIGHT]) {
     await resize(page, size);
@@ -155,7 +155,7 @@ test("every screen of a match suits a phone, held either way", async (t) => {
   await guest.page.close();
 
   await player.press("#watch-replay");
-  await player.sees("#transport");
+  await player.sees("#replay-controls");
   await inspect("replay");
   await page.fill("#seek", (await page.getAttribute("#seek", "max")) ?? "");
   await player.sees("#outcome");
@@ -202,7 +202,7 @@ for (const viewport of [UPRIGHT, SIDEWAYS]) {
     });
 
     await t.test("a ghost follows a drag", async () => {
-      const basePlace = () => page.locator(".signpost.base").boundingBox();
+      const basePlace = () => page.locator(".marker.base").boundingBox();
       const base = await basePlace();
       await page.touchscreen.tap(x - 60, y - 50);
       const before = await tagX();
@@ -224,7 +224,7 @@ for (const viewport of [UPRIGHT, SIDEWAYS]) {
       for (let frame = 0; frame < 6; frame++) await nextFrame(page);
       // A label points straight down at a spawn that is in sight, and sideways to one that is not.
       const bearings = await page
-        .locator(".signpost.enemy")
+        .locator(".marker.enemy")
         .evaluateAll((labels) => labels.map(({ style }) => style.getPropertyValue("--bearing")));
       assert.deepEqual(bearings, [`${Math.PI}rad`, `${Math.PI}rad`]);
     });

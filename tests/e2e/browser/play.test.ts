@@ -45,7 +45,7 @@ test("two friends join by link, see a tower kill, and win", async (t) => {
     Reflect.deleteProperty(Navigator.prototype, "clipboard");
   });
   await host.sees("#credits", "150");
-  await host.page.click("#muster .invite");
+  await host.page.click("#ready-panel .invite");
   await host.sees("#toast", "Link copied");
   const link = await host.page.inputValue("#invite-link");
   assert.match(link, /\?match=\w+$/);
@@ -94,7 +94,7 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
     await mouse.up();
   };
   await player.sees("#credits", "150");
-  await player.sees(".signpost.base");
+  await player.sees(".marker.base");
   await player.press("#hint button");
 
   await keyboard.press("1");
@@ -117,7 +117,7 @@ test("a player is told why not, lays walls, sells, and moves the camera", async 
 
   await drag([300, 150], [450, 150]);
   await player.page.waitForFunction(() => {
-    const label = document.querySelector(".signpost.base")?.getBoundingClientRect();
+    const label = document.querySelector(".marker.base")?.getBoundingClientRect();
     return label && label.left > 420;
   });
   assert.deepEqual(player.faults, []);
@@ -144,7 +144,7 @@ test("each way of not being in a match is explained, with a way on", async (t) =
   const { server, open } = await setUp(t);
   const player = await open(`${server.url}?match=gone`);
   await player.sees("#notice h1", "No such match");
-  await player.photograph("refused");
+  await player.screenshot("refused");
   await player.press("#notice a");
   await player.press("#quick-play");
   await player.sees("#ready");

@@ -6,7 +6,7 @@ import { PNG } from "pngjs";
 
 /** Small, because it is drawn in software. */
 export const SCREEN = { width: 640, height: 400 };
-const PATIENCE_MS = 90_000;
+const TIMEOUT_MS = 90_000;
 const LEAST_PICTURES = 10;
 export const SCREENSHOTS = process.env.REDOUBT_SCREENSHOTS ?? "build/screenshots";
 
@@ -35,18 +35,18 @@ export function fewFrames(): void {
 
 declare global {
   interface Window {
-    exposing?: boolean;
+    drawEnabled?: boolean;
   }
 }
 
-/** Runs in a page. Its frames run, but reach the canvas only for Player.photograph. */
+/** Runs in a page. Its frames run, but reach the canvas only for Player.screenshot. */
 export function noPicture(): void {
   const gl = WebGL2RenderingContext.prototype;
   const shapes = ["Arrays", "Elements", "ArraysInstanced", "ElementsInstanced"];
   for (const name of ["clear", ...shapes.map((shape) => `draw${shape}`)]) {
     const paint = Reflect.get(gl, name) as (...args: unknown[]) => void;
     Reflect.set(gl, name, function (this: WebGL2RenderingContext, ...args: unknown[]) {
-      if (window.exposing) paint.apply(this, args);
+      if (window.drawEnabled) paint.apply(this, args);
     });
   }
 }
@@ -91,7 +91,7 @@ export class Player {
     private readonly host: string,
     private readonly device: Device,
   ) {
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(TIMEOUT_MS);
     page.on("console", (message) => {
       // The page learns from a 404 that there is no replay, and Chromium logs each of those.
       if (message.location().url.includes("/api/replays")) return;
@@ -147,7 +147,7 @@ export class Player {
 
   /** Waits until that many pixels of each area have the hue, and saves the picture. */
   async seesPixels(picture: string, count: number, hue: Hue, ...areas: Area[]): Promise<void> {
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + TIMEOUT_MS;
     // On a loaded machine, a few pictures may take all of the time.
     for (let taken = 1; (await this.countPixels(picture, hue, ...areas)) < count; taken++) {
       if (taken >= LEAST_PICTURES && Date.now() > deadline) {
@@ -163,16 +163,16 @@ export class Player {
 
   /** Of several areas, the one with the fewest counts. */
   async countPixels(picture: string, hue: Hue, ...areas: Area[]): Promise<number> {
-    const png = PNG.sync.read(await this.photograph(picture));
+    const png = PNG.sync.read(await this.screenshot(picture));
     return Math.min(...areas.map((area) => countIn(png, hue, area)));
   }
 
   /** Shows a frame that began after the call. */
-  async photograph(picture: string): Promise<Buffer> {
+  async screenshot(picture: string): Promise<Buffer> {
     await this.page.evaluate(async () => {
-      window.exposing = true;
+      window.drawEnabled = true;
       await new Promise((drawn) => requestAnimationFrame(drawn));
-      window.exposing = false;
+      window.drawEnabled = false;
     });
     const png = await this.page.screenshot();
     mkdirSync(SCREENSHOTS, { recursive: true });

@@ -1,5 +1,5 @@
 // Where a place on the map is on the screen, so that tests can be written in metres.
-import { Land } from "../../../client/web/src/engine/render/terrain";
+import { Terrain } from "../../../client/web/src/engine/render/terrain";
 import type { Point } from "../../../client/js/src/replication/types";
 import { CameraRig } from "../../../client/web/src/games/defense/scene/camera_rig";
 import { fieldMap } from "../../../client/web/test/samples";
@@ -16,7 +16,10 @@ export class Projection {
     private readonly device: Device,
   ) {
     const { width, height } = device.viewport;
-    this.rig = new CameraRig(new Land({ ...fieldMap(() => base.y), base, spawns }), width / height);
+    this.rig = new CameraRig(
+      new Terrain({ ...fieldMap(() => base.y), base, spawns }),
+      width / height,
+    );
   }
 
   pixelOf(x: number, z: number, y = this.rig.focus.y): [number, number] {

@@ -7,7 +7,7 @@ import { secondPerFrame } from "./replay_clock";
 
 /** Presses Play, and returns the first few times that the bar then shows. */
 function timesOnPlaying({ page }: Player, count: number): Promise<(string | null)[]> {
-  return page.locator("#transport .now").evaluate(
+  return page.locator("#replay-controls .now").evaluate(
     (now, wanted) =>
       new Promise<(string | null)[]>((resolve) => {
         const times = new Set([now.textContent]);
@@ -43,7 +43,7 @@ test("a replay is reached from the result and the lobby, and watched with seek a
 
   const seek = async (seconds: number) => {
     await page.fill("#seek", String(seconds * 30));
-    await viewer.sees("#transport[aria-busy=false] .now", `0:0${seconds}`);
+    await viewer.sees("#replay-controls[aria-busy=false] .now", `0:0${seconds}`);
   };
   await seek(0);
   await viewer.sees("#enemies", /^\d$/);

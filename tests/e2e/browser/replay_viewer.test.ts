@@ -65,7 +65,7 @@ test("a match with chat is watched again", async (t) => {
       await page.fill("#seek", String(tick));
       // The next frame carries the seek out, or marks the bar as waiting for its reel.
       await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
-      await viewer.sees("#transport[aria-busy=false]");
+      await viewer.sees("#replay-controls[aria-busy=false]");
     };
     const all = said.map(({ text }) => text);
     await viewer.sees("#play[aria-label=Play]");
@@ -74,7 +74,7 @@ test("a match with chat is watched again", async (t) => {
       await seek(said[count - 1].tick + 10);
       assert.deepEqual(await chat(), all.slice(0, count));
     }
-    await viewer.photograph("replay-chat");
+    await viewer.screenshot("replay-chat");
     await seek(0);
     assert.deepEqual(await chat(), []);
     await viewer.press("#play");
@@ -97,7 +97,7 @@ test("a match with chat is watched again", async (t) => {
     const help = await page.innerText("#menu");
     assert.match(help, /Space, K\s+Play or pause\s+J, L.*1 to 5\s+Change the speed/s);
     assert.doesNotMatch(help, /build|sell|kick|invite/i);
-    await viewer.photograph("replay-help");
+    await viewer.screenshot("replay-help");
   });
   assert.deepEqual(ownFaults(viewer), []);
 });

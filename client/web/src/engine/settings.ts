@@ -4,8 +4,19 @@ import type { Quality } from "./render/stage";
 
 export const MAX_PLAYERS = 8;
 const MAX_NAME_CHARACTERS = 32;
-const TEMPERS = ["Bold", "Brisk", "Calm", "Keen", "Lucky", "Quiet", "Sly", "Stout", "Swift", "Wry"];
-const BEASTS = ["Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Otter", "Owl", "Stag", "Wren"];
+const ADJECTIVES = [
+  "Bold",
+  "Brisk",
+  "Calm",
+  "Keen",
+  "Lucky",
+  "Quiet",
+  "Sly",
+  "Stout",
+  "Swift",
+  "Wry",
+];
+const ANIMALS = ["Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Otter", "Owl", "Stag", "Wren"];
 
 type Key =
   "name" | "colour" | "quality" | "sound" | "hints" | "map" | "rules" | "difficulty" | "private";
@@ -24,7 +35,7 @@ export interface Store {
 }
 
 /** Even to name a storage throws where it is forbidden, and to write throws where it is full. */
-function forgiving(storage: () => Storage): Store {
+function safeStore(storage: () => Storage): Store {
   const attempt = <Result>(act: (storage: Storage) => Result): Result | null => {
     try {
       return act(storage());
@@ -48,15 +59,15 @@ function forgiving(storage: () => Storage): Store {
   };
 }
 
-export const browserStore = forgiving(() => localStorage);
+export const browserStore = safeStore(() => localStorage);
 /** It lasts over a reload, and no other tab sees it. */
-export const tabStore = forgiving(() => sessionStorage);
+export const tabStore = safeStore(() => sessionStorage);
 
-export function recall(key: Key): string | null {
+export function loadSetting(key: Key): string | null {
   return browserStore.get(`redoubt.${key}`);
 }
 
-export function remember(key: Key, value: string): void {
+export function saveSetting(key: Key, value: string): void {
   browserStore.set(`redoubt.${key}`, value);
 }
 
@@ -76,18 +87,18 @@ export function cleanName(typed: string): string {
 
 export function savedProfile(): Profile {
   const pick = (words: string[]) => words[Math.floor(Math.random() * words.length)];
-  const name = cleanName(recall("name") ?? "") || `${pick(TEMPERS)} ${pick(BEASTS)}`;
-  remember("name", name);
-  const colour = parseInt(recall("colour") ?? "");
+  const name = cleanName(loadSetting("name") ?? "") || `${pick(ADJECTIVES)} ${pick(ANIMALS)}`;
+  saveSetting("name", name);
+  const colour = parseInt(loadSetting("colour") ?? "");
   return { name, colour: colour >= 0 && colour < MAX_PLAYERS ? colour : NONE };
 }
 
 export function saveProfile({ name, colour }: Partial<Profile>): void {
-  if (name !== undefined) remember("name", name);
-  if (colour !== undefined) remember("colour", String(colour));
+  if (name !== undefined) saveSetting("name", name);
+  if (colour !== undefined) saveSetting("colour", String(colour));
 }
 
 export function chosenQuality(): Quality | null {
-  const quality = recall("quality");
+  const quality = loadSetting("quality");
   return quality === "high" || quality === "low" ? quality : null;
 }

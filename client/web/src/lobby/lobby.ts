@@ -1,34 +1,34 @@
 // The first screen: who you are, the matches under way, and a new one.
 import { element, setText } from "../engine/ui/dom";
-import type { Notice } from "../engine/ui/status_card";
+import type { StatusCard } from "../engine/ui/status_card";
 import { ProfileEditor } from "../engine/ui/profile";
 import { messageOf } from "../engine/ui/format";
 import { type Catalog, fetchCatalog, listMatches, listReplays } from "../engine/net/api";
-import { heldPass, nameInTicket } from "../engine/net/credentials";
+import { savedCredentials, nameInTicket } from "../engine/net/credentials";
 import { savedProfile, saveProfile } from "../engine/settings";
-import { askForPass, withPass } from "../engine/ui/login";
+import { askForCredentials, withLogin } from "../engine/ui/login";
 import { showMatches } from "./match_list";
-import { offerNewMatch, rememberPrivacy } from "./new_match";
+import { setUpNewMatch, rememberPrivacy } from "./new_match";
 import { showReplays } from "./replay_list";
 
 const REFRESH_MS = 3000;
 /** The list of replays is long, and seldom changes. */
 const REFRESHES_PER_REPLAY_LIST = 5;
 
-export function openLobby(notice: Notice): void {
-  const showTicketName = offerProfile();
+export function openLobby(statusCard: StatusCard): void {
+  const showTicketName = setUpProfile();
   rememberPrivacy();
   element("#lobby").hidden = false;
-  void keepFresh(notice, ({ access }) => {
+  void refreshForever(statusCard, ({ access }) => {
     const takesTickets = access === "ticket" || access === "either";
-    showTicketName(takesTickets ? nameInTicket(heldPass().ticket) : "");
+    showTicketName(takesTickets ? nameInTicket(savedCredentials().ticket) : "");
   });
 }
 
 /** Returns a function that shows a ticket's name in place of the player's own, unless it is "". */
-function offerProfile(): (ticketName: string) => void {
+function setUpProfile(): (ticketName: string) => void {
   let profile = savedProfile();
-  let fixedName = nameInTicket(heldPass().ticket);
+  let fixedName = nameInTicket(savedCredentials().ticket);
   const show = () => {
     editor.show({ ...profile, name: fixedName || profile.name, nameFixed: fixedName !== "" });
   };
@@ -46,16 +46,16 @@ function offerProfile(): (ticketName: string) => void {
   };
 }
 
-async function getPast({ access = "open" }: Catalog, notice: Notice): Promise<void> {
-  const { password, ticket } = heldPass();
+async function logIn({ access = "open" }: Catalog, statusCard: StatusCard): Promise<void> {
+  const { password, ticket } = savedCredentials();
   if (access === "open" || password || ticket) return;
-  await askForPass(notice, "");
-  notice.hide();
+  await askForCredentials(statusCard, "");
+  statusCard.hide();
 }
 
-async function showLists({ maps }: Catalog, notice: Notice, turn: number): Promise<void> {
+async function showLists({ maps }: Catalog, statusCard: StatusCard, turn: number): Promise<void> {
   const pictured = new Set(maps.map(({ name }) => name));
-  showMatches(await withPass(notice, listMatches), pictured);
+  showMatches(await withLogin(statusCard, listMatches), pictured);
   if (turn % REFRESHES_PER_REPLAY_LIST !== 0) return;
   // A server that is too busy for this list can still be played on.
   const replays = await listReplays().catch(() => null);
@@ -63,16 +63,19 @@ async function showLists({ maps }: Catalog, notice: Notice, turn: number): Promi
 }
 
 /** The catalog is asked for until it comes, so a lobby opened before its server recovers. */
-async function keepFresh(notice: Notice, onAdmitted: (catalog: Catalog) => void): Promise<never> {
+async function refreshForever(
+  statusCard: StatusCard,
+  onAdmitted: (catalog: Catalog) => void,
+): Promise<never> {
   let catalog: Catalog | undefined;
   for (let turn = 0; ;) {
     try {
       if (!catalog) {
-        catalog = await withPass(notice, fetchCatalog);
-        offerNewMatch(catalog, notice);
-        await getPast(catalog, notice);
+        catalog = await withLogin(statusCard, fetchCatalog);
+        setUpNewMatch(catalog, statusCard);
+        await logIn(catalog, statusCard);
       }
-      if (!document.hidden) await showLists(catalog, notice, turn++);
+      if (!document.hidden) await showLists(catalog, statusCard, turn++);
       onAdmitted(catalog);
       setText(element("#matches .fault"), "");
     } catch (error) {

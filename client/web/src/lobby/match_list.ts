@@ -3,13 +3,13 @@ import { element, fillIn, find, showRows } from "../engine/ui/dom";
 import { titleOf } from "../engine/ui/format";
 import { matchUrl } from "../engine/net/address";
 import { type Listing, previewUrl } from "../engine/net/api";
-import { Seats } from "../engine/net/seat_tokens";
+import { SeatTokens } from "../engine/net/seat_tokens";
 import { browserStore, MAX_PLAYERS, tabStore } from "../engine/settings";
 
 const MAX_ROWS = 50;
 
 /** Locked ones come last. Those with company come first, then those not started, then the newest. */
-export function worthJoining(oldestFirst: readonly Listing[]): Listing[] {
+export function joinableMatches(oldestFirst: readonly Listing[]): Listing[] {
   const appeal = ({ locked, players, state }: Listing) =>
     4 * Number(!locked) + 2 * Number(players > 0) + Number(state === "lobby");
   return oldestFirst
@@ -39,8 +39,8 @@ export function showSetting(
 }
 
 export function showMatches(listings: readonly Listing[], pictured: ReadonlySet<string>): void {
-  const shown = worthJoining(listings);
-  const seats = new Seats(tabStore, browserStore, Date.now);
+  const shown = joinableMatches(listings);
+  const seatTokens = new SeatTokens(tabStore, browserStore, Date.now);
   element("#no-matches").hidden = shown.length > 0;
   showRows(element("#matches ul"), "#listing", shown, (row, listing) => {
     const { id, locked, players } = listing;
@@ -48,6 +48,6 @@ export function showMatches(listings: readonly Listing[], pictured: ReadonlySet<
     fillIn(row, { state: describeState(listing) });
     find(".join", HTMLAnchorElement, row).href = matchUrl(location.href, id);
     find(".watch", HTMLAnchorElement, row).href = matchUrl(location.href, id, true);
-    element(".join", row).hidden = players >= MAX_PLAYERS || (locked && !seats.has(id));
+    element(".join", row).hidden = players >= MAX_PLAYERS || (locked && !seatTokens.has(id));
   });
 }

@@ -18,7 +18,7 @@ const WHEN = new Intl.DateTimeFormat(undefined, {
 });
 
 /** Newest first. One that is still being played is among the open matches. */
-export function worthWatching(replays: readonly ReplayListing[]): ReplayListing[] {
+export function watchableReplays(replays: readonly ReplayListing[]): ReplayListing[] {
   return replays
     .filter(({ result, seconds }) => result !== "playing" && seconds > 0)
     .sort((a, b) => b.started - a.started)
@@ -29,7 +29,7 @@ export function showReplays(
   replays: readonly ReplayListing[],
   pictured: ReadonlySet<string>,
 ): void {
-  const shown = worthWatching(replays);
+  const shown = watchableReplays(replays);
   element("#replays").hidden = shown.length === 0;
   showRows(element("#replays ul"), "#recording", shown, (row, replay) => {
     const { id, result, seconds, started, players } = replay;

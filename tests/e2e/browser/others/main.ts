@@ -17,7 +17,7 @@ const BROWSERS: Record<string, (launch: Launch) => Promise<Driver>> = {
   firefox: launchFirefox,
   webkit: launchWebKit,
 };
-const PATIENCE_MS = 90_000;
+const TIMEOUT_MS = 90_000;
 
 // Places on the opening view of fixtures/yard.toml, from the middle of the window, in its heights.
 const TOWER = { x: 0.175, y: 0 };
@@ -57,7 +57,7 @@ function recordFaults(): void {
 }
 
 async function until(what: string, holds: () => Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   let failure: unknown;
   // A script fails if the page is replaced under it.
   while (!(await holds().catch((error: unknown) => void (failure = error)))) {
@@ -86,7 +86,7 @@ async function play(name: string, driver: Driver, url: string): Promise<void> {
     const { x, y } = (await driver.evaluate(look, selector)) ?? assert.fail(`${selector} is gone.`);
     await driver.drag({ x, y });
   };
-  const photograph = async (picture: string) => {
+  const screenshot = async (picture: string) => {
     const png = await driver.screenshot();
     writeFileSync(join(SCREENSHOTS, `${name}-${picture}.png`), png);
     return PNG.sync.read(png);
@@ -97,7 +97,7 @@ async function play(name: string, driver: Driver, url: string): Promise<void> {
   await until("the pictures of the maps", () =>
     driver.evaluate(() => Array.from(document.images).every((image) => image.naturalWidth > 0)),
   );
-  await photograph("lobby");
+  await screenshot("lobby");
   const [width, height] = await driver.evaluate(() => [innerWidth, innerHeight]);
   const pixelOf = ({ x, y }: Pixel) => ({
     x: Math.round(width / 2 + x * height),
@@ -109,7 +109,7 @@ async function play(name: string, driver: Driver, url: string): Promise<void> {
       width: Math.round(area.width * height),
       height: Math.round(area.height * height),
     };
-    const count = countIn(await photograph(picture), hue, { ...pixelOf(area), ...size });
+    const count = countIn(await screenshot(picture), hue, { ...pixelOf(area), ...size });
     return count / (size.width * size.height);
   };
   const seesPixels = (picture: string, share: number, hue: Hue, area: Area) =>
@@ -143,7 +143,7 @@ async function play(name: string, driver: Driver, url: string): Promise<void> {
   await showPanels("1");
   await sees("#outcome", /Victory/i);
   await sees("#result td.kills", /[1-9]/);
-  await photograph("result");
+  await screenshot("result");
   assert.equal(await driver.evaluate(() => sessionStorage.getItem("faults")), "");
 }
 

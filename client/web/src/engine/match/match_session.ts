@@ -1,19 +1,19 @@
 // A page's stay in a live match: its seat, its connection, and what it shows while that is down.
-import { Game } from "./match_view";
+import { MatchView } from "./match_view";
 import { Announcements } from "../ui/announcements";
 import { AnnouncementBanners, showReconnecting } from "../ui/banners";
 import { find } from "../ui/dom";
-import { explainEnding, NO_QUICK_PLAY, SEAT_LOST } from "../ui/disconnect_messages";
-import { inviteLink, offerInvite } from "../ui/invite";
-import type { Notice } from "../ui/status_card";
+import { explainDisconnect, NO_QUICK_PLAY, SEAT_LOST } from "../ui/disconnect_messages";
+import { inviteLink, setUpInvite } from "../ui/invite";
+import type { StatusCard } from "../ui/status_card";
 import { toast } from "../ui/toast";
-import { askForPass } from "../ui/login";
+import { askForCredentials } from "../ui/login";
 import type { Match } from "./match";
 import { type Destination, matchUrl, replayUrl, socketUrl, withSite } from "../net/address";
 import { fetchReplayIndex } from "../net/api";
 import { clientKey } from "../net/client_key";
 import { Connection, type Listener } from "../../../../js/src/connection";
-import type { Ending } from "../../../../js/src/monitored_socket";
+import type { Disconnect } from "../../../../js/src/monitored_socket";
 import {
   Farewell,
   type Goodbye,
@@ -21,106 +21,107 @@ import {
   type ServerMessage,
   type Welcome,
 } from "../../../../js/src/messages";
-import { heldPass } from "../net/credentials";
-import { RENEW_MS, Seats } from "../net/seat_tokens";
+import { savedCredentials } from "../net/credentials";
+import { RENEW_MS, SeatTokens } from "../net/seat_tokens";
 import { browserNetwork } from "../../../../js/src/network";
 import { waitForRecording } from "../replay/recording";
 import type { Stage } from "../render/stage";
 import { browserStore, savedProfile, tabStore } from "../settings";
 
 /** A token from the match before may get past these, if this one is its rematch. */
-const TURNED_AWAY = new Set([
+const ENTRY_REFUSALS = new Set([
   Farewell.WrongPassword,
   Farewell.BadTicket,
   Farewell.MatchFull,
   Farewell.Locked,
 ]);
 
-export class Visit implements Listener {
-  private readonly seats = new Seats(tabStore, browserStore, Date.now);
+export class MatchSession implements Listener {
+  private readonly seatTokens = new SeatTokens(tabStore, browserStore, Date.now);
   private readonly announcements = new Announcements(tabStore, Date.now);
   private readonly banners = new AnnouncementBanners(this.announcements);
   private connection: Connection;
-  private game: Game | undefined;
+  private view: MatchView | undefined;
   private triedEarlierToken = false;
 
   constructor(
     private readonly destination: Destination,
     private readonly stage: Stage,
-    private readonly notice: Notice,
+    private readonly statusCard: StatusCard,
   ) {
     this.connection = this.connect();
-    const hurry = () => {
-      this.connection.hurry();
+    const retryNow = () => {
+      this.connection.retryNow();
     };
-    window.addEventListener("online", hurry);
-    document.addEventListener("visibilitychange", hurry);
+    window.addEventListener("online", retryNow);
+    document.addEventListener("visibilitychange", retryNow);
     // The browser may keep a page that is left, and its socket would go on holding the seat.
     window.addEventListener("pagehide", () => {
       this.connection.close();
-      this.seats.release();
+      this.seatTokens.release();
     });
     setInterval(() => {
-      this.seats.renew();
+      this.seatTokens.renew();
     }, RENEW_MS);
   }
 
   stop(): void {
     this.connection.close();
-    this.game?.stop();
+    this.view?.stop();
     this.announcements.clearDrain();
     this.banners.update();
     showReconnecting(null);
   }
 
   onMessage(message: Exclude<ServerMessage, Goodbye>): void {
-    const { game } = this;
-    const wasOver = game?.match.over;
+    const { view } = this;
+    const wasOver = view?.match.over;
     if (message.type === "notice" && message.kind === NoticeKind.Announcement) {
       const forChat = this.announcements.receive(message);
       this.banners.update();
       if (!forChat) return;
     }
     // Before the game hears of the rematch, since it may then leave this page.
-    if (message.type === "roster" && message.rematchId) this.seats.carryInto(message.rematchId);
+    if (message.type === "roster" && message.rematchId)
+      this.seatTokens.carryInto(message.rematchId);
     if (message.type === "welcome") this.enter(message);
-    else game?.receive(message);
-    if (game?.match.over && !wasOver) void offerReplay(game.match);
-    if (message.type === "snapshot") this.notice.hide();
+    else view?.receive(message);
+    if (view?.match.over && !wasOver) void showReplayLink(view.match);
+    if (message.type === "snapshot") this.statusCard.hide();
   }
 
-  onInterruption(ending: Ending): void {
-    const { text } = explainEnding(ending);
-    const stopping = ending.type === "goodbye" && ending.reason === Farewell.ShuttingDown;
+  onInterruption(disconnect: Disconnect): void {
+    const { text } = explainDisconnect(disconnect);
+    const stopping = disconnect.type === "goodbye" && disconnect.reason === Farewell.ShuttingDown;
     if (stopping) this.announcements.endCountdown();
-    if (this.game?.match.latest) showReconnecting(text);
-    else if (stopping && this.destination.matchId === "") this.notice.explain(NO_QUICK_PLAY);
-    else this.notice.wait("Connecting…", `${text} Trying again.`);
+    if (this.view?.match.latest) showReconnecting(text);
+    else if (stopping && this.destination.matchId === "") this.statusCard.explain(NO_QUICK_PLAY);
+    else this.statusCard.wait("Connecting…", `${text} Trying again.`);
   }
 
   onSeatLost(): void {
-    this.seats.forget();
-    if (!this.game) return;
+    this.seatTokens.forget();
+    if (!this.view) return;
     // To join as a newcomer is the player's choice.
     this.stop();
-    if (!this.game.match.over) this.notice.explain(SEAT_LOST);
+    if (!this.view.match.over) this.statusCard.explain(SEAT_LOST);
   }
 
-  onEnd(ending: Ending): void {
+  onEnd(disconnect: Disconnect): void {
     this.stop();
-    const reason = ending.type === "goodbye" ? ending.reason : null;
-    if (reason === Farewell.Replaced) this.seats.yield();
+    const reason = disconnect.type === "goodbye" ? disconnect.reason : null;
+    if (reason === Farewell.Replaced) this.seatTokens.yield();
     // The result needs no connection, and is what the player wants to read.
-    if (this.game?.match.over) return;
-    if (reason !== null && TURNED_AWAY.has(reason) && this.tryEarlierToken()) return;
-    const explanation = explainEnding(ending);
+    if (this.view?.match.over) return;
+    if (reason !== null && ENTRY_REFUSALS.has(reason) && this.tryEarlierToken()) return;
+    const explanation = explainDisconnect(disconnect);
     if (reason === Farewell.WrongPassword || reason === Farewell.BadTicket) {
-      void askForPass(this.notice, explanation.text).then(() => {
-        if (this.game) location.reload();
+      void askForCredentials(this.statusCard, explanation.text).then(() => {
+        if (this.view) location.reload();
         else this.connection = this.connect();
       });
     } else {
-      this.notice.explain(explanation);
+      this.statusCard.explain(explanation);
     }
   }
 
@@ -134,33 +135,33 @@ export class Visit implements Listener {
    * the last match's token is tried once. Returns whether there was one to try.
    */
   private tryEarlierToken(): boolean {
-    if (this.game || this.triedEarlierToken || !this.wantsNamedSeat) return false;
+    if (this.view || this.triedEarlierToken || !this.wantsNamedSeat) return false;
     this.triedEarlierToken = true;
     const { matchId } = this.destination;
-    const token = this.seats.has(matchId) ? "" : this.seats.latestOutside(matchId);
+    const token = this.seatTokens.has(matchId) ? "" : this.seatTokens.latestOutside(matchId);
     if (token !== "") this.connection = this.connect(token);
     return token !== "";
   }
 
   private connect(earlierToken = ""): Connection {
     const { matchId, spectator } = this.destination;
-    const token = earlierToken || (this.wantsNamedSeat ? this.seats.claim(matchId) : "");
-    const credentials = { token, clientKey: clientKey(), ...heldPass() };
+    const token = earlierToken || (this.wantsNamedSeat ? this.seatTokens.claim(matchId) : "");
+    const credentials = { token, clientKey: clientKey(), ...savedCredentials() };
     const hello = { matchId, spectator, ...savedProfile(), ...credentials };
-    this.notice.wait(matchId === "" ? "Finding a match…" : "Connecting…");
+    this.statusCard.wait(matchId === "" ? "Finding a match…" : "Connecting…");
     const url = withSite(socketUrl(location.href), location.href);
     return new Connection(browserNetwork(url), hello, this);
   }
 
   private enter(welcome: Welcome): void {
     const { matchId, inviteUrl, token } = welcome;
-    this.seats.hold(matchId, token);
+    this.seatTokens.hold(matchId, token);
     showReconnecting(null);
     // The server repeats those that still stand.
     this.announcements.clear();
     this.banners.update();
-    if (this.game) {
-      const { match } = this.game;
+    if (this.view) {
+      const { match } = this.view;
       if (match.welcome.player === welcome.player) return;
       match.welcome = { ...match.welcome, player: welcome.player };
       if (!match.spectating)
@@ -168,14 +169,14 @@ export class Visit implements Listener {
       return;
     }
     history.replaceState(null, "", matchUrl(location.href, matchId, this.destination.spectator));
-    this.game = new Game(welcome, this.connection, this.stage);
+    this.view = new MatchView(welcome, this.connection, this.stage);
     // After the menu's own listeners: until it has closed, the link cannot be selected to copy.
-    offerInvite(inviteLink(inviteUrl, matchUrl(location.href, matchId)));
+    setUpInvite(inviteLink(inviteUrl, matchUrl(location.href, matchId)));
   }
 }
 
 /** Puts a link on the result's card, once the server has recorded the match to its end. */
-async function offerReplay({ welcome: { matchId }, latest }: Match): Promise<void> {
+async function showReplayLink({ welcome: { matchId }, latest }: Match): Promise<void> {
   const link = find("#watch-replay", HTMLAnchorElement);
   link.href = replayUrl(location.href, matchId);
   link.hidden = !(await waitForRecording(latest?.tick ?? 0, () => fetchReplayIndex(matchId)));

@@ -4,17 +4,17 @@ import { showUnsaved } from "../ui/banners";
 import { DiagnosticsPanel } from "../ui/diagnostics";
 import { Hud } from "../ui/hud";
 import { MinimapPanel } from "../../games/defense/hud/minimap";
-import { offerMute } from "../ui/mute";
+import { setUpMute } from "../ui/mute";
 import { PriceTag } from "../../games/defense/hud/price_tag";
-import { Signposts } from "../../games/defense/hud/markers";
-import { herald, toast } from "../ui/toast";
+import { Markers } from "../../games/defense/hud/markers";
+import { showHeadline, toast } from "../ui/toast";
 import { Builder } from "../../games/defense/input/builder";
 import { Controls } from "../../games/defense/input/controls";
-import { changedRoutes, Forecast } from "../../games/defense/input/build_preview";
-import { offerHotkeys } from "../ui/hotkeys";
-import { judgePlan } from "../../games/defense/input/refusals";
+import { changedRoutes, BuildPreview } from "../../games/defense/input/build_preview";
+import { setUpHotkeys } from "../ui/hotkeys";
+import { checkPlan } from "../../games/defense/input/refusals";
 import { PlaybackClock, type Timeline } from "./playback_clock";
-import { Land } from "../render/terrain";
+import { Terrain } from "../render/terrain";
 import { Match } from "./match";
 import type { Uplink } from "../../../../js/src/connection";
 import type { Ask, Send } from "../../../../js/src/encode";
@@ -30,7 +30,7 @@ import {
   type Welcome,
 } from "../../../../js/src/messages";
 import { INTERPOLATION_TICKS, Replica } from "../../../../js/src/replication/replica";
-import { Battlefield, type Moment } from "../../games/defense/scene/battlefield";
+import { Battlefield, type Frame } from "../../games/defense/scene/battlefield";
 import { CameraRig } from "../../games/defense/scene/camera_rig";
 import { cssColour, playerColour } from "../render/palette";
 import type { Stage } from "../render/stage";
@@ -42,28 +42,28 @@ const MAX_STEP_S = 0.25;
 /** The camera eases towards its goal for ever. A change smaller than this counts as rest. */
 const STILL = 1e-4;
 
-export class Game {
+export class MatchView {
   readonly match: Match;
   private readonly replica: Replica;
   private readonly rig: CameraRig;
   private readonly builder: Builder;
-  private readonly forecast: Forecast;
+  private readonly buildPreview: BuildPreview;
   private readonly controls: Controls;
   private readonly battlefield: Battlefield;
   private readonly hud: Hud;
-  private readonly signposts: Signposts;
+  private readonly markers: Markers;
   private readonly priceTag: PriceTag;
   private readonly minimap: MinimapPanel;
   private readonly diagnostics: DiagnosticsPanel;
   private readonly running = new AbortController();
-  private readonly moment: Moment = { tick: 0, timeS: 0, stepS: 0 };
+  private readonly frame: Frame = { tick: 0, timeS: 0, stepS: 0 };
   private readonly lastPose = new Matrix4();
   /** What to play if a command is accepted, by its sequence number. */
   private readonly cues = new Map<number, Cue>();
   /** Who waits for a command's answer, by its sequence number. */
   private readonly askers = new Map<number, (answer: Answer) => void>();
   private surveyShown: Survey | null = null;
-  private skimmed = false;
+  private skipped = false;
   private heardS = Infinity;
   private viewChanged = true;
   private viewSentS = -Infinity;
@@ -79,27 +79,27 @@ export class Game {
   ) {
     const { sizeX, sizeZ } = welcome.map;
     const { signal } = this.running;
-    const land = new Land(welcome.map);
+    const terrain = new Terrain(welcome.map);
     this.match = new Match(welcome);
-    this.replica = new Replica({ sizeX, sizeZ, heightAt: land.groundAt });
-    this.rig = new CameraRig(land, stage.fit());
-    this.builder = new Builder(this.match, land, this.send);
-    this.forecast = new Forecast((kind, plan) => connection.preview(kind, plan));
-    this.battlefield = new Battlefield(stage.scene, land, this.match, this.replica);
+    this.replica = new Replica({ sizeX, sizeZ, heightAt: terrain.groundAt });
+    this.rig = new CameraRig(terrain, stage.fit());
+    this.builder = new Builder(this.match, terrain, this.send);
+    this.buildPreview = new BuildPreview((kind, plan) => connection.preview(kind, plan));
+    this.battlefield = new Battlefield(stage.scene, terrain, this.match, this.replica);
     this.battlefield.ground.load(welcome.map, stage.textureLimits).catch((error: unknown) => {
       console.warn("The ground goes without its texture.", error);
     });
     this.hud = new Hud(this.match, this.builder, this.send, this.ask);
     this.priceTag = new PriceTag(this.match, this.builder);
-    this.signposts = new Signposts(welcome.map, this.rig.camera);
+    this.markers = new Markers(welcome.map, this.rig.camera);
     this.minimap = new MinimapPanel(welcome.map, this.rig, () => this.battlefield.minimap());
     this.diagnostics = new DiagnosticsPanel(connection, 1000 / welcome.ticksPerSecond, (open) => {
       this.battlefield.inspect(open);
     });
     this.controls = new Controls(stage.canvas, this.rig, this.builder, this.hud.update, signal);
-    offerHotkeys(this.controls.takeUp, signal);
-    offerMute(this.battlefield.sound);
-    requestAnimationFrame(this.frame);
+    setUpHotkeys(this.controls.refreshHeld, signal);
+    setUpMute(this.battlefield.sound);
+    requestAnimationFrame(this.drawFrame);
   }
 
   receive(message: Exclude<ServerMessage, Welcome | Goodbye>): void {
@@ -132,10 +132,10 @@ export class Game {
   }
 
   /** Takes in a message that a replay skips, with no sound or headline. */
-  skim(message: Exclude<ServerMessage, Welcome | Goodbye>): void {
+  skip(message: Exclude<ServerMessage, Welcome | Goodbye>): void {
     if (message.type === "snapshot") this.applySnapshot(message);
     else if (message.type !== "notice") this.receive(message);
-    this.skimmed = true;
+    this.skipped = true;
   }
 
   /** Replaces the chat's lines, after a seek in a replay. */
@@ -188,7 +188,7 @@ export class Game {
       this.builder.cancel();
       this.battlefield.sound.play(snapshot.phase === Phase.Won ? "victory" : "defeat");
     } else if (snapshot.wave > latest.wave) {
-      herald(`Wave ${snapshot.wave}`);
+      showHeadline(`Wave ${snapshot.wave}`);
       this.battlefield.sound.play("wave");
     }
   }
@@ -209,34 +209,34 @@ export class Game {
       this.match.routes = survey.routes;
       this.battlefield.showRoutes(survey.routes);
     } else {
-      this.forecast.receive(survey);
+      this.buildPreview.receive(survey);
     }
   }
 
-  private readonly frame = (nowMs: number): void => {
+  private readonly drawFrame = (nowMs: number): void => {
     if (this.running.signal.aborted) return;
-    const { moment, rig, stage } = this;
+    const { frame, rig, stage } = this;
     const timeS = nowMs / 1000;
-    moment.stepS = Math.min(MAX_STEP_S, timeS - moment.timeS);
-    moment.timeS = timeS;
-    moment.tick = this.clock.tickAt(timeS);
-    if (this.skimmed) this.hud.update();
-    this.skimmed = false;
+    frame.stepS = Math.min(MAX_STEP_S, timeS - frame.timeS);
+    frame.timeS = timeS;
+    frame.tick = this.clock.tickAt(timeS);
+    if (this.skipped) this.hud.update();
+    this.skipped = false;
     this.moveCamera();
-    this.showForecast();
-    this.battlefield.draw(moment, rig.camera, stage.detailM, this.builder);
+    this.showBuildPreview();
+    this.battlefield.draw(frame, rig.camera, stage.detailM, this.builder);
     stage.render(rig);
     this.minimap.draw(timeS);
     this.diagnostics.countFrame();
     this.hud.showSilence(timeS - this.heardS);
-    requestAnimationFrame(this.frame);
+    requestAnimationFrame(this.drawFrame);
   };
 
-  private showForecast(): void {
-    const { builder, forecast, battlefield } = this;
-    forecast.update(builder.kind, builder.plan, this.moment.timeS);
-    const { survey } = forecast;
-    const verdict = builder.held && judgePlan(this.match, builder.held, builder.plan, survey);
+  private showBuildPreview(): void {
+    const { builder, buildPreview, battlefield } = this;
+    buildPreview.update(builder.kind, builder.plan, this.frame.timeS);
+    const { survey } = buildPreview;
+    const verdict = builder.held && checkPlan(this.match, builder.held, builder.plan, survey);
     this.priceTag.update(this.rig.camera, survey?.routes ?? [], verdict);
     battlefield.refusePlan(verdict?.refused ?? []);
     if (survey === this.surveyShown) return;
@@ -246,7 +246,7 @@ export class Game {
 
   private moveCamera(): void {
     const { camera } = this.rig;
-    const { stepS, timeS } = this.moment;
+    const { stepS, timeS } = this.frame;
     const aspectBefore = camera.aspect;
     camera.aspect = this.stage.fit();
     this.controls.update(stepS);
@@ -254,7 +254,7 @@ export class Game {
     if (camera.aspect !== aspectBefore || differ(camera.matrixWorld, this.lastPose)) {
       this.lastPose.copy(camera.matrixWorld);
       this.controls.aim();
-      this.signposts.update();
+      this.markers.update();
       this.battlefield.lookAt(this.rig.view());
       this.viewChanged = true;
     }

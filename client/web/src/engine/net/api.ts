@@ -1,23 +1,23 @@
 // The server's HTTP routes. Each call throws an Error whose message a player can read.
 import { clientKey } from "./client_key";
-import { authorization, heldPass } from "./credentials";
+import { authorization, savedCredentials } from "./credentials";
 
 const TIME_LIMIT_MS = 60_000;
 
-export interface Offer {
+export interface CatalogEntry {
   readonly name: string;
   readonly description: string;
 }
 
 export interface Catalog {
-  readonly maps: readonly Offer[];
-  readonly rules: readonly Offer[];
+  readonly maps: readonly CatalogEntry[];
+  readonly rules: readonly CatalogEntry[];
   readonly default_map: string;
   readonly default_rules: string;
   readonly access?: "open" | "password" | "ticket" | "either";
 }
 
-export interface Order {
+export interface MatchRequest {
   readonly map: string;
   readonly rules: string;
   readonly difficulty: string;
@@ -77,12 +77,15 @@ function noAnswer(): never {
   throw new ApiError(0, "The server does not answer.");
 }
 
-/** With an `order` it is a POST. */
-async function request(route: string, order?: object): Promise<Response> {
+/** With an `body` it is a POST. */
+async function request(route: string, body?: object): Promise<Response> {
   const response = await fetch(route, {
-    method: order ? "POST" : "GET",
-    headers: { ...authorization(heldPass()), ...(order && { "Content-Type": "application/json" }) },
-    body: order && JSON.stringify(order),
+    method: body ? "POST" : "GET",
+    headers: {
+      ...authorization(savedCredentials()),
+      ...(body && { "Content-Type": "application/json" }),
+    },
+    body: body && JSON.stringify(body),
     signal: AbortSignal.timeout(TIME_LIMIT_MS),
   }).catch(noAnswer);
   if (response.ok) return response;
@@ -91,8 +94,8 @@ async function request(route: string, order?: object): Promise<Response> {
   throw new ApiError(status, reply?.error?.message ?? `The server answered with status ${status}.`);
 }
 
-async function call<Reply>(route: string, order?: object): Promise<Reply> {
-  return (await (await request(route, order)).json().catch(noAnswer)) as Reply;
+async function call<Reply>(route: string, body?: object): Promise<Reply> {
+  return (await (await request(route, body)).json().catch(noAnswer)) as Reply;
 }
 
 async function download(route: string): Promise<Uint8Array> {
@@ -108,8 +111,8 @@ export async function listMatches(): Promise<readonly Listing[]> {
 }
 
 /** This browser will be its host. */
-export function createMatch(order: Order): Promise<Listing> {
-  return call("api/matches", { ...order, client_key: clientKey() });
+export function createMatch(body: MatchRequest): Promise<Listing> {
+  return call("api/matches", { ...body, client_key: clientKey() });
 }
 
 export async function listReplays(): Promise<readonly ReplayListing[]> {

@@ -3,7 +3,7 @@ import { tabStore } from "../settings";
 
 const KEY = "redoubt.pass.1";
 
-export interface Pass {
+export interface Credentials {
   readonly password: string;
   readonly ticket: string;
 }
@@ -12,13 +12,13 @@ export interface Pass {
 let current: string | null = null;
 
 /** Both are empty if there is none. */
-export function heldPass(): Pass {
+export function savedCredentials(): Credentials {
   const fields = new URLSearchParams(current ?? tabStore.get(KEY) ?? "");
   return { password: fields.get("password") ?? "", ticket: fields.get("ticket") ?? "" };
 }
 
 /** It replaces any earlier one, of either kind. */
-export function keepPass(kind: keyof Pass, secret: string): void {
+export function saveCredential(kind: keyof Credentials, secret: string): void {
   current = new URLSearchParams({ [kind]: secret }).toString();
   tabStore.set(KEY, current);
 }
@@ -36,7 +36,7 @@ export function nameInTicket(ticket: string): string {
 }
 
 /** The headers that show the pass to the HTTP routes. */
-export function authorization({ password, ticket }: Pass): Record<string, string> {
+export function authorization({ password, ticket }: Credentials): Record<string, string> {
   const secret = ticket || password;
   return secret === "" ? {} : { Authorization: `Bearer ${encodeURIComponent(secret)}` };
 }

@@ -10,7 +10,7 @@ export const RENEW_MS = 10_000;
 export const LEASE_MS = 90_000;
 export const KEPT_MS = 7 * 24 * 3600_000;
 
-export class Seats {
+export class SeatTokens {
   private held: { readonly matchId: string; readonly token: string } | null = null;
 
   constructor(

@@ -2,12 +2,12 @@
 // Neither reaches past its block by more than a hand, so what looks free to walk on is.
 import { BoxGeometry, type BufferGeometry, Group, Mesh, type Object3D } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Land } from "./terrain";
+import type { Terrain } from "./terrain";
 import type { Block } from "../../../../js/src/messages";
 import { box } from "./models/model";
 import { hash, smoothNoise } from "./noise";
 import type { Props } from "./props";
-import type { Surfaces } from "./surface_materials";
+import type { SurfaceMaterials } from "./surface_materials";
 
 const THICKEST_WALL_M = 3;
 const FACET_M = 1.8;
@@ -18,14 +18,14 @@ const TREE_MARGIN_M = 3;
 const M2_PER_TREE = 28;
 const MAX_TREES_PER_CRAG = 30;
 
-export function landforms(land: Land, surfaces: Surfaces, props: Props): Object3D {
-  const { blocks } = land.map;
+export function blockMeshes(terrain: Terrain, surfaces: SurfaceMaterials, props: Props): Object3D {
+  const { blocks } = terrain.map;
   const isWall = ({ min, max }: Block) => Math.min(max.x - min.x, max.z - min.z) <= THICKEST_WALL_M;
   const crags = blocks.filter((block) => !isWall(block));
   const group = new Group();
   for (const [shapes, surface] of [
     [blocks.filter(isWall).flatMap(ruinedWall), "ruin"],
-    [crags.map((block) => crag(block, land)), "crag"],
+    [crags.map((block) => crag(block, terrain)), "crag"],
   ] as const) {
     if (shapes.length === 0) continue;
     const mesh = new Mesh(mergeGeometries(shapes), surfaces.material(surface));
@@ -54,7 +54,7 @@ function ruinedWall({ min, max }: Block): BufferGeometry[] {
   return shapes;
 }
 
-function crag({ min, max }: Block, land: Land): BufferGeometry {
+function crag({ min, max }: Block, terrain: Terrain): BufferGeometry {
   const width = max.x - min.x;
   const height = max.y - min.y;
   const depth = max.z - min.z;
@@ -67,7 +67,7 @@ function crag({ min, max }: Block, land: Land): BufferGeometry {
     // The same for each face that shares this corner, so no seam opens.
     const rough = (seed: number) =>
       hash(Math.round(x * 8) + Math.round(y * 8) * 4099, Math.round(z * 8) + seed * 7919);
-    const footM = land.map.ground ? Math.min(land.groundAt(x, z), max.y - 1) : min.y;
+    const footM = terrain.map.ground ? Math.min(terrain.groundAt(x, z), max.y - 1) : min.y;
     const risen = Math.max(0, (y - footM) / (max.y - footM));
     const inset = (at: number, low: number, high: number, seed: number) => {
       const side = at < low + 0.01 ? 1 : at > high - 0.01 ? -1 : 0;
@@ -93,6 +93,6 @@ function plantOn({ min, max }: Block, props: Props): void {
   for (let i = 0; i < count; i++) {
     const x = min.x + TREE_MARGIN_M + hash(i, min.x) * width;
     const z = min.z + TREE_MARGIN_M + hash(i + 99, min.z) * depth;
-    props.sow(x, max.y + 0.3, z, 0.7);
+    props.addWildPlant(x, max.y + 0.3, z, 0.7);
   }
 }

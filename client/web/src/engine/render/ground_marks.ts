@@ -10,7 +10,7 @@ const TREAD = 9;
 const TRODDEN = 0;
 const SCORCHED = 1;
 
-export class Wear {
+export class GroundMarks {
   readonly texture: DataTexture;
   /** The side of the square that the texture covers. */
   readonly sideM: number;

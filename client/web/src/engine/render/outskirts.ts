@@ -1,7 +1,7 @@
 // Wooded hills round a map, so that the world does not end at its edge. Nothing happens there.
 import { type Material, MathUtils, Mesh, type Object3D } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Land } from "./terrain";
+import type { Terrain } from "./terrain";
 import { hash, smoothNoise } from "./noise";
 import { type HeightAt, patchGeometry, stations } from "./patch";
 import type { Props } from "./props";
@@ -10,12 +10,12 @@ const TREE_BELT_M = 45;
 const TREES_PER_M = 1.6;
 const MAX_TREES = 4000;
 
-export function outskirts(land: Land, material: Material, props: Props): Object3D {
-  const { sizeX, sizeZ } = land.map;
+export function outskirts(terrain: Terrain, material: Material, props: Props): Object3D {
+  const { sizeX, sizeZ } = terrain.map;
   const heightAt: HeightAt = (x, z) => {
     const outsideM = Math.hypot(Math.max(0, -x, x - sizeX), Math.max(0, -z, z - sizeZ));
     const hillsM = smoothNoise(x / 60, z / 60, 1) * 20 + smoothNoise(x / 23, z / 23, 2) * 5 - 8;
-    return land.groundAt(x, z) + MathUtils.smoothstep(outsideM, 0, 70) * hillsM;
+    return terrain.groundAt(x, z) + MathUtils.smoothstep(outsideM, 0, 70) * hillsM;
   };
   // Cells double in width away from the map, out to where fog hides the end at any zoom.
   const outward = [0, 4, 8, 14, 20, 28, 36, 46, 58, 72, 90, 115];
@@ -48,6 +48,6 @@ function plantTrees(props: Props, sizeX: number, sizeZ: number, heightAt: Height
     const beyond = (sizeM: number) => (i & 1 ? -outsideM : sizeM + outsideM);
     const x = i & 2 ? along(sizeX) : beyond(sizeX);
     const z = i & 2 ? beyond(sizeZ) : along(sizeZ);
-    props.sow(x, heightAt(x, z), z, 1);
+    props.addWildPlant(x, heightAt(x, z), z, 1);
   }
 }

@@ -35,7 +35,7 @@ export class Props {
   }
 
   /** Adds something that grows wild in this country, or nothing where it is barren. */
-  sow(x: number, y: number, z: number, scale: number): void {
+  addWildPlant(x: number, y: number, z: number, scale: number): void {
     const { wild, wildShare } = this.theme;
     const i = this.count++;
     if (hash(i, 7) >= wildShare) return;

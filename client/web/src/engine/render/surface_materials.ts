@@ -1,32 +1,32 @@
 // The materials of the map. Each is painted in the shader from position and slope, so none needs
 // texture coordinates, and the build grid and range ring lie on any shape of floor.
 import { Color, MeshLambertMaterial, Vector2, Vector4 } from "three";
-import type { Land } from "./terrain";
+import type { Terrain } from "./terrain";
 import type { Point } from "../../../../js/src/replication/types";
 import type { GroundTexture } from "./ground_texture";
 import { noiseTexture } from "./noise";
 import {
   DECLARATIONS,
   FACETED,
-  paintFragment,
+  fragmentShader,
   PLACE_VERTEX,
   type Surface,
 } from "./surface_shaders";
 import type { Theme } from "./themes";
-import type { Wear } from "./ground_marks";
-import type { Zones } from "./zone_texture";
+import type { GroundMarks } from "./ground_marks";
+import type { ZoneTexture } from "./zone_texture";
 
 /** Gentle ground keeps to the lowland colours, so the scale of heights spans at least this. */
 const MIN_HEIGHT_SPAN_M = 12;
 
-export class Surfaces {
+export class SurfaceMaterials {
   private readonly uniforms;
 
   constructor(
-    { map, lowestM, highestM }: Land,
+    { map, lowestM, highestM }: Terrain,
     theme: Theme,
-    wear: Wear,
-    zones: Zones,
+    wear: GroundMarks,
+    zones: ZoneTexture,
     baked: GroundTexture,
   ) {
     const colours = (values: readonly number[]) => ({
@@ -65,7 +65,7 @@ export class Surfaces {
         .replace("#include <project_vertex>", `$&\n${PLACE_VERTEX}`);
       shader.fragmentShader = shader.fragmentShader
         .replace("#include <common>", `$&\n${DECLARATIONS}`)
-        .replace("#include <normal_fragment_maps>", `$&\n${paintFragment(surface)}`);
+        .replace("#include <normal_fragment_maps>", `$&\n${fragmentShader(surface)}`);
     };
     return material;
   }

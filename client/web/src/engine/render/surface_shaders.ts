@@ -1,4 +1,4 @@
-// The GLSL that paints each kind of surface. Its uniforms come from surfaces.ts.
+// The GLSL that paints each kind of surface. Its uniforms come from surface_materials.ts.
 import { Color } from "three";
 
 function rgb(colour: number): string {
@@ -19,7 +19,7 @@ const MASONRY = /* glsl */ `
     paint = mix(paint, cover, step(0.7, n.y) * smoothstep(0.58, 0.7, fine.g) * 0.7);`;
 
 // Each sets `paint` from the position `p`, the normal `n`, and two scales of noise.
-const PAINTS = {
+const SURFACE_SHADERS = {
   open: /* glsl */ `paint = worn(country(p, n, broad, fine), mix(trodden[0], trodden[1], fine.b), p, fine);`,
   paving: /* glsl */ `
     paint = mix(${rgb(0x8d8c88)}, ${rgb(0xb5afa2)}, broad.r) * (0.82 + 0.36 * fine.r);
@@ -47,7 +47,7 @@ const PAINTS = {
     paint = n.y > 0.5 ? roof : wall;`,
 };
 
-export type Surface = keyof typeof PAINTS;
+export type Surface = keyof typeof SURFACE_SHADERS;
 
 export const FACETED: readonly Surface[] = ["masonry", "floors", "crag"];
 
@@ -180,7 +180,7 @@ export const PLACE_VERTEX = /* glsl */ `
     spot = (modelMatrix * vec4(transformed, 1.0)).xyz;
   #endif`;
 
-export function paintFragment(surface: Surface): string {
+export function fragmentShader(surface: Surface): string {
   return /* glsl */ `
     vec3 p = spot;
     vec3 n = (vec4(normal, 0.0) * viewMatrix).xyz;
@@ -188,7 +188,7 @@ export function paintFragment(surface: Surface): string {
     vec4 broad = texture2D(noise, p.xz / 230.0);
     vec4 fine = texture2D(noise, mat2(0.8, 0.6, -0.6, 0.8) * flattened / 19.0);
     vec3 paint;
-    ${PAINTS[surface]}
+    ${SURFACE_SHADERS[surface]}
     paint = zoned(paint, p, fine);
     totalEmissiveRadiance += vec3(1.6, 0.3, 0.02) * heat;
     if (guide.w + range.y > 0.0) paint = guided(paint, p, n);

@@ -27,7 +27,7 @@ export function gridHeightAt(grid: HeightGrid, x: number, z: number): number {
   return first + (middle - first) * Math.max(du, dv) + (last - middle) * Math.min(du, dv);
 }
 
-export class Land {
+export class Terrain {
   readonly lowestM: number;
   readonly highestM: number;
   readonly meshGeometry: BufferGeometry | null = null;

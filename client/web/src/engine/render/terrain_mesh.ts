@@ -10,13 +10,13 @@ import {
   Mesh,
   type Object3D,
 } from "three";
-import type { Land } from "./terrain";
+import type { Terrain } from "./terrain";
 import type { Block, GameMap, HeightGrid } from "../../../../js/src/messages";
-import { landforms } from "./block_meshes";
+import { blockMeshes } from "./block_meshes";
 import { outskirts } from "./outskirts";
 import { patchGeometry, stations } from "./patch";
 import type { Props } from "./props";
-import type { Surfaces } from "./surface_materials";
+import type { SurfaceMaterials } from "./surface_materials";
 import type { Theme } from "./themes";
 import { undergrowth } from "./undergrowth";
 
@@ -29,24 +29,32 @@ const STRIDES = [1, 3, 9];
 /** A coarser level takes over where one of its cells is this many times as far as it is wide. */
 const CELLS_OF_DISTANCE = 40;
 
-export function terrain(land: Land, theme: Theme, surfaces: Surfaces, props: Props): Object3D {
-  const { map } = land;
+export function terrainMesh(
+  terrain: Terrain,
+  theme: Theme,
+  surfaces: SurfaceMaterials,
+  props: Props,
+): Object3D {
+  const { map } = terrain;
   const group = new Group();
-  const urban = land.highestM === land.lowestM && map.blocks.length > MAX_DRESSED_BLOCKS;
+  const urban = terrain.highestM === terrain.lowestM && map.blocks.length > MAX_DRESSED_BLOCKS;
   if (map.ground) {
     const material = surfaces.material(urban ? "paving" : "open");
-    group.add(...groundPieces(land, map.ground, material), outskirts(land, material, props));
-    if (!urban) group.add(undergrowth(land, theme));
+    group.add(...groundPieces(terrain, map.ground, material), outskirts(terrain, material, props));
+    if (!urban) group.add(undergrowth(terrain, theme));
   }
-  if (land.meshGeometry) {
-    land.meshGeometry.computeVertexNormals();
-    const mesh = new Mesh(land.meshGeometry, surfaces.material(map.ground ? "masonry" : "floors"));
+  if (terrain.meshGeometry) {
+    terrain.meshGeometry.computeVertexNormals();
+    const mesh = new Mesh(
+      terrain.meshGeometry,
+      surfaces.material(map.ground ? "masonry" : "floors"),
+    );
     mesh.material.side = DoubleSide;
     mesh.castShadow = mesh.receiveShadow = true;
     group.add(mesh);
   }
   if (map.blocks.length <= MAX_DRESSED_BLOCKS) {
-    group.add(landforms(land, surfaces, props));
+    group.add(blockMeshes(terrain, surfaces, props));
   } else {
     group.add(...blockPieces(map, surfaces.material(urban ? "building" : "ruin")));
   }
@@ -59,10 +67,10 @@ function pieceSideM(map: GameMap): number {
   return Math.max(MIN_PIECE_M, Math.max(map.sizeX, map.sizeZ) / MAX_PIECES_ALONG);
 }
 
-function groundPieces(land: Land, { spacingM }: HeightGrid, material: Material): LOD[] {
-  const { map } = land;
+function groundPieces(terrain: Terrain, { spacingM }: HeightGrid, material: Material): LOD[] {
+  const { map } = terrain;
   const sideM = Math.ceil(pieceSideM(map) / spacingM) * spacingM;
-  const steps = land.highestM === land.lowestM ? [sideM] : STRIDES.map((n) => n * spacingM);
+  const steps = terrain.highestM === terrain.lowestM ? [sideM] : STRIDES.map((n) => n * spacingM);
   const xs = stations(0, map.sizeX, sideM);
   const zs = stations(0, map.sizeZ, sideM);
   const pieces = [];
@@ -71,11 +79,11 @@ function groundPieces(land: Land, { spacingM }: HeightGrid, material: Material):
       const piece = new LOD();
       const x = (xs[column - 1] + xs[column]) / 2;
       const z = (zs[row - 1] + zs[row]) / 2;
-      piece.position.set(x, land.groundAt(x, z), z);
+      piece.position.set(x, terrain.groundAt(x, z), z);
       for (const stepM of steps) {
         const across = stations(xs[column - 1], xs[column], stepM);
         const down = stations(zs[row - 1], zs[row], stepM);
-        const mesh = new Mesh(patchGeometry(across, down, land.groundAt, stepM + 4), material);
+        const mesh = new Mesh(patchGeometry(across, down, terrain.groundAt, stepM + 4), material);
         mesh.position.sub(piece.position);
         mesh.receiveShadow = true;
         piece.addLevel(

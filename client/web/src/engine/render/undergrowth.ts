@@ -1,6 +1,6 @@
 // Tufts and flowers, too small to be taken for obstacles.
 import { Color, Group, type Object3D } from "three";
-import type { Land } from "./terrain";
+import type { Terrain } from "./terrain";
 import { Batch } from "./batch";
 import { ball, drum, Model } from "./models/model";
 import { hash, smoothNoise } from "./noise";
@@ -11,8 +11,8 @@ import type { Theme } from "./themes";
 const SIDE_M = 320;
 const M2_PER_TRY = 3;
 
-export function undergrowth(land: Land, theme: Theme): Object3D {
-  const { base, baseRadiusM, sizeX, sizeZ } = land.map;
+export function undergrowth(terrain: Terrain, theme: Theme): Object3D {
+  const { base, baseRadiusM, sizeX, sizeZ } = terrain.map;
   const blades = [0, 2, 4].map((turn) =>
     drum([0.1, 0, 0.5], [0.08, -0.05, 0], 3).rotateZ(-0.4).rotateY(turn),
   );
@@ -36,7 +36,7 @@ export function undergrowth(land: Land, theme: Theme): Object3D {
       colour.set(theme.flowers[Math.floor(smoothNoise(x / 15, z / 15, 4) * theme.flowers.length)]);
     else colour.set(theme.tufts).multiplyScalar(0.7 + hash(i, 16) * 0.5);
     (flowering ? flowers : tufts)
-      .stand(x, land.groundAt(x, z), z, i, 0.7 + hash(i, 17) * 0.6)
+      .stand(x, terrain.groundAt(x, z), z, i, 0.7 + hash(i, 17) * 0.6)
       .paint(colour);
   }
   tufts.flush();

@@ -12,7 +12,7 @@ export interface Aura {
   readonly radiusM: number;
 }
 
-export class Zones {
+export class ZoneTexture {
   readonly uniforms;
   private readonly texelM: number;
   private readonly side: number;

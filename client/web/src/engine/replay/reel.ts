@@ -5,13 +5,13 @@ import type { Goodbye, ServerMessage, Welcome } from "../../../../js/src/message
 /** A length of 32 bits, and as much padding. Messages are padded to a multiple of it too. */
 const HEADER_BYTES = 8;
 
-export type Happening = Exclude<ServerMessage, Welcome | Goodbye>;
-export type Reel = readonly Happening[];
+export type MatchMessage = Exclude<ServerMessage, Welcome | Goodbye>;
+export type Reel = readonly MatchMessage[];
 
 /** Throws on a reel that is cut short. */
 export function readReel(bytes: Uint8Array): Reel {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const reel: Happening[] = [];
+  const reel: MatchMessage[] = [];
   for (let at = 0; at < bytes.length;) {
     const start = at + HEADER_BYTES;
     const end = start <= bytes.length ? start + view.getUint32(at, true) : Infinity;

@@ -1,7 +1,7 @@
 // The reels at hand: the one that is showing, and the next.
 import type { Reel } from "./reel";
 
-export class Shelf {
+export class ReelCache {
   /** Null while it is on its way. */
   private readonly reels = new Map<number, Reel | null>();
   private loading = 0;
@@ -17,14 +17,14 @@ export class Shelf {
     for (const held of this.reels.keys()) {
       if (held !== index && held !== index + 1) this.reels.delete(held);
     }
-    this.order(index);
+    this.request(index);
     const reel = this.reels.get(index) ?? null;
-    if (reel && index + 1 < this.count) this.order(index + 1);
+    if (reel && index + 1 < this.count) this.request(index + 1);
     return reel;
   }
 
   /** At most two at a time, so that a drag along the seek bar does not ask for every reel. */
-  private order(index: number): void {
+  private request(index: number): void {
     if (this.reels.has(index) || this.loading >= 2) return;
     this.reels.set(index, null);
     this.loading++;

@@ -2,35 +2,35 @@
 import { element, fillIn, find, onClick, setPressed } from "../ui/dom";
 import { showIcon } from "../ui/icons";
 import { minutes } from "../ui/format";
-import { type Projector, SPEEDS } from "./replay_player";
+import { type ReplayPlayer, SPEEDS } from "./replay_player";
 
 const SKIP_S = 10;
 
-export class Transport {
-  private readonly root = element("#transport");
+export class ReplayControls {
+  private readonly root = element("#replay-controls");
   private readonly slider = find("#seek", HTMLInputElement);
   private readonly speeds: readonly HTMLElement[];
 
   constructor(
-    private readonly projector: Projector,
+    private readonly replayPlayer: ReplayPlayer,
     private readonly ticksPerSecond: number,
   ) {
     const { slider } = this;
-    const { start_tick, last_tick } = projector.index;
+    const { start_tick, last_tick } = replayPlayer.index;
     slider.max = String(last_tick - start_tick);
     slider.addEventListener("input", () => {
-      projector.seek(start_tick + slider.valueAsNumber);
+      replayPlayer.seek(start_tick + slider.valueAsNumber);
     });
     // While it has the focus, the keys are its own.
     slider.addEventListener("pointerup", () => {
       slider.blur();
     });
     onClick("#play", () => {
-      projector.toggle();
+      replayPlayer.toggle();
     });
     for (const [button, direction] of Object.entries({ "#skip-back": -1, "#skip-on": 1 })) {
       onClick(button, () => {
-        projector.seek(projector.tick + direction * SKIP_S * ticksPerSecond);
+        replayPlayer.seek(replayPlayer.tick + direction * SKIP_S * ticksPerSecond);
       });
     }
     this.speeds = SPEEDS.map((speed, place) => {
@@ -39,7 +39,7 @@ export class Transport {
       button.title = `${speed} times the speed (${place + 1})`;
       button.dataset.keys = `Digit${place + 1}`;
       onClick(button, () => {
-        projector.speed = speed;
+        replayPlayer.speed = speed;
       });
       return button;
     });
@@ -47,8 +47,8 @@ export class Transport {
   }
 
   update(): void {
-    const { root, slider, projector } = this;
-    const { tick, index, playing, waiting, speed } = projector;
+    const { root, slider, replayPlayer } = this;
+    const { tick, index, playing, waiting, speed } = replayPlayer;
     const [now, length] = [tick, index.last_tick].map((at) =>
       minutes(Math.floor((at - index.start_tick) / this.ticksPerSecond)),
     );

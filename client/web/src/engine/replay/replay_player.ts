@@ -2,8 +2,8 @@
 import { MathUtils } from "three";
 import type { ReplayIndex } from "../net/api";
 import { INTERPOLATION_TICKS } from "../../../../js/src/replication/replica";
-import type { Happening } from "./reel";
-import type { Shelf } from "./reel_cache";
+import type { MatchMessage } from "./reel";
+import type { ReelCache } from "./reel_cache";
 
 export const SPEEDS = [0.5, 1, 2, 4, 8];
 /** After a longer frame, or a spell in a hidden tab, the replay runs slow rather than skips. */
@@ -11,10 +11,10 @@ const MAX_STEP_S = 1;
 /** Where nothing was recorded for longer than this, there is nothing to wait through. */
 const GAP_TICKS = 60;
 
-export interface Screen {
-  show(message: Happening): void;
+export interface ReplaySink {
+  show(message: MatchMessage): void;
   /** For a message that a seek passes over. Later ones build on it, but it is no news. */
-  skim(message: Happening): void;
+  skip(message: MatchMessage): void;
   /** Called when a seek has reached its target. */
   seeked(): void;
 }
@@ -25,7 +25,7 @@ export interface Position {
   readonly cursor: number;
 }
 
-export class Projector {
+export class ReplayPlayer {
   playing = true;
   speed = 1;
   /** Where the replay is, or where it is going during a seek. */
@@ -44,8 +44,8 @@ export class Projector {
   constructor(
     readonly index: Pick<ReplayIndex, "start_tick" | "last_tick" | "reels">,
     private readonly ticksPerSecond: number,
-    private readonly shelf: Pick<Shelf, "take">,
-    private readonly screen: Screen,
+    private readonly reelCache: Pick<ReelCache, "take">,
+    private readonly sink: ReplaySink,
   ) {
     this.tick = index.start_tick;
     this.reel = this.reelAt(this.tick);
@@ -89,7 +89,7 @@ export class Projector {
     if (this.waiting && this.seeking) return this.shownTick;
     if (this.seeking) {
       this.seeking = false;
-      this.screen.seeked();
+      this.sink.seeked();
     }
     if (this.ended && !this.waiting) this.playing = false;
     return (this.shownTick = Math.min(this.tick, Math.max(0, this.fedTick)));
@@ -98,7 +98,7 @@ export class Projector {
   /** Returns false if it needs a reel that has not come. */
   private feed(): boolean {
     for (; this.reel < this.index.reels.length; this.reel++, this.cursor = 0) {
-      const reel = this.shelf.take(this.reel);
+      const reel = this.reelCache.take(this.reel);
       if (!reel) return false;
       for (; this.cursor < reel.length; this.cursor++) {
         const message = reel[this.cursor];
@@ -108,8 +108,8 @@ export class Projector {
           if (early && this.fedTick > -Infinity) return true;
           this.fedTick = message.tick;
         }
-        if (this.seeking) this.screen.skim(message);
-        else this.screen.show(message);
+        if (this.seeking) this.sink.skip(message);
+        else this.sink.show(message);
       }
     }
     return true;

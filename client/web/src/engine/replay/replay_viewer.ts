@@ -1,25 +1,25 @@
 // A page that shows a replay: an ordinary spectator's game, fed by a projector in place of a server.
-import { Game } from "../match/match_view";
+import { MatchView } from "../match/match_view";
 import { showReconnecting } from "../ui/banners";
 import { element } from "../ui/dom";
-import { offerInvite } from "../ui/invite";
-import type { Notice } from "../ui/status_card";
+import { setUpInvite } from "../ui/invite";
+import type { StatusCard } from "../ui/status_card";
 import { messageOf } from "../ui/format";
-import { withPass } from "../ui/login";
+import { withLogin } from "../ui/login";
 import { replayUrl } from "../net/address";
 import { ApiError, fetchReplayIndex, fetchReplayPart } from "../net/api";
 import type { Uplink } from "../../../../js/src/connection";
 import { decode } from "../../../../js/src/decode";
 import type { Stage } from "../render/stage";
 import { ChatHistory } from "./chat_history";
-import { Projector } from "./replay_player";
+import { ReplayPlayer } from "./replay_player";
 import { readReel } from "./reel";
-import { Shelf } from "./reel_cache";
-import { Transport } from "./replay_controls";
+import { ReelCache } from "./reel_cache";
+import { ReplayControls } from "./replay_controls";
 
 const RETRY_MS = 1000;
 /** No answer, too many requests, and a proxy's or a server's "not now". */
-const PASSING_STATUSES = [0, 429, 502, 503, 504];
+const TRANSIENT_STATUSES = [0, 429, 502, 503, 504];
 
 const NO_UPLINK: Uplink = {
   command: () => 0,
@@ -38,38 +38,38 @@ function showReplayControls(): void {
   }
 }
 
-export class Viewer {
-  private game: Game | undefined;
+export class ReplayViewer {
+  private view: MatchView | undefined;
 
   constructor(
     private readonly id: string,
     stage: Stage,
-    private readonly notice: Notice,
+    private readonly statusCard: StatusCard,
   ) {
-    notice.wait("Loading the replay…");
+    statusCard.wait("Loading the replay…");
     this.open(stage).catch(this.fail);
   }
 
   stop(): void {
-    this.game?.stop();
+    this.view?.stop();
   }
 
   private async open(stage: Stage): Promise<void> {
-    const { id, notice } = this;
-    const index = await this.persist(() => fetchReplayIndex(id));
-    const welcome = decode(await this.persist(() => fetchReplayPart(id, "welcome")));
+    const { id, statusCard } = this;
+    const index = await this.withRetries(() => fetchReplayIndex(id));
+    const welcome = decode(await this.withRetries(() => fetchReplayPart(id, "welcome")));
     if (welcome?.type !== "welcome") throw new Error("The replay does not start with its map.");
     if (index.reels.length === 0) throw new Error("Nothing has been recorded of this match yet.");
 
     const load = async (reel: number) =>
-      readReel(await this.persist(() => fetchReplayPart(id, `reels/${reel}`)));
+      readReel(await this.withRetries(() => fetchReplayPart(id, `reels/${reel}`)));
     const chat = new ChatHistory(load, {
-      position: () => projector.position,
+      position: () => replayPlayer.position,
       show: (lines) => {
-        game.showChat(lines);
+        view.showChat(lines);
       },
     });
-    const shelf = new Shelf(index.reels.length, async (number) => {
+    const reelCache = new ReelCache(index.reels.length, async (number) => {
       try {
         const reel = await load(number);
         chat.record(number, reel);
@@ -79,49 +79,49 @@ export class Viewer {
         return new Promise<never>(() => undefined);
       }
     });
-    const projector: Projector = new Projector(index, welcome.ticksPerSecond, shelf, {
+    const replayPlayer: ReplayPlayer = new ReplayPlayer(index, welcome.ticksPerSecond, reelCache, {
       show: (message) => {
-        game.receive(message);
+        view.receive(message);
       },
-      skim: (message) => {
-        game.skim(message);
+      skip: (message) => {
+        view.skip(message);
       },
       seeked: () => {
         chat.restore();
       },
     });
-    const transport = new Transport(projector, welcome.ticksPerSecond);
+    const controls = new ReplayControls(replayPlayer, welcome.ticksPerSecond);
     let started = false;
-    const game: Game = new Game(welcome, NO_UPLINK, stage, {
+    const view: MatchView = new MatchView(welcome, NO_UPLINK, stage, {
       observe: () => undefined,
       tickAt: (nowS) => {
-        const tick = projector.tickAt(nowS);
+        const tick = replayPlayer.tickAt(nowS);
         // A recorded pause takes no ticks. The only one that halts the scene is the viewer's.
-        const { match } = game;
-        match.roster = { ...match.roster, paused: !projector.playing };
-        transport.update();
-        element("#chat").classList.toggle("paused", !projector.playing && !projector.ended);
-        if (!started && game.match.latest) notice.hide();
-        started = game.match.latest !== null;
+        const { match } = view;
+        match.roster = { ...match.roster, paused: !replayPlayer.playing };
+        controls.update();
+        element("#chat").classList.toggle("paused", !replayPlayer.playing && !replayPlayer.ended);
+        if (!started && view.match.latest) statusCard.hide();
+        started = view.match.latest !== null;
         return tick;
       },
     });
-    this.game = game;
+    this.view = view;
     showReplayControls();
-    offerInvite(replayUrl(location.href, id));
+    setUpInvite(replayUrl(location.href, id));
   }
 
   /** Repeats a call for as long as its fault may pass. */
-  private async persist<Reply>(call: () => Promise<Reply>): Promise<Reply> {
+  private async withRetries<Reply>(call: () => Promise<Reply>): Promise<Reply> {
     for (;;) {
       try {
-        const reply = await withPass(this.notice, call);
+        const reply = await withLogin(this.statusCard, call);
         showReconnecting(null);
         return reply;
       } catch (error) {
-        if (!(error instanceof ApiError && PASSING_STATUSES.includes(error.status))) throw error;
-        if (this.game?.match.latest) showReconnecting(error.message);
-        else this.notice.wait("Loading the replay…", `${error.message} Trying again.`);
+        if (!(error instanceof ApiError && TRANSIENT_STATUSES.includes(error.status))) throw error;
+        if (this.view?.match.latest) showReconnecting(error.message);
+        else this.statusCard.wait("Loading the replay…", `${error.message} Trying again.`);
         await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
       }
     }
@@ -130,10 +130,10 @@ export class Viewer {
   private readonly fail = (error: unknown): void => {
     const gone = error instanceof ApiError && error.status === 404;
     this.stop();
-    this.notice.explain({
+    this.statusCard.explain({
       title: gone ? "No such replay" : "The replay cannot be played",
       text: messageOf(error),
-      remedies: gone ? [] : ["retry"],
+      actions: gone ? [] : ["retry"],
     });
   };
 }

@@ -11,14 +11,14 @@ const SILENT = 0.001;
 const LOUDEST_M = 45;
 const FAINTEST = 0.08;
 
-interface Speaker {
+interface AudioOutput {
   readonly context: AudioContext;
   readonly master: GainNode;
   readonly noise: AudioBuffer;
 }
 
 export class Sound {
-  private speaker: Speaker | null = null;
+  private audio: AudioOutput | null = null;
   private isMuted = false;
   private readonly limiter = new Limiter();
   private readonly offset = new Vector3();
@@ -34,41 +34,41 @@ export class Sound {
 
   set muted(muted: boolean) {
     this.isMuted = muted;
-    if (this.speaker) this.speaker.master.gain.value = muted ? 0 : VOLUME;
+    if (this.audio) this.audio.master.gain.value = muted ? 0 : VOLUME;
   }
 
   play(cue: Cue): void {
-    const speaker = this.speakerFor(cue, false);
-    if (!speaker) return;
-    for (const layer of RECIPES[cue].layers) voice(speaker, speaker.master, layer, 1, 1);
+    const audio = this.outputFor(cue, false);
+    if (!audio) return;
+    for (const layer of RECIPES[cue].layers) voice(audio, audio.master, layer, 1, 1);
   }
 
   /** Plays a sound of the battle, as heard from the camera. */
   playAt(cue: Cue, at: Point, camera: Camera): void {
     const offset = this.offset.copy(at).applyMatrix4(camera.matrixWorldInverse);
     const loudness = Math.min(1, LOUDEST_M / offset.length()) ** 1.5;
-    const speaker = loudness >= FAINTEST && this.speakerFor(cue, true);
-    if (!speaker) return;
-    const panner = new StereoPannerNode(speaker.context, { pan: offset.normalize().x });
-    panner.connect(speaker.master);
+    const audio = loudness >= FAINTEST && this.outputFor(cue, true);
+    if (!audio) return;
+    const panner = new StereoPannerNode(audio.context, { pan: offset.normalize().x });
+    panner.connect(audio.master);
     const pitch = MathUtils.randFloat(0.88, 1.12);
-    for (const layer of RECIPES[cue].layers) voice(speaker, panner, layer, loudness, pitch);
+    for (const layer of RECIPES[cue].layers) voice(audio, panner, layer, loudness, pitch);
   }
 
-  private speakerFor(cue: Cue, ofBattle: boolean): Speaker | null {
-    const { speaker } = this;
-    if (this.isMuted || speaker?.context.state !== "running") return null;
-    return this.limiter.admit(cue, speaker.context.currentTime, ofBattle) ? speaker : null;
+  private outputFor(cue: Cue, positional: boolean): AudioOutput | null {
+    const { audio } = this;
+    if (this.isMuted || audio?.context.state !== "running") return null;
+    return this.limiter.admit(cue, audio.context.currentTime, positional) ? audio : null;
   }
 
   private readonly wake = (): void => {
     if (typeof AudioContext === "undefined") return;
-    this.speaker ??= openSpeaker(this.isMuted ? 0 : VOLUME);
-    if (this.speaker.context.state !== "running") void this.speaker.context.resume();
+    this.audio ??= openOutput(this.isMuted ? 0 : VOLUME);
+    if (this.audio.context.state !== "running") void this.audio.context.resume();
   };
 }
 
-function openSpeaker(gain: number): Speaker {
+function openOutput(gain: number): AudioOutput {
   const context = new AudioContext();
   const master = new GainNode(context, { gain });
   master.connect(new DynamicsCompressorNode(context)).connect(context.destination);
@@ -79,7 +79,7 @@ function openSpeaker(gain: number): Speaker {
 }
 
 function voice(
-  { context, noise }: Speaker,
+  { context, noise }: AudioOutput,
   output: AudioNode,
   { wave, hz, lengthS, gain, delayS = 0 }: Layer,
   loudness: number,

@@ -5,7 +5,7 @@ import type { Ask } from "../../../../js/src/encode";
 import { NONE, type Notice, NoticeKind } from "../../../../js/src/messages";
 import { cleanText } from "../settings";
 import { copyOf, element, fillIn, find, onClick, showRows } from "./dom";
-import { wearColour } from "./profile";
+import { applyPlayerColour } from "./profile";
 import { toast } from "./toast";
 
 const MAX_CHARACTERS = 200;
@@ -57,7 +57,7 @@ export class Chat {
     const line = copyOf("#chat-line");
     const spoken = kind === NoticeKind.Chat;
     line.classList.toggle("news", !spoken);
-    wearColour(line, colour ?? this.match.colourOf(player));
+    applyPlayerColour(line, colour ?? this.match.colourOf(player));
     fillIn(line, { name: spoken ? name : "", text });
     if (spoken && player === NONE) label(line, "Spectator");
     this.append(line);

@@ -10,7 +10,7 @@ export function keyIsTaken({ ctrlKey, metaKey, altKey, target }: KeyboardEvent):
   );
 }
 
-export function offerHotkeys(onPress: () => void, signal: AbortSignal): void {
+export function setUpHotkeys(onPress: () => void, signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent) => {
     if (event.repeat || keyIsTaken(event)) return;
     if (event.key === "Enter" && document.activeElement?.matches("button, a")) return;

@@ -5,14 +5,14 @@ import type { Ask, Send } from "../../../../js/src/encode";
 import { Phase } from "../../../../js/src/messages";
 import { BuildBar } from "../../games/defense/hud/build_bar";
 import { Chat } from "./chat";
-import { Detail } from "../../games/defense/hud/structure_card";
+import { StructureCard } from "../../games/defense/hud/structure_card";
 import { element, find, onClick, setPressed } from "./dom";
 import { Hints } from "../../games/defense/hud/hints";
 import { showIcon } from "./icons";
-import { Muster } from "./ready_panel";
+import { ReadyPanel } from "./ready_panel";
 import { NextWave } from "../../games/defense/hud/next_wave";
-import { Players } from "./player_list";
-import { wearColour } from "./profile";
+import { PlayerList } from "./player_list";
+import { applyPlayerColour } from "./profile";
 import { Progress } from "../../games/defense/hud/progress";
 import { Result } from "./result";
 import { Votes } from "./votes";
@@ -25,11 +25,11 @@ export class Hud {
   private readonly root = element("#hud");
   private readonly progress: Progress;
   private readonly nextWave: NextWave;
-  private readonly players: Players;
-  private readonly muster: Muster;
+  private readonly players: PlayerList;
+  private readonly readyPanel: ReadyPanel;
   private readonly votes: Votes;
   private readonly buildBar: BuildBar;
-  private readonly detail: Detail;
+  private readonly detail: StructureCard;
   private readonly hints: Hints;
   private readonly result: Result;
 
@@ -42,14 +42,14 @@ export class Hud {
     this.chat = new Chat(match, ask);
     this.progress = new Progress(match);
     this.nextWave = new NextWave(match, send);
-    this.players = new Players(match, send);
-    this.muster = new Muster(match, send, ask);
+    this.players = new PlayerList(match, send);
+    this.readyPanel = new ReadyPanel(match, send, ask);
     this.votes = new Votes(match, send);
     this.buildBar = new BuildBar(match, builder);
-    this.detail = new Detail(match, builder);
+    this.detail = new StructureCard(match, builder);
     this.hints = new Hints(match, builder);
     this.result = new Result(match, send);
-    this.offerTools();
+    this.setUpTools();
     // These bubble here after a panel's own listener has acted.
     this.root.addEventListener("click", this.update);
     this.root.addEventListener("pointermove", this.update);
@@ -61,13 +61,13 @@ export class Hud {
     if (!latest) return;
     root.hidden = false;
     root.dataset.phase = Phase[latest.phase];
-    wearColour(root, match.colourOf(match.welcome.player));
+    applyPlayerColour(root, match.colourOf(match.welcome.player));
     setPressed(element("#ping"), this.builder.pinging);
     element("#watching").hidden = !match.spectating || match.over;
     this.progress.update(latest);
     this.nextWave.update(latest);
     this.players.update();
-    this.muster.update();
+    this.readyPanel.update();
     this.votes.update(performance.now() / 1000);
     this.buildBar.update();
     this.detail.update(this.buildBar.hovered);
@@ -89,7 +89,7 @@ export class Hud {
     this.update();
   }
 
-  private offerTools(): void {
+  private setUpTools(): void {
     for (const holder of this.root.querySelectorAll<HTMLElement>("[data-icon]")) {
       showIcon(holder, holder.dataset.icon ?? "");
     }

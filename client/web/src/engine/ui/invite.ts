@@ -16,7 +16,7 @@ export function inviteLink(fromServer: string, page: string): string {
   }
 }
 
-export function offerInvite(link: string): void {
+export function setUpInvite(link: string): void {
   const field = find("#invite-link", HTMLInputElement);
   field.value = link;
   const copied = () => {

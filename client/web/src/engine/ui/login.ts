@@ -1,15 +1,15 @@
 // Getting past a server's password or tickets, wherever one is asked for.
-import type { Notice } from "./status_card";
+import type { StatusCard } from "./status_card";
 import { destinationOf } from "../net/address";
 import { ApiError, fetchCatalog } from "../net/api";
-import { heldPass, keepPass } from "../net/credentials";
+import { savedCredentials, saveCredential } from "../net/credentials";
 
 /**
  * Resolves once there is a new password to try, and so never on a server that takes only tickets.
  * `complaint` is the server's, about the pass that it was shown.
  */
-export async function askForPass(notice: Notice, complaint: string): Promise<void> {
-  const { password, ticket } = heldPass();
+export async function askForCredentials(statusCard: StatusCard, complaint: string): Promise<void> {
+  const { password, ticket } = savedCredentials();
   const fault = password || ticket ? complaint : "";
   const { access } = await fetchCatalog().catch(() => ({ access: ticket ? "ticket" : "password" }));
   if (access === "ticket") {
@@ -17,22 +17,32 @@ export async function askForPass(notice: Notice, complaint: string): Promise<voi
     const watching = destinationOf(location.href)?.spectator;
     const title = watching ? "You need a ticket to watch" : "This server needs a ticket";
     const rule = watching ? "A spectator needs a valid one for each match, a rematch too." : "";
-    notice.explain({ title, text: [fault, rule, advice].filter(Boolean).join(" "), remedies: [] });
+    statusCard.explain({
+      title,
+      text: [fault, rule, advice].filter(Boolean).join(" "),
+      actions: [],
+    });
     return new Promise(() => undefined);
   }
   const otherWay = access === "either" ? ", or for a link with a ticket" : "";
-  keepPass("password", await notice.askPassword(`Ask its host for it${otherWay}.`, fault));
+  saveCredential(
+    "password",
+    await statusCard.askPassword(`Ask its host for it${otherWay}.`, fault),
+  );
 }
 
 /** Repeats a call of the HTTP routes until it has been let in. */
-export async function withPass<Reply>(notice: Notice, call: () => Promise<Reply>): Promise<Reply> {
+export async function withLogin<Reply>(
+  statusCard: StatusCard,
+  call: () => Promise<Reply>,
+): Promise<Reply> {
   for (;;) {
     try {
       return await call();
     } catch (error) {
       if (!(error instanceof ApiError) || error.status !== 401) throw error;
-      await askForPass(notice, error.message);
-      notice.hide();
+      await askForCredentials(statusCard, error.message);
+      statusCard.hide();
     }
   }
 }

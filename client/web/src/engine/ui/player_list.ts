@@ -3,7 +3,7 @@ import type { Match } from "../match/match";
 import type { Send, Target } from "../../../../js/src/encode";
 import { Motion, Phase, type Seat } from "../../../../js/src/messages";
 import { element, fillIn, onClick, setPressed, setText, showRows } from "./dom";
-import { wearColour } from "./profile";
+import { applyPlayerColour } from "./profile";
 import { count, describeMatch } from "./format";
 
 /** The host kicks at once, even someone who is away. Others open a vote, but not on the host. */
@@ -20,7 +20,7 @@ export function giftNote({ credits, giftable }: Match): string {
   return `You joined late, so your starting credits cannot be given. ${limit}`;
 }
 
-export class Players {
+export class PlayerList {
   private readonly list = element("#ranking");
   private readonly giftButtons = document.querySelectorAll<HTMLElement>("[data-gift]");
   /** A participant's id, so that the choice cannot pass to the next holder of their seat. */
@@ -56,7 +56,7 @@ export class Players {
   update(): void {
     if (!this.chosen) this.chosenId = null;
     this.showRanking();
-    this.showDealings();
+    this.showPlayerActions();
     this.showAdmission();
   }
 
@@ -75,7 +75,7 @@ export class Players {
     showRows(this.list, "#standing", match.standings(), (row, standing, index) => {
       const { player, participant, name, connected, ready, kills, credits } = standing;
       row.dataset.participant = String(participant);
-      wearColour(row, standing.colour);
+      applyPlayerColour(row, standing.colour);
       setPressed(row, participant === this.chosenId);
       row.toggleAttribute("disabled", spectating || player === welcome.player);
       row.classList.toggle("you", player === welcome.player);
@@ -93,15 +93,15 @@ export class Players {
     setText(element("#players .heading"), preparing ? "" : "Kills");
   }
 
-  private showDealings(): void {
+  private showPlayerActions(): void {
     const { chosen, match } = this;
-    element("#dealings").hidden = !chosen;
+    element("#player-actions").hidden = !chosen;
     if (!chosen) return;
     for (const button of this.giftButtons) {
       const credits = this.giftOf(button);
       button.toggleAttribute("disabled", credits <= 0 || credits > match.giftable);
     }
-    setText(element("#dealings .note"), giftNote(match));
+    setText(element("#player-actions .note"), giftNote(match));
     const kick = kickLabel(match, chosen);
     element("#kick").hidden = kick === null;
     setText(element("#kick"), kick ?? "");

@@ -7,7 +7,7 @@ import { copyOf, element, find, onClick, setPressed, setText } from "./dom";
 const SHAPES = ["circle", "triangle", "square", "diamond", "star", "cross", "hexagon", "wedge"];
 
 /** Colours the element, and any `.mark` in it. */
-export function wearColour(target: HTMLElement, colour: number): void {
+export function applyPlayerColour(target: HTMLElement, colour: number): void {
   target.style.setProperty("--player", cssColour(playerColour(colour)));
   target.style.setProperty("--shape", `var(--${SHAPES.at(colour) ?? SHAPES[0]})`);
 }
@@ -35,7 +35,7 @@ export class ProfileEditor {
     this.swatches = Array.from({ length: MAX_PLAYERS }, (_, colour) => {
       const swatch = element(".swatches", this.root).appendChild(copyOf("#swatch"));
       swatch.setAttribute("aria-label", COLOUR_NAMES[colour]);
-      wearColour(swatch, colour);
+      applyPlayerColour(swatch, colour);
       onClick(swatch, () => void this.recolour(colour));
       return swatch;
     });

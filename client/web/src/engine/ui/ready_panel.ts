@@ -7,7 +7,7 @@ import { element, onClick, setPressed, setText } from "./dom";
 import { ProfileEditor } from "./profile";
 import { minutes } from "./format";
 
-export class Muster {
+export class ReadyPanel {
   private readonly editors: readonly ProfileEditor[];
 
   constructor(
@@ -26,7 +26,7 @@ export class Muster {
       if (accepted) saveProfile(change);
       return accepted ? null : reason;
     };
-    this.editors = (match.spectating ? [] : ["#muster .identity", "#menu .identity"]).map(
+    this.editors = (match.spectating ? [] : ["#ready-panel .identity", "#menu .identity"]).map(
       (holder) => new ProfileEditor(element(holder), changeProfile),
     );
     setText(element("#goal"), describeGoal(match.welcome.rules));
@@ -37,7 +37,7 @@ export class Muster {
 
   update(): void {
     const { latest, mayStart, roster, seat } = this.match;
-    element("#muster").hidden = latest?.phase !== Phase.Preparing;
+    element("#ready-panel").hidden = latest?.phase !== Phase.Preparing;
     const present = roster.seats.filter(({ connected }) => connected);
     const ready = present.filter((other) => other.ready);
     setText(element("#readiness"), `${ready.length} of ${present.length} ready`);

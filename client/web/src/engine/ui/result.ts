@@ -4,7 +4,7 @@ import { destinationOf, matchUrl } from "../net/address";
 import type { Send } from "../../../../js/src/encode";
 import { Goal, Phase, type Snapshot } from "../../../../js/src/messages";
 import { element, fillIn, onClick, setText, showRows } from "./dom";
-import { wearColour } from "./profile";
+import { applyPlayerColour } from "./profile";
 import { count, describeMatch, minutes } from "./format";
 
 const HONOURS = [
@@ -53,7 +53,7 @@ export class Result {
       left: `${Math.ceil((100 * Math.max(0, latest.baseHealth)) / match.welcome.rules.baseHealth)}%`,
     });
     showRows(element("tbody", root), "#figures", results, (row, result) => {
-      wearColour(row, result.colour);
+      applyPlayerColour(row, result.colour);
       row.classList.toggle("you", result.you);
       row.style.setProperty("--full", String(result.kills / Math.max(1, results[0].kills)));
       element(".badge", row).hidden = !result.left;
@@ -62,10 +62,10 @@ export class Result {
         setText(element(`.${figure}`, row), count(result[figure]));
       }
     });
-    this.offerRematch();
+    this.showRematch();
   }
 
-  private offerRematch(): void {
+  private showRematch(): void {
     const { roster, spectating } = this.match;
     const open = roster.rematchId !== "";
     // Someone who came to play after the end is only watching this match, and may play the next.

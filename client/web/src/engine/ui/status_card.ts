@@ -1,9 +1,9 @@
 // The card over the whole page: connecting, the password, and each way of not being connected.
 import { destinationOf, matchUrl } from "../net/address";
 import { element, find, onClick, setText } from "./dom";
-import { type Explanation, REMEDIES } from "./disconnect_messages";
+import { type Explanation, RECOVERY_ACTIONS } from "./disconnect_messages";
 
-export class Notice {
+export class StatusCard {
   private readonly root = element("#notice");
   private readonly form = element("#password-form");
 
@@ -20,14 +20,14 @@ export class Notice {
 
   /** Shows that something is under way. */
   wait(title: string, text = ""): void {
-    this.explain({ title, text, remedies: [] });
+    this.explain({ title, text, actions: [] });
     this.root.setAttribute("aria-busy", "true");
   }
 
-  explain({ title, text, remedies }: Explanation): void {
+  explain({ title, text, actions }: Explanation): void {
     setText(element("h1", this.root), title);
     setText(element("p", this.root), text);
-    for (const remedy of REMEDIES) element(`#${remedy}`).hidden = !remedies.includes(remedy);
+    for (const action of RECOVERY_ACTIONS) element(`#${action}`).hidden = !actions.includes(action);
     this.form.hidden = true;
     this.root.removeAttribute("aria-busy");
     this.root.hidden = false;
@@ -36,7 +36,7 @@ export class Notice {
   /** Resolves to what was typed. `fault` says what was wrong with the last try. */
   askPassword(text: string, fault: string): Promise<string> {
     const field = find("input", HTMLInputElement, this.form);
-    this.explain({ title: "This server has a password", text, remedies: [] });
+    this.explain({ title: "This server has a password", text, actions: [] });
     setText(element(".fault", this.form), fault);
     this.form.hidden = false;
     field.focus();

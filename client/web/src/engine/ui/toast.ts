@@ -2,7 +2,7 @@
 import { element, setText } from "./dom";
 
 const SHOWN_MS = 3500;
-const HERALD_MS = 2600;
+const HEADLINE_MS = 2600;
 
 export function toast(text: string, tone: "plain" | "bad" = "plain"): void {
   const line = element("#toast");
@@ -14,8 +14,8 @@ export function toast(text: string, tone: "plain" | "bad" = "plain"): void {
   line.animate({ pointerEvents: ["auto", "auto"] }, SHOWN_MS);
 }
 
-export function herald(text: string): void {
-  const headline = element("#herald");
+export function showHeadline(text: string): void {
+  const headline = element("#headline");
   setText(headline, text);
-  headline.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.7, 1] }, HERALD_MS);
+  headline.animate({ opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.7, 1] }, HEADLINE_MS);
 }

@@ -42,7 +42,10 @@ export class BuildBar {
     setText(element("#credits"), count(match.credits));
     for (const [index, button] of this.buttons) {
       setPressed(button, index === builder.kind);
-      button.classList.toggle("dear", match.welcome.rules.structures[index].cost > match.credits);
+      button.classList.toggle(
+        "unaffordable",
+        match.welcome.rules.structures[index].cost > match.credits,
+      );
     }
   }
 }

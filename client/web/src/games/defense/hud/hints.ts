@@ -2,7 +2,7 @@
 import type { Builder } from "../input/builder";
 import type { Match } from "../../../engine/match/match";
 import { Phase, Weapon } from "../../../../../js/src/messages";
-import { recall, remember } from "../../../engine/settings";
+import { loadSetting, saveSetting } from "../../../engine/settings";
 import { element, onClick, setText } from "../../../engine/ui/dom";
 
 /** The first thing that the player has yet to try, or "" if there is none. */
@@ -34,7 +34,7 @@ export function nextHint(match: Match, { held, selected }: Builder): string {
 }
 
 export class Hints {
-  private wanted = recall("hints") !== "off";
+  private wanted = loadSetting("hints") !== "off";
 
   constructor(
     private readonly match: Match,
@@ -53,6 +53,6 @@ export class Hints {
 
   private readonly retire = (): void => {
     this.wanted = false;
-    remember("hints", "off");
+    saveSetting("hints", "off");
   };
 }

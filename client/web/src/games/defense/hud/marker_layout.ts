@@ -1,4 +1,4 @@
-// Where signposts stand: on the map, and on the screen among the panels.
+// Where markers stand: on the map, and on the screen among the panels.
 import { Vector3 } from "three";
 import type { Point } from "../../../../../js/src/replication/types";
 

@@ -10,7 +10,7 @@ const ABOVE_BASE_M = 12.5;
 const ABOVE_SPAWN_M = 8.5;
 const GAP_PX = 6;
 
-export class Signposts {
+export class Markers {
   private readonly posts: readonly { label: HTMLElement; foot: Vector3; head: Vector3 }[];
   /** Where the middle of a label may and may not be, in pixels from the middle of the screen. */
   private screen: Box = { left: 0, right: 0, top: 0, bottom: 0 };
@@ -23,7 +23,7 @@ export class Signposts {
     private readonly camera: PerspectiveCamera,
   ) {
     const post = (text: string, { x, y, z }: Point, aboveM: number) => {
-      const label = element("#signposts").appendChild(copyOf("#signpost"));
+      const label = element("#markers").appendChild(copyOf("#marker"));
       label.classList.add(text.toLowerCase());
       setText(element("span", label), text);
       return { label, foot: new Vector3(x, y, z), head: new Vector3(x, y + aboveM, z) };

@@ -9,7 +9,7 @@ import { count, minutes, titleOf } from "../../../engine/ui/format";
 export class NextWave {
   private readonly root = element("#next-wave");
   /** The wave before which each kind was first announced. Its hint shows unasked then. */
-  private readonly debuts = new Map<number, number>();
+  private readonly firstAnnounced = new Map<number, number>();
   /** The player's choice to see every hint or none, which lasts until the next wave. */
   private choice: { readonly wave: number; readonly shown: boolean } | null = null;
 
@@ -24,7 +24,7 @@ export class NextWave {
   }
 
   update({ phase, wave, nextWave, nextWaveTick, elapsedTicks, callBonus }: Snapshot): void {
-    const { root, debuts, match } = this;
+    const { root, firstAnnounced, match } = this;
     const { rules, ticksPerSecond } = match.welcome;
     // A load test's match has no waves, so its first is overdue for ever.
     root.hidden = nextWave.length === 0 || nextWaveTick < elapsedTicks || match.over;
@@ -36,14 +36,14 @@ export class NextWave {
     const chosen = this.choice?.wave === wave ? this.choice.shown : null;
     showRows(element("ul", root), "#wave-group", nextWave, (row, group) => {
       const kind = rules.enemies[group.kind];
-      if (!debuts.has(group.kind)) debuts.set(group.kind, wave);
+      if (!firstAnnounced.has(group.kind)) firstAnnounced.set(group.kind, wave);
       row.title = kind.hint;
       element(".about", row).dataset.name = titleOf(kind.name);
       showIcon(element(".icon", row), enemyIcon(kind));
       fillIn(row, {
         name: titleOf(kind.name),
         count: count(group.count),
-        about: (chosen ?? debuts.get(group.kind) === wave) ? kind.hint : "",
+        about: (chosen ?? firstAnnounced.get(group.kind) === wave) ? kind.hint : "",
       });
     });
     element("#advice").setAttribute("aria-expanded", String(this.advising));

@@ -2,7 +2,7 @@
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
 import type { Builder } from "../input/builder";
 import { detourM } from "../input/build_preview";
-import type { PlanVerdict } from "../input/refusals";
+import type { PlanCheck } from "../input/refusals";
 import type { Match } from "../../../engine/match/match";
 import type { Route } from "../../../../../js/src/messages";
 import { element, fillIn } from "../../../engine/ui/dom";
@@ -20,7 +20,7 @@ export class PriceTag {
   ) {}
 
   /** `routes` are as they would be after the plan, or empty if that is not known. */
-  update(camera: PerspectiveCamera, routes: readonly Route[], verdict?: PlanVerdict): void {
+  update(camera: PerspectiveCamera, routes: readonly Route[], verdict?: PlanCheck): void {
     const { root, match, spot } = this;
     const { held, plan, awaitsTap } = this.builder;
     const site = plan.at(-1);
@@ -33,7 +33,7 @@ export class PriceTag {
     const priced = refused ? plan.length : plan.length - refusals;
     const price = held.cost * priced;
     root.classList.toggle("refused", refusals > 0);
-    root.classList.toggle("dear", refused);
+    root.classList.toggle("unaffordable", refused);
     fillIn(root, {
       price: plan.length > 1 ? `${priced} × ${held.cost} = ${count(price)}` : count(price),
       verdict: refused ? "" : describeDetour(detourM(match.routes, routes)),

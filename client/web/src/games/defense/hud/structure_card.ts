@@ -11,10 +11,10 @@ import {
 } from "../../../../../js/src/messages";
 import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
 import { showIcon, structureIcon } from "../../../engine/ui/icons";
-import { wearColour } from "../../../engine/ui/profile";
+import { applyPlayerColour } from "../../../engine/ui/profile";
 import { count, statsOf, titleOf } from "../../../engine/ui/format";
 
-export class Detail {
+export class StructureCard {
   private readonly root = element("#detail");
 
   constructor(
@@ -44,7 +44,7 @@ export class Detail {
     const kind = structures[index];
     const offered = match.spectating ? undefined : selected;
     const next = offered && kind.upgrade !== null ? structures[kind.upgrade] : undefined;
-    wearColour(root, match.colourOf(selected?.owner ?? match.welcome.player));
+    applyPlayerColour(root, match.colourOf(selected?.owner ?? match.welcome.player));
     showIcon(element(".icon", root), structureIcon(kind));
     fillIn(root, {
       name: titleOf(kind.name),

@@ -30,7 +30,7 @@ function samePlan(a: readonly Site[], b: readonly Site[]): boolean {
   return a.length === b.length && a.every((site, index) => sameSite(site, b[index]));
 }
 
-export class Forecast {
+export class BuildPreview {
   survey: Survey | null = null;
   private question: { readonly kind: number; readonly plan: readonly Site[] } | null = null;
   /** Of the first Preview that put this question. Earlier Surveys are about something else. */
@@ -56,7 +56,7 @@ export class Forecast {
     if (survey.sequence >= this.firstSequence) this.survey = survey;
   }
 
-  private pose(question: Forecast["question"]): void {
+  private pose(question: BuildPreview["question"]): void {
     this.question = question;
     this.survey = null;
     this.firstSequence = Infinity;

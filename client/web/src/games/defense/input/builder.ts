@@ -1,6 +1,6 @@
 // What the player is about to build, or has selected. It asks; only the server judges.
 import { Box3, type Ray, Vector3 } from "three";
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { Match } from "../../../engine/match/match";
 import type { Send } from "../../../../../js/src/encode";
 import {
@@ -31,7 +31,7 @@ export class Builder {
 
   constructor(
     private readonly match: Match,
-    private readonly land: Land,
+    private readonly terrain: Terrain,
     private readonly send: Send,
   ) {}
 
@@ -75,13 +75,13 @@ export class Builder {
 
   aim(ray: Ray): void {
     if (this.kind === null) return;
-    const site = this.land.siteAlong(ray);
+    const site = this.terrain.siteAlong(ray);
     this.awaitsTap = false;
     if (!this.lineStart) {
       this.plan = site ? [site] : [];
     } else if (site) {
-      const line = wallLine(this.land, this.lineStart, site);
-      const free = (cell: Site) => !this.match.taken(cell) && this.land.keepsFloor(cell);
+      const line = wallLine(this.terrain, this.lineStart, site);
+      const free = (cell: Site) => !this.match.taken(cell) && this.terrain.keepsFloor(cell);
       this.plan = line.length > 1 ? line.filter(free) : line;
     }
   }
@@ -89,7 +89,7 @@ export class Builder {
   /** Returns whether the drag that may follow lays walls. Otherwise it is free to pan. */
   beginLine(ray: Ray): boolean {
     if (this.held?.weapon !== Weapon.Unarmed) return false;
-    this.lineStart = this.land.siteAlong(ray);
+    this.lineStart = this.terrain.siteAlong(ray);
     return this.lineStart !== null;
   }
 
@@ -127,14 +127,14 @@ export class Builder {
   /** The foot of the ghost that awaits a tap, if a finger on this ray is on it. */
   ghostAlong(ray: Ray, reach: number): Vector3 | null {
     const { held } = this;
-    const { cellM } = this.land.map;
+    const { cellM } = this.terrain.map;
     if (!held || !this.awaitsTap) return null;
     const [site] = this.plan;
     return meetsGhost(ray, site, cellM, held.heightM, reach) ? footOf(site, cellM) : null;
   }
 
   ping(ray: Ray): void {
-    const distanceM = this.land.distanceAlong(ray);
+    const distanceM = this.terrain.distanceAlong(ray);
     if (distanceM < Infinity) this.send({ type: "ping", at: ray.at(distanceM, new Vector3()) });
     this.pinging = false;
   }
@@ -169,7 +169,7 @@ export class Builder {
     const hit = new Vector3();
     let nearest: number | null = null;
     // With no slack, a press on the very edge of a cell would tie with the ground, and miss.
-    let nearestM = this.land.distanceAlong(ray) + FOOTING_M;
+    let nearestM = this.terrain.distanceAlong(ray) + FOOTING_M;
     for (const { id, kind, cellX, cellZ, y } of this.match.structures) {
       box.min.set(cellX * map.cellM, y, cellZ * map.cellM);
       box.max.set(map.cellM, rules.structures[kind].heightM, map.cellM).add(box.min);

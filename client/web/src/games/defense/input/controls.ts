@@ -71,8 +71,8 @@ export class Controls {
     canvas.addEventListener("pointerup", this.onRelease, { signal });
     canvas.addEventListener("pointerleave", this.onLeave, { signal });
     canvas.addEventListener("pointercancel", release, { signal });
-    // Signposts float over the middle of the field, so the camera can be moved from them too.
-    for (const surface of [canvas, element("#signposts")]) {
+    // Markers float over the middle of the field, so the camera can be moved from them too.
+    for (const surface of [canvas, element("#markers")]) {
       surface.addEventListener("pointerdown", this.onPress, { signal });
       surface.addEventListener("touchend", preventClick, { signal });
       surface.addEventListener("contextmenu", preventDefault, { signal });
@@ -97,7 +97,7 @@ export class Controls {
   }
 
   /** Call it when a key has changed what is in hand. A line begun with the last thing is dropped. */
-  readonly takeUp = (): void => {
+  readonly refreshHeld = (): void => {
     if (this.drag?.mode === "line" && !this.builder.laying) this.drag = null;
     this.aim();
   };

@@ -11,7 +11,7 @@ import {
 } from "../../../../../js/src/messages";
 import type { Point } from "../../../../../js/src/replication/types";
 
-export interface PlanVerdict {
+export interface PlanCheck {
   /** For each site of the plan. */
   readonly refused: readonly boolean[];
   /** Why the first refused site is refused. */
@@ -40,12 +40,12 @@ export function upgradeRefusal(match: Match, structure: Structure, next: Structu
 }
 
 /** Builds are judged in order, and only those that are accepted use up credits. */
-export function judgePlan(
+export function checkPlan(
   match: Match,
   { cost }: StructureKind,
   plan: readonly Site[],
   survey: Survey | null,
-): PlanVerdict {
+): PlanCheck {
   let credits = creditsLeft(match);
   const reasons = plan.map((site, index) => {
     const reason =

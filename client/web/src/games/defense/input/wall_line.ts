@@ -1,11 +1,11 @@
 // The cells that a drag covers.
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { Site } from "../../../../../js/src/messages";
 
 export const MAX_LINE_CELLS = 40;
 
 /** Each cell shares a side with the one before, and lies on the floor that continues from it. */
-export function wallLine(land: Land, from: Site, to: Site): Site[] {
+export function wallLine(terrain: Terrain, from: Site, to: Site): Site[] {
   const spanX = Math.abs(to.cellX - from.cellX);
   const spanZ = Math.abs(to.cellZ - from.cellZ);
   const line = [from];
@@ -16,7 +16,7 @@ export function wallLine(land: Land, from: Site, to: Site): Site[] {
     // Cross whichever cell border the straight line reaches first.
     if ((stepsX + 0.5) * spanZ < (stepsZ + 0.5) * spanX) stepsX++;
     else stepsZ++;
-    last = land.siteAt(
+    last = terrain.siteAt(
       from.cellX + stepsX * Math.sign(to.cellX - from.cellX),
       from.cellZ + stepsZ * Math.sign(to.cellZ - from.cellZ),
       last.y,

@@ -1,7 +1,7 @@
 // Everything that is drawn of one match. draw() is the table of contents of a frame.
 import { Group, type PerspectiveCamera, type Scene } from "three";
 import type { Builder } from "../input/builder";
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { Match } from "../../../engine/match/match";
 import type { View } from "../../../../../js/src/encode";
 import type { Replica } from "../../../../../js/src/replication/replica";
@@ -9,12 +9,12 @@ import type { Bodies, Enemies, Point } from "../../../../../js/src/replication/t
 import { Sound } from "../../../engine/sound/sound";
 import { RigidBodies } from "./bodies";
 import { Effects } from "../../../engine/render/effects";
-import { Fallen } from "./ragdolls";
+import { Ragdolls } from "./ragdolls";
 import { GroundTexture } from "../../../engine/render/ground_texture";
-import { Happenings } from "./event_effects";
+import { EventEffects } from "./event_effects";
 import { HealthBars } from "./health_bars";
-import { Horde } from "./foot_enemies";
-import type { Kit } from "./scene_context";
+import { FootEnemies } from "./foot_enemies";
+import type { SceneContext } from "./scene_context";
 import { Landmarks } from "./landmarks";
 import { Minimap } from "./minimap";
 import { NavmeshLines } from "../../../engine/render/navmesh_lines";
@@ -25,14 +25,14 @@ import { ROUTE_ORDER, RouteLines, type Way } from "./routes";
 import { Sprites } from "../../../engine/render/sprites";
 import { light } from "../../../engine/render/stage";
 import { Structures } from "./structures";
-import { Surfaces } from "../../../engine/render/surface_materials";
-import { terrain } from "../../../engine/render/terrain_mesh";
+import { SurfaceMaterials } from "../../../engine/render/surface_materials";
+import { terrainMesh } from "../../../engine/render/terrain_mesh";
 import { themeOf } from "../../../engine/render/themes";
 import { Turrets } from "./turrets";
-import { Wear } from "../../../engine/render/ground_marks";
-import { Zones } from "../../../engine/render/zone_texture";
+import { GroundMarks } from "../../../engine/render/ground_marks";
+import { ZoneTexture } from "../../../engine/render/zone_texture";
 
-export interface Moment {
+export interface Frame {
   /** The server's tick to show, with a fraction. */
   tick: number;
   timeS: number;
@@ -43,61 +43,68 @@ export interface Moment {
 export class Battlefield {
   readonly sound = new Sound();
   readonly ground = new GroundTexture();
-  private readonly kit: Kit;
-  private readonly surfaces: Surfaces;
+  private readonly context: SceneContext;
+  private readonly surfaces: SurfaceMaterials;
   private readonly routes: RouteLines;
   private readonly previewed: RouteLines;
   private readonly pings: Pings;
   private readonly navmesh: NavmeshLines;
   private readonly overview: Minimap;
 
-  private readonly wear: Wear;
-  private readonly horde: Horde;
+  private readonly marks: GroundMarks;
+  private readonly footEnemies: FootEnemies;
   private readonly rigidBodies: RigidBodies;
   private readonly structures: Structures;
   private readonly landmarks: Landmarks;
   private readonly props: Props;
-  private readonly fallen: Fallen;
-  private readonly happenings: Happenings;
+  private readonly ragdolls: Ragdolls;
+  private readonly eventEffects: EventEffects;
   private enemies: Enemies;
   private bodies: Bodies;
 
   constructor(
     scene: Scene,
-    land: Land,
+    terrain: Terrain,
     private readonly match: Match,
     private readonly replica: Replica,
   ) {
     const { map, rules } = match.welcome;
     const theme = themeOf(map.theme);
     const decals = new Sprites(scene, "decal");
-    const kit = (this.kit = {
+    const context = (this.context = {
       scene,
       decals,
       effects: new Effects(scene, decals),
       bars: new HealthBars(scene),
       turrets: new Turrets(),
-      zones: new Zones(map),
+      zones: new ZoneTexture(map),
     });
     light(scene, theme);
-    this.wear = new Wear(map);
-    this.surfaces = new Surfaces(land, theme, this.wear, kit.zones, this.ground);
+    this.marks = new GroundMarks(map);
+    this.surfaces = new SurfaceMaterials(terrain, theme, this.marks, context.zones, this.ground);
     this.props = new Props(scene, theme);
-    scene.add(terrain(land, theme, this.surfaces, this.props));
-    const overRoutes = { ...kit, scene: new Group() };
+    scene.add(terrainMesh(terrain, theme, this.surfaces, this.props));
+    const overRoutes = { ...context, scene: new Group() };
     overRoutes.scene.renderOrder = ROUTE_ORDER + 1;
     scene.add(overRoutes.scene);
-    this.horde = new Horde(overRoutes, land, rules.enemies);
-    this.fallen = new Fallen(scene, land, rules.enemies);
-    this.rigidBodies = new RigidBodies(overRoutes, land, this.fallen, rules.enemies);
-    this.happenings = new Happenings(kit, match, replica, this.fallen, this.wear, this.sound);
-    this.structures = new Structures(kit, this.surfaces, match);
-    this.landmarks = new Landmarks(kit, map);
-    this.routes = new RouteLines(scene, land, ROUTE);
-    this.previewed = new RouteLines(scene, land, PREVIEWED_ROUTE);
-    this.pings = new Pings(kit);
+    this.footEnemies = new FootEnemies(overRoutes, terrain, rules.enemies);
+    this.ragdolls = new Ragdolls(scene, terrain, rules.enemies);
+    this.rigidBodies = new RigidBodies(overRoutes, terrain, this.ragdolls, rules.enemies);
+    this.eventEffects = new EventEffects(
+      context,
+      match,
+      replica,
+      this.ragdolls,
+      this.marks,
+      this.sound,
+    );
+    this.structures = new Structures(context, this.surfaces, match);
+    this.landmarks = new Landmarks(context, map);
+    this.routes = new RouteLines(scene, terrain, ROUTE);
+    this.previewed = new RouteLines(scene, terrain, PREVIEWED_ROUTE);
+    this.pings = new Pings(context);
     this.navmesh = new NavmeshLines(scene);
-    this.overview = new Minimap(land, theme);
+    this.overview = new Minimap(terrain, theme);
     this.enemies = replica.enemiesAt(0);
     this.bodies = replica.bodiesAt(0);
   }
@@ -114,7 +121,7 @@ export class Battlefield {
 
   /** Call it when the camera has moved. */
   lookAt(view: View): void {
-    this.horde.lookAt(view);
+    this.footEnemies.lookAt(view);
   }
 
   /** Tints the refused sites of the player's plan. */
@@ -145,34 +152,34 @@ export class Battlefield {
   }
 
   draw(
-    { tick, timeS, stepS }: Moment,
+    { tick, timeS, stepS }: Frame,
     camera: PerspectiveCamera,
     detailM: number,
     builder: Builder,
   ): void {
-    const { match, replica, kit } = this;
+    const { match, replica, context } = this;
     const fullHealth = match.welcome.rules.baseHealth;
     const halted = match.over || match.roster.paused;
 
     replica.workAhead();
     const enemies = (this.enemies = replica.enemiesAt(tick));
     this.bodies = replica.bodiesAt(tick);
-    this.happenings.showUpTo(tick, camera);
+    this.eventEffects.showUpTo(tick, camera);
 
-    this.horde.draw(enemies, replica.density(), camera, detailM, halted ? 0 : timeS);
+    this.footEnemies.draw(enemies, replica.density(), camera, detailM, halted ? 0 : timeS);
     this.rigidBodies.draw(this.bodies, timeS);
-    this.fallen.draw(stepS);
+    this.ragdolls.draw(stepS);
     this.structures.draw(builder, timeS);
-    this.props.draw(kit.effects);
+    this.props.draw(context.effects);
     this.landmarks.draw((match.latest?.baseHealth ?? fullHealth) / fullHealth, timeS);
     this.ground.update(stepS);
-    if (!halted) this.wear.update(enemies, stepS);
+    if (!halted) this.marks.update(enemies, stepS);
     this.routes.draw(timeS, this.previewed.ways.length > 0 ? 0.4 : 0.9);
     this.previewed.draw(timeS, 1);
     this.pings.draw(camera, stepS);
-    kit.turrets.update(stepS);
-    kit.effects.draw(stepS);
-    kit.bars.flush();
-    kit.decals.flush();
+    context.turrets.update(stepS);
+    context.effects.draw(stepS);
+    context.bars.flush();
+    context.decals.flush();
   }
 }

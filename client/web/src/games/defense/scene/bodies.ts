@@ -1,11 +1,11 @@
 // The rigid bodies: vehicles, flyers, wrecks, shells, thrown walkers and loose things.
 import { Color, Matrix4, Quaternion, Vector3 } from "three";
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { EnemyKind } from "../../../../../js/src/messages";
 import { type Bodies, Role } from "../../../../../js/src/replication/types";
 import { Batch } from "../../../engine/render/batch";
-import type { Fallen } from "./ragdolls";
-import { byKind, type Kit } from "./scene_context";
+import type { Ragdolls } from "./ragdolls";
+import { byKind, type SceneContext } from "./scene_context";
 import { boulder, crate, shell } from "./models/debris";
 import { type Vehicle, vehicleOf } from "./models/vehicles";
 import { ENEMY } from "../../../engine/render/palette";
@@ -26,12 +26,12 @@ export class RigidBodies {
   private readonly pose = new Matrix4();
 
   constructor(
-    private readonly kit: Kit,
-    private readonly land: Land,
-    private readonly fallen: Fallen,
+    private readonly context: SceneContext,
+    private readonly terrain: Terrain,
+    private readonly ragdolls: Ragdolls,
     kinds: readonly EnemyKind[],
   ) {
-    const { scene } = kit;
+    const { scene } = context;
     this.loose = new Map([
       [Role.crate, new Batch(scene, crate())],
       [Role.ball, new Batch(scene, boulder())],
@@ -55,10 +55,10 @@ export class RigidBodies {
       } else if (role === Role.wreck) {
         this.drawWreck(bodies.id[i], bodies.kind[i]);
       } else if (role === Role.thrownSoldier) {
-        this.fallen.thrown(bodies.kind[i], pose, Math.sin(timeS * 20 + bodies.id[i]));
+        this.ragdolls.thrown(bodies.kind[i], pose, Math.sin(timeS * 20 + bodies.id[i]));
       } else {
         this.loose.get(role)?.place(pose).paint(RED);
-        if (role === Role.shell) this.kit.effects.trail(position);
+        if (role === Role.shell) this.context.effects.trail(position);
       }
     }
     for (const batch of this.batches) batch.flush();
@@ -72,29 +72,29 @@ export class RigidBodies {
       batch.place(pose).paint(RED, 0, (timeS * ROTOR_PER_S + id) % (2 * Math.PI));
       this.drawShadow();
     } else {
-      const aim = this.kit.turrets.aimOf(id);
+      const aim = this.context.turrets.aimOf(id);
       const hullYaw = Math.atan2(pose.elements[8], pose.elements[10]);
       batch.place(pose).paint(RED, aim?.recoil, aim ? aim.yaw - hullYaw : 0);
     }
-    this.kit.bars.add("foe", health, x, y + 1.4 * size ** 1.5, z, 2 * size);
+    this.context.bars.add("foe", health, x, y + 1.4 * size ** 1.5, z, 2 * size);
   }
 
   private drawWreck(id: number, kind: number): void {
     const { position } = this;
     // Its turret has been knocked askew.
     this.vehicles[kind].batch.place(this.pose).paint(RED, 1, id % 7, 1);
-    if (position.y > this.land.surfaceAt(position.x, position.z) + FALLING_M) {
-      this.kit.effects.plume(position);
+    if (position.y > this.terrain.surfaceAt(position.x, position.z) + FALLING_M) {
+      this.context.effects.plume(position);
       this.drawShadow();
     } else {
-      this.kit.effects.burn(position);
+      this.context.effects.burn(position);
     }
   }
 
   /** Straight below, which is what tells the eye where a flyer is. */
   private drawShadow(): void {
     const { x, z } = this.position;
-    const y = Math.max(this.land.groundAt(x, z), this.land.surfaceAt(x, z));
-    this.kit.decals.add(x, y, z, 1.5).paint(BLACK, 0.4, 0);
+    const y = Math.max(this.terrain.groundAt(x, z), this.terrain.surfaceAt(x, z));
+    this.context.decals.add(x, y, z, 1.5).paint(BLACK, 0.4, 0);
   }
 }

@@ -1,6 +1,6 @@
 // A camera that orbits a point on the ground.
 import { MathUtils, PerspectiveCamera, Plane, Ray, Vector3 } from "three";
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { View } from "../../../../../js/src/encode";
 
 const MIN_DISTANCE_M = 12;
@@ -35,7 +35,7 @@ export class CameraRig {
 
   /** It starts at rest in its opening view, since input can come before the first frame. */
   constructor(
-    private readonly land: Land,
+    private readonly terrain: Terrain,
     aspect: number,
   ) {
     this.camera.aspect = aspect;
@@ -45,7 +45,7 @@ export class CameraRig {
 
   /** Looks over the base, towards where the enemy comes from. */
   goHome(): void {
-    const { base, spawns } = this.land.map;
+    const { base, spawns } = this.terrain.map;
     const threat = new Vector3();
     for (const spawn of spawns)
       threat.add(new Vector3().subVectors(spawn, base).setY(0).normalize());
@@ -57,9 +57,9 @@ export class CameraRig {
   }
 
   shift(xM: number, zM: number): void {
-    const { focus, land } = this;
-    focus.x = MathUtils.clamp(focus.x + xM, 0, land.map.sizeX);
-    focus.z = MathUtils.clamp(focus.z + zM, 0, land.map.sizeZ);
+    const { focus, terrain } = this;
+    focus.x = MathUtils.clamp(focus.x + xM, 0, terrain.map.sizeX);
+    focus.z = MathUtils.clamp(focus.z + zM, 0, terrain.map.sizeZ);
   }
 
   /** Moves in the screen's directions, by shares of the distance to the focus. */
@@ -81,7 +81,7 @@ export class CameraRig {
 
   /** Far enough to fit the map, and every spawn round the opening view, whatever the screen's shape. */
   private get farthestM(): number {
-    const { sizeX, sizeZ } = this.land.map;
+    const { sizeX, sizeZ } = this.terrain.map;
     const { aspect, fov } = this.camera;
     const halfDown = MathUtils.degToRad(fov / 2);
     const halfAcross = Math.atan(Math.tan(halfDown) * aspect);
@@ -93,12 +93,12 @@ export class CameraRig {
   }
 
   update(stepS: number): void {
-    const { camera, focus, land } = this;
+    const { camera, focus, terrain } = this;
     this.distanceM = MathUtils.damp(this.distanceM, this.goalDistanceM, EASING_PER_S, stepS);
-    focus.y = MathUtils.damp(focus.y, land.surfaceAt(focus.x, focus.z), EASING_PER_S / 3, stepS);
+    focus.y = MathUtils.damp(focus.y, terrain.surfaceAt(focus.x, focus.z), EASING_PER_S / 3, stepS);
     const eye = camera.position;
     eye.setFromSphericalCoords(this.distanceM, Math.PI / 2 - this.pitch, this.yaw).add(focus);
-    eye.y = Math.max(eye.y, land.groundAt(eye.x, eye.z) + CLEARANCE_M);
+    eye.y = Math.max(eye.y, terrain.groundAt(eye.x, eye.z) + CLEARANCE_M);
     camera.lookAt(focus);
     camera.near = this.distanceM / 20;
     camera.far = this.sightM;
@@ -131,8 +131,8 @@ export class CameraRig {
     const corners = [-1, 1].flatMap((x) =>
       [-1, 1].map((y) => this.levelPoint(x, y, new Vector3())),
     );
-    const xs = corners.map(({ x }) => MathUtils.clamp(x, 0, this.land.map.sizeX));
-    const zs = corners.map(({ z }) => MathUtils.clamp(z, 0, this.land.map.sizeZ));
+    const xs = corners.map(({ x }) => MathUtils.clamp(x, 0, this.terrain.map.sizeX));
+    const zs = corners.map(({ z }) => MathUtils.clamp(z, 0, this.terrain.map.sizeZ));
     return {
       minX: Math.floor(Math.min(...xs)),
       minZ: Math.floor(Math.min(...zs)),

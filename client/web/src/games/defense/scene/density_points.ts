@@ -1,25 +1,25 @@
-// The enemies that the server only counts: each square of the density map gets that many specks.
+// The enemies that the server only counts: each square of the density map gets that many points.
 import type { Object3D } from "three";
 import type { View } from "../../../../../js/src/encode";
 import { REGION_M } from "../../../../../js/src/replication/format";
 import { type Density, DENSITY_CELL_M } from "../../../../../js/src/replication/types";
 import { hash } from "../../../engine/render/noise";
 import type { HeightAt } from "../../../engine/render/patch";
-import { Specks } from "./enemy_points";
+import { EnemyPoints } from "./enemy_points";
 
 /** More would not make a square look fuller. */
-export const MAX_SPECKS_PER_SQUARE = 192;
+export const MAX_POINTS_PER_SQUARE = 192;
 const PATTERNS = 4096;
 const HALF_M = DENSITY_CELL_M / 2;
 
-/** Offsets from a square's centre. Each square reads from its own start, so its specks stay put. */
+/** Offsets from a square's centre. Each square reads from its own start, so its points stay put. */
 const SCATTER = Float32Array.from(
-  { length: (PATTERNS + MAX_SPECKS_PER_SQUARE) * 2 },
+  { length: (PATTERNS + MAX_POINTS_PER_SQUARE) * 2 },
   (_, i) => (hash(i, 21) - 0.5) * DENSITY_CELL_M,
 );
 
-export class Multitude {
-  readonly specks: Specks;
+export class DensityPoints {
+  readonly points: EnemyPoints;
   /** How many enemies it stands for. */
   enemies = 0;
   private revision = -1;
@@ -29,10 +29,10 @@ export class Multitude {
     parent: Object3D,
     private readonly heightAt: HeightAt,
   ) {
-    this.specks = new Specks(parent);
+    this.points = new EnemyPoints(parent);
   }
 
-  /** Density covers the whole map, for the minimap. Only the regions round the view get specks. */
+  /** Density covers the whole map, for the minimap. Only the regions round the view get points. */
   lookAt({ minX, minZ, maxX, maxZ }: View): void {
     const before = (m: number) => (Math.floor(m / REGION_M) - 1) * REGION_M;
     const after = (m: number) => (Math.ceil(m / REGION_M) + 1) * REGION_M;
@@ -50,15 +50,15 @@ export class Multitude {
       const x = centre[i * 2];
       const z = centre[i * 2 + 1];
       if (x < minX || x > maxX || z < minZ || z > maxZ) continue;
-      this.scatter(x, z, Math.min(enemies[i], MAX_SPECKS_PER_SQUARE));
+      this.scatter(x, z, Math.min(enemies[i], MAX_POINTS_PER_SQUARE));
       this.enemies += enemies[i];
     }
-    this.specks.flush();
+    this.points.flush();
   }
 
   /** On a plane that follows the ground, which saves asking for each one's height. */
   private scatter(x: number, z: number, count: number): void {
-    const { heightAt, specks } = this;
+    const { heightAt, points } = this;
     const y = heightAt(x, z);
     const slopeX = (heightAt(x + HALF_M, z) - heightAt(x - HALF_M, z)) / DENSITY_CELL_M;
     const slopeZ = (heightAt(x, z + HALF_M) - heightAt(x, z - HALF_M)) / DENSITY_CELL_M;
@@ -66,7 +66,7 @@ export class Multitude {
     for (let i = first; i < first + count; i++) {
       const dx = SCATTER[i * 2];
       const dz = SCATTER[i * 2 + 1];
-      specks.add(x + dx, y + dx * slopeX + dz * slopeZ, z + dz, i);
+      points.add(x + dx, y + dx * slopeX + dz * slopeZ, z + dz, i);
     }
   }
 }

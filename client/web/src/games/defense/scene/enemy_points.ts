@@ -24,8 +24,8 @@ const SHADE = /* glsl */ `
   if (distance(gl_PointCoord, vec2(0.5)) > 0.6) discard;
   diffuseColor.rgb *= mix(1.0, 0.05, gl_PointCoord.y) * shade;`;
 
-export class Specks {
-  /** Past this distance a speck stops shrinking. */
+export class EnemyPoints {
+  /** Past this distance a point stops shrinking. */
   readonly trueSizeM = { value: 1 };
   private readonly geometry = new BufferGeometry();
   private readonly material = new PointsMaterial({ color: ENEMY, size: SIZE });

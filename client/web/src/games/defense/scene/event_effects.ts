@@ -6,25 +6,25 @@ import type { Replica } from "../../../../../js/src/replication/replica";
 import { EventKind, type GameEvent, type Point } from "../../../../../js/src/replication/types";
 import type { Cue } from "../../../engine/sound/recipes";
 import type { Sound } from "../../../engine/sound/sound";
-import type { Fallen } from "./ragdolls";
-import type { Kit } from "./scene_context";
+import type { Ragdolls } from "./ragdolls";
+import type { SceneContext } from "./scene_context";
 import { designOf } from "./models/towers";
 import { vehicleOf } from "./models/vehicles";
-import type { Wear } from "../../../engine/render/ground_marks";
+import type { GroundMarks } from "../../../engine/render/ground_marks";
 
 /** A hidden tab draws nothing. Older events than this are dropped, not shown at once on return. */
 const STALE_TICKS = 45;
 const MUZZLE_M = 1.4;
 
-export class Happenings {
+export class EventEffects {
   private readonly muzzle = new Vector3();
 
   constructor(
-    private readonly kit: Kit,
+    private readonly context: SceneContext,
     private readonly match: Match,
     private readonly replica: Replica,
-    private readonly fallen: Fallen,
-    private readonly wear: Wear,
+    private readonly ragdolls: Ragdolls,
+    private readonly marks: GroundMarks,
     private readonly sound: Sound,
   ) {}
 
@@ -38,7 +38,7 @@ export class Happenings {
   /** Returns the sound that goes with it. */
   private show(event: GameEvent): Cue | null {
     const { kind, source, from, to, radius } = event;
-    const { effects, turrets } = this.kit;
+    const { effects, turrets } = this.context;
     switch (kind) {
       case EventKind.shot:
         turrets.fire(source, from, to);
@@ -48,7 +48,7 @@ export class Happenings {
         effects.launch(this.muzzleOf(from, to));
         return "cannon";
       case EventKind.blast:
-        this.fallen.blast(to, radius);
+        this.ragdolls.blast(to, radius);
         return this.explode(to, radius);
       case EventKind.death:
         return this.showDeath(source, to);
@@ -64,7 +64,7 @@ export class Happenings {
   }
 
   private showShot({ source, from, to, radius }: GameEvent): Cue {
-    const { effects } = this.kit;
+    const { effects } = this.context;
     const muzzle = this.muzzleOf(from, to);
     const tower = this.match.structure(source);
     const kind = tower && this.match.welcome.rules.structures[tower.kind];
@@ -78,7 +78,7 @@ export class Happenings {
       case "flame": {
         const radiusM = radius || (kind?.blastRadiusM ?? 0);
         effects.flame(muzzle, to, radiusM);
-        this.wear.scorch(to, radiusM, 0.1);
+        this.marks.scorch(to, radiusM, 0.1);
         return "flame";
       }
       default:
@@ -93,17 +93,17 @@ export class Happenings {
     if (kind && kind.gait !== Gait.Foot) {
       const { flies, size } = vehicleOf(kind);
       if (!flies) return this.explode(at, 3 * size);
-      this.kit.effects.fireball(at, 2.2);
+      this.context.effects.fireball(at, 2.2);
       return "blast";
     }
     // The server goes on moving one that it has thrown.
-    if (!seen?.isBody) this.fallen.die(seen?.kind ?? 0, at);
+    if (!seen?.isBody) this.ragdolls.die(seen?.kind ?? 0, at);
     return null;
   }
 
   private explode(at: Point, radiusM: number): Cue {
-    this.kit.effects.explosion(at, radiusM);
-    this.wear.scorch(at, radiusM * 0.7, 1);
+    this.context.effects.explosion(at, radiusM);
+    this.marks.scorch(at, radiusM * 0.7, 1);
     return "blast";
   }
 

@@ -4,7 +4,7 @@ import type { GameMap } from "../../../../../js/src/messages";
 import { Batch } from "../../../engine/render/batch";
 import { keep, spawnRing } from "./models/landmarks";
 import { ENEMY, HOME } from "../../../engine/render/palette";
-import type { Kit } from "./scene_context";
+import type { SceneContext } from "./scene_context";
 
 const MODEL_RADIUS_M = 4;
 const GOLD = new Color(HOME);
@@ -23,11 +23,11 @@ export class Landmarks {
   private readonly spot = new Vector3();
 
   constructor(
-    private readonly kit: Kit,
+    private readonly context: SceneContext,
     private readonly map: GameMap,
   ) {
-    this.keep = new Batch(kit.scene, keep());
-    const rings = new Batch(kit.scene, spawnRing());
+    this.keep = new Batch(context.scene, keep());
+    const rings = new Batch(context.scene, spawnRing());
     for (const { x, y, z } of map.spawns) {
       rings.stand(x, y, z, 0, map.spawnRadiusM / MODEL_RADIUS_M).paint(RED);
     }
@@ -37,7 +37,7 @@ export class Landmarks {
   /** `baseHealth` runs from 0 to 1. */
   draw(baseHealth: number, timeS: number): void {
     const { base, baseRadiusM, spawns } = this.map;
-    const { effects } = this.kit;
+    const { effects } = this.context;
     const scale = baseRadiusM / MODEL_RADIUS_M;
     this.keep.stand(base.x, base.y, base.z, 0, scale).paint(GOLD, Math.sin(timeS * 5));
     this.keep.flush();

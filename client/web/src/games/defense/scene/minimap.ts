@@ -1,6 +1,6 @@
 // The map from above as pixels, north up: the ground, and what stands and walks on it.
 import { Color, MathUtils } from "three";
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { Match } from "../../../engine/match/match";
 import {
   type Bodies,
@@ -37,10 +37,10 @@ export class Minimap {
   private backdrop: Uint8ClampedArray;
 
   constructor(
-    private readonly land: Land,
+    private readonly terrain: Terrain,
     theme: Theme,
   ) {
-    const { sizeX, sizeZ } = land.map;
+    const { sizeX, sizeZ } = terrain.map;
     this.perM = LONG_SIDE_PX / Math.max(sizeX, sizeZ);
     this.width = Math.max(1, Math.round(sizeX * this.perM));
     this.height = Math.max(1, Math.round(sizeZ * this.perM));
@@ -52,13 +52,13 @@ export class Minimap {
   showRoutes(ways: readonly Way[]): void {
     this.pixels.set(this.ground);
     for (const { points } of ways) {
-      for (const { x, z } of drape(this.land, points)) this.dot(x, z, 2, ROUTE);
+      for (const { x, z } of drape(this.terrain, points)) this.dot(x, z, 2, ROUTE);
     }
     this.backdrop = this.pixels.slice();
   }
 
   paint(match: Match, enemies: Enemies, bodies: Bodies, density: Density): void {
-    const { base, spawns, cellM } = this.land.map;
+    const { base, spawns, cellM } = this.terrain.map;
     this.pixels.set(this.backdrop);
     for (let i = 0; i < density.count; i++) {
       const sidePx = Math.min(
@@ -93,23 +93,25 @@ export class Minimap {
   }
 
   private paintGround(theme: Theme): void {
-    const { land, perM } = this;
+    const { terrain, perM } = this;
     const [low, high] = [new Color(theme.ground[0]), new Color(theme.ground[2])];
-    const spanM = Math.max(12, land.highestM - land.lowestM);
+    const spanM = Math.max(12, terrain.highestM - terrain.lowestM);
     const colour = new Color();
     for (let i = 0; i < this.width * this.height; i++) {
       const x = ((i % this.width) + 0.5) / perM;
       const z = (Math.floor(i / this.width) + 0.5) / perM;
-      const y = land.surfaceAt(x, z);
-      const lit = MathUtils.clamp(1 + (y - land.surfaceAt(x - 2, z - 2)) * 0.3, 0.4, 1.5);
-      colour.lerpColors(low, high, (y - land.lowestM) / spanM).multiplyScalar(lit * GROUND_SHADE);
+      const y = terrain.surfaceAt(x, z);
+      const lit = MathUtils.clamp(1 + (y - terrain.surfaceAt(x - 2, z - 2)) * 0.3, 0.4, 1.5);
+      colour
+        .lerpColors(low, high, (y - terrain.lowestM) / spanM)
+        .multiplyScalar(lit * GROUND_SHADE);
       this.dot(x, z, 1, colour.getHex());
     }
     const rock = colour
       .set(theme.rock[0])
       .multiplyScalar(GROUND_SHADE / 2)
       .getHex();
-    for (const { min, max } of land.map.blocks) {
+    for (const { min, max } of terrain.map.blocks) {
       this.fill(min.x * perM, min.z * perM, (max.x - min.x) * perM, (max.z - min.z) * perM, rock);
     }
   }

@@ -3,7 +3,7 @@ import { type Camera, type Color, Vector3 } from "three";
 import type { Point } from "../../../../../js/src/replication/types";
 import { Batch } from "../../../engine/render/batch";
 import { ball, drum, Model } from "../../../engine/render/models/model";
-import type { Kit } from "./scene_context";
+import type { SceneContext } from "./scene_context";
 
 const LIFE_S = 4;
 const MAX_PINGS = 16;
@@ -14,13 +14,13 @@ export class Pings {
   private pings: { at: Vector3; colour: Color; ageS: number }[] = [];
   private readonly pins: Batch;
 
-  constructor(private readonly kit: Kit) {
+  constructor(private readonly context: SceneContext) {
     const pin = new Model().add(
       { glow: 0.8 },
       drum([0, 0.7, 2], [0, 0, 0]),
       ball(0.9, [0, 2.4, 0], 1),
     );
-    this.pins = new Batch(kit.scene, pin.finish());
+    this.pins = new Batch(context.scene, pin.finish());
   }
 
   add(at: Point, colour: Color): void {
@@ -40,7 +40,9 @@ export class Pings {
         .paint(colour);
       for (const lag of [0, 0.5]) {
         const spread = (ageS + lag) % 1;
-        this.kit.decals.add(at.x, at.y, at.z, spread * 6 * size).paint(colour, 1 - spread ** 2, 1);
+        this.context.decals
+          .add(at.x, at.y, at.z, spread * 6 * size)
+          .paint(colour, 1 - spread ** 2, 1);
       }
       ping.ageS += stepS;
     }

@@ -1,7 +1,7 @@
 // Walkers who are off their feet: those that the server throws, and the dead, who exist only here.
 // One who dies in a blast flies from it; any other topples. Then each lies a while and sinks.
 import { Color, Euler, MathUtils, Matrix4, type Object3D, Vector3 } from "three";
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { EnemyKind } from "../../../../../js/src/messages";
 import type { Point } from "../../../../../js/src/replication/types";
 import { Batch } from "../../../engine/render/batch";
@@ -30,7 +30,7 @@ class Corpse {
   readonly angles = new Euler(0, 0, 0, "YXZ");
 }
 
-export class Fallen {
+export class Ragdolls {
   private readonly byKind;
   private readonly batches: readonly Batch[];
   private readonly corpses = Array.from({ length: CAPACITY }, () => new Corpse());
@@ -41,7 +41,7 @@ export class Fallen {
 
   constructor(
     parent: Object3D,
-    private readonly land: Land,
+    private readonly terrain: Terrain,
     kinds: readonly EnemyKind[],
   ) {
     this.byKind = byKind(kinds, walkerOf, ({ model, heightM, colour }) => ({
@@ -67,7 +67,7 @@ export class Fallen {
     this.next = (this.next + 1) % CAPACITY;
     corpse.kind = kind;
     corpse.ageS = corpse.spinPerS = 0;
-    corpse.floorM = at.y - this.land.groundAt(at.x, at.z);
+    corpse.floorM = at.y - this.terrain.groundAt(at.x, at.z);
     corpse.centre.set(at.x, at.y + this.byKind[kind].heightM / 2, at.z);
     corpse.velocity.set(0, 0, 0);
     corpse.angles.set(0, Math.random() * 2 * Math.PI, 0);
@@ -109,7 +109,7 @@ export class Fallen {
     velocity.y -= GRAVITY_MPS2 * stepS;
     centre.addScaledVector(velocity, stepS);
     const sunkM = Math.max(0, corpse.ageS - (LIFE_S - SINK_S)) * 0.6;
-    const restM = this.land.groundAt(centre.x, centre.z) + corpse.floorM + LYING_M - sunkM;
+    const restM = this.terrain.groundAt(centre.x, centre.z) + corpse.floorM + LYING_M - sunkM;
     if (centre.y <= restM) {
       centre.y = restM;
       velocity.set(0, 0, 0);

@@ -13,7 +13,7 @@ import {
   ShaderMaterial,
   Vector3,
 } from "three";
-import type { Land } from "../../../engine/render/terrain";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { Point } from "../../../../../js/src/replication/types";
 
 export interface Way {
@@ -56,8 +56,8 @@ const FRAGMENT = /* glsl */ `
   }`;
 
 /** The route in short steps, each on the floor that the one before is on. */
-export function drape(land: Land, points: readonly Point[]): Vector3[] {
-  const { mesh, cellM } = land.map;
+export function drape(terrain: Terrain, points: readonly Point[]): Vector3[] {
+  const { mesh, cellM } = terrain.map;
   const corners = points.map((point) => new Vector3().copy(point));
   const lengths = corners.slice(1).map((corner, i) => corner.distanceTo(corners[i]));
   const stepM = Math.max(STEP_M, lengths.reduce((a, b) => a + b, 0) / MAX_STEPS);
@@ -67,22 +67,22 @@ export function drape(land: Land, points: readonly Point[]): Vector3[] {
     for (let n = 1, y = corners[i].y; n <= count; n++) {
       const step = new Vector3().lerpVectors(corners[i], corners[i + 1], n / count);
       step.y = y = mesh
-        ? land.siteAt(step.x / cellM - 0.5, step.z / cellM - 0.5, y).y
-        : land.groundAt(step.x, step.z);
+        ? terrain.siteAt(step.x / cellM - 0.5, step.z / cellM - 0.5, y).y
+        : terrain.groundAt(step.x, step.z);
       steps.push(step);
     }
   });
   return steps;
 }
 
-function ribbons(land: Land, ways: readonly Way[]): BufferGeometry {
+function ribbons(terrain: Terrain, ways: readonly Way[]): BufferGeometry {
   const positions: number[] = [];
   const courses: number[] = [];
   const indices: number[] = [];
   const ahead = new Vector3();
   for (const { points } of ways) {
     // Counted from the base, so that the arrows of routes that have met coincide.
-    const steps = drape(land, points).reverse();
+    const steps = drape(terrain, points).reverse();
     let leftM = 0;
     steps.forEach((step, i) => {
       const before = steps[Math.max(0, i - 1)];
@@ -112,7 +112,7 @@ export class RouteLines {
 
   constructor(
     parent: Object3D,
-    private readonly land: Land,
+    private readonly terrain: Terrain,
     colour: number,
   ) {
     this.meshes = [LessEqualDepth, GreaterDepth].map((depthFunc) => {
@@ -142,7 +142,7 @@ export class RouteLines {
   show(ways: readonly Way[]): void {
     this.ways = ways;
     this.meshes[0].geometry.dispose();
-    const geometry = ribbons(this.land, ways);
+    const geometry = ribbons(this.terrain, ways);
     for (const mesh of this.meshes) {
       mesh.geometry = geometry;
       mesh.visible = ways.length > 0;

@@ -5,16 +5,16 @@ import type { Effects } from "../../../engine/render/effects";
 import type { HealthBars } from "./health_bars";
 import type { Sprites } from "../../../engine/render/sprites";
 import type { Turrets } from "./turrets";
-import type { Zones } from "../../../engine/render/zone_texture";
+import type { ZoneTexture } from "../../../engine/render/zone_texture";
 
-export interface Kit {
+export interface SceneContext {
   readonly scene: Object3D;
   readonly effects: Effects;
   readonly bars: HealthBars;
   /** Shadows and rings that lie on the ground. */
   readonly decals: Sprites;
   readonly turrets: Turrets;
-  readonly zones: Zones;
+  readonly zones: ZoneTexture;
 }
 
 /** A table for every byte that may name a kind of enemy. Kinds of one design share their entry. */

@@ -7,8 +7,8 @@ import { Batch } from "../../../engine/render/batch";
 import { box, Model } from "../../../engine/render/models/model";
 import { structureModel } from "./models/towers";
 import { ownerColour } from "../../../engine/render/palette";
-import type { Kit } from "./scene_context";
-import type { Surfaces } from "../../../engine/render/surface_materials";
+import type { SceneContext } from "./scene_context";
+import type { SurfaceMaterials } from "../../../engine/render/surface_materials";
 
 const BURNS_BELOW_HEALTH = 0.35;
 const REFUSED = new Color(0xff2010);
@@ -28,11 +28,11 @@ export class Structures {
   private readonly foot = new Vector3();
 
   constructor(
-    private readonly kit: Kit,
-    private readonly surfaces: Surfaces,
+    private readonly context: SceneContext,
+    private readonly surfaces: SurfaceMaterials,
     private readonly match: Match,
   ) {
-    const { scene } = kit;
+    const { scene } = context;
     const models = match.welcome.rules.structures.map(structureModel);
     this.ghostly = models.map((model) => new Batch(scene, model.clone(), "ghostly"));
     this.refused = models.map((model) => new Batch(scene, model.clone(), "refused"));
@@ -72,12 +72,12 @@ export class Structures {
         const { x, z } = this.footOf(tower);
         return { x, z, radiusM: kinds[tower.kind].rangeM };
       });
-    this.kit.zones.freeze(auras);
+    this.context.zones.freeze(auras);
   }
 
   private drawStanding(timeS: number): void {
     const { structures, welcome } = this.match;
-    const { bars, effects, turrets } = this.kit;
+    const { bars, effects, turrets } = this.context;
     for (let i = 0; i < structures.length; i++) {
       const { id, kind, owner, health } = structures[i];
       const { weapon, heightM, rangeM } = welcome.rules.structures[kind];

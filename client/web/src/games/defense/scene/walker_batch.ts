@@ -7,9 +7,9 @@ import {
   type Rigging,
   shadowMaterial,
 } from "../../../engine/render/models/material";
-import type { Zones } from "../../../engine/render/zone_texture";
+import type { ZoneTexture } from "../../../engine/render/zone_texture";
 
-export interface Bearing {
+export interface WalkStyle {
   readonly colour: number;
   readonly stridesPerS: number;
   readonly bobM: number;
@@ -36,7 +36,7 @@ const RIGGING: Rigging = {
     vColor.rgb = mix(vColor.rgb, vec3(0.3, 0.6, 1.0), chill * 0.3);`,
 };
 
-export class Crowd {
+export class WalkerBatch {
   private readonly mesh: Mesh<InstancedBufferGeometry>;
   private readonly stances = new InstanceColumn(4);
   private readonly seeds = new InstanceColumn(1);
@@ -46,8 +46,8 @@ export class Crowd {
   constructor(
     parent: Object3D,
     model: BufferGeometry,
-    private readonly bearing: Bearing,
-    zones: Zones,
+    private readonly bearing: WalkStyle,
+    zones: ZoneTexture,
   ) {
     const geometry = new InstancedBufferGeometry().setIndex(model.index);
     geometry.attributes = model.attributes;

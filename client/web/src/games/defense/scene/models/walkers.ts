@@ -1,7 +1,7 @@
 // The enemies on foot. Each origin is at its feet.
 import { type BufferGeometry, PlaneGeometry } from "three";
 import type { EnemyKind } from "../../../../../../js/src/messages";
-import type { Bearing } from "../walker_batch";
+import type { WalkStyle } from "../walker_batch";
 import { ENEMY } from "../../../../engine/render/palette";
 import { box, drum, Model } from "../../../../engine/render/models/model";
 
@@ -10,7 +10,7 @@ const HELMET = { colour: 0x5c6270 };
 const BONE = { colour: 0xeadfc4 };
 const STRIPE = { colour: 0xffc23a, glow: 0.8 };
 
-export interface Walker extends Bearing {
+export interface Walker extends WalkStyle {
   readonly heightM: number;
   readonly model: () => BufferGeometry;
   /** For when it is a few pixels tall. */
