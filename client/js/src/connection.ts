@@ -9,7 +9,6 @@ import {
   type Hello,
   type View,
 } from "./encode";
-import { type Disconnect, MonitoredSocket } from "./monitored_socket";
 import {
   Farewell,
   type Goodbye,
@@ -19,6 +18,7 @@ import {
   type Site,
   type Welcome,
 } from "./messages";
+import { type Disconnect, MonitoredSocket } from "./monitored_socket";
 import type { Network } from "./network";
 
 /** They are all sent at once on return, which must fit the server's burst of 300. */

@@ -2,9 +2,9 @@
 import { ByteBuffer } from "flatbuffers";
 import * as wire from "../generated/messages_generated";
 import { ServerMessage } from "../generated/redoubt/wire/server-message";
-import type { Point } from "./replication/types";
 import { NONE } from "./messages";
 import type * as plain from "./messages";
+import type { Point } from "./replication/types";
 
 /** Gives null for a kind of message that only a later client knows. Throws on a broken one. */
 export function decode(bytes: Uint8Array): plain.ServerMessage | null {

@@ -2,8 +2,8 @@
 import { Builder, type Offset } from "flatbuffers";
 import * as wire from "../generated/messages_generated";
 import { ClientMessage } from "../generated/redoubt/wire/client-message";
-import type { Point } from "./replication/types";
 import type { Answer, Motion, Priority, Site } from "./messages";
+import type { Point } from "./replication/types";
 
 const PROTOCOL_VERSION = 1;
 

@@ -1,6 +1,6 @@
 // The dialog behind each button, and the command that it sends.
 import { setText } from "../src/engine/ui/dom";
-import { type Arguments, ask, type ActionResult, keyOf, list, type Person } from "./api";
+import { type ActionResult, type Arguments, ask, keyOf, list, type Person } from "./api";
 import { BanPreview } from "./ban_preview";
 import { openDialog } from "./dialog";
 import { checkbox, durationField, type Field, textField } from "./fields";

@@ -1,13 +1,13 @@
 // Shows the lobby, or the match or replay that the page's address names. Each is a load of the page.
+import { MatchSession } from "./engine/match/match_session";
+import { destinationOf, replayOf, splitTicket } from "./engine/net/address";
+import { saveCredential } from "./engine/net/credentials";
+import { probeGraphics, type Quality, Stage } from "./engine/render/stage";
+import { ReplayViewer } from "./engine/replay/replay_viewer";
+import { chosenQuality, saveSetting } from "./engine/settings";
 import { element, find } from "./engine/ui/dom";
 import { StatusCard } from "./engine/ui/status_card";
 import { openLobby } from "./lobby/lobby";
-import { destinationOf, replayOf, splitTicket } from "./engine/net/address";
-import { saveCredential } from "./engine/net/credentials";
-import { ReplayViewer } from "./engine/replay/replay_viewer";
-import { probeGraphics, type Quality, Stage } from "./engine/render/stage";
-import { chosenQuality, saveSetting } from "./engine/settings";
-import { MatchSession } from "./engine/match/match_session";
 
 const statusCard = new StatusCard();
 

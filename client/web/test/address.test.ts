@@ -8,7 +8,7 @@ import {
   socketUrl,
   splitTicket,
 } from "../src/engine/net/address";
-import { authorization, savedCredentials, saveCredential } from "../src/engine/net/credentials";
+import { authorization, saveCredential, savedCredentials } from "../src/engine/net/credentials";
 
 test("the socket shares the page's host, folder and security", () => {
   assert.equal(socketUrl("http://192.168.1.5:7777/?match=a"), "ws://192.168.1.5:7777/ws");

@@ -1,12 +1,11 @@
 // A player without a page, for tests that need several people and have no use for their screens.
 import { Builder } from "flatbuffers";
 import { once } from "node:events";
+import { type Action, decode, type ServerMessage } from "redoubt-client";
 import { WebSocket } from "ws";
 import * as wire from "../../js/generated/messages_generated";
 import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
-import { decode } from "../../js/src/decode";
-import { type Action, encodeCommand } from "../../js/src/encode";
-import type { ServerMessage } from "../../js/src/messages";
+import { encodeCommand } from "../../js/src/encode";
 
 const TIMEOUT_MS = 90_000;
 

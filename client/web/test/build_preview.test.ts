@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { changedRoutes, detourM, BuildPreview } from "../src/games/defense/input/build_preview";
-import type { Survey } from "../../js/src/messages";
+import type { Survey } from "redoubt-client";
+import { BuildPreview, changedRoutes, detourM } from "../src/games/defense/input/build_preview";
 import { GUN, WALL } from "./samples";
 
 const at = (cellX: number) => [{ cellX, cellZ: 0, y: 0 }];

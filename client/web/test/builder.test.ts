@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { type Action, Priority } from "redoubt-client";
 import { Vector2 } from "three";
+import { Match } from "../src/engine/match/match";
+import { hash } from "../src/engine/render/noise";
+import { Terrain } from "../src/engine/render/terrain";
 import { Builder } from "../src/games/defense/input/builder";
 import { pinch } from "../src/games/defense/input/pinch";
 import { MAX_LINE_CELLS, wallLine } from "../src/games/defense/input/wall_line";
-import { Terrain } from "../src/engine/render/terrain";
-import { Match } from "../src/engine/match/match";
-import type { Action } from "../../js/src/encode";
-import { Priority } from "../../js/src/messages";
-import { hash } from "../src/engine/render/noise";
 import {
   bridgeMap,
   fieldMap,

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
-import { type Notice, NoticeKind, type Roster } from "../../js/src/messages";
+import { type Notice, NoticeKind, type Roster } from "redoubt-client";
 import { ChatHistory, type ChatLine } from "../src/engine/replay/chat_history";
-import type { Position } from "../src/engine/replay/replay_player";
 import type { Reel } from "../src/engine/replay/reel";
+import type { Position } from "../src/engine/replay/replay_player";
 import { snapshot } from "./samples";
 
 /** Reel 3 says "3a" and then "3b", from a seat whose colour is then 3. */

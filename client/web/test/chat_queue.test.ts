@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
+import type { Ask } from "redoubt-client";
 import { ChatQueue, MAX_WAITING_LINES } from "../src/engine/net/chat_queue";
-import type { Ask } from "../../js/src/encode";
 
 /** A server that takes two lines at once, and one more after each pause. It refuses "bad". */
 function setUp() {

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Connection, MAX_WAITING_COMMANDS } from "../../js/src/connection";
-import { type Answer, Farewell, NONE } from "../../js/src/messages";
+import { type Answer, Connection, Farewell, MAX_WAITING_COMMANDS, NONE } from "redoubt-client";
 import { hash } from "../src/engine/render/noise";
 import { FakeNetwork } from "./fake_network";
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { View } from "redoubt-client";
 import { type BufferGeometry, Color, Group, InstancedMesh, Matrix4, Points, Vector3 } from "three";
-import type { View } from "../../js/src/encode";
 import { Batch } from "../src/engine/render/batch";
+import { DensityPoints, MAX_POINTS_PER_SQUARE } from "../src/games/defense/scene/density_points";
 import { crate } from "../src/games/defense/scene/models/debris";
-import { MAX_POINTS_PER_SQUARE, DensityPoints } from "../src/games/defense/scene/density_points";
 import { Turrets } from "../src/games/defense/scene/turrets";
 
 const ORIGIN = { x: 0, y: 0, z: 0 };

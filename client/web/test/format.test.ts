@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { explainDisconnect } from "../src/engine/ui/disconnect_messages";
-import { inviteLink } from "../src/engine/ui/invite";
-import { minutes, statsOf } from "../src/engine/ui/format";
-import { Farewell } from "../../js/src/messages";
+import { Farewell } from "redoubt-client";
 import { cleanName } from "../src/engine/settings";
+import { explainDisconnect } from "../src/engine/ui/disconnect_messages";
+import { minutes, statsOf } from "../src/engine/ui/format";
+import { inviteLink } from "../src/engine/ui/invite";
 import { GUN, welcome } from "./samples";
 
 test("time left reads 0:00 only when it is up", () => {

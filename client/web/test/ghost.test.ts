@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Builder } from "../src/games/defense/input/builder";
-import { Terrain } from "../src/engine/render/terrain";
+import type { Action } from "redoubt-client";
 import { Match } from "../src/engine/match/match";
-import type { Action } from "../../js/src/encode";
+import { Terrain } from "../src/engine/render/terrain";
+import { Builder } from "../src/games/defense/input/builder";
 import { fieldMap, GUN, rayBetween, rayDownTo, welcome } from "./samples";
 
 const BUILT = [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } }];

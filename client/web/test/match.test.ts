@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import type { Answer } from "redoubt-client";
 import { Match } from "../src/engine/match/match";
-import type { Answer } from "../../js/src/messages";
 import { GUN, seat, snapshot, structure, welcome } from "./samples";
 
 const SITE = { cellX: 7, cellZ: 5, y: 0 };

@@ -1,9 +1,9 @@
+import { ByteBuffer } from "flatbuffers";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ByteBuffer } from "flatbuffers";
+import { decode } from "redoubt-client";
 import * as wire from "../../js/generated/messages_generated";
 import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
-import { decode } from "../../js/src/decode";
 import { encodeCommand } from "../../js/src/encode";
 import { emptyTable, frame } from "./fake_network";
 

@@ -1,15 +1,15 @@
 // What the panels decide, apart from the page that shows it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { nextHint } from "../src/games/defense/hud/hints";
-import { enemyIcon, structureIcon } from "../src/engine/ui/icons";
-import { honoursOf } from "../src/engine/ui/result";
-import { Builder } from "../src/games/defense/input/builder";
-import { joinableMatches } from "../src/lobby/match_list";
-import { Terrain } from "../src/engine/render/terrain";
+import { Gait, Phase, type Structure, Weapon } from "redoubt-client";
 import { Match, type PlayerResult } from "../src/engine/match/match";
 import type { Listing } from "../src/engine/net/api";
-import { Gait, Phase, type Structure, Weapon } from "../../js/src/messages";
+import { Terrain } from "../src/engine/render/terrain";
+import { enemyIcon, structureIcon } from "../src/engine/ui/icons";
+import { honoursOf } from "../src/engine/ui/result";
+import { nextHint } from "../src/games/defense/hud/hints";
+import { Builder } from "../src/games/defense/input/builder";
+import { joinableMatches } from "../src/lobby/match_list";
 import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
 
 test("hints lead from a first tower through walls to Ready, whatever others have built", () => {

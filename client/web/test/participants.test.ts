@@ -1,15 +1,15 @@
 // Who is in the result, what each player may do to another, and the names that they go by.
+import { ByteBuffer } from "flatbuffers";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ByteBuffer } from "flatbuffers";
+import { type Action, Motion, NONE, Phase, type Roster } from "redoubt-client";
 import * as wire from "../../js/generated/messages_generated";
 import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
-import { giftNote, kickLabel } from "../src/engine/ui/player_list";
+import { encodeCommand } from "../../js/src/encode";
 import { Match } from "../src/engine/match/match";
-import { type Action, encodeCommand } from "../../js/src/encode";
-import { Motion, NONE, Phase, type Roster } from "../../js/src/messages";
 import { nameInTicket } from "../src/engine/net/credentials";
 import { cleanName } from "../src/engine/settings";
+import { giftNote, kickLabel } from "../src/engine/ui/player_list";
 import { seat, snapshot, welcome } from "./samples";
 
 const FIGURES = { earned: 8, spent: 7, given: 6, built: 5 };

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { NONE, Phase, type Snapshot, type Survey } from "redoubt-client";
+import { Match } from "../src/engine/match/match";
 import {
   changeRefusal,
   checkPlan,
   sellRefusal,
   upgradeRefusal,
 } from "../src/games/defense/input/refusals";
-import { Match } from "../src/engine/match/match";
-import { NONE, Phase, type Snapshot, type Survey } from "../../js/src/messages";
 import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
 
 const KINDS = welcome().rules.structures;

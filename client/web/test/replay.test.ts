@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
 import * as wire from "../../js/generated/messages_generated";
-import { ReplayPlayer } from "../src/engine/replay/replay_player";
-import { type MatchMessage, type Reel, readReel } from "../src/engine/replay/reel";
-import { ReelCache } from "../src/engine/replay/reel_cache";
 import { hash } from "../src/engine/render/noise";
+import { type MatchMessage, readReel, type Reel } from "../src/engine/replay/reel";
+import { ReelCache } from "../src/engine/replay/reel_cache";
+import { ReplayPlayer } from "../src/engine/replay/replay_player";
 import { frame } from "./fake_network";
 import { snapshot } from "./samples";
 

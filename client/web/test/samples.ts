@@ -1,5 +1,4 @@
 // Small maps and messages for the tests to vary.
-import { Ray, Vector3 } from "three";
 import {
   Difficulty,
   Gait,
@@ -13,7 +12,8 @@ import {
   Targets,
   Weapon,
   type Welcome,
-} from "../../js/src/messages";
+} from "redoubt-client";
+import { Ray, Vector3 } from "three";
 
 /** 128 m square, with a corner every 2 m. */
 export function fieldMap(heightAt: (x: number, z: number) => number = () => 0): GameMap {

@@ -1,20 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Gait, Replica, Targets, Weapon } from "redoubt-client";
 import { Box3, Group, InstancedMesh, Matrix4, Vector3 } from "three";
-import { Terrain } from "../src/engine/render/terrain";
 import { Match } from "../src/engine/match/match";
-import { Gait, Targets, Weapon } from "../../js/src/messages";
-import { Replica } from "../../js/src/replication/replica";
-import { Ragdolls } from "../src/games/defense/scene/ragdolls";
+import { HOME, playerColour, ROUTE } from "../src/engine/render/palette";
+import { Props } from "../src/engine/render/props";
+import { Terrain } from "../src/engine/render/terrain";
+import { themeOf } from "../src/engine/render/themes";
+import { ZoneTexture } from "../src/engine/render/zone_texture";
 import { Minimap } from "../src/games/defense/scene/minimap";
 import { designOf, structureModel } from "../src/games/defense/scene/models/towers";
 import { vehicleOf } from "../src/games/defense/scene/models/vehicles";
 import { walkerOf } from "../src/games/defense/scene/models/walkers";
-import { HOME, playerColour, ROUTE } from "../src/engine/render/palette";
-import { Props } from "../src/engine/render/props";
+import { Ragdolls } from "../src/games/defense/scene/ragdolls";
 import { drape } from "../src/games/defense/scene/routes";
-import { themeOf } from "../src/engine/render/themes";
-import { ZoneTexture } from "../src/engine/render/zone_texture";
 import { bridgeMap, fieldMap, GUN, snapshot, structure, welcome } from "./samples";
 
 const gun = welcome().rules.structures[GUN];

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { hash } from "../src/engine/render/noise";
 import {
   type Box,
   clearOf,
   frontsOf,
   shareInTheOpen,
 } from "../src/games/defense/hud/marker_layout";
-import { hash } from "../src/engine/render/noise";
 
 const SCREEN = { left: -400, right: 400, top: -300, bottom: 300 };
 const PANELS = [

@@ -1,11 +1,11 @@
 // A walker's motion on screen, from snapshots that come over a poor link, on an injected clock.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PlaybackClock } from "../src/engine/match/playback_clock";
+import { INTERPOLATION_TICKS } from "redoubt-client";
 import { TICKS_PER_SNAPSHOT } from "../../js/src/replication/format";
 import { History } from "../../js/src/replication/history";
-import { INTERPOLATION_TICKS } from "../../js/src/replication/replica";
 import { Sampler } from "../../js/src/replication/sampler";
+import { PlaybackClock } from "../src/engine/match/playback_clock";
 import { Link, STALL_PERIOD_S, STALL_S } from "./link";
 
 const TICKS_PER_S = 30;

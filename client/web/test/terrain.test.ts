@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Mesh, Raycaster, Vector3 } from "three";
-import { gridHeightAt, Terrain } from "../src/engine/render/terrain";
-import { CameraRig } from "../src/games/defense/scene/camera_rig";
 import { hash } from "../src/engine/render/noise";
 import { patchGeometry, stations } from "../src/engine/render/patch";
+import { gridHeightAt, Terrain } from "../src/engine/render/terrain";
+import { CameraRig } from "../src/games/defense/scene/camera_rig";
 import { bridgeMap, fieldMap, rayBetween, rayDownTo } from "./samples";
 
 test("a cell is cut from its lowest x and z to its highest, as on the server", () => {

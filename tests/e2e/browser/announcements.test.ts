@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { host, ownFaults } from "./hosted";
-import { gone } from "./steps";
 import { startRelay } from "./relay";
+import { gone } from "./steps";
 
 const NEWS = "Back at <b>six</b>";
 const DRAIN = "#top > :has-text('The server stops')";

@@ -1,8 +1,7 @@
 // Building and selling: what the page offers is what the server then does.
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
-import { decode } from "../../../client/js/src/decode";
-import type { Structure } from "../../../client/js/src/messages";
+import { decode, type Structure } from "redoubt-client";
 import { launchBrowser } from "./browser";
 import { DESKTOP, type Device, fewFrames, type Hue, noPicture, PHONE, Player } from "./player";
 import { Projection } from "./projection";

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import { test } from "node:test";
 import { host, ownFaults } from "./hosted";
-import { become, buildWinningGun, rowOf } from "./steps";
 import { PHONE } from "./player";
+import { become, buildWinningGun, rowOf } from "./steps";
 
 const PASSWORD = "ключ & 100%";
 const SECRET = "thirty-two bytes, or else a few more";

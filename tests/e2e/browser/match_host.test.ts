@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildGun, FREE_GROUND, host, ownFaults } from "./hosted";
 import { misplaced, tooSmall } from "./layout";
-import { goAs, gone, kickByName, rowOf } from "./steps";
 import { PHONE } from "./player";
 import { startRelay } from "./relay";
+import { goAs, gone, kickByName, rowOf } from "./steps";
 
 test("a match has a host", async (t) => {
   const hosted = await host(t, "drill");

@@ -9,9 +9,9 @@ import { setTimeout as pause } from "node:timers/promises";
 import { promisify } from "node:util";
 import { host, ownFaults } from "./hosted";
 import { type Edit, startNginx } from "./nginx";
-import { buildWinningGun } from "./steps";
 import { DESKTOP } from "./player";
 import { REDOUBT } from "./server";
+import { buildWinningGun } from "./steps";
 
 const TRUSTED = "--trusted-proxies=127.0.0.1";
 /** What most guides to nginx have. */

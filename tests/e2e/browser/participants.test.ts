@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildGun, FREE_GROUND, host, ownFaults } from "./hosted";
-import { become, buildWinningGun, goAs, gone, kickByName, rowOf } from "./steps";
 import type { Player } from "./player";
+import { become, buildWinningGun, goAs, gone, kickByName, rowOf } from "./steps";
 
 /** Each row of the result as it reads, with single spaces. */
 async function resultRows({ page }: Player): Promise<string[]> {

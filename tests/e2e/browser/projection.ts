@@ -1,6 +1,6 @@
 // Where a place on the map is on the screen, so that tests can be written in metres.
+import type { Point } from "redoubt-client";
 import { Terrain } from "../../../client/web/src/engine/render/terrain";
-import type { Point } from "../../../client/js/src/replication/types";
 import { CameraRig } from "../../../client/web/src/games/defense/scene/camera_rig";
 import { fieldMap } from "../../../client/web/test/samples";
 import type { Area, Device } from "./player";

@@ -4,10 +4,10 @@ import { type BitReader, Malformed, unzigzag } from "./bits";
 import {
   CHECKSUM_BITS,
   fold,
+  MatchRequest,
   MAX_EVENT_FIELDS,
   MAX_RECORD_EVENTS,
   METRES_PER_UNIT,
-  MatchRequest,
 } from "./format";
 import type { GameEvent } from "./types";
 

@@ -1,5 +1,5 @@
 // What the browser remembers between visits. Where storage is forbidden, it just forgets.
-import { NONE } from "../../../js/src/messages";
+import { NONE } from "redoubt-client";
 import type { Quality } from "./render/stage";
 
 export const MAX_PLAYERS = 8;

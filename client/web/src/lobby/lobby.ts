@@ -1,14 +1,14 @@
 // The first screen: who you are, the matches under way, and a new one.
-import { element, setText } from "../engine/ui/dom";
-import type { StatusCard } from "../engine/ui/status_card";
-import { ProfileEditor } from "../engine/ui/profile";
-import { messageOf } from "../engine/ui/format";
 import { type Catalog, fetchCatalog, listMatches, listReplays } from "../engine/net/api";
-import { savedCredentials, nameInTicket } from "../engine/net/credentials";
+import { nameInTicket, savedCredentials } from "../engine/net/credentials";
 import { savedProfile, saveProfile } from "../engine/settings";
+import { element, setText } from "../engine/ui/dom";
+import { messageOf } from "../engine/ui/format";
 import { askForCredentials, withLogin } from "../engine/ui/login";
+import { ProfileEditor } from "../engine/ui/profile";
+import type { StatusCard } from "../engine/ui/status_card";
 import { showMatches } from "./match_list";
-import { setUpNewMatch, rememberPrivacy } from "./new_match";
+import { rememberPrivacy, setUpNewMatch } from "./new_match";
 import { showReplays } from "./replay_list";
 
 const REFRESH_MS = 3000;

@@ -1,10 +1,10 @@
 // The matches that anyone may join or watch.
-import { element, fillIn, find, showRows } from "../engine/ui/dom";
-import { titleOf } from "../engine/ui/format";
 import { matchUrl } from "../engine/net/address";
 import { type Listing, previewUrl } from "../engine/net/api";
 import { SeatTokens } from "../engine/net/seat_tokens";
 import { browserStore, MAX_PLAYERS, tabStore } from "../engine/settings";
+import { element, fillIn, find, showRows } from "../engine/ui/dom";
+import { titleOf } from "../engine/ui/format";
 
 const MAX_ROWS = 50;
 

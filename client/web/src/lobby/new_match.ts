@@ -1,11 +1,11 @@
 // The form that opens a match. It starts from the choices made last time.
-import { copyOf, element, fillIn, find, setText } from "../engine/ui/dom";
-import type { StatusCard } from "../engine/ui/status_card";
-import { messageOf, titleOf } from "../engine/ui/format";
 import { matchUrl } from "../engine/net/address";
-import { type Catalog, createMatch, type CatalogEntry, previewUrl } from "../engine/net/api";
+import { type Catalog, type CatalogEntry, createMatch, previewUrl } from "../engine/net/api";
 import { loadSetting, saveSetting } from "../engine/settings";
+import { copyOf, element, fillIn, find, setText } from "../engine/ui/dom";
+import { messageOf, titleOf } from "../engine/ui/format";
 import { withLogin } from "../engine/ui/login";
+import type { StatusCard } from "../engine/ui/status_card";
 
 const DIFFICULTIES: readonly CatalogEntry[] = [
   { name: "easy", description: "Enemies have less health." },

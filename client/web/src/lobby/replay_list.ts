@@ -1,8 +1,8 @@
 // The matches that can be watched again.
-import { element, fillIn, find, showRows } from "../engine/ui/dom";
-import { minutes } from "../engine/ui/format";
 import { replayUrl } from "../engine/net/address";
 import type { ReplayListing } from "../engine/net/api";
+import { element, fillIn, find, showRows } from "../engine/ui/dom";
+import { minutes } from "../engine/ui/format";
 import { showSetting } from "./match_list";
 
 const MAX_ROWS = 50;

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-
+import { INTERPOLATION_TICKS, Replica } from "redoubt-client";
 import { DEPTH, History } from "../../../js/src/replication/history";
 import { headingOf, wrapped } from "../../../js/src/replication/pose";
-import { INTERPOLATION_TICKS, Replica } from "../../../js/src/replication/replica";
 import { Sampler } from "../../../js/src/replication/sampler";
 
 /** Bytes from the server's encoder, and the numbers of each line that says what went into them. */

@@ -13,7 +13,7 @@ import {
   type Snapshot,
   type Structure,
   type Welcome,
-} from "../../../../js/src/messages";
+} from "redoubt-client";
 
 export interface PendingBuild {
   readonly sequence: number;

@@ -1,32 +1,33 @@
 // A page's stay in a live match: its seat, its connection, and what it shows while that is down.
-import { MatchView } from "./match_view";
-import { Announcements } from "../ui/announcements";
-import { AnnouncementBanners, showReconnecting } from "../ui/banners";
-import { find } from "../ui/dom";
-import { explainDisconnect, NO_QUICK_PLAY, SEAT_LOST } from "../ui/disconnect_messages";
-import { inviteLink, setUpInvite } from "../ui/invite";
-import type { StatusCard } from "../ui/status_card";
-import { toast } from "../ui/toast";
-import { askForCredentials } from "../ui/login";
-import type { Match } from "./match";
-import { type Destination, matchUrl, replayUrl, socketUrl, withSite } from "../net/address";
-import { fetchReplayIndex } from "../net/api";
-import { clientKey } from "../net/client_key";
-import { Connection, type Listener } from "../../../../js/src/connection";
-import type { Disconnect } from "../../../../js/src/monitored_socket";
 import {
+  browserNetwork,
+  Connection,
+  type Disconnect,
   Farewell,
   type Goodbye,
+  type Listener,
   NoticeKind,
   type ServerMessage,
   type Welcome,
-} from "../../../../js/src/messages";
+} from "redoubt-client";
+import { type Destination, matchUrl, replayUrl, socketUrl, withSite } from "../net/address";
+import { fetchReplayIndex } from "../net/api";
+import { clientKey } from "../net/client_key";
 import { savedCredentials } from "../net/credentials";
 import { RENEW_MS, SeatTokens } from "../net/seat_tokens";
-import { browserNetwork } from "../../../../js/src/network";
-import { waitForRecording } from "../replay/recording";
 import type { Stage } from "../render/stage";
+import { waitForRecording } from "../replay/recording";
 import { browserStore, savedProfile, tabStore } from "../settings";
+import { Announcements } from "../ui/announcements";
+import { AnnouncementBanners, showReconnecting } from "../ui/banners";
+import { explainDisconnect, NO_QUICK_PLAY, SEAT_LOST } from "../ui/disconnect_messages";
+import { find } from "../ui/dom";
+import { inviteLink, setUpInvite } from "../ui/invite";
+import { askForCredentials } from "../ui/login";
+import type { StatusCard } from "../ui/status_card";
+import { toast } from "../ui/toast";
+import type { Match } from "./match";
+import { MatchView } from "./match_view";
 
 /** A token from the match before may get past these, if this one is its rematch. */
 const ENTRY_REFUSALS = new Set([

@@ -1,40 +1,42 @@
 // One joined match: wires the server's messages and the player's input to the scene and the panels.
-import { Matrix4 } from "three";
-import { showUnsaved } from "../ui/banners";
-import { DiagnosticsPanel } from "../ui/diagnostics";
-import { Hud } from "../ui/hud";
-import { MinimapPanel } from "../../games/defense/hud/minimap";
-import { setUpMute } from "../ui/mute";
-import { PriceTag } from "../../games/defense/hud/price_tag";
-import { Markers } from "../../games/defense/hud/markers";
-import { showHeadline, toast } from "../ui/toast";
-import { Builder } from "../../games/defense/input/builder";
-import { Controls } from "../../games/defense/input/controls";
-import { changedRoutes, BuildPreview } from "../../games/defense/input/build_preview";
-import { setUpHotkeys } from "../ui/hotkeys";
-import { checkPlan } from "../../games/defense/input/refusals";
-import { PlaybackClock, type Timeline } from "./playback_clock";
-import { Terrain } from "../render/terrain";
-import { Match } from "./match";
-import type { Uplink } from "../../../../js/src/connection";
-import type { Ask, Send } from "../../../../js/src/encode";
 import {
   type Answer,
+  type Ask,
   type Goodbye,
+  INTERPOLATION_TICKS,
   type Notice,
   NoticeKind,
   Phase,
+  Replica,
+  type Send,
   type ServerMessage,
   type Snapshot,
   type Survey,
+  type Uplink,
   type Welcome,
-} from "../../../../js/src/messages";
-import { INTERPOLATION_TICKS, Replica } from "../../../../js/src/replication/replica";
+} from "redoubt-client";
+import { Matrix4 } from "three";
+import { Markers } from "../../games/defense/hud/markers";
+import { MinimapPanel } from "../../games/defense/hud/minimap";
+import { PriceTag } from "../../games/defense/hud/price_tag";
+import { BuildPreview, changedRoutes } from "../../games/defense/input/build_preview";
+import { Builder } from "../../games/defense/input/builder";
+import { Controls } from "../../games/defense/input/controls";
+import { checkPlan } from "../../games/defense/input/refusals";
 import { Battlefield, type Frame } from "../../games/defense/scene/battlefield";
 import { CameraRig } from "../../games/defense/scene/camera_rig";
 import { cssColour, playerColour } from "../render/palette";
 import type { Stage } from "../render/stage";
+import { Terrain } from "../render/terrain";
 import type { Cue } from "../sound/recipes";
+import { showUnsaved } from "../ui/banners";
+import { DiagnosticsPanel } from "../ui/diagnostics";
+import { setUpHotkeys } from "../ui/hotkeys";
+import { Hud } from "../ui/hud";
+import { setUpMute } from "../ui/mute";
+import { showHeadline, toast } from "../ui/toast";
+import { Match } from "./match";
+import { PlaybackClock, type Timeline } from "./playback_clock";
 
 const VIEW_PERIOD_S = 0.2;
 /** After a longer frame, animations run slow rather than skip. */

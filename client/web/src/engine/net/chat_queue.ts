@@ -1,5 +1,5 @@
 // Sends chat lines one at a time and in order. One that comes too fast for the server is tried again.
-import type { Ask } from "../../../../js/src/encode";
+import type { Ask } from "redoubt-client";
 
 export const MAX_WAITING_LINES = 10;
 

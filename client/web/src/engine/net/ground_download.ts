@@ -1,7 +1,6 @@
 // Fetches the texture that the server bakes for a map's ground.
-import type { Point } from "../../../../js/src/replication/types";
+import type { GameMap, Point } from "redoubt-client";
 import { ApiError, describeTexture, fetchTexturePart } from "./api";
-import type { GameMap } from "../../../../js/src/messages";
 
 const RETRY_AFTER_MS = [2000, 5000, 15_000, 60_000];
 

@@ -1,13 +1,13 @@
 // Dresses the blocks of open country: thin ones as ruined walls, thick ones as wooded crags.
 // Neither reaches past its block by more than a hand, so what looks free to walk on is.
+import type { Block } from "redoubt-client";
 import { BoxGeometry, type BufferGeometry, Group, Mesh, type Object3D } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Terrain } from "./terrain";
-import type { Block } from "../../../../js/src/messages";
 import { box } from "./models/model";
 import { hash, smoothNoise } from "./noise";
 import type { Props } from "./props";
 import type { SurfaceMaterials } from "./surface_materials";
+import type { Terrain } from "./terrain";
 
 const THICKEST_WALL_M = 3;
 const FACET_M = 1.8;

@@ -1,6 +1,6 @@
 // Tracers, beams, flames, explosions and smoke.
+import type { Point } from "redoubt-client";
 import { Color, MathUtils, type Object3D, Vector3 } from "three";
-import type { Point } from "../../../../js/src/replication/types";
 import { Particles, type ParticleStyle } from "./particles";
 import { Sprites } from "./sprites";
 

@@ -1,7 +1,6 @@
 // The marks that a battle leaves on the ground: trodden paths and scorches.
+import type { Enemies, GameMap, Point } from "redoubt-client";
 import { DataTexture, LinearFilter, RGFormat } from "three";
-import type { GameMap } from "../../../../js/src/messages";
-import type { Enemies, Point } from "../../../../js/src/replication/types";
 
 const MAX_SIDE = 1024;
 const TEXEL_M = 0.6;

@@ -1,4 +1,5 @@
 // The map's baked texture on the GPU. Until it comes, or if none does, the shaders paint the ground.
+import type { GameMap } from "redoubt-client";
 import {
   CompressedTexture,
   DataTexture,
@@ -8,7 +9,6 @@ import {
   type Texture,
 } from "three";
 import { fetchGround } from "../net/ground_download";
-import type { GameMap } from "../../../../js/src/messages";
 import { decodeDxt1, type Level, readDds } from "./dds";
 
 const FADE_S = 0.5;

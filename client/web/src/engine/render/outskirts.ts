@@ -1,10 +1,10 @@
 // Wooded hills round a map, so that the world does not end at its edge. Nothing happens there.
 import { type Material, MathUtils, Mesh, type Object3D } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { Terrain } from "./terrain";
 import { hash, smoothNoise } from "./noise";
 import { type HeightAt, patchGeometry, stations } from "./patch";
 import type { Props } from "./props";
+import type { Terrain } from "./terrain";
 
 const TREE_BELT_M = 45;
 const TREES_PER_M = 1.6;

@@ -1,5 +1,5 @@
 // The colours that carry meaning.
-import type { Roster } from "../../../../js/src/messages";
+import type { Roster } from "redoubt-client";
 
 // They differ in lightness as well as hue, so they stay apart with each common colour blindness.
 // Red is left to the enemy.

@@ -1,6 +1,6 @@
 // A fixed pool of short-lived sprites that fly, swell and fade.
+import type { Point } from "redoubt-client";
 import { Color, MathUtils, Vector3 } from "three";
-import type { Point } from "../../../../js/src/replication/types";
 import type { Sprites } from "./sprites";
 
 const CAPACITY = 3000;

@@ -1,6 +1,6 @@
 // The scenery that stands on and round a map: one batch for each model, filled once.
+import type { Prop } from "redoubt-client";
 import { Color, MathUtils, type Object3D, Vector3 } from "three";
-import type { Prop } from "../../../../js/src/messages";
 import { Batch } from "./batch";
 import type { Effects } from "./effects";
 import { SCENERY } from "./models/scenery";

@@ -1,8 +1,8 @@
 // The materials of the map. Each is painted in the shader from position and slope, so none needs
 // texture coordinates, and the build grid and range ring lie on any shape of floor.
+import type { Point } from "redoubt-client";
 import { Color, MeshLambertMaterial, Vector2, Vector4 } from "three";
-import type { Terrain } from "./terrain";
-import type { Point } from "../../../../js/src/replication/types";
+import type { GroundMarks } from "./ground_marks";
 import type { GroundTexture } from "./ground_texture";
 import { noiseTexture } from "./noise";
 import {
@@ -12,8 +12,8 @@ import {
   PLACE_VERTEX,
   type Surface,
 } from "./surface_shaders";
+import type { Terrain } from "./terrain";
 import type { Theme } from "./themes";
-import type { GroundMarks } from "./ground_marks";
 import type { ZoneTexture } from "./zone_texture";
 
 /** Gentle ground keeps to the lowland colours, so the scale of heights spans at least this. */

@@ -1,7 +1,7 @@
 // Questions about the shape of a map: how high it is, and where a ray meets it.
+import type { GameMap, HeightGrid, Site } from "redoubt-client";
 import { BufferAttribute, BufferGeometry, FrontSide, MathUtils, Ray, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
-import type { GameMap, HeightGrid, Site } from "../../../../js/src/messages";
 
 const MARCH_STEP_M = 0.5;
 const BISECTIONS = 12;

@@ -1,4 +1,5 @@
 // The fixed geometry of the map, in pieces few enough to draw and small enough to cull.
+import type { Block, GameMap, HeightGrid } from "redoubt-client";
 import {
   BoxGeometry,
   DoubleSide,
@@ -10,13 +11,12 @@ import {
   Mesh,
   type Object3D,
 } from "three";
-import type { Terrain } from "./terrain";
-import type { Block, GameMap, HeightGrid } from "../../../../js/src/messages";
 import { blockMeshes } from "./block_meshes";
 import { outskirts } from "./outskirts";
 import { patchGeometry, stations } from "./patch";
 import type { Props } from "./props";
 import type { SurfaceMaterials } from "./surface_materials";
+import type { Terrain } from "./terrain";
 import type { Theme } from "./themes";
 import { undergrowth } from "./undergrowth";
 

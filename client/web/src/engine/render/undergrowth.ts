@@ -1,10 +1,10 @@
 // Tufts and flowers, too small to be taken for obstacles.
 import { Color, Group, type Object3D } from "three";
-import type { Terrain } from "./terrain";
 import { Batch } from "./batch";
 import { ball, drum, Model } from "./models/model";
 import { hash, smoothNoise } from "./noise";
 import { FINE_DETAIL_LAYER } from "./stage";
+import type { Terrain } from "./terrain";
 import type { Theme } from "./themes";
 
 /** They grow in a square of this side, at most, round the base. */

@@ -1,6 +1,6 @@
 // A picture of the map for the shaders: where nothing may be built, and where frost lies.
+import type { GameMap } from "redoubt-client";
 import { DataTexture, LinearFilter, MathUtils, RGFormat } from "three";
-import type { GameMap } from "../../../../js/src/messages";
 
 const MAX_SIDE = 2048;
 const NO_BUILD = 0;

@@ -1,8 +1,8 @@
 // What had been said by each moment of a replay, so that the chat can follow a seek.
+import type { Notice, Roster } from "redoubt-client";
 import { MAX_LINES } from "../ui/chat";
-import type { Notice, Roster } from "../../../../js/src/messages";
-import type { Position } from "./replay_player";
 import type { Reel } from "./reel";
+import type { Position } from "./replay_player";
 
 /** So many reels before a seek's target are fetched for their chat. Each is ten seconds long. */
 const LOOK_BACK_REELS = 6;

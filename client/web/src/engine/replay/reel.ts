@@ -1,6 +1,5 @@
 // Splits a reel, which is some seconds of a replay, into its messages.
-import { decode } from "../../../../js/src/decode";
-import type { Goodbye, ServerMessage, Welcome } from "../../../../js/src/messages";
+import { decode, type Goodbye, type ServerMessage, type Welcome } from "redoubt-client";
 
 /** A length of 32 bits, and as much padding. Messages are padded to a multiple of it too. */
 const HEADER_BYTES = 8;

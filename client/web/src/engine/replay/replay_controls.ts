@@ -1,7 +1,7 @@
 // The bar that plays, seeks and speeds up a replay.
 import { element, fillIn, find, onClick, setPressed } from "../ui/dom";
-import { showIcon } from "../ui/icons";
 import { minutes } from "../ui/format";
+import { showIcon } from "../ui/icons";
 import { type ReplayPlayer, SPEEDS } from "./replay_player";
 
 const SKIP_S = 10;

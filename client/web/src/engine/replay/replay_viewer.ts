@@ -1,21 +1,20 @@
 // A page that shows a replay: an ordinary spectator's game, fed by a projector in place of a server.
+import { decode, type Uplink } from "redoubt-client";
 import { MatchView } from "../match/match_view";
-import { showReconnecting } from "../ui/banners";
-import { element } from "../ui/dom";
-import { setUpInvite } from "../ui/invite";
-import type { StatusCard } from "../ui/status_card";
-import { messageOf } from "../ui/format";
-import { withLogin } from "../ui/login";
 import { replayUrl } from "../net/address";
 import { ApiError, fetchReplayIndex, fetchReplayPart } from "../net/api";
-import type { Uplink } from "../../../../js/src/connection";
-import { decode } from "../../../../js/src/decode";
 import type { Stage } from "../render/stage";
+import { showReconnecting } from "../ui/banners";
+import { element } from "../ui/dom";
+import { messageOf } from "../ui/format";
+import { setUpInvite } from "../ui/invite";
+import { withLogin } from "../ui/login";
+import type { StatusCard } from "../ui/status_card";
 import { ChatHistory } from "./chat_history";
-import { ReplayPlayer } from "./replay_player";
 import { readReel } from "./reel";
 import { ReelCache } from "./reel_cache";
 import { ReplayControls } from "./replay_controls";
+import { ReplayPlayer } from "./replay_player";
 
 const RETRY_MS = 1000;
 /** No answer, too many requests, and a proxy's or a server's "not now". */

@@ -1,6 +1,6 @@
 // Plays the recipes through WebAudio. Without that, or before the first gesture, it is silent.
+import type { Point } from "redoubt-client";
 import { type Camera, MathUtils, Vector3 } from "three";
-import type { Point } from "../../../../js/src/replication/types";
 import { Limiter } from "./limiter";
 import { type Cue, type Layer, RECIPES } from "./recipes";
 

@@ -1,5 +1,5 @@
 // Which of the server's announcements to show. It repeats those that stand after each Welcome.
-import type { Notice } from "../../../../js/src/messages";
+import type { Notice } from "redoubt-client";
 import type { Store } from "../settings";
 import { minutes } from "./format";
 

@@ -1,8 +1,7 @@
 // What players say, among the match's own news. Lines fade, and come back while the field is open.
+import { type Ask, NONE, type Notice, NoticeKind } from "redoubt-client";
 import type { Match } from "../match/match";
 import { ChatQueue } from "../net/chat_queue";
-import type { Ask } from "../../../../js/src/encode";
-import { NONE, type Notice, NoticeKind } from "../../../../js/src/messages";
 import { cleanText } from "../settings";
 import { copyOf, element, fillIn, find, onClick, showRows } from "./dom";
 import { applyPlayerColour } from "./profile";

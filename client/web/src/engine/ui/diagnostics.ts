@@ -1,6 +1,5 @@
 // The round trip, the frame rate, and how long each stage of the server's tick takes.
-import type { Uplink } from "../../../../js/src/connection";
-import type { Diagnostics, Echo } from "../../../../js/src/messages";
+import type { Diagnostics, Echo, Uplink } from "redoubt-client";
 import { element, fillIn, onClick, setPressed, showRows } from "./dom";
 import { count } from "./format";
 

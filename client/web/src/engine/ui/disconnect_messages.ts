@@ -1,6 +1,5 @@
 // What a player is told when a connection ends, and what they can do about it.
-import type { Disconnect } from "../../../../js/src/monitored_socket";
-import { Farewell } from "../../../../js/src/messages";
+import { type Disconnect, Farewell } from "redoubt-client";
 
 export const RECOVERY_ACTIONS = ["retry", "reclaim", "rejoin", "watch"] as const;
 

@@ -1,11 +1,5 @@
 // The sentences and figures of the interface.
-import {
-  Difficulty,
-  type StructureKind,
-  Targets,
-  Weapon,
-  type Welcome,
-} from "../../../../js/src/messages";
+import { Difficulty, type StructureKind, Targets, Weapon, type Welcome } from "redoubt-client";
 
 const COUNTS = new Intl.NumberFormat("en");
 

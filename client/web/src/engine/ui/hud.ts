@@ -1,19 +1,18 @@
 // The panels over the battlefield, which show the state of the match.
+import { type Ask, Phase, type Send } from "redoubt-client";
+import { BuildBar } from "../../games/defense/hud/build_bar";
+import { Hints } from "../../games/defense/hud/hints";
+import { NextWave } from "../../games/defense/hud/next_wave";
+import { Progress } from "../../games/defense/hud/progress";
+import { StructureCard } from "../../games/defense/hud/structure_card";
 import type { Builder } from "../../games/defense/input/builder";
 import type { Match } from "../match/match";
-import type { Ask, Send } from "../../../../js/src/encode";
-import { Phase } from "../../../../js/src/messages";
-import { BuildBar } from "../../games/defense/hud/build_bar";
 import { Chat } from "./chat";
-import { StructureCard } from "../../games/defense/hud/structure_card";
 import { element, find, onClick, setPressed } from "./dom";
-import { Hints } from "../../games/defense/hud/hints";
 import { showIcon } from "./icons";
-import { ReadyPanel } from "./ready_panel";
-import { NextWave } from "../../games/defense/hud/next_wave";
 import { PlayerList } from "./player_list";
 import { applyPlayerColour } from "./profile";
-import { Progress } from "../../games/defense/hud/progress";
+import { ReadyPanel } from "./ready_panel";
 import { Result } from "./result";
 import { Votes } from "./votes";
 

@@ -1,5 +1,5 @@
 // The pictures on buttons: paths in a box of 40 by 32, by the class that paints each.
-import { type EnemyKind, Gait, type StructureKind, Weapon } from "../../../../js/src/messages";
+import { type EnemyKind, Gait, type StructureKind, Weapon } from "redoubt-client";
 
 const SVG = "http://www.w3.org/2000/svg";
 const TOWER = "M9 32l3-15h-3v-4h18v4h-3l3 15z";

@@ -1,8 +1,8 @@
 // Getting past a server's password or tickets, wherever one is asked for.
-import type { StatusCard } from "./status_card";
 import { destinationOf } from "../net/address";
 import { ApiError, fetchCatalog } from "../net/api";
-import { savedCredentials, saveCredential } from "../net/credentials";
+import { saveCredential, savedCredentials } from "../net/credentials";
+import type { StatusCard } from "./status_card";
 
 /**
  * Resolves once there is a new password to try, and so never on a server that takes only tickets.

@@ -1,10 +1,9 @@
 // The players by rank, and the host's lock. Choosing another player offers a gift, or a kick.
+import { Motion, Phase, type Seat, type Send, type Target } from "redoubt-client";
 import type { Match } from "../match/match";
-import type { Send, Target } from "../../../../js/src/encode";
-import { Motion, Phase, type Seat } from "../../../../js/src/messages";
 import { element, fillIn, onClick, setPressed, setText, showRows } from "./dom";
-import { applyPlayerColour } from "./profile";
 import { count, describeMatch } from "./format";
+import { applyPlayerColour } from "./profile";
 
 /** The host kicks at once, even someone who is away. Others open a vote, but not on the host. */
 export function kickLabel({ hosting, over, roster }: Match, target: Seat): string | null {

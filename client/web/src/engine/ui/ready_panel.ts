@@ -1,11 +1,10 @@
 // Before the first wave: name, colour and readiness. The menu keeps the first two afterwards.
+import { type Ask, Goal, NONE, Phase, type Rules, type Send } from "redoubt-client";
 import type { Match } from "../match/match";
-import type { Ask, Send } from "../../../../js/src/encode";
-import { Goal, NONE, Phase, type Rules } from "../../../../js/src/messages";
 import { type Profile, saveProfile } from "../settings";
 import { element, onClick, setPressed, setText } from "./dom";
-import { ProfileEditor } from "./profile";
 import { minutes } from "./format";
+import { ProfileEditor } from "./profile";
 
 export class ReadyPanel {
   private readonly editors: readonly ProfileEditor[];

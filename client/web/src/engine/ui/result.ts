@@ -1,11 +1,10 @@
 // The end of a match: how it went, each player's figures, and the way to the rematch.
+import { Goal, Phase, type Send, type Snapshot } from "redoubt-client";
 import type { Match, PlayerResult } from "../match/match";
 import { destinationOf, matchUrl } from "../net/address";
-import type { Send } from "../../../../js/src/encode";
-import { Goal, Phase, type Snapshot } from "../../../../js/src/messages";
 import { element, fillIn, onClick, setText, showRows } from "./dom";
-import { applyPlayerColour } from "./profile";
 import { count, describeMatch, minutes } from "./format";
+import { applyPlayerColour } from "./profile";
 
 const HONOURS = [
   ["kills", "Slayer"],

@@ -1,7 +1,7 @@
 // The card over the whole page: connecting, the password, and each way of not being connected.
 import { destinationOf, matchUrl } from "../net/address";
-import { element, find, onClick, setText } from "./dom";
 import { type Explanation, RECOVERY_ACTIONS } from "./disconnect_messages";
+import { element, find, onClick, setText } from "./dom";
 
 export class StatusCard {
   private readonly root = element("#notice");

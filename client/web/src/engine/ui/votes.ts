@@ -1,7 +1,6 @@
 // The pause button, and the vote that is under way.
+import { type Ballot, Motion, NONE, Phase, type Send } from "redoubt-client";
 import type { Match } from "../match/match";
-import type { Send } from "../../../../js/src/encode";
-import { type Ballot, Motion, NONE, Phase } from "../../../../js/src/messages";
 import { element, fillIn, onClick } from "./dom";
 import { showIcon } from "./icons";
 

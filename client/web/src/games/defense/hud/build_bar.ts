@@ -1,9 +1,9 @@
 // The credits, and a button for each kind of structure that can be built.
-import type { Builder } from "../input/builder";
 import type { Match } from "../../../engine/match/match";
 import { copyOf, element, fillIn, onClick, setPressed, setText } from "../../../engine/ui/dom";
-import { showIcon, structureIcon } from "../../../engine/ui/icons";
 import { count, titleOf } from "../../../engine/ui/format";
+import { showIcon, structureIcon } from "../../../engine/ui/icons";
+import type { Builder } from "../input/builder";
 
 const HOTKEYS = 9;
 

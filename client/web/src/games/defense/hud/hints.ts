@@ -1,9 +1,9 @@
 // One line of advice at a time, until the player has finished a match or has had enough.
-import type { Builder } from "../input/builder";
+import { Phase, Weapon } from "redoubt-client";
 import type { Match } from "../../../engine/match/match";
-import { Phase, Weapon } from "../../../../../js/src/messages";
 import { loadSetting, saveSetting } from "../../../engine/settings";
 import { element, onClick, setText } from "../../../engine/ui/dom";
+import type { Builder } from "../input/builder";
 
 /** The first thing that the player has yet to try, or "" if there is none. */
 export function nextHint(match: Match, { held, selected }: Builder): string {

@@ -1,6 +1,6 @@
 // Where markers stand: on the map, and on the screen among the panels.
+import type { Point } from "redoubt-client";
 import { Vector3 } from "three";
-import type { Point } from "../../../../../js/src/replication/types";
 
 /** Spawns that are linked by steps no longer than this are one front. */
 const FRONT_STEP_M = 30;

@@ -1,8 +1,7 @@
 // Labels over the base and each front of spawns. One that is out of sight points the way from the
 // edge of the screen, or of the panel that is in its way.
+import type { GameMap, Point } from "redoubt-client";
 import { type PerspectiveCamera, Vector3 } from "three";
-import type { GameMap } from "../../../../../js/src/messages";
-import type { Point } from "../../../../../js/src/replication/types";
 import { copyOf, element, setText } from "../../../engine/ui/dom";
 import { type Box, clearOf, frontsOf, type Pixel, shareInTheOpen } from "./marker_layout";
 

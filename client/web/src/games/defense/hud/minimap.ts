@@ -1,9 +1,8 @@
 // The whole map in a corner, with the camera's outline and the pings. A press moves the camera.
+import type { GameMap, Point } from "redoubt-client";
 import { Vector3 } from "three";
-import type { GameMap } from "../../../../../js/src/messages";
-import type { Point } from "../../../../../js/src/replication/types";
-import type { CameraRig } from "../scene/camera_rig";
 import { find } from "../../../engine/ui/dom";
+import type { CameraRig } from "../scene/camera_rig";
 
 const PERIOD_S = 0.1;
 const PING_S = 4;

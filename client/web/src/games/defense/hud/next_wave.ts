@@ -1,10 +1,9 @@
 // What comes next and when, with the button that brings it now.
+import { Phase, type Send, type Snapshot } from "redoubt-client";
 import type { Match } from "../../../engine/match/match";
-import type { Send } from "../../../../../js/src/encode";
-import { Phase, type Snapshot } from "../../../../../js/src/messages";
 import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
-import { enemyIcon, showIcon } from "../../../engine/ui/icons";
 import { count, minutes, titleOf } from "../../../engine/ui/format";
+import { enemyIcon, showIcon } from "../../../engine/ui/icons";
 
 export class NextWave {
   private readonly root = element("#next-wave");

@@ -1,12 +1,12 @@
 // The label beside a ghost or a line of them: the price, the change to the route, and any refusal.
+import type { Route } from "redoubt-client";
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
-import type { Builder } from "../input/builder";
-import { detourM } from "../input/build_preview";
-import type { PlanCheck } from "../input/refusals";
 import type { Match } from "../../../engine/match/match";
-import type { Route } from "../../../../../js/src/messages";
 import { element, fillIn } from "../../../engine/ui/dom";
 import { count, describeDetour } from "../../../engine/ui/format";
+import { detourM } from "../input/build_preview";
+import type { Builder } from "../input/builder";
+import type { PlanCheck } from "../input/refusals";
 
 const ABOVE_GHOST_M = 1;
 

@@ -1,6 +1,6 @@
 // How the match is going: the base, the wave, the clock, and a boss's health.
+import { Goal, type Snapshot } from "redoubt-client";
 import type { Match } from "../../../engine/match/match";
-import { Goal, type Snapshot } from "../../../../../js/src/messages";
 import { element, setText } from "../../../engine/ui/dom";
 import { count, minutes } from "../../../engine/ui/format";
 

@@ -1,18 +1,12 @@
 // The card on the kind in hand, or on the selected structure with what the player can do to it.
-import type { Builder } from "../input/builder";
-import { changeRefusal, sellRefusal, upgradeRefusal } from "../input/refusals";
+import { NONE, Priority, type Structure, type StructureKind, Weapon } from "redoubt-client";
 import type { Match } from "../../../engine/match/match";
-import {
-  NONE,
-  Priority,
-  type Structure,
-  type StructureKind,
-  Weapon,
-} from "../../../../../js/src/messages";
 import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
+import { count, statsOf, titleOf } from "../../../engine/ui/format";
 import { showIcon, structureIcon } from "../../../engine/ui/icons";
 import { applyPlayerColour } from "../../../engine/ui/profile";
-import { count, statsOf, titleOf } from "../../../engine/ui/format";
+import type { Builder } from "../input/builder";
+import { changeRefusal, sellRefusal, upgradeRefusal } from "../input/refusals";
 
 export class StructureCard {
   private readonly root = element("#detail");

@@ -1,6 +1,6 @@
 // Asks the server what the planned builds would do, and holds the answer that still applies.
+import type { Route, Site, Survey } from "redoubt-client";
 import { sameSite } from "../../../engine/match/match";
-import type { Route, Site, Survey } from "../../../../../js/src/messages";
 
 const LEAST_GAP_S = 0.12;
 /** Credits and other players' builds change the answer under a still pointer. */

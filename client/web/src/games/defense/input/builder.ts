@@ -1,15 +1,15 @@
 // What the player is about to build, or has selected. It asks; only the server judges.
-import { Box3, type Ray, Vector3 } from "three";
-import type { Terrain } from "../../../engine/render/terrain";
-import type { Match } from "../../../engine/match/match";
-import type { Send } from "../../../../../js/src/encode";
 import {
   Priority,
+  type Send,
   type Site,
   type Structure,
   type StructureKind,
   Weapon,
-} from "../../../../../js/src/messages";
+} from "redoubt-client";
+import { Box3, type Ray, Vector3 } from "three";
+import type { Match } from "../../../engine/match/match";
+import type { Terrain } from "../../../engine/render/terrain";
 import { footOf, meetsGhost } from "./ghost";
 import { wallLine } from "./wall_line";
 

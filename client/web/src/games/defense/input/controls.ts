@@ -1,9 +1,9 @@
 // Mouse, fingers and keyboard, turned into moves of the camera and of the builder.
 import { MathUtils, type Ray, Vector2, Vector3 } from "three";
 import { element } from "../../../engine/ui/dom";
+import { keyIsTaken } from "../../../engine/ui/hotkeys";
 import type { CameraRig } from "../scene/camera_rig";
 import type { Builder } from "./builder";
-import { keyIsTaken } from "../../../engine/ui/hotkeys";
 import { pinch } from "./pinch";
 
 /** A press that moves less than this is a click. */

@@ -1,6 +1,6 @@
 // Where a ghost stands, and whether a finger is on it.
+import type { Site } from "redoubt-client";
 import { Box3, type Ray, Vector3 } from "three";
-import type { Site } from "../../../../../js/src/messages";
 
 /** The middle of the site's floor. */
 export function footOf({ cellX, cellZ, y }: Site, cellM: number): Vector3 {

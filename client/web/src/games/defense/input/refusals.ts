@@ -1,15 +1,15 @@
 // Why the server would refuse a move, as far as the page can tell before making it. Each function
 // gives a sentence, or "" if it knows of no reason. The server still has the last word.
-import type { Match } from "../../../engine/match/match";
 import {
   type GameMap,
   NONE,
+  type Point,
   type Site,
   type Structure,
   type StructureKind,
   type Survey,
-} from "../../../../../js/src/messages";
-import type { Point } from "../../../../../js/src/replication/types";
+} from "redoubt-client";
+import type { Match } from "../../../engine/match/match";
 
 export interface PlanCheck {
   /** For each site of the plan. */

@@ -1,6 +1,6 @@
 // The cells that a drag covers.
+import type { Site } from "redoubt-client";
 import type { Terrain } from "../../../engine/render/terrain";
-import type { Site } from "../../../../../js/src/messages";
 
 export const MAX_LINE_CELLS = 40;
 

@@ -1,36 +1,34 @@
 // Everything that is drawn of one match. draw() is the table of contents of a frame.
+import type { Bodies, Enemies, Point, Replica, View } from "redoubt-client";
 import { Group, type PerspectiveCamera, type Scene } from "three";
-import type { Builder } from "../input/builder";
-import type { Terrain } from "../../../engine/render/terrain";
 import type { Match } from "../../../engine/match/match";
-import type { View } from "../../../../../js/src/encode";
-import type { Replica } from "../../../../../js/src/replication/replica";
-import type { Bodies, Enemies, Point } from "../../../../../js/src/replication/types";
-import { Sound } from "../../../engine/sound/sound";
-import { RigidBodies } from "./bodies";
 import { Effects } from "../../../engine/render/effects";
-import { Ragdolls } from "./ragdolls";
+import { GroundMarks } from "../../../engine/render/ground_marks";
 import { GroundTexture } from "../../../engine/render/ground_texture";
-import { EventEffects } from "./event_effects";
-import { HealthBars } from "./health_bars";
-import { FootEnemies } from "./foot_enemies";
-import type { SceneContext } from "./scene_context";
-import { Landmarks } from "./landmarks";
-import { Minimap } from "./minimap";
 import { NavmeshLines } from "../../../engine/render/navmesh_lines";
 import { PREVIEWED_ROUTE, ROUTE } from "../../../engine/render/palette";
-import { Pings } from "./pings";
 import { Props } from "../../../engine/render/props";
-import { ROUTE_ORDER, RouteLines, type Way } from "./routes";
 import { Sprites } from "../../../engine/render/sprites";
 import { light } from "../../../engine/render/stage";
-import { Structures } from "./structures";
 import { SurfaceMaterials } from "../../../engine/render/surface_materials";
+import type { Terrain } from "../../../engine/render/terrain";
 import { terrainMesh } from "../../../engine/render/terrain_mesh";
 import { themeOf } from "../../../engine/render/themes";
-import { Turrets } from "./turrets";
-import { GroundMarks } from "../../../engine/render/ground_marks";
 import { ZoneTexture } from "../../../engine/render/zone_texture";
+import { Sound } from "../../../engine/sound/sound";
+import type { Builder } from "../input/builder";
+import { RigidBodies } from "./bodies";
+import { EventEffects } from "./event_effects";
+import { FootEnemies } from "./foot_enemies";
+import { HealthBars } from "./health_bars";
+import { Landmarks } from "./landmarks";
+import { Minimap } from "./minimap";
+import { Pings } from "./pings";
+import { Ragdolls } from "./ragdolls";
+import { ROUTE_ORDER, RouteLines, type Way } from "./routes";
+import type { SceneContext } from "./scene_context";
+import { Structures } from "./structures";
+import { Turrets } from "./turrets";
 
 export interface Frame {
   /** The server's tick to show, with a fraction. */

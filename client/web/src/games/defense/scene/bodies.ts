@@ -1,14 +1,13 @@
 // The rigid bodies: vehicles, flyers, wrecks, shells, thrown walkers and loose things.
+import { type Bodies, type EnemyKind, Role } from "redoubt-client";
 import { Color, Matrix4, Quaternion, Vector3 } from "three";
-import type { Terrain } from "../../../engine/render/terrain";
-import type { EnemyKind } from "../../../../../js/src/messages";
-import { type Bodies, Role } from "../../../../../js/src/replication/types";
 import { Batch } from "../../../engine/render/batch";
-import type { Ragdolls } from "./ragdolls";
-import { byKind, type SceneContext } from "./scene_context";
+import { ENEMY } from "../../../engine/render/palette";
+import type { Terrain } from "../../../engine/render/terrain";
 import { boulder, crate, shell } from "./models/debris";
 import { type Vehicle, vehicleOf } from "./models/vehicles";
-import { ENEMY } from "../../../engine/render/palette";
+import type { Ragdolls } from "./ragdolls";
+import { byKind, type SceneContext } from "./scene_context";
 
 const UNIT = new Vector3(1, 1, 1);
 const RED = new Color(ENEMY);

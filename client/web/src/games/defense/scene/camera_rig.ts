@@ -1,7 +1,7 @@
 // A camera that orbits a point on the ground.
+import type { View } from "redoubt-client";
 import { MathUtils, PerspectiveCamera, Plane, Ray, Vector3 } from "three";
 import type { Terrain } from "../../../engine/render/terrain";
-import type { View } from "../../../../../js/src/encode";
 
 const MIN_DISTANCE_M = 12;
 const START_DISTANCE_M = 72;

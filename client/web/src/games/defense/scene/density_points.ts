@@ -1,8 +1,6 @@
 // The enemies that the server only counts: each square of the density map gets that many points.
+import { type Density, DENSITY_CELL_M, REGION_M, type View } from "redoubt-client";
 import type { Object3D } from "three";
-import type { View } from "../../../../../js/src/encode";
-import { REGION_M } from "../../../../../js/src/replication/format";
-import { type Density, DENSITY_CELL_M } from "../../../../../js/src/replication/types";
 import { hash } from "../../../engine/render/noise";
 import type { HeightAt } from "../../../engine/render/patch";
 import { EnemyPoints } from "./enemy_points";

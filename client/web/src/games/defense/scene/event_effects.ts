@@ -1,16 +1,14 @@
 // What each of the server's events looks and sounds like.
+import { EventKind, Gait, type GameEvent, type Point, type Replica } from "redoubt-client";
 import { type Camera, Vector3 } from "three";
 import type { Match } from "../../../engine/match/match";
-import { Gait } from "../../../../../js/src/messages";
-import type { Replica } from "../../../../../js/src/replication/replica";
-import { EventKind, type GameEvent, type Point } from "../../../../../js/src/replication/types";
+import type { GroundMarks } from "../../../engine/render/ground_marks";
 import type { Cue } from "../../../engine/sound/recipes";
 import type { Sound } from "../../../engine/sound/sound";
-import type { Ragdolls } from "./ragdolls";
-import type { SceneContext } from "./scene_context";
 import { designOf } from "./models/towers";
 import { vehicleOf } from "./models/vehicles";
-import type { GroundMarks } from "../../../engine/render/ground_marks";
+import type { Ragdolls } from "./ragdolls";
+import type { SceneContext } from "./scene_context";
 
 /** A hidden tab draws nothing. Older events than this are dropped, not shown at once on return. */
 const STALE_TICKS = 45;

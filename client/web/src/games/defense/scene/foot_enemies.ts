@@ -1,14 +1,12 @@
 // The enemies on foot: with limbs when near, then as pegs, then as points.
+import type { Density, Enemies, EnemyKind, View } from "redoubt-client";
 import { Matrix4, type PerspectiveCamera } from "three";
 import type { Terrain } from "../../../engine/render/terrain";
-import type { View } from "../../../../../js/src/encode";
-import type { EnemyKind } from "../../../../../js/src/messages";
-import type { Density, Enemies } from "../../../../../js/src/replication/types";
-import { WalkerBatch } from "./walker_batch";
-import { byKind, type SceneContext } from "./scene_context";
-import { type Walker, walkerOf } from "./models/walkers";
 import { DensityPoints } from "./density_points";
 import { EnemyPoints } from "./enemy_points";
+import { type Walker, walkerOf } from "./models/walkers";
+import { byKind, type SceneContext } from "./scene_context";
+import { WalkerBatch } from "./walker_batch";
 
 /** Past this many detailed walkers in one frame, the detail draws nearer to the camera. */
 const DETAIL_BUDGET = 4000;

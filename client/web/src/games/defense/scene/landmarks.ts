@@ -1,9 +1,9 @@
 // The base, and the places where the enemy enters.
+import type { GameMap } from "redoubt-client";
 import { Color, Vector3 } from "three";
-import type { GameMap } from "../../../../../js/src/messages";
 import { Batch } from "../../../engine/render/batch";
-import { keep, spawnRing } from "./models/landmarks";
 import { ENEMY, HOME } from "../../../engine/render/palette";
+import { keep, spawnRing } from "./models/landmarks";
 import type { SceneContext } from "./scene_context";
 
 const MODEL_RADIUS_M = 4;

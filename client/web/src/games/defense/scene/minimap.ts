@@ -1,7 +1,4 @@
 // The map from above as pixels, north up: the ground, and what stands and walks on it.
-import { Color, MathUtils } from "three";
-import type { Terrain } from "../../../engine/render/terrain";
-import type { Match } from "../../../engine/match/match";
 import {
   type Bodies,
   type Density,
@@ -9,10 +6,13 @@ import {
   type Enemies,
   type Point,
   Role,
-} from "../../../../../js/src/replication/types";
+} from "redoubt-client";
+import { Color, MathUtils } from "three";
+import type { Match } from "../../../engine/match/match";
 import { ENEMY, HOME, ownerColour, ROUTE } from "../../../engine/render/palette";
-import { drape, type Way } from "./routes";
+import type { Terrain } from "../../../engine/render/terrain";
 import type { Theme } from "../../../engine/render/themes";
+import { drape, type Way } from "./routes";
 
 /** More than the panel ever takes on the page, which scales it down to fit. */
 const LONG_SIDE_PX = 256;

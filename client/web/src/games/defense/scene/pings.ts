@@ -1,6 +1,6 @@
 // The markers that players leave for each other: a bouncing pin, with ripples under it.
+import type { Point } from "redoubt-client";
 import { type Camera, type Color, Vector3 } from "three";
-import type { Point } from "../../../../../js/src/replication/types";
 import { Batch } from "../../../engine/render/batch";
 import { ball, drum, Model } from "../../../engine/render/models/model";
 import type { SceneContext } from "./scene_context";

@@ -1,12 +1,11 @@
 // Walkers who are off their feet: those that the server throws, and the dead, who exist only here.
 // One who dies in a blast flies from it; any other topples. Then each lies a while and sinks.
+import type { EnemyKind, Point } from "redoubt-client";
 import { Color, Euler, MathUtils, Matrix4, type Object3D, Vector3 } from "three";
-import type { Terrain } from "../../../engine/render/terrain";
-import type { EnemyKind } from "../../../../../js/src/messages";
-import type { Point } from "../../../../../js/src/replication/types";
 import { Batch } from "../../../engine/render/batch";
-import { byKind } from "./scene_context";
+import type { Terrain } from "../../../engine/render/terrain";
 import { walkerOf } from "./models/walkers";
+import { byKind } from "./scene_context";
 
 const CAPACITY = 640;
 const TOPPLE_PER_S = 7;

@@ -1,4 +1,5 @@
 // Lines of marching arrows along the enemy's ways to the base.
+import type { Point } from "redoubt-client";
 import {
   BufferGeometry,
   Color,
@@ -14,7 +15,6 @@ import {
   Vector3,
 } from "three";
 import type { Terrain } from "../../../engine/render/terrain";
-import type { Point } from "../../../../../js/src/replication/types";
 
 export interface Way {
   readonly points: readonly Point[];

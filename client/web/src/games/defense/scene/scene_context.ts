@@ -1,11 +1,11 @@
 // What the parts of the battlefield share.
+import type { EnemyKind } from "redoubt-client";
 import type { Object3D } from "three";
-import type { EnemyKind } from "../../../../../js/src/messages";
 import type { Effects } from "../../../engine/render/effects";
-import type { HealthBars } from "./health_bars";
 import type { Sprites } from "../../../engine/render/sprites";
-import type { Turrets } from "./turrets";
 import type { ZoneTexture } from "../../../engine/render/zone_texture";
+import type { HealthBars } from "./health_bars";
+import type { Turrets } from "./turrets";
 
 export interface SceneContext {
   readonly scene: Object3D;

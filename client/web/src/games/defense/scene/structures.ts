@@ -1,14 +1,14 @@
 // Towers and walls: those that stand, those asked for, and the one in the player's hand.
+import { type Roster, type Site, type Structure, Weapon } from "redoubt-client";
 import { Color, Vector3 } from "three";
-import type { Builder } from "../input/builder";
 import type { Match } from "../../../engine/match/match";
-import { type Roster, type Site, type Structure, Weapon } from "../../../../../js/src/messages";
 import { Batch } from "../../../engine/render/batch";
 import { box, Model } from "../../../engine/render/models/model";
-import { structureModel } from "./models/towers";
 import { ownerColour } from "../../../engine/render/palette";
-import type { SceneContext } from "./scene_context";
 import type { SurfaceMaterials } from "../../../engine/render/surface_materials";
+import type { Builder } from "../input/builder";
+import { structureModel } from "./models/towers";
+import type { SceneContext } from "./scene_context";
 
 const BURNS_BELOW_HEALTH = 0.35;
 const REFUSED = new Color(0xff2010);

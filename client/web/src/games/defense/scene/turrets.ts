@@ -1,6 +1,6 @@
 // Where each tower and tank points: towards its last shot.
+import type { Point } from "redoubt-client";
 import { MathUtils } from "three";
-import type { Point } from "../../../../../js/src/replication/types";
 
 const TURN_PER_S = 18;
 const RECOIL_RETURN_PER_S = 7;

@@ -1,6 +1,6 @@
 // The enemies that are rigid bodies. Each origin is at its centre.
+import { type EnemyKind, Gait } from "redoubt-client";
 import type { BufferGeometry } from "three";
-import { type EnemyKind, Gait } from "../../../../../../js/src/messages";
 import { ball, barrel, box, drum, Model } from "../../../../engine/render/models/model";
 
 const IRON = { colour: 0x33363f };

@@ -1,9 +1,9 @@
 // The enemies on foot. Each origin is at its feet.
+import type { EnemyKind } from "redoubt-client";
 import { type BufferGeometry, PlaneGeometry } from "three";
-import type { EnemyKind } from "../../../../../../js/src/messages";
-import type { WalkStyle } from "../walker_batch";
-import { ENEMY } from "../../../../engine/render/palette";
 import { box, drum, Model } from "../../../../engine/render/models/model";
+import { ENEMY } from "../../../../engine/render/palette";
+import type { WalkStyle } from "../walker_batch";
 
 const IRON = { colour: 0x33363f };
 const HELMET = { colour: 0x5c6270 };
