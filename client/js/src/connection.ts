@@ -1,4 +1,4 @@
-// A place in a match that outlasts its sockets: it dials again, and repeats what had no answer.
+// A connection to one match. It reconnects when its socket ends, and resends unanswered commands.
 import {
   type Action,
   encodeCommand,
@@ -7,6 +7,7 @@ import {
   encodePreview,
   encodeView,
   type Hello,
+  type Query,
   type View,
 } from "./encode";
 import {
@@ -15,13 +16,12 @@ import {
   NONE,
   type Roster,
   type ServerMessage,
-  type Site,
   type Welcome,
 } from "./messages";
 import { type Disconnect, MonitoredSocket } from "./monitored_socket";
 import type { Network } from "./network";
 
-/** They are all sent at once on return, which must fit the server's burst of 300. */
+/** They are all sent at once on a reconnect, which must fit the server's burst of 300. */
 export const MAX_WAITING_COMMANDS = 250;
 const FIRST_DELAY_MS = 250;
 const FAST_RETRY_MS = 1000;
@@ -35,22 +35,22 @@ const TRANSIENT = new Set([
   Farewell.TooSlow,
   Farewell.TimedOut,
 ]);
-/** These pass too for one who returns, since their own dead socket may be what fills the server. */
+/** These are transient too on a reconnect, since the client's own dead socket may fill the server. */
 const AT_CAPACITY = new Set([Farewell.TooMany, Farewell.ServerFull]);
 
-/** All that a game says to its server. */
+/** The sending half of a connection. */
 export interface Uplink {
   /** Returns the sequence number that the Answer will carry. */
   command(action: Action): number;
   /** Returns the sequence number that the Survey will carry. */
-  preview(kind: number, sites: readonly Site[]): number;
+  preview(query: Query): number;
   echo(token: number): void;
   inspect(on: boolean): void;
   view(view: View): void;
 }
 
 export interface Listener {
-  /** Each return begins with another Welcome, which may name another seat. */
+  /** Each reconnect begins with another Welcome, which may name another seat. */
   onMessage(message: Exclude<ServerMessage, Goodbye>): void;
   /** A socket has ended, and another will be tried. */
   onInterruption(disconnect: Disconnect): void;
@@ -106,8 +106,8 @@ export class Connection implements Uplink {
     return sequence;
   }
 
-  preview(kind: number, sites: readonly Site[]): number {
-    this.send(encodePreview(++this.previews, kind, sites));
+  preview(query: Query): number {
+    this.send(encodePreview(++this.previews, query));
     return this.previews;
   }
 
@@ -168,7 +168,7 @@ export class Connection implements Uplink {
     this.unanswered.clear();
   }
 
-  /** So that a return does not undo a change of name or colour. */
+  /** So that a reconnect does not undo a change of name or colour. */
   private keepProfile({ seats }: Roster): void {
     const seat = seats.find(({ player }) => player === this.player);
     if (seat) this.hello = { ...this.hello, name: seat.name, colour: seat.colour };
@@ -200,7 +200,7 @@ export class Connection implements Uplink {
     return TRANSIENT.has(reason) || (AT_CAPACITY.has(reason) && this.returning);
   }
 
-  /** Answers in the server's place, once the caller has learnt the number. */
+  /** Makes up a refusal. It is delivered later, so that the caller has the sequence number by then. */
   private refuse(sequence: number, reason: string): void {
     this.network.after(0, () => {
       const verdict = { accepted: false, tooFast: false, reason, structure: 0, durable: true };

@@ -1,30 +1,28 @@
 // Reads a WebSocket frame into the plain data of messages.ts.
-import { ByteBuffer } from "flatbuffers";
 import * as wire from "../generated/messages_generated";
-import { ServerMessage } from "../generated/redoubt/wire/server-message";
-import { NONE } from "./messages";
+import { DEFAULT_GAME } from "./messages";
 import type * as plain from "./messages";
-import type { Point } from "./replication/types";
+import { bodyOf, list, point, present, rootOf } from "./read";
 
 /** Gives null for a kind of message that only a later client knows. Throws on a broken one. */
 export function decode(bytes: Uint8Array): plain.ServerMessage | null {
-  const message = ServerMessage.getRootAsServerMessage(new ByteBuffer(bytes));
-  const body = <Table>(table: Table) => present(message.body(table) as Table | null, "body");
+  const message = rootOf(bytes);
+  const body = <Table>(table: Table) => bodyOf(message, table);
   switch (message.bodyType()) {
     case wire.ServerBody.Welcome:
-      return welcome(body(new wire.Welcome()));
+      return welcome(body(new wire.Welcome()), bytes);
     case wire.ServerBody.Answer:
       return answer(body(new wire.Answer()));
     case wire.ServerBody.Roster:
       return roster(body(new wire.Roster()));
     case wire.ServerBody.Snapshot:
-      return snapshot(body(new wire.Snapshot()));
+      return snapshot(body(new wire.Snapshot()), bytes);
     case wire.ServerBody.Goodbye:
       return goodbye(body(new wire.Goodbye()));
     case wire.ServerBody.Notice:
       return notice(body(new wire.Notice()));
     case wire.ServerBody.Survey:
-      return survey(body(new wire.Survey()));
+      return survey(body(new wire.Survey()), bytes);
     case wire.ServerBody.Diagnostics:
       return diagnostics(body(new wire.Diagnostics()));
     case wire.ServerBody.Echo:
@@ -32,20 +30,6 @@ export function decode(bytes: Uint8Array): plain.ServerMessage | null {
     default:
       return null;
   }
-}
-
-function present<T>(value: T | null, name: string): T {
-  if (value === null) throw new Error(`The server's message has no ${name}.`);
-  return value;
-}
-
-function list<T>(length: number, at: (index: number) => T | null): T[] {
-  return Array.from({ length }, (_, index) => present(at(index), "list item"));
-}
-
-function point(vector: wire.Vec3 | null): Point {
-  const known = present(vector, "position");
-  return { x: known.x(), y: known.y(), z: known.z() };
 }
 
 function block(box: wire.Box): plain.Block {
@@ -85,7 +69,7 @@ function gameMap(map: wire.MapInfo): plain.GameMap {
     ground: heightGrid(map.ground()),
     mesh: triangleMesh(map),
     blocks: list(map.blocksLength(), (i) => map.blocks(i)).map(block),
-    base: point(map.base()),
+    base: map.base() ? point(map.base()) : { x: 0, y: 0, z: 0 },
     baseRadiusM: map.baseRadiusM(),
     spawns: list(map.spawnsLength(), (i) => point(map.spawns(i))),
     spawnRadiusM: map.spawnRadiusM(),
@@ -102,53 +86,21 @@ function gameMap(map: wire.MapInfo): plain.GameMap {
   };
 }
 
-function rules(info: wire.RulesInfo): plain.Rules {
-  return {
-    name: info.name() ?? "",
-    goal: info.goal(),
-    difficulty: info.difficulty(),
-    refundShare: info.refundShare(),
-    enemies: list(info.enemiesLength(), (i) => info.enemies(i)).map((kind) => ({
-      name: kind.name() ?? "",
-      gait: kind.gait(),
-      model: kind.model() ?? "",
-      hint: kind.hint() ?? "",
-    })),
-    durationS: info.durationS(),
-    baseHealth: info.baseHealth(),
-    waveStartsS: list(info.waveStartsSLength(), (i) => info.waveStartsS(i)),
-    structures: list(info.structuresLength(), (i) => info.structures(i)).map((kind) => ({
-      name: kind.name() ?? "",
-      cost: kind.cost(),
-      heightM: kind.heightM(),
-      weapon: kind.weapon(),
-      damage: kind.damage(),
-      rangeM: kind.rangeM(),
-      minRangeM: kind.minRangeM(),
-      reloadS: kind.reloadS(),
-      blastRadiusM: kind.blastRadiusM(),
-      model: kind.model() ?? "",
-      hint: kind.hint() ?? "",
-      targets: kind.targets(),
-      level: kind.level(),
-      upgrade: kind.upgrade() === NONE ? null : kind.upgrade(),
-      worth: kind.worth(),
-      slow: kind.slow(),
-    })),
-  };
-}
-
-function welcome(table: wire.Welcome): plain.Welcome {
+function welcome(table: wire.Welcome, bytes: Uint8Array): plain.Welcome {
+  const game = table.game() ?? "";
   return {
     type: "welcome",
+    game: game || DEFAULT_GAME,
     matchId: table.matchId() ?? "",
     player: table.player(),
     ticksPerSecond: table.ticksPerSecond(),
+    ticksPerSnapshot: table.ticksPerSnapshot(),
     inviteUrl: table.inviteUrl() ?? "",
     map: gameMap(present(table.map(), "map")),
-    rules: rules(present(table.rules(), "rules")),
+
     token: table.token() ?? "",
     lastSequence: table.lastSequence(),
+    ...payload(table, bytes),
   };
 }
 
@@ -177,24 +129,51 @@ function ballot(table: wire.Ballot | null): plain.Ballot | null {
   };
 }
 
-function figures(struct: wire.Figures): plain.Figures {
-  return {
-    earned: struct.earned(),
-    spent: struct.spent(),
-    given: struct.given(),
-    built: struct.built(),
-  };
-}
-
 function participant(table: wire.Participant): plain.Participant {
-  const final = table.figures();
   return {
     id: table.id(),
     name: table.name() ?? "",
     colour: table.colour(),
     left: table.left(),
-    kills: table.kills(),
-    figures: final && figures(final),
+    stats: new Map(stats(table)),
+  };
+}
+
+/** Older servers and replays have no `stats`, only the fields that repeat some of them. */
+function stats(table: wire.Participant): [string, number][] {
+  const listed = list(table.statsLength(), (i) => table.stats(i));
+  const figures = table.figures();
+  if (listed.length > 0 || !figures) {
+    return listed.map((stat) => [stat.name() ?? "", Number(stat.value())]);
+  }
+  const names = ["built", "earned", "spent", "given"] as const;
+  return [
+    ["kills", table.kills()],
+    ...names.map((name): [string, number] => [name, figures[name]()]),
+  ];
+}
+
+function payload(table: { dataArray(): Uint8Array | null }, bytes: Uint8Array): plain.GamePayload {
+  return { data: table.dataArray() ?? new Uint8Array(), bytes };
+}
+
+function snapshot(table: wire.Snapshot, bytes: Uint8Array): plain.Snapshot {
+  return {
+    type: "snapshot",
+    tick: table.tick(),
+    phase: table.phase(),
+    elapsedTicks: table.elapsedTicks(),
+    regions: table.regionsArray(),
+    ...payload(table, bytes),
+  };
+}
+
+function survey(table: wire.Survey, bytes: Uint8Array): plain.Survey {
+  return {
+    type: "survey",
+    sequence: table.sequence(),
+    reason: table.reason() ?? "",
+    ...payload(table, bytes),
   };
 }
 
@@ -221,47 +200,6 @@ function roster(table: wire.Roster): plain.Roster {
   };
 }
 
-function snapshot(table: wire.Snapshot): plain.Snapshot {
-  const refunds = table.refundsArray();
-  return {
-    type: "snapshot",
-    tick: table.tick(),
-    phase: table.phase(),
-    elapsedTicks: table.elapsedTicks(),
-    wave: table.wave(),
-    baseHealth: table.baseHealth(),
-    enemiesAlive: table.enemiesAlive(),
-    scores: list(table.scoresLength(), (i) => table.scores(i)).map((score) => ({
-      credits: score.credits(),
-      kills: score.kills(),
-    })),
-    giftable: list(table.giftableLength(), (i) => table.giftable(i)),
-    allStructures: table.allStructures(),
-    structures: list(table.structuresLength(), (i) => table.structures(i)).map((structure, i) => ({
-      id: structure.id(),
-      cellX: structure.cellX(),
-      cellZ: structure.cellZ(),
-      y: structure.y(),
-      kind: structure.kind(),
-      owner: structure.owner(),
-      health: structure.health() / 255,
-      priority: structure.priority(),
-      refund: refunds?.[i] ?? 0,
-    })),
-    structuresRemoved: list(table.structuresRemovedLength(), (i) => table.structuresRemoved(i)),
-    regions: table.regionsArray(),
-    figures: list(table.figuresLength(), (i) => table.figures(i)).map(figures),
-    nextWave: list(table.nextWaveLength(), (i) => table.nextWave(i)).map((group) => ({
-      kind: group.kind(),
-      count: group.count(),
-    })),
-    nextWaveTick: table.nextWaveTick(),
-    callBonus: table.callBonus() < 0 ? null : table.callBonus(),
-    bossHealth: table.bossHealth(),
-    waveOverdue: table.waveOverdue(),
-  };
-}
-
 function notice(table: wire.Notice): plain.Notice {
   return {
     type: "notice",
@@ -272,19 +210,6 @@ function notice(table: wire.Notice): plain.Notice {
     at: table.at() && point(table.at()),
     earlier: table.earlier(),
     stopsInS: table.stopsInS() < 0 ? null : table.stopsInS(),
-  };
-}
-
-function survey(table: wire.Survey): plain.Survey {
-  return {
-    type: "survey",
-    sequence: table.sequence(),
-    accepted: list(table.acceptedLength(), (i) => table.accepted(i)),
-    reason: table.reason() ?? "",
-    routes: list(table.routesLength(), (i) => table.routes(i)).map((route) => ({
-      points: list(route.pointsLength(), (i) => point(route.points(i))),
-      lengthM: route.lengthM(),
-    })),
   };
 }
 

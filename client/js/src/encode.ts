@@ -2,7 +2,7 @@
 import { Builder, type Offset } from "flatbuffers";
 import * as wire from "../generated/messages_generated";
 import { ClientMessage } from "../generated/redoubt/wire/client-message";
-import type { Answer, Motion, Priority, Site } from "./messages";
+import type { Answer, Motion } from "./messages";
 import type { Point } from "./replication/types";
 
 const PROTOCOL_VERSION = 1;
@@ -14,17 +14,20 @@ export interface Target {
 }
 
 export type Action =
-  | { readonly type: "start" | "callWave" | "rematch" }
-  | { readonly type: "build"; readonly kind: number; readonly site: Site }
-  | { readonly type: "sell" | "upgrade"; readonly structure: number }
-  | { readonly type: "priority"; readonly structure: number; readonly priority: Priority }
-  | ({ readonly type: "give"; readonly credits: number } & Target)
+  | { readonly type: "start" | "rematch" }
+  /** A command in the game's own schema. */
+  | { readonly type: "game"; readonly data: Uint8Array }
+  /** Any other member of the protocol's Action union. `defenseAction` makes these. */
+  | { readonly type: "table"; readonly write: (builder: Builder) => [wire.Action, Offset] }
   | { readonly type: "lock"; readonly locked: boolean }
   | { readonly type: "ready"; readonly ready: boolean }
   | { readonly type: "profile"; readonly name: string; readonly colour: number }
   | { readonly type: "chat"; readonly text: string }
   | { readonly type: "ping"; readonly at: Point }
   | ({ readonly type: "vote"; readonly motion: Motion; readonly yes: boolean } & Target);
+
+/** A question in the game's own schema, or a function that writes the whole Preview table. */
+export type Query = Uint8Array | ((builder: Builder, sequence: number) => Offset);
 
 /** Sends a command and returns its sequence number. */
 export type Send = (action: Action) => number;
@@ -35,6 +38,8 @@ export type Ask = (action: Action) => Promise<Answer>;
 export interface Hello {
   /** Empty for quick play. */
   readonly matchId: string;
+  /** The game for quick play. Empty means DEFAULT_GAME. */
+  readonly game: string;
   readonly name: string;
   readonly colour: number;
   readonly spectator: boolean;
@@ -72,12 +77,12 @@ export function encodeHello(hello: Hello): Uint8Array<ArrayBuffer> {
     builder.createString(hello.password),
     builder.createString(hello.ticket),
     builder.createString(hello.clientKey),
-    0,
+    builder.createString(hello.game),
   );
   return finish(builder, wire.ClientBody.Hello, table);
 }
 
-/** It asks for density beyond the view too, for the minimap. */
+/** It also asks for the density of the regions outside the view. */
 export function encodeView({ minX, minZ, maxX, maxZ }: View): Uint8Array<ArrayBuffer> {
   const builder = new Builder();
   const view = wire.View.createView(builder, minX, minZ, maxX, maxZ, true);
@@ -90,20 +95,11 @@ export function encodeCommand(sequence: number, action: Action): Uint8Array<Arra
   return finish(builder, wire.ClientBody.Command, command);
 }
 
-/** There must be from 1 to 64 sites. */
-export function encodePreview(
-  sequence: number,
-  kind: number,
-  sites: readonly Site[],
-): Uint8Array<ArrayBuffer> {
+export function encodePreview(sequence: number, query: Query): Uint8Array<ArrayBuffer> {
   const builder = new Builder();
-  const [build, ...others] = sites.map((site) => writeBuild(builder, kind, site));
-  const more = wire.Preview.createMoreVector(builder, others);
-  wire.Preview.startPreview(builder);
-  wire.Preview.addSequence(builder, sequence);
-  wire.Preview.addBuild(builder, build);
-  wire.Preview.addMore(builder, more);
-  return finish(builder, wire.ClientBody.Preview, wire.Preview.endPreview(builder));
+  const table =
+    typeof query === "function" ? query(builder, sequence) : writePreview(builder, sequence, query);
+  return finish(builder, wire.ClientBody.Preview, table);
 }
 
 export function encodeEcho(token: number): Uint8Array<ArrayBuffer> {
@@ -116,8 +112,12 @@ export function encodeInspect(on: boolean): Uint8Array<ArrayBuffer> {
   return finish(builder, wire.ClientBody.Inspect, wire.Inspect.createInspect(builder, on));
 }
 
-function writeBuild(builder: Builder, kind: number, { cellX, cellZ, y }: Site): Offset {
-  return wire.Build.createBuild(builder, kind, cellX, cellZ, y);
+function writePreview(builder: Builder, sequence: number, query: Uint8Array): Offset {
+  const data = wire.Preview.createDataVector(builder, query);
+  wire.Preview.startPreview(builder);
+  wire.Preview.addSequence(builder, sequence);
+  wire.Preview.addData(builder, data);
+  return wire.Preview.endPreview(builder);
 }
 
 function writePing(builder: Builder, { x, y, z }: Point): Offset {
@@ -128,29 +128,16 @@ function writePing(builder: Builder, { x, y, z }: Point): Offset {
 
 function writeAction(builder: Builder, action: Action): [wire.Action, Offset] {
   switch (action.type) {
-    case "build":
-      return [wire.Action.Build, writeBuild(builder, action.kind, action.site)];
-    case "sell":
-      return [wire.Action.Sell, wire.Sell.createSell(builder, action.structure)];
-    case "upgrade":
-      return [wire.Action.Upgrade, wire.Upgrade.createUpgrade(builder, action.structure)];
-    case "priority": {
-      const { structure, priority } = action;
-      return [
-        wire.Action.SetPriority,
-        wire.SetPriority.createSetPriority(builder, structure, priority),
-      ];
+    case "game": {
+      const data = wire.GameCommand.createDataVector(builder, action.data);
+      return [wire.Action.GameCommand, wire.GameCommand.createGameCommand(builder, data)];
     }
-    case "give": {
-      const { player, credits, participant } = action;
-      return [wire.Action.Give, wire.Give.createGive(builder, player, credits, participant)];
-    }
+    case "table":
+      return action.write(builder);
     case "start":
       return [wire.Action.Start, wire.Start.createStart(builder)];
     case "lock":
       return [wire.Action.Lock, wire.Lock.createLock(builder, action.locked)];
-    case "callWave":
-      return [wire.Action.CallWave, wire.CallWave.createCallWave(builder)];
     case "ready":
       return [wire.Action.Ready, wire.Ready.createReady(builder, action.ready)];
     case "profile": {

@@ -1,33 +1,22 @@
 // What the server sends, as plain data. See protocol/messages.fbs for the meaning of each field.
-import type {
-  Difficulty,
-  Farewell,
-  Gait,
-  Goal,
-  Motion,
-  NoticeKind,
-  Phase,
-  Priority,
-  Targets,
-  Weapon,
-} from "../generated/messages_generated";
+import type { Farewell, Motion, NoticeKind, Phase } from "../generated/messages_generated";
 import type { Point } from "./replication/types";
 
-export {
-  Difficulty,
-  Farewell,
-  Gait,
-  Goal,
-  Motion,
-  NoticeKind,
-  Phase,
-  Priority,
-  Targets,
-  Weapon,
-} from "../generated/messages_generated";
+export { Farewell, Motion, NoticeKind, Phase } from "../generated/messages_generated";
 
-/** In place of a seat, a colour or a kind: none. A spectator is this player. */
+/** Means no seat, colour or kind. It is a spectator's `player`. */
 export const NONE = 255;
+
+/** The game of a match, replay or request that names none. */
+export const DEFAULT_GAME = "defense";
+
+/** The part of a message that only its game can read. */
+export interface GamePayload {
+  /** In the game's own schema. Empty in tower defense. */
+  readonly data: Uint8Array;
+  /** The whole message, from which `redoubt-client/defense` reads tower defense's fields. */
+  readonly bytes: Uint8Array;
+}
 
 export interface HeightGrid {
   readonly columns: number;
@@ -71,53 +60,16 @@ export interface GameMap {
   readonly theme: string;
 }
 
-export interface EnemyKind {
-  readonly name: string;
-  readonly gait: Gait;
-  readonly model: string;
-  readonly hint: string;
-}
-
-export interface StructureKind {
-  readonly name: string;
-  readonly cost: number;
-  readonly heightM: number;
-  readonly weapon: Weapon;
-  readonly damage: number;
-  readonly rangeM: number;
-  readonly minRangeM: number;
-  readonly reloadS: number;
-  readonly blastRadiusM: number;
-  readonly model: string;
-  readonly hint: string;
-  readonly targets: Targets;
-  readonly level: number;
-  /** The kind that this one upgrades to. */
-  readonly upgrade: number | null;
-  readonly worth: number;
-  readonly slow: number;
-}
-
-export interface Rules {
-  readonly name: string;
-  readonly goal: Goal;
-  readonly difficulty: Difficulty;
-  readonly refundShare: number;
-  readonly enemies: readonly EnemyKind[];
-  readonly durationS: number;
-  readonly baseHealth: number;
-  readonly waveStartsS: readonly number[];
-  readonly structures: readonly StructureKind[];
-}
-
-export interface Welcome {
+export interface Welcome extends GamePayload {
   readonly type: "welcome";
+  readonly game: string;
   readonly matchId: string;
   readonly player: number;
   readonly ticksPerSecond: number;
+  readonly ticksPerSnapshot: number;
   readonly inviteUrl: string;
   readonly map: GameMap;
-  readonly rules: Rules;
+
   /** Empty for a spectator. */
   readonly token: string;
   readonly lastSequence: number;
@@ -131,6 +83,7 @@ export interface Answer {
   /** It was refused only because of a rate limit, so it may be sent again later. */
   readonly tooFast: boolean;
   readonly reason: string;
+  /** In tower defense, the id of what a build made. */
   readonly structure: number;
   readonly durable: boolean;
 }
@@ -142,7 +95,7 @@ export interface Seat {
   /** A place in the palette. */
   readonly colour: number;
   readonly ready: boolean;
-  /** The id of the person who holds it. */
+  /** The id of the participant who holds it. */
   readonly participant: number;
   readonly nameFixed: boolean;
 }
@@ -152,9 +105,8 @@ export interface Participant {
   readonly name: string;
   readonly colour: number;
   readonly left: boolean;
-  readonly kills: number;
-  /** Null until the match is over. */
-  readonly figures: Figures | null;
+  /** The game's statistics, by name and in its order. Empty until the match is over. */
+  readonly stats: ReadonlyMap<string, number>;
 }
 
 export interface Ballot {
@@ -193,20 +145,12 @@ export interface Notice {
   readonly stopsInS: number | null;
 }
 
-export interface Route {
-  readonly points: readonly Point[];
-  readonly lengthM: number;
-}
-
-export interface Survey {
+export interface Survey extends GamePayload {
   readonly type: "survey";
-  /** That of a Preview, or 0 for the routes as they are. */
+  /** That of the Preview, or 0 if the server sent this unasked. */
   readonly sequence: number;
-  /** For each build of the Preview. */
-  readonly accepted: readonly boolean[];
-  /** Why the first build that failed did so. */
+  /** Why the preview was refused, or "". */
   readonly reason: string;
-  readonly routes: readonly Route[];
 }
 
 export interface Diagnostics {
@@ -222,64 +166,13 @@ export interface Echo {
   readonly token: number;
 }
 
-/** A cell of the build grid, on the floor at height `y`. */
-export interface Site {
-  readonly cellX: number;
-  readonly cellZ: number;
-  readonly y: number;
-}
-
-export interface Structure extends Site {
-  readonly id: number;
-  readonly kind: number;
-  /** A seat, or NONE if its builder has left. */
-  readonly owner: number;
-  /** A share of the whole, from 0 to 1. */
-  readonly health: number;
-  readonly priority: Priority;
-  /** What selling it would pay now. */
-  readonly refund: number;
-}
-
-export interface Score {
-  readonly credits: number;
-  readonly kills: number;
-}
-
-export interface Figures {
-  readonly earned: number;
-  readonly spent: number;
-  readonly given: number;
-  readonly built: number;
-}
-
-export interface WaveGroup {
-  readonly kind: number;
-  readonly count: number;
-}
-
-export interface Snapshot {
+export interface Snapshot extends GamePayload {
   readonly type: "snapshot";
   readonly tick: number;
   readonly phase: Phase;
   readonly elapsedTicks: number;
-  readonly wave: number;
-  readonly baseHealth: number;
-  readonly enemiesAlive: number;
-  readonly scores: readonly Score[];
-  readonly giftable: readonly number[];
-  readonly allStructures: boolean;
-  readonly structures: readonly Structure[];
-  readonly structuresRemoved: readonly number[];
+  /** Frames of the region streams, for a Replica. */
   readonly regions: Uint8Array | null;
-  readonly figures: readonly Figures[];
-  readonly nextWave: readonly WaveGroup[];
-  readonly nextWaveTick: number;
-  /** Null while calling the next wave would be refused. */
-  readonly callBonus: number | null;
-  readonly bossHealth: number;
-  /** Nothing can be sold while this holds. */
-  readonly waveOverdue: boolean;
 }
 
 export interface Goodbye {
@@ -290,3 +183,6 @@ export interface Goodbye {
 
 export type ServerMessage =
   Welcome | Answer | Roster | Snapshot | Goodbye | Notice | Survey | Diagnostics | Echo;
+
+/** Every message but the first and the last of a connection. */
+export type MatchMessage = Exclude<ServerMessage, Welcome | Goodbye>;

@@ -54,7 +54,7 @@ export class MonitoredSocket {
     this.cancelCheck = network.after(CHECK_MS, this.check);
   }
 
-  /** Whether it has worked for some seconds, so that its end is no sign of a lasting fault. */
+  /** Whether it has worked for some seconds, in which case the backoff starts afresh. */
   get stable(): boolean {
     return this.joinedChecks >= STABLE_CHECKS;
   }

@@ -1,4 +1,4 @@
-// The browser's WebSocket and timers, behind interfaces that a test can stand in for.
+// The sockets and timers that a Connection needs, and the browser's version of them.
 import { probeHandshake } from "./handshake_probe";
 
 export interface Socket {
@@ -23,11 +23,29 @@ export interface Network {
   random(): number;
 }
 
+export const TIMERS: Omit<Network, "connect"> = {
+  after(delayMs, act) {
+    const timer = setTimeout(act, delayMs);
+    return () => {
+      clearTimeout(timer);
+    };
+  },
+  nowMs: () => performance.now(),
+  random: () => Math.random(),
+};
+
+/** The address of the WebSocket of the server whose page is at `page`. */
+export function socketUrl(page: string): string {
+  const url = new URL("ws", page);
+  url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
+  return url.href;
+}
+
 /**
  * Browsers delay each new WebSocket by more and more while they fail, by seconds in the end. So
  * after one has failed, no other is tried until a plain request says that it may open.
  */
-export function browserNetwork(socketUrl: string): Network {
+export function browserNetwork(url: string): Network {
   let lastOpenFailed = false;
 
   function connect(listener: SocketListener): Socket {
@@ -49,21 +67,21 @@ export function browserNetwork(socketUrl: string): Network {
         end();
         return;
       }
-      void probeHandshake(socketUrl, signal).then(({ reason }) => {
+      void probeHandshake(url, signal).then(({ reason }) => {
         end(reason);
       });
     };
     const open = () => {
       if (signal.aborted) return;
       lastOpenFailed = true;
-      socket = new WebSocket(socketUrl);
+      socket = new WebSocket(url);
       socket.binaryType = "arraybuffer";
       socket.addEventListener("open", onOpen, { signal });
       socket.addEventListener("message", onMessage, { signal });
       socket.addEventListener("close", onClose, { signal });
     };
     if (lastOpenFailed) {
-      void probeHandshake(socketUrl, signal).then(({ mayOpen, reason }) => {
+      void probeHandshake(url, signal).then(({ mayOpen, reason }) => {
         if (mayOpen) open();
         else end(reason);
       });
@@ -81,15 +99,5 @@ export function browserNetwork(socketUrl: string): Network {
     };
   }
 
-  return {
-    connect,
-    after(delayMs, act) {
-      const timer = setTimeout(act, delayMs);
-      return () => {
-        clearTimeout(timer);
-      };
-    },
-    nowMs: () => performance.now(),
-    random: () => Math.random(),
-  };
+  return { connect, ...TIMERS };
 }

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { socketUrl } from "redoubt-client";
 import {
   destinationOf,
   matchUrl,
   replayOf,
   replayUrl,
-  socketUrl,
   splitTicket,
 } from "../src/engine/net/address";
 import { authorization, saveCredential, savedCredentials } from "../src/engine/net/credentials";
@@ -19,7 +19,7 @@ test("a match's address leads back to the match, or to quick play, in the same r
   for (const matchId of ["k3x9", "a&b=c#d", ""]) {
     for (const spectator of [false, true]) {
       const url = matchUrl("http://localhost/?match=old&spectate=1", matchId, spectator);
-      assert.deepEqual(destinationOf(url), { matchId, spectator });
+      assert.deepEqual(destinationOf(url), { matchId, spectator, game: "" });
     }
   }
 });

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Survey } from "redoubt-client";
+import type { DefenseSurvey } from "redoubt-client/defense";
 import { BuildPreview, changedRoutes, detourM } from "../src/games/defense/input/build_preview";
-import { GUN, WALL } from "./samples";
+import { GUN, NO_PAYLOAD, WALL } from "./samples";
 
 const at = (cellX: number) => [{ cellX, cellZ: 0, y: 0 }];
 
-function survey(sequence: number): Survey {
-  return { type: "survey", sequence, accepted: [true], reason: "", routes: [] };
+function survey(sequence: number): DefenseSurvey {
+  return { type: "survey", sequence, accepted: [true], reason: "", routes: [], ...NO_PAYLOAD };
 }
 
 function setUp() {

@@ -1,15 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { type Action, Priority } from "redoubt-client";
+import { Priority } from "redoubt-client/defense";
 import { Vector2 } from "three";
-import { Match } from "../src/engine/match/match";
 import { hash } from "../src/engine/render/noise";
 import { Terrain } from "../src/engine/render/terrain";
-import { Builder } from "../src/games/defense/input/builder";
+import { siteAlong, siteAt } from "../src/games/defense/build_grid";
+import { Builder, type SendCommand } from "../src/games/defense/input/builder";
 import { pinch } from "../src/games/defense/input/pinch";
 import { MAX_LINE_CELLS, wallLine } from "../src/games/defense/input/wall_line";
 import {
   bridgeMap,
+  defenseState,
   fieldMap,
   GUN,
   rayBetween,
@@ -17,24 +18,23 @@ import {
   snapshot,
   structure,
   WALL,
-  welcome,
 } from "./samples";
 
 function setUp() {
-  const match = new Match(welcome());
-  const sent: Action[] = [];
-  const builder = new Builder(match, new Terrain(fieldMap()), (action) => sent.push(action));
-  match.applySnapshot(snapshot({ structures: [structure(3)] }));
-  return { match, sent, builder };
+  const state = defenseState();
+  const sent: Parameters<SendCommand>[0][] = [];
+  const builder = new Builder(state, new Terrain(fieldMap()), (action) => sent.push(action));
+  state.applySnapshot(snapshot({ structures: [structure(3)] }));
+  return { state, sent, builder };
 }
 
 test("a click asks for one tower and shows it at once, even without the credits", () => {
-  const { match, sent, builder } = setUp();
+  const { state, sent, builder } = setUp();
   builder.toggle(GUN);
   assert.equal(builder.beginLine(rayDownTo(21, 31)), false);
   builder.confirm(rayDownTo(21, 31));
   assert.deepEqual(sent, [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } }]);
-  assert.equal(match.pending.length, 1);
+  assert.equal(state.pending.length, 1);
 });
 
 test("a finger builds a tower only with its second tap on one cell", () => {
@@ -60,8 +60,8 @@ test("the ping tool marks one place, and builds nothing", () => {
 });
 
 test("the last priority is followed by the first", () => {
-  const { match, sent, builder } = setUp();
-  match.applySnapshot(snapshot({ structures: [structure(3, { priority: Priority.Weakest })] }));
+  const { state, sent, builder } = setUp();
+  state.applySnapshot(snapshot({ structures: [structure(3, { priority: Priority.Weakest })] }));
   builder.confirm(rayDownTo(7, 11));
   builder.cyclePriority();
   assert.deepEqual(sent, [{ type: "priority", structure: 3, priority: Priority.Nearest }]);
@@ -105,8 +105,8 @@ test("a click on a tower's side selects it, and a sale names it once", () => {
 });
 
 test("a click on the footing selects a tower that stands a little above the ground", () => {
-  const { match, builder } = setUp();
-  match.applySnapshot(snapshot({ structures: [structure(3, { y: 0.4 })] }));
+  const { state, builder } = setUp();
+  state.applySnapshot(snapshot({ structures: [structure(3, { y: 0.4 })] }));
   builder.confirm(rayBetween([7, 10, 22], [7, 0, 11.9]));
   assert.equal(builder.selected?.id, 3);
 });
@@ -114,7 +114,7 @@ test("a click on the footing selects a tower that stands a little above the grou
 test("a line of walls has no gap at a corner, and ends at the pointer or at its limit", () => {
   const terrain = new Terrain(fieldMap());
   const site = (i: number, j: number) =>
-    terrain.siteAt(Math.floor(hash(i, j) * 40), Math.floor(hash(i, j + 1) * 40), 0);
+    siteAt(terrain, Math.floor(hash(i, j) * 40), Math.floor(hash(i, j + 1) * 40), 0);
   for (let i = 0; i < 200; i++) {
     const line = wallLine(terrain, site(i, 0), site(i, 2));
     line.slice(1).forEach(({ cellX, cellZ }, before) => {
@@ -140,11 +140,11 @@ test("a line of walls passes under a bridge", () => {
 test("steep or low ground under a bridge is not offered, since the server would build on the deck", () => {
   const { ground } = fieldMap((x) => Math.min(4, Math.max(0, (x - 16) * 2)));
   const terrain = new Terrain({ ...bridgeMap(), ground });
-  const sent: Action[] = [];
-  const builder = new Builder(new Match(welcome()), terrain, (action) => sent.push(action));
+  const sent: Parameters<SendCommand>[0][] = [];
+  const builder = new Builder(defenseState(), terrain, (action) => sent.push(action));
   const under = (x: number) => rayBetween([x, 5, 9], [x, 0, 9]);
-  assert.equal(terrain.siteAlong(under(17)), null);
-  assert.equal(terrain.siteAlong(rayDownTo(17, 9))?.y, 6);
+  assert.equal(siteAlong(terrain, under(17)), null);
+  assert.equal(siteAlong(terrain, rayDownTo(17, 9))?.y, 6);
 
   builder.toggle(WALL);
   builder.beginLine(under(13));

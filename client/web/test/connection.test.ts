@@ -4,7 +4,7 @@ import { type Answer, Connection, Farewell, MAX_WAITING_COMMANDS, NONE } from "r
 import { hash } from "../src/engine/render/noise";
 import { FakeNetwork } from "./fake_network";
 
-const CALL = { type: "callWave" } as const;
+const CALL = { type: "start" } as const;
 
 function setUp(token = "") {
   const network = new FakeNetwork();
@@ -18,6 +18,7 @@ function setUp(token = "") {
     token,
     password: "open sesame",
     ticket: "",
+    game: "",
     clientKey: "this browser",
   };
   const connection = new Connection(network, hello, {

@@ -35,7 +35,7 @@ function pointsFor(squares: number[][], view?: View): Vector3[] {
     revision: 0,
     count: squares.length,
     centre: Float32Array.from(squares.flatMap(([x, z]) => [x, z])),
-    enemies: Float32Array.from(squares, ([, , enemies]) => enemies),
+    agents: Float32Array.from(squares, ([, , enemies]) => enemies),
   });
   const [points] = scene.children;
   assert.ok(points instanceof Points);

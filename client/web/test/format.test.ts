@@ -3,9 +3,10 @@ import { test } from "node:test";
 import { Farewell } from "redoubt-client";
 import { cleanName } from "../src/engine/settings";
 import { explainDisconnect } from "../src/engine/ui/disconnect_messages";
-import { minutes, statsOf } from "../src/engine/ui/format";
+import { minutes } from "../src/engine/ui/format";
 import { inviteLink } from "../src/engine/ui/invite";
-import { GUN, welcome } from "./samples";
+import { statsOf } from "../src/games/defense/hud/descriptions";
+import { GUN, rules } from "./samples";
 
 test("time left reads 0:00 only when it is up", () => {
   assert.deepEqual([180, 59.5, 9, 0.01, 0, -3].map(minutes), [
@@ -19,7 +20,7 @@ test("time left reads 0:00 only when it is up", () => {
 });
 
 test("a 32-bit float from the wire reads as its author wrote it", () => {
-  assert.deepEqual(Object.fromEntries(statsOf(welcome().rules.structures[GUN])), {
+  assert.deepEqual(Object.fromEntries(statsOf(rules().structures[GUN])), {
     Damage: "10",
     Reload: "0.2 s",
     Range: "16 m",

@@ -1,16 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Action } from "redoubt-client";
-import { Match } from "../src/engine/match/match";
 import { Terrain } from "../src/engine/render/terrain";
-import { Builder } from "../src/games/defense/input/builder";
-import { fieldMap, GUN, rayBetween, rayDownTo, welcome } from "./samples";
+import { Builder, type SendCommand } from "../src/games/defense/input/builder";
+import { defenseState, fieldMap, GUN, rayBetween, rayDownTo } from "./samples";
 
 const BUILT = [{ type: "build", kind: GUN, site: { cellX: 10, cellZ: 15, y: 0 } }];
 
 function placeGhost() {
-  const sent: Action[] = [];
-  const match = new Match(welcome());
+  const sent: Parameters<SendCommand>[0][] = [];
+  const match = defenseState();
   const builder = new Builder(match, new Terrain(fieldMap()), (action) => sent.push(action));
   builder.toggle(GUN);
   builder.tap(rayDownTo(21, 31));

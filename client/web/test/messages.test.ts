@@ -2,17 +2,21 @@ import { ByteBuffer } from "flatbuffers";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { decode } from "redoubt-client";
+import { defenseAction } from "redoubt-client/defense";
 import * as wire from "../../js/generated/messages_generated";
 import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
 import { encodeCommand } from "../../js/src/encode";
 import { emptyTable, frame } from "./fake_network";
 
 test("a build carries its sequence number, cell and floor", () => {
-  const bytes = encodeCommand(41, {
-    type: "build",
-    kind: 2,
-    site: { cellX: 3, cellZ: 700, y: -6.5 },
-  });
+  const bytes = encodeCommand(
+    41,
+    defenseAction({
+      type: "build",
+      kind: 2,
+      site: { cellX: 3, cellZ: 700, y: -6.5 },
+    }),
+  );
   const message = ClientMessage.getRootAsClientMessage(new ByteBuffer(bytes));
   const command = message.body(new wire.Command()) as wire.Command;
   const build = command.action(new wire.Build()) as wire.Build;

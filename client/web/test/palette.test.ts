@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Color, Matrix3, Vector3 } from "three";
 import { Match } from "../src/engine/match/match";
-import { COLOUR_NAMES, ENEMY, ownerColour, playerColour } from "../src/engine/render/palette";
+import { COLOUR_NAMES, ownerColour, playerColour } from "../src/engine/render/palette";
+import { ENEMY } from "../src/games/defense/scene/palette";
 import { seat, welcome } from "./samples";
 
 // What each kind of dichromat sees, as matrices on linear RGB.

@@ -1,32 +1,32 @@
 // What the panels decide, apart from the page that shows it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Gait, Phase, type Structure, Weapon } from "redoubt-client";
-import { Match, type PlayerResult } from "../src/engine/match/match";
+import { Phase } from "redoubt-client";
+import { Gait, type Structure, Weapon } from "redoubt-client/defense";
 import type { Listing } from "../src/engine/net/api";
 import { Terrain } from "../src/engine/render/terrain";
-import { enemyIcon, structureIcon } from "../src/engine/ui/icons";
-import { honoursOf } from "../src/engine/ui/result";
 import { nextHint } from "../src/games/defense/hud/hints";
+import { enemyIcon, structureIcon } from "../src/games/defense/hud/icons";
+import { honoursOf, type PlayerResult } from "../src/games/defense/hud/result";
 import { Builder } from "../src/games/defense/input/builder";
 import { joinableMatches } from "../src/lobby/match_list";
-import { fieldMap, GUN, snapshot, structure, WALL, welcome } from "./samples";
+import { defenseState, fieldMap, GUN, rules, snapshot, structure, WALL } from "./samples";
 
 test("hints lead from a first tower through walls to Ready, whatever others have built", () => {
-  const match = new Match(welcome());
-  const builder = new Builder(match, new Terrain(fieldMap()), () => 0);
+  const state = defenseState();
+  const builder = new Builder(state, new Terrain(fieldMap()), () => 0);
   const scores = [{ credits: 100, kills: 0 }];
   const hintAfter = (built: Structure) => {
-    match.applySnapshot(snapshot({ phase: Phase.Preparing, scores, structures: [built] }));
-    return nextHint(match, builder);
+    state.applySnapshot(snapshot({ phase: Phase.Preparing, scores, structures: [built] }));
+    return nextHint(state, builder);
   };
   assert.match(hintAfter(structure(1, { owner: 1 })), /Pick a tower/);
   builder.toggle(GUN);
-  assert.match(nextHint(match, builder), /Place it/);
+  assert.match(nextHint(state, builder), /Place it/);
   assert.match(hintAfter(structure(2)), /Pick the wall/);
   assert.match(hintAfter(structure(3, { kind: WALL })), /press Ready/);
-  match.applySnapshot(snapshot({ scores }));
-  assert.equal(nextHint(match, builder), "");
+  state.applySnapshot(snapshot({ scores }));
+  assert.equal(nextHint(state, builder), "");
 });
 
 test("an honour goes to an outright leader, and never to a player alone", () => {
@@ -69,7 +69,7 @@ test("the lobby lists matches with company first, locked ones last, and none tha
 });
 
 test("a host's own model gets the icon of its weapon or gait", () => {
-  const { structures, enemies } = welcome().rules;
+  const { structures, enemies } = rules();
   assert.equal(
     structureIcon({ ...structures[GUN], model: "constructor", weapon: Weapon.Frost }),
     "frost",

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
+import type { MatchMessage } from "redoubt-client";
+import type { DefenseSnapshot } from "redoubt-client/defense";
 import * as wire from "../../js/generated/messages_generated";
 import { hash } from "../src/engine/render/noise";
-import { type MatchMessage, readReel, type Reel } from "../src/engine/replay/reel";
+import { readReel, type Reel } from "../src/engine/replay/reel";
 import { ReelCache } from "../src/engine/replay/reel_cache";
 import { ReplayPlayer } from "../src/engine/replay/replay_player";
 import { frame } from "./fake_network";
@@ -22,7 +24,7 @@ function setUp(starts = [0, 300, 600]) {
   const take = (ticks: number[]) => (message: MatchMessage) => {
     assert.equal(message.type, "snapshot");
     assert.ok(
-      message.allStructures || message.tick === latest.tick + 2,
+      (message as DefenseSnapshot).allStructures || message.tick === latest.tick + 2,
       "a difference lacks its base",
     );
     ticks.push((latest.tick = message.tick));

@@ -1,19 +1,19 @@
 // Small maps and messages for the tests to vary.
+import { type GameMap, Phase, type Seat, type Welcome } from "redoubt-client";
 import {
+  type DefenseSnapshot,
   Difficulty,
   Gait,
-  type GameMap,
   Goal,
-  Phase,
   Priority,
-  type Seat,
-  type Snapshot,
+  type Rules,
   type Structure,
   Targets,
   Weapon,
-  type Welcome,
-} from "redoubt-client";
+} from "redoubt-client/defense";
 import { Ray, Vector3 } from "three";
+import { Match } from "../src/engine/match/match";
+import { DefenseState } from "../src/games/defense/state";
 
 /** 128 m square, with a corner every 2 m. */
 export function fieldMap(heightAt: (x: number, z: number) => number = () => 0): GameMap {
@@ -63,7 +63,9 @@ export function bridgeMap(): GameMap {
 export const GUN = 0;
 export const WALL = 1;
 
-export function welcome(): Welcome {
+export const NO_PAYLOAD = { data: new Uint8Array(), bytes: new Uint8Array() };
+
+export function rules(): Rules {
   const gun = {
     name: "gun",
     cost: 60,
@@ -83,7 +85,7 @@ export function welcome(): Welcome {
     slow: 0,
   };
   const wall = { ...gun, name: "wall", model: "wall", cost: 5, worth: 5, weapon: Weapon.Unarmed };
-  const rules = {
+  return {
     name: "classic",
     goal: Goal.Survive,
     difficulty: Difficulty.Normal,
@@ -94,17 +96,26 @@ export function welcome(): Welcome {
     waveStartsS: [2, 24],
     structures: [gun, wall],
   };
+}
+
+export function welcome(): Welcome {
   return {
     type: "welcome",
+    game: "defense",
     matchId: "m",
     player: 0,
     ticksPerSecond: 30,
+    ticksPerSnapshot: 2,
     inviteUrl: "",
     map: fieldMap(),
-    rules,
+    ...NO_PAYLOAD,
     token: "",
     lastSequence: 0,
   };
+}
+
+export function defenseState(changes: Partial<Welcome> = {}): DefenseState {
+  return new DefenseState(new Match({ ...welcome(), ...changes }), rules());
 }
 
 export function seat(player: number, changes: Partial<Seat> = {}): Seat {
@@ -120,7 +131,7 @@ export function seat(player: number, changes: Partial<Seat> = {}): Seat {
   };
 }
 
-export function snapshot(changes: Partial<Snapshot>): Snapshot {
+export function snapshot(changes: Partial<DefenseSnapshot>): DefenseSnapshot {
   return {
     type: "snapshot",
     tick: 0,
@@ -135,6 +146,7 @@ export function snapshot(changes: Partial<Snapshot>): Snapshot {
     structures: [],
     structuresRemoved: [],
     regions: null,
+    ...NO_PAYLOAD,
     figures: [],
     nextWave: [],
     nextWaveTick: 0,

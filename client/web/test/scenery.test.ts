@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Gait, Replica, Targets, Weapon } from "redoubt-client";
+import { Replica } from "redoubt-client";
+import { Gait, Targets, Weapon } from "redoubt-client/defense";
 import { Box3, Group, InstancedMesh, Matrix4, Vector3 } from "three";
-import { Match } from "../src/engine/match/match";
-import { HOME, playerColour, ROUTE } from "../src/engine/render/palette";
+import { playerColour } from "../src/engine/render/palette";
 import { Props } from "../src/engine/render/props";
 import { Terrain } from "../src/engine/render/terrain";
 import { themeOf } from "../src/engine/render/themes";
@@ -12,11 +12,12 @@ import { Minimap } from "../src/games/defense/scene/minimap";
 import { designOf, structureModel } from "../src/games/defense/scene/models/towers";
 import { vehicleOf } from "../src/games/defense/scene/models/vehicles";
 import { walkerOf } from "../src/games/defense/scene/models/walkers";
+import { HOME, ROUTE } from "../src/games/defense/scene/palette";
 import { Ragdolls } from "../src/games/defense/scene/ragdolls";
 import { drape } from "../src/games/defense/scene/routes";
-import { bridgeMap, fieldMap, GUN, snapshot, structure, welcome } from "./samples";
+import { bridgeMap, defenseState, fieldMap, GUN, rules, snapshot, structure } from "./samples";
 
-const gun = welcome().rules.structures[GUN];
+const gun = rules().structures[GUN];
 
 test("every tower looks different at every level, and stands on its cell", () => {
   const looks = new Set<string>();
@@ -90,13 +91,13 @@ test("one who dies in a blast flies from it, and one who dies elsewhere falls on
 });
 
 test("the minimap shows the base, routes and structures where they are", () => {
-  const match = new Match(welcome());
-  const terrain = new Terrain(match.welcome.map);
+  const state = defenseState();
+  const terrain = new Terrain(state.match.welcome.map);
   const replica = new Replica({ sizeX: 128, sizeZ: 128, heightAt: terrain.groundAt });
   const minimap = new Minimap(terrain, themeOf("grass"));
-  match.applySnapshot(snapshot({ structures: [structure(10, { owner: 1 })] }));
+  state.applySnapshot(snapshot({ structures: [structure(10, { owner: 1 })] }));
   minimap.showRoutes([{ points: [new Vector3(120, 0, 64.4), new Vector3(64, 0, 64.4)] }]);
-  minimap.paint(match, replica.enemiesAt(0), replica.bodiesAt(0), replica.density());
+  minimap.paint(state, replica.agentsAt(0), replica.bodiesAt(0), replica.density());
   const colourAt = (x: number, z: number) => {
     const [column, row] = [x, z].map((m) => Math.floor((m / 128) * minimap.width));
     return new DataView(minimap.pixels.buffer).getUint32((row * minimap.width + column) * 4) >>> 8;

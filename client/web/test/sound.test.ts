@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Limiter, MAX_POSITIONAL_VOICES } from "../src/engine/sound/limiter";
-import { RECIPES } from "../src/engine/sound/recipes";
+import { SOUNDS } from "../src/games/defense/sounds";
 
 test("a thousand shots a second are heard as a dozen or so", () => {
   const limiter = new Limiter();
   let heard = 0;
-  for (let ms = 0; ms < 1000; ms++) heard += Number(limiter.admit("gun", ms / 1000, true));
+  for (let ms = 0; ms < 1000; ms++) heard += Number(limiter.admit(SOUNDS.gun, ms / 1000, true));
   assert.ok(heard >= 10 && heard <= 15, `${heard} were heard`);
 });
 
@@ -18,11 +18,11 @@ test("a battle takes only so many voices, and never drowns an answer to the play
   let fullAtS = 0;
   for (let nowS = 0; nowS < 5; nowS += 0.01) {
     for (const cue of cues) {
-      if (limiter.admit(cue, nowS, true)) endsS.push(nowS + RECIPES[cue].layers[0].lengthS);
+      if (limiter.admit(SOUNDS[cue], nowS, true)) endsS.push(nowS + SOUNDS[cue].layers[0].lengthS);
     }
     const playing = endsS.filter((endS) => endS > nowS).length;
     if (playing >= most) [most, fullAtS] = [playing, nowS];
   }
-  assert.ok(limiter.admit("build", fullAtS, false));
+  assert.ok(limiter.admit(SOUNDS.build, fullAtS, false));
   assert.equal(most, MAX_POSITIONAL_VOICES);
 });

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { gridHeightAt } from "redoubt-client";
 import { Mesh, Raycaster, Vector3 } from "three";
 import { hash } from "../src/engine/render/noise";
 import { patchGeometry, stations } from "../src/engine/render/patch";
-import { gridHeightAt, Terrain } from "../src/engine/render/terrain";
+import { Terrain } from "../src/engine/render/terrain";
+import { siteAlong } from "../src/games/defense/build_grid";
 import { CameraRig } from "../src/games/defense/scene/camera_rig";
 import { bridgeMap, fieldMap, rayBetween, rayDownTo } from "./samples";
 
@@ -33,15 +35,15 @@ test("a click meets rough ground where that ground is drawn", () => {
 
 test("a ray off the map or at the sky has no site", () => {
   const terrain = new Terrain(fieldMap());
-  assert.equal(terrain.siteAlong(rayDownTo(-1, 5)), null);
-  assert.equal(terrain.siteAlong(rayBetween([5, 9, 5], [6, 10, 5])), null);
-  assert.equal(terrain.siteAlong(rayBetween([5, 9, 5], [6, 9 - 1e-9, 5])), null);
+  assert.equal(siteAlong(terrain, rayDownTo(-1, 5)), null);
+  assert.equal(siteAlong(terrain, rayBetween([5, 9, 5], [6, 10, 5])), null);
+  assert.equal(siteAlong(terrain, rayBetween([5, 9, 5], [6, 9 - 1e-9, 5])), null);
 });
 
 test("one cell is picked on the bridge from above, and under it from the side", () => {
   const terrain = new Terrain(bridgeMap());
-  assert.deepEqual(terrain.siteAlong(rayDownTo(15, 9)), { cellX: 7, cellZ: 4, y: 6 });
-  assert.deepEqual(terrain.siteAlong(rayBetween([40, 5, 9], [15, 0, 9])), {
+  assert.deepEqual(siteAlong(terrain, rayDownTo(15, 9)), { cellX: 7, cellZ: 4, y: 6 });
+  assert.deepEqual(siteAlong(terrain, rayBetween([40, 5, 9], [15, 0, 9])), {
     cellX: 7,
     cellZ: 4,
     y: 0,
@@ -52,10 +54,10 @@ test("before the first frame, the pointer is over the same ground as after it", 
   const terrain = new Terrain(fieldMap());
   for (const aspect of [16 / 9, 9 / 16]) {
     const rig = new CameraRig(terrain, aspect);
-    const before = terrain.siteAlong(rig.rayThrough(0.3, -0.1));
+    const before = siteAlong(terrain, rig.rayThrough(0.3, -0.1));
     rig.update(1);
     assert.notEqual(before, null);
-    assert.deepEqual(terrain.siteAlong(rig.rayThrough(0.3, -0.1)), before);
+    assert.deepEqual(siteAlong(terrain, rig.rayThrough(0.3, -0.1)), before);
   }
 });
 

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import { test } from "node:test";
+import { defenseAction, readSnapshot } from "redoubt-client/defense";
 import type { Bot } from "../../../client/web/test/bot";
 import { administer, buttonOf, CONFIRM, rowOf } from "./administered";
 import { ownFaults } from "./hosted";
@@ -48,7 +49,7 @@ test("an action reaches the person in its dialog, though a newcomer has taken th
   const host = await server.signIn();
   const build = async (bot: Bot, cellX: number) => {
     const site = { cellX, cellZ: 4, y: NaN };
-    return (await bot.command({ type: "build", kind: 0, site })).structure;
+    return (await bot.command(defenseAction({ type: "build", kind: 0, site }))).structure;
   };
 
   for (const [round, [label, command]] of [
@@ -62,7 +63,7 @@ test("an action reaches the person in its dialog, though a newcomer has taken th
       const match = await server.openMatch();
       const ada = await server.join(match, { name: `Ada ${command}`, address: address(1) });
       await ada.command({ type: "ready", ready: true });
-      await ada.receives("snapshot", ({ wave }) => wave > 0);
+      await ada.receives("snapshot", (snapshot) => readSnapshot(snapshot).wave > 0);
       const eve = await server.join(match, { name: first, address: address(2) });
       const evesTower = await build(eve, 6);
       await host.page.reload();
@@ -80,7 +81,7 @@ test("an action reaches the person in its dialog, though a newcomer has taken th
 
       assert.equal((await server.person(second)).state, "playing");
       // Only a tower that still stands can be upgraded.
-      await bob.command({ type: "upgrade", structure: bobsTower });
+      await bob.command(defenseAction({ type: "upgrade", structure: bobsTower }));
       if (command === "kick") {
         await host.sees("dialog .fault", /^Refused/);
         await host.sees("dialog .about", "kicked");
@@ -88,7 +89,9 @@ test("an action reaches the person in its dialog, though a newcomer has taken th
         return;
       }
       await host.sees("#message", first);
-      await ada.receives("snapshot", (snapshot) => snapshot.structuresRemoved.includes(evesTower));
+      await ada.receives("snapshot", (snapshot) =>
+        readSnapshot(snapshot).structuresRemoved.includes(evesTower),
+      );
       if (command === "ban") await host.sees("#bans tr", new RegExp(`${first}${address(2)}`));
     });
   }

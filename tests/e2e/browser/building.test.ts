@@ -1,7 +1,8 @@
 // Building and selling: what the page offers is what the server then does.
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
-import { decode, type Structure } from "redoubt-client";
+import { decode } from "redoubt-client";
+import { readSnapshot, type Structure } from "redoubt-client/defense";
 import { launchBrowser } from "./browser";
 import { DESKTOP, type Device, fewFrames, type Hue, noPicture, PHONE, Player } from "./player";
 import { Projection } from "./projection";
@@ -316,7 +317,7 @@ test("a player builds on Crossing's bridge and under it", async (t) => {
     socket.on("framereceived", ({ payload }) => {
       const message = typeof payload === "string" ? null : decode(new Uint8Array(payload));
       if (message?.type === "snapshot")
-        for (const each of message.structures) built.set(each.id, each);
+        for (const each of readSnapshot(message).structures) built.set(each.id, each);
     });
   });
   await page.reload();

@@ -105,7 +105,10 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
         SCRIPTS,
       ]);
     }
-    assert.equal(await guest.page.locator("#result td.spent").first().textContent(), "250");
+    assert.equal(
+      await guest.page.locator("#result td[data-column=Spent]").first().textContent(),
+      "250",
+    );
     await host.screenshot(`${size}-result`);
 
     for (const player of everyone) {

@@ -27,7 +27,7 @@ test("a kicked player, the seat's next holder, and those who came too early or t
   await buildGun(bob);
   await bob.press("#ready");
   await ada.press("#ready");
-  await ada.sees(`${rowOf("Bob")} .kills`, /^3$/);
+  await ada.sees(`${rowOf("Bob")} .score`, /^3$/);
   await ada.press(rowOf("Bob"));
   await ada.sees("#player-actions");
   await kickByName(hosted, "Bob", "walls");
@@ -37,7 +37,7 @@ test("a kicked player, the seat's next holder, and those who came too early or t
 
   await t.test("the next holder has a purse and kills of their own", async () => {
     await other.sees("#credits", /^300$/);
-    await other.sees(`${rowOf("Cy")} .kills`, /^0$/);
+    await other.sees(`${rowOf("Cy")} .score`, /^0$/);
   });
   await t.test("the choice of a row does not pass to them", async () => {
     assert.equal(await ada.page.isVisible("#player-actions"), false);

@@ -78,7 +78,7 @@ test("two friends join by link, see a tower kill, and win", async (t) => {
   await guest.seesPixels("battle", 20, enemyRed, THE_ROAD);
   for (const [, player] of both) {
     await player.sees("#outcome", "Victory");
-    await player.sees("#result td.kills", /[1-9]/);
+    await player.sees("#result td[data-column=Kills]", /[1-9]/);
   }
   assert.deepEqual([...host.faults, ...guest.faults], []);
 });

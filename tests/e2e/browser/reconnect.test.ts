@@ -71,6 +71,6 @@ test("through Caddy and TLS, a match is played over a crash and an upgrade", asy
   await restart("SIGTERM", () => player.sees("#reconnecting"));
   await player.press("#call");
   await player.sees("#outcome", "Victory");
-  await player.sees("#result td.spent", /^250$/);
+  await player.sees("#result td[data-column=Spent]", /^250$/);
   assert.deepEqual([loads, ownFaults(player)], [0, []]);
 });

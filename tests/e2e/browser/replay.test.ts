@@ -27,7 +27,7 @@ test("a replay is reached from the result and the lobby, and watched with seek a
   await buildGun(player);
   await player.press("#ready");
   await player.sees("#outcome", "Victory");
-  const kills = await player.page.locator("#result td.kills").innerText();
+  const kills = await player.page.locator("#result td[data-column=Kills]").innerText();
   const name = await player.page.locator("#result .name").innerText();
   const link = await player.page.locator("#watch-replay:visible").getAttribute("href");
   await player.page.goto(url);
@@ -38,7 +38,7 @@ test("a replay is reached from the result and the lobby, and watched with seek a
   await viewer.press("#replays a");
   await viewer.sees("#outcome", "Victory");
   assert.equal(page.url(), link);
-  await viewer.sees("#result td.kills", new RegExp(`^${kills}$`));
+  await viewer.sees("#result td[data-column=Kills]", new RegExp(`^${kills}$`));
   await viewer.sees("#play[aria-label=Play]");
 
   const seek = async (seconds: number) => {
@@ -54,7 +54,7 @@ test("a replay is reached from the result and the lobby, and watched with seek a
   await page.keyboard.press("3");
   await viewer.sees("#speeds [aria-pressed=true]", "2×");
   assert.deepEqual(await timesOnPlaying(viewer, 4), ["0:03", "0:05", "0:07", "0:09"]);
-  await viewer.sees("#result td.kills", new RegExp(`^${kills}$`));
+  await viewer.sees("#result td[data-column=Kills]", new RegExp(`^${kills}$`));
   assert.deepEqual([...player.faults, ...viewer.faults], []);
 
   await page.goto(`${url}?replay=gone`);

@@ -9,14 +9,14 @@ export const DEPTH = 16;
 export const IS_BODY = 1 << 24;
 
 const FOREVER = 0xffffffff;
-/** A soldier turns only when its smoothed stride is longer, so that a jam does not flicker. */
+/** An agent turns only when its smoothed stride is longer, so that a jam does not flicker. */
 const LEAST_STRIDE_M = 0.03;
 const STRIDE_SMOOTHING = 0.4;
 
 /** Every slot's look and pose at one snapshot. */
 export interface Layer {
   look: Uint32Array;
-  /** x, y, z and a soldier's heading: all that a horde needs, packed to spare the cache. */
+  /** x, y, z and an agent's heading: all that an agent needs, packed to spare the cache. */
   stance: Float32Array;
   /** A body's quaternion. */
   rotation: Float32Array;
@@ -86,7 +86,7 @@ export class History {
     if (--this.holders[slot] === 0) this.until[slot] = this.now;
   }
 
-  /** Notes an entity's pose now. A soldier's heading is worked out here. */
+  /** Notes an entity's pose now. An agent's heading is worked out here. */
   record(slot: number, look: number, pose: Float32Array): void {
     const { now } = this;
     const at = slot * 4;
@@ -122,7 +122,7 @@ export class History {
     }
   }
 
-  /** Turns a soldier the way that it has come since that snapshot. */
+  /** Turns an agent the way that it has come since that snapshot. */
   private steer(slot: number, since: number, stance: Float32Array): void {
     const { stride } = this;
     const before = this.layer(since).stance;

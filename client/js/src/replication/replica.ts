@@ -1,4 +1,4 @@
-// The browser's copy of the enemies, bodies and events in view, fed with Snapshot.regions.
+// The client's copy of the agents, bodies and events in view, fed with Snapshot.regions.
 
 import { BitReader, Malformed } from "./bits";
 import { readEvents } from "./events";
@@ -20,10 +20,10 @@ import { RecordReader } from "./records";
 import { Sampler } from "./sampler";
 import { Column, NO_SLOT, Table } from "./table";
 import {
+  type Agents,
   type Bodies,
   type Density,
   DENSITY_CELL_M,
-  type Enemies,
   type GameEvent,
   type MapShape,
 } from "./types";
@@ -55,13 +55,13 @@ export class Replica {
   private rows = 0;
   private history = new History();
   private readonly events: GameEvent[] = [];
-  private readonly enemies = new Sampler(false);
+  private readonly agents = new Sampler(false);
   private readonly bodies = new Sampler(true);
   private cells = {
     revision: 0,
     count: 0,
     centre: new Float32Array(0),
-    enemies: new Float32Array(0),
+    agents: new Float32Array(0),
   };
   private cellsAreStale = false;
   /** The newest snapshot's poses on their way into the history. Each step yields its rows. */
@@ -89,14 +89,14 @@ export class Replica {
     this.events.splice(0, Math.max(0, this.events.length - MAX_WAITING_EVENTS));
   }
 
-  /** Call it every frame. It spreads a snapshot's dearest part over the frames before it is due. */
+  /** Call it every frame. It spreads a snapshot's most costly part over the frames before it is due. */
   workAhead(): void {
     this.record(this.rows / FRAMES_PER_SNAPSHOT);
   }
 
-  /** The enemies on foot at a fractional tick. Allocates only when the horde outgrows it. */
-  enemiesAt(tick: number): Enemies {
-    return this.enemies.at(this.historyUpTo(tick), tick / TICKS_PER_SNAPSHOT);
+  /** The agents at a fractional tick. Allocates only when their number outgrows its arrays. */
+  agentsAt(tick: number): Agents {
+    return this.agents.at(this.historyUpTo(tick), tick / TICKS_PER_SNAPSHOT);
   }
 
   bodiesAt(tick: number): Bodies {
@@ -246,10 +246,10 @@ export class Replica {
 
   private gatherCells(): void {
     const most = this.regions.size * DENSITY_SIDE * DENSITY_SIDE;
-    if (this.cells.enemies.length < most) {
+    if (this.cells.agents.length < most) {
       const room = most * 2;
       this.cells.centre = new Float32Array(room * 2);
-      this.cells.enemies = new Float32Array(room);
+      this.cells.agents = new Float32Array(room);
     }
     const { cells } = this;
     const offset = (index: number): number => (index + 0.5) * DENSITY_CELL_M - REGION_M / 2;
@@ -262,7 +262,7 @@ export class Replica {
         if (table.rows[Column.values + i] <= 0) continue;
         cells.centre[cells.count * 2] = this.centreX(id) + offset(i % DENSITY_SIDE);
         cells.centre[cells.count * 2 + 1] = this.centreZ(id) + offset(Math.floor(i / DENSITY_SIDE));
-        cells.enemies[cells.count++] = table.rows[Column.values + i];
+        cells.agents[cells.count++] = table.rows[Column.values + i];
       }
     }
   }

@@ -2,7 +2,7 @@
 
 import { DEPTH, type History, IS_BODY } from "./history";
 import { blendRotations, wrapped } from "./pose";
-import type { Bodies, Enemies } from "./types";
+import type { Agents, Bodies } from "./types";
 
 function columns(capacity: number, isBody: boolean) {
   return {
@@ -17,7 +17,7 @@ function columns(capacity: number, isBody: boolean) {
   };
 }
 
-/** Samples the entities of one form: those on foot, or rigid bodies. */
+/** Samples the entities of one form: agents, or rigid bodies. */
 export class Sampler {
   private out: ReturnType<typeof columns>;
 
@@ -26,7 +26,7 @@ export class Sampler {
   }
 
   /** `time` counts snapshots. One outside the history is taken as its nearer end. */
-  at(history: History, time: number): Enemies & Bodies {
+  at(history: History, time: number): Agents & Bodies {
     const { isBody } = this;
     if (this.out.id.length < history.slots) this.out = columns(history.id.length, isBody);
     const { out } = this;

@@ -19,7 +19,16 @@ const ADJECTIVES = [
 const ANIMALS = ["Badger", "Crane", "Fox", "Hare", "Heron", "Lynx", "Otter", "Owl", "Stag", "Wren"];
 
 type Key =
-  "name" | "colour" | "quality" | "sound" | "hints" | "map" | "rules" | "difficulty" | "private";
+  | "name"
+  | "colour"
+  | "quality"
+  | "sound"
+  | "hints"
+  | "game"
+  | "map"
+  | "rules"
+  | "difficulty"
+  | "private";
 
 export interface Profile {
   readonly name: string;

@@ -1,4 +1,5 @@
 // The first screen: who you are, the matches under way, and a new one.
+import type { GameType } from "../engine/game_client";
 import { type Catalog, fetchCatalog, listMatches, listReplays } from "../engine/net/api";
 import { nameInTicket, savedCredentials } from "../engine/net/credentials";
 import { savedProfile, saveProfile } from "../engine/settings";
@@ -9,17 +10,18 @@ import { ProfileEditor } from "../engine/ui/profile";
 import type { StatusCard } from "../engine/ui/status_card";
 import { showMatches } from "./match_list";
 import { rememberPrivacy, setUpNewMatch } from "./new_match";
+import { playableGames } from "./playable_games";
 import { showReplays } from "./replay_list";
 
 const REFRESH_MS = 3000;
 /** The list of replays is long, and seldom changes. */
 const REFRESHES_PER_REPLAY_LIST = 5;
 
-export function openLobby(statusCard: StatusCard): void {
+export function openLobby(games: readonly GameType[], statusCard: StatusCard): void {
   const showTicketName = setUpProfile();
   rememberPrivacy();
   element("#lobby").hidden = false;
-  void refreshForever(statusCard, ({ access }) => {
+  void refreshForever(games, statusCard, ({ access }) => {
     const takesTickets = access === "ticket" || access === "either";
     showTicketName(takesTickets ? nameInTicket(savedCredentials().ticket) : "");
   });
@@ -53,17 +55,23 @@ async function logIn({ access = "open" }: Catalog, statusCard: StatusCard): Prom
   statusCard.hide();
 }
 
-async function showLists({ maps }: Catalog, statusCard: StatusCard, turn: number): Promise<void> {
-  const pictured = new Set(maps.map(({ name }) => name));
-  showMatches(await withLogin(statusCard, listMatches), pictured);
+async function showLists(
+  games: readonly GameType[],
+  { maps }: Catalog,
+  statusCard: StatusCard,
+  turn: number,
+): Promise<void> {
+  const context = { games, pictured: new Set(maps.map(({ name }) => name)) };
+  showMatches(await withLogin(statusCard, listMatches), context);
   if (turn % REFRESHES_PER_REPLAY_LIST !== 0) return;
   // A server that is too busy for this list can still be played on.
   const replays = await listReplays().catch(() => null);
-  if (replays) showReplays(replays, pictured);
+  if (replays) showReplays(replays, context);
 }
 
 /** The catalog is asked for until it comes, so a lobby opened before its server recovers. */
 async function refreshForever(
+  games: readonly GameType[],
   statusCard: StatusCard,
   onAdmitted: (catalog: Catalog) => void,
 ): Promise<never> {
@@ -72,10 +80,10 @@ async function refreshForever(
     try {
       if (!catalog) {
         catalog = await withLogin(statusCard, fetchCatalog);
-        setUpNewMatch(catalog, statusCard);
+        setUpNewMatch(catalog, playableGames(catalog, games), statusCard);
         await logIn(catalog, statusCard);
       }
-      if (!document.hidden) await showLists(catalog, statusCard, turn++);
+      if (!document.hidden) await showLists(games, catalog, statusCard, turn++);
       onAdmitted(catalog);
       setText(element("#matches .fault"), "");
     } catch (error) {

@@ -1,4 +1,6 @@
 // The matches that anyone may join or watch.
+import { DEFAULT_GAME } from "redoubt-client";
+import type { GameType } from "../engine/game_client";
 import { matchUrl } from "../engine/net/address";
 import { type Listing, previewUrl } from "../engine/net/api";
 import { SeatTokens } from "../engine/net/seat_tokens";
@@ -8,7 +10,7 @@ import { titleOf } from "../engine/ui/format";
 
 const MAX_ROWS = 50;
 
-/** Locked ones come last. Those with company come first, then those not started, then the newest. */
+/** Locked ones come last. Those with players come first, then those not started, then the newest. */
 export function joinableMatches(oldestFirst: readonly Listing[]): Listing[] {
   const appeal = ({ locked, players, state }: Listing) =>
     4 * Number(!locked) + 2 * Number(players > 0) + Number(state === "lobby");
@@ -19,33 +21,48 @@ export function joinableMatches(oldestFirst: readonly Listing[]): Listing[] {
     .slice(0, MAX_ROWS);
 }
 
-function describeState({ state, wave, players, spectators, locked }: Listing): string {
-  const progress = state === "lobby" ? "Preparing" : state === "paused" ? "Paused" : `Wave ${wave}`;
+/** What the rows of both lists are drawn with. */
+export interface ListContext {
+  readonly games: readonly GameType[];
+  /** The maps that have a preview. */
+  readonly pictured: ReadonlySet<string>;
+}
+
+function describeState(listing: Listing, games: readonly GameType[]): string {
+  const { game = DEFAULT_GAME, state, players, spectators, locked } = listing;
+  const running = games.find(({ name }) => name === game)?.describeProgress?.(listing) ?? "Running";
+  const progress = state === "lobby" ? "Preparing" : state === "paused" ? "Paused" : running;
   const audience = spectators > 0 ? ` · ${spectators} watching` : "";
   return `${progress} · ${players}/${MAX_PLAYERS} players${audience}${locked ? " · Locked" : ""}`;
 }
 
-/** Gives a row its title and picture. Only the `pictured` maps have a preview. */
+/** Gives a row its title and picture. The title names any game but the default. */
 export function showSetting(
   row: HTMLElement,
-  { map, rules, difficulty }: Pick<Listing, "map" | "rules" | "difficulty">,
-  pictured: ReadonlySet<string>,
+  {
+    game = DEFAULT_GAME,
+    map,
+    rules,
+    difficulty = "normal",
+  }: Pick<Listing, "game" | "map" | "rules" | "difficulty">,
+  { games, pictured }: ListContext,
 ): void {
   const parts = [map, rules, ...(difficulty === "normal" ? [] : [difficulty])];
+  if (game !== DEFAULT_GAME) parts.unshift(games.find(({ name }) => name === game)?.title ?? game);
   fillIn(row, { name: parts.map(titleOf).join(" · ") });
   const picture = find("img", HTMLImageElement, row);
   const source = pictured.has(map) ? previewUrl(map) : "icon.svg";
   if (picture.getAttribute("src") !== source) picture.src = source;
 }
 
-export function showMatches(listings: readonly Listing[], pictured: ReadonlySet<string>): void {
+export function showMatches(listings: readonly Listing[], context: ListContext): void {
   const shown = joinableMatches(listings);
   const seatTokens = new SeatTokens(tabStore, browserStore, Date.now);
   element("#no-matches").hidden = shown.length > 0;
   showRows(element("#matches ul"), "#listing", shown, (row, listing) => {
     const { id, locked, players } = listing;
-    showSetting(row, listing, pictured);
-    fillIn(row, { state: describeState(listing) });
+    showSetting(row, listing, context);
+    fillIn(row, { state: describeState(listing, context.games) });
     find(".join", HTMLAnchorElement, row).href = matchUrl(location.href, id);
     find(".watch", HTMLAnchorElement, row).href = matchUrl(location.href, id, true);
     element(".join", row).hidden = players >= MAX_PLAYERS || (locked && !seatTokens.has(id));

@@ -1,32 +1,39 @@
 // The form that opens a match. It starts from the choices made last time.
-import { matchUrl } from "../engine/net/address";
-import { type Catalog, type CatalogEntry, createMatch, previewUrl } from "../engine/net/api";
+import { matchUrl, quickPlayUrl } from "../engine/net/address";
+import {
+  type Catalog,
+  type CatalogEntry,
+  createMatch,
+  type MatchRequest,
+  previewUrl,
+} from "../engine/net/api";
 import { loadSetting, saveSetting } from "../engine/settings";
 import { copyOf, element, fillIn, find, setText } from "../engine/ui/dom";
 import { messageOf, titleOf } from "../engine/ui/format";
 import { withLogin } from "../engine/ui/login";
 import type { StatusCard } from "../engine/ui/status_card";
+import type { PlayableGame } from "./playable_games";
 
-const DIFFICULTIES: readonly CatalogEntry[] = [
-  { name: "easy", description: "Enemies have less health." },
-  { name: "normal", description: "Enemies grow with the number of players." },
-  { name: "hard", description: "Enemies have more health." },
-];
-
-export function setUpNewMatch(catalog: Catalog, statusCard: StatusCard): void {
-  const map = setUpChoice("map", catalog.maps, catalog.default_map);
-  const rules = setUpChoice("rules", catalog.rules, catalog.default_rules);
-  const difficulty = setUpChoice("difficulty", DIFFICULTIES, "normal");
-  const button = find("#create", HTMLButtonElement);
+export function setUpNewMatch(
+  catalog: Catalog,
+  games: readonly PlayableGame[],
+  statusCard: StatusCard,
+): void {
   const fault = element("#new-match .fault");
+  if (games.length === 0) {
+    setText(fault, "This server hosts no game that this page can show.");
+    return;
+  }
+  const map = setUpChoice("map", catalog.maps, catalog.default_map);
+  const game = setUpGameChoice(games);
+  const button = find("#create", HTMLButtonElement);
   const create = async () => {
     button.disabled = true;
     setText(fault, "");
     try {
       const body = {
         map: map(),
-        rules: rules(),
-        difficulty: difficulty(),
+        ...game(),
         private: find("#private", HTMLInputElement).checked,
       };
       const { id } = await withLogin(statusCard, () => createMatch(body));
@@ -49,19 +56,45 @@ export function rememberPrivacy(): void {
   });
 }
 
+/** Shows the rules and difficulties of whichever game is chosen, and returns what reads all three. */
+function setUpGameChoice(
+  games: readonly PlayableGame[],
+): () => Pick<MatchRequest, "game" | "rules" | "difficulty"> {
+  const optionsOf = (name: string) => {
+    const { rules, default_rules, type } = games.find((game) => game.name === name) ?? games[0];
+    element("#choose-difficulty").hidden = !type.difficulties;
+    find("#quick-play", HTMLAnchorElement).href = quickPlayUrl(location.href, name);
+    return {
+      rules: setUpChoice("rules", rules, default_rules),
+      difficulty: type.difficulties && setUpChoice("difficulty", type.difficulties, "normal"),
+    };
+  };
+  const entries = games.map(({ name, description, type }) => ({
+    name,
+    description,
+    title: type.title,
+  }));
+  const game = setUpChoice("game", entries, games[0].name, (name) => (options = optionsOf(name)));
+  let options = optionsOf(game());
+  element("#choose-game").hidden = games.length < 2;
+  return () => ({ game: game(), rules: options.rules(), difficulty: options.difficulty?.() });
+}
+
 /** Fills a group of radio buttons, and returns what reads it. */
 function setUpChoice(
-  key: "map" | "rules" | "difficulty",
-  entries: readonly CatalogEntry[],
+  key: "game" | "map" | "rules" | "difficulty",
+  entries: readonly (CatalogEntry & { title?: string })[],
   usual: string,
+  onChange?: (name: string) => void,
 ): () => string {
   const group = element(`#choose-${key}`);
   const last = loadSetting(key);
   let chosen = entries.find(({ name }) => name === last)?.name ?? usual;
-  for (const { name, description } of entries) {
+  element(".options", group).replaceChildren();
+  for (const { name, description, title = titleOf(name) } of entries) {
     const option = element(".options", group).appendChild(copyOf("#option"));
     const radio = find("input", HTMLInputElement, option);
-    fillIn(option, { name: titleOf(name) });
+    fillIn(option, { name: title });
     if (key === "map") {
       option.prepend(
         Object.assign(new Image(), { alt: "", loading: "lazy", src: previewUrl(name) }),
@@ -74,6 +107,7 @@ function setUpChoice(
       chosen = name;
       saveSetting(key, name);
       fillIn(group, { description });
+      onChange?.(name);
     });
   }
   return () => chosen;

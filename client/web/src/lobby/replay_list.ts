@@ -3,7 +3,7 @@ import { replayUrl } from "../engine/net/address";
 import type { ReplayListing } from "../engine/net/api";
 import { element, fillIn, find, showRows } from "../engine/ui/dom";
 import { minutes } from "../engine/ui/format";
-import { showSetting } from "./match_list";
+import { type ListContext, showSetting } from "./match_list";
 
 const MAX_ROWS = 50;
 const RESULTS = new Map([
@@ -25,15 +25,12 @@ export function watchableReplays(replays: readonly ReplayListing[]): ReplayListi
     .slice(0, MAX_ROWS);
 }
 
-export function showReplays(
-  replays: readonly ReplayListing[],
-  pictured: ReadonlySet<string>,
-): void {
+export function showReplays(replays: readonly ReplayListing[], context: ListContext): void {
   const shown = watchableReplays(replays);
   element("#replays").hidden = shown.length === 0;
   showRows(element("#replays ul"), "#recording", shown, (row, replay) => {
     const { id, result, seconds, started, players } = replay;
-    showSetting(row, replay, pictured);
+    showSetting(row, replay, context);
     row.dataset.result = result;
     fillIn(row, {
       result: RESULTS.get(result) ?? "Unfinished",

@@ -58,7 +58,7 @@ test("every entity shows once, in its place, across regions, rates and a restart
   assert.equal(snapshots.length, 19);
   for (const { tick, lines } of snapshots) {
     const replica = replicaAt(tick + INTERPOLATION_TICKS);
-    const enemies = replica.enemiesAt(tick);
+    const enemies = replica.agentsAt(tick);
     const bodies = replica.bodiesAt(tick);
     assert.equal(replica.desyncs, 0);
     assert.deepEqual([enemies.count, bodies.count], [lines.enemy.length, lines.body.length]);
@@ -86,7 +86,7 @@ test("every entity shows once, in its place, across regions, rates and a restart
 
 test("soldiers glide between snapshots, facing the way they walk", () => {
   for (let tick = 6; tick < 36; tick += 0.25) {
-    const enemies = replicaAt(tick + INTERPOLATION_TICKS).enemiesAt(tick);
+    const enemies = replicaAt(tick + INTERPOLATION_TICKS).agentsAt(tick);
     const east = rowOf(enemies, 10);
     const west = rowOf(enemies, 21);
     assertNear([enemies.position[east * 3]], [30.5 + tick * 0.11], 0.02, `10 at ${tick}`);
@@ -107,13 +107,13 @@ test("a heading is within a tenth of a degree, all the way round", () => {
 test("a snapshot that is taken in over several frames shows the same as one taken in at once", () => {
   const [gradual, prompt] = [replicaAt(0), replicaAt(0)];
   const shown = (replica: Replica, tick: number) =>
-    [replica.enemiesAt(tick), replica.bodiesAt(tick)].map(({ count, id, position }) => [
+    [replica.agentsAt(tick), replica.bodiesAt(tick)].map(({ count, id, position }) => [
       id.slice(0, count),
       position.slice(0, count * 3),
     ]);
   for (const { tick, bytes } of snapshots) {
     for (const replica of [gradual, prompt]) replica.apply(tick, bytes);
-    prompt.enemiesAt(tick);
+    prompt.agentsAt(tick);
     for (let time = tick - INTERPOLATION_TICKS; time < tick - 4; time += 0.5) {
       assert.deepEqual(shown(gradual, time), shown(prompt, time), `at ${time}, after ${tick}`);
       gradual.workAhead();
@@ -139,7 +139,7 @@ test("a soldier that was last heard of long ago is shown only between its two pl
 
 test("a renderer that runs ahead of the slow streams still loses nobody", () => {
   for (const { tick } of snapshots) {
-    const enemies = replicaAt(tick).enemiesAt(tick + 5);
+    const enemies = replicaAt(tick).agentsAt(tick + 5);
     const ids = enemies.id.subarray(0, enemies.count);
     assert.equal(ids.filter((id) => id < 30).length, 6, `at tick ${tick}`);
     assert.equal(new Set(ids).size, ids.length);
@@ -147,7 +147,7 @@ test("a renderer that runs ahead of the slow streams still loses nobody", () => 
 });
 
 test("only soldiers whose height was not sent stand on the map's ground", () => {
-  const enemies = replicaAt(12, (x, z) => x + z).enemiesAt(10);
+  const enemies = replicaAt(12, (x, z) => x + z).agentsAt(10);
   assert.equal(enemies.position[rowOf(enemies, 40) * 3 + 1], 16);
   assert.equal(enemies.position[rowOf(enemies, 0xffffffff) * 3 + 1], -2);
 });
@@ -169,7 +169,7 @@ test("events are handed over once, when their tick comes", () => {
 
 test("density gives the count of each occupied square", () => {
   const squares = (tick: number): number[][] => {
-    const { count, centre, enemies } = replicaAt(tick).density();
+    const { count, centre, agents: enemies } = replicaAt(tick).density();
     return Array.from({ length: count }, (_, i) => [centre[i * 2], centre[i * 2 + 1], enemies[i]]);
   };
   assert.deepEqual(squares(6), [[44, 44, 3]]);
@@ -178,21 +178,21 @@ test("density gives the count of each occupied square", () => {
 
 test("those who leave the view go, and their places are used again", () => {
   const replica = replicaAt(6);
-  const capacity = replica.enemiesAt(6).id.length;
+  const capacity = replica.agentsAt(6).id.length;
   const leaveAll = Uint8Array.of(3);
   for (let tick = 12; tick < 1200; tick += 12) {
     replica.apply(tick, leaveAll);
-    assert.equal(replica.enemiesAt(tick).count, 0);
+    assert.equal(replica.agentsAt(tick).count, 0);
     replica.apply(tick + 6, snapshots[0].bytes);
-    assert.equal(replica.enemiesAt(tick + 6).count, snapshots[0].lines.enemy.length);
+    assert.equal(replica.agentsAt(tick + 6).count, snapshots[0].lines.enemy.length);
   }
-  assert.equal(replica.enemiesAt(NaN).id.length, capacity);
+  assert.equal(replica.agentsAt(NaN).id.length, capacity);
 });
 
 test("going back in time forgets the future", () => {
   const replica = replicaAt(42);
   replica.apply(6, snapshots[0].bytes);
-  assert.equal(replica.enemiesAt(6).count, snapshots[0].lines.enemy.length);
+  assert.equal(replica.agentsAt(6).count, snapshots[0].lines.enemy.length);
   assert.equal(replica.desyncs, 0);
 });
 
@@ -209,7 +209,7 @@ test("mangled bytes are counted, never throw, and a restart recovers", () => {
       for (let n = 0; tick === victim && n < 3; n++) sent[below(sent.length)] ^= 1 + below(255);
       replica.apply(tick, sent);
     }
-    assert.equal(replica.enemiesAt(42).count, 10);
+    assert.equal(replica.agentsAt(42).count, 10);
     if (replica.desyncs > 0) caught++;
   }
   // The rest hit only flags, padding and unknown records.

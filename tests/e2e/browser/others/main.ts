@@ -142,7 +142,7 @@ async function play(name: string, driver: Driver, url: string): Promise<void> {
   await seesPixels("battle", 0.01, enemyRed, THE_ROAD);
   await showPanels("1");
   await sees("#outcome", /Victory/i);
-  await sees("#result td.kills", /[1-9]/);
+  await sees("#result td[data-column=Kills]", /[1-9]/);
   await screenshot("result");
   assert.equal(await driver.evaluate(() => sessionStorage.getItem("faults")), "");
 }

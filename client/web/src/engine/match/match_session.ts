@@ -1,4 +1,4 @@
-// A page's stay in a live match: its seat, its connection, and what it shows while that is down.
+// A page in a live match: its seat, its connection, and what it shows while that is down.
 import {
   browserNetwork,
   Connection,
@@ -8,9 +8,11 @@ import {
   type Listener,
   NoticeKind,
   type ServerMessage,
+  socketUrl,
   type Welcome,
 } from "redoubt-client";
-import { type Destination, matchUrl, replayUrl, socketUrl, withSite } from "../net/address";
+import type { GameType } from "../game_client";
+import { type Destination, matchUrl, replayUrl, withSite } from "../net/address";
 import { fetchReplayIndex } from "../net/api";
 import { clientKey } from "../net/client_key";
 import { savedCredentials } from "../net/credentials";
@@ -20,7 +22,12 @@ import { waitForRecording } from "../replay/recording";
 import { browserStore, savedProfile, tabStore } from "../settings";
 import { Announcements } from "../ui/announcements";
 import { AnnouncementBanners, showReconnecting } from "../ui/banners";
-import { explainDisconnect, NO_QUICK_PLAY, SEAT_LOST } from "../ui/disconnect_messages";
+import {
+  explainDisconnect,
+  explainUnknownGame,
+  NO_QUICK_PLAY,
+  SEAT_LOST,
+} from "../ui/disconnect_messages";
 import { find } from "../ui/dom";
 import { inviteLink, setUpInvite } from "../ui/invite";
 import { askForCredentials } from "../ui/login";
@@ -46,6 +53,7 @@ export class MatchSession implements Listener {
   private triedEarlierToken = false;
 
   constructor(
+    private readonly games: readonly GameType[],
     private readonly destination: Destination,
     private readonly stage: Stage,
     private readonly statusCard: StatusCard,
@@ -82,7 +90,7 @@ export class MatchSession implements Listener {
       this.banners.update();
       if (!forChat) return;
     }
-    // Before the game hears of the rematch, since it may then leave this page.
+    // Before the view hears of the rematch, since it may then leave this page.
     if (message.type === "roster" && message.rematchId)
       this.seatTokens.carryInto(message.rematchId);
     if (message.type === "welcome") this.enter(message);
@@ -145,16 +153,22 @@ export class MatchSession implements Listener {
   }
 
   private connect(earlierToken = ""): Connection {
-    const { matchId, spectator } = this.destination;
+    const { matchId, spectator, game } = this.destination;
     const token = earlierToken || (this.wantsNamedSeat ? this.seatTokens.claim(matchId) : "");
     const credentials = { token, clientKey: clientKey(), ...savedCredentials() };
-    const hello = { matchId, spectator, ...savedProfile(), ...credentials };
+    const hello = { matchId, game, spectator, ...savedProfile(), ...credentials };
     this.statusCard.wait(matchId === "" ? "Finding a match…" : "Connecting…");
     const url = withSite(socketUrl(location.href), location.href);
     return new Connection(browserNetwork(url), hello, this);
   }
 
   private enter(welcome: Welcome): void {
+    const type = this.games.find(({ name }) => name === welcome.game);
+    if (!type) {
+      this.stop();
+      this.statusCard.explain(explainUnknownGame(welcome.game));
+      return;
+    }
     const { matchId, inviteUrl, token } = welcome;
     this.seatTokens.hold(matchId, token);
     showReconnecting(null);
@@ -163,14 +177,14 @@ export class MatchSession implements Listener {
     this.banners.update();
     if (this.view) {
       const { match } = this.view;
-      if (match.welcome.player === welcome.player) return;
-      match.welcome = { ...match.welcome, player: welcome.player };
-      if (!match.spectating)
+      const reseated = match.welcome.player !== welcome.player;
+      this.view.receive(welcome);
+      if (reseated && !match.spectating)
         toast("Your seat was given up while you were away. You have a new one.");
       return;
     }
     history.replaceState(null, "", matchUrl(location.href, matchId, this.destination.spectator));
-    this.view = new MatchView(welcome, this.connection, this.stage);
+    this.view = new MatchView(type, welcome, this.connection, this.stage);
     // After the menu's own listeners: until it has closed, the link cannot be selected to copy.
     setUpInvite(inviteLink(inviteUrl, matchUrl(location.href, matchId)));
   }

@@ -1,9 +1,12 @@
 // The addresses of a match, all relative to the page, so that a proxy may serve it under any path.
+import { DEFAULT_GAME } from "redoubt-client";
 
 export interface Destination {
   /** Empty for quick play. */
   readonly matchId: string;
   readonly spectator: boolean;
+  /** The game for quick play. Empty for the default. */
+  readonly game: string;
 }
 
 /** The match that the page's address names, or null for the lobby. */
@@ -11,7 +14,11 @@ export function destinationOf(page: string): Destination | null {
   const { searchParams } = new URL(page);
   const matchId = searchParams.get("match")?.trim();
   if (matchId === undefined) return null;
-  return { matchId, spectator: searchParams.get("spectate") === "1" };
+  return {
+    matchId,
+    spectator: searchParams.get("spectate") === "1",
+    game: searchParams.get("game")?.trim() ?? "",
+  };
 }
 
 /** The page's address for a match, or for quick play if `matchId` is empty. */
@@ -19,6 +26,12 @@ export function matchUrl(page: string, matchId: string, spectator = false): stri
   const url = new URL(".", page);
   url.searchParams.set("match", matchId);
   if (spectator) url.searchParams.set("spectate", "1");
+  return url.href;
+}
+
+export function quickPlayUrl(page: string, game: string): string {
+  const url = new URL(matchUrl(page, ""));
+  if (game !== DEFAULT_GAME) url.searchParams.set("game", game);
   return url.href;
 }
 
@@ -42,12 +55,6 @@ export function splitTicket(page: string): { ticket: string | null; page: string
   url.searchParams.delete("ticket");
   url.hash = "";
   return { ticket: ticket.trim(), page: url.href };
-}
-
-export function socketUrl(page: string): string {
-  const url = new URL("ws", page);
-  url.protocol = url.protocol === "https:" ? "wss:" : "ws:";
-  return url.href;
 }
 
 /** Tells the server the page's address, for its invite links: a proxy may hide its port and path. */

@@ -1,4 +1,5 @@
 // The server's HTTP routes. Each call throws an Error whose message a player can read.
+import { DEFAULT_GAME } from "redoubt-client";
 import { clientKey } from "./client_key";
 import { authorization, savedCredentials } from "./credentials";
 
@@ -9,7 +10,14 @@ export interface CatalogEntry {
   readonly description: string;
 }
 
+export interface CatalogGame extends CatalogEntry {
+  readonly default_rules: string;
+  readonly rules: readonly CatalogEntry[];
+}
+
 export interface Catalog {
+  /** An older server lists none, and hosts only DEFAULT_GAME, whose rules are those below. */
+  readonly games?: readonly CatalogGame[];
   readonly maps: readonly CatalogEntry[];
   readonly rules: readonly CatalogEntry[];
   readonly default_map: string;
@@ -18,17 +26,20 @@ export interface Catalog {
 }
 
 export interface MatchRequest {
+  readonly game: string;
   readonly map: string;
   readonly rules: string;
-  readonly difficulty: string;
+  readonly difficulty?: string;
   readonly private: boolean;
 }
 
 export interface Listing {
   readonly id: string;
+  /** Absent means DEFAULT_GAME. */
+  readonly game?: string;
   readonly map: string;
   readonly rules: string;
-  readonly difficulty: string;
+  readonly difficulty?: string;
   readonly state: "lobby" | "running" | "paused" | "ended";
   readonly wave: number;
   readonly players: number;
@@ -38,9 +49,11 @@ export interface Listing {
 
 export interface ReplayListing {
   readonly id: string;
+  /** Absent means DEFAULT_GAME. */
+  readonly game?: string;
   readonly map: string;
   readonly rules: string;
-  readonly difficulty: string;
+  readonly difficulty?: string;
   /** In seconds since 1970. */
   readonly started: number;
   readonly seconds: number;
@@ -111,8 +124,13 @@ export async function listMatches(): Promise<readonly Listing[]> {
 }
 
 /** This browser will be its host. */
-export function createMatch(body: MatchRequest): Promise<Listing> {
-  return call("api/matches", { ...body, client_key: clientKey() });
+export function createMatch({ game, ...body }: MatchRequest): Promise<Listing> {
+  // An older server knows no `game`.
+  return call("api/matches", {
+    ...body,
+    ...(game !== DEFAULT_GAME && { game }),
+    client_key: clientKey(),
+  });
 }
 
 export async function listReplays(): Promise<readonly ReplayListing[]> {

@@ -1,4 +1,4 @@
-// Dresses the blocks of open country: thin ones as ruined walls, thick ones as wooded crags.
+// Meshes for the blocks of a map with a height grid: thin ones as ruined walls, thick ones as wooded crags.
 // Neither reaches past its block by more than a hand, so what looks free to walk on is.
 import type { Block } from "redoubt-client";
 import { BoxGeometry, type BufferGeometry, Group, Mesh, type Object3D } from "three";

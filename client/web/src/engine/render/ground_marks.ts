@@ -1,5 +1,5 @@
-// The marks that a battle leaves on the ground: trodden paths and scorches.
-import type { Enemies, GameMap, Point } from "redoubt-client";
+// The marks that a match leaves on the ground: trodden paths and scorches.
+import type { Agents, GameMap, Point } from "redoubt-client";
 import { DataTexture, LinearFilter, RGFormat } from "three";
 
 const MAX_SIDE = 1024;
@@ -28,12 +28,12 @@ export class GroundMarks {
       RGFormat,
     );
     this.texture.magFilter = this.texture.minFilter = LinearFilter;
-    this.stamp(TRODDEN, map.base, map.baseRadiusM * 2, 600);
-    for (const spawn of map.spawns) {
-      this.stamp(TRODDEN, spawn, map.spawnRadiusM * 2, 400);
-      this.stamp(SCORCHED, spawn, map.spawnRadiusM * 1.5, 500);
-    }
     this.texture.needsUpdate = true;
+  }
+
+  /** A `strength` of 1 leaves bare earth at the centre. */
+  trample(at: Point, radiusM: number, strength: number): void {
+    this.stamp(TRODDEN, at, radiusM, 255 * strength);
   }
 
   /** `strength` is 1 for a shell. */
@@ -41,7 +41,7 @@ export class GroundMarks {
     if (radiusM > 0) this.stamp(SCORCHED, at, radiusM, 70 * strength);
   }
 
-  update({ count, position }: Enemies, stepS: number): void {
+  update({ count, position }: Agents, stepS: number): void {
     this.sinceTreadS += stepS;
     if (this.sinceTreadS < TREAD_PERIOD_S || count === 0) return;
     const tread = (TREAD * this.sinceTreadS) / TREAD_PERIOD_S;

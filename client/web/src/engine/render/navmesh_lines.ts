@@ -1,4 +1,4 @@
-// The edges of the server's navmesh, for those who want to see how the horde finds its way.
+// The edges of the server's navmesh, shown with the diagnostics.
 import {
   BufferAttribute,
   BufferGeometry,

@@ -1,16 +1,11 @@
-// The colours that carry meaning.
+// The players' colours.
 import type { Roster } from "redoubt-client";
 
 // They differ in lightness as well as hue, so they stay apart with each common colour blindness.
-// Red is left to the enemy.
+// Red is left for games to use.
 const PLAYERS = [0x2f9bff, 0xff9d00, 0xd87cb8, 0x3de8c0, 0xf0ee38, 0x5a30e8, 0xffffff, 0x1f6b62];
 export const COLOUR_NAMES = ["Blue", "Orange", "Pink", "Mint", "Yellow", "Violet", "White", "Teal"];
 const NOBODY = 0x999999;
-
-export const ENEMY = 0xd8261c;
-export const HOME = 0xffd45e;
-export const ROUTE = 0xffe2b8;
-export const PREVIEWED_ROUTE = 0x50f0ff;
 
 /** `place` is a Seat's colour. */
 export function playerColour(place: number): number {

@@ -34,7 +34,7 @@ export class Props {
     }
   }
 
-  /** Adds something that grows wild in this country, or nothing where it is barren. */
+  /** Adds something that grows wild in this theme, or nothing in a barren spot. */
   addWildPlant(x: number, y: number, z: number, scale: number): void {
     const { wild, wildShare } = this.theme;
     const i = this.count++;

@@ -1,5 +1,6 @@
 // The renderer, with the sun and the haze that light a scene.
 import {
+  type Camera,
   Color,
   DirectionalLight,
   Fog,
@@ -8,7 +9,6 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
-import type { CameraRig } from "../../games/defense/scene/camera_rig";
 import type { TextureLimits } from "./ground_texture";
 import type { Theme } from "./themes";
 
@@ -29,6 +29,17 @@ const SHADOW_DEPTH_M = 300;
 /** Keeps a mesh, which casts from both sides of a face, from striping itself. */
 const SHADOW_BIAS_M = 0.2;
 const MAX_SHADOW_REACH_M = 260;
+
+/** A game's camera, with the distances that fog and shadows go by. */
+export interface Viewpoint {
+  readonly camera: Camera;
+  /** What the camera looks at. Shadows cover the ground round it. */
+  readonly focus: Vector3;
+  /** Shadows reach, and fog starts at, 1.2 times this. Usually the distance to the focus. */
+  readonly distanceM: number;
+  /** Fog hides all that is farther. */
+  readonly sightM: number;
+}
 
 /** The quality that suits this machine, or null if it has no WebGL 2. */
 export function probeGraphics(): Quality | null {
@@ -60,7 +71,7 @@ export class Stage {
   /** Asking the canvas for its size in every frame would lay out the panels early. */
   private resized = true;
 
-  /** Smoothing of edges is fixed here for good, and the ground's texture once it is asked for. */
+  /** A later change of quality affects neither antialiasing nor a ground texture already requested. */
   constructor(
     readonly canvas: HTMLCanvasElement,
     private quality: Quality,
@@ -80,7 +91,7 @@ export class Stage {
     new ResizeObserver(() => (this.resized = true)).observe(canvas);
   }
 
-  /** How far from the camera soldiers keep their limbs. */
+  /** How far from the camera models keep their full detail. */
   get detailM(): number {
     return QUALITIES[this.quality].detailM;
   }
@@ -112,17 +123,17 @@ export class Stage {
     return this.aspect;
   }
 
-  render(rig: CameraRig): void {
-    this.fog.near = rig.distanceM * 1.2;
-    this.fog.far = rig.sightM;
-    rig.camera.layers.set(0);
-    if (this.quality === "high") rig.camera.layers.enable(FINE_DETAIL_LAYER);
-    this.aimSun(rig);
-    this.renderer.render(this.scene, rig.camera);
+  render(viewpoint: Viewpoint): void {
+    this.fog.near = viewpoint.distanceM * 1.2;
+    this.fog.far = viewpoint.sightM;
+    viewpoint.camera.layers.set(0);
+    if (this.quality === "high") viewpoint.camera.layers.enable(FINE_DETAIL_LAYER);
+    this.aimSun(viewpoint);
+    this.renderer.render(this.scene, viewpoint.camera);
   }
 
   /** Shadows cover what is near the focus. They move by whole texels, or their edges would crawl. */
-  private aimSun({ focus, distanceM }: CameraRig): void {
+  private aimSun({ focus, distanceM }: Viewpoint): void {
     const { sun, sunAxes } = this;
     const { camera } = sun.shadow;
     const reachM = Math.min(MAX_SHADOW_REACH_M, Math.ceil((distanceM * 1.2) / 16) * 16);

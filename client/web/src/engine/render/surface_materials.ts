@@ -19,6 +19,9 @@ import type { ZoneTexture } from "./zone_texture";
 /** Gentle ground keeps to the lowland colours, so the scale of heights spans at least this. */
 const MIN_HEIGHT_SPAN_M = 12;
 
+/** The size of paving on a map that has no build grid. */
+const DEFAULT_CELL_M = 2;
+
 export class SurfaceMaterials {
   private readonly uniforms;
 
@@ -45,7 +48,7 @@ export class SurfaceMaterials {
       noise: { value: noiseTexture() },
       wear: { value: wear.texture },
       wear_side_m: { value: wear.sideM },
-      cell_m: { value: map.cellM },
+      cell_m: { value: map.cellM || DEFAULT_CELL_M },
       partition_m: { value: 0 },
       map_size: { value: new Vector2(map.sizeX, map.sizeZ) },
       heights: { value: new Vector2(lowestM, Math.max(MIN_HEIGHT_SPAN_M, highestM - lowestM)) },

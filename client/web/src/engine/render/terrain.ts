@@ -1,31 +1,11 @@
-// Questions about the shape of a map: how high it is, and where a ray meets it.
-import type { GameMap, HeightGrid, Site } from "redoubt-client";
+// Queries on a map's geometry: its height, and where a ray meets it.
+import { type GameMap, gridHeightAt } from "redoubt-client";
 import { BufferAttribute, BufferGeometry, FrontSide, MathUtils, Ray, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
 
 const MARCH_STEP_M = 0.5;
 const BISECTIONS = 12;
-/** A floor may rise this much within a cell, or between two, and still be the same floor. */
-const FLOOR_RISE_M = 1.5;
 const SURFACE_CELL_M = 4;
-/** Half a soldier's width, its height, and the most that a walkable floor rises over that half. */
-const WALKER = { radiusM: 0.75, heightM: 2, riseM: 0.6 };
-
-/** The height of the triangle over the point, cut as the server cuts it. Past an edge, the edge's. */
-export function gridHeightAt(grid: HeightGrid, x: number, z: number): number {
-  const { columns, rows, spacingM, heightsM } = grid;
-  const u = MathUtils.clamp(x / spacingM, 0, columns - 1);
-  const v = MathUtils.clamp(z / spacingM, 0, rows - 1);
-  const column = Math.min(Math.floor(u), columns - 2);
-  const row = Math.min(Math.floor(v), rows - 2);
-  const du = u - column;
-  const dv = v - row;
-  const corner = row * columns + column;
-  const first = heightsM[corner];
-  const middle = heightsM[du > dv ? corner + 1 : corner + columns];
-  const last = heightsM[corner + columns + 1];
-  return first + (middle - first) * Math.max(du, dv) + (last - middle) * Math.min(du, dv);
-}
 
 export class Terrain {
   readonly lowestM: number;
@@ -75,46 +55,14 @@ export class Terrain {
     return y;
   }
 
-  /** The cell on the floor that passes through height `nearY`. Over a void it keeps that height. */
-  siteAt(cellX: number, cellZ: number, nearY: number): Site {
-    const x = (cellX + 0.5) * this.map.cellM;
-    const z = (cellZ + 0.5) * this.map.cellM;
-    return { cellX, cellZ, y: this.floorBelow(x, nearY + FLOOR_RISE_M, z) ?? nearY };
-  }
-
-  /** The cell that a ray meets first, on the floor where it meets it, if a build would stay there. */
-  siteAlong(ray: Ray): Site | null {
-    const distanceM = this.distanceAlong(ray);
-    if (distanceM === Infinity) return null;
-    const { x, y, z } = ray.at(distanceM, this.probe);
-    const site = this.siteAt(Math.floor(x / this.map.cellM), Math.floor(z / this.map.cellM), y);
-    return this.keepsFloor(site) ? site : null;
-  }
-
-  /**
-   * The server builds on a cell's nearest walkable floor. So a build that is aimed at a steep bank
-   * under a bridge, or at the rim of its deck, would land on the other floor.
-   */
-  keepsFloor({ cellX, cellZ, y }: Site): boolean {
-    const x = (cellX + 0.5) * this.map.cellM;
-    const z = (cellZ + 0.5) * this.map.cellM;
-    const hasOtherFloor = [this.highestM + 1, y - FLOOR_RISE_M].some(
-      (fromY) => Math.abs((this.floorBelow(x, fromY, z) ?? y) - y) > FLOOR_RISE_M,
-    );
-    if (!hasOtherFloor) return true;
-    const { radiusM, heightM, riseM } = WALKER;
-    const isLevel = (atX: number, atZ: number) =>
-      Math.abs((this.floorBelow(atX, y + heightM, atZ) ?? Infinity) - y) <= riseM;
-    return [-radiusM, radiusM].every((m) => isLevel(x + m, z) && isLevel(x, z + m));
-  }
-
   /** Infinity if the ray misses the map. */
   distanceAlong(ray: Ray): number {
     const toMesh = this.meshTree?.raycastFirst(ray, FrontSide)?.distance ?? Infinity;
     return Math.min(toMesh, this.distanceToGround(ray));
   }
 
-  private floorBelow(x: number, y: number, z: number): number | undefined {
+  /** The height of the first floor under a point, or of the height grid. Undefined over a void. */
+  floorBelow(x: number, y: number, z: number): number | undefined {
     this.plumbLine.origin.set(x, y, z);
     const onMesh = this.meshTree?.raycastFirst(this.plumbLine, FrontSide)?.point.y;
     return this.map.ground ? Math.max(this.groundAt(x, z), onMesh ?? -Infinity) : onMesh;

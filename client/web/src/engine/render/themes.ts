@@ -1,4 +1,4 @@
-// The colours, light and plants of each kind of country.
+// The colours, light and plants of each theme that a map can name.
 
 export interface Theme {
   /** Two tones of low ground, and one of high. */

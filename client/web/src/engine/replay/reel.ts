@@ -1,10 +1,9 @@
 // Splits a reel, which is some seconds of a replay, into its messages.
-import { decode, type Goodbye, type ServerMessage, type Welcome } from "redoubt-client";
+import { decode, type MatchMessage } from "redoubt-client";
 
 /** A length of 32 bits, and as much padding. Messages are padded to a multiple of it too. */
 const HEADER_BYTES = 8;
 
-export type MatchMessage = Exclude<ServerMessage, Welcome | Goodbye>;
 export type Reel = readonly MatchMessage[];
 
 /** Throws on a reel that is cut short. */

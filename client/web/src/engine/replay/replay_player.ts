@@ -1,8 +1,7 @@
 // Plays reels: keeps the place, and hands over each message when a live match would have sent it.
-import { INTERPOLATION_TICKS } from "redoubt-client";
+import { INTERPOLATION_TICKS, type MatchMessage } from "redoubt-client";
 import { MathUtils } from "three";
 import type { ReplayIndex } from "../net/api";
-import type { MatchMessage } from "./reel";
 import type { ReelCache } from "./reel_cache";
 
 export const SPEEDS = [0.5, 1, 2, 4, 8];

@@ -1,10 +1,12 @@
-// A page that shows a replay: an ordinary spectator's game, fed by a projector in place of a server.
+// A page that shows a replay: a spectator's MatchView, fed by a ReplayPlayer in place of a server.
 import { decode, type Uplink } from "redoubt-client";
+import type { GameType } from "../game_client";
 import { MatchView } from "../match/match_view";
 import { replayUrl } from "../net/address";
 import { ApiError, fetchReplayIndex, fetchReplayPart } from "../net/api";
 import type { Stage } from "../render/stage";
 import { showReconnecting } from "../ui/banners";
+import { explainUnknownGame } from "../ui/disconnect_messages";
 import { element } from "../ui/dom";
 import { messageOf } from "../ui/format";
 import { setUpInvite } from "../ui/invite";
@@ -41,6 +43,7 @@ export class ReplayViewer {
   private view: MatchView | undefined;
 
   constructor(
+    private readonly games: readonly GameType[],
     private readonly id: string,
     stage: Stage,
     private readonly statusCard: StatusCard,
@@ -58,6 +61,11 @@ export class ReplayViewer {
     const index = await this.withRetries(() => fetchReplayIndex(id));
     const welcome = decode(await this.withRetries(() => fetchReplayPart(id, "welcome")));
     if (welcome?.type !== "welcome") throw new Error("The replay does not start with its map.");
+    const type = this.games.find(({ name }) => name === welcome.game);
+    if (!type) {
+      statusCard.explain(explainUnknownGame(welcome.game));
+      return;
+    }
     if (index.reels.length === 0) throw new Error("Nothing has been recorded of this match yet.");
 
     const load = async (reel: number) =>
@@ -91,7 +99,7 @@ export class ReplayViewer {
     });
     const controls = new ReplayControls(replayPlayer, welcome.ticksPerSecond);
     let started = false;
-    const view: MatchView = new MatchView(welcome, NO_UPLINK, stage, {
+    const view: MatchView = new MatchView(type, welcome, NO_UPLINK, stage, {
       observe: () => undefined,
       tickAt: (nowS) => {
         const tick = replayPlayer.tickAt(nowS);
@@ -110,7 +118,7 @@ export class ReplayViewer {
     setUpInvite(replayUrl(location.href, id));
   }
 
-  /** Repeats a call for as long as its fault may pass. */
+  /** Repeats a call for as long as its error is transient. */
   private async withRetries<Reply>(call: () => Promise<Reply>): Promise<Reply> {
     for (;;) {
       try {

@@ -2,7 +2,7 @@
 import type { Point } from "redoubt-client";
 import { type Camera, MathUtils, Vector3 } from "three";
 import { Limiter } from "./limiter";
-import { type Cue, type Layer, RECIPES } from "./recipes";
+import type { Layer, Recipe } from "./recipes";
 
 const VOLUME = 0.6;
 const ATTACK_S = 0.005;
@@ -37,28 +37,28 @@ export class Sound {
     if (this.audio) this.audio.master.gain.value = muted ? 0 : VOLUME;
   }
 
-  play(cue: Cue): void {
-    const audio = this.outputFor(cue, false);
+  play(recipe: Recipe): void {
+    const audio = this.outputFor(recipe, false);
     if (!audio) return;
-    for (const layer of RECIPES[cue].layers) voice(audio, audio.master, layer, 1, 1);
+    for (const layer of recipe.layers) voice(audio, audio.master, layer, 1, 1);
   }
 
-  /** Plays a sound of the battle, as heard from the camera. */
-  playAt(cue: Cue, at: Point, camera: Camera): void {
+  /** Plays a sound in the scene, as heard from the camera. */
+  playAt(recipe: Recipe, at: Point, camera: Camera): void {
     const offset = this.offset.copy(at).applyMatrix4(camera.matrixWorldInverse);
     const loudness = Math.min(1, LOUDEST_M / offset.length()) ** 1.5;
-    const audio = loudness >= FAINTEST && this.outputFor(cue, true);
+    const audio = loudness >= FAINTEST && this.outputFor(recipe, true);
     if (!audio) return;
     const panner = new StereoPannerNode(audio.context, { pan: offset.normalize().x });
     panner.connect(audio.master);
     const pitch = MathUtils.randFloat(0.88, 1.12);
-    for (const layer of RECIPES[cue].layers) voice(audio, panner, layer, loudness, pitch);
+    for (const layer of recipe.layers) voice(audio, panner, layer, loudness, pitch);
   }
 
-  private outputFor(cue: Cue, positional: boolean): AudioOutput | null {
+  private outputFor(recipe: Recipe, positional: boolean): AudioOutput | null {
     const { audio } = this;
     if (this.isMuted || audio?.context.state !== "running") return null;
-    return this.limiter.admit(cue, audio.context.currentTime, positional) ? audio : null;
+    return this.limiter.admit(recipe, audio.context.currentTime, positional) ? audio : null;
   }
 
   private readonly wake = (): void => {

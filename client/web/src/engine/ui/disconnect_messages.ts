@@ -13,6 +13,7 @@ export interface Explanation {
 const FAREWELLS = new Map<Farewell, Partial<Explanation>>([
   [Farewell.UnsupportedVersion, { title: "This page is out of date" }],
   [Farewell.NoSuchMatch, { title: "No such match", actions: [] }],
+  [Farewell.UnknownGame, { title: "This server does not host that game", actions: [] }],
   [Farewell.MatchFull, { title: "The match is full", actions: ["retry", "watch"] }],
   [Farewell.Locked, { title: "The match is locked", actions: ["retry", "watch"] }],
   [Farewell.ServerFull, { title: "The server is full" }],
@@ -41,6 +42,15 @@ export const NO_QUICK_PLAY: Explanation = {
   text: "It takes no new players now. Stay on this page, and you join a match when it is back.",
   actions: [],
 };
+
+/** For a match or replay of a game that has no GameClient. */
+export function explainUnknownGame(game: string): Explanation {
+  return {
+    title: "This page cannot show that game",
+    text: `The match is of “${game}”, which this browser client does not include.`,
+    actions: [],
+  };
+}
 
 export function explainDisconnect(disconnect: Disconnect): Explanation {
   const usual = { title: "Disconnected", actions: ["retry"] } as const;

@@ -10,7 +10,7 @@ export function keyIsTaken({ ctrlKey, metaKey, altKey, target }: KeyboardEvent):
   );
 }
 
-export function setUpHotkeys(onPress: () => void, signal: AbortSignal): void {
+export function setUpHotkeys(signal: AbortSignal): void {
   const onKey = (event: KeyboardEvent) => {
     if (event.repeat || keyIsTaken(event)) return;
     if (event.key === "Enter" && document.activeElement?.matches("button, a")) return;
@@ -19,7 +19,6 @@ export function setUpHotkeys(onPress: () => void, signal: AbortSignal): void {
     if (!button) return;
     event.preventDefault();
     button.click();
-    onPress();
   };
   // A button that kept the focus after a click would take Enter from the chat.
   const dropFocus = ({ detail }: MouseEvent) => {

@@ -1,11 +1,6 @@
-// The panels over the battlefield, which show the state of the match.
+// The panels that a match of any game has.
 import { type Ask, Phase, type Send } from "redoubt-client";
-import { BuildBar } from "../../games/defense/hud/build_bar";
-import { Hints } from "../../games/defense/hud/hints";
-import { NextWave } from "../../games/defense/hud/next_wave";
-import { Progress } from "../../games/defense/hud/progress";
-import { StructureCard } from "../../games/defense/hud/structure_card";
-import type { Builder } from "../../games/defense/input/builder";
+import type { GameClient } from "../game_client";
 import type { Match } from "../match/match";
 import { Chat } from "./chat";
 import { element, find, onClick, setPressed } from "./dom";
@@ -22,32 +17,22 @@ const STALL_S = 3;
 export class Hud {
   readonly chat: Chat;
   private readonly root = element("#hud");
-  private readonly progress: Progress;
-  private readonly nextWave: NextWave;
-  private readonly players: PlayerList;
+  readonly players: PlayerList;
   private readonly readyPanel: ReadyPanel;
   private readonly votes: Votes;
-  private readonly buildBar: BuildBar;
-  private readonly detail: StructureCard;
-  private readonly hints: Hints;
   private readonly result: Result;
 
   constructor(
     private readonly match: Match,
-    private readonly builder: Builder,
+    private readonly game: GameClient,
     send: Send,
     ask: Ask,
   ) {
     this.chat = new Chat(match, ask);
-    this.progress = new Progress(match);
-    this.nextWave = new NextWave(match, send);
-    this.players = new PlayerList(match, send);
-    this.readyPanel = new ReadyPanel(match, send, ask);
+    this.players = new PlayerList(match, game, send);
+    this.readyPanel = new ReadyPanel(match, game.goal, send, ask);
     this.votes = new Votes(match, send);
-    this.buildBar = new BuildBar(match, builder);
-    this.detail = new StructureCard(match, builder);
-    this.hints = new Hints(match, builder);
-    this.result = new Result(match, send);
+    this.result = new Result(match, game, send);
     this.setUpTools();
     // These bubble here after a panel's own listener has acted.
     this.root.addEventListener("click", this.update);
@@ -61,17 +46,12 @@ export class Hud {
     root.hidden = false;
     root.dataset.phase = Phase[latest.phase];
     applyPlayerColour(root, match.colourOf(match.welcome.player));
-    setPressed(element("#ping"), this.builder.pinging);
     element("#watching").hidden = !match.spectating || match.over;
-    this.progress.update(latest);
-    this.nextWave.update(latest);
     this.players.update();
     this.readyPanel.update();
     this.votes.update(performance.now() / 1000);
-    this.buildBar.update();
-    this.detail.update(this.buildBar.hovered);
-    this.hints.update();
-    this.result.update(latest);
+    this.result.update();
+    this.game.updateHud?.();
   };
 
   /** Call it every frame. A paused match may send nothing, while its vote still counts down. */
@@ -92,10 +72,6 @@ export class Hud {
     for (const holder of this.root.querySelectorAll<HTMLElement>("[data-icon]")) {
       showIcon(holder, holder.dataset.icon ?? "");
     }
-    element("#ping").hidden = this.match.spectating;
-    onClick("#ping", () => {
-      this.builder.togglePing();
-    });
     onClick("#show-players", () => {
       setPressed(element("#show-players"), element("#players").classList.toggle("open"));
     });

@@ -1,8 +1,8 @@
-// The players by rank, and the host's lock. Choosing another player offers a gift, or a kick.
-import { Motion, Phase, type Seat, type Send, type Target } from "redoubt-client";
+// The players by rank, and the host's lock. Selecting another player offers a kick.
+import { Motion, Phase, type Seat, type Send } from "redoubt-client";
+import type { GameClient, PlayerScore, Scoreboard } from "../game_client";
 import type { Match } from "../match/match";
 import { element, fillIn, onClick, setPressed, setText, showRows } from "./dom";
-import { count, describeMatch } from "./format";
 import { applyPlayerColour } from "./profile";
 
 /** The host kicks at once, even someone who is away. Others open a vote, but not on the host. */
@@ -12,96 +12,89 @@ export function kickLabel({ hosting, over, roster }: Match, target: Seat): strin
   return target.connected ? "Vote to kick" : null;
 }
 
-/** Says why fewer credits can be given than are held. "" if they all can. */
-export function giftNote({ credits, giftable }: Match): string {
-  if (giftable >= credits) return "";
-  const limit = giftable > 0 ? `You can give ${count(giftable)}.` : "Earn some first.";
-  return `You joined late, so your starting credits cannot be given. ${limit}`;
+/** The highest score first, and then by seat. */
+export function rankSeats(
+  seats: readonly Seat[],
+  scoreboard?: Scoreboard,
+): (Seat & { score: PlayerScore })[] {
+  return seats
+    .map((seat) => ({ ...seat, score: scoreboard?.scoreOf(seat.player) ?? { value: 0, text: "" } }))
+    .sort((a, b) => b.score.value - a.score.value || a.player - b.player);
 }
 
 export class PlayerList {
   private readonly list = element("#ranking");
-  private readonly giftButtons = document.querySelectorAll<HTMLElement>("[data-gift]");
   /** A participant's id, so that the choice cannot pass to the next holder of their seat. */
-  private chosenId: number | null = null;
+  private selectedId: number | null = null;
 
   constructor(
     private readonly match: Match,
+    private readonly game: GameClient,
     send: Send,
   ) {
-    setText(element("#match-name"), describeMatch(match.welcome));
+    setText(element("#match-name"), game.setting);
     // Rows change places as ranks do, so the list listens, not the row.
     this.list.addEventListener("click", ({ target }) => {
       const row = (target as Element).closest("button");
       const id = row && Number(row.dataset.participant);
-      this.chosenId = id === this.chosenId ? null : id;
+      this.selectedId = id === this.selectedId ? null : id;
     });
-    const onChosen = (button: HTMLElement, act: (target: Target) => void) => {
-      onClick(button, () => {
-        const { chosen } = this;
-        if (chosen) act({ player: chosen.player, participant: chosen.participant });
-      });
-    };
-    for (const button of this.giftButtons) {
-      onChosen(button, (target) => send({ type: "give", ...target, credits: this.giftOf(button) }));
-    }
-    onChosen(element("#kick"), (target) => {
-      send({ type: "vote", motion: Motion.Kick, ...target, yes: true });
-      this.chosenId = null;
+    onClick("#kick", () => {
+      if (!this.selected) return;
+      const { player, participant } = this.selected;
+      send({ type: "vote", motion: Motion.Kick, player, participant, yes: true });
+      this.selectedId = null;
     });
     onClick("#lock", () => send({ type: "lock", locked: !match.roster.locked }));
   }
 
   update(): void {
-    if (!this.chosen) this.chosenId = null;
+    if (!this.selected) this.selectedId = null;
     this.showRanking();
     this.showPlayerActions();
     this.showAdmission();
   }
 
-  private get chosen(): Seat | undefined {
-    return this.match.roster.seats.find(({ participant }) => participant === this.chosenId);
-  }
-
-  private giftOf({ dataset }: HTMLElement): number {
-    return dataset.gift === "all" ? this.match.giftable : Number(dataset.gift);
+  get selected(): Seat | undefined {
+    return this.match.roster.seats.find(({ participant }) => participant === this.selectedId);
   }
 
   private showRanking(): void {
     const { match } = this;
     const { roster, welcome, spectating } = match;
+    const { scoreboard } = this.game;
     const preparing = match.latest?.phase === Phase.Preparing;
-    showRows(this.list, "#standing", match.standings(), (row, standing, index) => {
-      const { player, participant, name, connected, ready, kills, credits } = standing;
-      row.dataset.participant = String(participant);
-      applyPlayerColour(row, standing.colour);
-      setPressed(row, participant === this.chosenId);
-      row.toggleAttribute("disabled", spectating || player === welcome.player);
-      row.classList.toggle("you", player === welcome.player);
-      row.classList.toggle("away", !connected);
-      row.classList.toggle("ready", preparing && ready);
-      element(".crown", row).hidden = player !== roster.host;
-      const state = !connected ? "away" : ready ? "✓ ready" : "…";
-      fillIn(row, {
-        rank: index + 1,
-        name,
-        price: count(credits),
-        kills: preparing ? state : count(kills),
-      });
-    });
-    setText(element("#players .heading"), preparing ? "" : "Kills");
+    showRows(
+      this.list,
+      "#standing",
+      rankSeats(roster.seats, scoreboard),
+      (row, standing, index) => {
+        const { player, participant, name, connected, ready, score } = standing;
+        row.dataset.participant = String(participant);
+        applyPlayerColour(row, standing.colour);
+        setPressed(row, participant === this.selectedId);
+        row.toggleAttribute("disabled", spectating || player === welcome.player);
+        row.classList.toggle("you", player === welcome.player);
+        row.classList.toggle("away", !connected);
+        row.classList.toggle("ready", preparing && ready);
+        element(".crown", row).hidden = player !== roster.host;
+        const state = !connected ? "away" : ready ? "✓ ready" : "…";
+        fillIn(row, {
+          ...score.fields,
+          rank: index + 1,
+          name,
+          score: preparing ? state : score.text,
+        });
+      },
+    );
+    setText(element("#players .heading"), preparing ? "" : (scoreboard?.heading ?? ""));
   }
 
   private showPlayerActions(): void {
-    const { chosen, match } = this;
-    element("#player-actions").hidden = !chosen;
-    if (!chosen) return;
-    for (const button of this.giftButtons) {
-      const credits = this.giftOf(button);
-      button.toggleAttribute("disabled", credits <= 0 || credits > match.giftable);
-    }
-    setText(element("#player-actions .note"), giftNote(match));
-    const kick = kickLabel(match, chosen);
+    const { selected, match } = this;
+    element("#player-actions").hidden = !selected;
+    if (!selected) return;
+    const kick = kickLabel(match, selected);
     element("#kick").hidden = kick === null;
     setText(element("#kick"), kick ?? "");
   }

@@ -1,9 +1,8 @@
-// Before the first wave: name, colour and readiness. The menu keeps the first two afterwards.
-import { type Ask, Goal, NONE, Phase, type Rules, type Send } from "redoubt-client";
+// Before the start: name, colour and readiness. The menu keeps the first two afterwards.
+import { type Ask, NONE, Phase, type Send } from "redoubt-client";
 import type { Match } from "../match/match";
 import { type Profile, saveProfile } from "../settings";
 import { element, onClick, setPressed, setText } from "./dom";
-import { minutes } from "./format";
 import { ProfileEditor } from "./profile";
 
 export class ReadyPanel {
@@ -11,6 +10,7 @@ export class ReadyPanel {
 
   constructor(
     private readonly match: Match,
+    goal: string,
     send: Send,
     ask: Ask,
   ) {
@@ -28,7 +28,7 @@ export class ReadyPanel {
     this.editors = (match.spectating ? [] : ["#ready-panel .identity", "#menu .identity"]).map(
       (holder) => new ProfileEditor(element(holder), changeProfile),
     );
-    setText(element("#goal"), describeGoal(match.welcome.rules));
+    setText(element("#goal"), goal);
     element("#ready").hidden = match.spectating;
     onClick("#ready", () => send({ type: "ready", ready: !match.seat?.ready }));
     onClick("#start", () => send({ type: "start" }));
@@ -48,10 +48,4 @@ export class ReadyPanel {
     const taken = roster.seats.filter((other) => other !== seat).map(({ colour }) => colour);
     for (const editor of this.editors) editor.show(seat, taken);
   }
-}
-
-function describeGoal({ goal, durationS, waveStartsS }: Rules): string {
-  if (goal === Goal.Survive) return `Hold the base for ${minutes(durationS)}`;
-  if (goal === Goal.Endless) return "Hold the base as long as you can";
-  return waveStartsS.length === 1 ? "Defeat the wave" : `Defeat all ${waveStartsS.length} waves`;
 }

@@ -1,23 +1,46 @@
 // The end of a match: how it went, each player's figures, and the way to the rematch.
-import { Goal, Phase, type Send, type Snapshot } from "redoubt-client";
-import type { Match, PlayerResult } from "../match/match";
+import { Phase, type Send } from "redoubt-client";
+import type { GameClient, ResultSummary } from "../game_client";
+import type { Match } from "../match/match";
 import { destinationOf, matchUrl } from "../net/address";
-import { element, fillIn, onClick, setText, showRows } from "./dom";
-import { count, describeMatch, minutes } from "./format";
+import { element, fillIn, find, onClick, setText, showRows } from "./dom";
+import { count, minutes, titleOf } from "./format";
 import { applyPlayerColour } from "./profile";
 
-const HONOURS = [
-  ["kills", "Slayer"],
-  ["built", "Architect"],
-  ["given", "Patron"],
-] as const;
+/** A column for each of the participants' statistics, in the server's order. */
+function defaultResult({ latest, roster, seat }: Match): ResultSummary {
+  const names = [...new Set(roster.participants.flatMap(({ stats }) => [...stats.keys()]))];
+  return {
+    outcome: latest?.phase === Phase.Won ? "Victory" : "Defeat",
+    story: "",
+    totals: [],
+    columns: names.map(titleOf),
+    rows: roster.participants.map(({ id, name, colour, left, stats }) => ({
+      name,
+      colour,
+      left,
+      you: id === seat?.participant,
+      cells: names
+        .map((stat) => stats.get(stat))
+        .map((value) => (value === undefined ? "" : count(value))),
+    })),
+  };
+}
 
-/** Each goes to the one player who is ahead of all the others. Nobody wins one alone. */
-export function honoursOf(result: PlayerResult, all: readonly PlayerResult[]): string[] {
-  const others = all.filter((other) => other !== result);
-  return HONOURS.filter(
-    ([figure]) => others.length > 0 && others.every((other) => other[figure] < result[figure]),
-  ).map(([, honour]) => honour);
+/** Fills the cells after the first, which names the participant. */
+function showCells(
+  row: HTMLElement,
+  tag: "th" | "td",
+  columns: readonly string[],
+  texts: readonly string[],
+): void {
+  while (row.children.length > columns.length + 1) row.lastElementChild?.remove();
+  while (row.children.length < columns.length + 1) row.append(document.createElement(tag));
+  columns.forEach((column, index) => {
+    const cell = row.children[index + 1] as HTMLElement;
+    cell.dataset.column = column;
+    setText(cell, texts[index]);
+  });
 }
 
 export class Result {
@@ -28,6 +51,7 @@ export class Result {
 
   constructor(
     private readonly match: Match,
+    private readonly game: GameClient,
     send: Send,
   ) {
     onClick("#rematch", () => {
@@ -36,30 +60,27 @@ export class Result {
     });
   }
 
-  update(latest: Snapshot): void {
-    const { root, match } = this;
+  update(): void {
+    const { root, match, game } = this;
     root.hidden = !match.over;
     if (root.hidden) return;
-    const results = match.results();
-    const endless = match.welcome.rules.goal === Goal.Endless;
-    fillIn(root, {
-      setting: describeMatch(match.welcome),
-      outcome: latest.phase === Phase.Won ? "Victory" : endless ? `Wave ${latest.wave}` : "Defeat",
-      story: latest.phase === Phase.Won ? "The base stands." : "The base has fallen.",
-      time: minutes(Math.floor(match.elapsedS)),
-      waves: latest.wave,
-      slain: count(results.reduce((sum, { kills }) => sum + kills, 0)),
-      left: `${Math.ceil((100 * Math.max(0, latest.baseHealth)) / match.welcome.rules.baseHealth)}%`,
+    const { outcome, story, totals, columns, rows } = {
+      ...defaultResult(match),
+      ...game.result?.(),
+    };
+    fillIn(root, { setting: game.setting, outcome, story });
+    const time = ["Time", minutes(Math.floor(match.elapsedS))] as const;
+    showRows(element(".totals", root), "#total", [time, ...totals], (total, [label, value]) => {
+      fillIn(total, { label, value });
     });
-    showRows(element("tbody", root), "#figures", results, (row, result) => {
+    showCells(find("thead tr", HTMLTableRowElement, root), "th", columns, columns);
+    showRows(element("tbody", root), "#result-row", rows, (row, result) => {
       applyPlayerColour(row, result.colour);
       row.classList.toggle("you", result.you);
-      row.style.setProperty("--full", String(result.kills / Math.max(1, results[0].kills)));
+      row.style.setProperty("--full", String(result.fill ?? 0));
       element(".badge", row).hidden = !result.left;
-      fillIn(row, { name: result.name, honours: honoursOf(result, results).join(" · ") });
-      for (const figure of ["kills", "built", "earned", "spent", "given"] as const) {
-        setText(element(`.${figure}`, row), count(result[figure]));
-      }
+      fillIn(row, { name: result.name, remark: result.remark ?? "" });
+      showCells(row, "td", columns, result.cells);
     });
     this.showRematch();
   }

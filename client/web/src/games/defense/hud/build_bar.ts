@@ -1,9 +1,10 @@
 // The credits, and a button for each kind of structure that can be built.
-import type { Match } from "../../../engine/match/match";
 import { copyOf, element, fillIn, onClick, setPressed, setText } from "../../../engine/ui/dom";
 import { count, titleOf } from "../../../engine/ui/format";
-import { showIcon, structureIcon } from "../../../engine/ui/icons";
+import { showIcon } from "../../../engine/ui/icons";
 import type { Builder } from "../input/builder";
+import type { DefenseState } from "../state";
+import { ICONS, structureIcon } from "./icons";
 
 const HOTKEYS = 9;
 
@@ -13,15 +14,15 @@ export class BuildBar {
   private readonly buttons = new Map<number, HTMLElement>();
 
   constructor(
-    private readonly match: Match,
+    private readonly state: DefenseState,
     private readonly builder: Builder,
   ) {
-    match.welcome.rules.structures.forEach((kind, index) => {
+    state.rules.structures.forEach((kind, index) => {
       if (kind.level > 0) return;
       const button = element("#kinds").appendChild(copyOf("#kind"));
       const key = this.buttons.set(index, button).size;
       fillIn(button, { name: titleOf(kind.name), price: count(kind.cost) });
-      showIcon(element(".icon", button), structureIcon(kind));
+      showIcon(element(".icon", button), structureIcon(kind), ICONS);
       if (key <= HOTKEYS) {
         setText(element("kbd", button), key);
         button.dataset.keys = `Digit${key} Numpad${key}`;
@@ -37,15 +38,12 @@ export class BuildBar {
   }
 
   update(): void {
-    const { builder, match } = this;
-    element("#build").hidden = match.spectating || match.over;
-    setText(element("#credits"), count(match.credits));
+    const { builder, state } = this;
+    element("#build").hidden = state.match.spectating || state.match.over;
+    setText(element("#credits"), count(state.credits));
     for (const [index, button] of this.buttons) {
       setPressed(button, index === builder.kind);
-      button.classList.toggle(
-        "unaffordable",
-        match.welcome.rules.structures[index].cost > match.credits,
-      );
+      button.classList.toggle("unaffordable", state.rules.structures[index].cost > state.credits);
     }
   }
 }

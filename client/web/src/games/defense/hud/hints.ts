@@ -1,15 +1,17 @@
 // One line of advice at a time, until the player has finished a match or has had enough.
-import { Phase, Weapon } from "redoubt-client";
-import type { Match } from "../../../engine/match/match";
+import { Phase } from "redoubt-client";
+import { Weapon } from "redoubt-client/defense";
 import { loadSetting, saveSetting } from "../../../engine/settings";
 import { element, onClick, setText } from "../../../engine/ui/dom";
 import type { Builder } from "../input/builder";
+import type { DefenseState } from "../state";
 
 /** The first thing that the player has yet to try, or "" if there is none. */
-export function nextHint(match: Match, { held, selected }: Builder): string {
+export function nextHint(state: DefenseState, { held, selected }: Builder): string {
   if (selected) return "";
-  const { rules, player } = match.welcome;
-  const owned = match.structures
+  const { rules } = state;
+  const { player } = state.match.welcome;
+  const owned = state.structures
     .filter(({ owner }) => owner === player)
     .map(({ kind }) => rules.structures[kind]);
   const towers = owned.filter(({ weapon }) => weapon !== Weapon.Unarmed);
@@ -19,14 +21,16 @@ export function nextHint(match: Match, { held, selected }: Builder): string {
       : "The enemy follows the marked route to your base. Pick a tower below.";
   }
   const wall = rules.structures.find(({ weapon }) => weapon === Weapon.Unarmed);
-  if (wall && owned.length === towers.length && match.credits >= wall.cost) {
+  if (wall && owned.length === towers.length && state.credits >= wall.cost) {
     return "Pick the wall and drag it across the route. A longer way means more shots.";
   }
-  if (match.latest?.phase === Phase.Preparing) {
-    return match.seat?.ready ? "" : "Spend the rest, then press Ready to bring the first wave.";
+  if (state.latest?.phase === Phase.Preparing) {
+    return state.match.seat?.ready
+      ? ""
+      : "Spend the rest, then press Ready to bring the first wave.";
   }
   const affordable = towers.some(
-    ({ upgrade }) => upgrade !== null && rules.structures[upgrade].cost <= match.credits,
+    ({ upgrade }) => upgrade !== null && rules.structures[upgrade].cost <= state.credits,
   );
   return affordable && towers.every(({ level }) => level === 0)
     ? "With nothing in hand, choose one of your towers to upgrade it."
@@ -37,16 +41,16 @@ export class Hints {
   private wanted = loadSetting("hints") !== "off";
 
   constructor(
-    private readonly match: Match,
+    private readonly state: DefenseState,
     private readonly builder: Builder,
   ) {
     onClick("#hint button", this.retire);
   }
 
   update(): void {
-    const { match } = this;
-    if (this.wanted && match.over && !match.spectating) this.retire();
-    const hint = this.wanted && !match.spectating ? nextHint(match, this.builder) : "";
+    const { state } = this;
+    if (this.wanted && state.match.over && !state.match.spectating) this.retire();
+    const hint = this.wanted && !state.match.spectating ? nextHint(state, this.builder) : "";
     element("#hint").hidden = hint === "";
     setText(element("#hint span"), hint);
   }

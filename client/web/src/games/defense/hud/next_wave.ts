@@ -1,9 +1,12 @@
 // What comes next and when, with the button that brings it now.
-import { Phase, type Send, type Snapshot } from "redoubt-client";
-import type { Match } from "../../../engine/match/match";
+import { Phase } from "redoubt-client";
+import type { DefenseSnapshot } from "redoubt-client/defense";
 import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
 import { count, minutes, titleOf } from "../../../engine/ui/format";
-import { enemyIcon, showIcon } from "../../../engine/ui/icons";
+import { showIcon } from "../../../engine/ui/icons";
+import type { SendCommand } from "../input/builder";
+import type { DefenseState } from "../state";
+import { enemyIcon, ICONS } from "./icons";
 
 export class NextWave {
   private readonly root = element("#next-wave");
@@ -13,20 +16,21 @@ export class NextWave {
   private choice: { readonly wave: number; readonly shown: boolean } | null = null;
 
   constructor(
-    private readonly match: Match,
-    send: Send,
+    private readonly state: DefenseState,
+    send: SendCommand,
   ) {
     onClick("#call", () => send({ type: "callWave" }));
     onClick("#advice", () => {
-      this.choice = { wave: match.latest?.wave ?? 0, shown: !this.advising };
+      this.choice = { wave: state.latest?.wave ?? 0, shown: !this.advising };
     });
   }
 
-  update({ phase, wave, nextWave, nextWaveTick, elapsedTicks, callBonus }: Snapshot): void {
-    const { root, firstAnnounced, match } = this;
-    const { rules, ticksPerSecond } = match.welcome;
+  update({ phase, wave, nextWave, nextWaveTick, elapsedTicks, callBonus }: DefenseSnapshot): void {
+    const { root, firstAnnounced, state } = this;
+    const { rules } = state;
+    const { ticksPerSecond } = state.match.welcome;
     // A load test's match has no waves, so its first is overdue for ever.
-    root.hidden = nextWave.length === 0 || nextWaveTick < elapsedTicks || match.over;
+    root.hidden = nextWave.length === 0 || nextWaveTick < elapsedTicks || state.match.over;
     if (root.hidden) return;
     fillIn(root, {
       title: `Next: wave ${wave + 1}`,
@@ -38,7 +42,7 @@ export class NextWave {
       if (!firstAnnounced.has(group.kind)) firstAnnounced.set(group.kind, wave);
       row.title = kind.hint;
       element(".about", row).dataset.name = titleOf(kind.name);
-      showIcon(element(".icon", row), enemyIcon(kind));
+      showIcon(element(".icon", row), enemyIcon(kind), ICONS);
       fillIn(row, {
         name: titleOf(kind.name),
         count: count(group.count),
@@ -46,7 +50,7 @@ export class NextWave {
       });
     });
     element("#advice").setAttribute("aria-expanded", String(this.advising));
-    element("#call").hidden = callBonus === null || match.spectating;
+    element("#call").hidden = callBonus === null || state.match.spectating;
     setText(element("#call .price"), callBonus ? `+${count(callBonus)}` : "");
   }
 

@@ -1,12 +1,13 @@
 // The label beside a ghost or a line of them: the price, the change to the route, and any refusal.
-import type { Route } from "redoubt-client";
+import type { Route } from "redoubt-client/defense";
 import { MathUtils, type PerspectiveCamera, Vector3 } from "three";
-import type { Match } from "../../../engine/match/match";
 import { element, fillIn } from "../../../engine/ui/dom";
-import { count, describeDetour } from "../../../engine/ui/format";
+import { count } from "../../../engine/ui/format";
 import { detourM } from "../input/build_preview";
 import type { Builder } from "../input/builder";
 import type { PlanCheck } from "../input/refusals";
+import type { DefenseState } from "../state";
+import { describeDetour } from "./descriptions";
 
 const ABOVE_GHOST_M = 1;
 
@@ -15,13 +16,13 @@ export class PriceTag {
   private readonly spot = new Vector3();
 
   constructor(
-    private readonly match: Match,
+    private readonly state: DefenseState,
     private readonly builder: Builder,
   ) {}
 
   /** `routes` are as they would be after the plan, or empty if that is not known. */
   update(camera: PerspectiveCamera, routes: readonly Route[], verdict?: PlanCheck): void {
-    const { root, match, spot } = this;
+    const { root, state, spot } = this;
     const { held, plan, awaitsTap } = this.builder;
     const site = plan.at(-1);
     root.hidden = !held || !site;
@@ -36,13 +37,13 @@ export class PriceTag {
     root.classList.toggle("unaffordable", refused);
     fillIn(root, {
       price: plan.length > 1 ? `${priced} × ${held.cost} = ${count(price)}` : count(price),
-      verdict: refused ? "" : describeDetour(detourM(match.routes, routes)),
+      verdict: refused ? "" : describeDetour(detourM(state.routes, routes)),
       refusal:
         refusals === 0 || refused ? verdict.reason : `${refusals} refused. ${verdict.reason}`,
       prompt: awaitsTap && !refused ? "Tap again to build" : "",
     });
 
-    const { cellM } = match.welcome.map;
+    const { cellM } = state.map;
     spot.set(
       (site.cellX + 0.5) * cellM,
       site.y + held.heightM + ABOVE_GHOST_M,

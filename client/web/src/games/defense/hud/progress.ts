@@ -1,8 +1,10 @@
 // How the match is going: the base, the wave, the clock, and a boss's health.
-import { Goal, type Snapshot } from "redoubt-client";
-import type { Match } from "../../../engine/match/match";
+import { type DefenseSnapshot, Goal } from "redoubt-client/defense";
 import { element, setText } from "../../../engine/ui/dom";
 import { count, minutes } from "../../../engine/ui/format";
+import { showIcon } from "../../../engine/ui/icons";
+import type { DefenseState } from "../state";
+import { ICONS } from "./icons";
 
 const LOW_HEALTH = 0.3;
 const HURT_MS = 700;
@@ -10,16 +12,14 @@ const HURT_MS = 700;
 export class Progress {
   private baseHealth = 0;
 
-  constructor(private readonly match: Match) {
-    setText(
-      element("#clock-label"),
-      match.welcome.rules.goal === Goal.Survive ? "Time left" : "Time",
-    );
+  constructor(private readonly state: DefenseState) {
+    showIcon(element("#boss .icon"), "boss", ICONS);
+    setText(element("#clock-label"), state.rules.goal === Goal.Survive ? "Time left" : "Time");
   }
 
-  update({ baseHealth, wave, enemiesAlive, bossHealth }: Snapshot): void {
-    const { elapsedS, welcome, over } = this.match;
-    const { rules } = welcome;
+  update({ baseHealth, wave, enemiesAlive, bossHealth }: DefenseSnapshot): void {
+    const { rules } = this.state;
+    const { elapsedS, over } = this.state.match;
     const share = Math.max(0, baseHealth) / rules.baseHealth;
     setText(element("#base-health"), count(Math.ceil(Math.max(0, baseHealth))));
     element("#base-gauge").style.setProperty("--full", String(share));

@@ -1,18 +1,21 @@
 // The card on the kind in hand, or on the selected structure with what the player can do to it.
-import { NONE, Priority, type Structure, type StructureKind, Weapon } from "redoubt-client";
-import type { Match } from "../../../engine/match/match";
+import { NONE } from "redoubt-client";
+import { Priority, type Structure, type StructureKind, Weapon } from "redoubt-client/defense";
 import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
-import { count, statsOf, titleOf } from "../../../engine/ui/format";
-import { showIcon, structureIcon } from "../../../engine/ui/icons";
+import { count, titleOf } from "../../../engine/ui/format";
+import { showIcon } from "../../../engine/ui/icons";
 import { applyPlayerColour } from "../../../engine/ui/profile";
 import type { Builder } from "../input/builder";
 import { changeRefusal, sellRefusal, upgradeRefusal } from "../input/refusals";
+import type { DefenseState } from "../state";
+import { statsOf } from "./descriptions";
+import { ICONS, structureIcon } from "./icons";
 
 export class StructureCard {
   private readonly root = element("#detail");
 
   constructor(
-    private readonly match: Match,
+    private readonly state: DefenseState,
     private readonly builder: Builder,
   ) {
     onClick("#upgrade", () => {
@@ -28,18 +31,18 @@ export class StructureCard {
 
   /** `hovered` is a kind that the player is looking at, which comes before the rest. */
   update(hovered: number | null): void {
-    const { root, match, builder } = this;
-    const { structures } = match.welcome.rules;
+    const { root, state, builder } = this;
+    const { structures } = state.rules;
     const selected = hovered === null ? builder.selected : undefined;
     const index = hovered ?? builder.kind ?? selected?.kind;
-    root.hidden = index === undefined || match.over;
+    root.hidden = index === undefined || state.match.over;
     if (index === undefined) return;
 
     const kind = structures[index];
-    const offered = match.spectating ? undefined : selected;
+    const offered = state.match.spectating ? undefined : selected;
     const next = offered && kind.upgrade !== null ? structures[kind.upgrade] : undefined;
-    applyPlayerColour(root, match.colourOf(selected?.owner ?? match.welcome.player));
-    showIcon(element(".icon", root), structureIcon(kind));
+    applyPlayerColour(root, state.match.colourOf(selected?.owner ?? state.match.welcome.player));
+    showIcon(element(".icon", root), structureIcon(kind), ICONS);
     fillIn(root, {
       name: titleOf(kind.name),
       level: selected && (kind.level > 0 || kind.upgrade !== null) ? `Level ${kind.level + 1}` : "",
@@ -55,18 +58,18 @@ export class StructureCard {
   }
 
   private describeOwner(owner: number): string {
-    const { match } = this;
+    const { state } = this;
     if (owner === NONE) return "Its builder has left, so any player may use it";
-    return owner === match.welcome.player ? "Yours" : `Built by ${match.nameOf(owner)}`;
+    return owner === state.match.welcome.player ? "Yours" : `Built by ${state.match.nameOf(owner)}`;
   }
 
   /** Returns why any of them is disabled. */
   private showActions(structure: Structure, kind: StructureKind, next?: StructureKind): string {
-    const { match } = this;
+    const { state } = this;
     const refusals = {
-      "#upgrade": next ? upgradeRefusal(match, structure, next) : "",
-      "#priority": changeRefusal(match, structure),
-      "#sell": sellRefusal(match, structure),
+      "#upgrade": next ? upgradeRefusal(state, structure, next) : "",
+      "#priority": changeRefusal(state, structure),
+      "#sell": sellRefusal(state, structure),
     };
     for (const [button, refusal] of Object.entries(refusals)) {
       element(button).toggleAttribute("disabled", refusal !== "");

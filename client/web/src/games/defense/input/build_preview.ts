@@ -1,6 +1,6 @@
 // Asks the server what the planned builds would do, and holds the answer that still applies.
-import type { Route, Site, Survey } from "redoubt-client";
-import { sameSite } from "../../../engine/match/match";
+import type { DefenseSurvey, Route, Site } from "redoubt-client/defense";
+import { sameSite } from "../state";
 
 const LEAST_GAP_S = 0.12;
 /** Credits and other players' builds change the answer under a still pointer. */
@@ -31,7 +31,7 @@ function samePlan(a: readonly Site[], b: readonly Site[]): boolean {
 }
 
 export class BuildPreview {
-  survey: Survey | null = null;
+  survey: DefenseSurvey | null = null;
   private question: { readonly kind: number; readonly plan: readonly Site[] } | null = null;
   /** Of the first Preview that put this question. Earlier Surveys are about something else. */
   private firstSequence = Infinity;
@@ -52,7 +52,7 @@ export class BuildPreview {
     this.askedS = nowS;
   }
 
-  receive(survey: Survey): void {
+  receive(survey: DefenseSurvey): void {
     if (survey.sequence >= this.firstSequence) this.survey = survey;
   }
 

@@ -1,21 +1,26 @@
-// What the player is about to build, or has selected. It asks; only the server judges.
+// What the player is about to build, or has selected. Only the server decides what is built.
+import type { Action } from "redoubt-client";
 import {
+  type DefenseCommand,
   Priority,
-  type Send,
   type Site,
   type Structure,
   type StructureKind,
   Weapon,
-} from "redoubt-client";
+} from "redoubt-client/defense";
 import { Box3, type Ray, Vector3 } from "three";
-import type { Match } from "../../../engine/match/match";
 import type { Terrain } from "../../../engine/render/terrain";
+import { keepsFloor, siteAlong } from "../build_grid";
+import type { DefenseState } from "../state";
 import { footOf, meetsGhost } from "./ghost";
 import { wallLine } from "./wall_line";
 
 /** The ground may lie this far below the height that the server gives a structure. */
 const FOOTING_M = 1;
 const PRIORITIES = [Priority.Nearest, Priority.First, Priority.Strongest, Priority.Weakest];
+
+/** Sends a command and returns its sequence number. */
+export type SendCommand = (command: DefenseCommand | Extract<Action, { type: "ping" }>) => number;
 
 export class Builder {
   /** The kind of structure in hand. */
@@ -30,13 +35,13 @@ export class Builder {
   private selectedId: number | null = null;
 
   constructor(
-    private readonly match: Match,
+    private readonly state: DefenseState,
     private readonly terrain: Terrain,
-    private readonly send: Send,
+    private readonly send: SendCommand,
   ) {}
 
   get held(): StructureKind | undefined {
-    return this.kind === null ? undefined : this.match.welcome.rules.structures[this.kind];
+    return this.kind === null ? undefined : this.state.rules.structures[this.kind];
   }
 
   get laying(): boolean {
@@ -44,12 +49,12 @@ export class Builder {
   }
 
   get selected(): Structure | undefined {
-    return this.selectedId === null ? undefined : this.match.structure(this.selectedId);
+    return this.selectedId === null ? undefined : this.state.structure(this.selectedId);
   }
 
   /** Takes a kind in hand, or puts it back if it is there already. */
   toggle(kind: number): void {
-    if (kind >= this.match.welcome.rules.structures.length) return;
+    if (kind >= this.state.rules.structures.length) return;
     const wasHeld = kind === this.kind;
     this.cancel();
     if (!wasHeld) this.kind = kind;
@@ -75,13 +80,13 @@ export class Builder {
 
   aim(ray: Ray): void {
     if (this.kind === null) return;
-    const site = this.terrain.siteAlong(ray);
+    const site = siteAlong(this.terrain, ray);
     this.awaitsTap = false;
     if (!this.lineStart) {
       this.plan = site ? [site] : [];
     } else if (site) {
       const line = wallLine(this.terrain, this.lineStart, site);
-      const free = (cell: Site) => !this.match.taken(cell) && this.terrain.keepsFloor(cell);
+      const free = (cell: Site) => !this.state.taken(cell) && keepsFloor(this.terrain, cell);
       this.plan = line.length > 1 ? line.filter(free) : line;
     }
   }
@@ -89,7 +94,7 @@ export class Builder {
   /** Returns whether the drag that may follow lays walls. Otherwise it is free to pan. */
   beginLine(ray: Ray): boolean {
     if (this.held?.weapon !== Weapon.Unarmed) return false;
-    this.lineStart = this.terrain.siteAlong(ray);
+    this.lineStart = siteAlong(this.terrain, ray);
     return this.lineStart !== null;
   }
 
@@ -158,19 +163,19 @@ export class Builder {
 
   private buildPlan(kind: number): void {
     for (const site of this.plan) {
-      this.match.expectBuild(this.send({ type: "build", kind, site }), kind, site);
+      this.state.expectBuild(this.send({ type: "build", kind, site }), kind, site);
     }
     this.abandonPlan();
   }
 
   private structureAlong(ray: Ray): number | null {
-    const { map, rules } = this.match.welcome;
+    const { map, rules } = this.state;
     const box = new Box3();
     const hit = new Vector3();
     let nearest: number | null = null;
     // With no slack, a press on the very edge of a cell would tie with the ground, and miss.
     let nearestM = this.terrain.distanceAlong(ray) + FOOTING_M;
-    for (const { id, kind, cellX, cellZ, y } of this.match.structures) {
+    for (const { id, kind, cellX, cellZ, y } of this.state.structures) {
       box.min.set(cellX * map.cellM, y, cellZ * map.cellM);
       box.max.set(map.cellM, rules.structures[kind].heightM, map.cellM).add(box.min);
       box.min.y -= FOOTING_M;

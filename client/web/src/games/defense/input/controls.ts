@@ -81,6 +81,7 @@ export class Controls {
     window.addEventListener("keydown", this.onKey, { signal });
     window.addEventListener("keyup", ({ code }) => this.held.delete(code), { signal });
     window.addEventListener("blur", release, { signal });
+    window.addEventListener("click", this.onHotkey, { signal });
   }
 
   update(stepS: number): void {
@@ -96,8 +97,9 @@ export class Controls {
     if (this.hovering) this.builder.aim(this.pointerRay());
   }
 
-  /** Call it when a key has changed what is in hand. A line begun with the last thing is dropped. */
-  readonly refreshHeld = (): void => {
+  /** A hotkey clicks its button, which may change what is in hand. A line under way is then dropped. */
+  private readonly onHotkey = ({ detail: mouseClicks }: MouseEvent): void => {
+    if (mouseClicks > 0) return;
     if (this.drag?.mode === "line" && !this.builder.laying) this.drag = null;
     this.aim();
   };

@@ -1,5 +1,5 @@
 // Where a ghost stands, and whether a finger is on it.
-import type { Site } from "redoubt-client";
+import type { Site } from "redoubt-client/defense";
 import { Box3, type Ray, Vector3 } from "three";
 
 /** The middle of the site's floor. */

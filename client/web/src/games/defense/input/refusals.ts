@@ -1,15 +1,8 @@
 // Why the server would refuse a move, as far as the page can tell before making it. Each function
 // gives a sentence, or "" if it knows of no reason. The server still has the last word.
-import {
-  type GameMap,
-  NONE,
-  type Point,
-  type Site,
-  type Structure,
-  type StructureKind,
-  type Survey,
-} from "redoubt-client";
-import type { Match } from "../../../engine/match/match";
+import { type GameMap, NONE, type Point } from "redoubt-client";
+import type { DefenseSurvey, Site, Structure, StructureKind } from "redoubt-client/defense";
+import type { DefenseState } from "../state";
 
 export interface PlanCheck {
   /** For each site of the plan. */
@@ -18,40 +11,44 @@ export interface PlanCheck {
   readonly reason: string;
 }
 
-function moveRefusal(match: Match): string {
-  if (match.over) return "The match is over.";
-  return match.roster.paused ? "The match is paused." : "";
+function moveRefusal(state: DefenseState): string {
+  if (state.match.over) return "The match is over.";
+  return state.match.roster.paused ? "The match is paused." : "";
 }
 
 /** For selling, upgrading and retargeting alike. One whose builder has left is open to all. */
-export function changeRefusal(match: Match, { owner }: Structure): string {
-  if (owner === match.welcome.player || owner === NONE) return moveRefusal(match);
+export function changeRefusal(state: DefenseState, { owner }: Structure): string {
+  if (owner === state.match.welcome.player || owner === NONE) return moveRefusal(state);
   return "Only its owner can sell or change it.";
 }
 
-export function sellRefusal(match: Match, structure: Structure): string {
+export function sellRefusal(state: DefenseState, structure: Structure): string {
   const overdue = "Nothing can be sold until the overdue enemies are gone.";
-  return changeRefusal(match, structure) || (match.latest?.waveOverdue ? overdue : "");
+  return changeRefusal(state, structure) || (state.latest?.waveOverdue ? overdue : "");
 }
 
-export function upgradeRefusal(match: Match, structure: Structure, next: StructureKind): string {
-  const short = next.cost > creditsLeft(match);
-  return changeRefusal(match, structure) || (short ? "Not enough credits to upgrade." : "");
+export function upgradeRefusal(
+  state: DefenseState,
+  structure: Structure,
+  next: StructureKind,
+): string {
+  const short = next.cost > creditsLeft(state);
+  return changeRefusal(state, structure) || (short ? "Not enough credits to upgrade." : "");
 }
 
 /** Builds are judged in order, and only those that are accepted use up credits. */
 export function checkPlan(
-  match: Match,
+  state: DefenseState,
   { cost }: StructureKind,
   plan: readonly Site[],
-  survey: Survey | null,
+  survey: DefenseSurvey | null,
 ): PlanCheck {
-  let credits = creditsLeft(match);
+  let credits = creditsLeft(state);
   const reasons = plan.map((site, index) => {
     const reason =
-      moveRefusal(match) ||
-      groundRefusal(match.welcome.map, site) ||
-      (match.taken(site) ? "Something is already there." : "") ||
+      moveRefusal(state) ||
+      groundRefusal(state.map, site) ||
+      (state.taken(site) ? "Something is already there." : "") ||
       (cost > credits ? "Not enough credits." : "") ||
       (survey?.accepted[index] === false ? survey.reason : "");
     if (reason === "") credits -= cost;
@@ -61,10 +58,10 @@ export function checkPlan(
 }
 
 /** The player's credits, less the price of builds that the latest snapshot does not include. */
-function creditsLeft({ credits, pending, latest, welcome }: Match): number {
+function creditsLeft({ credits, pending, latest, rules }: DefenseState): number {
   return pending
     .filter(({ acceptedAt }) => acceptedAt === null || acceptedAt > (latest?.tick ?? 0))
-    .reduce((left, { kind }) => left - welcome.rules.structures[kind].cost, credits);
+    .reduce((left, { kind }) => left - rules.structures[kind].cost, credits);
 }
 
 function groundRefusal(map: GameMap, { cellX, cellZ }: Site): string {

@@ -1,6 +1,7 @@
 // The cells that a drag covers.
-import type { Site } from "redoubt-client";
+import type { Site } from "redoubt-client/defense";
 import type { Terrain } from "../../../engine/render/terrain";
+import { siteAt } from "../build_grid";
 
 export const MAX_LINE_CELLS = 40;
 
@@ -16,7 +17,8 @@ export function wallLine(terrain: Terrain, from: Site, to: Site): Site[] {
     // Cross whichever cell border the straight line reaches first.
     if ((stepsX + 0.5) * spanZ < (stepsZ + 0.5) * spanX) stepsX++;
     else stepsZ++;
-    last = terrain.siteAt(
+    last = siteAt(
+      terrain,
       from.cellX + stepsX * Math.sign(to.cellX - from.cellX),
       from.cellZ + stepsZ * Math.sign(to.cellZ - from.cellZ),
       last.y,

@@ -1,28 +1,19 @@
 // Everything that is drawn of one match. draw() is the table of contents of a frame.
-import type { Bodies, Enemies, Point, Replica, View } from "redoubt-client";
+import type { Agents, Bodies, GameMap, Point, Replica, View } from "redoubt-client";
 import { Group, type PerspectiveCamera, type Scene } from "three";
-import type { Match } from "../../../engine/match/match";
-import { Effects } from "../../../engine/render/effects";
-import { GroundMarks } from "../../../engine/render/ground_marks";
-import { GroundTexture } from "../../../engine/render/ground_texture";
-import { NavmeshLines } from "../../../engine/render/navmesh_lines";
-import { PREVIEWED_ROUTE, ROUTE } from "../../../engine/render/palette";
-import { Props } from "../../../engine/render/props";
-import { Sprites } from "../../../engine/render/sprites";
-import { light } from "../../../engine/render/stage";
-import { SurfaceMaterials } from "../../../engine/render/surface_materials";
-import type { Terrain } from "../../../engine/render/terrain";
-import { terrainMesh } from "../../../engine/render/terrain_mesh";
-import { themeOf } from "../../../engine/render/themes";
-import { ZoneTexture } from "../../../engine/render/zone_texture";
-import { Sound } from "../../../engine/sound/sound";
+import type { Frame } from "../../../engine/game_client";
+import type { GroundMarks } from "../../../engine/render/ground_marks";
+import type { MapScene } from "../../../engine/render/map_scene";
+import type { Sound } from "../../../engine/sound/sound";
 import type { Builder } from "../input/builder";
+import type { DefenseState } from "../state";
 import { RigidBodies } from "./bodies";
 import { EventEffects } from "./event_effects";
 import { FootEnemies } from "./foot_enemies";
 import { HealthBars } from "./health_bars";
 import { Landmarks } from "./landmarks";
 import { Minimap } from "./minimap";
+import { PREVIEWED_ROUTE, ROUTE } from "./palette";
 import { Pings } from "./pings";
 import { Ragdolls } from "./ragdolls";
 import { ROUTE_ORDER, RouteLines, type Way } from "./routes";
@@ -30,80 +21,55 @@ import type { SceneContext } from "./scene_context";
 import { Structures } from "./structures";
 import { Turrets } from "./turrets";
 
-export interface Frame {
-  /** The server's tick to show, with a fraction. */
-  tick: number;
-  timeS: number;
-  /** Since the last frame. */
-  stepS: number;
-}
-
 export class Battlefield {
-  readonly sound = new Sound();
-  readonly ground = new GroundTexture();
   private readonly context: SceneContext;
-  private readonly surfaces: SurfaceMaterials;
   private readonly routes: RouteLines;
   private readonly previewed: RouteLines;
   private readonly pings: Pings;
-  private readonly navmesh: NavmeshLines;
   private readonly overview: Minimap;
 
-  private readonly marks: GroundMarks;
   private readonly footEnemies: FootEnemies;
   private readonly rigidBodies: RigidBodies;
   private readonly structures: Structures;
   private readonly landmarks: Landmarks;
-  private readonly props: Props;
   private readonly ragdolls: Ragdolls;
   private readonly eventEffects: EventEffects;
-  private enemies: Enemies;
+  private enemies: Agents;
   private bodies: Bodies;
 
   constructor(
     scene: Scene,
-    terrain: Terrain,
-    private readonly match: Match,
+    private readonly mapScene: MapScene,
+    private readonly state: DefenseState,
     private readonly replica: Replica,
+    sound: Sound,
   ) {
-    const { map, rules } = match.welcome;
-    const theme = themeOf(map.theme);
-    const decals = new Sprites(scene, "decal");
+    const { map, rules } = state;
+    const { terrain, theme, decals, effects, zones, marks, materials } = mapScene;
+    const bars = new HealthBars(scene);
     const context = (this.context = {
       scene,
       decals,
-      effects: new Effects(scene, decals),
-      bars: new HealthBars(scene),
+      effects,
+      zones,
+      bars,
       turrets: new Turrets(),
-      zones: new ZoneTexture(map),
     });
-    light(scene, theme);
-    this.marks = new GroundMarks(map);
-    this.surfaces = new SurfaceMaterials(terrain, theme, this.marks, context.zones, this.ground);
-    this.props = new Props(scene, theme);
-    scene.add(terrainMesh(terrain, theme, this.surfaces, this.props));
+    markLandmarks(marks, map);
     const overRoutes = { ...context, scene: new Group() };
     overRoutes.scene.renderOrder = ROUTE_ORDER + 1;
     scene.add(overRoutes.scene);
     this.footEnemies = new FootEnemies(overRoutes, terrain, rules.enemies);
     this.ragdolls = new Ragdolls(scene, terrain, rules.enemies);
     this.rigidBodies = new RigidBodies(overRoutes, terrain, this.ragdolls, rules.enemies);
-    this.eventEffects = new EventEffects(
-      context,
-      match,
-      replica,
-      this.ragdolls,
-      this.marks,
-      this.sound,
-    );
-    this.structures = new Structures(context, this.surfaces, match);
+    this.eventEffects = new EventEffects(context, state, replica, this.ragdolls, marks, sound);
+    this.structures = new Structures(context, materials, state);
     this.landmarks = new Landmarks(context, map);
     this.routes = new RouteLines(scene, terrain, ROUTE);
     this.previewed = new RouteLines(scene, terrain, PREVIEWED_ROUTE);
     this.pings = new Pings(context);
-    this.navmesh = new NavmeshLines(scene);
     this.overview = new Minimap(terrain, theme);
-    this.enemies = replica.enemiesAt(0);
+    this.enemies = replica.agentsAt(0);
     this.bodies = replica.bodiesAt(0);
   }
 
@@ -129,23 +95,12 @@ export class Battlefield {
 
   ping(at: Point, player: number): void {
     this.pings.add(at, this.structures.colourOf(player));
-    this.sound.play("ping");
-  }
-
-  /** Shows the partitions, or hides both them and the navmesh. */
-  inspect(on: boolean): void {
-    this.surfaces.showPartitions(on ? this.match.welcome.map.regionM : 0);
-    if (!on) this.navmesh.show(new Float32Array());
-  }
-
-  showNavmesh(edges: Float32Array): void {
-    this.navmesh.show(edges);
   }
 
   /** The whole map as of the last frame, north up. The next call reuses its pixels. */
   minimap(): ImageData {
     const { overview } = this;
-    overview.paint(this.match, this.enemies, this.bodies, this.replica.density());
+    overview.paint(this.state, this.enemies, this.bodies, this.replica.density());
     return new ImageData(overview.pixels, overview.width, overview.height);
   }
 
@@ -155,12 +110,12 @@ export class Battlefield {
     detailM: number,
     builder: Builder,
   ): void {
-    const { match, replica, context } = this;
-    const fullHealth = match.welcome.rules.baseHealth;
-    const halted = match.over || match.roster.paused;
+    const { state, replica, context } = this;
+    const fullHealth = state.rules.baseHealth;
+    const halted = state.match.over || state.match.roster.paused;
 
     replica.workAhead();
-    const enemies = (this.enemies = replica.enemiesAt(tick));
+    const enemies = (this.enemies = replica.agentsAt(tick));
     this.bodies = replica.bodiesAt(tick);
     this.eventEffects.showUpTo(tick, camera);
 
@@ -168,16 +123,22 @@ export class Battlefield {
     this.rigidBodies.draw(this.bodies, timeS);
     this.ragdolls.draw(stepS);
     this.structures.draw(builder, timeS);
-    this.props.draw(context.effects);
-    this.landmarks.draw((match.latest?.baseHealth ?? fullHealth) / fullHealth, timeS);
-    this.ground.update(stepS);
-    if (!halted) this.marks.update(enemies, stepS);
+    this.landmarks.draw((state.latest?.baseHealth ?? fullHealth) / fullHealth, timeS);
+    if (!halted) this.mapScene.marks.update(enemies, stepS);
     this.routes.draw(timeS, this.previewed.ways.length > 0 ? 0.4 : 0.9);
     this.previewed.draw(timeS, 1);
     this.pings.draw(camera, stepS);
     context.turrets.update(stepS);
-    context.effects.draw(stepS);
     context.bars.flush();
-    context.decals.flush();
+    this.mapScene.draw(stepS);
+  }
+}
+
+/** Wears the ground round the base and the spawns. */
+function markLandmarks(marks: GroundMarks, map: GameMap): void {
+  marks.trample(map.base, map.baseRadiusM * 2, 2.35);
+  for (const spawn of map.spawns) {
+    marks.trample(spawn, map.spawnRadiusM * 2, 1.57);
+    marks.scorch(spawn, map.spawnRadiusM * 1.5, 7.14);
   }
 }

@@ -1,11 +1,12 @@
 // The rigid bodies: vehicles, flyers, wrecks, shells, thrown walkers and loose things.
-import { type Bodies, type EnemyKind, Role } from "redoubt-client";
+import type { Bodies } from "redoubt-client";
+import { type EnemyKind, Role } from "redoubt-client/defense";
 import { Color, Matrix4, Quaternion, Vector3 } from "three";
 import { Batch } from "../../../engine/render/batch";
-import { ENEMY } from "../../../engine/render/palette";
 import type { Terrain } from "../../../engine/render/terrain";
 import { boulder, crate, shell } from "./models/debris";
 import { type Vehicle, vehicleOf } from "./models/vehicles";
+import { ENEMY } from "./palette";
 import type { Ragdolls } from "./ragdolls";
 import { byKind, type SceneContext } from "./scene_context";
 

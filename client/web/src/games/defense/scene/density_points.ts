@@ -39,7 +39,7 @@ export class DensityPoints {
     this.bounds = bounds;
   }
 
-  draw({ revision, count, centre, enemies }: Density): void {
+  draw({ revision, count, centre, agents }: Density): void {
     if (revision === this.revision) return;
     this.revision = revision;
     this.enemies = 0;
@@ -48,8 +48,8 @@ export class DensityPoints {
       const x = centre[i * 2];
       const z = centre[i * 2 + 1];
       if (x < minX || x > maxX || z < minZ || z > maxZ) continue;
-      this.scatter(x, z, Math.min(enemies[i], MAX_POINTS_PER_SQUARE));
-      this.enemies += enemies[i];
+      this.scatter(x, z, Math.min(agents[i], MAX_POINTS_PER_SQUARE));
+      this.enemies += agents[i];
     }
     this.points.flush();
   }

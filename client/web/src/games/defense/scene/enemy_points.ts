@@ -8,8 +8,8 @@ import {
   Points,
   PointsMaterial,
 } from "three";
-import { ENEMY } from "../../../engine/render/palette";
 import type { Walker } from "./models/walkers";
+import { ENEMY } from "./palette";
 
 /** In three.js's units, which make it about as large on screen as a soldier's model. */
 const SIZE = 2.8;

@@ -1,10 +1,11 @@
 // What each of the server's events looks and sounds like.
-import { EventKind, Gait, type GameEvent, type Point, type Replica } from "redoubt-client";
+import type { GameEvent, Point, Replica } from "redoubt-client";
+import { EventKind, Gait } from "redoubt-client/defense";
 import { type Camera, Vector3 } from "three";
-import type { Match } from "../../../engine/match/match";
 import type { GroundMarks } from "../../../engine/render/ground_marks";
-import type { Cue } from "../../../engine/sound/recipes";
 import type { Sound } from "../../../engine/sound/sound";
+import { type Cue, SOUNDS } from "../sounds";
+import type { DefenseState } from "../state";
 import { designOf } from "./models/towers";
 import { vehicleOf } from "./models/vehicles";
 import type { Ragdolls } from "./ragdolls";
@@ -19,7 +20,7 @@ export class EventEffects {
 
   constructor(
     private readonly context: SceneContext,
-    private readonly match: Match,
+    private readonly state: DefenseState,
     private readonly replica: Replica,
     private readonly ragdolls: Ragdolls,
     private readonly marks: GroundMarks,
@@ -29,7 +30,7 @@ export class EventEffects {
   showUpTo(tick: number, camera: Camera): void {
     this.replica.takeEvents(tick, (event) => {
       const cue = event.tick >= tick - STALE_TICKS && this.show(event);
-      if (cue) this.sound.playAt(cue, event.to, camera);
+      if (cue) this.sound.playAt(SOUNDS[cue], event.to, camera);
     });
   }
 
@@ -52,7 +53,7 @@ export class EventEffects {
         return this.showDeath(source, to);
       case EventKind.arrival:
         effects.impact(to);
-        this.sound.play("alarm");
+        this.sound.play(SOUNDS.alarm);
         return null;
       case EventKind.demolition:
         return this.explode(to, 2.5);
@@ -64,8 +65,8 @@ export class EventEffects {
   private showShot({ source, from, to, radius }: GameEvent): Cue {
     const { effects } = this.context;
     const muzzle = this.muzzleOf(from, to);
-    const tower = this.match.structure(source);
-    const kind = tower && this.match.welcome.rules.structures[tower.kind];
+    const tower = this.state.structure(source);
+    const kind = tower && this.state.rules.structures[tower.kind];
     switch (kind && designOf(kind)) {
       case "lance":
         effects.lance(muzzle, to);
@@ -87,7 +88,7 @@ export class EventEffects {
 
   private showDeath(id: number, at: Point): Cue | null {
     const seen = this.replica.lastSeen(id);
-    const kind = seen && this.match.welcome.rules.enemies.at(seen.kind);
+    const kind = seen && this.state.rules.enemies.at(seen.kind);
     if (kind && kind.gait !== Gait.Foot) {
       const { flies, size } = vehicleOf(kind);
       if (!flies) return this.explode(at, 3 * size);

@@ -1,5 +1,6 @@
 // The enemies on foot: with limbs when near, then as pegs, then as points.
-import type { Density, Enemies, EnemyKind, View } from "redoubt-client";
+import type { Agents, Density, View } from "redoubt-client";
+import type { EnemyKind } from "redoubt-client/defense";
 import { Matrix4, type PerspectiveCamera } from "three";
 import type { Terrain } from "../../../engine/render/terrain";
 import { DensityPoints } from "./density_points";
@@ -56,7 +57,7 @@ export class FootEnemies {
   }
 
   draw(
-    enemies: Enemies,
+    enemies: Agents,
     density: Density,
     camera: PerspectiveCamera,
     detailM: number,
@@ -76,7 +77,7 @@ export class FootEnemies {
   }
 
   /** Sorts those in the picture by their depth in it, and returns how many have limbs. */
-  private readyPanel(enemies: Enemies, camera: PerspectiveCamera, detailM: number): number {
+  private readyPanel(enemies: Agents, camera: PerspectiveCamera, detailM: number): number {
     const { count, id, kind, health, heading, position } = enemies;
     const { projectionMatrix, matrixWorldInverse } = camera;
     const m = this.toClip.multiplyMatrices(projectionMatrix, matrixWorldInverse).elements;
@@ -106,7 +107,7 @@ export class FootEnemies {
   }
 
   /** Points change to the look of a kind once it is clearly most of the horde. */
-  private stylePoints({ count, kind }: Enemies): void {
+  private stylePoints({ count, kind }: Agents): void {
     const step = Math.ceil(count / POLLED);
     const votes = this.byKind.map(() => 0);
     for (let i = 0; i < count; i += step) votes[kind[i]]++;

@@ -2,8 +2,8 @@
 import type { GameMap } from "redoubt-client";
 import { Color, Vector3 } from "three";
 import { Batch } from "../../../engine/render/batch";
-import { ENEMY, HOME } from "../../../engine/render/palette";
 import { keep, spawnRing } from "./models/landmarks";
+import { ENEMY, HOME } from "./palette";
 import type { SceneContext } from "./scene_context";
 
 const MODEL_RADIUS_M = 4;

@@ -1,17 +1,12 @@
 // The map from above as pixels, north up: the ground, and what stands and walks on it.
-import {
-  type Bodies,
-  type Density,
-  DENSITY_CELL_M,
-  type Enemies,
-  type Point,
-  Role,
-} from "redoubt-client";
+import { type Agents, type Bodies, type Density, DENSITY_CELL_M, type Point } from "redoubt-client";
+import { Role } from "redoubt-client/defense";
 import { Color, MathUtils } from "three";
-import type { Match } from "../../../engine/match/match";
-import { ENEMY, HOME, ownerColour, ROUTE } from "../../../engine/render/palette";
+import { ownerColour } from "../../../engine/render/palette";
 import type { Terrain } from "../../../engine/render/terrain";
 import type { Theme } from "../../../engine/render/themes";
+import type { DefenseState } from "../state";
+import { ENEMY, HOME, ROUTE } from "./palette";
 import { drape, type Way } from "./routes";
 
 /** More than the panel ever takes on the page, which scales it down to fit. */
@@ -57,13 +52,13 @@ export class Minimap {
     this.backdrop = this.pixels.slice();
   }
 
-  paint(match: Match, enemies: Enemies, bodies: Bodies, density: Density): void {
+  paint(state: DefenseState, enemies: Agents, bodies: Bodies, density: Density): void {
     const { base, spawns, cellM } = this.terrain.map;
     this.pixels.set(this.backdrop);
     for (let i = 0; i < density.count; i++) {
       const sidePx = Math.min(
         DENSITY_CELL_M * this.perM + 1,
-        2 + 1.5 * Math.sqrt(density.enemies[i]),
+        2 + 1.5 * Math.sqrt(density.agents[i]),
       );
       this.dot(density.centre[i * 2], density.centre[i * 2 + 1], sidePx, ENEMY);
     }
@@ -75,8 +70,8 @@ export class Minimap {
       if (bodies.role[i] !== Role.vehicle) continue;
       this.dot(bodies.position[i * 3], bodies.position[i * 3 + 2], 5, ENEMY);
     }
-    for (const { cellX, cellZ, owner } of match.structures) {
-      const colour = ownerColour(match.roster, owner);
+    for (const { cellX, cellZ, owner } of state.structures) {
+      const colour = ownerColour(state.match.roster, owner);
       this.dot(
         (cellX + 0.5) * cellM,
         (cellZ + 0.5) * cellM,

@@ -1,6 +1,7 @@
 // Walkers who are off their feet: those that the server throws, and the dead, who exist only here.
 // One who dies in a blast flies from it; any other topples. Then each lies a while and sinks.
-import type { EnemyKind, Point } from "redoubt-client";
+import type { Point } from "redoubt-client";
+import type { EnemyKind } from "redoubt-client/defense";
 import { Color, Euler, MathUtils, Matrix4, type Object3D, Vector3 } from "three";
 import { Batch } from "../../../engine/render/batch";
 import type { Terrain } from "../../../engine/render/terrain";

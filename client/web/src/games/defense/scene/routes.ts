@@ -15,6 +15,7 @@ import {
   Vector3,
 } from "three";
 import type { Terrain } from "../../../engine/render/terrain";
+import { siteAt } from "../build_grid";
 
 export interface Way {
   readonly points: readonly Point[];
@@ -67,7 +68,7 @@ export function drape(terrain: Terrain, points: readonly Point[]): Vector3[] {
     for (let n = 1, y = corners[i].y; n <= count; n++) {
       const step = new Vector3().lerpVectors(corners[i], corners[i + 1], n / count);
       step.y = y = mesh
-        ? terrain.siteAt(step.x / cellM - 0.5, step.z / cellM - 0.5, y).y
+        ? siteAt(terrain, step.x / cellM - 0.5, step.z / cellM - 0.5, y).y
         : terrain.groundAt(step.x, step.z);
       steps.push(step);
     }

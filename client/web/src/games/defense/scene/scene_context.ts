@@ -1,5 +1,5 @@
 // What the parts of the battlefield share.
-import type { EnemyKind } from "redoubt-client";
+import type { EnemyKind } from "redoubt-client/defense";
 import type { Object3D } from "three";
 import type { Effects } from "../../../engine/render/effects";
 import type { Sprites } from "../../../engine/render/sprites";

@@ -1,12 +1,13 @@
 // Towers and walls: those that stand, those asked for, and the one in the player's hand.
-import { type Roster, type Site, type Structure, Weapon } from "redoubt-client";
+import type { Roster } from "redoubt-client";
+import { type Site, type Structure, Weapon } from "redoubt-client/defense";
 import { Color, Vector3 } from "three";
-import type { Match } from "../../../engine/match/match";
 import { Batch } from "../../../engine/render/batch";
 import { box, Model } from "../../../engine/render/models/model";
 import { ownerColour } from "../../../engine/render/palette";
 import type { SurfaceMaterials } from "../../../engine/render/surface_materials";
 import type { Builder } from "../input/builder";
+import type { DefenseState } from "../state";
 import { structureModel } from "./models/towers";
 import type { SceneContext } from "./scene_context";
 
@@ -30,10 +31,10 @@ export class Structures {
   constructor(
     private readonly context: SceneContext,
     private readonly surfaces: SurfaceMaterials,
-    private readonly match: Match,
+    private readonly state: DefenseState,
   ) {
     const { scene } = context;
-    const models = match.welcome.rules.structures.map(structureModel);
+    const models = state.rules.structures.map(structureModel);
     this.ghostly = models.map((model) => new Batch(scene, model.clone(), "ghostly"));
     this.refused = models.map((model) => new Batch(scene, model.clone(), "refused"));
     this.solid = models.map((model) => new Batch(scene, model));
@@ -55,17 +56,17 @@ export class Structures {
   }
 
   colourOf(player: number): Color {
-    const { roster } = this.match;
+    const { roster } = this.state.match;
     if (roster !== this.roster) this.owners = [];
     this.roster = roster;
     return (this.owners[player] ??= new Color(ownerColour(roster, player)));
   }
 
   private spreadFrost(): void {
-    const { structures, welcome } = this.match;
+    const { structures, rules } = this.state;
     if (structures === this.surveyed) return;
     this.surveyed = structures;
-    const kinds = welcome.rules.structures;
+    const kinds = rules.structures;
     const auras = structures
       .filter(({ kind }) => kinds[kind].weapon === Weapon.Frost)
       .map((tower) => {
@@ -76,11 +77,11 @@ export class Structures {
   }
 
   private drawStanding(timeS: number): void {
-    const { structures, welcome } = this.match;
+    const { structures, rules } = this.state;
     const { bars, effects, turrets } = this.context;
     for (let i = 0; i < structures.length; i++) {
       const { id, kind, owner, health } = structures[i];
-      const { weapon, heightM, rangeM } = welcome.rules.structures[kind];
+      const { weapon, heightM, rangeM } = rules.structures[kind];
       const aim = turrets.aimOf(id);
       const yaw = weapon === Weapon.Frost ? (timeS * CRYSTAL_TURN_PER_S) % (2 * Math.PI) : aim?.yaw;
       this.add(this.solid[kind], structures[i], this.colourOf(owner), yaw, aim?.recoil);
@@ -93,8 +94,8 @@ export class Structures {
   }
 
   private drawGhosts({ kind, plan }: Builder): void {
-    const { pending, welcome } = this.match;
-    const own = this.colourOf(welcome.player);
+    const { pending, match } = this.state;
+    const own = this.colourOf(match.welcome.player);
     for (let i = 0; i < pending.length; i++) {
       this.add(this.ghostly[pending[i].kind], pending[i].site, own);
     }
@@ -107,7 +108,7 @@ export class Structures {
 
   private drawGuides({ held, plan, selected }: Builder): void {
     const site = selected ?? plan.at(-1);
-    const kind = selected ? this.match.welcome.rules.structures[selected.kind] : held;
+    const kind = selected ? this.state.rules.structures[selected.kind] : held;
     if (!site || !kind) {
       this.surfaces.hideGuides();
       return;
@@ -120,12 +121,12 @@ export class Structures {
   /** Until it fires, a turret faces away from the base. */
   private add(batch: Batch, site: Site, colour: Color, yaw?: number, recoil = 0): void {
     const { x, y, z } = this.footOf(site);
-    const { base } = this.match.welcome.map;
+    const { base } = this.state.map;
     batch.stand(x, y, z).paint(colour, recoil, yaw ?? Math.atan2(x - base.x, z - base.z));
   }
 
   private footOf({ cellX, cellZ, y }: Site): Vector3 {
-    const { cellM } = this.match.welcome.map;
+    const { cellM } = this.state.map;
     return this.foot.set((cellX + 0.5) * cellM, y, (cellZ + 0.5) * cellM);
   }
 }

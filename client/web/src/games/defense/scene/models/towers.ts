@@ -1,6 +1,6 @@
 // What players build. Each fills a cell of 2 m, with its origin on the ground and a footing below
 // for slopes. An upgrade has more or larger weapons, gilding, and a gold stud for each level.
-import { type StructureKind, Targets, Weapon } from "redoubt-client";
+import { type StructureKind, Targets, Weapon } from "redoubt-client/defense";
 import type { BufferGeometry } from "three";
 import {
   ball,

@@ -1,5 +1,5 @@
 // The enemies that are rigid bodies. Each origin is at its centre.
-import { type EnemyKind, Gait } from "redoubt-client";
+import { type EnemyKind, Gait } from "redoubt-client/defense";
 import type { BufferGeometry } from "three";
 import { ball, barrel, box, drum, Model } from "../../../../engine/render/models/model";
 

@@ -1,8 +1,8 @@
 // The enemies on foot. Each origin is at its feet.
-import type { EnemyKind } from "redoubt-client";
+import type { EnemyKind } from "redoubt-client/defense";
 import { type BufferGeometry, PlaneGeometry } from "three";
 import { box, drum, Model } from "../../../../engine/render/models/model";
-import { ENEMY } from "../../../../engine/render/palette";
+import { ENEMY } from "../palette";
 import type { WalkStyle } from "../walker_batch";
 
 const IRON = { colour: 0x33363f };
