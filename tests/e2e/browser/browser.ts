@@ -3,6 +3,26 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium } from "playwright-core";
 
+const DISABLED_FEATURES = [
+  // Even headless, each window would load two pages for its address bar, at 0.7 s of CPU.
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  // Playwright's own list, which this one replaces.
+  "AutoDeElevate",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "BoundaryEventDispatchTracksNodeRemoval",
+  "DestroyProfileOnBrowserClose",
+  "DialMediaRouteProvider",
+  "GlobalMediaControls",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "OptimizationHints",
+  "PaintHolding",
+  "RenderDocument",
+  "ThirdPartyStoragePartitioning",
+  "Translate",
+];
 const FLAGS = [
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",
@@ -11,6 +31,7 @@ const FLAGS = [
   // It would take one slow frame on a loaded machine for a hang, and end every page's WebGL.
   "--disable-gpu-watchdog",
   "--disable-quic",
+  `--disable-features=${DISABLED_FEATURES.join()}`,
 ];
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
