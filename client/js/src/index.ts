@@ -1,4 +1,5 @@
 // The entry point of redoubt-client: what is the same in every game.
+export * from "./client";
 export * from "./connection";
 export { decode } from "./decode";
 export type { Action, Ask, Hello, Query, Send, Target, View } from "./encode";

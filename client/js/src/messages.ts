@@ -186,3 +186,5 @@ export type ServerMessage =
 
 /** Every message but the first and the last of a connection. */
 export type MatchMessage = Exclude<ServerMessage, Welcome | Goodbye>;
+
+export type MessageOf<Type extends ServerMessage["type"]> = Extract<ServerMessage, { type: Type }>;

@@ -1,27 +1,36 @@
-// Usage: test.js FOLDER. Compiles each *.test.ts under the folder and runs it with node:test, from
-// the top of the repository, so that tests name fixtures by relative path.
+// Usage: test.js FOLDER... Compiles each *.test.ts directly in the folders and runs it with node:test,
+// from the top of the repository, so that tests name fixtures by relative path.
+// $REDOUBT_TEST_JOBS is how many files run at a time.
 import { build } from "esbuild";
-import { spawnSync } from "node:child_process";
-import { readdirSync, rmSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { readdirSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import process from "node:process";
+import { run } from "node:test";
+import { spec } from "node:test/reporters";
 import { fileURLToPath, URL } from "node:url";
 
+/** The browser tests mostly wait for matches to play out, so three files suit two cores. */
+const DEFAULT_JOBS = 3;
+
 const web = fileURLToPath(new URL("..", import.meta.url));
-const folder = resolve(process.argv[2]);
-const tests = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".test.ts"));
-if (tests.length === 0) throw new Error(`There is no *.test.ts under ${folder}.`);
+const root = resolve(web, "../..");
+const tests = process.argv.slice(2).flatMap((folder) => {
+  const names = readdirSync(folder).filter((name) => name.endsWith(".test.ts"));
+  if (names.length === 0) throw new Error(`There is no *.test.ts in ${folder}.`);
+  return names.map((name) => resolve(folder, name));
+});
+if (tests.length === 0) throw new Error("Usage: test.js FOLDER...");
 
 // Packages stay out of the bundles, which therefore have to lie beside node_modules.
-const outdir = join(web, ".tests", basename(folder));
-rmSync(outdir, { recursive: true, force: true });
+const outdir = join(web, ".tests");
 await build({
-  entryPoints: tests.map((name) => join(folder, name)),
-  outbase: folder,
+  entryPoints: tests,
+  outbase: root,
   outdir,
   bundle: true,
   packages: "external",
   tsconfig: join(web, "tsconfig.json"),
+  loader: { ".html": "text" },
   platform: "node",
   format: "esm",
   target: "node18",
@@ -29,10 +38,12 @@ await build({
   logLevel: "warning",
 });
 
-const bundles = tests.map((name) => join(outdir, name.replace(/\.ts$/, ".js")));
-const { status } = spawnSync(
-  process.execPath,
-  ["--enable-source-maps", "--test", "--test-reporter=spec", ...bundles],
-  { cwd: resolve(web, "../.."), stdio: "inherit" },
-);
-process.exitCode = status ?? 1;
+process.chdir(root);
+process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --enable-source-maps`;
+run({
+  files: tests.map((file) => join(outdir, relative(root, file).replace(/\.ts$/, ".js"))),
+  concurrency: Number(process.env.REDOUBT_TEST_JOBS ?? DEFAULT_JOBS),
+})
+  .on("test:fail", () => (process.exitCode = 1))
+  .compose(new spec())
+  .pipe(process.stdout);

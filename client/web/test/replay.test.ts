@@ -4,11 +4,11 @@ import { setImmediate as settle } from "node:timers/promises";
 import type { MatchMessage } from "redoubt-client";
 import type { DefenseSnapshot } from "redoubt-client/defense";
 import * as wire from "../../js/generated/messages_generated";
+import { frame } from "../../js/test/fake_network";
 import { hash } from "../src/engine/render/noise";
 import { readReel, type Reel } from "../src/engine/replay/reel";
 import { ReelCache } from "../src/engine/replay/reel_cache";
 import { ReplayPlayer } from "../src/engine/replay/replay_player";
-import { frame } from "./fake_network";
 import { snapshot } from "./samples";
 
 /** Reels of 300 ticks from each of `starts`, whose first snapshots are whole. */

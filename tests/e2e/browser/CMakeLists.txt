@@ -1,12 +1,17 @@
-add_test(NAME web.unit
-  COMMAND "${NODE_PROGRAM}" scripts/test.js test
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
-set_tests_properties(web.unit PROPERTIES TIMEOUT 120)
+# Runs each *.test.ts that lies directly in the folders.
+function(redoubt_web_test name timeout)
+  add_test(NAME ${name}
+    COMMAND "${NODE_PROGRAM}" scripts/test.js ${ARGN}
+    WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "REDOUBT_BINARY=$<TARGET_FILE:redoubt>;REDOUBT_SCREENSHOTS=${PROJECT_BINARY_DIR}/screenshots"
+    TIMEOUT ${timeout})
+endfunction()
 
-add_test(NAME web.browser
-  COMMAND "${NODE_PROGRAM}" scripts/test.js "${CMAKE_CURRENT_SOURCE_DIR}"
-  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/client/web")
-set_tests_properties(web.browser PROPERTIES
-  ENVIRONMENT "REDOUBT_BINARY=$<TARGET_FILE:redoubt>;REDOUBT_SCREENSHOTS=${PROJECT_BINARY_DIR}/screenshots"
-  RUN_SERIAL ON
-  TIMEOUT 1200)
+redoubt_web_test(web.unit 120 test ../js/test)
+redoubt_web_test(web.package 180 "${CMAKE_CURRENT_SOURCE_DIR}/package")
+# The browser tests that a change to a game's stages could break.
+redoubt_web_test(web.play 400 "${CMAKE_CURRENT_SOURCE_DIR}/play")
+# The rest depend on the client and on hosting.
+redoubt_web_test(web.browser 900 "${CMAKE_CURRENT_SOURCE_DIR}")
+set_tests_properties(web.play web.browser PROPERTIES RUN_SERIAL ON)

@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { createHmac } from "node:crypto";
 import { test } from "node:test";
 import { defenseAction, readSnapshot } from "redoubt-client/defense";
-import type { Bot } from "../../../client/web/test/bot";
 import { administer, buttonOf, CONFIRM, rowOf } from "./administered";
+import type { Bot } from "./bot";
 import { ownFaults } from "./hosted";
 import type { Player } from "./player";
 
@@ -79,7 +79,7 @@ test("an action reaches the person in its dialog, though a newcomer has taken th
       if (command === "ban") await host.page.fill("dialog [name=duration]", "700");
       await confirm(host, command);
 
-      assert.equal((await server.person(second)).state, "playing");
+      assert.equal((await server.participant(second)).state, "playing");
       // Only a tower that still stands can be upgraded.
       await bob.command(defenseAction({ type: "upgrade", structure: bobsTower }));
       if (command === "kick") {
@@ -125,7 +125,7 @@ test("a ban's dialog says how long it lasts and whom it throws out", async (t) =
     const text = await page.innerText("dialog");
     return ["Ada", "Alias", "Flatmate", "Late", "Neighbour"].filter((name) => text.includes(name));
   };
-  const bans = async () => (await server.send<{ bans: Ban[] }>("bans")).bans;
+  const bans = async () => (await server.admin<{ bans: Ban[] }>("bans")).bans;
   await host.sees(rowOf("Neighbour"));
 
   await t.test("for a range or an account, as it is typed", async (t) => {
@@ -175,7 +175,7 @@ test("a ban's dialog says how long it lasts and whom it throws out", async (t) =
     await host.screenshot("administration-ban");
 
     await confirm(host, "ban");
-    const { players } = await server.send<{ players: Record<string, string>[] }>("players");
+    const { players } = await server.admin<{ players: Record<string, string>[] }>("players");
     const stayed = players.filter(({ state }) => state !== "kicked").map(({ name }) => name);
     assert.deepEqual(stayed.sort(), ["Ada", "Neighbour"]);
   });

@@ -94,7 +94,7 @@ test("the page keeps a host informed", async (t) => {
     await host.type("dialog [name=text]", "Back soon");
     await host.sees("dialog .fault", "does not answer");
     await host.sees("#outage");
-    await server.restart();
+    await server.start();
     await page.locator("#outage").waitFor({ state: "hidden" });
     await host.press(CONFIRM);
     await host.sees("#audit td", "Back soon");

@@ -1,6 +1,7 @@
 // Starts the Chromium that the system has. $REDOUBT_CHROMIUM names another.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import type { TestContext } from "node:test";
 import { type Browser, chromium } from "playwright-core";
 
 const DISABLED_FEATURES = [
@@ -48,4 +49,11 @@ function findChromium(): string {
 /** Draws in software, so that it gives the same pictures with or without a GPU. */
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath: findChromium(), args: FLAGS });
+}
+
+/** A browser that is closed after the test. */
+export async function browserFor(t: TestContext): Promise<Browser> {
+  const browser = await launchBrowser();
+  t.after(() => browser.close());
+  return browser;
 }

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 import { PNG } from "pngjs";
-import { launchBrowser } from "./browser";
+import { browserFor } from "./browser";
 import { type Area, fewFrames, grass, type Hue, noPicture, Player } from "./player";
-import { openMatch, startServer } from "./server";
+import { openMatch, serverFor, startServer } from "./server";
 
 // Places on the opening view of fixtures/yard.toml.
 const THE_ROAD = { x: 305, y: 150, width: 30, height: 50 };
@@ -56,8 +56,7 @@ function hideS3tc(): void {
 }
 
 async function opener(t: TestContext) {
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const browser = await browserFor(t);
   return async (url: string, ...prepare: (() => void)[]) => {
     const player = await Player.open(browser, url, [fewFrames, noPicture, ...prepare]);
     await player.sees("#credits", /\d/);
@@ -77,8 +76,7 @@ function flag(): Buffer {
 }
 
 test("the baked ground is drawn from DXT1, and the same without the extension", async (t) => {
-  const server = await startServer("yard", "skirmish", []);
-  t.after(() => server.stop());
+  const server = await serverFor(t, "yard", "skirmish");
   const open = await opener(t);
   const look = async (name: string, ...prepare: (() => void)[]) => {
     const player = await open(await openMatch(server.url), watchUploads, ...prepare);
@@ -102,8 +100,7 @@ test("the baked ground is drawn from DXT1, and the same without the extension", 
 });
 
 test("a browser may keep a texture for good, but must ask which one a map has", async (t) => {
-  const server = await startServer("yard", "skirmish", []);
-  t.after(() => server.stop());
+  const server = await serverFor(t, "yard", "skirmish");
   const listing = await fetch(`${server.url}api/textures?map=yard`);
   const { texture } = (await listing.json()) as { texture: { hash: string } };
   const caching = async (part: number) => {

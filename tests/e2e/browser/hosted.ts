@@ -1,50 +1,80 @@
 // A server with a data folder, and a browser, for as long as one test lasts.
+import assert from "node:assert/strict";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TestContext } from "node:test";
-import { launchBrowser } from "./browser";
+import type { Person } from "../../../client/web/admin/api";
+import { browserFor } from "./browser";
 import { DESKTOP, type Device, fewFrames, noPicture, Player, type Preparation } from "./player";
-import { startServer } from "./server";
+import { ANY_PORT, startServer } from "./server";
 
 /** Shares of the screen's sides, on the opening view of fixtures/yard.toml. */
 export const FREE_GROUND = { x: 0.68, y: 0.485 };
 
+export type Hosted = Awaited<ReturnType<typeof host>>;
+
 export async function host(t: TestContext, rules: string, ...flags: string[]) {
   const folder = mkdtempSync(join(tmpdir(), "redoubt-data-"));
-  const start = (listen: string) =>
-    startServer("yard", rules, [`--data-dir=${folder}`, ...flags], listen);
-  let server = await start("127.0.0.1:0");
+  const launch = (listen: string, opsListen: string) =>
+    startServer(
+      "yard",
+      rules,
+      [`--data-dir=${folder}`, `--ops-listen=${opsListen}`, ...flags],
+      listen,
+    );
+  let server = await launch(ANY_PORT, ANY_PORT);
   t.after(async () => {
     await server.stop("SIGKILL");
     rmSync(folder, { recursive: true });
   });
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const browser = await browserFor(t);
   const { url, opsUrl } = server;
+  const token = readFileSync(join(folder, "admin.token"), "utf8").trim();
+
+  /** Gives a command of the admin API. With no `body`, it is one that only reads. */
+  async function admin<Reply>(command: string, body?: object): Promise<Reply> {
+    const reply = await fetch(`${server.opsUrl}admin/api/${command}`, {
+      method: body ? "POST" : "GET",
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+      body: body && JSON.stringify(body),
+    });
+    if (!reply.ok) throw new Error(`The server refused ${command}: ${await reply.text()}`);
+    return (await reply.json()) as Reply;
+  }
+
+  async function participant(name: string): Promise<Person> {
+    const { players } = await admin<{ players: Person[] }>("players");
+    return players.find((one) => one.name === name) ?? assert.fail(`${name} is not listed.`);
+  }
+
+  /** Starts the server again, at its old address unless given another. */
+  async function start(listen = new URL(url).host): Promise<void> {
+    server = await launch(listen, new URL(opsUrl).host);
+  }
+
   return {
     url,
-    /** Until a restart. */
     opsUrl,
     folder,
+    token,
+    browser,
+    admin,
+    participant,
+    start,
     open: (link: string, device: Device = DESKTOP, prepare: Preparation = fewFrames) =>
       Player.open(browser, link, [noPicture, prepare].flat(), device),
-    /** Gives a command of the admin API. With no `order`, it is one that only reads. */
-    admin: async (command: string, order?: object): Promise<unknown> => {
-      const token = readFileSync(join(folder, "admin.token"), "utf8").trim();
-      const reply = await fetch(`${server.opsUrl}admin/api/${command}`, {
-        method: order ? "POST" : "GET",
-        headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-        body: order && JSON.stringify(order),
-      });
-      if (!reply.ok) throw new Error(`The server refused ${command}: ${await reply.text()}`);
-      return reply.json();
+    kick: async (name: string, reason?: string) => {
+      const { match, player } = await participant(name);
+      await admin("kick", { match, player, reason });
     },
-    /** Ends the server, and starts another at the same address once `during` has ended. */
+    /** Resolves when the server has exited. */
+    signal: (signal: NodeJS.Signals) => server.stop(signal),
+    /** Ends the server, and starts it again once `during` has ended. */
     restart: async (signal: NodeJS.Signals, during: () => Promise<void>) => {
       await server.stop(signal);
       await during();
-      server = await start(new URL(url).host);
+      await start();
     },
   };
 }

@@ -2,18 +2,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page, Route } from "playwright-core";
-import { launchBrowser } from "./browser";
-import { startServer } from "./server";
+import { browserFor } from "./browser";
+import { host } from "./hosted";
+import { DESKTOP } from "./player";
+import { serverFor } from "./server";
 
 const script = (body: string) => (route: Route) =>
   route.fulfill({ contentType: "text/javascript", body });
 const lost = (route: Route) => route.abort();
 
 test("a page that cannot start says why", async (t) => {
-  const server = await startServer("yard", "skirmish", []);
-  t.after(() => server.stop());
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const server = await serverFor(t, "yard", "skirmish");
+  const browser = await browserFor(t);
   const attempt = (name: string, act: (page: Page) => Promise<void>) =>
     t.test(name, async () => {
       const page = await browser.newPage();
@@ -65,4 +65,23 @@ test("a page that cannot start says why", async (t) => {
     const sheet = await fetch(`${server.url}style.css`);
     assert.ok((await sheet.text()).includes("-webkit-user-select:none"));
   });
+});
+
+test("each way of not being in a match is explained, with a way on", async (t) => {
+  const { url, open, signal } = await host(t, "skirmish");
+  const player = await open(`${url}?match=gone`);
+  await player.sees("#notice h1", "No such match");
+  await player.screenshot("refused");
+  await player.press("#notice a");
+  await player.press("#quick-play");
+  await player.sees("#ready");
+  assert.deepEqual(player.faults, []);
+
+  const blind = await open(`${url}?match=`, DESKTOP, () => {
+    HTMLCanvasElement.prototype.getContext = () => null;
+  });
+  await blind.sees("#notice h1", "WebGL");
+
+  await signal("SIGKILL");
+  await player.sees("#reconnecting", "does not answer");
 });

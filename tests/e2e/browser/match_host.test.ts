@@ -5,7 +5,7 @@ import { buildGun, FREE_GROUND, host, ownFaults } from "./hosted";
 import { misplaced, tooSmall } from "./layout";
 import { PHONE } from "./player";
 import { startRelay } from "./relay";
-import { goAs, gone, kickByName, rowOf } from "./steps";
+import { goAs, gone, rowOf } from "./steps";
 
 test("a match has a host", async (t) => {
   const hosted = await host(t, "drill");
@@ -79,7 +79,7 @@ test("a match has a host", async (t) => {
   await t.test("someone kicked while offline is told why, also after a reload", async () => {
     await offline(async () => {
       await ada.sees(`${rowOf("Bob")}.away`);
-      await kickByName(hosted, "Bob", "<b>walls</b>");
+      await hosted.kick("Bob", "<b>walls</b>");
     });
     await bob.sees("#notice", /kicked.*<b>walls<\/b>/s);
     await bob.page.reload();

@@ -1,20 +1,18 @@
 // Friends at one server, from the lobby to a rematch, with a mouse and with fingers.
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
-import { launchBrowser } from "./browser";
+import { browserFor } from "./browser";
 import { FREE_GROUND } from "./hosted";
 import { DESKTOP, type Device, fewFrames, noPicture, PHONE, Player } from "./player";
-import { startServer } from "./server";
+import { serverFor } from "./server";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const SCRIPTS = "Ольга 龍 نور 🐉";
 const BALLOT_MS = 20_000;
 
 async function setUp(t: TestContext, device: Device) {
-  const server = await startServer("yard", "drill", []);
-  t.after(() => server.stop());
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const server = await serverFor(t, "yard", "drill");
+  const browser = await browserFor(t);
   return (url = server.url) => Player.open(browser, url, [fewFrames, noPicture], device);
 }
 

@@ -96,7 +96,7 @@ test("the load tester plays a match to its end through deploy/nginx.conf", async
   const exited = once(load, "exit");
   t.after(() => load.kill("SIGKILL"));
 
-  while (((await admin("results")) as { results: unknown[] }).results.length < 2) {
+  while ((await admin<{ results: unknown[] }>("results")).results.length < 2) {
     assert.equal(load.exitCode ?? load.signalCode, null, "The load tester ended first.");
     await pause(100);
   }
@@ -108,9 +108,9 @@ test("the load tester plays a match to its end through deploy/nginx.conf", async
 });
 
 test("administration works under a path, with or without the final slash", async (t) => {
-  const { opsUrl, folder, open } = await host(t, "drill");
+  const { opsUrl, folder, token, open } = await host(t, "drill");
   const site = await startNginx(t, opsUrl);
-  const token = readFileSync(join(folder, "admin.token"), "utf8").trim();
+
   for (const slash of ["", "/"]) {
     const flags = [`--url=${site.slice(0, -1)}${slash}`, `--data-dir=${folder}`, "--json"];
     const { stdout } = await promisify(execFile)(REDOUBT, ["admin", ...flags, "status"]);

@@ -1,9 +1,9 @@
 // Seeing the whole battle: on the minimap, and with the camera far out.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launchBrowser } from "./browser";
+import { browserFor } from "./browser";
 import { fewFrames, type Hue, noPicture, Player, SCREEN } from "./player";
-import { openMatch, startServer } from "./server";
+import { openMatch, serverFor } from "./server";
 
 /** On the farthest view of fixtures/plain.toml: the road, clear of the spawn and the base. */
 const THE_ROAD = { x: 315, y: 125, width: 10, height: 30 };
@@ -22,10 +22,8 @@ function minimapShowsTheColumn(): boolean {
 }
 
 test("a column is seen all along its road", async (t) => {
-  const server = await startServer("plain", "column", []);
-  t.after(() => server.stop());
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const server = await serverFor(t, "plain", "column");
+  const browser = await browserFor(t);
   const player = await Player.open(browser, await openMatch(server.url), [fewFrames, noPicture]);
   await player.press("#ready");
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { buildGun, FREE_GROUND, host, ownFaults } from "./hosted";
 import type { Player } from "./player";
-import { become, buildWinningGun, goAs, gone, kickByName, rowOf } from "./steps";
+import { become, buildWinningGun, goAs, gone, rowOf } from "./steps";
 
 /** Each row of the result as it reads, with single spaces. */
 async function resultRows({ page }: Player): Promise<string[]> {
@@ -30,7 +30,7 @@ test("a kicked player, the seat's next holder, and those who came too early or t
   await ada.sees(`${rowOf("Bob")} .score`, /^3$/);
   await ada.press(rowOf("Bob"));
   await ada.sees("#player-actions");
-  await kickByName(hosted, "Bob", "walls");
+  await hosted.kick("Bob", "walls");
   await bob.sees("#notice h1", "kicked");
   await goAs(other, "Cy", link);
   await ada.sees(rowOf("Cy"));

@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { launchBrowser } from "./browser";
+import { browserFor } from "./browser";
 import { host } from "./hosted";
 import { misplaced, overTheMiddle, tooSmall } from "./layout";
 import { DESKTOP, type Device, fewFrames, noPicture, PHONE, Player } from "./player";
-import { openMatch, startServer } from "./server";
+import { openMatch, serverFor } from "./server";
 
 const UPRIGHT = { width: 375, height: 667 };
 const SIDEWAYS = { width: 667, height: 375 };
@@ -175,10 +175,8 @@ test("every screen of a match suits a phone, held either way", async (t) => {
 
 for (const viewport of [UPRIGHT, SIDEWAYS]) {
   test(`fingers build and zoom at ${viewport.width} x ${viewport.height}`, async (t) => {
-    const server = await startServer("flanks", "parade", []);
-    t.after(() => server.stop());
-    const browser = await launchBrowser();
-    t.after(() => browser.close());
+    const server = await serverFor(t, "flanks", "parade");
+    const browser = await browserFor(t);
     const link = await openMatch(server.url);
     const player = await Player.open(browser, link, [fewFrames, noPicture], { ...PHONE, viewport });
     const { page } = player;

@@ -29,7 +29,7 @@ async function waitForListing(url: string, wanted: (replay: ReplayListing) => bo
 
 test("a match with chat is watched again", async (t) => {
   const server = await administer(t);
-  const url = server.url();
+  const url = server.url;
   const [match, unstarted] = [await server.openMatch(), await server.openMatch()];
   await server.join(unstarted, { name: "Idler" });
   const ada = await server.join(match, { name: "Ada" });
@@ -44,9 +44,9 @@ test("a match with chat is watched again", async (t) => {
     await ada.command({ type: "chat", text });
     said.push({ text, tick: ada.elapsedTicks });
   }
-  await server.send("end", { match: unstarted });
+  await server.admin("end", { match: unstarted });
   await playFor(1);
-  await server.send("end", { match });
+  await server.admin("end", { match });
   await waitForListing(url, ({ id, result }) => id === match && result !== "playing");
 
   const viewer = await Player.open(server.browser, url, [noPicture, secondPerFrame], DESKTOP);

@@ -2,8 +2,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
+import type { TestContext } from "node:test";
 
 export const REDOUBT = process.env.REDOUBT_BINARY ?? "build/bin/redoubt";
+export const ANY_PORT = "127.0.0.1:0";
 const FIXTURES = "tests/e2e/browser/fixtures";
 
 export interface Server {
@@ -14,10 +16,17 @@ export interface Server {
 }
 
 /** Returns the link to a new match. Unlike one opened from a page, it is the same in every run. */
-export async function openMatch(serverUrl: string, order: object = {}): Promise<string> {
+export async function openMatch(
+  serverUrl: string,
+  order: object = {},
+  ticket?: string,
+): Promise<string> {
   const created = await fetch(`${serverUrl}api/matches`, {
     method: "POST",
-    headers: { "Content-Type": "application/json" },
+    headers: {
+      "Content-Type": "application/json",
+      ...(ticket && { Authorization: `Bearer ${ticket}` }),
+    },
     body: JSON.stringify({ seed: 1, ...order }),
   });
   if (!created.ok) throw new Error(`The server opened no match: ${await created.text()}`);
@@ -30,7 +39,7 @@ export async function startServer(
   map: string,
   rules: string,
   flags: readonly string[],
-  listen = "127.0.0.1:0",
+  listen = ANY_PORT,
 ): Promise<Server> {
   const child = spawn(
     REDOUBT,
@@ -39,7 +48,7 @@ export async function startServer(
       `--listen=${listen}`,
       ...(flags.some((flag) => flag.startsWith("--ops-listen"))
         ? []
-        : ["--ops-listen=127.0.0.1:0"]),
+        : [`--ops-listen=${ANY_PORT}`]),
       "--threads=1",
       `--map=${FIXTURES}/${map}.toml`,
       `--rules=${FIXTURES}/${rules}.toml`,
@@ -60,4 +69,16 @@ export async function startServer(
     if (line.startsWith("ops: ")) return { url, opsUrl: line.slice("ops: ".length), stop };
   }
   throw new Error("The server ended before it was ready.");
+}
+
+/** A server that stores nothing. It is killed after the test, since a drain would take 8 s. */
+export async function serverFor(
+  t: TestContext,
+  map: string,
+  rules: string,
+  ...flags: string[]
+): Promise<Server> {
+  const server = await startServer(map, rules, flags);
+  t.after(() => server.stop("SIGKILL"));
+  return server;
 }

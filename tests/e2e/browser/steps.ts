@@ -1,9 +1,5 @@
 // Steps that the tests of players, hosts and tickets share.
-import assert from "node:assert/strict";
-import type { host } from "./hosted";
 import type { Player } from "./player";
-
-export type Hosted = Awaited<ReturnType<typeof host>>;
 
 /** Types a name in the lobby, and follows the link. */
 export async function goAs({ page }: Player, name: string, link: string): Promise<void> {
@@ -22,14 +18,6 @@ export async function become({ page }: Player, what: "new tab" | "new browser"):
     if (everything) localStorage.clear();
   }, what === "new browser");
   await page.reload();
-}
-
-/** Has the server's administrator kick the player of that name. */
-export async function kickByName({ admin }: Hosted, name: string, reason: string): Promise<void> {
-  const { players } = (await admin("players")) as { players: Record<string, unknown>[] };
-  const row = players.find((player) => player.name === name);
-  assert.ok(row, `${name} is not listed.`);
-  await admin("kick", { match: row.match, player: row.player, reason });
 }
 
 export function rowOf(name: string): string {

@@ -1,11 +1,11 @@
 // The browser client under strain: a horde in view, and a poor connection.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { launchBrowser } from "./browser";
+import { browserFor } from "./browser";
 import { framesShowing, watchHorde } from "./meter";
 import { fewFrames, grass, type Hue, noPicture, Player } from "./player";
 import { startRelay } from "./relay";
-import { openMatch, startServer } from "./server";
+import { openMatch, serverFor } from "./server";
 
 // Places on the opening view of fixtures/yard.toml.
 const BESIDE_THE_ROAD = { x: 390, y: 200 };
@@ -14,10 +14,8 @@ const ROUND_THAT_PLACE = { x: 365, y: 165, width: 50, height: 55 };
 const bluish: Hue = (red, green, blue) => blue > green + 10 && blue > red + 40;
 
 test("20,000 enemies in view, with towers and shadows, take under 150 draw calls", async (t) => {
-  const server = await startServer("plain", "crawl", ["--allow-load-test"]);
-  t.after(() => server.stop());
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const server = await serverFor(t, "yard", "crawl", "--allow-load-test");
+  const browser = await browserFor(t);
   const player = await watchHorde(browser, server, 23_000);
 
   const frames = await framesShowing(player, 20_000, 30);
@@ -27,17 +25,15 @@ test("20,000 enemies in view, with towers and shadows, take under 150 draw calls
 });
 
 test("over a poor link, a build shows before the server has heard of it", async (t) => {
-  const server = await startServer("yard", "skirmish", []);
-  t.after(() => server.stop());
+  const server = await serverFor(t, "yard", "brief");
   const relay = await startRelay(server.url);
   t.after(() => {
     relay.stop();
   });
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const browser = await browserFor(t);
   const player = await Player.open(browser, await openMatch(relay.url), [fewFrames, noPicture]);
   const { keyboard, mouse } = player.page;
-  await player.sees("#credits", "150");
+  await player.sees("#credits", "300");
   await player.hidePanels();
   await player.seesPixels("relay-empty", 1000, grass, ROUND_THAT_PLACE);
   assert.equal(await player.countPixels("relay-empty", bluish, ROUND_THAT_PLACE), 0);
@@ -48,9 +44,9 @@ test("over a poor link, a build shows before the server has heard of it", async 
     // With nothing in hand, the only ghost left is that of the pending build.
     await keyboard.press("Escape");
     await player.seesPixels("relay-pending", 10, bluish, ROUND_THAT_PLACE);
-    await player.sees("#credits", "150");
+    await player.sees("#credits", "300");
   });
-  await player.sees("#credits", /^50$/);
+  await player.sees("#credits", /^200$/);
 
   await player.page.click("#ready");
   await player.sees("#result h1", "Victory");

@@ -1,8 +1,8 @@
 // What the shell knows of a match, whatever its game.
 import {
   type Answer,
+  isOver,
   NONE,
-  Phase,
   type Roster,
   type Seat,
   type Snapshot,
@@ -31,7 +31,7 @@ export class Match {
   constructor(public welcome: Welcome) {}
 
   get over(): boolean {
-    return this.latest?.phase === Phase.Won || this.latest?.phase === Phase.Lost;
+    return this.latest !== null && isOver(this.latest);
   }
 
   get spectating(): boolean {

@@ -1,9 +1,9 @@
 // The browser client against the real server, driven by mouse and keyboard alone.
 import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
-import { launchBrowser } from "./browser";
-import { type Area, fewFrames, grass, type Hue, noPicture, Player, SCREEN } from "./player";
-import { openMatch, startServer } from "./server";
+import { browserFor } from "../browser";
+import { type Area, fewFrames, grass, type Hue, noPicture, Player, SCREEN } from "../player";
+import { openMatch, serverFor } from "../server";
 
 // Places on the opening view of fixtures/yard.toml.
 const BESIDE_THE_ROAD = { x: 390, y: 200 };
@@ -27,10 +27,8 @@ const enemyRed: Hue = (red, green, blue) => red > 90 && red > 2.5 * Math.max(gre
 const notRed: Hue = (red, green, blue) => !enemyRed(red, green, blue);
 
 async function setUp(t: TestContext, map = "yard", rules = "skirmish", ...flags: string[]) {
-  const server = await startServer(map, rules, flags);
-  t.after(() => server.stop());
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const server = await serverFor(t, map, rules, ...flags);
+  const browser = await browserFor(t);
   return {
     server,
     open: (url: string, ...prepare: (() => void)[]) =>
@@ -138,23 +136,4 @@ test("a player zooms out over a horde of 250,000, and sees it to its corners", a
   const quarter = area(CORNERS_OF_THE_PLAIN[0]) / 4;
   await player.seesPixels("horde", quarter, enemyRed, ...CORNERS_OF_THE_PLAIN);
   assert.deepEqual(player.faults, []);
-});
-
-test("each way of not being in a match is explained, with a way on", async (t) => {
-  const { server, open } = await setUp(t);
-  const player = await open(`${server.url}?match=gone`);
-  await player.sees("#notice h1", "No such match");
-  await player.screenshot("refused");
-  await player.press("#notice a");
-  await player.press("#quick-play");
-  await player.sees("#ready");
-  assert.deepEqual(player.faults, []);
-
-  const blind = await open(`${server.url}?match=`, () => {
-    HTMLCanvasElement.prototype.getContext = () => null;
-  });
-  await blind.sees("#notice h1", "WebGL");
-
-  await server.stop("SIGKILL");
-  await player.sees("#reconnecting", "does not answer");
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { test } from "node:test";
-import { type Answer, Connection, Farewell, MAX_WAITING_COMMANDS, NONE } from "redoubt-client";
-import { hash } from "../src/engine/render/noise";
+import { type Answer, Connection, Farewell, MAX_WAITING_COMMANDS, NONE } from "../src";
 import { FakeNetwork } from "./fake_network";
 
 const CALL = { type: "start" } as const;
@@ -72,7 +72,8 @@ test("through any run of drops, a server that applies rising numbers applies eac
     };
     network.last.welcome();
     for (let step = 0; step < 200; step++) {
-      const chance = hash(step, seed);
+      const chance =
+        createHash("sha256").update(`${seed}/${step}`).digest().readUInt32LE() / 2 ** 32;
       if (chance < 0.4) sent.push(connection.command(CALL));
       else serve(chance < 0.9);
       if (chance < 0.9) continue;

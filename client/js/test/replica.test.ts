@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { INTERPOLATION_TICKS, Replica } from "redoubt-client";
-import { DEPTH, History } from "../../../js/src/replication/history";
-import { headingOf, wrapped } from "../../../js/src/replication/pose";
-import { Sampler } from "../../../js/src/replication/sampler";
+import { INTERPOLATION_TICKS, Replica } from "../src";
+import { DEPTH, History } from "../src/replication/history";
+import { headingOf, wrapped } from "../src/replication/pose";
+import { Sampler } from "../src/replication/sampler";
 
 /** Bytes from the server's encoder, and the numbers of each line that says what went into them. */
 interface Snapshot {

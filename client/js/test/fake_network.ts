@@ -1,9 +1,9 @@
 // Sockets and timers that a test works by hand.
 import { Builder, ByteBuffer } from "flatbuffers";
-import type { Network, Socket, SocketListener } from "redoubt-client";
-import * as wire from "../../js/generated/messages_generated";
-import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
-import { ServerMessage } from "../../js/generated/redoubt/wire/server-message";
+import * as wire from "../generated/messages_generated";
+import { ClientMessage } from "../generated/redoubt/wire/client-message";
+import { ServerMessage } from "../generated/redoubt/wire/server-message";
+import type { Network, Socket, SocketListener } from "../src";
 
 export function frame(type: number, write: (builder: Builder) => number): Uint8Array {
   const builder = new Builder();

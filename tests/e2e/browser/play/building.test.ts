@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { test, type TestContext } from "node:test";
 import { decode } from "redoubt-client";
 import { readSnapshot, type Structure } from "redoubt-client/defense";
-import { launchBrowser } from "./browser";
-import { DESKTOP, type Device, fewFrames, type Hue, noPicture, PHONE, Player } from "./player";
-import { Projection } from "./projection";
-import { openMatch, startServer } from "./server";
+import { browserFor } from "../browser";
+import { DESKTOP, type Device, fewFrames, type Hue, noPicture, PHONE, Player } from "../player";
+import { Projection } from "../projection";
+import { openMatch, serverFor } from "../server";
 
 /** The wide layout, with one pixel of a picture for each of the page. */
 const SHARP: Device = { viewport: DESKTOP.viewport };
@@ -26,10 +26,8 @@ const previewCyan: Hue = (red, green, blue) => blue > 200 && green > 200 && red 
 const secondPlayersOrange: Hue = (red, green, blue) => red > 1.25 * green && green > 2 * blue;
 
 async function setUp(t: TestContext, order: object = {}) {
-  const server = await startServer("yard", "siege", []);
-  t.after(() => server.stop());
-  const browser = await launchBrowser();
-  t.after(() => browser.close());
+  const server = await serverFor(t, "yard", "siege");
+  const browser = await browserFor(t);
   const link = await openMatch(server.url, order);
   return async (device = SHARP) => {
     const player = await Player.open(browser, link, [fewFrames, noPicture], device);

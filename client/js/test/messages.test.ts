@@ -1,11 +1,11 @@
 import { ByteBuffer } from "flatbuffers";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { decode } from "redoubt-client";
-import { defenseAction } from "redoubt-client/defense";
-import * as wire from "../../js/generated/messages_generated";
-import { ClientMessage } from "../../js/generated/redoubt/wire/client-message";
-import { encodeCommand } from "../../js/src/encode";
+import * as wire from "../generated/messages_generated";
+import { ClientMessage } from "../generated/redoubt/wire/client-message";
+import { decode } from "../src";
+import { defenseAction } from "../src/defense";
+import { encodeCommand } from "../src/encode";
 import { emptyTable, frame } from "./fake_network";
 
 test("a build carries its sequence number, cell and floor", () => {
