@@ -38,6 +38,7 @@ const players = new Table<Person>(element("#players"), {
 const tables = {
   matches: new Table<Row>(element("#matches"), {
     key: idOf,
+    optional: ["game"],
     columns: {
       id: "Match",
       tick_ms: "Tick, ms",
@@ -46,6 +47,7 @@ const tables = {
       enemies: "Enemies",
       players: "Players",
       spectators: "Spectators",
+      game: "Game",
       map: "Map",
       rules: "Rules",
       private: "Private",
@@ -80,12 +82,14 @@ const tables = {
   }),
   results: new Table<Row>(element("#results"), {
     key: idOf,
+    optional: ["game"],
     columns: {
       ended: "Ended",
       match: "Match",
       ending: "Ending",
       wave: "Wave",
       seconds: "Seconds",
+      game: "Game",
       map: "Map",
       rules: "Rules",
       players: "Players",

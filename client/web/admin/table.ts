@@ -8,6 +8,8 @@ export type Row = Record<string, Cell>;
 export interface Layout<Item> {
   /** The heading of each field that is shown. */
   readonly columns: Partial<Record<keyof Item, string>>;
+  /** Columns that show only while some item has their field. */
+  readonly optional?: readonly (keyof Item)[];
   /** Identifies an item from one refresh to the next. */
   readonly key: (item: Item) => string;
   /** Each row's buttons, by label. */
@@ -69,6 +71,11 @@ export class Table<Item extends Record<keyof Item, Cell> = Row> {
       Object.keys(this.layout.columns).forEach((field, index) => {
         setText(line.row.cells[index], textOf(line.item[field as keyof Item]));
       });
+    }
+    for (const field of this.layout.optional ?? []) {
+      const column = Object.keys(this.layout.columns).indexOf(String(field));
+      const absent = !items.some((item) => field in item);
+      for (const row of this.table.rows) row.cells[column].hidden = absent;
     }
   }
 

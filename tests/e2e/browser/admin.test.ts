@@ -1,8 +1,10 @@
 // A host at the administration page, with a player whose name is markup.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { administer } from "./administered";
 import { host } from "./hosted";
 import { Player } from "./player";
+import { gone } from "./steps";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 
@@ -38,4 +40,20 @@ test("a host signs in, traces a match, bans its player and lifts the ban", async
   await admin.sees("#bans caption", "None.");
   assert.equal(await admin.page.locator("img, b").count(), 0);
   assert.deepEqual(admin.faults, []);
+});
+
+test("the table of matches names their games, if the server does", async (t) => {
+  const server = await administer(t);
+  await server.openMatch();
+  const { matches } = await server.admin<{ matches: object[] }>("matches");
+  const admin = await server.signIn();
+  let game: string | undefined = "rally";
+  await admin.page.route("**/api/matches", async (route) => {
+    await route.fulfill({ json: { matches: matches.map((match) => ({ ...match, game })) } });
+  });
+  await admin.sees("#matches td", "rally");
+  await admin.sees("#matches th", "Game");
+  game = undefined;
+  await gone(admin, "#matches th:text-is('Game')");
+  await admin.page.close();
 });
