@@ -101,6 +101,15 @@ export class FakeSocket implements Socket {
     });
   }
 
+  snapshot(tick: number, phase: wire.Phase): void {
+    this.say(wire.ServerBody.Snapshot, (builder) => {
+      wire.Snapshot.startSnapshot(builder);
+      wire.Snapshot.addTick(builder, tick);
+      wire.Snapshot.addPhase(builder, phase);
+      return wire.Snapshot.endSnapshot(builder);
+    });
+  }
+
   echo(): void {
     this.say(wire.ServerBody.Echo, emptyTable);
   }
