@@ -4,8 +4,13 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["client/web/dist", "client/web/generated", "client/web/.tests"]),
+  globalIgnores(["client/web/dist", "client/js/generated", "client/web/.tests"]),
   js.configs.recommended,
+  { files: ["**/*.cjs"], languageOptions: { globals: { __dirname: "readonly" } } },
+  {
+    files: ["client/js/examples/*"],
+    languageOptions: { globals: { console: "readonly", process: "readonly" } },
+  },
   {
     files: ["**/*.ts"],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],

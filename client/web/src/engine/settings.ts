@@ -1,6 +1,5 @@
 // What the browser remembers between visits. Where storage is forbidden, it just forgets.
 import { NONE } from "redoubt-client";
-import type { Quality } from "./render/stage";
 
 export const MAX_PLAYERS = 8;
 const MAX_NAME_CHARACTERS = 32;
@@ -29,6 +28,8 @@ type Key =
   | "rules"
   | "difficulty"
   | "private";
+
+export type Quality = "high" | "low";
 
 export interface Profile {
   readonly name: string;

@@ -4,6 +4,7 @@ import {
   type Ask,
   type Goodbye,
   INTERPOLATION_TICKS,
+  isOver,
   type MatchMessage,
   type Notice,
   NoticeKind,
@@ -88,9 +89,9 @@ export class MatchView {
 
   receive(message: Exclude<ServerMessage, Goodbye>): void {
     this.heardS = performance.now() / 1000;
-    const wasPlaying = this.match.latest !== null && !this.match.over;
+    const before = this.match.latest;
     this.apply(message);
-    if (wasPlaying && this.match.over) {
+    if (before && !isOver(before) && this.match.over) {
       const won = this.match.latest?.phase === Phase.Won;
       this.sound.play(won ? SHELL_SOUNDS.victory : SHELL_SOUNDS.defeat);
     }

@@ -9,6 +9,7 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
+import type { Quality } from "../settings";
 import type { TextureLimits } from "./ground_texture";
 import type { Theme } from "./themes";
 
@@ -16,8 +17,6 @@ const QUALITIES = {
   high: { smooth: true, maxPixelRatio: 2, shadows: true, detailM: 170, textureSide: 4096 },
   low: { smooth: false, maxPixelRatio: 1, shadows: false, detailM: 100, textureSide: 1024 },
 };
-
-export type Quality = keyof typeof QUALITIES;
 
 /** What is on this layer is drawn only at high quality. */
 export const FINE_DETAIL_LAYER = 1;

@@ -1,6 +1,6 @@
 // Queries on a map's geometry: its height, and where a ray meets it.
 import { type GameMap, gridHeightAt } from "redoubt-client";
-import { BufferAttribute, BufferGeometry, FrontSide, MathUtils, Ray, Vector3 } from "three";
+import { BufferAttribute, BufferGeometry, FrontSide, Ray, Vector3 } from "three";
 import { MeshBVH } from "three-mesh-bvh";
 
 const MARCH_STEP_M = 0.5;
