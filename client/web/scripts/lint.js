@@ -3,7 +3,7 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import process from "node:process";
 import { fileURLToPath, URL } from "node:url";
@@ -14,11 +14,22 @@ const PROJECTS = [...FOLDERS, `${WEB}/test`];
 
 process.chdir(fileURLToPath(new URL("../../..", import.meta.url)));
 // Other versions of the tools may find other faults in the same files.
-const setup = createHash("sha256")
-  .update(readFileSync(`${WEB}/package-lock.json`))
-  .digest("hex");
-const cache = resolve(WEB, "node_modules/.cache/lint", setup.slice(0, 12));
+const cache = resolve(WEB, "node_modules/.cache/lint", hashOf([`${WEB}/package-lock.json`]));
 mkdirSync(cache, { recursive: true });
+
+function filesIn(folder) {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !["node_modules", "dist", ".tests"].includes(name))
+    .flatMap((entry) =>
+      entry.isDirectory() ? filesIn(join(folder, entry.name)) : join(folder, entry.name),
+    );
+}
+
+function hashOf(files) {
+  const hash = createHash("sha256");
+  for (const file of files) hash.update(`\0${file}\0`).update(readFileSync(file));
+  return hash.digest("hex").slice(0, 16);
+}
 
 async function tool(script, ...args) {
   const child = spawn(process.execPath, [join(WEB, "node_modules", script), ...args], {
@@ -70,4 +81,10 @@ if (!named.every((name) => Object.hasOwn(CHECKS, name))) {
   process.stderr.write(`The checks are: ${Object.keys(CHECKS).join(", ")}.\n`);
   process.exit(2);
 }
-await Promise.all((named.length > 0 ? named : Object.keys(CHECKS)).map((name) => CHECKS[name]()));
+
+// Even with their caches the tools take seconds to start, so none runs on files that have all passed.
+const passed = join(cache, `passed-${hashOf(FOLDERS.flatMap(filesIn))}`);
+if (named.length > 0 || !existsSync(passed)) {
+  await Promise.all((named.length > 0 ? named : Object.keys(CHECKS)).map((name) => CHECKS[name]()));
+  if (named.length === 0 && !process.exitCode) writeFileSync(passed, "");
+}

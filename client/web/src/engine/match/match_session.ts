@@ -36,7 +36,7 @@ import { toast } from "../ui/toast";
 import type { Match } from "./match";
 import { MatchView } from "./match_view";
 
-/** A token from the match before may get past these, if this one is its rematch. */
+/** A token from the match before may overcome these refusals, if this one is its rematch. */
 const ENTRY_REFUSALS = new Set([
   Farewell.WrongPassword,
   Farewell.BadTicket,

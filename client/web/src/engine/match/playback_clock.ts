@@ -9,7 +9,7 @@ const TRUST_LATE = 0.03;
 /** Playback runs fast or slow by at most this share, to meet the estimate. */
 const MAX_SLEW = 0.08;
 
-/** Where a game learns which tick to draw. */
+/** Says which tick to draw, in a live match or a replay. */
 export interface Timeline {
   /** A snapshot has come. */
   observe(tick: number, nowS: number): void;

@@ -1,4 +1,4 @@
-// What lets this tab into a server that is not open to guests: a password, or a signed ticket.
+// This tab's password or signed ticket, for a server that requires one.
 import { tabStore } from "../settings";
 
 const KEY = "redoubt.pass.1";
@@ -35,7 +35,7 @@ export function nameInTicket(ticket: string): string {
   }
 }
 
-/** The headers that show the pass to the HTTP routes. */
+/** The headers that carry the credentials to the HTTP routes. */
 export function authorization({ password, ticket }: Credentials): Record<string, string> {
   const secret = ticket || password;
   return secret === "" ? {} : { Authorization: `Bearer ${encodeURIComponent(secret)}` };

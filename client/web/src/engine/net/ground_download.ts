@@ -36,7 +36,7 @@ async function fetchOnce(map: GameMap, maxSide: number): Promise<GroundFile | nu
   const texture = await describeTexture(map.name, shapeOf(map), maxSide);
   if (!texture) return null;
   const dds = new Uint8Array(texture.bytes);
-  // One at a time, so that on a thin line they leave room for the match's snapshots.
+  // One at a time, so that on a slow link they leave room for the match's snapshots.
   for (let part = 0, at = 0; part < texture.parts; part++) {
     const bytes = await fetchTexturePart(texture.hash, part);
     dds.set(bytes, at);

@@ -1,4 +1,4 @@
-// The tokens that lead back to this browser's seats.
+// Stores the tokens with which this browser returns to its seats.
 //
 // A tab keeps its own in its own storage, which is what makes two tabs two players. It also files
 // each in the browser's storage under a lease, and a new tab takes one whose lease has run out.

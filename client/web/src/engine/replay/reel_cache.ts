@@ -1,4 +1,4 @@
-// The reels at hand: the one that is showing, and the next.
+// Caches the reel that is playing, and prefetches the next.
 import type { Reel } from "./reel";
 
 export class ReelCache {

@@ -7,12 +7,12 @@ import type { ReelCache } from "./reel_cache";
 export const SPEEDS = [0.5, 1, 2, 4, 8];
 /** After a longer frame, or a spell in a hidden tab, the replay runs slow rather than skips. */
 const MAX_STEP_S = 1;
-/** Where nothing was recorded for longer than this, there is nothing to wait through. */
+/** A longer gap in the recording is skipped. */
 const GAP_TICKS = 60;
 
 export interface ReplaySink {
   show(message: MatchMessage): void;
-  /** For a message that a seek passes over. Later ones build on it, but it is no news. */
+  /** For a message that a seek passes over. Later ones build on it, but it plays no sound or animation. */
   skip(message: MatchMessage): void;
   /** Called when a seek has reached its target. */
   seeked(): void;

@@ -1,4 +1,4 @@
-// The strips at the top of a match: the state of the link, and the word of the server's host.
+// The banners at the top of a match: reconnecting, unsaved moves, and announcements.
 import type { Announcements } from "./announcements";
 import { element, fillIn, onClick } from "./dom";
 

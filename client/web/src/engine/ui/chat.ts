@@ -1,4 +1,4 @@
-// What players say, among the match's own news. Lines fade, and come back while the field is open.
+// The chat log, with the match's notices. Lines fade, and come back while the field is open.
 import { type Ask, NONE, type Notice, NoticeKind } from "redoubt-client";
 import type { Match } from "../match/match";
 import { ChatQueue } from "../net/chat_queue";

@@ -1,4 +1,4 @@
-// Getting past a server's password or tickets, wherever one is asked for.
+// Asks for a password or a ticket, wherever the server requires one.
 import { destinationOf } from "../net/address";
 import { ApiError, fetchCatalog } from "../net/api";
 import { saveCredential, savedCredentials } from "../net/credentials";
@@ -6,7 +6,7 @@ import type { StatusCard } from "./status_card";
 
 /**
  * Resolves once there is a new password to try, and so never on a server that takes only tickets.
- * `complaint` is the server's, about the pass that it was shown.
+ * `complaint` is the server's message about the last credentials.
  */
 export async function askForCredentials(statusCard: StatusCard, complaint: string): Promise<void> {
   const { password, ticket } = savedCredentials();
@@ -31,7 +31,7 @@ export async function askForCredentials(statusCard: StatusCard, complaint: strin
   );
 }
 
-/** Repeats a call of the HTTP routes until it has been let in. */
+/** Repeats a call of the HTTP routes until the server accepts the credentials. */
 export async function withLogin<Reply>(
   statusCard: StatusCard,
   call: () => Promise<Reply>,

@@ -41,7 +41,7 @@ export class ProfileEditor {
     });
   }
 
-  /** `taken` holds the colours that others wear. */
+  /** `taken` holds the colours that other players have. */
   show({ name, colour, nameFixed }: ShownProfile, taken: readonly number[] = []): void {
     const { field } = this;
     if (name !== this.name) this.dropDraft();

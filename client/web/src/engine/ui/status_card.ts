@@ -1,4 +1,4 @@
-// The card over the whole page: connecting, the password, and each way of not being connected.
+// The card over the whole page: progress while connecting, the password form, and errors.
 import { destinationOf, matchUrl } from "../net/address";
 import { type Explanation, RECOVERY_ACTIONS } from "./disconnect_messages";
 import { element, find, onClick, setText } from "./dom";

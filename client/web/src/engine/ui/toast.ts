@@ -1,4 +1,4 @@
-// Passing news: a line such as the reason for a refusal, or a headline.
+// Messages that fade: a toast, such as the reason for a refusal, or a headline.
 import { element, setText } from "./dom";
 
 const SHOWN_MS = 3500;

@@ -1,4 +1,4 @@
-// Walkers who are off their feet: those that the server throws, and the dead, who exist only here.
+// Walkers that the server throws, and corpses, which exist only in the client.
 // One who dies in a blast flies from it; any other topples. Then each lies a while and sinks.
 import type { Point } from "redoubt-client";
 import type { EnemyKind } from "redoubt-client/defense";
