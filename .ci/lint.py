@@ -14,8 +14,8 @@ import tidy
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
-WEB_FOLDERS = (Path("client/web"), Path("tests/e2e/browser"), Path("deploy/grafana/generator"))
-NOT_OURS = re.compile(r"build[^/]*|\.git|\.cache|(.*/)?node_modules|client/web/(generated|dist)")
+WEB_FOLDERS = ("client/js", "client/web", "tests/e2e/browser", "deploy/grafana/generator")
+NOT_OURS = re.compile(r"build[^/]*|\.git|\.cache|(.*/)?node_modules|client/js/generated|client/\w+/dist")
 
 
 def project_files() -> Iterator[Path]:

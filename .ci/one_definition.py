@@ -1,8 +1,9 @@
-"""Checks that no name with external linkage is defined in two files.
+"""Checks that no name is defined in two files that are compiled or linked together.
 
 The linker keeps one copy of an inline function, an implicit destructor or a template instance, and
 does not compare it with the others. So two types with one name link in silence, and then run each
-other's code. This reads the sources with Universal Ctags, and needs no build.
+other's code. Likewise, two file-local functions with one name become overloads in a folder's unity
+build, and a call may reach the wrong one. This reads the sources with Universal Ctags, and needs no build.
 """
 
 import itertools
@@ -38,6 +39,10 @@ ALTERNATIVES = (
     r"server/texture/(cuda_backend\.cu|without_cuda\.cpp)",
 )
 
+SEPARATE_PROGRAMS = r"tests/fuzz/.*|shared/platform/posix/\w+_(linux|macos)\.cpp"
+
+MACRO = r"[A-Z][A-Z_]+"  # such as TEST
+
 Tag = dict[str, str]
 
 
@@ -57,7 +62,7 @@ def has_external_linkage(tag: Tag) -> bool:
     if "__anon" in tag.get("scope", "") + tag["name"] or "static" in properties:
         return False
     if tag["kind"] == "function":
-        return re.fullmatch(r"[A-Z][A-Z_]+", tag["name"]) is None  # a macro, such as TEST
+        return re.fullmatch(MACRO, tag["name"]) is None
     if tag.get("scopeKind", "namespace") != "namespace":
         return False  # it is local, or the class around it is checked
     if tag["kind"] != "variable" or properties & {"inline", "extern"}:
@@ -87,9 +92,26 @@ def may_be_linked_together(first: str, second: str) -> bool:
     return True
 
 
+def local_overloads(tags: list[Tag]) -> Iterator[str]:
+    first_places: dict[tuple[Path, str], Place] = {}
+    for tag in tags:
+        is_local = tag.get("scopeKind") == "namespace" and "__anon" in tag["scope"]
+        if tag["kind"] != "function" or not is_local or re.fullmatch(MACRO, tag["name"]):
+            continue
+        here = Place(tag["path"], int(tag["line"]))
+        first = first_places.setdefault((Path(here.path).parent, tag["name"]), here)
+        if first.path != here.path and not re.fullmatch(SEPARATE_PROGRAMS, here.path):
+            yield (
+                f"{here.path}:{here.line}: {tag['name']} is also defined at "
+                f"{first.path}:{first.line}, which is compiled with it; rename one"
+            )
+
+
 def violations(root: Path, files: Iterable[Path]) -> Iterator[str]:
+    tags = read_tags(root, files)
+    yield from local_overloads(tags)
     places: defaultdict[tuple[str, str], list[Place]] = defaultdict(list)
-    for tag in filter(has_external_linkage, read_tags(root, files)):
+    for tag in filter(has_external_linkage, tags):
         places[identity_of(tag)].append(Place(tag["path"], int(tag["line"])))
     for (name, _), found in places.items():
         if name in ENTRY_POINTS:

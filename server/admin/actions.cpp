@@ -39,7 +39,7 @@ struct Target {
 Answer<Target> target_named(Context& context, const Arguments& given) {
   const auto room = room_named(context, given);
   if (!room) return tl::unexpected(room.error());
-  const std::vector<RosterRow> people = people_in(**room);
+  const std::vector<RosterRow> people = roster_rows(**room);
   const auto found =
       std::ranges::find(people, lower_case(given.text("player")), &RosterRow::handle);
   if (found != people.end()) return Target{*room, *found};
@@ -134,7 +134,7 @@ std::vector<std::string> enforce(const Ban& one, host::Lobby& lobby, ActionResul
   const match::Kick kick{wire::Farewell::Banned, one.explanation()};
   std::vector<std::string> dismissed;
   for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
-    for (const RosterRow& row : people_in(*room)) {
+    for (const RosterRow& row : roster_rows(*room)) {
       if (!one.covers(address_in(row.network), row.account)) continue;
       turn_out(*room, row, kick);
       if (row.connection || row.has_status(Participant::Status::seated))

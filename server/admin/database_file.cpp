@@ -9,7 +9,7 @@
 #include "server/admin/schema.hpp"
 #include "server/admin/token.hpp"
 #include "shared/platform/disk.hpp"
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 
 namespace redoubt::admin {
 namespace {

@@ -44,7 +44,7 @@ struct RosterRow {
 };
 
 // Participants first.
-[[nodiscard]] std::vector<RosterRow> people_in(const match::Room& room);
+[[nodiscard]] std::vector<RosterRow> roster_rows(const match::Room& room);
 // The room named by the "match" argument.
 [[nodiscard]] Answer<std::shared_ptr<match::Room>> room_named(Context& context,
                                                               const Arguments& given);

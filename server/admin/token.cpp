@@ -12,7 +12,7 @@
 #include "shared/core/text.hpp"
 #include "shared/core/url.hpp"
 #include "shared/platform/disk.hpp"
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 
 namespace redoubt::admin {
 namespace {

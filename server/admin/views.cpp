@@ -33,7 +33,7 @@ Json round_trip_ms(const RosterRow& row) {
 
 }  // namespace
 
-std::vector<RosterRow> people_in(const match::Room& room) {
+std::vector<RosterRow> roster_rows(const match::Room& room) {
   const match::Roster roster = room.roster();
   const std::vector<match::ClientInfo> present = room.clients();
   std::vector<RosterRow> people;
@@ -107,7 +107,7 @@ Answer<Json> list_players(Context& context, const Arguments& given) {
   if (!rooms) return tl::unexpected(rooms.error());
   Json list = Json::array();
   for (const std::shared_ptr<match::Room>& room : *rooms) {
-    for (const RosterRow& row : people_in(*room)) {
+    for (const RosterRow& row : roster_rows(*room)) {
       if (row.has_status(invited)) continue;
       list.push_back({{"match", room->config().id},
                       {"player", row.handle},

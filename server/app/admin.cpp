@@ -85,7 +85,7 @@ Result<Json> understand(const client::HttpResponse& response, const client::Url&
               "check that this is the server's ops address");
 }
 
-void print(const Call& call, const Json& answer) {
+void print_answer(const Call& call, const Json& answer) {
   const std::string_view name = call.command->name;
   const Json& shown = name == "trace" ? answer.at("summary") : answer;
   fmt::print("{}", call.as_json ? escape_json_for_terminal(shown.dump(2)) + '\n'
@@ -132,7 +132,7 @@ Result<> run(const Call& call) {
   }
   const Result<Json> answer = understand(*response, *server);
   if (!answer) return fail(answer.error());
-  print(call, *answer);
+  print_answer(call, *answer);
   return call.trace_file.empty() ? Result<>() : write_file(call.trace_file, response->body);
 }
 
@@ -142,7 +142,7 @@ CLI::Option* add_text(CLI::App& app, const std::string& spelling, std::string_vi
   return app.add_option_function<std::string>(spelling, keep, std::string(help));
 }
 
-void declare(CLI::App& app, const Parameter& parameter, Call& call) {
+void declare_admin_command(CLI::App& app, const Parameter& parameter, Call& call) {
   const std::string name(parameter.name);
   if (parameter.kind == Parameter::Kind::flag) {
     app.add_flag_function(
@@ -183,7 +183,7 @@ Job declare_admin(CLI::App& command) {
   for (const Command& row : admin::all_commands()) {
     CLI::App& app = *command.add_subcommand(std::string(row.name), std::string(row.help));
     app.callback([call, &row] { call->command = &row; });
-    for (const Parameter& parameter : row.parameters) declare(app, parameter, *call);
+    for (const Parameter& parameter : row.parameters) declare_admin_command(app, parameter, *call);
     if (row.name != "trace") continue;
     app.add_option("--out", call->trace_file, "Also write a trace for Perfetto or about:tracing")
         ->type_name("FILE");

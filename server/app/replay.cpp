@@ -26,7 +26,7 @@ struct Options {
   bool json = false;
 };
 
-const char* name_of(store::Ending ending) {
+const char* ending_name(store::Ending ending) {
   if (ending == store::Ending::clean) return "clean";
   return ending == store::Ending::torn ? "torn" : "damaged";
 }
@@ -71,7 +71,7 @@ Result<> show_info(replay::ReplayReader& reader, bool as_json) {
                {"commands", commands},
                {"bytes", index->end},
                {"simulation", fmt::format("{:016x}", index->simulation)},
-               {"ending", name_of(index->ending)}});
+               {"ending", ending_name(index->ending)}});
   if (as_json) {
     fmt::print("{}", replay::replay_json_text(info));
   } else {
@@ -101,7 +101,7 @@ Result<> report(const replay::Verified& found, bool as_json) {
   return found.fault ? Result<>(fail(*found.fault)) : Result<>();
 }
 
-replay::Verified run_again(Result<replay::ReplayReader>& reader, const game::Registry& games) {
+replay::Verified verify_file(Result<replay::ReplayReader>& reader, const game::Registry& games) {
   if (!reader) return {.fault = reader.error()};
   replay::Verified found;
   engine::Pool pool(platform::usable_cpus());
@@ -136,7 +136,7 @@ Job declare_replay(const game::Registry& games, CLI::App& command) {
   return [options, verify, &games]() -> Result<> {
     std::ifstream stream;
     Result<replay::ReplayReader> reader = open(options->file, stream);
-    if (verify->parsed()) return report(run_again(reader, games), options->json);
+    if (verify->parsed()) return report(verify_file(reader, games), options->json);
     return reader ? show_info(*reader, options->json) : fail(reader.error());
   };
 }

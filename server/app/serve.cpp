@@ -60,7 +60,7 @@ void declare_config_flag(CLI::App& command, config::Flags& flags) {
 Result<> check_config(const config::Settings& settings, const game::GameType& game) {
   return config::check_content(settings, game).map([&] {
     fmt::print("{}", describe(settings));
-    for (const Error& doubt : config::find_doubts(settings)) {
+    for (const Error& doubt : config::find_warnings(settings)) {
       fmt::print(stderr, "warning: {}\n", doubt.message());
     }
   });

@@ -56,7 +56,7 @@ double clock_readings_in(const engine::TickTiming& timing) {
 }
 
 // Each tick is recorded as it ends, so the counters are as cold in the cache as in a server.
-MetricsCost play(Scene& scene, const BenchRun& run) {
+MetricsCost time_with_metrics(Scene& scene, const BenchRun& run) {
   const bool small = scene.game().is_small();
   const telemetry::TickNotes notes{.threads = small ? 1 : run.threads};
   telemetry::Metrics metrics(defense::Game::stage_names(), run.threads);
@@ -78,7 +78,8 @@ MetricsCost play(Scene& scene, const BenchRun& run) {
 Result<MetricsCost> measure_metrics_cost(const BenchRun& run) {
   Result<MetricsCost> cost;
   engine::Pool(run.threads).run([&] {
-    cost = Scene::make(run.scene).map([&](const auto& scene) { return play(*scene, run); });
+    cost = Scene::make(run.scene).map(
+        [&](const auto& scene) { return time_with_metrics(*scene, run); });
   });
   return cost;
 }

@@ -60,42 +60,41 @@ Result<> check_content(const Settings& settings, const game::GameType& game) {
   return {};
 }
 
-std::vector<Error> find_doubts(const Settings& settings) {
-  std::vector<Error> doubts;
-  const auto doubt = [&](bool holds, std::string_view key, const char* cause, const char* remedy) {
-    if (holds) doubts.push_back({where(settings, key), cause, remedy});
+std::vector<Error> find_warnings(const Settings& settings) {
+  std::vector<Error> warnings;
+  const auto warn = [&](bool holds, std::string_view key, const char* cause, const char* remedy) {
+    if (holds) warnings.push_back({where(settings, key), cause, remedy});
   };
-  doubt(!net::parse_ip_address(settings.ops_listen.host)->is_loopback(), "ops_listen",
-        "other machines can reach the metrics, which ask for no password",
-        "keep the port off public networks");
-  doubt(lower_case(settings.public_url).starts_with("https:") && settings.trusted_proxies.empty(),
-        "public_url",
-        "all who come through the proxy will share the limits and bans of its address",
-        "name it in trusted_proxies");
-  doubt(std::ranges::any_of(settings.trusted_proxies,
-                            [](const net::Subnet& range) { return range.text().ends_with("/0"); }),
-        "trusted_proxies", "anyone can claim any address", "name your proxies alone");
-  doubt(!settings.load_test_token.empty() && !settings.allow_load_test, "load_test_token",
-        "the load-test token has no effect", "set allow_load_test too");
-  doubt(settings.allow_load_test && settings.load_test_token.empty() &&
-            (!settings.public_url.empty() || !settings.trusted_proxies.empty()),
-        "allow_load_test", "with public_url or trusted_proxies, every load test needs the token",
-        "set load_test_token");
-  doubt(std::ranges::count(settings.allowed_hosts, "*") > 0, "allowed_hosts",
-        "any web page can reach this server through its visitors' browsers",
-        "list the names that it has");
-  doubt(settings.agones && settings.drain_seconds < 60, "drain_seconds",
-        "a fleet never resumes the matches that a drain cuts short",
-        "set drain_seconds to the length of a match");
-  doubt(settings.limits.command_burst < net::Limits{}.command_burst, "command_burst",
-        "a browser that reconnects may send more commands at once, and lose some", "");
+  warn(!net::parse_ip_address(settings.ops_listen.host)->is_loopback(), "ops_listen",
+       "other machines can reach the metrics, which ask for no password",
+       "keep the port off public networks");
+  warn(lower_case(settings.public_url).starts_with("https:") && settings.trusted_proxies.empty(),
+       "public_url", "all who come through the proxy will share the limits and bans of its address",
+       "name it in trusted_proxies");
+  warn(std::ranges::any_of(settings.trusted_proxies,
+                           [](const net::Subnet& range) { return range.text().ends_with("/0"); }),
+       "trusted_proxies", "anyone can claim any address", "name your proxies alone");
+  warn(!settings.load_test_token.empty() && !settings.allow_load_test, "load_test_token",
+       "the load-test token has no effect", "set allow_load_test too");
+  warn(settings.allow_load_test && settings.load_test_token.empty() &&
+           (!settings.public_url.empty() || !settings.trusted_proxies.empty()),
+       "allow_load_test", "with public_url or trusted_proxies, every load test needs the token",
+       "set load_test_token");
+  warn(std::ranges::count(settings.allowed_hosts, "*") > 0, "allowed_hosts",
+       "any web page can reach this server through its visitors' browsers",
+       "list the names that it has");
+  warn(settings.agones && settings.drain_seconds < 60, "drain_seconds",
+       "a fleet never resumes the matches that a drain cuts short",
+       "set drain_seconds to the length of a match");
+  warn(settings.limits.command_burst < net::Limits{}.command_burst, "command_burst",
+       "a browser that reconnects may send more commands at once, and lose some", "");
   if (const Result<> found = check_has_data_folder(settings); !found) {
-    doubts.push_back(found.error());
+    warnings.push_back(found.error());
   }
   for (const std::string& name : settings.unknown_variables) {
-    doubts.push_back({name, "no setting has this name, so it is ignored"});
+    warnings.push_back({name, "no setting has this name, so it is ignored"});
   }
-  return doubts;
+  return warnings;
 }
 
 std::string describe(const Settings& settings) {

@@ -12,7 +12,7 @@ namespace redoubt::config {
 // Whether the default map and rules load. The map is not baked.
 [[nodiscard]] Result<> check_content(const Settings& settings, const game::GameType& game);
 // Returns warnings for settings that are valid but probably mistakes.
-[[nodiscard]] std::vector<Error> find_doubts(const Settings& settings);
+[[nodiscard]] std::vector<Error> find_warnings(const Settings& settings);
 // Formats the settings as a config file, noting each value's source. Secrets are omitted.
 [[nodiscard]] std::string describe(const Settings& settings);
 

@@ -83,7 +83,7 @@ Result<Source> read_variables(const Environment& environment) {
 
 // Between `ephemeral` and `data_dir`, the higher-priority source wins. `places` belongs to the
 // lower-priority one.
-Result<> settle_storage(Settings& settings, std::map<std::string, std::string>& places) {
+Result<> resolve_storage(Settings& settings, std::map<std::string, std::string>& places) {
   if (!settings.ephemeral || settings.data_dir.empty()) return {};
   if (places.contains("ephemeral") && places.contains("data_dir")) {
     return fail(
@@ -109,7 +109,7 @@ Result<> apply_source(const Source& source, Settings& settings) {
       return fail(place, prefix + applied.error().cause, applied.error().remedy);
     }
   }
-  return settle_storage(settings, places).map([&] { settings.places.merge(places); });
+  return resolve_storage(settings, places).map([&] { settings.places.merge(places); });
 }
 
 }  // namespace

@@ -25,10 +25,10 @@ bool must_tick(const match::Summary& match) {
 FleetAdapter::FleetAdapter(host::Lobby& lobby, Clock::duration patience)
     : lobby_(lobby), patience_(patience) {}
 
-Occupancy FleetAdapter::sync(const Instructions& brief, Clock::time_point now) {
+Occupancy FleetAdapter::sync(const Instructions& instructions, Clock::time_point now) {
   Occupancy occupancy;
-  for (const host::MatchRequest& order : brief.orders) serve(order, occupancy);
-  if (brief.retire && !lobby_.is_draining()) {
+  for (const host::MatchRequest& order : instructions.orders) serve(order, occupancy);
+  if (instructions.retire && !lobby_.is_draining()) {
     spdlog::info("agones: retired by the fleet; stopping once the last match is over");
     lobby_.drain();
   }

@@ -39,7 +39,7 @@ class FleetAdapter {
   // A match that nobody has joined is closed after `patience`.
   FleetAdapter(host::Lobby& lobby, Clock::duration patience);
 
-  [[nodiscard]] Occupancy sync(const Instructions& brief, Clock::time_point now);
+  [[nodiscard]] Occupancy sync(const Instructions& instructions, Clock::time_point now);
 
  private:
   struct Watch {

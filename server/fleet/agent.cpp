@@ -28,40 +28,40 @@ bool is_starting(const std::string& state) {
 
 }  // namespace
 
-Agent::Agent(Sidecar::Exchange exchange, Visit visit, AgentOptions options, Now now)
+Agent::Agent(Sidecar::Exchange exchange, SyncAdapter visit, AgentOptions options, Now now)
     : sidecar_(std::move(exchange)),
       visit_(std::move(visit)),
       options_(options),
       now_(std::move(now)),
-      command_history_(options.patience),
+      room_counter_(options.patience),
       allocated_(now_()) {}
 
 void Agent::step() {
   // Read orders before the counter, so that an order is never seen without its counter increment.
   const std::optional<GameServer> server = sidecar_.game_server();
-  Instructions brief{.retire = server && server->is_retired};
-  const auto slots = server ? take_orders(*server, brief) : std::vector<std::string>{};
-  const std::optional<Occupancy> occupancy = visit_(brief);
+  Instructions instructions{.retire = server && server->is_retired};
+  const auto slots = server ? take_orders(*server, instructions) : std::vector<std::string>{};
+  const std::optional<Occupancy> occupancy = visit_(instructions);
   if (!occupancy) return;
   for (std::size_t i = 0; i < slots.size(); ++i) {
-    settle(slots[i], brief.orders[i].id, occupancy->refusals.at(i));
+    settle(slots[i], instructions.orders[i].id, occupancy->refusals.at(i));
   }
-  command_history_.claim(occupancy->claims);
+  room_counter_.claim(occupancy->claims);
 
   if (occupancy->is_ticking && now_() >= next_health_ && sidecar_.post("/health")) {
     next_health_ = now_() + kHealthPeriod;
   }
   if (server) {
     const bool is_balanced = balance(*server, *occupancy);
-    if (!occupancy->is_closing) steer(*server, *occupancy, is_balanced);
-    tell_answers(*server);
+    if (!occupancy->is_closing) update_state(*server, *occupancy, is_balanced);
+    publish_answers(*server);
   }
   if (leaving_since_ || occupancy->is_overdue || (occupancy->is_closing && occupancy->rooms == 0)) {
     leave(*occupancy);
   }
 }
 
-std::vector<std::string> Agent::take_orders(const GameServer& server, Instructions& brief) {
+std::vector<std::string> Agent::take_orders(const GameServer& server, Instructions& instructions) {
   std::erase_if(slots_, [&](const auto& slot) { return !server.orders.contains(slot.first); });
   std::vector<std::string> taken;
   for (const auto& [name, text] : server.orders) {
@@ -79,11 +79,11 @@ std::vector<std::string> Agent::take_orders(const GameServer& server, Instructio
     if (is_new && answer != server.answers.end() && answer->second.starts_with(id + " ")) {
       slot->second.answer = answer->second;  // an earlier run in this pod handled it
     } else if (order) {
-      brief.orders.push_back(std::move(*order));
+      instructions.orders.push_back(std::move(*order));
       taken.push_back(name);
     } else {
       settle(name, id, Error{"", order.error().cause, order.error().remedy}.message());
-      command_history_.claim(1);
+      room_counter_.claim(1);
     }
   }
   return taken;
@@ -97,14 +97,14 @@ void Agent::settle(const std::string& slot, const std::string& id, const std::st
               slot, answer);
 }
 
-void Agent::tell_answers(const GameServer& server) {
+void Agent::publish_answers(const GameServer& server) {
   const Time deadline = now_() + kTimeForAnswers;
   for (auto& [name, slot] : slots_) {
     const auto told = server.answers.find(name);
     const bool shows = told != server.answers.end() && told->second == slot.answer;
-    if (slot.answer.empty() || shows || now_() < slot.next_telling) continue;
+    if (slot.answer.empty() || shows || now_() < slot.next_publish) continue;
     if (now_() >= deadline || !sidecar_.answer(name, slot.answer)) return;
-    slot.next_telling = now_() + kRepeatAfter;
+    slot.next_publish = now_() + kRepeatAfter;
   }
 }
 
@@ -124,39 +124,39 @@ bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
     if (counter) spdlog::info("agones: lowered the capacity from {} rooms to {}", before, most);
   }
   if (!counter || counter->capacity > most) return false;
-  const std::int64_t difference = command_history_.correction(*counter, occupancy.rooms, now_());
-  if (difference != 0) command_history_.record(difference, sidecar_.add_rooms(difference));
+  const std::int64_t difference = room_counter_.correction(*counter, occupancy.rooms, now_());
+  if (difference != 0) room_counter_.record(difference, sidecar_.add_rooms(difference));
   return difference == 0;
 }
 
 // Agones may delete a Ready server at any time, but never an Allocated one.
-void Agent::steer(const GameServer& server, const Occupancy& occupancy, bool is_balanced) {
+void Agent::update_state(const GameServer& server, const Occupancy& occupancy, bool is_balanced) {
   if (std::exchange(last_allocated_, server.last_allocated) != server.last_allocated) {
     allocated_ = now_();
   }
-  const bool is_wanted = occupancy.rooms > 0 || command_history_.holds_any();
+  const bool is_wanted = occupancy.rooms > 0 || room_counter_.holds_any();
   const bool is_idle = !is_wanted && is_balanced && now_() - allocated_ >= options_.patience;
   if (is_starting(server.state) || (server.state == "Allocated" && is_idle)) {
-    ask_for("/ready");
+    request_state("/ready");
   } else if (server.state == "Ready" && is_wanted) {
-    ask_for("/allocate");
+    request_state("/allocate");
   }
 }
 
 void Agent::leave(const Occupancy& occupancy) {
   if (!leaving_since_) leaving_since_ = now_();
-  const bool is_heard = ask_for("/shutdown");
+  const bool is_heard = request_state("/shutdown");
   const auto waited = now_() - *leaving_since_;
   may_exit_ = occupancy.is_terminated ? is_heard || waited >= kRepeatAfter
                                       : waited >= kLongestWaitForSigterm;
 }
 
-bool Agent::ask_for(const std::string& path) {
-  if (path == asked_ && now_() < next_asking_) return true;
+bool Agent::request_state(const std::string& path) {
+  if (path == asked_ && now_() < next_request_) return true;
   if (!sidecar_.post(path)) return false;
   spdlog::info("agones: called {}", path);
   asked_ = path;
-  next_asking_ = now_() + kRepeatAfter;
+  next_request_ = now_() + kRepeatAfter;
   return true;
 }
 

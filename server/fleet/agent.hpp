@@ -32,9 +32,9 @@ class Agent {
  public:
   using Now = std::function<Clock::time_point()>;
   // Runs FleetAdapter::sync() on the I/O thread and waits. Returns nullopt if the server stopped.
-  using Visit = std::function<std::optional<Occupancy>(Instructions brief)>;
+  using SyncAdapter = std::function<std::optional<Occupancy>(Instructions instructions)>;
 
-  Agent(Sidecar::Exchange exchange, Visit visit, AgentOptions options, Now now);
+  Agent(Sidecar::Exchange exchange, SyncAdapter visit, AgentOptions options, Now now);
 
   void step();
   // True once the server has drained and its Agones shutdown has finished or timed out.
@@ -46,30 +46,30 @@ class Agent {
   struct Slot {
     std::string order;
     std::string answer;
-    Time next_telling;
+    Time next_publish;
   };
 
   // Returns the slot of each order that it adds.
-  std::vector<std::string> take_orders(const GameServer& server, Instructions& brief);
+  std::vector<std::string> take_orders(const GameServer& server, Instructions& instructions);
   void settle(const std::string& slot, const std::string& id, const std::string& refusal);
-  void tell_answers(const GameServer& server);
+  void publish_answers(const GameServer& server);
   // Corrects the counter. Returns false if it could not be read or is not yet right.
   bool balance(const GameServer& server, const Occupancy& occupancy);
-  void steer(const GameServer& server, const Occupancy& occupancy, bool is_balanced);
+  void update_state(const GameServer& server, const Occupancy& occupancy, bool is_balanced);
   void leave(const Occupancy& occupancy);
   // Requests a state change. Returns true if the sidecar accepted it, now or recently.
-  bool ask_for(const std::string& path);
+  bool request_state(const std::string& path);
 
   Sidecar sidecar_;
-  Visit visit_;
+  SyncAdapter visit_;
   AgentOptions options_;
   Now now_;
-  RoomCounter command_history_;
+  RoomCounter room_counter_;
   std::map<std::string, Slot> slots_;
 
   Time next_health_;
   std::string asked_;  // the last change of state that the sidecar accepted
-  Time next_asking_;
+  Time next_request_;
   std::string last_allocated_;
   Time allocated_;
   bool misses_counter_ = false;

@@ -17,8 +17,10 @@ using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 
 inline constexpr std::size_t kMaxPlayers = 8;
+// Of an Action's data. Every action is stored, so this bounds what a client can write to the disk.
+inline constexpr std::size_t kMaxActionBytes = 256;
 // Limit over a whole match. All stay in the roster, which is journalled in full on each change.
-inline constexpr std::size_t kMaxWhoHavePlayed = 64;
+inline constexpr std::size_t kMaxParticipants = 64;
 
 // A person who has a seat in a match, or had one. Ids start at 1, and a match never reuses one.
 using ParticipantId = std::uint32_t;
@@ -64,11 +66,20 @@ template <class Player>
 void apply_seat_change(std::vector<Player>& players, const Command& command, bool has_started) {
   const auto holder = std::ranges::find(players, command.player, &Player::seat);
   if (const auto* join = std::get_if<Join>(&command.action)) {
-    auto player = join->participant == kNobody
-                      ? holder
-                      : std::ranges::find(players, join->participant, &Player::participant);
-    if (player == players.end())
-      player = players.insert(player, {.participant = join->participant});
+    // After lost journal entries, a Join may name nobody, or come with no Vacate before it.
+    const bool is_holder = holder != players.end() &&
+                           (join->participant == kNobody || holder->participant == kNobody ||
+                            holder->participant == join->participant);
+    if (is_holder) {
+      holder->participant = std::max(holder->participant, join->participant);
+      holder->present = true;
+      return;
+    }
+    apply_seat_change(players, {command.player, 0, Vacate{}}, has_started);
+    auto player = std::ranges::find(players, join->participant, &Player::participant);
+    if (player == players.end() || join->participant == kNobody) {
+      player = players.insert(players.end(), {.participant = join->participant});
+    }
     player->seat = command.player;
     player->present = true;
   } else if (std::holds_alternative<Start>(command.action) && !has_started) {

@@ -71,6 +71,8 @@ class GameType {
   [[nodiscard]] virtual std::optional<Action> read_command(const wire::Command& command) const;
   // The reason to give when a refused command is sent again, since only its code is stored.
   [[nodiscard]] virtual std::string_view explain(wire::Refusal refusal) const;
+  // Whether it honours Settings::enemies.
+  [[nodiscard]] virtual bool has_steady_load() const { return false; }
 
  private:
   std::string_view name_;

@@ -119,7 +119,7 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
                config.rules, config.seed);
   // As with a command, the match is made durable before it is acknowledged.
   const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
-  journal ? journal->when_durable(match::kHostPatience, tell) : tell(false);
+  journal ? journal->when_durable(match::kOperatorSyncTimeout, tell) : tell(false);
   ticker_.add(std::move(match));
   return {};
 }

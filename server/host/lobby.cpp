@@ -205,6 +205,9 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
                 fmt::format("no rules are named {:?}; this server has {}", config.rules,
                             fmt::join(catalog_.rules_names(type), ", ")));
   }
+  if (request.enemies && !type.has_steady_load()) {
+    return deny(too_many_enemies, fmt::format("the game {} takes no enemies", type.name()));
+  }
   if (request.enemies > game::kMaxEnemies) {
     return deny(too_many_enemies, fmt::format("enemies may be {} at most", game::kMaxEnemies));
   }

@@ -103,7 +103,8 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   const bool exact = !divergence && saved.losses.empty();
   std::optional<match::CommandReapplier> reapplier;
   if (!exact) reapplier.emplace(match->reapplier(saved.entries));
-  if (const auto tick = run_again(*match, saved.entries, exact ? nullptr : &*reapplier, stop)) {
+  if (const auto tick =
+          replay_entries(*match, saved.entries, exact ? nullptr : &*reapplier, stop)) {
     match.reset();
     return resume(folder, stop,
                   Error{folder.journal_path(checkpoint).string(),
@@ -185,24 +186,24 @@ Result<LoadedMap> Recovery::map_of(const store::MatchFolder& folder, const store
   Result<store::PackedMap> packed = folder.read_map(origin.map_digest);
   if (!packed) return fail(packed.error());
   return store::unpack_map(packed->bytes, origin.map)
-      .and_then([&](terrain::Map map) { return type.load_level(map, fork, {}); })
-      .map([&](std::shared_ptr<const game::Level> level) {
-        return retired_[key] = {std::move(level),
+      .and_then([&](terrain::Map map) { return load_for(type, std::move(map), fork); })
+      .map([&](LoadedMap loaded) {
+        return retired_[key] = {std::move(loaded.level),
                                 std::make_shared<const store::PackedMap>(std::move(*packed))};
       });
 }
 
-std::optional<Tick> Recovery::run_again(match::Match& match, std::span<store::Entry> entries,
-                                        match::CommandReapplier* reapplier,
-                                        const std::stop_token& stop) {
+std::optional<Tick> Recovery::replay_entries(match::Match& match, std::span<store::Entry> entries,
+                                             match::CommandReapplier* reapplier,
+                                             const std::stop_token& stop) {
   const auto tick = [&] { return match.game().status().tick; };
   bool same = true;
   const auto run = [&](store::Entry& entry) {
     const CrashScope scope(match.crash_mark(), now_());
     if (match.game().status().is_small) {
-      same = match.run_again(entry, reapplier, engine::kSerial);
+      same = match.replay_step(entry, reapplier, engine::kSerial);
     } else {
-      pool_.run([&] { same = match.run_again(entry, reapplier, engine::kForkJoin); });
+      pool_.run([&] { same = match.replay_step(entry, reapplier, engine::kForkJoin); });
     }
   };
   for (store::Entry& entry : entries) {

@@ -51,9 +51,10 @@ class Recovery {
   [[nodiscard]] Result<LoadedMap> map_of(const store::MatchFolder& folder,
                                          const store::Origin& origin, const game::GameType& type);
   // Without a reapplier it compares hashes, and returns the first tick whose hash differs.
-  [[nodiscard]] std::optional<Tick> run_again(match::Match& match, std::span<store::Entry> entries,
-                                              match::CommandReapplier* reapplier,
-                                              const std::stop_token& stop);
+  [[nodiscard]] std::optional<Tick> replay_entries(match::Match& match,
+                                                   std::span<store::Entry> entries,
+                                                   match::CommandReapplier* reapplier,
+                                                   const std::stop_token& stop);
 
   Catalog& catalog_;
   engine::Pool& pool_;

@@ -40,7 +40,7 @@ void Ticker::work(const std::stop_token& stop) {
     changed_.notify_all();
   });
   while (!stop.stop_requested()) {
-    if (take_turn()) continue;
+    if (run_due_update()) continue;
     std::unique_lock lock(mutex_);
     const auto first = first_ready();
     if (stop.stop_requested()) break;
@@ -55,11 +55,11 @@ void Ticker::work(const std::stop_token& stop) {
   }
 }
 
-bool Ticker::take_turn() {
+bool Ticker::run_due_update() {
   std::unique_lock lock(mutex_);
   const auto first = first_ready();
   if (first == turns_.end() || first->first > now_()) return false;
-  TurnQueue::node_type node = turns_.extract(first);
+  UpdateQueue::node_type node = turns_.extract(first);
   Turn& turn = node.mapped();
   const bool on_the_pool = !pool_taken_ && !turn.match->game().status().is_small;
   pool_taken_ = pool_taken_ || on_the_pool;
@@ -99,7 +99,7 @@ void Ticker::suspend_all() {
   }
 }
 
-Ticker::TurnQueue::iterator Ticker::first_ready() {
+Ticker::UpdateQueue::iterator Ticker::first_ready() {
   return std::ranges::find_if(
       turns_, [this](const auto& turn) { return !pool_taken_ || !is_heavy(*turn.second.match); });
 }

@@ -19,7 +19,7 @@
 namespace redoubt::host {
 
 // Timing of one match update, including its tick.
-struct TurnReport {
+struct UpdateReport {
   bool late = false;           // it ended after the next was due
   Clock::duration lateness{};  // from when it was due until it began
   Clock::duration length{};
@@ -29,7 +29,7 @@ struct TurnReport {
 
 // Called concurrently from the tick threads.
 struct TickObserver {
-  std::function<void(const engine::TickTiming& timing, const TurnReport& turn)> ticked;
+  std::function<void(const engine::TickTiming& timing, const UpdateReport& turn)> ticked;
   std::function<void(std::uint64_t ticks)> skipped;
 };
 
@@ -47,7 +47,7 @@ class Ticker {
   // Runs updates as they fall due, until stopped. Call it from one more thread than the pool has.
   void work(const std::stop_token& stop);
   // Runs the most urgent due update. Returns false if none is due.
-  bool take_turn();
+  bool run_due_update();
   // The earliest due time among the updates that can run.
   [[nodiscard]] std::optional<Clock::time_point> next_due();
   // Suspends every match. No update may be in progress.
@@ -65,9 +65,9 @@ class Ticker {
     std::size_t phase = 0;
   };
   // Keyed by due time. All matches have the same period, so this is also deadline order.
-  using TurnQueue = std::multimap<Clock::time_point, Turn>;
+  using UpdateQueue = std::multimap<Clock::time_point, Turn>;
 
-  [[nodiscard]] TurnQueue::iterator first_ready();
+  [[nodiscard]] UpdateQueue::iterator first_ready();
   void play(Turn& turn, bool on_the_pool);
 
   engine::Pool& pool_;
@@ -79,7 +79,7 @@ class Ticker {
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  TurnQueue turns_;  // excludes updates in progress
+  UpdateQueue turns_;  // excludes updates in progress
   std::array<std::size_t, kPhases> matches_by_phase_{};
   bool pool_taken_ = false;
   std::optional<Clock::time_point> alarm_;  // when some sleeping thread will wake by itself

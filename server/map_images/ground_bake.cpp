@@ -107,9 +107,11 @@ Result<GroundTexture> bake_texture(const host::LoadedMap& ground,
 
   const Vec2 texels = map.terrain->size_m * (1 / kMaxTexelM);
   const Size size = fitted({static_cast<int>(texels.x), static_cast<int>(texels.z)}, max_side);
-  auto dds = baker.find_or_bake(key_of(ground.packed->digest, size), [&] {
-    return paint_ground(plan_of(*ground.level), size, baker.fork);
-  });
+  // Each game paints its own roads on the same map.
+  const std::string_view game = ground.level->type().name();
+  const std::uint64_t source = hash_bytes(std::as_bytes(std::span(game)), ground.packed->digest);
+  auto dds = baker.find_or_bake(
+      key_of(source, size), [&] { return paint_ground(plan_of(*ground.level), size, baker.fork); });
   if (!dds) return fail(dds.error());
   return GroundTexture{std::move(*dds)};
 }

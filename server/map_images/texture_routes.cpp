@@ -99,7 +99,11 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
     shape = static_cast<std::uint32_t>(number);
   }
 
-  Key key{*map, static_cast<int>(side)};
+  const Result<const game::GameType*> game = catalog_.games().find(
+      find_parameter(*query, "game").value_or(std::string(game::kDefaultGame)));
+  if (!game) return reject(game.error().message());
+
+  Key key{*map, static_cast<int>(side), *game};
   const std::shared_ptr<const Cached> cached = find_cached(&Cached::key, key);
   if (cached || !catalog_.has_map(key.map)) return respond(describe(cached.get(), shape));
   const auto work = [this, key = std::move(key), shape] {
@@ -111,8 +115,7 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
 Response TextureRoutes::bake(const Key& key, std::optional<std::uint32_t> shape) {
   if (const auto cached = find_cached(&Cached::key, key)) return describe(cached.get(), shape);
   SerialFork fork;
-  const Result<host::LoadedMap>& ground =
-      catalog_.map(catalog_.games().default_game(), key.map, fork);
+  const Result<host::LoadedMap>& ground = catalog_.map(*key.game, key.map, fork);
   if (!ground) return refusal(Status::internal_error, "bad_map", ground.error().message());
   const std::uint32_t hosted = shape_of(ground->level->map());
   if (shape.value_or(hosted) != hosted) return describe(nullptr, shape);

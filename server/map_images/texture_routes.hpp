@@ -43,6 +43,7 @@ class TextureRoutes {
   struct Key {
     std::string map;
     int max_side = 0;
+    const game::GameType* game = nullptr;
 
     bool operator==(const Key&) const = default;
   };

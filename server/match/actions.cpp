@@ -40,8 +40,11 @@ std::optional<Action> action_of(const wire::Command& command, const game::GameTy
     case wire::Action::Lock:
       return Lock{command.action_as_Lock()->locked()};
     default:
-      return game.read_command(command);
+      break;
   }
+  std::optional<game::Action> action = game.read_command(command);
+  if (!action || action->data.size() > game::kMaxActionBytes) return std::nullopt;
+  return std::move(*action);
 }
 
 }  // namespace redoubt::match

@@ -92,9 +92,9 @@ tl::expected<Placement, Rejection> find_seat(const AdmissionRules& rules,
   }
   const auto played = std::ranges::count(roster.participants, true, &Participant::has_played);
   if ((known == nullptr || !known->has_played) &&
-      std::cmp_greater_equal(played, game::kMaxWhoHavePlayed)) {
+      std::cmp_greater_equal(played, game::kMaxParticipants)) {
     return reject(Farewell::MatchFull, fmt::format("That match has had its limit of {} players.",
-                                                   game::kMaxWhoHavePlayed));
+                                                   game::kMaxParticipants));
   }
   return Placement{*seat, known != nullptr ? known->id : kNobody};
 }

@@ -14,6 +14,21 @@ using wire::Motion;
 using wire::NoticeKind;
 using wire::Refusal;
 
+// In one pass, so that a name which looks like a placeholder stays as it is.
+std::string with_names(std::string_view text, std::string_view player, std::string_view other) {
+  std::string filled;
+  while (!text.empty()) {
+    if (text.starts_with("{player}") || text.starts_with("{other}")) {
+      filled += text.starts_with("{player}") ? player : other;
+      text.remove_prefix(text.find('}') + 1);
+    } else {
+      filled += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return filled;
+}
+
 }  // namespace
 
 void ChatAndVotes::begin_tick(const std::optional<Roster>& new_roster, const game::Status& status,
@@ -28,6 +43,7 @@ void ChatAndVotes::begin_tick(const std::optional<Roster>& new_roster, const gam
   if (now - second_began_ >= std::chrono::seconds(1)) {
     second_began_ = now;
     spectator_lines_ = 0;
+    game_notices_ = {};
   }
 }
 
@@ -75,7 +91,7 @@ Reply ChatAndVotes::handle(const ClientRef& client, const Ping& ping) {
 
 Reply ChatAndVotes::handle(const ClientRef& client, const Vote& vote) {
   if (!has_seat(client)) return kNotAPlayer;
-  if (vote.motion == Motion::Kick && vote.yes && kicks_alone(client)) {
+  if (vote.motion == Motion::Kick && vote.yes && can_kick_without_vote(client)) {
     return kick_as_host(client, vote);
   }
   if (!ballot_) {
@@ -144,7 +160,7 @@ void ChatAndVotes::end_tick() {
     if (outcome == passed) carry_out(ballot);
     roster_changed_ = true;
   }
-  if (paused_since_ && (status_.is_over() || now_ - *paused_since_ >= kLongestPause)) {
+  if (paused_since_ && (status_.is_over() || now_ - *paused_since_ >= kMaxPauseTime)) {
     paused_since_.reset();
     if (ballot_ && ballot_->motion == Motion::Resume) ballot_.reset();
     roster_changed_ = true;
@@ -154,9 +170,9 @@ void ChatAndVotes::end_tick() {
 void ChatAndVotes::announce(const ClientRef& client, const game::Notice& notice) {
   const Participant* other = roster_.in_seat(notice.other);
   if (other == nullptr && notice.other != kNoPlayer) return;
+  if (++game_notices_.at(client.seat) > kGameNoticesPerSecond) return;
   post(notice.kind, client,
-       fmt::format(fmt::runtime(notice.text), fmt::arg("player", name_of(client)),
-                   fmt::arg("other", other != nullptr ? other->name : "")));
+       with_names(notice.text, name_of(client), other != nullptr ? other->name : ""));
 }
 
 void ChatAndVotes::set_result(std::vector<Outcome::Player> result) {
@@ -228,7 +244,7 @@ tl::expected<const Participant*, Reply> ChatAndVotes::target_of(const ClientRef&
 }
 
 // A kick cannot be undone, so a stranger who is only acting host must call a vote like anyone else.
-bool ChatAndVotes::kicks_alone(const ClientRef& client) const {
+bool ChatAndVotes::can_kick_without_vote(const ClientRef& client) const {
   const Participant* host = roster_.host();
   return host != nullptr && host->id == client.participant &&
          roster_.presence.awaited_network.value_or(host->network) == host->network;

@@ -2,6 +2,7 @@
 // lock. None of it touches the game's state. The tick calls it, and sends its messages.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <optional>
@@ -16,9 +17,11 @@
 namespace redoubt::match {
 
 // Play then resumes automatically, so that an absent player cannot pause a match for ever.
-inline constexpr std::chrono::minutes kLongestPause{5};
+inline constexpr std::chrono::minutes kMaxPauseTime{5};
 // Shared by all of a match's spectators, since each line is sent to every one of them.
 inline constexpr std::size_t kSpectatorLinesPerSecond = 5;
+// For each seat. The game's further notices in that second are dropped.
+inline constexpr std::size_t kGameNoticesPerSecond = 25;
 
 struct ClientRef {
   ClientId id = 0;
@@ -72,7 +75,7 @@ class ChatAndVotes {
   [[nodiscard]] Reply open_ballot(const ClientRef& client, const Vote& vote);
   [[nodiscard]] tl::expected<const Participant*, Reply> target_of(const ClientRef& client,
                                                                   const Vote& vote) const;
-  [[nodiscard]] bool kicks_alone(const ClientRef& client) const;
+  [[nodiscard]] bool can_kick_without_vote(const ClientRef& client) const;
   [[nodiscard]] Reply kick_as_host(const ClientRef& client, const Vote& vote);
   Reply expel(ParticipantId target, const Kick& kick);
   void carry_out(const Ballot& ballot);
@@ -89,7 +92,8 @@ class ChatAndVotes {
   std::optional<std::vector<Outcome::Player>> result_;
   std::optional<Clock::time_point> paused_since_;
   Clock::time_point second_began_;
-  std::size_t spectator_lines_ = 0;  // in that second
+  std::size_t spectator_lines_ = 0;                            // in that second
+  std::array<std::size_t, game::kMaxPlayers> game_notices_{};  // in that second, by seat
   bool pause_is_due_ = false;
   bool roster_changed_ = false;
   bool awaits_players_ = false;  // as sent in the last Roster

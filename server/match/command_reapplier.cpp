@@ -67,14 +67,14 @@ CommandReapplier::CommandReapplier(game::Game& game, std::vector<store::Entry>& 
     if (entry.step) drop_refused_commands(entry);
   }
   restore_lost_joins(entries, game);
-  adopt(game_.placed_entities());
+  for (const game::PlacedEntity& each : game.placed_entities()) ids_[each.id] = each.id;
 }
 
 void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule) {
   store::Step& step = entry.step.value();
   for (game::Command& command : step.commands) translate(command);
   step.hash.reset();
-  std::ignore = store::run_again(game_, step, schedule);
+  std::ignore = store::replay_step(game_, step, schedule);
   if (game_.status().tick % kTicksPerSecond == 0) step.hash = game_.state_hash();
 
   const bool paired = has_its_receipts(entry);
@@ -95,7 +95,10 @@ void CommandReapplier::run(store::Entry& entry, const engine::Schedule& schedule
 
 void CommandReapplier::adopt(const std::vector<game::PlacedEntity>& renumbered) {
   std::map<std::tuple<int, int, float>, EntityId> by_place;
-  for (const auto& [id, cell, y] : game_.placed_entities()) by_place[{cell.x, cell.z, y}] = id;
+  for (const auto& [id, cell, y] : game_.placed_entities()) {
+    const auto [found, is_alone] = by_place.try_emplace({cell.x, cell.z, y}, id);
+    if (!is_alone) found->second = kNoEntity;  // a command must not hit the wrong one
+  }
   ids_.clear();
   for (const auto& [id, cell, y] : renumbered) ids_[id] = by_place[{cell.x, cell.z, y}];
 }

@@ -16,7 +16,7 @@ namespace {
 
 // Commands are renumbered so that the game runs them in arrival order. Engine commands get this
 // number; a player's gets the 1-based index of its receipt in the journal entry.
-constexpr std::uint32_t kByTheEngine = 0;
+constexpr std::uint32_t kEngineSequence = 0;
 
 constexpr Reply kPaused{wire::Refusal::NotNow, "The match is paused."};
 constexpr Reply kStale{wire::Refusal::Stale, "A later command has overtaken this one."};
@@ -51,11 +51,11 @@ void Match::resume(const std::optional<store::Entry>& checkpoint) {
   send_updates();
 }
 
-bool Match::run_again(store::Entry& entry, CommandReapplier* reapplier,
-                      const engine::Schedule& schedule) {
+bool Match::replay_step(store::Entry& entry, CommandReapplier* reapplier,
+                        const engine::Schedule& schedule) {
   if (reapplier != nullptr) {
     reapplier->run(entry, schedule);
-  } else if (!store::run_again(*game_, entry.step.value(), schedule)) {
+  } else if (!store::replay_step(*game_, entry.step.value(), schedule)) {
     return false;
   }
   // Send the result now, since the recording may end before anyone returns to the match.
@@ -139,9 +139,9 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   send_updates();
   store::Journal::Done answers = answer(inbox, replies);
   persistence_.end_update(*game_);
-  if (answers) persistence_.when_durable(kAnswerPatience, std::move(answers));
+  if (answers) persistence_.when_durable(kAnswerSyncTimeout, std::move(answers));
   for (const Room::Saved& saved : inbox.save_requests)
-    persistence_.when_durable(kHostPatience, saved);
+    persistence_.when_durable(kOperatorSyncTimeout, saved);
   if (const auto survey = clients_.end_update(inbox)) persistence_.on_message(survey);
   return timing;
 }
@@ -221,10 +221,10 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
   std::vector<game::Command> commands = seat_changes(*game_, roster, present);
   for (const ParticipantId id : inbox.retractions) {
     const Participant* owner = roster.find(id);
-    if (owner != nullptr) commands.push_back({owner->seat, kByTheEngine, game::Retract{id}});
+    if (owner != nullptr) commands.push_back({owner->seat, kEngineSequence, game::Retract{id}});
   }
   if (const std::optional<PlayerId> starter = chat_and_votes_.starter()) {
-    commands.push_back({*starter, kByTheEngine, game::Start{}});
+    commands.push_back({*starter, kEngineSequence, game::Start{}});
   }
   std::vector<std::pair<std::uint32_t, std::size_t>> moves;  // sequence, inbox index
   std::uint32_t sequence = 0;
@@ -264,7 +264,8 @@ void Match::sync_with_game(bool had_commands) {
     chat_and_votes_.set_result(players_in(*game_, roster));
   }
   const std::size_t structures = status.gauges.structures;
-  if (std::exchange(structures_reported_, structures) != structures || had_commands) {
+  if (std::exchange(structures_reported_, structures) != structures || had_commands ||
+      status.tick % kTicksPerSecond == 0) {
     room_->report_owners(owners_in(*game_, roster));
   }
 }

@@ -27,9 +27,9 @@ inline constexpr std::chrono::minutes kEmptyLifetime{5};
 inline constexpr std::chrono::minutes kEndedLifetime{5};
 // How long an answer waits for the journal to sync. Allowing one tick period before and one after,
 // a command is answered within 250 ms.
-inline constexpr std::chrono::milliseconds kAnswerPatience{150};
+inline constexpr std::chrono::milliseconds kAnswerSyncTimeout{150};
 // How long an operator's action waits for the journal to sync.
-inline constexpr std::chrono::seconds kHostPatience{5};
+inline constexpr std::chrono::seconds kOperatorSyncTimeout{5};
 
 enum class NextAction : std::uint8_t { tick, idle, remove };
 
@@ -52,8 +52,8 @@ class Match {
     return {*game_, entries};
   }
   // Replays the entry's step. Without a reapplier, returns false on a state hash mismatch.
-  [[nodiscard]] bool run_again(store::Entry& entry, CommandReapplier* reapplier,
-                               const engine::Schedule& schedule);
+  [[nodiscard]] bool replay_step(store::Entry& entry, CommandReapplier* reapplier,
+                                 const engine::Schedule& schedule);
   void wait_for_players(bool takes_checkpoint);
   // Starts a new match.
   void open();

@@ -29,7 +29,7 @@ bool is_blank(char32_t code) {
 }
 
 // The two joiners, the variation selectors, and the tags that spell some flags.
-bool shapes_its_neighbours(char32_t code) {
+bool is_joiner_or_selector(char32_t code) {
   return code == 0x200C || code == 0x200D || (code >= 0xFE00 && code <= 0xFE0F) ||
          (code >= 0xE0020 && code <= 0xE01EF);
 }
@@ -46,7 +46,7 @@ std::string visible_part(std::string_view name, bool keeps_joiners) {
     if (is_blank(code)) {
       if (is_in_a_word) kept += U' ';
     } else if (!is_invisible(code) ||
-               (keeps_joiners && is_in_a_word && shapes_its_neighbours(code))) {
+               (keeps_joiners && is_in_a_word && is_joiner_or_selector(code))) {
       kept += code;
     }
   }

@@ -22,7 +22,7 @@ struct Participant : store::Participant {
   // These two are unset until the next Seating::note_time().
   std::optional<Clock::time_point> away_since;
   std::optional<Clock::time_point> idle_since;
-  Clock::time_point returns_paid_by;  // reconnect rate limit; each adds kReturnPeriod
+  Clock::time_point reconnect_limit_at;  // reconnect rate limit; each adds kReturnPeriod
 
   // Whether other players see this participant, which also reserves the name.
   [[nodiscard]] bool is_listed() const { return is_seated() || has_played; }

@@ -46,9 +46,9 @@ AdmissionRules Seating::rules() const {
 
 const Participant* Seating::seat(const store::Identity& client, const Placement& placement) {
   if (Participant* known = roster_.find(placement.participant)) {
-    const Clock::time_point paid_by = std::max(known->returns_paid_by, now_) + kReturnPeriod;
+    const Clock::time_point paid_by = std::max(known->reconnect_limit_at, now_) + kReturnPeriod;
     if (paid_by > now_ + (kReturnBurst * kReturnPeriod)) return nullptr;
-    known->returns_paid_by = paid_by;
+    known->reconnect_limit_at = paid_by;
   }
   Participant& who =
       placement.participant != kNobody ? at(placement.participant) : add_participant(client);
@@ -126,14 +126,14 @@ bool Seating::begin_play(std::span<const ParticipantId> players) {
   return changed;
 }
 
-void Seating::kick(ParticipantId id, const Kick& kick, const std::string& first_name) {
+void Seating::kick(ParticipantId id, const Kick& kick, const std::string& joined_name) {
   const store::Identity who = at(id);
   at(id).unseat(Status::kicked);
   update_presence();
-  ban(who, kick, first_name);
+  ban(who, kick, joined_name);
 }
 
-void Seating::ban(const store::Identity& who, const Kick& kick, const std::string& first_name) {
+void Seating::ban(const store::Identity& who, const Kick& kick, const std::string& joined_name) {
   const auto spares_address = [&](const Participant& each) {
     const bool leads = each.id == roster_.presence.host ||
                        (each.id == roster_.admission.opener_id && each.status != Status::kicked);
@@ -151,7 +151,7 @@ void Seating::ban(const store::Identity& who, const Kick& kick, const std::strin
       each.unseat(Status::kicked);
     }
   }
-  for (const std::string& name : {who.name, first_name}) {
+  for (const std::string& name : {who.name, joined_name}) {
     // A spectator or an impostor may have joined under the name of a remaining player.
     const auto has_name = [&](const Participant& each) {
       return each.is_seated() && name_key(each.name) == name_key(name);

@@ -68,8 +68,8 @@ class Seating {
   bool begin_play(std::span<const ParticipantId> players);
 
   // Revokes the participant's seat and token and bans them, including the name they joined with.
-  void kick(ParticipantId id, const Kick& kick, const std::string& first_name);
-  void ban(const store::Identity& who, const Kick& kick, const std::string& first_name);
+  void kick(ParticipantId id, const Kick& kick, const std::string& joined_name);
+  void ban(const store::Identity& who, const Kick& kick, const std::string& joined_name);
   void add_ban(store::MatchBan ban) { match::add_ban(roster_.admission.bans, std::move(ban)); }
 
   // Returns `wish`, made unique among the listed participants.

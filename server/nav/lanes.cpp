@@ -17,9 +17,9 @@ Lanes::Lanes(std::shared_ptr<const Bake> bake, Vec3 goal, std::vector<Vec3> star
 
 bool Lanes::admit(std::span<const Obstacle> obstacles) {
   if (starts_.empty()) return true;
-  bool in_doubt = on_a_way_.empty();
+  bool in_doubt = on_a_path_.empty();
   carver_.for_each_tile_of(obstacles.back(),
-                           [&](PartitionId tile) { in_doubt = in_doubt || on_a_way_[tile]; });
+                           [&](PartitionId tile) { in_doubt = in_doubt || on_a_path_[tile]; });
   if (!in_doubt) return true;
 
   SerialFork fork;
@@ -43,19 +43,19 @@ bool Lanes::find_ways() {
   if (!goal) return false;
   visits_.assign(mesh.polygon_count(), {});
   visits_[mesh.number_of(goal->ref)].search = kLeadsToGoal;
-  on_a_way_.assign(mesh.grid().count(), false);
-  on_a_way_[goal->ref.tile] = true;
+  on_a_path_.assign(mesh.grid().count(), false);
+  on_a_path_[goal->ref.tile] = true;
 
   std::uint32_t search = 0;
   return std::ranges::all_of(starts_, [&](Vec3 point) {
     const std::optional<Place> start = mesh.locate(point);
-    return start && find_way(start->ref, ++search);
+    return start && find_path(start->ref, ++search);
   });
 }
 
 // Any path will do, so this is a greedy best-first search. On open ground it visits little more
 // than the path itself.
-bool Lanes::find_way(PolygonRef start, std::uint32_t search) {
+bool Lanes::find_path(PolygonRef start, std::uint32_t search) {
   const Mesh& mesh = carver_.mesh();
   const auto visit_of = [&](PolygonRef ref) -> Visit& { return visits_[mesh.number_of(ref)]; };
   if (visit_of(start).search == kLeadsToGoal) return true;
@@ -72,7 +72,7 @@ bool Lanes::find_way(PolygonRef start, std::uint32_t search) {
         for (PolygonRef ref = here; visit_of(ref).search != kLeadsToGoal;
              ref = visit_of(ref).parent) {
           visit_of(ref).search = kLeadsToGoal;
-          on_a_way_[ref.tile] = true;
+          on_a_path_[ref.tile] = true;
         }
         return true;
       }

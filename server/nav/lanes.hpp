@@ -21,7 +21,7 @@ class Lanes {
   [[nodiscard]] bool admit(std::span<const Obstacle> obstacles);
   // Carves ahead of need, so that the next answer is quick. It changes no answer.
   void catch_up(std::span<const Obstacle> obstacles, Fork& fork);
-  void forget() { on_a_way_.clear(); }
+  void forget() { on_a_path_.clear(); }
 
  private:
   struct Visit {
@@ -35,14 +35,14 @@ class Lanes {
   };
 
   bool find_ways();
-  bool find_way(PolygonRef start, std::uint32_t search);
+  bool find_path(PolygonRef start, std::uint32_t search);
 
   Carver carver_;
   Vec3 goal_;
   std::vector<Vec3> starts_;
   // By tile, whether a known path crosses it; a change elsewhere cannot block one. Empty while no
   // paths are known.
-  std::vector<bool> on_a_way_;
+  std::vector<bool> on_a_path_;
   std::vector<Visit> visits_;  // by polygon number
   std::vector<Lead> leads_;    // a heap
 };

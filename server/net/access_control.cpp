@@ -56,7 +56,7 @@ std::string explain_origin(const Request& request) {
       quote(request.origin), quote(request.host), only_port_differs ? ": the ports differ" : "");
 }
 
-Problem problem_of(AuthError auth_error) {
+Problem to_problem(AuthError auth_error) {
   const auto unauthorized = [&](const char* code) {
     return Problem{Status::unauthorized, code, std::move(auth_error.message)};
   };
@@ -178,7 +178,7 @@ std::optional<Problem> AccessControl::authorize(Request& request) {
   const bool is_ticket = access_.password.empty() || looks_like_ticket(secret);
   const tl::expected<Ticket, AuthError> ticket =
       admit(secret, is_ticket ? secret : "", request.peer, request.received);
-  if (!ticket) return problem_of(ticket.error());
+  if (!ticket) return to_problem(ticket.error());
   request.account = ticket->account;
   if (request.method == "GET" || ticket->match.empty()) return std::nullopt;
   ++denials_.ticket;

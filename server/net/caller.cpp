@@ -100,7 +100,7 @@ Peer identify(const Caller& caller, const Trust& trust) {
       .host = host.text(),
       .direct_loopback = caller.address.is_loopback() && !caller.is_relayed,
       .network = client.network(),
-      .tests_load = trust.allow_load_test && (holds_token || is_local_program(caller, trust)),
+      .is_load_test = trust.allow_load_test && (holds_token || is_local_program(caller, trust)),
       .scheme = is_https ? "https" : "http",
       .via_proxy = is_via_proxy(caller, trust),
       .port_is_unknown = is_port_unknown(caller, trust, host),

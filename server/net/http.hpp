@@ -19,7 +19,7 @@ struct Peer {
   std::string network;
   // Load tests are allowed and the peer is local or has the load test token. Per-address limits do
   // not apply to it.
-  bool tests_load = false;
+  bool is_load_test = false;
   std::string scheme = "http";  // "https" if a trusted proxy says that the client used it
   bool via_proxy = false;       // a trusted proxy passed the request on, and vouches for its Host
   // A proxy passed on a Host with no port, and nothing else says which port the client used.

@@ -146,7 +146,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   [[nodiscard]] bool hold_lease(const Peer& peer) {
     lease_ = std::nullopt;  // release first, or it would count against the new lease
     lease_ = site_->registry.quotas.lease_connection(peer);
-    is_exempt_ = peer.tests_load;
+    is_exempt_ = peer.is_load_test;
     return lease_.has_value();
   }
 
@@ -215,7 +215,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     was_relayed_ = caller.is_relayed;
     keep_alive_ = message.keep_alive();
     head_only_ = message.method() == http::verb::head;
-    if (request.peer.tests_load) {
+    if (request.peer.is_load_test) {
       lease_ = std::nullopt;
       is_exempt_ = true;
     }

@@ -21,34 +21,34 @@ std::optional<Lease> Quotas::lease_client(const Peer& peer) {
 }
 
 bool Quotas::take_request(const Peer& peer, Clock::time_point now) {
-  return peer.tests_load ||
+  return peer.is_load_test ||
          counting_refusal(rates_of(peer, now).requests.take(now), Limit::requests);
 }
 
 bool Quotas::take_new_match(const Peer& peer, Clock::time_point now) {
-  return peer.tests_load ||
+  return peer.is_load_test ||
          counting_refusal(rates_of(peer, now).new_matches.take(now), Limit::new_matches);
 }
 
 bool Quotas::may_try_password(const Peer& peer, Clock::time_point now) {
-  return peer.tests_load || counting_refusal(rates_of(peer, now).wrong_passwords.has_token(now),
-                                             Limit::wrong_passwords);
+  return peer.is_load_test || counting_refusal(rates_of(peer, now).wrong_passwords.has_token(now),
+                                               Limit::wrong_passwords);
 }
 
 void Quotas::note_wrong_password(const Peer& peer, Clock::time_point now) {
-  if (!peer.tests_load) std::ignore = rates_of(peer, now).wrong_passwords.take(now);
+  if (!peer.is_load_test) std::ignore = rates_of(peer, now).wrong_passwords.take(now);
 }
 
 std::size_t Quotas::entries() const {
   return connections_.size() + clients_.size() + rates_by_network_.size();
 }
 
-std::optional<Lease> Quotas::lease(Usage& tally, std::size_t most, Limit limit, const Peer& peer) {
-  if (peer.tests_load) return Lease();
-  const auto entry = tally.try_emplace(peer.network).first;
+std::optional<Lease> Quotas::lease(Usage& usage, std::size_t most, Limit limit, const Peer& peer) {
+  if (peer.is_load_test) return Lease();
+  const auto entry = usage.try_emplace(peer.network).first;
   ++entry->second;
-  Lease held(nullptr, [&tally, entry](std::nullptr_t) {
-    if (--entry->second == 0) tally.erase(entry);
+  Lease held(nullptr, [&usage, entry](std::nullptr_t) {
+    if (--entry->second == 0) usage.erase(entry);
   });
   if (!counting_refusal(entry->second <= most, limit)) return std::nullopt;
   return held;

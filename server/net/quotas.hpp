@@ -48,7 +48,7 @@ class Quotas {
     TokenBucket wrong_passwords;
   };
 
-  [[nodiscard]] std::optional<Lease> lease(Usage& tally, std::size_t most, Limit limit,
+  [[nodiscard]] std::optional<Lease> lease(Usage& usage, std::size_t most, Limit limit,
                                            const Peer& peer);
   [[nodiscard]] Rates& rates_of(const Peer& peer, Clock::time_point now);
   void forget_oldest();

@@ -172,7 +172,7 @@ void create_match(const PlayRoutes& routes, const Request& request, const Respon
   auto wanted = parse_match_request(request.body);
   if (!wanted) {
     respond(error_response(wanted.error()));
-  } else if (wanted->enemies && !request.peer.tests_load) {
+  } else if (wanted->enemies && !request.peer.is_load_test) {
     respond(error_response(
         {Status::forbidden, "load_test_forbidden",
          "enemies is accepted only if the server was started with --allow-load-test, and only with "

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "server/net/connections.hpp"
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::net {
@@ -34,12 +34,12 @@ void tune(Socket& socket) {
 #endif
 }
 
-void repeat(Timer& timer, Clock::duration period, std::function<void()> chore) {
+void repeat(Timer& timer, Clock::duration period, std::function<void()> task) {
   timer.expires_after(period);
-  timer.async_wait([&timer, period, chore = std::move(chore)](const ErrorCode& cancelled) mutable {
+  timer.async_wait([&timer, period, task = std::move(task)](const ErrorCode& cancelled) mutable {
     if (cancelled) return;
-    chore();
-    repeat(timer, period, std::move(chore));
+    task();
+    repeat(timer, period, std::move(task));
   });
 }
 
@@ -176,8 +176,8 @@ void Server::on_signal(std::function<void(int)> handler) {
   parts_->await_signal(std::move(handler));
 }
 
-void Server::every(Clock::duration period, std::function<void()> chore) {
-  repeat(parts_->timers.emplace_back(parts_->io.get_executor()), period, std::move(chore));
+void Server::every(Clock::duration period, std::function<void()> task) {
+  repeat(parts_->timers.emplace_back(parts_->io.get_executor()), period, std::move(task));
 }
 
 void Server::refuse_banned(BanCheck check) { parts_->registry.access.banned = std::move(check); }

@@ -40,7 +40,7 @@ class Server {
   void add_routes(Listener listener, MoreRoutes routes);
   // For each of platform::stop_signals().
   void on_signal(std::function<void(int number)> handler);
-  void every(Clock::duration period, std::function<void()> chore);
+  void every(Clock::duration period, std::function<void()> task);
   // The check is made for every request to the play listener, and for every Hello.
   void refuse_banned(BanCheck check);
   [[nodiscard]] UsedTickets& used_tickets();

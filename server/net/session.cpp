@@ -26,12 +26,12 @@ std::string_view trimmed(const flatbuffers::String* text) {
 
 std::optional<std::string> fault_in(const wire::Command& command) {
   if (const wire::Profile* profile = command.action_as_Profile()) {
-    return fault_in_text(trimmed(profile->name()), "name", kMaxNameCharacters);
+    return validate_text(trimmed(profile->name()), "name", kMaxNameCharacters);
   }
   const wire::Chat* chat = command.action_as_Chat();
   if (chat == nullptr) return std::nullopt;
   if (trimmed(chat->text()).empty()) return "The message is empty.";
-  return fault_in_text(trimmed(chat->text()), "message", kMaxChatCharacters);
+  return validate_text(trimmed(chat->text()), "message", kMaxChatCharacters);
 }
 
 // The verifier lets through a union that is absent, and any value of an enum.
@@ -110,7 +110,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   const auto& message = *flatbuffers::GetRoot<wire::ClientMessage>(bytes.data());
   const wire::Hello* hello = message.body_as_Hello();
   if (!in_match() && hello != nullptr) {
-    greet(*hello, now);
+    handle_hello(*hello, now);
   } else if (!in_match() || hello != nullptr) {
     dismiss(Farewell::Malformed, "Hello must come first, and only once.");
   } else if (const wire::View* view = message.body_as_View()) {
@@ -143,7 +143,7 @@ void Session::leave() {
   --registry_.traffic.clients;
 }
 
-void Session::greet(const wire::Hello& hello, Clock::time_point now) {
+void Session::handle_hello(const wire::Hello& hello, Clock::time_point now) {
   if (hello.min_version() > wire::kProtocolVersion ||
       hello.max_version() < wire::kProtocolVersion) {
     dismiss(Farewell::UnsupportedVersion,
@@ -151,7 +151,7 @@ void Session::greet(const wire::Hello& hello, Clock::time_point now) {
                         wire::kProtocolVersion, hello.min_version(), hello.max_version()));
     return;
   }
-  if (const auto fault = fault_in_text(trimmed(hello.name()), "name", kMaxNameCharacters)) {
+  if (const auto fault = validate_text(trimmed(hello.name()), "name", kMaxNameCharacters)) {
     dismiss(Farewell::Malformed, *fault);
     return;
   }

@@ -55,7 +55,7 @@ class Session {
   [[nodiscard]] std::size_t queued_bytes() const { return outbox_->queued_bytes(); }
 
  private:
-  void greet(const wire::Hello& hello, Clock::time_point now);
+  void handle_hello(const wire::Hello& hello, Clock::time_point now);
   // Returns nullopt if the client was disconnected. Otherwise fills `who` from the ticket, which is
   // blank if the client needed none.
   [[nodiscard]] std::optional<Ticket> authenticate(const wire::Hello& hello, JoinRequest& who,

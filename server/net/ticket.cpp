@@ -131,7 +131,7 @@ Result<Ticket> ticket_of(const Json& claims) {
     const std::string what = fmt::format("ticket's {}", key);
     if (!claim->is_string()) return fail("", fmt::format("The {} is not a string.", what));
     ticket.*value = trim(claim->get_ref<const std::string&>());
-    if (auto fault = fault_in_text(ticket.*value, what, max_characters)) {
+    if (auto fault = validate_text(ticket.*value, what, max_characters)) {
       return fail("", std::move(*fault));
     }
   }

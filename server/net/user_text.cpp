@@ -8,7 +8,7 @@
 
 namespace redoubt::net {
 
-std::optional<std::string> fault_in_text(std::string_view typed, std::string_view what,
+std::optional<std::string> validate_text(std::string_view typed, std::string_view what,
                                          std::size_t max_characters) {
   namespace utf = boost::locale::utf;
   const std::string_view text = trim(typed);

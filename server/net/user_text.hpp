@@ -9,7 +9,7 @@
 namespace redoubt::net {
 
 // Returns an error message if the trimmed text is invalid. `what` names the text in the message.
-[[nodiscard]] std::optional<std::string> fault_in_text(std::string_view typed,
+[[nodiscard]] std::optional<std::string> validate_text(std::string_view typed,
                                                        std::string_view what,
                                                        std::size_t max_characters);
 

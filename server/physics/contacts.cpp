@@ -129,7 +129,7 @@ struct Polygon {
 // A candidate separating axis for a box and a triangle, in the box's frame. A point's gap is its
 // distance along the normal, less the level, for a point of the box; and the reverse for one of the
 // triangle.
-struct Parting {
+struct Separation {
   Polygon patch;
   Vec3 normal{};
   float level_m = 0;
@@ -155,8 +155,8 @@ Vec3 unit_along(int axis, float sign) {
 }
 
 // Pushes on the face of the box that the part of the triangle inside it is nearest to.
-Parting part_by_face(Vec3 half_m, const Triangle& triangle) {
-  Parting parting;
+Separation part_by_face(Vec3 half_m, const Triangle& triangle) {
+  Separation parting;
   for (const Vec3 corner : triangle.corners) parting.patch.add(corner);
   for (int axis = 0; axis < 3; ++axis) {
     parting.patch.cut(unit_along(axis, 1), half_m[axis] + kSkinM);
@@ -175,7 +175,7 @@ Parting part_by_face(Vec3 half_m, const Triangle& triangle) {
 }
 
 // Pushes along the triangle's normal, on as much of the box's nearest face as lies over it.
-Parting part_by_plane(Vec3 half_m, const Triangle& triangle, Vec3 normal) {
+Separation part_by_plane(Vec3 half_m, const Triangle& triangle, Vec3 normal) {
   const Vec3 lean = glm::abs(normal);
   int axis = lean.x > lean.y ? 0 : 1;
   if (lean.z > lean[axis]) axis = 2;
@@ -183,10 +183,10 @@ Parting part_by_plane(Vec3 half_m, const Triangle& triangle, Vec3 normal) {
   const Vec3 u = unit_along((axis + 1) % 3, 1) * half_m;
   const Vec3 v = unit_along((axis + 2) % 3, 1) * half_m;
 
-  Parting parting{.patch = {{middle + u + v, middle - u + v, middle - u - v, middle + u - v}, 4},
-                  .normal = normal,
-                  .level_m = glm::dot(triangle.corners[0], normal),
-                  .on_box = true};
+  Separation parting{.patch = {{middle + u + v, middle - u + v, middle - u - v, middle + u - v}, 4},
+                     .normal = normal,
+                     .level_m = glm::dot(triangle.corners[0], normal),
+                     .on_box = true};
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec3 outward =
         glm::cross(triangle.corners[(i + 1) % 3] - triangle.corners[i], triangle.normal);
@@ -204,12 +204,12 @@ void touch_triangle(const Solid& box, const Triangle& triangle, Vec3 facing, boo
   for (std::size_t i = 0; i < 3; ++i) {
     local.corners[i] = (triangle.corners[i] - box.centre) * box.axes;
   }
-  Parting parting = part_by_plane(box.half_m, local, facing * box.axes);
+  Separation parting = part_by_plane(box.half_m, local, facing * box.axes);
   const float depth_m = parting.depth_m();
   const bool meets_plane = depth_m >= -kSkinM;
   if (began_clear && !meets_plane) return;
   if (!began_clear) {
-    const Parting by_face = part_by_face(box.half_m, local);
+    const Separation by_face = part_by_face(box.half_m, local);
     if (!meets_plane || depth_m > by_face.depth_m() + kSeamM) parting = by_face;
   }
 

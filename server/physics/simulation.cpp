@@ -73,7 +73,7 @@ class Simulation::Worlds {
       if (task == 0) grid_.build(reaches_, kBodyCellM);
       if (task == 1) statics_.set_fixtures(fixtures);
     });
-    for_each_body(fork, [&](BodyIndex body) { look_around(body); });
+    for_each_body(fork, [&](BodyIndex body) { find_neighbours(body); });
     form_groups();
     hand_over();
     step_worlds(fork);
@@ -123,7 +123,7 @@ class Simulation::Worlds {
 
   // Of other bodies it reads only what no task writes: a projectile moves here, but is not in the
   // grid.
-  void look_around(BodyIndex index) {
+  void find_neighbours(BodyIndex index) {
     Body& body = bodies_[index];
     const Shape& shape = shape_of(index);
     if (shape.projectile) {

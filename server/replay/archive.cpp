@@ -29,7 +29,7 @@ struct Archive::Recording {
   std::shared_ptr<ReplayBuffer> buffer;
   // The match sets these two before the buffer has anything to collect.
   stream::SplitMessage welcome;
-  const game::GameType* game = nullptr;
+  std::uint64_t simulation = 0;
   std::unique_ptr<platform::AppendFile> file;
   std::uint64_t bytes = 0;
 
@@ -80,15 +80,15 @@ std::unique_ptr<match::MatchObserver> Archive::record(
   if (!held) report(id, held.error());
   if (!held || held->summary.closed) return nullptr;
 
-  recording->buffer = std::make_shared<ReplayBuffer>(*held, recovered_from.value_or(0),
-                                                     std::bind_front(&Archive::hurry, this, id));
+  recording->buffer = std::make_shared<ReplayBuffer>(
+      *held, recovered_from.value_or(0), std::bind_front(&Archive::request_flush, this, id));
   const std::scoped_lock lock(mutex_);
   recordings_[id] = recording;
   const auto opened = [weak = std::weak_ptr(recording)](const game::Game& game) {
     const SharedRecording alive = weak.lock();
     if (!alive) return;
     alive->welcome = game.welcome({.match_id = alive->origin.match_id});
-    alive->game = &game.type();
+    alive->simulation = game.type().simulation_version();
   };
   return std::make_unique<Recorder>(recording->buffer, recovered_from.has_value(), opened);
 }
@@ -125,7 +125,7 @@ void Archive::run(const std::stop_token& stop) {
       sweep();
       next_sweep = Clock::now() + kSweepPeriod;
     }
-    for (const std::string& id : wait_for_hurried(stop, next_write)) {
+    for (const std::string& id : wait_for_flush_requests(stop, next_write)) {
       const std::scoped_lock disk(disk_);
       if (const SharedRecording recording = find(id)) write(*recording);
     }
@@ -137,17 +137,18 @@ void Archive::run(const std::stop_token& stop) {
   write_all();
 }
 
-void Archive::hurry(const std::string& id) {
+void Archive::request_flush(const std::string& id) {
   const std::scoped_lock lock(mutex_);
-  hurried_.push_back(id);
-  hurried_grew_.notify_one();
+  flush_requested_.push_back(id);
+  flush_requested_cv_.notify_one();
 }
 
-std::vector<std::string> Archive::wait_for_hurried(const std::stop_token& stop,
-                                                   Clock::time_point deadline) {
+std::vector<std::string> Archive::wait_for_flush_requests(const std::stop_token& stop,
+                                                          Clock::time_point deadline) {
   std::unique_lock lock(mutex_);
-  hurried_grew_.wait_until(lock, stop, deadline, [this] { return !hurried_.empty(); });
-  return std::exchange(hurried_, {});
+  flush_requested_cv_.wait_until(lock, stop, deadline,
+                                 [this] { return !flush_requested_.empty(); });
+  return std::exchange(flush_requested_, {});
 }
 
 void Archive::write_all() {
@@ -179,7 +180,7 @@ Result<> Archive::append(Recording& recording, std::vector<ReplayBuffer::Pending
     bytes = replay_preamble(recording.origin, recording.map->bytes, *recording.welcome.joined());
   }
   for (auto& [chunk, messages] : chunks) {
-    chunk.simulation = recording.game->simulation_version();
+    chunk.simulation = recording.simulation;
     if (!messages.empty()) chunk.messages = store::compress(messages);
     append_chunk(bytes, chunk);
   }

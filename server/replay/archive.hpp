@@ -57,9 +57,9 @@ class Archive {
   using SharedRecording = std::shared_ptr<Recording>;
 
   void run(const std::stop_token& stop);
-  void hurry(const std::string& id);
-  [[nodiscard]] std::vector<std::string> wait_for_hurried(const std::stop_token& stop,
-                                                          Clock::time_point deadline);
+  void request_flush(const std::string& id);
+  [[nodiscard]] std::vector<std::string> wait_for_flush_requests(const std::stop_token& stop,
+                                                                 Clock::time_point deadline);
   [[nodiscard]] SharedRecording find(const std::string& id) const;
 
   // Call these with `disk_` locked.
@@ -75,8 +75,8 @@ class Archive {
   std::mutex disk_;  // locked before `mutex_`
   mutable std::mutex mutex_;
   std::map<std::string, SharedRecording> recordings_;
-  std::vector<std::string> hurried_;  // recordings to write ahead of schedule
-  std::condition_variable_any hurried_grew_;
+  std::vector<std::string> flush_requested_;  // recordings to write ahead of schedule
+  std::condition_variable_any flush_requested_cv_;
   std::atomic<std::uint64_t> bytes_ = 0;
   std::atomic<std::uint64_t> write_errors_ = 0;
   std::jthread thread_;

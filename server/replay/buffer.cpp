@@ -7,7 +7,7 @@
 namespace redoubt::replay {
 namespace {
 
-constexpr std::size_t kHurryBytes = ReplayBuffer::kCongestedBytes / 8;
+constexpr std::size_t kFlushBytes = ReplayBuffer::kCongestedBytes / 8;
 
 bool restarts(const wire::Snapshot& snapshot) {
   const auto& regions = *snapshot.regions();
@@ -23,8 +23,8 @@ void note_players(const wire::Roster& roster, std::vector<std::string>& players)
 
 }  // namespace
 
-ReplayBuffer::ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> hurry)
-    : hurry_(std::move(hurry)),
+ReplayBuffer::ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> request_flush)
+    : request_flush_(std::move(request_flush)),
       open_{{.from_tick = tick, .to_tick = tick, .summary = held.summary}} {
   if (!held.reels.empty()) reel_tick_ = held.reels.back().tick;
 }
@@ -85,7 +85,7 @@ void ReplayBuffer::note_outcome(Outcome outcome) {
   open_.chunk.summary.outcome = outcome;
 }
 
-void ReplayBuffer::hurry() {
+void ReplayBuffer::request_flush() {
   const std::scoped_lock lock(mutex_);
   call_collector();
 }
@@ -106,14 +106,14 @@ bool ReplayBuffer::is_recording() const {
 
 ReplayBuffer::Collection ReplayBuffer::collect() {
   const std::scoped_lock lock(mutex_);
-  const bool hurried = std::exchange(hurried_, false);
+  const bool flush_requested = std::exchange(flush_requested_, false);
   if (!reel_tick_) return {{}, state_};
 
   // Empty ticks can wait, unless the match has stopped ticking: it may have been checkpointed, and
   // recovery needs every tick before the checkpoint.
   const Chunk& chunk = open_.chunk;
   const bool stands_still = std::exchange(collected_at_, chunk.to_tick) == chunk.to_tick;
-  const bool ticks_are_due = chunk.from_tick < chunk.to_tick && (stands_still || hurried);
+  const bool ticks_are_due = chunk.from_tick < chunk.to_tick && (stands_still || flush_requested);
   const bool has_news = !open_.messages.empty() || !chunk.steps.empty();
   if (has_news || ticks_are_due || state_ != State::recording) seal();
   bytes_ = 0;
@@ -129,7 +129,7 @@ void ReplayBuffer::count(std::size_t bytes) {
   // Check before adding, so that a single large message cannot overflow the buffer.
   if (bytes_ > kMaxBytes) state_ = State::overflowed;
   bytes_ += bytes;
-  if (bytes_ > kHurryBytes) call_collector();
+  if (bytes_ > kFlushBytes) call_collector();
 }
 
 void ReplayBuffer::seal() {
@@ -139,7 +139,7 @@ void ReplayBuffer::seal() {
 }
 
 void ReplayBuffer::call_collector() {
-  if (!std::exchange(hurried_, true)) hurry_();
+  if (!std::exchange(flush_requested_, true)) request_flush_();
 }
 
 }  // namespace redoubt::replay

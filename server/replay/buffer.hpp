@@ -35,7 +35,7 @@ class ReplayBuffer final : public stream::MessageSink {
 
   // Continues from the file's contents, `held`, at `tick`. `hurry` requests an early collect(), and
   // is called at most once between collections.
-  ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> hurry);
+  ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> request_flush);
 
   // A restart snapshot opens a new reel.
   void send(stream::SharedMessage message) override;
@@ -47,7 +47,7 @@ class ReplayBuffer final : public stream::MessageSink {
   void advance(const store::Step& step);
   void note_start(Tick tick);
   void note_outcome(Outcome outcome);
-  void hurry();
+  void request_flush();
   // Later input is ignored. `hash` is of the state after the last tick.
   void end(bool for_good, std::optional<std::uint64_t> hash = {});
 
@@ -61,14 +61,14 @@ class ReplayBuffer final : public stream::MessageSink {
   void seal();
   void call_collector();
 
-  const std::function<void()> hurry_;
+  const std::function<void()> request_flush_;
 
   mutable std::mutex mutex_;
   State state_ = State::recording;
   std::vector<PendingChunk> sealed_;
   PendingChunk open_;
   std::size_t bytes_ = 0;
-  bool hurried_ = false;
+  bool flush_requested_ = false;
   Tick collected_at_ = 0;
   std::optional<Tick> reel_tick_;
   stream::SharedMessage roster_;

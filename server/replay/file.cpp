@@ -45,7 +45,7 @@ Summary unpacked(const stored::Summary& stored) {
   return summary;
 }
 
-bool is_sound(const Chunk& chunk) {
+bool is_valid(const Chunk& chunk) {
   Tick next = chunk.from_tick;
   for (const store::Step& step : chunk.steps) {
     if (step.tick < next || step.tick >= chunk.to_tick) return false;
@@ -142,7 +142,7 @@ std::optional<Chunk> unpack_chunk(store::ByteView payload) {
     if (step) chunk.steps.push_back(std::move(*step));
     chunk.steps_known = chunk.steps_known && step;
   });
-  return is_sound(chunk) ? std::optional(std::move(chunk)) : std::nullopt;
+  return is_valid(chunk) ? std::optional(std::move(chunk)) : std::nullopt;
 }
 
 }  // namespace redoubt::replay

@@ -30,11 +30,11 @@ auto Library::with_reader(const std::string& id, Read read) const {
 std::vector<ListEntry> Library::list() {
   std::vector<ReplayFile> files = list_replay_files(folder_);
   files.resize(std::min(files.size(), kMaxFilesConsidered));
-  std::map<std::string, CachedEntry> known = std::exchange(shelf_, {});
+  std::map<std::string, CachedEntry> known = std::exchange(entry_cache_, {});
   std::vector<ListEntry> cards;
   for (const ReplayFile& file : files) {
-    CachedEntry& shelved = shelf_[file.id] = std::move(known[file.id]);
-    if (shelved.file != file) shelved = {file, card_for_list(file.id)};
+    CachedEntry& shelved = entry_cache_[file.id] = std::move(known[file.id]);
+    if (shelved.file != file) shelved = {file, entry_for_list(file.id)};
     if (shelved.card) cards.push_back(*shelved.card);
   }
   std::ranges::stable_sort(cards, std::greater(),
@@ -43,7 +43,7 @@ std::vector<ListEntry> Library::list() {
   return cards;
 }
 
-std::optional<ListEntry> Library::card_for_list(const std::string& id) const {
+std::optional<ListEntry> Library::entry_for_list(const std::string& id) const {
   Result<ListEntry> card = with_reader(id, [&](ReplayReader& reader) {
     return reader.summary().map(std::bind_front(card_of, id, reader.origin()));
   });

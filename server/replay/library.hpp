@@ -48,12 +48,12 @@ class Library {
 
   template <class Read>
   auto with_reader(const std::string& id, Read read) const;
-  [[nodiscard]] std::optional<ListEntry> card_for_list(const std::string& id) const;
+  [[nodiscard]] std::optional<ListEntry> entry_for_list(const std::string& id) const;
   [[nodiscard]] Result<const ReplayIndex*> index_of(const std::string& id, ReplayReader& reader);
 
   std::filesystem::path folder_;
-  std::map<std::string, CachedEntry> shelf_;  // the files that the last list() examined
-  std::list<Indexed> indexes_;                // the last used comes first
+  std::map<std::string, CachedEntry> entry_cache_;  // the files that the last list() examined
+  std::list<Indexed> indexes_;                      // the last used comes first
 };
 
 }  // namespace redoubt::replay

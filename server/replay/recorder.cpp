@@ -30,11 +30,11 @@ void Recorder::on_message(const stream::SharedMessage& message) {
 
 void Recorder::on_step(const store::Step& step, const game::Game& game) {
   const Tick tick = game.status().tick;
-  if (!step.commands.empty()) lobby_lively_until_ = tick + kLingerTicks;
+  if (!step.commands.empty()) record_lobby_until_ = tick + kLingerTicks;
   keep(step, game.status().has_started());
   follow(game);
   // The match is checkpointed at these ticks, and recovery needs every tick before a checkpoint.
-  if (tick % game::kCheckpointTicks == 0 || step.rebuilds) buffer_->hurry();
+  if (tick % game::kCheckpointTicks == 0 || step.rebuilds) buffer_->request_flush();
 }
 
 void Recorder::on_close(const game::Game& game, bool for_good) {
@@ -60,7 +60,7 @@ void Recorder::follow(const game::Game& game) {
     ends_at_ = ends_at_.value_or(status.tick + kLingerTicks);
   }
   if (status.tick >= ends_at_.value_or(kMaxReplayTicks)) on_close(game, /*for_good=*/true);
-  record_snapshots((started_ || status.tick < lobby_lively_until_) && buffer_->is_recording(),
+  record_snapshots((started_ || status.tick < record_lobby_until_) && buffer_->is_recording(),
                    status.tick);
 }
 

@@ -42,7 +42,7 @@ class Recorder final : public match::MatchObserver {
   bool started_ = false;
   Tick next_reel_ = 0;
   Tick next_lobby_hash_ = 0;
-  Tick lobby_lively_until_ = 0;
+  Tick record_lobby_until_ = 0;
   std::optional<Tick> ends_at_;
 };
 

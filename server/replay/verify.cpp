@@ -63,7 +63,7 @@ class Rerun {
  private:
   Result<> run(const store::Step& step) {
     if (Result<> reached = run_idle_to(step.tick); !reached) return reached;
-    const bool same = store::run_again(game_, step, schedule());
+    const bool same = store::replay_step(game_, step, schedule());
     found_.commands += step.commands.size();
     return step.hash ? note_hash(same) : Result<>();
   }

@@ -34,10 +34,10 @@ void FleetService::run_agent(const config::Settings& settings, const std::stop_t
     return client::fetch(sidecar, std::move(request));
   };
   // If the I/O thread hangs, so does this call, which stops the health pings.
-  const auto visit = [&](fleet::Instructions brief) {
+  const auto visit = [&](fleet::Instructions instructions) {
     {
       const std::scoped_lock lock(mutex_);
-      brief_ = std::move(brief);
+      instructions_ = std::move(instructions);
     }
     return reports_.pop(stop);
   };
@@ -58,10 +58,11 @@ void FleetService::run_agent(const config::Settings& settings, const std::stop_t
 
 void FleetService::run_job() {
   std::unique_lock lock(mutex_);
-  const std::optional<fleet::Instructions> brief = std::exchange(brief_, std::nullopt);
+  const std::optional<fleet::Instructions> instructions =
+      std::exchange(instructions_, std::nullopt);
   lock.unlock();
-  if (!brief) return;
-  fleet::Occupancy occupancy = adapter_.sync(*brief, Clock::now());
+  if (!instructions) return;
+  fleet::Occupancy occupancy = adapter_.sync(*instructions, Clock::now());
   occupancy.is_overdue = drain_.is_overdue();
   occupancy.is_terminated = is_terminated_;
   reports_.push(std::move(occupancy));

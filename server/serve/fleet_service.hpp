@@ -31,7 +31,7 @@ class FleetService {
   bool is_terminated_ = false;
 
   std::mutex mutex_;
-  std::optional<fleet::Instructions> brief_;
+  std::optional<fleet::Instructions> instructions_;
   platform::BlockingQueue<fleet::Occupancy> reports_;
   std::jthread thread_;
 };

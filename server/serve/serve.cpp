@@ -41,7 +41,7 @@ void make_room_for_sockets(std::size_t clients) {
 }
 
 host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
-  return {[&counter, threads](const engine::TickTiming& timing, const host::TurnReport& turn) {
+  return {[&counter, threads](const engine::TickTiming& timing, const host::UpdateReport& turn) {
             counter.record(timing, {.late = turn.late,
                                     .lateness = turn.lateness,
                                     .overhead = turn.length - timing.wall,

@@ -36,7 +36,7 @@ class OutboxLink final : public match::Link {
 };
 
 // The network that a new match counts against.
-std::string opener_of(const net::Peer& peer) { return peer.tests_load ? "" : peer.network; }
+std::string opener_of(const net::Peer& peer) { return peer.is_load_test ? "" : peer.network; }
 
 void count(telemetry::Metrics& metrics, const host::Denial& denial) {
   using enum host::Denial::Reason;

@@ -180,14 +180,14 @@ void Journal::finish_batch() {
   }
   batches_.pop_front();
   if (std::exchange(retry_at_, std::nullopt) && !has_gap()) {
-    complained_ = false;
+    error_logged_ = false;
     spdlog::info("match {}: its journal is being written again", folder_.match_id());
   }
 }
 
 void Journal::report(const Error& error) {
   ++workers_.write_errors_;
-  if (std::exchange(complained_, true)) return;
+  if (std::exchange(error_logged_, true)) return;
   spdlog::error("match {}: play goes on, but it cannot be stored for now: {}", folder_.match_id(),
                 error.message());
 }
@@ -247,7 +247,7 @@ void Journal::write_checkpoint() {
     return;
   }
   saved_tick_ = save.head.tick;
-  if (!retry_at_) complained_ = false;
+  if (!retry_at_) error_logged_ = false;
 }
 
 }  // namespace redoubt::store

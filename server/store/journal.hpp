@@ -111,7 +111,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   std::list<Waiter> waiters_;
   bool writing_ = false;                       // a job has been posted, and has not ended
   std::optional<Clock::time_point> retry_at_;  // set while writes are failing
-  bool complained_ = false;
+  bool error_logged_ = false;
   JournalWorkers::Job last_job_;
 
   Tick file_start_ = 0;  // start tick of the file that new entries go to

@@ -81,7 +81,7 @@ bool is_near_the_map(Vec3 point) {
          std::abs(point.z) <= 2 * terrain::kMaxSideM;
 }
 
-bool is_sound(const terrain::HeightGrid& ground) {
+bool is_valid(const terrain::HeightGrid& ground) {
   return ground.empty() ||
          (ground.columns > 1 && ground.rows > 1 &&
           is_within(ground.spacing_m, 1e-3F, terrain::kMaxSideM) &&
@@ -90,7 +90,7 @@ bool is_sound(const terrain::HeightGrid& ground) {
 }
 
 // Checks the invariants that the map file readers enforce and the bake relies on.
-bool is_sound(const terrain::Map& map) {
+bool is_valid(const terrain::Map& map) {
   const auto& [size_m, ground, mesh, blocks] = map.terrain;
   const auto has_corners = [&](const auto& triangle) {
     return std::ranges::max(triangle) < map.terrain.mesh.vertices.size();
@@ -107,7 +107,7 @@ bool is_sound(const terrain::Map& map) {
   };
   return is_within(size_m.x, 0.1F, terrain::kMaxSideM) &&
          is_within(size_m.z, 0.1F, terrain::kMaxSideM) && !(ground.empty() && mesh.empty()) &&
-         is_sound(ground) && std::ranges::all_of(mesh.vertices, is_near_the_map) &&
+         is_valid(ground) && std::ranges::all_of(mesh.vertices, is_near_the_map) &&
          std::ranges::all_of(mesh.triangles, has_corners) &&
          std::ranges::all_of(mesh.solids, is_solid) && std::ranges::all_of(blocks, is_block) &&
          (!map.base || is_placed(*map.base)) && map.spawns.size() <= terrain::kMaxSpawns &&
@@ -116,7 +116,7 @@ bool is_sound(const terrain::Map& map) {
 }
 
 // Bounds memory use: many props can share one string in the file, but each gets its own copy.
-bool has_modest_props(const stored::Map& map) {
+bool has_bounded_props(const stored::Map& map) {
   constexpr std::size_t kMaxModelBytes = 32;
   return map.props() == nullptr ||
          (map.props()->size() <= terrain::kMaxProps &&
@@ -126,7 +126,7 @@ bool has_modest_props(const stored::Map& map) {
 }
 
 // Solids can likewise share one list. Each triangle belongs to at most one solid.
-bool has_modest_solids(const stored::Map& map) {
+bool has_bounded_solids(const stored::Map& map) {
   std::uint64_t triangles = 0;
   for_each_in(map.solids(), [&](const stored::Solid* solid) {
     triangles += std::max<std::uint64_t>(flatbuffers::VectorLength(solid->triangles()), 1);
@@ -174,7 +174,7 @@ PackedMap pack_map(const terrain::Map& map) {
 Result<terrain::Map> unpack_map(ByteView bytes, const std::string& place) {
   const std::optional<Bytes> plain = decompress(bytes, kMaxMapBytes);
   const stored::Map* stored = plain ? verified<stored::Map>(*plain) : nullptr;
-  if (stored == nullptr || !has_modest_props(*stored) || !has_modest_solids(*stored))
+  if (stored == nullptr || !has_bounded_props(*stored) || !has_bounded_solids(*stored))
     return fail(place, "the stored map is damaged");
 
   terrain::Map map{printable(flatbuffers::GetStringView(stored->name())), place,
@@ -188,7 +188,7 @@ Result<terrain::Map> unpack_map(ByteView bytes, const std::string& place) {
                   .no_build = unpacked(stored->no_build()),
                   .props = unpacked(stored->props()),
                   .enemy_health = stored->enemy_health()};
-  if (!is_sound(map)) return fail(place, "the stored map holds impossible geometry");
+  if (!is_valid(map)) return fail(place, "the stored map holds impossible geometry");
   return map;
 }
 

@@ -52,7 +52,7 @@ class RosterStateReader {
       roster_state_.admission.bans.push_back(
           {.identifiers = {text(identifier)}, .message = "You were kicked from this match."});
     });
-    return sound_ ? std::optional(std::move(roster_state_)) : std::nullopt;
+    return valid_ ? std::optional(std::move(roster_state_)) : std::nullopt;
   }
 
  private:
@@ -62,14 +62,14 @@ class RosterStateReader {
   std::string text(const flatbuffers::String* stored) {
     if (stored == nullptr) return {};
     const std::size_t bytes = stored->size() + kStringOverhead;
-    sound_ = sound_ && bytes <= budget_;
-    if (!sound_) return {};
+    valid_ = valid_ && bytes <= budget_;
+    if (!valid_) return {};
     budget_ -= bytes;
     return stored->str();
   }
 
   void read_participant(const stored::Participant& each) {
-    sound_ = sound_ && each.status() <= stored::Status::MAX;
+    valid_ = valid_ && each.status() <= stored::Status::MAX;
     add({{text(each.name()), each.colour(), text(each.token_digest()), text(each.key_digest()),
           text(each.account()), text(each.network()), each.name_is_fixed()},
          each.id(),
@@ -81,7 +81,7 @@ class RosterStateReader {
   // Each seat's holder becomes the participant of that number.
   void read_version_1_seat(const stored::Seat& seat) {
     const std::size_t place = roster_state_.participants.size();
-    sound_ = sound_ && place < game::kMaxPlayers;
+    valid_ = valid_ && place < game::kMaxPlayers;
     Participant holder{{.name = text(seat.name()),
                         .colour = seat.colour(),
                         .token_digest = text(seat.token_digest()),
@@ -99,17 +99,17 @@ class RosterStateReader {
   void add(Participant participant) {
     std::vector<Participant>& all = roster_state_.participants;
     const ParticipantId previous = all.empty() ? kNobody : all.back().id;
-    sound_ =
-        sound_ && participant.id > previous && participant.id <= roster_state_.admission.last_id;
+    valid_ =
+        valid_ && participant.id > previous && participant.id <= roster_state_.admission.last_id;
     if (participant.is_seated()) {
-      sound_ = sound_ && participant.seat < taken_.size() && !taken_[participant.seat];
-      if (sound_) taken_.set(participant.seat);
+      valid_ = valid_ && participant.seat < taken_.size() && !taken_[participant.seat];
+      if (valid_) taken_.set(participant.seat);
     }
-    if (sound_) all.push_back(std::move(participant));
+    if (valid_) all.push_back(std::move(participant));
   }
 
   void read_ban(const stored::MatchBan& stored) {
-    if (!sound_) return;
+    if (!valid_) return;
     MatchBan& ban = roster_state_.admission.bans.emplace_back(
         MatchBan{.farewell = stored.farewell(), .message = text(stored.message())});
     for_each_in(stored.identifiers(),
@@ -119,7 +119,7 @@ class RosterStateReader {
   RosterState roster_state_;
   std::size_t budget_;
   std::bitset<game::kMaxPlayers> taken_;
-  bool sound_ = true;
+  bool valid_ = true;
 };
 
 }  // namespace

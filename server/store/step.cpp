@@ -93,7 +93,7 @@ std::optional<Step> read_step(const stored::Step& step, std::size_t& budget_byte
   return known ? std::optional(std::move(read)) : std::nullopt;
 }
 
-bool run_again(game::Game& game, const Step& step, const engine::Schedule& schedule) {
+bool replay_step(game::Game& game, const Step& step, const engine::Schedule& schedule) {
   REDOUBT_CHECK(step.tick == game.status().tick);
   if (step.rebuilds) std::ignore = game.save();
   game.tick(step.commands, schedule);

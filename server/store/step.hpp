@@ -27,6 +27,7 @@ struct Step {
 [[nodiscard]] std::optional<Step> read_step(const stored::Step& step, std::size_t& budget_bytes);
 
 // Runs the step, whose tick must be the game's next. False if the hash is not the recorded one.
-[[nodiscard]] bool run_again(game::Game& game, const Step& step, const engine::Schedule& schedule);
+[[nodiscard]] bool replay_step(game::Game& game, const Step& step,
+                               const engine::Schedule& schedule);
 
 }  // namespace redoubt::store

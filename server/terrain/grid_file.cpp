@@ -24,7 +24,7 @@ struct Grid {
   }
 };
 
-Result<Grid> read_header(LineReader& lines, std::string_view source) {
+Result<Grid> read_grid_header(LineReader& lines, std::string_view source) {
   Grid grid;
   while (const auto line = lines.next()) {
     const std::string place = place_of(source, line->number);
@@ -102,7 +102,7 @@ Box take_block(Grid& grid, int column, int row) {
 
 Result<Terrain> parse_grid(std::string_view text, std::string_view source) {
   LineReader lines(text);
-  Result<Grid> grid = read_header(lines, source);
+  Result<Grid> grid = read_grid_header(lines, source);
   if (!grid) return fail(grid.error());
   if (auto read = read_rows(lines, source, *grid); !read) return fail(read.error());
   if (std::ranges::find(grid->blocked, 0) == grid->blocked.end()) {

@@ -7,9 +7,9 @@
 #include "server/texture/image.hpp"
 
 #ifdef __CUDACC__
-#define REDOUBT_ANYWHERE __host__ __device__ inline
+#define REDOUBT_HOST_DEVICE __host__ __device__ inline
 #else
-#define REDOUBT_ANYWHERE inline
+#define REDOUBT_HOST_DEVICE inline
 #endif
 
 // At -O2, GCC alone leaves short loops rolled, and so their arrays in memory.
@@ -31,19 +31,19 @@ inline constexpr std::size_t kBlockBytes = 8;
 // black.
 inline constexpr int kBlockWords = 4;
 
-REDOUBT_ANYWHERE std::size_t blocks_along(int pixels) {
+REDOUBT_HOST_DEVICE std::size_t blocks_along(int pixels) {
   return (static_cast<std::size_t>(pixels) + kBlockSide - 1) / kBlockSide;
 }
 
 // They go row by row.
-REDOUBT_ANYWHERE std::size_t blocks_in(Size size) {
+REDOUBT_HOST_DEVICE std::size_t blocks_in(Size size) {
   return blocks_along(size.width) * blocks_along(size.height);
 }
 
 // Puts each texel, as the number 0xRRGGBB, at every `stride`-th place of `texels`. A block that
 // hangs over an edge repeats the pixels that it has.
-REDOUBT_ANYWHERE void gather_block(const std::uint8_t* rgb, Size size, std::size_t block,
-                                   float* texels, std::size_t stride) {
+REDOUBT_HOST_DEVICE void gather_block(const std::uint8_t* rgb, Size size, std::size_t block,
+                                      float* texels, std::size_t stride) {
   const int left = static_cast<int>(block % blocks_along(size.width)) * kBlockSide;
   const int top = static_cast<int>(block / blocks_along(size.width)) * kBlockSide;
   const auto next = [](int at, int first, int limit) { return at + 1 < limit ? at + 1 : first; };
@@ -57,7 +57,7 @@ REDOUBT_ANYWHERE void gather_block(const std::uint8_t* rgb, Size size, std::size
 }
 
 // From every `stride`-th of `words`.
-REDOUBT_ANYWHERE void store_block(const float* words, std::size_t stride, std::uint8_t* bytes) {
+REDOUBT_HOST_DEVICE void store_block(const float* words, std::size_t stride, std::uint8_t* bytes) {
   for (std::size_t i = 0; i < kBlockWords; ++i) {
     const auto word = static_cast<std::uint32_t>(words[i * stride]);
     bytes[2 * i] = static_cast<std::uint8_t>(word);

@@ -20,7 +20,7 @@ inline constexpr int kCuts = kBlockTexels + 1;
 inline constexpr int kPairsOfCuts = kCuts * (kCuts + 1) / 2;
 
 // The place of the cuts i <= j among all pairs.
-REDOUBT_ANYWHERE int pair_of(int i, int j) { return (j * (j + 1) / 2) + i; }
+REDOUBT_HOST_DEVICE int pair_of(int i, int j) { return (j * (j + 1) / 2) + i; }
 
 struct Clustering {
   std::array<std::uint8_t, 3> pairs;  // of its cuts

@@ -9,7 +9,7 @@
 #include "server/admin/records.hpp"
 #include "server/admin/token.hpp"
 #include "shared/core/random.hpp"
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "tests/support/full_disk.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -78,6 +78,14 @@ TEST_F(Storage, Version3Opens) {
   EXPECT_EQ(players[0]["stats"]["earned"], players[0]["earned"]);
   EXPECT_EQ(players[1]["left"], true);
   EXPECT_EQ(players[2]["seat"], players[1]["seat"]);
+}
+
+TEST_F(Storage, Version4Opens) {
+  fs::copy_file("tests/admin/fixtures/redoubt_v4.db", folder.path("redoubt.db"));
+  Sqlite sqlite = open();
+  const Json result = read_results(sqlite, kAll).value().at(0);
+  EXPECT_EQ(result["game"], "defense");
+  EXPECT_GT(result["players"][0]["stats"]["built"], 0);
 }
 
 TEST_F(Storage, ANewerDatabaseIsRefusedAndLeftWhole) {
@@ -206,10 +214,11 @@ TEST_F(Storage, AResultIsKeptOnceAndTheOldestGo) {
   ASSERT_TRUE(sqlite.commit(add_result(outcome_of("a", "Ada"), 60)));
   EXPECT_EQ(read_results(sqlite, kAll).value(), Json::parse(R"([{
       "id": 1, "match": "a", "opened": "1970-01-01T00:00:00Z", "ended": "1970-01-01T00:00:00Z",
-      "map": "meadow", "rules": "", "difficulty": "normal", "seed": "18446744073709551615",
-      "private": false, "ending": "won", "seconds": 3, "wave": 0,
+      "game": "defense", "map": "meadow", "rules": "", "difficulty": "normal",
+      "seed": "18446744073709551615", "private": false, "ending": "won", "seconds": 3, "wave": 0,
       "players": [{"seat": 1, "name": "Ada", "account": "41", "kills": 7, "built": 0,
-                   "earned": 0, "spent": 0, "given": 0, "player": 3, "left": true}]}])"));
+                   "earned": 0, "spent": 0, "given": 0, "player": 3, "left": true,
+                   "stats": {"kills": 7, "laps": 2}}]}])"));
 
   ASSERT_TRUE(sqlite.commit(add_result(outcome_of("b", "Bob"), 0)));
   ASSERT_TRUE(sqlite.run({"UPDATE results SET id = ? WHERE id = 2", {kMaxResults}}));

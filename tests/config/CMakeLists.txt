@@ -1,3 +1,3 @@
 redoubt_tests(config
   SOURCES config_test.cpp settings_test.cpp variables_test.cpp
-  LINK Redoubt::config Redoubt::defense nlohmann_json::nlohmann_json)
+  LINK Redoubt::defense nlohmann_json::nlohmann_json Redoubt::serve)

@@ -62,7 +62,7 @@ TEST_F(Config, EachKeyOfAVersion1FileReachesTheNetworkLayer) {
 TEST_F(Config, TheExampleChecksCleanNamesEverySettingAndShowsTheDefaults) {
   const Settings example = resolve({{"config", kExample}}, home()).value();
   EXPECT_TRUE(check_content(example, defense::game_type()));
-  EXPECT_TRUE(find_doubts(example).empty());
+  EXPECT_TRUE(find_warnings(example).empty());
   EXPECT_EQ(values_of(example), values_of(resolve({}, home()).value()));
   const std::string text = read_file(kExample, kMebibyte).value();
   for (const Setting& setting : all_settings()) {
@@ -151,7 +151,7 @@ TEST_F(Config, WhatIsSeldomMeantIsPointedOut) {
        {"ops_listen = '0.0.0.0:1'", "public_url = 'https://example.org'", "command_burst = 10",
         "trusted_proxies = ['0.0.0.0/0']", "load_test_token = 'a-token-for-tests'", "agones = true",
         "allowed_hosts = ['*']", "allow_load_test = true\ntrusted_proxies = ['127.0.0.1']"}) {
-    EXPECT_EQ(find_doubts(read(line).value()).size(), 1) << line;
+    EXPECT_EQ(find_warnings(read(line).value()).size(), 1) << line;
   }
 }
 

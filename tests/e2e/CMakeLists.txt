@@ -7,7 +7,7 @@ redoubt_tests(e2e
           play_test.cpp proxy_test.cpp relay.cpp replay_test.cpp restart_test.cpp serve_test.cpp
           slow_reader_test.cpp timeouts_test.cpp
   LINK Redoubt::e2e_harness Redoubt::content Redoubt::defense Redoubt::loadtest_defense Redoubt::loadtest_metrics
-       Redoubt::replay Redoubt::stand_in OpenSSL::SSL)
+       Redoubt::replay Redoubt::fake_agones OpenSSL::SSL)
 redoubt_tests_start(e2e redoubt redoubt-loadtest)
 target_compile_definitions(e2e_tests PRIVATE "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"")
 

@@ -5,7 +5,7 @@
 #include <future>
 #include <list>
 
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "tests/e2e/harness.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/wine.hpp"

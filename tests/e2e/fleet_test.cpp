@@ -26,7 +26,7 @@ struct Pod {
 
   [[nodiscard]] bool becomes(const std::string& state, std::int64_t rooms) const {
     return eventually([&] {
-      const fleet::StandIn agones = sidecar.agones();
+      const fleet::FakeAgones agones = sidecar.agones();
       return agones.state == state && agones.count == rooms;
     });
   }

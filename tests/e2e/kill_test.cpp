@@ -45,7 +45,7 @@ int run_without_interruption(const store::MatchFolder& folder, std::map<Tick, st
   int hashes = 0;
   for (Tick tick = 0; tick <= steps.rbegin()->first; ++tick) {
     const store::Step& step = steps.try_emplace(tick, store::Step{tick}).first->second;
-    EXPECT_TRUE(store::run_again(*game, step, engine::kSerial)) << "at tick " << tick;
+    EXPECT_TRUE(store::replay_step(*game, step, engine::kSerial)) << "at tick " << tick;
     hashes += step.hash ? 1 : 0;
   }
   return hashes;

@@ -73,7 +73,7 @@ struct LoopbackSidecar::Parts {
   std::atomic<Mood> mood = Mood::well;
   std::atomic<int> failed_calls = 0;
   std::mutex mutex;
-  fleet::StandIn agones;
+  fleet::FakeAgones agones;
   std::string port;
   std::jthread thread;
 };
@@ -97,12 +97,12 @@ std::string LoopbackSidecar::port() const { return parts_->port; }
 
 int LoopbackSidecar::failed_calls() const { return parts_->failed_calls; }
 
-fleet::StandIn LoopbackSidecar::agones() const {
+fleet::FakeAgones LoopbackSidecar::agones() const {
   const std::scoped_lock lock(parts_->mutex);
   return parts_->agones;
 }
 
-void LoopbackSidecar::change(const std::function<void(fleet::StandIn&)>& how) {
+void LoopbackSidecar::change(const std::function<void(fleet::FakeAgones&)>& how) {
   const std::scoped_lock lock(parts_->mutex);
   how(parts_->agones);
 }

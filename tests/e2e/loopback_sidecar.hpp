@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "tests/fleet/stand_in.hpp"
+#include "tests/fleet/fake_agones.hpp"
 
 namespace redoubt::e2e {
 
@@ -27,8 +27,8 @@ class LoopbackSidecar {
   [[nodiscard]] int failed_calls() const;
 
   // A copy.
-  [[nodiscard]] fleet::StandIn agones() const;
-  void change(const std::function<void(fleet::StandIn& agones)>& how);
+  [[nodiscard]] fleet::FakeAgones agones() const;
+  void change(const std::function<void(fleet::FakeAgones& agones)>& how);
 
  private:
   struct Parts;

@@ -11,7 +11,7 @@ namespace {
 constexpr const char* kRelayed = "X-Forwarded-For: 192.0.2.1\r\n";
 constexpr const char* kUpgradeHeaders = "Connection: upgrade\r\nUpgrade: websocket\r\n";
 
-TestServer start(Words flags = {}) {
+TestServer start_proxy(Words flags = {}) {
   flags.insert(flags.end(), {"--map", "tests/e2e/browser/fixtures/yard.toml"});
   return TestServer(flags);
 }
@@ -30,7 +30,7 @@ void outlast_the_request_timeout(const TestServer& server) {
 }
 
 TEST(Proxy, ATrustedOnesSocketsOutlastTheRequestTimeoutUnlessARequestIsBegun) {
-  const TestServer server = start({"--trusted-proxies=127.0.0.1", "--handshake-seconds=1"});
+  const TestServer server = start_proxy({"--trusted-proxies=127.0.0.1", "--handshake-seconds=1"});
   RawSocket unused(server.play_port);
   RawSocket used(server.play_port);
   ASSERT_TRUE(is_answered(used));
@@ -40,7 +40,7 @@ TEST(Proxy, ATrustedOnesSocketsOutlastTheRequestTimeoutUnlessARequestIsBegun) {
 }
 
 TEST(Proxy, OneThatIsNotListedKeepsItsSocketsTooAndABrowserDoesNot) {
-  const TestServer server = start({"--handshake-seconds=1"});
+  const TestServer server = start_proxy({"--handshake-seconds=1"});
   RawSocket proxy(server.play_port);
   ASSERT_TRUE(is_answered(proxy, kRelayed));
   RawSocket browser(server.play_port);
@@ -52,7 +52,7 @@ TEST(Proxy, OneThatIsNotListedKeepsItsSocketsTooAndABrowserDoesNot) {
 
 TEST(Proxy, IdleSocketsMakeRoomForNewCallersOldestFirst) {
   const TestServer server =
-      start({"--trusted-proxies=127.0.0.1", "--max-clients=1", "--spare-connections=16"});
+      start_proxy({"--trusted-proxies=127.0.0.1", "--max-clients=1", "--spare-connections=16"});
   std::list<RawSocket> sockets;
   for (int i = 0; i < 40; ++i)
     ASSERT_TRUE(is_answered(sockets.emplace_back(server.play_port))) << i;
@@ -63,7 +63,7 @@ TEST(Proxy, IdleSocketsMakeRoomForNewCallersOldestFirst) {
 
 TEST(Proxy, RequestsThatWaitAtAFullListenerAreAllAnswered) {
   const TestServer server =
-      start({"--trusted-proxies=127.0.0.1", "--max-clients=1", "--spare-connections=16"});
+      start_proxy({"--trusted-proxies=127.0.0.1", "--max-clients=1", "--spare-connections=16"});
   std::list<RawSocket> sockets;
   for (int i = 0; i < 24; ++i) {
     sockets.emplace_back(server.play_port).write("HEAD / HTTP/1.1\r\nHost: 127.0.0.1\r\n");
@@ -75,7 +75,7 @@ TEST(Proxy, RequestsThatWaitAtAFullListenerAreAllAnswered) {
 }
 
 TEST(Proxy, EachKindOfRefusedHandshakeIsLogged) {
-  const TestServer server = start();
+  const TestServer server = start_proxy();
   for (const auto& [headers, line] : std::vector<std::pair<std::string, std::string>>{
            {"Host: 127.0.0.1\r\nOrigin: http://127.0.0.1:1\r\n", "with bad_origin: Pages from"},
            {"Host: other.example\r\n", "with bad_host: This server"},
@@ -91,7 +91,7 @@ TEST(Proxy, EachKindOfRefusedHandshakeIsLogged) {
 
 TEST(Proxy, APostToTheSocketsRouteTellsOfTooManyConnections) {
   const TestServer server =
-      start({"--trusted-proxies=127.0.0.1", "--max-connections-per-address=1"});
+      start_proxy({"--trusted-proxies=127.0.0.1", "--max-connections-per-address=1"});
   EXPECT_EQ(request(server.play_port, "POST /ws", "", kRelayed).status, 426);
   TestClient first(server.play_port, "192.0.2.1");
   ASSERT_TRUE(first.join("", "Ada"));

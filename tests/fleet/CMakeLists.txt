@@ -1,6 +1,6 @@
-redoubt_module(stand_in SOURCES stand_in.cpp PUBLIC Redoubt::client PRIVATE nlohmann_json::nlohmann_json)
+redoubt_module(fake_agones SOURCES fake_agones.cpp PUBLIC Redoubt::client PRIVATE nlohmann_json::nlohmann_json)
 redoubt_tests(fleet SOURCES agent_test.cpp chaos_test.cpp order_test.cpp
-  LINK Redoubt::content Redoubt::defense Redoubt::fleet Redoubt::stand_in spdlog::spdlog)
+  LINK Redoubt::content Redoubt::defense Redoubt::fleet Redoubt::fake_agones spdlog::spdlog)
 
 # The first Python on the path may not be the one that the system's PyYAML is for.
 function(imports_yaml result program)

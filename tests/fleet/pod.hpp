@@ -7,7 +7,7 @@
 
 #include "server/fleet/agent.hpp"
 #include "server/games/defense/bundled_rules.hpp"
-#include "tests/fleet/stand_in.hpp"
+#include "tests/fleet/fake_agones.hpp"
 #include "tests/support/defense.hpp"
 
 namespace redoubt::fleet {
@@ -31,8 +31,8 @@ struct Pod {
 
   void start_agent() {
     agent.emplace([this](const client::HttpRequest& request) { return exchange(request); },
-                  [this](const Instructions& brief) {
-                    Occupancy occupancy = adapter.sync(brief, now);
+                  [this](const Instructions& instructions) {
+                    Occupancy occupancy = adapter.sync(instructions, now);
                     occupancy.is_overdue = is_overdue;
                     occupancy.is_terminated = is_terminated;
                     return std::optional(occupancy);
@@ -77,7 +77,7 @@ struct Pod {
   static constexpr int kMaxMatches = 12;
 
   Clock::time_point now;
-  StandIn agones;
+  FakeAgones agones;
   std::function<Fault(const client::HttpRequest&)> fault = [](const auto&) { return Fault::none; };
   std::string stuck;  // the id of a match whose tick stands still
   bool is_overdue = false;

@@ -12,8 +12,8 @@
 #include "server/terrain/scenario.hpp"
 #include "shared/core/toml_table.hpp"
 #include "tests/fuzz/meshes.hpp"
-#include "tests/fuzz/sound_terrain.hpp"
 #include "tests/fuzz/target.hpp"
+#include "tests/fuzz/valid_terrain.hpp"
 #include "tests/support/inputs.hpp"
 
 namespace redoubt::fuzz {
@@ -23,12 +23,12 @@ namespace {
 // sanitizers. Long, narrow ground still reaches the limit of a side.
 constexpr std::size_t kMaxHeights = 10'000;
 
-bool is_sound(const Result<terrain::Terrain>& terrain) {
+bool is_valid(const Result<terrain::Terrain>& terrain) {
   if (terrain) check_sound(*terrain);
   return accepted(terrain);
 }
 
-bool read_grid(std::string_view text) { return is_sound(terrain::parse_grid(text, "yard.map")); }
+bool read_grid(std::string_view text) { return is_valid(terrain::parse_grid(text, "yard.map")); }
 
 bool read_scenario(std::string_view text) {
   const auto routes = terrain::parse_scenario(text, "yard.scen");
@@ -42,7 +42,7 @@ bool read_scenario(std::string_view text) {
   return true;
 }
 
-bool read_png(std::string_view bytes) { return is_sound(terrain::parse_heightmap(bytes, "a.png")); }
+bool read_png(std::string_view bytes) { return is_valid(terrain::parse_heightmap(bytes, "a.png")); }
 
 std::string big_endian(std::size_t value) {
   return {static_cast<char>(value >> 24U), static_cast<char>(value >> 16U),
@@ -95,7 +95,7 @@ bool read_pixels(std::string_view bytes) {
   if (const int encoding = picture.encoding % 4; encoding > 0) {
     options.encoding = static_cast<terrain::HeightEncoding>(encoding - 1);
   }
-  return is_sound(terrain::parse_heightmap(png, "a.png", options));
+  return is_valid(terrain::parse_heightmap(png, "a.png", options));
 }
 
 std::string seed_of(const Picture& picture, std::vector<std::string> chunks = {}) {

@@ -2,7 +2,7 @@
 
 #include "server/terrain/gltf_file.hpp"
 #include "server/terrain/obj_file.hpp"
-#include "tests/fuzz/sound_terrain.hpp"
+#include "tests/fuzz/valid_terrain.hpp"
 #include "tests/support/inputs.hpp"
 #include "tests/terrain/glb.hpp"
 #include "tests/terrain/scene.hpp"
@@ -10,15 +10,15 @@
 namespace redoubt::fuzz {
 namespace {
 
-bool is_sound(const Result<terrain::PlacedTerrain>& placed) {
+bool is_valid(const Result<terrain::PlacedTerrain>& placed) {
   if (placed) check_sound(placed->terrain);
   return accepted(placed);
 }
 
-bool read_obj(std::string_view text) { return is_sound(terrain::parse_obj(text, "mesh.obj")); }
+bool read_obj(std::string_view text) { return is_valid(terrain::parse_obj(text, "mesh.obj")); }
 
 bool read_gltf(std::string_view bytes) {
-  return is_sound(terrain::parse_gltf(bytes, "tests/fuzz/seeds/mesh.gltf"));
+  return is_valid(terrain::parse_gltf(bytes, "tests/fuzz/seeds/mesh.gltf"));
 }
 
 // With the right lengths, from its JSON and then its buffer.

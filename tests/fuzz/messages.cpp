@@ -168,8 +168,8 @@ bool read_claims(std::string_view text) {
   const Result<net::Ticket> ticket = net::read_ticket(signed_ticket(text), kSecret, kToday);
   if (!ticket) return false;
   REDOUBT_CHECK(!ticket->account.empty());
-  REDOUBT_CHECK(!net::fault_in_text(ticket->account, "sub", net::kMaxAccountCharacters));
-  REDOUBT_CHECK(!net::fault_in_text(ticket->name, "name", net::kMaxNameCharacters));
+  REDOUBT_CHECK(!net::validate_text(ticket->account, "sub", net::kMaxAccountCharacters));
+  REDOUBT_CHECK(!net::validate_text(ticket->name, "name", net::kMaxNameCharacters));
   return true;
 }
 

@@ -187,7 +187,7 @@ void check_verifies(const Origin& origin, ByteView map, const game::Level& level
   game::Game& game = *owned;
   for (Step& step : steps) {
     while (game.status().tick < step.tick) game.tick({}, engine::kSerial);
-    REDOUBT_CHECK(run_again(game, step, engine::kSerial));
+    REDOUBT_CHECK(replay_step(game, step, engine::kSerial));
     step.hash = game.state_hash();
   }
   game.tick({}, engine::kSerial);

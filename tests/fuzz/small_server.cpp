@@ -72,7 +72,7 @@ class OneRoom final : public net::FakeBackend {
 };
 
 void check_text(const flatbuffers::String* text, std::size_t max_characters) {
-  REDOUBT_CHECK(!net::fault_in_text(flatbuffers::GetStringView(text), "text", max_characters));
+  REDOUBT_CHECK(!net::validate_text(flatbuffers::GetStringView(text), "text", max_characters));
 }
 
 }  // namespace

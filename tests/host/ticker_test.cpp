@@ -61,7 +61,7 @@ TEST_F(TickerTest, MatchesAreSpreadOverThePeriod) {
   for (int i = 0; i < 16; ++i) {
     now = ticker.next_due().value();
     ++turns[now];
-    ASSERT_TRUE(ticker.take_turn());
+    ASSERT_TRUE(ticker.run_due_update());
   }
   EXPECT_EQ(turns.size(), 8);
   for (const auto& [time, count] : turns) EXPECT_EQ(count, 2);
@@ -76,7 +76,7 @@ TEST_F(TickerTest, SmallMatchesKeepTimeWhileAHeavyOneHoldsThePool) {
     on_tick = {};
     update(10);
   };
-  ASSERT_TRUE(ticker.take_turn());
+  ASSERT_TRUE(ticker.run_due_update());
   EXPECT_EQ(small->summary().status.tick, 10);
   update(6);
   EXPECT_EQ(small->summary().status.late_ticks, 0);
@@ -100,7 +100,7 @@ TEST_F(TickerTest, AStallIsCountedForEachMatchThatItHeldUp) {
   const std::vector rooms{open(defense::SteadyLoad{1}), open(defense::SteadyLoad{1}), open()};
   update();
   now += 1010ms;  // mid-period, since a tick that ends just as the next is due is on time
-  while (ticker.take_turn()) {
+  while (ticker.run_due_update()) {
   }
   EXPECT_EQ(skipped, 2 * 25);
   EXPECT_EQ(late_ticks, 2 * 4);  // the fifth is on time again

@@ -31,6 +31,11 @@ class OneDefinition(unittest.TestCase):
             ],
         )
 
+    def test_file_local_functions_of_one_folder_must_differ(self) -> None:
+        first, second = "namespace {\nvoid f(int) {}\n}", "namespace {\nvoid f(float) {}\n}"
+        self.assertTrue(found_in({"a/a.cpp": first, "a/b.cpp": second}))
+        self.assertFalse(found_in({"a/a.cpp": first, "b/b.cpp": second}))
+
     def test_every_kind_of_definition_counts(self) -> None:
         for first, second in (
             ("enum class A { x };", "union A { int x; };"),

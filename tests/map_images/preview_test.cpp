@@ -44,9 +44,9 @@ TEST(MapPreview, ShowsTheThemeTheBaseTheSpawnsAndShadows) {
 }
 
 TEST(MapPreview, KeepsTheShapeOfAnyMap) {
-  const Preview chunk(terrain::parse_map("version = 1\ngenerator.size_m = [16, 2048]", "", "", {}));
-  EXPECT_EQ(chunk.header.width, 2);
-  EXPECT_EQ(chunk.header.height, kPreviewPixels);
+  const Preview strip(terrain::parse_map("version = 1\ngenerator.size_m = [16, 2048]", "", "", {}));
+  EXPECT_EQ(strip.header.width, 2);
+  EXPECT_EQ(strip.header.height, kPreviewPixels);
   EXPECT_GT(Preview(terrain::on_a_mesh("")).at(128, 128).red, 150) << "the deck";
 }
 

@@ -231,7 +231,7 @@ TEST_F(CouncilTest, APausedMatchStandsStillButAnswersAndChats) {
 
 TEST_F(CouncilTest, APauseEndsByItselfInTheEnd) {
   start_and_pause();
-  stall(kLongestPause - 1s);
+  stall(kMaxPauseTime - 1s);
   EXPECT_TRUE(roster().paused());
   stall(1s);
   EXPECT_FALSE(roster().paused());
@@ -261,6 +261,18 @@ TEST_F(CouncilTest, AJoinerSeesAPausedBattleAndEveryoneStaysInStepAfterIt) {
   update(20);
   EXPECT_NEAR(world_of(first).enemies().size(), 300, 20);
   EXPECT_GT(world_of(late).status().scores.at(1).credits(), 0);
+}
+
+TEST(GameNotices, KeepBracesAsTextAndAreLimitedForEachSeat) {
+  Room room({.id = "abc"});
+  const JoinedClient ada(room, "{other}");
+  ChatAndVotes chat(room, {64, 64});
+  chat.begin_tick(room.roster(), {}, {});
+  std::ignore = chat.take_messages(false);
+  for (int i = 0; i < 100; ++i) chat.announce({ada.id, 0, 1}, {.text = "{ {player} {0} }"});
+  ada.link->messages = chat.take_messages(false);
+  EXPECT_EQ(ada.link->messages.size(), kGameNoticesPerSecond);
+  EXPECT_EQ(ada.link->last<wire::Notice>().text()->str(), "{ {other} {0} }");
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ struct MatchFixture : testing::Test {
       const Clock::time_point end = ticker.next_due().value() + (host::kTickPeriod * 15 / 16);
       for (auto due = ticker.next_due(); due && *due < end; due = ticker.next_due()) {
         now = std::max(now, *due);
-        EXPECT_TRUE(ticker.take_turn());
+        EXPECT_TRUE(ticker.run_due_update());
       }
     }
   }
@@ -96,7 +96,7 @@ struct MatchFixture : testing::Test {
   engine::Pool pool{2};
   host::Ticker ticker{pool,
                       engine::kForkJoin,
-                      {[this](const auto&, const host::TurnReport& turn) {
+                      {[this](const auto&, const host::UpdateReport& turn) {
                          ++ticks, late_ticks += turn.late ? 1 : 0;
                          worst_lateness = std::max(worst_lateness, turn.lateness);
                          if (const auto hook = on_tick) hook();

@@ -194,7 +194,9 @@ TEST_F(Participants, KickingTheLastUnreadyPlayerStartsTheMatchWithoutThemOrTheir
 }
 
 TEST_F(Participants, AKickedPlayerCountsAgainstTheTeamForWhatTheyLeftIt) {
-  const auto purses = [&] { return purses_in_play(rules, state().players, state().structures); };
+  const auto purses = [&] {
+    return starting_credit_shares(rules, state().players, state().structures);
+  };
   grant(*bob, defense::to_action(defense::Give{0, 20}));
   const EntityId gun = build(*bob, {2, 2});
   grant(*ada, game::Start{});

@@ -50,19 +50,19 @@ TEST_F(Callers, ASubscribersWholeIpv6RangeCountsAsOne) {
 TEST_F(Callers, LoadTestsNeedTheFlagAndEitherThisMachineOrTheToken) {
   trust = {.load_test_token = "token"};
   host = "localhost:7777";
-  EXPECT_FALSE(peer_of("127.0.0.1", "", "token").tests_load);
+  EXPECT_FALSE(peer_of("127.0.0.1", "", "token").is_load_test);
   trust.allow_load_test = true;
-  EXPECT_TRUE(peer_of("::1").tests_load);
-  EXPECT_TRUE(peer_of("127.0.0.1", "192.0.2.1", "token").tests_load);
-  EXPECT_FALSE(peer_of("127.0.0.1", "127.0.0.1").tests_load);
-  EXPECT_FALSE(peer_of("192.0.2.1", "", "toke").tests_load);
+  EXPECT_TRUE(peer_of("::1").is_load_test);
+  EXPECT_TRUE(peer_of("127.0.0.1", "192.0.2.1", "token").is_load_test);
+  EXPECT_FALSE(peer_of("127.0.0.1", "127.0.0.1").is_load_test);
+  EXPECT_FALSE(peer_of("192.0.2.1", "", "toke").is_load_test);
   trust.load_test_token.clear();
-  EXPECT_FALSE(peer_of("192.0.2.1").tests_load);
+  EXPECT_FALSE(peer_of("192.0.2.1").is_load_test);
 }
 
 TEST_F(Callers, WithAnySignOfAProxyALoadTestOnThisMachineNeedsTheToken) {
   const auto needs_token = [&] {
-    return !peer_of("127.0.0.1").tests_load && peer_of("127.0.0.1", "", "token").tests_load;
+    return !peer_of("127.0.0.1").is_load_test && peer_of("127.0.0.1", "", "token").is_load_test;
   };
   trust = {.allow_load_test = true, .load_test_token = "token"};
   for (const char* name : {"example.org", "192.0.2.1:7777", "127.0.0.1.example.org"}) {

@@ -5,7 +5,7 @@
 namespace redoubt::net {
 namespace {
 
-Message message_of(std::size_t bytes) {
+Message bytes_of_size(std::size_t bytes) {
   return std::make_shared<const std::vector<std::uint8_t>>(bytes);
 }
 
@@ -21,27 +21,27 @@ struct OutboxTest : testing::Test {
 };
 
 TEST_F(OutboxTest, KeepsOrderAndWakesOnlyAnIdleSocket) {
-  const std::vector messages{message_of(1), message_of(2), message_of(3)};
+  const std::vector messages{bytes_of_size(1), bytes_of_size(2), bytes_of_size(3)};
   for (const Message& message : messages) outbox.send(message);
   EXPECT_EQ(wakes, 1);
   EXPECT_EQ(drain(), messages);
-  outbox.send(message_of(4));
+  outbox.send(bytes_of_size(4));
   EXPECT_EQ(wakes, 2);
 }
 
 TEST_F(OutboxTest, IsCongestedUntilTheReaderCatchesUp) {
-  outbox.send(message_of(600));
+  outbox.send(bytes_of_size(600));
   EXPECT_FALSE(outbox.congested());
-  outbox.send(message_of(600));
+  outbox.send(bytes_of_size(600));
   EXPECT_TRUE(outbox.congested());
   outbox.pop();
   EXPECT_FALSE(outbox.congested());
 }
 
 TEST_F(OutboxTest, KeepsATailWithItsMessageAndCountsIt) {
-  const Message tail = message_of(5000);
-  outbox.send(message_of(1), tail);
-  outbox.send(message_of(1));
+  const Message tail = bytes_of_size(5000);
+  outbox.send(bytes_of_size(1), tail);
+  outbox.send(bytes_of_size(1));
   EXPECT_EQ(outbox.front_tail(), tail);
   EXPECT_TRUE(outbox.congested());
   outbox.pop();
@@ -50,16 +50,16 @@ TEST_F(OutboxTest, KeepsATailWithItsMessageAndCountsIt) {
 }
 
 TEST_F(OutboxTest, PassesOneMessageLargerThanItsLimit) {
-  outbox.send(message_of(1'000'000));
-  outbox.send(message_of(10));
+  outbox.send(bytes_of_size(1'000'000));
+  outbox.send(bytes_of_size(10));
   EXPECT_EQ(outbox.farewell(), std::nullopt);
   EXPECT_EQ(drain().size(), 2);
 }
 
 TEST_F(OutboxTest, ThatOverflowsKeepsOnlyTheMessageInFlightAndAGoodbye) {
-  const Message in_flight = message_of(5);
+  const Message in_flight = bytes_of_size(5);
   outbox.send(in_flight);
-  for (int i = 0; i < 1000; ++i) outbox.send(message_of(1));
+  for (int i = 0; i < 1000; ++i) outbox.send(bytes_of_size(1));
   const std::vector<Message> left = drain();
   ASSERT_EQ(left.size(), 2);
   EXPECT_EQ(left[0], in_flight);
@@ -70,14 +70,14 @@ TEST_F(OutboxTest, ThatOverflowsKeepsOnlyTheMessageInFlightAndAGoodbye) {
 TEST_F(OutboxTest, TakesNothingAfterAGoodbye) {
   outbox.dismiss(wire::Farewell::MatchClosed, "first");
   outbox.dismiss(wire::Farewell::Malformed, "second");
-  outbox.send(message_of(1));
+  outbox.send(bytes_of_size(1));
   EXPECT_EQ(outbox.farewell(), wire::Farewell::MatchClosed);
   EXPECT_EQ(drain().size(), 1);
 }
 
 TEST_F(OutboxTest, NeverWakesASocketThatIsGone) {
   outbox.detach();
-  outbox.send(message_of(1));
+  outbox.send(bytes_of_size(1));
   outbox.dismiss(wire::Farewell::MatchClosed, "");
   EXPECT_EQ(wakes, 0);
   EXPECT_EQ(outbox.front(), nullptr);

@@ -46,7 +46,7 @@ TEST_F(QuotasTest, ALeaseIsGivenBackAndLeavesNoTrace) {
 
 TEST_F(QuotasTest, ALoadTestIsNeitherLimitedNorCountedAgainstItsAddress) {
   limits.connections_per_address = 1;
-  const Peer tester{.network = ada.network, .tests_load = true};
+  const Peer tester{.network = ada.network, .is_load_test = true};
   const std::optional<Lease> held = quotas.lease_connection(tester);
   EXPECT_TRUE(held && quotas.lease_connection(tester) && quotas.lease_connection(ada));
   EXPECT_EQ(count_new_matches(tester), 100);

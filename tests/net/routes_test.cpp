@@ -20,9 +20,10 @@ Response ask(const Router& router, const Request& request) {
 }
 
 struct RoutesTest : testing::Test {
-  Response post(const std::string& body, bool tests_load = false) {
-    return ask(play,
-               {"POST", "/api/matches", body, {.network = "192.0.2.1", .tests_load = tests_load}});
+  Response post(const std::string& body, bool is_load_test = false) {
+    return ask(
+        play,
+        {"POST", "/api/matches", body, {.network = "192.0.2.1", .is_load_test = is_load_test}});
   }
 
   FakeBackend backend;
@@ -51,7 +52,7 @@ TEST_F(RoutesTest, AnswerWhatTheyLackWithAJsonError) {
 TEST_F(RoutesTest, ListMatchesUnderTheirPublishedKeys) {
   EXPECT_EQ(
       ask(play, {"GET", "/api/matches"}).body,
-      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2,"difficulty":"normal","spectators":0,"wave":0,"locked":false}]})"
+      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2,"difficulty":"normal","spectators":0,"wave":0,"locked":false,"game":"defense"}]})"
       "\n");
 }
 

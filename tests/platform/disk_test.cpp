@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 #ifdef _WIN32

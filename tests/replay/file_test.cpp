@@ -57,6 +57,24 @@ TEST(Version1, OpensAndPlays) {
   EXPECT_GT(world.enemies().size(), 5);
 }
 
+TEST(Version2, OpensAndPlaysAndHoldsItsCommands) {
+  std::ostringstream bytes;
+  bytes << std::ifstream("tests/replay/fixtures/replay_v2.rdr", std::ios::binary).rdbuf();
+  ReplayBytes file(bytes.str());
+  EXPECT_EQ(file.reader.value().origin().game, "defense");
+  std::size_t builds = 0;
+  ASSERT_TRUE(file.reader->scan([&](const Chunk& chunk) {
+    for (const store::Step& step : chunk.steps) {
+      builds += std::ranges::count_if(step.commands, [](const game::Command& command) {
+        return std::holds_alternative<defense::Build>(defense::from_engine(command).value().action);
+      });
+    }
+    return true;
+  }));
+  EXPECT_GT(builds, 0);
+  EXPECT_FALSE(file.play_all().structures().empty());
+}
+
 TEST_F(File, CutAnywhereItPlaysUpToTheCut) {
   Tick last_tick = 0;
   Random random(1);

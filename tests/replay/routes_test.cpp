@@ -31,7 +31,9 @@ TEST_F(Routes, AReplayCanBeFollowedWhileItIsRecorded) {
   RecordedMatch recorded(archive, skirmish());
   recorded.open();
   recorded.run_to(5 * kSecond);
-  EXPECT_EQ(json(""), Json::parse(R"({"replays": [{"id": "abc", "map": "yard", "rules": "skirmish",
+  EXPECT_EQ(json(""),
+            Json::parse(
+                R"({"replays": [{"id": "abc", "game": "defense", "map": "yard", "rules": "skirmish",
       "difficulty": "normal", "started": 1700000000, "seconds": 4, "result": "playing",
       "players": ["Ada"]}]})"));
   EXPECT_EQ(json("/abc")["reels"], Json::array({2}));

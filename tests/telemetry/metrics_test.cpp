@@ -72,6 +72,14 @@ TEST(Metrics, CountAValueOnABoundInThatBucketAndAHugeOneInTheLast) {
   EXPECT_NEAR(value_of(text, "redoubt_tick_lateness_seconds_sum"), 3600.002, 1e-6);
 }
 
+TEST(Metrics, CountAStageByItsNameWhereverItsGameListsIt) {
+  Metrics metrics(kStages, 1);
+  metrics.ticks().record({.stages = {{"physics", 2ms}}}, {});
+  const std::string text = metrics.scrape({});
+  EXPECT_EQ(value_of(text, R"(redoubt_stage_duration_seconds_count{stage="physics"})"), 1);
+  EXPECT_EQ(value_of(text, R"(redoubt_stage_duration_seconds_count{stage="ai"})"), 0);
+}
+
 TEST(Metrics, ShowHowALargeTickUsedThePool) {
   const auto task = [](engine::Duration length) {
     return engine::TaskTiming{.end = engine::Clock::time_point(length)};
@@ -79,11 +87,12 @@ TEST(Metrics, ShowHowALargeTickUsedThePool) {
   const engine::TickTiming large{
       .wall = 20ms,
       .work = 32ms,
-      .stages = {{.work = 12ms, .tasks = {task(9ms), task(1ms), task(1ms), task(1ms)}},
-                 {.work = 20ms, .tasks = {task(20ms)}}}};
+      .stages = {
+          {.name = "ai", .work = 12ms, .tasks = {task(9ms), task(1ms), task(1ms), task(1ms)}},
+          {.name = "physics", .work = 20ms, .tasks = {task(20ms)}}}};
   Metrics metrics(kStages, 2);
   metrics.ticks().record(large, {.overhead = 1ms, .threads = 2, .tiles_rebuilt = 5});
-  metrics.ticks().record({.wall = 2ms, .work = 2ms, .stages = {{}, {}}}, {});
+  metrics.ticks().record({.wall = 2ms, .work = 2ms, .stages = {{"ai"}, {"physics"}}}, {});
   const std::string text = metrics.scrape({});
   EXPECT_EQ(value_of(text, "redoubt_barrier_wait_seconds_count"), 1);
   EXPECT_DOUBLE_EQ(value_of(text, "redoubt_barrier_wait_seconds_sum"), 0.008);

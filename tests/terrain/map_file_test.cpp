@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 const fs::path kFixtures = "tests/terrain/fixtures";
 
-std::string problem_with(const char* fixture, std::string_view from, std::string_view to) {
+std::string problem_with_map(const char* fixture, std::string_view from, std::string_view to) {
   const std::string text = read_file(kFixtures / fixture, kMebibyte).value();
   return problem_of(parse_map(replaced(text, from, to), "a", "a.toml", kFixtures));
 }
@@ -64,26 +64,26 @@ TEST(MapFile, TheExtensionChoosesTheReaderInAnyLetterCase) {
 }
 
 TEST(MapFile, AFaultIsNamedWithItsLine) {
-  EXPECT_EQ(problem_with("bridge_v1.toml", "[102, -48]", "[4, 4]"),
+  EXPECT_EQ(problem_with_map("bridge_v1.toml", "[102, -48]", "[4, 4]"),
             "a.toml:12: this point is off the map; x runs from 100 to 120, and z from -50 to -30");
-  EXPECT_EQ(problem_with("bridge_v1.toml", "bridge.obj", "ford.obj"),
+  EXPECT_EQ(problem_with_map("bridge_v1.toml", "bridge.obj", "ford.obj"),
             "a.toml:5: there is no file \"ford.obj\"; its path starts at the map's folder");
-  EXPECT_EQ(problem_with("bridge_v1.toml", "scale", "height_m"),
+  EXPECT_EQ(problem_with_map("bridge_v1.toml", "scale", "height_m"),
             "a.toml:6: height_m applies only to a .png heightmap");
-  EXPECT_EQ(problem_with("bridge_v1.toml", "scale", "encoding = 'terrarium'\nscale"),
+  EXPECT_EQ(problem_with_map("bridge_v1.toml", "scale", "encoding = 'terrarium'\nscale"),
             "a.toml:6: encoding applies only to a .png heightmap");
-  EXPECT_EQ(problem_with("bridge_v1.toml", "[104, 0, -36]", "[104, -36]"),
+  EXPECT_EQ(problem_with_map("bridge_v1.toml", "[104, 0, -36]", "[104, -36]"),
             "a.toml:18: a block on a mesh needs the height of its floor; write from = [x, y, z]");
-  EXPECT_EQ(problem_with("hills_v1.toml", "[20, 24]", "[10, 24]"),
+  EXPECT_EQ(problem_with_map("hills_v1.toml", "[20, 24]", "[10, 24]"),
             "a.toml:18: the block has no area; from and to are opposite corners");
-  EXPECT_EQ(problem_with("hills_v1.toml", "[[spawn]]", "[[spawns]]"),
+  EXPECT_EQ(problem_with_map("hills_v1.toml", "[[spawn]]", "[[spawns]]"),
             "a.toml:13: unknown key \"spawns\"; did you mean \"spawn\"?");
-  EXPECT_EQ(problem_with("hills_v1.toml", "[generator]", "[generater]"),
+  EXPECT_EQ(problem_with_map("hills_v1.toml", "[generator]", "[generater]"),
             "a.toml:4: unknown key \"generater\"; did you mean \"generator\"?");
-  EXPECT_EQ(problem_with("hills_v1.toml", "[64, 48]", "[64, 4800]"),
+  EXPECT_EQ(problem_with_map("hills_v1.toml", "[64, 48]", "[64, 4800]"),
             "a.toml:5: size_m must be made of numbers from 16 to 2048, not 4800");
   EXPECT_EQ(
-      problem_with("hills_v1.toml", "[base]\nat = [32, 24]", ""),
+      problem_with_map("hills_v1.toml", "[base]\nat = [32, 24]", ""),
       "a.toml: a map needs both [base] and [[spawn]]; or leave out both, to have them chosen");
 }
 

@@ -12,7 +12,7 @@ constexpr std::string_view kSquare = "v -5 1 10\nv -5 1 14\nv 3 1 14\nv 3 1 10\n
 
 Terrain read_obj(std::string_view text) { return parse_obj(text, "a.obj").value().terrain; }
 
-std::string problem_with(std::string_view from, std::string_view to) {
+std::string problem_with_obj(std::string_view from, std::string_view to) {
   return problem_of(parse_obj(replaced(kSquare, from, to), "a.obj"));
 }
 
@@ -70,27 +70,30 @@ TEST(Obj, AConcaveFaceIsCoveredExactlyFromWhicheverCornerItStarts) {
 }
 
 TEST(Obj, AFaultIsNamedWithItsLine) {
-  EXPECT_EQ(problem_with("3 1 14", "3 nan 14"), "a.obj:3: the coordinate \"nan\" is not a number");
-  EXPECT_EQ(problem_with("3 1 14", "3,1,14"), "a.obj:3: the coordinate \"3,1,14\" is not a number");
+  EXPECT_EQ(problem_with_obj("3 1 14", "3 nan 14"),
+            "a.obj:3: the coordinate \"nan\" is not a number");
+  EXPECT_EQ(problem_with_obj("3 1 14", "3,1,14"),
+            "a.obj:3: the coordinate \"3,1,14\" is not a number");
   EXPECT_TRUE(
-      problem_with("3 1 14", "3.5 1,240 14")
+      problem_with_obj("3 1 14", "3.5 1,240 14")
           .starts_with("a.obj:3: at \"1,240\", the file mixes decimal commas and decimal points"));
-  EXPECT_EQ(problem_with("3 1 14", "3 1"), "a.obj:3: a vertex needs three coordinates");
-  EXPECT_EQ(problem_with("2 3 4\n", "2"),
+  EXPECT_EQ(problem_with_obj("3 1 14", "3 1"), "a.obj:3: a vertex needs three coordinates");
+  EXPECT_EQ(problem_with_obj("2 3 4\n", "2"),
             "a.obj:5: a face needs at least three corners; the file seems to be cut off");
-  EXPECT_EQ(problem_with("2 3 4", "2 x"), "a.obj:5: \"x\" is not a vertex's number");
+  EXPECT_EQ(problem_with_obj("2 3 4", "2 x"), "a.obj:5: \"x\" is not a vertex's number");
   for (const std::string index : {"0", "5", "-5"}) {
-    EXPECT_EQ(problem_with("2 3 4", "2 " + index),
+    EXPECT_EQ(problem_with_obj("2 3 4", "2 " + index),
               "a.obj:5: there is no vertex " + index +
                   ": they count from 1, and 4 come before this face");
   }
 }
 
 TEST(Obj, AMeshPastTheLimitsIsRefused) {
-  EXPECT_TRUE(problem_with("3 1 14", "3000 1 14").starts_with("a.obj: the mesh is 3005 by 4 m"));
+  EXPECT_TRUE(
+      problem_with_obj("3 1 14", "3000 1 14").starts_with("a.obj: the mesh is 3005 by 4 m"));
   std::string corners;
   for (int i = 0; i < 512; ++i) corners += " 1";
-  EXPECT_TRUE(problem_with(" 2 3 4", corners).starts_with("a.obj:5: a face has more than 512"));
+  EXPECT_TRUE(problem_with_obj(" 2 3 4", corners).starts_with("a.obj:5: a face has more than 512"));
 }
 
 TEST(Obj, AFileCutOffAnywhereIsRefused) {

@@ -65,9 +65,12 @@ test("the parts are joined, after a fresh start when the server is busy or has d
     new Response(DDS.slice(0, 300)),
     new Response(DDS.slice(300)),
   );
-  assert.deepEqual(await fetchGround(fieldMap(), 1024, noPause), { dds: DDS, painted: true });
+  assert.deepEqual(await fetchGround("defense", fieldMap(), 1024, noPause), {
+    dds: DDS,
+    painted: true,
+  });
   assert.deepEqual(routes.slice(3), [
-    `api/textures?map=field&shape=${shapeOf(fieldMap())}&side=1024`,
+    `api/textures?map=field&shape=${shapeOf(fieldMap())}&side=1024&game=defense`,
     "api/textures/ab/0",
     "api/textures/ab/1",
   ]);
@@ -75,9 +78,9 @@ test("the parts are joined, after a fresh start when the server is busy or has d
 
 test("it gives up at once on a map that is not hosted or a refusal, and in the end on silence", async (t) => {
   const routes = answerWith(t, listing(null), new Response("", { status: 401 }));
-  assert.equal(await fetchGround(fieldMap(), 1024, noPause), null);
-  await assert.rejects(fetchGround(fieldMap(), 1024, noPause), /401/);
+  assert.equal(await fetchGround("defense", fieldMap(), 1024, noPause), null);
+  await assert.rejects(fetchGround("defense", fieldMap(), 1024, noPause), /401/);
   assert.equal(routes.length, 2);
-  await assert.rejects(fetchGround(fieldMap(), 1024, noPause), /does not answer/);
+  await assert.rejects(fetchGround("defense", fieldMap(), 1024, noPause), /does not answer/);
   assert.equal(routes.length, 7);
 });

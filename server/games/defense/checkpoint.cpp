@@ -48,14 +48,14 @@ struct Header {
 };
 
 bool fits(const Players& players) {
-  const auto is_sound = [&](const LobbyGift& gift) {
+  const auto is_valid = [&](const LobbyGift& gift) {
     constexpr std::int64_t kFarFromOverflow = std::int64_t{1} << 52U;
     return std::max(gift.from, gift.to) < players.seats.size() && gift.credits >= 0 &&
            gift.credits < kFarFromOverflow;
   };
   return players.seats.size() <= kMaxPlayers && players.former.list.size() <= kMaxFormerPlayers &&
          players.lobby_gifts.list.size() <= kMaxPlayers * kMaxPlayers &&
-         std::ranges::all_of(players.lobby_gifts.list, is_sound);
+         std::ranges::all_of(players.lobby_gifts.list, is_valid);
 }
 
 bool fits(const PartitionSoldiers& soldiers, const Rules& rules) {

@@ -56,6 +56,8 @@ class DefenseType final : public game::GameType {
     const std::optional<Refusal> cause = cause_of(refusal);
     return cause ? defense::explain(*cause) : GameType::explain(refusal);
   }
+
+  [[nodiscard]] bool has_steady_load() const override { return true; }
 };
 
 }  // namespace

@@ -89,7 +89,8 @@ void Seats::close_lobby() const {
   players.lobby_gifts.list.clear();
 }
 
-float purses_in_play(const Rules& rules, const Players& players, const Structures& structures) {
+float starting_credit_shares(const Rules& rules, const Players& players,
+                             const Structures& structures) {
   auto purses = static_cast<float>(std::ranges::count(players.seats, true, &Player::seated));
   if (players.former.list.empty()) return purses;
   std::array<std::int64_t, kMaxFormerPlayers> standing{};

@@ -10,7 +10,7 @@ namespace redoubt::defense {
 
 // Former players' owner ids come after the seat ids, and stay below kNoPlayer.
 inline constexpr std::size_t kMaxFormerPlayers = kNoPlayer - kMaxPlayers;
-static_assert(game::kMaxWhoHavePlayed + kMaxPlayers <= kMaxFormerPlayers);
+static_assert(game::kMaxParticipants + kMaxPlayers <= kMaxFormerPlayers);
 
 // The parts of the state that a change of seats reads and writes.
 struct Seats {
@@ -34,7 +34,7 @@ struct Seats {
 
 // How many sets of starting credits the team has, up to kMaxPlayers: one per seated player, and a
 // fraction per former player whose gifts or structures remain.
-[[nodiscard]] float purses_in_play(const Rules& rules, const Players& players,
-                                   const Structures& structures);
+[[nodiscard]] float starting_credit_shares(const Rules& rules, const Players& players,
+                                           const Structures& structures);
 
 }  // namespace redoubt::defense

@@ -92,12 +92,13 @@ Spawner::Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& hord
       horde_(horde),
       bodies_(bodies),
       ids_(ids),
-      tally_(totals),
+      totals_(totals),
       room_for_vehicles_(room_for_vehicles(setup, bodies)),
       soldiers_at_spawns_(unknown_counts(setup.level->spawns.size())) {}
 
 bool Spawner::enter(KindId kind, float health_scale, std::size_t turn) {
-  if (tally_.spawned >= tally_.kills + tally_.arrivals + tally_.strays + kMaxEnemies) return false;
+  if (totals_.spawned >= totals_.kills + totals_.arrivals + totals_.strays + kMaxEnemies)
+    return false;
   const Gait gait = setup_.rules->enemies[kind].gait;
   if (gait == Gait::foot) return enter_on_foot(kind, health_scale, turn);
   if (room_for_vehicles_ <= 0) return false;
@@ -107,7 +108,7 @@ bool Spawner::enter(KindId kind, float health_scale, std::size_t turn) {
 
 bool Spawner::enter_on_foot(KindId kind, float health_scale, std::size_t turn) {
   const std::vector<Spawn>& spawns = setup_.level->spawns;
-  Random random = dice();
+  Random random = next_random();
   bool crowded = false;
   for (std::size_t attempt = 0; attempt < spawns.size(); ++attempt) {
     const std::size_t spawn = (turn + attempt) % spawns.size();
@@ -126,7 +127,7 @@ bool Spawner::enter_on_foot(KindId kind, float health_scale, std::size_t turn) {
 
 bool Spawner::enter_flying(KindId kind, float health_scale, std::size_t turn) {
   const std::vector<Spawn>& spawns = setup_.level->spawns;
-  Random random = dice();
+  Random random = next_random();
   for (std::size_t attempt = 0; attempt < kPlacementTries; ++attempt) {
     const Vec3 offset{random.between(-1, 1), 0, random.between(-1, 1)};
     const Vec3 below = spawns[(turn + attempt) % spawns.size()].at + offset * kSpawnRadiusM;
@@ -143,7 +144,7 @@ bool Spawner::enter_flying(KindId kind, float health_scale, std::size_t turn) {
 bool Spawner::enter_driving(KindId kind, float health_scale, std::size_t turn) {
   const std::vector<Spawn>& spawns = setup_.level->spawns;
   const nav::Mesh& mesh = routes_.vehicle.mesh;
-  Random random = dice();
+  Random random = next_random();
   std::optional<nav::Place> place;
   for (std::size_t attempt = 0; attempt < kPlacementTries; ++attempt) {
     const std::optional<Vec3>& lane = spawns[(turn + attempt) % spawns.size()].vehicles_at;
@@ -162,8 +163,8 @@ bool Spawner::enter_driving(KindId kind, float health_scale, std::size_t turn) {
 // No spawn has ground for this enemy. It counts as a stray, so that it does not block its queue.
 bool Spawner::lose_enemy() {
   if (setup_.load) return false;
-  ++tally_.spawned;
-  ++tally_.strays;
+  ++totals_.spawned;
+  ++totals_.strays;
   return true;
 }
 
@@ -172,7 +173,7 @@ void Spawner::scatter(Gait gait) {
   const auto kind =
       static_cast<KindId>(std::ranges::find(kinds, gait, &EnemyKind::gait) - kinds.begin());
   if (kind == kinds.size() || (gait != Gait::foot && room_for_vehicles_ <= 0)) return;
-  Random random = dice();
+  Random random = next_random();
   const std::optional<nav::Place> place =
       anywhere(gait == Gait::foot ? routes_.foot : routes_.vehicle, random);
   if (!place) {
@@ -185,7 +186,7 @@ void Spawner::scatter(Gait gait) {
 }
 
 void Spawner::scatter_prop(bool crate) {
-  Random random = dice();
+  Random random = next_random();
   if (const std::optional<nav::Place> place = anywhere(routes_.foot, random)) {
     add_body({.shape = crate ? shape::crate : shape::ball,
               .position = routes_.foot.mesh.position_of(*place)},
@@ -194,7 +195,7 @@ void Spawner::scatter_prop(bool crate) {
 }
 
 // The random generator for the next entity to be created.
-Random Spawner::dice() const { return Random(setup_.seed, now_, ids_.last + 1); }
+Random Spawner::next_random() const { return Random(setup_.seed, now_, ids_.last + 1); }
 
 // Any place with a route to the base, or nothing if too little of the map has one.
 std::optional<nav::Place> Spawner::anywhere(const nav::Routes& over, Random& random) const {
@@ -229,7 +230,7 @@ void Spawner::add_soldier(KindId kind, float health_scale, nav::Place place) {
                                          health,
                                          health,
                                          place.ref.polygon});
-  ++tally_.spawned;
+  ++totals_.spawned;
 }
 
 void Spawner::add_vehicle(KindId kind, float health_scale, nav::Place place) {
@@ -241,7 +242,7 @@ void Spawner::add_vehicle(KindId kind, float health_scale, Vec3 position, Vec2 w
   const float health = setup_.rules->enemies[kind].health * health_scale;
   add_body({.shape = shape::vehicle, .position = position, .rotation = facing(direction(way))},
            {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
-  ++tally_.spawned;
+  ++totals_.spawned;
   --room_for_vehicles_;
 }
 

@@ -27,7 +27,7 @@ class Spawner {
   void scatter_prop(bool crate);
 
  private:
-  [[nodiscard]] Random dice() const;
+  [[nodiscard]] Random next_random() const;
   [[nodiscard]] std::optional<nav::Place> anywhere(const nav::Routes& over, Random& random) const;
   [[nodiscard]] std::size_t soldiers_around(Vec2 point) const;
 
@@ -47,7 +47,7 @@ class Spawner {
   Horde& horde_;
   Bodies& bodies_;
   Ids& ids_;
-  Totals& tally_;
+  Totals& totals_;
   std::ptrdiff_t room_for_vehicles_;  // negative if a checkpoint held more than the limit
   // By spawn. Each is counted when it is first needed.
   std::vector<std::optional<std::size_t>>& soldiers_at_spawns_;

@@ -36,7 +36,7 @@ const std::vector<engine::Stage<World>>& tick_stages() {
 
     stage("combat",   resolve_combat,  reads<Setup, Progress, TowerShots, Shoves, Traffic>,
                                        writes<Horde, Bodies, Harm, Departures, Casualties, Throws>),
-    stage("siege",    wear_structures, reads<Setup, Progress, TowerShots, VehicleShots, Strikes>,
+    stage("siege",    damage_structures, reads<Setup, Progress, TowerShots, VehicleShots, Strikes>,
                                        writes<Structures, Events>),
     stage("commit",   commit_bodies,   reads<Setup, Progress, Routes, TowerShots, Throws>,
                                        writes<Bodies, Horde, Ids, Casualties>),

@@ -9,7 +9,7 @@
 #include <system_error>
 #include <utility>
 
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "shared/platform/posix/kernel.hpp"
 #include "shared/platform/system.hpp"
 

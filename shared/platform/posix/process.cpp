@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "shared/platform/posix/kernel.hpp"
 
 namespace redoubt::platform {

@@ -53,9 +53,9 @@ Handle open_error_stream(const std::filesystem::path& file) {
 
 // The handles that a child inherits. Without a list it would inherit every socket too, and hold
 // them open.
-class Bequest {
+class InheritedHandles {
  public:
-  Bequest(HANDLE output, HANDLE errors) : handles_{output, errors} {
+  InheritedHandles(HANDLE output, HANDLE errors) : handles_{output, errors} {
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
     memory_.resize(size);
@@ -63,9 +63,9 @@ class Bequest {
     UpdateProcThreadAttribute(list(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles_.data(),
                               (errors == nullptr ? 1 : 2) * sizeof(HANDLE), nullptr, nullptr);
   }
-  Bequest(const Bequest&) = delete;
-  Bequest& operator=(const Bequest&) = delete;
-  ~Bequest() { DeleteProcThreadAttributeList(list()); }
+  InheritedHandles(const InheritedHandles&) = delete;
+  InheritedHandles& operator=(const InheritedHandles&) = delete;
+  ~InheritedHandles() { DeleteProcThreadAttributeList(list()); }
 
   [[nodiscard]] LPPROC_THREAD_ATTRIBUTE_LIST list() {
     return reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(memory_.data());
@@ -117,7 +117,7 @@ Result<std::unique_ptr<ChildProcess>> ChildProcess::start(const Launch& launch) 
   SetHandleInformation(read_end.get(), HANDLE_FLAG_INHERIT, 0);
   const Handle errors = open_error_stream(launch.error_file);
 
-  Bequest bequest(write_end.get(), errors.get());
+  InheritedHandles bequest(write_end.get(), errors.get());
   STARTUPINFOEXW startup{.StartupInfo = {.cb = sizeof startup,
                                          .dwFlags = STARTF_USESTDHANDLES,
                                          .hStdOutput = write_end.get(),

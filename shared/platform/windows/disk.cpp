@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "shared/platform/system.hpp"
 #include "shared/platform/windows/api.hpp"
 #include "shared/platform/windows/file_access.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 
 namespace redoubt::platform {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "shared/platform/habits.hpp"
+#include "shared/platform/os_differences.hpp"
 #include "shared/platform/usage.hpp"
 #include "shared/platform/windows/api.hpp"
 // It needs windows.h first.

@@ -37,16 +37,16 @@ class Kernels : public testing::TestWithParam<std::int64_t> {
 };
 
 TEST_P(Kernels, JostleFindsEveryNeighbourThatComparingAllPairsDoes) {
-  const std::vector<Vec3> strangers{{63.9F, 0, 97}, {65, 0, 95.8F}, {96.5F, 0, 100}};
+  const std::vector<Vec3> halo_soldiers{{63.9F, 0, 97}, {65, 0, 95.8F}, {96.5F, 0, 100}};
   Crowd crowd;
   Strides strides;
   for (PartitionSoldiers& soldiers : partitions()) {
     strides.make_room(soldiers.size());
-    crowd.line_up(kCorner, soldiers, strangers);
+    crowd.line_up(kCorner, soldiers, halo_soldiers);
     jostle(soldiers, crowd, strides);
     for (std::size_t row = 0; row < soldiers.size(); ++row) {
       Jostle plain;
-      for (const Vec3& stranger : strangers) plain.add(soldiers.position(row) - stranger);
+      for (const Vec3& stranger : halo_soldiers) plain.add(soldiers.position(row) - stranger);
       for (std::size_t other = 0; other < soldiers.size(); ++other) {
         if (other != row) plain.add(soldiers.position(row) - soldiers.position(other));
       }
@@ -76,7 +76,8 @@ TEST_P(Kernels, SteeringEqualsThePlainVersionBitForBit) {
     for (std::size_t row = 0; row < soldiers.size(); ++row) {
       const Soldier soldier = before.row(row);
       const Vec2 at = flat(soldier.position);
-      const Vec2 way = way_through(headings[row], at, berth_m(soldier.id, strides.crowding[row]));
+      const Vec2 way =
+          way_through(headings[row], at, corner_radius_m(soldier.id, strides.crowding[row]));
       const Vec2 plain = next_velocity(
           soldier.velocity, way, own_speed_mps(strides.kind_speed_mps[row], soldier.id),
           sidle_of(soldier.id, 77),

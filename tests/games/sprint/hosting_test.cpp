@@ -84,11 +84,12 @@ TEST_F(SprintTest, IsHostedStreamedKilledRecoveredAndVerified) {
   EXPECT_EQ(set_speed(*ada, 40).refusal, Refusal::Accepted);
   ASSERT_TRUE(eventually([&] { return ada->world.status().phase == wire::Phase::Won; }));
   EXPECT_EQ(ada->world.counts().desyncs, 0);
-  EXPECT_GT(server->metric(R"(redoubt_stage_seconds_count{stage="roll"})"), 0);
+  EXPECT_GT(server->metric(R"(redoubt_stage_duration_seconds_count{stage="roll"})"), 0);
   Json results;
   ASSERT_TRUE(eventually([&] {
     results = app::json_of(
-        app::run("redoubt", {"admin", "results", "--json", "--data-dir", data.path()}));
+        app::run("redoubt", {"admin", "results", "--json", "--data-dir", data.path(), "--url",
+                             "http://127.0.0.1:" + std::to_string(server->ops_port)}));
     return !results["results"].empty();
   }));
   EXPECT_EQ(results["results"][0]["game"], "sprint");
@@ -119,7 +120,7 @@ TEST_F(SprintTest, HasChatVotesAndPausesOfTheEngine) {
   EXPECT_EQ(ada.notices.front(), "{player} rolls");
 
   TestClient spectator(server->play_port);
-  ASSERT_TRUE(spectator.join(id, "", /*spectator=*/true));
+  spectator.connection.send(client::hello_message(id, "", /*spectator=*/true));
   EXPECT_TRUE(eventually([&] { return distance_m(spectator) == 0; }));
 }
 
@@ -127,6 +128,7 @@ TEST_F(SprintTest, IsKeptApartFromTowerDefense) {
   EXPECT_EQ(get("/api/catalog")["games"][1]["default_rules"], "standard");
   EXPECT_THAT(request(server->play_port, "POST /api/matches", R"({"game":"chess"})").body,
               HasSubstr("unknown_game"));
+  EXPECT_EQ(get("/api/textures?map=meadow&side=1024&game=sprint")["texture"]["painted"], true);
 
   const auto quick_play = [&](TestClient& client, std::string_view game) {
     client.connection.send(client::hello_message("", "", false, 255, {}, game));
@@ -146,6 +148,13 @@ TEST_F(SprintTest, IsKeptApartFromTowerDefense) {
   defender.connection.send(client::game_command_message(1, std::array<std::uint8_t, 1>{}));
   EXPECT_EQ(runner.farewell(), wire::Farewell::Malformed);
   EXPECT_EQ(defender.farewell(), wire::Farewell::Malformed);
+
+  TestClient wordy(server->play_port);
+  quick_play(wordy, "sprint");
+  EXPECT_EQ(wordy.command(client::game_command_message(1, client::Bytes(256))).refusal,
+            Refusal::NotNow);
+  wordy.connection.send(client::game_command_message(2, client::Bytes(257)));
+  EXPECT_EQ(wordy.farewell(), wire::Farewell::Malformed);
 }
 
 TEST_F(SprintTest, IsSetAsideWholeByAServerThatLacksIt) {

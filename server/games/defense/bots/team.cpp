@@ -12,7 +12,7 @@ constexpr std::array kRingRadiiCells{5, 9};
 constexpr float kHomeReachM = 45;
 
 // A typical player's relative spending on each type of tower.
-float usual_taste(const StructureKind& kind) {
+float usual_spending_share(const StructureKind& kind) {
   if (kind.weapon == Weapon::none) return 0;
   if (kind.weapon == Weapon::frost) return 0.35F;
   if (kind.targets == Targets::air) return 0.5F;
@@ -42,7 +42,7 @@ Team::Team(const Setup& setup, Style style, int players)
       players_(players),
       random_(setup.seed, static_cast<std::uint64_t>(style)),
       preview_(setup) {
-  choose_tastes(style);
+  choose_spending_shares(style);
   if (style == Style::mixed) plan_maze();
   const Vec2 base = flat(setup.level->base);
   for (const Spawn& spawn : setup.level->spawns) {
@@ -51,16 +51,18 @@ Team::Team(const Setup& setup, Style style, int players)
   }
 }
 
-void Team::choose_tastes(Style style) {
+void Team::choose_spending_shares(Style style) {
   sites_compared_ = 4 + static_cast<int>(random_.below(28));
   towers_before_upgrades_ = 2 + random_.below(3);
   std::vector<std::size_t> killers;
   for (const StructureKind& kind : setup_.rules->structures) {
     if (kind.level > 0) break;
-    if (kind.shoots() && kind.targets != Targets::air) killers.push_back(tastes_.size());
-    tastes_.push_back(style == Style::mixed ? usual_taste(kind) * random_.between(0.4F, 1.6F) : 0);
+    if (kind.shoots() && kind.targets != Targets::air) killers.push_back(spending_shares_.size());
+    spending_shares_.push_back(
+        style == Style::mixed ? usual_spending_share(kind) * random_.between(0.4F, 1.6F) : 0);
   }
-  if (style == Style::spam && !killers.empty()) tastes_[killers[setup_.seed % killers.size()]] = 1;
+  if (style == Style::spam && !killers.empty())
+    spending_shares_[killers[setup_.seed % killers.size()]] = 1;
 }
 
 // The server refuses the walls that would close a ring, which leaves its gate. The outer gate faces
@@ -83,7 +85,7 @@ std::span<const Command> Team::next_commands(const Game& game) {
     for (int player = 0; player < players_; ++player) order(static_cast<PlayerId>(player), Join{});
     return commands_;
   }
-  if (std::ranges::max(tastes_) > 0) {
+  if (std::ranges::max(spending_shares_) > 0) {
     if (tick % kMazeTicks == 1) build_maze(state);
     if (tick % kMazeTicks == 2) {
       ground_route_.clear();
@@ -124,13 +126,13 @@ KindId Team::most_wanted(const State& state) const {
   const auto& kinds = setup_.rules->structures;
   KindId best = 0;
   float best_fill = nav::kNoRoute;
-  for (std::size_t first = 0; first < tastes_.size(); ++first) {
-    if (tastes_[first] == 0) continue;
+  for (std::size_t first = 0; first < spending_shares_.size(); ++first) {
+    if (spending_shares_[first] == 0) continue;
     std::int64_t worth = kinds[first].cost;
     for (const Structure& structure : state.structures.list) {
       if (kinds[structure.kind].name == kinds[first].name) worth += kinds[structure.kind].worth();
     }
-    const float fill = static_cast<float>(worth) / tastes_[first];
+    const float fill = static_cast<float>(worth) / spending_shares_[first];
     if (fill >= best_fill) continue;
     best_fill = fill;
     best = static_cast<KindId>(first);

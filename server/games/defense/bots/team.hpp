@@ -27,7 +27,7 @@ class Team {
   [[nodiscard]] std::span<const Command> next_commands(const Game& game);
 
  private:
-  void choose_tastes(Style style);
+  void choose_spending_shares(Style style);
   void plan_maze();
   void build_maze(const State& state);
   void spend(const State& state, PlayerId player);
@@ -39,7 +39,7 @@ class Team {
   int players_;
   Random random_;
   BuildPreview preview_;
-  std::vector<float> tastes_;  // share of spending, by buildable kind
+  std::vector<float> spending_shares_;  // share of spending, by buildable kind
   int sites_compared_ = 1;
   std::size_t towers_before_upgrades_ = 0;  // of one kind, for one player
   std::vector<Cell> maze_;                  // in order of building

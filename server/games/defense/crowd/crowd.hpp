@@ -17,7 +17,7 @@ struct Crowd {
   static constexpr std::size_t kPadding = 32;
 
   void line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers,
-               std::span<const Vec3> strangers);
+               std::span<const Vec3> halo_soldiers);
 
   std::size_t end = kPadding;  // soldiers occupy indices kPadding up to this
   float disorder_m = 0;        // sort tolerance: x never decreases by this much

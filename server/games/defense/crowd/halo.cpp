@@ -25,9 +25,9 @@ void copy_halo(const PartitionSoldiers& soldiers, Vec2 corner, Halo& halo) {
   }
 }
 
-void gather_strangers(const PartitionGrid& grid, PartitionId id, const Halos& halos,
-                      std::vector<Vec3>& strangers) {
-  strangers.clear();
+void gather_halo_soldiers(const PartitionGrid& grid, PartitionId id, const Halos& halos,
+                          std::vector<Vec3>& halo_soldiers) {
+  halo_soldiers.clear();
   const int column = grid.column_of(id);
   const int row = grid.row_of(id);
   const auto side_of = [&](int columns_over, int rows_over,
@@ -36,7 +36,7 @@ void gather_strangers(const PartitionGrid& grid, PartitionId id, const Halos& ha
     return halos[grid.id(column + columns_over, row + rows_over)].sides[side];
   };
   const auto take = [&](std::span<const Vec3> side) {
-    strangers.insert(strangers.end(), side.begin(), side.end());
+    halo_soldiers.insert(halo_soldiers.end(), side.begin(), side.end());
   };
   take(side_of(-1, 0, Halo::high_x));
   take(side_of(1, 0, Halo::low_x));
@@ -49,7 +49,7 @@ void gather_strangers(const PartitionGrid& grid, PartitionId id, const Halos& ha
          {side_of(-1, rows_over, Halo::high_x), side_of(1, rows_over, Halo::low_x)}) {
       for (const Vec3& position : side) {
         if (std::abs(position.z - middle_z) < (kPartitionM / 2) + kRimM)
-          strangers.push_back(position);
+          halo_soldiers.push_back(position);
       }
     }
   }

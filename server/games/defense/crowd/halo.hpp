@@ -10,7 +10,7 @@ namespace redoubt::defense {
 void copy_halo(const PartitionSoldiers& soldiers, Vec2 corner, Halo& halo);
 
 // Replaces `strangers` with the soldiers of other partitions who may touch this one's.
-void gather_strangers(const PartitionGrid& grid, PartitionId id, const Halos& halos,
-                      std::vector<Vec3>& strangers);
+void gather_halo_soldiers(const PartitionGrid& grid, PartitionId id, const Halos& halos,
+                          std::vector<Vec3>& halo_soldiers);
 
 }  // namespace redoubt::defense

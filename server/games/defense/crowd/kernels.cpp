@@ -119,14 +119,15 @@ void choose_ways(const PartitionSoldiers& soldiers, Strides& strides) {
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
     const auto x = load(soldiers.x);
     const auto z = load(soldiers.z);
-    const auto berth = trait<8>(d, &soldiers.id[row]) * all(kWidestBerthM / 255) *
-                       hn::Min(load(strides.crowding) * all(kBerthPerCrowding), all(1));
+    const auto corner_radius =
+        trait<8>(d, &soldiers.id[row]) * all(kMaxCornerRadiusM / 255) *
+        hn::Min(load(strides.crowding) * all(kCornerRadiusPerCrowding), all(1));
     const auto exit_x = load(strides.last_x) - load(strides.first_x);
     const auto exit_z = load(strides.last_z) - load(strides.first_z);
     const auto exit_per_m = all(1) / (spread_of(exit_x, exit_z) + all(kTinyM2));
     const auto share_from = [&](auto corner_x, auto corner_z) HWY_ATTR {
       const auto away_m = spread_of(corner_x - x, corner_z - z);
-      return hn::Min(hn::Min(away_m, berth) * exit_per_m, all(kMostOfExit));
+      return hn::Min(hn::Min(away_m, corner_radius) * exit_per_m, all(kMostOfExit));
     };
     const auto first_share = share_from(load(strides.first_x), load(strides.first_z));
     const auto last_share = share_from(load(strides.last_x), load(strides.last_z));

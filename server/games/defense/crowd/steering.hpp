@@ -31,8 +31,8 @@ inline constexpr float kSidleShare = 0.75F;
 inline constexpr std::uint32_t kSidleTicks = 64;  // a power of two
 // In a crowd, each soldier rounds corners at its own radius. Otherwise every corner would be a
 // bottleneck as narrow as a door.
-inline constexpr float kWidestBerthM = 10;
-inline constexpr float kBerthPerCrowding = 5 * kWeightScale;
+inline constexpr float kMaxCornerRadiusM = 10;
+inline constexpr float kCornerRadiusPerCrowding = 5 * kWeightScale;
 inline constexpr float kMostOfExit = 0.45F;
 inline constexpr float kTinyM2 = 1e-12F;
 
@@ -61,9 +61,9 @@ inline float sidle_of(EntityId id, Tick tick) {
   return ((((id * kScramble) >> 16U) + tick) & kSidleTicks) == 0 ? kSidleShare : -kSidleShare;
 }
 
-inline float berth_m(EntityId id, float crowding) {
-  return static_cast<float>(((id * kScramble) >> 8U) & 255U) * (kWidestBerthM / 255) *
-         std::min(crowding * kBerthPerCrowding, 1.0F);
+inline float corner_radius_m(EntityId id, float crowding) {
+  return static_cast<float>(((id * kScramble) >> 8U) & 255U) * (kMaxCornerRadiusM / 255) *
+         std::min(crowding * kCornerRadiusPerCrowding, 1.0F);
 }
 
 // Chebyshev length, which needs no square root.
@@ -71,12 +71,12 @@ inline float spread_of(Vec2 offset) { return std::max(std::abs(offset.x), std::a
 
 // The direction through the exit, narrowed by the corner radius `berth`. A soldier already closer
 // to a corner keeps its current distance.
-inline Vec2 way_through(const nav::Heading& heading, Vec2 at, float berth) {
+inline Vec2 way_through(const nav::Heading& heading, Vec2 at, float corner_radius) {
   const auto [first, last] = heading.exit;
   const Vec2 along = last - first;
   const float per_m = 1 / (spread_of(along) + kTinyM2);
   const auto share_from = [&](Vec2 corner) {
-    return std::min(std::min(spread_of(corner - at), berth) * per_m, kMostOfExit);
+    return std::min(std::min(spread_of(corner - at), corner_radius) * per_m, kMostOfExit);
   };
   const nav::Window exit{first + along * share_from(first), last - along * share_from(last)};
   const Vec2 way = exit.aim(at, heading.anchor) - at;

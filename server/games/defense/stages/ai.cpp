@@ -19,7 +19,7 @@ constexpr float kStrandedLifeS = 20;
 constexpr std::size_t kPrefetchedPartitions = 100;
 
 struct Scratch {
-  std::vector<Vec3> strangers;
+  std::vector<Vec3> halo_soldiers;
   Crowd crowd;
   Strides strides;
 };
@@ -50,7 +50,7 @@ struct March {
       strides.set_heading(row, exceptional_heading(row));
   }
 
-  void feel_chills(std::span<const float> kind_speeds_mps) {
+  void apply_slows(std::span<const float> kind_speeds_mps) {
     for (const SlowArea& slow_area : sites.slow_areas.in(id)) {
       for (const std::uint32_t row :
            find_rows(soldiers, Side::inside, slow_area.centre, slow_area.range_m)) {
@@ -172,7 +172,7 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
 
   fork.each(grid.count(), [&](std::size_t index) {
     thread_local Scratch scratch;
-    auto& [strangers, crowd, strides] = scratch;
+    auto& [halo_soldiers, crowd, strides] = scratch;
     const auto id = static_cast<PartitionId>(index);
     PartitionSoldiers& soldiers = horde.partitions[id];
     March march{setup,
@@ -192,10 +192,10 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
     // Partitions steer on alternate ticks in a checkerboard pattern, which balances the load.
     if ((progress.tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0) {
       march.find_headings(kind_speeds_mps);
-      march.feel_chills(kind_speeds_mps);
+      march.apply_slows(kind_speeds_mps);
       follow_ground(soldiers, routes.foot.mesh.tile(id), strides);
-      gather_strangers(grid, id, halos, strangers);
-      crowd.line_up(grid.corner_of(id), soldiers, strangers);
+      gather_halo_soldiers(grid, id, halos, halo_soldiers);
+      crowd.line_up(grid.corner_of(id), soldiers, halo_soldiers);
       jostle(soldiers, crowd, strides);
       choose_ways(soldiers, strides);
       accelerate(soldiers, progress.tick, strides);

@@ -4,9 +4,9 @@
 
 namespace redoubt::defense {
 
-void wear_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
-                     const VehicleShots& vehicle_shots, const Strikes& strikes,
-                     Structures& structures, Events& events) {
+void damage_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
+                       const VehicleShots& vehicle_shots, const Strikes& strikes,
+                       Structures& structures, Events& events) {
   tower_shots.for_each([&](const TowerShot& shot) {
     const Tick reload = std::max<Tick>(1, to_ticks(setup.rules->structures[shot.kind].reload_s));
     structures.list[shot.tower_row].reloaded_at = progress.tick + reload;

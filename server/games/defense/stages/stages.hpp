@@ -49,9 +49,9 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
                     Fork& fork);
 
 // Reloads the towers that fired, and damages the structures that were hit.
-void wear_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
-                     const VehicleShots& vehicle_shots, const Strikes& strikes,
-                     Structures& structures, Events& events);
+void damage_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
+                       const VehicleShots& vehicle_shots, const Strikes& strikes,
+                       Structures& structures, Events& events);
 
 // Creates and destroys bodies, in a fixed order.
 void commit_bodies(const Setup& setup, const Progress& progress, const Routes& routes,

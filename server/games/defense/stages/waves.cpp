@@ -27,7 +27,8 @@ void top_up(const SteadyLoad& load, const Horde& horde, const Bodies& bodies, Sp
 }
 
 float match_health_scale(const Setup& setup, const Players& players, const Structures& structures) {
-  const float extra_players = std::max(0.0F, purses_in_play(*setup.rules, players, structures) - 1);
+  const float extra_players =
+      std::max(0.0F, starting_credit_shares(*setup.rules, players, structures) - 1);
   return (1 + (setup.rules->health_per_extra_player * extra_players)) *
          setup.rules->difficulty_scales[static_cast<std::size_t>(setup.difficulty)] *
          setup.level->dressing.enemy_health;

@@ -12,7 +12,7 @@ const counter: GameType = {
   title: "Counting",
   markup: `<template data-slot="bottom"><button id="count" class="panel"></button></template>`,
   create({ match, stage, send }) {
-    const scene = new MapScene(stage, match.welcome.map);
+    const scene = new MapScene(stage, match.welcome);
     const viewpoint = {
       camera: new PerspectiveCamera(),
       focus: new Vector3(32, 0, 32),

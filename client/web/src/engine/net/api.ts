@@ -150,11 +150,12 @@ export function fetchReplayPart(
 
 /** Null if the server has no map of that name and shape. */
 export async function describeTexture(
+  game: string,
   map: string,
   shape: number,
   side: number,
 ): Promise<TextureListing | null> {
-  const route = `api/textures?map=${encodeURIComponent(map)}&shape=${shape}&side=${side}`;
+  const route = `api/textures?map=${encodeURIComponent(map)}&shape=${shape}&side=${side}&game=${encodeURIComponent(game)}`;
   return (await call<{ texture: TextureListing | null }>(route)).texture;
 }
 

@@ -32,8 +32,8 @@ export function shapeOf(map: GameMap): number {
   return hash >>> 0;
 }
 
-async function fetchOnce(map: GameMap, maxSide: number): Promise<GroundFile | null> {
-  const texture = await describeTexture(map.name, shapeOf(map), maxSide);
+async function fetchOnce(game: string, map: GameMap, maxSide: number): Promise<GroundFile | null> {
+  const texture = await describeTexture(game, map.name, shapeOf(map), maxSide);
   if (!texture) return null;
   const dds = new Uint8Array(texture.bytes);
   // One at a time, so that on a slow link they leave room for the match's snapshots.
@@ -47,17 +47,18 @@ async function fetchOnce(map: GameMap, maxSide: number): Promise<GroundFile | nu
 
 /** Null if the server does not host this map. It tries again while the server is away or busy. */
 export async function fetchGround(
+  game: string,
   map: GameMap,
   maxSide: number,
   pause = (ms: number) => new Promise((resume) => setTimeout(resume, ms)),
 ): Promise<GroundFile | null> {
   for (const ms of RETRY_AFTER_MS) {
     try {
-      return await fetchOnce(map, maxSide);
+      return await fetchOnce(game, map, maxSide);
     } catch (error) {
       if (!(error instanceof ApiError) || [400, 401, 403].includes(error.status)) throw error;
       await pause(ms);
     }
   }
-  return fetchOnce(map, maxSide);
+  return fetchOnce(game, map, maxSide);
 }

@@ -30,8 +30,12 @@ export class GroundTexture {
     baked_is_photo: { value: 0 },
   };
 
-  async load(map: GameMap, { dxt1, maxSide, anisotropy }: TextureLimits): Promise<void> {
-    const file = await fetchGround(map, dxt1 ? maxSide : Math.min(maxSide, MAX_DECODED_SIDE));
+  async load(
+    game: string,
+    map: GameMap,
+    { dxt1, maxSide, anisotropy }: TextureLimits,
+  ): Promise<void> {
+    const file = await fetchGround(game, map, dxt1 ? maxSide : Math.min(maxSide, MAX_DECODED_SIDE));
     if (!file) return;
     const levels = readDds(file.dds);
     const { width, height } = levels[0];

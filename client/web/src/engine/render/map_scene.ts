@@ -1,5 +1,5 @@
 // A map as any game draws it: light, terrain, ground texture and props, with particles and decals.
-import type { GameMap } from "redoubt-client";
+import type { Welcome } from "redoubt-client";
 import { Effects } from "./effects";
 import { GroundMarks } from "./ground_marks";
 import { GroundTexture } from "./ground_texture";
@@ -26,7 +26,7 @@ export class MapScene {
   private readonly props: Props;
 
   /** Adds the map to the stage's scene, and starts to download its texture. */
-  constructor({ scene, textureLimits }: Stage, map: GameMap) {
+  constructor({ scene, textureLimits }: Stage, { game, map }: Welcome) {
     const terrain = (this.terrain = new Terrain(map));
     const theme = (this.theme = themeOf(map.theme));
     this.decals = new Sprites(scene, "decal");
@@ -37,7 +37,7 @@ export class MapScene {
     this.props = new Props(scene, theme);
     light(scene, theme);
     scene.add(terrainMesh(terrain, theme, this.materials, this.props));
-    this.ground.load(map, textureLimits).catch((error: unknown) => {
+    this.ground.load(game, map, textureLimits).catch((error: unknown) => {
       console.warn("The ground goes without its texture.", error);
     });
   }

@@ -73,7 +73,7 @@ export class DefenseClient implements GameClient {
     const state = (this.state = new DefenseState(match, readRules(match.welcome)));
     this.setting = describeMatch(state);
     this.goal = describeGoal(state.rules);
-    this.mapScene = new MapScene(stage, map);
+    this.mapScene = new MapScene(stage, match.welcome);
     const { terrain } = this.mapScene;
     this.replica = new Replica({ sizeX: map.sizeX, sizeZ: map.sizeZ, heightAt: terrain.groundAt });
     this.rig = new CameraRig(terrain, stage.fit());

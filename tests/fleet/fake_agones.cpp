@@ -1,4 +1,4 @@
-#include "tests/fleet/stand_in.hpp"
+#include "tests/fleet/fake_agones.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -19,7 +19,7 @@ std::int64_t number_in(const Json& body, const char* key) {
 
 }  // namespace
 
-client::HttpResponse StandIn::handle(const client::HttpRequest& request) {
+client::HttpResponse FakeAgones::handle(const client::HttpRequest& request) {
   static const Texts kStates{{"POST /ready", "RequestReady"},
                              {"POST /allocate", "Allocated"},
                              {"POST /shutdown", "Shutdown"}};
@@ -40,7 +40,7 @@ client::HttpResponse StandIn::handle(const client::HttpRequest& request) {
   return {200, "{}"};
 }
 
-void StandIn::store() {
+void FakeAgones::store() {
   if (state == "RequestReady") state = "Ready";
   const Pending pending = std::exchange(pending_, {});
   if (pending.state && state != "Shutdown") {
@@ -52,7 +52,7 @@ void StandIn::store() {
   for (const auto& [key, value] : pending.annotations) annotations[key] = value;
 }
 
-bool StandIn::allocate(const Texts& metadata) {
+bool FakeAgones::allocate(const Texts& metadata) {
   if ((state != "Ready" && state != "Allocated") || count >= capacity) return false;
   for (const auto& [key, value] : metadata) annotations[key] = value;
   ++count;
@@ -60,16 +60,16 @@ bool StandIn::allocate(const Texts& metadata) {
   return true;
 }
 
-bool StandIn::order(int slot, const std::string& text) {
+bool FakeAgones::order(int slot, const std::string& text) {
   return allocate({{"redoubt/order-" + std::to_string(slot), text}});
 }
 
-std::string StandIn::answer(int slot) const {
+std::string FakeAgones::answer(int slot) const {
   const auto found = annotations.find("agones.dev/sdk-order-" + std::to_string(slot));
   return found == annotations.end() ? "" : found->second;
 }
 
-std::string StandIn::describe() const {
+std::string FakeAgones::describe() const {
   Json json;
   json["object_meta"] = {{"name", "redoubt-1"}, {"labels", labels}, {"annotations", annotations}};
   json["status"] = {{"state", state}, {"players", nullptr}, {"counters", Json::object()}};
@@ -80,7 +80,7 @@ std::string StandIn::describe() const {
   return json.dump();
 }
 
-client::HttpResponse StandIn::handle_counter(const client::HttpRequest& request) {
+client::HttpResponse FakeAgones::handle_counter(const client::HttpRequest& request) {
   if (!has_counter) return error(500, "counter not found: rooms");
   if (request.method == "PATCH") {
     const Json body = Json::parse(request.body);
@@ -103,7 +103,7 @@ client::HttpResponse StandIn::handle_counter(const client::HttpRequest& request)
   return {200, counter.dump()};
 }
 
-void StandIn::mark_allocated() {
+void FakeAgones::mark_allocated() {
   state = "Allocated";
   annotations["agones.dev/last-allocated"] = std::to_string(++allocations_);
 }

@@ -11,7 +11,7 @@
 
 namespace redoubt::fleet {
 
-struct StandIn {
+struct FakeAgones {
   using Texts = std::map<std::string, std::string>;
 
   [[nodiscard]] client::HttpResponse handle(const client::HttpRequest& request);

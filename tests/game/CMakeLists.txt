@@ -1,0 +1,3 @@
+redoubt_tests(game
+  SOURCES command_test.cpp
+  LINK Redoubt::game)
