@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # `./dev fuzz`: libFuzzer on our readers, under AddressSanitizer and UBSan. It uses system.sh.
 
-# Each target, and the runs that take it about five seconds.
+# Each target, and the runs that take it about ten seconds.
 declare -A short_fuzz_runs=([messages]=700 [maps]=8000 [snapshots]=8000 [journals]=5000 [replays]=1500)
 
-# fuzz_one TARGET short|SECONDS, in the top folder of the repository.
+# fuzz_one TARGET short|SECONDS SHORT_RUNS, in the top folder of the repository.
 fuzz_one() {
   local program=build-asan/bin/$1_fuzzer work=build-asan/work/$1 seeds flags
   rm -rf "$work/seeds"
@@ -18,7 +18,7 @@ fuzz_one() {
   if [[ $2 == short ]]; then
     # The same inputs every time: no corpus from earlier runs, and no mutations taken from
     # comparisons, which see addresses.
-    flags+=(-seed=1 "-runs=${short_fuzz_runs[$1]}" -use_cmp=0)
+    flags+=(-seed=1 "-runs=$3" -use_cmp=0)
   else
     flags+=("-max_total_time=$2" -timeout=300 -entropic_scale_per_exec_time=1 "$work/corpus")
   fi
@@ -39,5 +39,7 @@ fuzz() {
   cd "$1" || return
   cmake --preset asan --log-level=WARNING >&2
   cmake --build build-asan --parallel "$(job_count)" --target "${targets[@]/%/_fuzzer}" >&2
-  for target in "${targets[@]}"; do fuzz_one "$target" "$length"; done
+  export -f fuzz_one say
+  for target in "${targets[@]}"; do echo "$target $length ${short_fuzz_runs[$target]}"; done |
+    xargs --max-lines=1 --max-procs="$(job_count)" bash -euo pipefail -c 'fuzz_one "$@"' fuzz_one
 }

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-# Each game's folder is a module, which may import what the entry with * may. No game imports another.
+# Each game's folder is a module, which may import what the entry with * may.
 GAME_FOLDER = re.compile(r"(server/games|loadtest/bots)/\w+(?=/)")
 
 # A module may include those listed here, and whatever they may.
@@ -83,7 +83,8 @@ EXEMPT = ("tests/", "loadtest/baseline/")
 def module_of(path: str) -> str | None:
     if game := GAME_FOLDER.match(path):
         return game[0]
-    return max((name for name in IMPORTS if path.startswith(name + "/")), key=len, default=None)
+    folders = sorted((name for name in IMPORTS if path.startswith(name + "/")), key=len)
+    return folders[-1] if folders else None
 
 
 def reachable(module: str) -> set[str]:

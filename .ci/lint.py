@@ -15,7 +15,7 @@ import tidy
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 WEB_FOLDERS = ("client/js", "client/web", "tests/e2e/browser", "deploy/grafana/generator")
-NOT_OURS = re.compile(r"build[^/]*|\.git|\.cache|(.*/)?node_modules|client/js/generated|client/\w+/dist")
+NOT_OURS = re.compile(r"build[^/]*|\.git|\.cache|(.*/)?node_modules|client/\w+/(generated|dist)")
 
 
 def project_files() -> Iterator[Path]:

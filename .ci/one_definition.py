@@ -3,7 +3,8 @@
 The linker keeps one copy of an inline function, an implicit destructor or a template instance, and
 does not compare it with the others. So two types with one name link in silence, and then run each
 other's code. Likewise, two file-local functions with one name become overloads in a folder's unity
-build, and a call may reach the wrong one. This reads the sources with Universal Ctags, and needs no build.
+build, and a call may reach the wrong one. This reads the sources with Universal Ctags, and needs no
+build.
 """
 
 import itertools

@@ -19,10 +19,10 @@ build_instrumented_tbb() {
   rm -rf "$work"
 }
 
-# sanitize ROOT PRESET short|full
+# sanitize ROOT PRESET build|short|full
 sanitize() {
   local folder=$1/build-$2 options=() suites=(engine defense) tests tbb play_s=5
-  if [[ $3 == short ]]; then
+  if [[ $3 != full ]]; then
     tests='^(engine\.|defense\.(Scene|Kernels|Battle\.AShell|Checkpoint\.OneThatIsDamaged))'
   else
     play_s=40 # past a checkpoint
@@ -36,6 +36,7 @@ sanitize() {
   fi
   cmake -S "$1" --preset "$2" --log-level=WARNING "${options[@]}" >&2
   cmake --build "$folder" --parallel "$(job_count)" --target bin/redoubt "${suites[@]/%/_tests}" >&2
+  if [[ $3 == build ]]; then return; fi
   UBSAN_OPTIONS=print_stacktrace=1 ctest --test-dir "$folder" --output-on-failure --no-tests=error \
     --parallel "$(job_count)" --tests-regex "$tests"
   python3 -B "$1/.ci/sanitize_server.py" "$folder/bin/redoubt" "$1/build/bin" --seconds "$play_s"

@@ -48,9 +48,20 @@ if(REDOUBT_SANITIZE MATCHES "fuzzer")
   add_compile_options(-fno-sanitize-coverage=stack-depth -fno-sanitize=vptr)
 endif()
 
+# For programs that are not shipped, since it links in half the time.
+include(CheckLinkerFlag)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  check_linker_flag(CXX -fuse-ld=gold REDOUBT_HAS_GOLD)
+endif()
+if(REDOUBT_HAS_GOLD AND REDOUBT_SANITIZE)
+  add_link_options(-fuse-ld=gold)
+endif()
+
 find_program(REDOUBT_CCACHE ccache)
 if(REDOUBT_CCACHE AND NOT MSVC AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  # With paths taken relative to the checkout, every clone shares one cache.
+  # With paths taken relative to the checkout, every clone shares one cache. Depend mode spares a
+  # miss the extra run of the preprocessor.
   set(CMAKE_CXX_COMPILER_LAUNCHER
-      "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${REDOUBT_CCACHE}")
+      "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_DEPEND=1
+      "${REDOUBT_CCACHE}")
 endif()

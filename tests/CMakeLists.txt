@@ -5,6 +5,9 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 if(NOT MSVC)
   add_compile_options(-O0)  # the tests' own code is slow to optimise, and seldom hot
 endif()
+if(REDOUBT_HAS_GOLD)
+  add_link_options(-fuse-ld=gold)
+endif()
 
 add_subdirectory(core)
 add_subdirectory(platform)

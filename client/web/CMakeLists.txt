@@ -15,9 +15,10 @@ list(TRANSFORM admin_files PREPEND "${site}/admin/" OUTPUT_VARIABLE admin_paths)
 list(APPEND site_paths ${admin_paths})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* page/* admin/* "${js}/src/*")
 
+# Every build folder shares the outputs of these two, so each keeps what is up to date.
 add_custom_command(
   OUTPUT "${packages}"
-  COMMAND "${NPM_PROGRAM}" ci --ignore-scripts --loglevel=error
+  COMMAND "${CMAKE_COMMAND}" "-DNPM=${NPM_PROGRAM}" -P scripts/install.cmake
   DEPENDS package.json package-lock.json
   WORKING_DIRECTORY "${web}"
   COMMENT "Installing the browser client's packages"
@@ -26,8 +27,8 @@ add_custom_command(
 add_custom_command(
   OUTPUT "${wire}"
   COMMAND "${CMAKE_COMMAND}" -E env "FLATC=${REDOUBT_FLATC}"
-          "${NODE_PROGRAM}" "${web}/scripts/generate.js"
-  DEPENDS "${PROJECT_SOURCE_DIR}/protocol/messages.fbs" scripts/generate.js
+          "${NODE_PROGRAM}" "${web}/scripts/generate.js" --if-stale
+  DEPENDS "${PROJECT_SOURCE_DIR}/protocol/messages.fbs"
   COMMENT "Generating the protocol's TypeScript"
   VERBATIM)
 

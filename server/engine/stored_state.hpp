@@ -43,17 +43,18 @@ template <class T>
   }
 }
 
+template <class T>
+concept ScalarSequence = Sequence<T> && Scalar<typename T::value_type>;
+
 // Reads those fields of the value that the stored layout has.
 template <class T>
 void read_fields(Reader& reader, T& value, const Layout& stored) {
-  if constexpr (Scalar<T>) {
+  if constexpr (Scalar<T> || ScalarSequence<T>) {
     visit_fields(reader, value);
   } else if constexpr (!Sequence<T>) {
     boost::pfr::for_each_field(value, [&](auto& field, std::size_t i) {
       if (i < stored.parts.size()) read_fields(reader, field, stored.parts[i]);
     });
-  } else if constexpr (Scalar<typename T::value_type>) {
-    visit_fields(reader, value);
   } else {
     reader.size(value);
     for (auto& element : value) read_fields(reader, element, stored.parts.front());

@@ -101,7 +101,7 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
 
   const Result<const game::GameType*> game = catalog_.games().find(
       find_parameter(*query, "game").value_or(std::string(game::kDefaultGame)));
-  if (!game) return reject(game.error().message());
+  if (!game) return respond(describe(nullptr, shape));
 
   Key key{*map, static_cast<int>(side), *game};
   const std::shared_ptr<const Cached> cached = find_cached(&Cached::key, key);

@@ -10,8 +10,6 @@
 
 namespace redoubt::match {
 
-using Status = Participant::Status;
-
 Seating::Seating(const store::RosterState& roster_state, bool is_private)
     : roster_{.admission = roster_state.admission, .rematch_id = roster_state.rematch_id},
       is_private_(is_private),
@@ -62,9 +60,9 @@ const Participant* Seating::seat(const store::Identity& client, const Placement&
   const bool takes_seat = !who.is_seated();
   if (takes_seat) {
     if (const Participant* holder = roster_.in_seat(placement.seat)) {
-      at(holder->id).unseat(Status::left);
+      at(holder->id).unseat(Participant::Status::left);
     }
-    who.status = Status::seated;
+    who.status = Participant::Status::seated;
     who.seat = placement.seat;
   }
   release_lobby_seats();
@@ -119,7 +117,7 @@ bool Seating::begin_play(std::span<const ParticipantId> players) {
     if (each.has_played) continue;
     each.has_played = each.connected || std::ranges::count(players, each.id) > 0;
     changed = changed || each.is_listed();
-    if (each.is_seated() && !each.has_played) each.unseat(Status::left);
+    if (each.is_seated() && !each.has_played) each.unseat(Participant::Status::left);
   }
   forget_unlisted();
   update_presence();
@@ -128,15 +126,16 @@ bool Seating::begin_play(std::span<const ParticipantId> players) {
 
 void Seating::kick(ParticipantId id, const Kick& kick, const std::string& joined_name) {
   const store::Identity who = at(id);
-  at(id).unseat(Status::kicked);
+  at(id).unseat(Participant::Status::kicked);
   update_presence();
   ban(who, kick, joined_name);
 }
 
 void Seating::ban(const store::Identity& who, const Kick& kick, const std::string& joined_name) {
   const auto spares_address = [&](const Participant& each) {
-    const bool leads = each.id == roster_.presence.host ||
-                       (each.id == roster_.admission.opener_id && each.status != Status::kicked);
+    const bool leads =
+        each.id == roster_.presence.host ||
+        (each.id == roster_.admission.opener_id && each.status != Participant::Status::kicked);
     return (leads || (each.connected && !kick.by_the_host)) && each.network == who.network;
   };
   store::Identity banned = who;
@@ -146,9 +145,9 @@ void Seating::ban(const store::Identity& who, const Kick& kick, const std::strin
   // Otherwise they could stockpile tokens by joining and leaving before the kick.
   for (Participant& each : roster_.participants) {
     const bool is_opener = each.id == roster_.admission.opener_id;
-    if (each.status == Status::left && !is_opener &&
+    if (each.status == Participant::Status::left && !is_opener &&
         has_any_identifier(ban, identifiers_of(each))) {
-      each.unseat(Status::kicked);
+      each.unseat(Participant::Status::kicked);
     }
   }
   for (const std::string& name : {who.name, joined_name}) {
@@ -174,8 +173,8 @@ std::string Seating::free_name(const std::string& wish, ParticipantId asker) con
 
 bool Seating::is_reserved() const {
   const auto wants_a_seat = [&](const Participant& each) {
-    return each.status == Status::invited ? time_away(each) < kSeatReserve
-                                          : each.is_seated() && !is_expired(each);
+    return each.status == Participant::Status::invited ? time_away(each) < kSeatReserve
+                                                       : each.is_seated() && !is_expired(each);
   };
   return std::cmp_greater_equal(std::ranges::count_if(roster_.participants, wants_a_seat),
                                 game::kMaxPlayers);
@@ -185,7 +184,7 @@ store::RosterState Seating::rematch_roster() const {
   store::RosterState roster_state{.admission = roster_.admission};
   for (const Participant& each : roster_.participants) {
     if (!each.is_seated()) continue;
-    roster_state.participants.push_back({each, each.id, Status::invited});
+    roster_state.participants.push_back({each, each.id, Participant::Status::invited});
   }
   return roster_state;
 }
@@ -222,8 +221,8 @@ std::optional<std::string> Seating::awaited_network() const {
         admission.opener_identifier.starts_with("key ") && !opener_network_.empty();
     return is_coming ? std::optional(opener_network_) : std::nullopt;
   }
-  const bool may_return =
-      !opener->connected && opener->status != Status::kicked && time_away(*opener) < kSeatReserve;
+  const bool may_return = !opener->connected && opener->status != Participant::Status::kicked &&
+                          time_away(*opener) < kSeatReserve;
   return may_return ? std::optional(opener->network) : std::nullopt;
 }
 
@@ -240,7 +239,7 @@ Participant& Seating::add_participant(const store::Identity& newcomer) {
   store::Admission& admission = roster_.admission;
   const ParticipantId id = ++admission.last_id;
   if (rules().is_opener(newcomer)) admission.opener_id = id;
-  return roster_.participants.emplace_back(Participant{{newcomer, id, Status::left}});
+  return roster_.participants.emplace_back(Participant{{newcomer, id, Participant::Status::left}});
 }
 
 // Prefers `wish` if it is free, then the participant's current colour, then the first free one.
@@ -263,7 +262,7 @@ bool Seating::release_lobby_seats() {
   bool released = false;
   for (Participant& each : roster_.participants) {
     if (!is_expired(each)) continue;
-    each.unseat(Status::left);
+    each.unseat(Participant::Status::left);
     released = true;
   }
   if (released) forget_unlisted();
@@ -272,7 +271,7 @@ bool Seating::release_lobby_seats() {
 
 void Seating::forget_unlisted() {
   const auto is_forgettable = [&](const Participant& each) {
-    return !each.is_listed() && each.status != Status::invited &&
+    return !each.is_listed() && each.status != Participant::Status::invited &&
            each.id != roster_.admission.opener_id;
   };
   std::vector<Participant>& all = roster_.participants;

@@ -8,3 +8,7 @@ redoubt_module(terrain
   PUBLIC Redoubt::core
   PRIVATE Redoubt::image draco::draco meshoptimizer::meshoptimizer
           nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF)
+# The library is large, and only parses JSON of a limited size.
+if(NOT MSVC)
+  set_property(SOURCE tiny_gltf.cpp PROPERTY COMPILE_OPTIONS $<IF:$<BOOL:${REDOUBT_SANITIZE}>,-O0,-O1>)
+endif()

@@ -105,11 +105,11 @@ void measure(Shell& shell, const Model& model, double metres_per_unit) {
 }  // namespace
 
 bool has_anything_on_top(const Shell& shell, std::span<const Shell> shells) {
-  constexpr double kTouchingM = 1;
+  constexpr double kTouchingGapM = 1;
   return std::ranges::any_of(shells, [&](const Shell& other) {
-    return &other != &shell && std::abs(other.bounds.min.y - shell.bounds.max.y) < kTouchingM &&
+    return &other != &shell && std::abs(other.bounds.min.y - shell.bounds.max.y) < kTouchingGapM &&
            other.bounds.max.y > shell.bounds.max.y &&
-           surrounds(shell.bounds, other.bounds, -kTouchingM);
+           surrounds(shell.bounds, other.bounds, -kTouchingGapM);
   });
 }
 

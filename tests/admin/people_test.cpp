@@ -48,7 +48,7 @@ struct Record {
 };
 
 // A row of the player list, as someone saw it some time ago.
-struct Row {
+struct PlayerRow {
   ParticipantId id = kNobody;
   PlayerId seat = 0;
 };
@@ -177,8 +177,8 @@ class History {
     rows_.push_back({browser.id, roster().find(browser.id)->seat});
   }
 
-  [[nodiscard]] Row some_row() {
-    const Row row =
+  [[nodiscard]] PlayerRow some_row() {
+    const PlayerRow row =
         rows_[rows_.size() - 1 - random_.below(std::min<std::size_t>(rows_.size(), 20))];
     const ParticipantId holder = match::in_seat(*run_->room, row.seat).id;
     if (holder != kNobody && holder != row.id) ++counts_["actions on a seat that had passed on"];
@@ -198,7 +198,7 @@ class History {
 
   void give(const Browser& browser) {
     if (!browser.is_playing() || rows_.empty()) return;
-    const Row row = some_row();
+    const PlayerRow row = some_row();
     const auto credits = static_cast<std::int32_t>(1 + random_.below(kPurse / 2));
     auto expected = capital();
     if (ask(browser, defense::to_action(defense::Give{row.seat, credits, row.id})).refusal() ==
@@ -219,7 +219,7 @@ class History {
   }
 
   // Returns whether it was carried out.
-  bool act_on(const Row& row, const std::string& action) {
+  bool act_on(const PlayerRow& row, const std::string& action) {
     if (action == "host's kick") {
       const Browser* host = connected_host();
       match::Vote vote{wire::Motion::Kick, row.seat, true, row.id};
@@ -238,7 +238,7 @@ class History {
 
   void remove_someone() {
     if (rows_.empty()) return;
-    const Row row = some_row();
+    const PlayerRow row = some_row();
     const std::string action =
         std::array{"kick", "kick", "host's kick", "host's kick", "undo", "undo", "ban"}.at(
             random_.below(7));
@@ -396,7 +396,7 @@ class History {
   std::deque<Browser> browsers_;
   std::map<ParticipantId, Record> records_;
   std::map<EntityId, ParticipantId> builders_;
-  std::vector<Row> rows_;
+  std::vector<PlayerRow> rows_;
   std::optional<std::string> result_;
   std::uint32_t sequence_ = 0;
 };

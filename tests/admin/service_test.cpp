@@ -15,7 +15,7 @@
 namespace redoubt::admin {
 namespace {
 
-using Json = nlohmann::json;
+using SortedJson = nlohmann::json;
 using net::Status;
 using testing::HasSubstr;
 using wire::Farewell;
@@ -85,13 +85,13 @@ struct Administration : testing::Test {
   }
   net::Response send(const net::Request& asked) { return start(asked).get(); }
 
-  Json get(const std::string& name, const std::string& query = "") {
-    const Json answer = Json::parse(send(request("GET", name, query)).body);
+  SortedJson get(const std::string& name, const std::string& query = "") {
+    const SortedJson answer = SortedJson::parse(send(request("GET", name, query)).body);
     return answer.value(name, answer);
   }
   // The summary, or else the error's message.
   std::string post(const std::string& name, const std::string& body) {
-    const Json answer = Json::parse(send(request("POST", name, body)).body);
+    const SortedJson answer = SortedJson::parse(send(request("POST", name, body)).body);
     return answer.contains("error") ? answer["error"]["message"] : answer["summary"];
   }
 
@@ -121,7 +121,7 @@ TEST_F(Administration, NoRouteAnswersWithoutTheToken) {
     }
   }
   EXPECT_EQ(drains, 0);
-  EXPECT_EQ(get("audit"), Json::array());
+  EXPECT_EQ(get("audit"), SortedJson::array());
 }
 
 TEST_F(Administration, EveryRouteAnswersWithTheTokenAndItsOwnMethod) {
@@ -174,7 +174,7 @@ TEST_F(Administration, BadArgumentsAreNamedAndChangeNothing) {
       {"end", R"({"match":"n"})", "there is no match \"n\""},
       {"announce", R"({"text":"a\nb"})", "control character"},
       {"announce", R"({"text":" "})", "empty"},
-      {"announce", Json{{"text", std::string(201, 'x')}}.dump(), "longer than 200"},
+      {"announce", SortedJson{{"text", std::string(201, 'x')}}.dump(), "longer than 200"},
       {"trace", R"({"match":"m","ticks":901})", "from 1 to 900"},
       {"ban", R"({"match":"m"})", "name either"},
       {"ban", R"({"match":"m","player":1,"account":"41"})", "name either"},
@@ -186,8 +186,8 @@ TEST_F(Administration, BadArgumentsAreNamedAndChangeNothing) {
   for (const auto& [name, body, complaint] : cases)
     EXPECT_THAT(post(name, body), HasSubstr(complaint));
   EXPECT_EQ(ada->farewell, std::nullopt);
-  EXPECT_EQ(get("bans"), Json::array());
-  EXPECT_EQ(get("audit"), Json::array());
+  EXPECT_EQ(get("bans"), SortedJson::array());
+  EXPECT_EQ(get("audit"), SortedJson::array());
 }
 
 TEST_F(Administration, MatchesAreRankedByCostAndPlayersShowTheirRoundTrips) {
@@ -199,8 +199,9 @@ TEST_F(Administration, MatchesAreRankedByCostAndPlayersShowTheirRoundTrips) {
 
   EXPECT_EQ(get("matches")[0]["id"], "heavy");
   EXPECT_EQ(get("matches")[1]["tick_ms"], 0.25);
-  EXPECT_EQ(get("players", "match=light"), Json::array());
-  EXPECT_EQ(get("players")[0], Json::parse(R"({"match": "heavy", "player": "1", "state": "playing",
+  EXPECT_EQ(get("players", "match=light"), SortedJson::array());
+  EXPECT_EQ(get("players")[0],
+            SortedJson::parse(R"({"match": "heavy", "player": "1", "state": "playing",
       "seat": 1, "host": true,
       "round_trip_ms": 12.5, "network": "192.0.2.7", "account": "41", "name": "Ada"})"));
   EXPECT_EQ(get("players")[1]["player"], "s1");
@@ -223,7 +224,8 @@ TEST_F(Administration, AnActionHitsThePersonWhoWasListedThoughTheirSeatHasPassed
   const auto room = add_room("m");
   enter(*room, {.name = "Ada", .network = "192.0.2.1"});
   enter(*room, {.name = "Eve", .network = "192.0.2.7"});
-  const std::string eve = Json{{"match", "m"}, {"player", get("players")[1]["player"]}}.dump();
+  const std::string eve =
+      SortedJson{{"match", "m"}, {"player", get("players")[1]["player"]}}.dump();
   post("kick", eve);
   const auto newcomer = enter(*room, {.name = "Di", .network = "192.0.2.8"});
   room->report_owners(std::array<match::ParticipantId, 1>{3});
@@ -257,13 +259,13 @@ TEST_F(Administration, AKickFollowsItsTargetIntoTheRematch) {
 
 TEST_F(Administration, ABanThatWouldNotDoWhatWasMeantIsRefused) {
   for (const char* duration : {"7", "1h30", "7 7d"}) {
-    EXPECT_THAT(post("ban", Json{{"network", "192.0.2.7"}, {"duration", duration}}.dump()),
+    EXPECT_THAT(post("ban", SortedJson{{"network", "192.0.2.7"}, {"duration", duration}}.dump()),
                 HasSubstr("no unit"));
   }
   takes_tickets = false;
   restart();
   EXPECT_THAT(post("ban", R"({"account":"Eve"})"), HasSubstr("nobody has an account"));
-  EXPECT_EQ(get("bans"), Json::array());
+  EXPECT_EQ(get("bans"), SortedJson::array());
 }
 
 TEST_F(Administration, ABanFollowsNetworkAndAccountIntoEveryMatch) {
@@ -297,7 +299,7 @@ TEST_F(Administration, ABanEndsOnTimeOrWhenLiftedAndItsIdIsNeverReused) {
             "You are banned from this server until 2001-09-10T01:46:40Z: spam");
   ++now;
   EXPECT_EQ(service->banned("192.0.2.9", ""), std::nullopt);
-  EXPECT_EQ(get("bans"), Json::array());
+  EXPECT_EQ(get("bans"), SortedJson::array());
   EXPECT_THAT(post("ban", R"({"account":"42"})"), HasSubstr("Ban 3 "));
 }
 
@@ -318,11 +320,11 @@ TEST_F(Administration, EveryActionIsAudited) {
   for (const auto& [name, body] : actions) start(request("POST", name, body));
 
   restart();
-  const Json log = get("audit");
+  const SortedJson log = get("audit");
   ASSERT_EQ(log.size(), actions.size());
   for (std::size_t i = 0; i < actions.size(); ++i)
     EXPECT_EQ(log[actions.size() - 1 - i]["action"], actions[i].first);
-  EXPECT_EQ(get("audit", "limit=1&before=2"), Json::parse(R"([{"id": 1,
+  EXPECT_EQ(get("audit", "limit=1&before=2"), SortedJson::parse(R"([{"id": 1,
       "time": "2001-09-09T01:46:40Z", "peer": "127.0.0.1:5", "action": "announce",
       "summary": "Announced \"Hi\" in every match."}])"));
 }
@@ -341,10 +343,10 @@ TEST_F(Administration, ATraceSumsUpItsStagesOrSaysThatNothingTicked) {
   }
   tracers.clear();
 
-  const Json trace = Json::parse(traced.get().body);
+  const SortedJson trace = SortedJson::parse(traced.get().body);
   EXPECT_EQ(trace["traceEvents"].size(), 2);
   EXPECT_EQ(trace["summary"]["stages"][0]["mean_ms"], 5);
-  EXPECT_EQ(trace["summary"]["stages"][1], Json::parse(R"({"stage": "physics", "mean_ms": 2,
+  EXPECT_EQ(trace["summary"]["stages"][1], SortedJson::parse(R"({"stage": "physics", "mean_ms": 2,
       "p50_ms": 3, "p99_ms": 3, "max_ms": 3, "work_ms": 4})"));
   EXPECT_EQ(idle.get().status, Status::conflict);
 }
@@ -357,7 +359,7 @@ TEST_F(Administration, ABanIsSavedOnlyIfEveryMatchThatItChangedIs) {
   EXPECT_EQ(get("audit").size(), 1);
   EXPECT_EQ(answer.wait_for(std::chrono::seconds(0)), std::future_status::timeout);
   rooms[1]->collect().save_requests.at(0)(false);
-  EXPECT_EQ(Json::parse(answer.get().body)["saved"], false);
+  EXPECT_EQ(SortedJson::parse(answer.get().body)["saved"], false);
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
-# The fuzz targets. The `asan` preset links each with libFuzzer, as <name>_fuzzer; every other build
-# only compiles them, so that they keep up with the code.
+# The fuzz targets. The `asan` preset links each with libFuzzer, as <name>_fuzzer; other builds
+# only list them, for clang-tidy.
 
 find_package(ZLIB REQUIRED)
 
 redoubt_module(fuzz_target SOURCES mutators.cpp small_match.cpp target.cpp
   PUBLIC Redoubt::defense Redoubt::store)
+set_target_properties(redoubt_fuzz_target PROPERTIES EXCLUDE_FROM_ALL ON)
 
 # redoubt_fuzzer(<name> SOURCES ... LINK ...)
 function(redoubt_fuzzer name)
@@ -13,7 +14,7 @@ function(redoubt_fuzzer name)
     add_executable(${name}_fuzzer ${arg_SOURCES})
     target_link_options(${name}_fuzzer PRIVATE -fsanitize=fuzzer)
   else()
-    add_library(${name}_fuzzer OBJECT ${arg_SOURCES})
+    add_library(${name}_fuzzer OBJECT EXCLUDE_FROM_ALL ${arg_SOURCES})
   endif()
   target_link_libraries(${name}_fuzzer PRIVATE Redoubt::fuzz_target ${arg_LINK})
 endfunction()
@@ -34,6 +35,11 @@ endif()
 set(unguided -fno-sanitize=fuzzer-no-link)
 target_compile_options(redoubt_nav PRIVATE ${unguided})
 target_compile_options(redoubt_physics PRIVATE ${unguided})
+
+# No fuzzer links these, and they compile sooner without.
+foreach(module admin app bench config fleet host map_images maps serve telemetry texture)
+  target_compile_options(redoubt_${module} PRIVATE ${unguided})
+endforeach()
 
 # And these would make a seeded run unrepeatable. Their branches follow the clock, the instruction
 # set, and the order in which a folder is listed.

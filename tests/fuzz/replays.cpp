@@ -260,7 +260,7 @@ std::vector<Reader> readers() {
   return {
       {"file", Form::binary, read_file, {file}},
       {"records", Form::tables, read_records, {records_of(file)}},
-      {"strips", Form::binary, read_chunks, {noise(2, 4, 20)}},
+      {"chunks", Form::binary, read_chunks, {noise(2, 4, 20)}},
       {"commands", Form::binary, read_commands, {noise(3, 1, 60), noise(4, 1, 200)}},
       {"rules", Form::text, read_rules, {small_origin().rules.front().text}},
       {"map", Form::tables, read_map, {plain(small_map()), plain(bare)}},

@@ -104,8 +104,12 @@ Result<Checkpoint> decode_checkpoint(game::ByteView bytes) {
   if (hash_bytes(std::as_bytes(body)) != header.checksum) {
     return fail("checkpoint", "it is damaged or cut short");
   }
-  if (header.version == kVersion) return engine::load_state<Checkpoint>(body);
-  return engine::load_state<Checkpoint>(engine::Reader(body), layout_of_version(header.version));
+  Result<Checkpoint> checkpoint =
+      header.version == kVersion
+          ? engine::load_state<Checkpoint>(body)
+          : engine::load_state<Checkpoint>(engine::Reader(body), layout_of_version(header.version));
+  if (!checkpoint) checkpoint.error().place = "checkpoint";
+  return checkpoint;
 }
 
 Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {

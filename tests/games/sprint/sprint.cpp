@@ -150,6 +150,7 @@ class SprintGame final : public game::Game {
   }
   [[nodiscard]] std::vector<game::Player> players() const override {
     std::vector<game::Player> all;
+    all.reserve(world_.race.runners.size());
     for (const Runner& runner : world_.race.runners) {
       all.push_back({.participant = runner.participant,
                      .seat = runner.seat,
