@@ -4,11 +4,12 @@ project(Redoubt VERSION 0.1.0 LANGUAGES CXX
 
 option(REDOUBT_TESTS "Build the tests" ON)
 option(REDOUBT_WERROR "Treat compiler warnings as errors" OFF)
-option(CMAKE_UNITY_BUILD "Compile each target as one translation unit" ON)
+option(REDOUBT_UNITY "Compile the sources of each folder as one translation unit" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(Toolchain)
 include(Dependencies)
+include(BuildTime)
 include(Modules)
 include(Embed)
 
@@ -43,10 +44,6 @@ add_subdirectory(server/bench)
 add_subdirectory(server/serve)
 add_subdirectory(server/app)
 add_subdirectory(loadtest)
-
-if(REDOUBT_SANITIZE)
-  include(Sanitize)
-endif()
 
 include(Install)
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)

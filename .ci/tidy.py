@@ -51,7 +51,7 @@ def members_of(entry: Entry) -> list[Path]:
     if file.parent.name != "Unity":
         return [file]
     names = re.findall(r'^#include "(.+)"', file.read_text(encoding="utf-8"), re.MULTILINE)
-    return [Path(os.path.normpath(name)) for name in names]
+    return [Path(__file__).resolve().parent.parent / name for name in names]
 
 
 def compiler_arguments(entry: Entry) -> list[str]:
@@ -59,6 +59,9 @@ def compiler_arguments(entry: Entry) -> list[str]:
     words = shlex.split(entry["command"])
     output = words.index("-o")
     del words[output : output + 2]
+    # Clang cannot read GCC's precompiled headers.
+    if "-include" in words:
+        del words[words.index("-include") : words.index("-include") + 2]
     return [word for word in words if word not in ("-c", "-Werror", "-Wno-subobject-linkage")]
 
 
@@ -73,8 +76,7 @@ def cache_key(root: Path, entry: Entry) -> str | None:
     folders = {folder for file in inputs for folder in file.parents if folder.is_relative_to(root)}
     inputs += filter(Path.exists, sorted(folder / ".clang-tidy" for folder in folders))
     facts = [tool_version(), digest_of(Path(__file__)), *arguments]
-    # A unity file holds only the paths of the others.
-    facts += [f"{file} {digest_of(file)}" for file in inputs if file.parent.name != "Unity"]
+    facts += [f"{file} {digest_of(file)}" for file in inputs]
     return hashlib.sha256("\n".join(facts).replace(str(root), "").encode()).hexdigest()
 
 

@@ -19,7 +19,6 @@ function(redoubt_embed target)
     COMMENT "Embedding ${arg_FUNCTION}"
     VERBATIM)
   target_sources(${target} PRIVATE "${output}")
-  set_property(SOURCE "${output}" PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 # The build runs this same file as a script, to write the source. A string literal compiles many

@@ -1,25 +1,21 @@
 # The shapes of target in this project: a module, a program, and the tests of one.
 
 # redoubt_module(<name> [COLD] SOURCES ... [ALONE ...] [PUBLIC ...] [PRIVATE ...]) defines the library
-# Redoubt::<name>. Headers are included by their path from the top of the repository.
-#
-# The SOURCES of each subfolder are compiled as one translation unit, so that their headers are parsed
-# once. ALONE lists sources that cannot share one. COLD is for code that no tick runs, and compiles it
+# Redoubt::<name>. Headers are included by their path from the top of the repository. ALONE lists
+# sources that cannot share a translation unit. COLD is for code that no tick runs, and compiles it
 # sooner, at -O1.
 function(redoubt_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "COLD" "" "SOURCES;ALONE;PUBLIC;PRIVATE")
-  add_library(redoubt_${name} STATIC ${arg_SOURCES} ${arg_ALONE})
+  add_library(redoubt_${name} STATIC ${arg_ALONE})
   add_library(Redoubt::${name} ALIAS redoubt_${name})
-  set_target_properties(redoubt_${name} PROPERTIES UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS arg_SOURCES)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_property(SOURCE ${source} PROPERTY UNITY_GROUP "${name}${group}")
-  endforeach()
+  redoubt_sources(redoubt_${name} ${arg_SOURCES})
   target_include_directories(redoubt_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>")
   target_link_libraries(redoubt_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  if(arg_COLD AND NOT MSVC AND NOT REDOUBT_SANITIZE)
-    target_compile_options(redoubt_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_property(SOURCE ${arg_ALONE} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  if(is_test_code)
+    redoubt_reuse(redoubt_${name} test_headers)
+  else()
+    redoubt_optimise(${name} ${arg_COLD})
   endif()
 endfunction()
 
@@ -39,13 +35,15 @@ endfunction()
 # Tests run in the top folder of the repository, so they name fixtures by relative path.
 function(redoubt_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
-  add_executable(${name}_tests ${arg_SOURCES})
+  add_executable(${name}_tests)
+  redoubt_sources(${name}_tests ${arg_SOURCES})
   set_target_properties(${name}_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   target_link_libraries(${name}_tests PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
   if(WIN32)
     target_link_libraries(${name}_tests PRIVATE Redoubt::platform)  # for its UTF-8 manifest
   endif()
+  redoubt_reuse(${name}_tests test_headers)
   set(timeout_s 300)
   if(REDOUBT_SANITIZE OR (CMAKE_CROSSCOMPILING AND NOT WIN32))
     set(timeout_s 1800)
@@ -60,7 +58,7 @@ endfunction()
 
 # redoubt_tests_start(<name> <program>...) is for tests that start our programs, from REDOUBT_BIN.
 function(redoubt_tests_start name)
-  target_compile_definitions(${name}_tests PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
+  target_compile_definitions(${name}_tests PRIVATE REDOUBT_BIN="${relative_bin}")
   foreach(program IN LISTS ARGN)
     if(CMAKE_CROSSCOMPILING)
       # Only the link waits, so the tests compile even where the program lacks a library.

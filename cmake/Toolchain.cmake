@@ -3,7 +3,6 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
@@ -37,10 +36,13 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${REDOUBT_WERROR})
 
 set(REDOUBT_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 if(REDOUBT_SANITIZE)
-  # A report needs only line tables. Sanitize.cmake says what is optimised.
+  # A report needs only line tables. BuildTime.cmake says what is optimised.
   add_compile_options(-fsanitize=${REDOUBT_SANITIZE} -fno-sanitize-recover=all
                       -O0 -g1 -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${REDOUBT_SANITIZE})
+endif()
+if(REDOUBT_SANITIZE STREQUAL thread)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)  # of fences in Asio
 endif()
 if(REDOUBT_SANITIZE MATCHES "fuzzer")
   # Both vary with addresses, and would make a seeded run unrepeatable: the depth of the stack, and
@@ -60,8 +62,8 @@ endif()
 find_program(REDOUBT_CCACHE ccache)
 if(REDOUBT_CCACHE AND NOT MSVC AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths taken relative to the checkout, every clone shares one cache. Depend mode spares a
-  # miss the extra run of the preprocessor.
+  # miss the extra run of the preprocessor, and the sloppiness lets it cache precompiled headers.
   set(CMAKE_CXX_COMPILER_LAUNCHER
       "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_DEPEND=1
-      "${REDOUBT_CCACHE}")
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime "${REDOUBT_CCACHE}")
 endif()

@@ -2,8 +2,16 @@ find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
+# Tests run in the top folder. An absolute path in a definition would defeat ccache in another clone.
+set(relative_bin "$<PATH:RELATIVE_PATH,$<TARGET_FILE_DIR:redoubt>,${PROJECT_SOURCE_DIR}>")
+
 if(NOT MSVC)
   add_compile_options(-O0)  # the tests' own code is slow to optimise, and seldom hot
+endif()
+set(is_test_code ON)
+redoubt_precompile(test_headers -O0 <gmock/gmock.h>)
+if(TARGET test_headers)
+  target_link_libraries(test_headers PRIVATE GTest::gmock)
 endif()
 if(REDOUBT_HAS_GOLD)
   add_link_options(-fuse-ld=gold)

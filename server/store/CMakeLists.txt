@@ -1,6 +1,7 @@
 redoubt_module(store
   SOURCES compression.cpp file_system.cpp journal.cpp journal_appender.cpp journal_file.cpp
-          journal_workers.cpp match_folder.cpp old_orders.cpp origin.cpp packed_map.cpp records.cpp
+          journal_workers.cpp old_orders.cpp origin.cpp packed_map.cpp records.cpp
           roster_state.cpp saved_match.cpp step.cpp
+  ALONE match_folder.cpp  # see tests/fuzz/CMakeLists.txt
   PUBLIC Redoubt::game Redoubt::platform Threads::Threads
   PRIVATE Boost::headers spdlog::spdlog ${REDOUBT_ZSTD})

@@ -9,6 +9,8 @@ redoubt_module(terrain
   PRIVATE Redoubt::image draco::draco meshoptimizer::meshoptimizer
           nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF)
 # The library is large, and only parses JSON of a limited size.
-if(NOT MSVC)
-  set_property(SOURCE tiny_gltf.cpp PROPERTY COMPILE_OPTIONS $<IF:$<BOOL:${REDOUBT_SANITIZE}>,-O0,-O1>)
+if(REDOUBT_SANITIZE)
+  set_property(SOURCE tiny_gltf.cpp PROPERTY COMPILE_OPTIONS -O0)
+elseif(NOT MSVC)
+  set_property(SOURCE tiny_gltf.cpp PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 endif()

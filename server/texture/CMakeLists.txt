@@ -10,4 +10,9 @@ if(TARGET JPEG::JPEG)
   target_compile_definitions(redoubt_texture PRIVATE REDOUBT_HAS_JPEG)
 endif()
 
+if(REDOUBT_SANITIZE)
+  # The sanitized server bakes one texture, so one instruction set is enough.
+  target_compile_definitions(redoubt_texture PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
+
 include("${CMAKE_CURRENT_LIST_DIR}/Cuda.cmake")

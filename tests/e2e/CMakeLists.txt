@@ -1,5 +1,5 @@
 redoubt_module(e2e_harness SOURCES harness.cpp PUBLIC Redoubt::client Redoubt::platform GTest::gtest)
-target_compile_definitions(redoubt_e2e_harness PRIVATE REDOUBT_BIN="$<TARGET_FILE_DIR:redoubt>")
+target_compile_definitions(redoubt_e2e_harness PRIVATE REDOUBT_BIN="${relative_bin}")
 
 redoubt_tests(e2e
   SOURCES access_test.cpp admin_test.cpp backup_test.cpp fleet_test.cpp gate_test.cpp
@@ -14,7 +14,8 @@ target_compile_definitions(e2e_tests PRIVATE "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING AND NOT REDOUBT_SANITIZE)
   add_library(stalled_sync MODULE stalled_sync.cpp)
   add_dependencies(e2e_tests stalled_sync)
-  target_compile_definitions(e2e_tests PRIVATE REDOUBT_STALLED_SYNC="$<TARGET_FILE:stalled_sync>")
+  target_compile_definitions(e2e_tests PRIVATE
+    REDOUBT_STALLED_SYNC="$<PATH:RELATIVE_PATH,$<TARGET_FILE:stalled_sync>,${PROJECT_SOURCE_DIR}>")
 endif()
 
 add_subdirectory(browser)

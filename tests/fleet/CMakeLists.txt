@@ -1,4 +1,4 @@
-redoubt_module(fake_agones SOURCES fake_agones.cpp PUBLIC Redoubt::client PRIVATE nlohmann_json::nlohmann_json)
+redoubt_module(fake_agones SOURCES fake_agones.cpp PUBLIC Redoubt::client GTest::gmock PRIVATE nlohmann_json::nlohmann_json)
 redoubt_tests(fleet SOURCES agent_test.cpp chaos_test.cpp order_test.cpp
   LINK Redoubt::content Redoubt::defense Redoubt::fleet Redoubt::fake_agones spdlog::spdlog)
 

@@ -4,7 +4,7 @@
 find_package(ZLIB REQUIRED)
 
 redoubt_module(fuzz_target SOURCES mutators.cpp small_match.cpp target.cpp
-  PUBLIC Redoubt::defense Redoubt::store)
+  PUBLIC Redoubt::defense Redoubt::store PRIVATE GTest::gmock)
 set_target_properties(redoubt_fuzz_target PROPERTIES EXCLUDE_FROM_ALL ON)
 
 # redoubt_fuzzer(<name> SOURCES ... LINK ...)
@@ -48,4 +48,4 @@ set_source_files_properties(
   "${PROJECT_SOURCE_DIR}/server/games/defense/crowd/kernels.cpp"
   "${PROJECT_SOURCE_DIR}/server/store/match_folder.cpp"
   TARGET_DIRECTORY redoubt_defense redoubt_store
-  PROPERTIES COMPILE_OPTIONS ${unguided} SKIP_UNITY_BUILD_INCLUSION ON)
+  PROPERTIES COMPILE_OPTIONS ${unguided})

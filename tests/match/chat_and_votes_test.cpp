@@ -15,7 +15,7 @@ using wire::Motion;
 using wire::NoticeKind;
 using wire::Refusal;
 
-struct CouncilTest : MatchFixture {
+struct ChatAndVotesTest : MatchFixture {
   Refusal ask(const JoinedClient& client, const Action& action) {
     EXPECT_TRUE(room->post(client.id, ++sequence, action));
     update();
@@ -54,7 +54,7 @@ client::World world_of(const JoinedClient& client) {
   return world;
 }
 
-TEST_F(CouncilTest, TheMatchStartsOnceEveryConnectedPlayerIsReady) {
+TEST_F(ChatAndVotesTest, TheMatchStartsOnceEveryConnectedPlayerIsReady) {
   grant(ada, Ready{});
   grant(bob, Ready{});
   grant(ada, Ready{false});
@@ -73,7 +73,7 @@ TEST_F(CouncilTest, TheMatchStartsOnceEveryConnectedPlayerIsReady) {
   EXPECT_EQ(ask(bob, Ready{}), Refusal::AlreadyStarted);
 }
 
-TEST_F(CouncilTest, AProfileChangesNameAndColourButTakesNobodyElses) {
+TEST_F(ChatAndVotesTest, AProfileChangesNameAndColourButTakesNobodyElses) {
   grant(ada, Profile{"エイダ", 5});
   grant(bob, Profile{"", 5});
   EXPECT_EQ(ask(cy, Profile{"Bob", 6}), Refusal::BadText);
@@ -85,7 +85,7 @@ TEST_F(CouncilTest, AProfileChangesNameAndColourButTakesNobodyElses) {
   EXPECT_EQ(seats[2]->colour(), 2);
 }
 
-TEST_F(CouncilTest, ASpectatorMayChatAndNothingElse) {
+TEST_F(ChatAndVotesTest, ASpectatorMayChatAndNothingElse) {
   grant(watcher, Chat{"<img src=x onerror=alert(1)> مرحبا"});
   EXPECT_EQ(ada.link->last<wire::Notice>().text()->str(), "<img src=x onerror=alert(1)> مرحبا");
   EXPECT_EQ(notice().player(), kNoPlayer);
@@ -96,7 +96,7 @@ TEST_F(CouncilTest, ASpectatorMayChatAndNothingElse) {
   }
 }
 
-TEST_F(CouncilTest, SpectatorsShareOneAllowanceOfChatAndPlayersDoNot) {
+TEST_F(ChatAndVotesTest, SpectatorsShareOneAllowanceOfChatAndPlayersDoNot) {
   for (std::size_t i = 0; i < kSpectatorLinesPerSecond; ++i) grant(watcher, Chat{"hi"});
   const JoinedClient other(*room, "Di", true);
   EXPECT_EQ(ask(other, Chat{"hi"}), Refusal::TooFast);
@@ -105,7 +105,7 @@ TEST_F(CouncilTest, SpectatorsShareOneAllowanceOfChatAndPlayersDoNot) {
   grant(other, Chat{"hi"});
 }
 
-TEST_F(CouncilTest, APingOnTheMapIsShownToEveryone) {
+TEST_F(ChatAndVotesTest, APingOnTheMapIsShownToEveryone) {
   grant(bob, Ping{{3, 0, 64}});
   EXPECT_EQ(notice().kind(), NoticeKind::Ping);
   EXPECT_EQ(notice().player(), 1);
@@ -116,7 +116,7 @@ TEST_F(CouncilTest, APingOnTheMapIsShownToEveryone) {
   }
 }
 
-TEST_F(CouncilTest, AGiftIsAnnouncedOnlyIfTheGameAcceptsIt) {
+TEST_F(ChatAndVotesTest, AGiftIsAnnouncedOnlyIfTheGameAcceptsIt) {
   EXPECT_EQ(ask(ada, defense::to_action(defense::Give{7, 10})), Refusal::NoSuchPlayer);
   EXPECT_TRUE(watcher.link->all<wire::Notice>().empty());
   grant(ada, defense::to_action(defense::Give{1, 10}));
@@ -124,7 +124,7 @@ TEST_F(CouncilTest, AGiftIsAnnouncedOnlyIfTheGameAcceptsIt) {
   EXPECT_EQ(notice().text()->str(), "Ada gave Bob 10 credits.");
 }
 
-TEST_F(CouncilTest, AVoteNeedsAMajorityAndOnlyOneIsHeldAtATime) {
+TEST_F(ChatAndVotesTest, AVoteNeedsAMajorityAndOnlyOneIsHeldAtATime) {
   EXPECT_EQ(ask(ada, Vote{Motion::Pause}), Refusal::NotNow);
   grant(ada, game::Start{});
   EXPECT_EQ(ask(ada, Vote{Motion::Resume}), Refusal::NotNow);
@@ -145,7 +145,7 @@ TEST_F(CouncilTest, AVoteNeedsAMajorityAndOnlyOneIsHeldAtATime) {
   EXPECT_FALSE(roster().paused());
 }
 
-TEST_F(CouncilTest, AVoteThatNobodyAnswersRunsOut) {
+TEST_F(ChatAndVotesTest, AVoteThatNobodyAnswersRunsOut) {
   grant(bob, Vote{Motion::Kick, 2});
   stall(kVoteTime - 1s);
   EXPECT_NE(roster().ballot(), nullptr);
@@ -154,7 +154,7 @@ TEST_F(CouncilTest, AVoteThatNobodyAnswersRunsOut) {
   EXPECT_EQ(cy.link->farewell, std::nullopt);
 }
 
-TEST_F(CouncilTest, ALeaversVoteIsDropped) {
+TEST_F(ChatAndVotesTest, ALeaversVoteIsDropped) {
   const JoinedClient di(*room, "Di");
   const JoinedClient ed(*room, "Ed");
   grant(di, Vote{Motion::Kick, 2});
@@ -165,7 +165,7 @@ TEST_F(CouncilTest, ALeaversVoteIsDropped) {
   EXPECT_EQ(cy.link->farewell, std::nullopt);
 }
 
-TEST_F(CouncilTest, AKickedPlayerCannotReturnUnderEitherName) {
+TEST_F(ChatAndVotesTest, AKickedPlayerCannotReturnUnderEitherName) {
   const JoinedClient di(*room, "Di");
   const JoinedClient ed(*room, "Ed");
   grant(cy, Profile{"Zed"});
@@ -184,7 +184,7 @@ TEST_F(CouncilTest, AKickedPlayerCannotReturnUnderEitherName) {
   EXPECT_EQ(ask(di, Profile{"Zed"}), Refusal::BadText);
 }
 
-TEST_F(CouncilTest, LeavingDoesNotDodgeAKick) {
+TEST_F(ChatAndVotesTest, LeavingDoesNotDodgeAKick) {
   const JoinedClient di(*room, "Di");
   grant(bob, Vote{Motion::Kick, 2});
   room->leave(cy.id);
@@ -195,7 +195,7 @@ TEST_F(CouncilTest, LeavingDoesNotDodgeAKick) {
   EXPECT_EQ(back.link->goodbye, "The other players voted you out of the match.");
 }
 
-TEST_F(CouncilTest, AKickDoesNotFallOnTheNextInTheSeat) {
+TEST_F(ChatAndVotesTest, AKickDoesNotFallOnTheNextInTheSeat) {
   grant(bob, Vote{Motion::Kick, 2});
   room->leave(cy.id);
   update();
@@ -209,7 +209,7 @@ TEST_F(CouncilTest, AKickDoesNotFallOnTheNextInTheSeat) {
   EXPECT_EQ(di.link->farewell, std::nullopt);
 }
 
-TEST_F(CouncilTest, APausedMatchStandsStillButAnswersAndChats) {
+TEST_F(ChatAndVotesTest, APausedMatchStandsStillButAnswersAndChats) {
   start_and_pause();
   const std::uint64_t hash = games[0]->state_hash();
   const int ticks_before = ticks;
@@ -229,7 +229,7 @@ TEST_F(CouncilTest, APausedMatchStandsStillButAnswersAndChats) {
   grant(ada, build_at({16, 10}));
 }
 
-TEST_F(CouncilTest, APauseEndsByItselfInTheEnd) {
+TEST_F(ChatAndVotesTest, APauseEndsByItselfInTheEnd) {
   start_and_pause();
   stall(kMaxPauseTime - 1s);
   EXPECT_TRUE(roster().paused());
@@ -238,7 +238,7 @@ TEST_F(CouncilTest, APauseEndsByItselfInTheEnd) {
   EXPECT_EQ(status().state, MatchState::running);
 }
 
-TEST_F(CouncilTest, AJoinerSeesAPausedBattleAndEveryoneStaysInStepAfterIt) {
+TEST_F(ChatAndVotesTest, AJoinerSeesAPausedBattleAndEveryoneStaysInStepAfterIt) {
   const auto battle = open(defense::SteadyLoad{300});
   const JoinedClient first(*battle, "Ada");
   update(20);

@@ -13,8 +13,8 @@ using wire::Farewell;
 
 constexpr const char* kKey = "a key for tests, of 32 bytes or more";
 
-struct GateTest : testing::Test {
-  GateTest() {
+struct AccessControlTest : testing::Test {
+  AccessControlTest() {
     registry.access.today = [this] { return today; };
     registry.access.hosts = {"den.example"};
   }
@@ -56,13 +56,13 @@ struct GateTest : testing::Test {
   std::string account;             // of the last request
 };
 
-TEST_F(GateTest, AnOpenServerTakesGuestsAndBelievesNoTicket) {
+TEST_F(AccessControlTest, AnOpenServerTakesGuestsAndBelievesNoTicket) {
   EXPECT_EQ(list_with("stale"), "ok");
   EXPECT_EQ(farewell_for({.password = "stale", .ticket = sign({"u1"})}), std::nullopt);
   EXPECT_EQ(backend.client.account, "");
 }
 
-TEST_F(GateTest, APasswordGuardsHelloAndAllTheApiButTheCatalog) {
+TEST_F(AccessControlTest, APasswordGuardsHelloAndAllTheApiButTheCatalog) {
   registry.access.password = "süß 100%";
   EXPECT_EQ(farewell_for({}), Farewell::WrongPassword);
   EXPECT_EQ(farewell_for({.password = "süß", .spectator = true}), Farewell::WrongPassword);
@@ -79,7 +79,7 @@ TEST_F(GateTest, APasswordGuardsHelloAndAllTheApiButTheCatalog) {
   EXPECT_EQ(registry.traffic.denials.password, 2);
 }
 
-TEST_F(GateTest, AGuesserLearnsNothingOnceItsAllowanceIsSpent) {
+TEST_F(AccessControlTest, AGuesserLearnsNothingOnceItsAllowanceIsSpent) {
   registry.access.password = "right";
   for (int i = 0; i < 100; ++i) ASSERT_EQ(list_with("right"), "ok");
   for (int i = 0; i < 10; ++i) {
@@ -94,7 +94,7 @@ TEST_F(GateTest, AGuesserLearnsNothingOnceItsAllowanceIsSpent) {
   EXPECT_EQ(list_with("right"), "ok");
 }
 
-TEST_F(GateTest, ASeatsTokenStandsInOnlyForAPlayerWhoNamesTheMatch) {
+TEST_F(AccessControlTest, ASeatsTokenStandsInOnlyForAPlayerWhoNamesTheMatch) {
   registry.access.password = "right";
   EXPECT_EQ(farewell_for({.token = "seat"}), Farewell::WrongPassword);
   EXPECT_EQ(farewell_for({.match_id = " ", .token = "seat"}), Farewell::WrongPassword);
@@ -102,7 +102,7 @@ TEST_F(GateTest, ASeatsTokenStandsInOnlyForAPlayerWhoNamesTheMatch) {
             Farewell::WrongPassword);
 }
 
-TEST_F(GateTest, ATicketNamesItsAccountUntilItExpires) {
+TEST_F(AccessControlTest, ATicketNamesItsAccountUntilItExpires) {
   registry.access.ticket_secret = kKey;
   const std::string ticket = sign({"u1"});
   EXPECT_EQ(farewell_for({.password = kKey}), Farewell::BadTicket);
@@ -119,7 +119,7 @@ TEST_F(GateTest, ATicketNamesItsAccountUntilItExpires) {
   EXPECT_EQ(farewell_for({.match_id = "k3", .token = "seat", .ticket = ticket}), std::nullopt);
 }
 
-TEST_F(GateTest, OnlyATicketThatHasANameFixesIt) {
+TEST_F(AccessControlTest, OnlyATicketThatHasANameFixesIt) {
   registry.access.ticket_secret = kKey;
   EXPECT_EQ(farewell_for({.ticket = sign({"u1", "Ada"})}), std::nullopt);
   EXPECT_EQ(backend.client.name, "Ada");
@@ -128,7 +128,7 @@ TEST_F(GateTest, OnlyATicketThatHasANameFixesIt) {
   EXPECT_FALSE(backend.client.name_is_fixed);
 }
 
-TEST_F(GateTest, ATicketForOneMatchLeadsThereAndNowhereElse) {
+TEST_F(AccessControlTest, ATicketForOneMatchLeadsThereAndNowhereElse) {
   registry.access.ticket_secret = kKey;
   const std::string ticket = sign({.account = "u1", .match = "k3"});
   EXPECT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
@@ -139,7 +139,7 @@ TEST_F(GateTest, ATicketForOneMatchLeadsThereAndNowhereElse) {
             "ticket_for_one_match");
 }
 
-TEST_F(GateTest, WithBothSecretsEitherWillDo) {
+TEST_F(AccessControlTest, WithBothSecretsEitherWillDo) {
   registry.access.password = "a.b.c";
   registry.access.ticket_secret = kKey;
   EXPECT_EQ(list_with("a.b.c"), "ok");
@@ -148,7 +148,7 @@ TEST_F(GateTest, WithBothSecretsEitherWillDo) {
   EXPECT_EQ(list_with("x" + sign({"u1"})), "bad_ticket");
 }
 
-TEST_F(GateTest, OnlyThisSiteAndThoseListedMayOpenAWebSocketOrPost) {
+TEST_F(AccessControlTest, OnlyThisSiteAndThoseListedMayOpenAWebSocketOrPost) {
   registry.access.origins = {"https://example.org"};
   for (const char* origin : {"", "http://den.example:7777", "https://example.org"}) {
     EXPECT_EQ(open_from(origin), "ok") << origin;
@@ -166,7 +166,7 @@ TEST_F(GateTest, OnlyThisSiteAndThoseListedMayOpenAWebSocketOrPost) {
   EXPECT_EQ(open_from("null"), "ok");
 }
 
-TEST_F(GateTest, AnotherSitesNameIsRefusedOnEveryRouteUnlessAProxyPassedIt) {
+TEST_F(AccessControlTest, AnotherSitesNameIsRefusedOnEveryRouteUnlessAProxyPassedIt) {
   for (const char* path : {"/", "/ws", "/api/catalog", "/api/matches"}) {
     EXPECT_EQ(screen({.method = "GET", .path = path, .host = "evil.example"}), "bad_host") << path;
   }
@@ -175,7 +175,7 @@ TEST_F(GateTest, AnotherSitesNameIsRefusedOnEveryRouteUnlessAProxyPassedIt) {
   EXPECT_EQ(open_from("https://evil.example", "evil.example"), "ok");
 }
 
-TEST_F(GateTest, ABannedAddressCannotEvenTryAPassword) {
+TEST_F(AccessControlTest, ABannedAddressCannotEvenTryAPassword) {
   registry.access.password = "right";
   registry.access.banned = [](const std::string& network, const std::string& /*account*/) {
     return network == "192.0.2.1" ? std::optional<std::string>("No.") : std::nullopt;
@@ -190,7 +190,7 @@ TEST_F(GateTest, ABannedAddressCannotEvenTryAPassword) {
   EXPECT_EQ(list_with("right"), "ok");
 }
 
-TEST_F(GateTest, ATicketWithAnIdIsSpentOnlyByTheSeatThatItWins) {
+TEST_F(AccessControlTest, ATicketWithAnIdIsSpentOnlyByTheSeatThatItWins) {
   registry.access.ticket_secret = kKey;
   const std::string ticket = sign({.account = "u1", .id = "one"});
   const auto does_all_else = [&] {
@@ -207,7 +207,7 @@ TEST_F(GateTest, ATicketWithAnIdIsSpentOnlyByTheSeatThatItWins) {
   does_all_else();
 }
 
-TEST_F(GateTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
+TEST_F(AccessControlTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
   registry.access.ticket_secret = kKey;
   std::function<void()> stored;
   registry.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
@@ -217,7 +217,7 @@ TEST_F(GateTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
   EXPECT_FALSE(outbox->is_held());
 }
 
-TEST_F(GateTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {
+TEST_F(AccessControlTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {
   registry.access.ticket_secret = kKey;
   registry.limits.used_tickets = 1;
   const std::string first = sign({.account = "u1", .id = "one"});
@@ -232,7 +232,7 @@ TEST_F(GateTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {
   EXPECT_EQ(farewell_for({.ticket = second}), std::nullopt);
 }
 
-TEST_F(GateTest, AFloodOfRequestsIsRefusedAfterTenSecondsWorth) {
+TEST_F(AccessControlTest, AFloodOfRequestsIsRefusedAfterTenSecondsWorth) {
   for (int i = 0; i < 2000; ++i) ASSERT_EQ(screen({"GET", "/"}), "ok");
   EXPECT_EQ(screen({"GET", "/"}), "too_many_requests");
 }

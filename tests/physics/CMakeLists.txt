@@ -4,3 +4,4 @@ redoubt_tests(physics
   LINK Redoubt::physics Redoubt::engine Redoubt::terrain)
 # For the ray test in glm/gtx.
 target_compile_definitions(physics_tests PRIVATE GLM_ENABLE_EXPERIMENTAL)
+set_target_properties(physics_tests PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

@@ -22,15 +22,15 @@ const CLEAR_MAJORITY = 0.65;
 const BAR_M = 45;
 const MAX_BARS = 60;
 
-interface Company {
+interface KindBatches {
   readonly near: WalkerBatch;
   readonly far: WalkerBatch;
   readonly walker: Walker;
 }
 
 export class FootEnemies {
-  private readonly byKind: readonly Company[];
-  private readonly companies: readonly Company[];
+  private readonly byKind: readonly KindBatches[];
+  private readonly allBatches: readonly KindBatches[];
   private readonly points: EnemyPoints;
   private readonly densityPoints: DensityPoints;
   private detailShare = 1;
@@ -47,7 +47,7 @@ export class FootEnemies {
       far: new WalkerBatch(scene, walker.distant(), walker, zones),
       walker,
     }));
-    this.companies = [...new Set(this.byKind)];
+    this.allBatches = [...new Set(this.byKind)];
     this.points = new EnemyPoints(scene);
     this.densityPoints = new DensityPoints(scene, (x, z) => terrain.surfaceAt(x, z));
   }
@@ -66,7 +66,7 @@ export class FootEnemies {
     const detailed = this.readyPanel(enemies, camera, detailM * this.detailShare);
     if (detailed > DETAIL_BUDGET * 1.2) this.detailShare *= 0.95;
     else if (detailed < DETAIL_BUDGET) this.detailShare = Math.min(1, this.detailShare * 1.01);
-    for (const { near, far } of this.companies) {
+    for (const { near, far } of this.allBatches) {
       near.flush(timeS);
       far.flush(timeS);
     }
@@ -96,11 +96,11 @@ export class FootEnemies {
         this.points.add(x, y, z, id[i]);
         continue;
       }
-      const company = this.byKind[kind[i]];
-      (depthM > detailM ? company.far : company.near).add(i, id, position, heading);
+      const batches = this.byKind[kind[i]];
+      (depthM > detailM ? batches.far : batches.near).add(i, id, position, heading);
       if (depthM <= detailM) detailed++;
       if (depthM < BAR_M && health[i] < 1 && bars++ < MAX_BARS) {
-        this.context.bars.add("foe", health[i], x, y + company.walker.heightM + 0.4, z, 0.8);
+        this.context.bars.add("foe", health[i], x, y + batches.walker.heightM + 0.4, z, 0.8);
       }
     }
     return detailed;
