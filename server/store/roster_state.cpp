@@ -49,8 +49,9 @@ class RosterStateReader {
     });
     for_each_in(stored.seats(), [&](const auto* each) { read_version_1_seat(*each); });
     for_each_in(stored.barred(), [&](const auto* identifier) {
-      roster_state_.admission.bans.push_back(
-          {.identifiers = {text(identifier)}, .message = "You were kicked from this match."});
+      MatchBan& ban = roster_state_.admission.bans.emplace_back();
+      ban.identifiers.push_back(text(identifier));
+      ban.message = "You were kicked from this match.";
     });
     return valid_ ? std::optional(std::move(roster_state_)) : std::nullopt;
   }
