@@ -43,13 +43,31 @@ Result<host::LoadedMap> bake(const game::GameType& game, terrain::Map map, Fork&
   return ground;
 }
 
+// Bakes it for the first game that accepts it. Later games bake it on first use.
+Result<host::LoadedMap> bake_for_any(const game::Registry& games, const terrain::Map& map,
+                                     Fork& fork) {
+  std::vector<std::pair<std::string_view, Error>> refusals;
+  for (const game::GameType* game : games.all()) {
+    Result<host::LoadedMap> ground = bake(*game, map, fork);
+    if (!ground) {
+      refusals.emplace_back(game->name(), ground.error());
+      continue;
+    }
+    for (const auto& [name, error] : refusals) {
+      spdlog::warn("{:?} cannot be played in {}: {}", map.name, name, error.message());
+    }
+    return ground;
+  }
+  return fail(refusals.front().second);
+}
+
 // These two return the name that it is registered under.
 
 Result<std::string> add_map(host::Catalog& catalog, const std::string& name_or_path, Fork& fork,
                             map_images::GroundImages& images) {
   const Result<host::LoadedMap> ground =
-      content::load_map(name_or_path).and_then([&](terrain::Map map) {
-        return bake(catalog.games().default_game(), std::move(map), fork);
+      content::load_map(name_or_path).and_then([&](const terrain::Map& map) {
+        return bake_for_any(catalog.games(), map, fork);
       });
   if (!ground) return fail(ground.error());
   const stream::MapInfo& info = ground->level->map();
@@ -139,6 +157,7 @@ Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Se
   const Result<std::string> map =
       catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork, images);
   if (!map) return fail(map.error());
+  if (const auto& ground = catalog.map(game, *map, fork); !ground) return fail(ground.error());
   return add_bundled_maps(catalog, fork).map([&] {
     return host::LobbyOptions{*map, *rules, settings.max_matches, settings.max_matches_per_address};
   });

@@ -157,6 +157,27 @@ TEST_F(SprintTest, IsKeptApartFromTowerDefense) {
   EXPECT_EQ(wordy.farewell(), wire::Farewell::Malformed);
 }
 
+TEST_F(SprintTest, IsOfferedAnOperatorsMapThatTowerDefenseRefuses) {
+  stop(Signal::terminate);
+  data.write("maps/walled.toml", R"(version = 1
+      generator = { size_m = [64, 48], relief_m = 0 }
+      base.at = [10, 24]
+      spawn = [{ at = [54, 24] }]
+      block = [{ from = [30, 0], to = [34, 48] }])");
+  start();
+  EXPECT_THAT(server->log(), HasSubstr("\"walled\" cannot be played in defense"));
+  TestClient ada(server->play_port);
+  EXPECT_TRUE(ada.join(server->open_match(R"({"game":"sprint","map":"walled"})"), "Ada"));
+  EXPECT_THAT(request(server->play_port, "POST /api/matches", R"({"map":"walled"})").body,
+              HasSubstr("no route leads from this spawn"));
+
+  const app::Ending as_default =
+      app::run("redoubt-sprint", {"serve", "--data-dir", ScratchFolder().path(), "--map",
+                                  data.path("maps/walled.toml"), "--port", "0", "--ops-port", "0"});
+  EXPECT_EQ(as_default.status, 1);
+  EXPECT_THAT(as_default.log, HasSubstr("no route leads from this spawn"));
+}
+
 TEST_F(SprintTest, IsSetAsideWholeByAServerThatLacksIt) {
   const std::string id = server->open_match(R"({"game":"sprint"})");
   stop(Signal::terminate);
