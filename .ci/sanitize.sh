@@ -11,7 +11,7 @@ build_instrumented_tbb() {
   rm -rf "$work"
   fetch_sources "$work" onetbb
   cmake -S "$work/onetbb" -B "$work/build" -G Ninja --log-level=WARNING \
-    -DCMAKE_INSTALL_LIBDIR=lib -DTBB_SANITIZE=thread -DTBB_TEST=OFF -DTBB_STRICT=OFF \
+    -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_INSTALL_LIBDIR=lib -DTBB_SANITIZE=thread -DTBB_TEST=OFF -DTBB_STRICT=OFF \
     -DTBBMALLOC_BUILD=OFF -DCMAKE_CXX_FLAGS=-w -DTBB_DISABLE_HWLOC_AUTOMATIC_SEARCH=ON
   cmake --build "$work/build" --parallel "$(job_count)"
   cmake --install "$work/build" --prefix "$work/done" >/dev/null
@@ -30,7 +30,7 @@ sanitize() {
     tests="^($(IFS='|' && echo "${suites[*]}"))\\."
   fi
   if [[ $2 == tsan ]]; then
-    tbb=${XDG_CACHE_HOME:-$HOME/.cache}/redoubt/tbb-tsan-$(dpkg-query -W -f '${Version}' libtbb-dev)
+    tbb=${XDG_CACHE_HOME:-$HOME/.cache}/redoubt/tbb-tsan-clang-$(dpkg-query -W -f '${Version}' libtbb-dev)
     build_instrumented_tbb "$tbb" >&2
     options+=("-DTBB_DIR=$tbb/lib/cmake/TBB")
   fi

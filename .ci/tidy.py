@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import TypedDict
 
 TIDY = "clang-tidy-22"
+CLANG = "clang++-22"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "redoubt/clang-tidy"
 # These need headers that Linux does not have.
 OTHER_SYSTEMS = re.compile(r"shared/platform/(windows/.*|posix/kernel_macos\.cpp)")
@@ -59,10 +60,23 @@ def compiler_arguments(entry: Entry) -> list[str]:
     words = shlex.split(entry["command"])
     output = words.index("-o")
     del words[output : output + 2]
-    # Clang cannot read GCC's precompiled headers.
-    if "-include" in words:
-        del words[words.index("-include") : words.index("-include") + 2]
     return [word for word in words if word not in ("-c", "-Werror", "-Wno-subobject-linkage")]
+
+
+def clang_flags(entry: Entry) -> tuple[list[str], str | None]:
+    """The unit's flags, and apart from them the header that the build precompiles for it."""
+    flags = [word for word in compiler_arguments(entry)[1:] if word != entry["file"]]
+    if "-include" not in flags:
+        return flags, None
+    at = flags.index("-include")
+    return flags[:at] + flags[at + 2 :], flags[at + 1]
+
+
+def precompile(entry: Entry) -> None:
+    """Makes a precompiled header again for Clang, which cannot read GCC's."""
+    flags, header = clang_flags(entry)
+    command = [CLANG, *flags, "-w", "-fpch-instantiate-templates", f"{header}", f"-o{header}.tidy"]
+    subprocess.run(command, cwd=entry["directory"], check=True)
 
 
 def cache_key(root: Path, entry: Entry) -> str | None:
@@ -80,12 +94,11 @@ def cache_key(root: Path, entry: Entry) -> str | None:
     return hashlib.sha256("\n".join(facts).replace(str(root), "").encode()).hexdigest()
 
 
-def check_unit(root: Path, entry: Entry) -> bool:
-    key = cache_key(root, entry)
-    if key and (CACHE / key).exists():
-        return True
+def check_unit(root: Path, entry: Entry, key: str | None) -> bool:
     print(f"  {members_of(entry)[0].relative_to(root)}", file=sys.stderr, flush=True)
-    flags = [word for word in compiler_arguments(entry)[1:] if word != entry["file"]]
+    flags, header = clang_flags(entry)
+    if header:
+        flags += ["-include-pch", f"{header}.tidy"]
     result = output_of([TIDY, "--quiet", entry["file"], "--", *flags], entry["directory"])
     if result.returncode != 0:
         print(result.stdout or result.stderr, end="", flush=True)
@@ -118,5 +131,9 @@ def check(root: Path, build: Path, files: list[Path], jobs: int) -> bool:
     CACHE.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(jobs) as pool:
         units = units_for(root, ours, database)
-        results = list(pool.map(functools.partial(check_unit, root), units))
+        keyed = zip(units, pool.map(functools.partial(cache_key, root), units))
+        due = [(unit, key) for unit, key in keyed if not (key and (CACHE / key).exists())]
+        headers = {f"{clang_flags(unit)[1]}.cxx" for unit, _ in due}
+        list(pool.map(precompile, (entry for entry in database if entry["file"] in headers)))
+        results = list(pool.map(lambda job: check_unit(root, *job), due))
     return all(results) and not unbuilt

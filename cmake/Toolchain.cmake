@@ -41,9 +41,6 @@ if(REDOUBT_SANITIZE)
                       -O0 -g1 -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${REDOUBT_SANITIZE})
 endif()
-if(REDOUBT_SANITIZE STREQUAL thread)
-  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)  # of fences in Asio
-endif()
 if(REDOUBT_SANITIZE MATCHES "fuzzer")
   # Both vary with addresses, and would make a seeded run unrepeatable: the depth of the stack, and
   # the hits in UBSan's cache of vtables.

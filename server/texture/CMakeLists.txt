@@ -11,7 +11,9 @@ if(TARGET JPEG::JPEG)
 endif()
 
 if(REDOUBT_SANITIZE)
-  # The sanitized server bakes one texture, so one instruction set is enough.
+  # The sanitized server bakes one texture, so one instruction set is enough. UBSan's checks
+  # on every lane would take a minute to compile.
+  set_property(SOURCE simd_backend.cpp PROPERTY COMPILE_OPTIONS -fno-sanitize=undefined)
   target_compile_definitions(redoubt_texture PRIVATE HWY_COMPILE_ONLY_STATIC)
 endif()
 
