@@ -96,7 +96,7 @@ export class Connection implements Uplink {
   command(action: Action): number {
     const sequence = ++this.sequence;
     if (this.socket?.state !== "joined" && this.unanswered.size >= MAX_WAITING_COMMANDS) {
-      this.refuse(sequence, "Too many orders are waiting for the connection.");
+      this.refuse(sequence, "Too many commands are waiting for the connection.");
       return sequence;
     }
     const bytes = encodeCommand(sequence, action);

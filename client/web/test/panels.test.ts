@@ -9,7 +9,7 @@ import { nextHint } from "../src/games/defense/hud/hints";
 import { enemyIcon, structureIcon } from "../src/games/defense/hud/icons";
 import { honoursOf, type PlayerResult } from "../src/games/defense/hud/result";
 import { Builder } from "../src/games/defense/input/builder";
-import { joinableMatches } from "../src/lobby/match_list";
+import { joinableMatches, playable } from "../src/lobby/match_list";
 import { defenseState, fieldMap, GUN, rules, snapshot, structure, WALL } from "./samples";
 
 test("hints lead from a first tower through walls to Ready, whatever others have built", () => {
@@ -75,4 +75,10 @@ test("a host's own model gets the icon of its weapon or gait", () => {
     "frost",
   );
   assert.equal(enemyIcon({ ...enemies[0], model: "dragon", gait: Gait.Flyer }), "flyer");
+});
+
+test("the lobby lists only the games that the page can show", () => {
+  const rows = [{ game: "sprint" }, {}, { game: "defense" }];
+  assert.deepEqual(playable(rows, [{ name: "defense" }]), [{}, { game: "defense" }]);
+  assert.deepEqual(playable(rows, [{ name: "sprint" }]), [{ game: "sprint" }]);
 });

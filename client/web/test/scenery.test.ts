@@ -63,7 +63,8 @@ test("a route follows the ground, and stays under a bridge that it passes under"
 
 test("no-build areas mark the cells whose centres they hold, and frost goes with its tower", () => {
   const noBuild = [{ min: new Vector3(2.5, 0, 0), max: new Vector3(6.5, 0, 2) }];
-  const zones = new ZoneTexture({ ...fieldMap(), noBuild });
+  const zones = new ZoneTexture(fieldMap());
+  zones.markNoBuild(noBuild);
   const texels = zones.uniforms.zones.value.image.data as Uint8Array;
   const marked = () => [...texels.keys()].filter((at) => texels[at] > 0);
   assert.deepEqual(marked(), [2, 4]);

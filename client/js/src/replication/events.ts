@@ -4,7 +4,7 @@ import { type BitReader, Malformed, unzigzag } from "./bits";
 import {
   CHECKSUM_BITS,
   fold,
-  MatchRequest,
+  Order,
   MAX_EVENT_FIELDS,
   MAX_RECORD_EVENTS,
   METRES_PER_UNIT,
@@ -27,14 +27,14 @@ export function readEvents(
 
   const events: GameEvent[] = [];
   let sum = 0;
-  for (let left = take(MatchRequest.count, MAX_RECORD_EVENTS); left > 0; left--) {
+  for (let left = take(Order.count, MAX_RECORD_EVENTS); left > 0; left--) {
     hash = 0;
-    const tick = now - take(MatchRequest.count, now);
-    const kind = take(MatchRequest.count, 255);
-    const source = take(MatchRequest.source);
+    const tick = now - take(Order.count, now);
+    const kind = take(Order.count, 255);
+    const source = take(Order.source);
     const fields = Array.from(
-      { length: take(MatchRequest.count, MAX_EVENT_FIELDS) },
-      () => unzigzag(take(MatchRequest.field)) * METRES_PER_UNIT,
+      { length: take(Order.count, MAX_EVENT_FIELDS) },
+      () => unzigzag(take(Order.field)) * METRES_PER_UNIT,
     );
     const field = (index: number): number => fields.at(index) ?? 0;
     const to = { x: centreX + field(0), y: field(2), z: centreZ + field(1) };

@@ -25,7 +25,7 @@ export const MAX_RECORD_EVENTS = 256;
 export const MAX_EVENT_FIELDS = 32;
 
 /** The Exp-Golomb order of each kind of field. */
-export const MatchRequest = {
+export const Order = {
   count: 0,
   gap: 2,
   look: 8,

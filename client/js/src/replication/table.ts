@@ -1,7 +1,7 @@
 // The receiving end of one table: rows by id in one typed array, advanced by frames.
 
 import { type BitReader, Malformed } from "./bits";
-import { CHECKSUM_BITS, fold, MatchRequest, ORDER_BITS } from "./format";
+import { CHECKSUM_BITS, fold, Order, ORDER_BITS } from "./format";
 
 /** Where a row keeps what. Its steps follow its values. */
 export const Column = { id: 0, look: 1, slot: 2, values: 3 } as const;
@@ -61,7 +61,7 @@ export class Table {
 
   /** The row after `previous` in a list of rows. */
   private nextRow(bits: BitReader, previous: number): number {
-    const row = previous + 1 + bits.code(MatchRequest.gap);
+    const row = previous + 1 + bits.code(Order.gap);
     if (row >= this.count) throw new Malformed("A list names a row that is not there.");
     return row;
   }
@@ -70,7 +70,7 @@ export class Table {
   private readRemovals(bits: BitReader): void {
     const { rows, stride } = this;
     const removed: number[] = [];
-    for (let left = bits.code(MatchRequest.count), row = -1; left > 0; left--) {
+    for (let left = bits.code(Order.count), row = -1; left > 0; left--) {
       row = this.nextRow(bits, row);
       this.releaseRow(row);
       removed.push(row);
@@ -85,9 +85,9 @@ export class Table {
   private readMotion(bits: BitReader): void {
     const { rows, stride, channels, count } = this;
     const listed = bits.bits(1) === 1;
-    const order = bits.code(MatchRequest.count);
+    const order = bits.code(Order.count);
     if (order >= 1 << ORDER_BITS) throw new Malformed("An order is too high.");
-    for (let left = listed ? bits.code(MatchRequest.count) : count, row = -1; left > 0; left--) {
+    for (let left = listed ? bits.code(Order.count) : count, row = -1; left > 0; left--) {
       row = listed ? this.nextRow(bits, row) : row + 1;
       const steps = row * stride + Column.values + channels;
       for (let c = 0; c < channels; c++) rows[steps + c] += bits.signed(order);
@@ -98,15 +98,15 @@ export class Table {
   }
 
   private readLooks(bits: BitReader): void {
-    for (let left = bits.code(MatchRequest.count), row = -1; left > 0; left--) {
+    for (let left = bits.code(Order.count), row = -1; left > 0; left--) {
       row = this.nextRow(bits, row);
-      this.rows[row * this.stride + Column.look] = bits.code(MatchRequest.look);
+      this.rows[row * this.stride + Column.look] = bits.code(Order.look);
     }
   }
 
   private readArrivals(bits: BitReader, maxRows: number): void {
     const { stride, channels } = this;
-    const count = bits.code(MatchRequest.count);
+    const count = bits.code(Order.count);
     if (count === 0) return;
     if (this.count + count > maxRows) throw new Malformed("There are too many rows.");
     const order = bits.bits(ORDER_BITS);
@@ -115,11 +115,11 @@ export class Table {
       id += 1 + bits.code(order);
       if (id > 0xffffffff) throw new Malformed("An id is too high.");
       arrivals[at + Column.id] = id;
-      arrivals[at + Column.look] = bits.code(MatchRequest.look);
+      arrivals[at + Column.look] = bits.code(Order.look);
       arrivals[at + Column.slot] = NO_SLOT;
       for (let c = 0; c < channels; c++) {
-        arrivals[at + Column.values + c] = bits.signed(MatchRequest.value);
-        arrivals[at + Column.values + channels + c] = bits.signed(MatchRequest.step);
+        arrivals[at + Column.values + c] = bits.signed(Order.value);
+        arrivals[at + Column.values + channels + c] = bits.signed(Order.step);
       }
     }
     this.mergeArrivals(count);

@@ -10,7 +10,7 @@ import type {
   View,
 } from "redoubt-client";
 import type { Match } from "./match/match";
-import type { CatalogEntry, Listing } from "./net/api";
+import type { Listing } from "./net/api";
 import type { Stage } from "./render/stage";
 import type { Sound } from "./sound/sound";
 
@@ -21,8 +21,8 @@ export interface GameType {
   readonly title: string;
   /** Templates for the slots of the page. They are in place by the time of `create`. */
   readonly markup?: string;
-  /** Without these, the lobby offers no choice of difficulty. */
-  readonly difficulties?: readonly CatalogEntry[];
+  /** What each difficulty means. Without these, the lobby offers no choice. */
+  readonly difficulties?: Readonly<Record<"easy" | "normal" | "hard", string>>;
   /** What the lobby says of a running match. By default, "Running". */
   describeProgress?(listing: Listing): string;
   /** Called once for each page, with the first Welcome in `context.match`. */

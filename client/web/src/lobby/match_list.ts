@@ -28,6 +28,14 @@ export interface ListContext {
   readonly pictured: ReadonlySet<string>;
 }
 
+/** Leaves out the games that this page has no client for. */
+export function playable<Row extends Pick<Listing, "game">>(
+  rows: readonly Row[],
+  games: readonly Pick<GameType, "name">[],
+): Row[] {
+  return rows.filter(({ game = DEFAULT_GAME }) => games.some(({ name }) => name === game));
+}
+
 function describeState(listing: Listing, games: readonly GameType[]): string {
   const { game = DEFAULT_GAME, state, players, spectators, locked } = listing;
   const running = games.find(({ name }) => name === game)?.describeProgress?.(listing) ?? "Running";
@@ -56,7 +64,7 @@ export function showSetting(
 }
 
 export function showMatches(listings: readonly Listing[], context: ListContext): void {
-  const shown = joinableMatches(listings);
+  const shown = joinableMatches(playable(listings, context.games));
   const seatTokens = new SeatTokens(tabStore, browserStore, Date.now);
   element("#no-matches").hidden = shown.length > 0;
   showRows(element("#matches ul"), "#listing", shown, (row, listing) => {

@@ -64,9 +64,15 @@ function setUpGameChoice(
     const { rules, default_rules, type } = games.find((game) => game.name === name) ?? games[0];
     element("#choose-difficulty").hidden = !type.difficulties;
     find("#quick-play", HTMLAnchorElement).href = quickPlayUrl(location.href, name);
+    const levels =
+      type.difficulties &&
+      Object.entries(type.difficulties).map(([level, description]) => ({
+        name: level,
+        description,
+      }));
     return {
       rules: setUpChoice("rules", rules, default_rules),
-      difficulty: type.difficulties && setUpChoice("difficulty", type.difficulties, "normal"),
+      difficulty: levels && setUpChoice("difficulty", levels, "normal"),
     };
   };
   const entries = games.map(({ name, description, type }) => ({

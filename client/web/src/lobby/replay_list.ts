@@ -3,7 +3,7 @@ import { replayUrl } from "../engine/net/address";
 import type { ReplayListing } from "../engine/net/api";
 import { element, fillIn, find, showRows } from "../engine/ui/dom";
 import { minutes } from "../engine/ui/format";
-import { type ListContext, showSetting } from "./match_list";
+import { type ListContext, playable, showSetting } from "./match_list";
 
 const MAX_ROWS = 50;
 const RESULTS = new Map([
@@ -26,7 +26,7 @@ export function watchableReplays(replays: readonly ReplayListing[]): ReplayListi
 }
 
 export function showReplays(replays: readonly ReplayListing[], context: ListContext): void {
-  const shown = watchableReplays(replays);
+  const shown = watchableReplays(playable(replays, context.games));
   element("#replays").hidden = shown.length === 0;
   showRows(element("#replays ul"), "#recording", shown, (row, replay) => {
     const { id, result, seconds, started, players } = replay;

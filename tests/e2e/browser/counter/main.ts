@@ -10,7 +10,7 @@ import { startShell } from "../../../../client/web/src/shell";
 const counter: GameType = {
   name: "counter",
   title: "Counting",
-  markup: `<template data-slot="bottom"><button id="count" class="panel"></button></template>`,
+  markup: `<template data-slot="bottom"><button id="count" class="panel"></button><i data-icon="own"></i></template>`,
   create({ match, stage, send }) {
     const scene = new MapScene(stage, match.welcome);
     const viewpoint = {

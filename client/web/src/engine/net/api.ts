@@ -90,7 +90,7 @@ function noAnswer(): never {
   throw new ApiError(0, "The server does not answer.");
 }
 
-/** With an `body` it is a POST. */
+/** With a `body` it is a POST. */
 async function request(route: string, body?: object): Promise<Response> {
   const response = await fetch(route, {
     method: body ? "POST" : "GET",

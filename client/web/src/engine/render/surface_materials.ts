@@ -28,7 +28,7 @@ export class SurfaceMaterials {
   constructor(
     { map, lowestM, highestM }: Terrain,
     theme: Theme,
-    wear: GroundMarks,
+    marks: GroundMarks,
     zones: ZoneTexture,
     baked: GroundTexture,
   ) {
@@ -46,8 +46,8 @@ export class SurfaceMaterials {
       grid_ink: { value: new Color(theme.snowy ? 0x103860 : 0xffffff) },
       embers: { value: theme.embers },
       noise: { value: noiseTexture() },
-      wear: { value: wear.texture },
-      wear_side_m: { value: wear.sideM },
+      ground_marks: { value: marks.texture },
+      ground_marks_side_m: { value: marks.sideM },
       cell_m: { value: map.cellM || DEFAULT_CELL_M },
       partition_m: { value: 0 },
       map_size: { value: new Vector2(map.sizeX, map.sizeZ) },

@@ -53,8 +53,8 @@ export const FACETED: readonly Surface[] = ["masonry", "floors", "crag"];
 
 export const DECLARATIONS = /* glsl */ `
   uniform sampler2D noise;
-  uniform sampler2D wear;
-  uniform float wear_side_m;
+  uniform sampler2D ground_marks;
+  uniform float ground_marks_side_m;
   uniform float cell_m;
   uniform float partition_m;  // 0 while they are not shown
   uniform vec2 map_size;
@@ -146,7 +146,7 @@ export const DECLARATIONS = /* glsl */ `
   }
 
   vec3 worn(vec3 paint, vec3 dirt, vec3 p, vec4 fine) {
-    vec2 marks = texture2D(wear, p.xz / wear_side_m + (fine.gb - 0.5) * 2.0 / wear_side_m).rg;
+    vec2 marks = texture2D(ground_marks, p.xz / ground_marks_side_m + (fine.gb - 0.5) * 2.0 / ground_marks_side_m).rg;
     if (outside(p)) return paint * 0.72;
     paint = mix(paint, dirt, smoothstep(0.0, 0.9, marks.r * (0.4 + 1.2 * fine.a)));
     return mix(paint, ${rgb(0x2e2622)}, min(marks.g * (0.3 + 1.2 * fine.g), 0.8));

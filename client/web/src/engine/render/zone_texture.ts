@@ -20,17 +20,21 @@ export class ZoneTexture {
   private auras: readonly Aura[] = [];
 
   /** A texel is a cell of the build grid, unless the map is vast. */
-  constructor({ sizeX, sizeZ, cellM, noBuild }: GameMap) {
+  constructor({ sizeX, sizeZ, cellM }: GameMap) {
     this.texelM = Math.max(cellM, Math.max(sizeX, sizeZ) / MAX_SIDE);
     this.side = Math.ceil(Math.max(sizeX, sizeZ) / this.texelM);
     this.texels = new Uint8Array(this.side * this.side * 2);
-    for (const { min, max } of noBuild) {
-      this.cover(min.x, min.z, max.x, max.z, (at) => (this.texels[at + NO_BUILD] = 255));
-    }
     const texture = new DataTexture(this.texels, this.side, this.side, RGFormat);
     texture.magFilter = texture.minFilter = LinearFilter;
     texture.needsUpdate = true;
     this.uniforms = { zones: { value: texture }, zones_side_m: { value: this.side * this.texelM } };
+  }
+
+  markNoBuild(boxes: GameMap["noBuild"]): void {
+    for (const { min, max } of boxes) {
+      this.cover(min.x, min.z, max.x, max.z, (at) => (this.texels[at + NO_BUILD] = 255));
+    }
+    this.uniforms.zones.value.needsUpdate = true;
   }
 
   freeze(auras: readonly Aura[]): void {

@@ -4,7 +4,7 @@ import type { GameClient } from "../game_client";
 import type { Match } from "../match/match";
 import { Chat } from "./chat";
 import { element, find, onClick, setPressed } from "./dom";
-import { showIcon } from "./icons";
+import { showToolIcons } from "./icons";
 import { PlayerList } from "./player_list";
 import { applyPlayerColour } from "./profile";
 import { ReadyPanel } from "./ready_panel";
@@ -69,9 +69,7 @@ export class Hud {
   }
 
   private setUpTools(): void {
-    for (const holder of this.root.querySelectorAll<HTMLElement>("[data-icon]")) {
-      showIcon(holder, holder.dataset.icon ?? "");
-    }
+    showToolIcons(this.root);
     onClick("#show-players", () => {
       setPressed(element("#show-players"), element("#players").classList.toggle("open"));
     });

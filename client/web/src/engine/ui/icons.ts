@@ -10,7 +10,6 @@ const TOOLS: Record<string, Icon> = {
     line: "M12 10a4 4 0 1 1 0 .1M7 26c0-10 18-10 18 0M25 6a4 4 0 0 1 0 8M29 19c3 1 4 4 4 7",
   },
   chat: { line: "M9 6h22v15H19l-6 6v-6H9z" },
-  ping: { line: "M20 28c-12-13-9-24 0-24s12 11 0 24zM18 13a2 2 0 1 1 0 .1" },
   link: { line: "M17 10h-5a6 6 0 0 0 0 12h5M23 10h5a6 6 0 0 1 0 12h-5M14 16h12" },
   pause: { line: "M15 7v18M25 7v18" },
   resume: { line: "M14 7v18l15-9z" },
@@ -18,6 +17,15 @@ const TOOLS: Record<string, Icon> = {
   muted: { line: `${SPEAKER}M26 12l8 8M34 12l-8 8` },
   menu: { line: "M10 8h20M10 16h20M10 24h20" },
 };
+
+/** Draws the shell's icons. A game draws its own, with `showIcon`. */
+export function showToolIcons(root: HTMLElement): void {
+  for (const name of Object.keys(TOOLS)) {
+    for (const holder of root.querySelectorAll<HTMLElement>(`[data-icon="${name}"]`)) {
+      showIcon(holder, name);
+    }
+  }
+}
 
 export function showIcon(holder: HTMLElement, name: string, icons = TOOLS): void {
   if (holder.dataset.icon === name && holder.firstChild) return;

@@ -7,11 +7,11 @@ export const defense: GameType = {
   name: "defense",
   title: "Tower defense",
   markup,
-  difficulties: [
-    { name: "easy", description: "Enemies have less health." },
-    { name: "normal", description: "Enemies grow with the number of players." },
-    { name: "hard", description: "Enemies have more health." },
-  ],
+  difficulties: {
+    easy: "Enemies have less health.",
+    normal: "Enemies grow with the number of players.",
+    hard: "Enemies have more health.",
+  },
   describeProgress: ({ wave }) => `Wave ${wave}`,
   create: (context) => new DefenseClient(context),
 };

@@ -1,11 +1,13 @@
 // Tower defense's own panels.
 import type { Seat } from "redoubt-client";
 import { element, onClick, setPressed } from "../../../engine/ui/dom";
+import { showIcon } from "../../../engine/ui/icons";
 import type { Builder, SendCommand } from "../input/builder";
 import type { DefenseState } from "../state";
 import { BuildBar } from "./build_bar";
 import { Gifts } from "./gifts";
 import { Hints } from "./hints";
+import { ICONS } from "./icons";
 import { NextWave } from "./next_wave";
 import { Progress } from "./progress";
 import { StructureCard } from "./structure_card";
@@ -30,6 +32,7 @@ export class DefenseHud {
     this.buildBar = new BuildBar(state, builder);
     this.card = new StructureCard(state, builder);
     this.hints = new Hints(state, builder);
+    showIcon(element("#ping .icon"), "ping", ICONS);
     element("#ping").hidden = state.match.spectating;
     onClick("#ping", () => {
       builder.togglePing();

@@ -62,7 +62,11 @@ const ENEMIES: Record<string, Icon> = {
   },
 };
 
-export const ICONS = { ...STRUCTURES, ...ENEMIES };
+export const ICONS = {
+  ...STRUCTURES,
+  ...ENEMIES,
+  ping: { line: "M20 28c-12-13-9-24 0-24s12 11 0 24zM18 13a2 2 0 1 1 0 .1" },
+};
 
 const BY_WEAPON = new Map([
   [Weapon.Unarmed, "wall"],

@@ -56,6 +56,7 @@ export class Battlefield {
       turrets: new Turrets(),
     });
     markLandmarks(marks, map);
+    zones.markNoBuild(map.noBuild);
     const overRoutes = { ...context, scene: new Group() };
     overRoutes.scene.renderOrder = ROUTE_ORDER + 1;
     scene.add(overRoutes.scene);
