@@ -128,10 +128,10 @@ void declare_load(CLI::App& command, Arguments& arguments) {
       +[](Scenario& s, std::uint64_t seed) { s.seed = seed; })
       ->check(within(0, static_cast<double>(kMaxSeed)));
   add(
-      "--map", "NAME|FILE", "A map that the server has, or for a local one a file",
+      "--map", "NAME|FILE", "A map that the server has, or a file for local tower defense",
       +[](Scenario& s, std::string map) { s.match.map = std::move(map); });
   add(
-      "--rules", "NAME|FILE", "Rules that the server has, or for a local one a file",
+      "--rules", "NAME|FILE", "Rules that the server has, or a file for local tower defense",
       +[](Scenario& s, std::string rules) { s.match.rules = std::move(rules); });
 
   const auto add_time = [&](const char* flag, const char* help, bool may_be_zero,

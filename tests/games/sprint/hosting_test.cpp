@@ -171,9 +171,10 @@ TEST_F(SprintTest, IsOfferedAnOperatorsMapThatTowerDefenseRefuses) {
   EXPECT_THAT(request(server->play_port, "POST /api/matches", R"({"map":"walled"})").body,
               HasSubstr("no route leads from this spawn"));
 
+  stop(Signal::terminate);
   const app::Ending as_default =
-      app::run("redoubt-sprint", {"serve", "--data-dir", ScratchFolder().path(), "--map",
-                                  data.path("maps/walled.toml"), "--port", "0", "--ops-port", "0"});
+      app::run("redoubt-sprint", {"serve", "--listen", "127.0.0.1:0", "--ops-listen", "127.0.0.1:0",
+                                  "--data-dir", data.path(), "--map", "walled"});
   EXPECT_EQ(as_default.status, 1);
   EXPECT_THAT(as_default.log, HasSubstr("no route leads from this spawn"));
 }
