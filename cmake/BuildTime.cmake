@@ -63,9 +63,10 @@ foreach(level O0 O1 O2)
   redoubt_precompile(headers_${level} -${level})
 endforeach()
 
-# redoubt_optimise(<module> <is cold>). A sanitized build is run once, so compiling takes longer
+# redoubt_optimise(<target> <is cold>). A sanitized build is run once, so compiling takes longer
 # than running. It optimises only the inner loops, and what the fuzzers spend their time in.
-function(redoubt_optimise module is_cold)
+function(redoubt_optimise target is_cold)
+  string(REGEX REPLACE "^redoubt_" "" module ${target})
   set(hot core defense engine map_images nav physics replication stream texture)
   if(REDOUBT_SANITIZE MATCHES "fuzzer")
     list(APPEND hot match store terrain)
@@ -77,7 +78,7 @@ function(redoubt_optimise module is_cold)
     set(level O1)
   endif()
   if(NOT MSVC)
-    target_compile_options(redoubt_${module} PRIVATE $<$<CONFIG:Release>:-${level}>)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-${level}>)
   endif()
-  redoubt_reuse(redoubt_${module} headers_${level})
+  redoubt_reuse(${target} headers_${level})
 endfunction()

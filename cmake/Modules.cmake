@@ -15,7 +15,7 @@ function(redoubt_module name)
   if(is_test_code)
     redoubt_reuse(redoubt_${name} test_headers)
   else()
-    redoubt_optimise(${name} ${arg_COLD})
+    redoubt_optimise(redoubt_${name} ${arg_COLD})
   endif()
 endfunction()
 

@@ -12,6 +12,7 @@ add_subdirectory(run)
 
 add_executable(redoubt-loadtest main.cpp)
 redoubt_program(redoubt-loadtest)
+redoubt_optimise(redoubt-loadtest ON)
 target_compile_definitions(redoubt-loadtest PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(redoubt-loadtest PRIVATE Redoubt::loadtest_run CLI11::CLI11)
 

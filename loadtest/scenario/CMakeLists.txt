@@ -1,4 +1,4 @@
-redoubt_module(loadtest_scenario
+redoubt_module(loadtest_scenario COLD
   SOURCES scenario.cpp scenario_file.cpp
   PUBLIC Redoubt::loadtest_report)
 redoubt_embed(redoubt_loadtest_scenario FUNCTION redoubt::loadtest::scenario_files

@@ -3,4 +3,4 @@ redoubt_module(admin COLD
           live_trace.cpp records.cpp schema.cpp service.cpp sqlite.cpp tables.cpp tar_writer.cpp
           ticket_store.cpp token.cpp views.cpp
   PUBLIC Redoubt::host Redoubt::net nlohmann_json::nlohmann_json
-  PRIVATE Boost::headers spdlog::spdlog SQLite::SQLite3 Redoubt::telemetry)
+  PRIVATE Boost::headers SQLite::SQLite3 Redoubt::telemetry)

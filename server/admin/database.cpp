@@ -1,8 +1,8 @@
 #include "server/admin/database.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <utility>
+
+#include "shared/platform/log.hpp"
 
 namespace redoubt::admin {
 
@@ -13,7 +13,7 @@ Database::~Database() {
   jobs_.post([this] {
     save();
     if (unsaved_.empty()) return;
-    spdlog::error("{}: {} changes were never saved", sqlite_.path(), unsaved_.size());
+    log::error("{}: {} changes were never saved", sqlite_.path(), unsaved_.size());
   });
 }
 
@@ -41,11 +41,11 @@ void Database::save() {
   for (; !unsaved_.empty(); unsaved_.pop_front()) {
     const Result<> saved = sqlite_.commit(unsaved_.front());
     if (saved) continue;
-    if (!was_failing) spdlog::error("{}; changes wait in memory", saved.error().message());
+    if (!was_failing) log::error("{}; changes wait in memory", saved.error().message());
     break;
   }
   unsaved_count_ = unsaved_.size();
-  if (was_failing && unsaved_.empty()) spdlog::info("{} is up to date again", sqlite_.path());
+  if (was_failing && unsaved_.empty()) log::info("{} is up to date again", sqlite_.path());
 }
 
 }  // namespace redoubt::admin

@@ -1,7 +1,6 @@
 #include "server/admin/database_file.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <array>
 #include <tuple>
@@ -9,6 +8,7 @@
 #include "server/admin/schema.hpp"
 #include "server/admin/token.hpp"
 #include "shared/platform/disk.hpp"
+#include "shared/platform/log.hpp"
 #include "shared/platform/os_differences.hpp"
 
 namespace redoubt::admin {
@@ -112,8 +112,8 @@ Result<Sqlite> open_even_on_a_full_disk(const fs::path& path, bool must_have_tab
   if (shared) return shared;
   Result<Sqlite> alone = open_file(path, Sqlite::Sharing::exclusive, must_have_tables);
   if (!alone) return fail(with_remedy(shared.error()));
-  spdlog::warn("{}; other programs cannot read the database until the server restarts",
-               shared.error().message());
+  log::warn("{}; other programs cannot read the database until the server restarts",
+            shared.error().message());
   return alone;
 }
 
@@ -132,7 +132,7 @@ Result<Sqlite> open_database(const fs::path& data_dir) {
   if (is_missing(path)) {
     if (is_marked) return lost(path, "missing");
     if (const Result<> made = create(path); !made) return fail(made.error());
-    if (had_one) spdlog::warn("{}: this is a new database, with no bans or results", path.string());
+    if (had_one) log::warn("{}: this is a new database, with no bans or results", path.string());
   }
   if (had_one && is_empty_file(path)) return lost(path, "empty");
 
@@ -143,7 +143,7 @@ Result<Sqlite> open_database(const fs::path& data_dir) {
   if (!is_marked) {
     const Result<> marked =
         make_empty_file(marker).and_then([&] { return platform::sync_folder(data_dir); });
-    if (!marked) spdlog::warn("{}", marked.error().message());
+    if (!marked) log::warn("{}", marked.error().message());
   }
   return sqlite;
 }

@@ -1,7 +1,6 @@
 #include "server/admin/service.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 #include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
@@ -17,6 +16,7 @@
 #include "server/admin/token.hpp"
 #include "server/net/routes.hpp"
 #include "shared/core/text.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::admin {
 namespace {
@@ -179,7 +179,7 @@ class AdminService::RequestHandler {
   }
 
   void audit(ActionResult action_result) {
-    spdlog::info("admin {}: {}", request.peer.address, printable(action_result.summary));
+    log::info("admin {}: {}", request.peer.address, printable(action_result.summary));
     action_result.change.push_back(add_audit_entry(
         {context.now, request.peer.address, std::string(command.name), action_result.summary}));
     service.database_.write(std::move(action_result.change));

@@ -1,7 +1,6 @@
 #include "server/admin/token.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <vector>
@@ -12,6 +11,7 @@
 #include "shared/core/text.hpp"
 #include "shared/core/url.hpp"
 #include "shared/platform/disk.hpp"
+#include "shared/platform/log.hpp"
 #include "shared/platform/os_differences.hpp"
 
 namespace redoubt::admin {
@@ -64,7 +64,7 @@ Result<std::optional<std::string>> token_of_folder(const fs::path& data_dir) {
   if (std::error_code ignored; fs::exists(file, ignored)) {
     platform::drop_inherited_access(file);
     if (platform::others_can_read(file))
-      spdlog::warn("{}: other users can read the admin token; give it mode 0600", file.string());
+      log::warn("{}: other users can read the admin token; give it mode 0600", file.string());
     return read_token(file).map_error([](Error refusal) {
       refusal.remedy = "delete the file, and the server makes a new token";
       return refusal;
@@ -76,7 +76,7 @@ Result<std::optional<std::string>> token_of_folder(const fs::path& data_dir) {
   line.push_back('\n');
   const Result<> written = platform::replace_file(file, line);
   if (written) return token;
-  spdlog::error("{}; there is no admin token", written.error().message());
+  log::error("{}; there is no admin token", written.error().message());
   return std::nullopt;
 }
 

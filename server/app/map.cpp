@@ -1,7 +1,6 @@
 // `redoubt map check` and `redoubt map routes`: tools for map authors.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -21,6 +20,7 @@
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/cpu.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -144,8 +144,8 @@ Result<> routes(const MapOptions& options, const terrain::Map& map, Fork& fork) 
     return Cell{route.columns, route.rows} != size;
   });
   if (misfit != scenario->end()) {
-    spdlog::warn("{}:{}: the route was made for a map of {} x {} cells, and this one has {} x {}",
-                 options.scenario, misfit->line, misfit->columns, misfit->rows, size.x, size.z);
+    log::warn("{}:{}: the route was made for a map of {} x {} cells, and this one has {} x {}",
+              options.scenario, misfit->line, misfit->columns, misfit->rows, size.x, size.z);
   }
   const auto bake = nav::bake(map.terrain, nav::kOnFoot, fork);
   if (!bake) return fail(map.source, bake.error().cause, bake.error().remedy);

@@ -1,6 +1,5 @@
 // `redoubt texture`: compresses an image to a DXT1 .dds file.
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <CLI/CLI.hpp>
 #include <chrono>
@@ -15,6 +14,7 @@
 #include "server/texture/image_file.hpp"
 #include "shared/core/file.hpp"
 #include "shared/platform/cpu.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::app {
 namespace {
@@ -97,7 +97,7 @@ Result<> compress(const TextureOptions& options) {
 
   Encoded encoded = encode(*image, *backend, options);
   if (!encoded.dds && options.backend == "auto") {
-    spdlog::warn("{}; encoding on the CPU", encoded.dds.error().message());
+    log::warn("{}; encoding on the CPU", encoded.dds.error().message());
     encoded = encode(*image, Backend::cpu, options);
   }
   if (!encoded.dds) return fail(encoded.dds.error());

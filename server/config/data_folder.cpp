@@ -1,8 +1,8 @@
 #include "server/config/data_folder.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
+#include "shared/platform/log.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::config {
@@ -30,9 +30,9 @@ std::error_code make_folders(const fs::path& folder) {
     // Some mounted file systems have no modes, or cannot sync a folder.
     std::error_code no_modes;
     fs::permissions(path, fs::perms::owner_all, no_modes);
-    if (no_modes) spdlog::warn("{}: cannot make it private: {}", path.string(), no_modes.message());
+    if (no_modes) log::warn("{}: cannot make it private: {}", path.string(), no_modes.message());
     if (const Result<> synced = platform::sync_folder(parent); !synced) {
-      spdlog::warn("{}", synced.error().message());
+      log::warn("{}", synced.error().message());
     }
   }
   return error;
@@ -62,7 +62,7 @@ Result<> check_has_data_folder(const Settings& settings) {
 Result<FolderClaim> claim_data_folder(const Settings& settings) {
   if (const Result<> found = check_has_data_folder(settings); !found) return fail(found.error());
   if (settings.ephemeral) {
-    spdlog::info("ephemeral: matches end with the server, and none is recorded");
+    log::info("ephemeral: matches end with the server, and none is recorded");
     return nullptr;
   }
   const fs::path folder = settings.data_dir;
@@ -76,7 +76,7 @@ Result<FolderClaim> claim_data_folder(const Settings& settings) {
         folder.string(), "another server is using this data folder",
         "stop it first, or start this one with a --data-dir of its own or with --ephemeral");
   }
-  spdlog::info("the data folder is {}", folder.string());
+  log::info("the data folder is {}", folder.string());
   return claim;
 }
 

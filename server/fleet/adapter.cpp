@@ -1,9 +1,9 @@
 #include "server/fleet/adapter.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <memory>
 #include <utility>
+
+#include "shared/platform/log.hpp"
 
 namespace redoubt::fleet {
 namespace {
@@ -29,7 +29,7 @@ Occupancy FleetAdapter::sync(const Instructions& instructions, Clock::time_point
   Occupancy occupancy;
   for (const host::MatchRequest& order : instructions.orders) serve(order, occupancy);
   if (instructions.retire && !lobby_.is_draining()) {
-    spdlog::info("agones: retired by the fleet; stopping once the last match is over");
+    log::info("agones: retired by the fleet; stopping once the last match is over");
     lobby_.drain();
   }
   occupancy.is_closing = lobby_.is_draining();
@@ -64,7 +64,7 @@ void FleetAdapter::serve(const host::MatchRequest& order, Occupancy& occupancy) 
 bool FleetAdapter::inspect(match::Room& room, const match::Summary& summary, Watch& watch,
                            Clock::time_point now) const {
   if (!summary.was_joined && now - watch.opened >= patience_ && room.close_if_empty()) {
-    spdlog::info("match {}: closed, as nobody joined it", summary.config.id);
+    log::info("match {}: closed, as nobody joined it", summary.config.id);
     return false;
   }
 
@@ -72,8 +72,8 @@ bool FleetAdapter::inspect(match::Room& room, const match::Summary& summary, Wat
   if (std::exchange(watch.tick, tick) != tick || !must_tick(summary)) watch.advanced = now;
   const bool is_stalled = now - watch.advanced > (tick == 0 ? kLongestSetUp : kLongestTick);
   if (is_stalled && !watch.is_stalled) {
-    spdlog::error("match {}: stuck at tick {}; Agones is sent no health until it goes on",
-                  summary.config.id, tick);
+    log::error("match {}: stuck at tick {}; Agones is sent no health until it goes on",
+               summary.config.id, tick);
   }
   watch.is_stalled = is_stalled;
   return true;

@@ -1,13 +1,12 @@
 #include "server/fleet/agent.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "server/fleet/order.hpp"
 #include "shared/core/text.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::fleet {
 namespace {
@@ -69,8 +68,8 @@ std::vector<std::string> Agent::take_orders(const GameServer& server, Instructio
     if (!is_new && slot->second.order == text) continue;
     slot->second = {text};
     if (!is_slot(name)) {
-      spdlog::warn("agones: order {} is ignored; number it from 0 to {}", quote(name),
-                   kOrderSlots - 1);
+      log::warn("agones: order {} is ignored; number it from 0 to {}", quote(name),
+                kOrderSlots - 1);
       continue;
     }
     Result<host::MatchRequest> order = parse_order(text);
@@ -93,8 +92,8 @@ void Agent::settle(const std::string& slot, const std::string& id, const std::st
   const std::string result =
       refusal.empty() ? "open" : "refused: " + printable(refusal.substr(0, kMaxRefusalBytes));
   const std::string& answer = slots_.at(slot).answer = id.empty() ? result : id + " " + result;
-  spdlog::log(refusal.empty() ? spdlog::level::info : spdlog::level::warn, "agones: order {}: {}",
-              slot, answer);
+  log::write(refusal.empty() ? log::Level::info : log::Level::warn, "agones: order {}: {}",
+             fmt::make_format_args(slot, answer));
 }
 
 void Agent::publish_answers(const GameServer& server) {
@@ -111,7 +110,7 @@ void Agent::publish_answers(const GameServer& server) {
 bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
   if (!server.has_counter) {
     if (!std::exchange(misses_counter_, true)) {
-      spdlog::warn("agones: the GameServer has no counter \"rooms\", so its matches go uncounted");
+      log::warn("agones: the GameServer has no counter \"rooms\", so its matches go uncounted");
     }
     return true;
   }
@@ -121,7 +120,7 @@ bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
   if (counter && counter->capacity > most) {
     const std::int64_t before = counter->capacity;
     counter = sidecar_.set_capacity(most);
-    if (counter) spdlog::info("agones: lowered the capacity from {} rooms to {}", before, most);
+    if (counter) log::info("agones: lowered the capacity from {} rooms to {}", before, most);
   }
   if (!counter || counter->capacity > most) return false;
   const std::int64_t difference = room_counter_.correction(*counter, occupancy.rooms, now_());
@@ -154,7 +153,7 @@ void Agent::leave(const Occupancy& occupancy) {
 bool Agent::request_state(const std::string& path) {
   if (path == asked_ && now_() < next_request_) return true;
   if (!sidecar_.post(path)) return false;
-  spdlog::info("agones: called {}", path);
+  log::info("agones: called {}", path);
   asked_ = path;
   next_request_ = now_() + kRepeatAfter;
   return true;

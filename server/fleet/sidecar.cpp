@@ -1,11 +1,12 @@
 #include "server/fleet/sidecar.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "shared/core/text.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::fleet {
 namespace {
@@ -102,7 +103,7 @@ Outcome Sidecar::call(const std::string& method, const std::string& path, std::s
                                                            .max_answer_bytes = kMaxAnswerBytes});
   const std::string name = method + " " + path;
   const auto failed = [&](Outcome outcome, const std::string& why) {
-    if (failing_.insert(name).second) spdlog::warn("agones: {} fails: {}", name, why);
+    if (failing_.insert(name).second) log::warn("agones: {} fails: {}", name, why);
     return outcome;
   };
   if (!response) return failed(Outcome::unknown, response.error().message());
@@ -113,7 +114,7 @@ Outcome Sidecar::call(const std::string& method, const std::string& path, std::s
   if (read && !read(response->body)) {
     return failed(Outcome::unknown, "no sidecar would answer " + quote(response->body));
   }
-  if (failing_.erase(name) > 0) spdlog::info("agones: {} works again", name);
+  if (failing_.erase(name) > 0) log::info("agones: {} works again", name);
   return Outcome::accepted;
 }
 

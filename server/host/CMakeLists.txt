@@ -1,4 +1,3 @@
 redoubt_module(host COLD
   SOURCES catalog.cpp crash_marks.cpp drain.cpp host.cpp lobby.cpp pacer.cpp recovery.cpp ticker.cpp
-  PUBLIC Redoubt::match Threads::Threads
-  PRIVATE spdlog::spdlog)
+  PUBLIC Redoubt::match Threads::Threads)

@@ -1,9 +1,9 @@
 #include "server/host/drain.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <utility>
+
+#include "shared/platform/log.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -21,8 +21,8 @@ void Drain::begin() {
   if (has_begun()) return;
   deadline_ = now_() + allowance_;
   lobby_.drain();
-  spdlog::info("draining: matches being played: {}; stopping within {} s",
-               std::ranges::count_if(lobby_.summaries(), is_being_played), allowance_.count());
+  log::info("draining: matches being played: {}; stopping within {} s",
+            std::ranges::count_if(lobby_.summaries(), is_being_played), allowance_.count());
   lobby_.announce({resumes_ ? " This match goes on when it is back." : "", *deadline_,
                    match::Announcement::Kind::drain});
 }

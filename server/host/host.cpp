@@ -1,7 +1,5 @@
 #include "server/host/host.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <map>
 #include <ranges>
 #include <stdexcept>
@@ -9,6 +7,7 @@
 
 #include "server/host/crash_marks.hpp"
 #include "shared/core/guarded.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -24,7 +23,7 @@ std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFol
 }
 
 void cancel(match::Room& room, const Lobby::Opened& opened, const std::string& why) {
-  spdlog::error("{}", why);
+  log::error("{}", why);
   room.close(why);
   room.report_removal(/*saved=*/true);
   opened(tl::make_unexpected(Denial{Denial::Reason::bad_map, why}));
@@ -59,7 +58,7 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
   threads_.emplace_back([this](const std::stop_token& stop) {
     while (const auto query = queries_.pop(stop)) {
       const Result<> done = guarded(*query);
-      if (!done) spdlog::error("a query failed: {}", done.error().message());
+      if (!done) log::error("a query failed: {}", done.error().message());
     }
   });
   for (int i = 0; i <= options_.threads; ++i) {
@@ -115,8 +114,8 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
       room, std::move(*game), make_services(origin, map->packed, journal, std::nullopt));
   match->open();
   if (journal) journal->begin(origin, map->packed, room->roster_state());
-  spdlog::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map,
-               config.rules, config.seed);
+  log::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map, config.rules,
+            config.seed);
   // As with a command, the match is made durable before it is acknowledged.
   const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
   journal ? journal->when_durable(match::kOperatorSyncTimeout, tell) : tell(false);

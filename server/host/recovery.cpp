@@ -1,6 +1,6 @@
 #include "server/host/recovery.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <random>
 #include <tuple>
@@ -8,6 +8,7 @@
 
 #include "server/host/crash_marks.hpp"
 #include "shared/core/guarded.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -45,8 +46,8 @@ void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch&
   if (evidence.empty()) return;
 
   const Result<fs::path> place = folder.keep_copies(evidence);
-  spdlog::warn("match {}: {}", folder.match_id(),
-               place ? "copies of those files are in " + place->string() : place.error().message());
+  log::warn("match {}: {}", folder.match_id(),
+            place ? "copies of those files are in " + place->string() : place.error().message());
   for (const fs::path& path : saved.unusable) {
     // On a full disk the copy may fail, leaving a rename as the only option.
     std::ignore = place ? files.remove(path) : files.rename(path, fs::path(path) += ".unusable");
@@ -86,9 +87,8 @@ Recovered Recovery::recover(const store::MatchFolder& folder, const std::stop_to
   if (recovered) return std::move(*recovered);
 
   const Result<fs::path> place = folder.set_aside();
-  spdlog::error("match {} cannot be resumed: {}; {}", folder.match_id(),
-                recovered.error().message(),
-                place ? "it is kept in " + place->string() : place.error().message());
+  log::error("match {} cannot be resumed: {}; {}", folder.match_id(), recovered.error().message(),
+             place ? "it is kept in " + place->string() : place.error().message());
   return {};
 }
 
@@ -113,13 +113,13 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   if (stop.stop_requested()) return Recovered{How::interrupted};
 
   const std::string& id = origin.match_id;
-  for (const Error& bad : saved.bad_checkpoints) spdlog::error("match {}: {}", id, bad.message());
+  for (const Error& bad : saved.bad_checkpoints) log::error("match {}: {}", id, bad.message());
   for (const Error& loss : saved.losses) {
-    spdlog::error("match {}: {}; commands may have been lost with it", id, loss.message());
+    log::error("match {}: {}; commands may have been lost with it", id, loss.message());
   }
-  if (divergence) spdlog::warn("match {}: {}", id, divergence->message());
+  if (divergence) log::warn("match {}: {}", id, divergence->message());
   if (reapplier) {
-    spdlog::warn(
+    log::warn(
         "match {}: its commands were applied at their ticks to a game that may differ: "
         "{} were accepted again, and {} refused",
         id, reapplier->accepted(), reapplier->refused());
@@ -134,8 +134,8 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
                   reapplier ? match->game().placed_entities() : std::vector<game::PlacedEntity>{});
   match->wait_for_players(needs_checkpoint);
   const std::chrono::duration<double> took = now_() - began;
-  spdlog::info("match {} resumed at tick {}, from the checkpoint at {}, in {:.2f} s", id, tick,
-               checkpoint, took.count());
+  log::info("match {} resumed at tick {}, from the checkpoint at {}, in {:.2f} s", id, tick,
+            checkpoint, took.count());
   How how = exact ? How::exactly : How::reapplied;
   if (!saved.losses.empty()) how = How::with_losses;
   return Recovered{how, std::move(room), std::move(match)};

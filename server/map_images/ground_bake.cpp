@@ -1,7 +1,5 @@
 #include "server/map_images/ground_bake.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <array>
 #include <bit>
 #include <chrono>
@@ -12,6 +10,7 @@
 #include "server/texture/image_file.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/hash.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::map_images {
 namespace {
@@ -74,10 +73,10 @@ struct CachedBaker {
     if (!image) return fail(image.error());
     auto dds = texture::encode_dds(*image, {}, fork);
     if (fork.has_halted()) return fail(map, "the server is stopping");
-    spdlog::info("textured {} at {} x {} in {} ms", map, image->size.width, image->size.height,
-                 (steady_clock::now() - start) / 1ms);
+    log::info("textured {} at {} x {} in {} ms", map, image->size.width, image->size.height,
+              (steady_clock::now() - start) / 1ms);
     if (const Result<> kept = folder.keep(key, dds.value()); !kept) {
-      spdlog::warn("the texture of {} is not cached: {}", map, kept.error().message());
+      log::warn("the texture of {} is not cached: {}", map, kept.error().message());
     }
     return dds;
   }
@@ -102,7 +101,7 @@ Result<GroundTexture> bake_texture(const host::LoadedMap& ground,
         });
     if (dds) return GroundTexture{std::move(*dds), false};
     if (stop.stop_requested()) return fail(dds.error());
-    spdlog::warn("painting the ground of {} instead: {}", map.name, dds.error().message());
+    log::warn("painting the ground of {} instead: {}", map.name, dds.error().message());
   }
 
   const Vec2 texels = map.terrain->size_m * (1 / kMaxTexelM);

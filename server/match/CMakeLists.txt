@@ -3,4 +3,4 @@ redoubt_module(match
           command_reapplier.cpp diagnostics.cpp match.cpp match_bans.cpp messages.cpp names.cpp
           persistence.cpp query_queue.cpp room.cpp seat_changes.cpp seating.cpp
   PUBLIC Redoubt::store
-  PRIVATE spdlog::spdlog utf8proc::utf8proc)
+  PRIVATE Redoubt::platform utf8proc::utf8proc)

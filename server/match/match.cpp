@@ -1,7 +1,5 @@
 #include "server/match/match.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <bitset>
 #include <type_traits>
@@ -9,6 +7,7 @@
 
 #include "server/match/messages.hpp"
 #include "server/match/seat_changes.hpp"
+#include "shared/platform/log.hpp"
 #include "shared/replication/format.hpp"
 
 namespace redoubt::match {
@@ -155,8 +154,7 @@ void Match::suspend() {
 }
 
 void Match::abandon(const Error& cause) {
-  spdlog::error("match {} is stopped, since its tick failed: {}", room_->config().id,
-                cause.message());
+  log::error("match {} is stopped, since its tick failed: {}", room_->config().id, cause.message());
   room_->close("The match was stopped by a fault in the server.");
   room_->report_removal(/*saved=*/false);
   persistence_.set_aside();

@@ -5,5 +5,5 @@ redoubt_module(net
           websocket_connection.cpp
   ALONE ticket.cpp
   PUBLIC Redoubt::core Redoubt::platform Redoubt::protocol
-  PRIVATE Boost::headers cpp-jwt::cpp-jwt nlohmann_json::nlohmann_json spdlog::spdlog
+  PRIVATE Boost::headers cpp-jwt::cpp-jwt nlohmann_json::nlohmann_json
           Threads::Threads)

@@ -1,7 +1,8 @@
 #include "server/net/refusal_log.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
+
+#include "shared/platform/log.hpp"
 
 namespace redoubt::net {
 
@@ -20,8 +21,7 @@ std::optional<std::string> RefusalLog::line_for(const Peer& peer, const Problem&
 }
 
 void RefusalLog::write(const Peer& peer, const Problem& problem, Clock::time_point now) {
-  if (const std::optional<std::string> line = line_for(peer, problem, now))
-    spdlog::warn("{}", *line);
+  if (const std::optional<std::string> line = line_for(peer, problem, now)) log::warn("{}", *line);
 }
 
 }  // namespace redoubt::net

@@ -1,7 +1,6 @@
 #include "server/net/server.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "server/net/connections.hpp"
+#include "shared/platform/log.hpp"
 #include "shared/platform/os_differences.hpp"
 #include "shared/platform/process.hpp"
 
@@ -114,7 +114,7 @@ class Acceptor {
   // Trying again at once would spin for as long as the cause lasts. Callers wait in the backlog.
   void pause(const std::string& why) {
     if (Clock::now() >= next_warning_) {
-      spdlog::warn("not accepting connections for now: {}", why);
+      log::warn("not accepting connections for now: {}", why);
       next_warning_ = Clock::now() + 10s;
     }
     pause_.expires_after(kAcceptPause);

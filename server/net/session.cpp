@@ -1,7 +1,6 @@
 #include "server/net/session.hpp"
 
 #include <fmt/format.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <optional>
@@ -12,6 +11,7 @@
 #include "protocol/limits.hpp"
 #include "server/net/user_text.hpp"
 #include "shared/core/text.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::net {
 namespace {
@@ -130,7 +130,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
 
 void Session::dismiss(Farewell reason, std::string_view why) {
   if (!outbox_->farewell() && reason != Farewell::ShuttingDown) {
-    spdlog::info("dismissed {}: {}", peer_.address, why);
+    log::info("dismissed {}: {}", peer_.address, why);
   }
   outbox_->dismiss(reason, why);
   leave();

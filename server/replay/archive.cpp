@@ -1,6 +1,6 @@
 #include "server/replay/archive.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>
@@ -11,6 +11,7 @@
 #include "server/store/compression.hpp"
 #include "server/stream/welcome.hpp"
 #include "shared/platform/disk.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::replay {
 namespace {
@@ -214,7 +215,7 @@ void Archive::sweep_down_to(std::uint64_t bytes) {
 
 void Archive::report(const std::string& id, const Error& error) {
   ++write_errors_;
-  spdlog::warn("match {}: recording stops: {}", id, error.message());
+  log::warn("match {}: recording stops: {}", id, error.message());
 }
 
 bool Archive::is_recording(const std::string& id) const {

@@ -1,10 +1,9 @@
 #include "server/serve/admin_setup.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include "client/web/site.hpp"
 #include "server/admin/token.hpp"
 #include "server/config/environment.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::serve {
 
@@ -24,7 +23,7 @@ void serve_administration(admin::AdminService& service, net::Server& server,
                           const net::Endpoint& ops, host::Lobby& lobby, host::Drain& drain) {
   server.add_routes(net::Listener::ops, service.routes(lobby, [&drain] { drain.begin(); }));
   server.every(std::chrono::seconds(5), [&service] { service.retry_writes(); });
-  if (service.has_token()) spdlog::info("administration is at {}admin/", ops.url());
+  if (service.has_token()) log::info("administration is at {}admin/", ops.url());
 }
 
 }  // namespace redoubt::serve

@@ -1,7 +1,5 @@
 #include "server/serve/fill_catalog.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <chrono>
 #include <filesystem>
 #include <utility>
@@ -9,6 +7,7 @@
 #include "server/map_images/preview.hpp"
 #include "server/terrain/ground_image.hpp"
 #include "shared/platform/clock.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::serve {
 namespace {
@@ -36,10 +35,10 @@ Result<host::LoadedMap> bake(const game::GameType& game, terrain::Map map, Fork&
   const auto report = [&](std::size_t tiles_done, std::size_t tiles) {
     if (Clock::now() < next_report) return;
     next_report = Clock::now() + 500ms;
-    spdlog::info("baking {}: {} of {} tiles", name, tiles_done, tiles);
+    log::info("baking {}: {} of {} tiles", name, tiles_done, tiles);
   };
   Result<host::LoadedMap> ground = host::load_for(game, std::move(map), fork, report);
-  if (ground) spdlog::info("baked {} in {} ms", name, (Clock::now() - start) / 1ms);
+  if (ground) log::info("baked {} in {} ms", name, (Clock::now() - start) / 1ms);
   return ground;
 }
 
@@ -54,7 +53,7 @@ Result<host::LoadedMap> bake_for_any(const game::Registry& games, const terrain:
       continue;
     }
     for (const auto& [name, error] : refusals) {
-      spdlog::warn("{:?} cannot be played in {}: {}", map.name, name, error.message());
+      log::warn("{:?} cannot be played in {}: {}", map.name, name, error.message());
     }
     return ground;
   }
@@ -92,14 +91,14 @@ void add_folder(const fs::path& folder, content::FileKind kind, Add add) {
   if (fs::status(folder, ignored).type() == fs::file_type::not_found) return;
   const Result<std::vector<fs::path>> files = content::list_folder(folder, kind);
   if (!files) {
-    spdlog::warn("skipped a folder: {}", files.error().message());
+    log::warn("skipped a folder: {}", files.error().message());
     return;
   }
   for (const fs::path& file : *files) {
     if (const Result<std::string> name = add(file.string())) {
-      spdlog::info("offering {:?} from {:?}", *name, file.string());
+      log::info("offering {:?} from {:?}", *name, file.string());
     } else {
-      spdlog::warn("skipped {:?}: {}", file.string(), name.error().message());
+      log::warn("skipped {:?}: {}", file.string(), name.error().message());
     }
   }
 }

@@ -1,12 +1,11 @@
 #include "server/serve/fleet_service.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <condition_variable>
 #include <csignal>
 #include <utility>
 
 #include "server/fleet/agent.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::serve {
 
@@ -28,7 +27,7 @@ FleetService::FleetService(const config::Settings& settings, net::Server& server
 
 void FleetService::run_agent(const config::Settings& settings, const std::stop_token& stop) {
   const client::Url sidecar{"127.0.0.1", static_cast<std::uint16_t>(settings.agones_port)};
-  spdlog::info("agones: the sidecar is expected at {}", sidecar.text());
+  log::info("agones: the sidecar is expected at {}", sidecar.text());
   const auto exchange = [&](client::HttpRequest request) -> Result<client::HttpResponse> {
     if (stop.stop_requested()) return fail("", "the server has stopped");
     return client::fetch(sidecar, std::move(request));

@@ -1,6 +1,6 @@
 #include "server/serve/serve.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstdio>
@@ -22,6 +22,7 @@
 #include "server/serve/server_options.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/interfaces.hpp"
+#include "shared/platform/log.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::serve {
@@ -37,7 +38,7 @@ Result<net::Endpoint> listen(net::Server& server, net::Listener listener, const 
 void make_room_for_sockets(std::size_t clients) {
   const std::uint64_t files = platform::raise_open_file_limit();
   if (files < clients)
-    spdlog::warn("the system allows {} open files, too few for {} clients", files, clients);
+    log::warn("the system allows {} open files, too few for {} clients", files, clients);
 }
 
 host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
@@ -80,7 +81,7 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   platform::tolerate_closed_output();
   set_up_logging(settings);
   for (const std::string& name : settings.unknown_variables) {
-    spdlog::warn("{}: no setting has this name, so it is ignored", name);
+    log::warn("{}: no setting has this name, so it is ignored", name);
   }
   make_room_for_sockets(settings.max_clients);
   // Otherwise every snapshot that a tick hands to the I/O thread interrupts that very tick.
@@ -138,11 +139,11 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   }
   serve_administration(**service, server, *ops, host.lobby(), drain);
 
-  spdlog::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
-  for (const std::string& line : lan.advice) spdlog::info("{}", line);
+  log::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
+  for (const std::string& line : lan.advice) log::info("{}", line);
   print_ready_lines(settings, *play, *ops);
   server.run(backend);
-  spdlog::info("stopped");
+  log::info("stopped");
   return {};
 }
 

@@ -1,6 +1,6 @@
 #include "server/serve/server_backend.hpp"
 
-#include <spdlog/spdlog.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -11,6 +11,7 @@
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/url.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::serve {
 namespace {
@@ -58,13 +59,13 @@ class RoomClient final : public net::ClientHandle {
         id_(id),
         opener_(opener_of(who.peer)),
         label_(fmt::format("{} at {}", quote(who.name), who.peer.address)) {
-    spdlog::info("match {}: {} joined{}", room_->config().id, label_,
-                 room_->has_seat(id_) ? "" : " to watch");
+    log::info("match {}: {} joined{}", room_->config().id, label_,
+              room_->has_seat(id_) ? "" : " to watch");
   }
 
   ~RoomClient() override {
     room_->leave(id_);
-    spdlog::info("match {}: {} left", room_->config().id, label_);
+    log::info("match {}: {} left", room_->config().id, label_);
   }
 
   [[nodiscard]] bool has_seat() const override { return room_->has_seat(id_); }

@@ -4,4 +4,4 @@ redoubt_module(store
           roster_state.cpp saved_match.cpp step.cpp
   ALONE match_folder.cpp  # see tests/fuzz/CMakeLists.txt
   PUBLIC Redoubt::game Redoubt::platform Threads::Threads
-  PRIVATE Boost::headers spdlog::spdlog ${REDOUBT_ZSTD})
+  PRIVATE Boost::headers ${REDOUBT_ZSTD})

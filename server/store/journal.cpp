@@ -1,11 +1,10 @@
 #include "server/store/journal.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "shared/core/guarded.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::store {
 namespace {
@@ -105,14 +104,14 @@ void Journal::suspend() {
   end_with([this] {
     const std::scoped_lock lock(mutex_);
     if (batches_.empty() && !has_gap()) return;
-    spdlog::error("match {}: its latest play could not be stored", folder_.match_id());
+    log::error("match {}: its latest play could not be stored", folder_.match_id());
   });
 }
 
 void Journal::erase(Done done) {
   end_with([this, done = std::move(done)] {
     const Result<> removed = folder_.remove();
-    if (!removed) spdlog::error("match {}: {}", folder_.match_id(), removed.error().message());
+    if (!removed) log::error("match {}: {}", folder_.match_id(), removed.error().message());
     done(removed.has_value());
   });
 }
@@ -120,8 +119,8 @@ void Journal::erase(Done done) {
 void Journal::set_aside() {
   end_with([this] {
     const Result<std::filesystem::path> place = folder_.set_aside();
-    spdlog::error("match {}: {}", folder_.match_id(),
-                  place ? "it is kept in " + place->string() : place.error().message());
+    log::error("match {}: {}", folder_.match_id(),
+               place ? "it is kept in " + place->string() : place.error().message());
   });
 }
 
@@ -181,15 +180,15 @@ void Journal::finish_batch() {
   batches_.pop_front();
   if (std::exchange(retry_at_, std::nullopt) && !has_gap()) {
     error_logged_ = false;
-    spdlog::info("match {}: its journal is being written again", folder_.match_id());
+    log::info("match {}: its journal is being written again", folder_.match_id());
   }
 }
 
 void Journal::report(const Error& error) {
   ++workers_.write_errors_;
   if (std::exchange(error_logged_, true)) return;
-  spdlog::error("match {}: play goes on, but it cannot be stored for now: {}", folder_.match_id(),
-                error.message());
+  log::error("match {}: play goes on, but it cannot be stored for now: {}", folder_.match_id(),
+             error.message());
 }
 
 void Journal::end_with(JournalWorkers::Job last_job) {

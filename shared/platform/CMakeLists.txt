@@ -15,9 +15,9 @@ else()
 endif()
 
 redoubt_module(platform
-  SOURCES cgroup.cpp cpu.cpp replace_file.cpp ${parts}
+  SOURCES cgroup.cpp cpu.cpp log.cpp replace_file.cpp ${parts}
   PUBLIC Redoubt::core
-  PRIVATE Threads::Threads ${system_libraries})
+  PRIVATE spdlog::spdlog Threads::Threads ${system_libraries})
 
 if(WIN32)
   target_sources(redoubt_platform INTERFACE
