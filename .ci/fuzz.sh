@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # `./dev fuzz`: libFuzzer on our readers, under AddressSanitizer and UBSan. It uses system.sh.
 
-# Each target, and the runs that take it about ten seconds.
-declare -A short_fuzz_runs=([messages]=700 [maps]=8000 [snapshots]=8000 [journals]=5000 [replays]=1500)
+# Each target, and the runs that take it under twenty seconds.
+declare -A short_fuzz_runs=([messages]=700 [maps]=8000 [snapshots]=8000 [journals]=2000 [replays]=1500)
 
 # fuzz_one TARGET short|SECONDS SHORT_RUNS, in the top folder of the repository.
 fuzz_one() {

@@ -38,6 +38,12 @@ starting_credits = 5000
 wave = [{ start_s = 0, spread_s = 4, enemies = { soldier = 150, tank = 4, flyer = 4 } }]
 """
 
+# Small, because an instrumented server takes a minute to bake a bundled map's texture.
+MAP = """
+version = 1
+generator = { size_m = [48, 24], relief_m = 1 }
+"""
+
 SCENARIO = """
 version = 1
 duration = "1h"
@@ -72,6 +78,8 @@ class Run:
         self.server: subprocess.Popen[bytes]
         (self.data / "rules").mkdir(parents=True)
         (self.data / "rules/rush.toml").write_text(RULES, encoding="utf-8")
+        (self.data / "maps").mkdir()
+        (self.data / "maps/yard.toml").write_text(MAP, encoding="utf-8")
         (folder / "scenario.toml").write_text(SCENARIO, encoding="utf-8")
 
     def spawn(self, output: Path, errors: Path, *command: str | Path) -> subprocess.Popen[bytes]:
@@ -147,7 +155,7 @@ class Run:
 
 def download(run: Run) -> None:
     fetch(f"{run.play}/api/maps/meadow.png")
-    fetch(f"{run.play}/api/textures?map=meadow&side=1024")
+    fetch(f"{run.play}/api/textures?map=yard&side=1024")
 
     def recorded() -> Any:
         return json.loads(fetch(f"{run.play}/api/replays"))["replays"]

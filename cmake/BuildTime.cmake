@@ -30,17 +30,27 @@ function(redoubt_sources target)
   endforeach()
 endfunction()
 
+# CMake's own flags for Clang hold a path that ccache cannot make relative. A cached header may
+# outlive the clone that made it, so it carries its sources. It is not validated, because Clang
+# would refuse it to the modules that do not guide the fuzzer.
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(CMAKE_CXX_COMPILE_OPTIONS_CREATE_PCH
+      -Xclang -emit-pch -Xclang -fno-pch-timestamp -Xclang -fmodules-embed-all-files
+      -include cmake_pch.hxx -x c++-header)
+  set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -fno-validate-pch -include-pch <PCH_FILE>)
+endif()
+
 # redoubt_precompile(<name> <flag> <header>...) compiles those and the common headers once.
 # redoubt_reuse(<target> <name>) uses them; the target must have the same -O flag, or GCC crashes.
 function(redoubt_precompile name flag)
-  if(NOT REDOUBT_UNITY OR NOT CMAKE_HOST_SYSTEM_NAME STREQUAL Linux OR CMAKE_CROSSCOMPILING
-     OR NOT CMAKE_BUILD_TYPE STREQUAL Release)
+  if(NOT REDOUBT_UNITY OR CMAKE_CROSSCOMPILING OR NOT CMAKE_BUILD_TYPE STREQUAL Release
+     OR NOT (CMAKE_CXX_COMPILER_ID STREQUAL GNU OR REDOUBT_SANITIZE))
     return()
   endif()
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
   add_library(${name} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp")
-  target_compile_options(${name} PRIVATE ${flag}
-    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  target_compile_options(${name} PRIVATE ${flag})
+  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${name}.dir")
   target_link_libraries(${name} PRIVATE flatbuffers::flatbuffers fmt::fmt glm::glm tl::expected)
   target_precompile_headers(${name} PRIVATE
     <algorithm> <chrono> <condition_variable> <deque> <filesystem> <fstream> <functional> <map>
@@ -53,9 +63,6 @@ function(redoubt_reuse target name)
     target_precompile_headers(${target} REUSE_FROM ${name})
     # A target that defines a macro which those headers test only parses them again.
     target_compile_options(${target} PRIVATE -Wno-error=invalid-pch)
-    # Clang's names the clone that made it, and ccache may hand it to another.
-    target_compile_options(${target} PRIVATE
-      "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-validate-pch>")
   endif()
 endfunction()
 

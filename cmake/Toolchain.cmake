@@ -60,8 +60,9 @@ find_program(REDOUBT_CCACHE ccache)
 if(REDOUBT_CCACHE AND NOT MSVC AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With paths taken relative to the checkout, every clone shares one cache. Depend mode spares a
   # miss the extra run of the preprocessor, and the sloppiness lets it cache precompiled headers.
+  # Huge pages for the compiler's heap save up to a tenth of its time.
   set(CMAKE_CXX_COMPILER_LAUNCHER
       "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_DEPEND=1
-      CCACHE_NOHASHDIR=1
+      CCACHE_NOHASHDIR=1 GLIBC_TUNABLES=glibc.malloc.hugetlb=1
       CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime "${REDOUBT_CCACHE}")
 endif()
