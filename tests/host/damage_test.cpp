@@ -1,4 +1,5 @@
 // Recovery from files that are damaged, missing or of another simulation, and from a full disk.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <fstream>
