@@ -1,11 +1,11 @@
 #include "server/physics/world.hpp"
 
-#include <mutex>
 #include <vector>
 
 #include "server/physics/bullet_math.hpp"
 #include "server/physics/confine.hpp"
 #include "server/physics/manifolds.hpp"
+#include "server/physics/rigid_body.hpp"
 #include "server/physics/scenery_contacts.hpp"
 #include "server/physics/solver.hpp"
 
@@ -23,26 +23,10 @@ constexpr float kMaxTurnRadians = SIMD_PI / 4;
 constexpr float kRollingDragPerSecond = 1.5F;
 constexpr float kRollingFrictionMps2 = 1;
 
-Vec3 inertia_of(const Shape& shape) {
-  const Vec3 squares = shape.half_extents_m * shape.half_extents_m;
-  if (shape.form == Form::sphere) return Vec3{0.4F * shape.mass_kg * squares.x};
-  return (sum_of(squares) - squares) * (shape.mass_kg / 3);
-}
-
 Vec3 after_rolling(Vec3 spin, float radius_m, float seconds) {
   const float rate = glm::length(spin);
   const float loss = ((rate * kRollingDragPerSecond) + (kRollingFrictionMps2 / radius_m)) * seconds;
   return rate > loss ? spin * (1 - (loss / rate)) : Vec3{};
-}
-
-std::unique_ptr<btRigidBody> make_rigid_body() {
-  // Bullet numbers new bodies from a global, which every match in the process shares.
-  static std::mutex numbering;
-  const std::scoped_lock lock(numbering);
-  auto rigid = std::make_unique<btRigidBody>(1, nullptr, nullptr);
-  rigid->setGravity({0, -kGravityMps2, 0});
-  rigid->setFlags(0);  // no gyroscopic force
-  return rigid;
 }
 
 // A group's share of the workspace.
@@ -123,10 +107,7 @@ void World::register_room(BodyIndex leader) {
     const auto place = static_cast<std::uint32_t>(work_->members.size());
     if (place == work_->rigid_pool.size()) work_->rigid_pool.push_back(make_rigid_body());
     btRigidBody& rigid = *work_->rigid_pool[place];
-    rigid.setMassProps(shape.mass_kg, to_bullet(inertia_of(shape)));
-    rigid.setLinearVelocity(to_bullet(body.velocity));
-    rigid.setAngularVelocity(to_bullet(body.spin));
-    rigid.setCenterOfMassTransform(btTransform(to_bullet(body.rotation), to_bullet(body.position)));
+    load(rigid, body, shape);
 
     m_nonStaticRigidBodies.push_back(&rigid);
     work_->member_of[index] = place;
@@ -142,11 +123,7 @@ void World::hand_back() {
   for (const BodyIndex index : work_->indices) {
     const Member& member = work_->members[work_->member_of[index]];
     Body& body = scene_->bodies[index];
-    const Quat rotation = from_bullet(member.rigid->getOrientation());
-    body.rotation = glm::dot(rotation, body.rotation) < 0 ? -rotation : rotation;
-    body.position = from_bullet(member.rigid->getCenterOfMassPosition());
-    body.velocity = from_bullet(member.rigid->getLinearVelocity());
-    body.spin = from_bullet(member.rigid->getAngularVelocity());
+    store(*member.rigid, body);
     body.world = partition_;
     body.touching = member.touching;
     note_motion(body, *member.shape, scene_->surroundings[index]);
