@@ -1,5 +1,6 @@
 redoubt_module(nav
-  SOURCES bake.cpp carver.cpp field.cpp lanes.cpp links.cpp mesh.cpp polygons.cpp router.cpp
+  SOURCES bake.cpp carver.cpp field.cpp lanes.cpp links.cpp mesh.cpp pathfinder.cpp
+          pathfinder_tile.cpp polygons.cpp router.cpp
           solids.cpp survey.cpp voxelize.cpp voxels.cpp
   PUBLIC Redoubt::core
   PRIVATE Recast::Recast Recast::DetourTileCache Recast::Detour)

@@ -9,9 +9,6 @@
 namespace redoubt::nav {
 namespace {
 
-constexpr int kClearanceVoxels = 10;
-// Tiles are voxelised with a border, so that two neighbours filter and erode their seam alike.
-constexpr int kBorderVoxels = kOnWheels.radius_voxels + 3;
 constexpr float kBorderM = kBorderVoxels * kVoxelM;
 
 static_assert(kSolid == RC_NULL_AREA && kOpen == RC_WALKABLE_AREA);
@@ -132,7 +129,7 @@ Voxelizer::Voxelizer(const terrain::Terrain& terrain, const Agent& agent)
   }
 }
 
-std::optional<std::vector<Layer>> Voxelizer::layers_of(PartitionId tile) const {
+bool Voxelizer::find_floors(PartitionId tile, rcCompactHeightfield& floors) const {
   constexpr int kSide = kTileVoxels + (2 * kBorderVoxels);
   const Vec2 corner = grid_.corner_of(tile) - Vec2{kBorderM, kBorderM};
   const Box bounds{at_height(corner, lowest_m_ - 0.9F),
@@ -142,7 +139,7 @@ std::optional<std::vector<Layer>> Voxelizer::layers_of(PartitionId tile) const {
   rcHeightfield solid;
   if (!rcCreateHeightfield(&context, solid, kSide, kSide, &bounds.min.x, &bounds.max.x, kVoxelM,
                            kVoxelHeightM)) {
-    return std::nullopt;
+    return false;
   }
   const Rasterizer rasterizer(context, solid, agent_);
   if (!terrain_.ground.empty()) rasterizer.add(terrain_.ground, bounds);
@@ -154,18 +151,23 @@ std::optional<std::vector<Layer>> Voxelizer::layers_of(PartitionId tile) const {
   rcFilterLedgeSpans(&context, kClearanceVoxels, agent_.climb_voxels, solid);
   rcFilterWalkableLowHeightSpans(&context, kClearanceVoxels, solid);
 
-  rcCompactHeightfield floors;
   if (!rcBuildCompactHeightfield(&context, kClearanceVoxels, agent_.climb_voxels, solid, floors)) {
-    return std::nullopt;
+    return false;
   }
   mark_outside_solid(context, floors, terrain_.size_m);
-  if (!rcErodeWalkableArea(&context, agent_.radius_voxels, floors)) return std::nullopt;
+  if (!rcErodeWalkableArea(&context, agent_.radius_voxels, floors)) return false;
   remove_floors_inside_solids(floors, terrain_.mesh, nearby_[tile].solid_faces);
   // Padding after erosion keeps a block's corners square, which takes fewer polygons.
   for (const std::uint32_t block : nearby_[tile].blocks) {
     mark_solid(context, floors, padded(terrain_.blocks[block], agent_));
   }
+  return true;
+}
 
+std::optional<std::vector<Layer>> Voxelizer::layers_of(PartitionId tile) const {
+  rcCompactHeightfield floors;
+  if (!find_floors(tile, floors)) return std::nullopt;
+  rcContext context(false);
   rcHeightfieldLayerSet set;
   if (!rcBuildHeightfieldLayers(&context, floors, kBorderVoxels, kClearanceVoxels, set))
     return std::nullopt;

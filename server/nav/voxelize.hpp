@@ -11,11 +11,18 @@
 
 namespace redoubt::nav {
 
+inline constexpr int kClearanceVoxels = 10;
+// Tiles are voxelised with a border, so that two neighbours filter and erode their seam alike. It
+// must be two more than an agent's radius.
+inline constexpr int kBorderVoxels = 6;
+
 class Voxelizer {
  public:
   // The terrain must outlive the voxelizer.
   Voxelizer(const terrain::Terrain& terrain, const Agent& agent);
 
+  // The walkable voxels of a tile and its border. False if memory runs out. Thread-safe.
+  [[nodiscard]] bool find_floors(PartitionId tile, rcCompactHeightfield& floors) const;
   // Returns nullopt if the tile has more floor regions than Recast can number. Thread-safe.
   [[nodiscard]] std::optional<std::vector<Layer>> layers_of(PartitionId tile) const;
 
