@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(Redoubt VERSION 0.1.0 LANGUAGES CXX
-        DESCRIPTION "An authoritative tower-defense server for very large hordes")
+        DESCRIPTION "An authoritative game server, for tower defense against very large hordes and for rally")
 
 option(REDOUBT_TESTS "Build the tests" ON)
 option(REDOUBT_WERROR "Treat compiler warnings as errors" OFF)

@@ -74,7 +74,7 @@ endforeach()
 # than running. It optimises only the inner loops, and what the fuzzers spend their time in.
 function(redoubt_optimise target is_cold)
   string(REGEX REPLACE "^redoubt_" "" module ${target})
-  set(hot core defense engine map_images nav physics replication stream texture)
+  set(hot core defense engine map_images nav physics rally replication stream texture)
   if(REDOUBT_SANITIZE MATCHES "fuzzer")
     list(APPEND hot match store terrain)
   endif()

@@ -13,6 +13,7 @@ endfunction()
 
 redoubt_schema(messages)
 redoubt_schema(defense messages)
+redoubt_schema(rally)
 redoubt_schema(storage messages)
 redoubt_schema(journal messages storage)
 redoubt_schema(replay messages storage)

@@ -147,6 +147,12 @@ Bytes preview_message(std::uint32_t sequence, std::span<const std::uint8_t> data
   return finish(builder, wire::CreatePreview(builder, sequence, /*build=*/0, /*more=*/0, payload));
 }
 
+Bytes input_message(Tick tick, std::span<const std::uint8_t> data) {
+  Builder builder;
+  const auto bytes = builder.CreateVector(data.data(), data.size());
+  return finish(builder, wire::CreateInput(builder, tick, bytes));
+}
+
 Bytes echo_message(std::uint32_t token) {
   Builder builder;
   return finish(builder, wire::CreateEcho(builder, token));

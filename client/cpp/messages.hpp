@@ -52,6 +52,8 @@ struct Credentials {
 // A command of any game but tower defense. `data` follows that game's own schema.
 [[nodiscard]] Bytes game_command_message(std::uint32_t sequence,
                                          std::span<const std::uint8_t> data);
+// The state of the controls from that tick on, for a game that is steered.
+[[nodiscard]] Bytes input_message(Tick tick, std::span<const std::uint8_t> data);
 
 // The sequence is not 0.
 [[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell,

@@ -8,6 +8,7 @@
 #include "server/app/subcommands.hpp"
 #include "server/bench/metrics.hpp"
 #include "server/bench/sweep_report.hpp"
+#include "server/games/rally/stages/stages.hpp"
 #include "server/telemetry/trace.hpp"
 #include "shared/core/file.hpp"
 #include "shared/platform/cpu.hpp"
@@ -46,7 +47,9 @@ Result<> bench_metrics(const BenchOptions& options) {
 Result<> bench_sweep(const BenchOptions& options) {
   const auto points =
       bench::run_sweep(options.sweep, options.rounds, [](const bench::BenchRun& run) {
-        fmt::print(stderr, "running with enemies {}, threads {}, schedule {}\n", run.scene.enemies,
+        const bool is_rally = run.scene.name == "rally";
+        fmt::print(stderr, "running with {} {}, threads {}, schedule {}\n",
+                   is_rally ? "cars" : "enemies", is_rally ? run.scene.cars : run.scene.enemies,
                    run.threads, run.schedule.name);
       });
   if (!points) return fail(points.error());
@@ -64,6 +67,8 @@ void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
           std::vector<std::string>(bench::kSceneNames.begin(), bench::kSceneNames.end())));
   command.add_option("--enemies", scene.enemies, "Soldiers held alive")
       ->check(CLI::Range(0U, game::kMaxEnemies));
+  command.add_option("--cars", scene.cars, "Cars in a rally")
+      ->check(CLI::Range(1U, rally::kMaxCars));
   const auto add_count = [&](const char* flag, auto& count, int least, int most, const char* help) {
     command
         .add_option_function<std::uint32_t>(
@@ -73,8 +78,9 @@ void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
   add_count("--bodies", scene.bodies, 0, 100'000,
             "Rigid bodies kept awake (horde: enemies/20; siege: enemies/125)");
   add_count("--towers", scene.towers, 0, 10'000, "Towers in a siege (enemies/250)");
-  add_count("--viewers", scene.viewers, 0, 10'000,
-            "Viewers of the middle of the field (siege: 1); reports what the first decodes");
+  add_count(
+      "--viewers", scene.viewers, 0, 10'000,
+      "Viewers of the middle of the field (siege and rally: 1); reports what the first decodes");
   add_count("--view", scene.view_m, 1, 100'000,
             "The side of their view in metres (enough for 10,000 enemies)");
   command.add_option("--seed", scene.seed, "Seed of the match");
@@ -103,6 +109,24 @@ void declare_run(CLI::App& command, bench::BenchRun& run) {
       ->check(CLI::Range(0, 10'000));
 }
 
+void check_flags_suit_scene(const CLI::App& command, const bench::Sweep& sweep) {
+  if (sweep.base.scene.name != "rally") {
+    if (command.count("--cars") > 0) throw CLI::ValidationError("--cars needs --scene rally");
+    return;
+  }
+  if (!sweep.enemies.empty()) throw CLI::ValidationError("--sweep: a rally has no enemies");
+  for (const char* flag :
+       {"--enemies", "--bodies", "--towers", "--dirty-tiles", "--metrics-cost"}) {
+    if (command.count(flag) > 0)
+      throw CLI::ValidationError(flag, "it does not apply to --scene rally");
+  }
+}
+
+engine::Graph graph_of(const bench::SceneOptions& scene) {
+  if (scene.name != "rally") return defense::Game::stage_graph();
+  return engine::derive_graph({rally::tick_stages().begin(), rally::tick_stages().end()});
+}
+
 void declare_output(CLI::App& command, BenchOptions& options) {
   CLI::Option* sweep = command
                            .add_option("--sweep", options.axes,
@@ -127,11 +151,12 @@ void declare_output(CLI::App& command, BenchOptions& options) {
       ->excludes("--sweep", "--trace", "--graph", "--dirty-tiles");
 
   // An axis takes its default values from other flags, so it is read after them all.
-  command.callback([&options] {
+  command.callback([&command, &options] {
     for (const std::string& axis : options.axes) {
       const Result<> added = bench::add_axis(options.sweep, axis);
       if (!added) throw CLI::ValidationError(added.error().message());
     }
+    check_flags_suit_scene(command, options.sweep);
   });
 }
 
@@ -147,7 +172,7 @@ Job declare_bench(CLI::App& command) {
     if (options->metrics_cost) return bench_metrics(*options);
     if (!options->graph)
       return options->axes.empty() ? bench_once(*options) : bench_sweep(*options);
-    fmt::print("{}", engine::to_mermaid(defense::Game::stage_graph()));
+    fmt::print("{}", engine::to_mermaid(graph_of(options->sweep.base.scene)));
     return {};
   };
 }

@@ -26,6 +26,7 @@ namespace redoubt::app {
 namespace {
 
 struct MapOptions {
+  std::string game;
   std::string map;
   std::string png;
   std::string preview;
@@ -78,13 +79,15 @@ void print_check(const defense::Level& level, const terrain::Placement& placemen
   }
 }
 
+Result<> write_preview(const MapOptions& options, const terrain::Map& map) {
+  if (options.preview.empty()) return {};
+  return map_images::draw_preview(map).and_then(
+      [&](const std::string& png) { return write_file(options.preview, png); });
+}
+
 Result<> draw(const MapOptions& options, const terrain::Map& map, const nav::Mesh& foot,
               std::span<const defense::Walk> walks, std::span<const maps::Finding> findings) {
-  if (!options.preview.empty()) {
-    Result<> drawn = map_images::draw_preview(map).and_then(
-        [&](const std::string& png) { return write_file(options.preview, png); });
-    if (!drawn) return drawn;
-  }
+  if (Result<> drawn = write_preview(options, map); !drawn) return drawn;
   if (options.png.empty()) return {};
   return maps::draw_map(map, foot, walks, findings).and_then([&](const std::string& png) {
     return write_file(options.png, png);
@@ -128,6 +131,25 @@ Result<> check(const MapOptions& options, terrain::Map map, Fork& fork) {
                                        stopped->points.back().x, stopped->points.back().z));
 }
 
+// Of any game but tower defense, only its verdict is known.
+Result<> check_for(const game::GameType& game, const MapOptions& options, terrain::Map map,
+                   Fork& fork) {
+  if (!options.png.empty())
+    return fail("--png", "it draws only for tower defense", "use --preview");
+  const auto level = game.load_level(map, fork, {});
+  if (!level) return fail(level.error());
+  const Vec2 size_m = map.terrain.size_m;
+  if (options.json) {
+    fmt::print(R"({{"game":"{}","size_m":[{},{}]}})"
+               "\n",
+               game.name(), size_m.x, size_m.z);
+  } else {
+    fmt::print("{}: {:.0f} x {:.0f} m, and can be played in {}\n", escape_for_terminal(map.name),
+               size_m.x, size_m.z, game.name());
+  }
+  return write_preview(options, map);
+}
+
 Result<> routes(const MapOptions& options, const terrain::Map& map, Fork& fork) {
   const auto scenario = terrain::load_scenario(options.scenario);
   if (!scenario) return fail(scenario.error());
@@ -157,7 +179,7 @@ Result<> routes(const MapOptions& options, const terrain::Map& map, Fork& fork) 
 
 }  // namespace
 
-Job declare_map(CLI::App& command) {
+Job declare_map(const game::Registry& games, CLI::App& command) {
   auto options = std::make_shared<MapOptions>();
   command.require_subcommand(1);
   CLI::App* check_command = command.add_subcommand("check", "Validate a map and describe it");
@@ -169,17 +191,24 @@ Job declare_map(CLI::App& command) {
         ->required();
     each->add_flag("--json", options->json, "Print JSON");
   }
+  declare_game(games, *check_command, options->game);
   check_command->add_option("--png", options->png,
                             "Draw navmesh, no-build areas, routes and faults into this file");
   check_command->add_option("--preview", options->preview,
                             "Draw the lobby's picture into this file");
   routes_command->add_option("--scen", options->scenario, "A Moving AI .scen file")->required();
 
-  return [options, check_command] {
+  return [&games, options, check_command] {
+    const game::GameType* owner = games.owner_of_map(options->map);
+    const bool implies_game =
+        owner != nullptr && check_command->parsed() && check_command->count("--game") == 0;
+    const game::GameType& game = implies_game ? *owner : *games.find(options->game).value();
     Result<> result;
     engine::Pool(platform::usable_cpus()).run([&] {
       engine::PoolFork fork;
-      result = content::load_map(options->map).and_then([&](terrain::Map map) {
+      result = content::load_map(options->map, game.own_maps()).and_then([&](terrain::Map map) {
+        if (game.name() != game::kDefaultGame)
+          return check_for(game, *options, std::move(map), fork);
         return check_command->parsed() ? check(*options, std::move(map), fork)
                                        : routes(*options, map, fork);
       });

@@ -37,10 +37,10 @@ std::vector<Subcommand> subcommands(const game::Registry& games) {
       {"admin", declare_admin, "Look into a running server, and deal with its players"},
       {"bench", declare_bench, "Run the game's tick flat out, and report where the time goes"},
       {"simulate", declare_simulate, "Have bots play whole matches flat out"},
-      {"map", declare_map, "Check a map, or walk routes across it"},
+      {"map", with_games(declare_map), "Check a map, or walk routes across it"},
       {"replay", with_games(declare_replay),
        "Describe a replay, or run it again and compare state hashes"},
-      {"rules", declare_rules, "Check a rules file"},
+      {"rules", with_games(declare_rules), "Check a rules file"},
       {"texture", declare_texture, "Compress an image to a DXT1 texture"},
   };
 }
@@ -52,7 +52,9 @@ void log_to_standard_error() {
 }
 
 int run_subcommand(int argc, char** argv, const game::Registry& games) {
-  CLI::App program("An authoritative tower-defense server for very large hordes", "redoubt");
+  CLI::App program(
+      "An authoritative game server, for tower defense against very large hordes and for rally",
+      "redoubt");
   program.set_version_flag("--version", "redoubt " REDOUBT_VERSION);
   program.require_subcommand(0, 1);
   std::map<std::string, Job> jobs;
@@ -80,6 +82,15 @@ int run_subcommand(int argc, char** argv, const game::Registry& games) {
 }
 
 }  // namespace
+
+void declare_game(const game::Registry& games, CLI::App& command, std::string& name) {
+  std::vector<std::string> names;
+  for (const game::GameType* game : games.all()) names.emplace_back(game->name());
+  name = game::kDefaultGame;
+  command.add_option("--game", name, "The game that it is for")
+      ->capture_default_str()
+      ->check(CLI::IsMember(names));
+}
 
 int run(int argc, char** argv, std::vector<const game::GameType*> games) {
   platform::prepare_process();

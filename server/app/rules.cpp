@@ -85,17 +85,28 @@ std::vector<std::string> find_oversights(const Rules& rules) {
 
 }  // namespace
 
-Job declare_rules(CLI::App& command) {
-  auto name = std::make_shared<std::string>();
+Job declare_rules(const game::Registry& games, CLI::App& command) {
+  struct Options {
+    std::string game;
+    std::string rules;
+  };
+  auto options = std::make_shared<Options>();
   command.require_subcommand(1);
-  command.add_subcommand("check", "Validate a rules file and describe it")
-      ->add_option("rules", *name, "A bundled name, or a .toml file")
-      ->required();
-  return [name] {
-    return defense::load_rules(*name).map([&](const Rules& rules) {
+  CLI::App* check = command.add_subcommand("check", "Validate a rules file and describe it");
+  check->add_option("rules", options->rules, "A bundled name, or a .toml file")->required();
+  declare_game(games, *check, options->game);
+  return [&games, options] {
+    const std::string& name = options->rules;
+    if (options->game != game::kDefaultGame) {
+      return games.find(options->game).value()->load_rules(name).map([](const game::Rules& rules) {
+        fmt::print("{}: {}\n", escape_for_terminal(rules.texts.front().name),
+                   rules.description.empty() ? "valid" : escape_for_terminal(rules.description));
+      });
+    }
+    return defense::load_rules(name).map([&](const Rules& rules) {
       print_summary(rules);
       for (const std::string& oversight : find_oversights(rules)) {
-        fmt::print(stderr, "warning: {}: {}\n", *name, oversight);
+        fmt::print(stderr, "warning: {}: {}\n", name, oversight);
       }
     });
   };

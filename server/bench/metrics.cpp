@@ -59,7 +59,7 @@ double clock_readings_in(const engine::TickTiming& timing) {
 MetricsCost time_with_metrics(Scene& scene, const BenchRun& run) {
   const bool small = scene.game().is_small();
   const telemetry::TickNotes notes{.threads = small ? 1 : run.threads};
-  telemetry::Metrics metrics(defense::Game::stage_names(), run.threads);
+  telemetry::Metrics metrics({{"defense", defense::Game::stage_names()}}, run.threads);
   std::vector<double> ticks_us(run.ticks);
   std::vector<double> records_us(run.ticks);
   std::vector<double> readings(run.ticks);

@@ -53,6 +53,31 @@ Json to_json(const Reception& reception) {
           {"worst_error_m", or_null(reception.worst_error_m)}};
 }
 
+Json totals_of(const BenchReport& report) {
+  if (const std::optional<RallyTotals>& rally = report.rally) {
+    return {{"cars", rally->cars},
+            {"captures", rally->captures},
+            {"car_contacts", rally->car_contacts},
+            {"speed_mps", rally->speed_mps}};
+  }
+  return {{"enemies_min", report.enemies_min},
+          {"kills", report.totals.kills},
+          {"shots", report.totals.shots},
+          {"blasts", report.totals.blasts},
+          {"tiles_rebuilt", report.totals.tiles_rebuilt}};
+}
+
+std::string describe_totals(const BenchReport& report) {
+  if (const std::optional<RallyTotals>& rally = report.rally) {
+    return fmt::format("{} cars at {:.1f} m/s; {} captures, {} contacts between cars\n",
+                       rally->cars, rally->speed_mps, rally->captures, rally->car_contacts);
+  }
+  return fmt::format(
+      "at least {} enemies and {} awake bodies; {} shots, {} blasts, {} kills, {} tiles rebuilt\n",
+      report.enemies_min, report.bodies_awake_min, report.totals.shots, report.totals.blasts,
+      report.totals.kills, report.totals.tiles_rebuilt);
+}
+
 std::string describe(const Reception& reception) {
   std::string text =
       fmt::format("the first viewer got {} snapshots with {} desyncs, at {:.2f} Mbit/s",
@@ -112,16 +137,12 @@ Json to_json(const BenchReport& report) {
       {"work_ms", report.work_ms},
       {"span_ms", report.span_ms},
       {"wait_ms", report.wait_ms},
-      {"enemies_min", report.enemies_min},
       {"bodies_awake_min", report.bodies_awake_min},
-      {"kills", report.totals.kills},
-      {"shots", report.totals.shots},
-      {"blasts", report.totals.blasts},
-      {"tiles_rebuilt", report.totals.tiles_rebuilt},
       {"bytes_published", report.bytes_published},
       {"encode_ms", encode_ms(report)},
       {"state_hash", fmt::format("{:016x}", report.state_hash)},
       {"peak_rss_mb", report.peak_rss_mb}};
+  json.update(totals_of(report));
   if (report.reception) json["viewer"] = to_json(*report.reception);
   return json;
 }
@@ -140,10 +161,7 @@ std::string to_table(const BenchReport& report) {
   text += fmt::format(
       "\nworst tick {:.3f} ms; barrier wait {:.3f} ms over {} threads; work over span {:.1f}\n",
       report.tick_ms.max, report.wait_ms, report.threads, report.work_ms / report.span_ms);
-  text += fmt::format(
-      "at least {} enemies and {} awake bodies; {} shots, {} blasts, {} kills, {} tiles rebuilt\n",
-      report.enemies_min, report.bodies_awake_min, report.totals.shots, report.totals.blasts,
-      report.totals.kills, report.totals.tiles_rebuilt);
+  text += describe_totals(report);
   text += fmt::format("{} bytes published, with {:.3f} ms of work a snapshot\n",
                       report.bytes_published, encode_ms(report));
   if (report.reception) text += describe(*report.reception);

@@ -40,6 +40,14 @@ struct Reception {
   std::optional<float> worst_error_m;
 };
 
+// Over the measured ticks.
+struct RallyTotals {
+  std::size_t cars = 0;
+  std::uint64_t captures = 0;
+  std::uint64_t car_contacts = 0;
+  double speed_mps = 0;  // the cars' mean at the end
+};
+
 struct BenchReport {
   int threads = 1;
   Quantiles tick_ms;
@@ -50,7 +58,8 @@ struct BenchReport {
   double wait_ms = 0;
   std::size_t enemies_min = 0;
   std::size_t bodies_awake_min = 0;
-  defense::Totals totals;  // over the measured ticks
+  defense::Totals totals;            // over the measured ticks
+  std::optional<RallyTotals> rally;  // in place of the enemies and those totals
   std::uint64_t bytes_published = 0;
   std::optional<Reception> reception;
   std::uint64_t state_hash = 0;

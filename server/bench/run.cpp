@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/bench/rally_scene.hpp"
 #include "server/bench/tiles.hpp"
 #include "server/bench/viewer.hpp"
 #include "server/engine/pool.hpp"
@@ -61,7 +62,35 @@ Result<BenchReport> carve(const defense::Game& game, const BenchRun& run, Timing
   return report;
 }
 
+BenchReport drive(RallyScene& scene, const BenchRun& run, Timings& timings) {
+  const rally::State& state = scene.game().state();
+  const rally::Progress before = state.progress;
+  const std::uint64_t bytes_before = scene.bytes_published();
+  std::size_t least_awake = SIZE_MAX;
+  for (Tick tick = 0; tick < run.ticks; ++tick) {
+    timings.add(scene.tick(run.schedule));
+    const std::size_t crates = std::ranges::count(state.crates.list, false, &physics::Body::asleep);
+    least_awake = std::min(least_awake, state.vehicles.size() + crates);
+  }
+
+  BenchReport report = summarise(timings.ticks, run.threads);
+  report.bodies_awake_min = least_awake;
+  RallyTotals totals{state.vehicles.size(), state.progress.captures - before.captures,
+                     state.progress.car_contacts - before.car_contacts};
+  for (const physics::Vehicle& car : state.vehicles) {
+    totals.speed_mps += glm::length(car.body.velocity) / static_cast<double>(totals.cars);
+  }
+  report.rally = totals;
+  report.bytes_published = scene.bytes_published() - bytes_before;
+  report.state_hash = scene.game().state_hash();
+  return report;
+}
+
 Result<BenchReport> measure_in_pool(const BenchRun& run, Timings& timings) {
+  if (run.scene.name == "rally") {
+    return RallyScene::make(run.scene).map(
+        [&](const auto& scene) { return drive(*scene, run, timings); });
+  }
   // Decoding between ticks disturbs the caches, so it is done only when viewers are asked for.
   BenchViewer viewer;
   SceneOptions options = run.scene;
@@ -72,10 +101,7 @@ Result<BenchReport> measure_in_pool(const BenchRun& run, Timings& timings) {
   const defense::Game& game = (*scene)->game();
   Result<BenchReport> report =
       run.dirty_tiles > 0 ? carve(game, run, timings) : play(**scene, run, viewer, timings);
-  if (report) {
-    report->state_hash = game.state_hash();
-    report->peak_rss_mb = static_cast<double>(platform::peak_rss_bytes()) / 1e6;
-  }
+  if (report) report->state_hash = game.state_hash();
   return report;
 }
 
@@ -85,6 +111,7 @@ Result<BenchReport> measure(const BenchRun& run, std::vector<engine::TickTiming>
   Timings timings{.keep_tasks = trace != nullptr};
   Result<BenchReport> report;
   engine::Pool(run.threads).run([&] { report = measure_in_pool(run, timings); });
+  if (report) report->peak_rss_mb = static_cast<double>(platform::peak_rss_bytes()) / 1e6;
   if (trace != nullptr) *trace = std::move(timings.ticks);
   return report;
 }

@@ -16,19 +16,25 @@
 
 namespace redoubt::bench {
 
-inline constexpr std::array<std::string_view, 3> kSceneNames{"horde", "siege", "stacks"};
+inline constexpr std::array<std::string_view, 4> kSceneNames{"horde", "siege", "stacks", "rally"};
 
 struct SceneOptions {
   std::string name = "siege";
   std::uint32_t enemies = 10'000;
   std::optional<std::uint32_t> bodies;  // both in proportion to the enemies, unless given
   std::optional<std::uint32_t> towers;
+  std::uint32_t cars = 4000;  // in a rally
   std::uint64_t seed = 1;
   std::string map;                       // empty for the scene's own field
   std::optional<std::uint32_t> viewers;  // unless given, one in a siege and none elsewhere
   std::optional<float> view_m;  // the side of their view; unless given, enough for 10,000 enemies
   stream::MessageSink* first_viewer =
       nullptr;  // gets that viewer's messages, and outlives the scene
+};
+
+struct NullSink final : stream::MessageSink {
+  void send(stream::SharedMessage /*message*/) override {}
+  [[nodiscard]] bool congested() const override { return false; }
 };
 
 // The besieged player. It replaces lost towers, and builds or sells one wall in every tick.
@@ -61,11 +67,6 @@ class Scene {
   }
 
  private:
-  struct NullSink final : stream::MessageSink {
-    void send(stream::SharedMessage /*message*/) override {}
-    [[nodiscard]] bool congested() const override { return false; }
-  };
-
   defense::Publisher* seat_viewers(const SceneOptions& options, const defense::Setup& setup);
   void start_horde(const SceneOptions& options, defense::Setup setup);
   void start_siege(const SceneOptions& options, defense::Setup setup);

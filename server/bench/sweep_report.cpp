@@ -39,8 +39,9 @@ std::string name_of(const BenchRun& run, Naming naming) {
 std::string title_of(const Sweep& sweep) {
   const BenchRun& base = sweep.base;
   const Naming varies = swept(sweep);
-  const std::string fixed = name_of(
-      base, {!varies.enemies && base.scene.name != "stacks", !varies.threads, !varies.schedule});
+  const std::string fixed =
+      name_of(base, {!varies.enemies && base.scene.name != "stacks" && base.scene.name != "rally",
+                     !varies.threads, !varies.schedule});
   const std::string what =
       base.dirty_tiles > 0 ? fmt::format("{} dirty tiles", base.dirty_tiles) : base.scene.name;
   return fixed.empty() ? what : what + ": " + fixed;
@@ -115,6 +116,7 @@ Json to_json(Points points) {
               {"schedule", point.run.schedule.name},
               {"speed_up", point.speed_up}};
     json.update(to_json(point.report));
+    if (point.report.rally) json.erase("enemies");
     json.erase("peak_rss_mb");  // it is the whole process's, and so the largest point's
     list.push_back(std::move(json));
   }

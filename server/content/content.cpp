@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 #include "server/terrain/map_file.hpp"
 #include "shared/core/embedded.hpp"
@@ -42,9 +43,15 @@ std::vector<std::string> names_of(EmbeddedFiles files) {
 
 std::vector<std::string> bundled_maps() { return names_of(map_files()); }
 
-Result<terrain::Map> load_map(std::string_view name_or_path) {
+std::string default_map(EmbeddedFiles own) {
+  return own.empty() ? std::string(kDefaultMap) : name_of(own.front().path);
+}
+
+Result<terrain::Map> load_map(std::string_view name_or_path, EmbeddedFiles own) {
   if (is_path(name_or_path)) return terrain::load_map(name_or_path);
-  const Result<std::string_view> text = find_bundled(map_files(), name_or_path, "map");
+  std::vector<EmbeddedFile> files(own.begin(), own.end());
+  std::ranges::copy(map_files(), std::back_inserter(files));
+  const Result<std::string_view> text = find_bundled(files, name_or_path, "map");
   if (!text) return fail(text.error());
   const std::string name = lower_case(name_or_path);
   return terrain::parse_map(*text, name, name, {});

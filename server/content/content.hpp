@@ -18,11 +18,14 @@ inline constexpr std::string_view kDefaultMap = "meadow";
 // These two are in alphabetical order.
 [[nodiscard]] std::vector<std::string> names_of(EmbeddedFiles files);
 [[nodiscard]] std::vector<std::string> bundled_maps();
+// The first of a game's own maps, or else kDefaultMap.
+[[nodiscard]] std::string default_map(EmbeddedFiles own);
 
 // A word with no dot or slash is a bundled name, and anything else a path.
 [[nodiscard]] bool is_path(std::string_view word);
 // These open files, so pass only operator input, or a client's string if it is a bundled name.
-[[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path);
+// `own` are a game's further bundled maps.
+[[nodiscard]] Result<terrain::Map> load_map(std::string_view name_or_path, EmbeddedFiles own = {});
 [[nodiscard]] Result<game::RulesText> read_rules(EmbeddedFiles bundled,
                                                  std::string_view name_or_path);
 

@@ -16,9 +16,11 @@ namespace redoubt::game {
 using Bytes = std::vector<std::uint8_t>;
 using ByteView = std::span<const std::uint8_t>;
 
-inline constexpr std::size_t kMaxPlayers = 8;
+inline constexpr std::size_t kDefaultSeats = 8;
+inline constexpr std::size_t kMaxSeats = 16;
 // Of an Action's data. Every action is stored, so this bounds what a client can write to the disk.
 inline constexpr std::size_t kMaxActionBytes = 256;
+inline constexpr std::size_t kMaxInputBytes = 32;
 // Limit over a whole match. All stay in the roster, which is journalled in full on each change.
 inline constexpr std::size_t kMaxParticipants = 64;
 
@@ -53,10 +55,24 @@ struct Action {
   PlayerId other_seat = kNoPlayer;
 };
 
+// The seat's controls, which hold until its next Input. The engine issues one only when they
+// change. The data is empty once the player has let go of them, and otherwise the client's,
+// unchecked.
+struct Input {
+  Bytes data;
+};
+
 struct Command {
   PlayerId player = 0;
   std::uint32_t sequence = 0;  // unique in its tick; 0 if the engine issued it
-  std::variant<Join, Leave, Vacate, Start, Retract, Action> action;
+  std::variant<Join, Leave, Vacate, Start, Retract, Action, Input> action;
+
+  // The bytes of an Action or an Input, or else null.
+  [[nodiscard]] const Bytes* payload() const {
+    if (const auto* input = std::get_if<Input>(&action)) return &input->data;
+    const auto* own = std::get_if<Action>(&action);
+    return own != nullptr ? &own->data : nullptr;
+  }
 };
 
 // The usual handling of Join, Leave, Vacate and Start, for a list of any struct that has the

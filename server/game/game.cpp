@@ -30,7 +30,8 @@ Level::Level(const GameType& type, stream::MapInfo map)
 Game::Game(const Level& level)
     : level_(level.shared_from_this()), broadcaster_(*level.map().terrain) {}
 
-stream::SplitMessage Game::welcome(const stream::Greeting& greeting) const {
+stream::SplitMessage Game::welcome(stream::Greeting greeting) const {
+  greeting.seats = static_cast<std::uint8_t>(type().seats());
   return stream::make_welcome(type().name(), level_->encoded_map().value(), greeting,
                               std::bind_front(&Game::describe, this));
 }

@@ -19,6 +19,7 @@
 #include "server/stream/broadcaster.hpp"
 #include "server/stream/welcome.hpp"
 #include "server/terrain/map.hpp"
+#include "shared/core/embedded.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::game {
@@ -28,6 +29,8 @@ class Level;
 
 // Every match is saved at multiples of this, so save() must change nothing at those ticks.
 inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
+// 36 kB, which stays below a client's congestion threshold.
+inline constexpr std::size_t kMaxDebugLines = 1500;
 
 // These two run later on another thread, so they own a copy of all that they need.
 using StateEncoder = std::function<Bytes()>;
@@ -63,6 +66,11 @@ class GameType {
 
   // The rest are optional.
 
+  [[nodiscard]] virtual std::size_t seats() const { return kDefaultSeats; }
+  // The size of an Input's data, or 0 if the game takes no Input.
+  [[nodiscard]] virtual std::size_t input_bytes() const { return 0; }
+  // TOML maps that are offered for this game alone. The first is its default.
+  [[nodiscard]] virtual EmbeddedFiles own_maps() const { return {}; }
   // The first is the default. A game that has no rules files has one empty set, "standard".
   [[nodiscard]] virtual std::vector<std::string> bundled_rules() const;
   [[nodiscard]] virtual Result<Rules> load_rules(std::string_view name_or_path) const;
@@ -111,7 +119,7 @@ class Game {
   [[nodiscard]] const GameType& type() const { return level_->type(); }
   // The last two stages of a tick call the broadcaster's capture() and publish().
   [[nodiscard]] stream::Broadcaster& broadcaster() { return broadcaster_; }
-  [[nodiscard]] stream::SplitMessage welcome(const stream::Greeting& greeting) const;
+  [[nodiscard]] stream::SplitMessage welcome(stream::Greeting greeting) const;
   [[nodiscard]] CommandResult result_of(std::uint32_t sequence) const;
 
   // Runs one tick in the caller's oneTBB arena. The timing is valid until the next tick.
@@ -136,11 +144,13 @@ class Game {
 
   // What a client needs of the rules, for its Welcome.
   [[nodiscard]] virtual stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const;
+  // The data of that seat's SeatState, in a game that takes Input.
+  [[nodiscard]] virtual Bytes seat_state(PlayerId /*seat*/) const { return {}; }
   // Prepares the Survey that answers a player's Preview. Empty if there is no answer.
   [[nodiscard]] virtual Query query(PlayerId seat, const wire::Preview& preview);
   // Prepares the Survey that is broadcast to every client. Empty if it has not changed.
   [[nodiscard]] virtual Query shared_query() { return {}; }
-  // Pairs of points, drawn for a client that has turned diagnostics on.
+  // Up to kMaxDebugLines pairs of points, drawn for a client that has turned diagnostics on.
   [[nodiscard]] virtual std::vector<Vec3> debug_lines(stream::View view) const;
   // The entities that an Action can refer to. See PlacedEntity.
   [[nodiscard]] virtual std::vector<PlacedEntity> placed_entities() const { return {}; }

@@ -14,6 +14,8 @@ namespace redoubt::game {
 Registry::Registry(std::vector<const GameType*> games) : games_(std::move(games)) {
   for (const GameType* game : games_) {
     REDOUBT_CHECK(std::ranges::count(games_, game->name(), &GameType::name) == 1);
+    REDOUBT_CHECK(game->seats() >= 1 && game->seats() <= kMaxSeats);
+    REDOUBT_CHECK(game->input_bytes() <= kMaxInputBytes);
   }
   REDOUBT_CHECK(find(kDefaultGame).has_value());
 }
@@ -27,14 +29,11 @@ Result<const GameType*> Registry::find(std::string_view name) const {
                               fmt::join(names, ", ")));
 }
 
-std::vector<std::string_view> Registry::stage_names() const {
-  std::vector<std::string_view> names;
-  for (const GameType* game : games_) {
-    for (const std::string_view name : game->stage_names()) {
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
-    }
-  }
-  return names;
+const GameType* Registry::owner_of_map(std::string_view name) const {
+  const auto owner = std::ranges::find_if(games_, [&](const GameType* game) {
+    return find_embedded(game->own_maps(), lower_case(name) + ".toml").has_value();
+  });
+  return owner != games_.end() ? *owner : nullptr;
 }
 
 }  // namespace redoubt::game

@@ -17,8 +17,8 @@ class Registry {
   [[nodiscard]] const GameType& default_game() const { return *find(kDefaultGame).value(); }
   // The error has no place.
   [[nodiscard]] Result<const GameType*> find(std::string_view name) const;
-  // The stage names of all games, without duplicates.
-  [[nodiscard]] std::vector<std::string_view> stage_names() const;
+  // The game that has a map of its own by that name, or else null.
+  [[nodiscard]] const GameType* owner_of_map(std::string_view name) const;
 
  private:
   std::vector<const GameType*> games_;

@@ -1,6 +1,6 @@
 # The games of `redoubt`. Each has a folder and a module of that name, which defines
 # `const game::GameType& redoubt::<name>::game_type()`.
-set(games defense)
+set(games defense rally)
 
 foreach(game IN LISTS games)
   add_subdirectory(${game})

@@ -33,9 +33,20 @@ void Catalog::add_rules(const game::GameType& game, game::Rules rules) {
   rules_[{game.name(), name}] = std::move(rules);
 }
 
-std::vector<std::string> Catalog::map_names() const {
-  const auto names = std::views::keys(maps_);
-  return {names.begin(), names.end()};
+void Catalog::withhold_map(const std::string& name, const game::GameType& game) {
+  maps_.at(name).by_game.at(game.name()).is_withheld = true;
+}
+
+std::vector<std::string> Catalog::map_names(const game::GameType& game) const {
+  std::vector<std::string> names;
+  for (const std::string& name : std::views::keys(maps_)) {
+    if (offers_map(game, name)) names.push_back(name);
+  }
+  return names;
+}
+
+bool Catalog::offers_map(const game::GameType& game, const std::string& name) const {
+  return has_map(name) && !maps_.at(name).by_game.at(game.name()).is_withheld;
 }
 
 std::vector<std::string> Catalog::rules_names(const game::GameType& game) const {

@@ -30,8 +30,8 @@ struct LoadedMap {
 [[nodiscard]] Result<LoadedMap> load_for(const game::GameType& game, terrain::Map map, Fork& fork,
                                          const game::LoadProgress& progress = {});
 
-// Fill it before the server starts. From then on any thread may use it. Every game is offered every
-// map, and has rules of its own.
+// Fill it before the server starts. From then on any thread may use it. Each game has rules of its
+// own, and is offered every map that has not been withheld from it.
 class Catalog {
  public:
   using ReadMap = std::function<Result<terrain::Map>()>;
@@ -42,11 +42,13 @@ class Catalog {
   void add_map(const std::string& name, ReadMap read, MapCard card = {});
   void add_loaded_map(const LoadedMap& map, MapCard card);
   void add_rules(const game::GameType& game, game::Rules rules);
+  void withhold_map(const std::string& name, const game::GameType& game);
 
   [[nodiscard]] const game::Registry& games() const { return games_; }
-  [[nodiscard]] std::vector<std::string> map_names() const;
+  [[nodiscard]] std::vector<std::string> map_names(const game::GameType& game) const;
   [[nodiscard]] std::vector<std::string> rules_names(const game::GameType& game) const;
   [[nodiscard]] bool has_map(const std::string& name) const { return maps_.contains(name); }
+  [[nodiscard]] bool offers_map(const game::GameType& game, const std::string& name) const;
   // Returns null if the game has no rules of that name.
   [[nodiscard]] const game::Rules* rules(const game::GameType& game, const std::string& name) const;
 
@@ -60,6 +62,7 @@ class Catalog {
   struct LazyMap {
     std::once_flag loaded;
     Result<LoadedMap> map;
+    bool is_withheld = false;
   };
   struct MapEntry {
     ReadMap read;

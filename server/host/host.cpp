@@ -22,11 +22,12 @@ std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFol
   return {sorted.begin(), sorted.end()};
 }
 
-void cancel(match::Room& room, const Lobby::Opened& opened, const std::string& why) {
+void cancel(match::Room& room, const Lobby::Opened& opened, Denial::Reason reason,
+            const std::string& why) {
   log::error("{}", why);
   room.close(why);
   room.report_removal(/*saved=*/true);
-  opened(tl::make_unexpected(Denial{Denial::Reason::bad_map, why}));
+  opened(tl::make_unexpected(Denial{reason, why}));
 }
 
 }  // namespace
@@ -51,8 +52,14 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
   }
   threads_.emplace_back([this](const std::stop_token& stop) {
     while (const auto setup_request = setups_.pop(stop)) {
-      const Result<> done = guarded([&] { return set_up(*setup_request); });
-      if (!done) cancel(*setup_request->room, setup_request->opened, done.error().message());
+      auto reason = Denial::Reason::bad_map;
+      const Result<> done = guarded([&] {
+        return set_up(*setup_request).or_else([&](const Error& /*refusal*/) {
+          reason = Denial::Reason::unplayable;
+        });
+      });
+      if (!done)
+        cancel(*setup_request->room, setup_request->opened, reason, done.error().message());
     }
   });
   threads_.emplace_back([this](const std::stop_token& stop) {

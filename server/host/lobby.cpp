@@ -113,6 +113,11 @@ const std::vector<std::shared_ptr<match::Room>>& Lobby::rooms() {
   return rooms_;
 }
 
+std::string Lobby::default_map(const game::GameType& game) const {
+  const auto own = options_.own_maps.find(game.name());
+  return own != options_.own_maps.end() ? own->second : options_.map;
+}
+
 std::string Lobby::default_rules(const game::GameType& game) const {
   return game.name() == game::kDefaultGame ? options_.rules : game.bundled_rules().front();
 }
@@ -189,16 +194,17 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
   const game::GameType& type = **found;
 
   match::MatchConfig config{
-      request.id.empty() ? make_id() : request.id, request.map.value_or(options_.map),
+      request.id.empty() ? make_id() : request.id, request.map.value_or(default_map(type)),
       request.rules.value_or(default_rules(type)), request.seed ? *request.seed : entropy_()};
   config.game = request.game;
+  config.seats = type.seats();
   config.difficulty = request.difficulty;
   config.is_private = request.is_private;
   config.opener = request.opener;
   config.opened_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
-  if (!catalog_.has_map(config.map)) {
+  if (!catalog_.offers_map(type, config.map)) {
     return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", config.map,
-                                         fmt::join(catalog_.map_names(), ", ")));
+                                         fmt::join(catalog_.map_names(type), ", ")));
   }
   if (!catalog_.rules(type, config.rules)) {
     return deny(unknown_rules,

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -24,7 +25,8 @@ struct LobbyOptions {
   std::string map;    // for a match whose request names none
   std::string rules;  // for the default game; other games use their first bundled rules
   std::size_t max_matches = 256;
-  std::size_t max_matches_per_address = 8;  // ended matches do not count
+  std::size_t max_matches_per_address = 8;           // ended matches do not count
+  std::map<std::string_view, std::string> own_maps;  // by game: used in place of `map`
 };
 
 struct MatchRequest {
@@ -49,6 +51,7 @@ struct Denial {
     server_full,
     too_many_matches,
     draining,
+    unplayable,
     bad_map
   };
 
@@ -95,6 +98,7 @@ class Lobby {
   void drain() { draining_ = true; }
   [[nodiscard]] bool is_draining() const { return draining_; }
 
+  [[nodiscard]] std::string default_map(const game::GameType& game) const;
   [[nodiscard]] std::string default_rules(const game::GameType& game) const;
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const LobbyOptions& options() const { return options_; }

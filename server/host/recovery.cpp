@@ -16,10 +16,12 @@ namespace {
 namespace fs = std::filesystem;
 using How = Recovered::How;
 
-match::MatchConfig config_of(const store::Origin& origin, const store::RosterState& roster_state) {
-  return {origin.match_id,      origin.map,        origin.rules.front().name, origin.seed,
-          origin.enemies,       origin.difficulty, origin.is_private,         roster_state.opener,
-          origin.opened_unix_s, origin.game};
+match::MatchConfig config_of(const store::Origin& origin, const store::RosterState& roster_state,
+                             const game::GameType& game) {
+  return {origin.match_id,   origin.map,          origin.rules.front().name,
+          origin.seed,       origin.enemies,      origin.difficulty,
+          origin.is_private, roster_state.opener, origin.opened_unix_s,
+          origin.game,       game.seats()};
 }
 
 store::RosterState latest_roster_state(const store::SavedMatch& saved) {
@@ -162,7 +164,8 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
   const Tick checkpoint = saved->tick();
   const store::RosterState roster = latest_roster_state(*saved);
   auto journal = std::make_shared<store::Journal>(workers_, folder, **type, now_());
-  auto room = std::make_shared<match::Room>(config_of(*origin, roster), roster, random_client_id());
+  auto room =
+      std::make_shared<match::Room>(config_of(*origin, roster, **type), roster, random_client_id());
   auto match = std::make_unique<match::Match>(
       room, std::move(*game), make_services_(*origin, map->packed, journal, checkpoint));
   match->resume(saved->checkpoint);

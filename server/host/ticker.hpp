@@ -25,6 +25,7 @@ struct UpdateReport {
   Clock::duration length{};
   bool on_the_pool = false;
   std::uint64_t tiles_rebuilt = 0;
+  std::string_view game;
 };
 
 // Called concurrently from the tick threads.

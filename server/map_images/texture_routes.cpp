@@ -105,7 +105,8 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
 
   Key key{*map, static_cast<int>(side), *game};
   const std::shared_ptr<const Cached> cached = find_cached(&Cached::key, key);
-  if (cached || !catalog_.has_map(key.map)) return respond(describe(cached.get(), shape));
+  if (cached || !catalog_.offers_map(**game, key.map))
+    return respond(describe(cached.get(), shape));
   const auto work = [this, key = std::move(key), shape] {
     return stop_.stop_requested() ? stopping() : bake(key, shape);
   };

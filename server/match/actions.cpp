@@ -47,4 +47,10 @@ std::optional<Action> action_of(const wire::Command& command, const game::GameTy
   return std::move(*action);
 }
 
+std::optional<StampedInput> input_of(const wire::Input& input, const game::GameType& game) {
+  const std::size_t bytes = flatbuffers::VectorLength(input.data());
+  if (bytes == 0 || bytes != game.input_bytes()) return std::nullopt;
+  return StampedInput{input.tick(), {input.data()->begin(), input.data()->end()}};
+}
+
 }  // namespace redoubt::match

@@ -8,10 +8,12 @@
 #include <variant>
 
 #include "server/game/game.hpp"
+#include "server/match/input_queue.hpp"
 
 namespace redoubt::match {
 
-inline constexpr std::uint8_t kColours = 8;
+// A match with more seats has as many colours.
+inline constexpr std::size_t kLeastColours = 8;
 inline constexpr std::uint8_t kAnyColour = 255;
 
 // Only moves reach the game, so only they affect its state hash.
@@ -62,5 +64,8 @@ inline constexpr Reply kNotAPlayer{wire::Refusal::NotAPlayer, "Only players can 
 // belongs to another game.
 [[nodiscard]] std::optional<Action> action_of(const wire::Command& command,
                                               const game::GameType& game);
+// Returns nullopt unless the data has the size that the game takes.
+[[nodiscard]] std::optional<StampedInput> input_of(const wire::Input& input,
+                                                   const game::GameType& game);
 
 }  // namespace redoubt::match

@@ -65,7 +65,7 @@ bool takes_too_many_seats(const AdmissionRules& rules, const std::string& networ
   const auto seats = std::ranges::count_if(roster.participants, [&](const Participant& each) {
     return each.is_seated() && each.network == network;
   });
-  return std::cmp_greater_equal(seats, kMaxSeatsPerAddress);
+  return std::cmp_greater_equal(seats, seats_per_address(rules.seats));
 }
 
 // Finds a seat for a client that has none. `known` may be null.
@@ -81,14 +81,14 @@ tl::expected<Placement, Rejection> find_seat(const AdmissionRules& rules,
   const std::optional<PlayerId> seat = rules.free_seat();
   if (!seat) {
     return reject(Farewell::MatchFull,
-                  fmt::format("All {} seats of that match are taken.", game::kMaxPlayers));
+                  fmt::format("All {} seats of that match are taken.", rules.seats));
   }
   const bool is_invited = is_opener || (known != nullptr && known->status == Status::invited);
   if (!is_invited && takes_too_many_seats(rules, client.network)) {
     return reject(Farewell::MatchFull,
                   fmt::format("Your address has {} seats of that match, which is all that a public "
                               "match allows. A private one has no such limit.",
-                              kMaxSeatsPerAddress));
+                              seats_per_address(rules.seats)));
   }
   const auto played = std::ranges::count(roster.participants, true, &Participant::has_played);
   if ((known == nullptr || !known->has_played) &&
@@ -133,7 +133,7 @@ bool AdmissionRules::is_opener(const store::Identity& newcomer) const {
 
 std::optional<PlayerId> AdmissionRules::free_seat() const {
   const Participant* longest_away = nullptr;
-  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < static_cast<PlayerId>(seats); ++seat) {
     const Participant* holder = roster.in_seat(seat);
     if (holder == nullptr) return seat;
     if (!expired[seat]) continue;

@@ -13,7 +13,7 @@
 namespace redoubt::match {
 
 // Applies in public matches to every address but the host's, leaving seats for the host's friends.
-inline constexpr std::size_t kMaxSeatsPerAddress = game::kMaxPlayers / 2;
+[[nodiscard]] constexpr std::size_t seats_per_address(std::size_t seats) { return (seats + 1) / 2; }
 
 struct Rejection {
   wire::Farewell farewell = wire::Farewell::MatchFull;
@@ -29,10 +29,11 @@ struct Placement {
 
 struct AdmissionRules {
   const Roster& roster;
+  std::size_t seats = game::kDefaultSeats;
   bool is_over = false;
-  // The one address exempt from kMaxSeatsPerAddress. If unset, every address is exempt.
+  // The one address exempt from seats_per_address(). If unset, every address is exempt.
   std::optional<std::string> home_network;
-  std::bitset<game::kMaxPlayers> expired;  // seats that may go to someone else
+  std::bitset<game::kMaxSeats> expired;  // seats that may go to someone else
 
   [[nodiscard]] tl::expected<Placement, Rejection> place(const store::Identity& client,
                                                          bool spectator) const;

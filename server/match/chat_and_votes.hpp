@@ -92,8 +92,8 @@ class ChatAndVotes {
   std::optional<std::vector<Outcome::Player>> result_;
   std::optional<Clock::time_point> paused_since_;
   Clock::time_point second_began_;
-  std::size_t spectator_lines_ = 0;                            // in that second
-  std::array<std::size_t, game::kMaxPlayers> game_notices_{};  // in that second, by seat
+  std::size_t spectator_lines_ = 0;                          // in that second
+  std::array<std::size_t, game::kMaxSeats> game_notices_{};  // in that second, by seat
   bool pause_is_due_ = false;
   bool roster_changed_ = false;
   bool awaits_players_ = false;  // as sent in the last Roster

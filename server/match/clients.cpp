@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "server/match/messages.hpp"
+#include "shared/replication/format.hpp"
 
 namespace redoubt::match {
 namespace {
@@ -22,6 +23,7 @@ void Clients::welcome(const Inbox::Arrival& arrival, const std::string& match_id
   const auto& [id, seat, participant, client] = arrival;
   const std::string invite_url = client.site_url + "?match=" + match_id;
   client.link->send_split(game_.welcome({match_id, seat, invite_url, client.token, last_sequence}));
+  if (seat != kNoPlayer) inputs_.at(seat) = {};
   clients_[id] = {{id, seat, participant, client.name.empty() ? "Spectator" : client.name},
                   client.link,
                   game_.broadcaster().add_viewer(*client.link),
@@ -39,6 +41,33 @@ void Clients::apply(const Inbox& inbox) {
     ClientState& client = clients_.at(id);
     game_.broadcaster().remove_viewer(client.viewer);
     client.link = nullptr;
+  }
+  for (const auto& [id, inputs] : inbox.inputs) {
+    const ClientState& client = at(id);
+    if (!client.link) continue;  // its seat may be someone else's by now
+    for (const StampedInput& input : inputs)
+      inputs_.at(client.seat).add(input, game_.status().tick);
+  }
+}
+
+void Clients::take_inputs(std::vector<game::Command>& commands) {
+  const game::Status status = game_.status();
+  if (game_.type().input_bytes() == 0 || status.phase != wire::Phase::Running) return;
+  const auto seats = static_cast<PlayerId>(game_.type().seats());
+  for (PlayerId seat = 0; seat < seats; ++seat) {
+    if (auto input = inputs_[seat].take_change(status.tick)) {
+      commands.push_back({seat, 0, std::move(*input)});
+    }
+  }
+}
+
+void Clients::send_seat_states() {
+  const Tick tick = game_.status().tick;
+  if (game_.type().input_bytes() == 0 || tick % replication::kTicksPerSnapshot != 0) return;
+  for (const auto& [id, client] : clients_) {
+    if (client.seat == kNoPlayer || !client.link || client.link->congested()) continue;
+    client.link->send(
+        make_seat_state(tick, game_.seat_state(client.seat), inputs_[client.seat].take_timing()));
   }
 }
 

@@ -1,10 +1,12 @@
 // A match's clients as its update sees them, and everything they are sent except answers.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "server/game/game.hpp"
 #include "server/match/chat_and_votes.hpp"
@@ -32,6 +34,10 @@ class Clients {
                std::uint32_t last_sequence);
   // Departed clients are kept until the end of the update, since their last moves still count.
   void apply(const Inbox& inbox);
+  // Before the game's tick, after its seat changes: appends the inputs that have changed.
+  void take_inputs(std::vector<game::Command>& commands);
+  // After the game's tick.
+  void send_seat_states();
   void send_to_all(const stream::SharedMessage& message) const;
   void send_standing_announcements(const Inbox& inbox, Clock::time_point now) const;
   // Returns the answer to the game's shared query, if there is a new one.
@@ -49,6 +55,7 @@ class Clients {
   std::map<ClientId, ClientState> clients_;
   std::shared_ptr<QueryQueue> queries_;
   Diagnostics diagnostics_;
+  std::array<InputQueue, game::kMaxSeats> inputs_;  // by seat
 
   std::uint64_t updates_ = 0;  // unlike ticks, keeps counting during a pause
   std::uint64_t next_shared_query_ = 0;

@@ -10,7 +10,7 @@ void raise_to(std::uint32_t& number, std::uint32_t least) { number = std::max(nu
 }  // namespace
 
 void CommandHistory::follow(store::RosterState& roster_state) {
-  std::array<game::ParticipantId, game::kMaxPlayers> holders{};
+  std::array<game::ParticipantId, game::kMaxSeats> holders{};
   for (const store::Participant& each : roster_state.participants) {
     if (each.is_seated()) holders.at(each.seat) = each.id;
   }

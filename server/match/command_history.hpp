@@ -38,7 +38,7 @@ class CommandHistory {
     std::deque<store::Receipt> receipts;
   };
 
-  std::array<SeatHistory, game::kMaxPlayers> seats_;
+  std::array<SeatHistory, game::kMaxSeats> seats_;
   // mirrors RosterState::last_sequences
   std::map<store::ParticipantId, std::uint32_t> last_sequences_;
 };

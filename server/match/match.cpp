@@ -210,7 +210,7 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
                                       const engine::Schedule& schedule) {
   pending_seat_changes_.clear();
   const Roster& roster = chat_and_votes_.roster();
-  std::bitset<game::kMaxPlayers> present;
+  std::bitset<game::kMaxSeats> present;
   // Otherwise a newcomer starting a recovered match would unseat its absent players.
   if (wait_.is_on()) present.set();
   for (const Inbox::Command& command : inbox.commands) {
@@ -235,9 +235,12 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
     std::visit([&](const auto& action) { commands.push_back({seat, sequence, action}); }, *move);
     moves.emplace_back(sequence, i);
   }
+  const bool has_commands = !commands.empty();
+  clients_.take_inputs(commands);
 
   const engine::TickTiming& timing = game_->tick(commands, schedule);
-  sync_with_game(!commands.empty());
+  clients_.send_seat_states();
+  sync_with_game(has_commands);
   persistence_.note(std::move(commands), *game_);
   measure(timing);
   for (const auto& [number, place] : moves) {

@@ -70,7 +70,7 @@ stream::SharedMessage make_roster(const Roster& roster, bool paused,
                                   Clock::time_point now) {
   Builder builder;
   std::vector<flatbuffers::Offset<wire::Seat>> seats;
-  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < game::kMaxSeats; ++seat) {
     const Participant* who = roster.in_seat(seat);
     if (who == nullptr) continue;
     seats.push_back(wire::CreateSeatDirect(builder, seat, who->name.c_str(), who->connected,
@@ -107,6 +107,20 @@ stream::SharedMessage make_announcement(const Announcement& announcement, Clock:
   return wire::finish_server_message(
       builder, wire::CreateNoticeDirect(builder, wire::NoticeKind::Announcement, kNoPlayer, "Host",
                                         text.c_str(), nullptr, earlier, stops_in_s));
+}
+
+stream::SharedMessage make_seat_state(Tick tick, const game::Bytes& data,
+                                      std::optional<InputTiming> timing) {
+  flatbuffers::FlatBufferBuilder builder;
+  const auto bytes = builder.CreateVector(data);
+  wire::SeatStateBuilder state(builder);
+  state.add_tick(tick);
+  state.add_data(bytes);
+  if (timing) {
+    state.add_input_tick(timing->tick);
+    state.add_input_lead(timing->lead);
+  }
+  return wire::finish_server_message(builder, state.Finish());
 }
 
 stream::SharedMessage make_refused_survey(std::uint32_t sequence, const Reply& reply) {

@@ -28,6 +28,8 @@ struct Notice {
 [[nodiscard]] stream::SharedMessage make_notice(const Notice& notice);
 [[nodiscard]] stream::SharedMessage make_announcement(const Announcement& announcement,
                                                       Clock::time_point now, bool earlier);
+[[nodiscard]] stream::SharedMessage make_seat_state(Tick tick, const game::Bytes& data,
+                                                    std::optional<InputTiming> timing);
 [[nodiscard]] stream::SharedMessage make_refused_survey(std::uint32_t sequence, const Reply& reply);
 
 }  // namespace redoubt::match

@@ -37,7 +37,8 @@ std::string_view name_of(MatchState state) {
 
 Room::Room(MatchConfig config, store::RosterState roster_state, ClientId last_client)
     : config_(std::move(config)),
-      seating_(opened_by(std::move(roster_state), config_.opener), config_.is_private),
+      seating_(opened_by(std::move(roster_state), config_.opener), config_.seats,
+               config_.is_private),
       last_id_(last_client),
       was_joined_(std::ranges::any_of(seating_.roster().participants, &Participant::is_seated)) {}
 
@@ -163,6 +164,15 @@ void Room::preview(ClientId id, PreviewMessage message) {
 void Room::inspect(ClientId id, bool on) {
   const std::scoped_lock lock(mutex_);
   if (note_activity(id) != nullptr) inbox_.inspections[id] = on;
+}
+
+void Room::input(ClientId id, StampedInput input) {
+  const std::scoped_lock lock(mutex_);
+  const ClientEntry* entry = note_activity(id);
+  if (entry == nullptr || entry->seat == kNoPlayer) return;
+  std::deque<StampedInput>& waiting = inbox_.inputs[id];
+  if (waiting.size() == kMaxWaitingInputs) waiting.pop_front();
+  waiting.push_back(std::move(input));
 }
 
 store::RosterState Room::name_rematch(std::string id) {

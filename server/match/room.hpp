@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <list>
 #include <map>
@@ -20,6 +21,7 @@
 #include "server/game/game.hpp"
 #include "server/match/actions.hpp"
 #include "server/match/announcement.hpp"
+#include "server/match/input_queue.hpp"
 #include "server/match/seating.hpp"
 #include "server/match/tracer.hpp"
 #include "server/stream/broadcaster.hpp"
@@ -29,6 +31,8 @@ namespace redoubt::match {
 inline constexpr std::size_t kMaxSpectators = 1000;
 // Per client. Commands pile up only while the match is being set up, or has stalled.
 inline constexpr std::size_t kMaxWaitingCommands = 512;
+// Per client. Past this, the oldest make way.
+inline constexpr std::size_t kMaxWaitingInputs = 2 * std::size_t{kMaxInputLead};
 
 // Sends messages to one client. Thread-safe and non-blocking.
 class Link : public stream::MessageSink {
@@ -76,6 +80,7 @@ struct Inbox {
   std::map<ClientId, stream::View> views;
   std::map<ClientId, PreviewMessage> previews;
   std::map<ClientId, bool> inspections;
+  std::map<ClientId, std::deque<StampedInput>> inputs;  // only of players
   std::vector<Command> commands;
   std::vector<ClientId> departures;
   std::optional<Roster> roster;  // if it has changed
@@ -109,6 +114,7 @@ struct MatchConfig {
   std::string opener;       // the network whose quota it counts against, if any
   std::int64_t opened_unix_s = 0;
   std::string game{game::kDefaultGame};
+  std::size_t seats = game::kDefaultSeats;
 };
 
 struct Summary {
@@ -164,6 +170,7 @@ class Room {
   void set_view(ClientId id, stream::View view);
   void preview(ClientId id, PreviewMessage message);
   void inspect(ClientId id, bool on);
+  void input(ClientId id, StampedInput input);
   // Returns the rematch's initial roster state. From then on, players cannot kick in this match.
   store::RosterState name_rematch(std::string id);
   // False if too many of this client's commands are waiting.

@@ -20,12 +20,12 @@ ParticipantId participant_of(const game::Player& player, std::span<const game::P
 }  // namespace
 
 std::vector<game::Command> seat_changes(const game::Game& game, const Roster& roster,
-                                        std::bitset<game::kMaxPlayers> also_present) {
+                                        std::bitset<game::kMaxSeats> also_present) {
   std::vector<game::Command> commands;
   const game::Status status = game.status();
   if (status.is_over()) return commands;
   const std::vector<game::Player> players = game.players();
-  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < game::kMaxSeats; ++seat) {
     const Participant* holder = roster.in_seat(seat);
     bool joined = false;
     const auto player = std::ranges::find(players, seat, &game::Player::seat);

@@ -14,7 +14,7 @@ namespace redoubt::match {
 // The game's players are those connected and, after the start, those who may still return. Seats in
 // `also_present` count as connected.
 [[nodiscard]] std::vector<game::Command> seat_changes(const game::Game& game, const Roster& roster,
-                                                      std::bitset<game::kMaxPlayers> also_present);
+                                                      std::bitset<game::kMaxSeats> also_present);
 
 // Returns all of the game's players, sorted by id, with the pending changes applied.
 [[nodiscard]] std::vector<Outcome::Player> players_in(const game::Game& game, const Roster& roster,

@@ -10,8 +10,9 @@
 
 namespace redoubt::match {
 
-Seating::Seating(const store::RosterState& roster_state, bool is_private)
+Seating::Seating(const store::RosterState& roster_state, std::size_t seats, bool is_private)
     : roster_{.admission = roster_state.admission, .rematch_id = roster_state.rematch_id},
+      seats_(seats),
       is_private_(is_private),
       opener_network_(roster_state.opener) {
   for (const store::Participant& each : roster_state.participants) {
@@ -35,7 +36,7 @@ bool Seating::note_time(Clock::time_point now, bool kept) {
 }
 
 AdmissionRules Seating::rules() const {
-  AdmissionRules rules{roster_, state_ == MatchState::ended, home_network()};
+  AdmissionRules rules{roster_, seats_, state_ == MatchState::ended, home_network()};
   for (const Participant& each : roster_.participants) {
     if (is_expired(each)) rules.expired.set(each.seat);
   }
@@ -176,8 +177,7 @@ bool Seating::is_reserved() const {
     return each.status == Participant::Status::invited ? time_away(each) < kSeatReserve
                                                        : each.is_seated() && !is_expired(each);
   };
-  return std::cmp_greater_equal(std::ranges::count_if(roster_.participants, wants_a_seat),
-                                game::kMaxPlayers);
+  return std::cmp_greater_equal(std::ranges::count_if(roster_.participants, wants_a_seat), seats_);
 }
 
 store::RosterState Seating::rematch_roster() const {
@@ -244,13 +244,12 @@ Participant& Seating::add_participant(const store::Identity& newcomer) {
 
 // Prefers `wish` if it is free, then the participant's current colour, then the first free one.
 void Seating::assign_colour(Participant& participant, std::uint8_t wish) {
-  static_assert(kColours >= game::kMaxPlayers);
   const auto is_free = [&](std::uint8_t colour) {
     return std::ranges::none_of(roster_.participants, [&](const Participant& each) {
       return each.is_seated() && each.colour == colour;
     });
   };
-  if (wish < kColours && is_free(wish)) participant.colour = wish;
+  if (wish < std::max(kLeastColours, seats_) && is_free(wish)) participant.colour = wish;
   for (std::uint8_t colour = 0; participant.colour == kAnyColour; ++colour) {
     if (is_free(colour)) participant.colour = colour;
   }

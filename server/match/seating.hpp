@@ -44,7 +44,7 @@ struct Kick {
 
 class Seating {
  public:
-  Seating(const store::RosterState& roster_state, bool is_private);
+  Seating(const store::RosterState& roster_state, std::size_t seats, bool is_private);
 
   // No seat expires while `kept` is true. Returns whether the roster changed.
   bool note_time(Clock::time_point now, bool kept);
@@ -94,6 +94,7 @@ class Seating {
   void update_presence();
 
   Roster roster_;
+  std::size_t seats_;
   bool is_private_;
   std::string opener_network_;
   MatchState state_ = MatchState::lobby;

@@ -50,6 +50,7 @@ class ClientHandle {
   // A verified ClientMessage whose Preview has either `data` or a bounded list of builds.
   virtual void preview(std::span<const std::uint8_t> message) = 0;
   virtual void inspect(bool on) = 0;
+  virtual void input(const wire::Input& input) = 0;
   // The caller has checked that the action is present and known, a vote's motion is in range, and
   // the text is valid once trimmed. Returns false if the command queue is full.
   [[nodiscard]] virtual bool command(const wire::Command& command) = 0;
@@ -80,6 +81,7 @@ struct MatchListing {
   std::uint32_t wave = 0;
   bool locked = false;
   std::string game;
+  std::size_t seats = 0;
 };
 
 // The games, maps and rules available for new matches.
@@ -92,10 +94,10 @@ struct CatalogListing {
   struct Game : Item {
     std::vector<Item> rules;
     std::string default_rules;
+    std::vector<Item> maps;
+    std::string default_map;
   };
 
-  std::vector<Item> maps;
-  std::string default_map;
   std::vector<Game> games;  // never empty; the default comes first
 };
 

@@ -56,7 +56,8 @@ Json to_json(const MatchListing& match) {
           {"spectators", match.spectators},
           {"wave", match.wave},
           {"locked", match.locked},
-          {"game", match.game}};
+          {"game", match.game},
+          {"seats", match.seats}};
 }
 
 Response list_matches(Backend& backend) {
@@ -81,11 +82,13 @@ Response show_catalog(const PlayRoutes& routes, const Request& request) {
     games.push_back({{"name", game.name},
                      {"description", game.description},
                      {"default_rules", game.default_rules},
-                     {"rules", to_json(game.rules)}});
+                     {"rules", to_json(game.rules)},
+                     {"default_map", game.default_map},
+                     {"maps", to_json(game.maps)}});
   }
-  return json_response(Status::ok, {{"maps", to_json(catalog.maps)},
+  return json_response(Status::ok, {{"maps", to_json(catalog.games.front().maps)},
                                     {"rules", to_json(catalog.games.front().rules)},
-                                    {"default_map", catalog.default_map},
+                                    {"default_map", catalog.games.front().default_map},
                                     {"default_rules", catalog.games.front().default_rules},
                                     {"access", routes.access},
                                     {"games", std::move(games)}});

@@ -113,6 +113,8 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
     handle_hello(*hello, now);
   } else if (!in_match() || hello != nullptr) {
     dismiss(Farewell::Malformed, "Hello must come first, and only once.");
+  } else if (const wire::Input* input = message.body_as_Input()) {
+    client_->input(*input);
   } else if (const wire::View* view = message.body_as_View()) {
     client_->set_view(*view);
   } else if (const wire::Command* command = message.body_as_Command()) {

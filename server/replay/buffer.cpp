@@ -68,8 +68,8 @@ void ReplayBuffer::advance(const store::Step& step) {
   open_.chunk.steps.push_back(step);
   std::size_t bytes = sizeof step;
   for (const game::Command& command : step.commands) {
-    const auto* action = std::get_if<game::Action>(&command.action);
-    bytes += sizeof command + (action != nullptr ? action->data.size() : 0);
+    const game::Bytes* payload = command.payload();
+    bytes += sizeof command + (payload != nullptr ? payload->size() : 0);
   }
   count(bytes);
 }

@@ -6,6 +6,7 @@
 
 #include "server/map_images/preview.hpp"
 #include "server/terrain/ground_image.hpp"
+#include "shared/core/text.hpp"
 #include "shared/platform/clock.hpp"
 #include "shared/platform/log.hpp"
 
@@ -72,6 +73,10 @@ Result<std::string> add_map(host::Catalog& catalog, const std::string& name_or_p
   const stream::MapInfo& info = ground->level->map();
   return card_of(info).map([&](host::MapCard card) {
     catalog.add_loaded_map(*ground, std::move(card));
+    for (const game::GameType* game : catalog.games().all()) {
+      if (game == &ground->level->type()) break;
+      catalog.withhold_map(info.name, *game);  // it has refused the map
+    }
     images[info.name] = terrain::ground_image_of(name_or_path);
     return info.name;
   });
@@ -119,17 +124,31 @@ Result<> add_all_rules(host::Catalog& catalog, const game::GameType& game,
 
 // Each map is loaded now for its preview, then reloaded and baked on first use.
 Result<> add_bundled_maps(host::Catalog& catalog, Fork& fork) {
-  std::vector<std::string> names = content::bundled_maps();
-  std::erase_if(names, [&](const std::string& name) { return catalog.has_map(name); });
-  std::vector<Result<host::MapCard>> cards(names.size());
-  fork.each(names.size(), [&](std::size_t i) {
-    cards[i] =
-        content::load_map(names[i]).and_then([](const terrain::Map& map) { return card_of(map); });
+  struct Bundled {
+    std::string name;
+    const game::GameType* owner = nullptr;  // null if it is for every game
+    Result<host::MapCard> card;
+
+    [[nodiscard]] Result<terrain::Map> read() const {
+      return content::load_map(name, owner != nullptr ? owner->own_maps() : EmbeddedFiles());
+    }
+  };
+  std::vector<Bundled> maps;
+  for (const std::string& name : content::bundled_maps()) maps.push_back({name});
+  for (const game::GameType* game : catalog.games().all()) {
+    for (const std::string& name : content::names_of(game->own_maps()))
+      maps.push_back({name, game});
+  }
+  std::erase_if(maps, [&](const Bundled& map) { return catalog.has_map(map.name); });
+  fork.each(maps.size(), [&](std::size_t i) {
+    maps[i].card = maps[i].read().and_then([](const terrain::Map& map) { return card_of(map); });
   });
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    if (!cards[i]) return fail(cards[i].error());
-    catalog.add_map(
-        names[i], [name = names[i]] { return content::load_map(name); }, std::move(*cards[i]));
+  for (const auto& [name, owner, card] : maps) {
+    if (!card) return fail(card.error());
+    catalog.add_map(name, std::bind_front(&Bundled::read, Bundled{name, owner}), *card);
+    for (const game::GameType* game : catalog.games().all()) {
+      if (owner != nullptr && game != owner) catalog.withhold_map(name, *game);
+    }
   }
   return {};
 }
@@ -153,13 +172,21 @@ Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Se
                                         ? settings.rules
                                         : add_rules(catalog, game, settings.rules);
   if (!rules) return fail(rules.error());
+  // A map that belongs to another game becomes that game's default.
+  const game::GameType* owner =
+      catalog.has_map(settings.map) ? nullptr : catalog.games().owner_of_map(settings.map);
+  const std::string wanted = owner != nullptr ? content::default_map({}) : settings.map;
   const Result<std::string> map =
-      catalog.has_map(settings.map) ? settings.map : add_map(catalog, settings.map, fork, images);
+      catalog.has_map(wanted) ? wanted : add_map(catalog, wanted, fork, images);
   if (!map) return fail(map.error());
   if (const auto& ground = catalog.map(game, *map, fork); !ground) return fail(ground.error());
-  return add_bundled_maps(catalog, fork).map([&] {
-    return host::LobbyOptions{*map, *rules, settings.max_matches, settings.max_matches_per_address};
-  });
+  host::LobbyOptions options{*map, *rules, settings.max_matches, settings.max_matches_per_address};
+  for (const game::GameType* each : catalog.games().all()) {
+    if (each->own_maps().empty()) continue;
+    options.own_maps[each->name()] =
+        each == owner ? lower_case(settings.map) : content::default_map(each->own_maps());
+  }
+  return add_bundled_maps(catalog, fork).map([&] { return options; });
 }
 
 }  // namespace redoubt::serve

@@ -35,6 +35,12 @@ Result<net::Endpoint> listen(net::Server& server, net::Listener listener, const 
   });
 }
 
+std::vector<telemetry::GameStages> stages_of(const game::Registry& games) {
+  std::vector<telemetry::GameStages> all;
+  for (const game::GameType* game : games.all()) all.push_back({game->name(), game->stage_names()});
+  return all;
+}
+
 void make_room_for_sockets(std::size_t clients) {
   const std::uint64_t files = platform::raise_open_file_limit();
   if (files < clients)
@@ -47,7 +53,8 @@ host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
                                     .lateness = turn.lateness,
                                     .overhead = turn.length - timing.wall,
                                     .threads = turn.on_the_pool ? threads : 1,
-                                    .tiles_rebuilt = turn.tiles_rebuilt});
+                                    .tiles_rebuilt = turn.tiles_rebuilt,
+                                    .game = turn.game});
           },
           [&counter](std::uint64_t ticks) { counter.record_skipped(ticks); }};
 }
@@ -112,7 +119,7 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   map_images::TextureRoutes textures(catalog, std::move(images), settings.data_dir);
   server.add_routes(net::Listener::play, std::ref(textures));
 
-  telemetry::Metrics metrics(games.stage_names(), settings.threads);
+  telemetry::Metrics metrics(stages_of(games), settings.threads);
   ReplayService replays(settings, server);
   host::Host host(catalog, pool,
                   {.lobby = *lobby,

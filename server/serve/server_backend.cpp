@@ -81,6 +81,15 @@ class RoomClient final : public net::ClientHandle {
 
   void inspect(bool on) override { room_->inspect(id_, on); }
 
+  void input(const wire::Input& input) override {
+    if (std::optional<match::StampedInput> stamped = match::input_of(input, game_)) {
+      room_->input(id_, std::move(*stamped));
+    } else {
+      outbox_->dismiss(wire::Farewell::Malformed,
+                       fmt::format("That is no input of the game {}.", quote(game_.name())));
+    }
+  }
+
   bool command(const wire::Command& command) override {
     if (command.action_type() == wire::Action::Rematch && has_seat()) {
       if (const auto denial = lobby_.rematch(*room_, opener_)) count(metrics_, *denial);
@@ -114,7 +123,8 @@ net::MatchListing to_listing(const match::Summary& match) {
           match.spectators,
           match.status.gauges.wave,
           match.locked,
-          match.config.game};
+          match.config.game,
+          match.config.seats};
 }
 
 net::Problem to_problem(const host::Denial& denial) {
@@ -128,6 +138,8 @@ net::Problem to_problem(const host::Denial& denial) {
       return {net::Status::bad_request, "unknown_rules", denial.message};
     case too_many_enemies:
       return {net::Status::bad_request, "too_many_enemies", denial.message};
+    case unplayable:
+      return {net::Status::bad_request, "unplayable", denial.message};
     case server_full:
       return {net::Status::unavailable, "server_full", denial.message};
     case too_many_matches:
@@ -206,15 +218,16 @@ std::vector<net::MatchListing> ServerBackend::matches() {
 
 net::CatalogListing ServerBackend::catalog_listing() {
   const host::Catalog& catalog = lobby_.catalog();
-  net::CatalogListing listing{.default_map = lobby_.options().map};
-  for (const std::string& name : catalog.map_names()) {
-    listing.maps.push_back({name, catalog.card(name).description});
-  }
+  net::CatalogListing listing;
   for (const game::GameType* game : catalog.games().all()) {
     net::CatalogListing::Game entry{{std::string(game->name()), std::string(game->description())}};
     entry.default_rules = lobby_.default_rules(*game);
     for (const std::string& name : catalog.rules_names(*game)) {
       entry.rules.push_back({name, catalog.rules(*game, name)->description});
+    }
+    entry.default_map = lobby_.default_map(*game);
+    for (const std::string& name : catalog.map_names(*game)) {
+      entry.maps.push_back({name, catalog.card(name).description});
     }
     const bool is_default = game->name() == game::kDefaultGame;
     listing.games.insert(is_default ? listing.games.begin() : listing.games.end(),
@@ -233,6 +246,7 @@ std::string ServerBackend::metrics(const net::Traffic& traffic) {
   telemetry::Readings readings = readings_of(traffic);
   for (const match::Summary& match : lobby_.summaries()) {
     ++readings.matches;
+    ++readings.matches_by_game[match.config.game];
     readings.enemies += match.status.gauges.enemies;
     readings.bodies += match.status.gauges.bodies;
     readings.structures += match.status.gauges.structures;

@@ -9,10 +9,16 @@
 namespace redoubt::store {
 namespace {
 
-// An entry with only a hash waits for the next sync, since losing it loses no command.
+bool is_input(const game::Command& command) {
+  return std::holds_alternative<game::Input>(command.action);
+}
+
+// An entry with only a hash waits for the next sync, since losing it loses no command. Inputs are
+// never answered, so they wait too.
 bool needs_sync(const Entry& entry) {
   return entry.roster_state || !entry.receipts.empty() ||
-         (entry.step && (entry.step->rebuilds || !entry.step->commands.empty()));
+         (entry.step &&
+          (entry.step->rebuilds || !std::ranges::all_of(entry.step->commands, is_input)));
 }
 
 }  // namespace
@@ -62,10 +68,15 @@ void Journal::append(const Entry& entry) {
     report({folder_.path().string(), "too many entries are waiting for the disk"});
   }
   if (dropping_) return;
-  Bytes& records = open_batch(needs_sync(entry)).records;
+  // Inputs come in most ticks. They are written and synced with the hash that ends each second.
+  const bool is_urgent = needs_sync(entry);
+  const bool ends_batch = is_urgent || !entry.step || entry.step->hash;
+  has_waiting_inputs_ = has_waiting_inputs_ || (entry.step && !entry.step->commands.empty());
+  const bool syncs = ends_batch && (std::exchange(has_waiting_inputs_, false) || is_urgent);
+  Bytes& records = open_batch(syncs).records;
   records.insert(records.end(), record.begin(), record.end());
   backlog_bytes_ += record.size();
-  if (!retry_at_) schedule_write();
+  if (ends_batch && !retry_at_) schedule_write();
 }
 
 void Journal::when_durable(Clock::duration patience, Done done) {

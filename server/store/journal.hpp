@@ -108,6 +108,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   std::uint64_t last_batch_ = 0;
   std::uint64_t last_to_sync_ = 0;
   std::uint64_t last_written_ = 0;
+  bool has_waiting_inputs_ = false;
   std::list<Waiter> waiters_;
   bool writing_ = false;                       // a job has been posted, and has not ended
   std::optional<Clock::time_point> retry_at_;  // set while writes are failing

@@ -16,7 +16,7 @@ constexpr std::uint8_t kLastByte = 0xA5;
 // A seat's commands and receipts are in the same order. If the seat has extra receipts, as for
 // chat, they cannot be paired, so its commands get numbers that match no receipt.
 void number_by_receipt(Step& step, const std::vector<Receipt>& receipts) {
-  for (PlayerId seat = 0; seat < game::kMaxPlayers; ++seat) {
+  for (PlayerId seat = 0; seat < game::kMaxSeats; ++seat) {
     std::vector<std::uint32_t> numbers;
     for (std::uint32_t i = 0; i < receipts.size(); ++i) {
       if (receipts[i].seat == seat) numbers.push_back(i + 1);
@@ -93,7 +93,7 @@ std::optional<Entry> unpack_entry(ByteView record) {
 
   const bool sound = entry.step.has_value() == (stored->step() != nullptr) &&
                      std::ranges::all_of(entry.receipts, [](const Receipt& receipt) {
-                       return receipt.seat < game::kMaxPlayers;
+                       return receipt.seat < game::kMaxSeats;
                      });
   return sound ? std::optional(std::move(entry)) : std::nullopt;
 }

@@ -82,7 +82,7 @@ class RosterStateReader {
   // Each seat's holder becomes the participant of that number.
   void read_version_1_seat(const stored::Seat& seat) {
     const std::size_t place = roster_state_.participants.size();
-    valid_ = valid_ && place < game::kMaxPlayers;
+    valid_ = valid_ && place < game::kMaxSeats;
     Participant holder{{.name = text(seat.name()),
                         .colour = seat.colour(),
                         .token_digest = text(seat.token_digest()),
@@ -119,7 +119,7 @@ class RosterStateReader {
 
   RosterState roster_state_;
   std::size_t budget_;
-  std::bitset<game::kMaxPlayers> taken_;
+  std::bitset<game::kMaxSeats> taken_;
   bool valid_ = true;
 };
 

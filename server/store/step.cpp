@@ -17,6 +17,7 @@ struct ActionWriter {
 
   Verb operator()(game::Start /*start*/) const { return Verb::Start; }
   Verb operator()(game::Vacate /*vacate*/) const { return Verb::Vacate; }
+  Verb operator()(const game::Input& /*input*/) const { return Verb::Input; }
   Verb operator()(game::Join join) const {
     order.add_participant(join.participant);
     return Verb::Join;
@@ -52,6 +53,9 @@ std::optional<decltype(game::Command::action)> action_of(const stored::Order& or
       if (order.data() == nullptr) return std::nullopt;
       return game::Action{
           {order.data()->begin(), order.data()->end()}, order.entity(), order.other_seat()};
+    case Verb::Input:
+      if (order.data() == nullptr) return std::nullopt;
+      return game::Input{{order.data()->begin(), order.data()->end()}};
     default:
       return migrate_order(order);
   }
@@ -63,8 +67,8 @@ flatbuffers::Offset<stored::Step> write_step(flatbuffers::FlatBufferBuilder& bui
                                              const Step& step) {
   std::vector<flatbuffers::Offset<stored::Order>> orders;
   for (const game::Command& command : step.commands) {
-    const auto* action = std::get_if<game::Action>(&command.action);
-    const auto data = action != nullptr ? builder.CreateVector(action->data) : 0;
+    const game::Bytes* payload = command.payload();
+    const auto data = payload != nullptr ? builder.CreateVector(*payload) : 0;
     stored::OrderBuilder order(builder);
     order.add_data(data);
     order.add_sequence(command.sequence);

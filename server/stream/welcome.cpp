@@ -95,10 +95,10 @@ SplitMessage make_welcome(std::string_view game, const EncodedMap& map, const Gr
   const GameFields fields = describe(builder);
   // A builder can refer only to what it holds. The field is pointed at the tail afterwards.
   const flatbuffers::Offset<wire::MapInfo> placeholder(game_name.o);
-  const auto welcome =
-      wire::CreateWelcome(builder, wire::kProtocolVersion, match_id, greeting.player,
-                          kTicksPerSecond, replication::kTicksPerSnapshot, invite_url, placeholder,
-                          fields.rules, token, greeting.last_sequence, game_name, fields.data);
+  const auto welcome = wire::CreateWelcome(
+      builder, wire::kProtocolVersion, match_id, greeting.player, kTicksPerSecond,
+      replication::kTicksPerSnapshot, invite_url, placeholder, fields.rules, token,
+      greeting.last_sequence, game_name, fields.data, greeting.seats);
   Bytes head = *wire::finish_server_message(builder, welcome);
   head.resize(head.size() + flatbuffers::PaddingBytes(head.size(), kAlignment));
 

@@ -44,6 +44,7 @@ struct Greeting {
   std::string_view invite_url;
   std::string_view token;
   std::uint32_t last_sequence = 0;
+  std::uint8_t seats = 8;
 };
 
 struct GameFields {

@@ -1,6 +1,8 @@
 #include "server/telemetry/metrics.hpp"
 
 #include <chrono>
+#include <span>
+#include <utility>
 
 #include "server/telemetry/page.hpp"
 #include "shared/platform/cgroup.hpp"
@@ -20,14 +22,54 @@ void add_counters(Page& page, Page::Series series, const std::vector<LabelledCou
   }
 }
 
-void add_ticks(Page& page, const TickCounts& ticks, std::span<const std::string> stage_names) {
-  page.histogram({"redoubt_tick_duration_seconds", "Wall time of one match's tick."}, ticks.wall,
-                 kNanosecondsPerSecond);
-  for (std::size_t i = 0; i < stage_names.size(); ++i) {
-    page.histogram({"redoubt_stage_duration_seconds", "Wall time of one stage of one match's tick.",
-                    "stage", stage_names[i]},
-                   ticks.stages[i], kNanosecondsPerSecond);
+// Stages of different games that have the same name are counted together.
+void add_durations(Page& page, const TickCounts& ticks, std::span<const GameStages> games) {
+  NanosecondHistogram wall;
+  std::vector<std::string_view> names;
+  std::map<std::string_view, NanosecondHistogram> stages;
+  for (std::size_t game = 0; game < games.size(); ++game) {
+    wall += ticks.games[game].wall;
+    for (std::size_t i = 0; i < games[game].stages.size(); ++i) {
+      const std::string_view name = games[game].stages[i];
+      if (!stages.contains(name)) names.push_back(name);
+      stages[name] += ticks.games[game].stages[i];
+    }
   }
+  page.histogram({"redoubt_tick_duration_seconds", "Wall time of one match's tick."}, wall,
+                 kNanosecondsPerSecond);
+  for (const std::string_view name : names) {
+    page.histogram({"redoubt_stage_duration_seconds", "Wall time of one stage of one match's tick.",
+                    "stage", name},
+                   stages[name], kNanosecondsPerSecond);
+  }
+}
+
+void add_games(Page& page, const TickCounts& ticks, std::span<const GameStages> games,
+               const Readings& now) {
+  for (const GameStages& each : games) {
+    const auto matches = now.matches_by_game.find(std::string(each.game));
+    page.gauge({.name = "redoubt_game_matches",
+                .help = "Matches of one game, in any state.",
+                .game = each.game},
+               matches != now.matches_by_game.end() ? matches->second : 0);
+  }
+  for (std::size_t game = 0; game < games.size(); ++game) {
+    page.histogram({.name = "redoubt_game_tick_duration_seconds",
+                    .help = "Wall time of one match's tick, by game.",
+                    .game = games[game].game},
+                   ticks.games[game].wall, kNanosecondsPerSecond);
+  }
+  for (std::size_t game = 0; game < games.size(); ++game) {
+    for (std::size_t i = 0; i < games[game].stages.size(); ++i) {
+      page.histogram({"redoubt_game_stage_duration_seconds",
+                      "Wall time of one stage of one match's tick, by game.", "stage",
+                      games[game].stages[i], games[game].game},
+                     ticks.games[game].stages[i], kNanosecondsPerSecond);
+    }
+  }
+}
+
+void add_ticks(Page& page, const TickCounts& ticks) {
   page.histogram({"redoubt_tick_lateness_seconds", "From when a tick was due until it began."},
                  ticks.lateness, kNanosecondsPerSecond);
   page.counter(
@@ -128,11 +170,10 @@ void add_process(Page& page, double started_unix_s) {
 
 }  // namespace
 
-Metrics::Metrics(std::span<const std::string_view> stage_names, int threads)
-    : stage_names_(stage_names.begin(), stage_names.end()),
-      threads_(threads),
+Metrics::Metrics(std::vector<GameStages> games, int threads)
+    : threads_(threads),
       started_unix_s_(seconds(std::chrono::system_clock::now().time_since_epoch())),
-      ticks_(stage_names_) {}
+      ticks_(std::move(games)) {}
 
 void Metrics::record_limit_hit(LobbyLimit limit) {
   ++(limit == LobbyLimit::matches ? too_many_matches_ : too_many_matches_per_address_);
@@ -142,7 +183,10 @@ std::string Metrics::scrape(const Readings& readings) const {
   Page page;
   page.gauge({"redoubt_build_info", "Always 1.", "version", REDOUBT_VERSION}, 1);
   page.gauge({"redoubt_threads", "Threads of the pool that runs ticks."}, threads_);
-  add_ticks(page, ticks_.total(), stage_names_);
+  const TickCounts ticks = ticks_.total();
+  add_durations(page, ticks, ticks_.games());
+  add_games(page, ticks, ticks_.games(), readings);
+  add_ticks(page, ticks);
   add_matches(page, readings);
   add_network(page, readings);
   const Page::Series limit_hits{"redoubt_limit_hits_total",

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +31,7 @@ struct LabelledCount {
 // Values kept by other modules and read at each scrape. Counts run from start-up.
 struct Readings {
   std::size_t matches = 0;
+  std::map<std::string, std::size_t> matches_by_game;  // a game with none may be left out
   std::size_t clients = 0;
   std::size_t enemies = 0;
   std::size_t bodies = 0;
@@ -65,9 +66,8 @@ enum class LobbyLimit : std::uint8_t { matches, matches_per_address };
 // Any number of threads may record at once, while one scrapes.
 class Metrics {
  public:
-  Metrics(std::span<const std::string_view> stage_names, int threads);
+  Metrics(std::vector<GameStages> games, int threads);
 
-  // Each stage of a tick must be among `stage_names`.
   [[nodiscard]] TickCounter& ticks() { return ticks_; }
   // The lobby refused a match.
   void record_limit_hit(LobbyLimit limit);
@@ -76,7 +76,6 @@ class Metrics {
   [[nodiscard]] std::string scrape(const Readings& readings) const;
 
  private:
-  std::vector<std::string> stage_names_;
   int threads_;
   double started_unix_s_;
   TickCounter ticks_;

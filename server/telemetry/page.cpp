@@ -18,6 +18,7 @@ struct Page::Families {
       list.push_back({std::string(series.name), std::string(series.help), type});
     }
     prometheus::ClientMetric& metric = list.back().metric.emplace_back();
+    if (!series.game.empty()) metric.label.push_back({"game", std::string(series.game)});
     if (!series.label.empty()) {
       metric.label.push_back({std::string(series.label), std::string(series.label_value)});
     }

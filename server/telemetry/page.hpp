@@ -13,12 +13,13 @@ namespace redoubt::telemetry {
 
 class Page {
  public:
-  // The series of one name follow each other, and differ in their label's value.
+  // The series of one name follow each other, and differ in their labels' values.
   struct Series {
     std::string_view name;
     std::string_view help;
     std::string_view label;  // may be empty
     std::string_view label_value;
+    std::string_view game;  // a further label, unless it is empty
   };
 
   Page();

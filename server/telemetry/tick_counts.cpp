@@ -38,18 +38,26 @@ TickCounts& TickCounts::operator+=(const TickCounts& other) {
   skipped += other.skipped;
   tiles_rebuilt += other.tiles_rebuilt;
   busy += other.busy;
-  stages.resize(other.stages.size());
-  for (std::size_t i = 0; i < stages.size(); ++i) stages[i] += other.stages[i];
-  wall += other.wall;
+  games.resize(other.games.size());
+  for (std::size_t game = 0; game < games.size(); ++game) {
+    auto& [wall, stages] = games[game];
+    wall += other.games[game].wall;
+    stages.resize(other.games[game].stages.size());
+    for (std::size_t i = 0; i < stages.size(); ++i) stages[i] += other.games[game].stages[i];
+  }
   lateness += other.lateness;
   barrier_wait += other.barrier_wait;
   imbalance += other.imbalance;
   return *this;
 }
 
-TickCounter::TickCounter(std::vector<std::string> stage_names)
-    : stage_names_(std::move(stage_names)), shards_(kShards) {
-  for (Shard& shard : shards_) shard.counts.stages.resize(stage_names_.size());
+TickCounter::TickCounter(std::vector<GameStages> games)
+    : games_(std::move(games)), shards_(kShards) {
+  for (Shard& shard : shards_) {
+    for (const GameStages& game : games_) {
+      shard.counts.games.emplace_back().stages.resize(game.stages.size());
+    }
+  }
 }
 
 void TickCounter::record(const engine::TickTiming& timing, const TickNotes& notes) {
@@ -58,15 +66,13 @@ void TickCounter::record(const engine::TickTiming& timing, const TickNotes& note
   counts.late += notes.late ? 1 : 0;
   counts.tiles_rebuilt += notes.tiles_rebuilt;
   counts.busy += timing.work + std::max(notes.overhead, Duration{});
-  counts.wall.add(nanoseconds(timing.wall));
   counts.lateness.add(nanoseconds(notes.lateness));
+  const auto game = notes.game.empty() ? games_.begin()
+                                       : std::ranges::find(games_, notes.game, &GameStages::game);
+  auto& [wall, stages] = counts.games.at(game - games_.begin());
+  wall.add(nanoseconds(timing.wall));
   for (std::size_t i = 0; i < timing.stages.size(); ++i) {
-    const engine::StageTiming& stage = timing.stages[i];
-    std::size_t place = i;  // as it is for the first game
-    if (place >= stage_names_.size() || stage_names_[place] != stage.name) {
-      place = std::ranges::find(stage_names_, stage.name) - stage_names_.begin();
-    }
-    counts.stages.at(place).add(nanoseconds(stage.wall));
+    stages.at(i).add(nanoseconds(timing.stages[i].wall));
   }
   if (notes.threads == 1) return;
   counts.barrier_wait.add(nanoseconds((timing.wall * notes.threads) - timing.work));

@@ -6,13 +6,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/engine/timing.hpp"
 #include "shared/core/histogram.hpp"
 
 namespace redoubt::telemetry {
+
+// The names must outlive what they are given to.
+struct GameStages {
+  std::string_view game;
+  std::vector<std::string_view> stages;
+};
 
 // What is known of a tick beyond its timing.
 struct TickNotes {
@@ -21,18 +27,23 @@ struct TickNotes {
   engine::Duration overhead{};  // the rest of the update: inbox, answers, journal
   int threads = 1;              // that it could spread over
   std::uint64_t tiles_rebuilt = 0;
+  std::string_view game;  // empty for the first
 };
 
 inline constexpr auto kPercentBounds =
     std::to_array<std::int64_t>({110, 125, 150, 200, 300, 400, 600, 800, 1200, 1600, 3200, 6400});
+
+struct GameTicks {
+  NanosecondHistogram wall;
+  std::vector<NanosecondHistogram> stages;
+};
 
 struct TickCounts {
   std::uint64_t late = 0;
   std::uint64_t skipped = 0;
   std::uint64_t tiles_rebuilt = 0;
   engine::Duration busy{};
-  std::vector<NanosecondHistogram> stages;
-  NanosecondHistogram wall;
+  std::vector<GameTicks> games;
   NanosecondHistogram lateness;
   // These two cover only multi-threaded ticks.
   NanosecondHistogram barrier_wait;
@@ -44,9 +55,10 @@ struct TickCounts {
 // Any thread may call every method.
 class TickCounter {
  public:
-  // Stages of different games that have the same name are counted together.
-  explicit TickCounter(std::vector<std::string> stage_names);
+  explicit TickCounter(std::vector<GameStages> games);
 
+  [[nodiscard]] const std::vector<GameStages>& games() const { return games_; }
+  // The timing has the stages of its game, in their order.
   void record(const engine::TickTiming& timing, const TickNotes& notes);
   // A skipped tick counts as late too.
   void record_skipped(std::uint64_t ticks);
@@ -61,7 +73,7 @@ class TickCounter {
 
   [[nodiscard]] Shard& own_shard();
 
-  std::vector<std::string> stage_names_;
+  std::vector<GameStages> games_;
   std::vector<Shard> shards_;
 };
 

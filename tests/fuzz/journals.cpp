@@ -45,9 +45,9 @@ void check_runnable(std::span<const Entry> entries, std::uint64_t reached) {
     if (entry.continues_at != 0) run_to(entry.continues_at);
     const RosterState roster_state = entry.roster_state.value_or(RosterState{});
     for (const Participant& each : roster_state.participants) {
-      REDOUBT_CHECK(!each.is_seated() || each.seat < game::kMaxPlayers);
+      REDOUBT_CHECK(!each.is_seated() || each.seat < game::kMaxSeats);
     }
-    for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < game::kMaxPlayers);
+    for (const Receipt& receipt : entry.receipts) REDOUBT_CHECK(receipt.seat < game::kMaxSeats);
   }
 }
 

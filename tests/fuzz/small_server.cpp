@@ -43,6 +43,9 @@ class RoomClient final : public net::ClientHandle {
     room_.preview(id_, {message.begin(), message.end()});
   }
   void inspect(bool on) override { room_.inspect(id_, on); }
+  void input(const wire::Input& input) override {
+    if (auto stamped = match::input_of(input, defense::game_type())) room_.input(id_, *stamped);
+  }
   bool command(const wire::Command& command) override {
     // Refused here, where a server disconnects the client.
     const auto action = match::action_of(command, defense::game_type());
@@ -158,7 +161,7 @@ void SmallServer::check(Client& client, const wire::ServerMessage& message) {
     unsigned colours = 0;
     for (const wire::Seat* seat : *roster->seats()) {
       check_text(seat->name(), net::kMaxNameCharacters);
-      REDOUBT_CHECK(seat->colour() < match::kColours && (colours >> seat->colour() & 1U) == 0);
+      REDOUBT_CHECK(seat->colour() < match::kLeastColours && (colours >> seat->colour() & 1U) == 0);
       colours |= 1U << seat->colour();
     }
   } else if (const wire::Goodbye* goodbye = message.body_as_Goodbye()) {

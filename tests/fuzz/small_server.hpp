@@ -20,7 +20,7 @@ std::string nth_token(std::uint8_t n);
 class SmallServer {
  public:
   // One more than there are seats.
-  static constexpr std::size_t kClients = game::kMaxPlayers + 1;
+  static constexpr std::size_t kClients = game::kDefaultSeats + 1;
 
   explicit SmallServer(net::Access access);
 

@@ -115,7 +115,7 @@ TEST_F(LobbyTest, QuickPlaySeatsNobodyDuringADrain) {
 TEST_F(LobbyTest, WhoeverOpenedAMatchIsItsHostThoughOthersGetThereFirst) {
   const auto room = open({.opener = "192.0.2.1", .host = {.key_digest = digest_of("ada's")}});
   for (int i = 0; i < 7; ++i) match::JoinedClient(*room, match::Client{.network = "203.0.113.7"});
-  EXPECT_EQ(room->summary().players, match::kMaxSeatsPerAddress);
+  EXPECT_EQ(room->summary().players, match::seats_per_address(game::kDefaultSeats));
   room->set_locked(true);
   const match::JoinedClient ada(*room,
                                 {.name = "Ada", .network = "192.0.2.1", .client_key = "ada's"});

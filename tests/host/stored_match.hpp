@@ -51,10 +51,10 @@ struct StoredMatch {
   void open(std::shared_ptr<match::Room> opened, const LoadedMap& ground,
             const std::vector<game::RulesText>& rules, std::optional<std::uint32_t> enemies = {}) {
     room = std::move(opened);
-    const store::Origin origin{
-        room->config().id, 0, "field", ground.packed->digest, rules, 7, enemies};
+    store::Origin origin{room->config().id, 0, "field", ground.packed->digest, rules, 7, enemies};
+    origin.game = ground.level->type().name();
     const auto journal =
-        std::make_shared<store::Journal>(workers, folder, defense::game_type(), now);
+        std::make_shared<store::Journal>(workers, folder, ground.level->type(), now);
     journal->begin(origin, ground.packed, room->roster_state());
     match = std::make_unique<match::Match>(
         room, ground.level->create_game(origin.settings()).value(), services(journal));

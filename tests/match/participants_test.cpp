@@ -211,7 +211,7 @@ TEST_F(Participants, StandingInAsTheHostLetsNoStrangerFillTheMatch) {
   room->leave(bob->id);
   leave_for(*ada, kReturnGrace);
   for (int i = 0; i < 8; ++i) enter(std::to_string(i), "203.0.113.7");
-  EXPECT_EQ(room->summary().players, kMaxSeatsPerAddress);
+  EXPECT_EQ(room->summary().players, seats_per_address(game::kDefaultSeats));
   enter("Ada", "192.0.2.1");
   EXPECT_EQ(room->roster().host()->name, "Ada");
 }
@@ -307,7 +307,7 @@ TEST_F(Participants, TheHostPassesOnWhenTheyLeaveButNotWhenTheyReload) {
 
 TEST_F(Participants, StrangersAtOneAddressKickNeitherTheHostNorAFriend) {
   std::vector<JoinedClient> strangers;
-  while (strangers.size() < kMaxSeatsPerAddress) {
+  while (strangers.size() < seats_per_address(game::kDefaultSeats)) {
     strangers.push_back(enter(std::to_string(strangers.size()), "203.0.113.7"));
   }
   EXPECT_EQ(ask(strangers[0], Vote{Motion::Kick, 0}), Refusal::NotNow);

@@ -135,7 +135,7 @@ TEST_F(QueriesTest, TheNavmeshThatIsShownIsBoundedWhateverTheView) {
   const auto ends_shown = [&](stream::View view) {
     return defense::navmesh_lines(games[0]->routes().foot.mesh, view).size();
   };
-  EXPECT_EQ(ends_shown({{-INFINITY, -1e38F}, {INFINITY, 1e38F}}), 2 * defense::kMaxNavmeshEdges);
+  EXPECT_EQ(ends_shown({{-INFINITY, -1e38F}, {INFINITY, 1e38F}}), 2 * game::kMaxDebugLines);
   EXPECT_EQ(ends_shown({{NAN, 0}, {9, 9}}), 0);
   EXPECT_EQ(ends_shown({{9, 9}, {1, 1}}), 0);
 }

@@ -63,7 +63,7 @@ inline Participant in_seat(const Room& room, PlayerId seat) {
 
 inline std::vector<JoinedClient> fill_seats(Room& room) {
   std::vector<JoinedClient> players;
-  while (players.size() < game::kMaxPlayers) players.emplace_back(room, "");
+  while (players.size() < game::kDefaultSeats) players.emplace_back(room, "");
   return players;
 }
 

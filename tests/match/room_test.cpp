@@ -129,7 +129,7 @@ TEST(Room, ThatIsFullTurnsAwayPlayersButNotSpectators) {
   EXPECT_EQ(JoinedClient(room, "late").link->farewell, wire::Farewell::MatchFull);
   for (std::size_t i = 0; i < kMaxSpectators; ++i) ASSERT_NE(JoinedClient(room, "", true).id, 0);
   EXPECT_EQ(JoinedClient(room, "", true).link->farewell, wire::Farewell::MatchFull);
-  EXPECT_EQ(room.summary().players, game::kMaxPlayers);
+  EXPECT_EQ(room.summary().players, game::kDefaultSeats);
 }
 
 TEST(Room, GivesEachSeatItsWishedColourIfNoOtherHasIt) {

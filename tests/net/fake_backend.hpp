@@ -17,6 +17,7 @@ struct FakeBackend : Backend {
     void set_view(const wire::View& /*view*/) override { ++backend.views; }
     void preview(std::span<const std::uint8_t> /*message*/) override { ++backend.previews; }
     void inspect(bool /*on*/) override { ++backend.inspections; }
+    void input(const wire::Input& /*input*/) override {}
     bool command(const wire::Command& /*command*/) override { return ++backend.commands > 0; }
 
     FakeBackend& backend;
@@ -32,12 +33,14 @@ struct FakeBackend : Backend {
     created(matches().front());
   }
   std::vector<MatchListing> matches() override {
-    return {{"abc", "meadow", "classic", "lobby", 7, 2, {}, 0, 0, false, "defense"}};
+    return {{"abc", "meadow", "classic", "lobby", 7, 2, {}, 0, 0, false, "defense", 8}};
   }
   CatalogListing catalog_listing() override {
-    return {{{"old ford", "A river"}},
-            "old ford",
-            {{{"defense", "Towers"}, {{"classic", ""}}, "classic"}}};
+    return {{{{"defense", "Towers"},
+              {{"classic", ""}},
+              "classic",
+              {{"old ford", "A river"}},
+              "old ford"}}};
   }
   std::optional<std::string_view> map_preview(const std::string& map) override {
     return map == "old ford" ? std::optional("picture") : std::nullopt;

@@ -52,7 +52,7 @@ TEST_F(RoutesTest, AnswerWhatTheyLackWithAJsonError) {
 TEST_F(RoutesTest, ListMatchesUnderTheirPublishedKeys) {
   EXPECT_EQ(
       ask(play, {"GET", "/api/matches"}).body,
-      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2,"difficulty":"normal","spectators":0,"wave":0,"locked":false,"game":"defense"}]})"
+      R"({"matches":[{"id":"abc","map":"meadow","rules":"classic","state":"lobby","tick":7,"players":2,"difficulty":"normal","spectators":0,"wave":0,"locked":false,"game":"defense","seats":8}]})"
       "\n");
 }
 
@@ -79,7 +79,8 @@ TEST_F(RoutesTest, ListTheCatalogUnderItsPublishedKeys) {
             R"("rules":[{"name":"classic","description":""}],)"
             R"("default_map":"old ford","default_rules":"classic","access":"open",)"
             R"("games":[{"name":"defense","description":"Towers","default_rules":"classic",)"
-            R"("rules":[{"name":"classic","description":""}]}]})"
+            R"("rules":[{"name":"classic","description":""}],"default_map":"old ford",)"
+            R"("maps":[{"name":"old ford","description":"A river"}]}]})"
             "\n");
   EXPECT_EQ(ask(play, {"POST", "/api/catalog"}).status, Status::method_not_allowed);
 }

@@ -135,7 +135,7 @@ TEST(JournalFile, TheSeatsOfVersion1BecomeParticipants) {
 }
 
 TEST(JournalFile, TwoParticipantsInOneSeatAreDamage) {
-  for (const PlayerId seat : {0, 1, 8}) {
+  for (const PlayerId seat : {0, 1, 16}) {
     Bytes bytes = file_header(kJournalFormat);
     const RosterState roster_state{
         {{{}, 1, Participant::Status::seated, 0}, {{}, 2, Participant::Status::seated, seat}},

@@ -13,7 +13,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::array<std::string_view, 2> kStages{"ai", "physics"};
+const std::vector<GameStages> kStages{{"war", {"ai", "physics"}}, {"golf", {"physics"}}};
 
 double value_of(const std::string& text, const std::string& series) {
   const std::size_t at = text.find("\n" + series + " ");
@@ -33,7 +33,7 @@ TEST(Metrics, HaveEverySeriesFromTheStart) {
     EXPECT_EQ(value_of(before, series), 0) << series;
   }
   metrics.ticks().record(timing(), {.late = true});
-  EXPECT_EQ(std::ranges::count(metrics.scrape({1, 2, 3, 4, 5, 6}), '\n'),
+  EXPECT_EQ(std::ranges::count(metrics.scrape({1, {}, 2, 3, 4, 5, 6}), '\n'),
             std::ranges::count(before, '\n'));
 }
 
@@ -74,10 +74,24 @@ TEST(Metrics, CountAValueOnABoundInThatBucketAndAHugeOneInTheLast) {
 
 TEST(Metrics, CountAStageByItsNameWhereverItsGameListsIt) {
   Metrics metrics(kStages, 1);
-  metrics.ticks().record({.stages = {{"physics", 2ms}}}, {});
+  metrics.ticks().record({.stages = {{"physics", 2ms}}}, {.game = "golf"});
   const std::string text = metrics.scrape({});
   EXPECT_EQ(value_of(text, R"(redoubt_stage_duration_seconds_count{stage="physics"})"), 1);
   EXPECT_EQ(value_of(text, R"(redoubt_stage_duration_seconds_count{stage="ai"})"), 0);
+}
+
+TEST(Metrics, CountEachGameApartToo) {
+  Metrics metrics(kStages, 1);
+  metrics.ticks().record(timing(), {.game = "war"});
+  metrics.ticks().record({.wall = 3ms, .stages = {{"physics", 2ms}}}, {.game = "golf"});
+  const std::string text = metrics.scrape({.matches_by_game = {{"golf", 4}}});
+  EXPECT_DOUBLE_EQ(
+      value_of(text, R"(redoubt_game_stage_duration_seconds_sum{game="golf",stage="physics"})"),
+      0.002);
+  EXPECT_DOUBLE_EQ(value_of(text, R"(redoubt_game_tick_duration_seconds_sum{game="war"})"), 0.032);
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_tick_duration_seconds_sum"), 0.035);
+  EXPECT_EQ(value_of(text, R"(redoubt_game_matches{game="golf"})"), 4);
+  EXPECT_EQ(value_of(text, R"(redoubt_game_matches{game="war"})"), 0);
 }
 
 TEST(Metrics, ShowHowALargeTickUsedThePool) {

@@ -12,10 +12,11 @@
 
 namespace redoubt::defense {
 
+inline constexpr std::size_t kMaxPlayers = 8;
+
 // Here, Leave stops a seat from earning and from making enemies stronger, and Retract takes down a
 // player's structures and refunds them in full.
 using game::Join;
-using game::kMaxPlayers;
 using game::kNobody;
 using game::Leave;
 using game::ParticipantId;

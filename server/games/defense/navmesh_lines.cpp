@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/game/game.hpp"
+
 namespace redoubt::defense {
 namespace {
 
@@ -32,7 +34,7 @@ void add_edges(const nav::Tile& tile, std::vector<Vec3>& ends) {
   for (std::size_t number = 0; number < tile.polygons.size(); ++number) {
     const nav::Polygon& polygon = tile.polygons[number];
     for (std::size_t edge = 0; edge < polygon.corner_count; ++edge) {
-      if (ends.size() == 2 * kMaxNavmeshEdges) return;
+      if (ends.size() == 2 * game::kMaxDebugLines) return;
       if (polygon.across[edge] < number) continue;  // that polygon has added it
       for (const Vec2 end : {polygon.corners[edge], polygon.edge_end(edge)}) {
         // The voxel under a corner may be outside the polygon, and have no floor.

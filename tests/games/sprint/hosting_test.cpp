@@ -125,7 +125,7 @@ TEST_F(SprintTest, HasChatVotesAndPausesOfTheEngine) {
 }
 
 TEST_F(SprintTest, IsKeptApartFromTowerDefense) {
-  EXPECT_EQ(get("/api/catalog")["games"][1]["default_rules"], "standard");
+  EXPECT_EQ(get("/api/catalog")["games"].back()["default_rules"], "standard");
   EXPECT_THAT(request(server->play_port, "POST /api/matches", R"({"game":"chess"})").body,
               HasSubstr("unknown_game"));
   EXPECT_EQ(get("/api/textures?map=meadow&side=1024&game=sprint")["texture"]["painted"], true);

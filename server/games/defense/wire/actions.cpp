@@ -96,6 +96,8 @@ std::optional<Command> from_engine(const game::Command& command) {
   const auto convert = []<class Kind>(const Kind& action) -> std::optional<AnyAction> {
     if constexpr (std::is_same_v<Kind, game::Action>) {
       return unpack(action);
+    } else if constexpr (std::is_same_v<Kind, game::Input>) {
+      return std::nullopt;
     } else {
       return action;
     }
