@@ -6,7 +6,7 @@ find_program(NPM_PROGRAM NAMES npm.cmd npm REQUIRED)
 set(web "${CMAKE_CURRENT_SOURCE_DIR}")
 set(packages "${web}/node_modules/.package-lock.json")
 set(js "${PROJECT_SOURCE_DIR}/client/js")
-set(wire "${js}/generated/messages_generated.ts")
+set(wire "${js}/generated/messages_generated.ts" "${js}/generated/rally/rally_generated.ts")
 set(site "${CMAKE_CURRENT_BINARY_DIR}/site")
 set(site_files index.html loader.js app.js style.css icon.svg)
 set(admin_files index.html app.js style.css)
@@ -25,17 +25,17 @@ add_custom_command(
   VERBATIM)
 
 add_custom_command(
-  OUTPUT "${wire}"
+  OUTPUT ${wire}
   COMMAND "${CMAKE_COMMAND}" -E env "FLATC=${REDOUBT_FLATC}"
           "${NODE_PROGRAM}" "${web}/scripts/generate.js" --if-stale
-  DEPENDS "${PROJECT_SOURCE_DIR}/protocol/messages.fbs"
+  DEPENDS "${PROJECT_SOURCE_DIR}/protocol/messages.fbs" "${PROJECT_SOURCE_DIR}/protocol/rally.fbs"
   COMMENT "Generating the protocol's TypeScript"
   VERBATIM)
 
 add_custom_command(
   OUTPUT ${site_paths}
   COMMAND "${NODE_PROGRAM}" "${web}/scripts/bundle.js" "${site}"
-  DEPENDS ${sources} "${packages}" "${wire}" scripts/bundle.js tsconfig.json
+  DEPENDS ${sources} "${packages}" ${wire} scripts/bundle.js tsconfig.json
   COMMENT "Bundling the browser client"
   VERBATIM)
 

@@ -32,14 +32,16 @@ module.exports = {
       { path: `${SRC}/engine/` },
       { path: `${SRC}/`, pathNot: `${SRC}/engine/` },
     ),
-    forbid(
-      "only-defense-imports-its-codec",
-      "redoubt-client/defense belongs to one game.",
-      {
-        path: [`${SRC}/`, "^client/js/src/"],
-        pathNot: [`${SRC}/games/defense/`, "^client/js/src/defense/"],
-      },
-      { path: "^client/js/src/defense/" },
+    ...["defense", "rally"].map((game) =>
+      forbid(
+        `only-${game}-imports-its-codec`,
+        `redoubt-client/${game} belongs to one game.`,
+        {
+          path: [`${SRC}/`, "^client/js/src/"],
+          pathNot: [`${SRC}/games/${game}/`, `^client/js/src/${game}/`],
+        },
+        { path: `^client/js/src/${game}/` },
+      ),
     ),
     forbid(
       "package-by-name",

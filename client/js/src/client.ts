@@ -49,7 +49,7 @@ export function isOver({ phase }: Pick<Snapshot, "phase">): boolean {
 }
 
 export class Client {
-  /** For `view`, `preview`, `echo` and `inspect`. */
+  /** For `input`, `view`, `preview`, `echo` and `inspect`. */
   readonly connection: Connection;
 
   private current: { welcome: Welcome; replica: Replica } | null = null;

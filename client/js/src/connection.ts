@@ -3,6 +3,7 @@ import {
   type Action,
   encodeCommand,
   encodeEcho,
+  encodeInput,
   encodeInspect,
   encodePreview,
   encodeView,
@@ -44,6 +45,8 @@ export interface Uplink {
   command(action: Action): number;
   /** Returns the sequence number that the Survey will carry. */
   preview(query: Query): number;
+  /** The controls from that tick on. It gets no answer, and is dropped while the link is down. */
+  input(tick: number, data: Uint8Array): void;
   echo(token: number): void;
   inspect(on: boolean): void;
   view(view: View): void;
@@ -109,6 +112,10 @@ export class Connection implements Uplink {
   preview(query: Query): number {
     this.send(encodePreview(++this.previews, query));
     return this.previews;
+  }
+
+  input(tick: number, data: Uint8Array): void {
+    this.send(encodeInput(tick, data));
   }
 
   echo(token: number): void {

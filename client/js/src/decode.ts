@@ -27,6 +27,8 @@ export function decode(bytes: Uint8Array): plain.ServerMessage | null {
       return diagnostics(body(new wire.Diagnostics()));
     case wire.ServerBody.Echo:
       return { type: "echo", token: body(new wire.Echo()).token() };
+    case wire.ServerBody.SeatState:
+      return seatState(body(new wire.SeatState()));
     default:
       return null;
   }
@@ -97,6 +99,7 @@ function welcome(table: wire.Welcome, bytes: Uint8Array): plain.Welcome {
     ticksPerSnapshot: table.ticksPerSnapshot(),
     inviteUrl: table.inviteUrl() ?? "",
     map: gameMap(present(table.map(), "map")),
+    seats: table.seats(),
 
     token: table.token() ?? "",
     lastSequence: table.lastSequence(),
@@ -165,6 +168,16 @@ function snapshot(table: wire.Snapshot, bytes: Uint8Array): plain.Snapshot {
     elapsedTicks: table.elapsedTicks(),
     regions: table.regionsArray(),
     ...payload(table, bytes),
+  };
+}
+
+function seatState(table: wire.SeatState): plain.SeatState {
+  const lead = table.inputLead();
+  return {
+    type: "seatState",
+    tick: table.tick(),
+    data: table.dataArray() ?? new Uint8Array(),
+    timing: lead === null ? null : { tick: table.inputTick(), lead },
   };
 }
 

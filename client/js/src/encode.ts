@@ -102,6 +102,12 @@ export function encodePreview(sequence: number, query: Query): Uint8Array<ArrayB
   return finish(builder, wire.ClientBody.Preview, table);
 }
 
+export function encodeInput(tick: number, data: Uint8Array): Uint8Array<ArrayBuffer> {
+  const builder = new Builder(64);
+  const input = wire.Input.createInput(builder, tick, wire.Input.createDataVector(builder, data));
+  return finish(builder, wire.ClientBody.Input, input);
+}
+
 export function encodeEcho(token: number): Uint8Array<ArrayBuffer> {
   const builder = new Builder();
   return finish(builder, wire.ClientBody.Echo, wire.Echo.createEcho(builder, token));

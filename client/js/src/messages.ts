@@ -69,6 +69,7 @@ export interface Welcome extends GamePayload {
   readonly ticksPerSnapshot: number;
   readonly inviteUrl: string;
   readonly map: GameMap;
+  readonly seats: number;
 
   /** Empty for a spectator. */
   readonly token: string;
@@ -175,6 +176,16 @@ export interface Snapshot extends GamePayload {
   readonly regions: Uint8Array | null;
 }
 
+/** What only this seat is told, in a game that takes input. */
+export interface SeatState {
+  readonly type: "seatState";
+  readonly tick: number;
+  /** In the game's own schema. */
+  readonly data: Uint8Array;
+  /** The latest inputs' least lead: that one came so many ticks early. Null if none came. */
+  readonly timing: { readonly tick: number; readonly lead: number } | null;
+}
+
 export interface Goodbye {
   readonly type: "goodbye";
   readonly reason: Farewell;
@@ -182,7 +193,7 @@ export interface Goodbye {
 }
 
 export type ServerMessage =
-  Welcome | Answer | Roster | Snapshot | Goodbye | Notice | Survey | Diagnostics | Echo;
+  Welcome | Answer | Roster | Snapshot | Goodbye | Notice | Survey | Diagnostics | Echo | SeatState;
 
 /** Every message but the first and the last of a connection. */
 export type MatchMessage = Exclude<ServerMessage, Welcome | Goodbye>;

@@ -22,7 +22,7 @@ export function list<T>(length: number, at: (index: number) => T | null): T[] {
   return Array.from({ length }, (_, index) => present(at(index), "list item"));
 }
 
-export function point(vector: wire.Vec3 | null): Point {
+export function point(vector: Pick<wire.Vec3, "x" | "y" | "z"> | null): Point {
   const known = present(vector, "position");
   return { x: known.x(), y: known.y(), z: known.z() };
 }

@@ -36,7 +36,7 @@ function checkDependencies() {
 function emitCode(outdir) {
   return build({
     absWorkingDir: js,
-    entryPoints: ["src/index.ts", "src/defense/index.ts", "src/node.ts"],
+    entryPoints: ["src/index.ts", "src/defense/index.ts", "src/rally/index.ts", "src/node.ts"],
     outdir,
     bundle: true,
     splitting: true,

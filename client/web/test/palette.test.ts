@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { Color, Matrix3, Vector3 } from "three";
 import { Match } from "../src/engine/match/match";
 import { COLOUR_NAMES, ownerColour, playerColour } from "../src/engine/render/palette";
+import { COMMON_COLOURS } from "../src/engine/settings";
 import { ENEMY } from "../src/games/defense/scene/palette";
 import { seat, welcome } from "./samples";
 
@@ -22,7 +23,10 @@ function cielab(colour: number, sight: Matrix3): Vector3 {
 }
 
 test("the players' colours and the enemy's stay apart with each colour blindness", () => {
-  const colours = [...COLOUR_NAMES.map((_, place) => playerColour(place)), ENEMY];
+  const colours = [
+    ...COLOUR_NAMES.slice(0, COMMON_COLOURS).map((_, place) => playerColour(place)),
+    ENEMY,
+  ];
   const close = Object.entries(SIGHTS).flatMap(([name, sight]) =>
     colours.flatMap((a, i) =>
       colours

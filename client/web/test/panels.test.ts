@@ -47,6 +47,7 @@ test("the lobby lists matches with company first, locked ones last, and none tha
     id,
     state,
     players,
+    seats: 8,
     map: "m",
     rules: "r",
     difficulty: "normal",

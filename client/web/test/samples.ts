@@ -104,6 +104,7 @@ export function welcome(): Welcome {
     game: "defense",
     matchId: "m",
     player: 0,
+    seats: 8,
     ticksPerSecond: 30,
     ticksPerSnapshot: 2,
     inviteUrl: "",

@@ -1,7 +1,6 @@
 // A walker's motion on screen, from snapshots that come over a poor link, on an injected clock.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { INTERPOLATION_TICKS } from "redoubt-client";
 import { TICKS_PER_SNAPSHOT } from "../../js/src/replication/format";
 import { History } from "../../js/src/replication/history";
 import { Sampler } from "../../js/src/replication/sampler";
@@ -16,7 +15,7 @@ const SETTLED_S = 2;
 /** Where it is in each frame of a minute, if every so-many-th snapshot tells. */
 function walk(every: number, seed: number): number[] {
   const link = new Link(seed);
-  const clock = new PlaybackClock(TICKS_PER_S, INTERPOLATION_TICKS);
+  const clock = new PlaybackClock(TICKS_PER_S);
   const history = new History();
   const sampler = new Sampler(false);
   const slot = history.acquire(1);
@@ -30,7 +29,7 @@ function walk(every: number, seed: number): number[] {
       const pose = Float32Array.of(sentS(snapshot) * SPEED_MPS, 0, 0, 0);
       if (snapshot % every === 0) history.record(slot, 255, pose);
       history.settle(snapshot % 3 === 0, every > 1);
-      clock.observe(snapshot * TICKS_PER_SNAPSHOT, arrivalS);
+      clock.observe(snapshot * TICKS_PER_SNAPSHOT, arrivalS, every * TICKS_PER_SNAPSHOT);
     }
     return sampler.at(history, clock.tickAt(nowS) / TICKS_PER_SNAPSHOT).position[0];
   });

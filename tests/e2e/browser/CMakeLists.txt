@@ -10,6 +10,7 @@ endfunction()
 
 redoubt_web_test(web.unit 120 test ../js/test)
 redoubt_web_test(web.package 180 "${CMAKE_CURRENT_SOURCE_DIR}/package")
+redoubt_web_test(web.latency 180 "${CMAKE_CURRENT_SOURCE_DIR}/latency")
 # The browser tests that a change to a game's stages could break.
 redoubt_web_test(web.play 400 "${CMAKE_CURRENT_SOURCE_DIR}/play")
 # The rest depend on the client and on hosting.

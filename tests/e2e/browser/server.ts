@@ -6,7 +6,7 @@ import type { TestContext } from "node:test";
 
 export const REDOUBT = process.env.REDOUBT_BINARY ?? "build/bin/redoubt";
 export const ANY_PORT = "127.0.0.1:0";
-const FIXTURES = "tests/e2e/browser/fixtures";
+export const FIXTURES = "tests/e2e/browser/fixtures";
 
 export interface Server {
   readonly url: string;

@@ -74,6 +74,12 @@ export class Replica {
     this.regionCount = this.columns * Math.max(1, Math.ceil(map.sizeZ / REGION_M));
   }
 
+  /** The longest that anything in view now goes without an update. */
+  get ticksPerUpdate(): number {
+    for (const { rate } of this.regions.values()) if (rate === Rate.slow) return SETTLED_TICKS;
+    return TICKS_PER_SNAPSHOT;
+  }
+
   /** Call it for every Snapshot, in order; `regions` is null or empty when none were sent. */
   apply(tick: number, regions: Uint8Array | null): void {
     const records = new RecordReader(regions ?? NO_BYTES, this.regionCount);

@@ -23,6 +23,8 @@ export interface GameType {
   readonly markup?: string;
   /** What each difficulty means. Without these, the lobby offers no choice. */
   readonly difficulties?: Readonly<Record<"easy" | "normal" | "hard", string>>;
+  /** Its players may be rivals, so the lobby calls no match a victory or a defeat. */
+  readonly competitive?: boolean;
   /** What the lobby says of a running match. By default, "Running". */
   describeProgress?(listing: Listing): string;
   /** Called once for each page, with the first Welcome in `context.match`. */
@@ -37,6 +39,10 @@ export interface GameClient {
   readonly goal: string;
   /** Without it, the player list has no scores. */
   readonly scoreboard?: Scoreboard;
+  /** That of its Replica. Playback stays this far behind, and more on a link with jitter. */
+  readonly ticksPerUpdate?: number;
+  /** Whether this client's side has won. By default, whether the match's phase is Won. */
+  readonly hasWon?: boolean;
   /**
    * Gets each message after `context.match` has, and the Welcome of each reconnect. `skipped` is
    * true while a replay seeks: apply the message, but play no sound or animation for it.
@@ -62,6 +68,8 @@ export interface GameContext {
   readonly send: Send;
   /** The caller shows a refusal. */
   readonly ask: Ask;
+  /** Sends the controls for one tick. An InputClock says when. */
+  readonly input: (tick: number, data: Uint8Array) => void;
   /** Returns the sequence number that the Survey will carry. */
   readonly preview: (query: Query) => number;
   /** Sets the part of the map whose entities are sent. The shell limits the rate. */

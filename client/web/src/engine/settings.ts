@@ -1,7 +1,9 @@
 // What the browser remembers between visits. Where storage is forbidden, it just forgets.
 import { NONE } from "redoubt-client";
 
-export const MAX_PLAYERS = 8;
+/** Every match has at least this many colours. One with more seats has as many as those. */
+export const COMMON_COLOURS = 8;
+const MAX_COLOURS = 16;
 const MAX_NAME_CHARACTERS = 32;
 const ADJECTIVES = [
   "Bold",
@@ -27,6 +29,7 @@ type Key =
   | "map"
   | "rules"
   | "difficulty"
+  | `${"game" | "map" | "rules" | "difficulty"}.${string}`
   | "private";
 
 export type Quality = "high" | "low";
@@ -100,7 +103,7 @@ export function savedProfile(): Profile {
   const name = cleanName(loadSetting("name") ?? "") || `${pick(ADJECTIVES)} ${pick(ANIMALS)}`;
   saveSetting("name", name);
   const colour = parseInt(loadSetting("colour") ?? "");
-  return { name, colour: colour >= 0 && colour < MAX_PLAYERS ? colour : NONE };
+  return { name, colour: colour >= 0 && colour < MAX_COLOURS ? colour : NONE };
 }
 
 export function saveProfile({ name, colour }: Partial<Profile>): void {

@@ -57,10 +57,11 @@ async function logIn({ access = "open" }: Catalog, statusCard: StatusCard): Prom
 
 async function showLists(
   games: readonly GameType[],
-  { maps }: Catalog,
+  catalog: Catalog,
   statusCard: StatusCard,
   turn: number,
 ): Promise<void> {
+  const maps = catalog.games.flatMap((game) => game.maps);
   const context = { games, pictured: new Set(maps.map(({ name }) => name)) };
   showMatches(await withLogin(statusCard, listMatches), context);
   if (turn % REFRESHES_PER_REPLAY_LIST !== 0) return;
@@ -80,7 +81,7 @@ async function refreshForever(
     try {
       if (!catalog) {
         catalog = await withLogin(statusCard, fetchCatalog);
-        setUpNewMatch(catalog, playableGames(catalog, games), statusCard);
+        setUpNewMatch(playableGames(catalog, games), statusCard);
         await logIn(catalog, statusCard);
       }
       if (!document.hidden) await showLists(games, catalog, statusCard, turn++);

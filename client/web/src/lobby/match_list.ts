@@ -4,7 +4,7 @@ import type { GameType } from "../engine/game_client";
 import { matchUrl } from "../engine/net/address";
 import { type Listing, previewUrl } from "../engine/net/api";
 import { SeatTokens } from "../engine/net/seat_tokens";
-import { browserStore, MAX_PLAYERS, tabStore } from "../engine/settings";
+import { browserStore, tabStore } from "../engine/settings";
 import { element, fillIn, find, showRows } from "../engine/ui/dom";
 import { titleOf } from "../engine/ui/format";
 
@@ -37,11 +37,11 @@ export function playable<Row extends Pick<Listing, "game">>(
 }
 
 function describeState(listing: Listing, games: readonly GameType[]): string {
-  const { game = DEFAULT_GAME, state, players, spectators, locked } = listing;
+  const { game = DEFAULT_GAME, state, players, seats, spectators, locked } = listing;
   const running = games.find(({ name }) => name === game)?.describeProgress?.(listing) ?? "Running";
   const progress = state === "lobby" ? "Preparing" : state === "paused" ? "Paused" : running;
   const audience = spectators > 0 ? ` · ${spectators} watching` : "";
-  return `${progress} · ${players}/${MAX_PLAYERS} players${audience}${locked ? " · Locked" : ""}`;
+  return `${progress} · ${players}/${seats} players${audience}${locked ? " · Locked" : ""}`;
 }
 
 /** Gives a row its title and picture. The title names any game but the default. */
@@ -68,11 +68,11 @@ export function showMatches(listings: readonly Listing[], context: ListContext):
   const seatTokens = new SeatTokens(tabStore, browserStore, Date.now);
   element("#no-matches").hidden = shown.length > 0;
   showRows(element("#matches ul"), "#listing", shown, (row, listing) => {
-    const { id, locked, players } = listing;
+    const { id, locked, players, seats } = listing;
     showSetting(row, listing, context);
     fillIn(row, { state: describeState(listing, context.games) });
     find(".join", HTMLAnchorElement, row).href = matchUrl(location.href, id);
     find(".watch", HTMLAnchorElement, row).href = matchUrl(location.href, id, true);
-    element(".join", row).hidden = players >= MAX_PLAYERS || (locked && !seatTokens.has(id));
+    element(".join", row).hidden = players >= seats || (locked && !seatTokens.has(id));
   });
 }

@@ -1,12 +1,7 @@
 // The form that opens a match. It starts from the choices made last time.
+import { DEFAULT_GAME } from "redoubt-client";
 import { matchUrl, quickPlayUrl } from "../engine/net/address";
-import {
-  type Catalog,
-  type CatalogEntry,
-  createMatch,
-  type MatchRequest,
-  previewUrl,
-} from "../engine/net/api";
+import { type CatalogEntry, createMatch, type MatchRequest, previewUrl } from "../engine/net/api";
 import { loadSetting, saveSetting } from "../engine/settings";
 import { copyOf, element, fillIn, find, setText } from "../engine/ui/dom";
 import { messageOf, titleOf } from "../engine/ui/format";
@@ -14,17 +9,12 @@ import { withLogin } from "../engine/ui/login";
 import type { StatusCard } from "../engine/ui/status_card";
 import type { PlayableGame } from "./playable_games";
 
-export function setUpNewMatch(
-  catalog: Catalog,
-  games: readonly PlayableGame[],
-  statusCard: StatusCard,
-): void {
+export function setUpNewMatch(games: readonly PlayableGame[], statusCard: StatusCard): void {
   const fault = element("#new-match .fault");
   if (games.length === 0) {
     setText(fault, "This server hosts no game that this page can show.");
     return;
   }
-  const map = setUpChoice("map", catalog.maps, catalog.default_map);
   const game = setUpGameChoice(games);
   const button = find("#create", HTMLButtonElement);
   const create = async () => {
@@ -32,7 +22,6 @@ export function setUpNewMatch(
     setText(fault, "");
     try {
       const body = {
-        map: map(),
         ...game(),
         private: find("#private", HTMLInputElement).checked,
       };
@@ -56,12 +45,13 @@ export function rememberPrivacy(): void {
   });
 }
 
-/** Shows the rules and difficulties of whichever game is chosen, and returns what reads all three. */
+/** Shows the maps, rules and difficulties of whichever game is chosen, and returns what reads them. */
 function setUpGameChoice(
   games: readonly PlayableGame[],
-): () => Pick<MatchRequest, "game" | "rules" | "difficulty"> {
+): () => Pick<MatchRequest, "game" | "map" | "rules" | "difficulty"> {
   const optionsOf = (name: string) => {
-    const { rules, default_rules, type } = games.find((game) => game.name === name) ?? games[0];
+    const { maps, default_map, rules, default_rules, type } =
+      games.find((game) => game.name === name) ?? games[0];
     element("#choose-difficulty").hidden = !type.difficulties;
     find("#quick-play", HTMLAnchorElement).href = quickPlayUrl(location.href, name);
     const levels =
@@ -71,8 +61,9 @@ function setUpGameChoice(
         description,
       }));
     return {
-      rules: setUpChoice("rules", rules, default_rules),
-      difficulty: levels && setUpChoice("difficulty", levels, "normal"),
+      map: setUpChoice("map", maps, default_map, name),
+      rules: setUpChoice("rules", rules, default_rules, name),
+      difficulty: levels && setUpChoice("difficulty", levels, "normal", name),
     };
   };
   const entries = games.map(({ name, description, type }) => ({
@@ -80,21 +71,34 @@ function setUpGameChoice(
     description,
     title: type.title,
   }));
-  const game = setUpChoice("game", entries, games[0].name, (name) => (options = optionsOf(name)));
+  const game = setUpChoice(
+    "game",
+    entries,
+    games[0].name,
+    DEFAULT_GAME,
+    (name) => (options = optionsOf(name)),
+  );
   let options = optionsOf(game());
   element("#choose-game").hidden = games.length < 2;
-  return () => ({ game: game(), rules: options.rules(), difficulty: options.difficulty?.() });
+  return () => ({
+    game: game(),
+    map: options.map(),
+    rules: options.rules(),
+    difficulty: options.difficulty?.(),
+  });
 }
 
-/** Fills a group of radio buttons, and returns what reads it. */
+/** Fills a group of radio buttons, and returns what reads it. Each game remembers its own choice. */
 function setUpChoice(
   key: "game" | "map" | "rules" | "difficulty",
   entries: readonly (CatalogEntry & { title?: string })[],
   usual: string,
+  game: string,
   onChange?: (name: string) => void,
 ): () => string {
   const group = element(`#choose-${key}`);
-  const last = loadSetting(key);
+  const setting = game === DEFAULT_GAME ? key : (`${key}.${game}` as const);
+  const last = loadSetting(setting);
   let chosen = entries.find(({ name }) => name === last)?.name ?? usual;
   element(".options", group).replaceChildren();
   for (const { name, description, title = titleOf(name) } of entries) {
@@ -111,7 +115,7 @@ function setUpChoice(
     if (radio.checked) fillIn(group, { description });
     radio.addEventListener("change", () => {
       chosen = name;
-      saveSetting(key, name);
+      saveSetting(setting, name);
       fillIn(group, { description });
       onChange?.(name);
     });

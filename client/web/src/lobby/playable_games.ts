@@ -1,5 +1,4 @@
 // Which games a new match can be of.
-import { DEFAULT_GAME } from "redoubt-client";
 import type { GameType } from "../engine/game_client";
 import type { Catalog, CatalogGame } from "../engine/net/api";
 
@@ -7,9 +6,7 @@ export type PlayableGame = CatalogGame & { readonly type: GameType };
 
 /** Those that the server offers and this page can show, in the server's order. */
 export function playableGames(catalog: Catalog, registered: readonly GameType[]): PlayableGame[] {
-  const { rules, default_rules } = catalog;
-  const offered = catalog.games ?? [{ name: DEFAULT_GAME, description: "", rules, default_rules }];
-  return offered.flatMap((game) => {
+  return catalog.games.flatMap((game) => {
     const type = registered.find(({ name }) => name === game.name);
     return type ? [{ ...game, type }] : [];
   });

@@ -9,6 +9,7 @@ const MAX_ROWS = 50;
 const RESULTS = new Map([
   ["won", "Victory"],
   ["lost", "Defeat"],
+  ["finished", "Finished"],
 ]);
 const WHEN = new Intl.DateTimeFormat(undefined, {
   month: "short",
@@ -29,7 +30,9 @@ export function showReplays(replays: readonly ReplayListing[], context: ListCont
   const shown = watchableReplays(playable(replays, context.games));
   element("#replays").hidden = shown.length === 0;
   showRows(element("#replays ul"), "#recording", shown, (row, replay) => {
-    const { id, result, seconds, started, players } = replay;
+    const { id, game, seconds, started, players } = replay;
+    const hasRivals = context.games.find(({ name }) => name === game)?.competitive;
+    const result = hasRivals && RESULTS.has(replay.result) ? "finished" : replay.result;
     showSetting(row, replay, context);
     row.dataset.result = result;
     fillIn(row, {

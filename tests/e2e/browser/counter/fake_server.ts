@@ -31,10 +31,11 @@ export class FakeServer {
     });
     await page.route("**/api/catalog", async (route) => {
       const catalog = (await (await route.fetch()).json()) as Catalog;
-      const { rules, default_rules } = catalog;
+      const [defense] = catalog.games;
       const games = [
-        { name: "defense", description: "", rules, default_rules },
+        defense,
         {
+          ...defense,
           name: "counter",
           description: "Press the button.",
           rules: [{ name: "pair", description: "" }],
@@ -51,6 +52,7 @@ export class FakeServer {
         rules: "pair",
         state: "running",
         players: 1,
+        seats: 8,
       };
       if (route.request().method() === "GET")
         return route.fulfill({ json: { matches: [listing] } });

@@ -3,7 +3,6 @@ import {
   type Answer,
   type Ask,
   type Goodbye,
-  INTERPOLATION_TICKS,
   isOver,
   type MatchMessage,
   type Notice,
@@ -56,10 +55,7 @@ export class MatchView {
     welcome: Welcome,
     private readonly connection: Uplink,
     stage: Stage,
-    private readonly clock: Timeline = new PlaybackClock(
-      welcome.ticksPerSecond,
-      INTERPOLATION_TICKS,
-    ),
+    private readonly clock: Timeline = new PlaybackClock(welcome.ticksPerSecond),
   ) {
     const { signal } = this.running;
     const { sound, send, ask } = this;
@@ -72,6 +68,9 @@ export class MatchView {
       signal,
       send,
       ask,
+      input: (tick, data) => {
+        connection.input(tick, data);
+      },
       preview: (query) => connection.preview(query),
       setView: (view) => (this.unsentView = view),
       selectedSeat: () => this.hud.players.selected,
@@ -91,11 +90,13 @@ export class MatchView {
     this.heardS = performance.now() / 1000;
     const before = this.match.latest;
     this.apply(message);
+    this.game.receive(message, false);
+    // It comes as often as a snapshot, and changes none of the shell's panels.
+    if (message.type === "seatState") return;
     if (before && !isOver(before) && this.match.over) {
-      const won = this.match.latest?.phase === Phase.Won;
+      const won = this.game.hasWon ?? this.match.latest?.phase === Phase.Won;
       this.sound.play(won ? SHELL_SOUNDS.victory : SHELL_SOUNDS.defeat);
     }
-    this.game.receive(message, false);
     this.hud.update();
   }
 
@@ -136,7 +137,11 @@ export class MatchView {
         break;
       case "snapshot":
         this.match.latest = message;
-        this.clock.observe(message.tick, this.heardS);
+        this.clock.observe(
+          message.tick,
+          this.heardS,
+          this.game.ticksPerUpdate ?? this.match.welcome.ticksPerSnapshot,
+        );
         break;
       case "answer":
         this.applyAnswer(message);

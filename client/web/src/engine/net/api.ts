@@ -13,15 +13,12 @@ export interface CatalogEntry {
 export interface CatalogGame extends CatalogEntry {
   readonly default_rules: string;
   readonly rules: readonly CatalogEntry[];
+  readonly default_map: string;
+  readonly maps: readonly CatalogEntry[];
 }
 
 export interface Catalog {
-  /** An older server lists none, and hosts only DEFAULT_GAME, whose rules are those below. */
-  readonly games?: readonly CatalogGame[];
-  readonly maps: readonly CatalogEntry[];
-  readonly rules: readonly CatalogEntry[];
-  readonly default_map: string;
-  readonly default_rules: string;
+  readonly games: readonly CatalogGame[];
   readonly access?: "open" | "password" | "ticket" | "either";
 }
 
@@ -43,6 +40,7 @@ export interface Listing {
   readonly state: "lobby" | "running" | "paused" | "ended";
   readonly wave: number;
   readonly players: number;
+  readonly seats: number;
   readonly spectators: number;
   readonly locked: boolean;
 }

@@ -22,7 +22,7 @@ const QUALITIES = {
 export const FINE_DETAIL_LAYER = 1;
 
 const HAZE = 0xb4cbdc;
-const TOWARDS_SUN = new Vector3(-0.62, 0.64, 0.42).normalize();
+export const TOWARDS_SUN = new Vector3(-0.62, 0.64, 0.42).normalize();
 const SHADOW_TEXELS = 2048;
 const SHADOW_DEPTH_M = 300;
 /** Keeps a mesh, which casts from both sides of a face, from striping itself. */

@@ -1,6 +1,14 @@
 // Queries on a map's geometry: its height, and where a ray meets it.
 import { type GameMap, gridHeightAt } from "redoubt-client";
-import { BufferAttribute, BufferGeometry, FrontSide, Ray, Vector3 } from "three";
+import {
+  BufferAttribute,
+  BufferGeometry,
+  DoubleSide,
+  FrontSide,
+  type Intersection,
+  Ray,
+  Vector3,
+} from "three";
 import { MeshBVH } from "three-mesh-bvh";
 
 const MARCH_STEP_M = 0.5;
@@ -59,6 +67,11 @@ export class Terrain {
   distanceAlong(ray: Ray): number {
     const toMesh = this.meshTree?.raycastFirst(ray, FrontSide)?.distance ?? Infinity;
     return Math.min(toMesh, this.distanceToGround(ray));
+  }
+
+  /** Where a ray first meets either side of the mesh, within that distance. */
+  meshHit(ray: Ray, reachM: number): Intersection | null {
+    return this.meshTree?.raycastFirst(ray, DoubleSide, 0, reachM) ?? null;
   }
 
   /** The height of the first floor under a point, or of the height grid. Undefined over a void. */

@@ -25,6 +25,7 @@ const TRANSIENT_STATUSES = [0, 429, 502, 503, 504];
 const NO_UPLINK: Uplink = {
   command: () => 0,
   preview: () => 0,
+  input: () => undefined,
   echo: () => undefined,
   inspect: () => undefined,
   view: () => undefined,

@@ -15,6 +15,14 @@ export interface Recipe {
   readonly layers: readonly Layer[];
 }
 
+/** A sound that goes on: a tone or noise, through a low-pass filter that follows its pitch. */
+export interface DroneRecipe {
+  readonly wave: Layer["wave"];
+  /** The filter's frequency, as a multiple of the pitch. */
+  readonly brightness: number;
+  readonly gain: number;
+}
+
 export function sweep(
   wave: Layer["wave"],
   from: number,

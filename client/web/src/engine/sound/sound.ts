@@ -1,8 +1,9 @@
 // Plays the recipes through WebAudio. Without that, or before the first gesture, it is silent.
 import type { Point } from "redoubt-client";
 import { type Camera, MathUtils, Vector3 } from "three";
+import { Drone } from "./drone";
 import { Limiter } from "./limiter";
-import type { Layer, Recipe } from "./recipes";
+import type { DroneRecipe, Layer, Recipe } from "./recipes";
 
 const VOLUME = 0.6;
 const ATTACK_S = 0.005;
@@ -21,6 +22,7 @@ export class Sound {
   private audio: AudioOutput | null = null;
   private isMuted = false;
   private readonly limiter = new Limiter();
+  private readonly drones = new Map<DroneRecipe, Drone>();
   private readonly offset = new Vector3();
 
   constructor() {
@@ -53,6 +55,15 @@ export class Sound {
     panner.connect(audio.master);
     const pitch = MathUtils.randFloat(0.88, 1.12);
     for (const layer of recipe.layers) voice(audio, panner, layer, loudness, pitch);
+  }
+
+  /** Keeps a sound going at that pitch and loudness, for as long as it is called in each frame. */
+  sustain(recipe: DroneRecipe, hz: number, loudness: number): void {
+    const { audio } = this;
+    if (audio?.context.state !== "running") return;
+    const drone = this.drones.get(recipe) ?? new Drone(recipe, audio.master, audio.noise);
+    this.drones.set(recipe, drone);
+    drone.set(hz, loudness);
   }
 
   private outputFor(recipe: Recipe, positional: boolean): AudioOutput | null {

@@ -1,6 +1,7 @@
 // A player's name and colour: the fields that change them, and the mark that shows the colour.
+import { NONE } from "redoubt-client";
 import { COLOUR_NAMES, cssColour, playerColour } from "../render/palette";
-import { cleanName, MAX_PLAYERS, type Profile } from "../settings";
+import { cleanName, COMMON_COLOURS, type Profile } from "../settings";
 import { copyOf, element, find, onClick, setPressed, setText } from "./dom";
 
 /** Each colour has a shape too, so nobody has to tell players apart by hue. */
@@ -9,7 +10,10 @@ const SHAPES = ["circle", "triangle", "square", "diamond", "star", "cross", "hex
 /** Colours the element, and any `.mark` in it. */
 export function applyPlayerColour(target: HTMLElement, colour: number): void {
   target.style.setProperty("--player", cssColour(playerColour(colour)));
-  target.style.setProperty("--shape", `var(--${SHAPES.at(colour) ?? SHAPES[0]})`);
+  target.style.setProperty(
+    "--shape",
+    `var(--${SHAPES[colour === NONE ? 0 : colour % SHAPES.length]})`,
+  );
 }
 
 type ShownProfile = Profile & { readonly nameFixed: boolean };
@@ -28,11 +32,12 @@ export class ProfileEditor {
   constructor(
     holder: HTMLElement,
     private readonly onChange: ChangeProfile,
+    seats = 0,
   ) {
     this.root = holder.appendChild(copyOf("#profile"));
     this.field = find("input", HTMLInputElement, this.root);
     this.field.addEventListener("change", () => void this.rename(cleanName(this.field.value)));
-    this.swatches = Array.from({ length: MAX_PLAYERS }, (_, colour) => {
+    this.swatches = Array.from({ length: Math.max(COMMON_COLOURS, seats) }, (_, colour) => {
       const swatch = element(".swatches", this.root).appendChild(copyOf("#swatch"));
       swatch.setAttribute("aria-label", COLOUR_NAMES[colour]);
       applyPlayerColour(swatch, colour);

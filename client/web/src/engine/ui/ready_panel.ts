@@ -26,7 +26,7 @@ export class ReadyPanel {
       return accepted ? null : reason;
     };
     this.editors = (match.spectating ? [] : ["#ready-panel .identity", "#menu .identity"]).map(
-      (holder) => new ProfileEditor(element(holder), changeProfile),
+      (holder) => new ProfileEditor(element(holder), changeProfile, match.welcome.seats),
     );
     setText(element("#goal"), goal);
     element("#ready").hidden = match.spectating;

@@ -87,6 +87,10 @@ export class DefenseClient implements GameClient {
     this.controls = new Controls(stage.canvas, this.rig, this.builder, this.hud.update, signal);
   }
 
+  get ticksPerUpdate(): number {
+    return this.replica.ticksPerUpdate;
+  }
+
   receive(message: ServerMessage, skipped: boolean): void {
     if (message.type === "snapshot") this.applySnapshot(readSnapshot(message), skipped);
     else if (message.type === "answer") this.applyAnswer(message);
