@@ -1,5 +1,5 @@
 # The games that have bots, each a folder of bots/. run/ generates its table from this list.
-set(games_with_bots defense)
+set(games_with_bots defense rally)
 
 add_subdirectory(metrics)
 add_subdirectory(report)

@@ -211,7 +211,7 @@ Result<> check_combination(const Options& options, const GameSchema& schema) {
     }
   }
   return check_size(options.scenario).and_then([&] {
-    return check_steady_load(options.scenario, schema);
+    return check_for_game(options.scenario, schema);
   });
 }
 

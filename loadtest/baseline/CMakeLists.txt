@@ -1,5 +1,6 @@
 add_executable(redoubt-baseline)
-redoubt_sources(redoubt-baseline horde.cpp main.cpp stacks.cpp stock_crowd.cpp stock_world.cpp)
+redoubt_sources(redoubt-baseline
+  cars.cpp horde.cpp main.cpp stacks.cpp stock_crowd.cpp stock_world.cpp)
 redoubt_program(redoubt-baseline)
 target_compile_definitions(redoubt-baseline PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")
 target_include_directories(redoubt-baseline SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})

@@ -20,10 +20,12 @@ int run(int argc, char** argv) {
   program.require_subcommand(1);
   CLI::App* horde = program.add_subcommand("horde", "One dtCrowd, mirrored in one Bullet world");
   CLI::App* stacks = program.add_subcommand("stacks", "Nine stacks of crates in one Bullet world");
+  CLI::App* cars = program.add_subcommand("cars", "btRaycastVehicles in one Bullet world");
   int agents = 0;
   Tick ticks = 0;
   horde->add_option("N", agents, "Agents")->required()->check(CLI::Range(1, kMaxAgents));
-  for (CLI::App* scene : {horde, stacks}) {
+  cars->add_option("N", agents, "Cars")->required()->check(CLI::Range(1, kMaxAgents));
+  for (CLI::App* scene : {horde, stacks, cars}) {
     scene->add_option("TICKS", ticks, "Ticks to measure")
         ->required()
         ->check(CLI::Range(1, 100'000));
@@ -34,7 +36,8 @@ int run(int argc, char** argv) {
     return program.exit(error) == 0 ? 0 : kWrongCall;
   }
 
-  const Result<Outcome> outcome = horde->parsed() ? run_horde(agents, ticks) : run_stacks(ticks);
+  const auto run_agents = horde->parsed() ? run_horde : run_cars;
+  const Result<Outcome> outcome = stacks->parsed() ? run_stacks(ticks) : run_agents(agents, ticks);
   if (!outcome) {
     fmt::print(stderr, "error: {}\n", outcome.error().message());
     return kBadInput;

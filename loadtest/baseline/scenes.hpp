@@ -1,4 +1,4 @@
-// Two scenes of `redoubt bench`, simulated on one thread as the libraries' tutorials suggest.
+// Three scenes of `redoubt bench`, simulated on one thread as the libraries' tutorials suggest.
 #pragma once
 
 #include <chrono>
@@ -22,6 +22,10 @@ struct Outcome {
 
 // The bodies and substeps of our own `stacks`, in one Bullet world.
 [[nodiscard]] Result<Outcome> run_stacks(Tick ticks);
+
+// The cars and the ground of our own `rally`, in one Bullet world. Each car drives at a fixed
+// point, with no paths, flags, blocks or crates.
+[[nodiscard]] Result<Outcome> run_cars(int cars, Tick ticks);
 
 template <class Step>
 bench::Quantiles time_ticks(Tick ticks, const Step& step) {

@@ -23,6 +23,7 @@ class StockWorld {
   void move(int body, const btVector3& to) { motions_[body].m_graphicsWorldTrans.setOrigin(to); }
   void set_gravity(float mps2) { world_.setGravity({0, -mps2, 0}); }
   void tick(int substeps);
+  [[nodiscard]] btDiscreteDynamicsWorld& bullet() { return world_; }
 
  private:
   btRigidBody& make_body(btCollisionShape& shape, const btVector3& at, float mass_kg);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "client/cpp/messages.hpp"
 #include "client/cpp/world.hpp"
@@ -25,6 +26,11 @@ class Bot {
                                                    std::uint32_t sequence) = 0;
   // Called at most once for each of those commands. It may add to the counters of its schema.
   virtual void on_answer(const wire::Answer& answer, GameCounts& counts) = 0;
+  // For a game that is steered: the Inputs to send now.
+  [[nodiscard]] virtual std::vector<client::Bytes> on_seat_state(const wire::SeatState& /*state*/,
+                                                                 GameCounts& /*counts*/) {
+    return {};
+  }
 };
 
 struct BotSetup {

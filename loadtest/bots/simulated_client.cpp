@@ -150,6 +150,8 @@ void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
     give_up(message.error().message(), now);
   } else if ((*message)->body_as_Snapshot() != nullptr) {
     on_snapshot(now);
+  } else if (const wire::SeatState* state = (*message)->body_as_SeatState()) {
+    on_seat_state(*state);
   } else if (const wire::Answer* answer = (*message)->body_as_Answer()) {
     on_answer(*answer, now);
   } else if (const wire::Welcome* welcome = (*message)->body_as_Welcome()) {
@@ -220,6 +222,13 @@ void SimulatedClient::on_answer(const wire::Answer& answer, Clock::time_point no
   stats.command_latency.record(now - *due);
   if (answer.refusal() == wire::Refusal::Accepted && is_chat(message)) ++stats.chats_accepted;
   session_->bot->on_answer(answer, stats.game_counts);
+}
+
+void SimulatedClient::on_seat_state(const wire::SeatState& state) {
+  if (!session_->bot || state_ != State::playing) return;
+  for (client::Bytes& input : session_->bot->on_seat_state(state, context_.stats.game_counts)) {
+    session_->connection->send(std::move(input));
+  }
 }
 
 void SimulatedClient::on_close(const std::optional<Error>& error) {

@@ -118,6 +118,7 @@ class SimulatedClient {
   void on_welcome(const wire::Welcome& welcome, Clock::time_point now);
   void on_snapshot(Clock::time_point now);
   void on_answer(const wire::Answer& answer, Clock::time_point now);
+  void on_seat_state(const wire::SeatState& state);
   void on_close(const std::optional<Error>& error);
   void give_up(const std::string& why, Clock::time_point now);
 

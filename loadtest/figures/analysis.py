@@ -1,11 +1,12 @@
-"""The figures that take more than a division: overlap in a trace, and the largest horde."""
+"""The figures that take more than a division: overlap in a trace, and the largest scene."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
 BUDGET_MS = 33
-MOST_ENEMIES = 2_000_000
-STEP_ENEMIES = 10_000
+# The sizes that a search may try.
+HORDES = range(10_000, 2_000_001, 10_000)
+FLEETS = range(500, 50_001, 500)
 
 
 def overlap_share(events: Iterable[dict[str, Any]]) -> float:
@@ -29,8 +30,10 @@ def overlap_share(events: Iterable[dict[str, Any]]) -> float:
     return shared_ns / busy_ns
 
 
-def search(tick_ms: Callable[[int], float], start: int, most_probes: int) -> dict[int, float]:
-    """Looks for the largest horde within the budget. Returns the tick of each size it tried.
+def search(
+    tick_ms: Callable[[int], float], sizes: range, start: int, most_probes: int
+) -> dict[int, float]:
+    """Looks for the largest size within the budget. Returns the tick of each size it tried.
 
     A probe takes many seconds, and time is nearly linear in size, so this follows secants.
     """
@@ -44,7 +47,7 @@ def search(tick_ms: Callable[[int], float], start: int, most_probes: int) -> dic
         (small, small_ms), (large, large_ms) = (under[-1], over[0]) if over else under[-2:]
         slope = (large_ms - small_ms) / (large - small)
         guess = small + (aim_ms - small_ms) / slope if slope > 0 else 2 * large
-        size = min(max(1, int(guess / STEP_ENEMIES)) * STEP_ENEMIES, MOST_ENEMIES)
+        size = max((each for each in sizes if each <= guess), default=sizes[0])
         if size in probes:
             break
         probes[size] = tick_ms(size)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from analysis import BUDGET_MS, largest_within_budget, overlap_share, search
+from analysis import BUDGET_MS, FLEETS, HORDES, largest_within_budget, overlap_share, search
 from runs import ROOT, Command, Runner
 from tables import Figure, Findings, table
 
@@ -12,6 +12,7 @@ MEDIAN = "tick_ms.p50"
 
 # At this size a siege's own proportions give it 2,000 bodies and 1,000 towers.
 SIEGE = 250_000
+CARS = 4000
 
 
 def siege(runner: Runner) -> Findings:
@@ -48,7 +49,7 @@ def largest(runner: Runner) -> Findings:
     known_ms: float = points[-1]["tick_ms"]["p50"]
 
     def search_with(load: Callable[[int], tuple[int, int]]) -> dict[int, float]:
-        return search(lambda n: known_ms if n == SIEGE else probe(n, *load(n)), SIEGE, 5)
+        return search(lambda n: known_ms if n == SIEGE else probe(n, *load(n)), HORDES, SIEGE, 5)
 
     searches = {
         "2,000 bodies and 1,000 towers": search_with(lambda n: (2000, 1000)),
@@ -92,6 +93,33 @@ def stacks(runner: Runner) -> Findings:
         Figure("Median tick, two threads", ours[MEDIAN], MS),
         Figure("Speed over stock", stock[MEDIAN] / ours[MEDIAN], TIMES, ("at least", 1.6)),
     ])
+
+
+def rally(runner: Runner) -> Findings:
+    def scene(cars: int, threads: int) -> Command:
+        return runner.ours("rally", 300, cars=cars, threads=threads)
+
+    walkers, world, one, two = runner.interleave(
+        runner.stock("horde", 90, 5000), runner.stock("cars", 150, CARS),
+        scene(CARS, 1), scene(CARS, 2),
+    )
+
+    def probe(cars: int) -> float:
+        return two[MEDIAN] if cars == CARS else float(runner.run(scene(cars, 2))["tick_ms"]["p50"])
+
+    probes = search(probe, FLEETS, CARS, 5)
+    rows = [[COUNT.format(cars), MS.format(ms)] for cars, ms in sorted(probes.items())]
+    return Findings([
+        Figure("Median tick of stock, 5,000 enemies", walkers[MEDIAN], MS),
+        Figure("Median tick of one stock Bullet world, 4,000 cars", world[MEDIAN], MS),
+        Figure("Median tick, 4,000 cars, one thread", one[MEDIAN], MS),
+        Figure("Median tick, 4,000 cars, two threads", two[MEDIAN], MS,
+               ("at most", walkers[MEDIAN])),
+        Figure("Two threads over one", one[MEDIAN] / two[MEDIAN], TIMES, ("at least", 1.7)),
+        Figure("Flags captured", two["captures"], COUNT, ("over", 0)),
+        Figure("Contacts between cars", two["car_contacts"], COUNT, ("over", 0)),
+        Figure(f"Most cars in {BUDGET_MS} ms", largest_within_budget(probes), COUNT),
+    ], [table(["Cars tried", "Median tick"], rows)])
 
 
 def threads(runner: Runner) -> Findings:
@@ -194,5 +222,7 @@ def metrics(runner: Runner) -> Findings:
 
 SECTIONS = {
     section.__name__: section
-    for section in (siege, largest, horde, stacks, threads, stages, schedules, replication, metrics)
+    for section in (
+        siege, largest, horde, stacks, rally, threads, stages, schedules, replication, metrics
+    )
 }

@@ -183,8 +183,11 @@ ServerReport ServerMetrics::report() const {
   };
   figures["late_ticks_percent"] = late_percent(increase_);
   add_timing("tick_ms", {increase_});
-  for (const std::string& stage : stages_in(increase_))
-    add_timing("stage_ms." + stage, {increase_, stage});
+  for (const std::string& stage : stages_in(increase_)) {
+    // The stages of a game that nobody played have no times.
+    const Timing timing{increase_, stage};
+    if (timing.total("count") > 0) add_timing("stage_ms." + stage, timing);
+  }
   return report;
 }
 

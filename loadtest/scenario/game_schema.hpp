@@ -20,6 +20,7 @@ struct GameSchema {
   std::span<const GameSetting> settings;
   std::span<const GameCounter> counters;
   bool has_steady_load = false;  // the server accepts `enemies` for this game
+  int seats = 0;                 // 0 if only the server knows
 };
 
 }  // namespace redoubt::loadtest

@@ -78,7 +78,11 @@ Result<> check_size(const Scenario& scenario) {
               fmt::format("ask for 1 to {}", kMaxClients));
 }
 
-Result<> check_steady_load(const Scenario& scenario, const GameSchema& schema) {
+Result<> check_for_game(const Scenario& scenario, const GameSchema& schema) {
+  if (schema.seats > 0 && scenario.match.players > schema.seats) {
+    return fail("", fmt::format("a match of {} has {} seats, too few for {} players", scenario.game,
+                                schema.seats, scenario.match.players));
+  }
   if (!scenario.match.enemies || schema.has_steady_load) return {};
   return fail("", "the game " + quote(scenario.game) + " has no steady load",
               "leave out --enemies and the scenario's enemies");

@@ -18,7 +18,7 @@ namespace redoubt::loadtest {
 inline constexpr std::string_view kDefaultGame = "defense";
 
 inline constexpr int kMaxMatches = 10'000;
-inline constexpr int kMaxPlayers = 8;
+inline constexpr int kMaxPlayers = 16;
 inline constexpr int kMaxSpectators = 1000;
 inline constexpr int kMaxClients = 100'000;
 inline constexpr int kMaxEnemies = 2'000'000;
@@ -82,8 +82,9 @@ struct Scenario {
 [[nodiscard]] std::string describe_load(const Scenario& scenario);
 // Whether its clients are within the limits. An error has no place.
 [[nodiscard]] Result<> check_size(const Scenario& scenario);
-// Fails if it asks for a steady load and its game has none. An error has no place.
-[[nodiscard]] Result<> check_steady_load(const Scenario& scenario, const GameSchema& schema);
+// Fails if it asks for more seats than its game has, or for a steady load that it lacks. An error
+// has no place.
+[[nodiscard]] Result<> check_for_game(const Scenario& scenario, const GameSchema& schema);
 // In lower case. Only a server knows whether the game exists. An error has no place.
 [[nodiscard]] Result<std::string> parse_game_name(std::string_view text);
 // "30s", "1m30s", "500ms", "1.5h", or a number of seconds. An error has no place.

@@ -105,7 +105,7 @@ Result<Scenario> parse_scenario(std::string_view bytes, const fs::path& path,
   }
   if (const Result<> fits = check_size(scenario); !fits)
     file.reject("matches", fits.error().cause, fits.error().remedy);
-  if (const Result<> supported = check_steady_load(scenario, schema); !supported)
+  if (const Result<> supported = check_for_game(scenario, schema); !supported)
     file.reject("game", supported.error().cause, supported.error().remedy);
   return file.finish().map([&] { return scenario; });
 }

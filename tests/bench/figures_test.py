@@ -1,6 +1,6 @@
 import unittest
 
-from analysis import MOST_ENEMIES, largest_within_budget, overlap_share, search
+from analysis import HORDES, largest_within_budget, overlap_share, search
 from main import SECTIONS, page_of
 from runs import Runs
 from tables import Figure, NoRegion, replace_region
@@ -26,12 +26,13 @@ class Figures(unittest.TestCase):
 
     def test_the_search_ends_just_within_the_budget_from_either_side(self):
         for start in (250_000, 1_900_000):
-            probes = search(lambda enemies: 5 + enemies * 28e-6, start, 4)
+            probes = search(lambda enemies: 5 + enemies * 28e-6, HORDES, start, 4)
             self.assertTrue(920_000 <= largest_within_budget(probes) <= 1_000_000, probes)
 
     def test_the_search_stops_when_everything_or_nothing_fits(self):
-        self.assertEqual(largest_within_budget(search(lambda _: 1, 250_000, 9)), MOST_ENEMIES)
-        self.assertEqual(largest_within_budget(search(lambda _: 99, 250_000, 9)), 0)
+        probes = search(lambda _: 1, HORDES, 250_000, 9)
+        self.assertEqual(largest_within_budget(probes), 2_000_000)
+        self.assertEqual(largest_within_budget(search(lambda _: 99, HORDES, 250_000, 9)), 0)
 
     def test_writing_changes_only_its_region(self):
         page = "a\n<!-- begin x -->\n{}\n<!-- end x -->\nb"

@@ -21,7 +21,7 @@ constexpr float kPanSpeedMps = 16;
 class DefenseGame final : public Game {
  public:
   [[nodiscard]] GameSchema schema() const override {
-    return {.settings = kSettings, .counters = kCounters, .has_steady_load = true};
+    return {.settings = kSettings, .counters = kCounters, .has_steady_load = true, .seats = 8};
   }
 
   Result<std::unique_ptr<Bot>> make_bot(const BotSetup& setup) override {

@@ -19,6 +19,7 @@ redoubt_stage_duration_seconds_count{{stage="ai"}} {0}
 redoubt_stage_duration_seconds_sum{{stage="ai"}} {3}
 redoubt_stage_duration_seconds_bucket{{stage="ai",le="0.001"}} {0}
 redoubt_stage_duration_seconds_count{{stage="a.b"}} {0}
+redoubt_stage_duration_seconds_count{{stage="unused"}} 0
 redoubt_ticks_late_total {4} 1700000000000
 redoubt_ticks_skipped_total {5}
 process_cpu_seconds_total {6}

@@ -97,7 +97,7 @@ TEST(Scenario, ThatIsDamagedIsRefusedOrStaysWithinTheLimits) {
 }
 
 TEST(Scenario, EveryBundledOneOpensByName) {
-  EXPECT_EQ(bundled_scenarios().size(), 5U);
+  EXPECT_EQ(bundled_scenarios().size(), 6U);
   for (const std::string& name : bundled_scenarios())
     EXPECT_EQ(problem_of(find_scenario(name, game_schema)), "no problem");
   const Scenario steady = find_scenario("Steady", game_schema).value();
