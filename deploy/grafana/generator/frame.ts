@@ -14,6 +14,7 @@ export interface Page {
   /** The panels of a row share its width equally. */
   readonly rows: readonly (readonly Panel[])[];
   readonly showsGenerators?: boolean;
+  readonly showsStages?: boolean;
 }
 
 // "All" stands for the instances listed, not for any: other programs have process_* series too.
@@ -27,6 +28,15 @@ function instances(name: string, label: string, metric: string): dashboard.Query
     .multi(true)
     .includeAll(true)
     .current({ text: "All", value: "$__all" });
+}
+
+function game(): dashboard.QueryVariableBuilder {
+  return new dashboard.QueryVariableBuilder("game")
+    .label("Stages of")
+    .datasource(DATASOURCE)
+    .query("label_values(redoubt_game_matches, game)")
+    .refresh(dashboard.VariableRefresh.OnTimeRangeChanged)
+    .current({ text: "defense", value: "defense" });
 }
 
 export function build(page: Page): dashboard.Dashboard {
@@ -47,6 +57,7 @@ export function build(page: Page): dashboard.Dashboard {
       new dashboard.DatasourceVariableBuilder("datasource").label("Data source").type("prometheus"),
     )
     .withVariable(instances("instance", "Server", "redoubt_build_info"));
+  if (page.showsStages) builder.withVariable(game());
   if (page.showsGenerators) {
     // A run that starts after the page was opened has to show.
     builder.withVariable(

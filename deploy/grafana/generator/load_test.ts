@@ -104,4 +104,5 @@ export const loadTest: Page = {
   description: "What the load tester's bots see, beside what the server was doing at the time.",
   rows: [figures, latency, bots, server],
   showsGenerators: true,
+  showsStages: true,
 };

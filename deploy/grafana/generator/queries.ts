@@ -14,6 +14,8 @@ export function named(legend: string, expr: string): Query {
 /** The series of the chosen servers, or for the load tester's own, of the chosen generators. */
 export function series(metric: string, ...matchers: string[]): string {
   const variable = metric.startsWith("redoubt_loadtest_") ? "$generator" : "$instance";
+  // Stages add up to a tick only within one game.
+  if (metric.startsWith(STAGE)) matchers.push('game=~"$game"');
   return `${metric}{${[`instance=~"${variable}"`, ...matchers].join(", ")}}`;
 }
 
@@ -49,7 +51,7 @@ export function breakdown(counter: string, label: string): Query[] {
 }
 
 export const TICK = "redoubt_tick_duration_seconds";
-export const STAGE = "redoubt_stage_duration_seconds";
+export const STAGE = "redoubt_game_stage_duration_seconds";
 
 const TICKS_DUE = `${perSecond(`${TICK}_count`)} + ${perSecond("redoubt_ticks_skipped_total")}`;
 export const LATE_SHARE = `${perSecond("redoubt_ticks_late_total")} / (${TICKS_DUE})`;

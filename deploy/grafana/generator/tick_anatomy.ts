@@ -2,7 +2,7 @@
 import type { Page } from "./frame";
 import { againstBudget, chart, heat } from "./panels";
 import { BUDGET_S, STAGE, TICK, mean, named, percentiles, perSecond } from "./queries";
-import { quantile, workerUse } from "./queries";
+import { quantile, total, workerUse } from "./queries";
 
 const LARGE_ONLY = "Empty unless a large match runs on several threads.";
 
@@ -42,6 +42,32 @@ const stages = [
     unit: "s",
     limit: BUDGET_S,
     queries: [named("{{stage}}", quantile(0.99, STAGE, "stage"))],
+  }),
+];
+
+const GAME_TICK = "redoubt_game_tick_duration_seconds";
+
+const games = [
+  chart({
+    title: "Matches by game",
+    description: "In any state, including private ones.",
+    unit: "short",
+    stacked: true,
+    queries: [named("{{game}}", total("redoubt_game_matches", "game"))],
+  }),
+  chart({
+    title: "Time in each game",
+    description: "Seconds of ticks a second, over all of a game's matches.",
+    unit: "short",
+    stacked: true,
+    queries: [named("{{game}}", perSecond(`${GAME_TICK}_sum`, "game"))],
+  }),
+  chart({
+    title: "Ticks by game, p99",
+    description: "Choose the slow game above to see its stages.",
+    unit: "s",
+    limit: BUDGET_S,
+    queries: [named("{{game}}", quantile(0.99, GAME_TICK, "game"))],
   }),
 ];
 
@@ -91,5 +117,6 @@ export const tickAnatomy: Page = {
   name: "tick-anatomy",
   title: "tick anatomy",
   description: "Where a tick's time goes, and how well it spreads over the pool.",
-  rows: [whole, stages, pace, pool],
+  rows: [whole, stages, games, pace, pool],
+  showsStages: true,
 };
