@@ -26,7 +26,7 @@ sanitize() {
     tests='^(engine\.|defense\.(Scene|Kernels|Battle\.AShell|Checkpoint\.OneThatIsDamaged))'
   else
     play_s=40 # past a checkpoint
-    suites+=(nav physics stream)
+    suites+=(nav physics rally stream)
     tests="^($(IFS='|' && echo "${suites[*]}"))\\."
   fi
   if [[ $2 == tsan ]]; then

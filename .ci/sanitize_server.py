@@ -44,6 +44,19 @@ version = 1
 generator = { size_m = [48, 24], relief_m = 1 }
 """
 
+RALLY_MAP = """
+version = 1
+generator = { size_m = [96, 96], relief_m = 2 }
+"""
+
+RALLY_RULES = """
+version = 1
+score_to_win = 0
+duration_s = 3600
+cars = 101
+crates = 10
+"""
+
 SCENARIO = """
 version = 1
 duration = "1h"
@@ -76,11 +89,15 @@ class Run:
         self.log = folder / "server.log"
         self.play = self.ops = "http://127.0.0.1:0"
         self.server: subprocess.Popen[bytes]
-        (self.data / "rules").mkdir(parents=True)
-        (self.data / "rules/rush.toml").write_text(RULES, encoding="utf-8")
-        (self.data / "maps").mkdir()
-        (self.data / "maps/yard.toml").write_text(MAP, encoding="utf-8")
-        (folder / "scenario.toml").write_text(SCENARIO, encoding="utf-8")
+        for path, text in {
+            self.data / "rules/rush.toml": RULES,
+            self.data / "rules/rally/crowd.toml": RALLY_RULES,
+            self.data / "maps/yard.toml": MAP,
+            self.data / "maps/field.toml": RALLY_MAP,
+            folder / "scenario.toml": SCENARIO,
+        }.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, encoding="utf-8")
 
     def spawn(self, output: Path, errors: Path, *command: str | Path) -> subprocess.Popen[bytes]:
         with open(output, "wb") as out, open(errors, "ab") as err:
@@ -117,10 +134,14 @@ class Run:
             raise Failure(f"the server ended with status {status}")
 
     def start_bots(self) -> None:
-        """Two small matches, and one that is large enough to fork over the pool."""
+        """Two small matches, and one of each game that is large enough to fork over the pool."""
         log = self.folder / "bots.log"
         common = ["--scenario", str(self.folder / "scenario.toml"), "--url", self.play]
-        for load in (("--matches", "2", "--rules", "rush"), ("--enemies", "5000")):
+        for load in (
+            ("--matches", "2", "--rules", "rush"),
+            ("--enemies", "5000"),
+            ("--game", "rally", "--map", "field", "--rules", "crowd"),
+        ):
             self.spawn(Path(os.devnull), log, self.tools / "redoubt-loadtest", *common, *load)
 
     def admin(self, *words: str | Path) -> Any:
@@ -168,7 +189,7 @@ def download(run: Run) -> None:
 def administer(run: Run) -> None:
     """On a steady load, which cannot end by itself in the middle of this."""
     matches = run.admin("matches")["matches"]
-    match = next(match["id"] for match in matches if match["rules"] != "rush")
+    match = next(match["id"] for match in matches if match["rules"] == "classic")
     run.admin("trace", match, "--ticks", "5", "--out", run.folder / "trace.json")
     run.admin("announce", "Hello")
     run.admin("kick", match, "2", "--undo")

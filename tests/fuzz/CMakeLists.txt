@@ -19,7 +19,7 @@ function(redoubt_fuzzer name)
   target_link_libraries(${name}_fuzzer PRIVATE Redoubt::fuzz_target ${arg_LINK})
 endfunction()
 
-redoubt_fuzzer(maps SOURCES maps.cpp meshes.cpp LINK ZLIB::ZLIB)
+redoubt_fuzzer(maps SOURCES maps.cpp meshes.cpp LINK Redoubt::rally ZLIB::ZLIB)
 redoubt_fuzzer(snapshots SOURCES snapshots.cpp LINK Redoubt::client)
 redoubt_fuzzer(journals SOURCES journals.cpp)
 redoubt_fuzzer(replays SOURCES replays.cpp LINK Redoubt::replay)

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "server/games/defense/rules_file.hpp"
+#include "server/games/rally/rules.hpp"
 #include "server/terrain/grid_file.hpp"
 #include "server/terrain/heightmap.hpp"
 #include "server/terrain/map_file.hpp"
@@ -154,6 +155,14 @@ bool read_rules(std::string_view text) {
   return true;
 }
 
+bool read_rally_rules(std::string_view text) {
+  const auto rules = rally::parse_rules({"rules", std::string(text)}, "rules.toml");
+  if (!accepted(rules)) return false;
+  REDOUBT_CHECK(rules->flags >= 1 && rules->cars <= rally::kMaxCars && rules->duration_s > 0);
+  REDOUBT_CHECK(rules->tuning.top_speed_mps > 0 && rules->tuning.grip > 0);
+  return true;
+}
+
 }  // namespace
 
 std::vector<Reader> readers() {
@@ -185,6 +194,10 @@ std::vector<Reader> readers() {
        {fixture("tests/games/defense/fixtures/rules_v1.toml"),
         fixture("server/games/defense/rules/campaign.toml"),
         fixture("server/games/defense/rules/endless.toml")}},
+      {"rally",
+       Form::text,
+       read_rally_rules,
+       {fixture("tests/games/rally/fixtures/rules_v1.toml")}},
   };
   std::ranges::move(mesh_readers(), std::back_inserter(all));
   return all;
