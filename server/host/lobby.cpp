@@ -203,7 +203,11 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
   config.opener = request.opener;
   config.opened_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
   if (!catalog_.offers_map(type, config.map)) {
-    return deny(unknown_map, fmt::format("no map is named {:?}; this server has {}", config.map,
+    const std::string cause =
+        catalog_.has_map(config.map)
+            ? fmt::format("{:?} cannot be played in {}", config.map, type.name())
+            : fmt::format("no map is named {:?}", config.map);
+    return deny(unknown_map, fmt::format("{}; this server has {}", cause,
                                          fmt::join(catalog_.map_names(type), ", ")));
   }
   if (!catalog_.rules(type, config.rules)) {

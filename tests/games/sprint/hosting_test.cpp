@@ -166,10 +166,12 @@ TEST_F(SprintTest, IsOfferedAnOperatorsMapThatTowerDefenseRefuses) {
       block = [{ from = [30, 0], to = [34, 48] }])");
   start();
   EXPECT_THAT(server->log(), HasSubstr("\"walled\" cannot be played in defense"));
+  EXPECT_THAT(server->log(), HasSubstr("no route leads from this spawn"));
   TestClient ada(server->play_port);
   EXPECT_TRUE(ada.join(server->open_match(R"({"game":"sprint","map":"walled"})"), "Ada"));
   EXPECT_THAT(request(server->play_port, "POST /api/matches", R"({"map":"walled"})").body,
-              HasSubstr("no route leads from this spawn"));
+              HasSubstr("cannot be played in defense"));
+  EXPECT_THAT(get("/api/catalog")["maps"].dump(), testing::Not(HasSubstr("walled")));
 
   stop(Signal::terminate);
   const app::Ending as_default =
