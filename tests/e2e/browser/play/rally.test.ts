@@ -16,6 +16,10 @@ test("two friends choose rally, race to a result, and get a rematch and a replay
   const { player: host, driver } = await open();
   for (const choice of ["Rally", "Paddock", "Dash"])
     await host.press(`#new-match label:has-text("${choice}")`);
+  const createShows = () =>
+    (document.querySelector("#create")?.getBoundingClientRect().bottom ?? Infinity) <= innerHeight;
+  await host.page.locator("#lobby").evaluate((lobby) => (lobby.scrollTop = 0));
+  assert.ok(await host.page.evaluate(createShows));
   await host.press("#create");
   await host.sees("#readiness", "0 of 1");
   await host.hidePanels();
