@@ -45,7 +45,13 @@ IMPORTS: dict[str, list[str]] = {
     ],
     # Only these three may import a game.
     "server/maps": ["server/games/defense", "server/map_images"],
-    "server/bench": ["server/games/defense", "server/games/rally", "server/telemetry"],
+    "server/bench": [
+        "server/games/defense",
+        "server/games/rally",
+        "server/host",
+        "server/replay",
+        "server/telemetry",
+    ],
     "server/app": ["server/bench", "server/games", "server/maps", "server/serve"],
     "client/web": ["shared/core"],
     "client/cpp": ["shared/replication"],

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <initializer_list>
 
 #include "loadtest/report/threshold.hpp"
+#include "shared/core/html.hpp"
 
 namespace redoubt::loadtest {
 namespace {
@@ -15,37 +15,9 @@ constexpr double kTickBudgetMs = 1000.0 / 30;
 // With the rest as one more, as many as a chart has colours.
 constexpr std::size_t kStagesDrawn = 7;
 
-constexpr std::string_view kHead = R"(<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<style>
-:root{color-scheme:light dark;--page:#f6f8fa;--card:#fff;--text:#1f2328;--faint:#59636e;--line:#d8dee4;--passed:#1a7f37;--failed:#cf222e;--invalid:#9a6700}
-@media(prefers-color-scheme:dark){:root{--page:#010409;--card:#0d1117;--text:#e6edf3;--faint:#9198a1;--line:#30363d;--passed:#3fb950;--failed:#f85149;--invalid:#d29922}}
-body{max-width:1400px;margin:0 auto;padding:24px;background:var(--page);color:var(--text);font:15px/1.5 system-ui,sans-serif;overflow-wrap:anywhere}
-h1{margin:0}h2{margin:32px 0 8px}p,small{color:var(--faint)}small{display:block}
-.passed{color:var(--passed)}.failed{color:var(--failed)}.invalid{color:var(--invalid)}
-.tiles,.cards{display:grid;gap:12px;margin:12px 0;align-items:start}
-.tiles{grid-template-columns:repeat(auto-fit,minmax(170px,1fr))}.cards{grid-template-columns:repeat(auto-fill,minmax(min(100%,520px),1fr))}
-.tiles div,.cards>*{box-sizing:border-box;width:100%;background:var(--card);border:1px solid var(--line);border-radius:6px}
-.tiles div{padding:12px 16px;font-size:26px;font-weight:600}.tiles small{font-size:13px;font-weight:400}
-svg{height:auto}table{border-spacing:0;padding:8px 16px;font-variant-numeric:tabular-nums}
-td,th{padding:3px 0;text-align:right}td:first-child,th:first-child{text-align:left}td{border-top:1px solid var(--line)}
-</style>
-)";
-
-// Every text reaches the page through this, or through a chart.
-std::string element(std::string_view tag, std::string_view text, std::string_view style = "") {
-  return fmt::format("<{0}{1}>{2}</{0}>", tag,
-                     style.empty() ? "" : fmt::format(" class='{}'", style), escaped_markup(text));
-}
-
-std::string row(std::string_view cell_tag, std::initializer_list<std::string_view> cells) {
-  std::string html = "<tr>";
-  for (const std::string_view cell : cells) html += element(cell_tag, cell);
-  return html + "</tr>\n";
-}
-
-std::string cards(const std::string& html) { return "<div class='cards'>\n" + html + "</div>\n"; }
+using html::cards;
+using html::element;
+using html::row;
 
 std::string utc_of(double unix_s) {
   using namespace std::chrono;
@@ -214,7 +186,7 @@ std::string provenance(const Report& report) {
 std::string to_html(const Report& report) {
   const std::vector<Figure> figures = figures_of(report);
   std::string html =
-      std::string(kHead) + heading(report) + tiles(report, figures) + client_charts(report);
+      redoubt::html::head() + heading(report) + tiles(report, figures) + client_charts(report);
   for (const ServerReport& server : report.servers) html += server_charts(server, report);
   return html + tables(figures) + provenance(report) + "</html>\n";
 }

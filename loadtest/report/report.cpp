@@ -88,11 +88,6 @@ std::vector<StageCost> stage_costs(const std::vector<Figure>& figures) {
   return costs;
 }
 
-std::string describe(const platform::Machine& machine) {
-  return fmt::format("{}, {} cores, {} MB, {}", machine.cpu.empty() ? "unknown CPU" : machine.cpu,
-                     machine.cores, machine.memory_mb, machine.system);
-}
-
 std::string to_table(const Report& report) {
   const std::vector<Figure> figures = figures_of(report);
   std::string table;

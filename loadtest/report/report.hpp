@@ -66,8 +66,6 @@ struct StageCost {
 // Sorted by mean, slowest first.
 [[nodiscard]] std::vector<StageCost> stage_costs(const std::vector<Figure>& figures);
 
-// "Xeon, 2 cores, 16000 MB, Linux 6.1.0 x86_64"
-[[nodiscard]] std::string describe(const platform::Machine& machine);
 [[nodiscard]] std::string to_table(const Report& report);
 
 }  // namespace redoubt::loadtest

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <random>
 #include <utility>
 
 #include "shared/platform/process.hpp"
@@ -17,10 +16,7 @@ constexpr const char* kName = "the local server";
 
 }  // namespace
 
-LocalServer::~LocalServer() {
-  process_.reset();
-  if (std::error_code ignored; !data_folder_.empty()) fs::remove_all(data_folder_, ignored);
-}
+LocalServer::~LocalServer() = default;
 
 Result<> LocalServer::start(const Scenario& scenario) {
   const Result<fs::path> self = platform::executable_path();
@@ -36,8 +32,10 @@ Result<> LocalServer::start(const Scenario& scenario) {
     if (!match.rules.empty()) launch.arguments.push_back("--rules=" + match.rules);
   }
   if (scenario.record) {
-    if (Result<> made = make_data_folder(); !made) return made;
-    launch.arguments.push_back("--data-dir=" + data_folder_.string());
+    auto made = platform::TemporaryFolder::make("redoubt-loadtest");
+    if (!made) return fail(made.error());
+    data_folder_ = std::move(*made);
+    launch.arguments.push_back("--data-dir=" + data_folder_->path().string());
   } else {
     launch.arguments.emplace_back("--ephemeral");
   }
@@ -65,19 +63,6 @@ Result<> LocalServer::stop() const {
   const std::optional<int> status = process_->wait(60s);
   if (!status) return fail(kName, "it did not stop when asked");
   if (*status != 0) return fail(kName, fmt::format("it ended with status {}", *status));
-  return {};
-}
-
-Result<> LocalServer::make_data_folder() {
-  std::error_code error;
-  std::random_device entropy;
-  const fs::path folder = fs::temp_directory_path(error) /
-                          fmt::format("redoubt-loadtest-{:08x}{:08x}", entropy(), entropy());
-  if (error || !fs::create_directory(folder, error)) {
-    return fail(kName, "cannot make a temporary folder to record in: " + error.message(),
-                "set TMPDIR to a folder that can be written");
-  }
-  data_folder_ = folder;
   return {};
 }
 

@@ -6,6 +6,7 @@
 
 #include "loadtest/bots/options.hpp"
 #include "shared/platform/child_process.hpp"
+#include "shared/platform/temporary_folder.hpp"
 
 namespace redoubt::loadtest {
 
@@ -32,10 +33,9 @@ class LocalServer {
   [[nodiscard]] const Url& ops() const { return ops_; }
 
  private:
-  Result<> make_data_folder();
   Result<> read_address(std::string_view label, Url& url) const;
 
-  std::filesystem::path data_folder_;
+  std::unique_ptr<platform::TemporaryFolder> data_folder_;  // outlives the process
   std::unique_ptr<platform::ChildProcess> process_;
   Url play_;
   Url ops_;

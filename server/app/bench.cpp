@@ -7,8 +7,10 @@
 
 #include "server/app/subcommands.hpp"
 #include "server/bench/metrics.hpp"
+#include "server/bench/page.hpp"
 #include "server/bench/sweep_report.hpp"
 #include "server/games/rally/stages/stages.hpp"
+#include "server/match/room.hpp"
 #include "server/telemetry/trace.hpp"
 #include "shared/core/file.hpp"
 #include "shared/platform/cpu.hpp"
@@ -21,6 +23,7 @@ struct BenchOptions {
   std::vector<std::string> axes;
   int rounds = 1;
   std::string svg;
+  std::string html;
   std::string trace;
   bool json = false;
   bool graph = false;
@@ -32,7 +35,9 @@ Result<> bench_once(const BenchOptions& options) {
   const Result<bench::BenchReport> report =
       bench::measure(options.sweep.base, options.trace.empty() ? nullptr : &trace);
   if (!report) return fail(report.error());
-  fmt::print("{}", options.json ? bench::to_json(*report).dump() + "\n" : bench::to_table(*report));
+  nlohmann::ordered_json json = bench::provenance_of(options.sweep.base);
+  json.update(bench::to_json(*report));
+  fmt::print("{}", options.json ? json.dump() + "\n" : bench::to_table(*report));
   if (options.trace.empty()) return {};
   return write_file(options.trace, telemetry::to_chrome_trace(trace));
 }
@@ -44,14 +49,25 @@ Result<> bench_metrics(const BenchOptions& options) {
   return {};
 }
 
-Result<> bench_sweep(const BenchOptions& options) {
-  const auto points =
-      bench::run_sweep(options.sweep, options.rounds, [](const bench::BenchRun& run) {
-        const bool is_rally = run.scene.name == "rally";
-        fmt::print(stderr, "running with {} {}, threads {}, schedule {}\n",
-                   is_rally ? "cars" : "enemies", is_rally ? run.scene.cars : run.scene.enemies,
-                   run.threads, run.schedule.name);
+void announce(const bench::BenchRun& run) {
+  const bool is_rally = run.scene.name == "rally";
+  fmt::print(stderr, "running with {} {}, threads {}, schedule {}\n", is_rally ? "cars" : "enemies",
+             is_rally ? run.scene.cars : run.scene.enemies, run.threads, run.schedule.name);
+}
+
+Result<> bench_page(const BenchOptions& options) {
+  if (!std::filesystem::is_directory(std::filesystem::absolute(options.html).parent_path()))
+    return fail(options.html, "its folder does not exist");
+  return bench::compare_models(options.sweep.base, options.rounds, announce)
+      .and_then([&](const bench::Comparison& comparison) {
+        fmt::print("{}\n{}", bench::to_table(comparison.schedules, comparison.by_schedule),
+                   bench::to_table(comparison.threads, comparison.by_threads));
+        return write_file(options.html, bench::to_html(comparison));
       });
+}
+
+Result<> bench_sweep(const BenchOptions& options) {
+  const auto points = bench::run_sweep(options.sweep, options.rounds, announce);
   if (!points) return fail(points.error());
   fmt::print("{}", options.json ? bench::to_json(*points).dump() + "\n"
                                 : bench::to_table(options.sweep, *points));
@@ -76,16 +92,18 @@ void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
         ->check(CLI::Range(least, most));
   };
   add_count("--bodies", scene.bodies, 0, 100'000,
-            "Rigid bodies kept awake (horde: enemies/20; siege: enemies/125)");
-  add_count("--towers", scene.towers, 0, 10'000, "Towers in a siege (enemies/250)");
+            "Rigid bodies kept awake (horde: enemies/20; siege: enemies/125), or tanks in the main wave of an assault (enemies/2000)");
+  add_count("--towers", scene.towers, 0, 10'000, "Towers (siege: enemies/250; assault: enemies/100, up to 1,000)");
   add_count(
       "--viewers", scene.viewers, 0, 10'000,
-      "Viewers of the middle of the field (siege and rally: 1); reports what the first decodes");
+      "Viewers (siege and rally: 1; assault: 8); reports what the first decodes");
   add_count("--view", scene.view_m, 1, 100'000,
             "The side of their view in metres (enough for 10,000 enemies)");
+  command.add_option("--density", scene.per_m2, "Soldiers a square metre, by which a horde's or siege's field is sized")
+      ->check(CLI::Range(0.01F, 50.0F));
   command.add_option("--seed", scene.seed, "Seed of the match");
   command.add_option("--map", scene.map,
-                     "A bundled map or a map file, in place of the scene's field");
+                     "A bundled map or a map file, in place of the scene's field")->excludes("--density");
 }
 
 void declare_run(CLI::App& command, bench::BenchRun& run) {
@@ -110,16 +128,31 @@ void declare_run(CLI::App& command, bench::BenchRun& run) {
 }
 
 void check_flags_suit_scene(const CLI::App& command, const bench::Sweep& sweep) {
-  if (sweep.base.scene.name != "rally") {
-    if (command.count("--cars") > 0) throw CLI::ValidationError("--cars needs --scene rally");
-    return;
+  const bench::SceneOptions& scene = sweep.base.scene;
+  const auto refuse = [&](std::initializer_list<const char*> flags) {
+    for (const char* flag : flags) {
+      if (command.count(flag) > 0)
+        throw CLI::ValidationError(flag, "it does not apply to --scene " + scene.name);
+    }
+  };
+  if (scene.name == "rally") {
+    if (!sweep.enemies.empty()) throw CLI::ValidationError("--sweep: a rally has no enemies");
+    refuse({"--enemies", "--bodies", "--towers", "--density", "--dirty-tiles", "--metrics-cost"});
+  } else if (command.count("--cars") > 0) {
+    throw CLI::ValidationError("--cars needs --scene rally");
   }
-  if (!sweep.enemies.empty()) throw CLI::ValidationError("--sweep: a rally has no enemies");
-  for (const char* flag :
-       {"--enemies", "--bodies", "--towers", "--dirty-tiles", "--metrics-cost"}) {
-    if (command.count(flag) > 0)
-      throw CLI::ValidationError(flag, "it does not apply to --scene rally");
-  }
+  if (scene.name == "stacks") refuse({"--density"});
+  if (scene.name != "assault") return;
+  refuse({"--map", "--density", "--dirty-tiles", "--metrics-cost"});
+  if (scene.viewers > match::kMaxSpectators)
+    throw CLI::ValidationError("--viewers", fmt::format("an assault has at most {}", match::kMaxSpectators));
+}
+
+// A page is for comparing, which needs several rounds and enough work to fork.
+void set_page_defaults(const CLI::App& command, BenchOptions& options) {
+  if (command.count("--rounds") == 0) options.rounds = 3;
+  if (command.count("--enemies") == 0) options.sweep.base.scene.enemies = 100'000;
+  if (command.count("--ticks") == 0) options.sweep.base.ticks = 90;
 }
 
 engine::Graph graph_of(const bench::SceneOptions& scene) {
@@ -134,8 +167,7 @@ void declare_output(CLI::App& command, BenchOptions& options) {
                                        "list values, as in threads=1,2,8, and be given twice")
                            ->default_str("");
   command.add_option("--rounds", options.rounds, "Repeat the sweep, and keep each point's median")
-      ->check(CLI::Range(1, 99))
-      ->needs(sweep);
+      ->check(CLI::Range(1, 99));
   command.add_option("--svg", options.svg, "Draw the sweep in this file")->needs(sweep);
   CLI::Option* trace = command
                            .add_option("--trace", options.trace,
@@ -150,6 +182,12 @@ void declare_output(CLI::App& command, BenchOptions& options) {
                 "Report what timing and recording a tick add to it, and what a scrape takes")
       ->excludes("--sweep", "--trace", "--graph", "--dirty-tiles");
 
+  command
+      .add_option("--html", options.html,
+                  "Compare the schedules and thread counts, and write this page (unless given: "
+                  "100,000 enemies, 90 ticks and 3 rounds)")
+      ->excludes("--sweep", "--trace", "--json", "--graph", "--metrics-cost");
+
   // An axis takes its default values from other flags, so it is read after them all.
   command.callback([&command, &options] {
     for (const std::string& axis : options.axes) {
@@ -157,6 +195,11 @@ void declare_output(CLI::App& command, BenchOptions& options) {
       if (!added) throw CLI::ValidationError(added.error().message());
     }
     check_flags_suit_scene(command, options.sweep);
+    if (!options.html.empty()) {
+      set_page_defaults(command, options);
+    } else if (options.axes.empty() && command.count("--rounds") > 0) {
+      throw CLI::RequiresError("--rounds", "--sweep or --html");
+    }
   });
 }
 
@@ -170,6 +213,7 @@ Job declare_bench(CLI::App& command) {
   declare_output(command, *options);
   return [options]() -> Result<> {
     if (options->metrics_cost) return bench_metrics(*options);
+    if (!options->html.empty()) return bench_page(*options);
     if (!options->graph)
       return options->axes.empty() ? bench_once(*options) : bench_sweep(*options);
     fmt::print("{}", engine::to_mermaid(graph_of(options->sweep.base.scene)));

@@ -60,11 +60,20 @@ Json totals_of(const BenchReport& report) {
             {"car_contacts", rally->car_contacts},
             {"speed_mps", rally->speed_mps}};
   }
-  return {{"enemies_min", report.enemies_min},
+  Json json{{"enemies_min", report.enemies_min},
           {"kills", report.totals.kills},
+          {"arrivals", report.totals.arrivals},
           {"shots", report.totals.shots},
           {"blasts", report.totals.blasts},
           {"tiles_rebuilt", report.totals.tiles_rebuilt}};
+  if (const std::optional<AssaultTotals>& assault = report.assault) {
+    json.update({{"density_per_m2", {{"mean", assault->density.mean_per_m2}, {"max", assault->density.most_per_m2}}},
+                 {"towers", assault->towers},
+                 {"structures", assault->structures},
+                 {"vehicles", assault->vehicles},
+                 {"checkpoints", assault->checkpoints}});
+  }
+  return json;
 }
 
 std::string describe_totals(const BenchReport& report) {
@@ -106,6 +115,10 @@ BenchReport summarise(std::span<const engine::TickTiming> ticks, int threads) {
                      .tick_ms = quantiles(ticks, [](const auto& tick) { return tick.wall; })};
   const engine::TickTiming& median = *std::ranges::find(
       ticks, report.tick_ms.p50, [](const auto& tick) { return to_ms(tick.wall); });
+  std::vector<double> ratios;
+  ratios.reserve(ticks.size());
+  for (const engine::TickTiming& tick : ticks) ratios.push_back(to_ms(tick.work) / to_ms(tick.span));
+  report.work_over_span = quantiles_of(std::move(ratios)).p50;
   report.work_ms = to_ms(median.work);
   report.span_ms = to_ms(median.span);
   report.wait_ms = std::max(0.0, to_ms((median.wall * threads) - median.work));
@@ -136,6 +149,7 @@ Json to_json(const BenchReport& report) {
       {"ticks_per_minute", report.ticks_per_minute()},
       {"work_ms", report.work_ms},
       {"span_ms", report.span_ms},
+      {"work_over_span", report.work_over_span},
       {"wait_ms", report.wait_ms},
       {"bodies_awake_min", report.bodies_awake_min},
       {"bytes_published", report.bytes_published},
@@ -160,8 +174,14 @@ std::string to_table(const BenchReport& report) {
   add_row("tick", report.tick_ms, report.work_ms, report.span_ms);
   text += fmt::format(
       "\nworst tick {:.3f} ms; barrier wait {:.3f} ms over {} threads; work over span {:.1f}\n",
-      report.tick_ms.max, report.wait_ms, report.threads, report.work_ms / report.span_ms);
+      report.tick_ms.max, report.wait_ms, report.threads, report.work_over_span);
   text += describe_totals(report);
+  if (const std::optional<AssaultTotals>& assault = report.assault) {
+    text += fmt::format(
+        "{:.1f} soldiers a square metre, and at most {:.1f}; {} vehicles; {} towers among {} structures; {} checkpoints\n",
+        assault->density.mean_per_m2, assault->density.most_per_m2, assault->vehicles,
+        assault->towers, assault->structures, assault->checkpoints);
+  }
   text += fmt::format("{} bytes published, with {:.3f} ms of work a snapshot\n",
                       report.bytes_published, encode_ms(report));
   if (report.reception) text += describe(*report.reception);

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/bench/density.hpp"
 #include "server/engine/timing.hpp"
 #include "server/games/defense/state.hpp"
 
@@ -48,6 +49,16 @@ struct RallyTotals {
   double speed_mps = 0;  // the cars' mean at the end
 };
 
+// At the end of the measured ticks.
+struct AssaultTotals {
+  Density density;
+  std::size_t towers = 0;
+  std::size_t structures = 0;
+  std::size_t vehicles = 0;
+  std::uint32_t checkpoints = 0;
+  std::uint64_t storage_errors = 0;
+};
+
 struct BenchReport {
   int threads = 1;
   Quantiles tick_ms;
@@ -56,10 +67,12 @@ struct BenchReport {
   double work_ms = 0;
   double span_ms = 0;
   double wait_ms = 0;
+  double work_over_span = 0;  // the median over all ticks, which is steadier than any one tick
   std::size_t enemies_min = 0;
   std::size_t bodies_awake_min = 0;
   defense::Totals totals;            // over the measured ticks
   std::optional<RallyTotals> rally;  // in place of the enemies and those totals
+  std::optional<AssaultTotals> assault;
   std::uint64_t bytes_published = 0;
   std::optional<Reception> reception;
   std::uint64_t state_hash = 0;

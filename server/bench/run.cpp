@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <utility>
 
+#include "server/bench/assault_scene.hpp"
 #include "server/bench/rally_scene.hpp"
 #include "server/bench/tiles.hpp"
 #include "server/bench/viewer.hpp"
 #include "server/engine/pool.hpp"
+#include "shared/platform/machine.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::bench {
@@ -25,7 +28,7 @@ struct Timings {
   }
 };
 
-BenchReport play(Scene& scene, const BenchRun& run, BenchViewer& viewer, Timings& timings) {
+BenchReport play(auto& scene, const BenchRun& run, BenchViewer& viewer, Timings& timings) {
   const defense::Game& game = scene.game();
   const defense::Totals before = game.state().totals;
   const std::uint64_t bytes_before = scene.bytes_published();
@@ -38,11 +41,13 @@ BenchReport play(Scene& scene, const BenchRun& run, BenchViewer& viewer, Timings
     viewer.catch_up(game);
   }
 
+  if (std::getenv("TOP")) { size_t n=0; for (auto& t : timings.ticks) { if (to_ms(t.wall) > atof(getenv("TOP"))) { fmt::print("{} wall {:.1f} work {:.1f} span {:.2f}:", (game.state().progress.tick - run.ticks + n + 1)%900, to_ms(t.wall), to_ms(t.work), to_ms(t.span)); for (auto& s : t.stages) if (to_ms(s.work) > 1.5) fmt::print(" {} {:.1f}", s.name, to_ms(s.work)); fmt::print("\n"); } ++n; } } //HACK
   BenchReport report = summarise(timings.ticks, run.threads);
   report.enemies_min = least.enemies;
   report.bodies_awake_min = least.bodies_awake;
   const defense::Totals& after = game.state().totals;
   report.totals = {.kills = after.kills - before.kills,
+                   .arrivals = after.arrivals - before.arrivals,
                    .shots = after.shots - before.shots,
                    .blasts = after.blasts - before.blasts,
                    .tiles_rebuilt = after.tiles_rebuilt - before.tiles_rebuilt};
@@ -86,6 +91,17 @@ BenchReport drive(RallyScene& scene, const BenchRun& run, Timings& timings) {
   return report;
 }
 
+Result<BenchReport> play_assault(const SceneOptions& options, const BenchRun& run,
+                                 BenchViewer& viewer, Timings& timings) {
+  const Result<std::unique_ptr<AssaultScene>> scene = AssaultScene::make(options);
+  if (!scene) return fail(scene.error());
+  BenchReport report = play(**scene, run, viewer, timings);
+  report.state_hash = (*scene)->game().state_hash();
+  if (report.assault.emplace((*scene)->totals()).storage_errors == 0) return report;
+  return fail("assault", "the match could not be stored, so its times would be too good",
+              "set TMPDIR to a folder with more room");
+}
+
 Result<BenchReport> measure_in_pool(const BenchRun& run, Timings& timings) {
   if (run.scene.name == "rally") {
     return RallyScene::make(run.scene).map(
@@ -95,6 +111,7 @@ Result<BenchReport> measure_in_pool(const BenchRun& run, Timings& timings) {
   BenchViewer viewer;
   SceneOptions options = run.scene;
   if (options.viewers) options.first_viewer = &viewer;
+  if (options.name == "assault") return play_assault(options, run, viewer, timings);
   const Result<std::unique_ptr<Scene>> scene = Scene::make(options);
   if (!scene) return fail(scene.error());
 
@@ -106,6 +123,15 @@ Result<BenchReport> measure_in_pool(const BenchRun& run, Timings& timings) {
 }
 
 }  // namespace
+
+std::string_view version() { return REDOUBT_VERSION; }
+
+nlohmann::ordered_json provenance_of(const BenchRun& run) {
+  const platform::Machine machine = platform::this_machine();
+  return {{"version", version()}, {"cpu", machine.cpu},     {"cores", machine.cores},
+          {"system", machine.system}, {"scene", run.scene.name}, {"seed", run.scene.seed},
+          {"ticks", run.ticks}};
+}
 
 Result<BenchReport> measure(const BenchRun& run, std::vector<engine::TickTiming>* trace) {
   Timings timings{.keep_tasks = trace != nullptr};

@@ -18,6 +18,11 @@ struct BenchRun {
   std::uint32_t dirty_tiles = 0;
 };
 
+[[nodiscard]] std::string_view version();
+
+// The keys that say where and how a run's figures were measured.
+[[nodiscard]] nlohmann::ordered_json provenance_of(const BenchRun& run);
+
 // `trace`, if given, gets every task of every tick.
 [[nodiscard]] Result<BenchReport> measure(const BenchRun& run,
                                           std::vector<engine::TickTiming>* trace = nullptr);

@@ -22,9 +22,14 @@ constexpr Tick kBuildingTicks = to_ticks(2.4F);
 // Long enough for the last of them to land its first shell.
 constexpr Tick kSiegeWarmUpTicks = to_ticks(5);
 
-float field_side_m(std::uint32_t enemies) {
+float field_side_m(const SceneOptions& options) {
+  const auto enemies = static_cast<float>(options.enemies);
+  if (options.per_m2) {
+ const float cells = std::round(std::sqrt(enemies / *options.per_m2) / kCellM);
+ return std::clamp(cells * kCellM, kPartitionM, terrain::kMaxSideM);
+}
   const float partitions =
-      std::ceil(std::sqrt(static_cast<float>(enemies) / kEnemiesPerM2) / kPartitionM);
+      std::ceil(std::sqrt(enemies / kEnemiesPerM2) / kPartitionM);
   return std::clamp(partitions * kPartitionM, kSmallestFieldM, terrain::kMaxSideM);
 }
 
@@ -45,7 +50,7 @@ std::vector<Box> scatter_boxes(float side_m) {
 
 Result<terrain::Map> make_map(const SceneOptions& options) {
   if (!options.map.empty()) return content::load_map(options.map);
-  const float side_m = field_side_m(options.enemies);
+  const float side_m = field_side_m(options);
   const Vec2 size{side_m, side_m};
   terrain::Map map{
       .name = options.name, .source = options.name, .base = terrain::Marker{size * 0.5F}};

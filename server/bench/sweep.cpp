@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "shared/core/text.hpp"
+#include "shared/platform/cpu.hpp"
 
 namespace redoubt::bench {
 namespace {
@@ -81,7 +82,32 @@ std::vector<SweepPoint> list_points(const Sweep& sweep) {
   return points;
 }
 
+int threads_at_work(const BenchRun& run, int cores) {
+  const engine::Schedule& schedule = run.schedule;
+  const int publishers = schedule.publishing == engine::Publishing::own_thread ? 1 : 0;
+  return std::min(cores, (schedule.overlap || schedule.split ? run.threads : 1) + publishers);
+}
+
 }  // namespace
+
+double SweepPoint::spread() const {
+  const auto [least, most] = std::ranges::minmax(mean_ms_by_round);
+  return (most - least) / report.tick_ms.mean;
+}
+
+void compare(SweepPoint& point, const SweepPoint& baseline, int cores) {
+  point.speed_up = baseline.report.tick_ms.mean / point.report.tick_ms.mean;
+  if (&point == &baseline) return;
+  // More cores bring more cache, so a true speed-up can be a little over linear.
+  constexpr double kOverLinear = 1.05;
+  const auto [least, most] = std::ranges::minmax(point.mean_ms_by_round);
+  const auto [their_least, their_most] = std::ranges::minmax(baseline.mean_ms_by_round);
+  if (point.speed_up * threads_at_work(baseline.run, cores) > kOverLinear * threads_at_work(point.run, cores) && point.speed_up > 1) {
+    point.is_within_noise = true;
+  } else if (point.mean_ms_by_round.size() > 1) {
+    point.is_within_noise = least <= their_most && their_least <= most;
+  }
+}
 
 Result<> add_axis(Sweep& sweep, std::string_view text) {
   static const std::array<std::string, 3> kAxes{"enemies", "threads", "schedules"};
@@ -116,6 +142,7 @@ Result<std::vector<SweepPoint>> run_sweep(const Sweep& sweep, int rounds,
       if (progress) progress(points[i].run);
       Result<BenchReport> report = measure(points[i].run);
       if (!report) return fail(report.error());
+      points[i].mean_ms_by_round.push_back(report->tick_ms.mean);
       reports[i].push_back(std::move(*report));
     }
   }
@@ -128,8 +155,7 @@ Result<std::vector<SweepPoint>> run_sweep(const Sweep& sweep, int rounds,
     std::ranges::sort(reports[i], {},
                       [](const BenchReport& report) { return report.tick_ms.mean; });
     points[i].report = reports[i][reports[i].size() / 2];
-    points[i].speed_up =
-        points[i - (i % rivals)].report.tick_ms.mean / points[i].report.tick_ms.mean;
+    compare(points[i], points[i - (i % rivals)], platform::usable_cpus());
   }
   return points;
 }

@@ -32,7 +32,17 @@ struct SweepPoint {
   BenchReport report;
   double speed_up = 1;  // in ticks a minute: over `serial` if schedules are swept, or else over the
                         // fewest threads
+  std::vector<double> mean_ms_by_round;
+  // Whether noise could explain the speed-up. One round cannot show that it could not.
+  std::optional<bool> is_within_noise;
+
+  // The difference between the slowest and fastest rounds, as a share of the median.
+  [[nodiscard]] double spread() const;
 };
+
+// Sets the point's speed-up over the baseline. That is within the noise if their rounds overlap, or
+// if it is more than the extra threads and the machine's `cores` can account for.
+void compare(SweepPoint& point, const SweepPoint& baseline, int cores);
 
 using SweepProgress = std::function<void(const BenchRun& next)>;
 

@@ -36,17 +36,6 @@ std::string name_of(const BenchRun& run, Naming naming) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string title_of(const Sweep& sweep) {
-  const BenchRun& base = sweep.base;
-  const Naming varies = swept(sweep);
-  const std::string fixed =
-      name_of(base, {!varies.enemies && base.scene.name != "stacks" && base.scene.name != "rally",
-                     !varies.threads, !varies.schedule});
-  const std::string what =
-      base.dirty_tiles > 0 ? fmt::format("{} dirty tiles", base.dirty_tiles) : base.scene.name;
-  return fixed.empty() ? what : what + ": " + fixed;
-}
-
 std::string table_of_stages(Points points) {
   std::string text = fmt::format("{:<10}", "mean ms");
   for (std::size_t i = 0; i < points.size(); ++i)
@@ -109,38 +98,70 @@ LineChart lines(const Sweep& sweep, Points points, int cores) {
 
 }  // namespace
 
+std::string title_of(const Sweep& sweep) {
+  const BenchRun& base = sweep.base;
+  const Naming varies = swept(sweep);
+  const std::string fixed =
+      name_of(base, {!varies.enemies && base.scene.name != "stacks" && base.scene.name != "rally",
+                     !varies.threads, !varies.schedule});
+  const std::string what =
+      base.dirty_tiles > 0 ? fmt::format("{} dirty tiles", base.dirty_tiles) : base.scene.name;
+  return fixed.empty() ? what : what + ": " + fixed;
+}
+
+std::string label_of(const Sweep& sweep, const SweepPoint& point) {
+  return name_of(point.run, swept(sweep));
+}
+
+std::string spread_text(const SweepPoint& point) {
+  return point.mean_ms_by_round.size() > 1 ? fmt::format("{:.1f}%", 100 * point.spread()) : "-";
+}
+
+std::string speed_up_text(const SweepPoint& point) {
+  std::string_view mark;
+  if (point.is_within_noise == true) mark = "~";
+  if (!point.is_within_noise && point.speed_up != 1) mark = "?";
+  return fmt::format("{}{:.2f}", mark, point.speed_up);
+}
+
 Json to_json(Points points) {
   Json list = Json::array();
   for (const SweepPoint& point : points) {
     Json json{{"enemies", point.run.scene.enemies},
               {"schedule", point.run.schedule.name},
-              {"speed_up", point.speed_up}};
+              {"speed_up", point.speed_up},
+ {"within_noise", point.is_within_noise ? Json(*point.is_within_noise) : Json()},
+ {"round_means_ms", point.mean_ms_by_round},
+ {"spread", point.mean_ms_by_round.size() > 1 ? Json(point.spread()) : Json()}};
     json.update(to_json(point.report));
     if (point.report.rally) json.erase("enemies");
     json.erase("peak_rss_mb");  // it is the whole process's, and so the largest point's
     list.push_back(std::move(json));
   }
-  return {{"sweep", list}};
+  Json json = provenance_of(points.front().run);
+  json["rounds"] = points.front().mean_ms_by_round.size();
+  json["sweep"] = list;
+  return json;
 }
 
 std::string to_table(const Sweep& sweep, Points points) {
   std::vector<std::string> names;
   std::size_t width = 0;
   for (const SweepPoint& point : points) {
-    names.push_back(fmt::format("#{:<3}{}", names.size() + 1, name_of(point.run, swept(sweep))));
+    names.push_back(fmt::format("#{:<3}{}", names.size() + 1, label_of(sweep, point)));
     width = std::max(width, names.back().size());
   }
   std::string text =
-      fmt::format("{}\n\n{:{}}{:>11}{:>9}{:>9}{:>10}{:>11}{:>10}  state hash\n", title_of(sweep),
-                  "", width, "ticks/min", "p50 ms", "p99 ms", "worst ms", "work/span", "speed-up");
+      fmt::format("{}\n\n{:{}}{:>11}{:>9}{:>9}{:>10}{:>8}{:>11}{:>10}  state hash\n", title_of(sweep),
+                  "", width, "ticks/min", "p50 ms", "p99 ms", "worst ms", "spread", "work/span", "speed-up");
   for (std::size_t i = 0; i < points.size(); ++i) {
     const BenchReport& report = points[i].report;
-    text += fmt::format("{:{}}{:>11.0f}{:>9.2f}{:>9.2f}{:>10.2f}{:>11.1f}{:>10.2f}  {:016x}\n",
+    text += fmt::format("{:{}}{:>11.0f}{:>9.2f}{:>9.2f}{:>10.2f}{:>8}{:>11.1f}{:>10}  {:016x}\n",
                         names[i], width, report.ticks_per_minute(), report.tick_ms.p50,
-                        report.tick_ms.p99, report.tick_ms.max, report.work_ms / report.span_ms,
-                        points[i].speed_up, report.state_hash);
+                        report.tick_ms.p99, report.tick_ms.max, spread_text(points[i]), report.work_over_span,
+                        speed_up_text(points[i]), report.state_hash);
   }
-  return text + "\n" + table_of_stages(points);
+  return fmt::format("{}\n{}\n{}\n", text, table_of_stages(points), kSweepLegend);
 }
 
 std::string to_svg(const Sweep& sweep, Points points, int cores) {

@@ -67,6 +67,18 @@ class Writer {
   std::vector<std::uint8_t> bytes_;
 };
 
+// Counts the bytes that a Writer would write.
+struct SizeCounter {
+  std::size_t bytes = 0;
+
+  template <class T>
+  void take(std::span<const T> values) {
+    bytes += values.size_bytes();
+  }
+
+  void size(const Sequence auto& /*sequence*/) { bytes += sizeof(std::uint32_t); }
+};
+
 // Writes as a Writer does, but folds the bytes into a hash as it goes.
 class Hasher {
  public:

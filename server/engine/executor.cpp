@@ -7,7 +7,6 @@
 #include <numeric>
 #include <utility>
 
-#include "server/engine/timed_fork.hpp"
 
 namespace redoubt::engine {
 
@@ -15,6 +14,7 @@ Executor::Executor(const std::vector<Declaration>& stages, RunStage run_stage)
     : plans_{make_plan(stages, Publishing::in_the_tick), make_plan(stages, Publishing::next_tick),
              make_plan(stages, Publishing::own_thread)},
       run_stage_(std::move(run_stage)),
+      logs_(stages.size()),
       waiting_(stages.size()),
       chain_(stages.size()),
       side_timing_{.name = stages.back().name} {
@@ -55,9 +55,26 @@ const TickTiming& Executor::run(const Schedule& schedule) {
 
 Clock::time_point Executor::run_stage(std::size_t position, bool split, StageTiming& timing,
                                       Clock::time_point start) {
-  TimedFork fork(timing, split, start);
-  run_stage_(position, fork);
-  return fork.finish();
+  timing.clear();
+  TimedFork::Totals totals;
+  if (split) {
+    TaskLog& log = logs_[position];
+    log.open();
+    TimedFork fork(log, start);
+    run_stage_(position, fork);
+    totals = fork.finish();
+    log.move_to(timing.tasks);
+  } else {
+    SerialFork fork;
+    run_stage_(position, fork);
+    const Clock::time_point end = Clock::now();
+    totals = {end - start, end - start, end};
+    timing.tasks.push_back({start, end, this_worker()});
+  }
+  timing.wall = totals.end - start;
+  timing.work = totals.work;
+  timing.span = totals.span;
+  return totals.end;
 }
 
 void Executor::run_overlapped(const Plan& plan, bool split) {

@@ -23,9 +23,17 @@ struct Pool::Arena {
 Pool::Pool(int threads) : arena_(std::make_unique<Arena>(threads)) {}
 Pool::~Pool() = default;
 
-void Pool::run(const std::function<void()>& job) { arena_->arena.execute(job); }
+int Pool::threads() const { return arena_->arena.max_concurrency(); }
+
+void Pool::run(const std::function<void()>& job) {
+  arena_->arena.execute([&] { tbb::this_task_arena::isolate(job); });
+}
 
 void PoolFork::run(std::size_t count, Tasks tasks) {
+  if (!splits_) {
+    tasks(0, count);
+    return;
+  }
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count),
                     [tasks](const auto& range) { tasks(range.begin(), range.end()); });
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "server/engine/schedule.hpp"
 #include "shared/core/fork.hpp"
 
 namespace redoubt::engine {
@@ -16,7 +17,11 @@ class Pool {
   Pool& operator=(const Pool&) = delete;
   ~Pool();
 
-  // Calls the job on this thread. What it forks spreads over the pool.
+  [[nodiscard]] int threads() const;
+
+  // Returns when the job is done. What it forks spreads over the pool. Several threads may call
+  // this at once. A job that waits for its fork never picks up another job's work, so none holds up
+  // another. If the pool is busy, one of its own threads may run the job in the caller's place.
   void run(const std::function<void()>& job);
 
  private:
@@ -26,7 +31,14 @@ class Pool {
 
 // Spreads tasks over the caller's pool, untimed: for work outside a tick, such as baking a map.
 class PoolFork final : public Fork {
+ public:
+  // Under a schedule that does not split stages, tasks stay on the calling thread.
+  explicit PoolFork(const Schedule& schedule = kForkJoin) : splits_(schedule.split) {}
+
+ private:
   void run(std::size_t count, Tasks tasks) override;
+
+  bool splits_;
 };
 
 }  // namespace redoubt::engine

@@ -61,10 +61,17 @@ void read_fields(Reader& reader, T& value, const Layout& stored) {
   }
 }
 
+// The first `room_before` bytes are left for the caller to fill.
 template <class T>
-[[nodiscard]] std::vector<std::uint8_t> save_state(const T& state) {
+[[nodiscard]] std::vector<std::uint8_t> save_state(const T& state, std::size_t room_before = 0) {
   static const std::string kLayout = layout_of<T>().text();
+  SizeCounter counter;
+  visit_fields(counter, kLayout);
+  visit_fields(counter, state);
+
   Writer writer;
+  writer.bytes().reserve(room_before + counter.bytes);
+  writer.bytes().resize(room_before);
   visit_fields(writer, kLayout);
   visit_fields(writer, state);
   return std::move(writer.bytes());

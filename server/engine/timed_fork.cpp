@@ -1,64 +1,86 @@
 #include "server/engine/timed_fork.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <boost/container/static_vector.hpp>
+#include <cstdint>
+#include <utility>
 
 namespace redoubt::engine {
 namespace {
 
-// Enough for work stealing to balance uneven partitions; few enough that spawning and timing them
-// is negligible.
-constexpr std::size_t kMaxTasksPerFork = 64;
+// Spawning and timing a batch takes about a fiftieth of this.
+constexpr std::size_t kBatchNs = 10'000;
+constexpr std::size_t kMaxBatches = 4096;
+// For tasks that state no cost. Enough for work stealing to balance moderately uneven ones.
+constexpr std::size_t kMaxEqualBatches = 64;
 
-int this_worker() { return std::max(0, tbb::this_task_arena::current_thread_index()); }
+TimedFork::Totals side_by_side(const TimedFork::Totals& a, const TimedFork::Totals& b) {
+  return {a.work + b.work, std::max(a.span, b.span), std::max(a.end, b.end)};
+}
 
 }  // namespace
 
-TimedFork::TimedFork(StageTiming& timing, bool split, Clock::time_point start)
-    : timing_(timing), split_(split), stage_start_(start) {
-  timing_.clear();
+int this_worker() { return std::max(0, tbb::this_task_arena::current_thread_index()); }
+
+// An arena of one thread has a second slot, for a caller that finds the first taken.
+void TaskLog::open() {
+  by_worker_.resize(tbb::this_task_arena::max_concurrency() + 1);
+  for (List& list : by_worker_) list.tasks.clear();
 }
 
-Clock::time_point TimedFork::finish() {
-  const Clock::time_point end = end_stretch();
-  timing_.wall = end - stage_start_;
-  return end;
+void TaskLog::add(Clock::time_point start, Clock::time_point end) {
+  const int worker = this_worker();
+  by_worker_.at(worker).tasks.push_back({start, end, worker});
+}
+
+void TaskLog::move_to(std::vector<TaskTiming>& tasks) {
+  for (const List& list : by_worker_) tasks.insert(tasks.end(), list.tasks.begin(), list.tasks.end());
+}
+
+TimedFork::Totals TimedFork::finish() {
+  totals_.end = Clock::now();
+  log_.add(stretch_start_, totals_.end);
+  totals_.work += totals_.end - stretch_start_;
+  totals_.span += totals_.end - stretch_start_;
+  return totals_;
 }
 
 void TimedFork::run(std::size_t count, Tasks tasks) {
-  if (!split_ || count == 1) {
-    tasks(0, count);
+  boost::container::static_vector<std::uint32_t, kMaxBatches + 1> bounds{0};
+  while (bounds.back() < count) {
+    std::size_t end = count;
+    if (tasks.cost_ns == nullptr) {
+      end = count * bounds.size() / std::min(count, kMaxEqualBatches);
+    } else if (bounds.size() < kMaxBatches) {
+      end = tasks.find_batch_end(tasks.cost_ns, bounds.back(), count, kBatchNs);
+    }
+    bounds.push_back(static_cast<std::uint32_t>(end));
+  }
+  if (bounds.size() == 2) {
+    const bool was_nested = std::exchange(is_nested_, true);
+    tasks.run_range(tasks.task, 0, count, *this);
+    is_nested_ = was_nested;
     return;
   }
-  end_stretch();
-  const std::size_t pieces = std::min(count, kMaxTasksPerFork);
-  timing_.tasks.resize(timing_.tasks.size() + pieces);
-  const std::span<TaskTiming> timings = std::span(timing_.tasks).last(pieces);
-  const auto run_piece = [&](std::size_t piece) {
-    const Clock::time_point start = Clock::now();
-    tasks(count * piece / pieces, count * (piece + 1) / pieces);
-    timings[piece] = {start, Clock::now(), this_worker()};
+
+  finish();
+  using Range = tbb::blocked_range<std::size_t>;
+  const auto run_batch = [&](const Range& batch, const Totals& others) {
+    TimedFork nested(log_, Clock::now(), /*is_nested=*/true);
+    tasks.run_range(tasks.task, bounds[batch.begin()], bounds[batch.end()], nested);
+    return side_by_side(others, nested.finish());
   };
-  tbb::parallel_for(std::size_t{0}, pieces, run_piece, tbb::simple_partitioner());
-  count_side_by_side(timings);
+  const auto run_batches = [&] {
+    return tbb::parallel_reduce(Range(0, bounds.size() - 1), Totals{}, run_batch, side_by_side,
+                                tbb::simple_partitioner());
+  };
+  const Totals forked = is_nested_ ? tbb::this_task_arena::isolate(run_batches) : run_batches();
+  totals_.work += forked.work;
+  totals_.span += forked.span;
   stretch_start_ = Clock::now();
-}
-
-Clock::time_point TimedFork::end_stretch() {
-  timing_.tasks.push_back({stretch_start_, Clock::now(), this_worker()});
-  count_side_by_side(std::span(timing_.tasks).last(1));
-  return timing_.tasks.back().end;
-}
-
-void TimedFork::count_side_by_side(std::span<const TaskTiming> tasks) {
-  Duration longest{};
-  for (const TaskTiming& task : tasks) {
-    timing_.work += task.end - task.start;
-    longest = std::max(longest, task.end - task.start);
-  }
-  timing_.span += longest;
 }
 
 }  // namespace redoubt::engine

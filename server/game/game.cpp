@@ -36,6 +36,11 @@ stream::SplitMessage Game::welcome(stream::Greeting greeting) const {
                               std::bind_front(&Game::describe, this));
 }
 
+std::uint64_t Game::state_hash() const {
+  SerialFork fork;
+  return hash(fork);
+}
+
 CommandResult Game::result_of(std::uint32_t sequence) const {
   const std::span<const CommandResult> all = results();
   const auto found = std::ranges::find(all, sequence, &CommandResult::sequence);

@@ -27,7 +27,8 @@ namespace redoubt::game {
 class Game;
 class Level;
 
-// Every match is saved at multiples of this, so save() must change nothing at those ticks.
+// Every match is saved at multiples of this, so save() must change nothing at those ticks. A game
+// can ask for more in its Status.
 inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
 // 36 kB, which stays below a client's congestion threshold.
 inline constexpr std::size_t kMaxDebugLines = 1500;
@@ -121,6 +122,8 @@ class Game {
   [[nodiscard]] stream::Broadcaster& broadcaster() { return broadcaster_; }
   [[nodiscard]] stream::SplitMessage welcome(stream::Greeting greeting) const;
   [[nodiscard]] CommandResult result_of(std::uint32_t sequence) const;
+  // hash(), on this thread alone.
+  [[nodiscard]] std::uint64_t state_hash() const;
 
   // Runs one tick in the caller's oneTBB arena. The timing is valid until the next tick.
   virtual const engine::TickTiming& tick(std::span<const Command> commands,
@@ -135,8 +138,9 @@ class Game {
   [[nodiscard]] virtual std::vector<Player> players() const = 0;
 
   // A game that restores what this one saved must go on with the same hash at every tick.
-  [[nodiscard]] virtual std::uint64_t state_hash() const = 0;
-  [[nodiscard]] virtual StateEncoder save() = 0;
+  // The forks are for a large state, and must not affect the result.
+  [[nodiscard]] virtual std::uint64_t hash(Fork& fork) const = 0;
+  [[nodiscard]] virtual StateEncoder save(Fork& fork) = 0;
   // It changes nothing if it fails.
   [[nodiscard]] virtual Result<> restore(ByteView state) = 0;
 

@@ -31,6 +31,8 @@ struct Status {
   wire::Phase phase = wire::Phase::Preparing;
   bool is_small = true;  // true if a tick is faster serially than forked
   Gauges gauges;
+  // Asks to be saved now, because the ticks since the last checkpoint would be slow to run again.
+  bool is_checkpoint_due = false;
 
   [[nodiscard]] bool has_started() const { return phase != wire::Phase::Preparing; }
   [[nodiscard]] bool is_over() const { return has_started() && phase != wire::Phase::Running; }

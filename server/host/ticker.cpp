@@ -61,8 +61,8 @@ bool Ticker::run_due_update() {
   if (first == turns_.end() || first->first > now_()) return false;
   UpdateQueue::node_type node = turns_.extract(first);
   Turn& turn = node.mapped();
-  const bool on_the_pool = !pool_taken_ && !turn.match->game().status().is_small;
-  pool_taken_ = pool_taken_ || on_the_pool;
+  const bool on_the_pool = !is_pool_full() && !turn.match->game().status().is_small;
+  if (on_the_pool) ++matches_on_the_pool_;
   // Wake another thread to run the next update while this one is busy.
   const auto next = first_ready();
   if (next != turns_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
@@ -75,7 +75,7 @@ bool Ticker::run_due_update() {
   }
 
   lock.lock();
-  if (on_the_pool) pool_taken_ = false;
+  if (on_the_pool) --matches_on_the_pool_;
   if (turn.match) {
     node.key() = turn.pacer.next_due();
     turns_.insert(std::move(node));
@@ -101,7 +101,7 @@ void Ticker::suspend_all() {
 
 Ticker::UpdateQueue::iterator Ticker::first_ready() {
   return std::ranges::find_if(
-      turns_, [this](const auto& turn) { return !pool_taken_ || !is_heavy(*turn.second.match); });
+      turns_, [this](const auto& turn) { return !is_pool_full() || !is_heavy(*turn.second.match); });
 }
 
 void Ticker::play(Turn& turn, bool on_the_pool) {

@@ -35,8 +35,9 @@ struct TickObserver {
 };
 
 // A tick cannot be preempted, so a heavy match must never occupy the only thread that a light one
-// could use. One match at a time forks its tick over the pool. The others run serially on the
-// thread that picked them up, unless they are too heavy, in which case they wait for the pool.
+// could use. As many matches as the pool has threads may fork their ticks over it at once. The
+// others run serially on the thread that picked them up, unless they are too heavy, in which case
+// they wait for the pool.
 class Ticker {
  public:
   using Now = std::function<Clock::time_point()>;
@@ -68,6 +69,7 @@ class Ticker {
   // Keyed by due time. All matches have the same period, so this is also deadline order.
   using UpdateQueue = std::multimap<Clock::time_point, Turn>;
 
+  [[nodiscard]] bool is_pool_full() const { return matches_on_the_pool_ >= pool_.threads(); }
   [[nodiscard]] UpdateQueue::iterator first_ready();
   void play(Turn& turn, bool on_the_pool);
 
@@ -82,7 +84,7 @@ class Ticker {
   std::condition_variable changed_;
   UpdateQueue turns_;  // excludes updates in progress
   std::array<std::size_t, kPhases> matches_by_phase_{};
-  bool pool_taken_ = false;
+  int matches_on_the_pool_ = 0;
   std::optional<Clock::time_point> alarm_;  // when some sleeping thread will wake by itself
 };
 

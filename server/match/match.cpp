@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "server/engine/pool.hpp"
 #include "server/match/messages.hpp"
 #include "server/match/seat_changes.hpp"
 #include "shared/platform/log.hpp"
@@ -71,8 +72,9 @@ void Match::wait_for_players(bool takes_checkpoint) {
   sync_with_game(/*had_commands=*/true);
   wait_ = PlayerWait(room_->roster());
   if (persistence_.roster_state().paused) chat_and_votes_.start_paused();
-  if (takes_checkpoint) persistence_.checkpoint(*game_);
-  persistence_.end_update(*game_);
+  SerialFork fork;
+  if (takes_checkpoint) persistence_.checkpoint(*game_, fork);
+  persistence_.end_update(*game_, fork);
   report(true);
 }
 
@@ -137,7 +139,8 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   report(held);
   send_updates();
   store::Journal::Done answers = answer(inbox, replies);
-  persistence_.end_update(*game_);
+  engine::PoolFork fork(schedule);
+  persistence_.end_update(*game_, fork);
   if (answers) persistence_.when_durable(kAnswerSyncTimeout, std::move(answers));
   for (const Room::Saved& saved : inbox.save_requests)
     persistence_.when_durable(kOperatorSyncTimeout, saved);
@@ -241,7 +244,8 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
   const engine::TickTiming& timing = game_->tick(commands, schedule);
   clients_.send_seat_states();
   sync_with_game(has_commands);
-  persistence_.note(std::move(commands), *game_);
+  engine::PoolFork fork(schedule);
+  persistence_.note(std::move(commands), *game_, fork);
   measure(timing);
   for (const auto& [number, place] : moves) {
     const game::CommandResult result = game_->result_of(number);

@@ -38,7 +38,7 @@ void MatchPersistence::note(const store::Receipt& receipt) {
   if (receipt.refusal != wire::Refusal::NotNow || entry_.step) entry_.receipts.push_back(receipt);
 }
 
-void MatchPersistence::note(std::vector<game::Command> commands, const game::Game& game) {
+void MatchPersistence::note(std::vector<game::Command> commands, const game::Game& game, Fork& fork) {
   if (!journal_ && !observer_) return;
   const Tick ticks = game.status().tick;
   store::Step step{.tick = ticks - 1, .commands = std::move(commands)};
@@ -46,7 +46,7 @@ void MatchPersistence::note(std::vector<game::Command> commands, const game::Gam
   // Sync the final tick, or a crash could change the result. Adding the roster state forces a sync.
   const bool ends = game.status().is_over() && !std::exchange(has_ended_, true);
   if (ends) entry_.roster_state = roster_state_;
-  if (ends || ticks % kTicksPerSecond == 0) step.hash = game.state_hash();
+  if (ends || ticks % kTicksPerSecond == 0) step.hash = game.hash(fork);
   if (observer_) observer_->on_step(step, game);
   if (!step.is_empty()) entry_.step = std::move(step);
 }
@@ -55,11 +55,12 @@ void MatchPersistence::on_message(const stream::SharedMessage& message) {
   if (observer_) observer_->on_message(message);
 }
 
-void MatchPersistence::end_update(game::Game& game) {
+void MatchPersistence::end_update(game::Game& game, Fork& fork) {
   const store::Entry entry = std::exchange(entry_, {});
   if (journal_ && (entry.roster_state || entry.step || !entry.receipts.empty()))
     journal_->append(entry);
-  if (game.status().tick % game::kCheckpointTicks == 0) checkpoint(game);
+  const game::Status status = game.status();
+  if (status.tick % game::kCheckpointTicks == 0 || status.is_checkpoint_due) checkpoint(game, fork);
 }
 
 void MatchPersistence::when_durable(Clock::duration patience, store::Journal::Done done) {
@@ -71,7 +72,8 @@ void MatchPersistence::poll(Clock::time_point now) {
 }
 
 void MatchPersistence::suspend(game::Game& game) {
-  checkpoint(game);
+  SerialFork fork;
+  checkpoint(game, fork);
   if (observer_) observer_->on_close(game, /*for_good=*/false);
   if (journal_) journal_->suspend();
 }
@@ -85,7 +87,7 @@ void MatchPersistence::set_aside() {
   if (journal_) journal_->set_aside();
 }
 
-void MatchPersistence::checkpoint(game::Game& game) {
+void MatchPersistence::checkpoint(game::Game& game, Fork& fork) {
   const Tick tick = game.status().tick;
   if (!journal_ || std::exchange(saved_tick_, tick) == tick) return;
   journal_->checkpoint({{.simulation = game.type().simulation_version(),
@@ -93,7 +95,7 @@ void MatchPersistence::checkpoint(game::Game& game) {
                          .roster_state = roster_state_,
                          .receipts = command_history_.receipts(),
                          .game = std::string(game.type().name())},
-                        game.save()});
+                        game.save(fork)});
 }
 
 }  // namespace redoubt::match

@@ -28,11 +28,11 @@ class MatchPersistence {
   void note(store::RosterState roster_state);
   void note(const store::Receipt& receipt);
   // After the game's tick.
-  void note(std::vector<game::Command> commands, const game::Game& game);
+  void note(std::vector<game::Command> commands, const game::Game& game, Fork& fork);
   void on_message(const stream::SharedMessage& message);
-  void end_update(game::Game& game);
+  void end_update(game::Game& game, Fork& fork);
   // Does nothing if this tick already has a checkpoint.
-  void checkpoint(game::Game& game);
+  void checkpoint(game::Game& game, Fork& fork);
 
   // These two forward to the journal. Without a journal, nothing is durable.
   void when_durable(Clock::duration patience, store::Journal::Done done);

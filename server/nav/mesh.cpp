@@ -35,11 +35,16 @@ void Mesh::renumber() {
 std::optional<Place> Mesh::locate(Vec3 point) const {
   const auto id = static_cast<std::uint16_t>(grid_.at(flat(point)));
   const Tile& here = tile(id);
+  if (here.polygons.empty()) return std::nullopt;
+  const auto holds = [&](std::size_t i) {
+    return here.outlines[i].contains(flat(point)) &&
+           std::abs(here.height_at(i, flat(point)) - point.y) < kOnFloorM;
+  };
+  const Cell square = here.hint_square_at(flat(point));
+  if (const std::uint16_t hint = here.hints[(square.z * Tile::kHintSide) + square.x]; holds(hint))
+    return Place{{id, hint}, flat(point)};
   for (std::size_t i = 0; i < here.outlines.size(); ++i) {
-    if (here.outlines[i].contains(flat(point)) &&
-        std::abs(here.height_at(i, flat(point)) - point.y) < kOnFloorM) {
-      return Place{{id, static_cast<std::uint16_t>(i)}, flat(point)};
-    }
+    if (holds(i)) return Place{{id, static_cast<std::uint16_t>(i)}, flat(point)};
   }
   return std::nullopt;
 }

@@ -189,6 +189,25 @@ void add_outline_and_gates(Tile& tile, std::uint16_t index) {
   polygon.centre = sum * (1 / static_cast<float>(polygon.corner_count));
 }
 
+// Each square's hint is a polygon that holds its middle.
+void add_hints(Tile& tile, std::uint16_t index) {
+  const Polygon& polygon = tile.polygons[index];
+  Cell min{Tile::kHintSide, Tile::kHintSide};
+  Cell max;
+  for (const Vec2 corner : std::span(polygon.corners).first(polygon.corner_count)) {
+    const Cell square = tile.hint_square_at(corner);
+    min = {std::min(min.x, square.x), std::min(min.z, square.z)};
+    max = {std::max(max.x, square.x), std::max(max.z, square.z)};
+  }
+  const Vec2 first_middle = flat(tile.layers.front().corner) + Vec2{0.5F, 0.5F} * Tile::kHintM;
+  for (int z = min.z; z <= max.z; ++z) {
+    for (int x = min.x; x <= max.x; ++x) {
+      const Vec2 middle = first_middle + Vec2{static_cast<float>(x), static_cast<float>(z)} * Tile::kHintM;
+      if (tile.outlines[index].contains(middle)) tile.hints[(z * Tile::kHintSide) + x] = index;
+    }
+  }
+}
+
 }  // namespace
 
 void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& agent, Cut cut) {
@@ -206,8 +225,11 @@ void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& 
       cut_into_rectangles(floor, kTileVoxels / 8, tile.polygons);
     }
   }
-  for (std::size_t i = 0; i < tile.polygons.size(); ++i)
+  tile.hints.fill(0);
+  for (std::size_t i = 0; i < tile.polygons.size(); ++i) {
     add_outline_and_gates(tile, static_cast<std::uint16_t>(i));
+    if (cut == Cut::detour && tile.polygons.size() > 1) add_hints(tile, static_cast<std::uint16_t>(i));
+  }
   std::ranges::sort(tile.gates, {}, &Gate::line);
 }
 

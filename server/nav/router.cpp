@@ -1,6 +1,7 @@
 #include "server/nav/router.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace redoubt::nav {
@@ -9,13 +10,24 @@ namespace {
 // About a quarter of a millisecond. A small map is solved in one step.
 constexpr std::size_t kMinPolygonsPerStep = 1024;
 
+constexpr std::size_t kMinPolygonsPerRubbleStep = 384;
+
+bool have_same_solids(std::span<const Obstacle> a, std::span<const Obstacle> b) {
+  const auto solids = std::views::filter([](const Obstacle& each) { return !each.rubble; });
+  return std::ranges::equal(a | solids, b | solids);
+}
+
 }  // namespace
 
 void Router::solve_step() {
   if (!busy_) return;
   const Mesh& mesh = next_.mesh;
   if (steps_solved_++ == 0) solver_.start(mesh, mesh.locate(goal_), next_.field);
-  solver_.advance(mesh, std::max(kMinPolygonsPerStep, (mesh.polygon_count() / kMaxSteps) + 1),
+  const std::size_t polygons = mesh.polygon_count();
+  solver_.advance(mesh,
+                  is_for_rubble_
+                      ? std::max(kMinPolygonsPerRubbleStep, (polygons / kMaxRubbleSteps) + 1)
+                      : std::max(kMinPolygonsPerStep, (polygons / kMaxSteps) + 1),
                   next_.field);
 }
 
@@ -26,7 +38,8 @@ std::span<const PartitionId> Router::hand_over(const Carver& carver, Routes& rou
     std::swap(routes, next_);
     busy_ = false;
   }
-  if (!busy_) begin(carver, routes);
+  if (!busy_ || (is_for_rubble_ && !have_same_solids(next_.obstacles, carver.obstacles())))
+    begin(carver, routes);
   return renumbered_;
 }
 
@@ -34,6 +47,7 @@ void Router::begin(const Carver& carver, const Routes& routes) {
   steps_solved_ = 0;
   busy_ = carver.obstacles() != routes.obstacles;
   if (!busy_) return;
+  is_for_rubble_ = have_same_solids(routes.obstacles, carver.obstacles());
   next_.obstacles = carver.obstacles();
   next_.mesh = carver.mesh();
 }
@@ -50,7 +64,7 @@ void Router::restore(const RouterRecord& record, Carver& carver, Routes& routes)
   routes = {record.live, mesh, solve_field(mesh, mesh.locate(goal_))};
   carver.carve(record.solving, fork);
   begin(carver, routes);
-  for (std::size_t i = 0; i < std::min<std::size_t>(record.steps_solved, kMaxSteps); ++i)
+  for (std::size_t i = 0; i < std::min<std::size_t>(record.steps_solved, kMaxRubbleSteps); ++i)
     solve_step();
   carver.carve(record.carved, fork);
 }

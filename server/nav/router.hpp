@@ -17,14 +17,24 @@ struct Routes {
   Field field;
 
   [[nodiscard]] const Heading& heading(PolygonRef ref) const { return field[mesh.number_of(ref)]; }
+
+  // The length of the route to the goal, or kNoRoute.
+  [[nodiscard]] float distance_from(Place place) const {
+    const Heading& way = heading(place.ref);
+    return distance(place.at, way.anchor) + way.anchor_to_goal_m;
+  }
 };
 
 // Call solve_step and then hand_over in every tick. A solve has its own version of the mesh, so the
 // carver goes on meanwhile. Steps are budgeted by count, so a solve is the same on any machine.
 class Router {
  public:
-  // The most steps per solve, so a change that just misses one takes effect within six ticks.
+  // The most steps of a solve after a solid obstacle has changed, so that a change that just misses
+  // one takes effect within six ticks.
   static constexpr std::size_t kMaxSteps = 3;
+  // Rubble settles and breaks all the time in a large battle, and walkers get past it unaided. So a
+  // solve for rubble alone may take this many smaller steps, and gives way to the other kind.
+  static constexpr std::size_t kMaxRubbleSteps = 15;
 
   explicit Router(Vec3 goal) : goal_(goal) {}
 
@@ -47,6 +57,7 @@ class Router {
   std::vector<PartitionId> renumbered_;
   std::uint32_t steps_solved_ = 0;
   bool busy_ = false;
+  bool is_for_rubble_ = false;
 };
 
 }  // namespace redoubt::nav

@@ -103,12 +103,24 @@ struct Link {
 };
 
 struct Tile {
+  static constexpr int kHintSide = 16;
+  static constexpr float kHintM = kPartitionM / kHintSide;
+
   std::span<const Layer> layers;  // owned by the Bake
   std::vector<Polygon> polygons;
   std::vector<Outline> outlines;          // by polygon
   std::vector<Gate> gates;                // by line
   std::vector<Link> links;                // by polygon, and in order around it
   std::vector<std::uint32_t> first_link;  // by polygon, and one more
+  // For each square, row by row, a polygon that probably holds a given point of it.
+  std::array<std::uint16_t, std::size_t{kHintSide} * kHintSide> hints{};
+
+  // The tile must have polygons.
+  [[nodiscard]] Cell hint_square_at(Vec2 point) const {
+    const Vec2 local = (point - flat(layers.front().corner)) * (1 / kHintM);
+    const auto index = [](float squares) { return static_cast<int>(std::min(std::max(0.0F, squares), float{kHintSide - 1})); };
+    return {index(local.x), index(local.z)};
+  }
 
   [[nodiscard]] std::span<const Link> links_of(std::size_t polygon) const {
     return {links.data() + first_link[polygon], links.data() + first_link[polygon + 1]};

@@ -39,7 +39,7 @@ struct Body {
   Vec3 spin{};  // radians a second, about the map's axes
 
   // Kept by the simulation. A checkpoint must hold these too.
-  std::uint32_t world = kNoWorld;  // the physics partition that holds it
+  std::uint32_t world = kNoWorld;  // the Bullet world that holds it
   std::uint32_t digest = 0;        // of itself and its neighbours, so that a change shows
   std::uint16_t slow_ticks = 0;    // how long it has been nearly still
   bool asleep = false;

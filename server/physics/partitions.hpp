@@ -19,12 +19,10 @@ class Partitions {
 
   // The body's current partition if it has not strayed far from it, or else the one it is in.
   [[nodiscard]] std::uint32_t preferred_by(const Body& body) const {
-    if (body.world < count()) {
-      const std::uint32_t row = body.world / columns_;
-      if (is_near(body.position.x, body.world - (row * columns_)) &&
-          is_near(body.position.z, row)) {
-        return body.world;
-      }
+    if (body.world != kNoWorld) {
+      const std::uint32_t current = body.world % count();
+      if (is_near(body.position.x, current % columns_) && is_near(body.position.z, current / columns_))
+        return current;
     }
     return (index_along(body.position.z, rows_) * columns_) +
            index_along(body.position.x, columns_);

@@ -10,7 +10,10 @@
 namespace redoubt::physics {
 namespace {
 
-constexpr std::size_t kBodiesPerTask = 128;
+constexpr std::size_t kBodiesPerTask = 32;
+// A partition with more awake bodies gets further worlds, so that it spreads over the threads.
+constexpr std::size_t kBodiesPerWorld = 12;
+constexpr std::size_t kStepNs = 2500;  // for each body
 // A body in a packed stack has 26 neighbours. Far more means that bodies are inside each other, and
 // finding every pair of those would take time and memory quadratic in their number.
 constexpr std::size_t kMaxNeighbours = 64;
@@ -93,8 +96,7 @@ class Simulation::Worlds {
     summaries_.resize(bodies.size());
     surroundings_.resize(bodies.size());
     pair_lists_.resize(std::max(pair_lists_.size(), task_count()));
-    worlds_.resize(partitions_.count());
-    leaders_.resize(partitions_.count());
+    loads_.resize(partitions_.count());
   }
 
   [[nodiscard]] std::size_t task_count() const {
@@ -176,16 +178,22 @@ class Simulation::Worlds {
 
   // Gives each group with a moving body to a world, and puts the others to sleep.
   void hand_over() {
-    for (const std::uint32_t partition : occupied_) leaders_[partition].clear();
+    for (const std::uint32_t world : occupied_) {
+      leaders_[world].clear();
+      sizes_[world] = 0;
+      loads_[world % partitions_.count()] = 0;
+    }
     occupied_.clear();
     for (BodyIndex leader = 0; leader < bodies_.size(); ++leader) {
       if (!groups_.is_leader(leader)) continue;
       bool moving = false;
+      std::uint32_t members = 0;
       groups_.for_each_member(leader, [&](BodyIndex body) {
+        ++members;
         moving = moving || summaries_[body].activity == Activity::moving;
       });
       if (moving) {
-        assign(leader, elect_world(leader));
+        assign(leader, members, members == 1 ? summaries_[leader].world : elect_world(leader));
         continue;
       }
       groups_.for_each_member(leader, [&](BodyIndex body) {
@@ -207,16 +215,26 @@ class Simulation::Worlds {
     return elected;
   }
 
-  void assign(BodyIndex leader, std::uint32_t partition) {
-    if (!worlds_[partition]) worlds_[partition] = std::make_unique<World>(partition);
-    if (leaders_[partition].empty()) occupied_.push_back(partition);
-    leaders_[partition].push_back(leader);
+  // A partition's worlds are numbered a whole count of partitions apart.
+  void assign(BodyIndex leader, std::uint32_t members, std::uint32_t partition) {
+    const std::size_t world = partition + (loads_[partition] / kBodiesPerWorld * partitions_.count());
+    loads_[partition] += members;
+    if (world >= worlds_.size()) {
+      worlds_.resize(world + 1);
+      leaders_.resize(world + 1);
+      sizes_.resize(world + 1);
+    }
+    if (!worlds_[world]) worlds_[world] = std::make_unique<World>(static_cast<std::uint32_t>(world));
+    if (leaders_[world].empty()) occupied_.push_back(static_cast<std::uint32_t>(world));
+    leaders_[world].push_back(leader);
+    sizes_[world] += members;
   }
 
   void step_worlds(Fork& fork) {
     const Scene scene{tick_,         substeps_, bodies_,   shapes_,
                       surroundings_, worlds_,   &statics_, &groups_};
-    fork.each(occupied_.size(), [&](std::size_t task) {
+    const auto cost_ns = [&](std::size_t task) { return sizes_[occupied_[task]] * kStepNs; };
+    fork.each(occupied_.size(), cost_ns, [&](std::size_t task) {
       worlds_[occupied_[task]]->step(scene, leaders_[occupied_[task]]);
     });
   }
@@ -236,11 +254,15 @@ class Simulation::Worlds {
   std::vector<PairList> pair_lists_;  // one for each task
   Groups groups_;
 
-  // By partition.
+  // By world.
   std::vector<std::unique_ptr<World>> worlds_;
   std::vector<std::vector<BodyIndex>> leaders_;
-  std::vector<std::uint32_t> votes_;  // all zero between elections
+  std::vector<std::uint32_t> sizes_;  // in bodies
   std::vector<std::uint32_t> occupied_;
+
+  // By partition.
+  std::vector<std::uint32_t> loads_;  // the bodies given to its worlds
+  std::vector<std::uint32_t> votes_;  // all zero between elections
 };
 
 Simulation::Simulation(std::shared_ptr<const Scenery> scenery, std::vector<Shape> shapes,

@@ -60,9 +60,9 @@ struct World::Workspace {
   Solver solver;
 };
 
-World::World(std::uint32_t partition)
+World::World(std::uint32_t number)
     : btDiscreteDynamicsWorld(nullptr, nullptr, &Workspace::of_this_thread().solver, nullptr),
-      partition_(partition) {
+      number_(number) {
   btContactSolverInfo& info = getSolverInfo();
   info.m_splitImpulse = 0;  // it counts its uses in a global
   info.m_numIterations = kIterations;
@@ -124,7 +124,7 @@ void World::hand_back() {
     const Member& member = work_->members[work_->member_of[index]];
     Body& body = scene_->bodies[index];
     store(*member.rigid, body);
-    body.world = partition_;
+    body.world = number_;
     body.touching = member.touching;
     note_motion(body, *member.shape, scene_->surroundings[index]);
   }

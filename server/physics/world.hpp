@@ -24,7 +24,7 @@ struct Scene {
   std::span<Body> bodies;
   std::span<const Shape> shapes;
   std::span<const Surroundings> surroundings;
-  std::span<const std::unique_ptr<World>> worlds;  // by partition; null where there is none
+  std::span<const std::unique_ptr<World>> worlds;  // by number; null where there is none
   const Statics* statics;
   const Groups* groups;
 };
@@ -33,7 +33,7 @@ struct Scene {
 // and sleep must live in the plain data, so those stages are replaced.
 class World final : private btDiscreteDynamicsWorld {
  public:
-  explicit World(std::uint32_t partition);
+  explicit World(std::uint32_t number);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World() override = default;
@@ -67,7 +67,7 @@ class World final : private btDiscreteDynamicsWorld {
   void calculateSimulationIslands() override {}
   void updateActivationState(btScalar /*seconds*/) override {}
 
-  std::uint32_t partition_;
+  std::uint32_t number_;
   std::array<Memory, 2> memories_;  // of even and odd ticks
 
   // Only during a step.

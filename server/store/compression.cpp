@@ -8,16 +8,36 @@
 
 namespace redoubt::store {
 
+namespace {
+
+using Context = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
+
+}  // namespace
+
 Bytes compress(ByteView plain) {
   // Making a context costs more than compressing a small buffer.
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
+  thread_local const Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   Bytes frame(ZSTD_compressBound(plain.size()));
   const std::size_t size = ZSTD_compressCCtx(context.get(), frame.data(), frame.size(),
                                              plain.data(), plain.size(), ZSTD_CLEVEL_DEFAULT);
   REDOUBT_CHECK(ZSTD_isError(size) == 0);
   frame.resize(size);
   return frame;
+}
+
+void compress_quickly(ByteView plain, Bytes& out) {
+  constexpr int kQuickLevel = -10;
+  const Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, kQuickLevel);
+  out.reserve(out.size() + ZSTD_compressBound(plain.size()));
+  Bytes chunk(ZSTD_CStreamOutSize());
+  ZSTD_inBuffer input{plain.data(), plain.size(), 0};
+  for (std::size_t unflushed = 1; unflushed != 0;) {
+    ZSTD_outBuffer output{chunk.data(), chunk.size(), 0};
+    unflushed = ZSTD_compressStream2(context.get(), &output, &input, ZSTD_e_end);
+    REDOUBT_CHECK(ZSTD_isError(unflushed) == 0);
+    out.insert(out.end(), chunk.data(), chunk.data() + output.pos);
+  }
 }
 
 std::optional<Bytes> decompress(ByteView frame, std::size_t max_bytes) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/store/journal.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::store {
 namespace {
@@ -15,6 +16,9 @@ constexpr std::size_t kWritingThreads = 8;
 
 class JournalThreads final : public JournalWorkers {
  public:
+  // Encoding a large checkpoint would otherwise take a core from the ticks for several of them.
+  JournalThreads() { boost::asio::post(checkpoints_, platform::lower_thread_priority); }
+
   ~JournalThreads() override {
     writes_.join();
     checkpoints_.join();

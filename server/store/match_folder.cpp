@@ -19,6 +19,7 @@ using Children = std::vector<FileSystem::Child>;
 constexpr Format kOriginFormat{"match origin", "RDOR", 2};
 constexpr Format kMapFormat{"stored map", "RDMP", 2};
 constexpr Format kCheckpointFormat{"checkpoint", "RDCK", 3};
+constexpr std::size_t kLargeStateBytes = std::size_t{1} << 20U;
 constexpr const char* kEarlierCrashMark = "crashed-before";
 
 fs::path map_path(const fs::path& data_dir, std::uint64_t digest) {
@@ -187,7 +188,12 @@ Result<PackedMap> MatchFolder::read_map(std::uint64_t digest) const {
 Result<> MatchFolder::write_checkpoint(const Save& save) const {
   Bytes file = file_header(kCheckpointFormat);
   append_entry(file, save.head);
-  append_record(file, compress(save.encode_state()));
+  const Bytes state = save.encode_state();
+  if (state.size() < kLargeStateBytes) {
+    append_record(file, compress(state));
+  } else {
+    append_record_in_place(file, [&](Bytes& out) { compress_quickly(state, out); });
+  }
   return write_atomically(*files_, checkpoint_path(save.head.tick), file);
 }
 

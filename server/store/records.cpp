@@ -37,6 +37,12 @@ void append(Bytes& file, const Header& header) {
                     std::back_inserter(file));
 }
 
+RecordHeader header_of(ByteView payload) {
+  REDOUBT_CHECK(payload.size() <= kMaxRecordBytes);
+  const auto length = static_cast<std::uint32_t>(payload.size());
+  return {length, ~length, hash_bytes(std::as_bytes(payload))};
+}
+
 bool read(std::istream& stream, void* into, std::size_t bytes) {
   return !stream.read(static_cast<char*>(into), static_cast<std::streamsize>(bytes)).fail();
 }
@@ -82,10 +88,16 @@ Bytes file_header(const Format& format) {
 }
 
 void append_record(Bytes& file, ByteView payload) {
-  REDOUBT_CHECK(payload.size() <= kMaxRecordBytes);
-  const auto length = static_cast<std::uint32_t>(payload.size());
-  append(file, RecordHeader{length, ~length, hash_bytes(std::as_bytes(payload))});
+  append(file, header_of(payload));
   file.insert(file.end(), payload.begin(), payload.end());
+}
+
+void append_record_in_place(Bytes& file, const std::function<void(Bytes& file)>& write) {
+  const std::size_t start = file.size();
+  append(file, RecordHeader{});
+  write(file);
+  const RecordHeader header = header_of(ByteView(file).subspan(start + sizeof(RecordHeader)));
+  std::memcpy(&file[start], &header, sizeof header);
 }
 
 Result<std::uint32_t> read_file_header(std::istream& stream, const Format& format,

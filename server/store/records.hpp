@@ -4,6 +4,7 @@
 #include <flatbuffers/flatbuffers.h>
 
 #include <cstdint>
+#include <functional>
 #include <iosfwd>
 #include <optional>
 #include <span>
@@ -30,6 +31,8 @@ struct Format {
 
 [[nodiscard]] Bytes file_header(const Format& format);
 void append_record(Bytes& file, ByteView payload);
+// For a payload that is too large to copy: `write` appends it to the file.
+void append_record_in_place(Bytes& file, const std::function<void(Bytes& file)>& write);
 
 // Reads the header, and returns the version. `place` names the stream in errors.
 [[nodiscard]] Result<std::uint32_t> read_file_header(std::istream& stream, const Format& format,

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "server/engine/pool.hpp"
 #include "server/store/old_orders.hpp"
 #include "server/store/records.hpp"
 #include "shared/core/check.hpp"
@@ -99,9 +100,10 @@ std::optional<Step> read_step(const stored::Step& step, std::size_t& budget_byte
 
 bool replay_step(game::Game& game, const Step& step, const engine::Schedule& schedule) {
   REDOUBT_CHECK(step.tick == game.status().tick);
-  if (step.rebuilds) std::ignore = game.save();
+  engine::PoolFork fork(schedule);
+  if (step.rebuilds) std::ignore = game.save(fork);
   game.tick(step.commands, schedule);
-  return !step.hash || *step.hash == game.state_hash();
+  return !step.hash || *step.hash == game.hash(fork);
 }
 
 }  // namespace redoubt::store

@@ -8,6 +8,13 @@ Vec2 place_of(const replication::Event& event) {
   return flat(event.kind == replication::EventKind::launch ? event.from : event.to);
 }
 
+// Roughly. Sampling the region takes about half as long.
+std::size_t encoding_cost_ns(RegionCount count, replication::Demand demand, bool beat) {
+  using replication::Rate;
+  const bool sends_rows = demand.followed(Rate::fast) || (beat && demand.followed(Rate::slow));
+  return 400 + (sends_rows ? std::size_t{20} * count.soldiers : count.soldiers / 2);
+}
+
 }  // namespace
 
 RegionFeed::RegionFeed(PartitionGrid grid, bool sends_heights)
@@ -39,6 +46,7 @@ void RegionFeed::demand(std::span<const Subscription> subscriptions) {
 
 void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
   followed_.clear();
+  costs_ns_.clear();
   for (PartitionId region = 0; region < grid_.count(); ++region) {
     auto& encoder = encoders_[region];
     if (!demands_[region].any()) {
@@ -47,9 +55,11 @@ void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
     }
     if (!encoder) encoder = std::make_unique<replication::RegionEncoder>(grid_, region);
     followed_.push_back(region);
+    costs_ns_.push_back(encoding_cost_ns(counts_[region], demands_[region], beat));
   }
 
-  fork.each(followed_.size(), [&](std::size_t i) {
+  const auto cost_ns = [&](std::size_t i) { return costs_ns_[i] / 2; };
+  fork.each(followed_.size(), cost_ns, [&](std::size_t i) {
     const PartitionId region = followed_[i];
     replication::Soldiers soldiers = scene.soldiers_in(region);
     if (!sends_heights_) soldiers.y = {};
@@ -68,7 +78,7 @@ void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
 }
 
 void RegionFeed::encode(Fork& fork) {
-  fork.each(followed_.size(), [&](std::size_t i) { encoders_[followed_[i]]->encode(); });
+  fork.each(followed_.size(), [&](std::size_t i) { return costs_ns_[i]; }, [&](std::size_t i) { encoders_[followed_[i]]->encode(); });
 }
 
 std::size_t RegionFeed::write(std::span<const Subscription> subscriptions, replication::Flags flags,

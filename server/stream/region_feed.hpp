@@ -42,6 +42,7 @@ class RegionFeed {
   // null if no viewer follows it
   std::vector<std::unique_ptr<replication::RegionEncoder>> encoders_;
   std::vector<PartitionId> followed_;
+  std::vector<std::size_t> costs_ns_;  // of encoding each of those
 };
 
 }  // namespace redoubt::stream

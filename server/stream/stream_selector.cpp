@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "shared/core/check.hpp"
+#include "shared/replication/flow.hpp"
 
 namespace redoubt::stream {
 namespace {
@@ -53,8 +54,14 @@ constexpr std::array<RateCost, 4> kRateCosts{{
 
 const RateCost& cost_of(Rate rate) { return kRateCosts[static_cast<std::size_t>(rate)]; }
 
+float frame_bytes(Rate rate, RegionCount count) {
+  constexpr float kFlowBytes = sizeof(replication::Flow) + 2;
+  const bool has_flow = rate == Rate::density && count.soldiers >= replication::kLeastSoldiersForFlow;
+  return cost_of(rate).difference.bytes(count) + (has_flow ? kFlowBytes : 0);
+}
+
 float bytes_per_beat_at(Rate rate, RegionCount count) {
-  return cost_of(rate).frames_per_beat * cost_of(rate).difference.bytes(count);
+  return cost_of(rate).frames_per_beat * frame_bytes(rate, count);
 }
 
 }  // namespace
@@ -205,7 +212,7 @@ void StreamSelector::subscribe(std::span<const RegionCount> counts) {
     const float differences =
         cost_of(subscription.rate).frames_per_beat - (subscription.joins ? 1.0F : 0.0F);
     estimated_bytes_ += std::max(0.0F, differences) *
-                        cost_of(subscription.rate).difference.bytes(counts[subscription.region]);
+                        frame_bytes(subscription.rate, counts[subscription.region]);
   }
   if (subscriptions_.size() > old_count)
     std::ranges::sort(subscriptions_, {}, &Subscription::region);

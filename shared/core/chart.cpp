@@ -178,6 +178,13 @@ void draw_lines(Canvas& canvas, const std::vector<ChartLine>& lines, bool marked
   }
 }
 
+void draw_legend(Canvas& canvas, const std::vector<std::string>& series) {
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    canvas.bar(i, {kLegendX, legend_y(i) - 6}, 26, 12);
+    canvas.text({kLegendX + 34, legend_y(i)}, series[i]);
+  }
+}
+
 }  // namespace
 
 std::string to_svg(const LineChart& chart) {
@@ -229,10 +236,30 @@ std::string to_svg(const BarChart& chart) {
       canvas.text({end.x + 6, end.y}, fmt::format("{:.3g}", group.values[i]));
     }
   }
-  for (std::size_t i = 0; i < chart.series.size(); ++i) {
-    canvas.bar(i, {kLegendX, legend_y(i) - 6}, 26, 12);
-    canvas.text({kLegendX + 34, legend_y(i)}, chart.series[i]);
+  draw_legend(canvas, chart.series);
+  return canvas.finish();
+}
+
+std::string to_svg(const Timeline& chart) {
+  constexpr double kLineHeight = 16;
+  double most = 0;
+  for (const TimelineSpan& span : chart.spans) most = std::max(most, span.end);
+  const Scale across = Scale::reaching(most, 1e-3, kLeft, kRight);
+  const double lane_height = (kBottom - kTop) / static_cast<double>(chart.lanes.size());
+  const auto y_of = [&](std::size_t lane, double share) {
+    return kTop + (lane_height * (static_cast<double>(lane) + share));
+  };
+
+  Canvas canvas(chart.title);
+  canvas.x_axis(across, chart.axis);
+  const auto lanes_per_name = static_cast<std::size_t>(std::ceil(kLineHeight / lane_height));
+  for (std::size_t lane = 0; lane < chart.lanes.size(); lane += lanes_per_name)
+    canvas.text({kLeft - 10, y_of(lane, 0.5)}, chart.lanes[lane], "end");
+  for (const auto& [lane, series, start, end] : chart.spans) {
+    const double x = across.pixel(start);
+    canvas.bar(series, {x, y_of(lane, 0.15)}, std::max(across.pixel(end) - x, 0.1), lane_height * 0.7);
   }
+  draw_legend(canvas, chart.series);
   return canvas.finish();
 }
 

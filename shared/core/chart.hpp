@@ -1,4 +1,4 @@
-// Line and bar charts as self-contained SVG, in the reader's light or dark colours. Axes start at
+// Line charts, bar charts and timelines as self-contained SVG, in the reader's light or dark colours. Axes start at
 // zero, and no value may be negative.
 #pragma once
 
@@ -54,6 +54,22 @@ struct BarChart {
   std::vector<BarGroup> groups;
 };
 
+struct TimelineSpan {
+  std::size_t lane = 0;
+  std::size_t series = 0;
+  double start = 0;
+  double end = 0;
+};
+
+struct Timeline {
+  std::string title;
+  std::string axis;
+  std::vector<std::string> lanes;  // at least one
+  std::vector<std::string> series;
+  std::vector<TimelineSpan> spans;
+};
+
+[[nodiscard]] std::string to_svg(const Timeline& chart);
 [[nodiscard]] std::string to_svg(const LineChart& chart);
 [[nodiscard]] std::string to_svg(const BarChart& chart);
 

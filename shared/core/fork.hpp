@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 namespace redoubt {
 
@@ -13,13 +14,18 @@ class Fork {
   virtual ~Fork() = default;
 
   // Calls task(i) for each i below count, in any order and on any threads, and returns when all are
-  // done. A task must not fork, so it may keep its scratch space in a thread_local.
+  // done. A task that needs to fork takes a Fork& as its second parameter. While it waits for that
+  // fork, its thread runs nothing else, so a task may keep its scratch space in a thread_local.
   template <class Task>
   void each(std::size_t count, const Task& task) {
-    const auto run_range = [](const void* erased, std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) (*static_cast<const Task*>(erased))(i);
-    };
-    if (count > 0) run(count, {&task, run_range});
+    if (count > 0) run(count, {&task, run_range<Task>});
+  }
+
+  // The same, for tasks of unequal size. cost_ns(i) is a rough estimate of task(i)'s time. It only
+  // decides which tasks are batched together, so it cannot change the result.
+  template <class Cost, class Task>
+  void each(std::size_t count, const Cost& cost_ns, const Task& task) {
+    if (count > 0) run(count, {&task, run_range<Task>, &cost_ns, find_batch_end<Cost>});
   }
 
   template <class First, class Second>
@@ -30,17 +36,57 @@ class Fork {
  protected:
   struct Tasks {
     const void* task;
-    void (*run_range)(const void* task, std::size_t begin, std::size_t end);
+    void (*run_range)(const void* task, std::size_t begin, std::size_t end, Fork& nested);
+    // These two are null if the tasks are of equal size.
+    const void* cost_ns = nullptr;
+    std::size_t (*find_batch_end)(const void* cost_ns, std::size_t begin, std::size_t count,
+                                  std::size_t batch_ns) = nullptr;
 
-    void operator()(std::size_t begin, std::size_t end) const { run_range(task, begin, end); }
+    // Their own forks run on this thread.
+    void operator()(std::size_t begin, std::size_t end) const;
   };
 
   virtual void run(std::size_t count, Tasks tasks) = 0;
+
+ private:
+  template <class Task>
+  static void run_range(const void* erased, std::size_t begin, std::size_t end, Fork& nested) {
+    const Task& task = *static_cast<const Task*>(erased);
+    for (std::size_t i = begin; i < end; ++i) {
+      if constexpr (std::is_invocable_v<const Task&, std::size_t, Fork&>) {
+        task(i, nested);
+      } else {
+        task(i);
+      }
+    }
+  }
+
+  // A batch has at least one task, and as many more as fit in `batch_ns`.
+  template <class Cost>
+  static std::size_t find_batch_end(const void* erased, std::size_t begin, std::size_t count,
+                                    std::size_t batch_ns) {
+    const Cost& cost_ns = *static_cast<const Cost*>(erased);
+    std::size_t total_ns = cost_ns(begin);
+    std::size_t end = begin + 1;
+    for (; end < count; ++end) {
+      const std::size_t next_ns = cost_ns(end);
+      if (next_ns > 0 && total_ns > 0 && total_ns + next_ns > batch_ns) break;
+      total_ns += next_ns;
+    }
+    return end;
+  }
 };
 
 // Runs the tasks in order, on the calling thread.
 class SerialFork final : public Fork {
-  void run(std::size_t count, Tasks tasks) override { tasks(0, count); }
+  void run(std::size_t count, Tasks tasks) override {
+    tasks.run_range(tasks.task, 0, count, *this);
+  }
 };
+
+inline void Fork::Tasks::operator()(std::size_t begin, std::size_t end) const {
+  SerialFork nested;
+  run_range(task, begin, end, nested);
+}
 
 }  // namespace redoubt

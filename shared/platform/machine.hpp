@@ -1,6 +1,8 @@
 // A description of this machine, for benchmark reports.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <string>
 
@@ -14,5 +16,10 @@ struct Machine {
 };
 
 [[nodiscard]] Machine this_machine();
+
+[[nodiscard]] inline std::string describe(const Machine& machine) {
+  return fmt::format("{}, {} cores, {} MB, {}", machine.cpu.empty() ? "unknown CPU" : machine.cpu,
+                     machine.cores, machine.memory_mb, machine.system);
+}
 
 }  // namespace redoubt::platform

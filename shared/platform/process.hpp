@@ -49,6 +49,9 @@ std::uint64_t raise_open_file_limit();
 // preempting. Does nothing if the operator has set a scheduling policy.
 void wake_without_preempting();
 
+// Gives the calling thread a small share of a core that another thread wants. It cannot be undone.
+void lower_thread_priority();
+
 [[nodiscard]] bool standard_error_is_terminal();
 
 }  // namespace redoubt::platform

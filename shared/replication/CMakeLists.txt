@@ -1,3 +1,3 @@
 redoubt_module(replication
-  SOURCES decoder.cpp events.cpp records.cpp region_encoder.cpp table_decoder.cpp table_encoder.cpp
+  SOURCES decoder.cpp events.cpp flow.cpp records.cpp region_encoder.cpp table_decoder.cpp table_encoder.cpp
   PUBLIC Redoubt::core)

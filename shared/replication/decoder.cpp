@@ -31,12 +31,13 @@ bool Decoder::apply(const Record& record, Decoded& decoded) {
     return events_.size() < kMaxClientRows &&
            read_events(record.payload, tick_, centre_of_region(grid_, record.region), events_);
   }
-  if (record.type > RecordType::events) return true;  // of a later release
+  if (record.type > RecordType::flow) return true;  // of a later release
 
   const auto found = regions_.find(record.region);
   if (found == regions_.end()) return false;
   Region& region = found->second;
-  if ((record.type == RecordType::density) != (region.rate == Rate::density)) return false;
+  const bool is_of_counts = record.type == RecordType::density || record.type == RecordType::flow;
+  if (is_of_counts != (region.rate == Rate::density)) return false;
   switch (record.type) {
     case RecordType::grounded:
       return advance(region.grounded, record, decoded);
@@ -44,7 +45,12 @@ bool Decoder::apply(const Record& record, Decoded& decoded) {
       return advance(region.elevated, record, decoded);
     case RecordType::bodies:
       return advance(region.bodies, record, decoded);
+    case RecordType::flow:
+      if (record.payload.size() < region.flow.size()) return false;
+      std::copy_n(record.payload.begin(), region.flow.size(), region.flow.begin());
+      return true;
     default:
+      region.flow = {};  // until the record that may follow
       return advance(region.density, record, decoded);
   }
 }
@@ -148,7 +154,7 @@ std::vector<DensityCell> Decoder::density() const {
     for (std::size_t i = 0; i < counts.size(); ++i) {
       if (counts[i] <= 0) continue;
       const Vec2 offset{middle(i % kDensitySide), middle(i / kDensitySide)};
-      cells.push_back({grid_.corner_of(id) + offset, static_cast<std::uint32_t>(counts[i])});
+      cells.push_back({grid_.corner_of(id) + offset, static_cast<std::uint32_t>(counts[i]), unpack_velocity(region.flow[i])});
     }
   }
   return cells;

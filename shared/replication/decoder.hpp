@@ -10,6 +10,7 @@
 
 #include "shared/core/grid.hpp"
 #include "shared/replication/entities.hpp"
+#include "shared/replication/flow.hpp"
 #include "shared/replication/records.hpp"
 #include "shared/replication/table_decoder.hpp"
 
@@ -50,6 +51,7 @@ class Decoder {
     TableDecoder<kElevatedChannels> elevated;
     TableDecoder<kBodyChannels> bodies;
     TableDecoder<kDensityChannels> density;
+    Flow flow{};
   };
 
   // Where one stream last showed an entity.

@@ -46,6 +46,7 @@ struct Event {
 struct DensityCell {
   Vec2 centre;
   std::uint32_t enemies = 0;
+  Vec2 velocity;  // their mean, roughly; zero if the server did not say
 };
 
 }  // namespace redoubt::replication

@@ -20,7 +20,7 @@ inline constexpr Tick kTicksPerBeat = 6;
 // How closely a client follows a region.
 enum class Rate : std::uint8_t { none, density, slow, fast };
 
-enum class RecordType : std::uint8_t { follow, grounded, elevated, bodies, density, events };
+enum class RecordType : std::uint8_t { follow, grounded, elevated, bodies, density, events, flow };
 
 // A table's rows have so many predicted numbers.
 inline constexpr std::size_t kGroundedChannels = 2;  // x, z

@@ -7,6 +7,8 @@ namespace {
 
 // Density is counted once a second, and regions take turns.
 constexpr Tick kSnapshotsPerCount = kTicksPerSecond / kTicksPerSnapshot;
+// Of a region's soldiers. That many give each square its mean velocity closely enough.
+constexpr std::size_t kFlowSamples = 1024;
 
 template <std::size_t N>
 void sample_soldiers(const Soldiers& soldiers, Vec2 centre, std::vector<Sample<N>>& samples) {
@@ -62,15 +64,31 @@ bool RegionEncoder::due(Rate rate) const {
   return rate == Rate::fast || (rate == Rate::slow ? beat_ : density_due_);
 }
 
-void RegionEncoder::count(Vec2 position) {
+std::size_t RegionEncoder::square_at(Vec2 position) const {
   const Vec2 offset = position - centre_;
-  ++counts_.value[(density_index(offset.z) * kDensitySide) + density_index(offset.x)];
+  return (density_index(offset.z) * kDensitySide) + density_index(offset.x);
+}
+
+void RegionEncoder::count(const Soldiers& soldiers) {
+  const std::size_t size = soldiers.id.size();
+  for (std::size_t i = 0; i < size; ++i) ++counts_.value[square_at({soldiers.x[i], soldiers.z[i]})];
+
+  flow_.reset();
+  if (soldiers.vx.size() < kLeastSoldiersForFlow) return;
+  std::array<Vec2, kDensityChannels> sums{};
+  std::array<float, kDensityChannels> sampled{};
+  for (std::size_t i = 0; i < size; i += (size / kFlowSamples) + 1) {
+    const std::size_t square = square_at({soldiers.x[i], soldiers.z[i]});
+    sums[square] += Vec2{soldiers.vx[i], soldiers.vz[i]};
+    ++sampled[square];
+  }
+  std::ranges::transform(sums, sampled, flow_.emplace().begin(), [](Vec2 sum, float count) {
+    return pack_velocity(sum * (1 / std::max(count, 1.0F)));
+  });
 }
 
 void RegionEncoder::add(const Soldiers& soldiers) {
-  if (due(Rate::density)) {
-    for (std::size_t i = 0; i < soldiers.id.size(); ++i) count({soldiers.x[i], soldiers.z[i]});
-  }
+  if (due(Rate::density)) count(soldiers);
   if (!due(Rate::fast) && !due(Rate::slow)) return;
   if (soldiers.y.empty()) {
     sample_soldiers(soldiers, centre_, grounded_);
@@ -80,7 +98,7 @@ void RegionEncoder::add(const Soldiers& soldiers) {
 }
 
 void RegionEncoder::add(const Body& body) {
-  if (due(Rate::density) && is_enemy(body.role)) count(flat(body.position));
+  if (due(Rate::density) && is_enemy(body.role)) ++counts_.value[square_at(flat(body.position))];
   if (due(Rate::fast) || due(Rate::slow)) bodies_.push_back(sample_body(body, centre_));
 }
 
@@ -113,6 +131,7 @@ void RegionEncoder::write(RecordWriter& out, Rate rate, bool joins) const {
   if (joins) out.follow(region_, rate);
   if (rate == Rate::density) {
     out.write({region_, RecordType::density, density_.frame(joins)});
+    if (flow_ && (joins || density_due_)) out.write({region_, RecordType::flow, *flow_});
     return;
   }
   const Stream& stream = rate == Rate::fast ? fast_ : slow_;

@@ -3,11 +3,13 @@
 
 #include <array>
 #include <bitset>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "shared/core/grid.hpp"
 #include "shared/replication/entities.hpp"
+#include "shared/replication/flow.hpp"
 #include "shared/replication/records.hpp"
 #include "shared/replication/table_encoder.hpp"
 
@@ -39,6 +41,7 @@ struct Soldiers {
   std::span<const float> x, z;
   std::span<const float> y;  // empty where clients find heights themselves
   std::span<const float> health, max_health;
+  std::span<const float> vx, vz;  // both may be empty, and then no flow is sent
 };
 
 // For each snapshot: begin(), add what is in the region, encode(), then write() for each client.
@@ -72,7 +75,8 @@ class RegionEncoder {
   };
 
   [[nodiscard]] bool due(Rate rate) const;
-  void count(Vec2 position);
+  [[nodiscard]] std::size_t square_at(Vec2 position) const;
+  void count(const Soldiers& soldiers);
   template <std::size_t Channels>
   void encode(Table<Channels>& table, Rate rate, std::span<const Sample<Channels>> samples);
 
@@ -87,6 +91,7 @@ class RegionEncoder {
   std::vector<Sample<kElevatedChannels>> elevated_;
   std::vector<Sample<kBodyChannels>> bodies_;
   Sample<kDensityChannels> counts_;
+  std::optional<Flow> flow_;  // as of the last count
   std::vector<Event> events_;
 
   Stream fast_;

@@ -2,8 +2,8 @@ redoubt_module(defense
   SOURCES apply_command.cpp build_preview.cpp bundled_rules.cpp checkpoint.cpp commands.cpp
           defense.cpp game.cpp gifts.cpp horde.cpp hosted_game.cpp navmesh_lines.cpp
           reference_battles.cpp rules_file.cpp sales.cpp seats.cpp simulation_version.cpp
-          spawner.cpp targeting.cpp tick.cpp wave_schedule.cpp world.cpp bots/team.cpp
-          crowd/contact.cpp crowd/crowd.cpp crowd/halo.cpp crowd/lone_walk.cpp
+          spawn_area.cpp spawner.cpp targeting.cpp tick.cpp wave_schedule.cpp world.cpp bots/team.cpp
+          crowd/contact.cpp crowd/crowd.cpp crowd/halo.cpp crowd/lone_walk.cpp crowd/march.cpp
           level/floor_choice.cpp level/floor_rules.cpp level/floor_survey.cpp level/landmarks.cpp
           level/level.cpp stages/ai.cpp stages/combat.cpp stages/commands.cpp stages/commit.cpp
           stages/handover.cpp stages/index.cpp stages/lanes.cpp stages/navmesh.cpp
@@ -14,4 +14,5 @@ redoubt_module(defense
   PUBLIC Redoubt::game Redoubt::nav Redoubt::physics
   PRIVATE Redoubt::content hwy::hwy)
 redoubt_embed(redoubt_defense FUNCTION redoubt::defense::rules_files
-  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/rules" FILES campaign.toml classic.toml endless.toml horde.toml)
+  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/rules" FILES campaign.toml classic.toml endless.toml horde.toml
+ million.toml)

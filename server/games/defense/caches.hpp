@@ -1,11 +1,13 @@
 // Lookup structures derived from the state. None of them is hashed or saved.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "server/engine/bins.hpp"
+#include "server/engine/outbox.hpp"
 #include "server/games/defense/rules.hpp"
 #include "server/games/defense/state.hpp"
 #include "server/nav/lanes.hpp"
@@ -23,15 +25,32 @@ struct BySize {
 using Routes = BySize<nav::Routes>;
 using Carvers = BySize<nav::Carver>;
 using Routers = BySize<nav::Router>;
-using Obstacles = BySize<std::vector<nav::Obstacle>>;
+
+// Each list is sorted by id. Vehicles shove wrecks aside, so only soldiers route round rubble.
+struct Obstacles {
+  std::vector<nav::Obstacle> structures;
+  std::vector<nav::Obstacle> rubble;
+  std::vector<nav::Obstacle> both;
+};
+
+// The number of soldiers in each partition as the tick began, by which forks are cut.
+struct Census {
+  std::vector<std::uint32_t> soldiers;
+
+  // For Fork::each over the partitions.
+  [[nodiscard]] auto costs(std::size_t soldier_ns, std::size_t partition_ns = 0) const {
+    return [=, this](std::size_t id) { return partition_ns + (soldiers[id] * soldier_ns); };
+  }
+};
 
 struct Lanes : BySize<nav::Lanes> {
   std::vector<nav::Obstacle> proposal;
 };
 
-// A structure as it stood after this tick's commands.
-struct Site : Structure {
+// Where a structure stands.
+struct Site {
   std::uint32_t row = 0;
+  Vec3 foot{};
 };
 
 // The reach of a frost tower.
@@ -57,6 +76,8 @@ struct Sites {
   engine::Bins<Site> bins;
   engine::Bins<SlowArea> slow_areas;  // in every partition that each reaches
   std::vector<physics::Fixture> fixtures;
+  // The count of structures and the last one's id, when they were indexed.
+  std::optional<std::pair<std::size_t, EntityId>> indexed;
 };
 
 // Something that soldiers cannot walk through and the navmesh may not show, as seen from above: a
@@ -98,11 +119,7 @@ struct Traffic {
 };
 
 // The soldiers of one partition who are near enough to its border to jostle those across it.
-struct alignas(64) Halo {
-  enum Side : std::uint8_t { low_x, high_x, low_z, high_z };
-
-  std::array<std::vector<Vec3>, 4> sides;
-};
-using Halos = std::vector<Halo>;
+using Halo = std::vector<Vec3>;
+using Halos = engine::Outbox<Vec3>;
 
 }  // namespace redoubt::defense

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 
 #include "server/engine/stored_state.hpp"
 #include "server/games/defense/seats.hpp"
@@ -33,12 +35,20 @@ std::string layout_of_version(std::uint32_t version) {
          routes + " " + routes + "}";
 }
 
-// What later versions added is left out while it is empty, so that stored hashes still hold.
-struct StateHasher : engine::Hasher {
-  [[nodiscard]] static bool skips(const Backlog& backlog) { return backlog.is_empty(); }
-  [[nodiscard]] static bool skips(const SeatHolder& holder) { return holder.id == kNobody; }
-  [[nodiscard]] static bool skips(const FormerPlayers& former) { return former.list.empty(); }
-  [[nodiscard]] static bool skips(const LobbyGifts& gifts) { return gifts.list.empty(); }
+// Stands in for the horde, whose partitions are hashed on their own.
+struct HasherOfTheRest : engine::Hasher {
+  [[nodiscard]] static bool skips(const Horde& /*horde*/) { return true; }
+};
+
+// Passes long columns straight to the hash, where engine::Hasher would copy them first.
+struct ColumnHasher {
+  std::uint64_t hash = 0;
+
+  template <class T>
+  void take(std::span<const T> values) {
+    if (!values.empty()) hash = hash_bytes(std::as_bytes(values), hash);
+  }
+  void size(const auto& /*column*/) {}  // the hash covers its length
 };
 
 struct Header {
@@ -71,8 +81,17 @@ bool fits(const PartitionSoldiers& soldiers, const Rules& rules) {
 }  // namespace
 
 std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
-                      const nav::RouterRecord& vehicle_routes) {
-  StateHasher hasher;
+                      const nav::RouterRecord& vehicle_routes, Fork& fork) {
+  const std::vector<PartitionSoldiers>& partitions = state.horde.partitions;
+  std::vector<std::uint64_t> hashes(partitions.size());
+  fork.each(partitions.size(), [&](std::size_t id) {
+    ColumnHasher hasher;
+    engine::visit_fields(hasher, partitions[id]);
+    hashes[id] = hasher.hash;
+  });
+
+  HasherOfTheRest hasher;
+  engine::visit_fields(hasher, std::as_const(hashes));
   engine::visit_fields(hasher, state);
   engine::visit_fields(hasher, foot_routes);
   engine::visit_fields(hasher, vehicle_routes);
@@ -80,12 +99,10 @@ std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
 }
 
 game::Bytes encode(const Checkpoint& checkpoint) {
-  const game::Bytes body = engine::save_state(checkpoint);
-  const Header header{.checksum = hash_bytes(std::as_bytes(std::span(body)))};
-  engine::Writer whole;
-  engine::visit_fields(whole, header);
-  whole.take(std::span(body));
-  return std::move(whole.bytes());
+  game::Bytes bytes = engine::save_state(checkpoint, /*room_before=*/sizeof(Header));
+  const Header header{.checksum = hash_bytes(std::as_bytes(std::span(bytes)).subspan(sizeof header))};
+  std::memcpy(bytes.data(), &header, sizeof header);
+  return bytes;
 }
 
 Result<Checkpoint> decode_checkpoint(game::ByteView bytes) {

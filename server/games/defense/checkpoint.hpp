@@ -9,6 +9,7 @@
 #include "server/games/defense/setup.hpp"
 #include "server/games/defense/state.hpp"
 #include "server/nav/obstacle.hpp"
+#include "shared/core/fork.hpp"
 #include "shared/core/result.hpp"
 
 namespace redoubt::defense {
@@ -23,7 +24,7 @@ struct Checkpoint {
 
 // Hashes every field, so a field added to the state is covered without being listed anywhere.
 [[nodiscard]] std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
-                                    const nav::RouterRecord& vehicle_routes);
+                                    const nav::RouterRecord& vehicle_routes, Fork& fork);
 
 [[nodiscard]] game::Bytes encode(const Checkpoint& checkpoint);
 [[nodiscard]] Result<Checkpoint> decode_checkpoint(game::ByteView bytes);

@@ -1,6 +1,7 @@
 #include "server/games/defense/game.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 #include <utility>
 
@@ -15,6 +16,17 @@ namespace {
 constexpr std::size_t kSmallMatchSoldiers = 5000;
 constexpr std::size_t kSoldiersPerBody = 60;
 constexpr std::size_t kSoldiersPerPartition = 8;
+
+// Each divides the one before, so a match whose size is changing misses no checkpoint.
+constexpr std::array kCheckpointPeriods{game::kCheckpointTicks, game::kCheckpointTicks / 3,
+                                        game::kCheckpointTicks / 6, game::kCheckpointTicks / 12};
+// Running this much again takes two cores about three seconds.
+constexpr std::uint64_t kMaxSoldierTicksToRecover = 200'000'000;
+
+std::size_t work_in_soldiers(const World& world) {
+  return world.state.horde.size() + (world.state.bodies.size() * kSoldiersPerBody) +
+         (world.partitions * kSoldiersPerPartition);
+}
 
 // A join or leave without a participant id keeps its order, as older journals require.
 bool changes_seats(const Command& command) {
@@ -63,7 +75,7 @@ engine::Graph Game::stage_graph() {
 const engine::TickTiming& Game::tick(std::span<const Command> commands,
                                      const engine::Schedule& schedule) {
   World& world = parts_->world;
-  if (world.state.progress.tick % game::kCheckpointTicks == 0) world.simulation.reset();
+  if (is_checkpoint_due()) world.simulation.reset();
   world.inbox.commands.assign(commands.begin(), commands.end());
   sort_commands(world.inbox.commands);
   world.events.list.clear();
@@ -88,23 +100,49 @@ EntityCounts Game::entity_counts() const {
 }
 
 std::uint64_t Game::state_hash() const {
-  const World& world = parts_->world;
-  const auto [foot, vehicle] = world.record_routes();
-  return hash_of(world.state, foot, vehicle);
+  SerialFork fork;
+  return state_hash(fork);
 }
 
-bool Game::is_small() const {
+std::uint64_t Game::state_hash(Fork& fork) const {
   const World& world = parts_->world;
-  return world.state.horde.size() + (world.state.bodies.size() * kSoldiersPerBody) +
-             (world.partitions * kSoldiersPerPartition) <
-         kSmallMatchSoldiers;
+  const auto [foot, vehicle] = world.record_routes();
+  return hash_of(world.state, foot, vehicle, fork);
+}
+
+bool Game::is_small() const { return work_in_soldiers(parts_->world) < kSmallMatchSoldiers; }
+
+bool Game::is_checkpoint_due() const {
+  const Tick tick = state().progress.tick;
+  if (tick % kCheckpointPeriods.back() != 0) return false;
+  const std::uint64_t work = work_in_soldiers(parts_->world);
+  for (const Tick period : kCheckpointPeriods) {
+    if (work * period <= kMaxSoldierTicksToRecover) return tick % period == 0;
+  }
+  return true;
 }
 
 Checkpoint Game::save() {
+  Checkpoint checkpoint;
+  SerialFork fork;
+  save(checkpoint, fork);
+  return checkpoint;
+}
+
+void Game::save(Checkpoint& checkpoint, Fork& fork) {
   World& world = parts_->world;
   world.simulation.reset();
   auto [foot, vehicle] = world.record_routes();
-  return {world.state, std::move(foot), std::move(vehicle)};
+  checkpoint.foot_routes = std::move(foot);
+  checkpoint.vehicle_routes = std::move(vehicle);
+
+  // The binding stops compiling if the state gets a field that is not copied here.
+  const auto& [progress, players, structures, horde, bodies, ids, totals] = world.state;
+  Horde copy = std::move(checkpoint.state.horde);
+  copy.partitions.resize(world.partitions);
+  fork.each(world.partitions,
+            [&](std::size_t id) { copy.partitions[id] = world.state.horde.partitions[id]; });
+  checkpoint.state = {progress, players, structures, std::move(copy), bodies, ids, totals};
 }
 
 Result<> Game::restore(Checkpoint checkpoint) {

@@ -51,13 +51,21 @@ class Game {
   [[nodiscard]] const Routes& routes() const;
   [[nodiscard]] EntityCounts entity_counts() const;
   [[nodiscard]] std::uint64_t state_hash() const;
+  [[nodiscard]] std::uint64_t state_hash(Fork& fork) const;
   // A small match is better run with engine::kSerial, since a fork costs more than it gains there.
   [[nodiscard]] bool is_small() const;
 
+  // True each kCheckpointTicks, and more often the more work a tick is, so that the ticks since the
+  // last checkpoint never take long to run again.
+  [[nodiscard]] bool is_checkpoint_due() const;
+
   // A game with the same setup that restores the checkpoint goes on bit for bit as this one does.
-  // For that, saving drops Bullet's cached contacts. Every game does so each kCheckpointTicks in
-  // any case, so saving at those ticks changes nothing.
+  // For that, saving drops Bullet's cached contacts. Every game does so when a checkpoint is due
+  // in any case, so saving at those ticks changes nothing.
   [[nodiscard]] Checkpoint save();
+  // The same, reusing the memory of an earlier checkpoint.
+  void save(Checkpoint& checkpoint, Fork& fork);
+
   // Fails, and changes nothing, if the checkpoint does not fit this map and these rules.
   [[nodiscard]] Result<> restore(Checkpoint checkpoint);
 

@@ -1,10 +1,21 @@
 #include "server/games/defense/horde.hpp"
 
+#include <algorithm>
+
 namespace redoubt::defense {
 
 Soldier PartitionSoldiers::row(std::size_t i) const {
   return {id[i],     kind[i],       position(i), {vx[i], vz[i]},
           health[i], max_health[i], polygon[i],  jostled[i] != 0};
+}
+
+SoldierBlock PartitionSoldiers::block(std::size_t number) {
+  const std::size_t first = number * SoldierBlock::kMaxRows;
+  const std::size_t rows = std::min(SoldierBlock::kMaxRows, size() - first);
+  const auto block_of = [&](auto&... columns) {
+    return SoldierBlock{static_cast<std::uint32_t>(first), std::span(columns).subspan(first, rows)...};
+  };
+  return block_of(id, kind, x, y, z, vx, vz, health, max_health, polygon, jostled);
 }
 
 void PartitionSoldiers::add(const Soldier& soldier) {

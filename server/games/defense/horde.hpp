@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "shared/core/ids.hpp"
@@ -25,6 +26,29 @@ struct Soldier {
   bool jostled = false;           // since it last steered; if not, it cannot be pushed back
 };
 
+// Positions seen from above, as two columns.
+struct Points {
+  std::span<const float> x, z;
+};
+
+// Consecutive rows of a PartitionSoldiers, few enough that working on them stays in the cache.
+struct SoldierBlock {
+  static constexpr std::size_t kMaxRows = 512;
+
+  std::uint32_t first_row = 0;  // in the partition
+  std::span<const EntityId> id;
+  std::span<const KindId> kind;
+  std::span<float> x, y, z;
+  std::span<float> vx, vz;
+  std::span<float> health, max_health;
+  std::span<std::uint16_t> polygon;
+  std::span<std::uint8_t> jostled;
+
+  [[nodiscard]] std::size_t size() const { return id.size(); }
+  [[nodiscard]] Vec3 position(std::size_t i) const { return {x[i], y[i], z[i]}; }
+  [[nodiscard]] Points points() const { return {x, z}; }
+};
+
 // The soldiers of one partition, in no particular order. One may stand a few millimetres over the
 // border. Heights are those of the navmesh's voxels, within 0.4 m of the terrain's.
 struct alignas(64) PartitionSoldiers {
@@ -38,7 +62,13 @@ struct alignas(64) PartitionSoldiers {
 
   [[nodiscard]] std::size_t size() const { return id.size(); }
   [[nodiscard]] Vec3 position(std::size_t i) const { return {x[i], y[i], z[i]}; }
+  [[nodiscard]] Points points() const { return {x, z}; }
   [[nodiscard]] Soldier row(std::size_t i) const;
+
+  [[nodiscard]] std::size_t block_count() const {
+    return (size() + SoldierBlock::kMaxRows - 1) / SoldierBlock::kMaxRows;
+  }
+  [[nodiscard]] SoldierBlock block(std::size_t number);
   void add(const Soldier& soldier);
   // Moves the last row into the gap.
   void remove(std::size_t i);

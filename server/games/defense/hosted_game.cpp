@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bitset>
 
 #include "server/games/defense/navmesh_lines.hpp"
@@ -118,8 +119,13 @@ std::vector<game::Player> HostedGame::players() const {
   return all;
 }
 
-game::StateEncoder HostedGame::save() {
-  return [copy = std::make_shared<const Checkpoint>(simulation_.save())] { return encode(*copy); };
+game::StateEncoder HostedGame::save(Fork& fork) {
+  std::shared_ptr<Checkpoint> copy = std::move(spare_checkpoint_);
+  if (copy.use_count() != 1) copy = std::make_shared<Checkpoint>();
+  std::atomic_thread_fence(std::memory_order_acquire);  // its last reader was another thread
+  simulation_.save(*copy, fork);
+  if (!status_.is_small) spare_checkpoint_ = copy;
+  return [copy] { return encode(*copy); };
 }
 
 Result<> HostedGame::restore(game::ByteView state) {
@@ -182,7 +188,8 @@ void HostedGame::on_state_changed() {
              to_wire(progress.phase),
              simulation_.is_small(),
              {progress.wave, counts.enemies, counts.bodies, counts.structures,
-              state.totals.tiles_rebuilt}};
+              state.totals.tiles_rebuilt},
+ simulation_.is_checkpoint_due()};
 }
 
 std::shared_ptr<const BuildState> HostedGame::build_state() {

@@ -27,8 +27,8 @@ class HostedGame final : public game::Game {
   [[nodiscard]] game::Status status() const override { return status_; }
   [[nodiscard]] std::vector<game::Player> players() const override;
 
-  [[nodiscard]] std::uint64_t state_hash() const override { return simulation_.state_hash(); }
-  [[nodiscard]] game::StateEncoder save() override;
+  [[nodiscard]] std::uint64_t hash(Fork& fork) const override { return simulation_.state_hash(fork); }
+  [[nodiscard]] game::StateEncoder save(Fork& fork) override;
   [[nodiscard]] Result<> restore(game::ByteView state) override;
 
   [[nodiscard]] stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const override;
@@ -47,6 +47,8 @@ class HostedGame final : public game::Game {
   std::vector<Command> commands_;
   std::vector<game::CommandResult> results_;
   game::Status status_;
+  // A large match's last checkpoint. Copying into it saves faulting in as much new memory.
+  std::shared_ptr<Checkpoint> spare_checkpoint_;
 
   std::shared_ptr<BuildPreview> preview_;  // used only by queries, which run one at a time
   // A copy for queries, made on demand. In a pause it has the pending seat changes applied.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "server/engine/bins.hpp"
@@ -37,7 +38,16 @@ struct TowerShot {
   Vec3 muzzle{};
   Target target;
 };
-using TowerShots = engine::Outbox<TowerShot>;
+
+struct TowerShots {
+  struct Scan {
+    std::uint32_t tower_row = 0;
+    std::optional<Target> target;
+  };
+
+  std::vector<Scan> scans;  // working space
+  std::vector<TowerShot> list;
+};
 
 struct VehicleShot {
   EntityId vehicle = kNoEntity;

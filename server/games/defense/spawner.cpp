@@ -4,7 +4,6 @@
 #include <cmath>
 #include <ranges>
 
-#include "server/games/defense/crowd/kernels.hpp"
 #include "server/games/defense/limits.hpp"
 #include "server/games/defense/shapes.hpp"
 
@@ -27,15 +26,6 @@ Quat facing(Vec2 way) {
   if (way == Vec2{}) return kUpright;
   const float cosine = std::clamp(way.z, -1.0F, 1.0F);
   return {std::sqrt((1 + cosine) / 2), 0, std::copysign(std::sqrt((1 - cosine) / 2), way.x), 0};
-}
-
-// Walking there from the spawn keeps an enemy on the spawn's side of every wall.
-std::optional<nav::Place> place_near(const nav::Mesh& mesh, Vec3 spawn, Random& random) {
-  constexpr float kScatterM = kSpawnRadiusM * 0.7F;
-  const std::optional<nav::Place> centre = mesh.locate(spawn);
-  if (!centre) return std::nullopt;
-  return mesh.walk(*centre, centre->at + Vec2{random.between(-kScatterM, kScatterM),
-                                              random.between(-kScatterM, kScatterM)});
 }
 
 // Whether no more than `allowed` bodies are within the clearance. The newest are the likeliest to
@@ -75,13 +65,6 @@ std::ptrdiff_t room_for_vehicles(const Setup& setup, const Bodies& bodies) {
          });
 }
 
-// A thread-local buffer, reused across ticks.
-std::vector<std::optional<std::size_t>>& unknown_counts(std::size_t size) {
-  thread_local std::vector<std::optional<std::size_t>> counts;
-  counts.assign(size, std::nullopt);
-  return counts;
-}
-
 }  // namespace
 
 Spawner::Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,
@@ -94,7 +77,7 @@ Spawner::Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& hord
       ids_(ids),
       totals_(totals),
       room_for_vehicles_(room_for_vehicles(setup, bodies)),
-      soldiers_at_spawns_(unknown_counts(setup.level->spawns.size())) {}
+      spawn_areas_(setup.level->spawns.size()) {}
 
 bool Spawner::enter(KindId kind, float health_scale, std::size_t turn) {
   if (totals_.spawned >= totals_.kills + totals_.arrivals + totals_.strays + kMaxEnemies)
@@ -112,15 +95,13 @@ bool Spawner::enter_on_foot(KindId kind, float health_scale, std::size_t turn) {
   bool crowded = false;
   for (std::size_t attempt = 0; attempt < spawns.size(); ++attempt) {
     const std::size_t spawn = (turn + attempt) % spawns.size();
-    std::optional<std::size_t>& soldiers = soldiers_at_spawns_[spawn];
-    if (!soldiers) soldiers = soldiers_around(flat(spawns[spawn].at));
-    if (*soldiers >= kMaxSoldiersAtSpawn) {
-      crowded = true;
-    } else if (const auto place = place_near(routes_.foot.mesh, spawns[spawn].at, random)) {
+    std::optional<SpawnArea>& area = spawn_areas_[spawn];
+    if (!area) area.emplace(routes_.foot, horde_, spawns[spawn].at);
+    if (const std::optional<nav::Place> place = area->take_place(random)) {
       add_soldier(kind, health_scale, *place);
-      ++*soldiers;
       return true;
     }
+    crowded = crowded || area->has_ground();
   }
   return !crowded && lose_enemy();
 }
@@ -211,14 +192,6 @@ std::optional<nav::Place> Spawner::anywhere(const nav::Routes& over, Random& ran
     }
   }
   return std::nullopt;
-}
-
-std::size_t Spawner::soldiers_around(Vec2 point) const {
-  std::size_t count = 0;
-  setup_.level->grid.for_each_near(point, kSpawnRadiusM, [&](PartitionId id) {
-    count += find_rows(horde_.partitions[id], Side::inside, point, kSpawnRadiusM).size();
-  });
-  return count;
 }
 
 void Spawner::add_soldier(KindId kind, float health_scale, nav::Place place) {

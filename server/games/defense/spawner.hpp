@@ -1,6 +1,7 @@
 // Places new enemies and props on the map, within the limits on how many there may be.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -8,6 +9,8 @@
 
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/setup.hpp"
+#include "server/games/defense/spawn_area.hpp"
+#include "server/terrain/map_file.hpp"
 #include "shared/core/random.hpp"
 
 namespace redoubt::defense {
@@ -29,7 +32,6 @@ class Spawner {
  private:
   [[nodiscard]] Random next_random() const;
   [[nodiscard]] std::optional<nav::Place> anywhere(const nav::Routes& over, Random& random) const;
-  [[nodiscard]] std::size_t soldiers_around(Vec2 point) const;
 
   bool enter_on_foot(KindId kind, float health_scale, std::size_t turn);
   bool enter_flying(KindId kind, float health_scale, std::size_t turn);
@@ -49,8 +51,8 @@ class Spawner {
   Ids& ids_;
   Totals& totals_;
   std::ptrdiff_t room_for_vehicles_;  // negative if a checkpoint held more than the limit
-  // By spawn. Each is counted when it is first needed.
-  std::vector<std::optional<std::size_t>>& soldiers_at_spawns_;
+  // By spawn. Each is made when it is first needed.
+  boost::container::small_vector<std::optional<SpawnArea>, terrain::kMaxSpawns> spawn_areas_;
 };
 
 }  // namespace redoubt::defense

@@ -1,5 +1,8 @@
 #include "server/games/defense/targeting.hpp"
 
+#include <boost/container/small_vector.hpp>
+#include <tuple>
+
 #include <algorithm>
 #include <utility>
 
@@ -10,11 +13,9 @@ namespace redoubt::defense {
 namespace {
 
 constexpr float kCloseByM = 5;
-
-float route_m(const nav::Routes& routes, nav::Place place) {
-  const nav::Heading& heading = routes.heading(place.ref);
-  return distance(place.at, heading.anchor) + heading.anchor_to_goal_m;
-}
+constexpr std::size_t kScanNs = 2;  // for each soldier of a partition that is searched
+// A range of 64 m touches this many.
+constexpr std::size_t kUsualPartitions = 25;
 
 class Search {
  public:
@@ -24,7 +25,7 @@ class Search {
         priority_(tower.priority),
         tower_(centre_of(tower.cell)) {}
 
-  std::optional<Target> run() {
+  std::optional<Target> run(Fork& fork) {
     const PartitionGrid& grid = field_.setup.level->grid;
     grid.for_each_near(tower_, kind_.range_m, [&](PartitionId id) { among_vehicles(id); });
     if (kind_.targets == Targets::air) return best_;
@@ -35,12 +36,27 @@ class Search {
       grid.for_each_near(tower_, close_m, [&](PartitionId id) { among_soldiers(id, close_m); });
       if (best_rank_.second <= square(close_m)) return best_;
     }
-    grid.for_each_near(tower_, kind_.range_m,
-                       [&](PartitionId id) { among_soldiers(id, kind_.range_m); });
+    among_all_soldiers(fork);
     return best_;
   }
 
  private:
+  // Each partition is searched on its own, and the first of the best wins.
+  void among_all_soldiers(Fork& fork) {
+    boost::container::small_vector<std::pair<PartitionId, Search>, kUsualPartitions> searches;
+    field_.setup.level->grid.for_each_near(tower_, kind_.range_m, [&](PartitionId id) {
+      if (field_.census.soldiers[id] > 0) searches.emplace_back(id, *this);
+    });
+    fork.each(
+        searches.size(),
+        [&](std::size_t i) { return field_.census.soldiers[searches[i].first] * kScanNs; },
+        [&](std::size_t i) { searches[i].second.among_soldiers(searches[i].first, kind_.range_m); });
+    for (const auto& [id, search] : searches) {
+      if (search.best_rank_ < best_rank_)
+        std::tie(best_rank_, best_) = std::tie(search.best_rank_, search.best_);
+    }
+  }
+
   // Whether the enemy is in range and beats the best so far. If so, records its rank.
   template <class ToBaseM>
   bool improves(Vec2 point, float health, ToBaseM to_base_m) {
@@ -67,7 +83,7 @@ class Search {
         const auto place = vehicle.flies
                                ? std::nullopt
                                : routes.mesh.locate(vehicle.position - Vec3{0, kVehicleHalfM.y, 0});
-        return place ? route_m(routes, *place) : beeline_m(flat(vehicle.position));
+        return place ? routes.distance_from(*place) : beeline_m(flat(vehicle.position));
       };
       if (improves(flat(vehicle.position), vehicle.health, to_base_m))
         best_ = {Target::kAmongBodies, vehicle.row, vehicle.position, vehicle.velocity};
@@ -76,12 +92,11 @@ class Search {
 
   void among_soldiers(PartitionId id, float reach_m) {
     const PartitionSoldiers& soldiers = field_.horde.partitions[id];
-    for (const std::uint32_t row : find_rows(soldiers, Side::inside, tower_, reach_m)) {
+    for (const std::uint32_t row : find_rows(soldiers.points(), Area::inside, tower_, reach_m)) {
       const Vec2 at{soldiers.x[row], soldiers.z[row]};
       const auto to_base_m = [&] {
         if (soldiers.polygon[row] == kLost) return nav::kNoRoute;
-        return route_m(field_.routes.foot,
-                       {{static_cast<std::uint16_t>(id), soldiers.polygon[row]}, at});
+        return field_.routes.foot.distance_from({{static_cast<std::uint16_t>(id), soldiers.polygon[row]}, at});
       };
       if (improves(at, soldiers.health[row], to_base_m))
         best_ = {id,
@@ -102,8 +117,19 @@ class Search {
 
 }  // namespace
 
-std::optional<Target> choose_target(const Battlefield& field, const Structure& tower) {
-  return Search(field, tower).run();
+std::optional<Target> choose_target(const Battlefield& field, const Structure& tower, Fork& fork) {
+  return Search(field, tower).run(fork);
+}
+
+std::size_t targeting_cost_ns(const Battlefield& field, const Structure& tower) {
+  constexpr std::size_t kLeastNs = 500;
+  const StructureKind& kind = field.setup.rules->structures[tower.kind];
+  std::size_t soldiers = 0;
+  if (kind.targets != Targets::air) {
+    field.setup.level->grid.for_each_near(centre_of(tower.cell), kind.range_m,
+                                          [&](PartitionId id) { soldiers += field.census.soldiers[id]; });
+  }
+  return kLeastNs + (soldiers * kScanNs);
 }
 
 }  // namespace redoubt::defense

@@ -16,10 +16,14 @@ struct Battlefield {
   const Setup& setup;
   const Routes& routes;
   const Traffic& traffic;
+  const Census& census;
   const Horde& horde;
 };
 
 // The best by the tower's priority, and of those that tie, the nearest.
-[[nodiscard]] std::optional<Target> choose_target(const Battlefield& field, const Structure& tower);
+[[nodiscard]] std::optional<Target> choose_target(const Battlefield& field, const Structure& tower, Fork& fork);
+
+// Roughly how long that takes.
+[[nodiscard]] std::size_t targeting_cost_ns(const Battlefield& field, const Structure& tower);
 
 }  // namespace redoubt::defense

@@ -15,13 +15,13 @@ const std::vector<engine::Stage<World>>& tick_stages() {
   static const std::vector<engine::Stage<World>> stages{
     stage("commands", apply_commands,  reads<Setup, Inbox, Horde>,
                                        writes<Progress, Players, Structures, Bodies, Ids, Lanes, CommandResults>),
-    stage("index",    index_world,     reads<Setup, Progress, Structures, Bodies, Routes>,
-                                       writes<Sites, Traffic, Obstacles>),
+    stage("index",    index_world,     reads<Setup, Progress, CommandResults, Structures, Bodies, Horde, Routes>,
+                                       writes<Sites, Traffic, Census, Obstacles>),
 
     // Parallel chains. Each reads the others' data only through the index.
-    stage("towers",   aim_towers,      reads<Setup, Progress, Routes, Sites, Traffic, Horde>,
+    stage("towers",   aim_towers,      reads<Setup, Progress, Routes, Structures, Traffic, Census, Horde>,
                                        writes<TowerShots>),
-    stage("ai",       march_horde,     reads<Setup, Progress, Routes, Sites, Traffic>,
+    stage("ai",       march_horde,     reads<Setup, Progress, Routes, Sites, Traffic, Census>,
                                        writes<Horde, Halos, Departures, Casualties, Shoves, Strikes>),
     stage("vehicles", drive_vehicles,  reads<Setup, Progress, Routes, Sites, Traffic>,
                                        writes<Bodies, VehicleShots>),
@@ -34,13 +34,13 @@ const std::vector<engine::Stage<World>>& tick_stages() {
     stage("routes",   solve_routes,    reads<>,
                                        writes<Routers>),
 
-    stage("combat",   resolve_combat,  reads<Setup, Progress, TowerShots, Shoves, Traffic>,
+    stage("combat",   resolve_combat,  reads<Setup, Progress, TowerShots, Shoves, Traffic, Census>,
                                        writes<Horde, Bodies, Harm, Departures, Casualties, Throws>),
     stage("siege",    damage_structures, reads<Setup, Progress, TowerShots, VehicleShots, Strikes>,
                                        writes<Structures, Events>),
     stage("commit",   commit_bodies,   reads<Setup, Progress, Routes, TowerShots, Throws>,
                                        writes<Bodies, Horde, Ids, Casualties>),
-    stage("handover", hand_over,       reads<Setup, Carvers>,
+    stage("handover", hand_over,       reads<Setup, Carvers, Census>,
                                        writes<Horde, Departures, Migrants, Routers, Routes>),
     stage("score",    keep_score,      reads<Setup, Casualties, Harm, TowerShots>,
                                        writes<Progress, Players, Totals, Events>),

@@ -1,5 +1,7 @@
 #include "server/games/defense/world.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "server/games/defense/apply_command.hpp"
@@ -29,6 +31,10 @@ BySize<nav::RouterRecord> World::record_routes() const {
 void World::restore_routes(const nav::RouterRecord& foot, const nav::RouterRecord& vehicle) {
   routers.foot.restore(foot, carvers.foot, routes.foot);
   routers.vehicle.restore(vehicle, carvers.vehicle, routes.vehicle);
+  sites.indexed.reset();
+  obstacles.rubble.clear();
+  std::ranges::copy_if(carvers.foot.obstacles(), std::back_inserter(obstacles.rubble),
+                       &nav::Obstacle::rubble);
   lanes.foot.forget();
   lanes.vehicle.forget();
 }

@@ -28,7 +28,7 @@ struct World {
     return std::get<Data&>(
         std::tie(setup, state.progress, state.players, state.structures, state.horde, state.bodies,
                  state.ids, state.totals, routes, carvers, routers, obstacles, lanes, simulation,
-                 sites, traffic, halos, inbox, results, tower_shots, vehicle_shots, strikes, shoves,
+                 sites, traffic, census, halos, inbox, results, tower_shots, vehicle_shots, strikes, shoves,
                  casualties, departures, migrants, throws, harm, events, output));
   }
 
@@ -44,15 +44,16 @@ struct World {
   physics::Simulation simulation;
   Sites sites{partitions};
   Traffic traffic{partitions};
-  Halos halos = Halos(partitions);
+  Census census;
+  Halos halos{partitions};
 
   Inbox inbox;
   CommandResults results;
-  TowerShots tower_shots{partitions};
+  TowerShots tower_shots;
   VehicleShots vehicle_shots{partitions};
   Strikes strikes{partitions};
   Shoves shoves{partitions};
-  Casualties casualties{partitions};
+  Casualties casualties{partitions + 1};  // the last list is for bodies
   Departures departures{partitions};
   Migrants migrants{partitions};
   Throws throws{partitions};

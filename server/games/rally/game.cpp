@@ -89,9 +89,9 @@ std::vector<game::Player> Game::players() const {
   return all;
 }
 
-std::uint64_t Game::state_hash() const { return engine::hash_state(state()); }
+std::uint64_t Game::hash(Fork& /*fork*/) const { return engine::hash_state(state()); }
 
-game::StateEncoder Game::save() {
+game::StateEncoder Game::save(Fork& /*fork*/) {
   return [copy = std::make_shared<const State>(state())] { return engine::save_state(*copy); };
 }
 

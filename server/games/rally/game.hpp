@@ -24,8 +24,8 @@ class Game final : public game::Game {
   [[nodiscard]] game::Status status() const override;
   [[nodiscard]] std::vector<game::Player> players() const override;
 
-  [[nodiscard]] std::uint64_t state_hash() const override;
-  [[nodiscard]] game::StateEncoder save() override;
+  [[nodiscard]] std::uint64_t hash(Fork& fork) const override;
+  [[nodiscard]] game::StateEncoder save(Fork& fork) override;
   [[nodiscard]] Result<> restore(game::ByteView bytes) override;
 
   [[nodiscard]] stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const override;

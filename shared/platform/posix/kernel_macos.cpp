@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <mach-o/dyld.h>
 #include <mach/mach.h>
+#include <pthread/qos.h>
 #include <sys/sysctl.h>
 #include <unistd.h>
 
@@ -32,6 +33,8 @@ Result<std::filesystem::path> executable_path() {
 
 // macOS has no such policy.
 void wake_without_preempting() {}
+
+void lower_thread_priority() { pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0); }
 
 StateLocation state_location() { return {"HOME", "Library/Application Support/redoubt"}; }
 

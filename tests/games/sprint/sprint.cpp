@@ -160,10 +160,10 @@ class SprintGame final : public game::Game {
     return all;
   }
 
-  [[nodiscard]] std::uint64_t state_hash() const override {
+  [[nodiscard]] std::uint64_t hash(Fork& /*fork*/) const override {
     return engine::hash_state(world_.race);
   }
-  [[nodiscard]] game::StateEncoder save() override {
+  [[nodiscard]] game::StateEncoder save(Fork& /*fork*/) override {
     return [race = world_.race] { return engine::save_state(race); };
   }
   [[nodiscard]] Result<> restore(game::ByteView state) override {

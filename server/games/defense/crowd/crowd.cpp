@@ -1,51 +1,66 @@
 #include "server/games/defense/crowd/crowd.hpp"
 
-#include <algorithm>
-#include <numeric>
+#include <utility>
 
 #include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/crowd/steering.hpp"
 #include "shared/core/grid.hpp"
 
 namespace redoubt::defense {
 namespace {
 
-constexpr float kMarginM = 1;  // covers neighbouring partitions' soldiers
-constexpr float kSpanM = kPartitionM + (2 * kMarginM);
-constexpr float kFarAwayM = 1e4F;
+constexpr float kReachM = kPersonalSpaceM + 0.005F;  // with room for rounding
+constexpr float kSpanM = kPartitionM + (2 * kReachM);
+constexpr int kMaxStrips = static_cast<int>(kSpanM / kReachM);
+constexpr int kMaxColumns = 3 * kMaxStrips;
+// Enough to fill most lanes of a vector.
+constexpr int kSoldiersPerStrip = 20;
 
 }  // namespace
 
-// A counting sort into slices of x, about as many as there are soldiers.
-void Crowd::line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers,
-                    std::span<const Vec3> halo_soldiers) {
+// About one cell for each soldier, so that a sparse partition does not pay for a fine grid.
+void Crowd::choose_grid(Vec2 partition_corner, std::size_t soldiers) {
+  const int count = static_cast<int>(soldiers);
+  const int strips = std::clamp(count / kSoldiersPerStrip, 1, kMaxStrips);
+  const int columns = std::clamp(count / strips, 1, kMaxColumns);
+  grid = {Slicing::covering(partition_corner.x - kReachM, kSpanM, columns),
+          Slicing::covering(partition_corner.z - kReachM, kSpanM, strips), columns + 1};
+  reach_columns = static_cast<int>(kReachM * grid.columns.per_m) + 1;
+}
+
+// A counting sort. Each cell's counter is the entry after its own, which leaves it at the next
+// cell's start.
+void Crowd::sort(Vec2 partition_corner, const PartitionSoldiers& soldiers,
+                 std::span<const Vec3> halo_soldiers) {
   const std::size_t rows = soldiers.size();
-  const Slicing slicing{partition_corner.x - kMarginM, kSpanM,
-                        static_cast<int>(std::clamp<std::size_t>(rows / 2, 32, 1024))};
-  end = kPadding + rows + halo_soldiers.size();
-  disorder_m = (kSpanM / static_cast<float>(slicing.count)) + 0.01F;
-  grow_to(end + kPadding, x, y, z, push_x, push_z, crowding, places);
+  choose_grid(partition_corner, rows);
+  grow_to(rows + halo_soldiers.size() + (grid.strips.count * kMaxLanes), x, y, z, push_x, push_z,
+          crowding, places);
+  starts_.assign(static_cast<std::size_t>(grid.strips.count) * grid.stride, 0);
+  std::uint32_t* const counters = starts_.data() + 1;
 
-  find_slices(soldiers.x, slicing, places.data());
-  next_place_.assign(slicing.count + 1, 0);
-  next_place_[0] = kPadding;
-  for (std::size_t row = 0; row < rows; ++row) ++next_place_[places[row] + 1];
-  for (const Vec3& stranger : halo_soldiers) ++next_place_[slicing.of(stranger.x) + 1];
-  std::partial_sum(next_place_.begin(), next_place_.end(), next_place_.begin());
+  find_cells(soldiers.points(), grid, places.data());
+  for (std::size_t row = 0; row < rows; ++row) ++counters[places[row]];
+  for (const Vec3& position : halo_soldiers) ++counters[grid.cell_at(flat(position))];
 
-  const auto put = [this](std::uint32_t slice, Vec3 position) {
-    const std::uint32_t place = next_place_[slice]++;
-    x[place] = position.x;
-    y[place] = position.y;
-    z[place] = position.z;
+  std::uint32_t next = 0;
+  for (std::size_t first = 0; first < starts_.size(); first += grid.stride) {
+    next = (next + kMaxLanes - 1) / kMaxLanes * kMaxLanes;
+    for (std::uint32_t& start : std::span(starts_).subspan(first, grid.stride))
+      next += std::exchange(start, next);
+  }
+
+  const auto put = [counters, xs = x.data(), zs = z.data()](std::uint32_t cell, Vec2 point) {
+    const std::uint32_t place = counters[cell]++;
+    xs[place] = point.x;
+    zs[place] = point.z;
     return place;
   };
   for (std::size_t row = 0; row < rows; ++row)
-    places[row] = put(places[row], soldiers.position(row));
-  for (const Vec3& stranger : halo_soldiers) put(slicing.of(stranger.x), stranger);
-  for (int i = 0; i < int{kPadding}; ++i) {
-    x[i] = static_cast<float>(i - int{kPadding}) * kFarAwayM;
-    x[end + i] = static_cast<float>(i + 1) * kFarAwayM;
-  }
+    places[row] = put(places[row], {soldiers.x[row], soldiers.z[row]});
+  for (std::size_t row = 0; has_floors && row < rows; ++row) y[places[row]] = soldiers.y[row];
+  for (const Vec3& position : halo_soldiers)
+    y[put(grid.cell_at(flat(position)), flat(position))] = position.y;
 }
 
 }  // namespace redoubt::defense

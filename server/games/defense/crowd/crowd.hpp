@@ -1,7 +1,9 @@
-// The soldiers in and around one partition, sorted by x so that neighbours have nearby indices. It
-// is scratch space: the partition itself is never sorted.
+// The soldiers in and around one partition, sorted by the cells of a grid, so that a soldier's
+// neighbours are three short runs however many there are. It is scratch space: the partition itself
+// is never sorted.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -11,22 +13,65 @@
 
 namespace redoubt::defense {
 
+// Scratch columns keep their largest size, so they are never filled twice.
+void grow_to(std::size_t rows, auto&... columns) {
+  ((columns.size() < rows ? columns.resize(rows) : void()), ...);
+}
+
+// A range on one axis, cut into equal slices. The first and last extend to infinity.
+struct Slicing {
+  float start_m = 0;
+  float per_m = 1;
+  int count = 1;
+
+  static Slicing covering(float start_m, float span_m, int count) {
+    return {start_m, static_cast<float>(count) / span_m, count};
+  }
+
+  [[nodiscard]] int of(float at) const {
+    return std::clamp(static_cast<int>((at - start_m) * per_m), 0, count - 1);
+  }
+};
+
+// Cells are numbered along x first, with `stride` numbers to a strip.
+struct CellGrid {
+  Slicing columns;  // of x
+  Slicing strips;   // of z
+  int stride = columns.count;
+
+  [[nodiscard]] std::uint32_t cell_at(Vec2 point) const {
+    return (strips.of(point.z) * stride) + columns.of(point.x);
+  }
+};
+
 struct Crowd {
-  // Padding entries at each end, placed far from everything, so that a kernel may read whole
-  // vectors past the ends.
-  static constexpr std::size_t kPadding = 32;
+  // Each strip starts at a multiple of this, so a kernel may write whole vectors past a strip's end.
+  static constexpr std::size_t kMaxLanes = 16;
 
-  void line_up(Vec2 partition_corner, const PartitionSoldiers& soldiers,
-               std::span<const Vec3> halo_soldiers);
+  void sort(Vec2 partition_corner, const PartitionSoldiers& soldiers,
+            std::span<const Vec3> halo_soldiers);
 
-  std::size_t end = kPadding;  // soldiers occupy indices kPadding up to this
-  float disorder_m = 0;        // sort tolerance: x never decreases by this much
+  // The first place of that cell. One column past the last, it is the end of the strip.
+  [[nodiscard]] std::uint32_t start_of(int strip, int column) const {
+    return starts_[(strip * grid.stride) + column];
+  }
+
+  [[nodiscard]] std::size_t size_of(int strip) const {
+    return start_of(strip, grid.columns.count) - start_of(strip, 0);
+  }
+
+  // Whether one floor can lie over another. If not, heights are ignored.
+  bool has_floors = true;
+  CellGrid grid;          // its strips are at least kPersonalSpaceM wide
+  int reach_columns = 1;  // a neighbour is at most this many columns away
   std::vector<float> x, y, z;
   std::vector<float> push_x, push_z, crowding;  // a Jostle for each place
   std::vector<std::uint32_t> places;            // by row of the partition
 
  private:
-  std::vector<std::uint32_t> next_place_;  // by slice of x
+  void choose_grid(Vec2 partition_corner, std::size_t soldiers);
+
+  std::vector<std::uint32_t> starts_;  // by cell
 };
 
 }  // namespace redoubt::defense

@@ -7,9 +7,11 @@
 
 namespace redoubt::defense {
 
-void copy_halo(const PartitionSoldiers& soldiers, Vec2 corner, Halo& halo);
+// Copies the soldiers who may touch those of a partition that steers in this tick.
+void copy_halo(const PartitionGrid& grid, PartitionId id, const PartitionSoldiers& soldiers,
+               bool steers, Halos& halos);
 
-// Replaces `strangers` with the soldiers of other partitions who may touch this one's.
+// Replaces `halo_soldiers` with the soldiers of other partitions who may touch this one's.
 void gather_halo_soldiers(const PartitionGrid& grid, PartitionId id, const Halos& halos,
                           std::vector<Vec3>& halo_soldiers);
 

@@ -14,7 +14,8 @@ namespace redoubt::defense::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr std::size_t kMaxLanes = Crowd::kPadding / 2;
+constexpr std::size_t kMaxLanes = Crowd::kMaxLanes;
+constexpr std::size_t kPrefetchRows = 256;
 
 // Calls body(tag, row) with whole vectors of soldiers, and then with narrower ones for the rest.
 template <class Body>
@@ -33,69 +34,204 @@ HWY_INLINE V spread_of(V x, V z) {
   return hn::Max(hn::Abs(x), hn::Abs(z));
 }
 
-void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slices) {
-  across(at.size(), [&, per_m = slicing.per_m()](auto d, std::size_t row) HWY_ATTR {
+// Slicing::of.
+template <class D>
+HWY_INLINE auto slice_of(D d, const float* at, Slicing slicing) {
+  const hn::RebindToSigned<D> di;
+  const auto slice =
+      hn::ConvertTo(di, (hn::LoadU(d, at) - hn::Set(d, slicing.start_m)) * hn::Set(d, slicing.per_m));
+  return hn::Clamp(slice, hn::Zero(di), hn::Set(di, slicing.count - 1));
+}
+
+void find_cells(Points points, CellGrid grid, std::uint32_t* cells) {
+  across(points.x.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToSigned<decltype(d)> di;
     const hn::RebindToUnsigned<decltype(d)> du;
-    const auto slice = hn::ConvertTo(
-        di, (hn::LoadU(d, &at[row]) - hn::Set(d, slicing.start_m)) * hn::Set(d, per_m));
-    hn::StoreU(hn::BitCast(du, hn::Clamp(slice, hn::Zero(di), hn::Set(di, slicing.count - 1))), du,
-               slices + row);
+    const auto cell = (slice_of(d, &points.z[row], grid.strips) * hn::Set(di, grid.stride)) +
+                      slice_of(d, &points.x[row], grid.columns);
+    hn::StoreU(hn::BitCast(du, cell), du, cells + row);
   });
 }
 
-std::size_t find_rows(const PartitionSoldiers& soldiers, Side side, Vec2 centre, float half_side_m,
-                      std::uint32_t* rows) {
-  const float sign = side == Side::inside ? 1 : -1;
-  const float* x = soldiers.x.data();
-  const float* z = soldiers.z.data();
-  std::size_t found = 0;
-  across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
-    const hn::RebindToUnsigned<decltype(d)> du;
-    const auto out_m = spread_of(hn::LoadU(d, x + row) - hn::Set(d, centre.x),
-                                 hn::LoadU(d, z + row) - hn::Set(d, centre.z));
-    const auto wanted = out_m * hn::Set(d, sign) < hn::Set(d, half_side_m * sign);
-    const auto numbers = hn::Iota(du, 0) + hn::Set(du, static_cast<std::uint32_t>(row));
-    found += hn::CompressStore(numbers, hn::RebindMask(du, wanted), du, rows + found);
-  });
-  return found;
-}
-
-// Jostle::add for the lanes at `place`, with their neighbours ever farther off in one direction,
-// until all are out of reach. A lane that runs out early adds zeros meanwhile.
-template <int Direction, class D, class V = hn::Vec<D>>
-HWY_INLINE void sweep(D d, const Crowd& crowd, std::size_t place, V& push_x, V& push_z,
-                      V& crowding) {
-  const V x = hn::LoadU(d, &crowd.x[place]);
-  const V y = hn::LoadU(d, &crowd.y[place]);
-  const V z = hn::LoadU(d, &crowd.z[place]);
-  const V reach_squared = hn::Set(d, square(kPersonalSpaceM + crowd.disorder_m));
-  for (std::size_t other = place + Direction;; other += Direction) {
-    const V dx = x - hn::LoadU(d, &crowd.x[other]);
-    if (hn::AllFalse(d, dx * dx < reach_squared)) return;
-    const V dy = y - hn::LoadU(d, &crowd.y[other]);
-    const V dz = z - hn::LoadU(d, &crowd.z[other]);
-    const V overlap = hn::Max(
-        hn::Set(d, square(kPersonalSpaceM)) - ((dx * dx) + (dz * dz) + (dy * dy)), hn::Zero(d));
-    const V weight = overlap * overlap;
-    push_x += dx * weight;
-    push_z += dz * weight;
-    crowding += weight;
+// For each byte, the positions of its set bits.
+constexpr auto kSetBits = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    std::size_t count = 0;
+    for (std::uint8_t bit = 0; bit < 8; ++bit) {
+      if (((byte >> bit) & 1U) != 0) table[byte][count++] = bit;
+    }
   }
+  return table;
+}();
+
+using UpToEight = hn::CappedTag<float, 8>;
+
+// Appends the rows of the wanted lanes, and returns the new end. It writes a whole vector there.
+// Highway 1.0's CompressStore takes ten times as long, because it copies its table at each call.
+template <class D>
+HWY_INLINE std::uint32_t* append_rows(D d, hn::Mask<D> wanted, std::size_t row, std::uint32_t* end) {
+  const hn::RebindToUnsigned<D> du;
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(d, wanted, bits.data());
+  const auto lanes = hn::LoadU(hn::Rebind<std::uint8_t, D>(), kSetBits[bits[0]].data());
+  hn::StoreU(hn::PromoteTo(du, lanes) + hn::Set(du, static_cast<std::uint32_t>(row)), du, end);
+  return end + hn::CountTrue(d, wanted);
 }
 
-void jostle(Crowd& crowd) {
+template <Area kArea, class D>
+HWY_INLINE hn::Mask<D> is_in_area(D d, const float* x, const float* z, Vec2 centre, float half_side_m) {
+  const auto dx = hn::Abs(hn::LoadU(d, x) - hn::Set(d, centre.x));
+  const auto dz = hn::Abs(hn::LoadU(d, z) - hn::Set(d, centre.z));
+  if constexpr (kArea == Area::inside) return hn::Max(dx, dz) < hn::Set(d, half_side_m);
+  if constexpr (kArea == Area::outside) return hn::Max(dx, dz) > hn::Set(d, half_side_m);
+  return hn::Min(dx, dz) > hn::Set(d, half_side_m);
+}
+
+// Not through across(), whose captures would be loaded again after every store.
+template <Area kArea>
+std::uint32_t* find_rows_in(Points points, Vec2 centre, float half_side_m, std::uint32_t* end) {
+  const UpToEight d;
+  const hn::CappedTag<float, 1> one;
+  const float* const x = points.x.data();
+  const float* const z = points.z.data();
+  const std::size_t rows = points.x.size();
+  std::size_t row = 0;
+  for (; row + hn::Lanes(d) <= rows; row += hn::Lanes(d)) {
+    hwy::Prefetch(x + std::min(row + kPrefetchRows, rows - 1));
+    hwy::Prefetch(z + std::min(row + kPrefetchRows, rows - 1));
+    const auto wanted = is_in_area<kArea>(d, x + row, z + row, centre, half_side_m);
+    if (kArea != Area::corners || !hn::AllFalse(d, wanted)) end = append_rows(d, wanted, row, end);
+  }
+  for (; row < rows; ++row)
+    end = append_rows(one, is_in_area<kArea>(one, x + row, z + row, centre, half_side_m), row, end);
+  return end;
+}
+
+std::uint32_t* find_rows(Points points, Area area, Vec2 centre, float half_side_m,
+                         std::uint32_t* rows) {
+  if (area == Area::inside) return find_rows_in<Area::inside>(points, centre, half_side_m, rows);
+  if (area == Area::outside) return find_rows_in<Area::outside>(points, centre, half_side_m, rows);
+  return find_rows_in<Area::corners>(points, centre, half_side_m, rows);
+}
+
+// Whether every value is this one. On open ground, a block is all of one polygon and one kind.
+template <class T>
+HWY_INLINE bool all_are(std::span<const T> values, T value) {
+  const hn::ScalableTag<T> d;
+  auto differences = hn::Zero(d);
+  std::size_t row = 0;
+  for (; row + hn::Lanes(d) <= values.size(); row += hn::Lanes(d))
+    differences |= hn::LoadU(d, &values[row]) ^ hn::Set(d, value);
+  for (; row < values.size(); ++row) {
+    if (values[row] != value) return false;
+  }
+  return hn::AllTrue(d, differences == hn::Zero(d));
+}
+
+// It may write past the last row, as far as a column's padding allows.
+HWY_INLINE void fill(Strides::Column<float>& column, std::size_t rows, float value) {
   const hn::CappedTag<float, kMaxLanes> d;
-  for (std::size_t place = Crowd::kPadding; place < crowd.end; place += hn::Lanes(d)) {
+  for (std::size_t row = 0; row < rows; row += hn::Lanes(d))
+    hn::StoreU(hn::Set(d, value), d, &column[row]);
+}
+
+void look_up_speeds(const SoldierBlock& soldiers, std::span<const float> kind_speeds_mps,
+                    Strides& strides) {
+  const std::span kinds = soldiers.kind;
+  fill(strides.speed_share, kinds.size(), 1);
+  if (all_are(kinds, kinds.front())) {
+    fill(strides.kind_speed_mps, kinds.size(), kind_speeds_mps[kinds.front()]);
+    return;
+  }
+  for (std::size_t row = 0; row < kinds.size(); ++row)
+    strides.kind_speed_mps[row] = kind_speeds_mps[kinds[row]];
+}
+
+std::size_t look_up_headings(const SoldierBlock& soldiers, std::span<const nav::Heading> headings,
+                             Strides& strides) {
+  const std::span<const std::uint16_t> polygons = soldiers.polygon;
+  const auto has_route = [&](std::uint16_t polygon) {
+    return polygon != kLost && headings[polygon].has_route();
+  };
+  if (has_route(polygons.front()) && all_are(polygons, polygons.front())) {
+    const nav::Heading& heading = headings[polygons.front()];
+    fill(strides.first_x, polygons.size(), heading.exit.first.x);
+    fill(strides.first_z, polygons.size(), heading.exit.first.z);
+    fill(strides.last_x, polygons.size(), heading.exit.last.x);
+    fill(strides.last_z, polygons.size(), heading.exit.last.z);
+    fill(strides.anchor_x, polygons.size(), heading.anchor.x);
+    fill(strides.anchor_z, polygons.size(), heading.anchor.z);
+    return 0;
+  }
+  std::size_t exceptions = 0;
+  for (std::uint32_t row = 0; row < polygons.size(); ++row) {
+    if (has_route(polygons[row])) [[likely]] {
+      strides.set_heading(row, headings[polygons[row]]);
+    } else {
+      strides.exception_rows[exceptions++] = row;
+    }
+  }
+  return exceptions;
+}
+
+// Jostle::add for each lane, with every soldier of the cells within reach of any lane. One that is
+// too far from a lane adds zeros to it, so wider vectors give the same sums.
+template <bool kHasFloors>
+void jostle_strip(Crowd& crowd, int strip) {
+  const hn::CappedTag<float, kMaxLanes> d;
+  const auto [columns, strips, stride] = crowd.grid;
+  const float* const xs = crowd.x.data();
+  const float* const ys = crowd.y.data();
+  const float* const zs = crowd.z.data();
+  const std::size_t end = crowd.start_of(strip, columns.count);
+  for (std::size_t place = crowd.start_of(strip, 0); place < end; place += hn::Lanes(d)) {
+    const std::size_t last = std::min(place + hn::Lanes(d), end) - 1;
+    const int from_column = std::max(columns.of(xs[place]) - crowd.reach_columns, 0);
+    const int to_column = std::min(columns.of(xs[last]) + crowd.reach_columns + 1, columns.count);
+    const auto x = hn::LoadU(d, xs + place);
+    const auto y = hn::LoadU(d, ys + place);
+    const auto z = hn::LoadU(d, zs + place);
     auto push_x = hn::Zero(d);
     auto push_z = hn::Zero(d);
     auto crowding = hn::Zero(d);
-    sweep<1>(d, crowd, place, push_x, push_z, crowding);
-    sweep<-1>(d, crowd, place, push_x, push_z, crowding);
+    for (int near = std::max(strip - 1, 0); near <= std::min(strip + 1, strips.count - 1); ++near) {
+      const std::size_t stop = crowd.start_of(near, to_column);
+      for (std::size_t other = crowd.start_of(near, from_column); other < stop; ++other) {
+        const auto dx = x - hn::Set(d, xs[other]);
+        const auto dz = z - hn::Set(d, zs[other]);
+        auto squared = (dx * dx) + (dz * dz);
+        if constexpr (kHasFloors) {
+          const auto dy = y - hn::Set(d, ys[other]);
+          squared += dy * dy;
+        }
+        const auto overlap = hn::Max(hn::Set(d, square(kPersonalSpaceM)) - squared, hn::Zero(d));
+        const auto weight = overlap * overlap;
+        push_x += dx * weight;
+        push_z += dz * weight;
+        crowding += weight;
+      }
+    }
     hn::StoreU(push_x, d, &crowd.push_x[place]);
     hn::StoreU(push_z, d, &crowd.push_z[place]);
-    hn::StoreU(crowding, d, &crowd.crowding[place]);
+    // Each lane met its own soldier too.
+    hn::StoreU(crowding - hn::Set(d, square(square(kPersonalSpaceM))), d, &crowd.crowding[place]);
   }
+}
+
+void jostle(Crowd& crowd, int strip) {
+  crowd.has_floors ? jostle_strip<true>(crowd, strip) : jostle_strip<false>(crowd, strip);
+}
+
+void slow_down(Points points, Vec2 centre, float radius_m, float share, Strides& strides) {
+  across(points.x.size(), [&](auto d, std::size_t row) HWY_ATTR {
+    const auto dx = hn::LoadU(d, &points.x[row]) - hn::Set(d, centre.x);
+    const auto dz = hn::LoadU(d, &points.z[row]) - hn::Set(d, centre.z);
+    const auto inside = (dx * dx) + (dz * dz) < hn::Set(d, square(radius_m));
+    hn::StoreU(hn::Min(hn::LoadU(d, &strides.speed_share[row]),
+                       hn::IfThenElse(inside, hn::Set(d, share), hn::Set(d, 1))),
+               d, &strides.speed_share[row]);
+  });
 }
 
 template <class D, class V = hn::Vec<D>>
@@ -112,9 +248,9 @@ HWY_INLINE hn::Vec<D> trait(D d, const EntityId* ids) {
   return hn::ConvertTo(d, hn::BitCast(hn::RebindToSigned<D>(), bits));
 }
 
-void choose_ways(const PartitionSoldiers& soldiers, Strides& strides) {
+void choose_ways(const SoldierBlock& soldiers, Strides& strides) {
   across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
-    const auto load = [&](const std::vector<float>& column)
+    const auto load = [&](const auto& column)
                           HWY_ATTR { return hn::LoadU(d, &column[row]); };
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
     const auto x = load(soldiers.x);
@@ -154,16 +290,16 @@ void choose_ways(const PartitionSoldiers& soldiers, Strides& strides) {
   });
 }
 
-void accelerate(PartitionSoldiers& soldiers, Tick tick, const Strides& strides) {
+void accelerate(const SoldierBlock& soldiers, Tick tick, const Strides& strides) {
   across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> du;
-    const auto load = [&](const std::vector<float>& column)
+    const auto load = [&](const auto& column)
                           HWY_ATTR { return hn::LoadU(d, &column[row]); };
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
 
     const auto scrambled = hn::LoadU(du, &soldiers.id[row]) * hn::Set(du, kScramble);
     const auto haste = trait<24>(d, &soldiers.id[row]);
-    const auto speed = load(strides.kind_speed_mps) * (all(0.92F) + (haste * all(0.16F / 255)));
+    const auto speed = load(strides.kind_speed_mps) * load(strides.speed_share) * (all(0.92F) + (haste * all(0.16F / 255)));
     const auto leftward =
         hn::TestBit(hn::ShiftRight<16>(scrambled) + hn::Set(du, tick), hn::Set(du, kSidleTicks));
     const auto sidle =
@@ -173,15 +309,17 @@ void accelerate(PartitionSoldiers& soldiers, Tick tick, const Strides& strides) 
     const auto way_z = load(strides.way_z);
     const auto pressure_m = (load(strides.crowding) * all(kUsualGapM)) -
                             ((load(strides.push_x) * way_x) + (load(strides.push_z) * way_z));
-    const auto held =
-        hn::Clamp(pressure_m * all(kWeightScale * kSlowingPerM), all(0), all(1 - kSlowestShare));
+    const auto room = hn::Clamp(
+        (all(kStillCrowding) - (load(strides.crowding) * all(kWeightScale))) * all(1 / (kStillCrowding - kJammedCrowding)), all(0), all(1));
+    const auto held = hn::Clamp(pressure_m * all(kWeightScale * kSlowingPerM), all(0),
+                                all(1) - (all(kSlowestShare) * room));
     const auto onward = all(1) - held;
-    const auto aside = sidle * (held * held);
+    const auto aside = sidle * room * (held * held);
     const auto push_x = load(strides.push_x) * all(kWeightScale * kPushPerSecond);
     const auto push_z = load(strides.push_z) * all(kWeightScale * kPushPerSecond);
     const auto limit = hn::Min(all(kMaxPushSpeedMps) / length_of(d, push_x, push_z), all(1));
 
-    const auto blend = [&](std::vector<float>& velocity, auto way, auto push) HWY_ATTR {
+    const auto blend = [&](std::span<float> velocity, auto way, auto push) HWY_ATTR {
       const auto change = (way * speed) + (push * limit) - load(velocity);
       hn::StoreU(load(velocity) + (change * all(kAgility)), d, &velocity[row]);
     };
@@ -190,7 +328,7 @@ void accelerate(PartitionSoldiers& soldiers, Tick tick, const Strides& strides) 
   });
 }
 
-void plan_steps(const PartitionSoldiers& soldiers, Strides& strides) {
+void plan_steps(const SoldierBlock& soldiers, Strides& strides) {
   across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const auto seconds = hn::Set(d, kTickSeconds);
     hn::StoreU(hn::LoadU(d, &soldiers.x[row]) + (hn::LoadU(d, &soldiers.vx[row]) * seconds), d,
@@ -212,23 +350,51 @@ HWY_INLINE bool contains(const nav::Outline& outline, Vec2 point) {
   return true;
 }
 
-void step_within_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides) {
-  strides.exceptions.clear();
-  const std::span polygons(soldiers.polygon);
+// Outline::contains, with the soldiers as lanes. Returns the rows done, which are whole vectors.
+std::size_t step_within_one(const SoldierBlock& soldiers, const nav::Outline& outline,
+                            std::size_t edges, Strides& strides, std::uint32_t*& exceptions) {
+  const UpToEight d;
+  float* const x = soldiers.x.data();
+  float* const z = soldiers.z.data();
+  const std::size_t rows = soldiers.size();
+  std::size_t row = 0;
+  for (; row + hn::Lanes(d) <= rows; row += hn::Lanes(d)) {
+    const auto to_x = hn::LoadU(d, &strides.to_x[row]);
+    const auto to_z = hn::LoadU(d, &strides.to_z[row]);
+    auto least_depth = hn::Zero(d);
+    for (std::size_t edge = 0; edge < edges; ++edge) {
+      least_depth = hn::Min(least_depth, (hn::Set(d, outline.inward_x[edge]) * to_x) +
+                                             (hn::Set(d, outline.inward_z[edge]) * to_z) +
+                                             hn::Set(d, outline.offset[edge]));
+    }
+    const auto leaves = least_depth < hn::Set(d, -nav::kSlackM);
+    hn::StoreU(hn::IfThenElse(leaves, hn::LoadU(d, x + row), to_x), d, x + row);
+    hn::StoreU(hn::IfThenElse(leaves, hn::LoadU(d, z + row), to_z), d, z + row);
+    if (!hn::AllFalse(d, leaves)) exceptions = append_rows(d, leaves, row, exceptions);
+  }
+  return row;
+}
+
+std::size_t step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile, Strides& strides) {
+  const std::span<const std::uint16_t> polygons = soldiers.polygon;
   const nav::Outline* outlines = tile.outlines.data();
-  const float* to_x = strides.to_x.data();
-  const float* to_z = strides.to_z.data();
-  float* x = soldiers.x.data();
-  float* z = soldiers.z.data();
-  for (std::size_t row = 0; row < polygons.size(); ++row) {
-    const Vec2 to{to_x[row], to_z[row]};
+  float* const x = soldiers.x.data();
+  float* const z = soldiers.z.data();
+  std::uint32_t* exceptions = strides.exception_rows.data();
+  std::size_t row = 0;
+  if (const std::uint16_t first = polygons.front(); first != kLost && all_are(polygons, first)) {
+    row = step_within_one(soldiers, outlines[first], tile.polygons[first].corner_count, strides, exceptions);
+  }
+  for (; row < polygons.size(); ++row) {
+    const Vec2 to{strides.to_x[row], strides.to_z[row]};
     if (polygons[row] != kLost && contains(outlines[polygons[row]], to)) [[likely]] {
       x[row] = to.x;
       z[row] = to.z;
     } else {
-      strides.exceptions.push_back(static_cast<std::uint32_t>(row));
+      *exceptions++ = static_cast<std::uint32_t>(row);
     }
   }
+  return exceptions - strides.exception_rows.data();
 }
 
 }  // namespace redoubt::defense::HWY_NAMESPACE
@@ -237,24 +403,26 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace redoubt::defense {
 
-HWY_EXPORT(find_slices);
+HWY_EXPORT(find_cells);
 HWY_EXPORT(find_rows);
+HWY_EXPORT(look_up_speeds);
+HWY_EXPORT(look_up_headings);
 HWY_EXPORT(jostle);
+HWY_EXPORT(slow_down);
 HWY_EXPORT(choose_ways);
 HWY_EXPORT(accelerate);
 HWY_EXPORT(plan_steps);
 HWY_EXPORT(step_within_polygons);
 
-void find_slices(std::span<const float> at, Slicing slicing, std::uint32_t* slices) {
-  HWY_DYNAMIC_DISPATCH(find_slices)(at, slicing, slices);
+void find_cells(Points points, const CellGrid& grid, std::uint32_t* cells) {
+  HWY_DYNAMIC_DISPATCH(find_cells)(points, grid, cells);
 }
 
-std::span<const std::uint32_t> find_rows(const PartitionSoldiers& soldiers, Side side, Vec2 centre,
-                                         float half_side_m) {
+std::span<const std::uint32_t> find_rows(Points points, Area area, Vec2 centre, float half_side_m) {
   thread_local std::vector<std::uint32_t> rows;
-  grow_to(soldiers.size() + Crowd::kPadding, rows);
+  grow_to(points.x.size() + Crowd::kMaxLanes, rows);
   return {rows.data(),
-          HWY_DYNAMIC_DISPATCH(find_rows)(soldiers, side, centre, half_side_m, rows.data())};
+          HWY_DYNAMIC_DISPATCH(find_rows)(points, area, centre, half_side_m, rows.data())};
 }
 
 // A larger partition's columns are long enough for the processor to fetch ahead by itself.
@@ -278,66 +446,66 @@ void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile)
   }
 }
 
-void look_up_headings(const PartitionSoldiers& soldiers, std::span<const nav::Heading> headings,
-                      std::span<const float> kind_speeds_mps, Strides& strides) {
-  const std::size_t rows = soldiers.size();
-  bool any_exception = false;
-  for (std::size_t row = 0; row < rows; ++row) {
-    const std::uint16_t polygon = soldiers.polygon[row];
-    strides.kind_speed_mps[row] = kind_speeds_mps[soldiers.kind[row]];
-    any_exception |= polygon == kLost || !headings[polygon].has_route();
-    if (polygon != kLost) strides.set_heading(row, headings[polygon]);
-  }
-  // A separate loop, since one that may grow a vector must reload every column's address.
-  strides.exceptions.clear();
-  for (std::uint32_t row = 0; any_exception && row < rows; ++row) {
-    const std::uint16_t polygon = soldiers.polygon[row];
-    if (polygon == kLost || !headings[polygon].has_route()) strides.exceptions.push_back(row);
-  }
+void look_up_speeds(const SoldierBlock& soldiers, std::span<const float> kind_speeds_mps,
+                    Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(look_up_speeds)(soldiers, kind_speeds_mps, strides);
 }
 
-void follow_ground(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides) {
+Exceptions look_up_headings(const SoldierBlock& soldiers, std::span<const nav::Heading> headings,
+                            Strides& strides) {
+  return {strides.exception_rows.data(), HWY_DYNAMIC_DISPATCH(look_up_headings)(soldiers, headings, strides)};
+}
+
+void follow_ground(const SoldierBlock& soldiers, const nav::Tile& tile, Strides& strides) {
   if (tile.layers.empty()) return;
   const Vec3 corner = tile.layers.front().corner;
-  find_slices(soldiers.x, {corner.x, kPartitionM, nav::kTileVoxels}, strides.voxel_x.data());
-  find_slices(soldiers.z, {corner.z, kPartitionM, nav::kTileVoxels}, strides.voxel_z.data());
+  find_cells(soldiers.points(),
+             {Slicing::covering(corner.x, kPartitionM, nav::kTileVoxels),
+              Slicing::covering(corner.z, kPartitionM, nav::kTileVoxels)},
+             strides.cell.data());
+  const std::span<float> y = soldiers.y;
+  const std::span<const std::uint16_t> polygons = soldiers.polygon;
+  const nav::Layer* const layers = tile.layers.data();
   const bool one_floor = tile.layers.size() == 1;
-  for (std::size_t row = 0, rows = soldiers.size(); row < rows; ++row) {
-    if (soldiers.polygon[row] == kLost) continue;
-    const nav::Layer& layer =
-        tile.layers[one_floor ? 0 : tile.polygons[soldiers.polygon[row]].layer];
-    soldiers.y[row] = layer.height_of(
-        static_cast<int>((strides.voxel_z[row] * nav::kTileVoxels) + strides.voxel_x[row]));
+  for (std::size_t row = 0; row < y.size(); ++row) {
+    if (polygons[row] == kLost) continue;
+    const nav::Layer& layer = layers[one_floor ? 0 : tile.polygons[polygons[row]].layer];
+    y[row] = layer.height_of(static_cast<int>(strides.cell[row]));
   }
 }
 
-void jostle(PartitionSoldiers& soldiers, Crowd& crowd, Strides& strides) {
+void jostle(Crowd& crowd, int strip) { HWY_DYNAMIC_DISPATCH(jostle)(crowd, strip); }
+
+void look_up_jostles(const SoldierBlock& soldiers, const Crowd& crowd, Strides& strides) {
   const std::size_t rows = soldiers.size();
-  HWY_DYNAMIC_DISPATCH(jostle)(crowd);
+  const std::uint32_t* const places = crowd.places.data() + soldiers.first_row;
   for (std::size_t row = 0; row < rows; ++row) {
-    const std::uint32_t place = crowd.places[row];
-    strides.push_x[row] = crowd.push_x[place];
-    strides.push_z[row] = crowd.push_z[place];
-    strides.crowding[row] = crowd.crowding[place];
+    strides.push_x[row] = crowd.push_x[places[row]];
+    strides.push_z[row] = crowd.push_z[places[row]];
+    strides.crowding[row] = crowd.crowding[places[row]];
   }
   std::ranges::transform(std::span(strides.crowding).first(rows), soldiers.jostled.begin(),
                          [](float crowding) { return crowding > 0; });
 }
 
-void choose_ways(const PartitionSoldiers& soldiers, Strides& strides) {
+void slow_down(Points points, Vec2 centre, float radius_m, float share, Strides& strides) {
+  HWY_DYNAMIC_DISPATCH(slow_down)(points, centre, radius_m, share, strides);
+}
+
+void choose_ways(const SoldierBlock& soldiers, Strides& strides) {
   HWY_DYNAMIC_DISPATCH(choose_ways)(soldiers, strides);
 }
 
-void accelerate(PartitionSoldiers& soldiers, Tick tick, const Strides& strides) {
+void accelerate(const SoldierBlock& soldiers, Tick tick, const Strides& strides) {
   HWY_DYNAMIC_DISPATCH(accelerate)(soldiers, tick, strides);
 }
 
-void plan_steps(const PartitionSoldiers& soldiers, Strides& strides) {
+void plan_steps(const SoldierBlock& soldiers, Strides& strides) {
   HWY_DYNAMIC_DISPATCH(plan_steps)(soldiers, strides);
 }
 
-void step_within_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile, Strides& strides) {
-  HWY_DYNAMIC_DISPATCH(step_within_polygons)(soldiers, tile, strides);
+Exceptions step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile, Strides& strides) {
+  return {strides.exception_rows.data(), HWY_DYNAMIC_DISPATCH(step_within_polygons)(soldiers, tile, strides)};
 }
 
 }  // namespace redoubt::defense

@@ -4,209 +4,123 @@
 #include "server/games/defense/crowd/contact.hpp"
 #include "server/games/defense/crowd/halo.hpp"
 #include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/crowd/march.hpp"
 #include "server/games/defense/crowd/steering.hpp"
 #include "server/games/defense/stages/stages.hpp"
 
 namespace redoubt::defense {
 namespace {
 
-// A soldier that finds itself inside a new structure steps out to ground this near, or dies.
-constexpr float kRescueReachM = 8;
-constexpr float kStrikeReachM = 2.4F;  // to the structure's centre
-// A soldier with no route and nothing to strike dies after this long, so every wave ends.
-constexpr float kStrandedLifeS = 20;
 // This many small partitions fit in the cache at once.
 constexpr std::size_t kPrefetchedPartitions = 100;
 
-struct Scratch {
+// Rough costs for each soldier, by which the forks are cut.
+constexpr std::size_t kHaloNs = 2;
+constexpr std::size_t kJostleNs = 16;
+constexpr std::size_t kSteerNs = 20;
+constexpr std::size_t kStepNs = 10;
+
+struct PartitionScratch {
   std::vector<Vec3> halo_soldiers;
   Crowd crowd;
-  Strides strides;
+  std::vector<HullGroup> hull_groups;
+  std::vector<MarchResult> results;  // by block
 };
 
-// One partition's move. The kernels do the common case, and the exceptions are handled here.
-struct March {
-  const Setup& setup;
-  const Progress& progress;
-  const nav::Routes& routes;
-  const Sites& sites;
-  PartitionId id;
-  PartitionSoldiers& soldiers;
-  Strides& strides;
-  std::vector<Departure>& departures;
-  std::vector<Casualty>& casualties;
-  std::vector<Strike>& strikes;
+// Partitions steer on alternate ticks in a checkerboard pattern, which balances the load.
+bool steers(const PartitionGrid& grid, PartitionId id, Tick tick) {
+  return (tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0;
+}
 
-  [[nodiscard]] nav::PolygonRef polygon_of(std::uint32_t row) const {
-    return {static_cast<std::uint16_t>(id), soldiers.polygon[row]};
-  }
+void sum_jostles(const Level& level, PartitionId id, const PartitionSoldiers& soldiers,
+                 const Halos& halos, PartitionScratch& scratch, Fork& fork) {
+  Crowd& crowd = scratch.crowd;
+  gather_halo_soldiers(level.grid, id, halos, scratch.halo_soldiers);
+  crowd.has_floors = !level.terrain->mesh.empty();
+  crowd.sort(level.grid.corner_of(id), soldiers, scratch.halo_soldiers);
+  fork.each(
+      crowd.grid.strips.count,
+      [&](std::size_t strip) { return crowd.size_of(static_cast<int>(strip)) * kJostleNs; },
+      [&](std::size_t strip) { jostle(crowd, static_cast<int>(strip)); });
+}
 
-  void find_headings(std::span<const float> kind_speeds_mps) {
-    const std::span headings(
-        routes.field.data() + routes.mesh.number_of({static_cast<std::uint16_t>(id), 0}),
-        routes.mesh.tile(id).polygons.size());
-    look_up_headings(soldiers, headings, kind_speeds_mps, strides);
-    for (const std::uint32_t row : strides.exceptions)
-      strides.set_heading(row, exceptional_heading(row));
-  }
+std::span<const MarchResult> march_blocks(const MarchContext& context, PartitionSoldiers& soldiers,
+                                          std::vector<MarchResult>& results, Fork& fork) {
+  const std::size_t blocks = soldiers.block_count();
+  // Walls and bodies make exceptions, which cost many times more.
+  const bool is_open_ground =
+      context.hulls.empty() && context.routes.mesh.tile(context.partition).polygons.size() == 1;
+  const std::size_t soldier_ns =
+      (context.crowd != nullptr ? kSteerNs : kStepNs) * (is_open_ground ? 1 : 2);
+  grow_to(blocks, results);
+  fork.each(
+      blocks, [&](std::size_t /*block*/) { return SoldierBlock::kMaxRows * soldier_ns; },
+      [&](std::size_t block) { march(context, soldiers.block(block), results[block]); });
+  return std::span(results).first(blocks);
+}
 
-  void apply_slows(std::span<const float> kind_speeds_mps) {
-    for (const SlowArea& slow_area : sites.slow_areas.in(id)) {
-      for (const std::uint32_t row :
-           find_rows(soldiers, Side::inside, slow_area.centre, slow_area.range_m)) {
-        const float chilled_mps = kind_speeds_mps[soldiers.kind[row]] *
-                                  slow_area.share_at(flat(soldiers.position(row)), false);
-        strides.kind_speed_mps[row] = std::min(strides.kind_speed_mps[row], chilled_mps);
-      }
+void add_shoves(const MarchContext& context, std::span<const MarchResult> results, Shoves& shoves) {
+  for (std::size_t i = 0; i < context.hulls.size(); ++i) {
+    Shove sum{context.hulls[i].body_row};
+    for (const MarchResult& result : results) {
+      sum.impulse_ns += result.shoves[i].impulse_ns;
+      sum.damage += result.shoves[i].damage;
     }
+    sum.impulse_ns = no_longer_than(sum.impulse_ns, context.hulls[i].mass_kg * kMaxShoveSpeedMps);
+    if (sum.impulse_ns != Vec2{} || sum.damage > 0) shoves.add(context.partition, sum);
   }
+}
 
-  nav::Heading exceptional_heading(std::uint32_t row) {
-    const auto straight_to = [](Vec3 point) {
-      return nav::Heading{{flat(point), flat(point)}, flat(point)};
-    };
-    if (soldiers.polygon[row] == kLost) {
-      const std::optional<nav::Place> place = routes.mesh.locate(soldiers.position(row));
-      if (!place || place->ref.tile != id) return straight_to(soldiers.position(row));
-      soldiers.polygon[row] = place->ref.polygon;
-    }
-    const nav::Heading& heading = routes.heading(polygon_of(row));
-    if (heading.has_route()) return heading;
-    break_out(row);
-    return straight_to(setup.level->base);
-  }
-
-  // An enclosed soldier heads straight for the base and strikes whatever blocks it.
-  void break_out(std::uint32_t row) {
-    const EnemyKind& kind = setup.rules->enemies[soldiers.kind[row]];
-    const Tick reload = std::max(kSteeringTicks, to_ticks(kind.reload_s));
-    if ((progress.tick + soldiers.id[row]) % reload >= kSteeringTicks || progress.over()) return;
-    const Site* site = sites.nearest(setup.level->grid, soldiers.position(row), kStrikeReachM);
-    if (site != nullptr && kind.damage > 0) {
-      strikes.push_back({site->row, kind.damage});
-      return;
-    }
-    const float loss =
-        soldiers.max_health[row] * static_cast<float>(reload) * kTickSeconds / kStrandedLifeS;
-    if (soldiers.health[row] > loss) {
-      soldiers.health[row] -= loss;
-    } else {
-      retire(row, Fate::strayed);
-    }
-  }
-
-  void take_steps() {
-    step_within_polygons(soldiers, routes.mesh.tile(id), strides);
-    for (const std::uint32_t row : strides.exceptions) {
-      const Vec2 from = flat(soldiers.position(row));
-      const std::optional<nav::Place> start =
-          soldiers.polygon[row] == kLost
-              ? routes.mesh.nearest(soldiers.position(row), kRescueReachM)
-              : nav::Place{polygon_of(row), from};
-      if (!start) {
-        retire(row, Fate::strayed);
-      } else if (start->at != from) {
-        put(row, *start);
-      } else {
-        walk(row, *start);
-      }
-    }
-  }
-
-  void walk(std::uint32_t row, nav::Place start) {
-    const Vec2 to{strides.to_x[row], strides.to_z[row]};
-    const nav::Place place = soldiers.jostled[row] != 0
-                                 ? routes.mesh.walk(start, to)
-                                 : nav::walk_onward(routes.mesh, routes.field, start, to);
-    if (place.at != to) {  // it met a wall
-      soldiers.vx[row] = (place.at.x - start.at.x) * kTicksPerSecond;
-      soldiers.vz[row] = (place.at.z - start.at.z) * kTicksPerSecond;
-    }
-    put(row, place);
-  }
-
-  void put(std::uint32_t row, nav::Place place) {
-    soldiers.x[row] = place.at.x;
-    soldiers.y[row] = routes.mesh.position_of(place).y;
-    soldiers.z[row] = place.at.z;
-    soldiers.polygon[row] = place.ref.polygon;
-    if (place.ref.tile != id) departures.push_back({row, place.ref.tile});
-  }
-
-  void note_arrivals() {
-    const Level& level = *setup.level;
-    if (distance(level.grid.corner_of(id), flat(level.base)) > 2 * kPartitionM) return;
-    for (const std::uint32_t row :
-         find_rows(soldiers, Side::inside, flat(level.base), kBaseRadiusM)) {
-      if (has_reached_base(level, soldiers.position(row))) retire(row, Fate::arrived);
-    }
-  }
-
-  void retire(std::uint32_t row, Fate fate) {
-    if (soldiers.health[row] <= 0) return;
-    soldiers.health[row] = 0;
-    casualties.push_back(
-        {soldiers.id[row], soldiers.kind[row], fate, kNoPlayer, soldiers.position(row)});
-    departures.push_back({row});
-  }
-};
+// Partitions see each other only through these copies, so each can then move in place.
+void copy_halos(const Setup& setup, const Progress& progress, const Routes& routes,
+                const Horde& horde, const Census& census, Halos& halos, Fork& fork) {
+  const PartitionGrid& grid = setup.level->grid;
+  if (grid.count() <= kPrefetchedPartitions)
+    std::ranges::for_each(horde.partitions, prefetch_columns);
+  halos.clear();
+  fork.each(grid.count(), census.costs(kHaloNs), [&](std::size_t index) {
+    const auto id = static_cast<PartitionId>(index);
+    if (census.soldiers[id] == 0) return;
+    prefetch_polygons(horde.partitions[id], routes.foot.mesh.tile(id));
+    copy_halo(grid, id, horde.partitions[id], steers(grid, id, progress.tick), halos);
+  });
+}
 
 }  // namespace
 
 void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
-                 const Sites& sites, const Traffic& traffic, Horde& horde, Halos& halos,
-                 Departures& departures, Casualties& casualties, Shoves& shoves, Strikes& strikes,
-                 Fork& fork) {
+                 const Sites& sites, const Traffic& traffic, const Census& census,
+                 Horde& horde, Halos& halos, Departures& departures, Casualties& casualties,
+                 Shoves& shoves, Strikes& strikes, Fork& fork) {
   const PartitionGrid& grid = setup.level->grid;
   std::array<float, kMaxKinds> kind_speeds_mps{};
   std::ranges::transform(setup.rules->enemies, kind_speeds_mps.begin(), &EnemyKind::speed_mps);
+  departures.clear();
+  casualties.clear();
+  shoves.clear();
+  strikes.clear();
+  copy_halos(setup, progress, routes, horde, census, halos, fork);
 
-  if (grid.count() <= kPrefetchedPartitions)
-    std::ranges::for_each(horde.partitions, prefetch_columns);
-
-  // Partitions see each other only through these copies, so each can then move in place.
-  fork.each(grid.count(), [&](std::size_t id) {
-    prefetch_polygons(horde.partitions[id], routes.foot.mesh.tile(static_cast<PartitionId>(id)));
-    copy_halo(horde.partitions[id], grid.corner_of(static_cast<PartitionId>(id)), halos[id]);
-  });
-
-  fork.each(grid.count(), [&](std::size_t index) {
-    thread_local Scratch scratch;
-    auto& [halo_soldiers, crowd, strides] = scratch;
+  const std::size_t mean_ns = (kJostleNs + kSteerNs + kStepNs) / kSteeringTicks;
+  fork.each(grid.count(), census.costs(mean_ns), [&](std::size_t index, Fork& nested) {
     const auto id = static_cast<PartitionId>(index);
+    if (census.soldiers[id] == 0) return;
+    thread_local PartitionScratch scratch;
     PartitionSoldiers& soldiers = horde.partitions[id];
-    March march{setup,
-                progress,
-                routes.foot,
-                sites,
-                id,
-                soldiers,
-                strides,
-                departures.open(id),
-                casualties.open(id),
-                strikes.open(id)};
-    std::vector<Shove>& shoved = shoves.open(id);
-    if (soldiers.size() == 0) return;
+    group_hulls(traffic.hulls.in(id), grid.corner_of(id), scratch.hull_groups);
+    MarchContext context{setup, progress, routes.foot, sites, kind_speeds_mps, id, traffic.hulls.in(id), scratch.hull_groups};
+    if (steers(grid, id, progress.tick)) {
+      sum_jostles(*setup.level, id, soldiers, halos, scratch, nested);
+      context.crowd = &scratch.crowd;
+    }
 
-    strides.make_room(soldiers.size());
-    // Partitions steer on alternate ticks in a checkerboard pattern, which balances the load.
-    if ((progress.tick + grid.column_of(id) + grid.row_of(id)) % kSteeringTicks == 0) {
-      march.find_headings(kind_speeds_mps);
-      march.apply_slows(kind_speeds_mps);
-      follow_ground(soldiers, routes.foot.mesh.tile(id), strides);
-      gather_halo_soldiers(grid, id, halos, halo_soldiers);
-      crowd.line_up(grid.corner_of(id), soldiers, halo_soldiers);
-      jostle(soldiers, crowd, strides);
-      choose_ways(soldiers, strides);
-      accelerate(soldiers, progress.tick, strides);
+    const std::span results = march_blocks(context, soldiers, scratch.results, nested);
+    for (const MarchResult& result : results) {
+      departures.add_all(id, result.departures);
+      casualties.add_all(id, result.casualties);
+      strikes.add_all(id, result.strikes);
     }
-    plan_steps(soldiers, strides);
-    for (const Hull& hull : traffic.hulls.in(id)) {
-      const Shove shove = meet_hull(hull, *setup.rules, soldiers, strides);
-      if (shove.impulse_ns != Vec2{} || shove.damage > 0) shoved.push_back(shove);
-    }
-    march.take_steps();
-    march.note_arrivals();
+    add_shoves(context, results, shoves);
   });
 }
 

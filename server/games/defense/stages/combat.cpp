@@ -14,6 +14,8 @@ constexpr std::uint32_t kMaxThrowsPerBlast = 16;
 constexpr std::uint32_t kMaxThrownAtOnce = 256;
 // A body this heavy leaves a blast as fast as a soldier does.
 constexpr float kBlastMassKg = 200;
+constexpr std::size_t kHitNs = 300;
+constexpr std::size_t kBodyNs = 30;
 
 float through_armour(float damage, const EnemyKind& kind) {
   return std::max(damage - kind.armour, damage / 10);
@@ -38,33 +40,34 @@ std::optional<BlastEffect> blast_effect(const Blast& blast, const StructureKind&
 // Applies damage to one partition. A soldier with no health has already been killed or moved.
 struct SoldierCombat {
   const Rules& rules;
+  PartitionId partition;
   PartitionSoldiers& soldiers;
-  std::vector<Departure>& departures;
-  std::vector<Casualty>& casualties;
-  std::vector<Throw>& throws;
+  Departures& departures;
+  Casualties& casualties;
+  Throws& throws;
 
   void wound(std::uint32_t row, float damage, PlayerId attacker) {
     if (soldiers.health[row] <= 0) return;
     soldiers.health[row] -= through_armour(damage, rules.enemies[soldiers.kind[row]]);
     if (soldiers.health[row] > 0) return;
-    casualties.push_back(
+    casualties.add(partition,
         {soldiers.id[row], soldiers.kind[row], Fate::killed, attacker, soldiers.position(row)});
-    departures.push_back({row});
+    departures.add(partition, {row});
   }
 
   void suffer(const Blast& blast) {
     const StructureKind& cannon = rules.structures[blast.kind];
     std::uint32_t thrown = 0;
     for (const std::uint32_t row :
-         find_rows(soldiers, Side::inside, flat(blast.at), cannon.blast_radius_m)) {
+         find_rows(soldiers.points(), Area::inside, flat(blast.at), cannon.blast_radius_m)) {
       const std::optional<BlastEffect> effect =
           blast_effect(blast, cannon, soldiers.position(row), 0);
       if (!effect || soldiers.health[row] <= 0) continue;
       wound(row, effect->damage, blast.owner);
       if (thrown++ >= blast.throws) continue;
-      throws.push_back({soldiers.row(row), effect->velocity});
+      throws.add(partition, {soldiers.row(row), effect->velocity});
       soldiers.health[row] = 0;
-      departures.push_back({row});
+      departures.add(partition, {row});
     }
   }
 };
@@ -80,8 +83,7 @@ struct BodyCombat {
     actor.health -= through_armour(damage, setup.rules->enemies[actor.kind]);
     if (actor.health > 0) return;
     const physics::Body& body = bodies.rigid[row];
-    casualties.of(setup.level->grid.at(flat(body.position)))
-        .push_back({body.id, actor.kind, Fate::killed, attacker, body.position});
+    casualties.add(setup.level->grid.count(), {body.id, actor.kind, Fate::killed, attacker, body.position});
   }
 
   void suffer(const Shove& shove) {
@@ -108,6 +110,16 @@ struct BodyCombat {
           }
         });
   }
+
+  void suffer_all(const TowerShots& shots, const Shoves& shoves, const Harm& harm, const Traffic& traffic) {
+    shoves.for_each([&](const Shove& shove) { suffer(shove); });
+    for (const Blast& blast : harm.all_blasts) suffer(blast, traffic);
+    for (const TowerShot& shot : shots.list) {
+      const StructureKind& kind = setup.rules->structures[shot.kind];
+      if (kind.weapon == Weapon::gun && shot.target.soldiers == Target::kAmongBodies)
+        wound(shot.target.row, kind.damage, shot.owner);
+    }
+  }
 };
 
 void add_blast(const Setup& setup, const Blast& blast, Harm& harm) {
@@ -133,34 +145,37 @@ void burst_shells(const Setup& setup, const Progress& progress, const Bodies& bo
 }  // namespace
 
 void resolve_combat(const Setup& setup, const Progress& progress, const TowerShots& shots,
-                    const Shoves& shoves, const Traffic& traffic, Horde& horde, Bodies& bodies,
+                    const Shoves& shoves, const Traffic& traffic, const Census& census, Horde& horde, Bodies& bodies,
                     Harm& harm, Departures& departures, Casualties& casualties, Throws& throws,
                     Fork& fork) {
   const Rules& rules = *setup.rules;
   burst_shells(setup, progress, bodies, harm);
-  shots.for_each([&](const TowerShot& shot) {
-    if (rules.structures[shot.kind].weapon != Weapon::flame) return;
+  for (const TowerShot& shot : shots.list) {
+    if (rules.structures[shot.kind].weapon != Weapon::flame) continue;
     add_blast(setup, {shot.kind, shot.owner, shot.target.position - Vec3{0, kChestHeightM / 2, 0}},
               harm);
-  });
+  }
   harm.blasts.seal();
 
-  BodyCombat on_bodies{setup, bodies, casualties};
-  shoves.for_each([&](const Shove& shove) { on_bodies.suffer(shove); });
-  for (const Blast& blast : harm.all_blasts) on_bodies.suffer(blast, traffic);
-  shots.for_each([&](const TowerShot& shot) {
-    if (rules.structures[shot.kind].weapon != Weapon::gun) return;
-    if (shot.target.soldiers == Target::kAmongBodies) {
-      on_bodies.wound(shot.target.row, rules.structures[shot.kind].damage, shot.owner);
-    } else {
+  for (const TowerShot& shot : shots.list) {
+    if (rules.structures[shot.kind].weapon == Weapon::gun && shot.target.soldiers != Target::kAmongBodies)
       harm.hits.add(shot.target.soldiers, shot);
-    }
-  });
+  }
   harm.hits.seal();
 
-  fork.each(horde.partitions.size(), [&](std::size_t id) {
-    SoldierCombat on_partition{rules, horde.partitions[id], departures.of(id), casualties.of(id),
-                               throws.open(id)};
+  // The bodies are one more task, after the partitions.
+  const std::size_t partitions = horde.partitions.size();
+  const auto cost_ns = [&](std::size_t id) {
+    if (id == partitions) return bodies.size() * kBodyNs;
+    return (harm.hits.in(id).size() * kHitNs) + (harm.blasts.in(id).size() * census.soldiers[id]);
+  };
+  throws.clear();
+  fork.each(partitions + 1, cost_ns, [&](std::size_t id) {
+    if (id == partitions) {
+      BodyCombat{setup, bodies, casualties}.suffer_all(shots, shoves, harm, traffic);
+      return;
+    }
+    SoldierCombat on_partition{rules, static_cast<PartitionId>(id), horde.partitions[id], departures, casualties, throws};
     for (const TowerShot& hit : harm.hits.in(id))
       on_partition.wound(hit.target.row, rules.structures[hit.kind].damage, hit.owner);
     for (const Blast& blast : harm.blasts.in(id)) on_partition.suffer(blast);

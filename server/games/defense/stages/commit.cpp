@@ -9,6 +9,7 @@ namespace redoubt::defense {
 namespace {
 
 constexpr float kRestSlackM = 0.2F;
+constexpr std::size_t kTrackNs = 100;
 constexpr Tick kMinFlightTicks = to_ticks(0.3F);
 constexpr Tick kMaxFlightTicks = to_ticks(8);
 constexpr float kLandingSpeedMps = 1.5F;
@@ -22,7 +23,7 @@ Vec3 random_spin(Random random, float limit) {
 }
 
 void track_rest(const physics::Body& body, Actor& actor, Tick now) {
-  if (body.asleep) return;
+  if (body.asleep || (actor.role != Role::vehicle && actor.role != Role::wreck)) return;
   const Box box = bounds_of(body);
   const Vec3 drift =
       glm::max(glm::abs(box.min - actor.rest_box.min), glm::abs(box.max - actor.rest_box.max));
@@ -45,7 +46,6 @@ struct BodyRemover {
       case Role::vehicle:
         return keeps_vehicle(body, actor, fell_off);
       case Role::wreck:
-        track_rest(body, actor, now);
         return !fell_off && actor.health > 0 &&
                now - actor.born < to_ticks(setup.rules->wreck_lifetime_s);
       case Role::shell:
@@ -60,12 +60,10 @@ struct BodyRemover {
   }
 
   void report(const physics::Body& body, const Actor& actor, Fate fate) {
-    casualties.of(setup.level->grid.at(flat(body.position)))
-        .push_back({body.id, actor.kind, fate, kNoPlayer, body.position});
+    casualties.add(setup.level->grid.count(), {body.id, actor.kind, fate, kNoPlayer, body.position});
   }
 
   bool keeps_vehicle(physics::Body& body, Actor& actor, bool fell_off) {
-    track_rest(body, actor, now);
     if (actor.health > 0) {
       const bool flies = setup.rules->enemies[actor.kind].gait == Gait::flyer;
       const Vec3 point =
@@ -123,21 +121,23 @@ Vec3 launch_velocity(const TowerShot& shot) {
 
 void commit_bodies(const Setup& setup, const Progress& progress, const Routes& routes,
                    const TowerShots& shots, const Throws& throws, Bodies& bodies, Horde& horde,
-                   Ids& ids, Casualties& casualties) {
+                   Ids& ids, Casualties& casualties, Fork& fork) {
   const Tick now = progress.tick;
+  fork.each(bodies.size(), [](std::size_t /*row*/) { return kTrackNs; },
+            [&](std::size_t row) { track_rest(bodies.rigid[row], bodies.actors[row], now); });
   BodyRemover reaper{setup, now, routes.foot, horde, casualties};
   for (std::size_t row = bodies.size(); row-- > 0;) {
     if (!reaper.keeps(bodies.rigid[row], bodies.actors[row])) bodies.remove(row);
   }
 
-  shots.for_each([&](const TowerShot& shot) {
-    if (setup.rules->structures[shot.kind].weapon != Weapon::cannon) return;
+  for (const TowerShot& shot : shots.list) {
+    if (setup.rules->structures[shot.kind].weapon != Weapon::cannon) continue;
     bodies.add({.id = ids.take(),
                 .shape = shape::shell,
                 .position = shot.muzzle,
                 .velocity = launch_velocity(shot)},
                {.role = Role::shell, .kind = shot.kind, .owner = shot.owner, .born = now});
-  });
+  }
 
   throws.for_each([&](const Throw& thrown) {
     const Soldier& soldier = thrown.soldier;

@@ -6,6 +6,11 @@
 namespace redoubt::defense {
 namespace {
 
+// For each soldier of a partition. About one in 300 leaves it in a tick.
+constexpr std::size_t kMigrationNs = 2;
+constexpr std::size_t kEmptyPartitionNs = 40;
+constexpr std::size_t kRouterNs = 20'000;
+
 void send_off(PartitionSoldiers& soldiers, std::vector<Departure>& departures,
               std::vector<Migrant>& migrants) {
   // From the last row down, so that closing a gap never moves a row that is still to leave. A row
@@ -20,25 +25,40 @@ void send_off(PartitionSoldiers& soldiers, std::vector<Departure>& departures,
   }
 }
 
+void take_in(const PartitionGrid& grid, PartitionId id, const Migrants& migrants,
+             PartitionSoldiers& soldiers) {
+  grid.for_each_around(id, [&](PartitionId neighbour) {
+    for (const Migrant& migrant : migrants.of(neighbour)) {
+      if (migrant.to == id) soldiers.add(migrant.soldier);
+    }
+  });
+}
+
 }  // namespace
 
-void hand_over(const Setup& setup, const Carvers& carvers, Horde& horde, Departures& departures,
-               Migrants& migrants, Routers& routers, Routes& routes, Fork& fork) {
-  fork.each(horde.partitions.size(), [&](std::size_t id) {
-    send_off(horde.partitions[id], departures.of(id), migrants.open(id));
+void hand_over(const Setup& setup, const Carvers& carvers, const Census& census, Horde& horde,
+               Departures& departures, Migrants& migrants, Routers& routers, Routes& routes,
+               Fork& fork) {
+  const PartitionGrid& grid = setup.level->grid;
+  std::span<const PartitionId> renumbered;
+  migrants.clear();
+  // The two routers are tasks of the same fork, after the partitions.
+  const auto cost_ns = [&](std::size_t id) {
+    return id < grid.count() ? census.soldiers[id] * kMigrationNs : kRouterNs;
+  };
+  fork.each(grid.count() + 2, cost_ns, [&](std::size_t id) {
+    if (id == grid.count()) {
+      renumbered = routers.foot.hand_over(carvers.foot, routes.foot);
+    } else if (id > grid.count()) {
+      routers.vehicle.hand_over(carvers.vehicle, routes.vehicle);
+    } else if (departures.is_open(id)) {
+      send_off(horde.partitions[id], departures.open(id), migrants.open(id));
+    }
   });
-  fork.each(horde.partitions.size(), [&](std::size_t id) {
-    setup.level->grid.for_each_around(static_cast<PartitionId>(id), [&](PartitionId neighbour) {
-      for (const Migrant& migrant : migrants.of(neighbour)) {
-        if (migrant.to == id) horde.partitions[id].add(migrant.soldier);
-      }
-    });
+  fork.each(grid.count(), census.costs(kMigrationNs, kEmptyPartitionNs), [&](std::size_t id) {
+    take_in(grid, static_cast<PartitionId>(id), migrants, horde.partitions[id]);
   });
-
-  routers.vehicle.hand_over(carvers.vehicle, routes.vehicle);
-  for (const PartitionId rebuilt : routers.foot.hand_over(carvers.foot, routes.foot)) {
-    std::ranges::fill(horde.partitions[rebuilt].polygon, kLost);
-  }
+  for (const PartitionId id : renumbered) std::ranges::fill(horde.partitions[id].polygon, kLost);
 }
 
 }  // namespace redoubt::defense

@@ -2,10 +2,10 @@
 
 namespace redoubt::defense {
 
-// Vehicle obstacles are only the structures, which is what builds are validated against.
+// Builds are validated against the structures alone.
 void update_lanes(const Obstacles& obstacles, Lanes& lanes, Fork& fork) {
-  lanes.foot.catch_up(obstacles.vehicle, fork);
-  lanes.vehicle.catch_up(obstacles.vehicle, fork);
+  lanes.foot.catch_up(obstacles.structures, fork);
+  lanes.vehicle.catch_up(obstacles.structures, fork);
 }
 
 }  // namespace redoubt::defense

@@ -33,12 +33,12 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
                 const TowerShots& shots, Progress& progress, Players& players, Totals& totals,
                 Events& events) {
   const Rules& rules = *setup.rules;
-  shots.for_each([&](const TowerShot& shot) {
+  for (const TowerShot& shot : shots.list) {
     const bool lobbed = rules.structures[shot.kind].weapon == Weapon::cannon;
     events.list.push_back({lobbed ? EventKind::launch : EventKind::shot, shot.tower, shot.muzzle,
                            shot.target.position});
     ++totals.shots;
-  });
+  }
   for (const Blast& blast : harm.all_blasts) {
     if (rules.structures[blast.kind].weapon != Weapon::cannon) continue;
     events.list.push_back({EventKind::blast, kNoEntity, blast.at, blast.at,

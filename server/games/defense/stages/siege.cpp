@@ -7,10 +7,10 @@ namespace redoubt::defense {
 void damage_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
                        const VehicleShots& vehicle_shots, const Strikes& strikes,
                        Structures& structures, Events& events) {
-  tower_shots.for_each([&](const TowerShot& shot) {
+  for (const TowerShot& shot : tower_shots.list) {
     const Tick reload = std::max<Tick>(1, to_ticks(setup.rules->structures[shot.kind].reload_s));
     structures.list[shot.tower_row].reloaded_at = progress.tick + reload;
-  });
+  }
   vehicle_shots.for_each([&](const VehicleShot& shot) {
     structures.list[shot.structure_row].health -= shot.damage;
     events.list.push_back({EventKind::shot, shot.vehicle, shot.from, shot.to});

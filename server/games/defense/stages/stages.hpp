@@ -10,21 +10,23 @@ void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, 
                     Players& players, Structures& structures, Bodies& bodies, Ids& ids,
                     Lanes& lanes, CommandResults& results);
 
-// Sorts structures and bodies into partitions, and lists what should be carved from the navmesh.
-void index_world(const Setup& setup, const Progress& progress, const Structures& structures,
-                 const Bodies& bodies, const Routes& routes, Sites& sites, Traffic& traffic,
+// Sorts structures and bodies into partitions, counts the soldiers in each, and lists what should be
+// carved from the navmesh.
+void index_world(const Setup& setup, const Progress& progress, const CommandResults& results,
+                 const Structures& structures, const Bodies& bodies, const Horde& horde,
+                 const Routes& routes, Sites& sites, Traffic& traffic, Census& census,
                  Obstacles& obstacles, Fork& fork);
 
 // Each loaded tower picks a target.
 void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes,
-                const Sites& sites, const Traffic& traffic, const Horde& horde, TowerShots& shots,
-                Fork& fork);
+                const Structures& structures, const Traffic& traffic, const Census& census,
+                const Horde& horde, TowerShots& shots, Fork& fork);
 
 // Steers, separates and moves every soldier.
 void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
-                 const Sites& sites, const Traffic& traffic, Horde& horde, Halos& halos,
-                 Departures& departures, Casualties& casualties, Shoves& shoves, Strikes& strikes,
-                 Fork& fork);
+                 const Sites& sites, const Traffic& traffic, const Census& census, Horde& horde,
+                 Halos& halos, Departures& departures, Casualties& casualties, Shoves& shoves,
+                 Strikes& strikes, Fork& fork);
 
 // Each vehicle sets its velocity along its route, and shoots at the nearest structure.
 void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& routes,
@@ -44,7 +46,7 @@ void solve_routes(Routers& routers, Fork& fork);
 
 // Applies bullets, blasts and shoves to soldiers and bodies.
 void resolve_combat(const Setup& setup, const Progress& progress, const TowerShots& shots,
-                    const Shoves& shoves, const Traffic& traffic, Horde& horde, Bodies& bodies,
+                    const Shoves& shoves, const Traffic& traffic, const Census& census, Horde& horde, Bodies& bodies,
                     Harm& harm, Departures& departures, Casualties& casualties, Throws& throws,
                     Fork& fork);
 
@@ -56,10 +58,10 @@ void damage_structures(const Setup& setup, const Progress& progress, const Tower
 // Creates and destroys bodies, in a fixed order.
 void commit_bodies(const Setup& setup, const Progress& progress, const Routes& routes,
                    const TowerShots& shots, const Throws& throws, Bodies& bodies, Horde& horde,
-                   Ids& ids, Casualties& casualties);
+                   Ids& ids, Casualties& casualties, Fork& fork);
 
 // Moves soldiers between partitions, drops the dead, and puts newly solved routes into use.
-void hand_over(const Setup& setup, const Carvers& carvers, Horde& horde, Departures& departures,
+void hand_over(const Setup& setup, const Carvers& carvers, const Census& census, Horde& horde, Departures& departures,
                Migrants& migrants, Routers& routers, Routes& routes, Fork& fork);
 
 // Pays bounties, damages the base, advances the clock and decides the match.

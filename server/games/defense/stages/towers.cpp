@@ -9,43 +9,46 @@ namespace {
 constexpr Tick kTowerScanTicks = 4;
 constexpr float kMuzzleOverRoofM = 0.4F;
 
-// Cancels the shots that would exceed the shell limit. Those cannons stay loaded and retry.
-void limit_shells(const Setup& setup, std::size_t shells, TowerShots& shots) {
-  for (std::size_t partition = 0; partition < setup.level->grid.count(); ++partition) {
-    std::vector<TowerShot>& fired = shots.of(partition);
-    std::size_t kept = 0;
-    for (const TowerShot& shot : fired) {
-      const bool is_shell = setup.rules->structures[shot.kind].weapon == Weapon::cannon;
-      if (is_shell && shells >= kMaxShells) continue;
-      if (is_shell) ++shells;
-      fired[kept++] = shot;
+void list_scans(const Rules& rules, const Structures& structures, Tick now, TowerShots& shots) {
+  shots.scans.clear();
+  for (std::uint32_t row = 0; row < structures.list.size(); ++row) {
+    const Structure& tower = structures.list[row];
+    if (rules.structures[tower.kind].shoots() && now >= tower.reloaded_at &&
+        (now - tower.reloaded_at) % kTowerScanTicks == 0) {
+      shots.scans.push_back({row});
     }
-    fired.resize(kept);
   }
 }
 
 }  // namespace
 
 void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes,
-                const Sites& sites, const Traffic& traffic, const Horde& horde, TowerShots& shots,
-                Fork& fork) {
-  fork.each(setup.level->grid.count(), [&](std::size_t partition) {
-    std::vector<TowerShot>& fired = shots.open(partition);
-    if (progress.phase != Phase::running) return;
-    for (const Site& tower : sites.bins.in(partition)) {
-      const StructureKind& kind = setup.rules->structures[tower.kind];
-      const bool looks = progress.tick >= tower.reloaded_at &&
-                         (progress.tick - tower.reloaded_at) % kTowerScanTicks == 0;
-      if (!kind.shoots() || !looks) continue;
-      if (const std::optional<Target> target =
-              choose_target({setup, routes, traffic, horde}, tower)) {
-        const Vec3 muzzle =
-            at_height(centre_of(tower.cell), tower.y + kind.height_m + kMuzzleOverRoofM);
-        fired.push_back({tower.id, tower.row, tower.kind, tower.owner, muzzle, *target});
-      }
-    }
-  });
-  limit_shells(setup, traffic.shells, shots);
+                const Structures& structures, const Traffic& traffic, const Census& census,
+                const Horde& horde, TowerShots& shots, Fork& fork) {
+  shots.list.clear();
+  if (progress.phase != Phase::running) return;
+  list_scans(*setup.rules, structures, progress.tick, shots);
+
+  const Battlefield field{setup, routes, traffic, census, horde};
+  const auto tower_of = [&](std::size_t i) -> const Structure& {
+    return structures.list[shots.scans[i].tower_row];
+  };
+  fork.each(
+      shots.scans.size(), [&](std::size_t i) { return targeting_cost_ns(field, tower_of(i)); },
+      [&](std::size_t i, Fork& nested) {
+        shots.scans[i].target = choose_target(field, tower_of(i), nested);
+      });
+
+  std::size_t shells = traffic.shells;
+  for (const auto& [row, target] : shots.scans) {
+    if (!target) continue;
+    const Structure& tower = structures.list[row];
+    const StructureKind& kind = setup.rules->structures[tower.kind];
+    // At the limit, a cannon stays loaded and tries again.
+    if (kind.weapon == Weapon::cannon && shells++ >= kMaxShells) continue;
+    const Vec3 muzzle = at_height(centre_of(tower.cell), tower.y + kind.height_m + kMuzzleOverRoofM);
+    shots.list.push_back({tower.id, row, tower.kind, tower.owner, muzzle, *target});
+  }
 }
 
 }  // namespace redoubt::defense

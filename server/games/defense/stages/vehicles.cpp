@@ -13,6 +13,7 @@ constexpr float kTurnRadiansPerS = 2.5F;
 constexpr float kGapM = 4;
 constexpr float kRouteReachM = 4;
 constexpr Tick kVehicleScanTicks = 8;
+constexpr std::size_t kDriveNs = 700;
 
 // Steers along the route, or back to the navmesh if pushed off. With no route, heads for the base.
 Vec2 way_ahead(const Level& level, const nav::Routes& routes, const Vehicle& vehicle) {
@@ -84,8 +85,9 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
                     const Sites& sites, const Traffic& traffic, Bodies& bodies, VehicleShots& shots,
                     Fork& fork) {
   const Level& level = *setup.level;
-  fork.each(level.grid.count(), [&](std::size_t partition) {
-    std::vector<VehicleShot>& fired = shots.open(partition);
+  shots.clear();
+  const auto cost_ns = [&](std::size_t id) { return traffic.vehicles.in(id).size() * kDriveNs; };
+  fork.each(level.grid.count(), cost_ns, [&](std::size_t partition) {
     for (const Vehicle& vehicle : traffic.vehicles.in(partition)) {
       Actor& actor = bodies.actors[vehicle.row];
       const EnemyKind& kind = setup.rules->enemies[actor.kind];
@@ -107,9 +109,9 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
       if (!looks || kind.damage <= 0 || progress.over()) continue;
       if (const Site* site = sites.nearest(level.grid, vehicle.position, kind.range_m)) {
         actor.reloaded_at = progress.tick + std::max<Tick>(1, to_ticks(kind.reload_s));
-        fired.push_back({vehicle.id, site->row, kind.damage,
+        shots.add(partition, {vehicle.id, site->row, kind.damage,
                          vehicle.position + Vec3{0, kVehicleHalfM.y, 0},
-                         at_height(centre_of(site->cell), site->y + 1)});
+                         site->foot + Vec3{0, 1, 0}});
       }
     }
   });

@@ -1,0 +1,41 @@
+// Where enemies enter by one spawn. A small wave enters close to it. A large one spreads over as
+// much ground beside and behind it as it needs, so it is on time without piling up.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "server/games/defense/horde.hpp"
+#include "server/nav/router.hpp"
+#include "shared/core/random.hpp"
+
+namespace redoubt::defense {
+
+// A place close to the spawn, on its side of every wall.
+[[nodiscard]] std::optional<nav::Place> place_near(const nav::Mesh& mesh, Vec3 spawn,
+                                                   Random& random);
+
+// For soldiers. Valid for one tick.
+class SpawnArea {
+ public:
+  SpawnArea(const nav::Routes& routes, const Horde& horde, Vec3 spawn);
+
+  [[nodiscard]] bool has_ground() const { return centre_.has_value(); }
+
+  // The caller adds a soldier there before it asks again. Returns nullopt if there is no room.
+  [[nodiscard]] std::optional<nav::Place> take_place(Random& random);
+
+ private:
+  [[nodiscard]] std::optional<nav::Place> find_room_further_out(Random& random);
+  [[nodiscard]] bool has_room_at(nav::Place place) const;
+
+  const nav::Routes* routes_;
+  const Horde* horde_;
+  std::optional<nav::Place> centre_;
+  std::size_t at_the_spawn_ = 0;  // soldiers within kSpawnRadiusM along each axis
+  std::size_t entered_ = 0;
+  float reach_m_;  // how far out room is being sought
+  bool is_surrounded_ = false;  // none was found
+};
+
+}  // namespace redoubt::defense
