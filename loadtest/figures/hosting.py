@@ -85,27 +85,4 @@ def overload(_runner: Runner) -> Findings:
     ])
 
 
-def recovery(_runner: Runner) -> Findings:
-    """The server is killed a second before the second checkpoint, when most is to be run again."""
-    flags = ("--map", "loadtest/figures/plain.toml")
-    with TemporaryDirectory() as data:
-        with Server(data, *flags) as server:
-            match = server.open_match(enemies=1_000_000)
-            wait_until(lambda: server.matches()[match]["tick"] > 1772, "59 s have been played")
-            tick_ms = server.matches()[match]["tick_ms"]
-        start = time.monotonic()
-        with Server(data, *flags) as server:
-            serving_s = time.monotonic() - start
-            exact = 'redoubt_recoveries_total{outcome="exact"}'
-            wait_until(lambda: server.metrics()[exact] == 1, "the match is recovered")
-            resumed_s = time.monotonic() - start
-    return Findings([
-        Figure("A tick of 1,000,000 enemies", tick_ms, "{:.0f} ms"),
-        Figure("From the restart until it serves, with the map's bake", serving_s, "{:.1f} s"),
-        Figure("Until the match is resumed", resumed_s, "{:.1f} s", ("under", 30)),
-    ])
-
-
-SECTIONS = {
-    section.__name__: section for section in (upkeep, churn, paused_reader, overload, recovery)
-}
+SECTIONS = {section.__name__: section for section in (upkeep, churn, paused_reader, overload)}

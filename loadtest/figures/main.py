@@ -12,13 +12,14 @@ import sys
 import time
 from pathlib import Path
 
+import hordes
 import hosting
 import sections
 import textures
 from runs import ROOT, RunFailed, Runner
 from tables import NoRegion, replace_region
 
-SECTIONS = {**sections.SECTIONS, **hosting.SECTIONS, **textures.SECTIONS}
+SECTIONS = {**hordes.SECTIONS, **sections.SECTIONS, **hosting.SECTIONS, **textures.SECTIONS}
 SCRATCH = Path("build/figures")
 
 
@@ -58,7 +59,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (all)")
     parser.add_argument("--write", action="store_true", help="rewrite the pages and charts")
     parser.add_argument("--short", action="store_true",
-                        help="one round of at most 30 ticks a run, and no live server")
+                        help="one round of at most 30 ticks a run, and no assault or live server")
     options = parser.parse_args()
     for name in options.sections:
         if name not in SECTIONS:

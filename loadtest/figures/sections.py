@@ -33,9 +33,21 @@ def siege(runner: Runner) -> Findings:
         Figure("Peak memory", full["peak_rss_mb"], MB, ("at most", 500)),
         Figure("Fewest enemies alive", full["enemies_min"], COUNT, ("at least", SIEGE)),
         Figure("Fewest bodies awake", full["bodies_awake_min"], COUNT, ("at least", 2000)),
-        Figure("Work over span", full["work_ms"] / full["span_ms"], "{:.1f}", ("at least", 12)),
+        Figure("Work over span", full["work_over_span"], "{:.1f}", ("at least", 12)),
         Figure("Time per enemy, over that at 25,000", growth(MEDIAN), TIMES, most_growth),
         Figure("Memory per enemy, over that at 25,000", growth("peak_rss_mb"), TIMES, most_growth),
+    ])
+
+
+def density(runner: Runner) -> Findings:
+    def crowd(per_m2: float) -> Command:
+        return runner.ours("horde", 60, enemies=SIEGE, bodies=0, density=per_m2, threads=2)
+
+    sparse, dense = (1e6 * runs["work_ms"] / SIEGE for runs in runner.interleave(crowd(0.4), crowd(7)))
+    return Findings([
+        Figure("Work for a soldier at 0.4 a square metre", sparse, "{:.1f} ns"),
+        Figure("At 7 a square metre", dense, "{:.1f} ns"),
+        Figure("The second over the first", dense / sparse, TIMES, ("at most", 2)),
     ])
 
 
@@ -223,6 +235,7 @@ def metrics(runner: Runner) -> Findings:
 SECTIONS = {
     section.__name__: section
     for section in (
-        siege, largest, horde, stacks, rally, threads, stages, schedules, replication, metrics
+        density, siege, largest, horde, stacks, rally, threads, stages, schedules, replication,
+        metrics,
     )
 }

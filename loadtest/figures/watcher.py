@@ -1,4 +1,4 @@
-"""A spectator that notes when its messages come, and reads only when it is told to."""
+"""A client that notes when its messages come, and reads only when it is told to."""
 
 import json
 import socket
@@ -25,10 +25,14 @@ def flatc(root_type: str, content: bytes, to_json: bool) -> bytes:
         return Path(folder, target).read_bytes()
 
 
-def hello_for(match_id: str) -> bytes:
-    hello = {"min_version": 1, "max_version": 1, "match_id": match_id, "spectator": True}
-    message = json.dumps({"body_type": "Hello", "body": hello}).encode()
+def client_message(kind: str, body: Report) -> bytes:
+    message = json.dumps({"body_type": kind, "body": body}).encode()
     return flatc("redoubt.wire.ClientMessage", message, to_json=False)
+
+
+def hello_for(match_id: str, spectator: bool = True) -> bytes:
+    hello = {"min_version": 1, "max_version": 1, "match_id": match_id, "spectator": spectator}
+    return client_message("Hello", hello)
 
 
 class Watcher:

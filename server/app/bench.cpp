@@ -92,18 +92,22 @@ void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
         ->check(CLI::Range(least, most));
   };
   add_count("--bodies", scene.bodies, 0, 100'000,
-            "Rigid bodies kept awake (horde: enemies/20; siege: enemies/125), or tanks in the main wave of an assault (enemies/2000)");
-  add_count("--towers", scene.towers, 0, 10'000, "Towers (siege: enemies/250; assault: enemies/100, up to 1,000)");
-  add_count(
-      "--viewers", scene.viewers, 0, 10'000,
-      "Viewers (siege and rally: 1; assault: 8); reports what the first decodes");
+            "Rigid bodies kept awake (horde: enemies/20; siege: enemies/125), or tanks in the main "
+            "wave of an assault (enemies/2000)");
+  add_count("--towers", scene.towers, 0, 10'000,
+            "Towers (siege: enemies/250; assault: enemies/100, up to 1,000)");
+  add_count("--viewers", scene.viewers, 0, 10'000,
+            "Viewers (siege and rally: 1; assault: 8); reports what the first decodes");
   add_count("--view", scene.view_m, 1, 100'000,
             "The side of their view in metres (enough for 10,000 enemies)");
-  command.add_option("--density", scene.per_m2, "Soldiers a square metre, by which a horde's or siege's field is sized")
+  command
+      .add_option("--density", scene.per_m2,
+                  "Soldiers a square metre, by which a horde's or siege's field is sized")
       ->check(CLI::Range(0.01F, 50.0F));
   command.add_option("--seed", scene.seed, "Seed of the match");
-  command.add_option("--map", scene.map,
-                     "A bundled map or a map file, in place of the scene's field")->excludes("--density");
+  command
+      .add_option("--map", scene.map, "A bundled map or a map file, in place of the scene's field")
+      ->excludes("--density");
 }
 
 void declare_run(CLI::App& command, bench::BenchRun& run) {
@@ -145,7 +149,8 @@ void check_flags_suit_scene(const CLI::App& command, const bench::Sweep& sweep) 
   if (scene.name != "assault") return;
   refuse({"--map", "--density", "--dirty-tiles", "--metrics-cost"});
   if (scene.viewers > match::kMaxSpectators)
-    throw CLI::ValidationError("--viewers", fmt::format("an assault has at most {}", match::kMaxSpectators));
+    throw CLI::ValidationError("--viewers",
+                               fmt::format("an assault has at most {}", match::kMaxSpectators));
 }
 
 // A page is for comparing, which needs several rounds and enough work to fork.

@@ -46,11 +46,14 @@ std::vector<Cell> ring_of(int radius) {
 std::vector<Cell> fort_cells(std::uint32_t towers) {
   std::vector<Cell> cells = ring_of(kKeepRadius);
   cells.erase(cells.begin(), cells.begin() + kGateWidth);
-  for (int ring = 1; ring == 1 || static_cast<float>(cells.size()) < kStructuresPerTower * static_cast<float>(towers); ++ring) {
+  for (int ring = 1; ring == 1 || static_cast<float>(cells.size()) <
+                                      kStructuresPerTower * static_cast<float>(towers);
+       ++ring) {
     for (const Cell cell : ring_of(kKeepRadius + (ring * kRingSpacing))) {
       constexpr int kPeriod = kWallLength + kGapLength;
       const int along = std::min(std::abs(cell.x), std::abs(cell.z));
-      if ((along + (kGapLength / 2) + (ring * kPeriod / 2)) % kPeriod >= kGapLength) cells.push_back(cell);
+      if ((along + (kGapLength / 2) + (ring * kPeriod / 2)) % kPeriod >= kGapLength)
+        cells.push_back(cell);
     }
   }
   return cells;
@@ -64,7 +67,7 @@ float fort_reach_m(AssaultSize size) {
 }
 
 terrain::Map assault_field(AssaultSize size) {
-  const float ring_m = (fort_reach_m(size) * std::numbers::sqrt2_v<float>) + 12;
+  const float ring_m = (fort_reach_m(size) * std::numbers::sqrt2_v<float>)+12;
   const float crowd_m2 = static_cast<float>(size.enemies) / kEntryPerM2;
   const float reach_m = std::sqrt(square(ring_m + 8) + (crowd_m2 / std::numbers::pi_v<float>));
   const float side_m = 2 * kPartitionM * std::ceil(reach_m / kPartitionM);
@@ -73,7 +76,8 @@ terrain::Map assault_field(AssaultSize size) {
   terrain::Map map{.name = "assault", .source = "assault", .base = terrain::Marker{middle}};
   map.terrain = terrain::generate_terrain({.size_m = {side_m, side_m}});
   for (const Cell cell : ring_of(2))
-    map.spawns.push_back({middle + direction({static_cast<float>(cell.x), static_cast<float>(cell.z)}) * ring_m});
+    map.spawns.push_back(
+        {middle + direction({static_cast<float>(cell.x), static_cast<float>(cell.z)}) * ring_m});
   return map;
 }
 
@@ -81,12 +85,14 @@ terrain::Map assault_field(AssaultSize size) {
 // wave repeats, and makes up for losses from then on.
 std::string assault_rules(AssaultSize size) {
   const auto losses = [&](float seconds) {
-    return static_cast<std::uint32_t>(seconds * (10 + (kKillsPerTowerS * static_cast<float>(size.towers))));
+    return static_cast<std::uint32_t>(seconds *
+                                      (10 + (kKillsPerTowerS * static_cast<float>(size.towers))));
   };
   const std::uint32_t reinforcements = losses(kReinforcementS);
   const std::uint32_t tanks = (size.vehicles / 10) + 1;
-  const std::uint32_t main_wave = std::min(size.enemies + losses(kAssaultEntryS),
-                                           game::kMaxEnemies - reinforcements - size.vehicles - tanks);
+  const std::uint32_t main_wave =
+      std::min(size.enemies + losses(kAssaultEntryS),
+               game::kMaxEnemies - reinforcements - size.vehicles - tanks);
   return fmt::format(R"(version = 1
 goal = "endless"
 base_health = 1000000
@@ -111,10 +117,10 @@ wave = [
   {{ start_s = {entry_s}, spread_s = {spread_s}, enemies = {{ swarm = {reinforcements}, tank = {tanks} }} }},
 ]
 )",
-      fmt::arg("gap_s", kReinforcementS), fmt::arg("spread_s", kReinforcementS / 10),
-      fmt::arg("entry_s", kAssaultEntryS),
-      fmt::arg("main_wave", main_wave), fmt::arg("vehicles", size.vehicles),
-      fmt::arg("reinforcements", reinforcements), fmt::arg("tanks", tanks));
+                     fmt::arg("gap_s", kReinforcementS), fmt::arg("spread_s", kReinforcementS / 10),
+                     fmt::arg("entry_s", kAssaultEntryS), fmt::arg("main_wave", main_wave),
+                     fmt::arg("vehicles", size.vehicles),
+                     fmt::arg("reinforcements", reinforcements), fmt::arg("tanks", tanks));
 }
 
 std::vector<defense::Build> plan_fort(AssaultSize size, Vec2 base) {

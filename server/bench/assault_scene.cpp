@@ -14,7 +14,6 @@
 #include "server/match/match.hpp"
 #include "server/replay/archive.hpp"
 #include "shared/core/check.hpp"
-#include "shared/core/file.hpp" //HACK
 #include "shared/platform/temporary_folder.hpp"
 
 namespace redoubt::bench {
@@ -108,10 +107,12 @@ Result<> AssaultScene::Parts::open(const SceneOptions& scene_options) {
   folder = std::move(*made);
   archive.emplace(replay::ArchiveOptions{folder->path() / "replays", UINT32_MAX});
   const auto journal = std::make_shared<store::Journal>(
-      *journal_workers, store::MatchFolder(folder->path(), origin.match_id), type, engine::Clock::time_point());
+      *journal_workers, store::MatchFolder(folder->path(), origin.match_id), type,
+      engine::Clock::time_point());
   room = std::make_shared<match::Room>(match::MatchConfig{.id = origin.match_id});
   match.emplace(room, std::move(*created),
-                match::Services{[this](platform::Job job) { queries.post(std::move(job)); }, {},
+                match::Services{[this](platform::Job job) { queries.post(std::move(job)); },
+                                {},
                                 {journal, archive->record(origin, map->packed, std::nullopt)}});
   match->open();
   journal->begin(origin, map->packed, room->roster_state());
@@ -132,8 +133,6 @@ void AssaultScene::Parts::seat_viewers() {
 
 // It ends just before a checkpoint, so that even a short run has one.
 void AssaultScene::Parts::warm_up() {
-  const char* cache = std::getenv("CACHE"); //HACK
-  if (cache) if (auto b = read_file(cache, 1<<30)) { std::ignore = hosted->restore(game::Bytes(b->begin(), b->end())); for (int i=0;i<30;++i) update(engine::kForkJoin); return; } //HACK
   for (std::size_t built = 0; built < fort.size(); built += kBuildsPerTick) {
     for (const defense::Build& build :
          std::span(fort).subspan(built, std::min(kBuildsPerTick, fort.size() - built)))
@@ -149,13 +148,10 @@ void AssaultScene::Parts::warm_up() {
     } while ((now() + kTicksPerSecond / 2) % game::kCheckpointTicks != 0);
     if (state.progress.elapsed < to_ticks(kAssaultEntryS)) continue;
     const float per_m2 = density_of(state.horde).mean_per_m2;
-    fmt::print("{} s: {} alive, {} /m2, kills {} arr {} strays {} structs {}/{} bodies {}\n", now()/30, state.horde.size(), per_m2, state.totals.kills, state.totals.arrivals, state.totals.strays, state.structures.list.size(), fort.size(), state.bodies.size()); //HACK
     const bool is_packed = per_m2 >= kJammedPerM2 || per_m2 < last_per_m2 * kLeastPacking;
     if ((is_packed && state.totals.arrivals > 0) || now() >= kLongestWarmUpTicks) break;
     last_per_m2 = per_m2;
   }
-  if (cache) { SerialFork s; auto b = hosted->save(s)(); std::ignore = write_file(cache, std::string(b.begin(), b.end())); } //HACK
-  if (cache) { std::string d; for (auto& p : state.horde.partitions) for (size_t i=0;i<p.size();++i) { float v[2]{p.x[i],p.z[i]}; d.append((char*)v,8);} std::ignore = write_file("/tmp/r/xz.bin", d); } //HACK
   checkpoints = 0;
 }
 
@@ -183,9 +179,10 @@ void AssaultScene::Parts::order(const match::Move& move) {
 void AssaultScene::Parts::mend_fort(std::size_t most) {
   const std::vector<defense::Structure>& structures = game().state().structures.list;
   if (structures.size() == fort.size()) {
-    const auto wall = std::ranges::find_if(structures.rbegin(), structures.rend(), [&](const auto& each) {
-      return game().setup().rules->structures[each.kind].weapon == defense::Weapon::none;
-    });
+    const auto wall =
+        std::ranges::find_if(structures.rbegin(), structures.rend(), [&](const auto& each) {
+          return game().setup().rules->structures[each.kind].weapon == defense::Weapon::none;
+        });
     if (wall != structures.rend()) order(defense::to_action(defense::Sell{wall->id}));
     return;
   }
@@ -203,9 +200,11 @@ void AssaultScene::Parts::move_cameras() {
   constexpr float kPanMps = 8;
   const defense::Level& level = *game().setup().level;
   for (std::size_t i = 0; i < viewers.size(); ++i) {
-    const float turn = static_cast<float>(i) + (static_cast<float>(now()) * kTickSeconds * kPanMps / fort_reach_m);
+    const float turn =
+        static_cast<float>(i) + (static_cast<float>(now()) * kTickSeconds * kPanMps / fort_reach_m);
     const Vec2 offset = i == 0 ? Vec2{} : Vec2{std::cos(turn), std::sin(turn)} * fort_reach_m;
-    const float side_m = options.view_m.value_or(i % 4 == 3 ? 2 * level.terrain->size_m.x : kNearViewM);
+    const float side_m =
+        options.view_m.value_or(i % 4 == 3 ? 2 * level.terrain->size_m.x : kNearViewM);
     const Vec2 half{side_m / 2, side_m / 2};
     const Vec2 focus = flat(level.base) + offset;
     room->set_view(viewers[i], {focus - half, focus + half, /*overview=*/true});
@@ -247,8 +246,8 @@ AssaultTotals AssaultScene::totals() const {
           .vehicles = static_cast<std::size_t>(std::ranges::count(
               played.state().bodies.actors, defense::Role::vehicle, &defense::Actor::role)),
           .checkpoints = parts_->checkpoints,
-          .storage_errors = parts_->journal_workers->health({}).write_errors +
-                            parts_->archive->write_errors()};
+          .storage_errors =
+              parts_->journal_workers->health({}).write_errors + parts_->archive->write_errors()};
 }
 
 }  // namespace redoubt::bench

@@ -10,7 +10,9 @@ namespace redoubt::bench {
 Density density_of(const defense::Horde& horde) {
   constexpr float kSquareM = 4;
   constexpr auto kSide = static_cast<std::size_t>(kPartitionM / kSquareM);
-  const auto index = [](float metres) { return static_cast<std::size_t>(std::max(metres, 0.0F) / kSquareM) % kSide; };
+  const auto index = [](float metres) {
+    return static_cast<std::size_t>(std::max(metres, 0.0F) / kSquareM) % kSide;
+  };
   std::size_t sum_of_squares = 0;
   std::size_t most = 0;
   for (const defense::PartitionSoldiers& soldiers : horde.partitions) {

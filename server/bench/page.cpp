@@ -26,7 +26,8 @@ std::vector<std::uint32_t> evenly_up_to(int most) {
 }
 
 std::string table_of(const Sweep& sweep, std::span<const SweepPoint> points) {
-  std::string table = "<table>" + html::row("th", {"", "Median, ms", "p99, ms", "Spread", "Work / span", "Speed-up"});
+  std::string table = "<table>" + html::row("th", {"", "Median, ms", "p99, ms", "Spread",
+                                                   "Work / span", "Speed-up"});
   for (const SweepPoint& point : points) {
     const BenchReport& report = point.report;
     table += html::row("td", {label_of(sweep, point), fmt::format("{:.2f}", report.tick_ms.p50),
@@ -66,8 +67,10 @@ Timeline timeline_of(const engine::TickTiming& tick, const BenchRun& run) {
     }
   }
 
-  Timeline chart{.title = fmt::format("The median tick under {}", run.schedule.name), .axis = "Time (ms)"};
-  for (int worker = 0; worker < lanes; ++worker) chart.lanes.push_back(name_of_thread(worker, run.threads));
+  Timeline chart{.title = fmt::format("The median tick under {}", run.schedule.name),
+                 .axis = "Time (ms)"};
+  for (int worker = 0; worker < lanes; ++worker)
+    chart.lanes.push_back(name_of_thread(worker, run.threads));
   for (const engine::StageTiming& stage : stages) {
     if (chart.series.size() <= kStagesDrawn)
       chart.series.emplace_back(chart.series.size() < kStagesDrawn ? stage.name : "other stages");
@@ -83,7 +86,8 @@ Timeline timeline_of(const engine::TickTiming& tick, const BenchRun& run) {
 
 Result<Comparison> compare_models(const BenchRun& run, int rounds, const SweepProgress& progress) {
   Comparison comparison{
-      .schedules = {.base = run, .schedules = {engine::kSchedules.begin(), engine::kSchedules.end()}},
+      .schedules = {.base = run,
+                    .schedules = {engine::kSchedules.begin(), engine::kSchedules.end()}},
       .threads = {.base = run, .threads = evenly_up_to(run.threads)}};
   auto by_schedule = run_sweep(comparison.schedules, rounds, progress);
   if (!by_schedule) return fail(by_schedule.error());
@@ -110,12 +114,16 @@ std::string to_html(const Comparison& comparison) {
   const std::string title = "Threading models on this machine";
   return html::head() + element("title", title) + element("h1", title) +
          element("p", fmt::format("Redoubt {} on {}.", version(), describe(machine))) +
-         element("p", fmt::format("Scene {}, with seed {}. Each figure is the median of {} rounds of {} ticks. "
-                                  "Every run ended with the state hash {:016x}.",
-                                  title_of(schedules), run.scene.seed, by_schedule.front().mean_ms_by_round.size(),
-                                  run.ticks, by_schedule.front().report.state_hash)) +
+         element(
+             "p",
+             fmt::format(
+                 "Scene {}, with seed {}. Each figure is the median of {} rounds of {} ticks. "
+                 "Every run ended with the state hash {:016x}.",
+                 title_of(schedules), run.scene.seed, by_schedule.front().mean_ms_by_round.size(),
+                 run.ticks, by_schedule.front().report.state_hash)) +
          element("h2", "Schedules") +
-         html::cards(to_svg(schedules, by_schedule, machine.cores) + table_of(schedules, by_schedule)) +
+         html::cards(to_svg(schedules, by_schedule, machine.cores) +
+                     table_of(schedules, by_schedule)) +
          element("h2", "Threads") +
          html::cards(to_svg(speed_up_curve(by_threads)) + table_of(threads, by_threads)) +
          element("p", kSweepLegend) + element("h2", "One tick") +

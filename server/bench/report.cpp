@@ -60,14 +60,12 @@ Json totals_of(const BenchReport& report) {
             {"car_contacts", rally->car_contacts},
             {"speed_mps", rally->speed_mps}};
   }
-  Json json{{"enemies_min", report.enemies_min},
-          {"kills", report.totals.kills},
-          {"arrivals", report.totals.arrivals},
-          {"shots", report.totals.shots},
-          {"blasts", report.totals.blasts},
-          {"tiles_rebuilt", report.totals.tiles_rebuilt}};
+  Json json{{"enemies_min", report.enemies_min},  {"kills", report.totals.kills},
+            {"arrivals", report.totals.arrivals}, {"shots", report.totals.shots},
+            {"blasts", report.totals.blasts},     {"tiles_rebuilt", report.totals.tiles_rebuilt}};
   if (const std::optional<AssaultTotals>& assault = report.assault) {
-    json.update({{"density_per_m2", {{"mean", assault->density.mean_per_m2}, {"max", assault->density.most_per_m2}}},
+    json.update({{"density_per_m2",
+                  {{"mean", assault->density.mean_per_m2}, {"max", assault->density.most_per_m2}}},
                  {"towers", assault->towers},
                  {"structures", assault->structures},
                  {"vehicles", assault->vehicles},
@@ -117,7 +115,8 @@ BenchReport summarise(std::span<const engine::TickTiming> ticks, int threads) {
       ticks, report.tick_ms.p50, [](const auto& tick) { return to_ms(tick.wall); });
   std::vector<double> ratios;
   ratios.reserve(ticks.size());
-  for (const engine::TickTiming& tick : ticks) ratios.push_back(to_ms(tick.work) / to_ms(tick.span));
+  for (const engine::TickTiming& tick : ticks)
+    ratios.push_back(to_ms(tick.work) / to_ms(tick.span));
   report.work_over_span = quantiles_of(std::move(ratios)).p50;
   report.work_ms = to_ms(median.work);
   report.span_ms = to_ms(median.span);
@@ -178,7 +177,8 @@ std::string to_table(const BenchReport& report) {
   text += describe_totals(report);
   if (const std::optional<AssaultTotals>& assault = report.assault) {
     text += fmt::format(
-        "{:.1f} soldiers a square metre, and at most {:.1f}; {} vehicles; {} towers among {} structures; {} checkpoints\n",
+        "{:.1f} soldiers a square metre, and at most {:.1f}; {} vehicles; {} towers among {} "
+        "structures; {} checkpoints\n",
         assault->density.mean_per_m2, assault->density.most_per_m2, assault->vehicles,
         assault->towers, assault->structures, assault->checkpoints);
   }

@@ -41,7 +41,6 @@ BenchReport play(auto& scene, const BenchRun& run, BenchViewer& viewer, Timings&
     viewer.catch_up(game);
   }
 
-  if (std::getenv("TOP")) { size_t n=0; for (auto& t : timings.ticks) { if (to_ms(t.wall) > atof(getenv("TOP"))) { fmt::print("{} wall {:.1f} work {:.1f} span {:.2f}:", (game.state().progress.tick - run.ticks + n + 1)%900, to_ms(t.wall), to_ms(t.work), to_ms(t.span)); for (auto& s : t.stages) if (to_ms(s.work) > 1.5) fmt::print(" {} {:.1f}", s.name, to_ms(s.work)); fmt::print("\n"); } ++n; } } //HACK
   BenchReport report = summarise(timings.ticks, run.threads);
   report.enemies_min = least.enemies;
   report.bodies_awake_min = least.bodies_awake;
@@ -128,7 +127,7 @@ std::string_view version() { return REDOUBT_VERSION; }
 
 nlohmann::ordered_json provenance_of(const BenchRun& run) {
   const platform::Machine machine = platform::this_machine();
-  return {{"version", version()}, {"cpu", machine.cpu},     {"cores", machine.cores},
+  return {{"version", version()},     {"cpu", machine.cpu},      {"cores", machine.cores},
           {"system", machine.system}, {"scene", run.scene.name}, {"seed", run.scene.seed},
           {"ticks", run.ticks}};
 }

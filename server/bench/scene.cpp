@@ -25,11 +25,10 @@ constexpr Tick kSiegeWarmUpTicks = to_ticks(5);
 float field_side_m(const SceneOptions& options) {
   const auto enemies = static_cast<float>(options.enemies);
   if (options.per_m2) {
- const float cells = std::round(std::sqrt(enemies / *options.per_m2) / kCellM);
- return std::clamp(cells * kCellM, kPartitionM, terrain::kMaxSideM);
-}
-  const float partitions =
-      std::ceil(std::sqrt(enemies / kEnemiesPerM2) / kPartitionM);
+    const float cells = std::round(std::sqrt(enemies / *options.per_m2) / kCellM);
+    return std::clamp(cells * kCellM, kPartitionM, terrain::kMaxSideM);
+  }
+  const float partitions = std::ceil(std::sqrt(enemies / kEnemiesPerM2) / kPartitionM);
   return std::clamp(partitions * kPartitionM, kSmallestFieldM, terrain::kMaxSideM);
 }
 

@@ -16,7 +16,8 @@
 
 namespace redoubt::bench {
 
-inline constexpr std::array<std::string_view, 5> kSceneNames{"horde", "siege", "assault", "stacks", "rally"};
+inline constexpr std::array<std::string_view, 5> kSceneNames{"horde", "siege", "assault", "stacks",
+                                                             "rally"};
 
 struct SceneOptions {
   std::string name = "siege";
@@ -24,7 +25,7 @@ struct SceneOptions {
   std::optional<std::uint32_t> bodies;  // both in proportion to the enemies, unless given
   std::optional<std::uint32_t> towers;
   std::optional<float> per_m2;  // of a horde or siege, whose field is sized to suit
-  std::uint32_t cars = 4000;  // in a rally
+  std::uint32_t cars = 4000;    // in a rally
   std::uint64_t seed = 1;
   std::string map;                       // empty for the scene's own field
   std::optional<std::uint32_t> viewers;  // unless given, one in a siege and none elsewhere

@@ -102,7 +102,9 @@ void compare(SweepPoint& point, const SweepPoint& baseline, int cores) {
   constexpr double kOverLinear = 1.05;
   const auto [least, most] = std::ranges::minmax(point.mean_ms_by_round);
   const auto [their_least, their_most] = std::ranges::minmax(baseline.mean_ms_by_round);
-  if (point.speed_up * threads_at_work(baseline.run, cores) > kOverLinear * threads_at_work(point.run, cores) && point.speed_up > 1) {
+  if (point.speed_up * threads_at_work(baseline.run, cores) >
+          kOverLinear * threads_at_work(point.run, cores) &&
+      point.speed_up > 1) {
     point.is_within_noise = true;
   } else if (point.mean_ms_by_round.size() > 1) {
     point.is_within_noise = least <= their_most && their_least <= most;

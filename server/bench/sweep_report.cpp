@@ -130,9 +130,9 @@ Json to_json(Points points) {
     Json json{{"enemies", point.run.scene.enemies},
               {"schedule", point.run.schedule.name},
               {"speed_up", point.speed_up},
- {"within_noise", point.is_within_noise ? Json(*point.is_within_noise) : Json()},
- {"round_means_ms", point.mean_ms_by_round},
- {"spread", point.mean_ms_by_round.size() > 1 ? Json(point.spread()) : Json()}};
+              {"within_noise", point.is_within_noise ? Json(*point.is_within_noise) : Json()},
+              {"round_means_ms", point.mean_ms_by_round},
+              {"spread", point.mean_ms_by_round.size() > 1 ? Json(point.spread()) : Json()}};
     json.update(to_json(point.report));
     if (point.report.rally) json.erase("enemies");
     json.erase("peak_rss_mb");  // it is the whole process's, and so the largest point's
@@ -151,15 +151,15 @@ std::string to_table(const Sweep& sweep, Points points) {
     names.push_back(fmt::format("#{:<3}{}", names.size() + 1, label_of(sweep, point)));
     width = std::max(width, names.back().size());
   }
-  std::string text =
-      fmt::format("{}\n\n{:{}}{:>11}{:>9}{:>9}{:>10}{:>8}{:>11}{:>10}  state hash\n", title_of(sweep),
-                  "", width, "ticks/min", "p50 ms", "p99 ms", "worst ms", "spread", "work/span", "speed-up");
+  std::string text = fmt::format("{}\n\n{:{}}{:>11}{:>9}{:>9}{:>10}{:>8}{:>11}{:>10}  state hash\n",
+                                 title_of(sweep), "", width, "ticks/min", "p50 ms", "p99 ms",
+                                 "worst ms", "spread", "work/span", "speed-up");
   for (std::size_t i = 0; i < points.size(); ++i) {
     const BenchReport& report = points[i].report;
     text += fmt::format("{:{}}{:>11.0f}{:>9.2f}{:>9.2f}{:>10.2f}{:>8}{:>11.1f}{:>10}  {:016x}\n",
                         names[i], width, report.ticks_per_minute(), report.tick_ms.p50,
-                        report.tick_ms.p99, report.tick_ms.max, spread_text(points[i]), report.work_over_span,
-                        speed_up_text(points[i]), report.state_hash);
+                        report.tick_ms.p99, report.tick_ms.max, spread_text(points[i]),
+                        report.work_over_span, speed_up_text(points[i]), report.state_hash);
   }
   return fmt::format("{}\n{}\n{}\n", text, table_of_stages(points), kSweepLegend);
 }

@@ -9,7 +9,8 @@
 namespace redoubt::bench {
 
 inline constexpr std::string_view kSweepLegend =
-    "Spread is the range of the rounds' mean ticks, as a share of their median. A speed-up marked ~ "
+    "Spread is the range of the rounds' mean ticks, as a share of their median. A speed-up marked "
+    "~ "
     "is within the noise. One marked ? comes from a single round, which cannot show the noise.";
 
 // The scene, and the settings that are not swept.

@@ -7,7 +7,6 @@
 #include <numeric>
 #include <utility>
 
-
 namespace redoubt::engine {
 
 Executor::Executor(const std::vector<Declaration>& stages, RunStage run_stage)

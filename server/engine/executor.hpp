@@ -50,7 +50,7 @@ class Executor {
   std::vector<Plan> plans_;  // by Publishing
   RunStage run_stage_;
   TickTiming timing_;
-  std::vector<TaskLog> logs_;  // by stage
+  std::vector<TaskLog> logs_;                      // by stage
   std::vector<std::atomic<std::size_t>> waiting_;  // by stage: predecessors yet to finish
   std::vector<Duration> chain_;                    // by stage: the longest chain that ends with it
   std::uint64_t runs_ = 0;

@@ -67,7 +67,9 @@ class Outbox {
     std::vector<Message> messages;
   };
 
-  static std::uint64_t bit_of(std::size_t partition) { return std::uint64_t{1} << (partition % 64); }
+  static std::uint64_t bit_of(std::size_t partition) {
+    return std::uint64_t{1} << (partition % 64);
+  }
 
   std::vector<Box> boxes_;
   std::vector<Word> in_use_;

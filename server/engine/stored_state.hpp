@@ -4,6 +4,7 @@
 // one.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -61,20 +62,27 @@ void read_fields(Reader& reader, T& value, const Layout& stored) {
   }
 }
 
-// The first `room_before` bytes are left for the caller to fill.
+// Appends it to `bytes`.
 template <class T>
-[[nodiscard]] std::vector<std::uint8_t> save_state(const T& state, std::size_t room_before = 0) {
+void save_state(const T& state, std::vector<std::uint8_t>& bytes) {
   static const std::string kLayout = layout_of<T>().text();
   SizeCounter counter;
   visit_fields(counter, kLayout);
   visit_fields(counter, state);
+  bytes.reserve(std::bit_ceil(bytes.size() + counter.bytes));  // so a state that grows still fits
 
   Writer writer;
-  writer.bytes().reserve(room_before + counter.bytes);
-  writer.bytes().resize(room_before);
+  writer.bytes().swap(bytes);
   visit_fields(writer, kLayout);
   visit_fields(writer, state);
-  return std::move(writer.bytes());
+  writer.bytes().swap(bytes);
+}
+
+template <class T>
+[[nodiscard]] std::vector<std::uint8_t> save_state(const T& state) {
+  std::vector<std::uint8_t> bytes;
+  save_state(state, bytes);
+  return bytes;
 }
 
 // For fields that were written without their layout.

@@ -37,7 +37,8 @@ void TaskLog::add(Clock::time_point start, Clock::time_point end) {
 }
 
 void TaskLog::move_to(std::vector<TaskTiming>& tasks) {
-  for (const List& list : by_worker_) tasks.insert(tasks.end(), list.tasks.begin(), list.tasks.end());
+  for (const List& list : by_worker_)
+    tasks.insert(tasks.end(), list.tasks.begin(), list.tasks.end());
 }
 
 TimedFork::Totals TimedFork::finish() {

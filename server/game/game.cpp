@@ -41,6 +41,13 @@ std::uint64_t Game::state_hash() const {
   return hash(fork);
 }
 
+Bytes Game::saved_state() {
+  SerialFork fork;
+  Bytes bytes;
+  save(fork)(bytes);
+  return bytes;
+}
+
 CommandResult Game::result_of(std::uint32_t sequence) const {
   const std::span<const CommandResult> all = results();
   const auto found = std::ranges::find(all, sequence, &CommandResult::sequence);

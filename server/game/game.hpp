@@ -34,7 +34,7 @@ inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
 inline constexpr std::size_t kMaxDebugLines = 1500;
 
 // These two run later on another thread, so they own a copy of all that they need.
-using StateEncoder = std::function<Bytes()>;
+using StateEncoder = std::function<void(Bytes& empty)>;
 using Query = std::function<stream::SharedMessage()>;
 
 // Validated rules.
@@ -122,8 +122,9 @@ class Game {
   [[nodiscard]] stream::Broadcaster& broadcaster() { return broadcaster_; }
   [[nodiscard]] stream::SplitMessage welcome(stream::Greeting greeting) const;
   [[nodiscard]] CommandResult result_of(std::uint32_t sequence) const;
-  // hash(), on this thread alone.
+  // hash() and save(), on this thread alone.
   [[nodiscard]] std::uint64_t state_hash() const;
+  [[nodiscard]] Bytes saved_state();
 
   // Runs one tick in the caller's oneTBB arena. The timing is valid until the next tick.
   virtual const engine::TickTiming& tick(std::span<const Command> commands,

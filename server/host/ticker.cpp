@@ -100,8 +100,9 @@ void Ticker::suspend_all() {
 }
 
 Ticker::UpdateQueue::iterator Ticker::first_ready() {
-  return std::ranges::find_if(
-      turns_, [this](const auto& turn) { return !is_pool_full() || !is_heavy(*turn.second.match); });
+  return std::ranges::find_if(turns_, [this](const auto& turn) {
+    return !is_pool_full() || !is_heavy(*turn.second.match);
+  });
 }
 
 void Ticker::play(Turn& turn, bool on_the_pool) {

@@ -38,7 +38,8 @@ void MatchPersistence::note(const store::Receipt& receipt) {
   if (receipt.refusal != wire::Refusal::NotNow || entry_.step) entry_.receipts.push_back(receipt);
 }
 
-void MatchPersistence::note(std::vector<game::Command> commands, const game::Game& game, Fork& fork) {
+void MatchPersistence::note(std::vector<game::Command> commands, const game::Game& game,
+                            Fork& fork) {
   if (!journal_ && !observer_) return;
   const Tick ticks = game.status().tick;
   store::Step step{.tick = ticks - 1, .commands = std::move(commands)};

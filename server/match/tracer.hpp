@@ -15,6 +15,9 @@ class Tracer {
  public:
   using Report = std::function<void(std::vector<engine::TickTiming> ticks)>;
 
+  // A vast horde has thousands in each tick, and a trace takes about 100 bytes for each.
+  static constexpr std::size_t kMaxTasks = 500'000;
+
   Tracer(std::size_t ticks, Report report) : wanted_(ticks), report_(std::move(report)) {}
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
@@ -23,11 +26,13 @@ class Tracer {
   // Returns true once enough ticks are collected.
   [[nodiscard]] bool take(const engine::TickTiming& timing) {
     ticks_.push_back(timing);
-    return ticks_.size() >= wanted_;
+    for (const engine::StageTiming& stage : timing.stages) tasks_ += stage.tasks.size();
+    return ticks_.size() >= wanted_ || tasks_ >= kMaxTasks;
   }
 
  private:
   std::size_t wanted_;
+  std::size_t tasks_ = 0;
   Report report_;
   std::vector<engine::TickTiming> ticks_;
 };

@@ -202,7 +202,8 @@ void add_hints(Tile& tile, std::uint16_t index) {
   const Vec2 first_middle = flat(tile.layers.front().corner) + Vec2{0.5F, 0.5F} * Tile::kHintM;
   for (int z = min.z; z <= max.z; ++z) {
     for (int x = min.x; x <= max.x; ++x) {
-      const Vec2 middle = first_middle + Vec2{static_cast<float>(x), static_cast<float>(z)} * Tile::kHintM;
+      const Vec2 middle =
+          first_middle + Vec2{static_cast<float>(x), static_cast<float>(z)} * Tile::kHintM;
       if (tile.outlines[index].contains(middle)) tile.hints[(z * Tile::kHintSide) + x] = index;
     }
   }
@@ -228,7 +229,8 @@ void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& 
   tile.hints.fill(0);
   for (std::size_t i = 0; i < tile.polygons.size(); ++i) {
     add_outline_and_gates(tile, static_cast<std::uint16_t>(i));
-    if (cut == Cut::detour && tile.polygons.size() > 1) add_hints(tile, static_cast<std::uint16_t>(i));
+    if (cut == Cut::detour && tile.polygons.size() > 1)
+      add_hints(tile, static_cast<std::uint16_t>(i));
   }
   std::ranges::sort(tile.gates, {}, &Gate::line);
 }

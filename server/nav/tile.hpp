@@ -118,7 +118,9 @@ struct Tile {
   // The tile must have polygons.
   [[nodiscard]] Cell hint_square_at(Vec2 point) const {
     const Vec2 local = (point - flat(layers.front().corner)) * (1 / kHintM);
-    const auto index = [](float squares) { return static_cast<int>(std::min(std::max(0.0F, squares), float{kHintSide - 1})); };
+    const auto index = [](float squares) {
+      return static_cast<int>(std::min(std::max(0.0F, squares), float{kHintSide - 1}));
+    };
     return {index(local.x), index(local.z)};
   }
 

@@ -21,7 +21,8 @@ class Partitions {
   [[nodiscard]] std::uint32_t preferred_by(const Body& body) const {
     if (body.world != kNoWorld) {
       const std::uint32_t current = body.world % count();
-      if (is_near(body.position.x, current % columns_) && is_near(body.position.z, current / columns_))
+      if (is_near(body.position.x, current % columns_) &&
+          is_near(body.position.z, current / columns_))
         return current;
     }
     return (index_along(body.position.z, rows_) * columns_) +

@@ -217,14 +217,16 @@ class Simulation::Worlds {
 
   // A partition's worlds are numbered a whole count of partitions apart.
   void assign(BodyIndex leader, std::uint32_t members, std::uint32_t partition) {
-    const std::size_t world = partition + (loads_[partition] / kBodiesPerWorld * partitions_.count());
+    const std::size_t world =
+        partition + (loads_[partition] / kBodiesPerWorld * partitions_.count());
     loads_[partition] += members;
     if (world >= worlds_.size()) {
       worlds_.resize(world + 1);
       leaders_.resize(world + 1);
       sizes_.resize(world + 1);
     }
-    if (!worlds_[world]) worlds_[world] = std::make_unique<World>(static_cast<std::uint32_t>(world));
+    if (!worlds_[world])
+      worlds_[world] = std::make_unique<World>(static_cast<std::uint32_t>(world));
     if (leaders_[world].empty()) occupied_.push_back(static_cast<std::uint32_t>(world));
     leaders_[world].push_back(leader);
     sizes_[world] += members;

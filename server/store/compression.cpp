@@ -2,7 +2,10 @@
 
 #include <zstd.h>
 
+#include <bit>
+#include <chrono>
 #include <memory>
+#include <thread>
 
 #include "shared/core/check.hpp"
 
@@ -25,18 +28,20 @@ Bytes compress(ByteView plain) {
   return frame;
 }
 
-void compress_quickly(ByteView plain, Bytes& out) {
+void compress_in_background(ByteView plain, Bytes& out) {
   constexpr int kQuickLevel = -10;
+  constexpr std::size_t kChunkBytes = std::size_t{1} << 20U;
   const Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, kQuickLevel);
-  out.reserve(out.size() + ZSTD_compressBound(plain.size()));
-  Bytes chunk(ZSTD_CStreamOutSize());
+  out.reserve(std::bit_ceil(out.size() + ZSTD_compressBound(plain.size())));
+  Bytes chunk(kChunkBytes);
   ZSTD_inBuffer input{plain.data(), plain.size(), 0};
   for (std::size_t unflushed = 1; unflushed != 0;) {
     ZSTD_outBuffer output{chunk.data(), chunk.size(), 0};
     unflushed = ZSTD_compressStream2(context.get(), &output, &input, ZSTD_e_end);
     REDOUBT_CHECK(ZSTD_isError(unflushed) == 0);
     out.insert(out.end(), chunk.data(), chunk.data() + output.pos);
+    if (unflushed != 0) std::this_thread::sleep_for(std::chrono::milliseconds(4));
   }
 }
 

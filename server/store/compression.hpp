@@ -10,9 +10,11 @@ namespace redoubt::store {
 
 [[nodiscard]] Bytes compress(ByteView plain);
 
-// For tens of megabytes of floats, on which effort gains little. It appends the frame to `out`, and
-// touches no more memory than the frame needs.
-void compress_quickly(ByteView plain, Bytes& out);
+// Appends the frame to `out`. It is for tens of megabytes of floats, on which effort gains little.
+// It pauses after each millisecond or so, because a scheduler that has given a core to a busy
+// thread is slow to take it back for the ticks.
+void compress_in_background(ByteView plain, Bytes& out);
+
 // Returns nullopt if the frame is invalid or decompresses to more than `max_bytes`.
 [[nodiscard]] std::optional<Bytes> decompress(ByteView frame, std::size_t max_bytes);
 

@@ -249,7 +249,8 @@ void Journal::write_checkpoint() {
   const Save save = std::exchange(ready_save_, std::nullopt).value();
   const Tick fallback = saved_tick_;
   lock.unlock();
-  const Result<> written = guarded([&] { return folder_.write_checkpoint(save); });
+  const Result<> written =
+      guarded([&] { return folder_.write_checkpoint(save, checkpoint_buffers_); });
   if (written) folder_.prune(fallback);
   lock.lock();
   if (!written) {

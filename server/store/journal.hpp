@@ -100,6 +100,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   const MatchFolder folder_;
   const game::GameType& game_;
   std::optional<JournalAppender> appender_;  // used only by write_batch(), without the lock
+  CheckpointBuffers checkpoint_buffers_;     // likewise, by write_checkpoint()
 
   mutable std::mutex mutex_;
   Clock::time_point now_;

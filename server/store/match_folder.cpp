@@ -185,16 +185,22 @@ Result<PackedMap> MatchFolder::read_map(std::uint64_t digest) const {
       });
 }
 
-Result<> MatchFolder::write_checkpoint(const Save& save) const {
-  Bytes file = file_header(kCheckpointFormat);
+Result<> MatchFolder::write_checkpoint(const Save& save, CheckpointBuffers& buffers) const {
+  Bytes& file = buffers.file;
+  const Bytes header = file_header(kCheckpointFormat);
+  file.assign(header.begin(), header.end());
   append_entry(file, save.head);
-  const Bytes state = save.encode_state();
-  if (state.size() < kLargeStateBytes) {
-    append_record(file, compress(state));
+  buffers.state.clear();
+  save.encode_state(buffers.state);
+  const bool is_large = buffers.state.size() >= kLargeStateBytes;
+  if (is_large) {
+    append_record_in_place(file, [&](Bytes& out) { compress_in_background(buffers.state, out); });
   } else {
-    append_record_in_place(file, [&](Bytes& out) { compress_quickly(state, out); });
+    append_record(file, compress(buffers.state));
   }
-  return write_atomically(*files_, checkpoint_path(save.head.tick), file);
+  const Result<> written = write_atomically(*files_, checkpoint_path(save.head.tick), file);
+  if (!is_large) buffers = {};
+  return written;
 }
 
 Result<Checkpoint> MatchFolder::read_checkpoint(Tick tick) const {

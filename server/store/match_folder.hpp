@@ -17,6 +17,13 @@ struct Save {
   Entry head;
   game::StateEncoder encode_state;
 };
+
+// Memory that a large match's checkpoints reuse, since faulting it in costs more than filling it.
+struct CheckpointBuffers {
+  Bytes state;
+  Bytes file;
+};
+
 struct Checkpoint {
   Entry head;
   Bytes state;
@@ -54,7 +61,7 @@ class MatchFolder {
   [[nodiscard]] Result<Origin> read_origin() const;
   [[nodiscard]] Result<PackedMap> read_map(std::uint64_t digest) const;
 
-  [[nodiscard]] Result<> write_checkpoint(const Save& save) const;
+  [[nodiscard]] Result<> write_checkpoint(const Save& save, CheckpointBuffers& buffers) const;
   [[nodiscard]] Result<Checkpoint> read_checkpoint(Tick tick) const;
   // Removes the journals and checkpoints from before that tick.
   void prune(Tick before) const;

@@ -101,7 +101,8 @@ void Broadcaster::Parts::list_recipients(bool only_stale) {
 
 void Broadcaster::Parts::capture_for_recipients(const Scene& scene, Fork& fork) {
   if (!recipients.empty()) {
-    fork.both([&] { write_snapshot = scene.capture_status(); }, [&] { regions.list_bodies(scene); });
+    fork.both([&] { write_snapshot = scene.capture_status(); },
+              [&] { regions.list_bodies(scene); });
     if (beat) {
       const auto counts = regions.count_entities(scene);
       fork.each(recipients.size(), [&](std::size_t i) {

@@ -78,7 +78,9 @@ void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
 }
 
 void RegionFeed::encode(Fork& fork) {
-  fork.each(followed_.size(), [&](std::size_t i) { return costs_ns_[i]; }, [&](std::size_t i) { encoders_[followed_[i]]->encode(); });
+  fork.each(
+      followed_.size(), [&](std::size_t i) { return costs_ns_[i]; },
+      [&](std::size_t i) { encoders_[followed_[i]]->encode(); });
 }
 
 std::size_t RegionFeed::write(std::span<const Subscription> subscriptions, replication::Flags flags,

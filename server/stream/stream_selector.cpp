@@ -56,7 +56,8 @@ const RateCost& cost_of(Rate rate) { return kRateCosts[static_cast<std::size_t>(
 
 float frame_bytes(Rate rate, RegionCount count) {
   constexpr float kFlowBytes = sizeof(replication::Flow) + 2;
-  const bool has_flow = rate == Rate::density && count.soldiers >= replication::kLeastSoldiersForFlow;
+  const bool has_flow =
+      rate == Rate::density && count.soldiers >= replication::kLeastSoldiersForFlow;
   return cost_of(rate).difference.bytes(count) + (has_flow ? kFlowBytes : 0);
 }
 
@@ -211,8 +212,8 @@ void StreamSelector::subscribe(std::span<const RegionCount> counts) {
     }
     const float differences =
         cost_of(subscription.rate).frames_per_beat - (subscription.joins ? 1.0F : 0.0F);
-    estimated_bytes_ += std::max(0.0F, differences) *
-                        frame_bytes(subscription.rate, counts[subscription.region]);
+    estimated_bytes_ +=
+        std::max(0.0F, differences) * frame_bytes(subscription.rate, counts[subscription.region]);
   }
   if (subscriptions_.size() > old_count)
     std::ranges::sort(subscriptions_, {}, &Subscription::region);

@@ -17,6 +17,9 @@ std::int64_t nanoseconds(Duration duration) {
 }
 
 // The longest task over the mean one, in the stage that had most work among those that were split.
+// Finer tasks than this many do not lower the mean, so a ratio means the same for any stage.
+constexpr std::ptrdiff_t kMostTasksCounted = 64;
+
 std::optional<std::int64_t> imbalance_percent(const engine::TickTiming& timing) {
   const engine::StageTiming* heaviest = nullptr;
   for (const engine::StageTiming& stage : timing.stages) {
@@ -28,7 +31,7 @@ std::optional<std::int64_t> imbalance_percent(const engine::TickTiming& timing) 
   for (const engine::TaskTiming& task : heaviest->tasks) {
     longest = std::max(longest, task.end - task.start);
   }
-  return 100 * std::ssize(heaviest->tasks) * longest / heaviest->work;
+  return 100 * std::min(std::ssize(heaviest->tasks), kMostTasksCounted) * longest / heaviest->work;
 }
 
 }  // namespace

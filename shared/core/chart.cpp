@@ -257,7 +257,8 @@ std::string to_svg(const Timeline& chart) {
     canvas.text({kLeft - 10, y_of(lane, 0.5)}, chart.lanes[lane], "end");
   for (const auto& [lane, series, start, end] : chart.spans) {
     const double x = across.pixel(start);
-    canvas.bar(series, {x, y_of(lane, 0.15)}, std::max(across.pixel(end) - x, 0.1), lane_height * 0.7);
+    canvas.bar(series, {x, y_of(lane, 0.15)}, std::max(across.pixel(end) - x, 0.1),
+               lane_height * 0.7);
   }
   draw_legend(canvas, chart.series);
   return canvas.finish();

@@ -1,5 +1,5 @@
-// Line charts, bar charts and timelines as self-contained SVG, in the reader's light or dark colours. Axes start at
-// zero, and no value may be negative.
+// Line charts, bar charts and timelines as self-contained SVG, in the reader's light or dark
+// colours. Axes start at zero, and no value may be negative.
 #pragma once
 
 #include <cstdint>

@@ -37,6 +37,8 @@ std::string row(std::string_view cell_tag, std::initializer_list<std::string_vie
   return markup + "</tr>\n";
 }
 
-std::string cards(const std::string& markup) { return "<div class='cards'>\n" + markup + "</div>\n"; }
+std::string cards(const std::string& markup) {
+  return "<div class='cards'>\n" + markup + "</div>\n";
+}
 
 }  // namespace redoubt::html

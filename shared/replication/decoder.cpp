@@ -154,7 +154,8 @@ std::vector<DensityCell> Decoder::density() const {
     for (std::size_t i = 0; i < counts.size(); ++i) {
       if (counts[i] <= 0) continue;
       const Vec2 offset{middle(i % kDensitySide), middle(i / kDensitySide)};
-      cells.push_back({grid_.corner_of(id) + offset, static_cast<std::uint32_t>(counts[i]), unpack_velocity(region.flow[i])});
+      cells.push_back({grid_.corner_of(id) + offset, static_cast<std::uint32_t>(counts[i]),
+                       unpack_velocity(region.flow[i])});
     }
   }
   return cells;

@@ -18,7 +18,8 @@ std::uint8_t pack_velocity(Vec2 velocity) {
 
 Vec2 unpack_velocity(std::uint8_t packed) {
   const float radians = static_cast<float>(packed & 15) * kRadiansPerStep;
-  return Vec2{std::cos(radians), std::sin(radians)} * (static_cast<float>(packed >> 4) * kMpsPerStep);
+  return Vec2{std::cos(radians), std::sin(radians)} *
+         (static_cast<float>(packed >> 4) * kMpsPerStep);
 }
 
 }  // namespace redoubt::replication

@@ -5,6 +5,7 @@
 
 #include "server/games/defense/game.hpp"
 #include "shared/core/file.hpp"
+#include "shared/platform/machine.hpp"
 #include "tests/support/program.hpp"
 
 namespace redoubt::bench {
@@ -96,6 +97,53 @@ TEST(Bench, ASweepRunsEveryScheduleOnEveryThreadCountToOneHash) {
                 1e-6);
     EXPECT_THAT(folder.read("c.svg"), HasSubstr(">" + name + "<"));
   }
+}
+
+TEST(Bench, ASweepsJsonSaysWhereAndHowItWasMeasured) {
+  const app::Json report = app::json_of(
+      small_bench({"--sweep", "threads=1,2", "--rounds", "2", "--seed", "5", "--json"}));
+  EXPECT_EQ(report.at("scene"), "siege");
+  EXPECT_EQ(report.at("seed"), 5);
+  EXPECT_EQ(report.at("ticks"), 12);
+  EXPECT_EQ(report.at("cpu"), platform::this_machine().cpu);
+  EXPECT_THAT(app::run("redoubt", {"--version"}).output,
+              HasSubstr(report.at("version").get<std::string>()));
+  const app::Json& two = report.at("sweep").at(1);
+  EXPECT_EQ(two.at("round_means_ms").size(), 2);
+  EXPECT_GE(two.at("spread"), 0);
+  EXPECT_TRUE(two.at("within_noise").is_boolean());
+}
+
+TEST(Bench, OnePageHasEveryScheduleTheSpeedUpAndATickOnNamedThreads) {
+  const ScratchFolder folder;
+  ASSERT_EQ(
+      small_bench({"--html", folder.path("p.html"), "--threads", "2", "--rounds", "1"}).status, 0);
+  const std::string page = folder.read("p.html");
+  for (const engine::Schedule& schedule : engine::kSchedules)
+    EXPECT_THAT(page, HasSubstr("<td>" + std::string(schedule.name) + "<"));
+  for (const char* text : {"Speed-up over one thread", ">ticking<", ">worker 1<", ">ai<"})
+    EXPECT_THAT(page, HasSubstr(text));
+  EXPECT_THAT(small_bench({"--html", folder.path("none/p.html")}).log,
+              HasSubstr("its folder does not exist"));
+}
+
+TEST(Bench, AnAssaultIsStoredAndWatchedAndJamsUnderFire) {
+  const auto assault = [](const char* threads, const char* schedule) {
+    return app::json_of(
+        bench({"--scene", "assault", "--enemies", "2000", "--towers", "12", "--ticks", "90",
+               "--viewers", "2", "--threads", threads, "--schedule", schedule, "--json"}));
+  };
+  const app::Json report = assault("1", "serial");
+  EXPECT_GE(report.at("enemies_min"), 2000);
+  EXPECT_GT(report.at("density_per_m2").at("mean"), 3);
+  EXPECT_EQ(report.at("towers"), 12);
+  EXPECT_EQ(report.at("checkpoints"), 1);
+  EXPECT_EQ(report.at("viewer").at("desyncs"), 0);
+  for (const char* key : {"shots", "blasts", "tiles_rebuilt", "bytes_published"})
+    EXPECT_GT(report.at(key), 0) << key;
+  EXPECT_EQ(assault("2", "fork-join").at("state_hash"), report.at("state_hash"));
+  EXPECT_THAT(bench({"--scene", "assault", "--map", "meadow"}).log,
+              HasSubstr("does not apply to --scene assault"));
 }
 
 TEST(Bench, EveryViewerIsCountedAndTheFirstDecodesTheHorde) {

@@ -47,6 +47,25 @@ TEST(Sweep, OnlyThreadsThatTheMachineLacksAreProjected) {
   EXPECT_THAT(to_svg({.threads = {1, 2}}, points, 64), Not(HasSubstr("projected")));
 }
 
+std::string speed_up_of(std::vector<double> rounds_ms, std::vector<double> baseline_rounds_ms) {
+  const auto timed = [](int threads, std::vector<double> ms) {
+    SweepPoint result = point(10, threads, 7);
+    result.report.tick_ms.mean = quantiles_of(ms).p50;
+    result.mean_ms_by_round = std::move(ms);
+    return result;
+  };
+  SweepPoint two = timed(2, std::move(rounds_ms));
+  compare(two, timed(1, std::move(baseline_rounds_ms)), /*cores=*/2);
+  return speed_up_text(two);
+}
+
+TEST(Sweep, ASpeedUpIsMarkedUnlessItsRoundsShowItAndItsThreadsCanExplainIt) {
+  EXPECT_EQ(speed_up_of({5, 5.2, 4.9}, {9, 9.5, 8}), "1.80");
+  EXPECT_EQ(speed_up_of({5, 8.5, 4.9}, {9, 9.5, 8}), "~1.80");
+  EXPECT_EQ(speed_up_of({4, 4, 4}, {9, 9, 9}), "~2.25");
+  EXPECT_EQ(speed_up_of({5}, {9}), "?1.80");
+}
+
 TEST(Chart, AxesEndOnRoundNumbersAndTextIsEscaped) {
   const std::string svg =
       to_svg(LineChart{.title = "a<b & c", .lines = {{"one", {{1000, 0.1}, {240'000, 0.7}}}}});

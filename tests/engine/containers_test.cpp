@@ -11,11 +11,14 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 TEST(Outbox, MergesInPartitionOrderWhateverTheOrderOfWriting) {
-  Outbox<int> outbox(3);
-  outbox.open(2) = {5};
-  outbox.open(0) = {9, 1};
+  Outbox<int> outbox(131);
   outbox.open(1) = {7};
-  outbox.open(1);
+  outbox.add(0, 3);
+  outbox.clear();
+  outbox.add(130, 5);
+  outbox.add(0, 9);
+  outbox.add(0, 1);
+  EXPECT_THAT(outbox.of(1), IsEmpty());
   std::vector<int> merged;
   outbox.for_each([&](int message) { merged.push_back(message); });
   EXPECT_THAT(merged, ElementsAre(9, 1, 5));

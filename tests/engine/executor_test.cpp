@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "server/engine/executor.hpp"
 
 #include <gmock/gmock.h>
@@ -211,6 +213,67 @@ TEST(Executor, WorkIsTheSumOfTasksAndSpanTheLongestChain) {
   EXPECT_EQ(forked.span, span(0) + std::max(span(1), span(2)) + span(3) + span(4));
   EXPECT_EQ(forked.stages[1].name, "left");
   EXPECT_GT(forked.stages[1].tasks.size(), 2);
+}
+
+// How many tasks the executor timed, of a fork over these costs.
+std::size_t tasks_timed(const std::vector<std::size_t>& costs_ns) {
+  std::vector<int> runs(costs_ns.size());
+  const auto weigh = [&](Fork& fork) {
+    fork.each(
+        runs.size(), [&](std::size_t i) { return costs_ns[i]; }, [&](std::size_t i) { ++runs[i]; });
+  };
+  const std::vector stages{stage("weigh", weigh, reads<>, writes<>)};
+  World world;
+  const std::size_t tasks = Executor(stages, world).run(kForkJoin).stages[0].tasks.size();
+  EXPECT_THAT(runs, testing::Each(1));
+  return tasks;
+}
+
+TEST(Executor, AForkIsCutByCostAndNotByCount) {
+  constexpr std::size_t kStretches = 2;  // before and after
+  std::vector<std::size_t> costs_ns(10'000, 0);
+  EXPECT_EQ(tasks_timed(costs_ns), 1);
+  std::fill_n(costs_ns.begin() + 500, 100, 1'000'000);
+  EXPECT_EQ(tasks_timed(costs_ns), 100 + kStretches);
+  std::ranges::fill(costs_ns, 1'000'000);
+  EXPECT_LT(tasks_timed(costs_ns), 5000);
+}
+
+TEST(Executor, ATaskThatForksKeepsItsThreadsScratchSpace) {
+  std::vector<std::size_t> seen(std::size_t{40} * 30);
+  const auto nest = [&](Fork& fork) {
+    fork.each(40, [&](std::size_t outer, Fork& nested) {
+      thread_local std::size_t scratch = 0;
+      const std::size_t& mine = scratch = outer;
+      nested.each(30, [&](std::size_t inner) {
+        std::this_thread::yield();
+        seen[(outer * 30) + inner] = (mine * 30) + inner;
+      });
+    });
+  };
+  const std::vector stages{stage("nest", nest, reads<>, writes<>)};
+  World world;
+  Executor executor(stages, world);
+  Pool(8).run([&] {
+    const StageTiming& timing = executor.run(kForkJoin).stages[0];
+    Duration work{};
+    for (const TaskTiming& task : timing.tasks) work += task.end - task.start;
+    EXPECT_GT(timing.tasks.size(), seen.size());
+    EXPECT_EQ(timing.work, work);
+    EXPECT_LT(timing.span, work);
+  });
+  for (std::size_t i = 0; i < seen.size(); ++i) ASSERT_EQ(seen[i], i);
+}
+
+TEST(Pool, RunsTwoCallersJobsAtOnce) {
+  Pool pool(2);
+  std::latch both(2);
+  std::atomic<int> done = 0;
+  const auto call = [&] { pool.run([&] { both.arrive_and_wait(), ++done; }); };
+  std::jthread other(call);
+  call();
+  other.join();
+  EXPECT_EQ(done, 2);
 }
 
 }  // namespace

@@ -109,7 +109,7 @@ Bytes in_battle() {
                                       {0, 2, defense::to_action(defense::Build{1, {7, 6}})},
                                       {0, 3, game::Start{}}};
   for (int i = 0; i < 8; ++i) game->tick(std::exchange(commands, {}), engine::kSerial);
-  return game->save()();
+  return game->saved_state();
 }
 
 RosterState roster_state_of(std::size_t seats) {
@@ -155,13 +155,15 @@ class CrashedFolder {
  public:
   CrashedFolder() {
     std::filesystem::create_directories(folder_.path());
-    defense::Checkpoint state = defense::decode_checkpoint(small_game()->save()()).value();
+    defense::Checkpoint state = defense::decode_checkpoint(small_game()->saved_state()).value();
     for (const Tick tick : kStarts) {
       state.state.progress.tick = tick;
-      const auto encode = [&] { return defense::encode(state); };
-      REDOUBT_CHECK(
-          folder_.write_checkpoint({{defense::game_type().simulation_version(), tick}, encode})
-              .has_value());
+      const auto encode = [&](game::Bytes& bytes) { defense::encode(state, bytes); };
+      store::CheckpointBuffers buffers;
+      REDOUBT_CHECK(folder_
+                        .write_checkpoint(
+                            {{defense::game_type().simulation_version(), tick}, encode}, buffers)
+                        .has_value());
       checkpoints_.push_back(fixture(folder_.checkpoint_path(tick).string()));
     }
   }

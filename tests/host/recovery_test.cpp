@@ -1,4 +1,7 @@
+#include <gmock/gmock.h>
+
 #include "server/host/recovery.hpp"
+#include "server/terrain/generate.hpp"
 
 #include <gtest/gtest.h>
 
@@ -159,6 +162,24 @@ TEST_F(RecoveryTest, AMatchThatIsClosedLeavesNothingToResume) {
   run->room->close("");
   run->update();
   EXPECT_TRUE(store::find_stored_matches(data.path()).value().empty());
+}
+
+// Its state is large enough to be compressed in pieces, and its ticks to be saved every 10 s.
+TEST_F(RecoveryTest, AVastHordeResumesFromACheckpointThatItAskedFor) {
+  run.reset();
+  fs::remove_all(data.path("matches"));
+  terrain::Map map = match::small_field();
+  map.terrain = terrain::flat_ground({256, 256});
+  SerialFork fork;
+  run.emplace(data.path(), catalog)
+      .open(load_for(defense::game_type(), map, fork).value(), defense::texts_of("classic"),
+            230'000);
+  run->update((game::kCheckpointTicks / 3) + kTicksPerSecond);
+  EXPECT_THAT(run->folder.contents()->checkpoints,
+              testing::ElementsAre(game::kCheckpointTicks / 3));
+  const std::uint64_t hash = run->hash();
+  ASSERT_EQ(restart(), How::exactly);
+  EXPECT_EQ(run->hash(), hash);
 }
 
 }  // namespace

@@ -83,6 +83,16 @@ TEST_F(TickerTest, SmallMatchesKeepTimeWhileAHeavyOneHoldsThePool) {
   EXPECT_GE(heavy->summary().status.late_ticks, 10 - kMaxCatchUpTicks);
 }
 
+TEST_F(TickerTest, AsManyLargeMatchesAsThePoolHasThreadsForkAtOnce) {
+  for (int i = 0; i < 3; ++i) open(defense::SteadyLoad{6000});
+  update();  // which fills them
+  // Each update begins while those before it are still under way.
+  now += kTickPeriod;
+  on_tick = [this] { std::ignore = ticker.run_due_update(); };
+  ASSERT_TRUE(ticker.run_due_update());
+  EXPECT_EQ(pooled_ticks, 2);
+}
+
 TEST_F(TickerTest, MatchesShareOneBakeAndOnlyThoseUnderWayTick) {
   const std::vector rooms{open(defense::SteadyLoad{50}), open(), open(defense::SteadyLoad{20'000})};
   update(3);

@@ -90,6 +90,7 @@ struct MatchFixture : testing::Test {
   Clock::time_point now{std::chrono::hours(1)};
   int ticks = 0;
   int late_ticks = 0;
+  int pooled_ticks = 0;
   Clock::duration worst_lateness{};
   std::uint64_t skipped = 0;
   std::function<void()> on_tick;  // called before the update ends
@@ -98,6 +99,7 @@ struct MatchFixture : testing::Test {
                       engine::kForkJoin,
                       {[this](const auto&, const host::UpdateReport& turn) {
                          ++ticks, late_ticks += turn.late ? 1 : 0;
+                         pooled_ticks += turn.on_the_pool ? 1 : 0;
                          worst_lateness = std::max(worst_lateness, turn.lateness);
                          if (const auto hook = on_tick) hook();
                        },

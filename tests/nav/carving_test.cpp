@@ -138,5 +138,37 @@ TEST(Router, ALargeSolveIsSpreadOverStepsAndCanBeRestoredMidway) {
       std::ranges::equal(routes.field, twin_routes.field, {}, &Heading::anchor, &Heading::anchor));
 }
 
+TEST(Router, RubbleIsSolvedInSmallerStepsAndGivesWayToAWall) {
+  const auto bake = baked(test::scattered_blocks(128, 0.2F, 7));
+  const PolygonRef goal = largest_island(bake->mesh).front();
+  SerialFork fork;
+  Carver carver(bake, Cut::detour);
+  Router router(bake->mesh.position_of({goal, bake->mesh.polygon(goal).centre}));
+  Routes routes;
+  router.restore({}, carver, routes);
+  std::vector<Obstacle> obstacles;
+  const auto add = [&](float at, bool rubble) {
+    obstacles.push_back(
+        {static_cast<EntityId>(obstacles.size() + 1), {{at, 0, at}, {at + 4, 2, at + 4}}, rubble});
+    carver.carve(obstacles, fork);
+    router.hand_over(carver, routes);
+  };
+  const auto is_in_use_after = [&](std::size_t steps) {
+    for (std::size_t step = 0; step < steps; ++step) {
+      router.solve_step();
+      router.hand_over(carver, routes);
+    }
+    return routes.obstacles == obstacles;
+  };
+
+  add(100, /*rubble=*/true);
+  EXPECT_FALSE(is_in_use_after(Router::kMaxSteps));
+  EXPECT_TRUE(is_in_use_after(Router::kMaxRubbleSteps - Router::kMaxSteps));
+  add(120, /*rubble=*/true);
+  EXPECT_FALSE(is_in_use_after(2));
+  add(140, /*rubble=*/false);
+  EXPECT_TRUE(is_in_use_after(Router::kMaxSteps));
+}
+
 }  // namespace
 }  // namespace redoubt::nav

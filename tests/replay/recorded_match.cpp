@@ -133,7 +133,7 @@ void RecordedMatch::chat(const std::string& text) {
 
 SavedState RecordedMatch::save() {
   saved_ = true;
-  return {now(), game->save()()};
+  return {now(), game->saved_state()};
 }
 
 void RecordedMatch::part(bool for_good) {

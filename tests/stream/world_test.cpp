@@ -182,5 +182,24 @@ TEST(Broadcast, DensityCountsEveryEnemyOfRegionsTooDearToFollow) {
   EXPECT_EQ(seen, expected);
 }
 
+TEST(Broadcast, DensityTellsWhichWayACrowdMovesToThoseWhoComeLateToo) {
+  Field field({.soldiers = 20'000});
+  Watcher watcher(field, 4000);
+  for (const Vec2 velocity : {Vec2{3, -1}, Vec2{-5, 4}, Vec2{0, 0}}) {
+    for (defense::PartitionSoldiers& soldiers : field.state.horde.partitions) {
+      std::ranges::fill(soldiers.vx, velocity.x);
+      std::ranges::fill(soldiers.vz, velocity.z);
+    }
+    for (int tick = 0; tick < 36; ++tick) field.publish();
+    Watcher latecomer(field, 4000);
+    for (int tick = 0; tick < 6; ++tick) field.publish();
+    for (const Watcher* each : {&watcher, &latecomer}) {
+      ASSERT_FALSE(each->world.density().empty());
+      for (const auto& cell : each->world.density())
+        ASSERT_LE(distance(cell.velocity, velocity), 0.25F * length(velocity));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace redoubt::stream

@@ -176,6 +176,20 @@ test("density gives the count of each occupied square", () => {
   assert.deepEqual(squares(26), [[44, 60, 3]]);
 });
 
+test("a flow gives each square's velocity, and one that is cut short is a desync", () => {
+  const replica = replicaAt(6);
+  const velocity = () => [...replica.density().velocity.subarray(0, 2)].map(Math.round);
+  assert.deepEqual(velocity(), [0, 0]);
+  const region = Math.ceil(MAP.sizeX / 32) + 1;
+  const quarterTurnAtThreeMps = 0x64;
+  const flow = Array<number>(16).fill(quarterTurnAtThreeMps);
+  replica.apply(8, Uint8Array.of(0, region * 16 + 6, flow.length, ...flow));
+  assert.deepEqual(velocity(), [0, 3]);
+  assert.equal(replica.desyncs, 0);
+  replica.apply(10, Uint8Array.of(0, region * 16 + 6, 1, 0));
+  assert.equal(replica.desyncs, 1);
+});
+
 test("those who leave the view go, and their places are used again", () => {
   const replica = replicaAt(6);
   const capacity = replica.agentsAt(6).id.length;

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { View } from "redoubt-client";
-import { type BufferGeometry, Color, Group, InstancedMesh, Matrix4, Points, Vector3 } from "three";
+import type { Density, View } from "redoubt-client";
+import { Color, Group, type InstancedBufferGeometry, InstancedMesh, Matrix4, Points, Vector3 } from "three";
 import { Batch } from "../src/engine/render/batch";
-import { DensityPoints, MAX_POINTS_PER_SQUARE } from "../src/games/defense/scene/density_points";
+import { DensityPoints, MAX_POINTS_PER_SQUARE, POINT_BUDGET } from "../src/games/defense/scene/density_points";
 import { crate } from "../src/games/defense/scene/models/debris";
 import { Turrets } from "../src/games/defense/scene/turrets";
 
@@ -26,24 +26,45 @@ test("a batch that outgrows its buffers keeps every copy's place and heading, in
   assert.equal(mesh.visible, false);
 });
 
-/** The points that are drawn for squares given as [x, z, enemies], on ground that rises with x. */
-function pointsFor(squares: number[][], view?: View): Vector3[] {
-  const scene = new Group();
-  const densityPoints = new DensityPoints(scene, (x) => x / 2);
-  if (view) densityPoints.lookAt(view);
-  densityPoints.draw({
-    revision: 0,
+const MAP = { sizeX: 1024, sizeZ: 1024 };
+
+/** Of squares given as [x, z, enemies], which all move along x at that speed. */
+function densityOf(squares: number[][], revision = 0, speedMps = 0): Density {
+  return {
+    revision,
     count: squares.length,
     centre: Float32Array.from(squares.flatMap(([x, z]) => [x, z])),
     agents: Float32Array.from(squares, ([, , enemies]) => enemies),
-  });
+    velocity: Float32Array.from(squares.flatMap(() => [speedMps, 0])),
+  };
+}
+
+/** On ground that rises with x. */
+function farHorde(): { horde: DensityPoints; column: (name: string) => number[][] } {
+  const scene = new Group();
+  const horde = new DensityPoints(scene, MAP, (x) => x / 2);
   const [points] = scene.children;
   assert.ok(points instanceof Points);
-  const geometry = points.geometry as BufferGeometry;
-  return Array.from({ length: geometry.drawRange.count }, (_, i) =>
-    new Vector3().fromBufferAttribute(geometry.getAttribute("position"), i),
-  );
+  const geometry = points.geometry as InstancedBufferGeometry;
+  const column = (name: string) => {
+    const { array, itemSize } = geometry.getAttribute(name);
+    return Array.from({ length: geometry.instanceCount }, (_, i) => [
+      ...array.subarray(i * itemSize, (i + 1) * itemSize),
+    ]);
+  };
+  return { horde, column };
 }
+
+function pointsFor(squares: number[][], view?: View): number {
+  const { horde, column } = farHorde();
+  if (view) horde.lookAt(view);
+  horde.draw(densityOf(squares), 1);
+  const totals = column("total");
+  return column("site").reduce((sum, site, i) => sum + (site[3] === 0 ? totals[i][0] : 0), 0);
+}
+
+const field = (enemies: number): number[][] =>
+  Array.from({ length: 10_000 }, (_, i) => [(i % 100) * 8 + 4, Math.floor(i / 100) * 8 + 4, enemies]);
 
 test("density far outside the view gets no points", () => {
   const squares = [
@@ -51,28 +72,30 @@ test("density far outside the view gets no points", () => {
     [300, 100, 5],
     [100, 4, 7],
   ];
-  assert.equal(pointsFor(squares, { minX: 90, minZ: 90, maxX: 130, maxZ: 130 }).length, 3);
+  assert.equal(pointsFor(squares, { minX: 90, minZ: 90, maxX: 130, maxZ: 130 }), 3);
 });
 
-test("a density map of 250,000 shows a point for each, in its square and on the ground", () => {
-  const squares = Array.from({ length: 10_000 }, (_, i) => [
-    (i % 100) * 8 + 4,
-    Math.floor(i / 100) * 8 + 4,
-    25,
-  ]);
-  const points = pointsFor(squares);
-  assert.equal(points.length, 250_000);
-  points.forEach(({ x, y, z }, i) => {
-    const [centreX, centreZ] = squares[Math.floor(i / 25)];
-    assert.ok(Math.abs(x - centreX) <= 4 && Math.abs(z - centreZ) <= 4);
-    assert.ok(y > x / 2 && y < x / 2 + 1);
-  });
+test("a far horde has a point for each enemy, up to a limit for a square and one for all", () => {
+  assert.equal(pointsFor(field(25)), 250_000);
+  assert.equal(pointsFor([[12, 20, 60_000]]), MAX_POINTS_PER_SQUARE);
+  assert.equal(pointsFor(field(200)), POINT_BUDGET);
 });
 
-test("points stay put as their square fills, up to a limit", () => {
-  const full = pointsFor([[12, 20, 60_000]]);
-  assert.equal(full.length, MAX_POINTS_PER_SQUARE);
-  assert.deepEqual(pointsFor([[12, 20, 5]]), full.slice(0, 5));
+test("a square's points stand on the ground, and the edge of a crowd leans towards it", () => {
+  const { horde, column } = farHorde();
+  horde.draw(densityOf([[12, 20, 2], [20, 20, 16]]), 1);
+  assert.deepEqual(column("site"), [[12, 6, 20, 0], [20, 10, 20, 0]]);
+  assert.deepEqual(column("shape"), [[0.5, 0, 0.875, 0], [0.5, 0, -0, 0]]);
+});
+
+test("a far horde goes on from where it had got to when it turns, and stands still in a pause", () => {
+  const { horde, column } = farHorde();
+  horde.draw(densityOf([[12, 20, 5]], 0, 3), 10);
+  horde.draw(densityOf([[12, 20, 6]], 1, -1), 12);
+  assert.deepEqual(column("flow"), [[6, 0, -1, 0]]);
+  horde.draw(densityOf([[12, 20, 6]], 1, -1), 0);
+  horde.draw(densityOf([[12, 20, 6]], 2, -1), 50);
+  assert.deepEqual(column("flow"), [[6, 0, -1, 0]]);
 });
 
 test("a turret turns to its last shot by the shorter way", () => {

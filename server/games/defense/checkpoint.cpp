@@ -98,10 +98,17 @@ std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
   return hasher.fold();
 }
 
-game::Bytes encode(const Checkpoint& checkpoint) {
-  game::Bytes bytes = engine::save_state(checkpoint, /*room_before=*/sizeof(Header));
-  const Header header{.checksum = hash_bytes(std::as_bytes(std::span(bytes)).subspan(sizeof header))};
+void encode(const Checkpoint& checkpoint, game::Bytes& bytes) {
+  bytes.assign(sizeof(Header), 0);
+  engine::save_state(checkpoint, bytes);
+  const Header header{.checksum =
+                          hash_bytes(std::as_bytes(std::span(bytes)).subspan(sizeof header))};
   std::memcpy(bytes.data(), &header, sizeof header);
+}
+
+game::Bytes encode(const Checkpoint& checkpoint) {
+  game::Bytes bytes;
+  encode(checkpoint, bytes);
   return bytes;
 }
 

@@ -26,6 +26,8 @@ struct Checkpoint {
 [[nodiscard]] std::uint64_t hash_of(const State& state, const nav::RouterRecord& foot_routes,
                                     const nav::RouterRecord& vehicle_routes, Fork& fork);
 
+// Replaces the bytes.
+void encode(const Checkpoint& checkpoint, game::Bytes& bytes);
 [[nodiscard]] game::Bytes encode(const Checkpoint& checkpoint);
 [[nodiscard]] Result<Checkpoint> decode_checkpoint(game::ByteView bytes);
 

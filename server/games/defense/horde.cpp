@@ -13,7 +13,8 @@ SoldierBlock PartitionSoldiers::block(std::size_t number) {
   const std::size_t first = number * SoldierBlock::kMaxRows;
   const std::size_t rows = std::min(SoldierBlock::kMaxRows, size() - first);
   const auto block_of = [&](auto&... columns) {
-    return SoldierBlock{static_cast<std::uint32_t>(first), std::span(columns).subspan(first, rows)...};
+    return SoldierBlock{static_cast<std::uint32_t>(first),
+                        std::span(columns).subspan(first, rows)...};
   };
   return block_of(id, kind, x, y, z, vx, vz, health, max_health, polygon, jostled);
 }

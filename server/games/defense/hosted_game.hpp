@@ -27,7 +27,9 @@ class HostedGame final : public game::Game {
   [[nodiscard]] game::Status status() const override { return status_; }
   [[nodiscard]] std::vector<game::Player> players() const override;
 
-  [[nodiscard]] std::uint64_t hash(Fork& fork) const override { return simulation_.state_hash(fork); }
+  [[nodiscard]] std::uint64_t hash(Fork& fork) const override {
+    return simulation_.state_hash(fork);
+  }
   [[nodiscard]] game::StateEncoder save(Fork& fork) override;
   [[nodiscard]] Result<> restore(game::ByteView state) override;
 

@@ -13,8 +13,8 @@ inline constexpr std::size_t kMaxVehiclesAndWrecks = 8000;
 // At the limit, cannons hold their fire.
 inline constexpr std::size_t kMaxShells = 5000;
 
-// In the square of 8 m round a spawn, which fills only once the ground beyond it has. Each soldier is
-// compared with all that are close to it, so the cost of a crowd grows with the square of its
+// In the square of 8 m round a spawn, which fills only once the ground beyond it has. Each soldier
+// is compared with all that are close to it, so the cost of a crowd grows with the square of its
 // density. No more than this enter by one spawn in a tick, either.
 inline constexpr std::size_t kMaxSoldiersAtSpawn = 3000;
 

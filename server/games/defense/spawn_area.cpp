@@ -12,7 +12,8 @@ namespace {
 
 // About the density at which a crowd flows best.
 constexpr float kRoomyPerM2 = 3;
-constexpr auto kRoomyAtSpawn = static_cast<std::size_t>(2 * kRoomyPerM2 * square(2 * kSpawnRadiusM));
+constexpr auto kRoomyAtSpawn =
+    static_cast<std::size_t>(2 * kRoomyPerM2 * square(2 * kSpawnRadiusM));
 // Room is judged by squares of this side, none of which straddles two partitions.
 constexpr float kSquareM = 4;
 
@@ -75,8 +76,8 @@ std::optional<nav::Place> SpawnArea::find_room_further_out(Random& random) {
   const float least_route_m = routes_->distance_from(centre) - kSpawnRadiusM;
   for (int attempt = 0; attempt < kRoomTries; ++attempt) {
     const Vec2 offset = point_in_unit_disc(random) * reach_m_;
-    const nav::Place place =
-        routes_->mesh.walk(centre, dot(offset, ahead) > 0 ? centre.at - offset : centre.at + offset);
+    const nav::Place place = routes_->mesh.walk(
+        centre, dot(offset, ahead) > 0 ? centre.at - offset : centre.at + offset);
     if (routes_->distance_from(place) >= least_route_m && has_room_at(place)) {
       reach_m_ = std::max(reach_m_ * kNarrowing, kLeastReachM);
       return place;
@@ -89,7 +90,9 @@ std::optional<nav::Place> SpawnArea::find_room_further_out(Random& random) {
 bool SpawnArea::has_room_at(nav::Place place) const {
   const PartitionSoldiers& soldiers = horde_->partitions[place.ref.tile];
   if (static_cast<float>(soldiers.size()) >= kRoomyPerM2 * square(kPartitionM)) return false;
-  const auto middle = [](float metres) { return (std::floor(metres / kSquareM) + 0.5F) * kSquareM; };
+  const auto middle = [](float metres) {
+    return (std::floor(metres / kSquareM) + 0.5F) * kSquareM;
+  };
   const std::span near = find_rows(soldiers.points(), Area::inside,
                                    {middle(place.at.x), middle(place.at.z)}, kSquareM / 2);
   return static_cast<float>(near.size()) < kRoomyPerM2 * square(kSquareM);

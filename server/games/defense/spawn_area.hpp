@@ -34,7 +34,7 @@ class SpawnArea {
   std::optional<nav::Place> centre_;
   std::size_t at_the_spawn_ = 0;  // soldiers within kSpawnRadiusM along each axis
   std::size_t entered_ = 0;
-  float reach_m_;  // how far out room is being sought
+  float reach_m_;               // how far out room is being sought
   bool is_surrounded_ = false;  // none was found
 };
 

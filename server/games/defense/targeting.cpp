@@ -50,7 +50,9 @@ class Search {
     fork.each(
         searches.size(),
         [&](std::size_t i) { return field_.census.soldiers[searches[i].first] * kScanNs; },
-        [&](std::size_t i) { searches[i].second.among_soldiers(searches[i].first, kind_.range_m); });
+        [&](std::size_t i) {
+          searches[i].second.among_soldiers(searches[i].first, kind_.range_m);
+        });
     for (const auto& [id, search] : searches) {
       if (search.best_rank_ < best_rank_)
         std::tie(best_rank_, best_) = std::tie(search.best_rank_, search.best_);
@@ -96,7 +98,8 @@ class Search {
       const Vec2 at{soldiers.x[row], soldiers.z[row]};
       const auto to_base_m = [&] {
         if (soldiers.polygon[row] == kLost) return nav::kNoRoute;
-        return field_.routes.foot.distance_from({{static_cast<std::uint16_t>(id), soldiers.polygon[row]}, at});
+        return field_.routes.foot.distance_from(
+            {{static_cast<std::uint16_t>(id), soldiers.polygon[row]}, at});
       };
       if (improves(at, soldiers.health[row], to_base_m))
         best_ = {id,
@@ -126,8 +129,9 @@ std::size_t targeting_cost_ns(const Battlefield& field, const Structure& tower) 
   const StructureKind& kind = field.setup.rules->structures[tower.kind];
   std::size_t soldiers = 0;
   if (kind.targets != Targets::air) {
-    field.setup.level->grid.for_each_near(centre_of(tower.cell), kind.range_m,
-                                          [&](PartitionId id) { soldiers += field.census.soldiers[id]; });
+    field.setup.level->grid.for_each_near(centre_of(tower.cell), kind.range_m, [&](PartitionId id) {
+      soldiers += field.census.soldiers[id];
+    });
   }
   return kLeastNs + (soldiers * kScanNs);
 }

@@ -21,7 +21,8 @@ struct Battlefield {
 };
 
 // The best by the tower's priority, and of those that tie, the nearest.
-[[nodiscard]] std::optional<Target> choose_target(const Battlefield& field, const Structure& tower, Fork& fork);
+[[nodiscard]] std::optional<Target> choose_target(const Battlefield& field, const Structure& tower,
+                                                  Fork& fork);
 
 // Roughly how long that takes.
 [[nodiscard]] std::size_t targeting_cost_ns(const Battlefield& field, const Structure& tower);

@@ -28,8 +28,8 @@ struct World {
     return std::get<Data&>(
         std::tie(setup, state.progress, state.players, state.structures, state.horde, state.bodies,
                  state.ids, state.totals, routes, carvers, routers, obstacles, lanes, simulation,
-                 sites, traffic, census, halos, inbox, results, tower_shots, vehicle_shots, strikes, shoves,
-                 casualties, departures, migrants, throws, harm, events, output));
+                 sites, traffic, census, halos, inbox, results, tower_shots, vehicle_shots, strikes,
+                 shoves, casualties, departures, migrants, throws, harm, events, output));
   }
 
   Setup setup;

@@ -92,7 +92,9 @@ std::vector<game::Player> Game::players() const {
 std::uint64_t Game::hash(Fork& /*fork*/) const { return engine::hash_state(state()); }
 
 game::StateEncoder Game::save(Fork& /*fork*/) {
-  return [copy = std::make_shared<const State>(state())] { return engine::save_state(*copy); };
+  return [copy = std::make_shared<const State>(state())](game::Bytes& bytes) {
+    engine::save_state(*copy, bytes);
+  };
 }
 
 Result<> Game::restore(game::ByteView bytes) {

@@ -89,7 +89,9 @@ std::uint64_t raise_open_file_limit() { return current_usage().max_open_files; }
 // Threads that a process starts do not inherit this, so it is set for them all.
 void wake_without_preempting() { SetProcessPriorityBoost(GetCurrentProcess(), /*disable=*/TRUE); }
 
-void lower_thread_priority() { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL); }
+void lower_thread_priority() {
+  SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
+}
 
 bool standard_error_is_terminal() {
   DWORD mode = 0;

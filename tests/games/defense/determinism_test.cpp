@@ -62,6 +62,61 @@ TEST(Determinism, EveryInstructionSetGivesTheSameHashes) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+// A wave that overflows its spawn, and fills partitions with several blocks of soldiers.
+Hashes play_jam(const engine::Schedule& schedule, int threads, bool restores = false) {
+  Rules rules = test_rules();
+  rules.waves = {wave_of(kSoldier, 6000), wave_of(kTank, 2)};
+  std::optional<TestGame> test(std::in_place, setup_of(rules));
+  test->order_all(
+      {{0, 0, Build{kCannon, {12, 16}}}, {0, 0, Build{kGun, {10, 12}}}, {0, 0, Start{}}});
+  Hashes hashes;
+  engine::Pool(threads).run([&] {
+    engine::PoolFork fork(schedule);
+    Checkpoint checkpoint;
+    for (Tick tick = 1; tick <= 60; ++tick) {
+      test->game.tick({}, schedule);
+      hashes.push_back(test->game.state_hash(fork));
+      if (tick % 25 != 0) continue;
+      test->game.save(checkpoint, fork);
+      if (restores) {
+        ASSERT_TRUE(test.emplace(setup_of(rules)).game.restore(checkpoint));
+      }
+    }
+  });
+  EXPECT_GT(test->state().horde.partitions.front().block_count(), 3);
+  EXPECT_GT(test->state().totals.blasts, 0);
+  return hashes;
+}
+
+TEST(Determinism, AJamGivesOneHashOverSchedulesInstructionSetsAndRestores) {
+  const Hashes expected = play_jam(engine::kSerial, 1);
+  for (const engine::Schedule& schedule : engine::kSchedules)
+    EXPECT_EQ(play_jam(schedule, 8), expected) << schedule.name;
+  EXPECT_EQ(play_jam(engine::kForkJoin, 2, /*restores=*/true), expected);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_EQ(play_jam(engine::kForkJoin, 2), expected) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Checkpoint, IsDueMoreOftenTheLargerTheHorde) {
+  const auto is_due = [](std::size_t soldiers, Tick tick) {
+    TestGame test(setup_of(test_rules()));
+    test.edit([&](State& state) {
+      state.progress.tick = tick;
+      for (std::size_t i = 0; i < soldiers; ++i) state.horde.partitions[0].add({});
+    });
+    return test.game.is_checkpoint_due();
+  };
+  EXPECT_TRUE(is_due(0, game::kCheckpointTicks));
+  EXPECT_FALSE(is_due(200'000, 300));
+  EXPECT_TRUE(is_due(250'000, 300));
+  EXPECT_FALSE(is_due(250'000, 150));
+  EXPECT_TRUE(is_due(1'000'000, 150));
+  EXPECT_FALSE(is_due(1'000'000, 75));
+}
+
 TEST(Checkpoint, LoadedIntoAFreshWorldItContinuesWithTheSameHashes) {
   Game original(battle());
   bench::Defender defender(20, 1);

@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "server/bench/density.hpp"
 #include "tests/games/defense/test_game.hpp"
 
 namespace redoubt::defense {
@@ -63,6 +64,44 @@ TEST(Horde, AJamDoesNotPackWithoutLimit) {
     most = std::max(most, ++counts[cell_at(flat(soldier.position))]);
   EXPECT_GT(most, 4);
   EXPECT_LE(most, 32) << "in four square metres";
+}
+
+// With no limit to its creeping, the front of this one passes 12 a square metre.
+TEST(Horde, ADeepJamDoesNotCrushItsFrontOrCrossAWall) {
+  Rules rules = soldiers_only();
+  rules.waves = {wave_of(kSoldier, 5000, 10)};
+  terrain::Terrain lane = terrain::flat_ground({128, 12});
+  lane.blocks = {{{100, 0, 0}, {102, 3, 5}}, {{100, 0, 7}, {102, 3, 12}}};
+  TestGame test(setup_of(rules, level_of(lane, {120, 6}, {{70, 6}}).value()));
+  test.order(Start{});
+  test.run(to_ticks(120));
+
+  EXPECT_GT(test.state().horde.size(), 4000);
+  EXPECT_LT(bench::density_of(test.state().horde).most_per_m2, 9);
+  for (const Soldier& soldier : test.soldiers()) {
+    const Vec3 at = soldier.position;
+    ASSERT_FALSE(at.x > 100 && at.x < 102 && std::abs(at.z - 6) > 1);
+  }
+}
+
+TEST(Horde, AmongMoreHullsThanOneGroupHoldsNobodyStaysInsideAny) {
+  Rules rules = soldiers_only();
+  rules.enemies[0].speed_mps = 0;
+  TestGame test(setup_of(rules));
+  test.edit([](State& state) {
+    for (int i = 0; i < 100; ++i) {
+      const Vec2 at = centre_of({17 + (i % 10), 2 + (i / 10)}) * 1.25F - Vec2{8, 0};
+      state.bodies.add(
+          {.id = state.ids.take(), .shape = shape::heavy_ball, .position = at_height(at, 0.5F)},
+          {.role = Role::ball});
+      add_soldier(state, *open_field(), at + Vec2{0.2F, 0.1F});
+    }
+  });
+  test.run(10);
+  for (const Soldier& soldier : test.soldiers()) {
+    for (const physics::Body& body : test.state().bodies.rigid)
+      ASSERT_GT(distance(flat(soldier.position), flat(body.position)), 0.7F);
+  }
 }
 
 TEST(Horde, NobodyIsLostOrDoubledThroughBordersBlastsAndLandings) {

@@ -1,5 +1,6 @@
 // However large a wave is, a match holds a bounded number of things, and the rest wait their turn.
 #include "server/games/defense/limits.hpp"
+#include "server/bench/density.hpp"
 
 #include <map>
 #include <set>
@@ -47,12 +48,34 @@ TEST(LargeWave, OfFlyersOrVehiclesDoesNotEnterOnTopOfItself) {
   }
 }
 
-TEST(LargeWave, OfSoldiersFillsItsSpawnAndNoMore) {
+TEST(LargeWave, OfSoldiersEntersByOneSpawnOnlySoFast) {
   TestGame test(setup_of(rules_with({wave_of(kSoldier, 2'000'000, 0.1F)})));
   test.order(Start{});
   ASSERT_EQ(test.state().horde.size(), kMaxSoldiersAtSpawn);
   test.run(kTicksPerSecond);
   EXPECT_GT(test.state().horde.size(), kMaxSoldiersAtSpawn);
+}
+
+TEST(LargeWave, EntersOnTimeBehindItsSpawnAndOnItsSideOfAWallWithoutPilingUp) {
+  constexpr Vec2 kAt{120, 100};
+  constexpr float kWallZ = 130;
+  Rules rules = rules_with({wave_of(kSoldier, 20'000, 2)});
+  rules.enemies[kSoldier].speed_mps = 0.1F;
+  terrain::Terrain terrain = terrain::flat_ground({192, 160});
+  terrain.blocks = {{{0, 0, kWallZ}, {150, 3, kWallZ + 2}}};
+  TestGame test(setup_of(rules, level_of(terrain, {180, 100}, {kAt}).value()));
+  test.order(Start{});
+  for (Tick tick = 1; tick < to_ticks(2); ++tick) {
+    test.run(1);
+    ASSERT_TRUE(test.state().progress.backlog.is_empty());
+  }
+
+  EXPECT_EQ(test.state().horde.size(), 20'000);
+  EXPECT_LT(bench::density_of(test.state().horde).mean_per_m2, 4);
+  for (const Soldier& soldier : test.soldiers()) {
+    ASSERT_LT(soldier.position.x, kAt.x + 10);
+    ASSERT_LT(soldier.position.z, kWallZ);
+  }
 }
 
 TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {

@@ -47,7 +47,7 @@ TEST(Determinism, ARestoredMatchGoesOnAlikeFromAnyTick) {
   for (Tick tick = 1; tick < 500; tick += 37) {
     play_to(original, tick);
     Game restored(crowded());
-    ASSERT_EQ(problem_of(restored.restore(original.save()())), "no problem");
+    ASSERT_EQ(problem_of(restored.restore(original.saved_state())), "no problem");
     play_to(original, tick + 20);
     play_to(restored, tick + 20);
     ASSERT_EQ(restored.state_hash(), original.state_hash()) << "from tick " << tick;

@@ -164,7 +164,7 @@ class SprintGame final : public game::Game {
     return engine::hash_state(world_.race);
   }
   [[nodiscard]] game::StateEncoder save(Fork& /*fork*/) override {
-    return [race = world_.race] { return engine::save_state(race); };
+    return [race = world_.race](game::Bytes& bytes) { engine::save_state(race, bytes); };
   }
   [[nodiscard]] Result<> restore(game::ByteView state) override {
     return engine::load_state<Race>(state).map([&](const Race& race) { world_.race = race; });

@@ -14,10 +14,15 @@ export const RecordType = {
   bodies: 3,
   density: 4,
   events: 5,
+  flow: 6,
 } as const;
 
 /** How many predicted numbers each row of a table has, by RecordType. */
 export const CHANNELS: readonly number[] = [0, 2, 3, 7, DENSITY_SIDE * DENSITY_SIDE];
+
+/** The high and low four bits of a byte of flow count in these. */
+export const FLOW_MPS_PER_UNIT = 0.5;
+export const FLOW_RADIANS_PER_UNIT = Math.PI / 8;
 
 export const MAX_TABLE_ROWS = 65_536;
 export const MAX_CLIENT_ROWS = 2_097_152;

@@ -6,6 +6,8 @@ import {
   CHANNELS,
   DENSITY_SIDE,
   Flag,
+  FLOW_MPS_PER_UNIT,
+  FLOW_RADIANS_PER_UNIT,
   MAX_CLIENT_ROWS,
   MAX_TABLE_ROWS,
   METRES_PER_UNIT,
@@ -43,6 +45,8 @@ interface Region {
   readonly rate: number;
   /** By RecordType. */
   readonly tables: Map<number, Table>;
+  /** A byte for each density square. */
+  flow?: Uint8Array;
 }
 
 export class Replica {
@@ -62,6 +66,7 @@ export class Replica {
     count: 0,
     centre: new Float32Array(0),
     agents: new Float32Array(0),
+    velocity: new Float32Array(0),
   };
   private cellsAreStale = false;
   /** The newest snapshot's poses on their way into the history. Each step yields its rows. */
@@ -161,6 +166,8 @@ export class Replica {
       } else if (record.type === RecordType.events) {
         const [x, z] = [this.centreX(record.region), this.centreZ(record.region)];
         this.events.push(...readEvents(this.bits, tick, x, z));
+      } else if (record.type === RecordType.flow) {
+        this.readFlow(record.region);
       }
     } catch (error) {
       this.countDesync(error);
@@ -172,6 +179,13 @@ export class Replica {
     const rate = this.bits.bits(8);
     if (rate > Rate.fast) throw new Malformed("A rate is unknown.");
     if (rate !== Rate.none) this.regions.set(id, { rate, tables: new Map() });
+  }
+
+  private readFlow(id: number): void {
+    const region = this.regions.get(id);
+    if (region?.rate !== Rate.density) throw new Malformed("A flow is of a region not counted.");
+    region.flow = Uint8Array.from({ length: DENSITY_SIDE * DENSITY_SIDE }, () => this.bits.bits(8));
+    this.cellsAreStale = true;
   }
 
   private leave(id: number): void {
@@ -195,6 +209,7 @@ export class Replica {
       region.tables.set(type, table);
     }
     this.cellsAreStale ||= isDensity;
+    region.flow = undefined;
     this.rows -= table.count;
     try {
       table.apply(this.bits, Math.min(MAX_TABLE_ROWS, MAX_CLIENT_ROWS - this.rows));
@@ -255,6 +270,7 @@ export class Replica {
     if (this.cells.agents.length < most) {
       const room = most * 2;
       this.cells.centre = new Float32Array(room * 2);
+      this.cells.velocity = new Float32Array(room * 2);
       this.cells.agents = new Float32Array(room);
     }
     const { cells } = this;
@@ -268,6 +284,10 @@ export class Replica {
         if (table.rows[Column.values + i] <= 0) continue;
         cells.centre[cells.count * 2] = this.centreX(id) + offset(i % DENSITY_SIDE);
         cells.centre[cells.count * 2 + 1] = this.centreZ(id) + offset(Math.floor(i / DENSITY_SIDE));
+        const flow = region.flow?.[i] ?? 0;
+        const speedMps = (flow >> 4) * FLOW_MPS_PER_UNIT;
+        cells.velocity[cells.count * 2] = speedMps * Math.cos((flow & 15) * FLOW_RADIANS_PER_UNIT);
+        cells.velocity[cells.count * 2 + 1] = speedMps * Math.sin((flow & 15) * FLOW_RADIANS_PER_UNIT);
         cells.agents[cells.count++] = table.rows[Column.values + i];
       }
     }

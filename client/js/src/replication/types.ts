@@ -46,6 +46,8 @@ export interface Density {
   readonly centre: Float32Array;
   /** How many agents stand in it. */
   readonly agents: Float32Array;
+  /** x, z of their rough mean velocity in metres a second. It is zero where they are few. */
+  readonly velocity: Float32Array;
 }
 
 export interface Point {

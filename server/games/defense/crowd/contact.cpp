@@ -48,7 +48,8 @@ void meet_hull(const Hull& hull, const Rules& rules, const SoldierBlock& soldier
 
 }  // namespace
 
-void group_hulls(std::span<const Hull> hulls, Vec2 partition_corner, std::vector<HullGroup>& groups) {
+void group_hulls(std::span<const Hull> hulls, Vec2 partition_corner,
+                 std::vector<HullGroup>& groups) {
   const CellGrid grid{Slicing::covering(partition_corner.x, kPartitionM, HullGroup::kSide),
                       Slicing::covering(partition_corner.z, kPartitionM, HullGroup::kSide)};
   groups.clear();

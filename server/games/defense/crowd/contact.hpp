@@ -25,7 +25,8 @@ struct HullGroup {
 };
 
 // Replaces the groups.
-void group_hulls(std::span<const Hull> hulls, Vec2 partition_corner, std::vector<HullGroup>& groups);
+void group_hulls(std::span<const Hull> hulls, Vec2 partition_corner,
+                 std::vector<HullGroup>& groups);
 
 // Deflects steps that would end inside a hull, and adds the soldiers' effect on it to its shove.
 void meet_hulls(const HullGroup& group, const Rules& rules, const SoldierBlock& soldiers,

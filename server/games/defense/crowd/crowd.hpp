@@ -45,7 +45,8 @@ struct CellGrid {
 };
 
 struct Crowd {
-  // Each strip starts at a multiple of this, so a kernel may write whole vectors past a strip's end.
+  // Each strip starts at a multiple of this, so a kernel may write whole vectors past a strip's
+  // end.
   static constexpr std::size_t kMaxLanes = 16;
 
   void sort(Vec2 partition_corner, const PartitionSoldiers& soldiers,

@@ -25,7 +25,8 @@ void copy_halo(const PartitionGrid& grid, PartitionId id, const PartitionSoldier
   if (rows.empty()) return;
   Halo& halo = halos.open(id);
   halo.resize(rows.size());
-  std::ranges::transform(rows, halo.begin(), [&](std::uint32_t row) { return soldiers.position(row); });
+  std::ranges::transform(rows, halo.begin(),
+                         [&](std::uint32_t row) { return soldiers.position(row); });
 }
 
 void gather_halo_soldiers(const PartitionGrid& grid, PartitionId id, const Halos& halos,

@@ -38,8 +38,8 @@ HWY_INLINE V spread_of(V x, V z) {
 template <class D>
 HWY_INLINE auto slice_of(D d, const float* at, Slicing slicing) {
   const hn::RebindToSigned<D> di;
-  const auto slice =
-      hn::ConvertTo(di, (hn::LoadU(d, at) - hn::Set(d, slicing.start_m)) * hn::Set(d, slicing.per_m));
+  const auto slice = hn::ConvertTo(
+      di, (hn::LoadU(d, at) - hn::Set(d, slicing.start_m)) * hn::Set(d, slicing.per_m));
   return hn::Clamp(slice, hn::Zero(di), hn::Set(di, slicing.count - 1));
 }
 
@@ -70,7 +70,8 @@ using UpToEight = hn::CappedTag<float, 8>;
 // Appends the rows of the wanted lanes, and returns the new end. It writes a whole vector there.
 // Highway 1.0's CompressStore takes ten times as long, because it copies its table at each call.
 template <class D>
-HWY_INLINE std::uint32_t* append_rows(D d, hn::Mask<D> wanted, std::size_t row, std::uint32_t* end) {
+HWY_INLINE std::uint32_t* append_rows(D d, hn::Mask<D> wanted, std::size_t row,
+                                      std::uint32_t* end) {
   const hn::RebindToUnsigned<D> du;
   std::array<std::uint8_t, 8> bits{};
   hn::StoreMaskBits(d, wanted, bits.data());
@@ -80,7 +81,8 @@ HWY_INLINE std::uint32_t* append_rows(D d, hn::Mask<D> wanted, std::size_t row, 
 }
 
 template <Area kArea, class D>
-HWY_INLINE hn::Mask<D> is_in_area(D d, const float* x, const float* z, Vec2 centre, float half_side_m) {
+HWY_INLINE hn::Mask<D> is_in_area(D d, const float* x, const float* z, Vec2 centre,
+                                  float half_side_m) {
   const auto dx = hn::Abs(hn::LoadU(d, x) - hn::Set(d, centre.x));
   const auto dz = hn::Abs(hn::LoadU(d, z) - hn::Set(d, centre.z));
   if constexpr (kArea == Area::inside) return hn::Max(dx, dz) < hn::Set(d, half_side_m);
@@ -250,8 +252,7 @@ HWY_INLINE hn::Vec<D> trait(D d, const EntityId* ids) {
 
 void choose_ways(const SoldierBlock& soldiers, Strides& strides) {
   across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
-    const auto load = [&](const auto& column)
-                          HWY_ATTR { return hn::LoadU(d, &column[row]); };
+    const auto load = [&](const auto& column) HWY_ATTR { return hn::LoadU(d, &column[row]); };
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
     const auto x = load(soldiers.x);
     const auto z = load(soldiers.z);
@@ -293,13 +294,13 @@ void choose_ways(const SoldierBlock& soldiers, Strides& strides) {
 void accelerate(const SoldierBlock& soldiers, Tick tick, const Strides& strides) {
   across(soldiers.size(), [&](auto d, std::size_t row) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> du;
-    const auto load = [&](const auto& column)
-                          HWY_ATTR { return hn::LoadU(d, &column[row]); };
+    const auto load = [&](const auto& column) HWY_ATTR { return hn::LoadU(d, &column[row]); };
     const auto all = [&](float value) HWY_ATTR { return hn::Set(d, value); };
 
     const auto scrambled = hn::LoadU(du, &soldiers.id[row]) * hn::Set(du, kScramble);
     const auto haste = trait<24>(d, &soldiers.id[row]);
-    const auto speed = load(strides.kind_speed_mps) * load(strides.speed_share) * (all(0.92F) + (haste * all(0.16F / 255)));
+    const auto speed = load(strides.kind_speed_mps) * load(strides.speed_share) *
+                       (all(0.92F) + (haste * all(0.16F / 255)));
     const auto leftward =
         hn::TestBit(hn::ShiftRight<16>(scrambled) + hn::Set(du, tick), hn::Set(du, kSidleTicks));
     const auto sidle =
@@ -309,8 +310,10 @@ void accelerate(const SoldierBlock& soldiers, Tick tick, const Strides& strides)
     const auto way_z = load(strides.way_z);
     const auto pressure_m = (load(strides.crowding) * all(kUsualGapM)) -
                             ((load(strides.push_x) * way_x) + (load(strides.push_z) * way_z));
-    const auto room = hn::Clamp(
-        (all(kStillCrowding) - (load(strides.crowding) * all(kWeightScale))) * all(1 / (kStillCrowding - kJammedCrowding)), all(0), all(1));
+    const auto room =
+        hn::Clamp((all(kStillCrowding) - (load(strides.crowding) * all(kWeightScale))) *
+                      all(1 / (kStillCrowding - kJammedCrowding)),
+                  all(0), all(1));
     const auto held = hn::Clamp(pressure_m * all(kWeightScale * kSlowingPerM), all(0),
                                 all(1) - (all(kSlowestShare) * room));
     const auto onward = all(1) - held;
@@ -375,7 +378,8 @@ std::size_t step_within_one(const SoldierBlock& soldiers, const nav::Outline& ou
   return row;
 }
 
-std::size_t step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile, Strides& strides) {
+std::size_t step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile,
+                                 Strides& strides) {
   const std::span<const std::uint16_t> polygons = soldiers.polygon;
   const nav::Outline* outlines = tile.outlines.data();
   float* const x = soldiers.x.data();
@@ -383,7 +387,8 @@ std::size_t step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& 
   std::uint32_t* exceptions = strides.exception_rows.data();
   std::size_t row = 0;
   if (const std::uint16_t first = polygons.front(); first != kLost && all_are(polygons, first)) {
-    row = step_within_one(soldiers, outlines[first], tile.polygons[first].corner_count, strides, exceptions);
+    row = step_within_one(soldiers, outlines[first], tile.polygons[first].corner_count, strides,
+                          exceptions);
   }
   for (; row < polygons.size(); ++row) {
     const Vec2 to{strides.to_x[row], strides.to_z[row]};
@@ -453,7 +458,8 @@ void look_up_speeds(const SoldierBlock& soldiers, std::span<const float> kind_sp
 
 Exceptions look_up_headings(const SoldierBlock& soldiers, std::span<const nav::Heading> headings,
                             Strides& strides) {
-  return {strides.exception_rows.data(), HWY_DYNAMIC_DISPATCH(look_up_headings)(soldiers, headings, strides)};
+  return {strides.exception_rows.data(),
+          HWY_DYNAMIC_DISPATCH(look_up_headings)(soldiers, headings, strides)};
 }
 
 void follow_ground(const SoldierBlock& soldiers, const nav::Tile& tile, Strides& strides) {
@@ -504,8 +510,10 @@ void plan_steps(const SoldierBlock& soldiers, Strides& strides) {
   HWY_DYNAMIC_DISPATCH(plan_steps)(soldiers, strides);
 }
 
-Exceptions step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile, Strides& strides) {
-  return {strides.exception_rows.data(), HWY_DYNAMIC_DISPATCH(step_within_polygons)(soldiers, tile, strides)};
+Exceptions step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile,
+                                Strides& strides) {
+  return {strides.exception_rows.data(),
+          HWY_DYNAMIC_DISPATCH(step_within_polygons)(soldiers, tile, strides)};
 }
 
 }  // namespace redoubt::defense

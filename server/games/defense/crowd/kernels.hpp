@@ -87,6 +87,7 @@ void accelerate(const SoldierBlock& soldiers, Tick tick, const Strides& strides)
 void plan_steps(const SoldierBlock& soldiers, Strides& strides);
 
 // Moves each soldier whose step stays inside its polygon. The others are exceptions.
-[[nodiscard]] Exceptions step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile, Strides& strides);
+[[nodiscard]] Exceptions step_within_polygons(const SoldierBlock& soldiers, const nav::Tile& tile,
+                                              Strides& strides);
 
 }  // namespace redoubt::defense

@@ -92,7 +92,8 @@ struct BlockMarch : MarchContext {
   }
 
   void take_steps() {
-    for (const std::uint32_t row : step_within_polygons(soldiers, routes.mesh.tile(partition), strides)) {
+    for (const std::uint32_t row :
+         step_within_polygons(soldiers, routes.mesh.tile(partition), strides)) {
       const Vec2 from = flat(soldiers.position(row));
       const std::optional<nav::Place> start =
           soldiers.polygon[row] == kLost
@@ -125,7 +126,8 @@ struct BlockMarch : MarchContext {
     soldiers.y[row] = routes.mesh.position_of(place).y;
     soldiers.z[row] = place.at.z;
     soldiers.polygon[row] = place.ref.polygon;
-    if (place.ref.tile != partition) result.departures.push_back({soldiers.first_row + row, place.ref.tile});
+    if (place.ref.tile != partition)
+      result.departures.push_back({soldiers.first_row + row, place.ref.tile});
   }
 
   void note_arrivals() {

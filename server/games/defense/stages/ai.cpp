@@ -89,9 +89,9 @@ void copy_halos(const Setup& setup, const Progress& progress, const Routes& rout
 }  // namespace
 
 void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
-                 const Sites& sites, const Traffic& traffic, const Census& census,
-                 Horde& horde, Halos& halos, Departures& departures, Casualties& casualties,
-                 Shoves& shoves, Strikes& strikes, Fork& fork) {
+                 const Sites& sites, const Traffic& traffic, const Census& census, Horde& horde,
+                 Halos& halos, Departures& departures, Casualties& casualties, Shoves& shoves,
+                 Strikes& strikes, Fork& fork) {
   const PartitionGrid& grid = setup.level->grid;
   std::array<float, kMaxKinds> kind_speeds_mps{};
   std::ranges::transform(setup.rules->enemies, kind_speeds_mps.begin(), &EnemyKind::speed_mps);
@@ -108,7 +108,8 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
     thread_local PartitionScratch scratch;
     PartitionSoldiers& soldiers = horde.partitions[id];
     group_hulls(traffic.hulls.in(id), grid.corner_of(id), scratch.hull_groups);
-    MarchContext context{setup, progress, routes.foot, sites, kind_speeds_mps, id, traffic.hulls.in(id), scratch.hull_groups};
+    MarchContext context{setup,           progress, routes.foot,          sites,
+                         kind_speeds_mps, id,       traffic.hulls.in(id), scratch.hull_groups};
     if (steers(grid, id, progress.tick)) {
       sum_jostles(*setup.level, id, soldiers, halos, scratch, nested);
       context.crowd = &scratch.crowd;

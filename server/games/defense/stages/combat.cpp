@@ -50,8 +50,8 @@ struct SoldierCombat {
     if (soldiers.health[row] <= 0) return;
     soldiers.health[row] -= through_armour(damage, rules.enemies[soldiers.kind[row]]);
     if (soldiers.health[row] > 0) return;
-    casualties.add(partition,
-        {soldiers.id[row], soldiers.kind[row], Fate::killed, attacker, soldiers.position(row)});
+    casualties.add(partition, {soldiers.id[row], soldiers.kind[row], Fate::killed, attacker,
+                               soldiers.position(row)});
     departures.add(partition, {row});
   }
 
@@ -83,7 +83,8 @@ struct BodyCombat {
     actor.health -= through_armour(damage, setup.rules->enemies[actor.kind]);
     if (actor.health > 0) return;
     const physics::Body& body = bodies.rigid[row];
-    casualties.add(setup.level->grid.count(), {body.id, actor.kind, Fate::killed, attacker, body.position});
+    casualties.add(setup.level->grid.count(),
+                   {body.id, actor.kind, Fate::killed, attacker, body.position});
   }
 
   void suffer(const Shove& shove) {
@@ -111,7 +112,8 @@ struct BodyCombat {
         });
   }
 
-  void suffer_all(const TowerShots& shots, const Shoves& shoves, const Harm& harm, const Traffic& traffic) {
+  void suffer_all(const TowerShots& shots, const Shoves& shoves, const Harm& harm,
+                  const Traffic& traffic) {
     shoves.for_each([&](const Shove& shove) { suffer(shove); });
     for (const Blast& blast : harm.all_blasts) suffer(blast, traffic);
     for (const TowerShot& shot : shots.list) {
@@ -145,9 +147,9 @@ void burst_shells(const Setup& setup, const Progress& progress, const Bodies& bo
 }  // namespace
 
 void resolve_combat(const Setup& setup, const Progress& progress, const TowerShots& shots,
-                    const Shoves& shoves, const Traffic& traffic, const Census& census, Horde& horde, Bodies& bodies,
-                    Harm& harm, Departures& departures, Casualties& casualties, Throws& throws,
-                    Fork& fork) {
+                    const Shoves& shoves, const Traffic& traffic, const Census& census,
+                    Horde& horde, Bodies& bodies, Harm& harm, Departures& departures,
+                    Casualties& casualties, Throws& throws, Fork& fork) {
   const Rules& rules = *setup.rules;
   burst_shells(setup, progress, bodies, harm);
   for (const TowerShot& shot : shots.list) {
@@ -158,7 +160,8 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
   harm.blasts.seal();
 
   for (const TowerShot& shot : shots.list) {
-    if (rules.structures[shot.kind].weapon == Weapon::gun && shot.target.soldiers != Target::kAmongBodies)
+    if (rules.structures[shot.kind].weapon == Weapon::gun &&
+        shot.target.soldiers != Target::kAmongBodies)
       harm.hits.add(shot.target.soldiers, shot);
   }
   harm.hits.seal();
@@ -175,7 +178,8 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
       BodyCombat{setup, bodies, casualties}.suffer_all(shots, shoves, harm, traffic);
       return;
     }
-    SoldierCombat on_partition{rules, static_cast<PartitionId>(id), horde.partitions[id], departures, casualties, throws};
+    SoldierCombat on_partition{
+        rules, static_cast<PartitionId>(id), horde.partitions[id], departures, casualties, throws};
     for (const TowerShot& hit : harm.hits.in(id))
       on_partition.wound(hit.target.row, rules.structures[hit.kind].damage, hit.owner);
     for (const Blast& blast : harm.blasts.in(id)) on_partition.suffer(blast);

@@ -60,7 +60,8 @@ struct BodyRemover {
   }
 
   void report(const physics::Body& body, const Actor& actor, Fate fate) {
-    casualties.add(setup.level->grid.count(), {body.id, actor.kind, fate, kNoPlayer, body.position});
+    casualties.add(setup.level->grid.count(),
+                   {body.id, actor.kind, fate, kNoPlayer, body.position});
   }
 
   bool keeps_vehicle(physics::Body& body, Actor& actor, bool fell_off) {
@@ -123,8 +124,9 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
                    const TowerShots& shots, const Throws& throws, Bodies& bodies, Horde& horde,
                    Ids& ids, Casualties& casualties, Fork& fork) {
   const Tick now = progress.tick;
-  fork.each(bodies.size(), [](std::size_t /*row*/) { return kTrackNs; },
-            [&](std::size_t row) { track_rest(bodies.rigid[row], bodies.actors[row], now); });
+  fork.each(
+      bodies.size(), [](std::size_t /*row*/) { return kTrackNs; },
+      [&](std::size_t row) { track_rest(bodies.rigid[row], bodies.actors[row], now); });
   BodyRemover reaper{setup, now, routes.foot, horde, casualties};
   for (std::size_t row = bodies.size(); row-- > 0;) {
     if (!reaper.keeps(bodies.rigid[row], bodies.actors[row])) bodies.remove(row);

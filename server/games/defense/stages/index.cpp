@@ -83,7 +83,8 @@ void index_sites(const Setup& setup, const Structures& structures, Sites& sites)
   sites.fixtures.clear();
   for (std::uint32_t row = 0; row < structures.list.size(); ++row) {
     const Structure& structure = structures.list[row];
-    sites.bins.add(setup.level->grid.at(centre_of(structure.cell)), {row, at_height(centre_of(structure.cell), structure.y)});
+    sites.bins.add(setup.level->grid.at(centre_of(structure.cell)),
+                   {row, at_height(centre_of(structure.cell), structure.y)});
     sites.fixtures.push_back({structure.id, bounds_of(structure, *setup.rules)});
     const StructureKind& kind = setup.rules->structures[structure.kind];
     if (kind.weapon != Weapon::frost) continue;
@@ -108,7 +109,8 @@ bool update_sites(const Setup& setup, const CommandResults& results, const Struc
   return true;
 }
 
-bool update_rubble(const PartitionGrid& grid, const Bodies& bodies, Tick now, Obstacles& obstacles) {
+bool update_rubble(const PartitionGrid& grid, const Bodies& bodies, Tick now,
+                   Obstacles& obstacles) {
   const Tick turn = now % kRubbleTicks / 2;
   if (now % 2 != 0 || turn >= kRubbleTurns) return false;
   const auto is_due = [&](const Box& box) { return grid.at(flat(box.min)) % kRubbleTurns == turn; };

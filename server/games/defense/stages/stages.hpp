@@ -10,8 +10,8 @@ void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, 
                     Players& players, Structures& structures, Bodies& bodies, Ids& ids,
                     Lanes& lanes, CommandResults& results);
 
-// Sorts structures and bodies into partitions, counts the soldiers in each, and lists what should be
-// carved from the navmesh.
+// Sorts structures and bodies into partitions, counts the soldiers in each, and lists what should
+// be carved from the navmesh.
 void index_world(const Setup& setup, const Progress& progress, const CommandResults& results,
                  const Structures& structures, const Bodies& bodies, const Horde& horde,
                  const Routes& routes, Sites& sites, Traffic& traffic, Census& census,
@@ -46,9 +46,9 @@ void solve_routes(Routers& routers, Fork& fork);
 
 // Applies bullets, blasts and shoves to soldiers and bodies.
 void resolve_combat(const Setup& setup, const Progress& progress, const TowerShots& shots,
-                    const Shoves& shoves, const Traffic& traffic, const Census& census, Horde& horde, Bodies& bodies,
-                    Harm& harm, Departures& departures, Casualties& casualties, Throws& throws,
-                    Fork& fork);
+                    const Shoves& shoves, const Traffic& traffic, const Census& census,
+                    Horde& horde, Bodies& bodies, Harm& harm, Departures& departures,
+                    Casualties& casualties, Throws& throws, Fork& fork);
 
 // Reloads the towers that fired, and damages the structures that were hit.
 void damage_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
@@ -61,8 +61,9 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
                    Ids& ids, Casualties& casualties, Fork& fork);
 
 // Moves soldiers between partitions, drops the dead, and puts newly solved routes into use.
-void hand_over(const Setup& setup, const Carvers& carvers, const Census& census, Horde& horde, Departures& departures,
-               Migrants& migrants, Routers& routers, Routes& routes, Fork& fork);
+void hand_over(const Setup& setup, const Carvers& carvers, const Census& census, Horde& horde,
+               Departures& departures, Migrants& migrants, Routers& routers, Routes& routes,
+               Fork& fork);
 
 // Pays bounties, damages the base, advances the clock and decides the match.
 void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,

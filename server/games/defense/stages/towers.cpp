@@ -46,7 +46,8 @@ void aim_towers(const Setup& setup, const Progress& progress, const Routes& rout
     const StructureKind& kind = setup.rules->structures[tower.kind];
     // At the limit, a cannon stays loaded and tries again.
     if (kind.weapon == Weapon::cannon && shells++ >= kMaxShells) continue;
-    const Vec3 muzzle = at_height(centre_of(tower.cell), tower.y + kind.height_m + kMuzzleOverRoofM);
+    const Vec3 muzzle =
+        at_height(centre_of(tower.cell), tower.y + kind.height_m + kMuzzleOverRoofM);
     shots.list.push_back({tower.id, row, tower.kind, tower.owner, muzzle, *target});
   }
 }

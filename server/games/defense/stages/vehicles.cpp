@@ -109,9 +109,9 @@ void drive_vehicles(const Setup& setup, const Progress& progress, const Routes& 
       if (!looks || kind.damage <= 0 || progress.over()) continue;
       if (const Site* site = sites.nearest(level.grid, vehicle.position, kind.range_m)) {
         actor.reloaded_at = progress.tick + std::max<Tick>(1, to_ticks(kind.reload_s));
-        shots.add(partition, {vehicle.id, site->row, kind.damage,
-                         vehicle.position + Vec3{0, kVehicleHalfM.y, 0},
-                         site->foot + Vec3{0, 1, 0}});
+        shots.add(partition,
+                  {vehicle.id, site->row, kind.damage,
+                   vehicle.position + Vec3{0, kVehicleHalfM.y, 0}, site->foot + Vec3{0, 1, 0}});
       }
     }
   });

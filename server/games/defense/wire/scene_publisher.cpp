@@ -77,7 +77,8 @@ class StreamScene final : public stream::Scene {
 
   [[nodiscard]] replication::Soldiers soldiers_in(PartitionId region) const override {
     const PartitionSoldiers& rows = scene_.horde.partitions.at(region);
-    return {rows.id, rows.kind, rows.x, rows.z, rows.y, rows.health, rows.max_health, rows.vx, rows.vz};
+    return {rows.id,     rows.kind,       rows.x,  rows.z, rows.y,
+            rows.health, rows.max_health, rows.vx, rows.vz};
   }
 
  private:

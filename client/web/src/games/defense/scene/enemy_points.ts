@@ -6,29 +6,16 @@ import {
   InterleavedBufferAttribute,
   type Object3D,
   Points,
-  PointsMaterial,
 } from "three";
-import type { Walker } from "./models/walkers";
-import { ENEMY } from "./palette";
+import { PointStyle, WAIST_M } from "./point_style";
 
-/** In three.js's units, which make it about as large on screen as a soldier's model. */
-const SIZE = 2.8;
-const SOLDIER_M = 1.7;
-const WAIST_M = 0.9;
 const FIRST_CAPACITY = 1024;
 /** x, y, z and a seed. */
 const STRIDE = 4;
 
-// Round, lit from above and each of its own shade, or a dense crowd would be one flat patch of colour.
-const SHADE = /* glsl */ `
-  if (distance(gl_PointCoord, vec2(0.5)) > 0.6) discard;
-  diffuseColor.rgb *= mix(1.0, 0.05, gl_PointCoord.y) * shade;`;
-
 export class EnemyPoints {
-  /** Past this distance a point stops shrinking. */
-  readonly trueSizeM = { value: 1 };
+  readonly style = new PointStyle({ declarations: "attribute float seed;", place: "" });
   private readonly geometry = new BufferGeometry();
-  private readonly material = new PointsMaterial({ color: ENEMY, size: SIZE });
   private readonly points: Points;
   private positions = new Float32Array(FIRST_CAPACITY * STRIDE);
   private attribute = this.bind();
@@ -36,34 +23,10 @@ export class EnemyPoints {
   private count = 0;
 
   constructor(parent: Object3D) {
-    const { material } = this;
-    material.onBeforeCompile = (shader) => {
-      shader.uniforms.true_size_m = this.trueSizeM;
-      shader.vertexShader = shader.vertexShader
-        .replace(
-          "#include <common>",
-          "$&\nuniform float true_size_m; attribute float seed; varying float shade;",
-        )
-        .replace(
-          "#include <fog_vertex>",
-          `$&
-          gl_PointSize = max(1.0, gl_PointSize * max(1.0, -mvPosition.z / true_size_m));
-          shade = 0.45 + 0.7 * fract(seed * 0.618);`,
-        );
-      shader.fragmentShader = shader.fragmentShader
-        .replace("#include <common>", "$&\nvarying float shade;")
-        .replace("#include <color_fragment>", SHADE);
-    };
-    this.points = new Points(this.geometry, material);
+    this.points = new Points(this.geometry, this.style.material);
     this.points.frustumCulled = false;
     this.points.visible = false;
     parent.add(this.points);
-  }
-
-  /** They all look alike, so they take after one kind of walker. */
-  resemble({ colour, heightM }: Walker): void {
-    this.material.color.set(colour);
-    this.material.size = SIZE * Math.sqrt(heightM / SOLDIER_M);
   }
 
   /** Adds one whose feet are there. */

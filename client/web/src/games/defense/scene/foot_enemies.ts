@@ -49,7 +49,7 @@ export class FootEnemies {
     }));
     this.allBatches = [...new Set(this.byKind)];
     this.points = new EnemyPoints(scene);
-    this.densityPoints = new DensityPoints(scene, (x, z) => terrain.surfaceAt(x, z));
+    this.densityPoints = new DensityPoints(scene, terrain.map, (x, z) => terrain.surfaceAt(x, z));
   }
 
   lookAt(view: View): void {
@@ -63,7 +63,7 @@ export class FootEnemies {
     detailM: number,
     timeS: number,
   ): void {
-    const detailed = this.readyPanel(enemies, camera, detailM * this.detailShare);
+    const detailed = this.sortByDepth(enemies, camera, detailM * this.detailShare);
     if (detailed > DETAIL_BUDGET * 1.2) this.detailShare *= 0.95;
     else if (detailed < DETAIL_BUDGET) this.detailShare = Math.min(1, this.detailShare * 1.01);
     for (const { near, far } of this.allBatches) {
@@ -71,13 +71,13 @@ export class FootEnemies {
       far.flush(timeS);
     }
     this.points.flush();
-    this.densityPoints.draw(density);
+    this.densityPoints.draw(density, timeS);
     this.sizePoints(enemies.count + this.densityPoints.enemies);
     this.stylePoints(enemies);
   }
 
   /** Sorts those in the picture by their depth in it, and returns how many have limbs. */
-  private readyPanel(enemies: Agents, camera: PerspectiveCamera, detailM: number): number {
+  private sortByDepth(enemies: Agents, camera: PerspectiveCamera, detailM: number): number {
     const { count, id, kind, health, heading, position } = enemies;
     const { projectionMatrix, matrixWorldInverse } = camera;
     const m = this.toClip.multiplyMatrices(projectionMatrix, matrixWorldInverse).elements;
@@ -113,14 +113,14 @@ export class FootEnemies {
     for (let i = 0; i < count; i += step) votes[kind[i]]++;
     const leader = votes.findIndex((share) => share * step > count * CLEAR_MAJORITY);
     if (leader < 0) return;
-    for (const points of [this.points, this.densityPoints.points]) {
-      points.resemble(this.byKind[leader].walker);
+    for (const points of [this.points, this.densityPoints]) {
+      points.style.resemble(this.byKind[leader].walker);
     }
   }
 
   /** Points grow to stay in sight while they are few, and shrink to show the shape of a horde. */
   private sizePoints(enemies: number): void {
     const trueSizeM = MODEL_M * Math.sqrt(Math.max(1, enemies / FEW_ENEMIES));
-    this.points.trueSizeM.value = this.densityPoints.points.trueSizeM.value = trueSizeM;
+    this.points.style.trueSizeM.value = this.densityPoints.style.trueSizeM.value = trueSizeM;
   }
 }
