@@ -180,7 +180,7 @@ test("a flow gives each square's velocity, and one that is cut short is a desync
   const replica = replicaAt(6);
   const velocity = () => [...replica.density().velocity.subarray(0, 2)].map(Math.round);
   assert.deepEqual(velocity(), [0, 0]);
-  const region = Math.ceil(MAP.sizeX / 32) + 1;
+  const region = 3;
   const quarterTurnAtThreeMps = 0x64;
   const flow = Array<number>(16).fill(quarterTurnAtThreeMps);
   replica.apply(8, Uint8Array.of(0, region * 16 + 6, flow.length, ...flow));
