@@ -25,8 +25,9 @@ constexpr std::size_t kTowerKinds = 4;
 
 constexpr float kStructuresPerTower = 1.8F;
 constexpr float kEntryPerM2 = 2.8F;
-// Roughly. The horde is reinforced at this rate.
+// Roughly. The horde is reinforced at these rates.
 constexpr float kKillsPerTowerS = 0.6F;
+constexpr float kArrivalsPerS = 25;
 constexpr float kReinforcementS = 10;
 
 // The cells of a square ring round the origin, from the middle of its east side.
@@ -86,7 +87,7 @@ terrain::Map assault_field(AssaultSize size) {
 std::string assault_rules(AssaultSize size) {
   const auto losses = [&](float seconds) {
     return static_cast<std::uint32_t>(seconds *
-                                      (10 + (kKillsPerTowerS * static_cast<float>(size.towers))));
+                                      (kArrivalsPerS + (kKillsPerTowerS * static_cast<float>(size.towers))));
   };
   const std::uint32_t reinforcements = losses(kReinforcementS);
   const std::uint32_t tanks = (size.vehicles / 10) + 1;
@@ -106,14 +107,14 @@ enemy = [
   {{ name = "tank", gait = "vehicle", health = 1400, armour = 30, speed_mps = 3, bounty = 30, damage = 20, range_m = 11, reload_s = 1.6 }},
 ]
 structure = [
-  {{ name = "wall", cost = 5, health = 20000, height_m = 1.8 }},
-  {{ name = "gun", cost = 60, health = 20000, weapon = "gun", priority = "first", damage = 10, range_m = 15, reload_s = 0.2 }},
-  {{ name = "cannon", cost = 160, health = 20000, weapon = "cannon", damage = 40, range_m = 26, min_range_m = 5, reload_s = 2.6, blast_radius_m = 3.5, blast_speed_mps = 10 }},
-  {{ name = "lance", cost = 200, health = 20000, weapon = "gun", priority = "strongest", damage = 240, range_m = 30, reload_s = 2.5 }},
-  {{ name = "flame", cost = 130, health = 20000, weapon = "flame", damage = 5, range_m = 8, reload_s = 0.3, blast_radius_m = 2.2 }},
+  {{ name = "wall", cost = 1, health = 20000, height_m = 1.8 }},
+  {{ name = "gun", cost = 6, health = 20000, weapon = "gun", priority = "first", damage = 10, range_m = 15, reload_s = 0.2 }},
+  {{ name = "cannon", cost = 16, health = 20000, weapon = "cannon", damage = 40, range_m = 26, min_range_m = 5, reload_s = 2.6, blast_radius_m = 3.5, blast_speed_mps = 10 }},
+  {{ name = "lance", cost = 20, health = 20000, weapon = "gun", priority = "strongest", damage = 240, range_m = 30, reload_s = 2.5 }},
+  {{ name = "flame", cost = 13, health = 20000, weapon = "flame", damage = 5, range_m = 8, reload_s = 0.3, blast_radius_m = 2.2 }},
 ]
 wave = [
-  {{ start_s = 0, spread_s = {entry_s}, credits = 1000000, enemies = {{ swarm = {main_wave}, tank = {vehicles} }} }},
+  {{ start_s = 0, spread_s = {entry_s}, enemies = {{ swarm = {main_wave}, tank = {vehicles} }} }},
   {{ start_s = {entry_s}, spread_s = {spread_s}, enemies = {{ swarm = {reinforcements}, tank = {tanks} }} }},
 ]
 )",

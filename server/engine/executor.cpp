@@ -7,6 +7,8 @@
 #include <numeric>
 #include <utility>
 
+#include "server/engine/job_label.hpp"
+
 namespace redoubt::engine {
 
 Executor::Executor(const std::vector<Declaration>& stages, RunStage run_stage)
@@ -80,9 +82,11 @@ void Executor::run_overlapped(const Plan& plan, bool split) {
   const Graph& graph = plan.graph;
   for (const std::size_t i : plan.order) waiting_[i] = graph[i].after.size();
 
+  const char* const job = JobLabel::current();
   tbb::task_group group;
   const auto start = [&](const auto& self, std::size_t position) -> void {
     group.run([&, position] {
+      const JobLabel label(job);
       run_stage(position, split, timing_.stages[position]);
       for (const std::size_t next : graph[position].before) {
         if (--waiting_[next] == 0) self(self, next);

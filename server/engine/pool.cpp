@@ -7,6 +7,8 @@
 
 #include <algorithm>
 
+#include "server/engine/job_label.hpp"
+
 namespace redoubt::engine {
 
 struct Pool::Arena {
@@ -26,7 +28,10 @@ Pool::~Pool() = default;
 int Pool::threads() const { return arena_->arena.max_concurrency(); }
 
 void Pool::run(const std::function<void()>& job) {
-  arena_->arena.execute([&] { tbb::this_task_arena::isolate(job); });
+  arena_->arena.execute([&, text = JobLabel::current()] {
+ const JobLabel label(text);
+ tbb::this_task_arena::isolate(job);
+});
 }
 
 void PoolFork::run(std::size_t count, Tasks tasks) {
@@ -35,7 +40,9 @@ void PoolFork::run(std::size_t count, Tasks tasks) {
     return;
   }
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count),
-                    [tasks](const auto& range) { tasks(range.begin(), range.end()); });
+                    [tasks, job = JobLabel::current()](const auto& range) {
+const JobLabel label(job);
+ tasks(range.begin(), range.end()); });
 }
 
 }  // namespace redoubt::engine

@@ -20,8 +20,8 @@ class Pool {
   [[nodiscard]] int threads() const;
 
   // Returns when the job is done. What it forks spreads over the pool. Several threads may call
-  // this at once. A job that waits for its fork never picks up another job's work, so none holds up
-  // another. If the pool is busy, one of its own threads may run the job in the caller's place.
+  // this at once. A job that waits for its fork never picks up another job's work. If the pool is
+  // busy, the job waits for the first thread that falls idle, which runs it in the caller's place.
   void run(const std::function<void()>& job);
 
  private:

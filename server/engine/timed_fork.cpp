@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <boost/container/static_vector.hpp>
 #include <cstdint>
-#include <utility>
+
+#include "server/engine/job_label.hpp"
 
 namespace redoubt::engine {
 namespace {
@@ -61,24 +62,20 @@ void TimedFork::run(std::size_t count, Tasks tasks) {
     bounds.push_back(static_cast<std::uint32_t>(end));
   }
   if (bounds.size() == 2) {
-    const bool was_nested = std::exchange(is_nested_, true);
     tasks.run_range(tasks.task, 0, count, *this);
-    is_nested_ = was_nested;
     return;
   }
 
   finish();
+  const char* const job = JobLabel::current();
   using Range = tbb::blocked_range<std::size_t>;
   const auto run_batch = [&](const Range& batch, const Totals& others) {
-    TimedFork nested(log_, Clock::now(), /*is_nested=*/true);
+    const JobLabel label(job);
+    TimedFork nested(log_, Clock::now());
     tasks.run_range(tasks.task, bounds[batch.begin()], bounds[batch.end()], nested);
     return side_by_side(others, nested.finish());
   };
-  const auto run_batches = [&] {
-    return tbb::parallel_reduce(Range(0, bounds.size() - 1), Totals{}, run_batch, side_by_side,
-                                tbb::simple_partitioner());
-  };
-  const Totals forked = is_nested_ ? tbb::this_task_arena::isolate(run_batches) : run_batches();
+  const Totals forked = tbb::parallel_reduce(Range(0, bounds.size() - 1), Totals{}, run_batch, side_by_side, tbb::simple_partitioner());
   totals_.work += forked.work;
   totals_.span += forked.span;
   stretch_start_ = Clock::now();

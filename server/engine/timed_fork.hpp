@@ -33,8 +33,7 @@ class TimedFork final : public Fork {
     Clock::time_point end;
   };
 
-  TimedFork(TaskLog& log, Clock::time_point start, bool is_nested = false)
-      : log_(log), stretch_start_(start), is_nested_(is_nested) {}
+  TimedFork(TaskLog& log, Clock::time_point start) : log_(log), stretch_start_(start) {}
 
   Totals finish();
 
@@ -44,7 +43,6 @@ class TimedFork final : public Fork {
   TaskLog& log_;
   Totals totals_;
   Clock::time_point stretch_start_;
-  bool is_nested_;
 };
 
 // The calling thread's number in its arena.

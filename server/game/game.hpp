@@ -27,9 +27,6 @@ namespace redoubt::game {
 class Game;
 class Level;
 
-// Every match is saved at multiples of this, so save() must change nothing at those ticks. A game
-// can ask for more in its Status.
-inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
 // 36 kB, which stays below a client's congestion threshold.
 inline constexpr std::size_t kMaxDebugLines = 1500;
 

@@ -16,6 +16,9 @@
 
 namespace redoubt::game {
 
+// Every match is saved at multiples of this, so save() must change nothing at those ticks.
+inline constexpr Tick kCheckpointTicks = 30 * kTicksPerSecond;
+
 // For the lobby, the admin page and the metrics. A game leaves at 0 what it does not have.
 struct Gauges {
   std::uint32_t wave = 0;
@@ -34,6 +37,7 @@ struct Status {
   // Asks to be saved now, because the ticks since the last checkpoint would be slow to run again.
   bool is_checkpoint_due = false;
 
+  [[nodiscard]] bool is_saved_now() const { return is_checkpoint_due || tick % kCheckpointTicks == 0; }
   [[nodiscard]] bool has_started() const { return phase != wire::Phase::Preparing; }
   [[nodiscard]] bool is_over() const { return has_started() && phase != wire::Phase::Running; }
 };

@@ -24,10 +24,9 @@ namespace {
 // Exceeds the maximum number of tick and recovery threads. A signal handler cannot take a lock, so
 // the table is fixed.
 std::array<CrashScope::Slot, 300> slots;
-thread_local const char* own_path = nullptr;
 
 void mark_at_crash() {
-  if (own_path != nullptr) {
+  if (const char* own_path = engine::JobLabel::current()) {
     platform::touch_file(own_path);
     return;
   }
@@ -38,13 +37,12 @@ void mark_at_crash() {
 
 }  // namespace
 
-CrashScope::CrashScope(const std::string& mark_path, Clock::time_point now) {
+CrashScope::CrashScope(const std::string& mark_path, Clock::time_point now) : label_(mark_path.empty() ? nullptr : mark_path.c_str()) {
   if (mark_path.empty()) return;
   for (Slot& slot : slots) {
     const char* free = nullptr;
     if (!slot.path.compare_exchange_strong(free, mark_path.c_str())) continue;
     slot_ = &slot;
-    own_path = mark_path.c_str();
     const std::scoped_lock lock(slot.mutex);
     slot.since = now;
     return;
@@ -55,9 +53,9 @@ CrashScope::~CrashScope() {
   if (slot_ == nullptr) return;
   const std::scoped_lock lock(slot_->mutex);
   std::error_code ignored;
-  if (std::exchange(slot_->marked, false)) std::filesystem::remove(own_path, ignored);
+  if (std::exchange(slot_->marked, false)) std::filesystem::remove(slot_->path.load(), ignored);
   slot_->since.reset();
-  slot_->path = own_path = nullptr;
+  slot_->path = nullptr;
 }
 
 void mark_long_scopes(Clock::time_point now) {

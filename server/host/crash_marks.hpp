@@ -6,6 +6,7 @@
 #include <stop_token>
 #include <string>
 
+#include "server/engine/job_label.hpp"
 #include "shared/platform/clock.hpp"
 
 namespace redoubt::host {
@@ -14,8 +15,8 @@ namespace redoubt::host {
 // hang interrupts a very long tick, so a tick that runs this long is marked until it ends.
 inline constexpr std::chrono::seconds kSuspiciousTick{1};
 
-// While the scope is alive, a crash on this thread creates the mark file. A crash on a thread with
-// no scope, such as a pool worker, creates the mark files of all live scopes.
+// While the scope is alive, a crash on this thread, or in a task that it forks, creates the mark
+// file. A crash anywhere else creates the mark files of all live scopes.
 class CrashScope {
  public:
   // The path outlives the scope. If it is empty, nothing is marked.
@@ -27,6 +28,7 @@ class CrashScope {
   struct Slot;
 
  private:
+  engine::JobLabel label_;
   Slot* slot_ = nullptr;
 };
 

@@ -35,9 +35,9 @@ struct TickObserver {
 };
 
 // A tick cannot be preempted, so a heavy match must never occupy the only thread that a light one
-// could use. As many matches as the pool has threads may fork their ticks over it at once. The
-// others run serially on the thread that picked them up, unless they are too heavy, in which case
-// they wait for the pool.
+// could use. As many heavy matches as the pool has threads fork their ticks over it at once, and
+// further ones wait. Any other match forks only if the pool is free, and otherwise runs serially on
+// the thread that picked it up.
 class Ticker {
  public:
   using Now = std::function<Clock::time_point()>;

@@ -60,8 +60,7 @@ void MatchPersistence::end_update(game::Game& game, Fork& fork) {
   const store::Entry entry = std::exchange(entry_, {});
   if (journal_ && (entry.roster_state || entry.step || !entry.receipts.empty()))
     journal_->append(entry);
-  const game::Status status = game.status();
-  if (status.tick % game::kCheckpointTicks == 0 || status.is_checkpoint_due) checkpoint(game, fork);
+  if (game.status().is_saved_now()) checkpoint(game, fork);
 }
 
 void MatchPersistence::when_durable(Clock::duration patience, store::Journal::Done done) {

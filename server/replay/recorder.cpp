@@ -34,7 +34,7 @@ void Recorder::on_step(const store::Step& step, const game::Game& game) {
   keep(step, game.status().has_started());
   follow(game);
   // The match is checkpointed at these ticks, and recovery needs every tick before a checkpoint.
-  if (tick % game::kCheckpointTicks == 0 || step.rebuilds) buffer_->request_flush();
+  if (game.status().is_saved_now() || step.rebuilds) buffer_->request_flush();
 }
 
 void Recorder::on_close(const game::Game& game, bool for_good) {

@@ -11,7 +11,9 @@
 #include <set>
 #include <tuple>
 
+#include "server/engine/job_label.hpp"
 #include "server/engine/pool.hpp"
+#include "server/engine/scratch.hpp"
 
 namespace redoubt::engine {
 namespace {
@@ -239,12 +241,12 @@ TEST(Executor, AForkIsCutByCostAndNotByCount) {
   EXPECT_LT(tasks_timed(costs_ns), 5000);
 }
 
-TEST(Executor, ATaskThatForksKeepsItsThreadsScratchSpace) {
+TEST(Executor, ATaskThatForksKeepsItsScratchSpace) {
   std::vector<std::size_t> seen(std::size_t{40} * 30);
   const auto nest = [&](Fork& fork) {
     fork.each(40, [&](std::size_t outer, Fork& nested) {
-      thread_local std::size_t scratch = 0;
-      const std::size_t& mine = scratch = outer;
+      const Scratch<std::size_t> scratch;
+      const std::size_t& mine = *scratch = outer;
       nested.each(30, [&](std::size_t inner) {
         std::this_thread::yield();
         seen[(outer * 30) + inner] = (mine * 30) + inner;
@@ -263,6 +265,23 @@ TEST(Executor, ATaskThatForksKeepsItsThreadsScratchSpace) {
     EXPECT_LT(timing.span, work);
   });
   for (std::size_t i = 0; i < seen.size(); ++i) ASSERT_EQ(seen[i], i);
+}
+
+TEST(Pool, EveryTaskBearsItsCallersLabel) {
+  std::latch both(2);
+  std::array<const char*, 2> labels{};
+  const auto meet = [&](Fork& fork) {
+    fork.each(2, [&](std::size_t i) {
+      both.arrive_and_wait();
+      labels.at(i) = JobLabel::current();
+    });
+  };
+  const std::vector stages{stage("meet", meet, reads<>, writes<>)};
+  World world;
+  Executor executor(stages, world);
+  const JobLabel label("match");
+  Pool(2).run([&] { executor.run(kForkJoin); });
+  EXPECT_THAT(labels, testing::Each(testing::StrEq("match")));
 }
 
 TEST(Pool, RunsTwoCallersJobsAtOnce) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "server/terrain/generate.hpp"
 #include "tests/match/match_fixture.hpp"
 
 namespace redoubt::host {
@@ -83,13 +84,17 @@ TEST_F(TickerTest, SmallMatchesKeepTimeWhileAHeavyOneHoldsThePool) {
   EXPECT_GE(heavy->summary().status.late_ticks, 10 - kMaxCatchUpTicks);
 }
 
-TEST_F(TickerTest, AsManyLargeMatchesAsThePoolHasThreadsForkAtOnce) {
-  for (int i = 0; i < 3; ++i) open(defense::SteadyLoad{6000});
-  update();  // which fills them
+// A large match counts as heavy until its first tick has been timed.
+TEST_F(TickerTest, AsManyHeavyMatchesAsThePoolHasThreadsForkAtOnceAndTheNextWaits) {
+  terrain::Map wide = match::small_field();
+  wide.terrain = terrain::flat_ground({2048, 320});  // so many partitions make even an empty match large
+  catalog.add_map("field", [&] { return wide; });
+  for (int i = 0; i < 3; ++i) open(defense::SteadyLoad{1});
   // Each update begins while those before it are still under way.
   now += kTickPeriod;
   on_tick = [this] { std::ignore = ticker.run_due_update(); };
   ASSERT_TRUE(ticker.run_due_update());
+  EXPECT_EQ(ticks, 2);
   EXPECT_EQ(pooled_ticks, 2);
 }
 

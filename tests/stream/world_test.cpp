@@ -198,6 +198,7 @@ TEST(Broadcast, DensityTellsWhichWayACrowdMovesToThoseWhoComeLateToo) {
       for (const auto& cell : each->world.density())
         ASSERT_LE(distance(cell.velocity, velocity), 0.25F * length(velocity));
     }
+    field.broadcaster->remove_viewer(latecomer.id);
   }
 }
 

@@ -26,11 +26,10 @@ inline constexpr float kMaxPushSpeedMps = 2;
 inline constexpr float kSlowingPerM = 1.8F;
 inline constexpr float kUsualGapM = 0.25F;
 inline constexpr float kSlowestShare = 0.03F;
-// From the first crowding to the second, at about five and eight soldiers a square metre, a blocked
-// soldier gives up creeping and sidestepping. Otherwise the whole depth of a vast jam would press
-// on its front.
-inline constexpr float kJammedCrowding = 3;
-inline constexpr float kStillCrowding = 5;
+// A blocked soldier gives up creeping as its crowding nears the first, and sidestepping as it nears
+// the second. Otherwise the whole depth of a vast jam would press on its front and on its walls.
+inline constexpr float kJammedCrowding = 4;  // about seven soldiers a square metre
+inline constexpr float kPinnedCrowding = 6;
 // Blocked soldiers sidestep, alternating left and right, so a jam pins nobody to a wall.
 inline constexpr float kSidleShare = 0.75F;
 inline constexpr std::uint32_t kSidleTicks = 64;  // a power of two
@@ -90,13 +89,13 @@ inline Vec2 way_through(const nav::Heading& heading, Vec2 at, float corner_radiu
 
 inline Vec2 next_velocity(Vec2 velocity, Vec2 way, float speed_mps, float sidle, Jostle jostle) {
   const float pressure_m = (jostle.crowding * kUsualGapM) - dot(jostle.push, way);
-  const float room = std::clamp((kStillCrowding - (jostle.crowding * kWeightScale)) *
-                                    (1 / (kStillCrowding - kJammedCrowding)),
-                                0.0F, 1.0F);
+  const auto room_below = [&](float crowding) {
+    return std::clamp(crowding - (jostle.crowding * kWeightScale), 0.0F, 1.0F);
+  };
   const float held =
-      std::clamp(pressure_m * (kWeightScale * kSlowingPerM), 0.0F, 1 - (kSlowestShare * room));
+      std::clamp(pressure_m * (kWeightScale * kSlowingPerM), 0.0F, 1 - (kSlowestShare * room_below(kJammedCrowding)));
   const Vec2 pace =
-      (way * (1 - held) + Vec2{way.z, -way.x} * (sidle * room * square(held))) * speed_mps;
+      (way * (1 - held) + Vec2{way.z, -way.x} * (sidle * room_below(kPinnedCrowding) * square(held))) * speed_mps;
   const Vec2 push = jostle.push * (kWeightScale * kPushPerSecond);
   const float limit = std::min(kMaxPushSpeedMps / std::sqrt(length_squared(push) + kTinyM2), 1.0F);
   return velocity + (pace + push * limit - velocity) * kAgility;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "server/engine/scratch.hpp"
 #include "server/games/defense/crowd/contact.hpp"
 #include "server/games/defense/crowd/halo.hpp"
 #include "server/games/defense/crowd/kernels.hpp"
@@ -105,7 +106,8 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
   fork.each(grid.count(), census.costs(mean_ns), [&](std::size_t index, Fork& nested) {
     const auto id = static_cast<PartitionId>(index);
     if (census.soldiers[id] == 0) return;
-    thread_local PartitionScratch scratch;
+    const engine::Scratch<PartitionScratch> borrowed;
+    PartitionScratch& scratch = *borrowed;
     PartitionSoldiers& soldiers = horde.partitions[id];
     group_hulls(traffic.hulls.in(id), grid.corner_of(id), scratch.hull_groups);
     MarchContext context{setup,           progress, routes.foot,          sites,

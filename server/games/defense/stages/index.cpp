@@ -13,7 +13,7 @@ constexpr Tick kRestTicks = to_ticks(0.7F);
 // A vehicle in a queue stops and starts all the time, so it takes longer.
 constexpr Tick kStalledTicks = to_ticks(4);
 // Each partition's rubble is brought up to date about as often as routes can be solved for it.
-// Partitions take turns, in ticks that have no snapshot, hash or checkpoint.
+// Partitions take turns, in ticks that have no snapshot or hash.
 constexpr Tick kRubbleTicks = nav::Router::kMaxRubbleSteps + 1;
 constexpr Tick kRubbleTurns = 4;
 
