@@ -86,8 +86,8 @@ terrain::Map assault_field(AssaultSize size) {
 // wave repeats, and makes up for losses from then on.
 std::string assault_rules(AssaultSize size) {
   const auto losses = [&](float seconds) {
-    return static_cast<std::uint32_t>(seconds *
-                                      (kArrivalsPerS + (kKillsPerTowerS * static_cast<float>(size.towers))));
+    return static_cast<std::uint32_t>(
+        seconds * (kArrivalsPerS + (kKillsPerTowerS * static_cast<float>(size.towers))));
   };
   const std::uint32_t reinforcements = losses(kReinforcementS);
   const std::uint32_t tanks = (size.vehicles / 10) + 1;

@@ -1,4 +1,5 @@
-// Says whose work a thread is doing, for a crash handler. Pools and forks pass it on with each task.
+// Says whose work a thread is doing, for a crash handler. Pools and forks pass it on with each
+// task.
 #pragma once
 
 #include <utility>

@@ -29,9 +29,9 @@ int Pool::threads() const { return arena_->arena.max_concurrency(); }
 
 void Pool::run(const std::function<void()>& job) {
   arena_->arena.execute([&, text = JobLabel::current()] {
- const JobLabel label(text);
- tbb::this_task_arena::isolate(job);
-});
+    const JobLabel label(text);
+    tbb::this_task_arena::isolate(job);
+  });
 }
 
 void PoolFork::run(std::size_t count, Tasks tasks) {
@@ -41,8 +41,9 @@ void PoolFork::run(std::size_t count, Tasks tasks) {
   }
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count),
                     [tasks, job = JobLabel::current()](const auto& range) {
-const JobLabel label(job);
- tasks(range.begin(), range.end()); });
+                      const JobLabel label(job);
+                      tasks(range.begin(), range.end());
+                    });
 }
 
 }  // namespace redoubt::engine

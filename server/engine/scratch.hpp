@@ -1,5 +1,5 @@
-// Working memory for a task that forks. A thread_local would not do, because a thread that waits for
-// its fork may start another such task meanwhile.
+// Working memory for a task that forks. A thread_local would not do, because a thread that waits
+// for its fork may start another such task meanwhile.
 #pragma once
 
 #include <memory>

@@ -75,7 +75,8 @@ void TimedFork::run(std::size_t count, Tasks tasks) {
     tasks.run_range(tasks.task, bounds[batch.begin()], bounds[batch.end()], nested);
     return side_by_side(others, nested.finish());
   };
-  const Totals forked = tbb::parallel_reduce(Range(0, bounds.size() - 1), Totals{}, run_batch, side_by_side, tbb::simple_partitioner());
+  const Totals forked = tbb::parallel_reduce(Range(0, bounds.size() - 1), Totals{}, run_batch,
+                                             side_by_side, tbb::simple_partitioner());
   totals_.work += forked.work;
   totals_.span += forked.span;
   stretch_start_ = Clock::now();

@@ -37,7 +37,9 @@ struct Status {
   // Asks to be saved now, because the ticks since the last checkpoint would be slow to run again.
   bool is_checkpoint_due = false;
 
-  [[nodiscard]] bool is_saved_now() const { return is_checkpoint_due || tick % kCheckpointTicks == 0; }
+  [[nodiscard]] bool is_saved_now() const {
+    return is_checkpoint_due || tick % kCheckpointTicks == 0;
+  }
   [[nodiscard]] bool has_started() const { return phase != wire::Phase::Preparing; }
   [[nodiscard]] bool is_over() const { return has_started() && phase != wire::Phase::Running; }
 };

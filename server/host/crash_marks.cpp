@@ -37,7 +37,8 @@ void mark_at_crash() {
 
 }  // namespace
 
-CrashScope::CrashScope(const std::string& mark_path, Clock::time_point now) : label_(mark_path.empty() ? nullptr : mark_path.c_str()) {
+CrashScope::CrashScope(const std::string& mark_path, Clock::time_point now)
+    : label_(mark_path.empty() ? nullptr : mark_path.c_str()) {
   if (mark_path.empty()) return;
   for (Slot& slot : slots) {
     const char* free = nullptr;

@@ -61,7 +61,8 @@ bool Ticker::run_due_update() {
   if (first == turns_.end() || first->first > now_()) return false;
   UpdateQueue::node_type node = turns_.extract(first);
   Turn& turn = node.mapped();
-  const bool on_the_pool = is_heavy(*turn.match) || (matches_on_the_pool_ == 0 && !turn.match->game().status().is_small);
+  const bool on_the_pool =
+      is_heavy(*turn.match) || (matches_on_the_pool_ == 0 && !turn.match->game().status().is_small);
   if (on_the_pool) ++matches_on_the_pool_;
   // Wake another thread to run the next update while this one is busy.
   const auto next = first_ready();

@@ -14,8 +14,8 @@ class Fork {
   virtual ~Fork() = default;
 
   // Calls task(i) for each i below count, in any order and on any threads, and returns when all are
-  // done. A task may keep its scratch space in a thread_local. One that needs to fork takes a Fork& as
-  // its second parameter, and an engine::Scratch in place of the thread_local.
+  // done. A task may keep its scratch space in a thread_local. One that needs to fork takes a Fork&
+  // as its second parameter, and an engine::Scratch in place of the thread_local.
   template <class Task>
   void each(std::size_t count, const Task& task) {
     if (count > 0) run(count, {&task, run_range<Task>});

@@ -87,7 +87,8 @@ TEST_F(TickerTest, SmallMatchesKeepTimeWhileAHeavyOneHoldsThePool) {
 // A large match counts as heavy until its first tick has been timed.
 TEST_F(TickerTest, AsManyHeavyMatchesAsThePoolHasThreadsForkAtOnceAndTheNextWaits) {
   terrain::Map wide = match::small_field();
-  wide.terrain = terrain::flat_ground({2048, 320});  // so many partitions make even an empty match large
+  wide.terrain =
+      terrain::flat_ground({2048, 320});  // so many partitions make even an empty match large
   catalog.add_map("field", [&] { return wide; });
   for (int i = 0; i < 3; ++i) open(defense::SteadyLoad{1});
   // Each update begins while those before it are still under way.

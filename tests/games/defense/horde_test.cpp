@@ -2,6 +2,7 @@
 #include <set>
 
 #include "server/bench/density.hpp"
+#include "server/games/defense/crowd/steering.hpp"
 #include "tests/games/defense/test_game.hpp"
 
 namespace redoubt::defense {
@@ -66,7 +67,24 @@ TEST(Horde, AJamDoesNotPackWithoutLimit) {
   EXPECT_LE(most, 32) << "in four square metres";
 }
 
-// With no limit to its creeping, the front of this one passes 12 a square metre.
+TEST(Horde, ASoldierPressesOnInALooseJamAndNotInATightOne) {
+  const auto onward_mps = [](float crowding) {
+    return next_velocity({}, {1, 0}, 4, kSidleShare, {.crowding = crowding / kWeightScale}).x;
+  };
+  EXPECT_GT(onward_mps(kJammedCrowding - 1), 0.05);
+  EXPECT_EQ(onward_mps(kJammedCrowding + 0.01F), 0);
+}
+
+TEST(Horde, SoldiersOnOneSpotInACornerComeApartAndArrive) {
+  TestGame test(setup_of(soldiers_only()));
+  test.wall_off(24, 15, 1);
+  test.edit([](State& state) {
+    for (int i = 0; i < 20; ++i) add_soldier(state, *open_field(), {47.4F, 0.6F});
+  });
+  test.order(Start{});
+  EXPECT_TRUE(test.run_until([&] { return test.state().totals.arrivals == 20; }, 60));
+}
+
 TEST(Horde, ADeepJamDoesNotCrushItsFrontOrCrossAWall) {
   Rules rules = soldiers_only();
   rules.waves = {wave_of(kSoldier, 5000, 10)};

@@ -310,13 +310,12 @@ void accelerate(const SoldierBlock& soldiers, Tick tick, const Strides& strides)
     const auto way_z = load(strides.way_z);
     const auto pressure_m = (load(strides.crowding) * all(kUsualGapM)) -
                             ((load(strides.push_x) * way_x) + (load(strides.push_z) * way_z));
-    const auto room_below = [&](float crowding) HWY_ATTR {
-      return hn::Clamp(all(crowding) - (load(strides.crowding) * all(kWeightScale)), all(0), all(1));
-    };
+    const auto room = hn::Clamp(all(kJammedCrowding) - (load(strides.crowding) * all(kWeightScale)),
+                                all(0), all(1));
     const auto held = hn::Clamp(pressure_m * all(kWeightScale * kSlowingPerM), all(0),
-                                all(1) - (all(kSlowestShare) * room_below(kJammedCrowding)));
+                                all(1) - (all(kSlowestShare) * room));
     const auto onward = all(1) - held;
-    const auto aside = sidle * room_below(kPinnedCrowding) * (held * held);
+    const auto aside = sidle * (held * held);
     const auto push_x = load(strides.push_x) * all(kWeightScale * kPushPerSecond);
     const auto push_z = load(strides.push_z) * all(kWeightScale * kPushPerSecond);
     const auto limit = hn::Min(all(kMaxPushSpeedMps) / length_of(d, push_x, push_z), all(1));

@@ -26,10 +26,10 @@ inline constexpr float kMaxPushSpeedMps = 2;
 inline constexpr float kSlowingPerM = 1.8F;
 inline constexpr float kUsualGapM = 0.25F;
 inline constexpr float kSlowestShare = 0.03F;
-// A blocked soldier gives up creeping as its crowding nears the first, and sidestepping as it nears
-// the second. Otherwise the whole depth of a vast jam would press on its front and on its walls.
-inline constexpr float kJammedCrowding = 4;  // about seven soldiers a square metre
-inline constexpr float kPinnedCrowding = 6;
+// A blocked soldier stops creeping as its crowding nears this, at about seven a square metre.
+// Otherwise the whole depth of a vast jam would press on its front. It still sidesteps, since that
+// is all that parts soldiers who stand on the very same spot.
+inline constexpr float kJammedCrowding = 4;
 // Blocked soldiers sidestep, alternating left and right, so a jam pins nobody to a wall.
 inline constexpr float kSidleShare = 0.75F;
 inline constexpr std::uint32_t kSidleTicks = 64;  // a power of two
@@ -89,13 +89,10 @@ inline Vec2 way_through(const nav::Heading& heading, Vec2 at, float corner_radiu
 
 inline Vec2 next_velocity(Vec2 velocity, Vec2 way, float speed_mps, float sidle, Jostle jostle) {
   const float pressure_m = (jostle.crowding * kUsualGapM) - dot(jostle.push, way);
-  const auto room_below = [&](float crowding) {
-    return std::clamp(crowding - (jostle.crowding * kWeightScale), 0.0F, 1.0F);
-  };
+  const float room = std::clamp(kJammedCrowding - (jostle.crowding * kWeightScale), 0.0F, 1.0F);
   const float held =
-      std::clamp(pressure_m * (kWeightScale * kSlowingPerM), 0.0F, 1 - (kSlowestShare * room_below(kJammedCrowding)));
-  const Vec2 pace =
-      (way * (1 - held) + Vec2{way.z, -way.x} * (sidle * room_below(kPinnedCrowding) * square(held))) * speed_mps;
+      std::clamp(pressure_m * (kWeightScale * kSlowingPerM), 0.0F, 1 - (kSlowestShare * room));
+  const Vec2 pace = (way * (1 - held) + Vec2{way.z, -way.x} * (sidle * square(held))) * speed_mps;
   const Vec2 push = jostle.push * (kWeightScale * kPushPerSecond);
   const float limit = std::min(kMaxPushSpeedMps / std::sqrt(length_squared(push) + kTinyM2), 1.0F);
   return velocity + (pace + push * limit - velocity) * kAgility;
