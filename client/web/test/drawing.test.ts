@@ -1,9 +1,21 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Density, View } from "redoubt-client";
-import { Color, Group, type InstancedBufferGeometry, InstancedMesh, Matrix4, Points, Vector3 } from "three";
+import {
+  Color,
+  Group,
+  type InstancedBufferGeometry,
+  InstancedMesh,
+  Matrix4,
+  Points,
+  Vector3,
+} from "three";
 import { Batch } from "../src/engine/render/batch";
-import { DensityPoints, MAX_POINTS_PER_SQUARE, POINT_BUDGET } from "../src/games/defense/scene/density_points";
+import {
+  DensityPoints,
+  MAX_POINTS_PER_SQUARE,
+  POINT_BUDGET,
+} from "../src/games/defense/scene/density_points";
 import { crate } from "../src/games/defense/scene/models/debris";
 import { Turrets } from "../src/games/defense/scene/turrets";
 
@@ -64,7 +76,11 @@ function pointsFor(squares: number[][], view?: View): number {
 }
 
 const field = (enemies: number): number[][] =>
-  Array.from({ length: 10_000 }, (_, i) => [(i % 100) * 8 + 4, Math.floor(i / 100) * 8 + 4, enemies]);
+  Array.from({ length: 10_000 }, (_, i) => [
+    (i % 100) * 8 + 4,
+    Math.floor(i / 100) * 8 + 4,
+    enemies,
+  ]);
 
 test("density far outside the view gets no points", () => {
   const squares = [
@@ -83,9 +99,21 @@ test("a far horde has a point for each enemy, up to a limit for a square and one
 
 test("a square's points stand on the ground, and the edge of a crowd leans towards it", () => {
   const { horde, column } = farHorde();
-  horde.draw(densityOf([[12, 20, 2], [20, 20, 16]]), 1);
-  assert.deepEqual(column("site"), [[12, 6, 20, 0], [20, 10, 20, 0]]);
-  assert.deepEqual(column("shape"), [[0.5, 0, 0.875, 0], [0.5, 0, -0, 0]]);
+  horde.draw(
+    densityOf([
+      [12, 20, 2],
+      [20, 20, 16],
+    ]),
+    1,
+  );
+  assert.deepEqual(column("site"), [
+    [12, 6, 20, 0],
+    [20, 10, 20, 0],
+  ]);
+  assert.deepEqual(column("shape"), [
+    [0.5, 0, 0.875, 0],
+    [0.5, 0, -0, 0],
+  ]);
 });
 
 test("a far horde goes on from where it had got to when it turns, and stands still in a pause", () => {

@@ -287,7 +287,8 @@ export class Replica {
         const flow = region.flow?.[i] ?? 0;
         const speedMps = (flow >> 4) * FLOW_MPS_PER_UNIT;
         cells.velocity[cells.count * 2] = speedMps * Math.cos((flow & 15) * FLOW_RADIANS_PER_UNIT);
-        cells.velocity[cells.count * 2 + 1] = speedMps * Math.sin((flow & 15) * FLOW_RADIANS_PER_UNIT);
+        cells.velocity[cells.count * 2 + 1] =
+          speedMps * Math.sin((flow & 15) * FLOW_RADIANS_PER_UNIT);
         cells.agents[cells.count++] = table.rows[Column.values + i];
       }
     }

@@ -19,7 +19,7 @@ const DECLARATIONS = /* glsl */ `
   attribute vec4 shape;   // the ground's slope, and the crowd's lean
   attribute vec4 flow;    // how far the crowd has drifted, and its velocity
   attribute float total;  // the square's points
-  uniform vec3 clock;     // seconds since the drift was measured, the time, and a point's scale
+  uniform vec3 clock;     // seconds since the drift was measured, the time, and a point's growth
 
   // Four numbers from 0 to 1, which depend only on the square and the point's number in it.
   vec4 scramble(vec2 square, float number) {
@@ -42,7 +42,9 @@ const PLACE = /* glsl */ `
   vec2 sway = sin(clock.y * (1.2 + own.wz) + own.zw * 60.0) * 0.6;
   vec2 offset = (share - 0.5) * ${DENSITY_CELL_M.toFixed(1)} + sway;
   transformed = site.xyz + vec3(offset.x, dot(offset, shape.xy) + ${WAIST_M.toFixed(1)}, offset.y);
-  scale = number < total ? clock.z : 0.0;`;
+  // Near the camera, a point that stood for several would dwarf the models beside it.
+  float far = smoothstep(60.0, 300.0, -(modelViewMatrix * vec4(site.xyz, 1.0)).z);
+  growth = number < total ? mix(1.0, clock.z, far) : 0.0;`;
 
 export class DensityPoints {
   readonly style: PointStyle;
@@ -70,7 +72,9 @@ export class DensityPoints {
     this.field = new DensityField(map);
     const uniforms = { clock: { value: this.clock } };
     this.style = new PointStyle({ declarations: DECLARATIONS, place: PLACE, uniforms });
-    const numbers = Float32Array.from({ length: POINTS_PER_CLUMP * 3 }, (_, i) => Math.floor(i / 3));
+    const numbers = Float32Array.from({ length: POINTS_PER_CLUMP * 3 }, (_, i) =>
+      Math.floor(i / 3),
+    );
     const geometry = new InstancedBufferGeometry();
     geometry.setAttribute("position", new BufferAttribute(numbers, 3));
     this.points = new Points(geometry, this.style.material);
@@ -142,7 +146,14 @@ export class DensityPoints {
       const row = this.clumps++;
       setRow(columns.site, row, x, y, z, first);
       setRow(columns.shape, row, slopeX, slopeZ, leanX, leanZ);
-      setRow(columns.flow, row, drift[square * 2], drift[square * 2 + 1], velocity[i * 2], velocity[i * 2 + 1]);
+      setRow(
+        columns.flow,
+        row,
+        drift[square * 2],
+        drift[square * 2 + 1],
+        velocity[i * 2],
+        velocity[i * 2 + 1],
+      );
       columns.total.values[row] = total;
     }
   }
@@ -160,7 +171,14 @@ export class DensityPoints {
   }
 }
 
-function setRow({ values }: InstanceColumn, row: number, a: number, b: number, c: number, d: number): void {
+function setRow(
+  { values }: InstanceColumn,
+  row: number,
+  a: number,
+  b: number,
+  c: number,
+  d: number,
+): void {
   values[row * 4] = a;
   values[row * 4 + 1] = b;
   values[row * 4 + 2] = c;

@@ -18,7 +18,7 @@ const SHADE = /* glsl */ `
 /** Vertex shader code. One of the two declares the float `seed`. */
 export interface PointPlacement {
   readonly declarations: string;
-  /** It may change `transformed`, and `scale`, which hides the point if it is zero. */
+  /** It may change `transformed`, and `growth`, which hides the point if it is zero. */
   readonly place: string;
   readonly uniforms?: Record<string, IUniform>;
 }
@@ -37,12 +37,12 @@ export class PointStyle {
           "#include <common>",
           `$&\nuniform float true_size_m; varying float shade;\n${declarations}`,
         )
-        .replace("#include <begin_vertex>", `$&\nfloat scale = 1.0;\n${place}`)
+        .replace("#include <begin_vertex>", `$&\nfloat growth = 1.0;\n${place}`)
         .replace(
           "#include <fog_vertex>",
           `$&
-          gl_PointSize = max(1.0, scale * gl_PointSize * max(1.0, -mvPosition.z / true_size_m));
-          if (scale == 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
+          gl_PointSize = max(1.0, growth * gl_PointSize * max(1.0, -mvPosition.z / true_size_m));
+          if (growth == 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
           shade = 0.45 + 0.7 * fract(seed * 0.618);`,
         );
       shader.fragmentShader = shader.fragmentShader
