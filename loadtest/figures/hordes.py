@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections.abc import Callable
 from tempfile import TemporaryDirectory
 
 from analysis import BUDGET_MS, HORDES, largest_within_budget, search
@@ -14,6 +15,7 @@ from watcher import BINARY, Watcher, client_message, hello_for
 MILLION = 1_000_000
 P99 = "tick_ms.p99"
 CHECKPOINT_TICKS = 150  # of a million
+RING = ("--map", "loadtest/figures/ring.toml", "--threads", "2")
 
 
 def assault(runner: Runner) -> Findings:
@@ -23,20 +25,22 @@ def assault(runner: Runner) -> Findings:
     stock, one, two = runner.interleave(
         runner.stock("horde", 90, 5000), scene(MILLION, 1), scene(MILLION, 2)
     )
-    reports = {MILLION: sorted(two.reports, key=lambda r: r["tick_ms"]["p99"])[len(two.reports) // 2]}
+    reports = {MILLION: next(each for each in two.reports if each["tick_ms"]["p99"] == two[P99])}
 
     def probe(enemies: int) -> float:
         if enemies not in reports:
             reports[enemies] = runner.run(scene(enemies, 2))
         return float(reports[enemies]["tick_ms"]["p99"])
 
-    probes = search(probe, HORDES, MILLION, 4)
+    probes = search(probe, HORDES, MILLION, 3)
     probe(HORDES[-1])
     rows = [
-        [COUNT.format(size), COUNT.format(report["enemies_min"]), MS.format(report["tick_ms"]["p50"]),
-         MS.format(report["tick_ms"]["p99"]), f"{report['work_over_span']:.0f}"]
+        [COUNT.format(size), COUNT.format(report["enemies_min"]),
+         MS.format(report["tick_ms"]["p50"]), MS.format(report["tick_ms"]["p99"]),
+         f"{report['work_over_span']:.0f}"]
         for size, report in sorted(reports.items())
     ]
+    head = ["Enemies tried", "Fewest alive", "Median tick", "p99 tick", "Work over span"]
     hashes = {report["state_hash"] for report in one.reports + two.reports}
     return Findings([
         Figure("Median tick of stock, 5,000 enemies", stock[MEDIAN], MS),
@@ -50,8 +54,9 @@ def assault(runner: Runner) -> Findings:
         Figure("Work over span", two["work_over_span"], "{:.1f}", ("at least", 64)),
         Figure("Two threads over one", one[MEDIAN] / two[MEDIAN], TIMES, ("at least", 1.85)),
         Figure("State hashes among these runs", len(hashes), COUNT, ("at most", 1)),
-        Figure(f"Most enemies with a p99 tick in {BUDGET_MS} ms", largest_within_budget(probes), COUNT),
-    ], [table(["Enemies tried", "Fewest alive", "Median tick", "p99 tick", "Work over span"], rows)])
+        Figure(f"Most enemies with a p99 tick in {BUDGET_MS} ms",
+               largest_within_budget(probes), COUNT),
+    ], [table(head, rows)])
 
 
 def quantile_ms(before: dict[str, float], after: dict[str, float], share: float) -> float:
@@ -72,8 +77,7 @@ def late_share(before: dict[str, float], after: dict[str, float]) -> float:
 def wave(runner: Runner) -> Findings:
     """The server is killed as a checkpoint falls due, when most is to be run again."""
     (stock,) = runner.interleave(runner.stock("horde", 90, 5000))
-    flags = ("--map", "loadtest/figures/ring.toml", "--rules", "loadtest/figures/wave.toml",
-             "--threads", "2")
+    flags = (*RING, "--rules", "loadtest/figures/wave.toml")
     with TemporaryDirectory() as data:
         with Server(data, *flags) as server:
             match = server.open_match()
@@ -99,19 +103,23 @@ def wave(runner: Runner) -> Findings:
     limit = ("at most", stock[MEDIAN])
     return Findings([
         Figure("Median tick of stock, 5,000 enemies", stock[MEDIAN], MS),
-        Figure("Alive a second after the wave is due in", entered[alive], COUNT, ("at least", MILLION)),
+        Figure("Alive a second after the wave is due in", entered[alive], COUNT,
+               ("at least", MILLION)),
         Figure("Alive at the end", jammed[alive], COUNT, ("at least", MILLION)),
         Figure("p99 tick while it enters, at most", quantile_ms(empty, entered, 0.99), MS, limit),
         Figure("p99 tick in the jam, at most", quantile_ms(packed, jammed, 0.99), MS, limit),
-        Figure("Late ticks, with hashes and checkpoints", late_share(empty, jammed), "{:.2%}", ("under", 0.01)),
-        Figure("Resumed after `kill -9`, once the map is ready", resumed_s, "{:.1f} s", ("at most", 5)),
+        Figure("Late ticks, with hashes and checkpoints", late_share(empty, jammed), "{:.2%}",
+               ("under", 0.01)),
+        Figure("Resumed after `kill -9`, once the map is ready", resumed_s, "{:.1f} s",
+               ("at most", 5)),
     ])
 
 
 def sharing(_runner: Runner) -> Findings:
-    with TemporaryDirectory() as data, Server(data, "--map", "loadtest/figures/ring.toml", "--threads", "2") as server:
-        matches = [server.open_match(enemies=MILLION // 2) for _ in range(2)]
-        wait_until(lambda: all(server.matches()[match]["tick"] > 60 for match in matches), "both run")
+    with TemporaryDirectory() as data, Server(data, *RING) as server:
+        matches = [server.open_match(enemies=MILLION * 3 // 5) for _ in range(2)]
+        wait_until(lambda: all(server.matches()[match]["tick"] > 60 for match in matches),
+                   "both matches run")
         before = server.metrics()
         time.sleep(20)
         after = server.metrics()
@@ -120,10 +128,13 @@ def sharing(_runner: Runner) -> Findings:
         for series in ("redoubt_barrier_wait_seconds_count", "redoubt_tick_duration_seconds_count")
     )
     return Findings([
-        Figure("Ticks of two matches of 500,000 that forked", forked / ticks, SHARE, ("over", 0.99)),
+        Figure("Ticks of two matches of 600,000 that forked", forked / ticks, SHARE,
+               ("over", 0.99)),
         Figure("Their p99 tick, at most", quantile_ms(before, after, 0.99), MS),
         Figure("Late ticks", late_share(before, after), "{:.2%}", ("under", 0.01)),
     ])
 
 
-SECTIONS = {section.__name__: section for section in (assault, wave, sharing)}
+SECTIONS: dict[str, Callable[[Runner], Findings]] = {
+    section.__name__: section for section in (assault, wave, sharing)
+}

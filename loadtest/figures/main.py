@@ -74,7 +74,7 @@ def measure(options: argparse.Namespace) -> int:
     (ROOT / SCRATCH).mkdir(exist_ok=True)
     print(hardware(), flush=True)
     missed = 0
-    for name in options.sections or (sections.SECTIONS if options.short else SECTIONS):
+    for name in options.sections or (list(sections.SECTIONS) if options.short else list(SECTIONS)):
         runner = Runner(rounds, most_ticks, images)
         findings = SECTIONS[name](runner)
         missed += sum(figure.missed for figure in findings.figures)

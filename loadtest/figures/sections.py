@@ -43,7 +43,8 @@ def density(runner: Runner) -> Findings:
     def crowd(per_m2: float) -> Command:
         return runner.ours("horde", 60, enemies=SIEGE, bodies=0, density=per_m2, threads=2)
 
-    sparse, dense = (1e6 * runs["work_ms"] / SIEGE for runs in runner.interleave(crowd(0.4), crowd(7)))
+    both = runner.interleave(crowd(0.4), crowd(7))
+    sparse, dense = (1e6 * runs["work_ms"] / SIEGE for runs in both)
     return Findings([
         Figure("Work for a soldier at 0.4 a square metre", sparse, "{:.1f} ns"),
         Figure("At 7 a square metre", dense, "{:.1f} ns"),

@@ -10,7 +10,6 @@
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/setup.hpp"
 #include "server/games/defense/spawn_area.hpp"
-#include "server/terrain/map_file.hpp"
 #include "shared/core/random.hpp"
 
 namespace redoubt::defense {
@@ -30,6 +29,8 @@ class Spawner {
   void scatter_prop(bool crate);
 
  private:
+  static constexpr std::size_t kUsualSpawns = 16;
+
   [[nodiscard]] Random next_random() const;
   [[nodiscard]] std::optional<nav::Place> anywhere(const nav::Routes& over, Random& random) const;
 
@@ -52,7 +53,7 @@ class Spawner {
   Totals& totals_;
   std::ptrdiff_t room_for_vehicles_;  // negative if a checkpoint held more than the limit
   // By spawn. Each is made when it is first needed.
-  boost::container::small_vector<std::optional<SpawnArea>, terrain::kMaxSpawns> spawn_areas_;
+  boost::container::small_vector<std::optional<SpawnArea>, kUsualSpawns> spawn_areas_;
 };
 
 }  // namespace redoubt::defense
