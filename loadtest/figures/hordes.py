@@ -117,7 +117,7 @@ def wave(runner: Runner) -> Findings:
 
 def sharing(_runner: Runner) -> Findings:
     with TemporaryDirectory() as data, Server(data, *RING) as server:
-        matches = [server.open_match(enemies=MILLION * 3 // 5) for _ in range(2)]
+        matches = [server.open_match(enemies=MILLION * 9 // 10) for _ in range(2)]
         wait_until(lambda: all(server.matches()[match]["tick"] > 60 for match in matches),
                    "both matches run")
         before = server.metrics()
@@ -128,7 +128,7 @@ def sharing(_runner: Runner) -> Findings:
         for series in ("redoubt_barrier_wait_seconds_count", "redoubt_tick_duration_seconds_count")
     )
     return Findings([
-        Figure("Ticks of two matches of 600,000 that forked", forked / ticks, SHARE,
+        Figure("Ticks of two matches of 900,000 that forked", forked / ticks, SHARE,
                ("over", 0.99)),
         Figure("Their p99 tick, at most", quantile_ms(before, after, 0.99), MS),
         Figure("Late ticks", late_share(before, after), "{:.2%}", ("under", 0.01)),

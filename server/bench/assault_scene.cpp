@@ -149,7 +149,7 @@ void AssaultScene::Parts::warm_up() {
     if (state.progress.elapsed < to_ticks(kAssaultEntryS)) continue;
     const float per_m2 = density_of(state.horde).mean_per_m2;
     const bool is_packed = per_m2 >= kJammedPerM2 || per_m2 < last_per_m2 * kLeastPacking;
-    if ((is_packed && state.totals.arrivals > 0) || now() >= kLongestWarmUpTicks) break;
+    if (is_packed || now() >= kLongestWarmUpTicks) break;
     last_per_m2 = per_m2;
   }
   checkpoints = 0;
