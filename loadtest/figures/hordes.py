@@ -64,7 +64,7 @@ def quantile_ms(before: dict[str, float], after: dict[str, float], share: float)
     buckets = sorted(
         (float(bound[1]), count - before[series])
         for series, count in after.items()
-        if (bound := re.fullmatch(r'redoubt_tick_duration_seconds_bucket\{le="(.*)"\}', series))
+        if (bound := re.fullmatch(r'redoubt_update_duration_seconds_bucket\{le="(.*)"\}', series))
     )
     return 1000 * next(bound for bound, count in buckets if count >= share * buckets[-1][1])
 
@@ -108,8 +108,7 @@ def wave(runner: Runner) -> Findings:
         Figure("Alive at the end", jammed[alive], COUNT, ("at least", MILLION)),
         Figure("p99 tick while it enters, at most", quantile_ms(empty, entered, 0.99), MS, limit),
         Figure("p99 tick in the jam, at most", quantile_ms(packed, jammed, 0.99), MS, limit),
-        Figure("Late ticks, with hashes and checkpoints", late_share(empty, jammed), "{:.2%}",
-               ("under", 0.01)),
+        Figure("Late ticks", late_share(empty, jammed), "{:.2%}", ("under", 0.01)),
         Figure("Resumed after `kill -9`, once the map is ready", resumed_s, "{:.1f} s",
                ("at most", 5)),
     ])

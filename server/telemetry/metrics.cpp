@@ -70,6 +70,9 @@ void add_games(Page& page, const TickCounts& ticks, std::span<const GameStages> 
 }
 
 void add_ticks(Page& page, const TickCounts& ticks) {
+  page.histogram({"redoubt_update_duration_seconds",
+                  "Wall time of one match's tick, with its messages, hash and checkpoint."},
+                 ticks.update, kNanosecondsPerSecond);
   page.histogram({"redoubt_tick_lateness_seconds", "From when a tick was due until it began."},
                  ticks.lateness, kNanosecondsPerSecond);
   page.counter(

@@ -49,6 +49,7 @@ TickCounts& TickCounts::operator+=(const TickCounts& other) {
     for (std::size_t i = 0; i < stages.size(); ++i) stages[i] += other.games[game].stages[i];
   }
   lateness += other.lateness;
+  update += other.update;
   barrier_wait += other.barrier_wait;
   imbalance += other.imbalance;
   return *this;
@@ -68,7 +69,9 @@ void TickCounter::record(const engine::TickTiming& timing, const TickNotes& note
   const std::scoped_lock lock(mutex);
   counts.late += notes.late ? 1 : 0;
   counts.tiles_rebuilt += notes.tiles_rebuilt;
-  counts.busy += timing.work + std::max(notes.overhead, Duration{});
+  const Duration overhead = std::max(notes.overhead, Duration{});
+  counts.busy += timing.work + overhead;
+  counts.update.add(nanoseconds(timing.wall + overhead));
   counts.lateness.add(nanoseconds(notes.lateness));
   const auto game = notes.game.empty() ? games_.begin()
                                        : std::ranges::find(games_, notes.game, &GameStages::game);

@@ -24,7 +24,7 @@ struct GameStages {
 struct TickNotes {
   bool late = false;            // it ended after the next was due
   engine::Duration lateness{};  // from when it was due until it began
-  engine::Duration overhead{};  // the rest of the update: inbox, answers, journal
+  engine::Duration overhead{};  // the rest of the update: inbox, answers, hash, checkpoint
   int threads = 1;              // that it could spread over
   std::uint64_t tiles_rebuilt = 0;
   std::string_view game;  // empty for the first
@@ -45,6 +45,7 @@ struct TickCounts {
   engine::Duration busy{};
   std::vector<GameTicks> games;
   NanosecondHistogram lateness;
+  NanosecondHistogram update;  // the stages and the overhead
   // These two cover only multi-threaded ticks.
   NanosecondHistogram barrier_wait;
   Histogram<kPercentBounds> imbalance;

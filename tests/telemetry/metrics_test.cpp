@@ -115,6 +115,14 @@ TEST(Metrics, ShowHowALargeTickUsedThePool) {
   EXPECT_EQ(value_of(text, "redoubt_tiles_rebuilt_total"), 5);
 }
 
+TEST(Metrics, CountTheHashAndCheckpointInAnUpdateButNotInItsTick) {
+  Metrics metrics(kStages, 1);
+  metrics.ticks().record({.wall = 14ms}, {.overhead = 9ms});
+  const std::string text = metrics.scrape({});
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_tick_duration_seconds_sum"), 0.014);
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_update_duration_seconds_sum"), 0.023);
+}
+
 TEST(Metrics, LoseNoTickOfManyThreadsWhileTheyAreScraped) {
   constexpr int kThreads = 40;  // more than there are shards
   constexpr int kTicks = 500;

@@ -24,6 +24,13 @@ const whole = [
     unit: "s",
     histogram: TICK,
   }),
+  chart({
+    title: "Whole updates",
+    description: "A tick with its messages, its hash each second and the copy for a checkpoint.",
+    unit: "s",
+    limit: BUDGET_S,
+    queries: percentiles("redoubt_update_duration_seconds"),
+  }),
 ];
 
 const stages = [
