@@ -21,6 +21,21 @@ Window narrowest(Vec2 anchor, Window far, Window near) {
           cross(far.last - anchor, near.last - anchor) < 0 ? far.last : near.last};
 }
 
+// Whether the boundary is open on both sides of the point.
+bool is_between_links(std::span<const Link> links, Vec2 point) {
+  return std::ranges::count(links, point, &Link::from) > 0 &&
+         std::ranges::count(links, point, &Link::to) > 0;
+}
+
+// Whether no wall of this polygon, or of its neighbours, meets that point of its boundary.
+bool is_clear_of_walls(const Mesh& mesh, PolygonRef ref, Vec2 point) {
+  const std::span<const Link> links = mesh.links_of(ref);
+  return is_between_links(links, point) && std::ranges::all_of(links, [&](const Link& link) {
+           return (link.from != point && link.to != point) ||
+                  is_between_links(mesh.links_of(link.neighbour), point);
+         });
+}
+
 Heading heading_through(Window exit, Vec2 anchor, float anchor_to_goal_m) {
   if (exit.first == exit.last) return {exit, anchor, anchor_to_goal_m};  // the goal's own polygon
   const float width_m = distance(exit.first, exit.last);
@@ -66,6 +81,8 @@ void FieldSolver::advance(const Mesh& mesh, std::size_t polygons, Field& field) 
     const Label& label = labels_[number];
     field[number] = heading_through(label.exit, label.anchor, label.anchor_to_goal_m);
     field[number].order = solved_++;
+    field[number].is_in_the_open = is_clear_of_walls(mesh, ref, label.exit.first) &&
+                                   is_clear_of_walls(mesh, ref, label.exit.last);
     offer_to_neighbours(mesh, ref, field);
   }
 }

@@ -31,11 +31,14 @@ struct alignas(32) Heading {
   Window exit;
   Vec2 anchor;
   float anchor_to_goal_m = kNoRoute;
-  std::uint32_t order = UINT32_MAX;  // how many polygons were solved before this one
+  std::uint32_t order : 31 = INT32_MAX;  // how many polygons were solved before this one
+  std::uint32_t is_in_the_open : 1 = 0;  // no wall touches the exit
 
   [[nodiscard]] bool has_route() const { return anchor_to_goal_m != kNoRoute; }
   [[nodiscard]] Vec2 aim(Vec2 walker) const { return exit.aim(walker, anchor); }
 };
+
+static_assert(sizeof(Heading) == 32);
 
 // By the mesh's polygon numbers.
 using Field = std::vector<Heading>;

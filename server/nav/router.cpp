@@ -10,7 +10,7 @@ namespace {
 // About a quarter of a millisecond. A small map is solved in one step.
 constexpr std::size_t kMinPolygonsPerStep = 1024;
 
-constexpr std::size_t kMinPolygonsPerRubbleStep = 384;
+constexpr std::size_t kMinPolygonsPerRubbleStep = 192;
 
 bool have_same_solids(std::span<const Obstacle> a, std::span<const Obstacle> b) {
   const auto solids = std::views::filter([](const Obstacle& each) { return !each.rubble; });

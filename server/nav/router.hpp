@@ -34,7 +34,7 @@ class Router {
   static constexpr std::size_t kMaxSteps = 3;
   // Rubble settles and breaks all the time in a large battle, and walkers get past it unaided. So a
   // solve for rubble alone may take this many smaller steps, and gives way to the other kind.
-  static constexpr std::size_t kMaxRubbleSteps = 15;
+  static constexpr std::size_t kMaxRubbleSteps = 31;
 
   explicit Router(Vec3 goal) : goal_(goal) {}
 

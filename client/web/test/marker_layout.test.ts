@@ -25,6 +25,12 @@ test("a row of spawns is one front, in whatever order they come", () => {
   );
 });
 
+test("a base with spawns all round it has no labels for them", () => {
+  const spawns = Array.from({ length: 16 }, (_, i) => ({ x: 60 * i, y: 0, z: 8 }));
+  assert.equal(frontsOf(spawns.slice(0, 6)).length, 6);
+  assert.deepEqual(frontsOf(spawns), []);
+});
+
 test("a label stays at its place if that is in the open, and never leaves the open", () => {
   const within = (x: number, y: number, box: Box) =>
     x > box.left && x < box.right && y > box.top && y < box.bottom;

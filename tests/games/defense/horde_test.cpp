@@ -67,6 +67,23 @@ TEST(Horde, AJamDoesNotPackWithoutLimit) {
   EXPECT_LE(most, 32) << "in four square metres";
 }
 
+TEST(Horde, ACrowdInTheOpenIsAsThickAtTheCornerOfATileAsBesideIt) {
+  const auto level = level_of(terrain::flat_ground({160, 160}), {150, 120}, {{4, 4}}).value();
+  TestGame test(setup_of(soldiers_only(), level));
+  test.edit([&](State& state) {
+    for (int i = 0; i < 100 * 100; ++i)
+      add_soldier(state, *level, Vec2{20, 20} + centre_of({i % 100, i / 100}) * 0.3F);
+  });
+  test.run(to_ticks(8));
+  const auto count_near = [&](Vec2 point) {
+    return std::ranges::count_if(test.soldiers(), [&](const Soldier& soldier) {
+      return distance(flat(soldier.position), point) < 4;
+    });
+  };
+  EXPECT_GT(count_near({54, 54}), 60);
+  EXPECT_NEAR(count_near({64, 64}), count_near({54, 54}), 25);
+}
+
 TEST(Horde, ASoldierPressesOnInALooseJamAndNotInATightOne) {
   const auto onward_mps = [](float crowding) {
     return next_velocity({}, {1, 0}, 4, kSidleShare, {.crowding = crowding / kWeightScale}).x;

@@ -95,7 +95,9 @@ TEST_P(Kernels, SteeringEqualsThePlainVersionBitForBit) {
     const auto point = [&] { return kCorner + Vec2{random.unit(), random.unit()} * 32; };
     std::vector<nav::Heading> headings;
     for (std::size_t row = 0; row < block.size(); ++row) {
-      strides.set_heading(row, headings.emplace_back(nav::Heading{{point(), point()}, point()}));
+      strides.set_heading(
+          row, headings.emplace_back(nav::Heading{
+                   .exit = {point(), point()}, .anchor = point(), .is_in_the_open = row % 3 == 0}));
     }
     for (auto* column : {&strides.push_x, &strides.push_z})
       std::ranges::generate(*column, [&] { return random.between(-0.2F, 0.2F); });
@@ -108,8 +110,8 @@ TEST_P(Kernels, SteeringEqualsThePlainVersionBitForBit) {
     for (std::size_t row = 0; row < block.size(); ++row) {
       const Soldier soldier = before.row(row);
       const Vec2 at = flat(soldier.position);
-      const Vec2 way =
-          way_through(headings[row], at, corner_radius_m(soldier.id, strides.crowding[row]));
+      const Vec2 way = way_through(
+          headings[row], at, corner_radius_m(headings[row], soldier.id, strides.crowding[row]));
       const Vec2 plain = next_velocity(
           soldier.velocity, way, own_speed_mps(strides.kind_speed_mps[row], soldier.id),
           sidle_of(soldier.id, 77),

@@ -164,6 +164,7 @@ std::size_t look_up_headings(const SoldierBlock& soldiers, std::span<const nav::
     fill(strides.last_z, polygons.size(), heading.exit.last.z);
     fill(strides.anchor_x, polygons.size(), heading.anchor.x);
     fill(strides.anchor_z, polygons.size(), heading.anchor.z);
+    fill(strides.max_corner_radius_m, polygons.size(), max_corner_radius_at(heading));
     return 0;
   }
   std::size_t exceptions = 0;
@@ -257,7 +258,7 @@ void choose_ways(const SoldierBlock& soldiers, Strides& strides) {
     const auto x = load(soldiers.x);
     const auto z = load(soldiers.z);
     const auto corner_radius =
-        trait<8>(d, &soldiers.id[row]) * all(kMaxCornerRadiusM / 255) *
+        trait<8>(d, &soldiers.id[row]) * (load(strides.max_corner_radius_m) * all(1.0F / 255)) *
         hn::Min(load(strides.crowding) * all(kCornerRadiusPerCrowding), all(1));
     const auto exit_x = load(strides.last_x) - load(strides.first_x);
     const auto exit_z = load(strides.last_z) - load(strides.first_z);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/games/defense/crowd/crowd.hpp"
+#include "server/games/defense/crowd/steering.hpp"
 #include "server/nav/field.hpp"
 
 namespace redoubt::defense {
@@ -20,6 +21,7 @@ struct Strides {
   using Column = std::array<T, SoldierBlock::kMaxRows + Crowd::kMaxLanes>;
 
   alignas(64) Column<float> first_x, first_z, last_x, last_z, anchor_x, anchor_z;
+  Column<float> max_corner_radius_m;
   Column<float> push_x, push_z, crowding;
   Column<float> kind_speed_mps, speed_share, way_x, way_z;
   Column<float> to_x, to_z;
@@ -33,6 +35,7 @@ struct Strides {
     last_z[row] = heading.exit.last.z;
     anchor_x[row] = heading.anchor.x;
     anchor_z[row] = heading.anchor.z;
+    max_corner_radius_m[row] = max_corner_radius_at(heading);
   }
 };
 

@@ -65,15 +65,21 @@ inline float sidle_of(EntityId id, Tick tick) {
   return ((((id * kScramble) >> 16U) + tick) & kSidleTicks) == 0 ? kSidleShare : -kSidleShare;
 }
 
-inline float corner_radius_m(EntityId id, float crowding) {
-  return static_cast<float>(((id * kScramble) >> 8U) & 255U) * (kMaxCornerRadiusM / 255) *
+// A crowd that gave way to the ends of an exit in the open would show the shape of the tiles.
+inline float max_corner_radius_at(const nav::Heading& heading) {
+  return heading.is_in_the_open ? 0 : kMaxCornerRadiusM;
+}
+
+inline float corner_radius_m(const nav::Heading& heading, EntityId id, float crowding) {
+  return static_cast<float>(((id * kScramble) >> 8U) & 255U) *
+         (max_corner_radius_at(heading) * (1.0F / 255)) *
          std::min(crowding * kCornerRadiusPerCrowding, 1.0F);
 }
 
 // Chebyshev length, which needs no square root.
 inline float spread_of(Vec2 offset) { return std::max(std::abs(offset.x), std::abs(offset.z)); }
 
-// The direction through the exit, narrowed by the corner radius `berth`. A soldier already closer
+// The direction through the exit, narrowed by the corner radius. A soldier already closer
 // to a corner keeps its current distance.
 inline Vec2 way_through(const nav::Heading& heading, Vec2 at, float corner_radius) {
   const auto [first, last] = heading.exit;

@@ -15,7 +15,7 @@ constexpr Tick kStalledTicks = to_ticks(4);
 // Each partition's rubble is brought up to date about as often as routes can be solved for it.
 // Partitions take turns, in ticks that have no snapshot or hash.
 constexpr Tick kRubbleTicks = nav::Router::kMaxRubbleSteps + 1;
-constexpr Tick kRubbleTurns = 4;
+constexpr Tick kRubbleTurns = 8;
 
 bool is_rubble(const Actor& actor, Tick now) {
   const Tick rested = now - actor.rest_since;

@@ -4,6 +4,8 @@ import { Vector3 } from "three";
 
 /** Spawns that are linked by steps no longer than this are one front. */
 const FRONT_STEP_M = 30;
+/** More labels than this would hide the field. The minimap shows every spawn. */
+const MOST_FRONTS = 6;
 const EVERYWHERE = { left: -Infinity, right: Infinity, top: -Infinity, bottom: Infinity };
 
 export interface Box {
@@ -18,13 +20,14 @@ export interface Pixel {
   readonly y: number;
 }
 
-/** The middle of each front. */
+/** The middle of each front, or nothing if there are too many to label. */
 export function frontsOf(spawns: readonly Point[]): Vector3[] {
   let fronts: Vector3[][] = [];
   for (const spawn of spawns.map((at) => new Vector3().copy(at))) {
     const near = fronts.filter((front) => front.some((at) => at.distanceTo(spawn) <= FRONT_STEP_M));
     fronts = [...fronts.filter((front) => !near.includes(front)), [spawn, ...near.flat()]];
   }
+  if (fronts.length > MOST_FRONTS) return [];
   return fronts.map((front) =>
     front.reduce((sum, at) => sum.add(at), new Vector3()).divideScalar(front.length),
   );
