@@ -170,7 +170,7 @@ std::vector<ReferenceBattle> reference_battles() {
   const TimedCommand join{0, {0, 0, Join{}}};
   const TimedCommand start{0, {0, 1, Start{}}};
   const TimedCommand gun{0, {0, 2, Build{kGun, {37, 0}}}};
-  return {{setup(Goal::endless, main_waves()), 8 * kTicksPerSecond, main_script()},
+  return {{setup(Goal::endless, main_waves()), 10 * kTicksPerSecond, main_script()},
           {steady, 15, {}},
           {setup(Goal::clear, {weak_flyer}), 8, {join, start, gun}},
           {setup(Goal::survive, {weak_flyer}), 4, {join, start}}};
