@@ -20,6 +20,8 @@ from runs import ROOT, RunFailed, Runner
 from tables import NoRegion, replace_region
 
 SECTIONS = {**hordes.SECTIONS, **sections.SECTIONS, **hosting.SECTIONS, **textures.SECTIONS}
+# This one needs a GPU, so it runs only when it is named.
+ON_A_GPU = "cuda"
 SCRATCH = Path("build/figures")
 
 
@@ -56,7 +58,8 @@ def write(page: Path, region: str, text: str) -> None:
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (all)")
+    parser.add_argument("sections", nargs="*",
+                        help=f"any of {', '.join(SECTIONS)} (all but {ON_A_GPU})")
     parser.add_argument("--write", action="store_true", help="rewrite the pages and charts")
     parser.add_argument("--short", action="store_true",
                         help="one round of at most 30 ticks a run, and no assault or live server")
@@ -74,13 +77,14 @@ def measure(options: argparse.Namespace) -> int:
     (ROOT / SCRATCH).mkdir(exist_ok=True)
     print(hardware(), flush=True)
     missed = 0
-    for name in options.sections or (list(sections.SECTIONS) if options.short else list(SECTIONS)):
+    usual = sections.SECTIONS if options.short else SECTIONS
+    for name in options.sections or [name for name in usual if name != ON_A_GPU]:
         runner = Runner(rounds, most_ticks, images)
         findings = SECTIONS[name](runner)
         missed += sum(figure.missed for figure in findings.figures)
         print(f"\n## {name}\n\n{findings.markdown()}\n", flush=True)
         if options.write:
-            write(page_of(name), "hardware", hardware())
+            write(page_of(name), "cuda hardware" if name == ON_A_GPU else "hardware", hardware())
             write(page_of(name), name, f"{findings.markdown()}\n\n{method(name, runner)}\n")
     return missed
 

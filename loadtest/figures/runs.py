@@ -4,6 +4,7 @@ import json
 import statistics
 import subprocess
 import sys
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -62,8 +63,9 @@ class Runner:
     def run(self, command: Command) -> Report:
         if " ".join(command) not in self.commands:
             self.commands.append(" ".join(command))
+        start = time.monotonic()
         report: Report = json.loads(self.call(command))
-        return report
+        return report | {"command_ms": 1000 * (time.monotonic() - start)}
 
     def interleave(self, *commands: Command) -> list[Runs]:
         """Runs the commands in turn, round after round, so that a drifting machine slows all."""

@@ -1,6 +1,7 @@
 """The figures of docs/textures.md: the DXT1 encoder beside libsquish, and the bake of each map."""
 
 import json
+import os
 import statistics
 import subprocess
 import time
@@ -76,6 +77,27 @@ def encoder(runner: Runner) -> Findings:
     ], [table(head, rows)])
 
 
+def cuda(runner: Runner) -> Findings:
+    fetch_photographs()
+    cores = len(os.sched_getaffinity(0))
+    ways = {
+        "`plain`": ours(LARGE, 1, backend="plain"),
+        "`cpu`, one thread": ours(LARGE, 1),
+        f"`cpu`, {cores} threads": ours(LARGE, cores),
+        "`cuda`": ours(LARGE, cores, backend="cuda"),
+    }
+    results = runner.interleave(*ways.values())
+    if len({(ROOT / command[3]).read_bytes() for command in ways.values()}) > 1:
+        raise RunFailed(f"the back ends gave different files for {LARGE}")
+    plain, _, cpu, gpu = (runs["encode_ms"] for runs in results)
+    rows = [[way, f"{runs['encode_ms']:,.1f} ms", MS.format(runs["command_ms"])]
+            for way, runs in zip(ways, results)]
+    return Findings([
+        Figure("`cuda` over `plain`, with copies", plain / gpu, TIMES, ("at least", 80)),
+        Figure(f"`cuda` over {cores} threads of `cpu`", cpu / gpu, TIMES),
+    ], [table(["Back end", "Encoding", "The whole command"], rows)])
+
+
 def baking(_runner: Runner) -> Findings:
     figures = []
     with TemporaryDirectory() as data, Server(data) as server:
@@ -90,4 +112,4 @@ def baking(_runner: Runner) -> Findings:
     return Findings(figures)
 
 
-SECTIONS = {section.__name__: section for section in (encoder, baking)}
+SECTIONS = {section.__name__: section for section in (encoder, cuda, baking)}

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <memory>
@@ -44,9 +45,12 @@ const char* name_of(Backend backend) {
   return backend == Backend::cuda ? "cuda" : "cpu";
 }
 
-Result<Backend> choose_backend(const std::string& name) {
+Result<Backend> choose_backend(const TextureOptions& options, texture::Size size) {
+  const std::string& name = options.backend;
   if (name == "cpu") return Backend::cpu;
   if (name == "plain") return Backend::plain;
+  const int cores = std::min(options.threads, platform::usable_cpus());
+  if (name == "auto" && !texture::is_worth_starting_cuda(size, cores)) return Backend::cpu;
   const std::optional<std::string> problem = texture::start_cuda();
   if (!problem) return Backend::cuda;
   if (name == "auto") return Backend::cpu;
@@ -90,10 +94,10 @@ Result<> compress(const TextureOptions& options) {
   if (fs::equivalent(options.image, options.output, absent)) {
     return fail(options.output, "the output would replace the image", "give it another name");
   }
-  const Result<Backend> backend = choose_backend(options.backend);
-  if (!backend) return fail(backend.error());
   const Result<texture::Image> image = texture::load_image(options.image);
   if (!image) return fail(image.error());
+  const Result<Backend> backend = choose_backend(options, image->size);
+  if (!backend) return fail(backend.error());
 
   Encoded encoded = encode(*image, *backend, options);
   if (!encoded.dds && options.backend == "auto") {
@@ -129,7 +133,7 @@ Job declare_texture(CLI::App& command) {
       ->check(CLI::Range(1, kMaxThreads));
   command
       .add_option("--backend", options->backend,
-                  "auto takes CUDA if there is a device; plain uses one thread and no SIMD")
+                  "auto takes CUDA for a very large image; plain uses one thread and no SIMD")
       ->check(CLI::IsMember({"auto", "cpu", "cuda", "plain"}));
   command.add_flag("--no-mipmaps", options->no_mipmaps, "Write only the largest level");
   command.add_flag("--json", options->json, "Print the result as JSON");

@@ -9,6 +9,11 @@
 
 namespace redoubt::texture {
 
+bool is_worth_starting_cuda(Size size, int cores) {
+  constexpr std::size_t kPixelsPerCore = 8'000'000;  // see docs/textures.md
+  return size.pixels() > kPixelsPerCore * cores;
+}
+
 Result<std::vector<std::uint8_t>> encode_dds(const Image& image, EncodeOptions options,
                                              Fork& fork) {
   const DdsLayout layout = layout_of(image.size, options.mipmaps);

@@ -16,6 +16,9 @@ struct EncodeOptions {
   bool mipmaps = true;
 };
 
+// Whether the CPU would take longer over an image than CUDA takes to start.
+[[nodiscard]] bool is_worth_starting_cuda(Size size, int cores);
+
 // Only CUDA can fail. The bytes do not depend on the back end or the fork.
 [[nodiscard]] Result<std::vector<std::uint8_t>> encode_dds(const Image& image,
                                                            EncodeOptions options, Fork& fork);

@@ -57,14 +57,22 @@ TEST(Encoder, AnyNumberOfThreadsGivesTheSameBytes) {
 }
 
 TEST(Encoder, CudaGivesTheSameBytesOrSaysWhyNot) {
-  const Image image = assorted_blocks({203, 102}, 3);
-  SerialFork fork;
-  const Result<Bytes> dds = encode_dds(image, {Backend::cuda}, fork);
-  if (start_cuda()) {
-    EXPECT_NE(dds ? std::string::npos : dds.error().cause.find("CUDA"), std::string::npos);
-  } else {
-    EXPECT_TRUE(dds.value() == encoded(image));
+  for (const Size size : {Size{1, 1}, Size{3, 257}, Size{203, 102}, Size{512, 512}}) {
+    const Image image = assorted_blocks(size, 3);
+    SerialFork fork;
+    const Result<Bytes> dds = encode_dds(image, {Backend::cuda}, fork);
+    if (start_cuda()) {
+      EXPECT_NE(dds ? std::string::npos : dds.error().cause.find("CUDA"), std::string::npos);
+    } else {
+      EXPECT_TRUE(dds.value() == encoded(image)) << size.width << " x " << size.height;
+    }
   }
+}
+
+TEST(Encoder, CudaIsStartedOnlyForMoreThanTheCoresEncodeMeanwhile) {
+  EXPECT_FALSE(is_worth_starting_cuda({512, 512}, 1));
+  EXPECT_TRUE(is_worth_starting_cuda({8192, 8192}, 2));
+  EXPECT_FALSE(is_worth_starting_cuda({8192, 8192}, 16));
 }
 
 struct Errors {
