@@ -52,14 +52,15 @@ TimedFork::Totals TimedFork::finish() {
 
 void TimedFork::run(std::size_t count, Tasks tasks) {
   boost::container::static_vector<std::uint32_t, kMaxBatches + 1> bounds{0};
-  while (bounds.back() < count) {
-    std::size_t end = count;
-    if (tasks.cost_ns == nullptr) {
-      end = count * bounds.size() / std::min(count, kMaxEqualBatches);
-    } else if (bounds.size() < kMaxBatches) {
-      end = tasks.find_batch_end(tasks.cost_ns, bounds.back(), count, kBatchNs);
+  for (std::size_t batch_ns = kBatchNs; bounds.back() < count;) {
+    if (bounds.size() > kMaxBatches) {  // start again, with larger ones
+      bounds.resize(1);
+      batch_ns *= 2;
     }
-    bounds.push_back(static_cast<std::uint32_t>(end));
+    bounds.push_back(static_cast<std::uint32_t>(
+        tasks.cost_ns == nullptr
+            ? count * bounds.size() / std::min(count, kMaxEqualBatches)
+            : tasks.find_batch_end(tasks.cost_ns, bounds.back(), count, batch_ns)));
   }
   if (bounds.size() == 2) {
     tasks.run_range(tasks.task, 0, count, *this);

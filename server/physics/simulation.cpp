@@ -72,10 +72,8 @@ class Simulation::Worlds {
     if (bodies.empty()) return;
     make_room(bodies);
     for_each_body(fork, [&](BodyIndex body) { measure(body); });
-    fork.each(2, [&](std::size_t task) {
-      if (task == 0) grid_.build(reaches_, kBodyCellM);
-      if (task == 1) statics_.set_fixtures(fixtures);
-    });
+    fork.invoke([&] { grid_.build(reaches_, kBodyCellM); },
+                [&] { statics_.set_fixtures(fixtures); });
     for_each_body(fork, [&](BodyIndex body) { find_neighbours(body); });
     form_groups();
     hand_over();
@@ -105,11 +103,8 @@ class Simulation::Worlds {
 
   template <class Visit>
   void for_each_body(Fork& fork, Visit visit) {
-    fork.each(task_count(), [&](std::size_t task) {
-      const std::size_t end = std::min(bodies_.size(), (task + 1) * kBodiesPerTask);
-      for (std::size_t body = task * kBodiesPerTask; body < end; ++body) {
-        visit(static_cast<BodyIndex>(body));
-      }
+    fork.each_chunk(bodies_.size(), kBodiesPerTask, [&](std::size_t first, std::size_t end) {
+      for (std::size_t body = first; body < end; ++body) visit(static_cast<BodyIndex>(body));
     });
   }
 

@@ -74,6 +74,8 @@ struct Broadcaster::Parts {
   std::vector<Viewer>::iterator find(ViewerId id);
   void list_recipients(bool only_stale);
   void capture_for_recipients(const Scene& scene, Fork& fork);
+  void capture_regions(const Scene& scene, Fork& fork);
+  void revise_subscriptions(const Scene& scene, Fork& fork);
   void form_groups();
   void send_to(ViewerGroup& group);
 };
@@ -100,24 +102,42 @@ void Broadcaster::Parts::list_recipients(bool only_stale) {
 }
 
 void Broadcaster::Parts::capture_for_recipients(const Scene& scene, Fork& fork) {
-  if (!recipients.empty()) {
-    fork.both([&] { write_snapshot = scene.capture_status(); },
-              [&] { regions.list_bodies(scene); });
-    if (beat) {
-      const auto counts = regions.count_entities(scene);
-      fork.each(recipients.size(), [&](std::size_t i) {
-        Viewer& viewer = *recipients[i].viewer;
-        viewer.streams.revise(scene.tick() + ticks_held, counts);
-        if (!std::exchange(viewer.renews, false)) return;
-        viewer.streams.rejoin();
-        viewer.restarts = true;
-      });
-    }
+  if (recipients.empty()) {
+    groups.clear();
+    regions.drop_all();
+    return;
   }
-  form_groups();
-  for (const ViewerGroup& group : groups) regions.demand(group.first().streams.subscriptions());
+  fork.invoke([&] { write_snapshot = scene.capture_status(); },
+              [&](Fork& nested) { capture_regions(scene, nested); });
+  handover = Handover::captured;
+}
+
+void Broadcaster::Parts::capture_regions(const Scene& scene, Fork& fork) {
+  const auto bin = [&] { regions.bin_bodies_and_events(scene); };
+  const auto gather_demands = [&] {
+    form_groups();
+    for (const ViewerGroup& group : groups) regions.demand(group.first().streams.subscriptions());
+    regions.update_encoders(beat);
+  };
+  if (beat) {
+    bin();
+    revise_subscriptions(scene, fork);
+    gather_demands();
+  } else {
+    fork.invoke(bin, gather_demands);
+  }
   regions.capture(scene, beat, fork);
-  if (!groups.empty()) handover = Handover::captured;
+}
+
+void Broadcaster::Parts::revise_subscriptions(const Scene& scene, Fork& fork) {
+  const std::span counts = regions.count_entities(scene);
+  fork.each(recipients.size(), [&](std::size_t i) {
+    Viewer& viewer = *recipients[i].viewer;
+    viewer.streams.revise(scene.tick() + ticks_held, counts);
+    if (!std::exchange(viewer.renews, false)) return;
+    viewer.streams.rejoin();
+    viewer.restarts = true;
+  });
 }
 
 void Broadcaster::Parts::form_groups() {

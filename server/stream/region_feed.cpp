@@ -1,5 +1,7 @@
 #include "server/stream/region_feed.hpp"
 
+#include <utility>
+
 namespace redoubt::stream {
 namespace {
 
@@ -20,22 +22,30 @@ std::size_t encoding_cost_ns(RegionCount count, replication::Demand demand, bool
 RegionFeed::RegionFeed(PartitionGrid grid, bool sends_heights)
     : grid_(grid),
       sends_heights_(sends_heights),
+      bodies_by_region_(grid_.count()),
+      events_by_region_(grid_.count()),
       counts_(grid_.count()),
       demands_(grid_.count()),
       encoders_(grid_.count()) {}
 
 void RegionFeed::keep_events(const Scene& scene) { scene.list_events(events_); }
 
-void RegionFeed::list_bodies(const Scene& scene) {
+void RegionFeed::bin_bodies_and_events(const Scene& scene) {
   bodies_.clear();
   scene.list_bodies(bodies_);
+  for (const replication::Body& body : bodies_)
+    bodies_by_region_.add(grid_.at(flat(body.position)), &body);
+  bodies_by_region_.seal();
+  for (const replication::Event& event : events_)
+    events_by_region_.add(grid_.at(place_of(event)), &event);
+  events_by_region_.seal();
 }
 
 std::span<const RegionCount> RegionFeed::count_entities(const Scene& scene) {
   for (PartitionId region = 0; region < grid_.count(); ++region) {
-    counts_[region] = {.soldiers = static_cast<std::uint32_t>(scene.soldiers_in(region).id.size())};
+    counts_[region] = {.soldiers = static_cast<std::uint32_t>(scene.soldiers_in(region).id.size()),
+                       .bodies = static_cast<std::uint32_t>(bodies_by_region_.in(region).size())};
   }
-  for (const replication::Body& body : bodies_) ++counts_[grid_.at(flat(body.position))].bodies;
   return counts_;
 }
 
@@ -44,7 +54,7 @@ void RegionFeed::demand(std::span<const Subscription> subscriptions) {
     demands_[subscription.region].add(subscription.rate, subscription.joins);
 }
 
-void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
+void RegionFeed::update_encoders(bool beat) {
   followed_.clear();
   costs_ns_.clear();
   for (PartitionId region = 0; region < grid_.count(); ++region) {
@@ -57,30 +67,33 @@ void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
     followed_.push_back(region);
     costs_ns_.push_back(encoding_cost_ns(counts_[region], demands_[region], beat));
   }
+}
 
+void RegionFeed::drop_all() {
+  for (const PartitionId region : followed_) encoders_[region].reset();
+  followed_.clear();
+  events_.clear();
+}
+
+void RegionFeed::capture(const Scene& scene, bool beat, Fork& fork) {
   const auto cost_ns = [&](std::size_t i) { return costs_ns_[i] / 2; };
-  fork.each(followed_.size(), cost_ns, [&](std::size_t i) {
+  fork.each(followed_.size(), cost_ns, [&](std::size_t i, Fork& nested) {
     const PartitionId region = followed_[i];
+    replication::RegionEncoder& encoder = *encoders_[region];
     replication::Soldiers soldiers = scene.soldiers_in(region);
     if (!sends_heights_) soldiers.y = {};
-    encoders_[region]->begin(scene.tick(), beat, demands_[region]);
-    encoders_[region]->add(soldiers);
+    encoder.begin(scene.tick(), beat, std::exchange(demands_[region], {}));
+    encoder.add(soldiers, nested);
+    for (const replication::Body* body : bodies_by_region_.in(region)) encoder.add(*body);
+    for (const replication::Event* event : events_by_region_.in(region)) encoder.add(*event);
   });
-  for (const replication::Body& body : bodies_) {
-    if (const auto& encoder = encoders_[grid_.at(flat(body.position))]) encoder->add(body);
-  }
-  for (const replication::Event& event : events_) {
-    if (const auto& encoder = encoders_[grid_.at(place_of(event))]) encoder->add(event);
-  }
-
   events_.clear();
-  for (const PartitionId region : followed_) demands_[region] = {};
 }
 
 void RegionFeed::encode(Fork& fork) {
   fork.each(
       followed_.size(), [&](std::size_t i) { return costs_ns_[i]; },
-      [&](std::size_t i) { encoders_[followed_[i]]->encode(); });
+      [&](std::size_t i, Fork& nested) { encoders_[followed_[i]]->encode(nested); });
 }
 
 std::size_t RegionFeed::write(std::span<const Subscription> subscriptions, replication::Flags flags,

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "server/engine/bins.hpp"
 #include "server/stream/scene.hpp"
 #include "server/stream/stream_selector.hpp"
 #include "shared/replication/region_encoder.hpp"
@@ -19,24 +20,30 @@ class RegionFeed {
   // Keeps one tick's events for the next capture.
   void keep_events(const Scene& scene);
   // Call this before count_entities() and capture().
-  void list_bodies(const Scene& scene);
+  void bin_bodies_and_events(const Scene& scene);
   // Indexed by region. Valid until the next call.
   std::span<const RegionCount> count_entities(const Scene& scene);
 
-  // For each snapshot: demand() what is subscribed, capture(), encode(), then write() the same
-  // subscriptions.
+  // For each snapshot: demand() what is subscribed, update_encoders(), capture(), encode(), then
+  // write() the same subscriptions.
   void demand(std::span<const Subscription> subscriptions);
+  void update_encoders(bool beat);
   void capture(const Scene& scene, bool beat, Fork& fork);
   void encode(Fork& fork);
   // Returns how many of the bytes are for streams already followed.
   std::size_t write(std::span<const Subscription> subscriptions, replication::Flags flags,
                     replication::Bytes& out) const;
 
+  // In place of all those, for a snapshot that nobody is sent.
+  void drop_all();
+
  private:
   PartitionGrid grid_;
   bool sends_heights_;
   std::vector<replication::Event> events_;
   std::vector<replication::Body> bodies_;
+  engine::Bins<const replication::Body*> bodies_by_region_;
+  engine::Bins<const replication::Event*> events_by_region_;
   std::vector<RegionCount> counts_;
   std::vector<replication::Demand> demands_;  // by region
   // null if no viewer follows it

@@ -1,6 +1,7 @@
 // The one way to run work in parallel. Modules take a Fork, and know nothing of threads or timing.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 
@@ -28,9 +29,20 @@ class Fork {
     if (count > 0) run(count, {&task, run_range<Task>, &cost_ns, find_batch_end<Cost>});
   }
 
-  template <class First, class Second>
-  void both(const First& first, const Second& second) {
-    each(2, [&](std::size_t i) { i == 0 ? first() : second(); });
+  // Calls task(first, end) for each run of `chunk` indices below count. The last may be shorter.
+  template <class Task>
+  void each_chunk(std::size_t count, std::size_t chunk, const Task& task) {
+    each((count + chunk - 1) / chunk,
+         [&](std::size_t i) { task(i * chunk, std::min(count, (i + 1) * chunk)); });
+  }
+
+  // Runs different tasks side by side. One that needs to fork takes a Fork&.
+  template <class... Task>
+  void invoke(const Task&... tasks) {
+    each(sizeof...(tasks), [&](std::size_t chosen, Fork& nested) {
+      std::size_t position = 0;
+      ((position++ == chosen ? call(tasks, nested) : void()), ...);
+    });
   }
 
  protected:
@@ -49,16 +61,18 @@ class Fork {
   virtual void run(std::size_t count, Tasks tasks) = 0;
 
  private:
+  template <class Task, class... Index>
+  static void call(const Task& task, Fork& nested, Index... index) {
+    if constexpr (std::is_invocable_v<const Task&, Index..., Fork&>) {
+      task(index..., nested);
+    } else {
+      task(index...);
+    }
+  }
+
   template <class Task>
   static void run_range(const void* erased, std::size_t begin, std::size_t end, Fork& nested) {
-    const Task& task = *static_cast<const Task*>(erased);
-    for (std::size_t i = begin; i < end; ++i) {
-      if constexpr (std::is_invocable_v<const Task&, std::size_t, Fork&>) {
-        task(i, nested);
-      } else {
-        task(i);
-      }
-    }
+    for (std::size_t i = begin; i < end; ++i) call(*static_cast<const Task*>(erased), nested, i);
   }
 
   // A batch has at least one task, and as many more as fit in `batch_ns`.

@@ -1,3 +1,4 @@
 redoubt_module(replication
-  SOURCES decoder.cpp events.cpp flow.cpp records.cpp region_encoder.cpp table_decoder.cpp table_encoder.cpp
+  SOURCES bits.cpp decoder.cpp events.cpp flow.cpp records.cpp region_encoder.cpp table_decoder.cpp
+          table_encoder.cpp
   PUBLIC Redoubt::core)

@@ -2,6 +2,7 @@
 // It needs no tables, and takes one count of leading zeros to read, in C++ and in JavaScript.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -19,6 +20,17 @@ constexpr std::uint32_t zigzag(std::int32_t value) {
 
 constexpr std::int32_t unzigzag(std::uint32_t code) {
   return static_cast<std::int32_t>((code >> 1U) ^ (0 - (code & 1U)));
+}
+
+// std::bit_width. Most values are small, and a table is faster than x86-64's baseline instruction.
+inline int width_of(std::uint64_t value) {
+  static constexpr auto kWidths = [] {
+    std::array<std::uint8_t, 256> widths{};
+    for (unsigned i = 0; i < widths.size(); ++i)
+      widths[i] = static_cast<std::uint8_t>(std::bit_width(i));
+    return widths;
+  }();
+  return value < kWidths.size() ? kWidths[value] : static_cast<int>(std::bit_width(value));
 }
 
 // Replaces the contents of `out`, which is complete after finish().
@@ -47,6 +59,9 @@ class BitWriter {
     }
   }
 
+  // code() for each value, several times faster.
+  void codes(std::span<const std::uint32_t> values, int order);
+
   // Pads the last byte with zeros.
   void finish() {
     bits(0, (8 - (count_ % 8)) % 8);
@@ -54,11 +69,7 @@ class BitWriter {
   }
 
  private:
-  void spill() {
-    int count = count_;
-    for (; count >= 8; count -= 8) out_.push_back(static_cast<std::uint8_t>(held_ >> (count - 8)));
-    count_ = count;
-  }
+  void spill();
 
   Bytes& out_;
   std::uint64_t held_ = 0;  // its lowest count_ bits are not yet in out_

@@ -9,21 +9,27 @@ namespace {
 constexpr Tick kSnapshotsPerCount = kTicksPerSecond / kTicksPerSnapshot;
 // Of a region's soldiers. That many give each square its mean velocity closely enough.
 constexpr std::size_t kFlowSamples = 1024;
+constexpr std::size_t kSamplesPerTask = 1024;
+constexpr std::size_t kEncodeNs = 10;  // for each sample
 
 template <std::size_t N>
-void sample_soldiers(const Soldiers& soldiers, Vec2 centre, std::vector<Sample<N>>& samples) {
-  const std::size_t first = samples.size();
-  samples.reserve(std::bit_ceil(first + soldiers.id.size()));  // resize would leave no room to grow
-  samples.resize(first + soldiers.id.size());
-  for (std::size_t i = 0; i < soldiers.id.size(); ++i) {
-    Sample<N>& sample = samples[first + i];
-    sample.id = soldiers.id[i];
-    sample.look =
-        Look{health_byte(soldiers.health[i] / soldiers.max_health[i]), soldiers.kind[i]}.packed();
-    sample.value[0] = to_units(soldiers.x[i] - centre.x);
-    sample.value[1] = to_units(soldiers.z[i] - centre.z);
-    if constexpr (N == kElevatedChannels) sample.value[2] = to_units(soldiers.y[i]);
-  }
+void sample_soldiers(const Soldiers& soldiers, Vec2 centre, std::vector<Sample<N>>& samples,
+                     Fork& fork) {
+  const std::size_t count = soldiers.id.size();
+  samples.reserve(std::bit_ceil(samples.size() + count));  // resize would leave no room to grow
+  samples.resize(samples.size() + count);
+  const std::span added = std::span(samples).last(count);
+  fork.each_chunk(count, kSamplesPerTask, [&](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      Sample<N>& sample = added[i];
+      sample.id = soldiers.id[i];
+      sample.look =
+          Look{health_byte(soldiers.health[i] / soldiers.max_health[i]), soldiers.kind[i]}.packed();
+      sample.value[0] = to_units(soldiers.x[i] - centre.x);
+      sample.value[1] = to_units(soldiers.z[i] - centre.z);
+      if constexpr (N == kElevatedChannels) sample.value[2] = to_units(soldiers.y[i]);
+    }
+  });
 }
 
 Sample<kBodyChannels> sample_body(const Body& body, Vec2 centre) {
@@ -36,9 +42,14 @@ Sample<kBodyChannels> sample_body(const Body& body, Vec2 centre) {
            quantise(turn.w)}};
 }
 
-std::size_t density_index(float metres_from_centre) {
-  const float cells = (metres_from_centre + (kPartitionM / 2)) * (kDensitySide / kPartitionM);
-  return static_cast<int>(std::min(float{kDensitySide - 1}, std::max(0.0F, cells)));
+// The square of the density grid that holds this offset from a region's centre.
+inline std::size_t square_at(Vec2 offset) {
+  const auto index = [](float metres) {
+    const float squares = (metres + (kPartitionM / 2)) * (kDensitySide / kPartitionM);
+    // A limit that the whole last square exceeds would cost a mispredicted branch.
+    return static_cast<int>(std::min(kDensitySide - 0.001F, std::max(0.0F, squares)));
+  };
+  return (index(offset.z) * kDensitySide) + index(offset.x);
 }
 
 }  // namespace
@@ -64,21 +75,19 @@ bool RegionEncoder::due(Rate rate) const {
   return rate == Rate::fast || (rate == Rate::slow ? beat_ : density_due_);
 }
 
-std::size_t RegionEncoder::square_at(Vec2 position) const {
-  const Vec2 offset = position - centre_;
-  return (density_index(offset.z) * kDensitySide) + density_index(offset.x);
-}
-
 void RegionEncoder::count(const Soldiers& soldiers) {
   const std::size_t size = soldiers.id.size();
-  for (std::size_t i = 0; i < size; ++i) ++counts_.value[square_at({soldiers.x[i], soldiers.z[i]})];
+  const auto square_of = [&soldiers, centre = centre_](std::size_t i) {
+    return square_at(Vec2{soldiers.x[i], soldiers.z[i]} - centre);
+  };
+  for (std::size_t i = 0; i < size; ++i) ++counts_.value[square_of(i)];
 
   flow_.reset();
   if (soldiers.vx.size() < kLeastSoldiersForFlow) return;
   std::array<Vec2, kDensityChannels> sums{};
   std::array<float, kDensityChannels> sampled{};
   for (std::size_t i = 0; i < size; i += (size / kFlowSamples) + 1) {
-    const std::size_t square = square_at({soldiers.x[i], soldiers.z[i]});
+    const std::size_t square = square_of(i);
     sums[square] += Vec2{soldiers.vx[i], soldiers.vz[i]};
     ++sampled[square];
   }
@@ -87,18 +96,19 @@ void RegionEncoder::count(const Soldiers& soldiers) {
   });
 }
 
-void RegionEncoder::add(const Soldiers& soldiers) {
+void RegionEncoder::add(const Soldiers& soldiers, Fork& fork) {
   if (due(Rate::density)) count(soldiers);
   if (!due(Rate::fast) && !due(Rate::slow)) return;
   if (soldiers.y.empty()) {
-    sample_soldiers(soldiers, centre_, grounded_);
+    sample_soldiers(soldiers, centre_, grounded_, fork);
   } else {
-    sample_soldiers(soldiers, centre_, elevated_);
+    sample_soldiers(soldiers, centre_, elevated_, fork);
   }
 }
 
 void RegionEncoder::add(const Body& body) {
-  if (due(Rate::density) && is_enemy(body.role)) ++counts_.value[square_at(flat(body.position))];
+  if (due(Rate::density) && is_enemy(body.role))
+    ++counts_.value[square_at(flat(body.position) - centre_)];
   if (due(Rate::fast) || due(Rate::slow)) bodies_.push_back(sample_body(body, centre_));
 }
 
@@ -115,13 +125,18 @@ void RegionEncoder::encode(Table<Channels>& table, Rate rate,
   if (demand_.joined(rate)) table.encoder.write_whole(table.whole);
 }
 
-void RegionEncoder::encode() {
-  for (const Rate rate : {Rate::fast, Rate::slow}) {
+void RegionEncoder::encode(Fork& fork) {
+  constexpr std::array kRates{Rate::fast, Rate::slow};
+  const auto cost_ns = [&](std::size_t i) {
+    return due(kRates[i]) ? (grounded_.size() + elevated_.size()) * kEncodeNs : 0;
+  };
+  fork.each(kRates.size(), cost_ns, [&](std::size_t i) {
+    const Rate rate = kRates[i];
     Stream& stream = rate == Rate::fast ? fast_ : slow_;
     encode<kGroundedChannels>(stream.grounded, rate, grounded_);
     encode<kElevatedChannels>(stream.elevated, rate, elevated_);
     encode<kBodyChannels>(stream.bodies, rate, bodies_);
-  }
+  });
   const bool empty = counts_.value == decltype(counts_.value){};
   encode<kDensityChannels>(density_, Rate::density, {&counts_, empty ? 0U : 1U});
   write_events(events_, tick_, centre_, event_payload_);

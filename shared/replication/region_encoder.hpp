@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "shared/core/fork.hpp"
 #include "shared/core/grid.hpp"
 #include "shared/replication/entities.hpp"
 #include "shared/replication/flow.hpp"
@@ -51,10 +52,10 @@ class RegionEncoder {
   RegionEncoder(PartitionGrid grid, PartitionId region);
 
   void begin(Tick tick, bool beat, Demand demand);
-  void add(const Soldiers& soldiers);
+  void add(const Soldiers& soldiers, Fork& fork);
   void add(const Body& body);
   void add(const Event& event);
-  void encode();
+  void encode(Fork& fork);
   // The rate, and whether the client joins it now, must be among the demand.
   void write(RecordWriter& out, Rate rate, bool joins) const;
 
@@ -75,7 +76,6 @@ class RegionEncoder {
   };
 
   [[nodiscard]] bool due(Rate rate) const;
-  [[nodiscard]] std::size_t square_at(Vec2 position) const;
   void count(const Soldiers& soldiers);
   template <std::size_t Channels>
   void encode(Table<Channels>& table, Rate rate, std::span<const Sample<Channels>> samples);

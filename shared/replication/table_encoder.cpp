@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <compare>
+#include <ranges>
+#include <utility>
+
+#include "shared/core/check.hpp"
 
 namespace redoubt::replication {
 namespace {
 
 using Index = std::uint32_t;
 
-// A sample that no row has claimed.
+// A sample whose place had another id last time, or none.
 struct Stranger {
   EntityId id = kNoEntity;
   Index sample = 0;
@@ -25,9 +29,10 @@ struct Changes {
   std::size_t surprises = 0;             // rows with a residual that is not zero
   bool moved = false;                    // some value or step changed
   std::vector<Stranger> arrivals;        // by id
+  Checksum checksum;                     // of the rows that stay
 
   // Working space.
-  std::vector<std::uint8_t> claimed;
+  std::vector<EntityId> displaced;
   std::vector<Index> surprising;
 };
 
@@ -37,36 +42,42 @@ int order_for(std::size_t total_bits, std::size_t values) {
   return static_cast<int>((std::max<std::size_t>(quarter_bits, 1) - 1) / 4);
 }
 
-// Points each row at its sample. Only the few that were not where they last were are searched for.
+// Points each row at its sample. Only the few that are not where they last were are searched for.
+// `ids` are those of the last samples, and become those of these.
 template <std::size_t N>
-void match(std::span<BaselineRow<N>> rows, std::span<const Sample<N>> samples, Changes& changes) {
-  changes.claimed.assign(samples.size(), 0);
-  changes.removed.clear();
-  const std::span claimed(changes.claimed);
-  for (Index i = 0; i < rows.size(); ++i) {
-    const Index sample = rows[i].sample;
-    if (sample < samples.size() && samples[sample].id == rows[i].id) {
-      claimed[sample] = 1;
-    } else {
-      changes.removed.push_back(i);
-    }
-  }
-
+void match(std::span<BaselineRow<N>> rows, std::vector<EntityId>& ids,
+           std::span<const Sample<N>> samples, Changes& changes) {
   auto& strangers = changes.arrivals;
   strangers.clear();
+  const std::size_t common = std::min(ids.size(), samples.size());
+  changes.displaced.assign(ids.begin() + static_cast<std::ptrdiff_t>(common), ids.end());
+  ids.resize(samples.size());
+  const std::span last_ids(ids);
   for (Index i = 0; i < samples.size(); ++i) {
-    if (claimed[i] == 0) strangers.push_back({samples[i].id, i});
+    if (i < common) {
+      if (last_ids[i] == samples[i].id) [[likely]]
+        continue;
+      changes.displaced.push_back(last_ids[i]);
+    }
+    strangers.push_back({last_ids[i] = samples[i].id, i});
   }
   std::ranges::sort(strangers);
+  std::ranges::sort(changes.displaced);
 
-  std::erase_if(changes.removed, [&](Index i) {
-    const auto found = std::ranges::lower_bound(strangers, rows[i].id, {}, &Stranger::id);
-    if (found == strangers.end() || found->id != rows[i].id) return false;
-    rows[i].sample = found->sample;
-    claimed[found->sample] = 1;
-    return true;
-  });
-  std::erase_if(strangers, [&](Stranger stranger) { return claimed[stranger.sample] != 0; });
+  // A displaced row has moved if it is among the strangers. Otherwise it has gone.
+  changes.removed.clear();
+  auto stranger = strangers.begin();
+  auto arrivals_end = strangers.begin();
+  for (const EntityId id : changes.displaced) {
+    const auto row = std::ranges::lower_bound(rows, id, {}, &BaselineRow<N>::id);
+    while (stranger != strangers.end() && stranger->id < id) *arrivals_end++ = *stranger++;
+    if (stranger != strangers.end() && stranger->id == id) {
+      row->sample = (stranger++)->sample;
+    } else {
+      changes.removed.push_back(static_cast<Index>(row - rows.begin()));
+    }
+  }
+  strangers.erase(arrivals_end, stranger);
 }
 
 template <class T>
@@ -79,6 +90,12 @@ void erase_at(std::vector<T>& rows, std::span<const Index> ascending) {
   rows.resize(rows.size() - ascending.size());
 }
 
+// GCC does not unroll loops at -O2, and would keep the row in memory.
+template <std::size_t... kIndex>
+void unrolled(std::index_sequence<kIndex...> /*indices*/, const auto& body) {
+  (body(kIndex), ...);
+}
+
 // Moves each row to its sample, and notes by how much the prediction missed.
 template <std::size_t N>
 void track(std::span<BaselineRow<N>> rows, std::span<const Sample<N>> samples, Changes& changes) {
@@ -88,26 +105,25 @@ void track(std::span<BaselineRow<N>> rows, std::span<const Sample<N>> samples, C
   std::size_t residual_bits = 0;
   std::size_t surprises = 0;
   std::uint32_t motion = 0;
+  Checksum checksum;
   for (Index i = 0; i < rows.size(); ++i) {
-    BaselineRow<N>& row = rows[i];
-    const Sample<N>& sample = samples[row.sample];
+    const Row<N> last = rows[i];
+    Row<N> row{samples[rows[i].sample]};
     std::uint32_t miss = 0;
-    for (std::size_t c = 0; c < N; ++c) {
-      const std::int32_t step = sample.value[c] - row.value[c];
-      const std::uint32_t residual = zigzag(step - row.step[c]);
+    unrolled(std::make_index_sequence<N>(), [&](std::size_t c) {
+      row.step[c] = row.value[c] - last.value[c];
+      const std::uint32_t residual = zigzag(row.step[c] - last.step[c]);
       residuals[(i * N) + c] = residual;
-      residual_bits += std::bit_width((residual << 1U) | 1U) - 1;  // with no branch on zero
+      residual_bits += width_of(residual);
       miss |= residual;
-      motion |= residual | static_cast<std::uint32_t>(step);
-      row.value[c] = sample.value[c];
-      row.step[c] = step;
-    }
+      motion |= residual | static_cast<std::uint32_t>(row.step[c]);
+    });
     surprises += miss != 0 ? 1 : 0;
-    if (row.look != sample.look) {
-      row.look = sample.look;
-      changes.restyled.push_back(i);
-    }
+    checksum.add(row);
+    static_cast<Row<N>&>(rows[i]) = row;
+    if (row.look != last.look) changes.restyled.push_back(i);
   }
+  changes.checksum = checksum;
   changes.residual_bits = residual_bits;
   changes.surprises = surprises;
   changes.moved = motion != 0;
@@ -135,7 +151,7 @@ void write_motion(BitWriter& out, Changes& changes) {
   out.bits(listed ? 1 : 0, 1);
   out.code(order, kCountOrder);
   if (!listed) {
-    for (const std::uint32_t residual : residuals) out.code(residual, order);
+    out.codes(residuals, order);
     return;
   }
 
@@ -176,20 +192,25 @@ void write_arrivals(BitWriter& out, std::span<const BaselineRow<N>> rows) {
 // Works from the back, so it needs no second array and leaves the older ids alone.
 template <class T>
 void merge_by_id(std::vector<T>& rows, std::span<const T> arrivals) {
-  std::size_t kept = rows.size();
-  std::size_t waiting = arrivals.size();
-  rows.resize(kept + waiting);
-  while (waiting > 0) {
-    const bool kept_is_last = kept > 0 && rows[kept - 1].id > arrivals[waiting - 1].id;
-    T& place = rows[kept + waiting - 1];
-    place = kept_is_last ? rows[--kept] : arrivals[--waiting];
+  const auto old_size = std::ssize(rows);
+  rows.resize(rows.size() + arrivals.size());
+  auto unmoved_end = rows.begin() + old_size;
+  auto free_end = rows.end();
+  for (const T& arrival : std::views::reverse(arrivals)) {
+    const auto later = std::ranges::upper_bound(rows.begin(), unmoved_end, arrival.id, {}, &T::id);
+    REDOUBT_CHECK(later == rows.begin() || (later - 1)->id != arrival.id);
+    REDOUBT_CHECK(free_end == rows.end() || free_end->id != arrival.id);
+    free_end = std::copy_backward(later, unmoved_end, free_end);
+    *--free_end = arrival;
+    unmoved_end = later;
   }
 }
 
+// `checksum` is that of the rows that were there before.
 template <std::size_t N>
-void finish_frame(BitWriter& out, std::span<const BaselineRow<N>> rows) {
-  Checksum checksum;
-  for (const Row<N>& row : rows) checksum.add(row);
+void finish_frame(BitWriter& out, std::span<const BaselineRow<N>> arrivals, Checksum checksum) {
+  write_arrivals<N>(out, arrivals);
+  for (const Row<N>& row : arrivals) checksum.add(row);
   out.bits(checksum.value(), Checksum::kBits);
   out.finish();
 }
@@ -203,7 +224,7 @@ void TableEncoder<N>::advance(std::span<const Sample<N>> samples, Bytes& frame) 
   samples = samples.first(std::min(samples.size(), kMaxTableRows));
 
   thread_local Changes changes;
-  match<N>(rows_, samples, changes);
+  match<N>(rows_, ids_, samples, changes);
   erase_at(rows_, changes.removed);
   track<N>(rows_, samples, changes);
   if (!changes.moved && changes.removed.empty() && changes.restyled.empty() &&
@@ -221,9 +242,8 @@ void TableEncoder<N>::advance(std::span<const Sample<N>> samples, Bytes& frame) 
   write_list(out, changes.removed, [](Index) {});
   write_motion<N>(out, changes);
   write_list(out, changes.restyled, [&](Index i) { out.code(rows_[i].look, kLookOrder); });
-  write_arrivals<N>(out, arrivals);
+  finish_frame<N>(out, arrivals, changes.checksum);
   merge_by_id<BaselineRow<N>>(rows_, arrivals);
-  finish_frame<N>(out, rows_);
 }
 
 template <std::size_t N>
@@ -234,8 +254,7 @@ void TableEncoder<N>::write_whole(Bytes& frame) const {
   write_list(out, none.removed, [](Index) {});
   write_motion<N>(out, none);
   write_list(out, none.restyled, [](Index) {});
-  write_arrivals<N>(out, rows_);
-  finish_frame<N>(out, rows_);
+  finish_frame<N>(out, rows_, {});
 }
 
 template class TableEncoder<kGroundedChannels>;

@@ -23,10 +23,14 @@ class TableEncoder {
   void advance(std::span<const Sample<Channels>> samples, Bytes& frame);
   // Writes the frame that turns an empty table into the baseline; nothing, if that is empty too.
   void write_whole(Bytes& frame) const;
-  void clear() { rows_.clear(); }
+  void clear() {
+    rows_.clear();
+    ids_.clear();
+  }
 
  private:
-  std::vector<BaselineRow<Channels>> rows_;
+  std::vector<BaselineRow<Channels>> rows_;  // by id
+  std::vector<EntityId> ids_;                // of the last samples, in their order
 };
 
 }  // namespace redoubt::replication

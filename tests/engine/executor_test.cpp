@@ -1,5 +1,3 @@
-#include <thread>
-
 #include "server/engine/executor.hpp"
 
 #include <gmock/gmock.h>
@@ -9,6 +7,7 @@
 #include <latch>
 #include <numeric>
 #include <set>
+#include <thread>
 #include <tuple>
 
 #include "server/engine/job_label.hpp"
@@ -238,7 +237,26 @@ TEST(Executor, AForkIsCutByCostAndNotByCount) {
   std::fill_n(costs_ns.begin() + 500, 100, 1'000'000);
   EXPECT_EQ(tasks_timed(costs_ns), 100 + kStretches);
   std::ranges::fill(costs_ns, 1'000'000);
-  EXPECT_LT(tasks_timed(costs_ns), 5000);
+  EXPECT_EQ(tasks_timed(costs_ns), (10'000 / 5) + kStretches) << "too many grow alike";
+}
+
+TEST(Fork, ChunksCoverEachIndexOnceAndInvokeRunsEachTaskOnce) {
+  std::vector<int> visits(1000);
+  int calls = 0;
+  const auto run = [&](Fork& fork) {
+    fork.invoke([&] { ++calls; },
+                [&](Fork& nested) {
+                  nested.each_chunk(visits.size(), 64, [&](std::size_t first, std::size_t end) {
+                    EXPECT_EQ(end, std::min(first + 64, visits.size()));
+                    for (std::size_t i = first; i < end; ++i) ++visits[i];
+                  });
+                });
+  };
+  const std::vector stages{stage("run", run, reads<>, writes<>)};
+  World world;
+  Pool(4).run([&] { Executor(stages, world).run(kForkJoin); });
+  EXPECT_EQ(calls, 1);
+  EXPECT_THAT(visits, testing::Each(1));
 }
 
 TEST(Executor, ATaskThatForksKeepsItsScratchSpace) {

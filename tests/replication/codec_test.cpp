@@ -64,6 +64,22 @@ TEST(Bits, EveryWidthOfValueSurvivesEveryOrder) {
   }
 }
 
+TEST(Bits, ARunOfCodesIsTheSameAsOneAtATime) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    const int order = static_cast<int>(random.below(seed % 2 == 0 ? 4 : 32));
+    std::vector<std::uint32_t> values(random.below(50));
+    for (std::uint32_t& value : values)
+      value = random.below(8) == 0 ? UINT32_MAX >> random.below(32) : random.below(12);
+    Bytes singly, together;
+    BitWriter one(singly), run(together);
+    for (const std::uint32_t value : values) one.code(value, order);
+    run.codes(values, order);
+    one.finish(), run.finish();
+    ASSERT_EQ(together, singly) << seed;
+  }
+}
+
 TEST(Quantising, NothingOverflowsAndOnlyTheDeadHaveNoHealth) {
   constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
   EXPECT_EQ(to_units(-1.51F), -48);
@@ -93,6 +109,16 @@ TEST(Table, FollowersAndLateJoinersHoldExactlyWhatWasSampled) {
       ASSERT_TRUE(frame.empty() || follower.apply(frame, kMaxTableRows));
     }
   }
+}
+
+TEST(Table, AnIdThatIsSampledTwiceIsABrokenInvariant) {
+  Samples samples = column_of(10);
+  Encoder encoder;
+  Bytes frame;
+  encoder.advance(samples, frame);
+  samples.push_back(samples[3]);
+  EXPECT_THROW(encoder.advance(samples, frame), std::logic_error);
+  EXPECT_THROW(Encoder().advance(samples, frame), std::logic_error);
 }
 
 TEST(Table, RowsAtRestCostNothing) {

@@ -73,8 +73,9 @@ void add_what_is_in(PartitionId region, const Moment& moment, RegionEncoder& enc
     if (!inside(at)) continue;
     const float full = 1;
     const std::span height(&at.y, region == 2 ? 1 : 0);
-    encoder.add(
-        Soldiers{{&id, 1}, {&kind, 1}, {&at.x, 1}, {&at.z, 1}, height, {&health, 1}, {&full, 1}});
+    SerialFork fork;
+    encoder.add({{&id, 1}, {&kind, 1}, {&at.x, 1}, {&at.z, 1}, height, {&health, 1}, {&full, 1}},
+                fork);
   }
   for (const Body& body : moment.entities.bodies) {
     if (inside(body.position)) encoder.add(body);
@@ -107,6 +108,7 @@ std::string encode_match() {
   std::vector<RegionEncoder> encoders;
   encoders.reserve(kGrid.count());
   for (PartitionId id = 0; id < kGrid.count(); ++id) encoders.emplace_back(kGrid, id);
+  SerialFork fork;
   std::string text;
   for (Tick tick = 6; tick <= kLastTick; tick += kTicksPerSnapshot) {
     const Moment moment = moment_at(tick);
@@ -120,7 +122,7 @@ std::string encode_match() {
       demand.add(rate, joins);
       encoders[id].begin(tick, flags.beat, demand);
       add_what_is_in(id, moment, encoders[id]);
-      encoders[id].encode();
+      encoders[id].encode(fork);
       encoders[id].write(out, rate, joins);
       if (tick == 8) out.write({id, RecordType{11}, Bytes{1, 2, 3}});  // of a later release
     }

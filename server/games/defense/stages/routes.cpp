@@ -4,7 +4,7 @@ namespace redoubt::defense {
 
 void solve_routes(Routers& routers, Fork& fork) {
   if (!routers.foot.busy() && !routers.vehicle.busy()) return;
-  fork.both([&] { routers.foot.solve_step(); }, [&] { routers.vehicle.solve_step(); });
+  fork.invoke([&] { routers.foot.solve_step(); }, [&] { routers.vehicle.solve_step(); });
 }
 
 }  // namespace redoubt::defense

@@ -5,7 +5,7 @@ namespace redoubt::rally {
 void index_world(const Setup& setup, const Vehicles& vehicles, const Flags& flags, Index& index,
                  Fork& fork) {
   const Vec2 size_m = setup.course.size_m();
-  fork.both(
+  fork.invoke(
       [&] {
         index.cars.build(vehicles, size_m, [](const auto& car) { return car.body.position; });
       },
