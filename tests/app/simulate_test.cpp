@@ -11,12 +11,19 @@ Json simulate(const std::string& rules, const std::string& bots, Words more = {"
   return json_of(run("redoubt", more))["matches"];
 }
 
-TEST(Simulate, DoingNothingLosesUnderEveryBundledRules) {
+TEST(Simulate, DoingNothingLosesOnTheDefaultMap) {
   for (const char* rules : {"classic", "campaign", "endless", "horde"}) {
     const Json match = simulate(rules, "idle").at(0);
     EXPECT_EQ(match["finished"], true) << rules;
     EXPECT_EQ(match["won"], false) << rules;
   }
+}
+
+TEST(Simulate, DoingNothingLosesToTheMillionLongBeforeItComes) {
+  const Json match = simulate("million", "idle", {"--map", "million", "--seeds", "1"}).at(0);
+  EXPECT_EQ(match["finished"], true);
+  EXPECT_EQ(match["won"], false);
+  EXPECT_LT(match["seconds"], 160);
 }
 
 // They win over nine in ten, so any one seed may be a loss.

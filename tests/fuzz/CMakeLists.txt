@@ -46,6 +46,7 @@ endforeach()
 target_compile_options(redoubt_engine PRIVATE ${unguided})
 set_source_files_properties(
   "${PROJECT_SOURCE_DIR}/server/games/defense/crowd/kernels.cpp"
+  "${PROJECT_SOURCE_DIR}/server/games/defense/crowd/search.cpp"
   "${PROJECT_SOURCE_DIR}/server/store/match_folder.cpp"
   TARGET_DIRECTORY redoubt_defense redoubt_store
   PROPERTIES COMPILE_OPTIONS ${unguided})

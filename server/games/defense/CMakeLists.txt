@@ -1,18 +1,19 @@
 redoubt_module(defense
   SOURCES apply_command.cpp build_preview.cpp bundled_rules.cpp checkpoint.cpp commands.cpp
           defense.cpp game.cpp gifts.cpp horde.cpp hosted_game.cpp navmesh_lines.cpp
-          reference_battles.cpp rules_file.cpp sales.cpp seats.cpp simulation_version.cpp
-          spawn_area.cpp spawner.cpp targeting.cpp tick.cpp wave_schedule.cpp world.cpp bots/team.cpp
-          crowd/contact.cpp crowd/crowd.cpp crowd/halo.cpp crowd/lone_walk.cpp crowd/march.cpp
+          reference_battles.cpp rubble.cpp rules_file.cpp sales.cpp seats.cpp simulation_version.cpp
+          spawn_area.cpp spawner.cpp targeting.cpp tick.cpp wave_schedule.cpp world.cpp
+          bots/team.cpp crowd/contact.cpp crowd/crowd.cpp crowd/halo.cpp crowd/lone_walk.cpp
+          crowd/march.cpp crowd/prefetch.cpp
           level/floor_choice.cpp level/floor_rules.cpp level/floor_survey.cpp level/landmarks.cpp
           level/level.cpp stages/ai.cpp stages/combat.cpp stages/commands.cpp stages/commit.cpp
           stages/handover.cpp stages/index.cpp stages/lanes.cpp stages/navmesh.cpp
           stages/physics.cpp stages/publish.cpp stages/routes.cpp stages/score.cpp stages/siege.cpp
           stages/towers.cpp stages/vehicles.cpp stages/waves.cpp wire/actions.cpp wire/messages.cpp
           wire/scene_publisher.cpp wire/status_feed.cpp
-  ALONE crowd/kernels.cpp
+  ALONE crowd/kernels.cpp crowd/search.cpp
   PUBLIC Redoubt::game Redoubt::nav Redoubt::physics
   PRIVATE Redoubt::content hwy::hwy)
 redoubt_embed(redoubt_defense FUNCTION redoubt::defense::rules_files
-  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/rules" FILES campaign.toml classic.toml endless.toml horde.toml
- million.toml)
+  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/rules"
+  FILES campaign.toml classic.toml endless.toml horde.toml million.toml)

@@ -115,7 +115,8 @@ struct Traffic {
 
   engine::Bins<Hull> hulls;        // in every partition that each reaches
   engine::Bins<Vehicle> vehicles;  // in the one that holds its centre
-  std::size_t shells = 0;
+  std::vector<std::uint32_t> shell_rows;
+  std::size_t thrown_soldiers = 0;
 };
 
 // The soldiers of one partition who are near enough to its border to jostle those across it.

@@ -35,7 +35,7 @@ std::string layout_of_version(std::uint32_t version) {
          routes + " " + routes + "}";
 }
 
-// Stands in for the horde, whose partitions are hashed on their own.
+// Skips the horde, whose partitions are hashed on their own.
 struct HasherOfTheRest : engine::Hasher {
   [[nodiscard]] static bool skips(const Horde& /*horde*/) { return true; }
 };

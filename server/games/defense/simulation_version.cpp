@@ -11,7 +11,7 @@ namespace {
 
 // Raise it when the same commands do something else and the battles do not show it, as with a
 // change to a limit or a timeout that they are too short to reach.
-constexpr std::uint64_t kRevision = 3;
+constexpr std::uint64_t kRevision = 4;
 
 // Every tick counts, since an enemy that has died leaves little trace in the last state.
 std::uint64_t hash_battles() {

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/crowd/search.hpp"
+#include "server/games/defense/crowd/steering.hpp"
 #include "server/games/defense/level/level.hpp"
 #include "server/games/defense/limits.hpp"
 
@@ -53,11 +54,12 @@ SpawnArea::SpawnArea(const nav::Routes& routes, const Horde& horde, Vec3 spawn)
   });
 }
 
-std::optional<nav::Place> SpawnArea::take_place(Random& random) {
+std::optional<nav::Place> SpawnArea::take_place(Random& random,
+                                                std::span<const nav::Place> pending) {
   if (!centre_ || entered_ >= kMaxSoldiersAtSpawn) return std::nullopt;
   std::optional<nav::Place> place;
   if (at_the_spawn_ >= kRoomyAtSpawn && !is_surrounded_) {
-    place = find_room_further_out(random);
+    place = find_room_further_out(random, pending);
     is_surrounded_ = !place;
   }
   if (!place) {
@@ -70,7 +72,8 @@ std::optional<nav::Place> SpawnArea::take_place(Random& random) {
 }
 
 // No place is nearer to the base than the spawn is, so nobody skips the players' defences.
-std::optional<nav::Place> SpawnArea::find_room_further_out(Random& random) {
+std::optional<nav::Place> SpawnArea::find_room_further_out(Random& random,
+                                                           std::span<const nav::Place> pending) {
   const nav::Place centre = *centre_;
   const Vec2 ahead = routes_->heading(centre.ref).aim(centre.at) - centre.at;
   const float least_route_m = routes_->distance_from(centre) - kSpawnRadiusM;
@@ -78,7 +81,7 @@ std::optional<nav::Place> SpawnArea::find_room_further_out(Random& random) {
     const Vec2 offset = point_in_unit_disc(random) * reach_m_;
     const nav::Place place = routes_->mesh.walk(
         centre, dot(offset, ahead) > 0 ? centre.at - offset : centre.at + offset);
-    if (routes_->distance_from(place) >= least_route_m && has_room_at(place)) {
+    if (routes_->distance_from(place) >= least_route_m && has_room_at(place, pending)) {
       reach_m_ = std::max(reach_m_ * kNarrowing, kLeastReachM);
       return place;
     }
@@ -87,15 +90,18 @@ std::optional<nav::Place> SpawnArea::find_room_further_out(Random& random) {
   return std::nullopt;
 }
 
-bool SpawnArea::has_room_at(nav::Place place) const {
+bool SpawnArea::has_room_at(nav::Place place, std::span<const nav::Place> pending) const {
   const PartitionSoldiers& soldiers = horde_->partitions[place.ref.tile];
   if (static_cast<float>(soldiers.size()) >= kRoomyPerM2 * square(kPartitionM)) return false;
-  const auto middle = [](float metres) {
+  const auto middle_of = [](float metres) {
     return (std::floor(metres / kSquareM) + 0.5F) * kSquareM;
   };
-  const std::span near = find_rows(soldiers.points(), Area::inside,
-                                   {middle(place.at.x), middle(place.at.z)}, kSquareM / 2);
-  return static_cast<float>(near.size()) < kRoomyPerM2 * square(kSquareM);
+  const Vec2 middle{middle_of(place.at.x), middle_of(place.at.z)};
+  const std::size_t near = find_rows(soldiers.points(), Area::inside, middle, kSquareM / 2).size() +
+                           std::ranges::count_if(pending, [&](nav::Place other) {
+                             return spread_of(other.at - middle) < kSquareM / 2;
+                           });
+  return static_cast<float>(near) < kRoomyPerM2 * square(kSquareM);
 }
 
 }  // namespace redoubt::defense

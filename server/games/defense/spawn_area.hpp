@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 
 #include "server/games/defense/horde.hpp"
 #include "server/nav/router.hpp"
@@ -22,12 +23,15 @@ class SpawnArea {
 
   [[nodiscard]] bool has_ground() const { return centre_.has_value(); }
 
-  // The caller adds a soldier there before it asks again. Returns nullopt if there is no room.
-  [[nodiscard]] std::optional<nav::Place> take_place(Random& random);
+  // `pending` are the places taken before that have no soldier yet. Returns nullopt if there is no
+  // room. It only reads the horde, so the areas of a map can be searched in parallel.
+  [[nodiscard]] std::optional<nav::Place> take_place(Random& random,
+                                                     std::span<const nav::Place> pending = {});
 
  private:
-  [[nodiscard]] std::optional<nav::Place> find_room_further_out(Random& random);
-  [[nodiscard]] bool has_room_at(nav::Place place) const;
+  [[nodiscard]] std::optional<nav::Place> find_room_further_out(
+      Random& random, std::span<const nav::Place> pending);
+  [[nodiscard]] bool has_room_at(nav::Place place, std::span<const nav::Place> pending) const;
 
   const nav::Routes* routes_;
   const Horde* horde_;

@@ -1,6 +1,7 @@
 #include "server/games/defense/spawner.hpp"
 
 #include <algorithm>
+#include <boost/container/static_vector.hpp>
 #include <cmath>
 #include <ranges>
 
@@ -11,6 +12,9 @@ namespace redoubt::defense {
 namespace {
 
 constexpr std::size_t kPlacementTries = 64;
+// Spawns look for room side by side, and see each other's soldiers only between rounds.
+constexpr std::size_t kSoldiersPerRound = 64;  // at each spawn
+constexpr std::size_t kPlacementNs = 2000;
 // Two vehicles whose centres are this far apart do not touch, however they are turned.
 constexpr float kClearanceM = 2.5F * kVehicleHalfM.z;
 // A vehicle or flyer may spawn within the clearance of this many bodies, and pushes them away. So a
@@ -79,9 +83,52 @@ Spawner::Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& hord
       room_for_vehicles_(room_for_vehicles(setup, bodies)),
       spawn_areas_(setup.level->spawns.size()) {}
 
-bool Spawner::enter(KindId kind, float health_scale, std::size_t turn) {
-  if (totals_.spawned >= totals_.kills + totals_.arrivals + totals_.strays + kMaxEnemies)
-    return false;
+std::uint64_t Spawner::enter(KindId kind, float health_scale, std::uint64_t first,
+                             std::uint64_t end, Fork& fork) {
+  const bool walks = setup_.rules->enemies[kind].gait == Gait::foot;
+  const std::uint64_t round_size = kSoldiersPerRound * spawn_areas_.size();
+  std::uint64_t turn = first;
+  while (turn < end) {
+    const std::uint64_t round_end = std::min(end, turn + round_size);
+    if (walks) {
+      turn += enter_side_by_side(kind, health_scale, turn,
+                                 std::min(round_end - turn, room_for_enemies()), fork);
+    }
+    for (; turn < round_end; ++turn) {
+      if (!enter_one(kind, health_scale, turn)) return turn - first;
+    }
+  }
+  return turn - first;
+}
+
+std::size_t Spawner::enter_side_by_side(KindId kind, float health_scale, std::uint64_t first,
+                                        std::size_t count, Fork& fork) {
+  using Places = boost::container::static_vector<nav::Place, kSoldiersPerRound>;
+  const std::size_t spawns = std::min(spawn_areas_.size(), count);
+  BySpawn<Places> found(spawns);
+  const auto cost_ns = [&](std::size_t /*spawn*/) { return count / spawns * kPlacementNs; };
+  fork.each(spawns, cost_ns, [&](std::size_t spawn) {
+    Places& places = found[spawn];
+    for (std::size_t i = spawn; i < count; i += spawns) {
+      Random random = next_random(i);
+      const auto place = area_of(first + spawn).take_place(random, {places.data(), places.size()});
+      if (!place) return;
+      places.push_back(*place);
+    }
+  });
+
+  std::size_t entered = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Places& places = found[i % spawns];
+    if (i / spawns >= places.size()) continue;
+    add_soldier(kind, health_scale, places[i / spawns]);
+    ++entered;
+  }
+  return entered;
+}
+
+bool Spawner::enter_one(KindId kind, float health_scale, std::size_t turn) {
+  if (room_for_enemies() == 0) return false;
   const Gait gait = setup_.rules->enemies[kind].gait;
   if (gait == Gait::foot) return enter_on_foot(kind, health_scale, turn);
   if (room_for_vehicles_ <= 0) return false;
@@ -90,18 +137,15 @@ bool Spawner::enter(KindId kind, float health_scale, std::size_t turn) {
 }
 
 bool Spawner::enter_on_foot(KindId kind, float health_scale, std::size_t turn) {
-  const std::vector<Spawn>& spawns = setup_.level->spawns;
   Random random = next_random();
   bool crowded = false;
-  for (std::size_t attempt = 0; attempt < spawns.size(); ++attempt) {
-    const std::size_t spawn = (turn + attempt) % spawns.size();
-    std::optional<SpawnArea>& area = spawn_areas_[spawn];
-    if (!area) area.emplace(routes_.foot, horde_, spawns[spawn].at);
-    if (const std::optional<nav::Place> place = area->take_place(random)) {
+  for (std::size_t attempt = 0; attempt < spawn_areas_.size(); ++attempt) {
+    SpawnArea& area = area_of(turn + attempt);
+    if (const std::optional<nav::Place> place = area.take_place(random)) {
       add_soldier(kind, health_scale, *place);
       return true;
     }
-    crowded = crowded || area->has_ground();
+    crowded = crowded || area.has_ground();
   }
   return !crowded && lose_enemy();
 }
@@ -158,7 +202,7 @@ void Spawner::scatter(Gait gait) {
   const std::optional<nav::Place> place =
       anywhere(gait == Gait::foot ? routes_.foot : routes_.vehicle, random);
   if (!place) {
-    enter(kind, 1, ids_.last);
+    enter_one(kind, 1, ids_.last);
   } else if (gait == Gait::foot) {
     add_soldier(kind, 1, *place);
   } else {
@@ -175,8 +219,21 @@ void Spawner::scatter_prop(bool crate) {
   }
 }
 
-// The random generator for the next entity to be created.
-Random Spawner::next_random() const { return Random(setup_.seed, now_, ids_.last + 1); }
+// The random generator for the next entity to be created, or for a later one.
+Random Spawner::next_random(std::size_t skipped) const {
+  return Random(setup_.seed, now_, ids_.last + 1 + skipped);
+}
+
+std::uint64_t Spawner::room_for_enemies() const {
+  const std::uint64_t limit = totals_.kills + totals_.arrivals + totals_.strays + kMaxEnemies;
+  return limit - std::min(limit, totals_.spawned);
+}
+
+SpawnArea& Spawner::area_of(std::size_t turn) {
+  const std::size_t spawn = turn % spawn_areas_.size();
+  std::optional<SpawnArea>& area = spawn_areas_[spawn];
+  return area ? *area : area.emplace(routes_.foot, horde_, setup_.level->spawns[spawn].at);
+}
 
 // Any place with a route to the base, or nothing if too little of the map has one.
 std::optional<nav::Place> Spawner::anywhere(const nav::Routes& over, Random& random) const {

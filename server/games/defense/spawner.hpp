@@ -10,6 +10,8 @@
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/setup.hpp"
 #include "server/games/defense/spawn_area.hpp"
+#include "server/terrain/map_file.hpp"
+#include "shared/core/fork.hpp"
 #include "shared/core/random.hpp"
 
 namespace redoubt::defense {
@@ -20,24 +22,34 @@ class Spawner {
   Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,
           Ids& ids, Totals& totals);
 
-  // Adds an enemy at the spawn whose turn it is, or at the next one that has room for it. Returns
-  // false, and changes nothing, if the enemy has to wait.
-  bool enter(KindId kind, float health_scale, std::size_t turn);
+  // Adds an enemy for each turn from `first` to `end`, at the spawn whose turn it is, or at the
+  // next one that has room for it. Returns how many entered before the rest had to wait.
+  std::uint64_t enter(KindId kind, float health_scale, std::uint64_t first, std::uint64_t end,
+                      Fork& fork);
 
   // For steady loads: adds the first kind of enemy with this gait, or a prop, anywhere on the map.
   void scatter(Gait gait);
   void scatter_prop(bool crate);
 
  private:
-  static constexpr std::size_t kUsualSpawns = 16;
+  template <class T>
+  using BySpawn = boost::container::small_vector<T, terrain::kMaxSpawns>;
 
-  [[nodiscard]] Random next_random() const;
+  [[nodiscard]] Random next_random(std::size_t skipped = 0) const;
+  [[nodiscard]] std::uint64_t room_for_enemies() const;
+  [[nodiscard]] SpawnArea& area_of(std::size_t turn);
   [[nodiscard]] std::optional<nav::Place> anywhere(const nav::Routes& over, Random& random) const;
 
+  // Each of these returns false, and changes nothing, if the enemy has to wait.
+  bool enter_one(KindId kind, float health_scale, std::size_t turn);
   bool enter_on_foot(KindId kind, float health_scale, std::size_t turn);
   bool enter_flying(KindId kind, float health_scale, std::size_t turn);
   bool enter_driving(KindId kind, float health_scale, std::size_t turn);
   bool lose_enemy();
+
+  // Returns how many found room at their own spawns.
+  std::size_t enter_side_by_side(KindId kind, float health_scale, std::uint64_t first,
+                                 std::size_t count, Fork& fork);
 
   void add_soldier(KindId kind, float health_scale, nav::Place place);
   void add_vehicle(KindId kind, float health_scale, nav::Place place);
@@ -52,8 +64,8 @@ class Spawner {
   Ids& ids_;
   Totals& totals_;
   std::ptrdiff_t room_for_vehicles_;  // negative if a checkpoint held more than the limit
-  // By spawn. Each is made when it is first needed.
-  boost::container::small_vector<std::optional<SpawnArea>, kUsualSpawns> spawn_areas_;
+  // Each is made when it is first needed.
+  BySpawn<std::optional<SpawnArea>> spawn_areas_;
 };
 
 }  // namespace redoubt::defense

@@ -1,12 +1,11 @@
 #include "server/games/defense/targeting.hpp"
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <tuple>
-
-#include <algorithm>
 #include <utility>
 
-#include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/crowd/search.hpp"
 #include "server/games/defense/shapes.hpp"
 
 namespace redoubt::defense {

@@ -1,11 +1,12 @@
 #include "server/games/defense/crowd/kernels.hpp"
-#include "tests/games/defense/test_game.hpp"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include "server/games/defense/crowd/search.hpp"
 #include "server/games/defense/crowd/steering.hpp"
 #include "shared/core/random.hpp"
+#include "tests/games/defense/test_game.hpp"
 
 namespace redoubt::defense {
 namespace {

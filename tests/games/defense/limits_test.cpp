@@ -1,10 +1,10 @@
 // However large a wave is, a match holds a bounded number of things, and the rest wait their turn.
 #include "server/games/defense/limits.hpp"
-#include "server/bench/density.hpp"
 
 #include <map>
 #include <set>
 
+#include "server/bench/density.hpp"
 #include "tests/games/defense/test_game.hpp"
 
 namespace redoubt::defense {
@@ -76,6 +76,16 @@ TEST(LargeWave, EntersOnTimeBehindItsSpawnAndOnItsSideOfAWallWithoutPilingUp) {
     ASSERT_LT(soldier.position.x, kAt.x + 10);
     ASSERT_LT(soldier.position.z, kWallZ);
   }
+}
+
+TEST(LargeWave, AllAtOnceBySpawnsThatShareTheirGroundDoesNotPileUp) {
+  const auto level = level_of(terrain::flat_ground({256, 256}), {240, 128},
+                              {{150, 104}, {150, 116}, {150, 128}, {150, 140}, {150, 152}});
+  TestGame test(setup_of(rules_with({wave_of(kSoldier, 14'000, 0)}), level.value()));
+  test.order(Start{});
+  EXPECT_EQ(test.state().horde.size(), 14'000);
+  EXPECT_LT(bench::density_of(test.state().horde).mean_per_m2, 3.5);
+  EXPECT_LT(bench::density_of(test.state().horde).most_per_m2, 13);
 }
 
 TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {

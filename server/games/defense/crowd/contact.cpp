@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "server/games/defense/crowd/search.hpp"
 #include "server/games/defense/shapes.hpp"
 
 namespace redoubt::defense {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/crowd/search.hpp"
 #include "server/games/defense/crowd/steering.hpp"
 #include "shared/core/grid.hpp"
 

@@ -1,6 +1,6 @@
-// The horde's inner loops, compiled for several instruction sets and chosen at run time. A lane is
-// a soldier, and does the same sums in the same order at any width, so the state hash does not
-// depend on the processor.
+// The loops that move a block of soldiers, compiled for several instruction sets and chosen at run
+// time. A lane is a soldier, and does the same sums in the same order at any width, so the state
+// hash does not depend on the processor.
 #pragma once
 
 #include <array>
@@ -38,26 +38,6 @@ struct Strides {
     max_corner_radius_m[row] = max_corner_radius_at(heading);
   }
 };
-
-// CellGrid::cell_at, for each point.
-void find_cells(Points points, const CellGrid& grid, std::uint32_t* cells);
-
-// Of a square. Its corners are what is outside along both axes.
-enum class Area : std::uint8_t { inside, outside, corners };
-
-// Returns, in order, the rows in that area. Valid until this thread's next call.
-[[nodiscard]] std::span<const std::uint32_t> find_rows(Points points, Area area, Vec2 centre,
-                                                       float half_side_m);
-
-// Prefetches the memory that moving a small partition will touch. With hundreds of matches on a
-// core it is evicted between ticks, and the cache misses cost more than the move.
-void prefetch_columns(const PartitionSoldiers& soldiers);
-
-// Call it a little later than prefetch_columns(), since it reads a column.
-void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile);
-
-// Sums the Jostle of each soldier in one strip. Strips may be summed in parallel.
-void jostle(Crowd& crowd, int strip);
 
 // Copies each soldier's Jostle, and notes whether it has any.
 void look_up_jostles(const SoldierBlock& soldiers, const Crowd& crowd, Strides& strides);

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/crowd/search.hpp"
 #include "server/games/defense/crowd/steering.hpp"
 
 namespace redoubt::defense {

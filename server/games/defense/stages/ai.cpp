@@ -4,8 +4,9 @@
 #include "server/engine/scratch.hpp"
 #include "server/games/defense/crowd/contact.hpp"
 #include "server/games/defense/crowd/halo.hpp"
-#include "server/games/defense/crowd/kernels.hpp"
 #include "server/games/defense/crowd/march.hpp"
+#include "server/games/defense/crowd/prefetch.hpp"
+#include "server/games/defense/crowd/search.hpp"
 #include "server/games/defense/crowd/steering.hpp"
 #include "server/games/defense/stages/stages.hpp"
 

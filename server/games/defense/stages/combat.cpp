@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "server/games/defense/crowd/kernels.hpp"
+#include "server/games/defense/crowd/search.hpp"
 #include "server/games/defense/shapes.hpp"
 #include "server/games/defense/stages/stages.hpp"
 #include "server/games/defense/targeting.hpp"
@@ -131,13 +131,14 @@ void add_blast(const Setup& setup, const Blast& blast, Harm& harm) {
                                   [&](PartitionId id) { harm.blasts.add(id, blast); });
 }
 
-void burst_shells(const Setup& setup, const Progress& progress, const Bodies& bodies, Harm& harm) {
-  auto thrown = static_cast<std::uint32_t>(
-      std::ranges::count(bodies.actors, Role::thrown_soldier, &Actor::role));
+void burst_shells(const Setup& setup, const Progress& progress, const Traffic& traffic,
+                  const Bodies& bodies, Harm& harm) {
+  std::size_t thrown = traffic.thrown_soldiers;
   harm.all_blasts.clear();
-  for (std::size_t row = 0; row < bodies.size() && !progress.over(); ++row) {
+  if (progress.over()) return;
+  for (const std::uint32_t row : traffic.shell_rows) {
+    if (!bodies.rigid[row].touching) continue;
     const Actor& shell = bodies.actors[row];
-    if (shell.role != Role::shell || !bodies.rigid[row].touching) continue;
     const std::uint32_t throws = thrown < kMaxThrownAtOnce ? kMaxThrowsPerBlast : 0;
     thrown += throws;
     add_blast(setup, {shell.kind, shell.owner, bodies.rigid[row].position, throws}, harm);
@@ -151,7 +152,7 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
                     Horde& horde, Bodies& bodies, Harm& harm, Departures& departures,
                     Casualties& casualties, Throws& throws, Fork& fork) {
   const Rules& rules = *setup.rules;
-  burst_shells(setup, progress, bodies, harm);
+  burst_shells(setup, progress, traffic, bodies, harm);
   for (const TowerShot& shot : shots.list) {
     if (rules.structures[shot.kind].weapon != Weapon::flame) continue;
     add_blast(setup, {shot.kind, shot.owner, shot.target.position - Vec3{0, kChestHeightM / 2, 0}},

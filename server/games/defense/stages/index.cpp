@@ -2,26 +2,12 @@
 #include <cmath>
 #include <ranges>
 
+#include "server/games/defense/rubble.hpp"
 #include "server/games/defense/shapes.hpp"
 #include "server/games/defense/stages/stages.hpp"
 
 namespace redoubt::defense {
 namespace {
-
-// A body that has kept still this long is carved out of the soldiers' navmesh.
-constexpr Tick kRestTicks = to_ticks(0.7F);
-// A vehicle in a queue stops and starts all the time, so it takes longer.
-constexpr Tick kStalledTicks = to_ticks(4);
-// Each partition's rubble is brought up to date about as often as routes can be solved for it.
-// Partitions take turns, in ticks that have no snapshot or hash.
-constexpr Tick kRubbleTicks = nav::Router::kMaxRubbleSteps + 1;
-constexpr Tick kRubbleTurns = 8;
-
-bool is_rubble(const Actor& actor, Tick now) {
-  const Tick rested = now - actor.rest_since;
-  return (actor.role == Role::wreck && rested >= kRestTicks) ||
-         (actor.role == Role::vehicle && rested >= kStalledTicks);
-}
 
 Vec2 forward_of(const physics::Body& body) {
   const Vec2 forward = direction(flat(body.rotation * Vec3{0, 0, 1}));
@@ -43,27 +29,17 @@ Hull hull_of(const physics::Body& body, std::uint32_t row, bool breakable) {
           breakable};
 }
 
-void index_traffic(const Setup& setup, const Progress& progress, const Structures& structures,
-                   const Bodies& bodies, const nav::Routes& routes, Traffic& traffic) {
-  const PartitionGrid& grid = setup.level->grid;
+void index_hulls(const Setup& setup, const Progress& progress, const Structures& structures,
+                 const Bodies& bodies, const nav::Routes& routes, Traffic& traffic) {
   const auto add = [&](const Hull& hull) {
-    grid.for_each_near(hull.centre, hull.reach_m() + 1,
-                       [&](PartitionId id) { traffic.hulls.add(id, hull); });
+    setup.level->grid.for_each_near(hull.centre, hull.reach_m() + 1,
+                                    [&](PartitionId id) { traffic.hulls.add(id, hull); });
   };
-  traffic.shells = 0;
   for (std::uint32_t row = 0; row < bodies.size(); ++row) {
-    const physics::Body& body = bodies.rigid[row];
     const Actor& actor = bodies.actors[row];
-    if (actor.role == Role::shell) ++traffic.shells;
     if (actor.role == Role::shell || actor.role == Role::thrown_soldier) continue;
-    const Hull hull =
-        hull_of(body, row, actor.role == Role::wreck && is_rubble(actor, progress.tick));
-    add(hull);
-    if (actor.role == Role::vehicle) {
-      traffic.vehicles.add(grid.at(hull.centre),
-                           {body.id, row, body.position, hull.forward, hull.velocity, actor.health,
-                            setup.rules->enemies[actor.kind].gait == Gait::flyer});
-    }
+    add(hull_of(bodies.rigid[row], row,
+                actor.role == Role::wreck && is_rubble(actor, progress.tick)));
   }
   // Ids rise, so the structures that are not carved yet are the last ones.
   for (const Structure& structure : std::views::reverse(structures.list)) {
@@ -76,6 +52,21 @@ void index_traffic(const Setup& setup, const Progress& progress, const Structure
          .top_y = box.max.y});
   }
   traffic.hulls.seal();
+}
+
+void index_vehicles(const Setup& setup, const Bodies& bodies, Traffic& traffic) {
+  traffic.shell_rows.clear();
+  traffic.thrown_soldiers = 0;
+  for (std::uint32_t row = 0; row < bodies.size(); ++row) {
+    const physics::Body& body = bodies.rigid[row];
+    const Actor& actor = bodies.actors[row];
+    if (actor.role == Role::shell) traffic.shell_rows.push_back(row);
+    if (actor.role == Role::thrown_soldier) ++traffic.thrown_soldiers;
+    if (actor.role != Role::vehicle) continue;
+    traffic.vehicles.add(setup.level->grid.at(flat(body.position)),
+                         {body.id, row, body.position, forward_of(body), flat(body.velocity),
+                          actor.health, setup.rules->enemies[actor.kind].gait == Gait::flyer});
+  }
   traffic.vehicles.seal();
 }
 
@@ -109,32 +100,6 @@ bool update_sites(const Setup& setup, const CommandResults& results, const Struc
   return true;
 }
 
-bool update_rubble(const PartitionGrid& grid, const Bodies& bodies, Tick now,
-                   Obstacles& obstacles) {
-  const Tick turn = now % kRubbleTicks / 2;
-  if (now % 2 != 0 || turn >= kRubbleTurns) return false;
-  const auto is_due = [&](const Box& box) { return grid.at(flat(box.min)) % kRubbleTurns == turn; };
-
-  thread_local std::vector<nav::Obstacle> rubble;
-  rubble.clear();
-  for (std::size_t row = 0; row < bodies.size(); ++row) {
-    const Actor& actor = bodies.actors[row];
-    if (is_rubble(actor, now) && is_due(actor.rest_box))
-      rubble.push_back({bodies.rigid[row].id, actor.rest_box, true});
-  }
-  std::ranges::sort(rubble, {}, &nav::Obstacle::id);
-  const auto updated = std::ssize(rubble);
-  for (const nav::Obstacle& old : obstacles.rubble) {
-    const bool has_moved = std::ranges::binary_search(rubble.begin(), rubble.begin() + updated,
-                                                      old.id, {}, &nav::Obstacle::id);
-    if (!is_due(old.box) && !has_moved) rubble.push_back(old);
-  }
-  std::ranges::sort(rubble, {}, &nav::Obstacle::id);
-  if (rubble == obstacles.rubble) return false;
-  obstacles.rubble = rubble;
-  return true;
-}
-
 void take_census(const Horde& horde, Census& census) {
   census.soldiers.resize(horde.partitions.size());
   std::ranges::transform(horde.partitions, census.soldiers.begin(), [](const auto& soldiers) {
@@ -162,16 +127,17 @@ void index_world(const Setup& setup, const Progress& progress, const CommandResu
                  const Structures& structures, const Bodies& bodies, const Horde& horde,
                  const Routes& routes, Sites& sites, Traffic& traffic, Census& census,
                  Obstacles& obstacles, Fork& fork) {
-  fork.each(3, [&](std::size_t task) {
-    if (task == 0) index_traffic(setup, progress, structures, bodies, routes.foot, traffic);
-    if (task == 1) take_census(horde, census);
-    if (task != 2) return;
+  const auto index_obstacles = [&] {
     const bool new_sites = update_sites(setup, results, structures, sites, obstacles);
-    if (!update_rubble(setup.level->grid, bodies, progress.tick, obstacles) && !new_sites) return;
+    if (!update_rubble(setup.level->grid, bodies, progress.tick, obstacles.rubble) && !new_sites)
+      return;
     obstacles.both.resize(obstacles.structures.size() + obstacles.rubble.size());
     std::ranges::merge(obstacles.structures, obstacles.rubble, obstacles.both.begin(), {},
                        &nav::Obstacle::id, &nav::Obstacle::id);
-  });
+  };
+  fork.invoke([&] { index_hulls(setup, progress, structures, bodies, routes.foot, traffic); },
+              [&] { index_vehicles(setup, bodies, traffic); }, [&] { take_census(horde, census); },
+              index_obstacles);
 }
 
 }  // namespace redoubt::defense

@@ -73,7 +73,7 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
 // Spawns the enemies that are due, or tops up a steady load.
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
                    Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
-                   Totals& totals);
+                   Totals& totals, Fork& fork);
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
                    const Horde& horde, const Bodies& bodies, const Events& events, Output& output,

@@ -39,7 +39,7 @@ void aim_towers(const Setup& setup, const Progress& progress, const Routes& rout
         shots.scans[i].target = choose_target(field, tower_of(i), nested);
       });
 
-  std::size_t shells = traffic.shells;
+  std::size_t shells = traffic.shell_rows.size();
   for (const auto& [row, target] : shots.scans) {
     if (!target) continue;
     const Structure& tower = structures.list[row];

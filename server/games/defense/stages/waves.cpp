@@ -59,11 +59,9 @@ void for_each_due(const Setup& setup, Tick tick, float health_scale, Visit visit
   }
 }
 
-// Returns how many entered before one had to wait.
-std::uint64_t send(const Arrivals& due, Spawner& spawner) {
-  std::uint64_t turn = due.first;
-  while (turn < due.end && spawner.enter(due.kind, due.health_scale, turn)) ++turn;
-  return turn - due.first;
+// Returns how many entered before the rest had to wait.
+std::uint64_t send(const Arrivals& due, Spawner& spawner, Fork& fork) {
+  return spawner.enter(due.kind, due.health_scale, due.first, due.end, fork);
 }
 
 std::uint64_t& waiting_in(Backlog& backlog, Gait gait) {
@@ -73,7 +71,7 @@ std::uint64_t& waiting_in(Backlog& backlog, Gait gait) {
 
 // Spawns as many of one queue's waiting enemies as there is room for.
 void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::uint64_t& waiting,
-              Spawner& spawner) {
+              Spawner& spawner, Fork& fork) {
   bool has_room = true;
   for (int step = 0; step < kMaxCatchUpTicks && waiting > 0 && has_room; ++step) {
     QueueFront front = queue_front(setup, gait, now, waiting);
@@ -82,7 +80,7 @@ void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::
       const std::uint64_t entered = std::min(front.entered, due.end - due.first);
       front.entered -= entered;
       due.first += entered;
-      const std::uint64_t sent = send(due, spawner);
+      const std::uint64_t sent = send(due, spawner, fork);
       waiting -= std::min(waiting, sent);
       has_room = sent == due.end - due.first;
     });
@@ -93,7 +91,7 @@ void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::
 
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
                    Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
-                   Totals& totals) {
+                   Totals& totals, Fork& fork) {
   Spawner spawner(setup, routes, progress.tick, horde, bodies, ids, totals);
   if (setup.load) {
     top_up(*setup.load, horde, bodies, spawner);
@@ -112,11 +110,11 @@ void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& s
   const Tick now = progress.elapsed - 1;
   const float health_scale = match_health_scale(setup, players, structures);
   for (const Gait gait : {Gait::foot, Gait::vehicle, Gait::flyer}) {
-    catch_up(setup, gait, now, health_scale, waiting_in(progress.backlog, gait), spawner);
+    catch_up(setup, gait, now, health_scale, waiting_in(progress.backlog, gait), spawner, fork);
   }
   for_each_due(setup, now, health_scale, [&](const Arrivals& due) {
     std::uint64_t& waiting = waiting_in(progress.backlog, due.gait);
-    const std::uint64_t sent = waiting == 0 ? send(due, spawner) : 0;
+    const std::uint64_t sent = waiting == 0 ? send(due, spawner, fork) : 0;
     waiting += due.end - due.first - sent;
   });
 }
