@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from analysis import BUDGET_MS, HORDES, largest_within_budget, search
@@ -46,10 +47,11 @@ def assault(runner: Runner) -> Findings:
         Figure("Median tick of stock, 5,000 enemies", stock[MEDIAN], MS),
         Figure("Median tick, 1,000,000 enemies", two[MEDIAN], MS),
         Figure("p99 tick", two[P99], MS, ("at most", stock[MEDIAN])),
+        Figure("Worst tick", two["tick_ms.max"], MS),
         Figure("Fewest enemies alive", two["enemies_min"], COUNT, ("at least", MILLION)),
         Figure("Soldiers a square metre", two["density_per_m2.mean"], "{:.1f}"),
         Figure("Vehicles", two["vehicles"], COUNT),
-        Figure("Checkpoints", two["checkpoints"], COUNT, ("over", 0)),
+        Figure("Checkpoints written", two["checkpoints"], COUNT, ("over", 0)),
         Figure("Peak memory", two["peak_rss_mb"], MB),
         Figure("Work over span", two["work_over_span"], "{:.1f}", ("at least", 64)),
         Figure("Two threads over one", one[MEDIAN] / two[MEDIAN], TIMES, ("at least", 1.85)),
@@ -92,8 +94,9 @@ def wave(runner: Runner) -> Findings:
             packed = server.metrics()
             player.read_for(30)
             jammed = server.metrics()
-            while server.matches()[match]["tick"] % CHECKPOINT_TICKS > 2:
+            while (killed_at := server.matches()[match]["tick"]) % CHECKPOINT_TICKS > 2:
                 player.read_for(0.01)
+        saved_at = max(int(file.stem) for file in Path(data).rglob("*.checkpoint"))
         with Server(data, *flags) as server:
             began = time.monotonic()
             exact = 'redoubt_recoveries_total{outcome="exact"}'
@@ -109,6 +112,8 @@ def wave(runner: Runner) -> Findings:
         Figure("p99 tick while it enters, at most", quantile_ms(empty, entered, 0.99), MS, limit),
         Figure("p99 tick in the jam, at most", quantile_ms(packed, jammed, 0.99), MS, limit),
         Figure("Late ticks", late_share(empty, jammed), "{:.2%}", ("under", 0.01)),
+        Figure("Ticks since the last whole checkpoint, when killed", killed_at - saved_at, COUNT,
+               ("at least", CHECKPOINT_TICKS)),
         Figure("Resumed after `kill -9`, once the map is ready", resumed_s, "{:.1f} s",
                ("at most", 5)),
     ])

@@ -68,7 +68,7 @@ float fort_reach_m(AssaultSize size) {
 }
 
 terrain::Map assault_field(AssaultSize size) {
-  const float ring_m = (fort_reach_m(size) * std::numbers::sqrt2_v<float>)+12;
+  const float ring_m = 12 + (std::numbers::sqrt2_v<float> * fort_reach_m(size));
   const float crowd_m2 = static_cast<float>(size.enemies) / kEntryPerM2;
   const float reach_m = std::sqrt(square(ring_m + 8) + (crowd_m2 / std::numbers::pi_v<float>));
   const float side_m = 2 * kPartitionM * std::ceil(reach_m / kPartitionM);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <set>
+#include <stdexcept>
 
 #include "server/bench/assault_plan.hpp"
 #include "server/engine/pool.hpp"
@@ -14,6 +16,7 @@
 #include "server/match/match.hpp"
 #include "server/replay/archive.hpp"
 #include "shared/core/check.hpp"
+#include "shared/platform/deferred_stop.hpp"
 #include "shared/platform/temporary_folder.hpp"
 
 namespace redoubt::bench {
@@ -61,14 +64,18 @@ struct AssaultScene::Parts {
   void order(const match::Move& move);
   void mend_fort(std::size_t most);
   void move_cameras();
+  // Waits for the journal and the checkpoints that are under way.
+  [[nodiscard]] store::JournalHealth finish_writing() const;
 
   [[nodiscard]] const defense::Game& game() const { return hosted->simulation(); }
   [[nodiscard]] Tick now() const { return game().state().progress.tick; }
 
   SceneOptions options;
   // Each of these is used by those after it.
+  std::optional<platform::DeferredStop> stop;  // until the folder is removed
   std::unique_ptr<platform::TemporaryFolder> folder;
   std::unique_ptr<store::JournalWorkers> journal_workers = store::start_journal_threads();
+  std::shared_ptr<store::Journal> journal;
   std::optional<replay::Archive> archive;
   platform::WorkerThread queries;
   std::shared_ptr<match::Room> room;
@@ -81,7 +88,7 @@ struct AssaultScene::Parts {
   std::uint32_t sequence = 0;
   std::vector<match::ClientId> viewers;
   engine::TickTiming timing;
-  std::uint32_t checkpoints = 0;
+  std::uint64_t warm_up_checkpoints = 0;
 };
 
 Result<> AssaultScene::Parts::open(const SceneOptions& scene_options) {
@@ -102,13 +109,14 @@ Result<> AssaultScene::Parts::open(const SceneOptions& scene_options) {
   fort = plan_fort(size, flat(game().setup().level->base));
   fort_reach_m = bench::fort_reach_m(size);
 
+  stop.emplace();
   auto made = platform::TemporaryFolder::make("redoubt-bench");
   if (!made) return fail(made.error());
   folder = std::move(*made);
   archive.emplace(replay::ArchiveOptions{folder->path() / "replays", UINT32_MAX});
-  const auto journal = std::make_shared<store::Journal>(
-      *journal_workers, store::MatchFolder(folder->path(), origin.match_id), type,
-      engine::Clock::time_point());
+  journal = std::make_shared<store::Journal>(*journal_workers,
+                                             store::MatchFolder(folder->path(), origin.match_id),
+                                             type, engine::Clock::time_point());
   room = std::make_shared<match::Room>(match::MatchConfig{.id = origin.match_id});
   match.emplace(room, std::move(*created),
                 match::Services{[this](platform::Job job) { queries.post(std::move(job)); },
@@ -152,11 +160,22 @@ void AssaultScene::Parts::warm_up() {
     if (is_packed || now() >= kLongestWarmUpTicks) break;
     last_per_m2 = per_m2;
   }
-  checkpoints = 0;
+  warm_up_checkpoints = finish_writing().checkpoints_written;
+}
+
+store::JournalHealth AssaultScene::Parts::finish_writing() const {
+  const auto written = std::make_shared<std::promise<void>>();
+  const std::future<void> done = written->get_future();
+  journal->when_durable(std::chrono::hours(1), [this, written](bool /*durable*/) {
+    journal_workers->post_checkpoint([written] { written->set_value(); });
+  });
+  done.wait();
+  return journal_workers->health({});
 }
 
 // The match's clock follows its ticks, so that nothing depends on how fast they run.
 void AssaultScene::Parts::update(const engine::Schedule& schedule) {
+  if (platform::DeferredStop::is_requested()) throw std::runtime_error("interrupted");
   if (now() % kTicksPerSecond == 0) move_cameras();
   if (now() % kTicksPerSecond == kTicksPerSecond / 3 && hosted->status().has_started())
     mend_fort(kRepairsPerSecond);
@@ -168,7 +187,6 @@ void AssaultScene::Parts::update(const engine::Schedule& schedule) {
   REDOUBT_CHECK(stages != nullptr);
   timing = *stages;
   timing.wall = wall;
-  if (hosted->status().is_checkpoint_due) ++checkpoints;
 }
 
 void AssaultScene::Parts::order(const match::Move& move) {
@@ -240,14 +258,14 @@ AssaultTotals AssaultScene::totals() const {
   const auto is_tower = [&](const defense::Structure& each) {
     return played.setup().rules->structures[each.kind].shoots();
   };
+  const store::JournalHealth storage = parts_->finish_writing();
   return {.density = density_of(played.state().horde),
           .towers = static_cast<std::size_t>(std::ranges::count_if(structures, is_tower)),
           .structures = structures.size(),
           .vehicles = static_cast<std::size_t>(std::ranges::count(
               played.state().bodies.actors, defense::Role::vehicle, &defense::Actor::role)),
-          .checkpoints = parts_->checkpoints,
-          .storage_errors =
-              parts_->journal_workers->health({}).write_errors + parts_->archive->write_errors()};
+          .checkpoints = storage.checkpoints_written - parts_->warm_up_checkpoints,
+          .storage_errors = storage.write_errors + parts_->archive->write_errors()};
 }
 
 }  // namespace redoubt::bench

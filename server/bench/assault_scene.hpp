@@ -22,7 +22,7 @@ class AssaultScene {
 
   [[nodiscard]] const defense::Game& game() const;
   [[nodiscard]] std::uint64_t bytes_published() const;
-  // With the checkpoints counted since the warm-up.
+  // It waits for the disk, and counts the checkpoints written since the warm-up.
   [[nodiscard]] AssaultTotals totals() const;
 
  private:

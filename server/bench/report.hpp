@@ -55,7 +55,7 @@ struct AssaultTotals {
   std::size_t towers = 0;
   std::size_t structures = 0;
   std::size_t vehicles = 0;
-  std::uint32_t checkpoints = 0;
+  std::uint64_t checkpoints = 0;
   std::uint64_t storage_errors = 0;
 };
 

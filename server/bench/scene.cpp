@@ -1,5 +1,7 @@
 #include "server/bench/scene.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <random>
@@ -24,10 +26,7 @@ constexpr Tick kSiegeWarmUpTicks = to_ticks(5);
 
 float field_side_m(const SceneOptions& options) {
   const auto enemies = static_cast<float>(options.enemies);
-  if (options.per_m2) {
-    const float cells = std::round(std::sqrt(enemies / *options.per_m2) / kCellM);
-    return std::clamp(cells * kCellM, kPartitionM, terrain::kMaxSideM);
-  }
+  if (options.per_m2) return std::round(std::sqrt(enemies / *options.per_m2) / kCellM) * kCellM;
   const float partitions = std::ceil(std::sqrt(enemies / kEnemiesPerM2) / kPartitionM);
   return std::clamp(partitions * kPartitionM, kSmallestFieldM, terrain::kMaxSideM);
 }
@@ -50,6 +49,13 @@ std::vector<Box> scatter_boxes(float side_m) {
 Result<terrain::Map> make_map(const SceneOptions& options) {
   if (!options.map.empty()) return content::load_map(options.map);
   const float side_m = field_side_m(options);
+  if (side_m < kPartitionM || side_m > terrain::kMaxSideM) {
+    return fail(
+        "--density",
+        fmt::format("{} enemies would need a field of {} m a side, and it can be {} to {} m",
+                    options.enemies, side_m, kPartitionM, terrain::kMaxSideM),
+        "change it, or --enemies");
+  }
   const Vec2 size{side_m, side_m};
   terrain::Map map{
       .name = options.name, .source = options.name, .base = terrain::Marker{size * 0.5F}};

@@ -258,6 +258,7 @@ void Journal::write_checkpoint() {
     return;
   }
   saved_tick_ = save.head.tick;
+  ++workers_.checkpoints_written_;
   if (!retry_at_) error_logged_ = false;
 }
 

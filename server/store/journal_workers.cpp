@@ -35,7 +35,7 @@ class JournalThreads final : public JournalWorkers {
 }  // namespace
 
 JournalHealth JournalWorkers::health(Clock::time_point now) const {
-  JournalHealth health{.write_errors = write_errors_};
+  JournalHealth health{.write_errors = write_errors_, .checkpoints_written = checkpoints_written_};
   const std::scoped_lock lock(mutex_);
   for (const Journal* journal : journals_) {
     health.failing_matches += journal->is_failing() ? 1 : 0;

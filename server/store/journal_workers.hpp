@@ -18,6 +18,7 @@ class Journal;
 struct JournalHealth {
   std::size_t failing_matches = 0;  // whose commands cannot be made durable
   std::uint64_t write_errors = 0;
+  std::uint64_t checkpoints_written = 0;
   Clock::duration lag{};  // the age of the oldest entry that waits for its sync
 };
 
@@ -44,6 +45,7 @@ class JournalWorkers {
   mutable std::mutex mutex_;
   std::set<const Journal*> journals_;
   std::atomic<std::uint64_t> write_errors_ = 0;
+  std::atomic<std::uint64_t> checkpoints_written_ = 0;
 };
 
 // Destroying it waits for all jobs, and for those that they post.

@@ -16,10 +16,10 @@ std::int64_t nanoseconds(Duration duration) {
   return std::chrono::nanoseconds(std::max(duration, Duration{})).count();
 }
 
-// The longest task over the mean one, in the stage that had most work among those that were split.
 // Finer tasks than this many do not lower the mean, so a ratio means the same for any stage.
 constexpr std::ptrdiff_t kMostTasksCounted = 64;
 
+// The longest task over the mean one, in the stage that had most work among those that were split.
 std::optional<std::int64_t> imbalance_percent(const engine::TickTiming& timing) {
   const engine::StageTiming* heaviest = nullptr;
   for (const engine::StageTiming& stage : timing.stages) {

@@ -15,7 +15,7 @@ else()
 endif()
 
 redoubt_module(platform
-  SOURCES cgroup.cpp cpu.cpp log.cpp replace_file.cpp temporary_folder.cpp ${parts}
+  SOURCES cgroup.cpp cpu.cpp deferred_stop.cpp log.cpp replace_file.cpp temporary_folder.cpp ${parts}
   PUBLIC Redoubt::core
   PRIVATE spdlog::spdlog Threads::Threads ${system_libraries})
 

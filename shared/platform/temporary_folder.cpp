@@ -12,8 +12,7 @@ Result<std::unique_ptr<TemporaryFolder>> TemporaryFolder::make(std::string_view 
   std::filesystem::path path = std::filesystem::temp_directory_path(error) /
                                fmt::format("{}-{:08x}{:08x}", prefix, entropy(), entropy());
   if (error || !std::filesystem::create_directory(path, error)) {
-    return fail(std::string(prefix),
-                "cannot make a temporary folder to record in: " + error.message(),
+    return fail(std::string(prefix), "cannot make a temporary folder: " + error.message(),
                 "set TMPDIR to a folder that can be written");
   }
   return std::unique_ptr<TemporaryFolder>(new TemporaryFolder(std::move(path)));

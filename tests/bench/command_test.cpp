@@ -6,6 +6,7 @@
 #include "server/games/defense/game.hpp"
 #include "shared/core/file.hpp"
 #include "shared/platform/machine.hpp"
+#include "shared/platform/process.hpp"
 #include "tests/support/program.hpp"
 
 namespace redoubt::bench {
@@ -144,6 +145,31 @@ TEST(Bench, AnAssaultIsStoredAndWatchedAndJamsUnderFire) {
   EXPECT_EQ(assault("2", "fork-join").at("state_hash"), report.at("state_hash"));
   EXPECT_THAT(bench({"--scene", "assault", "--map", "meadow"}).log,
               HasSubstr("does not apply to --scene assault"));
+}
+
+TEST(Bench, AnInterruptedAssaultLeavesNoFiles) {
+  const ScratchFolder folder;
+  const auto is_empty = [&] { return std::filesystem::is_empty(folder.path()); };
+  std::map<std::string, std::string, std::less<>> before = platform::variables();
+  for (const char* name : {"TMPDIR", "TMP"}) platform::set_variable(name, folder.path(""));
+  const auto child = platform::ChildProcess::start(
+      {REDOUBT_BIN "/redoubt", {"bench", "--scene", "assault", "--ticks", "100000"}});
+  for (const char* name : {"TMPDIR", "TMP"}) platform::set_variable(name, before[name]);
+
+  for (int i = 0; i < 6000 && is_empty(); ++i)
+    ASSERT_FALSE(child.value()->wait(std::chrono::milliseconds(50)));
+  ASSERT_FALSE(is_empty());
+  child.value()->signal(platform::Signal::terminate);
+  EXPECT_NE(child.value()->wait(std::chrono::minutes(5)).value_or(0), 0);
+  EXPECT_TRUE(is_empty());
+}
+
+TEST(Bench, ADensityThatNoFieldCanGiveIsRefused) {
+  for (const auto& [enemies, density] : {std::pair("2000000", "0.1"), {"100", "7"}}) {
+    const app::Ending ending = bench({"--enemies", enemies, "--density", density});
+    EXPECT_EQ(ending.status, 1);
+    EXPECT_THAT(ending.log, HasSubstr("--density: " + std::string(enemies) + " enemies would"));
+  }
 }
 
 TEST(Bench, EveryViewerIsCountedAndTheFirstDecodesTheHorde) {

@@ -1,12 +1,10 @@
-#include <gmock/gmock.h>
-
 #include "server/host/recovery.hpp"
-#include "server/terrain/generate.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <random>
 
+#include "server/terrain/generate.hpp"
 #include "tests/host/recovery_fixture.hpp"
 
 namespace redoubt::host {
