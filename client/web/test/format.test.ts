@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { Farewell } from "redoubt-client";
 import { cleanName } from "../src/engine/settings";
 import { explainDisconnect } from "../src/engine/ui/disconnect_messages";
-import { minutes } from "../src/engine/ui/format";
+import { minutes, shortCount } from "../src/engine/ui/format";
 import { inviteLink } from "../src/engine/ui/invite";
 import { statsOf } from "../src/games/defense/hud/descriptions";
 import { GUN, rules } from "./samples";
@@ -47,4 +47,16 @@ test("an invitation uses the server's link unless that is missing or local", () 
   for (const link of ["", "/?match=a", "http://127.0.0.1:7777/?match=a", "http://[::1]/"]) {
     assert.equal(inviteLink(link, page), page);
   }
+});
+
+test("a count in a narrow column never takes more than five characters", () => {
+  assert.deepEqual([0, 9999, 10_000, 20_572, 219_880, 999_999, 1_254_000].map(shortCount), [
+    "0",
+    "9,999",
+    "10K",
+    "20.6K",
+    "220K",
+    "1M",
+    "1.25M",
+  ]);
 });

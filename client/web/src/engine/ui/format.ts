@@ -1,9 +1,18 @@
 // Formats numbers, times and names for display.
 
 const COUNTS = new Intl.NumberFormat("en");
+const SHORT_COUNTS = new Intl.NumberFormat("en", {
+  notation: "compact",
+  maximumSignificantDigits: 3,
+});
 
 export function count(value: number): string {
   return COUNTS.format(value);
+}
+
+/** For a narrow column: 9,999, and then 10K, 12.3K, 220K and 1.25M. */
+export function shortCount(value: number): string {
+  return (value < 10_000 ? COUNTS : SHORT_COUNTS).format(value);
 }
 
 export function minutes(seconds: number): string {

@@ -19,7 +19,7 @@ import type {
 } from "../../engine/game_client";
 import { MapScene } from "../../engine/render/map_scene";
 import { cssColour, playerColour } from "../../engine/render/palette";
-import { count } from "../../engine/ui/format";
+import { shortCount } from "../../engine/ui/format";
 import { showHeadline } from "../../engine/ui/toast";
 import { DefenseHud } from "./hud/defense_hud";
 import { describeGoal, describeMatch } from "./hud/descriptions";
@@ -46,7 +46,7 @@ export class DefenseClient implements GameClient {
     heading: "Kills",
     scoreOf: (player) => {
       const { kills, credits } = this.state.scoreOf(player);
-      return { value: kills, text: count(kills), fields: { price: count(credits) } };
+      return { value: kills, text: shortCount(kills), fields: { price: shortCount(credits) } };
     },
   };
 

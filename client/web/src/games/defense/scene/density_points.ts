@@ -30,16 +30,17 @@ const DECLARATIONS = /* glsl */ `
     return vec4(bits >> 8u) / 16777216.0;
   }`;
 
-// A point that leaves its square comes back in on the far side, as the neighbour's would. Even in a
-// jam each one sways, as a blocked soldier sidesteps.
+// Soldiers keep their distance, so points follow the R2 sequence, where random ones would leave gaps.
+// One that leaves its square comes back in on the far side, as the neighbour's would. Even in a jam
+// each one sways, as a blocked soldier sidesteps.
 const PLACE = /* glsl */ `
   float number = site.w + position.x;
   vec4 own = scramble(site.xz, number);
   float seed = own.z * 1024.0;
-  vec2 travel = (flow.xy + flow.zw * clock.x) * (0.75 + 0.5 * own.w);
-  vec2 share = fract(own.xy + travel / ${DENSITY_CELL_M.toFixed(1)});
+  vec2 start = scramble(site.xz, 0.0).xy + number * vec2(0.7548777, 0.5698403);
+  vec2 share = fract(start + (flow.xy + flow.zw * clock.x) / ${DENSITY_CELL_M.toFixed(1)});
   share = mix(share, step(0.0, shape.zw), abs(shape.zw) * 0.85);
-  vec2 sway = sin(clock.y * (1.2 + own.wz) + own.zw * 60.0) * 0.6;
+  vec2 sway = sin(clock.y * (1.2 + own.wz) + own.zw * 60.0) * 0.25;
   vec2 offset = (share - 0.5) * ${DENSITY_CELL_M.toFixed(1)} + sway;
   transformed = site.xyz + vec3(offset.x, dot(offset, shape.xy) + ${WAIST_M.toFixed(1)}, offset.y);
   // Near the camera, a point that stood for several would dwarf the models beside it.
