@@ -69,7 +69,7 @@ def paused_reader(_runner: Runner) -> Findings:
 def overload(_runner: Runner) -> Findings:
     with TemporaryDirectory() as data, Server(data) as server:
         small = [server.open_match(enemies=150) for _ in range(50)]
-        heavy = server.open_match(map="caldera", enemies=2_000_000)
+        heavy = server.open_match(map="meadow", enemies=2_000_000)
         wait_until(lambda: server.matches()[heavy]["tick"] > 10, "the heavy match runs")
         before = server.matches()
         time.sleep(20)

@@ -34,7 +34,7 @@ class RegionFeed {
   std::size_t write(std::span<const Subscription> subscriptions, replication::Flags flags,
                     replication::Bytes& out) const;
 
-  // In place of all those, for a snapshot that nobody is sent.
+  // Call only this for a snapshot that nobody is sent. It drops every stream.
   void drop_all();
 
  private:

@@ -10,11 +10,16 @@ namespace {
 
 std::atomic<int> deferred_signal = 0;
 
+void defer(int number) {
+  deferred_signal = number;
+  std::signal(number, SIG_DFL);
+}
+
 }  // namespace
 
 DeferredStop::DeferredStop() {
   for (const int number : stop_signals()) {
-    const auto handler = std::signal(number, [](int came) { deferred_signal = came; });
+    const auto handler = std::signal(number, defer);
     if (handler == SIG_IGN) std::signal(number, SIG_IGN);
     replaced_.emplace_back(number, handler);
   }

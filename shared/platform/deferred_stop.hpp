@@ -1,4 +1,5 @@
-// Puts off the signals that would end the process, so that it can clean up first.
+// Puts off the signals that would end the process, so that it can clean up first. A second
+// one ends it at once.
 #pragma once
 
 #include <utility>

@@ -46,7 +46,7 @@ Sample<kBodyChannels> sample_body(const Body& body, Vec2 centre) {
 inline std::size_t square_at(Vec2 offset) {
   const auto index = [](float metres) {
     const float squares = (metres + (kPartitionM / 2)) * (kDensitySide / kPartitionM);
-    // A limit that the whole last square exceeds would cost a mispredicted branch.
+    // Clamped just under the edge, not at the last index, so that the branch is seldom taken.
     return static_cast<int>(std::min(kDensitySide - 0.001F, std::max(0.0F, squares)));
   };
   return (index(offset.z) * kDensitySide) + index(offset.x);

@@ -13,23 +13,23 @@ namespace {
 using Index = std::uint32_t;
 
 // A sample whose place had another id last time, or none.
-struct Stranger {
+struct UnmatchedSample {
   EntityId id = kNoEntity;
   Index sample = 0;
 
-  friend auto operator<=>(Stranger, Stranger) = default;
+  friend auto operator<=>(UnmatchedSample, UnmatchedSample) = default;
 };
 
 // What differs between the baseline and the samples. Lists of rows ascend.
 struct Changes {
   std::vector<Index> removed;  // among the old rows; the other lists count only rows that stay
   std::vector<Index> restyled;
-  std::vector<std::uint32_t> residuals;  // zigzagged, for each channel of each row
-  std::size_t residual_bits = 0;         // the sum of their widths
-  std::size_t surprises = 0;             // rows with a residual that is not zero
-  bool moved = false;                    // some value or step changed
-  std::vector<Stranger> arrivals;        // by id
-  Checksum checksum;                     // of the rows that stay
+  std::vector<std::uint32_t> residuals;   // zigzagged, for each channel of each row
+  std::size_t residual_bits = 0;          // the sum of their widths
+  std::size_t surprises = 0;              // rows with a residual that is not zero
+  bool moved = false;                     // some value or step changed
+  std::vector<UnmatchedSample> arrivals;  // by id
+  Checksum checksum;                      // of the rows that stay
 
   // Working space.
   std::vector<EntityId> displaced;
@@ -47,8 +47,8 @@ int order_for(std::size_t total_bits, std::size_t values) {
 template <std::size_t N>
 void match(std::span<BaselineRow<N>> rows, std::vector<EntityId>& ids,
            std::span<const Sample<N>> samples, Changes& changes) {
-  auto& strangers = changes.arrivals;
-  strangers.clear();
+  auto& unmatched = changes.arrivals;
+  unmatched.clear();
   const std::size_t common = std::min(ids.size(), samples.size());
   changes.displaced.assign(ids.begin() + static_cast<std::ptrdiff_t>(common), ids.end());
   ids.resize(samples.size());
@@ -59,25 +59,27 @@ void match(std::span<BaselineRow<N>> rows, std::vector<EntityId>& ids,
         continue;
       changes.displaced.push_back(last_ids[i]);
     }
-    strangers.push_back({last_ids[i] = samples[i].id, i});
+    last_ids[i] = samples[i].id;
+    unmatched.push_back({samples[i].id, i});
   }
-  std::ranges::sort(strangers);
+  std::ranges::sort(unmatched);
   std::ranges::sort(changes.displaced);
 
-  // A displaced row has moved if it is among the strangers. Otherwise it has gone.
+  // A displaced row has moved if it is among the unmatched samples. Otherwise it has gone.
   changes.removed.clear();
-  auto stranger = strangers.begin();
-  auto arrivals_end = strangers.begin();
+  auto next = unmatched.begin();
+  auto arrivals_end = unmatched.begin();
   for (const EntityId id : changes.displaced) {
     const auto row = std::ranges::lower_bound(rows, id, {}, &BaselineRow<N>::id);
-    while (stranger != strangers.end() && stranger->id < id) *arrivals_end++ = *stranger++;
-    if (stranger != strangers.end() && stranger->id == id) {
-      row->sample = (stranger++)->sample;
+    REDOUBT_CHECK(row != rows.end() && row->id == id);
+    while (next != unmatched.end() && next->id < id) *arrivals_end++ = *next++;
+    if (next != unmatched.end() && next->id == id) {
+      row->sample = (next++)->sample;
     } else {
       changes.removed.push_back(static_cast<Index>(row - rows.begin()));
     }
   }
-  strangers.erase(arrivals_end, stranger);
+  unmatched.erase(arrivals_end, next);
 }
 
 template <class T>
@@ -234,8 +236,8 @@ void TableEncoder<N>::advance(std::span<const Sample<N>> samples, Bytes& frame) 
 
   thread_local std::vector<BaselineRow<N>> arrivals;
   arrivals.clear();
-  for (const Stranger stranger : changes.arrivals) {
-    arrivals.push_back({{samples[stranger.sample]}, stranger.sample});
+  for (const UnmatchedSample arrival : changes.arrivals) {
+    arrivals.push_back({{samples[arrival.sample]}, arrival.sample});
   }
 
   BitWriter out(frame);

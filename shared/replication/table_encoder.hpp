@@ -11,7 +11,7 @@ namespace redoubt::replication {
 
 template <std::size_t Channels>
 struct BaselineRow : Row<Channels> {
-  std::uint32_t sample = 0;  // where it was among the last samples, and most likely still is
+  std::uint32_t sample = 0;  // its index among the last samples
 };
 
 template <std::size_t Channels>

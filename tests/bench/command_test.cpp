@@ -160,7 +160,7 @@ TEST(Bench, AnInterruptedAssaultLeavesNoFiles) {
     ASSERT_FALSE(child.value()->wait(std::chrono::milliseconds(50)));
   ASSERT_FALSE(is_empty());
   child.value()->signal(platform::Signal::terminate);
-  EXPECT_NE(child.value()->wait(std::chrono::minutes(5)).value_or(0), 0);
+  EXPECT_GT(child.value()->wait(std::chrono::minutes(5)), 2) << "it ends by the signal";
   EXPECT_TRUE(is_empty());
 }
 

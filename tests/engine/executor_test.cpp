@@ -237,7 +237,7 @@ TEST(Executor, AForkIsCutByCostAndNotByCount) {
   std::fill_n(costs_ns.begin() + 500, 100, 1'000'000);
   EXPECT_EQ(tasks_timed(costs_ns), 100 + kStretches);
   std::ranges::fill(costs_ns, 1'000'000);
-  EXPECT_EQ(tasks_timed(costs_ns), (10'000 / 5) + kStretches) << "too many grow alike";
+  EXPECT_EQ(tasks_timed(costs_ns), (10'000 / 5) + kStretches) << "past 4,096 batches, all grow";
 }
 
 TEST(Fork, ChunksCoverEachIndexOnceAndInvokeRunsEachTaskOnce) {

@@ -11,11 +11,11 @@ constexpr Tick kRestTicks = to_ticks(0.7F);
 // A vehicle in a queue stops and starts all the time, so it takes longer.
 constexpr Tick kStalledTicks = to_ticks(4);
 
-// Each partition is updated about as often as routes can be solved for it. More turns would make
-// more ticks wait for a tile to be cut, and fewer would make those ticks longer.
-constexpr Tick kTurns = 4;
-constexpr Tick kTicksPerTurn = (nav::Router::kMaxRubbleSteps + 1) / kTurns;
-static_assert(kTicksPerTurn % 2 == 0, "turns fall in ticks that have no snapshot or hash");
+// Partitions are updated round robin in this many groups, each about as often as routes are solved.
+// With more groups, more ticks would wait for a navmesh tile. With fewer, those would be longer.
+constexpr Tick kGroups = 4;
+constexpr Tick kTicksPerGroup = (nav::Router::kMaxRubbleSteps + 1) / kGroups;
+static_assert(kTicksPerGroup % 2 == 0, "updates fall in ticks that have no snapshot or hash");
 
 }  // namespace
 
@@ -27,9 +27,9 @@ bool is_rubble(const Actor& actor, Tick now) {
 
 bool update_rubble(const PartitionGrid& grid, const Bodies& bodies, Tick now,
                    std::vector<nav::Obstacle>& listed) {
-  if (now % kTicksPerTurn != 0) return false;
-  const Tick turn = now / kTicksPerTurn % kTurns;
-  const auto is_due = [&](const Box& box) { return grid.at(flat(box.min)) % kTurns == turn; };
+  if (now % kTicksPerGroup != 0) return false;
+  const Tick group = now / kTicksPerGroup % kGroups;
+  const auto is_due = [&](const Box& box) { return grid.at(flat(box.min)) % kGroups == group; };
 
   thread_local std::vector<nav::Obstacle> rubble;
   rubble.clear();

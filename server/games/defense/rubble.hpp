@@ -11,7 +11,7 @@ namespace redoubt::defense {
 
 [[nodiscard]] bool is_rubble(const Actor& actor, Tick now);
 
-// Updates the list, which is sorted by id, for the partitions whose turn it is. Returns whether it
+// Updates the list, which is sorted by id, for the partitions that are due. Returns whether it
 // changed.
 bool update_rubble(const PartitionGrid& grid, const Bodies& bodies, Tick now,
                    std::vector<nav::Obstacle>& listed);

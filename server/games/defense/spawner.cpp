@@ -12,7 +12,7 @@ namespace redoubt::defense {
 namespace {
 
 constexpr std::size_t kPlacementTries = 64;
-// Spawns look for room side by side, and see each other's soldiers only between rounds.
+// Spawns look for room in parallel, and see each other's soldiers only between rounds.
 constexpr std::size_t kSoldiersPerRound = 64;  // at each spawn
 constexpr std::size_t kPlacementNs = 2000;
 // Two vehicles whose centres are this far apart do not touch, however they are turned.
@@ -91,8 +91,8 @@ std::uint64_t Spawner::enter(KindId kind, float health_scale, std::uint64_t firs
   while (turn < end) {
     const std::uint64_t round_end = std::min(end, turn + round_size);
     if (walks) {
-      turn += enter_side_by_side(kind, health_scale, turn,
-                                 std::min(round_end - turn, room_for_enemies()), fork);
+      turn += enter_in_parallel(kind, health_scale, turn,
+                                std::min(round_end - turn, room_for_enemies()), fork);
     }
     for (; turn < round_end; ++turn) {
       if (!enter_one(kind, health_scale, turn)) return turn - first;
@@ -101,8 +101,8 @@ std::uint64_t Spawner::enter(KindId kind, float health_scale, std::uint64_t firs
   return turn - first;
 }
 
-std::size_t Spawner::enter_side_by_side(KindId kind, float health_scale, std::uint64_t first,
-                                        std::size_t count, Fork& fork) {
+std::size_t Spawner::enter_in_parallel(KindId kind, float health_scale, std::uint64_t first,
+                                       std::size_t count, Fork& fork) {
   using Places = boost::container::static_vector<nav::Place, kSoldiersPerRound>;
   const std::size_t spawns = std::min(spawn_areas_.size(), count);
   BySpawn<Places> found(spawns);
@@ -124,6 +124,7 @@ std::size_t Spawner::enter_side_by_side(KindId kind, float health_scale, std::ui
     add_soldier(kind, health_scale, places[i / spawns]);
     ++entered;
   }
+  spent_keys_ += count - entered;
   return entered;
 }
 
@@ -221,7 +222,7 @@ void Spawner::scatter_prop(bool crate) {
 
 // The random generator for the next entity to be created, or for a later one.
 Random Spawner::next_random(std::size_t skipped) const {
-  return Random(setup_.seed, now_, ids_.last + 1 + skipped);
+  return Random(setup_.seed, now_, ids_.last + 1 + spent_keys_ + skipped);
 }
 
 std::uint64_t Spawner::room_for_enemies() const {

@@ -22,8 +22,8 @@ class Spawner {
   Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,
           Ids& ids, Totals& totals);
 
-  // Adds an enemy for each turn from `first` to `end`, at the spawn whose turn it is, or at the
-  // next one that has room for it. Returns how many entered before the rest had to wait.
+  // Adds an enemy for each turn from `first` to `end`, at the spawn whose turn it is or, if that is
+  // full, at another. Returns how many entered before the rest had to wait.
   std::uint64_t enter(KindId kind, float health_scale, std::uint64_t first, std::uint64_t end,
                       Fork& fork);
 
@@ -48,8 +48,8 @@ class Spawner {
   bool lose_enemy();
 
   // Returns how many found room at their own spawns.
-  std::size_t enter_side_by_side(KindId kind, float health_scale, std::uint64_t first,
-                                 std::size_t count, Fork& fork);
+  std::size_t enter_in_parallel(KindId kind, float health_scale, std::uint64_t first,
+                                std::size_t count, Fork& fork);
 
   void add_soldier(KindId kind, float health_scale, nav::Place place);
   void add_vehicle(KindId kind, float health_scale, nav::Place place);
@@ -64,6 +64,8 @@ class Spawner {
   Ids& ids_;
   Totals& totals_;
   std::ptrdiff_t room_for_vehicles_;  // negative if a checkpoint held more than the limit
+  // Keys of next_random() that a parallel search used up without creating an entity.
+  std::size_t spent_keys_ = 0;
   // Each is made when it is first needed.
   BySpawn<std::optional<SpawnArea>> spawn_areas_;
 };

@@ -88,6 +88,29 @@ TEST(LargeWave, AllAtOnceBySpawnsThatShareTheirGroundDoesNotPileUp) {
   EXPECT_LT(bench::density_of(test.state().horde).most_per_m2, 13);
 }
 
+TEST(LargeWave, ThatFindsOneSpawnFullEntersByTheOtherWithNoTwoOnOneSpot) {
+  constexpr Vec2 kDeadEnd{2, 2};
+  terrain::Terrain terrain = terrain::flat_ground({96, 64});
+  terrain.blocks = {{{0, 0, 4}, {40, 3, 8}}};
+  const auto level = level_of(terrain, {90, 30}, {kDeadEnd, {30, 40}}).value();
+  TestGame test(setup_of(rules_with({wave_of(kSoldier, 200, 0)}), level));
+  test.edit([&](State& state) {
+    for (std::size_t i = 0; i < kMaxSoldiersAtSpawn; ++i) add_soldier(state, *level, kDeadEnd);
+  });
+  test.order(Start{});
+
+  std::set<std::pair<float, float>> spots;
+  std::size_t by_the_other = 0;
+  for (const Soldier& soldier : test.soldiers()) {
+    if (soldier.position.z < 8) continue;
+    spots.emplace(soldier.position.x, soldier.position.z);
+    ++by_the_other;
+  }
+  EXPECT_EQ(test.state().horde.size(), kMaxSoldiersAtSpawn + 200);
+  EXPECT_GT(by_the_other, 150);
+  EXPECT_EQ(spots.size(), by_the_other);
+}
+
 TEST(LargeWave, EntersWholeWithEachWavesHealthBeforeTheMatchIsWon) {
   Wave second = wave_of(kTank, 30);
   second.start_s = 0.5F;
