@@ -54,14 +54,14 @@ constexpr std::array<RateCost, 4> kRateCosts{{
 
 const RateCost& cost_of(Rate rate) { return kRateCosts[static_cast<std::size_t>(rate)]; }
 
-float frame_bytes(Rate rate, RegionCount count) {
+inline float frame_bytes(Rate rate, RegionCount count) {
   constexpr float kFlowBytes = sizeof(replication::Flow) + 2;
   const bool has_flow =
       rate == Rate::density && count.soldiers >= replication::kLeastSoldiersForFlow;
   return cost_of(rate).difference.bytes(count) + (has_flow ? kFlowBytes : 0);
 }
 
-float bytes_per_beat_at(Rate rate, RegionCount count) {
+inline float bytes_per_beat_at(Rate rate, RegionCount count) {
   return cost_of(rate).frames_per_beat * frame_bytes(rate, count);
 }
 
@@ -156,14 +156,19 @@ void StreamSelector::choose_rates(std::span<const RegionCount> counts, float byt
       const RegionCount count = counts[candidate.region];
       // Outside the view only density is sent. An empty region there needs no encoder.
       if (!candidate.in_view && (rate > Rate::density || count.empty())) continue;
-      const float extra = bytes_per_beat_at(rate, count) - bytes_per_beat_at(candidate.rate, count);
+      const float bytes = bytes_per_beat_at(rate, count);
+      const float extra = bytes - candidate.bytes_per_beat;
       const bool is_new = followed_[candidate.region] < rate;
       if (spent + extra > limit * (is_new ? 1 - kHeadroomShare : 1)) continue;
       spent += extra;
       candidate.rate = rate;
+      candidate.bytes_per_beat = bytes;
     }
   };
-  for (Candidate& candidate : candidates_) candidate.rate = Rate::none;
+  for (Candidate& candidate : candidates_) {
+    candidate.rate = Rate::none;
+    candidate.bytes_per_beat = 0;
+  }
   raise_to(Rate::density, bytes_per_beat);
   raise_to(Rate::fast, spent + ((bytes_per_beat - spent) * kForegroundShare));
   raise_to(Rate::slow, bytes_per_beat);

@@ -54,6 +54,7 @@ class StreamSelector {
     float distance_squared = 0;  // from the middle of the view
     bool in_view = true;
     replication::Rate rate = replication::Rate::none;
+    float bytes_per_beat = 0;  // at the rate that choose_rates() gave it
   };
 
   void list_candidates();
