@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 from analysis import BUDGET_MS, FLEETS, HORDES, largest_within_budget, overlap_share, search
-from runs import ROOT, Command, Runner
+from runs import ROOT, Command, Report, Runner
 from tables import Figure, Findings, table
 
 MS, TIMES, COUNT, SHARE, MB = "{:.2f} ms", "{:.2f}×", "{:,.0f}", "{:.1%}", "{:.0f} MB"
@@ -162,6 +162,10 @@ def stages(runner: Runner) -> Findings:
     return Findings(figures, [table(["Mean time", "One thread", "Two threads"], rows)])
 
 
+def speed_up_of(point: Report) -> str:
+    return ("~" if point["within_noise"] else "") + TIMES.format(point["speed_up"])
+
+
 def schedules(runner: Runner) -> Findings:
     def overlap(schedule: str) -> float:
         trace = f"build/figures/{schedule}.json"
@@ -177,7 +181,7 @@ def schedules(runner: Runner) -> Findings:
 
     rows = [
         ["Ticks per minute", *(COUNT.format(point["ticks_per_minute"]) for point in points)],
-        ["Speed-up over `serial`", *(TIMES.format(point["speed_up"]) for point in points)],
+        ["Speed-up over `serial`", *map(speed_up_of, points)],
         ["Worst tick, ms", *(f"{point['tick_ms']['max']:.2f}" for point in points)],
         ["State hash begins", *(point["state_hash"][:8] for point in points)],
     ]

@@ -21,7 +21,7 @@ h1{margin:0}h2{margin:32px 0 8px}p,small{color:var(--faint)}small{display:block}
 .tiles div,.cards>*{box-sizing:border-box;width:100%;background:var(--card);border:1px solid var(--line);border-radius:6px}
 .tiles div{padding:12px 16px;font-size:26px;font-weight:600}.tiles small{font-size:13px;font-weight:400}
 svg{height:auto}table{border-spacing:0;padding:8px 16px;font-variant-numeric:tabular-nums}
-td,th{padding:3px 0;text-align:right}td:first-child,th:first-child{text-align:left}td{border-top:1px solid var(--line)}
+td,th{padding:3px 0 3px 12px;text-align:right}th{overflow-wrap:normal}td:first-child,th:first-child{padding-left:0;text-align:left}td{border-top:1px solid var(--line)}
 </style>
 )";
 }
