@@ -77,7 +77,7 @@ def measure(options: argparse.Namespace) -> int:
     (ROOT / SCRATCH).mkdir(exist_ok=True)
     print(hardware(), flush=True)
     missed = 0
-    usual = sections.SECTIONS if options.short else SECTIONS
+    usual = list(sections.SECTIONS) if options.short else list(SECTIONS)
     for name in options.sections or [name for name in usual if name != ON_A_GPU]:
         runner = Runner(rounds, most_ticks, images)
         findings = SECTIONS[name](runner)

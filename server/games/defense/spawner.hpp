@@ -10,7 +10,6 @@
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/setup.hpp"
 #include "server/games/defense/spawn_area.hpp"
-#include "server/terrain/map_file.hpp"
 #include "shared/core/fork.hpp"
 #include "shared/core/random.hpp"
 
@@ -32,8 +31,9 @@ class Spawner {
   void scatter_prop(bool crate);
 
  private:
+  static constexpr std::size_t kUsualSpawns = 16;
   template <class T>
-  using BySpawn = boost::container::small_vector<T, terrain::kMaxSpawns>;
+  using BySpawn = boost::container::small_vector<T, kUsualSpawns>;
 
   [[nodiscard]] Random next_random(std::size_t skipped = 0) const;
   [[nodiscard]] std::uint64_t room_for_enemies() const;
