@@ -134,20 +134,23 @@ void declare_load(CLI::App& command, Arguments& arguments) {
       "--rules", "NAME|FILE", "Rules that the server has, or a file for local tower defense",
       +[](Scenario& s, std::string rules) { s.match.rules = std::move(rules); });
 
-  const auto add_time = [&](const char* flag, const char* help, bool may_be_zero,
+  const auto add_time = [&](const char* flag, const char* help,
+                            Result<Clock::duration> (*parse)(std::string_view),
                             void (*change)(Scenario&, Clock::duration)) {
     const auto keep = [=, &arguments](const std::string& word) {
-      const bool is_zero = may_be_zero && (word == "0" || word == "0s");
-      const Clock::duration span =
-          is_zero ? Clock::duration{} : or_usage_error(flag, parse_duration(word));
+      const Clock::duration span = or_usage_error(flag, parse(word));
       arguments.changes.emplace_back([=](Scenario& scenario) { change(scenario, span); });
     };
     command.add_option_function<std::string>(flag, keep, help)->type_name("TIME");
   };
-  add_time("--duration", "How long to measure (30s)", false,
+  add_time("--duration", "How long to measure (30s)", parse_duration,
            [](Scenario& s, Clock::duration span) { s.set_duration(span); });
-  add_time("--warm-up", "How long to play before that (0s)", true,
+  add_time("--warm-up", "How long to play before that (0s)", parse_duration_or_zero,
            [](Scenario& s, Clock::duration span) { s.warm_up = span; });
+  add_time("--delay", "Delay each client's bytes by this in each direction, up to 2s (0s)",
+           parse_delay, [](Scenario& s, Clock::duration span) { s.network.delay = span; });
+  add_time("--jitter", "Vary that delay by up to this either way, up to 2s (0s)", parse_delay,
+           [](Scenario& s, Clock::duration span) { s.network.jitter = span; });
   command.add_flag_callback(
       "--record",
       [&arguments] { arguments.changes.emplace_back([](Scenario& s) { s.record = true; }); },

@@ -18,8 +18,12 @@ namespace redoubt::client {
 // Beast calls this after the closing handshake, which leaves TLS nothing to add.
 template <class Handler>
 void async_teardown(boost::beast::role_type role, Transport& transport, Handler&& handler) {
-  boost::beast::websocket::async_teardown(role, transport.next_layer(),
-                                          std::forward<Handler>(handler));
+  if (transport.is_delayed()) {
+    transport.async_drain(std::forward<Handler>(handler));
+  } else {
+    boost::beast::websocket::async_teardown(role, transport.next_layer(),
+                                            std::forward<Handler>(handler));
+  }
 }
 
 namespace {
@@ -100,7 +104,7 @@ class Connection::Socket : public std::enable_shared_from_this<Socket> {
 void Connection::Socket::start() {
   set_deadline();
   stream_.next_layer().connect({address_.host, address_.port, address_.secure, address_.trust,
-                                address_.receive_buffer_bytes},
+                                address_.receive_buffer_bytes, address_.link},
                                [self = shared_from_this()](const std::optional<Error>& error) {
                                  if (!self->ended_)
                                    error ? self->fail(error->cause, error->remedy)

@@ -30,6 +30,7 @@ struct Address {
   bool secure = false;                                       // wss://
   Trust trust;
   int receive_buffer_bytes = 0;  // 0 leaves it to the system
+  LinkDelay link;
 };
 
 // The WebSocket of the server at that URL.

@@ -39,7 +39,8 @@ class Call : public std::enable_shared_from_this<Call> {
     response_.body_limit(request.max_answer_bytes);
     answer_timeout_ = request.timeout;
     give_up_after(kConnectTimeout);
-    transport_.connect({server_.host, server_.port, server_.secure, request.trust},
+    transport_.connect({server_.host, server_.port, server_.secure, request.trust,
+                        /*receive_buffer_bytes=*/0, request.link},
                        [self = shared_from_this()](const std::optional<Error>& error) {
                          if (!self->answered_) return;
                          error ? self->give_up(error->cause, error->remedy) : self->write();

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/cpp/link_delay.hpp"
 #include "client/cpp/trust.hpp"
 #include "shared/core/result.hpp"
 
@@ -43,6 +44,7 @@ struct HttpRequest {
   std::chrono::seconds timeout{60};  // from connecting to the end of the answer
   std::size_t max_answer_bytes = std::size_t{8} * 1024 * 1024;
   Trust trust;
+  LinkDelay link;
 };
 
 struct HttpResponse {

@@ -3,6 +3,7 @@
 #include <boost/asio/ssl/context.hpp>
 #include <boost/asio/ssl/stream.hpp>
 
+#include "client/cpp/slow_link.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
 
@@ -51,9 +52,15 @@ struct Transport::Tls {
 };
 
 Transport::Transport(asio::io_context& io) : resolver_(io), socket_(io) {}
+
 Transport::~Transport() = default;
 
 void Transport::connect(Destination destination, Connected connected) {
+  if (destination.link.is_set()) {
+    slow_link_ = std::make_shared<SlowLink>(get_executor().context(), destination.link);
+    slow_link_->connect(std::move(destination), std::move(connected));
+    return;
+  }
   destination_ = std::move(destination);
   Code not_a_number;
   const auto number = asio::ip::make_address(destination_.host, not_a_number);
@@ -129,18 +136,35 @@ void Transport::shake_hands(Connected connected) {
 
 void Transport::close() {
   closed_ = true;
+  if (slow_link_) slow_link_->close();
   resolver_.cancel();
   Code ignored;
   std::ignore = socket_.close(ignored);
 }
 
-void Transport::read_securely(asio::mutable_buffer buffer, Transferred done) {
-  tls_->stream.async_read_some(buffer, std::move(done));
+void Transport::read_layer(asio::mutable_buffer buffer, Transferred done) {
+  if (slow_link_) {
+    slow_link_->read(buffer, std::move(done));
+  } else {
+    tls_->stream.async_read_some(buffer, std::move(done));
+  }
 }
 
-void Transport::write_securely(Transferred done) {
-  tls_->stream.async_write_some(asio::const_buffer(record_.data(), record_.size()),
-                                std::move(done));
+void Transport::write_layer(Transferred done) {
+  if (slow_link_) {
+    slow_link_->write(record_, std::move(done));
+  } else {
+    tls_->stream.async_write_some(asio::const_buffer(record_.data(), record_.size()),
+                                  std::move(done));
+  }
+}
+
+void Transport::drain(const Transferred& done) {
+  discarded_.resize(kRecordBytes);
+  read_layer(asio::buffer(discarded_), [this, done](Code code, std::size_t /*bytes*/) {
+    const bool has_ended = code == asio::error::eof || code == asio::ssl::error::stream_truncated;
+    code ? done(has_ended ? Code() : code, 0) : drain(done);
+  });
 }
 
 }  // namespace redoubt::client

@@ -43,6 +43,8 @@ void SimulatedClient::connect() {
   session.connected_at = Clock::now();
   session.goodbye.clear();
   client::Address address = socket_address(server_, context_.options);
+  const Network& network = context_.options.scenario.network;
+  address.link = {network.delay, network.jitter, random(~std::uint64_t{sequence_}).next()};
   if (spec_.role == Role::slow_reader) address.receive_buffer_bytes = kSlowReceiveBufferBytes;
   session.connection = std::make_unique<client::Connection>(
       context_.io, std::move(address),

@@ -68,6 +68,10 @@ std::string describe_load(const Scenario& scenario) {
   if (match.enemies) text += ", with " + counted(*match.enemies, "enemy", "enemies") + " each";
   if (!match.map.empty()) text += ", on " + printable(match.map);
   if (!match.rules.empty()) text += ", by the rules " + printable(match.rules);
+  if (const auto& [delay, jitter] = scenario.network; (delay + jitter).count() > 0) {
+    text += fmt::format(", with a delay of {:g} ms each way and {:g} ms of jitter",
+                        1000 * seconds_in(delay), 1000 * seconds_in(jitter));
+  }
   return text;
 }
 
@@ -104,6 +108,22 @@ Result<Clock::duration> parse_duration(std::string_view text) {
   if (!span) return fail(span.error());
   if (*span < std::chrono::milliseconds(1) || *span > std::chrono::weeks(1))
     return fail("", quote(text) + " is not between 1ms and 168h");
+  return std::chrono::round<Clock::duration>(*span);
+}
+
+Result<Clock::duration> parse_duration_or_zero(std::string_view text) {
+  if (!trim(text).empty() && parse_time_span(text) == Clock::duration{}) return Clock::duration{};
+  return parse_duration(text);
+}
+
+Result<Clock::duration> parse_delay(std::string_view text) {
+  if (parse_number(trim(text)).value_or(0) != 0)
+    return fail("", quote(text) + " has no unit", "write it as in 40ms");
+  const auto span = parse_time_span(text);
+  if (trim(text).empty() || !span || *span > kMaxDelay) {
+    return fail("", fmt::format("{} is not a time from 0s to {}s", quote(text), kMaxDelay.count()),
+                "write it as in 40ms");
+  }
   return std::chrono::round<Clock::duration>(*span);
 }
 

@@ -23,6 +23,8 @@ inline constexpr int kMaxSpectators = 1000;
 inline constexpr int kMaxClients = 100'000;
 inline constexpr int kMaxEnemies = 2'000'000;
 inline constexpr double kMaxViewM = 100'000;
+// With more, a Hello could miss the 10 s that a server waits for it.
+inline constexpr std::chrono::seconds kMaxDelay{2};
 // A JSON reader that has only doubles still gets such a seed exactly.
 inline constexpr std::uint64_t kMaxSeed = (std::uint64_t{1} << 53U) - 1;
 
@@ -53,6 +55,12 @@ struct Mix {
   Clock::duration read_pause = std::chrono::seconds(3);
 };
 
+// Each client's link to the server.
+struct Network {
+  Clock::duration delay{};   // in each direction
+  Clock::duration jitter{};  // the most by which a packet's delay differs from that
+};
+
 struct Scenario {
   std::string name;  // empty if flags alone made it
   std::string description;
@@ -63,6 +71,7 @@ struct Scenario {
   std::vector<LoadStage> stages{LoadStage{}};  // never empty
   MatchPlan match;
   Mix mix;
+  Network network;
   bool record = false;  // a local server keeps journals and replays
   std::vector<std::string> thresholds;
 
@@ -89,6 +98,10 @@ struct Scenario {
 [[nodiscard]] Result<std::string> parse_game_name(std::string_view text);
 // "30s", "1m30s", "500ms", "1.5h", or a number of seconds. An error has no place.
 [[nodiscard]] Result<Clock::duration> parse_duration(std::string_view text);
+// The same, or zero.
+[[nodiscard]] Result<Clock::duration> parse_duration_or_zero(std::string_view text);
+// From zero to kMaxDelay. Any other number needs its unit. An error has no place.
+[[nodiscard]] Result<Clock::duration> parse_delay(std::string_view text);
 
 // Selects `share` of all indices, evenly spaced. True if this one is selected.
 [[nodiscard]] bool is_in_share(std::int64_t index, float share);

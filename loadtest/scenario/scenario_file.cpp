@@ -1,7 +1,6 @@
 #include "loadtest/scenario/scenario_file.hpp"
 
 #include "loadtest/report/threshold.hpp"
-#include "shared/core/duration.hpp"
 #include "shared/core/embedded.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
@@ -23,11 +22,10 @@ bool is_path(std::string_view text) { return text.find_first_of("./") != std::st
 
 // Without a fallback, the key is required.
 Clock::duration duration_in(TomlTable& table, const std::string& key,
-                            std::optional<Clock::duration> fallback = {}) {
+                            std::optional<Clock::duration> fallback = {},
+                            Result<Clock::duration> (*parse)(std::string_view) = parse_duration) {
   if (fallback && !table.has(key)) return *fallback;
-  const std::string text = table.text(key);
-  if (fallback == 0s && parse_time_span(text) == 0s) return 0s;
-  const Result<Clock::duration> span = parse_duration(text);
+  const Result<Clock::duration> span = parse(table.text(key));
   if (!span) table.reject(key, key + ": " + span.error().cause, span.error().remedy);
   return span.value_or(1s);
 }
@@ -67,6 +65,11 @@ Mix read_mix(TomlTable table) {
   return mix;
 }
 
+Network read_network(TomlTable table) {
+  return {duration_in(table, "delay", 0s, parse_delay),
+          duration_in(table, "jitter", 0s, parse_delay)};
+}
+
 std::vector<LoadStage> read_stages(TomlTable& file, int first_matches) {
   std::vector<LoadStage> stages;
   for (TomlTable& table : file.tables("stage", kMaxStages))
@@ -91,12 +94,13 @@ Result<Scenario> parse_scenario(std::string_view bytes, const fs::path& path,
   const GameSchema schema = schema_of(scenario.game);
   scenario.seed = file.integer<std::uint64_t>("seed", {0, static_cast<double>(kMaxSeed)}, 1);
   scenario.matches = file.integer("matches", {0, kMaxMatches}, scenario.matches);
-  scenario.warm_up = duration_in(file, "warm_up", 0s);
+  scenario.warm_up = duration_in(file, "warm_up", 0s, parse_duration_or_zero);
   scenario.stages = read_stages(file, scenario.matches);
   scenario.record = file.flag("record", false);
   scenario.thresholds = file.texts("thresholds");
   scenario.match = read_match(file.table("match"), path.parent_path(), schema);
   scenario.mix = read_mix(file.table("mix"));
+  scenario.network = read_network(file.table("network"));
 
   const GameCounts game_counts = zero_counts(schema.counters);
   for (const std::string& text : scenario.thresholds) {

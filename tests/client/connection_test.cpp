@@ -96,6 +96,27 @@ TEST_F(Connecting, MessagesSentBeforeItOpensGoInOrderAndAreCounted) {
   EXPECT_EQ(opens, 1);
 }
 
+TEST_F(Connecting, OverASlowLinkMessagesKeepTheirOrderAndItClosesInGoodOrder) {
+  const std::vector<Bytes> sent{{1}, Bytes(200'000, 2), {3, 4}};
+  serve_echoes(100, false);
+  address.link = {std::chrono::milliseconds(5), std::chrono::milliseconds(5)};
+  connect([&] {
+    if (received.size() == sent.size()) connection->close();
+  });
+  for (const Bytes& message : sent) connection->send(message);
+  EXPECT_EQ(ending(), "in good order");
+  EXPECT_EQ(received, sent);
+}
+
+TEST_F(Connecting, OverASlowLinkWhatAServerSentBeforeItVanishedStillArrives) {
+  serve_echoes(1, false);
+  address.link.delay = std::chrono::milliseconds(5);
+  connect();
+  connection->send({1});
+  EXPECT_TRUE(ending().starts_with("the connection was lost"));
+  EXPECT_EQ(received, std::vector<Bytes>{{1}});
+}
+
 TEST_F(Connecting, TheUpgradeCarriesTheHeadersThatItWasGiven) {
   std::string upgrade;
   serve([&](Tcp::socket& socket) {

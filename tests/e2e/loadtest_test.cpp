@@ -184,6 +184,18 @@ TEST_F(LoadTest, AStopOfTheServerShowsInThePercentileAndFailsItsThreshold) {
   EXPECT_PRED2(contains, program.log(), "threshold command_latency_ms.p99<100 failed");
 }
 
+TEST_F(LoadTest, ADelayShowsInTheServersPingsAndInEveryCommand) {
+  const TestServer server;
+  const Program program =
+      start({"--url", server.url(), "--delay", "60ms", "--jitter", "10ms", "--duration", "1h"});
+  ASSERT_TRUE(eventually([&] { return server.metric("redoubt_round_trip_seconds_count") >= 8; }));
+  const nlohmann::json json = stop_cleanly(program);
+  EXPECT_GE(server.metric("redoubt_round_trip_seconds_sum"),
+            0.1 * server.metric("redoubt_round_trip_seconds_count"));
+  EXPECT_GE(json.at("command_latency_ms").at("p50"), 100);
+  EXPECT_GE(json.at("join_latency_ms").at("p50"), 300);
+}
+
 TEST_F(LoadTest, AStopOfTheLoadTesterMakesTheRunInvalid) {
   const Program program = start({"--duration", "1h"});
   ASSERT_TRUE(eventually([&] { return contains(program.log(), "faults: "); }));
@@ -216,6 +228,7 @@ TEST_F(LoadTest, SpeaksHttpsOnlyToAHostThatATrustedCertificateNames) {
   const std::string ca_file = folder.write("ca.pem", relay.certificate());
   const std::string url = "https://localhost:" + relay.port();
   play_cleanly({"--url", url, "--ca-file", ca_file, "--duration", "500ms"});
+  play_cleanly({"--url", url, "--ca-file", ca_file, "--duration", "500ms", "--delay", "5ms"});
 
   expect_complaint({"--url", url}, "its certificate is refused");
   expect_complaint({"--url", "https://127.0.0.1:" + relay.port(), "--ca-file", ca_file},

@@ -107,6 +107,22 @@ TEST(Scenario, EveryBundledOneOpensByName) {
   EXPECT_TRUE(steady.record);
 }
 
+TEST(Scenario, ReadsADelayWithItsUnitAndWithinItsLimit) {
+  const auto parse = [](const std::string& lines) {
+    return parse_scenario("version = 1\n[network]\n" + lines, "s.toml", game_schema);
+  };
+  const Scenario scenario = parse("delay = '40ms'\njitter = '2.5ms'").value();
+  EXPECT_EQ(scenario.network.delay, 40ms);
+  EXPECT_EQ(scenario.network.jitter, 2500us);
+  EXPECT_TRUE(describe_load(scenario).ends_with("a delay of 40 ms each way and 2.5 ms of jitter"));
+  EXPECT_EQ(parse("delay = '0'").value().network.delay, 0s);
+  EXPECT_EQ(problem_of(parse("delay = '1'")),
+            R"(s.toml:3: delay: "1" has no unit; write it as in 40ms)");
+  EXPECT_EQ(problem_of(parse("jitter = '3s'")),
+            R"(s.toml:3: jitter: "3s" is not a time from 0s to 2s; write it as in 40ms)");
+  for (const char* text : {"", "-5ms", "soon"}) EXPECT_FALSE(parse_delay(text)) << text;
+}
+
 TEST(Scenario, AShareIsMetExactly) {
   for (const int percent : {0, 1, 25, 34, 100}) {
     int chosen = 0;
