@@ -6,7 +6,6 @@
 namespace redoubt::admin {
 namespace {
 
-constexpr std::array kEndings{"won", "lost", "abandoned", "stopped"};
 constexpr std::array kDifficulties{"normal", "easy", "hard"};
 
 Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
@@ -39,12 +38,12 @@ Result<Json> read_players(Sqlite& sqlite, const std::string& match_id) {
 
 Change add_result(const match::Outcome& outcome, UnixTime now) {
   const match::MatchConfig& config = outcome.config;
-  Change change{{"INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                 {config.id, config.opened_unix_s, now, config.map, config.rules,
-                  kDifficulties.at(static_cast<std::size_t>(config.difficulty)),
-                  std::to_string(config.seed), std::int64_t{config.is_private ? 1 : 0},
-                  kEndings.at(static_cast<std::size_t>(outcome.ending)),
-                  static_cast<std::int64_t>(outcome.ticks), outcome.wave, config.game}}};
+  Change change{
+      {"INSERT OR IGNORE INTO results VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+       {config.id, config.opened_unix_s, now, config.map, config.rules,
+        kDifficulties.at(static_cast<std::size_t>(config.difficulty)), std::to_string(config.seed),
+        std::int64_t{config.is_private ? 1 : 0}, std::string(match::name_of(outcome.ending)),
+        static_cast<std::int64_t>(outcome.ticks), outcome.wave, config.game}}};
   for (const match::Outcome::Player& player : outcome.players) {
     const auto stat = [&](std::string_view name) { return game::stat_named(player.stats, name); };
     Json stats = Json::object();

@@ -179,7 +179,9 @@ class AdminService::RequestHandler {
   }
 
   void audit(ActionResult action_result) {
-    log::info("admin {}: {}", request.peer.address, printable(action_result.summary));
+    const std::string match = given.has("match") ? given.text("match") : "";
+    log::info(log::MatchId{match}, "admin {}: {}", request.peer.address,
+              printable(action_result.summary));
     action_result.change.push_back(add_audit_entry(
         {context.now, request.peer.address, std::string(command.name), action_result.summary}));
     service.database_.write(std::move(action_result.change));

@@ -64,7 +64,7 @@ void FleetAdapter::serve(const host::MatchRequest& order, Occupancy& occupancy) 
 bool FleetAdapter::inspect(match::Room& room, const match::Summary& summary, Watch& watch,
                            Clock::time_point now) const {
   if (!summary.was_joined && now - watch.opened >= patience_ && room.close_if_empty()) {
-    log::info("match {}: closed, as nobody joined it", summary.config.id);
+    log::info(log::MatchId{summary.config.id}, "closed, as nobody joined it");
     return false;
   }
 
@@ -72,8 +72,8 @@ bool FleetAdapter::inspect(match::Room& room, const match::Summary& summary, Wat
   if (std::exchange(watch.tick, tick) != tick || !must_tick(summary)) watch.advanced = now;
   const bool is_stalled = now - watch.advanced > (tick == 0 ? kLongestSetUp : kLongestTick);
   if (is_stalled && !watch.is_stalled) {
-    log::error("match {}: stuck at tick {}; Agones is sent no health until it goes on",
-               summary.config.id, tick);
+    log::error(log::MatchId{summary.config.id},
+               "stuck at tick {}; Agones is sent no health until it goes on", tick);
   }
   watch.is_stalled = is_stalled;
   return true;

@@ -91,9 +91,9 @@ std::vector<std::string> Agent::take_orders(const GameServer& server, Instructio
 void Agent::settle(const std::string& slot, const std::string& id, const std::string& refusal) {
   const std::string result =
       refusal.empty() ? "open" : "refused: " + printable(refusal.substr(0, kMaxRefusalBytes));
-  const std::string& answer = slots_.at(slot).answer = id.empty() ? result : id + " " + result;
-  log::write(refusal.empty() ? log::Level::info : log::Level::warn, "agones: order {}: {}",
-             fmt::make_format_args(slot, answer));
+  slots_.at(slot).answer = id.empty() ? result : id + " " + result;
+  log::write(refusal.empty() ? log::Level::info : log::Level::warn, log::MatchId{id},
+             "agones: order {}: {}", fmt::make_format_args(slot, result));
 }
 
 void Agent::publish_answers(const GameServer& server) {

@@ -24,7 +24,7 @@ std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFol
 
 void cancel(match::Room& room, const Lobby::Opened& opened, Denial::Reason reason,
             const std::string& why) {
-  log::error("{}", why);
+  log::error(log::MatchId{room.config().id}, "cannot be opened: {}", why);
   room.close(why);
   room.report_removal(/*saved=*/true);
   opened(tl::make_unexpected(Denial{reason, why}));
@@ -63,10 +63,7 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
     }
   });
   threads_.emplace_back([this](const std::stop_token& stop) {
-    while (const auto query = queries_.pop(stop)) {
-      const Result<> done = guarded(*query);
-      if (!done) log::error("a query failed: {}", done.error().message());
-    }
+    while (const auto query = queries_.pop(stop)) (*query)();
   });
   for (int i = 0; i <= options_.threads; ++i) {
     threads_.emplace_back([this](const std::stop_token& stop) { ticker_.work(stop); });
@@ -121,8 +118,8 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
       room, std::move(*game), make_services(origin, map->packed, journal, std::nullopt));
   match->open();
   if (journal) journal->begin(origin, map->packed, room->roster_state());
-  log::info("match {} opened: map {:?}, rules {:?}, seed {}", config.id, config.map, config.rules,
-            config.seed);
+  log::info(log::MatchId{config.id}, "opened: map {:?}, rules {:?}, seed {}", config.map,
+            config.rules, config.seed);
   // As with a command, the match is made durable before it is acknowledged.
   const auto tell = [told = opened, summary = room->summary()](bool) { told(summary); };
   journal ? journal->when_durable(match::kOperatorSyncTimeout, tell) : tell(false);
@@ -147,7 +144,13 @@ match::Services Host::make_services(const store::Origin& origin,
                                     std::shared_ptr<store::Journal> journal,
                                     std::optional<Tick> recovered_from) {
   const match::MakeObserver& make_observer = options_.make_observer;
-  return {[this](platform::Job job) { queries_.push(std::move(job)); }, options_.finished,
+  const auto post_query = [this, id = origin.match_id](platform::Job job) {
+    queries_.push([id, query = std::move(job)] {
+      const Result<> done = guarded(query);
+      if (!done) log::error(log::MatchId{id}, "a query failed: {}", done.error().message());
+    });
+  };
+  return {post_query, options_.finished,
           match::MatchPersistence(
               std::move(journal),
               make_observer ? make_observer(origin, map, recovered_from) : nullptr)};

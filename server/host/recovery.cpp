@@ -48,7 +48,7 @@ void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch&
   if (evidence.empty()) return;
 
   const Result<fs::path> place = folder.keep_copies(evidence);
-  log::warn("match {}: {}", folder.match_id(),
+  log::warn(log::MatchId{folder.match_id()}, "{}",
             place ? "copies of those files are in " + place->string() : place.error().message());
   for (const fs::path& path : saved.unusable) {
     // On a full disk the copy may fail, leaving a rename as the only option.
@@ -89,7 +89,8 @@ Recovered Recovery::recover(const store::MatchFolder& folder, const std::stop_to
   if (recovered) return std::move(*recovered);
 
   const Result<fs::path> place = folder.set_aside();
-  log::error("match {} cannot be resumed: {}; {}", folder.match_id(), recovered.error().message(),
+  log::error(log::MatchId{folder.match_id()}, "cannot be resumed: {}; {}",
+             recovered.error().message(),
              place ? "it is kept in " + place->string() : place.error().message());
   return {};
 }
@@ -115,16 +116,16 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   if (stop.stop_requested()) return Recovered{How::interrupted};
 
   const std::string& id = origin.match_id;
-  for (const Error& bad : saved.bad_checkpoints) log::error("match {}: {}", id, bad.message());
+  for (const Error& bad : saved.bad_checkpoints) log::error(log::MatchId{id}, "{}", bad.message());
   for (const Error& loss : saved.losses) {
-    log::error("match {}: {}; commands may have been lost with it", id, loss.message());
+    log::error(log::MatchId{id}, "{}; commands may have been lost with it", loss.message());
   }
-  if (divergence) log::warn("match {}: {}", id, divergence->message());
+  if (divergence) log::warn(log::MatchId{id}, "{}", divergence->message());
   if (reapplier) {
-    log::warn(
-        "match {}: its commands were applied at their ticks to a game that may differ: "
-        "{} were accepted again, and {} refused",
-        id, reapplier->accepted(), reapplier->refused());
+    log::warn(log::MatchId{id},
+              "its commands were applied at their ticks to a game that may differ: "
+              "{} were accepted again, and {} refused",
+              reapplier->accepted(), reapplier->refused());
   }
   remove_bad_files(folder, saved, exact);
 
@@ -136,7 +137,7 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
                   reapplier ? match->game().placed_entities() : std::vector<game::PlacedEntity>{});
   match->wait_for_players(needs_checkpoint);
   const std::chrono::duration<double> took = now_() - began;
-  log::info("match {} resumed at tick {}, from the checkpoint at {}, in {:.2f} s", id, tick,
+  log::info(log::MatchId{id}, "resumed at tick {}, from the checkpoint at {}, in {:.2f} s", tick,
             checkpoint, took.count());
   How how = exact ? How::exactly : How::reapplied;
   if (!saved.losses.empty()) how = How::with_losses;

@@ -127,7 +127,8 @@ void Ticker::play(Turn& turn, bool on_the_pool) {
   const Clock::time_point end = now_();
   const bool late = end > due.deadline;
   observer_.ticked(*timing, {late, now - (due.deadline - kTickPeriod), end - now, on_the_pool,
-                             tiles_rebuilt() - tiles_before, turn.match->game().type().name()});
+                             tiles_rebuilt() - tiles_before, turn.match->game().type().name(),
+                             turn.match->id(), end});
   turn.match->count_late(due.skipped + (late ? 1 : 0));
 }
 

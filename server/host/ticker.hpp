@@ -26,6 +26,8 @@ struct UpdateReport {
   bool on_the_pool = false;
   std::uint64_t tiles_rebuilt = 0;
   std::string_view game;
+  std::string_view match;
+  Clock::time_point end;
 };
 
 // Called concurrently from the tick threads.

@@ -157,7 +157,7 @@ void Match::suspend() {
 }
 
 void Match::abandon(const Error& cause) {
-  log::error("match {} is stopped, since its tick failed: {}", room_->config().id, cause.message());
+  log::error(log::MatchId{id()}, "stopped, since its tick failed: {}", cause.message());
   room_->close("The match was stopped by a fault in the server.");
   room_->report_removal(/*saved=*/false);
   persistence_.set_aside();
@@ -333,9 +333,10 @@ void Match::report(bool paused) {
   room_->report({state, status.tick, status.gauges, cost.count(), late_ticks_, wait_.is_on()});
 }
 
-// A load test has no result.
 void Match::conclude(Outcome::Ending ending) {
   const game::Status status = game_->status();
+  log::info(log::MatchId{id()}, "ended: {} at tick {}", name_of(ending), status.tick);
+  // A load test has no result.
   if (!finished_ || !status.has_started() || room_->config().enemies) return;
   std::exchange(finished_,
                 {})({room_->config(), ending, status.elapsed, status.gauges.wave,
@@ -343,7 +344,7 @@ void Match::conclude(Outcome::Ending ending) {
 }
 
 void Match::finish(Outcome::Ending ending) {
-  conclude(ending);
+  if (!ended_) conclude(ending);
   persistence_.finish(*game_, std::bind_front(&Room::report_removal, room_));
 }
 

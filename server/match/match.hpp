@@ -69,6 +69,7 @@ class Match {
   // The last call if any other call has thrown. The game's state cannot be trusted then.
   void abandon(const Error& cause);
 
+  [[nodiscard]] const std::string& id() const { return room_->config().id; }
   [[nodiscard]] const game::Game& game() const { return *game_; }
   [[nodiscard]] const std::string& crash_mark() const { return persistence_.crash_mark(); }
   // Moving average of a tick's single-threaded cost. Nullopt before the first tick.

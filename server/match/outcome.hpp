@@ -1,8 +1,10 @@
 // The final result of a match.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/match/room.hpp"
@@ -32,5 +34,10 @@ struct Outcome {
   std::uint32_t wave = 0;
   std::vector<Player> players;  // by id
 };
+
+[[nodiscard]] inline std::string_view name_of(Outcome::Ending ending) {
+  constexpr std::array kNames{"won", "lost", "abandoned", "stopped"};
+  return kNames.at(static_cast<std::size_t>(ending));
+}
 
 }  // namespace redoubt::match

@@ -44,6 +44,7 @@ class ClientHandle {
   ClientHandle& operator=(const ClientHandle&) = delete;
   virtual ~ClientHandle() = default;
 
+  [[nodiscard]] virtual std::string_view match_id() const = 0;
   // False for a spectator, including anyone who first joins after the match ends.
   [[nodiscard]] virtual bool has_seat() const = 0;
   virtual void set_view(const wire::View& view) = 0;

@@ -132,7 +132,8 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
 
 void Session::dismiss(Farewell reason, std::string_view why) {
   if (!outbox_->farewell() && reason != Farewell::ShuttingDown) {
-    log::info("dismissed {}: {}", peer_.address, why);
+    log::info(log::MatchId{in_match() ? client_->match_id() : ""}, "dismissed {}: {}",
+              peer_.address, why);
   }
   outbox_->dismiss(reason, why);
   leave();

@@ -215,7 +215,7 @@ void Archive::sweep_down_to(std::uint64_t bytes) {
 
 void Archive::report(const std::string& id, const Error& error) {
   ++write_errors_;
-  log::warn("match {}: recording stops: {}", id, error.message());
+  log::warn(log::MatchId{id}, "recording stops: {}", error.message());
 }
 
 bool Archive::is_recording(const std::string& id) const {

@@ -54,7 +54,9 @@ host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
                                     .overhead = turn.length - timing.wall,
                                     .threads = turn.on_the_pool ? threads : 1,
                                     .tiles_rebuilt = turn.tiles_rebuilt,
-                                    .game = turn.game});
+                                    .game = turn.game,
+                                    .match = turn.match,
+                                    .end = turn.end});
           },
           [&counter](std::uint64_t ticks) { counter.record_skipped(ticks); }};
 }

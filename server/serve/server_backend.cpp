@@ -59,15 +59,16 @@ class RoomClient final : public net::ClientHandle {
         id_(id),
         opener_(opener_of(who.peer)),
         label_(fmt::format("{} at {}", quote(who.name), who.peer.address)) {
-    log::info("match {}: {} joined{}", room_->config().id, label_,
+    log::info(log::MatchId{room_->config().id}, "{} joined{}", label_,
               room_->has_seat(id_) ? "" : " to watch");
   }
 
   ~RoomClient() override {
     room_->leave(id_);
-    log::info("match {}: {} left", room_->config().id, label_);
+    log::info(log::MatchId{room_->config().id}, "{} left", label_);
   }
 
+  [[nodiscard]] std::string_view match_id() const override { return room_->config().id; }
   [[nodiscard]] bool has_seat() const override { return room_->has_seat(id_); }
 
   void set_view(const wire::View& view) override {

@@ -115,14 +115,14 @@ void Journal::suspend() {
   end_with([this] {
     const std::scoped_lock lock(mutex_);
     if (batches_.empty() && !has_gap()) return;
-    log::error("match {}: its latest play could not be stored", folder_.match_id());
+    log::error(log::MatchId{folder_.match_id()}, "its latest play could not be stored");
   });
 }
 
 void Journal::erase(Done done) {
   end_with([this, done = std::move(done)] {
     const Result<> removed = folder_.remove();
-    if (!removed) log::error("match {}: {}", folder_.match_id(), removed.error().message());
+    if (!removed) log::error(log::MatchId{folder_.match_id()}, "{}", removed.error().message());
     done(removed.has_value());
   });
 }
@@ -130,7 +130,7 @@ void Journal::erase(Done done) {
 void Journal::set_aside() {
   end_with([this] {
     const Result<std::filesystem::path> place = folder_.set_aside();
-    log::error("match {}: {}", folder_.match_id(),
+    log::error(log::MatchId{folder_.match_id()}, "{}",
                place ? "it is kept in " + place->string() : place.error().message());
   });
 }
@@ -191,14 +191,14 @@ void Journal::finish_batch() {
   batches_.pop_front();
   if (std::exchange(retry_at_, std::nullopt) && !has_gap()) {
     error_logged_ = false;
-    log::info("match {}: its journal is being written again", folder_.match_id());
+    log::info(log::MatchId{folder_.match_id()}, "its journal is being written again");
   }
 }
 
 void Journal::report(const Error& error) {
   ++workers_.write_errors_;
   if (std::exchange(error_logged_, true)) return;
-  log::error("match {}: play goes on, but it cannot be stored for now: {}", folder_.match_id(),
+  log::error(log::MatchId{folder_.match_id()}, "play goes on, but it cannot be stored for now: {}",
              error.message());
 }
 

@@ -28,6 +28,8 @@ struct TickNotes {
   int threads = 1;              // that it could spread over
   std::uint64_t tiles_rebuilt = 0;
   std::string_view game;  // empty for the first
+  std::string_view match;
+  engine::Clock::time_point end;
 };
 
 inline constexpr auto kPercentBounds =

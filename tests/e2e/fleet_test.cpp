@@ -57,7 +57,7 @@ struct Pod {
     std::set<std::string> ids;
     const std::string log = server->log();
     const std::size_t id_size = std::string_view(kMatch).size();
-    for (auto at = log.find(" opened: "); at != log.npos; at = log.find(" opened: ", at + 1)) {
+    for (auto at = log.find(": opened: "); at != log.npos; at = log.find(": opened: ", at + 1)) {
       ids.insert(log.substr(at - id_size, id_size));
     }
     return ids;

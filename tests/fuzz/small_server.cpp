@@ -35,6 +35,7 @@ class RoomClient final : public net::ClientHandle {
   RoomClient(match::Room& room, match::ClientId id) : room_(room), id_(id) {}
   ~RoomClient() override { room_.leave(id_); }
 
+  [[nodiscard]] std::string_view match_id() const override { return room_.config().id; }
   [[nodiscard]] bool has_seat() const override { return room_.has_seat(id_); }
   void set_view(const wire::View& view) override {
     room_.set_view(id_, {{view.min_x(), view.min_z()}, {view.max_x(), view.max_z()}});

@@ -4,6 +4,7 @@
 
 #include "server/terrain/generate.hpp"
 #include "tests/match/match_fixture.hpp"
+#include "tests/support/captured_log.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -158,11 +159,13 @@ TEST_F(TickerTest, EmptyMatchesLastSomeMinutesAndThenTheTickerSleeps) {
 }
 
 TEST_F(TickerTest, AnEndedMatchShowsItsResultForAWhileAndThenCloses) {
+  const CapturedLog log;
   rules.duration_s = 1;
   const auto room = open();
   const match::JoinedClient ada(*room, "Ada");
   ASSERT_TRUE(room->post(ada.id, 1, game::Start{}));
   update(40);
+  const Tick last_tick = kTicksPerSecond;
   EXPECT_EQ(room->summary().status.state, match::MatchState::ended);
   EXPECT_EQ(ada.link->all<wire::Snapshot>().back()->phase(), wire::Phase::Won);
   EXPECT_EQ(ada.link->farewell, std::nullopt);
@@ -171,6 +174,21 @@ TEST_F(TickerTest, AnEndedMatchShowsItsResultForAWhileAndThenCloses) {
   ASSERT_EQ(outcomes.size(), 1);
   EXPECT_EQ(outcomes[0].ending, match::Outcome::Ending::won);
   EXPECT_EQ(outcomes[0].players.at(0).name, "Ada");
+  EXPECT_EQ(log.lines(), std::vector{"match " + room->config().id + ": ended: won at tick " +
+                                     std::to_string(last_tick)});
+}
+
+TEST_F(TickerTest, AMatchThatNobodyFinishesLogsWhyItEnded) {
+  const CapturedLog log;
+  const auto stopped = open();
+  const auto abandoned = open();
+  update(2);
+  stopped->close("");
+  update();
+  stall(match::kEmptyLifetime);
+  EXPECT_EQ(log.lines(),
+            (std::vector{"match " + stopped->config().id + ": ended: stopped at tick 0",
+                         "match " + abandoned->config().id + ": ended: abandoned at tick 0"}));
 }
 
 }  // namespace

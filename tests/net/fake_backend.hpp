@@ -13,6 +13,7 @@ struct FakeBackend : Backend {
   struct FakeClient final : ClientHandle {
     explicit FakeClient(FakeBackend& owner) : backend(owner) { ++backend.clients; }
     ~FakeClient() override { --backend.clients; }
+    [[nodiscard]] std::string_view match_id() const override { return "fake"; }
     [[nodiscard]] bool has_seat() const override { return true; }
     void set_view(const wire::View& /*view*/) override { ++backend.views; }
     void preview(std::span<const std::uint8_t> /*message*/) override { ++backend.previews; }
