@@ -58,7 +58,7 @@ double clock_readings_in(const engine::TickTiming& timing) {
 // Each tick is recorded as it ends, so the counters are as cold in the cache as in a server.
 MetricsCost time_with_metrics(Scene& scene, const BenchRun& run) {
   const bool small = scene.game().is_small();
-  const telemetry::TickNotes notes{.threads = small ? 1 : run.threads};
+  const telemetry::TickNotes notes{.threads = small ? 1 : run.threads, .match = "k3v9wq2mhx7d"};
   telemetry::Metrics metrics({{"defense", defense::Game::stage_names()}}, run.threads);
   std::vector<double> ticks_us(run.ticks);
   std::vector<double> records_us(run.ticks);

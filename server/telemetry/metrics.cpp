@@ -93,6 +93,23 @@ void add_ticks(Page& page, const TickCounts& ticks) {
                ticks.tiles_rebuilt);
 }
 
+void add_slowest_match(Page& page, const MatchCost& cost, std::span<const GameStages> games) {
+  page.gauge({"redoubt_slowest_match_update_seconds",
+              "The highest mean of a second of one match's updates, in the last 15 seconds."},
+             seconds(cost.update));
+  page.gauge({"redoubt_slowest_match_tick_seconds", "The mean tick of that match, in that second."},
+             seconds(cost.tick));
+  for (std::size_t game = 0; game < games.size(); ++game) {
+    for (std::size_t i = 0; i < games[game].stages.size(); ++i) {
+      const bool ran = game == cost.game && i < cost.stages.size();
+      page.gauge({"redoubt_slowest_match_stage_seconds",
+                  "The mean time of each stage of that match, in that second.", "stage",
+                  games[game].stages[i], games[game].game},
+                 ran ? seconds(cost.stages[i].wall) : 0);
+    }
+  }
+}
+
 void add_matches(Page& page, const Readings& now) {
   page.gauge({"redoubt_matches", "Matches in any state."}, now.matches);
   const auto entities = [&](std::string_view kind, std::size_t count) {
@@ -182,7 +199,7 @@ void Metrics::record_limit_hit(LobbyLimit limit) {
   ++(limit == LobbyLimit::matches ? too_many_matches_ : too_many_matches_per_address_);
 }
 
-std::string Metrics::scrape(const Readings& readings) const {
+std::string Metrics::scrape(const Readings& readings, engine::Clock::time_point now) const {
   Page page;
   page.gauge({"redoubt_build_info", "Always 1.", "version", REDOUBT_VERSION}, 1);
   page.gauge({"redoubt_threads", "Threads of the pool that runs ticks."}, threads_);
@@ -190,6 +207,7 @@ std::string Metrics::scrape(const Readings& readings) const {
   add_durations(page, ticks, ticks_.games());
   add_games(page, ticks, ticks_.games(), readings);
   add_ticks(page, ticks);
+  add_slowest_match(page, ticks_.slowest_match(now), ticks_.games());
   add_matches(page, readings);
   add_network(page, readings);
   const Page::Series limit_hits{"redoubt_limit_hits_total",

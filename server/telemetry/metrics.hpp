@@ -73,7 +73,8 @@ class Metrics {
   void record_limit_hit(LobbyLimit limit);
 
   // In Prometheus's text format.
-  [[nodiscard]] std::string scrape(const Readings& readings) const;
+  [[nodiscard]] std::string scrape(const Readings& readings,
+                                   engine::Clock::time_point now = engine::Clock::now()) const;
 
  private:
   int threads_;

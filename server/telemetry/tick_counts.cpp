@@ -65,17 +65,21 @@ TickCounter::TickCounter(std::vector<GameStages> games)
 }
 
 void TickCounter::record(const engine::TickTiming& timing, const TickNotes& notes) {
+  const Duration overhead = std::max(notes.overhead, Duration{});
+  const std::size_t game =
+      notes.game.empty()
+          ? 0
+          : std::ranges::find(games_, notes.game, &GameStages::game) - games_.begin();
+  slowest_->record(notes.match, game, timing, overhead, notes.end);
+
   auto& [mutex, counts] = own_shard();
   const std::scoped_lock lock(mutex);
   counts.late += notes.late ? 1 : 0;
   counts.tiles_rebuilt += notes.tiles_rebuilt;
-  const Duration overhead = std::max(notes.overhead, Duration{});
   counts.busy += timing.work + overhead;
   counts.update.add(nanoseconds(timing.wall + overhead));
   counts.lateness.add(nanoseconds(notes.lateness));
-  const auto game = notes.game.empty() ? games_.begin()
-                                       : std::ranges::find(games_, notes.game, &GameStages::game);
-  auto& [wall, stages] = counts.games.at(game - games_.begin());
+  auto& [wall, stages] = counts.games.at(game);
   wall.add(nanoseconds(timing.wall));
   for (std::size_t i = 0; i < timing.stages.size(); ++i) {
     stages.at(i).add(nanoseconds(timing.stages[i].wall));

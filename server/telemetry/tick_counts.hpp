@@ -5,11 +5,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <string_view>
 #include <vector>
 
 #include "server/engine/timing.hpp"
+#include "server/telemetry/slowest_match.hpp"
 #include "shared/core/histogram.hpp"
 
 namespace redoubt::telemetry {
@@ -66,6 +68,9 @@ class TickCounter {
   // A skipped tick counts as late too.
   void record_skipped(std::uint64_t ticks);
   [[nodiscard]] TickCounts total() const;
+  [[nodiscard]] MatchCost slowest_match(SlowestMatch::Time now) const {
+    return slowest_->slowest(now);
+  }
 
  private:
   // Only a scrape contends for the lock, unless there are more threads than shards.
@@ -78,6 +83,7 @@ class TickCounter {
 
   std::vector<GameStages> games_;
   std::vector<Shard> shards_;
+  std::unique_ptr<SlowestMatch> slowest_ = std::make_unique<SlowestMatch>();
 };
 
 }  // namespace redoubt::telemetry

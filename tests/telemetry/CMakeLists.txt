@@ -1,1 +1,3 @@
-redoubt_tests(telemetry SOURCES metrics_test.cpp LINK Redoubt::telemetry)
+redoubt_tests(telemetry
+  SOURCES metrics_test.cpp slowest_match_test.cpp
+  LINK Redoubt::telemetry spdlog::spdlog)

@@ -94,6 +94,25 @@ TEST(Metrics, CountEachGameApartToo) {
   EXPECT_EQ(value_of(text, R"(redoubt_game_matches{game="war"})"), 0);
 }
 
+TEST(Metrics, ShowTheSlowestMatchsStagesButNotItsId) {
+  const engine::Clock::time_point now{1h};
+  Metrics metrics(kStages, 1);
+  for (int i = 0; i < 30; ++i) {
+    metrics.ticks().record({.wall = 1ms, .stages = {{"ai", 1ms}, {"physics"}}},
+                           {.game = "war", .match = "small", .end = now});
+    metrics.ticks().record({.wall = 9ms, .stages = {{"physics", 8ms}}},
+                           {.overhead = 2ms, .game = "golf", .match = "k3v9", .end = now});
+  }
+  const std::string text = metrics.scrape({}, now);
+  const std::string stage = "redoubt_slowest_match_stage_seconds";
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_slowest_match_update_seconds"), 0.011);
+  EXPECT_DOUBLE_EQ(value_of(text, "redoubt_slowest_match_tick_seconds"), 0.009);
+  EXPECT_DOUBLE_EQ(value_of(text, stage + R"({game="golf",stage="physics"})"), 0.008);
+  EXPECT_EQ(value_of(text, stage + R"({game="war",stage="ai"})"), 0);
+  EXPECT_EQ(text.find("k3v9"), std::string::npos);
+  EXPECT_EQ(value_of(metrics.scrape({}, now + 15s), "redoubt_slowest_match_update_seconds"), 0);
+}
+
 TEST(Metrics, ShowHowALargeTickUsedThePool) {
   const auto task = [](engine::Duration length) {
     return engine::TaskTiming{.end = engine::Clock::time_point(length)};
