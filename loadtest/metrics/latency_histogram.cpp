@@ -36,7 +36,8 @@ std::uint64_t LatencyHistogram::count() const {
 }
 
 double LatencyHistogram::quantile_ms(double share) const {
-  const double rank = share * static_cast<double>(count());
+  // Without the margin, 99.9% of 1,000 samples would round to just over 999.
+  const double rank = share * static_cast<double>(count()) * (1 - 1e-14);
   std::uint64_t seen = 0;
   for (std::size_t bucket = 0; bucket + 1 < kBuckets; ++bucket) {
     seen += buckets[bucket];

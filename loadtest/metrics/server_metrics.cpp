@@ -52,23 +52,16 @@ struct Timing {
     return 1000 * total("sum") / std::max(1.0, total("count"));
   }
 
-  // As Prometheus does it: by interpolation, and never above the last finite bound.
-  [[nodiscard]] double p99_ms() const {
-    std::map<double, double> up_to;
+  [[nodiscard]] ServerHistogram histogram() const {
+    ServerHistogram histogram{.count = total("count")};
     for_each_label(samples, series("bucket") + "le=\"", [&](std::string_view bound, double count) {
-      if (const std::optional<double> bound_s = parse_number(bound)) up_to[*bound_s] = count;
+      if (const std::optional<double> bound_s = parse_number(bound))
+        histogram.up_to[*bound_s] = count;
     });
-    const double rank = 0.99 * total("count");
-    double floor_s = 0;
-    double below = 0;
-    for (const auto& [bound_s, count] : up_to) {
-      if (count >= rank && count > below)
-        return 1000 * std::lerp(floor_s, bound_s, (rank - below) / (count - below));
-      floor_s = bound_s;
-      below = count;
-    }
-    return 1000 * floor_s;
+    return histogram;
   }
+
+  [[nodiscard]] double p99_ms() const { return histogram().quantile_ms(0.99); }
 };
 
 // Those that ran, and those that were skipped.
@@ -96,6 +89,19 @@ void add_memory_figures(std::span<const ChartPoint> memory,
 }
 
 }  // namespace
+
+double ServerHistogram::quantile_ms(double share) const {
+  const double rank = share * count;
+  double floor_s = 0;
+  double below = 0;
+  for (const auto& [bound_s, samples] : up_to) {
+    if (samples >= rank && samples > below)
+      return 1000 * std::lerp(floor_s, bound_s, (rank - below) / (samples - below));
+    floor_s = bound_s;
+    below = samples;
+  }
+  return 1000 * floor_s;
+}
 
 Samples parse_metrics(std::string_view text) {
   Samples samples;
@@ -180,6 +186,7 @@ ServerReport ServerMetrics::report() const {
   const auto add_timing = [&](const std::string& key, const Timing& timing) {
     figures[key + ".mean"] = timing.mean_ms();
     figures[key + ".p99"] = timing.p99_ms();
+    report.histograms[key] = timing.histogram();
   };
   figures["late_ticks_percent"] = late_percent(increase_);
   add_timing("tick_ms", {increase_});

@@ -15,12 +15,22 @@ namespace redoubt::loadtest {
 // Series by name. A point's x is the end of its interval, in seconds since the warm-up began.
 using Timeline = std::map<std::string, std::vector<ChartPoint>>;
 
+// One of a server's Prometheus histograms.
+struct ServerHistogram {
+  std::map<double, double> up_to;  // by finite bound in seconds, the samples that do not exceed it
+  double count = 0;
+
+  // As Prometheus does it: by interpolation, and never above the last finite bound.
+  [[nodiscard]] double quantile_ms(double share) const;
+};
+
 // The figures derived from one server's metrics.
 struct ServerReport {
   std::string address;  // of its ops listener
   std::string version;
   std::map<std::string, double> figures;  // "memory_mb", "stage_ms.ai.mean"
   Timeline timeline;
+  std::map<std::string, ServerHistogram> histograms;  // "tick_ms", "stage_ms.ai"
 };
 
 // By series, as it is written: `redoubt_entities{kind="enemy"}`.

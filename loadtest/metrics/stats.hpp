@@ -27,10 +27,18 @@ struct Stats {
   std::uint64_t snapshots = 0;
   std::uint64_t bytes_received = 0;
   std::uint64_t enemy_updates = 0;
+  std::uint64_t outages = 0;  // of one client, whether or not they were expected
+  std::uint64_t previews = 0;
+  std::uint64_t fetches = 0;
+  std::uint64_t fetch_errors = 0;
+  std::uint64_t bytes_fetched = 0;
   GameCounts game_counts;
   LatencyHistogram command_latency;
   LatencyHistogram snapshot_gap;
   LatencyHistogram join_latency;
+  LatencyHistogram outage;
+  LatencyHistogram preview_latency;
+  LatencyHistogram fetch_latency;
   LatencyHistogram generator_lag;                 // how late the load tester's polls ran
   std::map<std::string, std::uint64_t> problems;  // how often each error or disconnect came
 
@@ -48,6 +56,7 @@ struct StatsField {
   const char* key;
   Value Stats::* member;
   bool counts_in_warm_up = false;
+  unsigned since_version = 0;  // of the report, if older ones lack it
 };
 
 // The sums, the summary, the thresholds and the JSON are all driven by these two tables.
@@ -63,12 +72,23 @@ inline constexpr auto kCounts = std::to_array<StatsField<std::uint64_t>>({
     {"snapshots", &Stats::snapshots},
     {"bytes_received", &Stats::bytes_received},
     {"enemy_updates", &Stats::enemy_updates},
+    {.key = "outages", .member = &Stats::outages, .since_version = 3},
+    {.key = "previews", .member = &Stats::previews, .since_version = 3},
+    {.key = "fetches", .member = &Stats::fetches, .since_version = 3},
+    {.key = "fetch_errors",
+     .member = &Stats::fetch_errors,
+     .counts_in_warm_up = true,
+     .since_version = 3},
+    {.key = "bytes_fetched", .member = &Stats::bytes_fetched, .since_version = 3},
 });
 
 inline constexpr auto kLatencies = std::to_array<StatsField<LatencyHistogram>>({
     {"command_latency_ms", &Stats::command_latency},
     {"snapshot_gap_ms", &Stats::snapshot_gap},
     {"join_latency_ms", &Stats::join_latency},
+    {.key = "outage_ms", .member = &Stats::outage, .since_version = 3},
+    {.key = "preview_latency_ms", .member = &Stats::preview_latency, .since_version = 3},
+    {.key = "fetch_latency_ms", .member = &Stats::fetch_latency, .since_version = 3},
     {"generator_lag_ms", &Stats::generator_lag},
 });
 

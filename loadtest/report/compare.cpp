@@ -61,8 +61,14 @@ std::string caveats(const Report& before, const Report& after) {
 }  // namespace
 
 std::string compare(const Report& before, const Report& after) {
-  const std::vector<Figure> old_figures = figures_of(before);
-  const std::vector<Figure> new_figures = figures_of(after);
+  // Each gets the percentiles that either's thresholds name.
+  const auto figures_with = [](Report report, const Report& other) {
+    report.thresholds.insert(report.thresholds.end(), other.thresholds.begin(),
+                             other.thresholds.end());
+    return figures_of(report);
+  };
+  const std::vector<Figure> old_figures = figures_with(before, after);
+  const std::vector<Figure> new_figures = figures_with(after, before);
   std::string table = comparison_row("", "before", "after", "change");
   table += comparison_row("verdict", name_of(verdict_of(before)), name_of(verdict_of(after)));
   for (const Figure& now : new_figures) {

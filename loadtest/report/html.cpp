@@ -120,6 +120,9 @@ std::string client_charts(const Report& report) {
                            {"faults_per_s", "faults a second"}}) +
                plot.chart("Traffic", "MB a second", {{"bytes_per_s", "received", 1e-6}}) +
                plot.percentiles("Time to join or return", "join_latency_ms") +
+               plot.percentiles("Time out of play", "outage_ms") +
+               plot.percentiles("Preview latency", "preview_latency_ms") +
+               plot.percentiles("Page and texture fetches", "fetch_latency_ms") +
                plot.percentiles("The load tester's own lag", "generator_lag_ms"));
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "loadtest/report/percentile.hpp"
 #include "loadtest/report/threshold.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kReportVersion = 2;
+constexpr int kReportVersion = 3;
 constexpr std::size_t kMaxReportBytes = 32 * kMebibyte;
 constexpr int kMaxDepth = 16;
 constexpr std::size_t kMaxKeys = 20'000;
@@ -56,10 +57,19 @@ Json json_of(const Generator& generator) {
           {"lag_p99_ms", generator.lag_p99_ms}};
 }
 
+Json json_of(const ServerHistogram& histogram) {
+  Json buckets = Json::array();
+  for (const auto& [bound_s, count] : histogram.up_to) buckets.push_back({bound_s, number(count)});
+  return {{"count", number(histogram.count)}, {"buckets", buckets}};
+}
+
 Json json_of(const ServerReport& server) {
+  Json histograms = Json::object();
+  for (const auto& [name, histogram] : server.histograms) histograms[name] = json_of(histogram);
   return {{"address", server.address},
           {"version", server.version},
           {"figures", server.figures},
+          {"histograms", histograms},
           {"timeline", json_of(server.timeline)}};
 }
 
@@ -72,6 +82,19 @@ Json json_of(const std::vector<Item>& items) {
   Json list = Json::array();
   for (const Item& item : items) list.push_back(json_of(item));
   return list;
+}
+
+// Figures nest at each dot, except that of a percentile such as p99.9.
+Json& place_of_figure(Json& json, const std::string& key) {
+  const std::optional<Percentile> percentile = parse_percentile(key);
+  const std::string& path = percentile ? percentile->series : key;
+  Json* place = &json;
+  for (std::size_t from = 0; from <= path.size();) {
+    const std::size_t dot = std::min(path.find('.', from), path.size());
+    place = &(*place)[path.substr(from, dot - from)];
+    from = dot + 1;
+  }
+  return percentile ? (*place)[percentile->name()] : *place;
 }
 
 // One line for each key, which keeps the figures in sight and the long lists out of the way.
@@ -166,9 +189,13 @@ Timeline timeline_in(const Node& node) {
 
 Stats stats_in(const Node& top) {
   Stats stats;
-  for (const auto& count : kCounts) stats.*count.member = top[count.key].count();
+  const std::uint64_t version = top["version"].count();
+  for (const auto& count : kCounts) {
+    if (version >= count.since_version) stats.*count.member = top[count.key].count();
+  }
   for (const auto& [what, times] : top["problems"].entries()) stats.problems[what] = times.count();
   for (const auto& timing : kLatencies) {
+    if (version < timing.since_version) continue;
     const Node node = top["histograms"][timing.key];
     LatencyHistogram& samples = stats.*timing.member;
     samples.sum_ms = node["sum"].number();
@@ -204,7 +231,7 @@ void read_game(const Node& top, Report& report) {
   for (const std::string& key : keys) report.stats.game_counts[key] = top[key].count();
 }
 
-ServerReport server_in(const Node& node) {
+ServerReport server_in(const Node& node, std::uint64_t version) {
   ServerReport server{node["address"].text(), node["version"].text()};
   for (const auto& [key, value] : node["figures"].entries()) {
     const std::string full_key = std::string(kServerPrefix) + key;
@@ -212,6 +239,15 @@ ServerReport server_in(const Node& node) {
     if (known && known->key == full_key) server.figures[key] = value.number(-kMaxNumber);
   }
   server.timeline = timeline_in(node["timeline"]);
+  if (version < 3) return server;
+  for (const auto& [name, entry] : node["histograms"].entries()) {
+    ServerHistogram& histogram = server.histograms[name];
+    histogram.count = entry["count"].number();
+    for (const Node& bucket : entry["buckets"].items()) {
+      const auto [bound_s, count] = bucket.pair();
+      histogram.up_to[bound_s.number()] = count.number();
+    }
+  }
   return server;
 }
 
@@ -229,7 +265,8 @@ Report report_in(const Node& top) {
     report.generators.push_back(
         {node["version"].text(), machine, node["cpu_cores"].number(), node["lag_p99_ms"].number()});
   }
-  for (const Node& node : top["servers"].items()) report.servers.push_back(server_in(node));
+  for (const Node& node : top["servers"].items())
+    report.servers.push_back(server_in(node, top["version"].count()));
   read_game(top, report);
   return report;
 }
@@ -258,13 +295,7 @@ std::string to_json(const Report& report) {
             {"cut_short", report.cut_short}};
   for (const Figure& figure : figures_of(report)) {
     if (!figure.measured && figure.key.starts_with(kServerPrefix)) continue;
-    Json* place = &json;
-    for (std::size_t from = 0; from <= figure.key.size();) {
-      const std::size_t dot = std::min(figure.key.find('.', from), figure.key.size());
-      place = &(*place)[figure.key.substr(from, dot - from)];
-      from = dot + 1;
-    }
-    *place = number(figure.value);
+    place_of_figure(json, figure.key) = number(figure.value);
   }
   Json& counters = json["game_counters"] = Json::array();
   for (const auto& entry : report.stats.game_counts) counters.push_back(entry.first);

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "loadtest/report/percentile.hpp"
+#include "shared/core/text.hpp"
+
 namespace redoubt::loadtest {
 namespace {
 
@@ -31,6 +34,39 @@ void add_server_figures(const std::vector<ServerReport>& servers, std::vector<Fi
   }
   for (const auto& [key, value] : combined) {
     if ((prefix + key).starts_with(kStagePrefix)) figures.push_back({prefix + key, value});
+  }
+}
+
+Figure percentile_of(const Report& report, const Percentile& percentile) {
+  Figure figure{percentile.key(), 0, false};
+  const double share = percentile.percent / 100;
+  for (const auto& timing : kLatencies) {
+    const LatencyHistogram& samples = report.stats.*timing.member;
+    if (percentile.series == timing.key)
+      return {figure.key, samples.quantile_ms(share), samples.count() > 0};
+  }
+  if (!percentile.series.starts_with(kServerPrefix)) return figure;
+  const std::string series = percentile.series.substr(kServerPrefix.size());
+  for (const ServerReport& server : report.servers) {
+    if (const auto found = server.histograms.find(series); found != server.histograms.end()) {
+      figure.value = std::max(figure.value, found->second.quantile_ms(share));
+      figure.measured = true;
+    } else if (server.figures.contains(series + ".p99")) {
+      // It is from an older report, and may have been the worst.
+      return {figure.key, 0, false};
+    }
+  }
+  return figure;
+}
+
+void add_named_percentiles(const Report& report, std::vector<Figure>& figures) {
+  for (const std::string& text : report.thresholds) {
+    const auto percentile =
+        parse_percentile(lower_case(trim(text.substr(0, text.find_first_of("<>=")))));
+    if (!percentile || !percentile->is_valid()) continue;
+    if (std::ranges::count(figures, percentile->key(), &Figure::key) > 0) continue;
+    const auto p99 = std::ranges::find(figures, percentile->series + ".p99", &Figure::key);
+    if (p99 != figures.end()) figures.insert(p99, percentile_of(report, *percentile));
   }
 }
 
@@ -63,6 +99,7 @@ std::vector<Figure> figures_of(const Report& report) {
   for (const Generator& generator : report.generators) busy_cores += generator.cpu_cores;
   figures.push_back({"generator_cpu_cores", busy_cores});
   add_server_figures(report.servers, figures);
+  add_named_percentiles(report, figures);
 
   for (Figure& figure : figures) {
     const double parts = figure.key.starts_with(kStagePrefix) ? 1e4 : 1e3;

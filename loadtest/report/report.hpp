@@ -52,7 +52,8 @@ struct Figure {
 inline constexpr std::string_view kServerPrefix = "server.";
 inline constexpr std::string_view kStagePrefix = "server.stage_ms.";
 
-// Of several servers, cores and threads are summed, and each other figure is the worst.
+// Of several servers, cores and threads are summed, and each other figure is the worst. The list
+// includes every percentile that a threshold names.
 [[nodiscard]] std::vector<Figure> figures_of(const Report& report);
 // One that is not in the list was not measured.
 [[nodiscard]] Figure figure_in(const std::vector<Figure>& figures, const std::string& key);

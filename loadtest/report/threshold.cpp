@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "loadtest/report/percentile.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::loadtest {
@@ -20,14 +21,21 @@ char sign_of(double value, double bound) {
   return value > bound ? '>' : '=';
 }
 
+std::string why_unmeasured(const std::string& key, const std::vector<Figure>& figures) {
+  const std::optional<Percentile> percentile = parse_percentile(key);
+  if (percentile && figure_in(figures, percentile->series + ".p99").measured)
+    return "a report older than version 3 keeps only the server's mean and p99";
+  return "it was not measured";
+}
+
 ThresholdResult evaluate(const std::string& text, const std::vector<Figure>& figures,
-                         const GameCounts& game_counts) {
-  const Result<Threshold> threshold = parse_threshold(text, game_counts);
+                         const Report& report) {
+  const Result<Threshold> threshold = parse_threshold(text, report.stats.game_counts);
   if (!threshold) return {printable(text), false, threshold.error().message()};
   const auto& [key, comparison, bound] = *threshold;
   const std::string condition = fmt::format("{}{}{}", key, comparison, bound);
   const Figure figure = figure_in(figures, key);
-  if (!figure.measured) return {condition, false, "it was not measured"};
+  if (!figure.measured) return {condition, false, why_unmeasured(key, figures)};
   return {condition, comparison.find(sign_of(figure.value, bound)) != std::string::npos,
           "it was " + figure.text()};
 }
@@ -45,7 +53,14 @@ Result<Threshold> parse_threshold(std::string_view text, const GameCounts& game_
         "write a figure, one of < <= > >= == and a number, as in 'command_latency_ms.p99<100'");
   }
 
-  const std::string key = lower_case(trim(text.substr(0, start)));
+  std::string key = lower_case(trim(text.substr(0, start)));
+  const std::optional<Percentile> percentile = parse_percentile(key);
+  if (percentile && !percentile->is_valid()) {
+    return fail(
+        "", quote(key) + " is not a percentile above 0 and up to 100, with at most four decimals",
+        "write it as in p95 or p99.9");
+  }
+  if (percentile) key = percentile->key();
   std::vector<std::string> keys;
   for (const Figure& figure : figures_of({})) keys.push_back(figure.key);
   for (const auto& entry : game_counts) keys.push_back(entry.first);
@@ -53,6 +68,11 @@ Result<Threshold> parse_threshold(std::string_view text, const GameCounts& game_
   const std::string rest = key.starts_with(kStagePrefix) ? key.substr(kStagePrefix.size()) : "ai";
   const std::string stage = std::string(kStagePrefix) + rest.substr(0, rest.find('.'));
   keys.insert(keys.end(), {stage + ".mean", stage + ".p99"});
+  // Whatever has a p99 has every percentile.
+  for (std::size_t i = 0; percentile && i < keys.size(); ++i) {
+    if (const auto known = parse_percentile(keys[i]); known && known->percent == 99)
+      keys[i] = Percentile{known->series, percentile->percent}.key();
+  }
   if (std::ranges::count(keys, key) == 0 || printable(key) != key) {
     return fail("", "the report has no figure " + quote(key), printable(suggest(key, keys)));
   }
@@ -64,7 +84,7 @@ std::vector<ThresholdResult> threshold_results(const Report& report) {
   std::vector<ThresholdResult> checks;
   checks.reserve(report.thresholds.size());
   for (const std::string& text : report.thresholds)
-    checks.push_back(evaluate(text, figures, report.stats.game_counts));
+    checks.push_back(evaluate(text, figures, report));
   return checks;
 }
 

@@ -34,7 +34,8 @@ Result<> check_ops(const Options& options) {
     for (const std::string& text : options.scenario.thresholds) {
       const std::string key = parse_threshold(text).value_or(Threshold{}).key;
       if (!key.starts_with(kStagePrefix)) continue;
-      const std::string stage = key.substr(0, key.rfind('.')).substr(kStagePrefix.size());
+      const std::string stage =
+          key.substr(0, key.find('.', kStagePrefix.size())).substr(kStagePrefix.size());
       if (std::ranges::count(stages, stage) > 0) continue;
       return fail("threshold " + quote(text), "the server has no stage " + quote(stage),
                   suggest(stage, stages));

@@ -44,6 +44,7 @@ TEST(ServerMetrics, MeasuresWhatHappenedAfterTheWarmUp) {
   EXPECT_NEAR(report.figures.at("tick_ms.p99"), 2.96, 1e-9);
   EXPECT_NEAR(report.figures.at("stage_ms.ai.mean"), 0.5, 1e-9);
   EXPECT_NEAR(report.figures.at("stage_ms.ai.p99"), 0.99, 1e-9);
+  EXPECT_NEAR(report.histograms.at("tick_ms").quantile_ms(0.75), 2, 1e-9);
   EXPECT_EQ(report.figures.size(), 7U);
   EXPECT_DOUBLE_EQ(report.timeline.at("late_ticks_percent").at(0).y, 40);
 }

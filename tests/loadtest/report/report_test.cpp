@@ -28,6 +28,8 @@ Report report_v1() { return read_report("tests/loadtest/fixtures/report_v1.json"
 
 Report report_v2() { return read_report("tests/loadtest/fixtures/report_v2.json").value(); }
 
+Report report_v3() { return read_report("tests/loadtest/fixtures/report_v3.json").value(); }
+
 double value_of(const Report& report, const std::string& key) {
   return figure_in(figures_of(report), key).value;
 }
@@ -56,9 +58,60 @@ TEST(Threshold, ThatIsMisspeltGetsASuggestion) {
       parse_threshold("comand_latency_ms.p99<1").error().remedy.find("command_latency_ms.p99"),
       std::string::npos);
   for (const char* text : {"", "errors", "errors<", "errors=<1", "errors<1x", "<1", "errors<nan",
-                           "server.stage_ms.ai.p98<1"}) {
+                           "server.stage_ms.ai.p0<1"}) {
     EXPECT_FALSE(parse_threshold(text)) << text;
   }
+}
+
+TEST(Threshold, TakesAnyPercentileOfALatency) {
+  Report report;
+  for (int i = 1; i <= 1000; ++i) report.stats.command_latency.record(i < 1000 ? 1ms * i : 9s);
+  report.thresholds = {"command_latency_ms.p90<910", "Command_Latency_ms.P99.90 < 1010",
+                       "command_latency_ms.p99.95==9000"};
+  EXPECT_EQ(verdict_of(report), Verdict::passed);
+  EXPECT_NEAR(value_of(report, "command_latency_ms.p90"), 904.5, 4.5);
+  EXPECT_EQ(threshold_results(report).at(1).condition, "command_latency_ms.p99.9<1010");
+  EXPECT_THAT(to_json(report), HasSubstr(R"("p99.95":9000,"p99":)"));
+  EXPECT_FALSE(holds("command_latency_ms.p95<950", report));
+  EXPECT_FALSE(holds("join_latency_ms.p95<950", report));
+}
+
+TEST(Threshold, OnAPercentileOutOfRangeOrOfACountIsRefused) {
+  for (const std::string name : {"p0", "p999", "p-5", "p99.99999"})
+    EXPECT_THAT(problem_of(parse_threshold("server.tick_ms." + name + "<1")),
+                HasSubstr("as in p95 or p99.9"));
+  EXPECT_THAT(problem_of(parse_threshold("commands.p95<1")), HasSubstr("has no figure"));
+  EXPECT_THAT(problem_of(parse_threshold("server.tik_ms.p95<1")),
+              HasSubstr(R"("server.tick_ms.p95"?)"));
+}
+
+TEST(Threshold, TakesAnyPercentileOfTheWorstServerAfterAMergeOfStoredReports) {
+  Report slower = report_v3();
+  slower.started_unix_s += 1;
+  slower.servers.at(0).address = "another";
+  slower.servers.at(0).histograms.at("tick_ms") = {{{0.001, 0}, {0.011, 100}}, 100};
+  const Report merged = merge({report_v3(), parse_report(to_json(slower), "").value()}).value();
+  EXPECT_TRUE(holds("server.tick_ms.p90==2.6", report_v3()));
+  EXPECT_TRUE(holds("server.tick_ms.p90==10", merged));
+  EXPECT_TRUE(holds("server.stage_ms.physics.p99.9==0.999", merged));
+}
+
+TEST(Threshold, OnAnOlderReportHasEveryPercentileOfTheClientsButNotOfTheServer) {
+  Report report = report_v2();
+  EXPECT_TRUE(holds("command_latency_ms.p85==20.959", report));
+  EXPECT_TRUE(holds("command_latency_ms.p86==40", report));
+  EXPECT_TRUE(holds("server.stage_ms.ai.p99==0.5", report));
+  report.thresholds = {"server.stage_ms.ai.p95<9"};
+  EXPECT_THAT(faults_of(report).at(0), HasSubstr("keeps only the server's mean and p99"));
+}
+
+TEST(Report, OfVersion3HasOutagesPreviewsAndFetches) {
+  const Report report = report_v3();
+  EXPECT_EQ(value_of(report, "outages"), 4);
+  EXPECT_EQ(value_of(report, "outage_ms.max"), 61'000);
+  EXPECT_EQ(value_of(report, "previews"), 16);
+  EXPECT_EQ(value_of(report, "fetch_errors"), 1);
+  EXPECT_EQ(value_of(report, "bytes_fetched"), 5000);
 }
 
 TEST(Report, IsInvalidIfAnyGeneratorLaggedWhateverElseFailed) {
@@ -113,7 +166,7 @@ TEST(Report, ThatIsUnsoundIsRefusedWithThePlace) {
   const auto problem = [&](const char* from, const char* to) {
     return problem_of(parse_report(replaced(json, from, to), "r.json"));
   };
-  EXPECT_THAT(problem("\"version\": 2", "\"version\": 3"), HasSubstr("upgrade Redoubt"));
+  EXPECT_THAT(problem("\"version\": 3", "\"version\": 4"), HasSubstr("upgrade Redoubt"));
   EXPECT_THAT(problem("\"commands\": 100", "\"commands\": -1"), HasSubstr("/commands is not"));
   EXPECT_THAT(problem("[[1000,", "[[2400,"), HasSubstr("/command_latency_ms/buckets/0/0 is not"));
   EXPECT_THAT(problem("\"seed\":", "seed"),

@@ -77,7 +77,7 @@ TEST(Scenario, AMistakeIsNamedWithItsLine) {
   EXPECT_EQ(problem("0.25", "25"), "s.toml:20: reconnectors must be a number from 0 to 1, not 25");
   EXPECT_EQ(problem("2m", "soon"),
             R"(s.toml:17: lifetime: "soon" is not a duration; write it as in 30s, 5m or 1h30m)");
-  EXPECT_TRUE(problem("p99", "p98").starts_with("s.toml:7: the report has no figure"));
+  EXPECT_TRUE(problem("p99", "mode").starts_with("s.toml:7: the report has no figure"));
   EXPECT_TRUE(problem("warm_up", "duration").starts_with("s.toml:5: the stages have their own"));
   EXPECT_TRUE(
       problem("players = 3\nspectators = 2", "players = 0").ends_with("ask for 1 to 100000"));
