@@ -60,7 +60,8 @@ class Transport {
     if (tls_ || slow_link_) {
       read_layer(boost::beast::buffers_front(buffers), erased(std::forward<Handler>(handler)));
     } else {
-      socket_.async_read_some(buffers, std::forward<Handler>(handler));
+      // One buffer makes it a recv(), which is cheaper than a recvmsg().
+      socket_.async_read_some(boost::beast::buffers_front(buffers), std::forward<Handler>(handler));
     }
   }
 

@@ -96,7 +96,8 @@ Result<> World::apply_welcome(const wire::Welcome& welcome, std::span<const std:
   if (welcome.rules() != nullptr && !is_usable(*welcome.rules())) {
     return bad_message("sent a Welcome whose rules are incomplete");
   }
-  decoder_.emplace(PartitionGrid::covering({welcome.map()->size_x_m(), welcome.map()->size_z_m()}));
+  decoder_.emplace(PartitionGrid::covering({welcome.map()->size_x_m(), welcome.map()->size_z_m()}),
+                   cache_);
   welcome_.assign(bytes.begin(), bytes.end());
   copy_bytes(welcome.data(), welcome_data_);
   snapshot_data_.clear();
@@ -157,6 +158,15 @@ replication::Entities World::entities() const {
   if (!decoder_) return {};
   const wire::HeightGrid& ground = *welcome()->map()->ground();
   return decoder_->entities([&](Vec2 point) { return height_at(ground, point); });
+}
+
+std::vector<Vec2> World::enemy_places() const {
+  if (!decoder_) return {};
+  const replication::Entities seen = decoder_->entities([](Vec2) { return 0.0F; });
+  std::vector<Vec2> places(seen.enemies.size());
+  std::ranges::transform(seen.enemies, places.begin(),
+                         [](const replication::Enemy& enemy) { return flat(enemy.position); });
+  return places;
 }
 
 std::vector<replication::DensityCell> World::density() const {

@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "protocol/messages_generated.h"
@@ -39,6 +41,10 @@ struct Counts {
 
 class World {
  public:
+  World() = default;
+  // The worlds of one match may share a cache, if one thread runs them all.
+  explicit World(std::shared_ptr<replication::DecodeCache> cache) : cache_(std::move(cache)) {}
+
   // Verifies one message and applies it. The result points into `bytes`, and is there for the
   // caller to read what the world does not keep: all but a Welcome or a Snapshot. The bytes must
   // be aligned to four. A desync is counted, and is no error.
@@ -63,6 +69,8 @@ class World {
   [[nodiscard]] replication::Entities entities() const;
   [[nodiscard]] std::vector<replication::Enemy> enemies() const { return entities().enemies; }
   [[nodiscard]] std::vector<replication::Body> bodies() const { return entities().bodies; }
+  // Where enemies() are, seen from above. It is cheaper, since it needs no heights.
+  [[nodiscard]] std::vector<Vec2> enemy_places() const;
   [[nodiscard]] std::vector<replication::DensityCell> density() const;
   // Those that came with the latest Snapshot.
   [[nodiscard]] std::span<const replication::Event> events() const;
@@ -72,6 +80,7 @@ class World {
   Result<> apply_welcome(const wire::Welcome& welcome, std::span<const std::uint8_t> bytes);
   Result<> apply_snapshot(const wire::Snapshot& snapshot);
 
+  std::shared_ptr<replication::DecodeCache> cache_;
   std::vector<std::uint8_t> welcome_;
   std::vector<std::uint8_t> welcome_data_;
   std::vector<std::uint8_t> snapshot_data_;

@@ -10,8 +10,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Commands are sent exactly when due. Everything else is checked this often.
-constexpr Clock::duration kUpdatePeriod = 25ms;
+// Commands and views are sent exactly when due. Everything else is checked this often.
+constexpr Clock::duration kUpdatePeriod = 100ms;
 // A full server has room once it has seen the old match's clients go, which can take a moment.
 constexpr int kOpenTries = 10;
 constexpr Clock::duration kOpenRetryDelay = 200ms;
@@ -61,8 +61,9 @@ void ClientGroup::join(const std::string& match_id) {
   ++context_.stats.matches;
   ++matches_;
   joined_ = next_update_ = Clock::now();
+  const auto cache = std::make_shared<replication::DecodeCache>();
   for (SimulatedClient& client : clients_) {
-    if (client.state() == SimulatedClient::State::idle) client.join(match_id);
+    if (client.state() == SimulatedClient::State::idle) client.join(match_id, cache);
   }
 }
 

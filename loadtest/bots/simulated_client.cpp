@@ -29,9 +29,11 @@ bool is_chat(const client::Bytes& message) {
 
 }  // namespace
 
-void SimulatedClient::join(const std::string& match_id) {
+void SimulatedClient::join(const std::string& match_id,
+                           std::shared_ptr<replication::DecodeCache> cache) {
   session_ = std::make_unique<Session>();
   session_->match_id = match_id;
+  session_->world = client::World(std::move(cache));
   connect();
 }
 
@@ -64,7 +66,8 @@ Clock::time_point SimulatedClient::advance(Clock::time_point now) {
     if (!schedule_) schedule_ = first_schedule();
     run_schedule(*schedule_, now);
   }
-  if (!is_done() && now < context_.end) return schedule_ ? schedule_->command : now;
+  if (!is_done() && now < context_.end)
+    return schedule_ ? std::min(schedule_->command, schedule_->view) : now;
   if (state_ == State::playing && session_->unanswered.empty()) {
     state_ = State::leaving;
     session_->connection->close();

@@ -61,9 +61,9 @@ class SimulatedClient {
   SimulatedClient(const SimulatedClient&) = delete;
   SimulatedClient& operator=(const SimulatedClient&) = delete;
 
-  void join(const std::string& match_id);
+  void join(const std::string& match_id, std::shared_ptr<replication::DecodeCache> cache);
   // Does all that is due, however late, and leaves once the match or the run is over. Returns when
-  // its next command is due, or `now` while it cannot tell.
+  // its next action is due, or `now` while it cannot tell.
   Clock::time_point advance(Clock::time_point now);
   // The client leaves as soon as its commands are answered.
   void request_leave();

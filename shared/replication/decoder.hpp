@@ -5,14 +5,17 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "shared/core/grid.hpp"
 #include "shared/replication/entities.hpp"
 #include "shared/replication/flow.hpp"
 #include "shared/replication/records.hpp"
-#include "shared/replication/table_decoder.hpp"
+#include "shared/replication/shared_table.hpp"
 
 namespace redoubt::replication {
 
@@ -31,9 +34,24 @@ struct Entities {
 // The height of the ground, for soldiers whose own was not sent.
 using HeightAt = std::function<float(Vec2)>;
 
+// Lets the decoders of one match, on one thread, decode once a frame that they are all sent. Each
+// still compares every byte, and gets the result that it would have had alone.
+class DecodeCache {
+ public:
+  using Stream = std::tuple<LastFrame<kGroundedChannels>, LastFrame<kElevatedChannels>,
+                            LastFrame<kBodyChannels>, LastFrame<kDensityChannels>>;
+
+  // It lasts while some decoder follows it.
+  [[nodiscard]] std::shared_ptr<Stream> follow(PartitionId region, Rate rate);
+
+ private:
+  std::map<std::pair<PartitionId, Rate>, std::weak_ptr<Stream>> streams_;
+};
+
 class Decoder {
  public:
-  explicit Decoder(PartitionGrid grid) : grid_(grid) {}
+  explicit Decoder(PartitionGrid grid, std::shared_ptr<DecodeCache> cache = nullptr)
+      : grid_(grid), cache_(std::move(cache)), slots_(grid.count(), kNoSlot) {}
 
   // Takes every Snapshot's tick and regions, in order.
   Decoded apply(Tick tick, std::span<const std::uint8_t> bytes);
@@ -45,12 +63,16 @@ class Decoder {
   [[nodiscard]] Rate rate_of(PartitionId region) const;
 
  private:
+  static constexpr std::uint32_t kNoSlot = UINT32_MAX;
+
   struct Region {
+    PartitionId id = 0;
     Rate rate = Rate::none;
-    TableDecoder<kGroundedChannels> grounded;
-    TableDecoder<kElevatedChannels> elevated;
-    TableDecoder<kBodyChannels> bodies;
-    TableDecoder<kDensityChannels> density;
+    std::shared_ptr<DecodeCache::Stream> shared;  // null without a cache
+    SharedTable<kGroundedChannels> grounded;
+    SharedTable<kElevatedChannels> elevated;
+    SharedTable<kBodyChannels> bodies;
+    SharedTable<kDensityChannels> density;
     Flow flow{};
   };
 
@@ -68,13 +90,16 @@ class Decoder {
   bool apply(const Record& record, Decoded& decoded);
   bool follow(const Record& record);
   template <std::size_t Channels>
-  bool advance(TableDecoder<Channels>& table, const Record& record, Decoded& decoded);
+  bool advance(const Region& region, SharedTable<Channels>& table, const Record& record,
+               Decoded& decoded);
 
   PartitionGrid grid_;
+  std::shared_ptr<DecodeCache> cache_;
   Tick tick_ = 0;
   Tick previous_tick_ = 0;
   Tick beat_tick_ = 0;
-  std::map<PartitionId, Region> regions_;
+  std::vector<Region> regions_;       // those followed, in no order
+  std::vector<std::uint32_t> slots_;  // by region, its index in regions_
   std::size_t slow_regions_ = 0;
   std::size_t rows_ = 0;
   // These left a fast region since the last beat. Only the next can tell if they entered a slow

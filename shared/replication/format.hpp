@@ -90,12 +90,16 @@ struct Sample {
   EntityId id = kNoEntity;
   std::uint32_t look = 0;
   std::array<std::int32_t, Channels> value{};
+
+  bool operator==(const Sample&) const = default;
 };
 
 // One entity as both ends of a stream remember it. Each value is predicted to repeat its last step.
 template <std::size_t Channels>
 struct Row : Sample<Channels> {
   std::array<std::int32_t, Channels> step{};
+
+  bool operator==(const Row&) const = default;
 };
 
 // The sum of a hash of each row, so that the processor can work on several rows at once.

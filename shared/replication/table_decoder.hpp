@@ -21,6 +21,8 @@ class TableDecoder {
   // By id.
   [[nodiscard]] std::span<const Row<Channels>> rows() const { return rows_; }
 
+  bool operator==(const TableDecoder&) const = default;
+
  private:
   std::vector<Row<Channels>> rows_;
   bool broken_ = false;

@@ -111,6 +111,47 @@ TEST(Table, FollowersAndLateJoinersHoldExactlyWhatWasSampled) {
   }
 }
 
+TEST(SharedTable, GivesEachDecoderWhatItWouldHaveHadAloneWhateverItIsSent) {
+  struct Follower {
+    Table alone;
+    SharedTable<kGroundedChannels> shared;
+  };
+  Random random(4);
+  Samples samples = column_of(20);
+  Encoder encoder;
+  LastFrame<kGroundedChannels> last;
+  std::array<Follower, 4> followers;
+  int shared_steps = 0;
+  int desyncs = 0;
+  for (int step = 0; step < 400; ++step) {
+    churn(samples, random);
+    Bytes change;
+    encoder.advance(samples, change);
+    for (auto& [alone, shared] : followers) {
+      Bytes frame = change;
+      const std::uint32_t fate = random.below(100);
+      if (fate < 15) {
+        alone = {};
+        shared = {};
+        encoder.write_whole(frame);
+      }
+      if (frame.empty() || fate == 15) continue;
+      if (fate == 16) frame[frame.size() / 2] ^= 4U;
+      const std::size_t max_rows = fate == 17 ? 1 : kMaxTableRows;
+      Samples removed;
+      const bool sound = alone.apply(frame, max_rows);
+      ASSERT_EQ(shared.apply(frame, max_rows, fate == 18 ? &removed : nullptr, &last), sound);
+      desyncs += sound ? 0 : 1;
+    }
+    for (const auto& [alone, shared] : followers)
+      ASSERT_TRUE(std::ranges::equal(shared.rows(), alone.rows())) << "step " << step;
+    const auto rows = followers[0].shared.rows();
+    if (!rows.empty() && rows.data() == followers[1].shared.rows().data()) ++shared_steps;
+  }
+  EXPECT_GT(shared_steps, 100);
+  EXPECT_GT(desyncs, 10);
+}
+
 TEST(Table, AnIdThatIsSampledTwiceIsABrokenInvariant) {
   Samples samples = column_of(10);
   Encoder encoder;

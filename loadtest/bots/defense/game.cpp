@@ -38,11 +38,10 @@ class DefenseGame final : public Game {
 
   // The centroid of the enemies in view.
   [[nodiscard]] std::optional<ViewTarget> view_target(const client::World& world) const override {
-    const std::vector<replication::Enemy> enemies = world.enemies();
+    const std::vector<Vec2> enemies = world.enemy_places();
     if (enemies.empty()) return std::nullopt;
     Vec2 centre{};
-    for (const replication::Enemy& enemy : enemies)
-      centre += flat(enemy.position) * (1 / static_cast<float>(enemies.size()));
+    for (const Vec2 place : enemies) centre += place * (1 / static_cast<float>(enemies.size()));
     return ViewTarget{centre, kPanSpeedMps};
   }
 
