@@ -26,8 +26,8 @@ using OpenFiles = std::vector<std::unique_ptr<InputFile>>;
 constexpr const char* kMatches = "matches";
 // Replays are copied after matches, because recovery can truncate a replay to match its journal but
 // cannot extend it.
-constexpr std::array kCopiedAsTheyAre{"replays", "set-aside", "maps",
-                                      "rules",   kTokenFile,  kDatabaseMarkerFile};
+constexpr std::array kCopiedAsTheyAre{"commit-log", "replays",  "set-aside",        "maps",
+                                      "rules",      kTokenFile, kDatabaseMarkerFile};
 constexpr int kMaxFolderDepth = 16;
 constexpr int kMaxTriesAtAMatch = 1000;
 

@@ -74,7 +74,7 @@ struct AssaultScene::Parts {
   // Each of these is used by those after it.
   std::optional<platform::DeferredStop> stop;  // until the folder is removed
   std::unique_ptr<platform::TemporaryFolder> folder;
-  std::unique_ptr<store::JournalWorkers> journal_workers = store::start_journal_threads();
+  std::unique_ptr<store::JournalWorkers> journal_workers;
   std::shared_ptr<store::Journal> journal;
   std::optional<replay::Archive> archive;
   platform::WorkerThread queries;
@@ -114,6 +114,7 @@ Result<> AssaultScene::Parts::open(const SceneOptions& scene_options) {
   if (!made) return fail(made.error());
   folder = std::move(*made);
   archive.emplace(replay::ArchiveOptions{folder->path() / "replays", UINT32_MAX});
+  journal_workers = store::start_journal_threads(folder->path());
   journal = std::make_shared<store::Journal>(*journal_workers,
                                              store::MatchFolder(folder->path(), origin.match_id),
                                              type, engine::Clock::time_point());

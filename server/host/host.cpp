@@ -1,6 +1,8 @@
 #include "server/host/host.hpp"
 
+#include <condition_variable>
 #include <map>
+#include <mutex>
 #include <ranges>
 #include <stdexcept>
 #include <utility>
@@ -22,6 +24,22 @@ std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFol
   return {sorted.begin(), sorted.end()};
 }
 
+// Tries until it succeeds, since a match that resumed without it could lose durable commands.
+// Returns false if it was stopped first.
+bool mend_journals(store::CommitLog& commit_log, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  for (bool has_logged = false; !stop.stop_requested();) {
+    const Result<> mended = guarded([&] { return commit_log.mend_journals(); });
+    if (mended) return true;
+    if (!std::exchange(has_logged, true))
+      log::error("stored matches wait until this is mended: {}", mended.error().message());
+    std::condition_variable_any().wait_for(lock, stop, store::kJournalRetryPeriod,
+                                           [] { return false; });
+  }
+  return false;
+}
+
 void cancel(match::Room& room, const Lobby::Opened& opened, Denial::Reason reason,
             const std::string& why) {
   log::error(log::MatchId{room.config().id}, "cannot be opened: {}", why);
@@ -36,7 +54,8 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
     : catalog_(catalog),
       pool_(pool),
       options_(std::move(options)),
-      journal_workers_(options_.data_dir.empty() ? nullptr : store::start_journal_threads()),
+      journal_workers_(options_.data_dir.empty() ? nullptr
+                                                 : store::start_journal_threads(options_.data_dir)),
       lobby_(catalog, options_.lobby,
              [this](std::shared_ptr<match::Room> room, Lobby::Opened opened) {
                setups_.push({std::move(room), std::move(opened)});
@@ -128,6 +147,7 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
 }
 
 void Host::recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop) {
+  if (!mend_journals(journal_workers_->log(), stop)) return;
   Recovery recovery(catalog_, pool_, *journal_workers_, std::bind_front(&Host::make_services, this),
                     Clock::now);
   for (const store::MatchFolder& folder : smallest_first(folders)) {

@@ -29,10 +29,16 @@ class Pacer {
   [[nodiscard]] Clock::time_point next_due() const;
   // Returns the next tick if it is due. After a stall, only the newest five are run.
   [[nodiscard]] std::optional<DueTick> take(Clock::time_point now);
+  // The next tick falls due with the one after it, and shares its deadline.
+  void postpone() { postponed_ = 1; }
+  [[nodiscard]] bool is_postponed() const { return postponed_ > 0; }
 
  private:
+  [[nodiscard]] Clock::time_point time_of(std::int64_t tick) const;
+
   Clock::time_point start_;
   std::int64_t next_ = 0;
+  std::int64_t postponed_ = 0;  // in periods
 };
 
 }  // namespace redoubt::host

@@ -69,7 +69,7 @@ bool Ticker::run_due_update() {
   if (next != turns_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
   lock.unlock();
 
-  if (const Result<> played = guarded([&] { play(turn, on_the_pool); }); !played) {
+  if (const Result<> played = guarded([&] { take_turn(turn, on_the_pool); }); !played) {
     ++failed_matches_;
     if (turn.match) std::ignore = guarded([&] { turn.match->abandon(played.error()); });
     turn.match.reset();
@@ -104,6 +104,13 @@ Ticker::UpdateQueue::iterator Ticker::first_ready() {
   return std::ranges::find_if(turns_, [this](const auto& turn) {
     return !is_pool_full() || !is_heavy(*turn.second.match);
   });
+}
+
+void Ticker::take_turn(Turn& turn, bool on_the_pool) {
+  const bool is_pair = turn.pacer.is_postponed();
+  if (!is_pair && turn.match->can_tick_wait()) return turn.pacer.postpone();
+  play(turn, on_the_pool);
+  if (is_pair && turn.match) play(turn, on_the_pool);
 }
 
 void Ticker::play(Turn& turn, bool on_the_pool) {

@@ -40,6 +40,9 @@ struct TickObserver {
 // could use. As many heavy matches as the pool has threads fork their ticks over it at once, and
 // further ones wait. Any other match forks only if the pool is free, and otherwise runs serially on
 // the thread that picked it up.
+//
+// A small match's tick costs less than fetching the match into the cache. So a tick whose result
+// nobody is sent runs together with the next, which is the one that makes a snapshot.
 class Ticker {
  public:
   using Now = std::function<Clock::time_point()>;
@@ -73,6 +76,7 @@ class Ticker {
 
   [[nodiscard]] bool is_pool_full() const { return matches_on_the_pool_ >= pool_.threads(); }
   [[nodiscard]] UpdateQueue::iterator first_ready();
+  void take_turn(Turn& turn, bool on_the_pool);
   void play(Turn& turn, bool on_the_pool);
 
   engine::Pool& pool_;

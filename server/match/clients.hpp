@@ -30,6 +30,9 @@ class Clients {
 
   // Call these in this order in each update.
 
+  // A small match with few clients writes to their sockets itself, once, in uncork(). For any other
+  // that would lengthen the update, so the I/O thread does it meanwhile.
+  void cork();
   void welcome(const Inbox::Arrival& arrival, const std::string& match_id,
                std::uint32_t last_sequence);
   // Departed clients are kept until the end of the update, since their last moves still count.
@@ -42,6 +45,7 @@ class Clients {
   void send_standing_announcements(const Inbox& inbox, Clock::time_point now) const;
   // Returns the answer to the game's shared query, if there is a new one.
   stream::SharedMessage end_update(const Inbox& inbox);
+  void uncork();
 
   [[nodiscard]] const ClientState& at(ClientId id) const { return clients_.at(id); }
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
@@ -57,6 +61,7 @@ class Clients {
   Diagnostics diagnostics_;
   std::array<InputQueue, game::kMaxSeats> inputs_;  // by seat
 
+  bool is_corked_ = false;
   std::uint64_t updates_ = 0;  // unlike ticks, keeps counting during a pause
   std::uint64_t next_shared_query_ = 0;
   stream::SharedMessage shared_answer_;

@@ -78,6 +78,12 @@ void Match::wait_for_players(bool takes_checkpoint) {
   report(true);
 }
 
+bool Match::can_tick_wait() const {
+  const game::Status status = game_->status();
+  return status.is_small && (status.tick + 1) % replication::kTicksPerSnapshot != 0 &&
+         game_->type().input_bytes() == 0 && !room_->is_awaited();
+}
+
 NextAction Match::poll(Clock::time_point now) {
   now_ = now;
   persistence_.poll(now);
@@ -114,6 +120,7 @@ NextAction Match::poll(Clock::time_point now) {
 
 const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   const Inbox inbox = room_->collect();
+  clients_.cork();
   chat_and_votes_.begin_tick(inbox.roster, game_->status(), now_);
   wait_.update(chat_and_votes_.roster(), now_);
   chat_and_votes_.keep_seats(wait_.is_on());
@@ -145,6 +152,7 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   for (const Room::Saved& saved : inbox.save_requests)
     persistence_.when_durable(kOperatorSyncTimeout, saved);
   if (const auto survey = clients_.end_update(inbox)) persistence_.on_message(survey);
+  clients_.uncork();
   return timing;
 }
 
@@ -199,8 +207,22 @@ Match::Replies Match::handle_commands(const Inbox& inbox) {
 }
 
 void Match::note_roster() {
+  seats_are_settled_ = false;
   persistence_.note(
       chat_and_votes_.roster().to_state(room_->config().opener, chat_and_votes_.paused()));
+}
+
+std::vector<game::Command> Match::next_seat_changes(const Inbox& inbox) {
+  if (seats_are_settled_) return {};
+  std::bitset<game::kMaxSeats> present;
+  // Otherwise a newcomer starting a recovered match would unseat its absent players.
+  if (wait_.is_on()) present.set();
+  for (const Inbox::Command& command : inbox.commands) {
+    if (command.seat != kNoPlayer) present.set(command.seat);
+  }
+  std::vector<game::Command> changes = seat_changes(*game_, chat_and_votes_.roster(), present);
+  seats_are_settled_ = changes.empty() && present.none();
+  return changes;
 }
 
 void Match::hold() {
@@ -213,13 +235,7 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
                                       const engine::Schedule& schedule) {
   pending_seat_changes_.clear();
   const Roster& roster = chat_and_votes_.roster();
-  std::bitset<game::kMaxSeats> present;
-  // Otherwise a newcomer starting a recovered match would unseat its absent players.
-  if (wait_.is_on()) present.set();
-  for (const Inbox::Command& command : inbox.commands) {
-    if (command.seat != kNoPlayer) present.set(command.seat);
-  }
-  std::vector<game::Command> commands = seat_changes(*game_, roster, present);
+  std::vector<game::Command> commands = next_seat_changes(inbox);
   for (const ParticipantId id : inbox.retractions) {
     const Participant* owner = roster.find(id);
     if (owner != nullptr) commands.push_back({owner->seat, kEngineSequence, game::Retract{id}});
@@ -291,12 +307,13 @@ store::Journal::Done Match::answer(const Inbox& inbox, const Replies& replies) {
     std::uint32_t sequence = 0;
     Tick tick = 0;
     Reply reply;
+    Clock::time_point arrived;
   };
   std::vector<Answer> answers;
   for (std::size_t i = 0; i < inbox.commands.size(); ++i) {
     const ClientState& client = clients_.at(inbox.commands[i].from);
     Answer answer{client.link, inbox.commands[i].sequence, game_->status().tick,
-                  replies[i].value_or(kStale)};
+                  replies[i].value_or(kStale), inbox.commands[i].arrived};
     if (replies[i] && client.seat != kNoPlayer) {
       persistence_.note(store::Receipt{client.seat, answer.reply.refusal, answer.sequence,
                                        answer.tick, answer.reply.entity});
@@ -309,9 +326,11 @@ store::Journal::Done Match::answer(const Inbox& inbox, const Replies& replies) {
     if (answer.link) answers.push_back(std::move(answer));
   }
   if (answers.empty()) return {};
-  return [answers = std::move(answers)](bool durable) {
-    for (const auto& [link, sequence, tick, reply] : answers) {
-      link->send(make_answer(sequence, tick, reply, durable));
+  return [answers = std::move(answers), began = now_, ended = Clock::now(),
+          is_kept = persistence_.is_kept()](bool durable) {
+    for (const auto& [link, sequence, tick, reply, arrived] : answers) {
+      link->send_answer(make_answer(sequence, tick, reply, durable),
+                        {arrived, std::max(arrived, began), ended, is_kept && !durable});
     }
   };
 }

@@ -58,6 +58,8 @@ class Match {
   // Starts a new match.
   void open();
 
+  // Whether clients would notice nothing if the next update ran a period late.
+  [[nodiscard]] bool can_tick_wait() const;
   // Call before each update. If it returns `remove`, the room has been closed.
   [[nodiscard]] NextAction poll(Clock::time_point now);
   // Runs one update: drains the inbox, ticks the game and answers every command. While the match is
@@ -82,6 +84,7 @@ class Match {
   void admit(const Inbox::Arrival& arrival, const Inbox& inbox);
   [[nodiscard]] Replies handle_commands(const Inbox& inbox);
   void note_roster();
+  [[nodiscard]] std::vector<game::Command> next_seat_changes(const Inbox& inbox);
   void hold();
   const engine::TickTiming& play(const Inbox& inbox, Replies& replies,
                                  const engine::Schedule& schedule);
@@ -109,6 +112,7 @@ class Match {
   bool visited_ = false;
   bool has_begun_ = false;
   bool has_result_ = false;
+  bool seats_are_settled_ = false;  // the game agrees with the roster
   std::size_t structures_reported_ = 0;
   std::vector<game::Command> pending_seat_changes_;  // during a pause
   PlayerWait wait_;

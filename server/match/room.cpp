@@ -182,13 +182,13 @@ store::RosterState Room::name_rematch(std::string id) {
   return seating_.rematch_roster();
 }
 
-bool Room::post(ClientId id, std::uint32_t sequence, const Action& action) {
+bool Room::post(ClientId id, std::uint32_t sequence, const Action& action, Clock::time_point now) {
   const std::scoped_lock lock(mutex_);
   ClientEntry* entry = note_activity(id);
   if (entry == nullptr) return true;
   if (entry->waiting_commands >= kMaxWaitingCommands) return false;
   ++entry->waiting_commands;
-  inbox_.commands.push_back({id, sequence, action, entry->seat, entry->participant});
+  inbox_.commands.push_back({id, sequence, action, entry->seat, entry->participant, now});
   return true;
 }
 
@@ -269,6 +269,12 @@ bool Room::poll_activity(Clock::time_point now, std::list<Tracer>& tracers) {
   tracers.splice(tracers.end(), tracers_);
   return !clients_.empty() || !inbox_.departures.empty() || !inbox_.retractions.empty() ||
          !inbox_.save_requests.empty() || roster_changed_;
+}
+
+bool Room::is_awaited() const {
+  const std::scoped_lock lock(mutex_);
+  return !inbox_.commands.empty() || !inbox_.previews.empty() || !inbox_.arrivals.empty() ||
+         !inbox_.save_requests.empty();
 }
 
 Inbox Room::collect() {

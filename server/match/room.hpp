@@ -22,6 +22,7 @@
 #include "server/match/actions.hpp"
 #include "server/match/announcement.hpp"
 #include "server/match/input_queue.hpp"
+#include "server/match/link.hpp"
 #include "server/match/seating.hpp"
 #include "server/match/tracer.hpp"
 #include "server/stream/broadcaster.hpp"
@@ -33,13 +34,6 @@ inline constexpr std::size_t kMaxSpectators = 1000;
 inline constexpr std::size_t kMaxWaitingCommands = 512;
 // Per client. Past this, the oldest make way.
 inline constexpr std::size_t kMaxWaitingInputs = 2 * std::size_t{kMaxInputLead};
-
-// Sends messages to one client. Thread-safe and non-blocking.
-class Link : public stream::MessageSink {
- public:
-  virtual void dismiss(wire::Farewell reason, std::string_view why) = 0;
-  [[nodiscard]] virtual std::optional<std::chrono::microseconds> round_trip() const { return {}; }
-};
 
 using ClientId = std::uint64_t;
 
@@ -73,6 +67,7 @@ struct Inbox {
     Action action;
     PlayerId seat = kNoPlayer;
     ParticipantId participant = kNobody;  // still holds that seat
+    Clock::time_point arrived;
   };
 
   std::vector<Arrival> arrivals;
@@ -174,7 +169,8 @@ class Room {
   // Returns the rematch's initial roster state. From then on, players cannot kick in this match.
   store::RosterState name_rematch(std::string id);
   // False if too many of this client's commands are waiting.
-  [[nodiscard]] bool post(ClientId id, std::uint32_t sequence, const Action& action);
+  [[nodiscard]] bool post(ClientId id, std::uint32_t sequence, const Action& action,
+                          Clock::time_point now = {});
 
   // Called on behalf of the operator.
 
@@ -197,6 +193,8 @@ class Room {
 
   // Returns true if a client is connected or the inbox has work. Moves new tracers to `tracers`.
   [[nodiscard]] bool poll_activity(Clock::time_point now, std::list<Tracer>& tracers);
+  // Whether anyone is waiting for an update to answer them.
+  [[nodiscard]] bool is_awaited() const;
   [[nodiscard]] Inbox collect();
   // These show in the next inbox's roster. The first two do nothing once the player has left.
   void set_ready(ClientId id, bool ready);

@@ -1,9 +1,10 @@
 redoubt_module(net
-  SOURCES access_control.cpp caller.cpp endpoint.cpp host_name.cpp http.cpp http_connection.cpp
+  SOURCES access_control.cpp caller.cpp endpoint.cpp frame_socket.cpp host_name.cpp http.cpp
+          http_connection.cpp
           ip_address.cpp outbox.cpp quotas.cpp refusal_log.cpp request_queue.cpp routes.cpp
           server.cpp session.cpp unread_bodies.cpp used_tickets.cpp user_text.cpp
           websocket_connection.cpp
   ALONE ticket.cpp
-  PUBLIC Redoubt::core Redoubt::platform Redoubt::protocol
-  PRIVATE Boost::headers cpp-jwt::cpp-jwt nlohmann_json::nlohmann_json
+  PUBLIC Boost::headers Redoubt::core Redoubt::platform Redoubt::protocol
+  PRIVATE cpp-jwt::cpp-jwt nlohmann_json::nlohmann_json
           Threads::Threads)

@@ -1,6 +1,7 @@
 // The bounded queue between a tick and one client's socket. Nothing here waits for the network.
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -22,14 +23,28 @@ using Message = std::shared_ptr<const std::vector<std::uint8_t>>;
 
 class Outbox {
  public:
-  // `wake` asks the socket's thread to call front(). It must not block, or call back at once.
-  Outbox(const Limits& limits, std::function<void()> wake);
+  struct Queued {
+    Message message;
+    Message tail;  // null, or the rest of the same message, in bytes that other clients share
+    std::function<void()> on_written;
+
+    [[nodiscard]] std::size_t size() const { return message->size() + (tail ? tail->size() : 0); }
+  };
+
+  static constexpr std::size_t kMaxBatch = 8;
+  using Batch = boost::container::static_vector<const Queued*, kMaxBatch>;
+
+  // `wake` asks the socket's thread to write. It must not block, or call back at once. `write`
+  // writes on the calling thread, and returns false if it left something. It may be empty.
+  Outbox(const Limits& limits, std::function<void()> wake, std::function<bool()> write = {});
 
   // Any thread may call these.
 
   // A client that has fallen too far behind loses what was waiting, and is disconnected as TooSlow.
-  // A `tail` is the rest of the same message, in bytes that other clients share.
-  void send(Message message, Message tail = nullptr);
+  void send(Message message, Message tail = nullptr, std::function<void()> on_written = {});
+  // What is sent between these two is written together, by the thread that uncorks.
+  void cork();
+  void uncork();
   // Queues a Goodbye as the last message. Only the first call counts.
   void dismiss(wire::Farewell reason, std::string_view why);
   // Whether the client is reading too slowly, in which case optional messages should be skipped.
@@ -40,29 +55,24 @@ class Outbox {
   // Ends a hold().
   void release();
 
+  // Whoever writes to the socket calls these, one thread at a time.
+
+  // The oldest messages, unless the outbox is held. They stay valid until pop().
+  [[nodiscard]] Batch next_batch();
+  void pop(std::size_t count = 1);
+
   // The socket's thread calls these.
 
   // Nothing more is written, not even a Goodbye, until release().
   void hold();
-  [[nodiscard]] bool is_held() const;
-  // The message to write, or null. It stays at the front until pop().
+  // The oldest message, or null.
   [[nodiscard]] Message front() const;
-  // The rest of that message, or null.
-  [[nodiscard]] Message front_tail() const;
-  void pop();
   [[nodiscard]] std::size_t queued_bytes() const;
   void set_round_trip(std::chrono::microseconds time);
-  // The socket is gone: nothing more is queued, and `wake` is never called again.
+  // The socket is gone: nothing more is queued, and neither callback is called again.
   void detach();
 
  private:
-  struct Queued {
-    Message message;
-    Message tail;
-
-    [[nodiscard]] std::size_t cost() const;
-  };
-
   void push(Queued queued);
   void push_goodbye(wire::Farewell reason, std::string_view why);
 
@@ -72,9 +82,14 @@ class Outbox {
   std::function<void()> wake_;  // empty once detached
   std::deque<Queued> queue_;
   std::size_t bytes_ = 0;
+  std::size_t batch_size_ = 0;  // how many the writer is looking at
+  bool is_corked_ = false;
   bool is_held_ = false;
   std::optional<wire::Farewell> farewell_;
   std::optional<std::chrono::microseconds> round_trip_;
+
+  std::mutex write_mutex_;
+  std::function<bool()> write_;
 };
 
 }  // namespace redoubt::net

@@ -1,9 +1,10 @@
-// The network layer's counters since start-up. Only the I/O thread touches them.
+// The network layer's counters since start-up. Only the I/O thread touches them, but for `sent`.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <span>
 
 #include "protocol/messages_generated.h"
@@ -36,24 +37,43 @@ struct Queues {
   std::size_t congested = 0;
 };
 
+struct SentCounts {
+  std::uint64_t bytes = 0;  // of WebSocket payload
+  CountsBy<wire::Refusal> answers;
+  ByteHistogram snapshot_sizes;
+};
+
+// Any thread may call it.
+class SentCounter {
+ public:
+  // `head` must begin a ServerMessage that this server built.
+  void count(std::span<const std::uint8_t> head, std::size_t bytes) {
+    const auto& sent = *flatbuffers::GetRoot<wire::ServerMessage>(head.data());
+    const std::scoped_lock lock(mutex_);
+    counts_.bytes += bytes;
+    if (sent.body_type() == wire::ServerBody::Snapshot)
+      counts_.snapshot_sizes.add(std::ssize(head));
+    if (const wire::Answer* answer = sent.body_as_Answer()) counts_.answers.add(answer->refusal());
+  }
+
+  [[nodiscard]] SentCounts total() const {
+    const std::scoped_lock lock(mutex_);
+    return counts_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  SentCounts counts_;
+};
+
 struct Traffic {
-  std::size_t clients = 0;       // players and spectators
-  std::uint64_t sent_bytes = 0;  // of WebSocket payload
+  std::size_t clients = 0;  // players and spectators
+  SentCounter sent;
   LimitHits limit_hits;
   Denials denials;
-  CountsBy<wire::Refusal> answers;
   Disconnects disconnects;
   Queues queues;
-  ByteHistogram snapshot_sizes;
   NanosecondHistogram round_trips;
-
-  // `message` must be a ServerMessage that this server built.
-  void count_sent(std::span<const std::uint8_t> message) {
-    sent_bytes += message.size();
-    const auto& sent = *flatbuffers::GetRoot<wire::ServerMessage>(message.data());
-    if (sent.body_type() == wire::ServerBody::Snapshot) snapshot_sizes.add(std::ssize(message));
-    if (const wire::Answer* answer = sent.body_as_Answer()) answers.add(answer->refusal());
-  }
 };
 
 }  // namespace redoubt::net

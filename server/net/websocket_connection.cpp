@@ -1,13 +1,13 @@
 // One WebSocket: feeds what it reads to a Session, and writes what the Session's Outbox holds.
 #include <fmt/format.h>
 
-#include <array>
 #include <boost/asio/post.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <utility>
 #include <vector>
 
 #include "server/net/connections.hpp"
+#include "server/net/frame_socket.hpp"
 
 namespace redoubt::net {
 namespace {
@@ -38,12 +38,10 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   WebSocketConnection(Socket socket, Lease lease, std::shared_ptr<const Site> site)
       : site_(std::move(site)),
         lease_(std::move(lease)),
-        stream_(std::move(socket)),
+        stream_(std::move(socket), traffic().sent),
         deadline_(stream_.get_executor()),
         next_ping_(stream_.get_executor()),
         input_(limits().message_bytes + 1) {
-    stream_.binary(true);
-    stream_.auto_fragment(false);
     // Beast's own limit would close the socket before a Goodbye could say why.
     stream_.read_message_max(0);
     // Beast's idle timer ignores pongs to pings that it did not send.
@@ -53,7 +51,9 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
                                         .keep_alive_pings = false});
     stream_.control_callback([this](websocket::frame_type type, auto /*payload*/) {
       if (type == websocket::frame_type::pong) take_pong();
-      if (type == websocket::frame_type::close) ending_ = &Disconnects::closed;
+      if (type != websocket::frame_type::close) return;
+      ending_ = &Disconnects::closed;
+      frames().end_messages();
     });
   }
 
@@ -80,15 +80,18 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
  private:
   [[nodiscard]] const Limits& limits() const { return site_->registry.limits; }
   [[nodiscard]] Traffic& traffic() const { return site_->registry.traffic; }
+  [[nodiscard]] FrameSocket& frames() { return stream_.next_layer(); }
   void count(Limit limit) { traffic().limit_hits.add(limit); }
 
   void open(const Peer& peer) {
     outbox_ = std::make_shared<Outbox>(
-        limits(), [weak = weak_from_this(), executor = stream_.get_executor()] {
+        limits(),
+        [weak = weak_from_this(), executor = stream_.get_executor()] {
           asio::post(executor, [weak] {
             if (const auto self = weak.lock()) self->write();
           });
-        });
+        },
+        [this] { return frames().write(*outbox_); });
     session_ = std::make_unique<Session>(site_->registry, peer, outbox_);
     deadline_.expires_after(limits().request_timeout);
     deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
@@ -169,30 +172,20 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     const std::optional<Farewell> farewell = outbox_->farewell();
     if (dropped_ || closing_) return;
     if (farewell && !std::exchange(dismissed_, true)) drop_soon();
-    if (writing_ || outbox_->is_held()) return;
+    if (awaits_room_) return;
 
-    if (const Message message = outbox_->front()) {
-      writing_ = true;
-      const Message tail = outbox_->front_tail();
-      const std::array<asio::const_buffer, 2> parts{
-          asio::buffer(*message), tail ? asio::buffer(*tail) : asio::const_buffer()};
-      stream_.async_write(
-          parts, [self = shared_from_this(), message, tail](const ErrorCode& error, std::size_t) {
-            error ? self->drop() : self->wrote(*message, tail ? tail->size() : 0);
-          });
-    } else if (farewell) {
+    if (!frames().write(*outbox_)) {
+      awaits_room_ = true;
+      frames().next_layer().async_wait(Socket::wait_write,
+                                       [self = shared_from_this()](const ErrorCode& error) {
+                                         self->awaits_room_ = false;
+                                         error ? self->drop() : self->write();
+                                       });
+    } else if (farewell && !outbox_->front()) {
       closing_ = true;
       stream_.async_close(close_code_of(*farewell),
                           [self = shared_from_this()](const ErrorCode&) { self->drop(); });
     }
-  }
-
-  void wrote(std::span<const std::uint8_t> message, std::size_t tail_bytes) {
-    traffic().count_sent(message);
-    traffic().sent_bytes += tail_bytes;
-    writing_ = false;
-    outbox_->pop();
-    write();
   }
 
   // The client gets a moment to read its Goodbye.
@@ -220,13 +213,12 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     session_->leave();
     deadline_.cancel();
     next_ping_.cancel();
-    ErrorCode ignored;
-    std::ignore = stream_.next_layer().close(ignored);
+    frames().close();
   }
 
   std::shared_ptr<const Site> site_;
   Lease lease_;
-  websocket::stream<Socket, /*deflateSupported=*/false> stream_;
+  websocket::stream<FrameSocket, /*deflateSupported=*/false> stream_;
   Timer deadline_;
   Timer next_ping_;
   Clock::time_point heard_ = Clock::now();
@@ -238,7 +230,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   std::vector<std::uint8_t> input_;
   std::size_t input_bytes_ = 0;
   std::uint64_t Disconnects::* ending_ = &Disconnects::lost;  // unless the server sent a Goodbye
-  bool writing_ = false;
+  bool awaits_room_ = false;
   bool pinging_ = false;
   bool dismissed_ = false;  // a Goodbye is queued
   bool closing_ = false;    // it has been written

@@ -7,6 +7,7 @@
 
 #include "server/match/actions.hpp"
 #include "server/net/host_name.hpp"
+#include "server/serve/outbox_link.hpp"
 #include "server/serve/traffic_readings.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
@@ -15,26 +16,6 @@
 
 namespace redoubt::serve {
 namespace {
-
-class OutboxLink final : public match::Link {
- public:
-  explicit OutboxLink(std::shared_ptr<net::Outbox> outbox) : outbox_(std::move(outbox)) {}
-
-  void send(stream::SharedMessage message) override { outbox_->send(std::move(message)); }
-  void send_split(const stream::SplitMessage& message) override {
-    outbox_->send(message.head, message.tail);
-  }
-  [[nodiscard]] bool congested() const override { return outbox_->congested(); }
-  void dismiss(wire::Farewell reason, std::string_view why) override {
-    outbox_->dismiss(reason, why);
-  }
-  [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const override {
-    return outbox_->round_trip();
-  }
-
- private:
-  std::shared_ptr<net::Outbox> outbox_;
-};
 
 // The network that a new match counts against.
 std::string opener_of(const net::Peer& peer) { return peer.is_load_test ? "" : peer.network; }
@@ -96,7 +77,7 @@ class RoomClient final : public net::ClientHandle {
       if (const auto denial = lobby_.rematch(*room_, opener_)) count(metrics_, *denial);
     }
     const std::optional<match::Action> action = match::action_of(command, game_);
-    if (action) return room_->post(id_, command.sequence(), *action);
+    if (action) return room_->post(id_, command.sequence(), *action, Clock::now());
     outbox_->dismiss(wire::Farewell::Malformed,
                      fmt::format("That is no command of the game {}.", quote(game_.name())));
     return true;
@@ -173,7 +154,7 @@ ServerBackend::ServerBackend(host::Host& host, telemetry::Metrics& metrics, Back
 
 std::unique_ptr<net::ClientHandle> ServerBackend::admit(
     const net::JoinRequest& request, const std::shared_ptr<net::Outbox>& outbox) {
-  match::Client client{.link = std::make_shared<OutboxLink>(outbox),
+  match::Client client{.link = std::make_shared<OutboxLink>(outbox, metrics_.commands()),
                        .name = request.name,
                        .spectator = request.spectator,
                        .site_url = options_.sites.for_peer(request.peer),
@@ -256,6 +237,7 @@ std::string ServerBackend::metrics(const net::Traffic& traffic) {
   readings.journal_failing_matches = storage.journals.failing_matches;
   readings.journal_write_errors = storage.journals.write_errors;
   readings.journal_lag_s = std::chrono::duration<double>(storage.journals.lag).count();
+  readings.journal_syncs = storage.journals.commits;
   readings.recoveries = {storage.recovered_exactly, storage.reapplied,
                          storage.recovered_with_losses, storage.set_aside};
   readings.failed_matches = storage.failed_matches;

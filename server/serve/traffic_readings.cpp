@@ -31,7 +31,8 @@ std::vector<telemetry::LabelledCount> labelled(const net::CountsBy<Enum>& by,
 }  // namespace
 
 telemetry::Readings readings_of(const net::Traffic& traffic) {
-  telemetry::Readings readings{.clients = traffic.clients, .sent_bytes = traffic.sent_bytes};
+  const net::SentCounts sent = traffic.sent.total();
+  telemetry::Readings readings{.clients = traffic.clients, .sent_bytes = sent.bytes};
   readings.limit_hits.reserve(net::kLimitNames.size());
   for (std::size_t i = 0; i < net::kLimitNames.size(); ++i) {
     readings.limit_hits.push_back(
@@ -43,8 +44,8 @@ telemetry::Readings readings_of(const net::Traffic& traffic) {
                       {"host", traffic.denials.host},
                       {"ban", traffic.denials.ban}};
 
-  readings.commands = std::reduce(traffic.answers.counts.begin(), traffic.answers.counts.end());
-  readings.refusals = labelled(traffic.answers, wire::EnumNameRefusal);
+  readings.commands = std::reduce(sent.answers.counts.begin(), sent.answers.counts.end());
+  readings.refusals = labelled(sent.answers, wire::EnumNameRefusal);
   readings.refusals.erase(readings.refusals.begin() + static_cast<int>(wire::Refusal::Accepted));
   const net::Disconnects& ended = traffic.disconnects;
   readings.disconnects = labelled(ended.dismissed, wire::EnumNameFarewell);
@@ -55,7 +56,7 @@ telemetry::Readings readings_of(const net::Traffic& traffic) {
   readings.queued_bytes = traffic.queues.bytes;
   readings.longest_queue_bytes = traffic.queues.longest_bytes;
   readings.congested_clients = traffic.queues.congested;
-  readings.snapshot_sizes = traffic.snapshot_sizes;
+  readings.snapshot_sizes = sent.snapshot_sizes;
   readings.round_trips = traffic.round_trips;
   return readings;
 }

@@ -38,9 +38,9 @@ Journal::~Journal() {
 void Journal::begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
                     const RosterState& roster_state) {
   appender_.emplace(folder_, origin, std::move(map),
-                    JournalAppender::Start{{0, head_of(0, roster_state)}});
+                    JournalAppender::Start{{0, head_of(0, roster_state)}}, workers_.log());
   const std::scoped_lock lock(mutex_);
-  open_batch(/*needs_sync=*/true);
+  open_batch_to_sync();
   schedule_write();
 }
 
@@ -54,8 +54,8 @@ void Journal::resume(const Origin& origin, std::shared_ptr<const PackedMap> map,
   const std::scoped_lock lock(mutex_);
   saved_tick_ = checkpoint;
   file_start_ = journal.start;
-  appender_.emplace(folder_, origin, std::move(map), std::move(start));
-  open_batch(/*needs_sync=*/true);
+  appender_.emplace(folder_, origin, std::move(map), std::move(start), workers_.log());
+  open_batch_to_sync();
   schedule_write();
 }
 
@@ -92,7 +92,7 @@ void Journal::checkpoint(Save save) {
   if (dropping_ && (tick == file_start_ || backlog_bytes_ > kMaxJournalBacklogBytes / 2)) return;
   // A save is large, so only the newest waits.
   for (Batch& earlier : batches_) earlier.save.reset();
-  Batch& batch = open_batch(/*needs_sync=*/true);
+  Batch& batch = open_batch_to_sync();
   batch.save = std::move(save);
   batch.sealed = true;
   if (std::exchange(file_start_, tick) != tick) {
@@ -107,7 +107,9 @@ void Journal::checkpoint(Save save) {
 void Journal::poll(Clock::time_point now) {
   const std::scoped_lock lock(mutex_);
   now_ = now;
-  if (retry_at_ && now >= *retry_at_) schedule_write();
+  const bool is_overdue = on_log_since_ && now - *on_log_since_ >= kLongestOnCommitLog;
+  if (is_overdue) open_batch_to_sync();
+  if (retry_at_ ? now >= *retry_at_ : is_overdue) schedule_write();
   release_waiters();
 }
 
@@ -123,6 +125,7 @@ void Journal::erase(Done done) {
   end_with([this, done = std::move(done)] {
     const Result<> removed = folder_.remove();
     if (!removed) log::error(log::MatchId{folder_.match_id()}, "{}", removed.error().message());
+    appender_->unpin_log();
     done(removed.has_value());
   });
 }
@@ -130,6 +133,7 @@ void Journal::erase(Done done) {
 void Journal::set_aside() {
   end_with([this] {
     const Result<std::filesystem::path> place = folder_.set_aside();
+    appender_->unpin_log();
     log::error(log::MatchId{folder_.match_id()}, "{}",
                place ? "it is kept in " + place->string() : place.error().message());
   });
@@ -166,9 +170,20 @@ Journal::Batch& Journal::open_batch(bool needs_sync) {
   return batch;
 }
 
+Journal::Batch& Journal::open_batch_to_sync() {
+  Batch& batch = open_batch(/*needs_sync=*/true);
+  batch.syncs_own_file = true;
+  on_log_since_.reset();
+  return batch;
+}
+
 void Journal::schedule_write() {
   if (std::exchange(writing_, true)) return;
-  workers_.post_write([self = shared_from_this()] { self->write_batch(); });
+  if (batches_.empty() || batches_.front().syncs_own_file) {
+    workers_.post_write([self = shared_from_this()] { self->write_batch(); });
+  } else {
+    workers_.join_next_commit(shared_from_this());
+  }
 }
 
 void Journal::release_waiters() {
@@ -208,38 +223,80 @@ void Journal::end_with(JournalWorkers::Job last_job) {
   schedule_write();
 }
 
+bool Journal::begin_commit() {
+  std::unique_lock lock(mutex_);
+  Batch& batch = batches_.front();
+  if (batch.syncs_own_file) {
+    writing_ = false;
+    schedule_write();
+    return false;
+  }
+  batch.sealed = true;
+  lock.unlock();
+  const Result<> written = guarded([&] {
+    return appender_->write(batch.records, /*sync=*/false).map([&] {
+      batch.has_records_written = true;
+      if (batch.needs_sync_since) appender_->add_to_log();
+    });
+  });
+  if (written && batch.needs_sync_since) return true;
+  lock.lock();
+  end_write(written);
+  return false;
+}
+
+void Journal::end_commit(bool is_durable) {
+  const std::scoped_lock lock(mutex_);
+  if (is_durable) {
+    on_log_since_ = on_log_since_.value_or(now_);
+    end_write({});
+  } else {
+    batches_.front().syncs_own_file = true;
+    writing_ = false;
+    schedule_write();
+  }
+}
+
 // One batch per job, so that a busy match cannot starve the others.
 void Journal::write_batch() {
   std::unique_lock lock(mutex_);
-  if (!batches_.empty()) {
-    Batch& batch = batches_.front();
-    batch.sealed = true;
-    lock.unlock();
-    Result<> written = guarded([&] { return write(batch); });
-    lock.lock();
-    if (written) {
-      finish_batch();
-    } else {
-      retry_at_ = now_ + kJournalRetryPeriod;
-      report(written.error());
-    }
-    release_waiters();
+  if (batches_.empty()) return schedule_next();
+  Batch& batch = batches_.front();
+  batch.sealed = true;
+  lock.unlock();
+  const Result<> written = guarded([&] { return write(batch); });
+  lock.lock();
+  end_write(written);
+}
+
+void Journal::end_write(const Result<>& written) {
+  if (written) {
+    finish_batch();
+  } else {
+    batches_.front().syncs_own_file = true;
+    retry_at_ = now_ + kJournalRetryPeriod;
+    report(written.error());
   }
+  release_waiters();
+  schedule_next();
+}
+
+void Journal::schedule_next() {
   writing_ = false;
   if (!batches_.empty() && !retry_at_) {
     schedule_write();
   } else if (last_job_) {
-    appender_->close();
-    workers_.post_checkpoint(
-        [self = shared_from_this(), job = std::exchange(last_job_, {})] { job(); });
+    workers_.post_checkpoint([self = shared_from_this(), job = std::exchange(last_job_, {})] {
+      self->appender_->close();
+      job();
+    });
   }
 }
 
 Result<> Journal::write(Batch& batch) {
-  Result<> done;
-  if (!batch.has_records_written)
-    done = appender_->write(batch.records, batch.needs_sync_since.has_value());
-  batch.has_records_written = done.has_value();
+  const Result<> done = appender_->write(batch.has_records_written ? ByteView() : batch.records,
+                                         batch.needs_sync_since.has_value());
+  batch.has_records_written = batch.has_records_written || done;
   if (!done || !batch.next) return done;
   return appender_->roll_over(batch.next->start, batch.next->head, batch.next->after_a_gap);
 }

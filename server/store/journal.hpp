@@ -1,5 +1,5 @@
-// Queues a match's entries and checkpoints for the disk, and says when they are durable. Entries
-// that come while a sync is under way share the next one.
+// Queues a match's entries and checkpoints for the disk, and says when they are durable. Most
+// become durable through the commit log, together with those of other matches.
 #pragma once
 
 #include <chrono>
@@ -19,6 +19,8 @@ namespace redoubt::store {
 
 // Entries that fail to write stay in memory, and are retried this often.
 inline constexpr std::chrono::seconds kJournalRetryPeriod{1};
+// A journal that relies on the commit log for this long is synced, so that the log can be trimmed.
+inline constexpr std::chrono::seconds kLongestOnCommitLog{60};
 // Beyond this backlog, entries are dropped until a checkpoint can replace them.
 inline constexpr std::size_t kMaxJournalBacklogBytes = std::size_t{4} << 20U;
 
@@ -59,6 +61,8 @@ class Journal : public std::enable_shared_from_this<Journal> {
   [[nodiscard]] const MatchFolder& folder() const { return folder_; }
 
  private:
+  friend class JournalWorkers;
+
   struct NextFile {
     Tick start = 0;
     Bytes head;
@@ -71,6 +75,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
     std::optional<Clock::time_point> needs_sync_since;
     std::optional<NextFile> next;
     std::optional<Save> save;
+    bool syncs_own_file = false;
     bool sealed = false;               // no more entries go into it
     bool has_records_written = false;  // so a retry resumes at `next`
   };
@@ -84,7 +89,10 @@ class Journal : public std::enable_shared_from_this<Journal> {
 
   // These are called with the lock held.
   Batch& open_batch(bool needs_sync);
+  Batch& open_batch_to_sync();
   void schedule_write();
+  void schedule_next();
+  void end_write(const Result<>& written);
   void release_waiters();
   void finish_batch();
   void report(const Error& error);
@@ -92,6 +100,9 @@ class Journal : public std::enable_shared_from_this<Journal> {
 
   void end_with(JournalWorkers::Job last_job);
   // The workers' jobs.
+  // Returns true if the first batch now waits for the log's commit, after which comes end_commit().
+  [[nodiscard]] bool begin_commit();
+  void end_commit(bool is_durable);
   void write_batch();
   [[nodiscard]] Result<> write(Batch& batch);
   void write_checkpoint();
@@ -99,7 +110,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   JournalWorkers& workers_;
   const MatchFolder folder_;
   const game::GameType& game_;
-  std::optional<JournalAppender> appender_;  // used only by write_batch(), without the lock
+  std::optional<JournalAppender> appender_;  // used by one job at a time, without the lock
   CheckpointBuffers checkpoint_buffers_;     // likewise, by write_checkpoint()
 
   mutable std::mutex mutex_;
@@ -113,6 +124,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   std::list<Waiter> waiters_;
   bool writing_ = false;                       // a job has been posted, and has not ended
   std::optional<Clock::time_point> retry_at_;  // set while writes are failing
+  std::optional<Clock::time_point> on_log_since_;
   bool error_logged_ = false;
   JournalWorkers::Job last_job_;
 

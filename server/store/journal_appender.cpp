@@ -1,14 +1,16 @@
 #include "server/store/journal_appender.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace redoubt::store {
 
 JournalAppender::JournalAppender(MatchFolder folder, Origin origin,
-                                 std::shared_ptr<const PackedMap> map, Start start)
+                                 std::shared_ptr<const PackedMap> map, Start start, CommitLog& log)
     : folder_(std::move(folder)),
       origin_(std::move(origin)),
       map_(std::move(map)),
+      log_(log),
       start_(start.journal.start),
       synced_bytes_(start.journal.bytes.size()) {
   unprepared_ = std::move(start);
@@ -19,14 +21,35 @@ Result<> JournalAppender::write(ByteView records, bool sync) {
   if (!done || (records.empty() && unsynced_.empty())) return done;
   if (!file_) done = open_file();
   if (done) done = file_->append(records);
-  if (done && sync) done = file_->sync();
+  if (done && sync) {
+    done = file_->sync();
+    must_rewrite_ = !done;
+  }
   if (!done) {
     file_.reset();
     return done;
   }
   unsynced_.insert(unsynced_.end(), records.begin(), records.end());
-  if (sync) synced_bytes_ += std::exchange(unsynced_, {}).size();
+  if (!sync) return {};
+  synced_bytes_ += std::exchange(unsynced_, {}).size();
+  unpin_log();
   return {};
+}
+
+void JournalAppender::add_to_log() {
+  if (!pinned_) pinned_ = log_.pin();
+  const std::size_t first = std::exchange(logged_bytes_, unsynced_.size());
+  log_.add({folder_.match_id(), start_, synced_bytes_ + first, ByteView(unsynced_).subspan(first)});
+}
+
+void JournalAppender::close() {
+  if (pinned_) std::ignore = write({}, /*sync=*/true);
+  file_.reset();
+}
+
+void JournalAppender::unpin_log() {
+  logged_bytes_ = 0;
+  if (pinned_) log_.unpin(*std::exchange(pinned_, std::nullopt));
 }
 
 // The new journal is complete before anything points to it, so recovery can tell a lost journal
@@ -66,10 +89,11 @@ Result<> JournalAppender::prepare_folder() {
 }
 
 Result<> JournalAppender::open_file() {
-  auto opened = folder_.files().open(folder_.journal_path(start_), synced_bytes_);
+  const std::size_t kept = must_rewrite_ ? 0 : unsynced_.size();
+  auto opened = folder_.files().open(folder_.journal_path(start_), synced_bytes_ + kept);
   if (!opened) return fail(opened.error());
   file_ = std::move(*opened);
-  return file_->append(unsynced_);
+  return file_->append(ByteView(unsynced_).subspan(kept));
 }
 
 }  // namespace redoubt::store

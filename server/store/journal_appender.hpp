@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 
+#include "server/store/commit_log.hpp"
 #include "server/store/saved_match.hpp"
 
 namespace redoubt::store {
@@ -22,14 +23,19 @@ class JournalAppender {
 
   // It touches no file until the first write.
   JournalAppender(MatchFolder folder, Origin origin, std::shared_ptr<const PackedMap> map,
-                  Start start);
+                  Start start, CommitLog& log);
 
   // With `sync`, these records and all earlier ones are durable on return.
   [[nodiscard]] Result<> write(ByteView records, bool sync);
+  // Adds all that was written and is not yet durable to the log's next commit. If that fails, sync.
+  void add_to_log();
   // Later records go into a new journal, which begins with `head`. Unless entries were dropped
   // between the two, the old one points to it.
   [[nodiscard]] Result<> roll_over(Tick start, ByteView head, bool after_a_gap);
-  void close() { file_.reset(); }
+  // Syncs what only the log has made durable, if it can.
+  void close();
+  // The log need keep nothing for this journal.
+  void unpin_log();
 
  private:
   [[nodiscard]] Result<> prepare_folder();
@@ -39,11 +45,15 @@ class JournalAppender {
   Origin origin_;
   std::shared_ptr<const PackedMap> map_;
   std::optional<Start> unprepared_;
+  CommitLog& log_;
 
   Tick start_;
   std::unique_ptr<FileSystem::File> file_;  // null after a failure
   std::uint64_t synced_bytes_;
   Bytes unsynced_;  // a failed sync may drop any of these, so they are then written again
+  bool must_rewrite_ = false;
+  std::size_t logged_bytes_ = 0;  // of those
+  std::optional<CommitLog::Segment> pinned_;
 };
 
 }  // namespace redoubt::store

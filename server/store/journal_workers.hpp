@@ -1,4 +1,5 @@
-// What the journals of one server share: the threads that write for them, and their health.
+// What the journals of one server share: the threads that write for them, the commit log, and
+// their health.
 #pragma once
 
 #include <atomic>
@@ -8,7 +9,10 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <vector>
 
+#include "server/store/commit_log.hpp"
+#include "shared/core/histogram.hpp"
 #include "shared/platform/clock.hpp"
 
 namespace redoubt::store {
@@ -19,7 +23,8 @@ struct JournalHealth {
   std::size_t failing_matches = 0;  // whose commands cannot be made durable
   std::uint64_t write_errors = 0;
   std::uint64_t checkpoints_written = 0;
-  Clock::duration lag{};  // the age of the oldest entry that waits for its sync
+  Clock::duration lag{};        // the age of the oldest entry that waits for its sync
+  NanosecondHistogram commits;  // how long each took to write and sync
 };
 
 // Any thread may call it. It outlives the journals.
@@ -27,28 +32,41 @@ class JournalWorkers {
  public:
   using Job = std::function<void()>;
 
-  JournalWorkers() = default;
+  JournalWorkers(std::filesystem::path data_dir, FileSystem& files,
+                 std::uint64_t segment_bytes = kCommitLogSegmentBytes);
   JournalWorkers(const JournalWorkers&) = delete;
   JournalWorkers& operator=(const JournalWorkers&) = delete;
   virtual ~JournalWorkers() = default;
 
-  // Write jobs may run concurrently.
+  // Write jobs sync files of their own, and may run concurrently.
   virtual void post_write(Job job) = 0;
+  // There is one commit job at a time. It serves every journal that is waiting when it runs.
+  virtual void post_commit(Job job) = 0;
   // Checkpoint jobs run one at a time, in order, and never delay a write.
   virtual void post_checkpoint(Job job) = 0;
 
+  [[nodiscard]] CommitLog& log() { return log_; }
   [[nodiscard]] JournalHealth health(Clock::time_point now) const;
 
  private:
   friend class Journal;
 
+  void join_next_commit(std::shared_ptr<Journal> journal);
+  void commit();
+
+  CommitLog log_;
   mutable std::mutex mutex_;
   std::set<const Journal*> journals_;
+  NanosecondHistogram commits_;
   std::atomic<std::uint64_t> write_errors_ = 0;
   std::atomic<std::uint64_t> checkpoints_written_ = 0;
+
+  std::mutex group_mutex_;  // taken inside a journal's lock, where mutex_ is taken outside
+  std::vector<std::shared_ptr<Journal>> group_;
+  bool is_commit_posted_ = false;
 };
 
 // Destroying it waits for all jobs, and for those that they post.
-[[nodiscard]] std::unique_ptr<JournalWorkers> start_journal_threads();
+[[nodiscard]] std::unique_ptr<JournalWorkers> start_journal_threads(std::filesystem::path data_dir);
 
 }  // namespace redoubt::store

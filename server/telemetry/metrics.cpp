@@ -145,7 +145,24 @@ void add_network(Page& page, const Readings& now) {
                now.denials);
 }
 
+void add_commands(Page& page, const CommandCounts& commands) {
+  page.histogram({"redoubt_command_duration_seconds",
+                  "From a command's arrival until its answer is written to the socket."},
+                 commands.whole, kNanosecondsPerSecond);
+  for (std::size_t i = 0; i < kCommandPhases.size(); ++i) {
+    page.histogram({"redoubt_command_phase_seconds", "One part of a command's duration.", "phase",
+                    kCommandPhases.at(i)},
+                   commands.phases.at(i), kNanosecondsPerSecond);
+  }
+  page.counter({"redoubt_commands_not_durable_total",
+                "Answers of stored matches that were sent before their sync."},
+               commands.not_durable);
+}
+
 void add_storage(Page& page, const Readings& now) {
+  page.histogram(
+      {"redoubt_journal_sync_seconds", "Writing and syncing one commit of the journals."},
+      now.journal_syncs, kNanosecondsPerSecond);
   page.gauge({"redoubt_journal_failing_matches", "Matches whose journal cannot be written."},
              now.journal_failing_matches);
   page.counter({"redoubt_journal_write_errors_total", "Writes to a journal that failed."},
@@ -216,6 +233,7 @@ std::string Metrics::scrape(const Readings& readings, engine::Clock::time_point 
   add_counters(
       page, limit_hits,
       {{"matches", too_many_matches_}, {"matches_per_address", too_many_matches_per_address_}});
+  add_commands(page, commands_->total());
   add_storage(page, readings);
   add_process(page, started_unix_s_);
   return page.text();

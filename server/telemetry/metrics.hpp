@@ -6,10 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "server/telemetry/command_counts.hpp"
 #include "server/telemetry/tick_counts.hpp"
 #include "shared/core/histogram.hpp"
 
@@ -41,6 +43,7 @@ struct Readings {
   std::size_t journal_failing_matches = 0;
   std::uint64_t journal_write_errors = 0;
   double journal_lag_s = 0;  // the age of the oldest record that is not yet on disk
+  NanosecondHistogram journal_syncs;
   Recoveries recoveries;
   std::uint64_t failed_matches = 0;
   bool draining = false;
@@ -69,6 +72,8 @@ class Metrics {
   Metrics(std::vector<GameStages> games, int threads);
 
   [[nodiscard]] TickCounter& ticks() { return ticks_; }
+  // Shared, since an answer may wait in a socket's queue for longer than this object lasts.
+  [[nodiscard]] const std::shared_ptr<CommandCounter>& commands() { return commands_; }
   // The lobby refused a match.
   void record_limit_hit(LobbyLimit limit);
 
@@ -80,6 +85,7 @@ class Metrics {
   int threads_;
   double started_unix_s_;
   TickCounter ticks_;
+  std::shared_ptr<CommandCounter> commands_ = std::make_shared<CommandCounter>();
   std::atomic<std::uint64_t> too_many_matches_ = 0;
   std::atomic<std::uint64_t> too_many_matches_per_address_ = 0;
 };

@@ -14,7 +14,8 @@ extern "C" int fsync(int descriptor) {
   const std::filesystem::path file =
       std::filesystem::read_symlink("/proc/self/fd/" + std::to_string(descriptor), ignored);
   const char* gate = std::getenv("STALL_SYNCS_WHILE");
-  const bool may_stall = gate != nullptr && file.extension() == ".journal";
+  const bool may_stall =
+      gate != nullptr && (file.extension() == ".journal" || file.extension() == ".log");
   for (int i = 0; may_stall && i < kMostWaits && access(gate, F_OK) == 0; ++i) usleep(10'000);
   return static_cast<int>(syscall(SYS_fsync, descriptor));
 }

@@ -93,20 +93,22 @@ class CrashSchedule {
     for (TestPlayer& player : players_) player.client.reset();
     run_.reset();
     disk_.revive();
-    if (one_in(2)) {
-      const std::set<Tick> before = starting_points();
-      const bool left_a_hole = disk_.cut_power();
-      std::ranges::set_difference(starting_points(), before, std::inserter(pruned_, pruned_.end()));
-      if (const auto journals = contents().journals; left_a_hole && !journals.empty()) {
-        latest_damaged_journal_ = journals.back();
-      }
-      ++counts_["power cuts"];
-    }
+    if (one_in(2)) cut_the_power();
     while (one_in(4)) damage_a_file(/*is_in_use=*/false);
   }
 
+  void cut_the_power() {
+    const std::set<Tick> before = starting_points();
+    const bool left_a_hole = disk_.cut_power();
+    std::ranges::set_difference(starting_points(), before, std::inserter(pruned_, pruned_.end()));
+    if (const auto journals = contents().journals; left_a_hole && !journals.empty()) {
+      latest_damaged_journal_ = journals.back();
+    }
+    ++counts_["power cuts"];
+  }
+
   // False if there is no match to go on with.
-  bool start(bool may_fail) {
+  bool start(bool may_fail) {  // NOLINT(misc-no-recursion): once
     disk_.set_full(may_fail && one_in(8));
     if (may_fail && one_in(5)) disk_.die_after(static_cast<int>(random_() % 14));
     if (store::find_stored_matches("data", disk_).value().empty()) {
@@ -126,6 +128,14 @@ class CrashSchedule {
       EXPECT_TRUE(starts.empty() || !has_origin) << "the match was set aside";
       ++counts_["set aside"];
       return false;
+    }
+    if (how == How::interrupted) {  // the journals could not be mended
+      EXPECT_TRUE(may_fail);
+      ++counts_["starts that waited for a sound disk"];
+      run_.reset();
+      disk_.revive();
+      if (one_in(2)) cut_the_power();
+      return start(/*may_fail=*/false);
     }
     ++counts_[how == How::exactly ? "exact recoveries" : "inexact recoveries"];
     EXPECT_TRUE(how == How::exactly || latest_damaged_journal_ >= newest);

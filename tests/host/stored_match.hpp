@@ -11,6 +11,9 @@
 namespace redoubt::host {
 
 struct ManualWorkers final : store::JournalWorkers {
+  using JournalWorkers::JournalWorkers;
+
+  void post_commit(Job job) override { writes.push_back(std::move(job)); }
   void post_write(Job job) override { writes.push_back(std::move(job)); }
   void post_checkpoint(Job job) override { checkpoints.push_back(std::move(job)); }
 
@@ -38,9 +41,11 @@ inline std::vector<game::RulesText> tank_rules() {
 
 // Destroying it is a crash. Its catalog may be empty, and the map then comes from the folder.
 struct StoredMatch {
+  static constexpr std::uint64_t kSegmentBytes = 2048;  // so that short tests fill several
+
   StoredMatch(const std::filesystem::path& data_dir, Catalog& maps,
               store::FileSystem& files = store::local_file_system(), const std::string& id = "abc")
-      : folder(data_dir, id, files), catalog(maps) {}
+      : folder(data_dir, id, files), catalog(maps), workers(data_dir, files, kSegmentBytes) {}
 
   void open(const LoadedMap& ground, const std::vector<game::RulesText>& rules,
             std::optional<std::uint32_t> enemies = {}) {
@@ -62,6 +67,7 @@ struct StoredMatch {
   }
 
   Recovered::How recover() {
+    if (!workers.log().mend_journals()) return Recovered::How::interrupted;
     const auto make_services = [this](const auto&, const auto&, auto journal, auto) {
       return services(std::move(journal));
     };
@@ -88,6 +94,7 @@ struct StoredMatch {
   void drain() {
     match->suspend();
     workers.run_all();
+    workers.log().close();
   }
 
   const wire::Answer& ask(const match::JoinedClient& client, std::uint32_t sequence,

@@ -42,10 +42,10 @@ TEST_F(OutboxTest, KeepsATailWithItsMessageAndCountsIt) {
   const Message tail = bytes_of_size(5000);
   outbox.send(bytes_of_size(1), tail);
   outbox.send(bytes_of_size(1));
-  EXPECT_EQ(outbox.front_tail(), tail);
+  EXPECT_EQ(outbox.next_batch().front()->tail, tail);
   EXPECT_TRUE(outbox.congested());
   outbox.pop();
-  EXPECT_EQ(outbox.front_tail(), nullptr);
+  EXPECT_EQ(outbox.next_batch().front()->tail, nullptr);
   EXPECT_FALSE(outbox.congested());
 }
 

@@ -1,0 +1,77 @@
+// One file that makes the new entries of many journals durable with a single sync. The journals
+// are written too, but synced much less often, and the log mends them after a power cut.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include "server/store/file_system.hpp"
+#include "shared/core/ids.hpp"
+
+namespace redoubt::store {
+
+inline constexpr const char* kCommitLogFolder = "commit-log";
+inline constexpr std::uint64_t kCommitLogSegmentBytes = std::uint64_t{4} << 20U;
+
+// Bytes that were appended to a journal.
+struct JournalPatch {
+  std::string_view match_id;
+  Tick journal_start = 0;
+  std::uint64_t offset = 0;
+  ByteView bytes;
+};
+
+// The log is a row of numbered files, called segments.
+class CommitLog {
+ public:
+  using Segment = std::uint64_t;
+
+  CommitLog(std::filesystem::path data_dir, FileSystem& files,
+            std::uint64_t segment_bytes = kCommitLogSegmentBytes);
+
+  // Applies the segments that earlier runs left to their journals, and removes them. No stored
+  // match may be read until this has succeeded. Any thread may call it.
+  [[nodiscard]] Result<> mend_journals();
+
+  // One thread at a time calls these three.
+
+  void add(const JournalPatch& patch);
+  // Makes all that was added durable, or else forgets it.
+  [[nodiscard]] Result<> commit();
+  // The last call. It leaves only the segments that are pinned.
+  void close();
+
+  // The segment that is being written, and all later ones, are kept until it is unpinned. Any
+  // thread may call these.
+  [[nodiscard]] Segment pin();
+  void unpin(Segment segment);
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(Segment segment) const;
+  [[nodiscard]] Result<std::vector<Segment>> list_segments() const;
+  [[nodiscard]] Result<> open_segment();
+  void end_segment();
+  void remove_unpinned();
+
+  const std::filesystem::path data_dir_;
+  FileSystem& files_;
+  const std::uint64_t segment_bytes_;
+  const Result<std::vector<Segment>> inherited_;
+
+  std::unique_ptr<FileSystem::File> file_;  // null until the segment's first commit
+  std::uint64_t file_bytes_ = 0;
+  Bytes pending_;
+  Segment oldest_;  // of this run's, that is not yet removed
+
+  std::mutex mutex_;
+  Segment current_;
+  std::multiset<Segment> pins_;
+};
+
+}  // namespace redoubt::store
