@@ -34,6 +34,16 @@ groups:
 
   - name: redoubt-ticks
     rules:
+      - alert: RedoubtMatchSlow
+        expr: redoubt_slowest_match_update_seconds > 0.0333
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "A match on {{ $labels.instance }} takes {{ $value | humanizeDuration }} a tick."
+          action: >-
+            The log's "slow" lines name the match and its slowest stage, and it heads `redoubt admin
+            matches`. End it with `redoubt admin end`, or add cores and raise --threads.
+
       - alert: RedoubtTicksLate
         expr: >-
           rate(redoubt_ticks_late_total[2m])
@@ -81,6 +91,29 @@ groups:
 
   - name: redoubt-players
     rules:
+      - alert: RedoubtCommandsSlow
+        expr: histogram_quantile(0.99, rate(redoubt_command_duration_seconds_bucket[1m])) > 0.1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} answers commands in {{ $value | humanizeDuration }} at p99."
+          action: >-
+            On the overview, see where a command's time goes: waiting or tick is the CPU, storage is
+            the disk, and sending is the sockets.
+
+      # The median of several clients, since one player's poor link is not the server's to mend.
+      - alert: RedoubtNetworkSlow
+        expr: >-
+          histogram_quantile(0.5, rate(redoubt_round_trip_seconds_bucket[1m])) > 0.25
+          and redoubt_clients >= 5
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }}'s median round trip is {{ $value | humanizeDuration }}."
+          action: >-
+            `redoubt admin players` gives each player's round trip. If all are slow, check the
+            server's link and proxy. If one network's are, those players need a nearer server.
+
       - alert: RedoubtFull
         expr: increase(redoubt_limit_hits_total{limit=~"clients|connections|matches"}[5m]) > 0
         labels: {severity: warning}
@@ -112,6 +145,30 @@ groups:
             Free space in the data folder, or mend what the log names. Do not restart first: the
             matches play on, but what was not written would be lost.
 
+      - alert: RedoubtDiskSlow
+        expr: >-
+          rate(redoubt_journal_sync_seconds_sum[1m]) / rate(redoubt_journal_sync_seconds_count[1m])
+          > 0.05
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }}'s journal takes {{ $value | humanizeDuration }} to sync."
+          action: >-
+            Every answer waits for a sync. Find what else is using the disk, or move the data folder
+            to a faster one.
+
+      - alert: RedoubtAnswersNotDurable
+        expr: rate(redoubt_commands_not_durable_total[1m]) / rate(redoubt_commands_total[1m]) > 0.01
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            {{ $labels.instance }} answers {{ $value | humanizePercentage }} of commands before they
+            are on disk.
+          action: >-
+            A power cut could lose those commands. Look at the journal's sync time and failed writes
+            on the overview, and do not restart until the journal has caught up.
+
       - alert: RedoubtJournalLagging
         expr: redoubt_journal_lag_seconds > 5
         for: 1m
@@ -129,7 +186,18 @@ groups:
           summary: "{{ $labels.instance }} failed to write a replay."
           action: Free space in the data folder, or mend what the log names.
 
-      # The count is made at start-up, often before the first scrape, so it never shows an increase.
+      # Recoveries are counted at start-up, often before the first scrape, so they show no increase.
+      - alert: RedoubtMatchesResumed
+        expr: >-
+          sum without (outcome) (redoubt_recoveries_total{outcome=~"exact|reapplied|checkpoint"}) > 0
+          and on (job, instance) time() - process_start_time_seconds < 600
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $labels.instance }} started again, and resumed {{ $value }} matches."
+          action: >-
+            If nobody restarted it, read the log before this start. A log that just stops means that
+            it was killed, probably for memory, or that the machine went down.
+
       - alert: RedoubtMatchesSetAside
         expr: >-
           redoubt_recoveries_total{outcome="set_aside"} > 0

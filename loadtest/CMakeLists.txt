@@ -17,3 +17,4 @@ target_compile_definitions(redoubt-loadtest PRIVATE REDOUBT_VERSION="${PROJECT_V
 target_link_libraries(redoubt-loadtest PRIVATE Redoubt::loadtest_run CLI11::CLI11)
 
 add_subdirectory(baseline)
+add_subdirectory(monitor)

@@ -4,13 +4,13 @@ Flags that are not listed here go to redoubt-loadtest, and REDOUBT_* variables t
 """
 
 import argparse
-import signal
 import sys
 import time
 
-from stack import ROOT, Failure, server_and_prometheus, start_load
+from stack import (
+    PROGRAMS, Failure, interrupt_on_signals, prometheus_alone, start_load, start_server,
+)
 
-PROGRAMS = ROOT / "build/bin"
 USUAL_LOAD = ["--matches=4", "--spectators=1", "--enemies=8000", "--duration=1h"]
 
 
@@ -21,7 +21,8 @@ def port(text: str) -> int:
 
 
 def run(prometheus_port: int, load: list[str]) -> None:
-    with server_and_prometheus(PROGRAMS, prometheus_port=prometheus_port) as stack:
+    with prometheus_alone(prometheus_port) as stack:
+        start_server(stack, PROGRAMS)
         print(f"play: http://{stack.play}/")
         print(f"ops: http://{stack.ops}/")
         print(f"prometheus: http://{stack.prometheus}/", flush=True)
@@ -43,8 +44,7 @@ def main() -> int:
     )
     parser.add_argument("--prometheus-port", type=port, default=0, help="by default a free one")
     options, load = parser.parse_known_args()
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
+    interrupt_on_signals()
     try:
         run(options.prometheus_port, load or USUAL_LOAD)
     except KeyboardInterrupt:

@@ -1,11 +1,13 @@
 """A server, a load tester and a Prometheus that scrapes both, all on loopback."""
 
-import shutil
+import os
+import re
+import signal
 import socket
 import subprocess
 import time
 import urllib.request
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[2]
 DEPLOY = ROOT / "deploy"
+PROGRAMS = ROOT / "build/bin"
 PATIENCE_S = 120
 
 
@@ -25,6 +28,12 @@ def fetch(url: str) -> str:
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with opener.open(url, timeout=PATIENCE_S) as response:
         return str(response.read().decode())
+
+
+def interrupt_on_signals() -> None:
+    """So that these clean up as Ctrl+C does."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
 
 
 @contextmanager
@@ -60,19 +69,33 @@ class Stack:
     cleanup: ExitStack
     processes: dict[str, subprocess.Popen[bytes]] = field(default_factory=dict)
 
-    def start(self, name: str, *command: str | Path, quiet: bool = True) -> None:
-        log = self.cleanup.enter_context(open(self.folder / f"{name}.log", "wb"))
+    def start(
+        self, name: str, *command: str | Path, quiet: bool = True,
+        variables: Mapping[str, str] | None = None,
+    ) -> None:
+        log = self.cleanup.enter_context(open(self.folder / f"{name}.log", "ab"))
         output = log if quiet else None
         # In a group of its own, Ctrl+C does not reach it, so they stop in order: the last first.
-        process = subprocess.Popen(command, stdout=output, stderr=output, process_group=0)
+        process = subprocess.Popen(
+            command, stdout=output, stderr=output, process_group=0,
+            env={**os.environ, **(variables or {})},
+        )
         self.cleanup.callback(stop, process)
         self.processes[name] = process
+
+    def kill(self, name: str) -> None:
+        process = self.processes.pop(name)
+        process.kill()
+        process.wait()
+
+    def log_of(self, name: str) -> str:
+        return (self.folder / f"{name}.log").read_text(encoding="utf-8", errors="replace")
 
     def check_running(self, *names: str) -> None:
         for name in names or self.processes:
             if (status := self.processes[name].poll()) is not None:
-                log = (self.folder / f"{name}.log").read_text(encoding="utf-8", errors="replace")
-                raise Failure(f"{name} ended with status {status}\n{log[-2000:]}".rstrip())
+                log = self.log_of(name)[-2000:]
+                raise Failure(f"{name} ended with status {status}\n{log}".rstrip())
 
     def wait_for(self, what_is_missing: Callable[[], str]) -> None:
         """Until the function has no complaint."""
@@ -93,46 +116,62 @@ class Stack:
         self.wait_for(lambda: "" if fetch(url) else f"{url} is empty")
 
 
-def write_config(stack: Stack) -> Path:
-    """The shipped configuration, with this stack's ports, and a scrape every second."""
+def shorten(rules: str, factor: int) -> str:
+    """Divides every range and every `for` of the alert rules by the factor."""
+    def divide(found: re.Match[str]) -> str:
+        seconds = int(found[2]) * {"s": 1, "m": 60, "h": 3600}[found[3]]
+        return f"{found[1]}{seconds * 1000 // factor}ms"
+
+    return re.sub(r"(\[|\bfor: )(\d+)([smh])\b", divide, rules)
+
+
+def write_config(stack: Stack, speed_up: int) -> Path:
+    """The shipped configuration, with this stack's ports, scraped and evaluated every second."""
     text = (DEPLOY / "prometheus.yml").read_text(encoding="utf-8")
     changes = {
         '"127.0.0.1:7778"': f'"{stack.ops}"',
         '"127.0.0.1:7779"': f'"{stack.generator}"',
         "scrape_interval: 5s": "scrape_interval: 1s",
+        "evaluation_interval: 5s": "evaluation_interval: 1s",
     }
     for old, new in changes.items():
         if old not in text:
             raise Failure(f"deploy/prometheus.yml: expected to find {old}")
         text = text.replace(old, new)
-    shutil.copy(DEPLOY / "alerts.yml", stack.folder)
+    rules = (DEPLOY / "alerts.yml").read_text(encoding="utf-8")
+    (stack.folder / "alerts.yml").write_text(shorten(rules, speed_up), encoding="utf-8")
     config = stack.folder / "prometheus.yml"
     config.write_text(text, encoding="utf-8")
     return config
 
 
 @contextmanager
-def server_and_prometheus(
-    programs: Path, serve_flags: Sequence[str] = (), prometheus_port: int = 0
-) -> Iterator[Stack]:
+def prometheus_alone(port: int = 0, speed_up: int = 1) -> Iterator[Stack]:
     """Everything that the stack starts is stopped, and its files removed, on leaving."""
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="redoubt-monitor-")))
         play, ops, generator, prometheus = (
-            cleanup.enter_context(reserved_port(port)) for port in (0, 0, 0, prometheus_port)
+            cleanup.enter_context(reserved_port(each)) for each in (0, 0, 0, port)
         )
         stack = Stack(play, ops, generator, prometheus, folder, cleanup)
         stack.start(
-            "redoubt", programs / "redoubt", "serve", f"--listen={play}", f"--ops-listen={ops}",
-            f"--data-dir={folder / 'data'}", "--drain-seconds=0", "--allow-load-test", *serve_flags,
-        )
-        stack.start(
-            "prometheus", "prometheus", f"--config.file={write_config(stack)}",
+            "prometheus", "prometheus", f"--config.file={write_config(stack, speed_up)}",
             f"--storage.tsdb.path={folder / 'series'}", f"--web.listen-address={prometheus}",
         )
-        stack.wait_until_ready(f"http://{ops}/readyz")
         stack.wait_until_ready(f"http://{prometheus}/-/ready")
         yield stack
+
+
+def start_server(
+    stack: Stack, programs: Path, flags: Sequence[str] = (),
+    variables: Mapping[str, str] | None = None,
+) -> None:
+    stack.start(
+        "redoubt", programs / "redoubt", "serve", f"--listen={stack.play}",
+        f"--ops-listen={stack.ops}", f"--data-dir={stack.folder / 'data'}", "--drain-seconds=0",
+        "--allow-load-test", *flags, variables=variables,
+    )
+    stack.wait_until_ready(f"http://{stack.ops}/readyz")
 
 
 def start_load(stack: Stack, programs: Path, flags: Sequence[str], quiet: bool) -> None:

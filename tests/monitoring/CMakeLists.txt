@@ -11,11 +11,13 @@ add_test(NAME monitoring.rules
 add_test(NAME monitoring.alerts
   COMMAND promtool test rules "${CMAKE_CURRENT_SOURCE_DIR}/alerts_test.yml")
 
-add_test(NAME monitoring.scrape
-  COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/scrape_test.py")
-set_tests_properties(monitoring.scrape PROPERTIES
-  ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/loadtest/monitor;REDOUBT_BIN=$<TARGET_FILE_DIR:redoubt>"
-  TIMEOUT 600)
+foreach(name dashboards drill scrape)
+  add_test(NAME monitoring.${name}
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
+  set_tests_properties(monitoring.${name} PROPERTIES
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/loadtest/monitor;REDOUBT_BIN=$<TARGET_FILE_DIR:redoubt>"
+    TIMEOUT 600)
+endforeach()
 
 add_test(NAME monitoring.cost_is_measured
   COMMAND redoubt bench --metrics-cost --scene horde --map meadow --enemies 150 --ticks 9 --json)

@@ -207,9 +207,9 @@ tests:
       - series: 'redoubt_recoveries_total{job="redoubt", instance="good", outcome="reapplied"}'
         values: 1x30
       - series: 'process_start_time_seconds{job="redoubt", instance="bad"}'
-        values: 0x30
+        values: -900x30
       - series: 'process_start_time_seconds{job="redoubt", instance="good"}'
-        values: 0x30
+        values: -900x30
     promql_expr_test:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 5m
@@ -226,3 +226,125 @@ tests:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 15m
         exp_samples: [{labels: '{alertname="RedoubtMatchFailed", instance="bad"}', value: 1}]
+
+  - name: A match over its budget for two minutes, but not for one, nor one near it
+    interval: 15s
+    input_series:
+      - series: 'redoubt_slowest_match_update_seconds{job="redoubt", instance="bad"}'
+        values: 0.04x20
+      - series: 'redoubt_slowest_match_update_seconds{job="redoubt", instance="brief"}'
+        values: 0.001x7 0.2x12
+      - series: 'redoubt_slowest_match_update_seconds{job="redoubt", instance="good"}'
+        values: 0.03x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="RedoubtMatchSlow", instance="bad"}', value: 1}]
+
+  - name: One command in twenty over 100 ms, but not one in two hundred
+    interval: 15s
+    input_series:
+      - series: 'redoubt_command_duration_seconds_bucket{job="redoubt", instance="bad", le="0.1"}'
+        values: 0+950x30
+      - series: 'redoubt_command_duration_seconds_bucket{job="redoubt", instance="bad", le="0.15"}'
+        values: 0+1000x30
+      - series: 'redoubt_command_duration_seconds_bucket{job="redoubt", instance="bad", le="+Inf"}'
+        values: 0+1000x30
+      - series: 'redoubt_command_duration_seconds_bucket{job="redoubt", instance="good", le="0.1"}'
+        values: 0+995x30
+      - series: 'redoubt_command_duration_seconds_bucket{job="redoubt", instance="good", le="0.15"}'
+        values: 0+1000x30
+      - series: 'redoubt_command_duration_seconds_bucket{job="redoubt", instance="good", le="+Inf"}'
+        values: 0+1000x30
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 6m
+        exp_samples: [{labels: '{alertname="RedoubtCommandsSlow", instance="bad"}', value: 1}]
+
+  - name: Most clients 400 ms away, but not a third of them, nor a lone player
+    interval: 15s
+    input_series:
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="bad", le="0.25"}'
+        values: 0+10x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="bad", le="0.5"}'
+        values: 0+100x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="bad", le="+Inf"}'
+        values: 0+100x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="good", le="0.25"}'
+        values: 0+67x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="good", le="0.5"}'
+        values: 0+100x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="good", le="+Inf"}'
+        values: 0+100x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="lone", le="0.25"}'
+        values: 0+0x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="lone", le="0.5"}'
+        values: 0+5x30
+      - series: 'redoubt_round_trip_seconds_bucket{job="redoubt", instance="lone", le="+Inf"}'
+        values: 0+5x30
+      - series: 'redoubt_clients{job="redoubt", instance="bad"}'
+        values: 20x30
+      - series: 'redoubt_clients{job="redoubt", instance="good"}'
+        values: 20x30
+      - series: 'redoubt_clients{job="redoubt", instance="lone"}'
+        values: 1x30
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="RedoubtNetworkSlow", instance="bad"}', value: 1}]
+
+  - name: Syncs of 100 ms, but not of 20 ms, nor one stall
+    interval: 15s
+    input_series:
+      - series: 'redoubt_journal_sync_seconds_sum{job="redoubt", instance="bad"}'
+        values: 0+15x20
+      - series: 'redoubt_journal_sync_seconds_count{job="redoubt", instance="bad"}'
+        values: 0+150x20
+      - series: 'redoubt_journal_sync_seconds_sum{job="redoubt", instance="good"}'
+        values: 0+6x20
+      - series: 'redoubt_journal_sync_seconds_count{job="redoubt", instance="good"}'
+        values: 0+300x20
+      - series: 'redoubt_journal_sync_seconds_sum{job="redoubt", instance="brief"}'
+        values: 0x10 14x10
+      - series: 'redoubt_journal_sync_seconds_count{job="redoubt", instance="brief"}'
+        values: 0+30x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="RedoubtDiskSlow", instance="bad"}', value: 1}]
+
+  - name: One answer in twenty not durable, but not one in two hundred
+    interval: 15s
+    input_series:
+      - series: 'redoubt_commands_not_durable_total{job="redoubt", instance="bad"}'
+        values: 0+50x20
+      - series: 'redoubt_commands_not_durable_total{job="redoubt", instance="good"}'
+        values: 0+5x20
+      - series: 'redoubt_commands_total{job="redoubt", instance="bad"}'
+        values: 0+1000x20
+      - series: 'redoubt_commands_total{job="redoubt", instance="good"}'
+        values: 0+1000x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 3m
+        exp_samples: [{labels: '{alertname="RedoubtAnswersNotDurable", instance="bad"}', value: 1}]
+
+  - name: Matches resumed lately, but not long ago, nor a start with none
+    interval: 15s
+    input_series:
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="bad", outcome="exact"}'
+        values: 3x30
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="good", outcome="exact"}'
+        values: 3x30
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="empty", outcome="exact"}'
+        values: 0x30
+      - series: 'process_start_time_seconds{job="redoubt", instance="bad"}'
+        values: 0x30
+      - series: 'process_start_time_seconds{job="redoubt", instance="good"}'
+        values: -900x30
+      - series: 'process_start_time_seconds{job="redoubt", instance="empty"}'
+        values: 0x30
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 5m
+        exp_samples: [{labels: '{alertname="RedoubtMatchesResumed", instance="bad"}', value: 1}]

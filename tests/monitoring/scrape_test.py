@@ -1,20 +1,16 @@
 """A real Prometheus scrapes a loaded server and its load tester, and answers every panel."""
 
-import json
 import math
 import os
 import re
 import subprocess
 import unittest
 from pathlib import Path
-from urllib.parse import urlencode
 
-from stack import DEPLOY, ROOT, fetch, server_and_prometheus, start_load
+from prometheus import DASHBOARDS, Prometheus
+from stack import ROOT, fetch, prometheus_alone, start_load, start_server
 
 PROGRAMS = Path(os.environ["REDOUBT_BIN"])
-DASHBOARDS = {
-    path.stem: json.loads(path.read_bytes()) for path in DEPLOY.glob("grafana/dashboards/*.json")
-}
 METRIC = re.compile(r"\b(?:redoubt|process)_[a-z_]+")
 # Large enough to be spread over the pool, which two of the panels need.
 LOAD = ["--matches=1", "--players=2", "--spectators=1", "--enemies=6000", "--duration=10m"]
@@ -27,7 +23,9 @@ def series_in(page):
 class LoadedServer(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        cls.stack = cls.enterClassContext(server_and_prometheus(PROGRAMS, ["--threads=2"]))
+        cls.stack = cls.enterClassContext(prometheus_alone())
+        cls.prometheus = Prometheus(cls.stack.prometheus, rate_interval_s=60)
+        start_server(cls.stack, PROGRAMS, ["--threads=2"])
         cls.idle_page = fetch(f"http://{cls.stack.ops}/metrics")
         start_load(cls.stack, PROGRAMS, LOAD, quiet=True)
         cls.stack.wait_until_ready(f"http://{cls.stack.generator}/metrics")
@@ -35,34 +33,18 @@ class LoadedServer(unittest.TestCase):
     def page(self, address):
         return fetch(f"http://{address}/metrics")
 
-    def ask(self, route, **parameters):
-        url = f"http://{self.stack.prometheus}/api/v1/{route}?{urlencode(parameters)}"
-        return json.loads(fetch(url))["data"]
-
-    def variables_of(self, dashboard):
-        """As Grafana fills them in when All is chosen."""
-        values = {"__rate_interval": "1m"}
-        for variable in dashboard["templating"]["list"]:
-            if variable["type"] == "query":
-                query = re.fullmatch(r"label_values\((\w+), (\w+)\)", variable["query"])
-                choices = self.ask(f"label/{query[2]}/values", **{"match[]": query[1]})
-                everything = variable.get("allValue", "|".join(choices))
-                values[variable["name"]] = everything if choices else "nothing"
-        return values
-
     def has_data(self, target, variables):
         """A number that can be drawn, in a series with the labels that the legend shows."""
-        query = re.sub(r"\$(\w+)", lambda name: variables[name[1]], target["expr"])
         labels = set(re.findall(r"{{(\w+)}}", target.get("legendFormat", "")))
         return any(
             math.isfinite(float(series["value"][1])) and labels <= series["metric"].keys()
-            for series in self.ask("query", query=query)["result"]
+            for series in self.prometheus.evaluate(target, variables)
         )
 
     def empty_panels(self):
         empty = []
         for name, dashboard in DASHBOARDS.items():
-            variables = self.variables_of(dashboard)
+            variables = self.prometheus.variables_of(dashboard)
             for panel in dashboard["panels"]:
                 if not all(self.has_data(target, variables) for target in panel["targets"]):
                     empty.append(f"{name}: {panel['title']} has no data")
@@ -83,7 +65,7 @@ class LoadedServer(unittest.TestCase):
             self.assertEqual(ended.returncode, 0, ended.stdout + ended.stderr)
 
     def test_alerts_name_only_series_and_label_values_that_exist(self):
-        rules = [rule for group in self.ask("rules")["groups"] for rule in group["rules"]]
+        rules = self.prometheus.rules()
         cases = (ROOT / "tests/monitoring/alerts_test.yml").read_text(encoding="utf-8")
         names = set(METRIC.findall("\n".join(series_in(self.idle_page))))
         self.assertGreater(len(rules), 10)
@@ -99,6 +81,22 @@ class LoadedServer(unittest.TestCase):
         manual = (ROOT / "docs/monitoring.md").read_text(encoding="utf-8")
         exported = set(re.findall(r"^# TYPE (\w+)", self.idle_page, re.MULTILINE))
         self.assertEqual(exported - set(METRIC.findall(manual)), set())
+
+
+class KilledServer(unittest.TestCase):
+    def test_its_figures_go_blank_and_it_counts_as_down(self):
+        stack = self.enterContext(prometheus_alone())
+        prometheus = Prometheus(stack.prometheus, rate_interval_s=4)
+
+        def complaint_unless(expected):
+            shown = prometheus.overview(expected)
+            return "" if shown == expected else f"the overview shows {shown}"
+
+        start_server(stack, PROGRAMS)
+        titles = ("Servers down", "Up", "Matches", "Worker use", "Tick: slowest match")
+        stack.wait_for(lambda: complaint_unless(dict(zip(titles, (0, 1, 0, 0, 0)))))
+        stack.kill("redoubt")
+        stack.wait_for(lambda: complaint_unless(dict(zip(titles, (1, 0, None, None, None)))))
 
 
 if __name__ == "__main__":

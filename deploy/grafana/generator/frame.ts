@@ -2,7 +2,7 @@
 /* eslint-disable @typescript-eslint/no-deprecated -- older Grafanas cannot read the newer form */
 import * as dashboard from "@grafana/grafana-foundation-sdk/dashboard";
 
-import { DATASOURCE, type Panel } from "./panels";
+import { DATASOURCE, inPlainSight, type Panel } from "./panels";
 
 const GRID_COLUMNS = 24;
 
@@ -52,7 +52,7 @@ export function build(page: Page): dashboard.Dashboard {
     .time({ from: "now-30m", to: "now" })
     .refresh("10s")
     .tooltip(dashboard.DashboardCursorSync.Crosshair)
-    .link(others)
+    .link(inPlainSight(others))
     .withVariable(
       new dashboard.DatasourceVariableBuilder("datasource").label("Data source").type("prometheus"),
     )

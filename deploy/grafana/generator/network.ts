@@ -1,11 +1,11 @@
 // What clients are sent, how their connections fare, and why they are refused or leave.
 import type { Page } from "./frame";
 import { chart, heat } from "./panels";
-import { breakdown, named, percentiles, perSecond, series, total } from "./queries";
+import { COMMAND, COMMAND_LIMIT_S, COMMAND_PHASE, ROUND_TRIP, ROUND_TRIP_LIMIT_S } from "./queries";
+import { breakdown, named, percentiles, perSecond, quantile, series, total } from "./queries";
 
 const SENT = perSecond("redoubt_sent_bytes_total");
 const SNAPSHOT_SIZE = "redoubt_snapshot_size_bytes";
-const ROUND_TRIP = "redoubt_round_trip_seconds";
 
 const players = [
   chart({
@@ -42,6 +42,7 @@ const connections = [
     title: "Round trip",
     description: "From a WebSocket ping to its pong. It includes the wait behind queued frames.",
     unit: "s",
+    limit: ROUND_TRIP_LIMIT_S,
     queries: percentiles(ROUND_TRIP),
   }),
   heat({
@@ -49,6 +50,22 @@ const connections = [
     description: "Every ping. Clients on a poor network show as a band of their own.",
     unit: "s",
     histogram: ROUND_TRIP,
+  }),
+];
+
+const commands = [
+  chart({
+    title: "Command time",
+    description: "From a command's arrival until its answer is written. Players add a round trip.",
+    unit: "s",
+    limit: COMMAND_LIMIT_S,
+    queries: percentiles(COMMAND),
+  }),
+  chart({
+    title: "Command phases, p99",
+    description: "Shows the phase behind rare slow commands, which a mean hides.",
+    unit: "s",
+    queries: [named("{{phase}}", quantile(0.99, COMMAND_PHASE, "phase"))],
   }),
 ];
 
@@ -104,5 +121,5 @@ export const network: Page = {
   name: "network",
   title: "network and players",
   description: "What clients are sent, how their connections fare, and why they leave.",
-  rows: [players, connections, frames, rebuffs, gate],
+  rows: [players, connections, commands, frames, rebuffs, gate],
 };

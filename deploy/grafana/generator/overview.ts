@@ -1,12 +1,94 @@
-// Whether the server keeps up, and how much room is left.
+// Whether the server keeps up, and if not, whether it is the tick, the network or the disk.
 import type { Page } from "./frame";
-import { againstBudget, chart, figure } from "./panels";
-import { BUDGET_S, LATE_SHARE, TICK, named, percentiles, perSecond } from "./queries";
-import { quantile, series, total, workerUse } from "./queries";
+import { MATCHES_BY_COST, againstBudget, chart, figure } from "./panels";
+import { BUDGET_S, COMMAND, COMMAND_LIMIT_S, COMMAND_PHASE, LATE_SHARE } from "./queries";
+import { ROUND_TRIP, ROUND_TRIP_LIMIT_S, SYNC_LIMIT_S, TICK, mean, named } from "./queries";
+import { percentiles, perSecond, quantile, series, total, workerUse } from "./queries";
 
 const EACH = "{{instance}}";
 const PERIODS = perSecond("redoubt_cpu_periods_total", "instance");
 const THROTTLED = perSecond("redoubt_cpu_throttled_periods_total", "instance");
+// Not only the chosen servers: one that has long been down is no longer among the choices.
+const UP = 'up{job="redoubt"}';
+const SLOWEST = series("redoubt_slowest_match_update_seconds");
+const SLOWEST_STAGES = series("redoubt_slowest_match_stage_seconds");
+const SYNC = mean("redoubt_journal_sync_seconds", "instance");
+const NOT_DURABLE = perSecond("redoubt_commands_not_durable_total", "instance");
+const WHICH_MATCH = "The log names it, and it heads `redoubt admin matches` and the admin page.";
+
+// Each takes the worst server, so that healthy ones cannot hide it.
+const causes = [
+  figure({
+    title: "Servers down",
+    description: "Of all that Prometheus scrapes as the job `redoubt`.",
+    unit: "short",
+    expr: `sum(1 - ${UP})`,
+    limit: 1,
+  }),
+  figure({
+    title: "Commands, p99",
+    description: "From a command's arrival until its answer is written, on the worst server.",
+    unit: "s",
+    expr: `max(${quantile(0.99, COMMAND, "instance")})`,
+    limit: COMMAND_LIMIT_S,
+  }),
+  figure({
+    title: "Tick: slowest match",
+    description: `Its mean update, which has 33.3 ms. ${WHICH_MATCH}`,
+    unit: "s",
+    expr: `max(${SLOWEST})`,
+    limit: BUDGET_S,
+  }).links([MATCHES_BY_COST]),
+  figure({
+    title: "Network: round trip",
+    description: "The median over the clients of the worst server.",
+    unit: "s",
+    expr: `max(${quantile(0.5, ROUND_TRIP, "instance")})`,
+    limit: ROUND_TRIP_LIMIT_S,
+  }),
+  figure({
+    title: "Disk: journal sync",
+    description: "The mean write and sync on the worst server. Answers wait for it.",
+    unit: "s",
+    expr: `max(${SYNC})`,
+    limit: SYNC_LIMIT_S,
+  }),
+  figure({
+    title: "Answers not durable",
+    description: "The share that stopped waiting for the disk, on the worst server.",
+    unit: "percentunit",
+    expr: `max(${NOT_DURABLE} / ${perSecond("redoubt_commands_total", "instance")})`,
+    limit: 0.01,
+  }),
+];
+
+const slowest = [
+  chart({
+    title: "Where a command's time goes",
+    description:
+      "The mean of each phase: waiting for its tick, the tick, the journal's sync (storage), " +
+      "and sending the answer. The link's round trip comes on top.",
+    unit: "s",
+    stacked: true,
+    queries: [named("{{phase}}", mean(COMMAND_PHASE, "phase"))],
+  }),
+  againstBudget({
+    title: "Slowest match",
+    description: `Its mean update over a second, the worst of the last 15. ${WHICH_MATCH}`,
+    queries: [named(EACH, SLOWEST)],
+  }).links([MATCHES_BY_COST]),
+  againstBudget({
+    title: "Stages of the slowest match",
+    description: "Stages of a large match overlap, so their stack can be taller than its tick.",
+    stacked: true,
+    queries: [
+      named(
+        "{{stage}}",
+        `sum by (stage) (${SLOWEST_STAGES} > 0 and on (instance) topk(1, ${SLOWEST}))`,
+      ),
+    ],
+  }).links([MATCHES_BY_COST]),
+];
 
 const figures = [
   figure({
@@ -109,7 +191,17 @@ const machine = [
   }),
 ];
 
-const upkeep = [
+const storage = [
+  chart({
+    title: "Journal sync",
+    description: "Each write and sync of the journal.",
+    unit: "s",
+    limit: SYNC_LIMIT_S,
+    queries: [
+      named(`${EACH} mean`, SYNC),
+      named(`${EACH} p99`, quantile(0.99, "redoubt_journal_sync_seconds", "instance")),
+    ],
+  }),
   chart({
     title: "Journal lag",
     description: "The age of the oldest record not yet on disk: what a power cut would lose.",
@@ -132,6 +224,24 @@ const upkeep = [
     unit: "bytes",
     queries: [named(EACH, series("redoubt_replay_bytes"))],
   }),
+];
+
+const servers = [
+  chart({
+    title: "Up",
+    description: "1 while a server answers Prometheus, and 0 while it does not.",
+    unit: "short",
+    queries: [named(EACH, UP)],
+  }),
+  chart({
+    title: "Recoveries",
+    description:
+      "Matches that the running servers found at their start. `checkpoint` may have lost " +
+      "commands, and `set_aside` could not be resumed.",
+    unit: "short",
+    stacked: true,
+    queries: [named("{{outcome}}", total("redoubt_recoveries_total", "outcome"))],
+  }),
   chart({
     title: "Servers",
     description: "By version, and how many are draining. A step here dates a deployment.",
@@ -146,6 +256,6 @@ const upkeep = [
 export const overview: Page = {
   name: "overview",
   title: "overview",
-  description: "Whether the server keeps up, and how much room is left.",
-  rows: [figures, load, machine, upkeep],
+  description: "Whether the server keeps up, and if not, whether it is tick, network or disk.",
+  rows: [causes, figures, slowest, load, machine, storage, servers],
 };

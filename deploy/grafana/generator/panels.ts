@@ -36,16 +36,41 @@ function redAbove(limit: number | undefined): dashboard.ThresholdsConfigBuilder 
     ]);
 }
 
-/** The latest value, in red from `limit` up. */
+/** The SDK would tuck every link away in a menu. */
+export function inPlainSight(link: dashboard.DashboardLinkBuilder) {
+  const shown: Partial<dashboard.DashboardLink> = link.build();
+  delete shown.placement;
+  return { build: () => shown as dashboard.DashboardLink };
+}
+
+/** The address is that of the default ops listener, and of the tunnel in docs/administration.md. */
+export const MATCHES_BY_COST = inPlainSight(
+  new dashboard.DashboardLinkBuilder("Matches by cost, on the admin page")
+    .type(dashboard.DashboardLinkType.Link)
+    .url("http://127.0.0.1:7778/admin/")
+    .targetBlank(true),
+);
+
+// Otherwise a missing value would be drawn in the green of a good one.
+const NO_DATA: dashboard.SpecialValueMap = {
+  type: dashboard.MappingType.SpecialValue,
+  options: {
+    match: dashboard.SpecialValueMatch.NullAndNan,
+    result: { text: "No data", color: "text" },
+  },
+};
+
+/** The value now, in red from `limit` up. A range would keep showing a dead server's last one. */
 export function figure(spec: Heading & { expr: string; limit?: number }): Panel {
   return new stat.PanelBuilder()
     .title(spec.title)
     .description(spec.description)
     .unit(spec.unit)
     .height(4)
-    .withTarget(target(spec.expr))
-    .reduceOptions(new common.ReduceDataOptionsBuilder().calcs(["lastNotNull"]))
-    .graphMode(common.BigValueGraphMode.Area)
+    .withTarget(target(spec.expr).instant())
+    .reduceOptions(new common.ReduceDataOptionsBuilder().calcs(["last"]))
+    .mappings([NO_DATA])
+    .graphMode(common.BigValueGraphMode.None)
     .colorMode(
       spec.limit === undefined ? common.BigValueColorMode.None : common.BigValueColorMode.Value,
     )

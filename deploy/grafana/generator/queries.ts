@@ -5,7 +5,11 @@ export interface Query {
   readonly legend: string;
 }
 
+// The limits of deploy/alerts.yml.
 export const BUDGET_S = 0.0333;
+export const COMMAND_LIMIT_S = 0.1;
+export const ROUND_TRIP_LIMIT_S = 0.25;
+export const SYNC_LIMIT_S = 0.05;
 
 export function named(legend: string, expr: string): Query {
   return { expr, legend };
@@ -52,6 +56,9 @@ export function breakdown(counter: string, label: string): Query[] {
 
 export const TICK = "redoubt_tick_duration_seconds";
 export const STAGE = "redoubt_game_stage_duration_seconds";
+export const ROUND_TRIP = "redoubt_round_trip_seconds";
+export const COMMAND = "redoubt_command_duration_seconds";
+export const COMMAND_PHASE = "redoubt_command_phase_seconds";
 
 const TICKS_DUE = `${perSecond(`${TICK}_count`)} + ${perSecond("redoubt_ticks_skipped_total")}`;
 export const LATE_SHARE = `${perSecond("redoubt_ticks_late_total")} / (${TICKS_DUE})`;
