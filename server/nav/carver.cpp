@@ -22,6 +22,7 @@ Carver::Carver(std::shared_ptr<const Bake> bake, Cut cut)
 void Carver::carve(std::span<const Obstacle> wanted, Fork& fork) {
   find_changed_tiles(obstacles_, wanted, rebuilt_);
   if (rebuilt_.empty()) return;
+  ++version_;
   obstacles_.assign(wanted.begin(), wanted.end());
   find_tiles_to_relink();
 

@@ -20,6 +20,9 @@ class Carver {
   // by id.
   void carve(std::span<const Obstacle> wanted, Fork& fork);
 
+  [[nodiscard]] const Bake& bake() const { return *bake_; }
+  // Counts the carvings that changed something.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] const std::vector<Obstacle>& obstacles() const { return obstacles_; }
   // The tiles that the last carving cut again, in ascending order.
@@ -41,6 +44,7 @@ class Carver {
 
   std::shared_ptr<const Bake> bake_;
   Cut cut_;
+  std::uint64_t version_ = 0;
   Mesh mesh_;
   std::vector<Obstacle> obstacles_;
   std::vector<PartitionId> rebuilt_;

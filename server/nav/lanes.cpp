@@ -4,6 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "server/nav/bypass.hpp"
+
 namespace redoubt::nav {
 namespace {
 
@@ -20,7 +22,7 @@ bool Lanes::admit(std::span<const Obstacle> obstacles) {
   bool in_doubt = on_a_path_.empty();
   carver_.for_each_tile_of(obstacles.back(),
                            [&](PartitionId tile) { in_doubt = in_doubt || on_a_path_[tile]; });
-  if (!in_doubt) return true;
+  if (!in_doubt || is_bypassed(obstacles)) return true;
 
   SerialFork fork;
   carver_.carve(obstacles, fork);
@@ -31,10 +33,26 @@ bool Lanes::admit(std::span<const Obstacle> obstacles) {
 
 void Lanes::catch_up(std::span<const Obstacle> obstacles, Fork& fork) {
   if (starts_.empty()) return;
-  // One tile can wait: the next build is often in it too, and then it is cut only once.
+  // Few answers need the mesh, so a few tiles can wait.
+  constexpr std::size_t kMaxTilesBehind = 12;
   thread_local std::vector<PartitionId> behind;
   carver_.find_changed_tiles(carver_.obstacles(), obstacles, behind);
-  if (behind.size() > 1) carver_.carve(obstacles, fork);
+  if (behind.size() > kMaxTilesBehind) carver_.carve(obstacles, fork);
+}
+
+bool Lanes::is_bypassed(std::span<const Obstacle> obstacles) {
+  const Box bounds = bypass_bounds(obstacles.back(), carver_.bake().agent);
+  const auto is_within = [&](Vec3 point) {
+    return flat(glm::clamp(point, bounds.min, bounds.max)) == flat(point);
+  };
+  if (is_within(goal_) || std::ranges::any_of(starts_, is_within) ||
+      !has_bypass(carver_.bake(), obstacles)) {
+    return false;
+  }
+  if (on_a_path_.empty()) return true;
+  carver_.mesh().grid().for_each_touching(flat(bounds.min), flat(bounds.max),
+                                          [&](PartitionId tile) { on_a_path_[tile] = true; });
+  return true;
 }
 
 bool Lanes::find_ways() {

@@ -16,8 +16,8 @@ class Lanes {
  public:
   Lanes(std::shared_ptr<const Bake> bake, Vec3 goal, std::vector<Vec3> starts);
 
-  // Whether the paths stay open with these obstacles. The last is the new one; each of the others
-  // must have been admitted, or predate forget().
+  // Whether the paths stay open with these obstacles. The last is the new one. The others must
+  // leave them open, and each must have been admitted, or predate forget().
   [[nodiscard]] bool admit(std::span<const Obstacle> obstacles);
   // Carves ahead of need, so that the next answer is quick. It changes no answer.
   void catch_up(std::span<const Obstacle> obstacles, Fork& fork);
@@ -34,6 +34,7 @@ class Lanes {
     PolygonRef ref;
   };
 
+  [[nodiscard]] bool is_bypassed(std::span<const Obstacle> obstacles);
   bool find_ways();
   bool find_path(PolygonRef start, std::uint32_t search);
 

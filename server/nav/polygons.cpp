@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdlib>
 
+#include "server/nav/convex_partition.hpp"
+
 namespace redoubt::nav {
 namespace {
 
@@ -61,10 +63,7 @@ bool suits_detour(const Floor& floor) {
   return true;
 }
 
-// Detour's triangle merging is cubic in an outline's corners: 20 ms for a ragged outline.
-bool is_too_ragged(const dtTileCacheContour& outline) { return outline.nverts > 72; }
-
-bool run_detour(const Floor& floor, Arena& arena, dtTileCachePolyMesh& mesh) {
+bool trace_contours(const Floor& floor, Arena& arena, dtTileCacheContourSet& contours) {
   constexpr int kMaxRegions = 0xF8;  // higher numbers stand for the sides of the tile
   dtTileCacheLayerHeader header{.width = kTileVoxels, .height = kTileVoxels};
   VoxelBytes heights = floor.layer.heights;
@@ -72,46 +71,29 @@ bool run_detour(const Floor& floor, Arena& arena, dtTileCachePolyMesh& mesh) {
   VoxelBytes steps = floor.layer.steps;
   VoxelBytes regions;
   dtTileCacheLayer layer{&header, 0, heights.data(), areas.data(), steps.data(), regions.data()};
-  if (dtStatusFailed(dtBuildTileCacheRegions(&arena, layer, floor.climb_voxels)) ||
-      layer.regCount > kMaxRegions) {
-    return false;
-  }
-  // Detour welds corners by height, and can miss on a slope. Within a layer, x and z are enough.
-  heights.fill(0);
-  dtTileCacheContourSet contours{};
-  return dtStatusSucceed(
-             dtBuildTileCacheContours(&arena, layer, floor.climb_voxels, 0, contours)) &&
-         std::none_of(contours.conts, contours.conts + contours.nconts, is_too_ragged) &&
-         dtStatusSucceed(dtBuildTileCachePolyMesh(&arena, contours, mesh));
+  return dtStatusSucceed(dtBuildTileCacheRegions(&arena, layer, floor.climb_voxels)) &&
+         layer.regCount <= kMaxRegions &&
+         dtStatusSucceed(dtBuildTileCacheContours(&arena, layer, floor.climb_voxels, 0, contours));
 }
 
-Polygon convert(const Floor& floor, const dtTileCachePolyMesh& mesh, int index, std::size_t first) {
-  constexpr unsigned kPortalBit = 0x8000;
-  const std::span<const std::uint16_t> corners(mesh.polys + (std::ptrdiff_t{index} * mesh.nvp * 2),
-                                               kMaxCorners);
-  const std::uint16_t* across = corners.data() + kMaxCorners;
-  const auto count =
-      static_cast<std::size_t>(std::ranges::find(corners, DT_TILECACHE_NULL_IDX) - corners.begin());
-  Polygon polygon{.corner_count = static_cast<std::uint8_t>(count),
-                  .layer = floor.index,
-                  .rubble = mesh.areas[index] == kRubble};
-  for (std::size_t i = 0; i < count; ++i) {
-    // Detour winds the other way round.
-    const std::uint16_t* vertex = mesh.verts + (std::ptrdiff_t{corners[(count - i) % count]} * 3);
-    const std::uint16_t other = across[count - 1 - i];
-    polygon.corners[i] = floor.corner(vertex[0], vertex[2]);
-    if (other == DT_TILECACHE_NULL_IDX) {
-      polygon.across[i] = Polygon::kWall;
-    } else {
-      polygon.across[i] =
-          (other & kPortalBit) != 0 ? Polygon::kGate : static_cast<std::uint16_t>(first + other);
-    }
+bool add_region(const Floor& floor, const dtTileCacheContour& traced,
+                std::vector<Polygon>& polygons) {
+  constexpr unsigned kNoPortal = 0x0F;
+  thread_local std::vector<ContourCorner> contour;
+  contour.clear();
+  const auto vertex = [&](int i) { return traced.verts + (std::ptrdiff_t{i} * 4); };
+  // Detour winds the other way round.
+  for (int i = traced.nverts - 1; i >= 0; --i) {
+    const unsigned edge_flags = vertex((i > 0 ? i : traced.nverts) - 1)[3];
+    contour.push_back(
+        {floor.corner(vertex(i)[0], vertex(i)[2]), (edge_flags & kNoPortal) != kNoPortal});
   }
-  return polygon;
+  return contour.empty() ||
+         partition_contour(contour, {.layer = floor.index, .rubble = traced.area == kRubble},
+                           polygons);
 }
 
-// Detour says nothing when it fails to triangulate a contour or paves over a hole, but the area
-// shows it.
+// Detour says nothing when a region has a hole, which its contour paves over. The area shows it.
 bool covers_exactly(const Floor& floor, std::span<const Polygon> polygons) {
   float area_m2 = 0;
   for (const Polygon& polygon : polygons) {
@@ -130,13 +112,19 @@ bool covers_exactly(const Floor& floor, std::span<const Polygon> polygons) {
 bool cut_with_detour(const Floor& floor, std::vector<Polygon>& polygons) {
   thread_local Arena arena;
   arena.reset();
-  dtTileCachePolyMesh mesh{};
-  if (!suits_detour(floor) || !run_detour(floor, arena, mesh)) return false;
+  dtTileCacheContourSet contours{};
+  if (!suits_detour(floor) || !trace_contours(floor, arena, contours)) return false;
   const std::size_t first = polygons.size();
-  for (int i = 0; i < mesh.npolys; ++i) polygons.push_back(convert(floor, mesh, i, first));
-  if (covers_exactly(floor, std::span(polygons).subspan(first))) return true;
-  polygons.resize(first);
-  return false;
+  const auto add = [&](const dtTileCacheContour& each) {
+    return add_region(floor, each, polygons);
+  };
+  if (!std::all_of(contours.conts, contours.conts + contours.nconts, add) ||
+      !covers_exactly(floor, std::span(polygons).subspan(first))) {
+    polygons.resize(first);
+    return false;
+  }
+  join_shared_edges(polygons, first, flat(floor.layer.corner));
+  return true;
 }
 
 // Takes each run of voxels, and grows it along z for as long as it stays whole.

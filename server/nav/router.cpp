@@ -33,6 +33,7 @@ void Router::solve_step() {
 
 std::span<const PartitionId> Router::hand_over(const Carver& carver, Routes& routes) {
   renumbered_.clear();
+  if (!busy_ && carver.version() == begun_version_) return {};
   if (steps_solved_ > 0 && solver_.done()) {
     carver.find_changed_tiles(routes.obstacles, next_.obstacles, renumbered_);
     std::swap(routes, next_);
@@ -45,6 +46,7 @@ std::span<const PartitionId> Router::hand_over(const Carver& carver, Routes& rou
 
 void Router::begin(const Carver& carver, const Routes& routes) {
   steps_solved_ = 0;
+  begun_version_ = carver.version();
   busy_ = carver.obstacles() != routes.obstacles;
   if (!busy_) return;
   is_for_rubble_ = have_same_solids(routes.obstacles, carver.obstacles());

@@ -55,6 +55,7 @@ class Router {
   FieldSolver solver_;
   Routes next_;
   std::vector<PartitionId> renumbered_;
+  std::uint64_t begun_version_ = 0;  // of the carver
   std::uint32_t steps_solved_ = 0;
   bool busy_ = false;
   bool is_for_rubble_ = false;

@@ -35,10 +35,10 @@ struct alignas(32) Outline {
     return (inward_x[edge] * point.x) + (inward_z[edge] * point.z) + offset[edge];
   }
 
-  [[nodiscard]] bool contains(Vec2 point) const {
+  [[nodiscard]] bool contains(Vec2 point, float slack_m = kSlackM) const {
     int outside = 0;
     for (std::size_t edge = 0; edge < kLanes; ++edge)
-      outside |= static_cast<int>(depth(edge, point) < -kSlackM);
+      outside |= static_cast<int>(depth(edge, point) < -slack_m);
     return outside == 0;
   }
 

@@ -31,6 +31,7 @@ struct Obstacles {
   std::vector<nav::Obstacle> structures;
   std::vector<nav::Obstacle> rubble;
   std::vector<nav::Obstacle> both;
+  bool may_have_changed = false;  // in this tick
 };
 
 // The number of soldiers in each partition as the tick began, by which forks are cut.

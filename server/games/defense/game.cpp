@@ -46,10 +46,15 @@ void sort_commands(std::vector<Command>& commands) {
   }
 }
 
-// Another build of Recast may number a tile's polygons differently.
+// Another release, or another build of Recast, may cut a tile into other polygons.
 void forget_wrong_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile) {
-  for (std::uint16_t& polygon : soldiers.polygon) {
-    if (polygon >= tile.polygons.size()) polygon = kLost;
+  constexpr float kMostOverEdgeM = 0.05F;
+  for (std::size_t row = 0; row < soldiers.size(); ++row) {
+    std::uint16_t& polygon = soldiers.polygon[row];
+    const Vec3 at = soldiers.position(row);
+    if (polygon >= tile.polygons.size() ||
+        !tile.outlines[polygon].contains(flat(at), kMostOverEdgeM))
+      polygon = kLost;
   }
 }
 

@@ -129,8 +129,9 @@ void index_world(const Setup& setup, const Progress& progress, const CommandResu
                  Obstacles& obstacles, Fork& fork) {
   const auto index_obstacles = [&] {
     const bool new_sites = update_sites(setup, results, structures, sites, obstacles);
-    if (!update_rubble(setup.level->grid, bodies, progress.tick, obstacles.rubble) && !new_sites)
-      return;
+    obstacles.may_have_changed =
+        update_rubble(setup.level->grid, bodies, progress.tick, obstacles.rubble) || new_sites;
+    if (!obstacles.may_have_changed) return;
     obstacles.both.resize(obstacles.structures.size() + obstacles.rubble.size());
     std::ranges::merge(obstacles.structures, obstacles.rubble, obstacles.both.begin(), {},
                        &nav::Obstacle::id, &nav::Obstacle::id);

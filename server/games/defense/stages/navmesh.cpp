@@ -15,6 +15,7 @@ bool can_have_vehicles(const Setup& setup) {
 // A mesh that nobody will drive on stays as it was baked, and so its field is never solved again.
 void rebuild_tiles(const Setup& setup, const Obstacles& obstacles, Carvers& carvers, Totals& totals,
                    Fork& fork) {
+  if (!obstacles.may_have_changed) return;
   carvers.foot.carve(obstacles.both, fork);
   if (can_have_vehicles(setup)) carvers.vehicle.carve(obstacles.structures, fork);
   totals.tiles_rebuilt += carvers.foot.rebuilt().size() + carvers.vehicle.rebuilt().size();
