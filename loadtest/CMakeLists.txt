@@ -11,6 +11,7 @@ endforeach()
 add_subdirectory(run)
 
 add_executable(redoubt-loadtest main.cpp)
+redoubt_sources(redoubt-loadtest cli/command_line.cpp cli/scenario_flags.cpp cli/server_flags.cpp)
 redoubt_program(redoubt-loadtest)
 redoubt_optimise(redoubt-loadtest ON)
 target_compile_definitions(redoubt-loadtest PRIVATE REDOUBT_VERSION="${PROJECT_VERSION}")

@@ -22,6 +22,8 @@ namespace http = boost::beast::http;
 using ErrorCode = boost::system::error_code;
 
 constexpr std::chrono::seconds kConnectTimeout{10};
+// Beast reads no more than the buffer has room for, and by default that is 512 bytes.
+constexpr std::size_t kReadBytes = 65'536;
 
 class Call : public std::enable_shared_from_this<Call> {
  public:
@@ -37,6 +39,7 @@ class Call : public std::enable_shared_from_this<Call> {
     request_.body() = std::move(request.body);
     request_.prepare_payload();
     response_.body_limit(request.max_answer_bytes);
+    input_.reserve(kReadBytes);
     answer_timeout_ = request.timeout;
     give_up_after(kConnectTimeout);
     transport_.connect({server_.host, server_.port, server_.secure, request.trust,

@@ -52,9 +52,9 @@ Bytes hello_message(std::string_view match_id, std::string_view name, bool spect
                                            password, ticket, key, game_text));
 }
 
-Bytes view_message(Vec2 min, Vec2 max) {
+Bytes view_message(Vec2 min, Vec2 max, bool overview) {
   Builder builder;
-  return finish(builder, wire::CreateView(builder, min.x, min.z, max.x, max.z));
+  return finish(builder, wire::CreateView(builder, min.x, min.z, max.x, max.z, overview));
 }
 
 Bytes start_message(std::uint32_t sequence) {
@@ -139,6 +139,15 @@ Bytes game_command_message(std::uint32_t sequence, std::span<const std::uint8_t>
 Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell, std::optional<float> y) {
   Builder builder;
   return finish(builder, wire::CreatePreview(builder, sequence, build(builder, kind, cell, y)));
+}
+
+Bytes preview_message(std::uint32_t sequence, KindId kind, std::span<const Cell> cells,
+                      std::optional<float> y) {
+  Builder builder;
+  std::vector<flatbuffers::Offset<wire::Build>> more;
+  for (const Cell cell : cells.subspan(1)) more.push_back(build(builder, kind, cell, y));
+  const auto first = build(builder, kind, cells.front(), y);
+  return finish(builder, wire::CreatePreview(builder, sequence, first, builder.CreateVector(more)));
 }
 
 Bytes preview_message(std::uint32_t sequence, std::span<const std::uint8_t> data) {

@@ -28,7 +28,8 @@ struct Credentials {
 [[nodiscard]] Bytes hello_message(std::string_view match_id, std::string_view name,
                                   bool spectator = false, std::uint8_t colour = 255,
                                   const Credentials& credentials = {}, std::string_view game = {});
-[[nodiscard]] Bytes view_message(Vec2 min, Vec2 max);
+// With `overview`, the rest of the map is sent as counts.
+[[nodiscard]] Bytes view_message(Vec2 min, Vec2 max, bool overview = false);
 [[nodiscard]] Bytes start_message(std::uint32_t sequence);
 // `y` picks the nearest floor; without it, the lowest.
 [[nodiscard]] Bytes build_message(std::uint32_t sequence, KindId kind, Cell cell,
@@ -58,6 +59,9 @@ struct Credentials {
 // The sequence is not 0.
 [[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell,
                                     std::optional<float> y = {});
+// The same for a line of 1 to 64 structures.
+[[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind,
+                                    std::span<const Cell> cells, std::optional<float> y = {});
 // The same, for any game but tower defense. The answer is a Survey with `data`.
 [[nodiscard]] Bytes preview_message(std::uint32_t sequence, std::span<const std::uint8_t> data);
 [[nodiscard]] Bytes echo_message(std::uint32_t token);

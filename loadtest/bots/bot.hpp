@@ -31,10 +31,17 @@ class Bot {
                                                                  GameCounts& /*counts*/) {
     return {};
   }
+  // The Preview that a browser would send next while its player places something. None in a game
+  // without previews.
+  [[nodiscard]] virtual std::optional<client::Bytes> next_preview(const client::World& /*world*/,
+                                                                  std::uint32_t /*sequence*/) {
+    return std::nullopt;
+  }
 };
 
 struct BotSetup {
-  const Scenario& scenario;
+  const MatchPlan& match;
+  std::uint64_t seed = 0;      // the scenario's
   const client::World& world;  // it has had the Welcome, but no Snapshot yet
   std::string_view server;     // its URL, for caches that are shared between bots
   Random random;               // this bot's own, derived from the scenario's seed
@@ -45,7 +52,7 @@ struct ViewTarget {
   float max_speed_mps = std::numeric_limits<float>::infinity();
 };
 
-// One is made for each run, and outlives its bots.
+// One is made for each thread of a run, and outlives its bots.
 class Game {
  public:
   virtual ~Game() = default;
@@ -53,7 +60,8 @@ class Game {
   [[nodiscard]] virtual GameSchema schema() const = 0;
   // An error counts against the run, and that client leaves.
   [[nodiscard]] virtual Result<std::unique_ptr<Bot>> make_bot(const BotSetup& setup) = 0;
-  // Where a player or spectator should look, asked once a second. With none, it looks at a spawn.
+  // Where a player or spectator should look, asked whenever its view may move. With none, it looks
+  // at a spawn.
   [[nodiscard]] virtual std::optional<ViewTarget> view_target(const client::World& world) const = 0;
 };
 

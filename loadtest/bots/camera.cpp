@@ -15,10 +15,11 @@ Camera::Camera(const wire::MapInfo& map, float side_m, std::uint32_t spawn)
   centre_ = clamp_to_map(home_);
 }
 
-bool Camera::follow(const std::optional<ViewTarget>& target) {
+bool Camera::follow(const std::optional<ViewTarget>& target, float seconds) {
   const Vec2 offset = clamp_to_map(target ? target->centre : home_) - centre_;
   if (length(offset) < 1) return false;
-  centre_ += target ? direction(offset) * std::min(length(offset), target->max_speed_mps) : offset;
+  centre_ += target ? direction(offset) * std::min(length(offset), target->max_speed_mps * seconds)
+                    : offset;
   return true;
 }
 

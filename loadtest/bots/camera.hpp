@@ -15,8 +15,8 @@ class Camera {
   // Its home is that spawn, modulo their number, or the centre of a map that has none.
   Camera(const wire::MapInfo& map, float side_m, std::uint32_t spawn);
 
-  // Moves for one second towards the target, or jumps home if there is none. False if it stayed.
-  bool follow(const std::optional<ViewTarget>& target);
+  // Moves for that long towards the target, or jumps home if there is none. False if it stayed.
+  bool follow(const std::optional<ViewTarget>& target, float seconds = 1);
   [[nodiscard]] Vec2 min() const { return centre_ - half_; }
   [[nodiscard]] Vec2 max() const { return centre_ + half_; }
 

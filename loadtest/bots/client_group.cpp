@@ -29,31 +29,37 @@ const Url& server_for(const std::vector<Url>& servers, std::size_t group, std::s
 
 }  // namespace
 
-ClientGroup::ClientGroup(RunContext& context, int number)
-    : context_(context), number_(number), server_(server_for(context.options.servers, number, 0)) {
+ClientGroup::ClientGroup(RunContext& context, Game& game, Slot slot)
+    : context_(context),
+      match_(context.options.scenario.kinds.at(slot.kind)),
+      number_(slot.index),
+      turn_(slot.ordinal + slot.kind),
+      server_(server_for(context.options.servers, turn_, 0)) {
   const Scenario& scenario = context.options.scenario;
-  const bool needs_start = !scenario.match.enemies;
+  const bool needs_start = !match_.enemies;
+  const std::int64_t ordinal = slot.ordinal;
   const auto add_clients = [&](int count, Role usual, Role special, float share) {
     for (int i = 0; i < count; ++i) {
       const int place = static_cast<int>(clients_.size());
-      const bool is_special = is_in_share((std::int64_t{number} * count) + i, share);
+      const int number = (number_ * scenario.clients_per_match()) + place + 1;
       clients_.emplace_back(
-          context, server_,
-          ClientSpec{(number * scenario.clients_per_match()) + place + 1,
-                     is_special ? special : usual, needs_start && i == 0 && usual == Role::player,
-                     (i + spread(number)) / count});
+          context, game, match_, server_,
+          ClientSpec{.number = number,
+                     .role = is_in_share((ordinal * count) + i, share) ? special : usual,
+                     .starts = needs_start && i == 0 && usual == Role::player,
+                     .phase = (i + spread(number_)) / count,
+                     .is_browser = is_in_share((ordinal * count) + i, scenario.mix.browsers)});
     }
   };
-  add_clients(scenario.match.players, Role::player, Role::reconnector, scenario.mix.reconnectors);
-  add_clients(scenario.match.spectators, Role::spectator, Role::slow_reader,
-              scenario.mix.slow_readers);
-  if (needs_start && scenario.match.players == 0)
-    clients_.emplace_back(context, server_, ClientSpec{0, Role::starter, true});
+  add_clients(match_.players, Role::player, Role::reconnector, scenario.mix.reconnectors);
+  add_clients(match_.spectators, Role::spectator, Role::slow_reader, scenario.mix.slow_readers);
+  if (needs_start && match_.players == 0)
+    clients_.emplace_back(context, game, match_, server_, ClientSpec{0, Role::starter, true});
 }
 
 void ClientGroup::open(MatchOpened opened) {
   const std::uint64_t seed = Random(~context_.options.scenario.seed, number_, matches_).next();
-  open_match(context_.io, server_, context_.options, seed, std::move(opened));
+  open_match(context_.io, server_, context_.options, match_, seed, std::move(opened));
 }
 
 void ClientGroup::join(const std::string& match_id) {
@@ -68,7 +74,7 @@ void ClientGroup::join(const std::string& match_id) {
 }
 
 void ClientGroup::update(Clock::time_point now) {
-  if (const auto lifetime = context_.options.scenario.match.lifetime) {
+  if (const auto lifetime = match_.lifetime) {
     // First matches are cut short by different amounts, so that they are not all replaced at once.
     const double share = matches_ == 1 ? 1 - spread(number_) : 1;
     if (now - std::max(joined_, context_.start) >= *lifetime * share)
@@ -101,14 +107,14 @@ bool ClientGroup::is_active() const {
 
 bool ClientGroup::has_failed() const {
   if (is_active()) return false;
-  return failed_opens_ == kOpenTries ||
+  return cannot_open_ ||
          (matches_ > 0 && std::ranges::none_of(clients_, &SimulatedClient::is_between_matches));
 }
 
 void ClientGroup::open_next_match(Clock::time_point now) {
   opening_ = true;
   next_open_ = now + kOpenRetryDelay;
-  server_ = server_for(context_.options.servers, number_, servers_skipped_);
+  server_ = server_for(context_.options.servers, turn_, servers_skipped_);
   open([this](const Result<std::string>& id, ServerState state) {
     opening_ = false;
     // An address that has never served is a mistake, which skipping it would hide.
@@ -120,10 +126,24 @@ void ClientGroup::open_next_match(Clock::time_point now) {
       return;
     }
     servers_skipped_ = 0;
-    failed_opens_ = id ? 0 : failed_opens_ + 1;
-    if (failed_opens_ == kOpenTries) context_.stats.add_error(id.error().message());
-    if (id && !stopped_ && Clock::now() < context_.end) join(*id);
+    if (!id) {
+      on_failed_open(id.error(), has_left);
+      return;
+    }
+    failed_opens_ = 0;
+    if (!stopped_ && Clock::now() < context_.end) join(*id);
   });
+}
+
+void ClientGroup::on_failed_open(const Error& error, bool server_has_left) {
+  const Clock::time_point now = Clock::now();
+  if (failed_opens_++ == 0) first_failed_open_ = now;
+  const Outage& outage = context_.options.scenario.outage;
+  const bool waits = server_has_left && (outage.is_expected || outage.retry_for) &&
+                     now - first_failed_open_ < outage.patience();
+  if (waits || failed_opens_ < kOpenTries) return;
+  cannot_open_ = true;
+  context_.stats.add_error(error.message());
 }
 
 }  // namespace redoubt::loadtest

@@ -14,8 +14,8 @@ namespace redoubt::loadtest {
 // It must not be destroyed while it is active and the io_context still runs.
 class ClientGroup {
  public:
-  // `number` counts the run's groups from 0.
-  ClientGroup(RunContext& context, int number);
+  // No two groups of a run have the same `slot.index`.
+  ClientGroup(RunContext& context, Game& game, Slot slot);
   ClientGroup(const ClientGroup&) = delete;
   ClientGroup& operator=(const ClientGroup&) = delete;
 
@@ -23,9 +23,10 @@ class ClientGroup {
   void open(MatchOpened opened);
   void join(const std::string& match_id);
 
-  // It costs one comparison unless something is due.
-  void advance(Clock::time_point now) {
+  // Does what is due, and returns when to call it next.
+  Clock::time_point advance(Clock::time_point now) {
     if (now >= next_update_) update(now);
+    return opening_ ? now : next_update_;
   }
   // Its clients leave for good.
   void stop();
@@ -40,9 +41,12 @@ class ClientGroup {
  private:
   void update(Clock::time_point now);
   void open_next_match(Clock::time_point now);
+  void on_failed_open(const Error& error, bool server_has_left);
 
   RunContext& context_;
+  const MatchPlan& match_;
   int number_;
+  int turn_;    // among the servers, so that each gets its share of every kind
   Url server_;  // which its clients refer to
   std::deque<SimulatedClient> clients_;
   Clock::time_point next_update_;
@@ -50,7 +54,9 @@ class ClientGroup {
   std::uint64_t matches_ = 0;  // that it has joined
   bool stopped_ = false;
   bool opening_ = false;
-  int failed_opens_ = 0;             // in a row
+  bool cannot_open_ = false;
+  int failed_opens_ = 0;  // in a row
+  Clock::time_point first_failed_open_;
   std::size_t servers_skipped_ = 0;  // while opening the present match
   Clock::time_point next_open_;
 };

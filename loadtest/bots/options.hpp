@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/cpp/http.hpp"
+#include "loadtest/bots/tickets.hpp"
 #include "loadtest/metrics/stats.hpp"
 #include "loadtest/scenario/scenario.hpp"
 
@@ -14,6 +15,8 @@ namespace redoubt::loadtest {
 using client::parse_url;
 using client::Url;
 
+inline constexpr int kMaxThreads = 64;
+
 struct Options {
   Scenario scenario;
   std::vector<Url> servers;  // used round-robin; if empty, a local server is started
@@ -21,6 +24,8 @@ struct Options {
   client::Trust trust;
   std::string password;
   std::string load_test_token;
+  TicketIssuer tickets;
+  int threads = 1;
   std::string version;  // of this program
   // May be empty. It gets what each second added, and the clients who are playing at its end.
   std::function<void(const Stats& second, int clients)> on_second;

@@ -49,11 +49,25 @@ ServerState server_state_in(const Result<client::HttpResponse>& response) {
 
 }  // namespace
 
-std::string match_request_body(const Scenario& scenario, std::uint64_t seed) {
-  const MatchPlan& match = scenario.match;
+std::string ticket_for(const Options& options, int client) {
+  return options.tickets.sign(fmt::format("loadtest-{}-{}", options.scenario.seed, client),
+                              std::chrono::system_clock::now());
+}
+
+client::HttpRequest request_to(std::string path, const Options& options, int client) {
+  client::HttpRequest request{
+      .path = std::move(path), .headers = token_header(options), .trust = options.trust};
+  if (!request.path.starts_with("/api/")) return request;
+  std::string credential = ticket_for(options, client);
+  if (credential.empty()) credential = percent_encode(options.password);
+  if (!credential.empty()) request.headers.emplace_back("Authorization", "Bearer " + credential);
+  return request;
+}
+
+std::string match_request_body(const MatchPlan& match, std::uint64_t seed) {
   Json body{{"seed", seed}};
   // A server from before there were several games refuses this field.
-  if (scenario.game != kDefaultGame) body["game"] = scenario.game;
+  if (match.game != kDefaultGame) body["game"] = match.game;
   if (!match.map.empty()) body["map"] = match.map;
   if (!match.rules.empty()) body["rules"] = match.rules;
   if (match.enemies) body["enemies"] = *match.enemies;
@@ -61,14 +75,10 @@ std::string match_request_body(const Scenario& scenario, std::uint64_t seed) {
 }
 
 void open_match(boost::asio::io_context& io, const Url& server, const Options& options,
-                std::uint64_t seed, MatchOpened opened) {
-  client::HttpRequest request{.method = "POST",
-                              .path = "/api/matches",
-                              .body = match_request_body(options.scenario, seed),
-                              .headers = token_header(options),
-                              .trust = options.trust};
-  if (!options.password.empty())
-    request.headers.emplace_back("Authorization", "Bearer " + percent_encode(options.password));
+                const MatchPlan& match, std::uint64_t seed, MatchOpened opened) {
+  client::HttpRequest request = request_to("/api/matches", options);
+  request.method = "POST";
+  request.body = match_request_body(match, seed);
   client::fetch(io, server, std::move(request),
                 [server, opened = std::move(opened)](const Result<client::HttpResponse>& response) {
                   opened(match_id_in(response, server), server_state_in(response));

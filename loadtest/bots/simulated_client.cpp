@@ -12,10 +12,12 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Clock::duration kViewPeriod = 1s;
-constexpr Clock::duration kReconnectDelay = 1s;
-constexpr int kReconnectTries = 5;
 // Small, so that a slow reader's backlog soon reaches the server.
 constexpr int kSlowReceiveBufferBytes = 4096;
+// Keys of random streams, clear of the sequence numbers that key the bots'.
+constexpr std::uint64_t kVisitKey = std::uint64_t{1} << 32U;
+constexpr std::uint64_t kBackoffKey = 2 * kVisitKey;
+constexpr std::uint64_t kLinkKey = 3 * kVisitKey;
 
 Clock::duration scaled(Clock::duration span, double factor) {
   return std::chrono::duration_cast<Clock::duration>(span * factor);
@@ -27,6 +29,18 @@ bool is_chat(const client::Bytes& message) {
   return command != nullptr && command->action_type() == wire::Action::Chat;
 }
 
+// Whether the server went away, as opposed to throwing this client out.
+bool is_outage(std::optional<wire::Farewell> farewell) {
+  return !farewell || farewell == wire::Farewell::ShuttingDown ||
+         farewell == wire::Farewell::Recovering;
+}
+
+bool is_seat_lost(std::optional<wire::Farewell> farewell) {
+  using enum wire::Farewell;
+  return farewell == NoSuchMatch || farewell == BadToken || farewell == Kicked ||
+         farewell == Banned;
+}
+
 }  // namespace
 
 void SimulatedClient::join(const std::string& match_id,
@@ -34,7 +48,23 @@ void SimulatedClient::join(const std::string& match_id,
   session_ = std::make_unique<Session>();
   session_->match_id = match_id;
   session_->world = client::World(std::move(cache));
-  connect();
+  ++visits_;
+  // Nobody saves up commands while a page loads, or while a server is known to be down.
+  if (spec_.is_browser || context_.options.scenario.outage.is_expected) schedule_.reset();
+  if (!spec_.is_browser) {
+    connect();
+    return;
+  }
+  session_->browser = std::make_unique<Browser>(
+      context_, game_, std::make_shared<Downloads>(context_, server_, spec_.number, link()),
+      random(kVisitKey + visits_));
+  load_page();
+}
+
+void SimulatedClient::load_page() {
+  state_ = State::joining;
+  session_->browser->load_page(
+      [this](const std::optional<Error>& error) { error ? on_close(error) : connect(); });
 }
 
 // A socket that is still open is dropped with no close frame, as in a network failure.
@@ -44,9 +74,10 @@ void SimulatedClient::connect() {
   Session& session = *session_;
   session.connected_at = Clock::now();
   session.goodbye.clear();
+  session.farewell.reset();
+  if (session.browser) session.browser->on_socket_closed(session.connected_at);
   client::Address address = socket_address(server_, context_.options);
-  const Network& network = context_.options.scenario.network;
-  address.link = {network.delay, network.jitter, random(~std::uint64_t{sequence_}).next()};
+  address.link = link();
   if (spec_.role == Role::slow_reader) address.receive_buffer_bytes = kSlowReceiveBufferBytes;
   session.connection = std::make_unique<client::Connection>(
       context_.io, std::move(address),
@@ -55,20 +86,24 @@ void SimulatedClient::connect() {
   const bool is_spectator = !is_player() && spec_.role != Role::starter;
   session.connection->send(client::hello_message(
       session.match_id, "bot " + std::to_string(spec_.number), is_spectator, /*colour=*/255,
-      {.token = session.token, .password = context_.options.password}));
+      {.token = session.token,
+       .password = context_.options.password,
+       .ticket = ticket_for(context_.options, spec_.number)}));
 }
 
 Clock::time_point SimulatedClient::advance(Clock::time_point now) {
-  if (state_ == State::disconnected && now >= session_->connected_at + kReconnectDelay) connect();
+  if (state_ == State::disconnected && now >= session_->retry_at)
+    session_->browser && !session_->has_joined ? load_page() : connect();
+  if (state_ == State::disconnected) return session_->retry_at;
   if (state_ != State::playing) return state_ == State::joining ? now : Clock::time_point::max();
 
   if (!is_done() && now >= context_.start) {
     if (!schedule_) schedule_ = first_schedule();
     run_schedule(*schedule_, now);
+    if (state_ != State::playing) return now;
   }
-  if (!is_done() && now < context_.end)
-    return schedule_ ? std::min(schedule_->command, schedule_->view) : now;
-  if (state_ == State::playing && session_->unanswered.empty()) {
+  if (!is_done() && now < context_.end) return schedule_ ? next_due(*schedule_) : now;
+  if (session_->unanswered.empty()) {
     state_ = State::leaving;
     session_->connection->close();
   }
@@ -101,7 +136,16 @@ Random SimulatedClient::random(std::uint64_t purpose) const {
 }
 
 Clock::duration SimulatedClient::command_period() const {
-  return scaled(1s, 1.0 / context_.options.scenario.match.commands_per_second);
+  return scaled(1s, 1.0 / match_.commands_per_second);
+}
+
+Clock::time_point SimulatedClient::next_due(const Schedule& next) const {
+  return std::min(next.command, session_->browser ? session_->browser->next_due() : next.view);
+}
+
+client::LinkDelay SimulatedClient::link() const {
+  const Network& network = context_.options.scenario.network;
+  return {network.delay, network.jitter, random(kLinkKey + sequence_).next()};
 }
 
 SimulatedClient::Schedule SimulatedClient::first_schedule() const {
@@ -124,22 +168,37 @@ void SimulatedClient::run_schedule(Schedule& next, Clock::time_point now) {
   }
   if (now >= context_.end) return;
 
-  if (now >= next.view) {
+  if (session.browser) {
+    const bool is_heard = session.browser->advance(now, *session.connection, session.world,
+                                                   *session.camera, session.bot.get());
+    if (!is_heard && spec_.role != Role::slow_reader) {
+      on_close(Error{"", "the server was silent for 3 s"});
+      return;
+    }
+  } else if (now >= next.view) {
     next.view = std::max(next.view + kViewPeriod, now);
-    if (session.camera->follow(context_.game.view_target(session.world)))
-      session.connection->send(client::view_message(session.camera->min(), session.camera->max()));
+    if (session.camera->follow(game_.view_target(session.world))) send_view();
   }
-  if (now < next.disruption) return;
+  if (now >= next.disruption) disrupt(next, now, next.command != first_command);
+}
+
+void SimulatedClient::disrupt(Schedule& next, Clock::time_point now, bool has_sent_command) {
   const Mix& mix = context_.options.scenario.mix;
   if (spec_.role == Role::slow_reader) {
     next.disruption = now + mix.read_pause;
     paused_ = !paused_;
-    session.connection->pause_reading(paused_);
-  } else if (spec_.role == Role::reconnector && next.command != first_command) {
+    session_->connection->pause_reading(paused_);
+  } else if (spec_.role == Role::reconnector && has_sent_command) {
     // Just after a command, which is the hardest moment: the server may or may not have it.
     next.disruption += mix.reconnect_every;
     connect();
   }
+}
+
+void SimulatedClient::send_view() {
+  const Camera& camera = session_->camera.value();
+  session_->connection->send(
+      client::view_message(camera.min(), camera.max(), /*overview=*/spec_.is_browser));
 }
 
 void SimulatedClient::send(client::Bytes message, std::optional<Clock::time_point> due) {
@@ -151,6 +210,7 @@ void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
   const Clock::time_point now = Clock::now();
   context_.stats.bytes_received += bytes.size();
   const Result<const wire::ServerMessage*> message = session_->world.apply(bytes);
+  if (message && session_->browser) session_->browser->on_message(**message, now);
   if (!message) {
     give_up(message.error().message(), now);
   } else if ((*message)->body_as_Snapshot() != nullptr) {
@@ -163,6 +223,7 @@ void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
     on_welcome(*welcome, now);
   } else if (const wire::Goodbye* goodbye = (*message)->body_as_Goodbye()) {
     session_->goodbye = escape_for_terminal(flatbuffers::GetString(goodbye->message()));
+    session_->farewell = goodbye->reason();
   }
 }
 
@@ -173,12 +234,13 @@ void SimulatedClient::on_welcome(const wire::Welcome& welcome, Clock::time_point
     session.connection->send(pending.message);
 
   if (!session.camera) {
-    const Scenario& scenario = context_.options.scenario;
-    session.camera.emplace(*welcome.map(), scenario.match.view_m, spec_.number);
+    session.camera.emplace(*welcome.map(), match_.view_m, spec_.number);
+    if (session.browser) session.browser->on_first_welcome(session.world);
     if (spec_.starts) send(client::start_message(++sequence_), std::nullopt);
     if (is_player()) {
       Result<std::unique_ptr<Bot>> bot =
-          context_.game.make_bot({scenario, session.world, server_.text(), random(sequence_)});
+          game_.make_bot({match_, context_.options.scenario.seed, session.world, server_.text(),
+                          random(sequence_)});
       if (!bot) {
         give_up(bot.error().message(), now);
         return;
@@ -186,7 +248,7 @@ void SimulatedClient::on_welcome(const wire::Welcome& welcome, Clock::time_point
       session.bot = std::move(*bot);
     }
   }
-  session.connection->send(client::view_message(session.camera->min(), session.camera->max()));
+  send_view();
 }
 
 void SimulatedClient::on_snapshot(Clock::time_point now) {
@@ -199,7 +261,10 @@ void SimulatedClient::on_snapshot(Clock::time_point now) {
   const bool is_reconnect = is_first && std::exchange(session.has_joined, true);
   if (is_first) {
     state_ = State::playing;
-    session.failed_reconnects = 0;
+    if (std::exchange(session.backoff, {}).failures() > 0 && is_reconnect) {
+      stats.outage.record(now - last);
+      if (context_.options.scenario.outage.is_expected) schedule_.reset();
+    }
   }
   stats.desyncs += counts.desyncs - before.desyncs;
   if (spec_.role == Role::starter) return;
@@ -238,6 +303,8 @@ void SimulatedClient::on_seat_state(const wire::SeatState& state) {
 
 void SimulatedClient::on_close(const std::optional<Error>& error) {
   Session& session = *session_;
+  const Clock::time_point now = Clock::now();
+  if (session.browser) session.browser->on_socket_closed(now);
   if (state_ == State::leaving) {
     session_.reset();
     state_ = State::idle;
@@ -245,21 +312,39 @@ void SimulatedClient::on_close(const std::optional<Error>& error) {
   }
   std::string why = session.goodbye;
   if (why.empty()) why = error ? error->message() : "the server closed the socket";
-  if (!session.has_joined) {
-    give_up("could not join: " + why, Clock::now());
-  } else if (state_ == State::joining && ++session.failed_reconnects == kReconnectTries) {
-    give_up("could not return: " + why, Clock::now());
+  const bool is_excused =
+      context_.options.scenario.outage.is_expected && is_outage(session.farewell);
+  if (state_ == State::playing && !is_excused) context_.stats.add_disconnect(why);
+  if (session.has_joined || is_excused) {
+    retry(why, now);
   } else {
-    if (state_ == State::playing) context_.stats.add_disconnect(why);
-    state_ = State::disconnected;
+    give_up("could not join: " + why, now);
   }
 }
 
-// A command that was never answered has waited at least this long.
+void SimulatedClient::retry(const std::string& why, Clock::time_point now) {
+  Session& session = *session_;
+  const int failures = session.backoff.failures();
+  if (session.has_joined && failures == 0) ++context_.stats.outages;
+  const auto retry_at = session.backoff.retry_at(now, context_.options.scenario.outage.patience(),
+                                                 random(kBackoffKey + failures));
+  if (!retry_at || is_seat_lost(session.farewell)) {
+    give_up((session.has_joined ? "could not return: " : "could not join: ") + why, now);
+    return;
+  }
+  session.connection.reset();
+  session.retry_at = *retry_at;
+  state_ = State::disconnected;
+}
+
+// Unanswered commands, and an outage that never ended, have lasted at least this long.
 void SimulatedClient::give_up(const std::string& why, Clock::time_point now) {
   for (const auto& [sequence, pending] : session_->unanswered) {
     if (pending.due) context_.stats.command_latency.record(now - *pending.due);
   }
+  if (session_->has_joined && session_->backoff.failures() > 0)
+    context_.stats.outage.record(now - session_->last_snapshot);
+  if (session_->browser) session_->browser->on_socket_closed(now);
   context_.stats.add_error(why);
   session_.reset();
   state_ = State::failed;

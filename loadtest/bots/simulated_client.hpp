@@ -6,29 +6,18 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <set>
 #include <span>
 #include <string>
 
 #include "client/cpp/connection.hpp"
 #include "client/cpp/world.hpp"
+#include "loadtest/bots/backoff.hpp"
 #include "loadtest/bots/bot.hpp"
+#include "loadtest/bots/browser.hpp"
 #include "loadtest/bots/camera.hpp"
-#include "loadtest/bots/options.hpp"
+#include "loadtest/bots/run_context.hpp"
 
 namespace redoubt::loadtest {
-
-// What the clients of a run share. One thread runs them all.
-struct RunContext {
-  boost::asio::io_context& io;
-  const Options& options;
-  Game& game;
-  Stats stats;  // of the present second
-  // From the start of the warm-up to the end. Neither is set until the first clients have joined.
-  Clock::time_point start = Clock::time_point::max();
-  Clock::time_point end = Clock::time_point::max();
-  std::set<std::string> known_good_servers;  // the servers that have opened a match
-};
 
 enum class Role : std::uint8_t {
   player,
@@ -43,6 +32,7 @@ struct ClientSpec {
   Role role = Role::player;
   bool starts = false;  // sends Start
   double phase = 0;     // offset within the command period, so that clients do not send in step
+  bool is_browser = false;
 };
 
 class SimulatedClient {
@@ -56,8 +46,9 @@ class SimulatedClient {
     failed,
   };
 
-  SimulatedClient(RunContext& context, const Url& server, ClientSpec spec)
-      : context_(context), server_(server), spec_(spec) {}
+  SimulatedClient(RunContext& context, Game& game, const MatchPlan& match, const Url& server,
+                  ClientSpec spec)
+      : context_(context), game_(game), match_(match), server_(server), spec_(spec) {}
   SimulatedClient(const SimulatedClient&) = delete;
   SimulatedClient& operator=(const SimulatedClient&) = delete;
 
@@ -88,14 +79,17 @@ class SimulatedClient {
     client::World world;
     client::Counts counted;
     std::unique_ptr<Bot> bot;  // only a player has one
+    std::unique_ptr<Browser> browser;
     std::optional<Camera> camera;
     std::map<std::uint32_t, Pending> unanswered;  // by sequence
     Clock::time_point connected_at;
     Clock::time_point last_snapshot;
     std::string goodbye;
+    std::optional<wire::Farewell> farewell;
     bool has_joined = false;
     bool wants_to_leave = false;
-    int failed_reconnects = 0;  // in a row
+    Backoff backoff;  // since its last snapshot
+    Clock::time_point retry_at;
   };
 
   // When each periodic action is next due.
@@ -111,8 +105,14 @@ class SimulatedClient {
   [[nodiscard]] Clock::duration command_period() const;
   [[nodiscard]] Schedule first_schedule() const;
 
+  [[nodiscard]] Clock::time_point next_due(const Schedule& next) const;
+  [[nodiscard]] client::LinkDelay link() const;
+
+  void load_page();
   void connect();
   void run_schedule(Schedule& next, Clock::time_point now);
+  void disrupt(Schedule& next, Clock::time_point now, bool has_sent_command);
+  void send_view();
   void send(client::Bytes message, std::optional<Clock::time_point> due);
   void on_message(std::span<const std::uint8_t> bytes);
   void on_welcome(const wire::Welcome& welcome, Clock::time_point now);
@@ -120,15 +120,19 @@ class SimulatedClient {
   void on_answer(const wire::Answer& answer, Clock::time_point now);
   void on_seat_state(const wire::SeatState& state);
   void on_close(const std::optional<Error>& error);
+  void retry(const std::string& why, Clock::time_point now);
   void give_up(const std::string& why, Clock::time_point now);
 
   RunContext& context_;
+  Game& game_;
+  const MatchPlan& match_;
   const Url& server_;
   ClientSpec spec_;
   State state_ = State::idle;
   std::unique_ptr<Session> session_;
   std::optional<Schedule> schedule_;
   std::uint32_t sequence_ = 0;
+  std::uint32_t visits_ = 0;  // to matches
   bool paused_ = false;
   bool counted_ = false;
 };

@@ -8,6 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "shared/core/text.hpp"
+
 namespace redoubt::loadtest {
 namespace {
 
@@ -65,7 +67,11 @@ Result<Report> merge(const std::vector<Report>& reports) {
       return fail("", "two of the reports are of the same run", "give each once");
     by_start.emplace(report.started_unix_s, &report);
     ++loads[report.load];
-    games.insert(report.game);
+    std::string_view names = report.game;
+    while (!names.empty()) {
+      const std::string_view name = take_word(names);
+      games.emplace(name.substr(0, name.find(',')));
+    }
   }
 
   Report merged = *by_start.extract(by_start.begin()).mapped();

@@ -33,7 +33,7 @@ struct Report {
   std::vector<std::string> thresholds;
   std::vector<Generator> generators;  // more than one after a merge
   std::vector<ServerReport> servers;
-  std::string game;  // after a merge, possibly several: "defense, rally"
+  std::string game;  // possibly several: "defense, rally"
 
   // If not, the figures describe a load tester as much as the server.
   [[nodiscard]] bool generators_kept_up() const;

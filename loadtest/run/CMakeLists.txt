@@ -10,6 +10,6 @@ configure_file(game_table.cpp.in game_table.cpp @ONLY)
 
 redoubt_module(loadtest_run
   SOURCES games.cpp local_server.cpp report_builder.cpp run.cpp scraper.cpp search.cpp
-          subcommands.cpp "${CMAKE_CURRENT_BINARY_DIR}/game_table.cpp"
+          subcommands.cpp worker.cpp "${CMAKE_CURRENT_BINARY_DIR}/game_table.cpp"
   PUBLIC Redoubt::loadtest_bots
   PRIVATE ${libraries})

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "shared/platform/process.hpp"
@@ -14,11 +15,28 @@ using namespace std::chrono_literals;
 
 constexpr const char* kName = "the local server";
 
+// In variables, since flags are visible to other users.
+void require_tickets(const TicketIssuer& tickets) {
+  if (tickets.secret.empty()) return;
+  platform::set_variable("REDOUBT_TICKET_SECRET_FILE", "");
+  platform::set_variable("REDOUBT_TICKET_SECRET", tickets.secret);
+  platform::set_variable("REDOUBT_TICKET_AUDIENCE", tickets.audience);
+  platform::set_variable("REDOUBT_TICKET_ISSUER", tickets.issuer);
+  platform::set_variable("REDOUBT_TICKET_TYPE", tickets.type);
+}
+
 }  // namespace
 
 LocalServer::~LocalServer() = default;
 
-Result<> LocalServer::start(const Scenario& scenario) {
+std::optional<std::size_t> LocalServer::default_kind(const Scenario& scenario) {
+  const std::vector<MatchPlan>& kinds = scenario.kinds;
+  if (std::ranges::count(kinds, kDefaultGame, &MatchPlan::game) != 1) return std::nullopt;
+  return std::ranges::find(kinds, kDefaultGame, &MatchPlan::game) - kinds.begin();
+}
+
+Result<> LocalServer::start(const Options& options) {
+  const Scenario& scenario = options.scenario;
   const Result<fs::path> self = platform::executable_path();
   if (!self) return fail(self.error());
   // Matches linger after their clients leave, and a client's old socket may overlap its new one.
@@ -27,7 +45,8 @@ Result<> LocalServer::start(const Scenario& scenario) {
       self->parent_path() / "redoubt",
       {"serve", "--listen=127.0.0.1:0", "--ops-listen=127.0.0.1:0", "--allow-load-test",
        "--log-level=warning", "--max-matches=100000", fmt::format("--max-clients={}", clients)}};
-  if (const MatchPlan& match = scenario.match; sets_defaults(scenario)) {
+  if (const auto kind = default_kind(scenario)) {
+    const MatchPlan& match = scenario.kinds[*kind];
     if (!match.map.empty()) launch.arguments.push_back("--map=" + match.map);
     if (!match.rules.empty()) launch.arguments.push_back("--rules=" + match.rules);
   }
@@ -43,6 +62,7 @@ Result<> LocalServer::start(const Scenario& scenario) {
   for (const char* variable :
        {"REDOUBT_CONFIG", "REDOUBT_DATA_DIR", "REDOUBT_PUBLIC_URL", "REDOUBT_TRUSTED_PROXIES"})
     platform::set_variable(variable, "");
+  require_tickets(options.tickets);
 
   auto process = platform::ChildProcess::start(launch);
   if (!process) {

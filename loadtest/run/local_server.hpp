@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "loadtest/bots/options.hpp"
 #include "shared/platform/child_process.hpp"
@@ -18,14 +19,12 @@ class LocalServer {
   // Ends the server, and removes what it recorded.
   ~LocalServer();
 
-  // Whether start() makes the scenario's map and rules the server's defaults, which lets them be
-  // files. The server's --map and --rules are the default game's, so other games send them by name.
-  [[nodiscard]] static bool sets_defaults(const Scenario& scenario) {
-    return scenario.game == kDefaultGame;
-  }
+  // The kind whose map and rules start() makes the server's defaults, which lets them be files. The
+  // server's --map and --rules are the default game's, so it must be that game's only kind.
+  [[nodiscard]] static std::optional<std::size_t> default_kind(const Scenario& scenario);
 
   // Runs the `redoubt` beside this program on free loopback ports.
-  [[nodiscard]] Result<> start(const Scenario& scenario);
+  [[nodiscard]] Result<> start(const Options& options);
   // Fails if it had died, or does not exit cleanly.
   [[nodiscard]] Result<> stop() const;
 

@@ -1,6 +1,7 @@
 #include "loadtest/run/report_builder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +22,7 @@ constexpr double kLoggedProgressS = 5;
 
 std::string report_load(const Scenario& scenario) {
   return describe_load(scenario) +
-         (has_bots(scenario.game) ? "" : ", with clients that only watch");
+         (std::ranges::all_of(scenario.games(), has_bots) ? "" : ", with clients that only watch");
 }
 
 ReportBuilder::ReportBuilder(const Options& options, const Stats& before)
@@ -29,9 +30,9 @@ ReportBuilder::ReportBuilder(const Options& options, const Stats& before)
   const Scenario& scenario = options.scenario;
   step_s_ = std::ceil(seconds_in(scenario.warm_up + scenario.duration()) / kMaxPoints);
   report_.scenario = printable(scenario.name);
-  report_.game = scenario.game;
+  report_.game = fmt::format("{}", fmt::join(scenario.games(), ", "));
   report_.load = report_load(scenario);
-  report_.stats.game_counts = zero_counts(game_schema(scenario.game).counters);
+  report_.stats.game_counts = zero_counts(counters_of(scenario, game_schema));
   report_.seed = scenario.seed;
   report_.started_unix_s = seconds_in(std::chrono::system_clock::now().time_since_epoch());
   report_.warm_up_s = seconds_in(scenario.warm_up);

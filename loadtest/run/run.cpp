@@ -4,20 +4,15 @@
 
 #include <algorithm>
 #include <atomic>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/steady_timer.hpp>
 #include <csignal>
+#include <future>
 #include <list>
-#include <memory>
-#include <optional>
-#include <thread>
 #include <utility>
 
-#include "loadtest/bots/client_group.hpp"
-#include "loadtest/run/games.hpp"
 #include "loadtest/run/local_server.hpp"
 #include "loadtest/run/report_builder.hpp"
 #include "loadtest/run/scraper.hpp"
+#include "loadtest/run/worker.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::loadtest {
@@ -25,164 +20,152 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Sockets are read, and commands sent, this often. Sleeping in between, instead of waking for each
-// message, spares both this process and a server beside it thousands of context switches a second.
-constexpr Clock::duration kPollPeriod = 1ms;
-// A poll reads all that has arrived. This limit ends it under a flood of messages.
-constexpr Clock::duration kLongestPoll = 500ms;
 constexpr Clock::duration kJoinTimeout = 30s;
 constexpr Clock::duration kLeaveTimeout = 15s;
 
 std::atomic<bool> interrupted = false;
 
+// Drives the workers a second at a time, and sums what they counted in between.
 class Run {
  public:
-  explicit Run(const Options& options)
-      : scenario_(options.scenario),
-        game_(create_game(scenario_.game)),
-        context_{io_, options, *game_} {
-    for (const Url& ops : options.ops) scrapers_.emplace_back(context_, ops);
-    limit_poll_time();
+  explicit Run(const Options& options) : options_(options), scenario_(options.scenario) {
+    std::vector<std::vector<Slot>> shares(options.threads);
+    for (const Slot& slot : assign_slots(scenario_, scenario_.peak_matches()))
+      shares[(slot.ordinal + slot.kind) % options.threads].push_back(slot);
+    for (std::vector<Slot>& slots : shares) workers_.emplace_back(options, std::move(slots));
+    for (const Url& ops : options.ops) scrapers_.emplace_back(workers_.front().context(), ops);
   }
 
   // All are opened before anyone joins, so that no client is counted for much longer than another.
   Result<> open_first_matches() {
-    std::list<std::string> ids;
-    while (std::ssize(groups_) < scenario_.matches) {
-      std::optional<Result<std::string>> id;
-      groups_.emplace_back(context_, next_number_++).open([&](const auto& opened, ServerState) {
-        id = opened;
-      });
-      for (; !id && !interrupted; io_.restart()) io_.run_one();
-      if (!id) return fail("", "interrupted before the run began");
-      if (!*id) return fail(id->error());
-      ids.push_back(**id);
-    }
-    for (ClientGroup& group : groups_) {
-      group.join(ids.front());
-      ids.pop_front();
+    for (Worker& worker : workers_) {
+      if (Result<> opened = worker.open_first_matches(); !opened) return opened;
     }
     return {};
   }
 
   Report play() {
-    poll_until(Clock::now() + kJoinTimeout,
-               [&] { return interrupted || count(SimulatedClient::State::joining) == 0; });
-    ReportBuilder builder(context_.options, std::exchange(context_.stats, {}));
-    context_.start = next_poll_ = Clock::now();
-    context_.end = context_.start + scenario_.warm_up + scenario_.duration();
+    join_first_matches();
+    ReportBuilder builder(options_, collect());
+    start_ = Clock::now();
+    const Clock::time_point end = start_ + scenario_.warm_up + scenario_.duration();
+    for (Worker& worker : workers_) worker.start_clock(start_, end);
     std::ranges::for_each(scrapers_, &Scraper::scrape);
     fmt::print(stderr, "the clock starts, with {} clients\n",
                count(SimulatedClient::State::playing));
 
     const bool completed =
-        (scenario_.warm_up == 0s || play_until(context_.start + scenario_.warm_up, builder)) &&
-        play_until(context_.end, builder);
-    context_.end = std::min(context_.end, Clock::now());
+        (scenario_.warm_up == 0s || play_until(start_ + scenario_.warm_up, builder)) &&
+        play_until(end, builder);
     disconnect_all();
 
-    Report report = builder.finish(context_.stats);
+    Report report = builder.finish(collect());
     report.cut_short = !completed;
     for (const Scraper& scraper : scrapers_) report.servers.push_back(scraper.report());
     return report;
   }
 
  private:
+  // The first worker, which also runs the scrapers, stays on this thread.
+  void in_parallel(const std::function<void(Worker&)>& job) {
+    std::vector<std::future<void>> others;
+    for (auto worker = std::next(workers_.begin()); worker != workers_.end(); ++worker)
+      others.push_back(std::async(std::launch::async, job, std::ref(*worker)));
+    job(workers_.front());
+    for (std::future<void>& other : others) other.get();
+  }
+
+  // A worker whose clients have joined keeps reading for them until the others' have too.
+  void join_first_matches() {
+    const Clock::time_point deadline = Clock::now() + kJoinTimeout;
+    std::atomic<int> waiting = options_.threads;
+    in_parallel([&](Worker& worker) {
+      worker.join_first_matches();
+      worker.poll_until(deadline, [&] {
+        return interrupted || worker.count(SimulatedClient::State::joining) == 0;
+      });
+      --waiting;
+      worker.poll_until(deadline, [&] { return waiting == 0; });
+    });
+  }
+
   // False if it was cut short.
   bool play_until(Clock::time_point end, ReportBuilder& builder) {
     for (;;) {
-      const auto second =
-          std::chrono::floor<std::chrono::seconds>(Clock::now() - context_.start) + 1s;
-      poll_until(std::min(end, context_.start + second), [] { return interrupted.load(); });
+      const auto second = std::chrono::floor<std::chrono::seconds>(Clock::now() - start_) + 1s;
+      const Clock::time_point deadline = std::min(end, start_ + second);
+      in_parallel([&](Worker& worker) { worker.poll_until(deadline, was_interrupted); });
       const bool cut_short =
-          interrupted ||
-          (!groups_.empty() && std::ranges::all_of(groups_, &ClientGroup::has_failed));
+          interrupted || (std::ranges::any_of(workers_, &Worker::has_matches) &&
+                          std::ranges::all_of(workers_, &Worker::have_all_failed));
       const Clock::time_point now = Clock::now();
-      record_lag(now);
       const bool ends = cut_short || now >= end;
       const int clients =
           count(SimulatedClient::State::playing) + count(SimulatedClient::State::leaving);
-      const bool plotted = builder.add_second(std::exchange(context_.stats, {}),
-                                              now - context_.start, clients, ends);
+      const bool plotted = builder.add_second(collect(), now - start_, clients, ends);
       if (plotted || ends) std::ranges::for_each(scrapers_, &Scraper::scrape);
       if (ends) return !cut_short;
     }
   }
 
   void disconnect_all() {
-    leaving_.splice(leaving_.end(), groups_);
-    poll_until(Clock::now() + kLeaveTimeout, [&] {
-      return leaving_.empty() && std::ranges::none_of(scrapers_, &Scraper::is_busy);
+    const Clock::time_point deadline = Clock::now() + kLeaveTimeout;
+    const auto is_scraping = [&] { return std::ranges::any_of(scrapers_, &Scraper::is_busy); };
+    in_parallel([&](Worker& worker) {
+      const bool scrapes = &worker == &workers_.front();
+      worker.end_run();
+      worker.poll_until(deadline,
+                        [&] { return worker.have_all_left() && !(scrapes && is_scraping()); });
+      worker.abandon();
     });
-    for (ClientGroup& group : leaving_) group.abandon(Clock::now());
-    if (std::ranges::any_of(scrapers_, &Scraper::is_busy))
-      context_.stats.add_error("the last scrape was never answered");
+    if (is_scraping())
+      workers_.front().context().stats.add_error("the last scrape was never answered");
   }
 
-  template <class Done>
-  void poll_until(Clock::time_point deadline, const Done& done) {
-    while (Clock::now() < deadline && !done()) {
-      std::this_thread::sleep_until(next_poll_);
-      io_.restart();
-      io_.poll();
-      const Clock::time_point now = Clock::now();
-      record_lag(now);
-      if (now >= context_.start && now < context_.end) follow_stages(now);
-      for (ClientGroup& group : groups_) group.advance(now);
-      for (ClientGroup& group : leaving_) group.advance(now);
-      leaving_.remove_if([](const ClientGroup& group) { return !group.is_active(); });
+  // Takes the workers' counts, and tells each which servers the others have seen working.
+  Stats collect() {
+    Stats sum;
+    for (Worker& worker : workers_) {
+      sum.add(std::exchange(worker.context().stats, {}));
+      known_good_servers_.merge(worker.context().known_good_servers);
     }
-  }
-
-  // Polls follow a fixed schedule, so every poll that a stall delayed is one sample of the lag.
-  void record_lag(Clock::time_point now) {
-    for (; next_poll_ <= now; next_poll_ += kPollPeriod) {
-      if (next_poll_ >= context_.start && next_poll_ < context_.end)
-        context_.stats.generator_lag.record(now - next_poll_);
-    }
-  }
-
-  void follow_stages(Clock::time_point now) {
-    const int wanted = scenario_.matches_at(now - context_.start);
-    while (std::ssize(groups_) < wanted) groups_.emplace_back(context_, next_number_++);
-    while (std::ssize(groups_) > wanted) {
-      groups_.back().stop();
-      leaving_.splice(leaving_.end(), groups_, std::prev(groups_.end()));
-    }
-  }
-
-  void limit_poll_time() {
-    watchdog_.expires_after(kLongestPoll);
-    watchdog_.async_wait([this](const boost::system::error_code& cancelled) {
-      if (cancelled) return;
-      io_.stop();
-      limit_poll_time();
-    });
+    for (Worker& worker : workers_) worker.context().known_good_servers = known_good_servers_;
+    return sum;
   }
 
   [[nodiscard]] int count(SimulatedClient::State state) const {
     int clients = 0;
-    for (const ClientGroup& group : groups_) clients += group.count(state);
+    for (const Worker& worker : workers_) clients += worker.count(state);
     return clients;
   }
 
+  const Options& options_;
   const Scenario& scenario_;
-  std::unique_ptr<Game> game_;
-  boost::asio::io_context io_{1};
-  boost::asio::steady_timer watchdog_{io_};
-  RunContext context_;
+  std::list<Worker> workers_;
   std::list<Scraper> scrapers_;
-  std::list<ClientGroup> groups_;
-  std::list<ClientGroup> leaving_;
-  int next_number_ = 0;
-  Clock::time_point next_poll_ = Clock::now();
+  std::set<std::string> known_good_servers_;
+  Clock::time_point start_;
 };
+
+// Only a local server's defaults can be files.
+Result<> check_names(const Scenario& scenario) {
+  for (const MatchPlan& kind : scenario.kinds) {
+    for (const std::string& name : {kind.map, kind.rules}) {
+      if (scenario.kinds.size() == 1 || !is_path(name)) continue;
+      return fail(name,
+                  "a file needs a local server, and must be in the scenario's only kind of defense",
+                  "name a map and rules that the server has");
+    }
+  }
+  return {};
+}
 
 Result<Report> run_on_servers(const Options& options) {
   Run test(options);
-  return check_ops(options).and_then([&] { return test.open_first_matches(); }).map([&] {
-    return test.play();
-  });
+  return check_names(options.scenario)
+      .and_then([&] { return check_ops(options); })
+      .and_then([&] { return test.open_first_matches(); })
+      .map([&] { return test.play(); });
 }
 
 }  // namespace
@@ -198,14 +181,13 @@ Result<Report> run(Options options) {
   if (!options.servers.empty()) return run_on_servers(options);
 
   LocalServer server;
-  if (const Result<> started = server.start(options.scenario); !started)
-    return fail(started.error());
+  if (const Result<> started = server.start(options); !started) return fail(started.error());
   options.servers = {server.play()};
   options.ops = {server.ops()};
   const std::string load = report_load(options.scenario);
-  if (LocalServer::sets_defaults(options.scenario)) {
-    options.scenario.match.map.clear();
-    options.scenario.match.rules.clear();
+  if (const auto kind = LocalServer::default_kind(options.scenario)) {
+    options.scenario.kinds[*kind].map.clear();
+    options.scenario.kinds[*kind].rules.clear();
   }
   Result<Report> report = run_on_servers(options);
   if (!report) return report;

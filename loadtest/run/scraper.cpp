@@ -62,7 +62,8 @@ void Scraper::scrape() {
 
 void Scraper::on_samples(Result<Samples> samples) {
   if (!samples) {
-    if (!was_draining_) context_.stats.add_error("a scrape failed: " + samples.error().message());
+    if (!was_draining_ && !context_.options.scenario.outage.is_expected)
+      context_.stats.add_error("a scrape failed: " + samples.error().message());
     return;
   }
   const auto gauge = samples->find("redoubt_draining");

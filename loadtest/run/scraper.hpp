@@ -1,7 +1,7 @@
 // Fetches one server's metrics during a run, without blocking the clients.
 #pragma once
 
-#include "loadtest/bots/simulated_client.hpp"
+#include "loadtest/bots/run_context.hpp"
 #include "loadtest/metrics/server_metrics.hpp"
 
 namespace redoubt::loadtest {
@@ -18,7 +18,7 @@ class Scraper {
   Scraper& operator=(const Scraper&) = delete;
 
   // If a scrape is under way, one more follows it. One that fails is an error of the run, unless
-  // the server was last seen draining.
+  // the server was last seen draining, or outages are expected.
   void scrape();
 
   [[nodiscard]] bool is_busy() const { return busy_; }

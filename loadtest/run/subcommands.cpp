@@ -82,9 +82,9 @@ void print_trial(int matches, const Report& report) {
 void print_capacity(const Capacity& found, const Report& best, const Scenario& scenario,
                     std::optional<double> cores) {
   const bool is_limit = found.finished && found.beyond && found.verdict_beyond == Verdict::failed;
-  const int players = found.passed * scenario.match.players;
+  const int players = count_clients(scenario, found.passed, &MatchPlan::players);
   fmt::print("\nlimit: {}{} matches, {} players and {} spectators\n", is_limit ? "" : "at least ",
-             found.passed, players, found.passed * scenario.match.spectators);
+             found.passed, players, count_clients(scenario, found.passed, &MatchPlan::spectators));
   const Figure threads = figure_in(figures_of(best), "server.threads");
   if (!cores && threads.value > 0) cores = threads.value;
   if (cores) {

@@ -4,11 +4,30 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "shared/core/duration.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::loadtest {
+namespace {
+
+std::string counted(std::int64_t count, const char* one, const char* many) {
+  return fmt::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string describe_kind(const MatchPlan& match, std::int64_t count) {
+  std::string text = fmt::format("{} of {} and {}", counted(count, "match", "matches"),
+                                 counted(match.players, "player", "players"),
+                                 counted(match.spectators, "spectator", "spectators"));
+  if (match.game != kDefaultGame) text += ", in the game " + match.game;
+  if (match.enemies) text += ", with " + counted(*match.enemies, "enemy", "enemies") + " each";
+  if (!match.map.empty()) text += ", on " + printable(match.map);
+  if (!match.rules.empty()) text += ", by the rules " + printable(match.rules);
+  return text;
+}
+
+}  // namespace
 
 float MatchPlan::value_of(const GameSetting& setting) const {
   const auto found = game_settings.find(setting.key);
@@ -23,6 +42,16 @@ Clock::duration Scenario::duration() const {
 
 int Scenario::peak_matches() const {
   return std::max(matches, std::ranges::max(stages, {}, &LoadStage::matches).matches);
+}
+
+int Scenario::clients_per_match() const {
+  return std::ranges::max_element(kinds, {}, &MatchPlan::clients)->clients();
+}
+
+std::vector<std::string> Scenario::games() const {
+  std::set<std::string> names;
+  for (const MatchPlan& kind : kinds) names.insert(kind.game);
+  return {names.begin(), names.end()};
 }
 
 int Scenario::matches_at(Clock::duration time) const {
@@ -53,21 +82,52 @@ void Scenario::set_duration(Clock::duration total) {
   stages.back().duration += total - duration();
 }
 
-std::string describe_load(const Scenario& scenario) {
-  const auto counted = [](std::int64_t count, const char* one, const char* many) {
-    return fmt::format("{} {}", count, count == 1 ? one : many);
+// Sainte-Laguë's method, as for the seats of a parliament.
+std::vector<Slot> assign_slots(const Scenario& scenario, int matches) {
+  std::vector<int> counts(scenario.kinds.size());
+  const auto priority = [&](std::size_t kind) {
+    return scenario.kinds[kind].share / (counts[kind] + 0.5);
   };
-  const MatchPlan& match = scenario.match;
+  std::vector<Slot> slots;
+  for (int index = 0; index < matches; ++index) {
+    std::size_t best = 0;
+    for (std::size_t kind = 1; kind < counts.size(); ++kind) {
+      if (priority(kind) > priority(best)) best = kind;
+    }
+    slots.push_back({index, static_cast<int>(best), counts[best]++});
+  }
+  return slots;
+}
+
+int count_clients(const Scenario& scenario, int matches, int MatchPlan::* role) {
+  int clients = 0;
+  for (const Slot& slot : assign_slots(scenario, matches))
+    clients += scenario.kinds[slot.kind].*role;
+  return clients;
+}
+
+std::vector<GameCounter> counters_of(const Scenario& scenario, const SchemaLookup& schema_of) {
+  std::vector<GameCounter> counters;
+  std::set<std::string_view> keys;
+  for (const std::string& game : scenario.games()) {
+    for (const GameCounter& counter : schema_of(game).counters) {
+      if (keys.insert(counter.key).second) counters.push_back(counter);
+    }
+  }
+  return counters;
+}
+
+std::string describe_load(const Scenario& scenario) {
   const bool is_level = std::ranges::all_of(
       scenario.stages, [&](const LoadStage& stage) { return stage.matches == scenario.matches; });
-  std::string text = fmt::format("{}{} of {} and {}", is_level ? "" : "up to ",
-                                 counted(scenario.peak_matches(), "match", "matches"),
-                                 counted(match.players, "player", "players"),
-                                 counted(match.spectators, "spectator", "spectators"));
-  if (scenario.game != kDefaultGame) text += ", in the game " + scenario.game;
-  if (match.enemies) text += ", with " + counted(*match.enemies, "enemy", "enemies") + " each";
-  if (!match.map.empty()) text += ", on " + printable(match.map);
-  if (!match.rules.empty()) text += ", by the rules " + printable(match.rules);
+  const std::vector<Slot> slots = assign_slots(scenario, scenario.peak_matches());
+  std::string text = is_level ? "" : "up to ";
+  for (int kind = 0; kind < std::ssize(scenario.kinds); ++kind) {
+    if (kind > 0) text += "; ";
+    text += describe_kind(scenario.kinds[kind], std::ranges::count(slots, kind, &Slot::kind));
+  }
+  if (scenario.mix.browsers > 0)
+    text += fmt::format(", with {:.3g}% of all clients as browsers", 100 * scenario.mix.browsers);
   if (const auto& [delay, jitter] = scenario.network; (delay + jitter).count() > 0) {
     text += fmt::format(", with a delay of {:g} ms each way and {:g} ms of jitter",
                         1000 * seconds_in(delay), 1000 * seconds_in(jitter));
@@ -76,21 +136,28 @@ std::string describe_load(const Scenario& scenario) {
 }
 
 Result<> check_size(const Scenario& scenario) {
-  const int clients = scenario.peak_matches() * scenario.clients_per_match();
+  const bool has_empty_kind = std::ranges::count(scenario.kinds, 0, &MatchPlan::clients) > 0;
+  if (has_empty_kind && scenario.kinds.size() > 1)
+    return fail("", "a kind of match has no players and no spectators",
+                "give it some, or remove it");
+  const int clients = count_clients(scenario, scenario.peak_matches(), &MatchPlan::players) +
+                      count_clients(scenario, scenario.peak_matches(), &MatchPlan::spectators);
   if (clients >= 1 && clients <= kMaxClients) return {};
   return fail("", fmt::format("matches, players and spectators make {} clients", clients),
               fmt::format("ask for 1 to {}", kMaxClients));
 }
 
-Result<> check_for_game(const Scenario& scenario, const GameSchema& schema) {
-  if (schema.seats > 0 && scenario.match.players > schema.seats) {
-    return fail("", fmt::format("a match of {} has {} seats, too few for {} players", scenario.game,
-                                schema.seats, scenario.match.players));
+Result<> check_for_game(const MatchPlan& match, const GameSchema& schema) {
+  if (schema.seats > 0 && match.players > schema.seats) {
+    return fail("", fmt::format("a match of {} has {} seats, too few for {} players", match.game,
+                                schema.seats, match.players));
   }
-  if (!scenario.match.enemies || schema.has_steady_load) return {};
-  return fail("", "the game " + quote(scenario.game) + " has no steady load",
+  if (!match.enemies || schema.has_steady_load) return {};
+  return fail("", "the game " + quote(match.game) + " has no steady load",
               "leave out --enemies and the scenario's enemies");
 }
+
+bool is_path(std::string_view text) { return text.find_first_of("./") != std::string_view::npos; }
 
 Result<std::string> parse_game_name(std::string_view text) {
   constexpr std::size_t kMaxLength = 64;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,10 +10,8 @@
 
 namespace redoubt::loadtest {
 
-using SchemaLookup = std::function<GameSchema(std::string_view game)>;
-
 // The path names the scenario and its errors, and relative paths in it start at its folder. The
-// schema of the file's game decides which other keys and thresholds it may have.
+// schemas of the file's games decide which other keys and thresholds it may have.
 [[nodiscard]] Result<Scenario> parse_scenario(std::string_view bytes,
                                               const std::filesystem::path& path,
                                               const SchemaLookup& schema_of);

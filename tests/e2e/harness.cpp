@@ -117,7 +117,9 @@ Program::Program(const std::string& name, const Words& arguments)
                    .value()) {}
 
 Words serve_with(const Words& flags) {
-  Words words{"serve", "--listen", "127.0.0.1:0", "--ops-listen", "127.0.0.1:0"};
+  Words words{"serve", "--ops-listen", "127.0.0.1:0"};
+  if (std::ranges::count(flags, "--listen") == 0)
+    words.insert(words.end(), {"--listen", "127.0.0.1:0"});
   words.insert(words.end(), flags.begin(), flags.end());
   return words;
 }

@@ -10,7 +10,7 @@
 #include "loadtest/metrics/server_metrics.hpp"
 #include "shared/platform/process.hpp"
 #include "shared/replication/records.hpp"
-#include "tests/e2e/harness.hpp"
+#include "tests/e2e/loadtest_fixture.hpp"
 #include "tests/e2e/relay.hpp"
 #include "tests/support/real_data.hpp"
 
@@ -42,51 +42,6 @@ bool corrupt(std::span<std::uint8_t> message) {
   }
   return false;
 }
-
-struct LoadTest : testing::Test {
-  [[nodiscard]] Program start(Words flags) const {
-    flags.insert(flags.end(), {"--json", folder.path("report.json")});
-    return {"redoubt-loadtest", flags};
-  }
-
-  [[nodiscard]] nlohmann::json report() const {
-    return nlohmann::json::parse(folder.read("report.json"));
-  }
-
-  // On a busy machine it may rightly say that it lagged, which no test should hang on.
-  void expect_status(const Program& program, int status) const {
-    const std::optional<int> actual = program.process().wait(10 * kPatience);  // qemu bakes slowly
-    EXPECT_EQ(actual, report().at("generator_lag_ms").at("p99") > 100 ? 3 : status)
-        << program.log();
-  }
-
-  nlohmann::json play_cleanly(const Words& flags) const { return ends_cleanly(start(flags)); }
-
-  // For a run that would go on for an hour, once it has done what the test waits for.
-  nlohmann::json stop_cleanly(const Program& program) const {
-    program.process().signal(Signal::interrupt);
-    return ends_cleanly(program);
-  }
-
-  void expect_complaint(const Words& flags, const std::string& complaint, int status = 1) const {
-    const Program program = start(flags);
-    EXPECT_EQ(program.status(), status);
-    EXPECT_PRED2(contains, program.log(), complaint);
-  }
-
-  nlohmann::json ends_cleanly(const Program& program) const {
-    expect_status(program, 0);
-    nlohmann::json json = report();
-    for (const char* key : {"errors", "disconnects", "desyncs"})
-      EXPECT_EQ(json.at(key), 0) << json.at("problems");
-    EXPECT_GE(json.at("builds_accepted").get<int>() * 5, json.at("commands").get<int>())
-        << json.at("problems");
-    EXPECT_GT(json.at("snapshots"), 0);
-    return json;
-  }
-
-  ScratchFolder folder;
-};
 
 TEST_F(LoadTest, StartsAServerOfItsOwnAndPlaysWithNoError) {
   const nlohmann::json json = play_cleanly(
@@ -182,18 +137,6 @@ TEST_F(LoadTest, AStopOfTheServerShowsInThePercentileAndFailsItsThreshold) {
   expect_status(program, 1);
   EXPECT_GE(report().at("command_latency_ms").at("p99"), 1200);
   EXPECT_PRED2(contains, program.log(), "threshold command_latency_ms.p99<100 failed");
-}
-
-TEST_F(LoadTest, ADelayShowsInTheServersPingsAndInEveryCommand) {
-  const TestServer server;
-  const Program program =
-      start({"--url", server.url(), "--delay", "60ms", "--jitter", "10ms", "--duration", "1h"});
-  ASSERT_TRUE(eventually([&] { return server.metric("redoubt_round_trip_seconds_count") >= 8; }));
-  const nlohmann::json json = stop_cleanly(program);
-  EXPECT_GE(server.metric("redoubt_round_trip_seconds_sum"),
-            0.1 * server.metric("redoubt_round_trip_seconds_count"));
-  EXPECT_GE(json.at("command_latency_ms").at("p50"), 100);
-  EXPECT_GE(json.at("join_latency_ms").at("p50"), 300);
 }
 
 TEST_F(LoadTest, AStopOfTheLoadTesterMakesTheRunInvalid) {

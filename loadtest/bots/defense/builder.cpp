@@ -11,6 +11,8 @@ constexpr std::uint32_t kMovesPerChat = 20;
 constexpr std::uint32_t kMovesPerUpgrade = 4;
 constexpr std::size_t kMaxForSale = 2;
 constexpr std::int64_t kCheapBuildsInReserve = 30;
+constexpr std::uint32_t kPreviewsPerLine = 5;
+constexpr std::uint32_t kLongestLine = 12;
 
 }  // namespace
 
@@ -18,6 +20,7 @@ constexpr std::int64_t kCheapBuildsInReserve = 30;
 Builder::Builder(const wire::RulesInfo& rules, std::span<const BuildSite> sites, Random random,
                  float build_share)
     : random_(random),
+      pointer_(random.next()),
       sites_(sites),
       build_share_(build_share),
       next_site_(random_.below(static_cast<std::uint32_t>(sites.size() / 4) + 1)),
@@ -74,6 +77,21 @@ void Builder::on_answer(const wire::Answer& answer, GameCounts& counts) {
     for_sale_.push_back(answer.structure());
     last_accepted_site_ = move.site;
   }
+}
+
+std::optional<client::Bytes> Builder::next_preview(const client::World& /*world*/,
+                                                   std::uint32_t sequence) {
+  if (sites_.empty() || buildable_.empty()) return std::nullopt;
+  const BuildSite& site =
+      sites_[pointer_.below(static_cast<std::uint32_t>((sites_.size() + 1) / 2))];
+  if (pointer_.below(kPreviewsPerLine) != 0) {
+    const KindId kind = buildable_[pointer_.below(static_cast<std::uint32_t>(buildable_.size()))];
+    return client::preview_message(sequence, kind, site.cell, site.y);
+  }
+  std::vector<Cell> line(2 + pointer_.below(kLongestLine - 1), site.cell);
+  const bool runs_along_x = pointer_.below(2) == 0;
+  for (int i = 0; i < std::ssize(line); ++i) (runs_along_x ? line[i].x : line[i].z) += i;
+  return client::preview_message(sequence, cheapest_, line, site.y);
 }
 
 bool Builder::can_spare(const client::World& world, KindId kind) const {

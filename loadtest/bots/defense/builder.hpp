@@ -30,6 +30,9 @@ class Builder final : public Bot {
 
   client::Bytes next_command(const client::World& world, std::uint32_t sequence) override;
   void on_answer(const wire::Answer& answer, GameCounts& counts) override;
+  // The pointer roams over the good sites, and now and then drags a line of the cheapest structure.
+  std::optional<client::Bytes> next_preview(const client::World& world,
+                                            std::uint32_t sequence) override;
 
  private:
   struct Move {
@@ -47,6 +50,7 @@ class Builder final : public Bot {
   [[nodiscard]] BuildSite next_site(const client::World& world, bool for_tower);
 
   Random random_;
+  Random pointer_;  // a stream of its own, so that previews change no command
   std::span<const BuildSite> sites_;
   float build_share_;
   float builds_due_ = 0;

@@ -30,10 +30,9 @@ class DefenseGame final : public Game {
       return fail("server", "sent a tower-defense Welcome with no rules");
     const auto [sites, is_new] =
         sites_.try_emplace(std::string(setup.server) + "/" + welcome.map()->name()->str());
-    if (Random order(setup.scenario.seed); is_new)
-      sites->second = find_build_sites(*welcome.map(), order);
+    if (Random order(setup.seed); is_new) sites->second = find_build_sites(*welcome.map(), order);
     return std::make_unique<Builder>(*welcome.rules(), sites->second, setup.random,
-                                     setup.scenario.match.value_of(kBuildShare));
+                                     setup.match.value_of(kBuildShare));
   }
 
   // The centroid of the enemies in view.

@@ -11,7 +11,9 @@ constexpr std::array kCounters{kInputsSent, kMetresDriven};
 
 class RallyGame final : public Game {
  public:
-  [[nodiscard]] GameSchema schema() const override { return {.counters = kCounters, .seats = 16}; }
+  [[nodiscard]] GameSchema schema() const override {
+    return {.counters = kCounters, .seats = 16, .camera_follows_player = true};
+  }
 
   Result<std::unique_ptr<Bot>> make_bot(const BotSetup& setup) override {
     const auto* rules = read_table<wire::rally::Setup>(setup.world.welcome_data());

@@ -224,6 +224,8 @@ TEST(Merge, OfSeveralGamesKeepsTheCountersOfEach) {
   EXPECT_EQ(merged.game, "chess, defense");
   EXPECT_EQ(value_of(merged, "builds_accepted"), 90);
   EXPECT_EQ(value_of(merged, "captures"), 24);
+  again.game = "defense, rally";
+  EXPECT_EQ(merge({report_v1(), again})->game, "defense, rally");
   EXPECT_THAT(compare(report_v1(), report_v2()), HasSubstr("The games differ"));
 }
 

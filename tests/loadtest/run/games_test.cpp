@@ -24,7 +24,7 @@ TEST(Games, OneWithNoBotsGetsPlayersThatOnlySendReady) {
   client::World world;
   ASSERT_TRUE(world.apply(client::welcome_without_rules("chess")));
   const auto game = create_game("chess");
-  const auto bot = game->make_bot({Scenario{}, world, "", Random(1)}).value();
+  const auto bot = game->make_bot({MatchPlan{}, 1, world, "", Random(1)}).value();
   EXPECT_EQ(bot->next_command(world, 4), client::ready_message(4));
   EXPECT_FALSE(game->view_target(world));
 }

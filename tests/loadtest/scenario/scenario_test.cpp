@@ -20,19 +20,68 @@ TEST(Scenario, OfVersion1StillOpensAsAnyEditorSavesIt) {
   const Scenario scenario =
       parse_scenario(as_saved_on_windows(scenario_v1()), "ci/peak.toml", game_schema).value();
   EXPECT_EQ(scenario.name, "peak");
-  EXPECT_EQ(scenario.game, "defense");
+  EXPECT_EQ(scenario.kinds.at(0).game, "defense");
   EXPECT_EQ(scenario.seed, 7U);
   EXPECT_EQ(scenario.duration(), 1min);
-  EXPECT_EQ(scenario.match.lifetime, 2min);
+  EXPECT_EQ(scenario.kinds.at(0).lifetime, 2min);
   EXPECT_EQ(scenario.mix.read_pause, 1500ms);
   EXPECT_EQ(describe_load(scenario),
             "up to 10 matches of 3 players and 2 spectators, with 150 enemies each, on "
             "ci/maps/ford.toml, by the rules campaign");
 }
 
+std::string scenario_v2() {
+  return read_file("tests/loadtest/fixtures/scenario_v2.toml", kMebibyte).value();
+}
+
+TEST(Scenario, OfVersion2MixesKindsOfMatchAndClient) {
+  const Scenario scenario =
+      parse_scenario(as_saved_on_windows(scenario_v2()), "", game_schema).value();
+  EXPECT_EQ(
+      describe_load(scenario),
+      "6 matches of 3 players and 1 spectator; 1 match of 1 player and 0 spectators, with 500 "
+      "enemies each; 3 matches of 12 players and 0 spectators, in the game rally, with 75% of all "
+      "clients as browsers, with a delay of 40 ms each way and 10 ms of jitter");
+  EXPECT_EQ(count_clients(scenario, 10, &MatchPlan::players), 55);
+  EXPECT_EQ(counters_of(scenario, game_schema).size(), 4U);
+  EXPECT_EQ(scenario.kinds.at(0).game_settings.at("build_share"), 0.5);
+  EXPECT_EQ(scenario.mix.cold_caches, 0.125);
+  EXPECT_EQ(scenario.mix.placing_share, 0.5);
+  EXPECT_EQ(scenario.mix.panning_share, 1);
+  EXPECT_TRUE(scenario.outage.is_expected);
+  EXPECT_EQ(scenario.outage.patience(), 90s);
+}
+
+TEST(Scenario, KeepsEachKindWithinOneMatchOfItsShareAtEveryPointOfARamp) {
+  const Scenario scenario = parse_scenario(scenario_v2(), "", game_schema).value();
+  std::array<int, 3> counts{};
+  for (const Slot& slot : assign_slots(scenario, 1000)) {
+    ASSERT_EQ(slot.ordinal, counts.at(slot.kind)++);
+    for (std::size_t kind = 0; kind < counts.size(); ++kind)
+      ASSERT_NEAR(counts.at(kind), scenario.kinds[kind].share * (slot.index + 1.0), 1);
+  }
+  EXPECT_EQ(counts, (std::array{600, 100, 300}));
+}
+
+TEST(Scenario, AMistakeInAKindIsNamedWithItsLine) {
+  const auto problem = [](const char* from, const char* to) {
+    return problem_of(parse_scenario(replaced(scenario_v2(), from, to), "s.toml", game_schema));
+  };
+  EXPECT_EQ(problem("share = 0.1", "share = 0"),
+            "s.toml:13: share must be a number from 0.001 to 10000, not 0");
+  EXPECT_EQ(problem("players = 3", "players = 9"),
+            "s.toml:6: a match of defense has 8 seats, too few for 9 players");
+  EXPECT_TRUE(
+      problem("players = 12", "players = 0").starts_with("s.toml:20: this kind has no players"));
+  EXPECT_TRUE(problem("players = 12", "build_share = 1").starts_with("s.toml:20: unknown key"));
+  EXPECT_TRUE(
+      problem("[mix]", "[match]\n[mix]").starts_with("s.toml:22: a scenario has [match] or"));
+  EXPECT_TRUE(problem("version = 2", "version = 3").ends_with("upgrade Redoubt"));
+}
+
 TEST(Scenario, NamesItsGameInAnyLetterCase) {
   const Scenario scenario = parse_scenario("version = 1\ngame = 'Chess'", "", game_schema).value();
-  EXPECT_EQ(scenario.game, "chess");
+  EXPECT_EQ(scenario.kinds.at(0).game, "chess");
   EXPECT_EQ(describe_load(scenario), "1 match of 4 players and 0 spectators, in the game chess");
   for (const char* text : {"", "a b", "../x"}) EXPECT_FALSE(parse_game_name(text)) << text;
 }
@@ -46,8 +95,8 @@ TEST(Scenario, HasOnlyTheSettingsAndCountersOfItsOwnGame) {
     });
   };
   const std::string chess = "game = 'chess'\n";
-  EXPECT_EQ(parse(chess).value().match.value_of(kSettings[0]), 3);
-  EXPECT_EQ(parse(chess + "match.depth = 5").value().match.value_of(kSettings[0]), 5);
+  EXPECT_EQ(parse(chess).value().kinds.at(0).value_of(kSettings[0]), 3);
+  EXPECT_EQ(parse(chess + "match.depth = 5").value().kinds.at(0).value_of(kSettings[0]), 5);
   EXPECT_TRUE(parse(chess + "thresholds = ['captures>0']"));
   EXPECT_FALSE(parse(chess + "match.depth = 10"));
   EXPECT_FALSE(parse("match.depth = 5"));
@@ -87,17 +136,18 @@ TEST(Scenario, AMistakeIsNamedWithItsLine) {
 }
 
 TEST(Scenario, ThatIsDamagedIsRefusedOrStaysWithinTheLimits) {
-  const std::string text = scenario_v1();
+  const std::array texts{scenario_v1(), scenario_v2()};
   Random random(2);
-  for (int i = 0; i < 500; ++i) {
-    const Result<Scenario> scenario = parse_scenario(damaged(text, random), "s.toml", game_schema);
+  for (int i = 0; i < 1000; ++i) {
+    const Result<Scenario> scenario =
+        parse_scenario(damaged(texts.at(i % 2), random), "s.toml", game_schema);
     EXPECT_TRUE(scenario ? check_size(*scenario) && scenario->duration() > 0s
                          : scenario.error().place.starts_with("s.toml"));
   }
 }
 
 TEST(Scenario, EveryBundledOneOpensByName) {
-  EXPECT_EQ(bundled_scenarios().size(), 6U);
+  EXPECT_EQ(bundled_scenarios().size(), 8U);
   for (const std::string& name : bundled_scenarios())
     EXPECT_EQ(problem_of(find_scenario(name, game_schema)), "no problem");
   const Scenario steady = find_scenario("Steady", game_schema).value();
@@ -105,6 +155,7 @@ TEST(Scenario, EveryBundledOneOpensByName) {
             "200 matches of 4 players and 1 spectator, with 150 enemies each");
   EXPECT_EQ(steady.duration(), 5min);
   EXPECT_TRUE(steady.record);
+  EXPECT_FALSE(steady.outage.is_expected);
 }
 
 TEST(Scenario, ReadsADelayWithItsUnitAndWithinItsLimit) {

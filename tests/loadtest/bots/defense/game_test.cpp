@@ -24,7 +24,7 @@ client::World world_of_version_1() {
 std::map<wire::Action, std::uint64_t> play(wire::Refusal refusal, GameCounts& counts) {
   const client::World world = world_of_version_1();
   const auto game = make_game();
-  const auto bot = game->make_bot({Scenario{}, world, "", Random(1)}).value();
+  const auto bot = game->make_bot({MatchPlan{}, 1, world, "", Random(1)}).value();
   std::map<wire::Action, std::uint64_t> actions;
   for (std::uint32_t sequence = 1; sequence <= 100; ++sequence) {
     const client::Bytes bytes = bot->next_command(world, sequence);
@@ -54,10 +54,29 @@ TEST(DefenseBot, CountsNothingThatWasRefused) {
   EXPECT_TRUE(counts.empty());
 }
 
+TEST(DefenseBot, PreviewsSingleSitesAndLinesWithoutChangingItsCommands) {
+  const client::World world = world_of_version_1();
+  const auto game = make_game();
+  const auto plain = game->make_bot({MatchPlan{}, 1, world, "", Random(1)}).value();
+  const auto previewer = game->make_bot({MatchPlan{}, 1, world, "", Random(1)}).value();
+  int lines = 0;
+  for (std::uint32_t sequence = 1; sequence <= 200; ++sequence) {
+    const client::Bytes bytes = previewer->next_preview(world, sequence).value();
+    const auto& preview =
+        *flatbuffers::GetRoot<wire::ClientMessage>(bytes.data())->body_as_Preview();
+    EXPECT_EQ(preview.sequence(), sequence);
+    ASSERT_NE(preview.build(), nullptr);
+    EXPECT_LE(flatbuffers::VectorLength(preview.more()), 11U);
+    if (flatbuffers::VectorLength(preview.more()) > 0) ++lines;
+    EXPECT_EQ(previewer->next_command(world, sequence), plain->next_command(world, sequence));
+  }
+  EXPECT_NEAR(lines, 40, 15);
+}
+
 TEST(DefenseBot, CannotBeMadeWithoutRules) {
   client::World world;
   ASSERT_TRUE(world.apply(client::welcome_without_rules("defense")));
-  const auto bot = make_game()->make_bot({Scenario{}, world, "", Random(1)});
+  const auto bot = make_game()->make_bot({MatchPlan{}, 1, world, "", Random(1)});
   ASSERT_FALSE(bot);
   EXPECT_EQ(bot.error().cause, "sent a tower-defense Welcome with no rules");
 }
