@@ -107,6 +107,17 @@ class BitReader {
  private:
   void refill() {
     if (count_ > 32) return;
+    if (next_ + 8 <= bytes_.size()) {
+      // Bits of a partial byte are held early, and are written again with the same value.
+      const auto byte = [&](std::size_t i) {
+        return std::uint64_t{bytes_[next_ + i]} << (56 - (8 * i));
+      };
+      held_ |=
+          (byte(0) | byte(1) | byte(2) | byte(3) | byte(4) | byte(5) | byte(6) | byte(7)) >> count_;
+      next_ += (63 - count_) / 8;
+      count_ |= 56;
+      return;
+    }
     for (; count_ <= 56; count_ += 8, ++next_) {
       if (next_ < bytes_.size()) held_ |= std::uint64_t{bytes_[next_]} << (56 - count_);
     }

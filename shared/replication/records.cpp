@@ -10,7 +10,7 @@ constexpr std::uint32_t kTypes = 16;
 constexpr unsigned kMoreBytes = 0x80;
 
 // Of at most four bytes.
-std::optional<std::uint32_t> take_varint(std::span<const std::uint8_t>& bytes) {
+inline std::optional<std::uint32_t> take_varint(std::span<const std::uint8_t>& bytes) {
   std::uint32_t value = 0;
   for (std::size_t i = 0; i < 4 && i < bytes.size(); ++i) {
     value |= (bytes[i] % kMoreBytes) << (7 * i);
