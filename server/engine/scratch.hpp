@@ -21,6 +21,7 @@ class Scratch {
   ~Scratch() { --in_use(); }
 
   T& operator*() const { return *borrowed_; }
+  T* operator->() const { return borrowed_; }
 
  private:
   static std::vector<std::unique_ptr<T>>& all() {

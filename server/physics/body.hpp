@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 
 #include "shared/core/ids.hpp"
 #include "shared/core/vec.hpp"
@@ -10,6 +11,8 @@ namespace redoubt::physics {
 
 inline constexpr float kGravityMps2 = 9.81F;
 inline constexpr float kMaxSpeedMps = 300;  // anything faster is slowed to this
+// Bullet turns a body by no more than this in a step, whatever its spin.
+inline constexpr float kMaxTurnRadians = std::numbers::pi_v<float> / 4;
 
 using ShapeId = std::uint16_t;
 

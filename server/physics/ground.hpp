@@ -42,6 +42,19 @@ class Ground {
     return {first + dot(rise, within), rise * cells_per_m_};
   }
 
+  // Whether the box is wholly above it, going by the corners of the cells underneath.
+  [[nodiscard]] bool is_below(const Box& box) const {
+    if (empty() || box.min.y > highest_m_) return true;
+    const int last_row = cell_of(box.max.z, cells_.z) + 1;
+    const int last_column = cell_of(box.max.x, cells_.x) + 1;
+    float top_m = -terrain::kMaxHeightM;
+    for (int row = cell_of(box.min.z, cells_.z); row <= last_row; ++row) {
+      for (int column = cell_of(box.min.x, cells_.x); column <= last_column; ++column)
+        top_m = std::max(top_m, grid_->corner(column, row).y);
+    }
+    return box.min.y > top_m;
+  }
+
   // Each appends contacts. The turn is in radians about the map's axes.
   void collide_box(const Solid& box, Vec3 travel, Vec3 turn, Contacts& contacts) const;
   void collide_sphere(const Solid& sphere, Vec3 travel, Contacts& contacts) const;
@@ -54,20 +67,21 @@ class Ground {
   }
 
  private:
+  [[nodiscard]] int cell_of(float metres, float cells) const {
+    return static_cast<int>(std::min(std::max(metres * cells_per_m_, 0.0F), cells - 1));
+  }
+
   // Visits the corners of each triangle that may reach into the box.
   template <class Visit>
   void for_each_half_cell(const Box& near, Visit visit) const {
     if (empty() || near.min.y > highest_m_) return;
-    const auto cell = [&](float metres, float cells) {
-      return static_cast<int>(std::min(std::max(metres * cells_per_m_, 0.0F), cells - 1));
-    };
     const auto offer = [&](const Vec3& a, const Vec3& b, const Vec3& c) {
       if (std::max(std::max(a.y, b.y), c.y) >= near.min.y) visit(a, b, c);
     };
-    const int last_row = cell(near.max.z, cells_.z);
-    const int last_column = cell(near.max.x, cells_.x);
-    for (int row = cell(near.min.z, cells_.z); row <= last_row; ++row) {
-      for (int column = cell(near.min.x, cells_.x); column <= last_column; ++column) {
+    const int last_row = cell_of(near.max.z, cells_.z);
+    const int last_column = cell_of(near.max.x, cells_.x);
+    for (int row = cell_of(near.min.z, cells_.z); row <= last_row; ++row) {
+      for (int column = cell_of(near.min.x, cells_.x); column <= last_column; ++column) {
         const Vec3 first = grid_->corner(column, row);
         const Vec3 last = grid_->corner(column + 1, row + 1);
         offer(first, last, grid_->corner(column + 1, row));

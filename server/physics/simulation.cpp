@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/physics/free_flight.hpp"
 #include "server/physics/partitions.hpp"
 #include "server/physics/projectile.hpp"
 #include "server/physics/world.hpp"
@@ -20,7 +21,7 @@ constexpr std::size_t kMaxNeighbours = 64;
 constexpr float kBodyCellM = 4;
 constexpr float kLeastHalfExtentM = 0.01F;
 
-enum class Activity : std::uint8_t { moving, settled, asleep, projectile };
+enum class Activity : std::uint8_t { moving, airborne, settled, asleep, projectile };
 
 // The little that the serial part needs to know of a body.
 struct Summary {
@@ -134,9 +135,12 @@ class Simulation::Worlds {
         pair_lists_[index / kBodiesPerTask].pairs.push_back({index, other});
       }
     });
-    Activity activity = Activity::moving;
+    const bool is_airborne =
+        !body.touching && substeps_ == 1 && is_clear_of_scenery(statics_, reaches_[index]);
+    Activity activity = is_airborne ? Activity::airborne : Activity::moving;
     if (!shape.never_sleeps) {
-      statics_.for_each_fixture(reaches_[index], [&](const Box& box) { around.add(box); });
+      if (!is_airborne)
+        statics_.for_each_fixture(reaches_[index], [&](const Box& box) { around.add(box); });
       if (check_settled(body, around))
         activity = body.asleep ? Activity::asleep : Activity::settled;
     }
@@ -171,7 +175,8 @@ class Simulation::Worlds {
     groups_.finish();
   }
 
-  // Gives each group with a moving body to a world, and puts the others to sleep.
+  // Gives each group with a moving body to a world, unless it is one body in free flight, and puts
+  // the others to sleep.
   void hand_over() {
     for (const std::uint32_t world : occupied_) {
       leaders_[world].clear();
@@ -185,8 +190,15 @@ class Simulation::Worlds {
       std::uint32_t members = 0;
       groups_.for_each_member(leader, [&](BodyIndex body) {
         ++members;
-        moving = moving || summaries_[body].activity == Activity::moving;
+        moving = moving || summaries_[body].activity <= Activity::airborne;
       });
+      if (members == 1 && summaries_[leader].activity == Activity::airborne) {
+        Body& body = bodies_[leader];
+        fall_freely(body);
+        body.world = summaries_[leader].world;
+        note_motion(body, shape_of(leader), surroundings_[leader]);
+        continue;
+      }
       if (moving) {
         assign(leader, members, members == 1 ? summaries_[leader].world : elect_world(leader));
         continue;

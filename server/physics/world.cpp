@@ -17,8 +17,6 @@ constexpr int kIterations = 10;
 constexpr float kPileWarmStart = 0.85F;
 constexpr float kSolvedMps = 2e-3F;  // an iteration that changes no speed by more is the last
 constexpr float kSlopM = 1e-3F;
-// Bullet turns a body by no more than this in a step, whatever its spin.
-constexpr float kMaxTurnRadians = SIMD_PI / 4;
 // What slows the spin of a sphere that touches something, so that it comes to rest.
 constexpr float kRollingDragPerSecond = 1.5F;
 constexpr float kRollingFrictionMps2 = 1;

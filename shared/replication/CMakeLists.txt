@@ -1,4 +1,4 @@
 redoubt_module(replication
   SOURCES bits.cpp decoder.cpp events.cpp flow.cpp records.cpp region_encoder.cpp table_decoder.cpp
           table_encoder.cpp
-  PUBLIC Redoubt::core)
+  PUBLIC Boost::headers Redoubt::core)

@@ -23,10 +23,4 @@ void BitWriter::codes(std::span<const std::uint32_t> values, int order) {
   for (const std::uint32_t value : values) code(value, order);
 }
 
-void BitWriter::spill() {
-  int count = count_;
-  for (; count >= 8; count -= 8) out_.push_back(static_cast<std::uint8_t>(held_ >> (count - 8)));
-  count_ = count;
-}
-
 }  // namespace redoubt::replication

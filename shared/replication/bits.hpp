@@ -4,9 +4,11 @@
 
 #include <array>
 #include <bit>
+#include <boost/endian/conversion.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace redoubt::replication {
@@ -42,7 +44,10 @@ class BitWriter {
   void bits(std::uint64_t value, int count) {
     held_ = (held_ << count) | value;
     count_ += count;
-    if (count_ >= 32) spill();
+    if (count_ < 32) return;
+    count_ -= 32;
+    stage(static_cast<std::uint32_t>(held_ >> count_));
+    if (staged_ == stage_.size()) flush(staged_);
   }
 
   // A value below 2^order takes order + 1 bits, and each doubling takes two more.
@@ -64,16 +69,26 @@ class BitWriter {
 
   // Pads the last byte with zeros.
   void finish() {
-    bits(0, (8 - (count_ % 8)) % 8);
-    spill();
+    stage(static_cast<std::uint32_t>(held_ << (32 - count_)));
+    flush(staged_ - 4 + ((std::exchange(count_, 0) + 7) / 8));
   }
 
  private:
-  void spill();
+  void stage(std::uint32_t word) {
+    boost::endian::store_big_u32(&stage_[staged_], word);
+    staged_ += 4;
+  }
+
+  void flush(std::size_t bytes) {
+    out_.insert(out_.end(), stage_.begin(), stage_.begin() + static_cast<std::ptrdiff_t>(bytes));
+    staged_ = 0;
+  }
 
   Bytes& out_;
-  std::uint64_t held_ = 0;  // its lowest count_ bits are not yet in out_
+  std::uint64_t held_ = 0;  // its lowest count_ bits are not yet staged
   int count_ = 0;
+  std::size_t staged_ = 0;
+  std::array<std::uint8_t, 128> stage_{};  // so that a small frame is appended in one piece
 };
 
 // Reading past the end or meeting a code above 32 bits yields zeros, and ok() is then false.

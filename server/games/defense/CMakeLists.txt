@@ -4,7 +4,7 @@ redoubt_module(defense
           reference_battles.cpp rubble.cpp rules_file.cpp sales.cpp seats.cpp simulation_version.cpp
           spawn_area.cpp spawner.cpp targeting.cpp tick.cpp wave_schedule.cpp world.cpp
           bots/team.cpp crowd/contact.cpp crowd/crowd.cpp crowd/halo.cpp crowd/lone_walk.cpp
-          crowd/march.cpp crowd/prefetch.cpp
+          crowd/march.cpp crowd/prefetch.cpp crowd/small_horde.cpp
           level/floor_choice.cpp level/floor_rules.cpp level/floor_survey.cpp level/landmarks.cpp
           level/level.cpp stages/ai.cpp stages/combat.cpp stages/commands.cpp stages/commit.cpp
           stages/handover.cpp stages/index.cpp stages/lanes.cpp stages/navmesh.cpp

@@ -37,6 +37,8 @@ struct Obstacles {
 // The number of soldiers in each partition as the tick began, by which forks are cut.
 struct Census {
   std::vector<std::uint32_t> soldiers;
+  std::vector<PartitionId> occupied;  // ascending
+  std::size_t total = 0;
 
   // For Fork::each over the partitions.
   [[nodiscard]] auto costs(std::size_t soldier_ns, std::size_t partition_ns = 0) const {

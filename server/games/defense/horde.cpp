@@ -19,6 +19,12 @@ SoldierBlock PartitionSoldiers::block(std::size_t number) {
   return block_of(id, kind, x, y, z, vx, vz, health, max_health, polygon, jostled);
 }
 
+void PartitionSoldiers::resize(std::size_t rows) {
+  if (rows == size()) return;
+  const auto resize_all = [rows](auto&... columns) { (columns.resize(rows), ...); };
+  resize_all(id, kind, x, y, z, vx, vz, health, max_health, polygon, jostled);
+}
+
 void PartitionSoldiers::add(const Soldier& soldier) {
   id.push_back(soldier.id);
   kind.push_back(soldier.kind);

@@ -69,6 +69,7 @@ struct alignas(64) PartitionSoldiers {
     return (size() + SoldierBlock::kMaxRows - 1) / SoldierBlock::kMaxRows;
   }
   [[nodiscard]] SoldierBlock block(std::size_t number);
+  void resize(std::size_t rows);
   void add(const Soldier& soldier);
   // Moves the last row into the gap.
   void remove(std::size_t i);

@@ -19,21 +19,22 @@ constexpr int kSoldiersPerStrip = 20;
 }  // namespace
 
 // About one cell for each soldier, so that a sparse partition does not pay for a fine grid.
-void Crowd::choose_grid(Vec2 partition_corner, std::size_t soldiers) {
+void Crowd::choose_grid(Vec2 corner, float side_m, std::size_t soldiers) {
   const int count = static_cast<int>(soldiers);
   const int strips = std::clamp(count / kSoldiersPerStrip, 1, kMaxStrips);
   const int columns = std::clamp(count / strips, 1, kMaxColumns);
-  grid = {Slicing::covering(partition_corner.x - kReachM, kSpanM, columns),
-          Slicing::covering(partition_corner.z - kReachM, kSpanM, strips), columns + 1};
+  const float span_m = side_m + (2 * kReachM);
+  grid = {Slicing::covering(corner.x - kReachM, span_m, columns),
+          Slicing::covering(corner.z - kReachM, span_m, strips), columns + 1};
   reach_columns = static_cast<int>(kReachM * grid.columns.per_m) + 1;
 }
 
 // A counting sort. Each cell's counter is the entry after its own, which leaves it at the next
 // cell's start.
-void Crowd::sort(Vec2 partition_corner, const PartitionSoldiers& soldiers,
-                 std::span<const Vec3> halo_soldiers) {
+void Crowd::sort(Vec2 corner, const PartitionSoldiers& soldiers,
+                 std::span<const Vec3> halo_soldiers, float side_m) {
   const std::size_t rows = soldiers.size();
-  choose_grid(partition_corner, rows);
+  choose_grid(corner, side_m, rows);
   grow_to(rows + halo_soldiers.size() + (grid.strips.count * kMaxLanes), x, y, z, push_x, push_z,
           crowding, places);
   starts_.assign(static_cast<std::size_t>(grid.strips.count) * grid.stride, 0);

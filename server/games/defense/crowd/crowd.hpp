@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/games/defense/horde.hpp"
+#include "shared/core/grid.hpp"
 
 namespace redoubt::defense {
 
@@ -49,8 +50,9 @@ struct Crowd {
   // end.
   static constexpr std::size_t kMaxLanes = 16;
 
-  void sort(Vec2 partition_corner, const PartitionSoldiers& soldiers,
-            std::span<const Vec3> halo_soldiers);
+  // The soldiers stand in a square of that side, which is at least a partition's.
+  void sort(Vec2 corner, const PartitionSoldiers& soldiers, std::span<const Vec3> halo_soldiers,
+            float side_m = kPartitionM);
 
   // The first place of that cell. One column past the last, it is the end of the strip.
   [[nodiscard]] std::uint32_t start_of(int strip, int column) const {
@@ -70,7 +72,7 @@ struct Crowd {
   std::vector<std::uint32_t> places;            // by row of the partition
 
  private:
-  void choose_grid(Vec2 partition_corner, std::size_t soldiers);
+  void choose_grid(Vec2 corner, float side_m, std::size_t soldiers);
 
   std::vector<std::uint32_t> starts_;  // by cell
 };

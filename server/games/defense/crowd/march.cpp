@@ -50,11 +50,8 @@ struct BlockMarch : MarchContext {
   }
 
   void find_headings() {
-    const std::span headings(
-        routes.field.data() + routes.mesh.number_of({static_cast<std::uint16_t>(partition), 0}),
-        routes.mesh.tile(partition).polygons.size());
     look_up_speeds(soldiers, kind_speeds_mps, strides);
-    for (const std::uint32_t row : look_up_headings(soldiers, headings, strides))
+    for (const std::uint32_t row : look_up_headings(soldiers, headings(), strides))
       strides.set_heading(row, exceptional_heading(row));
   }
 
@@ -149,15 +146,21 @@ struct BlockMarch : MarchContext {
   }
 };
 
+Strides& strides_of_this_thread() {
+  thread_local const auto strides = std::make_unique<Strides>();
+  return *strides;
+}
+
 }  // namespace
 
+nav::Heading exceptional_heading(const MarchContext& context, const SoldierBlock& soldiers,
+                                 std::uint32_t row, MarchResult& result) {
+  return BlockMarch{context, soldiers, strides_of_this_thread(), result}.exceptional_heading(row);
+}
+
 void march(const MarchContext& context, const SoldierBlock& soldiers, MarchResult& result) {
-  thread_local const auto strides = std::make_unique<Strides>();
-  result.departures.clear();
-  result.casualties.clear();
-  result.strikes.clear();
-  result.shoves.assign(context.hulls.size(), {});
-  BlockMarch{context, soldiers, *strides, result}.run();
+  result.clear(context.hulls.size());
+  BlockMarch{context, soldiers, strides_of_this_thread(), result}.run();
 }
 
 }  // namespace redoubt::defense

@@ -22,6 +22,12 @@ struct MarchContext {
   std::span<const Hull> hulls;
   std::span<const HullGroup> hull_groups;
   const Crowd* crowd = nullptr;  // with its jostles summed; null unless the partition steers now
+
+  // By polygon of the partition's tile.
+  [[nodiscard]] std::span<const nav::Heading> headings() const {
+    return {routes.field.data() + routes.mesh.number_of({static_cast<std::uint16_t>(partition), 0}),
+            routes.mesh.tile(partition).polygons.size()};
+  }
 };
 
 struct alignas(64) MarchResult {
@@ -29,7 +35,20 @@ struct alignas(64) MarchResult {
   std::vector<Casualty> casualties;
   std::vector<Strike> strikes;
   std::vector<Shove> shoves;  // one for each hull
+
+  void clear(std::size_t hulls) {
+    departures.clear();
+    casualties.clear();
+    strikes.clear();
+    shoves.assign(hulls, {});
+  }
 };
+
+// For a soldier that is lost, or has no route. The latter strikes or dies, which adds to the
+// result.
+[[nodiscard]] nav::Heading exceptional_heading(const MarchContext& context,
+                                               const SoldierBlock& soldiers, std::uint32_t row,
+                                               MarchResult& result);
 
 // Replaces the result.
 void march(const MarchContext& context, const SoldierBlock& soldiers, MarchResult& result);

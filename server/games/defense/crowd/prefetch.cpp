@@ -10,13 +10,15 @@ constexpr std::size_t kFewSoldiers = 48;
 
 }  // namespace
 
-void prefetch_columns(const PartitionSoldiers& soldiers) {
+void prefetch_partition(const PartitionSoldiers& soldiers, const nav::Tile& tile) {
   if (soldiers.size() == 0 || soldiers.size() > kFewSoldiers) return;
   const auto fetch = [](const auto&... columns) {
     ((hwy::Prefetch(&columns.front()), hwy::Prefetch(&columns.back())), ...);
   };
   fetch(soldiers.polygon, soldiers.x, soldiers.z, soldiers.vx, soldiers.vz, soldiers.y, soldiers.id,
         soldiers.kind, soldiers.jostled);
+  hwy::Prefetch(&tile.layers);
+  hwy::Prefetch(&tile.outlines);
 }
 
 void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile) {

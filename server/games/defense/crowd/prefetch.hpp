@@ -7,7 +7,7 @@
 
 namespace redoubt::defense {
 
-void prefetch_columns(const PartitionSoldiers& soldiers);
+void prefetch_partition(const PartitionSoldiers& soldiers, const nav::Tile& tile);
 
 // Call it a little later than prefetch_columns(), since it reads a column.
 void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile);

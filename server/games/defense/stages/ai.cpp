@@ -7,6 +7,7 @@
 #include "server/games/defense/crowd/march.hpp"
 #include "server/games/defense/crowd/prefetch.hpp"
 #include "server/games/defense/crowd/search.hpp"
+#include "server/games/defense/crowd/small_horde.hpp"
 #include "server/games/defense/crowd/steering.hpp"
 #include "server/games/defense/stages/stages.hpp"
 
@@ -49,12 +50,16 @@ void sum_jostles(const Level& level, PartitionId id, const PartitionSoldiers& so
 std::span<const MarchResult> march_blocks(const MarchContext& context, PartitionSoldiers& soldiers,
                                           std::vector<MarchResult>& results, Fork& fork) {
   const std::size_t blocks = soldiers.block_count();
+  grow_to(blocks, results);
+  if (blocks == 1) {
+    march(context, soldiers.block(0), results.front());
+    return std::span(results).first(1);
+  }
   // Walls and bodies make exceptions, which cost many times more.
   const bool is_open_ground =
       context.hulls.empty() && context.routes.mesh.tile(context.partition).polygons.size() == 1;
   const std::size_t soldier_ns =
       (context.crowd != nullptr ? kSteerNs : kStepNs) * (is_open_ground ? 1 : 2);
-  grow_to(blocks, results);
   fork.each(
       blocks, [&](std::size_t /*block*/) { return SoldierBlock::kMaxRows * soldier_ns; },
       [&](std::size_t block) { march(context, soldiers.block(block), results[block]); });
@@ -77,8 +82,6 @@ void add_shoves(const MarchContext& context, std::span<const MarchResult> result
 void copy_halos(const Setup& setup, const Progress& progress, const Routes& routes,
                 const Horde& horde, const Census& census, Halos& halos, Fork& fork) {
   const PartitionGrid& grid = setup.level->grid;
-  if (grid.count() <= kPrefetchedPartitions)
-    std::ranges::for_each(horde.partitions, prefetch_columns);
   halos.clear();
   fork.each(grid.count(), census.costs(kHaloNs), [&](std::size_t index) {
     const auto id = static_cast<PartitionId>(index);
@@ -97,33 +100,59 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
   const PartitionGrid& grid = setup.level->grid;
   std::array<float, kMaxKinds> kind_speeds_mps{};
   std::ranges::transform(setup.rules->enemies, kind_speeds_mps.begin(), &EnemyKind::speed_mps);
+  const auto context_of = [&](PartitionId id) {
+    return MarchContext{setup,           progress, routes.foot,         sites,
+                        kind_speeds_mps, id,       traffic.hulls.in(id)};
+  };
+  const auto post = [&](PartitionId id, const MarchResult& result) {
+    departures.add_all(id, result.departures);
+    casualties.add_all(id, result.casualties);
+    strikes.add_all(id, result.strikes);
+  };
   departures.clear();
   casualties.clear();
   shoves.clear();
   strikes.clear();
-  copy_halos(setup, progress, routes, horde, census, halos, fork);
+  if (census.occupied.size() <= kPrefetchedPartitions) {
+    for (const PartitionId id : census.occupied)
+      prefetch_partition(horde.partitions[id], routes.foot.mesh.tile(id));
+  }
 
-  const std::size_t mean_ns = (kJostleNs + kSteerNs + kStepNs) / kSteeringTicks;
-  fork.each(grid.count(), census.costs(mean_ns), [&](std::size_t index, Fork& nested) {
-    const auto id = static_cast<PartitionId>(index);
-    if (census.soldiers[id] == 0) return;
+  const bool is_small = census.total <= SmallHorde::kMaxSoldiers;
+  if (!is_small) {
+    copy_halos(setup, progress, routes, horde, census, halos, fork);
+  } else if (progress.tick % kSteeringTicks == 0) {
+    const engine::Scratch<SmallHorde> small;
+    thread_local MarchResult result;
+    small->start(census.total);
+    for (const PartitionId id : census.occupied) {
+      result.clear(0);
+      small->add(context_of(id), horde.partitions[id].block(0), result);
+      post(id, result);
+    }
+    small->steer(progress.tick, !setup.level->terrain->mesh.empty());
+  }
+
+  const auto cost_ns = [&](std::size_t i) {
+    return census.soldiers[census.occupied[i]] * (kJostleNs + kSteerNs + kStepNs) / kSteeringTicks;
+  };
+  fork.each(census.occupied.size(), cost_ns, [&](std::size_t i, Fork& nested) {
+    const PartitionId id = census.occupied[i];
     const engine::Scratch<PartitionScratch> borrowed;
     PartitionScratch& scratch = *borrowed;
     PartitionSoldiers& soldiers = horde.partitions[id];
-    group_hulls(traffic.hulls.in(id), grid.corner_of(id), scratch.hull_groups);
-    MarchContext context{setup,           progress, routes.foot,          sites,
-                         kind_speeds_mps, id,       traffic.hulls.in(id), scratch.hull_groups};
-    if (steers(grid, id, progress.tick)) {
+    MarchContext context = context_of(id);
+    if (!context.hulls.empty()) {
+      group_hulls(context.hulls, grid.corner_of(id), scratch.hull_groups);
+      context.hull_groups = scratch.hull_groups;
+    }
+    if (!is_small && steers(grid, id, progress.tick)) {
       sum_jostles(*setup.level, id, soldiers, halos, scratch, nested);
       context.crowd = &scratch.crowd;
     }
 
     const std::span results = march_blocks(context, soldiers, scratch.results, nested);
-    for (const MarchResult& result : results) {
-      departures.add_all(id, result.departures);
-      casualties.add_all(id, result.casualties);
-      strikes.add_all(id, result.strikes);
-    }
+    for (const MarchResult& result : results) post(id, result);
     add_shoves(context, results, shoves);
   });
 }

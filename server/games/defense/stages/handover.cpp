@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t kMigrationNs = 2;
 constexpr std::size_t kEmptyPartitionNs = 40;
 constexpr std::size_t kRouterNs = 20'000;
+// With fewer soldiers, asking each partition for its migrants costs more than moving them all.
+constexpr std::size_t kMostGatheredSerially = 20'000;
 
 void send_off(PartitionSoldiers& soldiers, std::vector<Departure>& departures,
               std::vector<Migrant>& migrants) {
@@ -55,9 +57,13 @@ void hand_over(const Setup& setup, const Carvers& carvers, const Census& census,
       send_off(horde.partitions[id], departures.open(id), migrants.open(id));
     }
   });
-  fork.each(grid.count(), census.costs(kMigrationNs, kEmptyPartitionNs), [&](std::size_t id) {
-    take_in(grid, static_cast<PartitionId>(id), migrants, horde.partitions[id]);
-  });
+  if (census.total <= kMostGatheredSerially) {
+    migrants.for_each([&](const Migrant& each) { horde.partitions[each.to].add(each.soldier); });
+  } else {
+    fork.each(grid.count(), census.costs(kMigrationNs, kEmptyPartitionNs), [&](std::size_t id) {
+      take_in(grid, static_cast<PartitionId>(id), migrants, horde.partitions[id]);
+    });
+  }
   for (const PartitionId id : renumbered) std::ranges::fill(horde.partitions[id].polygon, kLost);
 }
 

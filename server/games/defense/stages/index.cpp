@@ -102,9 +102,18 @@ bool update_sites(const Setup& setup, const CommandResults& results, const Struc
 
 void take_census(const Horde& horde, Census& census) {
   census.soldiers.resize(horde.partitions.size());
-  std::ranges::transform(horde.partitions, census.soldiers.begin(), [](const auto& soldiers) {
-    return static_cast<std::uint32_t>(soldiers.size());
-  });
+  census.occupied.resize(horde.partitions.size());
+  std::size_t occupied = 0;
+  std::size_t total = 0;
+  for (PartitionId id = 0; id < horde.partitions.size(); ++id) {
+    const std::size_t soldiers = horde.partitions[id].size();
+    census.soldiers[id] = static_cast<std::uint32_t>(soldiers);
+    census.occupied[occupied] = id;
+    occupied += soldiers > 0 ? 1 : 0;
+    total += soldiers;
+  }
+  census.occupied.resize(occupied);
+  census.total = total;
 }
 
 }  // namespace
