@@ -8,7 +8,7 @@ namespace {
 
 // The error does not repeat the text, which may be a secret.
 Result<std::string> one_line(std::string_view text, std::size_t min_bytes, std::size_t max_bytes) {
-  const std::string line(trim(text));
+  std::string line(trim(text));
   if (line.size() >= min_bytes && line.size() <= max_bytes && printable(line) == line) return line;
   return fail("", fmt::format("it must be one line of {} to {} bytes", min_bytes, max_bytes));
 }
