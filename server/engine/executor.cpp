@@ -115,7 +115,11 @@ void Executor::add_up(const Plan& plan, bool overlap) {
   timing_.work = timing_.span = {};
   for (const StageTiming& stage : timing_.stages) timing_.work += stage.work;
   for (const std::size_t i : plan.order) {
-    Duration wait = overlap ? Duration{} : timing_.span;
+    if (!overlap) {
+      timing_.span += timing_.stages[i].span;
+      continue;
+    }
+    Duration wait{};
     for (const std::size_t earlier : plan.graph[i].after) wait = std::max(wait, chain_[earlier]);
     chain_[i] = wait + timing_.stages[i].span;
     timing_.span = std::max(timing_.span, chain_[i]);

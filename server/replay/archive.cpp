@@ -182,7 +182,7 @@ Result<> Archive::append(Recording& recording, std::vector<ReplayBuffer::Pending
   }
   for (auto& [chunk, messages] : chunks) {
     chunk.simulation = recording.simulation;
-    if (!messages.empty()) chunk.messages = store::compress(messages);
+    if (!messages.empty()) chunk.messages = store::compress(messages, store::Effort::low);
     append_chunk(bytes, chunk);
   }
   return make_room(recording, bytes.size())

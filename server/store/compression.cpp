@@ -17,12 +17,13 @@ using Context = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
 
 }  // namespace
 
-Bytes compress(ByteView plain) {
+Bytes compress(ByteView plain, Effort effort) {
   // Making a context costs more than compressing a small buffer.
   thread_local const Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
   Bytes frame(ZSTD_compressBound(plain.size()));
-  const std::size_t size = ZSTD_compressCCtx(context.get(), frame.data(), frame.size(),
-                                             plain.data(), plain.size(), ZSTD_CLEVEL_DEFAULT);
+  const std::size_t size =
+      ZSTD_compressCCtx(context.get(), frame.data(), frame.size(), plain.data(), plain.size(),
+                        effort == Effort::low ? 1 : ZSTD_CLEVEL_DEFAULT);
   REDOUBT_CHECK(ZSTD_isError(size) == 0);
   frame.resize(size);
   return frame;

@@ -8,7 +8,9 @@
 
 namespace redoubt::store {
 
-[[nodiscard]] Bytes compress(ByteView plain);
+enum class Effort : std::uint8_t { low, usual };
+
+[[nodiscard]] Bytes compress(ByteView plain, Effort effort = Effort::usual);
 
 // Appends the frame to `out`. It is for tens of megabytes of floats, on which effort gains little.
 // It pauses after each millisecond or so, because a scheduler that has given a core to a busy

@@ -95,8 +95,8 @@ void StreamSelector::rejoin() {
 }
 
 void StreamSelector::revise(Tick tick, std::span<const RegionCount> counts) {
-  if (view_changed_) list_candidates();
-  view_changed_ = false;
+  const bool has_moved = std::exchange(view_changed_, false);
+  if (has_moved) list_candidates();
 
   // A debt is paid back over about a second.
   const float debt_bytes = std::max(0.0F, -balance_bytes_);
@@ -114,7 +114,9 @@ void StreamSelector::revise(Tick tick, std::span<const RegionCount> counts) {
   steady_bytes_ *= kDecayPerBeat;
   estimated_bytes_ *= kDecayPerBeat;
 
-  choose_rates(counts, std::max(0.0F, allowance) / correction);
+  const float bytes_per_beat = std::max(0.0F, allowance) / correction;
+  if (!has_moved && keep_all_fast(counts, bytes_per_beat)) return;
+  choose_rates(counts, bytes_per_beat);
   limit_joins(counts, debt_bytes > 0);
   subscribe(counts);
 }
@@ -146,6 +148,20 @@ void StreamSelector::list_candidates() {
   std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
     return std::tuple(!candidate.in_view, candidate.distance_squared, candidate.region);
   });
+}
+
+// In a small match every region in view is followed at the fast rate, beat after beat. Returns
+// true, having accounted for the beat, if that can go on.
+bool StreamSelector::keep_all_fast(std::span<const RegionCount> counts, float bytes_per_beat) {
+  if (joining_ || subscriptions_.size() != candidates_.size()) return false;
+  float bytes = 0;
+  for (const Subscription subscription : subscriptions_) {
+    if (subscription.rate != Rate::fast) return false;
+    bytes += bytes_per_beat_at(Rate::fast, counts[subscription.region]);
+  }
+  if (bytes > bytes_per_beat * kForegroundShare) return false;
+  estimated_bytes_ += bytes;
+  return true;
 }
 
 void StreamSelector::choose_rates(std::span<const RegionCount> counts, float bytes_per_beat) {

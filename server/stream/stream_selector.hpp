@@ -58,6 +58,7 @@ class StreamSelector {
   };
 
   void list_candidates();
+  [[nodiscard]] bool keep_all_fast(std::span<const RegionCount> counts, float bytes_per_beat);
   void choose_rates(std::span<const RegionCount> counts, float bytes_per_beat);
   void limit_joins(std::span<const RegionCount> counts, bool in_debt);
   void subscribe(std::span<const RegionCount> counts);

@@ -22,6 +22,12 @@ inline std::optional<std::uint32_t> take_varint(std::span<const std::uint8_t>& b
   return std::nullopt;
 }
 
+inline void append_varint(Bytes& out, std::size_t value) {
+  for (; value >= kMoreBytes; value /= kMoreBytes)
+    out.push_back(static_cast<std::uint8_t>(value | kMoreBytes));
+  out.push_back(static_cast<std::uint8_t>(value));
+}
+
 }  // namespace
 
 RecordWriter::RecordWriter(Bytes& out, Flags flags) : out_(out) {
@@ -29,10 +35,10 @@ RecordWriter::RecordWriter(Bytes& out, Flags flags) : out_(out) {
   out_.assign(1, static_cast<std::uint8_t>(bits));
 }
 
-void RecordWriter::write(const Record& record) {
-  if (record.payload.empty()) return;
-  varint(((record.region - region_) * kTypes) + static_cast<std::uint32_t>(record.type));
-  varint(record.payload.size());
+void RecordWriter::append(const Record& record) {
+  append_varint(out_,
+                ((record.region - region_) * kTypes) + static_cast<std::uint32_t>(record.type));
+  append_varint(out_, record.payload.size());
   out_.insert(out_.end(), record.payload.begin(), record.payload.end());
   region_ = record.region;
 }
@@ -40,13 +46,6 @@ void RecordWriter::write(const Record& record) {
 void RecordWriter::follow(PartitionId region, Rate rate) {
   const std::array payload{static_cast<std::uint8_t>(rate)};
   write({region, RecordType::follow, payload});
-}
-
-void RecordWriter::varint(std::size_t value) {
-  for (; value >= kMoreBytes; value /= kMoreBytes) {
-    out_.push_back(static_cast<std::uint8_t>(value | kMoreBytes));
-  }
-  out_.push_back(static_cast<std::uint8_t>(value));
 }
 
 RecordReader::RecordReader(std::span<const std::uint8_t> bytes, PartitionId regions)

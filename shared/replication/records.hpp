@@ -27,11 +27,13 @@ class RecordWriter {
   RecordWriter(Bytes& out, Flags flags);
 
   // A record with an empty payload is left out.
-  void write(const Record& record);
+  void write(const Record& record) {
+    if (!record.payload.empty()) append(record);
+  }
   void follow(PartitionId region, Rate rate);
 
  private:
-  void varint(std::size_t value);
+  void append(const Record& record);
 
   Bytes& out_;
   PartitionId region_ = 0;

@@ -1,5 +1,7 @@
 #include "shared/replication/region_encoder.hpp"
 
+#include <utility>
+
 #include "shared/replication/events.hpp"
 
 namespace redoubt::replication {
@@ -62,7 +64,7 @@ void RegionEncoder::begin(Tick tick, bool beat, Demand demand) {
   density_due_ = turn_to_count || !demand_.followed(Rate::density);
   tick_ = tick;
   beat_ = beat;
-  demand_ = demand;
+  last_demand_ = std::exchange(demand_, demand);
   grounded_.clear();
   elevated_.clear();
   bodies_.clear();
@@ -132,13 +134,15 @@ void RegionEncoder::encode(Fork& fork) {
   };
   fork.each(kRates.size(), cost_ns, [&](std::size_t i) {
     const Rate rate = kRates[i];
+    if (is_dropped(rate)) return;
     Stream& stream = rate == Rate::fast ? fast_ : slow_;
     encode<kGroundedChannels>(stream.grounded, rate, grounded_);
     encode<kElevatedChannels>(stream.elevated, rate, elevated_);
     encode<kBodyChannels>(stream.bodies, rate, bodies_);
   });
   const bool empty = counts_.value == decltype(counts_.value){};
-  encode<kDensityChannels>(density_, Rate::density, {&counts_, empty ? 0U : 1U});
+  if (!is_dropped(Rate::density))
+    encode<kDensityChannels>(density_, Rate::density, {&counts_, empty ? 0U : 1U});
   write_events(events_, tick_, centre_, event_payload_);
 }
 

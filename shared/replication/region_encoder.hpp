@@ -76,6 +76,10 @@ class RegionEncoder {
   };
 
   [[nodiscard]] bool due(Rate rate) const;
+  // Nobody follows it, and its tables have been cleared already.
+  [[nodiscard]] bool is_dropped(Rate rate) const {
+    return !demand_.followed(rate) && !last_demand_.followed(rate);
+  }
   void count(const Soldiers& soldiers);
   template <std::size_t Channels>
   void encode(Table<Channels>& table, Rate rate, std::span<const Sample<Channels>> samples);
@@ -86,6 +90,7 @@ class RegionEncoder {
   bool beat_ = false;
   bool density_due_ = false;
   Demand demand_;
+  Demand last_demand_;
 
   std::vector<Sample<kGroundedChannels>> grounded_;
   std::vector<Sample<kElevatedChannels>> elevated_;
