@@ -2,8 +2,12 @@
 
 #include <utility>
 
+#include "shared/core/prefetch.hpp"
+
 namespace redoubt::stream {
 namespace {
+
+constexpr std::size_t kMaxPrefetched = 64;  // encoders
 
 // The position where most of the event's effect is visible.
 Vec2 place_of(const replication::Event& event) {
@@ -64,6 +68,7 @@ void RegionFeed::update_encoders(bool beat) {
       continue;
     }
     if (!encoder) encoder = std::make_unique<replication::RegionEncoder>(grid_, region);
+    if (followed_.size() < kMaxPrefetched) prefetch(encoder.get(), sizeof *encoder);
     followed_.push_back(region);
     costs_ns_.push_back(encoding_cost_ns(counts_[region], demands_[region], beat));
   }

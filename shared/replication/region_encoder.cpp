@@ -65,6 +65,11 @@ void RegionEncoder::begin(Tick tick, bool beat, Demand demand) {
   tick_ = tick;
   beat_ = beat;
   last_demand_ = std::exchange(demand_, demand);
+  if (demand.followed(Rate::fast)) {
+    prefetch_elements(grounded_, bodies_, fast_.grounded.difference, fast_.bodies.difference);
+    fast_.grounded.encoder.prefetch();
+    fast_.bodies.encoder.prefetch();
+  }
   grounded_.clear();
   elevated_.clear();
   bodies_.clear();

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "shared/core/prefetch.hpp"
 #include "shared/replication/bits.hpp"
 #include "shared/replication/format.hpp"
 
@@ -23,6 +24,7 @@ class TableEncoder {
   void advance(std::span<const Sample<Channels>> samples, Bytes& frame);
   // Writes the frame that turns an empty table into the baseline; nothing, if that is empty too.
   void write_whole(Bytes& frame) const;
+  void prefetch() const { prefetch_elements(rows_, ids_); }
   void clear() {
     rows_.clear();
     ids_.clear();

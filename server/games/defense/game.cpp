@@ -7,7 +7,9 @@
 
 #include "server/engine/executor.hpp"
 #include "server/game/game.hpp"
+#include "server/games/defense/crowd/prefetch.hpp"
 #include "server/games/defense/world.hpp"
+#include "shared/core/prefetch.hpp"
 
 namespace redoubt::defense {
 namespace {
@@ -46,6 +48,19 @@ void sort_commands(std::vector<Command>& commands) {
   }
 }
 
+void prefetch_world(const World& world) {
+  constexpr std::size_t kMaxPartitions = 100;  // this many fit in the cache at once
+  const State& state = world.state;
+  prefetch(&world, sizeof world);
+  prefetch_elements(state.structures.list, state.bodies.rigid, state.bodies.actors,
+                    world.sites.fixtures, world.routes.foot.obstacles);
+  if (world.census.occupied.size() > kMaxPartitions) return;
+  for (const PartitionId id : world.census.occupied)
+    prefetch(&state.horde.partitions[id], sizeof(PartitionSoldiers));
+  for (const PartitionId id : world.census.occupied)
+    prefetch_partition(state.horde.partitions[id], world.routes.foot.mesh.tile(id));
+}
+
 // Another release, or another build of Recast, may cut a tile into other polygons.
 void forget_wrong_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile) {
   constexpr float kMostOverEdgeM = 0.05F;
@@ -80,6 +95,7 @@ engine::Graph Game::stage_graph() {
 const engine::TickTiming& Game::tick(std::span<const Command> commands,
                                      const engine::Schedule& schedule) {
   World& world = parts_->world;
+  prefetch_world(world);
   if (is_checkpoint_due()) world.simulation.reset();
   world.inbox.commands.assign(commands.begin(), commands.end());
   sort_commands(world.inbox.commands);

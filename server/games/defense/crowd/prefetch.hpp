@@ -1,15 +1,15 @@
-// Prefetches the memory that moving a small partition will touch. With hundreds of matches on a
-// core it is evicted between ticks, and the cache misses cost more than the move.
+// Prefetches the memory that moving a partition of a few soldiers will touch.
 #pragma once
 
 #include "server/games/defense/horde.hpp"
-#include "server/nav/tile.hpp"
+#include "server/nav/router.hpp"
 
 namespace redoubt::defense {
 
 void prefetch_partition(const PartitionSoldiers& soldiers, const nav::Tile& tile);
 
-// Call it a little later than prefetch_columns(), since it reads a column.
-void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Tile& tile);
+// Call it a little later than prefetch_partition(), since it reads what that fetches.
+void prefetch_polygons(const PartitionSoldiers& soldiers, const nav::Routes& routes,
+                       PartitionId id);
 
 }  // namespace redoubt::defense

@@ -1,7 +1,5 @@
 #include "server/games/defense/crowd/small_horde.hpp"
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "server/games/defense/crowd/search.hpp"
@@ -31,8 +29,6 @@ void SmallHorde::add(const MarchContext& context, const SoldierBlock& soldiers,
       strides_.set_heading(rows_, exceptional_heading(context, soldiers, row, result));
     }
     if (polygon != kLost) {
-      hwy::Prefetch(tile.outlines[polygon].inward_x.data());  // for the step
-      hwy::Prefetch(tile.outlines[polygon].offset.data());
       soldiers.y[row] =
           tile.layers.size() == 1 ? tile.layers.front().height_at(at) : tile.height_at(polygon, at);
     }

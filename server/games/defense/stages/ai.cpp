@@ -14,9 +14,6 @@
 namespace redoubt::defense {
 namespace {
 
-// This many small partitions fit in the cache at once.
-constexpr std::size_t kPrefetchedPartitions = 100;
-
 // Rough costs for each soldier, by which the forks are cut.
 constexpr std::size_t kHaloNs = 2;
 constexpr std::size_t kJostleNs = 16;
@@ -86,7 +83,7 @@ void copy_halos(const Setup& setup, const Progress& progress, const Routes& rout
   fork.each(grid.count(), census.costs(kHaloNs), [&](std::size_t index) {
     const auto id = static_cast<PartitionId>(index);
     if (census.soldiers[id] == 0) return;
-    prefetch_polygons(horde.partitions[id], routes.foot.mesh.tile(id));
+    prefetch_polygons(horde.partitions[id], routes.foot, id);
     copy_halo(grid, id, horde.partitions[id], steers(grid, id, progress.tick), halos);
   });
 }
@@ -113,15 +110,13 @@ void march_horde(const Setup& setup, const Progress& progress, const Routes& rou
   casualties.clear();
   shoves.clear();
   strikes.clear();
-  if (census.occupied.size() <= kPrefetchedPartitions) {
-    for (const PartitionId id : census.occupied)
-      prefetch_partition(horde.partitions[id], routes.foot.mesh.tile(id));
-  }
 
   const bool is_small = census.total <= SmallHorde::kMaxSoldiers;
   if (!is_small) {
     copy_halos(setup, progress, routes, horde, census, halos, fork);
   } else if (progress.tick % kSteeringTicks == 0) {
+    for (const PartitionId id : census.occupied)
+      prefetch_polygons(horde.partitions[id], routes.foot, id);
     const engine::Scratch<SmallHorde> small;
     thread_local MarchResult result;
     small->start(census.total);
