@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "server/nav/mesh.hpp"
-#include "server/nav/tile_cache.hpp"
 #include "server/terrain/terrain.hpp"
 #include "shared/core/fork.hpp"
 #include "shared/core/result.hpp"
@@ -17,7 +16,6 @@ struct Bake {
   Agent agent;
   std::vector<std::vector<Layer>> layers;  // by tile
   Mesh mesh;
-  std::unique_ptr<TileCache> cuts = std::make_unique<TileCache>();
 };
 
 // `tile_done` is called once for each tile, from any thread. An error's place is left for the

@@ -31,7 +31,8 @@ void Carver::carve(std::span<const Obstacle> wanted, Fork& fork) {
   fork.each(relinked_.size(), [&](std::size_t i) {
     const PartitionId id = relinked_[i];
     if (std::ranges::binary_search(rebuilt_, id)) {
-      cut(id, *drafts_[i]);
+      drafts_[i]->layers = mesh_.tile(id).layers;
+      cut_polygons(*drafts_[i], obstacles_, bake_->agent, cut_);
     } else {
       *drafts_[i] = mesh_.tile(id);
     }
@@ -65,16 +66,6 @@ void Carver::find_changed_tiles(std::span<const Obstacle> before, std::span<cons
   }
   std::for_each(old, before.end(), changed);
   sort_and_drop_repeats(tiles);
-}
-
-void Carver::cut(PartitionId id, Tile& tile) const {
-  tile.layers = mesh_.tile(id).layers;
-  const std::optional<std::uint64_t> key =
-      cut_ == Cut::cached_detour ? TileCache::key_of(mesh_.grid(), id, obstacles_, bake_->agent)
-                                 : std::nullopt;
-  if (key && bake_->cuts->load(*key, tile)) return;
-  cut_polygons(tile, obstacles_, bake_->agent, cut_);
-  if (key) bake_->cuts->store(*key, tile);
 }
 
 void Carver::find_tiles_to_relink() {

@@ -39,7 +39,6 @@ class Carver {
   }
 
  private:
-  void cut(PartitionId id, Tile& tile) const;
   void find_tiles_to_relink();
   std::shared_ptr<Tile> spare_tile();
 

@@ -217,7 +217,7 @@ void cut_polygons(Tile& tile, std::span<const Obstacle> obstacles, const Agent& 
   tile.hints.fill(0);
   for (std::size_t i = 0; i < tile.polygons.size(); ++i) {
     add_outline_and_gates(tile, static_cast<std::uint16_t>(i));
-    if (cut != Cut::rectangles && tile.polygons.size() > 1)
+    if (cut == Cut::detour && tile.polygons.size() > 1)
       add_hints(tile, static_cast<std::uint16_t>(i));
   }
   std::ranges::sort(tile.gates, {}, &Gate::line);

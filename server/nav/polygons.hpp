@@ -13,8 +13,7 @@ enum class Cut : std::uint8_t {
   // Detour's tile cache builder: few polygons, well shaped for routes. A layer too intricate for it
   // is cut into rectangles instead, so no carving can overflow a tile.
   detour,
-  cached_detour,  // the same, through the bake's TileCache
-  rectangles,     // several times quicker
+  rectangles,  // several times quicker
 };
 
 // Replaces the tile's polygons, outlines and gates. Its links are stale until link_tile has run.

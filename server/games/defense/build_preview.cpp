@@ -45,7 +45,7 @@ Survey survey_routes(const Level& level, const nav::Mesh& mesh, const nav::Field
 struct BuildPreview::Parts {
   Setup setup;
   Lanes lanes = make_lanes(setup);
-  nav::Carver carver{setup.level->foot_nav, nav::Cut::cached_detour};
+  nav::Carver carver{setup.level->foot_nav, nav::Cut::detour};
 };
 
 BuildPreview::BuildPreview(Setup setup) : setup_(std::move(setup)) {}

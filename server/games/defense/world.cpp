@@ -11,8 +11,8 @@ namespace redoubt::defense {
 
 World::World(Setup match_setup, Publisher* publisher)
     : setup(std::move(match_setup)),
-      carvers{nav::Carver(setup.level->foot_nav, nav::Cut::cached_detour),
-              nav::Carver(setup.level->vehicle_nav, nav::Cut::cached_detour)},
+      carvers{nav::Carver(setup.level->foot_nav, nav::Cut::detour),
+              nav::Carver(setup.level->vehicle_nav, nav::Cut::detour)},
       routers{nav::Router(setup.level->base), nav::Router(setup.level->vehicle_goal)},
       lanes(make_lanes(setup)),
       simulation(setup.level->scenery, {kShapes.begin(), kShapes.end()}, setup.physics_substeps),
