@@ -39,8 +39,10 @@ void Ticker::work(const std::stop_token& stop) {
     const std::scoped_lock lock(mutex_);
     changed_.notify_all();
   });
+  match::WriteBatch writes;
   while (!stop.stop_requested()) {
-    if (run_due_update()) continue;
+    if (run_due_update(writes)) continue;
+    writes.flush();
     std::unique_lock lock(mutex_);
     const auto first = first_ready();
     if (stop.stop_requested()) break;
@@ -56,6 +58,11 @@ void Ticker::work(const std::stop_token& stop) {
 }
 
 bool Ticker::run_due_update() {
+  match::WriteBatch writes;
+  return run_due_update(writes);
+}
+
+bool Ticker::run_due_update(match::WriteBatch& writes) {
   std::unique_lock lock(mutex_);
   const auto first = first_ready();
   if (first == turns_.end() || first->first > now_()) return false;
@@ -69,7 +76,7 @@ bool Ticker::run_due_update() {
   if (next != turns_.end() && (!alarm_ || next->first < *alarm_)) changed_.notify_one();
   lock.unlock();
 
-  if (const Result<> played = guarded([&] { take_turn(turn, on_the_pool); }); !played) {
+  if (const Result<> played = guarded([&] { take_turn(turn, on_the_pool, writes); }); !played) {
     ++failed_matches_;
     if (turn.match) std::ignore = guarded([&] { turn.match->abandon(played.error()); });
     turn.match.reset();
@@ -106,9 +113,12 @@ Ticker::UpdateQueue::iterator Ticker::first_ready() {
   });
 }
 
-void Ticker::take_turn(Turn& turn, bool on_the_pool) {
+void Ticker::take_turn(Turn& turn, bool on_the_pool, match::WriteBatch& writes) {
   const bool is_pair = turn.pacer.is_postponed();
   if (!is_pair && turn.match->can_tick_wait()) return turn.pacer.postpone();
+  const bool is_small = turn.match->game().status().is_small;
+  if (!is_small || writes.size() >= kLinksPerBatch) writes.flush();
+  if (is_small) turn.match->write_through(writes);
   play(turn, on_the_pool);
   if (is_pair && turn.match) play(turn, on_the_pool);
 }

@@ -42,7 +42,8 @@ struct TickObserver {
 // the thread that picked it up.
 //
 // A small match's tick costs less than fetching the match into the cache. So a tick whose result
-// nobody is sent runs together with the next, which is the one that makes a snapshot.
+// nobody is sent runs together with the next, which is the one that makes a snapshot. The
+// ticking thread also writes to a small match's sockets itself, a few matches at a time.
 class Ticker {
  public:
   using Now = std::function<Clock::time_point()>;
@@ -65,6 +66,8 @@ class Ticker {
  private:
   // Matches in the same phase share a wake-up, so even hundreds of matches need few wake-ups.
   static constexpr std::size_t kPhases = 8;
+  // About a dozen small matches, so the first of them waits a millisecond or two.
+  static constexpr std::size_t kLinksPerBatch = 60;
 
   struct Turn {
     std::unique_ptr<match::Match> match;
@@ -76,7 +79,8 @@ class Ticker {
 
   [[nodiscard]] bool is_pool_full() const { return matches_on_the_pool_ >= pool_.threads(); }
   [[nodiscard]] UpdateQueue::iterator first_ready();
-  void take_turn(Turn& turn, bool on_the_pool);
+  bool run_due_update(match::WriteBatch& writes);
+  void take_turn(Turn& turn, bool on_the_pool, match::WriteBatch& writes);
   void play(Turn& turn, bool on_the_pool);
 
   engine::Pool& pool_;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::uint64_t kUpdatesPerSharedQuery = kTicksPerSecond / 2;
 constexpr std::uint64_t kUpdatesPerDiagnostics = kTicksPerSecond / 2;
-constexpr std::size_t kMaxCorkedClients = 32;
+constexpr std::size_t kMaxBatchedClients = 32;
 
 constexpr Reply kNoAnswer{wire::Refusal::NotAllowed, "This game has no answer to that preview."};
 
@@ -19,15 +19,9 @@ constexpr Reply kNoAnswer{wire::Refusal::NotAllowed, "This game has no answer to
 Clients::Clients(game::Game& game, PostJob post_job)
     : game_(game), queries_(std::make_shared<QueryQueue>(std::move(post_job))) {}
 
-void Clients::cork() {
-  is_corked_ = clients_.size() <= kMaxCorkedClients && game_.status().is_small;
-  if (!is_corked_) return;
-  for (const auto& [id, client] : clients_) client.link->cork();
-}
-
-void Clients::uncork() {
-  if (!is_corked_) return;
-  for (const auto& [id, client] : clients_) client.link->uncork();
+void Clients::add_to(WriteBatch& batch) const {
+  if (clients_.size() > kMaxBatchedClients) return;
+  for (const auto& [id, client] : clients_) batch.add(client.link);
 }
 
 void Clients::welcome(const Inbox::Arrival& arrival, const std::string& match_id,
@@ -52,7 +46,7 @@ void Clients::apply(const Inbox& inbox) {
   for (const ClientId id : inbox.departures) {
     ClientState& client = clients_.at(id);
     game_.broadcaster().remove_viewer(client.viewer);
-    std::exchange(client.link, nullptr)->uncork();
+    client.link = nullptr;
   }
   for (const auto& [id, inputs] : inbox.inputs) {
     const ClientState& client = at(id);

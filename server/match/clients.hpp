@@ -12,6 +12,7 @@
 #include "server/match/chat_and_votes.hpp"
 #include "server/match/diagnostics.hpp"
 #include "server/match/query_queue.hpp"
+#include "server/match/write_batch.hpp"
 
 namespace redoubt::match {
 
@@ -28,11 +29,11 @@ class Clients {
   // The game must be alive during every call, but may be destroyed before this object.
   Clients(game::Game& game, PostJob post_job);
 
+  // Does nothing if the clients are so many that writing to them would hold up other matches.
+  void add_to(WriteBatch& batch) const;
+
   // Call these in this order in each update.
 
-  // A small match with few clients writes to their sockets itself, once, in uncork(). For any other
-  // that would lengthen the update, so the I/O thread does it meanwhile.
-  void cork();
   void welcome(const Inbox::Arrival& arrival, const std::string& match_id,
                std::uint32_t last_sequence);
   // Departed clients are kept until the end of the update, since their last moves still count.
@@ -45,7 +46,6 @@ class Clients {
   void send_standing_announcements(const Inbox& inbox, Clock::time_point now) const;
   // Returns the answer to the game's shared query, if there is a new one.
   stream::SharedMessage end_update(const Inbox& inbox);
-  void uncork();
 
   [[nodiscard]] const ClientState& at(ClientId id) const { return clients_.at(id); }
   [[nodiscard]] Diagnostics& diagnostics() { return diagnostics_; }
@@ -61,7 +61,6 @@ class Clients {
   Diagnostics diagnostics_;
   std::array<InputQueue, game::kMaxSeats> inputs_;  // by seat
 
-  bool is_corked_ = false;
   std::uint64_t updates_ = 0;  // unlike ticks, keeps counting during a pause
   std::uint64_t next_shared_query_ = 0;
   stream::SharedMessage shared_answer_;

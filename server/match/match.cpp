@@ -120,7 +120,6 @@ NextAction Match::poll(Clock::time_point now) {
 
 const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   const Inbox inbox = room_->collect();
-  clients_.cork();
   chat_and_votes_.begin_tick(inbox.roster, game_->status(), now_);
   wait_.update(chat_and_votes_.roster(), now_);
   chat_and_votes_.keep_seats(wait_.is_on());
@@ -152,7 +151,6 @@ const engine::TickTiming* Match::tick(const engine::Schedule& schedule) {
   for (const Room::Saved& saved : inbox.save_requests)
     persistence_.when_durable(kOperatorSyncTimeout, saved);
   if (const auto survey = clients_.end_update(inbox)) persistence_.on_message(survey);
-  clients_.uncork();
   return timing;
 }
 

@@ -60,6 +60,8 @@ class Match {
 
   // Whether clients would notice nothing if the next update ran a period late.
   [[nodiscard]] bool can_tick_wait() const;
+  // What is sent from now on waits for the batch's flush, in place of the I/O thread.
+  void write_through(WriteBatch& batch) const { clients_.add_to(batch); }
   // Call before each update. If it returns `remove`, the room has been closed.
   [[nodiscard]] NextAction poll(Clock::time_point now);
   // Runs one update: drains the inbox, ticks the game and answers every command. While the match is

@@ -1,5 +1,7 @@
 #include "server/games/defense/crowd/lone_walk.hpp"
 
+#include <utility>
+
 #include "server/games/defense/crowd/steering.hpp"
 
 namespace redoubt::defense {
@@ -7,6 +9,7 @@ namespace {
 
 // Short enough that the line between two points cannot cut a corner that the soldier went round.
 constexpr float kPointSpacingM = 0.7F;
+constexpr float kSteadyMps = 0.003F;
 
 }  // namespace
 
@@ -27,17 +30,25 @@ Walk walk_alone(const nav::Mesh& mesh, const nav::Field& field, nav::Place start
   Vec2 velocity;
   double length_m = 0;
   const float goal_y = mesh.position_of(goal).y;
+  bool is_cruising = false;  // straight at its aim, which stays the same within a polygon
   for (Tick tick = 0; tick < static_cast<Tick>(patience_m / step_m) && !walk.arrived; ++tick) {
-    walk.arrived =
-        distance(place.at, goal.at) <= step_m && std::abs(mesh.position_of(place).y - goal_y) < 1;
-    if (tick % kSteeringTicks == 0) {
+    walk.arrived = length_squared(place.at - goal.at) <= square(step_m) &&
+                   std::abs(mesh.position_of(place).y - goal_y) < 1;
+    if (tick % kSteeringTicks == 0 && !is_cruising) {
       const Vec2 way = way_through(field[mesh.number_of(place.ref)], place.at, 0);
-      velocity = next_velocity(velocity, way, speed_mps, 0, {});
+      const Vec2 before = std::exchange(velocity, next_velocity(velocity, way, speed_mps, 0, {}));
+      is_cruising = length_squared(velocity - before) < square(kSteadyMps);
     }
     const Vec2 to = place.at + velocity * kTickSeconds;
-    const nav::Place next = walk.arrived ? goal : nav::walk_onward(mesh, field, place, to);
+    nav::Place next{place.ref, to};
+    if (walk.arrived) {
+      next = goal;
+    } else if (!mesh.tile(place.ref.tile).outlines[place.ref.polygon].contains(to)) {
+      next = nav::walk_onward(mesh, field, place, to);
+      is_cruising = false;
+    }
     if (next.at != to) velocity = (next.at - place.at) * kTicksPerSecond;
-    if (distance(next.at, walk.points.back()) > kPointSpacingM) note(place);
+    if (length_squared(next.at - walk.points.back()) > square(kPointSpacingM)) note(place);
     length_m += distance(next.at, place.at);
     place = next;
   }

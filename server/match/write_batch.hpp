@@ -1,0 +1,37 @@
+// The corked links of several matches, which one thread then writes in a row. Between the ticks,
+// each write would find the kernel's code evicted from the cache.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "server/match/link.hpp"
+
+namespace redoubt::match {
+
+class WriteBatch {
+ public:
+  WriteBatch() = default;
+  WriteBatch(const WriteBatch&) = delete;
+  WriteBatch& operator=(const WriteBatch&) = delete;
+  ~WriteBatch() { flush(); }
+
+  void add(std::shared_ptr<Link> link) {
+    link->cork();
+    links_.push_back(std::move(link));
+  }
+
+  [[nodiscard]] std::size_t size() const { return links_.size(); }
+
+  void flush() {
+    for (const std::shared_ptr<Link>& link : links_) link->uncork();
+    links_.clear();
+  }
+
+ private:
+  std::vector<std::shared_ptr<Link>> links_;
+};
+
+}  // namespace redoubt::match
