@@ -141,8 +141,8 @@ Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell, std::optio
   return finish(builder, wire::CreatePreview(builder, sequence, build(builder, kind, cell, y)));
 }
 
-Bytes preview_message(std::uint32_t sequence, KindId kind, std::span<const Cell> cells,
-                      std::optional<float> y) {
+Bytes line_preview_message(std::uint32_t sequence, KindId kind, std::span<const Cell> cells,
+                           std::optional<float> y) {
   Builder builder;
   std::vector<flatbuffers::Offset<wire::Build>> more;
   for (const Cell cell : cells.subspan(1)) more.push_back(build(builder, kind, cell, y));

@@ -60,8 +60,8 @@ struct Credentials {
 [[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind, Cell cell,
                                     std::optional<float> y = {});
 // The same for a line of 1 to 64 structures.
-[[nodiscard]] Bytes preview_message(std::uint32_t sequence, KindId kind,
-                                    std::span<const Cell> cells, std::optional<float> y = {});
+[[nodiscard]] Bytes line_preview_message(std::uint32_t sequence, KindId kind,
+                                         std::span<const Cell> cells, std::optional<float> y = {});
 // The same, for any game but tower defense. The answer is a Survey with `data`.
 [[nodiscard]] Bytes preview_message(std::uint32_t sequence, std::span<const std::uint8_t> data);
 [[nodiscard]] Bytes echo_message(std::uint32_t token);

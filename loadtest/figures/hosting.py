@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from live import Server, wait_until
 from runs import Runner
+from steady import steady
 from tables import Figure, Findings, table
 from watcher import Watcher, hello_for
 
@@ -85,4 +86,5 @@ def overload(_runner: Runner) -> Findings:
     ])
 
 
-SECTIONS = {section.__name__: section for section in (upkeep, churn, paused_reader, overload)}
+SECTIONS = {section.__name__: section
+            for section in (steady, upkeep, churn, paused_reader, overload)}

@@ -12,6 +12,7 @@ from typing import Any
 from runs import ROOT, Report, RunFailed
 
 PATIENCE_S = 300
+OURS = ROOT / "build/bin/redoubt"
 
 
 def wait_until(condition: Callable[[], object], what: str) -> None:
@@ -25,9 +26,9 @@ def wait_until(condition: Callable[[], object], what: str) -> None:
 class Server:
     """Leaving its `with` block kills it, as a crash would."""
 
-    def __init__(self, data_dir: str, *flags: str) -> None:
+    def __init__(self, data_dir: str, *flags: str, program: Path = OURS) -> None:
         self.process = subprocess.Popen(
-            [ROOT / "build/bin/redoubt", "serve", "--data-dir", data_dir, "--allow-load-test",
+            [program, "serve", "--data-dir", data_dir, "--allow-load-test",
              "--listen", "127.0.0.1:0", "--ops-listen", "127.0.0.1:0", "--log-level", "error",
              *flags],
             stdout=subprocess.PIPE, text=True)
@@ -69,10 +70,17 @@ class Server:
         samples = re.findall(r"^([^#].*) (\S+)$", self.fetch(f"{self.ops}/metrics"), re.MULTILINE)
         return {series: float(value) for series, value in samples}
 
+    def cpu_s_by_thread(self) -> dict[str, float]:
+        """By name, of the threads that it has now, to the nanosecond."""
+        times: dict[str, float] = {}
+        for thread in Path(f"/proc/{self.process.pid}/task").iterdir():
+            name = (thread / "comm").read_text(encoding="utf-8").strip()
+            cpu_ns = int((thread / "schedstat").read_bytes().split()[0])
+            times[name] = times.get(name, 0) + cpu_ns / 1e9
+        return times
+
     def cpu_s(self) -> float:
-        """Of the threads that it has now, to the nanosecond."""
-        threads = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
-        return sum(int(thread.read_bytes().split()[0]) for thread in threads) / 1e9
+        return sum(self.cpu_s_by_thread().values())
 
     def share_of_a_core(self, during: Callable[[], object]) -> float:
         cpu_s, start = self.cpu_s(), time.monotonic()

@@ -63,6 +63,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--write", action="store_true", help="rewrite the pages and charts")
     parser.add_argument("--short", action="store_true",
                         help="one round of at most 30 ticks a run, and no assault or live server")
+    parser.add_argument("--against", type=Path, metavar="FILE",
+                        help="another build of redoubt, which the section steady runs in turn")
     options = parser.parse_args()
     for name in options.sections:
         if name not in SECTIONS:
@@ -79,7 +81,7 @@ def measure(options: argparse.Namespace) -> int:
     missed = 0
     usual = list(sections.SECTIONS) if options.short else list(SECTIONS)
     for name in options.sections or [name for name in usual if name != ON_A_GPU]:
-        runner = Runner(rounds, most_ticks, images)
+        runner = Runner(rounds, most_ticks, images, options.against)
         findings = SECTIONS[name](runner)
         missed += sum(figure.missed for figure in findings.figures)
         print(f"\n## {name}\n\n{findings.markdown()}\n", flush=True)

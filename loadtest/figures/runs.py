@@ -38,6 +38,7 @@ class Runner:
     rounds: int
     most_ticks: int
     images: Path  # relative to the top of the repository, as are all paths in commands
+    other_server: Path | None = None  # another build of `redoubt`, to compare with
     commands: list[str] = field(default_factory=list)
 
     def ours(self, scene: str, ticks: int, *more: str, **flags: object) -> Command:

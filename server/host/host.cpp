@@ -10,6 +10,7 @@
 #include "server/host/crash_marks.hpp"
 #include "shared/core/guarded.hpp"
 #include "shared/platform/log.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::host {
 namespace {
@@ -82,10 +83,14 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
     }
   });
   threads_.emplace_back([this](const std::stop_token& stop) {
+    platform::name_thread("queries");
     while (const auto query = queries_.pop(stop)) (*query)();
   });
   for (int i = 0; i <= options_.threads; ++i) {
-    threads_.emplace_back([this](const std::stop_token& stop) { ticker_.work(stop); });
+    threads_.emplace_back([this](const std::stop_token& stop) {
+      platform::name_thread("ticks");
+      ticker_.work(stop);
+    });
   }
 }
 

@@ -24,7 +24,7 @@ inline constexpr std::uint64_t kMaxEnemiesInAll = std::uint64_t{2} * game::kMaxE
 struct LobbyOptions {
   std::string map;    // for a match whose request names none
   std::string rules;  // for the default game; other games use their first bundled rules
-  std::size_t max_matches = 2048;
+  std::size_t max_matches = 1024;
   std::size_t max_matches_per_address = 8;           // ended matches do not count
   std::map<std::string_view, std::string> own_maps;  // by game: used in place of `map`
 };

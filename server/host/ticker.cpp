@@ -17,11 +17,13 @@ bool is_heavy(const match::Match& match) {
 
 }  // namespace
 
-Ticker::Ticker(engine::Pool& pool, engine::Schedule schedule, TickObserver observer, Now now)
+Ticker::Ticker(engine::Pool& pool, engine::Schedule schedule, TickObserver observer, Now now,
+               Pairing pairing)
     : pool_(pool),
       schedule_(schedule),
       observer_(std::move(observer)),
       now_(std::move(now)),
+      pairing_(pairing),
       epoch_(now_()) {}
 
 void Ticker::add(std::unique_ptr<match::Match> match) {
@@ -115,7 +117,8 @@ Ticker::UpdateQueue::iterator Ticker::first_ready() {
 
 void Ticker::take_turn(Turn& turn, bool on_the_pool, match::WriteBatch& writes) {
   const bool is_pair = turn.pacer.is_postponed();
-  if (!is_pair && turn.match->can_tick_wait()) return turn.pacer.postpone();
+  if (!is_pair && pairing_ == Pairing::on && turn.match->can_tick_wait())
+    return turn.pacer.postpone();
   const bool is_small = turn.match->game().status().is_small;
   if (!is_small || writes.size() >= kLinksPerBatch) writes.flush();
   if (is_small) turn.match->write_through(writes);

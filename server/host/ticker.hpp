@@ -48,8 +48,11 @@ class Ticker {
  public:
   using Now = std::function<Clock::time_point()>;
 
+  enum class Pairing : std::uint8_t { off, on };  // of a small match's ticks
+
   // Any thread may call every method, and `now`.
-  Ticker(engine::Pool& pool, engine::Schedule schedule, TickObserver observer, Now now);
+  Ticker(engine::Pool& pool, engine::Schedule schedule, TickObserver observer, Now now,
+         Pairing pairing = Pairing::on);
 
   void add(std::unique_ptr<match::Match> match);
   // Runs updates as they fall due, until stopped. Call it from one more thread than the pool has.
@@ -87,6 +90,7 @@ class Ticker {
   const engine::Schedule schedule_;
   const TickObserver observer_;
   const Now now_;
+  const Pairing pairing_;
   const Clock::time_point epoch_;
   std::atomic<std::uint64_t> failed_matches_ = 0;
 

@@ -22,7 +22,7 @@ inline constexpr std::size_t kMaxOpsSockets = 1024;
 inline constexpr double kBurstSeconds = 10;
 
 struct Limits {
-  std::size_t clients = 16'384;
+  std::size_t clients = 8192;
   // Sockets beyond the clients': HTTP, and WebSockets that are yet to say Hello.
   std::size_t spare_connections = 1024;
   std::size_t used_tickets = 100'000;  // with an id, and not yet expired

@@ -12,6 +12,7 @@
 #include "server/stream/welcome.hpp"
 #include "shared/platform/disk.hpp"
 #include "shared/platform/log.hpp"
+#include "shared/platform/process.hpp"
 
 namespace redoubt::replay {
 namespace {
@@ -119,6 +120,7 @@ Result<ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> ti
 }
 
 void Archive::run(const std::stop_token& stop) {
+  platform::name_thread("replays");
   Clock::time_point next_write = Clock::now() + kWritePeriod;
   Clock::time_point next_sweep = Clock::now();
   while (!stop.stop_requested()) {

@@ -25,6 +25,8 @@ class JournalThreads final : public JournalWorkers {
       : JournalWorkers(std::move(data_dir), local_file_system()) {
     // Encoding a large checkpoint would otherwise take a core from the ticks for several of them.
     boost::asio::post(checkpoints_, platform::lower_thread_priority);
+    boost::asio::post(checkpoints_, [] { platform::name_thread("checkpoints"); });
+    boost::asio::post(commits_, [] { platform::name_thread("commits"); });
   }
 
   ~JournalThreads() override {

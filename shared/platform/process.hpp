@@ -52,6 +52,9 @@ void wake_without_preempting();
 // Gives the calling thread a small share of a core that another thread wants. It cannot be undone.
 void lower_thread_priority();
 
+// For `top -H` and profilers, on Linux. At most 15 characters.
+void name_thread(const char* name);
+
 [[nodiscard]] bool standard_error_is_terminal();
 
 }  // namespace redoubt::platform

@@ -18,7 +18,7 @@ TEST(Settings, DefaultToLoopbackWithNoLoadTests) {
   EXPECT_EQ(settings.listen.text(), "127.0.0.1:7777");
   EXPECT_EQ(settings.ops_listen.text(), "127.0.0.1:7778");
   EXPECT_EQ(settings.schedule.name, "fork-join");
-  EXPECT_EQ(settings.max_matches, 256);
+  EXPECT_EQ(settings.max_matches, 1024);
   EXPECT_FALSE(settings.allow_load_test);
 }
 

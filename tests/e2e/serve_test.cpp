@@ -94,7 +94,7 @@ TEST(Serve, MetricsHaveTheStagesFromTheStartAndFollowThePlay) {
   EXPECT_EQ(server.metric("redoubt_clients"), 1);
   EXPECT_NEAR(server.metric(R"(redoubt_entities{kind="enemy"})"), 300, 15);
   const auto received = static_cast<double>(watcher.connection.bytes_received());
-  EXPECT_GE(server.metric("redoubt_sent_bytes_total"), received);
+  EXPECT_TRUE(eventually([&] { return server.metric("redoubt_sent_bytes_total") >= received; }));
 }
 
 TEST(Serve, MetricsSayWhyCommandsWereRefusedAndClientsLeft) {

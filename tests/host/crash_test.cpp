@@ -231,6 +231,7 @@ class CrashSchedule {
         if (whole_file || (begin <= bit / 8 && bit / 8 < end))
           excuse(*store::unpack_entry(payload));
       }
+      if (whole_file) excuse_patches_of(start);
     }
     const int earlier_flips = flips_in(path.filename());
     if (!whole_file) {
@@ -261,6 +262,22 @@ class CrashSchedule {
       if (flips_in(folder().checkpoint_path(tick).filename()) == 0) ticks.insert(tick);
     }
     return ticks;
+  }
+
+  // They are of no use without the start of their journal.
+  void excuse_patches_of(Tick start) {
+    for (const Path& segment : disk_.files_under("data/commit-log")) {
+      const store::Bytes file = disk_.read(segment).value();
+      for (const auto& record : store::scan_records(file).records) {
+        const store::Bytes aligned(record.payload.begin(), record.payload.end());
+        const auto* patch = store::verified<stored::JournalPatch>(aligned);
+        if (patch == nullptr || patch->journal_start() != start) continue;
+        store::Bytes journal = store::file_header(store::kJournalFormat);
+        journal.insert(journal.end(), patch->bytes()->begin(), patch->bytes()->end());
+        for (const auto& entry : store::scan_records(journal).records)
+          excuse(*store::unpack_entry(entry.payload));
+      }
+    }
   }
 
   void excuse(const store::Entry& entry) {

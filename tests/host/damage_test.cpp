@@ -49,6 +49,15 @@ TEST_F(RecoveryTest, DamageToTheLastEntryIsNotTakenForATornEnd) {
   expect_it_to_go_on_with(2);
 }
 
+TEST_F(RecoveryTest, TheCommitLogRestoresWhatAJournalHadNotSynced) {
+  play_past_a_checkpoint();
+  run.reset();
+  const store::Bytes bytes = store::local_file_system().read(journal).value();
+  fs::resize_file(journal, store::scan_records(bytes).records.front().end);
+  ASSERT_EQ(run.emplace(data.path(), catalog).recover(), How::exactly);
+  EXPECT_EQ(structures(), 3);
+}
+
 TEST_F(RecoveryTest, AMissingJournalIsReported) {
   play_past_a_checkpoint();
   ASSERT_EQ(restart([&] { fs::remove(journal); }), How::with_losses);

@@ -35,10 +35,24 @@ TEST(Pacer, AccountsForEveryTickHoweverItIsStalled) {
   Pacer pacer(kStart);
   std::uint64_t accounted = 0;
   for (Clock::time_point now = kStart; now < kStart + 100s; now += random.below(400) * 1ms) {
+    if (random.below(3) == 0) pacer.postpone();
     if (const auto update = pacer.take(now)) accounted += 1 + update->skipped;
   }
   while (const auto update = pacer.take(kStart + 100s)) accounted += 1 + update->skipped;
   EXPECT_EQ(accounted, 3001);
+}
+
+TEST(Pacer, APostponedTickFallsDueWithTheNextAndSharesItsDeadline) {
+  Pacer pacer(kStart);
+  pacer.postpone();
+  const Clock::time_point due = pacer.next_due();
+  EXPECT_LT(std::chrono::abs(due - kStart - kTickPeriod), 1us);
+  EXPECT_FALSE(pacer.take(due - 1ns));
+  const DueTick first = pacer.take(due).value();
+  const DueTick second = pacer.take(due).value();
+  EXPECT_EQ(first.skipped + second.skipped, 0);
+  EXPECT_EQ(first.deadline, second.deadline);
+  EXPECT_EQ(second.deadline, pacer.next_due());
 }
 
 }  // namespace

@@ -39,8 +39,10 @@ struct RecoveryTest : testing::Test {
     build();
   }
 
+  // The commit log goes, as it does in time, since it would undo damage to the journal.
   How restart(const std::function<void()>& meanwhile = [] {}) {
     run.reset();
+    fs::remove_all(data.path(store::kCommitLogFolder));
     meanwhile();
     const How how = run.emplace(data.path(), catalog).recover();
     run->workers.run_all();

@@ -13,6 +13,57 @@ using namespace std::chrono_literals;
 
 using TickerTest = match::MatchFixture;
 
+struct PairedTicks : match::MatchFixture {
+  PairedTicks() : MatchFixture(Ticker::Pairing::on) {}
+
+  // Runs all that falls due in that many periods.
+  void pass(int periods) {
+    const Clock::time_point end = now + (periods * (kTickPeriod + 1ns));
+    for (auto due = ticker.next_due(); due && *due <= end; due = ticker.next_due()) {
+      now = std::max(now, *due);
+      EXPECT_TRUE(ticker.run_due_update());
+    }
+    now = end;
+  }
+};
+
+TEST_F(PairedTicks, AnUnseenTickRunsWithTheNextAndNeitherIsLate) {
+  const auto room = open(defense::SteadyLoad{50});
+  const match::JoinedClient ada(*room, "Ada");
+  pass(1);
+  std::vector<Tick> seen;
+  for (int period = 0; period < 6; ++period) {
+    pass(1);
+    seen.push_back(room->summary().status.tick);
+  }
+  EXPECT_EQ(seen, (std::vector<Tick>{2, 4, 4, 6, 6, 8}));
+  EXPECT_EQ(ada.link->all<wire::Snapshot>().size(), 4);
+  EXPECT_EQ(late_ticks, 0);
+  EXPECT_LT(worst_lateness, 1us);
+}
+
+TEST_F(PairedTicks, ACommandIsAnsweredWithinAPeriodWheneverItComes) {
+  const auto room = open(defense::SteadyLoad{50});
+  const match::JoinedClient ada(*room, "Ada");
+  for (std::uint32_t sequence = 1; sequence <= 8; ++sequence) {
+    pass(static_cast<int>(sequence));
+    ASSERT_TRUE(room->post(ada.id, sequence, match::Chat{"hello"}));
+    pass(1);
+    EXPECT_EQ(ada.link->all<wire::Answer>().size(), sequence);
+  }
+  EXPECT_EQ(skipped, 0);
+}
+
+TEST_F(PairedTicks, ALargeMatchTicksInEveryPeriod) {
+  const auto room = open(defense::SteadyLoad{20'000});
+  pass(3);
+  const Tick before = room->summary().status.tick;
+  for (Tick period = 1; period <= 4; ++period) {
+    pass(1);
+    EXPECT_EQ(room->summary().status.tick, before + period);
+  }
+}
+
 TEST_F(TickerTest, AJoinerGetsWelcomeThenRosterThenSnapshots) {
   const auto room = open();
   const match::JoinedClient ada(*room, "Ada");

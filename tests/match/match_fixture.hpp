@@ -25,7 +25,9 @@ inline terrain::Map small_field() {
 inline game::Action build_at(Cell cell) { return defense::to_action(defense::Build{0, cell}); }
 
 struct MatchFixture : testing::Test {
-  MatchFixture() {
+  // Unpaired, each update() is exactly one tick.
+  explicit MatchFixture(host::Ticker::Pairing ticks_pair = host::Ticker::Pairing::off)
+      : pairing(ticks_pair) {
     catalog.add_map("field", [this] { return ++loads, small_field(); });
   }
 
@@ -94,6 +96,7 @@ struct MatchFixture : testing::Test {
   Clock::duration worst_lateness{};
   std::uint64_t skipped = 0;
   std::function<void()> on_tick;  // called before the update ends
+  host::Ticker::Pairing pairing;
   engine::Pool pool{2};
   host::Ticker ticker{pool,
                       engine::kForkJoin,
@@ -104,7 +107,8 @@ struct MatchFixture : testing::Test {
                          if (const auto hook = on_tick) hook();
                        },
                        [this](std::uint64_t count) { skipped += count; }},
-                      [this] { return now; }};
+                      [this] { return now; },
+                      pairing};
 };
 
 }  // namespace redoubt::match

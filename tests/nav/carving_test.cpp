@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <set>
 
 #include "server/engine/pool.hpp"
+#include "server/nav/bypass.hpp"
+#include "server/nav/convex_partition.hpp"
 #include "server/nav/lanes.hpp"
 #include "server/nav/router.hpp"
 #include "tests/nav/helpers.hpp"
@@ -103,6 +106,57 @@ TEST(Lanes, CloseWithTheLastGapAndOpenAgainWhenItIsCleared) {
   }
   wall.erase(wall.begin() + 3);
   EXPECT_TRUE(lanes.admit(wall));
+}
+
+TEST(Lanes, AgreeWithACarvedMeshOnEveryBuild) {
+  int refused = 0;
+  int bypassed = 0;
+  for (std::uint64_t seed = 0; seed < 8; ++seed) {
+    const auto bake = baked(seed % 2 == 0 ? test::crags(64, seed) : terrain::flat_ground({64, 24}),
+                            seed % 4 < 2 ? kOnFoot : kOnWheels);
+    const std::vector<PolygonRef> island = largest_island(bake->mesh);
+    const auto middle_of = [&](PolygonRef ref) {
+      return bake->mesh.position_of({ref, bake->mesh.polygon(ref).centre});
+    };
+    const Vec3 start = middle_of(island.front());
+    const Vec3 goal = middle_of(island.back());
+    Lanes lanes(bake, goal, {start});
+    Carver carver(bake, Cut::detour);
+    Random random(seed);
+    SerialFork fork;
+    std::vector<Obstacle> obstacles;
+    for (EntityId id = 1; id <= 200; ++id) {
+      const Vec3 foot = bake->mesh.position_of(random_place(bake->mesh, island, random));
+      obstacles.push_back({id, test::cell_box(cell_at(flat(foot)), foot.y)});
+      carver.carve(obstacles, fork);
+      const Mesh& mesh = carver.mesh();
+      const std::optional<Place> from = mesh.locate(start);
+      const bool is_open =
+          from && solve_field(mesh, mesh.locate(goal))[mesh.number_of(from->ref)].has_route();
+      bypassed += has_bypass(*bake, obstacles) ? 1 : 0;
+      ASSERT_EQ(lanes.admit(obstacles), is_open) << "seed " << seed << ", build " << id;
+      refused += is_open ? 0 : 1;
+      if (!is_open) obstacles.pop_back();
+    }
+  }
+  EXPECT_GT(refused, 50);
+  EXPECT_GT(bypassed, 500);
+}
+
+TEST(ConvexPartition, AnLBecomesTwoPolygonsThatKeepItsGate) {
+  const std::vector<ContourCorner> contour{{{0, 0}, true}, {{4, 0}}, {{4, 1}},
+                                           {{1, 1}},       {{1, 4}}, {{0, 4}}};
+  std::vector<Polygon> polygons;
+  ASSERT_TRUE(partition_contour(contour, {}, polygons));
+  join_shared_edges(polygons, 0, {});
+  ASSERT_EQ(polygons.size(), 2);
+  std::multiset<std::uint16_t> across;
+  for (const Polygon& each : polygons)
+    across.insert(each.across.begin(), each.across.begin() + each.corner_count);
+  EXPECT_EQ(across.count(Polygon::kWall), 5);
+  EXPECT_EQ(across.count(Polygon::kGate), 1);
+  EXPECT_EQ(across.count(0), 1);
+  EXPECT_EQ(across.count(1), 1);
 }
 
 TEST(Router, ALargeSolveIsSpreadOverStepsAndCanBeRestoredMidway) {

@@ -212,9 +212,10 @@ TEST_F(AccessControlTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
   std::function<void()> stored;
   registry.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
   EXPECT_EQ(farewell_for({.ticket = sign({.account = "u1", .id = "one"})}), std::nullopt);
-  EXPECT_TRUE(outbox->is_held());
+  outbox->send(std::make_shared<const std::vector<std::uint8_t>>(1));
+  EXPECT_TRUE(outbox->next_batch().empty());
   stored();
-  EXPECT_FALSE(outbox->is_held());
+  EXPECT_FALSE(outbox->next_batch().empty());
 }
 
 TEST_F(AccessControlTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {

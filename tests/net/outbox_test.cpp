@@ -83,5 +83,40 @@ TEST_F(OutboxTest, NeverWakesASocketThatIsGone) {
   EXPECT_EQ(outbox.front(), nullptr);
 }
 
+TEST_F(OutboxTest, WhatIsSentWhileCorkedIsWrittenTogetherByWhoeverUncorks) {
+  std::vector<std::size_t> batches;
+  bool has_room = true;
+  std::optional<Outbox> own;
+  own.emplace(
+      Limits{}, [this] { ++wakes; },
+      [&] {
+        batches.push_back(own->next_batch().size());
+        own->pop(has_room ? batches.back() : 0);
+        return has_room;
+      });
+  for (const int messages : {3, 0, 2}) {
+    own->cork();
+    for (int i = 0; i < messages; ++i) own->send(bytes_of_size(1));
+    EXPECT_EQ(wakes, 0);
+    has_room = messages != 2;
+    own->uncork();
+  }
+  EXPECT_EQ(batches, (std::vector<std::size_t>{3, 2}));
+  EXPECT_EQ(wakes, 1) << "the socket's thread is left with what did not fit";
+}
+
+TEST_F(OutboxTest, AGoodbyeDoesNotWaitForTheCork) {
+  outbox.cork();
+  outbox.dismiss(wire::Farewell::MatchClosed, "");
+  EXPECT_EQ(wakes, 1);
+}
+
+TEST_F(OutboxTest, AnOverflowSparesTheBatchThatIsBeingWritten) {
+  for (int i = 0; i < 3; ++i) outbox.send(bytes_of_size(5));
+  ASSERT_EQ(outbox.next_batch().size(), 3);
+  for (int i = 0; i < 1000; ++i) outbox.send(bytes_of_size(1));
+  EXPECT_EQ(drain().size(), 4);
+}
+
 }  // namespace
 }  // namespace redoubt::net

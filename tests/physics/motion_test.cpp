@@ -16,6 +16,25 @@ TEST(Motion, ABodyTouchesOnlyOnceItHasLanded) {
   EXPECT_NEAR(soldier.position.y, 0.5F, 0.01F);
 }
 
+// A body that has just touched something goes through Bullet, wherever it is.
+TEST(Motion, ABodyInFreeFlightMovesAsBulletMovesIt) {
+  Random random(1);
+  for (int i = 0; i < 50; ++i) {
+    Yard flying;
+    Yard solved;
+    Body& twin = solved.add(kSoldier, {});
+    const Body& body = flying.throw_in(kSoldier, {100, 60, 100}, random);
+    twin = body;
+    for (int tick = 0; tick < 20; ++tick) {
+      twin.touching = true;
+      flying.run(1);
+      solved.run(1);
+    }
+    EXPECT_LT(glm::distance(body.position, twin.position), 1e-3F);
+    EXPECT_GT(std::abs(glm::dot(body.rotation, twin.rotation)), 0.9999F);
+  }
+}
+
 TEST(Motion, NothingTripsOnTheSeamsOfALevelFloor) {
   terrain::Terrain paved = flat_field(64);
   for (float x = 1; x < 64; x += 2) {

@@ -91,7 +91,7 @@ std::optional<client::Bytes> Builder::next_preview(const client::World& /*world*
   std::vector<Cell> line(2 + pointer_.below(kLongestLine - 1), site.cell);
   const bool runs_along_x = pointer_.below(2) == 0;
   for (int i = 0; i < std::ssize(line); ++i) (runs_along_x ? line[i].x : line[i].z) += i;
-  return client::preview_message(sequence, cheapest_, line, site.y);
+  return client::line_preview_message(sequence, cheapest_, line, site.y);
 }
 
 bool Builder::can_spare(const client::World& world, KindId kind) const {

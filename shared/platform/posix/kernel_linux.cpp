@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -40,6 +41,8 @@ void wake_without_preempting() {
 
 // On Linux each thread has its own nice value.
 void lower_thread_priority() { setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10); }
+
+void name_thread(const char* name) { pthread_setname_np(pthread_self(), name); }
 
 std::string kernel::cpu_model() {
   std::ifstream cpus("/proc/cpuinfo");

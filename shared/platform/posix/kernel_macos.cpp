@@ -36,6 +36,8 @@ void wake_without_preempting() {}
 
 void lower_thread_priority() { pthread_set_qos_class_self_np(QOS_CLASS_UTILITY, 0); }
 
+void name_thread(const char* /*name*/) {}
+
 StateLocation state_location() { return {"HOME", "Library/Application Support/redoubt"}; }
 
 std::string kernel::cpu_model() {

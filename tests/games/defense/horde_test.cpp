@@ -240,5 +240,24 @@ TEST(Horde, IsPushedAsideByAMovingBody) {
   EXPECT_GT(distance(flat(test.soldiers().front().position), {40, 20.2F}), 0.5);
 }
 
+TEST(SmallHorde, SoldiersPushEachOtherApartAcrossTheBorderOfAPartition) {
+  const auto gap_after_a_second = [](int others) {
+    TestGame test(setup_of(test_rules()));
+    test.edit([&](State& state) {
+      add_soldier(state, *open_field(), {20, 31.95F});
+      add_soldier(state, *open_field(), {20, 32.05F});
+      for (int i = 0; i < others; ++i) {
+        add_soldier(state, *open_field(), Vec2{40, 2} + centre_of({i % 30, i / 30}) * 0.5F);
+      }
+    });
+    test.run(kTicksPerSecond);
+    std::vector<Soldier> all = test.soldiers();
+    std::ranges::sort(all, {}, &Soldier::id);
+    return all[1].position.z - all[0].position.z;
+  };
+  EXPECT_GT(gap_after_a_second(0), 0.4F);
+  EXPECT_NEAR(gap_after_a_second(0), gap_after_a_second(600), 0.15F) << "a large horde differs";
+}
+
 }  // namespace
 }  // namespace redoubt::defense
