@@ -24,10 +24,11 @@ using platform::InputFile;
 using OpenFiles = std::vector<std::unique_ptr<InputFile>>;
 
 constexpr const char* kMatches = "matches";
+constexpr const char* kCommitLog = "commit-log";
 // Replays are copied after matches, because recovery can truncate a replay to match its journal but
 // cannot extend it.
-constexpr std::array kCopiedAsTheyAre{"commit-log", "replays",  "set-aside",        "maps",
-                                      "rules",      kTokenFile, kDatabaseMarkerFile};
+constexpr std::array kCopiedAsTheyAre{"replays", "set-aside", "maps",
+                                      "rules",   kTokenFile,  kDatabaseMarkerFile};
 constexpr int kMaxFolderDepth = 16;
 constexpr int kMaxTriesAtAMatch = 1000;
 
@@ -75,6 +76,10 @@ class FolderCopier {
 
   // Returns the number of matches.
   Result<std::uint64_t> copy_matches() {
+    // First, since a server that is starting moves the log's contents into the journals.
+    const Result<> log_copied =
+        list(data_dir_ / kCommitLog).and_then([&](const Listing& log) { return copy_all(log, 1); });
+    if (!log_copied) return fail(log_copied.error());
     const Result<Listing> all = list(data_dir_ / kMatches);
     if (!all) return fail(all.error());
     std::uint64_t count = 0;
@@ -188,7 +193,7 @@ Result<> check_destination(const fs::path& data_dir, const fs::path& file) {
   const fs::path within = fs::weakly_canonical(fs::absolute(file, error), error)
                               .lexically_relative(fs::canonical(data_dir, error));
   const std::string top = within.empty() ? "" : within.begin()->string();
-  if (top == kMatches || top == "lock" || top.starts_with(kDatabaseFile) ||
+  if (top == kMatches || top == kCommitLog || top == "lock" || top.starts_with(kDatabaseFile) ||
       std::ranges::count(kCopiedAsTheyAre, top) > 0) {
     return fail(file.string(), "this is among the server's own files",
                 "put the backup outside the data folder");

@@ -25,20 +25,17 @@ std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFol
   return {sorted.begin(), sorted.end()};
 }
 
-// Tries until it succeeds, since a match that resumed without it could lose durable commands.
-// Returns false if it was stopped first.
-bool mend_journals(store::CommitLog& commit_log, const std::stop_token& stop) {
+// A match that resumed without its part of the commit log could lose durable commands.
+std::optional<Error> reason_to_wait(const Result<store::UnmendedMatches>& unmended,
+                                    const std::string& id) {
+  if (!unmended) return unmended.error();
+  return unmended->contains(id) ? std::optional(unmended->at(id)) : std::nullopt;
+}
+
+void sleep_unless_stopped(Clock::duration time, const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
-  for (bool has_logged = false; !stop.stop_requested();) {
-    const Result<> mended = guarded([&] { return commit_log.mend_journals(); });
-    if (mended) return true;
-    if (!std::exchange(has_logged, true))
-      log::error("stored matches wait until this is mended: {}", mended.error().message());
-    std::condition_variable_any().wait_for(lock, stop, store::kJournalRetryPeriod,
-                                           [] { return false; });
-  }
-  return false;
+  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
 }
 
 void cancel(match::Room& room, const Lobby::Opened& opened, Denial::Reason reason,
@@ -152,15 +149,26 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
 }
 
 void Host::recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop) {
-  if (!mend_journals(journal_workers_->log(), stop)) return;
   Recovery recovery(catalog_, pool_, *journal_workers_, std::bind_front(&Host::make_services, this),
                     Clock::now);
-  for (const store::MatchFolder& folder : smallest_first(folders)) {
-    if (stop.stop_requested()) return;
-    Recovered recovered = recovery.recover(folder, stop);
-    ++recoveries_.at(static_cast<std::size_t>(recovered.how));
-    if (recovered.match) ticker_.add(std::move(recovered.match));
-    lobby_.adopt(folder.match_id(), std::move(recovered.room));
+  std::vector<store::MatchFolder> waiting = smallest_first(folders);
+  for (bool is_first_try = true; !stop.stop_requested(); is_first_try = false) {
+    const auto unmended = guarded([&] { return journal_workers_->log().mend_journals(); });
+    for (const store::MatchFolder& folder : std::exchange(waiting, {})) {
+      if (stop.stop_requested()) return;
+      if (const std::optional<Error> why = reason_to_wait(unmended, folder.match_id())) {
+        if (is_first_try)
+          log::error(log::MatchId{folder.match_id()}, "cannot resume yet: {}", why->message());
+        waiting.push_back(folder);
+        continue;
+      }
+      Recovered recovered = recovery.recover(folder, stop);
+      ++recoveries_.at(static_cast<std::size_t>(recovered.how));
+      if (recovered.match) ticker_.add(std::move(recovered.match));
+      lobby_.adopt(folder.match_id(), std::move(recovered.room));
+    }
+    if (waiting.empty()) return;
+    sleep_unless_stopped(store::kJournalRetryPeriod, stop);
   }
 }
 

@@ -119,9 +119,7 @@ void Ticker::take_turn(Turn& turn, bool on_the_pool, match::WriteBatch& writes) 
   const bool is_pair = turn.pacer.is_postponed();
   if (!is_pair && pairing_ == Pairing::on && turn.match->can_tick_wait())
     return turn.pacer.postpone();
-  const bool is_small = turn.match->game().status().is_small;
-  if (!is_small || writes.size() >= kLinksPerBatch) writes.flush();
-  if (is_small) turn.match->write_through(writes);
+  turn.match->write_through(writes);
   play(turn, on_the_pool);
   if (is_pair && turn.match) play(turn, on_the_pool);
 }

@@ -69,8 +69,6 @@ class Ticker {
  private:
   // Matches in the same phase share a wake-up, so even hundreds of matches need few wake-ups.
   static constexpr std::size_t kPhases = 8;
-  // About a dozen small matches, so the first of them waits a millisecond or two.
-  static constexpr std::size_t kLinksPerBatch = 60;
 
   struct Turn {
     std::unique_ptr<match::Match> match;

@@ -20,7 +20,8 @@ Clients::Clients(game::Game& game, PostJob post_job)
     : game_(game), queries_(std::make_shared<QueryQueue>(std::move(post_job))) {}
 
 void Clients::add_to(WriteBatch& batch) const {
-  if (clients_.size() > kMaxBatchedClients) return;
+  if (!game_.status().is_small || clients_.size() > kMaxBatchedClients) return batch.flush();
+  batch.begin_match();
   for (const auto& [id, client] : clients_) batch.add(client.link);
 }
 

@@ -29,7 +29,8 @@ class Clients {
   // The game must be alive during every call, but may be destroyed before this object.
   Clients(game::Game& game, PostJob post_job);
 
-  // Does nothing if the clients are so many that writing to them would hold up other matches.
+  // A large match, or one with many clients, would hold the others up, so it flushes the batch
+  // instead, and leaves its own writes to the I/O thread.
   void add_to(WriteBatch& batch) const;
 
   // Call these in this order in each update.

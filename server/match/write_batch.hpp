@@ -2,7 +2,6 @@
 // each write would find the kernel's code evicted from the cache.
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -23,14 +22,22 @@ class WriteBatch {
     links_.push_back(std::move(link));
   }
 
-  [[nodiscard]] std::size_t size() const { return links_.size(); }
+  // Call before each match's update, whether or not it adds links.
+  void begin_match() {
+    if (matches_ == kMaxMatches) flush();
+    ++matches_;
+  }
 
   void flush() {
     for (const std::shared_ptr<Link>& link : links_) link->uncork();
     links_.clear();
+    matches_ = 0;
   }
 
  private:
+  static constexpr int kMaxMatches = 12;  // so the first waits a millisecond or two
+
+  int matches_ = 0;
   std::vector<std::shared_ptr<Link>> links_;
 };
 

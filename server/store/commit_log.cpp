@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -18,40 +18,50 @@ namespace fs = std::filesystem;
 
 constexpr Format kCommitLogFormat{"commit log", "RDCL", 1};
 
-using Journals = std::map<fs::path, Bytes>;
-
-// A patch is left out if its journal has been pruned, or has lost what comes before it.
-Result<> apply(const stored::JournalPatch& patch, const fs::path& data_dir, FileSystem& files,
-               Journals& journals) {
-  const std::string id = flatbuffers::GetString(patch.match_id());
-  if (!is_match_id(id) || patch.bytes() == nullptr) return {};
-  const fs::path path = MatchFolder(data_dir, id, files).journal_path(patch.journal_start());
-  if (!journals.contains(path)) {
-    if (!files.exists(path)) return {};
-    Result<Bytes> read = files.read(path);
-    if (!read) return fail(read.error());
-    journals[path] = std::move(*read);
-  }
-  Bytes& journal = journals[path];
-  if (patch.offset() > journal.size()) return {};
-  journal.resize(std::max<std::size_t>(journal.size(), patch.offset() + patch.bytes()->size()));
-  std::ranges::copy(*patch.bytes(), journal.begin() + static_cast<std::ptrdiff_t>(patch.offset()));
-  return {};
-}
+// Verified JournalPatches, in the order of writing.
+using Patches = std::vector<Bytes>;
 
 // Damage costs nothing unless the journal lost the same entry, so every sound record is used.
-Result<> apply_segment(const fs::path& path, const fs::path& data_dir, FileSystem& files,
-                       Journals& journals) {
+Result<> read_segment(FileSystem& files, const fs::path& path,
+                      std::map<std::string, Patches>& by_match) {
   const Result<Bytes> file = files.read(path);
   if (!file) return fail(file.error());
   constexpr Format kAnyVersion{kCommitLogFormat.name, kCommitLogFormat.magic, UINT32_MAX};
   if (read_file_header(*file, kAnyVersion, "").value_or(0) > kCommitLogFormat.version)
     return fail(read_file_header(*file, kCommitLogFormat, path.string()).error());
   for (const RecordScan::Record& record : scan_records(*file).records) {
-    const Bytes aligned(record.payload.begin(), record.payload.end());
+    Bytes aligned(record.payload.begin(), record.payload.end());
     const auto* patch = verified<stored::JournalPatch>(aligned);
-    if (patch == nullptr) continue;
-    if (Result<> applied = apply(*patch, data_dir, files, journals); !applied) return applied;
+    if (patch == nullptr || patch->bytes() == nullptr) continue;
+    const std::string id = flatbuffers::GetString(patch->match_id());
+    if (is_match_id(id)) by_match[id].push_back(std::move(aligned));
+  }
+  return {};
+}
+
+// A patch is left out if its journal has been pruned, or has lost what comes before it. Each
+// journal is rewritten, since the bytes read from it may never have reached the disk.
+Result<> mend_match(const MatchFolder& folder, const Patches& patches) {
+  const Result<MatchFolder::Contents> contents = folder.contents();
+  if (!contents) return fail(contents.error());
+  for (const Tick start : contents->journals) {
+    std::optional<Bytes> journal;
+    for (const Bytes& record : patches) {
+      const auto& patch = *flatbuffers::GetRoot<stored::JournalPatch>(record.data());
+      if (patch.journal_start() != start) continue;
+      if (!journal) {
+        Result<Bytes> read = folder.files().read(folder.journal_path(start));
+        if (!read) return fail(read.error());
+        journal = std::move(*read);
+      }
+      if (patch.offset() > journal->size()) continue;
+      journal->resize(
+          std::max<std::size_t>(journal->size(), patch.offset() + patch.bytes()->size()));
+      std::ranges::copy(*patch.bytes(), journal->data() + patch.offset());
+    }
+    if (!journal) continue;
+    Result<> written = write_atomically(folder.files(), folder.journal_path(start), *journal);
+    if (!written) return written;
   }
   return {};
 }
@@ -62,28 +72,44 @@ CommitLog::CommitLog(fs::path data_dir, FileSystem& files, std::uint64_t segment
     : data_dir_(std::move(data_dir)),
       files_(files),
       segment_bytes_(segment_bytes),
-      inherited_(list_segments()),
-      oldest_(inherited_ && !inherited_->empty() ? inherited_->back() + 1 : 1),
-      current_(oldest_) {}
+      inherited_(list_segments().map_error([](Error error) {
+        error.remedy = "start the server again once it can";
+        return error;
+      })),
+      current_(inherited_ && !inherited_->empty() ? inherited_->back() + 1 : 1) {}
 
-// Every journal is rewritten, since the bytes read from it may never have reached the disk.
-Result<> CommitLog::mend_journals() {
+Result<UnmendedMatches> CommitLog::mend_journals() {
   if (!inherited_) return fail(inherited_.error());
-  Result<> done;
-  Journals journals;
-  for (const Segment segment : *inherited_) {
-    if (done && files_.exists(path_of(segment)))
-      done = apply_segment(path_of(segment), data_dir_, files_, journals);
+  Result<std::vector<Segment>> segments = list_segments();
+  if (!segments) return fail(segments.error());
+  std::erase_if(*segments,
+                [&](Segment each) { return std::ranges::count(*inherited_, each) == 0; });
+  std::map<std::string, Patches> by_match;
+  for (const Segment segment : *segments) {
+    if (Result<> read = read_segment(files_, path_of(segment), by_match); !read)
+      return fail(read.error());
   }
-  for (const auto& [path, bytes] : journals) {
-    if (done) done = write_atomically(files_, path, bytes);
+
+  UnmendedMatches unmended;
+  Bytes kept = file_header(kCommitLogFormat);
+  for (const auto& [id, patches] : by_match) {
+    const Result<> mended = mend_match({data_dir_, id, files_}, patches);
+    if (mended) continue;
+    unmended.emplace(id, mended.error());
+    for (const Bytes& patch : patches) append_record(kept, patch);
   }
-  for (const Segment segment : *inherited_) {
-    if (done) done = files_.remove(path_of(segment));
-  }
+
   // Recovery may rewrite a journal, so no power cut may bring back a patch for it.
+  Result<> done;
+  for (const Segment segment : *segments) {
+    const bool keeps = !unmended.empty() && segment == segments->front();
+    if (done)
+      done = keeps ? write_atomically(files_, path_of(segment), kept)
+                   : files_.remove(path_of(segment));
+  }
   const fs::path folder = data_dir_ / kCommitLogFolder;
-  return done && files_.exists(folder) ? files_.sync_folder(folder) : done;
+  if (done && (!segments->empty() || files_.exists(folder))) done = files_.sync_folder(folder);
+  return done.map([&] { return std::move(unmended); });
 }
 
 void CommitLog::add(const JournalPatch& patch) {
@@ -115,14 +141,14 @@ void CommitLog::close() {
   remove_unpinned();
 }
 
-CommitLog::Segment CommitLog::pin() {
+void CommitLog::pin(std::vector<Segment>& pins) {
   const std::scoped_lock lock(mutex_);
-  return *pins_.insert(current_);
+  if (pins.empty() || pins.back() != current_) pins_.insert(pins.emplace_back(current_));
 }
 
-void CommitLog::unpin(Segment segment) {
+void CommitLog::unpin(std::vector<Segment>& pins) {
   const std::scoped_lock lock(mutex_);
-  pins_.erase(pins_.find(segment));
+  for (const Segment segment : std::exchange(pins, {})) pins_.erase(pins_.find(segment));
 }
 
 fs::path CommitLog::path_of(Segment segment) const {
@@ -156,15 +182,18 @@ Result<> CommitLog::open_segment() {
 void CommitLog::end_segment() {
   file_.reset();
   const std::scoped_lock lock(mutex_);
-  ++current_;
+  ended_.push_back(current_++);
 }
 
 // One that stays is harmless, and the next start removes it.
 void CommitLog::remove_unpinned() {
-  std::unique_lock lock(mutex_);
-  const Segment needed = pins_.empty() ? current_ : *pins_.begin();
-  lock.unlock();
-  for (; oldest_ < needed; ++oldest_) std::ignore = files_.remove(path_of(oldest_));
+  std::erase_if(ended_, [this](Segment segment) {
+    std::unique_lock lock(mutex_);
+    if (pins_.contains(segment)) return false;
+    lock.unlock();
+    std::ignore = files_.remove(path_of(segment));
+    return true;
+  });
 }
 
 }  // namespace redoubt::store

@@ -4,10 +4,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct JournalPatch {
   ByteView bytes;
 };
 
+using UnmendedMatches = std::map<std::string, Error>;  // by id
+
 // The log is a row of numbered files, called segments.
 class CommitLog {
  public:
@@ -35,9 +38,10 @@ class CommitLog {
   CommitLog(std::filesystem::path data_dir, FileSystem& files,
             std::uint64_t segment_bytes = kCommitLogSegmentBytes);
 
-  // Applies the segments that earlier runs left to their journals, and removes them. No stored
-  // match may be read until this has succeeded. Any thread may call it.
-  [[nodiscard]] Result<> mend_journals();
+  // Applies the segments that earlier runs left to their journals, and removes them. A stored match
+  // may be read once this has succeeded and does not list it. The patches of those that it lists
+  // are kept, for another call. It may run beside the calls below.
+  [[nodiscard]] Result<UnmendedMatches> mend_journals();
 
   // One thread at a time calls these three.
 
@@ -47,10 +51,10 @@ class CommitLog {
   // The last call. It leaves only the segments that are pinned.
   void close();
 
-  // The segment that is being written, and all later ones, are kept until it is unpinned. Any
+  // Adds the segment that is being written to `pins`, which keeps it until they are unpinned. Any
   // thread may call these.
-  [[nodiscard]] Segment pin();
-  void unpin(Segment segment);
+  void pin(std::vector<Segment>& pins);
+  void unpin(std::vector<Segment>& pins);
 
  private:
   [[nodiscard]] std::filesystem::path path_of(Segment segment) const;
@@ -67,7 +71,7 @@ class CommitLog {
   std::unique_ptr<FileSystem::File> file_;  // null until the segment's first commit
   std::uint64_t file_bytes_ = 0;
   Bytes pending_;
-  Segment oldest_;  // of this run's, that is not yet removed
+  std::vector<Segment> ended_;  // and not yet removed
 
   std::mutex mutex_;
   Segment current_;

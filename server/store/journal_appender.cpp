@@ -37,19 +37,19 @@ Result<> JournalAppender::write(ByteView records, bool sync) {
 }
 
 void JournalAppender::add_to_log() {
-  if (!pinned_) pinned_ = log_.pin();
+  log_.pin(pins_);
   const std::size_t first = std::exchange(logged_bytes_, unsynced_.size());
   log_.add({folder_.match_id(), start_, synced_bytes_ + first, ByteView(unsynced_).subspan(first)});
 }
 
 void JournalAppender::close() {
-  if (pinned_) std::ignore = write({}, /*sync=*/true);
+  if (!pins_.empty()) std::ignore = write({}, /*sync=*/true);
   file_.reset();
 }
 
 void JournalAppender::unpin_log() {
   logged_bytes_ = 0;
-  if (pinned_) log_.unpin(*std::exchange(pinned_, std::nullopt));
+  log_.unpin(pins_);
 }
 
 // The new journal is complete before anything points to it, so recovery can tell a lost journal

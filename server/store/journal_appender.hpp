@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "server/store/commit_log.hpp"
 #include "server/store/saved_match.hpp"
@@ -53,7 +54,7 @@ class JournalAppender {
   Bytes unsynced_;  // a failed sync may drop any of these, so they are then written again
   bool must_rewrite_ = false;
   std::size_t logged_bytes_ = 0;  // of those
-  std::optional<CommitLog::Segment> pinned_;
+  std::vector<CommitLog::Segment> pins_;
 };
 
 }  // namespace redoubt::store

@@ -108,6 +108,14 @@ TEST(Serve, MetricsSayWhyCommandsWereRefusedAndClientsLeft) {
   polite.command(client::sell_message(polite.next(), UINT32_MAX));
   EXPECT_TRUE(comes_to("redoubt_commands_refused_total", "no_such_structure", 1));
   EXPECT_EQ(server.metric("redoubt_commands_total"), 1);
+  EXPECT_TRUE(
+      eventually([&] { return server.metric("redoubt_command_duration_seconds_count") == 1; }));
+  double phases_s = 0;
+  for (const std::string phase : {"waiting", "tick", "storage", "sending"})
+    phases_s += server.metric("redoubt_command_phase_seconds_sum{phase=\"" + phase + "\"}");
+  EXPECT_GT(phases_s, 0);
+  EXPECT_NEAR(phases_s, server.metric("redoubt_command_duration_seconds_sum"), 1e-6);
+  EXPECT_EQ(server.metric("redoubt_commands_not_durable_total"), 0);
   EXPECT_GT(server.metric("redoubt_snapshot_size_bytes_sum"), 0);
   polite.connection.close();
   EXPECT_EQ(polite.farewell(), std::nullopt);

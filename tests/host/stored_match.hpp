@@ -67,7 +67,8 @@ struct StoredMatch {
   }
 
   Recovered::How recover() {
-    if (!workers.log().mend_journals()) return Recovered::How::interrupted;
+    const Result<store::UnmendedMatches> unmended = workers.log().mend_journals();
+    if (!unmended || !unmended->empty()) return Recovered::How::interrupted;
     const auto make_services = [this](const auto&, const auto&, auto journal, auto) {
       return services(std::move(journal));
     };

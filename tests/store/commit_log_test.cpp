@@ -89,7 +89,7 @@ TEST(CommitLog, NoPowerCutLosesWhatWasPromised) {
     std::ignore = CommitLog("data", run.disk).mend_journals();
     run.disk.revive();
     run.disk.cut_power();
-    ASSERT_TRUE(CommitLog("data", run.disk).mend_journals());
+    ASSERT_TRUE(CommitLog("data", run.disk).mend_journals().value().empty());
     for (std::size_t i = 0; i < 4; ++i) EXPECT_GE(run.stored(i), run.promised[i]) << seed;
   }
   EXPECT_GT(needed_the_log, 50);
@@ -124,6 +124,33 @@ TEST(CommitLog, DISABLED_WriteAFixture) {
   CommitLog log(kVersionOne, local_file_system());
   log.add({"abc", 0, 5, Bytes{'p', 'a', 't', 'c', 'h'}});
   EXPECT_TRUE(log.commit());
+}
+
+TEST(CommitLog, AMatchThatCannotBeMendedKeepsItsPatchesAndHoldsUpNoOther) {
+  const ScratchFolder data;
+  FileSystem& files = local_file_system();
+  const std::filesystem::path blocked = MatchFolder(data.path(), "abc").journal_path(0);
+  const std::filesystem::path sound = MatchFolder(data.path(), "def").journal_path(0);
+  std::filesystem::create_directories(blocked);  // a folder cannot be read as a file
+  std::filesystem::create_directories(sound.parent_path());
+  ASSERT_TRUE(write_synced(files, sound, {}));
+  {
+    CommitLog log(data.path(), files);
+    for (const char* id : {"abc", "def"}) log.add({id, 0, 0, Bytes{'x'}});
+    ASSERT_TRUE(log.commit());
+  }
+
+  CommitLog log(data.path(), files);
+  const UnmendedMatches unmended = log.mend_journals().value();
+  ASSERT_EQ(unmended.size(), 1);
+  EXPECT_EQ(unmended.at("abc").place, blocked.string());
+  EXPECT_EQ(read_file(sound, 100).value(), "x");
+
+  ASSERT_TRUE(files.remove(blocked) && write_synced(files, blocked, {}));
+  ASSERT_TRUE(write_synced(files, sound, Bytes{'y'}));
+  EXPECT_TRUE(log.mend_journals().value().empty());
+  EXPECT_EQ(read_file(blocked, 100).value(), "x");
+  EXPECT_EQ(read_file(sound, 100).value(), "y") << "a patch was applied again";
 }
 
 TEST(CommitLog, VersionOneIsAppliedAndALaterVersionIsRefused) {
