@@ -20,8 +20,8 @@ spec:
         # No port on the node: players come through the gateway.
         - {name: play, portPolicy: None, containerPort: 7777, protocol: TCP}
       counters:
-        # For two cores and small matches. docs/deploying.md has the sums.
-        rooms: {count: 0, capacity: 100}
+        # For two cores and the load scenario `browsers`. docs/deploying.md has the sums.
+        rooms: {count: 0, capacity: 150}
       health: {initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3}
       eviction: {safe: OnUpgrade}
       template:
@@ -58,7 +58,7 @@ spec:
                 # There is no CPU limit to count them from: a quota would stall ticks.
                 - {name: REDOUBT_THREADS, value: "2"}
                 # Above the counter's capacity, so that a full server still allows rematches.
-                - {name: REDOUBT_MAX_MATCHES, value: "128"}
+                - {name: REDOUBT_MAX_MATCHES, value: "192"}
                 # The gateway's pods are somewhere in these. Narrow them to your pod range.
                 - name: REDOUBT_TRUSTED_PROXIES
                   value: 10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16
@@ -66,8 +66,8 @@ spec:
               ports:
                 - {name: ops, containerPort: 7778}
               resources:
-                requests: {cpu: "2", memory: 1Gi}
-                limits: {memory: 1Gi}
+                requests: {cpu: "2", memory: 2Gi}
+                limits: {memory: 2Gi}
               securityContext:
                 runAsNonRoot: true
                 allowPrivilegeEscalation: false

@@ -75,10 +75,7 @@ inline constexpr auto kCounts = std::to_array<StatsField<std::uint64_t>>({
     {.key = "outages", .member = &Stats::outages, .since_version = 3},
     {.key = "previews", .member = &Stats::previews, .since_version = 3},
     {.key = "fetches", .member = &Stats::fetches, .since_version = 3},
-    {.key = "fetch_errors",
-     .member = &Stats::fetch_errors,
-     .counts_in_warm_up = true,
-     .since_version = 3},
+    {.key = "fetch_errors", .member = &Stats::fetch_errors, .since_version = 3},
     {.key = "bytes_fetched", .member = &Stats::bytes_fetched, .since_version = 3},
 });
 
