@@ -294,8 +294,8 @@ void Journal::schedule_next() {
 }
 
 Result<> Journal::write(Batch& batch) {
-  const Result<> done = appender_->write(batch.has_records_written ? ByteView() : batch.records,
-                                         batch.needs_sync_since.has_value());
+  Result<> done = appender_->write(batch.has_records_written ? ByteView() : batch.records,
+                                   batch.needs_sync_since.has_value());
   batch.has_records_written = batch.has_records_written || done;
   if (!done || !batch.next) return done;
   return appender_->roll_over(batch.next->start, batch.next->head, batch.next->after_a_gap);

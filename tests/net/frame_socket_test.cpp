@@ -16,7 +16,7 @@ namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
 using asio::ip::tcp;
 
-Message message_of(std::size_t bytes, Random& random) {
+Message padded_echo(std::size_t bytes, Random& random) {
   flatbuffers::FlatBufferBuilder builder;
   std::vector<std::uint8_t> whole =
       *wire::finish_server_message(builder, wire::CreateEcho(builder));
@@ -44,8 +44,8 @@ TEST(FrameSocket, MessagesOfEverySizeArriveWholeAndInOrderBetweenPings) {
   std::size_t bytes = 0;
   std::size_t written = 0;
   for (const std::size_t size : {40, 125, 126, 127, 65'535, 65'536, 50, 300'000, 60, 70, 9000}) {
-    const Message head = message_of(size, random);
-    const Message tail = size == 9000 ? message_of(20'000, random) : nullptr;
+    const Message head = padded_echo(size, random);
+    const Message tail = size == 9000 ? padded_echo(20'000, random) : nullptr;
     outbox.send(head, tail, [&] { ++written; });
     expected.push_back(*head);
     if (tail) expected.back().insert(expected.back().end(), tail->begin(), tail->end());
