@@ -4,6 +4,7 @@ project(Redoubt VERSION 0.1.0 LANGUAGES CXX
 
 option(REDOUBT_TESTS "Build the tests" ON)
 option(REDOUBT_WERROR "Treat compiler warnings as errors" OFF)
+option(REDOUBT_POSTGRES "Link libpq, which a cluster needs" ON)
 option(REDOUBT_UNITY "Compile the sources of each folder as one translation unit" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
@@ -29,6 +30,7 @@ add_subdirectory(server/stream)
 add_subdirectory(server/game)
 add_subdirectory(server/games)
 add_subdirectory(server/content)
+add_subdirectory(server/sql)
 add_subdirectory(server/store)
 add_subdirectory(server/match)
 add_subdirectory(server/host)

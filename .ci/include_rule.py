@@ -25,7 +25,8 @@ IMPORTS: dict[str, list[str]] = {
     "server/content": ["server/game"],
     "server/games/*": ["server/content", "server/nav", "server/physics"],
     "server/games": [],
-    "server/store": ["server/game", "shared/platform"],
+    "server/sql": ["shared/platform"],
+    "server/store": ["server/game", "server/sql"],
     "server/match": ["server/store"],
     "server/host": ["server/match"],
     "server/net": ["protocol", "shared/platform"],
@@ -72,6 +73,7 @@ LIBRARIES = (
     ("TinyGLTF", "server/terrain", r"tiny_gltf\.h"),
     ("Draco and meshoptimizer", "server/terrain", r"draco/.*|meshoptimizer\.h"),
     ("SQLite", "server/admin", r"sqlite3\.h"),
+    ("libpq", "server/sql", r"libpq-fe\.h"),
     ("prometheus-cpp", "server/telemetry and loadtest/metrics", r"prometheus/.*"),
 )
 

@@ -50,7 +50,9 @@ constexpr Setting endpoint(std::string_view key, std::string_view help) {
   const auto apply = [](Settings& settings, std::string_view value) {
     return net::parse_endpoint(value).map([&](const auto& read) { settings.*Field = read; });
   };
-  const auto show = [](const Settings& settings) { return Words{(settings.*Field).text()}; };
+  const auto show = [](const Settings& settings) {
+    return (settings.*Field).host.empty() ? Words{} : Words{(settings.*Field).text()};
+  };
   return {key, Kind::text, "HOST:PORT", help, apply, show};
 }
 

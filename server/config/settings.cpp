@@ -55,6 +55,15 @@ Result<> set_public_url(Settings& settings, std::string_view value) {
   return {};
 }
 
+Result<> set_cluster_host(Settings& settings, std::string_view value) {
+  const Result<Authority> named = parse_authority(value);
+  if (!net::parse_ip_address(value) && (!named || named->port)) {
+    return fail("", quote(value) + " is not a host's name or address", "give it with no port");
+  }
+  settings.cluster_host = named ? named->host : std::string(value);
+  return {};
+}
+
 Result<std::string> parse_origin(std::string_view text) {
   if (text == "*") return std::string(text);
   if (const Result<WebUrl> url = parse_web_url(text)) return url->origin();
@@ -106,6 +115,16 @@ constexpr std::array kSettings = std::to_array<Setting>({
     {"log_format", Kind::text, "FORMAT", "text, or json for one object a line", set_log_format,
      show_text<&Settings::log_format>},
 
+    secret<&Settings::database_url, 1, kMaxKeyBytes>(
+        "database_url", "Be one of a cluster, whose data is in this PostgreSQL database"),
+    secret_file<&Settings::database_url, 1, kMaxKeyBytes>("database_url_file"),
+    endpoint<&Settings::cluster_listen>(
+        "cluster_listen",
+        "Where the cluster's other servers connect; by default, a free port on --listen's host"),
+    {"cluster_host", Kind::text, "HOST",
+     "The name or address that they connect to; by default, one of this machine's",
+     set_cluster_host, show_text<&Settings::cluster_host>},
+
     flag<&Settings::agones>("agones", "Run as a game server of an Agones fleet"),
     count<&Settings::agones_port, 1, 65'535>(
         "agones_port", "The loopback port of Agones' sidecar, which AGONES_SDK_HTTP_PORT sets too"),
@@ -140,6 +159,15 @@ constexpr std::array kSettings = std::to_array<Setting>({
     secret<&Settings::load_test_token, kMinTokenBytes, kMaxKeyBytes>(
         "load_test_token", "What load tests send as X-Load-Test-Token"),
     secret_file<&Settings::load_test_token, kMinTokenBytes, kMaxKeyBytes>("load_test_token_file"),
+    secret<&Settings::service_token, kMinTokenBytes, kMaxKeyBytes>(
+        "service_token", "What your own site shows to open and look up matches, and read results"),
+    secret_file<&Settings::service_token, kMinTokenBytes, kMaxKeyBytes>("service_token_file"),
+    secret<&Settings::webhook_url, 1, kMaxKeyBytes>("webhook_url",
+                                                    "Where each match's result is posted"),
+    secret_file<&Settings::webhook_url, 1, kMaxKeyBytes>("webhook_url_file"),
+    secret<&Settings::webhook_secret, kMinTokenBytes, kMaxKeyBytes>(
+        "webhook_secret", "The key that those posts are signed with"),
+    secret_file<&Settings::webhook_secret, kMinTokenBytes, kMaxKeyBytes>("webhook_secret_file"),
 
     count<&Settings::max_matches, 1, 100'000>("max_matches", "The most matches at once"),
     count<&Settings::max_clients, 1, kMillion>("max_clients",

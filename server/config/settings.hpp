@@ -44,6 +44,10 @@ struct Settings {
   std::string log_level = "info";
   std::string log_format = "text";
 
+  std::string database_url;      // a secret; empty unless it is one of a cluster
+  net::Endpoint cluster_listen;  // with no host, a free port on the host of `listen`
+  std::string cluster_host;      // by default, found from `cluster_listen`
+
   bool agones = false;
   int agones_port = 9358;
   int agones_join_seconds = 60;
@@ -59,6 +63,9 @@ struct Settings {
   std::vector<net::Subnet> trusted_proxies;
   bool allow_load_test = false;
   std::string load_test_token;
+  std::string service_token;
+  std::string webhook_url;
+  std::string webhook_secret;
   net::Limits limits;  // except max_clients
 
   // By key, where each setting that was given came from: "redoubt.toml:12", "REDOUBT_MAP".

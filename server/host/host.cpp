@@ -186,7 +186,7 @@ match::Services Host::make_services(const store::Origin& origin,
   return {post_query, options_.finished,
           match::MatchPersistence(
               std::move(journal),
-              make_observer ? make_observer(origin, map, recovered_from) : nullptr)};
+              make_observer ? make_observer(origin, map, recovered_from, 0) : nullptr)};
 }
 
 }  // namespace redoubt::host

@@ -33,9 +33,10 @@ class MatchObserver {
   virtual void on_close(const game::Game& game, bool for_good) = 0;
 };
 
-// Called on the setup or recovery thread, so it may read the disk. May return null.
+// Called on the setup or recovery thread, so it may read the disk. May return null. In a cluster,
+// `epoch` is higher for each later owner of the match.
 using MakeObserver = std::function<std::unique_ptr<MatchObserver>(
     const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
-    std::optional<Tick> recovered_from)>;
+    std::optional<Tick> recovered_from, std::int64_t epoch)>;
 
 }  // namespace redoubt::match

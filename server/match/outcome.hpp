@@ -33,6 +33,7 @@ struct Outcome {
   Tick ticks = 0;  // from the start of play
   std::uint32_t wave = 0;
   std::vector<Player> players;  // by id
+  std::int64_t epoch = 0;       // at which this server owns the match, in a cluster
 };
 
 [[nodiscard]] inline std::string_view name_of(Outcome::Ending ending) {

@@ -104,7 +104,9 @@ struct CatalogListing {
 
 class Backend {
  public:
-  // Called once, from any thread.
+  // Each is called once, from any thread.
+  using Listed =
+      std::function<void(const tl::expected<std::vector<MatchListing>, Problem>& matches)>;
   using Created = std::function<void(const tl::expected<MatchListing, Problem>& match)>;
 
   Backend() = default;
@@ -116,8 +118,10 @@ class Backend {
   virtual std::unique_ptr<ClientHandle> admit(const JoinRequest& request,
                                               const std::shared_ptr<Outbox>& outbox) = 0;
   virtual void create_match(const CreateMatchRequest& order, Created created) = 0;
-  // Lists the public matches.
-  [[nodiscard]] virtual std::vector<MatchListing> matches() = 0;
+  // Lists the public matches, oldest first.
+  virtual void list_matches(Listed listed) = 0;
+  // Lists the match of that id, public or private, or else nothing.
+  virtual void find_match(const std::string& id, Listed listed) = 0;
   [[nodiscard]] virtual CatalogListing catalog_listing() = 0;
   // The bytes of a PNG file, if a map has that name. They last as long as the server.
   [[nodiscard]] virtual std::optional<std::string_view> map_preview(const std::string& name) = 0;

@@ -27,6 +27,7 @@ struct Peer {
   bool is_said_to_use_tls = false;  // by any proxy, trusted or not
   std::string prefix;  // the path that a proxy says it serves this site under: "" or "/redoubt"
   std::string page;    // the site's address, ending in a slash, if a WebSocket's page has given it
+  bool is_service = false;  // it showed the service token, so no limit by address applies to it
 };
 
 struct Request {

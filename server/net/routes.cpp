@@ -60,10 +60,10 @@ Json to_json(const MatchListing& match) {
           {"seats", match.seats}};
 }
 
-Response list_matches(Backend& backend) {
-  Json matches = Json::array();
-  for (const MatchListing& match : backend.matches()) matches.push_back(to_json(match));
-  return json_response(Status::ok, {{"matches", std::move(matches)}});
+Response show_matches(const std::vector<MatchListing>& matches) {
+  Json list = Json::array();
+  for (const MatchListing& match : matches) list.push_back(to_json(match));
+  return json_response(Status::ok, {{"matches", std::move(list)}});
 }
 
 Json to_json(const std::vector<CatalogListing::Item>& items) {
@@ -239,7 +239,9 @@ void PlayRoutes::operator()(const Request& request, const Respond& respond) cons
   } else if (request.path != "/api/matches") {
     respond(serve_file(find_file, request));
   } else if (request.method == "GET") {
-    respond(list_matches(backend));
+    backend.list_matches([respond](const auto& matches) {
+      respond(matches ? show_matches(*matches) : error_response(matches.error()));
+    });
   } else if (request.method == "POST") {
     create_match(*this, request, respond);
   } else {

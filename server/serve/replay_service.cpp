@@ -24,7 +24,8 @@ ReplayService::ReplayService(const config::Settings& settings, net::Server& serv
 }
 
 match::MakeObserver ReplayService::make_observer() const {
-  return [this](const auto& origin, const auto& map, std::optional<Tick> recovered_from) {
+  return [this](const auto& origin, const auto& map, std::optional<Tick> recovered_from,
+                std::int64_t /*epoch*/) {
     return archive_ ? archive_->record(origin, map, recovered_from) : nullptr;
   };
 }

@@ -18,7 +18,9 @@ namespace redoubt::serve {
 namespace {
 
 // The network that a new match counts against.
-std::string opener_of(const net::Peer& peer) { return peer.is_load_test ? "" : peer.network; }
+std::string opener_of(const net::Peer& peer) {
+  return peer.is_load_test || peer.is_service ? "" : peer.network;
+}
 
 void count(telemetry::Metrics& metrics, const host::Denial& denial) {
   using enum host::Denial::Reason;
@@ -190,12 +192,22 @@ void ServerBackend::create_match(const net::CreateMatchRequest& order, Created c
       });
 }
 
-std::vector<net::MatchListing> ServerBackend::matches() {
+void ServerBackend::list_matches(Listed listed) {
   std::vector<net::MatchListing> listings;
   for (const match::Summary& match : lobby_.summaries()) {
     if (!match.config.is_private) listings.push_back(to_listing(match));
   }
-  return listings;
+  listed(listings);
+}
+
+void ServerBackend::find_match(const std::string& id, Listed listed) {
+  if (lobby_.is_expected(id)) {
+    listed(tl::unexpected<net::Problem>(
+        {net::Status::unavailable, "recovering", "that match is being resumed"}));
+    return;
+  }
+  const std::shared_ptr<match::Room> room = lobby_.find(id);
+  listed(room ? std::vector{to_listing(room->summary())} : std::vector<net::MatchListing>{});
 }
 
 net::CatalogListing ServerBackend::catalog_listing() {

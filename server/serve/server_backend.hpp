@@ -37,7 +37,8 @@ class ServerBackend final : public net::Backend {
   std::unique_ptr<net::ClientHandle> admit(const net::JoinRequest& request,
                                            const std::shared_ptr<net::Outbox>& outbox) override;
   void create_match(const net::CreateMatchRequest& order, Created created) override;
-  std::vector<net::MatchListing> matches() override;
+  void list_matches(Listed listed) override;
+  void find_match(const std::string& id, Listed listed) override;
   net::CatalogListing catalog_listing() override;
   std::optional<std::string_view> map_preview(const std::string& name) override;
   bool is_ready() override { return !lobby_.is_draining(); }

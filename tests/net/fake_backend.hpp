@@ -33,7 +33,13 @@ struct FakeBackend : Backend {
     orders.push_back(order);
     created(matches().front());
   }
-  std::vector<MatchListing> matches() override {
+  void list_matches(Listed listed) override { listed(matches()); }
+  void find_match(const std::string& id, Listed listed) override {
+    std::vector<MatchListing> found = matches();
+    std::erase_if(found, [&](const MatchListing& match) { return match.id != id; });
+    listed(found);
+  }
+  static std::vector<MatchListing> matches() {
     return {{"abc", "meadow", "classic", "lobby", 7, 2, {}, 0, 0, false, "defense", 8}};
   }
   CatalogListing catalog_listing() override {

@@ -1,0 +1,13 @@
+redoubt_module(sql COLD
+  SOURCES migrations.cpp postgres_values.cpp
+  PUBLIC Redoubt::platform
+  PRIVATE Boost::headers)
+if(REDOUBT_POSTGRES)
+  target_sources(redoubt_sql PRIVATE postgres.cpp)
+  target_link_libraries(redoubt_sql PRIVATE PostgreSQL::PostgreSQL)
+else()
+  target_sources(redoubt_sql PRIVATE without_postgres.cpp)
+endif()
+redoubt_embed(redoubt_sql FUNCTION redoubt::sql::migration_scripts
+  FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/migrations"
+  FILES 0001_matches.sql 0002_records.sql 0003_replays.sql)

@@ -1,0 +1,1 @@
+-- Results, bans, the audit log, spent tickets and webhooks.
