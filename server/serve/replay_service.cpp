@@ -16,7 +16,8 @@ std::unique_ptr<replay::Archive> open_archive(const config::Settings& settings) 
 
 }  // namespace
 
-ReplayService::ReplayService(const config::Settings& settings, net::Server& server)
+ReplayService::ReplayService(const config::Settings& settings, net::Server& server,
+                             sql::Postgres* /*database*/)
     : archive_(open_archive(settings)), routes_(folder_of(settings), [this](const std::string& id) {
         return archive_ && archive_->is_recording(id);
       }) {
@@ -28,6 +29,10 @@ match::MakeObserver ReplayService::make_observer() const {
                 std::int64_t /*epoch*/) {
     return archive_ ? archive_->record(origin, map, recovered_from) : nullptr;
   };
+}
+
+void ReplayService::flush() {
+  if (archive_) archive_->write_all();
 }
 
 void ReplayService::add_readings(telemetry::Readings& readings) const {

@@ -7,6 +7,7 @@
 #include "server/net/server.hpp"
 #include "server/replay/archive.hpp"
 #include "server/replay/routes.hpp"
+#include "server/sql/postgres.hpp"
 #include "server/telemetry/metrics.hpp"
 
 namespace redoubt::serve {
@@ -14,10 +15,14 @@ namespace redoubt::serve {
 // The server must outlive it, and it must outlive the matches.
 class ReplayService {
  public:
-  ReplayService(const config::Settings& settings, net::Server& server);
+  // `database` is the cluster's, and must outlive it. It is null for a single server.
+  ReplayService(const config::Settings& settings, net::Server& server, sql::Postgres* database);
 
   // Its observers are null if nothing is recorded.
   [[nodiscard]] match::MakeObserver make_observer() const;
+  // Waits, for a few seconds at most, until all that has been recorded is stored. Call it before
+  // another server takes a match over. Thread-safe.
+  void flush();
   void add_readings(telemetry::Readings& readings) const;
 
  private:

@@ -122,7 +122,7 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   server.add_routes(net::Listener::play, std::ref(textures));
 
   telemetry::Metrics metrics(stages_of(games), settings.threads);
-  ReplayService replays(settings, server);
+  ReplayService replays(settings, server, /*database=*/nullptr);
   host::Host host(catalog, pool,
                   {.lobby = *lobby,
                    .threads = settings.threads,
