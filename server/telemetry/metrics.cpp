@@ -184,6 +184,21 @@ void add_storage(Page& page, const Readings& now) {
                now.replay_write_errors);
 }
 
+void add_cluster(Page& page, const ClusterReadings& now) {
+  page.gauge({"redoubt_cluster_servers", "Servers that hold a lease, as this one sees them."},
+             now.servers);
+  page.gauge({"redoubt_cluster_lease_held", "1 while this server holds its lease."},
+             now.lease_held);
+  page.gauge({"redoubt_cluster_unowned_matches", "Matches that wait for a server to take them."},
+             now.unowned_matches);
+  add_counters(
+      page,
+      {"redoubt_cluster_handovers_total", "Matches that left this server or came to it.", "kind"},
+      {{"released", now.released}, {"claimed", now.claimed}, {"lost", now.lost}});
+  page.gauge({"redoubt_relayed_clients", "Clients that are relayed to a match on another server."},
+             now.relayed_clients);
+}
+
 // The names that start with process_ are those of every Prometheus client.
 void add_process(Page& page, double started_unix_s) {
   const platform::Usage usage = platform::current_usage();
@@ -235,6 +250,7 @@ std::string Metrics::scrape(const Readings& readings, engine::Clock::time_point 
       {{"matches", too_many_matches_}, {"matches_per_address", too_many_matches_per_address_}});
   add_commands(page, commands_->total());
   add_storage(page, readings);
+  if (readings.cluster) add_cluster(page, *readings.cluster);
   add_process(page, started_unix_s_);
   return page.text();
 }

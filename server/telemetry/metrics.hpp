@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,18 @@ struct Recoveries {
 struct LabelledCount {
   std::string label;
   std::uint64_t count = 0;
+};
+
+// A cluster as one of its servers sees it.
+struct ClusterReadings {
+  std::size_t servers = 0;  // with a lease, this one included
+  bool lease_held = false;
+  std::size_t unowned_matches = 0;
+  // Matches that this server handed over, took over, and dropped because another had taken them.
+  std::uint64_t released = 0;
+  std::uint64_t claimed = 0;
+  std::uint64_t lost = 0;
+  std::size_t relayed_clients = 0;  // connected here, to a match on another server
 };
 
 // Values kept by other modules and read at each scrape. Counts run from start-up.
@@ -62,6 +75,8 @@ struct Readings {
   std::size_t congested_clients = 0;
   ByteHistogram snapshot_sizes;
   NanosecondHistogram round_trips;
+
+  std::optional<ClusterReadings> cluster;  // at every scrape, or at none
 };
 
 enum class LobbyLimit : std::uint8_t { matches, matches_per_address };

@@ -171,6 +171,22 @@ TEST(Metrics, DescribeTheProcess) {
   EXPECT_NE(text.find("redoubt_build_info{version=\""), std::string::npos);
 }
 
+TEST(Metrics, DescribeAClusterOnlyInOne) {
+  const Metrics metrics(kStages, 2);
+  const std::string alone = metrics.scrape({});
+  EXPECT_EQ(alone.find("redoubt_cluster_"), std::string::npos);
+  EXPECT_EQ(value_of(alone, "redoubt_relayed_clients"), -1);
+
+  const std::string text = metrics.scrape({.cluster = ClusterReadings{3, true, 4, 5, 6, 7, 8}});
+  EXPECT_EQ(value_of(text, "redoubt_cluster_servers"), 3);
+  EXPECT_EQ(value_of(text, "redoubt_cluster_lease_held"), 1);
+  EXPECT_EQ(value_of(text, "redoubt_cluster_unowned_matches"), 4);
+  EXPECT_EQ(value_of(text, R"(redoubt_cluster_handovers_total{kind="released"})"), 5);
+  EXPECT_EQ(value_of(text, R"(redoubt_cluster_handovers_total{kind="claimed"})"), 6);
+  EXPECT_EQ(value_of(text, R"(redoubt_cluster_handovers_total{kind="lost"})"), 7);
+  EXPECT_EQ(value_of(text, "redoubt_relayed_clients"), 8);
+}
+
 TEST(Metrics, DoNotCountBytesAgainAtEachScrape) {
   const Metrics metrics(kStages, 2);
   EXPECT_EQ(value_of(metrics.scrape({.sent_bytes = 70}), "redoubt_sent_bytes_total"), 70);
