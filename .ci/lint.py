@@ -48,6 +48,8 @@ def check_tidy(files: list[Path], jobs: int) -> bool:
 
 def check_types(files: list[Path]) -> bool:
     # Scripts import their neighbours by bare name, so each folder is a program of its own.
+    # loadtest/cluster also imports from these two.
+    os.environ["MYPYPATH"] = "loadtest/monitor:loadtest/figures"
     mypy = ("mypy", "--strict", "--no-error-summary", "--cache-dir", str(BUILD / "mypy"))
     folders = sorted({file.parent for file in files})
     return all([run(*mypy, *sorted((ROOT / folder).glob("*.py"))) for folder in folders])

@@ -84,7 +84,7 @@ class Postgres:
         deadline = time.monotonic() + START_SECONDS
         while subprocess.run([program("pg_isready"), "--quiet", *address]).returncode != 0:
             if self.process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"PostgreSQL did not start: {(self.folder / 'log').read_text()}")
+                raise OSError(f"PostgreSQL did not start: {(self.folder / 'log').read_text()}")
             time.sleep(0.02)
 
     def close(self) -> None:

@@ -23,6 +23,11 @@ def wait_until(condition: Callable[[], object], what: str) -> None:
         time.sleep(0.05)
 
 
+def samples_in(metrics: str) -> dict[str, float]:
+    samples = re.findall(r"^([^#].*) (\S+)$", metrics, re.MULTILINE)
+    return {series: float(value) for series, value in samples}
+
+
 class Server:
     """Leaving its `with` block kills it, as a crash would."""
 
@@ -67,8 +72,7 @@ class Server:
         return {match["id"]: match for match in self.admin("matches")["matches"]}
 
     def metrics(self) -> dict[str, float]:
-        samples = re.findall(r"^([^#].*) (\S+)$", self.fetch(f"{self.ops}/metrics"), re.MULTILINE)
-        return {series: float(value) for series, value in samples}
+        return samples_in(self.fetch(f"{self.ops}/metrics"))
 
     def cpu_s_by_thread(self) -> dict[str, float]:
         """By name, of the threads that it has now, to the nanosecond."""

@@ -5,9 +5,6 @@ The exit status is 1 if a run fails or a figure misses its target.
 """
 
 import argparse
-import os
-import platform
-import re
 import sys
 import time
 from pathlib import Path
@@ -16,25 +13,13 @@ import hordes
 import hosting
 import sections
 import textures
-from runs import ROOT, RunFailed, Runner
+from runs import ROOT, RunFailed, Runner, hardware
 from tables import NoRegion, replace_region
 
 SECTIONS = {**hordes.SECTIONS, **sections.SECTIONS, **hosting.SECTIONS, **textures.SECTIONS}
 # This one needs a GPU, so it runs only when it is named.
 ON_A_GPU = "cuda"
 SCRATCH = Path("build/figures")
-
-
-def hardware() -> str:
-    about = Path("/proc/cpuinfo").read_text(encoding="utf-8")
-    model = re.search(r"^model name\s*: (.*)", about, re.MULTILINE)
-    virtual = " virtual" if " hypervisor" in about else ""
-    memory_gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    return (
-        f"Measured on {len(os.sched_getaffinity(0))}{virtual} cores of "
-        f"{model[1] if model else platform.machine()}, with {memory_gib:.0f} GiB of memory, "
-        f"under {platform.freedesktop_os_release()['PRETTY_NAME']}."
-    )
 
 
 def page_of(section: str) -> Path:

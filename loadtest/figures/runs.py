@@ -1,6 +1,9 @@
 """Runs `redoubt bench` and `redoubt-baseline`, and remembers the commands for the page."""
 
 import json
+import os
+import platform
+import re
 import statistics
 import subprocess
 import sys
@@ -17,6 +20,18 @@ Report = dict[str, Any]
 
 class RunFailed(Exception):
     pass
+
+
+def hardware() -> str:
+    about = Path("/proc/cpuinfo").read_text(encoding="utf-8")
+    model = re.search(r"^model name\s*: (.*)", about, re.MULTILINE)
+    virtual = " virtual" if " hypervisor" in about else ""
+    memory_gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (
+        f"Measured on {len(os.sched_getaffinity(0))}{virtual} cores of "
+        f"{model[1] if model else platform.machine()}, with {memory_gib:.0f} GiB of memory, "
+        f"under {platform.freedesktop_os_release()['PRETTY_NAME']}."
+    )
 
 
 @dataclass

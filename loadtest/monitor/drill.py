@@ -9,9 +9,10 @@ import argparse
 import sys
 import time
 
+from processes import Failure, interrupt_on_signals
 from prometheus import OVERVIEW, Prometheus
 from runbook import ALERTS, PANELS, RUNBOOK, Entry, Observation, faults_in, shows_trouble
-from stack import Failure, interrupt_on_signals, prometheus_alone
+from stack import prometheus_alone
 from troubles import TROUBLES, USUAL_LOAD, Site
 
 SPEED_UP = 10

@@ -7,17 +7,10 @@ import argparse
 import sys
 import time
 
-from stack import (
-    PROGRAMS, Failure, interrupt_on_signals, prometheus_alone, start_load, start_server,
-)
+from processes import PROGRAMS, Failure, interrupt_on_signals, port
+from stack import prometheus_alone, start_load, start_server
 
 USUAL_LOAD = ["--matches=4", "--spectators=1", "--enemies=8000", "--duration=1h"]
-
-
-def port(text: str) -> int:
-    if not 0 <= int(text) <= 65535:
-        raise ValueError(text)
-    return int(text)
 
 
 def run(prometheus_port: int, load: list[str]) -> None:

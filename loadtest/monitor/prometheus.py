@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from stack import DEPLOY, Failure, fetch
+from processes import Failure, fetch
+from stack import DEPLOY
 
 Json = Any
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from prometheus import OVERVIEW, limit_of
-from stack import ROOT
+from processes import ROOT
 
 
 @dataclass(frozen=True)

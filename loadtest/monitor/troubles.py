@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from processes import PROGRAMS, Failure
 from prometheus import Json, Prometheus
-from stack import PROGRAMS, Failure, Stack, start_server
+from stack import Stack, start_server
 
 USUAL_LOAD = ("--matches=4", "--players=4", "--enemies=150")
 

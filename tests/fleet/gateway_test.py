@@ -11,7 +11,8 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from stack import DEPLOY, PATIENCE_S, reserved_port, stop
+from processes import PATIENCE_S, reserved_port, stop
+from stack import DEPLOY
 
 DOMAIN = "play.test"
 # With the suffix ".0.0.1:PORT" in place of the cluster's, this pod's name needs no DNS.

@@ -8,7 +8,8 @@ import unittest
 from pathlib import Path
 
 from prometheus import DASHBOARDS, Prometheus
-from stack import ROOT, fetch, prometheus_alone, start_load, start_server
+from processes import ROOT, fetch
+from stack import prometheus_alone, start_load, start_server
 
 PROGRAMS = Path(os.environ["REDOUBT_BIN"])
 METRIC = re.compile(r"\b(?:redoubt|process)_[a-z_]+")
