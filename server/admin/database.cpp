@@ -1,5 +1,8 @@
 #include "server/admin/database.hpp"
 
+#include <chrono>
+#include <future>
+#include <memory>
 #include <utility>
 
 #include "shared/platform/log.hpp"
@@ -32,6 +35,16 @@ void Database::read(std::function<void(Sqlite& sqlite)> reader) {
 
 void Database::retry() {
   if (unsaved_count_ > 0) jobs_.post([this] { save(); });
+}
+
+bool Database::flush() {
+  const auto saved = std::make_shared<std::promise<bool>>();
+  std::future<bool> answer = saved->get_future();
+  jobs_.post([this, saved] {
+    save();
+    saved->set_value(unsaved_.empty());
+  });
+  return answer.wait_for(std::chrono::seconds(5)) == std::future_status::ready && answer.get();
 }
 
 // Logs only when writes start failing, and when they recover.

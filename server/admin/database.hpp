@@ -31,6 +31,8 @@ class Database {
   void read(std::function<void(Sqlite& sqlite)> reader);
   // Retries the unsaved changes.
   void retry();
+  // Retries them too, and waits for a few seconds at most. True if none is left.
+  [[nodiscard]] bool flush();
 
   [[nodiscard]] bool is_on_disk() const { return is_on_disk_; }
   [[nodiscard]] std::size_t unsaved_changes() const { return unsaved_count_; }

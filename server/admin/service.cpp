@@ -244,4 +244,12 @@ net::MoreRoutes AdminService::routes(host::Lobby& lobby, std::function<void()> d
   };
 }
 
+net::MoreRoutes AdminService::link_routes(host::Lobby& lobby) {
+  return [this, own = routes(lobby, [] {})](net::Request request, const net::Respond& respond) {
+    request.host = "localhost";
+    request.authorization = "Bearer " + options_.token.value_or("");
+    return own(request, respond);
+  };
+}
+
 }  // namespace redoubt::admin

@@ -9,9 +9,11 @@
 
 #include "server/admin/bans.hpp"
 #include "server/admin/database.hpp"
+#include "server/admin/peers.hpp"
 #include "server/host/lobby.hpp"
 #include "server/match/outcome.hpp"
 #include "server/net/http.hpp"
+#include "server/sql/postgres.hpp"
 #include "shared/core/embedded.hpp"
 
 namespace redoubt::admin {
@@ -21,7 +23,8 @@ struct AdminOptions {
   std::optional<std::string> token;  // in place of the data folder's
   EmbeddedFiles page;
   std::function<UnixTime()> now = unix_now;
-  bool takes_tickets = false;  // the server has accounts
+  bool takes_tickets = false;        // the server has accounts
+  sql::Postgres* cluster = nullptr;  // null for a single server; it must outlive the service
 };
 
 // It must outlive the matches.
@@ -33,13 +36,18 @@ class AdminService {
   // Any thread may call these two, and neither waits.
   void record(const match::Outcome& outcome);
   void retry_writes() { database_.retry(); }
+  // Blocks for at most a few seconds, and returns true if every change made so far is saved. It is
+  // for a storage thread, before a match is removed or handed over.
+  [[nodiscard]] bool flush() { return database_.flush(); }
 
-  // Only the I/O thread calls these two, and the routes that routes() returns.
+  // Only the I/O thread calls these, and the routes that they return.
 
   // Returns the ban message if the network or account is banned.
   [[nodiscard]] std::optional<std::string> banned(const std::string& network,
                                                   const std::string& account);
   [[nodiscard]] net::MoreRoutes routes(host::Lobby& lobby, std::function<void()> drain);
+  // For the link listener, which has authenticated the caller. They act on this server only.
+  [[nodiscard]] net::MoreRoutes link_routes(host::Lobby& lobby);
 
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] bool has_token() const { return options_.token.has_value(); }

@@ -210,4 +210,6 @@ void Server::stop() {
   asio::post(parts_->io, [this] { parts_->registry.stop(); });
 }
 
+void Server::post(std::function<void()> task) { asio::post(parts_->io, std::move(task)); }
+
 }  // namespace redoubt::net

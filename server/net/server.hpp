@@ -46,8 +46,9 @@ class Server {
   [[nodiscard]] UsedTickets& used_tickets();
   // Serves on the calling thread until stopped, and then until clients have had their Goodbye.
   void run(Backend& backend);
-  // Any thread may call this.
+  // Any thread may call these two. The task runs on the I/O thread, unless the server stops first.
   void stop();
+  void post(std::function<void()> task);
 
  private:
   struct Parts;

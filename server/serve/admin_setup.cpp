@@ -7,10 +7,12 @@
 
 namespace redoubt::serve {
 
-Result<std::unique_ptr<admin::AdminService>> open_admin_service(const config::Settings& settings) {
+Result<std::unique_ptr<admin::AdminService>> open_admin_service(const config::Settings& settings,
+                                                                sql::Postgres* cluster) {
   admin::AdminOptions options{.data_dir = settings.data_dir,
                               .page = web::admin_files(),
-                              .takes_tickets = !settings.ticket_secret.empty()};
+                              .takes_tickets = !settings.ticket_secret.empty(),
+                              .cluster = cluster};
   if (const std::optional<std::string> text = config::read_variable(admin::kTokenVariable)) {
     const Result<std::string> token = admin::parse_token(admin::kTokenVariable, *text);
     if (!token) return fail(token.error());
@@ -20,7 +22,8 @@ Result<std::unique_ptr<admin::AdminService>> open_admin_service(const config::Se
 }
 
 void serve_administration(admin::AdminService& service, net::Server& server,
-                          const net::Endpoint& ops, host::Lobby& lobby, host::Drain& drain) {
+                          const net::Endpoint& ops, host::Lobby& lobby, host::Drain& drain,
+                          admin::Peers* /*peers*/) {
   server.add_routes(net::Listener::ops, service.routes(lobby, [&drain] { drain.begin(); }));
   server.every(std::chrono::seconds(5), [&service] { service.retry_writes(); });
   if (service.has_token()) log::info("administration is at {}admin/", ops.url());

@@ -10,11 +10,14 @@
 
 namespace redoubt::serve {
 
+// `cluster` is null for a single server, and must outlive the service.
 [[nodiscard]] Result<std::unique_ptr<admin::AdminService>> open_admin_service(
-    const config::Settings& settings);
+    const config::Settings& settings, sql::Postgres* cluster);
 
-// `ops` is the address that the ops listener was bound to.
+// `ops` is the address that the ops listener was bound to. `peers` is null for a single server. One
+// of a cluster also mounts AdminService::link_routes() on its link listener.
 void serve_administration(admin::AdminService& service, net::Server& server,
-                          const net::Endpoint& ops, host::Lobby& lobby, host::Drain& drain);
+                          const net::Endpoint& ops, host::Lobby& lobby, host::Drain& drain,
+                          admin::Peers* peers);
 
 }  // namespace redoubt::serve

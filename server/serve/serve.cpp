@@ -103,7 +103,7 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   const Result<net::Endpoint> ops = listen(server, net::Listener::ops, settings.ops_listen);
   if (!ops) return fail(ops.error());
 
-  const auto service = open_admin_service(settings);
+  const auto service = open_admin_service(settings, nullptr);
   if (!service) return fail(service.error());
   const net::BanCheck banned = std::bind_front(&admin::AdminService::banned, service->get());
   server.refuse_banned(banned);
@@ -146,7 +146,7 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   } else {
     stop_when_asked(server, drain);
   }
-  serve_administration(**service, server, *ops, host.lobby(), drain);
+  serve_administration(**service, server, *ops, host.lobby(), drain, nullptr);
 
   log::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
   for (const std::string& line : lan.advice) log::info("{}", line);
