@@ -29,6 +29,8 @@ Response busy() {
   return refusal(Status::unavailable, "busy", "too many wait for a texture; try again shortly");
 }
 
+std::string hash_in(std::string_view path) { return std::string(path.substr(0, path.find('/'))); }
+
 std::int64_t parts_in(const GroundTexture& texture) {
   return static_cast<std::int64_t>((texture.dds.size() - 1) / TextureRoutes::kPartBytes) + 1;
 }
@@ -53,9 +55,9 @@ bool TextureRoutes::operator()(const net::Request& request, const net::Respond& 
     response.allow = "GET, HEAD";
     respond(std::move(response));
   } else if (path.empty()) {
-    find_texture(request, respond);
+    find_texture(request, describe, respond);
   } else {
-    respond(part(path.substr(1), request.peer.network));
+    find_part(request, std::string(path.substr(1)), respond);
   }
   return true;
 }
@@ -81,7 +83,8 @@ void TextureRoutes::add_to_cache(std::shared_ptr<const Cached> cached) {
   cache_.push_front(std::move(cached));
 }
 
-void TextureRoutes::find_texture(const net::Request& request, const net::Respond& respond) {
+void TextureRoutes::find_texture(const net::Request& request, const Answer& answer_with,
+                                 const net::Respond& respond) {
   const auto reject = [&](const std::string& why) {
     respond(net::error_response({Status::bad_request, "bad_field", why}));
   };
@@ -99,27 +102,44 @@ void TextureRoutes::find_texture(const net::Request& request, const net::Respond
     shape = static_cast<std::uint32_t>(number);
   }
 
+  const Answer answer = [answer_with, shape](const Cached* found) {
+    const bool fits = found != nullptr && shape.value_or(found->shape) == found->shape;
+    return answer_with(fits ? found : nullptr);
+  };
+
   const Result<const game::GameType*> game = catalog_.games().find(
       find_parameter(*query, "game").value_or(std::string(game::kDefaultGame)));
-  if (!game) return respond(describe(nullptr, shape));
+  if (!game) return respond(answer(nullptr));
 
   Key key{*map, static_cast<int>(side), *game};
   const std::shared_ptr<const Cached> cached = find_cached(&Cached::key, key);
-  if (cached || !catalog_.offers_map(**game, key.map))
-    return respond(describe(cached.get(), shape));
-  const auto work = [this, key = std::move(key), shape] {
-    return stop_.stop_requested() ? stopping() : bake(key, shape);
+  if (cached || !catalog_.offers_map(**game, key.map)) return respond(answer(cached.get()));
+  const auto work = [this, key = std::move(key), shape, answer] {
+    return stop_.stop_requested() ? stopping() : bake(key, shape, answer);
   };
   if (!queue_.add(request.peer.network, work, respond)) respond(busy());
 }
 
-Response TextureRoutes::bake(const Key& key, std::optional<std::uint32_t> shape) {
-  if (const auto cached = find_cached(&Cached::key, key)) return describe(cached.get(), shape);
+// Behind a load balancer, another server may have described the texture. The query lets this one
+// bake the same.
+void TextureRoutes::find_part(const net::Request& request, const std::string& path,
+                              const net::Respond& respond) {
+  const Answer answer = [this, path, network = request.peer.network](const Cached* cached) {
+    return part(cached, path, network);
+  };
+  const std::shared_ptr<const Cached> cached = find_cached(&Cached::hash, hash_in(path));
+  if (cached || request.query.empty()) return respond(answer(cached.get()));
+  find_texture(request, answer, respond);
+}
+
+Response TextureRoutes::bake(const Key& key, std::optional<std::uint32_t> shape,
+                             const Answer& answer) {
+  if (const auto cached = find_cached(&Cached::key, key)) return answer(cached.get());
   SerialFork fork;
   const Result<host::LoadedMap>& ground = catalog_.map(*key.game, key.map, fork);
   if (!ground) return refusal(Status::internal_error, "bad_map", ground.error().message());
   const std::uint32_t hosted = shape_of(ground->level->map());
-  if (shape.value_or(hosted) != hosted) return describe(nullptr, shape);
+  if (shape.value_or(hosted) != hosted) return answer(nullptr);
 
   Result<GroundTexture> texture =
       bake_texture(*ground, images_[key.map], key.max_side, folder_, stop_.get_token());
@@ -128,12 +148,12 @@ Response TextureRoutes::bake(const Key& key, std::optional<std::uint32_t> shape)
   const auto cached =
       std::make_shared<const Cached>(Cached{key, hosted, std::move(hash), std::move(*texture)});
   add_to_cache(cached);
-  return describe(cached.get(), shape);
+  return answer(cached.get());
 }
 
-Response TextureRoutes::describe(const Cached* cached, std::optional<std::uint32_t> shape) {
+Response TextureRoutes::describe(const Cached* cached) {
   nlohmann::ordered_json texture;
-  if (cached != nullptr && shape.value_or(cached->shape) == cached->shape) {
+  if (cached != nullptr) {
     texture = {{"hash", cached->hash},
                {"bytes", cached->texture.dds.size()},
                {"parts", parts_in(cached->texture)},
@@ -142,18 +162,20 @@ Response TextureRoutes::describe(const Cached* cached, std::optional<std::uint32
   return {Status::ok, "application/json", fmt::format("{{\"texture\":{}}}\n", texture.dump())};
 }
 
-Response TextureRoutes::part(std::string_view path, const std::string& network) {
-  const std::string hash(path.substr(0, path.find('/')));
-  const std::shared_ptr<const Cached> cached = find_cached(&Cached::hash, hash);
+Response TextureRoutes::part(const Cached* cached, std::string_view path,
+                             const std::string& network) {
+  const std::string hash = hash_in(path);
   const std::int64_t number =
       parse_integer(path.substr(std::min(path.size(), hash.size() + 1))).value_or(-1);
-  if (!cached || number < 0 || number >= parts_in(cached->texture)) {
+  if (cached == nullptr || cached->hash != hash || number < 0 ||
+      number >= parts_in(cached->texture)) {
     return refusal(Status::not_found, "not_found",
                    fmt::format("there is no texture part {}; ask {} again", quote(path), kRoot));
   }
   const auto rest = std::span(cached->texture.dds).subspan(number * kPartBytes);
   // A copy, or a slow reader would keep the whole texture in memory after it has been dropped.
   const auto bytes = rest.first(std::min(rest.size(), kPartBytes));
+  const std::scoped_lock lock(mutex_);
   std::optional<net::SharedBody> body = unread_.hold(network, {bytes.begin(), bytes.end()});
   if (!body) return busy();
   return {.content_type = "image/vnd-ms.dds", .shared = std::move(*body)};

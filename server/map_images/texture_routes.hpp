@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <list>
 #include <map>
 #include <memory>
@@ -54,11 +55,17 @@ class TextureRoutes {
     GroundTexture texture;
   };
 
-  void find_texture(const net::Request& request, const net::Respond& respond);
-  [[nodiscard]] net::Response bake(const Key& key, std::optional<std::uint32_t> shape);
-  [[nodiscard]] net::Response part(std::string_view path, const std::string& network);
-  [[nodiscard]] static net::Response describe(const Cached* cached,
-                                              std::optional<std::uint32_t> shape);
+  // Given null if there is no such texture. It may be called on the baking thread.
+  using Answer = std::function<net::Response(const Cached* cached)>;
+
+  void find_texture(const net::Request& request, const Answer& answer_with,
+                    const net::Respond& respond);
+  void find_part(const net::Request& request, const std::string& path, const net::Respond& respond);
+  [[nodiscard]] net::Response bake(const Key& key, std::optional<std::uint32_t> shape,
+                                   const Answer& answer);
+  [[nodiscard]] net::Response part(const Cached* cached, std::string_view path,
+                                   const std::string& network);
+  [[nodiscard]] static net::Response describe(const Cached* cached);
 
   // Returns null on a miss. A hit becomes the most recently used.
   template <class Field>
@@ -70,9 +77,9 @@ class TextureRoutes {
   GroundImages images_;
   TextureFolder folder_;
   std::size_t max_cached_bytes_;
-  std::mutex mutex_;
+  std::mutex mutex_;                                // for the next two
   std::list<std::shared_ptr<const Cached>> cache_;  // the latest to be used first
-  net::UnreadBodies unread_;                        // only the I/O thread uses it
+  net::UnreadBodies unread_;
   std::stop_source stop_;
   net::RequestQueue queue_{kMaxWaiting};
 };

@@ -90,6 +90,19 @@ TEST_F(TextureServing, OneThatWasDroppedFromMemoryComesBackWhenAskedForAgain) {
   EXPECT_EQ(part_of(routes, first, 0).status, Status::ok);
 }
 
+TEST_F(TextureServing, AnotherServerBakesAPartThatComesWithItsQuery) {
+  catalog.add_loaded_map(ground_of(yard_text("theme = 'ash'"), "pit"), {});
+  TextureRoutes first(catalog, {}, {});
+  TextureRoutes second(catalog, {}, {});
+  const json texture = texture_at(first, "map=yard");
+  const std::string path = fmt::format("/{}/0", texture["hash"].get<std::string>());
+  for (const char* query : {"", "?map=pit", "?map=gone", "?map=yard&shape=1"}) {
+    EXPECT_EQ(send(second, path + query).get().status, Status::not_found) << query;
+  }
+  EXPECT_TRUE(send(second, path + "?map=yard").get().content() ==
+              part_of(first, texture, 0).content());
+}
+
 TEST_F(TextureServing, ASlowBakeHoldsUpNeitherTheCallerNorWhatIsReady) {
   std::promise<void> release;
   catalog.add_map("slow", [released = release.get_future().share()]() -> Result<terrain::Map> {

@@ -69,11 +69,11 @@ test("the parts are joined, after a fresh start when the server is busy or has d
     dds: DDS,
     painted: true,
   });
-  assert.deepEqual(routes.slice(3), [
-    `api/textures?map=field&shape=${shapeOf(fieldMap())}&side=1024&game=defense`,
-    "api/textures/ab/0",
-    "api/textures/ab/1",
-  ]);
+  const query = `?map=field&shape=${shapeOf(fieldMap())}&side=1024&game=defense`;
+  assert.deepEqual(
+    routes.slice(3),
+    ["", "/ab/0", "/ab/1"].map((path) => `api/textures${path}${query}`),
+  );
 });
 
 test("it gives up at once on a map that is not hosted or a refusal, and in the end on silence", async (t) => {

@@ -146,19 +146,29 @@ export function fetchReplayPart(
   return download(`api/replays/${encodeURIComponent(id)}/${part}`);
 }
 
-/** Null if the server has no map of that name and shape. */
-export async function describeTexture(
-  game: string,
-  map: string,
-  shape: number,
-  side: number,
-): Promise<TextureListing | null> {
-  const route = `api/textures?map=${encodeURIComponent(map)}&shape=${shape}&side=${side}&game=${encodeURIComponent(game)}`;
-  return (await call<{ texture: TextureListing | null }>(route)).texture;
+export interface TextureQuery {
+  readonly game: string;
+  readonly map: string;
+  readonly shape: number;
+  readonly side: number;
 }
 
-export function fetchTexturePart(hash: string, part: number): Promise<Uint8Array> {
-  return download(`api/textures/${encodeURIComponent(hash)}/${part}`);
+function queryOf({ game, map, shape, side }: TextureQuery): string {
+  return `map=${encodeURIComponent(map)}&shape=${shape}&side=${side}&game=${encodeURIComponent(game)}`;
+}
+
+/** Null if the server has no map of that name and shape. */
+export async function describeTexture(query: TextureQuery): Promise<TextureListing | null> {
+  return (await call<{ texture: TextureListing | null }>(`api/textures?${queryOf(query)}`)).texture;
+}
+
+/** With the query, a server other than the one that described the texture can bake it too. */
+export function fetchTexturePart(
+  query: TextureQuery,
+  hash: string,
+  part: number,
+): Promise<Uint8Array> {
+  return download(`api/textures/${encodeURIComponent(hash)}/${part}?${queryOf(query)}`);
 }
 
 export function previewUrl(map: string): string {

@@ -33,12 +33,13 @@ export function shapeOf(map: GameMap): number {
 }
 
 async function fetchOnce(game: string, map: GameMap, maxSide: number): Promise<GroundFile | null> {
-  const texture = await describeTexture(game, map.name, shapeOf(map), maxSide);
+  const query = { game, map: map.name, shape: shapeOf(map), side: maxSide };
+  const texture = await describeTexture(query);
   if (!texture) return null;
   const dds = new Uint8Array(texture.bytes);
   // One at a time, so that on a slow link they leave room for the match's snapshots.
   for (let part = 0, at = 0; part < texture.parts; part++) {
-    const bytes = await fetchTexturePart(texture.hash, part);
+    const bytes = await fetchTexturePart(query, texture.hash, part);
     dds.set(bytes, at);
     at += bytes.length;
   }
