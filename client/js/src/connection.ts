@@ -21,6 +21,7 @@ import {
 } from "./messages";
 import { type Disconnect, MonitoredSocket } from "./monitored_socket";
 import type { Network } from "./network";
+import { Timeouts } from "./timeouts";
 
 /** They are all sent at once on a reconnect, which must fit the server's burst of 300. */
 export const MAX_WAITING_COMMANDS = 250;
@@ -28,7 +29,6 @@ const FIRST_DELAY_MS = 250;
 const FAST_RETRY_MS = 1000;
 const FAST_RETRIES = 120;
 const SLOW_RETRY_MS = 5000;
-const MAX_TIMEOUT_SCALE = 8;
 
 const TRANSIENT = new Set([
   Farewell.ShuttingDown,
@@ -74,8 +74,7 @@ export class Connection implements Uplink {
   private socket: MonitoredSocket | null = null;
   private cancelRetry: (() => void) | null = null;
   private failures = 0;
-  /** Doubles with each silence, so that a link too slow for the usual limits gets through at last. */
-  private timeoutScale = 1;
+  private readonly timeouts = new Timeouts();
   private returning: boolean;
   private player = NONE;
   private sequence = 0;
@@ -146,7 +145,7 @@ export class Connection implements Uplink {
 
   private readonly connect = (): void => {
     this.close();
-    this.socket = new MonitoredSocket(this.network, this.timeoutScale, {
+    this.socket = new MonitoredSocket(this.network, this.timeouts, {
       hello: () => this.hello,
       onMessage: (message) => {
         if (message.type === "welcome") this.resume(message);
@@ -182,9 +181,8 @@ export class Connection implements Uplink {
   }
 
   private readonly handleDisconnect = (disconnect: Disconnect): void => {
-    if (this.socket?.stable) [this.failures, this.timeoutScale] = [0, 1];
-    else if (disconnect.type === "silent")
-      this.timeoutScale = Math.min(MAX_TIMEOUT_SCALE, this.timeoutScale * 2);
+    if (this.socket) this.timeouts.learnFrom(this.socket, disconnect);
+    if (this.socket?.stable) this.failures = 0;
     this.socket = null;
     this.refuseAll(this.sentOnce, "The connection was lost, so that may not have arrived.");
     const reason = disconnect.type === "goodbye" ? disconnect.reason : null;
@@ -198,7 +196,11 @@ export class Connection implements Uplink {
     } else {
       // The jitter keeps a whole server's players from returning in the same instant.
       const delayMs = retryDelayMs(this.failures++) * (1 - this.network.random() / 2);
-      this.cancelRetry = this.network.after(delayMs, this.connect);
+      // A silence has been a wait already.
+      this.cancelRetry = this.network.after(
+        disconnect.type === "silent" ? 0 : delayMs,
+        this.connect,
+      );
       this.listener.onInterruption(disconnect);
     }
   };

@@ -9,8 +9,12 @@ import type { Network, Socket } from "./network";
 const CHECK_MS = 250;
 /** A paused match sends nothing unless it is asked. */
 const ECHO_CHECKS = 3;
-const SILENT_CHECKS = 12;
-/** A Welcome holds the whole map, and a socket shows nothing of a message until it is all there. */
+/** About as long as a cluster takes to give up a frozen server. */
+const SILENT_CHECKS = 10;
+/**
+ * A Welcome holds the whole map, and a socket shows nothing of a message until it is all there.
+ * Before that, a server may hold the socket for 5 s while the match moves to another.
+ */
 const WELCOME_CHECKS = 60;
 const STABLE_CHECKS = 20;
 
@@ -18,6 +22,13 @@ export type Disconnect =
   | Goodbye
   | { readonly type: "dropped" | "silent" }
   | { readonly type: "failed" | "refused"; readonly message: string };
+
+export interface Patience {
+  /** How long the socket may take to open. */
+  readonly openMs: number;
+  /** Multiplies every silence that is allowed after that. */
+  readonly scale: number;
+}
 
 export interface MonitoredSocketListener {
   /** Asked for once the socket is open. */
@@ -29,20 +40,22 @@ export interface MonitoredSocketListener {
 
 export class MonitoredSocket {
   state: "opening" | "greeting" | "joined" = "opening";
+  /** How long it took to open, rounded up to a check. Null until then. */
+  openedAfterMs: number | null = null;
   private readonly socket: Socket;
   private cancelCheck: () => void;
   private silentChecks = 0;
   private joinedChecks = 0;
 
-  /** `timeoutScale` multiplies every silence that it allows. */
   constructor(
     private readonly network: Network,
-    private timeoutScale: number,
+    private readonly patience: Patience,
     private readonly listener: MonitoredSocketListener,
   ) {
     this.socket = network.connect({
       onOpen: () => {
         this.state = "greeting";
+        this.openedAfterMs = (this.silentChecks + 1) * CHECK_MS;
         this.silentChecks = 0;
         this.send(encodeHello(listener.hello()));
       },
@@ -68,16 +81,20 @@ export class MonitoredSocket {
     this.socket.close();
   }
 
+  private get allowedChecks(): number {
+    if (this.state === "opening") return this.patience.openMs / CHECK_MS;
+    const scale = this.stable ? 1 : this.patience.scale;
+    return scale * (this.state === "greeting" ? WELCOME_CHECKS : SILENT_CHECKS);
+  }
+
   private readonly check = (): void => {
-    const allowed = this.state === "greeting" ? WELCOME_CHECKS : SILENT_CHECKS;
-    if (++this.silentChecks > allowed * this.timeoutScale) {
+    if (++this.silentChecks >= this.allowedChecks) {
       this.end({ type: "silent" });
       return;
     }
     this.cancelCheck = this.network.after(CHECK_MS, this.check);
     if (this.state !== "joined") return;
     if (this.silentChecks === 1) this.joinedChecks++;
-    if (this.stable) this.timeoutScale = 1;
     if (this.silentChecks === ECHO_CHECKS) this.send(encodeEcho(this.network.nowMs() >>> 0));
   };
 

@@ -41,19 +41,24 @@ export function socketUrl(page: string): string {
   return url.href;
 }
 
+/** A socket that hangs has probably met a frozen server, and so could the plain request. */
+const HANGS_BEFORE_PROBING = 3;
+
 /**
  * Browsers delay each new WebSocket by more and more while they fail, by seconds in the end. So
  * after one has failed, no other is tried until a plain request says that it may open.
  */
 export function browserNetwork(url: string): Network {
   let lastOpenFailed = false;
+  /** Sockets that were tried since the last that opened. */
+  let unopened = 0;
 
   function connect(listener: SocketListener): Socket {
     const listening = new AbortController();
     const { signal } = listening;
     let socket: WebSocket | undefined;
     const onOpen = () => {
-      lastOpenFailed = false;
+      [lastOpenFailed, unopened] = [false, 0];
       listener.onOpen();
     };
     const onMessage = ({ data }: MessageEvent<ArrayBuffer>) => {
@@ -63,24 +68,25 @@ export function browserNetwork(url: string): Network {
       if (!signal.aborted) listener.onClose(refusal);
     };
     const onClose = () => {
-      if (!lastOpenFailed) {
+      if (unopened === 0) {
         end();
         return;
       }
+      lastOpenFailed = true;
       void probeHandshake(url, signal).then(({ reason }) => {
         end(reason);
       });
     };
     const open = () => {
       if (signal.aborted) return;
-      lastOpenFailed = true;
+      unopened++;
       socket = new WebSocket(url);
       socket.binaryType = "arraybuffer";
       socket.addEventListener("open", onOpen, { signal });
       socket.addEventListener("message", onMessage, { signal });
       socket.addEventListener("close", onClose, { signal });
     };
-    if (lastOpenFailed) {
+    if (lastOpenFailed || unopened >= HANGS_BEFORE_PROBING) {
       void probeHandshake(url, signal).then(({ mayOpen, reason }) => {
         if (mayOpen) open();
         else end(reason);

@@ -163,20 +163,50 @@ test("a link that fails straight after each Welcome is not dialled in a tight lo
   assert.equal(network.nowMs(), network.drop().openedMs);
 });
 
-test("a silent link is asked for an echo, and given up after three seconds", () => {
+test("a silent link is asked for an echo, and given up after two and a half seconds", () => {
   const { network, news } = setUp();
   const first = network.last.welcome();
-  network.pass(3000);
+  network.pass(2499);
   assert.deepEqual([first.kinds, news], [["Hello", "Echo"], []]);
-  network.pass(250);
+  network.pass(1);
   assert.deepEqual([first.closed, news, network.sockets.length], [true, ["silent"], 2]);
+});
+
+test("sockets that do not open get a second each, twice, and then longer and longer", () => {
+  const { network } = setUp();
+  network.last.welcome();
+  network.pass(90_000);
+  const times = network.sockets.map(({ openedMs }) => openedMs);
+  assert.deepEqual(
+    times.slice(1).map((time, i) => time - times[i]),
+    [2500, 1000, 1000, 2000, 4000, 8000, 16_000, 24_000, 24_000],
+  );
+});
+
+test("a link that was slow to open gets three times as long to open again", () => {
+  const { network, news } = setUp();
+  network.pass(1900);
+  network.last.welcome();
+  network.drop();
+  network.pass(5999);
+  assert.deepEqual(news, ["dropped"]);
+  network.pass(1);
+  assert.deepEqual(news, ["dropped", "silent"]);
+});
+
+test("a server may hold an open socket while the match moves, and then send a large map", () => {
+  const { network, news } = setUp();
+  network.last.welcome();
+  network.drop().listener.onOpen();
+  network.pass(14_000);
+  assert.deepEqual(news, ["dropped"]);
 });
 
 test("a link that is slow rather than dead gets twice as long the next time", () => {
   const { network, news } = setUp();
-  network.pass(3250);
+  network.pass(3000);
   network.last.welcome();
-  network.pass(6000);
+  network.pass(4999);
   assert.deepEqual(news, ["silent"]);
 });
 

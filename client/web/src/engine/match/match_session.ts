@@ -51,6 +51,8 @@ export class MatchSession implements Listener {
   private connection: Connection;
   private view: MatchView | undefined;
   private triedEarlierToken = false;
+  /** Why the server said that it would be away. Attempts that get no answer add nothing to it. */
+  private announcedCause: string | null = null;
 
   constructor(
     private readonly games: readonly GameType[],
@@ -100,8 +102,12 @@ export class MatchSession implements Listener {
   }
 
   onInterruption(disconnect: Disconnect): void {
-    const { text } = explainDisconnect(disconnect);
-    const stopping = disconnect.type === "goodbye" && disconnect.reason === Farewell.ShuttingDown;
+    const reason = disconnect.type === "goodbye" ? disconnect.reason : null;
+    const stopping = reason === Farewell.ShuttingDown;
+    const latest = explainDisconnect(disconnect).text;
+    if (stopping || reason === Farewell.Recovering) this.announcedCause = latest;
+    else if ("message" in disconnect) this.announcedCause = null;
+    const text = this.announcedCause ?? latest;
     if (stopping) this.announcements.endCountdown();
     if (this.view?.match.latest) showReconnecting(text);
     else if (stopping && this.destination.matchId === "") this.statusCard.explain(NO_QUICK_PLAY);
@@ -171,6 +177,7 @@ export class MatchSession implements Listener {
     }
     const { matchId, inviteUrl, token } = welcome;
     this.seatTokens.hold(matchId, token);
+    this.announcedCause = null;
     showReconnecting(null);
     // The server repeats those that still stand.
     this.announcements.clear();
