@@ -51,6 +51,7 @@ class AdminService {
 
   [[nodiscard]] Database& database() { return database_; }
   [[nodiscard]] bool has_token() const { return options_.token.has_value(); }
+  [[nodiscard]] bool is_token(const std::string& text) const { return options_.token == text; }
 
  private:
   class RequestHandler;

@@ -112,6 +112,20 @@ Result<> apply_source(const Source& source, Settings& settings) {
   return resolve_storage(settings, places).map([&] { settings.places.merge(places); });
 }
 
+// Otherwise whoever holds one of them would have the powers of both.
+Result<> check_service_token(const Settings& settings) {
+  for (const auto& [key, secret] : {std::pair("password", &Settings::password),
+                                    std::pair("ticket_secret", &Settings::ticket_secret),
+                                    std::pair("load_test_token", &Settings::load_test_token),
+                                    std::pair("webhook_secret", &Settings::webhook_secret)}) {
+    if (settings.service_token.empty() || settings.service_token != settings.*secret) continue;
+    return fail(settings.places.at("service_token"),
+                fmt::format("service_token is the same as {}", key),
+                "give it a secret of its own, as from `openssl rand -hex 32`");
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<Settings> resolve_settings(const Flags& flags, const Environment& environment) {
@@ -140,7 +154,7 @@ Result<Settings> resolve_settings(const Flags& flags, const Environment& environ
   if (!settings.ephemeral && settings.data_dir.empty()) {
     settings.data_dir = state_folder(environment).generic_string();
   }
-  return settings;
+  return check_service_token(settings).map([&] { return settings; });
 }
 
 }  // namespace redoubt::config

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/net/caller.hpp"
 #include "server/net/host_name.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
@@ -20,10 +21,14 @@ bool needs_credentials(std::string_view path) {
   return path.starts_with("/api/") && path != "/api/catalog" && !path.starts_with("/api/maps/");
 }
 
+bool takes_service_token(std::string_view path) {
+  return path == "/api/matches" || path.starts_with("/api/matches/") || path == "/api/results" ||
+         path.starts_with("/api/results/");
+}
+
 std::string bearer_of(std::string_view authorization) {
-  if (lower_case(take_word(authorization)) != "bearer") return {};
   // A password with a stray percent sign cannot have been encoded, so it is taken as written.
-  const std::string_view secret = trim(authorization);
+  const std::string_view secret = bearer_token(authorization);
   return percent_decode(secret).value_or(std::string(secret));
 }
 
@@ -87,6 +92,11 @@ std::string_view Access::kind() const {
 }
 
 std::optional<Problem> AccessControl::screen(Request& request) {
+  if (request.peer.is_service && takes_service_token(request.path)) {
+    request.peer.network.clear();  // the site acts for others, so its address says nothing of them
+    return check_site(request);
+  }
+  const bool shows_service_token = std::exchange(request.peer.is_service, false);
   if (!quotas_.take_request(request.peer, request.received)) {
     return Problem{Status::too_many_requests, "too_many_requests",
                    "Too many requests have come from your network. Wait a moment."};
@@ -97,10 +107,13 @@ std::optional<Problem> AccessControl::screen(Request& request) {
   std::optional<Problem> problem;
   std::optional<std::string> ban = ban_on(request.peer, "");  // first, to stop password guessing
   if (!ban) {
-    if (needs_credentials(request.path)) {
-      problem = authorize(request);
-    } else {
+    if (!needs_credentials(request.path)) {
       request.account = account_shown(request);
+    } else if (shows_service_token && access_.kind() != "open") {
+      problem = Problem{Status::forbidden, "service_token_forbidden",
+                        "The service token is only for /api/matches and /api/results."};
+    } else {
+      problem = authorize(request);
     }
     if (!request.account.empty()) ban = ban_on(request.peer, request.account);
   }

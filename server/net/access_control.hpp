@@ -69,7 +69,7 @@ class AccessControl {
       : access_(access), quotas_(quotas), denials_(denials) {}
 
   // The checks that every play listener request must pass before it is routed or upgraded to a
-  // WebSocket. Fills in the request's account.
+  // WebSocket. Fills in the request's account, and decides whether the service token applies.
   [[nodiscard]] std::optional<Problem> screen(Request& request);
   // A guest or a client with the password gets a blank ticket.
   [[nodiscard]] tl::expected<Ticket, AuthError> admit(std::string_view password,

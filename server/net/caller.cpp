@@ -81,7 +81,20 @@ bool is_local_program(const Caller& caller, const Trust& trust) {
          trust.proxies.empty() && !caller.has_malformed_host && is_loopback_host(caller.host);
 }
 
+// A password is sent percent-encoded, so a site may do the same with its token.
+bool shows_service_token(const Caller& caller, const Trust& trust) {
+  const std::string_view shown = bearer_token(caller.authorization);
+  return !trust.service_token.empty() && !shown.empty() &&
+         (same_secret(shown, trust.service_token) ||
+          same_secret(percent_decode(shown).value_or(""), trust.service_token));
+}
+
 }  // namespace
+
+std::string_view bearer_token(std::string_view authorization) {
+  if (lower_case(take_word(authorization)) != "bearer") return {};
+  return trim(authorization);
+}
 
 bool Trust::is_proxy(const IpAddress& address) const {
   return std::ranges::any_of(proxies, [&](const Subnet& range) { return range.contains(address); });
@@ -106,6 +119,7 @@ Peer identify(const Caller& caller, const Trust& trust) {
       .port_is_unknown = is_port_unknown(caller, trust, host),
       .is_said_to_use_tls = first_of(caller.forwarded_proto) == "https",
       .prefix = prefix_of(caller),
+      .is_service = shows_service_token(caller, trust),
   };
 }
 

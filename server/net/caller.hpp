@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/net/http.hpp"
@@ -10,12 +11,13 @@
 
 namespace redoubt::net {
 
-// The proxies and load testers that the operator trusts.
+// The proxies, load testers and site that the operator trusts.
 struct Trust {
   std::vector<Subnet> proxies;
   bool allow_load_test = false;
   std::string load_test_token;  // empty for none
   bool has_public_url = false;
+  std::string service_token;  // empty for none
 
   [[nodiscard]] bool is_proxy(const IpAddress& address) const;
 };
@@ -34,7 +36,11 @@ struct Caller {
   std::string forwarded_host;    // X-Forwarded-Host
   std::string forwarded_port;    // X-Forwarded-Port
   std::string forwarded_prefix;  // X-Forwarded-Prefix
+  std::string authorization;
 };
+
+// The secret in an Authorization header, as it was sent. Empty unless the scheme is Bearer.
+[[nodiscard]] std::string_view bearer_token(std::string_view authorization);
 
 [[nodiscard]] Peer identify(const Caller& caller, const Trust& trust);
 

@@ -27,7 +27,11 @@ struct Peer {
   bool is_said_to_use_tls = false;  // by any proxy, trusted or not
   std::string prefix;  // the path that a proxy says it serves this site under: "" or "/redoubt"
   std::string page;    // the site's address, ending in a slash, if a WebSocket's page has given it
-  bool is_service = false;  // it showed the service token, so no limit by address applies to it
+  // It showed the service token. Routes see this only where the token applies, and `network` is
+  // then empty.
+  bool is_service = false;
+
+  [[nodiscard]] bool is_exempt_from_quotas() const { return is_load_test || is_service; }
 };
 
 struct Request {

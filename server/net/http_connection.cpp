@@ -62,6 +62,7 @@ Caller with_headers(Caller caller, const HttpRequest& request) {
   caller.forwarded_port = std::string(request["X-Forwarded-Port"]);
   caller.forwarded_prefix = std::string(request["X-Forwarded-Prefix"]);
   caller.load_test_token = std::string(request["X-Load-Test-Token"]);
+  caller.authorization = std::string(request[http::field::authorization]);
   if (std::string host(request[http::field::host]); parse_authority(host)) {
     caller.host = std::move(host);
   } else {
@@ -146,7 +147,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   [[nodiscard]] bool hold_lease(const Peer& peer) {
     lease_ = std::nullopt;  // release first, or it would count against the new lease
     lease_ = site_->registry.quotas.lease_connection(peer);
-    is_exempt_ = peer.is_load_test;
+    is_exempt_ = peer.is_exempt_from_quotas();
     return lease_.has_value();
   }
 
@@ -180,7 +181,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   // A proxy streams the body, so the socket counts as one client's while the body is read. A socket
-  // exempted as a load test must prove that again in each request's headers.
+  // that was exempted must prove that again in each request's headers.
   void read_body() {
     const bool must_wait =
         !parser_->is_done() && parser_->content_length().value_or(UINT64_MAX) > input_.size();
@@ -215,7 +216,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     was_relayed_ = caller.is_relayed;
     keep_alive_ = message.keep_alive();
     head_only_ = message.method() == http::verb::head;
-    if (request.peer.is_load_test) {
+    if (request.peer.is_exempt_from_quotas()) {
       lease_ = std::nullopt;
       is_exempt_ = true;
     }

@@ -21,22 +21,23 @@ std::optional<Lease> Quotas::lease_client(const Peer& peer) {
 }
 
 bool Quotas::take_request(const Peer& peer, Clock::time_point now) {
-  return peer.is_load_test ||
+  return peer.is_exempt_from_quotas() ||
          counting_refusal(rates_of(peer, now).requests.take(now), Limit::requests);
 }
 
 bool Quotas::take_new_match(const Peer& peer, Clock::time_point now) {
-  return peer.is_load_test ||
+  return peer.is_exempt_from_quotas() ||
          counting_refusal(rates_of(peer, now).new_matches.take(now), Limit::new_matches);
 }
 
 bool Quotas::may_try_password(const Peer& peer, Clock::time_point now) {
-  return peer.is_load_test || counting_refusal(rates_of(peer, now).wrong_passwords.has_token(now),
-                                               Limit::wrong_passwords);
+  return peer.is_exempt_from_quotas() ||
+         counting_refusal(rates_of(peer, now).wrong_passwords.has_token(now),
+                          Limit::wrong_passwords);
 }
 
 void Quotas::note_wrong_password(const Peer& peer, Clock::time_point now) {
-  if (!peer.is_load_test) std::ignore = rates_of(peer, now).wrong_passwords.take(now);
+  if (!peer.is_exempt_from_quotas()) std::ignore = rates_of(peer, now).wrong_passwords.take(now);
 }
 
 std::size_t Quotas::entries() const {
@@ -44,7 +45,7 @@ std::size_t Quotas::entries() const {
 }
 
 std::optional<Lease> Quotas::lease(Usage& usage, std::size_t most, Limit limit, const Peer& peer) {
-  if (peer.is_load_test) return Lease();
+  if (peer.is_exempt_from_quotas()) return Lease();
   const auto entry = usage.try_emplace(peer.network).first;
   ++entry->second;
   Lease held(nullptr, [&usage, entry](std::nullptr_t) {

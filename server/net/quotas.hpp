@@ -17,7 +17,7 @@ namespace redoubt::net {
 // One unit of an address's quota. Destroying it returns the unit.
 using Lease = std::shared_ptr<void>;
 
-// Every refusal is counted in `hits`. A load-test peer is never refused, and never recorded.
+// Every refusal is counted in `hits`. An exempt peer is never refused, and never recorded.
 class Quotas {
  public:
   Quotas(const Limits& limits, LimitHits& hits) : limits_(limits), hits_(hits) {}

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "protocol/limits.hpp"
+#include "protocol/match_id.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/url.hpp"
 
@@ -18,6 +19,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr std::string_view kMatchPrefix = "/api/matches/";
 constexpr std::string_view kPreviewPrefix = "/api/maps/";
 constexpr std::string_view kPreviewSuffix = ".png";
 constexpr std::array<std::string_view, 8> kMatchFields{"map",  "rules",   "difficulty", "private",
@@ -64,6 +66,19 @@ Response show_matches(const std::vector<MatchListing>& matches) {
   Json list = Json::array();
   for (const MatchListing& match : matches) list.push_back(to_json(match));
   return json_response(Status::ok, {{"matches", std::move(list)}});
+}
+
+void show_match(Backend& backend, const Request& request, const Respond& respond) {
+  if (request.method != "GET") return respond(wrong_method(request, "GET, HEAD"));
+  const std::string id = lower_case(request.path.substr(kMatchPrefix.size()));
+  const Problem unknown{Status::not_found, "no_such_match",
+                        fmt::format("there is no match {}; it may have ended", quote(id))};
+  if (!wire::is_match_id(id)) return respond(error_response(unknown));
+  backend.find_match(id, [respond, unknown](const auto& found) {
+    if (!found) return respond(error_response(found.error()));
+    respond(found->empty() ? error_response(unknown)
+                           : json_response(Status::ok, to_json(found->front())));
+  });
 }
 
 Json to_json(const std::vector<CatalogListing::Item>& items) {
@@ -175,7 +190,7 @@ void create_match(const PlayRoutes& routes, const Request& request, const Respon
   auto wanted = parse_match_request(request.body);
   if (!wanted) {
     respond(error_response(wanted.error()));
-  } else if (wanted->enemies && !request.peer.is_load_test) {
+  } else if (wanted->enemies && (!request.peer.is_load_test || request.peer.is_service)) {
     respond(error_response(
         {Status::forbidden, "load_test_forbidden",
          "enemies is accepted only if the server was started with --allow-load-test, and only with "
@@ -236,6 +251,8 @@ void PlayRoutes::operator()(const Request& request, const Respond& respond) cons
     respond(show_catalog(*this, request));
   } else if (request.path.starts_with(kPreviewPrefix)) {
     respond(show_preview(backend, request));
+  } else if (request.path.starts_with(kMatchPrefix)) {
+    show_match(backend, request, respond);
   } else if (request.path != "/api/matches") {
     respond(serve_file(find_file, request));
   } else if (request.method == "GET") {

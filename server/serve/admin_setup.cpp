@@ -18,7 +18,10 @@ Result<std::unique_ptr<admin::AdminService>> open_admin_service(const config::Se
     if (!token) return fail(token.error());
     options.token = *token;
   }
-  return admin::AdminService::open(std::move(options));
+  auto service = admin::AdminService::open(std::move(options));
+  if (!service || !(*service)->is_token(settings.service_token)) return service;
+  return fail(settings.places.at("service_token"), "service_token is the same as the admin token",
+              "give it a secret of its own");
 }
 
 void serve_administration(admin::AdminService& service, net::Server& server,

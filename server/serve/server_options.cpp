@@ -17,7 +17,7 @@ net::ServerOptions server_options(const config::Settings& settings) {
                  .hosts = net::own_host_patterns(platform::host_names()),
                  .tickets = ticket_rules(settings)},
       .trust = {settings.trusted_proxies, settings.allow_load_test, settings.load_test_token,
-                !settings.public_url.empty()}};
+                !settings.public_url.empty(), settings.service_token}};
   options.limits.clients = settings.max_clients;
   std::vector<std::string>& hosts = options.access.hosts;
   hosts.insert(hosts.end(), settings.allowed_hosts.begin(), settings.allowed_hosts.end());

@@ -9,15 +9,9 @@
 namespace redoubt::store {
 namespace {
 
-constexpr std::size_t kMaxIdLetters = 32;
 constexpr std::size_t kMaxRulesTexts = 8;
 
 }  // namespace
-
-bool is_match_id(std::string_view text) {
-  return !text.empty() && text.size() <= kMaxIdLetters &&
-         text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789") == std::string_view::npos;
-}
 
 Bytes pack_origin(const Origin& origin) {
   flatbuffers::FlatBufferBuilder builder;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/match_id.hpp"
 #include "server/game/settings.hpp"
 #include "server/store/records.hpp"
 
@@ -28,8 +29,7 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-// Lower-case letters and digits, so that it is safe as a file's name and in a URL.
-[[nodiscard]] bool is_match_id(std::string_view text);
+using wire::is_match_id;
 
 [[nodiscard]] Bytes pack_origin(const Origin& origin);
 // `place` names the bytes in errors.

@@ -65,6 +65,16 @@ TEST(Settings, ABadValueIsReportedWhereItWasWritten) {
   EXPECT_FALSE(resolve({{"config", folder.write("newer.toml", "version = 2\n")}}));
 }
 
+TEST(Settings, TheServiceTokenMustDifferFromEveryOtherSecret) {
+  const std::string secret(32, 's');
+  for (const std::string key : {"password", "ticket_secret", "load_test_token", "webhook_secret"}) {
+    const Error error = resolve({{key, secret}}, {{"REDOUBT_SERVICE_TOKEN", secret}}).error();
+    EXPECT_EQ(error.place, "REDOUBT_SERVICE_TOKEN");
+    EXPECT_EQ(error.cause, "service_token is the same as " + key);
+  }
+  EXPECT_TRUE(resolve({{"password", secret}, {"service_token", secret + "2"}}));
+}
+
 TEST(Settings, TheDataFolderIsTheUsersStateFolderUnlessOneIsGiven) {
   const ScratchFolder folder;
   const std::filesystem::path base = folder.path("base");

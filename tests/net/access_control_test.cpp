@@ -233,6 +233,27 @@ TEST_F(AccessControlTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEa
   EXPECT_EQ(farewell_for({.ticket = second}), std::nullopt);
 }
 
+TEST_F(AccessControlTest, TheServicePassesEveryCheckOfItsAddressButOnlyOnItsOwnRoutes) {
+  registry.access.password = "right";
+  registry.access.ticket_secret = kKey;
+  peer.is_service = true;
+  for (const char* path : {"/api/replays", "/api/textures", "/api/matchesx", "/api/resultsx"}) {
+    EXPECT_EQ(screen({"GET", path}), "service_token_forbidden") << path;
+  }
+  Request socket{.method = "GET", .path = "/ws", .peer = peer, .received = now};
+  EXPECT_FALSE(registry.access_control.screen(socket));
+  EXPECT_FALSE(socket.peer.is_service);
+
+  registry.access.banned = [](const auto&, const auto&) { return "No."; };
+  EXPECT_EQ(screen({"GET", "/"}), "banned");
+  for (int i = 0; i < 2000; ++i) screen({"GET", "/"});
+  EXPECT_EQ(screen({"GET", "/"}), "too_many_requests");
+  for (const char* path : {"/api/matches", "/api/matches/k3", "/api/results", "/api/results/k3"}) {
+    EXPECT_EQ(screen({"GET", path}), "ok") << path;
+  }
+  EXPECT_EQ(screen({"POST", "/api/matches"}), "ok");
+}
+
 TEST_F(AccessControlTest, AFloodOfRequestsIsRefusedAfterTenSecondsWorth) {
   for (int i = 0; i < 2000; ++i) ASSERT_EQ(screen({"GET", "/"}), "ok");
   EXPECT_EQ(screen({"GET", "/"}), "too_many_requests");

@@ -24,6 +24,19 @@ TEST_F(Callers, AStrangersWordOnItsAddressAndSchemeIsIgnored) {
   EXPECT_EQ(peer.scheme, "http");
 }
 
+TEST(ServiceToken, IsKnownOnlyAsTheWholeBearerToken) {
+  const auto is_service = [](const char* header, const char* token = "a+b/c%41 0123456789") {
+    return identify({.authorization = header}, {.service_token = token}).is_service;
+  };
+  EXPECT_TRUE(is_service("Bearer a+b/c%41 0123456789"));
+  EXPECT_TRUE(is_service("bearer a%2Bb%2Fc%2541%200123456789"));
+  for (const char* header : {"", "Bearer", "Bearer %", "Bearer a+b/c%41", "a+b/c%41 0123456789",
+                             "Basic a+b/c%41 0123456789", "Bearer a+b/c%41 01234567890"}) {
+    EXPECT_FALSE(is_service(header)) << header;
+    EXPECT_FALSE(is_service(header, "")) << header;
+  }
+}
+
 TEST_F(Callers, AProxyIsBelievedAsFarAsTheFirstStrangerFromTheRight) {
   for (const auto& [hops, network] : std::vector<std::pair<const char*, const char*>>{
            {"192.0.2.1", "192.0.2.1"},

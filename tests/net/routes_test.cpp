@@ -56,6 +56,26 @@ TEST_F(RoutesTest, ListMatchesUnderTheirPublishedKeys) {
       "\n");
 }
 
+TEST_F(RoutesTest, LookOneMatchUpByItsId) {
+  const std::string match = ask(play, {"GET", "/api/matches/ABC"}).body;
+  EXPECT_EQ(R"({"matches":[)" + match.substr(0, match.size() - 1) + "]}\n",
+            ask(play, {"GET", "/api/matches"}).body);
+  for (const std::string id : {"abd", "", "abc/", "../abc", "\xff", "a'--"}) {
+    const Response missing = ask(play, {"GET", "/api/matches/" + id});
+    EXPECT_EQ(missing.status, Status::not_found) << id;
+    EXPECT_TRUE(missing.body.starts_with(R"({"error":{"code":"no_such_match")")) << id;
+  }
+  EXPECT_EQ(ask(play, {"DELETE", "/api/matches/abc"}).allow, "GET, HEAD");
+}
+
+TEST_F(RoutesTest, TheServiceOpensAnyNumberOfMatchesButNoLoadTest) {
+  Request order{"POST", "/api/matches", "", {.is_service = true}};
+  for (int i = 0; i < 100; ++i) ASSERT_EQ(ask(play, order).status, Status::created);
+  order.body = R"({"enemies":500})";
+  order.peer.is_load_test = true;
+  EXPECT_EQ(ask(play, order).status, Status::forbidden);
+}
+
 TEST_F(RoutesTest, EveryFieldOfANewMatchIsOptional) {
   for (const char* body : {"", "\r\n", "{}", R"({"map":null})", "\xef\xbb\xbf{}"}) {
     EXPECT_EQ(post(body).status, Status::created) << body;
