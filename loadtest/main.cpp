@@ -52,6 +52,11 @@ int start_load(Arguments& arguments, bool searches) {
     if (!trust) return print_error(trust.error());
     options.trust = *trust;
   }
+  if (!arguments.history.empty()) {
+    options.history = std::make_shared<HistoryFile>(arguments.history);
+    if (const Result<> opened = options.history->check(); !opened)
+      return print_error(opened.error());
+  }
   Exporter exporter(counters_of(options.scenario, game_schema));
   if (!arguments.metrics_address.empty()) {
     const Result<std::string> url = exporter.listen(arguments.metrics_address);

@@ -17,7 +17,7 @@ void Browser::on_first_welcome(const client::World& world) {
 }
 
 void Browser::on_message(const wire::ServerMessage& message, Clock::time_point now) {
-  silence_.heard();
+  silence_.on_message(message.body_as_Welcome() != nullptr);
   if (const wire::Survey* survey = message.body_as_Survey())
     previews_.settle_up_to(survey->sequence(), now, context_.stats.preview_latency);
 }
@@ -26,7 +26,7 @@ void Browser::on_socket_closed(Clock::time_point now) {
   previews_.settle_up_to(UINT32_MAX, now, context_.stats.preview_latency);
 }
 
-bool Browser::advance(Clock::time_point now, client::Connection& connection,
+void Browser::advance(Clock::time_point now, client::Connection& connection,
                       const client::World& world, Camera& camera, Bot* bot) {
   if (!std::exchange(has_started_, true)) {
     const Mix& mix = context_.options.scenario.mix;
@@ -46,6 +46,9 @@ bool Browser::advance(Clock::time_point now, client::Connection& connection,
     camera.follow(game_.view_target(world), static_cast<float>(seconds_in(kPanPeriod)));
     connection.send(client::view_message(camera.min(), camera.max(), /*overview=*/true));
   }
+}
+
+bool Browser::hears_server(Clock::time_point now, client::Connection& connection) {
   const SilenceWatch::Action action = silence_.check(now);
   if (action == SilenceWatch::Action::echo) connection.send(client::echo_message(0));
   return action != SilenceWatch::Action::reconnect;

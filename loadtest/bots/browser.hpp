@@ -23,11 +23,16 @@ class Browser {
   // Previews that were never answered have waited at least this long.
   void on_socket_closed(Clock::time_point now);
 
-  // Sends what is due. A spectator has no bot. False if the server has been silent for too long.
-  [[nodiscard]] bool advance(Clock::time_point now, client::Connection& connection,
-                             const client::World& world, Camera& camera, Bot* bot);
+  void on_connecting(Clock::time_point now) { silence_.on_connecting(now); }
+  void on_socket_open() { silence_.on_open(); }
+  // Probes a quiet socket. False if the server has been silent for too long.
+  [[nodiscard]] bool hears_server(Clock::time_point now, client::Connection& connection);
+
+  // Sends what is due. A spectator has no bot.
+  void advance(Clock::time_point now, client::Connection& connection, const client::World& world,
+               Camera& camera, Bot* bot);
   [[nodiscard]] Clock::time_point next_due() const {
-    return std::min(placing_.next(), panning_.next());
+    return std::min({placing_.next(), panning_.next(), silence_.next()});
   }
 
  private:

@@ -30,17 +30,35 @@ class Bursts {
   Clock::time_point next_ = Clock::time_point::max();
 };
 
-// A browser counts silence in firings of a timer, so it cannot take its own lag for the server's.
+// When a browser gives up a quiet socket, as in client/js/src/monitored_socket.ts and timeouts.ts.
+// It counts silence in firings of a timer, so it cannot take its own lag for the server's.
 class SilenceWatch {
  public:
   enum class Action : std::uint8_t { none, echo, reconnect };
 
-  void heard() { silent_checks_ = 0; }
+  void on_connecting(Clock::time_point now);
+  void on_open();
+  void on_message(bool is_welcome);
   [[nodiscard]] Action check(Clock::time_point now);
+  [[nodiscard]] Clock::time_point next() const { return next_; }
 
  private:
+  enum class Stage : std::uint8_t { opening, greeting, joined };
+
+  struct Socket {
+    Stage stage = Stage::opening;
+    int silent_checks = 0;
+    int joined_checks = 0;
+  };
+
+  [[nodiscard]] int allowed_checks() const;
+  void grow_patience();
+
   Clock::time_point next_;
-  int silent_checks_ = 0;
+  Socket socket_;
+  int open_checks_ = 12;
+  int hung_opens_ = 0;  // in a row
+  int scale_ = 1;       // of every silence that is allowed once a socket is open
 };
 
 // A server answers only the latest of a player's queued previews, so that answer ends the wait of

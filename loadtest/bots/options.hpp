@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "client/cpp/http.hpp"
+#include "loadtest/bots/history_file.hpp"
 #include "loadtest/bots/tickets.hpp"
 #include "loadtest/metrics/stats.hpp"
 #include "loadtest/scenario/scenario.hpp"
@@ -25,6 +27,7 @@ struct Options {
   std::string password;
   std::string load_test_token;
   TicketIssuer tickets;
+  std::shared_ptr<HistoryFile> history;  // may be null
   int threads = 1;
   std::string version;  // of this program
   // May be empty. It gets what each second added, and the clients who are playing at its end.

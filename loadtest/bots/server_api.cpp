@@ -43,8 +43,12 @@ Result<std::string> match_id_in(const Result<client::HttpResponse>& response, co
 
 ServerState server_state_in(const Result<client::HttpResponse>& response) {
   if (!response) return ServerState::unreachable;
-  const bool drains = string_at(response->body, "/error/code") == "draining";
-  return drains ? ServerState::draining : ServerState::serving;
+  const std::string code = string_at(response->body, "/error/code");
+  if (code == "draining") return ServerState::draining;
+  // From a load balancer with no server, or a server without its database.
+  constexpr int kBadGateway = 502;
+  const bool is_down = response->status >= kBadGateway && code != "server_full";
+  return is_down ? ServerState::unreachable : ServerState::serving;
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ constexpr int kSlowReceiveBufferBytes = 4096;
 constexpr std::uint64_t kVisitKey = std::uint64_t{1} << 32U;
 constexpr std::uint64_t kBackoffKey = 2 * kVisitKey;
 constexpr std::uint64_t kLinkKey = 3 * kVisitKey;
+constexpr std::uint64_t kClientKeyKey = 4 * kVisitKey;
 
 Clock::duration scaled(Clock::duration span, double factor) {
   return std::chrono::duration_cast<Clock::duration>(span * factor);
@@ -48,6 +49,8 @@ void SimulatedClient::join(const std::string& match_id,
   session_ = std::make_unique<Session>();
   session_->match_id = match_id;
   session_->world = client::World(std::move(cache));
+  if (const auto& file = context_.options.history)
+    session_->history = std::make_unique<HistoryRecorder>(*file, spec_.number, match_id);
   ++visits_;
   // Nobody saves up commands while a page loads, or while a server is known to be down.
   if (spec_.is_browser || context_.options.scenario.outage.is_expected) schedule_.reset();
@@ -75,23 +78,32 @@ void SimulatedClient::connect() {
   session.connected_at = Clock::now();
   session.goodbye.clear();
   session.farewell.reset();
-  if (session.browser) session.browser->on_socket_closed(session.connected_at);
+  client::Handlers handlers{.on_message = [this](auto bytes) { on_message(bytes); },
+                            .on_close = [this](const auto& error) { on_close(error); }};
+  client::Credentials credentials{.token = session.token,
+                                  .password = context_.options.password,
+                                  .ticket = ticket_for(context_.options, spec_.number)};
+  if (session.browser) {
+    session.browser->on_socket_closed(session.connected_at);
+    session.browser->on_connecting(session.connected_at);
+    handlers.on_open = [this] { session_->browser->on_socket_open(); };
+    // It returns to its seat by this if the socket broke before the Welcome came.
+    credentials.client_key = std::to_string(random(kClientKeyKey).next());
+  }
   client::Address address = socket_address(server_, context_.options);
   address.link = link();
   if (spec_.role == Role::slow_reader) address.receive_buffer_bytes = kSlowReceiveBufferBytes;
-  session.connection = std::make_unique<client::Connection>(
-      context_.io, std::move(address),
-      client::Handlers{.on_message = [this](auto bytes) { on_message(bytes); },
-                       .on_close = [this](const auto& error) { on_close(error); }});
+  session.connection =
+      std::make_unique<client::Connection>(context_.io, std::move(address), std::move(handlers));
   const bool is_spectator = !is_player() && spec_.role != Role::starter;
-  session.connection->send(client::hello_message(
-      session.match_id, "bot " + std::to_string(spec_.number), is_spectator, /*colour=*/255,
-      {.token = session.token,
-       .password = context_.options.password,
-       .ticket = ticket_for(context_.options, spec_.number)}));
+  session.connection->send(client::hello_message(session.match_id,
+                                                 "bot " + std::to_string(spec_.number),
+                                                 is_spectator, /*colour=*/255, credentials));
 }
 
 Clock::time_point SimulatedClient::advance(Clock::time_point now) {
+  if (session_ && session_->history) session_->history->poll(now);
+  if (state_ == State::joining || state_ == State::playing) watch_for_silence(now);
   if (state_ == State::disconnected && now >= session_->retry_at)
     session_->browser && !session_->has_joined ? load_page() : connect();
   if (state_ == State::disconnected) return session_->retry_at;
@@ -103,11 +115,30 @@ Clock::time_point SimulatedClient::advance(Clock::time_point now) {
     if (state_ != State::playing) return now;
   }
   if (!is_done() && now < context_.end) return schedule_ ? next_due(*schedule_) : now;
-  if (session_->unanswered.empty()) {
-    state_ = State::leaving;
-    session_->connection->close();
-  }
+  if (session_->unanswered.empty()) try_to_leave(now);
   return now;
+}
+
+void SimulatedClient::watch_for_silence(Clock::time_point now) {
+  Session& session = *session_;
+  if (!session.browser || !session.connection) return;
+  const bool is_heard = session.browser->hears_server(now, *session.connection);
+  // A slow first join is measured, unless a server may have frozen.
+  const bool may_retry = session.has_joined || context_.options.scenario.outage.is_expected;
+  if (is_heard || !may_retry || spec_.role == Role::slow_reader) return;
+  on_close(Error{"", "the server fell silent"});
+  if (state_ == State::disconnected) session_->retry_at = now;  // the silence was a wait already
+}
+
+void SimulatedClient::try_to_leave(Clock::time_point now) {
+  Session& session = *session_;
+  if (session.history) {
+    if (auto repeat = session.history->leave(session.world, now))
+      session.connection->send(std::move(*repeat));
+    if (!session.history->has_left()) return;
+  }
+  state_ = State::leaving;
+  session.connection->close();
 }
 
 void SimulatedClient::request_leave() {
@@ -169,12 +200,8 @@ void SimulatedClient::run_schedule(Schedule& next, Clock::time_point now) {
   if (now >= context_.end) return;
 
   if (session.browser) {
-    const bool is_heard = session.browser->advance(now, *session.connection, session.world,
-                                                   *session.camera, session.bot.get());
-    if (!is_heard && spec_.role != Role::slow_reader) {
-      on_close(Error{"", "the server was silent for 3 s"});
-      return;
-    }
+    session.browser->advance(now, *session.connection, session.world, *session.camera,
+                             session.bot.get());
   } else if (now >= next.view) {
     next.view = std::max(next.view + kViewPeriod, now);
     if (session.camera->follow(game_.view_target(session.world))) send_view();
@@ -203,7 +230,7 @@ void SimulatedClient::send_view() {
 
 void SimulatedClient::send(client::Bytes message, std::optional<Clock::time_point> due) {
   session_->connection->send(message);
-  session_->unanswered[sequence_] = {std::move(message), due};
+  session_->unanswered[sequence_] = {std::move(message), due, Clock::now()};
 }
 
 void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
@@ -230,6 +257,10 @@ void SimulatedClient::on_message(std::span<const std::uint8_t> bytes) {
 void SimulatedClient::on_welcome(const wire::Welcome& welcome, Clock::time_point now) {
   Session& session = *session_;
   session.token = flatbuffers::GetString(welcome.token());
+  if (session.history) {
+    for (client::Bytes& repeat : session.history->on_welcome(welcome, now))
+      session.connection->send(std::move(repeat));
+  }
   for (const auto& [sequence, pending] : session.unanswered)
     session.connection->send(pending.message);
 
@@ -259,13 +290,10 @@ void SimulatedClient::on_snapshot(Clock::time_point now) {
   const Clock::time_point last = std::exchange(session.last_snapshot, now);
   const bool is_first = state_ == State::joining;
   const bool is_reconnect = is_first && std::exchange(session.has_joined, true);
-  if (is_first) {
-    state_ = State::playing;
-    if (std::exchange(session.backoff, {}).failures() > 0 && is_reconnect) {
-      stats.outage.record(now - last);
-      if (context_.options.scenario.outage.is_expected) schedule_.reset();
-    }
-  }
+  if (is_first) state_ = State::playing;
+  if (is_reconnect && session.backoff.is_out()) on_return(now - last);
+  session.backoff.on_snapshot(now);
+  if (session.history) session.history->on_snapshot(session.world.status().tick, now);
   stats.desyncs += counts.desyncs - before.desyncs;
   if (spec_.role == Role::starter) return;
 
@@ -280,14 +308,24 @@ void SimulatedClient::on_snapshot(Clock::time_point now) {
   }
 }
 
+void SimulatedClient::on_return(Clock::duration away) {
+  context_.stats.outage.record(away);
+  if (context_.options.scenario.outage.is_expected) schedule_.reset();
+  // A Start whose answer was not durable may have gone with the server.
+  if (spec_.starts && session_->world.status().phase == wire::Phase::Preparing)
+    send(client::start_message(++sequence_), std::nullopt);
+}
+
 void SimulatedClient::on_answer(const wire::Answer& answer, Clock::time_point now) {
   Stats& stats = context_.stats;
+  if (session_->history && session_->history->on_repeated_answer(answer, now)) return;
   const auto pending = session_->unanswered.extract(answer.sequence());
   if (!pending) {
     stats.add_error("an Answer came for no command that was waiting");
     return;
   }
-  const auto& [message, due] = pending.mapped();
+  const auto& [message, due, sent] = pending.mapped();
+  if (session_->history) session_->history->on_answer(answer, message, sent, now);
   if (!due) return;
   stats.command_latency.record(now - *due);
   if (answer.refusal() == wire::Refusal::Accepted && is_chat(message)) ++stats.chats_accepted;
@@ -312,8 +350,14 @@ void SimulatedClient::on_close(const std::optional<Error>& error) {
   }
   std::string why = session.goodbye;
   if (why.empty()) why = error ? error->message() : "the server closed the socket";
-  const bool is_excused =
-      context_.options.scenario.outage.is_expected && is_outage(session.farewell);
+  if (session.history) session.history->on_socket_closed(why, now);
+  const bool is_expected = context_.options.scenario.outage.is_expected;
+  // A seat that was never durable may have gone with the server. It asks again, as a newcomer.
+  if (is_expected && session.farewell == wire::Farewell::BadToken) {
+    session.token.clear();
+    session.farewell.reset();
+  }
+  const bool is_excused = is_expected && is_outage(session.farewell);
   if (state_ == State::playing && !is_excused) context_.stats.add_disconnect(why);
   if (session.has_joined || is_excused) {
     retry(why, now);
@@ -325,7 +369,7 @@ void SimulatedClient::on_close(const std::optional<Error>& error) {
 void SimulatedClient::retry(const std::string& why, Clock::time_point now) {
   Session& session = *session_;
   const int failures = session.backoff.failures();
-  if (session.has_joined && failures == 0) ++context_.stats.outages;
+  if (session.has_joined && !session.backoff.is_out()) ++context_.stats.outages;
   const auto retry_at = session.backoff.retry_at(now, context_.options.scenario.outage.patience(),
                                                  random(kBackoffKey + failures));
   if (!retry_at || is_seat_lost(session.farewell)) {
@@ -342,9 +386,10 @@ void SimulatedClient::give_up(const std::string& why, Clock::time_point now) {
   for (const auto& [sequence, pending] : session_->unanswered) {
     if (pending.due) context_.stats.command_latency.record(now - *pending.due);
   }
-  if (session_->has_joined && session_->backoff.failures() > 0)
+  if (session_->has_joined && session_->backoff.is_out())
     context_.stats.outage.record(now - session_->last_snapshot);
   if (session_->browser) session_->browser->on_socket_closed(now);
+  if (session_->history) session_->history->on_give_up(why, now);
   context_.stats.add_error(why);
   session_.reset();
   state_ = State::failed;

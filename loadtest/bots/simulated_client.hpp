@@ -15,6 +15,7 @@
 #include "loadtest/bots/bot.hpp"
 #include "loadtest/bots/browser.hpp"
 #include "loadtest/bots/camera.hpp"
+#include "loadtest/bots/history_recorder.hpp"
 #include "loadtest/bots/run_context.hpp"
 
 namespace redoubt::loadtest {
@@ -69,6 +70,7 @@ class SimulatedClient {
   struct Pending {
     client::Bytes message;
     std::optional<Clock::time_point> due;  // none for Start, which is not timed
+    Clock::time_point sent;
   };
 
   // The state for one match, kept across reconnections.
@@ -80,6 +82,7 @@ class SimulatedClient {
     client::Counts counted;
     std::unique_ptr<Bot> bot;  // only a player has one
     std::unique_ptr<Browser> browser;
+    std::unique_ptr<HistoryRecorder> history;
     std::optional<Camera> camera;
     std::map<std::uint32_t, Pending> unanswered;  // by sequence
     Clock::time_point connected_at;
@@ -88,7 +91,7 @@ class SimulatedClient {
     std::optional<wire::Farewell> farewell;
     bool has_joined = false;
     bool wants_to_leave = false;
-    Backoff backoff;  // since its last snapshot
+    Backoff backoff;
     Clock::time_point retry_at;
   };
 
@@ -110,6 +113,8 @@ class SimulatedClient {
 
   void load_page();
   void connect();
+  void watch_for_silence(Clock::time_point now);
+  void try_to_leave(Clock::time_point now);
   void run_schedule(Schedule& next, Clock::time_point now);
   void disrupt(Schedule& next, Clock::time_point now, bool has_sent_command);
   void send_view();
@@ -117,6 +122,7 @@ class SimulatedClient {
   void on_message(std::span<const std::uint8_t> bytes);
   void on_welcome(const wire::Welcome& welcome, Clock::time_point now);
   void on_snapshot(Clock::time_point now);
+  void on_return(Clock::duration away);
   void on_answer(const wire::Answer& answer, Clock::time_point now);
   void on_seat_state(const wire::SeatState& state);
   void on_close(const std::optional<Error>& error);

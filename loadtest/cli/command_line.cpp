@@ -35,6 +35,10 @@ void declare(CLI::App& program, Arguments& arguments) {
         ->check(within(1, kMaxThreads));
     declare_report(*command, arguments);
   }
+  program
+      .add_option("--history", arguments.history,
+                  "Write each client's answers and waits as JSON lines, and test its durable ones")
+      ->type_name("FILE");
   search.add_option("--max-matches", arguments.search.max_matches, "Try no more than this (10000)")
       ->check(within(1, kMaxMatches));
   search

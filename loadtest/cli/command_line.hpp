@@ -21,6 +21,7 @@ struct Arguments {
   Words thresholds;
   std::string ca_file;
   std::string metrics_address;
+  std::string history;
   Outputs outputs;
   SearchFlags search;
   Words reports;

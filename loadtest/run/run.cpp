@@ -61,6 +61,9 @@ class Run {
 
     Report report = builder.finish(collect());
     report.cut_short = !completed;
+    if (const Result<> written = options_.history ? options_.history->check() : Result<>();
+        !written)
+      report.stats.add_error(written.error().message());
     for (const Scraper& scraper : scrapers_) report.servers.push_back(scraper.report());
     return report;
   }

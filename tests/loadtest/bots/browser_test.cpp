@@ -35,16 +35,47 @@ TEST(Bursts, DoNotMakeUpForAStall) {
   EXPECT_EQ(bursts.next(), kOpenedAt + 3125ms);
 }
 
-TEST(SilenceWatch, SendsAnEchoAndThenReconnectsButNotForItsOwnStall) {
-  SilenceWatch watch;
-  std::vector<int> acted_at_ms;
-  for (int ms = 0; ms <= 3000; ms += 50) {
-    if (watch.check(kOpenedAt + 1ms * ms) != SilenceWatch::Action::none) acted_at_ms.push_back(ms);
+struct SilentSocket : testing::Test {
+  using Action = SilenceWatch::Action;
+
+  void join() {
+    watch.on_connecting(now);
+    watch.on_open();
+    watch.on_message(/*is_welcome=*/true);
   }
-  EXPECT_THAT(acted_at_ms, testing::ElementsAre(500, 3000));
-  watch.heard();
-  EXPECT_EQ(watch.check(kOpenedAt + 1min), SilenceWatch::Action::none);
-  EXPECT_EQ(watch.check(kOpenedAt + 1min), SilenceWatch::Action::none);
+
+  Clock::duration time_until(Action action) {
+    const Clock::time_point start = now;
+    while (watch.check(now += 50ms) != action && now < start + 5min) {
+    }
+    return now - start;
+  }
+
+  SilenceWatch watch;
+  Clock::time_point now = kOpenedAt;
+};
+
+TEST_F(SilentSocket, IsProbedAndThenGivenUpButNotForTheBrowsersOwnStall) {
+  join();
+  EXPECT_EQ(time_until(Action::echo), 750ms);
+  EXPECT_EQ(time_until(Action::reconnect), 1750ms);
+  join();
+  EXPECT_EQ(watch.check(now + 1min), Action::none);
+  EXPECT_EQ(watch.check(now + 1min), Action::none);
+}
+
+TEST_F(SilentSocket, ThatNeverOpensIsGivenUpSoonIfTheLastOpenedQuickly) {
+  join();
+  for (const auto limit : {1s, 1s, 2s, 4s, 8s, 16s, 24s, 24s}) {
+    watch.on_connecting(now);
+    EXPECT_EQ(time_until(Action::reconnect), limit);
+  }
+}
+
+TEST_F(SilentSocket, MayWaitLongForItsWelcome) {
+  watch.on_connecting(now);
+  watch.on_open();
+  EXPECT_EQ(time_until(Action::reconnect), 15s);
 }
 
 TEST(PendingPreviews, AnAnswerEndsTheWaitOfThoseThatItReplaced) {
