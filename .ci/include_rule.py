@@ -33,11 +33,12 @@ IMPORTS: dict[str, list[str]] = {
     "server/replay": ["server/match", "server/net"],
     "server/telemetry": ["server/engine", "shared/platform"],
     "server/admin": ["server/host", "server/net", "server/telemetry"],
+    "server/cluster": ["server/admin", "client/cpp"],
     "server/fleet": ["server/host", "client/cpp"],
     "server/config": ["server/content", "server/host", "server/net"],
     "server/map_images": ["server/host", "server/net", "server/texture"],
     "server/serve": [
-        "server/admin",
+        "server/cluster",
         "server/config",
         "server/fleet",
         "server/map_images",

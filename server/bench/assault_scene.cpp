@@ -15,6 +15,7 @@
 #include "server/host/pacer.hpp"
 #include "server/match/match.hpp"
 #include "server/replay/archive.hpp"
+#include "server/store/folder_storage.hpp"
 #include "shared/core/check.hpp"
 #include "shared/platform/deferred_stop.hpp"
 #include "shared/platform/temporary_folder.hpp"
@@ -74,6 +75,7 @@ struct AssaultScene::Parts {
   // Each of these is used by those after it.
   std::optional<platform::DeferredStop> stop;  // until the folder is removed
   std::unique_ptr<platform::TemporaryFolder> folder;
+  std::optional<store::FolderStorage> storage;
   std::unique_ptr<store::JournalWorkers> journal_workers;
   std::shared_ptr<store::Journal> journal;
   std::optional<replay::Archive> archive;
@@ -114,10 +116,9 @@ Result<> AssaultScene::Parts::open(const SceneOptions& scene_options) {
   if (!made) return fail(made.error());
   folder = std::move(*made);
   archive.emplace(replay::ArchiveOptions{folder->path() / "replays", UINT32_MAX});
-  journal_workers = store::start_journal_threads(folder->path());
-  journal = std::make_shared<store::Journal>(*journal_workers,
-                                             store::MatchFolder(folder->path(), origin.match_id),
-                                             type, engine::Clock::time_point());
+  journal_workers = store::start_journal_threads(storage.emplace(folder->path()));
+  journal = std::make_shared<store::Journal>(
+      *journal_workers, storage->add_match(origin.match_id, ""), type, engine::Clock::time_point());
   room = std::make_shared<match::Room>(match::MatchConfig{.id = origin.match_id});
   match.emplace(room, std::move(*created),
                 match::Services{[this](platform::Job job) { queries.post(std::move(job)); },

@@ -83,8 +83,8 @@ std::vector<Error> find_warnings(const Settings& settings) {
   warn(std::ranges::count(settings.allowed_hosts, "*") > 0, "allowed_hosts",
        "any web page can reach this server through its visitors' browsers",
        "list the names that it has");
-  warn(settings.agones && settings.drain_seconds < 60, "drain_seconds",
-       "a fleet never resumes the matches that a drain cuts short",
+  warn(settings.agones && settings.database_url.empty() && settings.drain_seconds < 60,
+       "drain_seconds", "a fleet never resumes the matches that a drain cuts short",
        "set drain_seconds to the length of a match");
   warn(settings.limits.command_burst < net::Limits{}.command_burst, "command_burst",
        "a browser that reconnects may send more commands at once, and lose some", "");

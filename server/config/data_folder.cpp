@@ -38,6 +38,17 @@ std::error_code make_folders(const fs::path& folder) {
   return error;
 }
 
+// A cluster can do without its caches.
+void share_data_folder(const fs::path& folder) {
+  if (const std::error_code error = make_folders(folder)) {
+    log::warn("{}: cannot make the data folder: {}", folder.string(), error.message());
+  } else if (std::error_code absent; fs::exists(folder / "lock", absent)) {
+    log::info(
+        "{} has a single server's data, which the cluster has only after `redoubt admin import`",
+        folder.string());
+  }
+}
+
 }  // namespace
 
 // The XDG specification says to ignore a relative path.
@@ -51,7 +62,7 @@ fs::path state_folder(const Environment& environment) {
 }
 
 Result<> check_has_data_folder(const Settings& settings) {
-  if (settings.ephemeral || !settings.data_dir.empty()) return {};
+  if (settings.ephemeral || !settings.data_dir.empty() || !settings.database_url.empty()) return {};
   return fail("",
               fmt::format("there is no default data folder, since neither {} nor XDG_STATE_HOME is "
                           "set to an absolute path",
@@ -66,6 +77,10 @@ Result<FolderClaim> claim_data_folder(const Settings& settings) {
     return nullptr;
   }
   const fs::path folder = settings.data_dir;
+  if (!settings.database_url.empty()) {
+    if (!folder.empty()) share_data_folder(folder);
+    return nullptr;
+  }
   if (const std::error_code error = make_folders(folder)) {
     return fail(folder.string(), "cannot make the data folder: " + error.message(), kFolderRemedy);
   }

@@ -1,4 +1,4 @@
-// The server's data folder. Only one server at a time may use it.
+// The server's data folder. Only one server at a time may store matches in it.
 #pragma once
 
 #include <filesystem>
@@ -18,7 +18,8 @@ namespace redoubt::config {
 // This process owns the folder while the file is open.
 using FolderClaim = std::unique_ptr<platform::AppendFile>;
 
-// Creates the folder if needed, with owner-only access. An ephemeral server claims nothing.
+// Creates the folder if needed, with owner-only access. An ephemeral server claims nothing, and
+// nor does one of a cluster, which keeps only content and caches there.
 [[nodiscard]] Result<FolderClaim> claim_data_folder(const Settings& settings);
 
 }  // namespace redoubt::config

@@ -151,6 +151,12 @@ Result<Settings> resolve_settings(const Flags& flags, const Environment& environ
       return fail(applied.error());
     }
   }
+  if (settings.ephemeral && !settings.database_url.empty()) {
+    return fail(settings.places.at("ephemeral"),
+                "an ephemeral server stores nothing, but a database is set by " +
+                    settings.places.at("database_url"),
+                "keep one");
+  }
   if (!settings.ephemeral && settings.data_dir.empty()) {
     settings.data_dir = state_folder(environment).generic_string();
   }

@@ -2,19 +2,21 @@
 
 #include <array>
 #include <atomic>
-#include <condition_variable>
 #include <filesystem>
 #include <mutex>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "shared/platform/fatal_signals.hpp"
+#include "shared/platform/sleep.hpp"
 
 namespace redoubt::host {
 
 struct CrashScope::Slot {
   std::atomic<const char*> path = nullptr;  // null while the slot is free
-  std::mutex mutex;                         // guards the other fields, and freeing the slot
+  std::atomic<bool> has_crashed = false;
+  std::mutex mutex;  // guards the other fields, and freeing the slot
   std::optional<Clock::time_point> since;
   bool marked = false;
 };
@@ -33,6 +35,19 @@ void mark_at_crash() {
   for (const CrashScope::Slot& slot : slots) {
     if (const char* path = slot.path) platform::touch_file(path);
   }
+}
+
+std::atomic<std::chrono::milliseconds> crash_grace;
+
+void flag_at_crash() {
+  const char* own_path = engine::JobLabel::current();
+  bool has_suspect = false;
+  for (CrashScope::Slot& slot : slots) {
+    const char* path = slot.path;
+    if (path == nullptr || (own_path != nullptr && own_path != path)) continue;
+    slot.has_crashed = has_suspect = true;
+  }
+  if (has_suspect) std::this_thread::sleep_for(crash_grace.load());
 }
 
 }  // namespace
@@ -56,6 +71,7 @@ CrashScope::~CrashScope() {
   std::error_code ignored;
   if (std::exchange(slot_->marked, false)) std::filesystem::remove(slot_->path.load(), ignored);
   slot_->since.reset();
+  slot_->has_crashed = false;
   slot_->path = nullptr;
 }
 
@@ -71,13 +87,27 @@ void mark_long_scopes(Clock::time_point now) {
 void watch_crash_scopes(const std::stop_token& stop) {
   static std::once_flag installed;
   std::call_once(installed, platform::on_fatal_signal, mark_at_crash);
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any never;
-  while (!stop.stop_requested()) {
-    never.wait_for(lock, stop, std::chrono::milliseconds(250), [] { return false; });
+  while (platform::sleep_unless_stopped(std::chrono::milliseconds(250), stop)) {
     mark_long_scopes(Clock::now());
   }
+}
+
+void linger_at_crash(std::chrono::milliseconds grace) {
+  crash_grace = grace;
+  static std::once_flag installed;
+  std::call_once(installed, platform::on_fatal_signal, flag_at_crash);
+}
+
+std::vector<std::string> suspect_scopes(Clock::time_point now) {
+  std::vector<std::string> marks;
+  for (CrashScope::Slot& slot : slots) {
+    if (slot.path == nullptr) continue;
+    const std::scoped_lock lock(slot.mutex);
+    if (slot.since && (slot.has_crashed || now - *slot.since >= kSuspiciousTick)) {
+      marks.emplace_back(slot.path.load());
+    }
+  }
+  return marks;
 }
 
 }  // namespace redoubt::host

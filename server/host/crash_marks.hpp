@@ -1,10 +1,11 @@
-// Leaves a file in the folder of a match whose code was running when the process died, so that the
-// next start can tell a match that keeps crashing the server.
+// Marks a match whose code was running when the process died, so that its next owner can tell a
+// match that keeps crashing servers. A single server leaves a file in the match's folder.
 #pragma once
 
 #include <chrono>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "server/engine/job_label.hpp"
 #include "shared/platform/clock.hpp"
@@ -36,5 +37,12 @@ class CrashScope {
 void mark_long_scopes(Clock::time_point now);
 // Installs the fatal signal handler, then calls mark_long_scopes() until stopped.
 void watch_crash_scopes(const std::stop_token& stop);
+
+// In a cluster the next owner is another machine, so the marks are sent to the database, in place
+// of watch_crash_scopes(). After a fatal signal the process lives for `grace`, so that another
+// thread can do so.
+void linger_at_crash(std::chrono::milliseconds grace);
+// The marks of the scopes that have crashed, or have lasted for kSuspiciousTick.
+[[nodiscard]] std::vector<std::string> suspect_scopes(Clock::time_point now);
 
 }  // namespace redoubt::host

@@ -12,11 +12,15 @@ namespace redoubt::host {
 class Drain {
  public:
   using Now = std::function<Clock::time_point()>;
+  // Starts to hand the matches to other servers. Returns false if none can take them.
+  using HandOver = std::function<bool()>;
 
   // `resumes` is whether matches are stored for the next run to resume.
-  Drain(Lobby& lobby, std::chrono::seconds allowance, bool resumes, Now now);
+  Drain(Lobby& lobby, std::chrono::seconds allowance, bool resumes, Now now,
+        HandOver hand_over = {});
 
-  // Readiness fails, no new match is opened, and the players are told. Only the first call counts.
+  // Readiness fails, no new match is opened, and the players are told, unless their matches move at
+  // once. Only the first call counts.
   void begin();
   [[nodiscard]] bool has_begun() const { return deadline_.has_value(); }
   [[nodiscard]] bool is_overdue() const { return deadline_ && now_() >= *deadline_; }
@@ -28,6 +32,7 @@ class Drain {
   std::chrono::seconds allowance_;
   bool resumes_;
   Now now_;
+  HandOver hand_over_;
   std::optional<Clock::time_point> deadline_;
 };
 

@@ -1,41 +1,33 @@
 #include "server/host/host.hpp"
 
-#include <condition_variable>
 #include <map>
-#include <mutex>
 #include <ranges>
 #include <stdexcept>
 #include <utility>
 
-#include "server/host/crash_marks.hpp"
 #include "shared/core/guarded.hpp"
 #include "shared/platform/log.hpp"
 #include "shared/platform/process.hpp"
+#include "shared/platform/sleep.hpp"
 
 namespace redoubt::host {
 namespace {
 
 // Keeps small matches from waiting while a large one is replayed.
-std::vector<store::MatchFolder> smallest_first(const std::vector<store::MatchFolder>& folders) {
-  std::multimap<std::uintmax_t, store::MatchFolder> by_size;
-  for (const store::MatchFolder& folder : folders) {
-    by_size.emplace(folder.contents().value_or(store::MatchFolder::Contents{}).bytes, folder);
+store::MatchStores smallest_first(const store::MatchStores& matches) {
+  std::multimap<std::uintmax_t, store::MatchStores::value_type> by_size;
+  for (const auto& match : matches) {
+    by_size.emplace(match->contents().value_or(store::MatchStore::Contents{}).bytes, match);
   }
   const auto sorted = std::views::values(by_size);
   return {sorted.begin(), sorted.end()};
 }
 
 // A match that resumed without its part of the commit log could lose durable commands.
-std::optional<Error> reason_to_wait(const Result<store::UnmendedMatches>& unmended,
+std::optional<Error> reason_to_wait(const Result<store::UnreadyMatches>& unready,
                                     const std::string& id) {
-  if (!unmended) return unmended.error();
-  return unmended->contains(id) ? std::optional(unmended->at(id)) : std::nullopt;
-}
-
-void sleep_unless_stopped(Clock::duration time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
+  if (!unready) return unready.error();
+  return unready->contains(id) ? std::optional(unready->at(id)) : std::nullopt;
 }
 
 void cancel(match::Room& room, const Lobby::Opened& opened, Denial::Reason reason,
@@ -52,20 +44,18 @@ Host::Host(Catalog& catalog, engine::Pool& pool, HostOptions options)
     : catalog_(catalog),
       pool_(pool),
       options_(std::move(options)),
-      journal_workers_(options_.data_dir.empty() ? nullptr
-                                                 : store::start_journal_threads(options_.data_dir)),
+      journal_workers_(options_.storage != nullptr ? store::start_journal_threads(*options_.storage)
+                                                   : nullptr),
       lobby_(catalog, options_.lobby,
              [this](std::shared_ptr<match::Room> room, Lobby::Opened opened) {
                setups_.push({std::move(room), std::move(opened)});
              }),
       ticker_(pool, options_.schedule, options_.tick_observer, Clock::now) {
-  if (!options_.data_dir.empty()) {
-    const auto folders = store::find_stored_matches(options_.data_dir);
-    if (!folders) throw std::runtime_error(folders.error().message());
-    for (const store::MatchFolder& folder : *folders) lobby_.expect(folder.match_id());
-    threads_.emplace_back(watch_crash_scopes);
-    threads_.emplace_back(
-        [this, folders](const std::stop_token& stop) { recover(*folders, stop); });
+  if (options_.storage != nullptr) {
+    Result<store::MatchStores> inherited = options_.storage->inherited_matches();
+    if (!inherited) throw std::runtime_error(inherited.error().message());
+    resume(std::move(*inherited));
+    threads_.emplace_back([this](const std::stop_token& stop) { run_recoveries(stop); });
   }
   threads_.emplace_back([this](const std::stop_token& stop) {
     while (const auto setup_request = setups_.pop(stop)) {
@@ -95,6 +85,11 @@ Host::~Host() {
   for (std::jthread& thread : threads_) thread.request_stop();
   threads_.clear();
   ticker_.suspend_all();
+}
+
+void Host::resume(store::MatchStores matches) {
+  for (const auto& match : matches) lobby_.expect(match->match_id());
+  to_recover_.push(std::move(matches));
 }
 
 StorageHealth Host::storage_health() const {
@@ -133,7 +128,8 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
   std::shared_ptr<store::Journal> journal;
   if (journal_workers_) {
     journal = std::make_shared<store::Journal>(
-        *journal_workers_, store::MatchFolder(options_.data_dir, config.id), type, Clock::now());
+        *journal_workers_, options_.storage->add_match(config.id, config.opener), type,
+        Clock::now());
   }
   auto match = std::make_unique<match::Match>(
       room, std::move(*game), make_services(origin, map->packed, journal, std::nullopt));
@@ -148,28 +144,38 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
   return {};
 }
 
-void Host::recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop) {
+void Host::run_recoveries(const std::stop_token& stop) {
   Recovery recovery(catalog_, pool_, *journal_workers_, std::bind_front(&Host::make_services, this),
                     Clock::now);
-  std::vector<store::MatchFolder> waiting = smallest_first(folders);
-  for (bool is_first_try = true; !stop.stop_requested(); is_first_try = false) {
-    const auto unmended = guarded([&] { return journal_workers_->log().mend_journals(); });
-    for (const store::MatchFolder& folder : std::exchange(waiting, {})) {
-      if (stop.stop_requested()) return;
-      if (const std::optional<Error> why = reason_to_wait(unmended, folder.match_id())) {
-        if (is_first_try)
-          log::error(log::MatchId{folder.match_id()}, "cannot resume yet: {}", why->message());
-        waiting.push_back(folder);
-        continue;
-      }
-      Recovered recovered = recovery.recover(folder, stop);
-      ++recoveries_.at(static_cast<std::size_t>(recovered.how));
-      if (recovered.match) ticker_.add(std::move(recovered.match));
-      lobby_.adopt(folder.match_id(), std::move(recovered.room));
+  while (const std::optional<store::MatchStores> matches = to_recover_.pop(stop)) {
+    store::MatchStores waiting =
+        recover(recovery, smallest_first(*matches), /*is_first_try=*/true, stop);
+    while (!waiting.empty()) {
+      platform::sleep_unless_stopped(store::kJournalRetryPeriod, stop);
+      waiting = recover(recovery, waiting, /*is_first_try=*/false, stop);
     }
-    if (waiting.empty()) return;
-    sleep_unless_stopped(store::kJournalRetryPeriod, stop);
   }
+}
+
+store::MatchStores Host::recover(Recovery& recovery, const store::MatchStores& matches,
+                                 bool is_first_try, const std::stop_token& stop) {
+  if (stop.stop_requested()) return {};
+  const auto unready = guarded([&] { return options_.storage->prepare_recovery(); });
+  store::MatchStores waiting;
+  for (const auto& match : matches) {
+    if (stop.stop_requested()) return {};
+    const std::string& id = match->match_id();
+    if (const std::optional<Error> why = reason_to_wait(unready, id)) {
+      if (is_first_try) log::error(log::MatchId{id}, "cannot resume yet: {}", why->message());
+      waiting.push_back(match);
+      continue;
+    }
+    Recovered recovered = recovery.recover(match, stop);
+    ++recoveries_.at(static_cast<std::size_t>(recovered.how));
+    if (recovered.match) ticker_.add(std::move(recovered.match));
+    lobby_.adopt(id, std::move(recovered.room));
+  }
+  return waiting;
 }
 
 match::Services Host::make_services(const store::Origin& origin,
@@ -183,10 +189,11 @@ match::Services Host::make_services(const store::Origin& origin,
       if (!done) log::error(log::MatchId{id}, "a query failed: {}", done.error().message());
     });
   };
+  const std::int64_t epoch = journal ? journal->store().epoch() : 0;
   return {post_query, options_.finished,
           match::MatchPersistence(
               std::move(journal),
-              make_observer ? make_observer(origin, map, recovered_from, 0) : nullptr)};
+              make_observer ? make_observer(origin, map, recovered_from, epoch) : nullptr)};
 }
 
 }  // namespace redoubt::host

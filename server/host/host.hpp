@@ -5,7 +5,6 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <stop_token>
 #include <thread>
@@ -24,7 +23,7 @@ struct HostOptions {
   int threads = 1;  // pool size
   engine::Schedule schedule = engine::kForkJoin;
   TickObserver tick_observer;
-  std::filesystem::path data_dir;  // if it is empty, nothing is stored
+  store::Storage* storage = nullptr;  // if it is null, nothing is stored
   // These two are optional. They are called on any thread until the Host is destroyed.
   match::MakeObserver make_observer;
   std::function<void(const match::Outcome& outcome)> finished;
@@ -41,12 +40,15 @@ struct StorageHealth {
 
 class Host {
  public:
-  // Starts to recover the matches that the data folder holds. It throws if it cannot list them.
+  // Starts to recover the matches that it inherits. It throws if it cannot list them.
   Host(Catalog& catalog, engine::Pool& pool, HostOptions options);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
-  // Checkpoints every match, and returns once those are on disk.
+  // Checkpoints every match, and returns once those are stored.
   ~Host();
+
+  // Starts to recover them. Any thread may call it.
+  void resume(store::MatchStores matches);
 
   // Only the I/O thread calls these.
 
@@ -60,7 +62,10 @@ class Host {
   };
 
   [[nodiscard]] Result<> set_up(const SetupRequest& setup_request);
-  void recover(const std::vector<store::MatchFolder>& folders, const std::stop_token& stop);
+  // Returns the matches that cannot be read yet.
+  [[nodiscard]] store::MatchStores recover(Recovery& recovery, const store::MatchStores& matches,
+                                           bool is_first_try, const std::stop_token& stop);
+  void run_recoveries(const std::stop_token& stop);
   [[nodiscard]] match::Services make_services(const store::Origin& origin,
                                               const std::shared_ptr<const store::PackedMap>& map,
                                               std::shared_ptr<store::Journal> journal,
@@ -75,6 +80,7 @@ class Host {
   std::array<std::atomic<std::uint64_t>, 5> recoveries_{};  // by Recovered::How
   platform::BlockingQueue<platform::Job> queries_;
   platform::BlockingQueue<SetupRequest> setups_;
+  platform::BlockingQueue<store::MatchStores> to_recover_;
   std::vector<std::jthread> threads_;
 };
 

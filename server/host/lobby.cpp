@@ -17,7 +17,8 @@ Denial draining_denial() {
   return {Denial::Reason::draining, "the server is about to restart, and opens no new match"};
 }
 
-// Whether the match may be closed to make room for its opener's next one.
+}  // namespace
+
 bool is_abandoned(const match::Summary& match) {
   const match::MatchStatus& status = match.status;
   if (!match.empty_for || status.state == match::MatchState::ended) return false;
@@ -25,7 +26,20 @@ bool is_abandoned(const match::Summary& match) {
   return status.state == match::MatchState::lobby || *match.empty_for >= match::kReturnGrace;
 }
 
-}  // namespace
+// The client's own seat comes first, then a match with players, then one in its lobby.
+int appeal_of(const match::Room& room, const match::Client& client) {
+  if (room.config().is_private) return 0;
+  const match::Summary summary = room.summary();
+  const match::MatchState state = summary.status.state;
+  if (state == match::MatchState::ended) return 0;
+  const bool abandoned =
+      summary.status.awaits_players || (state == match::MatchState::paused && summary.players == 0);
+  const tl::expected<match::Placement, match::Rejection> placement = room.place(client);
+  if (!placement || (abandoned && !placement->is_own_seat)) return 0;
+  if (summary.is_reserved && !client.spectator && placement->participant == game::kNobody) return 0;
+  return 1 + (placement->is_own_seat ? 4 : 0) + (summary.players > 0 ? 2 : 0) +
+         (state == match::MatchState::lobby ? 1 : 0);
+}
 
 Lobby::Lobby(const Catalog& catalog, LobbyOptions options, SetupRequest setup_request)
     : catalog_(catalog), options_(std::move(options)), request_setup_(std::move(setup_request)) {}
@@ -47,30 +61,22 @@ std::shared_ptr<match::Room> Lobby::find(const std::string& id) {
   return nullptr;
 }
 
+std::shared_ptr<match::Room> Lobby::best_match(const match::Client& client,
+                                               const std::string& game) {
+  std::shared_ptr<match::Room> best;
+  int best_appeal = 1;
+  for (const std::shared_ptr<match::Room>& room : rooms()) {
+    const int appeal = room->config().game == game ? appeal_of(*room, client) : 0;
+    if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);  // the newest
+  }
+  return best;
+}
+
 tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::quick_play(const match::Client& client,
                                                                      const std::string& opener,
                                                                      const std::string& game) {
   if (draining_) return tl::make_unexpected(draining_denial());
-  std::shared_ptr<match::Room> best;
-  std::tuple best_appeal{false, false, false};
-  for (const std::shared_ptr<match::Room>& room : rooms()) {
-    if (room->config().is_private || room->config().game != game) continue;
-    const match::Summary summary = room->summary();
-    const match::MatchState state = summary.status.state;
-    const bool abandoned = summary.status.awaits_players ||
-                           (state == match::MatchState::paused && summary.players == 0);
-    if (state == match::MatchState::ended) continue;
-    const tl::expected<match::Placement, match::Rejection> placement = room->place(client);
-    if (!placement || (abandoned && !placement->is_own_seat)) continue;
-    if (summary.is_reserved && !client.spectator && placement->participant == game::kNobody)
-      continue;
-    // Prefer the client's own seat, then a match with players, then one in its lobby, then the
-    // newest.
-    const std::tuple appeal{placement->is_own_seat, summary.players > 0,
-                            state == match::MatchState::lobby};
-    if (appeal >= best_appeal) std::tie(best, best_appeal) = std::tie(room, appeal);
-  }
-  if (best) return best;
+  if (std::shared_ptr<match::Room> best = best_match(client, game)) return best;
   const tl::expected<std::shared_ptr<match::Room>, Denial> room =
       add_room({.opener = opener, .game = game});
   if (room) request_setup_(*room, [](const auto&) {});
@@ -151,7 +157,8 @@ void Lobby::announce(const match::Announcement& announcement) {
 tl::expected<std::shared_ptr<match::Room>, Denial> Lobby::add_room(const MatchRequest& request,
                                                                    match::Room* played_before) {
   tl::expected<match::MatchConfig, Denial> config = config_for(request);
-  const std::optional<Denial> denial = config ? find_room_for(*config) : config.error();
+  const std::optional<Denial> denial =
+      config ? find_room_for(*config, request.open_elsewhere) : config.error();
   if (denial) return tl::make_unexpected(*denial);
   store::RosterState roster_state;
   if (played_before != nullptr) {
@@ -225,14 +232,15 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
   return config;
 }
 
-std::optional<Denial> Lobby::find_room_for(const match::MatchConfig& config) {
+std::optional<Denial> Lobby::find_room_for(const match::MatchConfig& config,
+                                           std::size_t open_elsewhere) {
   using enum Denial::Reason;
   if (draining_) return draining_denial();
   const auto has_ended = [](const match::Room& room) {
     return room.summary().status.state == match::MatchState::ended;
   };
   std::uint64_t enemies = config.enemies.value_or(0);
-  std::size_t own = 0;
+  std::size_t own = open_elsewhere;
   for (const std::shared_ptr<match::Room>& room : rooms()) {
     enemies += room->config().enemies.value_or(0);
     if (!config.opener.empty() && room->config().opener == config.opener && !has_ended(*room))

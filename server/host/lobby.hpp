@@ -40,6 +40,7 @@ struct MatchRequest {
   std::string id;        // must never have been used; generated if empty
   store::Identity host;  // the requesting client, which becomes host on joining
   std::string game{game::kDefaultGame};
+  std::size_t open_elsewhere = 0;  // the opener's matches on the cluster's other servers
 };
 
 struct Denial {
@@ -59,6 +60,11 @@ struct Denial {
   std::string message;
 };
 
+// Whether the match may be closed to make room for its opener's next one.
+[[nodiscard]] bool is_abandoned(const match::Summary& match);
+// How well the match suits a client's quick play. Higher is better, and 0 means not at all.
+[[nodiscard]] int appeal_of(const match::Room& room, const match::Client& client);
+
 class Lobby {
  public:
   // Called once, on any thread.
@@ -72,8 +78,11 @@ class Lobby {
   std::shared_ptr<match::Room> open(const MatchRequest& request, Opened opened);
   // Null if there is none.
   [[nodiscard]] std::shared_ptr<match::Room> find(const std::string& id);
-  // Returns the game's best public match that has room for the client and is neither ended nor
-  // abandoned, or else opens a new one.
+  // The game's best public match that has room for the client and is neither ended nor abandoned.
+  // Null if there is none.
+  [[nodiscard]] std::shared_ptr<match::Room> best_match(const match::Client& client,
+                                                        const std::string& game);
+  // Returns the best match, or else opens a new one.
   [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(
       const match::Client& client, const std::string& opener, const std::string& game);
   // Opens a match with the same settings and a new seed, invites the players, and records its id in
@@ -97,6 +106,9 @@ class Lobby {
   // Refuses new matches and quick play from now on.
   void drain() { draining_ = true; }
   [[nodiscard]] bool is_draining() const { return draining_; }
+  // A server of a cluster holds its matches still while it has no lease.
+  void set_held(bool is_held) { is_held_ = is_held; }
+  [[nodiscard]] bool is_held() const { return is_held_; }
 
   [[nodiscard]] std::string default_map(const game::GameType& game) const;
   [[nodiscard]] std::string default_rules(const game::GameType& game) const;
@@ -109,7 +121,8 @@ class Lobby {
   void register_room(std::shared_ptr<match::Room> room);
   [[nodiscard]] bool close_abandoned_match_of(const std::string& opener);
   [[nodiscard]] tl::expected<match::MatchConfig, Denial> config_for(const MatchRequest& request);
-  [[nodiscard]] std::optional<Denial> find_room_for(const match::MatchConfig& config);
+  [[nodiscard]] std::optional<Denial> find_room_for(const match::MatchConfig& config,
+                                                    std::size_t open_elsewhere);
   [[nodiscard]] std::string make_id();
 
   const Catalog& catalog_;
@@ -118,6 +131,7 @@ class Lobby {
   std::vector<std::shared_ptr<match::Room>> rooms_;
   std::random_device entropy_;
   bool draining_ = false;
+  bool is_held_ = false;
   match::StandingAnnouncements announcements_;
 
   mutable std::mutex recovery_mutex_;

@@ -13,7 +13,6 @@
 namespace redoubt::host {
 namespace {
 
-namespace fs = std::filesystem;
 using How = Recovered::How;
 
 match::MatchConfig config_of(const store::Origin& origin, const store::RosterState& roster_state,
@@ -38,27 +37,25 @@ match::ClientId random_client_id() {
   return match::ClientId{1000} * (1 + (std::random_device()() % 999'999));
 }
 
-// Keeps copies of the damaged files, and removes those that are no longer needed.
-void remove_bad_files(const store::MatchFolder& folder, const store::SavedMatch& saved,
-                      bool exact) {
-  store::FileSystem& files = folder.files();
-  for (const fs::path& path : saved.unused) std::ignore = files.remove(path);
-  std::vector<fs::path> evidence = saved.unusable;
+// Keeps copies of the damaged parts, and removes those that are no longer needed.
+void remove_bad_parts(const store::MatchStore& store, const store::SavedMatch& saved, bool exact) {
+  store.discard(saved.unused, /*preserves=*/false);
+  std::vector<store::Part> evidence = saved.unusable;
   if (!exact) evidence.insert(evidence.end(), saved.journals.begin(), saved.journals.end());
   if (evidence.empty()) return;
 
-  const Result<fs::path> place = folder.keep_copies(evidence);
-  log::warn(log::MatchId{folder.match_id()}, "{}",
-            place ? "copies of those files are in " + place->string() : place.error().message());
-  for (const fs::path& path : saved.unusable) {
-    // On a full disk the copy may fail, leaving a rename as the only option.
-    std::ignore = place ? files.remove(path) : files.rename(path, fs::path(path) += ".unusable");
-  }
+  const Result<std::string> place = store.keep_copies(evidence);
+  log::warn(log::MatchId{store.match_id()}, "{}",
+            place ? "copies of those files are in " + *place : place.error().message());
+  store.discard(saved.unusable, /*preserves=*/!place);
 }
 
-store::JournalAppender::Start where_to_resume(store::SavedMatch& saved) {
-  store::JournalAppender::Start start{std::move(saved.last), /*is_new_match=*/false};
-  if (saved.journals.size() >= 2) start.previous = saved.journals[saved.journals.size() - 2];
+store::JournalStart where_to_resume(const store::Origin& origin, const LoadedMap& map,
+                                    store::SavedMatch& saved) {
+  store::JournalStart start{origin, map.packed, std::move(saved.last), /*is_new_match=*/false};
+  if (saved.journals.size() >= 2) {
+    start.previous = static_cast<Tick>(saved.journals[saved.journals.size() - 2].number);
+  }
   return start;
 }
 
@@ -83,22 +80,24 @@ Recovery::Recovery(Catalog& catalog, engine::Pool& pool, store::JournalWorkers& 
       make_services_(std::move(make_services)),
       now_(std::move(now)) {}
 
-Recovered Recovery::recover(const store::MatchFolder& folder, const std::stop_token& stop) {
+Recovered Recovery::recover(const std::shared_ptr<const store::MatchStore>& store,
+                            const std::stop_token& stop) {
   Result<Recovered> recovered = fail("", "it was running at the server's last two crashes");
-  if (folder.count_crashes() < 2) recovered = guarded([&] { return resume(folder, stop); });
+  if (store->count_crashes() < 2) recovered = guarded([&] { return resume(store, stop); });
   if (recovered) return std::move(*recovered);
+  if (store->ownership(now_()) == store::Ownership::lost) return {How::interrupted};
 
-  const Result<fs::path> place = folder.set_aside();
-  log::error(log::MatchId{folder.match_id()}, "cannot be resumed: {}; {}",
+  const Result<std::string> place = store->set_aside();
+  log::error(log::MatchId{store->match_id()}, "cannot be resumed: {}; {}",
              recovered.error().message(),
-             place ? "it is kept in " + place->string() : place.error().message());
+             place ? "it is kept in " + *place : place.error().message());
   return {};
 }
 
-Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::stop_token& stop,
-                                   std::optional<Error> divergence) {
+Result<Recovered> Recovery::resume(const std::shared_ptr<const store::MatchStore>& store,
+                                   const std::stop_token& stop, std::optional<Error> divergence) {
   const Clock::time_point began = now_();
-  Result<Stored> stored = load(folder);
+  Result<Stored> stored = load(store);
   if (!stored) return fail(stored.error());
   auto& [origin, map, saved, checkpoint, journal, room, match] = *stored;
 
@@ -109,11 +108,12 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   if (const auto tick =
           replay_entries(*match, saved.entries, exact ? nullptr : &*reapplier, stop)) {
     match.reset();
-    return resume(folder, stop,
-                  Error{folder.journal_path(checkpoint).string(),
+    return resume(store, stop,
+                  Error{store->place(store::Part::journal(checkpoint)),
                         fmt::format("running it again gave another hash at tick {}", *tick)});
   }
-  if (stop.stop_requested()) return Recovered{How::interrupted};
+  if (stop.stop_requested() || store->ownership(now_()) == store::Ownership::lost)
+    return Recovered{How::interrupted};
 
   const std::string& id = origin.match_id;
   for (const Error& bad : saved.bad_checkpoints) log::error(log::MatchId{id}, "{}", bad.message());
@@ -127,13 +127,13 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
               "{} were accepted again, and {} refused",
               reapplier->accepted(), reapplier->refused());
   }
-  remove_bad_files(folder, saved, exact);
+  remove_bad_parts(*store, saved, exact);
 
   // A journal that starts at this tick began with a checkpoint, so take that checkpoint again.
   const Tick tick = match->game().status().tick;
   const bool needs_checkpoint = !exact || tick == saved.last.start;
   journal->poll(now_());
-  journal->resume(origin, map.packed, checkpoint, where_to_resume(saved),
+  journal->resume(where_to_resume(origin, map, saved), checkpoint,
                   reapplier ? match->game().placed_entities() : std::vector<game::PlacedEntity>{});
   match->wait_for_players(needs_checkpoint);
   const std::chrono::duration<double> took = now_() - began;
@@ -144,27 +144,27 @@ Result<Recovered> Recovery::resume(const store::MatchFolder& folder, const std::
   return Recovered{how, std::move(room), std::move(match)};
 }
 
-Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
-  const Result<store::Origin> origin = folder.read_origin();
+Result<Recovery::Stored> Recovery::load(const std::shared_ptr<const store::MatchStore>& store) {
+  const Result<store::Origin> origin = store->read_origin();
   if (!origin) return fail(origin.error());
-  const std::string origin_path = (folder.path() / "origin").string();
+  const std::string origin_path = store->place(store::Part::origin());
   const Result<const game::GameType*> type = catalog_.games().find(origin->game);
   if (!type) return fail(origin_path, type.error().cause);
   std::ignore =
       (*type)->simulation_version();  // the first call may be slow, through no match's fault
-  const Result<LoadedMap> map = map_of(folder, *origin, **type);
+  const Result<LoadedMap> map = map_of(*store, *origin, **type);
   if (!map) return fail(map.error());
 
-  const std::string crash_mark = folder.crash_mark_path().string();
+  const std::string crash_mark = store->crash_mark();
   const CrashScope scope(crash_mark, now_());
   Result<std::unique_ptr<game::Game>> game = map->level->create_game(origin->settings());
   if (!game) return fail(origin_path, game.error().message());
-  Result<store::SavedMatch> saved = store::read_saved_match(folder, **game);
+  Result<store::SavedMatch> saved = store::read_saved_match(*store, **game);
   if (!saved) return fail(saved.error());
 
   const Tick checkpoint = saved->tick();
   const store::RosterState roster = latest_roster_state(*saved);
-  auto journal = std::make_shared<store::Journal>(workers_, folder, **type, now_());
+  auto journal = std::make_shared<store::Journal>(workers_, store, **type, now_());
   auto room =
       std::make_shared<match::Room>(config_of(*origin, roster, **type), roster, random_client_id());
   auto match = std::make_unique<match::Match>(
@@ -175,7 +175,7 @@ Result<Recovery::Stored> Recovery::load(const store::MatchFolder& folder) {
       std::move(match)};
 }
 
-Result<LoadedMap> Recovery::map_of(const store::MatchFolder& folder, const store::Origin& origin,
+Result<LoadedMap> Recovery::map_of(const store::MatchStore& store, const store::Origin& origin,
                                    const game::GameType& type) {
   SerialFork fork;
   if (catalog_.has_map(origin.map)) {
@@ -185,9 +185,9 @@ Result<LoadedMap> Recovery::map_of(const store::MatchFolder& folder, const store
   const std::pair key{type.name(), origin.map_digest};
   if (retired_.contains(key)) return retired_.at(key);
 
-  const std::string crash_mark = folder.crash_mark_path().string();
+  const std::string crash_mark = store.crash_mark();
   const CrashScope scope(crash_mark, now_());
-  Result<store::PackedMap> packed = folder.read_map(origin.map_digest);
+  Result<store::PackedMap> packed = store.read_map(origin.map_digest);
   if (!packed) return fail(packed.error());
   return store::unpack_map(packed->bytes, origin.map)
       .and_then([&](terrain::Map map) { return load_for(type, std::move(map), fork); })

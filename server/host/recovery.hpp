@@ -1,4 +1,4 @@
-// Recovers one match from its folder, with every command that is still readable.
+// Recovers one match from storage, with every command that is still readable.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include "server/engine/pool.hpp"
 #include "server/host/catalog.hpp"
 #include "server/match/match.hpp"
+#include "server/store/saved_match.hpp"
 
 namespace redoubt::host {
 
@@ -18,7 +19,7 @@ struct Recovered {
     reapplied,    // the journal is intact, but the game state diverged
     with_losses,  // some of the journal is damaged or missing, and the rest was applied
     set_aside,    // nothing was usable, so there is no match
-    interrupted,  // the server is stopping, and nothing has changed
+    interrupted,  // the server is stopping or has lost the match, and nothing has changed
   };
 
   How how = How::set_aside;
@@ -39,16 +40,17 @@ class Recovery {
   Recovery(Catalog& catalog, engine::Pool& pool, store::JournalWorkers& workers,
            MakeServices make_services, Now now);
 
-  [[nodiscard]] Recovered recover(const store::MatchFolder& folder, const std::stop_token& stop);
+  [[nodiscard]] Recovered recover(const std::shared_ptr<const store::MatchStore>& store,
+                                  const std::stop_token& stop);
 
  private:
   struct Stored;
 
-  [[nodiscard]] Result<Recovered> resume(const store::MatchFolder& folder,
+  [[nodiscard]] Result<Recovered> resume(const std::shared_ptr<const store::MatchStore>& store,
                                          const std::stop_token& stop,
                                          std::optional<Error> divergence = {});
-  [[nodiscard]] Result<Stored> load(const store::MatchFolder& folder);
-  [[nodiscard]] Result<LoadedMap> map_of(const store::MatchFolder& folder,
+  [[nodiscard]] Result<Stored> load(const std::shared_ptr<const store::MatchStore>& store);
+  [[nodiscard]] Result<LoadedMap> map_of(const store::MatchStore& store,
                                          const store::Origin& origin, const game::GameType& type);
   // Without a reapplier it compares hashes, and returns the first tick whose hash differs.
   [[nodiscard]] std::optional<Tick> replay_entries(match::Match& match,

@@ -85,6 +85,7 @@ bool Match::can_tick_wait() const {
 }
 
 NextAction Match::poll(Clock::time_point now) {
+  if (const std::optional<NextAction> action = follow_ownership(now)) return *action;
   now_ = now;
   persistence_.poll(now);
   if (wait_.is_on()) {
@@ -167,6 +168,26 @@ void Match::abandon(const Error& cause) {
   room_->close("The match was stopped by a fault in the server.");
   room_->report_removal(/*saved=*/false);
   persistence_.set_aside();
+}
+
+std::optional<NextAction> Match::follow_ownership(Clock::time_point now) {
+  switch (persistence_.ownership(now)) {
+    case store::Ownership::held:
+      return std::nullopt;
+    case store::Ownership::lapsed:
+      room_->interrupt(kDatabaseIsAway);
+      return NextAction::idle;
+    case store::Ownership::leaving:
+      if (!room_->close_to_move()) return std::nullopt;
+      persistence_.suspend(*game_);
+      break;
+    case store::Ownership::lost:
+      room_->close_to_move();
+      persistence_.drop(*game_);
+      break;
+  }
+  room_->report_removal(/*saved=*/false);
+  return NextAction::remove;
 }
 
 void Match::admit(const Inbox::Arrival& arrival, const Inbox& inbox) {
@@ -355,9 +376,9 @@ void Match::conclude(Outcome::Ending ending) {
   log::info(log::MatchId{id()}, "ended: {} at tick {}", name_of(ending), status.tick);
   // A load test has no result.
   if (!finished_ || !status.has_started() || room_->config().enemies) return;
-  std::exchange(finished_,
-                {})({room_->config(), ending, status.elapsed, status.gauges.wave,
-                     players_in(*game_, chat_and_votes_.roster(), pending_seat_changes_)});
+  std::exchange(finished_, {})({room_->config(), ending, status.elapsed, status.gauges.wave,
+                                players_in(*game_, chat_and_votes_.roster(), pending_seat_changes_),
+                                persistence_.epoch()});
 }
 
 void Match::finish(Outcome::Ending ending) {

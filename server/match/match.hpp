@@ -31,6 +31,8 @@ inline constexpr std::chrono::milliseconds kAnswerSyncTimeout{150};
 // How long an operator's action waits for the journal to sync.
 inline constexpr std::chrono::seconds kOperatorSyncTimeout{5};
 
+inline constexpr std::string_view kDatabaseIsAway = "The database is away. Play resumes by itself.";
+
 enum class NextAction : std::uint8_t { tick, idle, remove };
 
 struct Services {
@@ -83,6 +85,8 @@ class Match {
   // In inbox order. A resent command has nullopt, since the command history has its answer.
   using Replies = std::vector<std::optional<Reply>>;
 
+  // Nullopt if this server may run the match.
+  [[nodiscard]] std::optional<NextAction> follow_ownership(Clock::time_point now);
   void admit(const Inbox::Arrival& arrival, const Inbox& inbox);
   [[nodiscard]] Replies handle_commands(const Inbox& inbox);
   void note_roster();

@@ -7,7 +7,7 @@ namespace redoubt::match {
 MatchPersistence::MatchPersistence(std::shared_ptr<store::Journal> journal,
                                    std::unique_ptr<MatchObserver> observer)
     : journal_(std::move(journal)),
-      crash_mark_(journal_ ? journal_->folder().crash_mark_path().string() : ""),
+      crash_mark_(journal_ ? journal_->store().crash_mark() : ""),
       observer_(std::move(observer)) {}
 
 void MatchPersistence::open(game::Game& game) {
@@ -74,8 +74,7 @@ void MatchPersistence::poll(Clock::time_point now) {
 void MatchPersistence::suspend(game::Game& game) {
   SerialFork fork;
   checkpoint(game, fork);
-  if (observer_) observer_->on_close(game, /*for_good=*/false);
-  if (journal_) journal_->suspend();
+  drop(game);
 }
 
 void MatchPersistence::finish(const game::Game& game, store::Journal::Done erased) {
@@ -85,6 +84,11 @@ void MatchPersistence::finish(const game::Game& game, store::Journal::Done erase
 
 void MatchPersistence::set_aside() {
   if (journal_) journal_->set_aside();
+}
+
+void MatchPersistence::drop(const game::Game& game) {
+  if (observer_) observer_->on_close(game, /*for_good=*/false);
+  if (journal_) journal_->suspend();
 }
 
 void MatchPersistence::checkpoint(game::Game& game, Fork& fork) {

@@ -42,8 +42,14 @@ class MatchPersistence {
   void suspend(game::Game& game);
   void finish(const game::Game& game, store::Journal::Done erased);
   void set_aside();
+  // As suspend(), but with no checkpoint.
+  void drop(const game::Game& game);
 
   [[nodiscard]] bool is_kept() const { return journal_ != nullptr; }
+  [[nodiscard]] store::Ownership ownership(Clock::time_point now) const {
+    return journal_ ? journal_->store().ownership(now) : store::Ownership::held;
+  }
+  [[nodiscard]] std::int64_t epoch() const { return journal_ ? journal_->store().epoch() : 0; }
   // For a CrashScope.
   [[nodiscard]] const std::string& crash_mark() const { return crash_mark_; }
   [[nodiscard]] CommandHistory& command_history() { return command_history_; }

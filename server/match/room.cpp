@@ -14,6 +14,7 @@ namespace {
 using wire::Farewell;
 
 constexpr std::size_t kMaxWaitingAnnouncements = 16;
+constexpr std::string_view kMoving = "The match is moving to another server.";
 
 store::Identity identity_of(const Client& client) {
   const auto digest = [](const std::string& secret) {
@@ -102,6 +103,7 @@ std::optional<ClientId> Room::enter(Client client) {
     client.link->dismiss(reason, why);
     return std::nullopt;
   };
+  if (has_moved_) return turn_away(Farewell::Recovering, kMoving);
   if (closed_) return turn_away(Farewell::MatchClosed, "That match has been closed.");
   const auto placement = seating_.rules().place(identity, client.spectator);
   if (!placement) return turn_away(placement.error().farewell, placement.error().message);
@@ -350,6 +352,19 @@ bool Room::close_if_empty() {
   const std::scoped_lock lock(mutex_);
   if (!closed_ && clients_.empty()) closed_ = abandoned_ = true;
   return closed_;
+}
+
+void Room::interrupt(std::string_view why) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [id, entry] : clients_) entry.link->dismiss(Farewell::Recovering, why);
+}
+
+bool Room::close_to_move() {
+  const std::scoped_lock lock(mutex_);
+  if (std::exchange(closed_, true)) return false;
+  has_moved_ = true;
+  for (const auto& [id, entry] : clients_) entry.link->dismiss(Farewell::Recovering, kMoving);
+  return true;
 }
 
 void Room::report_removal(bool saved) {

@@ -208,6 +208,10 @@ class Room {
   void report(const MatchStatus& status);
   // Returns false, leaving the room open, if a client has just joined.
   [[nodiscard]] bool close_if_empty();
+  // Disconnects every client, with a farewell after which they try again.
+  void interrupt(std::string_view why);
+  // Closes the room of a match that goes on elsewhere. Returns false if it was closed for good.
+  bool close_to_move();
   // Reports that the match was removed. `saved` means the removal is durable.
   void report_removal(bool saved);
 
@@ -244,6 +248,7 @@ class Room {
   MatchStatus status_;
   bool closed_ = false;
   bool abandoned_ = false;
+  bool has_moved_ = false;
   std::optional<bool> removal_saved_;
 };
 

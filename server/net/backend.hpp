@@ -68,6 +68,7 @@ struct CreateMatchRequest {
   std::string account;  // whom their ticket names; empty for a guest
   std::string client_key;
   std::optional<std::string> game;
+  std::size_t open_elsewhere = 0;  // the requester's matches on the cluster's other servers
 };
 
 struct MatchListing {
@@ -102,6 +103,21 @@ struct CatalogListing {
   std::vector<Game> games;  // never empty; the default comes first
 };
 
+// Takes a client to its match, wherever in the cluster that is. Destroying it disconnects them.
+class Relay {
+ public:
+  // The match is on this server after all. `messages` came after the Hello. It destroys the relay.
+  using JoinHere = std::function<void(const std::vector<Message>& messages)>;
+
+  Relay() = default;
+  Relay(const Relay&) = delete;
+  Relay& operator=(const Relay&) = delete;
+  virtual ~Relay() = default;
+
+  // Each of the client's messages, from the Hello on.
+  virtual void forward(std::span<const std::uint8_t> message) = 0;
+};
+
 class Backend {
  public:
   // Each is called once, from any thread.
@@ -114,6 +130,12 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
+  // Returns null if the client should be admitted here and now.
+  [[nodiscard]] virtual std::shared_ptr<Relay> route(const JoinRequest& /*request*/,
+                                                     const std::shared_ptr<Outbox>& /*outbox*/,
+                                                     const Relay::JoinHere& /*join_here*/) {
+    return nullptr;
+  }
   // Returns null if the client was rejected, in which case the outbox has its Goodbye.
   virtual std::unique_ptr<ClientHandle> admit(const JoinRequest& request,
                                               const std::shared_ptr<Outbox>& outbox) = 0;

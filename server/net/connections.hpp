@@ -29,9 +29,10 @@ struct Site {
   IdleSockets& idle_sockets;
   RefusalLog& refusals;
   Router router;
-  // Only the play listener has WebSockets, the AccessControl and limits by address.
+  // Only the play listener has the AccessControl and limits by address.
   bool is_public = false;
   Trust trust;
+  std::string link_secret;  // only the link listener has one, and every request must show it
 };
 
 // Each of these keeps itself alive until its socket closes.

@@ -12,6 +12,10 @@ namespace redoubt::net {
 
 // Who is at the other end.
 struct Peer {
+  // Whether another server of the cluster passed it on, and if so, whether its quick play may open
+  // a match here.
+  enum class Relayed : std::uint8_t { no, to_join, to_join_or_open };
+
   std::string address;           // "192.168.1.7:51000", for logs
   std::string host;              // how it named this server: HOST or HOST:PORT, safe within a URL
   bool direct_loopback = false;  // on this machine, and not a proxy speaking for someone else
@@ -30,6 +34,7 @@ struct Peer {
   // It showed the service token. Routes see this only where the token applies, and `network` is
   // then empty.
   bool is_service = false;
+  Relayed relayed = Relayed::no;
 
   [[nodiscard]] bool is_exempt_from_quotas() const { return is_load_test || is_service; }
 };

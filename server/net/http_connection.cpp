@@ -15,6 +15,7 @@
 
 #include "server/net/connections.hpp"
 #include "server/net/endpoint.hpp"
+#include "server/net/link.hpp"
 #include "server/net/routes.hpp"
 #include "shared/core/url.hpp"
 
@@ -216,6 +217,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     was_relayed_ = caller.is_relayed;
     keep_alive_ = message.keep_alive();
     head_only_ = message.method() == http::verb::head;
+    if (!site_->link_secret.empty()) return route_link(message, std::move(request));
     if (request.peer.is_exempt_from_quotas()) {
       lease_ = std::nullopt;
       is_exempt_ = true;
@@ -231,6 +233,25 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     } else if (is_socket) {
       upgrade(message, std::move(request));
     } else {
+      answer(request);
+    }
+  }
+
+  void route_link(const HttpRequest& message, Request request) {
+    const std::optional<Peer> peer =
+        read_link_headers(std::string(message[kLinkSecretHeader]),
+                          std::string(message[kLinkPeerHeader]), site_->link_secret);
+    if (!peer) {
+      const Problem stranger{Status::forbidden, "not_a_peer",
+                             "Only the cluster's other servers may use this listener."};
+      site_->refusals.write(request.peer, stranger, request.received);
+      keep_alive_ = false;
+      write(error_response(stranger));
+    } else if (boost::beast::websocket::is_upgrade(message)) {
+      deadline_.cancel();
+      serve_websocket(std::move(socket_), message, *peer, nullptr, site_);
+    } else {
+      request.peer = *peer;
       answer(request);
     }
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/net/connections.hpp"
+#include "shared/core/secret.hpp"
 #include "shared/platform/log.hpp"
 #include "shared/platform/os_differences.hpp"
 #include "shared/platform/process.hpp"
@@ -142,8 +143,15 @@ struct Server::Parts {
   asio::io_context io{1};
   Acceptor play{io};
   Acceptor ops{io};
+  Acceptor link{io};
+  const std::string link_secret = make_token();
   asio::signal_set signals{io};
   std::list<Timer> timers;
+
+  [[nodiscard]] Acceptor& acceptor_of(Listener listener) {
+    if (listener == Listener::link) return link;
+    return listener == Listener::play ? play : ops;
+  }
 
   void await_signal(std::function<void(int)> handler) {
     signals.async_wait(
@@ -164,11 +172,11 @@ Server::Server(ServerOptions options) : parts_(std::make_unique<Parts>()) {
 Server::~Server() = default;
 
 Result<Endpoint> Server::listen(Listener listener, const Endpoint& endpoint) {
-  return (listener == Listener::play ? parts_->play : parts_->ops).listen(endpoint);
+  return parts_->acceptor_of(listener).listen(endpoint);
 }
 
 void Server::add_routes(Listener listener, MoreRoutes routes) {
-  (listener == Listener::play ? parts_->play : parts_->ops).add_routes(std::move(routes));
+  parts_->acceptor_of(listener).add_routes(std::move(routes));
 }
 
 void Server::on_signal(std::function<void(int)> handler) {
@@ -184,8 +192,12 @@ void Server::refuse_banned(BanCheck check) { parts_->registry.access.banned = st
 
 UsedTickets& Server::used_tickets() { return parts_->registry.used_tickets; }
 
+const std::string& Server::link_secret() const { return parts_->link_secret; }
+
+asio::io_context& Server::io() { return parts_->io; }
+
 void Server::run(Backend& backend) {
-  auto& [options, registry, refusals, io, play, ops, signals, timers] = *parts_;
+  auto& [options, registry, refusals, io, play, ops, link, link_secret, signals, timers] = *parts_;
   registry.backend = &backend;
   play.start({registry, play.idle_sockets(), refusals,
               PlayRoutes{backend, options.find_file, registry.quotas, registry.access.kind()}, true,
@@ -196,10 +208,17 @@ void Server::run(Backend& backend) {
     OpsRoutes{backend, parts_->registry.traffic, parts_->registry.stopping}(request, respond);
   };
   ops.start({registry, ops.idle_sockets(), refusals, ops_routes}, kMaxOpsSockets);
+  const auto nothing_else = [](const Request& request, const Respond& respond) {
+    respond(
+        error_response({Status::not_found, "not_found", "there is nothing at " + request.path}));
+  };
+  link.start({registry, link.idle_sockets(), refusals, nothing_else, false, {}, link_secret},
+             registry.limits.clients + registry.limits.spare_connections);
   while (!registry.stopping && io.run_one() > 0) {
   }
 
   play.close();
+  link.close();
   const Clock::time_point deadline = Clock::now() + kShutdownGrace;
   while (!registry.sessions.empty() && io.run_one_until(deadline) > 0) {
   }

@@ -1,4 +1,4 @@
-// The two listeners, and the one I/O thread that serves every connection to them.
+// The listeners, and the one I/O thread that serves every connection to them.
 #pragma once
 
 #include <cstdint>
@@ -14,9 +14,14 @@
 #include "server/net/used_tickets.hpp"
 #include "shared/core/result.hpp"
 
+namespace boost::asio {
+class io_context;  // NOLINT(readability-identifier-naming)
+}
+
 namespace redoubt::net {
 
-enum class Listener : std::uint8_t { play, ops };
+// Only a server of a cluster has the link listener, at which the others reach it.
+enum class Listener : std::uint8_t { play, ops, link };
 
 struct ServerOptions {
   FindFile find_file;
@@ -44,6 +49,10 @@ class Server {
   // The check is made for every request to the play listener, and for every Hello.
   void refuse_banned(BanCheck check);
   [[nodiscard]] UsedTickets& used_tickets();
+  // What every request to the link listener must show. It is new at each start.
+  [[nodiscard]] const std::string& link_secret() const;
+  // For work that belongs on the I/O thread.
+  [[nodiscard]] boost::asio::io_context& io();
   // Serves on the calling thread until stopped, and then until clients have had their Goodbye.
   void run(Backend& backend);
   // Any thread may call these two. The task runs on the I/O thread, unless the server stops first.

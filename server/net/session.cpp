@@ -101,6 +101,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
     dismiss(Farewell::TooMany, "Too many messages came at once.");
     return;
   }
+  if (relay_) return relay_->forward(bytes);
   flatbuffers::Verifier verifier(bytes.data(), bytes.size());
   if (!verifier.VerifyBuffer<wire::ClientMessage>(nullptr)) {
     dismiss(Farewell::Malformed, "The message is not a valid ClientMessage.");
@@ -110,7 +111,7 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   const auto& message = *flatbuffers::GetRoot<wire::ClientMessage>(bytes.data());
   const wire::Hello* hello = message.body_as_Hello();
   if (!in_match() && hello != nullptr) {
-    handle_hello(*hello, now);
+    handle_hello(*hello, bytes, now);
   } else if (!in_match() || hello != nullptr) {
     dismiss(Farewell::Malformed, "Hello must come first, and only once.");
   } else if (const wire::Input* input = message.body_as_Input()) {
@@ -118,9 +119,9 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   } else if (const wire::View* view = message.body_as_View()) {
     client_->set_view(*view);
   } else if (const wire::Command* command = message.body_as_Command()) {
-    relay(*command, now);
+    submit(*command, now);
   } else if (const wire::Preview* preview = message.body_as_Preview()) {
-    relay(*preview, bytes);
+    submit(*preview, bytes);
   } else if (const wire::Echo* echo = message.body_as_Echo()) {
     outbox_->send(echo_of(*echo));
   } else if (const wire::Inspect* inspect = message.body_as_Inspect()) {
@@ -140,13 +141,15 @@ void Session::dismiss(Farewell reason, std::string_view why) {
 }
 
 void Session::leave() {
-  if (!in_match()) return;
+  if (relay_) --registry_.traffic.relayed_clients;
+  if (client_) --registry_.traffic.clients;
+  relay_.reset();
   client_.reset();
   lease_.reset();
-  --registry_.traffic.clients;
 }
 
-void Session::handle_hello(const wire::Hello& hello, Clock::time_point now) {
+void Session::handle_hello(const wire::Hello& hello, std::span<const std::uint8_t> bytes,
+                           Clock::time_point now) {
   if (hello.min_version() > wire::kProtocolVersion ||
       hello.max_version() < wire::kProtocolVersion) {
     dismiss(Farewell::UnsupportedVersion,
@@ -172,9 +175,29 @@ void Session::handle_hello(const wire::Hello& hello, Clock::time_point now) {
                   .client_key = flatbuffers::GetString(hello.client_key()),
                   .game = flatbuffers::GetString(hello.game())};
   const std::optional<Ticket> ticket = authenticate(hello, who, now);
-  if (!ticket) return;
+  if (ticket) route(who, *ticket, bytes, now);
+}
+
+void Session::route(const JoinRequest& who, const Ticket& ticket,
+                    std::span<const std::uint8_t> hello, Clock::time_point now) {
+  const auto join_later = [this, who, ticket, now](const std::vector<Message>& messages) {
+    leave();
+    join_here(who, ticket);
+    for (const Message& message : messages) receive(*message, now);
+  };
+  std::shared_ptr<Relay> relay = registry_.backend->route(who, outbox_, join_later);
+  if (!relay) return join_here(who, ticket);
+  std::optional<Lease> lease = reserve_place();
+  if (!lease) return;
+  lease_ = std::move(*lease);
+  relay_ = std::move(relay);
+  ++registry_.traffic.relayed_clients;
+  relay_->forward(hello);
+}
+
+void Session::join_here(const JoinRequest& who, const Ticket& ticket) {
   const bool takes_new_seat = !who.spectator && who.token.empty();
-  takes_new_seat && !ticket->id.empty() ? join_with_single_use(who, *ticket) : join(who);
+  takes_new_seat && !ticket.id.empty() ? join_with_single_use(who, ticket) : join(who);
 }
 
 std::optional<Ticket> Session::authenticate(const wire::Hello& hello, JoinRequest& who,
@@ -211,17 +234,22 @@ bool Session::dismiss_if_banned(const std::string& account) {
   return reason.has_value();
 }
 
-void Session::join(const JoinRequest& who) {
-  if (registry_.traffic.clients >= registry_.limits.clients) {
+std::optional<Lease> Session::reserve_place() {
+  if (registry_.traffic.clients + registry_.traffic.relayed_clients >= registry_.limits.clients) {
     registry_.traffic.limit_hits.add(Limit::clients);
     dismiss(Farewell::ServerFull, "The server has all the clients it can take.");
-    return;
+    return std::nullopt;
   }
   std::optional<Lease> lease = registry_.quotas.lease_client(peer_);
   if (!lease) {
     dismiss(Farewell::TooMany, "The server has all the clients it can take from your network.");
-    return;
   }
+  return lease;
+}
+
+void Session::join(const JoinRequest& who) {
+  std::optional<Lease> lease = reserve_place();
+  if (!lease) return;
   client_ = registry_.backend->admit(who, outbox_);
   if (!in_match()) return;
   lease_ = std::move(*lease);
@@ -251,7 +279,7 @@ void Session::join_with_single_use(const JoinRequest& who, const Ticket& ticket)
   used.spend(ticket, [outbox = outbox_] { outbox->release(); });
 }
 
-void Session::relay(const wire::Command& command, Clock::time_point now) {
+void Session::submit(const wire::Command& command, Clock::time_point now) {
   if (!has_known_action(command)) {
     dismiss(Farewell::Malformed, "The command has no action of a known type.");
   } else if (const std::optional<std::string> fault = fault_in(command)) {
@@ -262,7 +290,7 @@ void Session::relay(const wire::Command& command, Clock::time_point now) {
   }
 }
 
-void Session::relay(const wire::Preview& preview, std::span<const std::uint8_t> message) {
+void Session::submit(const wire::Preview& preview, std::span<const std::uint8_t> message) {
   if ((preview.build() == nullptr && preview.data() == nullptr) || preview.sequence() == 0) {
     dismiss(Farewell::Malformed, "A Preview needs a build or data, and a sequence other than 0.");
   } else if (flatbuffers::VectorLength(preview.more()) >= wire::kMaxBuildsInPreview) {

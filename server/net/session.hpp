@@ -52,10 +52,17 @@ class Session {
   void leave();
 
   [[nodiscard]] bool in_match() const { return client_ != nullptr; }
+  [[nodiscard]] bool has_joined() const { return client_ || relay_; }
   [[nodiscard]] std::size_t queued_bytes() const { return outbox_->queued_bytes(); }
 
  private:
-  void handle_hello(const wire::Hello& hello, Clock::time_point now);
+  void handle_hello(const wire::Hello& hello, std::span<const std::uint8_t> bytes,
+                    Clock::time_point now);
+  void route(const JoinRequest& who, const Ticket& ticket, std::span<const std::uint8_t> hello,
+             Clock::time_point now);
+  void join_here(const JoinRequest& who, const Ticket& ticket);
+  // Returns nullopt if the client was disconnected.
+  [[nodiscard]] std::optional<Lease> reserve_place();
   // Returns nullopt if the client was disconnected. Otherwise fills `who` from the ticket, which is
   // blank if the client needed none.
   [[nodiscard]] std::optional<Ticket> authenticate(const wire::Hello& hello, JoinRequest& who,
@@ -63,8 +70,8 @@ class Session {
   [[nodiscard]] bool dismiss_if_banned(const std::string& account);
   void join(const JoinRequest& who);
   void join_with_single_use(const JoinRequest& who, const Ticket& ticket);
-  void relay(const wire::Command& command, Clock::time_point now);
-  void relay(const wire::Preview& preview, std::span<const std::uint8_t> message);
+  void submit(const wire::Command& command, Clock::time_point now);
+  void submit(const wire::Preview& preview, std::span<const std::uint8_t> message);
   [[nodiscard]] bool within_limits(wire::Action action, Clock::time_point now);
   [[nodiscard]] bool take(TokenBucket& bucket, Limit limit, Clock::time_point now);
 
@@ -77,6 +84,7 @@ class Session {
   TokenBucket gestures_;
   Lease lease_;
   std::unique_ptr<ClientHandle> client_;
+  std::shared_ptr<Relay> relay_;  // in its place, for a match on another server
 };
 
 }  // namespace redoubt::net

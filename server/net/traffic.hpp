@@ -67,7 +67,8 @@ class SentCounter {
 };
 
 struct Traffic {
-  std::size_t clients = 0;  // players and spectators
+  std::size_t clients = 0;          // players and spectators
+  std::size_t relayed_clients = 0;  // connected here, to a match on another server
   SentCounter sent;
   LimitHits limit_hits;
   Denials denials;

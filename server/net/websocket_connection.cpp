@@ -8,6 +8,7 @@
 
 #include "server/net/connections.hpp"
 #include "server/net/frame_socket.hpp"
+#include "shared/core/text.hpp"
 
 namespace redoubt::net {
 namespace {
@@ -49,8 +50,10 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
         websocket::stream_base::timeout{.handshake_timeout = limits().request_timeout,
                                         .idle_timeout = websocket::stream_base::none(),
                                         .keep_alive_pings = false});
-    stream_.control_callback([this](websocket::frame_type type, auto /*payload*/) {
+    stream_.control_callback([this](websocket::frame_type type, auto payload) {
       if (type == websocket::frame_type::pong) take_pong();
+      if (type == websocket::frame_type::ping && is_link())
+        take_round_trip({payload.data(), payload.size()});
       if (type != websocket::frame_type::close) return;
       ending_ = &Disconnects::closed;
       frames().end_messages();
@@ -81,6 +84,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   [[nodiscard]] const Limits& limits() const { return site_->registry.limits; }
   [[nodiscard]] Traffic& traffic() const { return site_->registry.traffic; }
   [[nodiscard]] FrameSocket& frames() { return stream_.next_layer(); }
+  [[nodiscard]] bool is_link() const { return !site_->link_secret.empty(); }
   void count(Limit limit) { traffic().limit_hits.add(limit); }
 
   void open(const Peer& peer) {
@@ -95,7 +99,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     session_ = std::make_unique<Session>(site_->registry, peer, outbox_);
     deadline_.expires_after(limits().request_timeout);
     deadline_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
-      if (cancelled || self->session_->in_match() || self->outbox_->farewell()) return;
+      if (cancelled || self->session_->has_joined() || self->outbox_->farewell()) return;
       self->session_->dismiss(Farewell::TimedOut, "No Hello came in time.");
       self->count(Limit::handshake);
     });
@@ -135,10 +139,18 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
     heard_ = Clock::now();
     if (!pinged_ || dropped_) return;
     const std::chrono::nanoseconds time = heard_ - *pinged_;
-    outbox_->set_round_trip(std::chrono::duration_cast<std::chrono::microseconds>(time));
-    traffic().round_trips.add(time.count());
+    if (!is_link()) {
+      outbox_->set_round_trip(std::chrono::duration_cast<std::chrono::microseconds>(time));
+      traffic().round_trips.add(time.count());
+    }
     pinged_.reset();
     ping_after(kPingPeriod);
+  }
+
+  // A relay's pings hold its client's round trip, in microseconds.
+  void take_round_trip(std::string_view text) {
+    if (const auto time = parse_integer(text))
+      outbox_->set_round_trip(std::chrono::microseconds(*time));
   }
 
   // Reading goes on after a Goodbye is queued: a client that is still sending reads nothing else.

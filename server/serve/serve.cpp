@@ -13,6 +13,7 @@
 #include "server/host/host.hpp"
 #include "server/net/server.hpp"
 #include "server/serve/admin_setup.hpp"
+#include "server/serve/cluster_backend.hpp"
 #include "server/serve/fill_catalog.hpp"
 #include "server/serve/fleet_service.hpp"
 #include "server/serve/lan.hpp"
@@ -20,6 +21,7 @@
 #include "server/serve/replay_service.hpp"
 #include "server/serve/server_backend.hpp"
 #include "server/serve/server_options.hpp"
+#include "server/serve/storage_service.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/interfaces.hpp"
 #include "shared/platform/log.hpp"
@@ -103,7 +105,9 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   const Result<net::Endpoint> ops = listen(server, net::Listener::ops, settings.ops_listen);
   if (!ops) return fail(ops.error());
 
-  const auto service = open_admin_service(settings, nullptr);
+  const auto database = open_database(settings);
+  if (!database) return fail(database.error());
+  const auto service = open_admin_service(settings, database->get());
   if (!service) return fail(service.error());
   const net::BanCheck banned = std::bind_front(&admin::AdminService::banned, service->get());
   server.refuse_banned(banned);
@@ -122,31 +126,46 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   server.add_routes(net::Listener::play, std::ref(textures));
 
   telemetry::Metrics metrics(stages_of(games), settings.threads);
-  ReplayService replays(settings, server, /*database=*/nullptr);
+  ReplayService replays(settings, server, database->get());
+  const auto stored = StorageService::open(settings, database->get(), server, [&] {
+    replays.flush();
+    return (*service)->flush();
+  });
+  if (!stored) return fail(stored.error());
   host::Host host(catalog, pool,
                   {.lobby = *lobby,
                    .threads = settings.threads,
                    .schedule = settings.schedule,
                    .tick_observer = count_into(metrics.ticks(), settings.threads),
-                   .data_dir = settings.data_dir,
+                   .storage = stored->storage(),
                    .make_observer = replays.make_observer(),
                    .finished = std::bind_front(&admin::AdminService::record, service->get())});
   const Lan lan = describe_lan(*play, platform::lan_addresses(),
                                is_in_container(platform::variables()), settings.public_url);
-  ServerBackend backend(host, metrics,
-                        {.sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
-                         .banned = banned,
-                         .add_readings = std::bind_front(&ReplayService::add_readings, &replays)});
+  const BackendOptions options{
+      .sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
+      .banned = banned,
+      .add_readings = std::bind_front(&ReplayService::add_readings, &replays)};
+  std::optional<ClusterBackend> cluster;
+  std::optional<ServerBackend> alone;
+  host::Drain::HandOver hand_over;
+  if (stored->cluster) {
+    cluster.emplace(*stored->cluster, server, host, metrics, options);
+    hand_over = std::bind_front(&ClusterBackend::hand_over, &*cluster);
+    server.add_routes(net::Listener::link, (*service)->link_routes(host.lobby()));
+  }
+  ServerBackend& backend = cluster ? *cluster : alone.emplace(host, metrics, options);
   // A fleet replaces a pod, and never starts it again.
   host::Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
-                    !settings.data_dir.empty() && !settings.agones, Clock::now);
+                    cluster || (stored->folder && !settings.agones), Clock::now, hand_over);
   std::optional<FleetService> fleet;
   if (settings.agones) {
     fleet.emplace(settings, server, host.lobby(), drain);
   } else {
     stop_when_asked(server, drain);
   }
-  serve_administration(**service, server, *ops, host.lobby(), drain, nullptr);
+  serve_administration(**service, server, *ops, host.lobby(), drain,
+                       cluster ? &cluster->peers() : nullptr);
 
   log::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
   for (const std::string& line : lan.advice) log::info("{}", line);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/cluster/listing_writer.hpp"
 #include "server/match/actions.hpp"
 #include "server/net/host_name.hpp"
 #include "server/serve/outbox_link.hpp"
@@ -17,9 +18,10 @@
 namespace redoubt::serve {
 namespace {
 
-// The network that a new match counts against.
-std::string opener_of(const net::Peer& peer) {
-  return peer.is_load_test || peer.is_service ? "" : peer.network;
+using cluster::to_listing;
+
+std::string game_of(const net::JoinRequest& request) {
+  return request.game.empty() ? std::string(game::kDefaultGame) : request.game;
 }
 
 void count(telemetry::Metrics& metrics, const host::Denial& denial) {
@@ -96,21 +98,6 @@ class RoomClient final : public net::ClientHandle {
   std::string label_;
 };
 
-net::MatchListing to_listing(const match::Summary& match) {
-  return {match.config.id,
-          match.config.map,
-          match.config.rules,
-          std::string(name_of(match.status.state)),
-          match.status.tick,
-          match.players,
-          static_cast<wire::Difficulty>(match.config.difficulty),
-          match.spectators,
-          match.status.gauges.wave,
-          match.locked,
-          match.config.game,
-          match.config.seats};
-}
-
 net::Problem to_problem(const host::Denial& denial) {
   using enum host::Denial::Reason;
   switch (denial.reason) {
@@ -138,6 +125,10 @@ net::Problem to_problem(const host::Denial& denial) {
 
 }  // namespace
 
+std::string opener_of(const net::Peer& peer) {
+  return peer.is_load_test || peer.is_service ? "" : peer.network;
+}
+
 std::string InviteSites::for_peer(const net::Peer& peer) const {
   if (!public_url.empty()) return public_url;
   std::string used =
@@ -156,16 +147,8 @@ ServerBackend::ServerBackend(host::Host& host, telemetry::Metrics& metrics, Back
 
 std::unique_ptr<net::ClientHandle> ServerBackend::admit(
     const net::JoinRequest& request, const std::shared_ptr<net::Outbox>& outbox) {
-  match::Client client{.link = std::make_shared<OutboxLink>(outbox, metrics_.commands()),
-                       .name = request.name,
-                       .spectator = request.spectator,
-                       .site_url = options_.sites.for_peer(request.peer),
-                       .colour = request.colour,
-                       .token = request.spectator ? "" : request.token,
-                       .network = request.peer.network,
-                       .account = request.account,
-                       .client_key = request.client_key,
-                       .name_is_fixed = request.name_is_fixed};
+  match::Client client = client_of(request);
+  client.link = std::make_shared<OutboxLink>(outbox, metrics_.commands());
   std::shared_ptr<match::Room> room = find_room(request, client);
   if (!room) return nullptr;
   if (const auto reason = ban_on_seat(*room, client.token)) {
@@ -185,7 +168,7 @@ void ServerBackend::create_match(const net::CreateMatchRequest& order, Created c
   lobby_.open(
       {order.map, order.rules, order.seed, order.enemies,
        static_cast<game::Difficulty>(order.difficulty), order.is_private, opener_of(order.peer),
-       /*id=*/"", host, order.game.value_or(std::string(game::kDefaultGame))},
+       /*id=*/"", host, order.game.value_or(std::string(game::kDefaultGame)), order.open_elsewhere},
       [&metrics = metrics_, created = std::move(created)](const auto& match) {
         if (!match) count(metrics, match.error());
         created(match.map(to_listing).map_error(to_problem));
@@ -255,7 +238,24 @@ std::string ServerBackend::metrics(const net::Traffic& traffic) {
   readings.failed_matches = storage.failed_matches;
   readings.draining = lobby_.is_draining();
   if (options_.add_readings) options_.add_readings(readings);
+  add_readings(traffic, readings);
   return metrics_.scrape(readings);
+}
+
+bool ServerBackend::has_match_for(const net::JoinRequest& request) {
+  return !lobby_.is_draining() && lobby_.best_match(client_of(request), game_of(request));
+}
+
+match::Client ServerBackend::client_of(const net::JoinRequest& request) const {
+  return {.name = request.name,
+          .spectator = request.spectator,
+          .site_url = options_.sites.for_peer(request.peer),
+          .colour = request.colour,
+          .token = request.spectator ? "" : request.token,
+          .network = request.peer.network,
+          .account = request.account,
+          .client_key = request.client_key,
+          .name_is_fixed = request.name_is_fixed};
 }
 
 // A ban revokes seat tokens, except in matches that were still being recovered at the time.
@@ -275,6 +275,7 @@ std::shared_ptr<match::Room> ServerBackend::find_room(const net::JoinRequest& re
     client.link->dismiss(reason, why);
     return nullptr;
   };
+  if (lobby_.is_held()) return turn_away(Recovering, match::kDatabaseIsAway);
   if (!request.match_id.empty()) {
     const std::string id = lower_case(trim(request.match_id));
     if (lobby_.is_expected(id)) return turn_away(Recovering, "That match is being resumed.");
@@ -284,8 +285,10 @@ std::shared_ptr<match::Room> ServerBackend::find_room(const net::JoinRequest& re
   }
   if (!client.token.empty()) return turn_away(BadToken, "A token needs the id of its match.");
 
-  const std::string game = request.game.empty() ? std::string(game::kDefaultGame) : request.game;
-  const auto room = lobby_.quick_play(client, opener_of(request.peer), game);
+  if (request.peer.relayed == net::Peer::Relayed::to_join && !has_match_for(request)) {
+    return turn_away(NoSuchMatch, "No match here has room.");
+  }
+  const auto room = lobby_.quick_play(client, opener_of(request.peer), game_of(request));
   if (room) return *room;
   count(metrics_, room.error());
   if (room.error().reason == host::Denial::Reason::draining) {

@@ -30,7 +30,10 @@ struct BackendOptions {
   std::function<void(telemetry::Readings& readings)> add_readings;
 };
 
-class ServerBackend final : public net::Backend {
+// The network that a new match counts against, or empty.
+[[nodiscard]] std::string opener_of(const net::Peer& peer);
+
+class ServerBackend : public net::Backend {
  public:
   ServerBackend(host::Host& host, telemetry::Metrics& metrics, BackendOptions options);
 
@@ -44,7 +47,13 @@ class ServerBackend final : public net::Backend {
   bool is_ready() override { return !lobby_.is_draining(); }
   std::string metrics(const net::Traffic& traffic) override;
 
+ protected:
+  // Whether quick play would find the client a match, without opening one.
+  [[nodiscard]] bool has_match_for(const net::JoinRequest& request);
+  virtual void add_readings(const net::Traffic& /*traffic*/, telemetry::Readings& /*readings*/) {}
+
  private:
+  [[nodiscard]] match::Client client_of(const net::JoinRequest& request) const;
   [[nodiscard]] std::optional<std::string> ban_on_seat(const match::Room& room,
                                                        const std::string& token) const;
   // Null if there is none, in which case the client has been told why.

@@ -78,7 +78,7 @@ CommitLog::CommitLog(fs::path data_dir, FileSystem& files, std::uint64_t segment
       })),
       current_(inherited_ && !inherited_->empty() ? inherited_->back() + 1 : 1) {}
 
-Result<UnmendedMatches> CommitLog::mend_journals() {
+Result<UnreadyMatches> CommitLog::mend_journals() {
   if (!inherited_) return fail(inherited_.error());
   Result<std::vector<Segment>> segments = list_segments();
   if (!segments) return fail(segments.error());
@@ -90,7 +90,7 @@ Result<UnmendedMatches> CommitLog::mend_journals() {
       return fail(read.error());
   }
 
-  UnmendedMatches unmended;
+  UnreadyMatches unmended;
   Bytes kept = file_header(kCommitLogFormat);
   for (const auto& [id, patches] : by_match) {
     const Result<> mended = mend_match({data_dir_, id, files_}, patches);

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -13,7 +12,7 @@
 #include <vector>
 
 #include "server/store/file_system.hpp"
-#include "shared/core/ids.hpp"
+#include "server/store/storage.hpp"
 
 namespace redoubt::store {
 
@@ -28,8 +27,6 @@ struct JournalPatch {
   ByteView bytes;
 };
 
-using UnmendedMatches = std::map<std::string, Error>;  // by id
-
 // The log is a row of numbered files, called segments.
 class CommitLog {
  public:
@@ -41,7 +38,7 @@ class CommitLog {
   // Applies the segments that earlier runs left to their journals, and removes them. A stored match
   // may be read once this has succeeded and does not list it. The patches of those that it lists
   // are kept, for another call. It may run beside the calls below.
-  [[nodiscard]] Result<UnmendedMatches> mend_journals();
+  [[nodiscard]] Result<UnreadyMatches> mend_journals();
 
   // One thread at a time calls these three.
 

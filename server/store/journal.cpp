@@ -23,9 +23,9 @@ bool needs_sync(const Entry& entry) {
 
 }  // namespace
 
-Journal::Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game,
-                 Clock::time_point now)
-    : workers_(workers), folder_(std::move(folder)), game_(game), now_(now) {
+Journal::Journal(JournalWorkers& workers, std::shared_ptr<const MatchStore> store,
+                 const game::GameType& game, Clock::time_point now)
+    : workers_(workers), store_(std::move(store)), game_(game), now_(now) {
   const std::scoped_lock lock(workers_.mutex_);
   workers_.journals_.insert(this);
 }
@@ -37,15 +37,15 @@ Journal::~Journal() {
 
 void Journal::begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
                     const RosterState& roster_state) {
-  appender_.emplace(folder_, origin, std::move(map),
-                    JournalAppender::Start{{0, head_of(0, roster_state)}}, workers_.log());
+  writer_ = workers_.storage().open_journal(
+      *store_, {origin, std::move(map), {0, head_of(0, roster_state)}});
   const std::scoped_lock lock(mutex_);
   open_batch_to_sync();
   schedule_write();
 }
 
-void Journal::resume(const Origin& origin, std::shared_ptr<const PackedMap> map, Tick checkpoint,
-                     JournalAppender::Start start, std::vector<game::PlacedEntity> renumbered) {
+void Journal::resume(JournalStart start, Tick checkpoint,
+                     std::vector<game::PlacedEntity> renumbered) {
   OpenJournal& journal = start.journal;
   if (journal.bytes.empty()) journal.bytes = head_of(journal.start, {});
   append_entry(journal.bytes, {.simulation = game_.simulation_version(),
@@ -54,7 +54,7 @@ void Journal::resume(const Origin& origin, std::shared_ptr<const PackedMap> map,
   const std::scoped_lock lock(mutex_);
   saved_tick_ = checkpoint;
   file_start_ = journal.start;
-  appender_.emplace(folder_, origin, std::move(map), std::move(start), workers_.log());
+  writer_ = workers_.storage().open_journal(*store_, std::move(start));
   open_batch_to_sync();
   schedule_write();
 }
@@ -65,7 +65,7 @@ void Journal::append(const Entry& entry) {
   const std::scoped_lock lock(mutex_);
   if (!dropping_ && backlog_bytes_ + record.size() > kMaxJournalBacklogBytes) {
     dropping_ = true;
-    report({folder_.path().string(), "too many entries are waiting for the disk"});
+    report({store_->place(Part::journal(file_start_)), "too many entries are waiting"});
   }
   if (dropping_) return;
   // Inputs come in most ticks. They are written and synced with the hash that ends each second.
@@ -96,8 +96,11 @@ void Journal::checkpoint(Save save) {
   batch.save = std::move(save);
   batch.sealed = true;
   if (std::exchange(file_start_, tick) != tick) {
-    next.after_a_gap = std::exchange(dropping_, false);
-    if (next.after_a_gap) whole_since_ = tick;
+    if (std::exchange(dropping_, false)) {
+      whole_since_ = tick;
+    } else {
+      append_entry(next.pointer, {.continues_at = tick});
+    }
     backlog_bytes_ += next.head.size();
     batch.next = std::move(next);
   }
@@ -117,25 +120,25 @@ void Journal::suspend() {
   end_with([this] {
     const std::scoped_lock lock(mutex_);
     if (batches_.empty() && !has_gap()) return;
-    log::error(log::MatchId{folder_.match_id()}, "its latest play could not be stored");
+    log::error(log::MatchId{store_->match_id()}, "its latest play could not be stored");
   });
 }
 
 void Journal::erase(Done done) {
   end_with([this, done = std::move(done)] {
-    const Result<> removed = folder_.remove();
-    if (!removed) log::error(log::MatchId{folder_.match_id()}, "{}", removed.error().message());
-    appender_->unpin_log();
+    const Result<> removed = store_->remove();
+    if (!removed) log::error(log::MatchId{store_->match_id()}, "{}", removed.error().message());
+    writer_->forget();
     done(removed.has_value());
   });
 }
 
 void Journal::set_aside() {
   end_with([this] {
-    const Result<std::filesystem::path> place = folder_.set_aside();
-    appender_->unpin_log();
-    log::error(log::MatchId{folder_.match_id()}, "{}",
-               place ? "it is kept in " + place->string() : place.error().message());
+    const Result<std::string> place = store_->set_aside();
+    writer_->forget();
+    log::error(log::MatchId{store_->match_id()}, "{}",
+               place ? "it is kept in " + *place : place.error().message());
   });
 }
 
@@ -206,14 +209,14 @@ void Journal::finish_batch() {
   batches_.pop_front();
   if (std::exchange(retry_at_, std::nullopt) && !has_gap()) {
     error_logged_ = false;
-    log::info(log::MatchId{folder_.match_id()}, "its journal is being written again");
+    log::info(log::MatchId{store_->match_id()}, "its journal is being written again");
   }
 }
 
 void Journal::report(const Error& error) {
   ++workers_.write_errors_;
   if (std::exchange(error_logged_, true)) return;
-  log::error(log::MatchId{folder_.match_id()}, "play goes on, but it cannot be stored for now: {}",
+  log::error(log::MatchId{store_->match_id()}, "play goes on, but it cannot be stored for now: {}",
              error.message());
 }
 
@@ -233,15 +236,12 @@ bool Journal::begin_commit() {
   }
   batch.sealed = true;
   lock.unlock();
-  const Result<> written = guarded([&] {
-    return appender_->write(batch.records, /*sync=*/false).map([&] {
-      batch.has_records_written = true;
-      if (batch.needs_sync_since) appender_->add_to_log();
-    });
-  });
-  if (written && batch.needs_sync_since) return true;
+  const Result<bool> staged =
+      guarded([&] { return writer_->stage(batch.records, batch.needs_sync_since.has_value()); });
+  batch.has_records_written = staged.has_value();
+  if (staged.value_or(false)) return true;
   lock.lock();
-  end_write(written);
+  end_write(staged.map([](bool) {}));
   return false;
 }
 
@@ -287,18 +287,18 @@ void Journal::schedule_next() {
     schedule_write();
   } else if (last_job_) {
     workers_.post_checkpoint([self = shared_from_this(), job = std::exchange(last_job_, {})] {
-      self->appender_->close();
+      self->writer_->close();
       job();
     });
   }
 }
 
 Result<> Journal::write(Batch& batch) {
-  Result<> done = appender_->write(batch.has_records_written ? ByteView() : batch.records,
-                                   batch.needs_sync_since.has_value());
+  Result<> done = writer_->write(batch.has_records_written ? ByteView() : batch.records,
+                                 batch.needs_sync_since.has_value());
   batch.has_records_written = batch.has_records_written || done;
   if (!done || !batch.next) return done;
-  return appender_->roll_over(batch.next->start, batch.next->head, batch.next->after_a_gap);
+  return writer_->roll_over(batch.next->start, batch.next->head, batch.next->pointer);
 }
 
 void Journal::write_checkpoint() {
@@ -306,9 +306,10 @@ void Journal::write_checkpoint() {
   const Save save = std::exchange(ready_save_, std::nullopt).value();
   const Tick fallback = saved_tick_;
   lock.unlock();
-  const Result<> written =
-      guarded([&] { return folder_.write_checkpoint(save, checkpoint_buffers_); });
-  if (written) folder_.prune(fallback);
+  const Result<> written = guarded([&] {
+    return store_->write_checkpoint(save.head.tick, checkpoint_encoder_.encode(save), fallback);
+  });
+  checkpoint_encoder_.trim();
   lock.lock();
   if (!written) {
     report(written.error());

@@ -1,5 +1,5 @@
-// Queues a match's entries and checkpoints for the disk, and says when they are durable. Most
-// become durable through the commit log, together with those of other matches.
+// Queues a match's entries and checkpoints for storage, and says when they are durable. Most
+// become durable in a group commit, together with those of other matches.
 #pragma once
 
 #include <chrono>
@@ -12,7 +12,6 @@
 #include <optional>
 #include <vector>
 
-#include "server/store/journal_appender.hpp"
 #include "server/store/journal_workers.hpp"
 
 namespace redoubt::store {
@@ -24,14 +23,14 @@ inline constexpr std::chrono::seconds kLongestOnCommitLog{60};
 // Beyond this backlog, entries are dropped until a checkpoint can replace them.
 inline constexpr std::size_t kMaxJournalBacklogBytes = std::size_t{4} << 20U;
 
-// Any thread may call it, and no call waits for the disk.
+// Any thread may call it, and no call waits for storage.
 class Journal : public std::enable_shared_from_this<Journal> {
  public:
   // It must not call the journal.
   using Done = std::function<void(bool durable)>;
 
-  Journal(JournalWorkers& workers, MatchFolder folder, const game::GameType& game,
-          Clock::time_point now);
+  Journal(JournalWorkers& workers, std::shared_ptr<const MatchStore> store,
+          const game::GameType& game, Clock::time_point now);
   Journal(const Journal&) = delete;
   Journal& operator=(const Journal&) = delete;
   ~Journal();
@@ -39,8 +38,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   // Call one of these two first. A recovered match appends to the last journal file it read.
   void begin(const Origin& origin, std::shared_ptr<const PackedMap> map,
              const RosterState& roster_state);
-  void resume(const Origin& origin, std::shared_ptr<const PackedMap> map, Tick checkpoint,
-              JournalAppender::Start start, std::vector<game::PlacedEntity> renumbered);
+  void resume(JournalStart start, Tick checkpoint, std::vector<game::PlacedEntity> renumbered);
 
   void append(const Entry& entry);
   // Calls back with true once everything appended so far is durable, or with false if a write fails
@@ -58,7 +56,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
 
   [[nodiscard]] bool is_failing() const;
   [[nodiscard]] std::optional<Clock::time_point> unsynced_since() const;
-  [[nodiscard]] const MatchFolder& folder() const { return folder_; }
+  [[nodiscard]] const MatchStore& store() const { return *store_; }
 
  private:
   friend class JournalWorkers;
@@ -66,7 +64,7 @@ class Journal : public std::enable_shared_from_this<Journal> {
   struct NextFile {
     Tick start = 0;
     Bytes head;
-    bool after_a_gap = false;
+    Bytes pointer;  // empty if entries were dropped before it
   };
   // What one job writes, in this order.
   struct Batch {
@@ -100,7 +98,8 @@ class Journal : public std::enable_shared_from_this<Journal> {
 
   void end_with(JournalWorkers::Job last_job);
   // The workers' jobs.
-  // Returns true if the first batch now waits for the log's commit, after which comes end_commit().
+  // Returns true if the first batch now waits for the group's commit, after which comes
+  // end_commit().
   [[nodiscard]] bool begin_commit();
   void end_commit(bool is_durable);
   void write_batch();
@@ -108,10 +107,10 @@ class Journal : public std::enable_shared_from_this<Journal> {
   void write_checkpoint();
 
   JournalWorkers& workers_;
-  const MatchFolder folder_;
+  const std::shared_ptr<const MatchStore> store_;
   const game::GameType& game_;
-  std::optional<JournalAppender> appender_;  // used by one job at a time, without the lock
-  CheckpointBuffers checkpoint_buffers_;     // likewise, by write_checkpoint()
+  std::unique_ptr<JournalWriter> writer_;  // used by one job at a time, without the lock
+  CheckpointEncoder checkpoint_encoder_;   // likewise, by write_checkpoint()
 
   mutable std::mutex mutex_;
   Clock::time_point now_;

@@ -5,11 +5,8 @@
 
 namespace redoubt::store {
 
-JournalAppender::JournalAppender(MatchFolder folder, Origin origin,
-                                 std::shared_ptr<const PackedMap> map, Start start, CommitLog& log)
+JournalAppender::JournalAppender(MatchFolder folder, JournalStart start, CommitLog& log)
     : folder_(std::move(folder)),
-      origin_(std::move(origin)),
-      map_(std::move(map)),
       log_(log),
       start_(start.journal.start),
       synced_bytes_(start.journal.bytes.size()) {
@@ -32,14 +29,19 @@ Result<> JournalAppender::write(ByteView records, bool sync) {
   unsynced_.insert(unsynced_.end(), records.begin(), records.end());
   if (!sync) return {};
   synced_bytes_ += std::exchange(unsynced_, {}).size();
-  unpin_log();
+  forget();
   return {};
 }
 
-void JournalAppender::add_to_log() {
-  log_.pin(pins_);
-  const std::size_t first = std::exchange(logged_bytes_, unsynced_.size());
-  log_.add({folder_.match_id(), start_, synced_bytes_ + first, ByteView(unsynced_).subspan(first)});
+Result<bool> JournalAppender::stage(ByteView records, bool needs_sync) {
+  return write(records, /*sync=*/false).map([&] {
+    if (!needs_sync) return false;
+    log_.pin(pins_);
+    const std::size_t first = std::exchange(logged_bytes_, unsynced_.size());
+    log_.add(
+        {folder_.match_id(), start_, synced_bytes_ + first, ByteView(unsynced_).subspan(first)});
+    return true;
+  });
 }
 
 void JournalAppender::close() {
@@ -47,16 +49,14 @@ void JournalAppender::close() {
   file_.reset();
 }
 
-void JournalAppender::unpin_log() {
+void JournalAppender::forget() {
   logged_bytes_ = 0;
   log_.unpin(pins_);
 }
 
 // The new journal is complete before anything points to it, so recovery can tell a lost journal
 // from one that was never created.
-Result<> JournalAppender::roll_over(Tick start, ByteView head, bool after_a_gap) {
-  Bytes pointer;
-  if (!after_a_gap) append_entry(pointer, {.continues_at = start});
+Result<> JournalAppender::roll_over(Tick start, ByteView head, ByteView pointer) {
   return write_atomically(folder_.files(), folder_.journal_path(start), head)
       .and_then([&] { return write(pointer, /*sync=*/true); })
       .map([&] {
@@ -70,20 +70,20 @@ Result<> JournalAppender::roll_over(Tick start, ByteView head, bool after_a_gap)
 // synced.
 Result<> JournalAppender::prepare_folder() {
   if (!unprepared_) return {};
-  const auto& [journal, is_new_match, previous] = *unprepared_;
-  Result<> done = folder_.store_map(*map_);
+  const auto& [origin, map, journal, is_new_match, previous] = *unprepared_;
+  Result<> done = folder_.store_map(*map);
   if (done && is_new_match) {
-    done = folder_.create(origin_, journal.bytes);
+    done = folder_.create(origin, journal.bytes);
     unprepared_->is_new_match = !done;
   } else if (done) {
     FileSystem& files = folder_.files();
     if (previous) {
-      const std::filesystem::path& path = *previous;
+      const std::filesystem::path path = folder_.journal_path(*previous);
       done = files.read(path).and_then(
           [&](const Bytes& bytes) { return write_atomically(files, path, bytes); });
     }
     if (done) done = write_atomically(files, folder_.journal_path(start_), journal.bytes);
-    if (done) done = folder_.store_origin(origin_);
+    if (done) done = folder_.store_origin(origin);
   }
   return done.and_then([&] { return folder_.sync_name(); }).map([&] { unprepared_.reset(); });
 }

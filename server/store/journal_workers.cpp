@@ -14,15 +14,10 @@
 namespace redoubt::store {
 namespace {
 
-// These threads mostly block on I/O, and file systems batch concurrent syncs.
-constexpr std::size_t kWritingThreads = 8;
-// A sync costs the same for one entry as for a hundred, so a busy server lets them gather.
-constexpr std::chrono::milliseconds kLeastCommitPeriod{8};
-
 class JournalThreads final : public JournalWorkers {
  public:
-  explicit JournalThreads(std::filesystem::path data_dir)
-      : JournalWorkers(std::move(data_dir), local_file_system()) {
+  explicit JournalThreads(Storage& storage)
+      : JournalWorkers(storage), writes_(storage.tuning().writing_threads) {
     // Encoding a large checkpoint would otherwise take a core from the ticks for several of them.
     boost::asio::post(checkpoints_, platform::lower_thread_priority);
     boost::asio::post(checkpoints_, [] { platform::name_thread("checkpoints"); });
@@ -33,7 +28,7 @@ class JournalThreads final : public JournalWorkers {
     writes_.join();
     commits_.join();
     checkpoints_.join();
-    log().close();
+    storage().close();
   }
 
   void post_write(Job job) override { boost::asio::post(writes_, std::move(job)); }
@@ -44,23 +39,19 @@ class JournalThreads final : public JournalWorkers {
     boost::asio::post(commits_,
                       [this, job = std::move(job), work = boost::asio::make_work_guard(writes_)] {
                         std::this_thread::sleep_until(next_commit_);
-                        next_commit_ = Clock::now() + kLeastCommitPeriod;
+                        next_commit_ = Clock::now() + storage().tuning().least_commit_period;
                         job();
                       });
   }
 
  private:
   Clock::time_point next_commit_;
-  boost::asio::thread_pool writes_{kWritingThreads};
+  boost::asio::thread_pool writes_;
   boost::asio::thread_pool commits_{1};
   boost::asio::thread_pool checkpoints_{1};
 };
 
 }  // namespace
-
-JournalWorkers::JournalWorkers(std::filesystem::path data_dir, FileSystem& files,
-                               std::uint64_t segment_bytes)
-    : log_(std::move(data_dir), files, segment_bytes) {}
 
 void JournalWorkers::join_next_commit(std::shared_ptr<Journal> journal) {
   const std::scoped_lock lock(group_mutex_);
@@ -75,12 +66,14 @@ void JournalWorkers::commit() {
 
   const Clock::time_point start = Clock::now();
   std::erase_if(group, [](const auto& journal) { return !journal->begin_commit(); });
-  const bool is_durable = guarded([&] { return log_.commit(); }).has_value();
+  const Result<RefusedMatches> refused = guarded([&] { return storage_.commit(); });
   if (!group.empty()) {
     const std::scoped_lock counting(mutex_);
     commits_.add(std::chrono::nanoseconds(Clock::now() - start).count());
   }
-  for (const std::shared_ptr<Journal>& journal : group) journal->end_commit(is_durable);
+  for (const std::shared_ptr<Journal>& journal : group) {
+    journal->end_commit(refused && !refused->contains(journal->store().match_id()));
+  }
 
   lock.lock();
   is_commit_posted_ = !group_.empty();
@@ -99,8 +92,8 @@ JournalHealth JournalWorkers::health(Clock::time_point now) const {
   return health;
 }
 
-std::unique_ptr<JournalWorkers> start_journal_threads(std::filesystem::path data_dir) {
-  return std::make_unique<JournalThreads>(std::move(data_dir));
+std::unique_ptr<JournalWorkers> start_journal_threads(Storage& storage) {
+  return std::make_unique<JournalThreads>(storage);
 }
 
 }  // namespace redoubt::store

@@ -1,5 +1,5 @@
-// What the journals of one server share: the threads that write for them, the commit log, and
-// their health.
+// What the journals of one server share: the threads that write for them, their group commit,
+// and their health.
 #pragma once
 
 #include <atomic>
@@ -11,7 +11,7 @@
 #include <set>
 #include <vector>
 
-#include "server/store/commit_log.hpp"
+#include "server/store/storage.hpp"
 #include "shared/core/histogram.hpp"
 #include "shared/platform/clock.hpp"
 
@@ -32,20 +32,19 @@ class JournalWorkers {
  public:
   using Job = std::function<void()>;
 
-  JournalWorkers(std::filesystem::path data_dir, FileSystem& files,
-                 std::uint64_t segment_bytes = kCommitLogSegmentBytes);
+  explicit JournalWorkers(Storage& storage) : storage_(storage) {}
   JournalWorkers(const JournalWorkers&) = delete;
   JournalWorkers& operator=(const JournalWorkers&) = delete;
   virtual ~JournalWorkers() = default;
 
-  // Write jobs sync files of their own, and may run concurrently.
+  // Write jobs each serve one journal, and may run concurrently.
   virtual void post_write(Job job) = 0;
   // There is one commit job at a time. It serves every journal that is waiting when it runs.
   virtual void post_commit(Job job) = 0;
   // Checkpoint jobs run one at a time, in order, and never delay a write.
   virtual void post_checkpoint(Job job) = 0;
 
-  [[nodiscard]] CommitLog& log() { return log_; }
+  [[nodiscard]] Storage& storage() { return storage_; }
   [[nodiscard]] JournalHealth health(Clock::time_point now) const;
 
  private:
@@ -54,7 +53,7 @@ class JournalWorkers {
   void join_next_commit(std::shared_ptr<Journal> journal);
   void commit();
 
-  CommitLog log_;
+  Storage& storage_;
   mutable std::mutex mutex_;
   std::set<const Journal*> journals_;
   NanosecondHistogram commits_;
@@ -67,6 +66,6 @@ class JournalWorkers {
 };
 
 // Destroying it waits for all jobs, and for those that they post.
-[[nodiscard]] std::unique_ptr<JournalWorkers> start_journal_threads(std::filesystem::path data_dir);
+[[nodiscard]] std::unique_ptr<JournalWorkers> start_journal_threads(Storage& storage);
 
 }  // namespace redoubt::store

@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "server/store/compression.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::store {
@@ -16,62 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 using Children = std::vector<FileSystem::Child>;
 
-constexpr Format kOriginFormat{"match origin", "RDOR", 2};
-constexpr Format kMapFormat{"stored map", "RDMP", 2};
-constexpr Format kCheckpointFormat{"checkpoint", "RDCK", 3};
-constexpr std::size_t kLargeStateBytes = std::size_t{1} << 20U;
 constexpr const char* kEarlierCrashMark = "crashed-before";
 
 fs::path map_path(const fs::path& data_dir, std::uint64_t digest) {
-  return data_dir / "matches" / fmt::format("{:016x}.terrain", digest);
-}
-
-Bytes file_of(const Format& format, ByteView record) {
-  Bytes file = file_header(format);
-  append_record(file, record);
-  return file;
-}
-
-// Nothing can be recovered without the origin, so the file holds it twice over.
-Bytes origin_file(const Origin& origin) {
-  const Bytes once = file_of(kOriginFormat, pack_origin(origin));
-  Bytes twice = once;
-  twice.insert(twice.end(), once.begin(), once.end());
-  return twice;
-}
-
-Result<std::vector<Bytes>> first_records(ByteView file, const Format& format, std::size_t count,
-                                         const std::string& place) {
-  if (auto version = read_file_header(file, format, place); !version) return fail(version.error());
-  const RecordScan scan = scan_records(file);
-  if (scan.records.size() < count ||
-      scan.damaged_at.value_or(SIZE_MAX) < scan.records[count - 1].end) {
-    return fail(place, "the file is damaged or cut short");
-  }
-  std::vector<Bytes> records;
-  for (const RecordScan::Record& record : std::span(scan.records).first(count)) {
-    records.emplace_back(record.payload.begin(), record.payload.end());
-  }
-  return records;
-}
-
-Result<std::vector<Bytes>> read_records(FileSystem& files, const fs::path& path,
-                                        const Format& format, std::size_t count) {
-  return files.read(path).and_then(
-      [&](const Bytes& file) { return first_records(file, format, count, path.string()); });
-}
-
-Result<Origin> read_origin_file(FileSystem& files, const fs::path& path) {
-  const Result<Bytes> file = files.read(path);
-  if (!file) return fail(file.error());
-  const auto unpack = [&](ByteView copy) {
-    return first_records(copy, kOriginFormat, 1, path.string()).and_then([&](const auto& records) {
-      return unpack_origin(records.front(), path.string());
-    });
-  };
-  const Result<Origin> first = unpack(*file);
-  const Result<Origin> second = unpack(ByteView(*file).subspan(file->size() / 2));
-  return first || !second ? first : second;
+  return data_dir / "matches" / Part::map(digest).name();
 }
 
 Result<> write_unless_same(FileSystem& files, const fs::path& path, const Bytes& bytes,
@@ -98,7 +45,9 @@ void remove_unused_maps(FileSystem& files, const fs::path& data_dir, const Child
   std::set<fs::path> used;
   for (const FileSystem::Child& user : *users) {
     if (!user.is_folder || !files.exists(user.path / "origin")) continue;
-    const Result<Origin> origin = read_origin_file(files, user.path / "origin");
+    const Result<Origin> origin = files.read(user.path / "origin").and_then([](const Bytes& file) {
+      return read_origin_file(file, "");
+    });
     if (!origin) return;
     used.insert(map_path(data_dir, origin->map_digest));
   }
@@ -118,12 +67,10 @@ MatchFolder::MatchFolder(Path data_dir, std::string match_id, FileSystem& files)
       match_id_(std::move(match_id)),
       path_(data_dir_ / "matches" / match_id_) {}
 
-fs::path MatchFolder::journal_path(Tick start) const {
-  return path_ / fmt::format("{:010}.journal", start);
+fs::path MatchFolder::path_of(Part part) const {
+  return part.kind == Part::Kind::map ? map_path(data_dir_, part.number) : path_ / part.name();
 }
-fs::path MatchFolder::checkpoint_path(Tick tick) const {
-  return path_ / fmt::format("{:010}.checkpoint", tick);
-}
+
 fs::path MatchFolder::draft_path() const { return Path(path_) += kDraftExtension; }
 
 Result<MatchFolder::Contents> MatchFolder::contents() const {
@@ -164,54 +111,22 @@ Result<> MatchFolder::store_origin(const Origin& origin) const {
 // Two matches may store one map at once, so each has a draft of its own.
 Result<> MatchFolder::store_map(const PackedMap& map) const {
   return files_->make_folder(path_.parent_path()).and_then([&] {
-    return write_unless_same(*files_, map_path(data_dir_, map.digest),
-                             file_of(kMapFormat, map.bytes),
+    return write_unless_same(*files_, map_path(data_dir_, map.digest), map_file(map),
                              (Path(path_) += ".terrain") += kDraftExtension);
   });
 }
 
-Result<Origin> MatchFolder::read_origin() const {
-  const Path path = path_ / "origin";
-  Result<Origin> origin = read_origin_file(*files_, path);
-  if (!origin || origin->match_id == match_id_) return origin;
-  return fail(path.string(), "this is the origin of match " + origin->match_id,
-              "give the folder that name");
+Result<> MatchFolder::write_checkpoint(Tick tick, const Bytes& file, Tick keep_from) const {
+  return write_atomically(*files_, checkpoint_path(tick), file).map([&] { prune(keep_from); });
 }
 
-Result<PackedMap> MatchFolder::read_map(std::uint64_t digest) const {
-  return read_records(*files_, map_path(data_dir_, digest), kMapFormat, 1)
-      .map([&](std::vector<Bytes> records) {
-        return PackedMap{std::move(records.front()), digest};
-      });
-}
-
-Result<> MatchFolder::write_checkpoint(const Save& save, CheckpointBuffers& buffers) const {
-  Bytes& file = buffers.file;
-  const Bytes header = file_header(kCheckpointFormat);
-  file.assign(header.begin(), header.end());
-  append_entry(file, save.head);
-  buffers.state.clear();
-  save.encode_state(buffers.state);
-  const bool is_large = buffers.state.size() >= kLargeStateBytes;
-  if (is_large) {
-    append_record_in_place(file, [&](Bytes& out) { compress_in_background(buffers.state, out); });
-  } else {
-    append_record(file, compress(buffers.state));
+// On a full disk a copy may fail, leaving a rename as the only way to preserve a file.
+void MatchFolder::discard(std::span<const Part> parts, bool preserves) const {
+  for (const Part part : parts) {
+    const Path path = path_of(part);
+    std::ignore =
+        preserves ? files_->rename(path, Path(path) += ".unusable") : files_->remove(path);
   }
-  const Result<> written = write_atomically(*files_, checkpoint_path(save.head.tick), file);
-  if (!is_large) buffers = {};
-  return written;
-}
-
-Result<Checkpoint> MatchFolder::read_checkpoint(Tick tick) const {
-  const std::string place = checkpoint_path(tick).string();
-  const auto records = read_records(*files_, checkpoint_path(tick), kCheckpointFormat, 2);
-  if (!records) return fail(records.error());
-  std::optional<Entry> head = unpack_entry(records->front());
-  std::optional<Bytes> plain = decompress(records->back(), kMaxRecordBytes);
-  if (!head || !plain) return fail(place, "the file is damaged");
-  if (head->tick != tick) return fail(place, "it is of another tick than its name");
-  return Checkpoint{std::move(*head), std::move(*plain)};
 }
 
 void MatchFolder::prune(Tick before) const {
@@ -244,7 +159,7 @@ Result<fs::path> MatchFolder::unused_place_aside() const {
       .map([&] { return place; });
 }
 
-Result<fs::path> MatchFolder::set_aside() const {
+Result<std::string> MatchFolder::set_aside() const {
   return unused_place_aside().and_then([&](const Path& place) {
     return files_->rename(path_, place)
         .and_then([&] { return files_->sync_folder(place.parent_path()); })
@@ -252,21 +167,21 @@ Result<fs::path> MatchFolder::set_aside() const {
         .map([&] {
           // Clear the mark, so that recovery is retried if the operator moves the folder back.
           std::ignore = files_->remove(place / crash_mark_path().filename());
-          return place;
+          return place.string();
         });
   });
 }
 
-Result<fs::path> MatchFolder::keep_copies(const std::vector<Path>& originals) const {
+Result<std::string> MatchFolder::keep_copies(std::span<const Part> parts) const {
   return unused_place_aside().and_then([&](const Path& place) {
     Result<> kept = files_->make_folder(place).and_then(
         [&] { return files_->sync_folder(place.parent_path()); });
-    for (const Path& original : originals) {
-      kept = kept.and_then([&] { return files_->read(original); }).and_then([&](const Bytes& file) {
-        return write_atomically(*files_, place / original.filename(), file);
+    for (const Part part : parts) {
+      kept = kept.and_then([&] { return read(part); }).and_then([&](const Bytes& file) {
+        return write_atomically(*files_, place / part.name(), file);
       });
     }
-    return kept.map([&] { return place; });
+    return kept.map([&] { return place.string(); });
   });
 }
 

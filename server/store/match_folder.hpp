@@ -6,51 +6,23 @@
 #include <vector>
 
 #include "server/store/file_system.hpp"
-#include "server/store/journal_file.hpp"
-#include "server/store/origin.hpp"
-#include "server/store/packed_map.hpp"
+#include "server/store/match_store.hpp"
 
 namespace redoubt::store {
 
-// In both, `head` has the tick, the roster state and the receipts.
-struct Save {
-  Entry head;
-  game::StateEncoder encode_state;
-};
-
-// Memory that a large match's checkpoints reuse, since faulting it in costs more than filling it.
-struct CheckpointBuffers {
-  Bytes state;
-  Bytes file;
-};
-
-struct Checkpoint {
-  Entry head;
-  Bytes state;
-};
-
-// Holds only paths, so any thread may use it.
-class MatchFolder {
+// It holds only paths.
+class MatchFolder final : public MatchStore {
  public:
   using Path = std::filesystem::path;
-
-  struct Contents {
-    // The ticks in the file names, ascending.
-    std::vector<Tick> journals;
-    std::vector<Tick> checkpoints;
-    std::uintmax_t bytes = 0;
-  };
 
   MatchFolder(Path data_dir, std::string match_id, FileSystem& files = local_file_system());
 
   [[nodiscard]] FileSystem& files() const { return *files_; }
-  [[nodiscard]] const std::string& match_id() const { return match_id_; }
   [[nodiscard]] const Path& path() const { return path_; }
-  [[nodiscard]] Path journal_path(Tick start) const;
-  [[nodiscard]] Path checkpoint_path(Tick tick) const;
+  [[nodiscard]] Path journal_path(Tick start) const { return path_of(Part::journal(start)); }
+  [[nodiscard]] Path checkpoint_path(Tick tick) const { return path_of(Part::checkpoint(tick)); }
   // A file of this name says that the server crashed in this match's code.
   [[nodiscard]] Path crash_mark_path() const { return path_ / "crashed"; }
-  [[nodiscard]] Result<Contents> contents() const;
 
   // Atomically creates the folder with its origin and first journal. Call sync_name() next.
   [[nodiscard]] Result<> create(const Origin& origin, ByteView first_journal) const;
@@ -58,23 +30,23 @@ class MatchFolder {
   // These two write the file unless it already has the right contents.
   [[nodiscard]] Result<> store_origin(const Origin& origin) const;
   [[nodiscard]] Result<> store_map(const PackedMap& map) const;
-  [[nodiscard]] Result<Origin> read_origin() const;
-  [[nodiscard]] Result<PackedMap> read_map(std::uint64_t digest) const;
 
-  [[nodiscard]] Result<> write_checkpoint(const Save& save, CheckpointBuffers& buffers) const;
-  [[nodiscard]] Result<Checkpoint> read_checkpoint(Tick tick) const;
-  // Removes the journals and checkpoints from before that tick.
-  void prune(Tick before) const;
-
-  // How many consecutive server runs, up to two, have left a crash mark. Call once per start.
-  [[nodiscard]] int count_crashes() const;
-
-  // These move or copy files to a folder that is never pruned, and return its path.
-  [[nodiscard]] Result<Path> set_aside() const;
-  [[nodiscard]] Result<Path> keep_copies(const std::vector<Path>& originals) const;
-  [[nodiscard]] Result<> remove() const;
+  [[nodiscard]] const std::string& match_id() const override { return match_id_; }
+  [[nodiscard]] std::string place(Part part) const override { return path_of(part).string(); }
+  [[nodiscard]] std::string crash_mark() const override { return crash_mark_path().string(); }
+  [[nodiscard]] int count_crashes() const override;
+  [[nodiscard]] Result<Contents> contents() const override;
+  [[nodiscard]] Result<Bytes> read(Part part) const override { return files_->read(path_of(part)); }
+  [[nodiscard]] Result<> write_checkpoint(Tick tick, const Bytes& file,
+                                          Tick keep_from) const override;
+  void discard(std::span<const Part> parts, bool preserves) const override;
+  [[nodiscard]] Result<std::string> keep_copies(std::span<const Part> parts) const override;
+  [[nodiscard]] Result<std::string> set_aside() const override;
+  [[nodiscard]] Result<> remove() const override;
 
  private:
+  [[nodiscard]] Path path_of(Part part) const;
+  void prune(Tick before) const;
   [[nodiscard]] Path draft_path() const;
   [[nodiscard]] Result<Path> unused_place_aside() const;
 

@@ -16,25 +16,24 @@ Result<> check_game(const Entry& entry, const game::Game& game) {
                               quote(game.type().name())));
 }
 
-Result<Entry> restore_checkpoint(const MatchFolder& folder, Tick tick, game::Game& game) {
-  Result<Checkpoint> checkpoint = folder.read_checkpoint(tick);
+Result<Entry> restore_checkpoint(const MatchStore& store, Tick tick, game::Game& game) {
+  Result<Checkpoint> checkpoint = store.read_checkpoint(tick);
   if (!checkpoint) return fail(checkpoint.error());
   const Result<> restored =
       check_game(checkpoint->head, game).and_then([&] { return game.restore(checkpoint->state); });
   if (restored) return std::move(checkpoint->head);
-  return fail(folder.checkpoint_path(tick).string(), restored.error().cause,
-              restored.error().remedy);
+  return fail(store.place(Part::checkpoint(tick)), restored.error().cause, restored.error().remedy);
 }
 
-void restore_newest_checkpoint(const MatchFolder& folder, std::vector<Tick> ticks, game::Game& game,
+void restore_newest_checkpoint(const MatchStore& store, std::vector<Tick> ticks, game::Game& game,
                                SavedMatch& saved) {
   for (; !ticks.empty(); ticks.pop_back()) {
-    Result<Entry> head = restore_checkpoint(folder, ticks.back(), game);
+    Result<Entry> head = restore_checkpoint(store, ticks.back(), game);
     if (head) {
       saved.checkpoint = std::move(*head);
       return;
     }
-    saved.unusable.push_back(folder.checkpoint_path(ticks.back()));
+    saved.unusable.push_back(Part::checkpoint(ticks.back()));
     saved.bad_checkpoints.push_back(head.error());
   }
 }
@@ -43,65 +42,65 @@ void restore_newest_checkpoint(const MatchFolder& folder, std::vector<Tick> tick
 // to it, so a referenced journal that is missing or empty has been lost.
 class JournalChain {
  public:
-  JournalChain(const MatchFolder& folder, const game::Game& game, SavedMatch& saved)
-      : folder_(folder), game_(game), saved_(saved), reached_(saved.tick()) {
+  JournalChain(const MatchStore& store, const game::Game& game, SavedMatch& saved)
+      : store_(store), game_(game), saved_(saved), reached_(saved.tick()) {
     saved.last = {saved.tick()};
   }
 
   Result<> add(Tick start) {
-    const std::filesystem::path path = folder_.journal_path(start);
-    Result<Bytes> bytes = folder_.files().read(path);
+    const Part part = Part::journal(start);
+    const std::string place = store_.place(part);
+    Result<Bytes> bytes = store_.read(part);
     Result<JournalFile> journal =
-        bytes.and_then([&](const Bytes& file) { return read_journal(file, start, path.string()); });
+        bytes.and_then([&](const Bytes& file) { return read_journal(file, start, place); });
     if (!journal) return fail(journal.error());
     for (const Entry& entry : journal->entries) {
       const Result<> same = check_game(entry, game_);
-      if (!same) return fail(path.string(), same.error().cause);
+      if (!same) return fail(place, same.error().cause);
     }
 
     if (!awaits_last_ || start != saved_.last.start) {
       if (journal->entries.size() <= 1 && !journal->damaged_at) {
-        saved_.unused.push_back(path);
+        saved_.unused.push_back(part);
         return {};
       }
       if (start < reached_ || start - reached_ > kMaxMissingTicks) {
-        saved_.unusable.push_back(path);
-        saved_.losses.push_back({path.string(), "it does not follow the journals before it"});
+        saved_.unusable.push_back(part);
+        saved_.losses.push_back({place, "it does not follow the journals before it"});
         return {};
       }
       finish();
-      saved_.losses.push_back({path.string(), "entries before it may be missing"});
+      saved_.losses.push_back({place, "entries before it may be missing"});
       saved_.entries.push_back({.continues_at = start});
     }
 
     if (journal->damaged_at) {
-      saved_.losses.push_back(
-          {path.string(), fmt::format("damaged at byte {}", *journal->damaged_at)});
+      saved_.losses.push_back({place, fmt::format("damaged at byte {}", *journal->damaged_at)});
     } else if (journal->entries.empty()) {
-      saved_.losses.push_back({path.string(), "the journal has been emptied"});
+      saved_.losses.push_back({place, "the journal has been emptied"});
     }
     bytes->resize(journal->entries.empty() ? 0 : journal->used_bytes);
     saved_.last = {start, std::move(*bytes)};
-    saved_.journals.push_back(path);
+    saved_.journals.push_back(part);
     awaits_last_ = false;
     reached_ = start;
-    for (Entry& entry : journal->entries) take(std::move(entry), path);
+    for (Entry& entry : journal->entries) take(std::move(entry), place);
     return {};
   }
 
   void finish() {
     if (!awaits_last_) return;
     saved_.losses.push_back(
-        {folder_.journal_path(saved_.last.start).string(), "the journal is missing"});
+        {store_.place(Part::journal(saved_.last.start)), "the journal is missing"});
   }
 
  private:
-  void take(Entry entry, const std::filesystem::path& path) {
+  void take(Entry entry, const std::string& place) {
     if (entry.simulation != 0) writer_ = entry.simulation;
     if (entry.step) reached_ = std::uint64_t{entry.step->tick} + 1;
     if (entry.step && writer_ != 0 && writer_ != game_.type().simulation_version() &&
         !saved_.foreign) {
-      saved_.foreign = Error{path.string(), "another version of the simulation wrote it"};
+      saved_.foreign = Error{place, "another version of the simulation wrote it"};
     }
     if (entry.continues_at != 0) {
       saved_.last = {entry.continues_at};
@@ -111,7 +110,7 @@ class JournalChain {
     saved_.entries.push_back(std::move(entry));
   }
 
-  const MatchFolder& folder_;
+  const MatchStore& store_;
   const game::Game& game_;
   SavedMatch& saved_;
   std::uint64_t reached_;
@@ -121,23 +120,23 @@ class JournalChain {
 
 }  // namespace
 
-Result<SavedMatch> read_saved_match(const MatchFolder& folder, game::Game& game) {
-  const Result<MatchFolder::Contents> contents = folder.contents();
+Result<SavedMatch> read_saved_match(const MatchStore& store, game::Game& game) {
+  const Result<MatchStore::Contents> contents = store.contents();
   if (!contents) return fail(contents.error());
   SavedMatch saved;
-  restore_newest_checkpoint(folder, contents->checkpoints, game, saved);
+  restore_newest_checkpoint(store, contents->checkpoints, game, saved);
   if (game.status().tick != saved.tick()) {
-    return fail(folder.checkpoint_path(saved.tick()).string(), "its state is of another tick");
+    return fail(store.place(Part::checkpoint(saved.tick())), "its state is of another tick");
   }
   const std::vector<Tick>& journals = contents->journals;
   if (!saved.checkpoint && (journals.empty() || journals.front() != 0)) {
     if (!saved.bad_checkpoints.empty()) return fail(saved.bad_checkpoints.front());
     if (!journals.empty()) {
-      return fail(folder.checkpoint_path(journals.front()).string(), "the checkpoint is missing");
+      return fail(store.place(Part::checkpoint(journals.front())), "the checkpoint is missing");
     }
   }
 
-  JournalChain chain(folder, game, saved);
+  JournalChain chain(store, game, saved);
   for (const Tick start : journals) {
     if (start < saved.tick()) continue;
     if (Result<> added = chain.add(start); !added) return fail(added.error());

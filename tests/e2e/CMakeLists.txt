@@ -12,6 +12,11 @@ redoubt_tests(e2e
 redoubt_tests_start(e2e redoubt redoubt-loadtest)
 target_compile_definitions(e2e_tests PRIVATE "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"")
 
+if(REDOUBT_POSTGRES)
+  redoubt_tests(cluster_e2e SOURCES cluster_test.cpp LINK Redoubt::e2e_harness Redoubt::sql)
+  redoubt_tests_start(cluster_e2e redoubt)
+endif()
+
 if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING AND NOT REDOUBT_SANITIZE)
   add_library(stalled_sync MODULE stalled_sync.cpp)
   add_dependencies(e2e_tests stalled_sync)

@@ -37,7 +37,7 @@ target_compile_options(redoubt_nav PRIVATE ${unguided})
 target_compile_options(redoubt_physics PRIVATE ${unguided})
 
 # No fuzzer links these, and they compile sooner without.
-foreach(module admin app bench config fleet host map_images maps serve telemetry texture)
+foreach(module admin app bench cluster config fleet host map_images maps serve telemetry texture)
   target_compile_options(redoubt_${module} PRIVATE ${unguided})
 endforeach()
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <random>
 
+#include "server/store/match_folder.hpp"
 #include "server/store/saved_match.hpp"
 #include "shared/core/check.hpp"
 #include "shared/core/hash.hpp"
@@ -159,11 +160,9 @@ class CrashedFolder {
     for (const Tick tick : kStarts) {
       state.state.progress.tick = tick;
       const auto encode = [&](game::Bytes& bytes) { defense::encode(state, bytes); };
-      store::CheckpointBuffers buffers;
-      REDOUBT_CHECK(folder_
-                        .write_checkpoint(
-                            {{defense::game_type().simulation_version(), tick}, encode}, buffers)
-                        .has_value());
+      const Save save{{defense::game_type().simulation_version(), tick}, encode};
+      REDOUBT_CHECK(
+          folder_.write_checkpoint(tick, CheckpointEncoder().encode(save), 0).has_value());
       checkpoints_.push_back(fixture(folder_.checkpoint_path(tick).string()));
     }
   }

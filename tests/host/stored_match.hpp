@@ -5,6 +5,8 @@
 #include <deque>
 
 #include "server/host/recovery.hpp"
+#include "server/store/folder_storage.hpp"
+#include "server/store/match_folder.hpp"
 #include "shared/core/file.hpp"
 #include "tests/match/match_fixture.hpp"
 
@@ -39,13 +41,9 @@ inline std::vector<game::RulesText> tank_rules() {
   return {{"tanks", read_file("tests/match/fixtures/tanks.toml", kMebibyte).value()}};
 }
 
-// Destroying it is a crash. Its catalog may be empty, and the map then comes from the folder.
-struct StoredMatch {
-  static constexpr std::uint64_t kSegmentBytes = 2048;  // so that short tests fill several
-
-  StoredMatch(const std::filesystem::path& data_dir, Catalog& maps,
-              store::FileSystem& files = store::local_file_system(), const std::string& id = "abc")
-      : folder(data_dir, id, files), catalog(maps), workers(data_dir, files, kSegmentBytes) {}
+// Destroying it is a crash. Its catalog may be empty, and the map then comes from storage.
+struct ServerRun {
+  ServerRun(store::Storage& storage, Catalog& maps) : catalog(maps), workers(storage) {}
 
   void open(const LoadedMap& ground, const std::vector<game::RulesText>& rules,
             std::optional<std::uint32_t> enemies = {}) {
@@ -58,22 +56,22 @@ struct StoredMatch {
     room = std::move(opened);
     store::Origin origin{room->config().id, 0, "field", ground.packed->digest, rules, 7, enemies};
     origin.game = ground.level->type().name();
-    const auto journal =
-        std::make_shared<store::Journal>(workers, folder, ground.level->type(), now);
+    const auto journal = std::make_shared<store::Journal>(
+        workers, workers.storage().add_match(origin.match_id, ""), ground.level->type(), now);
     journal->begin(origin, ground.packed, room->roster_state());
     match = std::make_unique<match::Match>(
         room, ground.level->create_game(origin.settings()).value(), services(journal));
     match->open();
   }
 
-  Recovered::How recover() {
-    const Result<store::UnmendedMatches> unmended = workers.log().mend_journals();
-    if (!unmended || !unmended->empty()) return Recovered::How::interrupted;
+  Recovered::How recover(const std::shared_ptr<const store::MatchStore>& stored) {
+    const Result<store::UnreadyMatches> unready = workers.storage().prepare_recovery();
+    if (!unready || !unready->empty()) return Recovered::How::interrupted;
     const auto make_services = [this](const auto&, const auto&, auto journal, auto) {
       return services(std::move(journal));
     };
     Recovered recovered =
-        Recovery(catalog, pool, workers, make_services, [this] { return now; }).recover(folder, {});
+        Recovery(catalog, pool, workers, make_services, [this] { return now; }).recover(stored, {});
     room = std::move(recovered.room);
     match = std::move(recovered.match);
     return recovered.how;
@@ -95,7 +93,7 @@ struct StoredMatch {
   void drain() {
     match->suspend();
     workers.run_all();
-    workers.log().close();
+    workers.storage().close();
   }
 
   const wire::Answer& ask(const match::JoinedClient& client, std::uint32_t sequence,
@@ -116,7 +114,6 @@ struct StoredMatch {
             match::MatchPersistence(std::move(journal), nullptr)};
   }
 
-  store::MatchFolder folder;
   Catalog& catalog;
   engine::Pool pool{1};
   ManualWorkers workers;
@@ -124,6 +121,22 @@ struct StoredMatch {
   std::shared_ptr<match::Room> room;
   std::unique_ptr<match::Match> match;
   Clock::time_point now{std::chrono::hours(1)};
+};
+
+struct InFolder {
+  static constexpr std::uint64_t kSegmentBytes = 2048;  // so that short tests fill several
+
+  store::FolderStorage storage;
+  store::MatchFolder folder;
+};
+
+struct StoredMatch : InFolder, ServerRun {
+  StoredMatch(const std::filesystem::path& data_dir, Catalog& maps,
+              store::FileSystem& files = store::local_file_system(), const std::string& id = "abc")
+      : InFolder{store::FolderStorage(data_dir, files, kSegmentBytes), {data_dir, id, files}},
+        ServerRun(storage, maps) {}
+
+  Recovered::How recover() { return ServerRun::recover(storage.add_match(folder.match_id(), "")); }
 };
 
 inline const LoadedMap& small_ground() {

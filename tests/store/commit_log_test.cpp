@@ -15,9 +15,10 @@ namespace {
 struct ManyJournals {
   explicit ManyJournals(std::uint32_t seed, std::size_t count) : disk(seed) {
     for (std::size_t i = 0; i < count; ++i) {
-      const MatchFolder folder("data", fmt::format("match{}", i), disk);
-      journals.push_back(std::make_shared<Journal>(workers, folder, defense::game_type(), now));
-      journals.back()->begin({folder.match_id()}, host::small_ground().packed, {});
+      const std::string id = fmt::format("match{}", i);
+      journals.push_back(
+          std::make_shared<Journal>(workers, storage.add_match(id, ""), defense::game_type(), now));
+      journals.back()->begin({id}, host::small_ground().packed, {});
     }
     workers.run_all();
     sent.resize(count);
@@ -39,7 +40,7 @@ struct ManyJournals {
 
   // How many of its commands the file has, from the first on and with none missing.
   std::uint32_t stored(std::size_t i) {
-    const Bytes bytes = disk.read(journals[i]->folder().journal_path(0)).value();
+    const Bytes bytes = journals[i]->store().read(Part::journal(0)).value();
     const JournalFile file = read_journal(bytes, 0, "").value();
     std::uint32_t count = 0;
     for (const Entry& entry : file.entries) {
@@ -51,7 +52,8 @@ struct ManyJournals {
   [[nodiscard]] std::size_t segments() const { return disk.files_under("data/commit-log").size(); }
 
   match::SimulatedDisk disk;
-  host::ManualWorkers workers{"data", disk, /*segment_bytes=*/1024};
+  FolderStorage storage{"data", disk, /*segment_bytes=*/1024};
+  host::ManualWorkers workers{storage};
   Clock::time_point now;
   std::vector<std::shared_ptr<Journal>> journals;
   std::vector<std::uint32_t> sent;
@@ -111,7 +113,7 @@ TEST(CommitLog, AQuietJournalHoldsSegmentsForAMinuteAtMost) {
 
   for (const auto& journal : run.journals) journal->suspend();
   run.workers.run_all();
-  run.workers.log().close();
+  run.storage.close();
   EXPECT_EQ(run.segments(), 0);
   run.disk.cut_power();
   EXPECT_EQ(run.stored(1), 101);
@@ -141,7 +143,7 @@ TEST(CommitLog, AMatchThatCannotBeMendedKeepsItsPatchesAndHoldsUpNoOther) {
   }
 
   CommitLog log(data.path(), files);
-  const UnmendedMatches unmended = log.mend_journals().value();
+  const UnreadyMatches unmended = log.mend_journals().value();
   ASSERT_EQ(unmended.size(), 1);
   EXPECT_EQ(unmended.at("abc").place, blocked.string());
   EXPECT_EQ(read_file(sound, 100).value(), "x");

@@ -7,6 +7,7 @@ CREATE TABLE servers (
   matches bigint NOT NULL,
   max_matches bigint NOT NULL,
   draining boolean NOT NULL,
+  suspects text[] NOT NULL,  -- the matches to blame if it dies now
   lease_until timestamptz NOT NULL
 );
 
@@ -23,7 +24,7 @@ CREATE TABLE matches (
   origin bytea NOT NULL,
   map bigint NOT NULL REFERENCES maps,
   opener text NOT NULL,  -- the network whose quota it counts against, or empty
-  crashes bigint NOT NULL DEFAULT 0,  -- of servers that were running its code
+  crashes bigint NOT NULL DEFAULT 0,  -- how many owners in a row died with it as a suspect
   set_aside timestamptz  -- when it failed; no server takes it while this is set
 );
 CREATE INDEX matches_by_owner ON matches (owner);
@@ -54,6 +55,12 @@ CREATE TABLE damaged_parts (
   found timestamptz NOT NULL DEFAULT now()
 );
 
+-- So that importing a folder again does not bring back a match that has ended since.
+CREATE TABLE imported_matches (
+  id text PRIMARY KEY,
+  imported timestamptz NOT NULL DEFAULT now()
+);
+
 -- These are compressed already.
 ALTER TABLE maps ALTER packed SET STORAGE EXTERNAL;
 ALTER TABLE checkpoints ALTER bytes SET STORAGE EXTERNAL;
@@ -66,8 +73,8 @@ CREATE TABLE listings (
   private boolean NOT NULL,
   ended boolean NOT NULL,
   abandoned boolean NOT NULL,  -- it may be closed to make room for its opener's next match
-  appeal bigint NOT NULL,  -- to quick play; 0 if it has no seat for a newcomer
-  holders text[] NOT NULL,  -- the accounts and client keys' digests that hold its seats
+  appeal bigint NOT NULL,  -- to quick play; 0 for none, 1 if a newcomer can only watch
+  holders text[] NOT NULL,  -- digests of the accounts and client keys that hold its seats
   listing text NOT NULL  -- JSON
 );
 CREATE INDEX listings_by_age ON listings (opened) WHERE NOT private;
