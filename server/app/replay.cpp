@@ -1,4 +1,5 @@
-// `redoubt replay info|verify`: describes a replay, or runs it again and compares its hashes.
+// `redoubt replay info|verify|export`: describes a replay, runs it again and compares its hashes,
+// or writes it to a file.
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,10 +10,13 @@
 #include <fstream>
 #include <memory>
 
+#include "server/app/setting_flags.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/engine/pool.hpp"
+#include "server/replay/copy.hpp"
 #include "server/replay/json.hpp"
 #include "server/replay/verify.hpp"
+#include "server/serve/replay_service.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/cpu.hpp"
 
@@ -24,6 +28,8 @@ using Json = nlohmann::ordered_json;
 struct Options {
   std::string file;
   bool json = false;
+  std::string id;  // of the replay to export
+  config::Flags settings;
 };
 
 const char* ending_name(store::Ending ending) {
@@ -115,10 +121,25 @@ Result<replay::ReplayReader> open(const std::string& file, std::ifstream& stream
   std::error_code error;
   if (!std::filesystem::is_regular_file(file, error)) {
     return fail(file, error ? error.message() : "this is not a file",
-                "replays are DATA_DIR/replays/*.rdr");
+                "replays are DATA_DIR/replays/*.rdr, or come from `redoubt replay export`");
   }
   stream.open(file, std::ios::binary);
   return replay::ReplayReader::open(stream, file);
+}
+
+Result<> export_file(const Options& options) {
+  const Result<config::Settings> settings = config::resolve_settings(options.settings);
+  if (!settings) return fail(settings.error());
+  Result<std::unique_ptr<sql::Postgres>> database;
+  // It only reads, so it must not migrate the schema under servers of an earlier release.
+  if (!settings->database_url.empty()) database = sql::Postgres::connect(settings->database_url);
+  if (!database) return fail(database.error());
+  const auto store = serve::open_replay_store(*settings, database->get());
+  if (!store) return fail("", "there are no replays", "give --database-url or --data-dir");
+  return replay::export_replay(*store, lower_case(options.id), options.file)
+      .map([&](std::uint64_t bytes) {
+        fmt::print("Wrote {} bytes to {}.\n", bytes, escape_for_terminal(options.file));
+      });
 }
 
 }  // namespace
@@ -133,7 +154,15 @@ Job declare_replay(const game::Registry& games, CLI::App& command) {
     verb->add_option("file", options->file, "A .rdr file")->required();
     verb->add_flag("--json", options->json, "Print JSON");
   }
-  return [options, verify, &games]() -> Result<> {
+  CLI::App* exporter =
+      command.add_subcommand("export", "Write a replay from a cluster or a data folder to a file");
+  exporter->add_option("id", options->id, "Its match's id")->required();
+  exporter->add_option("file", options->file, "The .rdr file to make")->required();
+  declare_config_flag(*exporter, options->settings);
+  declare_settings(*exporter, options->settings, "database_url");
+  declare_settings(*exporter, options->settings, "data_dir");
+  return [options, verify, exporter, &games]() -> Result<> {
+    if (exporter->parsed()) return export_file(*options);
     std::ifstream stream;
     Result<replay::ReplayReader> reader = open(options->file, stream);
     if (verify->parsed()) return report(verify_file(reader, games), options->json);

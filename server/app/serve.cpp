@@ -1,10 +1,10 @@
 // The command lines that read a server's settings: `redoubt serve`, `config` and `ticket`.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <memory>
 
+#include "server/app/setting_flags.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/config/check.hpp"
 #include "server/net/access_control.hpp"
@@ -14,48 +14,6 @@
 
 namespace redoubt::app {
 namespace {
-
-std::string help_of(const config::Setting& setting) {
-  static const config::Settings kDefaults;
-  const std::vector<std::string> usual = setting.show(kDefaults);
-  if (usual.empty() || setting.kind == config::Setting::Kind::flag)
-    return std::string(setting.help);
-  return fmt::format("{} [{}]", setting.help, fmt::join(usual, ","));
-}
-
-void declare(CLI::App& command, const config::Setting& setting, config::Flags& flags) {
-  const std::string help = help_of(setting);
-  const auto keep = [&flags, &setting](const std::string& value) {
-    flags[std::string(setting.key)] = value;
-  };
-  if (setting.kind == config::Setting::Kind::flag) {
-    command.add_flag_function(
-        setting.flag(), [keep](std::int64_t count) { keep(count > 0 ? "true" : "false"); }, help);
-    return;
-  }
-  // A bad flag value is a usage error, so it is validated while the command line is parsed.
-  const auto problem_with = [&setting](const std::string& value) {
-    if (setting.kind == config::Setting::Kind::secret_file)
-      return std::string();  // bad input, if anything
-    config::Settings scratch;
-    const Result<> applied = setting.apply(scratch, value);
-    return applied ? std::string() : applied.error().message();
-  };
-  command.add_option_function<std::string>(setting.flag(), keep, help)
-      ->type_name(std::string(setting.placeholder))
-      ->multi_option_policy(setting.kind == config::Setting::Kind::list
-                                ? CLI::MultiOptionPolicy::Join
-                                : CLI::MultiOptionPolicy::TakeLast)
-      ->check(problem_with);
-}
-
-void declare_config_flag(CLI::App& command, config::Flags& flags) {
-  command
-      .add_option_function<std::string>(
-          "--config", [&flags](const std::string& path) { flags["config"] = path; },
-          "A TOML file of the server's settings")
-      ->type_name("FILE");
-}
 
 Result<> check_config(const config::Settings& settings, const game::GameType& game) {
   return config::check_content(settings, game).map([&] {
@@ -88,7 +46,7 @@ Result<> print_ticket(const TicketOrder& order, const config::Settings& settings
 Job declare_serve(const game::Registry& games, CLI::App& command) {
   const auto flags = std::make_shared<config::Flags>();
   declare_config_flag(command, *flags);
-  for (const config::Setting& setting : config::all_settings()) declare(command, setting, *flags);
+  declare_settings(command, *flags);
   command.footer(
       "Each flag is also a variable (REDOUBT_OPS_LISTEN) and a key of the file (ops_listen).\n"
       "Flags win over variables, which win over the file.");
@@ -124,9 +82,7 @@ Job declare_ticket(CLI::App& command) {
   command.add_flag_callback(
       "--single-use", [order] { order->ticket.id = make_token(); }, "It wins only one seat");
   declare_config_flag(command, order->flags);
-  for (const config::Setting& setting : config::all_settings()) {
-    if (setting.key.starts_with("ticket_")) declare(command, setting, order->flags);
-  }
+  declare_settings(command, order->flags, "ticket_");
   return [order] {
     return config::resolve_settings(order->flags).and_then([&](const config::Settings& settings) {
       return print_ticket(*order, settings);

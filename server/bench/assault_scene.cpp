@@ -15,6 +15,7 @@
 #include "server/host/pacer.hpp"
 #include "server/match/match.hpp"
 #include "server/replay/archive.hpp"
+#include "server/replay/folder_store.hpp"
 #include "server/store/folder_storage.hpp"
 #include "shared/core/check.hpp"
 #include "shared/platform/deferred_stop.hpp"
@@ -78,6 +79,7 @@ struct AssaultScene::Parts {
   std::optional<store::FolderStorage> storage;
   std::unique_ptr<store::JournalWorkers> journal_workers;
   std::shared_ptr<store::Journal> journal;
+  std::optional<replay::FolderStore> replays;
   std::optional<replay::Archive> archive;
   platform::WorkerThread queries;
   std::shared_ptr<match::Room> room;
@@ -115,7 +117,8 @@ Result<> AssaultScene::Parts::open(const SceneOptions& scene_options) {
   auto made = platform::TemporaryFolder::make("redoubt-bench");
   if (!made) return fail(made.error());
   folder = std::move(*made);
-  archive.emplace(replay::ArchiveOptions{folder->path() / "replays", UINT32_MAX});
+  replays.emplace(folder->path() / replay::kReplayFolder);
+  archive.emplace(*replays, replay::ArchiveOptions{UINT32_MAX});
   journal_workers = store::start_journal_threads(storage.emplace(folder->path()));
   journal = std::make_shared<store::Journal>(
       *journal_workers, storage->add_match(origin.match_id, ""), type, engine::Clock::time_point());

@@ -1,122 +1,77 @@
 #include "server/replay/archive.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
-#include "server/replay/folder.hpp"
 #include "server/replay/recorder.hpp"
-#include "server/store/compression.hpp"
-#include "server/stream/welcome.hpp"
-#include "shared/platform/disk.hpp"
 #include "shared/platform/log.hpp"
 #include "shared/platform/process.hpp"
 
 namespace redoubt::replay {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::chrono::seconds kWritePeriod{1};
 constexpr std::chrono::minutes kSweepPeriod{1};
+// A batch ends with the write that takes it past this, as after an outage.
+constexpr std::size_t kBatchBytes = std::size_t{16} << 20U;
+
+// An unavailable store is tried again later. Any other error ends the recording.
+Result<> handle_error(Recording& recording, StoreError error) {
+  if (error.kind == StoreError::Kind::unavailable) return fail(std::move(error.error));
+  recording.abandon(std::move(error));
+  return {};
+}
 
 }  // namespace
 
-struct Archive::Recording {
-  store::Origin origin;
-  std::shared_ptr<const store::PackedMap> map;
-  fs::path path;
-  std::shared_ptr<ReplayBuffer> buffer;
-  // The match sets these two before the buffer has anything to collect.
-  stream::SplitMessage welcome;
-  std::uint64_t simulation = 0;
-  std::unique_ptr<platform::AppendFile> file;
-  std::uint64_t bytes = 0;
-
-  // Opens the file, and truncates it to `bytes`.
-  [[nodiscard]] Result<> open() {
-    std::error_code shown_by_open;
-    fs::create_directories(path.parent_path(), shown_by_open);
-    return platform::AppendFile::open(path, bytes).map([&](auto opened) {
-      file = std::move(opened);
-    });
-  }
-
-  // Appends all of the bytes or none.
-  [[nodiscard]] Result<> append(store::ByteView more) {
-    Result<> appended = file ? Result<>() : open();
-    if (appended) appended = file->append(more);
-    std::error_code ignored;  // a torn end is readable too
-    if (appended) {
-      bytes += more.size();
-    } else if (bytes == 0) {
-      fs::remove(path, ignored);
-    } else {
-      fs::resize_file(path, bytes, ignored);
-    }
-    return appended;
-  }
-};
-
-Archive::Archive(ArchiveOptions options)
-    : options_(std::move(options)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
+Archive::Archive(ReplayStore& store, ArchiveOptions options)
+    : store_(store),
+      options_(options),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 Archive::~Archive() = default;
 
 std::unique_ptr<match::MatchObserver> Archive::record(
     const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
-    std::optional<Tick> recovered_from) {
+    std::optional<Tick> recovered_from, std::int64_t epoch) {
   if (recovered_from >= kMaxReplayTicks) return nullptr;
   const std::string& id = origin.match_id;
-  const auto recording =
-      std::make_shared<Recording>(Recording{origin, map, replay_path(options_.folder, id)});
+  const auto recording = std::make_shared<Recording>(
+      origin, map, recovered_from, epoch, std::bind_front(&Archive::request_flush, this, id));
 
-  const std::scoped_lock disk(disk_);
-  if (const SharedRecording earlier = find(id)) {  // left by an abandoned recovery
-    earlier->buffer->end(/*for_good=*/false);
-    write(*earlier);
-  }
-  const Result<ReplayIndex> held = reopen(*recording, recovered_from);
-  if (!held) report(id, held.error());
-  if (!held || held->summary.closed) return nullptr;
+  std::unique_lock lock(mutex_);
+  auto& waiting = recordings_[id];
+  const std::shared_ptr<Recording> earlier = waiting.empty() ? nullptr : waiting.back();
+  waiting.push_back(recording);
+  lock.unlock();
+  if (earlier) earlier->buffer()->end(/*for_good=*/false);
+  if (recovered_from) request_flush(id);
 
-  recording->buffer = std::make_shared<ReplayBuffer>(
-      *held, recovered_from.value_or(0), std::bind_front(&Archive::request_flush, this, id));
-  const std::scoped_lock lock(mutex_);
-  recordings_[id] = recording;
   const auto opened = [weak = std::weak_ptr(recording)](const game::Game& game) {
-    const SharedRecording alive = weak.lock();
-    if (!alive) return;
-    alive->welcome = game.welcome({.match_id = alive->origin.match_id});
-    alive->simulation = game.type().simulation_version();
+    if (const std::shared_ptr<Recording> alive = weak.lock()) alive->describe(game);
   };
-  return std::make_unique<Recorder>(recording->buffer, recovered_from.has_value(), opened);
+  return std::make_unique<Recorder>(recording->buffer(), recovered_from.has_value(), opened);
 }
 
-Result<ReplayIndex> Archive::reopen(Recording& recording, std::optional<Tick> tick) {
-  std::error_code absent;
-  const std::uint64_t size = fs::file_size(recording.path, absent);
-  if (absent || size == 0) return {};
-  if (!tick) return fail(recording.path.string(), "an earlier match had the same id");
+void Archive::flush(std::chrono::milliseconds timeout) { flush(all_ids(), timeout); }
 
-  std::ifstream stream(recording.path, std::ios::binary);
-  Result<ReplayReader> reader = ReplayReader::open(stream, recording.path.string());
-  if (!reader) return fail(reader.error());
-  Result<Rewind> rewind = reader->rewind(*tick);
-  if (!rewind) return fail(rewind.error());
-  if (rewind->kept.summary.closed) return std::move(rewind->kept);
-
-  recording.bytes = rewind->kept.end;
-  Result<> done = recording.open();
-  if (const std::optional<Chunk>& remnant = rewind->remnant; done && remnant) {
-    store::Bytes bytes;
-    append_chunk(bytes, *remnant);
-    done = recording.append(bytes);
+void Archive::flush(const Ids& ids, std::chrono::milliseconds timeout) {
+  Recordings recordings;
+  std::unique_lock lock(mutex_);
+  for (const std::string& id : ids) {
+    if (const auto found = recordings_.find(id); found != recordings_.end()) {
+      recordings.push_back(found->second.back());
+    }
   }
-  bytes_ = bytes_ - std::min<std::uint64_t>(bytes_, size) + recording.bytes;
-  return done.and_then([&] { return reader->index(std::move(rewind->kept)); });
+  if (recordings.empty()) return;
+  lock.unlock();
+  for (const auto& recording : recordings) recording->buffer()->seal_ticks();
+
+  lock.lock();
+  flush_requested_.insert(ids.begin(), ids.end());
+  const std::uint64_t wanted = ++flushes_asked_;
+  changed_.notify_all();
+  changed_.wait_for(lock, timeout, [&] { return flushes_done_ >= wanted; });
 }
 
 void Archive::run(const std::stop_token& stop) {
@@ -128,96 +83,160 @@ void Archive::run(const std::stop_token& stop) {
       sweep();
       next_sweep = Clock::now() + kSweepPeriod;
     }
-    for (const std::string& id : wait_for_flush_requests(stop, next_write)) {
-      const std::scoped_lock disk(disk_);
-      if (const SharedRecording recording = find(id)) write(*recording);
-    }
+    std::unique_lock lock(mutex_);
+    changed_.wait_until(lock, stop, next_write, [this] {
+      return !flush_requested_.empty() || flushes_asked_ > flushes_done_;
+    });
+    Ids requested = std::exchange(flush_requested_, {});
+    const std::uint64_t asked = flushes_asked_;
+    lock.unlock();
+
     if (Clock::now() >= next_write) {
       write_all();
       next_write = Clock::now() + kWritePeriod;
+    } else {
+      write(std::move(requested));
     }
+    lock.lock();
+    flushes_done_ = asked;
+    changed_.notify_all();
   }
   write_all();
 }
 
 void Archive::request_flush(const std::string& id) {
   const std::scoped_lock lock(mutex_);
-  flush_requested_.push_back(id);
-  flush_requested_cv_.notify_one();
-}
-
-std::vector<std::string> Archive::wait_for_flush_requests(const std::stop_token& stop,
-                                                          Clock::time_point deadline) {
-  std::unique_lock lock(mutex_);
-  flush_requested_cv_.wait_until(lock, stop, deadline,
-                                 [this] { return !flush_requested_.empty(); });
-  return std::exchange(flush_requested_, {});
+  flush_requested_.insert(id);
+  changed_.notify_all();
 }
 
 void Archive::write_all() {
-  const std::scoped_lock disk(disk_);
-  // The map changes only under `disk_`, and write() may erase the current element.
-  for (auto next = recordings_.begin(); next != recordings_.end();) {
-    const SharedRecording recording = (next++)->second;
-    write(*recording);
+  std::unique_lock lock(mutex_);
+  flush_requested_.clear();
+  lock.unlock();
+  write(all_ids());
+}
+
+void Archive::write(Ids ids) {
+  const std::scoped_lock writing(writing_);
+  while (!ids.empty()) {
+    const Recordings recordings = next_recordings(std::exchange(ids, {}));
+    const Result<> reached = open_and_collect(recordings).and_then([&] {
+      make_room(recordings);
+      return append(recordings);
+    });
+    if (!reached) note_outage(reached.error(), recordings);
+    for (const auto& recording : recordings) {
+      if (recording->is_done() && remove(*recording) && reached) ids.insert(recording->id());
+    }
   }
 }
 
-void Archive::write(Recording& recording) {
-  auto [chunks, state] = recording.buffer->collect();
-  Result<> written = chunks.empty() ? Result<>() : append(recording, std::move(chunks));
-  if (written && state == ReplayBuffer::State::overflowed) {
-    written = fail(recording.path.string(), "the disk is too slow");
+Result<> Archive::open_and_collect(const Recordings& recordings) {
+  const std::uint64_t max_bytes = std::min(options_.max_replay_bytes, options_.max_bytes);
+  Result<> reached;
+  for (const auto& recording : recordings) {
+    recording->collect(max_bytes);
+    if (!reached || !recording->must_open()) continue;
+    const bool has_collected = !recording->unsent().bytes.empty();
+    if (const StoreResult<std::uint64_t> freed = recording->open(store_); !freed) {
+      reached = handle_error(*recording, freed.error());
+    } else if (!has_collected) {
+      bytes_ -= std::min<std::uint64_t>(bytes_, *freed);
+      recording->collect(max_bytes);
+    }
   }
-  if (written && state == ReplayBuffer::State::recording) return;
+  return reached;
+}
 
-  if (!written) report(recording.origin.match_id, written.error());
-  recording.buffer->end(/*for_good=*/false);
+void Archive::make_room(const Recordings& recordings) {
+  std::uint64_t needed = 0;
+  for (const auto& recording : recordings) needed += recording->unsent().bytes.size();
+  const std::uint64_t limit = options_.max_bytes;
+  if (needed == 0 || bytes_ + needed <= limit) return;
+  // Free some extra, or every later write would need a sweep.
+  const StoreResult<StoreUsage> usage =
+      sweep_down_to(limit - std::clamp(needed, limit / 20, limit));
+  if (!usage || !usage->is_swept) return;
+
+  // What stops here can be deleted by the next sweep, so the largest go first.
+  Recordings largest = next_recordings(all_ids());
+  std::ranges::sort(largest, std::greater(), [](const auto& each) { return each->unsent().end(); });
+  std::uint64_t wanted = usage->bytes + needed;
+  for (const auto& recording : largest) {
+    if (wanted <= limit || recording->unsent().end() == 0) break;
+    wanted -= std::min(wanted, recording->unsent().end());
+    recording->abandon({StoreError::Kind::failed,
+                        {"", "the matches being recorded fill the space", "raise replay_max_mb"}});
+  }
+}
+
+Result<> Archive::append(const Recordings& recordings) {
+  Result<> reached;
+  for (auto next = recordings.begin(); next != recordings.end() && reached;) {
+    Recordings batch;
+    std::vector<const ReplayWrite*> writes;
+    for (std::size_t bytes = 0; next != recordings.end() && bytes < kBatchBytes; ++next) {
+      const ReplayWrite& unsent = (*next)->unsent();
+      if (unsent.bytes.empty()) continue;
+      bytes += unsent.bytes.size();
+      batch.push_back(*next);
+      writes.push_back(&unsent);
+    }
+    const std::vector<StoreResult<>> results = store_.append(writes);
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (results[i]) {
+        bytes_ += writes[i]->bytes.size();
+        batch[i]->mark_sent();
+      } else if (Result<> handled = handle_error(*batch[i], results[i].error()); !handled) {
+        reached = std::move(handled);
+      }
+    }
+    if (reached && !batch.empty() && std::exchange(unavailable_since_, std::nullopt)) {
+      log::info("replays are being stored again");
+    }
+  }
+  return reached;
+}
+
+void Archive::note_outage(const Error& error, const Recordings& recordings) {
+  if (!unavailable_since_) {
+    log::warn("replays wait in memory: {}", error.message());
+    unavailable_since_ = Clock::now();
+  }
+  if (Clock::now() - *unavailable_since_ < options_.max_outage) return;
+  for (const auto& recording : recordings) {
+    if (recording->is_done() || recording->buffer()->is_recording()) continue;
+    recording->abandon({StoreError::Kind::unavailable, error});
+  }
+}
+
+bool Archive::remove(const Recording& recording) {
+  const std::string& id = recording.id();
+  if (const std::optional<StoreError>& failure = recording.failure()) {
+    if (failure->kind != StoreError::Kind::superseded) ++write_errors_;
+    log::warn(log::MatchId{id}, "recording stops: {}", failure->error.message());
+  }
+  recording.release(store_);
+
   const std::scoped_lock lock(mutex_);
-  recordings_.erase(recording.origin.match_id);
-}
-
-Result<> Archive::append(Recording& recording, std::vector<ReplayBuffer::PendingChunk> chunks) {
-  store::Bytes bytes;
-  if (recording.bytes == 0) {
-    bytes = replay_preamble(recording.origin, recording.map->bytes, *recording.welcome.joined());
-  }
-  for (auto& [chunk, messages] : chunks) {
-    chunk.simulation = recording.simulation;
-    if (!messages.empty()) chunk.messages = store::compress(messages, store::Effort::low);
-    append_chunk(bytes, chunk);
-  }
-  return make_room(recording, bytes.size())
-      .and_then([&] { return recording.append(bytes); })
-      .map([&] { bytes_ += bytes.size(); });
-}
-
-Result<> Archive::make_room(const Recording& recording, std::uint64_t bytes) {
-  const std::uint64_t limit = std::min(options_.max_file_bytes, options_.max_bytes);
-  if (recording.bytes + bytes > limit) {
-    return fail(recording.path.string(), fmt::format("a replay may have at most {} bytes", limit));
-  }
-  if (bytes_ + bytes <= options_.max_bytes) return {};
-  // Free some extra, or every later write would have to list the folder.
-  sweep_down_to(options_.max_bytes - std::max(bytes, options_.max_bytes / 20));
-  if (bytes_ + bytes <= options_.max_bytes) return {};
-  return fail(options_.folder.string(), "the matches being recorded fill it",
-              "raise replay_max_mb");
+  auto& waiting = recordings_.at(id);
+  waiting.pop_front();
+  if (!waiting.empty()) return true;
+  recordings_.erase(id);
+  return false;
 }
 
 void Archive::sweep() {
-  const std::scoped_lock disk(disk_);
-  sweep_down_to(options_.max_bytes);
+  const std::scoped_lock writing(writing_);
+  const StoreResult<StoreUsage> usage = sweep_down_to(options_.max_bytes);
+  if (!usage) log::warn("cannot delete old replays: {}", usage.error().error.message());
 }
 
-void Archive::sweep_down_to(std::uint64_t bytes) {
-  const Retention retention{bytes, options_.max_files, options_.now() - options_.max_age};
-  bytes_ = sweep_replays(options_.folder, retention, std::bind_front(&Archive::is_recording, this));
-}
-
-void Archive::report(const std::string& id, const Error& error) {
-  ++write_errors_;
-  log::warn(log::MatchId{id}, "recording stops: {}", error.message());
+StoreResult<StoreUsage> Archive::sweep_down_to(std::uint64_t bytes) {
+  StoreResult<StoreUsage> usage = store_.sweep({bytes, options_.max_replays, options_.max_age});
+  if (usage) bytes_ = usage->bytes;
+  return usage;
 }
 
 bool Archive::is_recording(const std::string& id) const {
@@ -225,10 +244,22 @@ bool Archive::is_recording(const std::string& id) const {
   return recordings_.contains(id);
 }
 
-Archive::SharedRecording Archive::find(const std::string& id) const {
+Archive::Ids Archive::all_ids() const {
   const std::scoped_lock lock(mutex_);
-  const auto found = recordings_.find(id);
-  return found == recordings_.end() ? nullptr : found->second;
+  Ids ids;
+  for (const auto& [id, waiting] : recordings_) ids.insert(ids.end(), id);
+  return ids;
+}
+
+Archive::Recordings Archive::next_recordings(const Ids& ids) const {
+  const std::scoped_lock lock(mutex_);
+  Recordings recordings;
+  for (const std::string& id : ids) {
+    if (const auto found = recordings_.find(id); found != recordings_.end()) {
+      recordings.push_back(found->second.front());
+    }
+  }
+  return recordings;
 }
 
 }  // namespace redoubt::replay

@@ -1,82 +1,98 @@
-// Records every match into one folder, from one thread, and keeps that folder within its limits.
+// Records every match into one store, from one thread, and keeps that store within its limits.
 #pragma once
 
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
-#include <filesystem>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <set>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "server/match/observer.hpp"
-#include "server/replay/buffer.hpp"
+#include "server/replay/recording.hpp"
 
 namespace redoubt::replay {
 
 struct ArchiveOptions {
-  std::filesystem::path folder;  // made when there is something to put in it
   std::uint64_t max_bytes = 0;
   std::chrono::days max_age{30};
-  std::uint64_t max_file_bytes = std::uint64_t{512} << 20U;
-  std::size_t max_files = 10'000;
-  std::function<std::filesystem::file_time_type()> now =
-      std::filesystem::file_time_type::clock::now;
+  std::size_t max_replays = 10'000;
+  std::uint64_t max_replay_bytes = std::uint64_t{512} << 20U;
+  // Once the store has been unavailable for this long, what ended matches have left is dropped.
+  std::chrono::seconds max_outage = std::chrono::minutes(10);
 };
 
-// Thread-safe. It must outlive its observers, and writes their remaining data when destroyed.
+// Thread-safe. The store must outlive it. It must outlive its observers, and writes their remaining
+// data when destroyed.
 class Archive {
  public:
-  explicit Archive(ArchiveOptions options);
+  using Ids = std::set<std::string>;
+
+  Archive(ReplayStore& store, ArchiveOptions options);
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   ~Archive();
 
-  // A MakeObserver. Null if the match's replay is finished, or its file cannot be appended to.
+  // A MakeObserver. It never waits for the store: the archive's thread reopens a recovered match's
+  // replay, and ends the recording if that replay is finished or cannot be appended to.
   [[nodiscard]] std::unique_ptr<match::MatchObserver> record(
       const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
-      std::optional<Tick> recovered_from);
+      std::optional<Tick> recovered_from, std::int64_t epoch = 0);
 
+  // Has the archive's thread write every tick recorded so far, of all matches or of those, and
+  // waits for one attempt at that.
+  void flush(std::chrono::milliseconds timeout);
+  void flush(const Ids& ids, std::chrono::milliseconds timeout);
   // The archive's thread calls write_all() every second and sweep() every minute.
   void write_all();
   void sweep();
 
-  // These three never wait for the disk.
+  // These three never wait for the store.
   [[nodiscard]] bool is_recording(const std::string& id) const;
   [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
   [[nodiscard]] std::uint64_t write_errors() const { return write_errors_; }
 
  private:
-  struct Recording;
   using Clock = std::chrono::steady_clock;
-  using SharedRecording = std::shared_ptr<Recording>;
+  using Recordings = std::vector<std::shared_ptr<Recording>>;
 
   void run(const std::stop_token& stop);
   void request_flush(const std::string& id);
-  [[nodiscard]] std::vector<std::string> wait_for_flush_requests(const std::stop_token& stop,
-                                                                 Clock::time_point deadline);
-  [[nodiscard]] SharedRecording find(const std::string& id) const;
+  [[nodiscard]] Ids all_ids() const;
+  // The oldest recording of each of those matches.
+  [[nodiscard]] Recordings next_recordings(const Ids& ids) const;
+  void write(Ids ids);
 
-  // Call these with `disk_` locked.
-  [[nodiscard]] Result<ReplayIndex> reopen(Recording& recording, std::optional<Tick> tick);
-  void write(Recording& recording);
-  [[nodiscard]] Result<> append(Recording& recording,
-                                std::vector<ReplayBuffer::PendingChunk> chunks);
-  [[nodiscard]] Result<> make_room(const Recording& recording, std::uint64_t bytes);
-  void sweep_down_to(std::uint64_t bytes);
-  void report(const std::string& id, const Error& error);
+  // Call these with `writing_` locked. Those that return a Result fail if the store is unavailable.
+  [[nodiscard]] Result<> open_and_collect(const Recordings& recordings);
+  void make_room(const Recordings& recordings);
+  [[nodiscard]] Result<> append(const Recordings& recordings);
+  [[nodiscard]] StoreResult<StoreUsage> sweep_down_to(std::uint64_t bytes);
+  void note_outage(const Error& error, const Recordings& recordings);
+  // Returns whether a later recording of the same match was waiting for this one.
+  [[nodiscard]] bool remove(const Recording& recording);
 
+  ReplayStore& store_;
   const ArchiveOptions options_;
-  std::mutex disk_;  // locked before `mutex_`
+  std::mutex writing_;  // locked before a buffer's mutex, which is locked before `mutex_`
+  std::optional<Clock::time_point> unavailable_since_;
+
   mutable std::mutex mutex_;
-  std::map<std::string, SharedRecording> recordings_;
-  std::vector<std::string> flush_requested_;  // recordings to write ahead of schedule
-  std::condition_variable_any flush_requested_cv_;
+  // A match that is recovered again has a new recording, which waits until the last is written.
+  std::map<std::string, std::deque<std::shared_ptr<Recording>>> recordings_;
+  Ids flush_requested_;  // recordings to write ahead of schedule
+  std::uint64_t flushes_asked_ = 0;
+  std::uint64_t flushes_done_ = 0;
+  std::condition_variable_any changed_;
+
   std::atomic<std::uint64_t> bytes_ = 0;
   std::atomic<std::uint64_t> write_errors_ = 0;
   std::jthread thread_;

@@ -1,5 +1,6 @@
 #include "server/replay/buffer.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "shared/replication/records.hpp"
@@ -21,12 +22,28 @@ void note_players(const wire::Roster& roster, std::vector<std::string>& players)
   });
 }
 
+void add_earlier(Summary& summary, const Summary& held) {
+  if (summary.players.empty()) summary.players = held.players;
+  if (summary.outcome == Outcome::unfinished) summary.outcome = held.outcome;
+  if (held.first_tick) summary.first_tick = held.first_tick;
+  summary.last_tick = std::max(summary.last_tick, held.last_tick);
+  if (held.start_tick) summary.start_tick = held.start_tick;
+}
+
 }  // namespace
 
-ReplayBuffer::ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> request_flush)
-    : request_flush_(std::move(request_flush)),
-      open_{{.from_tick = tick, .to_tick = tick, .summary = held.summary}} {
-  if (!held.reels.empty()) reel_tick_ = held.reels.back().tick;
+ReplayBuffer::ReplayBuffer(Tick tick, std::function<void()> request_flush)
+    : request_flush_(std::move(request_flush)), open_{{.from_tick = tick, .to_tick = tick}} {}
+
+void ReplayBuffer::continue_from(const Summary& held, std::optional<Tick> reel_tick) {
+  const auto join = [&](Chunk& chunk) {
+    add_earlier(chunk.summary, held);
+    if (chunk.reel_tick <= reel_tick) chunk.reel_tick.reset();
+  };
+  const std::scoped_lock lock(mutex_);
+  for (PendingChunk& pending : sealed_) join(pending.chunk);
+  join(open_.chunk);
+  reel_tick_ = std::max(reel_tick_, reel_tick);
 }
 
 void ReplayBuffer::send(stream::SharedMessage message) {
@@ -88,6 +105,11 @@ void ReplayBuffer::note_outcome(Outcome outcome) {
 void ReplayBuffer::request_flush() {
   const std::scoped_lock lock(mutex_);
   call_collector();
+}
+
+void ReplayBuffer::seal_ticks() {
+  const std::scoped_lock lock(mutex_);
+  if (state_ == State::recording && open_.chunk.from_tick < open_.chunk.to_tick) seal();
 }
 
 void ReplayBuffer::end(bool for_good, std::optional<std::uint64_t> hash) {

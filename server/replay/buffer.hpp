@@ -1,4 +1,4 @@
-// A match's recorded data that is not yet on disk. The match's update adds to it, and the archive's
+// A match's recorded data that is not yet stored. The match's update adds to it, and the archive's
 // thread collects from it.
 #pragma once
 
@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "server/replay/reader.hpp"
+#include "server/replay/file.hpp"
 #include "server/stream/broadcaster.hpp"
 
 namespace redoubt::replay {
@@ -33,9 +33,13 @@ class ReplayBuffer final : public stream::MessageSink {
     State state = State::recording;
   };
 
-  // Continues from the file's contents, `held`, at `tick`. `hurry` requests an early collect(), and
-  // is called at most once between collections.
-  ReplayBuffer(const ReplayIndex& held, Tick tick, std::function<void()> request_flush);
+  // Starts at `tick`. `request_flush` asks for an early collect(), and is called at most once
+  // between collections.
+  ReplayBuffer(Tick tick, std::function<void()> request_flush);
+
+  // Makes all that it has and will get follow on from a stored replay, whose last reel began at
+  // `reel_tick`. Call it before the first collect().
+  void continue_from(const Summary& held, std::optional<Tick> reel_tick);
 
   // A restart snapshot opens a new reel.
   void send(stream::SharedMessage message) override;
@@ -48,6 +52,8 @@ class ReplayBuffer final : public stream::MessageSink {
   void note_start(Tick tick);
   void note_outcome(Outcome outcome);
   void request_flush();
+  // Makes the next collect() return even empty ticks, which otherwise can wait.
+  void seal_ticks();
   // Later input is ignored. `hash` is of the state after the last tick.
   void end(bool for_good, std::optional<std::uint64_t> hash = {});
 

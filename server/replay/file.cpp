@@ -45,6 +45,14 @@ Summary unpacked(const stored::Summary& stored) {
   return summary;
 }
 
+flatbuffers::Offset<stored::Summary> write_summary(flatbuffers::FlatBufferBuilder& builder,
+                                                   const Summary& summary) {
+  return stored::CreateSummary(builder, builder.CreateVectorOfStrings(summary.players),
+                               static_cast<stored::Outcome>(summary.outcome),
+                               packed(summary.first_tick), summary.last_tick,
+                               packed(summary.start_tick), summary.closed);
+}
+
 bool is_valid(const Chunk& chunk) {
   Tick next = chunk.from_tick;
   for (const store::Step& step : chunk.steps) {
@@ -67,6 +75,17 @@ void Summary::add_snapshot(Tick tick) {
 
 Tick Summary::opening_tick() const {
   return std::clamp(start_tick.value_or(0), first_tick.value_or(0), last_tick);
+}
+
+store::Bytes pack_summary(const Summary& summary) {
+  flatbuffers::FlatBufferBuilder builder;
+  const store::ByteView bytes = store::finish(builder, write_summary(builder, summary));
+  return {bytes.begin(), bytes.end()};
+}
+
+std::optional<Summary> unpack_summary(store::ByteView bytes) {
+  const auto* stored = store::verified<stored::Summary>(bytes);
+  return stored != nullptr ? std::optional(unpacked(*stored)) : std::nullopt;
 }
 
 void frame_message(store::Bytes& framed, store::ByteView message) {
@@ -110,11 +129,7 @@ void append_chunk(store::Bytes& file, const Chunk& chunk) {
   std::vector<flatbuffers::Offset<stored::Step>> steps;
   steps.reserve(chunk.steps.size());
   for (const store::Step& step : chunk.steps) steps.push_back(store::write_step(builder, step));
-  const Summary& so_far = chunk.summary;
-  const auto summary =
-      stored::CreateSummary(builder, builder.CreateVectorOfStrings(so_far.players),
-                            static_cast<stored::Outcome>(so_far.outcome), packed(so_far.first_tick),
-                            so_far.last_tick, packed(so_far.start_tick), so_far.closed);
+  const auto summary = write_summary(builder, chunk.summary);
   const store::ByteView table = store::finish(
       builder, stored::CreateChunkDirect(builder, chunk.simulation, chunk.from_tick, chunk.to_tick,
                                          &steps, &chunk.messages, packed(chunk.reel_tick), summary,

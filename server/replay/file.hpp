@@ -48,6 +48,10 @@ struct Chunk {
   std::optional<std::uint64_t> final_hash;  // of the state at `to_tick`, if recording stopped
 };
 
+[[nodiscard]] store::Bytes pack_summary(const Summary& summary);
+// Returns nullopt if the bytes are invalid.
+[[nodiscard]] std::optional<Summary> unpack_summary(store::ByteView bytes);
+
 // Appends a length-prefixed ServerMessage, padded to eight bytes.
 void frame_message(store::Bytes& framed, store::ByteView message);
 // Returns nullopt unless all are complete, valid ServerMessages.

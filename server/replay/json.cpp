@@ -42,7 +42,7 @@ Json replay_json(const store::Origin& origin, const ReplayIndex& index, bool rec
   json["start_tick"] = index.summary.opening_tick();
   json["last_tick"] = index.summary.last_tick;
   Json& reels = json["reels"] = Json::array();
-  for (const ReplayIndex::Reel& reel : index.reels) reels.push_back(reel.tick);
+  for (const Reel& reel : index.reels) reels.push_back(reel.tick);
   return json;
 }
 

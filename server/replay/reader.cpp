@@ -105,15 +105,29 @@ std::optional<Chunk> ReplayReader::chunk_between(std::uint64_t offset, std::uint
   return record && records.offset() == end ? unpack_chunk(*record) : std::nullopt;
 }
 
-Result<Summary> ReplayReader::summary() {
+std::optional<ReplayIndex> ReplayReader::index_of_last_chunk() {
   ChunkSize size = 0;
   stream_->clear();
   stream_->seekg(-std::streamoff{sizeof size}, std::ios::end);
   stream_->read(reinterpret_cast<char*>(&size), sizeof size);
-  if (const std::streamoff end = stream_->tellg(); std::cmp_greater(end, size)) {
-    if (std::optional<Chunk> last = chunk_between(end - size, end)) return std::move(last->summary);
-  }
-  return index().map(&ReplayIndex::summary);
+  const std::streamoff end = stream_->tellg();
+  std::optional<Chunk> last =
+      std::cmp_greater(end, size) ? chunk_between(end - size, end) : std::nullopt;
+  if (!last) return std::nullopt;
+  return ReplayIndex{.summary = std::move(last->summary),
+                     .to_tick = last->to_tick,
+                     .simulation = last->simulation,
+                     .last_chunk = static_cast<std::uint64_t>(end - size),
+                     .end = static_cast<std::uint64_t>(end)};
+}
+
+Result<Summary> ReplayReader::summary() { return index_with({}).map(&ReplayIndex::summary); }
+
+Result<ReplayIndex> ReplayReader::index_with(std::vector<Reel> reels) {
+  std::optional<ReplayIndex> found = index_of_last_chunk();
+  if (!found) return index();
+  found->reels = std::move(reels);
+  return std::move(*found);
 }
 
 void ReplayReader::extend(ReplayIndex& index, const Visit& visit) {
@@ -179,13 +193,23 @@ Result<store::Bytes> ReplayReader::reel(const ReplayIndex& index, std::size_t nu
   return reel;
 }
 
-Result<Rewind> ReplayReader::rewind(Tick tick) {
+Result<Rewind> ReplayReader::rewind(Tick tick, std::vector<Reel> reels) {
   std::optional<Chunk> astride;
-  Result<ReplayIndex> kept = scan([&](const Chunk& chunk) {
+  const Visit is_kept = [&](const Chunk& chunk) {
     if (chunk.to_tick <= tick && chunk.summary.last_tick <= tick) return true;
     if (chunk.from_tick <= tick) astride = chunk;
     return false;
-  });
+  };
+  // Start from a reel whose first chunk is kept, since the remnant needs the summary before it.
+  std::erase_if(reels, [&](const Reel& reel) { return reel.tick > tick; });
+  Result<ReplayIndex> kept;
+  while (!reels.empty() && kept->last_chunk == 0) {
+    const std::uint64_t start = reels.back().offset;
+    reels.pop_back();
+    kept = ReplayIndex{.reels = reels, .end = start};
+    extend(*kept, is_kept);
+  }
+  if (kept->last_chunk == 0) kept = scan(is_kept);
   if (!kept) return fail(kept.error());
   if (astride) astride = trimmed(std::move(*astride), kept->summary, tick);
   return Rewind{std::move(*kept), std::move(astride)};

@@ -12,13 +12,15 @@
 
 namespace redoubt::replay {
 
+struct Reel {
+  Tick tick = 0;
+  std::uint64_t offset = 0;
+
+  bool operator==(const Reel&) const = default;
+};
+
 // The result of scanning the chunks, up to the first bad one.
 struct ReplayIndex {
-  struct Reel {
-    Tick tick = 0;
-    std::uint64_t offset = 0;
-  };
-
   std::vector<Reel> reels;
   Summary summary;
   Tick to_tick = 0;
@@ -26,6 +28,8 @@ struct ReplayIndex {
   std::uint64_t last_chunk = 0;  // where it begins; 0 if there is none
   std::uint64_t end = 0;         // where the last chunk ends
   store::Ending ending = store::Ending::clean;
+
+  bool operator==(const ReplayIndex&) const = default;
 };
 
 // How to rewind a replay to a tick: truncate it to `kept.end` bytes, and append the remnant.
@@ -52,9 +56,12 @@ class ReplayReader {
   [[nodiscard]] Result<ReplayIndex> scan(const Visit& visit);
   // Given an earlier index of a file that has only grown, it reads just what is new.
   [[nodiscard]] Result<ReplayIndex> index(ReplayIndex earlier = {});
+  // Given all the reels of an undamaged file, it reads only the last chunk.
+  [[nodiscard]] Result<ReplayIndex> index_with(std::vector<Reel> reels);
   // Returns the reel's framed messages. `number` must be in the index.
   [[nodiscard]] Result<store::Bytes> reel(const ReplayIndex& index, std::size_t number);
-  [[nodiscard]] Result<Rewind> rewind(Tick tick);
+  // Given all the reels of an undamaged file, it reads only from the last one before `tick`.
+  [[nodiscard]] Result<Rewind> rewind(Tick tick, std::vector<Reel> reels = {});
 
   // Returns the chunk's framed messages, or nullopt if they are invalid.
   [[nodiscard]] static std::optional<store::Bytes> decompress_messages(const Chunk& chunk);
@@ -68,6 +75,8 @@ class ReplayReader {
   [[nodiscard]] Result<store::Bytes> take(store::RecordReader& records,
                                           const std::string& part) const;
   [[nodiscard]] std::optional<Chunk> chunk_between(std::uint64_t offset, std::uint64_t end);
+  // Finds the last chunk from the end. The index has no reels.
+  [[nodiscard]] std::optional<ReplayIndex> index_of_last_chunk();
   void extend(ReplayIndex& index, const Visit& visit);
 
   std::istream* stream_;

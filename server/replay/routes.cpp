@@ -7,6 +7,7 @@
 #include "server/net/routes.hpp"
 #include "server/replay/json.hpp"
 #include "shared/core/text.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::replay {
 namespace {
@@ -30,17 +31,21 @@ Response not_found(std::string message) {
   return net::error_response({Status::not_found, "not_found", std::move(message)});
 }
 
-Response or_damaged(Result<Response> response) {
-  if (response) return std::move(*response);
-  return net::error_response({Status::internal_error, "bad_replay", response.error().message()});
+Response no_replay(const std::string& id) {
+  return not_found(fmt::format("there is no replay {} here; it may have expired", quote(id)));
+}
+
+// The cause names the database, so only the log has it.
+Response store_is_away() {
+  return net::error_response(
+      {Status::unavailable, "busy", "the replays cannot be read just now; try again shortly"});
 }
 
 }  // namespace
 
-ReplayRoutes::ReplayRoutes(const std::filesystem::path& folder, replay::IsRecording is_recording,
-                           std::chrono::seconds list_lifetime)
-    : is_recording_(std::move(is_recording)), list_lifetime_(list_lifetime) {
-  if (!folder.empty()) library_.emplace(folder);
+ReplayRoutes::ReplayRoutes(ReplayStore* store, std::chrono::seconds cache_time)
+    : cache_time_(cache_time) {
+  if (store != nullptr) library_.emplace(*store);
 }
 
 bool ReplayRoutes::operator()(const net::Request& request, const net::Respond& respond) {
@@ -61,47 +66,58 @@ bool ReplayRoutes::operator()(const net::Request& request, const net::Respond& r
   return true;
 }
 
-Response ReplayRoutes::list() {
+Response ReplayRoutes::answer(std::string_view path, const std::string& network) {
+  if (std::chrono::steady_clock::now() < unavailable_until_) return store_is_away();
+  const std::string id = path.empty() ? "" : lower_case(path.substr(1, path.find('/', 1) - 1));
+  StoreResult<Response> response =
+      path.empty() ? list() : read(id, path.substr(1 + id.size()), network);
+  if (response) return std::move(*response);
+
+  const auto& [kind, error] = response.error();
+  if (kind == StoreError::Kind::missing) return no_replay(id);
+  if (kind != StoreError::Kind::unavailable) {
+    return net::error_response({Status::internal_error, "bad_replay", error.message()});
+  }
+  log::warn("cannot read replays: {}", error.message());
+  unavailable_until_ = std::chrono::steady_clock::now() + cache_time_;
+  return store_is_away();
+}
+
+StoreResult<Response> ReplayRoutes::list() {
   if (std::chrono::steady_clock::now() < list_expires_) return list_;
+  const auto entries = library_ ? library_->list() : std::vector<ListEntry>{};
+  if (!entries) return tl::unexpected(entries.error());
   auto replays = nlohmann::ordered_json::array();
-  if (library_) {
-    for (const auto& [origin, summary] : library_->list()) {
-      replays.push_back(replay_json(origin, summary, is_recording_(origin.match_id)));
-    }
+  for (const ListEntry& entry : *entries) {
+    replays.push_back(replay_json(entry.origin, entry.summary, entry.is_recording));
   }
   list_ = json_response({{"replays", std::move(replays)}});
-  list_expires_ = std::chrono::steady_clock::now() + list_lifetime_;
+  list_expires_ = std::chrono::steady_clock::now() + cache_time_;
   return list_;
 }
 
-Response ReplayRoutes::bytes_response(Result<store::Bytes> bytes, const std::string& network) {
-  if (!bytes) return or_damaged(fail(bytes.error()));
-  std::optional<net::SharedBody> body = unread_.hold(network, std::move(*bytes));
-  if (!body) return busy();
-  return {.content_type = "application/octet-stream", .shared = std::move(*body)};
-}
-
-Response ReplayRoutes::answer(std::string_view path, const std::string& network) {
-  if (path.empty()) return list();
-  const std::string id = lower_case(path.substr(1, path.find('/', 1) - 1));
-  const std::string_view part = path.substr(1 + id.size());
-  if (!library_ || !library_->has(id)) {
-    return not_found(fmt::format("there is no replay {} here; it may have expired", quote(id)));
-  }
-
+StoreResult<Response> ReplayRoutes::read(const std::string& id, std::string_view part,
+                                         const std::string& network) {
+  if (!library_ || !store::is_match_id(id)) return no_replay(id);
   if (part.empty()) {
-    const bool recording = is_recording_(id);  // check first, or the last chunks could be missed
-    return or_damaged(library_->describe(id).map([&](const auto& found) {
-      return json_response(replay_json(found.first.origin, *found.second, recording));
-    }));
+    return library_->describe(id).map([](const Library::Description& found) {
+      return json_response(replay_json(found.origin, found.index, found.is_recording));
+    });
   }
-  if (part == "/welcome") return bytes_response(library_->welcome(id), network);
-
   const std::int64_t number =
       part.starts_with(kReels) ? parse_integer(part.substr(kReels.size())).value_or(-1) : -1;
-  Result<store::Bytes> reel = number < 0 ? store::Bytes{} : library_->reel(id, number);
-  if (reel && reel->empty()) return not_found(fmt::format("replay {} has no {}", id, quote(part)));
-  return bytes_response(std::move(reel), network);
+  StoreResult<store::Bytes> bytes;
+  if (part == "/welcome") bytes = library_->welcome(id);
+  if (number >= 0) bytes = library_->reel(id, number);
+  if (!bytes) return tl::unexpected(bytes.error());
+  if (bytes->empty()) return not_found(fmt::format("replay {} has no {}", id, quote(part)));
+  return bytes_response(std::move(*bytes), network);
+}
+
+Response ReplayRoutes::bytes_response(store::Bytes bytes, const std::string& network) {
+  std::optional<net::SharedBody> body = unread_.hold(network, std::move(bytes));
+  if (!body) return busy();
+  return {.content_type = "application/octet-stream", .shared = std::move(*body)};
 }
 
 }  // namespace redoubt::replay

@@ -3,7 +3,6 @@
 
 #include <chrono>
 #include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -18,10 +17,10 @@ class ReplayRoutes {
  public:
   static constexpr std::size_t kMaxWaiting = 64;  // per network
 
-  // With no folder, there are no replays. Building the list reads the whole folder, so the list is
-  // cached for `list_lifetime`.
-  ReplayRoutes(const std::filesystem::path& folder, replay::IsRecording is_recording,
-               std::chrono::seconds list_lifetime = std::chrono::seconds(1));
+  // With a null store, there are no replays. The list is cached for `cache_time`, and a store that
+  // was unavailable is left alone for as long, so that waiting requests do not time out in turn.
+  explicit ReplayRoutes(ReplayStore* store,
+                        std::chrono::seconds cache_time = std::chrono::seconds(1));
 
   // A net::MoreRoutes.
   bool operator()(const net::Request& request, const net::Respond& respond);
@@ -29,13 +28,14 @@ class ReplayRoutes {
  private:
   // `path` is what follows "/api/replays".
   [[nodiscard]] net::Response answer(std::string_view path, const std::string& network);
-  [[nodiscard]] net::Response bytes_response(Result<store::Bytes> bytes,
-                                             const std::string& network);
-  [[nodiscard]] net::Response list();
+  [[nodiscard]] StoreResult<net::Response> read(const std::string& id, std::string_view part,
+                                                const std::string& network);
+  [[nodiscard]] net::Response bytes_response(store::Bytes bytes, const std::string& network);
+  [[nodiscard]] StoreResult<net::Response> list();
 
   std::optional<replay::Library> library_;
-  replay::IsRecording is_recording_;
-  std::chrono::seconds list_lifetime_;
+  std::chrono::seconds cache_time_;
+  std::chrono::steady_clock::time_point unavailable_until_;
   std::chrono::steady_clock::time_point list_expires_;
   net::Response list_;
   net::UnreadBodies unread_;

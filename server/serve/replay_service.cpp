@@ -1,38 +1,54 @@
 #include "server/serve/replay_service.hpp"
 
+#include "server/replay/folder_store.hpp"
+#include "server/replay/postgres_store.hpp"
+
 namespace redoubt::serve {
 namespace {
 
-std::filesystem::path folder_of(const config::Settings& settings) {
-  return settings.data_dir.empty() ? "" : std::filesystem::path(settings.data_dir) / "replays";
-}
+constexpr std::size_t kMaxReplaysInCluster = 1'000'000;
+constexpr std::chrono::seconds kReplayFlushTimeout{2};
 
-std::unique_ptr<replay::Archive> open_archive(const config::Settings& settings) {
-  if (settings.data_dir.empty() || settings.replay_max_mb == 0) return nullptr;
-  return std::make_unique<replay::Archive>(replay::ArchiveOptions{
-      folder_of(settings), static_cast<std::uint64_t>(settings.replay_max_mb) << 20U,
-      std::chrono::days(settings.replay_max_days)});
+std::unique_ptr<replay::Archive> open_archive(const config::Settings& settings,
+                                              replay::ReplayStore* store, bool is_cluster) {
+  if (store == nullptr || settings.replay_max_mb == 0) return nullptr;
+  replay::ArchiveOptions options{static_cast<std::uint64_t>(settings.replay_max_mb) << 20U,
+                                 std::chrono::days(settings.replay_max_days)};
+  if (is_cluster) options.max_replays = kMaxReplaysInCluster;
+  return std::make_unique<replay::Archive>(*store, options);
 }
 
 }  // namespace
 
+std::unique_ptr<replay::ReplayStore> open_replay_store(const config::Settings& settings,
+                                                       sql::Postgres* database) {
+  if (database != nullptr) return std::make_unique<replay::PostgresStore>(*database);
+  if (settings.data_dir.empty()) return nullptr;
+  return std::make_unique<replay::FolderStore>(std::filesystem::path(settings.data_dir) /
+                                               replay::kReplayFolder);
+}
+
 ReplayService::ReplayService(const config::Settings& settings, net::Server& server,
-                             sql::Postgres* /*database*/)
-    : archive_(open_archive(settings)), routes_(folder_of(settings), [this](const std::string& id) {
-        return archive_ && archive_->is_recording(id);
-      }) {
+                             sql::Postgres* database)
+    : store_(open_replay_store(settings, database)),
+      archive_(open_archive(settings, store_.get(), database != nullptr)),
+      routes_(store_.get()) {
   server.add_routes(net::Listener::play, std::ref(routes_));
 }
 
 match::MakeObserver ReplayService::make_observer() const {
   return [this](const auto& origin, const auto& map, std::optional<Tick> recovered_from,
-                std::int64_t /*epoch*/) {
-    return archive_ ? archive_->record(origin, map, recovered_from) : nullptr;
+                std::int64_t epoch) {
+    return archive_ ? archive_->record(origin, map, recovered_from, epoch) : nullptr;
   };
 }
 
 void ReplayService::flush() {
-  if (archive_) archive_->write_all();
+  if (archive_) archive_->flush(kReplayFlushTimeout);
+}
+
+void ReplayService::flush_match(const std::string& id) {
+  if (archive_) archive_->flush({id}, kReplayFlushTimeout);
 }
 
 void ReplayService::add_readings(telemetry::Readings& readings) const {

@@ -12,6 +12,11 @@
 
 namespace redoubt::serve {
 
+// The cluster's store if there is a `database`, or else the data folder's. Null if there is
+// neither.
+[[nodiscard]] std::unique_ptr<replay::ReplayStore> open_replay_store(
+    const config::Settings& settings, sql::Postgres* database);
+
 // The server must outlive it, and it must outlive the matches.
 class ReplayService {
  public:
@@ -20,13 +25,17 @@ class ReplayService {
 
   // Its observers are null if nothing is recorded.
   [[nodiscard]] match::MakeObserver make_observer() const;
-  // Waits, for a few seconds at most, until all that has been recorded is stored. Call it before
-  // another server takes a match over. Thread-safe.
+  // Waits, for two seconds at most, until every match's replay is stored up to its last tick. Call
+  // it before another server takes a match over. Thread-safe.
   void flush();
+  // The same for one match. Call it before storing a checkpoint, since recovery records no tick
+  // before that again.
+  void flush_match(const std::string& id);
   void add_readings(telemetry::Readings& readings) const;
 
  private:
-  std::unique_ptr<replay::Archive> archive_;  // null if nothing is recorded
+  std::unique_ptr<replay::ReplayStore> store_;  // null if nothing is stored
+  std::unique_ptr<replay::Archive> archive_;    // null if nothing is recorded
   replay::ReplayRoutes routes_;
 };
 

@@ -1,61 +1,35 @@
-// The folder of replays: recoveries, its limits, and a disk that fails.
+// Recording into each kind of store: recoveries, hand-overs and limits.
 #include <gmock/gmock.h>
 
-#include "server/replay/folder.hpp"
 #include "shared/platform/usage.hpp"
-#include "tests/replay/recorded_match.hpp"
+#include "tests/replay/store_fixture.hpp"
 #include "tests/support/full_disk.hpp"
 
 namespace redoubt::replay {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-struct Folder : ReplayTest {
-  [[nodiscard]] std::vector<std::string> ids() const {
-    std::vector<std::string> ids;
-    for (const ReplayFile& file : list_replay_files(folder.path())) ids.push_back(file.id);
-    return ids;
-  }
+using Archiving = StoreFixture;
+REDOUBT_TEST_EACH_STORE(Archiving);
+using Folder = ReplayTest;
 
-  void add_old_file(const std::string& name, std::size_t bytes, int days_old) const {
-    fs::last_write_time(folder.write(name, std::string(bytes, 'x')),
-                        today - std::chrono::days(days_old));
-  }
-
-  // Plays to `crash`, with a checkpoint at `tick`.
-  [[nodiscard]] SavedState play_and_crash(Tick tick, Tick crash) const {
-    Archive archive(options());
-    RecordedMatch recorded(archive, skirmish());
-    recorded.open();
-    recorded.run_to(tick);
-    SavedState checkpoint = recorded.save();
-    recorded.run_to(crash);
-    return checkpoint;
-  }
-
-  // Some systems keep only whole seconds.
-  const fs::file_time_type today =
-      std::chrono::floor<std::chrono::seconds>(fs::file_time_type::clock::now());
-};
-
-TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
+TEST_P(Archiving, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
   // Before the first snapshot's reel has grown, within a chunk, at its end, and about a reel's
   // start.
   for (const Tick tick : {4, 137, 150, 305, 306, 307, 400}) {
-    fs::remove(folder.path("abc.rdr"));
-    const SavedState checkpoint = play_and_crash(tick, 400);
-    std::ignore = folder.write("abc.rdr", file() + "torn");
+    const std::string id = "at" + std::to_string(tick);
+    const SavedState checkpoint = play_and_crash(tick, 400, id);
+    if (!database) folder.write(id + ".rdr", file(id) + "torn");
 
-    Archive archive(options());
-    RecordedMatch recorded(archive, skirmish(), checkpoint);
+    Archive archive(*replays, kRoomyArchive);
+    RecordedMatch recorded(archive, skirmish(id), checkpoint);
     recorded.tick({{0, 9, defense::Build{0, {14, 4}}}});
     recorded.run_to(450);
     recorded.part(true);
 
-    ReplayBytes print(file());
+    ReplayBytes print(file(id));
     const Verified verified = print.verify();
     EXPECT_EQ(verified.fault.value_or(Error{}).cause, "") << tick;
     EXPECT_EQ(verified.ticks, 450);
@@ -65,8 +39,8 @@ TEST_F(Folder, ARecoveryCutsBackToTheCheckpointAndGoesOnInTheSameFile) {
   }
 }
 
-TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
-  Archive archive(options());
+TEST_P(Archiving, ALobbyThatStandsStillIsStoredUpToItsLastTick) {
+  Archive archive(*replays, kRoomyArchive);
   RecordedMatch recorded(archive, skirmish());
   recorded.tick({{0, 0, game::Join{}}});
   recorded.run_to(200);
@@ -75,19 +49,19 @@ TEST_F(Folder, ALobbyThatStandsStillIsOnDiskUpToItsLastTick) {
   EXPECT_EQ(ReplayBytes(file()).index().to_tick, 200);
 }
 
-TEST_F(Folder, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
-  const SavedState checkpoint = play_and_crash(200, 200);
-  fs::resize_file(folder.path("abc.rdr"), ReplayBytes(file()).reader->rewind(100)->kept.end);
-  Archive archive(options());
+TEST_P(Archiving, TicksLostBeforeACheckpointPlayOnButAreNamedByVerify) {
+  const SavedState checkpoint = play_and_crash(200, 200, "whole");
+  add("abc", file("whole").substr(0, ReplayBytes(file("whole")).reader->rewind(100)->kept.end));
+  Archive archive(*replays, kRoomyArchive);
   RecordedMatch recorded(archive, skirmish(), checkpoint);
   recorded.run_to(240);
   EXPECT_EQ(ReplayBytes(file()).play_all().status().tick, 240);
   EXPECT_THAT(ReplayBytes(file()).fault(), HasSubstr("to 199 were not recorded"));
 }
 
-TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
+TEST_P(Archiving, ASecondRecoveryTakesOverFromTheFirst) {
   const SavedState checkpoint = play_and_crash(100, 200);
-  Archive archive(options());
+  Archive archive(*replays, kRoomyArchive);
   RecordedMatch first(archive, skirmish(), checkpoint);
   first.run_to(170);
   RecordedMatch second(archive, skirmish(), checkpoint);
@@ -97,9 +71,9 @@ TEST_F(Folder, ASecondRecoveryTakesOverFromTheFirst) {
   EXPECT_EQ(ReplayBytes(file()).fault(), "");
 }
 
-TEST_F(Folder, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
+TEST_P(Archiving, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
   const SavedState checkpoint = play_and_crash(600, 700);
-  Archive archive(options());
+  Archive archive(*replays, kRoomyArchive);
   RecordedMatch(archive, skirmish(), checkpoint).run_to(kSkirmishTicks + (5 * kSecond));
   ASSERT_TRUE(ReplayBytes(file()).index().summary.closed);
 
@@ -115,10 +89,10 @@ TEST_F(Folder, ARecoveryThatReachedTheResultAndWasGivenUpLeavesNoTrace) {
   EXPECT_EQ(print.fault(), "");
 }
 
-TEST_F(Folder, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
+TEST_P(Archiving, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
   std::optional<SavedState> checkpoint;
   for (const Tick tick : {47, 47, 60, 101}) {
-    Archive archive(options());
+    Archive archive(*replays, kRoomyArchive);
     RecordedMatch recorded(archive, skirmish(), checkpoint);
     if (!checkpoint) recorded.open();
     recorded.run_to(tick);
@@ -131,74 +105,131 @@ TEST_F(Folder, AMatchThatIsSuspendedAfterStandingStillVerifiesToItsLastTick) {
   }
 }
 
-TEST_F(Folder, EndedMatchesLeaveNoDescriptorsAndNoMoreFilesThanTheLimit) {
+TEST_P(Archiving, EndedMatchesLeaveNoDescriptorsAndNoMoreReplaysThanTheLimit) {
   const auto descriptors = [] { return platform::current_usage().open_files; };
-  ArchiveOptions limits = options();
-  limits.max_files = 10;
-  Archive archive(limits);
+  ArchiveOptions limits = kRoomyArchive;
+  limits.max_replays = 10;
+  Archive archive(*replays, limits);
   archive.sweep();
   const auto before = descriptors();
   for (int i = 0; i < 50; ++i) record(archive, skirmish("m" + std::to_string(i)), 4);
   archive.sweep();
   EXPECT_EQ(ids().size(), 10);
-  // The archive's own first sweep may be listing the folder.
-  EXPECT_NEAR(descriptors(), before, 1);
+  // The archive's own first sweep may be listing the folder, or the pool may have grown.
+  EXPECT_NEAR(descriptors(), before, database ? 8 : 1);
 }
 
-TEST_F(Folder, AFinishedReplayIsLeftAloneAndSoIsAStrangersFile) {
-  Archive archive(options());
+TEST_P(Archiving, AFinishedReplayIsLeftAloneAndSoIsAStrangersFile) {
+  Archive archive(*replays, kRoomyArchive);
   RecordedMatch recorded(archive, skirmish());
   recorded.open();
   recorded.run_to(60);
   const SavedState checkpoint = recorded.save();
   recorded.part(true);
   const std::string finished = file();
-  EXPECT_EQ(RecordedMatch(archive, skirmish(), checkpoint).observer, nullptr);
+  const auto play_on = [&](const std::string& id, const std::optional<SavedState>& recovered) {
+    RecordedMatch again(archive, skirmish(id), recovered);
+    again.open();
+    again.run_to(120);
+    EXPECT_FALSE(archive.is_recording(id));
+  };
+  play_on("abc", checkpoint);
   EXPECT_EQ(archive.write_errors(), 0);
-  EXPECT_EQ(RecordedMatch(archive, skirmish()).observer, nullptr);
+  play_on("abc", std::nullopt);
   EXPECT_EQ(file(), finished);
 
-  std::ignore = folder.write("abc.rdr", "not a replay");
-  EXPECT_EQ(RecordedMatch(archive, skirmish(), checkpoint).observer, nullptr);
-  EXPECT_EQ(file(), "not a replay");
+  add("other", "not a replay");
+  play_on("other", checkpoint);
+  EXPECT_EQ(file("other"), "not a replay");
   EXPECT_EQ(archive.write_errors(), 2);
 }
 
-TEST_F(Folder, TheOldestGoFirstBySizeAndByAgeButNeverOneBeingWritten) {
+TEST_P(Archiving, AFrozenOwnerAddsNothingAndMayOwnTheMatchAgain) {
+  Archive here(*replays, kRoomyArchive);
+  Archive there(*replays, kRoomyArchive);
+  RecordedMatch frozen(here, skirmish(), {}, 1);
+  frozen.open();
+  frozen.run_to(100);
+  const SavedState first = frozen.save();
+  frozen.run_to(140);
+
+  RecordedMatch survivor(there, skirmish(), first, 2);
+  survivor.tick({{0, 9, defense::Build{0, {14, 4}}}});
+  survivor.run_to(180);
+  frozen.run_to(400);
+  EXPECT_FALSE(here.is_recording("abc"));
+  RecordedMatch(here, skirmish(), first, 1).run_to(120);  // nor can it rewind
+  survivor.run_to(200);
+  const SavedState second = survivor.save();
+  survivor.observer->on_close(*survivor.game, /*for_good=*/false);
+  there.flush(std::chrono::minutes(1));
+
+  RecordedMatch back(here, skirmish(), second, 3);
+  back.run_to(350);
+  back.part(true);
+  ReplayBytes print(file());
+  EXPECT_EQ(print.fault(), "");
+  EXPECT_EQ(print.verify().commands, 5);
+  EXPECT_EQ(print.play_all().counts().snapshots, 175);
+  EXPECT_EQ(here.write_errors() + there.write_errors(), 0);
+}
+
+TEST_P(Archiving, AFlushStoresEvenTheEmptyTicksOfALobby) {
+  Archive archive(*replays, kRoomyArchive);
+  RecordedMatch recorded(archive, skirmish());
+  recorded.tick({{0, 0, game::Join{}}});
+  recorded.run_to(200);
+  archive.flush(std::chrono::minutes(1));
+  EXPECT_EQ(ReplayBytes(file()).index().to_tick, 200);
+}
+
+TEST_P(Archiving, TheOldestGoFirstBySizeAndByAgeButNeverOneBeingWritten) {
   for (const int days_old : {1, 2, 3, 4}) {
-    add_old_file("d" + std::to_string(days_old) + ".rdr", 100'000, days_old);
+    add("d" + std::to_string(days_old), std::string(100'000, 'x'), days_old);
   }
-  add_old_file("notes.txt", 500'000, 99);
-  std::atomic<int> days_passed = 0;
-  ArchiveOptions limits = options();
-  limits.max_bytes = 350'000;
-  limits.max_age = std::chrono::days(10);
-  limits.now = [&] { return today + std::chrono::days(days_passed); };
-  Archive archive(limits);
+  folder.write("notes.txt", std::string(500'000, 'x'));
+  Archive archive(*replays, {.max_bytes = 350'000, .max_age = std::chrono::days(10)});
   archive.sweep();
   EXPECT_THAT(ids(), ElementsAre("d1", "d2", "d3"));
   EXPECT_EQ(archive.bytes(), 300'000);
 
+  add_match("abc");
   RecordedMatch recorded(archive, skirmish());
   recorded.open();
-  recorded.flush();
-  days_passed = 9;
+  archive.flush(std::chrono::minutes(1));
+  for (const char* id : {"abc", "d2", "d3"}) set_age(id, 11);
   archive.sweep();
-  EXPECT_THAT(ids(), ElementsAre("abc", "d1"));
-  days_passed = 99;
-  archive.sweep();
-  EXPECT_THAT(ids(), ElementsAre("abc"));
+  EXPECT_THAT(ids(), ElementsAre("d1", "abc"));
   recorded.part(true);
+  set_age("abc", 11);
   archive.sweep();
-  EXPECT_THAT(ids(), ElementsAre());
-  EXPECT_TRUE(fs::exists(folder.path("notes.txt")));
+  EXPECT_THAT(ids(), ElementsAre("d1"));
+  EXPECT_TRUE(std::filesystem::exists(folder.path("notes.txt")));
 }
 
-TEST_F(Folder, AGrowingReplayPushesOutOldOnesAndStopsAtItsOwnLimit) {
-  add_old_file("old.rdr", 15'000, 1);
-  ArchiveOptions limits = options();
+TEST_P(Archiving, WhenRecordingsAloneFillTheLimitTheLargestStopsAndMakesRoom) {
+  std::ignore = play_and_crash(kSkirmishTicks, kSkirmishTicks, "sample");
+  const std::uint64_t one_replay = file("sample").size();
+  ASSERT_TRUE(replays->claim("sample", {.epoch = 1}));
+  replays->release("sample", {.epoch = 1}, /*has_stopped=*/true);
+  Archive archive(*replays, {.max_bytes = one_replay * 5 / 4});
+  RecordedMatch early(archive, skirmish("early"));
+  RecordedMatch late(archive, skirmish("late"));
+  for (RecordedMatch* recorded : {&early, &late}) {
+    recorded->open();
+    recorded->run_to(kSkirmishTicks);
+  }
+  EXPECT_THAT(ids(), ElementsAre("late"));
+  EXPECT_TRUE(archive.is_recording("late"));
+  EXPECT_EQ(archive.write_errors(), 1);
+  EXPECT_EQ(ReplayBytes(file("late")).fault(), "");
+}
+
+TEST_P(Archiving, AGrowingReplayPushesOutOldOnesAndStopsAtItsOwnLimit) {
+  add("old", std::string(15'000, 'x'), 1);
+  ArchiveOptions limits = kRoomyArchive;
   limits.max_bytes = 20'000;
-  Archive archive(limits);
+  Archive archive(*replays, limits);
   archive.sweep();
   record(archive, skirmish(), kSkirmishTicks);
   EXPECT_THAT(ids(), ElementsAre("abc"));
@@ -210,7 +241,7 @@ TEST_F(Folder, AGrowingReplayPushesOutOldOnesAndStopsAtItsOwnLimit) {
 
 TEST_F(Folder, OnAFullDiskPlayGoesOnAndTheFileStaysReadable) {
   if (!FullDisk::kCanBeMade) GTEST_SKIP() << "this system cannot limit the size of files";
-  Archive archive(options());
+  Archive archive(files, kRoomyArchive);
   {
     const FullDisk full(12'000);
     record(archive, skirmish(), kSkirmishTicks);

@@ -23,7 +23,7 @@ TEST_F(ReplayCommand, InfoDescribesTheFixture) {
 }
 
 TEST_F(ReplayCommand, VerifyPassesAWholeOrTornFileAndFailsADamagedOne) {
-  Archive archive(options());
+  Archive archive(files, kRoomyArchive);
   record(archive, skirmish(), 100);
   const std::string path = folder.path("abc.rdr");
   EXPECT_EQ(json_of(run("redoubt", {"replay", "verify", path, "--json"})),
@@ -41,6 +41,17 @@ TEST_F(ReplayCommand, VerifyPassesAWholeOrTornFileAndFailsADamagedOne) {
     EXPECT_EQ(damaged.status, 1);
     EXPECT_THAT(damaged.log, HasSubstr("is damaged"));
   }
+}
+
+TEST(ReplayExport, TakesTheSettingsOfTheServer) {
+  const ScratchFolder data;
+  data.write("replays/abc.rdr", "bytes");
+  const auto export_to = [&](const char* id) {
+    return run("redoubt", {"replay", "export", id, data.path("out"), "--data-dir", data.path()});
+  };
+  EXPECT_THAT(export_to("abd").log, HasSubstr("replay abd: there is no such replay"));
+  EXPECT_EQ(export_to("ABC").status, 0);
+  EXPECT_EQ(data.read("out"), "bytes");
 }
 
 TEST_F(ReplayCommand, WhatIsNoReplayIsNamed) {

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 
 struct File : ReplayTest {
   void SetUp() override {
-    Archive archive(options());
+    Archive archive(files, kRoomyArchive);
     record(archive, skirmish(), 12 * kSecond);
     whole = file();
     preamble = ReplayBytes(whole).index().reels.at(0).offset;

@@ -91,9 +91,9 @@ store::Origin skirmish(std::string id) {
 }
 
 RecordedMatch::RecordedMatch(Archive& archive, const store::Origin& origin,
-                             const std::optional<SavedState>& recovered)
+                             const std::optional<SavedState>& recovered, std::int64_t epoch)
     : observer(archive.record(origin, std::make_shared<store::PackedMap>(store::pack_map(yard())),
-                              recovered ? std::optional(recovered->tick) : std::nullopt)),
+                              recovered ? std::optional(recovered->tick) : std::nullopt, epoch)),
       game(game_for(origin)),
       archive_(archive) {
   EXPECT_TRUE(!recovered || game->restore(recovered->bytes));
@@ -185,7 +185,7 @@ std::string picture_of(const client::World& world) {
   return text;
 }
 
-void ReplayTest::record(Archive& archive, const store::Origin& origin, Tick ticks) {
+void record(Archive& archive, const store::Origin& origin, Tick ticks) {
   RecordedMatch recorded(archive, origin);
   recorded.open();
   recorded.run_to(ticks);

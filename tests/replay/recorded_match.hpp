@@ -10,6 +10,7 @@
 
 #include "client/cpp/world.hpp"
 #include "server/replay/archive.hpp"
+#include "server/replay/folder_store.hpp"
 #include "server/replay/verify.hpp"
 #include "tests/support/defense.hpp"
 #include "tests/support/scratch_folder.hpp"
@@ -31,7 +32,7 @@ struct SavedState {
 class RecordedMatch {
  public:
   RecordedMatch(Archive& archive, const store::Origin& origin,
-                const std::optional<SavedState>& recovered = {});
+                const std::optional<SavedState>& recovered = {}, std::int64_t epoch = 0);
 
   void tick(const std::vector<defense::Command>& commands = {});
   void run_to(Tick tick);
@@ -39,7 +40,7 @@ class RecordedMatch {
   void open();
   void chat(const std::string& text);
   [[nodiscard]] SavedState save();
-  // Both wait until the file has it all.
+  // Both wait until the store has it all.
   void flush() { archive_.write_all(); }
   void part(bool for_good);
 
@@ -76,15 +77,18 @@ struct ReplayBytes {
 // All that the world shows, as text to compare.
 std::string picture_of(const client::World& world);
 
+inline constexpr ArchiveOptions kRoomyArchive{std::uint64_t{1} << 30U};
+
+// Records `ticks` ticks of a match, and ends it.
+void record(Archive& archive, const store::Origin& origin, Tick ticks);
+
 struct ReplayTest : testing::Test {
-  [[nodiscard]] ArchiveOptions options() const { return {folder.path(), std::uint64_t{1} << 30U}; }
   [[nodiscard]] std::string file(const std::string& id = "abc") const {
     return folder.read(id + ".rdr");
   }
-  // Records `ticks` ticks of a match, and ends it.
-  static void record(Archive& archive, const store::Origin& origin, Tick ticks);
 
   ScratchFolder folder;
+  FolderStore files{folder.path()};
 };
 
 }  // namespace redoubt::replay

@@ -11,8 +11,8 @@ namespace {
 
 using Pictures = std::map<Tick, std::string>;
 
-struct Recording : ReplayTest {
-  Archive archive{options()};
+struct Recorded : ReplayTest {
+  Archive archive{files, kRoomyArchive};
 };
 
 struct Spectator : stream::MessageSink {
@@ -28,7 +28,7 @@ void play(ReplayBytes& print, std::size_t reel, client::World& world, Pictures& 
   });
 }
 
-TEST_F(Recording, ShowsWhatASpectatorSawFromEveryReelAndStraightThrough) {
+TEST_F(Recorded, ShowsWhatASpectatorSawFromEveryReelAndStraightThrough) {
   for (const std::string id : {"serial", "pipeline"}) {
     Spectator spectator;
     RecordedMatch recorded(archive, skirmish(id));
@@ -61,7 +61,7 @@ TEST_F(Recording, ShowsWhatASpectatorSawFromEveryReelAndStraightThrough) {
   }
 }
 
-TEST_F(Recording, EachReelOpensWithTheRosterAndSurveyAndNoticesComeOnce) {
+TEST_F(Recorded, EachReelOpensWithTheRosterAndSurveyAndNoticesComeOnce) {
   RecordedMatch recorded(archive, skirmish());
   recorded.open();
   recorded.run_to(12 * kSecond);
@@ -81,7 +81,7 @@ TEST_F(Recording, EachReelOpensWithTheRosterAndSurveyAndNoticesComeOnce) {
   EXPECT_EQ(print.spectator().welcome()->player(), kNoPlayer);
 }
 
-TEST_F(Recording, EndsAFewSecondsAfterTheResult) {
+TEST_F(Recorded, EndsAFewSecondsAfterTheResult) {
   RecordedMatch recorded(archive, skirmish());
   recorded.open();
   recorded.run_to(kSkirmishTicks + (10 * kSecond));
@@ -93,7 +93,7 @@ TEST_F(Recording, EndsAFewSecondsAfterTheResult) {
   EXPECT_NEAR(summary.last_tick, 4 + kSkirmishTicks + kLingerTicks, 2);
 }
 
-TEST_F(Recording, AMatchThatNobodyJoinedLeavesNoFile) {
+TEST_F(Recorded, AMatchThatNobodyJoinedLeavesNoFile) {
   RecordedMatch recorded(archive, skirmish());
   recorded.run_to(40 * kSecond);
   recorded.part(true);
@@ -101,7 +101,7 @@ TEST_F(Recording, AMatchThatNobodyJoinedLeavesNoFile) {
   EXPECT_FALSE(archive.is_recording("abc"));
 }
 
-TEST_F(Recording, AnIdleLobbyCostsNextToNothingAndWatchingBeginsAfterIt) {
+TEST_F(Recorded, AnIdleLobbyCostsNextToNothingAndWatchingBeginsAfterIt) {
   constexpr Tick kWait = 310 * kSecond;
   RecordedMatch recorded(archive, skirmish());
   recorded.tick({{0, 0, game::Join{}}});
@@ -119,7 +119,7 @@ TEST_F(Recording, AnIdleLobbyCostsNextToNothingAndWatchingBeginsAfterIt) {
   EXPECT_EQ(print.verify().ticks, recorded.now());
 }
 
-TEST_F(Recording, ACrowdBeyondTheBudgetKeepsToItAndDoesNotBlinkBetweenReels) {
+TEST_F(Recorded, ACrowdBeyondTheBudgetKeepsToItAndDoesNotBlinkBetweenReels) {
   Spectator spectator;
   store::Origin origin = skirmish();
   origin.enemies = 9000;
@@ -145,7 +145,7 @@ TEST_F(Recording, ACrowdBeyondTheBudgetKeepsToItAndDoesNotBlinkBetweenReels) {
 
 TEST(ReplayBuffer, LeavesOutSnapshotsAndThenGivesUpIfNothingIsCollected) {
   int hurries = 0;
-  ReplayBuffer buffer({}, 0, [&] { ++hurries; });
+  ReplayBuffer buffer(0, [&] { ++hurries; });
   Tick tick = 0;
   const auto add = [&] { buffer.advance({tick++, false, std::vector<game::Command>(100)}); };
   while (!buffer.congested()) add();
