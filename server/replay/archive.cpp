@@ -53,7 +53,13 @@ std::unique_ptr<match::MatchObserver> Archive::record(
   return std::make_unique<Recorder>(recording->buffer(), recovered_from.has_value(), opened);
 }
 
-void Archive::flush(std::chrono::milliseconds timeout) { flush(all_ids(), timeout); }
+void Archive::flush_ended(std::chrono::milliseconds timeout) {
+  Ids ended;
+  for (const auto& recording : next_recordings(all_ids())) {
+    if (!recording->buffer()->is_recording()) ended.insert(recording->id());
+  }
+  flush(ended, timeout);
+}
 
 void Archive::flush(const Ids& ids, std::chrono::milliseconds timeout) {
   Recordings recordings;

@@ -47,10 +47,10 @@ class Archive {
       const store::Origin& origin, const std::shared_ptr<const store::PackedMap>& map,
       std::optional<Tick> recovered_from, std::int64_t epoch = 0);
 
-  // Has the archive's thread write every tick recorded so far, of all matches or of those, and
-  // waits for one attempt at that.
-  void flush(std::chrono::milliseconds timeout);
+  // Has the archive's thread write every tick of those matches, and waits for one attempt at that.
   void flush(const Ids& ids, std::chrono::milliseconds timeout);
+  // The same for the matches that are no longer running here.
+  void flush_ended(std::chrono::milliseconds timeout);
   // The archive's thread calls write_all() every second and sweep() every minute.
   void write_all();
   void sweep();

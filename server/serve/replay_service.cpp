@@ -44,7 +44,7 @@ match::MakeObserver ReplayService::make_observer() const {
 }
 
 void ReplayService::flush() {
-  if (archive_) archive_->flush(kReplayFlushTimeout);
+  if (archive_) archive_->flush_ended(kReplayFlushTimeout);
 }
 
 void ReplayService::flush_match(const std::string& id) {

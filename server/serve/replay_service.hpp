@@ -25,11 +25,11 @@ class ReplayService {
 
   // Its observers are null if nothing is recorded.
   [[nodiscard]] match::MakeObserver make_observer() const;
-  // Waits, for two seconds at most, until every match's replay is stored up to its last tick. Call
-  // it before another server takes a match over. Thread-safe.
+  // These two are thread-safe, and wait for two seconds at most.
+  // Stores the replays of the matches that have stopped here. Call it before releasing them.
   void flush();
-  // The same for one match. Call it before storing a checkpoint, since recovery records no tick
-  // before that again.
+  // Stores one replay up to its last tick. Call it before storing a checkpoint, since recovery
+  // records no tick before that again.
   void flush_match(const std::string& id);
   void add_readings(telemetry::Readings& readings) const;
 

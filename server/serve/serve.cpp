@@ -132,6 +132,10 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
     return (*service)->flush();
   });
   if (!stored) return fail(stored.error());
+  if (stored->cluster) {
+    stored->cluster->storage().before_checkpoints(
+        std::bind_front(&ReplayService::flush_match, &replays));
+  }
   host::Host host(catalog, pool,
                   {.lobby = *lobby,
                    .threads = settings.threads,

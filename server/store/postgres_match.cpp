@@ -138,6 +138,9 @@ Result<Bytes> PostgresMatch::read(Part part) const {
 }
 
 Result<> PostgresMatch::write_checkpoint(Tick tick, const Bytes& file, Tick keep_from) const {
+  if (storage_.before_checkpoint_ && storage_.has_lease(Clock::now())) {
+    storage_.before_checkpoint_(match_id());
+  }
   return write_fenced(R"(
     WITH owned AS (SELECT id FROM matches WHERE (id, owner, epoch) = ($1, $2, $3) FOR SHARE),
     old_journals AS (DELETE FROM journals WHERE match_id = (SELECT id FROM owned) AND start < $6),

@@ -35,6 +35,7 @@ class PostgresStorage final : public Storage {
   // Waits for whatever else must be saved before a match is removed or released, such as its
   // result. Returns false if that failed.
   using Flush = std::function<bool()>;
+  using BeforeCheckpoint = std::function<void(const std::string& match_id)>;
 
   PostgresStorage(sql::Postgres& database, std::string server_id, Flush flush);
 
@@ -48,6 +49,9 @@ class PostgresStorage final : public Storage {
   [[nodiscard]] Result<RefusedMatches> commit() override;
 
   [[nodiscard]] const std::string& server_id() const { return server_id_; }
+  // `wait` is called with a match's id before each of its checkpoints is stored. Set it before
+  // any match is held.
+  void before_checkpoints(BeforeCheckpoint wait) { before_checkpoint_ = std::move(wait); }
   // Until then, no other server will claim this one's matches.
   void set_lease(Clock::time_point until) { lease_until_ = until; }
   [[nodiscard]] bool has_lease(Clock::time_point now) const { return now < lease_until_.load(); }
@@ -85,6 +89,7 @@ class PostgresStorage final : public Storage {
   sql::Postgres& database_;
   const std::string server_id_;
   const Flush flush_;
+  BeforeCheckpoint before_checkpoint_;
   std::atomic<Clock::time_point> lease_until_{Clock::time_point::min()};
   std::atomic<bool> is_handing_over_ = false;
   std::atomic<std::uint64_t> released_ = 0;

@@ -162,7 +162,7 @@ TEST_P(Archiving, AFrozenOwnerAddsNothingAndMayOwnTheMatchAgain) {
   survivor.run_to(200);
   const SavedState second = survivor.save();
   survivor.observer->on_close(*survivor.game, /*for_good=*/false);
-  there.flush(std::chrono::minutes(1));
+  there.flush_ended(std::chrono::minutes(1));
 
   RecordedMatch back(here, skirmish(), second, 3);
   back.run_to(350);
@@ -179,7 +179,7 @@ TEST_P(Archiving, AFlushStoresEvenTheEmptyTicksOfALobby) {
   RecordedMatch recorded(archive, skirmish());
   recorded.tick({{0, 0, game::Join{}}});
   recorded.run_to(200);
-  archive.flush(std::chrono::minutes(1));
+  archive.flush({"abc"}, std::chrono::minutes(1));
   EXPECT_EQ(ReplayBytes(file()).index().to_tick, 200);
 }
 
@@ -196,7 +196,7 @@ TEST_P(Archiving, TheOldestGoFirstBySizeAndByAgeButNeverOneBeingWritten) {
   add_match("abc");
   RecordedMatch recorded(archive, skirmish());
   recorded.open();
-  archive.flush(std::chrono::minutes(1));
+  archive.flush({"abc"}, std::chrono::minutes(1));
   for (const char* id : {"abc", "d2", "d3"}) set_age(id, 11);
   archive.sweep();
   EXPECT_THAT(ids(), ElementsAre("d1", "abc"));

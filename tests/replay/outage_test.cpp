@@ -98,7 +98,7 @@ TEST_P(Outage, NeitherATakeOverNorAFlushWaitsForAStalledWrite) {
   std::unique_lock stall(faulty.stall);
   RecordedMatch recovered(archive, skirmish(), checkpoint, 1);
   while (recovered.now() < 450) recovered.tick();
-  archive.flush(std::chrono::milliseconds(1));
+  archive.flush({"abc"}, std::chrono::milliseconds(1));
   stall.unlock();
 
   recovered.part(true);
@@ -139,7 +139,7 @@ TEST_P(Outage, AReplayVerifiesAfterAnySeriesOfFaultsAndOwners) {
       play(*owner);
       const SavedState checkpoint = owner->save();
       faulty.fault = Fault::none;
-      for (Archive& server : servers) server.flush(std::chrono::minutes(1));
+      for (Archive& server : servers) server.flush({origin.match_id}, std::chrono::minutes(1));
       play(*owner);
       const auto former = std::exchange(
           owner,
