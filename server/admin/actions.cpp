@@ -129,23 +129,6 @@ Answer<Ban> draft_ban(const std::optional<Target>& target, const Arguments& give
   return draft;
 }
 
-// Kicks everyone the ban covers. Returns their names, and adds their rooms to `action_result`.
-std::vector<std::string> enforce(const Ban& one, host::Lobby& lobby, ActionResult& action_result) {
-  const match::Kick kick{wire::Farewell::Banned, one.explanation()};
-  std::vector<std::string> dismissed;
-  for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
-    for (const RosterRow& row : roster_rows(*room)) {
-      if (!one.covers(address_in(row.network), row.account)) continue;
-      turn_out(*room, row, kick);
-      if (row.connection || row.has_status(Participant::Status::seated))
-        dismissed.push_back(row.name.empty() ? "Spectator" : row.name);
-      if (action_result.rooms.empty() || action_result.rooms.back() != room)
-        action_result.rooms.push_back(room);
-    }
-  }
-  return dismissed;
-}
-
 // "2 (\"Ada\", \"Bob\")"
 std::string count_and_name(std::span<const std::string> names) {
   if (names.empty()) return "0";
@@ -155,6 +138,24 @@ std::string count_and_name(std::span<const std::string> names) {
 }
 
 }  // namespace
+
+std::vector<std::string> enforce(std::span<const Ban> bans, host::Lobby& lobby, Rooms& changed) {
+  std::vector<std::string> dismissed;
+  if (bans.empty()) return dismissed;
+  for (const std::shared_ptr<match::Room>& room : lobby.rooms()) {
+    for (const RosterRow& row : roster_rows(*room)) {
+      const std::optional<net::IpAddress> address = address_in(row.network);
+      const auto covering = std::ranges::find_if(
+          bans, [&](const Ban& one) { return one.covers(address, row.account); });
+      if (covering == bans.end()) continue;
+      turn_out(*room, row, {wire::Farewell::Banned, covering->explanation()});
+      if (row.connection || row.has_status(Participant::Status::seated))
+        dismissed.push_back(row.name.empty() ? "Spectator" : row.name);
+      if (changed.empty() || changed.back() != room) changed.push_back(room);
+    }
+  }
+  return dismissed;
+}
 
 Answer<ActionResult> kick(Context& context, const Arguments& given) {
   const Answer<Target> target = target_named(context, given);
@@ -204,9 +205,12 @@ Answer<ActionResult> ban(Context& context, const Arguments& given) {
   Answer<Ban> made = draft_ban(target, given, context.now);
   if (!made) return tl::unexpected(made.error());
 
+  made->id = context.ban_id;
   ActionResult action_result{.change = {context.bans.add(*made)}};
   if (target) action_result.rooms.push_back(target->room);
-  const std::string dismissed = count_and_name(enforce(*made, context.lobby, action_result));
+  const std::string dismissed =
+      count_and_name(enforce({&*made, 1}, context.lobby, action_result.rooms)) +
+      (context.peers != nullptr ? " on this server, and the others follow" : "");
   action_result.summary =
       fmt::format("Ban {} keeps out {}{}{}. Dismissed: {}.{}{}", made->id,
                   target ? target->text() + " by " : "", subject_of(*made),

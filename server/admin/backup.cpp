@@ -206,8 +206,9 @@ Result<TarWriter::Owner> owner_of_database(const fs::path& data_dir) {
   const auto file = InputFile::open(data_dir / kDatabaseFile);
   if (!file) return fail(file.error());
   if (*file) return TarWriter::Owner{(*file)->attributes().user, (*file)->attributes().group};
-  return fail(data_dir.string(), fmt::format("there is no {} here", kDatabaseFile),
-              "give the server's data folder with --data-dir");
+  return fail(
+      data_dir.string(), fmt::format("there is no {} here", kDatabaseFile),
+      fmt::format("give the server's data folder with --data-dir, or {}", kClusterBackupRemedy));
 }
 
 Result<> add_database(TarWriter& tar, const fs::path& data_dir, const fs::path& beside) {
@@ -238,6 +239,11 @@ Result<BackupSummary> write_archive(const fs::path& data_dir, TarWriter::Owner o
 }  // namespace
 
 Result<BackupSummary> back_up(const fs::path& data_dir, const fs::path& file) {
+  if (std::error_code ignored; fs::exists(data_dir / kClusterMarkerFile, ignored)) {
+    return fail(data_dir.string(), "a cluster's server uses this folder, and keeps no data in it",
+                fmt::format("{}, or remove {} to archive what a single server left here",
+                            kClusterBackupRemedy, kClusterMarkerFile));
+  }
   const Result<TarWriter::Owner> owner = owner_of_database(data_dir);
   if (!owner) return fail(owner.error());
   if (const Result<> fit = check_destination(data_dir, file); !fit) return fail(fit.error());

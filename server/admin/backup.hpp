@@ -9,6 +9,8 @@
 
 namespace redoubt::admin {
 
+inline constexpr const char* kClusterBackupRemedy = "back up a cluster's database with pg_dump";
+
 struct BackupSummary {
   std::uint64_t matches = 0;
   std::uint64_t files = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <tuple>
 
 #include "shared/core/text.hpp"
@@ -45,20 +46,24 @@ std::optional<net::IpAddress> address_in(std::string_view network) {
   return net::parse_ip_address(network.substr(0, network.find('/')));
 }
 
-Result<BanList> BanList::load(Sqlite& sqlite) {
-  const auto rows = sqlite.run(
-      {"SELECT id, network, account, name, reason, since, until, lifted FROM bans ORDER BY id"});
+Result<BanList> BanList::load(sql::Database& store, UnixTime now) {
+  // An ended ban keeps its id, which the audit log names.
+  const auto last = store.run({"SELECT max(id) FROM bans"});
+  if (!last) return fail(last.error());
+  const auto rows = store.run({R"(SELECT id, network, account, name, reason, since, until FROM bans
+                    WHERE coalesce(lifted, 0) = 0 AND (coalesce(until, 0) = 0 OR until > $1)
+                    ORDER BY id)",
+                               {now}});
   if (!rows) return fail(rows.error());
   BanList list;
-  for (const Row& row : *rows) {
-    list.last_id_ = row.integer(0);  // a lifted ban keeps its id, which the audit log names
-    if (row.integer(7) != 0) continue;
+  list.last_id_ = last->at(0).integer(0);
+  for (const sql::Row& row : *rows) {
     Ban ban{row.integer(0), {}, row.text(2), row.text(3), row.text(4), row.integer(5)};
     if (row.integer(6) != 0) ban.until = row.integer(6);
     if (!row.text(1).empty()) {
       const Result<net::Subnet> network = parse_ban_network(row.text(1));
       if (!network) {
-        return fail(sqlite.path(), fmt::format("ban {}: {}", ban.id, network.error().cause),
+        return fail(store.place(), fmt::format("ban {}: {}", ban.id, network.error().cause),
                     "correct that row of the table bans");
       }
       ban.network = *network;
@@ -83,17 +88,30 @@ const Ban* BanList::find(std::string_view network, std::string_view account, Uni
   return longest;
 }
 
-Statement BanList::add(Ban& ban) {
-  ban.id = ++last_id_;
+sql::Statement BanList::add(Ban& ban) {
+  ++changes_;
+  if (ban.id == 0) ban.id = ++last_id_;
   bans_.push_back(ban);
-  return {"INSERT OR REPLACE INTO bans VALUES (?, ?, ?, ?, ?, ?, ?, NULL)",
+  return {R"(INSERT INTO bans (id, network, account, name, reason, since, until)
+             VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (id) DO UPDATE
+             SET network = $2, account = $3, name = $4, reason = $5, since = $6, until = $7)",
           {ban.id, ban.network ? ban.network->text() : "", ban.account, ban.name, ban.reason,
-           ban.since, ban.until ? Value(*ban.until) : Value()}};
+           ban.since, ban.until ? sql::Value(*ban.until) : sql::Value()}};
 }
 
-Statement BanList::lift(std::int64_t id, UnixTime now) {
+sql::Statement BanList::lift(std::int64_t id, UnixTime now) {
+  ++changes_;
   std::erase_if(bans_, [&](const Ban& ban) { return ban.id == id; });
-  return {"UPDATE bans SET lifted = ? WHERE id = ?", {now, id}};
+  return {"UPDATE bans SET lifted = $2 WHERE id = $1", {id, now}};
+}
+
+std::vector<Ban> BanList::replace(const BanList& other) {
+  std::set<std::int64_t> known;
+  for (const Ban& ban : bans_) known.insert(ban.id);
+  bans_ = other.bans_;
+  std::vector<Ban> added = bans_;
+  std::erase_if(added, [&](const Ban& ban) { return known.contains(ban.id); });
+  return added;
 }
 
 }  // namespace redoubt::admin

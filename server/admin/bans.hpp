@@ -1,4 +1,4 @@
-// Server-wide bans. The list is kept in memory, so a join never waits for the disk.
+// Bans from a whole server or cluster. The list is kept in memory, so a join never waits for it.
 #pragma once
 
 #include <cstddef>
@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "server/admin/calendar.hpp"
-#include "server/admin/sqlite.hpp"
 #include "server/net/ip_address.hpp"
+#include "server/sql/database.hpp"
 
 namespace redoubt::admin {
 
@@ -40,20 +40,25 @@ struct Ban {
 
 class BanList {
  public:
-  [[nodiscard]] static Result<BanList> load(Sqlite& sqlite);
+  [[nodiscard]] static Result<BanList> load(sql::Database& store, UnixTime now);
 
   // Oldest first.
   [[nodiscard]] const std::vector<Ban>& in_force(UnixTime now);
   // Returns the matching ban that ends last. The pointer is valid until the next call.
   [[nodiscard]] const Ban* find(std::string_view network, std::string_view account, UnixTime now);
 
-  // These two return the statement that stores the change. add() also assigns the ban's id.
-  [[nodiscard]] Statement add(Ban& ban);
-  [[nodiscard]] Statement lift(std::int64_t id, UnixTime now);
+  // These two return the statement that stores the change. add() gives an id to a ban without one.
+  [[nodiscard]] sql::Statement add(Ban& ban);
+  [[nodiscard]] sql::Statement lift(std::int64_t id, UnixTime now);
+  // How often those two have been called.
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
+  // Takes the other list's bans in place of its own, and returns those that it did not have.
+  [[nodiscard]] std::vector<Ban> replace(const BanList& other);
 
  private:
   std::vector<Ban> bans_;
   std::int64_t last_id_ = 0;
+  std::uint64_t changes_ = 0;
 };
 
 }  // namespace redoubt::admin

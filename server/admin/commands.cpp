@@ -38,6 +38,7 @@ std::vector<Command> make_commands() {
   constexpr bool kAction = true;
   return {
       {"status", kView, "Say whether the server is draining, and whether its records are saved"},
+      {"servers", kView, "List the live servers of a cluster"},
       {"matches", kView, "List the matches, with the costliest tick first"},
       {"players", kView, "List the players and their round trips", {with(kMatch, positional)}},
       {"trace",
@@ -118,6 +119,12 @@ std::optional<std::string> Parameter::fault_in(std::string_view value) const {
 std::span<const Command> all_commands() {
   static const std::vector<Command> kCommands = make_commands();
   return kCommands;
+}
+
+const Command* find_command(std::string_view name) {
+  const std::span<const Command> commands = all_commands();
+  const auto found = std::ranges::find(commands, name, &Command::name);
+  return found != commands.end() ? &*found : nullptr;
 }
 
 std::string Arguments::text(std::string_view name) const {

@@ -42,6 +42,8 @@ struct Command {
 };
 
 [[nodiscard]] std::span<const Command> all_commands();
+// Null if there is none.
+[[nodiscard]] const Command* find_command(std::string_view name);
 
 // The supplied arguments, each validated against its parameter.
 struct Arguments {

@@ -2,21 +2,26 @@
 
 #include <chrono>
 #include <future>
-#include <memory>
 #include <utility>
 
+#include "server/admin/database_file.hpp"
 #include "shared/platform/log.hpp"
 
 namespace redoubt::admin {
+namespace {
 
-Database::Database(Sqlite sqlite)
-    : sqlite_(std::move(sqlite)), is_on_disk_(sqlite_.path() != Sqlite::kInMemory) {}
+constexpr std::chrono::seconds kLongestFlush{5};
+
+}  // namespace
+
+Database::Database(std::unique_ptr<sql::Database> store, StoreKind kind)
+    : store_(std::move(store)), kind_(kind) {}
 
 Database::~Database() {
   jobs_.post([this] {
     save();
     if (unsaved_.empty()) return;
-    log::error("{}: {} changes were never saved", sqlite_.path(), unsaved_.size());
+    log::error("{}: {} changes were never saved", store_->place(), unsaved_.size());
   });
 }
 
@@ -24,17 +29,21 @@ void Database::write(Change change, std::function<void(bool saved)> done) {
   jobs_.post([this, change = std::move(change), done = std::move(done)]() mutable {
     if (unsaved_.size() == kMaxUnsavedChanges) unsaved_.pop_front();
     unsaved_.push_back(std::move(change));
-    save();
-    if (done) done(is_on_disk_ && unsaved_.empty());
+    const bool is_committed = save();
+    if (done) done(is_committed && is_durable());
   });
 }
 
-void Database::read(std::function<void(Sqlite& sqlite)> reader) {
-  jobs_.post([this, reader = std::move(reader)] { reader(sqlite_); });
+void Database::use(std::function<void(sql::Database& store)> job) {
+  jobs_.post([this, job = std::move(job)] { job(*store_); });
 }
 
 void Database::retry() {
-  if (unsaved_count_ > 0) jobs_.post([this] { save(); });
+  if (unsaved_count_ == 0 || is_retry_queued_.exchange(true)) return;
+  jobs_.post([this] {
+    save();
+    is_retry_queued_ = false;
+  });
 }
 
 bool Database::flush() {
@@ -44,21 +53,26 @@ bool Database::flush() {
     save();
     saved->set_value(unsaved_.empty());
   });
-  return answer.wait_for(std::chrono::seconds(5)) == std::future_status::ready && answer.get();
+  return answer.wait_for(kLongestFlush) == std::future_status::ready && answer.get();
 }
 
-// Logs only when writes start failing, and when they recover.
-void Database::save() {
+// Logs an outage only when writes start failing, and when they recover.
+bool Database::save() {
   const bool was_failing = unsaved_count_ > 0;
-  if (is_on_disk_ && !unsaved_.empty()) try_write_ahead_log(sqlite_);
+  if (kind_ == StoreKind::file && !unsaved_.empty()) try_write_ahead_log(*store_);
+  Result<> saved;
   for (; !unsaved_.empty(); unsaved_.pop_front()) {
-    const Result<> saved = sqlite_.commit(unsaved_.front());
+    saved = store_->commit(unsaved_.front());
     if (saved) continue;
-    if (!was_failing) log::error("{}; changes wait in memory", saved.error().message());
-    break;
+    if (!sql::is_bad_data(saved.error())) {
+      if (!was_failing) log::error("{}; changes wait in memory", saved.error().message());
+      break;
+    }
+    log::warn("{}: {}; that change is dropped", saved.error().place, saved.error().cause);
   }
   unsaved_count_ = unsaved_.size();
-  if (was_failing && unsaved_.empty()) log::info("{} is up to date again", sqlite_.path());
+  if (was_failing && unsaved_.empty()) log::info("{} is up to date again", store_->place());
+  return saved.has_value();
 }
 
 }  // namespace redoubt::admin

@@ -15,6 +15,7 @@ namespace redoubt::admin {
 namespace {
 
 namespace fs = std::filesystem;
+using sql::Sqlite;
 
 constexpr std::array kSideFiles{"-wal", "-shm", "-journal"};
 
@@ -72,7 +73,7 @@ Result<> create(const fs::path& path) {
   // SQLite would create the file world-readable, and it holds players' addresses.
   Result<> made = make_empty_file(draft)
                       .and_then([&] { return Sqlite::open(draft.string()); })
-                      .and_then([](Sqlite sqlite) { return migrate(sqlite); });
+                      .and_then([](const OwnedSqlite& sqlite) { return migrate(*sqlite); });
   std::error_code error;
   if (made) fs::rename(draft, path, error);
   if (error) made = fail(path.string(), "cannot make the file: " + error.message());
@@ -87,30 +88,31 @@ Result<> create(const fs::path& path) {
 }
 
 Result<bool> has_tables(Sqlite& sqlite) {
-  return sqlite.run({"SELECT count(*) FROM sqlite_master"}).map([](const std::vector<Row>& rows) {
+  return sqlite.run({"SELECT count(*) FROM sqlite_master"}).map([](const sql::Rows& rows) {
     return rows.at(0).integer(0) > 0;
   });
 }
 
-Result<Sqlite> open_file(const fs::path& path, Sqlite::Sharing sharing, bool must_have_tables) {
-  Result<Sqlite> sqlite = Sqlite::open(path.string(), sharing);
+Result<OwnedSqlite> open_file(const fs::path& path, Sqlite::Sharing sharing,
+                              bool must_have_tables) {
+  Result<OwnedSqlite> sqlite = Sqlite::open(path.string(), sharing);
   if (!sqlite) return sqlite;
-  const Result<bool> filled = has_tables(*sqlite);
+  const Result<bool> filled = has_tables(**sqlite);
   if (!filled) return fail(filled.error());
   if (!*filled && must_have_tables) return lost(path, "empty");
-  if (const Result<> done = migrate(*sqlite); !done) return fail(done.error());
-  try_write_ahead_log(*sqlite);
+  if (const Result<> done = migrate(**sqlite); !done) return fail(done.error());
+  try_write_ahead_log(**sqlite);
   // This first read opens the log's index, which takes room on the disk.
-  if (const Result<bool> read = has_tables(*sqlite); !read) return fail(read.error());
+  if (const Result<bool> read = has_tables(**sqlite); !read) return fail(read.error());
   return sqlite;
 }
 
 // A full disk must not keep the server from starting. A connection that shares the file with no
 // other keeps the log's index in memory.
-Result<Sqlite> open_even_on_a_full_disk(const fs::path& path, bool must_have_tables) {
-  Result<Sqlite> shared = open_file(path, Sqlite::Sharing::shared, must_have_tables);
+Result<OwnedSqlite> open_even_on_a_full_disk(const fs::path& path, bool must_have_tables) {
+  Result<OwnedSqlite> shared = open_file(path, Sqlite::Sharing::shared, must_have_tables);
   if (shared) return shared;
-  Result<Sqlite> alone = open_file(path, Sqlite::Sharing::exclusive, must_have_tables);
+  Result<OwnedSqlite> alone = open_file(path, Sqlite::Sharing::exclusive, must_have_tables);
   if (!alone) return fail(with_remedy(shared.error()));
   log::warn("{}; other programs cannot read the database until the server restarts",
             shared.error().message());
@@ -119,10 +121,10 @@ Result<Sqlite> open_even_on_a_full_disk(const fs::path& path, bool must_have_tab
 
 }  // namespace
 
-Result<Sqlite> open_database(const fs::path& data_dir) {
+Result<OwnedSqlite> open_database(const fs::path& data_dir) {
   if (data_dir.empty()) {
-    return Sqlite::open(Sqlite::kInMemory).and_then([](Sqlite sqlite) {
-      return migrate(sqlite).map([&] { return std::move(sqlite); });
+    return Sqlite::open(Sqlite::kInMemory).and_then([](OwnedSqlite sqlite) {
+      return migrate(*sqlite).map([&] { return std::move(sqlite); });
     });
   }
   const fs::path path = absolute_path(data_dir / kDatabaseFile);
@@ -136,7 +138,7 @@ Result<Sqlite> open_database(const fs::path& data_dir) {
   }
   if (had_one && is_empty_file(path)) return lost(path, "empty");
 
-  Result<Sqlite> sqlite = open_even_on_a_full_disk(path, had_one);
+  Result<OwnedSqlite> sqlite = open_even_on_a_full_disk(path, had_one);
   if (!sqlite) return sqlite;
   platform::drop_inherited_access(path);
   for (const char* suffix : kSideFiles) platform::drop_inherited_access(with_suffix(path, suffix));
@@ -148,7 +150,39 @@ Result<Sqlite> open_database(const fs::path& data_dir) {
   return sqlite;
 }
 
-void try_write_ahead_log(Sqlite& sqlite) {
+bool has_database(const fs::path& data_dir) {
+  return !is_missing(data_dir / kDatabaseFile) || !is_missing(data_dir / kDatabaseMarkerFile);
+}
+
+Result<OwnedSqlite> open_scratch_copy(const fs::path& data_dir, const fs::path& scratch) {
+  const fs::path path = data_dir / kDatabaseFile;
+  if (is_missing(path)) return lost(path, "missing");
+  const fs::path copy = absolute_path(scratch / kDatabaseFile);
+  std::error_code error;
+  fs::permissions(scratch, fs::perms::owner_all, error);
+  for (const char* suffix : {"", "-wal", "-journal"}) {
+    if (error || is_missing(with_suffix(path, suffix))) continue;
+    if (fs::copy_file(with_suffix(path, suffix), with_suffix(copy, suffix), error)) {
+      fs::permissions(with_suffix(copy, suffix), fs::perms::owner_write, fs::perm_options::add,
+                      error);
+    }
+  }
+  if (!error) return open_file(copy, Sqlite::Sharing::exclusive, /*must_have_tables=*/true);
+  return fail(path.string(),
+              fmt::format("cannot copy it to {}: {}", scratch.string(), error.message()));
+}
+
+void mark_cluster_use(const fs::path& data_dir, bool is_in_cluster) {
+  const fs::path marker = data_dir / kClusterMarkerFile;
+  if (std::error_code ignored; !is_in_cluster) {
+    fs::remove(marker, ignored);
+  } else if (has_database(data_dir) && is_missing(marker)) {
+    if (const Result<> made = make_empty_file(marker); !made)
+      log::warn("{}", made.error().message());
+  }
+}
+
+void try_write_ahead_log(sql::Database& sqlite) {
   std::ignore = sqlite.run({"PRAGMA journal_mode = WAL"});
 }
 
@@ -156,13 +190,13 @@ Result<> copy_database(const fs::path& data_dir, const fs::path& copy) {
   const fs::path path = absolute_path(data_dir / kDatabaseFile);
   if (is_missing(path)) return lost(path, "missing");
   if (is_empty_file(path)) return lost(path, "empty");
-  Result<Sqlite> sqlite = Sqlite::open(path.string());
+  Result<OwnedSqlite> sqlite = Sqlite::open(path.string());
   if (!sqlite) return fail(sqlite.error());
-  const Result<bool> filled = has_tables(*sqlite);
+  const Result<bool> filled = has_tables(**sqlite);
   if (!filled) return fail(filled.error());
   if (!*filled) return lost(path, "empty");
   if (Result<> made = make_empty_file(copy); !made) return made;
-  const auto copied = sqlite->run({"VACUUM INTO ?", {absolute_path(copy).string()}});
+  const auto copied = (*sqlite)->run({"VACUUM INTO $1", {absolute_path(copy).string()}});
   if (copied) return {};
   return fail(path.string(),
               fmt::format("cannot copy it to {}: {}", copy.string(), copied.error().cause));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
@@ -13,9 +14,6 @@ namespace redoubt::admin {
 
 using Json = nlohmann::ordered_json;
 
-// Older results are deleted.
-inline constexpr std::int64_t kMaxResults = 1'000'000;
-
 struct AuditEntry {
   UnixTime time = 0;
   std::string peer;  // the address that the request came from
@@ -25,16 +23,20 @@ struct AuditEntry {
 
 // The newest rows whose ids are below `before`.
 struct Page {
-  std::int64_t limit = 0;
-  std::int64_t before = 0;
+  std::int64_t limit = 50;
+  std::int64_t before = std::numeric_limits<std::int64_t>::max();
 };
 
-// Idempotent, since a match recovered after its end reports its result again.
+// The first result of a match stands, since one that is recovered after its end reports again.
 [[nodiscard]] Change add_result(const match::Outcome& outcome, UnixTime now);
-[[nodiscard]] Statement add_audit_entry(const AuditEntry& entry);
+// In a cluster, makes the store refuse a change unless this server still owns the match.
+[[nodiscard]] sql::Statement require_ownership(const match::Outcome& outcome);
+[[nodiscard]] sql::Statement add_audit_entry(const AuditEntry& entry);
 
 // Arrays, newest first.
-[[nodiscard]] Result<Json> read_results(Sqlite& sqlite, Page page);
-[[nodiscard]] Result<Json> read_audit_log(Sqlite& sqlite, Page page);
+[[nodiscard]] Result<Json> read_results(sql::Database& store, Page page);
+[[nodiscard]] Result<Json> read_audit_log(sql::Database& store, Page page);
+// Null if the match has none.
+[[nodiscard]] Result<Json> read_result(sql::Database& store, const std::string& match_id);
 
 }  // namespace redoubt::admin

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::int64_t kApplicationId = 0x52444254;  // "RDBT"
 
-using Migration = std::vector<Statement>;
+using Migration = std::vector<sql::Statement>;
 
 // Times are seconds since 1970, in UTC.
 Migration version_1() {
@@ -100,12 +100,28 @@ Migration version_4() {
   };
 }
 
+Migration version_5() {
+  return {
+      // Random. It keeps a repeated write from adding the entry again.
+      {"ALTER TABLE audit ADD COLUMN entry_key TEXT"},
+      {"CREATE UNIQUE INDEX audit_by_key ON audit (entry_key) WHERE entry_key IS NOT NULL"},
+      {R"(CREATE TABLE webhooks (
+            match_id TEXT PRIMARY KEY REFERENCES results (match_id) ON DELETE CASCADE,
+            attempts INTEGER NOT NULL,
+            due INTEGER NOT NULL) WITHOUT ROWID)"},
+      {"CREATE INDEX webhooks_by_due ON webhooks (due)"},
+      {"PRAGMA user_version = 5"},
+  };
+}
+
 // A migration that has shipped never changes. Add the next here, and a fixture for it to the tests.
-std::vector<Migration> migrations() { return {version_1(), version_2(), version_3(), version_4()}; }
+std::vector<Migration> migrations() {
+  return {version_1(), version_2(), version_3(), version_4(), version_5()};
+}
 
 }  // namespace
 
-Result<> migrate(Sqlite& database) {
+Result<> migrate(sql::Sqlite& database) {
   const auto header =
       database.run({R"(SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
           FROM pragma_application_id, pragma_user_version)"});
@@ -113,12 +129,12 @@ Result<> migrate(Sqlite& database) {
   const std::int64_t version = header->at(0).integer(1);
   const bool is_blank = version == 0 && header->at(0).integer(2) == 0;
   if (!is_blank && (header->at(0).integer(0) != kApplicationId || version < 1)) {
-    return fail(database.path(), "this is not a database of Redoubt's", "move it away");
+    return fail(database.place(), "this is not a database of Redoubt's", "move it away");
   }
 
   const std::vector<Migration> all = migrations();
   if (std::cmp_greater(version, all.size())) {
-    return fail(database.path(),
+    return fail(database.place(),
                 fmt::format("the database has version {}, and this build reads up to version {}",
                             version, all.size()),
                 "run the newer Redoubt that wrote it, or use another data folder");

@@ -73,7 +73,11 @@ std::string describe_answer(std::string_view command, const Json& answer) {
                        table_of(command, answer.at("stages")));
   }
   if (answer.contains("summary")) return text_of(answer.at("summary")) + '\n';
-  if (command != "status") return table_of(command, answer.at(command));
+  if (command != "status") {
+    const Json silent = answer.value("unanswered", Json::array());
+    return table_of(command, answer.at(command)) +
+           (silent.empty() ? "" : fmt::format("No answer from: {}\n", text_of(silent)));
+  }
   std::string text;
   for (const auto& fact : answer.items())
     text += fmt::format("{}: {}\n", escape_for_terminal(fact.key()), text_of(fact.value()));

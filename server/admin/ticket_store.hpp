@@ -1,4 +1,5 @@
-// Stores used ticket ids in redoubt.db, so that a restart does not make them usable again.
+// Stores used ticket ids, so that neither a restart nor another server of a cluster takes one
+// again.
 #pragma once
 
 #include <functional>
@@ -8,8 +9,8 @@
 
 namespace redoubt::admin {
 
-// Loads the unexpired stored tickets into `tickets`, and has it store new ones. Blocks on the disk.
-// The database must outlive every call of UsedTickets::spend().
+// Has `tickets` store new ones. A single server first loads its unexpired ones, which blocks on the
+// disk. The database must outlive every call of UsedTickets::spend(), and `tickets` the database.
 [[nodiscard]] Result<> attach_ticket_store(net::UsedTickets& tickets, Database& database,
                                            std::function<net::Date()> now);
 

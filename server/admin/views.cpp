@@ -1,4 +1,4 @@
-// The read-only admin commands: server status, matches, players and bans.
+// The read-only admin commands: status, servers, matches, players and bans.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,8 +10,6 @@
 
 namespace redoubt::admin {
 namespace {
-
-using Rooms = std::vector<std::shared_ptr<match::Room>>;
 
 using enum match::Participant::Status;
 
@@ -50,11 +48,14 @@ std::vector<RosterRow> roster_rows(const match::Room& room) {
   return people;
 }
 
+net::Problem no_such_match(const std::string& id) {
+  return {net::Status::not_found, "no_such_match", "there is no match " + quote(id)};
+}
+
 Answer<std::shared_ptr<match::Room>> room_named(Context& context, const Arguments& given) {
   const std::string id = given.text("match");
   if (std::shared_ptr<match::Room> room = context.lobby.find(lower_case(id))) return room;
-  return tl::unexpected<net::Problem>(
-      {net::Status::not_found, "no_such_match", "there is no match " + quote(id)});
+  return tl::unexpected(no_such_match(id));
 }
 
 Answer<Rooms> rooms_named(Context& context, const Arguments& given) {
@@ -74,8 +75,22 @@ Answer<Json> show_status(Context& context, const Arguments& /*given*/) {
               {"players", players},
               {"spectators", spectators},
               {"draining", context.lobby.is_draining()},
-              {"records_on_disk", context.database.is_on_disk()},
+              {"records_on_disk", context.database.is_durable()},
               {"unsaved_changes", context.database.unsaved_changes()}};
+}
+
+Answer<Json> list_servers(Context& context, const Arguments& /*given*/) {
+  Json list = Json::array();
+  if (context.peers == nullptr) return Json{{"servers", std::move(list)}};
+  for (const LiveServer& server : context.peers->servers()) {
+    list.push_back({{"id", server.id},
+                    {"link", server.link},
+                    {"matches", server.matches},
+                    {"max_matches", server.max_matches},
+                    {"draining", server.draining},
+                    {"asked", server.id == context.peers->own_id()}});
+  }
+  return Json{{"servers", std::move(list)}};
 }
 
 Answer<Json> list_matches(Context& context, const Arguments& /*given*/) {

@@ -15,6 +15,7 @@
 #include "server/app/subcommands.hpp"
 #include "server/config/environment.hpp"
 #include "server/config/settings.hpp"
+#include "server/sql/postgres.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/url.hpp"
@@ -45,6 +46,11 @@ Result<std::string> find_token(const Call& call, const config::Settings& setting
     return admin::parse_token(admin::kTokenVariable, *text);
   const auto file = std::filesystem::path(settings.data_dir) / admin::kTokenFile;
   std::error_code ignored;
+  if (!settings.database_url.empty() && (settings.data_dir.empty() || !exists(file, ignored))) {
+    return sql::Postgres::connect(settings.database_url).and_then([](const auto& cluster) {
+      return admin::read_cluster_token(*cluster);
+    });
+  }
   if (settings.uses_state_folder() ? exists(file, ignored) : !settings.data_dir.empty())
     return admin::read_token(file);
   return fail("", "there is no admin token",
@@ -96,12 +102,17 @@ void print_answer(const Call& call, const Json& answer) {
 }
 
 Result<> back_up(const Call& call, const config::Settings& settings) {
+  if (!settings.database_url.empty()) {
+    return fail(settings.places.at("database_url"), "a cluster keeps no data in its data folder",
+                admin::kClusterBackupRemedy);
+  }
   // With --url alone, the operator means a server other than the default folder's.
   const bool names_folder = !call.settings.empty() || config::read_variable("REDOUBT_DATA_DIR") ||
                             config::read_variable("REDOUBT_CONFIG");
   if (settings.data_dir.empty() || (!call.url.empty() && !names_folder)) {
     return fail("", "a backup is read from the server's data folder",
-                "run this on its machine, and give its --data-dir or --config");
+                fmt::format("run this on its machine, and give its --data-dir or --config, or {}",
+                            admin::kClusterBackupRemedy));
   }
   const auto made = admin::back_up(settings.data_dir, call.backup_file);
   if (!made) return fail(made.error());

@@ -8,6 +8,7 @@
 #include "server/app/subcommands.hpp"
 #include "server/config/check.hpp"
 #include "server/net/access_control.hpp"
+#include "server/serve/admin_setup.hpp"
 #include "server/serve/serve.hpp"
 #include "server/serve/server_options.hpp"
 #include "shared/core/secret.hpp"
@@ -16,6 +17,7 @@ namespace redoubt::app {
 namespace {
 
 Result<> check_config(const config::Settings& settings, const game::GameType& game) {
+  if (const auto target = serve::webhook_target(settings); !target) return fail(target.error());
   return config::check_content(settings, game).map([&] {
     fmt::print("{}", describe(settings));
     for (const Error& doubt : config::find_warnings(settings)) {

@@ -78,6 +78,14 @@ void Outbox::release() {
   if (wake_) wake_();
 }
 
+void Outbox::discard_held(wire::Farewell reason, std::string_view why) {
+  const std::scoped_lock lock(mutex_);
+  is_held_ = false;
+  if (!wake_) return;
+  for (; queue_.size() > batch_size_; queue_.pop_back()) bytes_ -= cost_of(queue_.back());
+  push_goodbye(reason, why);
+}
+
 void Outbox::hold() {
   const std::scoped_lock lock(mutex_);
   is_held_ = true;

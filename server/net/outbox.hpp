@@ -54,6 +54,8 @@ class Outbox {
   [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const;
   // Ends a hold().
   void release();
+  // Ends one too, but with a Goodbye in place of all that was held.
+  void discard_held(wire::Farewell reason, std::string_view why);
 
   // Whoever writes to the socket calls these, one thread at a time.
 

@@ -260,10 +260,11 @@ void Session::join_with_single_use(const JoinRequest& who, const Ticket& ticket)
   UsedTickets& used = registry_.used_tickets;
   const Date today = registry_.access.today();
   used.forget_expired(today);
+  static constexpr std::string_view kUsed = "The ticket has been used already.";
   // The ticket may have expired since it was read, and so been dropped from the used list.
   if (used.contains(ticket) || ticket.expiry <= today) {
     ++registry_.traffic.denials.ticket;
-    dismiss(Farewell::BadTicket, "The ticket has been used already.");
+    dismiss(Farewell::BadTicket, kUsed);
     return;
   }
   // Evicting a ticket early would let it claim a second seat.
@@ -272,11 +273,19 @@ void Session::join_with_single_use(const JoinRequest& who, const Ticket& ticket)
     dismiss(Farewell::ServerFull, "The server can take no more tickets until some have expired.");
     return;
   }
-  join(who);
-  if (!in_match() || !client_->has_seat()) return;
   // Hold the Welcome until the ticket's use is durable, so that a crash cannot forget it.
   outbox_->hold();
-  used.spend(ticket, [outbox = outbox_] { outbox->release(); });
+  join(who);
+  if (!in_match() || !client_->has_seat()) return outbox_->release();
+  used.spend(ticket, [outbox = outbox_](Spending spending) {
+    if (spending == Spending::first) {
+      outbox->release();
+    } else if (spending == Spending::repeated) {
+      outbox->discard_held(Farewell::BadTicket, kUsed);
+    } else {
+      outbox->discard_held(Farewell::Recovering, "The ticket cannot be checked just now.");
+    }
+  });
 }
 
 void Session::submit(const wire::Command& command, Clock::time_point now) {

@@ -1,11 +1,14 @@
-// The single-use tickets that have been spent. Each is remembered until it expires.
+// The single-use tickets that this server has seen spent. Each is remembered until it expires.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "server/net/ticket.hpp"
 
@@ -16,24 +19,34 @@ struct UsedTicket {
   Date expiry;
 };
 
-// Calls `done` once, on any thread, when the ticket has been stored or that has failed.
-using SaveUsedTicket = std::function<void(const UsedTicket& ticket, std::function<void()> done)>;
+enum class Spending : std::uint8_t {
+  first,
+  repeated,  // another server of the cluster spent it first
+  unknown,   // the cluster's database is away, and the ticket stays unspent
+};
 
-// Only the I/O thread touches it.
+// Called once, on any thread.
+using Spent = std::function<void(Spending spending)>;
+using SaveUsedTicket = std::function<void(const UsedTicket& ticket, Spent done)>;
+
+// Only the I/O thread calls it.
 class UsedTickets {
  public:
   void forget_expired(Date now);
   [[nodiscard]] bool contains(const Ticket& ticket) const;
-  [[nodiscard]] std::size_t size() const { return digests_.size(); }
+  [[nodiscard]] std::size_t size() const;
 
-  // Remembers the ticket at once, and calls `done` when it has been stored.
-  void spend(const Ticket& ticket, std::function<void()> done);
+  // Remembers the ticket at once, and calls `done` when the store has answered.
+  void spend(const Ticket& ticket, Spent done);
   // Loads a ticket that an earlier run stored.
   void restore(const UsedTicket& ticket);
   // Without this, tickets are kept only in memory.
   void store_with(SaveUsedTicket save) { save_ = std::move(save); }
 
  private:
+  void forget(const UsedTicket& ticket);
+
+  mutable std::mutex mutex_;  // since the store's thread calls forget()
   std::set<std::string> digests_;
   std::multimap<Date, std::set<std::string>::iterator> by_expiry_;
   SaveUsedTicket save_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "server/admin/service.hpp"
 #include "server/config/settings.hpp"
@@ -9,6 +10,10 @@
 #include "server/net/server.hpp"
 
 namespace redoubt::serve {
+
+// Nothing, if the settings ask for no webhooks.
+[[nodiscard]] Result<std::optional<webhook::Target>> webhook_target(
+    const config::Settings& settings);
 
 // `cluster` is null for a single server, and must outlive the service.
 [[nodiscard]] Result<std::unique_ptr<admin::AdminService>> open_admin_service(

@@ -1,7 +1,7 @@
 redoubt_module(sql COLD
-  SOURCES migrations.cpp postgres_values.cpp
+  SOURCES migrations.cpp postgres_values.cpp sqlite.cpp
   PUBLIC Redoubt::platform
-  PRIVATE Boost::headers)
+  PRIVATE Boost::headers SQLite::SQLite3)
 if(REDOUBT_POSTGRES)
   target_sources(redoubt_sql PRIVATE postgres.cpp)
   target_link_libraries(redoubt_sql PRIVATE PostgreSQL::PostgreSQL)

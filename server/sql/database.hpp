@@ -45,6 +45,11 @@ struct Row {
 
 using Rows = std::vector<Row>;
 
+// Marks an error that a statement's own data caused, so that repeating the statement cannot help.
+inline constexpr const char* kBadDataRemedy = "correct the data";
+
+[[nodiscard]] inline bool is_bad_data(const Error& error) { return error.remedy == kBadDataRemedy; }
+
 class Database {
  public:
   Database() = default;

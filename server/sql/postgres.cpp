@@ -57,6 +57,13 @@ Result<std::string> describe_url(const std::string& url) {
               "password's punctuation");
 }
 
+// The classes of SQLSTATE for a data exception, a violated constraint and an exceeded limit.
+bool blames_data(const PGresult* result) {
+  const char* code = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+  const std::string_view kind = std::string_view(code != nullptr ? code : "").substr(0, 2);
+  return kind == "22" || kind == "23" || kind == "54";
+}
+
 Rows rows_of(const PGresult* result) {
   Rows rows(PQntuples(result));
   for (int row = 0; row < std::ssize(rows); ++row) {
@@ -153,7 +160,7 @@ class Postgres::Connection {
       if (PQresultStatus(result.get()) != PGRES_FATAL_ERROR) {
         rows = rows_of(result.get());
       } else if (const char* cause = PQresultErrorField(result.get(), PG_DIAG_MESSAGE_PRIMARY)) {
-        rows = fail("", one_line(cause));
+        rows = fail("", one_line(cause), blames_data(result.get()) ? kBadDataRemedy : "");
       } else {
         return failure();
       }

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "server/admin/database_file.hpp"
 #include "server/admin/handlers.hpp"
 #include "server/match/names.hpp"
 #include "shared/core/random.hpp"
@@ -389,7 +390,7 @@ class History {
   ScratchFolder data_;
   host::Catalog catalog_{defense::only_defense()};
   BanList bans_;
-  Database database_{open_database("").value()};
+  Database database_{open_database("").value(), StoreKind::memory};
   std::optional<host::StoredMatch> run_;
   std::optional<host::Lobby> lobby_;
   std::optional<JoinedClient> spectator_;

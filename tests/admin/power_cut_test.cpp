@@ -6,6 +6,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "server/admin/database_file.hpp"
 #include "server/admin/records.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -82,7 +83,7 @@ class SyncedImage {
   std::map<std::string, std::string> files_;
 };
 
-std::size_t audit_entries_in(Sqlite& sqlite) {
+std::size_t audit_entries_in(sql::Sqlite& sqlite) {
   return read_audit_log(sqlite, {1000, INT64_MAX}).value().size();
 }
 
@@ -92,23 +93,23 @@ TEST(PowerCut, KeepsEveryCommit) {
   std::vector<std::map<std::string, std::string>> after_each_commit;
   {
     const SyncedImage image(folder.read("redoubt.db"));
-    Sqlite sqlite = open_database(folder.path()).value();
-    Sqlite reader = Sqlite::open(folder.path("redoubt.db")).value();
+    const OwnedSqlite sqlite = open_database(folder.path()).value();
+    const OwnedSqlite reader = sql::Sqlite::open(folder.path("redoubt.db")).value();
     for (int commit = 0; commit < 6; ++commit) {
       // From here on a reader keeps the commits from being copied out of the log.
       if (commit == 3) {
-        ASSERT_TRUE(reader.run({"BEGIN"}));
-        EXPECT_EQ(audit_entries_in(reader), 3);
+        ASSERT_TRUE(reader->run({"BEGIN"}));
+        EXPECT_EQ(audit_entries_in(*reader), 3);
       }
-      if (sqlite.commit(Change{add_audit_entry({})})) after_each_commit.push_back(image.files());
+      if (sqlite->commit(Change{add_audit_entry({})})) after_each_commit.push_back(image.files());
     }
   }
   EXPECT_EQ(after_each_commit.size(), 6);
   for (std::size_t commits = 0; const auto& files : after_each_commit) {
     const ScratchFolder left;
     for (const auto& [name, bytes] : files) left.write(name, bytes);
-    Sqlite sqlite = open_database(left.path()).value();
-    EXPECT_EQ(audit_entries_in(sqlite), ++commits);
+    const OwnedSqlite sqlite = open_database(left.path()).value();
+    EXPECT_EQ(audit_entries_in(*sqlite), ++commits);
   }
 }
 

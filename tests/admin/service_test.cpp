@@ -9,100 +9,19 @@
 #include <nlohmann/json.hpp>
 
 #include "server/admin/commands.hpp"
-#include "tests/support/defense.hpp"
-#include "tests/support/scratch_folder.hpp"
+#include "tests/admin/test_service.hpp"
 
 namespace redoubt::admin {
 namespace {
 
-using SortedJson = nlohmann::json;
 using net::Status;
 using testing::HasSubstr;
 using wire::Farewell;
 
-constexpr const char* kToken = "0123456789abcdef";
-constexpr std::array<EmbeddedFile, 1> kPage{{{"index.html", "<p>"}}};
+struct Administration : testing::Test, TestNetwork, TestService {
+  using TestService::post;
 
-struct Line final : match::Link {
-  void send(stream::SharedMessage /*message*/) override {}
-  [[nodiscard]] bool congested() const override { return false; }
-  void dismiss(Farewell reason, std::string_view text) override {
-    farewell = reason;
-    why = text;
-  }
-  [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const override {
-    return std::chrono::microseconds(12'500);
-  }
-
-  std::optional<Farewell> farewell;
-  std::string why;
-};
-
-struct Administration : testing::Test {
-  Administration() { restart(); }
-
-  void restart(std::optional<std::string> token = kToken) {
-    service.reset();
-    const std::string data_dir = token ? folder.path("data") : "";
-    service = AdminService::open(
-                  {data_dir, std::move(token), kPage, [this] { return now; }, takes_tickets})
-                  .value();
-    routes = service->routes(lobby, [this] {
-      ++drains;
-      lobby.drain();
-    });
-  }
-
-  std::shared_ptr<match::Room> add_room(const std::string& id, bool saves_at_once = true) {
-    auto room = std::make_shared<match::Room>(match::MatchConfig{.id = id});
-    if (saves_at_once) room->report_removal(/*saved=*/true);
-    lobby.adopt(id, room);
-    return room;
-  }
-
-  static std::shared_ptr<Line> enter(match::Room& room, match::Client client) {
-    auto line = std::make_shared<Line>();
-    client.link = line;
-    EXPECT_TRUE(room.enter(std::move(client)));
-    return line;
-  }
-
-  static net::Request request(const std::string& method, const std::string& name,
-                              const std::string& arguments = "") {
-    return {.method = method,
-            .path = std::string(kApiPrefix) + name,
-            .body = method == "POST" ? arguments : "",
-            .peer = {.address = "127.0.0.1:5"},
-            .query = method == "GET" ? arguments : "",
-            .host = "127.0.0.1:7778",
-            .authorization = std::string("Bearer ") + kToken};
-  }
-
-  std::future<net::Response> start(const net::Request& asked) {
-    const auto answer = std::make_shared<std::promise<net::Response>>();
-    EXPECT_TRUE(routes(asked, [answer](const net::Response& given) { answer->set_value(given); }));
-    return answer->get_future();
-  }
-  net::Response send(const net::Request& asked) { return start(asked).get(); }
-
-  SortedJson get(const std::string& name, const std::string& query = "") {
-    const SortedJson answer = SortedJson::parse(send(request("GET", name, query)).body);
-    return answer.value(name, answer);
-  }
-  // The summary, or else the error's message.
-  std::string post(const std::string& name, const std::string& body) {
-    const SortedJson answer = SortedJson::parse(send(request("POST", name, body)).body);
-    return answer.contains("error") ? answer["error"]["message"] : answer["summary"];
-  }
-
-  ScratchFolder folder;
-  UnixTime now = 1'000'000'000;
-  int drains = 0;
-  bool takes_tickets = true;
-  std::unique_ptr<AdminService> service;
-  host::Catalog catalog{defense::only_defense()};
-  host::Lobby lobby{catalog, {}, nullptr};
-  net::MoreRoutes routes;
+  Administration() : TestService(static_cast<TestNetwork&>(*this)) {}
 };
 
 TEST_F(Administration, NoRouteAnswersWithoutTheToken) {
@@ -286,21 +205,6 @@ TEST_F(Administration, ABanFollowsNetworkAndAccountIntoEveryMatch) {
   EXPECT_EQ(service->banned("192.0.2.7", ""), eve->why);
   EXPECT_EQ(service->banned("203.0.113.1", "41"), eve->why);
   EXPECT_EQ(service->banned("192.0.2.8", ""), std::nullopt);
-}
-
-TEST_F(Administration, ABanEndsOnTimeOrWhenLiftedAndItsIdIsNeverReused) {
-  post("ban", R"({"network":"192.0.2.0/24","duration":"1d","reason":"spam"})");
-  post("ban", R"({"account":"41"})");
-  EXPECT_EQ(post("unban", R"({"id":2})"), R"(Lifted ban 2, of account "41".)");
-  now += 86'399;
-  restart();
-  EXPECT_EQ(service->banned("", "41"), std::nullopt);
-  EXPECT_EQ(service->banned("192.0.2.9", ""),
-            "You are banned from this server until 2001-09-10T01:46:40Z: spam");
-  ++now;
-  EXPECT_EQ(service->banned("192.0.2.9", ""), std::nullopt);
-  EXPECT_EQ(get("bans"), SortedJson::array());
-  EXPECT_THAT(post("ban", R"({"account":"42"})"), HasSubstr("Ban 3 "));
 }
 
 TEST_F(Administration, EveryActionIsAudited) {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/admin/bans.hpp"
+#include "server/admin/database_file.hpp"
 #include "server/admin/records.hpp"
 #include "server/admin/token.hpp"
 #include "shared/core/random.hpp"
@@ -25,11 +26,11 @@ struct Storage : testing::Test {
   void copy_fixture() const {
     fs::copy_file("tests/admin/fixtures/redoubt_v1.db", folder.path("redoubt.db"));
   }
-  [[nodiscard]] Sqlite open() const { return open_database(folder.path()).value(); }
+  [[nodiscard]] OwnedSqlite open() const { return open_database(folder.path()).value(); }
   // Also checks that the file is as it was.
   [[nodiscard]] std::string refusal() const {
     const std::string before = folder.read("redoubt.db");
-    const Result<Sqlite> opened = open_database(folder.path());
+    const Result<OwnedSqlite> opened = open_database(folder.path());
     EXPECT_EQ(folder.read("redoubt.db"), before);
     return opened ? "" : opened.error().message();
   }
@@ -43,27 +44,17 @@ bool saves(Database& database, Change change) {
   return saved.get_future().get();
 }
 
-match::Outcome outcome_of(std::string id, std::string name) {
-  return {.config = {.id = std::move(id), .map = "meadow", .seed = UINT64_MAX},
-          .ticks = 90,
-          .players = {{.id = 3,
-                       .name = std::move(name),
-                       .account = "41",
-                       .left = true,
-                       .stats = {{"kills", 7}, {"laps", 2}}}}};
-}
-
 TEST_F(Storage, Version1Opens) {
   copy_fixture();
-  Sqlite sqlite = open();
-  const Json result = read_results(sqlite, kAll).value().at(0);
+  const OwnedSqlite sqlite = open();
+  const Json result = read_results(*sqlite, kAll).value().at(0);
   EXPECT_EQ(result["ending"], "stopped");
   EXPECT_EQ(result["players"][0]["name"], "Ada");
   EXPECT_EQ(result["players"][0]["player"], result["players"][0]["seat"]);
   EXPECT_EQ(result["players"][0]["left"], false);
-  EXPECT_EQ(read_audit_log(sqlite, kAll).value().back()["action"], "ban");
+  EXPECT_EQ(read_audit_log(*sqlite, kAll).value().back()["action"], "ban");
 
-  BanList bans = BanList::load(sqlite).value();
+  BanList bans = BanList::load(*sqlite, 0).value();
   ASSERT_NE(bans.find("203.0.113.9", "", 0), nullptr);
   EXPECT_EQ(bans.find("203.0.113.9", "", 0)->reason, "griefing");
   EXPECT_EQ(bans.find("", "forgiven", 0), nullptr);
@@ -71,10 +62,10 @@ TEST_F(Storage, Version1Opens) {
 
 TEST_F(Storage, Version3Opens) {
   fs::copy_file("tests/admin/fixtures/redoubt_v3.db", folder.path("redoubt.db"));
-  Sqlite sqlite = open();
-  const Json players = read_results(sqlite, kAll).value().at(0)["players"];
+  const OwnedSqlite sqlite = open();
+  const Json players = read_results(*sqlite, kAll).value().at(0)["players"];
   ASSERT_EQ(players.size(), 3);
-  EXPECT_EQ(read_results(sqlite, kAll).value().at(0)["game"], "defense");
+  EXPECT_EQ(read_results(*sqlite, kAll).value().at(0)["game"], "defense");
   EXPECT_EQ(players[0]["stats"]["earned"], players[0]["earned"]);
   EXPECT_EQ(players[1]["left"], true);
   EXPECT_EQ(players[2]["seat"], players[1]["seat"]);
@@ -82,21 +73,30 @@ TEST_F(Storage, Version3Opens) {
 
 TEST_F(Storage, Version4Opens) {
   fs::copy_file("tests/admin/fixtures/redoubt_v4.db", folder.path("redoubt.db"));
-  Sqlite sqlite = open();
-  const Json result = read_results(sqlite, kAll).value().at(0);
+  const OwnedSqlite sqlite = open();
+  const Json result = read_results(*sqlite, kAll).value().at(0);
   EXPECT_EQ(result["game"], "defense");
   EXPECT_GT(result["players"][0]["stats"]["built"], 0);
 }
 
+TEST_F(Storage, Version5Opens) {
+  fs::copy_file("tests/admin/fixtures/redoubt_v5.db", folder.path("redoubt.db"));
+  const OwnedSqlite sqlite = open();
+  const sql::Row waiting = sqlite->run({"SELECT match_id, attempts FROM webhooks"}).value().at(0);
+  EXPECT_EQ(read_result(*sqlite, waiting.text(0)).value()["players"][0]["name"], "Ada");
+  EXPECT_GT(waiting.integer(1), 0);
+  EXPECT_EQ(read_audit_log(*sqlite, kAll).value().at(0)["action"], "end");
+}
+
 TEST_F(Storage, ANewerDatabaseIsRefusedAndLeftWhole) {
   copy_fixture();
-  ASSERT_TRUE(open().run({"PRAGMA user_version = 99"}));
+  ASSERT_TRUE(open()->run({"PRAGMA user_version = 99"}));
   EXPECT_THAT(refusal(),
               HasSubstr("redoubt.db: the database has version 99, and this build reads"));
 }
 
 TEST_F(Storage, OtherFilesAreRefusedAndLeftWhole) {
-  ASSERT_TRUE(open().run({"PRAGMA application_id = 5"}));
+  ASSERT_TRUE(open()->run({"PRAGMA application_id = 5"}));
   EXPECT_THAT(refusal(), HasSubstr("not a database of Redoubt's"));
   folder.write("redoubt.db", folder.read("redoubt.db").substr(0, 5000));
   EXPECT_THAT(refusal(), HasSubstr("malformed; restore it from a backup"));
@@ -105,7 +105,7 @@ TEST_F(Storage, OtherFilesAreRefusedAndLeftWhole) {
 }
 
 TEST_F(Storage, OnlyTheOwnerReadsTheDatabaseAndTheToken) {
-  Database database(open());
+  Database database(open(), StoreKind::file);
   EXPECT_TRUE(saves(database, {add_audit_entry({})}));
   const std::optional<std::string> token = token_of_folder(folder.path()).value();
   EXPECT_EQ(token->size(), 32);
@@ -118,14 +118,14 @@ TEST_F(Storage, OnlyTheOwnerReadsTheDatabaseAndTheToken) {
 
 TEST_F(Storage, AFolderThatCannotBeWrittenIsRefusedAndHasNoToken) {
   const std::string unwritable = folder.write("a file", "") + "/data";
-  const Result<Sqlite> opened = open_database(unwritable);
+  const Result<OwnedSqlite> opened = open_database(unwritable);
   ASSERT_FALSE(opened);
   EXPECT_THAT(opened.error().message(), HasSubstr("must be writable"));
   EXPECT_EQ(token_of_folder(unwritable).value(), std::nullopt);
 }
 
 TEST_F(Storage, AnEmptiedOrMissingDatabaseIsRefusedUntilTheHostGivesItUp) {
-  EXPECT_TRUE(open().commit(Change{add_audit_entry({})}));
+  EXPECT_TRUE(open()->commit(Change{add_audit_entry({})}));
   for (const char* left : {"", "\n"}) {
     folder.write("redoubt.db", left);
     EXPECT_THAT(refusal(), HasSubstr("redoubt.db: the database is empty; restore it"));
@@ -134,15 +134,17 @@ TEST_F(Storage, AnEmptiedOrMissingDatabaseIsRefusedUntilTheHostGivesItUp) {
   EXPECT_THAT(refusal(), HasSubstr("is missing; restore it from a backup, or to start with no bans "
                                    "or results, remove both redoubt.db and database.created"));
   fs::remove(folder.path("database.created"));
-  Sqlite sqlite = open();
-  EXPECT_EQ(read_audit_log(sqlite, kAll).value().size(), 0);
+  const OwnedSqlite sqlite = open();
+  EXPECT_EQ(read_audit_log(*sqlite, kAll).value().size(), 0);
 }
 
 TEST_F(Storage, AnEmptiedDatabaseIsRefusedInAFolderWithNoMarker) {
   folder.write(kTokenFile, "0123456789abcdef");
   folder.write("redoubt.db", "");
   EXPECT_THAT(refusal(), HasSubstr("the database is empty"));
-  ASSERT_TRUE(Sqlite::open(folder.path("redoubt.db"))->run({"VACUUM"}));  // a header and no tables
+  ASSERT_TRUE(sql::Sqlite::open(folder.path("redoubt.db"))
+                  .value()
+                  ->run({"VACUUM"}));  // a header and no tables
   EXPECT_THAT(refusal(), HasSubstr("the database is empty"));
 }
 
@@ -150,31 +152,31 @@ TEST_F(Storage, AFirstStartThatCrashedHalfWayStartsAgain) {
   for (const char* left : {"redoubt.db", "redoubt.db.part", "redoubt.db.part-journal"}) {
     const ScratchFolder fresh;
     fresh.write(left, left == std::string_view("redoubt.db") ? "" : "half of a page");
-    Database database(open_database(fresh.path()).value());
+    Database database(open_database(fresh.path()).value(), StoreKind::file);
     EXPECT_TRUE(saves(database, {add_audit_entry({})})) << left;
   }
 }
 
 TEST_F(Storage, AReaderDoesNotBlockWrites) {
   copy_fixture();
-  Database database(open());
-  Sqlite reader = Sqlite::open(folder.path("redoubt.db")).value();
-  ASSERT_TRUE(reader.run({"BEGIN"}));
-  const std::size_t before = read_audit_log(reader, kAll).value().size();
+  Database database(open(), StoreKind::file);
+  const OwnedSqlite reader = sql::Sqlite::open(folder.path("redoubt.db")).value();
+  ASSERT_TRUE(reader->run({"BEGIN"}));
+  const std::size_t before = read_audit_log(*reader, kAll).value().size();
   EXPECT_TRUE(saves(database, {add_audit_entry({})}));
-  ASSERT_TRUE(reader.run({"COMMIT"}));
-  EXPECT_EQ(read_audit_log(reader, kAll).value().size(), before + 1);
+  ASSERT_TRUE(reader->run({"COMMIT"}));
+  EXPECT_EQ(read_audit_log(*reader, kAll).value().size(), before + 1);
 }
 
 TEST_F(Storage, AFullDiskDoesNotKeepTheDatabaseFromOpening) {
   if (!FullDisk::kCanBeMade) GTEST_SKIP();
-  EXPECT_TRUE(open().commit(Change{add_audit_entry({})}));
+  EXPECT_TRUE(open()->commit(Change{add_audit_entry({})}));
   std::optional<FullDisk> full(100);
-  Result<Sqlite> sqlite = open_database(folder.path());
+  Result<OwnedSqlite> sqlite = open_database(folder.path());
   full.reset();
   ASSERT_TRUE(sqlite) << sqlite.error().message();
-  EXPECT_EQ(read_audit_log(*sqlite, kAll).value().size(), 1);
-  Database database(std::move(*sqlite));
+  EXPECT_EQ(read_audit_log(**sqlite, kAll).value().size(), 1);
+  Database database(std::move(*sqlite), StoreKind::file);
   EXPECT_TRUE(saves(database, {add_audit_entry({})}));
 }
 
@@ -193,50 +195,32 @@ TEST_F(Storage, ATokenReadsAsEditorsSaveIt) {
 TEST_F(Storage, ChangesWaitOutAFullDiskInOrder) {
   const std::string large(20'000, 'x');
   {
-    Sqlite sqlite = open();
-    ASSERT_TRUE(sqlite.run({"PRAGMA max_page_count = 1"}));  // it can grow no further
-    Database database(std::move(sqlite));
+    OwnedSqlite sqlite = open();
+    ASSERT_TRUE(sqlite->run({"PRAGMA max_page_count = 1"}));  // it can grow no further
+    Database database(std::move(sqlite), StoreKind::file);
     EXPECT_FALSE(saves(database, {add_audit_entry({1, "", "first", large})}));
     EXPECT_FALSE(saves(database, {add_audit_entry({2, "", "second", ""})}));
     EXPECT_EQ(database.unsaved_changes(), 2);
-    database.read([](Sqlite& same) { EXPECT_TRUE(same.run({"PRAGMA max_page_count = 999"})); });
+    database.use(
+        [](sql::Database& same) { EXPECT_TRUE(same.run({"PRAGMA max_page_count = 999"})); });
   }
-  Sqlite sqlite = open();
-  const Json log = read_audit_log(sqlite, kAll).value();
+  const OwnedSqlite sqlite = open();
+  const Json log = read_audit_log(*sqlite, kAll).value();
   ASSERT_EQ(log.size(), 2);
   EXPECT_EQ(log[0]["action"], "second");
   EXPECT_EQ(log[1]["summary"], large);
 }
 
-TEST_F(Storage, AResultIsKeptOnceAndTheOldestGo) {
-  Sqlite sqlite = open();
-  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("a", "Ada"), 0)));
-  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("a", "Ada"), 60)));
-  EXPECT_EQ(read_results(sqlite, kAll).value(), Json::parse(R"([{
-      "id": 1, "match": "a", "opened": "1970-01-01T00:00:00Z", "ended": "1970-01-01T00:00:00Z",
-      "game": "defense", "map": "meadow", "rules": "", "difficulty": "normal",
-      "seed": "18446744073709551615", "private": false, "ending": "won", "seconds": 3, "wave": 0,
-      "players": [{"seat": 1, "name": "Ada", "account": "41", "kills": 7, "built": 0,
-                   "earned": 0, "spent": 0, "given": 0, "player": 3, "left": true,
-                   "stats": {"kills": 7, "laps": 2}}]}])"));
-
-  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("b", "Bob"), 0)));
-  ASSERT_TRUE(sqlite.run({"UPDATE results SET id = ? WHERE id = 2", {kMaxResults}}));
-  ASSERT_TRUE(sqlite.commit(add_result(outcome_of("c", "Cy"), 0)));
-  EXPECT_EQ(read_results(sqlite, kAll).value().size(), 2);
-  EXPECT_EQ(read_results(sqlite, {1, kMaxResults + 1}).value().at(0)["match"], "b");
-  EXPECT_EQ(sqlite.run({"SELECT count(*) FROM result_players"})->at(0).integer(0), 2);
-}
-
 TEST(Records, AnyTextComesBackAsItWent) {
   constexpr std::string_view kAlphabet("'\";-?%\\\n\0\xFF )DROP", 16);
-  Sqlite sqlite = open_database("").value();
+  const OwnedSqlite sqlite = open_database("").value();
   Random random(5);
   for (int round = 0; round < 200; ++round) {
     std::string name(random.below(24), ' ');
     for (char& letter : name) letter = kAlphabet[random.below(kAlphabet.size())];
-    ASSERT_TRUE(sqlite.commit(add_result(outcome_of(std::to_string(round), name), 0)));
-    const Json newest = read_results(sqlite, {1, INT64_MAX}).value().at(0);
+    ASSERT_TRUE(sqlite->commit(
+        add_result({.config = {.id = std::to_string(round)}, .players = {{.name = name}}}, 0)));
+    const Json newest = read_results(*sqlite, {1, INT64_MAX}).value().at(0);
     ASSERT_EQ(newest["players"][0]["name"].get<std::string>(), name);
   }
 }

@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "server/admin/bans.hpp"
+#include "server/admin/database_file.hpp"
+#include "server/admin/retention.hpp"
 #include "tests/support/scratch_folder.hpp"
 
 namespace redoubt::admin {
@@ -14,9 +16,9 @@ struct TicketStore : testing::Test {
   // As a server's start does.
   void restart() {
     database.reset();
-    tickets = {};
-    database.emplace(open_database(folder.path()).value());
-    ASSERT_TRUE(attach_ticket_store(tickets, *database, [this] { return now; }));
+    tickets.emplace();
+    database.emplace(open_database(folder.path()).value(), StoreKind::file);
+    ASSERT_TRUE(attach_ticket_store(*tickets, *database, [this] { return now; }));
   }
 
   void copy_fixture(const std::string& name) const {
@@ -25,38 +27,39 @@ struct TicketStore : testing::Test {
 
   ScratchFolder folder;
   net::Date now{1000s};
-  net::UsedTickets tickets;
+  std::optional<net::UsedTickets> tickets;
   std::optional<Database> database;
 };
 
 TEST_F(TicketStore, AVersion1DatabaseGainsTheTableAndKeepsItsBans) {
   copy_fixture("redoubt_v1.db");
   restart();
-  tickets.spend({.id = "one", .expiry = now + 60s}, [] {});
+  tickets->spend({.id = "one", .expiry = now + 60s}, [](net::Spending) {});
   restart();
-  EXPECT_TRUE(tickets.contains({.id = "one"}));
-  EXPECT_FALSE(tickets.contains({.id = "two"}));
+  EXPECT_TRUE(tickets->contains({.id = "one"}));
+  EXPECT_FALSE(tickets->contains({.id = "two"}));
   database.reset();
-  Sqlite sqlite = open_database(folder.path()).value();
-  EXPECT_NE(BanList::load(sqlite).value().find("203.0.113.9", "", 0), nullptr);
+  const OwnedSqlite sqlite = open_database(folder.path()).value();
+  EXPECT_NE(BanList::load(*sqlite, 0).value().find("203.0.113.9", "", 0), nullptr);
 }
 
 TEST_F(TicketStore, Version2Opens) {
   copy_fixture("redoubt_v2.db");
   restart();
-  EXPECT_TRUE(tickets.contains({.id = "one"}));
+  EXPECT_TRUE(tickets->contains({.id = "one"}));
 }
 
 TEST_F(TicketStore, ExpiredIdsAreNotLoadedAndLeaveTheFile) {
   restart();
-  tickets.spend({.id = "one", .expiry = now + 60s}, [] {});
+  tickets->spend({.id = "one", .expiry = now + 60s}, [](net::Spending) {});
   now += 60s;
   restart();
-  EXPECT_EQ(tickets.size(), 0);
-  tickets.spend({.id = "two", .expiry = now + 60s}, [] {});
+  EXPECT_EQ(tickets->size(), 0);
+  tickets->spend({.id = "two", .expiry = now + 60s}, [](net::Spending) {});
+  prune(*database, now.time_since_epoch().count());
   now -= 60s;
   restart();
-  EXPECT_EQ(tickets.size(), 1);
+  EXPECT_EQ(tickets->size(), 1);
 }
 
 }  // namespace

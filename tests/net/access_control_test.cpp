@@ -209,13 +209,31 @@ TEST_F(AccessControlTest, ATicketWithAnIdIsSpentOnlyByTheSeatThatItWins) {
 
 TEST_F(AccessControlTest, NothingIsSentUntilTheTicketsIdHasBeenStored) {
   registry.access.ticket_secret = kKey;
-  std::function<void()> stored;
+  Spent stored;
   registry.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
   EXPECT_EQ(farewell_for({.ticket = sign({.account = "u1", .id = "one"})}), std::nullopt);
   outbox->send(std::make_shared<const std::vector<std::uint8_t>>(1));
   EXPECT_TRUE(outbox->next_batch().empty());
-  stored();
+  stored(Spending::first);
   EXPECT_FALSE(outbox->next_batch().empty());
+}
+
+TEST_F(AccessControlTest, ATicketThatTheClusterDoesNotConfirmGetsAGoodbyeInPlaceOfItsWelcome) {
+  registry.access.ticket_secret = kKey;
+  Spent stored;
+  registry.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
+  const std::string ticket = sign({.account = "u1", .id = "one"});
+  const auto welcome = std::make_shared<const std::vector<std::uint8_t>>(1);
+  for (const auto& [spending, farewell] : {std::pair(Spending::unknown, Farewell::Recovering),
+                                           std::pair(Spending::repeated, Farewell::BadTicket)}) {
+    ASSERT_EQ(farewell_for({.ticket = ticket}), std::nullopt);
+    outbox->send(welcome);
+    stored(spending);
+    EXPECT_EQ(outbox->farewell(), farewell);
+    EXPECT_EQ(outbox->next_batch().size(), 1);
+    EXPECT_NE(outbox->front(), welcome);
+  }
+  EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::BadTicket);
 }
 
 TEST_F(AccessControlTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {

@@ -9,6 +9,10 @@ export interface Status {
   draining: boolean;
   records_on_disk: boolean;
   unsaved_changes: number;
+  /** These three come only from a cluster. */
+  server?: string;
+  servers?: number;
+  unanswered?: string[];
 }
 
 /** A row of `players`. `match` and `player` together identify the person. */
@@ -22,6 +26,8 @@ export interface Person {
   network: string;
   account: string;
   name: string;
+  /** Only in a cluster. */
+  server?: string;
 }
 
 export interface ActionResult {

@@ -17,6 +17,7 @@ let people: readonly Person[] = [];
 
 const players = new Table<Person>(element("#players"), {
   key: keyOf,
+  optional: ["server"],
   columns: {
     name: "Name",
     match: "Match",
@@ -27,6 +28,7 @@ const players = new Table<Person>(element("#players"), {
     round_trip_ms: "Round trip, ms",
     network: "Network",
     account: "Account",
+    server: "Server",
   },
   actions: {
     "Undo builds": actions.undo.bind(actions),
@@ -38,7 +40,7 @@ const players = new Table<Person>(element("#players"), {
 const tables = {
   matches: new Table<Row>(element("#matches"), {
     key: idOf,
-    optional: ["game"],
+    optional: ["game", "server"],
     columns: {
       id: "Match",
       tick_ms: "Tick, ms",
@@ -52,6 +54,7 @@ const tables = {
       rules: "Rules",
       private: "Private",
       opener: "Opened from",
+      server: "Server",
     },
     actions: {
       Trace: (row) => void trace(idOf(row)).catch(complain),
@@ -107,6 +110,8 @@ function showStatus(status: Status): void {
     `Players: ${status.players}`,
     `Spectators: ${status.spectators}`,
   ];
+  if (status.server) facts.push(`Servers: ${status.servers ?? 1}`, `This one: ${status.server}`);
+  if (status.unanswered?.length) facts.push(`No answer from: ${status.unanswered.join(", ")}`);
   if (status.draining) facts.push("Draining");
   if (!status.records_on_disk) facts.push("Records are in memory only");
   if (status.unsaved_changes > 0) facts.push(`Changes not on disk: ${status.unsaved_changes}`);

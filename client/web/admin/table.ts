@@ -40,7 +40,7 @@ export function button(label: string, act: () => void): HTMLButtonElement {
 }
 
 /** A row belongs to one item for good, so a focused button never comes to stand for another. */
-export class Table<Item extends Record<keyof Item, Cell> = Row> {
+export class Table<Item extends Partial<Record<keyof Item, Cell>> = Row> {
   private readonly table = document.createElement("table");
   private readonly caption = this.table.createCaption();
   private readonly head = this.table.createTHead();
