@@ -1,6 +1,7 @@
 """A private PostgreSQL on loopback, in a temporary folder. Run alone, it prints its URL and serves
 until it is interrupted."""
 
+import json
 import os
 import pwd
 import secrets
@@ -11,9 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Any
+
+from process_tree import children_of, is_running
 
 START_SECONDS = 60
 
@@ -70,7 +75,9 @@ class Postgres:
         options = "--pgdata=data --username=redoubt --pwfile=password --auth=scram-sha-256"
         options += " --encoding=UTF8 --locale=C --no-sync"
         command = [program("initdb"), *options.split()]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self._user)
+        ended = subprocess.run(command, capture_output=True, text=True, **self._user)
+        if ended.returncode != 0:
+            raise OSError(f"initdb failed: {ended.stderr.strip()}")
 
     def start(self) -> None:
         """Returns once it takes connections."""
@@ -86,6 +93,39 @@ class Postgres:
             if self.process.poll() is not None or time.monotonic() > deadline:
                 raise OSError(f"PostgreSQL did not start: {(self.folder / 'log').read_text()}")
             time.sleep(0.02)
+
+    @contextmanager
+    def killed(self) -> Iterator[None]:
+        """All its processes get SIGKILL. Leaving starts it again, and waits for its recovery."""
+        assert self.process is not None
+        try:
+            self.process.send_signal(signal.SIGSTOP)  # so that it starts no more children
+            children = children_of(self.process.pid)
+            for pid in children:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            while any(map(is_running, children)):
+                time.sleep(0.01)
+            self.process.kill()
+            yield
+        finally:
+            self.process.kill()
+            self.process.wait()
+            self.start()  # even on the way out, since only a running one frees its shared memory
+
+    def run(self, script: str) -> str:
+        command = [program("psql"), "--no-psqlrc", "--quiet", "--no-align", "--tuples-only",
+                   "--set=ON_ERROR_STOP=1", "--host=127.0.0.1", f"--port={self.port}",
+                   "--username=redoubt", "postgres"]
+        ended = subprocess.run(command, input=script, capture_output=True, text=True,
+                               env={"PGPASSWORD": self.password})
+        if ended.returncode != 0:
+            raise OSError(f"psql failed: {ended.stderr.strip()}")
+        return ended.stdout
+
+    def rows(self, query: str) -> list[dict[str, Any]]:
+        lines = self.run(f"SELECT to_jsonb(found) FROM ({query}) AS found").splitlines()
+        return [json.loads(line) for line in lines]
 
     def close(self) -> None:
         if self.process is not None:
