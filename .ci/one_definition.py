@@ -38,6 +38,7 @@ ALTERNATIVES = (
     r"shared/platform/(posix|windows)/.*",
     r"shared/platform/posix/\w+_(linux|macos)\.cpp",
     r"server/texture/(cuda_backend\.cu|without_cuda\.cpp)",
+    r"server/sql/(postgres|without_postgres)\.cpp",
     r"(loadtest/monitor/slow_disk|tests/e2e/stalled_sync)\.cpp",
 )
 

@@ -80,7 +80,7 @@ Result<ServerList> Membership::renew() {
 
 Result<> Membership::claim(const ServerList& seen) {
   const Clock::time_point now = now_();
-  const bool is_settled = now - in_touch_since_.value() >= kReturnGrace;
+  const bool is_settled = now - in_touch_since_.value() >= kRenewalGrace;
   const bool is_waiting = seen.unowned_matches > 0 && is_settled;
   unowned_since_ = is_waiting ? std::optional(unowned_since_.value_or(now)) : std::nullopt;
   const bool is_overdue = now - unowned_since_.value_or(now) >= kFairSharePatience;

@@ -22,7 +22,7 @@ inline constexpr std::chrono::milliseconds kLeaseMargin{100};
 inline constexpr std::chrono::seconds kStaleRenewal{1};
 // When the database comes back, every lease has lapsed. The first server to return leaves the
 // others this long to renew theirs.
-inline constexpr std::chrono::milliseconds kReturnGrace{2500};
+inline constexpr std::chrono::milliseconds kRenewalGrace{2500};
 // A match that has had no owner for this long goes to any server with room.
 inline constexpr std::chrono::seconds kFairSharePatience{1};
 

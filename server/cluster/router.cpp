@@ -18,7 +18,7 @@ using Relayed = net::Peer::Relayed;
 
 constexpr std::chrono::milliseconds kJoinRetryPeriod{100};
 // A rematch is announced a moment before it is stored.
-constexpr std::chrono::seconds kNewMatchGrace{1};
+constexpr std::chrono::milliseconds kNewMatchGrace{1000};
 constexpr std::size_t kMaxListingsTried = 3;
 // Quick play keeps opening matches on one server until that has this many more than the emptiest.
 constexpr std::int64_t kOpenerSlack = 4;
@@ -88,13 +88,15 @@ class Router::ClientRelay final : public net::Relay,
   }
 
   void go_to_owner(const Whereabouts& where) {
-    const bool is_missing = !where.exists && Clock::now() - began_ >= kNewMatchGrace;
-    if (is_missing || router_.is_here(request_.match_id)) {
+    const Clock::duration waited = Clock::now() - began_;
+    if ((!where.exists && waited >= kNewMatchGrace) || router_.is_here(request_.match_id)) {
       join_here();
     } else if (where.owner && where.owner->id != router_.membership_.id()) {
       connect(*where.owner, Relayed::to_join);
-    } else {
+    } else if (where.exists) {
       retry_at_ = Clock::now() + kJoinRetryPeriod;
+    } else {
+      retry_at_ = began_ + (waited < kNewMatchGrace / 4 ? kNewMatchGrace / 4 : kNewMatchGrace);
     }
   }
 

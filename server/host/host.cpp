@@ -1,7 +1,5 @@
 #include "server/host/host.hpp"
 
-#include <map>
-#include <ranges>
 #include <stdexcept>
 #include <utility>
 
@@ -12,16 +10,6 @@
 
 namespace redoubt::host {
 namespace {
-
-// Keeps small matches from waiting while a large one is replayed.
-store::MatchStores smallest_first(const store::MatchStores& matches) {
-  std::multimap<std::uintmax_t, store::MatchStores::value_type> by_size;
-  for (const auto& match : matches) {
-    by_size.emplace(match->contents().value_or(store::MatchStore::Contents{}).bytes, match);
-  }
-  const auto sorted = std::views::values(by_size);
-  return {sorted.begin(), sorted.end()};
-}
 
 // A match that resumed without its part of the commit log could lose durable commands.
 std::optional<Error> reason_to_wait(const Result<store::UnreadyMatches>& unready,
@@ -148,8 +136,7 @@ void Host::run_recoveries(const std::stop_token& stop) {
   Recovery recovery(catalog_, pool_, *journal_workers_, std::bind_front(&Host::make_services, this),
                     Clock::now);
   while (const std::optional<store::MatchStores> matches = to_recover_.pop(stop)) {
-    store::MatchStores waiting =
-        recover(recovery, smallest_first(*matches), /*is_first_try=*/true, stop);
+    store::MatchStores waiting = recover(recovery, *matches, /*is_first_try=*/true, stop);
     while (!waiting.empty()) {
       platform::sleep_unless_stopped(store::kJournalRetryPeriod, stop);
       waiting = recover(recovery, waiting, /*is_first_try=*/false, stop);

@@ -47,7 +47,7 @@ class Host {
   // Checkpoints every match, and returns once those are stored.
   ~Host();
 
-  // Starts to recover them. Any thread may call it.
+  // Starts to recover them, in this order. Any thread may call it.
   void resume(store::MatchStores matches);
 
   // Only the I/O thread calls these.

@@ -105,6 +105,10 @@ NextAction Match::poll(Clock::time_point now) {
     room_->close("The match is over.");
   }
   if (empty_for >= kEmptyLifetime && !wait_.is_on()) std::ignore = room_->close_if_empty();
+  // Players follow a match to its next owner at once or never. Without this, each move would give
+  // an ended match a new lifetime.
+  const bool has_moved = persistence_.epoch() > 1;
+  if (ended_ && has_moved && empty_for >= kReturnGrace) std::ignore = room_->close_if_empty();
   if (room_->is_closed()) {
     finish(room_->was_abandoned() ? Outcome::Ending::abandoned : Outcome::Ending::stopped);
     return NextAction::remove;

@@ -147,7 +147,7 @@ class Backend {
   [[nodiscard]] virtual CatalogListing catalog_listing() = 0;
   // The bytes of a PNG file, if a map has that name. They last as long as the server.
   [[nodiscard]] virtual std::optional<std::string_view> map_preview(const std::string& name) = 0;
-  // False once the server drains.
+  // False once the server drains, and while a cluster's database is away.
   [[nodiscard]] virtual bool is_ready() = 0;
   // In Prometheus's text format.
   [[nodiscard]] virtual std::string metrics(const Traffic& traffic) = 0;

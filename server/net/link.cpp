@@ -11,8 +11,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Peer, address, host, direct_loop
                                                 is_load_test, scheme, prefix, page, is_service,
                                                 relayed)
 
-std::vector<std::pair<std::string, std::string>> link_headers(const LinkAddress& to,
-                                                              const Peer& peer) {
+std::vector<std::pair<std::string, std::string>> link_headers(const LinkAddress& to, Peer peer) {
+  constexpr std::size_t kMaxSiteBytes = 1024;  // so that the headers stay within their limit
+  for (std::string* text : {&peer.host, &peer.prefix, &peer.page}) {
+    if (text->size() > kMaxSiteBytes) text->clear();
+  }
   const std::string text = nlohmann::json(peer).dump(-1, ' ', /*ensure_ascii=*/true,
                                                      nlohmann::json::error_handler_t::replace);
   return {{kLinkSecretHeader, to.secret}, {kLinkPeerHeader, text}};

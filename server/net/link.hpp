@@ -23,7 +23,7 @@ struct LinkAddress {
 };
 
 [[nodiscard]] std::vector<std::pair<std::string, std::string>> link_headers(const LinkAddress& to,
-                                                                            const Peer& peer);
+                                                                            Peer peer);
 // Nullopt unless the secret is ours and the peer can be read. The peer is marked as relayed.
 [[nodiscard]] std::optional<Peer> read_link_headers(std::string_view secret, std::string_view peer,
                                                     std::string_view own_secret);

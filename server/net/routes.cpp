@@ -226,7 +226,8 @@ Response answer_ops(const OpsRoutes& routes, const Request& request) {
             routes.backend.metrics(routes.traffic)};
   }
   if (path == "/readyz" && (routes.stopping || !routes.backend.is_ready())) {
-    return error_response({Status::unavailable, "stopping", "the server is shutting down"});
+    return error_response(
+        {Status::unavailable, "stopping", "the server is shutting down, or has lost its database"});
   }
   return {Status::ok, "text/plain; charset=utf-8", "ok\n"};
 }

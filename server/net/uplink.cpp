@@ -11,6 +11,7 @@ namespace redoubt::net {
 namespace {
 
 constexpr std::chrono::seconds kUplinkConnectTimeout{2};
+constexpr const char* kNoAnswer = "no answer came in time";
 constexpr std::chrono::milliseconds kCongestionCheckPeriod{10};
 // Otherwise the kernel would hide megabytes of stale snapshots from the match.
 constexpr int kUplinkReceiveBytes = 64 * 1024;
@@ -38,7 +39,7 @@ class Uplink::Connection : public std::enable_shared_from_this<Connection> {
     });
     timer_.expires_after(kUplinkConnectTimeout);
     timer_.async_wait([self = shared_from_this()](const ErrorCode& cancelled) {
-      if (!cancelled && !self->is_open_) self->end(std::nullopt, "no answer came in time");
+      if (!cancelled && !self->is_open_) self->end(std::nullopt, kNoAnswer);
     });
     resolver_.async_resolve(to.host, std::to_string(to.port), then(&Connection::connect));
   }
@@ -84,7 +85,10 @@ class Uplink::Connection : public std::enable_shared_from_this<Connection> {
     stream_.async_handshake("link", "/ws", then(&Connection::begin));
   }
 
+  // After this process was frozen, the Hello may be stale, and would replace the client's new
+  // socket.
   void begin() {
+    if (Clock::now() >= timer_.expiry()) return end(std::nullopt, kNoAnswer);
     is_open_ = true;
     if (!waiting_.empty()) write();
     read();

@@ -83,7 +83,7 @@ Rows rows_of(const PGresult* result) {
 // One thread at a time uses it. Its errors have no place.
 class Postgres::Connection {
  public:
-  void set_deadline(Clock::time_point deadline) { deadline_ = deadline; }
+  void set_timeout(Timeout timeout) { timeout_ = timeout; }
 
   // Whether it can take another transaction. The server may have closed it since the last.
   [[nodiscard]] bool is_usable() {
@@ -92,17 +92,14 @@ class Postgres::Connection {
   }
   [[nodiscard]] bool is_in_step() const { return is_in_step_; }
 
+  // Only libpq's blocking call has a timeout for each host, after which it tries the next. The URL
+  // overrides what comes before it.
   [[nodiscard]] Result<> open(const std::string& url) {
-    const std::array<const char*, 4> keys{"fallback_application_name", "dbname", "client_encoding"};
-    const std::array<const char*, 4> values{"redoubt", url.c_str(), "UTF8"};
-    handle_.reset(PQconnectStartParams(keys.data(), values.data(), /*expand_dbname=*/1));
-    if (PQstatus(handle()) == CONNECTION_BAD) return failure();
-    for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK;
-         state = PQconnectPoll(handle())) {
-      if (state == PGRES_POLLING_FAILED) return failure();
-      const auto wanted = state == PGRES_POLLING_READING ? Socket::wait_read : Socket::wait_write;
-      if (Result<> ready = wait(wanted); !ready) return ready;
-    }
+    const std::array<const char*, 5> keys{"fallback_application_name", "connect_timeout", "dbname",
+                                          "client_encoding"};
+    const std::array<const char*, 5> values{"redoubt", "2", url.c_str(), "UTF8"};
+    handle_.reset(PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1));
+    if (PQstatus(handle()) != CONNECTION_OK) return failure();
     PQsetnonblocking(handle(), 1);
     PQsetNoticeProcessor(handle(), [](void*, const char*) {}, nullptr);
     return run_script(kSessionSetup).map([](const Rows&) {});
@@ -151,6 +148,7 @@ class Postgres::Connection {
 
   // Returns the first error, or else the last rows.
   [[nodiscard]] Result<Rows> receive(bool is_pipeline) {
+    deadline_ = Clock::now() + timeout_;
     Result<Rows> rows;
     while (true) {
       if (const Result<> ready = await_result(); !ready) return rows ? fail(ready.error()) : rows;
@@ -194,6 +192,7 @@ class Postgres::Connection {
 
   std::unique_ptr<PGconn, decltype(&PQfinish)> handle_{nullptr, PQfinish};
   boost::asio::io_context io_{1};
+  Timeout timeout_{};
   Clock::time_point deadline_;
   bool is_in_step_ = false;  // every answer has been read
 };
@@ -209,7 +208,7 @@ Result<Rows> Postgres::with_connection(Timeout timeout, Use use) {
 
   const bool is_new = !connection;
   if (is_new) connection = std::make_unique<Connection>();
-  connection->set_deadline(Clock::now() + timeout);
+  connection->set_timeout(timeout);
   Result<Rows> rows =
       (is_new ? connection->open(url_) : Result<>()).and_then([&] { return use(*connection); });
   if (!rows) rows.error().place = place_;

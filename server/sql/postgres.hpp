@@ -1,4 +1,4 @@
-// A pool of connections to PostgreSQL, in which no call outlasts its timeout.
+// A pool of connections to PostgreSQL, in which every wait has a limit.
 #pragma once
 
 #include <chrono>
@@ -13,8 +13,8 @@ namespace redoubt::sql {
 
 inline constexpr std::chrono::seconds kStatementTimeout{10};
 
-// Thread-safe. It connects when it must, so calls succeed again once the database is back. A
-// transaction is sent in one piece, so a process that freezes holds no lock.
+// Thread-safe. It connects when it must, for up to 2 s a host, so calls succeed again once the
+// database is back. A transaction is sent in one piece, so a process that freezes holds no lock.
 class Postgres final : public Database {
  public:
   using Timeout = std::chrono::milliseconds;

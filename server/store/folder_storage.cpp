@@ -1,5 +1,6 @@
 #include "server/store/folder_storage.hpp"
 
+#include <ranges>
 #include <utility>
 
 #include "server/store/journal_appender.hpp"
@@ -12,10 +13,13 @@ FolderStorage::FolderStorage(const std::filesystem::path& data_dir, FileSystem& 
 
 Result<MatchStores> FolderStorage::inherited_matches() {
   return find_stored_matches(data_dir_, files_).map([](const std::vector<MatchFolder>& folders) {
-    MatchStores stores;
-    for (const MatchFolder& folder : folders)
-      stores.push_back(std::make_shared<MatchFolder>(folder));
-    return stores;
+    std::multimap<std::uintmax_t, MatchStores::value_type> by_size;
+    for (const MatchFolder& folder : folders) {
+      by_size.emplace(folder.contents().value_or(MatchStore::Contents{}).bytes,
+                      std::make_shared<MatchFolder>(folder));
+    }
+    const auto sorted = std::views::values(by_size);
+    return MatchStores(sorted.begin(), sorted.end());
   });
 }
 

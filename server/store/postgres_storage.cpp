@@ -81,11 +81,15 @@ Result<MatchStores> PostgresStorage::claim(std::size_t most, bool from_lapsed) {
       WHERE (owner IS NULL OR owner = ANY (ARRAY(SELECT id FROM lapsed))) AND set_aside IS NULL
         AND EXISTS (SELECT FROM servers WHERE id = $1 AND lease_until > now())
       LIMIT $2 FOR UPDATE SKIP LOCKED),
-    counted AS (UPDATE servers SET matches = matches + (SELECT count(*) FROM free) WHERE id = $1)
-    UPDATE matches SET owner = $1, epoch = epoch + 1,
-      crashes = CASE WHEN id IN (SELECT unnest(suspects) FROM lapsed) THEN crashes + 1 ELSE 0 END
-    WHERE id = ANY (ARRAY(SELECT id FROM free))
-    RETURNING id, epoch, crashes)",
+    counted AS (UPDATE servers SET matches = matches + (SELECT count(*) FROM free) WHERE id = $1),
+    claimed AS (
+      UPDATE matches SET owner = $1, epoch = epoch + 1,
+        crashes = CASE WHEN id IN (SELECT unnest(suspects) FROM lapsed) THEN crashes + 1 ELSE 0 END
+      WHERE id = ANY (ARRAY(SELECT id FROM free))
+      RETURNING id, epoch, crashes)
+    SELECT id, epoch, crashes FROM claimed LEFT JOIN listings ON match_id = id
+    ORDER BY (ended OR abandoned) IS TRUE,
+             (SELECT sum(length(bytes)) FROM checkpoints WHERE match_id = id) NULLS FIRST)",
       {server_id_, static_cast<std::int64_t>(most), from_lapsed ? 1 : 0}}};
   return transact(statements).map([&](const sql::Rows& rows) {
     MatchStores stores;

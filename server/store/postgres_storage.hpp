@@ -63,7 +63,8 @@ class PostgresStorage final : public Storage {
   [[nodiscard]] std::size_t held_count();
   [[nodiscard]] HandoverCounts handovers() const { return {released_, claimed_, lost_}; }
 
-  // Takes matches that have no owner, and with `from_lapsed` those whose owner has no lease.
+  // Takes matches that have no owner, and with `from_lapsed` those whose owner has no lease. Those
+  // that are being played come first, the smallest first.
   [[nodiscard]] Result<MatchStores> claim(std::size_t most, bool from_lapsed);
   // Marks as lost each match that is held here, but that the database gives to another server.
   [[nodiscard]] Result<> find_lost();

@@ -69,7 +69,8 @@ class Storage {
   virtual ~Storage() = default;
 
   [[nodiscard]] virtual Tuning tuning() const = 0;
-  // The matches that an earlier run left to this one. Call it once, before any match is added.
+  // The matches that an earlier run left to this one. The smallest come first, so that they do not
+  // wait while a large one is replayed. Call it once, before any match is added.
   [[nodiscard]] virtual Result<MatchStores> inherited_matches() = 0;
   // A stored match may be read once this has succeeded and does not list it.
   [[nodiscard]] virtual Result<UnreadyMatches> prepare_recovery() = 0;

@@ -1,6 +1,8 @@
 // Leases, epochs and hand-overs between servers that share a real database.
 #include <gmock/gmock.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "server/host/crash_marks.hpp"
 #include "tests/cluster/test_member.hpp"
 
@@ -12,10 +14,12 @@ using match::NextAction;
 
 struct TwoServers : testing::Test {
   TwoServers() {
-    a.run.open(host::small_ground(), host::tank_rules());
+    std::vector<game::RulesText> rules = host::tank_rules();
+    boost::replace_first(rules[0].text, "duration_s = 7200", "duration_s = 20");
+    a.run.open(host::small_ground(), rules);
     ada.emplace(*a.run.room, "Ada");
     a.run.update();
-    b.stay_in_touch_for(kReturnGrace);
+    b.stay_in_touch_for(kRenewalGrace);
   }
 
   bool builds_durably(TestMember& member) {
@@ -84,7 +88,7 @@ TEST_F(TwoServers, WithNoLeaseAMatchStandsStillAndThenGoesOnInPlace) {
 
   // The database was away for both, and the other is back first.
   b.run.now += kLease;
-  b.stay_in_touch_for(kReturnGrace - kHeartbeatPeriod);
+  b.stay_in_touch_for(kRenewalGrace - kHeartbeatPeriod);
   EXPECT_TRUE(b.claimed.empty());
   a.beat();
   EXPECT_EQ(a.run.update_alone(), NextAction::tick);
@@ -133,9 +137,9 @@ TEST_F(TwoServers, AWriteThatFailedIsRetriedAndLeavesNoGap) {
 TEST_F(TwoServers, AReadThatFailsIsNotTakenForDamage) {
   EXPECT_TRUE(builds_durably(a));
   a.lapse();
-  ASSERT_TRUE(b.database->run({"ALTER TABLE checkpoints RENAME TO away"}));
+  ASSERT_TRUE(b.database->run({"ALTER TABLE matches RENAME origin TO away"}));
   EXPECT_EQ(take_over(b), How::interrupted);
-  ASSERT_TRUE(b.database->run({"ALTER TABLE away RENAME TO checkpoints"}));
+  ASSERT_TRUE(b.database->run({"ALTER TABLE matches RENAME away TO origin"}));
   ASSERT_TRUE(b.storage.release_unheld());
   ASSERT_EQ(take_over(b), How::exactly);
   EXPECT_EQ(b.run.state().structures.list.size(), 1);
@@ -155,6 +159,20 @@ TEST_F(TwoServers, AMatchStaysUntilItsResultIsSaved) {
   EXPECT_EQ(a.count("SELECT count(*) FROM matches"), 1);
 }
 
+TEST_F(TwoServers, AnEndedMatchThatNobodyFollowsIsRemovedAfterReportingItsResultAgain) {
+  a.storage.set_lease(Clock::time_point::max());
+  a.run.ask(*ada, 1, match::Move(game::Start{}));
+  a.run.update(21 * kTicksPerSecond);
+  a.lapse();
+  ASSERT_EQ(take_over(b), How::exactly);
+  b.storage.set_lease(Clock::time_point::max());
+  EXPECT_NE(b.run.update_alone(), NextAction::remove);
+  EXPECT_EQ(b.run.outcome.value().ticks, a.run.outcome.value().ticks);
+  EXPECT_EQ(b.run.outcome->epoch, 2);
+  b.run.now += match::kReturnGrace;
+  EXPECT_EQ(b.run.update_alone(), NextAction::remove);
+}
+
 TEST_F(TwoServers, AMatchThatTwoOwnersDiedInIsSetAside) {
   const std::string mark = a.run.match->crash_mark();
   const auto die_in_its_tick = [&](TestMember& member) {
@@ -163,7 +181,7 @@ TEST_F(TwoServers, AMatchThatTwoOwnersDiedInIsSetAside) {
     member.lapse();
   };
   TestMember c(postgres, "c", catalog);
-  c.stay_in_touch_for(kReturnGrace);
+  c.stay_in_touch_for(kRenewalGrace);
   die_in_its_tick(a);
   ASSERT_EQ(take_over(b), How::exactly);
   die_in_its_tick(b);

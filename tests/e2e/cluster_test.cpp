@@ -107,6 +107,24 @@ TEST_P(Failover, ARelayedPlayerReturnsToTheirSeatAndTheirAnswer) {
   }
 }
 
+TEST(Cluster, ARelayedSlowReaderHoldsBackItsMatchsServerAndResumesLater) {
+  const TestCluster cluster(2, {"--allow-load-test"});
+  const std::string match = cluster.servers[0].open_match(R"({"enemies":20000})");
+  const TestServer& owner = cluster.servers.at(cluster.owner_of(match));
+  const TestServer& front = cluster.servers.at(1 - cluster.owner_of(match));
+  RawSocket slow(front.play_port);
+  slow.upgrade();
+  slow.send_frame(client::hello_message(match, "Slow"));
+  ASSERT_TRUE(eventually([&] { return owner.metric("redoubt_congested_clients") == 1; }));
+  EXPECT_EQ(front.metric("redoubt_congested_clients"), 1);
+
+  TestClient other(front.play_port);
+  ASSERT_TRUE(other.join(match, "Latecomer"));
+  const std::string backlog = slow.read_until("Latecomer");
+  EXPECT_PRED2(contains, backlog, "Latecomer");
+  EXPECT_LT(backlog.size(), 2'000'000);
+}
+
 TEST(Cluster, ThePlayListenersHeadersMeanNothingAndTheLinkRefusesAStranger) {
   const TestCluster cluster(1);
   const std::string link =

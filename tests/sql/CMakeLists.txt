@@ -1,3 +1,3 @@
 if(REDOUBT_POSTGRES)
-  redoubt_tests(sql SOURCES postgres_test.cpp LINK Redoubt::sql)
+  redoubt_tests(sql SOURCES postgres_test.cpp LINK Redoubt::sql Boost::headers)
 endif()

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
 #include <future>
 
 namespace redoubt::sql {
@@ -47,6 +49,16 @@ TEST(Postgres, AFailedTransactionChangesNothingAndThePoolGoesOn) {
   EXPECT_THAT(database->run({"SELECT pg_sleep(60)"}, 50ms).error().cause, HasSubstr("in time"));
   EXPECT_FALSE(database->run({"SELECT pg_terminate_backend(pg_backend_pid()), pg_sleep(60)"}));
   EXPECT_TRUE(database->run(insert));
+}
+
+TEST(Postgres, ASilentFirstHostIsPassedOver) {
+  const TestPostgres server;
+  boost::asio::io_context io;
+  const boost::asio::ip::tcp::acceptor silent(io, {boost::asio::ip::address_v4::loopback(), 0});
+  std::string url = server.url();
+  url.insert(url.find('@') + 1,
+             "127.0.0.1:" + std::to_string(silent.local_endpoint().port()) + ",");
+  EXPECT_TRUE(Postgres::connect(url));
 }
 
 TEST(Postgres, CommitsAreSynchronousWhateverTheDatabasesDefault) {
