@@ -72,8 +72,8 @@ class Cluster(Processes):
             "BALANCER_PORT": port_in(self.address),
             "BALANCER_UPSTREAMS": " ".join(server.play for server in self.servers),
             "BALANCER_HEALTH_PORT": port_in(self.servers[0].ops),
-            "XDG_CONFIG_HOME": str(self.folder),
-            "XDG_DATA_HOME": str(self.folder),
+            # Caddy writes in each of these.
+            **dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"), str(self.folder)),
         }
         self.start("caddy", "caddy", "run", "--config", Path(__file__).with_name("Caddyfile"),
                    variables=variables, stop_with=signal.SIGKILL)
