@@ -60,7 +60,10 @@ void MatchPersistence::end_update(game::Game& game, Fork& fork) {
   const store::Entry entry = std::exchange(entry_, {});
   if (journal_ && (entry.roster_state || entry.step || !entry.receipts.empty()))
     journal_->append(entry);
-  if (game.status().is_saved_now()) checkpoint(game, fork);
+  const game::Status status = game.status();
+  const bool is_due_in_cluster =
+      epoch() > 0 && !status.is_over() && status.tick % kClusterCheckpointTicks == 0;
+  if (status.is_saved_now() || is_due_in_cluster) checkpoint(game, fork);
 }
 
 void MatchPersistence::when_durable(Clock::duration patience, store::Journal::Done done) {

@@ -11,6 +11,9 @@
 
 namespace redoubt::match {
 
+// Players wait while a surviving server replays dozens of matches from their checkpoints.
+inline constexpr Tick kClusterCheckpointTicks = 10 * kTicksPerSecond;
+
 class MatchPersistence {
  public:
   // Either may be null.

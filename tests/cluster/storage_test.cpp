@@ -25,6 +25,9 @@ struct AnyStorage : testing::TestWithParam<Place> {
     token = ada->token();
   }
 
+  [[nodiscard]] Tick checkpoint_period() const {
+    return postgres ? match::kClusterCheckpointTicks : game::kCheckpointTicks;
+  }
   host::ServerRun& run() { return member ? member->run : *single; }
 
   // Crashes the last run, and returns the matches that the next one gets.
@@ -99,10 +102,9 @@ TEST_P(AnyStorage, ACrashTakesAQuietMatchBackByUnderASecond) {
 
 TEST_P(AnyStorage, OnlyTwoCheckpointsAndTheirJournalsAreKept) {
   ASSERT_EQ(restart(), How::exactly);
-  for (int i = 0; i < 3; ++i) run().update(game::kCheckpointTicks);
+  for (int i = 0; i < 3; ++i) run().update(checkpoint_period());
   const MatchStore::Contents contents = stored.lock()->contents().value();
-  EXPECT_THAT(contents.checkpoints,
-              ElementsAre(2 * game::kCheckpointTicks, 3 * game::kCheckpointTicks));
+  EXPECT_THAT(contents.checkpoints, ElementsAre(2 * checkpoint_period(), 3 * checkpoint_period()));
   EXPECT_EQ(contents.journals, contents.checkpoints);
 }
 
@@ -117,10 +119,10 @@ TEST_P(AnyStorage, ASuspendedMatchResumesAtItsVeryTick) {
 
 TEST_P(AnyStorage, ADamagedCheckpointIsPassedOverAndLosesNothing) {
   build();
-  run().update(game::kCheckpointTicks + 5);
+  run().update(checkpoint_period() + 5);
   build();
-  const auto damage = [](const MatchStore& match) {
-    EXPECT_TRUE(match.write_checkpoint(game::kCheckpointTicks, {1, 2, 3}, 0));
+  const auto damage = [&](const MatchStore& match) {
+    EXPECT_TRUE(match.write_checkpoint(checkpoint_period(), {1, 2, 3}, 0));
   };
   ASSERT_EQ(restart(damage), How::exactly);
   EXPECT_EQ(structures(), 2);
