@@ -10,6 +10,7 @@ constexpr int kChecksUntilEcho = 3;
 constexpr int kChecksUntilReconnect = 10;
 constexpr int kChecksUntilWelcome = 60;
 constexpr int kChecksUntilStable = 20;
+constexpr int kChecksUntilFast = 3;
 constexpr int kMinOpenChecks = 4;
 constexpr int kMaxOpenChecks = 96;
 constexpr int kOpenMargin = 3;  // over what the last socket took to open
@@ -62,7 +63,13 @@ SilenceWatch::Action SilenceWatch::check(Clock::time_point now) {
     return Action::reconnect;
   }
   if (socket_.stage != Stage::joined) return Action::none;
-  if (socket_.silent_checks == 1 && ++socket_.joined_checks >= kChecksUntilStable) scale_ = 1;
+  const bool has_heard = socket_.silent_checks == 1;
+  socket_.joined_checks += has_heard ? 1 : 0;
+  socket_.busy_checks = has_heard ? socket_.busy_checks + 1 : 0;
+  if (socket_.joined_checks >= kChecksUntilStable || socket_.busy_checks >= kChecksUntilFast) {
+    socket_.is_fast = true;
+    scale_ = 1;
+  }
   return socket_.silent_checks == kChecksUntilEcho ? Action::echo : Action::none;
 }
 
@@ -73,7 +80,7 @@ int SilenceWatch::allowed_checks() const {
 
 // So that a link too slow for the usual limits gets through at last.
 void SilenceWatch::grow_patience() {
-  if (socket_.joined_checks < kChecksUntilStable) scale_ = std::min(kMaxSilenceScale, 2 * scale_);
+  if (!socket_.is_fast) scale_ = std::min(kMaxSilenceScale, 2 * scale_);
   if (socket_.stage == Stage::opening && ++hung_opens_ > 1)
     open_checks_ = std::min(kMaxOpenChecks, 2 * open_checks_);
 }

@@ -49,6 +49,8 @@ class SilenceWatch {
     Stage stage = Stage::opening;
     int silent_checks = 0;
     int joined_checks = 0;
+    int busy_checks = 0;   // in a row
+    bool is_fast = false;  // so a silence is the server's, and not a slow link's
   };
 
   [[nodiscard]] int allowed_checks() const;

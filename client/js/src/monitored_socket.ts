@@ -17,6 +17,7 @@ const SILENT_CHECKS = 10;
  */
 const WELCOME_CHECKS = 60;
 const STABLE_CHECKS = 20;
+const FAST_CHECKS = 3;
 
 export type Disconnect =
   | Goodbye
@@ -42,10 +43,14 @@ export class MonitoredSocket {
   state: "opening" | "greeting" | "joined" = "opening";
   /** How long it took to open, rounded up to a check. Null until then. */
   openedAfterMs: number | null = null;
+  /** Whether messages have come steadily, so that a silence is the server's and not a slow link's. */
+  fast = false;
   private readonly socket: Socket;
   private cancelCheck: () => void;
   private silentChecks = 0;
   private joinedChecks = 0;
+  /** In a row. */
+  private busyChecks = 0;
 
   constructor(
     private readonly network: Network,
@@ -83,7 +88,7 @@ export class MonitoredSocket {
 
   private get allowedChecks(): number {
     if (this.state === "opening") return this.patience.openMs / CHECK_MS;
-    const scale = this.stable ? 1 : this.patience.scale;
+    const scale = this.fast ? 1 : this.patience.scale;
     return scale * (this.state === "greeting" ? WELCOME_CHECKS : SILENT_CHECKS);
   }
 
@@ -95,6 +100,8 @@ export class MonitoredSocket {
     this.cancelCheck = this.network.after(CHECK_MS, this.check);
     if (this.state !== "joined") return;
     if (this.silentChecks === 1) this.joinedChecks++;
+    this.busyChecks = this.silentChecks === 1 ? this.busyChecks + 1 : 0;
+    this.fast ||= this.stable || this.busyChecks >= FAST_CHECKS;
     if (this.silentChecks === ECHO_CHECKS) this.send(encodeEcho(this.network.nowMs() >>> 0));
   };
 

@@ -16,8 +16,8 @@ export class Timeouts implements Patience {
   /** In a row. One alone says nothing of the link. */
   private hungOpens = 0;
 
-  learnFrom({ stable, openedAfterMs }: MonitoredSocket, { type }: Disconnect): void {
-    if (stable) this.scale = 1;
+  learnFrom({ fast, openedAfterMs }: MonitoredSocket, { type }: Disconnect): void {
+    if (fast) this.scale = 1;
     else if (type === "silent") this.scale = Math.min(MAX_SCALE, this.scale * 2);
 
     if (openedAfterMs !== null) {

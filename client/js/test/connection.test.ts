@@ -210,6 +210,19 @@ test("a link that is slow rather than dead gets twice as long the next time", ()
   assert.deepEqual(news, ["silent"]);
 });
 
+test("servers that freeze one after another are each given up as soon as the first", () => {
+  const { network, news } = setUp();
+  for (let freezes = 1; freezes <= 3; freezes++) {
+    const socket = network.last.welcome();
+    for (let i = 0; i < 4; i++) {
+      network.pass(250);
+      socket.echo();
+    }
+    network.pass(2500);
+    assert.equal(news.length, freezes);
+  }
+});
+
 test("a paused match, a stall, a busy page and a hidden tab raise no alarm", () => {
   const { network, news } = setUp();
   const socket = network.last.welcome();

@@ -72,6 +72,19 @@ TEST_F(SilentSocket, ThatNeverOpensIsGivenUpSoonIfTheLastOpenedQuickly) {
   }
 }
 
+TEST_F(SilentSocket, GetsLongerAfterASilenceUntilMessagesComeSteadily) {
+  for (const auto limit : {2500ms, 5000ms}) {
+    join();
+    EXPECT_EQ(time_until(Action::reconnect), limit);
+  }
+  join();
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_EQ(watch.check(now += 250ms), Action::none);
+    watch.on_message(/*is_welcome=*/false);
+  }
+  EXPECT_EQ(time_until(Action::reconnect), 2500ms);
+}
+
 TEST_F(SilentSocket, MayWaitLongForItsWelcome) {
   watch.on_connecting(now);
   watch.on_open();
