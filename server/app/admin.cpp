@@ -1,5 +1,5 @@
 // `redoubt admin`: sends one command to a running server, and prints its answer; or backs up
-// its data folder.
+// its data folder; or imports one into a cluster.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -12,6 +12,8 @@
 #include "server/admin/commands.hpp"
 #include "server/admin/tables.hpp"
 #include "server/admin/token.hpp"
+#include "server/app/import_folder.hpp"
+#include "server/app/setting_flags.hpp"
 #include "server/app/subcommands.hpp"
 #include "server/config/environment.hpp"
 #include "server/config/settings.hpp"
@@ -30,13 +32,14 @@ using Json = nlohmann::ordered_json;
 constexpr std::size_t kMaxAnswerBytes = 1024 * kMebibyte;  // a long trace of a vast match
 
 struct Call {
-  const Command* command = nullptr;  // null for a backup
+  const Command* command = nullptr;  // null for a backup or an import
   config::Flags arguments;
   config::Flags settings;  // the `redoubt serve` flags that locate the server and its token
   std::string url;
   std::string token_file;
   std::string trace_file;
   std::string backup_file;
+  std::optional<std::string> imported_folder;
   bool as_json = false;
 };
 
@@ -130,6 +133,7 @@ Result<> back_up(const Call& call, const config::Settings& settings) {
 Result<> run(const Call& call) {
   const Result<config::Settings> settings = config::resolve_settings(call.settings);
   if (!settings) return fail(settings.error());
+  if (call.imported_folder) return import_folder(*call.imported_folder, *settings, call.as_json);
   if (call.command == nullptr) return back_up(call, *settings);
   const Result<std::string> token = find_token(call, *settings);
   if (!token) return fail(token.error());
@@ -203,6 +207,15 @@ Job declare_admin(CLI::App& command) {
       ->add_option("file", call->backup_file, "The file to write, or to replace")
       ->type_name("FILE")
       ->required();
+  CLI::App& importer =
+      *command.add_subcommand("import", "Copy a stopped single server's data into a cluster");
+  importer
+      .add_option_function<std::string>(
+          "folder", [call](const std::string& folder) { call->imported_folder = folder; },
+          "That server's data folder, which is left as it is")
+      ->type_name("FOLDER")
+      ->required();
+  declare_settings(importer, call->settings, "database_url");
   return [call] { return run(*call); };
 }
 

@@ -42,7 +42,7 @@ std::error_code make_folders(const fs::path& folder) {
 void share_data_folder(const fs::path& folder) {
   if (const std::error_code error = make_folders(folder)) {
     log::warn("{}: cannot make the data folder: {}", folder.string(), error.message());
-  } else if (std::error_code absent; fs::exists(folder / "lock", absent)) {
+  } else if (std::error_code absent; fs::exists(folder / kLockFile, absent)) {
     log::info(
         "{} has a single server's data, which the cluster has only after `redoubt admin import`",
         folder.string());
@@ -84,7 +84,7 @@ Result<FolderClaim> claim_data_folder(const Settings& settings) {
   if (const std::error_code error = make_folders(folder)) {
     return fail(folder.string(), "cannot make the data folder: " + error.message(), kFolderRemedy);
   }
-  Result<FolderClaim> claim = platform::AppendFile::open(folder / "lock");
+  Result<FolderClaim> claim = platform::AppendFile::open(folder / kLockFile);
   if (!claim) return fail(claim.error().place, claim.error().cause, kFolderRemedy);
   if (!(*claim)->try_lock()) {
     return fail(

@@ -9,6 +9,8 @@
 
 namespace redoubt::config {
 
+inline constexpr const char* kLockFile = "lock";
+
 // The default data folder. Empty if the environment does not say where the user's files are.
 [[nodiscard]] std::filesystem::path state_folder(const Environment& environment);
 

@@ -33,6 +33,9 @@ class InputFile {
   [[nodiscard]] const Attributes& attributes() const { return attributes_; }
   // Returns how many bytes it read, which is 0 only at the file's end.
   [[nodiscard]] Result<std::size_t> read(std::span<std::uint8_t> into);
+  // Returns false if another process holds AppendFile's lock. Otherwise none can take that until
+  // this file is closed.
+  [[nodiscard]] bool try_lock();
 
  private:
   std::filesystem::path path_;

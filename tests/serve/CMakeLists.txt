@@ -2,6 +2,9 @@ redoubt_tests(serve
   SOURCES invite_sites_test.cpp lan_test.cpp logging_test.cpp service_token_test.cpp
   LINK Redoubt::e2e_harness Redoubt::serve nlohmann_json::nlohmann_json)
 redoubt_tests_start(serve redoubt)
+if(REDOUBT_POSTGRES)
+  target_sources(serve_tests PRIVATE import_test.cpp)
+endif()
 
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME serve.process

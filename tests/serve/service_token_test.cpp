@@ -37,6 +37,7 @@ TEST(ServiceToken, OpensAndLooksUpMatchesPastThePasswordAndEveryLimitByAddress) 
   EXPECT_EQ(request(server.play_port, look_up, "", bearer("sesame")).status, 200);
   EXPECT_EQ(request(server.play_port, look_up).status, 401);
   EXPECT_EQ(request(server.play_port, "GET /api/matches/none", "", bearer()).status, 404);
+  EXPECT_EQ(request(server.play_port, "GET /api/results", "", bearer()).status, 200);
 }
 
 TEST(ServiceToken, WinsNoSeatNoReplayNoLoadTestAndNoAdministration) {

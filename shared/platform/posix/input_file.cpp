@@ -1,6 +1,7 @@
 #include "shared/platform/input_file.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,6 +37,8 @@ InputFile::InputFile(fs::path path, int descriptor)
     : path_(std::move(path)), descriptor_(descriptor) {}
 
 InputFile::~InputFile() { close(descriptor_); }
+
+bool InputFile::try_lock() { return flock(descriptor_, LOCK_SH | LOCK_NB) == 0; }
 
 Result<std::size_t> InputFile::read(std::span<std::uint8_t> into) {
   while (true) {

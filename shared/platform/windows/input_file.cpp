@@ -49,6 +49,12 @@ InputFile::InputFile(fs::path path, int descriptor)
 
 InputFile::~InputFile() { _close(descriptor_); }
 
+bool InputFile::try_lock() {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  auto* const handle = reinterpret_cast<HANDLE>(_get_osfhandle(descriptor_));
+  return LockFile(handle, 0, MAXLONG, 1, 0) != FALSE;
+}
+
 Result<std::size_t> InputFile::read(std::span<std::uint8_t> into) {
   const auto wanted = static_cast<unsigned>(std::min<std::size_t>(into.size(), INT_MAX));
   const int count = _read(descriptor_, into.data(), wanted);
