@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "server/host/crash_marks.hpp"
@@ -9,13 +10,14 @@
 namespace redoubt::cluster {
 namespace {
 
-constexpr std::chrono::seconds kRenewalTimeout{2};
+// It leaves time for a second try, on a new connection.
+constexpr std::chrono::milliseconds kRenewalTimeout{1400};
 
 }  // namespace
 
-Membership::Membership(sql::Postgres& database, store::PostgresStorage& storage,
+Membership::Membership(const sql::Postgres& database, store::PostgresStorage& storage,
                        net::LinkAddress link, std::size_t max_matches, Now now)
-    : database_(database),
+    : database_(database.separate_pool()),
       storage_(storage),
       self_{storage.server_id(), std::move(link), 0, static_cast<std::int64_t>(max_matches)},
       now_(std::move(now)) {}
@@ -38,8 +40,9 @@ Result<> Membership::heartbeat() {
   return claim(*seen);
 }
 
-void Membership::claim_into(Resume resume) {
+void Membership::claim_into(std::vector<std::string> games, Resume resume) {
   const std::scoped_lock lock(resume_mutex_);
+  games_ = std::move(games);
   resume_ = std::move(resume);
 }
 
@@ -58,6 +61,9 @@ std::shared_ptr<const ServerList> Membership::list() const {
 
 Result<ServerList> Membership::renew() {
   const Clock::time_point sent = now_();
+  // A recovery that waits for a slow database lasts long through no fault of its match.
+  const std::vector<std::string> suspects =
+      host::suspect_scopes(is_database_slow_ ? Clock::time_point() : sent);
   const auto statements = std::to_array<sql::Statement>({
       {R"(INSERT INTO servers VALUES ($1, $2, $3, $4, $5, $6 = 1, $7, now() + $8 * interval '1 ms')
           ON CONFLICT (id) DO UPDATE SET
@@ -65,13 +71,15 @@ Result<ServerList> Membership::renew() {
             ($4, $6 = 1, $7, greatest(excluded.lease_until, servers.lease_until)))",
        {id(), self_.link_text(), self_.link.secret,
         static_cast<std::int64_t>(storage_.held_count()), self_.max_matches, is_draining_ ? 1 : 0,
-        host::suspect_scopes(sent), kLease.count()}},
+        suspects, kLease.count()}},
       {R"(SELECT id, link, link_secret, matches, max_matches, draining,
             (SELECT count(*) FROM matches WHERE set_aside IS NULL AND (owner IS NULL OR
                owner = ANY (ARRAY(SELECT id FROM servers WHERE lease_until < now()))))
           FROM servers WHERE lease_until > now())"},
   });
-  return database_.transact(statements, kRenewalTimeout).map([&](const sql::Rows& rows) {
+  const Result<sql::Rows> renewed = database_.transact(statements, kRenewalTimeout);
+  is_database_slow_ = now_() - sent > kHeartbeatPeriod;
+  return renewed.map([&](const sql::Rows& rows) {
     ServerList seen{.unowned_matches = rows.at(0).integer(6), .as_of = sent};
     for (const sql::Row& row : rows) seen.servers.push_back(Server::from_row(row));
     return seen;
@@ -88,9 +96,11 @@ Result<> Membership::claim(const ServerList& seen) {
 
   const std::scoped_lock lock(resume_mutex_);
   if (wanted == 0 || !resume_ || is_draining_) return {};
-  return storage_.claim(wanted, /*from_lapsed=*/is_settled).map([&](store::MatchStores matches) {
-    if (!matches.empty()) resume_(std::move(matches));
-  });
+  if (is_overdue) std::ignore = storage_.end_stalled_sessions();
+  return storage_.claim(games_, wanted, /*from_lapsed=*/is_settled)
+      .map([&](store::MatchStores matches) {
+        if (!matches.empty()) resume_(std::move(matches));
+      });
 }
 
 }  // namespace redoubt::cluster

@@ -32,13 +32,14 @@ class Membership {
   using Now = std::function<Clock::time_point()>;
   using Resume = std::function<void(store::MatchStores matches)>;
 
-  Membership(sql::Postgres& database, store::PostgresStorage& storage, net::LinkAddress link,
+  Membership(const sql::Postgres& database, store::PostgresStorage& storage, net::LinkAddress link,
              std::size_t max_matches, Now now);
 
   // Renews the lease, reads the other servers, and claims this one's share.
   [[nodiscard]] Result<> heartbeat();
-  // Claimed matches go to `resume`. None are claimed while it is empty.
-  void claim_into(Resume resume);
+  // Matches of these games are claimed, and go to `resume`.
+  void claim_into(std::vector<std::string> games, Resume resume);
+  void stop_claiming() { claim_into({}, {}); }
   // Others place no more matches here.
   void set_draining() { is_draining_ = true; }
   // Gives up the lease and every match at once. No match may be running.
@@ -52,15 +53,17 @@ class Membership {
   [[nodiscard]] Result<ServerList> renew();
   [[nodiscard]] Result<> claim(const ServerList& seen);
 
-  sql::Postgres& database_;
+  sql::Postgres database_;
   store::PostgresStorage& storage_;
   const Server self_;
   const Now now_;
   std::atomic<bool> is_draining_ = false;
   std::optional<Clock::time_point> in_touch_since_;
   std::optional<Clock::time_point> unowned_since_;
+  bool is_database_slow_ = false;
 
   std::mutex resume_mutex_;
+  std::vector<std::string> games_;
   Resume resume_;
   mutable std::mutex list_mutex_;
   std::shared_ptr<const ServerList> list_ = std::make_shared<ServerList>();

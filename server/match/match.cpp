@@ -180,6 +180,7 @@ std::optional<NextAction> Match::follow_ownership(Clock::time_point now) {
       return std::nullopt;
     case store::Ownership::lapsed:
       room_->interrupt(kDatabaseIsAway);
+      last_occupied_.reset();  // nobody can join, so this time does not count as empty
       return NextAction::idle;
     case store::Ownership::leaving:
       if (!room_->close_to_move()) return std::nullopt;

@@ -52,12 +52,15 @@ ClusterBackend::ClusterBackend(ClusterMember& member, net::Server& server, host:
   server.add_routes(net::Listener::link, std::bind_front(&ClusterBackend::serve_link, this));
   server.every(kClusterPollPeriod, [this] { poll(); });
   server.every(cluster::kHeartbeatPeriod, [this] { publish_listings(); });
-  membership_.claim_into(std::bind_front(&host::Host::resume, &host));
+  std::vector<std::string> games;
+  for (const game::GameType* game : lobby_.catalog().games().all())
+    games.emplace_back(game->name());
+  membership_.claim_into(std::move(games), std::bind_front(&host::Host::resume, &host));
 }
 
 ClusterBackend::~ClusterBackend() {
   membership_.set_draining();
-  membership_.claim_into({});
+  membership_.stop_claiming();
 }
 
 bool ClusterBackend::hand_over() {

@@ -71,7 +71,9 @@ ClusterMember::~ClusterMember() {
 void ClusterMember::keep_lease(const std::stop_token& stop) {
   platform::name_thread("lease");
   bool is_failing = false;
-  while (platform::sleep_unless_stopped(cluster::kHeartbeatPeriod, stop)) {
+  for (Clock::time_point next = Clock::now();
+       platform::sleep_unless_stopped(next - Clock::now(), stop);) {
+    next = Clock::now() + cluster::kHeartbeatPeriod;
     const Result<> renewed = membership_.heartbeat();
     if (std::exchange(is_failing, !renewed) == !renewed) continue;
     renewed ? log::info("the lease is being renewed again")

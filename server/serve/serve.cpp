@@ -43,10 +43,11 @@ std::vector<telemetry::GameStages> stages_of(const game::Registry& games) {
   return all;
 }
 
-void make_room_for_sockets(std::size_t clients) {
+void make_room_for_sockets(std::size_t sockets) {
   const std::uint64_t files = platform::raise_open_file_limit();
-  if (files < clients)
-    log::warn("the system allows {} open files, too few for {} clients", files, clients);
+  if (files < sockets)
+    log::warn("the system allows {} open files, too few for the {} sockets of max_clients", files,
+              sockets);
 }
 
 host::TickObserver count_into(telemetry::TickCounter& counter, int threads) {
@@ -94,7 +95,8 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   for (const std::string& name : settings.unknown_variables) {
     log::warn("{}: no setting has this name, so it is ignored", name);
   }
-  make_room_for_sockets(settings.max_clients);
+  // A relayed client takes two.
+  make_room_for_sockets(settings.max_clients * (settings.database_url.empty() ? 1 : 2));
   // Otherwise every snapshot that a tick hands to the I/O thread interrupts that very tick.
   platform::wake_without_preempting();
   const Result<config::FolderClaim> claim = config::claim_data_folder(settings);

@@ -8,7 +8,9 @@ namespace redoubt::sql {
 namespace {
 
 constexpr std::chrono::minutes kMigrationTimeout{10};
-constexpr std::string_view kTakeTurn = "SELECT pg_advisory_xact_lock(x'52444254'::int);";  // RDBT
+// The lock's key spells RDBT.
+constexpr std::string_view kTakeTurn =
+    "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(x'52444254'::int);";
 
 // CREATE SCHEMA IF NOT EXISTS would need the right to create one even where it exists.
 constexpr std::string_view kFirstTable = R"(

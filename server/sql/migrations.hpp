@@ -6,7 +6,8 @@
 
 namespace redoubt::sql {
 
-// In order. One that has shipped never changes.
+// In order. One that has shipped never changes. A release that changes a stored format adds one, if
+// only an empty one, which keeps its matches from older servers.
 [[nodiscard]] EmbeddedFiles migration_scripts();
 
 // Runs the scripts that the database lacks. Any number of servers may call it at once. It refuses a

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "server/sql/postgres_values.hpp"
+#include "shared/core/guarded.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/clock.hpp"
 
@@ -21,10 +22,12 @@ using OwnedResult = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 constexpr std::size_t kMaxIdleConnections = 6;
 constexpr int kBinary = 1;
-// Without a synchronous commit, what was acknowledged as durable could be lost.
+// Without a synchronous commit, what was acknowledged as durable could be lost. A statement
+// that waited for a lock for ever would keep its connection after we had given up on it.
 constexpr const char* kSessionSetup = R"(
   SET search_path = redoubt;
   SET jit = off;
+  SET lock_timeout = '1500ms';
   SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off')";
 
@@ -209,8 +212,12 @@ Result<Rows> Postgres::with_connection(Timeout timeout, Use use) {
   const bool is_new = !connection;
   if (is_new) connection = std::make_unique<Connection>();
   connection->set_timeout(timeout);
-  Result<Rows> rows =
-      (is_new ? connection->open(url_) : Result<>()).and_then([&] { return use(*connection); });
+  // Asio throws if no file descriptor is left.
+  Result<Rows> rows = guarded([&] {
+    return (is_new ? connection->open(url_) : Result<>()).and_then([&] {
+      return use(*connection);
+    });
+  });
   if (!rows) rows.error().place = place_;
 
   lock.lock();

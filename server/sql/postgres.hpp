@@ -14,7 +14,7 @@ namespace redoubt::sql {
 inline constexpr std::chrono::seconds kStatementTimeout{10};
 
 // Thread-safe. It connects when it must, for up to 2 s a host, so calls succeed again once the
-// database is back. A transaction is sent in one piece, so a process that freezes holds no lock.
+// database is back. A transaction is sent in one piece.
 class Postgres final : public Database {
  public:
   using Timeout = std::chrono::milliseconds;
@@ -25,6 +25,9 @@ class Postgres final : public Database {
 
   Postgres(std::string url, std::string place);
   ~Postgres() override;
+
+  // Another pool, for work that must not depend on this one's connections.
+  [[nodiscard]] Postgres separate_pool() const { return {url_, place_}; }
 
   [[nodiscard]] Result<Rows> run(const Statement& statement) override {
     return run(statement, kStatementTimeout);

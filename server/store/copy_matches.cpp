@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "server/sql/migrations.hpp"
 #include "server/store/folder_storage.hpp"
 #include "server/store/postgres_match.hpp"
 #include "shared/platform/temporary_folder.hpp"
@@ -24,8 +25,10 @@ Result<std::vector<sql::Statement>> statements_to_insert(const MatchStore& match
   std::vector<sql::Statement> statements{
       {"INSERT INTO imported_matches VALUES ($1)", {id}},
       insert_map(*map),
-      {"INSERT INTO matches (id, epoch, origin, map, opener) VALUES ($1, 0, $2, $3, '')",
-       {id, origin_file(*origin), static_cast<std::int64_t>(map->digest)}}};
+      {R"(INSERT INTO matches (id, epoch, origin, map, opener, game, migrations)
+          VALUES ($1, 1, $2, $3, '', $4, $5))",
+       {id, origin_file(*origin), static_cast<std::int64_t>(map->digest), origin->game,
+        std::ssize(sql::migration_scripts())}}};
   const auto add = [&](sql::Sql insert, Part part) {
     return match.read(part).map([&](Bytes bytes) {
       statements.push_back(

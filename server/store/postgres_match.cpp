@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "server/sql/migrations.hpp"
 #include "shared/platform/log.hpp"
 
 namespace redoubt::store {
@@ -66,9 +67,11 @@ Result<> PostgresMatch::create(const Origin& origin, const PackedMap& map, ByteV
 
   std::vector<sql::Statement> statements;
   if (found->empty()) statements.push_back(insert_map(map));
-  statements.push_back({R"(INSERT INTO matches (id, owner, epoch, origin, map, opener)
-                           VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING)",
-                        {id_, storage_.server_id_, epoch_, origin_file(origin), digest, opener_}});
+  statements.push_back(
+      {R"(INSERT INTO matches (id, owner, epoch, origin, map, opener, game, migrations)
+                           VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING)",
+       {id_, storage_.server_id_, epoch_, origin_file(origin), digest, opener_, origin.game,
+        std::ssize(sql::migration_scripts())}});
   JournalRows rows;
   rows.add(*this, 0, 0, journal);
   statements.push_back(storage_.append_statement(std::move(rows)));

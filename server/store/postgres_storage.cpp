@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "server/sql/migrations.hpp"
 #include "server/store/postgres_journal.hpp"
 #include "shared/platform/log.hpp"
 
@@ -70,7 +71,8 @@ std::size_t PostgresStorage::held_count() {
 }
 
 // Locking a lapsed server's row makes its next renewal wait, and so see what it has lost.
-Result<MatchStores> PostgresStorage::claim(std::size_t most, bool from_lapsed) {
+Result<MatchStores> PostgresStorage::claim(const std::vector<std::string>& games, std::size_t most,
+                                           bool from_lapsed) {
   const std::scoped_lock lock(claim_mutex_);
   const std::array statements{sql::Statement{
       R"(
@@ -79,18 +81,20 @@ Result<MatchStores> PostgresStorage::claim(std::size_t most, bool from_lapsed) {
     free AS (
       SELECT id FROM matches
       WHERE (owner IS NULL OR owner = ANY (ARRAY(SELECT id FROM lapsed))) AND set_aside IS NULL
+        AND game = ANY ($4) AND migrations <= $5
         AND EXISTS (SELECT FROM servers WHERE id = $1 AND lease_until > now())
       LIMIT $2 FOR UPDATE SKIP LOCKED),
     counted AS (UPDATE servers SET matches = matches + (SELECT count(*) FROM free) WHERE id = $1),
     claimed AS (
-      UPDATE matches SET owner = $1, epoch = epoch + 1,
+      UPDATE matches SET owner = $1, epoch = epoch + 1, migrations = $5,
         crashes = CASE WHEN id IN (SELECT unnest(suspects) FROM lapsed) THEN crashes + 1 ELSE 0 END
       WHERE id = ANY (ARRAY(SELECT id FROM free))
       RETURNING id, epoch, crashes)
     SELECT id, epoch, crashes FROM claimed LEFT JOIN listings ON match_id = id
     ORDER BY (ended OR abandoned) IS TRUE,
              (SELECT sum(length(bytes)) FROM checkpoints WHERE match_id = id) NULLS FIRST)",
-      {server_id_, static_cast<std::int64_t>(most), from_lapsed ? 1 : 0}}};
+      {server_id_, static_cast<std::int64_t>(most), from_lapsed ? 1 : 0, games,
+       std::ssize(sql::migration_scripts())}}};
   return transact(statements).map([&](const sql::Rows& rows) {
     MatchStores stores;
     for (const sql::Row& row : rows) {
@@ -100,6 +104,17 @@ Result<MatchStores> PostgresStorage::claim(std::size_t most, bool from_lapsed) {
     }
     claimed_ += stores.size();
     return stores;
+  });
+}
+
+Result<> PostgresStorage::end_stalled_sessions() {
+  const std::array statements{sql::Statement{R"(
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE usename = current_user AND datname = current_database() AND backend_xid IS NOT NULL
+      AND wait_event = 'ClientRead' AND state_change < now() - interval '1 second'
+      AND pid IN (SELECT pid FROM pg_locks WHERE relation = 'matches'::regclass))"}};
+  return transact(statements).map([](const sql::Rows& ended) {
+    if (!ended.empty()) log::warn("ended {} stalled sessions of the database", ended.size());
   });
 }
 

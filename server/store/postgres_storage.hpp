@@ -65,7 +65,11 @@ class PostgresStorage final : public Storage {
 
   // Takes matches that have no owner, and with `from_lapsed` those whose owner has no lease. Those
   // that are being played come first, the smallest first.
-  [[nodiscard]] Result<MatchStores> claim(std::size_t most, bool from_lapsed);
+  [[nodiscard]] Result<MatchStores> claim(const std::vector<std::string>& games, std::size_t most,
+                                          bool from_lapsed);
+  // Ends the sessions that have stalled with locks on matches, as one does whose server froze
+  // half-way through sending a transaction.
+  [[nodiscard]] Result<> end_stalled_sessions();
   // Marks as lost each match that is held here, but that the database gives to another server.
   [[nodiscard]] Result<> find_lost();
   // Gives up each match that the database gives to this server, but that is no longer held.

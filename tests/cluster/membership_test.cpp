@@ -95,6 +95,39 @@ TEST_F(TwoServers, WithNoLeaseAMatchStandsStillAndThenGoesOnInPlace) {
   EXPECT_EQ(a.storage.handovers().lost, 0);
 }
 
+TEST_F(TwoServers, AnOutageDoesNotCountTowardsAbandonment) {
+  a.run.room->leave(ada->id);
+  a.run.update(2);
+  a.run.now += 2 * match::kEmptyLifetime;
+  EXPECT_EQ(a.run.update_alone(), NextAction::idle);
+  a.beat();
+  EXPECT_NE(a.run.update_alone(), NextAction::remove);
+}
+
+TEST_F(TwoServers, AMatchOfALaterReleaseOrAnUnknownGameIsLeftForAServerThatCanRunIt) {
+  a.lapse();
+  for (const char* change : {"UPDATE matches SET migrations = migrations + 1",
+                             "UPDATE matches SET migrations = migrations - 1, game = 'chess'"}) {
+    ASSERT_TRUE(a.database->run_script(change, sql::kStatementTimeout));
+    b.beat();
+    EXPECT_TRUE(b.claimed.empty());
+  }
+  ASSERT_TRUE(a.database->run({"UPDATE matches SET game = 'defense'"}));
+  EXPECT_EQ(take_over(b), How::exactly);
+}
+
+TEST_F(TwoServers, AnOwnerThatFrozeInATransactionDoesNotKeepItsMatch) {
+  a.lapse();
+  ASSERT_TRUE(
+      a.database->run_script("BEGIN; SELECT FROM matches FOR SHARE", sql::kStatementTimeout));
+  ASSERT_TRUE(b.database->run({"SELECT pg_sleep(1.1)"}));
+  b.beat();
+  EXPECT_TRUE(b.claimed.empty());
+  for (int beats = 0; beats < 1000 && b.claimed.empty(); ++beats)
+    b.stay_in_touch_for(kHeartbeatPeriod);
+  EXPECT_EQ(b.claimed.size(), 1);
+}
+
 TEST_F(TwoServers, AServerThatReturnsNeverTicksWhatWasTakenMeanwhile) {
   a.run.now += kLease;
   a.lapse();

@@ -40,7 +40,8 @@ struct AnyStorage : testing::TestWithParam<Place> {
     member.emplace(*postgres, std::to_string(++runs), catalog);
     member->storage.set_lease(Clock::time_point::max());
     MatchStores matches = std::exchange(member->claimed, {});
-    return matches.empty() ? member->storage.claim(1, /*from_lapsed=*/true).value() : matches;
+    return matches.empty() ? member->storage.claim({"defense"}, 1, /*from_lapsed=*/true).value()
+                           : matches;
   }
 
   How restart(const std::function<void(const MatchStore&)>& meanwhile = [](const auto&) {}) {

@@ -14,7 +14,7 @@ struct TestMember {
         run(storage, catalog) {
     // Writes check the lease against the real clock, which this one stays ahead of.
     run.now = Clock::now() + std::chrono::hours(1);
-    membership.claim_into([this](store::MatchStores matches) {
+    membership.claim_into({"defense"}, [this](store::MatchStores matches) {
       claimed.insert(claimed.end(), matches.begin(), matches.end());
     });
     beat();

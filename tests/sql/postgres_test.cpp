@@ -51,6 +51,14 @@ TEST(Postgres, AFailedTransactionChangesNothingAndThePoolGoesOn) {
   EXPECT_TRUE(database->run(insert));
 }
 
+TEST(Postgres, TheDatabaseItselfGivesUpWaitingForALock) {
+  const TestPostgres server;
+  const auto holder = server.open();
+  const auto waiter = server.open();
+  ASSERT_TRUE(holder->run_script("BEGIN; LOCK listings", kStatementTimeout));
+  EXPECT_THAT(waiter->run({"SELECT FROM listings"}, 60s).error().cause, HasSubstr("lock timeout"));
+}
+
 TEST(Postgres, ASilentFirstHostIsPassedOver) {
   const TestPostgres server;
   boost::asio::io_context io;

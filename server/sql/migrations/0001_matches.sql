@@ -25,7 +25,10 @@ CREATE TABLE matches (
   map bigint NOT NULL REFERENCES maps,
   opener text NOT NULL,  -- the network whose quota it counts against, or empty
   crashes bigint NOT NULL DEFAULT 0,  -- how many owners in a row died with it as a suspect
-  set_aside timestamptz  -- when it failed; no server takes it while this is set
+  set_aside timestamptz,  -- when it failed; no server takes it while this is set
+  -- A server takes it only if it has the game, and as many migrations as its last owner had.
+  game text NOT NULL DEFAULT 'defense',
+  migrations bigint NOT NULL DEFAULT 0
 );
 CREATE INDEX matches_by_owner ON matches (owner);
 CREATE INDEX matches_by_opener ON matches (opener) WHERE opener <> '';
