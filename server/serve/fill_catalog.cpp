@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <tuple>
 #include <utility>
 
 #include "server/map_images/preview.hpp"
@@ -153,6 +154,15 @@ Result<> add_bundled_maps(host::Catalog& catalog, Fork& fork) {
   return {};
 }
 
+// Otherwise the first match of each game that this server takes over would hold up all the rest.
+void prepare_for_handovers(host::Catalog& catalog, const host::LobbyOptions& options, Fork& fork) {
+  for (const game::GameType* game : catalog.games().all()) {
+    std::ignore = game->simulation_version();
+    const auto own = options.own_maps.find(game->name());
+    if (own != options.own_maps.end()) std::ignore = catalog.map(*game, own->second, fork);
+  }
+}
+
 }  // namespace
 
 Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Settings& settings,
@@ -186,7 +196,10 @@ Result<host::LobbyOptions> fill_catalog(host::Catalog& catalog, const config::Se
     options.own_maps[each->name()] =
         each == owner ? lower_case(settings.map) : content::default_map(each->own_maps());
   }
-  return add_bundled_maps(catalog, fork).map([&] { return options; });
+  return add_bundled_maps(catalog, fork).map([&] {
+    if (!settings.database_url.empty()) prepare_for_handovers(catalog, options, fork);
+    return options;
+  });
 }
 
 }  // namespace redoubt::serve
