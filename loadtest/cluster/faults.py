@@ -36,11 +36,13 @@ def schedule(count: int, seed: int, servers: int) -> list[Fault]:
     """
     chance = random.Random(seed)
     faults: list[Fault] = []
-    victim = chance.randrange(servers)
+    victim = emptied = chance.randrange(servers)
     for kind in ["kill", "freeze", "cut", "reset"][:count] + chance.choices(
             ["kill", "freeze", "cut", "reset"], [3, 3, 2, 1], k=max(0, count - 4)):
-        victim = (victim + chance.randrange(1, servers)) % servers  # the last one has few matches
+        # A server that has just lost its matches would make a poor victim.
+        victim = chance.choice([each for each in range(servers) if each not in (victim, emptied)])
         is_brief = len(faults) >= 4 and kind != "kill" and chance.random() < 0.25
+        emptied = emptied if is_brief else victim
         lasts_s = round(chance.uniform(0.5, HOLD_S), 2) if is_brief else None
         faults.append(Fault(kind, victim, lasts_s, round(chance.uniform(0, 0.5), 2)))
     faults.append(Fault("database", lasts_s=HOLD_S))
