@@ -8,8 +8,8 @@ rule_files: [../alerts.yml]
 scrape_configs:
   - job_name: redoubt
     static_configs:
-      - targets: ["redoubt:7778"]
-  # The load tester shares the server's network address.
+      - targets: ["redoubt:7778", "redoubt-2:7778", "redoubt-3:7778"]
+  # The load tester shares the gateway's network address.
   - job_name: redoubt-loadtest
     static_configs:
-      - targets: ["redoubt:7779"]
+      - targets: ["gateway:7779"]

@@ -10,7 +10,7 @@ spec:
   priorities:
     - {type: Counter, key: rooms, order: Descending}
   # Agones never replaces an Allocated server, and a busy one would stay Allocated for ever. With
-  # this label it takes no more matches, and shuts down after its last.
+  # this label it hands its matches to the other servers, and shuts down.
   allocationOverflow:
     labels:
       redoubt/retired: "true"
@@ -28,6 +28,8 @@ spec:
         metadata:
           labels:
             app.kubernetes.io/name: redoubt
+            # Keeps the Service `play` off the pods of an older fleet that has no database.
+            redoubt/storage: database
         spec:
           subdomain: servers
           # Keeps the pods on few nodes. Agones adds such a preference only to a Packed fleet.
@@ -40,8 +42,8 @@ spec:
                     labelSelector:
                       matchLabels:
                         app.kubernetes.io/name: redoubt
-          # Longer than the drain, and within the hour that a node's upgrade may wait.
-          terminationGracePeriodSeconds: 3540
+          # Longer than the drain, which lasts its full time only if no server can take over.
+          terminationGracePeriodSeconds: 45
           enableServiceLinks: false
           securityContext:
             seccompProfile: {type: RuntimeDefault}
@@ -52,12 +54,17 @@ spec:
               env:
                 - {name: REDOUBT_LISTEN, value: "0.0.0.0:7777"}
                 - {name: REDOUBT_OPS_LISTEN, value: "0.0.0.0:7778"}
+                - {name: REDOUBT_CLUSTER_LISTEN, value: "0.0.0.0:7780"}
+                - name: REDOUBT_CLUSTER_HOST
+                  valueFrom:
+                    fieldRef: {fieldPath: status.podIP}
+                - {name: REDOUBT_DATABASE_URL_FILE, value: /etc/redoubt/database/url}
                 - {name: REDOUBT_DATA_DIR, value: /var/lib/redoubt}
-                - {name: REDOUBT_DRAIN_SECONDS, value: "3480"}
+                - {name: REDOUBT_DRAIN_SECONDS, value: "15"}
                 - {name: REDOUBT_LOG_FORMAT, value: json}
                 # There is no CPU limit to count them from: a quota would stall ticks.
                 - {name: REDOUBT_THREADS, value: "2"}
-                # Above the counter's capacity, so that a full server still allows rematches.
+                # Above the counter's capacity, which leaves room for rematches and take-overs.
                 - {name: REDOUBT_MAX_MATCHES, value: "192"}
                 # The gateway's pods are somewhere in these. Narrow them to your pod range.
                 - name: REDOUBT_TRUSTED_PROXIES
@@ -65,6 +72,12 @@ spec:
                 - {name: REDOUBT_TICKET_SECRET_FILE, value: /etc/redoubt/tickets/secret}
               ports:
                 - {name: ops, containerPort: 7778}
+                - {name: link, containerPort: 7780}
+              # It fails while the server drains or has no lease. Agones' own health check does not.
+              readinessProbe:
+                httpGet: {path: /readyz, port: ops}
+                periodSeconds: 1
+                failureThreshold: 1
               resources:
                 requests: {cpu: "2", memory: 2Gi}
                 limits: {memory: 2Gi}
@@ -75,23 +88,38 @@ spec:
                 capabilities: {drop: [ALL]}
               volumeMounts:
                 - {name: data, mountPath: /var/lib/redoubt}
+                - {name: database, mountPath: /etc/redoubt/database, readOnly: true}
                 - {name: tickets, mountPath: /etc/redoubt/tickets, readOnly: true}
           volumes:
-            # It goes with the pod. docs/deploying.md has a way to keep it.
+            # Only caches.
             - name: data
-              emptyDir: {sizeLimit: 8Gi}
+              emptyDir: {sizeLimit: 2Gi}
+            - name: database
+              secret:
+                secretName: database
+                items: [{key: url, path: url}]
             - name: tickets
               secret: {secretName: tickets}
 ---
-# Gives each pod the name NAME.servers inside the cluster, for the gateway.
+# Balances over the servers that are ready, for the gateway.
+apiVersion: v1
+kind: Service
+metadata:
+  name: play
+spec:
+  selector:
+    app.kubernetes.io/name: redoubt
+    redoubt/storage: database
+  ports:
+    - {name: play, port: 7777}
+---
+# Gives each pod that is ready the name NAME.servers inside the cluster, for the gateway.
 apiVersion: v1
 kind: Service
 metadata:
   name: servers
 spec:
   clusterIP: None
-  # A pod that is being deleted still has matches, to which players reconnect.
-  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/name: redoubt
   ports:

@@ -1,4 +1,4 @@
-# The only way in from outside. Point *.DOMAIN at this Service.
+# The only way in from outside. Point DOMAIN and *.DOMAIN at this Service.
 apiVersion: v1
 kind: Service
 metadata:

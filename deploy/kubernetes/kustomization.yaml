@@ -1,4 +1,5 @@
-# A fleet under Agones, its TLS gateway and its monitoring. docs/deploying.md explains them.
+# A fleet under Agones, with its database, TLS gateway and monitoring. It needs the secrets
+# `database`, `tickets` and `wildcard-tls`, which docs/deploying.md shows how to make.
 #   kubectl apply -k deploy/kubernetes
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
@@ -6,6 +7,7 @@ namespace: redoubt
 
 resources:
   - namespace.yaml
+  - postgres.yaml  # leave it out if you bring your own database
   - fleet.yaml
   - autoscaler.yaml
   - gateway.yaml
@@ -19,7 +21,7 @@ images:
     newTag: 0.1.0
 
 configMapGenerator:
-  # Yours too. Each server is at https://NAME.play.example.org/.
+  # Yours too. The fleet is at https://play.example.org/.
   - name: gateway-settings
     literals: [REDOUBT_DOMAIN=play.example.org]
   - name: gateway

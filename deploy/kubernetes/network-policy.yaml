@@ -1,5 +1,6 @@
-# The ops port asks for no password, and the play port believes what a proxy says of a player's
-# address. So each has one caller. The cluster's network plugin must enforce policies.
+# The ops port asks for no password, the play port believes what a proxy says of a player's address,
+# and the link is not encrypted. So each has one caller. The cluster's network plugin must enforce
+# policies.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -20,3 +21,8 @@ spec:
             matchLabels:
               app.kubernetes.io/name: prometheus
       ports: [{port: 7778}]
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: redoubt
+      ports: [{port: 7780}]

@@ -37,8 +37,27 @@ def values_of(key, tree):
 GAME_SERVER = FLEET["spec"]["template"]["spec"]
 POD = GAME_SERVER["template"]
 (CONTAINER,) = POD["spec"]["containers"]
-VARIABLES = {each["name"]: each["value"] for each in CONTAINER["env"]}
-PLAY, OPS = (int(VARIABLES[f"REDOUBT_{name}"].split(":")[1]) for name in ("LISTEN", "OPS_LISTEN"))
+# The one with no value is the pod's address.
+VARIABLES = {each["name"]: each.get("value", "10.1.2.3") for each in CONTAINER["env"]}
+PLAY, OPS, LINK = (
+    int(VARIABLES[f"REDOUBT_{name}LISTEN"].split(":")[1]) for name in ("", "OPS_", "CLUSTER_")
+)
+(DATABASE,) = of_kind("StatefulSet")
+(POSTGRES,) = DATABASE["spec"]["template"]["spec"]["containers"]
+
+
+def pods_named(name):
+    return {"matchLabels": {"app.kubernetes.io/name": name}}
+
+
+def assert_callers(test, name, *callers_and_ports):
+    policies = [each["spec"] for each in of_kind("NetworkPolicy")]
+    (policy,) = (each for each in policies if each["podSelector"] == pods_named(name))
+    expected = [
+        {"from": [{"podSelector": pods_named(caller)}], "ports": [{"port": port}]}
+        for caller, port in callers_and_ports
+    ]
+    test.assertEqual(policy["ingress"], expected)
 
 
 class Safety(unittest.TestCase):
@@ -48,13 +67,13 @@ class Safety(unittest.TestCase):
         ports = [(port["containerPort"], port["portPolicy"]) for port in GAME_SERVER["ports"]]
         self.assertEqual(ports, [(PLAY, "None")])
 
-    def test_only_the_gateway_is_published_and_no_service_has_the_ops_port(self):
+    def test_only_the_gateway_is_published_and_no_service_has_a_private_port(self):
         services = of_kind("Service")
         published = [each["metadata"]["name"] for each in services if "type" in each["spec"]]
         self.assertEqual(published, ["gateway"])
         self.assertEqual([e["kind"] for e in OBJECTS if re.search("Ingress|Route", e["kind"])], [])
         for key in ("port", "targetPort"):
-            self.assertTrue({OPS, "ops"}.isdisjoint(values_of(key, services)))
+            self.assertTrue({OPS, "ops", LINK, "link"}.isdisjoint(values_of(key, services)))
 
     def test_the_gateway_knows_only_the_play_port(self):
         self.assertIn(f':{PLAY}"', (FOLDER / "gateway.yaml").read_text(encoding="utf-8"))
@@ -62,19 +81,14 @@ class Safety(unittest.TestCase):
             self.assertNotIn(str(OPS), (FOLDER / name).read_text(encoding="utf-8"))
 
     def test_each_port_of_a_server_has_one_caller(self):
-        (policy,) = (
-            each["spec"]
-            for each in of_kind("NetworkPolicy")
-            if each["spec"]["podSelector"] == {"matchLabels": POD["metadata"]["labels"]}
-        )
-        expected = [
-            {
-                "from": [{"podSelector": {"matchLabels": {"app.kubernetes.io/name": caller}}}],
-                "ports": [{"port": port}],
-            }
-            for caller, port in (("gateway", PLAY), ("prometheus", OPS))
-        ]
-        self.assertEqual(policy["ingress"], expected)
+        self.assertEqual(POD["metadata"]["labels"]["app.kubernetes.io/name"], "redoubt")
+        assert_callers(self, "redoubt", ("gateway", PLAY), ("prometheus", OPS), ("redoubt", LINK))
+
+    def test_only_the_servers_reach_the_database_and_no_file_has_its_password(self):
+        assert_callers(self, "postgres", ("redoubt", 5432))
+        (password,) = (each for each in POSTGRES["env"] if "PASSWORD" in each["name"])
+        self.assertEqual(list(password["valueFrom"]), ["secretKeyRef"])
+        self.assertEqual(of_kind("Secret") + list(values_of("secretGenerator", OBJECTS)), [])
 
     def test_no_file_allows_load_tests(self):
         for path in FILES:
@@ -91,11 +105,10 @@ class Fit(unittest.TestCase):
     def test_the_server_knows_every_variable_and_accepts_its_value(self):
         with NamedTemporaryFile("w") as secret:
             print("x" * 32, file=secret, flush=True)
-            self.assertIn("REDOUBT_TICKET_SECRET_FILE", VARIABLES)
-            variables = VARIABLES | {
-                "REDOUBT_TICKET_SECRET_FILE": secret.name,
-                "REDOUBT_DATA_DIR": secret.name + ".absent",
-            }
+            files = ("REDOUBT_TICKET_SECRET_FILE", "REDOUBT_DATABASE_URL_FILE")
+            self.assertLessEqual(set(files), set(VARIABLES))
+            variables = VARIABLES | dict.fromkeys(files, secret.name)
+            variables["REDOUBT_DATA_DIR"] = secret.name + ".absent"
             program = Path(os.environ["REDOUBT_BIN"]) / "redoubt"
             command = [program, "config", "check", DEPLOY / "redoubt.toml"]
             settings = subprocess.check_output(command, env=variables, text=True)
@@ -104,6 +117,25 @@ class Fit(unittest.TestCase):
     def test_a_drain_ends_before_the_pod_is_killed(self):
         grace_s = POD["spec"]["terminationGracePeriodSeconds"]
         self.assertLessEqual(int(VARIABLES["REDOUBT_DRAIN_SECONDS"]) + 30, grace_s)
+
+    def test_the_one_address_has_only_servers_that_are_ready(self):
+        (service,) = (e["spec"] for e in of_kind("Service") if e["metadata"]["name"] == "play")
+        self.assertEqual(service["selector"], POD["metadata"]["labels"])
+        self.assertIn(f"play:{PLAY}", (FOLDER / "Caddyfile").read_text(encoding="utf-8"))
+        self.assertEqual(CONTAINER["readinessProbe"]["httpGet"], {"path": "/readyz", "port": "ops"})
+        self.assertEqual(list(values_of("publishNotReadyAddresses", OBJECTS)), [])
+
+    def test_the_database_outlives_its_pod(self):
+        (claim,) = DATABASE["spec"]["volumeClaimTemplates"]
+        (mount,) = (e for e in POSTGRES["volumeMounts"] if e["name"] == claim["metadata"]["name"])
+        (folder,) = (each["value"] for each in POSTGRES["env"] if each["name"] == "PGDATA")
+        self.assertTrue(Path(folder).is_relative_to(mount["mountPath"]))
+
+    def test_the_database_has_connections_for_the_largest_fleet_during_an_update(self):
+        rooms = of_kind("FleetAutoscaler")[0]["spec"]["policy"]["counter"]["maxCapacity"]
+        servers = 2 * rooms // GAME_SERVER["counters"]["rooms"]["capacity"]
+        connections = int(re.search(r"max_connections=(\d+)", str(POSTGRES["args"]))[1])
+        self.assertGreater(connections, 10 * servers)
 
     def test_the_server_can_hold_every_room_that_the_autoscaler_counts_on(self):
         rooms = GAME_SERVER["counters"]["rooms"]["capacity"]
@@ -177,7 +209,7 @@ class Scaling(unittest.TestCase):
         (preference,) = affinity["preferredDuringSchedulingIgnoredDuringExecution"]
         term = preference["podAffinityTerm"]
         self.assertEqual(term["topologyKey"], "kubernetes.io/hostname")
-        self.assertEqual(term["labelSelector"], {"matchLabels": POD["metadata"]["labels"]})
+        self.assertEqual(term["labelSelector"], pods_named("redoubt"))
 
 
 if __name__ == "__main__":

@@ -10,4 +10,6 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND EXISTS /etc/debian_version)
     TIMEOUT 600)
   add_test(NAME package.container
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/container_test.py")
+  set_tests_properties(package.container PROPERTIES
+    ENVIRONMENT "REDOUBT_BIN=$<TARGET_FILE_DIR:redoubt>")
 endif()

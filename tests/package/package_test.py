@@ -71,7 +71,7 @@ class Packages(unittest.TestCase):
 
     def test_the_deb_depends_on_its_libraries_and_carries_none(self):
         depends = run("dpkg-deb", "--field", self.deb, "Depends")
-        for library in ("libbullet", "librecast", "libtbb", "libprometheus-cpp", "libssl"):
+        for library in ("libbullet", "librecast", "libtbb", "libprometheus-cpp", "libssl", "libpq"):
             self.assertIn(library, depends)
         self.assertEqual(list(self.root.rglob("*.so*")), [])
 
