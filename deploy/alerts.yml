@@ -11,7 +11,8 @@ groups:
           summary: "{{ $labels.instance }} does not answer on its ops port."
           action: >-
             Read the end of its log, and start it again with the same data folder, so that its
-            matches resume. If it is running, check that Prometheus can reach --ops-listen.
+            matches resume. In a cluster, the other servers take them over. If it is running, check
+            that Prometheus can reach --ops-listen.
 
       - alert: RedoubtRestarting
         expr: changes(process_start_time_seconds[15m]) > 2 and on (job, instance) redoubt_build_info
@@ -155,7 +156,7 @@ groups:
           summary: "{{ $labels.instance }}'s journal takes {{ $value | humanizeDuration }} to sync."
           action: >-
             Every answer waits for a sync. Find what else is using the disk, or move the data folder
-            to a faster one.
+            to a faster one. In a cluster, this is the database's commit time.
 
       - alert: RedoubtAnswersNotDurable
         expr: rate(redoubt_commands_not_durable_total[1m]) / rate(redoubt_commands_total[1m]) > 0.01
@@ -186,11 +187,13 @@ groups:
           summary: "{{ $labels.instance }} failed to write a replay."
           action: Free space in the data folder, or mend what the log names.
 
-      # Recoveries are counted at start-up, often before the first scrape, so they show no increase.
+      # Recoveries at start-up often come before the first scrape, so they show no increase. In a
+      # cluster, each take-over is a recovery too.
       - alert: RedoubtMatchesResumed
         expr: >-
           sum without (outcome) (redoubt_recoveries_total{outcome=~"exact|reapplied|checkpoint"}) > 0
           and on (job, instance) time() - process_start_time_seconds < 600
+          unless on (job, instance) redoubt_cluster_servers
         labels: {severity: info}
         annotations:
           summary: "{{ $labels.instance }} started again, and resumed {{ $value }} matches."
@@ -201,22 +204,23 @@ groups:
       - alert: RedoubtMatchesSetAside
         expr: >-
           redoubt_recoveries_total{outcome="set_aside"} > 0
-          and on (job, instance) time() - process_start_time_seconds < 3600
+          and (increase(redoubt_recoveries_total[1h]) > 0
+            or redoubt_recoveries_total and on (job, instance) time() - process_start_time_seconds < 3600)
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} could not resume {{ $value }} matches."
           action: >-
-            The log of its start names each one, the cause, and where its files now are. See
-            docs/storage.md.
+            Its log names each one, the cause, and where its data now is. See docs/storage.md.
 
       - alert: RedoubtJournalDamaged
         expr: >-
           redoubt_recoveries_total{outcome="checkpoint"} > 0
-          and on (job, instance) time() - process_start_time_seconds < 3600
+          and (increase(redoubt_recoveries_total[1h]) > 0
+            or redoubt_recoveries_total and on (job, instance) time() - process_start_time_seconds < 3600)
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} resumed {{ $value }} matches without all their commands."
-          action: The log of its start names the damaged files. Check the disk.
+          action: Its log names the damaged parts. Check the disk.
 
       - alert: RedoubtMatchFailed
         expr: increase(redoubt_failed_matches_total[10m]) > 0
@@ -226,3 +230,34 @@ groups:
           action: >-
             The log names the cause, and where the match's files now are. Unless the memory ran out,
             it is a fault in Redoubt, which those files reproduce.
+
+  - name: redoubt-cluster
+    rules:
+      - alert: RedoubtLeaseLost
+        expr: redoubt_cluster_lease_held == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot renew its lease, and runs no match."
+          action: >-
+            Its log has the database's error. If every server has lost its lease, bring the database
+            back, and play resumes by itself. If one has, mend its way to the database or replace it.
+
+      # Every server reports the whole cluster's count, and one with no lease reports an old one.
+      - alert: RedoubtMatchesUnowned
+        expr: >-
+          max by (job) (redoubt_cluster_unowned_matches and redoubt_cluster_lease_held == 1) > 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} matches wait for a server, and so do their players."
+          action: The servers that are left are full or draining. Add one, or raise --max-matches.
+
+      - alert: RedoubtMatchesTakenAway
+        expr: increase(redoubt_cluster_handovers_total{kind="lost"}[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} let its lease lapse, and other servers took its matches."
+          action: >-
+            It was frozen or cut off from the database for some seconds. Look at its CPU throttling
+            and memory, and at the database's commit time.

@@ -15,7 +15,7 @@ foreach(name dashboards drill scrape)
   add_test(NAME monitoring.${name}
     COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py")
   set_tests_properties(monitoring.${name} PROPERTIES
-    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/loadtest/monitor;REDOUBT_BIN=$<TARGET_FILE_DIR:redoubt>"
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/loadtest/monitor:${PROJECT_SOURCE_DIR}/loadtest/cluster;REDOUBT_BIN=$<TARGET_FILE_DIR:redoubt>"
     TIMEOUT 600)
 endforeach()
 

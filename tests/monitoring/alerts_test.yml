@@ -348,3 +348,73 @@ tests:
       - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
         eval_time: 5m
         exp_samples: [{labels: '{alertname="RedoubtMatchesResumed", instance="bad"}', value: 1}]
+
+  - name: A lease that stays lost, but not one that is back at the next scrape
+    interval: 15s
+    input_series:
+      - series: 'redoubt_cluster_lease_held{job="redoubt", instance="bad"}'
+        values: 1x8 0x12
+      - series: 'redoubt_cluster_lease_held{job="redoubt", instance="good"}'
+        values: 1x15 0 1x4
+      - series: 'redoubt_cluster_unowned_matches{job="redoubt", instance="bad"}'
+        values: 3x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 4m
+        exp_samples: [{labels: '{alertname="RedoubtLeaseLost", instance="bad"}', value: 1}]
+
+  - name: Matches that keep waiting for an owner, once for the cluster, but not a quick take-over
+    interval: 15s
+    input_series:
+      - series: 'redoubt_cluster_unowned_matches{job="redoubt", instance="bad"}'
+        values: 0x8 4x12
+      - series: 'redoubt_cluster_unowned_matches{job="redoubt", instance="worse"}'
+        values: 0x8 4x12
+      - series: 'redoubt_cluster_unowned_matches{job="other", instance="good"}'
+        values: 0x15 9 0x4
+      - series: 'redoubt_cluster_lease_held{job="redoubt", instance="bad"}'
+        values: 1x20
+      - series: 'redoubt_cluster_lease_held{job="redoubt", instance="worse"}'
+        values: 1x20
+      - series: 'redoubt_cluster_lease_held{job="other", instance="good"}'
+        values: 1x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 4m
+        exp_samples: [{labels: '{alertname="RedoubtMatchesUnowned"}', value: 1}]
+
+  - name: Matches that were taken away, but not those handed over or taken over by a new server
+    interval: 15s
+    input_series:
+      - series: 'redoubt_cluster_handovers_total{job="redoubt", instance="bad", kind="lost"}'
+        values: 0x8 5x12
+      - series: 'redoubt_cluster_handovers_total{job="redoubt", instance="good", kind="released"}'
+        values: 0x8 5x12
+      - series: 'redoubt_cluster_handovers_total{job="redoubt", instance="good", kind="claimed"}'
+        values: 0x8 5x12
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="good", outcome="exact"}'
+        values: 0x8 5x12
+      - series: 'redoubt_cluster_servers{job="redoubt", instance="good"}'
+        values: 3x20
+      - series: 'process_start_time_seconds{job="redoubt", instance="good"}'
+        values: 0x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 4m
+        exp_samples: [{labels: '{alertname="RedoubtMatchesTakenAway", instance="bad"}', value: 1}]
+
+  - name: A take-over that failed long after the start, but not one that failed long ago
+    interval: 15s
+    input_series:
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="bad", outcome="set_aside"}'
+        values: 0x8 1x12
+      - series: 'redoubt_recoveries_total{job="redoubt", instance="good", outcome="set_aside"}'
+        values: 1x20
+      - series: 'process_start_time_seconds{job="redoubt", instance="bad"}'
+        values: -9000x20
+      - series: 'process_start_time_seconds{job="redoubt", instance="good"}'
+        values: -9000x20
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 4m
+        exp_samples: [{labels: '{alertname="RedoubtMatchesSetAside", instance="bad"}', value: 1}]

@@ -7,7 +7,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from prometheus import DASHBOARDS, Prometheus
+from postgres import Postgres
+from prometheus import DASHBOARDS, OVERVIEW, Prometheus
 from processes import ROOT, fetch
 from stack import prometheus_alone, start_load, start_server
 
@@ -22,11 +23,14 @@ def series_in(page):
 
 
 class LoadedServer(unittest.TestCase):
+    """It is a cluster of one, which has every series."""
+
     @classmethod
     def setUpClass(cls):
+        database = {"REDOUBT_DATABASE_URL": cls.enterClassContext(Postgres()).url()}
         cls.stack = cls.enterClassContext(prometheus_alone())
         cls.prometheus = Prometheus(cls.stack.prometheus, rate_interval_s=60)
-        start_server(cls.stack, PROGRAMS, ["--threads=2"])
+        start_server(cls.stack, PROGRAMS, ["--threads=2"], database)
         cls.idle_page = fetch(f"http://{cls.stack.ops}/metrics")
         start_load(cls.stack, PROGRAMS, LOAD, quiet=True)
         cls.stack.wait_until_ready(f"http://{cls.stack.generator}/metrics")
@@ -78,6 +82,13 @@ class LoadedServer(unittest.TestCase):
             self.assertTrue(rule["annotations"]["action"])
             self.assertIn(f'alertname="{rule["name"]}"', cases)
 
+    def test_the_manual_has_what_to_do_about_each_alert_of_a_cluster(self):
+        manual = (ROOT / "docs/monitoring.md").read_text(encoding="utf-8")
+        groups = {group["name"]: group for group in self.prometheus.ask("rules")["groups"]}
+        rows = dict(re.findall(r"^\| `(Redoubt\w+)` \| \*\*(.+?)\*\* \|", manual, re.MULTILINE))
+        self.assertLessEqual({rule["name"] for rule in groups["redoubt-cluster"]["rules"]}, {*rows})
+        self.assertLessEqual({*rows.values()}, {*OVERVIEW})
+
     def test_the_manual_lists_every_metric(self):
         manual = (ROOT / "docs/monitoring.md").read_text(encoding="utf-8")
         exported = set(re.findall(r"^# TYPE (\w+)", self.idle_page, re.MULTILINE))
@@ -96,6 +107,7 @@ class KilledServer(unittest.TestCase):
         start_server(stack, PROGRAMS)
         titles = ("Servers down", "Up", "Matches", "Worker use", "Tick: slowest match")
         stack.wait_for(lambda: complaint_unless(dict(zip(titles, (0, 1, 0, 0, 0)))))
+        stack.wait_for(lambda: complaint_unless({"Leases lost": None, "Cluster: servers": None}))
         stack.kill("redoubt")
         stack.wait_for(lambda: complaint_unless(dict(zip(titles, (1, 0, None, None, None)))))
 

@@ -13,7 +13,15 @@ const UP = 'up{job="redoubt"}';
 const SLOWEST = series("redoubt_slowest_match_update_seconds");
 const SLOWEST_STAGES = series("redoubt_slowest_match_stage_seconds");
 const SYNC = mean("redoubt_journal_sync_seconds", "instance");
+const SYNC_P99 = quantile(0.99, "redoubt_journal_sync_seconds", "instance");
 const NOT_DURABLE = perSecond("redoubt_commands_not_durable_total", "instance");
+const LEASE = series("redoubt_cluster_lease_held");
+const WITH_LEASE = `and on (instance) ${LEASE} == 1`;
+// A server with no lease may be far behind on what it knows of the others.
+const LIVE_SERVERS = `max(${series("redoubt_cluster_servers")} ${WITH_LEASE})`;
+const UNOWNED = `max(${series("redoubt_cluster_unowned_matches")} ${WITH_LEASE})`;
+const NO_LEASE = `sum(1 - ${LEASE})`;
+const IN_CLUSTER = `and on (instance) ${LEASE}`;
 const WHICH_MATCH = "The log names it, and it heads `redoubt admin matches` and the admin page.";
 
 // Each takes the worst server, so that healthy ones cannot hide it.
@@ -197,10 +205,7 @@ const storage = [
     description: "Each write and sync of the journal.",
     unit: "s",
     limit: SYNC_LIMIT_S,
-    queries: [
-      named(`${EACH} mean`, SYNC),
-      named(`${EACH} p99`, quantile(0.99, "redoubt_journal_sync_seconds", "instance")),
-    ],
+    queries: [named(`${EACH} mean`, SYNC), named(`${EACH} p99`, SYNC_P99)],
   }),
   chart({
     title: "Journal lag",
@@ -236,8 +241,8 @@ const servers = [
   chart({
     title: "Recoveries",
     description:
-      "Matches that the running servers found at their start. `checkpoint` may have lost " +
-      "commands, and `set_aside` could not be resumed.",
+      "Matches that the running servers found at their start or took over. `checkpoint` may have " +
+      "lost commands, and `set_aside` could not be resumed.",
     unit: "short",
     stacked: true,
     queries: [named("{{outcome}}", total("redoubt_recoveries_total", "outcome"))],
@@ -253,9 +258,73 @@ const servers = [
   }),
 ];
 
+// These two rows are blank without a database.
+const clusterFigures = [
+  figure({
+    title: "Cluster: servers",
+    description: "Those that hold a lease in the database. Blank without a cluster.",
+    unit: "short",
+    expr: LIVE_SERVERS,
+  }),
+  figure({
+    title: "Leases lost",
+    description: "Servers that run no match, because they cannot reach the database.",
+    unit: "short",
+    expr: NO_LEASE,
+    limit: 1,
+  }),
+  figure({
+    title: "Matches with no owner",
+    description: "Their players wait until a server with room takes them over.",
+    unit: "short",
+    expr: UNOWNED,
+    limit: 1,
+  }),
+  figure({
+    title: "Database: commit time",
+    description: "The mean commit of the journals on the worst server. Answers wait for it.",
+    unit: "s",
+    expr: `max(${SYNC} ${IN_CLUSTER})`,
+    limit: SYNC_LIMIT_S,
+  }),
+];
+
+const cluster = [
+  chart({
+    title: "Leases",
+    description: "Servers with a lease, and servers that answer Prometheus but have none.",
+    unit: "short",
+    queries: [named("held", LIVE_SERVERS), named("lost", NO_LEASE)],
+  }),
+  chart({
+    title: "Hand-overs",
+    description:
+      "Matches that a server gave up in a drain (released), took over (claimed), or found " +
+      "taken after its lease had lapsed (lost). A crash shows only as claims.",
+    unit: "cps",
+    queries: [named("{{kind}}", perSecond("redoubt_cluster_handovers_total", "kind"))],
+  }),
+  chart({
+    title: "Relayed clients",
+    description: "Connected to this server, and playing a match on another.",
+    unit: "short",
+    queries: [named(EACH, series("redoubt_relayed_clients"))],
+  }),
+  chart({
+    title: "Database commits",
+    description: "The time of each commit of a server's journals, with the round trip.",
+    unit: "s",
+    limit: SYNC_LIMIT_S,
+    queries: [
+      named(`${EACH} mean`, `${SYNC} ${IN_CLUSTER}`),
+      named(`${EACH} p99`, `${SYNC_P99} ${IN_CLUSTER}`),
+    ],
+  }),
+];
+
 export const overview: Page = {
   name: "overview",
   title: "overview",
   description: "Whether the server keeps up, and if not, whether it is tick, network or disk.",
-  rows: [causes, figures, slowest, load, machine, storage, servers],
+  rows: [causes, figures, slowest, load, machine, storage, servers, clusterFigures, cluster],
 };
