@@ -68,7 +68,11 @@ test("through Caddy and TLS, a match is played over a crash and an upgrade", asy
   });
   await player.sees("#credits", /^53$/);
 
-  await restart("SIGTERM", () => player.sees("#reconnecting"));
+  // The server's reason stays, though the attempts that follow get no answer.
+  await restart("SIGTERM", async () => {
+    for (let i = 0; i < 2; i++) await player.page.waitForRequest("**/ws*");
+    await player.sees("#reconnecting", "The server is shutting down.");
+  });
   await player.press("#call");
   await player.sees("#outcome", "Victory");
   await player.sees("#result td[data-column=Spent]", /^250$/);
