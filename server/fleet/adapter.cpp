@@ -29,10 +29,11 @@ Occupancy FleetAdapter::sync(const Instructions& instructions, Clock::time_point
   Occupancy occupancy;
   for (const host::MatchRequest& order : instructions.orders) serve(order, occupancy);
   if (instructions.retire && !lobby_.is_draining()) {
-    log::info("agones: retired by the fleet; stopping once the last match is over");
+    log::info("agones: retired by the fleet; stopping once the last match is over or has moved");
     lobby_.drain();
   }
   occupancy.is_closing = lobby_.is_draining();
+  occupancy.is_held = lobby_.is_held();
   occupancy.rooms = static_cast<std::int64_t>(lobby_.expected_count());
 
   std::map<std::string, Watch> watches;
@@ -51,18 +52,21 @@ Occupancy FleetAdapter::sync(const Instructions& instructions, Clock::time_point
 
 void FleetAdapter::serve(const host::MatchRequest& order, Occupancy& occupancy) {
   // The lobby may call back later on another thread, but not if it returns no room.
-  const auto refusal = std::make_shared<std::string>("a match has this id already");
+  const auto refusal = std::make_shared<std::string>(
+      lobby_.is_held() ? "the server cannot reach the database" : "a match has this id already");
   const auto note = [refusal](const auto& match) {
     if (!match) *refusal = match.error().message;
   };
   const bool is_taken = lobby_.is_expected(order.id) || lobby_.find(order.id);
-  const bool is_open = !is_taken && lobby_.open(order, note);
+  const bool is_open = !is_taken && !lobby_.is_held() && lobby_.open(order, note);
   occupancy.refusals.push_back(is_open ? "" : *refusal);
   if (!is_open) ++occupancy.claims;
 }
 
 bool FleetAdapter::inspect(match::Room& room, const match::Summary& summary, Watch& watch,
                            Clock::time_point now) const {
+  // Without the lease, nobody can join and nothing ticks. A new pod would not help.
+  if (lobby_.is_held()) watch.opened = watch.advanced = now;
   if (!summary.was_joined && now - watch.opened >= patience_ && room.close_if_empty()) {
     log::info(log::MatchId{summary.config.id}, "closed, as nobody joined it");
     return false;

@@ -19,16 +19,17 @@ inline constexpr std::chrono::minutes kLongestSetUp{2};
 
 struct Instructions {
   std::vector<host::MatchRequest> orders;
-  bool retire = false;  // open no more matches, but let current ones finish
+  bool retire = false;  // open no more matches, and let current ones finish or move
 };
 
 struct Occupancy {
   std::vector<std::string> refusals;  // by order; empty for one whose match is open
   std::int64_t rooms = 0;             // in use
-  // Since the last sync(): matches opened by any means, plus orders that opened none.
+  // Since the last sync(): matches opened or taken over, plus orders that opened none.
   std::int64_t claims = 0;
   bool is_ticking = true;
   bool is_closing = false;
+  bool is_held = false;  // it is one of a cluster, and has no lease
   // The adapter's caller sets these two.
   bool is_overdue = false;     // a drain has run out of time
   bool is_terminated = false;  // SIGTERM was received

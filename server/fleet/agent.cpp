@@ -123,7 +123,9 @@ bool Agent::balance(const GameServer& server, const Occupancy& occupancy) {
     if (counter) log::info("agones: lowered the capacity from {} rooms to {}", before, most);
   }
   if (!counter || counter->capacity > most) return false;
-  const std::int64_t difference = room_counter_.correction(*counter, occupancy.rooms, now_());
+  // A full counter stops allocations too, and unlike zero capacity it can be undone.
+  const std::int64_t in_use = occupancy.is_held ? counter->capacity : occupancy.rooms;
+  const std::int64_t difference = room_counter_.correction(*counter, in_use, now_());
   if (difference != 0) room_counter_.record(difference, sidecar_.add_rooms(difference));
   return difference == 0;
 }

@@ -268,6 +268,34 @@ TEST_F(Serving, ARetiredPodPlaysItsMatchesOutAndExitsEvenWithoutSigterm) {
   EXPECT_TRUE(agent->may_exit());
 }
 
+TEST_F(Serving, AServerWithNoLeaseStaysHealthyAndKeepsItsMatchesButTakesNoOrder) {
+  stuck = id_of(1);
+  play(1);
+  ASSERT_TRUE(agones.order(2, order_for(2)));
+  run();
+  lobby.set_held(true);
+  ASSERT_TRUE(agones.order(3, order_for(3)));
+  EXPECT_EQ(health_calls_in(10min), 600);
+  EXPECT_EQ(agones.answer(3), id_of(3) + " refused: the server cannot reach the database");
+  EXPECT_FALSE(agones.allocate());
+
+  lobby.set_held(false);
+  EXPECT_EQ(health_calls_in(4s), 4);
+  EXPECT_NE(lobby.find(id_of(2)), nullptr);
+  EXPECT_EQ(agones.count, 2);
+  EXPECT_TRUE(agones.allocate());
+}
+
+TEST_F(Serving, AnEmptyServerWithNoLeaseIsNotProtectedFromScaleDown) {
+  lobby.set_held(true);
+  run(10min);
+  EXPECT_EQ(agones.count, agones.capacity);
+  EXPECT_EQ(agones.state, "Ready");
+  lobby.set_held(false);
+  run();
+  EXPECT_EQ(agones.count, 0);
+}
+
 TEST_F(Serving, ADrainThatRunsOutOfTimeEndsEvenWithADeadSidecar) {
   play(1);
   fail_with(Fault::down);
