@@ -54,7 +54,10 @@ std::int64_t ServerList::share_of(const std::string& id) const {
 
 bool ServerList::can_relieve(const std::string& id) const {
   std::int64_t room = -unowned_matches;
-  for (const Server& server : servers) room += server.id == id ? 0 : server.room();
+  for (const Server& server : servers) {
+    if (server.id != id) room += server.room();
+    if (server.draining && server.id < id) room -= server.matches;
+  }
   const Server* own = find(id);
   return own != nullptr && room >= std::max<std::int64_t>(own->matches, 1);
 }

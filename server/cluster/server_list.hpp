@@ -41,7 +41,8 @@ struct ServerList {
   [[nodiscard]] std::vector<Server> by_room(const std::string& favourite = {}) const;
   // How many of the unowned matches this server should take, for all to be about equally full.
   [[nodiscard]] std::int64_t share_of(const std::string& id) const;
-  // Whether the other servers have room for all of this one's matches.
+  // Whether the other servers have room for all of this one's matches. Servers that drain together
+  // get that room in the order of their ids.
   [[nodiscard]] bool can_relieve(const std::string& id) const;
 };
 

@@ -16,6 +16,8 @@ namespace {
 constexpr const char* kOpenMatchPath = "/matches";
 constexpr std::chrono::milliseconds kClusterPollPeriod{25};
 constexpr std::chrono::seconds kOpenMatchTimeout{110};  // the map may need a bake
+// A fleet may retire all its servers at once. Each must first learn that the others have no room.
+constexpr std::chrono::seconds kRetirementDelay{2};
 constexpr std::size_t kMaxServersTried = 3;
 
 tl::unexpected<net::Problem> database_is_away() {
@@ -104,7 +106,11 @@ void ClusterBackend::poll() {
   const bool is_held = !storage_.has_lease(Clock::now());
   if (is_held && !lobby_.is_held()) log::error("the lease has lapsed, so every match stands still");
   lobby_.set_held(is_held);
-  if (lobby_.is_draining()) std::ignore = hand_over();
+  if (lobby_.is_draining()) {
+    membership_.set_draining();
+    draining_since_ = draining_since_.value_or(Clock::now());
+    if (Clock::now() - *draining_since_ >= kRetirementDelay) std::ignore = hand_over();
+  }
   router_.poll();
   link_.poll();
 }

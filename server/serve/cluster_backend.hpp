@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,7 @@ class ClusterBackend final : public ServerBackend {
   cluster::LinkClient link_;
   cluster::Router router_;
   cluster::ServerList loads_;  // the last list, with the matches that this server has placed since
+  std::optional<Clock::time_point> draining_since_;
 };
 
 }  // namespace redoubt::serve

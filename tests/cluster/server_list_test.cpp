@@ -29,6 +29,14 @@ TEST(ServerList, ADrainHandsOverOnlyIfAllWouldFit) {
   EXPECT_FALSE((ServerList{{{"own", {}, 0, 10}}}.can_relieve("own")));
 }
 
+TEST(ServerList, ServersThatDrainTogetherDoNotCountOnTheSameRoom) {
+  ServerList list{{{"b", {}, 6, 10, true}, {"a", {}, 6, 10, true}, {"new", {}, 0, 10}}};
+  EXPECT_TRUE(list.can_relieve("a"));
+  EXPECT_FALSE(list.can_relieve("b"));
+  list.servers.push_back({"newer", {}, 0, 10});
+  EXPECT_TRUE(list.can_relieve("b"));
+}
+
 TEST(ServerList, OneRoundOfSharesTakesAllThatFits) {
   std::mt19937 random(20);
   const auto below = [&](int limit) { return static_cast<std::int64_t>(random() % limit); };

@@ -13,8 +13,9 @@ redoubt_tests_start(e2e redoubt redoubt-loadtest)
 target_compile_definitions(e2e_tests PRIVATE "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"")
 
 if(REDOUBT_POSTGRES)
-  redoubt_tests(cluster_e2e SOURCES cluster_admin_test.cpp cluster_test.cpp
-    LINK Redoubt::e2e_harness Redoubt::sql)
+  redoubt_tests(cluster_e2e
+    SOURCES cluster_admin_test.cpp cluster_fleet_test.cpp cluster_test.cpp loopback_sidecar.cpp
+    LINK Redoubt::e2e_harness Redoubt::fake_agones Redoubt::sql)
   redoubt_tests_start(cluster_e2e redoubt)
 endif()
 
