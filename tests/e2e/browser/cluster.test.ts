@@ -41,7 +41,7 @@ test("quick play meets across servers, and the seats outlive a killed and a froz
   await bob.sees("#credits", /^300$/);
   await ada.screenshot("cluster-taken-over");
 
-  // The replacement of the killed server may have been the first to claim the match.
+  // Her socket stays open and silent, or her server says that the match has moved.
   const [frozen] = await serversWith(servers, "redoubt_matches");
   const redialled = ada.page.waitForEvent("websocket");
   process.kill(frozen.pid, "SIGSTOP");
