@@ -72,6 +72,11 @@ std::optional<std::chrono::microseconds> Outbox::round_trip() const {
   return round_trip_;
 }
 
+bool Outbox::is_held() const {
+  const std::scoped_lock lock(mutex_);
+  return is_held_;
+}
+
 void Outbox::release() {
   const std::scoped_lock lock(mutex_);
   is_held_ = false;

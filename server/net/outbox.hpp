@@ -52,6 +52,7 @@ class Outbox {
   [[nodiscard]] std::optional<wire::Farewell> farewell() const;
   // Measured by the last answered WebSocket ping. Nullopt before the first.
   [[nodiscard]] std::optional<std::chrono::microseconds> round_trip() const;
+  [[nodiscard]] bool is_held() const;
   // Ends a hold().
   void release();
   // Ends one too, but with a Goodbye in place of all that was held.

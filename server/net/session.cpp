@@ -18,6 +18,7 @@ namespace {
 
 using wire::Farewell;
 
+constexpr std::size_t kMaxDeferredMessages = 512;
 constexpr std::string_view kShuttingDown = "The server is shutting down.";
 
 std::string_view trimmed(const flatbuffers::String* text) {
@@ -96,12 +97,18 @@ Session::~Session() {
 }
 
 void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now) {
+  receive_deferred(now);
+  const bool is_held = outbox_->is_held();  // first, since a hold may end in a Goodbye
   if (outbox_->farewell()) return;
-  if (!take(messages_, Limit::messages, now)) {
+  if (deferred_.size() == kMaxDeferredMessages || !take(messages_, Limit::messages, now)) {
     dismiss(Farewell::TooMany, "Too many messages came at once.");
     return;
   }
   if (relay_) return relay_->forward(bytes);
+  if (is_held || !deferred_.empty()) {
+    deferred_.emplace_back(bytes.begin(), bytes.end());
+    return;
+  }
   flatbuffers::Verifier verifier(bytes.data(), bytes.size());
   if (!verifier.VerifyBuffer<wire::ClientMessage>(nullptr)) {
     dismiss(Farewell::Malformed, "The message is not a valid ClientMessage.");
@@ -129,6 +136,12 @@ void Session::receive(std::span<const std::uint8_t> bytes, Clock::time_point now
   } else {
     dismiss(Farewell::Malformed, "The message has no body of a known type.");
   }
+}
+
+void Session::receive_deferred(Clock::time_point now) {
+  if (deferred_.empty() || outbox_->is_held()) return;
+  for (const std::vector<std::uint8_t>& message : std::exchange(deferred_, {}))
+    receive(message, now);
 }
 
 void Session::dismiss(Farewell reason, std::string_view why) {

@@ -7,6 +7,7 @@
 #include <set>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "server/net/access_control.hpp"
 #include "server/net/backend.hpp"
@@ -47,6 +48,8 @@ class Session {
 
   // Takes one binary message, aligned to four bytes. After a Goodbye, messages are ignored.
   void receive(std::span<const std::uint8_t> bytes, Clock::time_point now);
+  // Takes the messages that came while a ticket was being checked, once that is over.
+  void receive_deferred(Clock::time_point now);
   // Says Goodbye, and leaves the match.
   void dismiss(wire::Farewell reason, std::string_view why);
   void leave();
@@ -82,6 +85,7 @@ class Session {
   TokenBucket commands_;
   TokenBucket chats_;
   TokenBucket gestures_;
+  std::vector<std::vector<std::uint8_t>> deferred_;
   Lease lease_;
   std::unique_ptr<ClientHandle> client_;
   std::shared_ptr<Relay> relay_;  // in its place, for a match on another server

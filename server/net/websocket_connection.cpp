@@ -180,6 +180,7 @@ class WebSocketConnection : public std::enable_shared_from_this<WebSocketConnect
   }
 
   void write() {
+    if (!dropped_) session_->receive_deferred(Clock::now());
     // Read the farewell before the queue: once it is visible, the Goodbye is already queued.
     const std::optional<Farewell> farewell = outbox_->farewell();
     if (dropped_ || closing_) return;

@@ -87,6 +87,74 @@ void stop_when_asked(net::Server& server, host::Drain& drain) {
   });
 }
 
+// Returns once the server has stopped. `database` is null for a single server.
+Result<> host_matches(const config::Settings& settings, const game::Registry& games,
+                      net::Server& server, const net::Endpoint& play, const net::Endpoint& ops,
+                      sql::Postgres* database, admin::AdminService& service) {
+  engine::Pool pool(settings.threads);
+  host::Catalog catalog(games);
+  Result<host::LobbyOptions> lobby;
+  engine::PoolFork fork;
+  map_images::GroundImages images;
+  pool.run([&] { lobby = fill_catalog(catalog, settings, fork, images); });
+  if (!lobby) return fail(lobby.error());
+  map_images::TextureRoutes textures(catalog, std::move(images), settings.data_dir);
+  server.add_routes(net::Listener::play, std::ref(textures));
+
+  telemetry::Metrics metrics(stages_of(games), settings.threads);
+  ReplayService replays(settings, server, database);
+  const auto stored = StorageService::open(settings, database, server, [&] {
+    replays.flush();
+    return service.flush();
+  });
+  if (!stored) return fail(stored.error());
+  if (stored->cluster) {
+    stored->cluster->storage().before_checkpoints(
+        std::bind_front(&ReplayService::flush_match, &replays));
+  }
+  host::Host host(catalog, pool,
+                  {.lobby = *lobby,
+                   .threads = settings.threads,
+                   .schedule = settings.schedule,
+                   .tick_observer = count_into(metrics.ticks(), settings.threads),
+                   .storage = stored->storage(),
+                   .make_observer = replays.make_observer(),
+                   .finished = std::bind_front(&admin::AdminService::record, &service)});
+  const Lan lan = describe_lan(play, platform::lan_addresses(),
+                               is_in_container(platform::variables()), settings.public_url);
+  const BackendOptions options{
+      .sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
+      .banned = std::bind_front(&admin::AdminService::banned, &service),
+      .add_readings = std::bind_front(&ReplayService::add_readings, &replays)};
+  std::optional<ClusterBackend> cluster;
+  std::optional<ServerBackend> alone;
+  host::Drain::HandOver hand_over;
+  if (stored->cluster) {
+    cluster.emplace(*stored->cluster, server, host, metrics, options);
+    hand_over = std::bind_front(&ClusterBackend::hand_over, &*cluster);
+    server.add_routes(net::Listener::link, service.link_routes(host.lobby()));
+  }
+  ServerBackend& backend = cluster ? *cluster : alone.emplace(host, metrics, options);
+  // A fleet replaces a pod, and never starts it again.
+  host::Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
+                    cluster || (stored->folder && !settings.agones), Clock::now, hand_over);
+  std::optional<FleetService> fleet;
+  if (settings.agones) {
+    fleet.emplace(settings, server, host.lobby(), drain);
+  } else {
+    stop_when_asked(server, drain);
+  }
+  serve_administration(service, server, ops, host.lobby(), drain,
+                       cluster ? &cluster->peers() : nullptr);
+
+  log::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
+  for (const std::string& line : lan.advice) log::info("{}", line);
+  print_ready_lines(settings, play, ops);
+  server.run(backend);
+  log::info("stopped");
+  return {};
+}
+
 }  // namespace
 
 Result<> serve(const config::Settings& settings, const game::Registry& games) {
@@ -111,74 +179,12 @@ Result<> serve(const config::Settings& settings, const game::Registry& games) {
   if (!database) return fail(database.error());
   const auto service = open_admin_service(settings, database->get());
   if (!service) return fail(service.error());
-  const net::BanCheck banned = std::bind_front(&admin::AdminService::banned, service->get());
-  server.refuse_banned(banned);
+  server.refuse_banned(std::bind_front(&admin::AdminService::banned, service->get()));
   const Result<> tickets = admin::attach_ticket_store(server.used_tickets(), (*service)->database(),
                                                       net::Access{}.today);
   if (!tickets) return fail(tickets.error());
 
-  engine::Pool pool(settings.threads);
-  host::Catalog catalog(games);
-  Result<host::LobbyOptions> lobby;
-  engine::PoolFork fork;
-  map_images::GroundImages images;
-  pool.run([&] { lobby = fill_catalog(catalog, settings, fork, images); });
-  if (!lobby) return fail(lobby.error());
-  map_images::TextureRoutes textures(catalog, std::move(images), settings.data_dir);
-  server.add_routes(net::Listener::play, std::ref(textures));
-
-  telemetry::Metrics metrics(stages_of(games), settings.threads);
-  ReplayService replays(settings, server, database->get());
-  const auto stored = StorageService::open(settings, database->get(), server, [&] {
-    replays.flush();
-    return (*service)->flush();
-  });
-  if (!stored) return fail(stored.error());
-  if (stored->cluster) {
-    stored->cluster->storage().before_checkpoints(
-        std::bind_front(&ReplayService::flush_match, &replays));
-  }
-  host::Host host(catalog, pool,
-                  {.lobby = *lobby,
-                   .threads = settings.threads,
-                   .schedule = settings.schedule,
-                   .tick_observer = count_into(metrics.ticks(), settings.threads),
-                   .storage = stored->storage(),
-                   .make_observer = replays.make_observer(),
-                   .finished = std::bind_front(&admin::AdminService::record, service->get())});
-  const Lan lan = describe_lan(*play, platform::lan_addresses(),
-                               is_in_container(platform::variables()), settings.public_url);
-  const BackendOptions options{
-      .sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
-      .banned = banned,
-      .add_readings = std::bind_front(&ReplayService::add_readings, &replays)};
-  std::optional<ClusterBackend> cluster;
-  std::optional<ServerBackend> alone;
-  host::Drain::HandOver hand_over;
-  if (stored->cluster) {
-    cluster.emplace(*stored->cluster, server, host, metrics, options);
-    hand_over = std::bind_front(&ClusterBackend::hand_over, &*cluster);
-    server.add_routes(net::Listener::link, (*service)->link_routes(host.lobby()));
-  }
-  ServerBackend& backend = cluster ? *cluster : alone.emplace(host, metrics, options);
-  // A fleet replaces a pod, and never starts it again.
-  host::Drain drain(host.lobby(), std::chrono::seconds(settings.drain_seconds),
-                    cluster || (stored->folder && !settings.agones), Clock::now, hand_over);
-  std::optional<FleetService> fleet;
-  if (settings.agones) {
-    fleet.emplace(settings, server, host.lobby(), drain);
-  } else {
-    stop_when_asked(server, drain);
-  }
-  serve_administration(**service, server, *ops, host.lobby(), drain,
-                       cluster ? &cluster->peers() : nullptr);
-
-  log::info("ticking with threads: {}, schedule: {}", settings.threads, settings.schedule.name);
-  for (const std::string& line : lan.advice) log::info("{}", line);
-  print_ready_lines(settings, *play, *ops);
-  server.run(backend);
-  log::info("stopped");
-  return {};
+  return host_matches(settings, games, server, *play, *ops, database->get(), **service);
 }
 
 }  // namespace redoubt::serve

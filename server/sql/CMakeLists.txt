@@ -5,6 +5,8 @@ redoubt_module(sql COLD
 if(REDOUBT_POSTGRES)
   target_sources(redoubt_sql PRIVATE postgres.cpp)
   target_link_libraries(redoubt_sql PRIVATE PostgreSQL::PostgreSQL)
+  add_library(without_postgres OBJECT EXCLUDE_FROM_ALL without_postgres.cpp)  # for clang-tidy
+  target_link_libraries(without_postgres PRIVATE Redoubt::platform)
 else()
   target_sources(redoubt_sql PRIVATE without_postgres.cpp)
 endif()

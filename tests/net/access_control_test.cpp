@@ -1,6 +1,7 @@
 // Passwords, tickets, bans, hosts and origins, over HTTP and in Hello.
 #include <gtest/gtest.h>
 
+#include "client/cpp/messages.hpp"
 #include "server/net/session.hpp"
 #include "tests/net/fake_backend.hpp"
 #include "tests/net/hello.hpp"
@@ -234,6 +235,22 @@ TEST_F(AccessControlTest, ATicketThatTheClusterDoesNotConfirmGetsAGoodbyeInPlace
     EXPECT_NE(outbox->front(), welcome);
   }
   EXPECT_EQ(farewell_for({.ticket = ticket}), Farewell::BadTicket);
+}
+
+TEST_F(AccessControlTest, CommandsWaitForTheTicketAndCountOnlyIfItIsGood) {
+  registry.access.ticket_secret = kKey;
+  Spent stored;
+  registry.used_tickets.store_with([&](const UsedTicket&, auto done) { stored = std::move(done); });
+  for (const Spending spending : {Spending::repeated, Spending::first}) {
+    Session session(registry, peer, std::make_shared<Outbox>(registry.limits, [] {}));
+    const std::string id = spending == Spending::first ? "good" : "reused";
+    session.receive(hello_of({.ticket = sign({.account = "u1", .id = id})}), now);
+    session.receive(client::start_message(1), now);
+    EXPECT_EQ(backend.commands, 0);
+    stored(spending);
+    session.receive_deferred(now);
+    EXPECT_EQ(backend.commands, spending == Spending::first ? 1 : 0);
+  }
 }
 
 TEST_F(AccessControlTest, AtTheLimitOfUsedTicketsNewOnesWaitAndNoneIsForgottenEarly) {
