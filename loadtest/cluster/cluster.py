@@ -60,14 +60,22 @@ class Cluster(Processes):
             stop_with=signal.SIGKILL,  # the database is about to go, so nothing is worth a drain
         )
 
-    def wait_for_server(self, server: Server) -> None:
-        self.wait_until_ready(f"http://{server.ops}/readyz")
+    def disarray(self) -> str:
+        """Why the servers are not yet one cluster in which every match has an owner, or nothing."""
+        for server in self.servers:
+            fetch(f"http://{server.ops}/readyz")  # any status but 200 is an OSError
+        for server in self.servers:
+            metrics = server.metrics()
+            if metrics["redoubt_cluster_servers"] != len(self.servers):
+                return f"{server.name} sees {metrics['redoubt_cluster_servers']:.0f} servers"
+            if metrics["redoubt_cluster_unowned_matches"] > 0:
+                return f"{server.name} sees matches with no owner"
+        return ""
 
     def start_all(self) -> None:
         for server in self.servers:
             self.start_server(server)
-        for server in self.servers:
-            self.wait_for_server(server)
+        self.wait_for(self.disarray, period_s=0.1)
         variables = {
             "BALANCER_PORT": port_in(self.address),
             "BALANCER_UPSTREAMS": " ".join(server.play for server in self.servers),

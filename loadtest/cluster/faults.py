@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from cluster import Cluster, Server
 from history import History
-from processes import fetch
 from tcp_proxy import TcpProxy
 
 # The lease and one second. By then every player whom a server's fault affects has stalled.
@@ -68,15 +67,18 @@ class Injector:
             self._replace(victim)
         else:
             with self._broken(fault.kind, victim):
-                start = time.monotonic()
+                deadline = time.monotonic() + MAX_HOLD_S
                 time.sleep(fault.lasts_s or HOLD_S)
-                while not fault.lasts_s and self._waiting(start) and (
-                        time.monotonic() < start + MAX_HOLD_S):
+                while not fault.lasts_s and self._waiting() and time.monotonic() < deadline:
                     time.sleep(0.05)
         self.settle()
 
     def settle(self) -> None:
         self.cluster.wait_for(self._unrest, period_s=0.1)
+        for server in self.cluster.servers:
+            self._recoveries[f"{server.name}.{server.starts}"] = {
+                series.split('"')[1]: int(count) for series, count in server.metrics().items()
+                if series.startswith("redoubt_recoveries_total{")}
 
     def recoveries(self) -> dict[str, int]:
         """By outcome, of all processes up to the last settle()."""
@@ -112,25 +114,14 @@ class Injector:
             period_s=0.05)
         self.cluster.start_server(server)
 
-    def _waiting(self, start: float) -> int:
-        """The players who have waited for a second or since before `start`. A shorter wait is
-        common on a busy machine, and is measured but not waited for."""
+    def _waiting(self) -> int:
+        """The players who have waited for half a second. A shorter wait is common on a busy
+        machine, and is measured but not waited for."""
         self.history.read()
-        limit = max(start, time.monotonic() - 1)
-        return sum(since < limit for since in self.history.stalled.values())
+        return sum(since < time.monotonic() - 0.5 for since in self.history.stalled.values())
 
     def _unrest(self) -> str:
-        start = time.monotonic()
-        for server in self.cluster.servers:
-            fetch(f"http://{server.ops}/readyz")  # any status but 200 is an OSError
-        for server in self.cluster.servers:
-            metrics = server.metrics()
-            self._recoveries[f"{server.name}.{server.starts}"] = {
-                series.split('"')[1]: int(count) for series, count in metrics.items()
-                if series.startswith("redoubt_recoveries_total{")}
-            if metrics["redoubt_cluster_servers"] != len(self.cluster.servers):
-                return f"{server.name} sees {metrics['redoubt_cluster_servers']:.0f} servers"
-            if metrics["redoubt_cluster_unowned_matches"] > 0:
-                return f"{server.name} sees matches with no owner"
-        waiting = self._waiting(start - 0.5)
+        if complaint := self.cluster.disarray():
+            return complaint
+        waiting = self._waiting()
         return f"{waiting} players wait for play to resume" if waiting else ""

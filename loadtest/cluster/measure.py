@@ -25,7 +25,8 @@ DATABASE_COUNTERS = """
   SELECT xact_commit + xact_rollback AS transactions,
          tup_inserted + tup_updated + tup_deleted AS rows,
          pg_current_wal_lsn() - '0/0' AS wal_bytes,
-         pg_database_size(datname) AS stored_bytes
+         pg_database_size(datname) AS stored_bytes,
+         (SELECT coalesce(sum(bytes), 0) FROM redoubt.replays) AS replay_bytes
   FROM pg_stat_database WHERE datname = current_database()"""
 CONNECTIONS = """
   SELECT count(*) FROM pg_stat_activity WHERE application_name LIKE 'server-%'
@@ -148,7 +149,8 @@ def database(plan: Plan) -> Findings:
     for name, title, scale in (
             ("postgres", "CPU, ms", 1000), ("transactions", "Transactions", 1),
             ("rows", "Rows written", 1), ("wal_bytes", "WAL, kB", 0.001),
-            ("stored_bytes", "Growth on disk, kB", 0.001)):
+            ("stored_bytes", "Growth on disk, kB", 0.001),
+            ("replay_bytes", "Replays, kB", 0.001)):
         values = [scale * reading.rates[name] for reading in readings]
         slope, fixed = statistics.linear_regression(counts, values)
         rows.append([title, *(f"{value:,.1f}" for value in (*values, fixed)), f"{slope:.2f}"])
