@@ -61,6 +61,8 @@ spec:
                 - {name: REDOUBT_DATABASE_URL_FILE, value: /etc/redoubt/database/url}
                 - {name: REDOUBT_DATA_DIR, value: /var/lib/redoubt}
                 - {name: REDOUBT_DRAIN_SECONDS, value: "15"}
+                # For the whole fleet. Keep it well below the size of the database's volume.
+                - {name: REDOUBT_REPLAY_MAX_MB, value: "30000"}
                 - {name: REDOUBT_LOG_FORMAT, value: json}
                 # There is no CPU limit to count them from: a quota would stall ticks.
                 - {name: REDOUBT_THREADS, value: "2"}
@@ -73,7 +75,7 @@ spec:
               ports:
                 - {name: ops, containerPort: 7778}
                 - {name: link, containerPort: 7780}
-              # It fails while the server drains or has no lease. Agones' own health check does not.
+              # It fails while the server hands over or has no lease. Agones' own health check does not.
               readinessProbe:
                 httpGet: {path: /readyz, port: ops}
                 periodSeconds: 1

@@ -1,5 +1,6 @@
 #include "server/admin/cluster_store.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "shared/core/text.hpp"
@@ -8,6 +9,8 @@ namespace redoubt::admin {
 namespace {
 
 constexpr std::chrono::milliseconds kPauseAfterTimeout{250};
+// A connection that cannot be made times out sooner than a statement.
+constexpr std::chrono::milliseconds kSlowFailure{500};
 
 void make_storable(sql::Value& value) {
   if (auto* text = std::get_if<std::string>(&value)) *text = printable(*text);
@@ -26,7 +29,7 @@ Result<sql::Rows> ClusterStore::transact(std::span<const sql::Statement> stateme
     for (sql::Value& value : statement.values) make_storable(value);
   }
   Result<sql::Rows> rows = postgres_.transact(storable, timeout_);
-  if (!rows && !sql::is_bad_data(rows.error()) && Clock::now() - start >= timeout_) {
+  if (!rows && !sql::is_bad_data(rows.error()) && Clock::now() - start >= std::min(timeout_, kSlowFailure)) {
     fails_until_ = Clock::now() + kPauseAfterTimeout;
     last_timeout_ = rows.error();
   }

@@ -34,9 +34,9 @@ std::vector<TableCopy> table_copies() {
   return {
       {&CopiedRecords::results,
        {R"(SELECT id, match_id, opened, ended, map, rules, difficulty, seed, private, ending, ticks,
-                  wave, game
+                  wave, game, match_id IN (SELECT match_id FROM webhooks)
            FROM results WHERE id > $1 ORDER BY id LIMIT 1000)",
-        "itiittttitiit"},
+        "itiittttitiiti"},
        BatchQuery{R"(SELECT match_id, seat, name, account, kills, built, earned, spent, given,
                             player, left_early, stats
                      FROM results JOIN result_players USING (match_id) WHERE id BETWEEN $1 AND $2)",
@@ -44,14 +44,22 @@ std::vector<TableCopy> table_copies() {
        R"(WITH added AS (
             INSERT INTO results (match_id, opened, ended, map, rules, difficulty, seed, private,
                                  ending, ticks, wave, game)
-            SELECT * FROM unnest($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) old (match_id)
-            WHERE NOT EXISTS (SELECT FROM results WHERE match_id = old.match_id)
+            SELECT match_id, opened, ended, map, rules, difficulty, seed, private, ending, ticks,
+                   wave, game
+            FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+              old (id, match_id, opened, ended, map, rules, difficulty, seed, private, ending, ticks,
+                   wave, game)
+            WHERE NOT EXISTS (SELECT FROM results WHERE match_id = old.match_id) ORDER BY old.id
             ON CONFLICT DO NOTHING RETURNING match_id),
+          unposted AS (
+            INSERT INTO webhooks SELECT match_id, 0, 0
+            FROM unnest($2, $14) old (match_id, is_queued) JOIN added USING (match_id)
+            WHERE is_queued = 1),
           players AS (
             INSERT INTO result_players
             SELECT match_id, seat, name, account, kills, built, earned, spent, given, player,
                    left_early, nullif(stats, '')
-            FROM unnest($14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)
+            FROM unnest($15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26)
               old (match_id, seat, name, account, kills, built, earned, spent, given, player,
                    left_early, stats)
             JOIN added USING (match_id))

@@ -1,5 +1,6 @@
 #include "server/host/host.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -10,6 +11,8 @@
 
 namespace redoubt::host {
 namespace {
+
+constexpr int kMaxRecoveryThreads = 4;
 
 // A match that resumed without its part of the commit log could lose durable commands.
 std::optional<Error> reason_to_wait(const Result<store::UnreadyMatches>& unready,
@@ -133,35 +136,45 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
 }
 
 void Host::run_recoveries(const std::stop_token& stop) {
-  Recovery recovery(catalog_, pool_, *journal_workers_, std::bind_front(&Host::make_services, this),
-                    Clock::now);
+  const Recovery first(catalog_, pool_, *journal_workers_,
+                       std::bind_front(&Host::make_services, this), Clock::now);
+  std::vector<Recovery> recoveries(std::min(options_.threads, kMaxRecoveryThreads), first);
   while (const std::optional<store::MatchStores> matches = to_recover_.pop(stop)) {
-    store::MatchStores waiting = recover(recovery, *matches, /*is_first_try=*/true, stop);
+    store::MatchStores waiting = recover(recoveries, *matches, /*is_first_try=*/true, stop);
     while (!waiting.empty()) {
       platform::sleep_unless_stopped(store::kJournalRetryPeriod, stop);
-      waiting = recover(recovery, waiting, /*is_first_try=*/false, stop);
+      waiting = recover(recoveries, waiting, /*is_first_try=*/false, stop);
     }
   }
 }
 
-store::MatchStores Host::recover(Recovery& recovery, const store::MatchStores& matches,
+store::MatchStores Host::recover(std::span<Recovery> recoveries, const store::MatchStores& matches,
                                  bool is_first_try, const std::stop_token& stop) {
   if (stop.stop_requested()) return {};
   const auto unready = guarded([&] { return options_.storage->prepare_recovery(); });
+  store::MatchStores ready;
   store::MatchStores waiting;
   for (const auto& match : matches) {
-    if (stop.stop_requested()) return {};
-    const std::string& id = match->match_id();
-    if (const std::optional<Error> why = reason_to_wait(unready, id)) {
-      if (is_first_try) log::error(log::MatchId{id}, "cannot resume yet: {}", why->message());
-      waiting.push_back(match);
-      continue;
+    const std::optional<Error> why = reason_to_wait(unready, match->match_id());
+    if (why && is_first_try) {
+      log::error(log::MatchId{match->match_id()}, "cannot resume yet: {}", why->message());
     }
-    Recovered recovered = recovery.recover(match, stop);
-    ++recoveries_.at(static_cast<std::size_t>(recovered.how));
-    if (recovered.match) ticker_.add(std::move(recovered.match));
-    lobby_.adopt(id, std::move(recovered.room));
+    (why ? waiting : ready).push_back(match);
   }
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](Recovery& recovery) {
+    for (std::size_t i = next++; i < ready.size() && !stop.stop_requested(); i = next++) {
+      Recovered recovered = recovery.recover(ready[i], stop);
+      ++recoveries_.at(static_cast<std::size_t>(recovered.how));
+      if (recovered.match) ticker_.add(std::move(recovered.match));
+      lobby_.adopt(ready[i]->match_id(), std::move(recovered.room));
+    }
+  };
+  std::vector<std::jthread> threads;
+  for (Recovery& recovery : recoveries.first(std::min(recoveries.size(), ready.size()))) {
+    threads.emplace_back(work, std::ref(recovery));
+  }
+  threads.clear();
   return waiting;
 }
 

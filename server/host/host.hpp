@@ -1,4 +1,4 @@
-// Runs a server's matches. It owns the tick threads and one thread each for setup, recovery and
+// Runs a server's matches. It owns the tick threads and threads for setup, recovery and
 // queries, so that this work never blocks a tick or a socket.
 #pragma once
 
@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <stop_token>
 #include <thread>
 #include <vector>
@@ -63,7 +64,7 @@ class Host {
 
   [[nodiscard]] Result<> set_up(const SetupRequest& setup_request);
   // Returns the matches that cannot be read yet.
-  [[nodiscard]] store::MatchStores recover(Recovery& recovery, const store::MatchStores& matches,
+  [[nodiscard]] store::MatchStores recover(std::span<Recovery> recoveries, const store::MatchStores& matches,
                                            bool is_first_try, const std::stop_token& stop);
   void run_recoveries(const std::stop_token& stop);
   [[nodiscard]] match::Services make_services(const store::Origin& origin,

@@ -238,12 +238,14 @@ TEST_F(AdminCluster, AnImportTakesWhatIsInForceAndRevivesNoLiftedBan) {
     change.insert(change.end(), result.begin(), result.end());
     change.push_back(add_audit_entry({}));
   }
+  change.push_back({"INSERT INTO webhooks VALUES ('7', 3, 99)"});
   expect_success(sqlite->commit(change));
 
   const CopiedRecords copied = copy_records(folder.path(), *cluster).value();
   EXPECT_EQ((std::array{copied.results, copied.bans, copied.audit_entries, copied.tickets}),
             (std::array<std::int64_t, 4>{1200, 1, 1200, 1}));
   EXPECT_EQ(integer_of(*cluster, "SELECT count(*) FROM result_players"), 1200);
+  EXPECT_EQ(integer_of(*cluster, "SELECT sum(match_id::int) FROM webhooks"), 7);
   EXPECT_EQ(a.get("results").at(0)["match"], "1199");
   EXPECT_THAT(a.post("unban", R"({"id":1})"), HasSubstr("Lifted"));
   EXPECT_EQ(copy_records(folder.path(), *cluster).value().bans, 0);
