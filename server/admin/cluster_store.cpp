@@ -29,7 +29,8 @@ Result<sql::Rows> ClusterStore::transact(std::span<const sql::Statement> stateme
     for (sql::Value& value : statement.values) make_storable(value);
   }
   Result<sql::Rows> rows = postgres_.transact(storable, timeout_);
-  if (!rows && !sql::is_bad_data(rows.error()) && Clock::now() - start >= std::min(timeout_, kSlowFailure)) {
+  if (!rows && !sql::is_bad_data(rows.error()) &&
+      Clock::now() - start >= std::min(timeout_, kSlowFailure)) {
     fails_until_ = Clock::now() + kPauseAfterTimeout;
     last_timeout_ = rows.error();
   }

@@ -64,8 +64,9 @@ class Host {
 
   [[nodiscard]] Result<> set_up(const SetupRequest& setup_request);
   // Returns the matches that cannot be read yet.
-  [[nodiscard]] store::MatchStores recover(std::span<Recovery> recoveries, const store::MatchStores& matches,
-                                           bool is_first_try, const std::stop_token& stop);
+  [[nodiscard]] store::MatchStores recover(std::span<Recovery> recoveries,
+                                           const store::MatchStores& matches, bool is_first_try,
+                                           const std::stop_token& stop);
   void run_recoveries(const std::stop_token& stop);
   [[nodiscard]] match::Services make_services(const store::Origin& origin,
                                               const std::shared_ptr<const store::PackedMap>& map,

@@ -34,7 +34,8 @@ class ClusterBackend final : public ServerBackend {
   void create_match(const net::CreateMatchRequest& order, Created created) override;
   void list_matches(Listed listed) override;
   void find_match(const std::string& id, Listed listed) override;
-  // One that drains with nobody to take over stays in the balancer, or its matches would be cut off.
+  // One that drains with nobody to take over stays in the balancer, or its matches would be cut
+  // off.
   bool is_ready() override { return !storage_.is_handing_over() && membership_.is_in_touch(); }
 
  private:
