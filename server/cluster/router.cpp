@@ -74,6 +74,10 @@ class Router::ClientRelay final : public net::Relay,
   void locate() {
     if (Clock::now() - began_ >= kLongestJoinWait) {
       end(Farewell::Recovering, "That match is being resumed.");
+    } else if (router_.lobby_.is_expected(request_.match_id)) {
+      retry_at_ = Clock::now();  // it is being recovered here, which needs no look-up to follow
+    } else if (request_.peer.relayed != Relayed::no || router_.is_here(request_.match_id)) {
+      join_here();
     } else if (!request_.match_id.empty()) {
       router_.directory_.locate(request_.match_id, then(&ClientRelay::go_to_owner));
     } else if (passed_over_.size() < kMaxListingsTried) {
@@ -201,15 +205,15 @@ Router::Router(const Membership& membership, Directory& directory, host::Lobby& 
 std::shared_ptr<net::Relay> Router::route(const net::JoinRequest& request,
                                           const std::shared_ptr<net::Outbox>& outbox,
                                           const net::Relay::JoinHere& join_here) {
-  if (request.peer.relayed != Relayed::no) return nullptr;
   net::JoinRequest wanted = request;
+  wanted.match_id = lower_case(trim(request.match_id));
+  if (request.peer.relayed != Relayed::no && !lobby_.is_expected(wanted.match_id)) return nullptr;
   if (request.match_id.empty()) {
     if (wanted.game.empty()) wanted.game = game::kDefaultGame;
     const bool has_token = !request.spectator && !request.token.empty();
     if (has_token || !lobby_.catalog().games().find(wanted.game)) return nullptr;
-  } else {
-    wanted.match_id = lower_case(trim(request.match_id));
-    if (!store::is_match_id(wanted.match_id) || is_here(wanted.match_id)) return nullptr;
+  } else if (!store::is_match_id(wanted.match_id) || is_here(wanted.match_id)) {
+    return nullptr;
   }
   auto relay = std::make_shared<ClientRelay>(*this, std::move(wanted), outbox, join_here);
   relays_.push_back(relay);

@@ -198,14 +198,14 @@ void Session::route(const JoinRequest& who, const Ticket& ticket,
     join_here(who, ticket);
     for (const Message& message : messages) receive(*message, now);
   };
-  std::shared_ptr<Relay> relay = registry_.backend->route(who, outbox_, join_later);
+  const std::shared_ptr<Relay> relay = registry_.backend->route(who, outbox_, join_later);
   if (!relay) return join_here(who, ticket);
   std::optional<Lease> lease = reserve_place();
   if (!lease) return;
   lease_ = std::move(*lease);
-  relay_ = std::move(relay);
+  relay_ = relay;
   ++registry_.traffic.relayed_clients;
-  relay_->forward(hello);
+  relay->forward(hello);  // which may reset relay_
 }
 
 void Session::join_here(const JoinRequest& who, const Ticket& ticket) {

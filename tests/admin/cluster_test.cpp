@@ -217,7 +217,8 @@ TEST_F(AdminCluster, EveryVersionOfTheFileIsImportedOnceAndLeftAsItWas) {
       EXPECT_EQ(copy, result);
     }
   }
-  EXPECT_EQ(integer_of(*cluster, "SELECT count(*) FROM webhooks"), 0);
+  EXPECT_EQ(integer_of(*cluster, "SELECT count(*) FROM webhooks"), 1)
+      << "only version 5 owed a post";
   a.poll();
   EXPECT_THAT(a.service->banned("203.0.113.9", "").value_or(""), HasSubstr("griefing"));
   EXPECT_FALSE(a.service->banned("", "forgiven"));
