@@ -10,9 +10,9 @@ spec:
     type: Counter
     counter:
       key: rooms
-      bufferSize: 150
-      minCapacity: 300  # Agones refuses less than bufferSize
-      maxCapacity: 3000
+      bufferSize: 100
+      minCapacity: 200  # Agones refuses less than bufferSize
+      maxCapacity: 2000
   sync:
     type: FixedInterval
     fixedInterval: {seconds: 10}

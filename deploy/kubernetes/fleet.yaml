@@ -21,7 +21,7 @@ spec:
         - {name: play, portPolicy: None, containerPort: 7777, protocol: TCP}
       counters:
         # For two cores and the load scenario `browsers`. docs/deploying.md has the sums.
-        rooms: {count: 0, capacity: 150}
+        rooms: {count: 0, capacity: 100}
       health: {initialDelaySeconds: 30, periodSeconds: 5, failureThreshold: 3}
       eviction: {safe: OnUpgrade}
       template:

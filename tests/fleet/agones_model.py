@@ -14,7 +14,7 @@ Spec = dict[str, Any]
 class Server:
     node: str
     matches: int
-    capacity: int = 150
+    capacity: int = 100
 
     @property
     def free(self) -> int:

@@ -170,7 +170,7 @@ class Scaling(unittest.TestCase):
     def scale_downs(self):
         """Of five servers at many loads, with one pod a node and with several."""
         layouts = ("abcde", "aabbc", "aaabb", "aaaaa")
-        for nodes, loads in product(layouts, product((0, 10, 60, 150), repeat=5)):
+        for nodes, loads in product(layouts, product((0, 10, 60, 100), repeat=5)):
             servers = [Server(*each) for each in zip(nodes, loads)]
             deleted, retired = scale_down(FLEET["spec"], self.POLICY, servers)
             kept = [each for each in servers if each not in deleted + retired]
@@ -187,15 +187,15 @@ class Scaling(unittest.TestCase):
                 self.assertLessEqual(server.matches, min(each.matches for each in kept), servers)
 
     def test_full_servers_and_their_one_spare_are_left_alone(self):
-        servers = [Server("a", 150), Server("b", 150), Server("c", 150), Server("d", 0)]
+        servers = [Server("a", 100), Server("b", 100), Server("c", 100), Server("d", 0)]
         self.assertEqual(scale_down(FLEET["spec"], self.POLICY, servers), ([], []))
 
     def test_a_second_spare_is_deleted_while_another_server_retires(self):
-        servers = [Server("a", 5, capacity=0), Server("b", 150), Server("c", 0), Server("d", 0)]
+        servers = [Server("a", 5, capacity=0), Server("b", 100), Server("c", 0), Server("d", 0)]
         self.assertEqual(scale_down(FLEET["spec"], self.POLICY, servers), ([servers[2]], []))
 
     def test_with_one_pod_a_node_an_allocation_takes_the_fullest_server_with_room(self):
-        for loads in product((0, 10, 60, 150), repeat=3):
+        for loads in product((0, 10, 60, 100), repeat=3):
             servers = [Server(*each) for each in zip("abcd", (*loads, 0))]
             fullest = max(each.matches for each in servers if each.free > 0)
             self.assertEqual(allocate(self.ALLOCATION, servers).matches, fullest, servers)
