@@ -197,7 +197,7 @@ class CrashedFolder {
     if (!accepted(saved)) return false;
     for (const Error& loss : saved->losses) check_refusal(loss);
     for (const Error& bad : saved->bad_checkpoints) check_refusal(bad);
-    for (const auto& path : saved->unusable) REDOUBT_CHECK(files.contains(path));
+    for (const Part part : saved->unusable) REDOUBT_CHECK(files.contains(folder_.place(part)));
     check_runnable(saved->entries, saved->tick());
     REDOUBT_CHECK(saved->last.start >= saved->tick());
     REDOUBT_CHECK(
