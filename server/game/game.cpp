@@ -27,6 +27,11 @@ std::string_view GameType::explain(wire::Refusal /*refusal*/) const {
 Level::Level(const GameType& type, stream::MapInfo map)
     : type_(type), map_(std::move(map)), encoded_map_(stream::encode_map(map_)) {}
 
+Result<Status> Level::play_with_bots(const Settings& /*settings*/, int /*players*/,
+                                     const std::stop_token& /*stop*/) const {
+  return fail({}, "the game " + quote(type_.name()) + " has no bots");
+}
+
 Game::Game(const Level& level)
     : level_(level.shared_from_this()), broadcaster_(*level.map().terrain) {}
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -38,6 +39,7 @@ using Query = std::function<stream::SharedMessage()>;
 struct Rules {
   std::vector<RulesText> texts;  // never empty; the first gives the rules their name
   std::string description;
+  std::vector<std::string> warnings;  // likely oversights, each a sentence
 };
 
 // Called from any thread, one call at a time.
@@ -100,6 +102,10 @@ class Level : public std::enable_shared_from_this<Level> {
       const Settings& settings) const = 0;
   // Optional: lines that the ground texture shows as roads.
   [[nodiscard]] virtual std::vector<std::vector<Vec3>> roads() const { return {}; }
+  // Optional: plays a whole match with the game's best bots, on this thread, and returns its last
+  // status. That is not over if it was stopped.
+  [[nodiscard]] virtual Result<Status> play_with_bots(const Settings& settings, int players,
+                                                      const std::stop_token& stop) const;
 
  private:
   const GameType& type_;
@@ -144,6 +150,10 @@ class Game {
 
   // The rest are optional.
 
+  // Lines for every client, from the last tick.
+  [[nodiscard]] virtual std::span<const std::string> messages() const { return {}; }
+  // The error that ended the match, if its script failed. The match then counts as stopped.
+  [[nodiscard]] virtual std::string_view script_error() const { return {}; }
   // What a client needs of the rules, for its Welcome.
   [[nodiscard]] virtual stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const;
   // The data of that seat's SeatState, in a game that takes Input.

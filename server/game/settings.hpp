@@ -25,7 +25,7 @@ struct RulesText {
 };
 
 struct Settings {
-  std::vector<RulesText> rules;  // the rules, and then any that they import
+  std::vector<RulesText> rules;  // the rules, any that they import, and then their script
   std::uint64_t seed = 1;
   Difficulty difficulty = Difficulty::normal;
   std::optional<std::uint32_t> enemies;  // for a load test: keep this many alive, and never end

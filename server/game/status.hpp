@@ -26,6 +26,7 @@ struct Gauges {
   std::size_t bodies = 0;
   std::size_t structures = 0;
   std::uint64_t tiles_rebuilt = 0;  // of the navmesh, since the match began
+  float base_health = 0;
 };
 
 struct Status {

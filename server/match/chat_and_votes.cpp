@@ -143,6 +143,10 @@ void ChatAndVotes::broadcast(const Announcement& announcement) {
   notices_.push_back(make_announcement(announcement, now_, /*earlier=*/false));
 }
 
+void ChatAndVotes::broadcast(const std::string& game_message) {
+  notices_.push_back(make_notice({.kind = wire::NoticeKind::Message, .text = game_message}));
+}
+
 void ChatAndVotes::end_tick() {
   using enum Ballot::Outcome;
   if (ballot_ && ballot_->motion != Motion::Kick && status_.is_over()) {

@@ -51,6 +51,7 @@ class ChatAndVotes {
   [[nodiscard]] std::optional<Reply> check(const ClientRef& client, const Move& move) const;
   void on_leave(const ClientRef& client);
   void broadcast(const Announcement& announcement);
+  void broadcast(const std::string& game_message);
   // Closes the vote, if it has been decided.
   void end_tick();
   // Broadcasts the game's notice about this client's move.

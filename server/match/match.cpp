@@ -8,6 +8,7 @@
 #include "server/engine/pool.hpp"
 #include "server/match/messages.hpp"
 #include "server/match/seat_changes.hpp"
+#include "shared/core/text.hpp"
 #include "shared/platform/log.hpp"
 #include "shared/replication/format.hpp"
 
@@ -24,6 +25,11 @@ constexpr Reply kStale{wire::Refusal::Stale, "A later command has overtaken this
 Reply reply_again(const store::Receipt& first, const game::GameType& game) {
   const bool accepted = first.refusal == wire::Refusal::Accepted;
   return {first.refusal, accepted ? "" : game.explain(first.refusal), first.entity};
+}
+
+Outcome::Ending ending_of(const game::Game& over) {
+  if (!over.script_error().empty()) return Outcome::Ending::stopped;
+  return over.status().phase == wire::Phase::Won ? Outcome::Ending::won : Outcome::Ending::lost;
 }
 
 }  // namespace
@@ -97,7 +103,7 @@ NextAction Match::poll(Clock::time_point now) {
   if (occupied || !last_occupied_) last_occupied_ = now;
   if (status.is_over() && !ended_) {
     ended_ = now;
-    conclude(status.phase == wire::Phase::Won ? Outcome::Ending::won : Outcome::Ending::lost);
+    conclude(ending_of(*game_));
   }
   const Clock::duration empty_for = now - *last_occupied_;
 
@@ -287,6 +293,7 @@ const engine::TickTiming& Match::play(const Inbox& inbox, Replies& replies,
   engine::PoolFork fork(schedule);
   persistence_.note(std::move(commands), *game_, fork);
   measure(timing);
+  for (const std::string& message : game_->messages()) chat_and_votes_.broadcast(message);
   for (const auto& [number, place] : moves) {
     const game::CommandResult result = game_->result_of(number);
     replies[place] = Reply{result.refusal, result.reason, result.entity};
@@ -379,6 +386,8 @@ void Match::report(bool paused) {
 void Match::conclude(Outcome::Ending ending) {
   const game::Status status = game_->status();
   log::info(log::MatchId{id()}, "ended: {} at tick {}", name_of(ending), status.tick);
+  if (const std::string_view error = game_->script_error(); !error.empty())
+    log::warn(log::MatchId{id()}, "its script failed: {}", escape_for_terminal(error));
   // A load test has no result.
   if (!finished_ || !status.has_started() || room_->config().enemies) return;
   std::exchange(finished_, {})({room_->config(), ending, status.elapsed, status.gauges.wave,

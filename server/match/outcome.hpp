@@ -16,7 +16,7 @@ struct Outcome {
     won,
     lost,
     abandoned,  // everyone left
-    stopped,    // by the operator, or by shutting down a server without storage
+    stopped,    // by the operator, a script's error, or shutting down a server without storage
   };
   struct Player {
     ParticipantId id = kNobody;

@@ -45,6 +45,7 @@ struct Map {
   // Whether the bake works out which floor is meant. Otherwise a marker with no y is on the lowest,
   // and missing markers go on the largest.
   bool infers_floor = true;
+  std::string rules;  // the name of the rules that it is meant for, if any
 };
 
 }  // namespace redoubt::terrain

@@ -15,4 +15,7 @@ struct Usage {
 // A figure that cannot be read is 0.
 [[nodiscard]] Usage current_usage();
 
+// The processor time that the calling thread has used.
+[[nodiscard]] double thread_cpu_s();
+
 }  // namespace redoubt::platform

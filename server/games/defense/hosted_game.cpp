@@ -183,13 +183,13 @@ void HostedGame::on_state_changed() {
   const State& state = simulation_.state();
   const Progress& progress = state.progress;
   const EntityCounts counts = simulation_.entity_counts();
-  status_ = {
-      progress.tick,
-      progress.elapsed,
-      to_wire(progress.phase),
-      simulation_.is_small(),
-      {progress.wave, counts.enemies, counts.bodies, counts.structures, state.totals.tiles_rebuilt},
-      simulation_.is_checkpoint_due()};
+  status_ = {progress.tick,
+             progress.elapsed,
+             to_wire(progress.phase),
+             simulation_.is_small(),
+             {progress.wave, counts.enemies, counts.bodies, counts.structures,
+              state.totals.tiles_rebuilt, progress.base_health},
+             simulation_.is_checkpoint_due()};
 }
 
 std::shared_ptr<const BuildState> HostedGame::build_state() {

@@ -98,6 +98,7 @@ enum class Goal : std::uint8_t {
   survive,  // until duration_s
   clear,    // every wave
   endless,  // there is no winning: the last waves come round again, ever stronger
+  script,   // the script says when
 };
 
 using game::Difficulty;

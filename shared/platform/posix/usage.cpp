@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include <ctime>
 #include <filesystem>
 #include <system_error>
 
@@ -33,6 +34,12 @@ Usage current_usage() {
   getrlimit(RLIMIT_NOFILE, &files);
   return {seconds(usage.ru_utime) + seconds(usage.ru_stime), kernel::resident_bytes(), open_files(),
           files.rlim_cur};
+}
+
+double thread_cpu_s() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
 }
 
 }  // namespace redoubt::platform

@@ -36,4 +36,12 @@ Usage current_usage() {
   return {seconds(user) + seconds(kernel), memory().WorkingSetSize, handles, kMaxHandles};
 }
 
+double thread_cpu_s() {
+  FILETIME unused{};
+  FILETIME kernel{};
+  FILETIME user{};
+  GetThreadTimes(GetCurrentThread(), &unused, &unused, &kernel, &user);
+  return seconds(user) + seconds(kernel);
+}
+
 }  // namespace redoubt::platform

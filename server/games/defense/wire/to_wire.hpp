@@ -25,7 +25,7 @@ template <class Wire, auto Last>
   return mirrored<wire::Targets, Targets::both>(targets);
 }
 [[nodiscard]] constexpr wire::Goal to_wire(Goal goal) {
-  return mirrored<wire::Goal, Goal::endless>(goal);
+  return mirrored<wire::Goal, Goal::script>(goal);
 }
 [[nodiscard]] constexpr wire::Difficulty to_wire(Difficulty difficulty) {
   return mirrored<wire::Difficulty, Difficulty::hard>(difficulty);
