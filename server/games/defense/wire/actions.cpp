@@ -45,6 +45,8 @@ std::optional<AnyAction> unpack(const game::Action& action) {
       return Give{action.other_seat, fields.credits(), fields.participant()};
     case Verb::CallWave:
       return CallWave{};
+    case Verb::Choose:
+      break;
   }
   return std::nullopt;
 }
