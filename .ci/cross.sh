@@ -2,8 +2,8 @@
 # `./dev cross`: the tests, with another compiler or for another system. It uses archive.sh.
 
 windows_sources=(
-  bullet civetweb draco fmtlib highway icu libpng1.6 libzstd meshoptimizer onetbb openssl
-  prometheus-cpp spdlog sqlite3 utf8proc xxhash
+  bullet civetweb draco fmtlib highway icu libpng1.6 libzstd lua5.4 meshoptimizer onetbb
+  openssl prometheus-cpp spdlog sqlite3 utf8proc xxhash
 )
 
 # cross_build PRESET [TARGET...], in the top folder of the repository.

@@ -8,7 +8,7 @@ RUN ./dev package
 FROM debian:12-slim
 # A mount would save this layer, but needs BuildKit, which is off in Debian 12's Docker.
 COPY --from=build /src/build/package/redoubt_*.deb /package/
-# apt brings the libraries that the package depends on, libpq among them.
+# apt brings the libraries that the package depends on, libpq and Lua among them.
 # The base image leaves out /usr/share/doc, where the licences of the libraries are.
 RUN groupadd --system --gid 777 redoubt \
     && useradd --system --uid 777 --gid 777 redoubt \

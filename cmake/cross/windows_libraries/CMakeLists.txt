@@ -125,6 +125,14 @@ set_target_properties(${bullet_parts} PROPERTIES INCLUDE_DIRECTORIES "${bullet}"
 install(TARGETS ${bullet_parts})
 install(DIRECTORY "${bullet}/" DESTINATION include/bullet FILES_MATCHING PATTERN *.h)
 
+set(lua "${SOURCES}/lua5.4/src")
+file(GLOB sources "${lua}/*.c")
+list(FILTER sources EXCLUDE REGEX "/luac?\\.c$")
+add_library(lua ${sources})
+install(TARGETS lua)
+install(FILES "${lua}/lauxlib.h" "${lua}/lua.h" "${lua}/lua.hpp" "${lua}/luaconf.h" "${lua}/lualib.h"
+        TYPE INCLUDE)
+
 add_library(xxhash "${SOURCES}/xxhash/xxhash.c")
 install(TARGETS xxhash)
 install(FILES "${SOURCES}/xxhash/xxhash.h" TYPE INCLUDE)
