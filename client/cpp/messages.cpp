@@ -72,9 +72,9 @@ Bytes sell_message(std::uint32_t sequence, EntityId structure) {
   return command(builder, sequence, wire::CreateSell(builder, structure));
 }
 
-Bytes upgrade_message(std::uint32_t sequence, EntityId structure) {
+Bytes upgrade_message(std::uint32_t sequence, EntityId structure, KindId kind) {
   Builder builder;
-  return command(builder, sequence, wire::CreateUpgrade(builder, structure));
+  return command(builder, sequence, wire::CreateUpgrade(builder, structure, kind));
 }
 
 Bytes priority_message(std::uint32_t sequence, EntityId structure, wire::Priority priority) {
@@ -90,6 +90,11 @@ Bytes give_message(std::uint32_t sequence, PlayerId player, std::int32_t credits
 Bytes call_wave_message(std::uint32_t sequence) {
   Builder builder;
   return command(builder, sequence, wire::CreateCallWave(builder));
+}
+
+Bytes choose_message(std::uint32_t sequence, std::uint32_t choice, std::uint8_t option) {
+  Builder builder;
+  return command(builder, sequence, wire::CreateChoose(builder, choice, option));
 }
 
 Bytes ready_message(std::uint32_t sequence, bool ready) {

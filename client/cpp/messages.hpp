@@ -35,11 +35,15 @@ struct Credentials {
 [[nodiscard]] Bytes build_message(std::uint32_t sequence, KindId kind, Cell cell,
                                   std::optional<float> y = {});
 [[nodiscard]] Bytes sell_message(std::uint32_t sequence, EntityId structure);
-[[nodiscard]] Bytes upgrade_message(std::uint32_t sequence, EntityId structure);
+// `kind` is one of the `upgrades` of the structure's kind, or 255 for the first.
+[[nodiscard]] Bytes upgrade_message(std::uint32_t sequence, EntityId structure, KindId kind = 255);
 [[nodiscard]] Bytes priority_message(std::uint32_t sequence, EntityId structure,
                                      wire::Priority priority);
 [[nodiscard]] Bytes give_message(std::uint32_t sequence, PlayerId player, std::int32_t credits);
 [[nodiscard]] Bytes call_wave_message(std::uint32_t sequence);
+// Answers the Choice with that id. Options count from 0.
+[[nodiscard]] Bytes choose_message(std::uint32_t sequence, std::uint32_t choice,
+                                   std::uint8_t option);
 [[nodiscard]] Bytes ready_message(std::uint32_t sequence, bool ready = true);
 [[nodiscard]] Bytes profile_message(std::uint32_t sequence, std::string_view name,
                                     std::uint8_t colour = 255);

@@ -102,7 +102,8 @@ Result<> World::apply_welcome(const wire::Welcome& welcome, std::span<const std:
   copy_bytes(welcome.data(), welcome_data_);
   snapshot_data_.clear();
   status_ = {};
-  structures_.clear();
+  mode_ = {};
+  forget_structures();
   return {};
 }
 
@@ -122,17 +123,8 @@ Result<> World::apply_snapshot(const wire::Snapshot& snapshot) {
   copy_list(snapshot.next_wave(), status_.next_wave);
   copy_bytes(snapshot.data(), snapshot_data_);
 
-  if (snapshot.all_structures()) structures_.clear();
-  if (const auto* removed = snapshot.structures_removed()) {
-    for (const EntityId id : *removed) structures_.erase(id);
-  }
-  if (const auto* changed = snapshot.structures()) {
-    for (const wire::Structure* structure : *changed) structures_[structure->id()] = *structure;
-  }
-  if (structures_.size() > kMaxStructures) {
-    structures_.clear();
-    return bad_message(fmt::format("sent more than {} structures", kMaxStructures));
-  }
+  if (const auto* mode = snapshot.mode()) mode_ = read_mode(*mode);
+  if (Result<> applied = apply_structures(snapshot); !applied) return applied;
 
   std::span<const std::uint8_t> regions;
   if (const auto* sent = snapshot.regions()) regions = {sent->data(), sent->size()};
@@ -141,6 +133,42 @@ Result<> World::apply_snapshot(const wire::Snapshot& snapshot) {
   counts_.enemy_updates += decoded.enemy_updates;
   counts_.desyncs += decoded.desyncs;
   return {};
+}
+
+Result<> World::apply_structures(const wire::Snapshot& snapshot) {
+  if (snapshot.all_structures()) forget_structures();
+  if (const auto* removed = snapshot.structures_removed()) {
+    for (const EntityId id : *removed) {
+      structures_.erase(id);
+      boosts_.erase(id);
+    }
+  }
+  const auto* changed = snapshot.structures();
+  const auto* boosts = snapshot.boosts();
+  for (flatbuffers::uoffset_t i = 0; i < flatbuffers::VectorLength(changed); ++i) {
+    const wire::Structure& structure = *changed->Get(i);
+    structures_[structure.id()] = structure;
+    if (i < flatbuffers::VectorLength(boosts)) {
+      boosts_[structure.id()] = *boosts->Get(i);
+    } else {
+      boosts_.erase(structure.id());
+    }
+  }
+  if (structures_.size() > kMaxStructures) {
+    forget_structures();
+    return bad_message(fmt::format("sent more than {} structures", kMaxStructures));
+  }
+  return {};
+}
+
+void World::forget_structures() {
+  structures_.clear();
+  boosts_.clear();
+}
+
+wire::Boost World::boost_of(EntityId structure) const {
+  const auto found = boosts_.find(structure);
+  return found == boosts_.end() ? wire::Boost(1, 1, 1) : found->second;
 }
 
 const wire::Welcome* World::welcome() const {

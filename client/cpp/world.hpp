@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "client/cpp/mode.hpp"
 #include "protocol/messages_generated.h"
 #include "shared/core/result.hpp"
 #include "shared/replication/decoder.hpp"
@@ -63,6 +64,10 @@ class World {
   [[nodiscard]] const std::map<EntityId, wire::Structure>& structures() const {
     return structures_;
   }
+  // What auras and the script do to a structure. All three are 1 if nothing does.
+  [[nodiscard]] wire::Boost boost_of(EntityId structure) const;
+  // Empty in a match with no script.
+  [[nodiscard]] const Mode& mode() const { return mode_; }
   [[nodiscard]] const Counts& counts() const { return counts_; }
 
   // Those in view, by id, each once, where it was last seen. Each call gathers them afresh.
@@ -79,6 +84,8 @@ class World {
  private:
   Result<> apply_welcome(const wire::Welcome& welcome, std::span<const std::uint8_t> bytes);
   Result<> apply_snapshot(const wire::Snapshot& snapshot);
+  Result<> apply_structures(const wire::Snapshot& snapshot);
+  void forget_structures();
 
   std::shared_ptr<replication::DecodeCache> cache_;
   std::vector<std::uint8_t> welcome_;
@@ -86,6 +93,8 @@ class World {
   std::vector<std::uint8_t> snapshot_data_;
   Status status_;
   std::map<EntityId, wire::Structure> structures_;
+  std::map<EntityId, wire::Boost> boosts_;
+  Mode mode_;
   std::optional<replication::Decoder> decoder_;
   Counts counts_;
 };

@@ -37,6 +37,29 @@ Bytes snapshot_with_data(Tick tick, const Bytes& data) {
   return server_message(builder, snapshot.Finish());
 }
 
+Bytes snapshot_with_tower(const std::vector<wire::Boost>& boosts) {
+  flatbuffers::FlatBufferBuilder builder;
+  const auto towers = builder.CreateVectorOfStructs(std::vector<wire::Structure>(1));
+  const auto sent = boosts.empty() ? 0 : builder.CreateVectorOfStructs(boosts);
+  wire::SnapshotBuilder snapshot(builder);
+  snapshot.add_structures(towers);
+  snapshot.add_boosts(sent);
+  return server_message(builder, snapshot.Finish());
+}
+
+Bytes snapshot_with_mode() {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector objectives{wire::CreateObjectiveDirect(builder, "Hold", 0.5F),
+                               wire::CreateObjectiveDirect(builder, "Wait")};
+  const std::vector areas{wire::CreateArea(builder)};
+  const std::vector options{wire::CreateOptionDirect(builder, "Gold", "100 credits")};
+  const std::vector choices{wire::CreateChoiceDirect(builder, 7, 1, "Pick", &options, 90)};
+  const auto mode = wire::CreateModeDirect(builder, &objectives, &areas, &choices);
+  wire::SnapshotBuilder snapshot(builder);
+  snapshot.add_mode(mode);
+  return server_message(builder, snapshot.Finish());
+}
+
 TEST(Messages, AreWrittenAsInVersion1) {
   EXPECT_EQ(hello_message("m1", "Ada", true), fixture("hello"));
   EXPECT_EQ(view_message({1, 2}, {3, 4}), fixture("view"));
@@ -76,6 +99,46 @@ TEST(Messages, APreviewWithDataHasNoBuild) {
   EXPECT_EQ(preview.sequence(), 3U);
   EXPECT_EQ(preview.build(), nullptr);
   EXPECT_EQ(Bytes(preview.data()->begin(), preview.data()->end()), (Bytes{1, 2}));
+}
+
+TEST(Messages, AnUpgradeNamesABranchOnlyIfGivenOne) {
+  const Bytes first = upgrade_message(1, 9);
+  EXPECT_EQ(verified(first).body_as_Command()->action_as_Upgrade()->kind(), 255);
+  const Bytes named = upgrade_message(1, 9, 4);
+  EXPECT_EQ(verified(named).body_as_Command()->action_as_Upgrade()->kind(), 4);
+}
+
+TEST(Messages, AnAnswerToAChoiceNamesItAndTheOption) {
+  const Bytes bytes = choose_message(1, 7, 2);
+  const wire::Choose& choose = *verified(bytes).body_as_Command()->action_as_Choose();
+  EXPECT_EQ(choose.choice(), 7U);
+  EXPECT_EQ(choose.option(), 2);
+}
+
+TEST(World, KeepsTheModeUntilTheNextWelcome) {
+  World world;
+  ASSERT_TRUE(world.apply(fixture("welcome")));
+  ASSERT_TRUE(world.apply(snapshot_with_mode()));
+  ASSERT_TRUE(world.apply(snapshot_with_data(2, {})));
+  const Mode& mode = world.mode();
+  EXPECT_EQ(mode.objectives.at(0).progress, 0.5F);
+  EXPECT_EQ(mode.objectives.at(1).progress, std::nullopt);
+  EXPECT_EQ(mode.areas.at(0).label, "");
+  EXPECT_EQ(mode.choices.at(0).options.at(0).text, "100 credits");
+  EXPECT_EQ(mode.choices.at(0).expires_tick, 90U);
+
+  ASSERT_TRUE(world.apply(fixture("welcome")));
+  EXPECT_TRUE(world.mode().choices.empty());
+}
+
+TEST(World, KeepsABoostUntilItsStructureComesWithout) {
+  World world;
+  ASSERT_TRUE(world.apply(fixture("welcome")));
+  ASSERT_TRUE(world.apply(snapshot_with_tower({{2, 1, 1}})));
+  ASSERT_TRUE(world.apply(snapshot_with_data(2, {})));
+  EXPECT_EQ(world.boost_of(0).damage(), 2);
+  ASSERT_TRUE(world.apply(snapshot_with_tower({})));
+  EXPECT_EQ(world.boost_of(0).damage(), 1);
 }
 
 TEST(World, TakesAWelcomeThatNamesNoGameForTowerDefense) {
