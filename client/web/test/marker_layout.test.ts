@@ -48,4 +48,5 @@ test("a label gives way to one that it would cover, and to no other", () => {
   const size = { x: 80, y: 25 };
   assert.deepEqual(clearOf([{ x: 30, y: 200 }], { x: 0, y: 200 }, size), { x: 0, y: 175 });
   assert.deepEqual(clearOf([{ x: 0, y: 100 }], { x: 0, y: 200 }, size), { x: 0, y: 200 });
+  assert.deepEqual(clearOf([{ x: 0, y: 0 }], { x: 40, y: 5 }, size), { x: 40, y: 25 });
 });

@@ -6,9 +6,10 @@ import { Gait, type Structure, Weapon } from "redoubt-client/defense";
 import type { Listing } from "../src/engine/net/api";
 import { Terrain } from "../src/engine/render/terrain";
 import { nextHint } from "../src/games/defense/hud/hints";
-import { enemyIcon, structureIcon } from "../src/games/defense/hud/icons";
+import { enemyIcon } from "../src/games/defense/hud/icons";
 import { honoursOf, type PlayerResult } from "../src/games/defense/hud/result";
 import { Builder } from "../src/games/defense/input/builder";
+import { designOf } from "../src/games/defense/scene/models/towers";
 import { joinableMatches, playable } from "../src/lobby/match_list";
 import { defenseState, fieldMap, GUN, rules, snapshot, structure, WALL } from "./samples";
 
@@ -72,7 +73,7 @@ test("the lobby lists matches with company first, locked ones last, and none tha
 test("a host's own model gets the icon of its weapon or gait", () => {
   const { structures, enemies } = rules();
   assert.equal(
-    structureIcon({ ...structures[GUN], model: "constructor", weapon: Weapon.Frost }),
+    designOf({ ...structures[GUN], model: "constructor", weapon: Weapon.Frost }),
     "frost",
   );
   assert.equal(enemyIcon({ ...enemies[0], model: "dragon", gait: Gait.Flyer }), "flyer");

@@ -5,6 +5,7 @@ import {
   Difficulty,
   Gait,
   Goal,
+  NO_BOOST,
   Priority,
   type Rules,
   type Structure,
@@ -83,6 +84,9 @@ export function rules(): Rules {
     upgrade: null,
     worth: 60,
     slow: 0,
+    upgrades: [],
+    aura: null,
+    blocksFire: false,
   };
   const wall = { ...gun, name: "wall", model: "wall", cost: 5, worth: 5, weapon: Weapon.Unarmed };
   return {
@@ -90,7 +94,9 @@ export function rules(): Rules {
     goal: Goal.Survive,
     difficulty: Difficulty.Normal,
     refundShare: 0.75,
-    enemies: [{ name: "soldier", gait: Gait.Foot, model: "soldier", hint: "" }],
+    enemies: [
+      { name: "soldier", gait: Gait.Foot, model: "soldier", hint: "", size: 1, colour: null },
+    ],
     durationS: 180,
     baseHealth: 100,
     waveStartsS: [2, 24],
@@ -154,6 +160,7 @@ export function snapshot(changes: Partial<DefenseSnapshot>): DefenseSnapshot {
     callBonus: null,
     bossHealth: 0,
     waveOverdue: false,
+    mode: null,
     ...changes,
   };
 }
@@ -169,6 +176,7 @@ export function structure(id: number, changes: Partial<Structure> = {}): Structu
     health: 1,
     priority: Priority.Nearest,
     refund: 45,
+    boost: NO_BOOST,
     ...changes,
   };
 }

@@ -21,7 +21,7 @@ const gun = rules().structures[GUN];
 
 test("every tower looks different at every level, and stands on its cell", () => {
   const looks = new Set<string>();
-  for (const model of ["gun", "cannon", "lance", "flak", "flame", "frost"]) {
+  for (const model of ["gun", "cannon", "lance", "flak", "flame", "frost", "beacon"]) {
     for (const level of [0, 1, 2, 3, 4]) {
       const corners = structureModel({ ...gun, model, level }).getAttribute("position");
       const bounds = new Box3().setFromArray(corners.array);
@@ -29,14 +29,14 @@ test("every tower looks different at every level, and stands on its cell", () =>
       looks.add(corners.array.join());
     }
   }
-  assert.equal(looks.size, 30);
+  assert.equal(looks.size, 35);
 });
 
 test("an unknown model is drawn by its weapon or gait, and an unknown theme as grass", () => {
   const model = "constructor";
   assert.equal(designOf({ ...gun, model, targets: Targets.Air }), "flak");
   assert.equal(designOf({ ...gun, model, weapon: Weapon.Frost }), "frost");
-  const enemy = { name: "", hint: "", model, gait: Gait.Flyer };
+  const enemy = { ...rules().enemies[0], model, gait: Gait.Flyer };
   assert.ok(vehicleOf(enemy).flies);
   assert.equal(walkerOf(enemy), walkerOf({ ...enemy, model: "soldier" }));
   assert.equal(themeOf(model), themeOf("grass"));

@@ -2,7 +2,8 @@
 import * as wire from "../../generated/messages_generated";
 import { NONE, type Snapshot, type Survey, type Welcome } from "../messages";
 import { bodyOf, list, point, present, rootOf } from "../read";
-import type { DefenseSnapshot, DefenseSurvey, Figures, Rules } from "./messages";
+import { NO_BOOST } from "./boost";
+import type { Boost, DefenseSnapshot, DefenseSurvey, Figures, Mode, Rules } from "./messages";
 
 /** Throws if the match is of another game. */
 export function readRules({ bytes }: Welcome): Rules {
@@ -17,6 +18,8 @@ export function readRules({ bytes }: Welcome): Rules {
       gait: kind.gait(),
       model: kind.model() ?? "",
       hint: kind.hint() ?? "",
+      size: kind.size(),
+      colour: kind.colour() < 0 ? null : kind.colour(),
     })),
     durationS: info.durationS(),
     baseHealth: info.baseHealth(),
@@ -38,6 +41,9 @@ export function readRules({ bytes }: Welcome): Rules {
       upgrade: kind.upgrade() === NONE ? null : kind.upgrade(),
       worth: kind.worth(),
       slow: kind.slow(),
+      upgrades: upgradesOf(kind),
+      aura: kind.auraRadiusM() > 0 ? { ...boost(kind.aura()), radiusM: kind.auraRadiusM() } : null,
+      blocksFire: kind.blocksFire(),
     })),
   };
 }
@@ -45,6 +51,7 @@ export function readRules({ bytes }: Welcome): Rules {
 export function readSnapshot(snapshot: Snapshot): DefenseSnapshot {
   const table = bodyOf(rootOf(snapshot.bytes), new wire.Snapshot());
   const refunds = table.refundsArray();
+  const sentMode = table.mode();
   return {
     ...snapshot,
     wave: table.wave(),
@@ -66,6 +73,7 @@ export function readSnapshot(snapshot: Snapshot): DefenseSnapshot {
       health: structure.health() / 255,
       priority: structure.priority(),
       refund: refunds?.[i] ?? 0,
+      boost: i < table.boostsLength() ? boost(table.boosts(i)) : NO_BOOST,
     })),
     structuresRemoved: list(table.structuresRemovedLength(), (i) => table.structuresRemoved(i)),
     figures: list(table.figuresLength(), (i) => table.figures(i)).map(figures),
@@ -77,6 +85,7 @@ export function readSnapshot(snapshot: Snapshot): DefenseSnapshot {
     callBonus: table.callBonus() < 0 ? null : table.callBonus(),
     bossHealth: table.bossHealth(),
     waveOverdue: table.waveOverdue(),
+    mode: sentMode && mode(sentMode),
   };
 }
 
@@ -89,6 +98,45 @@ export function readSurvey(survey: Survey): DefenseSurvey {
       points: list(route.pointsLength(), (i) => point(route.points(i))),
       lengthM: route.lengthM(),
     })),
+  };
+}
+
+/** The replays of release 0.1.0 have only `upgrade`. */
+function upgradesOf(kind: wire.StructureKind): number[] {
+  const listed = list(kind.upgradesLength(), (i) => kind.upgrades(i));
+  return listed.length > 0 || kind.upgrade() === NONE ? listed : [kind.upgrade()];
+}
+
+function boost(struct: wire.Boost | null): Boost {
+  return struct
+    ? { damage: struct.damage(), range: struct.range(), rate: struct.rate() }
+    : NO_BOOST;
+}
+
+function mode(table: wire.Mode): Mode {
+  return {
+    objectives: list(table.objectivesLength(), (i) => table.objectives(i)).map((objective) => ({
+      text: objective.text() ?? "",
+      progress: objective.progress() < 0 ? null : objective.progress(),
+    })),
+    areas: list(table.areasLength(), (i) => table.areas(i)).map((area) => ({
+      label: area.label() ?? "",
+      at: point(area.at()),
+      radiusM: area.radiusM(),
+      colour: area.colour(),
+    })),
+    choices: list(table.choicesLength(), (i) => table.choices(i)).map((choice) => ({
+      id: choice.id(),
+      player: choice.player(),
+      prompt: choice.prompt() ?? "",
+      options: list(choice.optionsLength(), (i) => choice.options(i)).map((option) => ({
+        title: option.title() ?? "",
+        text: option.text() ?? "",
+      })),
+      expiresTick: choice.expiresTick(),
+    })),
+    ending: table.ending() ?? "",
+    failed: table.failed(),
   };
 }
 

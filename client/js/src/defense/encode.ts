@@ -2,12 +2,17 @@
 import type { Builder, Offset } from "flatbuffers";
 import * as wire from "../../generated/messages_generated";
 import type { Action, Query, Target } from "../encode";
+import { NONE } from "../messages";
 import type { Priority, Site } from "./messages";
 
 export type DefenseCommand =
   | { readonly type: "callWave" }
   | { readonly type: "build"; readonly kind: number; readonly site: Site }
-  | { readonly type: "sell" | "upgrade"; readonly structure: number }
+  | { readonly type: "sell"; readonly structure: number }
+  // `kind` is one of the `upgrades` of the structure's kind, and by default the first.
+  | { readonly type: "upgrade"; readonly structure: number; readonly kind?: number }
+  // `choice` is a Choice's id, and options count from 0.
+  | { readonly type: "choose"; readonly choice: number; readonly option: number }
   | { readonly type: "priority"; readonly structure: number; readonly priority: Priority }
   | ({ readonly type: "give"; readonly credits: number } & Target);
 
@@ -38,8 +43,15 @@ function writeCommand(builder: Builder, command: DefenseCommand): [wire.Action, 
       return [wire.Action.Build, writeBuild(builder, command.kind, command.site)];
     case "sell":
       return [wire.Action.Sell, wire.Sell.createSell(builder, command.structure)];
-    case "upgrade":
-      return [wire.Action.Upgrade, wire.Upgrade.createUpgrade(builder, command.structure)];
+    case "upgrade": {
+      const { structure, kind = NONE } = command;
+      return [wire.Action.Upgrade, wire.Upgrade.createUpgrade(builder, structure, kind)];
+    }
+    case "choose":
+      return [
+        wire.Action.Choose,
+        wire.Choose.createChoose(builder, command.choice, command.option),
+      ];
     case "priority": {
       const { structure, priority } = command;
       return [

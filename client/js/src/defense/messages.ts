@@ -44,6 +44,22 @@ export interface EnemyKind {
   readonly gait: Gait;
   readonly model: string;
   readonly hint: string;
+  /** It is drawn this many times the model's size. */
+  readonly size: number;
+  /** 0xRRGGBB, or null for the model's own. */
+  readonly colour: number | null;
+}
+
+/** Multiplies a tower's damage, range and rate of fire. */
+export interface Boost {
+  readonly damage: number;
+  readonly range: number;
+  readonly rate: number;
+}
+
+/** A boost for every other tower within the radius. */
+export interface Aura extends Boost {
+  readonly radiusM: number;
 }
 
 export interface StructureKind {
@@ -60,10 +76,15 @@ export interface StructureKind {
   readonly hint: string;
   readonly targets: Targets;
   readonly level: number;
-  /** The kind that this one upgrades to. */
+  /** The first of `upgrades`. */
   readonly upgrade: number | null;
   readonly worth: number;
   readonly slow: number;
+  /** The kinds that this one can be upgraded to, up to three. */
+  readonly upgrades: readonly number[];
+  readonly aura: Aura | null;
+  /** Bullets and flame do not pass through it. */
+  readonly blocksFire: boolean;
 }
 
 export interface Rules {
@@ -100,6 +121,8 @@ export interface Structure extends Site {
   readonly priority: Priority;
   /** What selling it would pay now. */
   readonly refund: number;
+  /** What auras and the script do to it. */
+  readonly boost: Boost;
 }
 
 export interface Score {
@@ -117,6 +140,42 @@ export interface Figures {
 export interface WaveGroup {
   readonly kind: number;
   readonly count: number;
+}
+
+export interface Objective {
+  readonly text: string;
+  /** From 0 to 1. */
+  readonly progress: number | null;
+}
+
+/** A circle on the ground. */
+export interface Area {
+  readonly label: string;
+  readonly at: Point;
+  readonly radiusM: number;
+  /** 0xRRGGBB. */
+  readonly colour: number;
+}
+
+/** A question for one seat. */
+export interface Choice {
+  readonly id: number;
+  readonly player: number;
+  readonly prompt: string;
+  readonly options: readonly { readonly title: string; readonly text: string }[];
+  /** The first option is taken once a snapshot's `tick` reaches this. */
+  readonly expiresTick: number;
+}
+
+/** What a match's script shows to the players. Its text is plain, and is not escaped. */
+export interface Mode {
+  readonly objectives: readonly Objective[];
+  readonly areas: readonly Area[];
+  /** At most one for each seat. */
+  readonly choices: readonly Choice[];
+  /** Why the script ended the match or, if it `failed`, its error. */
+  readonly ending: string;
+  readonly failed: boolean;
 }
 
 export interface DefenseSurvey extends Survey {
@@ -145,4 +204,6 @@ export interface DefenseSnapshot extends Snapshot {
   readonly bossHealth: number;
   /** Nothing can be sold while this holds. */
   readonly waveOverdue: boolean;
+  /** Null if it has not changed, and always in a match with no script. */
+  readonly mode: Mode | null;
 }

@@ -102,6 +102,10 @@ export interface PlayerScore {
 export interface ResultSummary {
   readonly outcome: string;
   readonly story: string;
+  /** What the players must read, so it shows even where the story has no room. */
+  readonly detail?: string;
+  /** The match ended on an error, which is the `detail`. */
+  readonly failed?: boolean;
   /** Shown after the match's time. */
   readonly totals: readonly (readonly [label: string, value: string])[];
   readonly columns: readonly string[];

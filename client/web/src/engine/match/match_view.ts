@@ -19,10 +19,11 @@ import { NavmeshLines } from "../render/navmesh_lines";
 import type { Stage } from "../render/stage";
 import { SHELL_SOUNDS } from "../sound/recipes";
 import { Sound } from "../sound/sound";
-import { showUnsaved } from "../ui/banners";
+import { clearMessages, showMessage, showUnsaved } from "../ui/banners";
 import { DiagnosticsPanel } from "../ui/diagnostics";
 import { setUpHotkeys } from "../ui/hotkeys";
 import { Hud } from "../ui/hud";
+import { MessageLimit } from "../ui/message_limit";
 import { setUpMute } from "../ui/mute";
 import { fillSlots } from "../ui/slots";
 import { toast } from "../ui/toast";
@@ -45,6 +46,7 @@ export class MatchView {
   private readonly frame: Frame = { tick: 0, timeS: 0, stepS: 0 };
   /** Who waits for a command's answer, by its sequence number. */
   private readonly askers = new Map<number, (answer: Answer) => void>();
+  private readonly messageLimit = new MessageLimit();
   private hudIsStale = false;
   private heardS = Infinity;
   private unsentView: View | null = null;
@@ -89,6 +91,8 @@ export class MatchView {
   receive(message: Exclude<ServerMessage, Goodbye>): void {
     this.heardS = performance.now() / 1000;
     const before = this.match.latest;
+    const fromRules = message.type === "notice" && message.kind === NoticeKind.Message;
+    if (fromRules && !this.messageLimit.admits(before?.tick ?? 0)) return;
     this.apply(message);
     this.game.receive(message, false);
     // It comes as often as a snapshot, and changes none of the shell's panels.
@@ -113,6 +117,7 @@ export class MatchView {
     // The log cannot scroll to its end until the panels are showing.
     this.hud.update();
     this.hud.chat.clear();
+    clearMessages();
     for (const { notice, colour } of lines) this.hud.chat.add(notice, colour);
   }
 
@@ -169,8 +174,9 @@ export class MatchView {
   }
 
   private showNotice(notice: Notice): void {
-    const { kind, at } = notice;
+    const { kind, at, text } = notice;
     this.hud.chat.add(notice);
+    if (kind === NoticeKind.Message && text !== "") showMessage(text);
     if (kind === NoticeKind.Chat || kind === NoticeKind.Announcement)
       this.sound.play(SHELL_SOUNDS.chat);
     if (kind === NoticeKind.Ping && at) this.sound.play(SHELL_SOUNDS.ping);

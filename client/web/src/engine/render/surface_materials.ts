@@ -1,7 +1,7 @@
 // The materials of the map. Each is painted in the shader from position and slope, so none needs
 // texture coordinates, and the build grid and range ring lie on any shape of floor.
 import type { Point } from "redoubt-client";
-import { Color, MeshLambertMaterial, Vector2, Vector4 } from "three";
+import { Color, MeshLambertMaterial, Vector2, Vector3, Vector4 } from "three";
 import type { GroundMarks } from "./ground_marks";
 import type { GroundTexture } from "./ground_texture";
 import { noiseTexture } from "./noise";
@@ -9,6 +9,7 @@ import {
   DECLARATIONS,
   FACETED,
   fragmentShader,
+  MAX_CIRCLES,
   PLACE_VERTEX,
   type Surface,
 } from "./surface_shaders";
@@ -21,6 +22,12 @@ const MIN_HEIGHT_SPAN_M = 12;
 
 /** The size of paving on a map that has no build grid. */
 const DEFAULT_CELL_M = 2;
+
+export interface Circle {
+  readonly at: Point;
+  readonly radiusM: number;
+  readonly colour: number;
+}
 
 export class SurfaceMaterials {
   private readonly uniforms;
@@ -55,6 +62,9 @@ export class SurfaceMaterials {
       base: { value: new Vector4(map.base.x, map.base.y, map.base.z, map.baseRadiusM) },
       guide: { value: new Vector4(0, 0, 0, 0) },
       range: { value: new Vector2() },
+      circle_count: { value: 0 },
+      circles: { value: Array.from({ length: MAX_CIRCLES }, () => new Vector3()) },
+      circle_inks: { value: Array.from({ length: MAX_CIRCLES }, () => new Color()) },
     };
   }
 
@@ -76,6 +86,17 @@ export class SurfaceMaterials {
   showGuides(centre: Point, minRangeM: number, rangeM: number, grid: boolean): void {
     this.uniforms.guide.value.set(centre.x, centre.y, centre.z, Number(grid));
     this.uniforms.range.value.set(minRangeM, rangeM);
+  }
+
+  /** Draws the first MAX_CIRCLES of them on every floor, in place of those before. */
+  showCircles(shown: readonly Circle[]): void {
+    const { circle_count, circles, circle_inks } = this.uniforms;
+    circle_count.value = Math.min(MAX_CIRCLES, shown.length);
+    for (let i = 0; i < circle_count.value; i++) {
+      const { at, radiusM, colour } = shown[i];
+      circles.value[i].set(at.x, at.z, radiusM);
+      circle_inks.value[i].set(colour);
+    }
   }
 
   /** A side of 0 hides them. */

@@ -1,6 +1,8 @@
 // The GLSL that paints each kind of surface. Its uniforms come from surface_materials.ts.
 import { Color } from "three";
 
+export const MAX_CIRCLES = 24;
+
 function rgb(colour: number): string {
   return `vec3(${new Color(colour)
     .toArray()
@@ -61,6 +63,9 @@ export const DECLARATIONS = /* glsl */ `
   uniform vec2 heights;  // the lowest, and the span
   uniform vec4 guide;    // its centre, and whether it shows the grid
   uniform vec2 range;    // the nearest and farthest
+  uniform int circle_count;
+  uniform vec3 circles[${MAX_CIRCLES}];  // x and z of the centre, and the radius
+  uniform vec3 circle_inks[${MAX_CIRCLES}];
   uniform vec4 base;     // its foot, and its radius
   uniform vec3 ground[3];
   uniform vec3 rock[2];
@@ -160,6 +165,24 @@ export const DECLARATIONS = /* glsl */ `
     return mix(paint * (0.22 + 0.26 * odd), vec3(1.0, 0.66, 0.11), border);
   }
 
+  // Each has a dark rim and shines a little, so that any colour shows on any ground.
+  vec3 circled(vec3 paint, vec3 p, inout vec3 shine) {
+    vec2 across = dFdx(p.xz), down = dFdy(p.xz);
+    for (int i = 0; i < circle_count; i++) {
+      vec2 out_from = p.xz - circles[i].xy;
+      float away = max(length(out_from), 1e-3);
+      float pixel = (abs(dot(across, out_from)) + abs(dot(down, out_from))) / away;
+      float gap = abs(away - circles[i].z) / max(pixel * 2.0, 0.14);
+      float share = min(away / max(circles[i].z, 0.1), 1.0);
+      float line = 1.0 - smoothstep(0.6, 1.2, gap);
+      paint = mix(paint, circle_inks[i], step(away, circles[i].z) * (0.08 + 0.3 * pow(share, 8.0)));
+      paint *= 0.35 + 0.65 * smoothstep(1.4, 2.2, gap);
+      paint = mix(paint, circle_inks[i] * 0.6, line);
+      shine += circle_inks[i] * line * 0.5;
+    }
+    return paint;
+  }
+
   // The rings are white with a dark rim, so that they show on snow as on ash.
   vec3 guided(vec3 paint, vec3 p, vec3 n) {
     float away = distance(p.xz, guide.xz);
@@ -191,6 +214,7 @@ export function fragmentShader(surface: Surface): string {
     ${SURFACE_SHADERS[surface]}
     paint = zoned(paint, p, fine);
     totalEmissiveRadiance += vec3(1.6, 0.3, 0.02) * heat;
+    if (circle_count > 0) paint = circled(paint, p, totalEmissiveRadiance);
     if (guide.w + range.y > 0.0) paint = guided(paint, p, n);
     if (partition_m > 0.0 && !outside(p)) paint = partitioned(paint, p.xz / partition_m);
     diffuseColor.rgb = paint;`;

@@ -1,6 +1,7 @@
 // What had been said by each moment of a replay, so that the chat can follow a seek.
-import type { Notice, Roster } from "redoubt-client";
+import { type Notice, NoticeKind, type Roster } from "redoubt-client";
 import { MAX_LINES } from "../ui/chat";
+import { MessageLimit } from "../ui/message_limit";
 import type { Reel } from "./reel";
 import type { Position } from "./replay_player";
 
@@ -35,9 +36,13 @@ export class ChatHistory {
   record(number: number, reel: Reel): void {
     const lines: ChatLine[] = [];
     let seats: Roster["seats"] = [];
+    let tick = 0;
+    const limit = new MessageLimit();
     reel.forEach((message, cursor) => {
       if (message.type === "roster") seats = message.seats;
+      if (message.type === "snapshot") tick = message.tick;
       if (message.type !== "notice" || message.text === "") return;
+      if (message.kind === NoticeKind.Message && !limit.admits(tick)) return;
       const colour = seats.find(({ player }) => player === message.player)?.colour;
       lines.push({ notice: message, colour, cursor });
     });

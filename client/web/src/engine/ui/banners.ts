@@ -1,8 +1,10 @@
-// The banners at the top of a match: reconnecting, unsaved moves, and announcements.
+// The banners at the top of a match: reconnecting, unsaved moves, messages and announcements.
 import type { Announcements } from "./announcements";
-import { element, fillIn, onClick } from "./dom";
+import { copyOf, element, fillIn, onClick, setText } from "./dom";
 
 const COUNTDOWN_REFRESH_MS = 250;
+const MAX_MESSAGES = 3;
+const MESSAGE_MS = 7000;
 
 /** With null, the link is back. */
 export function showReconnecting(cause: string | null): void {
@@ -13,6 +15,21 @@ export function showReconnecting(cause: string | null): void {
 
 export function showUnsaved(unsaved: boolean): void {
   element("#unsaved").hidden = !unsaved;
+}
+
+/** Shows a message from the rules or their script for a while, under the last few. */
+export function showMessage(text: string): void {
+  const banner = element("#messages");
+  const line = banner.appendChild(copyOf("#message"));
+  setText(line, text);
+  if (banner.children.length > MAX_MESSAGES) banner.firstElementChild?.remove();
+  setTimeout(() => {
+    line.remove();
+  }, MESSAGE_MS);
+}
+
+export function clearMessages(): void {
+  element("#messages").replaceChildren();
 }
 
 /** Each stays until it is dismissed, since a player may be away from the screen. */

@@ -56,6 +56,7 @@ export class Chat {
     const line = copyOf("#chat-line");
     const spoken = kind === NoticeKind.Chat;
     line.classList.toggle("news", !spoken);
+    line.classList.toggle("message", kind === NoticeKind.Message);
     applyPlayerColour(line, colour ?? this.match.colourOf(player));
     fillIn(line, { name: spoken ? name : "", text });
     if (spoken && player === NONE) label(line, "Spectator");

@@ -64,11 +64,12 @@ export class Result {
     const { root, match, game } = this;
     root.hidden = !match.over;
     if (root.hidden) return;
-    const { outcome, story, totals, columns, rows } = {
+    const { outcome, story, detail, failed, totals, columns, rows } = {
       ...defaultResult(match),
       ...game.result?.(),
     };
-    fillIn(root, { setting: game.setting, outcome, story });
+    fillIn(root, { setting: game.setting, outcome, story, detail: detail ?? "" });
+    root.classList.toggle("failed", failed ?? false);
     const time = ["Time", minutes(Math.floor(match.elapsedS))] as const;
     showRows(element(".totals", root), "#total", [time, ...totals], (total, [label, value]) => {
       fillIn(total, { label, value });

@@ -21,6 +21,7 @@ import { MapScene } from "../../engine/render/map_scene";
 import { cssColour, playerColour } from "../../engine/render/palette";
 import { shortCount } from "../../engine/ui/format";
 import { showHeadline } from "../../engine/ui/toast";
+import { shownChoice } from "./hud/choice_panel";
 import { DefenseHud } from "./hud/defense_hud";
 import { describeGoal, describeMatch } from "./hud/descriptions";
 import { Markers } from "./hud/markers";
@@ -104,7 +105,7 @@ export class DefenseClient implements GameClient {
     this.showBuildPreview(frame.timeS);
     this.battlefield.draw(frame, this.rig.camera, stage.detailM, this.builder);
     stage.render(this.rig);
-    this.minimap.draw(frame.timeS);
+    this.minimap.draw(frame.timeS, this.state.mode.current.areas);
   }
 
   updateHud(): void {
@@ -123,6 +124,7 @@ export class DefenseClient implements GameClient {
     const { type } = command;
     const sequence = this.context.send(type === "ping" ? command : defenseAction(command));
     if (type === "build" || type === "sell" || type === "upgrade") this.cues.set(sequence, type);
+    if (type === "choose") this.cues.set(sequence, "upgrade");
     return sequence;
   };
 
@@ -130,14 +132,21 @@ export class DefenseClient implements GameClient {
     const cue = this.cues.get(answer.sequence);
     this.cues.delete(answer.sequence);
     this.state.applyAnswer(answer);
+    this.hud.choice.applyAnswer(answer);
     if (cue && answer.accepted) this.context.sound.play(SOUNDS[cue]);
   }
 
   private applySnapshot(snapshot: DefenseSnapshot, skipped: boolean): void {
     const { latest, match } = this.state;
+    const choiceBefore = shownChoice(this.state)?.id;
     this.state.applySnapshot(snapshot);
+    if (snapshot.mode) this.markers.showAreas(snapshot.mode.areas);
     this.replica.apply(snapshot.tick, snapshot.regions);
     if (!latest || skipped) return;
+    const choice = shownChoice(this.state);
+    if (choice && choice.id !== choiceBefore && !match.spectating) {
+      this.context.sound.play(SOUNDS.offer);
+    }
     if (match.over && snapshot.phase !== latest.phase) {
       this.builder.cancel();
     } else if (snapshot.wave > latest.wave) {

@@ -13,6 +13,7 @@ export const SOUNDS = {
   build:   { cooldownS: 0.06, layers: [sweep("triangle", 190, 80, 0.12, 0.45), sweep("noise", 1500, 400, 0.06, 0.25)] },
   sell:    { cooldownS: 0.06, layers: tune("sine", 0.06, 0.16, 1319, 1760) },
   upgrade: { cooldownS: 0.06, layers: tune("triangle", 0.06, 0.22, 523, 659, 784) },
+  offer:   { cooldownS: 1,    layers: tune("sine", 0.11, 0.18, 659, 880, 1109) },
   wave:    { cooldownS: 2,    layers: tune("sawtooth", 0.35, 0.08, 110, 165) },
 } satisfies Record<string, Recipe>;
 

@@ -2,12 +2,15 @@
 import type { Answer, GameMap } from "redoubt-client";
 import {
   type DefenseSnapshot,
+  ModeTracker,
   type Route,
   type Rules,
   type Score,
   type Site,
   type Structure,
+  type StructureKind,
   StructureSet,
+  Weapon,
 } from "redoubt-client/defense";
 import type { Match } from "../../engine/match/match";
 
@@ -28,12 +31,19 @@ export function sameSite(a: Site, b: Site): boolean {
   return a.cellX === b.cellX && a.cellZ === b.cellZ && Math.abs(a.y - b.y) < SAME_FLOOR_M;
 }
 
+/** Walls are laid in lines. Anything with a weapon or an aura is placed one at a time. */
+export function isWall(kind: StructureKind | undefined): boolean {
+  return kind?.weapon === Weapon.Unarmed && !kind.aura;
+}
+
 export class DefenseState {
   readonly map: GameMap;
   latest: DefenseSnapshot | null = null;
   /** From each spawn to the base, as the structures stand. */
   routes: readonly Route[] = [];
   pending: readonly PendingBuild[] = [];
+
+  readonly mode = new ModeTracker();
 
   private readonly standing = new StructureSet();
 
@@ -46,6 +56,11 @@ export class DefenseState {
 
   get structures(): readonly Structure[] {
     return this.standing.all;
+  }
+
+  /** A script may send all the enemies itself. */
+  get hasWaves(): boolean {
+    return this.rules.waveStartsS.length > 0 || (this.latest?.wave ?? 0) > 0;
   }
 
   get credits(): number {
@@ -89,6 +104,7 @@ export class DefenseState {
     const rewound = snapshot.tick < (this.latest?.tick ?? 0);
     this.latest = snapshot;
     this.standing.apply(snapshot);
+    this.mode.apply(snapshot);
     this.pending = this.pending.filter(
       ({ acceptedAt }) => acceptedAt === null || (acceptedAt >= snapshot.tick && !rewound),
     );

@@ -128,3 +128,10 @@ export class Model {
     return mergeGeometries(this.parts);
   }
 }
+
+/** Scales a finished model about its origin, and with it how far its parts move. */
+export function resized(model: BufferGeometry, size: number): BufferGeometry {
+  const traits = model.getAttribute("trait");
+  for (let i = 0; i < traits.count; i++) traits.setY(i, traits.getY(i) * size);
+  return model.scale(size, size, size);
+}

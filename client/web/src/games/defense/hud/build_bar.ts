@@ -3,8 +3,10 @@ import { copyOf, element, fillIn, onClick, setPressed, setText } from "../../../
 import { count, titleOf } from "../../../engine/ui/format";
 import { showIcon } from "../../../engine/ui/icons";
 import type { Builder } from "../input/builder";
+import { designOf } from "../scene/models/towers";
 import type { DefenseState } from "../state";
-import { ICONS, structureIcon } from "./icons";
+import { describeBoost } from "./descriptions";
+import { ICONS } from "./icons";
 
 const HOTKEYS = 9;
 
@@ -22,7 +24,8 @@ export class BuildBar {
       const button = element("#kinds").appendChild(copyOf("#kind"));
       const key = this.buttons.set(index, button).size;
       fillIn(button, { name: titleOf(kind.name), price: count(kind.cost) });
-      showIcon(element(".icon", button), structureIcon(kind), ICONS);
+      showIcon(element(".icon", button), designOf(kind), ICONS);
+      if (kind.aura) button.title = `Gives nearby towers ${describeBoost(kind.aura)}`;
       if (key <= HOTKEYS) {
         setText(element("kbd", button), key);
         button.dataset.keys = `Digit${key} Numpad${key}`;

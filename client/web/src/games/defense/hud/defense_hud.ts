@@ -5,14 +5,17 @@ import { showIcon } from "../../../engine/ui/icons";
 import type { Builder, SendCommand } from "../input/builder";
 import type { DefenseState } from "../state";
 import { BuildBar } from "./build_bar";
+import { ChoicePanel } from "./choice_panel";
 import { Gifts } from "./gifts";
 import { Hints } from "./hints";
 import { ICONS } from "./icons";
 import { NextWave } from "./next_wave";
+import { showObjectives } from "./objectives";
 import { Progress } from "./progress";
 import { StructureCard } from "./structure_card";
 
 export class DefenseHud {
+  readonly choice: ChoicePanel;
   private readonly progress: Progress;
   private readonly nextWave: NextWave;
   private readonly gifts: Gifts;
@@ -26,6 +29,7 @@ export class DefenseHud {
     send: SendCommand,
     selectedSeat: () => Seat | undefined,
   ) {
+    this.choice = new ChoicePanel(state, send);
     this.progress = new Progress(state);
     this.nextWave = new NextWave(state, send);
     this.gifts = new Gifts(state, send, selectedSeat);
@@ -49,5 +53,7 @@ export class DefenseHud {
     this.buildBar.update();
     this.card.update(this.buildBar.hovered);
     this.hints.update();
+    showObjectives(this.state);
+    this.choice.update(latest);
   };
 }

@@ -1,5 +1,6 @@
 // Describes tower defense's rules and structures in words.
 import {
+  type Boost,
   Difficulty,
   Goal,
   type Rules,
@@ -18,6 +19,7 @@ export function describeMatch({ map, rules }: DefenseState): string {
 export function describeGoal({ goal, durationS, waveStartsS }: Rules): string {
   if (goal === Goal.Survive) return `Hold the base for ${minutes(durationS)}`;
   if (goal === Goal.Endless) return "Hold the base as long as you can";
+  if (goal === Goal.Script) return "Hold the base, and meet the objectives";
   return waveStartsS.length === 1 ? "Defeat the wave" : `Defeat all ${waveStartsS.length} waves`;
 }
 
@@ -27,9 +29,20 @@ const TARGETS = new Map([
   [Targets.Both, "Ground, air"],
 ]);
 
-/** What a structure does, as labels and values. A wall has none. */
-export function statsOf(kind: StructureKind): Map<string, string> {
-  const figure = (value: number) => String(Number(value.toFixed(2)));
+function figure(value: number): string {
+  return String(Number(value.toFixed(2)));
+}
+
+/** Such as "+25% damage, −10% range". "" if it changes nothing. */
+export function describeBoost({ damage, range, rate }: Boost): string {
+  return Object.entries({ damage, range, "fire rate": rate })
+    .map(([name, factor]) => ({ name, percent: Math.round((factor - 1) * 100) }))
+    .filter(({ percent }) => percent !== 0)
+    .map(({ name, percent }) => `${percent > 0 ? "+" : "−"}${Math.abs(percent)}% ${name}`)
+    .join(", ");
+}
+
+function weaponStats(kind: StructureKind): Map<string, string> {
   const stats = new Map<string, string>();
   if (kind.weapon === Weapon.Unarmed) return stats;
   if (kind.damage > 0)
@@ -41,6 +54,35 @@ export function statsOf(kind: StructureKind): Map<string, string> {
   );
   if (kind.blastRadiusM > 0) stats.set("Area", `${figure(kind.blastRadiusM)} m`);
   return stats.set("Hits", TARGETS.get(kind.targets) ?? "");
+}
+
+/** What a structure does, as labels and values. A plain wall has none. */
+export function statsOf(kind: StructureKind): Map<string, string> {
+  const { aura, blocksFire } = kind;
+  const stats = weaponStats(kind);
+  if (aura) stats.set("Aura", `${figure(aura.radiusM)} m`).set("Gives towers", describeBoost(aura));
+  if (blocksFire) stats.set("Blocks", "Bullets, flame");
+  return stats;
+}
+
+/** Each figure that either kind has. `after` is "" if the upgrade leaves it as it is. */
+export function compareStats(
+  kind: StructureKind,
+  upgraded: StructureKind,
+): { label: string; value: string; after: string }[] {
+  const [now, next] = [statsOf(kind), statsOf(upgraded)];
+  return [...new Set([...now.keys(), ...next.keys()])].map((label) => {
+    const [value, after] = [now.get(label) ?? "none", next.get(label) ?? "none"];
+    return { label, value, after: after === value ? "" : after };
+  });
+}
+
+/** The figures that an upgrade changes, one to a line. */
+export function describeUpgrade(kind: StructureKind, upgraded: StructureKind): string {
+  return compareStats(kind, upgraded)
+    .filter(({ after }) => after !== "")
+    .map(({ label, after }) => `${label} ${after}`)
+    .join("\n");
 }
 
 export function describeDetour(changeM: number): string {

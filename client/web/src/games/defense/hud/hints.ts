@@ -4,7 +4,7 @@ import { Weapon } from "redoubt-client/defense";
 import { loadSetting, saveSetting } from "../../../engine/settings";
 import { element, onClick, setText } from "../../../engine/ui/dom";
 import type { Builder } from "../input/builder";
-import type { DefenseState } from "../state";
+import { type DefenseState, isWall } from "../state";
 
 /** The first thing that the player has yet to try, or "" if there is none. */
 export function nextHint(state: DefenseState, { held, selected }: Builder): string {
@@ -20,8 +20,8 @@ export function nextHint(state: DefenseState, { held, selected }: Builder): stri
       ? "Place it beside the route, so that its ring covers as much of it as you can."
       : "The enemy follows the marked route to your base. Pick a tower below.";
   }
-  const wall = rules.structures.find(({ weapon }) => weapon === Weapon.Unarmed);
-  if (wall && owned.length === towers.length && state.credits >= wall.cost) {
+  const wall = rules.structures.find(isWall);
+  if (wall && !owned.some(isWall) && state.credits >= wall.cost) {
     return "Pick the wall and drag it across the route. A longer way means more shots.";
   }
   if (state.latest?.phase === Phase.Preparing) {
@@ -29,8 +29,8 @@ export function nextHint(state: DefenseState, { held, selected }: Builder): stri
       ? ""
       : "Spend the rest, then press Ready to bring the first wave.";
   }
-  const affordable = towers.some(
-    ({ upgrade }) => upgrade !== null && rules.structures[upgrade].cost <= state.credits,
+  const affordable = towers.some(({ upgrades }) =>
+    upgrades.some((next) => rules.structures[next].cost <= state.credits),
   );
   return affordable && towers.every(({ level }) => level === 0)
     ? "With nothing in hand, choose one of your towers to upgrade it."

@@ -1,12 +1,13 @@
 // The icons of structures and enemies. styles/hud.css gives each class of path its colour.
-import { type EnemyKind, Gait, type StructureKind, Weapon } from "redoubt-client/defense";
+import { type EnemyKind, Gait } from "redoubt-client/defense";
 import type { Icon } from "../../../engine/ui/icons";
+import type { Design } from "../scene/models/towers";
 
 const TOWER = "M9 32l3-15h-3v-4h18v4h-3l3 15z";
 
 const PLINTH = "M8 32l2-10h20l2 10z";
 
-const STRUCTURES: Record<string, Icon> = {
+const STRUCTURES: Record<Design, Icon> = {
   gun: { stone: TOWER, iron: "M22 5h15v2H22zM22 8.5h15v2H22z", owned: "M10 12l2-9h11l3 9z" },
   cannon: {
     iron: "M17 12L32 1l4 6-15 10z",
@@ -31,6 +32,11 @@ const STRUCTURES: Record<string, Icon> = {
   frost: {
     ice: "M20 0l5 8-5 10-5-10zM9 7l5 3 2 8-6-5zM31 7l-5 3-2 8 6-5z",
     owned: "M11 18h18v3H11z",
+    stone: PLINTH,
+  },
+  beacon: {
+    aura: "M15.5 7a4.5 4.5 0 1 1 0 .1zM11 1q-5 6 0 12l-2 1q-6-7 0-14zM29 1q5 6 0 12l2 1q6-7 0-14z",
+    owned: "M18 13h4l3 8H15z",
     stone: PLINTH,
   },
   wall: {
@@ -68,21 +74,10 @@ export const ICONS = {
   ping: { line: "M20 28c-12-13-9-24 0-24s12 11 0 24zM18 13a2 2 0 1 1 0 .1" },
 };
 
-const BY_WEAPON = new Map([
-  [Weapon.Unarmed, "wall"],
-  [Weapon.Cannon, "cannon"],
-  [Weapon.Flame, "flame"],
-  [Weapon.Frost, "frost"],
-]);
-
 const BY_GAIT = new Map([
   [Gait.Vehicle, "tank"],
   [Gait.Flyer, "flyer"],
 ]);
-
-export function structureIcon({ model, weapon }: StructureKind): string {
-  return Object.hasOwn(STRUCTURES, model) ? model : (BY_WEAPON.get(weapon) ?? "gun");
-}
 
 export function enemyIcon({ model, gait }: EnemyKind): string {
   return Object.hasOwn(ENEMIES, model) ? model : (BY_GAIT.get(gait) ?? "soldier");

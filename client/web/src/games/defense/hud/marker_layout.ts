@@ -46,7 +46,10 @@ export function shareInTheOpen(to: Pixel, screen: Box, panels: readonly Box[]): 
   return Math.min(edge, ...met.map(({ enters }) => enters));
 }
 
-/** The pixel, drawn in towards (0, 0) if a label of that size there would cover one of the others. */
+/**
+ * The pixel, drawn in towards (0, 0) if a label of that size there would cover one of the others.
+ * If one is in the way even there, it goes below that.
+ */
 export function clearOf(others: readonly Pixel[], to: Pixel, size: Pixel): Pixel {
   const taken = others.map(({ x, y }) => ({
     left: x - size.x,
@@ -55,7 +58,12 @@ export function clearOf(others: readonly Pixel[], to: Pixel, size: Pixel): Pixel
     bottom: y + size.y,
   }));
   const share = shareInTheOpen(to, EVERYWHERE, taken);
-  return { x: to.x * share, y: to.y * share };
+  const x = to.x * share;
+  let y = to.y * share;
+  for (const { left, right, top, bottom } of taken.sort((a, b) => a.top - b.top)) {
+    if (Math.min(x - left, right - x, y - top, bottom - y) > 1) y = bottom;
+  }
+  return { x, y };
 }
 
 /** Where the line from (0, 0) through the pixel is in the box, as shares of the way to the pixel. */

@@ -1,63 +1,44 @@
-// Labels over the base and each front of spawns. One that is out of sight points the way from the
-// edge of the screen, or of the panel that is in its way.
+// Labels over the base, each front of spawns and the script's areas. One that is out of sight points
+// the way from the edge of the screen, or of the panel that is in its way.
 import type { GameMap, Point } from "redoubt-client";
+import type { Area } from "redoubt-client/defense";
 import { type PerspectiveCamera, Vector3 } from "three";
+import { cssColour } from "../../../engine/render/palette";
 import { copyOf, element, setText } from "../../../engine/ui/dom";
 import { type Box, clearOf, frontsOf, type Pixel, shareInTheOpen } from "./marker_layout";
 
 const ABOVE_BASE_M = 12.5;
 const ABOVE_SPAWN_M = 8.5;
+const ABOVE_AREA_M = 6;
 const GAP_PX = 6;
+/** With more areas than this, only those in sight have a label, or they would hide the field. */
+const MOST_POINTING_AREAS = 4;
 
-export class Markers {
-  private readonly posts: readonly { label: HTMLElement; foot: Vector3; head: Vector3 }[];
-  /** Where the middle of a label may and may not be, in pixels from the middle of the screen. */
-  private screen: Box = { left: 0, right: 0, top: 0, bottom: 0 };
-  private panels: readonly Box[] = [];
-  private labelSize: Pixel = { x: 0, y: 0 };
-  private readonly spot = new Vector3();
+class Post {
+  /** Where the middle of its label may and may not be, in pixels from the middle of the screen. */
+  screen: Box = { left: 0, right: 0, top: 0, bottom: 0 };
+  panels: readonly Box[] = [];
+  size: Pixel = { x: 0, y: 0 };
+  readonly label = copyOf("#marker");
+  readonly foot: Vector3;
+  readonly head: Vector3;
 
   constructor(
-    { base, spawns }: GameMap,
-    private readonly camera: PerspectiveCamera,
+    style: "base" | "enemy" | "area",
+    text: string,
+    { x, y, z }: Point,
+    aboveM: number,
+    readonly pointsTheWay = true,
   ) {
-    const post = (text: string, { x, y, z }: Point, aboveM: number) => {
-      const label = element("#markers").appendChild(copyOf("#marker"));
-      label.classList.add(text.toLowerCase());
-      setText(element("span", label), text);
-      return { label, foot: new Vector3(x, y, z), head: new Vector3(x, y + aboveM, z) };
-    };
-    this.posts = [
-      ...frontsOf(spawns).map((at) => post("Enemy", at, ABOVE_SPAWN_M)),
-      post("Base", base, ABOVE_BASE_M), // last, so that it lies on top
-    ];
-    const panels = Array.from(document.querySelectorAll("#hud .panel:not(#toast), #tools"));
-    const layout = new ResizeObserver(() => {
-      this.measure(panels);
-      this.update();
-    });
-    for (const part of [element("#hud"), ...panels]) layout.observe(part);
+    this.label.classList.add(style);
+    setText(element("span", this.label), text);
+    this.foot = new Vector3(x, y, z);
+    this.head = new Vector3(x, y + aboveM, z);
   }
 
-  update(): void {
-    const { screen, panels } = this;
-    const placed: Pixel[] = [];
-    for (const { label, foot, head } of this.posts) {
-      const inSight = shareInTheOpen(this.pixelOf(foot), screen, panels) === 1;
-      const spot = this.pixelOf(inSight ? head : foot);
-      const share = shareInTheOpen(spot, screen, panels);
-      const bearing = inSight ? Math.PI : Math.atan2(spot.x, -spot.y);
-      const at = clearOf(placed, spot.multiplyScalar(share), this.labelSize);
-      placed.push(at);
-      label.style.left = `calc(50% + ${at.x.toFixed(1)}px)`;
-      label.style.top = `calc(50% + ${at.y.toFixed(1)}px)`;
-      label.style.setProperty("--bearing", `${bearing}rad`);
-    }
-  }
-
-  private measure(panels: readonly Element[]): void {
-    const { offsetWidth, offsetHeight } = this.posts[0].label;
-    this.labelSize = { x: offsetWidth + GAP_PX, y: offsetHeight + GAP_PX };
+  measure(screen: DOMRect, panels: readonly DOMRect[]): void {
+    const { offsetWidth, offsetHeight } = this.label;
+    this.size = { x: offsetWidth + GAP_PX, y: offsetHeight + GAP_PX };
     const grown = ({ left, right, top, bottom }: DOMRect, sign: number): Box => {
       const [x, y] = [sign * (offsetWidth / 2 + GAP_PX), sign * (offsetHeight / 2 + GAP_PX)];
       return {
@@ -67,12 +48,84 @@ export class Markers {
         bottom: bottom + y - innerHeight / 2,
       };
     };
-    this.screen = grown(element("#hud").getBoundingClientRect(), -1);
-    this.panels = panels
-      .map((panel) => panel.getBoundingClientRect())
-      .filter(({ width }) => width > 0)
-      .map((box) => grown(box, 1));
+    this.screen = grown(screen, -1);
+    this.panels = panels.map((box) => grown(box, 1));
   }
+}
+
+export class Markers {
+  private readonly landmarks: readonly Post[];
+  private areas: readonly Post[] = [];
+  private areasShown = "[]";
+  private readonly panels = Array.from(
+    document.querySelectorAll("#hud .panel:not(#toast), #tools"),
+  );
+  private readonly spot = new Vector3();
+
+  constructor(
+    { base, spawns }: GameMap,
+    private readonly camera: PerspectiveCamera,
+  ) {
+    this.landmarks = [
+      ...frontsOf(spawns).map((at) => new Post("enemy", "Enemy", at, ABOVE_SPAWN_M)),
+      new Post("base", "Base", base, ABOVE_BASE_M), // last, so that it lies on top
+    ];
+    element("#markers").append(...this.landmarks.map(({ label }) => label));
+    const layout = new ResizeObserver(this.layOut);
+    for (const part of [element("#hud"), ...this.panels]) layout.observe(part);
+  }
+
+  showAreas(areas: readonly Area[]): void {
+    const labelled = areas.filter(({ label }) => label !== "");
+    if (JSON.stringify(labelled) === this.areasShown) return;
+    this.areasShown = JSON.stringify(labelled);
+    for (const { label } of this.areas) label.remove();
+    this.areas = labelled.map(({ label, at, colour }) => {
+      const post = new Post(
+        "area",
+        label,
+        at,
+        ABOVE_AREA_M,
+        labelled.length <= MOST_POINTING_AREAS,
+      );
+      post.label.style.setProperty("--area", cssColour(colour));
+      return post;
+    });
+    element("#markers").prepend(...this.areas.map(({ label }) => label));
+    this.layOut();
+  }
+
+  update(): void {
+    const placed: Pixel[] = [];
+    let widest = 0;
+    for (const post of [...this.landmarks, ...this.areas]) {
+      const { label, foot, head, screen, panels, size } = post;
+      const inSight = shareInTheOpen(this.pixelOf(foot), screen, panels) === 1;
+      const shown = inSight || post.pointsTheWay;
+      // It keeps its size, to be measured.
+      label.style.visibility = shown ? "" : "hidden";
+      if (!shown) continue;
+      const spot = this.pixelOf(inSight ? head : foot);
+      const share = shareInTheOpen(spot, screen, panels);
+      const bearing = inSight ? Math.PI : Math.atan2(spot.x, -spot.y);
+      const apart = { x: (size.x + widest) / 2, y: size.y };
+      const at = clearOf(placed, spot.multiplyScalar(share), apart);
+      placed.push(at);
+      widest = Math.max(widest, size.x);
+      label.style.left = `calc(50% + ${at.x.toFixed(1)}px)`;
+      label.style.top = `calc(50% + ${at.y.toFixed(1)}px)`;
+      label.style.setProperty("--bearing", `${bearing}rad`);
+    }
+  }
+
+  private readonly layOut = (): void => {
+    const screen = element("#hud").getBoundingClientRect();
+    const panels = this.panels
+      .map((panel) => panel.getBoundingClientRect())
+      .filter(({ width }) => width > 0);
+    for (const post of [...this.landmarks, ...this.areas]) post.measure(screen, panels);
+    this.update();
+  };
 
   /** What is behind the camera is treated as barely in front, so it keeps its direction. */
   private pixelOf(point: Vector3): Vector3 {

@@ -1,12 +1,21 @@
-// The whole map in a corner, with the camera's outline and the pings. A press moves the camera.
+// The whole map in a corner, with the areas, the camera's outline and the pings. A press moves the
+// camera.
 import type { GameMap, Point } from "redoubt-client";
-import { Vector3 } from "three";
+import type { Area } from "redoubt-client/defense";
+import { MathUtils, Vector3 } from "three";
+import { cssColour } from "../../../engine/render/palette";
 import { find } from "../../../engine/ui/dom";
 import type { CameraRig } from "../scene/camera_rig";
 
 const PERIOD_S = 0.1;
 const PING_S = 4;
 const PING_RADIUS_PX = 24;
+/** These are in pixels of the page, which shows the canvas smaller than it is. */
+const LEAST_AREA_RADIUS_PX = 4;
+const LABEL_PX = 11;
+const LEAST_WIDTH_FOR_LABELS_PX = 100;
+/** With more areas than this, their labels would cover the map. */
+const MOST_LABELS = 6;
 const SCREEN_CORNERS = [
   [-1, -1],
   [1, -1],
@@ -45,7 +54,7 @@ export class MinimapPanel {
     this.pings.push({ at, colour, sinceS: performance.now() / 1000 });
   }
 
-  draw(nowS: number): void {
+  draw(nowS: number, areas: readonly Area[]): void {
     const { canvas, pen, corner } = this;
     if (!pen || nowS - this.drawnS < PERIOD_S) return;
     this.drawnS = nowS;
@@ -54,6 +63,7 @@ export class MinimapPanel {
     if (canvas.height !== picture.height) canvas.height = picture.height;
     const perM = picture.width / this.map.sizeX;
     pen.putImageData(picture, 0, 0);
+    if (areas.length > 0) this.drawAreas(pen, areas, perM);
 
     pen.beginPath();
     for (const [x, y] of SCREEN_CORNERS) {
@@ -75,6 +85,34 @@ export class MinimapPanel {
       pen.arc(at.x * perM, at.z * perM, radiusPx, 0, 2 * Math.PI);
       pen.strokeStyle = colour;
       pen.stroke();
+    }
+  }
+
+  private drawAreas(pen: CanvasRenderingContext2D, areas: readonly Area[], perM: number): void {
+    const { width, height, clientWidth } = this.canvas;
+    if (clientWidth === 0) return;
+    const px = width / clientWidth;
+    const labelled = clientWidth >= LEAST_WIDTH_FOR_LABELS_PX && areas.length <= MOST_LABELS;
+    pen.font = `700 ${LABEL_PX * px}px system-ui, sans-serif`;
+    pen.textAlign = "center";
+    pen.lineJoin = "round";
+    pen.lineWidth = 2 * px;
+    for (const { label, at, radiusM, colour } of areas) {
+      const radius = Math.max(LEAST_AREA_RADIUS_PX * px, radiusM * perM);
+      pen.beginPath();
+      pen.arc(at.x * perM, at.z * perM, radius, 0, 2 * Math.PI);
+      pen.strokeStyle = cssColour(colour);
+      pen.fillStyle = `${cssColour(colour)}40`;
+      pen.fill();
+      pen.stroke();
+      if (!labelled) continue;
+      const room = Math.min(width / 2, pen.measureText(label).width);
+      const x = MathUtils.clamp(at.x * perM, room / 2, width - room / 2);
+      const y = MathUtils.clamp(at.z * perM - radius - 3 * px, LABEL_PX * px, height);
+      pen.strokeStyle = "#000";
+      pen.strokeText(label, x, y, room);
+      pen.fillStyle = "#fff";
+      pen.fillText(label, x, y, room);
     }
   }
 }

@@ -1,6 +1,7 @@
 // What comes next and when, with the button that brings it now.
 import { Phase } from "redoubt-client";
-import type { DefenseSnapshot } from "redoubt-client/defense";
+import type { DefenseSnapshot, EnemyKind } from "redoubt-client/defense";
+import { cssColour } from "../../../engine/render/palette";
 import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
 import { count, minutes, titleOf } from "../../../engine/ui/format";
 import { showIcon } from "../../../engine/ui/icons";
@@ -42,7 +43,7 @@ export class NextWave {
       if (!firstAnnounced.has(group.kind)) firstAnnounced.set(group.kind, wave);
       row.title = kind.hint;
       element(".about", row).dataset.name = titleOf(kind.name);
-      showIcon(element(".icon", row), enemyIcon(kind), ICONS);
+      showEnemy(element(".icon", row), kind);
       fillIn(row, {
         name: titleOf(kind.name),
         count: count(group.count),
@@ -57,4 +58,12 @@ export class NextWave {
   private get advising(): boolean {
     return this.root.querySelector(".about:not(:empty)") !== null;
   }
+}
+
+function showEnemy(icon: HTMLElement, kind: EnemyKind): void {
+  showIcon(icon, enemyIcon(kind), ICONS);
+  icon.classList.toggle("coloured", kind.colour !== null);
+  icon.style.setProperty("--foe", kind.colour === null ? null : cssColour(kind.colour));
+  // Less than in the field, so that it keeps to its row.
+  icon.style.scale = String(kind.size ** 0.25);
 }

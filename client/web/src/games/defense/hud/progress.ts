@@ -27,10 +27,10 @@ export class Progress {
     if (baseHealth < this.baseHealth) flash(element("#hurt"));
     this.baseHealth = baseHealth;
 
-    setText(
-      element("#wave"),
-      rules.goal === Goal.Endless ? wave : `${wave} / ${rules.waveStartsS.length}`,
-    );
+    const waves = rules.waveStartsS.length;
+    const unnumbered = rules.goal === Goal.Endless || wave > waves;
+    element("#waves").hidden = !this.state.hasWaves;
+    setText(element("#wave"), unnumbered ? wave : `${wave} / ${waves}`);
     setText(element("#enemies"), count(enemiesAlive));
     const clockS = rules.goal === Goal.Survive ? rules.durationS - elapsedS : Math.floor(elapsedS);
     setText(element("#clock"), minutes(clockS));

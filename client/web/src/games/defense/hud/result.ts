@@ -57,17 +57,31 @@ export function playerResults(state: DefenseState): PlayerResult[] {
   return results.sort((a, b) => b.kills - a.kills);
 }
 
-export function summarise(
-  state: DefenseState,
+function verdictOf(
+  { rules, mode }: DefenseState,
   { phase, wave, baseHealth }: DefenseSnapshot,
-): ResultSummary {
-  const results = playerResults(state);
+): Pick<ResultSummary, "outcome" | "story" | "detail" | "failed"> {
+  const { ending, failed } = mode.current;
+  if (failed) {
+    const story = "The match was stopped. Its author will want to see this error.";
+    return { outcome: "This mode's script failed", story, detail: ending, failed };
+  }
   const won = phase === Phase.Won;
+  const base = won ? "The base stands." : baseHealth <= 0 ? "The base has fallen." : "";
   return {
-    outcome: won ? "Victory" : state.rules.goal === Goal.Endless ? `Wave ${wave}` : "Defeat",
-    story: won ? "The base stands." : "The base has fallen.",
+    outcome: won ? "Victory" : rules.goal === Goal.Endless ? `Wave ${wave}` : "Defeat",
+    story: ending === "" ? base : "",
+    detail: ending,
+  };
+}
+
+export function summarise(state: DefenseState, latest: DefenseSnapshot): ResultSummary {
+  const { wave, baseHealth } = latest;
+  const results = playerResults(state);
+  return {
+    ...verdictOf(state, latest),
     totals: [
-      ["Waves", String(wave)],
+      ...(state.hasWaves ? [["Waves", String(wave)] as const] : []),
       ["Slain", count(results.reduce((sum, { kills }) => sum + kills, 0))],
       ["Base left", `${Math.ceil((100 * Math.max(0, baseHealth)) / state.rules.baseHealth)}%`],
     ],

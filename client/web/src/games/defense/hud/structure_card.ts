@@ -1,25 +1,37 @@
 // The card on the kind in hand, or on the selected structure with what the player can do to it.
 import { NONE } from "redoubt-client";
-import { Priority, type Structure, type StructureKind, Weapon } from "redoubt-client/defense";
+import {
+  type Boost,
+  boosted,
+  NO_BOOST,
+  Priority,
+  type Structure,
+  type StructureKind,
+  Weapon,
+} from "redoubt-client/defense";
 import { element, fillIn, onClick, setText, showRows } from "../../../engine/ui/dom";
 import { count, titleOf } from "../../../engine/ui/format";
 import { showIcon } from "../../../engine/ui/icons";
 import { applyPlayerColour } from "../../../engine/ui/profile";
 import type { Builder } from "../input/builder";
 import { changeRefusal, sellRefusal, upgradeRefusal } from "../input/refusals";
+import { designOf } from "../scene/models/towers";
 import type { DefenseState } from "../state";
-import { statsOf } from "./descriptions";
-import { ICONS, structureIcon } from "./icons";
+import { compareStats, describeBoost, describeUpgrade, statsOf } from "./descriptions";
+import { ICONS } from "./icons";
 
 export class StructureCard {
   private readonly root = element("#detail");
+  private readonly upgrades = this.root.querySelectorAll<HTMLElement>(".upgrade");
 
   constructor(
     private readonly state: DefenseState,
     private readonly builder: Builder,
   ) {
-    onClick("#upgrade", () => {
-      builder.upgrade();
+    this.upgrades.forEach((button, branch) => {
+      onClick(button, () => {
+        builder.upgrade(branch);
+      });
     });
     onClick("#priority", () => {
       builder.cyclePriority();
@@ -40,16 +52,19 @@ export class StructureCard {
 
     const kind = structures[index];
     const offered = state.match.spectating ? undefined : selected;
-    const next = offered && kind.upgrade !== null ? structures[kind.upgrade] : undefined;
+    // Where there are several upgrades, each one's button has its figures.
+    const next = offered && kind.upgrades.length === 1 ? structures[kind.upgrades[0]] : kind;
+    const boost = selected?.boost ?? NO_BOOST;
     applyPlayerColour(root, state.match.colourOf(selected?.owner ?? state.match.welcome.player));
-    showIcon(element(".icon", root), structureIcon(kind), ICONS);
+    showIcon(element(".icon", root), designOf(kind), ICONS);
     fillIn(root, {
       name: titleOf(kind.name),
       level: selected && (kind.level > 0 || kind.upgrade !== null) ? `Level ${kind.level + 1}` : "",
       about: selected ? this.describe(selected) : kind.hint,
-      refusal: offered ? this.showActions(offered, kind, next) : "",
+      boost: kind.weapon === Weapon.Unarmed ? "" : describeBoost(boost),
+      refusal: offered ? this.showActions(offered, kind) : "",
     });
-    showStats(element(".stats", root), kind, next);
+    showStats(element(".stats", root), kind, next, boost);
     element(".actions", root).hidden = !offered;
   }
 
@@ -64,10 +79,9 @@ export class StructureCard {
   }
 
   /** Returns why any of them is disabled. */
-  private showActions(structure: Structure, kind: StructureKind, next?: StructureKind): string {
+  private showActions(structure: Structure, kind: StructureKind): string {
     const { state } = this;
     const refusals = {
-      "#upgrade": next ? upgradeRefusal(state, structure, next) : "",
       "#priority": changeRefusal(state, structure),
       "#sell": sellRefusal(state, structure),
     };
@@ -75,18 +89,47 @@ export class StructureCard {
       element(button).toggleAttribute("disabled", refusal !== "");
     }
     setText(element("#sell .price"), `+${count(structure.refund)}`);
-    element("#upgrade").hidden = !next;
-    setText(element("#upgrade .price"), count(next?.cost ?? 0));
     element("#priority").hidden = kind.weapon === Weapon.Unarmed || kind.weapon === Weapon.Frost;
     setText(element("#priority b"), Priority[structure.priority]);
-    return [...new Set(Object.values(refusals))].filter(Boolean).join(" ");
+    const reasons = [this.showUpgrades(structure, kind), ...Object.values(refusals)];
+    return [...new Set(reasons)].filter(Boolean).join(" ");
+  }
+
+  /** Returns why none of them can be had. */
+  private showUpgrades(structure: Structure, kind: StructureKind): string {
+    const { state } = this;
+    const { boost } = structure;
+    const branches = kind.upgrades.map((next) => state.rules.structures[next]);
+    const refusals = branches.map((next) => upgradeRefusal(state, structure, next));
+    const named = branches.length > 1 || branches.some(({ name }) => name !== kind.name);
+    element(".actions", this.root).classList.toggle("branching", named);
+    this.upgrades.forEach((button, branch) => {
+      const next = branches.at(branch);
+      button.hidden = !next;
+      if (!next) return;
+      button.toggleAttribute("disabled", refusals[branch] !== "");
+      fillIn(button, {
+        branch: named ? titleOf(next.name) : "Upgrade",
+        price: count(next.cost),
+        advice: named && next.hint !== kind.hint ? next.hint : "",
+        changes:
+          branches.length > 1 ? describeUpgrade(boosted(kind, boost), boosted(next, boost)) : "",
+      });
+    });
+    return refusals.includes("") ? "" : (refusals.at(0) ?? "");
   }
 }
 
-function showStats(list: HTMLElement, kind: StructureKind, next?: StructureKind): void {
-  const upgraded = next && statsOf(next);
-  showRows(list, "#stat", [...statsOf(kind)], (row, [label, value]) => {
-    const after = upgraded?.get(label) ?? value;
-    fillIn(row, { label, value, after: after === value ? "" : `▸ ${after}` });
+function showStats(
+  list: HTMLElement,
+  kind: StructureKind,
+  next: StructureKind,
+  boost: Boost,
+): void {
+  const plain = statsOf(kind);
+  const stats = compareStats(boosted(kind, boost), boosted(next, boost));
+  showRows(list, "#stat", stats, (row, { label, value, after }) => {
+    fillIn(row, { label, value, after: after && `▸ ${after}` });
+    row.classList.toggle("boosted", value !== (plain.get(label) ?? value));
   });
 }

@@ -6,12 +6,11 @@ import {
   type Site,
   type Structure,
   type StructureKind,
-  Weapon,
 } from "redoubt-client/defense";
 import { Box3, type Ray, Vector3 } from "three";
 import type { Terrain } from "../../../engine/render/terrain";
 import { keepsFloor, siteAlong } from "../build_grid";
-import type { DefenseState } from "../state";
+import { type DefenseState, isWall } from "../state";
 import { footOf, meetsGhost } from "./ghost";
 import { wallLine } from "./wall_line";
 
@@ -93,7 +92,7 @@ export class Builder {
 
   /** Returns whether the drag that may follow lays walls. Otherwise it is free to pan. */
   beginLine(ray: Ray): boolean {
-    if (this.held?.weapon !== Weapon.Unarmed) return false;
+    if (!isWall(this.held)) return false;
     this.lineStart = siteAlong(this.terrain, ray);
     return this.lineStart !== null;
   }
@@ -118,7 +117,7 @@ export class Builder {
    * `reach` is the angle that half a fingertip covers, in radians.
    */
   tap(ray: Ray, reach = 0): void {
-    if (this.kind === null || this.held?.weapon === Weapon.Unarmed) this.confirm(ray);
+    if (this.kind === null || isWall(this.held)) this.confirm(ray);
     else if (this.ghostAlong(ray, reach)) this.buildPlan(this.kind);
     else this.placeGhost(ray);
   }
@@ -144,8 +143,12 @@ export class Builder {
     this.pinging = false;
   }
 
-  upgrade(): void {
-    if (this.selected) this.send({ type: "upgrade", structure: this.selected.id });
+  /** `branch` is a place in the `upgrades` of the selected structure's kind. */
+  upgrade(branch: number): void {
+    const { selected } = this;
+    if (!selected) return;
+    const kind = this.state.rules.structures[selected.kind].upgrades.at(branch);
+    if (kind !== undefined) this.send({ type: "upgrade", structure: selected.id, kind });
   }
 
   cyclePriority(): void {

@@ -7,6 +7,7 @@ import type { MapScene } from "../../../engine/render/map_scene";
 import type { Sound } from "../../../engine/sound/sound";
 import type { Builder } from "../input/builder";
 import type { DefenseState } from "../state";
+import { aurasInPlay } from "./auras";
 import { RigidBodies } from "./bodies";
 import { EventEffects } from "./event_effects";
 import { FootEnemies } from "./foot_enemies";
@@ -124,6 +125,10 @@ export class Battlefield {
     this.rigidBodies.draw(this.bodies, timeS);
     this.ragdolls.draw(stepS);
     this.structures.draw(builder, timeS);
+    this.mapScene.materials.showCircles([
+      ...state.mode.current.areas,
+      ...aurasInPlay(state, builder),
+    ]);
     this.landmarks.draw((state.latest?.baseHealth ?? fullHealth) / fullHealth, timeS);
     if (!halted) this.mapScene.marks.update(enemies, stepS);
     this.routes.draw(timeS, this.previewed.ways.length > 0 ? 0.4 : 0.9);

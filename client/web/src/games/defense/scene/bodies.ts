@@ -19,7 +19,7 @@ const FALLING_M = 2;
 
 export class RigidBodies {
   private readonly loose: Map<number, Batch>;
-  private readonly vehicles: readonly (Vehicle & { batch: Batch })[];
+  private readonly vehicles: readonly (Vehicle & { batch: Batch; paint: Color })[];
   private readonly batches: readonly Batch[];
   private readonly position = new Vector3();
   private readonly rotation = new Quaternion();
@@ -40,6 +40,7 @@ export class RigidBodies {
     this.vehicles = byKind(kinds, vehicleOf, (vehicle) => ({
       ...vehicle,
       batch: new Batch(scene, vehicle.model()),
+      paint: new Color(vehicle.colour),
     }));
     this.batches = [...this.loose.values(), ...new Set(this.vehicles.map(({ batch }) => batch))];
   }
@@ -67,34 +68,35 @@ export class RigidBodies {
   private drawVehicle(id: number, kind: number, health: number, timeS: number): void {
     const { pose, position } = this;
     const { x, y, z } = position;
-    const { batch, flies, size } = this.vehicles[kind];
+    const { batch, paint, flies, size, barM } = this.vehicles[kind];
     if (flies) {
-      batch.place(pose).paint(RED, 0, (timeS * ROTOR_PER_S + id) % (2 * Math.PI));
-      this.drawShadow();
+      batch.place(pose).paint(paint, 0, (timeS * ROTOR_PER_S + id) % (2 * Math.PI));
+      this.drawShadow(size);
     } else {
       const aim = this.context.turrets.aimOf(id);
       const hullYaw = Math.atan2(pose.elements[8], pose.elements[10]);
-      batch.place(pose).paint(RED, aim?.recoil, aim ? aim.yaw - hullYaw : 0);
+      batch.place(pose).paint(paint, aim?.recoil, aim ? aim.yaw - hullYaw : 0);
     }
-    this.context.bars.add("foe", health, x, y + 1.4 * size ** 1.5, z, 2 * size);
+    this.context.bars.add("foe", health, x, y + barM, z, 2 * size);
   }
 
   private drawWreck(id: number, kind: number): void {
     const { position } = this;
+    const { batch, paint, size } = this.vehicles[kind];
     // Its turret has been knocked askew.
-    this.vehicles[kind].batch.place(this.pose).paint(RED, 1, id % 7, 1);
+    batch.place(this.pose).paint(paint, 1, id % 7, 1);
     if (position.y > this.terrain.surfaceAt(position.x, position.z) + FALLING_M) {
       this.context.effects.plume(position);
-      this.drawShadow();
+      this.drawShadow(size);
     } else {
       this.context.effects.burn(position);
     }
   }
 
   /** Straight below, which is what tells the eye where a flyer is. */
-  private drawShadow(): void {
+  private drawShadow(size: number): void {
     const { x, z } = this.position;
     const y = Math.max(this.terrain.groundAt(x, z), this.terrain.surfaceAt(x, z));
-    this.context.decals.add(x, y, z, 1.5).paint(BLACK, 0.4, 0);
+    this.context.decals.add(x, y, z, 1.5 * size).paint(BLACK, 0.4, 0);
   }
 }

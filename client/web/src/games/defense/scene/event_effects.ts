@@ -14,6 +14,7 @@ import type { SceneContext } from "./scene_context";
 /** A hidden tab draws nothing. Older events than this are dropped, not shown at once on return. */
 const STALE_TICKS = 45;
 const MUZZLE_M = 1.4;
+const LARGEST_DEATH_M = 9;
 
 export class EventEffects {
   private readonly muzzle = new Vector3();
@@ -91,8 +92,8 @@ export class EventEffects {
     const kind = seen && this.state.rules.enemies.at(seen.kind);
     if (kind && kind.gait !== Gait.Foot) {
       const { flies, size } = vehicleOf(kind);
-      if (!flies) return this.explode(at, 3 * size);
-      this.context.effects.fireball(at, 2.2);
+      if (!flies) return this.explode(at, Math.min(LARGEST_DEATH_M, 3 * size));
+      this.context.effects.fireball(at, 2.2 * size);
       return "blast";
     }
     // The server goes on moving one that it has thrown.

@@ -1,7 +1,7 @@
 // The enemies on foot: with limbs when near, then as pegs, then as points.
 import type { Agents, Density, View } from "redoubt-client";
 import type { EnemyKind } from "redoubt-client/defense";
-import { Matrix4, type PerspectiveCamera } from "three";
+import { Matrix4, type Object3D, type PerspectiveCamera } from "three";
 import type { Terrain } from "../../../engine/render/terrain";
 import { DensityPoints } from "./density_points";
 import { EnemyPoints } from "./enemy_points";
@@ -25,13 +25,16 @@ const MAX_BARS = 60;
 interface KindBatches {
   readonly near: WalkerBatch;
   readonly far: WalkerBatch;
+  readonly points: EnemyPoints;
   readonly walker: Walker;
 }
 
 export class FootEnemies {
   private readonly byKind: readonly KindBatches[];
   private readonly allBatches: readonly KindBatches[];
+  /** For every kind that has no size or colour of its own. */
   private readonly points: EnemyPoints;
+  private readonly allPoints: readonly EnemyPoints[];
   private readonly densityPoints: DensityPoints;
   private detailShare = 1;
   private readonly toClip = new Matrix4();
@@ -42,13 +45,15 @@ export class FootEnemies {
     kinds: readonly EnemyKind[],
   ) {
     const { scene, zones } = context;
+    this.points = new EnemyPoints(scene);
     this.byKind = byKind(kinds, walkerOf, (walker) => ({
       near: new WalkerBatch(scene, walker.model(), walker, zones),
       far: new WalkerBatch(scene, walker.distant(), walker, zones),
+      points: walker.ownSize ? pointsLike(walker, scene) : this.points,
       walker,
     }));
     this.allBatches = [...new Set(this.byKind)];
-    this.points = new EnemyPoints(scene);
+    this.allPoints = [...new Set(this.byKind.map(({ points }) => points))];
     this.densityPoints = new DensityPoints(scene, terrain.map, (x, z) => terrain.surfaceAt(x, z));
   }
 
@@ -70,7 +75,7 @@ export class FootEnemies {
       near.flush(timeS);
       far.flush(timeS);
     }
-    this.points.flush();
+    for (const points of this.allPoints) points.flush();
     this.densityPoints.draw(density, timeS);
     this.sizePoints(enemies.count + this.densityPoints.enemies);
     this.stylePoints(enemies);
@@ -92,11 +97,11 @@ export class FootEnemies {
       const depthM = m[3] * x + m[7] * y + m[11] * z + m[15];
       if (Math.abs(m[0] * x + m[4] * y + m[8] * z + m[12]) > depthM + marginX) continue;
       if (Math.abs(m[1] * x + m[5] * y + m[9] * z + m[13]) > depthM + marginY) continue;
+      const batches = this.byKind[kind[i]];
       if (depthM > MODEL_M) {
-        this.points.add(x, y, z, id[i]);
+        batches.points.add(x, y, z, id[i]);
         continue;
       }
-      const batches = this.byKind[kind[i]];
       (depthM > detailM ? batches.far : batches.near).add(i, id, position, heading);
       if (depthM <= detailM) detailed++;
       if (depthM < BAR_M && health[i] < 1 && bars++ < MAX_BARS) {
@@ -113,14 +118,20 @@ export class FootEnemies {
     for (let i = 0; i < count; i += step) votes[kind[i]]++;
     const leader = votes.findIndex((share) => share * step > count * CLEAR_MAJORITY);
     if (leader < 0) return;
-    for (const points of [this.points, this.densityPoints]) {
-      points.style.resemble(this.byKind[leader].walker);
-    }
+    const { points, walker } = this.byKind[leader];
+    for (const { style } of [points, this.densityPoints]) style.resemble(walker);
   }
 
   /** Points grow to stay in sight while they are few, and shrink to show the shape of a horde. */
   private sizePoints(enemies: number): void {
     const trueSizeM = MODEL_M * Math.sqrt(Math.max(1, enemies / FEW_ENEMIES));
-    this.points.style.trueSizeM.value = this.densityPoints.style.trueSizeM.value = trueSizeM;
+    for (const { style } of this.allPoints) style.trueSizeM.value = trueSizeM;
+    this.densityPoints.style.trueSizeM.value = trueSizeM;
   }
+}
+
+function pointsLike(walker: Walker, parent: Object3D): EnemyPoints {
+  const points = new EnemyPoints(parent);
+  points.style.resemble(walker);
+  return points;
 }

@@ -52,8 +52,8 @@ export class PointStyle {
   }
 
   /** They all look alike, so they take after one kind of walker. */
-  resemble({ colour, heightM }: Walker): void {
+  resemble({ colour, heightM, ownSize = 1 }: Walker): void {
     this.material.color.set(colour);
-    this.material.size = SIZE * Math.sqrt(heightM / SOLDIER_M);
+    this.material.size = SIZE * ownSize * Math.sqrt(heightM / ownSize / SOLDIER_M);
   }
 }

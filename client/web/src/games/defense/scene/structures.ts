@@ -1,6 +1,6 @@
 // Towers and walls: those that stand, those asked for, and the one in the player's hand.
 import type { Roster } from "redoubt-client";
-import { type Site, type Structure, Weapon } from "redoubt-client/defense";
+import { boostedRangeM, NO_BOOST, type Site, type Structure, Weapon } from "redoubt-client/defense";
 import { Color, Vector3 } from "three";
 import { Batch } from "../../../engine/render/batch";
 import { box, Model } from "../../../engine/render/models/model";
@@ -71,7 +71,7 @@ export class Structures {
       .filter(({ kind }) => kinds[kind].weapon === Weapon.Frost)
       .map((tower) => {
         const { x, z } = this.footOf(tower);
-        return { x, z, radiusM: kinds[tower.kind].rangeM };
+        return { x, z, radiusM: boostedRangeM(kinds[tower.kind], tower.boost) };
       });
     this.context.zones.freeze(auras);
   }
@@ -80,13 +80,14 @@ export class Structures {
     const { structures, rules } = this.state;
     const { bars, effects, turrets } = this.context;
     for (let i = 0; i < structures.length; i++) {
-      const { id, kind, owner, health } = structures[i];
-      const { weapon, heightM, rangeM } = rules.structures[kind];
+      const { id, kind, owner, health, boost } = structures[i];
+      const { weapon, heightM, aura } = rules.structures[kind];
       const aim = turrets.aimOf(id);
-      const yaw = weapon === Weapon.Frost ? (timeS * CRYSTAL_TURN_PER_S) % (2 * Math.PI) : aim?.yaw;
+      const spins = weapon === Weapon.Frost || (weapon === Weapon.Unarmed && aura);
+      const yaw = spins ? (timeS * CRYSTAL_TURN_PER_S) % (2 * Math.PI) : aim?.yaw;
       this.add(this.solid[kind], structures[i], this.colourOf(owner), yaw, aim?.recoil);
       const top = this.footOf(structures[i]);
-      if (weapon === Weapon.Frost) effects.chill(top, rangeM);
+      if (weapon === Weapon.Frost) effects.chill(top, boostedRangeM(rules.structures[kind], boost));
       top.y += heightM;
       bars.add("friend", health, top.x, top.y + 1, top.z, 1.8);
       if (health < BURNS_BELOW_HEALTH) effects.burn(top);
@@ -114,7 +115,8 @@ export class Structures {
       return;
     }
     const foot = this.footOf(site);
-    this.surfaces.showGuides(foot, kind.minRangeM, kind.rangeM, !selected);
+    const rangeM = boostedRangeM(kind, selected?.boost ?? NO_BOOST);
+    this.surfaces.showGuides(foot, kind.minRangeM, rangeM, !selected);
     if (selected) this.highlight.stand(foot.x, foot.y, foot.z).paint(this.colourOf(selected.owner));
   }
 

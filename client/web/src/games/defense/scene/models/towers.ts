@@ -11,6 +11,7 @@ import {
   Model,
   onEachSide,
 } from "../../../../engine/render/models/model";
+import { AURA } from "../palette";
 
 const STONE = { colour: 0xd3ccbd };
 const DARK_STONE = { colour: 0x8f8a80 };
@@ -121,6 +122,19 @@ function frost(tier: number): Model {
     .add({ colour: 0x8fdcff, glow: 0.55 }, ...crystal(0.42, 0.3, 0), ...shards.flat());
 }
 
+/** A lamp on a mast, with mirrors that turn round it. */
+function beacon(tier: number): Model {
+  const count = 3 + tier;
+  const around = (shape: () => BufferGeometry) =>
+    Array.from({ length: count }, (_, i) => shape().rotateY((i * 2 * Math.PI) / count));
+  return new Model()
+    .add(OWNER, drum([0.7, 0.25, 0.55], [0, 0, 0], 6))
+    .add(IRON, drum([0.1, 0.1, 0.6], [0, 0.5, 0], 5))
+    .add(IRON, ...around(() => barrel([0.04, 0.85], [0, 0.6, 0], 0.4)))
+    .add(tier > 1 ? GOLD : STEEL, ...around(() => box([0.42, 0.7, 0.06], [0, 0.9, 0.8], 0.5)))
+    .add({ colour: AURA, glow: 0.9 }, ball(0.42 + tier * 0.05, [0, 1.45, 0], 1));
+}
+
 const TOWERS = {
   gun: { sides: 4, turret: gun },
   cannon: { sides: 8, turret: cannon },
@@ -128,16 +142,17 @@ const TOWERS = {
   flak: { sides: 4, turret: flak },
   flame: { sides: 6, turret: flame },
   frost: { sides: 6, turret: frost },
+  beacon: { sides: 8, turret: beacon },
 };
 
 export type Design = keyof typeof TOWERS | "wall";
 
 /** The kind's model or, if this client does not know that, one that suits its weapon. */
-export function designOf({ model, weapon, targets }: StructureKind): Design {
+export function designOf({ model, weapon, targets, aura }: StructureKind): Design {
   if (model === "wall" || Object.hasOwn(TOWERS, model)) return model as Design;
   switch (weapon) {
     case Weapon.Unarmed:
-      return "wall";
+      return aura ? "beacon" : "wall";
     case Weapon.Cannon:
       return "cannon";
     case Weapon.Flame:

@@ -1,7 +1,8 @@
 // The enemies that are rigid bodies. Each origin is at its centre.
 import { type EnemyKind, Gait } from "redoubt-client/defense";
 import type { BufferGeometry } from "three";
-import { ball, barrel, box, drum, Model } from "../../../../engine/render/models/model";
+import { ball, barrel, box, drum, Model, resized } from "../../../../engine/render/models/model";
+import { ENEMY } from "../palette";
 
 const IRON = { colour: 0x33363f };
 /** Pale, so that a tank stands out in a crowd of red. */
@@ -18,8 +19,16 @@ export interface Vehicle {
   readonly model: () => BufferGeometry;
   /** How large it is drawn, beside a tank. */
   readonly size: number;
+  /** How far above its centre its health bar is. */
+  readonly barM: number;
+  readonly colour: number;
   /** What turns on it is then a rotor, not a turret. */
   readonly flies: boolean;
+}
+
+/** Its tracks stay on the ground, since the server's body keeps its size. */
+function resizedOnTracks(model: BufferGeometry, size: number): BufferGeometry {
+  return resized(model.translate(0, HALF_HEIGHT_M, 0), size).translate(0, -HALF_HEIGHT_M, 0);
 }
 
 function hull(armour: { colour: number }): Model {
@@ -63,13 +72,8 @@ function boss(): BufferGeometry {
   const teeth = [-0.7, -0.35, 0, 0.35, 0.7].map((x) =>
     drum([0.17, 0, 0.6], [0, 0, 0], 4).rotateX(1.7).translate(x, -0.25, 1.2),
   );
-  return model
-    .add(ARMOUR, ...teeth)
-    .mount(turret, 0.2)
-    .finish()
-    .translate(0, HALF_HEIGHT_M, 0)
-    .scale(BOSS_SCALE, BOSS_SCALE, BOSS_SCALE)
-    .translate(0, -HALF_HEIGHT_M, 0);
+  model.add(ARMOUR, ...teeth).mount(turret, 0.2);
+  return resizedOnTracks(model.finish(), BOSS_SCALE);
 }
 
 /** A gyrocopter. */
@@ -89,14 +93,24 @@ function flyer(): BufferGeometry {
     .finish();
 }
 
-const TANK: Vehicle = { model: tank, size: 1, flies: false };
-const FLYER: Vehicle = { model: flyer, size: 1, flies: true };
+const TANK: Vehicle = { model: tank, size: 1, barM: 1.4, colour: ENEMY, flies: false };
+const FLYER: Vehicle = { ...TANK, model: flyer, flies: true };
 const VEHICLES = new Map<string, Vehicle>([
   ["tank", TANK],
   ["flyer", FLYER],
-  ["boss", { model: boss, size: BOSS_SCALE, flies: false }],
+  ["boss", { ...TANK, model: boss, size: BOSS_SCALE, barM: 4 }],
 ]);
 
 export function vehicleOf(kind: EnemyKind | undefined): Vehicle {
-  return VEHICLES.get(kind?.model ?? "") ?? (kind?.gait === Gait.Flyer ? FLYER : TANK);
+  const plain = VEHICLES.get(kind?.model ?? "") ?? (kind?.gait === Gait.Flyer ? FLYER : TANK);
+  if (!kind || (kind.size === 1 && kind.colour === null)) return plain;
+  const { size, colour } = kind;
+  const { flies, barM } = plain;
+  return {
+    model: () => (flies ? resized : resizedOnTracks)(plain.model(), size),
+    size: plain.size * size,
+    barM: flies ? barM * size : (barM + HALF_HEIGHT_M) * size - HALF_HEIGHT_M,
+    colour: colour ?? plain.colour,
+    flies,
+  };
 }

@@ -1,7 +1,7 @@
 // The enemies on foot. Each origin is at its feet.
 import type { EnemyKind } from "redoubt-client/defense";
 import { type BufferGeometry, PlaneGeometry } from "three";
-import { box, drum, Model } from "../../../../engine/render/models/model";
+import { box, drum, Model, resized } from "../../../../engine/render/models/model";
 import { ENEMY } from "../palette";
 import type { WalkStyle } from "../walker_batch";
 
@@ -12,6 +12,8 @@ const STRIPE = { colour: 0xffc23a, glow: 0.8 };
 
 export interface Walker extends WalkStyle {
   readonly heightM: number;
+  /** Set if the rules give it a size or a colour. `heightM` and the models include it. */
+  readonly ownSize?: number;
   readonly model: () => BufferGeometry;
   /** For when it is a few pixels tall. */
   readonly distant: () => BufferGeometry;
@@ -139,5 +141,16 @@ const WALKERS = new Map<string, Walker>([
 ]);
 
 export function walkerOf(kind: EnemyKind | undefined): Walker {
-  return WALKERS.get(kind?.model ?? "") ?? SOLDIER;
+  const plain = WALKERS.get(kind?.model ?? "") ?? SOLDIER;
+  if (!kind || (kind.size === 1 && kind.colour === null)) return plain;
+  const { size, colour } = kind;
+  return {
+    colour: colour ?? plain.colour,
+    stridesPerS: plain.stridesPerS / Math.sqrt(size),
+    bobM: plain.bobM * size,
+    heightM: plain.heightM * size,
+    ownSize: size,
+    model: () => resized(plain.model(), size),
+    distant: () => resized(plain.distant(), size),
+  };
 }
