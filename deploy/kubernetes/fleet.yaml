@@ -90,12 +90,16 @@ spec:
                 capabilities: {drop: [ALL]}
               volumeMounts:
                 - {name: data, mountPath: /var/lib/redoubt}
+                - {name: scratch, mountPath: /tmp}
                 - {name: database, mountPath: /etc/redoubt/database, readOnly: true}
                 - {name: tickets, mountPath: /etc/redoubt/tickets, readOnly: true}
           volumes:
             # Only caches.
             - name: data
               emptyDir: {sizeLimit: 2Gi}
+            # A mode pack is unpacked here while it is loaded.
+            - name: scratch
+              emptyDir: {sizeLimit: 128Mi}
             - name: database
               secret:
                 secretName: database

@@ -27,8 +27,8 @@ constexpr const char* kMatches = "matches";
 constexpr const char* kCommitLog = "commit-log";
 // Replays are copied after matches, because recovery can truncate a replay to match its journal but
 // cannot extend it.
-constexpr std::array kCopiedAsTheyAre{"replays", "set-aside", "maps",
-                                      "rules",   kTokenFile,  kDatabaseMarkerFile};
+constexpr std::array kCopiedAsTheyAre{"replays",  "set-aside",        "maps", "rules", "modes",
+                                      kTokenFile, kDatabaseMarkerFile};
 constexpr int kMaxFolderDepth = 16;
 constexpr int kMaxTriesAtAMatch = 1000;
 

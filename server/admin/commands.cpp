@@ -41,6 +41,7 @@ std::vector<Command> make_commands() {
       {"servers", kView, "List the live servers of a cluster"},
       {"matches", kView, "List the matches, with the costliest tick first"},
       {"players", kView, "List the players and their round trips", {with(kMatch, positional)}},
+      {"content", kView, "List the errors and warnings in your maps, rules and mode packs"},
       {"trace",
        kAction,
        "Time each stage of a match's next ticks",

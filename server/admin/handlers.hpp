@@ -61,6 +61,7 @@ struct RosterRow {
 [[nodiscard]] Answer<Json> list_servers(Context& context, const Arguments& given);
 [[nodiscard]] Answer<Json> list_matches(Context& context, const Arguments& given);
 [[nodiscard]] Answer<Json> list_players(Context& context, const Arguments& given);
+[[nodiscard]] Answer<Json> list_content(Context& context, const Arguments& given);
 [[nodiscard]] Answer<Json> list_bans(Context& context, const Arguments& given);
 
 // The result of a successful action. A refused action changes nothing.

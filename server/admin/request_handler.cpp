@@ -57,8 +57,10 @@ void respond_when_saved(Database& database, const ActionResult& action_result,
 }  // namespace
 
 void AdminService::RequestHandler::serve() const {
-  static const std::map<std::string_view, View> kMergedViews{
-      {"status", show_status}, {"matches", list_matches}, {"players", list_players}};
+  static const std::map<std::string_view, View> kMergedViews{{"status", show_status},
+                                                             {"matches", list_matches},
+                                                             {"players", list_players},
+                                                             {"content", list_content}};
   if (!is_in_cluster()) return serve_here();
   if (given.has("match")) {
     route_to_owner(*service.peers_, given.text("match"), request, owner_timeout(command), respond,
@@ -79,6 +81,7 @@ void AdminService::RequestHandler::serve_here() const {
       {"servers", [](Self self) { self.show(list_servers); }},
       {"matches", [](Self self) { self.show(list_matches); }},
       {"players", [](Self self) { self.show(list_players); }},
+      {"content", [](Self self) { self.show(list_content); }},
       {"bans", [](Self self) { self.with_latest_bans([](Self same) { same.show(list_bans); }); }},
       {"results", [](Self self) { self.look_up(read_results); }},
       {"audit", [](Self self) { self.look_up(read_audit_log); }},

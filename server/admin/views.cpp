@@ -1,4 +1,4 @@
-// The read-only admin commands: status, servers, matches, players and bans.
+// The read-only admin commands: status, servers, matches, players, content and bans.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -136,6 +136,17 @@ Answer<Json> list_players(Context& context, const Arguments& given) {
     }
   }
   return Json{{"players", std::move(list)}};
+}
+
+Answer<Json> list_content(Context& context, const Arguments& /*given*/) {
+  const std::shared_ptr<const host::Offer> offer = context.lobby.catalog().offer();
+  Json list = Json::array();
+  for (const host::ContentNote& note : offer->notes) {
+    list.push_back({{"level", note.is_warning ? "warning" : "error"},
+                    {"file", note.file},
+                    {"message", note.message}});
+  }
+  return Json{{"content", std::move(list)}};
 }
 
 Answer<Json> list_bans(Context& context, const Arguments& /*given*/) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <nlohmann/json.hpp>
 
 #include "server/app/subcommands.hpp"
 #include "server/content/content.hpp"
@@ -17,6 +18,7 @@
 #include "server/maps/routes.hpp"
 #include "server/nav/bake.hpp"
 #include "server/nav/survey.hpp"
+#include "server/pack/content_finder.hpp"
 #include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/cpu.hpp"
@@ -31,6 +33,7 @@ struct MapOptions {
   std::string png;
   std::string preview;
   std::string scenario;
+  std::string data_dir;
   bool json = false;
 };
 
@@ -46,8 +49,16 @@ double reported_y(Vec3 point, const terrain::Placement& placement) {
   return (std::round(y * 10) / 10) + 0.0;
 }
 
-void print_check(const defense::Level& level, const terrain::Placement& placement,
+// A last member for the JSON, or a last line for the text.
+std::string rules_note(const terrain::Map& map, bool json) {
+  if (map.rules.empty()) return "";
+  if (!json) return fmt::format("rules: {}\n", escape_for_terminal(map.rules));
+  return R"(,"rules":)" + escape_json_for_terminal(nlohmann::json(map.rules).dump());
+}
+
+void print_check(const defense::Level& level, const terrain::Map& map,
                  std::span<const defense::Walk> walks, bool json) {
+  const terrain::Placement& placement = map.placement;
   const nav::Mesh& mesh = level.foot_nav->mesh;
   const float area_m2 = nav::area_m2(mesh, nav::all_polygons(mesh));
   const auto place = [&](Vec3 point) {
@@ -66,9 +77,10 @@ void print_check(const defense::Level& level, const terrain::Placement& placemen
                                         vehicles ? "" : ", with no lane wide enough for vehicles"));
   }
   if (json) {
-    fmt::print(R"({{"polygons":{},"walkable_area_m2":{},"base":{{{}}},"spawns":[{}]}})"
+    fmt::print(R"({{"polygons":{},"walkable_area_m2":{},"base":{{{}}},"spawns":[{}]{}}})"
                "\n",
-               mesh.polygon_count(), area_m2, place(level.base), fmt::join(spawns, ","));
+               mesh.polygon_count(), area_m2, place(level.base), fmt::join(spawns, ","),
+               rules_note(map, json));
     return;
   }
   fmt::print("{}: {:.0f} x {:.0f} m, {:.0f} square metres walkable, {} polygons\nbase at {}\n{}\n",
@@ -77,6 +89,7 @@ void print_check(const defense::Level& level, const terrain::Placement& placemen
   if (const glm::dvec3 origin = placement.origin + 0.0; origin.x != 0 || origin.z != 0) {
     fmt::print("x and z count from the mesh's point [{:.7g}, {:.7g}]\n", origin.x, origin.z);
   }
+  fmt::print("{}", rules_note(map, json));
 }
 
 Result<> write_preview(const MapOptions& options, const terrain::Map& map) {
@@ -117,7 +130,7 @@ Result<> check(const MapOptions& options, terrain::Map map, Fork& fork) {
   map.base = (*level)->base_marker;
   map.spawns = (*level)->spawn_markers;
   const std::vector<defense::Walk> walks = maps::walk_from_spawns(**level, soldier_speed_mps());
-  print_check(**level, map.placement, walks, options.json);
+  print_check(**level, map, walks, options.json);
   const std::vector<maps::Finding> weaknesses = maps::find_weaknesses(map, **level, walks);
   for (const maps::Finding& weakness : weaknesses) {
     fmt::print(stderr, "warning: {}\n", weakness.error.message());
@@ -140,12 +153,12 @@ Result<> check_for(const game::GameType& game, const MapOptions& options, terrai
   if (!level) return fail(level.error());
   const Vec2 size_m = map.terrain.size_m;
   if (options.json) {
-    fmt::print(R"({{"game":"{}","size_m":[{},{}]}})"
+    fmt::print(R"({{"game":"{}","size_m":[{},{}]{}}})"
                "\n",
-               game.name(), size_m.x, size_m.z);
+               game.name(), size_m.x, size_m.z, rules_note(map, true));
   } else {
-    fmt::print("{}: {:.0f} x {:.0f} m, and can be played in {}\n", escape_for_terminal(map.name),
-               size_m.x, size_m.z, game.name());
+    fmt::print("{}: {:.0f} x {:.0f} m, and can be played in {}\n{}", escape_for_terminal(map.name),
+               size_m.x, size_m.z, game.name(), rules_note(map, false));
   }
   return write_preview(options, map);
 }
@@ -177,6 +190,25 @@ Result<> routes(const MapOptions& options, const terrain::Map& map, Fork& fork) 
   return {};
 }
 
+// With no data folder to look in, the rules may yet be on the server that the map is for.
+Result<terrain::Map> load_and_check_rules(const game::Registry& games, const game::GameType& game,
+                                          const MapOptions& options) {
+  Result<pack::ContentFinder> finder =
+      pack::ContentFinder::for_command(options.data_dir, options.map);
+  if (!finder) return fail(finder.error());
+  Result<terrain::Map> map =
+      finder->find_map(game, options.map).and_then([&](const std::string& found) {
+        return content::load_map(found, game.own_maps());
+      });
+  if (!map) return fail(finder->relabel(map.error()));
+  map->source = finder->relabel(map->source);
+  if (const Result<std::string> rules = finder->rules_of(*map, game, games); !rules) {
+    if (finder->has_folder()) return fail(rules.error());
+    fmt::print(stderr, "warning: {}\n", escape_for_terminal(rules.error().message()));
+  }
+  return map;
+}
+
 }  // namespace
 
 Job declare_map(const game::Registry& games, CLI::App& command) {
@@ -192,6 +224,7 @@ Job declare_map(const game::Registry& games, CLI::App& command) {
     each->add_flag("--json", options->json, "Print JSON");
   }
   declare_game(games, *check_command, options->game);
+  declare_data_dir(*check_command, options->data_dir);
   check_command->add_option("--png", options->png,
                             "Draw navmesh, no-build areas, routes and faults into this file");
   check_command->add_option("--preview", options->preview,
@@ -206,7 +239,7 @@ Job declare_map(const game::Registry& games, CLI::App& command) {
     Result<> result;
     engine::Pool(platform::usable_cpus()).run([&] {
       engine::PoolFork fork;
-      result = content::load_map(options->map, game.own_maps()).and_then([&](terrain::Map map) {
+      result = load_and_check_rules(games, game, *options).and_then([&](terrain::Map map) {
         if (game.name() != game::kDefaultGame)
           return check_for(game, *options, std::move(map), fork);
         return check_command->parsed() ? check(*options, std::move(map), fork)

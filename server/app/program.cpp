@@ -36,11 +36,13 @@ std::vector<Subcommand> subcommands(const game::Registry& games) {
       {"ticket", declare_ticket, "Sign a join ticket"},
       {"admin", declare_admin, "Look into a running server, and deal with its players"},
       {"bench", declare_bench, "Run the game's tick flat out, and report where the time goes"},
-      {"simulate", declare_simulate, "Have bots play whole matches flat out"},
+      {"simulate", with_games(declare_simulate), "Have bots play whole matches flat out"},
       {"map", with_games(declare_map), "Check a map, or walk routes across it"},
       {"replay", with_games(declare_replay),
        "Describe a replay, or run it again and compare state hashes"},
       {"rules", with_games(declare_rules), "Check a rules file"},
+      {"mode", with_games(declare_mode),
+       "Pack rules, a script and maps into one file, or unpack it"},
       {"texture", declare_texture, "Compress an image to a DXT1 texture"},
   };
 }
@@ -90,6 +92,12 @@ void declare_game(const game::Registry& games, CLI::App& command, std::string& n
   command.add_option("--game", name, "The game that it is for")
       ->capture_default_str()
       ->check(CLI::IsMember(names));
+}
+
+void declare_data_dir(CLI::App& command, std::string& folder) {
+  command
+      .add_option("--data-dir", folder, "Also look names up in this data folder, as a server does")
+      ->type_name("DIR");
 }
 
 int run(int argc, char** argv, std::vector<const game::GameType*> games) {

@@ -15,6 +15,7 @@ struct SimulateOptions {
   std::string game{game::kDefaultGame};
   std::optional<std::string> map;  // these two default to the game's own
   std::optional<std::string> rules;
+  std::string data_dir;  // its names have become paths by the time that a game is called
   std::string bots = "mixed";
   game::Difficulty difficulty = game::Difficulty::normal;
   std::optional<int> players;

@@ -18,6 +18,8 @@ using Job = std::function<Result<>()>;
 
 // Adds `--game`, which accepts the name of any of the games.
 void declare_game(const game::Registry& games, CLI::App& command, std::string& name);
+// Adds `--data-dir`, in which names of maps and rules are looked up.
+void declare_data_dir(CLI::App& command, std::string& folder);
 
 // Each of these declares its flags on `command`, and returns the job that reads them.
 Job declare_serve(const game::Registry& games, CLI::App& command);
@@ -27,7 +29,8 @@ Job declare_rules(const game::Registry& games, CLI::App& command);
 Job declare_bench(CLI::App& command);
 Job declare_admin(CLI::App& command);
 Job declare_map(const game::Registry& games, CLI::App& command);
-Job declare_simulate(CLI::App& command);
+Job declare_mode(const game::Registry& games, CLI::App& command);
+Job declare_simulate(const game::Registry& games, CLI::App& command);
 Job declare_replay(const game::Registry& games, CLI::App& command);
 Job declare_texture(CLI::App& command);
 

@@ -4,32 +4,20 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "server/config/data_folder.hpp"
+#include "server/pack/content_finder.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::config {
 namespace {
 
-namespace fs = std::filesystem;
 using Kind = Setting::Kind;
 
 std::string where(const Settings& settings, std::string_view key) {
   const auto place = settings.places.find(std::string(key));
   return place == settings.places.end() ? "" : place->second;
-}
-
-// Returns the operator's file of that name, if any, which the server prefers to a bundled one.
-std::string own_or_same(const Settings& settings, const char* folder, content::FileKind kind,
-                        const std::string& name) {
-  if (settings.data_dir.empty()) return name;
-  const std::vector<fs::path> files =
-      content::list_folder(fs::path(settings.data_dir) / folder, kind)
-          .value_or(std::vector<fs::path>{});
-  const auto own = std::ranges::find(files, fs::path(name), &fs::path::stem);
-  return own == files.end() ? name : own->string();
 }
 
 // A JSON string is a TOML string too.
@@ -51,12 +39,19 @@ std::string line_of(const Setting& setting, std::vector<std::string> values) {
 }  // namespace
 
 Result<> check_content(const Settings& settings, const game::GameType& game) {
-  using content::FileKind;
-  const auto map = content::load_map(own_or_same(settings, "maps", FileKind::map, settings.map));
-  if (!map) return fail(where(settings, "map"), "map: " + map.error().message());
+  pack::ContentFinder finder(settings.data_dir);
+  const auto refuse = [&](const std::string& key, const Error& error) {
+    return fail(where(settings, key), key + ": " + finder.relabel(error).message());
+  };
+  const auto map = finder.find_map(game, settings.map).and_then([](const std::string& found) {
+    return content::load_map(found);
+  });
+  if (!map) return refuse("map", map.error());
   const auto rules =
-      game.load_rules(own_or_same(settings, "rules", FileKind::rules, settings.rules));
-  if (!rules) return fail(where(settings, "rules"), "rules: " + rules.error().message());
+      finder.find_rules(game, settings.rules).and_then([&](const std::string& found) {
+        return game.load_rules(found);
+      });
+  if (!rules) return refuse("rules", rules.error());
   return {};
 }
 

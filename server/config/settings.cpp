@@ -93,8 +93,8 @@ constexpr std::array kSettings = std::to_array<Setting>({
      show_text<&Settings::public_url>},
     text<&Settings::data_dir>(
         "data_dir", Kind::path, "DIR",
-        "The folder for journals, replays, results and the admin token, and for your own maps/ and "
-        "rules/; by default, the user's state folder"),
+        "The folder for journals, replays, results and the admin token, and for your own maps/, "
+        "rules/ and modes/; by default, the user's state folder"),
     flag<&Settings::ephemeral>("ephemeral", "Store nothing: matches end with the server"),
     text<&Settings::map>("map", Kind::name_or_path, "NAME|FILE", "The default map for new matches"),
     text<&Settings::rules>("rules", Kind::name_or_path, "NAME|FILE",

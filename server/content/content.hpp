@@ -32,6 +32,19 @@ inline constexpr std::string_view kDefaultMap = "meadow";
 enum class FileKind { map, rules };
 
 inline constexpr std::size_t kMaxFolderFiles = 256;  // of one kind
+inline constexpr std::size_t kMaxFolderEntries = 4096;
+
+// These two are within a data folder.
+inline constexpr std::string_view kMapsFolder = "maps";
+[[nodiscard]] std::filesystem::path rules_folder(std::string_view game);
+
+// The rules' own file, and then the script that it names, whether or not they exist.
+[[nodiscard]] std::vector<std::filesystem::path> files_of_rules(const std::filesystem::path& path);
+
+[[nodiscard]] bool is_missing(const std::filesystem::path& path);
+// In order, without subfolders and hidden files.
+[[nodiscard]] Result<std::vector<std::filesystem::path>> files_in(
+    const std::filesystem::path& folder);
 
 // The maps or the rules that an operator has put in a folder, ordered by name in any letter case.
 // No two have the same name: of ford.toml and ford.png, the map is the first. Left out are

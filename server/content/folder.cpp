@@ -8,7 +8,6 @@
 #include "server/content/content.hpp"
 #include "server/terrain/ground_image.hpp"
 #include "server/terrain/map_file.hpp"
-#include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/toml_table.hpp"
 
@@ -16,8 +15,6 @@ namespace redoubt::content {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t kMaxFolderEntries = 4096;
 
 // Among files with the same name, the lowest rank wins. kMapExtensions.size() means that the file
 // is not of this kind.
@@ -28,22 +25,12 @@ std::size_t rank_of(const fs::path& path, FileKind kind) {
 }
 
 Result<std::vector<fs::path>> candidates_in(const fs::path& folder, FileKind kind) {
-  std::vector<fs::path> paths;
-  std::size_t entries = 0;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (++entries > kMaxFolderEntries) {
-      return fail(folder.string(),
-                  fmt::format("the folder has more than {} entries", kMaxFolderEntries),
-                  "give maps and rules a folder of their own");
-    }
-    std::error_code ignored;
-    const bool hidden = entry->path().filename().string().starts_with('.');
-    if (hidden || entry->is_directory(ignored)) continue;
-    if (rank_of(entry->path(), kind) < terrain::kMapExtensions.size()) paths.push_back(*entry);
-  }
-  if (error) return fail(folder.string(), "cannot read the folder: " + error.message());
+  Result<std::vector<fs::path>> files = files_in(folder);
+  if (!files) return files;
+  std::vector<fs::path> paths = std::move(*files);
+  std::erase_if(paths, [kind](const fs::path& path) {
+    return rank_of(path, kind) == terrain::kMapExtensions.size();
+  });
   std::ranges::sort(paths, {},
                     [kind](const fs::path& path) { return std::pair(rank_of(path, kind), path); });
   return paths;
@@ -55,9 +42,7 @@ std::set<fs::path> passed_over(const std::vector<fs::path>& paths, FileKind kind
   std::set<fs::path> passed;
   for (const fs::path& path : paths) {
     if (rank_of(path, kind) != 0) continue;
-    Result<TomlTable> file = read_file(path, kMaxTomlBytes).and_then([](const std::string& text) {
-      return TomlTable::parse(text, "");
-    });
+    Result<TomlTable> file = terrain::read_toml_file(path);
     if (!file) continue;
     const bool is_map = file->has("terrain") || file->has("generator");
     const bool is_rules = file->has("enemy") || file->has("wave");
@@ -72,6 +57,42 @@ std::set<fs::path> passed_over(const std::vector<fs::path>& paths, FileKind kind
 }
 
 }  // namespace
+
+Result<std::vector<fs::path>> files_in(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  std::size_t entries = 0;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (++entries > kMaxFolderEntries) {
+      return fail(folder.string(),
+                  fmt::format("the folder has more than {} entries", kMaxFolderEntries),
+                  "give maps and rules a folder of their own");
+    }
+    std::error_code ignored;
+    const bool hidden = entry->path().filename().string().starts_with('.');
+    if (!hidden && !entry->is_directory(ignored)) paths.push_back(*entry);
+  }
+  if (error) return fail(folder.string(), "cannot read the folder: " + error.message());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+bool is_missing(const fs::path& path) {
+  std::error_code ignored;
+  return fs::status(path, ignored).type() == fs::file_type::not_found;
+}
+
+fs::path rules_folder(std::string_view game) {
+  return game == game::kDefaultGame ? fs::path("rules") : fs::path("rules") / game;
+}
+
+std::vector<fs::path> files_of_rules(const fs::path& path) {
+  Result<TomlTable> file = terrain::read_toml_file(path);
+  const std::string script = file ? file->text("script", "") : "";
+  if (script.empty()) return {path};
+  return {path, terrain::terrain_path(script, path.parent_path())};
+}
 
 Result<std::vector<fs::path>> list_folder(const fs::path& folder, FileKind kind) {
   const Result<std::vector<fs::path>> candidates = candidates_in(folder, kind);

@@ -1,76 +1,84 @@
 #include "server/host/catalog.hpp"
 
-#include <ranges>
+#include <algorithm>
+
+#include "shared/core/text.hpp"
 
 namespace redoubt::host {
 
-Result<LoadedMap> load_for(const game::GameType& game, terrain::Map map, Fork& fork,
-                           const game::LoadProgress& progress) {
-  Result<std::shared_ptr<const game::Level>> level = game.load_level(map, fork, progress);
-  if (!level) return fail(level.error());
-  if (const auto& encoded = (*level)->encoded_map(); !encoded) return fail(encoded.error());
-  return LoadedMap{std::move(*level),
-                   std::make_shared<const store::PackedMap>(store::pack_map(map))};
+template <class Change>
+void Catalog::update(const Change& change) {
+  std::shared_ptr<const Offer> previous;  // so that its maps are freed outside the lock
+  const std::scoped_lock lock(mutex_);
+  change();
+  Offer next = added_;
+  next.maps.insert(content_.maps.begin(), content_.maps.end());
+  next.rules.insert(content_.rules.begin(), content_.rules.end());
+  next.notes = content_.notes;
+  previous = std::exchange(offer_, std::make_shared<const Offer>(std::move(next)));
 }
 
-void Catalog::add_map(const std::string& name, ReadMap read, MapCard card) {
-  MapEntry& entry = maps_[name] = {std::move(read), std::move(card)};
-  for (const game::GameType* game : games_.all()) entry.by_game.try_emplace(game->name());
+std::shared_ptr<const Offer> Catalog::offer() const {
+  const std::scoped_lock lock(mutex_);
+  return offer_;
 }
 
-// The other games read the packed copy, since the map's files may have changed by then.
+void Catalog::set_content(Offer content) {
+  update([&] { content_ = std::move(content); });
+}
+
+void Catalog::add_map(const std::string& name, OfferedMap::Read read, MapCard card) {
+  add_map(std::make_shared<const OfferedMap>(name, std::move(read), std::move(card)));
+}
+
 void Catalog::add_loaded_map(const LoadedMap& map, MapCard card) {
-  const std::string& name = map.level->map().name;
-  add_map(
-      name, [name, packed = map.packed] { return store::unpack_map(packed->bytes, name); },
-      std::move(card));
-  LazyMap& own = maps_.at(name).by_game.at(map.level->type().name());
-  std::call_once(own.loaded, [&] { own.map = map; });
+  add_map(std::make_shared<const OfferedMap>(map, std::move(card)));
+}
+
+void Catalog::add_map(std::shared_ptr<const OfferedMap> map) {
+  update([&] { added_.maps[map->name()] = map; });
 }
 
 void Catalog::add_rules(const game::GameType& game, game::Rules rules) {
-  const std::string name = rules.texts.front().name;
-  rules_[{game.name(), name}] = std::move(rules);
+  const Offer::RulesKey key{game.name(), rules.texts.front().name};
+  update([&] { added_.rules[key] = std::make_shared<const game::Rules>(std::move(rules)); });
 }
 
-void Catalog::withhold_map(const std::string& name, const game::GameType& game) {
-  maps_.at(name).by_game.at(game.name()).is_withheld = true;
+void Catalog::remove_map(const std::string& name) {
+  update([&] { added_.maps.erase(name); });
 }
 
-std::vector<std::string> Catalog::map_names(const game::GameType& game) const {
-  std::vector<std::string> names;
-  for (const std::string& name : std::views::keys(maps_)) {
-    if (offers_map(game, name)) names.push_back(name);
-  }
-  return names;
-}
-
-bool Catalog::offers_map(const game::GameType& game, const std::string& name) const {
-  return has_map(name) && !maps_.at(name).by_game.at(game.name()).is_withheld;
-}
-
-std::vector<std::string> Catalog::rules_names(const game::GameType& game) const {
-  std::vector<std::string> names;
-  for (const auto& [owner, name] : std::views::keys(rules_)) {
-    if (owner == game.name()) names.push_back(name);
-  }
-  return names;
-}
-
-const game::Rules* Catalog::rules(const game::GameType& game, const std::string& name) const {
-  const auto found = rules_.find({game.name(), name});
-  return found == rules_.end() ? nullptr : &found->second;
-}
-
-const Result<LoadedMap>& Catalog::map(const game::GameType& game, const std::string& name,
-                                      Fork& fork) {
-  MapEntry& entry = maps_.at(name);
-  LazyMap& own = entry.by_game.at(game.name());
-  std::call_once(own.loaded, [&] {
-    own.map = entry.read().and_then(
-        [&](terrain::Map read) { return load_for(game, std::move(read), fork); });
+Result<MapVersion> Catalog::map(const game::GameType& game, const std::string& name, Fork& fork) {
+  const std::shared_ptr<const OfferedMap> offered = offer()->find_map(name);
+  if (!offered) return fail({}, "no map is named " + quote(name));
+  return offered->load(game, fork).map([&](const LoadedMap& loaded) {
+    MapVersion version{loaded, offered->serial(), offered->card().ground_image};
+    remember(name, version);
+    return version;
   });
-  return own.map;
+}
+
+std::vector<MapVersion> Catalog::live_versions(const game::GameType& game,
+                                               const std::string& name) const {
+  std::vector<MapVersion> versions;
+  const std::scoped_lock lock(mutex_);
+  for (const Remembered& each : remembered_) {
+    if (each.game != &game || each.name != name) continue;
+    MapVersion version = each.version;
+    version.level = each.level.lock();
+    if (version.level) versions.insert(versions.begin(), std::move(version));
+  }
+  return versions;
+}
+
+void Catalog::remember(const std::string& name, MapVersion version) {
+  const std::shared_ptr<const game::Level> level = std::exchange(version.level, nullptr);
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(remembered_, [&](const Remembered& each) {
+    return each.level.expired() ||
+           (each.game == &level->type() && each.version.serial == version.serial);
+  });
+  remembered_.push_back({name, &level->type(), level, std::move(version)});
 }
 
 }  // namespace redoubt::host

@@ -101,19 +101,14 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
   const match::MatchConfig& config = room->config();
   SerialFork fork;  // in the pool, a tick could steal a tile of the bake and be held up by it
   const game::GameType& type = *catalog_.games().find(config.game).value();
-  const Result<LoadedMap>& map = catalog_.map(type, config.map, fork);
+  const Result<MapVersion> map = catalog_.map(type, config.map, fork);
   if (!map) return fail(map.error());
+  const auto rules = catalog_.offer()->find_rules(type, config.rules);
+  if (!rules) return fail(config.rules, "these rules have just been removed");
 
-  const store::Origin origin{config.id,
-                             config.opened_unix_s,
-                             config.map,
-                             map->packed->digest,
-                             catalog_.rules(type, config.rules)->texts,
-                             config.seed,
-                             config.enemies,
-                             config.difficulty,
-                             config.is_private,
-                             config.game};
+  const store::Origin origin{
+      config.id,   config.opened_unix_s, config.map,        map->packed->digest, rules->texts,
+      config.seed, config.enemies,       config.difficulty, config.is_private,   config.game};
   Result<std::unique_ptr<game::Game>> game = map->level->create_game(origin.settings());
   if (!game) return fail(game.error());
   std::shared_ptr<store::Journal> journal;

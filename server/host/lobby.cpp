@@ -13,6 +13,10 @@
 namespace redoubt::host {
 namespace {
 
+tl::unexpected<Denial> deny(Denial::Reason reason, std::string message) {
+  return tl::make_unexpected(Denial{reason, std::move(message)});
+}
+
 Denial draining_denial() {
   return {Denial::Reason::draining, "the server is about to restart, and opens no new match"};
 }
@@ -192,36 +196,22 @@ bool Lobby::close_abandoned_match_of(const std::string& opener) {
 
 tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& request) {
   using enum Denial::Reason;
-  const auto deny = [](Denial::Reason reason, std::string message) {
-    return tl::make_unexpected(Denial{reason, std::move(message)});
-  };
-
   const Result<const game::GameType*> found = catalog_.games().find(request.game);
   if (!found) return deny(unknown_game, found.error().message());
   const game::GameType& type = **found;
 
-  match::MatchConfig config{
-      request.id.empty() ? make_id() : request.id, request.map.value_or(default_map(type)),
-      request.rules.value_or(default_rules(type)), request.seed ? *request.seed : entropy_()};
+  const std::string map = request.map.value_or(default_map(type));
+  const tl::expected<std::string, Denial> rules = choose_rules(type, map, request.rules);
+  if (!rules) return tl::make_unexpected(rules.error());
+
+  match::MatchConfig config{request.id.empty() ? make_id() : request.id, map, *rules,
+                            request.seed ? *request.seed : entropy_()};
   config.game = request.game;
   config.seats = type.seats();
   config.difficulty = request.difficulty;
   config.is_private = request.is_private;
   config.opener = request.opener;
   config.opened_unix_s = std::chrono::system_clock::to_time_t(std::chrono::system_clock::now());
-  if (!catalog_.offers_map(type, config.map)) {
-    const std::string cause =
-        catalog_.has_map(config.map)
-            ? fmt::format("{:?} cannot be played in {}", config.map, type.name())
-            : fmt::format("no map is named {:?}", config.map);
-    return deny(unknown_map, fmt::format("{}; this server has {}", cause,
-                                         fmt::join(catalog_.map_names(type), ", ")));
-  }
-  if (!catalog_.rules(type, config.rules)) {
-    return deny(unknown_rules,
-                fmt::format("no rules are named {:?}; this server has {}", config.rules,
-                            fmt::join(catalog_.rules_names(type), ", ")));
-  }
   if (request.enemies && !type.has_steady_load()) {
     return deny(too_many_enemies, fmt::format("the game {} takes no enemies", type.name()));
   }
@@ -230,6 +220,29 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
   }
   if (request.enemies) config.enemies = static_cast<std::uint32_t>(*request.enemies);
   return config;
+}
+
+tl::expected<std::string, Denial> Lobby::choose_rules(
+    const game::GameType& game, const std::string& map,
+    const std::optional<std::string>& requested) const {
+  using enum Denial::Reason;
+  const std::shared_ptr<const Offer> offer = catalog_.offer();
+  const std::shared_ptr<const OfferedMap> offered = offer->find_map(game, map);
+  if (!offered) {
+    const std::string cause = offer->find_map(map)
+                                  ? fmt::format("{:?} cannot be played in {}", map, game.name())
+                                  : fmt::format("no map is named {:?}", map);
+    return deny(unknown_map, fmt::format("{}; this server has {}", cause,
+                                         fmt::join(offer->map_names(game), ", ")));
+  }
+  if (const Result<> known = offer->check_rules_of(*offered); !known && !requested) {
+    return deny(unknown_rules, known.error().message());
+  }
+  const std::string own = offer->rules_of(*offered, game);
+  const std::string rules = requested.value_or(own.empty() ? default_rules(game) : own);
+  if (offer->find_rules(game, rules)) return rules;
+  return deny(unknown_rules, fmt::format("no rules are named {:?}; this server has {}", rules,
+                                         fmt::join(offer->rules_names(game), ", ")));
 }
 
 std::optional<Denial> Lobby::find_room_for(const match::MatchConfig& config,

@@ -23,7 +23,7 @@ inline constexpr std::uint64_t kMaxEnemiesInAll = std::uint64_t{2} * game::kMaxE
 
 struct LobbyOptions {
   std::string map;    // for a match whose request names none
-  std::string rules;  // for the default game; other games use their first bundled rules
+  std::string rules;  // unless the map names its own; other games use their first bundled rules
   std::size_t max_matches = 1024;
   std::size_t max_matches_per_address = 8;           // ended matches do not count
   std::map<std::string_view, std::string> own_maps;  // by game: used in place of `map`
@@ -86,7 +86,8 @@ class Lobby {
   [[nodiscard]] tl::expected<std::shared_ptr<match::Room>, Denial> quick_play(
       const match::Client& client, const std::string& opener, const std::string& game);
   // Opens a match with the same settings and a new seed, invites the players, and records its id in
-  // `room`. Does nothing if the match is not over or already has a rematch.
+  // `room`. It gets the newest map and rules of those names. Does nothing if the match is not over
+  // or already has a rematch.
   [[nodiscard]] std::optional<Denial> rematch(match::Room& room, const std::string& opener);
   // Oldest first, private ones included.
   [[nodiscard]] std::vector<match::Summary> summaries();
@@ -121,6 +122,10 @@ class Lobby {
   void register_room(std::shared_ptr<match::Room> room);
   [[nodiscard]] bool close_abandoned_match_of(const std::string& opener);
   [[nodiscard]] tl::expected<match::MatchConfig, Denial> config_for(const MatchRequest& request);
+  // Checks the map, and returns the name of the rules.
+  [[nodiscard]] tl::expected<std::string, Denial> choose_rules(
+      const game::GameType& game, const std::string& map,
+      const std::optional<std::string>& requested) const;
   [[nodiscard]] std::optional<Denial> find_room_for(const match::MatchConfig& config,
                                                     std::size_t open_elsewhere);
   [[nodiscard]] std::string make_id();

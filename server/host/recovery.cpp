@@ -178,12 +178,11 @@ Result<Recovery::Stored> Recovery::load(const std::shared_ptr<const store::Match
 Result<LoadedMap> Recovery::map_of(const store::MatchStore& store, const store::Origin& origin,
                                    const game::GameType& type) {
   SerialFork fork;
-  if (catalog_.has_map(origin.map)) {
-    const Result<LoadedMap>& offered = catalog_.map(type, origin.map, fork);
-    if (offered && offered->packed->digest == origin.map_digest) return offered;
+  const Result<MapVersion> offered = catalog_.map(type, origin.map, fork);
+  if (offered && offered->packed->digest == origin.map_digest) return LoadedMap(*offered);
+  for (const LoadedMap& version : catalog_.live_versions(type, origin.map)) {
+    if (version.packed->digest == origin.map_digest) return version;
   }
-  const std::pair key{type.name(), origin.map_digest};
-  if (retired_.contains(key)) return retired_.at(key);
 
   const std::string crash_mark = store.crash_mark();
   const CrashScope scope(crash_mark, now_());
@@ -192,8 +191,9 @@ Result<LoadedMap> Recovery::map_of(const store::MatchStore& store, const store::
   return store::unpack_map(packed->bytes, origin.map)
       .and_then([&](terrain::Map map) { return load_for(type, std::move(map), fork); })
       .map([&](LoadedMap loaded) {
-        return retired_[key] = {std::move(loaded.level),
-                                std::make_shared<const store::PackedMap>(std::move(*packed))};
+        loaded.packed = std::make_shared<const store::PackedMap>(std::move(*packed));
+        catalog_.remember(origin.map, {loaded});
+        return loaded;
       });
 }
 

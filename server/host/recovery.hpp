@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <stop_token>
 
@@ -63,8 +62,6 @@ class Recovery {
   store::JournalWorkers& workers_;
   MakeServices make_services_;
   Now now_;
-  // Maps that the catalog no longer has, by game and digest.
-  std::map<std::pair<std::string_view, std::uint64_t>, LoadedMap> retired_;
 };
 
 }  // namespace redoubt::host

@@ -84,21 +84,26 @@ struct CachedBaker {
 
 }  // namespace
 
-Result<GroundTexture> bake_texture(const host::LoadedMap& ground,
-                                   const std::filesystem::path& image, int max_side,
-                                   const TextureFolder& folder, const std::stop_token& stop) {
+std::shared_ptr<const host::GroundImage> read_ground_image(const std::filesystem::path& path) {
+  if (path.empty()) return nullptr;
+  return std::make_shared<const host::GroundImage>(
+      host::GroundImage{path.string(), read_file(path, texture::kMaxImageFileBytes)});
+}
+
+Result<GroundTexture> bake_texture(const host::LoadedMap& ground, const host::GroundImage* image,
+                                   int max_side, const TextureFolder& folder,
+                                   const std::stop_token& stop) {
   const stream::MapInfo& map = ground.level->map();
   CachedBaker baker{map.name, folder, HaltingFork(stop)};
-  if (!image.empty()) {
-    auto dds =
-        read_file(image, texture::kMaxImageFileBytes).and_then([&](const std::string& bytes) {
-          const std::uint64_t source = hash_bytes(std::as_bytes(std::span(bytes)));
-          return baker.find_or_bake(key_of(source, {max_side, max_side}), [&] {
-            return texture::decode_image(bytes, image.string()).map([&](const Image& own) {
-              return resize(own, fitted(own.size, max_side), baker.fork);
-            });
-          });
+  if (image != nullptr) {
+    auto dds = image->bytes.and_then([&](const std::string& bytes) {
+      const std::uint64_t source = hash_bytes(std::as_bytes(std::span(bytes)));
+      return baker.find_or_bake(key_of(source, {max_side, max_side}), [&] {
+        return texture::decode_image(bytes, image->source).map([&](const Image& own) {
+          return resize(own, fitted(own.size, max_side), baker.fork);
         });
+      });
+    });
     if (dds) return GroundTexture{std::move(*dds), false};
     if (stop.stop_requested()) return fail(dds.error());
     log::warn("painting the ground of {} instead: {}", map.name, dds.error().message());

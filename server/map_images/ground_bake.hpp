@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <stop_token>
 #include <vector>
 
@@ -19,10 +20,14 @@ struct GroundTexture {
   bool painted = true;
 };
 
-// Works on the calling thread, and only if the folder lacks the texture. `image` may be empty, and
+// Null if the path is empty.
+[[nodiscard]] std::shared_ptr<const host::GroundImage> read_ground_image(
+    const std::filesystem::path& path);
+
+// Works on the calling thread, and only if the folder lacks the texture. `image` may be null, and
 // one that cannot be read is logged and passed over. It fails only when it is stopped.
 [[nodiscard]] Result<GroundTexture> bake_texture(const host::LoadedMap& ground,
-                                                 const std::filesystem::path& image, int max_side,
+                                                 const host::GroundImage* image, int max_side,
                                                  const TextureFolder& folder,
                                                  const std::stop_token& stop = {});
 

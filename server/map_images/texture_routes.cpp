@@ -37,10 +37,9 @@ std::int64_t parts_in(const GroundTexture& texture) {
 
 }  // namespace
 
-TextureRoutes::TextureRoutes(host::Catalog& catalog, GroundImages images,
-                             const std::filesystem::path& data_dir, std::size_t max_cached_bytes)
+TextureRoutes::TextureRoutes(host::Catalog& catalog, const std::filesystem::path& data_dir,
+                             std::size_t max_cached_bytes)
     : catalog_(catalog),
-      images_(std::move(images)),
       folder_(data_dir.empty() ? data_dir : data_dir / "textures"),
       max_cached_bytes_(max_cached_bytes) {}
 
@@ -83,7 +82,7 @@ void TextureRoutes::add_to_cache(std::shared_ptr<const Cached> cached) {
   cache_.push_front(std::move(cached));
 }
 
-void TextureRoutes::find_texture(const net::Request& request, const Answer& answer_with,
+void TextureRoutes::find_texture(const net::Request& request, const Answer& answer,
                                  const net::Respond& respond) {
   const auto reject = [&](const std::string& why) {
     respond(net::error_response({Status::bad_request, "bad_field", why}));
@@ -102,20 +101,21 @@ void TextureRoutes::find_texture(const net::Request& request, const Answer& answ
     shape = static_cast<std::uint32_t>(number);
   }
 
-  const Answer answer = [answer_with, shape](const Cached* found) {
-    const bool fits = found != nullptr && shape.value_or(found->shape) == found->shape;
-    return answer_with(fits ? found : nullptr);
-  };
-
   const Result<const game::GameType*> game = catalog_.games().find(
       find_parameter(*query, "game").value_or(std::string(game::kDefaultGame)));
   if (!game) return respond(answer(nullptr));
 
-  Key key{*map, static_cast<int>(side), *game};
-  const std::shared_ptr<const Cached> cached = find_cached(&Cached::key, key);
-  if (cached || !catalog_.offers_map(**game, key.map)) return respond(answer(cached.get()));
-  const auto work = [this, key = std::move(key), shape, answer] {
-    return stop_.stop_requested() ? stopping() : bake(key, shape, answer);
+  Wanted wanted{*game, *map, static_cast<int>(side), shape};
+  if (const auto offered = catalog_.offer()->find_map(**game, *map)) {
+    const auto cached = find_cached(&Cached::key, Key{offered->serial(), wanted.max_side, *game});
+    if (cached && shape.value_or(cached->shape) == cached->shape) {
+      return respond(answer(cached.get()));
+    }
+  } else if (!shape || catalog_.live_versions(**game, *map).empty()) {
+    return respond(answer(nullptr));
+  }
+  const auto work = [this, wanted = std::move(wanted), answer] {
+    return stop_.stop_requested() ? stopping() : bake(wanted, answer);
   };
   if (!queue_.add(request.peer.network, work, respond)) respond(busy());
 }
@@ -132,21 +132,32 @@ void TextureRoutes::find_part(const net::Request& request, const std::string& pa
   find_texture(request, answer, respond);
 }
 
-Response TextureRoutes::bake(const Key& key, std::optional<std::uint32_t> shape,
-                             const Answer& answer) {
-  if (const auto cached = find_cached(&Cached::key, key)) return answer(cached.get());
-  SerialFork fork;
-  const Result<host::LoadedMap>& ground = catalog_.map(*key.game, key.map, fork);
-  if (!ground) return refusal(Status::internal_error, "bad_map", ground.error().message());
-  const std::uint32_t hosted = shape_of(ground->level->map());
-  if (shape.value_or(hosted) != hosted) return answer(nullptr);
+// A match may be on an earlier version of the map than the one on offer, and its shape says which.
+Response TextureRoutes::bake(const Wanted& wanted, const Answer& answer) {
+  if (catalog_.offer()->find_map(*wanted.game, wanted.map)) {
+    SerialFork fork;
+    const Result<host::MapVersion> current = catalog_.map(*wanted.game, wanted.map, fork);
+    if (!current) return refusal(Status::internal_error, "bad_map", current.error().message());
+    const std::uint32_t shape = shape_of(current->level->map());
+    if (wanted.shape.value_or(shape) == shape) return bake(*current, wanted.max_side, answer);
+  }
+  for (const host::MapVersion& version : catalog_.live_versions(*wanted.game, wanted.map)) {
+    if (shape_of(version.level->map()) == wanted.shape) {
+      return bake(version, wanted.max_side, answer);
+    }
+  }
+  return answer(nullptr);
+}
 
+Response TextureRoutes::bake(const host::MapVersion& version, int max_side, const Answer& answer) {
+  const Key key{version.serial, max_side, &version.level->type()};
+  if (const auto cached = find_cached(&Cached::key, key)) return answer(cached.get());
   Result<GroundTexture> texture =
-      bake_texture(*ground, images_[key.map], key.max_side, folder_, stop_.get_token());
+      bake_texture(version, version.ground_image.get(), max_side, folder_, stop_.get_token());
   if (!texture) return stopping();
   std::string hash = fmt::format("{:016x}", hash_bytes(std::as_bytes(std::span(texture->dds))));
-  const auto cached =
-      std::make_shared<const Cached>(Cached{key, hosted, std::move(hash), std::move(*texture)});
+  const auto cached = std::make_shared<const Cached>(
+      Cached{key, shape_of(version.level->map()), std::move(hash), std::move(*texture)});
   add_to_cache(cached);
   return answer(cached.get());
 }

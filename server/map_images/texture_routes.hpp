@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <functional>
 #include <list>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -20,10 +19,7 @@
 
 namespace redoubt::map_images {
 
-// By the name of the map. An empty path is as good as none.
-using GroundImages = std::map<std::string, std::filesystem::path>;
-
-// Nothing is baked or read until a client asks for it.
+// Nothing is baked until a client asks for it.
 class TextureRoutes {
  public:
   static constexpr std::size_t kMaxWaiting = 256;  // per network
@@ -31,7 +27,7 @@ class TextureRoutes {
   static constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
 
   // With no data folder, textures are kept only in memory.
-  TextureRoutes(host::Catalog& catalog, GroundImages images, const std::filesystem::path& data_dir,
+  TextureRoutes(host::Catalog& catalog, const std::filesystem::path& data_dir,
                 std::size_t max_cached_bytes = kMaxCachedBytes);
   TextureRoutes(const TextureRoutes&) = delete;
   TextureRoutes& operator=(const TextureRoutes&) = delete;
@@ -42,7 +38,7 @@ class TextureRoutes {
 
  private:
   struct Key {
-    std::string map;
+    std::uint64_t serial = 0;  // of the map's version
     int max_side = 0;
     const game::GameType* game = nullptr;
 
@@ -55,13 +51,20 @@ class TextureRoutes {
     GroundTexture texture;
   };
 
+  struct Wanted {
+    const game::GameType* game = nullptr;
+    std::string map;
+    int max_side = 0;
+    std::optional<std::uint32_t> shape;
+  };
+
   // Given null if there is no such texture. It may be called on the baking thread.
   using Answer = std::function<net::Response(const Cached* cached)>;
 
-  void find_texture(const net::Request& request, const Answer& answer_with,
-                    const net::Respond& respond);
+  void find_texture(const net::Request& request, const Answer& answer, const net::Respond& respond);
   void find_part(const net::Request& request, const std::string& path, const net::Respond& respond);
-  [[nodiscard]] net::Response bake(const Key& key, std::optional<std::uint32_t> shape,
+  [[nodiscard]] net::Response bake(const Wanted& wanted, const Answer& answer);
+  [[nodiscard]] net::Response bake(const host::MapVersion& version, int max_side,
                                    const Answer& answer);
   [[nodiscard]] net::Response part(const Cached* cached, std::string_view path,
                                    const std::string& network);
@@ -74,7 +77,6 @@ class TextureRoutes {
   void add_to_cache(std::shared_ptr<const Cached> cached);
 
   host::Catalog& catalog_;
-  GroundImages images_;
   TextureFolder folder_;
   std::size_t max_cached_bytes_;
   std::mutex mutex_;                                // for the next two

@@ -93,10 +93,17 @@ struct CatalogListing {
     std::string description;
   };
 
+  struct Map {
+    std::string name;
+    std::string description;
+    std::string default_rules;  // empty unless it names some of this game's
+    std::string preview_hash;   // empty if it has no preview
+  };
+
   struct Game : Item {
     std::vector<Item> rules;
     std::string default_rules;
-    std::vector<Item> maps;
+    std::vector<Map> maps;
     std::string default_map;
   };
 
@@ -145,8 +152,8 @@ class Backend {
   // Lists the match of that id, public or private, or else nothing.
   virtual void find_match(const std::string& id, Listed listed) = 0;
   [[nodiscard]] virtual CatalogListing catalog_listing() = 0;
-  // The bytes of a PNG file, if a map has that name. They last as long as the server.
-  [[nodiscard]] virtual std::optional<std::string_view> map_preview(const std::string& name) = 0;
+  // The bytes of a PNG file, if a map has that name.
+  [[nodiscard]] virtual std::optional<std::string> map_preview(const std::string& name) = 0;
   // False once the server drains, and while a cluster's database is away.
   [[nodiscard]] virtual bool is_ready() = 0;
   // In Prometheus's text format.

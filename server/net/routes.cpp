@@ -89,6 +89,16 @@ Json to_json(const std::vector<CatalogListing::Item>& items) {
   return list;
 }
 
+Json to_json(const std::vector<CatalogListing::Map>& maps) {
+  Json list = Json::array();
+  for (const CatalogListing::Map& map : maps) {
+    list.push_back({{"name", map.name}, {"description", map.description}});
+    if (!map.default_rules.empty()) list.back()["default_rules"] = map.default_rules;
+    if (!map.preview_hash.empty()) list.back()["preview_hash"] = map.preview_hash;
+  }
+  return list;
+}
+
 Response show_catalog(const PlayRoutes& routes, const Request& request) {
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
   const CatalogListing catalog = routes.backend.catalog_listing();
@@ -113,11 +123,10 @@ Response show_preview(Backend& backend, const Request& request) {
   std::string_view name = std::string_view(request.path).substr(kPreviewPrefix.size());
   if (!name.ends_with(kPreviewSuffix)) return not_found(request);
   name.remove_suffix(kPreviewSuffix.size());
-  const std::optional<std::string_view> png =
-      backend.map_preview(percent_decode(name).value_or(""));
+  std::optional<std::string> png = backend.map_preview(percent_decode(name).value_or(""));
   if (!png) return not_found(request);
   if (request.method != "GET") return wrong_method(request, "GET, HEAD");
-  return {.content_type = "image/png", .shared = {*png, nullptr}};
+  return {.content_type = "image/png", .body = std::move(*png)};
 }
 
 std::optional<wire::Difficulty> parse_difficulty(const Json& value) {

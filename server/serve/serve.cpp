@@ -5,12 +5,14 @@
 #include <csignal>
 #include <cstdio>
 #include <optional>
+#include <thread>
 #include <utility>
 
 #include "server/admin/ticket_store.hpp"
 #include "server/config/data_folder.hpp"
 #include "server/host/drain.hpp"
 #include "server/host/host.hpp"
+#include "server/map_images/texture_routes.hpp"
 #include "server/net/server.hpp"
 #include "server/serve/admin_setup.hpp"
 #include "server/serve/cluster_backend.hpp"
@@ -93,12 +95,14 @@ Result<> host_matches(const config::Settings& settings, const game::Registry& ga
                       sql::Postgres* database, admin::AdminService& service) {
   engine::Pool pool(settings.threads);
   host::Catalog catalog(games);
+  reload::ContentWatcher watcher(catalog,
+                                 {settings.data_dir, settings.map, settings.rules, database});
   Result<host::LobbyOptions> lobby;
   engine::PoolFork fork;
-  map_images::GroundImages images;
-  pool.run([&] { lobby = fill_catalog(catalog, settings, fork, images); });
+  pool.run([&] { lobby = fill_catalog(catalog, watcher, settings, fork); });
   if (!lobby) return fail(lobby.error());
-  map_images::TextureRoutes textures(catalog, std::move(images), settings.data_dir);
+  const std::jthread reloads(std::bind_front(&reload::ContentWatcher::run, &watcher));
+  map_images::TextureRoutes textures(catalog, settings.data_dir);
   server.add_routes(net::Listener::play, std::ref(textures));
 
   telemetry::Metrics metrics(stages_of(games), settings.threads);

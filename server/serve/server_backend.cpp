@@ -10,6 +10,7 @@
 #include "server/net/host_name.hpp"
 #include "server/serve/outbox_link.hpp"
 #include "server/serve/traffic_readings.hpp"
+#include "shared/core/hash.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/core/text.hpp"
 #include "shared/core/url.hpp"
@@ -22,6 +23,10 @@ using cluster::to_listing;
 
 std::string game_of(const net::JoinRequest& request) {
   return request.game.empty() ? std::string(game::kDefaultGame) : request.game;
+}
+
+std::string preview_hash(const std::string& png) {
+  return png.empty() ? "" : fmt::format("{:016x}", hash_bytes(std::as_bytes(std::span(png))));
 }
 
 void count(telemetry::Metrics& metrics, const host::Denial& denial) {
@@ -194,17 +199,19 @@ void ServerBackend::find_match(const std::string& id, Listed listed) {
 }
 
 net::CatalogListing ServerBackend::catalog_listing() {
-  const host::Catalog& catalog = lobby_.catalog();
+  const std::shared_ptr<const host::Offer> offer = lobby_.catalog().offer();
   net::CatalogListing listing;
-  for (const game::GameType* game : catalog.games().all()) {
+  for (const game::GameType* game : lobby_.catalog().games().all()) {
     net::CatalogListing::Game entry{{std::string(game->name()), std::string(game->description())}};
     entry.default_rules = lobby_.default_rules(*game);
-    for (const std::string& name : catalog.rules_names(*game)) {
-      entry.rules.push_back({name, catalog.rules(*game, name)->description});
+    for (const std::string& name : offer->rules_names(*game)) {
+      entry.rules.push_back({name, offer->find_rules(*game, name)->description});
     }
     entry.default_map = lobby_.default_map(*game);
-    for (const std::string& name : catalog.map_names(*game)) {
-      entry.maps.push_back({name, catalog.card(name).description});
+    for (const std::string& name : offer->map_names(*game)) {
+      const host::OfferedMap& map = *offer->maps.at(name);
+      entry.maps.push_back({name, map.card().description, offer->rules_of(map, *game),
+                            preview_hash(map.card().preview_png)});
     }
     const bool is_default = game->name() == game::kDefaultGame;
     listing.games.insert(is_default ? listing.games.begin() : listing.games.end(),
@@ -213,10 +220,10 @@ net::CatalogListing ServerBackend::catalog_listing() {
   return listing;
 }
 
-std::optional<std::string_view> ServerBackend::map_preview(const std::string& name) {
-  const host::Catalog& catalog = lobby_.catalog();
-  if (!catalog.has_map(name) || catalog.card(name).preview_png.empty()) return std::nullopt;
-  return catalog.card(name).preview_png;
+std::optional<std::string> ServerBackend::map_preview(const std::string& name) {
+  const auto map = lobby_.catalog().offer()->find_map(name);
+  if (!map || map->card().preview_png.empty()) return std::nullopt;
+  return map->card().preview_png;
 }
 
 std::string ServerBackend::metrics(const net::Traffic& traffic) {

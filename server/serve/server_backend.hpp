@@ -43,7 +43,7 @@ class ServerBackend : public net::Backend {
   void list_matches(Listed listed) override;
   void find_match(const std::string& id, Listed listed) override;
   net::CatalogListing catalog_listing() override;
-  std::optional<std::string_view> map_preview(const std::string& name) override;
+  std::optional<std::string> map_preview(const std::string& name) override;
   bool is_ready() override { return !lobby_.is_draining(); }
   std::string metrics(const net::Traffic& traffic) override;
 

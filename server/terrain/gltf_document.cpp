@@ -21,20 +21,26 @@ using Json = nlohmann::json;
 constexpr std::size_t kMaxBufferBytes = 128 * kMebibyte;  // of all together
 constexpr std::size_t kMaxProblemBytes = 160;             // the library quotes a whole data URI
 
-// Confines a buffer's file to the folder. The library wants its exact size, and reads "+" as a
-// space.
-Result<> resolve_file(Json& buffer, const fs::path& folder) {
-  const std::string uri = buffer.at("uri");
+// Confines a buffer's file to the scene's folder.
+Result<fs::path> buffer_path(const std::string& uri) {
   std::string name = percent_decode(uri).value_or(uri);  // some exporters escape nothing
   std::ranges::replace(name, '\\', '/');
-  const fs::path relative = fs::path(name).lexically_normal();
+  fs::path relative = fs::path(name).lexically_normal();
   if (name.find_first_of(std::string_view(":\0", 2)) != std::string::npos ||
       relative.has_root_path() || *relative.begin() == "..") {
     return fail({}, fmt::format("the buffer {} is outside the file's folder", quote(uri)),
                 "put it beside the file, or export a .glb");
   }
+  return relative;
+}
+
+// The library wants the file's exact size, and reads "+" as a space.
+Result<> resolve_file(Json& buffer, const fs::path& folder) {
+  const Result<fs::path> relative = buffer_path(buffer.at("uri").get<std::string>());
+  if (!relative) return fail(relative.error());
+  const std::string name = relative->generic_string();
   std::error_code error;
-  const std::uintmax_t size = fs::file_size(folder / relative, error);
+  const std::uintmax_t size = fs::file_size(folder / *relative, error);
   if (error) {
     return fail({}, fmt::format("its buffer {}: {}", quote(name), lower_case(error.message())),
                 "keep the two together, or export a .glb");
@@ -43,7 +49,7 @@ Result<> resolve_file(Json& buffer, const fs::path& folder) {
     return fail({}, fmt::format("its buffer {} is cut off: it has {} of its {} bytes", quote(name),
                                 size, stated));
   }
-  buffer = {{"uri", percent_encode(relative.generic_string())}, {"byteLength", size}};
+  buffer = {{"uri", percent_encode(name)}, {"byteLength", size}};
   return {};
 }
 
@@ -66,12 +72,16 @@ bool is_meshopt_fallback(const Json& buffer, std::size_t index) {
          buffer.value("/extensions/KHR_meshopt_compression/fallback"_json_pointer, false);
 }
 
+bool is_placeholder(const Json& buffer, std::size_t index) {
+  return is_meshopt_fallback(buffer, index) || buffer.value("byteLength", 1.0) == 0;
+}
+
 Result<> prepare_buffers(Json& buffers, const fs::path& folder) {
   double total = 0;  // a double takes any number that the file holds, and an integer does not
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     Json& buffer = buffers.at(index);
     const std::string uri = buffer.value("uri", "");
-    if (is_meshopt_fallback(buffer, index) || buffer.value("byteLength", 1.0) == 0) {
+    if (is_placeholder(buffer, index)) {
       buffer = {{"uri", "data:application/octet-stream;base64,AA=="}, {"byteLength", 1}};
     } else if (!uri.empty()) {
       Result<> found =
@@ -154,12 +164,15 @@ Result<> load(GltfDocument& document, const std::string& bytes, const fs::path& 
                       printable(problem.substr(0, std::min(problem.find('\n'), kMaxProblemBytes))));
 }
 
+Result<Json> json_in(std::string_view bytes, const fs::path& path) {
+  if (!bytes.starts_with("glTF")) return parse_gltf_json(bytes, path.string());
+  return read_header(bytes).and_then([&](const GlbHeader& header) {
+    return parse_gltf_json(bytes.substr(sizeof header, header.json_bytes), path.string());
+  });
+}
+
 Result<GltfDocument> read_document(std::string_view bytes, const fs::path& path) {
-  const bool is_binary = bytes.starts_with("glTF");
-  const Result<GlbHeader> header = is_binary ? read_header(bytes) : GlbHeader{};
-  if (!header) return fail(header.error());
-  Result<Json> json = parse_gltf_json(
-      is_binary ? bytes.substr(sizeof(GlbHeader), header->json_bytes) : bytes, path.string());
+  Result<Json> json = json_in(bytes, path);
   if (!json) return fail(json.error());
 
   GltfDocument document;
@@ -169,8 +182,9 @@ Result<GltfDocument> read_document(std::string_view bytes, const fs::path& path)
   }
   const Result<Json> geometry = geometry_of(std::move(*json), path.parent_path());
   if (!geometry) return fail(geometry.error());
-  const std::string edited =
-      is_binary ? with_json(bytes, *header, geometry->dump()) : geometry->dump();
+  const std::string edited = bytes.starts_with("glTF")
+                                 ? with_json(bytes, read_header(bytes).value(), geometry->dump())
+                                 : geometry->dump();
   return load(document, edited, path.parent_path()).map([&] { return std::move(document); });
 }
 
@@ -185,6 +199,23 @@ Result<GltfDocument> open_gltf(std::string_view bytes, const fs::path& path) {
   } catch (const Json::exception&) {
     return fail(path.string(), "not valid glTF: a value has the wrong type or size");
   }
+}
+
+std::vector<fs::path> buffer_files(std::string_view bytes, const fs::path& path) {
+  std::vector<fs::path> files;
+  try {
+    const Json buffers = json_in(bytes, path).value_or(Json::object()).value("buffers", Json());
+    for (std::size_t index = 0; index < buffers.size(); ++index) {
+      const Json& buffer = buffers.at(index);
+      const std::string uri = buffer.value("uri", "");
+      if (uri.empty() || uri.starts_with("data:") || is_placeholder(buffer, index)) continue;
+      if (const Result<fs::path> name = buffer_path(uri))
+        files.push_back(path.parent_path() / *name);
+    }
+  } catch (const Json::exception&) {
+    files.clear();
+  }
+  return files;
 }
 
 }  // namespace redoubt::terrain

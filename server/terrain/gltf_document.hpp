@@ -20,6 +20,9 @@ struct GltfDocument : tinygltf::Model {
 // The path names the file in errors, and its folder holds any buffers that it does not embed.
 [[nodiscard]] Result<GltfDocument> open_gltf(std::string_view bytes,
                                              const std::filesystem::path& path);
+// The files that hold the scene's buffers, whether or not they exist. A bad scene has none.
+[[nodiscard]] std::vector<std::filesystem::path> buffer_files(std::string_view bytes,
+                                                              const std::filesystem::path& path);
 
 // An error here, and in all that reads a document, leaves its place to the caller.
 template <class Part>

@@ -1,7 +1,6 @@
 #include "server/terrain/ground_image.hpp"
 
 #include "server/terrain/map_file.hpp"
-#include "shared/core/file.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::terrain {
@@ -30,10 +29,7 @@ fs::path read_ground_image(TomlTable file, const fs::path& folder) {
 
 fs::path ground_image_of(const fs::path& map_file) {
   if (lower_case(map_file.extension().string()) != kMapExtensions.front()) return {};
-  const Result<TomlTable> file =
-      read_file(map_file, kMaxTomlBytes).and_then([](const std::string& text) {
-        return TomlTable::parse(text, "");
-      });
+  const Result<TomlTable> file = read_toml_file(map_file);
   return file ? read_ground_image(*file, map_file.parent_path()) : fs::path();
 }
 

@@ -8,6 +8,7 @@
 
 #include "server/terrain/dressing.hpp"
 #include "server/terrain/generate.hpp"
+#include "server/terrain/gltf_document.hpp"
 #include "server/terrain/gltf_file.hpp"
 #include "server/terrain/grid_file.hpp"
 #include "server/terrain/ground_image.hpp"
@@ -104,7 +105,22 @@ struct Plan {
   std::vector<WrittenPoint> markers;  // the base and then the spawns, or none
   Works works;
   WrittenDressing dressing;
+  std::string rules;
 };
+
+std::string read_rules_name(TomlTable file) {
+  constexpr std::size_t kMaxNameBytes = 200;
+  if (!file.has("rules")) return {};
+  std::string name(trim(file.text("rules")));
+  if (name.empty() || name.size() > kMaxNameBytes) {
+    file.reject("rules", fmt::format("the name of the rules has 1 to {} bytes", kMaxNameBytes));
+  } else if (name.find_first_of("/\\") != std::string::npos ||
+             lower_case(name).ends_with(".toml")) {
+    file.reject("rules", quote(name) + " is a file, and a map gives its rules by name",
+                "leave out the folder and the extension");
+  }
+  return name;
+}
 
 Result<Plan> read_plan(TomlTable file, const fs::path& folder) {
   Plan plan;
@@ -125,6 +141,7 @@ Result<Plan> read_plan(TomlTable file, const fs::path& folder) {
 
   plan.works = read_works(file);
   plan.dressing = read_dressing(file);
+  plan.rules = read_rules_name(file);
   read_ground_image(file, folder);
   if (auto read = file.finish(); !read) return fail(read.error());
   return plan;
@@ -149,6 +166,7 @@ Result<Map> build_map(const Plan& plan, Map map) {
   map.dressing = std::move(*dressing);
   map.terrain = std::move(placed->terrain);
   map.placement = placed->placement;
+  map.rules = plan.rules;
   return map;
 }
 
@@ -180,6 +198,31 @@ Result<Map> load_map(const fs::path& path) {
   const Result<std::string> text = read_file(path, kMaxTomlBytes);
   if (!text) return fail(text.error());
   return parse_map(*text, std::move(name), path.string(), path.parent_path());
+}
+
+std::vector<fs::path> files_of_map(const fs::path& path) {
+  std::vector<fs::path> files{path};
+  fs::path terrain = path;
+  if (extension_of(path) == ".toml") {
+    Result<TomlTable> file = read_toml_file(path);
+    if (!file) return files;
+    const std::string terrain_name = file->table("terrain").text("file", "");
+    for (const std::string& name : {terrain_name, file->text("ground_image", "")}) {
+      if (!name.empty()) files.push_back(terrain_path(name, path.parent_path()));
+    }
+    terrain = terrain_path(terrain_name, path.parent_path());
+  }
+  if (extension_of(terrain).starts_with(".gl")) {
+    const std::string bytes = read_file(terrain, kMaxTerrainBytes).value_or("");
+    for (fs::path& buffer : buffer_files(bytes, terrain)) files.push_back(std::move(buffer));
+  }
+  return files;
+}
+
+Result<TomlTable> read_toml_file(const fs::path& path) {
+  return read_file(path, kMaxTomlBytes).and_then([&](const std::string& text) {
+    return TomlTable::parse(text, path.string());
+  });
 }
 
 }  // namespace redoubt::terrain

@@ -112,14 +112,14 @@ class History {
   }
 
   void make_lobby() {
-    lobby_.emplace(catalog_, host::LobbyOptions{"field", "skirmish"},
-                   [this](std::shared_ptr<match::Room> room, const auto&) {
-                     run_.emplace(data_.path(), catalog_, store::local_file_system(),
-                                  room->config().id);
-                     run_->open(std::move(room), host::small_ground(),
-                                catalog_.rules(defense::game_type(), "skirmish")->texts);
-                     watch();
-                   });
+    lobby_.emplace(
+        catalog_, host::LobbyOptions{"field", "skirmish"},
+        [this](std::shared_ptr<match::Room> room, const auto&) {
+          run_.emplace(data_.path(), catalog_, store::local_file_system(), room->config().id);
+          run_->open(std::move(room), host::small_ground(),
+                     catalog_.offer()->find_rules(defense::game_type(), "skirmish")->texts);
+          watch();
+        });
   }
 
   // A spectator keeps the match ticking, and is shown the result.

@@ -1,5 +1,6 @@
 redoubt_tests(app
-  SOURCES check_command_test.cpp map_command_test.cpp simulate_test.cpp texture_command_test.cpp
+  SOURCES check_command_test.cpp map_command_test.cpp mode_command_test.cpp simulate_test.cpp
+          texture_command_test.cpp
   LINK nlohmann_json::nlohmann_json Redoubt::platform PNG::PNG Redoubt::texture)
 redoubt_tests_start(app redoubt)
 

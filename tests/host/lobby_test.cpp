@@ -31,6 +31,16 @@ struct LobbyTest : testing::Test {
   std::optional<Denial::Reason> denial;
 };
 
+TEST_F(LobbyTest, AMapsOwnRulesAreItsDefault) {
+  catalog.add_rules(defense::game_type(), {defense::texts_of("horde")});
+  catalog.add_map("meadow", {}, {.rules = "horde"});
+  EXPECT_EQ(quick_play(false)->config().rules, "horde");
+  EXPECT_EQ(open({.rules = "classic"})->config().rules, "classic");
+  catalog.add_map("meadow", {}, {.rules = "gone"});
+  EXPECT_FALSE(open());
+  EXPECT_EQ(denial, Denial::Reason::unknown_rules);
+}
+
 TEST_F(LobbyTest, TakesOnlyRegisteredNamesAndCappedLoads) {
   EXPECT_FALSE(open({.map = "maps/meadow.toml"}));
   EXPECT_EQ(denial, Denial::Reason::unknown_map);

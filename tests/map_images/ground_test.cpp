@@ -111,7 +111,8 @@ TEST(GroundBake, AMapsOwnImageIsStretchedToPowersOfTwoWithinTheLimit) {
       texture::picture({1100, 20}, [](int x, int) { return Pixel{x < 550 ? 255 : 0, 0, 0}; });
   const fs::path path = folder.write("own.png", png_of(own));
   const GroundTexture baked =
-      bake_texture(ground_of(yard_text()), path, 1024, TextureFolder({})).value();
+      bake_texture(ground_of(yard_text()), read_ground_image(path).get(), 1024, TextureFolder({}))
+          .value();
   const Image image = texture::top_level(baked.dds);
   EXPECT_FALSE(baked.painted);
   ASSERT_EQ(image.size, (Size{1024, 16}));
@@ -119,7 +120,10 @@ TEST(GroundBake, AMapsOwnImageIsStretchedToPowersOfTwoWithinTheLimit) {
   EXPECT_EQ(pixel_of(image, 512, 0), (Pixel{0, 0, 0}));
 
   folder.write("own.png", "no longer a picture");
-  EXPECT_TRUE(bake_texture(ground_of(yard_text()), path, 1024, TextureFolder({})).value().painted);
+  EXPECT_TRUE(
+      bake_texture(ground_of(yard_text()), read_ground_image(path).get(), 1024, TextureFolder({}))
+          .value()
+          .painted);
 }
 
 TEST(GroundBake, TheCacheGoesByContentAndSurvivesDamage) {
@@ -129,7 +133,8 @@ TEST(GroundBake, TheCacheGoesByContentAndSurvivesDamage) {
   std::stop_source stopped;  // so that only the cache can answer
   stopped.request_stop();
   const auto is_cached = [&](const host::LoadedMap& ground, const fs::path& image = {}) {
-    return bake_texture(ground, image, 1024, folder, stopped.get_token()).has_value();
+    return bake_texture(ground, read_ground_image(image).get(), 1024, folder, stopped.get_token())
+        .has_value();
   };
   EXPECT_FALSE(is_cached(yard));
   const Bytes dds = bake_texture(yard, {}, 1024, folder).value().dds;
@@ -144,7 +149,7 @@ TEST(GroundBake, TheCacheGoesByContentAndSurvivesDamage) {
   EXPECT_TRUE(bake_texture(yard, {}, 1024, folder).value().dds == dds);
 
   const fs::path image = scratch.write("own.png", png_of(Image({8, 8})));
-  EXPECT_TRUE(bake_texture(yard, image, 1024, folder));
+  EXPECT_TRUE(bake_texture(yard, read_ground_image(image).get(), 1024, folder));
   EXPECT_TRUE(is_cached(yard, image));
   scratch.write("own.png", png_of(texture::assorted_blocks({8, 8}, 1)));
   EXPECT_FALSE(is_cached(yard, image));

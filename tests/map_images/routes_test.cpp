@@ -48,9 +48,10 @@ class TextureServing : public testing::Test {
 };
 
 TEST_F(TextureServing, NothingIsBakedUntilItIsAskedForAndThePartsMakeTheFile) {
-  catalog.add_loaded_map(ground_of(yard_text(), "old town"), {});
   const std::string image = folder.write("own.png", png_of(texture::Image({1025, 513})));
-  TextureRoutes routes(catalog, {{"old town", image}}, folder.path());
+  catalog.add_loaded_map(ground_of(yard_text(), "old town"),
+                         {.ground_image = read_ground_image(image)});
+  TextureRoutes routes(catalog, folder.path());
   EXPECT_FALSE(std::filesystem::exists(folder.path("textures")));
 
   const json texture = texture_at(routes, "side=2048&map=old%20town");
@@ -68,7 +69,7 @@ TEST_F(TextureServing, NothingIsBakedUntilItIsAskedForAndThePartsMakeTheFile) {
 }
 
 TEST_F(TextureServing, AMapThatIsGoneOrHasChangedHasNone) {
-  TextureRoutes routes(catalog, {}, {});
+  TextureRoutes routes(catalog, {});
   const auto of_shape = [&](const host::LoadedMap& ground) {
     return texture_at(routes, fmt::format("map=yard&shape={}", shape_of(ground.level->map())));
   };
@@ -79,9 +80,37 @@ TEST_F(TextureServing, AMapThatIsGoneOrHasChangedHasNone) {
   EXPECT_EQ(texture_at(routes, "map=gone"), nullptr);
 }
 
+TEST_F(TextureServing, AnEarlierVersionHasItsOwnForAsLongAsAMatchIsOnIt) {
+  TextureRoutes routes(catalog, {});
+  const std::string image = folder.write("own.png", png_of(texture::Image({8, 8})));
+  catalog.add_loaded_map(ground_of(yard_text("theme = 'ash'")),
+                         {.ground_image = read_ground_image(image)});
+  SerialFork fork;
+  auto in_a_match = catalog.map(defense::game_type(), "yard", fork).value().level;
+  const std::string earlier = fmt::format("map=yard&shape={}", shape_of(in_a_match->map()));
+
+  std::filesystem::remove(image);
+  catalog.add_loaded_map(yard, {});
+  EXPECT_EQ(texture_at(routes, "map=yard")["painted"], true);
+  EXPECT_EQ(texture_at(routes, earlier)["painted"], false);
+  catalog.remove_map("yard");
+  EXPECT_EQ(texture_at(routes, "map=yard"), nullptr);
+  EXPECT_EQ(texture_at(routes, earlier)["painted"], false);
+  in_a_match.reset();
+  EXPECT_EQ(texture_at(routes, earlier), nullptr);
+}
+
+TEST_F(TextureServing, ANewImageOnTheSameGroundReplacesTheCachedTexture) {
+  TextureRoutes routes(catalog, {});
+  EXPECT_EQ(texture_at(routes, "map=yard")["painted"], true);
+  const std::string image = folder.write("own.png", png_of(texture::Image({8, 8})));
+  catalog.add_loaded_map(yard, {.ground_image = read_ground_image(image)});
+  EXPECT_EQ(texture_at(routes, "map=yard")["painted"], false);
+}
+
 TEST_F(TextureServing, OneThatWasDroppedFromMemoryComesBackWhenAskedForAgain) {
   catalog.add_loaded_map(ground_of(yard_text("theme = 'ash'"), "pit"), {});
-  TextureRoutes routes(catalog, {}, {}, 30'000);
+  TextureRoutes routes(catalog, {}, 30'000);
   const json first = texture_at(routes, "map=yard");
   const json second = texture_at(routes, "map=pit");
   EXPECT_EQ(part_of(routes, first, 0).status, Status::not_found);
@@ -92,8 +121,8 @@ TEST_F(TextureServing, OneThatWasDroppedFromMemoryComesBackWhenAskedForAgain) {
 
 TEST_F(TextureServing, AnotherServerBakesAPartThatComesWithItsQuery) {
   catalog.add_loaded_map(ground_of(yard_text("theme = 'ash'"), "pit"), {});
-  TextureRoutes first(catalog, {}, {});
-  TextureRoutes second(catalog, {}, {});
+  TextureRoutes first(catalog, {});
+  TextureRoutes second(catalog, {});
   const json texture = texture_at(first, "map=yard");
   const std::string path = fmt::format("/{}/0", texture["hash"].get<std::string>());
   for (const char* query : {"", "?map=pit", "?map=gone", "?map=yard&shape=1"}) {
@@ -109,7 +138,7 @@ TEST_F(TextureServing, ASlowBakeHoldsUpNeitherTheCallerNorWhatIsReady) {
     released.wait();
     return fail("slow", "it is broken");
   });
-  TextureRoutes routes(catalog, {}, {});
+  TextureRoutes routes(catalog, {});
   const json ready = texture_at(routes, "map=yard");
   std::vector<std::future<Response>> waiting(TextureRoutes::kMaxWaiting);
   for (auto& each : waiting) each = send(routes, "?map=slow");
@@ -128,7 +157,7 @@ TEST_F(TextureServing, OneAddressNeitherFillsTheQueueNorGoesAheadOfAnother) {
       return fail("slow", "it is broken");
     });
   }
-  TextureRoutes routes(catalog, {}, {});
+  TextureRoutes routes(catalog, {});
   std::ignore = send(routes, "?map=first", "GET", "192.0.2.1");
   for (int i = 0; i < 5000; ++i) std::ignore = send(routes, "?map=second", "GET", "192.0.2.1");
   std::future<Response> other = send(routes, "?map=yard", "GET", "192.0.2.2");
@@ -139,7 +168,7 @@ TEST_F(TextureServing, OneAddressNeitherFillsTheQueueNorGoesAheadOfAnother) {
 }
 
 TEST_F(TextureServing, BadRequestsAreRefused) {
-  TextureRoutes routes(catalog, {}, {});
+  TextureRoutes routes(catalog, {});
   for (const char* query : {"", "?mapx=yard", "?map=yard&side=1000", "?map=yard&side=",
                             "?map=yard&shape=-1", "?map=yard&shape=4294967296"}) {
     EXPECT_EQ(send(routes, query).get().status, Status::bad_request) << query;

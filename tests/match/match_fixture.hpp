@@ -35,7 +35,8 @@ struct MatchFixture : testing::Test {
     auto room = std::make_shared<Room>(
         MatchConfig{.id = "abc", .enemies = load ? std::optional(load->enemies) : std::nullopt});
     SerialFork fork;
-    const game::Level& level = *catalog.map(defense::game_type(), "field", fork).value().level;
+    const auto loaded = catalog.map(defense::game_type(), "field", fork).value().level;
+    const game::Level& level = *loaded;
     const defense::Setup setup{defense::baked_of(level), std::make_shared<defense::Rules>(rules), 1,
                                load};
     auto match = std::make_unique<Match>(room, std::make_unique<defense::HostedGame>(level, setup),

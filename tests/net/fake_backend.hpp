@@ -49,8 +49,8 @@ struct FakeBackend : Backend {
               {{"old ford", "A river"}},
               "old ford"}}};
   }
-  std::optional<std::string_view> map_preview(const std::string& map) override {
-    return map == "old ford" ? std::optional("picture") : std::nullopt;
+  std::optional<std::string> map_preview(const std::string& map) override {
+    return map == "old ford" ? std::optional<std::string>("picture") : std::nullopt;
   }
   bool is_ready() override { return ready; }
   // Names the limits that have been hit.

@@ -66,6 +66,11 @@ const tables = {
       },
     },
   }),
+  content: new Table<Row>(element("#content"), {
+    key: (row) => JSON.stringify(row),
+    optional: ["server"],
+    columns: { level: "Level", file: "File", message: "Message", server: "Server" },
+  }),
   bans: new Table<Row>(element("#bans"), {
     key: idOf,
     columns: {

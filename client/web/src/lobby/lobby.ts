@@ -1,6 +1,6 @@
 // The first screen: who you are, the matches under way, and a new one.
 import type { GameType } from "../engine/game_client";
-import { type Catalog, fetchCatalog, listMatches, listReplays } from "../engine/net/api";
+import { type Catalog, fetchCatalog, listMatches, listReplays, previewUrl } from "../engine/net/api";
 import { nameInTicket, savedCredentials } from "../engine/net/credentials";
 import { savedProfile, saveProfile } from "../engine/settings";
 import { element, setText } from "../engine/ui/dom";
@@ -62,7 +62,7 @@ async function showLists(
   turn: number,
 ): Promise<void> {
   const maps = catalog.games.flatMap((game) => game.maps);
-  const context = { games, pictured: new Set(maps.map(({ name }) => name)) };
+  const context = { games, pictured: new Map(maps.map((map) => [map.name, previewUrl(map)])) };
   showMatches(await withLogin(statusCard, listMatches), context);
   if (turn % REFRESHES_PER_REPLAY_LIST !== 0) return;
   // A server that is too busy for this list can still be played on.
@@ -70,19 +70,23 @@ async function showLists(
   if (replays) showReplays(replays, context);
 }
 
-/** The catalog is asked for until it comes, so a lobby opened before its server recovers. */
+/** The catalog is asked for each time too, since maps and rules come and go while a server runs. */
 async function refreshForever(
   games: readonly GameType[],
   statusCard: StatusCard,
   onAdmitted: (catalog: Catalog) => void,
 ): Promise<never> {
+  const offer = setUpNewMatch(statusCard);
   let catalog: Catalog | undefined;
   for (let turn = 0; ;) {
     try {
       if (!catalog) {
         catalog = await withLogin(statusCard, fetchCatalog);
-        setUpNewMatch(playableGames(catalog, games), statusCard);
+        offer(playableGames(catalog, games));
         await logIn(catalog, statusCard);
+      } else if (!document.hidden) {
+        catalog = await withLogin(statusCard, fetchCatalog);
+        offer(playableGames(catalog, games));
       }
       if (!document.hidden) await showLists(games, catalog, statusCard, turn++);
       onAdmitted(catalog);

@@ -2,7 +2,7 @@
 import { DEFAULT_GAME } from "redoubt-client";
 import type { GameType } from "../engine/game_client";
 import { matchUrl } from "../engine/net/address";
-import { type Listing, previewUrl } from "../engine/net/api";
+import type { Listing } from "../engine/net/api";
 import { SeatTokens } from "../engine/net/seat_tokens";
 import { browserStore, tabStore } from "../engine/settings";
 import { element, fillIn, find, showRows } from "../engine/ui/dom";
@@ -24,8 +24,8 @@ export function joinableMatches(oldestFirst: readonly Listing[]): Listing[] {
 /** What the rows of both lists are drawn with. */
 export interface ListContext {
   readonly games: readonly GameType[];
-  /** The maps that have a preview. */
-  readonly pictured: ReadonlySet<string>;
+  /** The address of each map's preview, by its name. */
+  readonly pictured: ReadonlyMap<string, string>;
 }
 
 /** Leaves out the games that this page has no client for. */
@@ -59,7 +59,7 @@ export function showSetting(
   if (game !== DEFAULT_GAME) parts.unshift(games.find(({ name }) => name === game)?.title ?? game);
   fillIn(row, { name: parts.map(titleOf).join(" · ") });
   const picture = find("img", HTMLImageElement, row);
-  const source = pictured.has(map) ? previewUrl(map) : "icon.svg";
+  const source = pictured.get(map) ?? "icon.svg";
   if (picture.getAttribute("src") !== source) picture.src = source;
 }
 

@@ -10,11 +10,17 @@ export interface CatalogEntry {
   readonly description: string;
 }
 
+export interface CatalogMap extends CatalogEntry {
+  /** The rules that the map names, if they are this game's. */
+  readonly default_rules?: string;
+  readonly preview_hash?: string;
+}
+
 export interface CatalogGame extends CatalogEntry {
   readonly default_rules: string;
   readonly rules: readonly CatalogEntry[];
   readonly default_map: string;
-  readonly maps: readonly CatalogEntry[];
+  readonly maps: readonly CatalogMap[];
 }
 
 export interface Catalog {
@@ -171,6 +177,7 @@ export function fetchTexturePart(
   return download(`api/textures/${encodeURIComponent(hash)}/${part}?${queryOf(query)}`);
 }
 
-export function previewUrl(map: string): string {
-  return `api/maps/${encodeURIComponent(map)}.png`;
+/** The hash makes an open page fetch the picture again when the map has changed. */
+export function previewUrl({ name, preview_hash }: CatalogMap): string {
+  return `api/maps/${encodeURIComponent(name)}.png${preview_hash ? `?v=${preview_hash}` : ""}`;
 }
