@@ -239,7 +239,7 @@ tl::expected<std::string, Denial> Lobby::choose_rules(
     return deny(unknown_rules, known.error().message());
   }
   const std::string own = offer->rules_of(*offered, game);
-  const std::string rules = requested.value_or(own.empty() ? default_rules(game) : own);
+  std::string rules = requested.value_or(own.empty() ? default_rules(game) : own);
   if (offer->find_rules(game, rules)) return rules;
   return deny(unknown_rules, fmt::format("no rules are named {:?}; this server has {}", rules,
                                          fmt::join(offer->rules_names(game), ", ")));

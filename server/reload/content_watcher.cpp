@@ -174,7 +174,7 @@ Result<Content> ContentWatcher::watch_default(std::deque<WatchedFolder>& among, 
   Source& source = file.entries().begin()->second.source;
   source.check_against(current_offer());
   if (!source.good) return fail(source.error.value_or(Error{}));
-  const Content content = *source.good;
+  Content content = *source.good;
   among.push_front(std::move(file));
   return content;
 }

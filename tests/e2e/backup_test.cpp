@@ -118,7 +118,7 @@ TEST_F(Backup, EachOneOfABusyServerRestoresAllThatWasAcknowledgedBeforeIt) {
 TEST_F(Backup, OfAStoppedServerIsPrivateAndHasTheHostsFilesButNoCachesOrDrafts) {
   server.reset();
   const Words kept{"maps/" + std::string(120, 'm') + "/height.png", "rules/mine.toml",
-                   "replays/abc.rdr", "set-aside/abc/origin"};
+                   "modes/mine.rdm", "replays/abc.rdr", "set-aside/abc/origin"};
   const Words left_out{"lock", "textures/a.dds", "maps/a.part", "matches/ended.part/0.journal"};
   for (const Words& names : {kept, left_out}) {
     for (const std::string& name : names) folder.write("data/" + name, name);

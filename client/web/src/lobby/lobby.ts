@@ -1,6 +1,12 @@
 // The first screen: who you are, the matches under way, and a new one.
 import type { GameType } from "../engine/game_client";
-import { type Catalog, fetchCatalog, listMatches, listReplays, previewUrl } from "../engine/net/api";
+import {
+  type Catalog,
+  fetchCatalog,
+  listMatches,
+  listReplays,
+  previewUrl,
+} from "../engine/net/api";
 import { nameInTicket, savedCredentials } from "../engine/net/credentials";
 import { savedProfile, saveProfile } from "../engine/settings";
 import { element, setText } from "../engine/ui/dom";
