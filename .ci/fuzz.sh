@@ -2,7 +2,9 @@
 # `./dev fuzz`: libFuzzer on our readers, under AddressSanitizer and UBSan. It uses system.sh.
 
 # Each target, and the runs that take it under twenty seconds.
-declare -A short_fuzz_runs=([messages]=700 [maps]=8000 [snapshots]=8000 [journals]=2000 [replays]=1500)
+declare -A short_fuzz_runs=(
+  [messages]=700 [maps]=8000 [snapshots]=8000 [journals]=2000 [replays]=1500 [scripts]=1000
+)
 
 # fuzz_one TARGET short|SECONDS SHORT_RUNS, in the top folder of the repository.
 fuzz_one() {

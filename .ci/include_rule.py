@@ -20,10 +20,11 @@ IMPORTS: dict[str, list[str]] = {
     "server/texture": ["server/image"],
     "server/nav": ["server/terrain"],
     "server/physics": ["server/terrain"],
+    "server/script": ["shared/platform"],
     "server/stream": ["server/engine", "server/terrain", "shared/replication"],
     "server/game": ["server/stream"],
     "server/content": ["server/game"],
-    "server/games/*": ["server/content", "server/nav", "server/physics"],
+    "server/games/*": ["server/content", "server/nav", "server/physics", "server/script"],
     "server/games": [],
     "server/sql": ["shared/platform"],
     "server/store": ["server/game", "server/sql"],
@@ -76,6 +77,7 @@ LIBRARIES = (
     ("Bullet", "server/physics", r"(bullet/)?(bt[A-Z]\w*\.h|Bullet\w+/.*|LinearMath/.*)"),
     ("TinyGLTF", "server/terrain", r"tiny_gltf\.h"),
     ("Draco and meshoptimizer", "server/terrain", r"draco/.*|meshoptimizer\.h"),
+    ("Lua", "server/script", r"(lua|lauxlib|lualib)\.h(pp)?"),
     ("SQLite", "server/sql", r"sqlite3\.h"),
     ("libpq", "server/sql", r"libpq-fe\.h"),
     ("prometheus-cpp", "server/telemetry and loadtest/metrics", r"prometheus/.*"),
@@ -84,7 +86,7 @@ LIBRARIES = (
 OUTSIDE_WORLD = (
     r"boost/(asio|beast).*|(sys|netinet|arpa)/.*|(unistd|fcntl|netdb|stdio|time)\.h"
     r"|fstream|iostream|filesystem|cstdio|chrono|ctime"
-    r"|shared/core/file\.hpp|server/terrain/(map_file|scenario)\.hpp"
+    r"|shared/platform/.*|shared/core/file\.hpp|server/terrain/(map_file|scenario)\.hpp"
 )
 ENCODINGS = r"flatbuffers/.*|protocol/.*"
 

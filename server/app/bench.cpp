@@ -108,6 +108,8 @@ void declare_scene(CLI::App& command, bench::SceneOptions& scene) {
   command
       .add_option("--map", scene.map, "A bundled map or a map file, in place of the scene's field")
       ->excludes("--density");
+  command.add_option("--rules", scene.rules,
+                     "Bundled rules or a rules file, whose kinds and script an assault takes on");
 }
 
 void declare_run(CLI::App& command, bench::BenchRun& run) {
@@ -146,7 +148,7 @@ void check_flags_suit_scene(const CLI::App& command, const bench::Sweep& sweep) 
     throw CLI::ValidationError("--cars needs --scene rally");
   }
   if (scene.name == "stacks") refuse({"--density"});
-  if (scene.name != "assault") return;
+  if (scene.name != "assault") return refuse({"--rules"});
   refuse({"--map", "--density", "--dirty-tiles", "--metrics-cost"});
   if (scene.viewers > match::kMaxSpectators)
     throw CLI::ValidationError("--viewers",

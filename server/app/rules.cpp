@@ -1,13 +1,17 @@
-// `redoubt rules check`: validates a rules file, sums it up, and points out likely oversights.
+// `redoubt rules check`: validates a rules file, sums it up, points out likely oversights, and
+// tries its script. `redoubt rules types` prints the annotations for scripts.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
 #include <memory>
 
+#include "server/app/script_error.hpp"
 #include "server/app/subcommands.hpp"
+#include "server/content/content.hpp"
+#include "server/games/defense/bots/trial.hpp"
 #include "server/games/defense/bundled_rules.hpp"
+#include "server/games/defense/oversights.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::app {
@@ -17,19 +21,10 @@ using defense::EnemyKind;
 using defense::Rules;
 using defense::StructureKind;
 
-bool does_harm(const StructureKind& kind) {
-  return kind.weapon != defense::Weapon::none && kind.damage > 0;
-}
-
-bool can_harm(const StructureKind& kind, const EnemyKind& enemy) {
-  const auto needed =
-      enemy.gait == defense::Gait::flyer ? defense::Targets::air : defense::Targets::ground;
-  return does_harm(kind) && (kind.targets == needed || kind.targets == defense::Targets::both);
-}
-
 std::string describe_goal(const Rules& rules) {
   if (rules.goal == defense::Goal::survive)
     return fmt::format("survive for {} s", rules.duration_s);
+  if (rules.goal == defense::Goal::script) return "do what the script asks";
   return rules.goal == defense::Goal::clear ? "clear every wave" : "hold out against endless waves";
 }
 
@@ -58,29 +53,20 @@ void print_summary(const Rules& rules) {
   }
 }
 
-std::vector<std::string> find_oversights(const Rules& rules) {
-  std::vector<std::string> found;
-  if (std::ranges::none_of(rules.structures, [&](const StructureKind& kind) {
-        return does_harm(kind) && kind.worth() <= rules.starting_credits + rules.waves[0].credits;
-      })) {
-    found.emplace_back(
-        "a player cannot afford any tower that does damage when the first wave comes");
-  }
-  std::vector<bool> sent(rules.enemies.size());
-  for (std::size_t i = 0; i < rules.waves.size(); ++i) {
-    const defense::Wave& wave = rules.waves[i];
-    for (const defense::WaveGroup& group : wave.groups) sent[group.kind] = true;
-    if (rules.goal == defense::Goal::survive && wave.start_s + wave.spread_s > rules.duration_s) {
-      found.push_back(fmt::format("the match ends before all of wave {} has entered", i + 1));
-    }
-  }
-  for (std::size_t i = 0; i < rules.enemies.size(); ++i) {
-    const auto harms = [&](const StructureKind& kind) { return can_harm(kind, rules.enemies[i]); };
-    if (sent[i] && std::ranges::none_of(rules.structures, harms)) {
-      found.push_back("no tower can harm the enemy " + quote(rules.enemies[i].name));
-    }
-  }
-  return found;
+// An error in a hook shows only when that hook runs, so bots play one match.
+Result<> try_script(const Rules& rules, const std::string& name_or_path, const std::string& map) {
+  SerialFork fork;
+  const auto level = content::load_map(map).and_then(
+      [&](terrain::Map read) { return defense::bake_level(std::move(read), fork); });
+  if (!level) return fail(level.error());
+  const defense::Trial trial =
+      defense::play_trial({*level, std::make_shared<const Rules>(rules)}, {.max_seconds = 900});
+  for (const std::string& line : trial.printed) fmt::print(stderr, "{}\n", line);
+  if (!trial.script_error.empty()) return fail_for_script(name_or_path, trial.script_error);
+  fmt::print("script: no error while a bot played {} s on {}, to wave {}\n",
+             trial.progress.elapsed / kTicksPerSecond, escape_for_terminal((*level)->name),
+             trial.progress.wave);
+  return {};
 }
 
 }  // namespace
@@ -89,13 +75,22 @@ Job declare_rules(const game::Registry& games, CLI::App& command) {
   struct Options {
     std::string game;
     std::string rules;
+    std::string map{content::kDefaultMap};
   };
   auto options = std::make_shared<Options>();
   command.require_subcommand(1);
   CLI::App* check = command.add_subcommand("check", "Validate a rules file and describe it");
   check->add_option("rules", options->rules, "A bundled name, or a .toml file")->required();
+  check->add_option("--map", options->map, "The map on which a bot tries the rules' script")
+      ->capture_default_str();
   declare_game(games, *check, options->game);
-  return [&games, options] {
+  const CLI::App* types =
+      command.add_subcommand("types", "Print the types of the script interface, for editors");
+  return [&games, options, types] {
+    if (types->parsed()) {
+      fmt::print("{}", defense::script_annotations());
+      return Result<>();
+    }
     const std::string& name = options->rules;
     if (options->game != game::kDefaultGame) {
       return games.find(options->game).value()->load_rules(name).map([](const game::Rules& rules) {
@@ -103,11 +98,12 @@ Job declare_rules(const game::Registry& games, CLI::App& command) {
                    rules.description.empty() ? "valid" : escape_for_terminal(rules.description));
       });
     }
-    return defense::load_rules(name).map([&](const Rules& rules) {
+    return defense::load_rules(name).and_then([&](const Rules& rules) {
       print_summary(rules);
-      for (const std::string& oversight : find_oversights(rules)) {
+      for (const std::string& oversight : defense::find_oversights(rules)) {
         fmt::print(stderr, "warning: {}: {}\n", name, oversight);
       }
+      return rules.script ? try_script(rules, name, options->map) : Result<>();
     });
   };
 }

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
-#include "server/game/settings.hpp"
+#include "server/games/defense/bundled_rules.hpp"
 #include "server/terrain/generate.hpp"
 
 namespace redoubt::bench {
@@ -19,9 +20,7 @@ constexpr int kRingSpacing = 5;
 constexpr int kWallLength = 8;
 constexpr int kGapLength = 4;
 
-// The towers follow the wall in the rules.
-constexpr KindId kWall = 0;
-constexpr std::size_t kTowerKinds = 4;
+constexpr std::array kFortTowers{"gun", "cannon", "lance", "flame"};
 
 constexpr float kStructuresPerTower = 1.8F;
 constexpr float kEntryPerM2 = 2.8F;
@@ -60,31 +59,9 @@ std::vector<Cell> fort_cells(std::uint32_t towers) {
   return cells;
 }
 
-}  // namespace
-
-float fort_reach_m(AssaultSize size) {
-  const Cell outermost = fort_cells(size.towers).back();
-  return static_cast<float>(std::max(std::abs(outermost.x), std::abs(outermost.z))) * kCellM;
-}
-
-terrain::Map assault_field(AssaultSize size) {
-  const float ring_m = 12 + (std::numbers::sqrt2_v<float> * fort_reach_m(size));
-  const float crowd_m2 = static_cast<float>(size.enemies) / kEntryPerM2;
-  const float reach_m = std::sqrt(square(ring_m + 8) + (crowd_m2 / std::numbers::pi_v<float>));
-  const float side_m = 2 * kPartitionM * std::ceil(reach_m / kPartitionM);
-  const Vec2 middle{side_m / 2, side_m / 2};
-
-  terrain::Map map{.name = "assault", .source = "assault", .base = terrain::Marker{middle}};
-  map.terrain = terrain::generate_terrain({.size_m = {side_m, side_m}});
-  for (const Cell cell : ring_of(2))
-    map.spawns.push_back(
-        {middle + direction({static_cast<float>(cell.x), static_cast<float>(cell.z)}) * ring_m});
-  return map;
-}
-
 // The main wave is larger than the horde by what the towers kill while it closes in. The last
 // wave repeats, and makes up for losses from then on.
-std::string assault_rules(AssaultSize size) {
+std::string own_rules(AssaultSize size) {
   const auto losses = [&](float seconds) {
     return static_cast<std::uint32_t>(
         seconds * (kArrivalsPerS + (kKillsPerTowerS * static_cast<float>(size.towers))));
@@ -124,14 +101,53 @@ wave = [
                      fmt::arg("reinforcements", reinforcements), fmt::arg("tanks", tanks));
 }
 
-std::vector<defense::Build> plan_fort(AssaultSize size, Vec2 base) {
+}  // namespace
+
+float fort_reach_m(AssaultSize size) {
+  const Cell outermost = fort_cells(size.towers).back();
+  return static_cast<float>(std::max(std::abs(outermost.x), std::abs(outermost.z))) * kCellM;
+}
+
+terrain::Map assault_field(AssaultSize size) {
+  const float ring_m = 12 + (std::numbers::sqrt2_v<float> * fort_reach_m(size));
+  const float crowd_m2 = static_cast<float>(size.enemies) / kEntryPerM2;
+  const float reach_m = std::sqrt(square(ring_m + 8) + (crowd_m2 / std::numbers::pi_v<float>));
+  const float side_m = 2 * kPartitionM * std::ceil(reach_m / kPartitionM);
+  const Vec2 middle{side_m / 2, side_m / 2};
+
+  terrain::Map map{.name = "assault", .source = "assault", .base = terrain::Marker{middle}};
+  map.terrain = terrain::generate_terrain({.size_m = {side_m, side_m}});
+  for (const Cell cell : ring_of(2))
+    map.spawns.push_back(
+        {middle + direction({static_cast<float>(cell.x), static_cast<float>(cell.z)}) * ring_m});
+  return map;
+}
+
+Result<std::vector<game::RulesText>> assault_rules(AssaultSize size, const std::string& mode) {
+  std::vector<game::RulesText> texts{{"assault", own_rules(size)}};
+  if (mode.empty()) return texts;
+  return defense::load_rules(mode, texts).map([&](const defense::Rules& rules) {
+    texts.front().text += "kinds_from = 'mode'\n";
+    if (!rules.script) return texts;
+    texts.front().text += "script = 'mode.lua'\n";
+    texts.back().name = "mode.lua";
+    return texts;
+  });
+}
+
+std::vector<defense::Build> plan_fort(AssaultSize size, Vec2 base, const defense::Rules& rules) {
+  const auto kind_named = [&](std::string_view name) {
+    return static_cast<KindId>(
+        std::ranges::find(rules.structures, name, &defense::StructureKind::name) -
+        rules.structures.begin());
+  };
   const std::vector<Cell> cells = fort_cells(size.towers);
   const Cell centre = cell_at(base);
   std::vector<defense::Build> builds;
   std::size_t placed = 0;
   for (const Cell cell : cells) {
     const bool is_tower = placed < (builds.size() + 1) * size.towers / cells.size();
-    builds.push_back({is_tower ? static_cast<KindId>(1 + (placed++ % kTowerKinds)) : kWall,
+    builds.push_back({kind_named(is_tower ? kFortTowers.at(placed++ % kFortTowers.size()) : "wall"),
                       {centre.x + cell.x, centre.z + cell.z}});
   }
   return builds;

@@ -102,15 +102,17 @@ Result<> AssaultScene::Parts::open(const SceneOptions& scene_options) {
   engine::PoolFork fork;
   const Result<host::LoadedMap> map = host::load_for(type, assault_field(size), fork);
   if (!map) return fail(map.error());
+  const Result<std::vector<game::RulesText>> rules = assault_rules(size, options.rules);
+  if (!rules) return fail(rules.error());
   const store::Origin origin{.match_id = "assault",
                              .map = "assault",
                              .map_digest = map->packed->digest,
-                             .rules = {{"assault", assault_rules(size)}},
+                             .rules = *rules,
                              .seed = options.seed};
   Result<std::unique_ptr<game::Game>> created = map->level->create_game(origin.settings());
   if (!created) return fail(created.error());
   hosted = &dynamic_cast<defense::HostedGame&>(**created);
-  fort = plan_fort(size, flat(game().setup().level->base));
+  fort = plan_fort(size, flat(game().setup().level->base), *game().setup().rules);
   fort_reach_m = bench::fort_reach_m(size);
 
   stop.emplace();
@@ -190,6 +192,10 @@ void AssaultScene::Parts::update(const engine::Schedule& schedule) {
   const engine::TickTiming* stages = match->tick(schedule);
   const engine::Duration wall = engine::Clock::now() - start;
   REDOUBT_CHECK(stages != nullptr);
+  if (hosted->status().is_over()) {
+    throw std::runtime_error("the match ended too soon to be measured. " +
+                             std::string(hosted->script_error()));
+  }
   timing = *stages;
   timing.wall = wall;
 }

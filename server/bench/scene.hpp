@@ -28,6 +28,7 @@ struct SceneOptions {
   std::uint32_t cars = 4000;    // in a rally
   std::uint64_t seed = 1;
   std::string map;                       // empty for the scene's own field
+  std::string rules;                     // whose kinds and script an assault takes on, if any
   std::optional<std::uint32_t> viewers;  // unless given, one in a siege and none elsewhere
   std::optional<float> view_m;  // the side of their view; unless given, enough for 10,000 enemies
   stream::MessageSink* first_viewer =

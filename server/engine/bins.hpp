@@ -30,6 +30,8 @@ class Bins {
     added_.clear();
   }
 
+  [[nodiscard]] bool is_empty() const { return items_.empty(); }
+
   [[nodiscard]] std::span<const Item> in(std::size_t partition) const {
     return {items_.data() + first_[partition], items_.data() + first_[partition + 1]};
   }

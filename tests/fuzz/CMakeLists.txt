@@ -22,6 +22,7 @@ endfunction()
 redoubt_fuzzer(maps SOURCES maps.cpp meshes.cpp LINK Redoubt::rally ZLIB::ZLIB)
 redoubt_fuzzer(snapshots SOURCES snapshots.cpp LINK Redoubt::client)
 redoubt_fuzzer(journals SOURCES journals.cpp)
+redoubt_fuzzer(scripts SOURCES scripts.cpp)
 redoubt_fuzzer(replays SOURCES replays.cpp LINK Redoubt::replay)
 redoubt_fuzzer(messages SOURCES messages.cpp small_server.cpp
   LINK Redoubt::client Redoubt::match Redoubt::net spdlog::spdlog)

@@ -142,14 +142,15 @@ bool read_rules(std::string_view text) {
   if (!accepted(rules)) return false;
   REDOUBT_CHECK(std::ranges::count(rules->enemies, defense::Gait::foot, &defense::EnemyKind::gait) >
                 0);
-  REDOUBT_CHECK(!rules->structures.empty() && rules->repeated_waves <= rules->waves.size());
+  REDOUBT_CHECK(!rules->structures.empty() &&
+                rules->repeated_waves <= std::max<std::size_t>(1, rules->waves.size()));
   for (const defense::StructureKind& kind : rules->structures) {
-    REDOUBT_CHECK(kind.upgrade == defense::kNoKind || kind.upgrade < rules->structures.size());
+    for (const KindId upgrade : kind.upgrades) REDOUBT_CHECK(upgrade < rules->structures.size());
     REDOUBT_CHECK(kind.worth() >= 0 && kind.health >= 1 && kind.reload_s > 0);
   }
   REDOUBT_CHECK(std::ranges::is_sorted(rules->waves, {}, &defense::Wave::start_s));
   for (const defense::Wave& wave : rules->waves) {
-    REDOUBT_CHECK(!wave.groups.empty() && wave.spread_s > 0);
+    REDOUBT_CHECK((rules->script || !wave.groups.empty()) && wave.spread_s > 0);
     for (const auto& group : wave.groups) REDOUBT_CHECK(group.kind < rules->enemies.size());
   }
   return true;

@@ -66,6 +66,10 @@ struct CommandHandler : CommandContext {
   [[nodiscard]] Player& player() const { return players.seats[result.player]; }
   [[nodiscard]] Seats seats() const { return {setup, progress, players, structures, bodies}; }
 
+  void report(StructureChange::Kind kind, const Structure& structure) const {
+    if (changes != nullptr) changes->list.push_back({kind, structure});
+  }
+
   Refusal carry_out(Join join) {
     seats().join(result.player, join.participant);
     return Refusal::none;
@@ -102,6 +106,7 @@ struct CommandHandler : CommandContext {
     ++player().built;
     result.structure = structure.id = ids.take();
     structures.list.push_back(structure);
+    report(StructureChange::Kind::built, structure);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       if (is_in(box, Role::wreck, i)) bodies.actors[i].health = 0;
     }
@@ -122,6 +127,7 @@ struct CommandHandler : CommandContext {
     return with_own(sell.structure, [&](auto structure, const StructureKind& /*kind*/) {
       if (wave_overdue) return Refusal::wave_overdue;
       player().pay(-refund_for(*structure, *setup.rules, progress.phase));
+      report(StructureChange::Kind::sold, *structure);
       structures.list.erase(structure);
       return Refusal::none;
     });
@@ -130,8 +136,10 @@ struct CommandHandler : CommandContext {
   // It also repairs.
   Refusal carry_out(Upgrade upgrade) {
     return with_own(upgrade.structure, [&](auto structure, const StructureKind& kind) {
-      if (kind.upgrade == kNoKind) return Refusal::fully_upgraded;
-      const StructureKind& next = setup.rules->structures[kind.upgrade];
+      if (kind.upgrades.empty()) return Refusal::fully_upgraded;
+      const KindId chosen = upgrade.kind == kNoKind ? kind.upgrades.front() : upgrade.kind;
+      if (std::ranges::count(kind.upgrades, chosen) == 0) return Refusal::unknown_kind;
+      const StructureKind& next = setup.rules->structures[chosen];
       if (player().credits < next.cost) return Refusal::too_few_credits;
       // Upgrading an abandoned structure is a gift to its owner.
       if (structure->is_abandoned()) {
@@ -139,8 +147,9 @@ struct CommandHandler : CommandContext {
         give(players, result.player, structure->owner, next.cost, /*in_lobby=*/false);
       }
       players.owner(structure->owner).pay(next.cost);
-      structure->kind = kind.upgrade;
+      structure->kind = chosen;
       structure->health = next.health;
+      report(StructureChange::Kind::upgraded, *structure);
       return Refusal::none;
     });
   }
@@ -172,6 +181,15 @@ struct CommandHandler : CommandContext {
     return Refusal::none;
   }
 
+  Refusal carry_out(Choose choose) {
+    const auto choice = std::ranges::find(choices, choose.choice, &Choice::id);
+    if (choice == choices.end() || choice->player != result.player ||
+        choice->picked != Choice::kUndecided || choose.option >= choice->options.size())
+      return Refusal::no_such_choice;
+    choice->picked = choose.option;
+    return Refusal::none;
+  }
+
   Refusal carry_out(Leave /*leave*/) {
     player().seated = false;
     return Refusal::none;
@@ -189,6 +207,7 @@ struct CommandHandler : CommandContext {
     std::erase_if(structures.list, [&](const Structure& structure) {
       if (structure.owner != *owner) return false;
       players.owner(*owner).pay(-setup.rules->structures[structure.kind].worth());
+      report(StructureChange::Kind::sold, structure);
       return true;
     });
     return Refusal::none;

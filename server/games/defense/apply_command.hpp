@@ -1,8 +1,11 @@
 // Decides whether a command is allowed, and if so carries it out.
 #pragma once
 
+#include <span>
+
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/commands.hpp"
+#include "server/games/defense/messages.hpp"
 #include "server/games/defense/setup.hpp"
 
 namespace redoubt::defense {
@@ -16,7 +19,9 @@ struct CommandContext {
   Bodies& bodies;
   Ids& ids;
   Lanes& lanes;
-  bool wave_overdue = false;  // affects only sales
+  std::span<Choice> choices;
+  StructureChanges* changes = nullptr;  // null in a preview
+  bool wave_overdue = false;            // affects only sales
 };
 
 [[nodiscard]] CommandResult apply_command(const CommandContext& context, const Command& command);

@@ -70,14 +70,22 @@ struct SlowArea {
   }
 };
 
+// A structure that bullets and flame do not pass.
+struct Cover {
+  EntityId id = kNoEntity;
+  Box box;
+};
+
 struct Sites {
-  explicit Sites(std::size_t partitions) : bins(partitions), slow_areas(partitions) {}
+  explicit Sites(std::size_t partitions)
+      : bins(partitions), slow_areas(partitions), cover(partitions) {}
 
   // The nearest to the point, or nullptr if none is within reach.
   [[nodiscard]] const Site* nearest(const PartitionGrid& grid, Vec3 point, float reach_m) const;
 
   engine::Bins<Site> bins;
   engine::Bins<SlowArea> slow_areas;  // in every partition that each reaches
+  engine::Bins<Cover> cover;
   std::vector<physics::Fixture> fixtures;
   // The count of structures and the last one's id, when they were indexed.
   std::optional<std::pair<std::size_t, EntityId>> indexed;

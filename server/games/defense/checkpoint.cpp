@@ -38,6 +38,7 @@ std::string layout_of_version(std::uint32_t version) {
 // Skips the horde, whose partitions are hashed on their own.
 struct HasherOfTheRest : engine::Hasher {
   [[nodiscard]] static bool skips(const Horde& /*horde*/) { return true; }
+  [[nodiscard]] static bool skips(const ScriptFailure& /*failure*/) { return true; }
 };
 
 // Passes long columns straight to the hash, where engine::Hasher would copy them first.
@@ -149,7 +150,7 @@ Result<> check_fit(const Checkpoint& checkpoint, const Setup& setup) {
   const auto actor_fits = [&](const Actor& actor) {
     return actor.role == Role::shell ? is_owned(actor) : actor.kind < rules.enemies.size();
   };
-  const bool fit = fits(state.players) &&
+  const bool fit = fits(state.players) && fits(state.mode, rules) &&
                    std::ranges::all_of(
                        state.horde.partitions,
                        [&](const PartitionSoldiers& soldiers) { return fits(soldiers, rules); }) &&

@@ -45,6 +45,8 @@ std::string_view explain(Refusal refusal) {
       return "A wave can be called only once the last one has all come out.";
     case Refusal::wave_overdue:
       return "Some enemies have been out a long time. Nothing can be sold until they are gone.";
+    case Refusal::no_such_choice:
+      return "That choice is no longer open.";
   }
   return "";
 }

@@ -13,6 +13,7 @@
 namespace redoubt::defense {
 
 inline constexpr std::size_t kMaxPlayers = 8;
+inline constexpr KindId kNoKind = 255;
 
 // Here, Leave stops a seat from earning and from making enemies stronger, and Retract takes down a
 // player's structures and refunds them in full.
@@ -36,6 +37,7 @@ struct Sell {
 
 struct Upgrade {
   EntityId structure = kNoEntity;
+  KindId kind = kNoKind;  // one of its upgrades, or else the first
 };
 
 // Which enemy in range a tower fires at. `first` is the one with the shortest route to the base.
@@ -55,13 +57,19 @@ struct Give {
 // Advances the clock to the next wave, once the previous wave has fully entered.
 struct CallWave {};
 
+// Answers a choice that the script has offered.
+struct Choose {
+  std::uint32_t choice = 0;
+  std::uint8_t option = 0;
+};
+
 struct Command {
   PlayerId player = 0;
   // The player's sequence number. A tick runs seat changes first, then the other commands by player
   // and sequence.
   std::uint32_t sequence = 0;
   std::variant<Join, Start, Build, Sell, Upgrade, SetPriority, Give, CallWave, Leave, Retract,
-               Vacate>
+               Vacate, Choose>
       action;
 };
 
@@ -86,6 +94,7 @@ enum class Refusal : std::uint8_t {
   no_such_player,
   no_wave_to_call,
   wave_overdue,
+  no_such_choice,
 };
 
 // The reason as a sentence for a player.

@@ -2,11 +2,14 @@
 
 #include <utility>
 
+#include "server/games/defense/bots/trial.hpp"
 #include "server/games/defense/bundled_rules.hpp"
 #include "server/games/defense/hosted_game.hpp"
+#include "server/games/defense/oversights.hpp"
 #include "server/games/defense/simulation_version.hpp"
 #include "server/games/defense/wire/actions.hpp"
 #include "server/games/defense/wire/messages.hpp"
+#include "server/games/defense/wire/to_wire.hpp"
 #include "server/nav/bake.hpp"
 
 namespace redoubt::defense {
@@ -43,7 +46,7 @@ class DefenseType final : public game::GameType {
   [[nodiscard]] Result<game::Rules> load_rules(std::string_view name_or_path) const override {
     std::vector<RulesText> texts;
     return defense::load_rules(name_or_path, texts).map([&](const Rules& rules) {
-      return game::Rules{std::move(texts), rules.description};
+      return game::Rules{std::move(texts), rules.description, find_oversights(rules)};
     });
   }
 
@@ -70,13 +73,30 @@ const game::GameType& game_type() {
 HostedLevel::HostedLevel(std::shared_ptr<const defense::Level> baked)
     : game::Level(game_type(), map_info(*baked)), baked_(std::move(baked)) {}
 
-Result<std::unique_ptr<game::Game>> HostedLevel::create_game(const game::Settings& settings) const {
+Result<Setup> HostedLevel::setup_for(const game::Settings& settings) const {
   Result<Rules> rules = parse_rules(settings.rules, "rules");
   if (!rules) return fail(rules.error());
   Setup setup{baked_, std::make_shared<const Rules>(std::move(*rules)), settings.seed};
   setup.difficulty = settings.difficulty;
   if (settings.enemies) setup.load = SteadyLoad{.enemies = *settings.enemies};
-  return std::make_unique<HostedGame>(*this, setup);
+  return setup;
+}
+
+Result<std::unique_ptr<game::Game>> HostedLevel::create_game(const game::Settings& settings) const {
+  return setup_for(settings).map([&](const Setup& setup) -> std::unique_ptr<game::Game> {
+    return std::make_unique<HostedGame>(*this, setup);
+  });
+}
+
+Result<game::Status> HostedLevel::play_with_bots(const game::Settings& settings, int players,
+                                                 const std::stop_token& stop) const {
+  return setup_for(settings).map([&](const Setup& setup) {
+    const Progress end = play_trial(setup, {.players = players, .stop = stop}).progress;
+    return game::Status{.tick = end.tick,
+                        .elapsed = end.elapsed,
+                        .phase = to_wire(end.phase),
+                        .gauges = {.wave = end.wave, .base_health = end.base_health}};
+  });
 }
 
 std::vector<std::vector<Vec3>> HostedLevel::roads() const {

@@ -76,8 +76,10 @@ void forget_wrong_polygons(PartitionSoldiers& soldiers, const nav::Tile& tile) {
 }  // namespace
 
 struct Game::Parts {
-  Parts(Setup setup, Publisher* publisher) : world(std::move(setup), publisher) {}
+  Parts(Setup match_setup, Publisher* publisher)
+      : setup(std::move(match_setup)), world(setup, publisher) {}
 
+  Setup setup;
   World world;
   engine::Executor executor{tick_stages(), world};
 };
@@ -100,13 +102,22 @@ const engine::TickTiming& Game::tick(std::span<const Command> commands,
   world.inbox.commands.assign(commands.begin(), commands.end());
   sort_commands(world.inbox.commands);
   world.events.list.clear();
+  world.events.messages.clear();
   return parts_->executor.run(schedule);
 }
 
 std::span<const CommandResult> Game::results() const { return parts_->world.results.list; }
-const Setup& Game::setup() const { return parts_->world.setup; }
+const Setup& Game::setup() const { return parts_->setup; }
 const State& Game::state() const { return parts_->world.state; }
 const Routes& Game::routes() const { return parts_->world.routes; }
+const Boosts& Game::boosts() const { return parts_->world.boosts; }
+const Casualties& Game::casualties() const { return parts_->world.casualties; }
+std::span<const std::string> Game::messages() const { return parts_->world.events.messages; }
+std::vector<std::string> Game::take_printed() { return parts_->world.script.take_printed(); }
+
+std::span<const StructureChange> Game::structure_changes() const {
+  return parts_->world.structure_changes.list;
+}
 
 EntityCounts Game::entity_counts() const {
   const Bodies& bodies = state().bodies;
@@ -158,18 +169,21 @@ void Game::save(Checkpoint& checkpoint, Fork& fork) {
   checkpoint.vehicle_routes = std::move(vehicle);
 
   // The binding stops compiling if the state gets a field that is not copied here.
-  const auto& [progress, players, structures, horde, bodies, ids, totals] = world.state;
+  const auto& [progress, players, structures, horde, bodies, ids, totals, mode] = world.state;
   Horde copy = std::move(checkpoint.state.horde);
   copy.partitions.resize(world.partitions);
   fork.each(world.partitions,
             [&](std::size_t id) { copy.partitions[id] = world.state.horde.partitions[id]; });
-  checkpoint.state = {progress, players, structures, std::move(copy), bodies, ids, totals};
+  checkpoint.state = {progress, players, structures, std::move(copy), bodies, ids, totals, mode};
 }
 
 Result<> Game::restore(Checkpoint checkpoint) {
   World& world = parts_->world;
   if (Result<> fit = check_fit(checkpoint, world.setup); !fit) return fit;
   world.state = std::move(checkpoint.state);
+  world.setup = parts_->setup;
+  world.script = Script(world.setup);
+  world.script.put_in_force(world.state.mode.modifiers, world.setup);
   world.simulation.reset();
   world.restore_routes(checkpoint.foot_routes, checkpoint.vehicle_routes);
   for (PartitionId id = 0; id < world.partitions; ++id) {

@@ -14,6 +14,7 @@
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/checkpoint.hpp"
 #include "server/games/defense/commands.hpp"
+#include "server/games/defense/messages.hpp"
 #include "server/games/defense/publisher.hpp"
 #include "server/games/defense/setup.hpp"
 #include "server/games/defense/state.hpp"
@@ -45,6 +46,14 @@ class Game {
 
   // One for each command of the last tick.
   [[nodiscard]] std::span<const CommandResult> results() const;
+  // These four are of the last tick too.
+  [[nodiscard]] const Casualties& casualties() const;
+  [[nodiscard]] std::span<const StructureChange> structure_changes() const;
+  [[nodiscard]] std::span<const std::string> messages() const;
+  [[nodiscard]] const Boosts& boosts() const;
+  // What the script has printed since the last call.
+  [[nodiscard]] std::vector<std::string> take_printed();
+
   [[nodiscard]] const Setup& setup() const;
   [[nodiscard]] const State& state() const;
   // The navmeshes and fields that enemies walk on in the next tick.

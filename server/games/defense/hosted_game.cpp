@@ -21,6 +21,7 @@ Rules rules_in_force(const Setup& setup) {
   if (setup.load) {
     rules.goal = Goal::survive;
     rules.waves.clear();
+    rules.script.reset();
   }
   return rules;
 }
@@ -95,7 +96,7 @@ void HostedGame::hold(std::span<const game::Command> seat_changes) {
   const Events none;
   publisher_.hold({state.progress, build_state_ ? build_state_->players : state.players,
                    build_state_ ? build_state_->structures : state.structures, state.horde,
-                   state.bodies, none});
+                   state.bodies, none, state.mode, simulation_.boosts()});
 }
 
 std::vector<game::Player> HostedGame::players() const {

@@ -33,6 +33,12 @@ class HostedGame final : public game::Game {
   [[nodiscard]] game::StateEncoder save(Fork& fork) override;
   [[nodiscard]] Result<> restore(game::ByteView state) override;
 
+  [[nodiscard]] std::span<const std::string> messages() const override {
+    return simulation_.messages();
+  }
+  [[nodiscard]] std::string_view script_error() const override {
+    return simulation_.state().mode.display.failure.message;
+  }
   [[nodiscard]] stream::GameFields describe(flatbuffers::FlatBufferBuilder& builder) const override;
   [[nodiscard]] game::Query query(PlayerId seat, const wire::Preview& preview) override;
   // Surveys the current routes from the spawns.

@@ -18,4 +18,7 @@ inline constexpr std::size_t kMaxShells = 5000;
 // density. No more than this enter by one spawn in a tick, either.
 inline constexpr std::size_t kMaxSoldiersAtSpawn = 3000;
 
+// An enemy that dies in a partition this full, twelve to the square metre, leaves no children.
+inline constexpr std::size_t kMaxSoldiersToSplitAmong = 12'288;
+
 }  // namespace redoubt::defense

@@ -9,7 +9,7 @@
 #include "server/engine/bins.hpp"
 #include "server/engine/outbox.hpp"
 #include "server/games/defense/commands.hpp"
-#include "server/games/defense/horde.hpp"
+#include "server/games/defense/state.hpp"
 
 namespace redoubt::defense {
 
@@ -19,6 +19,17 @@ struct Inbox {
 
 struct CommandResults {
   std::vector<CommandResult> list;
+};
+
+struct StructureChange {
+  enum class Kind : std::uint8_t { built, upgraded, sold, destroyed };
+
+  Kind kind = Kind::built;
+  Structure structure;
+};
+
+struct StructureChanges {
+  std::vector<StructureChange> list;
 };
 
 struct Target {
@@ -37,6 +48,7 @@ struct TowerShot {
   PlayerId owner = kNoPlayer;
   Vec3 muzzle{};
   Target target;
+  Boost boost;
 };
 
 struct TowerShots {
@@ -81,8 +93,21 @@ struct Casualty {
   Fate fate = Fate::killed;
   PlayerId killer = kNoPlayer;
   Vec3 at{};
+  KindId tower_kind = kNoKind;  // these two if it was killed
+  float max_health = 0;
 };
 using Casualties = engine::Outbox<Casualty>;
+
+// The script's order that each enemy of a kind that was killed in this tick leaves children.
+struct Split {
+  KindId parent = 0;
+  WaveGroup children;
+  float health_scale = 1;
+};
+
+struct Splits {
+  std::vector<Split> list;
+};
 
 // A row that leaves its partition in the handover stage: it migrates if it has health left, and is
 // removed otherwise.
@@ -109,6 +134,7 @@ struct Blast {
   PlayerId owner = kNoPlayer;
   Vec3 at{};
   std::uint32_t throws = 0;  // the most soldiers that it may throw from one partition
+  float damage_boost = 1;
 };
 
 // Pending damage, binned by partition.

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
+#include "server/games/defense/boosts.hpp"
 #include "server/games/defense/state.hpp"
 #include "shared/core/fork.hpp"
 
@@ -31,6 +33,7 @@ struct Event {
 // One tick's events.
 struct Events {
   std::vector<Event> list;
+  std::vector<std::string> messages;  // for every player
 };
 
 // The world at the end of a tick.
@@ -41,6 +44,8 @@ struct Scene {
   const Horde& horde;
   const Bodies& bodies;
   const Events& events;
+  const Mode& mode;
+  const Boosts& boosts;
 };
 
 class Publisher {

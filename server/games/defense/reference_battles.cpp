@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <memory>
+#include <string_view>
 #include <utility>
 
 namespace redoubt::defense {
@@ -60,11 +61,12 @@ std::vector<StructureKind> structure_kinds() {
                           .range_m = 16,
                           .reload_s = 0.4F,
                           .targets = Targets::both,
-                          .upgrade = kBetterGun};
+                          .upgrades = {kBetterGun}};
   StructureKind better_gun = gun;
   better_gun.damage = 25;
   better_gun.level = 1;
-  better_gun.upgrade = kNoKind;
+  better_gun.upgrades.clear();
+  better_gun.first_level = kGun;
   better_gun.paid_before = gun.cost;
   return {gun,
           {.cost = 50,
@@ -153,6 +155,48 @@ std::vector<TimedCommand> main_script() {
   return script;
 }
 
+constexpr std::string_view kLua = R"(
+script.on_start(function()
+  game.set_wave{ wave = 1, enemies = { soldier = 6 }, spawn = 2, health_scale = 0.2 + math.random() / 9 }
+  game.set_area{ name = "gate", at = game.route_point{ spawn = 2, share = 0.2 }, radius_m = 9 }
+  game.offer{ player = 1, options = { { title = "a" }, { title = "b" } } }
+  game.spawn{ kind = "flyer", at = { x = 60, z = 20 } }
+  script.set_timer{ name = "end", after_s = 1.5 }
+end)
+script.on_choice(function(choice)
+  game.modify_towers{ player = choice.player, damage = choice.option, rate = 1.7 }
+  game.modify_enemies{ speed = 1.2, add_armour = 1 }
+end)
+script.on_deaths("soldier", function(deaths)
+  storage[#storage + 1] = deaths.x ^ 1.5
+  game.spawn{ kind = "runt", at_each = deaths }
+end)
+script.on_area(function(area) game.pay(area.enemies + area.towers) end)
+script.on_timer(function() game.finish{ won = #storage > 0 } end)
+)";
+
+// It has splitting, an aura, a wall that blocks fire, and a script.
+ReferenceBattle scripted_battle(Setup setup) {
+  Rules rules = *setup.rules;
+  rules.enemies.push_back({.name = "runt", .health = 5, .speed_mps = 4});
+  rules.enemies[kSoldier].name = "soldier";
+  rules.enemies[kSoldier].splits_into = {{static_cast<KindId>(rules.enemies.size() - 1), 2}};
+  rules.enemies[kFlyer].name = "flyer";
+  rules.structures[kWall].blocks_fire = true;
+  rules.structures[kFrost].aura_radius_m = 6;
+  rules.structures[kFrost].aura = {.damage = 1.5F, .range = 1.1F};
+  rules.script = {"reference.lua", std::string(kLua)};
+  setup.rules = std::make_shared<Rules>(std::move(rules));
+  return {setup,
+          50,
+          {{0, {0, 0, Join{}}},
+           {0, {0, 1, Build{kGun, {30, 11}}}},
+           {0, {0, 2, Build{kFrost, {29, 11}}}},
+           {0, {0, 3, Build{kWall, {32, 11}}}},
+           {1, {0, 4, Start{}}},
+           {2, {0, 5, Choose{1, 1}}}}};
+}
+
 }  // namespace
 
 std::vector<ReferenceBattle> reference_battles() {
@@ -173,7 +217,8 @@ std::vector<ReferenceBattle> reference_battles() {
   return {{setup(Goal::endless, main_waves()), 10 * kTicksPerSecond, main_script()},
           {steady, 15, {}},
           {setup(Goal::clear, {weak_flyer}), 8, {join, start, gun}},
-          {setup(Goal::survive, {weak_flyer}), 4, {join, start}}};
+          {setup(Goal::survive, {weak_flyer}), 4, {join, start}},
+          scripted_battle(setup(Goal::script, {weak_flyer}))};
 }
 
 void play(const ReferenceBattle& battle, const std::function<void(const Game&)>& after_tick,

@@ -1,9 +1,12 @@
 // A match's tunable values, as read from a rules file.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "server/game/settings.hpp"
@@ -13,9 +16,40 @@
 
 namespace redoubt::defense {
 
-inline constexpr std::size_t kMaxKinds = 16;    // of enemies, and of structures before upgrades
-inline constexpr std::size_t kMaxUpgrades = 4;  // of one structure
-inline constexpr KindId kNoKind = 255;
+inline constexpr std::size_t kMaxKinds = 16;       // of enemies, and of structures before upgrades
+inline constexpr std::size_t kMaxUpgrades = 12;    // of one structure, in all its branches
+inline constexpr std::size_t kMaxBranches = 3;     // from one level
+inline constexpr std::uint32_t kMaxChildren = 16;  // of one kind, from one enemy's death
+inline constexpr std::size_t kMaxTextBytes = 200;  // of a line that players see
+inline constexpr float kMinSpeedMps = 0.1F;
+inline constexpr float kMaxSpeedMps = 12;
+inline constexpr float kMaxRangeM = 64;
+// With every enemy of a match killed, a balance still fits in 32 bits.
+inline constexpr float kMaxBounty = 1000;
+
+// Spawns are numbered from 1, and a number past a map's last goes round to its first.
+inline constexpr std::uint8_t kEverySpawn = 0;
+inline constexpr std::uint8_t kMaxSpawnNumber = 255;
+
+// "#ff8800" as 0xff8800.
+[[nodiscard]] std::optional<std::int32_t> parse_colour(std::string_view text);
+
+struct WaveGroup {
+  KindId kind = 0;
+  std::uint32_t count = 0;
+};
+
+// Factors for a tower.
+struct Boost {
+  float damage = 1;
+  float range = 1;
+  float rate = 1;  // of fire
+
+  bool operator==(const Boost&) const = default;
+  friend Boost operator*(Boost a, Boost b) {
+    return {a.damage * b.damage, a.range * b.range, a.rate * b.rate};
+  }
+};
 
 enum class Gait : std::uint8_t {
   foot,     // one of the horde, and a rigid body only while a blast throws it
@@ -36,9 +70,12 @@ struct EnemyKind {
   float damage = 0;
   float range_m = 0;
   float reload_s = 1;
-  bool boss = false;  // clients show its health
-  std::string model;  // these two are for clients
+  bool boss = false;                   // clients show its health
+  std::vector<WaveGroup> splits_into;  // when it is killed; all go on foot
+  std::string model;                   // the rest are for clients
   std::string hint;
+  float size = 1;
+  std::int32_t colour = -1;  // the model's own
 };
 
 enum class Weapon : std::uint8_t {
@@ -72,18 +109,21 @@ struct StructureKind {
   Priority priority = Priority::nearest;  // until its owner picks another
   // An upgrade is a separate kind, listed after the buildable ones. Its cost covers only that step.
   std::uint8_t level = 0;
-  KindId upgrade = kNoKind;
+  std::vector<KindId> upgrades;
+  KindId first_level = kNoKind;  // of an upgrade: the kind that was built
   std::int32_t paid_before = 0;  // for the levels below
   std::string model;             // these two are for clients
   std::string hint;
+  float aura_radius_m = 0;
+  Boost aura;  // for the other towers within that radius
+  bool blocks_fire = false;
 
+  [[nodiscard]] bool has_aura() const { return aura_radius_m > 0; }
+  [[nodiscard]] float range_with(Boost boost) const {
+    return std::min(range_m * boost.range, kMaxRangeM);
+  }
   [[nodiscard]] bool shoots() const { return weapon != Weapon::none && weapon != Weapon::frost; }
   [[nodiscard]] std::int32_t worth() const { return paid_before + cost; }
-};
-
-struct WaveGroup {
-  KindId kind = 0;
-  std::uint32_t count = 0;
 };
 
 struct Wave {
@@ -92,6 +132,8 @@ struct Wave {
   float health_scale = 1;
   std::vector<WaveGroup> groups;
   std::int32_t credits = 0;  // paid to each player as it starts
+  std::uint8_t spawn = kEverySpawn;
+  std::string message;  // shown as it starts
 };
 
 enum class Goal : std::uint8_t {
@@ -128,6 +170,13 @@ struct Rules {
   std::uint32_t repeated_waves = 1;
   float repeat_gap_s = 30;
   float repeat_growth = 1.1F;  // of health, from each wave to the next
+  std::optional<game::RulesText> script;
+  std::vector<std::string> warnings;  // from reading the file
+
+  [[nodiscard]] KindId built_as(KindId structure) const {
+    const KindId first = structures[structure].first_level;
+    return first == kNoKind ? structure : first;
+  }
 };
 
 }  // namespace redoubt::defense

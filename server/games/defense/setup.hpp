@@ -13,7 +13,8 @@ namespace redoubt::defense {
 using game::kMaxEnemies;
 
 // A constant load for benchmarks and load tests, replacing the waves: the match runs from its first
-// tick, the base cannot fall, the match never ends, and players have ample credits.
+// tick, the base cannot fall, the match never ends, and players have ample credits. No script
+// runs.
 struct SteadyLoad {
   std::uint32_t enemies = 0;  // on foot, spread over the map and replaced on dying or arriving
   std::uint32_t vehicles = 0;
@@ -27,6 +28,8 @@ struct Setup {
   std::optional<SteadyLoad> load;
   int physics_substeps = 1;
   Difficulty difficulty = Difficulty::normal;
+
+  [[nodiscard]] bool is_scripted() const { return rules->script && !load; }
 };
 
 }  // namespace redoubt::defense

@@ -24,6 +24,11 @@ constexpr std::size_t kMaxBodiesInTheWay = 2;
 constexpr float kLeastVehicleGapM = 2.2F;
 // Each further try for a flyer is this much higher, so that a large wave enters in layers.
 constexpr float kRisePerTryM = 0.5F;
+// It reaches the ground from a flyer.
+constexpr float kGroundReachM = 12;
+// These keep health finite and above 0, whatever a script multiplies it by.
+constexpr float kLeastHealth = 1e-9F;
+constexpr float kMostHealth = 1e30F;
 
 // A turn about y from +z to the given direction, by half-angle identities rather than libm.
 Quat facing(Vec2 way) {
@@ -84,9 +89,55 @@ Spawner::Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& hord
       spawn_areas_(setup.level->spawns.size()) {}
 
 std::uint64_t Spawner::enter(KindId kind, float health_scale, std::uint64_t first,
-                             std::uint64_t end, Fork& fork) {
+                             std::uint64_t end, std::uint8_t spawn, Fork& fork) {
+  use_spawns(kind, spawn);
+  return enter_in_turns(kind, health_scale, first, end, fork);
+}
+
+std::uint64_t Spawner::enter_at(KindId kind, float health_scale, std::uint64_t count, Vec3 point,
+                                Fork& fork) {
+  const auto ground_on = [point](const nav::Mesh& mesh) -> std::optional<Vec3> {
+    const std::optional<nav::Place> place = mesh.nearest(point, kGroundReachM);
+    return place ? std::optional(mesh.position_of(*place)) : std::nullopt;
+  };
+  const bool drives = setup_.rules->enemies[kind].gait == Gait::vehicle;
+  const Spawn spawn{ground_on(routes_.foot.mesh).value_or(point),
+                    drives ? ground_on(routes_.vehicle.mesh) : std::nullopt};
+  std::optional<SpawnArea> area;
+  spawns_ = {&spawn, 1};
+  areas_ = {&area, 1};
+  const std::uint64_t entered = enter_in_turns(kind, health_scale, 0, count, fork);
+  use_spawns(kind, kEverySpawn);
+  return entered;
+}
+
+void Spawner::split(WaveGroup children, float health_scale, Vec3 at) {
+  constexpr float kScatterM = 0.8F;
+  const nav::Mesh& mesh = routes_.foot.mesh;
+  const std::optional<nav::Place> centre = mesh.nearest(at, kGroundReachM);
+  for (std::uint32_t i = 0; centre && i < children.count && room_for_enemies() > 0; ++i) {
+    if (horde_.partitions[centre->ref.tile].size() >= kMaxSoldiersToSplitAmong) return;
+    Random random = next_random();
+    const Vec2 offset{random.between(-1, 1), random.between(-1, 1)};
+    add_soldier(children.kind, health_scale, mesh.walk(*centre, centre->at + offset * kScatterM));
+  }
+}
+
+// Vehicles use any spawn that has a lane, if the one asked for has none.
+void Spawner::use_spawns(KindId kind, std::uint8_t spawn) {
+  spawns_ = setup_.level->spawns;
+  areas_ = {spawn_areas_.data(), spawn_areas_.size()};
+  if (spawn == kEverySpawn) return;
+  const std::size_t only = (spawn - 1U) % spawns_.size();
+  if (setup_.rules->enemies[kind].gait == Gait::vehicle && !spawns_[only].vehicles_at) return;
+  spawns_ = spawns_.subspan(only, 1);
+  areas_ = areas_.subspan(only, 1);
+}
+
+std::uint64_t Spawner::enter_in_turns(KindId kind, float health_scale, std::uint64_t first,
+                                      std::uint64_t end, Fork& fork) {
   const bool walks = setup_.rules->enemies[kind].gait == Gait::foot;
-  const std::uint64_t round_size = kSoldiersPerRound * spawn_areas_.size();
+  const std::uint64_t round_size = kSoldiersPerRound * areas_.size();
   std::uint64_t turn = first;
   while (turn < end) {
     const std::uint64_t round_end = std::min(end, turn + round_size);
@@ -104,7 +155,7 @@ std::uint64_t Spawner::enter(KindId kind, float health_scale, std::uint64_t firs
 std::size_t Spawner::enter_in_parallel(KindId kind, float health_scale, std::uint64_t first,
                                        std::size_t count, Fork& fork) {
   using Places = boost::container::static_vector<nav::Place, kSoldiersPerRound>;
-  const std::size_t spawns = std::min(spawn_areas_.size(), count);
+  const std::size_t spawns = std::min(areas_.size(), count);
   BySpawn<Places> found(spawns);
   const auto cost_ns = [&](std::size_t /*spawn*/) { return count / spawns * kPlacementNs; };
   fork.each(spawns, cost_ns, [&](std::size_t spawn) {
@@ -140,7 +191,7 @@ bool Spawner::enter_one(KindId kind, float health_scale, std::size_t turn) {
 bool Spawner::enter_on_foot(KindId kind, float health_scale, std::size_t turn) {
   Random random = next_random();
   bool crowded = false;
-  for (std::size_t attempt = 0; attempt < spawn_areas_.size(); ++attempt) {
+  for (std::size_t attempt = 0; attempt < areas_.size(); ++attempt) {
     SpawnArea& area = area_of(turn + attempt);
     if (const std::optional<nav::Place> place = area.take_place(random)) {
       add_soldier(kind, health_scale, *place);
@@ -152,11 +203,10 @@ bool Spawner::enter_on_foot(KindId kind, float health_scale, std::size_t turn) {
 }
 
 bool Spawner::enter_flying(KindId kind, float health_scale, std::size_t turn) {
-  const std::vector<Spawn>& spawns = setup_.level->spawns;
   Random random = next_random();
   for (std::size_t attempt = 0; attempt < kPlacementTries; ++attempt) {
     const Vec3 offset{random.between(-1, 1), 0, random.between(-1, 1)};
-    const Vec3 below = spawns[(turn + attempt) % spawns.size()].at + offset * kSpawnRadiusM;
+    const Vec3 below = spawns_[(turn + attempt) % spawns_.size()].at + offset * kSpawnRadiusM;
     const float height_m = kFlyingHeightM + (static_cast<float>(attempt) * kRisePerTryM);
     const Vec3 at = below + Vec3{0, height_m, 0};
     if (!has_room_at(bodies_, attempt == 0 ? kMaxBodiesInTheWay : 0, at)) continue;
@@ -168,12 +218,11 @@ bool Spawner::enter_flying(KindId kind, float health_scale, std::size_t turn) {
 
 // Only the spawns with a lane count. It takes the first clear place, or else the last one tried.
 bool Spawner::enter_driving(KindId kind, float health_scale, std::size_t turn) {
-  const std::vector<Spawn>& spawns = setup_.level->spawns;
   const nav::Mesh& mesh = routes_.vehicle.mesh;
   Random random = next_random();
   std::optional<nav::Place> place;
   for (std::size_t attempt = 0; attempt < kPlacementTries; ++attempt) {
-    const std::optional<Vec3>& lane = spawns[(turn + attempt) % spawns.size()].vehicles_at;
+    const std::optional<Vec3>& lane = spawns_[(turn + attempt) % spawns_.size()].vehicles_at;
     const std::optional<nav::Place> tried = lane ? place_near(mesh, *lane, random) : std::nullopt;
     if (!tried) continue;
     place = tried;
@@ -203,6 +252,7 @@ void Spawner::scatter(Gait gait) {
   const std::optional<nav::Place> place =
       anywhere(gait == Gait::foot ? routes_.foot : routes_.vehicle, random);
   if (!place) {
+    use_spawns(kind, kEverySpawn);
     enter_one(kind, 1, ids_.last);
   } else if (gait == Gait::foot) {
     add_soldier(kind, 1, *place);
@@ -225,15 +275,19 @@ Random Spawner::next_random(std::size_t skipped) const {
   return Random(setup_.seed, now_, ids_.last + 1 + spent_keys_ + skipped);
 }
 
+float Spawner::health_of(KindId kind, float scale) const {
+  return std::clamp(setup_.rules->enemies[kind].health * scale, kLeastHealth, kMostHealth);
+}
+
 std::uint64_t Spawner::room_for_enemies() const {
   const std::uint64_t limit = totals_.kills + totals_.arrivals + totals_.strays + kMaxEnemies;
   return limit - std::min(limit, totals_.spawned);
 }
 
 SpawnArea& Spawner::area_of(std::size_t turn) {
-  const std::size_t spawn = turn % spawn_areas_.size();
-  std::optional<SpawnArea>& area = spawn_areas_[spawn];
-  return area ? *area : area.emplace(routes_.foot, horde_, setup_.level->spawns[spawn].at);
+  const std::size_t spawn = turn % areas_.size();
+  std::optional<SpawnArea>& area = areas_[spawn];
+  return area ? *area : area.emplace(routes_.foot, horde_, spawns_[spawn].at);
 }
 
 // Any place with a route to the base, or nothing if too little of the map has one.
@@ -253,7 +307,7 @@ std::optional<nav::Place> Spawner::anywhere(const nav::Routes& over, Random& ran
 }
 
 void Spawner::add_soldier(KindId kind, float health_scale, nav::Place place) {
-  const float health = setup_.rules->enemies[kind].health * health_scale;
+  const float health = health_of(kind, health_scale);
   horde_.partitions[place.ref.tile].add({ids_.take(),
                                          kind,
                                          routes_.foot.mesh.position_of(place),
@@ -270,7 +324,7 @@ void Spawner::add_vehicle(KindId kind, float health_scale, nav::Place place) {
 }
 
 void Spawner::add_vehicle(KindId kind, float health_scale, Vec3 position, Vec2 way) {
-  const float health = setup_.rules->enemies[kind].health * health_scale;
+  const float health = health_of(kind, health_scale);
   add_body({.shape = shape::vehicle, .position = position, .rotation = facing(direction(way))},
            {.role = Role::vehicle, .kind = kind, .health = health, .max_health = health});
   ++totals_.spawned;

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/setup.hpp"
@@ -21,10 +21,16 @@ class Spawner {
   Spawner(const Setup& setup, const Routes& routes, Tick now, Horde& horde, Bodies& bodies,
           Ids& ids, Totals& totals);
 
-  // Adds an enemy for each turn from `first` to `end`, at the spawn whose turn it is or, if that is
-  // full, at another. Returns how many entered before the rest had to wait.
+  // Adds an enemy for each turn from `first` to `end`. With kEverySpawn, that is at the spawn whose
+  // turn it is or, if that is full, at another. Returns how many entered before the rest had to
+  // wait.
   std::uint64_t enter(KindId kind, float health_scale, std::uint64_t first, std::uint64_t end,
-                      Fork& fork);
+                      std::uint8_t spawn, Fork& fork);
+  // The same, as if there were a spawn on the ground nearest to the point.
+  std::uint64_t enter_at(KindId kind, float health_scale, std::uint64_t count, Vec3 point,
+                         Fork& fork);
+  // Adds soldiers where their parent died. Those that find no ground or room are left out.
+  void split(WaveGroup children, float health_scale, Vec3 at);
 
   // For steady loads: adds the first kind of enemy with this gait, or a prop, anywhere on the map.
   void scatter(Gait gait);
@@ -35,7 +41,12 @@ class Spawner {
   template <class T>
   using BySpawn = boost::container::small_vector<T, kUsualSpawns>;
 
+  void use_spawns(KindId kind, std::uint8_t spawn);
+  std::uint64_t enter_in_turns(KindId kind, float health_scale, std::uint64_t first,
+                               std::uint64_t end, Fork& fork);
+
   [[nodiscard]] Random next_random(std::size_t skipped = 0) const;
+  [[nodiscard]] float health_of(KindId kind, float scale) const;
   [[nodiscard]] std::uint64_t room_for_enemies() const;
   [[nodiscard]] SpawnArea& area_of(std::size_t turn);
   [[nodiscard]] std::optional<nav::Place> anywhere(const nav::Routes& over, Random& random) const;
@@ -68,6 +79,9 @@ class Spawner {
   std::size_t spent_keys_ = 0;
   // Each is made when it is first needed.
   BySpawn<std::optional<SpawnArea>> spawn_areas_;
+  // Those that the enemies now entering may use.
+  std::span<const Spawn> spawns_;
+  std::span<std::optional<SpawnArea>> areas_;
 };
 
 }  // namespace redoubt::defense

@@ -10,6 +10,7 @@
 
 #include "server/games/defense/commands.hpp"
 #include "server/games/defense/horde.hpp"
+#include "server/games/defense/mode.hpp"
 #include "server/games/defense/rules.hpp"
 #include "server/physics/body.hpp"
 #include "shared/core/grid.hpp"
@@ -59,6 +60,7 @@ struct Player {
   std::int32_t given = 0;
   std::uint32_t built = 0;
   SeatHolder holder;
+  std::vector<Boost> boosts;  // from the script, for their towers: by buildable kind, or empty
 
   // Whether this is just a placeholder for an empty seat.
   [[nodiscard]] bool is_nobody() const {
@@ -161,8 +163,9 @@ struct Actor {
   float max_health = 0;
   Tick born = 0;
   Tick reloaded_at = 0;
-  Box rest_box;         // its bounds when it was last seen to move
-  Tick rest_since = 0;  // and when that was
+  Box rest_box;            // its bounds when it was last seen to move
+  Tick rest_since = 0;     // and when that was
+  float damage_boost = 1;  // of a shell
 
   [[nodiscard]] bool is_living_enemy() const {
     return (role == Role::vehicle || role == Role::thrown_soldier) && health > 0;
@@ -205,6 +208,8 @@ struct Totals {
   std::uint64_t shots = 0;
   std::uint64_t blasts = 0;
   std::uint64_t tiles_rebuilt = 0;
+
+  [[nodiscard]] std::uint64_t alive() const { return spawned - kills - arrivals - strays; }
 };
 
 struct State {
@@ -215,6 +220,7 @@ struct State {
   Bodies bodies;
   Ids ids;
   Totals totals;
+  Mode mode;
 };
 
 }  // namespace redoubt::defense

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/games/defense/crowd/search.hpp"
+#include "server/games/defense/line_of_fire.hpp"
 #include "server/games/defense/shapes.hpp"
 
 namespace redoubt::defense {
@@ -16,21 +17,27 @@ constexpr std::size_t kScanNs = 2;  // for each soldier of a partition that is s
 // A range of 64 m touches this many.
 constexpr std::size_t kUsualPartitions = 25;
 
+float range_of(const Battlefield& field, const Structure& tower) {
+  return field.setup.rules->structures[tower.kind].range_with(field.boosts.of(tower.id));
+}
+
 class Search {
  public:
-  Search(const Battlefield& field, const Structure& tower)
+  Search(const Battlefield& field, const Structure& tower, const LineOfFire& line_of_fire)
       : field_(field),
         kind_(field.setup.rules->structures[tower.kind]),
+        range_m_(range_of(field, tower)),
+        line_of_fire_(line_of_fire),
         priority_(tower.priority),
         tower_(centre_of(tower.cell)) {}
 
   std::optional<Target> run(Fork& fork) {
     const PartitionGrid& grid = field_.setup.level->grid;
-    grid.for_each_near(tower_, kind_.range_m, [&](PartitionId id) { among_vehicles(id); });
+    grid.for_each_near(tower_, range_m_, [&](PartitionId id) { among_vehicles(id); });
     if (kind_.targets == Targets::air) return best_;
 
     // In a horde the nearest enemy is close, so a short search first can skip the rest.
-    const float close_m = std::min(kind_.min_range_m + kCloseByM, kind_.range_m);
+    const float close_m = std::min(kind_.min_range_m + kCloseByM, range_m_);
     if (priority_ == Priority::nearest) {
       grid.for_each_near(tower_, close_m, [&](PartitionId id) { among_soldiers(id, close_m); });
       if (best_rank_.second <= square(close_m)) return best_;
@@ -43,31 +50,29 @@ class Search {
   // Each partition is searched on its own, and the first of the best wins.
   void among_all_soldiers(Fork& fork) {
     boost::container::small_vector<std::pair<PartitionId, Search>, kUsualPartitions> searches;
-    field_.setup.level->grid.for_each_near(tower_, kind_.range_m, [&](PartitionId id) {
+    field_.setup.level->grid.for_each_near(tower_, range_m_, [&](PartitionId id) {
       if (field_.census.soldiers[id] > 0) searches.emplace_back(id, *this);
     });
     fork.each(
         searches.size(),
         [&](std::size_t i) { return field_.census.soldiers[searches[i].first] * kScanNs; },
-        [&](std::size_t i) {
-          searches[i].second.among_soldiers(searches[i].first, kind_.range_m);
-        });
+        [&](std::size_t i) { searches[i].second.among_soldiers(searches[i].first, range_m_); });
     for (const auto& [id, search] : searches) {
       if (search.best_rank_ < best_rank_)
         std::tie(best_rank_, best_) = std::tie(search.best_rank_, search.best_);
     }
   }
 
-  // Whether the enemy is in range and beats the best so far. If so, records its rank.
+  // Whether the enemy is in range and in sight, and beats the best so far. If so, records its rank.
   template <class ToBaseM>
-  bool improves(Vec2 point, float health, ToBaseM to_base_m) {
-    const float squared = length_squared(point - tower_);
-    if (squared >= square(kind_.range_m) || squared < square(kind_.min_range_m)) return false;
+  bool improves(Vec3 point, bool flies, float health, ToBaseM to_base_m) {
+    const float squared = length_squared(flat(point) - tower_);
+    if (squared >= square(range_m_) || squared < square(kind_.min_range_m)) return false;
     std::pair rank(0.0F, squared);
     if (priority_ == Priority::first) rank.first = to_base_m();
     if (priority_ == Priority::strongest) rank.first = -health;
     if (priority_ == Priority::weakest) rank.first = health;
-    if (rank >= best_rank_) return false;
+    if (rank >= best_rank_ || (!flies && line_of_fire_.is_blocked(point))) return false;
     best_rank_ = rank;
     return true;
   }
@@ -86,7 +91,7 @@ class Search {
                                : routes.mesh.locate(vehicle.position - Vec3{0, kVehicleHalfM.y, 0});
         return place ? routes.distance_from(*place) : beeline_m(flat(vehicle.position));
       };
-      if (improves(flat(vehicle.position), vehicle.health, to_base_m))
+      if (improves(vehicle.position, vehicle.flies, vehicle.health, to_base_m))
         best_ = {Target::kAmongBodies, vehicle.row, vehicle.position, vehicle.velocity};
     }
   }
@@ -100,7 +105,7 @@ class Search {
         return field_.routes.foot.distance_from(
             {{static_cast<std::uint16_t>(id), soldiers.polygon[row]}, at});
       };
-      if (improves(at, soldiers.health[row], to_base_m))
+      if (improves(soldiers.position(row), false, soldiers.health[row], to_base_m))
         best_ = {id,
                  row,
                  at_height(at, soldiers.y[row] + kChestHeightM),
@@ -110,6 +115,8 @@ class Search {
 
   const Battlefield& field_;
   const StructureKind& kind_;
+  float range_m_;
+  const LineOfFire& line_of_fire_;
   Priority priority_;
   Vec2 tower_;
   std::pair<float, float> best_rank_{nav::kNoRoute,
@@ -120,7 +127,8 @@ class Search {
 }  // namespace
 
 std::optional<Target> choose_target(const Battlefield& field, const Structure& tower, Fork& fork) {
-  return Search(field, tower).run(fork);
+  const LineOfFire line_of_fire(field.setup, field.sites, tower, range_of(field, tower));
+  return Search(field, tower, line_of_fire).run(fork);
 }
 
 std::size_t targeting_cost_ns(const Battlefield& field, const Structure& tower) {
@@ -128,9 +136,9 @@ std::size_t targeting_cost_ns(const Battlefield& field, const Structure& tower) 
   const StructureKind& kind = field.setup.rules->structures[tower.kind];
   std::size_t soldiers = 0;
   if (kind.targets != Targets::air) {
-    field.setup.level->grid.for_each_near(centre_of(tower.cell), kind.range_m, [&](PartitionId id) {
-      soldiers += field.census.soldiers[id];
-    });
+    field.setup.level->grid.for_each_near(
+        centre_of(tower.cell), range_of(field, tower),
+        [&](PartitionId id) { soldiers += field.census.soldiers[id]; });
   }
   return kLeastNs + (soldiers * kScanNs);
 }

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "server/games/defense/boosts.hpp"
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/messages.hpp"
 #include "server/games/defense/setup.hpp"
@@ -15,6 +16,8 @@ inline constexpr float kChestHeightM = 1;  // where a soldier is aimed at
 struct Battlefield {
   const Setup& setup;
   const Routes& routes;
+  const Sites& sites;
+  const Boosts& boosts;
   const Traffic& traffic;
   const Census& census;
   const Horde& horde;

@@ -83,6 +83,11 @@ bool all_have_entered(const Rules& rules, const Progress& progress) {
   return progress.backlog.is_empty();
 }
 
+bool is_field_clear(const Rules& rules, const Progress& progress, const Totals& totals,
+                    const Mode& mode) {
+  return totals.alive() == 0 && mode.reinforcements.empty() && all_have_entered(rules, progress);
+}
+
 std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress) {
   const std::optional<WaveTiming> next = timing_of(rules, progress.wave);
   if (progress.phase != Phase::running || !next || next->start <= progress.elapsed ||

@@ -49,6 +49,10 @@ struct QueueFront {
 // Whether every wave that has begun has all its enemies on the field.
 [[nodiscard]] bool all_have_entered(const Rules& rules, const Progress& progress);
 
+// Whether, besides, all of those are gone, and all that the script has sent.
+[[nodiscard]] bool is_field_clear(const Rules& rules, const Progress& progress,
+                                  const Totals& totals, const Mode& mode);
+
 // The bonus each player would get for calling the next wave now, or nullopt if it cannot be called.
 [[nodiscard]] std::optional<std::int32_t> call_bonus(const Rules& rules, const Progress& progress);
 

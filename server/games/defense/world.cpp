@@ -20,6 +20,7 @@ World::World(Setup match_setup, Publisher* publisher)
   state.progress.phase = setup.load ? Phase::running : Phase::preparing;
   state.progress.base_health = setup.rules->base_health;
   state.horde.partitions.resize(partitions);
+  state.mode.script = script.initial_state();
   restore_routes({}, {});
 }
 

@@ -8,6 +8,7 @@
 #include "server/games/defense/caches.hpp"
 #include "server/games/defense/messages.hpp"
 #include "server/games/defense/publisher.hpp"
+#include "server/games/defense/script/script.hpp"
 #include "server/games/defense/setup.hpp"
 #include "server/physics/simulation.hpp"
 
@@ -29,13 +30,15 @@ struct World {
         std::tie(setup, state.progress, state.players, state.structures, state.horde, state.bodies,
                  state.ids, state.totals, routes, carvers, routers, obstacles, lanes, simulation,
                  sites, traffic, census, halos, inbox, results, tower_shots, vehicle_shots, strikes,
-                 shoves, casualties, departures, migrants, throws, harm, events, output));
+                 shoves, casualties, departures, migrants, throws, harm, events, output, state.mode,
+                 script, boosts, structure_changes, splits));
   }
 
-  Setup setup;
+  Setup setup;  // its rules are those in force, with the script's changes
   std::size_t partitions = setup.level->grid.count();
   State state;
 
+  Script script{setup};
   Routes routes;
   Carvers carvers;
   Routers routers;
@@ -43,17 +46,20 @@ struct World {
   Lanes lanes;
   physics::Simulation simulation;
   Sites sites{partitions};
+  Boosts boosts;
   Traffic traffic{partitions};
   Census census;
   Halos halos{partitions};
 
   Inbox inbox;
   CommandResults results;
+  StructureChanges structure_changes;
   TowerShots tower_shots;
   VehicleShots vehicle_shots{partitions};
   Strikes strikes{partitions};
   Shoves shoves{partitions};
   Casualties casualties{partitions + 1};  // the last list is for bodies
+  Splits splits;
   Departures departures{partitions};
   Migrants migrants{partitions};
   Throws throws{partitions};

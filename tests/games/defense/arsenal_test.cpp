@@ -19,7 +19,7 @@ Rules arsenal(std::vector<Wave> waves = {}) {
   better_gun.damage = 20;
   better_gun.level = 1;
   better_gun.paid_before = 60;
-  rules.structures[kGun].upgrade = kBetterGun;
+  rules.structures[kGun].upgrades = {kBetterGun};
   rules.structures.insert(
       rules.structures.end(),
       {flak,

@@ -122,6 +122,7 @@ class ReferenceBattles : public testing::Test {
 };
 
 TEST_F(ReferenceBattles, UseEveryCommandAndHaveSomeRefused) {
+  main.accepted.merge(Observed(battles.back()).accepted);
   EXPECT_THAT(main.accepted, SizeIs(std::variant_size_v<decltype(Command::action)>));
   EXPECT_THAT(main.refusals, IsSupersetOf({Refusal::near_the_base, Refusal::starting_credits,
                                            Refusal::wave_overdue}));
@@ -156,7 +157,14 @@ TEST_F(ReferenceBattles, ReachARepeatedWaveAndWinByEachOtherGoal) {
   for (const ReferenceBattle& battle : battles) {
     if (Observed(battle).last.progress.phase == Phase::won) won.insert(battle.setup.rules->goal);
   }
-  EXPECT_THAT(won, ElementsAre(Goal::survive, Goal::clear));
+  EXPECT_THAT(won, ElementsAre(Goal::survive, Goal::clear, Goal::script));
+}
+
+TEST_F(ReferenceBattles, HaveAScriptThatSeesDeathsAndSplitting) {
+  const Observed scripted(battles.back());
+  EXPECT_EQ(scripted.last.mode.display.failure.message, "");
+  EXPECT_GT(scripted.last.totals.spawned, 7 + 3);
+  EXPECT_GT(scripted.last.mode.display.areas.at(0).enemies, 0);
 }
 
 }  // namespace

@@ -94,12 +94,13 @@ TEST(RulesFile, UpgradesFollowWhatCanBeBuiltAndKeepTheNumbersThatTheyLeaveOut) {
   ASSERT_EQ(rules.structures.size(), plain.structures.size() + 2);
   const StructureKind& cannon =
       *std::ranges::find(rules.structures, Weapon::cannon, &StructureKind::weapon);
-  const StructureKind& top = rules.structures.at(rules.structures.at(cannon.upgrade).upgrade);
+  const StructureKind& top =
+      rules.structures.at(rules.structures.at(cannon.upgrades.at(0)).upgrades.at(0));
   EXPECT_EQ(top.level, 2);
   EXPECT_EQ(top.damage, 99);
   EXPECT_EQ(top.range_m, 40);
   EXPECT_EQ(top.worth(), cannon.cost + 7 + 9);
-  EXPECT_EQ(top.upgrade, kNoKind);
+  EXPECT_TRUE(top.upgrades.empty());
 }
 
 TEST(RulesFile, KindsCanComeFromBundledRules) {

@@ -13,7 +13,7 @@ constexpr float kHomeReachM = 45;
 
 // A typical player's relative spending on each type of tower.
 float usual_spending_share(const StructureKind& kind) {
-  if (kind.weapon == Weapon::none) return 0;
+  if (kind.weapon == Weapon::none) return kind.has_aura() ? 0.3F : 0;
   if (kind.weapon == Weapon::frost) return 0.35F;
   if (kind.targets == Targets::air) return 0.5F;
   if (kind.weapon == Weapon::gun) return kind.reload_s > 1 ? 1.5F : 0.6F;
@@ -97,8 +97,10 @@ std::span<const Command> Team::next_commands(const Game& game) {
       }
     }
     const auto turn = static_cast<int>(tick % kThinkingTicks) - 3;
-    if (turn >= 0 && turn < players_ && !ground_route_.empty())
-      spend(state, static_cast<PlayerId>(turn));
+    if (turn >= 0 && turn < players_) {
+      choose(state, static_cast<PlayerId>(turn));
+      if (!ground_route_.empty()) spend(state, static_cast<PlayerId>(turn));
+    }
   }
   if (tick == kMazeTicks) order(0, Start{});
   return commands_;
@@ -108,8 +110,10 @@ std::span<const Command> Team::next_commands(const Game& game) {
 // since that is the order in which their commands are judged.
 void Team::build_maze(const State& state) {
   const auto& kinds = setup_.rules->structures;
-  const auto wall = static_cast<KindId>(
-      std::ranges::find(kinds, Weapon::none, &StructureKind::weapon) - kinds.begin());
+  const auto is_wall = [](const StructureKind& kind) {
+    return kind.weapon == Weapon::none && !kind.has_aura();
+  };
+  const auto wall = static_cast<KindId>(std::ranges::find_if(kinds, is_wall) - kinds.begin());
   if (wall == kinds.size()) return;
   const std::size_t inner_ring = std::size_t{8} * kRingRadiiCells[0];
   const std::size_t wanted =
@@ -130,7 +134,7 @@ KindId Team::most_wanted(const State& state) const {
     if (spending_shares_[first] == 0) continue;
     std::int64_t worth = kinds[first].cost;
     for (const Structure& structure : state.structures.list) {
-      if (kinds[structure.kind].name == kinds[first].name) worth += kinds[structure.kind].worth();
+      if (setup_.rules->built_as(structure.kind) == first) worth += kinds[structure.kind].worth();
     }
     const float fill = static_cast<float>(worth) / spending_shares_[first];
     if (fill >= best_fill) continue;
@@ -147,20 +151,75 @@ void Team::spend(const State& state, PlayerId player) {
   const Structure* lowest = nullptr;
   for (const Structure& structure : state.structures.list) {
     const StructureKind& kind = kinds[structure.kind];
-    if (structure.owner != player || kind.name != kinds[wanted].name) continue;
+    if (structure.owner != player || setup_.rules->built_as(structure.kind) != wanted) continue;
     ++owned;
-    if (kind.upgrade != kNoKind && (lowest == nullptr || kind.level < kinds[lowest->kind].level))
+    if (!kind.upgrades.empty() && (lowest == nullptr || kind.level < kinds[lowest->kind].level))
       lowest = &structure;
   }
-  const bool upgrades = lowest != nullptr && owned >= towers_before_upgrades_;
+  const WatchedArea* area = kinds[wanted].shoots() ? area_to_hold(state) : nullptr;
   // A little is kept for mending walls.
   const std::int32_t purse = state.players.seats[player].credits - (maze_.empty() ? 0 : 30);
-  if (purse < kinds[upgrades ? kinds[lowest->kind].upgrade : wanted].cost) return;
-  if (upgrades) {
-    order(player, Upgrade{lowest->id});
-  } else {
-    order(player, Build{wanted, choose_site(kinds[wanted]), setup_.level->base.y});
+  if (lowest != nullptr && owned >= towers_before_upgrades_ && area == nullptr) {
+    const std::vector<KindId>& branches = kinds[lowest->kind].upgrades;
+    const KindId branch = branches[(setup_.seed + lowest->id) % branches.size()];
+    if (purse >= kinds[branch].cost) order(player, Upgrade{lowest->id, branch});
+  } else if (purse >= kinds[wanted].cost) {
+    const Cell cell = area != nullptr ? site_in(*area)
+                      : kinds[wanted].shoots() || !kinds[wanted].has_aura()
+                          ? choose_site(kinds[wanted])
+                          : site_among_towers(state, kinds[wanted]);
+    order(player, Build{wanted, cell, area != nullptr ? area->centre.y : setup_.level->base.y});
   }
+}
+
+// Bots take every area that players are shown as a place to hold, with more towers as waves go by.
+const WatchedArea* Team::area_to_hold(const State& state) const {
+  const WatchedArea* weakest = nullptr;
+  for (const WatchedArea& area : state.mode.display.areas) {
+    if (area.label.empty() || area.towers >= 2 + (state.progress.wave / 2)) continue;
+    if (weakest == nullptr || area.towers < weakest->towers) weakest = &area;
+  }
+  return weakest;
+}
+
+Cell Team::site_in(const WatchedArea& area) {
+  const Vec2 offset{random_.between(-1, 1), random_.between(-1, 1)};
+  return cell_at(flat(area.centre) + offset * (area.radius_m * 0.6F));
+}
+
+// Picks, from a few cells beside towers, the one with the most worth under its aura.
+Cell Team::site_among_towers(const State& state, const StructureKind& kind) {
+  const auto& kinds = setup_.rules->structures;
+  std::vector<const Structure*> towers;
+  for (const Structure& each : state.structures.list) {
+    if (kinds[each.kind].shoots()) towers.push_back(&each);
+  }
+  if (towers.empty()) return choose_site(kind);
+  Cell best;
+  std::int64_t best_worth = -1;
+  for (int i = 0; i < sites_compared_; ++i) {
+    const Vec2 offset{random_.between(-1, 1), random_.between(-1, 1)};
+    const Structure& beside = *towers[random_.below(static_cast<std::uint32_t>(towers.size()))];
+    const Cell cell = cell_at(centre_of(beside.cell) + offset * (kind.aura_radius_m * 0.6F));
+    std::int64_t worth = 0;
+    for (const Structure* tower : towers) {
+      if (distance(centre_of(tower->cell), centre_of(cell)) <= kind.aura_radius_m)
+        worth += kinds[tower->kind].worth();
+    }
+    if (worth <= best_worth) continue;
+    best_worth = worth;
+    best = cell;
+  }
+  return best;
+}
+
+// They cannot read, so they pick by chance.
+void Team::choose(const State& state, PlayerId player) {
+  const std::vector<Choice>& choices = state.mode.display.choices;
+  const auto choice = std::ranges::find(choices, player, &Choice::player);
+  if (choice == choices.end()) return;
+  const auto option = random_.below(static_cast<std::uint32_t>(choice->options.size()));
+  order(player, Choose{choice->id, static_cast<std::uint8_t>(option)});
 }
 
 // Picks, from a few cells beside the route, the one with the most route in range.

@@ -32,7 +32,11 @@ class Team {
   void build_maze(const State& state);
   void spend(const State& state, PlayerId player);
   [[nodiscard]] KindId most_wanted(const State& state) const;
+  void choose(const State& state, PlayerId player);
+  [[nodiscard]] const WatchedArea* area_to_hold(const State& state) const;
   [[nodiscard]] Cell choose_site(const StructureKind& kind);
+  [[nodiscard]] Cell site_in(const WatchedArea& area);
+  [[nodiscard]] Cell site_among_towers(const State& state, const StructureKind& kind);
   void order(PlayerId player, decltype(Command::action) action);
 
   Setup setup_;

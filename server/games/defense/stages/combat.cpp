@@ -33,11 +33,13 @@ std::optional<BlastEffect> blast_effect(const Blast& blast, const StructureKind&
   const float reach_m = cannon.blast_radius_m + size_m;
   if (glm::dot(offset, offset) >= square(reach_m)) return std::nullopt;
   const float strength = 1 - (glm::length(offset) / reach_m / 2);
-  return BlastEffect{cannon.damage * strength, at_height(direction(flat(offset)) * 0.6F, 0.8F) *
-                                                   (cannon.blast_speed_mps * strength)};
+  return BlastEffect{
+      cannon.damage * blast.damage_boost * strength,
+      at_height(direction(flat(offset)) * 0.6F, 0.8F) * (cannon.blast_speed_mps * strength)};
 }
 
 // Applies damage to one partition. A soldier with no health has already been killed or moved.
+// An attack is a TowerShot or a Blast.
 struct SoldierCombat {
   const Rules& rules;
   PartitionId partition;
@@ -46,12 +48,12 @@ struct SoldierCombat {
   Casualties& casualties;
   Throws& throws;
 
-  void wound(std::uint32_t row, float damage, PlayerId attacker) {
+  void wound(std::uint32_t row, float damage, const auto& attack) {
     if (soldiers.health[row] <= 0) return;
     soldiers.health[row] -= through_armour(damage, rules.enemies[soldiers.kind[row]]);
     if (soldiers.health[row] > 0) return;
-    casualties.add(partition, {soldiers.id[row], soldiers.kind[row], Fate::killed, attacker,
-                               soldiers.position(row)});
+    casualties.add(partition, {soldiers.id[row], soldiers.kind[row], Fate::killed, attack.owner,
+                               soldiers.position(row), attack.kind, soldiers.max_health[row]});
     departures.add(partition, {row});
   }
 
@@ -63,7 +65,7 @@ struct SoldierCombat {
       const std::optional<BlastEffect> effect =
           blast_effect(blast, cannon, soldiers.position(row), 0);
       if (!effect || soldiers.health[row] <= 0) continue;
-      wound(row, effect->damage, blast.owner);
+      wound(row, effect->damage, blast);
       if (thrown++ >= blast.throws) continue;
       throws.add(partition, {soldiers.row(row), effect->velocity});
       soldiers.health[row] = 0;
@@ -77,14 +79,14 @@ struct BodyCombat {
   Bodies& bodies;
   Casualties& casualties;
 
-  void wound(std::uint32_t row, float damage, PlayerId attacker) {
+  void wound(std::uint32_t row, float damage, const auto& attack) {
     Actor& actor = bodies.actors[row];
     if (actor.role != Role::vehicle || actor.health <= 0) return;
     actor.health -= through_armour(damage, setup.rules->enemies[actor.kind]);
     if (actor.health > 0) return;
     const physics::Body& body = bodies.rigid[row];
-    casualties.add(setup.level->grid.count(),
-                   {body.id, actor.kind, Fate::killed, attacker, body.position});
+    casualties.add(setup.level->grid.count(), {body.id, actor.kind, Fate::killed, attack.owner,
+                                               body.position, attack.kind, actor.max_health});
   }
 
   void suffer(const Shove& shove) {
@@ -104,7 +106,7 @@ struct BodyCombat {
             const std::optional<BlastEffect> effect =
                 blast_effect(blast, cannon, body.position, hull.half_width_m);
             if (!effect) continue;
-            wound(hull.body_row, effect->damage, blast.owner);
+            wound(hull.body_row, effect->damage, blast);
             const Vec3 kick = effect->velocity * std::min(1.0F, kBlastMassKg / hull.mass_kg);
             body.velocity += kick;
             body.spin += Vec3{kick.z, 0, -kick.x};  // so that it tips away from the blast
@@ -119,7 +121,7 @@ struct BodyCombat {
     for (const TowerShot& shot : shots.list) {
       const StructureKind& kind = setup.rules->structures[shot.kind];
       if (kind.weapon == Weapon::gun && shot.target.soldiers == Target::kAmongBodies)
-        wound(shot.target.row, kind.damage, shot.owner);
+        wound(shot.target.row, kind.damage * shot.boost.damage, shot);
     }
   }
 };
@@ -141,7 +143,9 @@ void burst_shells(const Setup& setup, const Progress& progress, const Traffic& t
     const Actor& shell = bodies.actors[row];
     const std::uint32_t throws = thrown < kMaxThrownAtOnce ? kMaxThrowsPerBlast : 0;
     thrown += throws;
-    add_blast(setup, {shell.kind, shell.owner, bodies.rigid[row].position, throws}, harm);
+    add_blast(setup,
+              {shell.kind, shell.owner, bodies.rigid[row].position, throws, shell.damage_boost},
+              harm);
   }
 }
 
@@ -155,7 +159,9 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
   burst_shells(setup, progress, traffic, bodies, harm);
   for (const TowerShot& shot : shots.list) {
     if (rules.structures[shot.kind].weapon != Weapon::flame) continue;
-    add_blast(setup, {shot.kind, shot.owner, shot.target.position - Vec3{0, kChestHeightM / 2, 0}},
+    add_blast(setup,
+              {shot.kind, shot.owner, shot.target.position - Vec3{0, kChestHeightM / 2, 0}, 0,
+               shot.boost.damage},
               harm);
   }
   harm.blasts.seal();
@@ -182,7 +188,7 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
     SoldierCombat on_partition{
         rules, static_cast<PartitionId>(id), horde.partitions[id], departures, casualties, throws};
     for (const TowerShot& hit : harm.hits.in(id))
-      on_partition.wound(hit.target.row, rules.structures[hit.kind].damage, hit.owner);
+      on_partition.wound(hit.target.row, rules.structures[hit.kind].damage * hit.boost.damage, hit);
     for (const Blast& blast : harm.blasts.in(id)) on_partition.suffer(blast);
   });
 }

@@ -138,7 +138,11 @@ void commit_bodies(const Setup& setup, const Progress& progress, const Routes& r
                 .shape = shape::shell,
                 .position = shot.muzzle,
                 .velocity = launch_velocity(shot)},
-               {.role = Role::shell, .kind = shot.kind, .owner = shot.owner, .born = now});
+               {.role = Role::shell,
+                .kind = shot.kind,
+                .owner = shot.owner,
+                .born = now,
+                .damage_boost = shot.boost.damage});
   }
 
   throws.for_each([&](const Throw& thrown) {

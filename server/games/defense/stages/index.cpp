@@ -77,13 +77,24 @@ void index_sites(const Setup& setup, const Structures& structures, Sites& sites)
     sites.bins.add(setup.level->grid.at(centre_of(structure.cell)),
                    {row, at_height(centre_of(structure.cell), structure.y)});
     sites.fixtures.push_back({structure.id, bounds_of(structure, *setup.rules)});
+    if (!setup.rules->structures[structure.kind].blocks_fire) continue;
+    sites.cover.add(setup.level->grid.at(centre_of(structure.cell)),
+                    {structure.id, sites.fixtures.back().box});
+  }
+  sites.bins.seal();
+  sites.cover.seal();
+}
+
+void index_slow_areas(const Setup& setup, const Structures& structures, const Boosts& boosts,
+                      Sites& sites) {
+  for (const Structure& structure : structures.list) {
     const StructureKind& kind = setup.rules->structures[structure.kind];
     if (kind.weapon != Weapon::frost) continue;
-    const SlowArea slow_area{centre_of(structure.cell), kind.range_m, 1 - kind.slow, kind.targets};
+    const SlowArea slow_area{centre_of(structure.cell), kind.range_with(boosts.of(structure.id)),
+                             1 - kind.slow, kind.targets};
     setup.level->grid.for_each_near(slow_area.centre, slow_area.range_m,
                                     [&](PartitionId id) { sites.slow_areas.add(id, slow_area); });
   }
-  sites.bins.seal();
   sites.slow_areas.seal();
 }
 
@@ -133,11 +144,16 @@ const Site* Sites::nearest(const PartitionGrid& grid, Vec3 point, float reach_m)
 }
 
 void index_world(const Setup& setup, const Progress& progress, const CommandResults& results,
-                 const Structures& structures, const Bodies& bodies, const Horde& horde,
-                 const Routes& routes, Sites& sites, Traffic& traffic, Census& census,
-                 Obstacles& obstacles, Fork& fork) {
+                 const Players& players, const Structures& structures, const Bodies& bodies,
+                 const Horde& horde, const Mode& mode, const Routes& routes, Sites& sites,
+                 Boosts& boosts, Traffic& traffic, Census& census, Obstacles& obstacles,
+                 Fork& fork) {
   const auto index_obstacles = [&] {
     const bool new_sites = update_sites(setup, results, structures, sites, obstacles);
+    if (new_sites || boosts.is_stale) {
+      boosts.update(setup, structures, players, mode.modifiers, sites);
+      index_slow_areas(setup, structures, boosts, sites);
+    }
     obstacles.may_have_changed =
         update_rubble(setup.level->grid, bodies, progress.tick, obstacles.rubble) || new_sites;
     if (!obstacles.may_have_changed) return;

@@ -6,17 +6,21 @@
 namespace redoubt::defense {
 namespace {
 
-bool is_field_cleared(const Rules& rules, const Progress& progress, const Totals& totals) {
-  return progress.wave == rules.waves.size() && all_have_entered(rules, progress) &&
-         totals.spawned == totals.kills + totals.arrivals + totals.strays;
+// A script must first hear that the field is clear, since it may send more.
+bool is_all_cleared(const Setup& setup, const Progress& progress, const Totals& totals,
+                    const Mode& mode) {
+  return progress.wave == setup.rules->waves.size() &&
+         is_field_clear(*setup.rules, progress, totals, mode) &&
+         (!setup.is_scripted() || mode.reported.cleared_wave == progress.wave);
 }
 
-void advance_clock(const Setup& setup, const Totals& totals, Progress& progress) {
+void advance_clock(const Setup& setup, const Totals& totals, const Mode& mode, bool more_may_come,
+                   Progress& progress) {
   ++progress.tick;
   if (progress.phase != Phase::running) return;
   // Before the clock moves, since this tick's enemies have yet to enter.
-  const bool cleared =
-      setup.rules->goal == Goal::clear && is_field_cleared(*setup.rules, progress, totals);
+  const bool cleared = setup.rules->goal == Goal::clear && !more_may_come &&
+                       is_all_cleared(setup, progress, totals, mode);
   ++progress.elapsed;
   if (setup.load) return;
   if (progress.base_health <= 0) {
@@ -30,8 +34,8 @@ void advance_clock(const Setup& setup, const Totals& totals, Progress& progress)
 }  // namespace
 
 void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,
-                const TowerShots& shots, Progress& progress, Players& players, Totals& totals,
-                Events& events) {
+                const TowerShots& shots, const Mode& mode, Progress& progress, Players& players,
+                Totals& totals, Events& events) {
   const Rules& rules = *setup.rules;
   for (const TowerShot& shot : shots.list) {
     const bool lobbed = rules.structures[shot.kind].weapon == Weapon::cannon;
@@ -47,8 +51,10 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
   }
 
   const bool base_can_fall = !setup.load && !progress.over();
+  bool more_may_come = false;  // later in this tick
   casualties.for_each([&](const Casualty& casualty) {
     const EnemyKind& kind = rules.enemies[casualty.kind];
+    more_may_come = more_may_come || rules.script || !kind.splits_into.empty();
     const bool arrived = casualty.fate == Fate::arrived;
     events.list.push_back(
         {arrived ? EventKind::arrival : EventKind::death, casualty.id, casualty.at, casualty.at});
@@ -68,7 +74,7 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
       ++totals.strays;
     }
   });
-  advance_clock(setup, totals, progress);
+  advance_clock(setup, totals, mode, more_may_come, progress);
 }
 
 }  // namespace redoubt::defense

@@ -7,20 +7,22 @@ namespace redoubt::defense {
 
 // Validates and applies each command in order.
 void apply_commands(const Setup& setup, const Inbox& inbox, const Horde& horde, Progress& progress,
-                    Players& players, Structures& structures, Bodies& bodies, Ids& ids,
-                    Lanes& lanes, CommandResults& results);
+                    Players& players, Structures& structures, Bodies& bodies, Ids& ids, Mode& mode,
+                    Lanes& lanes, CommandResults& results, StructureChanges& changes);
 
-// Sorts structures and bodies into partitions, counts the soldiers in each, and lists what should
-// be carved from the navmesh.
+// Sorts structures and bodies into partitions, counts the soldiers in each, works out boosts, and
+// lists what should be carved from the navmesh.
 void index_world(const Setup& setup, const Progress& progress, const CommandResults& results,
-                 const Structures& structures, const Bodies& bodies, const Horde& horde,
-                 const Routes& routes, Sites& sites, Traffic& traffic, Census& census,
-                 Obstacles& obstacles, Fork& fork);
+                 const Players& players, const Structures& structures, const Bodies& bodies,
+                 const Horde& horde, const Mode& mode, const Routes& routes, Sites& sites,
+                 Boosts& boosts, Traffic& traffic, Census& census, Obstacles& obstacles,
+                 Fork& fork);
 
 // Each loaded tower picks a target.
 void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes,
-                const Structures& structures, const Traffic& traffic, const Census& census,
-                const Horde& horde, TowerShots& shots, Fork& fork);
+                const Structures& structures, const Sites& sites, const Boosts& boosts,
+                const Traffic& traffic, const Census& census, const Horde& horde, TowerShots& shots,
+                Fork& fork);
 
 // Steers, separates and moves every soldier.
 void march_horde(const Setup& setup, const Progress& progress, const Routes& routes,
@@ -53,7 +55,7 @@ void resolve_combat(const Setup& setup, const Progress& progress, const TowerSho
 // Reloads the towers that fired, and damages the structures that were hit.
 void damage_structures(const Setup& setup, const Progress& progress, const TowerShots& tower_shots,
                        const VehicleShots& vehicle_shots, const Strikes& strikes,
-                       Structures& structures, Events& events);
+                       Structures& structures, StructureChanges& changes, Events& events);
 
 // Creates and destroys bodies, in a fixed order.
 void commit_bodies(const Setup& setup, const Progress& progress, const Routes& routes,
@@ -67,17 +69,24 @@ void hand_over(const Setup& setup, const Carvers& carvers, const Census& census,
 
 // Pays bounties, damages the base, advances the clock and decides the match.
 void keep_score(const Setup& setup, const Casualties& casualties, const Harm& harm,
-                const TowerShots& shots, Progress& progress, Players& players, Totals& totals,
-                Events& events);
+                const TowerShots& shots, const Mode& mode, Progress& progress, Players& players,
+                Totals& totals, Events& events);
 
-// Spawns the enemies that are due, or tops up a steady load.
+// Runs the script's hooks for what has happened in this tick, and its timers.
+void run_script(const Routes& routes, const Structures& structures, const Horde& horde,
+                const Bodies& bodies, const Totals& totals, const Casualties& casualties,
+                const StructureChanges& changes, Setup& setup, Script& script, Progress& progress,
+                Players& players, Mode& mode, Boosts& boosts, Splits& splits, Events& events);
+
+// Spawns the enemies that are due and those that others split into, or tops up a steady load.
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
-                   Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
-                   Totals& totals, Fork& fork);
+                   const Casualties& casualties, const Splits& splits, Progress& progress,
+                   Players& players, Horde& horde, Bodies& bodies, Ids& ids, Totals& totals,
+                   Mode& mode, Events& events, Fork& fork);
 
 void capture_scene(const Progress& progress, const Players& players, const Structures& structures,
-                   const Horde& horde, const Bodies& bodies, const Events& events, Output& output,
-                   Fork& fork);
+                   const Horde& horde, const Bodies& bodies, const Events& events, const Mode& mode,
+                   const Boosts& boosts, Output& output, Fork& fork);
 void publish_scene(Output& output, Fork& fork);
 
 }  // namespace redoubt::defense

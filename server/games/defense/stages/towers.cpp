@@ -23,13 +23,14 @@ void list_scans(const Rules& rules, const Structures& structures, Tick now, Towe
 }  // namespace
 
 void aim_towers(const Setup& setup, const Progress& progress, const Routes& routes,
-                const Structures& structures, const Traffic& traffic, const Census& census,
-                const Horde& horde, TowerShots& shots, Fork& fork) {
+                const Structures& structures, const Sites& sites, const Boosts& boosts,
+                const Traffic& traffic, const Census& census, const Horde& horde, TowerShots& shots,
+                Fork& fork) {
   shots.list.clear();
   if (progress.phase != Phase::running) return;
   list_scans(*setup.rules, structures, progress.tick, shots);
 
-  const Battlefield field{setup, routes, traffic, census, horde};
+  const Battlefield field{setup, routes, sites, boosts, traffic, census, horde};
   const auto tower_of = [&](std::size_t i) -> const Structure& {
     return structures.list[shots.scans[i].tower_row];
   };
@@ -48,7 +49,8 @@ void aim_towers(const Setup& setup, const Progress& progress, const Routes& rout
     if (kind.weapon == Weapon::cannon && shells++ >= kMaxShells) continue;
     const Vec3 muzzle =
         at_height(centre_of(tower.cell), tower.y + kind.height_m + kMuzzleOverRoofM);
-    shots.list.push_back({tower.id, row, tower.kind, tower.owner, muzzle, *target});
+    shots.list.push_back(
+        {tower.id, row, tower.kind, tower.owner, muzzle, *target, boosts.of(tower.id)});
   }
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 // Delayed enemies catch up by at most this many scheduled ticks per tick.
 constexpr int kMaxCatchUpTicks = 8;
+constexpr std::uint64_t kMaxReinforcementsPerTick = 4096;
 
 void top_up(const SteadyLoad& load, const Horde& horde, const Bodies& bodies, Spawner& spawner) {
   std::size_t soldiers = horde.size();
@@ -41,6 +42,7 @@ struct Arrivals {
   float health_scale = 1;
   std::uint64_t first = 0;
   std::uint64_t end = 0;
+  std::uint8_t spawn = kEverySpawn;
 };
 
 // Visits them in the order of the queues.
@@ -54,14 +56,15 @@ void for_each_due(const Setup& setup, Tick tick, float health_scale, Visit visit
     for (const WaveGroup& group : timing->wave->groups) {
       if (!takes_part(setup, group.kind)) continue;
       visit(Arrivals{group.kind, setup.rules->enemies[group.kind].gait, scale,
-                     timing->due_before(group, tick), timing->due_before(group, tick + 1)});
+                     timing->due_before(group, tick), timing->due_before(group, tick + 1),
+                     timing->wave->spawn});
     }
   }
 }
 
 // Returns how many entered before the rest had to wait.
 std::uint64_t send(const Arrivals& due, Spawner& spawner, Fork& fork) {
-  return spawner.enter(due.kind, due.health_scale, due.first, due.end, fork);
+  return spawner.enter(due.kind, due.health_scale, due.first, due.end, due.spawn, fork);
 }
 
 std::uint64_t& waiting_in(Backlog& backlog, Gait gait) {
@@ -87,11 +90,50 @@ void catch_up(const Setup& setup, Gait gait, Tick now, float health_scale, std::
   }
 }
 
+// Children are as much stronger than their kind as their parent was.
+void split_the_dead(const Rules& rules, const Casualties& casualties, const Splits& splits,
+                    Spawner& spawner) {
+  const auto splits_by_rule = [](const EnemyKind& kind) { return !kind.splits_into.empty(); };
+  if (splits.list.empty() && std::ranges::none_of(rules.enemies, splits_by_rule)) return;
+  casualties.for_each([&](const Casualty& dead) {
+    if (dead.fate != Fate::killed) return;
+    const EnemyKind& parent = rules.enemies[dead.kind];
+    const float scale = dead.max_health / parent.health;
+    for (const WaveGroup& children : parent.splits_into) spawner.split(children, scale, dead.at);
+    for (const Split& split : splits.list) {
+      if (split.parent == dead.kind)
+        spawner.split(split.children, scale * split.health_scale, dead.at);
+    }
+  });
+}
+
+void send_reinforcements(const Setup& setup, float health_scale, Mode& mode, Spawner& spawner,
+                         Fork& fork) {
+  std::uint64_t room = kMaxReinforcementsPerTick;
+  for (Reinforcement& each : mode.reinforcements) {
+    each.age = std::min(each.age + 1, each.spread);
+    const std::uint64_t due =
+        ((std::uint64_t{each.count} * each.age) + each.spread - 1) / each.spread;
+    const std::uint64_t end = std::min(due, each.entered + room);
+    const float scale = health_scale * each.health_scale;
+    if (end <= each.entered) continue;
+    const std::uint64_t sent =
+        each.has_point ? spawner.enter_at(each.kind, scale, end - each.entered, each.point, fork)
+                       : spawner.enter(each.kind, scale, each.entered, end, each.spawn, fork);
+    each.entered += static_cast<std::uint32_t>(sent);
+    room -= sent;
+  }
+  std::erase_if(mode.reinforcements, [&](const Reinforcement& each) {
+    return each.entered >= each.count || !takes_part(setup, each.kind);
+  });
+}
+
 }  // namespace
 
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,
-                   Progress& progress, Players& players, Horde& horde, Bodies& bodies, Ids& ids,
-                   Totals& totals, Fork& fork) {
+                   const Casualties& casualties, const Splits& splits, Progress& progress,
+                   Players& players, Horde& horde, Bodies& bodies, Ids& ids, Totals& totals,
+                   Mode& mode, Events& events, Fork& fork) {
   Spawner spawner(setup, routes, progress.tick, horde, bodies, ids, totals);
   if (setup.load) {
     top_up(*setup.load, horde, bodies, spawner);
@@ -106,9 +148,12 @@ void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& s
     const std::optional<WaveTiming> next = timing_of(rules, progress.wave);
     if (!next || next->start >= progress.elapsed) break;  // the clock has counted this tick
     players.all_earn(next->wave->credits);
+    if (!next->wave->message.empty()) events.messages.push_back(next->wave->message);
   }
   const Tick now = progress.elapsed - 1;
   const float health_scale = match_health_scale(setup, players, structures);
+  split_the_dead(rules, casualties, splits, spawner);
+  send_reinforcements(setup, health_scale, mode, spawner, fork);
   for (const Gait gait : {Gait::foot, Gait::vehicle, Gait::flyer}) {
     catch_up(setup, gait, now, health_scale, waiting_in(progress.backlog, gait), spawner, fork);
   }

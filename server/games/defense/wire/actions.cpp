@@ -38,7 +38,7 @@ std::optional<AnyAction> unpack(const game::Action& action) {
     case Verb::Sell:
       return Sell{action.entity};
     case Verb::Upgrade:
-      return Upgrade{action.entity};
+      return Upgrade{action.entity, fields.branch()};
     case Verb::SetPriority:
       return SetPriority{action.entity, static_cast<Priority>(fields.priority())};
     case Verb::Give:
@@ -46,7 +46,7 @@ std::optional<AnyAction> unpack(const game::Action& action) {
     case Verb::CallWave:
       return CallWave{};
     case Verb::Choose:
-      break;
+      return Choose{fields.choice(), fields.option()};
   }
   return std::nullopt;
 }
@@ -63,8 +63,19 @@ game::Action to_action(const Build& build) {
 }
 
 game::Action to_action(Sell sell) { return {pack(Verb::Sell), sell.structure}; }
-game::Action to_action(Upgrade upgrade) { return {pack(Verb::Upgrade), upgrade.structure}; }
 game::Action to_action(CallWave /*call*/) { return {pack(Verb::CallWave)}; }
+
+game::Action to_action(Upgrade upgrade) {
+  const auto add_fields = [&](ActionBuilder& action) { action.add_branch(upgrade.kind); };
+  return {pack(Verb::Upgrade, add_fields), upgrade.structure};
+}
+
+game::Action to_action(Choose choose) {
+  return {pack(Verb::Choose, [&](ActionBuilder& action) {
+    action.add_choice(choose.choice);
+    action.add_option(choose.option);
+  })};
+}
 
 game::Action to_action(SetPriority set) {
   const auto add_fields = [&](ActionBuilder& action) {
@@ -84,7 +95,12 @@ game::Action to_action(Give gift) {
 std::optional<game::Action> read_action(const wire::Command& command) {
   if (const auto* build = command.action_as_Build()) return to_action(build_of(*build));
   if (const auto* sell = command.action_as_Sell()) return to_action(Sell{sell->structure()});
-  if (const auto* up = command.action_as_Upgrade()) return to_action(Upgrade{up->structure()});
+  if (const auto* up = command.action_as_Upgrade()) {
+    return to_action(Upgrade{up->structure(), up->kind()});
+  }
+  if (const auto* choose = command.action_as_Choose()) {
+    return to_action(Choose{choose->choice(), choose->option()});
+  }
   if (command.action_as_CallWave() != nullptr) return to_action(CallWave{});
   if (const auto* gift = command.action_as_Give()) {
     return to_action(Give{gift->player(), gift->credits(), gift->participant()});

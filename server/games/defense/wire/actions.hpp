@@ -16,6 +16,7 @@ namespace redoubt::defense {
 [[nodiscard]] game::Action to_action(SetPriority set);
 [[nodiscard]] game::Action to_action(Give gift);
 [[nodiscard]] game::Action to_action(CallWave call);
+[[nodiscard]] game::Action to_action(Choose choose);
 
 // These two return nullopt for anything but a valid command of this game.
 [[nodiscard]] std::optional<game::Action> read_action(const wire::Command& command);

@@ -1,5 +1,6 @@
 #include "server/games/defense/wire/messages.hpp"
 
+#include <bitset>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,7 @@ wire::Refusal to_wire(Refusal refusal) {
     case no_such_player:    return wire::Refusal::NoSuchPlayer;
     case no_wave_to_call:   return wire::Refusal::NoWaveToCall;
     case wave_overdue:      return wire::Refusal::WaveOverdue;
+    case no_such_choice:    return wire::Refusal::NoSuchChoice;
   }
   // clang-format on
   fail_check("the refusal has a number on the wire", __FILE__, __LINE__);
@@ -41,7 +43,7 @@ wire::Refusal to_wire(Refusal refusal) {
 
 std::optional<Refusal> cause_of(wire::Refusal code) {
   std::vector<Refusal> causes;
-  for (int i = 0; i <= static_cast<int>(Refusal::wave_overdue); ++i) {
+  for (int i = 0; i <= static_cast<int>(Refusal::no_such_choice); ++i) {
     if (to_wire(static_cast<Refusal>(i)) == code) causes.push_back(static_cast<Refusal>(i));
   }
   return causes.size() == 1 ? std::optional(causes.front()) : std::nullopt;
@@ -67,20 +69,56 @@ flatbuffers::Offset<wire::RulesInfo> write_rules(flatbuffers::FlatBufferBuilder&
   enemies.reserve(rules.enemies.size());
   for (const EnemyKind& kind : rules.enemies) {
     enemies.push_back(wire::CreateEnemyKindDirect(builder, kind.name.c_str(), to_wire(kind.gait),
-                                                  kind.model.c_str(), kind.hint.c_str()));
+                                                  kind.model.c_str(), kind.hint.c_str(), kind.size,
+                                                  kind.colour));
   }
   std::vector<flatbuffers::Offset<wire::StructureKind>> structures;
   structures.reserve(rules.structures.size());
   for (const StructureKind& kind : rules.structures) {
+    const wire::Boost aura = to_wire(kind.aura);
     structures.push_back(wire::CreateStructureKindDirect(
         builder, kind.name.c_str(), kind.cost, kind.height_m, to_wire(kind.weapon), kind.damage,
         kind.range_m, kind.min_range_m, kind.reload_s, kind.blast_radius_m, kind.model.c_str(),
-        kind.hint.c_str(), to_wire(kind.targets), kind.level, kind.upgrade, kind.worth(),
-        kind.slow));
+        kind.hint.c_str(), to_wire(kind.targets), kind.level,
+        kind.upgrades.empty() ? kNoKind : kind.upgrades.front(), kind.worth(), kind.slow,
+        &kind.upgrades, kind.aura_radius_m, kind.has_aura() ? &aura : nullptr, kind.blocks_fire));
   }
   return wire::CreateRulesInfoDirect(builder, rules.name.c_str(), rules.duration_s,
                                      rules.base_health, &starts, &enemies, &structures,
                                      to_wire(rules.goal), to_wire(difficulty), rules.refund_share);
+}
+
+flatbuffers::Offset<wire::Mode> write_mode(flatbuffers::FlatBufferBuilder& builder,
+                                           const Display& display) {
+  std::vector<flatbuffers::Offset<wire::Objective>> objectives;
+  objectives.reserve(display.objectives.size());
+  for (const Objective& each : display.objectives)
+    objectives.push_back(wire::CreateObjectiveDirect(builder, each.text.c_str(), each.progress));
+
+  std::vector<flatbuffers::Offset<wire::Area>> areas;
+  for (const WatchedArea& each : display.areas) {
+    if (each.label.empty()) continue;
+    const wire::Vec3 at = stream::to_wire(each.centre);
+    areas.push_back(
+        wire::CreateAreaDirect(builder, each.label.c_str(), &at, each.radius_m, each.colour));
+  }
+
+  // A seat sees its choices one at a time.
+  std::vector<flatbuffers::Offset<wire::Choice>> choices;
+  std::bitset<kMaxPlayers> asked;
+  for (const Choice& each : display.choices) {
+    if (asked[each.player]) continue;
+    asked.set(each.player);
+    std::vector<flatbuffers::Offset<wire::Option>> options;
+    options.reserve(each.options.size());
+    for (const auto& [title, text] : each.options)
+      options.push_back(wire::CreateOptionDirect(builder, title.c_str(), text.c_str()));
+    choices.push_back(wire::CreateChoiceDirect(builder, each.id, each.player, each.prompt.c_str(),
+                                               &options, each.expires));
+  }
+  const std::string& ending = display.failed ? display.failure.message : display.ending;
+  return wire::CreateModeDirect(builder, &objectives, &areas, &choices, ending.c_str(),
+                                display.failed);
 }
 
 stream::SharedMessage make_survey(std::uint32_t sequence, const Survey& survey) {

@@ -1,4 +1,5 @@
-// Tower defense's part of the messages that a server sends, besides snapshots.
+// Tower defense's part of the messages that a server sends, besides what changes in every
+// snapshot.
 #pragma once
 
 #include <cstdint>
@@ -18,6 +19,8 @@ namespace redoubt::defense {
 [[nodiscard]] stream::MapInfo map_info(const Level& level);
 [[nodiscard]] flatbuffers::Offset<wire::RulesInfo> write_rules(
     flatbuffers::FlatBufferBuilder& builder, const Rules& rules, Difficulty difficulty);
+[[nodiscard]] flatbuffers::Offset<wire::Mode> write_mode(flatbuffers::FlatBufferBuilder& builder,
+                                                         const Display& display);
 [[nodiscard]] stream::SharedMessage make_survey(std::uint32_t sequence, const Survey& survey);
 
 }  // namespace redoubt::defense

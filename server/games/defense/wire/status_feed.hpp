@@ -23,24 +23,21 @@ class StatusFeed {
       flatbuffers::FlatBufferBuilder& builder, stream::ByteList regions, bool all_structures) const;
 
  private:
-  // Two columns, by id.
+  // Three columns, by id.
   struct StructureList {
     std::vector<wire::Structure> rows;
     std::vector<std::int32_t> refunds;
+    std::vector<wire::Boost> boosts;
+    bool has_boost = false;
 
-    void add(const wire::Structure& row, std::int32_t refund) {
-      rows.push_back(row);
-      refunds.push_back(refund);
-    }
-    void clear() {
-      rows.clear();
-      refunds.clear();
-    }
+    void add(const wire::Structure& row, std::int32_t refund, Boost boost);
+    void clear();
   };
 
-  void capture_next_wave();
+  void capture_next_wave(const Modifiers& modifiers);
+  void capture_display(const Display& display);
   void capture_overdue(const Scene& scene);
-  void capture_structures(std::span<const Structure> structures);
+  void capture_structures(std::span<const Structure> structures, const Boosts& boosts);
 
   Rules rules_;
   bool has_boss_on_foot_;
@@ -59,6 +56,8 @@ class StatusFeed {
   StructureList previous_;
   StructureList changed_;
   std::vector<EntityId> removed_;
+  Display display_;
+  bool display_has_changed_ = false;
 };
 
 }  // namespace redoubt::defense

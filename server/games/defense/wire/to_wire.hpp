@@ -1,4 +1,4 @@
-// Converts the game's enums to the protocol's.
+// Converts the game's enums and small structs to the protocol's.
 #pragma once
 
 #include "protocol/messages_generated.h"
@@ -35,6 +35,10 @@ template <class Wire, auto Last>
 }
 [[nodiscard]] constexpr wire::Phase to_wire(Phase phase) {
   return mirrored<wire::Phase, Phase::lost>(phase);
+}
+
+[[nodiscard]] inline wire::Boost to_wire(Boost boost) {
+  return {boost.damage, boost.range, boost.rate};
 }
 
 }  // namespace redoubt::defense

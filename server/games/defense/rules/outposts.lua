@@ -1,0 +1,71 @@
+-- Two outposts stand on the enemy's routes. One is held while it has a tower and no enemy inside,
+-- and then it pays. Otherwise control of it drains, and the match is lost if that runs out.
+
+local RADIUS_M = 9
+local DRAIN_S = 30 -- from full control to none
+local RECOVER_S = 45
+local CREDITS_PER_S = 3
+
+local STATES = {
+  held = { text = "held", colour = "#4dd06a" },
+  empty = { text = "needs a tower", colour = "#ffd34d" },
+  contested = { text = "under attack", colour = "#ff5546" },
+}
+
+local function state_of(outpost)
+  if outpost.towers == 0 then return STATES.empty end
+  return outpost.enemies > 0 and STATES.contested or STATES.held
+end
+
+local function show(name, outpost)
+  local state = state_of(outpost)
+  game.set_area{ name = name, label = name, at = outpost.at, radius_m = RADIUS_M, colour = state.colour }
+  game.set_objective{ name = name, text = name .. ": " .. state.text, progress = outpost.control }
+end
+
+local function distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.z - b.z) ^ 2) end
+
+-- The second is on the last spawn's route, as near the base as keeps it apart from the first.
+local function choose_sites()
+  local first = game.route_point{ spawn = 1, share = 0.62 }
+  local spawn = #game.map().spawns
+  for share = 62, 22, -10 do
+    local second = game.route_point{ spawn = spawn, share = share / 100 }
+    if distance(first, second) > 2.5 * RADIUS_M or share == 22 then return first, second end
+  end
+end
+
+script.on_init(function()
+  local first, second = choose_sites()
+  storage.outposts = {
+    ["Outpost A"] = { at = first, control = 1, towers = 0, enemies = 0 },
+    ["Outpost B"] = { at = second, control = 1, towers = 0, enemies = 0 },
+  }
+  for name, outpost in pairs(storage.outposts) do show(name, outpost) end
+end)
+
+script.on_start(function()
+  game.announce("Keep a tower in each outpost, and the enemy out")
+  script.set_timer{ name = "second", every_s = 1 }
+end)
+
+script.on_area(function(area)
+  local outpost = storage.outposts[area.name]
+  outpost.towers, outpost.enemies = area.towers, area.enemies
+  show(area.name, outpost)
+end)
+
+script.on_timer("second", function()
+  for name, outpost in pairs(storage.outposts) do
+    local before = outpost.control
+    if state_of(outpost) == STATES.held then
+      outpost.control = math.min(1, before + 1 / RECOVER_S)
+      game.pay(CREDITS_PER_S)
+    else
+      outpost.control = before - 1 / DRAIN_S
+    end
+    if before > 0.3 and outpost.control <= 0.3 then game.announce(name .. " is about to fall") end
+    if outpost.control <= 0 then game.finish{ won = false, text = name .. " has fallen." } end
+    show(name, outpost)
+  end
+end)

@@ -1,0 +1,21 @@
+// The `storage` table as bytes.
+//
+// A version byte comes first, and then the table. A value is a tag byte and its payload: 8 bytes
+// for a number; a 32-bit length and the bytes for a string; a 32-bit count and the keys and values,
+// in key order, for a table; and for a table that has come before, its 32-bit number.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+struct lua_State;
+
+namespace redoubt::script {
+
+// Encodes the table at the top of the stack. It throws if that is not plain data, or too large.
+[[nodiscard]] std::vector<std::uint8_t> encode_storage(lua_State* lua);
+// Pushes a new table. It throws if the bytes are damaged.
+void decode_storage(lua_State* lua, std::span<const std::uint8_t> bytes);
+
+}  // namespace redoubt::script

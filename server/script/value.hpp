@@ -1,0 +1,48 @@
+// What a game hands to a script: an event's data, or the result of a call.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+struct lua_State;
+
+namespace redoubt::script {
+
+struct Field;
+class Value;
+
+// These become a table with names, and a table with the keys 1 to n.
+using Record = std::vector<Field>;
+using List = std::vector<Value>;
+
+// NOLINTBEGIN(google-explicit-constructor): a Record is written as a literal.
+class Value {
+ public:
+  Value() = default;  // nil
+  Value(std::same_as<bool> auto flag) : data_(flag) {}
+  template <std::integral Integer>
+    requires(!std::same_as<Integer, bool>)
+  Value(Integer integer) : data_(static_cast<std::int64_t>(integer)) {}
+  Value(std::floating_point auto number) : data_(static_cast<double>(number)) {}
+  Value(std::string text) : data_(std::move(text)) {}
+  Value(Record record);
+  Value(List list);
+
+  void push(lua_State* lua) const;
+
+ private:
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Record, List> data_;
+};
+// NOLINTEND(google-explicit-constructor)
+
+struct Field {
+  const char* name;
+  Value value;
+};
+
+}  // namespace redoubt::script
