@@ -71,8 +71,8 @@ class Packages(unittest.TestCase):
 
     def test_the_deb_depends_on_its_libraries_and_carries_none(self):
         depends = run("dpkg-deb", "--field", self.deb, "Depends")
-        for library in ("libbullet", "librecast", "libtbb", "libprometheus-cpp", "libssl", "libpq"):
-            self.assertIn(library, depends)
+        for library in ("bullet", "lua5.4", "pq", "prometheus-cpp", "recast", "ssl", "tbb"):
+            self.assertIn(f"lib{library}", depends)
         self.assertEqual(list(self.root.rglob("*.so*")), [])
 
     def test_the_deb_has_settings_that_the_server_accepts_and_the_dashboards(self):

@@ -30,7 +30,7 @@ const TARGETS = new Map([
 ]);
 
 function figure(value: number): string {
-  return String(Number(value.toFixed(2)));
+  return String(Number(value.toFixed(value < 10 ? 2 : 1)));
 }
 
 /** Such as "+25% damage, −10% range". "" if it changes nothing. */

@@ -9,7 +9,9 @@ import { type Box, clearOf, frontsOf, type Pixel, shareInTheOpen } from "./marke
 
 const ABOVE_BASE_M = 12.5;
 const ABOVE_SPAWN_M = 8.5;
-const ABOVE_AREA_M = 6;
+const ABOVE_AREA_M = 4;
+/** A label rises by the radius of its area, to clear what stands inside, but by no more than this. */
+const MOST_RISE_M = 10;
 const GAP_PX = 6;
 /** With more areas than this, only those in sight have a label, or they would hide the field. */
 const MOST_POINTING_AREAS = 4;
@@ -80,12 +82,12 @@ export class Markers {
     if (JSON.stringify(labelled) === this.areasShown) return;
     this.areasShown = JSON.stringify(labelled);
     for (const { label } of this.areas) label.remove();
-    this.areas = labelled.map(({ label, at, colour }) => {
+    this.areas = labelled.map(({ label, at, radiusM, colour }) => {
+      const aboveM = ABOVE_AREA_M + Math.min(radiusM, MOST_RISE_M);
       const post = new Post(
         "area",
         label,
-        at,
-        ABOVE_AREA_M,
+        at, aboveM,
         labelled.length <= MOST_POINTING_AREAS,
       );
       post.label.style.setProperty("--area", cssColour(colour));

@@ -13,7 +13,7 @@ const PING_RADIUS_PX = 24;
 /** These are in pixels of the page, which shows the canvas smaller than it is. */
 const LEAST_AREA_RADIUS_PX = 4;
 const LABEL_PX = 11;
-const LEAST_WIDTH_FOR_LABELS_PX = 100;
+const LEAST_WIDTH_FOR_LABELS_PX = 130;
 /** With more areas than this, their labels would cover the map. */
 const MOST_LABELS = 6;
 const SCREEN_CORNERS = [
@@ -92,27 +92,35 @@ export class MinimapPanel {
     const { width, height, clientWidth } = this.canvas;
     if (clientWidth === 0) return;
     const px = width / clientWidth;
-    const labelled = clientWidth >= LEAST_WIDTH_FOR_LABELS_PX && areas.length <= MOST_LABELS;
-    pen.font = `700 ${LABEL_PX * px}px system-ui, sans-serif`;
-    pen.textAlign = "center";
-    pen.lineJoin = "round";
     pen.lineWidth = 2 * px;
-    for (const { label, at, radiusM, colour } of areas) {
+    const rings = areas.map(({ label, at, radiusM, colour }) => {
       const radius = Math.max(LEAST_AREA_RADIUS_PX * px, radiusM * perM);
+      return { label, x: at.x * perM, y: at.z * perM, radius, colour: cssColour(colour) };
+    });
+    for (const { x, y, radius, colour } of rings) {
       pen.beginPath();
-      pen.arc(at.x * perM, at.z * perM, radius, 0, 2 * Math.PI);
-      pen.strokeStyle = cssColour(colour);
-      pen.fillStyle = `${cssColour(colour)}40`;
+      pen.arc(x, y, radius, 0, 2 * Math.PI);
+      pen.strokeStyle = colour;
+      pen.fillStyle = `${colour}40`;
       pen.fill();
       pen.stroke();
-      if (!labelled) continue;
+    }
+    if (clientWidth < LEAST_WIDTH_FOR_LABELS_PX || areas.length > MOST_LABELS) return;
+
+    const halfLine = (LABEL_PX * px) / 2;
+    pen.font = `700 ${LABEL_PX * px}px system-ui, sans-serif`;
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    pen.lineJoin = "round";
+    pen.strokeStyle = "#000";
+    pen.fillStyle = "#fff";
+    for (const { label, x, y, radius } of rings) {
       const room = Math.min(width / 2, pen.measureText(label).width);
-      const x = MathUtils.clamp(at.x * perM, room / 2, width - room / 2);
-      const y = MathUtils.clamp(at.z * perM - radius - 3 * px, LABEL_PX * px, height);
-      pen.strokeStyle = "#000";
-      pen.strokeText(label, x, y, room);
-      pen.fillStyle = "#fff";
-      pen.fillText(label, x, y, room);
+      const outwards = (y > height / 2 ? 1 : -1) * (radius + halfLine + 2 * px);
+      const across = MathUtils.clamp(x, room / 2, width - room / 2);
+      const down = MathUtils.clamp(y + outwards, halfLine, height - halfLine);
+      pen.strokeText(label, across, down, room);
+      pen.fillText(label, across, down, room);
     }
   }
 }
