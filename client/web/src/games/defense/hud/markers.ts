@@ -84,12 +84,7 @@ export class Markers {
     for (const { label } of this.areas) label.remove();
     this.areas = labelled.map(({ label, at, radiusM, colour }) => {
       const aboveM = ABOVE_AREA_M + Math.min(radiusM, MOST_RISE_M);
-      const post = new Post(
-        "area",
-        label,
-        at, aboveM,
-        labelled.length <= MOST_POINTING_AREAS,
-      );
+      const post = new Post("area", label, at, aboveM, labelled.length <= MOST_POINTING_AREAS);
       post.label.style.setProperty("--area", cssColour(colour));
       return post;
     });
