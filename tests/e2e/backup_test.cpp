@@ -124,7 +124,7 @@ TEST_F(Backup, OfAStoppedServerIsPrivateAndHasTheHostsFilesButNoCachesOrDrafts) 
     for (const std::string& name : names) folder.write("data/" + name, name);
   }
   const std::string file = folder.write("backup.tar", "an older one");
-  EXPECT_THAT(back_up(file).output, HasSubstr("0 matches, 7 files"));
+  EXPECT_THAT(back_up(file).output, HasSubstr("0 matches, 8 files"));
   EXPECT_FALSE(platform::others_can_read(file));
 
   const ScratchFolder restored;

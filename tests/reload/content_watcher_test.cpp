@@ -63,6 +63,44 @@ TEST_F(Reload, ABadFileLeavesTheLastGoodOneAndIsLoggedOnce) {
   EXPECT_THAT(log.lines(), testing::ElementsAre(HasSubstr(path + ":1")));
 }
 
+TEST_F(Reload, RulesFollowTheirScript) {
+  const auto script = [&] {
+    return catalog.offer()->find_rules(defense::game_type(), "siege")->texts.back().text;
+  };
+  save(data, "rules/siege.toml", small_rules("", "script = 'lua/siege.lua'"));
+  save(data, "rules/lua/siege.lua", "-- first");
+  ASSERT_TRUE(start());
+  save(data, "rules/lua/siege.lua", "-- other");
+  poll();
+  EXPECT_EQ(script(), "-- other");
+  save(data, "rules/lua/siege.lua", "\nerror('oops')");
+  poll();
+  EXPECT_EQ(script(), "-- other");
+  EXPECT_THAT(notes(), AllOf(HasSubstr("siege.lua:2"), HasSubstr("oops")));
+}
+
+TEST_F(Reload, APacksScriptIsKeptAndItsErrorsNameThePack) {
+  pack::ModePack mode{"defense", "rules/siege.toml"};
+  mode.files = {{"rules/siege.toml", small_rules("", "script = 'siege.lua'")},
+                {"rules/siege.lua", "-- packed"}};
+  save(data, "modes/siege.rdm", pack::encode(mode));
+  ASSERT_TRUE(start());
+  mode.files["rules/siege.lua"] = "\nif";
+  const std::filesystem::path path = save(data, "modes/siege.rdm", pack::encode(mode));
+  poll();
+  EXPECT_EQ(catalog.offer()->find_rules(defense::game_type(), "siege")->texts.back().text,
+            "-- packed");
+  EXPECT_THAT(notes(), HasSubstr((path / "rules" / "siege.lua:2").string()));
+}
+
+TEST_F(Reload, AWarningOfTheRulesIsListedWhileTheyAreOnOffer) {
+  std::string text = small_rules("harmless");
+  save(data, "rules/siege.toml", text.insert(text.find("weapon"), "targets = 'air', "));
+  ASSERT_TRUE(start());
+  EXPECT_EQ(rules("siege"), "harmless");
+  EXPECT_THAT(notes(), AllOf(StartsWith("warning"), HasSubstr("no tower can harm")));
+}
+
 TEST_F(Reload, ASaveInSeveralStepsIsNeverSeenHalfDone) {
   save(data, "rules/siege.toml", small_rules("first"));
   ASSERT_TRUE(start());

@@ -12,8 +12,10 @@ inline std::string small_rules(const std::string& description, const std::string
     base_health = 10
     starting_credits = 100
     enemy = [{ name = "soldier", health = 1, speed_mps = 1 }]
-    structure = [{ name = "wall", cost = 1, health = 1 }]
-    wave = [{ start_s = 0, enemies = { soldier = 1 } }]
+    structure = [
+      { name = "gun", cost = 1, health = 1, weapon = "gun", damage = 1, range_m = 9, reload_s = 1 },
+    ]
+    wave = [{ start_s = 0, spread_s = 0.5, enemies = { soldier = 1 } }]
   )";
 }
 

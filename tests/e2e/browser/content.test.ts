@@ -4,6 +4,7 @@ import { copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { administer } from "./administered";
+import { gone } from "./steps";
 
 test("open pages follow the data folder, and show a file's error as text", async (t) => {
   const server = await administer(t);
@@ -27,7 +28,7 @@ test("open pages follow the data folder, and show a file's error as text", async
   await admin.screenshot("administration-content");
   assert.equal(await admin.page.locator("b").count(), 0);
   rmSync(bad);
-  await admin.sees("#content caption", "None.");
+  await gone(admin, "#content td:text-is('error')");
   assert.deepEqual([...lobby.faults, ...admin.faults], []);
   await admin.page.close();
 });
