@@ -60,7 +60,7 @@ function weaponStats(kind: StructureKind): Map<string, string> {
 export function statsOf(kind: StructureKind): Map<string, string> {
   const { aura, blocksFire } = kind;
   const stats = weaponStats(kind);
-  if (aura) stats.set("Aura", `${figure(aura.radiusM)} m`).set("Gives towers", describeBoost(aura));
+  if (aura) stats.set("Aura", `${figure(aura.radiusM)} m`).set("Gives", describeBoost(aura));
   if (blocksFire) stats.set("Blocks", "Bullets, flame");
   return stats;
 }

@@ -51,19 +51,26 @@ export function shareInTheOpen(to: Pixel, screen: Box, panels: readonly Box[]): 
  * If one is in the way even there, it goes below that.
  */
 export function clearOf(others: readonly Pixel[], to: Pixel, size: Pixel): Pixel {
-  const taken = others.map(({ x, y }) => ({
+  const share = shareInTheOpen(to, EVERYWHERE, takenBy(others, size));
+  return below(others, { x: to.x * share, y: to.y * share }, size);
+}
+
+/** The pixel, moved down until a label of that size there covers none of the others. */
+export function below(others: readonly Pixel[], { x, y }: Pixel, size: Pixel): Pixel {
+  let lowered = y;
+  for (const { left, right, top, bottom } of takenBy(others, size).sort((a, b) => a.top - b.top)) {
+    if (Math.min(x - left, right - x, lowered - top, bottom - lowered) > 1) lowered = bottom;
+  }
+  return { x, y: lowered };
+}
+
+function takenBy(labels: readonly Pixel[], size: Pixel): Box[] {
+  return labels.map(({ x, y }) => ({
     left: x - size.x,
     right: x + size.x,
     top: y - size.y,
     bottom: y + size.y,
   }));
-  const share = shareInTheOpen(to, EVERYWHERE, taken);
-  const x = to.x * share;
-  let y = to.y * share;
-  for (const { left, right, top, bottom } of taken.sort((a, b) => a.top - b.top)) {
-    if (Math.min(x - left, right - x, y - top, bottom - y) > 1) y = bottom;
-  }
-  return { x, y };
 }
 
 /** Where the line from (0, 0) through the pixel is in the box, as shares of the way to the pixel. */

@@ -5,7 +5,7 @@ import type { Area } from "redoubt-client/defense";
 import { type PerspectiveCamera, Vector3 } from "three";
 import { cssColour } from "../../../engine/render/palette";
 import { copyOf, element, setText } from "../../../engine/ui/dom";
-import { type Box, clearOf, frontsOf, type Pixel, shareInTheOpen } from "./marker_layout";
+import { below, type Box, clearOf, frontsOf, type Pixel, shareInTheOpen } from "./marker_layout";
 
 const ABOVE_BASE_M = 12.5;
 const ABOVE_SPAWN_M = 8.5;
@@ -24,6 +24,7 @@ class Post {
   readonly label = copyOf("#marker");
   readonly foot: Vector3;
   readonly head: Vector3;
+  readonly staysPut: boolean;
 
   constructor(
     style: "base" | "enemy" | "area",
@@ -32,6 +33,7 @@ class Post {
     aboveM: number,
     readonly pointsTheWay = true,
   ) {
+    this.staysPut = style === "area";
     this.label.classList.add(style);
     setText(element("span", this.label), text);
     this.foot = new Vector3(x, y, z);
@@ -102,11 +104,14 @@ export class Markers {
       // It keeps its size, to be measured.
       label.style.visibility = shown ? "" : "hidden";
       if (!shown) continue;
-      const spot = this.pixelOf(inSight ? head : foot);
+      // An area's label must stay on its ring, even if there is no room above it.
+      const rises = inSight && (!post.staysPut || shareInTheOpen(this.pixelOf(head), screen, panels) === 1);
+      const spot = this.pixelOf(rises ? head : foot);
       const share = shareInTheOpen(spot, screen, panels);
       const bearing = inSight ? Math.PI : Math.atan2(spot.x, -spot.y);
       const apart = { x: (size.x + widest) / 2, y: size.y };
-      const at = clearOf(placed, spot.multiplyScalar(share), apart);
+      const place = inSight && post.staysPut ? below : clearOf;
+      const at = place(placed, spot.multiplyScalar(share), apart);
       placed.push(at);
       widest = Math.max(widest, size.x);
       label.style.left = `calc(50% + ${at.x.toFixed(1)}px)`;
