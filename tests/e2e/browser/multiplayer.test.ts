@@ -41,7 +41,7 @@ async function meet(
   await host.press("#choose-difficulty .option:has-text('Easy')");
   await host.page.waitForFunction(() =>
     Array.from(document.images).some(
-      (image) => image.src.endsWith("yard.png") && image.naturalWidth > 0,
+      (image) => image.src.includes("yard.png") && image.naturalWidth > 0,
     ),
   );
   await host.screenshot(picture);
