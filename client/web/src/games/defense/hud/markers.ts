@@ -105,7 +105,8 @@ export class Markers {
       label.style.visibility = shown ? "" : "hidden";
       if (!shown) continue;
       // An area's label must stay on its ring, even if there is no room above it.
-      const rises = inSight && (!post.staysPut || shareInTheOpen(this.pixelOf(head), screen, panels) === 1);
+      const rises =
+        inSight && (!post.staysPut || shareInTheOpen(this.pixelOf(head), screen, panels) === 1);
       const spot = this.pixelOf(rises ? head : foot);
       const share = shareInTheOpen(spot, screen, panels);
       const bearing = inSight ? Math.PI : Math.atan2(spot.x, -spot.y);

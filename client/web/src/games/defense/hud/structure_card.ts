@@ -109,7 +109,10 @@ export class StructureCard {
       if (!next) return;
       button.toggleAttribute("disabled", refusals[branch] !== "");
       fillIn(button, {
-        branch: branches.length > 1 ? titleOf(next.name) : `Upgrade${named ? ` to ${titleOf(next.name)}` : ""}`,
+        branch:
+          branches.length > 1
+            ? titleOf(next.name)
+            : `Upgrade${named ? ` to ${titleOf(next.name)}` : ""}`,
         price: count(next.cost),
         advice: named && next.hint !== kind.hint ? next.hint : "",
         changes:
