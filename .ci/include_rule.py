@@ -41,9 +41,11 @@ IMPORTS: dict[str, list[str]] = {
     "server/config": ["server/pack", "server/host", "server/net"],
     "server/map_images": ["server/host", "server/net", "server/texture"],
     "server/reload": ["server/map_images", "server/pack"],
+    "server/daily": ["server/admin", "server/map_images", "server/replay"],
     "server/serve": [
         "server/cluster",
         "server/config",
+        "server/daily",
         "server/fleet",
         "server/reload",
         "server/replay",

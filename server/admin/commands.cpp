@@ -67,6 +67,10 @@ std::vector<Command> make_commands() {
        {{"text", text, required, kMaxSentence, "The line"}, with(kMatch, option)}},
       {"drain", kAction, "Refuse new matches and then stop, as on SIGTERM"},
       {"results", kView, "List the results of matches, newest first", {kLimit, kBefore}},
+      {"unrank",
+       kAction,
+       "Take an entry off the daily challenge's leaderboards",
+       {{"entry", text, required, kMaxWord, "The id of the entry's match"}}},
       {"audit", kView, "List what hosts have done, newest first", {kLimit, kBefore}},
   };
 }

@@ -97,6 +97,32 @@ std::vector<TableCopy> table_copies() {
   };
 }
 
+// An entry is left out if the cluster has another challenge for its day.
+std::vector<TableCopy> daily_table_copies() {
+  return {
+      {&CopiedRecords::daily_challenges,
+       {"SELECT day, seed, content FROM daily_challenges WHERE day > $1 ORDER BY day LIMIT 10",
+        "itt"},
+       std::nullopt,
+       R"(INSERT INTO daily_challenges SELECT * FROM unnest($1, $2, $3)
+          ON CONFLICT DO NOTHING RETURNING 1)"},
+      {&CopiedRecords::daily_entries,
+       {R"(SELECT match_id, day, seed, team, names, won, wave, base_health, ticks, score, ended,
+                  removed
+           FROM daily_entries JOIN daily_challenges USING (day)
+           WHERE match_id > $1 ORDER BY match_id LIMIT 1000)",
+        "titttiiiiiii"},
+       std::nullopt,
+       R"(INSERT INTO daily_entries
+          SELECT day, team, match_id, names, won, wave, base_health, ticks, score, ended, removed
+          FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+            old (match_id, day, seed, team, names, won, wave, base_health, ticks, score, ended,
+                 removed)
+          JOIN daily_challenges USING (day, seed)
+          ON CONFLICT DO NOTHING RETURNING 1)"},
+  };
+}
+
 void append_columns(std::vector<sql::Value>& arrays, const sql::Rows& rows,
                     std::string_view types) {
   for (std::size_t column = 0; column < types.size(); ++column) {
@@ -140,7 +166,9 @@ Result<CopiedRecords> copy_tables(sql::Database& from, sql::Postgres& cluster) {
     return fail(bans.error());
   ClusterStore to(cluster, kBatchTimeout);
   CopiedRecords copied;
-  for (const TableCopy& table : table_copies()) {
+  std::vector<TableCopy> tables = table_copies();
+  for (const TableCopy& table : daily_table_copies()) tables.push_back(table);
+  for (const TableCopy& table : tables) {
     const Result<std::int64_t> added = copy_table(table, from, to);
     if (!added) return fail(added.error());
     copied.*table.count = *added;

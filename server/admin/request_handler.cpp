@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "server/admin/cluster_requests.hpp"
+#include "server/admin/daily_records.hpp"
 #include "server/admin/live_trace.hpp"
 #include "server/admin/responses.hpp"
 #include "server/net/routes.hpp"
@@ -91,6 +92,7 @@ void AdminService::RequestHandler::serve_here() const {
       {"undo", [](Self self) { self.act(undo); }},
       {"end", [](Self self) { self.act(end_match); }},
       {"announce", [](Self self) { self.act(announce); }},
+      {"unrank", [](Self self) { self.unrank(); }},
       {"trace", [](Self self) { self.trace(); }},
       {"drain", [](Self self) { self.drain(); }},
   };
@@ -174,6 +176,26 @@ void AdminService::RequestHandler::announce_everywhere() const {
         audit(action_result);
         respond_when_saved(service.database_, action_result, respond);
       });
+}
+
+// It goes on on the database's thread.
+void AdminService::RequestHandler::unrank() const {
+  service.database_.use([*this](sql::Database& store) {
+    const std::string id = lower_case(given.text("entry"));
+    const Result<std::optional<DailyEntry>> found = read_daily_entry(store, id);
+    if (!found) return respond(store_failure(service.database_, found.error()));
+    const std::optional<DailyEntry>& entry = *found;
+    if (!entry) {
+      return respond(net::error_response(
+          {net::Status::not_found, "no_such_entry", "no leaderboard has a match " + quote(id)}));
+    }
+    const ActionResult action_result{
+        fmt::format("Took match {} of {:?} off the leaderboards of {}.", id,
+                    fmt::join(entry->names, ", "), iso_date(entry->day)),
+        {remove_daily_entry(id)}};
+    audit(action_result);
+    respond_when_saved(service.database_, action_result, respond);
+  });
 }
 
 void AdminService::RequestHandler::trace() const {

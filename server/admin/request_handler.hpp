@@ -41,6 +41,7 @@ class AdminService::RequestHandler {
   // In a cluster, this first takes over the other servers' changes.
   void with_latest_bans(const std::function<void(const RequestHandler& same)>& step) const;
   void announce_everywhere() const;
+  void unrank() const;
   void trace() const;
   void drain() const;
   void audit(ActionResult action_result) const;

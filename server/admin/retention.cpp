@@ -36,6 +36,20 @@ void prune(Database& database, UnixTime now) {
       SELECT match_id FROM webhooks WHERE due <= $1 ORDER BY due LIMIT $2)
     RETURNING 1)",
                     now - kOverdueWebhookLifetimeS);
+  delete_in_batches(database, R"(
+    DELETE FROM daily_challenges WHERE day IN (
+      SELECT day FROM daily_challenges WHERE day < $1 ORDER BY day LIMIT $2)
+    RETURNING 1)",
+                    monday_of(day_of(now) - kDailyLifetimeDays));
+  delete_in_batches(database, R"(
+    DELETE FROM daily_entries WHERE match_id IN (
+      SELECT match_id FROM (
+        SELECT match_id, row_number() OVER (PARTITION BY day ORDER BY score DESC, ticks) AS place
+        FROM daily_entries
+        WHERE day IN (SELECT day FROM daily_entries GROUP BY day HAVING count(*) > $1)) AS ranked
+      WHERE place > $1 LIMIT $2)
+    RETURNING 1)",
+                    kMaxEntriesPerDay);
   if (!database.is_shared()) return;
 
   delete_in_batches(database, R"(

@@ -114,9 +114,32 @@ Migration version_5() {
   };
 }
 
+Migration version_6() {
+  return {
+      {R"(CREATE TABLE daily_challenges (
+            day INTEGER PRIMARY KEY,  -- since 1970
+            seed TEXT NOT NULL,
+            content TEXT NOT NULL))"},  // JSON: its version, the map's text and the rules' texts
+      {R"(CREATE TABLE daily_entries (
+            day INTEGER NOT NULL REFERENCES daily_challenges ON DELETE CASCADE,
+            team TEXT NOT NULL,  -- a digest of its players' identities
+            match_id TEXT NOT NULL UNIQUE,
+            names TEXT NOT NULL,  -- a JSON array
+            won INTEGER NOT NULL,
+            wave INTEGER NOT NULL,
+            base_health INTEGER NOT NULL,
+            ticks INTEGER NOT NULL,
+            score INTEGER NOT NULL,
+            ended INTEGER NOT NULL,
+            removed INTEGER NOT NULL,  -- by the operator
+            PRIMARY KEY (day, team)) WITHOUT ROWID)"},
+      {"PRAGMA user_version = 6"},
+  };
+}
+
 // A migration that has shipped never changes. Add the next here, and a fixture for it to the tests.
 std::vector<Migration> migrations() {
-  return {version_1(), version_2(), version_3(), version_4(), version_5()};
+  return {version_1(), version_2(), version_3(), version_4(), version_5(), version_6()};
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "server/admin/cluster_store.hpp"
+#include "server/admin/daily_records.hpp"
 #include "server/admin/database_file.hpp"
 #include "server/admin/request_handler.hpp"
 #include "server/admin/retention.hpp"
@@ -94,6 +95,7 @@ void AdminService::record(const match::Outcome& outcome) {
   const UnixTime now = options_.now();
   Change change = add_result(outcome, now);
   if (database_.is_shared()) change.insert(change.begin(), require_ownership(outcome));
+  if (const auto entry = add_daily_entry(outcome, now)) change.push_back(*entry);
   if (webhooks_) change.push_back(queue_webhook(outcome.config.id, now));
   database_.write(std::move(change));
   if (webhooks_) webhooks_->poll();

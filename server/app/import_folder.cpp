@@ -100,6 +100,8 @@ void print_import_json(const Imported& imported) {
       {"bans", records.bans},
       {"audit_entries", records.audit_entries},
       {"tickets", records.tickets},
+      {"daily_challenges", records.daily_challenges},
+      {"daily_entries", records.daily_entries},
       {"already_there", {{"matches", matches.known}, {"replays", replays.already_there}}},
       {"skipped", reasons},
       {"notes", notes}};
@@ -116,6 +118,8 @@ void print_import_text(const Imported& imported) {
              records.bans);
   fmt::print("audit entries: {} imported\nspent tickets: {} imported\n", records.audit_entries,
              records.tickets);
+  fmt::print("daily:         {} challenges and {} entries imported\n", records.daily_challenges,
+             records.daily_entries);
   for (const Error& why : skipped) {
     fmt::print("skipped:       {}\n", escape_for_terminal(why.message()));
   }

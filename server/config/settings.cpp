@@ -110,6 +110,9 @@ constexpr std::array kSettings = std::to_array<Setting>({
         "replay_max_mb", "The most megabytes of replays to keep; 0 turns recording off"),
     count<&Settings::replay_max_days, 1, 36'500>("replay_max_days",
                                                  "How many days a replay is kept"),
+    count<&Settings::daily_attempts, 0, 100>(
+        "daily_attempts",
+        "The most maps that a bot tries for each daily challenge; 0 turns the challenge off"),
     {"log_level", Kind::text, "LEVEL", "info, warning or error", set_log_level,
      show_text<&Settings::log_level>},
     {"log_format", Kind::text, "FORMAT", "text, or json for one object a line", set_log_format,

@@ -41,6 +41,7 @@ struct Settings {
   int drain_seconds = 8;
   int replay_max_mb = 2048;  // 0 turns recording off
   int replay_max_days = 30;
+  int daily_attempts = 16;  // 0 turns the daily challenge off
   std::string log_level = "info";
   std::string log_format = "text";
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/game/registry.hpp"
+#include "server/host/challenges.hpp"
 #include "server/host/offer.hpp"
 
 namespace redoubt::host {
@@ -26,6 +27,9 @@ class Catalog {
 
   [[nodiscard]] const game::Registry& games() const { return games_; }
   [[nodiscard]] std::shared_ptr<const Offer> offer() const;
+  // They are not part of the offer.
+  [[nodiscard]] Challenges& challenges() { return challenges_; }
+  [[nodiscard]] const Challenges& challenges() const { return challenges_; }
 
   // Replaces all that the last call gave: the bundled content and the operator's.
   void set_content(Offer content);
@@ -59,6 +63,7 @@ class Catalog {
   void update(const Change& change);
 
   const game::Registry games_;
+  Challenges challenges_;
   mutable std::mutex mutex_;
   Offer content_;
   Offer added_;

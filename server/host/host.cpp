@@ -21,6 +21,24 @@ std::optional<Error> reason_to_wait(const Result<store::UnreadyMatches>& unready
   return unready->contains(id) ? std::optional(unready->at(id)) : std::nullopt;
 }
 
+struct MapAndRules {
+  LoadedMap map;
+  std::vector<game::RulesText> rules;
+};
+
+Result<MapAndRules> content_of(Catalog& catalog, const game::GameType& type,
+                               const match::MatchConfig& config) {
+  if (const Challenges::Shared challenge = catalog.challenges().find(config.map)) {
+    return MapAndRules{challenge->map, challenge->rules};
+  }
+  SerialFork fork;  // in the pool, a tick could steal a tile of the bake and be held up by it
+  const Result<MapVersion> map = catalog.map(type, config.map, fork);
+  if (!map) return fail(map.error());
+  const auto rules = catalog.offer()->find_rules(type, config.rules);
+  if (!rules) return fail(config.rules, "these rules have just been removed");
+  return MapAndRules{*map, rules->texts};
+}
+
 void cancel(match::Room& room, const Lobby::Opened& opened, Denial::Reason reason,
             const std::string& why) {
   log::error(log::MatchId{room.config().id}, "cannot be opened: {}", why);
@@ -99,17 +117,15 @@ StorageHealth Host::storage_health() const {
 Result<> Host::set_up(const SetupRequest& setup_request) {
   const auto& [room, opened] = setup_request;
   const match::MatchConfig& config = room->config();
-  SerialFork fork;  // in the pool, a tick could steal a tile of the bake and be held up by it
   const game::GameType& type = *catalog_.games().find(config.game).value();
-  const Result<MapVersion> map = catalog_.map(type, config.map, fork);
-  if (!map) return fail(map.error());
-  const auto rules = catalog_.offer()->find_rules(type, config.rules);
-  if (!rules) return fail(config.rules, "these rules have just been removed");
+  const Result<MapAndRules> content = content_of(catalog_, type, config);
+  if (!content) return fail(content.error());
+  const LoadedMap& map = content->map;
 
   const store::Origin origin{
-      config.id,   config.opened_unix_s, config.map,        map->packed->digest, rules->texts,
-      config.seed, config.enemies,       config.difficulty, config.is_private,   config.game};
-  Result<std::unique_ptr<game::Game>> game = map->level->create_game(origin.settings());
+      config.id,   config.opened_unix_s, config.map,        map.packed->digest, content->rules,
+      config.seed, config.enemies,       config.difficulty, config.is_private,  config.game};
+  Result<std::unique_ptr<game::Game>> game = map.level->create_game(origin.settings());
   if (!game) return fail(game.error());
   std::shared_ptr<store::Journal> journal;
   if (journal_workers_) {
@@ -118,9 +134,9 @@ Result<> Host::set_up(const SetupRequest& setup_request) {
         Clock::now());
   }
   auto match = std::make_unique<match::Match>(
-      room, std::move(*game), make_services(origin, map->packed, journal, std::nullopt));
+      room, std::move(*game), make_services(origin, map.packed, journal, std::nullopt));
   match->open();
-  if (journal) journal->begin(origin, map->packed, room->roster_state());
+  if (journal) journal->begin(origin, map.packed, room->roster_state());
   log::info(log::MatchId{config.id}, "opened: map {:?}, rules {:?}, seed {}", config.map,
             config.rules, config.seed);
   // As with a command, the match is made durable before it is acknowledged.

@@ -17,6 +17,23 @@ tl::unexpected<Denial> deny(Denial::Reason reason, std::string message) {
   return tl::make_unexpected(Denial{reason, std::move(message)});
 }
 
+tl::expected<match::MatchConfig, Denial> daily_config(const Challenge* newest,
+                                                      const std::string& map,
+                                                      const MatchRequest& request) {
+  if (newest == nullptr || (map != kTodaysMap && map != newest->name)) {
+    return deny(Denial::Reason::unknown_map,
+                fmt::format("{:?} is not this server's current daily challenge", map));
+  }
+  if (request.rules || request.seed || request.enemies || request.game != game::kDefaultGame ||
+      request.difficulty != game::Difficulty::normal) {
+    return deny(Denial::Reason::unplayable,
+                "the daily challenge is the same for everyone, so leave out game, rules, seed, "
+                "difficulty and enemies");
+  }
+  return match::MatchConfig{
+      .map = newest->name, .rules = newest->rules.front().name, .seed = newest->seed};
+}
+
 Denial draining_denial() {
   return {Denial::Reason::draining, "the server is about to restart, and opens no new match"};
 }
@@ -40,7 +57,9 @@ int appeal_of(const match::Room& room, const match::Client& client) {
       summary.status.awaits_players || (state == match::MatchState::paused && summary.players == 0);
   const tl::expected<match::Placement, match::Rejection> placement = room.place(client);
   if (!placement || (abandoned && !placement->is_own_seat)) return 0;
-  if (summary.is_reserved && !client.spectator && placement->participant == game::kNobody) return 0;
+  // A stranger would change the team that a daily match is ranked for.
+  const bool is_reserved = summary.is_reserved || is_daily(summary.config.map);
+  if (is_reserved && !client.spectator && placement->participant == game::kNobody) return 0;
   return 1 + (placement->is_own_seat ? 4 : 0) + (summary.players > 0 ? 2 : 0) +
          (state == match::MatchState::lobby ? 1 : 0);
 }
@@ -91,9 +110,10 @@ std::optional<Denial> Lobby::rematch(match::Room& room, const std::string& opene
   if (room.summary().status.state != match::MatchState::ended) return std::nullopt;
   if (const std::string id = room.rematch_id(); is_expected(id) || find(id)) return std::nullopt;
   const match::MatchConfig& config = room.config();
+  const bool is_challenge = is_daily(config.map);
   const tl::expected<std::shared_ptr<match::Room>, Denial> next =
-      add_room({.map = config.map,
-                .rules = config.rules,
+      add_room({.map = is_challenge ? std::string(kTodaysMap) : config.map,
+                .rules = is_challenge ? std::nullopt : std::optional(config.rules),
                 .difficulty = config.difficulty,
                 .is_private = config.is_private,
                 .opener = opener,
@@ -201,11 +221,17 @@ tl::expected<match::MatchConfig, Denial> Lobby::config_for(const MatchRequest& r
   const game::GameType& type = **found;
 
   const std::string map = request.map.value_or(default_map(type));
-  const tl::expected<std::string, Denial> rules = choose_rules(type, map, request.rules);
-  if (!rules) return tl::make_unexpected(rules.error());
+  const auto with_rules = [&](const std::string& rules) {
+    return match::MatchConfig{
+        .map = map, .rules = rules, .seed = request.seed ? *request.seed : entropy_()};
+  };
+  tl::expected<match::MatchConfig, Denial> chosen =
+      is_daily(map) ? daily_config(catalog_.challenges().newest().get(), map, request)
+                    : choose_rules(type, map, request.rules).map(with_rules);
+  if (!chosen) return chosen;
 
-  match::MatchConfig config{request.id.empty() ? make_id() : request.id, map, *rules,
-                            request.seed ? *request.seed : entropy_()};
+  match::MatchConfig config = std::move(*chosen);
+  config.id = request.id.empty() ? make_id() : request.id;
   config.game = request.game;
   config.seats = type.seats();
   config.difficulty = request.difficulty;

@@ -87,7 +87,8 @@ class Lobby {
       const match::Client& client, const std::string& opener, const std::string& game);
   // Opens a match with the same settings and a new seed, invites the players, and records its id in
   // `room`. It gets the newest map and rules of those names. Does nothing if the match is not over
-  // or already has a rematch.
+  // or already has a rematch. After a daily challenge
+  // it opens the newest one.
   [[nodiscard]] std::optional<Denial> rematch(match::Room& room, const std::string& opener);
   // Oldest first, private ones included.
   [[nodiscard]] std::vector<match::Summary> summaries();

@@ -392,7 +392,7 @@ void Match::conclude(Outcome::Ending ending) {
   if (!finished_ || !status.has_started() || room_->config().enemies) return;
   std::exchange(finished_, {})({room_->config(), ending, status.elapsed, status.gauges.wave,
                                 players_in(*game_, chat_and_votes_.roster(), pending_seat_changes_),
-                                persistence_.epoch()});
+                                persistence_.epoch(), status.gauges.base_health});
 }
 
 void Match::finish(Outcome::Ending ending) {

@@ -26,6 +26,7 @@ struct Outcome {
     std::string account;
     bool left = false;  // was kicked, or lost their seat, before the end
     std::vector<game::Stat> stats;
+    std::string key_digest;  // of their client's key, if it sent one
   };
 
   MatchConfig config;
@@ -34,6 +35,7 @@ struct Outcome {
   std::uint32_t wave = 0;
   std::vector<Player> players;  // by id
   std::int64_t epoch = 0;       // at which this server owns the match, in a cluster
+  float base_health = 0;
 };
 
 [[nodiscard]] inline std::string_view name_of(Outcome::Ending ending) {

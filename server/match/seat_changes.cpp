@@ -59,7 +59,7 @@ std::vector<Outcome::Player> players_in(const game::Game& game, const Roster& ro
     if (who == nullptr) continue;
     const bool left = player.seat == kNoPlayer;
     all.push_back({who->id, left ? who->seat : player.seat, who->name, who->colour, who->account,
-                   left, std::move(player.stats)});
+                   left, std::move(player.stats), who->key_digest});
   }
   std::ranges::sort(all, {}, &Outcome::Player::id);
   return all;

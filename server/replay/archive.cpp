@@ -24,9 +24,10 @@ Result<> handle_error(Recording& recording, StoreError error) {
 
 }  // namespace
 
-Archive::Archive(ReplayStore& store, ArchiveOptions options)
+Archive::Archive(ReplayStore& store, ArchiveOptions options, std::function<Ids()> kept_longest)
     : store_(store),
       options_(options),
+      kept_longest_(std::move(kept_longest)),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 Archive::~Archive() = default;
@@ -240,7 +241,8 @@ void Archive::sweep() {
 }
 
 StoreResult<StoreUsage> Archive::sweep_down_to(std::uint64_t bytes) {
-  StoreResult<StoreUsage> usage = store_.sweep({bytes, options_.max_replays, options_.max_age});
+  StoreResult<StoreUsage> usage = store_.sweep(
+      {bytes, options_.max_replays, options_.max_age, kept_longest_ ? kept_longest_() : Ids{}});
   if (usage) bytes_ = usage->bytes;
   return usage;
 }
@@ -250,7 +252,7 @@ bool Archive::is_recording(const std::string& id) const {
   return recordings_.contains(id);
 }
 
-Archive::Ids Archive::all_ids() const {
+Ids Archive::all_ids() const {
   const std::scoped_lock lock(mutex_);
   Ids ids;
   for (const auto& [id, waiting] : recordings_) ids.insert(ids.end(), id);

@@ -11,7 +11,6 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <thread>
 #include <vector>
@@ -34,9 +33,8 @@ struct ArchiveOptions {
 // data when destroyed.
 class Archive {
  public:
-  using Ids = std::set<std::string>;
-
-  Archive(ReplayStore& store, ArchiveOptions options);
+  // `kept_longest` is called before each sweep, by one thread at a time. See Retention.
+  Archive(ReplayStore& store, ArchiveOptions options, std::function<Ids()> kept_longest = {});
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   ~Archive();
@@ -82,6 +80,7 @@ class Archive {
 
   ReplayStore& store_;
   const ArchiveOptions options_;
+  const std::function<Ids()> kept_longest_;
   std::mutex writing_;  // locked before a buffer's mutex, which is locked before `mutex_`
   std::optional<Clock::time_point> unavailable_since_;
 

@@ -109,7 +109,10 @@ void FolderStore::release(const std::string& id, Fence fence, bool /*has_stopped
 StoreResult<StoreUsage> FolderStore::sweep(const Retention& retention) {
   const std::scoped_lock writing(writing_);
   const fs::file_time_type written_since = fs::file_time_type::clock::now() - retention.max_age;
-  const std::vector<ReplayFile> files = list_replay_files(folder_);
+  std::vector<ReplayFile> files = list_replay_files(folder_);
+  std::ranges::stable_partition(files, [&](const ReplayFile& file) {
+    return file.written >= written_since && retention.kept_longest.contains(file.id);
+  });
   std::size_t count = files.size();
   std::uint64_t bytes = 0;
   for (const ReplayFile& file : files) bytes += file.bytes;
@@ -134,6 +137,15 @@ StoreResult<std::unique_ptr<StoredReplay>> FolderStore::read(const std::string& 
   const std::uint64_t bytes = fs::file_size(path, absent);
   if (absent) return missing_replay(id);
   return std::make_unique<ReplayInFile>(StoredReplay::Facts{bytes, is_recording}, path);
+}
+
+StoreResult<Ids> FolderStore::find_stored(const Ids& ids) {
+  Ids stored;
+  for (const std::string& id : ids) {
+    std::error_code absent;
+    if (fs::is_regular_file(replay_path(folder_, id), absent)) stored.insert(id);
+  }
+  return stored;
 }
 
 StoreResult<std::vector<ListEntry>> FolderStore::list() {

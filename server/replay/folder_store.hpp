@@ -46,6 +46,7 @@ class FolderStore final : public ReplayStore {
   void release(const std::string& id, Fence fence, bool has_stopped) override;
   [[nodiscard]] StoreResult<StoreUsage> sweep(const Retention& retention) override;
   [[nodiscard]] StoreResult<std::unique_ptr<StoredReplay>> read(const std::string& id) override;
+  [[nodiscard]] StoreResult<Ids> find_stored(const Ids& ids) override;
   [[nodiscard]] StoreResult<std::vector<ListEntry>> list() override;
 
  private:

@@ -74,9 +74,11 @@ constexpr sql::Sql kSweep = R"(
   oldest AS (
     SELECT id, written, sum(bytes) OVER by_age - bytes AS bytes_before,
       row_number() OVER by_age - 1 AS count_before
-    FROM (SELECT id, written, bytes FROM replay_states WHERE NOT in_progress
-          ORDER BY written, id LIMIT $5 + 1) AS idle
-    WINDOW by_age AS (ORDER BY written, id)),
+    FROM (SELECT id, written, bytes,
+            written >= now() - $3 * interval '1 s' AND id IN (SELECT unnest($6)) AS is_kept
+          FROM replay_states WHERE NOT in_progress
+          ORDER BY is_kept, written, id LIMIT $5 + 1) AS idle
+    WINDOW by_age AS (ORDER BY is_kept, written, id)),
   due AS (
     SELECT id, written, bytes_before >= $4 OR count_before >= $5 AS is_left FROM oldest, total
     WHERE total.bytes - bytes_before > $1 OR total.count - count_before > $2
@@ -112,6 +114,8 @@ constexpr sql::Sql kList = R"(
   ORDER BY opened DESC, written DESC LIMIT $1)";
 
 std::int64_t bigint(std::uint64_t number) { return static_cast<std::int64_t>(number); }
+
+std::vector<std::string> array_of(const Ids& ids) { return {ids.begin(), ids.end()}; }
 
 sql::Statement append_statement(std::span<const ReplayWrite* const> writes) {
   using Numbers = std::vector<std::int64_t>;
@@ -230,10 +234,10 @@ void PostgresStore::release(const std::string& id, Fence fence, bool has_stopped
 StoreResult<StoreUsage> PostgresStore::sweep(const Retention& retention) {
   StoreResult<sql::Rows> rows = query({kTakeTurn, {std::int64_t{sweep_interval_.count()}}});
   if (rows && rows->at(0).integer(1) != 0) {
-    rows =
-        query({kSweep,
-               {bigint(retention.max_bytes), bigint(retention.max_replays),
-                std::int64_t{retention.max_age.count()}, kMaxBytesPerSweep, kMaxReplaysPerSweep}});
+    rows = query({kSweep,
+                  {bigint(retention.max_bytes), bigint(retention.max_replays),
+                   std::int64_t{retention.max_age.count()}, kMaxBytesPerSweep, kMaxReplaysPerSweep,
+                   array_of(retention.kept_longest)}});
   }
   return rows.map([](const sql::Rows& usage) {
     return StoreUsage{static_cast<std::uint64_t>(usage.at(0).integer(0)),
@@ -254,6 +258,15 @@ StoreResult<std::unique_ptr<StoredReplay>> PostgresStore::read(const std::string
   }
   return std::make_unique<ReplayInDatabase>(
       std::move(facts), std::bind_front(read_range, std::ref(database_), id, first.integer(2)));
+}
+
+StoreResult<Ids> PostgresStore::find_stored(const Ids& ids) {
+  return query({"SELECT id FROM replays WHERE id = ANY ($1) AND bytes > 0", {array_of(ids)}})
+      .map([](const sql::Rows& rows) {
+        Ids stored;
+        for (const sql::Row& row : rows) stored.insert(row.text(0));
+        return stored;
+      });
 }
 
 StoreResult<std::vector<ListEntry>> PostgresStore::list() {

@@ -8,6 +8,7 @@
 #include <iosfwd>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -18,6 +19,8 @@
 namespace redoubt::replay {
 
 inline constexpr std::size_t kMaxListed = 100;
+
+using Ids = std::set<std::string>;
 
 struct StoreError {
   enum class Kind : std::uint8_t {
@@ -113,6 +116,7 @@ struct Retention {
   std::uint64_t max_bytes = 0;
   std::size_t max_replays = 0;
   std::chrono::seconds max_age{};  // since the last write
+  Ids kept_longest;                // these make room only once all others have
 };
 
 struct StoreUsage {
@@ -145,6 +149,8 @@ class ReplayStore {
   [[nodiscard]] virtual StoreResult<StoreUsage> sweep(const Retention& retention) = 0;
 
   [[nodiscard]] virtual StoreResult<std::unique_ptr<StoredReplay>> read(const std::string& id) = 0;
+  // Those of the ids that have a replay.
+  [[nodiscard]] virtual StoreResult<Ids> find_stored(const Ids& ids) = 0;
   // The newest kMaxListed of the replays that are listed, newest first.
   [[nodiscard]] virtual StoreResult<std::vector<ListEntry>> list() = 0;
 };

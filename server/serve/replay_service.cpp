@@ -10,12 +10,13 @@ constexpr std::size_t kMaxReplaysInCluster = 1'000'000;
 constexpr std::chrono::seconds kReplayFlushTimeout{2};
 
 std::unique_ptr<replay::Archive> open_archive(const config::Settings& settings,
-                                              replay::ReplayStore* store, bool is_cluster) {
+                                              replay::ReplayStore* store, bool is_cluster,
+                                              std::function<replay::Ids()> kept_longest) {
   if (store == nullptr || settings.replay_max_mb == 0) return nullptr;
   replay::ArchiveOptions options{static_cast<std::uint64_t>(settings.replay_max_mb) << 20U,
                                  std::chrono::days(settings.replay_max_days)};
   if (is_cluster) options.max_replays = kMaxReplaysInCluster;
-  return std::make_unique<replay::Archive>(*store, options);
+  return std::make_unique<replay::Archive>(*store, options, std::move(kept_longest));
 }
 
 }  // namespace
@@ -29,9 +30,9 @@ std::unique_ptr<replay::ReplayStore> open_replay_store(const config::Settings& s
 }
 
 ReplayService::ReplayService(const config::Settings& settings, net::Server& server,
-                             sql::Postgres* database)
+                             sql::Postgres* database, std::function<replay::Ids()> kept_longest)
     : store_(open_replay_store(settings, database)),
-      archive_(open_archive(settings, store_.get(), database != nullptr)),
+      archive_(open_archive(settings, store_.get(), database != nullptr, std::move(kept_longest))),
       routes_(store_.get()) {
   server.add_routes(net::Listener::play, std::ref(routes_));
 }

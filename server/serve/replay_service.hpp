@@ -21,8 +21,11 @@ namespace redoubt::serve {
 class ReplayService {
  public:
   // `database` is the cluster's, and must outlive it. It is null for a single server.
-  ReplayService(const config::Settings& settings, net::Server& server, sql::Postgres* database);
+  ReplayService(const config::Settings& settings, net::Server& server, sql::Postgres* database,
+                std::function<replay::Ids()> kept_longest);
 
+  // Null if nothing is stored.
+  [[nodiscard]] replay::ReplayStore* store() const { return store_.get(); }
   // Its observers are null if nothing is recorded.
   [[nodiscard]] match::MakeObserver make_observer() const;
   // These two are thread-safe, and wait for two seconds at most.

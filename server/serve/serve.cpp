@@ -10,12 +10,14 @@
 
 #include "server/admin/ticket_store.hpp"
 #include "server/config/data_folder.hpp"
+#include "server/daily/boards.hpp"
 #include "server/host/drain.hpp"
 #include "server/host/host.hpp"
 #include "server/map_images/texture_routes.hpp"
 #include "server/net/server.hpp"
 #include "server/serve/admin_setup.hpp"
 #include "server/serve/cluster_backend.hpp"
+#include "server/serve/daily_service.hpp"
 #include "server/serve/fill_catalog.hpp"
 #include "server/serve/fleet_service.hpp"
 #include "server/serve/lan.hpp"
@@ -106,7 +108,9 @@ Result<> host_matches(const config::Settings& settings, const game::Registry& ga
   server.add_routes(net::Listener::play, std::ref(textures));
 
   telemetry::Metrics metrics(stages_of(games), settings.threads);
-  ReplayService replays(settings, server, database);
+  ReplayService replays(settings, server, database,
+                        daily::board_replays(service.database(), admin::unix_now));
+  DailyService daily(settings, server, catalog, service.database(), replays.store());
   const auto stored = StorageService::open(settings, database, server, [&] {
     replays.flush();
     return service.flush();
@@ -129,7 +133,8 @@ Result<> host_matches(const config::Settings& settings, const game::Registry& ga
   const BackendOptions options{
       .sites = {settings.public_url, lan.urls.empty() ? "" : lan.urls.front()},
       .banned = std::bind_front(&admin::AdminService::banned, &service),
-      .add_readings = std::bind_front(&ReplayService::add_readings, &replays)};
+      .add_readings = std::bind_front(&ReplayService::add_readings, &replays),
+      .daily = &daily.challenges()};
   std::optional<ClusterBackend> cluster;
   std::optional<ServerBackend> alone;
   host::Drain::HandOver hand_over;

@@ -166,6 +166,15 @@ std::unique_ptr<net::ClientHandle> ServerBackend::admit(
 }
 
 void ServerBackend::create_match(const net::CreateMatchRequest& order, Created created) {
+  if (options_.daily == nullptr || !host::is_daily(order.map.value_or(""))) {
+    return open_match(order, std::move(created));
+  }
+  options_.daily->when_ready([this, order, created = std::move(created)](const auto& today) {
+    today ? open_match(order, created) : created(tl::unexpected(today.error()));
+  });
+}
+
+void ServerBackend::open_match(const net::CreateMatchRequest& order, Created created) {
   const store::Identity host{
       .key_digest = order.client_key.empty() ? "" : digest_of(order.client_key),
       .account = order.account,

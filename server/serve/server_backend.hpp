@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "server/daily/challenge_service.hpp"
 #include "server/host/host.hpp"
 #include "server/net/backend.hpp"
 #include "server/telemetry/metrics.hpp"
@@ -28,6 +29,7 @@ struct BackendOptions {
   net::BanCheck banned;
   // Adds other components' readings to a scrape. Optional.
   std::function<void(telemetry::Readings& readings)> add_readings;
+  daily::ChallengeService* daily = nullptr;  // optional
 };
 
 // The network that a new match counts against, or empty.
@@ -53,6 +55,7 @@ class ServerBackend : public net::Backend {
   virtual void add_readings(const net::Traffic& /*traffic*/, telemetry::Readings& /*readings*/) {}
 
  private:
+  void open_match(const net::CreateMatchRequest& order, Created created);
   [[nodiscard]] match::Client client_of(const net::JoinRequest& request) const;
   [[nodiscard]] std::optional<std::string> ban_on_seat(const match::Room& room,
                                                        const std::string& token) const;

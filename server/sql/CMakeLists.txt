@@ -12,4 +12,4 @@ else()
 endif()
 redoubt_embed(redoubt_sql FUNCTION redoubt::sql::migration_scripts
   FOLDER "${CMAKE_CURRENT_SOURCE_DIR}/migrations"
-  FILES 0001_matches.sql 0002_records.sql 0003_replays.sql 0004_mode_packs.sql)
+  FILES 0001_matches.sql 0002_records.sql 0003_replays.sql 0004_mode_packs.sql 0005_daily.sql)

@@ -219,7 +219,11 @@ TEST_F(Administration, EveryActionIsAudited) {
                                                                  {"unban", R"({"id":1})"},
                                                                  {"trace", R"({"match":"m"})"},
                                                                  {"end", R"({"match":"m"})"},
-                                                                 {"drain", ""}};
+                                                                 {"drain", ""},
+                                                                 {"unrank", R"({"entry":"m"})"}};
+  service->database().write(
+      {{"INSERT INTO daily_challenges VALUES (1, '', '')"},
+       {"INSERT INTO daily_entries VALUES (1, '', 'm', '[]', 0, 0, 0, 0, 0, 0, 0)"}});
   ASSERT_EQ(actions.size(), std::ranges::count_if(all_commands(), &Command::is_action));
   for (const auto& [name, body] : actions) start(request("POST", name, body));
 

@@ -14,7 +14,8 @@ target_compile_definitions(e2e_tests PRIVATE "REDOUBT_CMAKE=\"${CMAKE_COMMAND}\"
 
 if(REDOUBT_POSTGRES)
   redoubt_tests(cluster_e2e
-    SOURCES cluster_admin_test.cpp cluster_fleet_test.cpp cluster_packs_test.cpp cluster_test.cpp
+    SOURCES cluster_admin_test.cpp cluster_daily_test.cpp cluster_fleet_test.cpp
+            cluster_packs_test.cpp cluster_test.cpp
             cluster_versions_test.cpp loopback_sidecar.cpp
     LINK Redoubt::e2e_harness Redoubt::fake_agones Redoubt::sql)
   redoubt_tests_start(cluster_e2e redoubt)

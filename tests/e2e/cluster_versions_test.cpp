@@ -38,6 +38,10 @@ TEST(ClusterVersions, DISABLED_WriteAFixture) {
   ASSERT_TRUE(ada.command(client::build_message(2, 0, {3, 1})).durable);
   server.process().signal(Signal::kill);
   ASSERT_TRUE(cluster.database->run_script(
+      R"(INSERT INTO daily_challenges VALUES (100000, '7', '{}');
+         INSERT INTO daily_entries VALUES (100000, '', 'abc', '["Eve"]', 1, 10, 85, 9000, 20085, 0, 0))",
+      sql::kStatementTimeout));
+  ASSERT_TRUE(cluster.database->run_script(
       "UPDATE matches SET owner = NULL; TRUNCATE servers, admin_token", sql::kStatementTimeout));
 
   const auto dump = platform::ChildProcess::start(
@@ -49,9 +53,14 @@ TEST(ClusterVersions, DISABLED_WriteAFixture) {
   }
 }
 
-TEST(ClusterVersions, Version3HasItsMatchResultBanAndReplay) {
+struct ClusterVersion : testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Each, ClusterVersion, testing::Values(3, 5));
+
+TEST_P(ClusterVersion, HasItsMatchResultBanAndReplay) {
   const TestPostgres postgres;
-  const std::string dump = read_file("tests/e2e/fixtures/cluster_v3.sql", kMebibyte).value();
+  const std::string dump =
+      read_file("tests/e2e/fixtures/cluster_v" + std::to_string(GetParam()) + ".sql", kMebibyte)
+          .value();
   ASSERT_TRUE(sql::Postgres::connect(postgres.url()).value()->run_script(dump, kPatience));
   const sql::Rows ids =
       postgres.open()->run({"SELECT matches.id, match_id FROM matches, results"}).value();
@@ -69,6 +78,9 @@ TEST(ClusterVersions, Version3HasItsMatchResultBanAndReplay) {
   EXPECT_THAT(administer(data, server, {"audit"}), HasSubstr("Ended match"));
   EXPECT_EQ(request(server.play_port, "GET /api/replays/" + ids.at(0).text(1) + "/reels/0").status,
             200);
+  if (GetParam() >= 5) {
+    EXPECT_THAT(administer(data, server, {"unrank", "abc"}), HasSubstr("Eve"));
+  }
 }
 
 }  // namespace

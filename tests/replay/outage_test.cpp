@@ -39,6 +39,7 @@ class FaultyStore final : public ReplayStore {
   StoreResult<std::unique_ptr<StoredReplay>> read(const std::string& id) override {
     return store_.read(id);
   }
+  StoreResult<Ids> find_stored(const Ids& ids) override { return store_.find_stored(ids); }
   StoreResult<std::vector<ListEntry>> list() override { return store_.list(); }
 
   std::atomic<Fault> fault = Fault::none;

@@ -28,6 +28,25 @@ TEST_P(Export, WritesTheSameBytesToANewFileOnly) {
   EXPECT_FALSE(std::filesystem::exists(out.path("b.rdr")));
 }
 
+using Sweep = StoreFixture;
+REDOUBT_TEST_EACH_STORE(Sweep);
+
+TEST_P(Sweep, ReplaysThatAreKeptLongestGoLastButWithinEveryLimit) {
+  add("expired", "12345", 9);
+  add("first", "12345", 4);
+  add("second", "12345", 3);
+  add("plain", "12345", 2);
+  add("newest", "12345", 1);
+  const auto left_by = [&](std::uint64_t max_bytes) {
+    EXPECT_TRUE(
+        replays->sweep({max_bytes, 100, std::chrono::days(7), {"expired", "first", "second"}}));
+    return replays->find_stored({"expired", "first", "second", "plain", "newest", "none"}).value();
+  };
+  EXPECT_THAT(left_by(100), ElementsAre("first", "newest", "plain", "second"));
+  EXPECT_THAT(left_by(15), ElementsAre("first", "newest", "second"));
+  EXPECT_THAT(left_by(5), ElementsAre("second"));
+}
+
 #if REDOUBT_HAS_POSTGRES
 struct Cluster : StoreFixture {
   [[nodiscard]] StoreResult<> append(std::uint64_t position, const std::string& text) const {

@@ -53,6 +53,8 @@ export async function startServer(
       `--map=${FIXTURES}/${map}.toml`,
       `--rules=${FIXTURES}/${rules}.toml`,
       ...(flags.some((flag) => flag.startsWith("--data-dir")) ? [] : ["--ephemeral"]),
+      // A lobby would start the search, which takes a core for a while.
+      ...(flags.some((flag) => flag.startsWith("--daily-attempts")) ? [] : ["--daily-attempts=0"]),
       ...flags,
     ],
     { stdio: ["ignore", "pipe", "inherit"] },

@@ -2,7 +2,10 @@
 import type { GameType } from "../engine/game_client";
 import {
   type Catalog,
+  type Daily,
   fetchCatalog,
+  fetchDaily,
+  fetchLeaderboards,
   listMatches,
   listReplays,
   previewUrl,
@@ -14,14 +17,16 @@ import { messageOf } from "../engine/ui/format";
 import { askForCredentials, withLogin } from "../engine/ui/login";
 import { ProfileEditor } from "../engine/ui/profile";
 import type { StatusCard } from "../engine/ui/status_card";
+import { setUpDailyCard, showDaily } from "./daily_card";
+import { setUpLeaderboards } from "./leaderboards";
 import { showMatches } from "./match_list";
 import { rememberPrivacy, setUpNewMatch } from "./new_match";
 import { playableGames } from "./playable_games";
 import { showReplays } from "./replay_list";
 
 const REFRESH_MS = 3000;
-/** The list of replays is long, and seldom changes. */
-const REFRESHES_PER_REPLAY_LIST = 5;
+/** The replays and the leaderboards are long, and seldom change. */
+const REFRESHES_PER_LONG_LIST = 5;
 
 export function openLobby(games: readonly GameType[], statusCard: StatusCard): void {
   const showTicketName = setUpProfile();
@@ -61,16 +66,34 @@ async function logIn({ access = "open" }: Catalog, statusCard: StatusCard): Prom
   statusCard.hide();
 }
 
+/** Returns a function that refreshes it. A server that is too busy for that can still be played on. */
+function setUpDaily(statusCard: StatusCard): (turn: number) => Promise<Daily | undefined> {
+  setUpDailyCard(statusCard);
+  const showBoards = setUpLeaderboards();
+  let daily: Daily | undefined;
+  return async (turn) => {
+    daily = await fetchDaily().catch(() => daily);
+    if (daily) showDaily(daily);
+    if (daily && daily.state !== "off" && turn % REFRESHES_PER_LONG_LIST === 0) {
+      void fetchLeaderboards().then(showBoards, () => undefined);
+    }
+    return daily;
+  };
+}
+
 async function showLists(
   games: readonly GameType[],
   catalog: Catalog,
+  daily: Daily | undefined,
   statusCard: StatusCard,
   turn: number,
 ): Promise<void> {
   const maps = catalog.games.flatMap((game) => game.maps);
-  const context = { games, pictured: new Map(maps.map((map) => [map.name, previewUrl(map)])) };
+  const pictured = new Map(maps.map((map) => [map.name, previewUrl(map)]));
+  if (daily?.map && daily.preview) pictured.set(daily.map, daily.preview);
+  const context = { games, pictured };
   showMatches(await withLogin(statusCard, listMatches), context);
-  if (turn % REFRESHES_PER_REPLAY_LIST !== 0) return;
+  if (turn % REFRESHES_PER_LONG_LIST !== 0) return;
   // A server that is too busy for this list can still be played on.
   const replays = await listReplays().catch(() => null);
   if (replays) showReplays(replays, context);
@@ -83,6 +106,7 @@ async function refreshForever(
   onAdmitted: (catalog: Catalog) => void,
 ): Promise<never> {
   const offer = setUpNewMatch(statusCard);
+  const refreshDaily = setUpDaily(statusCard);
   let catalog: Catalog | undefined;
   for (let turn = 0; ;) {
     try {
@@ -94,7 +118,9 @@ async function refreshForever(
         catalog = await withLogin(statusCard, fetchCatalog);
         offer(playableGames(catalog, games));
       }
-      if (!document.hidden) await showLists(games, catalog, statusCard, turn++);
+      if (!document.hidden) {
+        await showLists(games, catalog, await refreshDaily(turn), statusCard, turn++);
+      }
       onAdmitted(catalog);
       setText(element("#matches .fault"), "");
     } catch (error) {

@@ -2,7 +2,7 @@
 import { replayUrl } from "../engine/net/address";
 import type { ReplayListing } from "../engine/net/api";
 import { element, fillIn, find, showRows } from "../engine/ui/dom";
-import { minutes } from "../engine/ui/format";
+import { minutes, nameList } from "../engine/ui/format";
 import { type ListContext, playable, showSetting } from "./match_list";
 
 const MAX_ROWS = 50;
@@ -38,8 +38,7 @@ export function showReplays(replays: readonly ReplayListing[], context: ListCont
     fillIn(row, {
       result: RESULTS.get(result) ?? "Unfinished",
       when: `${minutes(Math.floor(seconds))} · ${WHEN.format(started * 1000)}`,
-      // Each is isolated, so that one written from right to left does not reorder the list.
-      players: players.map((name) => `\u2068${name}\u2069`).join(", "),
+      players: nameList(players),
     });
     find("a", HTMLAnchorElement, row).href = replayUrl(location.href, id);
   });

@@ -31,7 +31,7 @@ export interface Catalog {
 export interface MatchRequest {
   readonly game: string;
   readonly map: string;
-  readonly rules: string;
+  readonly rules?: string;
   readonly difficulty?: string;
   readonly private: boolean;
 }
@@ -72,6 +72,36 @@ export interface ReplayIndex extends ReplayListing {
   /** The first tick of each. */
   readonly reels: readonly number[];
 }
+
+export interface Daily {
+  /** As in "2026-03-01". */
+  readonly day: string;
+  readonly state: "off" | "preparing" | "ready" | "unavailable";
+  readonly seconds_left: number;
+  /** These three are there once it is ready. */
+  readonly map?: string;
+  readonly description?: string;
+  readonly preview?: string;
+}
+
+export interface BoardMatch {
+  readonly day: string;
+  readonly match: string;
+  readonly won: boolean;
+  readonly wave: number;
+  readonly base_health: number;
+  readonly seconds: number;
+  readonly replay: boolean;
+}
+
+export interface BoardEntry {
+  readonly rank: number;
+  readonly players: readonly string[];
+  readonly score: number;
+  readonly matches: readonly BoardMatch[];
+}
+
+export type Leaderboards = Record<"day" | "week", { readonly entries: readonly BoardEntry[] }>;
 
 export interface TextureListing {
   readonly hash: string;
@@ -135,6 +165,14 @@ export function createMatch({ game, ...body }: MatchRequest): Promise<Listing> {
     ...(game !== DEFAULT_GAME && { game }),
     client_key: clientKey(),
   });
+}
+
+export function fetchDaily(): Promise<Daily> {
+  return call("api/daily");
+}
+
+export function fetchLeaderboards(): Promise<Leaderboards> {
+  return call("api/daily/leaderboards");
 }
 
 export async function listReplays(): Promise<readonly ReplayListing[]> {

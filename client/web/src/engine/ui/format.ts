@@ -22,7 +22,12 @@ export function minutes(seconds: number): string {
 
 /** Makes "Old bridge" of a name such as "old_bridge". */
 export function titleOf(name: string): string {
-  return name.replaceAll("_", " ").replace(/^./u, (first) => first.toUpperCase());
+  return name.replace(/[_/]/g, " ").replace(/^./u, (first) => first.toUpperCase());
+}
+
+/** Each is isolated, so that one written from right to left does not reorder the list. */
+export function nameList(names: readonly string[]): string {
+  return names.map((name) => `\u2068${name}\u2069`).join(", ");
 }
 
 export function messageOf(error: unknown): string {
