@@ -1,7 +1,9 @@
--- Two outposts stand on the enemy's routes. One is held while it has a tower and no enemy inside,
--- and then it pays. Otherwise control of it drains, and the match is lost if that runs out.
+-- Two outposts stand on the enemy's routes. One is held, and pays, while its towers outweigh the
+-- enemies inside it. Otherwise control of it drains, and the match is lost if that runs out.
 
 local RADIUS_M = 9
+local FROM_BASE_M = 32
+local ENEMIES_PER_TOWER = 2 -- more overrun it
 local DRAIN_S = 30 -- from full control to none
 local RECOVER_S = 45
 local CREDITS_PER_S = 3
@@ -9,12 +11,12 @@ local CREDITS_PER_S = 3
 local STATES = {
   held = { text = "held", colour = "#4dd06a" },
   empty = { text = "needs a tower", colour = "#ffd34d" },
-  contested = { text = "under attack", colour = "#ff5546" },
+  contested = { text = "overrun", colour = "#ff5546" },
 }
 
 local function state_of(outpost)
   if outpost.towers == 0 then return STATES.empty end
-  return outpost.enemies > 0 and STATES.contested or STATES.held
+  return outpost.enemies > ENEMIES_PER_TOWER * outpost.towers and STATES.contested or STATES.held
 end
 
 local function show(name, outpost)
@@ -25,14 +27,18 @@ end
 
 local function distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.z - b.z) ^ 2) end
 
--- The second is on the last spawn's route, as near the base as keeps it apart from the first.
+local function site_on_route(spawn, from_base_m)
+  local map = game.map()
+  local share = 1 - from_base_m / distance(map.spawns[spawn], map.base)
+  return game.route_point{ spawn = spawn, share = math.max(share, 0.2) }
+end
+
+-- Where the routes have joined, the second stands further out.
 local function choose_sites()
-  local first = game.route_point{ spawn = 1, share = 0.62 }
-  local spawn = #game.map().spawns
-  for share = 62, 22, -10 do
-    local second = game.route_point{ spawn = spawn, share = share / 100 }
-    if distance(first, second) > 2.5 * RADIUS_M or share == 22 then return first, second end
-  end
+  local last_spawn = #game.map().spawns
+  local first, second = site_on_route(1, FROM_BASE_M), site_on_route(last_spawn, FROM_BASE_M)
+  if distance(first, second) > 2 * RADIUS_M then return first, second end
+  return site_on_route(1, FROM_BASE_M - RADIUS_M), site_on_route(last_spawn, FROM_BASE_M + 1.5 * RADIUS_M)
 end
 
 script.on_init(function()
@@ -45,7 +51,7 @@ script.on_init(function()
 end)
 
 script.on_start(function()
-  game.announce("Keep a tower in each outpost, and the enemy out")
+  game.announce("Each tower in an outpost holds it against two enemies")
   script.set_timer{ name = "second", every_s = 1 }
 end)
 
