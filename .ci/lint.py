@@ -78,6 +78,7 @@ def main() -> int:
     cpp = [file for file in all_cpp if file in files]
     shell = sorted(filter(is_shell_script, files))
     python = sorted(file for file in files if file.suffix == ".py")
+    lua = sorted(file for file in files if file.suffix == ".lua")
     typed = [file for file in python if not file.is_relative_to("tests")]
     web = [file for file in files if any(map(file.is_relative_to, WEB_FOLDERS))]
     checks: tuple[tuple[str, list[Path], Callable[[], bool]], ...] = (
@@ -85,6 +86,7 @@ def main() -> int:
         ("include rule", cpp, lambda: include_rule.check(ROOT, cpp)),
         ("one definition", cpp, lambda: one_definition.check(ROOT, all_cpp)),
         ("ShellCheck", shell, lambda: run("shellcheck", "--external-sources", *shell)),
+        ("Luacheck", lua, lambda: run("luacheck", "--quiet", *lua)),
         ("Flake8", python, lambda: run("flake8", *python)),
         ("mypy", typed, lambda: check_types(typed)),
         ("ESLint and tsc", web, check_web),

@@ -8,6 +8,7 @@
 
 #include "server/script/budget.hpp"
 #include "server/script/keys.hpp"
+#include "server/script/length.hpp"
 #include "server/script/limits.hpp"
 #include "server/script/lua.hpp"
 #include "shared/core/text.hpp"
@@ -118,7 +119,7 @@ Arguments Arguments::table(const char* key, Keys keys) const {
 
 std::vector<Arguments> Arguments::tables(const char* key, Range count, Keys keys) const {
   const int list = table(key).index_;
-  const auto size = static_cast<double>(lua_rawlen(lua_, list));
+  const auto size = static_cast<double>(list_length(lua_, list));
   if (size < count.min || size > count.max)
     reject(fmt::format("{} must list {} to {}, not {}", key, count.min, count.max, size));
   std::vector<Arguments> items;

@@ -32,22 +32,26 @@ Budget& Budget::of(lua_State* lua) {
   return *static_cast<Budget*>(self);
 }
 
-void Budget::reset() {
+void Budget::start_tick() {
   started_s_.reset();
-  instructions_ = 0;
-  allocated_bytes_ = 0;
   exceeded_ = Limit::none;
   exceeded_by_ = nullptr;
   exceeded_at_line_ = 0;
+  renew_counts();
+  instructions_at_clock_ = 0;
   lua_sethook(lua_, on_instructions, LUA_MASKCOUNT, kInstructionsPerCheck);
 }
 
+void Budget::renew_counts() {
+  instructions_at_clock_ -= std::exchange(instructions_, 0);
+  allocated_bytes_ = 0;
+}
+
 void Budget::charge(double instructions, const char* what) {
-  instructions_ += std::max(0.0, instructions);
-  if (instructions_ > kMaxInstructions && exceeded_ == Limit::none) {
-    exceed(Limit::instructions);
-    if (instructions > kMaxInstructions / 2.0) exceeded_by_ = what;
-  }
+  if (exceeded_ == Limit::none && instructions > kMaxInstructions / 10.0 &&
+      instructions_ + instructions > kMaxInstructions)
+    exceeded_by_ = what;
+  count(std::max(0.0, instructions));
   if (exceeded_ == Limit::none) return;
   if (exceeded_at_line_ == 0) exceeded_at_line_ = current_line(lua_);
   throw ScriptError("over budget");
@@ -80,7 +84,7 @@ std::optional<Budget::Overrun> Budget::overrun() const {
   return Overrun{cause, exceeded_at_line_};
 }
 
-// It counts what is allocated, and not what is alive, so the collector's timing does not matter.
+// It counts what is allocated, and not what is alive, so the collector's timing hardly matters.
 // Past the limit it still succeeds, and the next instruction fails, which knows its line.
 void* Budget::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
   // NOLINTBEGIN(cppcoreguidelines-no-malloc): Lua asks for realloc's behaviour.
@@ -102,17 +106,22 @@ void* Budget::allocate(void* self, void* block, std::size_t old_size, std::size_
 
 void Budget::on_instructions(lua_State* lua, lua_Debug* /*frame*/) {
   Budget& budget = of(lua);
-  budget.instructions_ += kInstructionsPerCheck;
-  if (budget.instructions_ > kMaxInstructions) budget.exceed(Limit::instructions);
-  // Most ticks end before the first check, and never read the clock.
-  const double now_s = budget.cpu_seconds_();
-  if (!budget.started_s_) budget.started_s_ = now_s;
-  if (now_s - *budget.started_s_ > kMaxCpuSeconds) budget.exceed(Limit::time);
-
+  budget.count(kInstructionsPerCheck);
   if (budget.exceeded_ == Limit::none) return;
   if (budget.exceeded_at_line_ == 0) budget.exceeded_at_line_ = current_line(lua);
   lua_pushnil(lua);
   lua_error(lua);
+}
+
+// A short tick ends before the clock is first read.
+void Budget::count(double instructions) {
+  instructions_ += instructions;
+  if (instructions_ > kMaxInstructions) exceed(Limit::instructions);
+  if (instructions_ - instructions_at_clock_ < kInstructionsPerCheck) return;
+  instructions_at_clock_ = instructions_;
+  const double now_s = cpu_seconds_();
+  if (!started_s_) started_s_ = now_s;
+  if (now_s - *started_s_ > kMaxCpuSeconds) exceed(Limit::time);
 }
 
 // Setting a hook is safe at any point, even inside the allocator.

@@ -27,8 +27,10 @@ class Budget {
   [[nodiscard]] static Budget& of(lua_State* lua);
   [[nodiscard]] lua_State* lua() const { return lua_; }
 
-  // Starts a tick's count.
-  void reset();
+  void start_tick();
+  // Counts instructions and memory from nothing again, for the engine's own work before or after
+  // the script's. The tick's clock runs on.
+  void renew_counts();
   // For work that is done outside Lua's instructions. Call it first: it throws if the work would be
   // too much. `what` names that work in the error.
   void charge(double instructions, const char* what = nullptr);
@@ -40,11 +42,13 @@ class Budget {
 
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void on_instructions(lua_State* lua, lua_Debug* frame);
+  void count(double instructions);
   void exceed(Limit limit);
 
   std::function<double()> cpu_seconds_;
   std::optional<double> started_s_;
   double instructions_ = 0;
+  double instructions_at_clock_ = 0;  // when it was last read
   std::size_t allocated_bytes_ = 0;
   Limit exceeded_ = Limit::none;
   const char* exceeded_by_ = nullptr;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "server/script/budget.hpp"
 #include "server/script/keys.hpp"
 #include "server/script/limits.hpp"
 #include "server/script/lua.hpp"
@@ -30,8 +31,7 @@ bool pop_identical(lua_State* lua) {
 std::string entry_name(lua_State* lua, const std::string& table, int key) {
   constexpr std::size_t kMaxBytes = 100;
   if (table.size() > kMaxBytes) return table;
-  const bool has_name = lua_isstring(lua, key) != 0 || lua_isboolean(lua, key);
-  return table + (has_name ? Key::at(lua, key).as_index() : "[...]");
+  return table + (Key::is_at(lua, key) ? Key::at(lua, key).as_index() : "[...]");
 }
 
 [[noreturn]] void report_change(std::string_view name, int line) {
@@ -64,8 +64,9 @@ void Constants::add(lua_State* lua, std::string name) {
 // Pops the value.
 void Constants::enqueue(lua_State* lua, std::string name, int line) {
   const bool has_parts = lua_istable(lua, -1) || lua_isfunction(lua, -1);
-  if (has_parts && seen_.insert(lua_topointer(lua, -1)).second) {
-    waiting_.push_back({luaL_ref(lua, LUA_REGISTRYINDEX), 0, std::move(name), line});
+  const void* address = lua_topointer(lua, -1);
+  if (has_parts && seen_.insert(address).second) {
+    waiting_.push_back({luaL_ref(lua, LUA_REGISTRYINDEX), 0, std::move(name), line, address});
   } else {
     lua_pop(lua, 1);
   }
@@ -75,7 +76,7 @@ void Constants::enqueue(lua_State* lua, std::string name, int line) {
 void Constants::copy_table(lua_State* lua, Object& object) {
   const int table = lua_gettop(lua);
   for (lua_pushnil(lua); lua_next(lua, table) != 0; ++object.size) {
-    count_value();
+    count_value(lua);
     lua_pushvalue(lua, -2);
     lua_pushvalue(lua, -2);
     lua_rawset(lua, table - 1);
@@ -88,7 +89,7 @@ void Constants::copy_table(lua_State* lua, Object& object) {
 void Constants::copy_upvalues(lua_State* lua, Object& object) {
   if (const int line = first_line_of(lua, -1); line > 0) object.line = line;
   for (int i = 1; const char* name = lua_getupvalue(lua, -1, i); ++i, ++object.size) {
-    count_value();
+    count_value(lua);
     lua_pushvalue(lua, -1);
     lua_rawseti(lua, -4, i);
     enqueue(lua, *name != '\0' ? name : object.name, object.line);
@@ -99,6 +100,7 @@ void Constants::check_table(lua_State* lua, const Object& object) {
   const int table = lua_gettop(lua);
   std::size_t size = 0;
   for (lua_pushnil(lua); lua_next(lua, table) != 0; ++size) {
+    Budget::of(lua).charge(2);
     lua_pushvalue(lua, -2);
     lua_rawget(lua, table - 1);
     if (!pop_identical(lua)) report_change(entry_name(lua, object.name, -1), object.line);
@@ -113,10 +115,21 @@ void Constants::check_upvalues(lua_State* lua, const Object& object) {
   }
 }
 
-void Constants::count_value() {
+void Constants::count_value(lua_State* lua) {
+  Budget::of(lua).charge(4);
   if (++values_ <= kMaxConstants) return;
   throw ScriptError(
       fmt::format("the script keeps more than {} values outside storage", kMaxConstants));
+}
+
+void Constants::refuse_shared_tables(const EncodedStorage& storage) const {
+  for (const Object& object : objects_) {
+    if (!storage.tables.contains(object.address)) continue;
+    throw ScriptError(fmt::format("`{}` is a table of `storage`, which is made anew for each tick; "
+                                  "reach it through `storage` each time, or store a copy",
+                                  object.name),
+                      object.line);
+  }
 }
 
 void Constants::check(lua_State* lua) const {

@@ -8,7 +8,7 @@
 #include <unordered_set>
 #include <vector>
 
-struct lua_State;
+#include "server/script/storage.hpp"
 
 namespace redoubt::script {
 
@@ -16,6 +16,8 @@ class Constants {
  public:
   // Records the value at the top of the stack and all that it reaches, and pops it.
   void add(lua_State* lua, std::string name);
+  // Throws if one of them is also in `storage`, since the two would part after this tick.
+  void refuse_shared_tables(const EncodedStorage& storage) const;
   // Throws, naming the variable, if any has changed since.
   void check(lua_State* lua) const;
 
@@ -26,13 +28,14 @@ class Constants {
     int copy = 0;
     std::string name;
     int line = 0;  // of the nearest function that uses it
+    const void* address = nullptr;
     std::size_t size = 0;
   };
 
   void enqueue(lua_State* lua, std::string name, int line);
   void copy_table(lua_State* lua, Object& object);
   void copy_upvalues(lua_State* lua, Object& object);
-  void count_value();
+  void count_value(lua_State* lua);
   static void check_table(lua_State* lua, const Object& object);
   static void check_upvalues(lua_State* lua, const Object& object);
 

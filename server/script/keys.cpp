@@ -3,12 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "server/script/budget.hpp"
 #include "server/script/lua.hpp"
 #include "shared/core/text.hpp"
 
 namespace redoubt::script {
+namespace {
+
+[[noreturn]] void refuse_key() {
+  throw ScriptError("keys must be numbers, strings or booleans here, since others have no order");
+}
+
+}  // namespace
+
+bool Key::is_at(lua_State* lua, int index) {
+  return lua_isstring(lua, index) != 0 || lua_isboolean(lua, index);
+}
 
 Key Key::at(lua_State* lua, int index) {
   switch (lua_type(lua, index)) {
@@ -20,8 +32,7 @@ Key Key::at(lua_State* lua, int index) {
     case LUA_TBOOLEAN:
       return {.type = Type::boolean, .integer = lua_toboolean(lua, index)};
     default:
-      throw ScriptError(
-          "keys must be numbers, strings or booleans here, since others have no order");
+      refuse_key();
   }
 }
 
@@ -44,15 +55,28 @@ std::string Key::as_index() const {
   return is_integer ? fmt::format("[{}]", integer) : fmt::format("[{}]", number);
 }
 
-std::vector<Key> sorted_keys(lua_State* lua, int table) {
-  constexpr double kInstructionsPerKey = 10;
+std::vector<Key> unsorted_keys(lua_State* lua, int table, double instructions_per_key) {
+  constexpr double kBytesPerInstruction = 64;
   Budget& budget = Budget::of(lua);
   table = lua_absindex(lua, table);
   reserve_stack(lua, 4);
   std::vector<Key> keys;
-  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1))
-    keys.push_back(Key::at(lua, -2));
-  budget.charge(kInstructionsPerKey * static_cast<double>(keys.size()), "walking this table");
+  bool has_unordered_key = false;  // reported last, so that the charge is the same in any order
+  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+    const auto bytes = static_cast<double>(text_at(lua, -2).size());
+    budget.charge(instructions_per_key * (1 + std::floor(bytes / kBytesPerInstruction)));
+    if (Key::is_at(lua, -2)) {
+      keys.push_back(Key::at(lua, -2));
+    } else {
+      has_unordered_key = true;
+    }
+  }
+  if (has_unordered_key) refuse_key();
+  return keys;
+}
+
+std::vector<Key> sorted_keys(lua_State* lua, int table) {
+  std::vector<Key> keys = unsorted_keys(lua, table, /*instructions_per_key=*/10);
   if (!std::ranges::is_sorted(keys, std::less())) std::ranges::sort(keys, std::less());
   return keys;
 }

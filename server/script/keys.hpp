@@ -22,6 +22,7 @@ struct Key {
   std::int64_t integer = 0;  // also a boolean's value
   std::string_view text;     // valid while its table has the key
 
+  [[nodiscard]] static bool is_at(lua_State* lua, int index);
   // Throws for any other type of value.
   [[nodiscard]] static Key at(lua_State* lua, int index);
   void push(lua_State* lua) const;
@@ -31,7 +32,9 @@ struct Key {
   auto operator<=>(const Key&) const = default;
 };
 
-// It is charged to the budget.
+// Both are charged to the budget. The order of the first must not reach the script.
+[[nodiscard]] std::vector<Key> unsorted_keys(lua_State* lua, int table,
+                                             double instructions_per_key);
 [[nodiscard]] std::vector<Key> sorted_keys(lua_State* lua, int table);
 
 }  // namespace redoubt::script

@@ -1,5 +1,5 @@
 // The parts of Lua's standard library that scripts have. Those whose work can be long are charged
-// to the budget before they begin, since no instruction is counted inside them.
+// to the budget before or as they run, since no instruction is counted inside them.
 #pragma once
 
 #include <initializer_list>

@@ -11,8 +11,8 @@ inline constexpr std::size_t kMaxSourceBytes = std::size_t{128} * 1024;
 inline constexpr std::size_t kMaxInstructions = 1'000'000;
 inline constexpr std::size_t kMaxAllocatedBytes = std::size_t{16} * 1024 * 1024;
 // A few instructions can be made arbitrarily slow, such as a lookup among keys that were chosen to
-// collide. This stops those. An ordinary script runs out of instructions some fifty times sooner.
-inline constexpr double kMaxCpuSeconds = 0.5;
+// collide. This stops those. An ordinary script runs out of instructions some twenty times sooner.
+inline constexpr double kMaxCpuSeconds = 0.25;
 
 // Comparing two strings is one instruction, so this bounds its cost.
 inline constexpr std::size_t kMaxStringBytes = 4096;

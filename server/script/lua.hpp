@@ -15,6 +15,7 @@ namespace redoubt::script {
 
 // The script's name inside Lua. Errors begin with it and a line, and get the file's name later.
 inline constexpr std::string_view kChunk = "script";
+inline constexpr const char* kChunkName = "=script";
 
 inline void push_text(lua_State* lua, std::string_view text) {
   lua_pushlstring(lua, text.data(), text.size());

@@ -8,6 +8,7 @@
 #include "server/script/budget.hpp"
 #include "server/script/constants.hpp"
 #include "server/script/keys.hpp"
+#include "server/script/length.hpp"
 #include "server/script/limits.hpp"
 #include "server/script/lua.hpp"
 #include "server/script/sandbox.hpp"
@@ -166,12 +167,14 @@ struct Runtime::Parts {
     lua_getfield(lua, -1, "__index");
     std::vector<Key> names = sorted_keys(lua, globals);
     std::erase_if(names, [](const Key& name) { return name.text == "storage"; });
-    for (const Key& name : names) {
-      name.push(lua);
-      lua_pushvalue(lua, -1);
-      lua_rawget(lua, globals);
-      lua_rawset(lua, -3);
-      name.push(lua);
+    // The keys themselves move, since `names` points into them.
+    for (lua_pushnil(lua); lua_next(lua, globals) != 0; lua_pop(lua, 1)) {
+      budget.charge(4);
+      if (text_at(lua, -2) == "storage") continue;
+      lua_pushvalue(lua, -2);
+      lua_pushvalue(lua, -2);
+      lua_rawset(lua, -5);
+      lua_pushvalue(lua, -2);
       lua_pushnil(lua);
       lua_rawset(lua, globals);
     }
@@ -194,13 +197,16 @@ struct Runtime::Parts {
     lua_setfield(lua, -2, "storage");
   }
 
-  void save_storage() const {
+  // The table stays on the stack.
+  EncodedStorage save_storage() {
     lua_rawgeti(lua, LUA_REGISTRYINDEX, environment);
     lua_getfield(lua, -1, "storage");
-    state->storage = encode_storage(lua);
+    EncodedStorage saved = encode_storage(lua);
+    state->storage = saved.bytes;
     state->draws = sandbox.draws;
     lua_pushboolean(lua, 0);
     lua_setfield(lua, -3, "storage");
+    return saved;
   }
 
   // Runs one step in protected mode. A step that calls the script must have no C++ objects.
@@ -229,31 +235,36 @@ struct Runtime::Parts {
                 printable(cause.substr(0, kMaxErrorBytes)));
   }
 
+  void compile(std::string_view text) const {
+    if (luaL_loadbufferx(lua, text.data(), text.size(), kChunkName, "t") != LUA_OK) lua_error(lua);
+  }
+
+  // The text is first compiled as written, so that a syntax error quotes the modder's own words.
   Result<> run_top_level(std::string_view text) {
-    budget.reset();
+    budget.start_tick();
     state = &initial_state;
-    const std::string chunk_name = fmt::format("={}", kChunk);
+    const std::string rewritten = replace_length_operators(text);
     const auto run_chunk = [&] {
-      if (luaL_loadbufferx(lua, text.data(), text.size(), chunk_name.c_str(), "t") != LUA_OK)
-        lua_error(lua);
+      compile(text);
+      compile(rewritten);
       lua_rawgeti(lua, LUA_REGISTRYINDEX, environment);
       lua_setupvalue(lua, -2, 1);
       lua_call(lua, 0, 0);
     };
+    const auto record_state = [&] {
+      budget.renew_counts();
+      const EncodedStorage saved = save_storage();
+      freeze();
+      constants.refuse_shared_tables(saved);
+    };
     return attempt([&] { make_environment(); })
         .and_then([&] { return attempt(run_chunk); })
-        .and_then([&] {
-          budget.reset();
-          return attempt([&] {
-            save_storage();
-            freeze();
-          });
-        });
+        .and_then([&] { return attempt(record_state); });
   }
 
   Result<> run_hooks(const Event& event) {
     for (const Hook& hook : hooks) {
-      if (!hook.handles(event.name, event.subject)) continue;
+      if (skips_hooks || !hook.handles(event.name, event.subject)) continue;
       last_hook_line = std::max(1, hook.line);
       Result<> ran = attempt([&] {
         lua_rawgeti(lua, LUA_REGISTRYINDEX, hook.function);
@@ -280,6 +291,7 @@ struct Runtime::Parts {
   Tick now = 0;
   const HandleCall* handle_call = nullptr;
   int last_hook_line = 1;
+  bool skips_hooks = false;
 };
 
 Runtime::Runtime(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -316,22 +328,23 @@ Result<> Runtime::run(State& state, Tick now, std::span<const Event> events,
   parts.now = now;
   parts.handle_call = &handle_call;
   parts.sandbox.draws = state.draws;
-  parts.budget.reset();
+  parts.skips_hooks = false;
+  parts.budget.start_tick();
   Result<> ran = parts.attempt([&] { parts.load_storage(); });
-  parts.budget.reset();
+  parts.budget.renew_counts();
   for (const Event& event : events) ran = ran.and_then([&] { return parts.run_hooks(event); });
-  for (const std::string& name : take_due_timers(state.timers, now)) {
-    ran =
-        ran.and_then([&] { return parts.run_hooks({kTimerEvent, name, Record{{"name", name}}}); });
-  }
+  for (std::optional<std::string> name; ran && (name = take_due_timer(state.timers, now));)
+    ran = parts.run_hooks({kTimerEvent, *name, Record{{"name", *name}}});
   return ran.and_then([&] {
-    parts.budget.reset();
+    parts.budget.renew_counts();
     return parts.attempt([&] {
       parts.save_storage();
       parts.constants.check(parts.lua);
     });
   });
 }
+
+void Runtime::skip_remaining_hooks() { parts_->skips_hooks = true; }
 
 std::vector<std::string> Runtime::take_printed() {
   return std::exchange(parts_->sandbox.printed, {});

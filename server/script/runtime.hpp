@@ -74,6 +74,9 @@ class Runtime {
   [[nodiscard]] Result<> run(State& state, Tick now, std::span<const Event> events,
                              const HandleCall& handle_call);
 
+  // For a call that ends the match: the hook that made it is the last of this run.
+  void skip_remaining_hooks();
+
   // What was printed since the last call.
   [[nodiscard]] std::vector<std::string> take_printed();
 

@@ -1,5 +1,6 @@
 #include "server/script/sandbox.hpp"
 
+#include "server/script/length.hpp"
 #include "server/script/libraries.hpp"
 #include "server/script/limits.hpp"
 #include "shared/core/random.hpp"
@@ -76,6 +77,7 @@ void make_read_only(lua_State* lua) {
 }
 
 void push_builtins(lua_State* lua, Sandbox& sandbox) {
+  define_length_operator(lua);
   luaopen_base(lua);  // into Lua's own table of globals, which no script sees
   lua_newtable(lua);
   for (const char* name : {"assert", "error", "ipairs", "pcall", "select", "tonumber", "type"}) {
@@ -91,6 +93,7 @@ void push_builtins(lua_State* lua, Sandbox& sandbox) {
 
   luaopen_math(lua);
   remove_fields(lua, {"randomseed"});
+  for (const char* name : {"max", "min"}) meter<charge_for_arguments>(lua, name);
   set_function(lua, "random", seeded_random, sandbox);
   make_read_only(lua);
   lua_setfield(lua, -2, "math");

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "server/script/budget.hpp"
 #include "server/script/keys.hpp"
 #include "server/script/limits.hpp"
 #include "server/script/lua.hpp"
@@ -22,11 +23,11 @@ class StorageEncoder {
  public:
   explicit StorageEncoder(lua_State* lua) : lua_(lua) {}
 
-  std::vector<std::uint8_t> run() && {
+  EncodedStorage run() && {
     if (!lua_istable(lua_, -1)) throw ScriptError("storage must stay a table");
     put(kStorageVersion);
     put_value();
-    return std::move(bytes_);
+    return {std::move(bytes_), std::move(tables_)};
   }
 
  private:
@@ -82,6 +83,7 @@ class StorageEncoder {
     const std::vector<Key> keys = sorted_keys(lua_, -1);
     put(Tag::table, static_cast<std::uint32_t>(keys.size()));
     for (const Key& key : keys) {
+      Budget::of(lua_).charge(1);
       path_.push_back(key);
       key.push(lua_);
       put_value();
@@ -156,6 +158,7 @@ class StorageDecoder {
     lua_pushvalue(lua_, -1);
     lua_rawseti(lua_, tables_, ++table_count_);
     for (auto entries = take<std::uint32_t>(); entries > 0; --entries) {
+      Budget::of(lua_).charge(2);
       push_value(depth + 1);
       push_value(depth + 1);
       lua_rawset(lua_, -3);
@@ -170,7 +173,7 @@ class StorageDecoder {
 
 }  // namespace
 
-std::vector<std::uint8_t> encode_storage(lua_State* lua) { return StorageEncoder(lua).run(); }
+EncodedStorage encode_storage(lua_State* lua) { return StorageEncoder(lua).run(); }
 
 void decode_storage(lua_State* lua, std::span<const std::uint8_t> bytes) {
   StorageDecoder(lua, bytes).run();

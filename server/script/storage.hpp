@@ -7,14 +7,20 @@
 
 #include <cstdint>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 struct lua_State;
 
 namespace redoubt::script {
 
+struct EncodedStorage {
+  std::vector<std::uint8_t> bytes;
+  std::unordered_map<const void*, std::uint32_t> tables;  // the number of each, by its address
+};
+
 // Encodes the table at the top of the stack. It throws if that is not plain data, or too large.
-[[nodiscard]] std::vector<std::uint8_t> encode_storage(lua_State* lua);
+[[nodiscard]] EncodedStorage encode_storage(lua_State* lua);
 // Pushes a new table. It throws if the bytes are damaged.
 void decode_storage(lua_State* lua, std::span<const std::uint8_t> bytes);
 

@@ -25,15 +25,14 @@ void cancel_timer(std::vector<Timer>& timers, const Arguments& arguments) {
   std::erase_if(timers, [&](const Timer& timer) { return timer.name == name; });
 }
 
-std::vector<std::string> take_due_timers(std::vector<Timer>& timers, Tick now) {
-  std::vector<std::string> names;
-  for (Timer& timer : timers) {
-    if (timer.due > now) continue;
-    names.push_back(timer.name);
-    timer.due = now + timer.period;
-  }
-  std::erase_if(timers, [now](const Timer& timer) { return timer.due <= now; });
-  return names;
+std::optional<std::string> take_due_timer(std::vector<Timer>& timers, Tick now) {
+  const auto timer =
+      std::ranges::find_if(timers, [now](const Timer& each) { return each.due <= now; });
+  if (timer == timers.end()) return std::nullopt;
+  std::string name = timer->name;
+  timer->due = now + timer->period;
+  if (timer->period == 0) timers.erase(timer);
+  return name;
 }
 
 }  // namespace redoubt::script

@@ -1,6 +1,7 @@
 // A script's named timers, which count ticks.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,7 @@ namespace redoubt::script {
 void set_timer(std::vector<Timer>& timers, Tick now, const Arguments& arguments);
 void cancel_timer(std::vector<Timer>& timers, const Arguments& arguments);
 
-// Returns the names of those that are due, in the order they were set, and restarts or removes
-// them.
-[[nodiscard]] std::vector<std::string> take_due_timers(std::vector<Timer>& timers, Tick now);
+// Returns the name of the first that is due, and restarts or removes it.
+[[nodiscard]] std::optional<std::string> take_due_timer(std::vector<Timer>& timers, Tick now);
 
 }  // namespace redoubt::script

@@ -45,6 +45,23 @@ TEST(Simulate, TheHordeRulesPutOverTwentyThousandOnTheField) {
       20'000);
 }
 
+TEST(Simulate, ReportsByWaveAndTowerAndTheTwoAgree) {
+  const Json report = json_of(run("redoubt", {"simulate", "--seeds", "1", "--json"}));
+  const auto sum = [&](const char* list, const char* key) {
+    double total = 0;
+    for (const Json& row : report[list]) total += row[key].get<double>();
+    return total;
+  };
+  const Json& match = report["matches"][0];
+  EXPECT_EQ(report["waves"].size(), match["wave"]);
+  EXPECT_GT(sum("waves", "kills"), 100);
+  EXPECT_EQ(sum("waves", "kills"), sum("towers", "kills"));
+  EXPECT_EQ(sum("waves", "base_damage"), 100 - match["base_health"].get<double>());
+  const Json& gun = report["towers"][0];
+  EXPECT_EQ(gun["name"], "gun");
+  EXPECT_EQ(gun["spent"], 60 * gun["built"].get<double>());
+}
+
 TEST(Simulate, SeedsCountFromOneAndRepeat) {
   const Words flags{"--seeds", "3", "--players", "2", "--max-seconds", "60"};
   const Json matches = simulate("campaign", "spam", flags);

@@ -4,7 +4,7 @@ target_compile_definitions(redoubt_e2e_harness PRIVATE REDOUBT_BIN="${relative_b
 redoubt_tests(e2e
   SOURCES access_test.cpp admin_test.cpp backup_test.cpp fleet_test.cpp gate_test.cpp
           kill_test.cpp loadtest_realism_test.cpp loadtest_test.cpp
-          lobby_test.cpp loopback_sidecar.cpp people_test.cpp
+          lobby_test.cpp loopback_sidecar.cpp modding_test.cpp people_test.cpp
           play_test.cpp proxy_test.cpp relay.cpp replay_test.cpp restart_test.cpp serve_test.cpp
           slow_reader_test.cpp timeouts_test.cpp
   LINK Redoubt::e2e_harness Redoubt::content Redoubt::defense Redoubt::loadtest_defense Redoubt::loadtest_metrics

@@ -34,27 +34,50 @@ TEST(Budget, StopsMemoryHogs) {
 }
 
 TEST(Budget, RefusesLongLibraryCallsBeforeTheyBegin) {
-  const std::string sparse = "local t = {} for i = 50, 0, -1 do t[1 << i] = 1 end ";
-  for (const std::string& code : std::vector<std::string>{
-           "string.find(('a'):rep(100), ('a*'):rep(20) .. 'b')",
-           "string.match(('a'):rep(60), ('a?'):rep(60) .. ('a'):rep(60))",
-           "string.gsub(('a'):rep(4000), '.-.-.-b', '')",
-           "for _ in string.gmatch(('a'):rep(4000), '(.*)(.*)%1b') do end", "string.rep('', 1e15)",
-           "string.rep('a', '1000000000')", "table.move({}, 1, 1e15, 1)",
-           "table.move({}, (1 << 62) - 1e7 // 1 | 0, 1 << 62, 1)", "table.unpack({}, 1, 1e9)",
-           "table.concat({}, '', 1, 1e15)",
-           "local s, t = ('a'):rep(4000), {} for i = 1, 1e4 do t[i] = s end table.concat(t)",
-           "string.find(('^'):rep(100), '(' .. ('^*'):rep(9) .. ')b')",
-           "string.find((']'):rep(100), ('[]]-'):rep(9) .. 'b')", sparse + "table.insert(t, 1, 1)",
-           sparse + "table.remove(t, 1)", sparse + "table.sort(t)"}) {
+  for (const char* code :
+       {"string.find(('a'):rep(100), ('a*'):rep(20) .. 'b')",
+        "string.match(('a'):rep(60), ('a?'):rep(60) .. ('a'):rep(60))",
+        "string.find(('^'):rep(100), '(' .. ('^*'):rep(9) .. ')b')",
+        "string.find((']'):rep(100), ('[]]-'):rep(9) .. 'b')",
+        "string.find(('a'):rep(4000), '%a+$')", "string.gsub(('a'):rep(4000), '.-.-.-b', '')",
+        "string.find(('('):rep(4000), '%b()')",
+        "for _ in string.gmatch(('a'):rep(4000), '(.*)(.*)%1b') do end", "string.rep('', 1e15)",
+        "string.rep('a', '1000000000')", "table.move({}, 1, 1e15, 1)",
+        "table.move({}, math.mininteger, math.maxinteger, 1)", "table.unpack({}, 1, 1e9)",
+        "table.concat({}, '', 1, 1e15)"}) {
     expect_stopped(code, "could take more than the 1000000 instructions");
+  }
+}
+
+TEST(Budget, CountsTheWorkInsideLibraryCalls) {
+  const std::string sparse = "local t = {} for i = 62, 0, -1 do t[1 << i] = 1 end ";
+  const std::string long_strings =
+      R"(local s, t = ('\0'):rep(4000), {} for i = 1, 5000 do t[i] = s end )";
+  for (const std::string& code :
+       {sparse + "table.insert(t, 1, 1)", sparse + "table.remove(t, 1)",
+        sparse + "table.sort(t, function() end)", long_strings + "table.sort(t)",
+        long_strings + "table.concat(t)", long_strings + "math.max(table.unpack(t))"}) {
+    expect_stopped(code, "1000000 instructions");
+  }
+}
+
+// Keys that collide make these slow, with no instruction run.
+TEST(Budget, ReadsTheClockWhileItLoadsAndSavesState) {
+  for (const char* top :
+       {"for i = 1, 2000 do storage[i] = i end", "BIG = {} for i = 1, 5000 do BIG[i] = i end"}) {
+    double now_s = 0;
+    double step_s = 0;
+    TestScript test(top + ("\n" + in_hook("")), 1, [&] { return now_s += step_s; });
+    ASSERT_EQ(test.raise(), "");
+    step_s = 0.05;
+    EXPECT_THAT(test.raise(), HasSubstr("more than 0.25 s"));
   }
 }
 
 TEST(Budget, StopsSlowInstructionsByTheClock) {
   double now_s = 0;
   TestScript test(in_hook("\nfor i = 1, 1e4 do end"), 1, [&] { return now_s += 0.1; });
-  EXPECT_EQ(test.raise(), "test.lua:2: the script ran for more than 0.5 s in one tick");
+  EXPECT_EQ(test.raise(), "test.lua:2: the script ran for more than 0.25 s in one tick");
 }
 
 TEST(Budget, IsRenewedEachTick) {

@@ -77,6 +77,15 @@ TEST(Timers, FireOnceOrRepeatUntilCancelled) {
               HasSubstr("64 timers"));
 }
 
+TEST(Timers, OneThatIsCancelledInItsLastTickDoesNotFire) {
+  TestScript test(R"(
+    script.set_timer{ name = "a", after_s = 0 }
+    script.set_timer{ name = "b", after_s = 0 }
+    script.on_timer(function(timer) game.say(timer.name) script.cancel_timer("b") end))");
+  EXPECT_EQ(test.raise(), "");
+  EXPECT_THAT(test.said, ElementsAre("a"));
+}
+
 TEST(Print, KeepsEscapedLinesUpToALimit) {
   TestScript test(in_hook(R"(for i = 1, 200 do print(i, {}, "\27") end)"));
   ASSERT_EQ(test.raise(), "");

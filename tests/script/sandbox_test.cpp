@@ -40,6 +40,34 @@ TEST(Pairs, GoesInOrderAndSkipsWhatWasRemoved) {
   EXPECT_THAT(error_in("for _ in pairs{ [{}] = 1 } do end"), HasSubstr("others have no order"));
 }
 
+TEST(Length, DependsOnlyOnTheKeys) {
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    TestScript test(in_hook(R"(
+      local a, b = { 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1 }, {}
+      for i = 15, 1, -1 do
+        if math.random(3) == 1 then a[i] = nil else b[i] = 1 end
+      end
+      b[16] = 1
+      assert(#a == #b and (#a == 0 or a[#a]) and not a[#a + 1])
+      assert(select("#", table.unpack(a)) == #a)
+      table.insert(a, 2) table.insert(b, 2)
+      assert(table.remove(a) == table.remove(b) and #a == #b))"),
+                    seed);
+    EXPECT_EQ(test.raise(), "") << seed;
+  }
+}
+
+TEST(Length, KeepsItsPrecedenceAndLeavesStringsAndCommentsAlone) {
+  EXPECT_EQ(value_of("-#'abc' + 2 ^ #{ 1, 2 } * #{ 1 } .. #'ab'"), "1.02");
+  EXPECT_EQ(value_of(R"('#\'#' .. "#\\" .. [==[#]]#]==] .. --[[ ' ]] #"#" -- " #)"
+                     "\n"),
+            R"(#'##\#]]#1)");
+  EXPECT_EQ(value_of("t[#t]", "local t = { [#{ 1 }] = 7 }"), "7");
+  EXPECT_EQ(value_of("#nothing"), "test.lua:1: attempt to get length of a nil value");
+  EXPECT_THAT(value_of("2 ^ false"), HasSubstr("arithmetic on a boolean"));
+  EXPECT_EQ(TestScript("# a comment").raise(), "test.lua:1: unexpected symbol near '#'");
+}
+
 TEST(Sort, IsStableForSeededLists) {
   for (std::uint64_t seed = 1; seed <= 20; ++seed) {
     TestScript test(in_hook(R"(
@@ -74,6 +102,12 @@ TEST(MathRandom, FollowsTheSeedAndStaysInRange) {
 }
 
 TEST(Libraries, DoOrdinaryWorkAsLuaDoes) {
+  EXPECT_EQ(value_of("(('A is about to fall, so build more towers in it. '):rep(8):match('(.-) is "
+                     "(.-), (.*)'))"),
+            "A");
+  EXPECT_EQ(value_of("table.concat(table.move(table.move({ 1, 2, 3 }, 1, 3, 2), 2, 4, 1))"),
+            "1233");
+  EXPECT_THAT(value_of("('a'):find('a[')"), HasSubstr("malformed pattern"));
   const std::string text = "local text = ' ' .. ('key=2027-01-02, '):rep(60)";
   EXPECT_EQ(value_of("#text:match('^%s*(.-)%s*$')", text), "959");
   EXPECT_EQ(value_of("select(3, text:match('(%d+)%-(%d+)%-(%d+)'))", text), "02");

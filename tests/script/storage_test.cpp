@@ -102,7 +102,11 @@ TEST(StateOutsideStorage, IsAnErrorThatNamesIt) {
   EXPECT_EQ(error_with("local t = { a = { 5 } }", "t.a[1] = 6"), changed("t.a[1]"));
   EXPECT_EQ(error_with("local t = { 5 }", "table.remove(t)"), changed("t"));
   EXPECT_EQ(error_with("LIST = {}", "table.insert(LIST, 1)"), changed("LIST[1]"));
-  EXPECT_EQ(error_with("local s = storage", "s.x = 1"), changed("s.x"));
+  EXPECT_THAT(error_with("local s = storage", "print(s.x)"),
+              HasSubstr("`s` is a table of `storage`"));
+  EXPECT_THAT(error_with("local name = ('a'):rep(200) for i = 1, 3000 do _ENV[name .. i] = {} end",
+                         "_ENV[name .. 7].x = 1"),
+              HasSubstr("was changed"));
   EXPECT_EQ(error_with("local t = {}", "storage.t = t storage.t.x = 1"), changed("t.x"));
   EXPECT_EQ(error_with("local step = pairs{ 1, 2 }", "step()"), changed("step"));
   EXPECT_EQ(error_with("local word = ('a b'):gmatch('%a')", "word()"), changed("word"));

@@ -70,14 +70,25 @@ struct CommandHandler : CommandContext {
     if (changes != nullptr) changes->list.push_back({kind, structure});
   }
 
+  // To a script, the structures that go with a player who leaves count as sold.
+  template <class Change>
+  void change_seats(Change change) const {
+    const auto before = setup.is_scripted() ? structures.list : std::vector<Structure>();
+    change();
+    for (const Structure& each : before) {
+      if (!std::ranges::binary_search(structures.list, each.id, {}, &Structure::id))
+        report(StructureChange::Kind::sold, each);
+    }
+  }
+
   Refusal carry_out(Join join) {
-    seats().join(result.player, join.participant);
+    change_seats([&] { seats().join(result.player, join.participant); });
     return Refusal::none;
   }
 
   Refusal carry_out(Start /*start*/) {
     if (progress.phase != Phase::preparing) return Refusal::already_started;
-    seats().close_lobby();
+    change_seats([&] { seats().close_lobby(); });
     progress.phase = Phase::running;
     return Refusal::none;
   }
@@ -196,7 +207,7 @@ struct CommandHandler : CommandContext {
   }
 
   Refusal carry_out(Vacate /*vacate*/) {
-    seats().vacate(result.player);
+    change_seats([&] { seats().vacate(result.player); });
     return Refusal::none;
   }
 

@@ -108,6 +108,7 @@ const engine::TickTiming& Game::tick(std::span<const Command> commands,
 
 std::span<const CommandResult> Game::results() const { return parts_->world.results.list; }
 const Setup& Game::setup() const { return parts_->setup; }
+const Rules& Game::rules_in_force() const { return *parts_->world.setup.rules; }
 const State& Game::state() const { return parts_->world.state; }
 const Routes& Game::routes() const { return parts_->world.routes; }
 const Boosts& Game::boosts() const { return parts_->world.boosts; }

@@ -55,6 +55,8 @@ class Game {
   [[nodiscard]] std::vector<std::string> take_printed();
 
   [[nodiscard]] const Setup& setup() const;
+  // With the script's changes.
+  [[nodiscard]] const Rules& rules_in_force() const;
   [[nodiscard]] const State& state() const;
   // The navmeshes and fields that enemies walk on in the next tick.
   [[nodiscard]] const Routes& routes() const;

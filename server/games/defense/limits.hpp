@@ -21,4 +21,8 @@ inline constexpr std::size_t kMaxSoldiersAtSpawn = 3000;
 // An enemy that dies in a partition this full, twelve to the square metre, leaves no children.
 inline constexpr std::size_t kMaxSoldiersToSplitAmong = 12'288;
 
+// These keep an enemy's health finite and above 0, whatever a script multiplies it by.
+inline constexpr float kLeastHealth = 1e-9F;
+inline constexpr float kMostHealth = 1e30F;
+
 }  // namespace redoubt::defense

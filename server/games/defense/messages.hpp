@@ -94,7 +94,7 @@ struct Casualty {
   PlayerId killer = kNoPlayer;
   Vec3 at{};
   KindId tower_kind = kNoKind;  // these two if it was killed
-  float max_health = 0;
+  float health_scale = 1;       // its full health, over that of its kind
 };
 using Casualties = engine::Outbox<Casualty>;
 

@@ -97,6 +97,7 @@ struct Choice {
   std::vector<Option> options;
   Tick expires = 0;
   std::uint8_t picked = kUndecided;  // set by a command, for the script later in that tick
+  ParticipantId holder = kNobody;    // of the seat, when it was offered
 
   bool operator==(const Choice&) const = default;
 };
@@ -126,6 +127,12 @@ struct Reported {
   bool start = false;
   std::uint32_t wave = 0;
   std::uint32_t cleared_wave = 0;
+  bool has_sent_enemies = false;       // since the field was last clear
+  std::vector<std::uint32_t> players;  // by the ids that the script sees
+
+  [[nodiscard]] bool knows_field_is_clear(std::uint32_t waves_begun) const {
+    return cleared_wave == waves_begun && !has_sent_enemies;
+  }
 };
 
 struct Mode {

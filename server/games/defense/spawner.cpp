@@ -26,9 +26,6 @@ constexpr float kLeastVehicleGapM = 2.2F;
 constexpr float kRisePerTryM = 0.5F;
 // It reaches the ground from a flyer.
 constexpr float kGroundReachM = 12;
-// These keep health finite and above 0, whatever a script multiplies it by.
-constexpr float kLeastHealth = 1e-9F;
-constexpr float kMostHealth = 1e30F;
 
 // A turn about y from +z to the given direction, by half-angle identities rather than libm.
 Quat facing(Vec2 way) {

@@ -44,8 +44,8 @@ const std::vector<engine::Stage<World>>& tick_stages() {
                                        writes<Horde, Departures, Migrants, Routers, Routes>),
     stage("score",    keep_score,      reads<Setup, Casualties, Harm, TowerShots, Mode>,
                                        writes<Progress, Players, Totals, Events>),
-    stage("script",   run_script,      reads<Routes, Structures, Horde, Bodies, Totals, Casualties, StructureChanges>,
-                                       writes<Setup, Script, Progress, Players, Mode, Boosts, Splits, Events>),
+    stage("script",   run_script,      reads<Routes, Structures, Totals, Casualties, StructureChanges>,
+                                       writes<Setup, Script, Progress, Players, Horde, Bodies, Mode, Boosts, Splits, Events>),
     stage("waves",    spawn_enemies,   reads<Setup, Routes, Structures, Casualties, Splits>,
                                        writes<Progress, Players, Horde, Bodies, Ids, Totals, Mode, Events>),
 

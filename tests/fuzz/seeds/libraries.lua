@@ -1,5 +1,6 @@
 local WORDS = { "pear", "fig", "plum", n = 3 }
 storage.log = {}
+A_GLOBAL_WHOSE_NAME_IS_TOO_LONG_FOR_LUA_TO_INTERN = { [[#]], "\"#", --[=[ # ]=] #WORDS }
 script.set_timer{ name = "t", every_s = 0.1 }
 script.on_timer(function()
   local list = table.move(WORDS, 1, 3, 1, {})

@@ -87,6 +87,49 @@ TEST(ScriptHooks, HearOfAnAreaWhenItsCountsChange) {
   EXPECT_THAT(test.game.take_printed(), ElementsAre("0 1", "0 0", "1 0"));
 }
 
+TEST(ScriptHooks, HearThatTheScriptsOwnEnemiesAreCleared) {
+  ScriptedGame test(at_the_start("game.spawn('soldier')") +
+                    "script.on_cleared(function() game.finish(true) end)"
+                    "script.on_cleared(function() error('the match is over') end)");
+  test.order(Build{kGun, kBesideTheRoute});
+  test.order(Start{});
+  ASSERT_TRUE(test.run_until([&] { return test.state().progress.over(); }, 20));
+  EXPECT_EQ(test.state().progress.phase, Phase::won);
+  EXPECT_EQ(test.state().totals.kills, 1);
+}
+
+TEST(ScriptHooks, FollowPeopleAsSeatsChangeHands) {
+  ScriptedGame test(R"(
+    script.on_join(function(player)
+      if player.number < 3 then return end
+      print("join", player.id)
+      game.offer{ player = player.number, options = { { title = "a" }, { title = "b" } }, timeout_s = 1 }
+    end)
+    script.on_sell(function(structure) print("sell", structure.kind) end)
+    script.on_choice(function(choice) print("choice", choice.player_id) end))");
+  test.order(Join{7}, 2);
+  test.order(Build{kGun, kBesideTheRoute}, 2);
+  test.order(Join{8}, 2);
+  test.order(Start{});
+  test.run(to_ticks(2));
+  test.order(Vacate{}, 2);
+  test.order(Join{8}, 3);
+  EXPECT_THAT(test.game.take_printed(), ElementsAre("join 7", "join 8", "sell gun", "choice 8"));
+}
+
+TEST(ScriptCalls, ChangeTheHealthOfTheLivingAndSoOfTheirChildren) {
+  ScriptedGame test(R"(
+    script.on_wave(function() game.modify_enemies{ health = 2 } end)
+    script.on_deaths(function(deaths) game.spawn{ kind = "soldier", at_each = deaths } end))",
+                    {wave_of(kSoldier, 1, 0.1F)});
+  test.order(Build{kGun, {24, 18}});
+  test.order(Start{});
+  test.run(2);
+  EXPECT_EQ(test.soldiers().at(0).health, 40);
+  ASSERT_TRUE(test.run_until([&] { return test.state().totals.kills == 1; }, 20));
+  EXPECT_EQ(test.soldiers().at(0).health, 40);
+}
+
 TEST(ScriptChoices, AreAnsweredByTheirOwnSeatOrTimeOut) {
   ScriptedGame test(
       at_the_start("game.offer{ options = { { title = 'a' }, { title = 'b' } }, timeout_s = 2 }") +
@@ -204,7 +247,7 @@ TEST(ScriptCalls, EndTheMatchOrTheBase) {
 
 TEST(ScriptedClear, IsNotWonWhileTheScriptSendsMore) {
   ScriptedGame test(R"(
-    script.on_cleared(function() game.spawn("soldier") end)
+    script.on_cleared(function() if storage.deaths == 1 then game.spawn("soldier") end end)
     script.on_deaths(function()
       storage.deaths = (storage.deaths or 0) + 1
       if storage.deaths == 2 then game.spawn("soldier") end

@@ -24,7 +24,8 @@ void add_last_tick(const Game& game, Trial& trial) {
     TowerFigures& tower = trial.towers[rules.built_as(casualty.tower_kind)];
     ++wave.kills;
     ++tower.kills;
-    tower.health_killed += casualty.max_health;
+    tower.health_killed +=
+        casualty.health_scale * game.rules_in_force().enemies[casualty.kind].health;
   });
   for (const auto& [change, structure] : game.structure_changes()) {
     using enum StructureChange::Kind;

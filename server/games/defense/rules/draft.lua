@@ -34,7 +34,7 @@ local BOONS = {
   {
     title = "Tribute",
     text = "Get 110 credits with every wave from now on.",
-    take = function(player) storage.tribute[player] = (storage.tribute[player] or 0) + 110 end,
+    take = function(_, id) storage.tribute[id] = (storage.tribute[id] or 0) + 110 end,
   },
   {
     title = "Masons",
@@ -125,13 +125,15 @@ script.on_cleared(function(wave) offer_boons_up_to(wave.number) end)
 
 script.on_wave(function(wave)
   offer_boons_up_to(wave.number - 1)
-  for player, credits in pairs(storage.tribute) do game.pay{ player = player, credits = credits } end
+  for _, player in ipairs(game.players()) do
+    game.pay{ player = player.number, credits = storage.tribute[player.id] or 0 }
+  end
   if MUTATED_WAVES[wave.number] then mutate(wave.number) end
 end)
 
 script.on_choice(function(choice)
   for _, boon in ipairs(BOONS) do
-    if boon.title == choice.title then boon.take(choice.player) end
+    if boon.title == choice.title then boon.take(choice.player, choice.player_id) end
   end
 end)
 

@@ -33,12 +33,12 @@ local function site_on_route(spawn, from_base_m)
   return game.route_point{ spawn = spawn, share = math.max(share, 0.2) }
 end
 
--- Where the routes have joined, the second stands further out.
+-- Where the routes have joined, the first stands nearer the base.
 local function choose_sites()
   local last_spawn = #game.map().spawns
   local first, second = site_on_route(1, FROM_BASE_M), site_on_route(last_spawn, FROM_BASE_M)
   if distance(first, second) > 2 * RADIUS_M then return first, second end
-  return site_on_route(1, FROM_BASE_M - RADIUS_M), site_on_route(last_spawn, FROM_BASE_M + 1.5 * RADIUS_M)
+  return site_on_route(1, FROM_BASE_M - 2 * RADIUS_M), second
 end
 
 script.on_init(function()

@@ -31,6 +31,7 @@ storage = {}
 
 ---@class Player
 ---@field number integer The seat, from 1.
+---@field id integer It stays with the person, if the seat changes hands.
 ---@field credits integer
 ---@field kills integer
 
@@ -65,6 +66,7 @@ storage = {}
 ---@class ChoiceEvent
 ---@field name string
 ---@field player integer
+---@field player_id integer
 ---@field option integer From 1.
 ---@field title string
 
@@ -78,6 +80,10 @@ script = {}
 ---@param hook fun()
 function script.on_init(hook) end
 
+---When someone first has a seat, also after the start.
+---@param hook fun(player: Player)
+function script.on_join(hook) end
+
 ---When the players start the match.
 ---@param hook fun()
 function script.on_start(hook) end
@@ -86,7 +92,7 @@ function script.on_start(hook) end
 ---@param hook fun(wave: WaveEvent)
 function script.on_wave(hook) end
 
----When no enemy is left, for the first time since a wave began.
+---When no enemy is left, for the first time since a wave began or the script sent some.
 ---@param hook fun(wave: WaveEvent)
 function script.on_cleared(hook) end
 
@@ -201,7 +207,7 @@ function game.set_wave(change) end
 
 ---@class EnemyChange
 ---@field kind? string By default, all.
----@field health? number A factor, for those that enter from now on.
+---@field health? number A factor.
 ---@field speed? number A factor.
 ---@field damage? number A factor, against structures.
 ---@field bounty? number A factor.

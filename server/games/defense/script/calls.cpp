@@ -49,6 +49,19 @@ script::Record describe(const Rules& rules, const Structure& structure) {
                        at_height(centre_of(structure.cell), structure.y));
 }
 
+script::Record describe(const Players& players, std::size_t seat) {
+  const Player& player = players.seats[seat];
+  return {{"number", seat + 1},
+          {"id", player_id(players, seat)},
+          {"credits", player.credits},
+          {"kills", player.kills}};
+}
+
+std::uint32_t player_id(const Players& players, std::size_t seat) {
+  const ParticipantId holder = players.seats[seat].holder.id;
+  return holder != kNobody ? holder : kFirstSeatId + static_cast<std::uint32_t>(seat);
+}
+
 std::uint32_t count_enemies(const ScriptContext& context, std::optional<KindId> kind,
                             Circle circle) {
   std::uint32_t count = 0;

@@ -46,6 +46,10 @@ struct Circle {
 
 [[nodiscard]] script::Record with_position(script::Record record, Vec3 position);
 [[nodiscard]] script::Record describe(const Rules& rules, const Structure& structure);
+[[nodiscard]] script::Record describe(const Players& players, std::size_t seat);
+// It follows a person from seat to seat. Bots are no participants, and get one for their seat.
+inline constexpr std::uint32_t kFirstSeatId = 1'000'000;
+[[nodiscard]] std::uint32_t player_id(const Players& players, std::size_t seat);
 [[nodiscard]] std::uint32_t count_enemies(const ScriptContext& context, std::optional<KindId> kind,
                                           Circle circle);
 

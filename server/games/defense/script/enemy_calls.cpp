@@ -45,7 +45,9 @@ Value spawn_call(ScriptContext& context, const Arguments& arguments) {
     arguments.reject(fmt::format("the enemies of {} earlier calls are still waiting to enter",
                                  kMaxReinforcements));
   }
+  if (order.count == 0) return {};
   context.mode.reinforcements.push_back(order);
+  context.mode.reported.has_sent_enemies = true;
   return {};
 }
 

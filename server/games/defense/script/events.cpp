@@ -29,9 +29,25 @@ struct EventGatherer {
     Reported& reported = context.mode.reported;
     const auto nothing = [] { return Value(); };
     if (!std::exchange(reported.init, true)) add("init", {}, nothing);
+    add_joins();
     if (context.progress.phase == Phase::running && !std::exchange(reported.start, true))
       add("start", {}, nothing);
     while (reported.wave < context.progress.wave) add_wave("wave", ++reported.wave);
+  }
+
+  // One who gives up a seat in the lobby loses all that they had, and joins anew if they return.
+  void add_joins() {
+    const Players& players = context.players;
+    std::vector<std::uint32_t>& known = context.mode.reported.players;
+    if (context.progress.phase == Phase::preparing)
+      std::erase_if(known,
+                    [&](std::uint32_t id) { return id < kFirstSeatId && !players.find(id); });
+    for (std::size_t seat = 0; seat < players.seats.size(); ++seat) {
+      const std::uint32_t id = player_id(players, seat);
+      if (!players.seats[seat].seated || std::ranges::count(known, id) > 0) continue;
+      known.push_back(id);
+      add("join", {}, [&] { return describe(players, seat); });
+    }
   }
 
   void add_wave(std::string_view name, std::uint32_t number) {
@@ -77,10 +93,11 @@ struct EventGatherer {
   void add_cleared() {
     const Progress& progress = context.progress;
     Mode& mode = context.mode;
-    if (mode.reported.cleared_wave == progress.wave ||
+    if (mode.reported.knows_field_is_clear(progress.wave) ||
         !is_field_clear(*context.setup.rules, progress, context.totals, mode))
       return;
     mode.reported.cleared_wave = progress.wave;
+    mode.reported.has_sent_enemies = false;
     add_wave("cleared", progress.wave);
   }
 
@@ -104,6 +121,11 @@ struct EventGatherer {
   }
 
   void add_choices() {
+    const Players& players = context.players;
+    std::erase_if(context.mode.display.choices, [&](const Choice& choice) {
+      return choice.player >= players.seats.size() ||
+             players.seats[choice.player].holder.id != choice.holder;
+    });
     const auto is_decided = [&](const Choice& choice) {
       return choice.picked != Choice::kUndecided || choice.expires <= context.progress.tick;
     };
@@ -113,6 +135,7 @@ struct EventGatherer {
       add("choice", choice.name, [&] {
         return script::Record{{"name", choice.name},
                               {"player", choice.player + 1},
+                              {"player_id", player_id(players, choice.player)},
                               {"option", option + 1},
                               {"title", choice.options[option].title}};
       });
@@ -125,6 +148,7 @@ struct EventGatherer {
 
 std::vector<script::Interface::Event> script_events(const KindNames& names) {
   std::vector<script::Interface::Event> events{{"init"},
+                                               {"join"},
                                                {"start"},
                                                {"wave"},
                                                {"cleared"},

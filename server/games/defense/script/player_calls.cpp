@@ -137,7 +137,7 @@ Value offer_choice(ScriptContext& context, const Arguments& arguments) {
         {option.text("title", kMaxTitleBytes), option.text("text", kMaxTextBytes, "")});
   }
   std::vector<Choice>& choices = context.mode.display.choices;
-  for_players(context, arguments, [&](PlayerId seat, Player& /*player*/) {
+  for_players(context, arguments, [&](PlayerId seat, Player& player) {
     // Players decide how many pile up, so that is no error: the oldest expires early.
     const auto is_open = [&](const Choice& each) {
       return each.player == seat && each.expires > context.progress.tick;
@@ -148,6 +148,7 @@ Value offer_choice(ScriptContext& context, const Arguments& arguments) {
       arguments.reject("too many choices were offered in one tick");
     choice.id = ++context.mode.last_choice;
     choice.player = seat;
+    choice.holder = player.holder.id;
     choices.push_back(choice);
   });
   return {};

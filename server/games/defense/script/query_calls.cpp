@@ -66,10 +66,7 @@ Value get_route_point(ScriptContext& context, const Arguments& arguments) {
 Value get_players(ScriptContext& context, const Arguments& /*arguments*/) {
   script::List found;
   for (std::size_t seat = 0; seat < context.players.seats.size(); ++seat) {
-    const Player& player = context.players.seats[seat];
-    if (!player.seated) continue;
-    found.emplace_back(
-        script::Record{{"number", seat + 1}, {"credits", player.credits}, {"kills", player.kills}});
+    if (context.players.seats[seat].seated) found.emplace_back(describe(context.players, seat));
   }
   return found;
 }

@@ -52,8 +52,10 @@ struct SoldierCombat {
     if (soldiers.health[row] <= 0) return;
     soldiers.health[row] -= through_armour(damage, rules.enemies[soldiers.kind[row]]);
     if (soldiers.health[row] > 0) return;
-    casualties.add(partition, {soldiers.id[row], soldiers.kind[row], Fate::killed, attack.owner,
-                               soldiers.position(row), attack.kind, soldiers.max_health[row]});
+    casualties.add(
+        partition,
+        {soldiers.id[row], soldiers.kind[row], Fate::killed, attack.owner, soldiers.position(row),
+         attack.kind, soldiers.max_health[row] / rules.enemies[soldiers.kind[row]].health});
     departures.add(partition, {row});
   }
 
@@ -85,8 +87,9 @@ struct BodyCombat {
     actor.health -= through_armour(damage, setup.rules->enemies[actor.kind]);
     if (actor.health > 0) return;
     const physics::Body& body = bodies.rigid[row];
-    casualties.add(setup.level->grid.count(), {body.id, actor.kind, Fate::killed, attack.owner,
-                                               body.position, attack.kind, actor.max_health});
+    casualties.add(setup.level->grid.count(),
+                   {body.id, actor.kind, Fate::killed, attack.owner, body.position, attack.kind,
+                    actor.max_health / setup.rules->enemies[actor.kind].health});
   }
 
   void suffer(const Shove& shove) {

@@ -11,7 +11,7 @@ bool is_all_cleared(const Setup& setup, const Progress& progress, const Totals& 
                     const Mode& mode) {
   return progress.wave == setup.rules->waves.size() &&
          is_field_clear(*setup.rules, progress, totals, mode) &&
-         (!setup.is_scripted() || mode.reported.cleared_wave == progress.wave);
+         (!setup.is_scripted() || mode.reported.knows_field_is_clear(progress.wave));
 }
 
 void advance_clock(const Setup& setup, const Totals& totals, const Mode& mode, bool more_may_come,

@@ -73,10 +73,10 @@ void keep_score(const Setup& setup, const Casualties& casualties, const Harm& ha
                 Totals& totals, Events& events);
 
 // Runs the script's hooks for what has happened in this tick, and its timers.
-void run_script(const Routes& routes, const Structures& structures, const Horde& horde,
-                const Bodies& bodies, const Totals& totals, const Casualties& casualties,
-                const StructureChanges& changes, Setup& setup, Script& script, Progress& progress,
-                Players& players, Mode& mode, Boosts& boosts, Splits& splits, Events& events);
+void run_script(const Routes& routes, const Structures& structures, const Totals& totals,
+                const Casualties& casualties, const StructureChanges& changes, Setup& setup,
+                Script& script, Progress& progress, Players& players, Horde& horde, Bodies& bodies,
+                Mode& mode, Boosts& boosts, Splits& splits, Events& events);
 
 // Spawns the enemies that are due and those that others split into, or tops up a steady load.
 void spawn_enemies(const Setup& setup, const Routes& routes, const Structures& structures,

@@ -98,7 +98,7 @@ void split_the_dead(const Rules& rules, const Casualties& casualties, const Spli
   casualties.for_each([&](const Casualty& dead) {
     if (dead.fate != Fate::killed) return;
     const EnemyKind& parent = rules.enemies[dead.kind];
-    const float scale = dead.max_health / parent.health;
+    const float scale = dead.health_scale;
     for (const WaveGroup& children : parent.splits_into) spawner.split(children, scale, dead.at);
     for (const Split& split : splits.list) {
       if (split.parent == dead.kind)
