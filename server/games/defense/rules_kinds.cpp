@@ -38,19 +38,20 @@ std::string read_model(TomlTable& table, std::string_view fallback,
                        const std::vector<std::string>& known, Rules& rules) {
   std::string model = read_words(table, "model", fallback);
   if (table.has("model") && std::ranges::count(known, model) == 0) {
-    rules.warnings.push_back(fmt::format("the model {} is unknown, so a default is drawn; {}",
-                                         quote(model), suggest(model, known)));
+    rules.warnings.push_back(
+        fmt::format("the model {} is unknown for this kind, so a default is drawn; {}",
+                    quote(model), suggest(model, known)));
   }
   return model;
 }
 
 EnemyKind read_enemy(TomlTable& table, std::vector<std::string>& names, Rules& rules) {
-  static const std::vector<std::string> kModels{"soldier", "swarm", "runner",
-                                                "tank",    "flyer", "boss"};
+  static const std::vector<std::string> kWalkers{"soldier", "swarm", "runner"};
+  static const std::vector<std::string> kVehicles{"tank", "flyer", "boss"};
   EnemyKind kind;
   kind.name = read_name(table, names);
   kind.gait = read_enum(table, "gait", {"foot", "vehicle", "flyer"}, kind.gait);
-  kind.model = read_model(table, kind.name, kModels, rules);
+  kind.model = read_model(table, kind.name, kind.gait == Gait::foot ? kWalkers : kVehicles, rules);
   kind.hint = read_words(table, "hint");
   kind.boss = table.flag("boss", false);
   if (kind.boss && kind.gait == Gait::foot) table.reject("boss", "a boss is a vehicle or a flyer");

@@ -105,12 +105,13 @@ TEST(Kinds, ThatCannotBeMeantAreRefused) {
 TEST(Kinds, HaveTheirOwnLooksAndAnUnknownModelIsAWarning) {
   const Rules rules = classic_with(
                           "enemy = [{ name = 'a', health = 1, speed_mps = 1, size = 2, "
-                          "colour = '#Ff8800', model = 'tnak' }]")
+                          "colour = '#Ff8800', model = 'swram' }]")
                           .value();
   EXPECT_EQ(rules.enemies.back().size, 2);
   EXPECT_EQ(rules.enemies.back().colour, 0xff8800);
-  EXPECT_THAT(rules.warnings, ElementsAre(R"(the model "tnak" is unknown, so a default is drawn; )"
-                                          R"(did you mean "tank"?)"));
+  EXPECT_THAT(rules.warnings,
+              ElementsAre(R"(the model "swram" is unknown for this kind, so a default is drawn; )"
+                          R"(did you mean "swarm"?)"));
   for (const std::string& name : bundled_rules())
     EXPECT_THAT(load_rules(name).value().warnings, ElementsAre()) << name;
 }

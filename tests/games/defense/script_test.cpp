@@ -1,6 +1,7 @@
 // What each hook hears, and what each call does to a match.
 #include <gmock/gmock.h>
 
+#include "shared/core/file.hpp"
 #include "tests/games/defense/test_game.hpp"
 
 namespace redoubt::defense {
@@ -302,6 +303,49 @@ TEST(ScriptState, IsHashedAndIsCheckedInACheckpoint) {
   Checkpoint checkpoint = test.game.save();
   checkpoint.state.mode.reinforcements.push_back({.kind = 9});
   EXPECT_FALSE(test.game.restore(checkpoint));
+}
+
+// It uses every part of the mode's state.
+const std::string kStoredScript = R"(
+  script.on_start(function()
+    storage.word = "kept"
+    game.modify_towers{ damage = 2 }
+    game.modify_towers{ player = 1, range = 3 }
+    game.modify_towers{ id = 1, rate = 4 }
+    game.modify_enemies{ health = 5 }
+    game.set_wave{ wave = 1, enemies = { soldier = 6 }, message = "Wave" }
+    game.spawn{ kind = "soldier", count = 7, at = { x = 50, z = 5 }, spread_s = 1 }
+    game.set_objective{ name = "o", text = "Objective", progress = 0.5 }
+    game.set_area{ name = "a", label = "Area", at = { x = 9, z = 9 }, radius_m = 8 }
+    game.offer{ player = 1, options = { { title = "A" }, { title = "B", text = "b" } } }
+    script.set_timer{ name = "t", after_s = 3 }
+  end)
+  script.on_choice(function(choice) print(choice.title) end)
+  script.on_timer(function() print(storage.word) end))";
+constexpr const char* kStoredMode = "tests/games/defense/fixtures/checkpoint_v4_scripted.bin";
+
+ScriptedGame game_of_the_fixture() { return ScriptedGame(kStoredScript, {{.start_s = 1}}); }
+
+TEST(ScriptState, AStoredModeStillLoads) {
+  ScriptedGame test = game_of_the_fixture();
+  const std::string file = read_file(kStoredMode, kMebibyte).value();
+  ASSERT_TRUE(test.game.restore(decode_checkpoint(game::Bytes(file.begin(), file.end())).value()));
+  EXPECT_EQ(test.display().objectives.at(0), (Objective{"o", "Objective", 0.5F}));
+  EXPECT_EQ(test.display().areas.at(0).radius_m, 8);
+  test.order(Choose{1, 1});
+  EXPECT_EQ(test.game.boosts().of(1), (Boost{2, 3, 4}));
+  test.run(to_ticks(3));
+  EXPECT_EQ(std::ranges::count(test.soldiers(), 100, &Soldier::max_health), 6 + 7);
+  EXPECT_THAT(test.game.take_printed(), ElementsAre("B", "kept"));
+}
+
+// A released fixture is never written again.
+TEST(ScriptState, DISABLED_WriteTheFixture) {
+  ScriptedGame test = game_of_the_fixture();
+  test.order(Build{kGun, {44, 30}});
+  test.order(Start{});
+  const game::Bytes bytes = encode(test.game.save());
+  EXPECT_TRUE(write_file(kStoredMode, std::string(bytes.begin(), bytes.end())));
 }
 
 }  // namespace

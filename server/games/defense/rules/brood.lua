@@ -1,7 +1,9 @@
 -- The splitting is in brood.toml. This adds the eggs, and the queen's phases.
 
-local KILLS_PER_CLUTCH = 400
-local HATCH_S = 12
+local KILLS_PER_CLUTCH = 600
+local HATCH_S = 15
+local TOWERS_TO_SMASH = 2
+local SMASH_CREDITS = 60
 
 -- Each begins when the queen's health falls to that share.
 local PHASES = {
@@ -29,17 +31,23 @@ storage.kills = 0
 local function show_clutch()
   game.set_objective{
     name = "clutch",
-    text = storage.egg and "Eggs are hatching" or "The dead feed the next clutch of eggs",
+    text = storage.egg and "Build two towers at the eggs, before they hatch" or "The brood is laying eggs",
     progress = storage.egg and 1 or storage.kills / KILLS_PER_CLUTCH,
   }
 end
 
 local function lay_eggs()
   storage.kills = 0
-  storage.egg = game.route_point{ spawn = math.random(#game.map().spawns), share = 0.55 }
-  game.set_area{ name = "eggs", label = "Eggs", at = storage.egg, radius_m = 5, colour = "#b6e34a" }
+  storage.egg = game.route_point{ spawn = math.random(#game.map().spawns), share = 0.4 + 0.3 * math.random() }
+  game.set_area{ name = "eggs", label = "Eggs", at = storage.egg, radius_m = 6, colour = "#b6e34a" }
   game.announce("The brood has laid eggs on the route")
   script.set_timer{ name = "hatch", after_s = HATCH_S }
+end
+
+local function remove_eggs()
+  script.cancel_timer("hatch")
+  game.remove_area("eggs")
+  storage.egg = nil
 end
 
 script.on_start(function() script.set_timer{ name = "look", every_s = 0.5 } end)
@@ -50,8 +58,14 @@ script.on_deaths(function(deaths) storage.kills = storage.kills + deaths.count e
 script.on_timer("hatch", function()
   local wave = game.status().wave
   game.spawn{ kind = "spawnling", count = 4 * wave, at = storage.egg, spread_s = 2, health_scale = 1 + wave / 8 }
-  game.remove_area("eggs")
-  storage.egg = nil
+  remove_eggs()
+end)
+
+script.on_area("eggs", function(area)
+  if area.towers < TOWERS_TO_SMASH then return end
+  remove_eggs()
+  game.pay(SMASH_CREDITS)
+  game.announce("The eggs are smashed")
 end)
 
 local function follow_queen(queen)

@@ -5,9 +5,9 @@ local function tower_boon(title, text, kind, change)
   return {
     title = title,
     text = text,
-    take = function(player)
+    take = function(choice)
       game.modify_towers{
-        player = player, kind = kind, damage = change.damage, range = change.range, rate = change.rate,
+        player = choice.player, kind = kind, damage = change.damage, range = change.range, rate = change.rate,
       }
     end,
   }
@@ -29,19 +29,21 @@ local BOONS = {
   {
     title = "War chest",
     text = "Get 400 credits now.",
-    take = function(player) game.pay{ player = player, credits = 400 } end,
+    take = function(choice) game.pay{ player = choice.player, credits = 400 } end,
   },
   {
     title = "Tribute",
     text = "Get 110 credits with every wave from now on.",
-    take = function(_, id) storage.tribute[id] = (storage.tribute[id] or 0) + 110 end,
+    take = function(choice)
+      storage.tribute[choice.player_id] = (storage.tribute[choice.player_id] or 0) + 110
+    end,
   },
   {
     title = "Masons",
     text = "Repair the base by 100, and get 200 credits.",
-    take = function(player)
+    take = function(choice)
       game.add_base_health(100)
-      game.pay{ player = player, credits = 200 }
+      game.pay{ player = choice.player, credits = 200 }
     end,
   },
 }
@@ -61,13 +63,13 @@ local MUTATED_WAVES = { [4] = true, [7] = true, [9] = true }
 local PRICES = { swarm = 1, soldier = 4.5, runner = 6, flyer = 34, tank = 70 }
 local BUDGETS = { 110, 170, 280, 420, 600, 820, 1080, 1400, 1750, 2200 }
 local THEMES = {
-  { name = "The column", from_wave = 1, shares = { soldier = 1 } },
-  { name = "The swarm", from_wave = 1, shares = { swarm = 0.8, soldier = 0.2 } },
-  { name = "The raid", from_wave = 2, shares = { runner = 0.5, soldier = 0.5 } },
-  { name = "The stampede", from_wave = 3, shares = { runner = 0.4, swarm = 0.6 } },
-  { name = "Armour", from_wave = 4, shares = { tank = 0.4, soldier = 0.4, swarm = 0.2 } },
-  { name = "Air raid", from_wave = 5, shares = { flyer = 0.4, swarm = 0.4, runner = 0.2 } },
-  { name = "Combined arms", from_wave = 7, shares = { tank = 0.25, flyer = 0.25, soldier = 0.3, runner = 0.2 } },
+  { text = "A column of soldiers is coming", from_wave = 1, shares = { soldier = 1 } },
+  { text = "A swarm is coming", from_wave = 1, shares = { swarm = 0.8, soldier = 0.2 } },
+  { text = "Raiders are coming", from_wave = 2, shares = { runner = 0.5, soldier = 0.5 } },
+  { text = "A stampede is coming", from_wave = 3, shares = { runner = 0.4, swarm = 0.6 } },
+  { text = "Tanks are coming", from_wave = 4, shares = { tank = 0.4, soldier = 0.4, swarm = 0.2 } },
+  { text = "An air raid is coming", from_wave = 5, shares = { flyer = 0.4, swarm = 0.4, runner = 0.2 } },
+  { text = "An army is coming", from_wave = 7, shares = { tank = 0.25, flyer = 0.25, soldier = 0.3, runner = 0.2 } },
 }
 
 -- The numbers 1 to `count`, in a random order.
@@ -86,7 +88,7 @@ local function plan_wave(number, last_theme)
   for kind, share in pairs(theme.shares) do
     enemies[kind] = math.ceil(BUDGETS[number] * share / PRICES[kind])
   end
-  game.set_wave{ wave = number, enemies = enemies, message = theme.name }
+  game.set_wave{ wave = number, enemies = enemies, message = theme.text }
   return theme
 end
 
@@ -96,6 +98,7 @@ script.on_init(function()
   storage.mutators = shuffled(#MUTATORS)
   storage.offers = {}
   storage.offered = 0
+  storage.taken = {}
   local theme
   for number = 1, #BUDGETS do
     theme = plan_wave(number, theme)
@@ -103,7 +106,8 @@ script.on_init(function()
   end
 end)
 
--- A boon is owed for each wave but the last: once it is cleared, or else when the next begins.
+-- A boon is owed for each wave but the last: once it is cleared, or at the latest in the lull
+-- before the next.
 local function offer_boons_up_to(wave)
   while storage.offered < math.min(wave, #BUDGETS - 1) do
     storage.offered = storage.offered + 1
@@ -123,8 +127,11 @@ end
 
 script.on_cleared(function(wave) offer_boons_up_to(wave.number) end)
 
+script.on_timer("lull", function() offer_boons_up_to(game.status().wave) end)
+
 script.on_wave(function(wave)
   offer_boons_up_to(wave.number - 1)
+  script.set_timer{ name = "lull", after_s = 22 }
   for _, player in ipairs(game.players()) do
     game.pay{ player = player.number, credits = storage.tribute[player.id] or 0 }
   end
@@ -133,8 +140,12 @@ end)
 
 script.on_choice(function(choice)
   for _, boon in ipairs(BOONS) do
-    if boon.title == choice.title then boon.take(choice.player, choice.player_id) end
+    if boon.title == choice.title then boon.take(choice) end
   end
+  -- Everyone sees an objective, so only a lone player's boons are listed.
+  if #game.players() > 1 then return game.remove_objective("boons") end
+  table.insert(storage.taken, choice.title)
+  game.set_objective{ name = "boons", text = "Boons: " .. table.concat(storage.taken, ", ") }
 end)
 
 script.on_deaths("soldier", function(deaths)

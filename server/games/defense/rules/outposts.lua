@@ -1,6 +1,7 @@
 -- Two outposts stand on the enemy's routes. One is held, and pays, while its towers outweigh the
 -- enemies inside it. Otherwise control of it drains, and the match is lost if that runs out.
 
+local HOLD_S = 300
 local RADIUS_M = 9
 local FROM_BASE_M = 32
 local ENEMIES_PER_TOWER = 2 -- more overrun it
@@ -25,6 +26,12 @@ local function show(name, outpost)
   game.set_objective{ name = name, text = name .. ": " .. state.text, progress = outpost.control }
 end
 
+local function show_time_left()
+  local left = math.max(0, math.floor(HOLD_S - game.status().seconds))
+  game.set_objective{ name = "time", text = ("Hold both outposts for %d:%02d"):format(left // 60, left % 60) }
+  return left
+end
+
 local function distance(a, b) return math.sqrt((a.x - b.x) ^ 2 + (a.z - b.z) ^ 2) end
 
 local function site_on_route(spawn, from_base_m)
@@ -42,6 +49,7 @@ local function choose_sites()
 end
 
 script.on_init(function()
+  show_time_left()
   local first, second = choose_sites()
   storage.outposts = {
     ["Outpost A"] = { at = first, control = 1, towers = 0, enemies = 0 },
@@ -74,4 +82,5 @@ script.on_timer("second", function()
     if outpost.control <= 0 then game.finish{ won = false, text = name .. " has fallen." } end
     show(name, outpost)
   end
+  if show_time_left() == 0 then game.finish{ won = true, text = "Both outposts held." } end
 end)

@@ -74,6 +74,7 @@ storage = {}
 ---@field name string
 
 ---Hooks and timers. Set hooks at the top level.
+---@class Script
 script = {}
 
 ---In the match's first tick, while players are still preparing.
@@ -154,6 +155,7 @@ function script.set_timer(timer) end
 function script.cancel_timer(timer) end
 
 ---The match. These work only in hooks.
+---@class Game
 game = {}
 
 ---@return Status
