@@ -162,8 +162,14 @@ TEST(Broadcaster, AnotherThreadMayPublishWhileTicksCaptureAndViewersComeAndGo) {
         field.march();
         defense::State& state = field.state;
         ++state.progress.tick;
-        field.publisher->capture({state.progress, state.players, state.structures, state.horde,
-                                  state.bodies, field.events},
+        field.publisher->capture({state.progress,
+                                  state.players,
+                                  state.structures,
+                                  state.horde,
+                                  state.bodies,
+                                  field.events,
+                                  state.mode,
+                                  {}},
                                  fork);
       }
       field.broadcaster->remove_viewer(client.id);

@@ -121,8 +121,15 @@ void Field::publish() {
   }
   ++state.progress.tick;
   SerialFork fork;
-  publisher->capture(
-      {state.progress, state.players, state.structures, state.horde, state.bodies, events}, fork);
+  publisher->capture({state.progress,
+                      state.players,
+                      state.structures,
+                      state.horde,
+                      state.bodies,
+                      events,
+                      state.mode,
+                      {}},
+                     fork);
   broadcaster->publish(fork);
   events.list.clear();
 }
