@@ -1,13 +1,21 @@
 #include "server/script/value.hpp"
 
 #include <type_traits>
+#include <utility>
 
 #include "server/script/lua.hpp"
 
 namespace redoubt::script {
 
+Value::Value() = default;
+Value::Value(std::string text) : data_(std::move(text)) {}
 Value::Value(Record record) : data_(std::move(record)) {}
 Value::Value(List list) : data_(std::move(list)) {}
+Value::Value(const Value& other) = default;
+Value::Value(Value&& other) noexcept = default;
+Value& Value::operator=(const Value& other) = default;
+Value& Value::operator=(Value&& other) noexcept = default;
+Value::~Value() = default;
 
 void Value::push(lua_State* lua) const {
   reserve_stack(lua, 2);

@@ -4,8 +4,6 @@
 #include <concepts>
 #include <cstdint>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <variant>
 #include <vector>
 
@@ -23,15 +21,21 @@ using List = std::vector<Value>;
 // NOLINTBEGIN(google-explicit-constructor): a Record is written as a literal.
 class Value {
  public:
-  Value() = default;  // nil
+  Value();  // nil
   Value(std::same_as<bool> auto flag) : data_(flag) {}
   template <std::integral Integer>
     requires(!std::same_as<Integer, bool>)
   Value(Integer integer) : data_(static_cast<std::int64_t>(integer)) {}
   Value(std::floating_point auto number) : data_(static_cast<double>(number)) {}
-  Value(std::string text) : data_(std::move(text)) {}
+  Value(std::string text);
   Value(Record record);
   Value(List list);
+  // Field is not complete yet, so these are defined in value.cpp.
+  Value(const Value& other);
+  Value(Value&& other) noexcept;
+  Value& operator=(const Value& other);
+  Value& operator=(Value&& other) noexcept;
+  ~Value();
 
   void push(lua_State* lua) const;
 

@@ -5,6 +5,7 @@
 #include "server/content/content.hpp"
 #include "server/games/defense/bundled_rules.hpp"
 #include "shared/core/file.hpp"
+#include "shared/core/text.hpp"
 #include "tests/support/inputs.hpp"
 #include "tests/support/scratch_folder.hpp"
 
@@ -42,12 +43,18 @@ TEST(AsSaved, RulesFromNotepadLoadLikeTheBundledOnes) {
   for (const std::string& name : defense::bundled_rules()) {
     const std::string text =
         as_saved_on_windows(text_of("server/games/defense/rules/" + name + ".toml"));
-    const defense::Rules saved = defense::load_rules(folder.write("Mes Règles.TOML", text)).value();
     const defense::Rules clean = defense::load_rules(name).value();
+    if (clean.script) folder.write(clean.script->name, as_saved_on_windows(clean.script->text));
+    const defense::Rules saved = defense::load_rules(folder.write("Mes Règles.TOML", text)).value();
+    if (clean.script) {
+      EXPECT_EQ(trim(saved.script.value().text), trim(clean.script->text));
+    }
     EXPECT_EQ(saved.name, "Mes Règles");
     EXPECT_EQ(saved.description, clean.description);
     EXPECT_EQ(saved.starting_credits, clean.starting_credits);
     EXPECT_EQ(saved.structures.back().name, clean.structures.back().name);
+    EXPECT_EQ(saved.waves.back().start_s, clean.waves.back().start_s);
+    if (clean.waves.back().groups.empty()) continue;  // its script fills it
     EXPECT_EQ(saved.waves.back().groups.back().count, clean.waves.back().groups.back().count);
   }
 }
