@@ -8,6 +8,9 @@
 namespace redoubt::script {
 
 Value::Value() = default;
+Value::Value(bool flag) : data_(flag) {}
+Value::Value(std::int64_t integer) : data_(integer) {}
+Value::Value(double number) : data_(number) {}
 Value::Value(std::string text) : data_(std::move(text)) {}
 Value::Value(Record record) : data_(std::move(record)) {}
 Value::Value(List list) : data_(std::move(list)) {}

@@ -22,11 +22,12 @@ using List = std::vector<Value>;
 class Value {
  public:
   Value();  // nil
-  Value(std::same_as<bool> auto flag) : data_(flag) {}
+  Value(bool flag);
+  Value(std::int64_t integer);
+  Value(double number);
   template <std::integral Integer>
-    requires(!std::same_as<Integer, bool>)
-  Value(Integer integer) : data_(static_cast<std::int64_t>(integer)) {}
-  Value(std::floating_point auto number) : data_(static_cast<double>(number)) {}
+  Value(Integer integer);
+  Value(const char* text) = delete;  // it would become a boolean
   Value(std::string text);
   Value(Record record);
   Value(List list);
@@ -48,5 +49,8 @@ struct Field {
   const char* name;
   Value value;
 };
+
+template <std::integral Integer>
+Value::Value(Integer integer) : Value(static_cast<std::int64_t>(integer)) {}
 
 }  // namespace redoubt::script
