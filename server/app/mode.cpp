@@ -12,6 +12,8 @@
 #include "server/pack/collect.hpp"
 #include "server/pack/content_finder.hpp"
 #include "server/reload/loader.hpp"
+#include "server/terrain/ground_image.hpp"
+#include "server/texture/image_file.hpp"
 #include "shared/core/text.hpp"
 #include "shared/platform/cpu.hpp"
 
@@ -37,6 +39,19 @@ std::string describe_pack(const pack::ModePack& mode) {
                      mode.files.size() > 1 ? "s" : "");
 }
 
+void print_packed_paths(const pack::ModePack& mode) {
+  for (const auto& [path, bytes] : mode.files) {
+    fmt::print("  {}, {} bytes\n", escape_for_terminal(path), bytes.size());
+  }
+}
+
+// A server passes over a bad one, so any file at all could be packed as the image.
+Result<> check_ground_image(const std::filesystem::path& map_file) {
+  const std::filesystem::path image = terrain::ground_image_of(map_file);
+  if (image.empty()) return {};
+  return texture::load_image(image).map([](const texture::Image& /*decoded*/) {});
+}
+
 Result<std::string> require_file(std::string name_or_path) {
   if (content::is_path(name_or_path)) return name_or_path;
   return fail({}, quote(name_or_path) + " is bundled, so every server has it already",
@@ -54,6 +69,7 @@ Result<pack::ModePack> collect_mode(const game::GameType& game, const ModeOption
     const Result<std::string> map = finder.find_map(game, name).and_then(require_file);
     if (!map) return fail(map.error());
     if (const auto loaded = content::load_map(*map); !loaded) return fail(loaded.error());
+    if (const Result<> image = check_ground_image(*map); !image) return fail(image.error());
     maps.emplace_back(*map);
   }
   return pack::collect(game.name(), *rules, maps);
@@ -91,13 +107,14 @@ Result<> pack_mode(const game::Registry& games, const ModeOptions& options) {
   Result<reload::Content> loaded;
   engine::Pool(platform::usable_cpus()).run([&] {
     engine::PoolFork fork;
-    loaded = reload::Loader(games).load_pack(bytes, file.string(), fork);
+    loaded = reload::Loader(games).load_pack(bytes, file.string(), fork).content;
   });
   if (!loaded) return fail(loaded.error());
   print_pack_warnings(*loaded);
   return write_file(file, bytes).map([&] {
     fmt::print("{}, {} bytes\n", escape_for_terminal(file.string() + ": " + describe_pack(*mode)),
                bytes.size());
+    print_packed_paths(*mode);
   });
 }
 
@@ -108,6 +125,7 @@ Result<> unpack_mode(const ModeOptions& options) {
       options.output.empty() ? pack::offered_name(options.pack) : options.output;
   return pack::write_files(*mode, folder).map([&] {
     fmt::print("{}\n", escape_for_terminal(folder + ": " + describe_pack(*mode)));
+    print_packed_paths(*mode);
   });
 }
 

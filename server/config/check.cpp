@@ -9,6 +9,7 @@
 #include "server/config/data_folder.hpp"
 #include "server/pack/content_finder.hpp"
 #include "shared/core/text.hpp"
+#include "shared/platform/log.hpp"
 
 namespace redoubt::config {
 namespace {
@@ -40,19 +41,22 @@ std::string line_of(const Setting& setting, std::vector<std::string> values) {
 
 Result<> check_content(const Settings& settings, const game::GameType& game) {
   pack::ContentFinder finder(settings.data_dir);
-  const auto refuse = [&](const std::string& key, const Error& error) {
-    return fail(where(settings, key), key + ": " + finder.relabel(error).message());
+  const auto check = [&](const std::string& key, const Result<std::string>& found,
+                         const auto& load) -> Result<> {
+    if (!found && !settings.database_url.empty()) {
+      log::warn("{}: one of the cluster's packs must provide it, or the server will not start: {}",
+                key, found.error().message());
+      return {};
+    }
+    const auto loaded = found.and_then(load);
+    if (loaded) return {};
+    return fail(where(settings, key), key + ": " + finder.relabel(loaded.error()).message());
   };
-  const auto map = finder.find_map(game, settings.map).and_then([](const std::string& found) {
-    return content::load_map(found);
-  });
-  if (!map) return refuse("map", map.error());
-  const auto rules =
-      finder.find_rules(game, settings.rules).and_then([&](const std::string& found) {
-        return game.load_rules(found);
-      });
-  if (!rules) return refuse("rules", rules.error());
-  return {};
+  Result<> map = check("map", finder.find_map(game, settings.map),
+                       [](const std::string& found) { return content::load_map(found); });
+  if (!map) return map;
+  return check("rules", finder.find_rules(game, settings.rules),
+               [&](const std::string& found) { return game.load_rules(found); });
 }
 
 std::vector<Error> find_warnings(const Settings& settings) {

@@ -9,7 +9,8 @@
 
 namespace redoubt::config {
 
-// Whether the default map and rules load. The map is not baked.
+// Whether the default map and rules load. The map is not baked. In a cluster, whose packs it
+// does not read, an unknown name is only logged.
 [[nodiscard]] Result<> check_content(const Settings& settings, const game::GameType& game);
 // Returns warnings for settings that are valid but probably mistakes.
 [[nodiscard]] std::vector<Error> find_warnings(const Settings& settings);

@@ -80,14 +80,12 @@ Result<Json> read_boards(admin::Database& database, replay::ReplayStore* replays
   return Json{{"day", board(day, day, of_day)}, {"week", board(monday, monday + 6, of_week)}};
 }
 
-std::function<replay::Ids()> board_replays(admin::Database& database,
-                                           std::function<admin::UnixTime()> now) {
-  return [&database, now = std::move(now), last = replay::Ids{}]() mutable {
-    Result<replay::Ids> ids = query(database, [today = admin::day_of(now())](sql::Database& store) {
+std::function<Result<replay::Ids>()> board_replays(admin::Database& database,
+                                                   std::function<admin::UnixTime()> now) {
+  return [&database, now = std::move(now)] {
+    return query(database, [today = admin::day_of(now())](sql::Database& store) {
       return admin::read_leading_matches(store, today);
     });
-    if (ids) last = std::move(*ids);
-    return last;
   };
 }
 

@@ -14,8 +14,8 @@ namespace redoubt::daily {
 [[nodiscard]] Result<admin::Json> read_boards(admin::Database& database,
                                               replay::ReplayStore* replays, admin::Day day);
 
-// An Archive's `kept_longest`. If the database does not answer, it repeats its last answer.
-[[nodiscard]] std::function<replay::Ids()> board_replays(admin::Database& database,
-                                                         std::function<admin::UnixTime()> now);
+// An Archive's `kept_longest`.
+[[nodiscard]] std::function<Result<replay::Ids>()> board_replays(
+    admin::Database& database, std::function<admin::UnixTime()> now);
 
 }  // namespace redoubt::daily

@@ -9,9 +9,12 @@
 
 #include "server/match/match.hpp"
 #include "server/match/match_bans.hpp"
+#include "server/match/ranked.hpp"
 
 namespace redoubt::host {
 namespace {
+
+static_assert(kDailyPrefix == match::kRankedMapPrefix);
 
 tl::unexpected<Denial> deny(Denial::Reason reason, std::string message) {
   return tl::make_unexpected(Denial{reason, std::move(message)});

@@ -6,6 +6,7 @@
 
 #include "server/match/ballot.hpp"
 #include "server/match/names.hpp"
+#include "server/match/ranked.hpp"
 #include "shared/core/secret.hpp"
 
 namespace redoubt::match {
@@ -27,6 +28,19 @@ store::Identity identity_of(const Client& client) {
 store::RosterState opened_by(store::RosterState roster_state, const std::string& network) {
   roster_state.opener = network;
   return roster_state;
+}
+
+// A ranked match counts for the team that started it, so nobody else gets a seat after that.
+tl::expected<Placement, Rejection> place_client(const Seating& seating, const MatchConfig& config,
+                                                const store::Identity& client, bool spectator) {
+  tl::expected<Placement, Rejection> placement = seating.rules().place(client, spectator);
+  if (!placement || placement->seat == kNoPlayer || !is_ranked(config)) return placement;
+  const Roster& roster = seating.roster();
+  const bool has_started = std::ranges::any_of(roster.participants, &Participant::has_played);
+  const Participant* known = roster.find(placement->participant);
+  if (!has_started || (known != nullptr && known->has_played)) return placement;
+  return tl::unexpected<Rejection>(
+      {Farewell::Locked, "That daily challenge has started, so it takes only spectators."});
 }
 
 }  // namespace
@@ -70,7 +84,7 @@ bool Room::was_abandoned() const {
 tl::expected<Placement, Rejection> Room::place(const Client& client) const {
   const store::Identity identity = identity_of(client);
   const std::scoped_lock lock(mutex_);
-  return seating_.rules().place(identity, client.spectator);
+  return place_client(seating_, config_, identity, client.spectator);
 }
 
 std::string Room::rematch_id() const {
@@ -105,7 +119,7 @@ std::optional<ClientId> Room::enter(Client client) {
   };
   if (has_moved_) return turn_away(Farewell::Recovering, kMoving);
   if (closed_) return turn_away(Farewell::MatchClosed, "That match has been closed.");
-  const auto placement = seating_.rules().place(identity, client.spectator);
+  const auto placement = place_client(seating_, config_, identity, client.spectator);
   if (!placement) return turn_away(placement.error().farewell, placement.error().message);
   const bool watches = placement->seat == kNoPlayer;
   // Departed clients count until an update has processed them, which bounds the inbox.

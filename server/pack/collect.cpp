@@ -9,16 +9,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool leads_out(const fs::path& relative) { return relative.empty() || *relative.begin() == ".."; }
+
+// Empty if it cannot be told.
+fs::path without_links(const fs::path& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path), ignored);
+}
+
 // The first file names the others. Returns its path in the pack.
 Result<std::string> add_files(ModePack& pack, const std::vector<fs::path>& files,
                               const fs::path& into) {
   const fs::path& first = files.front();
   const fs::path folder = fs::absolute(first).lexically_normal().parent_path();
+  const fs::path real_folder = without_links(fs::absolute(first).parent_path());
   for (const fs::path& file : files) {
     const fs::path within = fs::absolute(file).lexically_normal().lexically_relative(folder);
-    if (within.empty() || *within.begin() == "..") {
+    if (leads_out(within)) {
       return fail(first.string(), "it names " + quote(file.string()) + ", outside its own folder",
                   "move that file into the folder, or below");
+    }
+    if (leads_out(without_links(file).lexically_relative(real_folder))) {
+      return fail(file.string(), "a symbolic link leads out of " + quote(folder.string()),
+                  "if the file is meant to be shared, put a copy in place of the link");
     }
     const Result<std::string> bytes = read_file(file, kMaxContentBytes);
     if (!bytes) return fail(bytes.error());
@@ -26,6 +39,7 @@ Result<std::string> add_files(ModePack& pack, const std::vector<fs::path>& files
     if (pack.files.try_emplace(path, *bytes).first->second != *bytes) {
       return fail(file.string(), "another file is packed as " + quote(path), "rename one");
     }
+    if (const Result<> fits = check_size(pack); !fits) return fail(fits.error());
   }
   return (into / first.filename()).generic_string();
 }

@@ -86,12 +86,17 @@ Result<ModePack> from_table(const stored::ModePack& table) {
 
 }  // namespace
 
-Result<> check_layout(const ModePack& pack) {
+Result<> check_size(const ModePack& pack) {
   std::size_t bytes = 0;
   for (const std::string& file : std::views::values(pack.files)) bytes += file.size();
   if (pack.maps.size() > kMaxMaps || pack.files.size() > kMaxFiles || bytes > kMaxContentBytes) {
     return too_large();
   }
+  return {};
+}
+
+Result<> check_layout(const ModePack& pack) {
+  if (Result<> fits = check_size(pack); !fits) return fits;
   if (Result<> portable = check_paths(pack); !portable) return portable;
   const auto is_file_in = [&](const std::string& path, const fs::path& folder) {
     return pack.files.contains(path) && fs::path(path).parent_path() == folder;

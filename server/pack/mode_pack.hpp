@@ -33,7 +33,9 @@ struct ModePack {
   bool operator==(const ModePack&) const = default;
 };
 
-// Checks the limits, and that each path is a portable one below maps/ or rules/. An error has no
+// An error has no place.
+[[nodiscard]] Result<> check_size(const ModePack& pack);
+// Checks the size, and that each path is a portable one below maps/ or rules/. An error has no
 // place.
 [[nodiscard]] Result<> check_layout(const ModePack& pack);
 

@@ -15,7 +15,8 @@ constexpr std::size_t kMaxWarningsOfRules = 16;
 
 class Composer {
  public:
-  explicit Composer(const host::Offer& bundled) : bundled_(bundled) {}
+  Composer(const host::Offer& bundled, const DefaultMaps& defaults)
+      : bundled_(bundled), defaults_(defaults) {}
 
   void add_rules(const Source& source, const Content& content) {
     const game::Rules& rules = *content.rules;
@@ -34,6 +35,13 @@ class Composer {
   void add_maps(const Source& source, const Content& content) {
     for (const std::shared_ptr<const host::OfferedMap>& map : content.maps) {
       const std::string& name = map->name();
+      if (content.rules && !map->is_for(defaults_.game) &&
+          std::ranges::count(defaults_.names, lower_case(name)) > 0) {
+        warn(source, fmt::format("its map {} is not offered, since that is the default map's name "
+                                 "and it cannot be played in {}",
+                                 quote(name), defaults_.game.name()));
+        continue;
+      }
       const auto [entry, is_first] = offer.maps.try_emplace(name, map);
       if (is_first) {
         map_files_[name] = source.file;
@@ -71,14 +79,16 @@ class Composer {
   }
 
   const host::Offer& bundled_;
+  const DefaultMaps& defaults_;
   std::map<host::Offer::RulesKey, std::string> rules_files_;
   std::map<std::string, std::string> map_files_;
 };
 
 }  // namespace
 
-host::Offer compose(std::span<Source* const> sources, const host::Offer& bundled) {
-  Composer composer(bundled);
+host::Offer compose(std::span<Source* const> sources, const host::Offer& bundled,
+                    const DefaultMaps& defaults) {
+  Composer composer(bundled, defaults);
   host::Offer& offer = composer.offer;
   for (const Source* source : sources) {
     if (source->good && source->good->rules) composer.add_rules(*source, *source->good);

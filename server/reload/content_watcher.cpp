@@ -29,10 +29,32 @@ WatchedFolder::List lister(content::FileKind kind) {
 }
 
 WatchedFolder::Load rules_loader(const game::GameType& game) {
-  return [&game](const fs::path& file, Fork& /*fork*/) { return load_rules(game, file.string()); };
+  return [&game](const fs::path& file, const Poll& /*poll*/) {
+    return LoadAttempt{load_rules(game, file.string())};
+  };
 }
 
 Paths just_itself(const fs::path& path) { return {path}; }
+
+// As in ContentFinder, the exact name wins over one in another letter case. Others stay as they
+// are.
+std::string spelling_among(const std::vector<std::string>& names, const std::string& wanted) {
+  if (std::ranges::count(names, wanted) > 0) return wanted;
+  const auto found = std::ranges::find(names, lower_case(wanted), lower_case);
+  return found == names.end() ? wanted : *found;
+}
+
+std::string map_spelling(const host::Offer& offer, const std::string& wanted) {
+  const auto names = std::views::keys(offer.maps);
+  return spelling_among({names.begin(), names.end()}, wanted);
+}
+
+// If the map in the options is another game's own, the default game needs its usual one.
+DefaultMaps default_maps_of(const game::Registry& games, const std::string& map) {
+  DefaultMaps defaults{games.default_game(), {lower_case(map)}};
+  if (games.owner_of_map(map) != nullptr) defaults.names.push_back(content::default_map({}));
+  return defaults;
+}
 
 // A pack that was dropped beside modes/ would otherwise be ignored in silence.
 std::vector<host::ContentNote> find_stray_packs(const fs::path& data_dir) {
@@ -61,7 +83,9 @@ void tidy(std::vector<host::ContentNote>& notes) {
 }  // namespace
 
 ContentWatcher::ContentWatcher(host::Catalog& catalog, WatchOptions options)
-    : catalog_(catalog), options_(std::move(options)), loader_(catalog.games()) {
+    : catalog_(catalog),
+      options_(std::move(options)),
+      loader_(catalog.games(), options_.pack_limit) {
   if (options_.cluster != nullptr) shared_.emplace(*options_.cluster);
   const fs::path& data_dir = options_.data_dir;
   if (data_dir.empty()) return;
@@ -73,10 +97,10 @@ ContentWatcher::ContentWatcher(host::Catalog& catalog, WatchOptions options)
   maps_.emplace_back(data_dir / content::kMapsFolder, lister(content::FileKind::map),
                      terrain::files_of_map, map_loader());
   packs_.emplace(data_dir / pack::kModesFolder, pack::list_packs, just_itself,
-                 [this](const fs::path& file, Fork& fork) {
-                   return read_file(file, pack::kMaxPackBytes).and_then([&](const auto& bytes) {
-                     return loader_.load_pack(bytes, file.string(), fork);
-                   });
+                 [this](const fs::path& file, const Poll& poll) {
+                   const Result<std::string> bytes = read_file(file, pack::kMaxPackBytes);
+                   if (!bytes) return LoadAttempt{fail(bytes.error()), /*may_pass=*/true};
+                   return loader_.load_pack(*bytes, file.string(), poll.fork, poll.stop);
                  });
 }
 
@@ -84,9 +108,10 @@ Result<Defaults> ContentWatcher::load(Fork& fork) {
   Result<host::Offer> bundled = bundled_offer(catalog_.games(), fork);
   if (!bundled) return fail(bundled.error());
   bundled_ = std::move(*bundled);
-  for (WatchedFolder& folder : rules_) folder.poll(/*waits=*/false, fork, [] {});
-  poll_packs(/*waits=*/false, fork);
-  for (WatchedFolder& folder : maps_) folder.poll(/*waits=*/false, fork, [] {});
+  const Poll at_once{fork, options_.now};
+  for (WatchedFolder& folder : rules_) folder.poll(at_once);
+  poll_packs(at_once);
+  for (WatchedFolder& folder : maps_) folder.poll(at_once);
   Result<Defaults> defaults = choose_defaults(fork);
   publish();
   if (!defaults) return defaults;
@@ -96,12 +121,25 @@ Result<Defaults> ContentWatcher::load(Fork& fork) {
   return defaults;
 }
 
-// Rules come first, since they are quick and a map may name them.
-void ContentWatcher::poll(Fork& fork) {
-  const auto loaded = [this] { publish(); };
-  for (WatchedFolder& folder : rules_) folder.poll(/*waits=*/true, fork, loaded);
-  poll_packs(/*waits=*/true, fork);
-  for (WatchedFolder& folder : maps_) folder.poll(/*waits=*/true, fork, loaded);
+// Rules come first, since they are quick and a map may name them. They are polled again between
+// bakes, so that they do not wait for all of those.
+void ContentWatcher::poll(Fork& fork, const std::stop_token& stop) {
+  const auto poll_with = [&](std::function<void()> loaded) {
+    return Poll{fork, options_.now, /*waits=*/true, stop, std::move(loaded)};
+  };
+  Clock::time_point rules_due = options_.now();
+  const auto poll_rules = [&] {
+    if (options_.now() < rules_due) return;
+    for (WatchedFolder& folder : rules_) folder.poll(poll_with([this] { publish(); }));
+    rules_due = options_.now() + kPollPeriod;
+  };
+  poll_rules();
+  poll_packs(poll_with(poll_rules));
+  const Poll of_maps = poll_with([&] {
+    publish();
+    poll_rules();
+  });
+  for (WatchedFolder& folder : maps_) folder.poll(of_maps);
   publish();
 }
 
@@ -109,21 +147,23 @@ void ContentWatcher::run(const std::stop_token& stop) {
   platform::name_thread("content");
   SerialFork fork;  // in the pool, a tick could steal a tile of a bake and be held up by it
   while (platform::sleep_unless_stopped(kPollPeriod, stop)) {
-    const Result<> polled = guarded([&] { poll(fork); });
+    const Result<> polled = guarded([&] { poll(fork, stop); });
     if (!polled) log::error("cannot look for new maps and rules: {}", polled.error().message());
   }
 }
 
 WatchedFolder::Load ContentWatcher::map_loader() {
-  return [this](const fs::path& file, Fork& fork) { return loader_.load_map(file.string(), fork); };
+  return [this](const fs::path& file, const Poll& poll) {
+    return LoadAttempt{loader_.load_map(file.string(), poll.fork)};
+  };
 }
 
-void ContentWatcher::poll_packs(bool waits, Fork& fork) {
+void ContentWatcher::poll_packs(const Poll& poll) {
   if (packs_) {
-    packs_->poll(waits, fork, [] {});
+    packs_->poll(poll);
     stray_packs_ = find_stray_packs(options_.data_dir);
   }
-  if (shared_) shared_->sync(local_packs(), loader_, fork);
+  if (shared_ && !poll.stop.stop_requested()) shared_->sync(local_packs(), loader_, poll);
 }
 
 LocalPacks ContentWatcher::local_packs() {
@@ -137,8 +177,9 @@ LocalPacks ContentWatcher::local_packs() {
 
 Result<std::string> ContentWatcher::choose_rules(Fork& fork) {
   const game::GameType& game = catalog_.games().default_game();
-  const std::string& wanted = options_.rules;
-  if (current_offer().find_rules(game, wanted)) return wanted;
+  const host::Offer offer = current_offer();
+  std::string wanted = spelling_among(offer.rules_names(game), options_.rules);
+  if (offer.find_rules(game, wanted)) return wanted;
   const Result<Content> rules =
       content::is_path(wanted)
           ? watch_default(rules_, {wanted, content::files_of_rules, rules_loader(game)}, fork)
@@ -162,15 +203,17 @@ Result<std::string> ContentWatcher::choose_map(const std::string& name_or_path, 
 Result<Defaults> ContentWatcher::choose_defaults(Fork& fork) {
   const Result<std::string> rules = choose_rules(fork);
   if (!rules) return fail(rules.error());
-  const bool is_own = current_offer().find_map(options_.map) != bundled_.find_map(options_.map);
-  const game::GameType* owner = is_own ? nullptr : catalog_.games().owner_of_map(options_.map);
-  return choose_map(owner != nullptr ? content::default_map({}) : options_.map, fork)
+  const host::Offer offer = current_offer();
+  const std::string wanted = map_spelling(offer, options_.map);
+  const bool is_own = offer.find_map(wanted) != bundled_.find_map(wanted);
+  const game::GameType* owner = is_own ? nullptr : catalog_.games().owner_of_map(wanted);
+  return choose_map(owner != nullptr ? content::default_map({}) : wanted, fork)
       .map([&](const std::string& map) { return Defaults{map, *rules, owner}; });
 }
 
 Result<Content> ContentWatcher::watch_default(std::deque<WatchedFolder>& among, WatchedFolder file,
                                               Fork& fork) {
-  file.poll(/*waits=*/false, fork, [] {});
+  file.poll({fork, options_.now});
   Source& source = file.entries().begin()->second.source;
   source.check_against(current_offer());
   if (!source.good) return fail(source.error.value_or(Error{}));
@@ -195,7 +238,7 @@ host::Offer ContentWatcher::current_offer() {
   } else {
     for (auto* entry : std::views::values(local)) sources.push_back(&entry->source);
   }
-  host::Offer offer = compose(sources, bundled_);
+  host::Offer offer = compose(sources, bundled_, default_maps_of(catalog_.games(), options_.map));
   offer.notes.insert(offer.notes.end(), notes.begin(), notes.end());
   return offer;
 }

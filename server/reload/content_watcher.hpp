@@ -4,6 +4,7 @@
 #include <chrono>
 #include <deque>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -23,6 +24,8 @@ struct WatchOptions {
   std::string map;                 // these two are the defaults, each a name or a path
   std::string rules;
   sql::Postgres* cluster = nullptr;
+  std::function<Clock::time_point()> now = Clock::now;
+  Footprint pack_limit = kMaxFootprintOfAllPacks;
 };
 
 // The names of the default game's defaults. They stay on offer, even if their files go.
@@ -43,14 +46,15 @@ class ContentWatcher {
   // Fills the catalog, and bakes the default map and the operator's maps. A bad file gets a note,
   // and a bad default is an error. Call it once, before the others.
   [[nodiscard]] Result<Defaults> load(Fork& fork);
-  // A change takes effect at the second poll that sees it.
-  void poll(Fork& fork);
+  // A change takes effect at the second poll that sees it. Once stopped, it only finishes the map
+  // that it is baking.
+  void poll(Fork& fork, const std::stop_token& stop = {});
   // Polls until it is stopped.
   void run(const std::stop_token& stop);
 
  private:
   [[nodiscard]] WatchedFolder::Load map_loader();
-  void poll_packs(bool waits, Fork& fork);
+  void poll_packs(const Poll& poll);
   [[nodiscard]] LocalPacks local_packs();
   [[nodiscard]] Result<std::string> choose_rules(Fork& fork);
   [[nodiscard]] Result<std::string> choose_map(const std::string& name_or_path, Fork& fork);

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "server/pack/mode_pack.hpp"
-#include "shared/core/guarded.hpp"
 #include "shared/core/secret.hpp"
 #include "shared/platform/input_file.hpp"
 #include "shared/platform/log.hpp"
@@ -24,15 +23,15 @@ std::string good_digest(const Source& source) {
 
 }  // namespace
 
-void SharedPacks::sync(const LocalPacks& local, Loader& loader, Fork& fork) {
-  const Result<> done =
-      list()
-          .and_then([&](const Versions& table) {
-            return publish(local, table).and_then([&](bool has_changed) {
-              return has_changed ? list() : Result<Versions>(table);
-            });
-          })
-          .and_then([&](const Versions& table) { return follow(table, local, loader, fork); });
+void SharedPacks::sync(const LocalPacks& local, Loader& loader, const Poll& poll) {
+  const Result<> done = list().and_then([&](const Versions& before) -> Result<> {
+    const Result<bool> withdrawn = withdraw(local);
+    const bool has_changed = publish(local, before, poll) || withdrawn.value_or(true);
+    const Result<Versions> table = has_changed ? list() : Result<Versions>(before);
+    if (!table) return fail(table.error());
+    const Result<> followed = follow(*table, local, loader, poll);
+    return withdrawn ? followed : Result<>(fail(withdrawn.error()));
+  });
   if (done) {
     error_.reset();
   } else if (!error_) {
@@ -54,10 +53,15 @@ std::vector<Source*> SharedPacks::sources(const LocalPacks& local,
   }
   for (const auto& [name, entry] : local) {
     Source& own = entry->source;
+    const auto failed = failed_uploads_.find(good_digest(own));
+    const bool is_unsent = failed != failed_uploads_.end();
+    if (is_unsent) {
+      notes.push_back({true, own.file, "cannot share it yet: " + failed->second.error.cause});
+    }
     const auto other = chosen.find(name);
     if (own.good && other != chosen.end() && other->second->good) {
       if (own.error) notes.push_back({false, own.file, own.error->message()});
-      if (error_) continue;
+      if (error_ || is_unsent) continue;
       notes.push_back({true, own.file,
                        "the cluster offers another pack of this name, whose file is newer; copy "
                        "this one in again to offer it instead"});
@@ -87,7 +91,7 @@ Result<SharedPacks::Versions> SharedPacks::list() {
       });
 }
 
-Result<bool> SharedPacks::publish(const LocalPacks& local, const Versions& table) {
+Result<bool> SharedPacks::withdraw(const LocalPacks& local) {
   bool has_changed = false;
   for (auto held = held_.begin(); held != held_.end();) {
     if (local.contains(held->first)) {
@@ -100,13 +104,30 @@ Result<bool> SharedPacks::publish(const LocalPacks& local, const Versions& table
     held = held_.erase(held);
     has_changed = true;
   }
+  return has_changed;
+}
+
+bool SharedPacks::publish(const LocalPacks& local, const Versions& table, const Poll& poll) {
+  bool has_changed = false;
+  const std::map<std::string, FailedUpload> failed_before = std::exchange(failed_uploads_, {});
   for (const auto& [name, entry] : local) {
+    if (poll.stop.stop_requested()) break;
     const std::string digest = good_digest(entry->source);
     const bool is_settled = !entry->is_missing && !entry->watch.has_pending_change();
     if (digest.empty() || entry->source.error || !is_settled) continue;
     if (!table.contains(name) || table.at(name).digest != digest) {
+      const auto failed = failed_before.find(digest);
+      if (failed != failed_before.end() && !failed->second.retry.is_due(poll.now())) {
+        failed_uploads_.insert(*failed);
+        continue;
+      }
       const Result<bool> uploaded = upload(name, entry->source.file, digest, table);
-      if (!uploaded) return fail(uploaded.error());
+      if (!uploaded) {
+        Retry retry = failed != failed_before.end() ? failed->second.retry : Retry();
+        retry.note(/*has_failed=*/true, poll.now());
+        failed_uploads_[digest] = {uploaded.error(), retry};
+        continue;
+      }
       has_changed = has_changed || *uploaded;
     }
     held_[name] = digest;
@@ -142,7 +163,7 @@ Result<bool> SharedPacks::upload(const std::string& name, const std::filesystem:
 
 // A pack goes only when it has been missing twice, which gives another holder time to restore it.
 Result<> SharedPacks::follow(const Versions& table, const LocalPacks& local, Loader& loader,
-                             Fork& fork) {
+                             const Poll& poll) {
   std::erase_if(shared_, [&](const auto& shared) {
     if (!shared.second.is_missing || table.contains(shared.first)) return false;
     log::info("no longer using {:?}", shared.second.source.file);
@@ -151,7 +172,9 @@ Result<> SharedPacks::follow(const Versions& table, const LocalPacks& local, Loa
   for (auto& [name, shared] : shared_) shared.is_missing = !table.contains(name);
 
   for (const auto& [name, version] : table) {
-    if (shared_.contains(name) && shared_.at(name).digest == version.digest) continue;
+    if (poll.stop.stop_requested()) break;
+    const bool is_known = shared_.contains(name) && shared_.at(name).digest == version.digest;
+    if (is_known && !shared_.at(name).retry.is_due(poll.now())) continue;
     const std::string file = fmt::format("cluster:{}{}", name, pack::kExtension);
     const auto own = local.find(name);
     if (own != local.end() && good_digest(own->second->source) == version.digest) {
@@ -164,10 +187,16 @@ Result<> SharedPacks::follow(const Versions& table, const LocalPacks& local, Loa
     if (rows->empty()) continue;
     const sql::Blob blob = rows->front().blob(0);
     const std::string_view bytes(reinterpret_cast<const char*>(blob.data()), blob.size());
+    LoadAttempt attempt =
+        attempt_load([&] { return loader.load_pack(bytes, file, poll.fork, poll.stop); });
+    if (poll.stop.stop_requested()) break;
     Shared& shared = shared_[name];
+    if (!is_known) shared.retry = {};
+    shared.retry.note(attempt.may_pass, poll.now());
     shared.digest = version.digest;
     shared.source.file = file;
-    shared.source.take(guarded([&] { return loader.load_pack(bytes, file, fork); }));
+    shared.source.take(std::move(attempt.content));
+    poll.loaded();
   }
   return {};
 }

@@ -23,7 +23,7 @@ class SharedPacks {
   explicit SharedPacks(sql::Postgres& database) : database_(database) {}
 
   // After an error it offers what it did before, and the next call catches up.
-  void sync(const LocalPacks& local, Loader& loader, Fork& fork);
+  void sync(const LocalPacks& local, Loader& loader, const Poll& poll);
 
   // The packs to offer, in order of name. It adds notes on those of `local` that are not shared.
   [[nodiscard]] std::vector<Source*> sources(const LocalPacks& local,
@@ -42,19 +42,27 @@ class SharedPacks {
     std::string digest;  // of the last one that was loaded, or failed to
     Source source;
     bool is_missing = false;
+    Retry retry;
+  };
+
+  struct FailedUpload {
+    Error error;
+    Retry retry;
   };
 
   [[nodiscard]] Result<Versions> list();
-  // These two return whether they may have changed the table.
-  [[nodiscard]] Result<bool> publish(const LocalPacks& local, const Versions& table);
+  // These three return whether they may have changed the table.
+  [[nodiscard]] Result<bool> withdraw(const LocalPacks& local);
+  [[nodiscard]] bool publish(const LocalPacks& local, const Versions& table, const Poll& poll);
   [[nodiscard]] Result<bool> upload(const std::string& name, const std::filesystem::path& file,
                                     const std::string& digest, const Versions& table);
   [[nodiscard]] Result<> follow(const Versions& table, const LocalPacks& local, Loader& loader,
-                                Fork& fork);
+                                const Poll& poll);
 
   sql::Postgres& database_;
   std::map<std::string, std::string> held_;  // the digest that each local file had at the last sync
   std::map<std::string, Shared> shared_;
+  std::map<std::string, FailedUpload> failed_uploads_;  // by digest
   std::optional<Error> error_;
 };
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "server/content/content.hpp"
-#include "shared/core/guarded.hpp"
 #include "shared/platform/log.hpp"
 
 namespace redoubt::reload {
@@ -21,16 +20,24 @@ WatchedFolder::WatchedFolder(const std::filesystem::path& file, FileWatch::Files
                              Load load)
     : files_of_(files_of), load_(std::move(load)), listed_{file} {}
 
-void WatchedFolder::poll(bool waits, Fork& fork, const std::function<void()>& loaded) {
+void WatchedFolder::poll(const Poll& poll) {
   if (list_) list();
   follow_listing();
   for (auto& listed : entries_) {
+    if (poll.stop.stop_requested()) return;
     Entry& entry = listed.second;
-    if (entry.is_missing || !entry.watch.poll(waits)) continue;
-    Result<Content> content = guarded([&] { return load_(listed.first, fork); });
-    if (content) entry.in_use = entry.watch.files();
-    entry.source.take(std::move(content));
-    loaded();
+    if (entry.is_missing) continue;
+    if (entry.watch.poll(poll.waits)) {
+      entry.retry = {};
+    } else if (entry.watch.has_pending_change() || !entry.retry.is_due(poll.now())) {
+      continue;
+    }
+    LoadAttempt attempt = attempt_load([&] { return load_(listed.first, poll); });
+    if (poll.stop.stop_requested()) return;
+    entry.retry.note(attempt.may_pass, poll.now());
+    if (attempt.content) entry.in_use = entry.watch.files();
+    entry.source.take(std::move(attempt.content));
+    poll.loaded();
   }
 }
 

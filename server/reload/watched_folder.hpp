@@ -7,20 +7,22 @@
 #include <optional>
 
 #include "server/reload/file_watch.hpp"
-#include "server/reload/source.hpp"
+#include "server/reload/poll.hpp"
+#include "server/reload/retry.hpp"
 
 namespace redoubt::reload {
 
 class WatchedFolder {
  public:
   using List = std::function<Result<Paths>(const std::filesystem::path& folder)>;
-  using Load = std::function<Result<Content>(const std::filesystem::path& file, Fork& fork)>;
+  using Load = std::function<LoadAttempt(const std::filesystem::path& file, const Poll& poll)>;
 
   struct Entry {
     FileWatch watch;
     Source source;
     Paths in_use;  // the files of the last version that loaded
     bool is_missing = false;
+    Retry retry;
   };
 
   // The folder need not exist.
@@ -28,9 +30,7 @@ class WatchedFolder {
   // Watches one file, whose absence is an error like any other.
   WatchedFolder(const std::filesystem::path& file, FileWatch::FilesOf files_of, Load load);
 
-  // With `waits`, a file must be unchanged, or gone, for two polls in a row. `loaded` is called
-  // after each load, since the next may take long.
-  void poll(bool waits, Fork& fork, const std::function<void()>& loaded);
+  void poll(const Poll& poll);
 
   [[nodiscard]] std::map<std::filesystem::path, Entry>& entries() { return entries_; }
   // While the folder cannot be listed, it keeps the files that it had.

@@ -24,10 +24,11 @@ Result<> handle_error(Recording& recording, StoreError error) {
 
 }  // namespace
 
-Archive::Archive(ReplayStore& store, ArchiveOptions options, std::function<Ids()> kept_longest)
+Archive::Archive(ReplayStore& store, ArchiveOptions options, KeptLongest kept_longest)
     : store_(store),
       options_(options),
       kept_longest_(std::move(kept_longest)),
+      last_kept_(kept_longest_ ? std::nullopt : std::optional(Ids{})),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
 Archive::~Archive() = default;
@@ -235,14 +236,18 @@ bool Archive::remove(const Recording& recording) {
 }
 
 void Archive::sweep() {
+  Result<Ids> kept = kept_longest_ ? kept_longest_() : Ids{};
+  if (!kept) log::warn("cannot tell which replays to keep longest: {}", kept.error().message());
   const std::scoped_lock writing(writing_);
+  if (kept) last_kept_ = std::move(*kept);
   const StoreResult<StoreUsage> usage = sweep_down_to(options_.max_bytes);
   if (!usage) log::warn("cannot delete old replays: {}", usage.error().error.message());
 }
 
 StoreResult<StoreUsage> Archive::sweep_down_to(std::uint64_t bytes) {
-  StoreResult<StoreUsage> usage = store_.sweep(
-      {bytes, options_.max_replays, options_.max_age, kept_longest_ ? kept_longest_() : Ids{}});
+  if (!last_kept_) return StoreUsage{bytes_, /*is_swept=*/false};
+  StoreResult<StoreUsage> usage =
+      store_.sweep({bytes, options_.max_replays, options_.max_age, *last_kept_});
   if (usage) bytes_ = usage->bytes;
   return usage;
 }

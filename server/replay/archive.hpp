@@ -33,8 +33,11 @@ struct ArchiveOptions {
 // data when destroyed.
 class Archive {
  public:
-  // `kept_longest` is called before each sweep, by one thread at a time. See Retention.
-  Archive(ReplayStore& store, ArchiveOptions options, std::function<Ids()> kept_longest = {});
+  using KeptLongest = std::function<Result<Ids>()>;
+
+  // sweep() calls `kept_longest` with no lock held. See Retention. After a failure its last answer
+  // stands, and nothing is deleted until it has given one.
+  Archive(ReplayStore& store, ArchiveOptions options, KeptLongest kept_longest = {});
   Archive(const Archive&) = delete;
   Archive& operator=(const Archive&) = delete;
   ~Archive();
@@ -80,9 +83,10 @@ class Archive {
 
   ReplayStore& store_;
   const ArchiveOptions options_;
-  const std::function<Ids()> kept_longest_;
+  const KeptLongest kept_longest_;
   std::mutex writing_;  // locked before a buffer's mutex, which is locked before `mutex_`
   std::optional<Clock::time_point> unavailable_since_;
+  std::optional<Ids> last_kept_;
 
   mutable std::mutex mutex_;
   // A match that is recovered again has a new recording, which waits until the last is written.

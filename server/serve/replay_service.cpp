@@ -11,7 +11,7 @@ constexpr std::chrono::seconds kReplayFlushTimeout{2};
 
 std::unique_ptr<replay::Archive> open_archive(const config::Settings& settings,
                                               replay::ReplayStore* store, bool is_cluster,
-                                              std::function<replay::Ids()> kept_longest) {
+                                              replay::Archive::KeptLongest kept_longest) {
   if (store == nullptr || settings.replay_max_mb == 0) return nullptr;
   replay::ArchiveOptions options{static_cast<std::uint64_t>(settings.replay_max_mb) << 20U,
                                  std::chrono::days(settings.replay_max_days)};
@@ -30,7 +30,7 @@ std::unique_ptr<replay::ReplayStore> open_replay_store(const config::Settings& s
 }
 
 ReplayService::ReplayService(const config::Settings& settings, net::Server& server,
-                             sql::Postgres* database, std::function<replay::Ids()> kept_longest)
+                             sql::Postgres* database, replay::Archive::KeptLongest kept_longest)
     : store_(open_replay_store(settings, database)),
       archive_(open_archive(settings, store_.get(), database != nullptr, std::move(kept_longest))),
       routes_(store_.get()) {

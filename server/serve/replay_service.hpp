@@ -22,7 +22,7 @@ class ReplayService {
  public:
   // `database` is the cluster's, and must outlive it. It is null for a single server.
   ReplayService(const config::Settings& settings, net::Server& server, sql::Postgres* database,
-                std::function<replay::Ids()> kept_longest);
+                replay::Archive::KeptLongest kept_longest);
 
   // Null if nothing is stored.
   [[nodiscard]] replay::ReplayStore* store() const { return store_.get(); }

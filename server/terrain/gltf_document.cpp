@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "server/terrain/gltf_json.hpp"
 #include "shared/core/file.hpp"
@@ -76,7 +77,25 @@ bool is_placeholder(const Json& buffer, std::size_t index) {
   return is_meshopt_fallback(buffer, index) || buffer.value("byteLength", 1.0) == 0;
 }
 
+constexpr std::size_t kMaxBufferFiles = 256;
+
+// Each file once, from the scene's folder. It stops at the first one over the limit.
+std::vector<fs::path> buffer_names(const Json& buffers) {
+  std::set<fs::path> names;
+  for (std::size_t index = 0; index < buffers.size() && names.size() <= kMaxBufferFiles; ++index) {
+    const Json& buffer = buffers.at(index);
+    const std::string uri = buffer.value("uri", "");
+    if (uri.empty() || uri.starts_with("data:") || is_placeholder(buffer, index)) continue;
+    if (const Result<fs::path> name = buffer_path(uri)) names.insert(name->lexically_normal());
+  }
+  return {names.begin(), names.end()};
+}
+
 Result<> prepare_buffers(Json& buffers, const fs::path& folder) {
+  if (buffer_names(buffers).size() > kMaxBufferFiles) {
+    return fail({}, fmt::format("its buffers are in more than {} files", kMaxBufferFiles),
+                "export a .glb");
+  }
   double total = 0;  // a double takes any number that the file holds, and an integer does not
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     Json& buffer = buffers.at(index);
@@ -205,13 +224,7 @@ std::vector<fs::path> buffer_files(std::string_view bytes, const fs::path& path)
   std::vector<fs::path> files;
   try {
     const Json buffers = json_in(bytes, path).value_or(Json::object()).value("buffers", Json());
-    for (std::size_t index = 0; index < buffers.size(); ++index) {
-      const Json& buffer = buffers.at(index);
-      const std::string uri = buffer.value("uri", "");
-      if (uri.empty() || uri.starts_with("data:") || is_placeholder(buffer, index)) continue;
-      if (const Result<fs::path> name = buffer_path(uri))
-        files.push_back(path.parent_path() / *name);
-    }
+    for (const fs::path& name : buffer_names(buffers)) files.push_back(path.parent_path() / name);
   } catch (const Json::exception&) {
     files.clear();
   }

@@ -33,11 +33,14 @@ TEST_F(ModeCommand, APackIsPlayedFromAFriendsFolderAndUnpacksToTheSameFiles) {
                                         mine.path(), "-o", theirs.path("modes")});
   EXPECT_THAT(packed.output,
               testing::HasSubstr("siege.rdm: the rules siege and the map ford, 3 files"));
+  EXPECT_THAT(packed.output, testing::HasSubstr("  maps/ground.map, "));
   EXPECT_EQ(packed.log.find("warning"), std::string::npos) << packed.log;
   EXPECT_TRUE(plays_siege({"--data-dir", theirs.path(), "--map", "ford"}));
 
   const Words unpack{"mode", "unpack", theirs.path("modes/siege.rdm"), "-o", theirs.path("copy")};
-  EXPECT_EQ(run("redoubt", unpack).status, 0);
+  const Ending unpacked = run("redoubt", unpack);
+  EXPECT_EQ(unpacked.status, 0);
+  EXPECT_THAT(unpacked.output, testing::HasSubstr("  maps/ground.map, "));
   for (const std::string file : {"rules/siege.toml", "maps/ford.toml", "maps/ground.map"}) {
     EXPECT_EQ(theirs.read("copy/" + file), mine.read(file));
   }
@@ -53,6 +56,20 @@ TEST_F(ModeCommand, NothingIsWrittenForAModeThatWouldNotLoad) {
   mine.write("rules/siege.toml", "version = ");
   expect_failure({"mode", "pack", rules, "-o", out}, rules + ":1");
   EXPECT_FALSE(std::filesystem::exists(out));
+}
+
+TEST_F(ModeCommand, ItPacksNeitherAFalseImageNorALinkOutOfTheFolder) {
+  mine.write("maps/ford.toml", test::map_on("ground.map", "ground_image = 'lawn.png'"));
+  const Words pack{"mode", "pack", rules, "--map", map, "-o", theirs.path("siege.rdm")};
+  const std::string image = mine.write("maps/lawn.png", "a diary");
+  expect_failure(pack, image + ": ");
+
+  mine.write("maps/ford.toml", test::map_on("link.map"));
+  std::error_code has_no_links;
+  std::filesystem::create_symlink(theirs.write("private.map", test::flat_grid(32)),
+                                  mine.path("maps/link.map"), has_no_links);
+  if (!has_no_links) expect_failure(pack, "a symbolic link leads out of");
+  EXPECT_FALSE(std::filesystem::exists(theirs.path("siege.rdm")));
 }
 
 TEST_F(ModeCommand, SimulateUsesAMapsOwnRulesUnlessOthersAreAskedFor) {

@@ -146,6 +146,15 @@ TEST_F(Config, AMistakeIsNamedWithItsLineAndNeverLeavesTheServerOpen) {
   }
 }
 
+TEST_F(Config, AClustersDefaultsMayBeInItsPacksButAFileMustExist) {
+  Settings settings = read("map = 'ford'\nrules = 'siege'").value();
+  EXPECT_FALSE(check_content(settings, defense::game_type()));
+  settings.database_url = "postgresql://127.0.0.1/redoubt";
+  EXPECT_TRUE(check_content(settings, defense::game_type()));
+  settings.rules = "gone.toml";
+  EXPECT_FALSE(check_content(settings, defense::game_type()));
+}
+
 TEST_F(Config, WhatIsSeldomMeantIsPointedOut) {
   for (const char* line :
        {"ops_listen = '0.0.0.0:1'", "public_url = 'https://example.org'", "command_burst = 10",

@@ -185,9 +185,9 @@ TEST_P(Boards, ReplaysAreKeptForAWeekAndEntriesForFourMore) {
   const auto kept = board_replays(server.service->database(), [&] { return server.now.load(); });
   play({"first", "Ada"});
   server.now += 6 * kDayS;
-  EXPECT_THAT(kept(), ElementsAre("first"));
+  EXPECT_THAT(kept().value(), ElementsAre("first"));
   server.now += kDayS;
-  EXPECT_THAT(kept(), IsEmpty());
+  EXPECT_THAT(kept().value(), IsEmpty());
 
   server.now += 27 * kDayS;
   server.service->prune();

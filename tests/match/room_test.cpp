@@ -175,5 +175,22 @@ TEST(Room, DoesNotCloseAsEmptyOnSomeoneWhoHasJustComeIn) {
   EXPECT_EQ(JoinedClient(room, "late").link->farewell, wire::Farewell::MatchClosed);
 }
 
+TEST(Room, APublicDailyMatchSeatsOnlyItsOwnPlayersOnceItHasStarted) {
+  for (const bool is_private : {false, true}) {
+    Room room({.map = "daily/2026-03-02", .is_private = is_private});
+    const JoinedClient ada(room, Client{.name = "Ada", .client_key = "ada"});
+    const JoinedClient bob(room, "Bob");
+    ASSERT_NE(bob.id, 0);
+    room.begin_play({});
+    room.report({MatchState::running});
+    room.leave(ada.id);
+
+    EXPECT_EQ(room.place({.name = "Eve"}).has_value(), is_private);
+    EXPECT_EQ(JoinedClient(room, "Eve").id != 0, is_private);
+    EXPECT_NE(JoinedClient(room, "Sam", /*spectator=*/true).id, 0);
+    EXPECT_TRUE(room.has_seat(JoinedClient(room, Client{.name = "Ada", .client_key = "ada"}).id));
+  }
+}
+
 }  // namespace
 }  // namespace redoubt::match

@@ -1,7 +1,9 @@
 #include <random>
 
+#include "server/terrain/map_file.hpp"
 #include "tests/reload/watched_server.hpp"
 #include "tests/support/captured_log.hpp"
+#include "tests/support/full_disk.hpp"
 
 namespace redoubt::reload {
 namespace {
@@ -261,6 +263,137 @@ TEST_F(Reload, AfterAnyEditsItOffersTheLastGoodVersionOfEachFileThatIsThere) {
     poll();
     for (const auto& [each, description] : expected) ASSERT_EQ(rules(each), description) << step;
   }
+}
+
+// A scene with `buffers` buffers, which take turns to name `files` files.
+std::string scene_with(int buffers, int files) {
+  std::string text = R"({"asset": {"version": "2.0"}, "meshes": [], "buffers": [)";
+  for (int i = 0; i < buffers; ++i) {
+    text += std::string(i > 0 ? "," : "") + R"({"byteLength": 1, "uri": ")" +
+            std::to_string(i % files) + ".bin\"}";
+  }
+  return text + "]}";
+}
+
+TEST_F(Reload, ASceneIsRefusedBeforeTooManyOfItsBuffersAreRead) {
+  const std::string same = save(data, "maps/same.gltf", scene_with(5000, 1));
+  const std::string many = save(data, "maps/many.gltf", scene_with(5000, 5000));
+  save(data, "maps/large.gltf", scene_with(20, 20));
+  for (int i = 0; i < 20; ++i) {
+    const std::string buffer = save(data, "maps/" + std::to_string(i) + ".bin", "x");
+    if (i > 0) std::filesystem::resize_file(buffer, 45 * kMebibyte);
+  }
+  EXPECT_EQ(terrain::files_of_map(same).size(), 2);
+  EXPECT_LT(terrain::files_of_map(many).size(), 300);
+  EXPECT_THAT(terrain::load_map(many).error().cause, HasSubstr("more than 256 files"));
+  ASSERT_TRUE(start());
+  EXPECT_THAT(notes(), HasSubstr("large.gltf: the map's files hold more than 800 MiB"));
+}
+
+// `count` maps of that text, and the rules "bulk".
+pack::ModePack bulk_pack(int count, const std::string& map) {
+  pack::ModePack mode{"defense", "rules/bulk.toml", {}, {{"rules/bulk.toml", small_rules("bulk")}}};
+  for (int i = 0; i < count; ++i) {
+    mode.files[mode.maps.emplace_back("maps/m" + std::to_string(i) + ".toml")] = map;
+  }
+  return mode;
+}
+
+TEST_F(Reload, APackWhoseMapsWouldKeepTooMuchIsRefusedUnbaked) {
+  ASSERT_TRUE(start());
+  pack::ModePack images = bulk_pack(16, small_map(32, "ground_image = 'lawn.jpg'"));
+  images.files["maps/lawn.jpg"] = std::string(5 * kMebibyte, 'x');
+  save(data, "modes/images.rdm", pack::encode(images));
+  save(data, "modes/wide.rdm", pack::encode(bulk_pack(2, R"(version = 1
+    base = { at = [26, 12] }
+    spawn = [{ at = [6, 12] }]
+    generator = { size_m = [2048, 1100], relief_m = 0 })")));
+  poll();
+  EXPECT_EQ(rules("bulk"), "none");
+  EXPECT_THAT(notes(), AllOf(HasSubstr("images.rdm: its maps have more than 64 MiB"),
+                             HasSubstr("wide.rdm: its maps cover more than 4194304")));
+}
+
+TEST_F(Reload, APackWaitsForRoomAmongTheOthersButMayReplaceItself) {
+  pack_limit.area_m2 = 1500;
+  save(data, "modes/siege.rdm", siege_pack("a"));
+  ASSERT_TRUE(start());
+  save(data, "modes/siege.rdm", siege_pack("b"));
+  save(data, "modes/bulk.rdm", pack::encode(bulk_pack(1, small_map(32))));
+  poll();
+  EXPECT_EQ(rules("siege") + rules("bulk"), "bnone");
+  EXPECT_THAT(notes(), HasSubstr("the maps of all packs would cover more than 1500"));
+  remove("modes/siege.rdm");
+  poll();
+  now += kFirstRetry;
+  poll(1);
+  EXPECT_EQ(rules("bulk") + notes(), "bulk");
+}
+
+TEST_F(Reload, APackThatFoundTheDiskFullIsTriedAgainAfterALongerWaitEachTime) {
+  if (!FullDisk::kCanBeMade) GTEST_SKIP();
+  ASSERT_TRUE(start());
+  save(data, "modes/siege.rdm", siege_pack("a"));
+  {
+    const FullDisk full(10);
+    poll();
+    now += kFirstRetry;
+    poll(1);
+  }
+  EXPECT_THAT(notes(), HasSubstr("cannot write"));
+  now += kFirstRetry;
+  poll(1);
+  EXPECT_EQ(rules("siege"), "none");
+  now += kFirstRetry;
+  poll(1);
+  EXPECT_EQ(rules("siege") + notes(), "a");
+}
+
+TEST_F(Reload, AStoppedPollLoadsNothingMore) {
+  ASSERT_TRUE(start());
+  save(data, "maps/own.toml", small_map(32));
+  save(data, "modes/siege.rdm", siege_pack("a"));
+  poll(1);
+  std::stop_source stop;
+  stop.request_stop();
+  watcher->poll(fork, stop.get_token());
+  EXPECT_FALSE(map("own"));
+  EXPECT_EQ(rules("siege") + notes(), "none");
+  EXPECT_FALSE(
+      Loader(catalog.games()).load_pack(siege_pack("a"), "a", fork, stop.get_token()).content);
+}
+
+TEST_F(Reload, RulesAreLoadedBetweenSlowBakes) {
+  ASSERT_TRUE(start());
+  clock_step = kPollPeriod;
+  save(data, "maps/own.toml", small_map(32));
+  poll(1);
+  save(data, "rules/siege.toml", small_rules("new"));
+  poll(1);
+  EXPECT_EQ(rules("siege"), "new");
+}
+
+TEST_F(Reload, TheDefaultsAreFoundInAnyLetterCase) {
+  save(data, "modes/siege.rdm", siege_pack("a"));
+  const Defaults defaults = start("Ford", "SIEGE").value();
+  EXPECT_EQ(defaults.map + ' ' + defaults.rules, "ford siege");
+}
+
+TEST_F(Reload, AnotherGamesPackDoesNotTakeTheNameOfTheDefaultMap) {
+  const std::string rally = rally::game_type().load_rules("teams").value().texts.front().text;
+  save(data, "modes/cars.rdm",
+       pack::encode({"rally",
+                     "rules/rally/cars.toml",
+                     {"maps/meadow.toml"},
+                     {{"rules/rally/cars.toml", rally}, {"maps/meadow.toml", R"(version = 1
+    base = { at = [26, 60] }
+    spawn = [{ at = [6, 60] }]
+    block = [{ from = [12, 0], to = [16, 120] }]
+    generator = { size_m = [160, 120], relief_m = 0 })"}}}));
+  ASSERT_EQ(start("meadow").value().map, "meadow");
+  EXPECT_TRUE(map("meadow"));
+  EXPECT_TRUE(catalog.offer()->find_rules(rally::game_type(), "cars"));
+  EXPECT_THAT(notes(), HasSubstr("its map \"meadow\" is not offered"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "tests/reload/watched_server.hpp"
+#include "tests/support/full_disk.hpp"
 #include "tests/support/postgres.hpp"
 
 namespace redoubt::reload {
@@ -98,6 +99,36 @@ TEST_F(SharedPack, WhatHappensWhileTheTableIsAwayIsMadeUpFor) {
   ASSERT_TRUE(database->run({"ALTER TABLE away RENAME TO mode_packs"}));
   EXPECT_EQ(offered(), "none none ");
   EXPECT_EQ(servers[1].notes(), "");
+}
+
+TEST_F(SharedPack, AServerWhoseUploadFailsStillFollowsAndTriesAgainLater) {
+  ASSERT_TRUE(database->run({"ALTER TABLE mode_packs ADD CONSTRAINT no_a CHECK (name <> 'a')"}));
+  save(servers[0].data, "modes/a.rdm",
+       pack::encode({"defense", "rules/a.toml", {}, {{"rules/a.toml", test::small_rules("own")}}}));
+  servers[0].poll();
+  save(servers[1].data, "modes/siege.rdm", siege_pack("a"));
+  EXPECT_EQ(offered(), "a a ");
+  EXPECT_THAT(servers[0].notes(), testing::HasSubstr("cannot share it yet"));
+
+  ASSERT_TRUE(database->run({"ALTER TABLE mode_packs DROP CONSTRAINT no_a"}));
+  offered();
+  EXPECT_EQ(servers[1].rules("a"), "none");
+  servers[0].now += kFirstRetry;
+  offered();
+  EXPECT_EQ(servers[1].rules("a") + servers[0].notes(), "own");
+}
+
+TEST_F(SharedPack, AServerThatCouldNotUnpackItTriesAgain) {
+  if (!FullDisk::kCanBeMade) GTEST_SKIP();
+  save(servers[0].data, "modes/siege.rdm", siege_pack("a"));
+  servers[0].poll();
+  {
+    const FullDisk full(10);
+    servers[1].poll();
+  }
+  EXPECT_EQ(offered(), "a none ");
+  servers[1].now += kFirstRetry;
+  EXPECT_EQ(offered(), "a a ");
 }
 
 }  // namespace

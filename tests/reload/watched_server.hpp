@@ -39,7 +39,8 @@ struct WatchedServer {
     // Quicker to bake than the bundled default.
     const std::string small = elsewhere.write("small.toml", test::small_map(32));
     return watcher
-        .emplace(catalog, WatchOptions{data.path(), map.empty() ? small : map, rules, cluster})
+        .emplace(catalog, WatchOptions{data.path(), map.empty() ? small : map, rules, cluster,
+                                       [this] { return now += clock_step; }, pack_limit})
         .load(fork);
   }
 
@@ -73,6 +74,9 @@ struct WatchedServer {
 
   const ScratchFolder data;
   const ScratchFolder elsewhere;
+  Clock::time_point now;
+  Clock::duration clock_step{};  // that the clock moves by whenever it is read
+  Footprint pack_limit = kMaxFootprintOfAllPacks;
   SerialFork fork;
   host::Catalog catalog{game::Registry({&defense::game_type(), &rally::game_type()})};
   std::optional<ContentWatcher> watcher;

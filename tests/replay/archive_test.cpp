@@ -254,5 +254,21 @@ TEST_F(Folder, OnAFullDiskPlayGoesOnAndTheFileStaysReadable) {
   EXPECT_EQ(print.fault(), "");
 }
 
+TEST_P(Archiving, NothingIsDeletedUntilItIsKnownWhatToKeepLongest) {
+  for (const int days_old : {1, 2, 3}) {
+    add("d" + std::to_string(days_old), std::string(100'000, 'x'), days_old);
+  }
+  std::atomic<bool> answers = false;
+  Archive archive(*replays, {.max_bytes = 250'000}, [&]() -> Result<Ids> {
+    if (answers) return Ids{"d3"};
+    return fail({}, "the database does not answer");
+  });
+  archive.sweep();
+  EXPECT_THAT(ids(), ElementsAre("d1", "d2", "d3"));
+  answers = true;
+  archive.sweep();
+  EXPECT_THAT(ids(), ElementsAre("d1", "d3"));
+}
+
 }  // namespace
 }  // namespace redoubt::replay
