@@ -3,7 +3,7 @@
 
 # Each target, and the runs that take it under twenty seconds.
 declare -A short_fuzz_runs=(
-  [messages]=700 [maps]=8000 [snapshots]=8000 [journals]=2000 [replays]=1500 [scripts]=1000
+  [messages]=700 [maps]=8000 [snapshots]=8000 [journals]=2000 [replays]=1500 [scripts]=800
 )
 
 # fuzz_one TARGET short|SECONDS SHORT_RUNS, in the top folder of the repository.

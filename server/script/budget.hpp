@@ -7,7 +7,7 @@
 #include <string>
 
 struct lua_State;
-struct lua_Debug;
+struct lua_Debug;  // NOLINT(readability-identifier-naming): Lua's own name
 
 namespace redoubt::script {
 

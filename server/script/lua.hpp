@@ -14,8 +14,8 @@
 namespace redoubt::script {
 
 // The script's name inside Lua. Errors begin with it and a line, and get the file's name later.
-inline constexpr std::string_view kChunk = "script";
-inline constexpr const char* kChunkName = "=script";
+inline constexpr const char* kChunk = "script";
+inline constexpr const char* kChunkName = "=script";  // the sign keeps it as it is
 
 inline void push_text(lua_State* lua, std::string_view text) {
   lua_pushlstring(lua, text.data(), text.size());
@@ -54,7 +54,7 @@ template <lua_CFunction Function>
 int protect(lua_State* lua) {
   const auto push_message = [lua](const char* cause, int line) {
     lua_settop(lua, 0);
-    lua_pushfstring(lua, "%s:%d: %s", kChunk.data(), line > 0 ? line : current_line(lua), cause);
+    lua_pushfstring(lua, "%s:%d: %s", kChunk, line > 0 ? line : current_line(lua), cause);
   };
   try {
     return Function(lua);

@@ -35,12 +35,16 @@ struct Hook {
   }
 };
 
+bool begins_with_line(std::string_view error) {
+  return error.starts_with(fmt::format("{}:", kChunk));
+}
+
 // The message handler. It makes every error a string that begins with a line.
 int add_line(lua_State* lua) {
-  if (text_at(lua, 1).starts_with(fmt::format("{}:", kChunk))) return 1;
+  if (begins_with_line(text_at(lua, 1))) return 1;
   const char* cause =
       lua_isstring(lua, 1) != 0 ? lua_tostring(lua, 1) : "error() was given no text";
-  lua_pushfstring(lua, "%s:%d: %s", kChunk.data(), current_line(lua), cause);
+  lua_pushfstring(lua, "%s:%d: %s", kChunk, current_line(lua), cause);
   return 1;
 }
 
@@ -221,11 +225,11 @@ struct Runtime::Parts {
       return error_at(overrun->line, overrun->cause);
     if (status == LUA_OK) return {};
 
-    std::string_view message = text_at(lua, -1);
+    const std::string_view message = text_at(lua, -1);
     const std::size_t end = message.find(": ");
-    if (!message.starts_with(kChunk) || end == std::string_view::npos || end <= kChunk.size())
-      return error_at(0, message);
-    const auto line = parse_integer(message.substr(kChunk.size() + 1, end - kChunk.size() - 1));
+    if (!begins_with_line(message) || end == std::string_view::npos) return error_at(0, message);
+    const std::string_view place = message.substr(0, end);
+    const auto line = parse_integer(place.substr(place.find(':') + 1));
     return error_at(static_cast<int>(line.value_or(0)), message.substr(end + 2));
   }
 

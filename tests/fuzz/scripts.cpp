@@ -127,6 +127,28 @@ bool read_calls(std::string_view bytes) {
   return read_script(lua);
 }
 
+// With no game, which is far quicker. In each tick a new interpreter must agree with the old.
+bool read_sandboxed(std::string_view lua) {
+  const auto load = [lua] {
+    return script::Runtime::load({"fuzz.lua", std::string(lua)}, {}, 1, [] { return 0.0; });
+  };
+  Result<script::Runtime> kept = load();
+  if (!accepted(kept)) return false;
+  script::State state = kept->initial_state();
+  std::ignore = kept->take_printed();
+  for (const Tick now : {10, 20}) {
+    script::Runtime fresh = load().value();
+    script::State copy = state;
+    std::ignore = fresh.take_printed();
+    const bool ran = accepted(kept->run(state, now, {}, {}));
+    REDOUBT_CHECK(fresh.run(copy, now, {}, {}).has_value() == ran);
+    if (!ran) return false;
+    REDOUBT_CHECK(copy.storage == state.storage && copy.draws == state.draws &&
+                  fresh.take_printed() == kept->take_printed());
+  }
+  return true;
+}
+
 Result<script::Runtime> storage_walker() {
   return script::Runtime::load({"fuzz.lua", R"(
     storage = { 1, 2.5, "three", [true] = false, inner = { {} } }
@@ -155,6 +177,7 @@ std::vector<Reader> readers() {
            read_script,
            {fixture(rules + "brood.lua"), fixture(rules + "draft.lua"),
             fixture(rules + "outposts.lua"), fixture("tests/fuzz/seeds/libraries.lua")}},
+          {"sandbox", Form::text, read_sandboxed, {fixture("tests/fuzz/seeds/libraries.lua")}},
           {"calls", Form::binary, read_calls, {noise(1, 12, 10), noise(2, 40, 10)}},
           {"storage",
            Form::binary,

@@ -194,7 +194,7 @@ void read_upgrades(TomlTable& structure, Family& family, Rules& rules) {
   for (TomlTable& table : structure.tables("upgrade", kMaxUpgrades)) {
     std::size_t below = family.size() - 1;
     if (table.has("from")) {
-      const std::string from = names[table.choice("from", names)];
+      const std::string& from = names[table.choice("from", names)];
       below = std::ranges::find(family, from, &StructureKind::name) - family.begin();
     }
     StructureKind kind = family[below];
