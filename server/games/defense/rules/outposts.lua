@@ -4,7 +4,6 @@
 local HOLD_S = 300
 local RADIUS_M = 9
 local FROM_BASE_M = 32
-local ENEMIES_PER_TOWER = 2 -- more overrun it
 local DRAIN_S = 30 -- from full control to none
 local RECOVER_S = 45
 local CREDITS_PER_S = 3
@@ -17,7 +16,7 @@ local STATES = {
 
 local function state_of(outpost)
   if outpost.towers == 0 then return STATES.empty end
-  return outpost.enemies > ENEMIES_PER_TOWER * outpost.towers and STATES.contested or STATES.held
+  return outpost.enemies > storage.enemies_per_tower * outpost.towers and STATES.contested or STATES.held
 end
 
 local function show(name, outpost)
@@ -49,6 +48,8 @@ local function choose_sites()
 end
 
 script.on_init(function()
+  -- The fewer the routes, the more of each wave passes an outpost.
+  storage.enemies_per_tower = math.max(1, 5 - #game.map().spawns)
   show_time_left()
   local first, second = choose_sites()
   storage.outposts = {
@@ -59,7 +60,7 @@ script.on_init(function()
 end)
 
 script.on_start(function()
-  game.announce("Each tower in an outpost holds it against two enemies")
+  game.announce("Build towers in both outposts. Enemies that each holds off: " .. storage.enemies_per_tower)
   script.set_timer{ name = "second", every_s = 1 }
 end)
 
