@@ -89,7 +89,7 @@ TEST_P(BundledMode, GivesOneHashAfterARestoreFromEveryCheckpoint) {
   }
 }
 
-// It takes minutes.
+// It plays each match 19 times, so it is run by hand.
 TEST_P(BundledMode, DISABLED_GivesOneHashThroughoutOnEveryScheduleAndThreadCount) {
   const PlayedMatch played(on_the_meadow(GetParam()));
   for (const engine::Schedule& schedule : engine::kSchedules) {
